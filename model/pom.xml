@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>symq</groupId>
+    <artifactId>symq-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>symq-model</artifactId>
+  <description>Jobs, resources, sites, events and their replay.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,71 @@
+package symq.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.Hold;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.PayloadRef;
+import symq.model.job.Setback;
+import symq.model.job.Slice;
+import symq.model.request.Answer;
+import symq.model.request.Ticket;
+import symq.model.site.Hardware;
+import symq.model.site.Host;
+import symq.model.site.Site;
+
+/** One change to the state. It takes its time and position from the entry that carries it. */
+public sealed interface Event {
+    /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
+    record Founded(User owner, boolean shared) implements Event {}
+
+    record SiteApplied(Site site, String by) implements Event {}
+
+    record Submitted(JobId job, User owner, JobSpec spec, PayloadRef payload, boolean held) implements Event {}
+
+    record HoldsChanged(JobId job, List<Hold> holds, String by) implements Event {}
+
+    record Started(AttemptId attempt, List<Slice> slices, String manager) implements Event {}
+
+    /** One host of a job across hosts has confirmed its share. */
+    record Reserved(AttemptId attempt, String host) implements Event {}
+
+    record Signalled(AttemptId attempt, int signal, String by) implements Event {}
+
+    record Stopped(AttemptId attempt, Attempt.Stop stop) implements Event {}
+
+    /** Every host of a rerunnable attempt is lost. */
+    record Stranded(AttemptId attempt) implements Event {}
+
+    /** A stranded attempt's host came back before a rerun started. */
+    record Reinstated(AttemptId attempt) implements Event {}
+
+    record PartEnded(AttemptId attempt, String host, PartEnd end) implements Event {}
+
+    /** The attempt is over and does not count. */
+    record Requeued(AttemptId attempt, Setback setback) implements Event {}
+
+    /** The job leaves the live state for the history. */
+    record Finished(JobId job, Outcome outcome) implements Event {}
+
+    /** A handler is new, has rebooted, or offers other hardware. */
+    record HostEnrolled(String host, String incarnation, Hardware hardware) implements Event {}
+
+    record ContactChanged(String host, Host.Contact contact, long beat) implements Event {}
+
+    record OfflineChanged(String host, @Nullable String reason, String by) implements Event {}
+
+    record StrikesChanged(String host, int strikes) implements Event {}
+
+    record HostRemoved(String host, String by) implements Event {}
+
+    /** A request from the inbox has been served, and must not be again. */
+    record Answered(Ticket ticket, Answer answer) implements Event {}
+
+    /** Requests and payloads written before the head reached {@code number} are no longer accepted. */
+    record HorizonAdvanced(long number) implements Event {}
+}

@@ -1,0 +1,50 @@
+package symq.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+
+/** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
+record JobTable(TreePMap<JobId, Job> all, TreePMap<JobId, Job> wantingStart, TreePMap<String, TreePSet<JobId>> byHost) {
+    static final JobTable EMPTY = new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+
+    JobTable with(Job job) {
+        return new JobTable(
+                all.plus(job.id(), job),
+                job.wantsStart() ? wantingStart.plus(job.id(), job) : wantingStart.minus(job.id()),
+                moved(job.id(), hostsOf(job)));
+    }
+
+    JobTable without(JobId id) {
+        return new JobTable(all.minus(id), wantingStart.minus(id), moved(id, List.of()));
+    }
+
+    static List<String> hostsOf(@Nullable Job job) {
+        Attempt attempt = job == null ? null : job.attempt();
+        return attempt == null
+                ? List.of()
+                : attempt.parts().stream().map(Attempt.Part::host).toList();
+    }
+
+    private TreePMap<String, TreePSet<JobId>> moved(JobId id, List<String> to) {
+        List<String> from = hostsOf(all.get(id));
+        if (from.equals(to)) {
+            return byHost;
+        }
+        TreePMap<String, TreePSet<JobId>> index = byHost;
+        for (String host : from) {
+            TreePSet<JobId> left = requireNonNull(index.get(host)).minus(id);
+            index = left.isEmpty() ? index.minus(host) : index.plus(host, left);
+        }
+        for (String host : to) {
+            index = index.plus(host, index.getOrDefault(host, TreePSet.empty()).plus(id));
+        }
+        return index;
+    }
+}

@@ -1,0 +1,35 @@
+package symq.model;
+
+import java.util.regex.Pattern;
+
+/** The stated limits on input. Each is far above real use; beyond it a command refuses at once. */
+public final class Limits {
+    public static final int SCRIPT_BYTES = 16 << 20;
+    /** A job's variables and arguments together, which is about what Linux lets a program start with. */
+    public static final int ENVIRONMENT_BYTES = 2 << 20;
+
+    public static final int PATH_BYTES = 4095;
+    /** Job names, accounts, projects and the like. */
+    public static final int LABEL_CHARS = 236;
+
+    public static final int COMMENT_CHARS = 1024;
+    public static final int CHUNKS_PER_JOB = 100_000;
+    public static final int PROCESSORS_PER_JOB = 1_000_000;
+    public static final int JOBS_PER_REQUEST = 100_000;
+    public static final int SIGNALS_PER_ATTEMPT = 10_000;
+    public static final int REQUEST_BYTES = 128 << 20;
+    public static final int SITE_FILE_BYTES = 4 << 20;
+    public static final int PROCESSORS_PER_HOST = 65_536;
+    public static final int GPUS_PER_HOST = 1024;
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}");
+    /** Says what {@link #isName} accepts, for error messages. */
+    public static final String NAME_RULE = "up to 64 letters, digits, '_', '.' and '-', not starting with '.' or '-'";
+
+    private Limits() {}
+
+    /** Whether the text can name a site, host, field or queue: these go into file names and job ids. */
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
+    }
+}

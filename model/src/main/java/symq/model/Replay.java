@@ -1,0 +1,198 @@
+package symq.model;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Slice;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+
+/**
+ * Applies events. Pure.
+ *
+ * <p>An event that does not fit the state throws {@link IllegalStateException}. A committer replays its events before
+ * it writes them, so a wrong decision never reaches the ledger.
+ */
+public final class Replay {
+    private final State next;
+
+    private Replay(State before) {
+        next = before.copy();
+    }
+
+    public static State replay(State state, Event event) {
+        var replay = new Replay(state);
+        replay.apply(event);
+        return replay.next;
+    }
+
+    public static State replay(State state, List<? extends Event> events) {
+        var replay = new Replay(state);
+        events.forEach(replay::apply);
+        return replay.next;
+    }
+
+    /** The history's record of a job, given the state just before the event that finished it. */
+    public static Job finishedJob(State before, Event.Finished event) {
+        return before.job(event.job()).orElseThrow().finished(event.outcome(), before.time());
+    }
+
+    private void apply(Event event) {
+        switch (event) {
+            case Event.Founded founded -> {
+                next.founding = founded;
+                resolveMachine();
+            }
+            case Event.SiteApplied applied -> {
+                next.site = applied.site();
+                resolveMachine();
+                revise(next.hosts.keySet());
+            }
+            case Event.Submitted submitted -> submit(submitted);
+            case Event.HoldsChanged changed ->
+                next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
+            case Event.Started started -> start(started);
+            case Event.Reserved(var id, var host) ->
+                changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), true, null));
+            case Event.PartEnded(var id, var host, var end) ->
+                changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), part.reserved(), end));
+            case Event.Signalled signalled -> put(attempt(signalled.attempt()).withSignal(signalled.signal()));
+            case Event.Stopped(var id, var stop) -> put(attempt(id).withStop(stop));
+            case Event.Stranded(var id) -> put(attempt(id).withStranded(true));
+            case Event.Reinstated(var id) -> put(attempt(id).withStranded(false));
+            case Event.Requeued(var id, var setback) -> {
+                Job job = job(attempt(id).id().job());
+                revise(JobTable.hostsOf(job));
+                next.jobs = next.jobs.with(job.requeued(setback, next.time));
+            }
+            case Event.Finished finished -> {
+                revise(JobTable.hostsOf(job(finished.job())));
+                next.jobs = next.jobs.without(finished.job());
+            }
+            case Event.HostEnrolled enrolled -> enrol(enrolled);
+            case Event.ContactChanged(var name, var contact, var beat) ->
+                put(host(name).withContact(contact, beat).revisedAt(next.position));
+            case Event.OfflineChanged changed -> put(host(changed.host()).withOffline(changed.reason()));
+            case Event.StrikesChanged(var name, var strikes) -> put(host(name).withStrikes(strikes));
+            case Event.HostRemoved removed -> {
+                check(next.jobsOn(removed.host()).isEmpty(), "jobs are left on host", removed.host());
+                next.hosts = next.hosts.minus(removed.host());
+                resolveMachine();
+            }
+            case Event.Answered answered -> {
+                String id = answered.ticket().id();
+                check(!next.answers.containsKey(id), "a second answer to request", id);
+                next.answers = next.answers.plus(id, answered);
+            }
+            case Event.HorizonAdvanced(var number) -> advanceHorizon(number);
+        }
+    }
+
+    private void submit(Event.Submitted event) {
+        check(event.job().number() >= next.nextJobNumber, "a second use of job id", event.job());
+        next.nextJobNumber = event.job().number() + 1;
+        List<Hold> holds = event.held() ? List.of(Hold.USER) : List.of();
+        next.jobs = next.jobs.with(new Job(
+                event.job(),
+                event.owner(),
+                event.spec(),
+                event.payload(),
+                next.time,
+                next.time,
+                holds,
+                0,
+                null,
+                List.of(),
+                null));
+    }
+
+    private void start(Event.Started event) {
+        Job job = job(event.attempt().job());
+        check(job.attempt() == null && job.wantsStart(), "a start of a job that is not queued:", job.id());
+        check(event.attempt().number() == job.attempts() + 1, "a start out of turn: attempt", event.attempt());
+        List<Attempt.Part> parts = event.slices().stream()
+                .map(Slice::host)
+                .distinct()
+                .map(name -> new Attempt.Part(name, host(name).incarnation(), false, null))
+                .toList();
+        put(new Attempt(event.attempt(), event.slices(), parts, event.manager(), next.time, List.of(), null, false));
+    }
+
+    private void changePart(AttemptId id, String host, UnaryOperator<Attempt.Part> change) {
+        Attempt attempt = attempt(id);
+        check(
+                attempt.partOn(host).filter(part -> part.end() == null).isPresent(),
+                "no live part of " + id + " on",
+                host);
+        put(attempt.withPart(host, change));
+    }
+
+    private void enrol(Event.HostEnrolled event) {
+        Host known = next.hosts.get(event.host());
+        put(new Host(
+                event.host(),
+                event.incarnation(),
+                event.hardware(),
+                next.position,
+                Host.Contact.UP,
+                0,
+                known == null ? null : known.offline(),
+                0,
+                next.position));
+        resolveMachine();
+    }
+
+    private void advanceHorizon(long number) {
+        check(number >= next.horizon, "a horizon moved back to", number);
+        next.horizon = number;
+        for (Event.Answered answered : next.answers.values()) {
+            if (answered.ticket().seen().number() < number) {
+                next.answers = next.answers.minus(answered.ticket().id());
+            }
+        }
+    }
+
+    private void put(Attempt attempt) {
+        Job job = job(attempt.id().job()).withAttempt(attempt, next.time);
+        next.jobs = next.jobs.with(job);
+        revise(JobTable.hostsOf(job));
+    }
+
+    private void put(Host host) {
+        next.hosts = next.hosts.plus(host.name(), host);
+    }
+
+    private void revise(Collection<String> hosts) {
+        hosts.forEach(name -> put(host(name).revisedAt(next.position)));
+    }
+
+    private void resolveMachine() {
+        next.machine = new Machine(next.site, next.hosts, next.autoJoin());
+    }
+
+    private Job job(JobId id) {
+        return next.job(id).orElseThrow(() -> new IllegalStateException("no live job " + id));
+    }
+
+    private Attempt attempt(AttemptId id) {
+        return Optional.ofNullable(job(id.job()).attempt())
+                .filter(attempt -> attempt.id().equals(id))
+                .orElseThrow(() -> new IllegalStateException("no current attempt " + id));
+    }
+
+    private Host host(String name) {
+        return next.host(name).orElseThrow(() -> new IllegalStateException("no host " + name));
+    }
+
+    private static void check(boolean condition, String problem, Object subject) {
+        if (!condition) {
+            throw new IllegalStateException(problem + " " + subject);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package symq.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.request.Answer;
+import symq.model.request.Ticket;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+import symq.model.site.Site;
+
+/**
+ * The whole cluster as of one ledger entry, less its finished jobs.
+ *
+ * <p>Immutable, and cheap to derive from: a new state shares almost everything with the old. The fields are not final
+ * only so that {@link Replay} can fill in a fresh {@link #copy} before anyone sees it.
+ */
+public final class State {
+    public static final State EMPTY = new State(new Snapshot(
+            Position.NONE,
+            Instant.EPOCH,
+            new Event.Founded(new User(-1, ""), false),
+            Site.unconfigured(),
+            1,
+            0,
+            List.of(),
+            List.of(),
+            List.of()));
+
+    Position position;
+    Instant time;
+    Event.Founded founding;
+    Site site;
+    Machine machine;
+    long nextJobNumber;
+    long horizon;
+    TreePMap<String, Host> hosts = TreePMap.empty();
+    TreePMap<String, Event.Answered> answers = TreePMap.empty();
+    JobTable jobs = JobTable.EMPTY;
+
+    public State(Snapshot snapshot) {
+        position = snapshot.position();
+        time = snapshot.time();
+        founding = snapshot.founding();
+        site = snapshot.site();
+        nextJobNumber = snapshot.nextJobNumber();
+        horizon = snapshot.horizon();
+        for (Host host : snapshot.hosts()) {
+            hosts = hosts.plus(host.name(), host);
+        }
+        for (Event.Answered answered : snapshot.answers()) {
+            answers = answers.plus(answered.ticket().id(), answered);
+        }
+        for (Job job : snapshot.jobs()) {
+            jobs = jobs.with(job);
+        }
+        machine = new Machine(site, hosts, autoJoin());
+    }
+
+    private State(State other) {
+        position = other.position;
+        time = other.time;
+        founding = other.founding;
+        site = other.site;
+        machine = other.machine;
+        nextJobNumber = other.nextJobNumber;
+        horizon = other.horizon;
+        hosts = other.hosts;
+        answers = other.answers;
+        jobs = other.jobs;
+    }
+
+    State copy() {
+        return new State(this);
+    }
+
+    public Snapshot snapshot() {
+        return new Snapshot(
+                position,
+                time,
+                founding,
+                site,
+                nextJobNumber,
+                horizon,
+                List.copyOf(hosts.values()),
+                List.copyOf(answers.values()),
+                List.copyOf(jobs()));
+    }
+
+    /** The state at the start of a new entry, whose events take this position and time. */
+    public State entering(Position entry, Instant at) {
+        State next = copy();
+        next.position = entry;
+        next.time = at;
+        return next;
+    }
+
+    public Position position() {
+        return position;
+    }
+
+    /** The time on the clock of whoever wrote the last entry. */
+    public Instant time() {
+        return time;
+    }
+
+    /** Who owns the spool's files. */
+    public User owner() {
+        return founding.owner();
+    }
+
+    public boolean shared() {
+        return founding.shared();
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public boolean autoJoin() {
+        return requireNonNullElse(site.settings().autoJoin(), !founding.shared());
+    }
+
+    public Machine machine() {
+        return machine;
+    }
+
+    public long nextJobNumber() {
+        return nextJobNumber;
+    }
+
+    /** Whether this id was given out, and the job has since left for the history. */
+    public boolean hasFinished(JobId id) {
+        return id.index() == JobId.NO_INDEX
+                && id.number() >= 1
+                && id.number() < nextJobNumber
+                && !jobs.all().containsKey(id);
+    }
+
+    /** The oldest head that a request or a new job's payload may have seen. */
+    public long horizon() {
+        return horizon;
+    }
+
+    public Optional<Answer> answerTo(Ticket ticket) {
+        return Optional.ofNullable(answers.get(ticket.id())).map(Event.Answered::answer);
+    }
+
+    /** By name. */
+    public Collection<Host> hosts() {
+        return hosts.values();
+    }
+
+    public Optional<Host> host(String name) {
+        return Optional.ofNullable(hosts.get(name));
+    }
+
+    /** The live jobs, by id. */
+    public Collection<Job> jobs() {
+        return jobs.all().values();
+    }
+
+    public Optional<Job> job(JobId id) {
+        return Optional.ofNullable(jobs.all().get(id));
+    }
+
+    /** The jobs that {@link Job#wantsStart}, by id. */
+    public Collection<Job> jobsWantingStart() {
+        return jobs.wantingStart().values();
+    }
+
+    /** The jobs whose current attempt has a part on this host, by id. */
+    public List<Job> jobsOn(String host) {
+        return jobs.byHost().getOrDefault(host, TreePSet.empty()).stream()
+                .map(id -> job(id).orElseThrow())
+                .toList();
+    }
+}

@@ -1,0 +1,35 @@
+package symq.model.host;
+
+import java.util.List;
+import java.util.Optional;
+import symq.model.Position;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+import symq.model.site.Hardware;
+
+/**
+ * All that a handler has to say.
+ *
+ * @param obeyed the last orders that it acted on
+ * @param attempts those that the orders list; one that waits for its processors to empty is left out
+ */
+public record Report(Pulse pulse, String incarnation, Position obeyed, Hardware hardware, List<Item> attempts) {
+    public record Item(AttemptId attempt, Progress progress) {}
+
+    public sealed interface Progress {}
+
+    /** Held for the attempt, with no script running here. {@code usage} is that of its tasks so far. */
+    public record Holding(Usage usage) implements Progress {}
+
+    public record Running(int sessionId, Usage usage) implements Progress {}
+
+    public record Ended(PartEnd end) implements Progress {}
+
+    public Optional<Progress> progressOf(AttemptId attempt) {
+        return attempts.stream()
+                .filter(item -> item.attempt().equals(attempt))
+                .map(Item::progress)
+                .findFirst();
+    }
+}

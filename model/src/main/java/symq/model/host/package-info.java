@@ -1,0 +1,8 @@
+/**
+ * What managers and handlers tell each other. Each message is a whole statement, not a change, so one that is lost,
+ * repeated or late does no harm.
+ */
+@NullMarked
+package symq.model.host;
+
+import org.jspecify.annotations.NullMarked;

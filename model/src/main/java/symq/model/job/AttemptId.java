@@ -1,0 +1,21 @@
+package symq.model.job;
+
+import java.util.Optional;
+
+/** One run of a job, counted from 1. */
+public record AttemptId(JobId job, int number) {
+    /** Reads what {@link #toString} writes. */
+    public static Optional<AttemptId> parse(String text) {
+        int dash = text.lastIndexOf('-');
+        String number = text.substring(dash + 1);
+        if (dash < 0 || !number.matches("\\d{1,9}")) {
+            return Optional.empty();
+        }
+        return JobId.parse(text.substring(0, dash)).map(job -> new AttemptId(job, Integer.parseInt(number)));
+    }
+
+    @Override
+    public String toString() {
+        return job + "-" + number;
+    }
+}

@@ -1,0 +1,15 @@
+package symq.model.job;
+
+/** PBS's values of {@code Exit_status}, beyond a script's own 0 to 255. */
+public final class ExitStatus {
+    public static final int LAUNCH_FAILED = -1;
+    /** The host restarted or vanished under a job that could not be run again. */
+    public static final int ABORTED = -4;
+
+    public static final int OVER_CPU_TIME = -28;
+    public static final int OVER_WALLTIME = -29;
+    /** Added to the number of the signal that ended the script. */
+    public static final int SIGNAL_BASE = 256;
+
+    private ExitStatus() {}
+}

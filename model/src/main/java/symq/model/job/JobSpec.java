@@ -1,0 +1,39 @@
+package symq.model.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The public part of a submission.
+ *
+ * @param queue null in a request for the default queue; admission fills it in
+ * @param priority orders only its owner's jobs
+ */
+public record JobSpec(
+        String name,
+        @Nullable String queue,
+        Resources resources,
+        Output output,
+        Origin origin,
+        Labels labels,
+        int priority,
+        boolean rerunnable,
+        @Nullable Instant notBefore) {
+
+    /** Where {@code qsub} ran. */
+    public record Origin(String host, String directory) {}
+
+    /** Attributes that are recorded and shown, and do not affect where or when the job runs. */
+    public record Labels(
+            @Nullable String account,
+            @Nullable String project,
+            @Nullable String mailPoints,
+            @Nullable String mailUsers,
+            @Nullable String keepFiles) {
+        public static final Labels NONE = new Labels(null, null, null, null, null);
+    }
+
+    public JobSpec admitted(String toQueue, Resources granted) {
+        return new JobSpec(name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore);
+    }
+}

@@ -1,0 +1,34 @@
+package symq.model.job;
+
+/**
+ * Where a job's streams go. Paths are absolute templates, since the id is not known until the job is accepted.
+ *
+ * @param umask for the job and its output files
+ */
+public record Output(String stdout, String stderr, Join join, int umask) {
+    /** Stands for the full id, {@code 12.lab}. No path can hold a NUL, so users' text is never mistaken for it. */
+    public static final String JOB_ID = "\0i";
+    /** Stands for the job's number, {@code 12}. */
+    public static final String JOB_NUMBER = "\0n";
+
+    public enum Join {
+        NONE,
+        /** {@code -j oe} */
+        INTO_STDOUT,
+        /** {@code -j eo} */
+        INTO_STDERR
+    }
+
+    public static String expand(String template, JobId id, String siteName) {
+        return template.replace(JOB_ID, id.on(siteName)).replace(JOB_NUMBER, Long.toString(id.number()));
+    }
+
+    /** The template of the file that really receives stdout, once streams are joined. */
+    public String stdoutTarget() {
+        return join == Join.INTO_STDERR ? stderr : stdout;
+    }
+
+    public String stderrTarget() {
+        return join == Join.INTO_STDOUT ? stdout : stderr;
+    }
+}

@@ -1,0 +1,27 @@
+package symq.model.job;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The private part of a submission. It never enters the ledger, orders or logs. Strings are {@code OsText}.
+ *
+ * @param directory where the job starts; null for its owner's home
+ * @param variables what {@code qsub} passes on: {@code PBS_O_*}, {@code -v} and {@code -V}
+ * @param submitArguments as typed, for {@code qstat -f}
+ */
+public record Payload(
+        Program program, @Nullable String directory, Map<String, String> variables, List<String> submitArguments) {
+
+    public sealed interface Program {}
+
+    /**
+     * @param text with line ends and any byte order mark already tidied
+     * @param shell from {@code -S}; null for the owner's own
+     */
+    public record Script(String text, @Nullable String shell, List<String> arguments) implements Program {}
+
+    /** {@code qsub -- command}: run with no shell. */
+    public record Command(List<String> words) implements Program {}
+}

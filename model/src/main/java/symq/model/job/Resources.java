@@ -1,0 +1,80 @@
+package symq.model.job;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job asks for.
+ *
+ * @param sized whether the user named a number of processors, rather than getting one by default
+ * @param virtualMemoryBytes {@code vmem} for the whole job; 0 if not given
+ * @param processMemoryBytes {@code pmem}, already multiplied into the chunks' memory; 0 if not given
+ */
+public record Resources(
+        List<Chunk> chunks,
+        Arrangement arrangement,
+        Sharing sharing,
+        boolean sized,
+        @Nullable Duration walltime,
+        @Nullable Duration cpuTime,
+        long virtualMemoryBytes,
+        long processMemoryBytes) {
+
+    public static final Resources DEFAULT =
+            new Resources(List.of(Chunk.of(1, 1)), Arrangement.PACK, Sharing.SHARED, false, null, null, 0, 0);
+
+    public enum Arrangement {
+        /** Chunks go anywhere. */
+        FREE,
+        /** All chunks go on one host. */
+        PACK,
+        /** Each chunk has a host of its own. */
+        SCATTER,
+        /** Each chunk has fields of its own. */
+        VSCATTER
+    }
+
+    public enum Sharing {
+        SHARED,
+        /** Takes each field that it touches whole. */
+        EXCL,
+        /** Takes each host that it touches whole. */
+        EXCLHOST
+    }
+
+    public long chunkCount() {
+        return total(_ -> 1);
+    }
+
+    public long processors() {
+        return total(Chunk::processors);
+    }
+
+    public long memoryBytes() {
+        return total(Chunk::memoryBytes);
+    }
+
+    public long gpus() {
+        return total(Chunk::gpus);
+    }
+
+    public Resources with(List<Chunk> newChunks, @Nullable Duration newWalltime) {
+        return new Resources(
+                newChunks, arrangement, sharing, sized, newWalltime, cpuTime, virtualMemoryBytes, processMemoryBytes);
+    }
+
+    /** Saturates, so that an absurd request is refused as too large rather than wrapping round. */
+    private long total(ToLongFunction<Chunk> each) {
+        long sum = 0;
+        try {
+            for (Chunk chunk : chunks) {
+                sum = Math.addExact(sum, Math.multiplyExact(each.applyAsLong(chunk), chunk.count()));
+            }
+        } catch (ArithmeticException tooLarge) {
+            return Long.MAX_VALUE;
+        }
+        return sum;
+    }
+}

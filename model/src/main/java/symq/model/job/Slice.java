@@ -1,0 +1,25 @@
+package symq.model.job;
+
+import java.util.List;
+
+/**
+ * What one chunk takes from one field.
+ *
+ * <p>Processors and GPUs are numbered within the host, not the field, so that a new site file may rename or redraw
+ * fields under running jobs without giving a processor to two of them.
+ *
+ * @param chunk which of the job's chunks, counting each repetition from 0
+ * @param whole whether no other job may use the field
+ */
+public record Slice(
+        int chunk,
+        String host,
+        String field,
+        List<Integer> processors,
+        long memoryBytes,
+        List<GpuSlot> gpus,
+        boolean whole) {
+
+    /** One of the places that a GPU has for jobs. */
+    public record GpuSlot(int device, int slot) {}
+}

@@ -1,0 +1,8 @@
+/**
+ * A job: what was asked for ({@link symq.model.job.JobSpec} in public, {@link symq.model.job.Payload} in private),
+ * where its current attempt runs, and how it ended.
+ */
+@NullMarked
+package symq.model.job;
+
+import org.jspecify.annotations.NullMarked;

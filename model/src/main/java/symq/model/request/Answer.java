@@ -1,0 +1,19 @@
+package symq.model.request;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.JobId;
+
+/**
+ * The result of a request.
+ *
+ * @param job the new job, for an accepted submission
+ * @param refusals empty if all of it was carried out
+ */
+public record Answer(@Nullable JobId job, List<Refusal> refusals) {
+    public static final Answer DONE = new Answer(null, List.of());
+
+    public static Answer refused(Refusal refusal) {
+        return new Answer(null, List.of(refusal));
+    }
+}

@@ -1,0 +1,45 @@
+package symq.model.request;
+
+import org.jspecify.annotations.Nullable;
+import symq.model.job.JobId;
+
+/**
+ * Why a request, or its part about one job, was not carried out.
+ *
+ * @param detail the cause and the remedy, to follow the code's PBS wording; may be empty
+ */
+public record Refusal(Code code, @Nullable JobId job, String detail) {
+    /** PBS's error numbers and messages. A command exits with the number modulo 256. */
+    public enum Code {
+        UNKNOWN_JOB(15001, "Unknown Job Id"),
+        UNAUTHORIZED(15007, "Unauthorized Request"),
+        ILLEGAL_VALUE(15014, "Illegal attribute or resource value"),
+        BAD_STATE(15016, "Request invalid for state of job"),
+        UNKNOWN_QUEUE(15018, "Unknown queue"),
+        EXPIRED(15033, "Request expired"),
+        UNKNOWN_RESOURCE(15035, "Unknown resource"),
+        OVER_LIMIT(15036, "Job violates queue and/or server resource limits"),
+        UNKNOWN_HOST(15062, "Unknown node"),
+        JOB_FINISHED(15139, "Job has finished");
+
+        private final int number;
+        private final String message;
+
+        Code(int number, String message) {
+            this.number = number;
+            this.message = message;
+        }
+
+        public int exitStatus() {
+            return number % 256;
+        }
+
+        public String message() {
+            return message;
+        }
+    }
+
+    public static Refusal of(Code code, String detail) {
+        return new Refusal(code, null, detail);
+    }
+}

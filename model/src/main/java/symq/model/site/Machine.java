@@ -1,0 +1,103 @@
+package symq.model.site;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The site's fields in order, resolved from the site file and the hosts' hardware. */
+public final class Machine {
+    private final List<Field> fields = new ArrayList<>();
+    private final Map<String, List<Field>> byHost = new LinkedHashMap<>();
+
+    /** @param autoJoin whether hosts that the site file omits get a field each */
+    public Machine(Site site, Map<String, Host> hosts, boolean autoJoin) {
+        Map<String, List<FieldSpec>> declared = site.fields().stream().collect(Collectors.groupingBy(FieldSpec::host));
+        for (FieldSpec spec : site.fields()) {
+            add(spec, requireNonNull(declared.get(spec.host())), hosts.get(spec.host()), true);
+        }
+        Set<String> names = site.fields().stream().map(FieldSpec::name).collect(Collectors.toCollection(HashSet::new));
+        for (Host host : hosts.values()) {
+            if (autoJoin
+                    && !declared.containsKey(host.name())
+                    && host.hardware().processors() > 0) {
+                String name = host.name();
+                while (!names.add(name)) {
+                    name += "_";
+                }
+                FieldSpec spec = FieldSpec.wholeHost(name, host.name());
+                add(spec, List.of(spec), host, false);
+            }
+        }
+    }
+
+    public List<Field> fields() {
+        return Collections.unmodifiableList(fields);
+    }
+
+    /** The hosts that have fields, in the order of their first. */
+    public Set<String> hosts() {
+        return Collections.unmodifiableSet(byHost.keySet());
+    }
+
+    public List<Field> fieldsOn(String host) {
+        return Collections.unmodifiableList(byHost.getOrDefault(host, List.of()));
+    }
+
+    public int processorsOn(String host) {
+        return fieldsOn(host).stream().mapToInt(Field::processors).sum();
+    }
+
+    private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {
+        Hardware hardware = host == null ? null : host.hardware();
+        int found = hardware == null ? 0 : hardware.processors();
+        int processors = requireNonNullElse(spec.processors(), found);
+        int onHost = siblings.stream()
+                .mapToInt(sibling -> requireNonNullElse(sibling.processors(), found))
+                .sum();
+        int firstGpu = fieldsOn(spec.host()).stream()
+                .mapToInt(earlier -> earlier.gpus().size())
+                .sum();
+        var field = new Field(
+                spec,
+                processors,
+                processorsOn(spec.host()),
+                fields.isEmpty()
+                        ? 0
+                        : fields.getLast().firstPhysical() + fields.getLast().processors(),
+                memory(spec, processors, onHost, hardware),
+                firstGpu,
+                gpus(spec, firstGpu, siblings.size() == 1, hardware == null ? List.of() : hardware.gpus()),
+                declared);
+        fields.add(field);
+        byHost.computeIfAbsent(spec.host(), _ -> new ArrayList<>()).add(field);
+    }
+
+    private static long memory(FieldSpec spec, int processors, int onHost, @Nullable Hardware hardware) {
+        Long each = spec.memoryBytes();
+        if (each != null) {
+            return each > Field.UNKNOWN_MEMORY / Math.max(1, processors) ? Field.UNKNOWN_MEMORY : each * processors;
+        }
+        if (hardware == null) {
+            return Field.UNKNOWN_MEMORY;
+        }
+        return processors == onHost ? hardware.memoryBytes() : (hardware.memoryBytes() / onHost * processors) & -1024L;
+    }
+
+    private static List<Hardware.Gpu> gpus(FieldSpec spec, int first, boolean onlyField, List<Hardware.Gpu> found) {
+        int count = requireNonNullElse(spec.gpus(), onlyField ? found.size() : 0);
+        return IntStream.range(first, first + count)
+                .mapToObj(device -> device < found.size() ? found.get(device) : new Hardware.Gpu(null, null))
+                .map(gpu -> spec.gpuModel() == null ? gpu : new Hardware.Gpu(gpu.uuid(), spec.gpuModel()))
+                .toList();
+    }
+}

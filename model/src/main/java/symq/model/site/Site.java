@@ -1,0 +1,80 @@
+package symq.model.site;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The site file in force. */
+public record Site(
+        String name,
+        @Nullable String timezone,
+        List<String> operators,
+        Settings settings,
+        List<FieldSpec> fields,
+        List<Link> links,
+        List<QueueSpec> queues) {
+
+    public static final String DEFAULT_NAME = "symq";
+
+    /**
+     * @param managerTimeout how long a daemon's heartbeat may stand still before it counts as silent
+     * @param hostTimeout how long before a silent host's rerunnable jobs are queued again
+     * @param killDelay between SIGTERM and SIGKILL
+     * @param autoJoin null to follow the kind of spool: true if personal
+     * @param activeManagers how many managers work at once; the rest stand by
+     */
+    public record Settings(
+            Duration managerTimeout,
+            Duration hostTimeout,
+            Duration killDelay,
+            boolean loginShell,
+            @Nullable Boolean autoJoin,
+            int activeManagers,
+            int maxReruns) {
+
+        public static final Settings DEFAULT =
+                new Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), Duration.ofSeconds(10), true, null, 4, 5);
+
+        /** How often daemons beat: several times within either timeout, and at least once a second. */
+        public Duration heartbeat() {
+            long shortest = Math.min(managerTimeout.toMillis(), hostTimeout.toMillis());
+            return Duration.ofMillis(Math.clamp(shortest / 5, 20, 1000));
+        }
+    }
+
+    /** A link between two physical processors. */
+    public record Link(int from, int to) {}
+
+    public static Site unconfigured() {
+        return new Site(DEFAULT_NAME, null, List.of(), Settings.DEFAULT, List.of(), List.of(), List.of());
+    }
+
+    /** The declared queues, and the built-in one until another is the default. */
+    public List<QueueSpec> usableQueues() {
+        boolean builtIn = queues.stream()
+                .noneMatch(queue -> queue.isDefault() || queue.name().equals(QueueSpec.BUILT_IN.name()));
+        return builtIn
+                ? Stream.concat(queues.stream(), Stream.of(QueueSpec.BUILT_IN)).toList()
+                : queues;
+    }
+
+    public Optional<QueueSpec> queue(String queueName) {
+        return usableQueues().stream()
+                .filter(queue -> queue.name().equals(queueName))
+                .findFirst();
+    }
+
+    public QueueSpec defaultQueue() {
+        return queues.stream()
+                .filter(QueueSpec::isDefault)
+                .findFirst()
+                .or(() -> queue(QueueSpec.BUILT_IN.name()))
+                .orElseThrow();
+    }
+
+    public boolean declares(String host) {
+        return fields.stream().anyMatch(field -> field.host().equals(host));
+    }
+}

@@ -1,0 +1,94 @@
+package symq.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import symq.model.User;
+import symq.model.text.OsText;
+
+/**
+ * The process that the user ran. A command touches the user's world only through this, never through {@code System}
+ * or {@code Files}, so it behaves alike in a resident and in a test.
+ *
+ * <p>Strings are {@code OsText}. Relative paths start at {@link #directory}. Once the user's process has gone, by a
+ * signal or a closed pipe, methods that reach it throw {@link Gone}.
+ */
+public interface Caller {
+    /** The name it was run by, without a directory: {@code qsub}. */
+    String command();
+
+    List<String> arguments();
+
+    /** In the process's own order. */
+    Map<String, String> environment();
+
+    /** Absolute, through symbolic links if {@code $PWD} names it so; empty if it has been deleted. */
+    Optional<String> directory();
+
+    User user();
+
+    /** The home directory in the user database, for when {@code $HOME} is unset. */
+    String home();
+
+    int umask();
+
+    /** The machine's real name, as {@code gethostname} gives it. */
+    String machine();
+
+    enum Channel {
+        STDIN,
+        STDOUT,
+        STDERR
+    }
+
+    boolean isTerminal(Channel channel);
+
+    /** Buffered; writes to the two streams keep their order. */
+    void write(Channel channel, byte[] bytes);
+
+    /** Sends what is buffered. Also the way for a waiting command to learn that its user has {@link Gone}. */
+    void flush();
+
+    /** Reads to the end, but at most {@code maxBytes}. */
+    byte[] readStdin(int maxBytes) throws IOException;
+
+    /**
+     * Reads a file or pipe from {@code offset} to its end, but at most {@code maxBytes}.
+     *
+     * @throws IOException with the system's words as its message: "No such file or directory"
+     */
+    byte[] read(String path, long offset, int maxBytes) throws IOException;
+
+    enum FileKind {
+        MISSING,
+        /** A directory on the way cannot be searched. */
+        UNREACHABLE,
+        DIRECTORY,
+        REGULAR,
+        /** A device, pipe or socket. */
+        SPECIAL
+    }
+
+    /** @param writable for a directory, whether files can be made in it */
+    record FileFacts(FileKind kind, boolean writable, boolean executable, long size, long inode) {}
+
+    /** Follows links, and looks past the caches of a network filesystem. */
+    FileFacts inspect(String path);
+
+    default Optional<String> variable(String name) {
+        return Optional.ofNullable(environment().get(name)).filter(value -> !value.isEmpty());
+    }
+
+    default void print(String text) {
+        write(Channel.STDOUT, OsText.encode(text));
+    }
+
+    /** One line on stderr, as {@code command: message}. Control characters in it are made visible. */
+    default void complain(String message) {
+        write(Channel.STDERR, OsText.encode(command() + ": " + OsText.printable(message) + "\n"));
+    }
+
+    /** Nobody is left to answer. */
+    final class Gone extends RuntimeException {}
+}

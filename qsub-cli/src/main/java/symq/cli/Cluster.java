@@ -1,0 +1,67 @@
+package symq.cli;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Payload;
+import symq.model.request.Answer;
+import symq.model.request.Request;
+
+/**
+ * The cluster, as a command sees it. Any method may throw {@code SpoolException}, whose message is fit for users;
+ * its subclass {@code OutcomeUnknownException} means that the change may have been made.
+ */
+public interface Cluster {
+    /** This host's name in the cluster. */
+    String host();
+
+    Instant now();
+
+    /** The state at the spool's head. Where no personal spool has been made yet, {@link State#EMPTY}. */
+    State state();
+
+    /** The state after a second look, for a command that is about to call an id unknown. */
+    State freshState();
+
+    /**
+     * Makes a personal spool, and starts or revives this host's daemon, if either is called for.
+     *
+     * @return a warning for the user, if no daemon will run what is submitted
+     */
+    Optional<String> prepareToSubmit();
+
+    /** Returns once the job is durable, or refused. */
+    Answer submit(JobSpec spec, boolean held, Payload payload);
+
+    /** Returns once the change is durable, or refused. */
+    Answer ask(Request request);
+
+    /**
+     * Tells these jobs' processes on this host to end, without touching the spool: for when it cannot be written.
+     *
+     * @return the jobs that were running here
+     */
+    List<JobId> killLocally(List<JobId> jobs);
+
+    /** A job for which {@link State#hasFinished} is true. */
+    Optional<Job> finished(JobId id);
+
+    /** Every finished job, roughly in the order that they ended. */
+    void forEachFinished(Consumer<Job> action);
+
+    /** Empty once the job has finished, or if the caller may not read it. */
+    Optional<Payload> payload(Job job);
+
+    /** A handler's last report, which has the usage of running jobs. */
+    Optional<Report> report(String host);
+
+    /** Waits until the state may have moved on from {@code seen}, or for {@code atMost}. */
+    void awaitChange(State seen, Duration atMost);
+}
