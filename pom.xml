@@ -142,7 +142,7 @@
             <systemPropertyVariables>
               <symq.checkout>${maven.multiModuleProjectDirectory}</symq.checkout>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -1,0 +1,15 @@
+package symq.model.request;
+
+import java.util.List;
+import symq.model.Event;
+
+/** What a request, or a manager's round, comes to: the events to commit, and what to tell whoever asked. */
+public record Decision(List<Event> events, Answer answer) {
+    public static Decision of(List<Event> events) {
+        return new Decision(events, Answer.DONE);
+    }
+
+    public static Decision refused(Refusal.Code code, String detail) {
+        return new Decision(List.of(), Answer.refused(Refusal.of(code, detail)));
+    }
+}

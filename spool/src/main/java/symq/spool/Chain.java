@@ -1,0 +1,75 @@
+package symq.spool;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The token and the entries that are not yet packed. */
+final class Chain {
+    /** An entry and the exact bytes of its file, which is what gets packed. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+    record Stored(Entry entry, byte[] bytes) {}
+
+    private final Context context;
+    private final Store store;
+
+    Chain(Context context) {
+        this.context = context;
+        this.store = context.store();
+    }
+
+    /** The last entry, as far as this host can see. */
+    Link head() {
+        Token token = Token.find(store, context.layout(), context.ticker());
+        if (!token.spoolId().equals(context.spoolId())) {
+            throw new SpoolGoneException(context.layout().root() + " now holds another spool");
+        }
+        return token.link();
+    }
+
+    /** The compare-and-swap. False means unknown: it may have happened, and may yet. */
+    boolean tryAdvance(Entry entry) {
+        return store.tryRename(token(entry.parentLink()), token(entry.link()));
+    }
+
+    void forceHead() {
+        store.force(context.layout().head());
+    }
+
+    Stored write(Entry entry) {
+        byte[] bytes = context.envelope().seal(entry);
+        store.createDurably(file(entry.link()), bytes, Layout.PUBLIC_FILE);
+        return new Stored(entry, bytes);
+    }
+
+    /** Empty if it has been packed, or is not visible yet. */
+    Optional<Stored> read(Link link) {
+        Path file = file(link);
+        Optional<Stored> stored =
+                store.read(file).map(bytes -> new Stored(context.envelope().open(bytes, Entry.class, file), bytes));
+        if (stored.isPresent() && !stored.get().entry().link().equals(link)) {
+            throw new DamagedFileException(file + " is damaged: it holds another entry");
+        }
+        return stored;
+    }
+
+    void discardLoser(Link link) {
+        store.discard(file(link));
+    }
+
+    /** Deletes entries that a durable segment holds, and with them those that lost to them. */
+    void discardThrough(long number) {
+        for (String name : store.names(context.layout().entries())) {
+            if (Context.leadingNumber(name) <= number) {
+                store.discard(context.layout().entries().resolve(name));
+            }
+        }
+    }
+
+    Path file(Link link) {
+        return context.layout().entries().resolve(link.number() + "." + link.id() + ".json");
+    }
+
+    private Path token(Link link) {
+        return context.layout().head().resolve(new Token(context.spoolId(), link).name());
+    }
+}

@@ -1,0 +1,75 @@
+package symq.spool;
+
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.model.Snapshot;
+
+/** Saved states, which bound the time to open a spool. They hold nothing that the entries do not. */
+final class Checkpoints {
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+    /** The older one spares a replay from the beginning if the newer is damaged. */
+    private static final int KEPT = 2;
+
+    record Checkpoint(Link link, Snapshot state) {}
+
+    private final Context context;
+    private final Set<Long> damaged = ConcurrentHashMap.newKeySet();
+
+    Checkpoints(Context context) {
+        this.context = context;
+    }
+
+    /** The latest sound one beyond this entry. */
+    Optional<Checkpoint> latestAfter(long entryNumber) {
+        for (long number : numbers()) {
+            try {
+                Optional<Checkpoint> checkpoint = number > entryNumber ? read(number) : Optional.empty();
+                if (checkpoint.isPresent()) {
+                    return checkpoint;
+                }
+            } catch (DamagedFileException damage) {
+                LOG.warn("{}; replaying the entries instead", damage.getMessage());
+                damaged.add(number);
+            }
+        }
+        return Optional.empty();
+    }
+
+    Optional<Checkpoint> read(long number) {
+        Path file = file(number);
+        return context.store()
+                .read(file)
+                .map(bytes -> context.envelope().open(Gzip.expand(bytes, file), Checkpoint.class, file));
+    }
+
+    /** Saves the state at a packed segment's end, unless a sound checkpoint is there or beyond already. */
+    void save(Segment segment) {
+        long number = segment.last().number();
+        if (numbers().stream().noneMatch(other -> other >= number && !damaged.contains(other))) {
+            byte[] sealed = context.envelope()
+                    .seal(new Checkpoint(segment.last(), segment.state().snapshot()));
+            context.store().publish(file(number), Gzip.compress(List.of(sealed)), Layout.PUBLIC_FILE, true);
+            damaged.remove(number);
+        }
+        numbers().stream().skip(KEPT).forEach(old -> context.store().discard(file(old)));
+    }
+
+    /** Latest first. */
+    List<Long> numbers() {
+        return context.store().names(context.layout().checkpoints()).stream()
+                .map(Context::leadingNumber)
+                .filter(number -> number > 0)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+    }
+
+    Path file(long number) {
+        return context.layout().checkpoints().resolve(number + ".json.gz");
+    }
+}

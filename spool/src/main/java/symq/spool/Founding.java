@@ -1,0 +1,86 @@
+package symq.spool;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.site.Site;
+
+/** Makes a spool. Of several that try at once, one succeeds, and a spool that exists is never touched. */
+public record Founding(User owner, boolean shared, Site site, int segmentEntries) {
+    /** Bounds both the files in {@code entries/} and what a reader replays after a checkpoint. */
+    public static final int SEGMENT_ENTRIES = 1000;
+
+    public Founding(User owner, boolean shared, Site site) {
+        this(owner, shared, site, SEGMENT_ENTRIES);
+    }
+
+    /** Whether this call made it. The root's parent must exist. */
+    public boolean create(Spool.Place place) {
+        var layout = new Layout(place.root());
+        var store = new Store(place.disk(), place.random());
+        if (hasBegun(store, layout)) {
+            return false;
+        }
+        requireNothingElse(store, layout);
+        store.makeDirectory(layout.root(), shared ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
+        layout.directories().forEach(directory -> store.makeDirectory(directory.path(), directory.mode()));
+        new Format(Format.CURRENT, segmentEntries).write(store, layout);
+
+        String spoolId = store.uniqueId();
+        var chain =
+                new Chain(new Context(spoolId, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
+        var first = new Entry(
+                Link.ORIGIN.position().next(),
+                store.uniqueId(),
+                Link.ORIGIN.id(),
+                place.ticker().now(),
+                place.host(),
+                List.of(new Event.Founded(owner, shared), new Event.SiteApplied(site, owner.name())));
+        var _ = chain.write(first);
+        boolean won = placeToken(store, layout, new Token(spoolId, first.link()), place.ticker());
+        if (!won) {
+            chain.discardLoser(first.link());
+        }
+        return won;
+    }
+
+    /** Also true of a spool that has lost its token, where a new one would hide its jobs. */
+    static boolean hasBegun(Store store, Layout layout) {
+        return store.names(layout.root()).contains("head")
+                || !store.names(layout.history()).isEmpty()
+                || store.names(layout.entries()).stream().anyMatch(name -> Context.leadingNumber(name) > 1);
+    }
+
+    /** Creating the token as a file would let a slow founder add a second. A directory with one in it cannot. */
+    private static boolean placeToken(Store store, Layout layout, Token token, Ticker ticker) {
+        Path prepared = layout.root().resolve(".head." + token.spoolId());
+        store.makeDirectory(prepared, Layout.PUBLIC_DIRECTORY);
+        store.createDurably(prepared.resolve(token.name()), new byte[0], Layout.PUBLIC_FILE);
+        var _ = store.tryRename(prepared, layout.head());
+        boolean won = Token.find(store, layout, ticker).spoolId().equals(token.spoolId());
+        store.force(layout.root());
+        if (!won) {
+            store.discard(prepared.resolve(token.name()));
+            store.discard(prepared);
+        }
+        return won;
+    }
+
+    private static void requireNothingElse(Store store, Layout layout) {
+        Set<Path> ours = Stream.concat(
+                        layout.directories().stream().map(Layout.Directory::path),
+                        Stream.of(layout.format(), layout.head(), layout.root().resolve("lost+found")))
+                .collect(Collectors.toSet());
+        for (String name : store.allNames(layout.root())) {
+            boolean temporary = name.matches("\\.(head\\.)?[0-9a-f]{16}|\\.nfs.*");
+            if (!temporary && !ours.contains(layout.root().resolve(name))) {
+                throw new SpoolException("%s holds other files, such as %s; name a new or empty directory in SYMQ_SPOOL"
+                        .formatted(layout.root(), name));
+            }
+        }
+    }
+}

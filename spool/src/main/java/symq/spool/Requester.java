@@ -1,0 +1,93 @@
+package symq.spool;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import symq.model.State;
+import symq.model.User;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.site.Site;
+
+/** Gets one user's requests decided: directly if the user owns the spool, else through the inbox. */
+public final class Requester {
+    /** Decides a request. Must be pure. */
+    public interface Judge {
+        Decision decide(State state, User sender, Request request);
+    }
+
+    private static final Duration LONGEST_POLL = Duration.ofMillis(50);
+
+    private final Spool spool;
+    private final Context context;
+    private final User user;
+    private final Judge judge;
+
+    Requester(Spool spool, Context context, User user, Judge judge) {
+        this.spool = spool;
+        this.context = context;
+        this.user = user;
+        this.judge = judge;
+    }
+
+    /**
+     * Returns once the answer is durable.
+     *
+     * @throws OutcomeUnknownException if the request may have been applied; after any other exception it has not
+     */
+    public Answer send(Letter letter) {
+        State state = spool.ledger().refresh();
+        var ticket = new Ticket(user, context.store().uniqueId(), state.position());
+        return user.uid() == state.owner().uid() ? commit(ticket, letter) : post(ticket, letter, state.site());
+    }
+
+    private Answer commit(Ticket ticket, Letter letter) {
+        Request request = spool.requestIn(ticket, letter);
+        Answer answer = spool.ledger().commit(state -> judge.decide(state, user, request));
+        if (request instanceof Request.Submit submit && answer.job() == null) {
+            spool.payloads().discard(submit.payload());
+        }
+        return answer;
+    }
+
+    private Answer post(Ticket ticket, Letter letter, Site site) {
+        // Long enough for a standby manager to take over.
+        Duration patience = site.settings().managerTimeout().multipliedBy(2);
+        spool.inbox().send(ticket, letter);
+        Optional<Answer> answer = await(ticket, patience);
+        if (answer.isEmpty() && spool.inbox().withdraw(ticket)) {
+            throw new SpoolException("no manager took the request within %d s, so it was withdrawn; see symq status"
+                    .formatted(patience.toSeconds()));
+        }
+        // An expired request may have been applied once already, under an answer that is now forgotten.
+        return answer.or(() -> await(ticket, patience))
+                .filter(given -> given.refusals().stream().noneMatch(refusal -> refusal.code() == Refusal.Code.EXPIRED))
+                .orElseThrow(() -> new OutcomeUnknownException("a manager took the request and has not answered"));
+    }
+
+    private Optional<Answer> await(Ticket ticket, Duration patience) {
+        Ticker ticker = context.ticker();
+        Duration began = ticker.elapsed();
+        while (true) {
+            Duration waited = ticker.elapsed().minus(began);
+            Optional<Answer> answer = look(ticket);
+            if (answer.isPresent() || waited.compareTo(patience) >= 0) {
+                return answer;
+            }
+            ticker.pause(Collections.min(List.of(waited.dividedBy(8).plusMillis(1), LONGEST_POLL)));
+        }
+    }
+
+    private Optional<Answer> look(Ticket ticket) {
+        try {
+            return spool.ledger().refresh().answerTo(ticket);
+        } catch (SpoolException unreadableForNow) {
+            // The request is out, so failing here would wrongly say that nothing was done.
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package symq.spool;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.User;
+import symq.model.host.Orders;
+import symq.model.host.Report;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.site.Host;
+import symq.spool.disk.Disk;
+
+/** An open spool. Thread-safe, and holds nothing that needs closing. */
+public final class Spool {
+    private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
+
+    /**
+     * Where a spool is, and the world through which it is reached.
+     *
+     * @param host this host's name in the cluster
+     * @param random thread-safe, and seeded differently in every process
+     */
+    public record Place(Path root, String host, Disk disk, Ticker ticker, RandomGenerator random) {}
+
+    private final Context context;
+    private final Ledger ledger;
+    private final Inbox inbox;
+    private final Payloads payloads;
+    private final HostFiles hostFiles;
+    private final Startups startups;
+
+    private Spool(Context context, String host) {
+        this.context = context;
+        ledger = new Ledger(context, host, this::afterCommit);
+        inbox = new Inbox(context);
+        payloads = new Payloads(context);
+        hostFiles = new HostFiles(context);
+        startups = new Startups(context);
+    }
+
+    /** Empty if no spool has been made there. Reads none of the ledger yet. */
+    public static Optional<Spool> open(Place place) {
+        var layout = new Layout(place.root());
+        var store = new Store(place.disk(), place.random());
+        if (!Founding.hasBegun(store, layout)) {
+            return Optional.empty();
+        }
+        Format format = Format.read(store, layout)
+                .orElseThrow(() -> new SpoolException(
+                        layout.format() + " is missing, so this is not a symq spool, or a damaged one"));
+        String id = Token.find(store, layout, place.ticker()).spoolId();
+        var context = new Context(id, layout, store, new Envelope(id), place.ticker(), format.segmentEntries());
+        return Optional.of(new Spool(context, place.host()));
+    }
+
+    /** Differs between spools, even those made one after the other at the same path. */
+    public String id() {
+        return context.spoolId();
+    }
+
+    public Path root() {
+        return context.layout().root();
+    }
+
+    /** Throws {@link SpoolGoneException} unless the directory still holds this spool. Reads no entry. */
+    public void checkPresent() {
+        var _ = new Chain(context).head();
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public Payloads payloads() {
+        return payloads;
+    }
+
+    public HostFiles hostFiles() {
+        return hostFiles;
+    }
+
+    public Startups startups() {
+        return startups;
+    }
+
+    public Sweeper newSweeper() {
+        return new Sweeper(context, payloads);
+    }
+
+    public Requester requester(User user, Requester.Judge judge) {
+        return new Requester(this, context, user, judge);
+    }
+
+    /** The request that a letter makes. A new job's payload is made durable first. */
+    public Request requestIn(Ticket ticket, Letter letter) {
+        return switch (letter) {
+            case Letter.Change(var request) -> request;
+            case Letter.Submission(var spec, var held, var payload) ->
+                new Request.Submit(spec, held, payloads.store(ticket, payload));
+        };
+    }
+
+    /** The state at the latest head that this host or any manager knows, in case a listing here is stale. */
+    public State secondLook() {
+        State state = ledger.refresh();
+        for (String manager : hostFiles.managers()) {
+            state = hostFiles
+                    .heartbeat(manager)
+                    .map(heartbeat -> ledger.advanceTo(heartbeat.head()))
+                    .orElse(state);
+        }
+        return state;
+    }
+
+    /** Replays the whole ledger and checks the promises. */
+    public Audit.Findings verify() {
+        return new Audit(context, payloads).run();
+    }
+
+    public HostMailbox mailbox(String host) {
+        return new HostMailbox() {
+            @Override
+            public Optional<Orders> ordersAfter(Position obeyed) {
+                return hostFiles.ordersAfter(host, obeyed);
+            }
+
+            @Override
+            public Optional<Report> report() {
+                return hostFiles.report(host);
+            }
+
+            @Override
+            public void publish(Report report) {
+                hostFiles.publishReport(host, report);
+            }
+
+            @Override
+            public Optional<Payload> payload(PayloadRef ref) {
+                return payloads.read(ref);
+            }
+        };
+    }
+
+    /** The directories in which a new name means that the state has changed. */
+    public List<Path> watchedByReader() {
+        return List.of(context.layout().head());
+    }
+
+    public List<Path> watchedByManager() {
+        Layout layout = context.layout();
+        return List.of(layout.head(), layout.inbox(), layout.reports());
+    }
+
+    public List<Path> watchedByHandler(String host) {
+        return List.of(hostFiles.prepare(host));
+    }
+
+    /** Saves the hosts a wait for their stewards, who do all of this again if it fails. */
+    private void afterCommit(State before, List<Event> events, State after) {
+        try {
+            for (Host host : after.hosts()) {
+                if (host.revised().equals(after.position())) {
+                    hostFiles.publishOrders(after, host);
+                }
+            }
+            for (Event event : events) {
+                if (event instanceof Event.Finished finished) {
+                    before.job(finished.job()).ifPresent(job -> payloads.discard(job.payload()));
+                } else if (event instanceof Event.HostRemoved removed) {
+                    hostFiles.forget(removed.host());
+                    startups.forget(removed.host());
+                }
+            }
+        } catch (RuntimeException failure) {
+            LOG.warn("after entry {}: {}", after.position().number(), failure.toString());
+        }
+    }
+}

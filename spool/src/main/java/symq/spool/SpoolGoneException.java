@@ -1,0 +1,8 @@
+package symq.spool;
+
+/** The directory no longer holds the spool that was opened: it is unmounted, deleted, or made anew. */
+public final class SpoolGoneException extends SpoolException {
+    SpoolGoneException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,52 @@
+package symq.spool;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How each host's daemons were last started, kept until they are stopped on purpose. It lives in the spool so that a
+ * daemon can be revived as it was after a reboot.
+ */
+public final class Startups {
+    /** What a daemon does. */
+    public enum Role {
+        MANAGER,
+        HANDLER;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** What {@code symq start} was told in place of what the handler would discover. */
+    public record Overrides(
+            @Nullable Integer processors, @Nullable Integer gpus) {
+        public static final Overrides NONE = new Overrides(null, null);
+    }
+
+    private final Context context;
+
+    Startups(Context context) {
+        this.context = context;
+    }
+
+    public void remember(String host, Role role, Overrides overrides) {
+        context.publish(file(host, role), overrides, true);
+    }
+
+    public Optional<Overrides> recall(String host, Role role) {
+        return context.readIfSound(file(host, role), Overrides.class);
+    }
+
+    public void forget(String host) {
+        for (Role role : Role.values()) {
+            context.store().discard(file(host, role));
+        }
+    }
+
+    private Path file(String host, Role role) {
+        return context.layout().startups().resolve(host + "." + role.word());
+    }
+}

@@ -1,0 +1,42 @@
+package symq.spool;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import symq.model.Position;
+
+/** The one empty file in {@code head/}, named {@code SPOOL.EPOCH.NUMBER.ID} for the last entry. */
+record Token(String spoolId, Link link) {
+    private static final Pattern NAME = Pattern.compile("([0-9a-f]{16})\\.(\\d{1,9})\\.(\\d{1,18})\\.([0-9a-f]{16})");
+    private static final int LOOKS = 20;
+
+    String name() {
+        return spoolId + "." + link.position().epoch() + "." + link.number() + "." + link.id();
+    }
+
+    /** A listing taken during a rename may show two tokens or none, so this takes the later and looks again. */
+    static Token find(Store store, Layout layout, Ticker ticker) {
+        for (int look = 0; look < LOOKS; look++) {
+            Optional<Token> newest = store.names(layout.head()).stream()
+                    .flatMap(name -> parse(name).stream())
+                    .max(Comparator.comparing(token -> token.link().position()));
+            if (newest.isPresent()) {
+                return newest.get();
+            }
+            ticker.pause(Duration.ofMillis(look));
+        }
+        throw new SpoolGoneException(layout.head()
+                + " holds no token; check that the spool is mounted, or see \"Damage\" in docs/spool-format.md");
+    }
+
+    private static Optional<Token> parse(String name) {
+        Matcher token = NAME.matcher(name);
+        if (!token.matches()) {
+            return Optional.empty();
+        }
+        var position = new Position(Integer.parseInt(token.group(2)), Long.parseLong(token.group(3)));
+        return Optional.of(new Token(token.group(1), new Link(position, token.group(4))));
+    }
+}

@@ -1,0 +1,56 @@
+package symq.spool.disk;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import symq.model.User;
+
+/**
+ * File operations on a filesystem that other hosts share.
+ *
+ * <p>Any call may stall. A call that throws may have taken effect, or may yet. Listings and "no such file" may be
+ * stale. Nothing survives a power loss until it has been forced: content with its file, names with their directory.
+ */
+public interface Disk {
+    /** The names in a directory, after a {@link #refresh}. May still miss or repeat a name that is being renamed. */
+    List<String> list(Path directory) throws IOException;
+
+    /** Drops what this host has cached about the names in a directory. */
+    void refresh(Path directory);
+
+    /** @throws NoSuchFileException if the file is gone or not yet visible */
+    byte[] read(Path file) throws IOException;
+
+    /** Creates a file that must not exist, with exactly this mode. With {@code force}, its content is durable. */
+    void create(Path file, byte[] content, int mode, boolean force) throws IOException;
+
+    /** Atomic. Replaces a file or an empty directory, and refuses a directory that is not empty. */
+    void rename(Path from, Path to) throws IOException;
+
+    /** Removes a file or an empty directory, if it is there. */
+    void delete(Path path) throws IOException;
+
+    /** Durably cuts a file to no length. */
+    void truncate(Path file) throws IOException;
+
+    /** Creates a directory with exactly this mode, unless it exists. */
+    void makeDirectory(Path directory, int mode) throws IOException;
+
+    /** Makes the names in a directory durable. */
+    void force(Path directory) throws IOException;
+
+    /**
+     * Reads a file that another user may have put there, without following a link or blocking.
+     *
+     * @throws NoSuchFileException if it is gone
+     */
+    Dropped readDropped(Path file, int mode, int maxBytes) throws IOException;
+
+    sealed interface Dropped {}
+
+    /** A regular, singly linked file with the expected mode and its directory's group. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+    record Genuine(User owner, byte[] content) implements Dropped {}
+
+    record Suspect(String why) implements Dropped {}
+}

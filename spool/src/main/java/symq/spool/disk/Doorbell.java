@@ -1,0 +1,103 @@
+package symq.spool.disk;
+
+import java.io.IOException;
+import java.nio.file.ClosedWatchServiceException;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Wakes a loop when there may be work: at once for a change made on this host, and by polling for the others.
+ *
+ * <p>File events are only a hint. Polling is quick just after work was found, and slows down from there.
+ */
+public final class Doorbell implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Doorbell.class);
+    private static final Duration QUICKEST = Duration.ofMillis(5);
+    private static final Duration SLOWEST = Duration.ofMillis(100);
+    /** Where events miss nothing, polling is only a safety net. */
+    private static final Duration SAFETY_NET = Duration.ofSeconds(1);
+
+    private final Semaphore rings = new Semaphore(0);
+    private final boolean local;
+    private volatile @Nullable WatchService events;
+    private Duration interval = QUICKEST;
+
+    public Doorbell(RealDisk disk) {
+        local = disk.isLocal();
+    }
+
+    /** Rings for new names in these directories, except temporary ones, which start with a dot. */
+    public void watch(List<Path> directories) {
+        try {
+            WatchService service = directories.getFirst().getFileSystem().newWatchService();
+            events = service;
+            for (Path directory : directories) {
+                directory.register(service, StandardWatchEventKinds.ENTRY_CREATE);
+            }
+            Thread.ofPlatform().daemon().name("doorbell").start(() -> relay(service));
+        } catch (IOException failure) {
+            LOG.info("no file events, so polling: {}", Failures.reason(failure));
+            close();
+        }
+    }
+
+    public void ring() {
+        rings.release();
+    }
+
+    /** Waits for a ring, the next poll or {@code atMost}. For one thread. */
+    public void await(boolean foundWork, Duration atMost) {
+        Duration slower = interval.multipliedBy(5).dividedBy(4);
+        interval = foundWork ? QUICKEST : Collections.min(List.of(slower, SLOWEST));
+        Duration poll = local && events != null ? SAFETY_NET : interval;
+        try {
+            if (rings.tryAcquire(Collections.min(List.of(poll, atMost)).toNanos(), TimeUnit.NANOSECONDS)) {
+                rings.drainPermits();
+            }
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException("threads that use the spool are never interrupted", unexpected);
+        }
+    }
+
+    @Override
+    public void close() {
+        WatchService service = events;
+        events = null;
+        try {
+            if (service != null) {
+                service.close();
+            }
+        } catch (IOException failure) {
+            LOG.debug("cannot close the file watch", failure);
+        }
+    }
+
+    private void relay(WatchService service) {
+        try {
+            while (true) {
+                WatchKey key = service.take();
+                if (key.pollEvents().stream()
+                        .anyMatch(event -> !String.valueOf(event.context()).startsWith("."))) {
+                    ring();
+                }
+                if (!key.reset()) {
+                    // The directory was deleted or unmounted, and events from a new one would not come.
+                    close();
+                    ring();
+                }
+            }
+        } catch (InterruptedException | ClosedWatchServiceException closed) {
+            LOG.debug("the file watch has ended");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package symq.spool.disk;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+
+/** The few system calls that Java has no word for. Linking them is slow, so only the paths that need them do. */
+final class Libc {
+    static final int O_RDONLY = 0;
+    static final int O_PATH = 010000000;
+    /** ARM and POWER number this flag differently from the other architectures. */
+    static final int O_NOFOLLOW = System.getProperty("os.arch", "").matches("aarch64|arm.*|ppc.*") ? 0100000 : 0400000;
+
+    private static final int O_CLOEXEC = 02000000;
+    private static final int POSIX_FADV_DONTNEED = 4;
+    private static final ValueLayout INT = ValueLayout.JAVA_INT;
+    private static final ValueLayout LONG = ValueLayout.JAVA_LONG;
+
+    private static final MethodHandle OPEN =
+            link("open", FunctionDescriptor.of(INT, ValueLayout.ADDRESS, INT), Linker.Option.firstVariadicArg(2));
+    private static final MethodHandle CLOSE = link("close", FunctionDescriptor.ofVoid(INT));
+    private static final MethodHandle FADVISE = link("posix_fadvise", FunctionDescriptor.ofVoid(INT, LONG, LONG, INT));
+
+    private Libc() {}
+
+    /** A descriptor, or -1. */
+    static int open(Path path, int flags) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (int) OPEN.invokeExact(arena.allocateFrom(path.toString()), flags | O_CLOEXEC);
+        } catch (Throwable impossible) {
+            throw new LinkageError("open", impossible);
+        }
+    }
+
+    static void close(int descriptor) {
+        try {
+            CLOSE.invokeExact(descriptor);
+        } catch (Throwable impossible) {
+            throw new LinkageError("close", impossible);
+        }
+    }
+
+    static void dropCachedPages(int descriptor) {
+        try {
+            FADVISE.invokeExact(descriptor, 0L, 0L, POSIX_FADV_DONTNEED);
+        } catch (Throwable impossible) {
+            throw new LinkageError("posix_fadvise", impossible);
+        }
+    }
+
+    private static MethodHandle link(String name, FunctionDescriptor signature, Linker.Option... options) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature, options);
+    }
+}

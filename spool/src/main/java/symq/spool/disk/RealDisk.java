@@ -1,0 +1,209 @@
+package symq.spool.disk;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import symq.model.User;
+
+/** The kernel's filesystem. Never interrupt a thread that uses it: that would close a file half written. */
+public final class RealDisk implements Disk {
+    /** Filesystems whose every change passes through this kernel, so that caches are right and file events complete. */
+    private static final Set<String> LOCAL_TYPES =
+            Set.of("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay");
+
+    private static final int UMASK = readUmask();
+    private static final int PERMISSION_BITS = 0777;
+
+    private final String type;
+
+    /** @param place a directory on the filesystem, which need not exist yet */
+    public RealDisk(Path place) {
+        Path existing = place.toAbsolutePath();
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        type = typeOf(existing);
+    }
+
+    /** As the mount table names it: {@code ext4}, {@code nfs4}. */
+    public String type() {
+        return type;
+    }
+
+    public boolean isLocal() {
+        return LOCAL_TYPES.contains(type);
+    }
+
+    @Override
+    public List<String> list(Path directory) throws IOException {
+        refresh(directory);
+        var names = new ArrayList<String>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(directory)) {
+            listing.forEach(path -> names.add(path.getFileName().toString()));
+        } catch (DirectoryIteratorException failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
+        return names;
+    }
+
+    @Override
+    public void refresh(Path directory) {
+        if (isLocal()) {
+            return;
+        }
+        // Opening revalidates the directory. On NFSv3 that can miss a change for good, unless its pages go too.
+        int descriptor = Libc.open(directory, Libc.O_RDONLY);
+        if (descriptor >= 0) {
+            Libc.dropCachedPages(descriptor);
+            Libc.close(descriptor);
+        }
+    }
+
+    @Override
+    public byte[] read(Path file) throws IOException {
+        return Files.readAllBytes(file);
+    }
+
+    @Override
+    public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
+        var options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        try (FileChannel channel = FileChannel.open(file, options, PosixFilePermissions.asFileAttribute(bits(mode)))) {
+            if ((mode & UMASK) != 0) {
+                Files.setAttribute(file, "unix:mode", mode);
+            }
+            // In pieces, because the JDK keeps a native buffer as large as the largest write for each thread.
+            for (int at = 0; at < content.length; ) {
+                at += channel.write(ByteBuffer.wrap(content, at, Math.min(content.length - at, 1 << 16)));
+            }
+            if (force) {
+                channel.force(true);
+            }
+        }
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        Files.deleteIfExists(path);
+    }
+
+    @Override
+    public void truncate(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+            channel.truncate(0).force(true);
+        }
+    }
+
+    @Override
+    public void makeDirectory(Path directory, int mode) throws IOException {
+        try {
+            Files.createDirectory(directory, PosixFilePermissions.asFileAttribute(bits(mode)));
+        } catch (FileAlreadyExistsException exists) {
+            if (!Files.isDirectory(directory)) {
+                throw new FileSystemException(directory.toString(), null, "Not a directory");
+            }
+        }
+        if (((int) Files.getAttribute(directory, "unix:mode") & 07777) != mode) {
+            Files.setAttribute(directory, "unix:mode", mode);
+        }
+    }
+
+    @Override
+    public void force(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public Dropped readDropped(Path file, int mode, int maxBytes) throws IOException {
+        // The descriptor pins the file, so the one that is examined is the one that is read.
+        int descriptor = Libc.open(file, Libc.O_PATH | Libc.O_NOFOLLOW);
+        if (descriptor < 0) {
+            throw new NoSuchFileException(file.toString());
+        }
+        try {
+            Path pinned = Path.of("/proc/self/fd/" + descriptor);
+            Map<String, Object> facts =
+                    Files.readAttributes(pinned, "unix:isRegularFile,nlink,mode,gid,uid,owner,size");
+            Object group = Files.getAttribute(requireNonNull(file.getParent()), "unix:gid");
+            if (number(facts, "nlink") == 0) {
+                throw new NoSuchFileException(file.toString());
+            }
+            if (!Objects.equals(facts.get("isRegularFile"), true) || number(facts, "nlink") != 1) {
+                return new Suspect("it is not a regular file with one name");
+            }
+            if ((number(facts, "mode") & 07777) != mode || !group.equals(facts.get("gid"))) {
+                return new Suspect("its mode is not %o, or its group not the directory's".formatted(mode));
+            }
+            if (number(facts, "size") > maxBytes) {
+                return new Suspect("it has more than " + maxBytes + " bytes");
+            }
+            var owner = new User(
+                    (int) number(facts, "uid"), ((UserPrincipal) requireNonNull(facts.get("owner"))).getName());
+            try (InputStream content = Files.newInputStream(pinned)) {
+                return new Genuine(owner, content.readNBytes(maxBytes));
+            }
+        } finally {
+            Libc.close(descriptor);
+        }
+    }
+
+    private static long number(Map<String, Object> facts, String name) {
+        return ((Number) requireNonNull(facts.get(name))).longValue();
+    }
+
+    private static Set<PosixFilePermission> bits(int mode) {
+        var letters = new StringBuilder();
+        for (int bit = 8; bit >= 0; bit--) {
+            letters.append((mode & PERMISSION_BITS & (1 << bit)) == 0 ? '-' : "xwr".charAt(bit % 3));
+        }
+        return PosixFilePermissions.fromString(letters.toString());
+    }
+
+    private static String typeOf(Path directory) {
+        try {
+            return Files.getFileStore(directory).type();
+        } catch (IOException | RuntimeException unknown) {
+            return "unknown";
+        }
+    }
+
+    private static int readUmask() {
+        try {
+            Matcher umask = Pattern.compile("Umask:\\s*([0-7]+)")
+                    .matcher(Files.readString(Path.of("/proc/self/status"), ISO_8859_1));
+            return umask.find() ? Integer.parseInt(umask.group(1), 8) : PERMISSION_BITS;
+        } catch (IOException unknown) {
+            return PERMISSION_BITS;
+        }
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * The filesystem, as little of it as the spool needs, and the one home of its quirks.
+ *
+ * <p>{@link symq.spool.disk.Disk} promises only what NFS does, so code written against it can be run on a simulated
+ * disk that misbehaves.
+ */
+@NullMarked
+package symq.spool.disk;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package symq.spool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.User;
+import symq.model.job.PayloadRef;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.spool.disk.RealDisk;
+
+class InboxTest {
+    private static final String KEY = "0123456789abcdef";
+    private static final Letter LETTER = new Letter.Submission(Samples.SPEC, true, Samples.PAYLOAD);
+    private static final User BOB = new User(1001, "bob");
+
+    @TempDir
+    Path root;
+
+    private Spool spool;
+    private Ticket ticket;
+    private Path ready;
+
+    @BeforeEach
+    void create() {
+        spool = Samples.create(root, 1000);
+        ticket = new Ticket(BOB, KEY, spool.ledger().refresh().position());
+        ready = root.resolve("inbox/" + KEY + ".ready");
+    }
+
+    @Test
+    void theSenderIsTheOwnerOfTheFile() throws IOException {
+        spool.inbox().send(ticket, LETTER);
+        int owner = (int) Files.getAttribute(ready, "unix:uid");
+
+        Inbox.Taken taken = spool.inbox().take().getFirst();
+
+        assertThat(taken.ticket().sender().uid()).isEqualTo(owner);
+        assertThat(taken.letter()).isEqualTo(LETTER);
+    }
+
+    @Test
+    void aTakenRequestCannotBeWithdrawnAndWaitsForAnyManager() {
+        spool.inbox().send(ticket, LETTER);
+        assertThat(spool.inbox().take()).hasSize(1);
+
+        assertThat(spool.inbox().withdraw(ticket)).isFalse();
+        Inbox other = Samples.open(root).inbox();
+        other.finish(other.take().getFirst());
+        assertThat(spool.inbox().take()).isEmpty();
+    }
+
+    @Test
+    void withNoManagerTheRequestIsWithdrawn() throws IOException {
+        assertThatThrownBy(() -> spool.requester(BOB, Samples::accept).send(LETTER))
+                .isExactlyInstanceOf(SpoolException.class)
+                .hasMessageContaining("withdrawn");
+
+        assertThat(Samples.files(root.resolve("inbox"))).isEmpty();
+    }
+
+    @Test
+    void aManagerThatTakesAndDiesLeavesTheOutcomeUnknown() {
+        Spool sender = Samples.open(root, MeddledDisk.over(root, (_, _, call) -> {
+            spool.inbox().take();
+            return call.proceed();
+        }));
+
+        assertThatThrownBy(() -> sender.requester(BOB, Samples::accept).send(LETTER))
+                .isInstanceOf(OutcomeUnknownException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"symlink", "hardlink", "fifo", "directory", "mode", "torn", "renamed", "borrowed payload"})
+    void whatIsNotAGenuineRequestIsSetAside(String kind) throws Exception {
+        var borrowed = new Letter.Change(new Request.Submit(Samples.SPEC, false, new PayloadRef(1, "0.ab", "cd")));
+        spool.inbox().send(ticket, kind.equals("borrowed payload") ? borrowed : LETTER);
+        Path aside = root.resolve("aside");
+        switch (kind) {
+            case "symlink" -> Files.createSymbolicLink(ready, Files.move(ready, aside));
+            case "hardlink" -> Files.createLink(aside, ready);
+            case "fifo" -> {
+                Files.delete(ready);
+                assertThat(new ProcessBuilder("mkfifo", "-m", "640", ready.toString())
+                                .start()
+                                .waitFor())
+                        .isZero();
+            }
+            case "directory" -> {
+                Files.delete(ready);
+                Files.createDirectory(ready);
+            }
+            case "mode" -> Files.setAttribute(ready, "unix:mode", 0666);
+            case "torn" -> Files.write(ready, Arrays.copyOf(Files.readAllBytes(ready), 100));
+            case "renamed" -> Files.move(ready, ready.resolveSibling("f".repeat(16) + ".ready"));
+            default -> {}
+        }
+
+        assertThat(spool.inbox().take()).isEmpty();
+        assertThat(new RealDisk(root).list(root.resolve("inbox")))
+                .singleElement()
+                .asString()
+                .endsWith(".rejected");
+        Sweeper sweeper = spool.newSweeper();
+        sweeper.sweep(spool.ledger().refresh());
+        sweeper.sweep(spool.ledger().refresh());
+        assertThat(root.resolve("inbox")).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"type\":\"Delete\",\"force\":false}",
+                "{\"type\":\"Delete\",\"jobs\":null,\"force\":false}",
+                "{\"type\":\"Delete\",\"jobs\":[null],\"force\":false}",
+                "{\"type\":\"Delete\",\"jobs\":[\"x\"],\"force\":false}",
+                "{\"type\":\"Delete\",\"jobs\":[],\"force\":false,\"as\":\"root\"}",
+                "{\"type\":\"java.lang.Object\"}"
+            })
+    void jsonThatTheModelDoesNotAllowIsRefused(String json) {
+        assertThatThrownBy(() -> Json.MAPPER.readValue(json, Request.class))
+                .isInstanceOf(tools.jackson.core.JacksonException.class);
+    }
+}

@@ -1,0 +1,126 @@
+package symq.spool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Request;
+import symq.model.site.Site;
+import symq.model.text.OsText;
+import symq.spool.disk.Disk;
+import symq.spool.disk.RealDisk;
+
+/** Spools and events for tests. */
+final class Samples {
+    static final User ANN = new User(1000, "ann");
+    static final JobSpec SPEC = new JobSpec(
+            "sim",
+            "workq",
+            Resources.DEFAULT,
+            new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077),
+            new JobSpec.Origin("alpha", "/home/ann"),
+            JobSpec.Labels.NONE,
+            0,
+            true,
+            null);
+    static final Payload PAYLOAD = new Payload(
+            new Payload.Script("echo secret\n", null, List.of()),
+            null,
+            Map.of("RAW", OsText.decode(new byte[] {(byte) 0xff, '\n'})),
+            List.of());
+
+    /** Waits take no time, so retries cost a test nothing. */
+    static final class Impatient implements Ticker {
+        private final AtomicLong nanos = new AtomicLong();
+
+        @Override
+        public Instant now() {
+            return SYSTEM.now();
+        }
+
+        @Override
+        public Duration elapsed() {
+            return Duration.ofNanos(nanos.get());
+        }
+
+        @Override
+        public void pause(Duration length) {
+            nanos.addAndGet(length.toNanos());
+        }
+    }
+
+    private Samples() {}
+
+    static Spool.Place place(Path root, Disk disk) {
+        return new Spool.Place(root, "alpha", disk, new Impatient(), new Random());
+    }
+
+    static Spool create(Path root, int segmentEntries) {
+        assertThat(new Founding(ANN, false, Site.unconfigured(), segmentEntries)
+                        .create(place(root, new RealDisk(root))))
+                .isTrue();
+        return open(root);
+    }
+
+    static Spool open(Path root) {
+        return open(root, new RealDisk(root));
+    }
+
+    static Spool open(Path root, Disk disk) {
+        return Spool.open(place(root, disk)).orElseThrow();
+    }
+
+    static Decision accept(State state, User sender, Request request) {
+        var submit = (Request.Submit) request;
+        JobId id = JobId.of(state.nextJobNumber());
+        return new Decision(
+                List.of(new Event.Submitted(id, sender, submit.spec(), submit.payload(), submit.held())),
+                new Answer(id, List.of()));
+    }
+
+    static JobId submit(Spool spool) {
+        return spool.requester(ANN, Samples::accept)
+                .send(new Letter.Submission(SPEC, false, PAYLOAD))
+                .job();
+    }
+
+    static void commit(Spool spool, Event... events) {
+        spool.ledger().commit(_ -> Decision.of(List.of(events)));
+    }
+
+    static void finish(Spool spool, JobId id) {
+        commit(spool, new Event.Finished(id, new Outcome((int) id.number(), Usage.NONE, "")));
+    }
+
+    static List<Path> files(Path directory) throws IOException {
+        try (Stream<Path> tree = Files.walk(directory)) {
+            return tree.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    static void flipByte(Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length * 2 / 3] ^= 1;
+        Files.write(file, bytes);
+    }
+}
