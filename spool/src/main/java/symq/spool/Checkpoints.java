@@ -57,7 +57,12 @@ final class Checkpoints {
             context.store().publish(file(number), Gzip.compress(List.of(sealed)), Layout.PUBLIC_FILE, true);
             damaged.remove(number);
         }
-        numbers().stream().skip(KEPT).forEach(old -> context.store().discard(file(old)));
+        List<Long> numbers = numbers();
+        for (long old : numbers) {
+            if (numbers.indexOf(old) >= KEPT || (old < number && damaged.remove(old))) {
+                context.store().discard(file(old));
+            }
+        }
     }
 
     /** Latest first. */

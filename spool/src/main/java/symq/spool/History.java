@@ -37,10 +37,9 @@ final class History {
         this.context = context;
     }
 
-    /** Whether a sound index stands for the segment. */
+    /** Whether the segment has been packed. Its index is the last of its files to get a name. */
     boolean has(long segment) {
-        return indexes.containsKey(segment)
-                || context.readIfSound(file(segment, "index"), Index.class).isPresent();
+        return indexes.containsKey(segment) || context.store().read(file(segment, "index")).isPresent();
     }
 
     /** Makes the segment durable, whoever wrote it. */
