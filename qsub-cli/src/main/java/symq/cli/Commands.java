@@ -1,0 +1,56 @@
+package symq.cli;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import symq.cli.command.Failure;
+import symq.cli.control.Holds;
+import symq.cli.control.Qdel;
+import symq.cli.control.Qsig;
+import symq.cli.status.Pbsnodes;
+import symq.cli.status.Qstat;
+import symq.cli.submit.Qsub;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.SpoolException;
+
+/** Runs the command that a caller was invoked as. */
+public final class Commands {
+    /** Lambdas, not method references, so that a command's class loads only when it is first run. */
+    private static final Map<String, Command> BY_NAME = Map.of(
+            "qsub", (caller, cluster) -> Qsub.run(caller, cluster),
+            "qstat", (caller, cluster) -> Qstat.run(caller, cluster),
+            "qdel", (caller, cluster) -> Qdel.run(caller, cluster),
+            "qhold", (caller, cluster) -> Holds.add(caller, cluster),
+            "qrls", (caller, cluster) -> Holds.release(caller, cluster),
+            "qsig", (caller, cluster) -> Qsig.run(caller, cluster),
+            "pbsnodes", (caller, cluster) -> Pbsnodes.run(caller, cluster));
+
+    private interface Command {
+        int run(Caller caller, Cluster cluster);
+    }
+
+    private Commands() {}
+
+    public static Set<String> names() {
+        return BY_NAME.keySet();
+    }
+
+    /** Returns the exit status. {@link Caller.Gone} passes through, and the last flush is left to whoever calls. */
+    public static int run(Caller caller, Cluster cluster) {
+        Command command = BY_NAME.get(caller.command());
+        if (command == null) {
+            caller.complain("no such command; there are " + String.join(", ", new TreeSet<>(names())));
+            return Failure.USAGE;
+        }
+        try {
+            return command.run(caller, cluster);
+        } catch (OutcomeUnknownException unknown) {
+            caller.complain("the outcome is unknown, so look with qstat before trying again: " + unknown.getMessage());
+        } catch (SpoolException unreachable) {
+            // Workflow tools know an outage by these words.
+            String spool = caller.variable("SYMQ_SPOOL").orElse("(the default spool)");
+            caller.complain("cannot connect to server " + spool + ": " + unreachable.getMessage());
+        }
+        return Failure.GENERAL;
+    }
+}

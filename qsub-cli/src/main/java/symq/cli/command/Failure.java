@@ -1,0 +1,62 @@
+package symq.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import symq.cli.Caller;
+import symq.model.request.Refusal;
+
+/** Ends a command with one line on stderr. {@link Syntax#run} reports it. */
+public final class Failure extends RuntimeException {
+    public static final int GENERAL = 1;
+    public static final int USAGE = 2;
+
+    private static final int LONGEST_QUOTE = 300;
+
+    private final int status;
+    private final boolean showsUsage;
+
+    public Failure(int status, String message) {
+        this(status, message, false);
+    }
+
+    private Failure(int status, String message, boolean showsUsage) {
+        super(message, null, false, false);
+        this.status = status;
+        this.showsUsage = showsUsage;
+    }
+
+    /** Arguments that do not fit the synopsis, which is printed after the message. */
+    public static Failure usage(String message) {
+        return new Failure(USAGE, message, true);
+    }
+
+    public static Failure of(Refusal.Code code, String detail) {
+        return new Failure(code.exitStatus(), code.message() + (detail.isEmpty() ? "" : ": " + detail));
+    }
+
+    /** A user's text, cut to a length that suits a message. */
+    public static String brief(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_QUOTE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "...";
+    }
+
+    public int status() {
+        return status;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+
+    /** Prints the message, and returns the exit status. */
+    public int report(Caller caller) {
+        caller.complain(getMessage());
+        return status;
+    }
+
+    boolean showsUsage() {
+        return showsUsage;
+    }
+}

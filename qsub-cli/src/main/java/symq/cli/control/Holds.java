@@ -1,0 +1,57 @@
+package symq.cli.control;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.cli.command.Syntax;
+import symq.model.job.Hold;
+import symq.model.job.JobId;
+import symq.model.request.Request;
+
+/** {@code qhold} and {@code qrls}. */
+public final class Holds {
+    private static final Syntax QHOLD =
+            syntax("qhold", "Keeps jobs from starting. A job that is already running runs on.");
+    private static final Syntax QRLS = syntax("qrls", "Releases holds, so that jobs can start.");
+
+    private Holds() {}
+
+    public static int add(Caller caller, Cluster cluster) {
+        return QHOLD.run(caller, arguments -> change(caller, cluster, arguments, Request.AddHolds::new));
+    }
+
+    public static int release(Caller caller, Cluster cluster) {
+        return QRLS.run(caller, arguments -> change(caller, cluster, arguments, Request.ReleaseHolds::new));
+    }
+
+    private static int change(
+            Caller caller, Cluster cluster, Arguments arguments, BiFunction<List<JobId>, List<Hold>, Request> request) {
+        List<Hold> holds = parse(arguments.value("-h").orElse("u"));
+        return new Targets(caller, cluster, arguments.operands()).ask(cluster, jobs -> request.apply(jobs, holds));
+    }
+
+    private static List<Hold> parse(String letters) {
+        if (!letters.matches("[uos]+")) {
+            throw Failure.usage("illegal -h value '" + Failure.brief(letters) + "': use the letters u, o and s");
+        }
+        return letters.chars()
+                .mapToObj(letter -> switch (letter) {
+                    case 'u' -> Hold.USER;
+                    case 'o' -> Hold.OPERATOR;
+                    default -> Hold.SYSTEM;
+                })
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static Syntax syntax(String name, String summary) {
+        return Syntax.of(name, name + " [-h uos] ID...", summary)
+                .option("-h", "uos", "which holds: user (the default), operator, system; the last two need an operator")
+                .examples(name + " 12 13", name + " -h o 12")
+                .build();
+    }
+}

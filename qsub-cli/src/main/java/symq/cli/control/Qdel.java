@@ -1,0 +1,56 @@
+package symq.cli.control;
+
+import java.util.Set;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.Syntax;
+import symq.model.job.JobId;
+import symq.model.request.Request;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.SpoolException;
+
+/** Deletes jobs, and still stops those on this host when the spool cannot be written. */
+public final class Qdel {
+    private static final Syntax SYNTAX = Syntax.of(
+                    "qdel", "qdel [-W force] ID...", "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")
+            .option("-W", "force", "finish the job without waiting for a host that does not answer")
+            .unsupported("-x", "erasing history")
+            .examples("qdel 12 13.lab", "qdel -W force 12")
+            .build();
+
+    private Qdel() {}
+
+    public static int run(Caller caller, Cluster cluster) {
+        return SYNTAX.run(caller, arguments -> {
+            for (String value : arguments.values("-W")) {
+                if (!value.equalsIgnoreCase("force")) {
+                    throw Failure.usage("-W " + Failure.brief(value) + " is not supported; only -W force is");
+                }
+            }
+            var targets = new Targets(caller, cluster, arguments.operands());
+            try {
+                return targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
+            } catch (SpoolException trouble) {
+                return stopLocally(caller, cluster, targets, trouble);
+            }
+        });
+    }
+
+    /** The job that is filling the spool may be the very one to delete. */
+    private static int stopLocally(Caller caller, Cluster cluster, Targets targets, SpoolException trouble) {
+        boolean unknown = trouble instanceof OutcomeUnknownException;
+        caller.complain((unknown ? "the outcome is unknown, so look with qstat: " : "cannot record the deletion: ")
+                + trouble.getMessage());
+        Set<JobId> stopped = Set.copyOf(cluster.killLocally(targets.jobs()));
+        String host = cluster.host();
+        for (JobId job : targets.jobs()) {
+            String fate = stopped.contains(job)
+                    ? " was told to stop on " + host + "; qstat shows its end once the spool can be written"
+                    : (unknown ? " may not have been" : " was not") + " deleted, and is not running on " + host
+                            + "; run qdel on its host, or again once the spool can be written";
+            caller.complain(targets.shown(job) + fate);
+        }
+        return stopped.containsAll(targets.jobs()) ? targets.status() : Failure.GENERAL;
+    }
+}

@@ -1,0 +1,51 @@
+package symq.cli.control;
+
+import java.util.List;
+import java.util.Locale;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.Syntax;
+import symq.model.request.Request;
+
+/** Signals running jobs. */
+public final class Qsig {
+    /** Linux's signals, from number 1. */
+    private static final List<String> NAMES = List.of(
+            "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM",
+            "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "VTALRM", "PROF",
+            "WINCH", "IO", "PWR", "SYS");
+
+    private static final int HIGHEST = 64;
+
+    private static final Syntax SYNTAX = Syntax.of("qsig", "qsig [-s SIGNAL] ID...", "Sends a signal to running jobs.")
+            .option("-s", "SIGNAL", "a name or number: USR1, SIGUSR1 or 10; TERM by default")
+            .examples("qsig -s USR1 12", "qsig -s 9 12 13")
+            .build();
+
+    private Qsig() {}
+
+    public static int run(Caller caller, Cluster cluster) {
+        return SYNTAX.run(caller, arguments -> {
+            int signal = number(arguments.value("-s").orElse("TERM"));
+            return new Targets(caller, cluster, arguments.operands())
+                    .ask(cluster, jobs -> new Request.Signal(jobs, signal));
+        });
+    }
+
+    private static int number(String text) {
+        String name = text.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
+        if (name.matches("(ADMIN-)?(SUSPEND|RESUME)")) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "-s " + text + " is not supported; STOP and CONT pause a job, which keeps its processors");
+        }
+        int number = name.matches("\\d{1,2}") ? Integer.parseInt(name) : NAMES.indexOf(name) + 1;
+        if (number < 1 || number > HIGHEST) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "illegal -s value '" + Failure.brief(text) + "': give a name such as USR1, or 1 to " + HIGHEST);
+        }
+        return number;
+    }
+}

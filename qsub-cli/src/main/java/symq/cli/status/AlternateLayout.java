@@ -1,0 +1,89 @@
+package symq.cli.status;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import symq.cli.command.Arguments;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.text.OsText;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/** {@code qstat -a} and its relatives: what each job asked for. */
+record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
+    private static final List<Integer> WIDTHS = List.of(15, 8, 8, 10, 6, 3, 3, 6, 5, 1, 5);
+    private static final List<Integer> WIDE = List.of(30, 15, 15, 15, 8, 4, 5, 6, 5, 1, 5);
+    private static final List<String> UPPER_TITLES = List.of("", "", "", "", "", "", "", "Req'd", "Req'd", "", "Elap");
+    private static final List<String> TITLES =
+            List.of("Job ID", "Username", "Queue", "Jobname", "SessID", "NDS", "TSK", "Memory", "Time", "S", "Time");
+    private static final int LEFT_ALIGNED = 4;
+    private static final String MISSING = "--";
+
+    void print(Page page, List<Job> jobs) {
+        List<Integer> widths = new ArrayList<>(arguments.has("-w") ? WIDE : WIDTHS);
+        widths.set(0, facts.idWidth(jobs, widths.getFirst()));
+        page.add("\n" + facts.siteName() + ": ").endLine();
+        heading(page, UPPER_TITLES, widths);
+        heading(page, TITLES, widths);
+        heading(page, widths.stream().map("-"::repeat).toList(), widths);
+        for (Job job : jobs) {
+            List<String> cells = cells(job);
+            for (int column = 0; column < cells.size(); column++) {
+                if (column < LEFT_ALIGNED) {
+                    page.left(cells.get(column), widths.get(column));
+                } else {
+                    page.right(cells.get(column), widths.get(column));
+                }
+            }
+            finishRow(page, job);
+        }
+    }
+
+    private static void heading(Page page, List<String> titles, List<Integer> widths) {
+        for (int column = 0; column < titles.size() - 1; column++) {
+            page.left(titles.get(column), widths.get(column));
+        }
+        page.add(titles.getLast()).endLine();
+    }
+
+    private List<String> cells(Job job) {
+        Resources resources = job.spec().resources();
+        return List.of(
+                facts.id(job),
+                job.owner().name(),
+                job.queue(),
+                job.spec().name(),
+                facts.session(job).map(String::valueOf).orElse(MISSING),
+                Long.toString(resources.chunkCount()),
+                Long.toString(resources.processors()),
+                resources.memoryBytes() == 0 ? MISSING : Sizes.format(resources.memoryBytes()),
+                Optional.ofNullable(resources.walltime())
+                        .map(AlternateLayout::hoursAndMinutes)
+                        .orElse(MISSING),
+                facts.state(job),
+                facts.usage(job).map(usage -> hoursAndMinutes(usage.walltime())).orElse(MISSING));
+    }
+
+    private void finishRow(Page page, Job job) {
+        List<String> notes = new ArrayList<>();
+        if (arguments.has("-n")) {
+            notes.add(JobFacts.attempt(job).map(Places::execHost).orElse(MISSING));
+        }
+        if (arguments.has("-s")) {
+            notes.add(OsText.printable(Comment.of(job, facts.now(), dates).orElse(MISSING)));
+        }
+        if (arguments.has("-1")) {
+            page.add(String.join(" ", notes)).endLine();
+        } else {
+            page.endRow();
+            notes.forEach(note -> page.add("   " + note).endLine());
+        }
+    }
+
+    private static String hoursAndMinutes(Duration length) {
+        String full = Times.format(length);
+        return full.substring(0, full.lastIndexOf(':'));
+    }
+}

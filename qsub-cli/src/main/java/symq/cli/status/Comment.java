@@ -1,0 +1,81 @@
+package symq.cli.status;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import symq.model.job.Attempt;
+import symq.model.job.ExitStatus;
+import symq.model.job.Job;
+import symq.model.job.Outcome;
+
+/** The {@code comment} attribute: what has become of a job, and why. */
+final class Comment {
+    private Comment() {}
+
+    static Optional<String> of(Job job, Instant now, Dates dates) {
+        List<String> clauses = new ArrayList<>();
+        Outcome outcome = job.outcome();
+        Attempt attempt = job.attempt();
+        if (outcome != null) {
+            clauses.add(ending(job, outcome, dates));
+        } else if (attempt == null || attempt.stranded()) {
+            clauses.addAll(waiting(job, now, dates));
+        } else {
+            clauses.add(run(attempt, dates));
+            Optional.ofNullable(attempt.stop()).map(Comment::stop).ifPresent(clauses::add);
+        }
+        if (!job.setbacks().isEmpty()) {
+            int count = job.setbacks().size();
+            clauses.add("Job requeued" + (count == 1 ? "" : " " + count + " times") + ": "
+                    + job.setbacks().getLast().reason());
+        }
+        return clauses.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", clauses));
+    }
+
+    private static List<String> waiting(Job job, Instant now, Dates dates) {
+        List<String> clauses = new ArrayList<>();
+        if (!job.holds().isEmpty()) {
+            String holders = job.holds().stream()
+                    .map(hold -> hold.name().toLowerCase(Locale.ROOT))
+                    .collect(Collectors.joining(" and "));
+            clauses.add("Job held by " + holders + ", until qrls");
+        }
+        Instant notBefore = job.spec().notBefore();
+        if (notBefore != null && notBefore.isAfter(now)) {
+            clauses.add("Job waits for its start time, " + dates.inComment(notBefore));
+        }
+        Attempt stranded = job.attempt();
+        if (stranded != null) {
+            clauses.add(
+                    "Host " + stranded.primary().host() + " is lost, so the job runs again unless it comes back first");
+        }
+        return clauses;
+    }
+
+    private static String ending(Job job, Outcome outcome, Dates dates) {
+        Attempt attempt = job.attempt();
+        Integer status = outcome.exitStatus();
+        String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
+        if (attempt == null || status == null) {
+            return "Job did not run" + remark;
+        }
+        if (attempt.stop() != null || status > ExitStatus.SIGNAL_BASE) {
+            return run(attempt, dates) + " and terminated" + remark;
+        }
+        return run(attempt, dates) + (status == 0 ? " and finished" : " and failed") + remark;
+    }
+
+    private static String run(Attempt attempt, Dates dates) {
+        return "Job run at " + dates.inComment(attempt.started()) + " on " + Places.execVnode(attempt);
+    }
+
+    private static String stop(Attempt.Stop stop) {
+        return switch (stop.cause()) {
+            case DELETED -> "being deleted by " + stop.by();
+            case HOST_LOST -> "being stopped because host " + stop.by() + " is lost";
+        };
+    }
+}

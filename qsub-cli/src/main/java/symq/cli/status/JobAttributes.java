@@ -1,0 +1,180 @@
+package symq.cli.status;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Attempt;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/** The attributes of {@code qstat -f}. */
+record JobAttributes(JobFacts facts, Dates dates) {
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+=:,./-]+");
+
+    Attributes of(Job job) {
+        JobSpec spec = job.spec();
+        var all = new Attributes();
+        all.add("Job_Name", spec.name());
+        all.add("Job_Owner", job.owner().name() + "@" + spec.origin().host());
+        facts.usage(job).ifPresent(usage -> addUsage(all, usage, spec.resources()));
+        all.add("job_state", facts.state(job));
+        all.add("queue", job.queue());
+        all.add("server", facts.siteName());
+        addOptions(all, job);
+        addRequest(all, spec.resources());
+        addTimes(all, job);
+        addRun(all, job);
+        addSubmission(all, job);
+        all.add("project", requireNonNullElse(spec.labels().project(), "_pbs_project_default"));
+        return all;
+    }
+
+    private static void addUsage(Attributes all, Usage usage, Resources resources) {
+        long wallMillis = usage.walltime().toMillis();
+        all.add(
+                "resources_used.cpupercent",
+                wallMillis == 0 ? 0 : 100 * usage.cpuTime().toMillis() / wallMillis);
+        all.add("resources_used.cput", Times.format(usage.cpuTime()));
+        all.add("resources_used.mem", Math.ceilDiv(usage.peakMemoryBytes(), 1024) + "kb");
+        all.add("resources_used.ncpus", resources.processors());
+        all.add("resources_used.vmem", Math.ceilDiv(usage.peakVirtualBytes(), 1024) + "kb");
+        all.add("resources_used.walltime", Times.format(usage.walltime()));
+    }
+
+    private void addOptions(Attributes all, Job job) {
+        JobSpec spec = job.spec();
+        all.add("Account_Name", spec.labels().account());
+        all.add("Error_Path", path(job, spec.output().stderr()));
+        all.add("Hold_Types", holdTypes(job.holds()));
+        all.add(
+                "Join_Path",
+                switch (spec.output().join()) {
+                    case NONE -> "n";
+                    case INTO_STDOUT -> "oe";
+                    case INTO_STDERR -> "eo";
+                });
+        all.add("Keep_Files", requireNonNullElse(spec.labels().keepFiles(), "n"));
+        all.add("Mail_Points", requireNonNullElse(spec.labels().mailPoints(), "a"));
+        all.add("Mail_Users", spec.labels().mailUsers());
+        all.add("Output_Path", path(job, spec.output().stdout()));
+        all.add("Priority", spec.priority());
+        all.add("Rerunable", spec.rerunnable() ? "True" : "False");
+    }
+
+    private static void addRequest(Attributes all, Resources resources) {
+        all.add("Resource_List.cput", time(resources.cpuTime()));
+        all.add("Resource_List.mem", size(resources.memoryBytes()));
+        all.add("Resource_List.ncpus", resources.processors());
+        if (resources.gpus() > 0) {
+            all.add("Resource_List.ngpus", resources.gpus());
+        }
+        all.add("Resource_List.nodect", resources.chunkCount());
+        all.add("Resource_List.place", Places.place(resources));
+        all.add("Resource_List.pmem", size(resources.processMemoryBytes()));
+        all.add("Resource_List.select", Places.select(resources));
+        all.add("Resource_List.vmem", size(resources.virtualMemoryBytes()));
+        all.add("Resource_List.walltime", time(resources.walltime()));
+    }
+
+    private void addTimes(Attributes all, Job job) {
+        String submitted = dates.ctime(job.submitted());
+        Instant notBefore = job.spec().notBefore();
+        all.add("ctime", submitted);
+        all.add("qtime", submitted);
+        all.add("mtime", dates.ctime(job.modified()));
+        all.add("Execution_Time", notBefore == null ? null : dates.ctime(notBefore));
+        Job.Phase phase = job.phase(facts.now());
+        if (phase != Job.Phase.HELD && phase != Job.Phase.WAITING) {
+            all.add(
+                    "etime",
+                    notBefore != null && notBefore.isAfter(job.submitted()) ? dates.ctime(notBefore) : submitted);
+        }
+        JobFacts.attempt(job).ifPresent(attempt -> all.add("stime", dates.ctime(attempt.started())));
+        all.add("obittime", job.outcome() == null ? null : dates.ctime(job.modified()));
+    }
+
+    private void addRun(Attributes all, Job job) {
+        JobFacts.attempt(job).ifPresent(attempt -> {
+            all.add("exec_host", Places.execHost(attempt));
+            all.add("exec_vnode", Places.execVnode(attempt));
+        });
+        facts.session(job).ifPresent(session -> all.add("session_id", session));
+        all.add("substate", substate(job));
+        all.add("comment", Comment.of(job, facts.now(), dates).orElse(null));
+        all.add("run_count", job.attempts());
+        Optional.ofNullable(job.outcome()).map(Outcome::exitStatus).ifPresent(status -> all.add("Exit_status", status));
+    }
+
+    private void addSubmission(Attributes all, Job job) {
+        Optional<Payload> payload = facts.payload(job);
+        Map<String, String> variables =
+                new LinkedHashMap<>(payload.map(Payload::variables).orElse(Map.of()));
+        variables.putIfAbsent("PBS_O_HOST", job.spec().origin().host());
+        variables.putIfAbsent("PBS_O_WORKDIR", job.spec().origin().directory());
+        variables.put("PBS_O_QUEUE", job.queue());
+        all.add("Variable_List", new Attributes.Assignments(variables));
+        payload.map(Payload::submitArguments)
+                .filter(words -> !words.isEmpty())
+                .ifPresent(words -> all.add(
+                        "Submit_arguments",
+                        words.stream().map(JobAttributes::quoted).collect(Collectors.joining(" "))));
+    }
+
+    /** OpenPBS's numbers. */
+    private int substate(Job job) {
+        return switch (job.phase(facts.now())) {
+            case QUEUED -> 10;
+            case HELD -> 20;
+            case WAITING -> 30;
+            case RUNNING -> 42;
+            case EXITING -> 51;
+            case FINISHED -> {
+                Integer status = requireNonNull(job.outcome()).exitStatus();
+                if (status == null || JobFacts.attempt(job).map(Attempt::stop).isPresent()) {
+                    yield 91;
+                }
+                yield status == 0 ? 92 : 93;
+            }
+        };
+    }
+
+    private String path(Job job, String template) {
+        return job.spec().origin().host() + ":" + Output.expand(template, job.id(), facts.siteName());
+    }
+
+    private static String holdTypes(List<Hold> holds) {
+        String letters =
+                holds.stream().sorted().map(hold -> hold.name().substring(0, 1)).collect(Collectors.joining());
+        return letters.isEmpty() ? "n" : letters.toLowerCase(Locale.ROOT);
+    }
+
+    private static String quoted(String word) {
+        return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    private static @Nullable String size(long bytes) {
+        return bytes == 0 ? null : Sizes.format(bytes);
+    }
+
+    private static @Nullable String time(@Nullable Duration length) {
+        return length == null ? null : Times.format(length);
+    }
+}

@@ -1,0 +1,120 @@
+package symq.cli.status;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import symq.cli.Cluster;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.Job;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Usage;
+
+/** What is shown of a job beyond its own record. Reads each host's report at most once. */
+final class JobFacts {
+    private final Cluster cluster;
+    private final String siteName;
+    private final Instant now;
+    private final Map<String, Map<AttemptId, Report.Progress>> progressByHost = new HashMap<>();
+
+    JobFacts(Cluster cluster, String siteName, Instant now) {
+        this.cluster = cluster;
+        this.siteName = siteName;
+        this.now = now;
+    }
+
+    String siteName() {
+        return siteName;
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    String id(Job job) {
+        return job.id().on(siteName);
+    }
+
+    /** The width of a column that cuts none of these jobs' ids. */
+    int idWidth(List<Job> jobs, int least) {
+        int longest = jobs.stream()
+                .mapToInt(job -> job.id().toString().length())
+                .max()
+                .orElse(0);
+        return Math.max(least, longest + 1 + siteName.length());
+    }
+
+    String state(Job job) {
+        return switch (job.phase(now)) {
+            case QUEUED -> "Q";
+            case HELD -> "H";
+            case WAITING -> "W";
+            case RUNNING -> "R";
+            case EXITING -> "E";
+            case FINISHED -> "F";
+        };
+    }
+
+    Optional<Payload> payload(Job job) {
+        return job.outcome() == null ? cluster.payload(job) : Optional.empty();
+    }
+
+    /** The attempt that is under way, or that ended the job; a stranded one counts as queued. */
+    static Optional<Attempt> attempt(Job job) {
+        return Optional.ofNullable(job.attempt()).filter(attempt -> !attempt.stranded() || job.outcome() != null);
+    }
+
+    /** Empty for a job that has not run. */
+    Optional<Usage> usage(Job job) {
+        Outcome outcome = job.outcome();
+        if (outcome != null) {
+            return outcome.exitStatus() == null ? Optional.empty() : Optional.of(outcome.usage());
+        }
+        return attempt(job)
+                .map(attempt -> attempt.parts().stream()
+                        .flatMap(part -> progress(job, attempt, part).stream())
+                        .map(JobFacts::usage)
+                        .reduce(Usage.NONE, Usage::alongside));
+    }
+
+    Optional<Integer> session(Job job) {
+        return attempt(job)
+                .flatMap(attempt -> progress(job, attempt, attempt.primary()))
+                .flatMap(progress -> switch (progress) {
+                    case Report.Running running -> Optional.of(running.sessionId());
+                    case Report.Ended(PartEnd.Exited exited) -> Optional.of(exited.sessionId());
+                    default -> Optional.<Integer>empty();
+                });
+    }
+
+    private Optional<Report.Progress> progress(Job job, Attempt attempt, Attempt.Part part) {
+        PartEnd end = part.end();
+        if (end != null || job.outcome() != null) {
+            return Optional.ofNullable(end).map(Report.Ended::new);
+        }
+        return Optional.ofNullable(
+                progressByHost.computeIfAbsent(part.host(), this::read).get(attempt.id()));
+    }
+
+    private Map<AttemptId, Report.Progress> read(String host) {
+        Map<AttemptId, Report.Progress> byAttempt = new HashMap<>();
+        cluster.report(host)
+                .ifPresent(report -> report.attempts().forEach(item -> byAttempt.put(item.attempt(), item.progress())));
+        return byAttempt;
+    }
+
+    private static Usage usage(Report.Progress progress) {
+        return switch (progress) {
+            case Report.Running running -> running.usage();
+            case Report.Holding holding -> holding.usage();
+            case Report.Ended(PartEnd.Exited exited) -> exited.usage();
+            case Report.Ended(PartEnd.Released released) -> released.usage();
+            case Report.Ended _ -> Usage.NONE;
+        };
+    }
+}

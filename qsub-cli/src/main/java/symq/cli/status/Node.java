@@ -1,0 +1,139 @@
+package symq.cli.status;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+import symq.model.site.Host;
+
+/** A host as {@code pbsnodes} shows it. */
+record Node(String name, State state) {
+    /** Those with fields in the site's order, then any others that have been heard from. */
+    static Set<String> names(State state) {
+        Set<String> names = new LinkedHashSet<>(state.machine().hosts());
+        state.hosts().forEach(host -> names.add(host.name()));
+        return names;
+    }
+
+    boolean isDown() {
+        return state.host(name)
+                .filter(host -> host.contact() == Host.Contact.UP)
+                .isEmpty();
+    }
+
+    /** The reason, which may be empty, if it is offline. */
+    Optional<String> offline() {
+        return state.host(name).map(Host::offline);
+    }
+
+    String condition() {
+        if (isDown()) {
+            return offline().isPresent() ? "down,offline" : "down";
+        }
+        if (offline().isPresent()) {
+            return "offline";
+        }
+        List<Slice> slices = slices().toList();
+        Set<String> takenWhole =
+                slices.stream().filter(Slice::whole).map(Slice::field).collect(Collectors.toSet());
+        List<Field> open = state.machine().fieldsOn(name).stream()
+                .filter(field -> !takenWhole.contains(field.name()))
+                .toList();
+        if (open.isEmpty() && !takenWhole.isEmpty()) {
+            return "job-exclusive";
+        }
+        long taken = slices.stream()
+                .filter(slice -> !takenWhole.contains(slice.field()))
+                .mapToLong(slice -> slice.processors().size())
+                .sum();
+        return !slices.isEmpty()
+                        && taken >= open.stream().mapToLong(Field::processors).sum()
+                ? "job-busy"
+                : "free";
+    }
+
+    Optional<String> comment() {
+        String contact = state.host(name)
+                .map(host -> switch (host.contact()) {
+                    case UP -> "";
+                    case STOPPED -> "its daemon was stopped";
+                    case SILENT -> "its daemon is not answering";
+                    case LOST -> "lost: its daemon has not answered within host_timeout";
+                })
+                .orElse("never heard from; run symq start there");
+        return offline()
+                .filter(reason -> !reason.isEmpty())
+                .or(() -> Optional.of(contact).filter(text -> !text.isEmpty()));
+    }
+
+    /** @param byProcessor whether {@code jobs} has an item for each processor, as in text, or for each job */
+    Attributes attributes(boolean byProcessor) {
+        List<Field> fields = state.machine().fieldsOn(name);
+        int processors = state.machine().processorsOn(name);
+        var all = new Attributes();
+        all.add("Mom", name);
+        all.add("ntype", "PBS");
+        all.add("state", condition());
+        all.add(
+                "pcpus",
+                state.host(name).map(host -> host.hardware().processors()).orElse(processors));
+        List<String> jobs = jobs(byProcessor);
+        if (!jobs.isEmpty()) {
+            all.add("jobs", new Attributes.Items(jobs));
+        }
+        all.add("resources_available.host", name);
+        if (fields.stream().allMatch(field -> field.memoryBytes() < Field.UNKNOWN_MEMORY)) {
+            all.add(
+                    "resources_available.mem",
+                    kilobytes(fields.stream().mapToLong(Field::memoryBytes).sum()));
+        }
+        all.add("resources_available.ncpus", processors);
+        all.add(
+                "resources_available.ngpus",
+                fields.stream().mapToLong(field -> field.gpus().size()).sum());
+        all.add(
+                "resources_assigned.mem",
+                kilobytes(slices().mapToLong(Slice::memoryBytes).sum()));
+        all.add(
+                "resources_assigned.ncpus",
+                slices().mapToLong(slice -> slice.processors().size()).sum());
+        all.add(
+                "resources_assigned.ngpus",
+                slices().flatMap(slice -> slice.gpus().stream())
+                        .map(Slice.GpuSlot::device)
+                        .distinct()
+                        .count());
+        all.add("comment", comment().orElse(null));
+        return all;
+    }
+
+    private List<String> jobs(boolean byProcessor) {
+        return state.jobsOn(name).stream()
+                .flatMap(job -> slicesOf(job)
+                        .flatMap(slice -> slice.processors().stream())
+                        .map(processor -> job.id().on(state.site().name()) + (byProcessor ? "/" + processor : "")))
+                .distinct()
+                .toList();
+    }
+
+    private Stream<Slice> slices() {
+        return state.jobsOn(name).stream().flatMap(this::slicesOf);
+    }
+
+    private Stream<Slice> slicesOf(Job job) {
+        return requireNonNull(job.attempt()).slices().stream()
+                .filter(slice -> slice.host().equals(name));
+    }
+
+    private static String kilobytes(long bytes) {
+        return Math.ceilDiv(bytes, 1024) + "kb";
+    }
+}

@@ -1,0 +1,64 @@
+package symq.cli.status;
+
+import symq.cli.Caller;
+import symq.model.text.OsText;
+
+/** Output, gathered into writes of a useful size. */
+final class Page {
+    private static final int WRITE_CHARS = 32 << 10;
+
+    private final Caller caller;
+    private final StringBuilder text = new StringBuilder();
+
+    Page(Caller caller) {
+        this.caller = caller;
+    }
+
+    Page add(String plain) {
+        text.append(plain);
+        return this;
+    }
+
+    /** A cell aligned left, and a blank. */
+    Page left(String cell, int width) {
+        String shown = fit(cell, width);
+        text.append(shown).repeat(' ', width - length(shown) + 1);
+        return this;
+    }
+
+    /** A cell aligned right, and a blank. */
+    Page right(String cell, int width) {
+        String shown = fit(cell, width);
+        text.repeat(' ', width - length(shown)).append(shown).append(' ');
+        return this;
+    }
+
+    /** Ends a line of cells, without the blank after the last. */
+    void endRow() {
+        text.setLength(text.length() - 1);
+        endLine();
+    }
+
+    void endLine() {
+        text.append('\n');
+        if (text.length() >= WRITE_CHARS) {
+            send();
+        }
+    }
+
+    void send() {
+        if (!text.isEmpty()) {
+            caller.print(text.toString());
+            text.setLength(0);
+        }
+    }
+
+    private static String fit(String cell, int width) {
+        String shown = OsText.printable(cell);
+        return length(shown) <= width ? shown : shown.substring(0, shown.offsetByCodePoints(0, width - 1)) + "*";
+    }
+
+    private static int length(String shown) {
+        return shown.codePointCount(0, shown.length());
+    }
+}

@@ -1,0 +1,141 @@
+package symq.cli.status;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.cli.command.JobLookup;
+import symq.cli.command.Syntax;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.text.OsText;
+
+/** Shows hosts, and takes them off line and back. */
+public final class Pbsnodes {
+    private static final int NAME_WIDTH = 20;
+
+    private static final Syntax SYNTAX = Syntax.of(
+                    "pbsnodes",
+                    "pbsnodes [-F json] (-a | -l | HOST...) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
+                    "Shows hosts, or takes them off line and back. Jobs on an offline host run on; it gets no new ones.")
+            .flag("-a", "show all hosts")
+            .flag("-l", "list the hosts that are down or offline")
+            .option("-F", "json", "as one JSON document")
+            .flag("-o", "take the hosts off line")
+            .flag("-r", "put the hosts back on line")
+            .option("-C", "COMMENT", "say why the hosts are offline")
+            .unsupported("-S", "the summary table")
+            .unsupported("-j", "the table of jobs")
+            .unsupported("-v", "vnodes")
+            .unsupported("-s", "choosing a server")
+            .examples("pbsnodes -a", "pbsnodes -o -C 'new disk' n3", "pbsnodes -r n3")
+            .build();
+
+    private final Caller caller;
+    private final Cluster cluster;
+    private final Arguments arguments;
+    private int status;
+
+    private Pbsnodes(Caller caller, Cluster cluster, Arguments arguments) {
+        this.caller = caller;
+        this.cluster = cluster;
+        this.arguments = arguments;
+    }
+
+    public static int run(Caller caller, Cluster cluster) {
+        return SYNTAX.run(caller, arguments -> new Pbsnodes(caller, cluster, arguments).run());
+    }
+
+    private int run() {
+        boolean json = JsonLayout.isAskedFor(arguments);
+        boolean changing = arguments.anyOf("-o", "-r", "-C").isPresent();
+        checkUsage(changing);
+        State state = cluster.state();
+        if (!Node.names(state).containsAll(arguments.operands())) {
+            state = cluster.freshState();
+        }
+        List<Node> nodes = nodes(state);
+        if (changing) {
+            nodes.forEach(this::change);
+        } else if (json) {
+            Stream<JsonLayout.Entry> entries =
+                    nodes.stream().map(node -> new JsonLayout.Entry(node.name(), node.attributes(false)));
+            JsonLayout.print(caller, cluster.now(), state.site().name(), "nodes", entries.iterator());
+        } else {
+            var page = new Page(caller);
+            nodes.forEach(node -> print(page, node));
+            page.send();
+        }
+        return status;
+    }
+
+    private void checkUsage(boolean changing) {
+        String comment = arguments.value("-C").orElse("");
+        if (changing && arguments.anyOf("-a", "-l", "-F").isPresent()) {
+            throw Failure.usage("-o, -r and -C change the hosts named, and do not go with -a, -l or -F");
+        }
+        if (arguments.has("-r") && (arguments.has("-o") || !comment.isEmpty())) {
+            throw Failure.usage("-r puts a host on line and clears its comment, so it does not go with -o or -C");
+        }
+        if (arguments.operands().isEmpty() && arguments.anyOf("-a", "-l").isEmpty()) {
+            throw Failure.usage(changing ? "no host given" : "name a host, or use -a for all");
+        }
+        if (comment.length() > Limits.COMMENT_CHARS) {
+            throw new Failure(Failure.USAGE, "illegal -C value: the limit is " + Limits.COMMENT_CHARS + " characters");
+        }
+    }
+
+    private List<Node> nodes(State state) {
+        Set<String> known = Node.names(state);
+        List<Node> nodes = new ArrayList<>();
+        for (String name : arguments.operands().isEmpty() ? known : new LinkedHashSet<>(arguments.operands())) {
+            var node = new Node(name, state);
+            if (!known.contains(name)) {
+                status = JobLookup.about(Refusal.Code.UNKNOWN_HOST, name).report(caller);
+            } else if (!arguments.has("-l") || node.isDown() || node.offline().isPresent()) {
+                nodes.add(node);
+            }
+        }
+        return nodes;
+    }
+
+    private void change(Node node) {
+        if (arguments.anyOf("-o", "-r").isEmpty() && node.offline().isEmpty()) {
+            status = new Failure(
+                            Failure.GENERAL,
+                            node.name() + " is on line, and only an offline host has a comment; add -o")
+                    .report(caller);
+            return;
+        }
+        String reason = arguments.has("-r")
+                ? null
+                : arguments.value("-C").or(node::offline).orElse("");
+        for (Refusal refusal :
+                cluster.ask(new Request.SetOffline(node.name(), reason)).refusals()) {
+            status = Failure.of(refusal.code(), refusal.detail()).report(caller);
+        }
+    }
+
+    private void print(Page page, Node node) {
+        if (arguments.has("-l")) {
+            page.left(node.name(), Math.max(NAME_WIDTH, node.name().length())).add(node.condition());
+            page.add(node.comment()
+                            .map(comment -> " " + OsText.printable(comment))
+                            .orElse(""))
+                    .endLine();
+            return;
+        }
+        page.add(node.name()).endLine();
+        node.attributes(true)
+                .forEach((name, value) -> page.add("     " + name + " = " + OsText.printable(value.text()))
+                        .endLine());
+        page.endLine();
+    }
+}

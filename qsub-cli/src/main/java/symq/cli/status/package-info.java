@@ -1,0 +1,8 @@
+/**
+ * {@code qstat} and {@code pbsnodes}, in the layouts of OpenPBS, which programs parse. An id is never cut, and no
+ * user's text reaches a terminal with its control characters.
+ */
+@NullMarked
+package symq.cli.status;
+
+import org.jspecify.annotations.NullMarked;

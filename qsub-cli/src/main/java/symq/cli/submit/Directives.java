@@ -1,0 +1,184 @@
+package symq.cli.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+
+/** Reads the {@code #PBS} lines at the top of a script. */
+final class Directives {
+    static final int MOST_LINES = 10_000;
+    static final int LONGEST_CHARS = 1 << 20;
+
+    private static final Pattern FOREIGN = Pattern.compile("^(#SBATCH(?=\\h)|#\\$(?=\\h+-))", Pattern.MULTILINE);
+
+    private final String script;
+    private final String prefix;
+    private final List<Setting> settings = new ArrayList<>();
+    /** The lines read so far, as the shell is to see them. */
+    private final StringBuilder header = new StringBuilder();
+
+    private int position;
+    private int lineNumber;
+    private int directiveLines;
+
+    /** @param script what is to be run */
+    record Found(List<Setting> settings, String script) {}
+
+    private Directives(String script, String prefix) {
+        this.script = script;
+        this.prefix = prefix;
+    }
+
+    /** An empty prefix finds none. */
+    static Found scan(String script, String prefix, Consumer<String> warn) {
+        if (prefix.isEmpty()) {
+            return new Found(List.of(), script);
+        }
+        var scan = new Directives(script, prefix);
+        scan.readHeader();
+        var found = new Found(scan.settings, scan.header + script.substring(scan.position));
+        scan.warnOfIgnored(warn);
+        return found;
+    }
+
+    private void readHeader() {
+        while (position < script.length()) {
+            int start = position;
+            String line = nextLine();
+            Optional<String> options = afterPrefix(line);
+            int first = Words.skipBlanks(line, 0);
+            if (options.isEmpty() && first < line.length() && "#:".indexOf(line.charAt(first)) < 0) {
+                position = start;
+                lineNumber--;
+                return;
+            }
+            // A shell would take a non-breaking space before the '#' for a command.
+            boolean oddIndent = line.chars().limit(first).anyMatch(blank -> blank != ' ' && blank != '\t');
+            header.append(script, oddIndent ? start + first : start, position);
+            options.ifPresent(text -> readDirective(new Source(lineNumber, line), text));
+        }
+    }
+
+    private void readDirective(Source source, String text) {
+        try {
+            Words words = Words.ofDirective();
+            int start = position - text.length();
+            boolean continued = words.read(checked(text, start));
+            while (continued && position < script.length()) {
+                continued = words.read(checked(continuation(), start));
+            }
+            Arguments arguments = QsubSyntax.SYNTAX.parse(withListsJoined(words.finish()));
+            refuseStrays(arguments);
+            for (Arguments.Option option : arguments.options()) {
+                String comma = option.name().equals("-v") ? "\\," : ",";
+                settings.add(new Setting(option.name(), option.value().replace(Words.LITERAL_COMMA, comma), source));
+            }
+        } catch (Failure wrong) {
+            throw source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
+        }
+    }
+
+    private String checked(String text, int directiveStart) {
+        if (++directiveLines > MOST_LINES || position - directiveStart > LONGEST_CHARS) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "the limits are " + MOST_LINES + " lines of directives and " + LONGEST_CHARS
+                            + " characters in one");
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw new Failure(Failure.USAGE, "it holds a NUL byte");
+        }
+        return text;
+    }
+
+    /** The line after a final backslash. To the shell it is a line of its own, so it must become a comment. */
+    private String continuation() {
+        int start = position;
+        String line = nextLine();
+        int first = Words.skipBlanks(line, 0);
+        boolean comment = line.startsWith("#", first);
+        header.append(comment || line.isEmpty() ? "" : "#").append(script, start, position);
+        if (comment && line.startsWith("-", Words.skipBlanks(line, first + 1))) {
+            return " " + line.substring(first + 1);
+        }
+        return afterPrefix(line).map(rest -> " " + rest).orElse(comment ? "" : line);
+    }
+
+    private static void refuseStrays(Arguments arguments) {
+        if (!arguments.operands().isEmpty() || arguments.afterDashes()) {
+            String stray = arguments.afterDashes() ? "--" : arguments.operands().getFirst();
+            throw new Failure(Failure.USAGE, "stray word '" + Failure.brief(stray) + "'; a comment starts with #");
+        }
+        arguments.anyOf("-C", "--help", "--version").ifPresent(option -> {
+            throw new Failure(Failure.USAGE, option + " works only on the command line");
+        });
+    }
+
+    /** Closes up the blanks that people put round the punctuation of a list, as in {@code -l walltime = 60}. */
+    private static List<String> withListsJoined(List<String> words) {
+        List<StringBuilder> joined = new ArrayList<>();
+        String punctuation = "";
+        boolean inValue = false;
+        for (String word : words) {
+            if (word.startsWith("-")) {
+                punctuation = word.startsWith("-l") || word.startsWith("-W") ? ",=:+" : ",";
+                inValue = word.length() > 2;
+            } else if (inValue && touches(joined.getLast(), word, punctuation)) {
+                joined.getLast().append(word);
+                continue;
+            } else {
+                inValue = true;
+            }
+            joined.add(new StringBuilder(word));
+        }
+        return joined.stream().map(StringBuilder::toString).toList();
+    }
+
+    private static boolean touches(CharSequence before, String after, String punctuation) {
+        return !before.isEmpty()
+                && !after.isEmpty()
+                && (punctuation.indexOf(before.charAt(before.length() - 1)) >= 0
+                        || punctuation.indexOf(after.charAt(0)) >= 0);
+    }
+
+    /** The rest of a directive's line. A prefix in other letter case counts only if an option follows. */
+    private Optional<String> afterPrefix(String line) {
+        int start = Words.skipBlanks(line, 0);
+        if (!line.regionMatches(true, start, prefix, 0, prefix.length())) {
+            return Optional.empty();
+        }
+        int end = start + prefix.length();
+        int next = Words.skipBlanks(line, end);
+        boolean option = next < line.length() && Words.isDash(line.charAt(next));
+        boolean wholeWord = line.startsWith(prefix, start) && (next > end || end == line.length());
+        return option || wholeWord ? Optional.of(line.substring(end)) : Optional.empty();
+    }
+
+    private void warnOfIgnored(Consumer<String> warn) {
+        int firstCommand = lineNumber + 1;
+        while (position < script.length()) {
+            if (afterPrefix(nextLine()).filter(rest -> !rest.isBlank()).isPresent()) {
+                warn.accept("the directive on line " + lineNumber + " is ignored, as are any below it: directives must"
+                        + " come before the first command, on line " + firstCommand);
+                return;
+            }
+        }
+        Matcher foreign = FOREIGN.matcher(script);
+        if (directiveLines == 0 && foreign.find()) {
+            warn.accept("the " + foreign.group() + " lines are ignored; only " + prefix + " lines are read");
+        }
+    }
+
+    private String nextLine() {
+        int newline = script.indexOf('\n', position);
+        String line = script.substring(position, newline < 0 ? script.length() : newline);
+        position = newline < 0 ? script.length() : newline + 1;
+        lineNumber++;
+        return line;
+    }
+}

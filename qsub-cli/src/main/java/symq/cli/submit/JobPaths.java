@@ -1,0 +1,191 @@
+package symq.cli.submit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.cli.command.JobLookup;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.text.OsText;
+
+/** Resolves and checks the paths of {@code -o}, {@code -e} and {@code -d}. */
+final class JobPaths {
+    private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w+)}|(\\w+))");
+    private static final Pattern ON_HOST = Pattern.compile("([\\w.-]+):(.*)", Pattern.DOTALL);
+    private static final int FILE_NAME_BYTES = 255;
+    /** Stands for the id when a name's length is judged. */
+    private static final JobId LONG_ID = JobId.of(999_999_999);
+
+    private final Caller caller;
+    private final State state;
+    private final JobSpec.Origin origin;
+    private final String jobName;
+    private final String home;
+    private final Map<String, String> variables;
+
+    JobPaths(Caller caller, State state, JobSpec.Origin origin, String jobName, String queue) {
+        this.caller = caller;
+        this.state = state;
+        this.origin = origin;
+        this.jobName = jobName;
+        variables = Variables.ofOrigin(caller, origin);
+        home = requireNonNull(variables.get("PBS_O_HOME"));
+        variables.put("HOME", home);
+        variables.put("USER", caller.user().name());
+        variables.put("HOSTNAME", origin.host());
+        variables.put("PBS_JOBID", Output.JOB_ID);
+        variables.put("JOB_ID", Output.JOB_NUMBER);
+        variables.put("PBS_JOBNAME", jobName);
+        variables.put("JOB_NAME", jobName);
+        variables.put("PBS_QUEUE", queue);
+        variables.put("PBS_O_QUEUE", queue);
+        // What each system gives a job that is not part of an array.
+        variables.put("PBS_ARRAY_INDEX", "");
+        variables.put("PBS_ARRAYID", "");
+        variables.put("TASK_ID", "undefined");
+    }
+
+    Output output(Settings settings, Output.Join join, int umask) {
+        return new Output(
+                stream(settings, "-o", ".OU", join != Output.Join.INTO_STDERR),
+                stream(settings, "-e", ".ER", join != Output.Join.INTO_STDOUT),
+                join,
+                umask);
+    }
+
+    String startDirectory(Setting option) {
+        String path = resolve(option, option.value(), origin.directory());
+        Caller.FileFacts facts = inspect(path);
+        if (facts.kind() != Caller.FileKind.DIRECTORY) {
+            throw option.refuse(Failure.GENERAL, "-d: directory " + shown(path) + absence(facts));
+        }
+        return path;
+    }
+
+    /** @param used false for a stream that is joined into the other, whose file is never made */
+    private String stream(Settings settings, String name, String suffixInDirectory, boolean used) {
+        Optional<Setting> given = settings.last(name);
+        Setting option = given.orElseGet(() -> new Setting(name, "", Source.COMMAND_LINE));
+        String path = given.isPresent()
+                ? destination(option)
+                : child(origin.directory(), jobName + "." + name.substring(1) + Output.JOB_NUMBER);
+        Caller.FileFacts facts = inspect(path);
+        if (option.value().endsWith("/") || facts.kind() == Caller.FileKind.DIRECTORY) {
+            path = child(path, Output.JOB_ID + suffixInDirectory);
+            facts = inspect(path);
+        }
+        if (used) {
+            checkWritable(option, path, facts);
+        }
+        return path;
+    }
+
+    private String destination(Setting option) {
+        Matcher onHost = ON_HOST.matcher(option.value());
+        if (!onHost.matches()) {
+            return resolve(option, option.value(), origin.directory());
+        }
+        String host = onHost.group(1);
+        String shortName = host.replaceFirst("\\..*", "");
+        boolean ours = List.of("localhost", origin.host(), caller.machine().replaceFirst("\\..*", ""))
+                        .contains(shortName)
+                || host.equals(origin.host())
+                || JobLookup.isServer(host, state);
+        if (!ours) {
+            throw option.illegal("copying to host " + Failure.brief(host)
+                    + " is not supported; for a file with a colon in its name, begin with ./");
+        }
+        return resolve(option, onHost.group(2).isEmpty() ? "." : onHost.group(2), home);
+    }
+
+    private String resolve(Setting option, String text, String base) {
+        if (text.isEmpty()) {
+            throw option.illegal("it is empty");
+        }
+        checkLength(option, text);
+        String path = VARIABLE.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(variables.getOrDefault(
+                        requireNonNullElse(found.group(1), found.group()).replace("$", ""), found.group())));
+        for (String tilde : List.of("~", "~" + caller.user().name())) {
+            if (path.equals(tilde) || path.startsWith(tilde + "/")) {
+                path = home + path.substring(tilde.length());
+            }
+        }
+        // ".." stays, since only the filesystem knows where it leads after a symbolic link.
+        String tidy = Stream.of((path.startsWith("/") ? path : base + "/" + path).split("/", -1))
+                .filter(part -> !part.isEmpty() && !part.equals("."))
+                .collect(Collectors.joining("/", "/", ""));
+        checkLength(option, tidy);
+        return tidy;
+    }
+
+    private void checkLength(Setting option, String path) {
+        if (bytes(path) > Limits.PATH_BYTES) {
+            throw option.illegal("a path's limit is " + Limits.PATH_BYTES + " bytes");
+        }
+    }
+
+    private void checkWritable(Setting option, String path, Caller.FileFacts file) {
+        checkLength(option, path);
+        int slash = path.lastIndexOf('/');
+        if (bytes(path.substring(slash + 1)) > FILE_NAME_BYTES) {
+            throw option.refuse(
+                    Failure.GENERAL,
+                    "the name of output file " + shown(path) + " is over the limit of " + FILE_NAME_BYTES + " bytes");
+        }
+        if (file.kind() == Caller.FileKind.REGULAR || file.kind() == Caller.FileKind.SPECIAL) {
+            if (!file.writable()) {
+                throw option.refuse(Failure.GENERAL, "output file " + shown(path) + " is not writable");
+            }
+            return;
+        }
+        String directory = path.substring(0, Math.max(1, slash));
+        Caller.FileFacts facts = inspect(directory);
+        if (facts.kind() != Caller.FileKind.DIRECTORY || !facts.writable()) {
+            String problem = facts.kind() == Caller.FileKind.DIRECTORY ? " is not writable" : absence(facts);
+            throw option.refuse(
+                    Failure.GENERAL,
+                    "output directory " + shown(directory) + problem + "; put that right, or name another with "
+                            + option.name());
+        }
+    }
+
+    /** Nothing can yet be named after an id that has not been given out. */
+    private Caller.FileFacts inspect(String template) {
+        return template.indexOf('\0') >= 0
+                ? new Caller.FileFacts(Caller.FileKind.MISSING, false, false, 0, 0)
+                : caller.inspect(template);
+    }
+
+    private int bytes(String template) {
+        return OsText.encode(Output.expand(template, LONG_ID, state.site().name())).length;
+    }
+
+    private static String absence(Caller.FileFacts facts) {
+        return switch (facts.kind()) {
+            case MISSING -> " does not exist";
+            case UNREACHABLE -> " cannot be reached";
+            default -> " is not a directory";
+        };
+    }
+
+    private static String child(String directory, String name) {
+        return (directory.equals("/") ? "" : directory) + "/" + name;
+    }
+
+    private static String shown(String template) {
+        return Failure.brief(template.replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
+    }
+}

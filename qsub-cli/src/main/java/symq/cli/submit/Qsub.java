@@ -1,0 +1,55 @@
+package symq.cli.submit;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Arguments;
+import symq.model.job.JobId;
+import symq.model.request.Answer;
+import symq.model.text.OsText;
+import symq.spool.SpoolException;
+
+/** Submits a job, and waits for it if asked to. */
+public final class Qsub {
+    private Qsub() {}
+
+    public static int run(Caller caller, Cluster cluster) {
+        return QsubSyntax.SYNTAX.run(caller, arguments -> submit(caller, cluster, arguments));
+    }
+
+    private static int submit(Caller caller, Cluster cluster, Arguments arguments) {
+        Set<String> warnings = new LinkedHashSet<>();
+        Submission job = Submission.of(caller, cluster, Work.read(caller, arguments, warnings::add), warnings::add);
+        boolean follow = job.settings().has("--follow");
+        List<Tail> tails = follow ? Tail.of(caller, job.spec().output()) : List.of();
+
+        cluster.prepareToSubmit().ifPresent(warnings::add);
+        Answer answer = cluster.submit(job.spec(), job.settings().has("-h"), job.payload());
+        JobId id = answer.job();
+        if (id == null) {
+            throw Blame.explain(answer.refusals().getFirst(), job);
+        }
+
+        // Some tools take all that qsub writes, on either stream, for the id.
+        boolean watched = caller.isTerminal(Caller.Channel.STDERR);
+        if (watched) {
+            warnings.forEach(warning -> caller.complain("warning: " + warning));
+        }
+        String siteName = siteName(cluster, job);
+        if (!job.settings().has("-z") && (watched || !follow)) {
+            caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id.on(siteName) + "\n"));
+        }
+        return follow || job.block() ? new Waiter(caller, cluster, id, siteName, tails).awaitEnd() : 0;
+    }
+
+    /** The job exists by now, so its id must be printed whatever has become of the spool. */
+    private static String siteName(Cluster cluster, Submission job) {
+        try {
+            return cluster.state().site().name();
+        } catch (SpoolException unreadable) {
+            return job.siteName();
+        }
+    }
+}

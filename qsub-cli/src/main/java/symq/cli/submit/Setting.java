@@ -1,0 +1,48 @@
+package symq.cli.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import symq.cli.command.Failure;
+import symq.model.request.Refusal;
+
+/** An option, or one item of an option's list, with its value. */
+record Setting(String name, String value, Source source) {
+    /** For an option, as PBS words it. */
+    Failure illegal(String why) {
+        return refuse(Failure.USAGE, "illegal " + name + " value '" + Failure.brief(value) + "': " + why);
+    }
+
+    Failure refuse(int status, String message) {
+        return source.blame(new Failure(status, message));
+    }
+
+    Failure refuse(Refusal.Code code, String detail) {
+        return source.blame(Failure.of(code, detail));
+    }
+
+    /** The items of a list of {@code name=value}, with names in lower case. Blanks and empty items do not count. */
+    List<Setting> items(char separator) {
+        List<Setting> items = new ArrayList<>();
+        for (String item : parts(separator)) {
+            int equals = item.indexOf('=');
+            String key = equals < 0 ? item : item.substring(0, equals).strip();
+            String given = equals < 0 ? "" : item.substring(equals + 1).strip();
+            items.add(new Setting(key.toLowerCase(Locale.ROOT), given, source));
+        }
+        return items;
+    }
+
+    List<String> parts(char separator) {
+        return Stream.of(value.split("\\" + separator, -1))
+                .map(String::strip)
+                .filter(part -> !part.isEmpty())
+                .toList();
+    }
+
+    /** As an item is written. */
+    String assignment() {
+        return Failure.brief(name + "=" + value);
+    }
+}

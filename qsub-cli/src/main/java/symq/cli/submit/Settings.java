@@ -1,0 +1,34 @@
+package symq.cli.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import symq.cli.command.Arguments;
+
+/** All of a job's options: the directives in order, then the command line, so that the last one wins. */
+record Settings(List<Setting> inOrder) {
+    static Settings of(List<Setting> directives, Arguments commandLine) {
+        List<Setting> all = new ArrayList<>(directives);
+        commandLine
+                .options()
+                .forEach(option -> all.add(new Setting(option.name(), option.value(), Source.COMMAND_LINE)));
+        return new Settings(all);
+    }
+
+    Optional<Setting> last(String option) {
+        for (Setting setting : inOrder.reversed()) {
+            if (setting.name().equals(option)) {
+                return Optional.of(setting);
+            }
+        }
+        return Optional.empty();
+    }
+
+    List<Setting> all(String option) {
+        return inOrder.stream().filter(setting -> setting.name().equals(option)).toList();
+    }
+
+    boolean has(String option) {
+        return last(option).isPresent();
+    }
+}

@@ -1,0 +1,124 @@
+package symq.cli.submit;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.JobLookup;
+import symq.cli.command.Zones;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.request.Refusal;
+import symq.model.text.OsText;
+import symq.model.text.Sizes;
+
+/** A job that has passed every check that {@code qsub} can make by itself. */
+record Submission(
+        JobSpec spec, Payload payload, Settings settings, ResourceList resources, boolean block, String siteName) {
+    /** Linux's limit on one argument or variable. */
+    private static final int LONGEST_STRING_BYTES = 128 << 10;
+
+    static Submission of(Caller caller, Cluster cluster, Work work, Consumer<String> warn) {
+        Settings settings = work.settings();
+        settings.last("-u").ifPresent(option -> OptionValues.checkOwner(option, caller.user()));
+        String name = settings.last("-N").map(OptionValues::name).orElse(work.defaultName());
+        OptionValues.Extras extras = OptionValues.extras(settings.all("-W"));
+        Output.Join join = settings.last("-j").map(OptionValues::join).orElse(Output.Join.NONE);
+        ResourceList list = ResourceList.ofJob(settings.all("-l"), warn);
+        Resources resources = ResourceRequest.read(list, warn);
+
+        State state = cluster.state();
+        var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
+        Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
+        var paths = new JobPaths(
+                caller,
+                state,
+                origin,
+                name,
+                queue.orElseGet(() -> state.site().defaultQueue().name()));
+        var spec = new JobSpec(
+                name,
+                queue.orElse(null),
+                resources,
+                paths.output(settings, join, extras.umask()),
+                origin,
+                OptionValues.labels(settings),
+                settings.last("-p").map(OptionValues::priority).orElse(0),
+                settings.last("-r").map(OptionValues::rerunnable).orElse(true),
+                settings.last("-a")
+                        .map(option -> startTime(option, caller, cluster.now()))
+                        .orElse(null));
+        String directory =
+                settings.last("-d").map(paths::startDirectory).orElse(work.isCommand() ? origin.directory() : null);
+        var payload = new Payload(work.program(), directory, variables(caller, work, origin, warn), caller.arguments());
+        return new Submission(
+                spec, payload, settings, list, extras.block(), state.site().name());
+    }
+
+    private static Failure noDirectory() {
+        return new Failure(Failure.GENERAL, "the current directory has been deleted; change to another");
+    }
+
+    /** From {@code queue}, {@code queue@server} or {@code @server}. Whether the queue exists is the cluster's to say. */
+    private static Optional<String> queue(Setting option, State state, Caller caller) {
+        String value = option.value().strip();
+        if (value.isEmpty() || value.length() > Limits.LABEL_CHARS) {
+            throw option.illegal("expected a queue's name");
+        }
+        int at = value.indexOf('@');
+        String server = at < 0 ? "" : value.substring(at + 1);
+        if (!server.isEmpty() && !JobLookup.isServer(server, state) && !server.equals(caller.machine())) {
+            throw option.refuse(
+                    Refusal.Code.UNKNOWN_QUEUE,
+                    value + "; this site is " + state.site().name() + ", not " + server);
+        }
+        return Optional.of(at < 0 ? value : value.substring(0, at)).filter(queue -> !queue.isEmpty());
+    }
+
+    private static Instant startTime(Setting option, Caller caller, Instant now) {
+        ZoneId zone = Zones.of(caller)
+                .orElseThrow(() -> option.illegal("TZ names no known time zone; set it to one such as Europe/Paris"));
+        return StartTime.parse(option, now.atZone(zone));
+    }
+
+    private static Map<String, String> variables(
+            Caller caller, Work work, JobSpec.Origin origin, Consumer<String> warn) {
+        Map<String, String> variables = Variables.ofOrigin(caller, origin);
+        if (work.isCommand() || work.settings().has("-V")) {
+            variables.putAll(Variables.inherited(caller));
+        }
+        variables.putAll(Variables.named(work.settings().all("-v"), caller.environment(), warn));
+        long bytes = work.words().stream()
+                .mapToLong(word -> size("an argument", word))
+                .sum();
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            bytes += size(variable.getKey(), variable.getKey() + "=" + variable.getValue());
+        }
+        if (bytes > Limits.ENVIRONMENT_BYTES) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    "cannot send environment with the job: its variables and arguments take " + bytes
+                            + " bytes; the limit is " + Sizes.format(Limits.ENVIRONMENT_BYTES));
+        }
+        return variables;
+    }
+
+    private static int size(String what, String text) {
+        int bytes = OsText.encode(text).length + 1;
+        if (bytes > LONGEST_STRING_BYTES) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    "cannot send environment with the job: " + Failure.brief(what) + " takes " + bytes
+                            + " bytes; the limit for one is " + Sizes.format(LONGEST_STRING_BYTES));
+        }
+        return bytes;
+    }
+}

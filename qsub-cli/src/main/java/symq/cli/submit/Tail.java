@@ -1,0 +1,78 @@
+package symq.cli.submit;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import symq.cli.Caller;
+import symq.model.job.JobId;
+import symq.model.job.Output;
+
+/** Copies one of a job's output files to the caller as it grows. */
+final class Tail {
+    private static final int BLOCK_BYTES = 256 << 10;
+
+    private final Caller caller;
+    private final Caller.Channel channel;
+    private final String template;
+    /** What an earlier job left at the path, until this one is known to have replaced it. */
+    private Caller.@Nullable FileFacts leftover;
+
+    private long inode;
+    private long offset;
+    private boolean complained;
+
+    private Tail(Caller caller, Caller.Channel channel, String template) {
+        this.caller = caller;
+        this.channel = channel;
+        this.template = template;
+        this.leftover = template.indexOf('\0') < 0 ? caller.inspect(template) : null;
+    }
+
+    /** Call before the job is submitted, so that an earlier job's output is not taken for its own. */
+    static List<Tail> of(Caller caller, Output output) {
+        if (output.stdoutTarget().equals(output.stderrTarget())) {
+            boolean intoStderr = output.join() == Output.Join.INTO_STDERR;
+            return List.of(new Tail(
+                    caller, intoStderr ? Caller.Channel.STDERR : Caller.Channel.STDOUT, output.stdoutTarget()));
+        }
+        return List.of(
+                new Tail(caller, Caller.Channel.STDOUT, output.stdout()),
+                new Tail(caller, Caller.Channel.STDERR, output.stderr()));
+    }
+
+    /** @param opened whether the job is known to have opened its files */
+    void copyNew(JobId id, String siteName, BooleanSupplier opened) {
+        String path = Output.expand(template, id, siteName);
+        Caller.FileFacts file = caller.inspect(path);
+        if (file.kind() != Caller.FileKind.REGULAR || (file.equals(leftover) && !opened.getAsBoolean())) {
+            return;
+        }
+        leftover = null;
+        // A rerun starts the file afresh.
+        if (file.inode() != inode || file.size() < offset) {
+            inode = file.inode();
+            offset = 0;
+        }
+        try {
+            copyUpTo(path, file.size());
+        } catch (IOException unreadable) {
+            if (!complained) {
+                caller.complain("cannot read " + path + ": " + unreadable.getMessage());
+            }
+            complained = true;
+        }
+    }
+
+    private void copyUpTo(String path, long size) throws IOException {
+        while (offset < size) {
+            byte[] block = caller.read(path, offset, BLOCK_BYTES);
+            if (block.length == 0) {
+                return;
+            }
+            offset += block.length;
+            caller.write(channel, block);
+            caller.flush();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package symq.cli.submit;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.model.job.JobSpec;
+
+/** The variables that {@code qsub} passes to a job. */
+final class Variables {
+    private static final List<String> COPIED = List.of("LANG", "MAIL", "PATH", "SHELL", "TZ");
+    /** Set for each job, but the user's own anywhere else. */
+    private static final Set<String> PER_JOB = Set.of("TMPDIR", "NCPUS", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES");
+
+    private Variables() {}
+
+    /** The {@code PBS_O_*} variables, which describe where {@code qsub} ran. */
+    static Map<String, String> ofOrigin(Caller caller, JobSpec.Origin origin) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put("PBS_O_HOME", caller.variable("HOME").orElseGet(caller::home));
+        variables.put(
+                "PBS_O_LOGNAME",
+                caller.variable("LOGNAME").orElseGet(() -> caller.user().name()));
+        COPIED.forEach(name -> caller.variable(name).ifPresent(value -> variables.put("PBS_O_" + name, value)));
+        variables.put("PBS_O_SYSTEM", "Linux");
+        variables.put("PBS_O_HOST", origin.host());
+        variables.put("PBS_O_WORKDIR", origin.directory());
+        return variables;
+    }
+
+    /** The caller's environment, less the identity of any job that it is itself part of. */
+    static Map<String, String> inherited(Caller caller) {
+        boolean insideJob = caller.variable("PBS_JOBID")
+                .or(() -> caller.variable("SYMQ_ATTEMPT"))
+                .isPresent();
+        Map<String, String> variables = new LinkedHashMap<>(caller.environment());
+        variables
+                .keySet()
+                .removeIf(name -> name.startsWith("PBS_")
+                        || name.equals("SYMQ_ATTEMPT")
+                        || (insideJob && PER_JOB.contains(name)));
+        return variables;
+    }
+
+    /** Those of {@code -v}: every list on the command line, or else the last directive's. */
+    static Map<String, String> named(List<Setting> options, Map<String, String> environment, Consumer<String> warn) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (int i = 0; i < options.size(); i++) {
+            Setting option = options.get(i);
+            if (!option.source().isDirective() || i == options.size() - 1) {
+                readList(option, environment, variables);
+            } else {
+                warn.accept("the -v on line " + option.source().line() + " is ignored: a later -v replaces it");
+            }
+        }
+        return variables;
+    }
+
+    private static void readList(Setting option, Map<String, String> environment, Map<String, String> variables) {
+        String list = option.value();
+        int at = 0;
+        while (at < list.length()) {
+            int end = at;
+            while (end < list.length() && list.charAt(end) != '=' && list.charAt(end) != ',') {
+                end++;
+            }
+            String name = list.substring(at, end).strip();
+            if (list.startsWith("=", end)) {
+                if (name.isEmpty() || name.chars().anyMatch(Character::isWhitespace)) {
+                    throw option.illegal("'" + Failure.brief(name) + "' is not a variable's name");
+                }
+                var value = new StringBuilder();
+                end = readValue(list, end + 1, value);
+                variables.put(name, value.toString());
+            } else if (!name.isEmpty()) {
+                variables.put(name, copied(option, name, environment));
+            }
+            at = end + 1;
+        }
+    }
+
+    /** Returns where the value ends. Quotes count only round a whole value, and a backslash only before a comma. */
+    private static int readValue(String list, int start, StringBuilder value) {
+        if (list.startsWith("'", start) || list.startsWith("\"", start)) {
+            int close = list.indexOf(list.charAt(start), start + 1);
+            if (close > 0 && (close + 1 == list.length() || list.charAt(close + 1) == ',')) {
+                value.append(list, start + 1, close);
+                return close + 1;
+            }
+        }
+        int at = start;
+        while (at < list.length() && list.charAt(at) != ',') {
+            at += list.startsWith("\\,", at) ? 1 : 0;
+            value.append(list.charAt(at++));
+        }
+        return at;
+    }
+
+    private static String copied(Setting option, String name, Map<String, String> environment) {
+        String value = environment.get(name);
+        if (value == null) {
+            throw option.refuse(
+                    Failure.GENERAL,
+                    "cannot send environment with the job: " + Failure.brief(name)
+                            + " is not set; to put a comma in a value, write \\,");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,96 @@
+package symq.cli.submit;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.ExitStatus;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.spool.SpoolException;
+
+/** Waits for a job's end, for {@code -W block=true} and {@code --follow}. The job does not depend on the waiter. */
+record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Tail> tails) {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final int DELETED_UNRUN = 3;
+    private static final int SHELL_SIGNAL_BASE = 128;
+
+    /** Returns the job's status as a shell would report it. */
+    int awaitEnd() {
+        try {
+            while (true) {
+                caller.flush();
+                State state = cluster.state();
+                Job job = state.hasFinished(id) ? finished() : state.job(id).orElse(null);
+                if (job != null && job.attempts() > 0) {
+                    tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job)));
+                }
+                if (job != null && job.outcome() != null) {
+                    return conclude(job.outcome());
+                }
+                cluster.awaitChange(state, POLL);
+            }
+        } catch (SpoolException trouble) {
+            caller.complain("job " + id.on(siteName) + " was submitted, but its end cannot be awaited");
+            throw trouble;
+        }
+    }
+
+    private Job finished() {
+        return cluster.finished(id)
+                .orElseThrow(() -> new Failure(
+                        Failure.GENERAL, "job " + id.on(siteName) + " has finished, but is not in the history"));
+    }
+
+    private boolean hasOpenedOutput(Job job) {
+        Attempt attempt = job.attempt();
+        if (attempt == null) {
+            return false;
+        }
+        return attempt.primary().end() instanceof PartEnd.Exited
+                || cluster.report(attempt.primary().host())
+                        .flatMap(report -> report.progressOf(attempt.id()))
+                        .filter(Report.Running.class::isInstance)
+                        .isPresent();
+    }
+
+    private int conclude(Outcome outcome) {
+        Integer status = outcome.exitStatus();
+        String fate = fate(status);
+        if (!fate.isEmpty() || !outcome.remark().isEmpty()) {
+            caller.complain("job " + id.on(siteName) + (fate.isEmpty() ? " ended" : " " + fate)
+                    + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark()));
+        }
+        if (status == null) {
+            return DELETED_UNRUN;
+        }
+        return status > ExitStatus.SIGNAL_BASE
+                ? SHELL_SIGNAL_BASE + status - ExitStatus.SIGNAL_BASE
+                : Math.floorMod(status, 256);
+    }
+
+    /** Empty for a script that ended by itself. */
+    private static String fate(@Nullable Integer status) {
+        if (status == null) {
+            return "was deleted before it ran";
+        }
+        return switch (status.intValue()) {
+            case ExitStatus.LAUNCH_FAILED -> "could not be started";
+            case ExitStatus.OVER_WALLTIME -> "was killed at its walltime";
+            case ExitStatus.OVER_CPU_TIME -> "was killed at its limit of CPU time";
+            default -> {
+                if (status > ExitStatus.SIGNAL_BASE) {
+                    yield "was killed by signal " + (status - ExitStatus.SIGNAL_BASE);
+                }
+                yield status < 0 ? "was aborted" : "";
+            }
+        };
+    }
+}

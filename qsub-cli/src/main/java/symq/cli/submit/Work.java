@@ -1,0 +1,63 @@
+package symq.cli.submit;
+
+import java.util.List;
+import java.util.function.Consumer;
+import symq.cli.Caller;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.model.job.Payload;
+
+/** What is to be run, with the settings that apply to it. */
+record Work(Payload.Program program, String defaultName, Settings settings) {
+    static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
+        return arguments.afterDashes() ? command(arguments) : script(caller, arguments, warn);
+    }
+
+    boolean isCommand() {
+        return program instanceof Payload.Command;
+    }
+
+    /** The words that the program is started with. */
+    List<String> words() {
+        return switch (program) {
+            case Payload.Command command -> command.words();
+            case Payload.Script script -> script.arguments();
+        };
+    }
+
+    private static Work command(Arguments arguments) {
+        List<String> words = arguments.operands();
+        if (words.isEmpty() || words.getFirst().isEmpty()) {
+            throw Failure.usage("no command follows --");
+        }
+        arguments.anyOf("-S", "-F").ifPresent(option -> {
+            throw Failure.usage(option + " is for scripts; a command after -- runs as it is, with no shell");
+        });
+        return new Work(
+                new Payload.Command(words),
+                OptionValues.nameAfter(words.getFirst()),
+                Settings.of(List.of(), arguments));
+    }
+
+    private static Work script(Caller caller, Arguments arguments, Consumer<String> warn) {
+        List<String> operands = arguments.operands();
+        if (operands.size() > 1) {
+            throw Failure.usage("'" + Failure.brief(operands.get(1)) + "' follows the script, which must come last;"
+                    + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
+        }
+        String operand = operands.isEmpty() ? "-" : operands.getFirst();
+        String prefix =
+                arguments.value("-C").orElseGet(() -> caller.environment().getOrDefault("PBS_DPREFIX", "#PBS"));
+        String text = ScriptFile.read(caller, operand);
+        if (text.isBlank()) {
+            warn.accept("the script is empty, so the job will do nothing");
+        }
+        Directives.Found found = Directives.scan(text, prefix, warn);
+        Settings settings = Settings.of(found.settings(), arguments);
+        var script = new Payload.Script(
+                ScriptFile.startingAtShebang(found.script()),
+                settings.last("-S").map(OptionValues::shell).orElse(null),
+                settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of()));
+        return new Work(script, operand.equals("-") ? "STDIN" : OptionValues.nameAfter(operand), settings);
+    }
+}
