@@ -1,0 +1,201 @@
+package symq.cli;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.ExitStatus;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Request;
+import symq.model.site.Hardware;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.spool.SpoolException;
+
+/** The site "lab" in memory, with hosts n1 and n2 of 8 processors and 16 GB, and the queues workq and short. */
+final class FakeCluster implements Cluster {
+    static final Instant NOW = Instant.parse("2027-03-02T09:05:00Z");
+
+    final List<Request> requests = new ArrayList<>();
+    final Map<String, Report> reports = new HashMap<>();
+    final List<String> reportsRead = new ArrayList<>();
+    /** What happens each time that a command waits. */
+    final Deque<Runnable> whileWaiting = new ArrayDeque<>();
+
+    Runnable onSecondLook = () -> {};
+    SpoolException readFailure;
+    SpoolException writeFailure;
+    String warning;
+    boolean prepared;
+    Payload lastPayload;
+
+    private final Map<JobId, Job> history = new LinkedHashMap<>();
+    private final Map<JobId, Payload> payloads = new HashMap<>();
+    private State state = State.EMPTY;
+
+    FakeCluster() {
+        this("lab");
+    }
+
+    FakeCluster(String siteName) {
+        var brief = new QueueSpec("short", false, List.of(), null, null, null, Duration.ofHours(1));
+        var hardware =
+                new Hardware(8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
+        apply(
+                new Event.Founded(FakeCaller.ANN, false),
+                new Event.SiteApplied(
+                        new Site(
+                                siteName, null, List.of(), Site.Settings.DEFAULT, List.of(), List.of(), List.of(brief)),
+                        "ann"),
+                new Event.HostEnrolled("n1", "boot1", hardware),
+                new Event.HostEnrolled("n2", "boot2", hardware));
+    }
+
+    void apply(Event... events) {
+        state = state.entering(state.position().next(), NOW);
+        for (Event event : events) {
+            if (event instanceof Event.Finished finished) {
+                history.put(finished.job(), Replay.finishedJob(state, finished));
+            }
+            state = Replay.replay(state, event);
+        }
+    }
+
+    Job job(long number) {
+        return state.job(JobId.of(number)).orElseThrow();
+    }
+
+    /** Starts a job with a chunk on each of the hosts. */
+    AttemptId start(long number, String... hosts) {
+        Job job = job(number);
+        List<Integer> processors = IntStream.range(
+                        0, job.spec().resources().chunks().getFirst().processors())
+                .boxed()
+                .toList();
+        List<Slice> slices = IntStream.range(0, hosts.length)
+                .mapToObj(chunk -> new Slice(chunk, hosts[chunk], hosts[chunk], processors, 0, List.of(), false))
+                .toList();
+        var attempt = new AttemptId(job.id(), job.attempts() + 1);
+        apply(new Event.Started(attempt, slices, hosts[0]));
+        return attempt;
+    }
+
+    void finish(long number, int status, String remark) {
+        Attempt attempt = job(number).attempt();
+        var usage = new Usage(Duration.ofSeconds(100), Duration.ofSeconds(150), 3 << 20, 5 << 20);
+        PartEnd end = status == ExitStatus.LAUNCH_FAILED
+                ? new PartEnd.LaunchFailed(remark, false)
+                : new PartEnd.Exited(status, usage, 4242);
+        apply(
+                new Event.PartEnded(attempt.id(), attempt.primary().host(), end),
+                new Event.Finished(JobId.of(number), new Outcome(status, usage, remark)));
+    }
+
+    void setReport(String host, Report.Item... items) {
+        reports.put(host, new Report(null, "boot", state.position(), null, List.of(items)));
+    }
+
+    @Override
+    public String host() {
+        return "login";
+    }
+
+    @Override
+    public Instant now() {
+        return NOW;
+    }
+
+    @Override
+    public State state() {
+        if (readFailure != null) {
+            throw readFailure;
+        }
+        return state;
+    }
+
+    @Override
+    public State freshState() {
+        onSecondLook.run();
+        return state();
+    }
+
+    @Override
+    public Optional<String> prepareToSubmit() {
+        prepared = true;
+        return Optional.ofNullable(warning);
+    }
+
+    @Override
+    public Answer submit(JobSpec spec, boolean held, Payload payload) {
+        lastPayload = payload;
+        payloads.put(JobId.of(state.nextJobNumber()), payload);
+        return ask(
+                new Request.Submit(spec, held, new PayloadRef(state.position().number(), "key", "digest")));
+    }
+
+    @Override
+    public Answer ask(Request request) {
+        if (writeFailure != null) {
+            throw writeFailure;
+        }
+        requests.add(request);
+        var decision = Admission.decide(state, FakeCaller.ANN, request);
+        apply(decision.events().toArray(Event[]::new));
+        return decision.answer();
+    }
+
+    /** As if this were n1. */
+    @Override
+    public List<JobId> killLocally(List<JobId> jobs) {
+        return state.jobsOn("n1").stream().map(Job::id).filter(jobs::contains).toList();
+    }
+
+    @Override
+    public Optional<Job> finished(JobId id) {
+        return Optional.ofNullable(history.get(id));
+    }
+
+    @Override
+    public void forEachFinished(Consumer<Job> action) {
+        history.values().forEach(action);
+    }
+
+    @Override
+    public Optional<Payload> payload(Job job) {
+        return state.job(job.id()).map(live -> payloads.get(live.id()));
+    }
+
+    @Override
+    public Optional<Report> report(String host) {
+        reportsRead.add(host);
+        return Optional.ofNullable(reports.get(host));
+    }
+
+    @Override
+    public void awaitChange(State seen, Duration atMost) {
+        whileWaiting.remove().run();
+    }
+}
