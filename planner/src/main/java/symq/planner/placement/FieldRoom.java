@@ -1,0 +1,92 @@
+package symq.planner.placement;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+
+/** What other jobs have left of one field. Processors and GPUs are numbered within the host. */
+final class FieldRoom {
+    private final Field field;
+    private final BitSet busyProcessors = new BitSet(0);
+    private final Map<Integer, BitSet> busySlots = new HashMap<>();
+    private int freeProcessors;
+    private long freeMemory;
+    private boolean empty = true;
+    private boolean closed;
+
+    FieldRoom(Field field) {
+        this.field = field;
+        freeProcessors = field.processors();
+        freeMemory = field.memoryBytes();
+    }
+
+    Field field() {
+        return field;
+    }
+
+    int freeProcessors() {
+        return closed ? 0 : freeProcessors;
+    }
+
+    long freeMemory() {
+        return freeMemory;
+    }
+
+    boolean isEmpty() {
+        return empty;
+    }
+
+    boolean goesWhole(Resources.Sharing sharing) {
+        return field.spec().exclusive() || sharing != Resources.Sharing.SHARED;
+    }
+
+    boolean isOpenTo(Resources.Sharing sharing) {
+        return !closed && field.processors() > 0 && (empty || !goesWhole(sharing));
+    }
+
+    int nextFreeProcessor(int from) {
+        return busyProcessors.nextClearBit(from);
+    }
+
+    int busySlots(int device) {
+        BitSet busy = busySlots.get(device);
+        return busy == null ? 0 : busy.cardinality();
+    }
+
+    int nextFreeSlot(int device, int from) {
+        BitSet busy = busySlots.get(device);
+        return busy == null ? from : busy.nextClearBit(from);
+    }
+
+    /** Whether the slice has a processor or a GPU here, whatever the field was called when it was placed. */
+    boolean overlaps(Slice slice) {
+        return slice.processors().stream().anyMatch(field::hasProcessor)
+                || slice.gpus().stream().anyMatch(gpu -> field.hasGpu(gpu.device()));
+    }
+
+    /** Takes the part of the slice that lies here, with {@code memoryBytes} of the pool. */
+    void hold(Slice slice, long memoryBytes) {
+        for (int processor : slice.processors()) {
+            if (field.hasProcessor(processor) && !busyProcessors.get(processor)) {
+                busyProcessors.set(processor);
+                freeProcessors--;
+            }
+        }
+        for (Slice.GpuSlot gpu : slice.gpus()) {
+            if (field.hasGpu(gpu.device())) {
+                busySlots.computeIfAbsent(gpu.device(), _ -> new BitSet()).set(gpu.slot());
+            }
+        }
+        freeMemory = Math.max(0, freeMemory - memoryBytes);
+        empty = false;
+        closed |= slice.whole() || field.spec().exclusive();
+    }
+
+    void close() {
+        empty = false;
+        closed = true;
+    }
+}

@@ -1,0 +1,43 @@
+package symq.planner.placement;
+
+import org.jspecify.annotations.Nullable;
+
+/** Matches the model that a user types to the name that a driver reports. */
+final class GpuModels {
+    private GpuModels() {}
+
+    /**
+     * Whether {@code wanted} spells whole words of {@code model}, ignoring case and punctuation: {@code a100} matches
+     * {@code NVIDIA A100-SXM4-40GB}, and {@code a10} does not. Wanting no model matches any GPU.
+     */
+    static boolean matches(@Nullable String wanted, @Nullable String model) {
+        if (wanted == null || model == null) {
+            return wanted == null;
+        }
+        for (int start = 0; start < model.length(); start++) {
+            if (!inWord(model, start - 1) && spells(wanted, model, start)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean spells(String wanted, String model, int start) {
+        int at = start;
+        for (int i = 0; i < wanted.length(); i++) {
+            if (inWord(wanted, i)) {
+                while (at < model.length() && !inWord(model, at)) {
+                    at++;
+                }
+                if (!model.regionMatches(true, at++, wanted, i, 1)) {
+                    return false;
+                }
+            }
+        }
+        return at > start && !inWord(model, at);
+    }
+
+    private static boolean inWord(String text, int at) {
+        return at >= 0 && at < text.length() && Character.isLetterOrDigit(text.charAt(at));
+    }
+}

@@ -1,0 +1,77 @@
+package symq.planner.placement;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+
+/** A way to fit a request: the shares of each of its chunks, in chunk order. */
+record Layout(List<List<Share>> chunks) {
+
+    Set<FieldRoom> fields() {
+        return chunks.stream().flatMap(List::stream).map(Share::room).collect(Collectors.toSet());
+    }
+
+    List<Slice> slices(Resources.Sharing sharing, Function<String, List<FieldRoom>> fieldsOn) {
+        var numbering = new Numbering();
+        Set<FieldRoom> covered = new HashSet<>(fields());
+        List<Slice> slices = new ArrayList<>();
+        for (int chunk = 0; chunk < chunks.size(); chunk++) {
+            List<Share> shares = new ArrayList<>(chunks.get(chunk));
+            if (sharing == Resources.Sharing.EXCLHOST) {
+                for (FieldRoom other :
+                        fieldsOn.apply(shares.getFirst().room().field().host())) {
+                    if (covered.add(other)) {
+                        shares.add(new Share(other, 0, 0, List.of()));
+                    }
+                }
+            }
+            for (Share share : shares) {
+                slices.add(numbering.slice(chunk, share, share.room().goesWhole(sharing)));
+            }
+        }
+        return List.copyOf(slices);
+    }
+
+    /** Hands out the lowest free processors and GPU slots. */
+    private static final class Numbering {
+        private record Device(String host, int number) {}
+
+        private final Map<FieldRoom, Integer> nextProcessor = new HashMap<>();
+        private final Map<Device, Integer> nextSlot = new HashMap<>();
+
+        Slice slice(int chunk, Share share, boolean whole) {
+            FieldRoom room = share.room();
+            Field field = room.field();
+            List<Integer> processors = new ArrayList<>();
+            int from = nextProcessor.getOrDefault(room, field.firstProcessor());
+            while (processors.size() < share.processors()) {
+                processors.add(room.nextFreeProcessor(from));
+                from = processors.getLast() + 1;
+            }
+            nextProcessor.put(room, from);
+            List<Slice.GpuSlot> gpus = new ArrayList<>();
+            for (int number : share.devices()) {
+                var device = new Device(field.host(), number);
+                int slot = room.nextFreeSlot(number, nextSlot.getOrDefault(device, 0));
+                nextSlot.put(device, slot + 1);
+                gpus.add(new Slice.GpuSlot(number, slot));
+            }
+            return new Slice(
+                    chunk,
+                    field.host(),
+                    field.name(),
+                    List.copyOf(processors),
+                    share.memoryBytes(),
+                    List.copyOf(gpus),
+                    whole);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package symq.planner.placement;
+
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The fields of one host that are open to a request, and what they have free between them.
+ *
+ * @param hasGpus whether the host has any, open to the request or not
+ */
+record Offer(String host, boolean hasGpus, List<FieldRoom> fields, long processors, long memoryBytes) {
+
+    static Offer of(String host, boolean hasGpus, List<FieldRoom> fields) {
+        long processors = 0;
+        long memory = 0;
+        for (FieldRoom room : fields) {
+            processors += room.freeProcessors();
+            memory = plus(memory, room.freeMemory());
+        }
+        return new Offer(host, hasGpus, fields, processors, memory);
+    }
+
+    /** Adds amounts of memory, of which a few unknown pools would overflow a long. */
+    static long plus(long a, long b) {
+        return a + b < 0 ? Long.MAX_VALUE : a + b;
+    }
+
+    Offer only(Predicate<FieldRoom> kept) {
+        return of(host, hasGpus, fields.stream().filter(kept).toList());
+    }
+
+    /** How many jobs its least used GPU has. */
+    int gpuLoad() {
+        int least = Integer.MAX_VALUE;
+        for (FieldRoom room : fields) {
+            for (int i = 0; i < room.field().gpus().size(); i++) {
+                least = Math.min(least, room.busySlots(room.field().firstGpu() + i));
+            }
+        }
+        return least;
+    }
+}

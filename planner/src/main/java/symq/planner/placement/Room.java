@@ -1,0 +1,184 @@
+package symq.planner.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+
+/** What is free on some of the machine's hosts. Mutable: a planner takes from it as it goes. */
+public final class Room {
+    private final Map<String, List<FieldRoom>> hosts = new LinkedHashMap<>();
+    private long freeProcessors;
+
+    private Room(Machine machine, Predicate<String> included) {
+        for (String host : machine.hosts()) {
+            if (included.test(host)) {
+                hosts.put(
+                        host,
+                        machine.fieldsOn(host).stream().map(FieldRoom::new).toList());
+                freeProcessors += machine.processorsOn(host);
+            }
+        }
+    }
+
+    /** Every host, up or not, with nothing running. */
+    static Room whole(Machine machine) {
+        return new Room(machine, _ -> true);
+    }
+
+    /** The hosts that take jobs, with nothing running. */
+    public static Room idle(State state) {
+        return new Room(
+                state.machine(),
+                name -> state.host(name).filter(Host::takesJobs).isPresent());
+    }
+
+    /** The hosts that take jobs, less what current attempts hold. */
+    public static Room now(State state) {
+        Room room = idle(state);
+        Set<JobId> counted = new HashSet<>();
+        for (String host : room.hosts.keySet()) {
+            for (Job job : state.jobsOn(host)) {
+                if (counted.add(job.id())) {
+                    room.take(
+                            job.spec().resources(),
+                            requireNonNull(job.attempt()).slices());
+                }
+            }
+        }
+        return room;
+    }
+
+    public boolean isFull() {
+        return freeProcessors == 0;
+    }
+
+    /** Whether any of these fields has a processor to give. */
+    public boolean hasFreeProcessor(Predicate<Field> allowed) {
+        for (List<FieldRoom> fields : hosts.values()) {
+            for (FieldRoom room : fields) {
+                if (room.freeProcessors() > 0 && allowed.test(room.field())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Whether {@link #place} would succeed. Cheaper, as it does not look for the best place. */
+    public boolean fits(Resources request, Predicate<Field> allowed) {
+        return HostChoice.layOut(request, offers(request, allowed)).isPresent();
+    }
+
+    /** The best slices for the request in the allowed fields. Takes nothing. */
+    public Optional<List<Slice>> place(Resources request, Predicate<Field> allowed) {
+        List<Offer> offers = offers(request, allowed);
+        return HostChoice.layOut(request, offers)
+                .map(layout -> WholeFields.fewest(request, offers, layout))
+                .map(layout -> layout.slices(request.sharing(), this::fieldsOn));
+    }
+
+    /** Marks as held the slices that a request was given, now or under an earlier site file. */
+    public void take(Resources request, List<Slice> slices) {
+        for (Slice slice : slices) {
+            List<FieldRoom> fields = fieldsOn(slice.host());
+            if (!fields.isEmpty()) {
+                freeProcessors -= freeProcessorsIn(fields);
+                hold(slice, fields);
+                if (request.sharing() == Resources.Sharing.EXCLHOST) {
+                    fields.forEach(FieldRoom::close);
+                }
+                freeProcessors += freeProcessorsIn(fields);
+            }
+        }
+    }
+
+    /** Keeps for a waiting request every field that it could use on the {@code idle} machine. */
+    public void keepFor(Resources request, Predicate<Field> allowed, Room idle) {
+        for (Offer offer : idle.offers(request, allowed)) {
+            if (HostChoice.isOfUse(request, offer)) {
+                for (FieldRoom room : fieldsOn(offer.host())) {
+                    if (request.sharing() == Resources.Sharing.EXCLHOST || allowed.test(room.field())) {
+                        freeProcessors -= room.freeProcessors();
+                        room.close();
+                    }
+                }
+            }
+        }
+    }
+
+    List<Offer> offers(Resources request, Predicate<Field> allowed) {
+        List<Offer> offers = new ArrayList<>();
+        hosts.forEach((host, fields) -> {
+            List<FieldRoom> open = new ArrayList<>();
+            boolean empty = true;
+            boolean hasGpus = false;
+            for (FieldRoom room : fields) {
+                empty &= room.isEmpty();
+                hasGpus |= !room.field().gpus().isEmpty();
+                if (room.isOpenTo(request.sharing()) && allowed.test(room.field())) {
+                    open.add(room);
+                }
+            }
+            if (!open.isEmpty() && (empty || request.sharing() != Resources.Sharing.EXCLHOST)) {
+                offers.add(Offer.of(host, hasGpus, open));
+            }
+        });
+        return offers;
+    }
+
+    private List<FieldRoom> fieldsOn(String host) {
+        return hosts.getOrDefault(host, List.of());
+    }
+
+    private static long freeProcessorsIn(List<FieldRoom> fields) {
+        long sum = 0;
+        for (FieldRoom room : fields) {
+            sum += room.freeProcessors();
+        }
+        return sum;
+    }
+
+    /** If fields were redrawn under the slice, its memory follows its processors. */
+    private static void hold(Slice slice, List<FieldRoom> fields) {
+        List<FieldRoom> under = fields.size() == 1 ? fields : fieldsUnder(slice, fields);
+        long[] weights = under.stream()
+                .mapToLong(room -> slice.processors().stream()
+                        .filter(room.field()::hasProcessor)
+                        .count())
+                .toArray();
+        long total = Math.max(1, Arrays.stream(weights).sum());
+        long left = slice.memoryBytes();
+        for (int i = under.size() - 1; i >= 0; i--) {
+            long part = i == 0 ? left : slice.memoryBytes() / total * weights[i];
+            under.get(i).hold(slice, part);
+            left -= part;
+        }
+    }
+
+    private static List<FieldRoom> fieldsUnder(Slice slice, List<FieldRoom> fields) {
+        List<FieldRoom> overlapped =
+                fields.stream().filter(room -> room.overlaps(slice)).toList();
+        return !overlapped.isEmpty()
+                ? overlapped
+                : List.of(fields.stream()
+                        .filter(room -> room.field().name().equals(slice.field()))
+                        .findFirst()
+                        .orElse(fields.getFirst()));
+    }
+}
