@@ -33,6 +33,7 @@ import symq.model.request.Request;
 import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.planner.admission.Admission;
 import symq.spool.SpoolException;
 
 /** The site "lab" in memory, with hosts n1 and n2 of 8 processors and 16 GB, and the queues workq and short. */

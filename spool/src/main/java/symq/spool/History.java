@@ -39,7 +39,8 @@ final class History {
 
     /** Whether the segment has been packed. Its index is the last of its files to get a name. */
     boolean has(long segment) {
-        return indexes.containsKey(segment) || context.store().read(file(segment, "index")).isPresent();
+        return indexes.containsKey(segment)
+                || context.store().read(file(segment, "index")).isPresent();
     }
 
     /** Makes the segment durable, whoever wrote it. */

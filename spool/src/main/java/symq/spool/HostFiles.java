@@ -83,6 +83,14 @@ public final class HostFiles {
         return context.readIfSound(context.layout().managers().resolve(host), Heartbeat.class);
     }
 
+    /** The last sign of life of a host's daemon. */
+    public Optional<Pulse> pulse(String host, Startups.Role role) {
+        return switch (role) {
+            case MANAGER -> heartbeat(host).map(Heartbeat::pulse);
+            case HANDLER -> report(host).map(Report::pulse);
+        };
+    }
+
     public void publishHeartbeat(String host, Heartbeat heartbeat) {
         context.publish(context.layout().managers().resolve(host), heartbeat, false);
     }

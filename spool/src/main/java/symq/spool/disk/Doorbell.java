@@ -24,11 +24,10 @@ public final class Doorbell implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Doorbell.class);
     private static final Duration QUICKEST = Duration.ofMillis(5);
     private static final Duration SLOWEST = Duration.ofMillis(100);
-    /** Where events miss nothing, polling is only a safety net. */
-    private static final Duration SAFETY_NET = Duration.ofSeconds(1);
 
     private final Semaphore rings = new Semaphore(0);
     private final boolean local;
+    private volatile boolean watching;
     private volatile @Nullable WatchService events;
     private Duration interval = QUICKEST;
 
@@ -36,8 +35,19 @@ public final class Doorbell implements AutoCloseable {
         local = disk.isLocal();
     }
 
+    private void sleep(Duration atMost) {
+        try {
+            if (rings.tryAcquire(atMost.toNanos(), TimeUnit.NANOSECONDS)) {
+                rings.drainPermits();
+            }
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException("threads that use the spool are never interrupted", unexpected);
+        }
+    }
+
     /** Rings for new names in these directories, except temporary ones, which start with a dot. */
     public void watch(List<Path> directories) {
+        watching = true;
         try {
             WatchService service = directories.getFirst().getFileSystem().newWatchService();
             events = service;
@@ -55,18 +65,11 @@ public final class Doorbell implements AutoCloseable {
         rings.release();
     }
 
-    /** Waits for a ring, the next poll or {@code atMost}. For one thread. */
+    /** Waits for a ring, {@code atMost}, or the next poll unless events miss nothing here. For one thread. */
     public void await(boolean foundWork, Duration atMost) {
         Duration slower = interval.multipliedBy(5).dividedBy(4);
         interval = foundWork ? QUICKEST : Collections.min(List.of(slower, SLOWEST));
-        Duration poll = local && events != null ? SAFETY_NET : interval;
-        try {
-            if (rings.tryAcquire(Collections.min(List.of(poll, atMost)).toNanos(), TimeUnit.NANOSECONDS)) {
-                rings.drainPermits();
-            }
-        } catch (InterruptedException unexpected) {
-            throw new IllegalStateException("threads that use the spool are never interrupted", unexpected);
-        }
+        sleep(!watching || (local && events != null) ? atMost : Collections.min(List.of(interval, atMost)));
     }
 
     @Override

@@ -1,0 +1,138 @@
+package symq.planner.admission;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.Job;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.site.Host;
+import symq.model.site.Site;
+import symq.model.text.Spelling;
+import symq.planner.placement.Feasibility;
+
+/** Decides a user's request. */
+public final class Admission {
+    private Admission() {}
+
+    public static Decision decide(State state, User sender, Request request) {
+        var jobs = new JobRequests(state, sender);
+        return switch (request) {
+            case Request.Submit submit -> Submissions.decide(state, sender, submit);
+            case Request.Delete(var ids, var force) -> jobs.delete(ids, force);
+            case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
+            case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
+            case Request.Signal(var ids, var signal) -> jobs.signal(ids, signal);
+            case Request.ApplySite(var site) -> asOperator(state, sender, () -> applySite(state, sender, site));
+            case Request.SetOffline offline -> asOperator(state, sender, () -> setOffline(state, sender, offline));
+            case Request.RemoveHost(var host) -> asOperator(state, sender, () -> removeHost(state, sender, host));
+        };
+    }
+
+    /** Decides a request from the inbox. However often it is served, it is applied once. */
+    public static List<Event> serve(State state, Ticket ticket, Request request) {
+        if (state.answerTo(ticket).isPresent()) {
+            return List.of();
+        }
+        // Below the horizon answers are forgotten, so this may be one that was applied long ago.
+        Decision decision = hasExpired(state, ticket)
+                ? Decision.refused(Refusal.Code.EXPIRED, "it waited too long for a manager")
+                : decide(state, ticket.sender(), request);
+        var events = new ArrayList<>(decision.events());
+        events.add(new Event.Answered(ticket, decision.answer()));
+        return events;
+    }
+
+    /** Why the site in force could never run a job that an earlier one admitted. */
+    public static Optional<String> whyStranded(State state, Job job) {
+        return state.site()
+                .queue(job.queue())
+                .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources()))
+                .orElse(Optional.of("its queue " + job.queue() + " is gone"));
+    }
+
+    private static boolean hasExpired(State state, Ticket ticket) {
+        return ticket.seen().epoch() != state.position().epoch()
+                || ticket.seen().number() < state.horizon();
+    }
+
+    static boolean isOperator(State state, User user) {
+        return user.uid() == 0
+                || user.uid() == state.owner().uid()
+                || state.site().operators().contains(user.name());
+    }
+
+    private static Decision asOperator(State state, User sender, Supplier<Decision> decision) {
+        return isOperator(state, sender)
+                ? decision.get()
+                : Decision.refused(
+                        Refusal.Code.UNAUTHORIZED,
+                        "only %s and the site file's operators may do this"
+                                .formatted(state.owner().name()));
+    }
+
+    private static Decision applySite(State state, User sender, Site site) {
+        if (!site.name().equals(state.site().name()) && !state.jobs().isEmpty()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "a new name would change the ids of unfinished jobs; keep name = \"%s\" until the queue is empty"
+                            .formatted(state.site().name()));
+        }
+        return Decision.of(site.equals(state.site()) ? List.of() : List.of(new Event.SiteApplied(site, sender.name())));
+    }
+
+    private static Decision setOffline(State state, User sender, Request.SetOffline request) {
+        String reason = request.reason();
+        if (state.host(request.host()).isEmpty()) {
+            return unknownHost(state, request.host());
+        }
+        if (reason != null && reason.length() > Limits.COMMENT_CHARS) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE, "a comment may have " + Limits.COMMENT_CHARS + " characters");
+        }
+        return Decision.of(List.of(new Event.OfflineChanged(request.host(), reason, sender.name())));
+    }
+
+    private static Decision removeHost(State state, User sender, String name) {
+        Host host = state.host(name).orElse(null);
+        if (state.site().declares(name)) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "the site file has fields on %s; take them out and run symq apply first".formatted(name));
+        }
+        if (host == null) {
+            return unknownHost(state, name);
+        }
+        if (host.contact() == Host.Contact.UP) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE, "%s is up and would join again; run symq stop there first".formatted(name));
+        }
+        List<Job> left = state.jobsOn(name);
+        if (!left.isEmpty()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "%d job(s) are still on %s, such as %s; let them end, or use qdel -W force"
+                            .formatted(
+                                    left.size(),
+                                    name,
+                                    left.getFirst().id().on(state.site().name())));
+        }
+        return Decision.of(List.of(new Event.HostRemoved(name, sender.name())));
+    }
+
+    private static Decision unknownHost(State state, String name) {
+        String hint = state.site().declares(name)
+                ? " has never been started, so it takes no jobs"
+                : Spelling.nearest(name, state.hosts().stream().map(Host::name).toList())
+                        .map(near -> "; did you mean " + near + "?")
+                        .orElse("; pbsnodes -a lists the hosts");
+        return Decision.refused(Refusal.Code.UNKNOWN_HOST, Submissions.brief(name) + hint);
+    }
+}

@@ -1,0 +1,96 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.site.Host;
+import symq.model.site.Site;
+
+/**
+ * What a steward knows of one host. The report may be older than the state, so only facts that never change back are
+ * taken from it.
+ *
+ * @param report the latest that could be read
+ * @param stillFor how long its counter has stood still, counting only time in which the observer's own writes worked
+ * @param seenBeating whether the observer has itself seen the counter move, lately
+ */
+public record HostNews(String host, @Nullable Report report, Duration stillFor, boolean seenBeating) {
+    public void addEventsTo(Draft draft) {
+        if (report != null && needsEnrolling(draft.state(), report)) {
+            draft.add(new Event.HostEnrolled(host, report.incarnation(), report.hardware()));
+        }
+        Host known = draft.state().host(host).orElse(null);
+        if (known == null) {
+            return;
+        }
+        Report current = report != null && report.incarnation().equals(known.incarnation()) ? report : null;
+        Host.Contact contact = judge(known, current, draft.state().site().settings());
+        if (contact != known.contact()) {
+            long beat = current == null ? 0 : current.pulse().beat();
+            draft.add(new Event.ContactChanged(host, contact, Math.max(beat, known.beat())));
+        }
+        for (Job job : draft.state().jobsOn(host)) {
+            if (current != null) {
+                takeProgress(draft, requireNonNull(job.attempt()), current);
+            }
+            Settlement.settle(draft, job.id(), false);
+        }
+    }
+
+    private boolean needsEnrolling(State state, Report heard) {
+        if (heard.pulse().stopped()
+                || stillFor.compareTo(state.site().settings().managerTimeout()) >= 0) {
+            return false;
+        }
+        Host known = state.host(host).orElse(null);
+        if (known == null) {
+            // The last report of a host that was removed must not bring it back.
+            return seenBeating || heard.obeyed().equals(Position.NONE);
+        }
+        // A report from before the present enrolment is its predecessor's.
+        return !known.enrolled().isAfter(heard.obeyed())
+                && !(heard.incarnation().equals(known.incarnation())
+                        && heard.hardware().equals(known.hardware()));
+    }
+
+    private Host.Contact judge(Host known, @Nullable Report current, Site.Settings settings) {
+        boolean newer = current != null && current.pulse().beat() > known.beat();
+        if (current != null && newer && current.pulse().stopped()) {
+            return Host.Contact.STOPPED;
+        }
+        if (known.contact() == Host.Contact.STOPPED && !newer) {
+            return Host.Contact.STOPPED;
+        }
+        if (stillFor.compareTo(settings.hostTimeout()) >= 0) {
+            return Host.Contact.LOST;
+        }
+        if (known.contact() == Host.Contact.LOST && !newer) {
+            return Host.Contact.LOST;
+        }
+        if (stillFor.compareTo(settings.managerTimeout()) >= 0) {
+            return Host.Contact.SILENT;
+        }
+        return newer ? Host.Contact.UP : known.contact();
+    }
+
+    private void takeProgress(Draft draft, Attempt attempt, Report current) {
+        Attempt.Part part = attempt.partOn(host).orElseThrow();
+        Report.Progress progress = current.progressOf(attempt.id()).orElse(null);
+        if (part.end() != null) {
+            return;
+        }
+        if (progress instanceof Report.Ended(var end)) {
+            draft.add(new Event.PartEnded(attempt.id(), host, end));
+        } else if (progress instanceof Report.Holding && !part.reserved() && !attempt.launched() && !attempt.ending()) {
+            draft.add(new Event.Reserved(attempt.id(), host));
+        }
+    }
+}

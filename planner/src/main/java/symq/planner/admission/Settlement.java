@@ -1,0 +1,99 @@
+package symq.planner.admission;
+
+import java.util.List;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.site.Host;
+
+/**
+ * Decides whether an attempt goes on, must be stopped, or is over.
+ *
+ * <p>An attempt is over when every host has reported its end or need not be waited for. Silence alone never ends a job
+ * that cannot be run again.
+ */
+final class Settlement {
+    private final State state;
+    private final Job job;
+    private final Attempt attempt;
+
+    private Settlement(State state, Job job, Attempt attempt) {
+        this.state = state;
+        this.job = job;
+        this.attempt = attempt;
+    }
+
+    /** With {@code force}, a deleted job waits only for hosts that are up. */
+    static void settle(Draft draft, JobId id, boolean force) {
+        while (true) {
+            Job job = draft.state().job(id).orElse(null);
+            Attempt attempt = job == null ? null : job.attempt();
+            if (job == null || attempt == null) {
+                return;
+            }
+            List<Event> step = new Settlement(draft.state(), job, attempt).nextStep(force);
+            if (step.isEmpty()) {
+                return;
+            }
+            draft.addAll(step);
+        }
+    }
+
+    static boolean mayRunAgain(State state, Job job) {
+        return job.spec().rerunnable() && job.reruns() < state.site().settings().maxReruns();
+    }
+
+    private List<Event> nextStep(boolean force) {
+        boolean strandable = !attempt.ending()
+                && attempt.launched()
+                && mayRunAgain(state, job)
+                && attempt.parts().stream().allMatch(part -> contact(part) == Host.Contact.LOST);
+        if (strandable != attempt.stranded()) {
+            return List.of(strandable ? new Event.Stranded(attempt.id()) : new Event.Reinstated(attempt.id()));
+        }
+        if (strandable) {
+            return List.of();
+        }
+        if (attempt.stop() == null && attempt.primary().end() == null) {
+            return attempt.parts().stream()
+                    .filter(this::hasDroppedOut)
+                    .limit(1)
+                    .<Event>map(part ->
+                            new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.HOST_LOST, part.host())))
+                    .toList();
+        }
+        boolean over = attempt.parts().stream().noneMatch(part -> mustWaitFor(part, force));
+        return over ? new Conclusion(state, job, attempt).events() : List.of();
+    }
+
+    private boolean hasDroppedOut(Attempt.Part part) {
+        if (part.end() != null) {
+            return true;
+        }
+        return attempt.launched()
+                ? contact(part) == Host.Contact.LOST && mayRunAgain(state, job)
+                : contact(part) != Host.Contact.UP;
+    }
+
+    private boolean mustWaitFor(Attempt.Part part, boolean force) {
+        if (part.end() != null) {
+            return false;
+        }
+        Attempt.Stop stop = attempt.stop();
+        boolean deleted = stop != null && stop.cause() == Attempt.Cause.DELETED;
+        boolean mayBeRunning = attempt.launched() && !force;
+        return switch (contact(part)) {
+            case UP -> true;
+            case STOPPED -> mayBeRunning;
+            case SILENT -> mayBeRunning && !deleted;
+            case LOST -> mayBeRunning && !deleted && part.equals(attempt.primary()) && !mayRunAgain(state, job);
+        };
+    }
+
+    private Host.Contact contact(Attempt.Part part) {
+        return state.host(part.host()).orElseThrow().contact();
+    }
+}

@@ -1,0 +1,108 @@
+package symq.planner.admission;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.job.Chunk;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Resources;
+import symq.model.request.Refusal;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/**
+ * The bounds that planners, handlers and listings rely on. {@code qsub} has better words for each, but a request file
+ * need not come from {@code qsub}.
+ */
+final class SpecCheck {
+    private static final Instant LATEST_START = Instant.parse("+10000-01-02T00:00:00Z");
+    /** Room for the placeholders of a path that is itself within the limit. */
+    private static final int TEMPLATE_CHARS = 2 * Limits.PATH_BYTES;
+
+    private SpecCheck() {}
+
+    static Optional<Refusal> problemWith(JobSpec spec) {
+        Resources resources = spec.resources();
+        if (resources.chunkCount() > Limits.CHUNKS_PER_JOB || resources.processors() > Limits.PROCESSORS_PER_JOB) {
+            return Optional.of(Refusal.of(
+                    Refusal.Code.OVER_LIMIT,
+                    "%d processors in %d chunks, but the limit for one job is %d in %d"
+                            .formatted(
+                                    resources.processors(),
+                                    resources.chunkCount(),
+                                    Limits.PROCESSORS_PER_JOB,
+                                    Limits.CHUNKS_PER_JOB)));
+        }
+        return failing("Resource_List", isSound(resources))
+                .or(() -> failing("Job_Name", !spec.name().isEmpty() && isLabel(spec.name())))
+                .or(() -> failing(
+                        "a label",
+                        isSound(spec.labels()) && isLabel(spec.origin().host())))
+                .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
+                .or(() -> failing("PBS_O_WORKDIR", spec.origin().directory().length() <= Limits.PATH_BYTES))
+                .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
+                .or(() -> failing("Execution_Time", isStart(spec.notBefore())));
+    }
+
+    private static Optional<Refusal> failing(String what, boolean sound) {
+        return sound
+                ? Optional.empty()
+                : Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, what + " is out of range"));
+    }
+
+    private static boolean isSound(Resources resources) {
+        return !resources.chunks().isEmpty()
+                && resources.chunks().stream().allMatch(SpecCheck::isSound)
+                && isLength(resources.walltime())
+                && isLength(resources.cpuTime())
+                && isSize(resources.virtualMemoryBytes())
+                && isSize(resources.processMemoryBytes());
+    }
+
+    private static boolean isSound(Chunk chunk) {
+        return chunk.count() >= 1
+                && chunk.processors() >= 1
+                && isSize(chunk.memoryBytes())
+                && chunk.gpus() >= 0
+                && chunk.mpiProcesses() >= 0
+                && (long) chunk.mpiProcesses() * chunk.count() <= Limits.PROCESSORS_PER_JOB
+                && chunk.ompThreads() >= 0
+                && isLabel(chunk.gpuModel())
+                && isLabel(chunk.host());
+    }
+
+    private static boolean isSound(JobSpec.Labels labels) {
+        String mailUsers = labels.mailUsers();
+        return isLabel(labels.account())
+                && isLabel(labels.project())
+                && isLabel(labels.mailPoints())
+                && isLabel(labels.keepFiles())
+                && (mailUsers == null || mailUsers.length() <= Limits.COMMENT_CHARS);
+    }
+
+    private static boolean isSound(Output output) {
+        return (output.umask() & ~0777) == 0
+                && Stream.of(output.stdout(), output.stderr())
+                        .allMatch(path -> path.startsWith("/") && path.length() <= TEMPLATE_CHARS);
+    }
+
+    private static boolean isLabel(@Nullable String text) {
+        return text == null || text.codePointCount(0, text.length()) <= Limits.LABEL_CHARS;
+    }
+
+    private static boolean isSize(long bytes) {
+        return bytes >= 0 && bytes <= Sizes.MAX_BYTES;
+    }
+
+    private static boolean isLength(@Nullable Duration length) {
+        return length == null || (!length.isNegative() && length.compareTo(Times.MAX) <= 0);
+    }
+
+    private static boolean isStart(@Nullable Instant start) {
+        return start == null || start.isBefore(LATEST_START);
+    }
+}

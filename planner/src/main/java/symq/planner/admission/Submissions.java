@@ -1,0 +1,110 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Resources;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+import symq.planner.placement.Feasibility;
+
+/** Admits a job, or says which limit it could never meet. */
+final class Submissions {
+    private Submissions() {}
+
+    static Decision decide(State state, User sender, Request.Submit submit) {
+        JobSpec spec = submit.spec();
+        Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(spec));
+        if (refusal.isPresent()) {
+            return new Decision(List.of(), Answer.refused(refusal.get()));
+        }
+        // A payload below the horizon may have been swept away as unreferenced.
+        if (submit.payload().seen() < state.horizon()) {
+            return Decision.refused(Refusal.Code.EXPIRED, "the submission stalled for too long; submit it again");
+        }
+        Site site = state.site();
+        String named = spec.queue();
+        QueueSpec queue =
+                named == null ? site.defaultQueue() : site.queue(named).orElse(null);
+        if (queue == null) {
+            List<String> known =
+                    site.usableQueues().stream().map(QueueSpec::name).toList();
+            return Decision.refused(
+                    Refusal.Code.UNKNOWN_QUEUE,
+                    "%s; the queues are: %s".formatted(brief(requireNonNull(named)), String.join(", ", known)));
+        }
+        Resources resources = withDefaults(spec.resources(), queue);
+        Optional<String> never =
+                overQueueLimit(resources, queue).or(() -> Feasibility.whyNever(state, queue, resources));
+        if (never.isPresent()) {
+            return Decision.refused(Refusal.Code.OVER_LIMIT, never.get());
+        }
+        JobId id = JobId.of(state.nextJobNumber());
+        var submitted = new Event.Submitted(
+                id, sender, spec.admitted(queue.name(), resources), submit.payload(), submit.held());
+        return new Decision(List.of(submitted), new Answer(id, List.of()));
+    }
+
+    /** Text from a request, cut to a length that is fit for an answer. */
+    static String brief(String text) {
+        return text.length() <= Limits.LABEL_CHARS ? text : text.substring(0, Limits.LABEL_CHARS) + "...";
+    }
+
+    private static Optional<Refusal> checkSender(State state, User sender) {
+        if (!state.shared() && sender.uid() != state.owner().uid()) {
+            return Optional.of(Refusal.of(
+                    Refusal.Code.UNAUTHORIZED,
+                    "this is the personal spool of %s; submit as that user"
+                            .formatted(state.owner().name())));
+        }
+        if (state.shared() && sender.uid() == 0) {
+            return Optional.of(Refusal.of(
+                    Refusal.Code.UNAUTHORIZED, "a shared spool runs no jobs as root; submit as an ordinary user"));
+        }
+        return Optional.empty();
+    }
+
+    private static Resources withDefaults(Resources asked, QueueSpec queue) {
+        Duration walltime = asked.walltime();
+        if (walltime == null) {
+            walltime = queue.defaultWalltime() != null ? queue.defaultWalltime() : queue.maxWalltime();
+        }
+        Long each = queue.defaultMemoryBytes();
+        List<Chunk> chunks = asked.chunks().stream()
+                .map(chunk -> each == null || chunk.memoryBytes() > 0
+                        ? chunk
+                        : chunk.withMemory(Math.min(each, Sizes.MAX_BYTES / chunk.processors()) * chunk.processors()))
+                .toList();
+        return asked.with(chunks, walltime);
+    }
+
+    private static Optional<String> overQueueLimit(Resources resources, QueueSpec queue) {
+        Integer maxProcessors = queue.maxProcessors();
+        if (maxProcessors != null && resources.processors() > maxProcessors) {
+            return Optional.of("ncpus=%d, but queue %s allows %d per job; ask for fewer or choose another queue"
+                    .formatted(resources.processors(), queue.name(), maxProcessors));
+        }
+        Duration walltime = resources.walltime();
+        Duration maxWalltime = queue.maxWalltime();
+        if (walltime != null && maxWalltime != null && walltime.compareTo(maxWalltime) > 0) {
+            return Optional.of("walltime=%s, but queue %s allows %s per job; ask for less or choose another queue"
+                    .formatted(Times.format(walltime), queue.name(), Times.format(maxWalltime)));
+        }
+        return Optional.empty();
+    }
+}

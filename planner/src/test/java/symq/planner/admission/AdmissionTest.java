@@ -1,0 +1,118 @@
+package symq.planner.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.planner.admission.Scene.ANN;
+import static symq.planner.admission.Scene.BOB;
+import static symq.planner.admission.Scene.SERVICE;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.job.Chunk;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+
+class AdmissionTest {
+    private static final Request.Submit SUBMIT = Scene.submission(true, Resources.DEFAULT);
+
+    private final Scene scene = new Scene("alpha");
+
+    private static List<Refusal.Code> codes(Answer answer) {
+        return answer.refusals().stream().map(Refusal::code).toList();
+    }
+
+    @Test
+    void aRequestServedAgainIsAppliedOnceEvenAfterItsAnswerIsForgotten() {
+        var ticket = new Ticket(ANN, "key", scene.state.position());
+        scene.commit(Admission.serve(scene.state, ticket, SUBMIT));
+        assertThat(Admission.serve(scene.state, ticket, SUBMIT)).isEmpty();
+
+        scene.commit(List.of(new Event.HorizonAdvanced(scene.state.position().number())));
+        assertThat(scene.state.answerTo(ticket)).isEmpty();
+        scene.commit(Admission.serve(scene.state, ticket, SUBMIT));
+
+        assertThat(scene.state.jobs()).hasSize(1);
+        assertThat(codes(scene.state.answerTo(ticket).orElseThrow())).containsExactly(Refusal.Code.EXPIRED);
+    }
+
+    @Test
+    void nobodyCanUseUpAnothersKey() {
+        scene.commit(Admission.serve(scene.state, new Ticket(BOB, "key", scene.state.position()), SUBMIT));
+        scene.commit(Admission.serve(scene.state, new Ticket(ANN, "key", scene.state.position()), SUBMIT));
+
+        assertThat(scene.state.jobs()).extracting(Job::owner).containsExactly(BOB, ANN);
+    }
+
+    @Test
+    void onlyOwnersAndOperatorsTouchAJob() {
+        List<JobId> job = List.of(scene.run(true, "alpha").job());
+        List<Request> requests = List.of(
+                new Request.Signal(job, 10),
+                new Request.AddHolds(job, List.of(Hold.USER)),
+                new Request.ReleaseHolds(job, List.of(Hold.USER)),
+                new Request.SetOffline("alpha", ""),
+                new Request.ApplySite(scene.state.site()),
+                new Request.Delete(job, false));
+
+        for (Request request : requests) {
+            assertThat(codes(scene.ask(BOB, request))).containsExactly(Refusal.Code.UNAUTHORIZED);
+            assertThat(codes(scene.ask(new User(1002, "olga"), request))).isEmpty();
+        }
+        assertThat(codes(scene.ask(ANN, new Request.ReleaseHolds(job, List.of(Hold.OPERATOR)))))
+                .containsExactly(Refusal.Code.UNAUTHORIZED);
+    }
+
+    @Test
+    void eachBadIdGetsItsOwnRefusalAndTheRestAreDeleted() {
+        JobId first = scene.ask(ANN, SUBMIT).job();
+        JobId second = scene.ask(ANN, SUBMIT).job();
+        scene.ask(ANN, new Request.Delete(List.of(first), false));
+
+        Answer answer = scene.ask(ANN, new Request.Delete(List.of(first, JobId.of(9), second), false));
+
+        assertThat(codes(answer)).containsExactly(Refusal.Code.JOB_FINISHED, Refusal.Code.UNKNOWN_JOB);
+        assertThat(scene.finished.get(second)).isEqualTo(new Outcome(null, Usage.NONE, "deleted by ann"));
+    }
+
+    @Test
+    void aQueueSuppliesWhatAJobLeavesOut() {
+        var queue = new QueueSpec("short", true, List.of(), null, 1L << 30, null, Duration.ofMinutes(10));
+        Site site = scene.state.site();
+        scene.ask(
+                SERVICE,
+                new Request.ApplySite(
+                        new Site("lab", null, List.of(), site.settings(), site.fields(), List.of(), List.of(queue))));
+
+        JobId id = scene.ask(ANN, Scene.submission(true, Resources.DEFAULT.with(List.of(Chunk.of(1, 2)), null)))
+                .job();
+
+        Job job = scene.state.job(id).orElseThrow();
+        assertThat(job.queue()).isEqualTo("short");
+        assertThat(job.spec().resources().walltime()).hasMinutes(10);
+        assertThat(job.spec().resources().memoryBytes()).isEqualTo(2L << 30);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,1", "1,0", "-1,-1", "2147483647,2147483647"})
+    void aHandMadeRequestCannotPoisonThePlanner(int count, int processors) {
+        Answer answer = scene.ask(
+                ANN, Scene.submission(true, Resources.DEFAULT.with(List.of(Chunk.of(count, processors)), null)));
+
+        assertThat(answer.job()).isNull();
+        assertThat(scene.state.nextJobNumber()).isEqualTo(1);
+    }
+}

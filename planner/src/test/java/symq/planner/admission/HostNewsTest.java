@@ -1,0 +1,188 @@
+package symq.planner.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.model.host.Orders.Intent.KILL;
+import static symq.model.host.Orders.Intent.RESERVE;
+import static symq.model.host.Orders.Intent.RUN;
+import static symq.model.job.Job.Phase.EXITING;
+import static symq.model.job.Job.Phase.FINISHED;
+import static symq.model.job.Job.Phase.QUEUED;
+import static symq.model.job.Job.Phase.RUNNING;
+import static symq.planner.admission.Scene.ANN;
+import static symq.planner.admission.Scene.LOST;
+import static symq.planner.admission.Scene.SILENT;
+import static symq.planner.admission.Scene.ended;
+import static symq.planner.admission.Scene.exited;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import symq.model.host.Report;
+import symq.model.job.AttemptId;
+import symq.model.job.ExitStatus;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+import symq.model.request.Request;
+import symq.model.site.Host;
+import symq.model.site.Site;
+
+class HostNewsTest {
+    private static final PartEnd RELEASED = new PartEnd.Released(Usage.NONE);
+
+    private final Scene scene = new Scene("alpha", "beta");
+
+    private void reserve(AttemptId attempt, String host) {
+        scene.report(host, new Report.Item(attempt, new Report.Holding(Usage.NONE)));
+    }
+
+    private Integer status(AttemptId attempt) {
+        return scene.finished.get(attempt.job()).exitStatus();
+    }
+
+    @Test
+    void aLostHostsJobIsQueuedAgainAndReinstatedIfTheHostReturnsFirst() {
+        AttemptId attempt = scene.run(true, "alpha");
+        scene.silence("alpha", SILENT);
+        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
+        assertThat(scene.host("alpha").takesJobs()).isFalse();
+
+        scene.silence("alpha", LOST);
+        assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
+        scene.report("alpha");
+
+        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
+        assertThat(scene.intents("alpha")).containsExactly(RUN);
+    }
+
+    @Test
+    void silenceNeverEndsAJobThatIsNotRerunnableButQdelDoes() {
+        AttemptId attempt = scene.run(false, "alpha");
+        scene.silence("alpha", Duration.ofDays(30));
+        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
+
+        scene.ask(ANN, new Request.Delete(List.of(attempt.job()), false));
+
+        assertThat(status(attempt)).isEqualTo(ExitStatus.ABORTED);
+        assertThat(scene.intents("alpha")).isEmpty();
+    }
+
+    @Test
+    void aHostThatStoppedCleanlyNeverTimesOut() {
+        AttemptId attempt = scene.run(true, "alpha");
+        Report last = scene.report("alpha", "boot", true);
+
+        scene.hear(new HostNews("alpha", last, Duration.ofDays(30), false));
+        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
+        scene.ask(ANN, new Request.Delete(List.of(attempt.job()), false));
+        assertThat(scene.phase(attempt)).isEqualTo(EXITING);
+        scene.ask(ANN, new Request.Delete(List.of(attempt.job()), true));
+
+        assertThat(scene.phase(attempt)).isEqualTo(FINISHED);
+    }
+
+    @Test
+    void aNewStewardThatReadsAnOldReportRevivesNothing() {
+        Report old = scene.report("alpha");
+        scene.hear(new HostNews("alpha", old, LOST, false));
+        scene.hear(new HostNews("alpha", old, Duration.ZERO, false));
+        assertThat(scene.host("alpha").contact()).isEqualTo(Host.Contact.LOST);
+
+        scene.report("alpha", "reboot", false);
+        scene.hear(new HostNews("alpha", old, Duration.ZERO, true));
+
+        assertThat(scene.host("alpha").incarnation()).isEqualTo("reboot");
+    }
+
+    @Test
+    void rerunsAreBounded() {
+        AttemptId attempt = scene.run(true, "alpha");
+        while (true) {
+            scene.report("alpha", ended(attempt, new PartEnd.Lost("reboot")));
+            if (scene.phase(attempt) == FINISHED) {
+                break;
+            }
+            attempt = scene.start(attempt.job(), "alpha");
+        }
+
+        assertThat(attempt.number()).isEqualTo(1 + Site.Settings.DEFAULT.maxReruns());
+        assertThat(scene.finished.get(attempt.job()).remark()).contains("no reruns are left");
+    }
+
+    @Test
+    void aJobAcrossHostsRunsOnlyWhenAllHaveReservedAndEndsOnlyWhenAllHaveLetGo() {
+        AttemptId attempt = scene.run(true, "alpha", "beta");
+        reserve(attempt, "alpha");
+        assertThat(scene.intents("alpha")).containsExactly(RESERVE);
+        reserve(attempt, "beta");
+        assertThat(scene.intents("alpha")).containsExactly(RUN);
+
+        scene.report("alpha", exited(attempt, 3));
+        assertThat(scene.phase(attempt)).isEqualTo(EXITING);
+        assertThat(scene.intents("beta")).containsExactly(KILL);
+        scene.report(
+                "beta", ended(attempt, new PartEnd.Released(new Usage(Duration.ZERO, Duration.ofSeconds(5), 0, 0))));
+
+        assertThat(status(attempt)).isEqualTo(3);
+        assertThat(scene.finished.get(attempt.job()).usage().cpuTime()).hasSeconds(5);
+    }
+
+    @Test
+    void oneHostThatDoesNotReserveReleasesAllAndCostsTheJobNothing() {
+        AttemptId attempt = scene.run(false, "alpha", "beta");
+        reserve(attempt, "alpha");
+
+        scene.silence("beta", SILENT);
+        assertThat(scene.intents("alpha")).containsExactly(KILL);
+        scene.report("alpha", ended(attempt, RELEASED));
+
+        assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
+        assertThat(scene.state.job(attempt.job()).orElseThrow().reruns()).isZero();
+    }
+
+    @Test
+    void aRerunWaitsUntilTheScriptIsDeadWhereThatCanBeKnown() {
+        AttemptId attempt = scene.run(true, "alpha", "beta");
+        reserve(attempt, "alpha");
+        reserve(attempt, "beta");
+
+        scene.silence("beta", LOST);
+        assertThat(scene.phase(attempt)).isEqualTo(EXITING);
+        scene.report("alpha", exited(attempt, 271));
+
+        assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
+    }
+
+    @Test
+    void aHostWhoseLaunchesKeepFailingGoesOfflineAndTheJobSurvives() {
+        AttemptId attempt = scene.run(false, "alpha");
+        for (int failure = 0; failure < Conclusion.MAX_STRIKES; failure++) {
+            assertThat(scene.host("alpha").takesJobs()).isTrue();
+            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("disk full", true)));
+            attempt = scene.start(attempt.job(), failure + 1 < Conclusion.MAX_STRIKES ? "alpha" : "beta");
+        }
+
+        assertThat(scene.host("alpha").offline()).contains("disk full");
+    }
+
+    @Test
+    void aJobThatFailsEverywhereEndsAndNoHostIsBlamed() {
+        var failure = new PartEnd.LaunchFailed("no such directory", false);
+        AttemptId attempt = scene.run(true, "alpha");
+        scene.report("alpha", ended(attempt, failure));
+        scene.report("beta", ended(scene.start(attempt.job(), "beta"), failure));
+
+        assertThat(status(attempt)).isEqualTo(ExitStatus.LAUNCH_FAILED);
+        assertThat(scene.state.hosts()).allMatch(host -> host.strikes() == 0);
+    }
+
+    @Test
+    void aHostIsBlamedForFailuresOfJobsThatThenRunElsewhere() {
+        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+            AttemptId attempt = scene.run(true, "alpha");
+            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", false)));
+            scene.report("beta", exited(scene.start(attempt.job(), "beta"), 0));
+        }
+
+        assertThat(scene.host("alpha").offline()).contains("/data is missing");
+    }
+}
