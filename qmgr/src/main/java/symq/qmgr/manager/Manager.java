@@ -1,0 +1,131 @@
+package symq.qmgr.manager;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.host.Pulse;
+import symq.model.job.JobId;
+import symq.model.request.Decision;
+import symq.model.site.Site;
+import symq.planner.admission.HostNews;
+import symq.planner.scheduling.Planner;
+import symq.spool.Inbox;
+import symq.spool.Spool;
+import symq.spool.Ticker;
+
+/** One host's manager. For one thread. */
+public final class Manager {
+    /**
+     * @param foundWork whether more is likely to follow soon
+     * @param nextDue the longest that the next step may be put off
+     */
+    public record Step(boolean foundWork, Duration nextDue) {}
+
+    private final Spool spool;
+    private final String host;
+    private final Planner planner;
+    private final Ticker ticker;
+    private final WorkingClock clock = new WorkingClock();
+    private final Horizon horizon = new Horizon();
+    private final Peers peers;
+    private final Steward steward;
+    /** Since when each start has been another manager's to make. */
+    private final Map<JobId, Duration> dueSince = new HashMap<>();
+
+    private Site.@Nullable Settings settings;
+    private Position seen = Position.NONE;
+    private volatile boolean active;
+
+    public Manager(Spool spool, String host, Pulse.DaemonId daemon, Planner planner, Ticker ticker) {
+        this.spool = spool;
+        this.host = host;
+        this.planner = planner;
+        this.ticker = ticker;
+        peers = new Peers(spool, host, daemon, ticker, clock);
+        steward = new Steward(spool.hostFiles(), ticker, clock);
+    }
+
+    /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
+    public Step step() {
+        if (settings == null || !peers.untilNextBeat(settings).isPositive()) {
+            settings = spool.ledger().refresh().site().settings();
+            peers.beat(settings);
+            active = peers.roster().active().contains(host);
+        }
+        if (!active) {
+            steward.standBy();
+            dueSince.clear();
+            return new Step(false, peers.untilNextBeat(settings));
+        }
+        return work(spool.ledger().refresh());
+    }
+
+    /** Whether it is among the few that work, as opposed to standing by. Any thread may ask. */
+    public boolean isActive() {
+        return active;
+    }
+
+    /** Tells the other managers not to wait for this one. */
+    public void leave() {
+        peers.leave();
+    }
+
+    private Step work(State state) {
+        Roster roster = peers.roster();
+        Predicate<String> mine = other -> roster.stewardOf(other).orElseThrow().equals(host);
+        List<HostNews> news = steward.gather(state, mine);
+        List<Inbox.Taken> taken = spool.inbox().take();
+        var round = new Round(
+                host, mine, news, prepare(state, taken), overdue(state), horizon.advance(state, clock.read()), planner);
+
+        var decided = new AtomicReference<Round.Result>();
+        var _ = spool.ledger().commit(head -> {
+            Round.Result result = round.decide(head);
+            decided.set(result);
+            return Decision.of(result.events());
+        });
+        Round.Result result = requireNonNull(decided.get());
+        taken.forEach(spool.inbox()::finish);
+        dueSince.keySet().retainAll(result.leftToOthers());
+        result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
+
+        State after = spool.ledger().advanceTo(spool.ledger().link());
+        steward.republish(after, news);
+        boolean moved = !after.position().equals(seen);
+        seen = after.position();
+        settings = after.site().settings();
+        Duration nextDue = peers.untilNextBeat(settings);
+        Instant nextChange = result.nextChange();
+        if (nextChange != null) {
+            nextDue = Collections.min(List.of(nextDue, Duration.between(ticker.now(), nextChange)));
+        }
+        return new Step(moved, nextDue);
+    }
+
+    private List<Round.Served> prepare(State state, List<Inbox.Taken> taken) {
+        return taken.stream()
+                .filter(request -> state.answerTo(request.ticket()).isEmpty())
+                .map(request -> new Round.Served(request.ticket(), spool.requestIn(request.ticket(), request.letter())))
+                .toList();
+    }
+
+    private Set<JobId> overdue(State state) {
+        Duration latest = clock.read().minus(state.site().settings().managerTimeout());
+        return dueSince.entrySet().stream()
+                .filter(due -> due.getValue().compareTo(latest) <= 0)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,95 @@
+package symq.qmgr.manager;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Setback;
+import symq.model.request.Answer;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.planner.admission.Admission;
+import symq.planner.admission.HostNews;
+import symq.planner.scheduling.Plan;
+import symq.planner.scheduling.Planner;
+
+/**
+ * All that one manager has gathered for one entry. {@link #decide} does no I/O, so it can be run again on a later state
+ * when another committer wins.
+ *
+ * @param overdue jobs that any manager may start, because their steward has not
+ * @param horizon how far the horizon may be advanced
+ */
+record Round(
+        String manager,
+        Predicate<String> stewards,
+        List<HostNews> news,
+        List<Served> requests,
+        Set<JobId> overdue,
+        long horizon,
+        Planner planner) {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Round.class);
+
+    record Served(Ticket ticket, Request request) {}
+
+    /** @param leftToOthers starts in the plan that are another manager's to commit */
+    record Result(
+            List<Event> events,
+            Set<JobId> leftToOthers,
+            @Nullable Instant nextChange) {}
+
+    Result decide(State state) {
+        var draft = new Draft(state);
+        news.forEach(item -> item.addEventsTo(draft));
+        requests.forEach(request -> serve(draft, request));
+
+        Plan plan = planner.plan(draft.state(), state.time());
+        var leftToOthers = new HashSet<JobId>();
+        for (Plan.Start start : plan.starts()) {
+            if (stewards.test(start.slices().getFirst().host()) || overdue.contains(start.job())) {
+                start(draft, start);
+            } else {
+                leftToOthers.add(start.job());
+            }
+        }
+        // Never worth an entry of its own, or an idle spool would grow.
+        if (horizon > state.horizon() && !draft.events().isEmpty()) {
+            draft.add(new Event.HorizonAdvanced(horizon));
+        }
+        return new Result(draft.events(), leftToOthers, plan.nextChange());
+    }
+
+    /** One request that trips a fault of ours must not stop every manager for good. */
+    private static void serve(Draft draft, Served served) {
+        try {
+            draft.addAll(Admission.serve(draft.state(), served.ticket(), served.request()));
+        } catch (RuntimeException fault) {
+            LOG.error("cannot decide request {}", served.ticket().id(), fault);
+            var refusal = Refusal.of(Refusal.Code.ILLEGAL_VALUE, "the manager could not decide it; see its log");
+            draft.add(new Event.Answered(served.ticket(), Answer.refused(refusal)));
+        }
+    }
+
+    private void start(Draft draft, Plan.Start start) {
+        Job job = draft.state().job(start.job()).orElseThrow();
+        Attempt stranded = job.attempt();
+        if (stranded != null) {
+            String reason = "host %s was lost".formatted(stranded.primary().host());
+            draft.add(new Event.Requeued(stranded.id(), new Setback(reason, null, true)));
+        }
+        draft.add(new Event.Started(new AttemptId(job.id(), job.attempts() + 1), start.slices(), manager));
+    }
+}

@@ -1,0 +1,11 @@
+/**
+ * The manager: takes in requests and reports, plans, and commits the starts that are its to make.
+ *
+ * <p>Any number may run on one spool. They hold nothing and share only the ledger, so when two disagree about who does
+ * what, the worst result is a lost race. {@link symq.qmgr.manager.Manager} and {@link symq.qmgr.manager.Housekeeper}
+ * have no threads of their own: someone calls {@code step}.
+ */
+@NullMarked
+package symq.qmgr.manager;
+
+import org.jspecify.annotations.NullMarked;
