@@ -15,5 +15,13 @@
       <artifactId>symq-spool</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- Only so that the shepherd is built before the tests that run it. -->
+      <groupId>symq</groupId>
+      <artifactId>symq-native</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

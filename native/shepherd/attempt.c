@@ -1,0 +1,58 @@
+/* One attempt from start to end. The current directory is the attempt's. */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* systemd-tmpfiles does not clean a directory that is locked. The descriptor stays open for good. */
+static void protect_from_cleaners(const char *directory) {
+    int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0) flock(fd, LOCK_SH | LOCK_NB);
+}
+
+static void shepherd(struct control *control, int record_fd, struct record *record, int started) {
+    struct spec spec;
+    int failures[2];
+    if (!spec_read("spec", &spec) || unlink("spec") != 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
+        pipe2(failures, O_CLOEXEC | O_NONBLOCK) != 0 || (record->session = fork()) < 0) {
+        record->state = FAILED;
+        record->failure = (struct failure){.step = "fork", .error = errno, .subject = "the job"};
+        return;
+    }
+    if (record->session == 0) {
+        /* It may block long before its exec would close these. */
+        close(control->listener);
+        close(started);
+        start_job(&spec, failures[1]);
+    }
+    record_write(record_fd, record);
+    close(started);
+
+    control->owner = spec_number(&spec, "uid");
+    watch_job(&spec, control, record_fd, record);
+    record->state = read(failures[0], &record->failure, sizeof record->failure) > 0 ? FAILED : EXITED;
+}
+
+int run_attempt(int started) {
+    struct control control = {0};
+    int record_fd = open("record", O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
+    /* The spec is read only after the claim: a handler that removes it and then sees no marker knows that none will start. */
+    if (record_fd < 0 || !control_claim_marker(&control)) return errno;
+    protect_from_cleaners(".");
+    protect_from_cleaners("..");
+
+    struct record record = {.state = RUNNING};
+    shepherd(&control, record_fd, &record, started);
+    record_write(record_fd, &record);
+    clear_job_directory();
+
+    /* For when the file is gone, or on a full copy-on-write disk. */
+    char text[RECORD_BYTES];
+    record_format(&record, text);
+    control_broadcast(&control, text, sizeof text);
+    return 0;
+}

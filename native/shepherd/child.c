@@ -1,0 +1,135 @@
+/* The job's first process, from fork to exec. Whatever can block on a user's path happens here, away from the timers. */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define MAX_CPUS 65536
+
+static int failures;
+
+static _Noreturn void fail(const char *step, const char *subject) {
+    struct failure failure = {.error = errno};
+    snprintf(failure.step, sizeof failure.step, "%s", step);
+    snprintf(failure.subject, sizeof failure.subject, "%s", subject);
+    _exit(write(failures, &failure, sizeof failure) < 0 ? 126 : 127);
+}
+
+static void reset_signals(void) {
+    /* All zeros is SIG_DFL. The raw call also reaches the two signals that libc keeps for itself. */
+    static const uint64_t by_default[8];
+    for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, by_default, NULL, NSIG / 8);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* Each "file" entry is followed by one that holds its content. */
+static void write_files(const struct spec *spec) {
+    const char *scratch = spec_text(spec, "tmpdir");
+    if (mkdir(scratch, 0700) != 0) fail("files", scratch);
+    for (size_t i = 0; i + 1 < spec->count; i++) {
+        if (strcmp(spec->entries[i].key, "file") != 0) continue;
+        const char *path = spec->entries[i].value;
+        const struct entry *content = &spec->entries[i + 1];
+        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL, 0700);
+        if (fd < 0) fail("files", path);
+        for (size_t done = 0; done < content->length;) {
+            ssize_t written = write(fd, content->value + done, content->length - done);
+            if (written < 0) fail("files", path);
+            done += written;
+        }
+        if (close(fd) != 0) fail("files", path);
+    }
+}
+
+static void bind_cpus(char **cpus) {
+    if (!*cpus) return;
+    static cpu_set_t set[MAX_CPUS / CPU_SETSIZE];
+    for (char **cpu = cpus; *cpu; cpu++) CPU_SET_S(atoi(*cpu), sizeof set, set);
+    if (sched_setaffinity(0, sizeof set, set) != 0) fail("bind", *cpus);
+}
+
+static void keep_earlier_output(const char *path, const char *suffix) {
+    struct stat status;
+    char *kept;
+    if (suffix && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && asprintf(&kept, "%s%s", path, suffix) > 0)
+        rename(path, kept); /* Where the directory forbids it, the rerun still runs. */
+}
+
+static void redirect(int target, const char *path, int flags, const char *step) {
+    int fd = open(path, flags | O_NOCTTY, 0666);
+    if (fd < 0 || dup2(fd, target) < 0) fail(step, path);
+    close(fd);
+}
+
+static void open_streams(const struct spec *spec) {
+    const char *out = spec_text(spec, "stdout"), *err = spec_text(spec, "stderr");
+    const int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
+    keep_earlier_output(out, spec_text(spec, "keep"));
+    keep_earlier_output(err, spec_text(spec, "keep"));
+    redirect(STDIN_FILENO, spec_text(spec, "stdin"), O_RDONLY, "files");
+    redirect(STDOUT_FILENO, out, writing, "output");
+
+    struct stat first, second;
+    bool same = fstat(STDOUT_FILENO, &first) == 0 && stat(err, &second) == 0 && first.st_dev == second.st_dev &&
+                first.st_ino == second.st_ino;
+    if (same) dup2(STDOUT_FILENO, STDERR_FILENO);
+    else redirect(STDERR_FILENO, err, writing, "output");
+}
+
+_Noreturn void start_job(const struct spec *spec, int failure_pipe) {
+    failures = failure_pipe;
+    setsid();
+    uid_t uid = spec_number(spec, "uid");
+    gid_t gid = spec_number(spec, "gid");
+    const char *user = spec_text(spec, "user"), *directory = spec_text(spec, "directory");
+    if (mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
+    if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
+
+    reset_signals();
+    write_files(spec);
+    umask(spec_number(spec, "umask"));
+    bind_cpus(spec_list(spec, "cpu"));
+    if (chdir(directory) != 0) fail("directory", directory);
+    open_streams(spec);
+
+    environ = spec_list(spec, "env");
+    execvp(spec_text(spec, "program"), spec_list(spec, "arg"));
+    fail("exec", spec_text(spec, "program"));
+}
+
+/*
+ * What a login shell runs once its profiles are done. Arguments and variables come from a file, so they need no
+ * quoting that every shell agrees on, and never show in ps.
+ */
+_Noreturn void resume_after_login(const char *spec_path) {
+    struct spec spec;
+    const char *subject = spec_path;
+    if (spec_read(spec_path, &spec)) {
+        for (char **variable = spec_list(&spec, "env"); *variable; variable++) putenv(*variable);
+        const char *bin = spec_text(&spec, "bin"), *path = getenv("PATH");
+        char *longer;
+        if (!path || !*path) setenv("PATH", bin, 1);
+        else if ((strncmp(path, bin, strlen(bin)) != 0 || path[strlen(bin)] != ':') &&
+                 asprintf(&longer, "PATH=%s:%s", bin, path) > 0)
+            putenv(longer);
+
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY);
+        char **arguments = spec_list(&spec, "arg");
+        subject = arguments[0];
+        execvp(subject, arguments);
+    }
+    int error = errno;
+    fprintf(stderr, "symq: cannot run %s: %s\n", subject, strerror(error));
+    exit(error == ENOENT ? 127 : 126);
+}

@@ -1,0 +1,68 @@
+#include "shepherd.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+/* Listens before it links, so a marker that refuses a connection always means a shepherd that has ended. */
+bool control_claim_marker(struct control *control) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, MARKER ".%d", getpid());
+    control->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    bool claimed = control->listener >= 0 &&
+                   bind(control->listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+                   chmod(address.sun_path, 0666) == 0 && listen(control->listener, 64) == 0 &&
+                   link(address.sun_path, MARKER) == 0;
+    int error = errno;
+    unlink(address.sun_path);
+    errno = error;
+    return claimed;
+}
+
+/* Root, the handler (which owns the directory) and the job's owner. */
+static bool may_control(const struct control *control, int client) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    struct stat directory;
+    if (getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || stat(".", &directory) != 0) return false;
+    return peer.uid == 0 || peer.uid == directory.st_uid || peer.uid == control->owner;
+}
+
+static void accept_client(struct control *control) {
+    if (control->client_count == MAX_CLIENTS) return;
+    int client = accept4(control->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (client < 0) return;
+    if (may_control(control, client)) control->clients[control->client_count++] = client;
+    else close(client);
+}
+
+/* Never blocks. Clients write each message whole. */
+bool control_receive(struct control *control, struct message *message) {
+    accept_client(control);
+    for (int i = control->client_count; i-- > 0;) {
+        ssize_t length = read(control->clients[i], message, sizeof *message);
+        if (length == sizeof *message) return true;
+        if (length < 0 && errno == EAGAIN) continue;
+        close(control->clients[i]);
+        control->clients[i] = control->clients[--control->client_count];
+    }
+    return false;
+}
+
+void control_wait(const struct control *control, int also, int timeout_ms) {
+    struct pollfd watched[MAX_CLIENTS + 2] = {
+        {.fd = also, .events = POLLIN},
+        {.fd = control->client_count < MAX_CLIENTS ? control->listener : -1, .events = POLLIN},
+    };
+    for (int i = 0; i < control->client_count; i++)
+        watched[i + 2] = (struct pollfd){.fd = control->clients[i], .events = POLLIN};
+    poll(watched, control->client_count + 2, timeout_ms);
+}
+
+void control_broadcast(const struct control *control, const char *bytes, size_t length) {
+    for (int i = 0; i < control->client_count; i++) send(control->clients[i], bytes, length, MSG_NOSIGNAL);
+}

@@ -1,0 +1,80 @@
+/*
+ * The fork server. A request on stdin is a verb, an attempt's directory and a NUL: 'S' starts its shepherd, and 'C'
+ * clears what a killed shepherd left of the owner's files. The answer on stdout is a line, empty for success.
+ */
+#include "shepherd.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void close_inherited_descriptors(void) {
+    DIR *open_files = opendir("/proc/self/fd");
+    if (!open_files) return;
+    for (struct dirent *entry; (entry = readdir(open_files));) {
+        int fd = atoi(entry->d_name);
+        if (fd > STDERR_FILENO && fd != dirfd(open_files)) close(fd);
+    }
+    closedir(open_files);
+}
+
+static _Noreturn void carry_out(char verb, const char *directory, int answer) {
+    setsid();
+    signal(SIGCHLD, SIG_DFL);
+    int nothing = open("/dev/null", O_RDWR);
+    for (int fd = 0; fd <= STDERR_FILENO; fd++) dup2(nothing, fd);
+    close(nothing);
+
+    int error = 0;
+    if (chdir(directory) != 0) error = errno;
+    else if (verb == 'S') error = run_attempt(answer);
+    else clear_job_directory();
+    _exit(error && write(answer, &error, sizeof error) < 0);
+}
+
+/* Returns an errno, or 0 once the child has closed its end of the pipe without one. */
+static int delegate(char verb, const char *directory) {
+    int answer[2], error = 0;
+    if (pipe2(answer, O_CLOEXEC) != 0) return errno;
+    pid_t child = fork();
+    if (child == 0) {
+        close(answer[0]);
+        carry_out(verb, directory, answer[1]);
+    }
+    if (child < 0) error = errno;
+    close(answer[1]);
+    if (child > 0 && read(answer[0], &error, sizeof error) < 0) error = errno;
+    close(answer[0]);
+    return error;
+}
+
+static int serve(void) {
+    /* Shepherds inherit the mask: a signal meant for the daemon, or for all of a user's processes, spares them. */
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    signal(SIGCHLD, SIG_IGN);
+    close_inherited_descriptors();
+    umask(077);
+
+    char *request = NULL;
+    size_t capacity = 0;
+    for (ssize_t length; (length = getdelim(&request, &capacity, 0, stdin)) > 1 && request[length - 1] == 0;) {
+        int error = delegate(request[0], request + 1);
+        if (dprintf(STDOUT_FILENO, "%s\n", error ? strerror(error) : "") < 0) return 1;
+    }
+    return 0;
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && strcmp(arguments[1], "--serve") == 0) return serve();
+    if (count == 3 && strcmp(arguments[1], "--resume") == 0) resume_after_login(arguments[2]);
+    fputs("symq-shepherd is a part of symq's daemon and is not run by hand; try 'symq start'\n", stderr);
+    return 2;
+}

@@ -1,0 +1,24 @@
+#include "shepherd.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Numbers have fixed widths, so a read that overlaps a write still parses. */
+void record_format(const struct record *record, char text[RECORD_BYTES]) {
+    memset(text, 0, RECORD_BYTES);
+    int length = snprintf(text, RECORD_BYTES, "%c %04d %010d %018lld %018lld %018lld %018lld", record->state,
+                          record->status, record->session, record->wall_ms, record->cpu_ms, record->memory_bytes,
+                          record->virtual_bytes);
+    const struct failure *failure = &record->failure;
+    if (record->state == FAILED)
+        snprintf(text + length, RECORD_BYTES - length, " %s %s: %s", failure->step, failure->subject,
+                 strerror(failure->error));
+}
+
+/* In place, so that it needs no free space. */
+bool record_write(int fd, const struct record *record) {
+    char text[RECORD_BYTES];
+    record_format(record, text);
+    return pwrite(fd, text, sizeof text, 0) == sizeof text;
+}

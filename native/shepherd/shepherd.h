@@ -1,0 +1,87 @@
+/*
+ * symq-shepherd runs one attempt of a job and outlives whoever asked for it. It holds no policy: the handler decides
+ * everything and writes it in a spec. An attempt's directory holds
+ *
+ *   spec     what to run; read once and removed
+ *   record   usage so far, and then the end; the handler reserves its space
+ *   started  the start marker, which is also the socket that the shepherd listens on until it ends
+ *   job/     the owner's files: script, node file, TMPDIR
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define MARKER "started"
+#define JOB_DIRECTORY "job"
+
+/* spec.c: a sequence of KEY NUL LENGTH NUL BYTES NUL, in which a key may repeat. */
+struct entry {
+    char *key, *value;
+    size_t length;
+};
+struct spec {
+    struct entry *entries;
+    size_t count;
+};
+bool spec_read(const char *path, struct spec *spec);
+char *spec_text(const struct spec *spec, const char *key);      /* NULL if absent */
+long long spec_number(const struct spec *spec, const char *key); /* -1 if absent */
+char **spec_list(const struct spec *spec, const char *key);     /* ends with NULL */
+
+/* record.c */
+#define RECORD_BYTES 1024
+struct failure {
+    char step[16];
+    int error;
+    char subject[640];
+};
+struct record {
+    enum { RUNNING = 'R', EXITED = 'X', FAILED = 'F' } state;
+    int status;
+    pid_t session;
+    long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
+    struct failure failure;
+};
+void record_format(const struct record *record, char text[RECORD_BYTES]);
+bool record_write(int fd, const struct record *record);
+
+/* tree.c: the descendants of this process. */
+struct tree_usage {
+    long long cpu_ms, memory_bytes, virtual_bytes;
+};
+struct tree_usage tree_measure(void);
+void tree_signal(int signal);
+
+/* owner.c: all that is done with the rights of the job's owner. */
+bool become_owner(uid_t uid, gid_t gid, const char *name);
+void clear_job_directory(void);
+void append_as_owner(const struct spec *spec, const char *path, const char *line);
+
+/* child.c */
+_Noreturn void start_job(const struct spec *spec, int failure_pipe);
+_Noreturn void resume_after_login(const char *spec_path);
+
+/* control.c: the socket. A message is three 32-bit integers in the host's byte order. */
+#define MAX_CLIENTS 16
+struct message {
+    int32_t verb;   /* 'K' to kill, 'S' to signal */
+    int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
+    int32_t second; /* S: the signal */
+};
+struct control {
+    int listener, clients[MAX_CLIENTS], client_count;
+    uid_t owner;
+};
+bool control_claim_marker(struct control *control);
+bool control_receive(struct control *control, struct message *message);
+void control_wait(const struct control *control, int also, int timeout_ms);
+void control_broadcast(const struct control *control, const char *bytes, size_t length);
+
+/* watch.c: follows the job until no process of it is left, and fills in the record. */
+void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record);
+
+/* attempt.c: returns an errno if the start marker was not claimed. Closes `started` once the job is under way. */
+int run_attempt(int started);

@@ -1,0 +1,69 @@
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *read_all(const char *path, size_t *size) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (fd < 0) return NULL;
+    struct stat status;
+    char *bytes = fstat(fd, &status) == 0 ? calloc(status.st_size + 1, 1) : NULL;
+    ssize_t got;
+    *size = 0;
+    while (bytes && (got = read(fd, bytes + *size, status.st_size - *size)) > 0) *size += got;
+    close(fd);
+    return bytes;
+}
+
+/* Returns the start of the next entry, or NULL if this one is cut short. */
+static char *parse_entry(char *at, char *end, struct entry *entry) {
+    entry->key = at;
+    char *length = at + strlen(at) + 1;
+    if (length >= end) return NULL;
+    entry->length = strtoull(length, NULL, 10);
+    entry->value = length + strlen(length) + 1;
+    if (entry->value >= end || entry->length >= (size_t)(end - entry->value)) return NULL;
+    return entry->value + entry->length + 1;
+}
+
+bool spec_read(const char *path, struct spec *spec) {
+    size_t size;
+    char *bytes = read_all(path, &size);
+    if (!bytes) return false;
+    struct entry entry;
+    spec->count = 0;
+    for (char *at = bytes; at != bytes + size; spec->count++) {
+        if (!(at = parse_entry(at, bytes + size, &entry))) {
+            errno = EBADMSG;
+            return false;
+        }
+    }
+    if (!(spec->entries = calloc(spec->count + 1, sizeof entry))) return false;
+    char *at = bytes;
+    for (size_t i = 0; i < spec->count; i++) at = parse_entry(at, bytes + size, &spec->entries[i]);
+    return true;
+}
+
+char *spec_text(const struct spec *spec, const char *key) {
+    for (size_t i = 0; i < spec->count; i++)
+        if (strcmp(spec->entries[i].key, key) == 0) return spec->entries[i].value;
+    return NULL;
+}
+
+long long spec_number(const struct spec *spec, const char *key) {
+    const char *text = spec_text(spec, key);
+    return text ? atoll(text) : -1;
+}
+
+char **spec_list(const struct spec *spec, const char *key) {
+    char **list = calloc(spec->count + 1, sizeof *list);
+    if (!list) abort();
+    size_t count = 0;
+    for (size_t i = 0; i < spec->count; i++)
+        if (strcmp(spec->entries[i].key, key) == 0) list[count++] = spec->entries[i].value;
+    return list;
+}

@@ -1,0 +1,127 @@
+/* Finds this process's descendants. It is a subreaper, so neither setsid nor a double fork takes one out of the tree. */
+#include "shepherd.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct process {
+    pid_t pid, parent, group;
+    long long ticks, virtual_bytes, resident_pages;
+};
+struct list {
+    struct process *items;
+    size_t count, capacity;
+};
+
+static void add(struct list *list, struct process process) {
+    if (list->count == list->capacity) {
+        size_t capacity = list->capacity * 2 + 64;
+        struct process *items = realloc(list->items, capacity * sizeof *items);
+        if (!items) return; /* A later pass finds it. */
+        list->items = items;
+        list->capacity = capacity;
+    }
+    list->items[list->count++] = process;
+}
+
+static void add_pid(struct list *list, pid_t pid) {
+    char path[64], text[1024];
+    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return;
+    ssize_t length = read(fd, text, sizeof text - 1);
+    close(fd);
+    text[length > 0 ? length : 0] = 0;
+
+    /* The command's name may hold anything, parentheses too. */
+    char *fields = strrchr(text, ')');
+    struct process process = {.pid = pid};
+    long long ticks[4];
+    if (fields && sscanf(fields, ") %*c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %*s %*s %*s %lld %lld",
+                         &process.parent, &process.group, &ticks[0], &ticks[1], &ticks[2], &ticks[3],
+                         &process.virtual_bytes, &process.resident_pages) == 8) {
+        process.ticks = ticks[0] + ticks[1] + ticks[2] + ticks[3];
+        add(list, process);
+    }
+}
+
+static void add_children(struct list *tree, pid_t parent) {
+    char path[320];
+    snprintf(path, sizeof path, "/proc/%d/task", parent);
+    DIR *tasks = opendir(path);
+    if (!tasks) return;
+    for (struct dirent *task; (task = readdir(tasks));) {
+        snprintf(path, sizeof path, "/proc/%d/task/%s/children", parent, task->d_name);
+        FILE *children = task->d_name[0] == '.' ? NULL : fopen(path, "re");
+        if (!children) continue;
+        for (pid_t child; fscanf(children, "%d", &child) == 1;) add_pid(tree, child);
+        fclose(children);
+    }
+    closedir(tasks);
+}
+
+static void add_all_processes(struct list *all) {
+    DIR *proc = opendir("/proc");
+    if (!proc) return;
+    for (struct dirent *entry; (entry = readdir(proc));)
+        if (atoi(entry->d_name) > 0) add_pid(all, atoi(entry->d_name));
+    closedir(proc);
+}
+
+static void move_children(struct list *all, struct list *tree, pid_t parent) {
+    for (size_t i = all->count; i-- > 0;) {
+        if (all->items[i].parent != parent) continue;
+        add(tree, all->items[i]);
+        all->items[i] = all->items[--all->count];
+    }
+}
+
+static struct list descendants(void) {
+    struct list tree = {0}, all = {0};
+    bool kernel_lists_children = access("/proc/thread-self/children", R_OK) == 0;
+    if (!kernel_lists_children) add_all_processes(&all);
+    pid_t parent = getpid();
+    for (size_t next = 0;; parent = tree.items[next++].pid) {
+        if (kernel_lists_children) add_children(&tree, parent);
+        else move_children(&all, &tree, parent);
+        if (next == tree.count) break;
+    }
+    free(all.items);
+    return tree;
+}
+
+struct tree_usage tree_measure(void) {
+    struct list tree = descendants();
+    struct tree_usage usage = {0};
+    for (size_t i = 0; i < tree.count; i++) {
+        usage.cpu_ms += tree.items[i].ticks * 1000 / sysconf(_SC_CLK_TCK);
+        usage.memory_bytes += tree.items[i].resident_pages * sysconf(_SC_PAGESIZE);
+        usage.virtual_bytes += tree.items[i].virtual_bytes;
+    }
+    free(tree.items);
+    return usage;
+}
+
+static int by_group(const void *left, const void *right) {
+    return ((const struct process *)left)->group - ((const struct process *)right)->group;
+}
+
+/*
+ * Signals whole groups, which no fork can outrun. The job has sessions of its own, so its groups hold no stranger.
+ * Only the first child, just before its setsid, is still in ours.
+ */
+void tree_signal(int signal) {
+    struct list tree = descendants();
+    if (tree.count) qsort(tree.items, tree.count, sizeof *tree.items, by_group);
+    for (size_t i = 0; i < tree.count; i++) {
+        pid_t group = tree.items[i].group;
+        if (group == getpgrp() || group <= 1) kill(tree.items[i].pid, signal);
+        else if (i == 0 || group != tree.items[i - 1].group) kill(-group, signal);
+    }
+    free(tree.items);
+}

@@ -1,0 +1,148 @@
+/* The shepherd's loop: reaps, measures, obeys and keeps time. It touches nothing but /proc and its own directory. */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NEVER LLONG_MAX
+#define FIRST_SAMPLE_MS 100
+#define SLOWEST_SAMPLE_MS 2000
+#define KILL_AGAIN_MS 20
+#define SIGNAL_BASE 256
+#define OVER_CPU_TIME (-28)
+#define OVER_WALLTIME (-29)
+
+/* Times are milliseconds since the start. */
+struct watch {
+    const struct spec *spec;
+    struct record *record;
+    long long origin, walltime, cput, sample_at, term_at, kill_at;
+    bool script_over, terminated;
+    int signals_sent, limit_status;
+    char limit_line[128];
+};
+
+static long long least(long long a, long long b) { return a < b ? a : b; }
+static long long most(long long a, long long b) { return a > b ? a : b; }
+
+static long long now(const struct watch *watch) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000LL + time.tv_nsec / 1000000 - watch->origin;
+}
+
+static void schedule_end(struct watch *watch, long long term_in, long long kill_in) {
+    if (!watch->terminated) watch->term_at = least(watch->term_at, now(watch) + term_in);
+    watch->kill_at = least(watch->kill_at, now(watch) + kill_in);
+}
+
+static void end_job(struct watch *watch, long long delay) {
+    schedule_end(watch, 0, delay >= 0 ? delay : spec_number(watch->spec, "kill_delay"));
+}
+
+static bool is_ending(const struct watch *watch) { return watch->kill_at != NEVER; }
+
+/* Returns whether any descendant is left. */
+static bool reap(struct watch *watch) {
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+        if (pid != watch->record->session || watch->script_over) continue;
+        watch->script_over = true;
+        watch->record->status = WIFSIGNALED(status) ? SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+        watch->record->wall_ms = now(watch);
+        long long grace = spec_number(watch->spec, "grace");
+        if (!is_ending(watch)) schedule_end(watch, grace / 2, grace);
+    }
+    return pid == 0;
+}
+
+static void account(struct watch *watch, struct tree_usage live) {
+    struct record *record = watch->record;
+    struct rusage reaped;
+    getrusage(RUSAGE_CHILDREN, &reaped);
+    long long reaped_ms = (reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000LL +
+                          (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
+    if (!watch->script_over) record->wall_ms = now(watch);
+    record->cpu_ms = most(record->cpu_ms, reaped_ms + live.cpu_ms);
+    record->memory_bytes = most(record->memory_bytes, most(live.memory_bytes, reaped.ru_maxrss * 1024LL));
+    record->virtual_bytes = most(record->virtual_bytes, most(live.virtual_bytes, record->memory_bytes));
+}
+
+static void enforce(struct watch *watch, const char *name, long long used, long long limit, int status) {
+    if (limit < 0 || used < limit || is_ending(watch)) return;
+    watch->limit_status = status;
+    snprintf(watch->limit_line, sizeof watch->limit_line, "=>> PBS: job killed: %s %lld exceeded limit %lld\n", name,
+             used / 1000 + 1, limit / 1000);
+    end_job(watch, -1);
+}
+
+static void obey(struct watch *watch, const struct message *message) {
+    if (message->verb == 'K') end_job(watch, message->first);
+    /* A new handler sends them all again. */
+    if (message->verb == 'S' && message->first >= watch->signals_sent) {
+        watch->signals_sent = message->first + 1;
+        tree_signal(message->second);
+    }
+}
+
+static void sample(struct watch *watch, const struct control *control, int record_fd) {
+    account(watch, tree_measure());
+    record_write(record_fd, watch->record);
+    watch->sample_at = now(watch) + least(now(watch), SLOWEST_SAMPLE_MS);
+    /* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
+    if (control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT) end_job(watch, -1);
+}
+
+static void send_due_signals(struct watch *watch) {
+    if (now(watch) >= watch->term_at) {
+        watch->terminated = true;
+        watch->term_at = NEVER;
+        tree_signal(SIGTERM);
+        tree_signal(SIGCONT);
+    }
+    if (now(watch) >= watch->kill_at) {
+        tree_signal(SIGKILL);
+        watch->kill_at = now(watch) + KILL_AGAIN_MS;
+    }
+}
+
+static int time_to_wait(const struct watch *watch) {
+    long long next = least(watch->sample_at, least(watch->term_at, watch->kill_at));
+    if (watch->walltime >= 0 && !is_ending(watch)) next = least(next, watch->walltime);
+    return most(0, next - now(watch));
+}
+
+void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
+    struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
+                          .kill_at = NEVER, .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
+    watch.origin = now(&watch);
+    sigset_t child_ended;
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
+
+    while (reap(&watch)) {
+        struct message message;
+        if (control_receive(control, &message)) obey(&watch, &message);
+        if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
+        enforce(&watch, "walltime", now(&watch), watch.walltime, OVER_WALLTIME);
+        enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
+        send_due_signals(&watch);
+        control_wait(control, children, time_to_wait(&watch));
+        for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
+    }
+
+    account(&watch, (struct tree_usage){0});
+    if (watch.limit_status) {
+        record->status = watch.limit_status;
+        append_as_owner(spec, spec_text(spec, "stderr"), watch.limit_line);
+    }
+}

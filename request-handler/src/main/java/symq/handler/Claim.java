@@ -1,0 +1,25 @@
+package symq.handler;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import symq.model.host.Orders;
+import symq.model.job.Slice;
+
+/** The processors and GPU slots that an attempt takes on one host. */
+public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {
+    /** What the order takes on the named host. */
+    public static Claim of(Orders.Order order, String host) {
+        List<Slice> here = order.slices().stream()
+                .filter(slice -> slice.host().equals(host))
+                .toList();
+        return new Claim(
+                here.stream().flatMap(slice -> slice.processors().stream()).toList(),
+                here.stream().flatMap(slice -> slice.gpus().stream()).toList());
+    }
+
+    public boolean overlaps(Claim other) {
+        return !Collections.disjoint(new HashSet<>(processors), other.processors)
+                || !Collections.disjoint(gpus, other.gpus);
+    }
+}

@@ -1,0 +1,249 @@
+package symq.handler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Workplace.Live;
+import symq.handler.Workplace.Over;
+import symq.handler.Workplace.Status;
+import symq.model.Position;
+import symq.model.host.Orders;
+import symq.model.host.Orders.Intent;
+import symq.model.host.Orders.Order;
+import symq.model.host.Pulse;
+import symq.model.host.Report;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Usage;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+import symq.spool.DamagedFileException;
+import symq.spool.HostMailbox;
+import symq.spool.SpoolException;
+import symq.spool.Ticker;
+
+/** Makes one host do what its latest orders say, and reports what came of it. One thread calls it. */
+public final class Handler {
+    private static final PartEnd NOT_OURS = new PartEnd.Lost("the host restarted, or lost its local directory");
+    private static final PartEnd NEVER_STARTED = new PartEnd.Released(Usage.NONE);
+
+    private final HostMailbox mailbox;
+    private final Workplace workplace;
+    private final Ticker ticker;
+    private final Reporter reporter;
+    private final Absences absences = new Absences();
+
+    private @Nullable Orders orders;
+    private boolean superseded;
+    private boolean stopping;
+    private boolean killingAll;
+    private @Nullable RuntimeException firstFailure;
+
+    public Handler(HostMailbox mailbox, Workplace workplace, Ticker ticker, Pulse.DaemonId daemon, Hardware hardware) {
+        this.mailbox = mailbox;
+        this.workplace = workplace;
+        this.ticker = ticker;
+        this.reporter = new Reporter(mailbox, workplace, ticker, daemon, hardware);
+    }
+
+    /**
+     * Makes one pass, and says whether there were new orders or the report had news.
+     *
+     * @throws SpoolException after doing all that could be done without the spool; the next step tries again
+     * @throws WorkplaceException likewise
+     */
+    public boolean step() {
+        firstFailure = null;
+        boolean changed = tolerating(this::takeOrders);
+        endUnwanted();
+        if (!superseded) {
+            obeyOrders();
+            changed |= tolerating(() -> reporter.publish(content(), settings().heartbeat()));
+        }
+        if (firstFailure != null) {
+            throw firstFailure;
+        }
+        return changed;
+    }
+
+    /** From now on reports say that the host is stopped. With {@code killJobs}, nothing runs or starts here any more. */
+    public void beginStop(boolean killJobs) {
+        stopping = true;
+        killingAll |= killJobs;
+    }
+
+    /** Whether the ledger knows of the stop and, if jobs were to be killed, of all their ends. */
+    public boolean stopAcknowledged() {
+        return reporter.saidStopped()
+                && orders != null
+                && orders.knownStopped()
+                && (!killingAll || orders.orders().isEmpty());
+    }
+
+    /** Whether no process of any job is left on this host. */
+    public boolean idle() {
+        return workplace.attempts().values().stream().noneMatch(Live.class::isInstance);
+    }
+
+    /** Whether the ledger knows this handler as the host. */
+    public boolean enrolled() {
+        return orders != null && orders.incarnation().equals(workplace.incarnation());
+    }
+
+    /** Whether another handler has taken the host's name. This one then kills its attempts and says nothing more. */
+    public boolean superseded() {
+        return superseded;
+    }
+
+    private boolean takeOrders() {
+        Position after = orders != null ? orders.asOf() : justBefore(workplace.obeyed());
+        Orders later = mailbox.ordersAfter(after).orElse(null);
+        if (later == null) {
+            return false;
+        }
+        // Recorded first: a successor that obeyed older orders would start again what these let us forget.
+        workplace.recordObeyed(later.asOf());
+        superseded |= enrolled() && !later.incarnation().equals(workplace.incarnation());
+        orders = later;
+        return true;
+    }
+
+    private static Position justBefore(Position position) {
+        return position.equals(Position.NONE) ? position : new Position(position.epoch(), position.number() - 1);
+    }
+
+    /** Comes before anything that reads the spool again, which may stall. */
+    private void endUnwanted() {
+        Map<AttemptId, Order> listed = new HashMap<>();
+        listed().forEach(order -> listed.put(order.attempt(), order));
+        absences.retain(listed.keySet());
+        workplace.attempts().forEach((attempt, status) -> {
+            Order order = listed.get(attempt);
+            boolean dropped = superseded || (orders != null && order == null);
+            if (status instanceof Over) {
+                if (dropped) {
+                    tolerate(() -> workplace.forget(attempt));
+                }
+                return;
+            }
+            if (order != null && isOurs(order)) {
+                workplace.signal(attempt, order.signals());
+            }
+            if (dropped || killingAll || (order != null && (!isOurs(order) || order.intent() == Intent.KILL))) {
+                workplace.kill(attempt, settings().killDelay());
+            }
+        });
+    }
+
+    private void obeyOrders() {
+        Orders current = orders;
+        if (current == null) {
+            return;
+        }
+        Map<AttemptId, Status> local = workplace.attempts();
+        for (Order order : current.orders()) {
+            if (!isOurs(order) || local.containsKey(order.attempt())) {
+                continue;
+            }
+            if (killingAll || order.intent() == Intent.KILL) {
+                tolerate(() -> workplace.fence(order.attempt(), NEVER_STARTED));
+            } else if (order.intent() == Intent.RUN && hasRoom(order, local)) {
+                tolerate(() -> start(current, order));
+            }
+        }
+    }
+
+    private void start(Orders current, Order order) {
+        Optional<Payload> payload;
+        try {
+            payload = mailbox.payload(order.payload());
+        } catch (DamagedFileException damage) {
+            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(String.valueOf(damage.getMessage()), false));
+            return;
+        }
+        if (payload.isPresent()) {
+            workplace.launch(current, order, payload.get());
+            workplace.signal(order.attempt(), order.signals());
+        } else if (absences.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
+            String reason = "the job's script is missing from the spool, as this host sees it";
+            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, true));
+        }
+    }
+
+    private boolean hasRoom(Order order, Map<AttemptId, Status> local) {
+        Claim wanted = workplace.claimOf(order);
+        return local.values().stream()
+                .noneMatch(status -> status instanceof Live live && live.claim().overlaps(wanted));
+    }
+
+    /** Until orders come it names no position, so that a steward publishes them again, and tells of every attempt. */
+    private Reporter.Content content() {
+        Map<AttemptId, Status> local = workplace.attempts();
+        var items = new ArrayList<Report.Item>();
+        if (orders == null) {
+            local.forEach((attempt, status) -> items.add(new Report.Item(attempt, progress(status))));
+        }
+        for (Order order : listed()) {
+            progress(order, local).ifPresent(progress -> items.add(new Report.Item(order.attempt(), progress)));
+        }
+        return new Reporter.Content(orders == null ? Position.NONE : orders.asOf(), stopping, List.copyOf(items));
+    }
+
+    private Optional<Report.Progress> progress(Order order, Map<AttemptId, Status> local) {
+        Status status = local.get(order.attempt());
+        if (!isOurs(order)) {
+            return status instanceof Live ? Optional.empty() : Optional.of(new Report.Ended(NOT_OURS));
+        }
+        if (status != null) {
+            return Optional.of(progress(status));
+        }
+        boolean holding = order.intent() == Intent.RESERVE && !killingAll && hasRoom(order, local);
+        return holding ? Optional.of(new Report.Holding(Usage.NONE)) : Optional.empty();
+    }
+
+    private static Report.Progress progress(Status status) {
+        return switch (status) {
+            case Live live -> new Report.Running(live.sessionId(), live.usage());
+            case Over over -> new Report.Ended(over.end());
+        };
+    }
+
+    private boolean isOurs(Order order) {
+        return order.incarnation().equals(workplace.incarnation());
+    }
+
+    private List<Order> listed() {
+        return orders == null ? List.of() : orders.orders();
+    }
+
+    private Site.Settings settings() {
+        return orders == null ? Site.Settings.DEFAULT : orders.settings();
+    }
+
+    private void tolerate(Runnable action) {
+        tolerating(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    /** Keeps a failure for the end of the step. */
+    private boolean tolerating(BooleanSupplier action) {
+        try {
+            return action.getAsBoolean();
+        } catch (SpoolException | WorkplaceException failure) {
+            if (failure instanceof SpoolException) {
+                absences.spoolFailed();
+            }
+            firstFailure = requireNonNullElse(firstFailure, failure);
+            return false;
+        }
+    }
+}

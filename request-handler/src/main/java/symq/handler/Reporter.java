@@ -1,0 +1,85 @@
+package symq.handler;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.Position;
+import symq.model.host.Pulse;
+import symq.model.host.Report;
+import symq.model.job.Usage;
+import symq.model.site.Hardware;
+import symq.spool.DamagedFileException;
+import symq.spool.HostMailbox;
+import symq.spool.Ticker;
+
+/** Publishes a report when it has news or a heartbeat is due. Usage alone is no news: it changes all the time. */
+final class Reporter {
+    record Content(Position obeyed, boolean stopped, List<Report.Item> items) {
+        Content withoutUsage() {
+            return new Content(
+                    obeyed, stopped, items.stream().map(Content::withoutUsage).toList());
+        }
+
+        private static Report.Item withoutUsage(Report.Item item) {
+            return item.progress() instanceof Report.Running running
+                    ? new Report.Item(item.attempt(), new Report.Running(running.sessionId(), Usage.NONE))
+                    : item;
+        }
+    }
+
+    private final HostMailbox mailbox;
+    private final Ticker ticker;
+    private final Pulse.DaemonId daemon;
+    private final Hardware hardware;
+    private final String incarnation;
+
+    private long beat;
+    private boolean beatChecked;
+    private @Nullable Content published;
+    private Duration publishedAt = Duration.ZERO;
+
+    Reporter(HostMailbox mailbox, Workplace workplace, Ticker ticker, Pulse.DaemonId daemon, Hardware hardware) {
+        this.mailbox = mailbox;
+        this.ticker = ticker;
+        this.daemon = daemon;
+        this.hardware = hardware;
+        this.incarnation = workplace.incarnation();
+        this.beat = workplace.run() << Integer.SIZE;
+    }
+
+    /** Says whether there was news. */
+    boolean publish(Content content, Duration heartbeat) {
+        Content gist = content.withoutUsage();
+        boolean news = !gist.equals(published);
+        Duration now = ticker.elapsed();
+        if (news || now.minus(publishedAt).compareTo(heartbeat) >= 0) {
+            var pulse = new Pulse(nextBeat(), daemon, ticker.now(), content.stopped());
+            published = null; // A write that fails may have landed or not.
+            mailbox.publish(new Report(pulse, incarnation, content.obeyed(), hardware, content.items()));
+            published = gist;
+            publishedAt = now;
+        }
+        return news;
+    }
+
+    boolean saidStopped() {
+        return published != null && published.stopped();
+    }
+
+    private long nextBeat() {
+        if (!beatChecked) {
+            beat = Math.max(beat, standingBeat());
+            beatChecked = true;
+        }
+        return ++beat;
+    }
+
+    /** The run counter starts again when a reboot empties the local directory. */
+    private long standingBeat() {
+        try {
+            return mailbox.report().map(report -> report.pulse().beat()).orElse(0L);
+        } catch (DamagedFileException aboutToBeReplaced) {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package symq.handler;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import symq.model.Position;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Usage;
+
+/**
+ * Everything that a handler keeps or does on its own host. All of it outlives the handler's process, running attempts
+ * included, and none of it survives a reboot. One thread calls it.
+ *
+ * <p>An attempt is <em>known</em> from {@link #launch} or {@link #fence} until {@link #forget}. It goes from
+ * {@link Live} to {@link Over} once, and its end never changes.
+ */
+public interface Workplace {
+    sealed interface Status {}
+
+    /** Some process of the attempt may exist. */
+    record Live(Claim claim, int sessionId, Usage usage) implements Status {}
+
+    /** No process of the attempt exists, or ever will. */
+    record Over(PartEnd end) implements Status {}
+
+    /** The same across restarts for as long as every known attempt is remembered, and never used again after that. */
+    String incarnation();
+
+    /** How many handlers have opened this workplace, this one included. */
+    long run();
+
+    /** What this incarnation last recorded, or {@link Position#NONE}. */
+    Position obeyed();
+
+    /** @throws WorkplaceException if it may not have been recorded */
+    void recordObeyed(Position position);
+
+    /** What the order takes on this host: {@link Claim#of} with the host's name. */
+    Claim claimOf(Orders.Order order);
+
+    /** Every known attempt as it is now: a copy, in a repeatable order. */
+    Map<AttemptId, Status> attempts();
+
+    /**
+     * Starts the attempt, unless it is known. One that cannot be started ends as {@link PartEnd.LaunchFailed}.
+     *
+     * @throws WorkplaceException if nothing was started and not even that could be recorded
+     */
+    void launch(Orders orders, Orders.Order order, Payload payload);
+
+    /**
+     * Ends the attempt so without starting it, unless it is known.
+     *
+     * @throws WorkplaceException if that could not be recorded
+     */
+    void fence(AttemptId attempt, PartEnd end);
+
+    /**
+     * Sends every process of a live attempt those of the signals, by their place in the list, that no handler has sent
+     * it yet.
+     */
+    void signal(AttemptId attempt, List<Integer> signals);
+
+    /** Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing. */
+    void kill(AttemptId attempt, Duration delay);
+
+    /** Removes all trace of an attempt that is over. */
+    void forget(AttemptId attempt);
+}

@@ -1,0 +1,41 @@
+package symq.handler.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import symq.model.User;
+
+/** Says whom a job runs as. Answers are kept for a moment, since the user database may be across a network. */
+final class Accounts {
+    private static final long KEEP_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final boolean shared;
+    private final Map<Integer, Optional<Account>> cache = new HashMap<>();
+    private long cachedAt = System.nanoTime();
+
+    Accounts(boolean shared) {
+        this.shared = shared;
+    }
+
+    /** Empty if the spool is shared and this host does not know the owner. */
+    Optional<Account> forJobOf(User owner) {
+        if (shared) {
+            return lookUp(owner.uid());
+        }
+        int uid = Libc.effectiveUid();
+        Account own = lookUp(uid).orElse(new Account(uid, -1, owner.name(), "/", Account.DEFAULT_SHELL));
+        String home = requireNonNullElse(System.getenv("HOME"), "");
+        return Optional.of(home.isEmpty() ? own : new Account(uid, own.gid(), own.name(), home, own.shell()));
+    }
+
+    private Optional<Account> lookUp(int uid) {
+        if (System.nanoTime() - cachedAt > KEEP_NANOS) {
+            cache.clear();
+            cachedAt = System.nanoTime();
+        }
+        return cache.computeIfAbsent(uid, Libc::account);
+    }
+}

@@ -1,0 +1,160 @@
+package symq.handler.local;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import symq.handler.Claim;
+import symq.model.job.AttemptId;
+import symq.model.job.Slice;
+
+/** One attempt's directory. */
+record AttemptFiles(AttemptId attempt, Path directory) {
+    private static final Pattern NAME = Pattern.compile("(\\d+)(?:_(\\d+))?(-\\d+)");
+
+    /** What a later handler must know of a live attempt. It follows the shepherd's part of the record file. */
+    record Note(String cookie, Claim claim) {
+        private static final Pattern FORM = Pattern.compile("(\\w+)\n([\\d ]*)\n([\\d ]*)\n");
+
+        String format() {
+            Stream<Integer> gpus = claim.gpus().stream().flatMap(gpu -> Stream.of(gpu.device(), gpu.slot()));
+            return cookie + "\n" + joined(claim.processors().stream()) + "\n" + joined(gpus) + "\n";
+        }
+
+        static Optional<Note> parse(String text) {
+            Matcher lines = FORM.matcher(text);
+            if (!lines.matches()) {
+                return Optional.empty();
+            }
+            List<Integer> pairs = numbers(lines.group(3));
+            List<Slice.GpuSlot> gpus = IntStream.range(0, pairs.size() / 2)
+                    .mapToObj(i -> new Slice.GpuSlot(pairs.get(2 * i), pairs.get(2 * i + 1)))
+                    .toList();
+            return Optional.of(new Note(lines.group(1), new Claim(numbers(lines.group(2)), gpus)));
+        }
+
+        private static String joined(Stream<Integer> numbers) {
+            return numbers.map(String::valueOf).collect(Collectors.joining(" "));
+        }
+
+        private static List<Integer> numbers(String line) {
+            return Stream.of(line.split(" ", -1))
+                    .filter(word -> !word.isEmpty())
+                    .map(Integer::valueOf)
+                    .toList();
+        }
+    }
+
+    /** The name has no brackets, which would trip scripts that leave {@code $TMPDIR} unquoted. */
+    static AttemptFiles in(Path workplace, AttemptId attempt) {
+        return new AttemptFiles(
+                attempt, workplace.resolve(attempt.toString().replace('[', '_').replace("]", "")));
+    }
+
+    static List<AttemptFiles> allIn(Path workplace) throws IOException {
+        var all = new ArrayList<AttemptFiles>();
+        for (Path directory : list(workplace)) {
+            Matcher name = NAME.matcher(directory.getFileName().toString());
+            if (name.matches()) {
+                String index = name.group(2) == null ? "" : "[" + name.group(2) + "]";
+                AttemptId.parse(name.group(1) + index + name.group(3))
+                        .ifPresent(attempt -> all.add(new AttemptFiles(attempt, directory)));
+            }
+        }
+        return all;
+    }
+
+    Path marker() {
+        return directory.resolve("started");
+    }
+
+    Path ownersFiles() {
+        return directory.resolve("job");
+    }
+
+    /** Writes the record file in full, so that the end can be recorded on a disk that has filled up since. */
+    void prepare(Note note, byte[] spec) throws IOException {
+        Files.createDirectories(directory);
+        Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));
+        writePrivately("record", (" ".repeat(ShepherdRecord.BYTES) + note.format()).getBytes(UTF_8));
+        writePrivately("spec", spec);
+    }
+
+    private void writePrivately(String name, byte[] content) throws IOException {
+        try (SeekableByteChannel file = Files.newByteChannel(
+                directory.resolve(name),
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+            for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
+                file.write(rest);
+            }
+        }
+    }
+
+    /**
+     * Says whether a shepherd has started, and if not, sees to it that no request still under way starts one: a
+     * shepherd claims the marker before it reads the spec.
+     */
+    boolean startedOrCalledOff() {
+        if (!Files.exists(marker())) {
+            directory.resolve("spec").toFile().delete();
+        }
+        return Files.exists(marker());
+    }
+
+    ShepherdRecord shepherdRecord() {
+        return ShepherdRecord.parse(recordFile());
+    }
+
+    Optional<Note> note() {
+        String text = new String(recordFile(), ISO_8859_1);
+        return Note.parse(text.substring(Math.min(ShepherdRecord.BYTES, text.length())));
+    }
+
+    private byte[] recordFile() {
+        try {
+            return Files.readAllBytes(directory.resolve("record"));
+        } catch (IOException removed) {
+            return new byte[0];
+        }
+    }
+
+    /** The marker goes last, so that a crash half-way never makes a started attempt look new. */
+    void remove(ForkServer server) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            return;
+        }
+        if (Files.exists(ownersFiles(), LinkOption.NOFOLLOW_LINKS)) {
+            server.clearOwnersFiles(directory);
+        }
+        for (Path file : list(directory)) {
+            if (!file.equals(marker()) && !file.equals(ownersFiles())) {
+                Files.deleteIfExists(file);
+            }
+        }
+        Files.deleteIfExists(marker());
+        Files.deleteIfExists(directory);
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.sorted().toList();
+        }
+    }
+}

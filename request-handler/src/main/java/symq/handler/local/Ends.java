@@ -1,0 +1,48 @@
+package symq.handler.local;
+
+import java.time.Duration;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+
+/** An end as one line of the roster. */
+final class Ends {
+    private Ends() {}
+
+    static String format(PartEnd end) {
+        return switch (end) {
+            case PartEnd.Exited exited ->
+                "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage());
+            case PartEnd.Released released -> "released " + format(released.usage());
+            case PartEnd.LaunchFailed failed -> (failed.hostAtFault() ? "host-failed " : "failed ") + failed.reason();
+            case PartEnd.Lost lost -> "lost " + lost.reason();
+        };
+    }
+
+    /** @throws IllegalArgumentException for what {@link #format} did not write */
+    static PartEnd parse(String text) {
+        String[] words = text.split(" ", -1);
+        String reason = text.substring(text.indexOf(' ') + 1);
+        return switch (words[0]) {
+            case "exited" ->
+                new PartEnd.Exited(Integer.parseInt(words[1]), usage(words, 3), Integer.parseInt(words[2]));
+            case "released" -> new PartEnd.Released(usage(words, 1));
+            case "host-failed" -> new PartEnd.LaunchFailed(reason, true);
+            case "failed" -> new PartEnd.LaunchFailed(reason, false);
+            case "lost" -> new PartEnd.Lost(reason);
+            default -> throw new IllegalArgumentException("no end: " + text);
+        };
+    }
+
+    private static String format(Usage usage) {
+        return usage.walltime().toMillis() + " " + usage.cpuTime().toMillis() + " " + usage.peakMemoryBytes() + " "
+                + usage.peakVirtualBytes();
+    }
+
+    private static Usage usage(String[] words, int from) {
+        return new Usage(
+                Duration.ofMillis(Long.parseLong(words[from])),
+                Duration.ofMillis(Long.parseLong(words[from + 1])),
+                Long.parseLong(words[from + 2]),
+                Long.parseLong(words[from + 3]));
+    }
+}

@@ -1,0 +1,125 @@
+package symq.handler.local;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Workplace;
+import symq.model.job.PartEnd;
+
+/** Follows one started attempt, on a thread of its own, until no process of it is left. */
+final class Follower implements AutoCloseable {
+    private static final Duration RETRY = Duration.ofMillis(20);
+    /** No shepherd writes more often. */
+    private static final long FRESH_NANOS = Duration.ofMillis(100).toNanos();
+
+    private static final PartEnd LOST = new PartEnd.Lost("its shepherd was killed, or its local files were removed");
+
+    private final AttemptFiles files;
+    private final AttemptFiles.Note note;
+    /** A stopped shepherd reads nothing, and that must not hold up the handler. */
+    private final ExecutorService sender =
+            Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
+
+    private volatile @Nullable ShepherdLink link;
+    private volatile @Nullable PartEnd end;
+    private volatile boolean closed;
+
+    private ShepherdRecord latest;
+    private long readAt = System.nanoTime();
+    private int signalsSent;
+    private boolean killSent;
+
+    Follower(AttemptFiles files, AttemptFiles.Note note, Runnable wake) {
+        this.files = files;
+        this.note = note;
+        this.latest = files.shepherdRecord();
+        // First in the queue, so that messages wait for the link.
+        sender.execute(() -> {
+            connect();
+            Thread.startVirtualThread(() -> {
+                end = awaitEnd();
+                wake.run();
+            });
+        });
+    }
+
+    Workplace.Status status() {
+        PartEnd known = end;
+        if (known != null) {
+            return new Workplace.Over(known);
+        }
+        if (System.nanoTime() - readAt > FRESH_NANOS) {
+            ShepherdRecord fresh = files.shepherdRecord();
+            latest = fresh.sessionId() > 0 ? fresh : latest;
+            readAt = System.nanoTime();
+        }
+        return new Workplace.Live(note.claim(), latest.sessionId(), latest.usage());
+    }
+
+    void signal(List<Integer> signals) {
+        for (; signalsSent < signals.size(); signalsSent++) {
+            int place = signalsSent;
+            send(shepherd -> shepherd.signal(place, signals.get(place)));
+        }
+    }
+
+    void kill(Duration delay) {
+        if (!killSent) {
+            killSent = true;
+            send(shepherd -> shepherd.kill(Math.clamp(delay.toMillis(), 0, Integer.MAX_VALUE)));
+        }
+    }
+
+    private void send(Consumer<ShepherdLink> message) {
+        sender.execute(() -> Optional.ofNullable(link).ifPresent(message));
+    }
+
+    /** Only a refusal shows that the shepherd has ended. Running out of descriptors, say, does not. */
+    private void connect() {
+        while (!closed) {
+            try {
+                link = ShepherdLink.connect(files.marker()).orElse(null);
+                break;
+            } catch (IOException unknown) {
+                LockSupport.parkNanos(RETRY.toNanos());
+            }
+        }
+        if (closed) {
+            Quietly.close(link);
+        }
+    }
+
+    /** Null if we stopped following first. */
+    private @Nullable PartEnd awaitEnd() {
+        ShepherdLink shepherd = link;
+        PartEnd told = shepherd == null
+                ? null
+                : ShepherdRecord.parse(shepherd.awaitEnd()).end();
+        if (told != null) {
+            return told;
+        }
+        ShepherdRecord last = files.shepherdRecord();
+        if (last.end() != null) {
+            return last.end();
+        }
+        var strays = new Strays(note.cookie(), shepherd == null ? 0 : last.sessionId());
+        while (!closed && strays.killSome()) {
+            LockSupport.parkNanos(RETRY.toNanos());
+        }
+        return closed ? null : LOST;
+    }
+
+    /** Leaves the attempt running. */
+    @Override
+    public void close() {
+        closed = true;
+        sender.shutdown();
+        Quietly.close(link);
+    }
+}

@@ -1,0 +1,14 @@
+package symq.handler.local;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * What is the same for every job of one daemon.
+ *
+ * @param bin holds the commands, and goes first on a job's {@code PATH}
+ * @param shared whether jobs run as their owners, rather than as the daemon's own user
+ * @param variables set in every job; a job's own of the same name win
+ */
+public record Installation(
+        Path shepherd, Path bin, Path spool, String host, boolean shared, Map<String, String> variables) {}

@@ -1,0 +1,131 @@
+package symq.handler.local;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Hardware;
+
+/** A job's variables: a clean base, then what its submitter passed, then those that describe the job. */
+final class JobEnvironment {
+    private static final String BASE_PATH = "/usr/local/bin:/usr/bin:/bin";
+    /** Only some jobs have these, and {@code qsub -V} from inside one must not hand them to the next. */
+    private static final Set<String> OCCASIONAL = Set.of(
+            "PBS_ACCOUNT",
+            "PBS_ARRAYID",
+            "PBS_ARRAY_ID",
+            "PBS_ARRAY_INDEX",
+            "PBS_GPUFILE",
+            "PBS_O_INITDIR",
+            "PBS_WALLTIME");
+
+    private final Launch launch;
+    private final SortedMap<String, String> variables = new TreeMap<>();
+
+    private JobEnvironment(Launch launch) {
+        this.launch = launch;
+    }
+
+    static SortedMap<String, String> of(Launch launch) {
+        var environment = new JobEnvironment(launch);
+        environment.addBase();
+        environment.variables.putAll(launch.payload().variables());
+        environment.variables.keySet().removeAll(OCCASIONAL);
+        environment.addIdentity();
+        environment.addResources();
+        environment.addInstallation();
+        return environment.variables;
+    }
+
+    private void addBase() {
+        set("HOME", launch.account().home());
+        set("USER", launch.account().name());
+        set("LOGNAME", launch.account().name());
+        set("SHELL", launch.shell());
+        set("PATH", BASE_PATH);
+        set("LANG", launch.payload().variables().get("PBS_O_LANG"));
+        variables.putAll(launch.installation().variables());
+    }
+
+    private void addIdentity() {
+        JobSpec spec = launch.order().spec();
+        set("PBS_JOBID", launch.jobId());
+        set("PBS_JOBNAME", spec.name());
+        set("PBS_QUEUE", spec.queue());
+        set("PBS_O_QUEUE", spec.queue());
+        set("PBS_ACCOUNT", spec.labels().account());
+        set("PBS_ENVIRONMENT", "PBS_BATCH");
+        set("ENVIRONMENT", "BATCH");
+        set("PBS_JOBCOOKIE", launch.cookie());
+        set("PBS_JOBDIR", launch.account().home());
+        set("PBS_O_INITDIR", launch.payload().directory());
+        set("PBS_NODENUM", 0);
+        set("PBS_VNODENUM", 0);
+        set("PBS_TASKNUM", 1);
+        set("SYMQ_ATTEMPT", launch.order().attempt().number());
+        JobId job = launch.order().attempt().job();
+        if (job.index() != JobId.NO_INDEX) {
+            set("PBS_ARRAY_INDEX", job.index());
+            set("PBS_ARRAYID", job.index());
+            set("PBS_ARRAY_ID", job.number() + "[]." + launch.orders().siteName());
+        }
+    }
+
+    private void addResources() {
+        Resources resources = launch.resources();
+        Chunk first = resources.chunks().getFirst();
+        Duration walltime = resources.walltime();
+        set("NCPUS", first.ompThreads());
+        variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(Math.max(1, first.ompThreads())));
+        set("PBS_NP", resources.processors());
+        set(
+                "PBS_NUM_NODES",
+                launch.order().slices().stream().map(Slice::host).distinct().count());
+        set("PBS_NUM_PPN", first.processors());
+        set("PBS_WALLTIME", walltime == null ? null : walltime.toSeconds());
+        set("PBS_NODEFILE", launch.nodeFile());
+        set("PBS_GPUFILE", launch.hasGpus() ? launch.gpuFile() : null);
+        set("CUDA_VISIBLE_DEVICES", visibleDevices());
+        set("TMPDIR", launch.scratch());
+    }
+
+    private void addInstallation() {
+        Installation installation = launch.installation();
+        set("SYMQ_SPOOL", installation.spool());
+        set("SYMQ_HOST", installation.host());
+        String path = variables.getOrDefault("PATH", "");
+        if (!path.startsWith(installation.bin() + ":")) {
+            set("PATH", installation.bin() + (path.isEmpty() ? "" : ":" + path));
+        }
+    }
+
+    /** CUDA does not take a mixture of UUIDs and indexes. */
+    private String visibleDevices() {
+        List<Hardware.Gpu> known = launch.orders().gpus();
+        List<Integer> devices = launch.claim().gpus().stream()
+                .map(Slice.GpuSlot::device)
+                .distinct()
+                .toList();
+        boolean byUuid = devices.stream()
+                .allMatch(device -> device < known.size() && known.get(device).uuid() != null);
+        return devices.stream()
+                .map(device -> byUuid ? requireNonNull(known.get(device).uuid()) : device.toString())
+                .collect(Collectors.joining(","));
+    }
+
+    private void set(String name, @Nullable Object value) {
+        if (value != null) {
+            variables.put(name, value.toString());
+        }
+    }
+}

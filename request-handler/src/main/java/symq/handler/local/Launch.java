@@ -1,0 +1,65 @@
+package symq.handler.local;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.List;
+import symq.handler.Claim;
+import symq.model.host.Orders;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+
+/**
+ * All that decides how an attempt starts.
+ *
+ * @param files the owner's private directory for the attempt
+ * @param allowedCpus the kernel's numbers of the CPUs that the daemon may use
+ */
+record Launch(
+        Installation installation,
+        Orders orders,
+        Orders.Order order,
+        Payload payload,
+        Account account,
+        Path files,
+        String cookie,
+        List<Integer> allowedCpus) {
+
+    String jobId() {
+        return order.attempt().job().on(orders.siteName());
+    }
+
+    Resources resources() {
+        return order.spec().resources();
+    }
+
+    Claim claim() {
+        return Claim.of(order, installation.host());
+    }
+
+    String shell() {
+        return payload.program() instanceof Payload.Script script
+                ? requireNonNullElse(script.shell(), account.shell())
+                : account.shell();
+    }
+
+    String directory() {
+        return requireNonNullElse(payload.directory(), account.home());
+    }
+
+    Path scratch() {
+        return files.resolve("tmp");
+    }
+
+    Path nodeFile() {
+        return files.resolve(jobId());
+    }
+
+    Path gpuFile() {
+        return files.resolve(jobId() + ".gpus");
+    }
+
+    boolean hasGpus() {
+        return order.slices().stream().anyMatch(slice -> !slice.gpus().isEmpty());
+    }
+}

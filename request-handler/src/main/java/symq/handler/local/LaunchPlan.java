@@ -1,0 +1,160 @@
+package symq.handler.local;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.text.OsText;
+
+/** Turns a {@link Launch} into the shepherd's spec. Pure. */
+final class LaunchPlan {
+    /** For what a script leaves running: half to end by itself, as {@code tee} will, and half after SIGTERM. */
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
+    private static final Pattern SHELL_VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+    private final Launch launch;
+    private final Map<String, String> environment;
+    private final Spec spec = new Spec();
+
+    private LaunchPlan(Launch launch) {
+        this.launch = launch;
+        this.environment = JobEnvironment.of(launch);
+    }
+
+    static byte[] of(Launch launch) {
+        var plan = new LaunchPlan(launch);
+        plan.addOwnerAndPlace();
+        plan.addOutput();
+        plan.addLimits();
+        plan.addProgram();
+        return plan.spec.toBytes();
+    }
+
+    /** None for a job that is not bound: where processors outnumber CPUs, or one's own job named no size. */
+    static List<Integer> cpus(Launch launch) {
+        List<Integer> allowed = launch.allowedCpus();
+        List<Integer> processors = launch.claim().processors();
+        boolean bound = (launch.installation().shared() || launch.resources().sized())
+                && allowed.size() >= launch.orders().processors()
+                && processors.stream().allMatch(processor -> processor < allowed.size());
+        return bound ? processors.stream().map(allowed::get).toList() : List.of();
+    }
+
+    /** Each chunk's host, once for each of its MPI processes. */
+    static String nodeFile(Launch launch) {
+        Map<Integer, String> hosts = new HashMap<>();
+        launch.order().slices().forEach(slice -> hosts.putIfAbsent(slice.chunk(), slice.host()));
+        var lines = new StringBuilder();
+        int index = 0;
+        for (Chunk chunk : launch.resources().chunks()) {
+            for (int copy = 0; copy < chunk.count(); copy++) {
+                lines.repeat(hosts.getOrDefault(index++, launch.installation().host()) + "\n", chunk.mpiProcesses());
+            }
+        }
+        return lines.toString();
+    }
+
+    private String gpuFile() {
+        return launch.order().slices().stream()
+                .flatMap(slice -> slice.gpus().stream().map(gpu -> slice.host() + "-gpu" + gpu.device() + "\n"))
+                .collect(Collectors.joining());
+    }
+
+    private void addOwnerAndPlace() {
+        Account account = launch.account();
+        spec.add("uid", Integer.toUnsignedString(account.uid()));
+        spec.add("gid", Integer.toUnsignedString(account.gid()));
+        spec.add("user", account.name());
+        spec.add("directory", launch.directory());
+        spec.add("tmpdir", launch.scratch());
+        spec.addAll("cpu", cpus(launch));
+        spec.addVariables(environment);
+        spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
+        if (launch.hasGpus()) {
+            spec.addFile(launch.gpuFile(), OsText.encode(gpuFile()));
+        }
+    }
+
+    private void addOutput() {
+        Output output = launch.order().spec().output();
+        AttemptId attempt = launch.order().attempt();
+        String site = launch.orders().siteName();
+        spec.add("umask", output.umask());
+        spec.add("stdout", Output.expand(output.stdoutTarget(), attempt.job(), site));
+        spec.add("stderr", Output.expand(output.stderrTarget(), attempt.job(), site));
+        if (attempt.number() > 1) {
+            spec.add("keep", ".attempt" + (attempt.number() - 1));
+        }
+    }
+
+    private void addLimits() {
+        addTime("walltime", launch.resources().walltime());
+        addTime("cput", launch.resources().cpuTime());
+        addTime("kill_delay", launch.orders().settings().killDelay());
+        addTime("grace", GRACE);
+    }
+
+    private void addTime(String key, @Nullable Duration time) {
+        if (time != null) {
+            spec.add(key, time.toMillis());
+        }
+    }
+
+    private void addProgram() {
+        switch (launch.payload().program()) {
+            case Payload.Command command -> runDirectly(command.words());
+            case Payload.Script script -> runScript(script);
+        }
+    }
+
+    /** We start the interpreter ourselves, so a directory mounted {@code noexec} is no obstacle. */
+    private void runScript(Payload.Script script) {
+        Path file = launch.files().resolve(launch.jobId() + ".SC");
+        spec.addFile(file, OsText.encode(script.text()));
+        var words = new ArrayList<>(Shells.interpreter(script.text(), launch.shell()));
+        words.add(file.toString());
+        words.addAll(script.arguments());
+        if (launch.orders().settings().loginShell() && Shells.canLogIn(launch.shell())) {
+            runAfterLogin(words);
+        } else {
+            runDirectly(words);
+        }
+    }
+
+    private void runDirectly(List<String> words) {
+        spec.add("stdin", "/dev/null");
+        spec.add("program", words.getFirst());
+        spec.addAll("arg", words);
+    }
+
+    /** Some shells drop variables that they cannot name, such as bash's exported functions, so those go round. */
+    private void runAfterLogin(List<String> words) {
+        var oddVariables = new TreeMap<>(environment);
+        oddVariables.keySet().removeIf(SHELL_VARIABLE.asMatchPredicate());
+        var rest = new Spec();
+        rest.add("bin", launch.installation().bin());
+        rest.addVariables(oddVariables);
+        rest.addAll("arg", words);
+
+        Path restFile = launch.files().resolve("after-login");
+        Path input = launch.files().resolve("login-input");
+        String line = "exec %s --resume %s\n"
+                .formatted(Shells.quote(launch.installation().shepherd().toAbsolutePath()), Shells.quote(restFile));
+        spec.addFile(restFile, rest.toBytes());
+        spec.addFile(input, OsText.encode(line));
+        spec.add("stdin", input);
+        spec.add("program", launch.shell());
+        spec.add("arg", "-" + Shells.name(launch.shell()));
+    }
+}

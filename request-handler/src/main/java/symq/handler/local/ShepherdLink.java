@@ -1,0 +1,88 @@
+package symq.handler.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */
+final class ShepherdLink implements Closeable {
+    static final int ITS_OWN_DELAY = -1;
+
+    private static final int SOCKET_PATH_BYTES = 100;
+
+    private final SocketChannel channel;
+
+    private ShepherdLink(SocketChannel channel) {
+        this.channel = channel;
+    }
+
+    /** Empty if no shepherd listens there. */
+    static Optional<ShepherdLink> connect(Path marker) throws IOException {
+        int directory = marker.toString().getBytes(UTF_8).length > SOCKET_PATH_BYTES
+                ? Libc.openPath(requireNonNull(marker.getParent()))
+                : -1;
+        Path shortPath =
+                directory < 0 ? marker : Path.of("/proc/self/fd/" + directory).resolve(marker.getFileName());
+        try {
+            return Optional.of(new ShepherdLink(SocketChannel.open(UnixDomainSocketAddress.of(shortPath))));
+        } catch (ConnectException refused) {
+            return Optional.empty();
+        } catch (IOException failure) {
+            if (Files.notExists(marker)) {
+                return Optional.empty();
+            }
+            throw failure;
+        } finally {
+            if (directory >= 0) {
+                Libc.close(directory);
+            }
+        }
+    }
+
+    /** Says whether the shepherd was still there. */
+    boolean kill(int delayMillis) {
+        return send('K', delayMillis, 0);
+    }
+
+    void signal(int place, int signal) {
+        send('S', place, signal);
+    }
+
+    private boolean send(int verb, int first, int second) {
+        ByteBuffer message = ByteBuffer.allocate(3 * Integer.BYTES).order(ByteOrder.nativeOrder());
+        try {
+            channel.write(message.putInt(verb).putInt(first).putInt(second).flip());
+            return true;
+        } catch (IOException ended) {
+            return false;
+        }
+    }
+
+    /** Blocks until the shepherd ends or this link is closed, and returns its last record if it sent one. */
+    byte[] awaitEnd() {
+        ByteBuffer lastWords = ByteBuffer.allocate(ShepherdRecord.BYTES + 1);
+        try {
+            while (lastWords.hasRemaining() && channel.read(lastWords) >= 0) {
+                // Only the end matters.
+            }
+        } catch (IOException reset) {
+            // It ended with a message of ours unread.
+        }
+        return lastWords.array();
+    }
+
+    @Override
+    public void close() {
+        Quietly.close(channel);
+    }
+}

@@ -1,0 +1,53 @@
+package symq.handler.local;
+
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+import symq.model.text.OsText;
+
+/**
+ * What a shepherd last wrote of its attempt.
+ *
+ * @param end null while it runs
+ */
+record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
+    static final int BYTES = 1024;
+    static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, null);
+
+    private static final Pattern FORM = Pattern.compile(
+            "([RXF]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
+
+    /** {@link #BLANK} for anything that is no record. */
+    static ShepherdRecord parse(byte[] bytes) {
+        Matcher fields = FORM.matcher(OsText.decode(bytes));
+        if (!fields.lookingAt()) {
+            return BLANK;
+        }
+        int session = (int) Long.parseLong(fields.group(3));
+        var usage = new Usage(
+                Duration.ofMillis(Long.parseLong(fields.group(4))),
+                Duration.ofMillis(Long.parseLong(fields.group(5))),
+                Long.parseLong(fields.group(6)),
+                Long.parseLong(fields.group(7)));
+        if (fields.group(8) != null) {
+            return new ShepherdRecord(session, usage, failure(fields.group(8), OsText.printable(fields.group(9))));
+        }
+        PartEnd end = new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session);
+        return new ShepherdRecord(session, usage, fields.group(1).equals("X") ? end : null);
+    }
+
+    private static PartEnd failure(String step, String detail) {
+        return switch (step) {
+            case "directory" -> new PartEnd.LaunchFailed("cannot enter the directory " + detail, false);
+            case "output" -> new PartEnd.LaunchFailed("cannot open the output file " + detail, false);
+            case "exec" -> new PartEnd.LaunchFailed("cannot run " + detail, false);
+            case "owner" -> new PartEnd.LaunchFailed("cannot become the user " + detail, true);
+            case "files" -> new PartEnd.LaunchFailed("cannot write the local file " + detail, true);
+            case "bind" -> new PartEnd.LaunchFailed("cannot bind to CPU " + detail, true);
+            default -> new PartEnd.LaunchFailed("cannot start " + detail, true);
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package symq.handler.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import symq.model.text.OsText;
+
+/** What the shepherd reads: entries of {@code KEY NUL LENGTH NUL BYTES NUL}, in which a key may repeat. */
+final class Spec {
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+
+    void add(String key, Object value) {
+        addBytes(key, OsText.encode(value.toString()));
+    }
+
+    void addAll(String key, Collection<?> values) {
+        values.forEach(value -> add(key, value));
+    }
+
+    void addVariables(Map<String, String> variables) {
+        variables.forEach((name, value) -> add("env", name + "=" + value));
+    }
+
+    /** A file that the job's owner writes before the job starts. */
+    void addFile(Path path, byte[] content) {
+        add("file", path);
+        addBytes("content", content);
+    }
+
+    private void addBytes(String key, byte[] value) {
+        bytes.writeBytes((key + '\0' + value.length + '\0').getBytes(UTF_8));
+        bytes.writeBytes(value);
+        bytes.write(0);
+    }
+
+    byte[] toBytes() {
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,68 @@
+package symq.handler.local;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Kills what is left of an attempt whose shepherd was killed, and so no longer holds its processes together. */
+final class Strays {
+    private record Seen(long pid, long parent, long session, boolean marked) {}
+
+    private final String mark;
+    private final Set<Long> sessions = new HashSet<>();
+
+    /** {@code session} is 0 unless the shepherd has only just ended: later, the number may be a stranger's. */
+    Strays(String cookie, int session) {
+        this.mark = "\0PBS_JOBCOOKIE=" + cookie + "\0";
+        if (session > 0) {
+            sessions.add((long) session);
+        }
+    }
+
+    /** Kills those that carry the cookie, their descendants and their sessions, and says whether there were any. */
+    boolean killSome() {
+        List<Seen> all = ProcessHandle.allProcesses()
+                .filter(process -> !process.equals(ProcessHandle.current()))
+                .flatMap(process -> look(process.pid()).stream())
+                .toList();
+        Set<Long> strays = new HashSet<>();
+        for (boolean grew = true; grew; ) {
+            grew = false;
+            for (Seen process : all) {
+                if (process.marked() || strays.contains(process.parent()) || sessions.contains(process.session())) {
+                    grew |= strays.add(process.pid());
+                    sessions.add(process.session());
+                }
+            }
+        }
+        sessions.retainAll(all.stream().map(Seen::session).collect(Collectors.toSet()));
+        strays.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+        return !strays.isEmpty();
+    }
+
+    private Optional<Seen> look(long pid) {
+        String stat = read(pid, "stat");
+        // After the name: STATE PARENT GROUP SESSION
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
+        if (fields.length < 5 || fields[0].equals("Z") || fields[0].equals("X")) {
+            return Optional.empty();
+        }
+        boolean marked = ("\0" + read(pid, "environ")).contains(mark);
+        return Optional.of(new Seen(pid, Long.parseLong(fields[1]), Long.parseLong(fields[3]), marked));
+    }
+
+    private static String read(long pid, String file) {
+        try {
+            return Files.readString(Path.of("/proc/" + pid, file), ISO_8859_1);
+        } catch (IOException goneOrAnothersProcess) {
+            return "";
+        }
+    }
+}
