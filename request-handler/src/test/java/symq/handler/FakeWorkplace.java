@@ -1,0 +1,90 @@
+package symq.handler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import symq.model.Position;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Usage;
+
+/** Keeps the contract of {@link Workplace} in memory. A test ends the attempts. */
+final class FakeWorkplace implements Workplace {
+    static final String INCARNATION = "boot.1";
+
+    final Map<AttemptId, Status> known = new LinkedHashMap<>();
+    final List<AttemptId> started = new ArrayList<>();
+    final Map<AttemptId, Duration> killed = new HashMap<>();
+    final List<Integer> delivered = new ArrayList<>();
+    long run;
+    Position obeyed = Position.NONE;
+    boolean full;
+
+    @Override
+    public String incarnation() {
+        return INCARNATION;
+    }
+
+    @Override
+    public long run() {
+        return run;
+    }
+
+    @Override
+    public Position obeyed() {
+        return obeyed;
+    }
+
+    @Override
+    public void recordObeyed(Position position) {
+        if (full) {
+            throw new WorkplaceException("full");
+        }
+        obeyed = position;
+    }
+
+    @Override
+    public Claim claimOf(Orders.Order order) {
+        return Claim.of(order, HandlerFixtures.HOST);
+    }
+
+    @Override
+    public Map<AttemptId, Status> attempts() {
+        return new LinkedHashMap<>(known);
+    }
+
+    @Override
+    public void launch(Orders orders, Orders.Order order, Payload payload) {
+        assertThat(obeyed).as("recorded before acting").isEqualTo(orders.asOf());
+        if (known.putIfAbsent(order.attempt(), new Live(claimOf(order), 7, Usage.NONE)) == null) {
+            started.add(order.attempt());
+        }
+    }
+
+    @Override
+    public void fence(AttemptId attempt, PartEnd end) {
+        known.putIfAbsent(attempt, new Over(end));
+    }
+
+    @Override
+    public void signal(AttemptId attempt, List<Integer> signals) {
+        signals.stream().skip(delivered.size()).forEach(delivered::add);
+    }
+
+    @Override
+    public void kill(AttemptId attempt, Duration delay) {
+        killed.putIfAbsent(attempt, delay);
+    }
+
+    @Override
+    public void forget(AttemptId attempt) {
+        assertThat(known.remove(attempt)).isInstanceOf(Over.class);
+    }
+}

@@ -1,0 +1,45 @@
+package symq.handler;
+
+import java.time.Duration;
+import java.util.List;
+import symq.model.User;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Site;
+
+/** Orders for the host {@code alpha} of the site {@code lab}. */
+public final class HandlerFixtures {
+    public static final String HOST = "alpha";
+    public static final User OWNER = new User(1000, "owner");
+    public static final Output DISCARD = new Output("/dev/null", "/dev/null", Output.Join.NONE, 077);
+
+    private HandlerFixtures() {}
+
+    public static AttemptId attempt(long job) {
+        return new AttemptId(JobId.of(job), 1);
+    }
+
+    public static Slice slice(int chunk, String host, List<Integer> processors, Slice.GpuSlot... gpus) {
+        return new Slice(chunk, host, host, processors, 0, List.of(gpus), false);
+    }
+
+    public static JobSpec spec(Resources resources, Output output) {
+        var origin = new JobSpec.Origin(HOST, "/");
+        return new JobSpec("job", "batch", resources, output, origin, JobSpec.Labels.NONE, 0, true, null);
+    }
+
+    public static Site.Settings settings(boolean loginShell, Duration killDelay) {
+        return new Site.Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), killDelay, loginShell, null, 4, 5);
+    }
+
+    public static Orders.Order run(AttemptId attempt, User owner, JobSpec spec, List<Slice> slices) {
+        var payload = new PayloadRef(0, "key", "digest");
+        return new Orders.Order(attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of());
+    }
+}

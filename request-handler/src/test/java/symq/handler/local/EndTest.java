@@ -1,0 +1,99 @@
+package symq.handler.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import symq.model.job.ExitStatus;
+import symq.model.job.JobId;
+import symq.model.job.PartEnd;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+
+class EndTest extends RealJobs {
+    private static final String ESCAPEES = """
+            (setsid sh -c 'trap "" TERM; echo $$ >>pids; exec env -i sleep 600' &)
+            sh -c 'echo $$ >>pids; kill -STOP $$' &
+            until [ "$(cat pids | wc -l)" = 2 ]; do sleep 0.01; done 2>/dev/null
+            """;
+
+    @Test
+    void aNormalExitLeavesNoProcessButLetsOutputDrain() {
+        assertThat(status(run(bash(ESCAPEES + "exec > >(cat >log); echo last"))))
+                .isZero();
+        assertThat(survivors("pids")).isEmpty();
+        assertThat(read("log")).isEqualTo("last\n");
+    }
+
+    @Test
+    void aKillLeavesNoProcess() {
+        start(FIRST, bash(ESCAPEES + "sleep 600"));
+        awaitLines("pids", 2);
+        workplace.kill(FIRST, Duration.ofMillis(50));
+        assertThat(status(awaitEnd(FIRST))).isEqualTo(271);
+        assertThat(survivors("pids")).isEmpty();
+    }
+
+    @Test
+    void aJobThatIgnoresTermAndKeepsForkingIsKilled() {
+        start(FIRST, bash("trap '' TERM; for _ in {1..300}; do setsid sleep 600 & echo $! >>pids; done; wait"));
+        awaitLines("pids", 5);
+        workplace.kill(FIRST, Duration.ZERO);
+        assertThat(status(awaitEnd(FIRST))).isEqualTo(265);
+        assertThat(survivors("pids")).isEmpty();
+    }
+
+    @Test
+    void walltimeEndsTheJobAndSaysSo() {
+        resources = resources.with(resources.chunks(), Duration.ofSeconds(1));
+        assertThat(status(run(bash("exec sleep 600")))).isEqualTo(ExitStatus.OVER_WALLTIME);
+        assertThat(read("err")).matches("=>> PBS: job killed: walltime \\d+ exceeded limit 1\n");
+    }
+
+    @Test
+    void walltimeHoldsWhileTheOutputBlocks() throws Exception {
+        assertThat(new ProcessBuilder("mkfifo", home + "/err").start().waitFor())
+                .isZero();
+        resources = resources.with(resources.chunks(), Duration.ofMillis(100));
+        assertThat(status(run(bash("true")))).isEqualTo(ExitStatus.OVER_WALLTIME);
+    }
+
+    @Test
+    void cpuTimeAndMemoryCountOrphans() {
+        Duration limit = Duration.ofMillis(300);
+        resources = new Resources(
+                resources.chunks(), resources.arrangement(), resources.sharing(), false, null, limit, 0, 0);
+        PartEnd end = run(bash("(setsid bash -c 'printf -v big %20000000s; while :; do :; done' &); sleep 600"));
+        assertThat(status(end)).isEqualTo(ExitStatus.OVER_CPU_TIME);
+        Usage usage = ((PartEnd.Exited) end).usage();
+        assertThat(usage.cpuTime()).isGreaterThanOrEqualTo(limit);
+        assertThat(usage.peakMemoryBytes()).isBetween(10_000_000L, usage.peakVirtualBytes());
+        assertThat(read("err")).contains("job killed: cput");
+    }
+
+    @Test
+    void aKilledShepherdsProcessesAreSweptAway() {
+        start(FIRST, bash("""
+                (setsid sleep 600 & echo $! >>pids); (env -i sleep 600 & echo $! >>pids)
+                echo $$ >>pids; echo $PPID >shepherd; sleep 600"""));
+        awaitLines("shepherd", 1);
+        ProcessHandle.of(Long.parseLong(read("shepherd").strip())).orElseThrow().destroyForcibly();
+        assertThat(awaitEnd(FIRST)).isInstanceOf(PartEnd.Lost.class);
+        assertThat(survivors("pids")).isEmpty();
+        workplace.forget(FIRST);
+        assertThat(local.resolve("1-1")).doesNotExist();
+    }
+
+    @Test
+    void aJobCanBeKilledWithNoHandler() {
+        start(FIRST, bash("echo up; exec sleep 600"));
+        awaitLines("out", 1);
+        workplace.close();
+        assertThat(LocalWorkplace.killLocally(local, List.of(JobId.of(2)))).isEmpty();
+        assertThat(LocalWorkplace.killLocally(local, List.of(JobId.of(1), JobId.of(2))))
+                .containsExactly(JobId.of(1));
+        reopen();
+        assertThat(status(awaitEnd(FIRST))).isEqualTo(271);
+    }
+}

@@ -1,0 +1,116 @@
+package symq.handler.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.handler.HandlerFixtures.HOST;
+import static symq.handler.HandlerFixtures.slice;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import symq.handler.HandlerFixtures;
+import symq.model.Position;
+import symq.model.host.Orders;
+import symq.model.job.Chunk;
+import symq.model.job.JobSpec;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+
+class LaunchPlanTest {
+    private final Resources resources = new Resources(
+            List.of(new Chunk(2, 2, 0, 1, null, null, 2, 1), Chunk.of(1, 1)),
+            Resources.Arrangement.FREE,
+            Resources.Sharing.SHARED,
+            true,
+            Duration.ofMinutes(1),
+            null,
+            0,
+            0);
+    private final List<Slice> slices = List.of(
+            slice(0, HOST, List.of(1), new Slice.GpuSlot(1, 0)),
+            slice(0, HOST, List.of(2)),
+            slice(1, "beta", List.of(0, 1), new Slice.GpuSlot(0, 0)),
+            slice(2, HOST, List.of(0)));
+    private List<Hardware.Gpu> gpus = List.of();
+    private List<Integer> allowed = List.of(4, 5, 8, 9);
+    private Map<String, String> passed = Map.of();
+
+    @Test
+    void listsEachChunksHostOnceForEachMpiProcess() {
+        assertThat(LaunchPlan.nodeFile(launch(resources))).isEqualTo("alpha\nalpha\nbeta\nbeta\nalpha\n");
+    }
+
+    @Test
+    void bindsOnlySizedJobsOnAHostThatHasTheCpus() {
+        assertThat(LaunchPlan.cpus(launch(resources))).containsExactly(5, 8, 4);
+        assertThat(LaunchPlan.cpus(launch(Resources.DEFAULT))).isEmpty();
+        allowed = List.of(4, 5, 8);
+        assertThat(LaunchPlan.cpus(launch(resources))).isEmpty();
+    }
+
+    @Test
+    void namesThisHostsGpusByUuidWhereKnown() {
+        assertThat(JobEnvironment.of(launch(resources))).containsEntry("CUDA_VISIBLE_DEVICES", "1");
+        gpus = List.of(new Hardware.Gpu("GPU-a", null), new Hardware.Gpu("GPU-b", null));
+        assertThat(JobEnvironment.of(launch(resources))).containsEntry("CUDA_VISIBLE_DEVICES", "GPU-b");
+    }
+
+    @Test
+    void theJobsOwnVariablesWinOverThoseOfTheJobThatSubmittedIt() {
+        passed = Map.of(
+                "PBS_JOBID", "3.old", "PBS_ARRAY_INDEX", "4", "OMP_NUM_THREADS", "7", "PATH", "/x", "PBS_O_LANG", "C");
+        assertThat(JobEnvironment.of(launch(resources)))
+                .containsAllEntriesOf(Map.of(
+                        "PBS_JOBID", "12.lab",
+                        "OMP_NUM_THREADS", "7",
+                        "NCPUS", "1",
+                        "PATH", "/opt/bin:/x",
+                        "LANG", "C",
+                        "PBS_NP", "5",
+                        "PBS_NUM_NODES", "2",
+                        "PBS_WALLTIME", "60",
+                        "PBS_NODEFILE", "/files/12.lab"))
+                .doesNotContainKey("PBS_ARRAY_INDEX");
+    }
+
+    @Test
+    void readsTheShebangAsTheKernelDoes() {
+        assertThat(Shells.interpreter("#! /usr/bin/env  -S a b \t\nx", "/bin/zsh"))
+                .containsExactly("/usr/bin/env", "-S a b");
+        assertThat(Shells.interpreter("\n \n#!/bin/bash", "/bin/zsh")).containsExactly("/bin/bash");
+        assertThat(Shells.interpreter("#!\necho", "/bin/zsh")).containsExactly("/bin/zsh");
+        assertThat(Shells.interpreter("# no\n#!/bin/bash", "/sbin/nologin")).containsExactly("/bin/sh");
+    }
+
+    @Property(seed = "1", tries = 200)
+    void anEndSurvivesTheRoster(@ForAll String reason, @ForAll int status, @ForAll boolean host) {
+        var usage = new Usage(Duration.ofMillis(1), Duration.ofMillis(2), 3, 4);
+        List<PartEnd> ends = List.of(
+                new PartEnd.Exited(status, usage, 5),
+                new PartEnd.Released(usage),
+                new PartEnd.LaunchFailed(reason, host),
+                new PartEnd.Lost(reason));
+        assertThat(ends.stream().map(Ends::format).map(Ends::parse)).containsExactlyElementsOf(ends);
+    }
+
+    private Launch launch(Resources asked) {
+        JobSpec spec = HandlerFixtures.spec(asked, HandlerFixtures.DISCARD);
+        return new Launch(
+                new Installation(Path.of("/shepherd"), Path.of("/opt/bin"), Path.of("/spool"), HOST, false, Map.of()),
+                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of()),
+                HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
+                new Payload(new Payload.Command(List.of("true")), null, passed, List.of()),
+                new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),
+                Path.of("/files"),
+                "COOKIE",
+                allowed);
+    }
+}

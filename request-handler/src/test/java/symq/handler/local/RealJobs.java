@@ -1,0 +1,140 @@
+package symq.handler.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import symq.handler.HandlerFixtures;
+import symq.handler.Workplace;
+import symq.model.Position;
+import symq.model.User;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Site;
+import symq.model.text.OsText;
+
+/** Runs jobs under the real shepherd. A test sets the fields that it cares about, then starts one. */
+abstract class RealJobs {
+    static final AttemptId FIRST = HandlerFixtures.attempt(1);
+
+    @TempDir
+    Path home;
+
+    Path local;
+    Path shepherd = Path.of(System.getProperty("symq.checkout"), "native/target/symq-shepherd");
+    LocalWorkplace workplace;
+    final Map<String, String> variables = new HashMap<>();
+    Resources resources = Resources.DEFAULT;
+    Output output;
+    String directory;
+    User owner = HandlerFixtures.OWNER;
+    boolean shared;
+    boolean loginShell;
+
+    @BeforeEach
+    void open() {
+        // Too long for a socket's address, and awkward for every shell.
+        local = home.resolve("it's a !local\\ $dir " + "x".repeat(100));
+        output = new Output(home + "/out", home + "/err", Output.Join.NONE, 027);
+        directory = home.toString();
+        variables.put("HOME", home.toString());
+        reopen();
+    }
+
+    @AfterEach
+    void endEverything() {
+        workplace.attempts().keySet().forEach(attempt -> workplace.kill(attempt, Duration.ZERO));
+        workplace.attempts().keySet().forEach(this::awaitEnd);
+        workplace.close();
+    }
+
+    Installation installation() {
+        return new Installation(shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, shared, Map.of());
+    }
+
+    void reopen() {
+        if (workplace != null) {
+            workplace.close();
+        }
+        workplace = LocalWorkplace.open(local, installation(), () -> {});
+    }
+
+    void start(AttemptId attempt, Payload.Program program) {
+        Site.Settings settings = HandlerFixtures.settings(loginShell, Duration.ofMillis(200));
+        List<Slice> slices = List.of(HandlerFixtures.slice(0, HandlerFixtures.HOST, List.of(0)));
+        workplace.launch(
+                new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of()),
+                HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), slices),
+                new Payload(program, directory, variables, List.of()));
+    }
+
+    static Payload.Script bash(String text) {
+        return new Payload.Script(text + "\n", "/bin/bash", List.of());
+    }
+
+    PartEnd run(Payload.Program program) {
+        start(FIRST, program);
+        return awaitEnd(FIRST);
+    }
+
+    PartEnd awaitEnd(AttemptId attempt) {
+        await(() -> workplace.attempts().get(attempt) instanceof Workplace.Over);
+        return ((Workplace.Over) workplace.attempts().get(attempt)).end();
+    }
+
+    static int status(PartEnd end) {
+        assertThat(end).isInstanceOf(PartEnd.Exited.class);
+        return ((PartEnd.Exited) end).status();
+    }
+
+    static void await(Callable<Boolean> condition) {
+        Awaitility.await()
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(5))
+                .atMost(Duration.ofMinutes(1))
+                .until(condition);
+    }
+
+    void awaitLines(String file, int count) {
+        await(() -> read(file).chars().filter(character -> character == '\n').count() >= count);
+    }
+
+    String read(String file) {
+        try {
+            return OsText.decode(Files.readAllBytes(home.resolve(file)));
+        } catch (IOException notYet) {
+            return "";
+        }
+    }
+
+    /** Those of the pids in the file that still run. */
+    List<String> survivors(String file) {
+        assertThat(read(file)).isNotEmpty();
+        return read(file)
+                .lines()
+                .filter(pid -> read("/proc/" + pid + "/stat").matches("(?s).*\\) [^Z] .*"))
+                .toList();
+    }
+
+    static String installed(String program) {
+        Path path = Path.of("/usr/bin", program);
+        Assumptions.assumeTrue(Files.exists(path) || "true".equals(System.getenv("CI")), program + " is not installed");
+        return path.toString();
+    }
+}
