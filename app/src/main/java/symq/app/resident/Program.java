@@ -1,0 +1,8 @@
+package symq.app.resident;
+
+/** What a resident runs for each client. It is called on many threads at once. */
+@FunctionalInterface
+public interface Program {
+    /** Gives the exit status. */
+    int run(Session session);
+}

@@ -1,0 +1,49 @@
+package symq.app.resident;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import symq.cli.Caller;
+
+/** A caller that is a thin client, and so can also start JVMs and outlive this one. Use it from one thread. */
+public interface Session extends Caller {
+    /** Where this caller looks for its resident; empty if it uses none. */
+    Optional<Path> socket();
+
+    /**
+     * The user's private directory on this machine.
+     *
+     * @throws IOException saying why it cannot be used and what to do
+     */
+    Path localDirectory() throws IOException;
+
+    /**
+     * @param output what it wrote on stdout and stderr
+     * @param exitStatus empty if it is ready and running
+     */
+    record Spawned(String output, OptionalInt exitStatus) {}
+
+    /**
+     * Has the client start the main class in a detached JVM, which so gets the caller's affinity, cgroup and limits.
+     * Returns when that JVM calls {@link ResidentModes#detach} or exits. It runs in {@code /}.
+     */
+    Spawned spawn(List<String> mainArguments);
+
+    /** Has the client replace itself with a JVM that runs the main class. Always throws {@code Gone}. */
+    void exec(List<String> mainArguments);
+
+    /**
+     * Flushes, and marks a point of resumption: if the connection is lost from here on, the client runs the same
+     * command line again with the latest token, which may be empty. Output sent after the mark may then be repeated,
+     * and stdin is not rewound.
+     *
+     * <p>A closing resident does not wait for a command that has written nothing since its mark: its next {@code
+     * flush} throws {@code Gone}, and it resumes elsewhere.
+     */
+    void resumeWith(String token);
+
+    /** The token, if this run resumes an earlier one. */
+    Optional<String> resumed();
+}

@@ -1,0 +1,90 @@
+#include "client.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* In the order of symq.cli.Caller.FileKind. */
+enum file_kind { MISSING, UNREACHABLE, DIRECTORY, REGULAR, SPECIAL };
+
+static int skip(int fd, int64_t offset) {
+    if (offset == 0 || lseek(fd, offset, SEEK_SET) >= 0) return 0;
+    if (errno != ESPIPE) return errno;
+    struct buffer skipped = {0};
+    int error = read_up_to(fd, &skipped, (size_t)offset);
+    free(skipped.bytes);
+    return error;
+}
+
+static void put_content(struct buffer *reply, int fd, int error, int64_t limit) {
+    struct buffer content = {0};
+    if (!error) error = read_up_to(fd, &content, (size_t)limit);
+    put_text(reply, error ? strerror(error) : "");
+    put_bytes(reply, content.bytes, content.size);
+    free(content.bytes);
+}
+
+static void read_file(struct buffer *call, struct buffer *reply) {
+    char *path = take_text(call);
+    int64_t offset = take_number(call), limit = take_number(call);
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    put_content(reply, fd, fd < 0 ? errno : skip(fd, offset), limit);
+    close(fd);
+    free(path);
+}
+
+/* Opening makes an NFS client check what it has cached: a directory's names, a file's size. */
+static enum file_kind look_afresh(const char *path, struct stat *facts) {
+    char *copy = format("%s", path);
+    close(open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    free(copy);
+    if (stat(path, facts) != 0) return errno == ENOENT || errno == ENOTDIR ? MISSING : UNREACHABLE;
+    if (!S_ISREG(facts->st_mode)) return S_ISDIR(facts->st_mode) ? DIRECTORY : SPECIAL;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    fstat(fd, facts);
+    close(fd);
+    return REGULAR;
+}
+
+static void inspect(struct buffer *call, struct buffer *reply) {
+    char *path = take_text(call);
+    struct stat facts = {0};
+    enum file_kind kind = look_afresh(path, &facts);
+    put_number(reply, kind);
+    put_number(reply, access(path, kind == DIRECTORY ? W_OK | X_OK : W_OK) == 0);
+    put_number(reply, access(path, X_OK) == 0);
+    put_number(reply, facts.st_size);
+    put_number(reply, (int64_t)facts.st_ino);
+    free(path);
+}
+
+static void describe_account(struct buffer *reply) {
+    struct passwd *entry = getpwuid(geteuid());
+    put_text(reply, entry ? entry->pw_name : "");
+    put_text(reply, entry ? entry->pw_dir : "");
+}
+
+static void spawn(struct buffer *call, struct buffer *reply, const struct place *place) {
+    struct buffer output = {0};
+    put_number(reply, spawn_jvm(place, take_list(call), &output, NO_DEADLINE));
+    put_bytes(reply, output.bytes, output.size);
+    free(output.bytes);
+}
+
+bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place) {
+    struct buffer reply = {0};
+    switch (type) {
+    case READ_STDIN: put_content(&reply, STDIN_FILENO, 0, take_number(call)); break;
+    case READ_FILE: read_file(call, &reply); break;
+    case INSPECT: inspect(call, &reply); break;
+    case ACCOUNT: describe_account(&reply); break;
+    case SPAWN: spawn(call, &reply, place); break;
+    default: return false;
+    }
+    return send_frame(connection, REPLY, &reply);
+}

@@ -1,0 +1,84 @@
+/* The thin client: finds a JVM, describes this process to it, and does what it asks. See docs/resident.md. */
+#ifndef SYMQ_CLIENT_H
+#define SYMQ_CLIENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* wire.c: a frame is a type byte, a 32-bit length and fields. The Java side is symq.app.resident.Frame. */
+
+enum frame_type {
+    GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
+    READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
+};
+
+struct buffer {
+    char *bytes;
+    size_t size, capacity, taken;
+};
+
+void append(struct buffer *buffer, const void *bytes, size_t size);
+void put_number(struct buffer *fields, int64_t number);
+void put_bytes(struct buffer *fields, const void *bytes, size_t size);
+void put_text(struct buffer *fields, const char *text);
+void put_list(struct buffer *fields, char **texts);
+int64_t take_number(struct buffer *fields);
+const char *take_bytes(struct buffer *fields, size_t *size);
+char *take_text(struct buffer *fields);
+char **take_list(struct buffer *fields);
+/* Also frees the fields. */
+bool send_frame(int connection, enum frame_type type, struct buffer *fields);
+/* Gives the type, or 0 if the connection is lost. */
+int receive_frame(int connection, struct buffer *fields);
+
+/* system.c */
+
+__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
+__attribute__((format(printf, 1, 2))) void complain(const char *pattern, ...);
+void *checked(void *allocation);
+/* The value of an environment variable, or NULL if it is unset or empty. */
+const char *variable(const char *name);
+int64_t now_ms(void);
+bool readable_by(int fd, int64_t deadline_ms);
+/* These two give 0 or an errno value. */
+int read_up_to(int fd, struct buffer *into, size_t limit);
+int write_all(int fd, const char *bytes, size_t size);
+
+/* place.c: where things are. */
+
+struct place {
+    char *root;             /* of the installation */
+    char *directory;        /* the working directory, or "" if it has been deleted */
+    char *local;            /* the private local directory */
+    const char *local_flaw; /* why that cannot be used, or "" */
+    char *socket;           /* "" if no resident is to be used */
+    char machine[256];
+};
+
+struct place find_place(void);
+
+/* jvm.c: starting Java. */
+
+enum { STILL_RUNNING = -1, NO_DEADLINE = -1 };
+
+_Noreturn void become_jvm(const struct place *place, char **arguments, bool spawned);
+/* In a session of its own, with only these descriptors. */
+pid_t start_jvm(const struct place *place, char **arguments, int input, int output);
+/* Waits until the JVM says that it is ready (STILL_RUNNING) or ends (its status); kills it at the deadline. */
+int spawn_jvm(const struct place *place, char **arguments, struct buffer *output, int64_t deadline_ms);
+int await_exit(pid_t child);
+
+/* connect.c: both give a connection on which the JVM has greeted. */
+
+/* Starts one if need be; -1 if none can be had. */
+int reach_resident(const struct place *place);
+/* Exits with a message if Java does not start. */
+int reach_own_jvm(const struct place *place, pid_t *child);
+
+/* calls.c: what a command asks of this process. Gives false if the connection is lost. */
+
+bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place);
+
+#endif
