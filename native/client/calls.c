@@ -9,9 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In the order of symq.cli.Caller.FileKind. */
-enum file_kind { MISSING, UNREACHABLE, DIRECTORY, REGULAR, SPECIAL };
-
 static int skip(int fd, int64_t offset) {
     if (offset == 0 || lseek(fd, offset, SEEK_SET) >= 0) return 0;
     if (errno != ESPIPE) return errno;
@@ -38,25 +35,24 @@ static void read_file(struct buffer *call, struct buffer *reply) {
     free(path);
 }
 
-/* Opening makes an NFS client check what it has cached: a directory's names, a file's size. */
-static enum file_kind look_afresh(const char *path, struct stat *facts) {
+/* Names a symq.cli.Caller.FileKind. Opening makes NFS check what it has cached: a directory's names, a file's size. */
+static const char *look_afresh(const char *path, struct stat *facts) {
     char *copy = format("%s", path);
     close(open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     free(copy);
-    if (stat(path, facts) != 0) return errno == ENOENT || errno == ENOTDIR ? MISSING : UNREACHABLE;
-    if (!S_ISREG(facts->st_mode)) return S_ISDIR(facts->st_mode) ? DIRECTORY : SPECIAL;
+    if (stat(path, facts) != 0) return errno == ENOENT || errno == ENOTDIR ? "MISSING" : "UNREACHABLE";
+    if (!S_ISREG(facts->st_mode)) return S_ISDIR(facts->st_mode) ? "DIRECTORY" : "SPECIAL";
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     fstat(fd, facts);
     close(fd);
-    return REGULAR;
+    return "REGULAR";
 }
 
 static void inspect(struct buffer *call, struct buffer *reply) {
     char *path = take_text(call);
     struct stat facts = {0};
-    enum file_kind kind = look_afresh(path, &facts);
-    put_number(reply, kind);
-    put_number(reply, access(path, kind == DIRECTORY ? W_OK | X_OK : W_OK) == 0);
+    put_text(reply, look_afresh(path, &facts));
+    put_number(reply, access(path, S_ISDIR(facts.st_mode) ? W_OK | X_OK : W_OK) == 0);
     put_number(reply, access(path, X_OK) == 0);
     put_number(reply, facts.st_size);
     put_number(reply, (int64_t)facts.st_ino);

@@ -131,7 +131,7 @@ final class ClientSession implements Session {
     @Override
     public FileFacts inspect(String path) {
         Frame facts = call(naming(Frame.Type.INSPECT, path));
-        FileKind kind = FileKind.values()[facts.integer()];
+        FileKind kind = FileKind.valueOf(facts.text());
         return new FileFacts(kind, facts.flag(), facts.flag(), facts.number(), facts.number());
     }
 
