@@ -1,0 +1,126 @@
+package symq.planner.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.planner.placement.Feasibility;
+
+/** A cluster that tests build up event by event. */
+final class Bench {
+    static final Instant NOW = Instant.parse("2027-01-04T09:00:00Z");
+    static final long GB = 1L << 30;
+
+    State state = State.EMPTY;
+
+    /** Each host of the fields is up, with 8 processors and 8gb unless they say otherwise. */
+    Bench(FieldSpec... fields) {
+        declare(List.of(fields), List.of());
+        for (String host : List.copyOf(state.machine().hosts())) {
+            apply(new Event.HostEnrolled(host, "boot", new Hardware(8, 8 * GB, List.of())));
+        }
+    }
+
+    static FieldSpec field(String name, String host, int processors, boolean exclusive) {
+        return new FieldSpec(name, host, processors, GB, null, null, 1, exclusive, FieldSpec.Traits.NONE);
+    }
+
+    static FieldSpec host(String name, int processors) {
+        return field(name, name, processors, false);
+    }
+
+    static FieldSpec gpuHost(String name, int gpus, int slots) {
+        return new FieldSpec(name, name, 8, GB, gpus, "NVIDIA A100-SXM4-40GB", slots, false, FieldSpec.Traits.NONE);
+    }
+
+    static Chunk gpus(int count, String model) {
+        return new Chunk(1, 1, 0, count, model, null, 1, 1);
+    }
+
+    static Chunk on(String host, int processors) {
+        return new Chunk(1, processors, 0, 0, null, host, 1, 1);
+    }
+
+    static Resources ask(Chunk... chunks) {
+        return ask(Resources.Arrangement.FREE, Resources.Sharing.SHARED, chunks);
+    }
+
+    static Resources ask(Resources.Arrangement arrangement, Resources.Sharing sharing, Chunk... chunks) {
+        return new Resources(List.of(chunks), arrangement, sharing, true, null, null, 0, 0);
+    }
+
+    void apply(Event event) {
+        state = Replay.replay(state, event);
+    }
+
+    void declare(List<FieldSpec> fields, List<QueueSpec> queues) {
+        apply(new Event.SiteApplied(
+                new Site("lab", null, List.of(), Site.Settings.DEFAULT, fields, List.of(), queues), "ops"));
+    }
+
+    JobId submit(Resources request) {
+        return submit(request, "workq", 1, 0, null);
+    }
+
+    JobId submit(Resources request, String queue, int uid, int priority, Instant notBefore) {
+        JobId id = JobId.of(state.nextJobNumber());
+        var spec = new JobSpec(
+                "job",
+                queue,
+                request,
+                new Output("/o", "/e", Output.Join.NONE, 0),
+                new JobSpec.Origin("login", "/"),
+                JobSpec.Labels.NONE,
+                priority,
+                true,
+                notBefore);
+        apply(new Event.Submitted(id, new User(uid, "u" + uid), spec, new PayloadRef(0, "key", "digest"), false));
+        return id;
+    }
+
+    Plan plan() {
+        return new FirstCome().plan(state, NOW);
+    }
+
+    /** Commits the plan, and returns the numbers of the jobs started. */
+    List<Integer> start() {
+        List<Plan.Start> starts = plan().starts();
+        for (Plan.Start start : starts) {
+            int number = state.job(start.job()).orElseThrow().attempts() + 1;
+            apply(new Event.Started(new AttemptId(start.job(), number), start.slices(), "manager"));
+        }
+        return starts.stream().map(start -> (int) start.job().number()).toList();
+    }
+
+    /** Submits and starts a job, which must fit. */
+    List<Slice> run(Resources request) {
+        JobId id = submit(request);
+        assertThat(start()).contains((int) id.number());
+        return state.job(id).orElseThrow().attempt().slices();
+    }
+
+    List<String> fieldsFor(Resources request) {
+        return run(request).stream().map(Slice::field).distinct().toList();
+    }
+
+    Optional<String> whyNever(Resources request) {
+        return Feasibility.whyNever(state, QueueSpec.BUILT_IN, request);
+    }
+}
