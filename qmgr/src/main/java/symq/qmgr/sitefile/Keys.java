@@ -1,0 +1,60 @@
+package symq.qmgr.sitefile;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import symq.model.text.Spelling;
+
+/** The keys that each kind of table takes, and those that this version knows of but does not support. */
+enum Keys {
+    TOP(
+            "at the top of the file, before any table",
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue",
+            "groups mode calendar budget launch bandwidth"),
+    FIELD(
+            "in a [[field]]",
+            "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links",
+            ""),
+    LINK("in a [[link]]", "between", ""),
+    QUEUE(
+            "in a [queue.NAME]",
+            "default fields default_walltime default_memory max_processors max_walltime",
+            "priority users groups max_running max_user_processors max_user_gpus");
+
+    private final String place;
+    private final String supported;
+    private final String unsupported;
+
+    Keys(String place, String supported, String unsupported) {
+        this.place = place;
+        this.supported = supported;
+        this.unsupported = unsupported;
+    }
+
+    void check(Table table) {
+        List<String> known = words(supported);
+        for (String key : table.keys()) {
+            String lower = key.toLowerCase(Locale.ROOT);
+            if (words(unsupported).contains(lower)) {
+                table.refuse(key, Problems.quote(key) + " is not supported in this version", "remove it");
+            } else if (!known.contains(lower)) {
+                table.refuse(key, "unknown key " + Problems.quote(key) + " " + place, advice(lower, known));
+            } else if (!key.equals(lower)) {
+                table.refuse(key, Problems.quote(key) + " is in the wrong letter case", "write " + lower);
+            }
+        }
+    }
+
+    private static String advice(String key, List<String> known) {
+        return Stream.of(values())
+                .filter(other -> words(other.supported).contains(key))
+                .findFirst()
+                .map(other -> "it belongs " + other.place)
+                .or(() -> Spelling.nearest(key, known).map(near -> "did you mean " + near + "?"))
+                .orElseGet(() -> "the keys there are " + String.join(", ", known));
+    }
+
+    private static List<String> words(String text) {
+        return text.isEmpty() ? List.of() : List.of(text.split(" "));
+    }
+}

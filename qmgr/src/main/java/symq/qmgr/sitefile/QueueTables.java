@@ -1,0 +1,93 @@
+package symq.qmgr.sitefile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.site.FieldSpec;
+import symq.model.site.QueueSpec;
+import symq.model.text.Spelling;
+import symq.model.text.Times;
+
+/** Reads the {@code [queue.NAME]} tables. */
+final class QueueTables {
+    private static final String HEADING = "[queue.NAME]";
+    /** Looking for the nearest name costs a pass over all fields. */
+    private static final int MOST_SUGGESTIONS = 20;
+
+    private final Set<String> fieldNames;
+    private int suggestions;
+    private @Nullable String defaultQueue;
+
+    private QueueTables(List<FieldSpec> fields) {
+        fieldNames = fields.stream().map(FieldSpec::name).collect(Collectors.toSet());
+    }
+
+    static List<QueueSpec> read(Table top, List<FieldSpec> fields) {
+        var reader = new QueueTables(fields);
+        List<QueueSpec> queues = new ArrayList<>();
+        top.table("queue", HEADING).ifPresent(all -> {
+            for (String name : all.keys()) {
+                if (!Limits.isName(name)) {
+                    all.refuse(name, "a queue cannot be named " + Problems.quote(name), "use " + Limits.NAME_RULE);
+                }
+                all.table(name, HEADING).ifPresent(table -> queues.add(reader.queue(name, table)));
+            }
+        });
+        return List.copyOf(queues);
+    }
+
+    private QueueSpec queue(String name, Table table) {
+        Keys.QUEUE.check(table);
+        boolean isDefault = requireNonNullElse(table.flag("default"), false);
+        if (isDefault && defaultQueue != null) {
+            table.refuse(
+                    "default", "queue " + defaultQueue + " is already the default", "keep default = true in one queue");
+        } else if (isDefault) {
+            defaultQueue = name;
+        }
+        Duration usual = table.time("default_walltime");
+        Duration longest = table.time("max_walltime");
+        if (usual != null && longest != null && usual.compareTo(longest) > 0) {
+            table.refuse(
+                    "default_walltime",
+                    "default_walltime %s is above max_walltime %s"
+                            .formatted(Times.format(usual), Times.format(longest)),
+                    "lower the one or raise the other");
+        }
+        Integer mostProcessors = table.count("max_processors", 1, Limits.PROCESSORS_PER_JOB);
+        return new QueueSpec(
+                name, isDefault, fields(table), usual, table.size("default_memory"), mostProcessors, longest);
+    }
+
+    private List<String> fields(Table table) {
+        List<String> names = table.list("fields", String.class, "[\"a\", \"b\"]");
+        if (names == null) {
+            return List.of();
+        }
+        if (names.isEmpty()) {
+            table.refuse("fields", "fields is empty", "name some, or leave the key out to allow all");
+        }
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                table.refuse("fields", "field " + Problems.quote(name) + " is listed twice", "remove one");
+            } else if (!fieldNames.contains(name)) {
+                Optional<String> near =
+                        suggestions++ < MOST_SUGGESTIONS ? Spelling.nearest(name, fieldNames) : Optional.empty();
+                table.refuse(
+                        "fields",
+                        "unknown field " + Problems.quote(name),
+                        near.map(field -> "did you mean " + field + "?").orElse("declare it in a [[field]]"));
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,90 @@
+package symq.qmgr.sitefile;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.site.FieldSpec;
+import symq.model.site.Site;
+import symq.model.text.Sizes;
+import symq.model.text.Spelling;
+
+/** Reads and checks a site file. */
+public final class SiteFile {
+    private static final int MOST_MANAGERS = 1000;
+    private static final int MOST_RERUNS = 1000;
+    private static final Pattern USER_NAME = Pattern.compile("[^\\s,:]+");
+
+    private SiteFile() {}
+
+    /**
+     * @param fileName as messages are to show it
+     * @throws SiteFileException listing what is wrong, by line
+     */
+    public static Site parse(String fileName, byte[] content) {
+        var problems = new Problems(fileName);
+        if (content.length > Limits.SITE_FILE_BYTES) {
+            problems.add(
+                    1,
+                    "the file is larger than the limit of " + Sizes.format(Limits.SITE_FILE_BYTES),
+                    "check that it is the site file");
+            problems.throwIfAny();
+        }
+        var top = new Table(Syntax.parse(SourceText.decode(content), problems), 1, problems);
+        List<FieldSpec> fields = FieldTables.read(top);
+        List<Site.Link> links = Wiring.links(top, fields, !problems.any());
+        Keys.TOP.check(top);
+        var site = new Site(
+                name(top), timezone(top), operators(top), settings(top), fields, links, QueueTables.read(top, fields));
+        problems.throwIfAny();
+        return site;
+    }
+
+    private static String name(Table top) {
+        String name = requireNonNullElse(top.name("name"), Site.DEFAULT_NAME);
+        if (name.contains(".")) {
+            top.refuse(
+                    "name", "the site's name has a dot, which in a job id ends the number", "use '-' or '_' instead");
+        }
+        return name;
+    }
+
+    private static @Nullable String timezone(Table top) {
+        String zone = top.text("timezone");
+        if (zone != null && !ZoneId.getAvailableZoneIds().contains(zone)) {
+            top.refuse(
+                    "timezone",
+                    "unknown timezone " + Problems.quote(zone),
+                    Spelling.nearest(zone, ZoneId.getAvailableZoneIds())
+                            .map(near -> "did you mean " + near + "?")
+                            .orElse("give a name such as \"Europe/Berlin\" or \"UTC\""));
+        }
+        return zone;
+    }
+
+    private static List<String> operators(Table top) {
+        List<String> users = requireNonNullElse(top.list("operators", String.class, "[\"root\", \"ops\"]"), List.of());
+        for (String user : users) {
+            if (!Table.isLabel(user) || !USER_NAME.matcher(user).matches()) {
+                top.refuse(
+                        "operators", Problems.quote(user) + " is not a user name", "quote each login name by itself");
+            }
+        }
+        return users.stream().distinct().toList();
+    }
+
+    private static Site.Settings settings(Table top) {
+        Site.Settings usual = Site.Settings.DEFAULT;
+        return new Site.Settings(
+                requireNonNullElse(top.time("manager_timeout"), usual.managerTimeout()),
+                requireNonNullElse(top.time("host_timeout"), usual.hostTimeout()),
+                requireNonNullElse(top.timeOrZero("kill_delay"), usual.killDelay()),
+                requireNonNullElse(top.flag("login_shell"), usual.loginShell()),
+                top.flag("auto_join"),
+                requireNonNullElse(top.count("active_managers", 1, MOST_MANAGERS), usual.activeManagers()),
+                requireNonNullElse(top.count("max_reruns", 0, MOST_RERUNS), usual.maxReruns()));
+    }
+}

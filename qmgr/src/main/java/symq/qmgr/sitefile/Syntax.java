@@ -1,0 +1,80 @@
+package symq.qmgr.sitefile;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.tomlj.Toml;
+import org.tomlj.TomlParseError;
+import org.tomlj.TomlParseOptions;
+import org.tomlj.TomlParseResult;
+import org.tomlj.TomlTable;
+
+/** Reads TOML, and names the usual causes of a syntax error, which the parser's own words do not. */
+final class Syntax {
+    private static final int DEEPEST_NESTING = 16;
+    private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}\\x{201A}\\x{201E}]");
+    private static final Pattern ODD_SPACE = Pattern.compile("[\\p{Z}\\p{Cf}&&[^ ]]");
+    private static final Pattern UNQUOTED = Pattern.compile("([\\w-]+)\\s*=\\s*([^\"'\\[{\\s][^\"']*)");
+    private static final Pattern UNQUOTED_LIST = Pattern.compile("[\\w-]+\\s*=\\s*\\[\\s*\\p{L}.*");
+    private static final Pattern NO_EQUALS = Pattern.compile("([\\w-]+)\\s*:.*");
+
+    private Syntax() {}
+
+    static TomlTable parse(String text, Problems problems) {
+        if (text.indexOf('\0') >= 0) {
+            problems.add(1, "this is not a text file", "save it as plain text in UTF-8");
+            problems.throwIfAny();
+        }
+        TomlParseResult toml = Toml.parse(text, TomlParseOptions.sourceless().withMaxNestingDepth(DEEPEST_NESTING));
+        List<String> lines = toml.hasErrors() ? text.lines().toList() : List.of();
+        Set<Integer> reported = new HashSet<>();
+        for (TomlParseError error : toml.errors()) {
+            int line = Math.clamp(error.position().line(), 1, Math.max(1, lines.size()));
+            if (reported.add(line)) {
+                explain(line, lines.get(line - 1), String.valueOf(error.getMessage()), problems);
+            }
+        }
+        problems.throwIfAny();
+        return toml;
+    }
+
+    private static void explain(int line, String source, String complaint, Problems problems) {
+        String code = source.split("#", 2)[0].strip();
+        Matcher unquoted = UNQUOTED.matcher(code);
+        Matcher oddSpace = ODD_SPACE.matcher(code);
+        Matcher noEquals = NO_EQUALS.matcher(code);
+        if (complaint.contains("previously defined")) {
+            problems.add(
+                    line, complaint, "give each key and each [queue.NAME] once, and start each field with [[field]]");
+        } else if (CURLY_QUOTE.matcher(code).find()) {
+            problems.add(line, "curly quotes", "use straight ones, as in name = \"lab\"");
+        } else if (oddSpace.find()) {
+            problems.add(line, "the invisible character " + oddSpace.group(), "delete it, or type a plain space");
+        } else if (code.indexOf(SourceText.UNREADABLE) >= 0) {
+            problems.add(line, "bytes that are not UTF-8 outside a comment", "save the file as UTF-8");
+        } else if (unquoted.matches()) {
+            explainUnquoted(line, unquoted.group(1), unquoted.group(2), problems);
+        } else if (UNQUOTED_LIST.matcher(code).matches()) {
+            problems.add(line, "the names in the list are not quoted", "write them as in [\"a\", \"b\"]");
+        } else if (noEquals.matches()) {
+            problems.add(line, "':' after a key", "write " + noEquals.group(1) + " = VALUE");
+        } else {
+            problems.add(line, "not valid TOML (" + complaint + ")", "write key = \"value\", a [table] or a # comment");
+        }
+    }
+
+    private static void explainUnquoted(int line, String key, String value, Problems problems) {
+        String lower = value.toLowerCase(Locale.ROOT);
+        if (Set.of("true", "false", "yes", "no", "on", "off").contains(lower)) {
+            problems.add(line, value + " is not a TOML value", "write true or false, in lower case");
+        } else if (value.matches("[-+]?\\d[\\d,. ]*")) {
+            problems.add(line, value + " is not a TOML number", "write it with no commas, spaces or leading zeros");
+        } else {
+            problems.add(
+                    line, "the value of " + key + " is not quoted", "write " + key + " = " + Problems.quote(value));
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package symq.qmgr.sitefile;
+
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
+import symq.model.Limits;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/** One TOML table, read by type. A getter gives null for a key that is absent, or wrong and now reported. */
+final class Table {
+    private static final Pattern PRINTABLE = Pattern.compile("[^\\p{Cc}\\x{FFFD}]+");
+
+    private final TomlTable toml;
+    private final int line;
+    private final Problems problems;
+
+    Table(TomlTable toml, int line, Problems problems) {
+        this.toml = toml;
+        this.line = line;
+        this.problems = problems;
+    }
+
+    Set<String> keys() {
+        return toml.keySet();
+    }
+
+    boolean has(String key) {
+        return value(key) != null;
+    }
+
+    /** The key's line, or the table's if it lacks the key. */
+    int lineOf(String key) {
+        return lineOr(toml.inputPositionOf(List.of(key)), line);
+    }
+
+    void refuse(String key, String what, String fix) {
+        problems.add(lineOf(key), what, fix);
+    }
+
+    @Nullable
+    String text(String key) {
+        if (value(key) instanceof String text && text.indexOf(SourceText.UNREADABLE) >= 0) {
+            refuse(key, key + " holds bytes that are not UTF-8", "save the file as UTF-8");
+            return null;
+        }
+        return read(
+                key, "a line of text in quotes", value -> value instanceof String text && isLabel(text) ? text : null);
+    }
+
+    @Nullable
+    String name(String key) {
+        return read(
+                key,
+                "a name in quotes: " + Limits.NAME_RULE,
+                value -> value instanceof String text && Limits.isName(text) ? text : null);
+    }
+
+    @Nullable
+    Boolean flag(String key) {
+        return read(key, "true or false, without quotes", value -> value instanceof Boolean flag ? flag : null);
+    }
+
+    @Nullable
+    Integer count(String key, int least, int most) {
+        return read(
+                key,
+                "a whole number from %d to %d, without quotes".formatted(least, most),
+                value -> value instanceof Long number && number >= least && number <= most
+                        ? Integer.valueOf(number.intValue())
+                        : null);
+    }
+
+    @Nullable
+    Double factor(String key) {
+        return read(
+                key,
+                "a number above 0, without quotes",
+                value -> value instanceof Number number
+                                && number.doubleValue() > 0
+                                && Double.isFinite(number.doubleValue())
+                        ? Double.valueOf(number.doubleValue())
+                        : null);
+    }
+
+    @Nullable
+    Long size(String key) {
+        return read(key, "a size above 0, such as \"512mb\" or \"4gb\"", value -> {
+            long bytes = Sizes.parse(spelling(value)).orElse(0);
+            return bytes > 0 ? Long.valueOf(bytes) : null;
+        });
+    }
+
+    @Nullable
+    Duration time(String key) {
+        return read(
+                key,
+                "a time above 0, such as \"90s\", \"30m\" or \"02:00:00\"",
+                value -> Times.parse(spelling(value))
+                        .filter(Duration::isPositive)
+                        .orElse(null));
+    }
+
+    @Nullable
+    Duration timeOrZero(String key) {
+        return read(
+                key,
+                "a time, such as \"10s\"",
+                value -> Times.parse(spelling(value)).orElse(null));
+    }
+
+    <T> @Nullable List<T> list(String key, Class<T> type, String example) {
+        return read(
+                key,
+                "a list such as " + example,
+                value -> value instanceof TomlArray array
+                                && array.toList().stream().allMatch(type::isInstance)
+                        ? array.toList().stream().map(type::cast).toList()
+                        : null);
+    }
+
+    /** The tables headed {@code [[key]]}. */
+    List<Table> tables(String key) {
+        if (value(key) instanceof TomlArray array && array.toList().stream().allMatch(TomlTable.class::isInstance)) {
+            return IntStream.range(0, array.size())
+                    .mapToObj(
+                            i -> new Table(array.getTable(i), lineOr(array.inputPositionOf(i), lineOf(key)), problems))
+                    .toList();
+        }
+        if (has(key)) {
+            refuse(key, key + " is not a list of tables", "start each one with [[" + key + "]], in double brackets");
+        }
+        return List.of();
+    }
+
+    /** The table under a key, whose right heading is {@code heading}. */
+    Optional<Table> table(String key, String heading) {
+        if (value(key) instanceof TomlTable table) {
+            return Optional.of(new Table(table, lineOf(key), problems));
+        }
+        if (has(key)) {
+            refuse(key, Problems.quote(key) + " is not a table", "start one with " + heading + ", in single brackets");
+        }
+        return Optional.empty();
+    }
+
+    static boolean isLabel(String text) {
+        return text.length() <= Limits.LABEL_CHARS
+                && !text.isBlank()
+                && PRINTABLE.matcher(text).matches();
+    }
+
+    private <T> @Nullable T read(String key, String expected, Function<Object, @Nullable T> convert) {
+        Object value = value(key);
+        T converted = value == null ? null : convert.apply(value);
+        if (value != null && converted == null) {
+            refuse(key, key + " cannot be " + shown(value), "give " + expected);
+        }
+        return converted;
+    }
+
+    private @Nullable Object value(String key) {
+        return toml.get(List.of(key));
+    }
+
+    /** A bare integer is seconds or bytes, and TOML reads an unquoted 02:00:00 as a time of day. */
+    private static String spelling(Object value) {
+        return switch (value) {
+            case String text -> text;
+            case Long number -> number.toString();
+            case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            default -> "";
+        };
+    }
+
+    private static String shown(Object value) {
+        return switch (value) {
+            case String text -> Problems.quote(text);
+            case TomlArray _ -> "this list";
+            case TomlTable _ -> "a table";
+            default -> value.toString();
+        };
+    }
+
+    private static int lineOr(@Nullable TomlPosition position, int otherwise) {
+        return position == null ? otherwise : position.line();
+    }
+}
