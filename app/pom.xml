@@ -36,6 +36,12 @@
       <version>${project.version}</version>
       <type>pom</type>
     </dependency>
+  <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -77,6 +83,7 @@
           <systemPropertyVariables>
             <symq.checkout>${maven.multiModuleProjectDirectory}</symq.checkout>
             <symq.home>${project.build.directory}/symq</symq.home>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>
         <executions>

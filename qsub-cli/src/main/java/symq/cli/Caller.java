@@ -76,6 +76,19 @@ public interface Caller {
     /** Follows links, and looks past the caches of a network filesystem. */
     FileFacts inspect(String path);
 
+    /**
+     * Flushes, and marks a point of resumption: if the resident is lost from here on, the same command line is run
+     * again with the latest token, which may be empty. Output sent after the mark may then be repeated, and stdin is
+     * not rewound.
+     *
+     * <p>A closing resident does not wait for a command that has written nothing since its mark: its next {@link
+     * #flush} throws {@link Gone}, and it resumes elsewhere.
+     */
+    void resumeWith(String token);
+
+    /** The token, if this run resumes an earlier one. */
+    Optional<String> resumed();
+
     default Optional<String> variable(String name) {
         return Optional.ofNullable(environment().get(name)).filter(value -> !value.isEmpty());
     }

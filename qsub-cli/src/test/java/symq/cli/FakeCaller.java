@@ -140,4 +140,14 @@ final class FakeCaller implements Caller {
                 ? new FileFacts(FileKind.DIRECTORY, writable, true, 0, 0)
                 : new FileFacts(FileKind.MISSING, false, false, 0, 0);
     }
+
+    @Override
+    public void resumeWith(String token) {
+        flush();
+    }
+
+    @Override
+    public Optional<String> resumed() {
+        return Optional.empty();
+    }
 }

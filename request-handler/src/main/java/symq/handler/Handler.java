@@ -2,6 +2,7 @@ package symq.handler;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +72,13 @@ public final class Handler {
             throw firstFailure;
         }
         return changed;
+    }
+
+    /** The longest that the next step may be put off. */
+    public Duration untilNextBeat() {
+        return superseded
+                ? settings().heartbeat()
+                : reporter.untilNextBeat(settings().heartbeat());
     }
 
     /** From now on reports say that the host is stopped. With {@code killJobs}, nothing runs or starts here any more. */

@@ -62,6 +62,10 @@ final class Reporter {
         return news;
     }
 
+    Duration untilNextBeat(Duration heartbeat) {
+        return publishedAt.plus(heartbeat).minus(ticker.elapsed());
+    }
+
     boolean saidStopped() {
         return published != null && published.stopped();
     }

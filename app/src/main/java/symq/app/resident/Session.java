@@ -33,17 +33,4 @@ public interface Session extends Caller {
 
     /** Has the client replace itself with a JVM that runs the main class. Always throws {@code Gone}. */
     void exec(List<String> mainArguments);
-
-    /**
-     * Flushes, and marks a point of resumption: if the connection is lost from here on, the client runs the same
-     * command line again with the latest token, which may be empty. Output sent after the mark may then be repeated,
-     * and stdin is not rewound.
-     *
-     * <p>A closing resident does not wait for a command that has written nothing since its mark: its next {@code
-     * flush} throws {@code Gone}, and it resumes elsewhere.
-     */
-    void resumeWith(String token);
-
-    /** The token, if this run resumes an earlier one. */
-    Optional<String> resumed();
 }

@@ -9,8 +9,8 @@ import symq.model.site.Site;
  * falls behind the horizon is refused, never applied twice.
  */
 final class Horizon {
-    /** In units of {@code manager_timeout}: ten minutes by default. */
-    private static final int DELAY = 60;
+    /** In units of {@code manager_timeout}: two minutes by default, and three times what a sender waits. */
+    private static final int DELAY = 12;
 
     private long reached;
     private long next;

@@ -16,7 +16,11 @@ public final class Qsub {
     private Qsub() {}
 
     public static int run(Caller caller, Cluster cluster) {
-        return QsubSyntax.SYNTAX.run(caller, arguments -> submit(caller, cluster, arguments));
+        return QsubSyntax.SYNTAX.run(
+                caller,
+                arguments -> caller.resumed()
+                        .map(token -> Waiter.resume(caller, cluster, token).awaitEnd())
+                        .orElseGet(() -> submit(caller, cluster, arguments)));
     }
 
     private static int submit(Caller caller, Cluster cluster, Arguments arguments) {

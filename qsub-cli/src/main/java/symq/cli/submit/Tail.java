@@ -1,12 +1,14 @@
 package symq.cli.submit;
 
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.model.job.JobId;
 import symq.model.job.Output;
+import symq.model.text.OsText;
 
 /** Copies one of a job's output files to the caller as it grows. */
 final class Tail {
@@ -41,8 +43,31 @@ final class Tail {
                 new Tail(caller, Caller.Channel.STDERR, output.stderr()));
     }
 
-    /** @param opened whether the job is known to have opened its files */
-    void copyNew(JobId id, String siteName, BooleanSupplier opened) {
+    /** Reads what {@link #place} writes. */
+    static Tail resume(Caller caller, String place) {
+        String[] parts = place.split(",", -1);
+        var tail = new Tail(
+                caller,
+                Caller.Channel.valueOf(parts[0]),
+                OsText.decode(Base64.getDecoder().decode(parts[1])));
+        tail.inode = Long.parseLong(parts[2]);
+        tail.offset = Long.parseLong(parts[3]);
+        if (tail.inode != 0) {
+            tail.leftover = null;
+        }
+        return tail;
+    }
+
+    /** How far it has got, as one word. */
+    String place() {
+        return channel + "," + Base64.getEncoder().encodeToString(OsText.encode(template)) + "," + inode + "," + offset;
+    }
+
+    /**
+     * @param opened whether the job is known to have opened its files
+     * @param copied run after each block
+     */
+    void copyNew(JobId id, String siteName, BooleanSupplier opened, Runnable copied) {
         String path = Output.expand(template, id, siteName);
         Caller.FileFacts file = caller.inspect(path);
         if (file.kind() != Caller.FileKind.REGULAR || (file.equals(leftover) && !opened.getAsBoolean())) {
@@ -55,7 +80,7 @@ final class Tail {
             offset = 0;
         }
         try {
-            copyUpTo(path, file.size());
+            copyUpTo(path, file.size(), copied);
         } catch (IOException unreadable) {
             if (!complained) {
                 caller.complain("cannot read " + path + ": " + unreadable.getMessage());
@@ -64,7 +89,7 @@ final class Tail {
         }
     }
 
-    private void copyUpTo(String path, long size) throws IOException {
+    private void copyUpTo(String path, long size, Runnable copied) throws IOException {
         while (offset < size) {
             byte[] block = caller.read(path, offset, BLOCK_BYTES);
             if (block.length == 0) {
@@ -72,7 +97,7 @@ final class Tail {
             }
             offset += block.length;
             caller.write(channel, block);
-            caller.flush();
+            copied.run();
         }
     }
 }

@@ -2,6 +2,8 @@ package symq.cli.submit;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -16,21 +18,38 @@ import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.spool.SpoolException;
 
-/** Waits for a job's end, for {@code -W block=true} and {@code --follow}. The job does not depend on the waiter. */
+/**
+ * Waits for a job's end, for {@code -W block=true} and {@code --follow}. The job does not depend on the waiter, and the
+ * waiter not on its resident: it keeps its place with the caller.
+ */
 record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Tail> tails) {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final int DELETED_UNRUN = 3;
     private static final int SHELL_SIGNAL_BASE = 128;
 
+    static Waiter resume(Caller caller, Cluster cluster, String token) {
+        List<String> words = List.of(token.split(" ", -1));
+        List<Tail> tails =
+                words.stream().skip(2).map(place -> Tail.resume(caller, place)).toList();
+        return new Waiter(caller, cluster, JobId.parse(words.get(0)).orElseThrow(), words.get(1), tails);
+    }
+
+    private void keepPlace() {
+        caller.resumeWith(
+                Stream.concat(Stream.of(id.toString(), siteName), tails.stream().map(Tail::place))
+                        .collect(Collectors.joining(" ")));
+    }
+
     /** Returns the job's status as a shell would report it. */
     int awaitEnd() {
+        keepPlace();
         try {
             while (true) {
                 caller.flush();
                 State state = cluster.state();
                 Job job = state.hasFinished(id) ? finished() : state.job(id).orElse(null);
                 if (job != null && job.attempts() > 0) {
-                    tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job)));
+                    tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job), this::keepPlace));
                 }
                 if (job != null && job.outcome() != null) {
                     return conclude(job.outcome());

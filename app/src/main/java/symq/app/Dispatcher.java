@@ -1,0 +1,30 @@
+package symq.app;
+
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import symq.app.admin.SymqCommand;
+import symq.app.daemon.Daemon;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Program;
+import symq.app.resident.Session;
+import symq.cli.Commands;
+
+/**
+ * Runs the command that a client was called as.
+ *
+ * @param daemon the one in this JVM, if it is a daemon as well as a resident
+ */
+record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program {
+    @Override
+    public int run(Session session) {
+        if (session.command().equals("symq")) {
+            return SymqCommand.run(session, spools, daemon);
+        }
+        if (Commands.names().contains(session.command())) {
+            return Commands.run(session, new SpoolCluster(session, spools));
+        }
+        session.complain(
+                "no such command; the commands are symq, " + String.join(", ", new TreeSet<>(Commands.names())));
+        return 2;
+    }
+}

@@ -1,0 +1,156 @@
+package symq.app;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import symq.app.daemon.HostDirectory;
+import symq.app.daemon.Starter;
+import symq.app.locate.Address;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import symq.cli.Cluster;
+import symq.handler.local.LocalWorkplace;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Payload;
+import symq.model.request.Answer;
+import symq.model.request.Request;
+import symq.planner.admission.Admission;
+import symq.spool.Letter;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.Ticker;
+
+/** The cluster behind one command. The spool is opened on first use, so {@code --help} needs none. */
+final class SpoolCluster implements Cluster {
+    private static final Duration LONGEST_POLL = Duration.ofMillis(100);
+
+    private final Session session;
+    private final OpenSpools spools;
+    private @Nullable Address address;
+    private @Nullable Spool spool;
+
+    SpoolCluster(Session session, OpenSpools spools) {
+        this.session = session;
+        this.spools = spools;
+    }
+
+    @Override
+    public String host() {
+        return address().host();
+    }
+
+    @Override
+    public Instant now() {
+        return Ticker.SYSTEM.now();
+    }
+
+    @Override
+    public State state() {
+        return spool().map(open -> open.ledger().refresh()).orElse(State.EMPTY);
+    }
+
+    @Override
+    public State freshState() {
+        return spool().map(Spool::secondLook).orElse(State.EMPTY);
+    }
+
+    @Override
+    public Optional<String> prepareToSubmit() {
+        Spool ready = spool().orElseGet(() -> spools.openOrCreate(address(), session.user()));
+        spool = ready;
+        return new Starter(session, address(), ready).reviveIfDue();
+    }
+
+    @Override
+    public Answer submit(JobSpec spec, boolean held, Payload payload) {
+        return spool().orElseThrow(address()::noSpool)
+                .requester(session.user(), Admission::decide)
+                .send(new Letter.Submission(spec, held, payload));
+    }
+
+    @Override
+    public Answer ask(Request request) {
+        return spool().map(open ->
+                        open.requester(session.user(), Admission::decide).send(new Letter.Change(request)))
+                .orElseGet(() -> answerWithoutSpool(request));
+    }
+
+    /** Where no spool has been made, every job and host is unknown. */
+    private Answer answerWithoutSpool(Request request) {
+        State empty = Replay.replay(State.EMPTY, new Event.Founded(session.user(), false));
+        return Admission.decide(empty, session.user(), request).answer();
+    }
+
+    @Override
+    public List<JobId> killLocally(List<JobId> jobs) {
+        try {
+            return spool().map(open -> LocalWorkplace.killLocally(
+                            HostDirectory.of(session, open, host()).attempts(), jobs))
+                    .orElse(List.of());
+        } catch (SpoolException unreachable) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public Optional<Job> finished(JobId id) {
+        return spool().flatMap(open -> open.ledger().finished(id));
+    }
+
+    @Override
+    public void forEachFinished(Consumer<Job> action) {
+        spool().ifPresent(open -> open.ledger().forEachFinished(action));
+    }
+
+    @Override
+    public Optional<Payload> payload(Job job) {
+        try {
+            return job.owner().uid() == session.user().uid()
+                    ? spool().flatMap(open -> open.payloads().read(job.payload()))
+                    : Optional.empty();
+        } catch (SpoolException privateOrDamaged) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Optional<Report> report(String host) {
+        return spool().flatMap(open -> open.hostFiles().report(host));
+    }
+
+    @Override
+    public void awaitChange(State seen, Duration atMost) {
+        Ticker ticker = Ticker.SYSTEM;
+        Duration began = ticker.elapsed();
+        for (Duration waited = Duration.ZERO;
+                waited.compareTo(atMost) < 0 && state().position().equals(seen.position());
+                waited = ticker.elapsed().minus(began)) {
+            ticker.pause(
+                    Collections.min(List.of(waited.dividedBy(2).plusMillis(2), LONGEST_POLL, atMost.minus(waited))));
+        }
+    }
+
+    private Address address() {
+        if (address == null) {
+            address = Address.of(session);
+        }
+        return address;
+    }
+
+    private Optional<Spool> spool() {
+        if (spool == null) {
+            spool = spools.open(address()).orElse(null);
+        }
+        return Optional.ofNullable(spool);
+    }
+}

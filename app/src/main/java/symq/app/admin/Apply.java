@@ -1,0 +1,66 @@
+package symq.app.admin;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import symq.model.State;
+import symq.model.request.Request;
+import symq.model.site.FieldSpec;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
+import symq.spool.Spool;
+
+@Command(
+        name = "apply",
+        description = "Check a site file and put it in force on every host. Names the waiting jobs that it strands.",
+        footer = {"  symq config > site.toml; $EDITOR site.toml; symq apply site.toml"})
+final class Apply extends Subcommand {
+    private static final int MOST_NAMED = 50;
+
+    @Parameters(paramLabel = "FILE", description = "The site file, or - for stdin.")
+    String file = "";
+
+    @Override
+    int run(Desk desk) {
+        Site site = SiteArgument.read(desk.session(), file);
+        Spool spool = desk.spools().openOrCreate(desk.address(), desk.session().user());
+        Site before = spool.ledger().refresh().site();
+        desk.ask(new Request.ApplySite(site));
+        State state = spool.ledger().refresh();
+        desk.say("%s is in force: %d field(s), %d queue(s)"
+                .formatted(
+                        file,
+                        state.machine().fields().size(),
+                        site.usableQueues().size()));
+        sayWhatWent(desk, "field", before.fields(), site.fields(), FieldSpec::name);
+        sayWhatWent(desk, "queue", before.queues(), site.queues(), QueueSpec::name);
+        List<String> stranded = state.jobs().stream()
+                .filter(job -> job.attempt() == null)
+                .flatMap(job ->
+                        Admission.whyStranded(state, job)
+                                .map(why -> "  " + job.id().on(site.name()) + ": " + why)
+                                .stream())
+                .toList();
+        if (!stranded.isEmpty()) {
+            desk.say(stranded.size() + " job(s) cannot run on this site, and wait for another or for qdel:");
+            stranded.stream().limit(MOST_NAMED).forEach(desk::say);
+        }
+        if (stranded.size() > MOST_NAMED) {
+            desk.say("  and " + (stranded.size() - MOST_NAMED) + " more");
+        }
+        return 0;
+    }
+
+    /** A file that was cut short is still a valid site, and this is how its author finds out. */
+    private static <T> void sayWhatWent(
+            Desk desk, String kind, List<T> before, List<T> after, Function<T, String> name) {
+        var gone = new LinkedHashSet<>(before.stream().map(name).toList());
+        after.stream().map(name).forEach(gone::remove);
+        if (!gone.isEmpty()) {
+            desk.say("no longer declared: %s(s) %s".formatted(kind, String.join(", ", gone)));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package symq.app.admin;
+
+import picocli.CommandLine.Command;
+import symq.qmgr.sitefile.SiteText;
+
+@Command(
+        name = "config",
+        description = "Print the site file in force, with the hosts that joined by themselves.",
+        footer = {"  symq config > site.toml"})
+final class Config extends Subcommand {
+    @Override
+    int run(Desk desk) {
+        desk.session().print(SiteText.render(desk.spool().ledger().refresh()));
+        return 0;
+    }
+}

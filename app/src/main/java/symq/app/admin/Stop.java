@@ -1,0 +1,44 @@
+package symq.app.admin;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import symq.spool.Spool;
+
+@Command(
+        name = "stop",
+        description = "Stop this host's daemons. Its jobs run on, and are adopted by the next symq start.",
+        footer = {"  symq stop", "  symq stop --kill"})
+final class Stop extends Subcommand {
+    @Option(names = "--kill", description = "End this host's running jobs too.")
+    boolean kill;
+
+    @Override
+    int run(Desk desk) {
+        String host = desk.address().host();
+        Optional<Spool> spool = desk.spools().open(desk.address());
+        boolean wasRunning = spool.isPresent() && desk.starter(spool.get()).stop(kill, desk.daemon());
+        int left =
+                spool.map(open -> open.ledger().refresh().jobsOn(host).size()).orElse(0);
+        desk.say(host
+                + (wasRunning ? " stopped" : " was not running")
+                + (left == 0 ? "" : "; " + left + " job(s) remain on it"));
+        dismissResident(desk);
+        return 0;
+    }
+
+    /** A resident leaves once its socket is gone, so nothing of symq stays behind. */
+    private static void dismissResident(Desk desk) {
+        Path socket = desk.session().socket().orElse(null);
+        try {
+            if (socket != null) {
+                Files.deleteIfExists(socket);
+            }
+        } catch (IOException failure) {
+            // Then it leaves when it is idle.
+        }
+    }
+}

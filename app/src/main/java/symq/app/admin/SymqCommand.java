@@ -1,0 +1,97 @@
+package symq.app.admin;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+import symq.app.daemon.Daemon;
+import symq.app.locate.Address;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.model.text.OsText;
+import symq.model.text.Spelling;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.SpoolException;
+
+/** Parses the command line, and turns failures into messages. Exits 0, 1 on failure, or 2 on a usage error. */
+@Command(
+        name = "symq",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        version = "symq " + SymqCommand.VERSION,
+        description = "Sets up and looks after a batch cluster that lives in a shared directory.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  qsub job.sh             no set-up is needed: this makes a spool and starts",
+            "  symq start              on another machine with the same home: adds it",
+            "  symq apply site.toml    fields, queues and limits",
+            "",
+            "SYMQ_SPOOL names the spool (default: /etc/symq/spool's, else",
+            "~/.local/state/symq), and SYMQ_HOST this host."
+        },
+        subcommands = {
+            Init.class,
+            Start.class,
+            Stop.class,
+            Status.class,
+            Apply.class,
+            Config.class,
+            Verify.class,
+            Drain.class,
+            Remove.class
+        })
+public final class SymqCommand {
+    static final String VERSION = "0.1.0";
+
+    private SymqCommand() {}
+
+    public static int run(Session session, OpenSpools spools, @Nullable Daemon daemon) {
+        CommandLine symq =
+                new CommandLine(new SymqCommand()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        try {
+            CommandLine chosen = symq.parseArgs(session.arguments().toArray(String[]::new))
+                    .asCommandLineList()
+                    .getLast();
+            if (symq.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
+                session.print("symq " + VERSION + "\n");
+                return 0;
+            }
+            if (symq.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+                session.print(chosen.getUsageMessage(CommandLine.Help.Ansi.OFF));
+                return 0;
+            }
+            if (chosen.getCommand() instanceof Subcommand subcommand) {
+                return subcommand.run(new Subcommand.Desk(session, Address.of(session), spools, daemon));
+            }
+            session.write(Caller.Channel.STDERR, OsText.encode(symq.getUsageMessage(CommandLine.Help.Ansi.OFF)));
+            return 2;
+        } catch (CommandLine.ParameterException misuse) {
+            session.complain(explain(misuse, symq));
+            return 2;
+        } catch (OutcomeUnknownException unknown) {
+            session.complain(
+                    "the outcome is unknown: " + unknown.getMessage() + "; look with symq config and pbsnodes -a");
+            return 1;
+        } catch (SpoolException | Failure failure) {
+            String.valueOf(failure.getMessage()).lines().forEach(session::complain);
+            return 1;
+        }
+    }
+
+    private static String explain(CommandLine.ParameterException misuse, CommandLine symq) {
+        CommandLine command = misuse.getCommandLine();
+        String help = "; see " + command.getCommandSpec().qualifiedName() + " --help";
+        if (misuse instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.isUnknownOption()
+                && command.getParent() == null) {
+            String word = unmatched.getUnmatched().getFirst();
+            return "unknown command '" + word + "'"
+                    + Spelling.nearest(word, symq.getSubcommands().keySet())
+                            .map(near -> "; did you mean " + near + "?")
+                            .orElse(help);
+        }
+        return misuse.getMessage() + help;
+    }
+}

@@ -1,0 +1,133 @@
+package symq.app.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.model.host.Pulse;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.Startups.Role;
+import symq.spool.disk.RealDisk;
+
+/** The roles that this JVM plays for one host. */
+public final class Daemon {
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+    /** How long a stop waits for a spool that does not answer. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    /** Outlasts another process's brief look at a lock. */
+    private static final Duration LOCK_PATIENCE = Duration.ofMillis(500);
+
+    enum Ending {
+        /** Jobs run on, and the host never times out. */
+        STOP,
+        KILL_JOBS,
+        /** Without a word to the spool: a successor follows, or the spool or the name is no longer ours. */
+        SILENTLY
+    }
+
+    private final List<LocalLock> locks = new ArrayList<>();
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private @Nullable ManagerRole manager;
+    private volatile @Nullable HandlerRole handler;
+
+    private Daemon() {}
+
+    /** Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks. */
+    public static Daemon start(Spool spool, DaemonOptions options) {
+        var daemon = new Daemon();
+        String host = options.address().host();
+        for (Role role : options.roles()) {
+            daemon.locks.add(lock(options.directory(), role, host));
+        }
+        refuseIfNameIsTaken(spool, host, options.roles());
+        var disk = new RealDisk(spool.root());
+        if (options.roles().contains(Role.HANDLER)) {
+            var handler = new HandlerRole(spool, options, disk);
+            handler.start();
+            daemon.handler = handler;
+        }
+        if (options.roles().contains(Role.MANAGER)) {
+            daemon.manager = new ManagerRole(spool, host, disk);
+            daemon.manager.start();
+        }
+        options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
+        LOG.info(
+                "host {} started as {} on {} ({})",
+                host,
+                DaemonOptions.words(options.roles()),
+                spool.root(),
+                disk.type());
+        return daemon;
+    }
+
+    /** Does nothing the second time. */
+    synchronized void stop(Ending ending) {
+        if (stopped.getCount() == 0) {
+            return;
+        }
+        LOG.info("stopping ({})", ending);
+        HandlerRole handling = handler;
+        ManagerRole managing = manager;
+        if (handling != null) {
+            despiteSpool(() -> handling.stop(ending, PATIENCE));
+        }
+        if (managing != null) {
+            despiteSpool(() -> managing.stop(ending, PATIENCE));
+        }
+        locks.forEach(LocalLock::close);
+        stopped.countDown();
+    }
+
+    boolean awaitStop(Duration atMost) {
+        try {
+            return stopped.await(atMost.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException(unexpected);
+        }
+    }
+
+    boolean superseded() {
+        HandlerRole handling = handler;
+        return handling != null && handling.superseded();
+    }
+
+    private static void despiteSpool(Runnable action) {
+        try {
+            action.run();
+        } catch (SpoolException | symq.handler.WorkplaceException failure) {
+            LOG.warn("the cluster could not be told of the stop: {}", failure.getMessage());
+        }
+    }
+
+    private static LocalLock lock(HostDirectory directory, Role role, String host) {
+        try {
+            return LocalLock.acquire(directory.lock(role), LOCK_PATIENCE)
+                    .orElseThrow(() -> new SpoolException("host %s has a %s already".formatted(host, role.word())));
+        } catch (IOException failure) {
+            throw directory.unusable(failure);
+        }
+    }
+
+    /** The local locks are ours, so whatever still beats under this name is someone else. */
+    private static void refuseIfNameIsTaken(Spool spool, String host, Set<Role> roles) {
+        var pulses = new HashMap<Role, Pulse>();
+        roles.forEach(role -> spool.hostFiles().pulse(host, role).ifPresent(pulse -> pulses.put(role, pulse)));
+        Duration heartbeat = spool.ledger().refresh().site().settings().heartbeat();
+        for (Role role : Liveness.beating(pulses, other -> spool.hostFiles().pulse(host, other), heartbeat)) {
+            Pulse.DaemonId other = requireNonNull(pulses.get(role)).daemon();
+            throw new SpoolException(
+                    "the host name %s is in use by a daemon on machine %s (pid %d); give this one another with SYMQ_HOST"
+                            .formatted(host, other.machine(), other.pid()));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package symq.app.daemon;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.app.locate.Address;
+import symq.spool.Startups.Overrides;
+import symq.spool.Startups.Role;
+
+/**
+ * What a command hands to the daemon's JVM.
+ *
+ * @param socket where it is to serve commands, if anywhere
+ */
+public record DaemonOptions(
+        Address address,
+        HostDirectory directory,
+        @Nullable Path socket,
+        Set<Role> roles,
+        Overrides overrides,
+        boolean foreground) {
+
+    public static final String MODE = "daemon";
+
+    private static final String ABSENT = "-";
+
+    List<String> mainArguments() {
+        return List.of(
+                MODE,
+                address.host(),
+                words(roles),
+                address.root().toString(),
+                directory.path().toString(),
+                Objects.toString(socket, ABSENT),
+                Objects.toString(overrides.processors(), ABSENT),
+                Objects.toString(overrides.gpus(), ABSENT),
+                foreground ? "foreground" : "background");
+    }
+
+    /** Reads what {@link #mainArguments} gives, less the mode. */
+    public static DaemonOptions parse(List<String> words) {
+        Set<Role> roles = EnumSet.allOf(Role.class);
+        roles.removeIf(role -> !words.get(1).contains(role.word()));
+        return new DaemonOptions(
+                new Address(Path.of(words.get(2)), words.get(0), false),
+                new HostDirectory(Path.of(words.get(3))),
+                words.get(4).equals(ABSENT) ? null : Path.of(words.get(4)),
+                roles,
+                new Overrides(number(words.get(5)), number(words.get(6))),
+                words.get(7).equals("foreground"));
+    }
+
+    /** As in {@code manager+handler}. */
+    public static String words(Collection<Role> roles) {
+        return roles.stream().sorted().map(Role::word).collect(Collectors.joining("+"));
+    }
+
+    /** The {@code symq start} that gives the same daemon. */
+    List<String> startArguments() {
+        var arguments = new ArrayList<>(List.of("start"));
+        roles.forEach(role -> arguments.add("--role=" + role.word()));
+        Optional.ofNullable(overrides.processors()).ifPresent(count -> arguments.add("--processors=" + count));
+        Optional.ofNullable(overrides.gpus()).ifPresent(count -> arguments.add("--gpus=" + count));
+        return arguments;
+    }
+
+    private static @Nullable Integer number(String word) {
+        return word.equals(ABSENT) ? null : Integer.valueOf(word);
+    }
+}

@@ -1,0 +1,134 @@
+package symq.app.daemon;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Build;
+import symq.app.resident.Program;
+import symq.app.resident.Resident;
+import symq.app.resident.ResidentModes;
+import symq.handler.WorkplaceException;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.SpoolGoneException;
+import symq.spool.disk.Failures;
+import symq.spool.disk.RealDisk;
+
+/** The life of a daemon's JVM: start, serve commands, and leave when told to or when there is nothing left to serve. */
+public final class DaemonProcess {
+    private static final Logger LOG = LoggerFactory.getLogger(DaemonProcess.class);
+    private static final Duration CHECK = Duration.ofSeconds(1);
+    private static final int CHECKS_FOR_LOCAL_SPOOL = 2;
+    /** A network mount may well come back. */
+    private static final int CHECKS_FOR_REMOTE_SPOOL = 3600;
+
+    private final DaemonOptions options;
+    private final Spool spool;
+    private final Daemon daemon;
+    private int checksWithoutSpool;
+
+    private DaemonProcess(DaemonOptions options, Spool spool, Daemon daemon) {
+        this.options = options;
+        this.spool = spool;
+        this.daemon = daemon;
+    }
+
+    /** Gives the JVM's exit status. */
+    public static int run(DaemonOptions options, OpenSpools spools, Function<Daemon, Program> commands) {
+        try {
+            options.directory().create();
+            LogFile.start(options.directory().log(options.roles()), options.foreground());
+            Spool spool = spools.require(options.address());
+            Daemon daemon = Daemon.start(spool, options);
+            return new DaemonProcess(options, spool, daemon).serve(commands.apply(daemon));
+        } catch (SpoolException | WorkplaceException failure) {
+            LOG.error("cannot start: {}", failure.getMessage());
+            if (!options.foreground()) {
+                System.err.println(failure.getMessage());
+            }
+            return 1;
+        }
+    }
+
+    private int serve(Program commands) {
+        Optional<Resident> resident = listen(commands);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            boolean kill = Files.exists(
+                    options.directory().killMarker(ProcessHandle.current().pid()));
+            daemon.stop(kill ? Daemon.Ending.KILL_JOBS : Daemon.Ending.STOP);
+            resident.ifPresent(Resident::close);
+        }));
+        ResidentModes.detach();
+        int checksAllowed = new RealDisk(spool.root()).isLocal() ? CHECKS_FOR_LOCAL_SPOOL : CHECKS_FOR_REMOTE_SPOOL;
+        while (!daemon.awaitStop(CHECK)) {
+            if (daemon.superseded()) {
+                return leave("another machine has taken the host name %s; give this one another with SYMQ_HOST"
+                        .formatted(options.address().host()));
+            }
+            if (countWithoutSpool() >= checksAllowed) {
+                return leave("the spool " + spool.root() + " is gone");
+            }
+            if (!options.foreground()
+                    && Build.hasChanged()
+                    && Files.exists(Build.home().resolve("lib/build-id"))) {
+                daemon.stop(Daemon.Ending.SILENTLY);
+                resident.ifPresent(Resident::close);
+                startSuccessor();
+            }
+        }
+        return 0;
+    }
+
+    private Optional<Resident> listen(Program commands) {
+        Path socket = options.socket();
+        try {
+            return socket == null ? Optional.empty() : Optional.of(Resident.listen(socket, commands));
+        } catch (IOException failure) {
+            LOG.warn("cannot serve commands on {}: {}", socket, Failures.reason(failure));
+            return Optional.empty();
+        }
+    }
+
+    private int leave(String why) {
+        LOG.error("{}", why);
+        daemon.stop(Daemon.Ending.SILENTLY);
+        return 1;
+    }
+
+    private int countWithoutSpool() {
+        try {
+            spool.checkPresent();
+            checksWithoutSpool = 0;
+        } catch (SpoolGoneException gone) {
+            checksWithoutSpool++;
+        } catch (SpoolException unreadable) {
+            LOG.debug("the loops report this: {}", unreadable.getMessage());
+        }
+        return checksWithoutSpool;
+    }
+
+    private void startSuccessor() {
+        LOG.info("symq has been rebuilt; starting the new one");
+        var command = new ArrayList<>(List.of(Build.home().resolve("bin/symq").toString()));
+        command.addAll(options.startArguments());
+        var builder = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        options.directory().log(options.roles()).toFile()));
+        builder.environment().put("SYMQ_SPOOL", spool.root().toString());
+        builder.environment().put("SYMQ_HOST", options.address().host());
+        try {
+            builder.start();
+        } catch (IOException failure) {
+            LOG.error("cannot start the new daemon: {}", failure.getMessage());
+        }
+    }
+}

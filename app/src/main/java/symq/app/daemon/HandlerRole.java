@@ -1,0 +1,149 @@
+package symq.app.daemon;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import symq.app.resident.Build;
+import symq.handler.Discovery;
+import symq.handler.Handler;
+import symq.handler.local.Installation;
+import symq.handler.local.LocalWorkplace;
+import symq.model.Draft;
+import symq.model.State;
+import symq.model.request.Decision;
+import symq.model.site.Hardware;
+import symq.model.site.Host;
+import symq.planner.admission.HostNews;
+import symq.qmgr.manager.Manager;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.Startups;
+import symq.spool.Ticker;
+import symq.spool.disk.Doorbell;
+import symq.spool.disk.RealDisk;
+
+/**
+ * The handler and its thread.
+ *
+ * <p>On starting and stopping, the daemon commits its own report as a steward would, so neither waits for a manager.
+ */
+final class HandlerRole {
+    private static final Duration POLL = Duration.ofMillis(10);
+    private static final Duration ENROLMENT_PATIENCE = Duration.ofSeconds(20);
+
+    private final Spool spool;
+    private final String host;
+    private final Hardware hardware;
+    private final LocalWorkplace workplace;
+    private final Handler handler;
+    private final Loop loop;
+    private volatile boolean superseded;
+
+    HandlerRole(Spool spool, DaemonOptions options, RealDisk disk) {
+        this.spool = spool;
+        host = options.address().host();
+        hardware = offered(Discovery.hardware(), options.overrides());
+        var bell = new Doorbell(disk);
+        bell.watch(spool.watchedByHandler(host));
+        workplace = LocalWorkplace.open(options.directory().attempts(), installation(), bell::ring);
+        handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware);
+        loop = new Loop("handler", bell, this::step);
+    }
+
+    /** Returns once the ledger has this host as up. */
+    void start() {
+        Duration deadline = Ticker.SYSTEM.elapsed().plus(ENROLMENT_PATIENCE);
+        while (!isUp(announce())) {
+            if (Ticker.SYSTEM.elapsed().compareTo(deadline) > 0) {
+                throw new SpoolException(
+                        "host %s could not enrol; is another machine using that name?".formatted(host));
+            }
+            Ticker.SYSTEM.pause(POLL);
+        }
+        loop.start();
+    }
+
+    boolean superseded() {
+        return superseded;
+    }
+
+    /** Ends the thread, and unless another daemon is about to follow, tells the cluster. */
+    void stop(Daemon.Ending ending, Duration patience) {
+        if (!loop.end(patience)) {
+            return;
+        }
+        try {
+            if (ending == Daemon.Ending.STOP || ending == Daemon.Ending.KILL_JOBS) {
+                sayGoodbye(ending == Daemon.Ending.KILL_JOBS, patience);
+            }
+        } finally {
+            workplace.close();
+        }
+    }
+
+    private void sayGoodbye(boolean killJobs, Duration patience) {
+        handler.beginStop(killJobs);
+        Duration killDelay = announce().site().settings().killDelay();
+        Duration deadline = Ticker.SYSTEM.elapsed().plus(patience).plus(killJobs ? killDelay : Duration.ZERO);
+        while (!handler.stopAcknowledged() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
+            Ticker.SYSTEM.pause(POLL);
+            var _ = announce();
+        }
+    }
+
+    private Manager.Step step() {
+        try {
+            return new Manager.Step(handler.step(), handler.untilNextBeat());
+        } finally {
+            superseded = handler.superseded();
+        }
+    }
+
+    private State announce() {
+        State state = spool.ledger().refresh();
+        state.host(host).ifPresent(known -> spool.hostFiles().publishOrders(state, known));
+        var _ = handler.step();
+        var news = new HostNews(host, spool.hostFiles().report(host).orElse(null), Duration.ZERO, true);
+        var _ = spool.ledger().commit(head -> {
+            var draft = new Draft(head);
+            news.addEventsTo(draft);
+            return Decision.of(draft.events());
+        });
+        return spool.ledger().refresh();
+    }
+
+    private boolean isUp(State state) {
+        return state.host(host)
+                .filter(known -> known.contact() == Host.Contact.UP
+                        && known.incarnation().equals(workplace.incarnation())
+                        && known.hardware().equals(hardware))
+                .isPresent();
+    }
+
+    private Installation installation() {
+        // A job's own commands must find this host's resident and locks.
+        Map<String, String> variables = Optional.ofNullable(System.getenv("SYMQ_LOCAL_DIR"))
+                .map(directory -> Map.of("SYMQ_LOCAL_DIR", directory))
+                .orElse(Map.of());
+        return new Installation(
+                Build.home().resolve("libexec/symq-shepherd"),
+                Build.home().resolve("bin"),
+                spool.root(),
+                host,
+                spool.ledger().refresh().shared(),
+                variables);
+    }
+
+    static Hardware offered(Hardware found, Startups.Overrides overrides) {
+        List<Hardware.Gpu> gpus = IntStream.range(
+                        0, requireNonNullElse(overrides.gpus(), found.gpus().size()))
+                .mapToObj(device ->
+                        device < found.gpus().size() ? found.gpus().get(device) : new Hardware.Gpu(null, null))
+                .toList();
+        return new Hardware(requireNonNullElse(overrides.processors(), found.processors()), found.memoryBytes(), gpus);
+    }
+}

@@ -1,0 +1,85 @@
+package symq.app.daemon;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import symq.model.host.Pulse;
+import symq.model.host.Pulse.DaemonId;
+import symq.spool.Ticker;
+
+/** Tells whether the daemon behind a pulse is alive, without trusting any clock but this one. */
+public final class Liveness {
+    private static final int BEATS_TO_WATCH = 3;
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private Liveness() {}
+
+    public static DaemonId self() {
+        return new DaemonId(
+                procText("/proc/sys/kernel/hostname"),
+                procText("/proc/sys/kernel/random/boot_id"),
+                ProcessHandle.current().pid());
+    }
+
+    /** Those of the pulses that are alive. A process of this machine is looked up, and others are watched. */
+    public static <K> Set<K> alive(Map<K, Pulse> pulses, Function<K, Optional<Pulse>> readAgain, Duration heartbeat) {
+        Map<K, Pulse> remote = new HashMap<>(pulses);
+        remote.values().removeIf(Liveness::isLocal);
+        var alive = new HashSet<>(beating(remote, readAgain, heartbeat));
+        pulses.forEach((key, pulse) -> {
+            if (isLocal(pulse) && mayBeAlive(pulse)) {
+                alive.add(key);
+            }
+        });
+        return alive;
+    }
+
+    /** Those of the pulses that are seen to move within a few heartbeats. */
+    static <K> Set<K> beating(Map<K, Pulse> pulses, Function<K, Optional<Pulse>> readAgain, Duration heartbeat) {
+        Map<K, Pulse> watched = new HashMap<>(pulses);
+        watched.values().removeIf(pulse -> !mayBeAlive(pulse));
+        var moved = new HashSet<K>();
+        Duration deadline = Ticker.SYSTEM.elapsed().plus(heartbeat.multipliedBy(BEATS_TO_WATCH));
+        while (!watched.isEmpty() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
+            Ticker.SYSTEM.pause(POLL);
+            watched.forEach((key, before) -> readAgain
+                    .apply(key)
+                    .filter(now -> !now.equals(before) && !now.stopped())
+                    .ifPresent(_ -> moved.add(key)));
+            watched.keySet().removeAll(moved);
+        }
+        return moved;
+    }
+
+    private static boolean mayBeAlive(Pulse pulse) {
+        return !pulse.stopped() && (!isLocal(pulse) || isDaemon(pulse.daemon().pid()));
+    }
+
+    private static boolean isLocal(Pulse pulse) {
+        DaemonId self = self();
+        return pulse.daemon().bootId().equals(self.bootId())
+                && pulse.daemon().machine().equals(self.machine());
+    }
+
+    /** Not so for a zombie, whose command line is empty, or for a stranger that has been given the pid. */
+    static boolean isDaemon(long pid) {
+        return procText("/proc/" + pid + "/cmdline").contains("\0" + DaemonOptions.MODE + "\0");
+    }
+
+    private static String procText(String path) {
+        try {
+            return Files.readString(Path.of(path), ISO_8859_1).strip();
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+}

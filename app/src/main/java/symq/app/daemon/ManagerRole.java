@@ -1,0 +1,47 @@
+package symq.app.daemon;
+
+import java.time.Duration;
+import symq.planner.scheduling.FirstCome;
+import symq.qmgr.manager.Housekeeper;
+import symq.qmgr.manager.Manager;
+import symq.spool.Spool;
+import symq.spool.Ticker;
+import symq.spool.disk.Doorbell;
+import symq.spool.disk.RealDisk;
+
+/** The manager and its housekeeper, each on a thread. */
+final class ManagerRole {
+    private static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
+
+    private final Manager manager;
+    private final Loop loop;
+    private final Loop housekeeping;
+
+    ManagerRole(Spool spool, String host, RealDisk disk) {
+        manager = new Manager(spool, host, Liveness.self(), new FirstCome(), Ticker.SYSTEM);
+        var bell = new Doorbell(disk);
+        bell.watch(spool.watchedByManager());
+        loop = new Loop("manager", bell, manager::step);
+        var housekeeper = new Housekeeper(spool, Ticker.SYSTEM);
+        housekeeping = new Loop("housekeeper", new Doorbell(disk), () -> {
+            if (manager.isActive()) {
+                housekeeper.step();
+            }
+            return new Manager.Step(false, HOUSEKEEPING);
+        });
+    }
+
+    /** Returns once its heartbeat is in the spool. */
+    void start() {
+        var _ = manager.step();
+        loop.start();
+        housekeeping.start();
+    }
+
+    void stop(Daemon.Ending ending, Duration patience) {
+        var _ = housekeeping.end(patience);
+        if (loop.end(patience) && ending != Daemon.Ending.SILENTLY) {
+            manager.leave();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package symq.app.daemon;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.app.locate.Address;
+import symq.app.resident.Session;
+import symq.model.State;
+import symq.model.site.Host;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.Startups.Overrides;
+import symq.spool.Startups.Role;
+import symq.spool.Ticker;
+
+/** Starts and stops this host's daemons on a command's behalf. */
+public final class Starter {
+    private static final Duration TURN_PATIENCE = Duration.ofMinutes(2);
+    private static final Duration POLL = Duration.ofMillis(10);
+
+    private final Session session;
+    private final Address address;
+    private final Spool spool;
+
+    public Starter(Session session, Address address, Spool spool) {
+        this.session = session;
+        this.address = address;
+        this.spool = spool;
+    }
+
+    /**
+     * For {@code qsub} on a personal spool: starts the first host of a site that has none, or revives a daemon of this
+     * host that died. One that was stopped on purpose stays stopped.
+     *
+     * @return a warning, if no host is taking jobs
+     */
+    public Optional<String> reviveIfDue() {
+        State state = spool.ledger().refresh();
+        // A daemon that a job started would be bound to that job's processors, and end with it.
+        boolean mayStart = !state.shared()
+                && state.owner().uid() == session.user().uid()
+                && session.variable("SYMQ_ATTEMPT").isEmpty();
+        try {
+            if (mayStart && !due(state).isEmpty()) {
+                inTurn(() -> {
+                    Map<Role, Overrides> due = due(spool.ledger().refresh());
+                    due.keySet().removeAll(running().keySet());
+                    if (!due.isEmpty()) {
+                        spawn(due.keySet(), due.getOrDefault(Role.HANDLER, Overrides.NONE));
+                    }
+                });
+                state = spool.ledger().refresh();
+            }
+        } catch (SpoolException failure) {
+            if (state.machine().fields().isEmpty()) {
+                throw failure;
+            }
+            return Optional.of("this host's daemon could not be started: " + failure.getMessage());
+        }
+        return state.hosts().stream().anyMatch(Host::takesJobs)
+                ? Optional.empty()
+                : Optional.of("no host is taking jobs, so this one will wait; see symq status, or run symq start");
+    }
+
+    /** Starts those of the roles that are not running, and returns them once they are ready. */
+    public Set<Role> start(Set<Role> roles, Overrides overrides) {
+        Set<Role> missing = EnumSet.copyOf(roles);
+        inTurn(() -> {
+            missing.removeAll(running().keySet());
+            if (!missing.isEmpty()) {
+                spawn(missing, overrides);
+            }
+        });
+        return missing;
+    }
+
+    /** Turns the caller's own process into the daemon. */
+    public void become(Set<Role> roles, Overrides overrides) {
+        session.exec(options(roles, overrides, true).mainArguments());
+    }
+
+    /**
+     * Returns once they have stopped.
+     *
+     * @param self the daemon that is running this very command, if one is
+     * @return whether any was running
+     */
+    public boolean stop(boolean killJobs, @Nullable Daemon self) {
+        var pids = new LinkedHashSet<Long>();
+        inTurn(() -> {
+            // Jobs outlive their daemon, and only a handler can end them and say so.
+            Map<Role, Long> running = running();
+            if (killJobs
+                    && !running.containsKey(Role.HANDLER)
+                    && !spool.ledger().refresh().jobsOn(address.host()).isEmpty()) {
+                spawn(
+                        Set.of(Role.HANDLER),
+                        spool.startups().recall(address.host(), Role.HANDLER).orElse(Overrides.NONE));
+                running = running();
+            }
+            spool.startups().forget(address.host());
+            pids.addAll(running.values());
+            for (long pid : pids) {
+                if (pid != ProcessHandle.current().pid()) {
+                    terminate(pid, killJobs);
+                } else if (self != null) {
+                    self.stop(killJobs ? Daemon.Ending.KILL_JOBS : Daemon.Ending.STOP);
+                }
+            }
+        });
+        return !pids.isEmpty();
+    }
+
+    /** The pid of the daemon that plays each role on this host. */
+    public Map<Role, Long> running() {
+        var pids = new TreeMap<Role, Long>();
+        HostDirectory directory = directory();
+        try {
+            for (Role role : Role.values()) {
+                LocalLock.holder(directory.lock(role)).ifPresent(pid -> pids.put(role, pid));
+            }
+        } catch (IOException failure) {
+            throw directory.unusable(failure);
+        }
+        return pids;
+    }
+
+    public HostDirectory directory() {
+        return HostDirectory.of(session, spool, address.host());
+    }
+
+    private Map<Role, Overrides> due(State state) {
+        var due = new TreeMap<Role, Overrides>();
+        if (state.hosts().isEmpty() && state.site().fields().isEmpty() && state.autoJoin()) {
+            Stream.of(Role.values()).forEach(role -> due.put(role, Overrides.NONE));
+            return due;
+        }
+        Set<Role> running = running().keySet();
+        for (Role role : Role.values()) {
+            if (!running.contains(role)) {
+                spool.startups().recall(address.host(), role).ifPresent(overrides -> due.put(role, overrides));
+            }
+        }
+        return due;
+    }
+
+    private void spawn(Set<Role> roles, Overrides overrides) {
+        Session.Spawned spawned = session.spawn(options(roles, overrides, false).mainArguments());
+        if (spawned.exitStatus().isPresent()) {
+            String said = spawned.output().strip();
+            throw new SpoolException(
+                    said.isEmpty() ? "the daemon exited; see " + directory().log(roles) : said);
+        }
+    }
+
+    private void terminate(long pid, boolean killJobs) {
+        HostDirectory directory = directory();
+        Duration deadline = Ticker.SYSTEM
+                .elapsed()
+                .plus(TURN_PATIENCE)
+                .plus(spool.ledger().refresh().site().settings().killDelay());
+        try {
+            if (killJobs) {
+                Files.write(directory.killMarker(pid), new byte[0]);
+            }
+            if (Liveness.isDaemon(pid)) {
+                ProcessHandle.of(pid).ifPresent(ProcessHandle::destroy);
+            }
+            while (running().containsValue(pid) || Liveness.isDaemon(pid)) {
+                if (Ticker.SYSTEM.elapsed().compareTo(deadline) > 0) {
+                    throw new SpoolException(
+                            "the daemon with pid %d does not stop; kill -9 %1$d harms no job".formatted(pid));
+                }
+                Ticker.SYSTEM.pause(POLL);
+                session.flush();
+            }
+            Files.deleteIfExists(directory.killMarker(pid));
+        } catch (IOException failure) {
+            throw directory.unusable(failure);
+        }
+    }
+
+    private DaemonOptions options(Set<Role> roles, Overrides overrides, boolean foreground) {
+        return new DaemonOptions(address, directory(), session.socket().orElse(null), roles, overrides, foreground);
+    }
+
+    private void inTurn(Runnable action) {
+        HostDirectory directory = directory();
+        directory.create();
+        try (LocalLock _ = LocalLock.acquire(directory.turn(), TURN_PATIENCE)
+                .orElseThrow(() -> new SpoolException("another command is still starting or stopping this host"))) {
+            action.run();
+        } catch (IOException failure) {
+            throw directory.unusable(failure);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package symq.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class ModuleArrowsTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("symq");
+
+    @Test
+    void arrowsPointOneWay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("app")
+                .definedBy("symq.app..")
+                .layer("qmgr")
+                .definedBy("symq.qmgr..")
+                .layer("qsub-cli")
+                .definedBy("symq.cli..")
+                .layer("request-handler")
+                .definedBy("symq.handler..")
+                .layer("spool")
+                .definedBy("symq.spool..")
+                .layer("planner")
+                .definedBy("symq.planner..")
+                .layer("model")
+                .definedBy("symq.model..")
+                .whereLayer("qmgr")
+                .mayOnlyAccessLayers("qsub-cli", "request-handler", "spool", "planner", "model")
+                .whereLayer("qsub-cli")
+                .mayOnlyAccessLayers("spool", "planner", "model")
+                .whereLayer("request-handler")
+                .mayOnlyAccessLayers("spool", "model")
+                .whereLayer("spool")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("planner")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("model")
+                .mayNotAccessAnyLayer()
+                .check(CLASSES);
+    }
+
+    @Test
+    void decisionsUseNoFilesAndNoClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("symq.model..", "symq.planner..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .check(CLASSES);
+    }
+
+    @Test
+    void commandsReachTheUserOnlyThroughTheirCaller() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("symq.cli..", "symq.app.admin..")
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .orShould()
+                .callMethod(System.class, "getenv", String.class)
+                .check(CLASSES);
+    }
+}
