@@ -20,6 +20,7 @@ import symq.model.text.Times;
 /** One TOML table, read by type. A getter gives null for a key that is absent, or wrong and now reported. */
 final class Table {
     private static final Pattern PRINTABLE = Pattern.compile("[^\\p{Cc}\\x{FFFD}]+");
+    private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
 
     private final TomlTable toml;
     private final int line;
@@ -95,6 +96,12 @@ final class Table {
 
     @Nullable
     Long size(String key) {
+        // Other queue managers count memory in megabytes, and nobody means so few bytes.
+        if (FEW_BYTES.matcher(spelling(value(key))).matches()) {
+            String number = spelling(value(key));
+            refuse(key, key + " would be only " + number + " bytes", "give a unit, as in \"" + number + "mb\"");
+            return null;
+        }
         return read(key, "a size above 0, such as \"512mb\" or \"4gb\"", value -> {
             long bytes = Sizes.parse(spelling(value)).orElse(0);
             return bytes > 0 ? Long.valueOf(bytes) : null;
@@ -174,12 +181,12 @@ final class Table {
     }
 
     /** A bare integer is seconds or bytes, and TOML reads an unquoted 02:00:00 as a time of day. */
-    private static String spelling(Object value) {
+    private static String spelling(@Nullable Object value) {
         return switch (value) {
             case String text -> text;
             case Long number -> number.toString();
             case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-            default -> "";
+            case null, default -> "";
         };
     }
 

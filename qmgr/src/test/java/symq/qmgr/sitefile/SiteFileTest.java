@@ -43,7 +43,7 @@ class SiteFileTest {
             name = "a"
             host = "alpha"
             processors = 4
-            memory = 1000
+            memory = 1000000
             gpus = 1
             gpu_model = "A \\"100\\""
             gpu_slots = 3
@@ -92,7 +92,7 @@ class SiteFileTest {
                                         "a",
                                         "alpha",
                                         4,
-                                        1000L,
+                                        1_000_000L,
                                         1,
                                         "A \"100\"",
                                         3,
@@ -164,6 +164,8 @@ class SiteFileTest {
             name=“lab” | 1 | curly quotes
             name=lab | 1 | write name = "lab"
             [[field]] / host="h" / memory=4gb | 3 | write memory = "4gb"
+            [[field]] / host="h" / memory=4096 | 3 | only 4096 bytes; give a unit, as in "4096mb"
+            [queue.q] / default_memory="2" | 2 | only 2 bytes
             login_shell=True | 1 | in lower case
             operators=[ops] | 1 | not quoted
             name="a" / name="b" | 2 | once
