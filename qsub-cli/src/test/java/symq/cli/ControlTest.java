@@ -48,6 +48,12 @@ class ControlTest extends CommandFixture {
     }
 
     @Test
+    void qdelTellsStartedJobsItselfInCaseNoDaemonRuns() {
+        assertThat(type("qdel 1 2")).isEqualTo(SILENT);
+        assertThat(cluster.toldLocally).containsExactly(JobId.of(1));
+    }
+
+    @Test
     void holdsComeAndGo() {
         assertThat(type("qhold -h ou 2")).isEqualTo(SILENT);
         assertThat(attributes(2)).containsEntry("Hold_Types", "uo").containsEntry("job_state", "H");

@@ -42,6 +42,7 @@ final class FakeCluster implements Cluster {
 
     final List<Request> requests = new ArrayList<>();
     final Map<String, Report> reports = new HashMap<>();
+    final List<JobId> toldLocally = new ArrayList<>();
     final List<String> reportsRead = new ArrayList<>();
     /** What happens each time that a command waits. */
     final Deque<Runnable> whileWaiting = new ArrayDeque<>();
@@ -171,6 +172,7 @@ final class FakeCluster implements Cluster {
     /** As if this were n1. */
     @Override
     public List<JobId> killLocally(List<JobId> jobs) {
+        toldLocally.addAll(jobs);
         return state.jobsOn("n1").stream().map(Job::id).filter(jobs::contains).toList();
     }
 

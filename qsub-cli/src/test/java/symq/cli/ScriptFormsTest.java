@@ -189,6 +189,11 @@ class ScriptFormsTest extends CommandFixture {
             -j eo (both)                | 2   | directive error; (both)
             fit                         | 2   | directive error; fit
             -A                          | 2   | directive error; needs a value
+            -A -V                       | 2   | directive error; -A needs a value before -V
+            -N -lncpus=2                | 2   | directive error; -N needs a value
+            -o -j oe                    | 2   | directive error; -o needs a value
+            -o /dev/stdout              | 2   | illegal -o value; --follow
+            -e /dev/fd/1                | 2   | illegal -e value; -j oe
             -N 'fit                     | 2   | directive error; quote
             -Z                          | 2   | directive error; -Z
             -J 1-5                      | 2   | -J (job arrays) is not supported

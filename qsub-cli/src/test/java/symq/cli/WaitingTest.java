@@ -50,6 +50,20 @@ class WaitingTest extends CommandFixture {
                 .isEqualTo(new Result(0, "first\nsecond try\n", "1.lab\n"));
     }
 
+    @Test
+    void aLongWaitRevivesTheDaemon() {
+        next(() -> {
+            cluster.start(1, "n1");
+            cluster.prepared = false;
+        });
+        for (int poll = 0; poll < 100; poll++) {
+            next(() -> {});
+        }
+        next(() -> cluster.finish(1, 0, ""));
+        assertThat(type("qsub --follow -- date").status()).isZero();
+        assertThat(cluster.prepared).isTrue();
+    }
+
     @ParameterizedTest
     @CsvSource({
         "271, deleted by bob, 143, was killed by signal 15: deleted by bob",

@@ -10,7 +10,7 @@ import symq.model.request.Request;
 import symq.spool.OutcomeUnknownException;
 import symq.spool.SpoolException;
 
-/** Deletes jobs, and still stops those on this host when the spool cannot be written. */
+/** Deletes jobs, and stops those on this host even with no daemon, or a spool that cannot be written. */
 public final class Qdel {
     private static final Syntax SYNTAX = Syntax.of(
                     "qdel", "qdel [-W force] ID...", "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")
@@ -30,10 +30,15 @@ public final class Qdel {
             }
             var targets = new Targets(caller, cluster, arguments.operands());
             try {
-                return targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
+                var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);
             }
+            // This host's daemon may be stopped or dead, and a job that is told twice gets one SIGTERM.
+            if (!targets.started().isEmpty()) {
+                var _ = cluster.killLocally(targets.started());
+            }
+            return targets.status();
         });
     }
 

@@ -17,6 +17,7 @@ import symq.model.request.Request;
 final class Targets {
     private final Caller caller;
     private final Set<JobId> live = new LinkedHashSet<>();
+    private final Set<JobId> started = new LinkedHashSet<>();
     private final String siteName;
     private int status;
 
@@ -33,7 +34,11 @@ final class Targets {
         var lookup = new JobLookup(cluster);
         for (String operand : operands) {
             try {
-                live.add(liveJob(lookup, operand));
+                JobId id = liveJob(lookup, operand);
+                live.add(id);
+                if (lookup.state().job(id).orElseThrow().attempt() != null) {
+                    started.add(id);
+                }
             } catch (Failure failure) {
                 status = failure.report(caller);
             }
@@ -43,6 +48,11 @@ final class Targets {
 
     List<JobId> jobs() {
         return List.copyOf(live);
+    }
+
+    /** Those that had been started, less any for which the request was refused. */
+    List<JobId> started() {
+        return List.copyOf(started);
     }
 
     String shown(JobId id) {
@@ -58,6 +68,11 @@ final class Targets {
         if (!live.isEmpty()) {
             for (Refusal refusal : cluster.ask(request.apply(jobs())).refusals()) {
                 status = failure(refusal).report(caller);
+                if (refusal.job() == null) {
+                    started.clear();
+                } else {
+                    started.remove(refusal.job());
+                }
             }
         }
         return status;

@@ -16,6 +16,9 @@ final class Directives {
 
     private static final Pattern FOREIGN = Pattern.compile("^(#SBATCH(?=\\h)|#\\$(?=\\h+-))", Pattern.MULTILINE);
 
+    /** A value such as this is the next option, as in {@code -A -V}. The value of {@code -F} may well be one. */
+    private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
+
     private final String script;
     private final String prefix;
     private final List<Setting> settings = new ArrayList<>();
@@ -73,6 +76,7 @@ final class Directives {
                 continued = words.read(checked(continuation(), start));
             }
             Arguments arguments = QsubSyntax.SYNTAX.parse(withListsJoined(words.finish()));
+            refuseMissingValues(arguments);
             refuseStrays(arguments);
             for (Arguments.Option option : arguments.options()) {
                 String comma = option.name().equals("-v") ? "\\," : ",";
@@ -107,6 +111,16 @@ final class Directives {
             return " " + line.substring(first + 1);
         }
         return afterPrefix(line).map(rest -> " " + rest).orElse(comment ? "" : line);
+    }
+
+    private static void refuseMissingValues(Arguments arguments) {
+        for (Arguments.Option option : arguments.options()) {
+            if (!option.name().equals("-F") && OPTION.matcher(option.value()).matches()) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "option " + option.name() + " needs a value before " + Failure.brief(option.value()));
+            }
+        }
     }
 
     private static void refuseStrays(Arguments arguments) {

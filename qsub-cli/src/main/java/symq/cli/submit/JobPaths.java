@@ -24,6 +24,9 @@ import symq.model.text.OsText;
 final class JobPaths {
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w+)}|(\\w+))");
     private static final Pattern ON_HOST = Pattern.compile("([\\w.-]+):(.*)", Pattern.DOTALL);
+    /** Names that mean another file in each process. */
+    private static final Pattern OWN_STREAM = Pattern.compile("/dev/(std(in|out|err)|tty|fd/\\d+)|/proc/self/fd/\\d+");
+
     private static final int FILE_NAME_BYTES = 255;
     /** Stands for the id when a name's length is judged. */
     private static final JobId LONG_ID = JobId.of(999_999_999);
@@ -139,6 +142,10 @@ final class JobPaths {
 
     private void checkWritable(Setting option, String path, Caller.FileFacts file) {
         checkLength(option, path);
+        if (OWN_STREAM.matcher(path).matches()) {
+            throw option.illegal("a job does not have qsub's streams; name a file, see the output with --follow,"
+                    + " or join the two streams with -j oe");
+        }
         int slash = path.lastIndexOf('/');
         if (bytes(path.substring(slash + 1)) > FILE_NAME_BYTES) {
             throw option.refuse(

@@ -33,6 +33,12 @@ final class Tail {
 
     /** Call before the job is submitted, so that an earlier job's output is not taken for its own. */
     static List<Tail> of(Caller caller, Output output) {
+        return ofEachFile(caller, output).stream()
+                .filter(tail -> !tail.readsWhatItWrites())
+                .toList();
+    }
+
+    private static List<Tail> ofEachFile(Caller caller, Output output) {
         if (output.stdoutTarget().equals(output.stderrTarget())) {
             boolean intoStderr = output.join() == Output.Join.INTO_STDERR;
             return List.of(new Tail(
@@ -41,6 +47,13 @@ final class Tail {
         return List.of(
                 new Tail(caller, Caller.Channel.STDOUT, output.stdout()),
                 new Tail(caller, Caller.Channel.STDERR, output.stderr()));
+    }
+
+    /** As in {@code qsub --follow -o log >>log}, where copying would double the file at every look. */
+    private boolean readsWhatItWrites() {
+        return leftover != null
+                && leftover.kind() == Caller.FileKind.REGULAR
+                && leftover.equals(caller.inspect(channel == Caller.Channel.STDOUT ? "/dev/stdout" : "/dev/stderr"));
     }
 
     /** Reads what {@link #place} writes. */

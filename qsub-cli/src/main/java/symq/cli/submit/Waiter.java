@@ -24,6 +24,7 @@ import symq.spool.SpoolException;
  */
 record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Tail> tails) {
     private static final Duration POLL = Duration.ofMillis(100);
+    private static final int POLLS_PER_REVIVAL = 50;
     private static final int DELETED_UNRUN = 3;
     private static final int SHELL_SIGNAL_BASE = 128;
 
@@ -44,7 +45,7 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
     int awaitEnd() {
         keepPlace();
         try {
-            while (true) {
+            for (long polls = 1; ; polls++) {
                 caller.flush();
                 State state = cluster.state();
                 Job job = state.hasFinished(id) ? finished() : state.job(id).orElse(null);
@@ -53,6 +54,10 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
                 }
                 if (job != null && job.outcome() != null) {
                     return conclude(job.outcome());
+                }
+                if (polls % POLLS_PER_REVIVAL == 0) {
+                    // If this host's daemon has died, no later qsub may come to revive it.
+                    var _ = cluster.prepareToSubmit();
                 }
                 cluster.awaitChange(state, POLL);
             }
