@@ -95,7 +95,9 @@ final class SpoolCluster implements Cluster {
     public List<JobId> killLocally(List<JobId> jobs) {
         try {
             return spool().map(open -> LocalWorkplace.killLocally(
-                            HostDirectory.of(session, open, host()).attempts(), jobs))
+                            HostDirectory.of(session, open, host())
+                                    .attempts(open.ledger().known().shared()),
+                            jobs))
                     .orElse(List.of());
         } catch (SpoolException unreachable) {
             return List.of();

@@ -116,6 +116,11 @@ public final class State {
         return founding.owner();
     }
 
+    /** Whether this user's commands can write the ledger themselves. Root does so with the owner's rights. */
+    public boolean mayWrite(User user) {
+        return user.uid() == owner().uid() || user.uid() == 0;
+    }
+
     public boolean shared() {
         return founding.shared();
     }

@@ -2,6 +2,7 @@ package symq.spool;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The token and the entries that are not yet packed. */
 final class Chain {
@@ -11,6 +12,7 @@ final class Chain {
 
     private final Context context;
     private final Store store;
+    private volatile @Nullable Token lastSeen;
 
     Chain(Context context) {
         this.context = context;
@@ -19,7 +21,8 @@ final class Chain {
 
     /** The last entry, as far as this host can see. */
     Link head() {
-        Token token = Token.find(store, context.layout(), context.ticker());
+        Token token = Token.find(store, context.layout(), context.ticker(), lastSeen);
+        lastSeen = token;
         if (!token.spoolId().equals(context.spoolId())) {
             throw new SpoolGoneException(context.layout().root() + " now holds another spool");
         }

@@ -1,5 +1,6 @@
 package symq.spool;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -8,6 +9,7 @@ import java.util.stream.Stream;
 import symq.model.Event;
 import symq.model.User;
 import symq.model.site.Site;
+import symq.spool.disk.Disk;
 
 /** Makes a spool. Of several that try at once, one succeeds, and a spool that exists is never touched. */
 public record Founding(User owner, boolean shared, Site site, int segmentEntries) {
@@ -27,6 +29,7 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
         }
         requireNothingElse(store, layout);
         store.makeDirectory(layout.root(), shared ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
+        forceWayTo(layout.root(), place.disk());
         layout.directories().forEach(directory -> store.makeDirectory(directory.path(), directory.mode()));
         new Format(Format.CURRENT, segmentEntries).write(store, layout);
 
@@ -61,13 +64,24 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
         store.makeDirectory(prepared, Layout.PUBLIC_DIRECTORY);
         store.createDurably(prepared.resolve(token.name()), new byte[0], Layout.PUBLIC_FILE);
         var _ = store.tryRename(prepared, layout.head());
-        boolean won = Token.find(store, layout, ticker).spoolId().equals(token.spoolId());
+        boolean won = Token.find(store, layout, ticker, null).spoolId().equals(token.spoolId());
         store.force(layout.root());
         if (!won) {
             store.discard(prepared.resolve(token.name()));
             store.discard(prepared);
         }
         return won;
+    }
+
+    /** The directories above the spool may be as new as it is. */
+    private static void forceWayTo(Path root, Disk disk) {
+        for (Path above = root.getParent(); above != null; above = above.getParent()) {
+            try {
+                disk.force(above);
+            } catch (IOException notOurs) {
+                // One that cannot be opened was not made just now.
+            }
+        }
     }
 
     private static void requireNothingElse(Store store, Layout layout) {

@@ -62,12 +62,21 @@ public final class Ledger {
         return advanceTo(chain.head());
     }
 
+    void checkPresent() {
+        var _ = chain.head();
+    }
+
     /** Catches up with a head from a heartbeat, in case this host's listing is stale. */
     public State advanceTo(Link head) {
         return locked(() -> {
             replica.advanceTo(head);
             return replica.state();
         });
+    }
+
+    /** The state as last read or written here, with no look at the spool. */
+    public State known() {
+        return locked(replica::state);
     }
 
     /** The last entry that has been read or written here. */

@@ -42,7 +42,7 @@ public final class Requester {
     public Answer send(Letter letter) {
         State state = spool.ledger().refresh();
         var ticket = new Ticket(user, context.store().uniqueId(), state.position());
-        return user.uid() == state.owner().uid() ? commit(ticket, letter) : post(ticket, letter, state.site());
+        return state.mayWrite(user) ? commit(ticket, letter) : post(ticket, letter, state.site());
     }
 
     private Answer commit(Ticket ticket, Letter letter) {

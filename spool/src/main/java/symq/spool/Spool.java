@@ -57,7 +57,9 @@ public final class Spool {
         Format format = Format.read(store, layout)
                 .orElseThrow(() -> new SpoolException(
                         layout.format() + " is missing, so this is not a symq spool, or a damaged one"));
-        String id = Token.find(store, layout, place.ticker()).spoolId();
+        String id = Token.find(store, layout, place.ticker(), null).spoolId();
+        // Its founder may not have got as far as making head/ durable.
+        store.force(layout.root());
         var context = new Context(id, layout, store, new Envelope(id), place.ticker(), format.segmentEntries());
         return Optional.of(new Spool(context, place.host()));
     }
@@ -73,7 +75,7 @@ public final class Spool {
 
     /** Throws {@link SpoolGoneException} unless the directory still holds this spool. Reads no entry. */
     public void checkPresent() {
-        var _ = new Chain(context).head();
+        ledger.checkPresent();
     }
 
     public Ledger ledger() {
@@ -98,6 +100,10 @@ public final class Spool {
 
     public Sweeper newSweeper() {
         return new Sweeper(context, payloads);
+    }
+
+    public Probe newProbe() {
+        return new Probe(context);
     }
 
     public Requester requester(User user, Requester.Judge judge) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,17 +39,17 @@ final class Store {
 
     /** Sorted. Leaves out temporary names, ours and those of NFS, which start with a dot. */
     List<String> names(Path directory) {
-        return allNames(directory).stream()
-                .filter(name -> !name.startsWith("."))
-                .toList();
+        List<String> names = allNames(directory);
+        names.removeIf(name -> name.startsWith("."));
+        return names;
     }
 
     /** Sorted; empty for a directory that does not exist. */
     List<String> allNames(Path directory) {
         try {
-            return disk.list(directory).stream().distinct().sorted().toList();
+            return new ArrayList<>(new TreeSet<>(disk.list(directory)));
         } catch (NoSuchFileException absent) {
-            return List.of();
+            return new ArrayList<>();
         } catch (IOException failure) {
             throw failed("list", directory, failure);
         }

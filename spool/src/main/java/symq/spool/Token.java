@@ -2,9 +2,11 @@ package symq.spool;
 
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 
 /** The one empty file in {@code head/}, named {@code SPOOL.EPOCH.NUMBER.ID} for the last entry. */
@@ -17,9 +19,14 @@ record Token(String spoolId, Link link) {
     }
 
     /** A listing taken during a rename may show two tokens or none, so this takes the later and looks again. */
-    static Token find(Store store, Layout layout, Ticker ticker) {
+    static Token find(Store store, Layout layout, Ticker ticker, @Nullable Token likely) {
         for (int look = 0; look < LOOKS; look++) {
-            Optional<Token> newest = store.names(layout.head()).stream()
+            List<String> names = store.names(layout.head());
+            // Every command and every step comes here, and mostly nothing has changed.
+            if (likely != null && names.equals(List.of(likely.name()))) {
+                return likely;
+            }
+            Optional<Token> newest = names.stream()
                     .flatMap(name -> parse(name).stream())
                     .max(Comparator.comparing(token -> token.link().position()));
             if (newest.isPresent()) {

@@ -118,6 +118,7 @@ class CommitTest {
             }
             return call.proceed();
         }));
+        steps.clear();
         spool.ledger().refresh();
         assertThat(steps).as("a reader forces a head before it trusts it").containsExactly("force head");
         steps.clear();

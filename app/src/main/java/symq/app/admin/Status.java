@@ -3,17 +3,17 @@ package symq.app.admin;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
 import symq.model.State;
 import symq.model.host.Pulse;
 import symq.spool.HostFiles;
 import symq.spool.Spool;
-import symq.spool.Startups.Role;
 import tools.jackson.databind.json.JsonMapper;
 
 @Command(
@@ -28,8 +28,6 @@ final class Status extends Subcommand {
     record Row(String host, List<String> roles, long pid, boolean alive, boolean stopped) {}
 
     record Document(long head, List<Row> daemons) {}
-
-    private record Seat(String host, Role role) {}
 
     private record Occupant(String host, Pulse.DaemonId daemon) {}
 
@@ -62,7 +60,7 @@ final class Status extends Subcommand {
             String condition = row.alive() ? "alive" : row.stopped() ? "stopped" : "silent";
             desk.say(layout.formatted(row.host(), String.join("+", row.roles()), row.pid(), condition));
         }
-        if (state.owner().uid() == desk.session().user().uid()) {
+        if (desk.controlsDaemons(state)) {
             desk.say(
                     "this host's logs are in " + desk.starter(spool).directory().path());
         }
@@ -70,15 +68,8 @@ final class Status extends Subcommand {
     }
 
     private static List<Row> rows(HostFiles files, Duration heartbeat) {
-        var pulses = new LinkedHashMap<Seat, Pulse>();
-        var hosts = new TreeSet<>(files.managers());
-        hosts.addAll(files.reporters());
-        for (String host : hosts) {
-            for (Role role : Role.values()) {
-                files.pulse(host, role).ifPresent(pulse -> pulses.put(new Seat(host, role), pulse));
-            }
-        }
-        Set<Seat> alive = Liveness.alive(pulses, seat -> files.pulse(seat.host(), seat.role()), heartbeat);
+        Map<Seat, Pulse> pulses = Seat.pulses(files);
+        Set<Seat> alive = Liveness.alive(pulses, seat -> seat.pulse(files), heartbeat);
         var rows = new LinkedHashMap<Occupant, Row>();
         pulses.forEach((seat, pulse) -> rows.merge(
                 new Occupant(seat.host(), pulse.daemon()),

@@ -7,6 +7,7 @@ import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.command.Failure;
+import symq.model.State;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
@@ -28,13 +29,20 @@ abstract class Subcommand {
         }
 
         Starter starter(Spool spool) {
-            if (spool.ledger().refresh().owner().uid() != session.user().uid()) {
+            State state = spool.ledger().refresh();
+            if (!controlsDaemons(state)) {
                 throw new Failure(
                         Failure.GENERAL,
-                        "only %s, who owns the spool, starts and stops its daemons"
-                                .formatted(spool.ledger().refresh().owner().name()));
+                        "only %s starts and stops this spool's daemons"
+                                .formatted(
+                                        state.shared() ? "root" : state.owner().name()));
             }
             return new Starter(session, address, spool);
+        }
+
+        /** Only root can run each job of a shared spool as its owner. */
+        boolean controlsDaemons(State state) {
+            return session.user().uid() == (state.shared() ? 0 : state.owner().uid());
         }
 
         /** Throws if the request is refused. */

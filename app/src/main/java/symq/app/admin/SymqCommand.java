@@ -39,6 +39,7 @@ import symq.spool.SpoolException;
             Apply.class,
             Config.class,
             Verify.class,
+            Doctor.class,
             Drain.class,
             Remove.class
         })

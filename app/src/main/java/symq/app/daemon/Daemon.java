@@ -123,7 +123,8 @@ public final class Daemon {
         var pulses = new HashMap<Role, Pulse>();
         roles.forEach(role -> spool.hostFiles().pulse(host, role).ifPresent(pulse -> pulses.put(role, pulse)));
         Duration heartbeat = spool.ledger().refresh().site().settings().heartbeat();
-        for (Role role : Liveness.beating(pulses, other -> spool.hostFiles().pulse(host, other), heartbeat)) {
+        for (Role role : Liveness.beating(pulses, other -> spool.hostFiles().pulse(host, other), heartbeat)
+                .keySet()) {
             Pulse.DaemonId other = requireNonNull(pulses.get(role)).daemon();
             throw new SpoolException(
                     "the host name %s is in use by a daemon on machine %s (pid %d); give this one another with SYMQ_HOST"

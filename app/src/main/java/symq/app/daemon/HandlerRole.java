@@ -49,7 +49,11 @@ final class HandlerRole {
         hardware = offered(Discovery.hardware(), options.overrides());
         var bell = new Doorbell(disk);
         bell.watch(spool.watchedByHandler(host));
-        workplace = LocalWorkplace.open(options.directory().attempts(), installation(), bell::ring);
+        boolean shared = spool.ledger().refresh().shared();
+        if (shared) {
+            options.directory().prepareShared();
+        }
+        workplace = LocalWorkplace.open(options.directory().attempts(shared), installation(), bell::ring);
         handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware);
         loop = new Loop("handler", bell, this::step);
     }

@@ -1,8 +1,12 @@
 package symq.app.daemon;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import symq.app.resident.Session;
 import symq.spool.Spool;
@@ -12,6 +16,8 @@ import symq.spool.disk.Failures;
 
 /** One host's local files for one spool: locks, logs and attempts. */
 public record HostDirectory(Path path) {
+    private static final String SHARED = "symq-shared";
+
     /** Named by the spool's id, so that a new spool at an old path inherits nothing. */
     public static HostDirectory of(Session session, Spool spool, String host) {
         try {
@@ -21,8 +27,25 @@ public record HostDirectory(Path path) {
         }
     }
 
-    public Path attempts() {
-        return path.resolve("attempts");
+    /** On a shared spool, beside root's private directory, since every job's owner must reach their own files in it. */
+    public Path attempts(boolean shared) {
+        Path base = requireNonNull(requireNonNull(path.getParent()).getParent());
+        return shared ? base.resolve(SHARED).resolve(path.getFileName()) : path.resolve("attempts");
+    }
+
+    /** Makes sure that the place for all users' attempts is root's, and not something that a user put there first. */
+    void prepareShared() {
+        Path place = requireNonNull(attempts(true).getParent());
+        try {
+            var _ = place.toFile().mkdir();
+            if (!Files.isDirectory(place, LinkOption.NOFOLLOW_LINKS)
+                    || !Files.getAttribute(place, "unix:uid").equals(0)) {
+                throw new SpoolException(place + " is not a directory of root's; remove it, or set SYMQ_LOCAL_DIR");
+            }
+            Files.setPosixFilePermissions(place, PosixFilePermissions.fromString("rwxr-xr-x"));
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
     }
 
     public Path log(Collection<Role> roles) {

@@ -34,7 +34,7 @@ public final class Liveness {
     public static <K> Set<K> alive(Map<K, Pulse> pulses, Function<K, Optional<Pulse>> readAgain, Duration heartbeat) {
         Map<K, Pulse> remote = new HashMap<>(pulses);
         remote.values().removeIf(Liveness::isLocal);
-        var alive = new HashSet<>(beating(remote, readAgain, heartbeat));
+        var alive = new HashSet<>(beating(remote, readAgain, heartbeat).keySet());
         pulses.forEach((key, pulse) -> {
             if (isLocal(pulse) && mayBeAlive(pulse)) {
                 alive.add(key);
@@ -43,19 +43,20 @@ public final class Liveness {
         return alive;
     }
 
-    /** Those of the pulses that are seen to move within a few heartbeats. */
-    static <K> Set<K> beating(Map<K, Pulse> pulses, Function<K, Optional<Pulse>> readAgain, Duration heartbeat) {
+    /** Those of the pulses that are seen to move within a few heartbeats, each with how far its clock is ahead of ours. */
+    public static <K> Map<K, Duration> beating(
+            Map<K, Pulse> pulses, Function<K, Optional<Pulse>> readAgain, Duration heartbeat) {
         Map<K, Pulse> watched = new HashMap<>(pulses);
         watched.values().removeIf(pulse -> !mayBeAlive(pulse));
-        var moved = new HashSet<K>();
+        var moved = new HashMap<K, Duration>();
         Duration deadline = Ticker.SYSTEM.elapsed().plus(heartbeat.multipliedBy(BEATS_TO_WATCH));
         while (!watched.isEmpty() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
             Ticker.SYSTEM.pause(POLL);
             watched.forEach((key, before) -> readAgain
                     .apply(key)
                     .filter(now -> !now.equals(before) && !now.stopped())
-                    .ifPresent(_ -> moved.add(key)));
-            watched.keySet().removeAll(moved);
+                    .ifPresent(now -> moved.put(key, Duration.between(Ticker.SYSTEM.now(), now.clock()))));
+            watched.keySet().removeAll(moved.keySet());
         }
         return moved;
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.site.Site;
 import symq.spool.Founding;
@@ -17,11 +18,15 @@ import symq.spool.Spool;
 import symq.spool.SpoolException;
 import symq.spool.SpoolGoneException;
 import symq.spool.Ticker;
+import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
+import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
 
 /** The spools that this JVM has opened. Keeping one open is what makes the next command quick. */
 public final class OpenSpools {
+    private static final boolean ROOT = idOf(Path.of("/proc/self"), "uid") == 0;
+
     private record Key(Path root, String host) {}
 
     private final Map<Key, Spool> open = new ConcurrentHashMap<>();
@@ -39,7 +44,7 @@ public final class OpenSpools {
                 open.remove(key, known);
             }
         }
-        Optional<Spool> fresh = Spool.open(place(address));
+        Optional<Spool> fresh = Spool.open(place(address, diskFor(address.root())));
         if (fresh.isEmpty() && address.siteWide()) {
             throw address.noSpool();
         }
@@ -53,14 +58,36 @@ public final class OpenSpools {
     /** Makes a personal spool if there is none. */
     public Spool openOrCreate(Address address, User user) {
         return open(address).orElseGet(() -> {
-            var _ = create(address, new Founding(user, false, Site.unconfigured()));
+            var _ = createPersonal(address, user, Site.unconfigured());
             return require(address);
         });
     }
 
     /** False if there is a spool already. */
-    public boolean create(Address address, Founding founding) {
-        Path parent = requireNonNullElse(address.root().getParent(), address.root());
+    public boolean createPersonal(Address address, User user, Site site) {
+        if (address.siteWide()) {
+            throw new SpoolException(
+                    "%s names a spool for all users; make it with --shared, or name your own in SYMQ_SPOOL"
+                            .formatted(Address.SITE_FILE));
+        }
+        makeParent(address.root());
+        return new Founding(user, false, site).create(place(address, new RealDisk(address.root())));
+    }
+
+    /** False if there is a spool already. */
+    public boolean createShared(Address address, Account owner, Site site) {
+        Path root = address.root();
+        makeParent(root);
+        Disk disk = new RealDisk(root);
+        if (ROOT) {
+            handOver(root, owner);
+            disk = new OwnersDisk(disk, owner.user().uid(), owner.gid());
+        }
+        return new Founding(owner.user(), true, site).create(place(address, disk));
+    }
+
+    private static void makeParent(Path root) {
+        Path parent = requireNonNullElse(root.getParent(), root);
         try {
             Files.createDirectories(parent);
         } catch (IOException failure) {
@@ -69,10 +96,40 @@ public final class OpenSpools {
                             .formatted(parent, Failures.reason(failure)),
                     failure);
         }
-        return founding.create(place(address));
     }
 
-    private Spool.Place place(Address address) {
-        return new Spool.Place(address.root(), address.host(), new RealDisk(address.root()), Ticker.SYSTEM, random);
+    /** Gives the owner a new or empty directory, which in a place like /srv only root can. */
+    private static void handOver(Path root, Account owner) {
+        boolean made = root.toFile().mkdir();
+        try (Stream<Path> files = Files.list(root)) {
+            if (files.allMatch(file -> file.endsWith("lost+found"))) {
+                Files.setAttribute(root, "unix:uid", owner.user().uid());
+                Files.setAttribute(root, "unix:gid", owner.gid());
+            }
+        } catch (IOException squashed) {
+            // Root has no rights on this filesystem, so the owner must make it, or have it already.
+            if (made) {
+                root.toFile().delete();
+            }
+        }
+    }
+
+    private Spool.Place place(Address address, Disk disk) {
+        return new Spool.Place(address.root(), address.host(), disk, Ticker.SYSTEM, random);
+    }
+
+    /** Root takes the rights of whoever owns the spool. */
+    private static Disk diskFor(Path root) {
+        var disk = new RealDisk(root);
+        int uid = ROOT ? idOf(root, "uid") : 0;
+        return uid > 0 ? new OwnersDisk(disk, uid, idOf(root, "gid")) : disk;
+    }
+
+    private static int idOf(Path file, String kind) {
+        try {
+            return (int) Files.getAttribute(file, "unix:" + kind);
+        } catch (IOException absent) {
+            return -1;
+        }
     }
 }

@@ -10,9 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
@@ -20,6 +22,11 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import symq.model.job.Job;
+import symq.spool.Ledger;
+import symq.spool.Spool;
+import symq.spool.Ticker;
+import symq.spool.disk.RealDisk;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -167,6 +174,19 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
 
     void awaitEmptyQueue() {
         await(() -> ok("qstat").isEmpty());
+    }
+
+    /** By id, read from the spool, for what no command shows. */
+    Map<String, Job> finishedJobs() {
+        Path directory = Path.of(environment.get("SYMQ_SPOOL"));
+        Ledger ledger = Spool.open(
+                        new Spool.Place(directory, "test", new RealDisk(directory), Ticker.SYSTEM, new Random()))
+                .orElseThrow()
+                .ledger();
+        String site = ledger.refresh().site().name();
+        var jobs = new HashMap<String, Job>();
+        ledger.forEachFinished(job -> jobs.put(job.id().on(site), job));
+        return jobs;
     }
 
     long daemonPid(String host, String role) {

@@ -64,9 +64,7 @@ public final class Admission {
     }
 
     static boolean isOperator(State state, User user) {
-        return user.uid() == 0
-                || user.uid() == state.owner().uid()
-                || state.site().operators().contains(user.name());
+        return state.mayWrite(user) || state.site().operators().contains(user.name());
     }
 
     private static Decision asOperator(State state, User sender, Supplier<Decision> decision) {

@@ -69,7 +69,8 @@ public final class Manager {
             dueSince.clear();
             return new Step(false, peers.untilNextBeat(settings));
         }
-        return work(spool.ledger().refresh());
+        // The commit looks at the head itself.
+        return work(spool.ledger().known());
     }
 
     /** Whether it is among the few that work, as opposed to standing by. Any thread may ask. */
@@ -101,7 +102,7 @@ public final class Manager {
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
-        State after = spool.ledger().advanceTo(spool.ledger().link());
+        State after = spool.ledger().known();
         steward.republish(after, news);
         boolean moved = !after.position().equals(seen);
         seen = after.position();

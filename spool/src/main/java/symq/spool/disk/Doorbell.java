@@ -26,13 +26,15 @@ public final class Doorbell implements AutoCloseable {
     private static final Duration SLOWEST = Duration.ofMillis(100);
 
     private final Semaphore rings = new Semaphore(0);
-    private final boolean local;
+    /** Whether file events tell of every change, so that there is no need to poll. */
+    private volatile boolean complete;
+
     private volatile boolean watching;
     private volatile @Nullable WatchService events;
     private Duration interval = QUICKEST;
 
     public Doorbell(RealDisk disk) {
-        local = disk.isLocal();
+        complete = disk.isLocal();
     }
 
     private void sleep(Duration atMost) {
@@ -52,7 +54,9 @@ public final class Doorbell implements AutoCloseable {
             WatchService service = directories.getFirst().getFileSystem().newWatchService();
             events = service;
             for (Path directory : directories) {
-                directory.register(service, StandardWatchEventKinds.ENTRY_CREATE);
+                if (!register(directory, service)) {
+                    complete = false;
+                }
             }
             Thread.ofPlatform().daemon().name("doorbell").start(() -> relay(service));
         } catch (IOException failure) {
@@ -69,19 +73,31 @@ public final class Doorbell implements AutoCloseable {
     public void await(boolean foundWork, Duration atMost) {
         Duration slower = interval.multipliedBy(5).dividedBy(4);
         interval = foundWork ? QUICKEST : Collections.min(List.of(slower, SLOWEST));
-        sleep(!watching || (local && events != null) ? atMost : Collections.min(List.of(interval, atMost)));
+        sleep(!watching || complete ? atMost : Collections.min(List.of(interval, atMost)));
     }
 
     @Override
     public void close() {
         WatchService service = events;
         events = null;
+        complete = false;
         try {
             if (service != null) {
                 service.close();
             }
         } catch (IOException failure) {
             LOG.debug("cannot close the file watch", failure);
+        }
+    }
+
+    /** A squashed root may not watch the inbox, and still gains from watching the rest. */
+    private static boolean register(Path directory, WatchService service) {
+        try {
+            directory.register(service, StandardWatchEventKinds.ENTRY_CREATE);
+            return true;
+        } catch (IOException failure) {
+            LOG.info("no file events from {}, so polling: {}", directory, Failures.reason(failure));
+            return false;
         }
     }
 

@@ -24,7 +24,22 @@ final class Libc {
     private static final MethodHandle CLOSE = link("close", FunctionDescriptor.ofVoid(INT));
     private static final MethodHandle FADVISE = link("posix_fadvise", FunctionDescriptor.ofVoid(INT, LONG, LONG, INT));
 
+    private static final MethodHandle SET_UID = link("setfsuid", FunctionDescriptor.of(INT, INT));
+    private static final MethodHandle SET_GID = link("setfsgid", FunctionDescriptor.of(INT, INT));
+
     private Libc() {}
+
+    /** Sets whose rights this thread alone has on files, and says whether that worked. */
+    static boolean setFileRights(int uid, int gid) {
+        try {
+            // Each returns the earlier value and no error, so only a second call tells.
+            int _ = (int) SET_GID.invokeExact(gid);
+            int _ = (int) SET_UID.invokeExact(uid);
+            return (int) SET_GID.invokeExact(gid) == gid && (int) SET_UID.invokeExact(uid) == uid;
+        } catch (Throwable impossible) {
+            throw new LinkageError("setfsuid", impossible);
+        }
+    }
 
     /** A descriptor, or -1. */
     static int open(Path path, int flags) {

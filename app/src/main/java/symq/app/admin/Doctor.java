@@ -1,0 +1,44 @@
+package symq.app.admin;
+
+import java.util.ArrayList;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import symq.app.doctor.FilesystemChecks;
+import symq.app.doctor.Finding;
+import symq.app.doctor.HostChecks;
+import symq.app.doctor.PeerChecks;
+import symq.model.State;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+
+@Command(
+        name = "doctor",
+        description =
+                "Test this host, the spool's filesystem and the other hosts' clocks, and say what to fix. Exits 1 if jobs cannot run safely.",
+        footer = {"  symq doctor     run it on each host"})
+final class Doctor extends Subcommand {
+    @Override
+    int run(Desk desk) {
+        var findings = new ArrayList<Finding>();
+        State state = State.EMPTY;
+        try {
+            Spool spool = desk.spool();
+            state = spool.ledger().refresh();
+            findings.add(new Finding(
+                    Finding.Level.OK,
+                    "spool",
+                    "%s, at entry %d".formatted(spool.root(), state.position().number())));
+            findings.addAll(
+                    FilesystemChecks.of(spool, state.mayWrite(desk.session().user())));
+            findings.addAll(PeerChecks.of(spool, state));
+        } catch (SpoolException unusable) {
+            findings.add(new Finding(Finding.Level.FAIL, "spool", String.valueOf(unusable.getMessage())));
+        }
+        findings.addAll(HostChecks.of(desk.session(), desk.address().host(), state));
+        for (Finding finding : findings) {
+            desk.say("%-4s  %-11s  %s"
+                    .formatted(finding.level().name().toLowerCase(Locale.ROOT), finding.topic(), finding.text()));
+        }
+        return findings.stream().anyMatch(finding -> finding.level() == Finding.Level.FAIL) ? 1 : 0;
+    }
+}

@@ -1,0 +1,29 @@
+package symq.app.daemon;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import symq.model.host.Pulse;
+import symq.spool.HostFiles;
+import symq.spool.Startups.Role;
+
+/** One role on one host, which one daemon at a time may fill. */
+public record Seat(String host, Role role) {
+    /** The last pulse of every seat that has ever been filled, by host. */
+    public static Map<Seat, Pulse> pulses(HostFiles files) {
+        var hosts = new TreeSet<>(files.managers());
+        hosts.addAll(files.reporters());
+        var pulses = new LinkedHashMap<Seat, Pulse>();
+        for (String host : hosts) {
+            for (Role role : Role.values()) {
+                files.pulse(host, role).ifPresent(pulse -> pulses.put(new Seat(host, role), pulse));
+            }
+        }
+        return pulses;
+    }
+
+    public Optional<Pulse> pulse(HostFiles files) {
+        return files.pulse(host, role);
+    }
+}

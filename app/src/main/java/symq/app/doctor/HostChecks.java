@@ -1,0 +1,88 @@
+package symq.app.doctor;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import symq.app.doctor.Finding.Level;
+import symq.app.resident.Build;
+import symq.app.resident.Session;
+import symq.handler.Discovery;
+import symq.model.State;
+import symq.model.site.Hardware;
+import symq.spool.disk.RealDisk;
+
+/** Whether this machine can run jobs. */
+public final class HostChecks {
+    private HostChecks() {}
+
+    public static List<Finding> of(Session session, String host, State state) {
+        var findings = new ArrayList<Finding>();
+        Hardware found = Discovery.hardware();
+        int offered = state.machine().processorsOn(host);
+        findings.add(Finding.of(
+                offered <= found.processors(),
+                Level.NOTE,
+                "hardware",
+                "%d CPU(s), %d MiB and %d GPU(s) can be used here"
+                        .formatted(
+                                found.processors(),
+                                found.memoryBytes() >> 20,
+                                found.gpus().size()),
+                "the site gives %s %d processors, so its jobs share CPUs and are not bound".formatted(host, offered)));
+        findings.addAll(localDirectory(session));
+        Path shepherd = Build.home().resolve("libexec/symq-shepherd");
+        if (!Files.isExecutable(shepherd)) {
+            findings.add(
+                    new Finding(Level.FAIL, "shepherd", "cannot run " + shepherd + "; build or install symq again"));
+        } else if (state.shared()) {
+            closedOnTheWayTo(shepherd)
+                    .ifPresent(closed -> findings.add(new Finding(
+                            Level.FAIL,
+                            "shepherd",
+                            "other users' jobs cannot enter " + closed + "; install symq where all can read it")));
+        }
+        findings.add(new Finding(
+                Level.NOTE,
+                "cgroups",
+                (Files.exists(Path.of("/sys/fs/cgroup/cgroup.controllers"))
+                                ? "version 2"
+                                : Files.exists(Path.of("/sys/fs/cgroup/memory")) ? "version 1" : "none")
+                        + "; jobs are followed by their process trees, and memory is allotted but not enforced"));
+        return findings;
+    }
+
+    private static List<Finding> localDirectory(Session session) {
+        try {
+            Path local = session.localDirectory();
+            var disk = new RealDisk(local);
+            return List.of(
+                    Finding.of(
+                            !disk.type().matches("nfs.*|fuse.*|cifs|smb.*|ceph|lustre|gpfs"),
+                            Level.FAIL,
+                            "local files",
+                            local + " is on " + disk.type(),
+                            "it must not be shared between machines, so name a local disk in SYMQ_LOCAL_DIR"),
+                    FilesystemChecks.space("local files", local));
+        } catch (IOException unusable) {
+            return List.of(new Finding(Level.FAIL, "local files", String.valueOf(unusable.getMessage())));
+        }
+    }
+
+    private static Optional<Path> closedOnTheWayTo(Path program) {
+        return Stream.iterate(program, Objects::nonNull, Path::getParent)
+                .filter(path -> {
+                    try {
+                        return !Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_EXECUTE);
+                    } catch (IOException unreadable) {
+                        return true;
+                    }
+                })
+                .findFirst();
+    }
+}

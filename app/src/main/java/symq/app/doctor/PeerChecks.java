@@ -1,0 +1,95 @@
+package symq.app.doctor;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
+import symq.app.doctor.Finding.Level;
+import symq.model.State;
+import symq.model.host.Pulse;
+import symq.model.site.Host;
+import symq.spool.HostFiles;
+import symq.spool.Spool;
+import symq.spool.Startups;
+
+/** Watches every daemon's heartbeat from this host: who can be heard, and whose clock is off. */
+public final class PeerChecks {
+    /** Well above the time that a heartbeat takes to arrive. */
+    private static final Duration NOTABLE_SKEW = Duration.ofSeconds(5);
+
+    private PeerChecks() {}
+
+    public static List<Finding> of(Spool spool, State state) {
+        HostFiles files = spool.hostFiles();
+        Map<Seat, Pulse> pulses = Seat.pulses(files);
+        Map<Seat, Duration> ahead = Liveness.beating(
+                pulses, seat -> seat.pulse(files), state.site().settings().heartbeat());
+        var findings = new ArrayList<Finding>();
+        long managers = ahead.keySet().stream()
+                .filter(seat -> seat.role() == Startups.Role.MANAGER)
+                .count();
+        findings.add(Finding.of(
+                managers > 0,
+                Level.FAIL,
+                "daemons",
+                "%d manager(s) and %d handler(s) can be heard".formatted(managers, ahead.size() - managers),
+                "no job starts without a manager; run symq start"));
+        pulses.forEach((seat, pulse) -> {
+            if (!pulse.stopped() && !ahead.containsKey(seat)) {
+                findings.add(new Finding(
+                        Level.WARN,
+                        "daemons",
+                        "the %s of %s is silent; run symq start there, or symq remove %2$s"
+                                .formatted(seat.role().word(), seat.host())));
+            }
+        });
+        findings.addAll(hosts(state));
+        findings.addAll(clocks(ahead));
+        return findings;
+    }
+
+    private static List<Finding> hosts(State state) {
+        var findings = new ArrayList<Finding>();
+        for (String name : state.machine().hosts()) {
+            Host host = state.host(name).orElse(null);
+            if (host == null) {
+                findings.add(new Finding(
+                        Level.WARN, "hosts", name + " has fields and has never started; run symq start there"));
+            } else if (host.offline() != null) {
+                findings.add(new Finding(
+                        Level.WARN,
+                        "hosts",
+                        "%s is offline (%s); pbsnodes -r %1$s clears that".formatted(name, host.offline())));
+            }
+        }
+        return findings;
+    }
+
+    private static List<Finding> clocks(Map<Seat, Duration> ahead) {
+        var skewed = new TreeMap<String, Duration>();
+        ahead.forEach((seat, skew) -> {
+            if (skew.abs().compareTo(NOTABLE_SKEW) >= 0) {
+                skewed.put(seat.host(), skew);
+            }
+        });
+        if (skewed.isEmpty()) {
+            return ahead.isEmpty()
+                    ? List.of()
+                    : List.of(new Finding(
+                            Level.OK, "clocks", "no skew of %d s or more".formatted(NOTABLE_SKEW.toSeconds())));
+        }
+        return skewed.entrySet().stream()
+                .map(host -> new Finding(
+                        Level.WARN,
+                        "clocks",
+                        "clock skew: %s is %d s %s this host, which shifts qsub -a and the times in qstat; run NTP"
+                                .formatted(
+                                        host.getKey(),
+                                        host.getValue().abs().plusMillis(500).toSeconds(),
+                                        host.getValue().isNegative() ? "behind" : "ahead of")))
+                .toList();
+    }
+}
