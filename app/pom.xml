@@ -47,6 +47,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- The simulation needs continuations, and runs long enough to repay the optimising JIT. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--enable-native-access=ALL-UNNAMED --add-exports java.base/jdk.internal.vm=ALL-UNNAMED -XX:+UseParallelGC</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>

@@ -1,0 +1,123 @@
+package symq.app.sim;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.app.sim.Scheduler.MILLISECOND;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import symq.handler.Claim;
+import symq.handler.Workplace;
+import symq.model.Position;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Usage;
+
+/** One boot of a host. A job is a timer: its command is its length in microseconds. It outlives handlers. */
+final class FakeWorkplace implements Workplace {
+    static final int KILLED = 271;
+
+    private final World world;
+    private final String host;
+    private final String incarnation;
+    private final Map<AttemptId, Status> attempts = new LinkedHashMap<>();
+    private final Set<AttemptId> dying = new HashSet<>();
+    private Position obeyed = Position.NONE;
+    long runs;
+
+    FakeWorkplace(World world, String host) {
+        this.world = world;
+        this.host = host;
+        incarnation = Long.toHexString(world.random.nextLong());
+    }
+
+    /** The status with which an attempt ends if it is left alone. */
+    static int statusOf(AttemptId attempt) {
+        return (int) (attempt.job().number() * 7 + attempt.number()) % 200;
+    }
+
+    void powerOff() {
+        List.copyOf(attempts.keySet()).forEach(attempt -> end(attempt, null));
+    }
+
+    @Override
+    public String incarnation() {
+        return incarnation;
+    }
+
+    @Override
+    public long run() {
+        return runs;
+    }
+
+    @Override
+    public Position obeyed() {
+        return obeyed;
+    }
+
+    @Override
+    public void recordObeyed(Position position) {
+        obeyed = position;
+    }
+
+    @Override
+    public Claim claimOf(Orders.Order order) {
+        return Claim.of(order, host);
+    }
+
+    @Override
+    public Map<AttemptId, Status> attempts() {
+        return new LinkedHashMap<>(attempts);
+    }
+
+    @Override
+    public void launch(Orders orders, Orders.Order order, Payload payload) {
+        AttemptId attempt = order.attempt();
+        if (attempts.containsKey(attempt)) {
+            return;
+        }
+        if (world.strikes(Trouble.FAILED_LAUNCH, 0.1)) {
+            fence(attempt, new PartEnd.LaunchFailed("simulated", world.random.nextBoolean()));
+            return;
+        }
+        attempts.put(attempt, new Live(claimOf(order), 1, Usage.NONE));
+        world.referee.launched(host, order);
+        long length =
+                Long.parseLong(((Payload.Command) payload.program()).words().getFirst());
+        world.scheduler.after(length, () -> end(attempt, statusOf(attempt)));
+    }
+
+    @Override
+    public void fence(AttemptId attempt, PartEnd end) {
+        attempts.putIfAbsent(attempt, new Over(end));
+    }
+
+    @Override
+    public void signal(AttemptId attempt, List<Integer> signals) {}
+
+    @Override
+    public void kill(AttemptId attempt, Duration delay) {
+        if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
+            world.referee.killed(attempt);
+            world.scheduler.after(world.upTo(delay.toMillis() * MILLISECOND), () -> end(attempt, KILLED));
+        }
+    }
+
+    @Override
+    public void forget(AttemptId attempt) {
+        assertThat(attempts.remove(attempt)).as("forgot a live attempt").isInstanceOf(Over.class);
+    }
+
+    private void end(AttemptId attempt, Integer status) {
+        if (attempts.get(attempt) instanceof Live) {
+            attempts.put(attempt, new Over(new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1)));
+            world.referee.ended(attempt, status);
+        }
+    }
+}

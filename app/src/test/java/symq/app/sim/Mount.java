@@ -1,0 +1,153 @@
+package symq.app.sim;
+
+import static symq.app.sim.Scheduler.MILLISECOND;
+import static symq.app.sim.Scheduler.SECOND;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import symq.model.User;
+
+/** One process's view of the server, with all that NFS is known to do. Other processes run during every call. */
+final class Mount extends PlainMount {
+    private final World world;
+    private final Map<Path, List<String>> listings = new HashMap<>();
+    private final Map<Path, byte[]> contents = new HashMap<>();
+    private final Set<Path> absences = new HashSet<>();
+
+    Mount(World world, User user) {
+        super(world.server, user);
+        this.world = world;
+    }
+
+    @Override
+    public List<String> list(Path directory) throws IOException {
+        refresh(directory);
+        List<String> now = super.list(directory);
+        List<String> before = listings.getOrDefault(directory, now);
+        if (world.strikes(Trouble.STALE_LISTING, 0.1)) {
+            return switch (world.random.nextInt(3)) {
+                case 0 -> before;
+                case 1 -> Stream.concat(before.stream(), now.stream()).toList();
+                default -> now.stream().filter(before::contains).toList();
+            };
+        }
+        listings.put(directory, now);
+        return now;
+    }
+
+    @Override
+    public void refresh(Path directory) {
+        travel();
+        absences.removeIf(file -> file.getParent().equals(directory));
+    }
+
+    @Override
+    public byte[] read(Path file) throws IOException {
+        travel();
+        if (absences.contains(file)) {
+            throw new Server.Absent(file);
+        }
+        byte[] before = contents.get(file);
+        try {
+            byte[] now = super.read(file);
+            if (before != null && !Arrays.equals(before, now)) {
+                if (world.strikes(Trouble.VANISHING_NAME, 0.05)) {
+                    throw new Server.Absent(file);
+                }
+                if (world.strikes(Trouble.STALE_CONTENT, 0.1)) {
+                    return before;
+                }
+            }
+            contents.put(file, now);
+            return now;
+        } catch (NoSuchFileException absent) {
+            absences.add(file);
+            throw absent;
+        }
+    }
+
+    @Override
+    public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
+        travel();
+        super.create(file, content, mode, force);
+    }
+
+    @Override
+    public void rename(Path from, Path to) throws IOException {
+        travel();
+        absences.remove(to);
+        contents.remove(to);
+        if (world.strikes(Trouble.LATE_RENAME, 0.03)) {
+            // A power loss empties the server's queues.
+            long outages = world.outages;
+            world.scheduler.after(world.upTo(2 * SECOND), () -> {
+                try {
+                    if (world.outages == outages) {
+                        server.rename(from, to);
+                    }
+                } catch (IOException tooLate) {
+                    // Its sender has long since been told that it failed.
+                }
+            });
+            throw new IOException("Input/output error");
+        }
+        super.rename(from, to);
+        world.renamed(to);
+        travel();
+        if (world.strikes(Trouble.LOST_REPLY, 0.05)) {
+            throw new Server.Absent(from);
+        }
+    }
+
+    @Override
+    public void delete(Path path) throws IOException {
+        travel();
+        super.delete(path);
+    }
+
+    @Override
+    public void truncate(Path file) throws IOException {
+        travel();
+        super.truncate(file);
+    }
+
+    @Override
+    public void makeDirectory(Path directory, int mode) throws IOException {
+        travel();
+        super.makeDirectory(directory, mode);
+    }
+
+    @Override
+    public void force(Path directory) throws IOException {
+        travel();
+        server.find(directory).undo.clear();
+    }
+
+    @Override
+    public Dropped readDropped(Path file, int mode, int maxBytes) throws IOException {
+        travel();
+        Dropped dropped = super.readDropped(file, mode, maxBytes);
+        // Long enough, now and then, for the request to be served by another manager and forgotten.
+        if (world.strikes(Trouble.STALLED_CALL, 0.1)) {
+            world.scheduler.sleep(world.upTo(45 * SECOND));
+        }
+        return dropped;
+    }
+
+    private void travel() {
+        boolean stalls = world.strikes(Trouble.STALLED_CALL, 0.001);
+        world.scheduler.sleep(stalls ? world.upTo(10 * SECOND) : 50 + world.random.nextLong(2 * MILLISECOND));
+        while (server.stalledUntil > world.scheduler.now()) {
+            world.scheduler.sleep(
+                    server.stalledUntil - world.scheduler.now() + world.random.nextLong(20 * MILLISECOND));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package symq.app.sim;
+
+import static symq.app.sim.Scheduler.SECOND;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.request.Answer;
+import symq.model.request.Request;
+import symq.model.site.Host;
+import symq.planner.admission.Admission;
+import symq.spool.Letter;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+
+/** Commands, each a process that opens the spool, asks once and tells the referee what it was told. */
+final class Users {
+    private static final User ANN = new User(1000, "ann");
+
+    private final World world;
+    private final List<JobId> known = new ArrayList<>();
+    private int submissions;
+
+    Users(World world) {
+        this.world = world;
+    }
+
+    void act() {
+        Node node = world.any(world.nodes);
+        if (known.isEmpty() || world.random.nextInt(5) > 0) {
+            run(node, this::submit);
+        } else {
+            JobId job = known.get(Math.max(0, known.size() - 1 - world.random.nextInt(4)));
+            run(node, (spool, user) -> delete(spool, user, job));
+        }
+    }
+
+    /** What an operator does once the trouble is over. */
+    void bringHostsOnLine(State state) {
+        for (Host host : state.hosts()) {
+            if (host.offline() != null) {
+                run(
+                        world.nodes.getFirst(),
+                        (spool, _) -> send(
+                                spool, World.SERVICE, new Letter.Change(new Request.SetOffline(host.name(), null))));
+            }
+        }
+    }
+
+    /** The service commits for itself, and Ann goes through the inbox. */
+    private void run(Node node, BiConsumer<Spool, User> command) {
+        User user = world.random.nextBoolean() ? World.SERVICE : ANN;
+        world.commands.add(world.scheduler.spawn(() -> {
+            try {
+                command.accept(world.open(node.name, user, node), user);
+            } catch (SpoolException failure) {
+                world.referee.tolerate(failure);
+            }
+        }));
+    }
+
+    private void submit(Spool spool, User user) {
+        String name = "job" + submissions++;
+        var spec = new JobSpec(
+                name,
+                null,
+                resources(),
+                new Output("/o", "/e", Output.Join.NONE, 077),
+                new JobSpec.Origin("login", "/"),
+                JobSpec.Labels.NONE,
+                0,
+                world.random.nextInt(3) > 0,
+                null);
+        var payload = new Payload(
+                new Payload.Command(List.of(Long.toString(world.upTo(8 * SECOND)))), null, Map.of(), List.of());
+        try {
+            JobId id = send(spool, user, new Letter.Submission(spec, false, payload))
+                    .job();
+            if (id == null) {
+                world.referee.refused(name);
+            } else {
+                known.add(id);
+                world.referee.accepted(name, id);
+            }
+        } catch (OutcomeUnknownException unknown) {
+            world.referee.tolerate(unknown);
+        } catch (SpoolException failure) {
+            world.referee.tolerate(failure);
+            world.referee.refused(name);
+        }
+    }
+
+    private void delete(Spool spool, User user, JobId job) {
+        if (send(spool, user, new Letter.Change(new Request.Delete(List.of(job), false)))
+                .refusals()
+                .isEmpty()) {
+            world.referee.deleted(job);
+        }
+    }
+
+    private static Answer send(Spool spool, User user, Letter letter) {
+        return spool.requester(user, Admission::decide).send(letter);
+    }
+
+    private Resources resources() {
+        int hosts = world.random.nextInt(4) == 0 ? 2 : 1;
+        List<Chunk> chunks = List.of(Chunk.of(hosts, 1 + world.random.nextInt(2)));
+        return new Resources(chunks, Resources.Arrangement.SCATTER, Resources.Sharing.SHARED, true, null, null, 0, 0);
+    }
+}

@@ -1,0 +1,80 @@
+package symq.app.sim;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import symq.model.User;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.Ticker;
+
+/** What all parts of one run share. Everything follows from the seed. */
+final class World {
+    static final Path ROOT = Path.of("/spool");
+    static final User SERVICE = new User(900, "symq");
+
+    final Scheduler scheduler = new Scheduler();
+    final Server server = new Server();
+    final SplittableRandom random;
+    final Set<Trouble> enabled = EnumSet.noneOf(Trouble.class);
+    final Map<Trouble, Integer> struck = new TreeMap<>();
+    final List<Node> nodes = new ArrayList<>();
+    final List<Scheduler.Task> commands = new ArrayList<>();
+    final Referee referee = new Referee(this);
+    /** Told of each move of the token, the moment at which a fault does most harm. */
+    Runnable onCommit = () -> {};
+
+    long outages;
+
+    World(long seed) {
+        random = new SplittableRandom(seed);
+    }
+
+    boolean strikes(Trouble trouble, double chance) {
+        boolean strikes = enabled.contains(trouble) && random.nextDouble() < chance;
+        if (strikes) {
+            struck.merge(trouble, 1, Integer::sum);
+        }
+        return strikes;
+    }
+
+    /** Short lengths are the more likely. */
+    long upTo(long most) {
+        return 1 + (long) (most * Math.pow(random.nextDouble(), 2));
+    }
+
+    <T> T any(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    void renamed(Path to) {
+        if (to.getParent().endsWith("head")) {
+            onCommit.run();
+        }
+    }
+
+    Spool.Place place(String host, User user, Ticker ticker) {
+        return new Spool.Place(ROOT, host, new Mount(this, user), ticker, random.split());
+    }
+
+    /** For a running task. Tries until the spool can be opened. */
+    Spool open(String host, User user, Ticker ticker) {
+        while (true) {
+            try {
+                Optional<Spool> spool = Spool.open(place(host, user, ticker));
+                if (spool.isPresent()) {
+                    return spool.get();
+                }
+            } catch (SpoolException notYet) {
+                referee.tolerate(notYet);
+            }
+            scheduler.sleep(100 * Scheduler.MILLISECOND);
+        }
+    }
+}
