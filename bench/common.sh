@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Sourced by the scripts here. MOUNTS lists mount points of one shared filesystem, one for each simulated host.
+set -euo pipefail
+
+if [[ -z ${MOUNTS-} ]]; then
+  echo "${0##*/}: set MOUNTS to three mounts of one shared filesystem (or to one local directory, three times)" >&2
+  exit 2
+fi
+read -ra mounts <<<"$MOUNTS"
+PATH=$(cd "$(dirname "$0")/.." && pwd)/app/target/symq/bin:$PATH
+work=$(mktemp -d)
+export SYMQ_LOCAL_DIR=$work
+spool=spool.${work##*.}
+cd "$work"
+
+# on N NAME COMMAND...: runs it as host NAME, through mount N.
+on() {
+  SYMQ_SPOOL=${mounts[$1]}/$spool SYMQ_HOST=$2 "${@:3}"
+}
+
+fail() {
+  echo "${0##*/}: $1" >&2
+  tail -n 15 "$work"/symq-*/*/*.log >&2
+  exit 1
+}
+
+# Ends what this script started, which is whatever has inherited its local directory.
+clean_up() {
+  local environment
+  export -n SYMQ_LOCAL_DIR
+  while read -r environment; do
+    environment=${environment%/environ}
+    kill -KILL "${environment#/proc/}" 2>/dev/null || :
+  done < <(grep -lszxF "SYMQ_LOCAL_DIR=$work" /proc/[0-9]*/environ)
+  rm -rf "${mounts[0]:?}/$spool" "$work" || :
+}
+trap clean_up EXIT
