@@ -12,6 +12,7 @@
 enum frame_type {
     GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
     READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
+    RELAY = 'R',
 };
 
 struct buffer {

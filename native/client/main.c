@@ -71,6 +71,18 @@ static void hang_up(int connection, struct command *command) {
     command->own_jvm = 0;
 }
 
+/* The relay keeps this command's name, for its messages. */
+static _Noreturn void become_relay(const struct place *place, char **arguments) {
+    char *relay = format("%s/libexec/symq-relay", place->root);
+    struct buffer words = {0};
+    append(&words, &program_invocation_short_name, sizeof(char *));
+    do append(&words, arguments, sizeof *arguments);
+    while (*arguments++);
+    execv(relay, (char **)words.bytes);
+    complain("cannot run %s: %s", relay, strerror(errno));
+    exit(1);
+}
+
 /* Returns only if the command did not finish: whether it may have begun. */
 static bool converse(int connection, struct command *command) {
     static struct buffer call;
@@ -88,6 +100,9 @@ static bool converse(int connection, struct command *command) {
         case EXEC:
             hang_up(connection, command);
             become_jvm(&command->place, take_list(&call), false);
+        case RELAY:
+            hang_up(connection, command);
+            become_relay(&command->place, take_list(&call));
         case EXIT: {
             int status = (int)take_number(&call);
             exit(status == 0 && command->write_failed ? 1 : status);

@@ -34,7 +34,8 @@ static void shepherd(struct control *control, int record_fd, struct record *reco
 
     control->owner = spec_number(&spec, "uid");
     watch_job(&spec, control, record_fd, record);
-    record->state = read(failures[0], &record->failure, sizeof record->failure) > 0 ? FAILED : EXITED;
+    record->state = spec_text(&spec, "program") ? EXITED : RELEASED;
+    if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
 }
 
 int run_attempt(int started) {

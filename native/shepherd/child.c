@@ -23,10 +23,13 @@ static _Noreturn void fail(const char *step, const char *subject) {
     _exit(write(failures, &failure, sizeof failure) < 0 ? 126 : 127);
 }
 
-static void reset_signals(void) {
+static void reset_signal_actions(void) {
     /* All zeros is SIG_DFL. The raw call also reaches the two signals that libc keeps for itself. */
     static const uint64_t by_default[8];
     for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, by_default, NULL, NSIG / 8);
+}
+
+static void unblock_signals(void) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -95,16 +98,33 @@ _Noreturn void start_job(const struct spec *spec, int failure_pipe) {
     if (mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
     if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
 
-    reset_signals();
+    bool has_program = spec_text(spec, "program") != NULL;
+    reset_signal_actions();
+    if (has_program) unblock_signals();
     write_files(spec);
     umask(spec_number(spec, "umask"));
     bind_cpus(spec_list(spec, "cpu"));
+    if (!has_program) _exit(0);
     if (chdir(directory) != 0) fail("directory", directory);
     open_streams(spec);
 
     environ = spec_list(spec, "env");
     execvp(spec_text(spec, "program"), spec_list(spec, "arg"));
     fail("exec", spec_text(spec, "program"));
+}
+
+/* The relay keeps the shepherd's blocked signals. The attempt's first child has shown that these steps work. */
+_Noreturn void start_relay(const struct spec *spec, int task) {
+    failures = -1;
+    setsid();
+    const char *user = spec_text(spec, "user");
+    if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), user)) fail("owner", user);
+    reset_signal_actions();
+    bind_cpus(spec_list(spec, "cpu"));
+    dup2(task, STDIN_FILENO);
+    char *relay = spec_text(spec, "relay");
+    execve(relay, (char *[]){relay, "--serve", NULL}, spec_list(spec, "env"));
+    fail("exec", relay);
 }
 
 /*

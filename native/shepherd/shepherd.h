@@ -6,6 +6,9 @@
  *   record   usage so far, and then the end; the handler reserves its space
  *   started  the start marker, which is also the socket that the shepherd listens on until it ends
  *   job/     the owner's files: script, node file, TMPDIR
+ *   task.*   the spec of a task that is still to be started
+ *
+ * On a job's other hosts the spec has no program. The shepherd then only sets up job/, and stands by for tasks.
  */
 #pragma once
 
@@ -16,6 +19,7 @@
 
 #define MARKER "started"
 #define JOB_DIRECTORY "job"
+#define TASK_PREFIX "task."
 
 /* spec.c: a sequence of KEY NUL LENGTH NUL BYTES NUL, in which a key may repeat. */
 struct entry {
@@ -27,6 +31,7 @@ struct spec {
     size_t count;
 };
 bool spec_read(const char *path, struct spec *spec);
+bool spec_read_from(int fd, struct spec *spec);
 char *spec_text(const struct spec *spec, const char *key);      /* NULL if absent */
 long long spec_number(const struct spec *spec, const char *key); /* -1 if absent */
 char **spec_list(const struct spec *spec, const char *key);     /* ends with NULL */
@@ -39,7 +44,7 @@ struct failure {
     char subject[640];
 };
 struct record {
-    enum { RUNNING = 'R', EXITED = 'X', FAILED = 'F' } state;
+    enum { RUNNING = 'R', EXITED = 'X', RELEASED = 'L', FAILED = 'F' } state;
     int status;
     pid_t session;
     long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
@@ -62,12 +67,16 @@ void append_as_owner(const struct spec *spec, const char *path, const char *line
 
 /* child.c */
 _Noreturn void start_job(const struct spec *spec, int failure_pipe);
+_Noreturn void start_relay(const struct spec *spec, int task);
 _Noreturn void resume_after_login(const char *spec_path);
+
+/* tasks.c */
+void start_waiting_tasks(const struct spec *spec);
 
 /* control.c: the socket. A message is three 32-bit integers in the host's byte order. */
 #define MAX_CLIENTS 16
 struct message {
-    int32_t verb;   /* 'K' to kill, 'S' to signal */
+    int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
     int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
     int32_t second; /* S: the signal */
 };

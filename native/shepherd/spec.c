@@ -7,15 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *read_all(const char *path, size_t *size) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
-    if (fd < 0) return NULL;
+static char *read_all(int fd, size_t *size) {
     struct stat status;
     char *bytes = fstat(fd, &status) == 0 ? calloc(status.st_size + 1, 1) : NULL;
     ssize_t got;
     *size = 0;
     while (bytes && (got = read(fd, bytes + *size, status.st_size - *size)) > 0) *size += got;
-    close(fd);
     return bytes;
 }
 
@@ -31,8 +28,16 @@ static char *parse_entry(char *at, char *end, struct entry *entry) {
 }
 
 bool spec_read(const char *path, struct spec *spec) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (fd < 0) return false;
+    bool sound = spec_read_from(fd, spec);
+    close(fd);
+    return sound;
+}
+
+bool spec_read_from(int fd, struct spec *spec) {
     size_t size;
-    char *bytes = read_all(path, &size);
+    char *bytes = read_all(fd, &size);
     if (!bytes) return false;
     struct entry entry;
     spec->count = 0;

@@ -24,7 +24,8 @@ struct watch {
     const struct spec *spec;
     struct record *record;
     long long origin, walltime, cput, sample_at, term_at, kill_at;
-    bool script_over, terminated;
+    bool has_script, script_over, terminated;
+    bool takes_tasks; /* once the job's files are there */
     int signals_sent, limit_status;
     char limit_line[128];
 };
@@ -56,6 +57,11 @@ static bool reap(struct watch *watch) {
     while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
         if (pid != watch->record->session || watch->script_over) continue;
         watch->script_over = true;
+        if (!watch->has_script) {
+            watch->takes_tasks = status == 0;
+            watch->sample_at = 0; /* A task is waiting. */
+            continue;
+        }
         watch->record->status = WIFSIGNALED(status) ? SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
         watch->record->wall_ms = now(watch);
         long long grace = spec_number(watch->spec, "grace");
@@ -70,7 +76,7 @@ static void account(struct watch *watch, struct tree_usage live) {
     getrusage(RUSAGE_CHILDREN, &reaped);
     long long reaped_ms = (reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000LL +
                           (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
-    if (!watch->script_over) record->wall_ms = now(watch);
+    if (watch->has_script && !watch->script_over) record->wall_ms = now(watch);
     record->cpu_ms = most(record->cpu_ms, reaped_ms + live.cpu_ms);
     record->memory_bytes = most(record->memory_bytes, most(live.memory_bytes, reaped.ru_maxrss * 1024LL));
     record->virtual_bytes = most(record->virtual_bytes, most(live.virtual_bytes, record->memory_bytes));
@@ -84,8 +90,15 @@ static void enforce(struct watch *watch, const char *name, long long used, long 
     end_job(watch, -1);
 }
 
+static void start_tasks(const struct watch *watch) {
+    if (watch->takes_tasks && !is_ending(watch)) start_waiting_tasks(watch->spec);
+}
+
+static bool stands_by(const struct watch *watch) { return !watch->has_script && watch->takes_tasks && !is_ending(watch); }
+
 static void obey(struct watch *watch, const struct message *message) {
     if (message->verb == 'K') end_job(watch, message->first);
+    if (message->verb == 'T') start_tasks(watch);
     /* A new handler sends them all again. */
     if (message->verb == 'S' && message->first >= watch->signals_sent) {
         watch->signals_sent = message->first + 1;
@@ -96,7 +109,8 @@ static void obey(struct watch *watch, const struct message *message) {
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
     account(watch, tree_measure());
     record_write(record_fd, watch->record);
-    watch->sample_at = now(watch) + least(now(watch), SLOWEST_SAMPLE_MS);
+    watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, least(now(watch), SLOWEST_SAMPLE_MS));
+    start_tasks(watch); /* The handler may have died before it could say so. */
     /* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
     if (control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT) end_job(watch, -1);
 }
@@ -117,6 +131,8 @@ static void send_due_signals(struct watch *watch) {
 static int time_to_wait(const struct watch *watch) {
     long long next = least(watch->sample_at, least(watch->term_at, watch->kill_at));
     if (watch->walltime >= 0 && !is_ending(watch)) next = least(next, watch->walltime);
+    /* With no child left, nothing would wake it. */
+    if (!watch->has_script && is_ending(watch)) next = least(next, now(watch) + KILL_AGAIN_MS);
     return most(0, next - now(watch));
 }
 
@@ -124,12 +140,14 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
                           .kill_at = NEVER, .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
     watch.origin = now(&watch);
+    watch.takes_tasks = watch.has_script = spec_text(spec, "program") != NULL;
+    watch.signals_sent = most(0, spec_number(spec, "past_signals"));
     sigset_t child_ended;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
     int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
 
-    while (reap(&watch)) {
+    while (reap(&watch) || stands_by(&watch)) {
         struct message message;
         if (control_receive(control, &message)) obey(&watch, &message);
         if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
@@ -141,7 +159,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     }
 
     account(&watch, (struct tree_usage){0});
-    if (watch.limit_status) {
+    if (watch.limit_status && watch.has_script) {
         record->status = watch.limit_status;
         append_as_owner(spec, spec_text(spec, "stderr"), watch.limit_line);
     }

@@ -7,6 +7,8 @@ import symq.app.daemon.Daemon;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Program;
 import symq.app.resident.Session;
+import symq.app.tasks.Pbsdsh;
+import symq.app.tasks.Tmrsh;
 import symq.cli.Commands;
 
 /**
@@ -23,8 +25,14 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         if (Commands.names().contains(session.command())) {
             return Commands.run(session, new SpoolCluster(session, spools));
         }
-        session.complain(
-                "no such command; the commands are symq, " + String.join(", ", new TreeSet<>(Commands.names())));
+        if (session.command().equals("pbsdsh")) {
+            return Pbsdsh.run(session, spools);
+        }
+        if (session.command().equals("pbs_tmrsh")) {
+            return Tmrsh.run(session, spools);
+        }
+        session.complain("no such command; the commands are symq, pbsdsh, pbs_tmrsh, "
+                + String.join(", ", new TreeSet<>(Commands.names())));
         return 2;
     }
 }

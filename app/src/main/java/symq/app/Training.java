@@ -159,6 +159,11 @@ final class Training {
         }
 
         @Override
+        public void becomeRelay(List<String> arguments) {
+            throw new Gone();
+        }
+
+        @Override
         public void exec(List<String> mainArguments) {
             throw new Gone();
         }

@@ -16,6 +16,7 @@ public final class Limits {
     public static final int CHUNKS_PER_JOB = 100_000;
     public static final int PROCESSORS_PER_JOB = 1_000_000;
     public static final int JOBS_PER_REQUEST = 100_000;
+    public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
     public static final int REQUEST_BYTES = 128 << 20;
     public static final int SITE_FILE_BYTES = 4 << 20;

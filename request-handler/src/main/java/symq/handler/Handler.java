@@ -110,6 +110,11 @@ public final class Handler {
         return superseded;
     }
 
+    /** Empty until orders come, and once nothing may start here any more. */
+    public Optional<Orders> ordersInForce() {
+        return superseded || killingAll ? Optional.empty() : Optional.ofNullable(orders);
+    }
+
     private boolean takeOrders() {
         Position after = orders != null ? orders.asOf() : justBefore(workplace.obeyed());
         Orders later = mailbox.ordersAfter(after).orElse(null);
@@ -186,7 +191,10 @@ public final class Handler {
     }
 
     private boolean hasRoom(Order order, Map<AttemptId, Status> local) {
-        Claim wanted = workplace.claimOf(order);
+        return hasRoom(workplace.claimOf(order), local);
+    }
+
+    static boolean hasRoom(Claim wanted, Map<AttemptId, Status> local) {
         return local.values().stream()
                 .noneMatch(status -> status instanceof Live live && live.claim().overlaps(wanted));
     }
@@ -208,6 +216,9 @@ public final class Handler {
         Status status = local.get(order.attempt());
         if (!isOurs(order)) {
             return status instanceof Live ? Optional.empty() : Optional.of(new Report.Ended(NOT_OURS));
+        }
+        if (status instanceof Live tasks && order.intent() == Intent.RESERVE) {
+            return Optional.of(new Report.Holding(tasks.usage()));
         }
         if (status != null) {
             return Optional.of(progress(status));

@@ -21,9 +21,13 @@ final class Reporter {
         }
 
         private static Report.Item withoutUsage(Report.Item item) {
-            return item.progress() instanceof Report.Running running
-                    ? new Report.Item(item.attempt(), new Report.Running(running.sessionId(), Usage.NONE))
-                    : item;
+            return new Report.Item(
+                    item.attempt(),
+                    switch (item.progress()) {
+                        case Report.Running running -> new Report.Running(running.sessionId(), Usage.NONE);
+                        case Report.Holding _ -> new Report.Holding(Usage.NONE);
+                        case Report.Ended ended -> ended;
+                    });
         }
     }
 

@@ -27,6 +27,8 @@ record Layout(Path root) {
                 new Directory(managers(), PUBLIC_DIRECTORY),
                 new Directory(startups(), PUBLIC_DIRECTORY),
                 new Directory(payloads(), PRIVATE_DIRECTORY),
+                new Directory(tasks(), PUBLIC_DIRECTORY),
+                new Directory(streams(), DROP_DIRECTORY),
                 new Directory(inbox(), DROP_DIRECTORY));
     }
 
@@ -68,6 +70,14 @@ record Layout(Path root) {
 
     Path payloads() {
         return root.resolve("payloads");
+    }
+
+    Path tasks() {
+        return root.resolve("tasks");
+    }
+
+    Path streams() {
+        return root.resolve("streams");
     }
 
     Path inbox() {

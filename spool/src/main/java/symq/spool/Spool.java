@@ -98,6 +98,10 @@ public final class Spool {
         return startups;
     }
 
+    public TaskFiles tasks() {
+        return new TaskFiles(context);
+    }
+
     public Sweeper newSweeper() {
         return new Sweeper(context, payloads);
     }

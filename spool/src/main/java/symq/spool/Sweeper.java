@@ -38,6 +38,7 @@ public final class Sweeper {
                 }
             }
         }
+        leftovers.addAll(new TaskFiles(context).leftovers(state));
         leftovers.stream().filter(seenLastTime::contains).forEach(context.store()::discard);
         seenLastTime = leftovers;
         payloads.sweep(state);

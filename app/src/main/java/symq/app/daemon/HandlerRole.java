@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import symq.app.resident.Build;
 import symq.handler.Discovery;
 import symq.handler.Handler;
+import symq.handler.TaskDesk;
 import symq.handler.local.Installation;
 import symq.handler.local.LocalWorkplace;
 import symq.model.Draft;
@@ -40,6 +42,7 @@ final class HandlerRole {
     private final Hardware hardware;
     private final LocalWorkplace workplace;
     private final Handler handler;
+    private final TaskDesk tasks;
     private final Loop loop;
     private volatile boolean superseded;
 
@@ -48,13 +51,18 @@ final class HandlerRole {
         host = options.address().host();
         hardware = offered(Discovery.hardware(), options.overrides());
         var bell = new Doorbell(disk);
-        bell.watch(spool.watchedByHandler(host));
+        bell.watch(Stream.concat(
+                        spool.watchedByHandler(host).stream(),
+                        Stream.of(spool.tasks().prepare(host)))
+                .toList());
         boolean shared = spool.ledger().refresh().shared();
         if (shared) {
             options.directory().prepareShared();
         }
-        workplace = LocalWorkplace.open(options.directory().attempts(shared), installation(), bell::ring);
+        workplace = LocalWorkplace.open(
+                options.directory().attempts(shared), installation(), bell::ring, this::isOnThisMachine);
         handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware);
+        tasks = new TaskDesk(spool.tasks(), host, workplace, workplace);
         loop = new Loop("handler", bell, this::step);
     }
 
@@ -101,7 +109,9 @@ final class HandlerRole {
 
     private Manager.Step step() {
         try {
-            return new Manager.Step(handler.step(), handler.untilNextBeat());
+            boolean news = handler.step();
+            news |= handler.ordersInForce().map(tasks::step).orElse(false);
+            return new Manager.Step(news, handler.untilNextBeat());
         } finally {
             superseded = handler.superseded();
         }
@@ -118,6 +128,16 @@ final class HandlerRole {
             return Decision.of(draft.events());
         });
         return spool.ledger().refresh();
+    }
+
+    private boolean isOnThisMachine(String other) {
+        var self = Liveness.self();
+        return spool.hostFiles()
+                .report(other)
+                .map(report -> report.pulse().daemon())
+                .filter(peer ->
+                        peer.machine().equals(self.machine()) && peer.bootId().equals(self.bootId()))
+                .isPresent();
     }
 
     private boolean isUp(State state) {

@@ -149,6 +149,12 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public void becomeRelay(List<String> arguments) {
+        send(new Frame.Builder(Frame.Type.RELAY).list(arguments));
+        throw connection.hangUp();
+    }
+
+    @Override
     public void resumeWith(String token) {
         send(new Frame.Builder(Frame.Type.MARK).text(token));
         atMark = true;

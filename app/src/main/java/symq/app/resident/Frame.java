@@ -22,6 +22,7 @@ final class Frame {
         ACCOUNT('U'),
         SPAWN('N'),
         EXEC('E'),
+        RELAY('R'),
         MARK('M'),
         EXIT('X');
 

@@ -33,4 +33,7 @@ public interface Session extends Caller {
 
     /** Has the client replace itself with a JVM that runs the main class. Always throws {@code Gone}. */
     void exec(List<String> mainArguments);
+
+    /** Has the client replace itself with {@code symq-relay}. Always throws {@code Gone}. */
+    void becomeRelay(List<String> arguments);
 }

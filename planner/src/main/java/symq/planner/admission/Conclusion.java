@@ -37,7 +37,11 @@ record Conclusion(State state, Job job, Attempt attempt) {
         if (end instanceof PartEnd.LaunchFailed failure) {
             return launchFailed(host, failure);
         }
-        if (end instanceof PartEnd.Exited exited && stop == null) {
+        // Other hosts keep the walltime too, and the word of one may come first.
+        if (end instanceof PartEnd.Exited exited
+                && (stop == null
+                        || exited.status() == ExitStatus.OVER_WALLTIME
+                        || exited.status() == ExitStatus.OVER_CPU_TIME)) {
             return exited(host, exited.status());
         }
         String reason = end instanceof PartEnd.Lost(var why) && stop == null

@@ -153,6 +153,18 @@ class HostNewsTest {
     }
 
     @Test
+    void aLimitKillStandsWhenAnotherHostReportsItsEndFirst() {
+        AttemptId attempt = scene.run(true, "alpha", "beta");
+        reserve(attempt, "alpha");
+        reserve(attempt, "beta");
+
+        scene.report("beta", ended(attempt, new PartEnd.Released(Usage.NONE)));
+        scene.report("alpha", exited(attempt, -29));
+
+        assertThat(status(attempt)).isEqualTo(-29);
+    }
+
+    @Test
     void aHostWhoseLaunchesKeepFailingGoesOfflineAndTheJobSurvives() {
         AttemptId attempt = scene.run(false, "alpha");
         for (int failure = 0; failure < Conclusion.MAX_STRIKES; failure++) {

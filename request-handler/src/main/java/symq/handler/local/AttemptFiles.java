@@ -9,6 +9,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -94,6 +95,13 @@ record AttemptFiles(AttemptId attempt, Path directory) {
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));
         writePrivately("record", (" ".repeat(ShepherdRecord.BYTES) + note.format()).getBytes(UTF_8));
         writePrivately("spec", spec);
+    }
+
+    /** Leaves a task's spec where the shepherd looks for them. */
+    void addTask(String name, byte[] spec) throws IOException {
+        Files.deleteIfExists(directory.resolve("draft"));
+        writePrivately("draft", spec);
+        Files.move(directory.resolve("draft"), directory.resolve("task." + name), StandardCopyOption.ATOMIC_MOVE);
     }
 
     private void writePrivately(String name, byte[] content) throws IOException {

@@ -76,6 +76,10 @@ final class Follower implements AutoCloseable {
         }
     }
 
+    void announceTasks() {
+        send(ShepherdLink::announceTasks);
+    }
+
     private void send(Consumer<ShepherdLink> message) {
         sender.execute(() -> Optional.ofNullable(link).ifPresent(message));
     }

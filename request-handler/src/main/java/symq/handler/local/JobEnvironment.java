@@ -43,7 +43,20 @@ final class JobEnvironment {
         environment.variables.keySet().removeAll(OCCASIONAL);
         environment.addIdentity();
         environment.addResources();
+        environment.addHostsOwn();
         environment.addInstallation();
+        MpiDefaults.addTo(environment.variables, launch);
+        return environment.variables;
+    }
+
+    /** A task's: its caller's variables, which stand in the launch's payload, but for those that describe a host. */
+    static SortedMap<String, String> ofTask(Launch launch) {
+        var environment = new JobEnvironment(launch);
+        environment.variables.putAll(launch.payload().variables());
+        environment.variables.putAll(launch.installation().variables());
+        environment.addHostsOwn();
+        environment.addInstallation();
+        MpiDefaults.addTo(environment.variables, launch);
         return environment.variables;
     }
 
@@ -66,7 +79,6 @@ final class JobEnvironment {
         set("PBS_ACCOUNT", spec.labels().account());
         set("PBS_ENVIRONMENT", "PBS_BATCH");
         set("ENVIRONMENT", "BATCH");
-        set("PBS_JOBCOOKIE", launch.cookie());
         set("PBS_JOBDIR", launch.account().home());
         set("PBS_O_INITDIR", launch.payload().directory());
         set("PBS_NODENUM", 0);
@@ -93,6 +105,10 @@ final class JobEnvironment {
                 launch.order().slices().stream().map(Slice::host).distinct().count());
         set("PBS_NUM_PPN", first.processors());
         set("PBS_WALLTIME", walltime == null ? null : walltime.toSeconds());
+    }
+
+    private void addHostsOwn() {
+        set("PBS_JOBCOOKIE", launch.cookie());
         set("PBS_NODEFILE", launch.nodeFile());
         set("PBS_GPUFILE", launch.hasGpus() ? launch.gpuFile() : null);
         set("CUDA_VISIBLE_DEVICES", visibleDevices());

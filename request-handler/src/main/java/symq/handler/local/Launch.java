@@ -13,6 +13,7 @@ import symq.model.job.Resources;
  * All that decides how an attempt starts.
  *
  * @param files the owner's private directory for the attempt
+ * @param hostsShareMachine whether the job has several hosts, all of them names for this machine
  * @param allowedCpus the kernel's numbers of the CPUs that the daemon may use
  */
 record Launch(
@@ -23,7 +24,8 @@ record Launch(
         Account account,
         Path files,
         String cookie,
-        List<Integer> allowedCpus) {
+        List<Integer> allowedCpus,
+        boolean hostsShareMachine) {
 
     String jobId() {
         return order.attempt().job().on(orders.siteName());

@@ -3,7 +3,6 @@ package symq.handler.local;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.NodeFile;
 import symq.model.job.Output;
 import symq.model.job.Payload;
 import symq.model.text.OsText;
@@ -41,6 +40,16 @@ final class LaunchPlan {
         return plan.spec.toBytes();
     }
 
+    /** For a job's other hosts, where the shepherd only stands by for tasks. */
+    static byte[] withoutScript(Launch launch) {
+        var plan = new LaunchPlan(launch);
+        plan.addOwnerAndPlace();
+        plan.addTime("walltime", launch.resources().walltime());
+        plan.addTime("kill_delay", launch.orders().settings().killDelay());
+        plan.spec.add("past_signals", launch.order().signals().size());
+        return plan.spec.toBytes();
+    }
+
     /** None for a job that is not bound: where processors outnumber CPUs, or one's own job named no size. */
     static List<Integer> cpus(Launch launch) {
         List<Integer> allowed = launch.allowedCpus();
@@ -53,16 +62,9 @@ final class LaunchPlan {
 
     /** Each chunk's host, once for each of its MPI processes. */
     static String nodeFile(Launch launch) {
-        Map<Integer, String> hosts = new HashMap<>();
-        launch.order().slices().forEach(slice -> hosts.putIfAbsent(slice.chunk(), slice.host()));
-        var lines = new StringBuilder();
-        int index = 0;
-        for (Chunk chunk : launch.resources().chunks()) {
-            for (int copy = 0; copy < chunk.count(); copy++) {
-                lines.repeat(hosts.getOrDefault(index++, launch.installation().host()) + "\n", chunk.mpiProcesses());
-            }
-        }
-        return lines.toString();
+        return NodeFile.lines(launch.resources(), launch.order().slices()).stream()
+                .map(line -> line.host() + "\n")
+                .collect(Collectors.joining());
     }
 
     private String gpuFile() {
@@ -77,6 +79,7 @@ final class LaunchPlan {
         spec.add("gid", Integer.toUnsignedString(account.gid()));
         spec.add("user", account.name());
         spec.add("directory", launch.directory());
+        spec.add("relay", launch.installation().shepherd().toAbsolutePath().resolveSibling("symq-relay"));
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
         spec.addVariables(environment);

@@ -17,26 +17,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
 import symq.handler.Discovery;
+import symq.handler.TaskRunner;
 import symq.handler.Workplace;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.host.Orders;
+import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
+import symq.model.job.Slice;
 
 /** Runs attempts on this host, each under a shepherd. Closing it leaves them running, for the next one to adopt. */
-public final class LocalWorkplace implements Workplace, AutoCloseable {
+public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(LocalWorkplace.class.getName());
 
     private final Path directory;
     private final Installation installation;
     private final Runnable wake;
+    private final Predicate<String> onThisMachine;
     private final Roster roster;
     private final ForkServer server;
     private final Accounts accounts;
@@ -44,22 +49,31 @@ public final class LocalWorkplace implements Workplace, AutoCloseable {
     /** The attempts whose end is not in the roster yet. */
     private final Map<AttemptId, Follower> followers = new LinkedHashMap<>();
 
-    private LocalWorkplace(Path directory, Installation installation, Runnable wake, Roster roster) {
+    private LocalWorkplace(
+            Path directory, Installation installation, Runnable wake, Predicate<String> onThisMachine, Roster roster) {
         this.directory = directory;
         this.installation = installation;
         this.wake = wake;
+        this.onThisMachine = onThisMachine;
         this.roster = roster;
         this.server = ForkServer.of(installation.shepherd());
         this.accounts = new Accounts(installation.shared());
+    }
+
+    /** For a host that has its machine to itself. */
+    public static LocalWorkplace open(Path directory, Installation installation, Runnable wake) {
+        return open(directory, installation, wake, _ -> false);
     }
 
     /**
      * Takes the directory, creating it if need be, and adopts the attempts there.
      *
      * @param wake called, on another thread, when an attempt ends
+     * @param onThisMachine whether another host is only another name for this machine
      * @throws WorkplaceException if another handler has the directory, or it cannot be used
      */
-    public static LocalWorkplace open(Path directory, Installation installation, Runnable wake) {
+    public static LocalWorkplace open(
+            Path directory, Installation installation, Runnable wake, Predicate<String> onThisMachine) {
         if (!Files.isExecutable(installation.shepherd())) {
             throw new WorkplaceException(
                     "cannot run %s; build or install symq again".formatted(installation.shepherd()));
@@ -70,7 +84,7 @@ public final class LocalWorkplace implements Workplace, AutoCloseable {
             String bootId =
                     Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
             Roster roster = Roster.open(absolute, installation.shared(), bootId);
-            workplace = new LocalWorkplace(absolute, installation, wake, roster);
+            workplace = new LocalWorkplace(absolute, installation, wake, onThisMachine, roster);
             workplace.adopt();
             return workplace;
         } catch (IOException failure) {
@@ -181,36 +195,70 @@ public final class LocalWorkplace implements Workplace, AutoCloseable {
 
     @Override
     public void launch(Orders orders, Orders.Order order, Payload payload) {
-        AttemptId attempt = order.attempt();
-        if (isKnown(attempt)) {
-            return;
+        if (!isKnown(order.attempt())) {
+            describe(orders, order, payload).ifPresent(launch -> start(launch, LaunchPlan.of(launch)));
         }
+    }
+
+    @Override
+    public void standBy(Orders orders, Orders.Order order) {
+        if (!isKnown(order.attempt())) {
+            var nothing = new Payload(new Payload.Command(List.of()), null, Map.of(), List.of());
+            describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch)));
+        }
+    }
+
+    @Override
+    public boolean startTask(Orders orders, Orders.Order order, Task task, Path stream) {
+        Follower follower = followers.get(order.attempt());
+        Launch launch = follower == null
+                ? null
+                : describe(orders, order, TaskPlan.payloadOf(task)).orElse(null);
+        if (follower == null || launch == null) {
+            return false;
+        }
+        try {
+            AttemptFiles.in(directory, order.attempt()).addTask(task.name(), TaskPlan.of(launch, task, stream));
+        } catch (IOException failure) {
+            throw unusable(directory, failure);
+        }
+        follower.announceTasks();
+        return true;
+    }
+
+    /** Empty if this host does not know the owner. An attempt that has not started here then never will. */
+    private Optional<Launch> describe(Orders orders, Orders.Order order, Payload payload) {
+        AttemptId attempt = order.attempt();
         Account account = accounts.forJobOf(order.owner()).orElse(null);
         if (account == null) {
             User owner = order.owner();
             String reason = "this host has no account with uid %d (%s)".formatted(owner.uid(), owner.name());
             fence(attempt, new PartEnd.LaunchFailed(reason, true));
-            return;
+            return Optional.empty();
         }
-        AttemptFiles files = AttemptFiles.in(directory, attempt);
-        start(
-                files,
-                new Launch(
-                        installation,
-                        orders,
-                        order,
-                        payload,
-                        account,
-                        files.ownersFiles(),
-                        cookie(attempt),
-                        allowedCpus));
+        List<String> others = order.slices().stream()
+                .map(Slice::host)
+                .filter(host -> !host.equals(installation.host()))
+                .distinct()
+                .toList();
+        return Optional.of(new Launch(
+                installation,
+                orders,
+                order,
+                payload,
+                account,
+                AttemptFiles.in(directory, attempt).ownersFiles(),
+                cookie(attempt),
+                allowedCpus,
+                !others.isEmpty() && others.stream().allMatch(onThisMachine)));
     }
 
-    private void start(AttemptFiles files, Launch launch) {
+    private void start(Launch launch, byte[] spec) {
+        AttemptFiles files = AttemptFiles.in(directory, launch.order().attempt());
         var note = new AttemptFiles.Note(launch.cookie(), launch.claim());
         try {
             roster.restoreIfRemoved();
-            files.prepare(note, LaunchPlan.of(launch));
+            files.prepare(note, spec);
             server.startShepherd(files.directory());
         } catch (IOException failure) {
             if (!files.startedOrCalledOff()) {

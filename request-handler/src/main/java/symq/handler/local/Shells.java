@@ -26,11 +26,16 @@ final class Shells {
         return LOGIN_SHELLS.contains(name(shell));
     }
 
+    /** The shell itself, unless it is one that only turns logins away. */
+    static String usable(String shell) {
+        return NOT_SHELLS.contains(name(shell)) ? Account.DEFAULT_SHELL : shell;
+    }
+
     /** The words that go before the script's path. */
     static List<String> interpreter(String script, String shell) {
         Matcher shebang = SHEBANG.matcher(script);
         if (!shebang.lookingAt()) {
-            return List.of(NOT_SHELLS.contains(name(shell)) ? Account.DEFAULT_SHELL : shell);
+            return List.of(usable(shell));
         }
         String argument = shebang.group(2).trim();
         return argument.isEmpty() ? List.of(shebang.group(1)) : List.of(shebang.group(1), argument);

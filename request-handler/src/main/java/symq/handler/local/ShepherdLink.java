@@ -58,6 +58,10 @@ final class ShepherdLink implements Closeable {
         send('S', place, signal);
     }
 
+    void announceTasks() {
+        send('T', 0, 0);
+    }
+
     private boolean send(int verb, int first, int second) {
         ByteBuffer message = ByteBuffer.allocate(3 * Integer.BYTES).order(ByteOrder.nativeOrder());
         try {

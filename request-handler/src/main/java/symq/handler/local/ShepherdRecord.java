@@ -18,7 +18,7 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
     static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, null);
 
     private static final Pattern FORM = Pattern.compile(
-            "([RXF]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
+            "([RXLF]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
 
     /** {@link #BLANK} for anything that is no record. */
     static ShepherdRecord parse(byte[] bytes) {
@@ -35,8 +35,12 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
         if (fields.group(8) != null) {
             return new ShepherdRecord(session, usage, failure(fields.group(8), OsText.printable(fields.group(9))));
         }
-        PartEnd end = new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session);
-        return new ShepherdRecord(session, usage, fields.group(1).equals("X") ? end : null);
+        PartEnd end = switch (fields.group(1)) {
+            case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session);
+            case "L" -> new PartEnd.Released(usage);
+            default -> null;
+        };
+        return new ShepherdRecord(session, usage, end);
     }
 
     private static PartEnd failure(String step, String detail) {

@@ -6,6 +6,7 @@ import static symq.handler.HandlerFixtures.slice;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -41,6 +42,7 @@ class LaunchPlanTest {
             slice(2, HOST, List.of(0)));
     private List<Hardware.Gpu> gpus = List.of();
     private List<Integer> allowed = List.of(4, 5, 8, 9);
+    private Path files = Path.of("/files");
     private Map<String, String> passed = Map.of();
 
     @Test
@@ -82,6 +84,19 @@ class LaunchPlanTest {
     }
 
     @Test
+    void mpiSettingsAreTheUsersOrThisJobsButNeverAnEarlierJobs() {
+        var earlier = new HashMap<>(JobEnvironment.of(launch(resources)));
+        earlier.put("HYDRA_LAUNCHER", "ssh");
+        passed = earlier;
+        files = Path.of("/later");
+
+        assertThat(JobEnvironment.of(launch(resources)))
+                .containsEntry("HYDRA_LAUNCHER", "ssh")
+                .containsEntry("HYDRA_LAUNCHER_EXEC", "/opt/bin/pbs_tmrsh")
+                .containsEntry("OMPI_MCA_orte_default_hostfile", "/later/12.lab");
+    }
+
+    @Test
     void readsTheShebangAsTheKernelDoes() {
         assertThat(Shells.interpreter("#! /usr/bin/env  -S a b \t\nx", "/bin/zsh"))
                 .containsExactly("/usr/bin/env", "-S a b");
@@ -109,8 +124,9 @@ class LaunchPlanTest {
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of()),
                 new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),
-                Path.of("/files"),
+                files,
                 "COOKIE",
-                allowed);
+                allowed,
+                false);
     }
 }

@@ -1,0 +1,151 @@
+package symq.app.tasks;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import symq.app.locate.Address;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.host.Task;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.NodeFile;
+import symq.model.text.OsText;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+
+/** The job that a command is run from, and the tasks that the command has prepared for it. */
+final class RunningJob {
+    /** What every task of one command runs. */
+    record Work(List<String> words, boolean throughShell, boolean input) {}
+
+    /**
+     * @param line its place in the node file
+     * @param label what messages call it
+     */
+    record Seat(NodeFile.Line node, int line, String label) {}
+
+    private final Session session;
+    private final Spool spool;
+    private final Job job;
+    private final Attempt attempt;
+
+    private RunningJob(Session session, Spool spool, Job job, Attempt attempt) {
+        this.session = session;
+        this.spool = spool;
+        this.job = job;
+        this.attempt = attempt;
+    }
+
+    /**
+     * Starts a task in each of the chosen seats, and leaves the rest to the relay.
+     *
+     * @param letters the relay's, which {@code native/relay/attach.c} lists
+     * @throws Failure if nothing was started; otherwise {@code Gone}
+     */
+    static int start(
+            Session session, OpenSpools spools, Work work, String letters, Function<RunningJob, List<Seat>> choice) {
+        try {
+            RunningJob running = find(session, spools);
+            var arguments = new ArrayList<>(
+                    List.of("--attach", letters, running.spool.root().toString()));
+            int number = 1; // The script is task 1.
+            for (Seat seat : choice.apply(running)) {
+                Task task = running.task(work, seat, ++number);
+                running.spool.tasks().draft(seat.node().host(), task);
+                arguments.addAll(List.of(seat.node().host(), task.name(), seat.label()));
+            }
+            session.becomeRelay(arguments);
+            return 0;
+        } catch (SpoolException unreachable) {
+            throw new Failure(Failure.GENERAL, String.valueOf(unreachable.getMessage()));
+        }
+    }
+
+    List<NodeFile.Line> nodeFile() {
+        return NodeFile.lines(job.spec().resources(), attempt.slices());
+    }
+
+    List<NodeFile.Line> chunks() {
+        return NodeFile.chunks(job.spec().resources(), attempt.slices());
+    }
+
+    /** The script's first. */
+    List<String> hosts() {
+        return attempt.parts().stream().map(Attempt.Part::host).toList();
+    }
+
+    private static RunningJob find(Session session, OpenSpools spools) {
+        String shown = session.variable("PBS_JOBID")
+                .orElseThrow(() -> refusal("PBS_JOBID is not set; this command works only inside a job"));
+        JobId id = JobId.parse(shown.replaceFirst("\\..*", ""))
+                .orElseThrow(() -> refusal("PBS_JOBID is no job's id: " + Failure.brief(shown)));
+        Address address = Address.of(session);
+        Spool spool = spools.open(address).orElseThrow(address::noSpool);
+        Job job = launched(spool.ledger().refresh(), id)
+                .or(() -> launched(spool.secondLook(), id))
+                .orElseThrow(() -> refusal("job %s is not running".formatted(Failure.brief(shown))));
+        Attempt attempt = Objects.requireNonNull(job.attempt());
+        if (job.owner().uid() != session.user().uid()) {
+            throw refusal("job %s belongs to %s".formatted(shown, job.owner().name()));
+        }
+        String current = Integer.toString(attempt.id().number());
+        if (attempt.ending()
+                || !session.variable("SYMQ_ATTEMPT").orElse(current).equals(current)) {
+            throw refusal("this run of job %s is being ended, so no task can start".formatted(shown));
+        }
+        return new RunningJob(session, spool, job, attempt);
+    }
+
+    private static Optional<Job> launched(State state, JobId id) {
+        return state.job(id)
+                .filter(job -> job.attempt() != null && job.attempt().launched());
+    }
+
+    private Task task(Work work, Seat seat, int number) {
+        String directory = session.directory().orElseThrow(() -> refusal("the current directory is gone"));
+        Map<String, String> variables = new LinkedHashMap<>(session.environment());
+        variables.put(
+                "PBS_NODENUM", Integer.toString(hosts().indexOf(seat.node().host())));
+        variables.put("PBS_VNODENUM", Integer.toString(seat.line()));
+        variables.put("PBS_TASKNUM", Integer.toString(number));
+        variables.put("NCPUS", Integer.toString(seat.node().chunk().ompThreads()));
+        long size = Stream.of(work.words(), variables.keySet(), variables.values())
+                .flatMap(Collection::stream)
+                .mapToLong(text -> OsText.encode(text).length + 1L)
+                .sum();
+        if (size > Limits.ENVIRONMENT_BYTES) {
+            throw refusal("a task's arguments and variables may take %d bytes, not %d"
+                    .formatted(Limits.ENVIRONMENT_BYTES, size));
+        }
+        return new Task(
+                attempt.id(),
+                spool.tasks().newKey(),
+                work.words(),
+                work.throughShell(),
+                isScratch(directory) ? null : directory,
+                variables,
+                session.umask(),
+                work.input());
+    }
+
+    /** Whether it is the {@code TMPDIR} that the handler made beside the node file, rather than one of the user's. */
+    private boolean isScratch(String directory) {
+        return directory.equals(session.variable("TMPDIR").orElse(""))
+                && directory.equals(session.variable("PBS_NODEFILE").orElse("").replaceFirst("[^/]*$", "tmp"));
+    }
+
+    static Failure refusal(String message) {
+        return new Failure(Failure.GENERAL, message);
+    }
+}

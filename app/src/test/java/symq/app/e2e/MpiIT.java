@@ -1,0 +1,73 @@
+package symq.app.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network with nothing but loopback, and no sshd. */
+class MpiIT {
+    private static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
+    private static final String QSUB = "qsub -j oe -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
+
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpich", "openmpi"})
+    void ranksOnTwoHostsReduceAndHaveTheirOwnHostsVariables(String mpi) {
+        start(mpi, """
+                [[field]]
+                host = "alpha"
+                processors = 2
+                gpus = 1
+                [[field]]
+                host = "beta"
+                processors = 2
+                gpus = 2
+                """, "symq start; SYMQ_HOST=beta symq start");
+        lab.ok("cp '%s'/examples/{reduce.c,mpi.pbs} .".formatted(Lab.CHECKOUT));
+
+        String id = lab.ok(QSUB + "-o out -v MPI=." + mpi
+                + " -l select=1:host=alpha:ncpus=2:mpiprocs=2:ngpus=1+1:host=beta:ncpus=2:mpiprocs=2:ngpus=2 mpi.pbs");
+
+        assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out")).isZero();
+        assertThat(lab.lines("out").stream().map(line -> line.replaceFirst("=/.*/(alpha|beta)\\..*/tmp$", "=$1")))
+                .containsExactlyInAnyOrder(
+                        "rank 0 host=alpha gpus=0 tmpdir=alpha",
+                        "rank 1 host=alpha gpus=0 tmpdir=alpha",
+                        "rank 2 host=beta gpus=0,1 tmpdir=beta",
+                        "rank 3 host=beta gpus=0,1 tmpdir=beta",
+                        "sum over 4 ranks: 10");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpich", "openmpi"})
+    void twoJobsOnOneHostKeepToTheirOwnCpus(String mpi) {
+        lab.need("(($(nproc) >= 2))", "needs two CPUs");
+        start(mpi, "", "symq start --processors 2");
+        lab.write("job.sh", """
+                #!/bin/bash
+                grep Cpus_allowed_list /proc/self/status
+                mpiexec.%s grep Cpus_allowed_list /proc/self/status
+                echo >>done
+                until (($(wc -l <done) == 2)); do sleep 0.02; done
+                """.formatted(mpi));
+
+        lab.ok("for n in 1 2; do " + QSUB + "-o out$n -l ncpus=1 job.sh; done");
+        lab.awaitEmptyQueue();
+
+        String first = lab.lines("out1").getFirst();
+        String second = lab.lines("out2").getFirst();
+        assertThat(first).matches("Cpus_allowed_list:\\s+\\d+").isNotEqualTo(second);
+        assertThat(lab.lines("out1")).containsExactly(first, first);
+        assertThat(lab.lines("out2")).containsExactly(second, second);
+    }
+
+    private void start(String mpi, String site, String daemons) {
+        lab.need("command -v mpiexec.%s && command -v mpicc.%s".formatted(mpi, mpi), "needs " + mpi);
+        lab.need(ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
+        lab.init(site);
+        lab.ok(ISOLATED + "sh -ec 'ip link set lo up; " + daemons + "'");
+    }
+}

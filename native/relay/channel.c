@@ -1,0 +1,119 @@
+/* Numbered files, each with one writer and one reader, on a filesystem that may be across a network. */
+#include "relay.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define WINDOW 16
+#define HEADER_BYTES offsetof(struct packet, data)
+#define REMOVAL_TRIES 5
+
+static DIR *list_afresh(const char *directory) {
+    int fd = open(directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0) return NULL;
+    /* NFSv3 can otherwise miss a change for good. */
+    posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+    DIR *listing = fdopendir(fd);
+    if (!listing) close(fd);
+    return listing;
+}
+
+static bool starts_with(const char *name, const char *prefix) { return strncmp(name, prefix, strlen(prefix)) == 0; }
+
+void channel_look(struct channel *channel) {
+    DIR *listing = list_afresh(channel->directory);
+    if (!listing) {
+        channel->gone = errno == ENOENT;
+        return;
+    }
+    channel->unread = 0;
+    for (struct dirent *entry; (entry = readdir(listing));) {
+        if (strcmp(entry->d_name, "kill") == 0) channel->kill_asked = true;
+        if (starts_with(entry->d_name, channel->sends)) channel->unread++;
+        if (!starts_with(entry->d_name, channel->receives)) continue;
+        unsigned long long number = strtoull(entry->d_name + strlen(channel->receives), NULL, 10);
+        if (number < channel->received) unlinkat(dirfd(listing), entry->d_name, 0);
+        else if (number - channel->received < 64) channel->arrived |= 1ULL << (number - channel->received);
+    }
+    closedir(listing);
+}
+
+bool channel_has_room(const struct channel *channel) { return channel->unread < WINDOW; }
+
+static bool read_packet(const char *path, struct packet *packet) {
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return false;
+    struct stat file;
+    size_t size = 0;
+    /* The spool's own account may write in the directory too, to sweep it. */
+    if (fstat(fd, &file) == 0 && file.st_uid == geteuid())
+        for (ssize_t got; (got = read(fd, (char *)packet + size, sizeof *packet - size)) > 0;) size += got;
+    close(fd);
+    return size >= HEADER_BYTES && size == HEADER_BYTES + packet->size;
+}
+
+bool channel_receive(struct channel *channel, struct packet *packet) {
+    if (!(channel->arrived & 1)) return false;
+    char *path = format("%s/%s%llu", channel->directory, channel->receives, channel->received);
+    bool whole = read_packet(path, packet);
+    if (whole) {
+        unlink(path);
+        channel->received++;
+        channel->arrived >>= 1;
+    }
+    free(path);
+    return whole;
+}
+
+static bool write_packet(const char *path, const struct packet *packet) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0) return false;
+    size_t done = 0, size = HEADER_BYTES + packet->size;
+    for (ssize_t written; done < size && (written = write(fd, (const char *)packet + done, size - done)) > 0;)
+        done += written;
+    return close(fd) == 0 && done == size;
+}
+
+bool channel_send(struct channel *channel, const struct packet *packet) {
+    char *draft = format("%s/.%s%llu", channel->directory, channel->sends, channel->sent);
+    char *path = format("%s/%s%llu", channel->directory, channel->sends, channel->sent);
+    /* A rename that reports failure may have happened. Then the reader discards the second copy. */
+    bool sent = write_packet(draft, packet) && rename(draft, path) == 0;
+    int error = errno;
+    if (!sent) unlink(draft);
+    channel->sent += sent;
+    channel->unread += sent;
+    free(draft);
+    free(path);
+    errno = error;
+    return sent;
+}
+
+bool channel_mark(const struct channel *channel, const char *name) {
+    char *path = format("%s/%s", channel->directory, name);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    free(path);
+    if (fd >= 0) close(fd);
+    return fd >= 0;
+}
+
+/* Renamed first, so that nobody finds it without its claim. What cannot be removed, a manager sweeps up. */
+void channel_remove(const struct channel *channel) {
+    char *doomed = format("%s.over", channel->directory);
+    rename(channel->directory, doomed);
+    for (int try = 0; try < REMOVAL_TRIES; try++) {
+        DIR *listing = list_afresh(doomed);
+        if (!listing) break;
+        for (struct dirent *entry; (entry = readdir(listing));)
+            if (entry->d_type != DT_DIR) unlinkat(dirfd(listing), entry->d_name, 0);
+        closedir(listing);
+        if (rmdir(doomed) == 0) break;
+    }
+    free(doomed);
+}

@@ -1,0 +1,54 @@
+/*
+ * symq-relay carries a task's streams and status between hosts. Both of its ends run as the job's owner, and need no
+ * daemon once the task has started. They share one directory of the spool for each task, which holds
+ *
+ *   claimed  made by the serving end, so that a request delivered twice runs once
+ *   out.N    records from the serving end; in.N, records to it. The reader deletes them
+ *   kill     made by the attaching end, to end the task. So does removing the directory
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* channel.c */
+#define RECORD_DATA_BYTES (1 << 20)
+enum kind {
+    STDIN = '0', STDOUT = '1', STDERR = '2',
+    CLOSE = 'C',  /* the end of stdin */
+    STATUS = 'S', /* the status, while something that the program left behind still holds its output open */
+    OVER = 'X',   /* the status, and the last record */
+};
+struct packet {
+    enum kind kind;
+    uint32_t size; /* so that a stale idea of the file's length loses nothing */
+    char data[RECORD_DATA_BYTES];
+};
+struct channel {
+    const char *directory, *sends, *receives;
+    unsigned long long sent, received;
+    /* As of the last look. Bit N of `arrived` stands for record `received` + N. */
+    uint64_t arrived;
+    int unread;
+    bool kill_asked, gone;
+};
+void channel_look(struct channel *channel);
+bool channel_has_room(const struct channel *channel);
+bool channel_receive(struct channel *channel, struct packet *packet);
+/* These two set errno on failure, and may be tried again. */
+bool channel_send(struct channel *channel, const struct packet *packet);
+bool channel_mark(const struct channel *channel, const char *name);
+void channel_remove(const struct channel *channel);
+
+/* main.c */
+__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
+long long now_ms(void);
+/* How long to wait before the next look: hardly at all after traffic, and longer the longer there is none. */
+int next_pause(int last_ms, bool traffic);
+
+/* serve.c: runs the task whose spec is on stdin. */
+int serve(void);
+
+/* attach.c: the arguments are LETTERS SPOOL, and then HOST NAME LABEL for each task. */
+int attach(int count, char **arguments);

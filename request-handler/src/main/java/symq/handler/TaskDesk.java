@@ -1,0 +1,80 @@
+package symq.handler;
+
+import java.util.Map;
+import java.util.Optional;
+import symq.model.host.Orders;
+import symq.model.host.Orders.Order;
+import symq.model.job.AttemptId;
+import symq.spool.TaskFiles;
+
+/** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
+public final class TaskDesk {
+    private static final System.Logger LOG = System.getLogger(TaskDesk.class.getName());
+    /** So that a flood of requests does not hold up the heartbeat. */
+    private static final int TASKS_PER_STEP = 256;
+
+    private final TaskFiles files;
+    private final String host;
+    private final Workplace workplace;
+    private final TaskRunner runner;
+
+    public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner) {
+        this.files = files;
+        this.host = host;
+        this.workplace = workplace;
+        this.runner = runner;
+    }
+
+    /**
+     * Serves or drops the waiting requests, and says whether there were any. The orders cannot be behind a rightful
+     * one, since a script starts only after each of its hosts has obeyed orders that list it.
+     */
+    public boolean step(Orders orders) {
+        if (orders.orders().isEmpty()) {
+            return false;
+        }
+        int settled = 0;
+        for (String name : files.waiting(host)) {
+            if (settled < TASKS_PER_STEP
+                    && files.read(host, name)
+                            .filter(asked -> settle(orders, asked))
+                            .isPresent()) {
+                files.remove(host, name);
+                settled++;
+            }
+        }
+        return settled > 0;
+    }
+
+    /** The order under which the request may run, if there is one. */
+    static Optional<Order> warrant(Orders orders, String incarnation, TaskFiles.Asked asked) {
+        return orders.orders().stream()
+                .filter(order -> order.attempt().equals(asked.task().attempt())
+                        && order.owner().uid() == asked.sender().uid()
+                        && order.incarnation().equals(incarnation)
+                        && order.intent() != Orders.Intent.KILL)
+                .findFirst();
+    }
+
+    /** False if the request must wait. */
+    private boolean settle(Orders orders, TaskFiles.Asked asked) {
+        Order order = warrant(orders, workplace.incarnation(), asked).orElse(null);
+        if (order == null) {
+            LOG.log(
+                    System.Logger.Level.INFO,
+                    "dropped task %s: uid %d has no such attempt running here"
+                            .formatted(asked.task().name(), asked.sender().uid()));
+            return true;
+        }
+        Map<AttemptId, Workplace.Status> local = workplace.attempts();
+        Workplace.Status status = local.get(order.attempt());
+        if (status instanceof Workplace.Over) {
+            return true;
+        }
+        boolean scriptsHost = order.slices().getFirst().host().equals(host);
+        if (status == null && !scriptsHost && Handler.hasRoom(workplace.claimOf(order), local)) {
+            runner.standBy(orders, order);
+        }
+        return runner.startTask(orders, order, asked.task(), files.stream(asked.task()));
+    }
+}

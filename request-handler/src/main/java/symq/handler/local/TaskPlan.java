@@ -1,0 +1,34 @@
+package symq.handler.local;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import symq.model.host.Task;
+import symq.model.job.Payload;
+
+/** Turns a task into the spec that its relay reads. Pure. */
+final class TaskPlan {
+    private TaskPlan() {}
+
+    /** What stands for the job's payload in the task's {@link Launch}. */
+    static Payload payloadOf(Task task) {
+        return new Payload(new Payload.Command(task.words()), task.directory(), task.variables(), List.of());
+    }
+
+    static byte[] of(Launch launch, Task task, Path stream) {
+        var spec = new Spec();
+        spec.add("stream", stream);
+        spec.add("host", launch.installation().host());
+        spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
+        spec.add("umask", task.umask());
+        spec.add("input", task.input() ? 1 : 0);
+        spec.add("kill_delay", launch.orders().settings().killDelay().toMillis());
+        spec.addVariables(JobEnvironment.ofTask(launch));
+        spec.addAll(
+                "arg",
+                task.throughShell()
+                        ? List.of(Shells.usable(launch.account().shell()), "-c", String.join(" ", task.words()))
+                        : task.words());
+        return spec.toBytes();
+    }
+}
