@@ -54,6 +54,21 @@ class SharedSpoolIT {
     }
 
     @Test
+    void tasksRunAsTheJobsOwnerAndNobodyElseStartsOne() {
+        lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n[[field]]\nhost = 'beta'\nprocessors = 1\n");
+        lab.ok("symq apply site.toml; SYMQ_HOST=beta symq start");
+        String script = "pbsdsh -s id -un >who; echo in | pbs_tmrsh beta cat >>who; echo >started; sleep 600";
+
+        assertThat(as(ann, "qsub -l select=1:host=alpha+1:host=beta -- sh -c '" + script + "'")
+                        .err())
+                .isEmpty();
+        Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
+
+        assertThat(lab.ok("cat ~%s/who".formatted(ann)).lines()).containsExactly(ann, ann, "in");
+        assertThat(as(bob, "PBS_JOBID=1 pbsdsh true").err()).isEqualTo("pbsdsh: job 1 belongs to " + ann + "\n");
+    }
+
+    @Test
     void usersSeeEachOthersJobsAndCannotTouchOrReadThem() {
         assertThat(as(ann, "qsub -v TOKEN=hunter2 -- sh -c 'echo >started; sleep 600'")
                         .status())

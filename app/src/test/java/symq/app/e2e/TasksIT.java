@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** pbsdsh and pbs_tmrsh, in jobs whose script runs on alpha and which have two processors of beta. */
 class TasksIT {
@@ -118,7 +119,8 @@ class TasksIT {
         lab.ok("qsig -s USR1 " + id);
         lab.awaitLines("out", 2);
 
-        List.of(lab.daemonPid("alpha", "handler"), lab.daemonPid("beta", "handler")).forEach(lab::kill);
+        List.of(lab.daemonPid("alpha", "handler"), lab.daemonPid("beta", "handler"))
+                .forEach(lab::kill);
         lab.ok("touch go");
         lab.awaitLines("out", 3);
         lab.ok("symq start --processors 2; SYMQ_HOST=beta symq start --processors 2; touch again");
