@@ -60,7 +60,9 @@ static void write_output(struct command *command, struct buffer *call) {
     const char *bytes = take_bytes(call, &size);
     int error = write_all(fd, bytes, size);
     if (!error) return;
-    if (!command->write_failed && fd == STDOUT_FILENO) complain("cannot write the output: %s", strerror(error));
+    if (!command->write_failed && fd == STDOUT_FILENO)
+        complain("cannot write the output: %s; the command was carried out all the same, so look with qstat",
+                 strerror(error));
     command->write_failed = true;
     if (error == EPIPE) exit(1); /* SIGPIPE is ignored, or it would have ended us. */
 }

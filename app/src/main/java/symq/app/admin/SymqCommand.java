@@ -1,9 +1,11 @@
 package symq.app.admin;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 import symq.app.daemon.Daemon;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
@@ -52,7 +54,7 @@ public final class SymqCommand {
         CommandLine symq =
                 new CommandLine(new SymqCommand()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
         try {
-            CommandLine chosen = symq.parseArgs(session.arguments().toArray(String[]::new))
+            CommandLine chosen = symq.parseArgs(withHelpAsOption(session.arguments()))
                     .asCommandLineList()
                     .getLast();
             if (symq.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
@@ -79,6 +81,12 @@ public final class SymqCommand {
             String.valueOf(failure.getMessage()).lines().forEach(session::complain);
             return 1;
         }
+    }
+
+    /** Reads {@code help start} as {@code start --help}. */
+    private static String[] withHelpAsOption(List<String> words) {
+        boolean help = !words.isEmpty() && words.getFirst().equals("help");
+        return (help ? Stream.concat(words.stream().skip(1), Stream.of("--help")) : words.stream()).toArray(String[]::new);
     }
 
     private static String explain(CommandLine.ParameterException misuse, CommandLine symq) {

@@ -60,7 +60,8 @@ public final class Daemon {
             daemon.manager = new ManagerRole(spool, host, disk);
             daemon.manager.start();
         }
-        options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
+        var _ = options.directory().stopMarker().toFile().delete();
+ options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
         LOG.info(
                 "host {} started as {} on {} ({})",
                 host,

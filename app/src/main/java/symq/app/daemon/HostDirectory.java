@@ -61,6 +61,11 @@ public record HostDirectory(Path path) {
         return path.resolve("turn.lock");
     }
 
+    /** Stands in for the spool's record of a stop, when the spool could not be written. */
+    Path stopMarker() {
+        return path.resolve("stopped");
+    }
+
     /** Tells a daemon that is sent SIGTERM to end its jobs too. */
     Path killMarker(long pid) {
         return path.resolve("kill-jobs." + pid);

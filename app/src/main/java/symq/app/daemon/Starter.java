@@ -106,7 +106,7 @@ public final class Starter {
                         spool.startups().recall(address.host(), Role.HANDLER).orElse(Overrides.NONE));
                 running = running();
             }
-            spool.startups().forget(address.host());
+            forgetStartups();
             pids.addAll(running.values());
             for (long pid : pids) {
                 if (pid != ProcessHandle.current().pid()) {
@@ -137,6 +137,17 @@ public final class Starter {
         return HostDirectory.of(session, spool, address.host());
     }
 
+    private void forgetStartups() {
+        spool.startups().forget(address.host());
+        try {
+            if (Stream.of(Role.values()).anyMatch(role -> spool.startups().recall(address.host(), role).isPresent())) {
+                Files.write(directory().stopMarker(), new byte[0]);
+            }
+        } catch (IOException failure) {
+            throw directory().unusable(failure);
+        }
+    }
+
     private Map<Role, Overrides> due(State state) {
         var due = new TreeMap<Role, Overrides>();
         if (state.hosts().isEmpty() && state.site().fields().isEmpty() && state.autoJoin()) {
@@ -146,7 +157,7 @@ public final class Starter {
         Set<Role> running = running().keySet();
         for (Role role : Role.values()) {
             if (!running.contains(role)) {
-                spool.startups().recall(address.host(), role).ifPresent(overrides -> due.put(role, overrides));
+                spool.startups().recall(address.host(), role).filter(_ -> !Files.exists(directory().stopMarker())).ifPresent(overrides -> due.put(role, overrides));
             }
         }
         return due;

@@ -118,6 +118,9 @@ class DaemonIT {
         assertThat(lab.ok("sed s/procesors/processors/ bad.toml | symq apply -"))
                 .contains("1 job(s) cannot run", "1.symq");
 
+        assertThat(lab.ok("sed 's/procesors/processors/; s/alpha/Alpha/' bad.toml | symq apply -"))
+                .contains("no longer declared: field(s) alpha", "run there: Alpha (this host is alpha)");
+
         lab.ok("symq config >one; symq apply one; symq config | cmp - one; grep -x 'processors = 2' one");
     }
 }

@@ -56,6 +56,15 @@ class FullSpoolIT {
         lab.ok("symq verify");
     }
 
+    @Test
+    void aStopWhileItIsReadOnlyStillHolds() {
+        Lab.await(() -> lab.sh("mount -o remount,ro small").status() == 0);
+
+        lab.ok("symq stop; mount -o remount,rw small; qsub -- true");
+
+        assertThat(lab.json("symq status --json").at("/daemons/0/alive").asBoolean()).isFalse();
+    }
+
     private void assertRefused(String cause) {
         Lab.Result refused = lab.sh("qsub -- true");
         assertThat(refused.status()).isEqualTo(1);

@@ -105,7 +105,9 @@ final class FakeWorkplace implements Workplace {
     public void kill(AttemptId attempt, Duration delay) {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
             world.referee.killed(attempt);
-            world.scheduler.after(world.upTo(delay.toMillis() * MILLISECOND), () -> end(attempt, KILLED));
+            // Half of them ignore SIGTERM.
+ long resistance = world.random.nextBoolean() ? delay.toMillis() * MILLISECOND : world.upTo(50 * MILLISECOND);
+ world.scheduler.after(resistance, () -> end(attempt, KILLED));
         }
     }
 

@@ -6,6 +6,7 @@ import static symq.app.sim.Scheduler.SECOND;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,29 +18,49 @@ import symq.model.User;
 
 /** One process's view of the server, with all that NFS is known to do. Other processes run during every call. */
 final class Mount extends PlainMount {
-    private final World world;
-    private final Map<Path, List<String>> listings = new HashMap<>();
-    private final Map<Path, byte[]> contents = new HashMap<>();
-    private final Set<Path> absences = new HashSet<>();
+    /** What a host's kernel remembers, which outlives its processes. */
+    static final class Cache {
+        /** The last few different listings of each directory, latest last. */
+        private final Map<Path, List<List<String>>> listings = new HashMap<>();
 
-    Mount(World world, User user) {
+        private final Map<Path, byte[]> contents = new HashMap<>();
+        private final Set<Path> absences = new HashSet<>();
+    }
+
+    private static final int LISTINGS_KEPT = 3;
+
+    private final World world;
+    private final Map<Path, List<List<String>>> listings;
+    private final Map<Path, byte[]> contents;
+    private final Set<Path> absences;
+
+    Mount(World world, User user, Cache cache) {
         super(world.server, user);
         this.world = world;
+        listings = cache.listings;
+        contents = cache.contents;
+        absences = cache.absences;
     }
 
     @Override
     public List<String> list(Path directory) throws IOException {
         refresh(directory);
         List<String> now = super.list(directory);
-        List<String> before = listings.getOrDefault(directory, now);
+        List<List<String>> earlier = listings.computeIfAbsent(directory, _ -> new ArrayList<>(List.of(now)));
         if (world.strikes(Trouble.STALE_LISTING, 0.1)) {
+            List<String> before = world.any(earlier);
             return switch (world.random.nextInt(3)) {
                 case 0 -> before;
                 case 1 -> Stream.concat(before.stream(), now.stream()).toList();
                 default -> now.stream().filter(before::contains).toList();
             };
         }
-        listings.put(directory, now);
+        if (!now.equals(earlier.getLast())) {
+            earlier.add(now);
+        }
+        if (earlier.size() > LISTINGS_KEPT) {
+            earlier.removeFirst();
+        }
         return now;
     }
 
@@ -69,6 +90,9 @@ final class Mount extends PlainMount {
             contents.put(file, now);
             return now;
         } catch (NoSuchFileException absent) {
+            if (before != null && world.strikes(Trouble.STALE_CONTENT, 0.3)) {
+                return before;
+            }
             absences.add(file);
             throw absent;
         }
@@ -77,7 +101,8 @@ final class Mount extends PlainMount {
     @Override
     public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
         travel();
-        super.create(file, content, mode, force);
+ absences.remove(file);
+ super.create(file, content, mode, force);
     }
 
     @Override
@@ -136,8 +161,7 @@ final class Mount extends PlainMount {
         travel();
         Dropped dropped = super.readDropped(file, mode, maxBytes);
         // Long enough, now and then, for the request to be served by another manager and forgotten.
-        if (world.strikes(Trouble.STALLED_CALL, 0.1)) {
-            world.scheduler.sleep(world.upTo(45 * SECOND));
+        if (world.strikes(Trouble.STALLED_REQUEST, 0.04)) { world.scheduler.sleep(world.random.nextLong(25 * SECOND, 40 * SECOND));
         }
         return dropped;
     }

@@ -61,11 +61,10 @@ final class Mutant implements AutoCloseable {
     }
 
     /** What the simulation has to say about this seed, if anything. */
-    Optional<String> failureOf(long seed) {
+    Optional<String> failureOf(long seed, List<Trouble> focus) {
         try {
             loader.loadClass(Simulation.class.getName())
-                    .getMethod("run", long.class)
-                    .invoke(null, seed);
+                    .getMethod("run", long.class, List.class).invoke(null, seed, focus.stream().map(Trouble::name).toList());
             return Optional.empty();
         } catch (InvocationTargetException thrown) {
             assertThat(thrown.getCause()).isInstanceOf(AssertionError.class);

@@ -41,9 +41,14 @@ public final class Simulation {
 
     /** @throws AssertionError naming the seed, if a promise is broken */
     public static Summary run(long seed) {
+        return run(seed, List.of());
+    }
+
+    /** @param focus names of {@link Trouble} for a long storm of those alone; if empty, the seed chooses */
+    public static Summary run(long seed, List<String> focus) {
         var simulation = new Simulation(seed);
         try {
-            return simulation.run();
+            return simulation.run(focus);
         } catch (AssertionError | RuntimeException broken) {
             throw new AssertionError(
                     "seed %d, at %.3f s: %s"
@@ -52,7 +57,7 @@ public final class Simulation {
         }
     }
 
-    private Summary run() {
+    private Summary run(List<String> focus) {
         world.nodes.addAll(List.of(
                 new Node(world, "alpha", true),
                 new Node(world, "beta", true),
@@ -61,9 +66,9 @@ public final class Simulation {
         world.nodes.forEach(Node::revive);
         double share = world.random.nextDouble(0.2, 0.9);
         Stream.of(Trouble.values())
-                .filter(_ -> world.random.nextDouble() < share)
+                .filter(trouble -> focus.isEmpty() ? world.random.nextDouble() < share : focus.contains(trouble.name()))
                 .forEach(world.enabled::add);
-        long stormEnd = world.scheduler.now() + (world.random.nextInt(5) == 0 ? 60 : 20) * SECOND;
+        long stormEnd = world.scheduler.now() + (!focus.isEmpty() || world.random.nextInt(5) == 0 ? 60 : 20) * SECOND;
         repeatUntil(stormEnd, 4 * SECOND, users::act);
         repeatUntil(stormEnd, 2 * SECOND, faults::strike);
         runUntil(() -> world.scheduler.now() > stormEnd, stormEnd + TIME_TO_RECOVER);
@@ -84,8 +89,7 @@ public final class Simulation {
     private void found() {
         var settings = new Site.Settings(
                 Duration.ofSeconds(1),
-                Duration.ofSeconds(3),
-                Duration.ofSeconds(1),
+                Duration.ofSeconds(3), Duration.ofSeconds(3),
                 false,
                 null,
                 2 + world.random.nextInt(2),

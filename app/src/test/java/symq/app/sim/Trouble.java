@@ -8,6 +8,7 @@ enum Trouble {
     LOST_REPLY,
     LATE_RENAME,
     STALLED_CALL,
+ STALLED_REQUEST,
     STALLED_SERVER,
     FULL_DISK,
     POWER_LOSS,

@@ -3,6 +3,7 @@ package symq.app.sim;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,8 @@ final class World {
     final Map<Trouble, Integer> struck = new TreeMap<>();
     final List<Node> nodes = new ArrayList<>();
     final List<Scheduler.Task> commands = new ArrayList<>();
-    final Referee referee = new Referee(this);
+    final Map<String, Mount.Cache> caches = new HashMap<>();
+ final Referee referee = new Referee(this);
     /** Told of each move of the token, the moment at which a fault does most harm. */
     Runnable onCommit = () -> {};
 
@@ -60,7 +62,7 @@ final class World {
     }
 
     Spool.Place place(String host, User user, Ticker ticker) {
-        return new Spool.Place(ROOT, host, new Mount(this, user), ticker, random.split());
+        return new Spool.Place(ROOT, host, new Mount(this, user, caches.computeIfAbsent(host, _ -> new Mount.Cache())), ticker, random.split());
     }
 
     /** For a running task. Tries until the spool can be opened. */

@@ -89,7 +89,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
     }
 
     private List<Event> launchFailed(String host, PartEnd.LaunchFailed failure) {
-        String reason = "could not start on host %s: %s".formatted(host, failure.reason());
+        String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
         var failedOn = new HashSet<String>();
         job.setbacks().stream().map(Setback::failedOn).filter(Objects::nonNull).forEach(failedOn::add);
         boolean firstTimeHere = failedOn.add(host);
@@ -110,7 +110,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
                         ? new Event.StrikesChanged(name, host.strikes() + 1)
                         : new Event.OfflineChanged(
                                 name,
-                                "%d launches failed in a row; job %s %s".formatted(MAX_STRIKES, job.id(), reason),
+                                "%d launches failed in a row; job %s: %s".formatted(MAX_STRIKES, job.id(), reason),
                                 name));
     }
 
