@@ -37,7 +37,9 @@ final class Apply extends Subcommand {
                         site.usableQueues().size()));
         sayWhatWent(desk, "field", before.fields(), site.fields(), FieldSpec::name);
         sayWhatWent(desk, "queue", before.queues(), site.queues(), QueueSpec::name);
-        List<String> unheard = state.machine().hosts().stream().filter(host -> state.host(host).isEmpty()).toList();
+        List<String> unheard = state.machine().hosts().stream()
+                .filter(host -> state.host(host).isEmpty())
+                .toList();
         if (!unheard.isEmpty()) {
             desk.say("never started, so their fields take no jobs until symq start is run there: %s (this host is %s)"
                     .formatted(String.join(", ", unheard), desk.address().host()));

@@ -3,9 +3,9 @@ package symq.app.admin;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine;
 import symq.app.daemon.Daemon;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
@@ -86,7 +86,8 @@ public final class SymqCommand {
     /** Reads {@code help start} as {@code start --help}. */
     private static String[] withHelpAsOption(List<String> words) {
         boolean help = !words.isEmpty() && words.getFirst().equals("help");
-        return (help ? Stream.concat(words.stream().skip(1), Stream.of("--help")) : words.stream()).toArray(String[]::new);
+        return (help ? Stream.concat(words.stream().skip(1), Stream.of("--help")) : words.stream())
+                .toArray(String[]::new);
     }
 
     private static String explain(CommandLine.ParameterException misuse, CommandLine symq) {

@@ -61,7 +61,7 @@ public final class Daemon {
             daemon.manager.start();
         }
         var _ = options.directory().stopMarker().toFile().delete();
- options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
+        options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
         LOG.info(
                 "host {} started as {} on {} ({})",
                 host,

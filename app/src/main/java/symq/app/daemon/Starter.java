@@ -140,7 +140,9 @@ public final class Starter {
     private void forgetStartups() {
         spool.startups().forget(address.host());
         try {
-            if (Stream.of(Role.values()).anyMatch(role -> spool.startups().recall(address.host(), role).isPresent())) {
+            if (Stream.of(Role.values())
+                    .anyMatch(role ->
+                            spool.startups().recall(address.host(), role).isPresent())) {
                 Files.write(directory().stopMarker(), new byte[0]);
             }
         } catch (IOException failure) {
@@ -157,7 +159,10 @@ public final class Starter {
         Set<Role> running = running().keySet();
         for (Role role : Role.values()) {
             if (!running.contains(role)) {
-                spool.startups().recall(address.host(), role).filter(_ -> !Files.exists(directory().stopMarker())).ifPresent(overrides -> due.put(role, overrides));
+                spool.startups()
+                        .recall(address.host(), role)
+                        .filter(_ -> !Files.exists(directory().stopMarker()))
+                        .ifPresent(overrides -> due.put(role, overrides));
             }
         }
         return due;

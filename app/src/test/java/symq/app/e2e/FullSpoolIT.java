@@ -62,7 +62,8 @@ class FullSpoolIT {
 
         lab.ok("symq stop; mount -o remount,rw small; qsub -- true");
 
-        assertThat(lab.json("symq status --json").at("/daemons/0/alive").asBoolean()).isFalse();
+        assertThat(lab.json("symq status --json").at("/daemons/0/alive").asBoolean())
+                .isFalse();
     }
 
     private void assertRefused(String cause) {

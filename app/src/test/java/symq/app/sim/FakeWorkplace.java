@@ -106,8 +106,9 @@ final class FakeWorkplace implements Workplace {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
             world.referee.killed(attempt);
             // Half of them ignore SIGTERM.
- long resistance = world.random.nextBoolean() ? delay.toMillis() * MILLISECOND : world.upTo(50 * MILLISECOND);
- world.scheduler.after(resistance, () -> end(attempt, KILLED));
+            long resistance =
+                    world.random.nextBoolean() ? delay.toMillis() * MILLISECOND : world.upTo(50 * MILLISECOND);
+            world.scheduler.after(resistance, () -> end(attempt, KILLED));
         }
     }
 

@@ -69,7 +69,7 @@ final class Faults {
     /** The server's host reboots, and every process that was using it is lost. Jobs on other hosts run on. */
     private void losePower() {
         world.outages++;
- world.caches.clear();
+        world.caches.clear();
         world.commands.forEach(Scheduler.Task::kill);
         world.nodes.forEach(node -> node.daemons.forEach(Scheduler.Task::kill));
         world.nodes.getFirst().reboot();

@@ -101,8 +101,8 @@ final class Mount extends PlainMount {
     @Override
     public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
         travel();
- absences.remove(file);
- super.create(file, content, mode, force);
+        absences.remove(file);
+        super.create(file, content, mode, force);
     }
 
     @Override
@@ -161,7 +161,8 @@ final class Mount extends PlainMount {
         travel();
         Dropped dropped = super.readDropped(file, mode, maxBytes);
         // Long enough, now and then, for the request to be served by another manager and forgotten.
-        if (world.strikes(Trouble.STALLED_REQUEST, 0.04)) { world.scheduler.sleep(world.random.nextLong(25 * SECOND, 40 * SECOND));
+        if (world.strikes(Trouble.STALLED_REQUEST, 0.04)) {
+            world.scheduler.sleep(world.random.nextLong(25 * SECOND, 40 * SECOND));
         }
         return dropped;
     }

@@ -64,7 +64,8 @@ final class Mutant implements AutoCloseable {
     Optional<String> failureOf(long seed, List<Trouble> focus) {
         try {
             loader.loadClass(Simulation.class.getName())
-                    .getMethod("run", long.class, List.class).invoke(null, seed, focus.stream().map(Trouble::name).toList());
+                    .getMethod("run", long.class, List.class)
+                    .invoke(null, seed, focus.stream().map(Trouble::name).toList());
             return Optional.empty();
         } catch (InvocationTargetException thrown) {
             assertThat(thrown.getCause()).isInstanceOf(AssertionError.class);

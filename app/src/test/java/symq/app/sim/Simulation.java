@@ -89,7 +89,8 @@ public final class Simulation {
     private void found() {
         var settings = new Site.Settings(
                 Duration.ofSeconds(1),
-                Duration.ofSeconds(3), Duration.ofSeconds(3),
+                Duration.ofSeconds(3),
+                Duration.ofSeconds(3),
                 false,
                 null,
                 2 + world.random.nextInt(2),

@@ -82,7 +82,11 @@ final class Users {
                 world.random.nextInt(3) > 0,
                 null);
         var payload = new Payload(
-                new Payload.Command(List.of(Long.toString(world.upTo((world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))), null, Map.of(), List.of());
+                new Payload.Command(
+                        List.of(Long.toString(world.upTo((world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))),
+                null,
+                Map.of(),
+                List.of());
         try {
             JobId id = send(spool, user, new Letter.Submission(spec, false, payload))
                     .job();

@@ -28,7 +28,7 @@ final class World {
     final List<Node> nodes = new ArrayList<>();
     final List<Scheduler.Task> commands = new ArrayList<>();
     final Map<String, Mount.Cache> caches = new HashMap<>();
- final Referee referee = new Referee(this);
+    final Referee referee = new Referee(this);
     /** Told of each move of the token, the moment at which a fault does most harm. */
     Runnable onCommit = () -> {};
 
@@ -62,7 +62,12 @@ final class World {
     }
 
     Spool.Place place(String host, User user, Ticker ticker) {
-        return new Spool.Place(ROOT, host, new Mount(this, user, caches.computeIfAbsent(host, _ -> new Mount.Cache())), ticker, random.split());
+        return new Spool.Place(
+                ROOT,
+                host,
+                new Mount(this, user, caches.computeIfAbsent(host, _ -> new Mount.Cache())),
+                ticker,
+                random.split());
     }
 
     /** For a running task. Tries until the spool can be opened. */
