@@ -44,6 +44,7 @@ public final class State {
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
+    private boolean fresh;
 
     public State(Snapshot snapshot) {
         position = snapshot.position();
@@ -99,7 +100,13 @@ public final class State {
         State next = copy();
         next.position = entry;
         next.time = at;
+        next.fresh = true;
         return next;
+    }
+
+    /** Whether no event has been applied since {@link #entering}. */
+    public boolean isFresh() {
+        return fresh;
     }
 
     public Position position() {

@@ -68,6 +68,10 @@ public final class Ledger {
 
     /** Catches up with a head from a heartbeat, in case this host's listing is stale. */
     public State advanceTo(Link head) {
+        State known = known();
+        if (!head.position().isAfter(known.position())) {
+            return known;
+        }
         return locked(() -> {
             replica.advanceTo(head);
             return replica.state();
@@ -76,7 +80,7 @@ public final class Ledger {
 
     /** The state as last read or written here, with no look at the spool. */
     public State known() {
-        return locked(replica::state);
+        return replica.state();
     }
 
     /** The last entry that has been read or written here. */

@@ -39,7 +39,9 @@ final class Replica {
     private final @Nullable Witness witness;
 
     private Link link = Link.ORIGIN;
-    private State state = State.EMPTY;
+    /** Any thread may read this. */
+    private volatile State state = State.EMPTY;
+
     private final List<Segment> full = new ArrayList<>();
     private List<Chain.Stored> entries = new ArrayList<>();
     private Map<JobId, Job> finished = new LinkedHashMap<>();

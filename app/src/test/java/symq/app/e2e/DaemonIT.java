@@ -121,6 +121,7 @@ class DaemonIT {
         assertThat(lab.ok("sed 's/procesors/processors/; s/alpha/Alpha/' bad.toml | symq apply -"))
                 .contains("no longer declared: field(s) alpha", "run there: Alpha (this host is alpha)");
 
-        lab.ok("symq config | symq apply -; symq config >one; symq apply one; symq config | cmp - one; grep -x 'processors = 2' one");
+        lab.ok(
+                "symq config | symq apply -; symq config >one; symq apply one; symq config | cmp - one; grep -x 'processors = 2' one");
     }
 }

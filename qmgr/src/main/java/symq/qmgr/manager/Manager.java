@@ -69,7 +69,7 @@ public final class Manager {
             dueSince.clear();
             return new Step(false, peers.untilNextBeat(settings));
         }
-        // The commit looks at the head itself.
+        // The round looks at the head itself, once it has read the reports.
         return work(spool.ledger().known());
     }
 
@@ -91,13 +91,7 @@ public final class Manager {
         var round = new Round(
                 host, mine, news, prepare(state, taken), overdue(state), horizon.advance(state, clock.read()), planner);
 
-        var decided = new AtomicReference<Round.Result>();
-        var _ = spool.ledger().commit(head -> {
-            Round.Result result = round.decide(head);
-            decided.set(result);
-            return Decision.of(result.events());
-        });
-        Round.Result result = requireNonNull(decided.get());
+        Round.Result result = commit(round);
         taken.forEach(spool.inbox()::finish);
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
@@ -113,6 +107,22 @@ public final class Manager {
             nextDue = Collections.min(List.of(nextDue, Duration.between(ticker.now(), nextChange)));
         }
         return new Step(moved, nextDue);
+    }
+
+    /** Decides outside the ledger's lock, so that commands do not wait for a round, which mostly has nothing to say. */
+    private Round.Result commit(Round round) {
+        State seenNow = spool.ledger().refresh();
+        Position next = seenNow.position().next();
+        var result = new AtomicReference<>(round.decide(seenNow.entering(next, ticker.now())));
+        Round.Result early = result.get();
+        if (!early.events().isEmpty()) {
+            var _ = spool.ledger().commit(head -> {
+                Round.Result latest = head.position().equals(next) && head.isFresh() ? early : round.decide(head);
+                result.set(latest);
+                return Decision.of(latest.events());
+            });
+        }
+        return requireNonNull(result.get());
     }
 
     private List<Round.Served> prepare(State state, List<Inbox.Taken> taken) {
