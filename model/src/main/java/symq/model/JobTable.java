@@ -11,18 +11,32 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
-record JobTable(TreePMap<JobId, Job> all, TreePMap<JobId, Job> wantingStart, TreePMap<String, TreePSet<JobId>> byHost) {
-    static final JobTable EMPTY = new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+record JobTable(
+        TreePMap<JobId, Job> all,
+        TreePMap<Integer, TreePMap<JobId, Job>> wantingStart,
+        TreePMap<String, TreePSet<JobId>> byHost,
+        TreePMap<JobId, Job> underWay) {
+
+    static final JobTable EMPTY = new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
     JobTable with(Job job) {
         return new JobTable(
                 all.plus(job.id(), job),
-                job.wantsStart() ? wantingStart.plus(job.id(), job) : wantingStart.minus(job.id()),
-                moved(job.id(), hostsOf(job)));
+                lined(job, job.wantsStart()),
+                moved(job.id(), hostsOf(job)),
+                job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job));
     }
 
     JobTable without(JobId id) {
-        return new JobTable(all.minus(id), wantingStart.minus(id), moved(id, List.of()));
+        return new JobTable(
+                all.minus(id), lined(requireNonNull(all.get(id)), false), moved(id, List.of()), underWay.minus(id));
+    }
+
+    private TreePMap<Integer, TreePMap<JobId, Job>> lined(Job job, boolean inLine) {
+        int uid = job.owner().uid();
+        TreePMap<JobId, Job> before = wantingStart.getOrDefault(uid, TreePMap.empty());
+        TreePMap<JobId, Job> after = inLine ? before.plus(job.id(), job) : before.minus(job.id());
+        return after.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, after);
     }
 
     static List<String> hostsOf(@Nullable Job job) {

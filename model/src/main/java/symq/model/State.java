@@ -183,9 +183,19 @@ public final class State {
         return Optional.ofNullable(jobs.all().get(id));
     }
 
-    /** The jobs that {@link Job#wantsStart}, by id. */
-    public Collection<Job> jobsWantingStart() {
-        return jobs.wantingStart().values();
+    /** The jobs that {@link Job#wantsStart}: a line for each user who has any, by id. */
+    public List<Collection<Job>> linesByUser() {
+        return jobs.wantingStart().values().stream().map(TreePMap::values).toList();
+    }
+
+    /** What a planner may start for a job in a line, in order: at most so many. */
+    public List<Job> startable(Job job, int most) {
+        return most > 0 ? List.of(job) : List.of();
+    }
+
+    /** The jobs that have a current attempt, by id. */
+    public Collection<Job> jobsUnderWay() {
+        return jobs.underWay().values();
     }
 
     /** The jobs whose current attempt has a part on this host, by id. */

@@ -20,6 +20,8 @@ import symq.model.site.Field;
 import symq.model.site.QueueSpec;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
 
 /**
  * Starts jobs in the order of submission.
@@ -31,7 +33,7 @@ public final class FirstCome implements Planner {
 
     @Override
     public Plan plan(State state, Instant now) {
-        if (state.jobsWantingStart().isEmpty()) {
+        if (state.linesByUser().isEmpty()) {
             return new Plan(List.of(), null);
         }
         Room room = Room.now(state);
@@ -39,15 +41,21 @@ public final class FirstCome implements Planner {
             return new Plan(List.of(), null);
         }
         Line line = Line.of(state, now);
+        var gates = new Gates(state, now);
         var pass = new Pass(state, room);
         List<Plan.Start> starts = new ArrayList<>();
         for (Job job : line.jobs()) {
-            pass.place(job).ifPresent(slices -> starts.add(new Plan.Start(job.id(), slices)));
+            if (gates.judge(job) instanceof Verdict.Open) {
+                pass.place(job).ifPresent(slices -> {
+                    gates.started(job);
+                    starts.add(new Plan.Start(job.id(), slices));
+                });
+            }
             if (room.isFull()) {
                 break;
             }
         }
-        return new Plan(List.copyOf(starts), line.nextArrival());
+        return new Plan(List.copyOf(starts), gates.nextChange().orElse(line.nextArrival()));
     }
 
     /** All that decides where a job can go. */

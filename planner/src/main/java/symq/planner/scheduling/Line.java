@@ -28,7 +28,11 @@ record Line(List<Job> jobs, @Nullable Instant nextArrival) {
         List<Job> due = new ArrayList<>();
         Instant next = null;
         boolean prioritised = false;
-        for (Job job : state.jobsWantingStart()) {
+        for (Job job : state.linesByUser().stream()
+                .flatMap(line -> line.stream().limit(DEPTH))
+                .sorted(Comparator.comparing(Job::id))
+                .flatMap(job -> state.startable(job, 1000).stream())
+                .toList()) {
             Instant notBefore = job.spec().notBefore();
             if (notBefore != null && notBefore.isAfter(now)) {
                 next = next == null || notBefore.isBefore(next) ? notBefore : next;

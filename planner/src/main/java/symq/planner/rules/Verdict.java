@@ -1,0 +1,39 @@
+package symq.planner.rules;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+
+/** What the rules say about starting a job now. */
+public sealed interface Verdict {
+    Open ANYWHERE = new Open(Set.of(), List.of(), 0);
+
+    record Closed(Wait why) implements Verdict {}
+
+    /**
+     * @param barredFields fields that it may not use
+     * @param withheld processors, GPUs and memory that are kept from it, as if another job held them
+     * @param priority higher goes first
+     */
+    record Open(Set<String> barredFields, List<Slice> withheld, int priority) implements Verdict {
+        public boolean allows(Field field) {
+            return !barredFields.contains(field.name());
+        }
+
+        /** Both verdicts at once. */
+        public Open and(Open other) {
+            if (equals(ANYWHERE) || other.equals(ANYWHERE)) {
+                return equals(ANYWHERE) ? other : this;
+            }
+            var barred = new HashSet<>(barredFields);
+            barred.addAll(other.barredFields);
+            return new Open(
+                    barred,
+                    Stream.concat(withheld.stream(), other.withheld.stream()).toList(),
+                    priority + other.priority);
+        }
+    }
+}
