@@ -1,7 +1,9 @@
 package symq.model;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
@@ -51,6 +53,22 @@ public sealed interface Event {
 
     /** The job leaves the live state for the history. */
     record Finished(JobId job, Outcome outcome) implements Event {}
+
+    /** A reservation or a maintenance window is confirmed. */
+    record Booked(Reservation reservation) implements Event {}
+
+    /** It is over, or was deleted. */
+    record Unbooked(String reservation, String by) implements Event {}
+
+    /** When a recurring job fires next, by the site's time zone of the moment. */
+    record FiringPlanned(JobId template, Instant at) implements Event {}
+
+    /** The firing planned for that instant became {@code job}, or was {@code skipped} for a reason. */
+    record Fired(
+            JobId template,
+            Instant planned,
+            @Nullable JobId job,
+            @Nullable String skipped) implements Event {}
 
     /** A handler is new, has rebooted, or offers other hardware. */
     record HostEnrolled(String host, String incarnation, Hardware hardware) implements Event {}

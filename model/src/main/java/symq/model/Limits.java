@@ -18,6 +18,13 @@ public final class Limits {
     public static final int JOBS_PER_REQUEST = 100_000;
     public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
+    /** Reservations and maintenance windows that have not ended. */
+    public static final int RESERVATIONS = 200;
+
+    public static final int USERS_PER_RESERVATION = 1000;
+
+    public static final int RECURRING_JOBS_PER_USER = 100;
+
     public static final int REQUEST_BYTES = 128 << 20;
     public static final int SITE_FILE_BYTES = 4 << 20;
     public static final int PROCESSORS_PER_HOST = 65_536;

@@ -74,7 +74,14 @@ public final class Replay {
             case Event.Finished finished -> {
                 revise(JobTable.hostsOf(job(finished.job())));
                 next.jobs = next.jobs.without(finished.job());
+                next.agenda = next.agenda.without(finished.job());
             }
+            case Event.Booked(var reservation) -> next.agenda = next.agenda.booked(reservation);
+            case Event.Unbooked unbooked -> next.agenda = next.agenda.unbooked(unbooked.reservation());
+            case Event.FiringPlanned(var id, var at) ->
+                next.agenda = next.agenda.planned(job(id).id(), at, next.site.timezone());
+            case Event.Fired(var id, var planned, var made, var skipped) ->
+                next.agenda = next.agenda.fired(id, planned, made, skipped);
             case Event.HostEnrolled enrolled -> enrol(enrolled);
             case Event.ContactChanged(var name, var contact, var beat) ->
                 put(host(name).withContact(contact, beat).revisedAt(next.position));

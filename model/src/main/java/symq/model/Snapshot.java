@@ -2,6 +2,8 @@ package symq.model;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.agenda.Agenda;
 import symq.model.job.Job;
 import symq.model.site.Host;
 import symq.model.site.Site;
@@ -14,6 +16,7 @@ public record Snapshot(
         Site site,
         long nextJobNumber,
         long horizon,
+        @Nullable Agenda agenda,
         List<Host> hosts,
         List<Event.Answered> answers,
         List<Job> jobs) {}

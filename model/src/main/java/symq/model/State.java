@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
+import symq.model.agenda.Agenda;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
 import symq.model.site.Machine;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 
 /**
@@ -30,6 +32,7 @@ public final class State {
             Site.unconfigured(),
             1,
             0,
+            null,
             List.of(),
             List.of(),
             List.of()));
@@ -41,6 +44,7 @@ public final class State {
     Machine machine;
     long nextJobNumber;
     long horizon;
+    Agenda agenda;
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
@@ -53,6 +57,7 @@ public final class State {
         site = snapshot.site();
         nextJobNumber = snapshot.nextJobNumber();
         horizon = snapshot.horizon();
+        agenda = requireNonNullElse(snapshot.agenda(), Agenda.EMPTY);
         for (Host host : snapshot.hosts()) {
             hosts = hosts.plus(host.name(), host);
         }
@@ -73,6 +78,7 @@ public final class State {
         machine = other.machine;
         nextJobNumber = other.nextJobNumber;
         horizon = other.horizon;
+        agenda = other.agenda;
         hosts = other.hosts;
         answers = other.answers;
         jobs = other.jobs;
@@ -90,6 +96,7 @@ public final class State {
                 site,
                 nextJobNumber,
                 horizon,
+                agenda.equals(Agenda.EMPTY) ? null : agenda,
                 List.copyOf(hosts.values()),
                 List.copyOf(answers.values()),
                 List.copyOf(jobs()));
@@ -138,6 +145,15 @@ public final class State {
 
     public boolean autoJoin() {
         return requireNonNullElse(site.settings().autoJoin(), !founding.shared());
+    }
+
+    public Agenda agenda() {
+        return agenda;
+    }
+
+    /** A queue of the site, or of a reservation. */
+    public Optional<QueueSpec> queue(String name) {
+        return agenda.behind(name).isPresent() ? Optional.of(QueueSpec.unlimited(name)) : site.queue(name);
     }
 
     public Machine machine() {

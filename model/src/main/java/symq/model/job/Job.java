@@ -33,7 +33,7 @@ public record Job(
     public enum Phase {
         QUEUED,
         HELD,
-        /** Its {@code -a} time has not come. */
+        /** Its {@code -a} time has not come, or it is a recurring job. */
         WAITING,
         RUNNING,
         EXITING,
@@ -54,13 +54,16 @@ public record Job(
         if (!holds.isEmpty()) {
             return Phase.HELD;
         }
+        if (spec.cron() != null) {
+            return Phase.WAITING;
+        }
         Instant notBefore = spec.notBefore();
         return notBefore != null && notBefore.isAfter(now) ? Phase.WAITING : Phase.QUEUED;
     }
 
     /** Whether it wants a new attempt as soon as time and room allow. */
     public boolean wantsStart() {
-        return outcome == null && holds.isEmpty() && (attempt == null || attempt.stranded());
+        return outcome == null && holds.isEmpty() && spec.cron() == null && (attempt == null || attempt.stranded());
     }
 
     /** How many of the site's {@code max_reruns} it has used. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue null in a request for the default queue; admission fills it in
  * @param priority orders only its owner's jobs
+ * @param cron makes it a recurring job: a template that never runs, and is copied at each of these times
  */
 public record JobSpec(
         String name,
@@ -18,7 +19,21 @@ public record JobSpec(
         Labels labels,
         int priority,
         boolean rerunnable,
-        @Nullable Instant notBefore) {
+        @Nullable Instant notBefore,
+        @Nullable String cron) {
+
+    public JobSpec(
+            String name,
+            @Nullable String queue,
+            Resources resources,
+            Output output,
+            Origin origin,
+            Labels labels,
+            int priority,
+            boolean rerunnable,
+            @Nullable Instant notBefore) {
+        this(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, null);
+    }
 
     /** Where {@code qsub} ran. */
     public record Origin(String host, String directory) {}
@@ -34,6 +49,10 @@ public record JobSpec(
     }
 
     public JobSpec admitted(String toQueue, Resources granted) {
-        return new JobSpec(name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore);
+        return new JobSpec(name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore, cron);
+    }
+
+    public JobSpec withCron(@Nullable String times) {
+        return new JobSpec(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, times);
     }
 }

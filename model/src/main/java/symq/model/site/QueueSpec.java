@@ -21,6 +21,10 @@ public record QueueSpec(
 
     public static final QueueSpec BUILT_IN = new QueueSpec("workq", false, List.of(), null, null, null, null);
 
+    public static QueueSpec unlimited(String name) {
+        return new QueueSpec(name, false, List.of(), null, null, null, null);
+    }
+
     public boolean mayUse(String field) {
         return fields.isEmpty() || fields.contains(field);
     }
