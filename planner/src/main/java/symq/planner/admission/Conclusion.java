@@ -42,20 +42,34 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 && (stop == null
                         || exited.status() == ExitStatus.OVER_WALLTIME
                         || exited.status() == ExitStatus.OVER_CPU_TIME)) {
-            return exited(host, exited.status());
+            return exited(exited.status());
         }
-        String reason = end instanceof PartEnd.Lost(var why) && stop == null
-                ? "lost on host %s: %s".formatted(host, why)
-                : "host %s was lost".formatted(stop == null ? host : stop.by());
-        return List.of(
-                Settlement.mayRunAgain(state, job)
-                        ? requeue(reason, null, true)
-                        : finish(
-                                ExitStatus.ABORTED,
-                                reason
-                                        + (job.spec().rerunnable()
-                                                ? "; no reruns are left"
-                                                : "; it is not rerunnable")));
+        Attempt.Part dropout =
+                stop == null ? attempt.primary() : attempt.partOn(stop.by()).orElseThrow();
+        return switch (dropout.end()) {
+            case PartEnd.LaunchFailed failure -> tasksFailed(dropout.host(), failure);
+            case PartEnd.Lost(var why)
+            when stop == null -> List.of(interrupted("lost on host %s: %s".formatted(host, why), null));
+            case null, default -> List.of(interrupted("host %s was lost".formatted(dropout.host()), null));
+        };
+    }
+
+    /** The script may have run, so to start it again is a rerun. */
+    private Event interrupted(String reason, @Nullable String failedOn) {
+        String whyNot = job.spec().rerunnable() ? "; no reruns are left" : "; it is not rerunnable";
+        return Settlement.mayRunAgain(state, job)
+                ? requeue(reason, failedOn, true)
+                : finish(ExitStatus.ABORTED, reason + whyNot);
+    }
+
+    /** One of the job's other hosts could not start its tasks. */
+    private List<Event> tasksFailed(String host, PartEnd.LaunchFailed failure) {
+        String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
+        // A job that can go elsewhere blames the host once it has run there, and must not blame it twice.
+        boolean movesOn = Settlement.mayRunAgain(state, job) && Feasibility.fitsWithout(state, job, failedOnAnd(host));
+        Optional<Event> blame = !movesOn && isToBlame(host, failure) ? strike(host, reason) : Optional.empty();
+        return Stream.concat(Stream.of(interrupted(reason, host)), blame.stream())
+                .toList();
     }
 
     private Event deleted(@Nullable PartEnd end, String remark) {
@@ -71,14 +85,19 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 : finish(null, remark);
     }
 
-    private List<Event> exited(String host, int status) {
+    private List<Event> exited(int status) {
         var events = new ArrayList<Event>();
         events.add(finish(status, ""));
-        if (state.host(host).orElseThrow().strikes() > 0) {
-            events.add(new Event.StrikesChanged(host, 0));
+        var judged = new HashSet<String>();
+        for (Attempt.Part part : attempt.parts()) {
+            if (hasLaunched(part)) {
+                judged.add(part.host());
+                if (state.host(part.host()).orElseThrow().strikes() > 0) {
+                    events.add(new Event.StrikesChanged(part.host(), 0));
+                }
+            }
         }
         // The job has now shown that it can run, so failures that were put down to it were their hosts' after all.
-        var judged = new HashSet<>(Set.of(host));
         for (Setback setback : job.setbacks()) {
             String failedOn = setback.failedOn();
             if (failedOn != null && judged.add(failedOn) && setback.counts()) {
@@ -90,17 +109,31 @@ record Conclusion(State state, Job job, Attempt attempt) {
 
     private List<Event> launchFailed(String host, PartEnd.LaunchFailed failure) {
         String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
-        var failedOn = new HashSet<String>();
-        job.setbacks().stream().map(Setback::failedOn).filter(Objects::nonNull).forEach(failedOn::add);
-        boolean firstTimeHere = failedOn.add(host);
-        // A job that fails everywhere is at fault whatever the hosts say, and must not take them all offline.
-        if (failure.hostAtFault() && (firstTimeHere || failedOn.size() == 1)) {
+        if (isToBlame(host, failure)) {
             return Stream.concat(Stream.of(requeue(reason, host, false)), strike(host, reason).stream())
                     .toList();
         }
-        boolean tryElsewhere =
-                job.reruns() < state.site().settings().maxReruns() && Feasibility.fitsWithout(state, job, failedOn);
+        boolean tryElsewhere = job.reruns() < state.site().settings().maxReruns()
+                && Feasibility.fitsWithout(state, job, failedOnAnd(host));
         return List.of(tryElsewhere ? requeue(reason, host, true) : finish(ExitStatus.LAUNCH_FAILED, reason));
+    }
+
+    /** A job that fails everywhere is at fault whatever the hosts say, and must not take them all offline. */
+    private boolean isToBlame(String host, PartEnd.LaunchFailed failure) {
+        boolean firstTimeHere = job.setbacks().stream().noneMatch(setback -> host.equals(setback.failedOn()));
+        return failure.hostAtFault() && (firstTimeHere || failedOnAnd(host).size() == 1);
+    }
+
+    private Set<String> failedOnAnd(String host) {
+        var hosts = new HashSet<>(Set.of(host));
+        job.setbacks().stream().map(Setback::failedOn).filter(Objects::nonNull).forEach(hosts::add);
+        return hosts;
+    }
+
+    /** On a job's other hosts, only usage shows that a task started. */
+    private static boolean hasLaunched(Attempt.Part part) {
+        return part.end() instanceof PartEnd.Exited
+                || (part.end() instanceof PartEnd.Released(var usage) && !usage.equals(Usage.NONE));
     }
 
     private Optional<Event> strike(String name, String reason) {

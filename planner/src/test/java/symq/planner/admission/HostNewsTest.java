@@ -21,6 +21,7 @@ import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.ExitStatus;
 import symq.model.job.PartEnd;
+import symq.model.job.Setback;
 import symq.model.job.Usage;
 import symq.model.request.Request;
 import symq.model.site.Host;
@@ -174,6 +175,53 @@ class HostNewsTest {
         }
 
         assertThat(scene.host("alpha").offline()).contains("disk full");
+    }
+
+    private void failTasksOnBeta(AttemptId attempt) {
+        reserve(attempt, "alpha");
+        reserve(attempt, "beta");
+        scene.report("beta", ended(attempt, new PartEnd.LaunchFailed("disk full", true)));
+        scene.report("alpha", exited(attempt, 271));
+    }
+
+    @Test
+    void aHostThatKeepsFailingToStartTasksGoesOfflineAndTheJobsSayWhy() {
+        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+            assertThat(scene.host("beta").takesJobs()).isTrue();
+            AttemptId attempt = scene.run(false, "alpha", "beta");
+            failTasksOnBeta(attempt);
+
+            assertThat(status(attempt)).isEqualTo(ExitStatus.ABORTED);
+            assertThat(scene.finished.get(attempt.job()).remark()).startsWith("launch failed on host beta: disk full");
+        }
+
+        assertThat(scene.host("beta").offline()).contains("disk full");
+    }
+
+    @Test
+    void aRerunAvoidsTheHostThatCouldNotStartItsTasksWhichIsBlamedOnce() {
+        AttemptId attempt = scene.run(true, "alpha", "beta");
+        failTasksOnBeta(attempt);
+        assertThat(scene.state.job(attempt.job()).orElseThrow().setbacks())
+                .containsExactly(new Setback("launch failed on host beta: disk full", "beta", true));
+
+        scene.report("alpha", exited(scene.start(attempt.job(), "alpha"), 0));
+
+        assertThat(scene.host("beta").strikes()).isOne();
+    }
+
+    @Test
+    void tasksThatStartClearTheirHostsFailures() {
+        failTasksOnBeta(scene.run(false, "alpha", "beta"));
+        assertThat(scene.host("beta").strikes()).isOne();
+        AttemptId attempt = scene.run(false, "alpha", "beta");
+        reserve(attempt, "alpha");
+        reserve(attempt, "beta");
+
+        scene.report("alpha", exited(attempt, 0));
+        scene.report("beta", ended(attempt, new PartEnd.Released(new Usage(Duration.ZERO, Duration.ZERO, 1, 1))));
+
+        assertThat(scene.host("beta").strikes()).isZero();
     }
 
     @Test
