@@ -137,7 +137,14 @@ static bool all_reached(unsigned stage) {
     return true;
 }
 
-static int hang_up(void) {
+/* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
+static _Noreturn void die_of(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+    exit(128 + number);
+}
+
+static _Noreturn void hang_up(void) {
     for (int i = 0; i < task_count; i++) {
         struct task *task = &tasks[i];
         if (task->stage == UNSENT) unlink(task->draft);
@@ -151,13 +158,13 @@ static int hang_up(void) {
     }
     for (int i = 0; i < task_count; i++)
         if (tasks[i].stage != DONE) finish(&tasks[i]);
-    return 128 + signal;
+    die_of(signal);
 }
 
 static void relay_until(unsigned stage) {
     for (int pause_ms = 0;;) {
         bool traffic = collect_all();
-        if (ending_signal) exit(hang_up());
+        if (ending_signal) hang_up();
         if (all_reached(stage)) return;
         traffic |= forward_input(tasks, traffic ? 0 : pause_ms);
         pause_ms = next_pause(pause_ms, traffic);

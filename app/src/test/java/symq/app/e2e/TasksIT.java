@@ -108,6 +108,16 @@ class TasksIT {
     }
 
     @Test
+    void aDeletedJobThatIsOnlyPbsdshHasTheStatusOfAnyDeletedJob() {
+        String id = submit("", "exec pbsdsh sh -c 'trap \"\" TERM; echo $$ >>pids; exec sleep 600'");
+        lab.awaitLines("pids", 3);
+
+        lab.ok("qdel " + id);
+
+        assertNothingLeft(id, 271);
+    }
+
+    @Test
     void aTaskOutlivesBothDaemonsAndHearsOfQsig() {
         String id = submit("", """
                 trap : USR1
