@@ -35,7 +35,7 @@ public final class HostChecks {
                                 found.memoryBytes() >> 20,
                                 found.gpus().size()),
                 "the site gives %s %d processors, so its jobs share CPUs and are not bound".formatted(host, offered)));
-        findings.addAll(localDirectory(session));
+        findings.addAll(localDirectory(session, state.shared()));
         Path shepherd = Build.home().resolve("libexec/symq-shepherd");
         if (!Files.isExecutable(shepherd)) {
             findings.add(
@@ -57,9 +57,18 @@ public final class HostChecks {
         return findings;
     }
 
-    private static List<Finding> localDirectory(Session session) {
+    private static List<Finding> localDirectory(Session session, boolean shared) {
         try {
             Path local = session.localDirectory();
+            Optional<Path> closed =
+                    shared ? closedOnTheWayTo(Objects.requireNonNull(local.getParent())) : Optional.empty();
+            if (closed.isPresent()) {
+                return List.of(new Finding(
+                        Level.FAIL,
+                        "local files",
+                        "other users' jobs cannot enter %s; name a place that all can reach in SYMQ_LOCAL_DIR"
+                                .formatted(closed.get())));
+            }
             var disk = new RealDisk(local);
             return List.of(
                     Finding.of(
@@ -74,8 +83,8 @@ public final class HostChecks {
         }
     }
 
-    private static Optional<Path> closedOnTheWayTo(Path program) {
-        return Stream.iterate(program, Objects::nonNull, Path::getParent)
+    private static Optional<Path> closedOnTheWayTo(Path file) {
+        return Stream.iterate(file, Objects::nonNull, Path::getParent)
                 .filter(path -> {
                     try {
                         return !Files.getPosixFilePermissions(path).contains(PosixFilePermission.OTHERS_EXECUTE);

@@ -31,24 +31,35 @@ public final class PeerChecks {
         long managers = ahead.keySet().stream()
                 .filter(seat -> seat.role() == Startups.Role.MANAGER)
                 .count();
+        long handlers = ahead.size() - managers;
         findings.add(Finding.of(
-                managers > 0,
+                managers > 0 && handlers > 0,
                 Level.FAIL,
                 "daemons",
-                "%d manager(s) and %d handler(s) can be heard".formatted(managers, ahead.size() - managers),
-                "no job starts without a manager; run symq start"));
+                "%d manager(s) and %d handler(s) can be heard".formatted(managers, handlers),
+                "no job starts without a %s; run symq start".formatted(managers == 0 ? "manager" : "handler")));
         pulses.forEach((seat, pulse) -> {
             if (!pulse.stopped() && !ahead.containsKey(seat)) {
                 findings.add(new Finding(
                         Level.WARN,
                         "daemons",
-                        "the %s of %s is silent; run symq start there, or symq remove %2$s"
-                                .formatted(seat.role().word(), seat.host())));
+                        "the %s of %s is silent; run symq start there, or %s"
+                                .formatted(seat.role().word(), seat.host(), howToRetire(seat, state))));
             }
         });
         findings.addAll(hosts(state));
         findings.addAll(clocks(ahead));
         return findings;
+    }
+
+    /** The ledger knows only hosts that have had a handler, so {@code symq remove} refuses the others. */
+    private static String howToRetire(Seat seat, State state) {
+        if (seat.role() == Startups.Role.MANAGER && state.host(seat.host()).isEmpty()) {
+            return "retire it from any host: (export SYMQ_HOST=%s; symq start --role manager && symq stop)"
+                    .formatted(seat.host());
+        }
+        return (state.site().declares(seat.host()) ? "take its fields out of the site file and run " : "")
+                + "symq remove " + seat.host();
     }
 
     private static List<Finding> hosts(State state) {
@@ -58,6 +69,13 @@ public final class PeerChecks {
             if (host == null) {
                 findings.add(new Finding(
                         Level.WARN, "hosts", name + " has fields and has never started; run symq start there"));
+            } else if (host.contact() == Host.Contact.STOPPED) {
+                int jobs = state.jobsOn(name).size();
+                findings.add(new Finding(
+                        jobs == 0 ? Level.NOTE : Level.WARN,
+                        "hosts",
+                        "%s is stopped%s; run symq start there"
+                                .formatted(name, jobs == 0 ? "" : ", so " + jobs + " job(s) cannot finish")));
             } else if (host.offline() != null) {
                 findings.add(new Finding(
                         Level.WARN,

@@ -69,6 +69,15 @@ class SharedSpoolIT {
     }
 
     @Test
+    void doctorNamesALocalDirectoryThatUsersCannotReach() {
+        assertThat(lab.sh("symq doctor").out()).doesNotContain("cannot enter");
+
+        Lab.Result doctor = lab.sh("mkdir -m 700 closed; export SYMQ_LOCAL_DIR=$PWD/closed; symq doctor; symq stop");
+
+        assertThat(doctor.out()).containsPattern("fail +local files +other users' jobs cannot enter .*/closed;");
+    }
+
+    @Test
     void usersSeeEachOthersJobsAndCannotTouchOrReadThem() {
         assertThat(as(ann, "qsub -v TOKEN=hunter2 -- sh -c 'echo >started; sleep 600'")
                         .status())

@@ -83,6 +83,23 @@ class TakeoverIT {
     }
 
     @Test
+    void doctorNamesAStoppedHostAndItsAdviceRetiresADeadManager() {
+        lab.init("");
+        lab.ok("for h in boss chief; do SYMQ_HOST=$h symq start --role manager; done; symq start --role handler");
+        lab.ok("qsub -- sh -c 'echo >started; sleep 600'");
+        lab.awaitLines("started", 1);
+        lab.ok("symq stop");
+        lab.kill(lab.daemonPid("chief", "manager"));
+
+        Lab.Result doctor = lab.sh("symq doctor");
+
+        assertThat(doctor.status()).isOne();
+        assertThat(doctor.out()).contains("no job starts without a handler", "alpha is stopped, so 1 job(s) cannot");
+        lab.ok(doctor.out().replaceFirst("(?s).*retire it from any host: ([^\n]*).*", "$1"));
+        assertThat(lab.sh("symq doctor").out()).doesNotContain("silent");
+    }
+
+    @Test
     void doctorSaysWhatIsMissing() {
         assertThat(lab.sh("symq doctor").out()).contains("fail  spool", "symq init");
         lab.init("[[field]]\nhost = 'beta'\nprocessors = 1\n");
