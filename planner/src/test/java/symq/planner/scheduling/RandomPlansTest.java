@@ -56,7 +56,7 @@ class RandomPlansTest {
                     .forEach(job ->
                             bench.apply(new Event.Requeued(job.attempt().id(), new Setback("test", null, false))));
             bench.state
-                    .jobsWantingStart()
+                    .jobs()
                     .forEach(job -> bench.apply(new Event.HoldsChanged(job.id(), List.of(Hold.USER), "test")));
         }
     }
