@@ -29,6 +29,7 @@ import symq.spool.Letter;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
 import symq.spool.Ticker;
+import symq.spool.disk.SystemGroups;
 
 /** The cluster behind one command. The spool is opened on first use, so {@code --help} needs none. */
 final class SpoolCluster implements Cluster {
@@ -74,14 +75,14 @@ final class SpoolCluster implements Cluster {
     @Override
     public Answer submit(JobSpec spec, boolean held, Payload payload) {
         return spool().orElseThrow(address()::noSpool)
-                .requester(session.user(), Admission::decide)
+                .requester(SystemGroups.addedTo(session.user()), Admission::decide)
                 .send(new Letter.Submission(spec, held, payload));
     }
 
     @Override
     public Answer ask(Request request) {
-        return spool().map(open ->
-                        open.requester(session.user(), Admission::decide).send(new Letter.Change(request)))
+        return spool().map(open -> open.requester(SystemGroups.addedTo(session.user()), Admission::decide)
+                        .send(new Letter.Change(request)))
                 .orElseGet(() -> answerWithoutSpool(request));
     }
 

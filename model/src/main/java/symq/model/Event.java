@@ -16,6 +16,7 @@ import symq.model.job.Setback;
 import symq.model.job.Slice;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
+import symq.model.site.ForcedMode;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.site.Site;
@@ -26,6 +27,9 @@ public sealed interface Event {
     record Founded(User owner, boolean shared) implements Event {}
 
     record SiteApplied(Site site, String by) implements Event {}
+
+    /** Null gives the calendar its say again. */
+    record ModeForced(@Nullable ForcedMode forced) implements Event {}
 
     record Submitted(JobId job, User owner, JobSpec spec, PayloadRef payload, boolean held) implements Event {}
 

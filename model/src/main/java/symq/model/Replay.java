@@ -51,9 +51,14 @@ public final class Replay {
             }
             case Event.SiteApplied applied -> {
                 next.site = applied.site();
+                next.spending = next.spending.keptFor(next.site);
+                next.forcedMode = next.forcedMode()
+                        .filter(forced -> next.site.mode(forced.mode()).isPresent())
+                        .orElse(null);
                 resolveMachine();
                 revise(next.hosts.keySet());
             }
+            case Event.ModeForced(var forced) -> next.forcedMode = forced;
             case Event.Submitted submitted -> submit(submitted);
             case Event.HoldsChanged changed ->
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
@@ -68,10 +73,12 @@ public final class Replay {
             case Event.Reinstated(var id) -> put(attempt(id).withStranded(false));
             case Event.Requeued(var id, var setback) -> {
                 Job job = job(attempt(id).id().job());
+                next.spending = next.spending.charged(next.site, job, next.time);
                 revise(JobTable.hostsOf(job));
                 next.jobs = next.jobs.with(job.requeued(setback, next.time));
             }
             case Event.Finished finished -> {
+                next.spending = next.spending.charged(next.site, job(finished.job()), next.time);
                 revise(JobTable.hostsOf(job(finished.job())));
                 next.jobs = next.jobs.without(finished.job());
                 next.agenda = next.agenda.without(finished.job());

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.agenda.Agenda;
 import symq.model.job.Job;
+import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Site;
 
@@ -19,4 +20,6 @@ public record Snapshot(
         @Nullable Agenda agenda,
         List<Host> hosts,
         List<Event.Answered> answers,
-        List<Job> jobs) {}
+        List<Job> jobs,
+        @Nullable ForcedMode forcedMode,
+        List<Spending.Total> spending) {}

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
 import symq.model.agenda.Agenda;
@@ -13,6 +14,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
+import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
@@ -35,6 +37,8 @@ public final class State {
             null,
             List.of(),
             List.of(),
+            List.of(),
+            null,
             List.of()));
 
     Position position;
@@ -45,6 +49,11 @@ public final class State {
     long nextJobNumber;
     long horizon;
     Agenda agenda;
+
+    @Nullable
+    ForcedMode forcedMode;
+
+    Spending spending;
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
@@ -58,6 +67,8 @@ public final class State {
         nextJobNumber = snapshot.nextJobNumber();
         horizon = snapshot.horizon();
         agenda = requireNonNullElse(snapshot.agenda(), Agenda.EMPTY);
+        forcedMode = snapshot.forcedMode();
+        spending = new Spending(snapshot.spending());
         for (Host host : snapshot.hosts()) {
             hosts = hosts.plus(host.name(), host);
         }
@@ -79,6 +90,8 @@ public final class State {
         nextJobNumber = other.nextJobNumber;
         horizon = other.horizon;
         agenda = other.agenda;
+        forcedMode = other.forcedMode;
+        spending = other.spending;
         hosts = other.hosts;
         answers = other.answers;
         jobs = other.jobs;
@@ -99,7 +112,9 @@ public final class State {
                 agenda.equals(Agenda.EMPTY) ? null : agenda,
                 List.copyOf(hosts.values()),
                 List.copyOf(answers.values()),
-                List.copyOf(jobs()));
+                List.copyOf(jobs()),
+                forcedMode,
+                spending.totals());
     }
 
     /** The state at the start of a new entry, whose events take this position and time. */
@@ -141,6 +156,15 @@ public final class State {
 
     public Site site() {
         return site;
+    }
+
+    /** The last mode that an operator forced, which may have lapsed. */
+    public Optional<ForcedMode> forcedMode() {
+        return Optional.ofNullable(forcedMode);
+    }
+
+    public Spending spending() {
+        return spending;
     }
 
     public boolean autoJoin() {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -33,7 +34,8 @@ import tools.jackson.databind.module.SimpleModule;
  * The model's records as JSON, with no annotations on them.
  *
  * <p>A record is an object of its components, less the null ones. A member of a sealed interface adds its simple name
- * as {@code type}. Reading is strict: an unknown name, or a null where the model allows none, is an error.
+ * as {@code type}. Reading is strict: an unknown name, or a null where the model allows none, is an error. A
+ * missing list or map is empty, so that a record can gain one.
  */
 final class Json {
     static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
@@ -101,7 +103,9 @@ final class Json {
             for (RecordComponent component : member.getDeclaringClass().getRecordComponents()) {
                 if (component.getName().equals(name)) {
                     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-                    return JsonSetter.Value.construct(nullable ? Nulls.SET : Nulls.FAIL, Nulls.FAIL);
+                    boolean collection = component.getType() == List.class || component.getType() == Map.class;
+                    Nulls required = collection ? Nulls.AS_EMPTY : Nulls.FAIL;
+                    return JsonSetter.Value.construct(nullable ? Nulls.SET : required, Nulls.FAIL);
                 }
             }
             return JsonSetter.Value.empty();

@@ -1,5 +1,6 @@
 package symq.spool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +48,23 @@ class InboxTest {
 
         assertThat(taken.ticket().sender().uid()).isEqualTo(owner);
         assertThat(taken.letter()).isEqualTo(LETTER);
+    }
+
+    @Test
+    void theSendersGroupsAreTheSystemsAndNotItsOwnWord() throws IOException {
+        spool.inbox().send(new Ticket(new User(1001, "bob", List.of("claimed")), KEY, ticket.seen()), LETTER);
+
+        User sender = spool.inbox().take().getFirst().ticket().sender();
+
+        Process id = new ProcessBuilder("id", "-Gn", "--", sender.name()).start();
+        assertThat(String.join(" ", sender.groups()))
+                .isEqualTo(new String(id.getInputStream().readAllBytes(), UTF_8).strip());
+    }
+
+    @Test
+    void aMissingListIsEmpty() {
+        assertThat(Json.MAPPER.readValue("{\"uid\":7,\"name\":\"eve\"}", User.class))
+                .isEqualTo(new User(7, "eve"));
     }
 
     @Test
@@ -119,8 +138,8 @@ class InboxTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "{\"type\":\"Delete\",\"force\":false}",
-                "{\"type\":\"Delete\",\"jobs\":null,\"force\":false}",
+                "{\"type\":\"RemoveHost\"}",
+                "{\"type\":\"RemoveHost\",\"host\":null}",
                 "{\"type\":\"Delete\",\"jobs\":[null],\"force\":false}",
                 "{\"type\":\"Delete\",\"jobs\":[\"x\"],\"force\":false}",
                 "{\"type\":\"Delete\",\"jobs\":[],\"force\":false,\"as\":\"root\"}",

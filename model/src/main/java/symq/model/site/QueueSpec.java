@@ -3,12 +3,14 @@ package symq.model.site;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.User;
 
 /**
  * A {@code [queue.NAME]} table.
  *
  * @param fields the only fields that its jobs may use; empty for all
  * @param defaultMemoryBytes per processor, for jobs that ask for none
+ * @param users with {@code groups}, who may submit to it; everyone if both are empty
  */
 public record QueueSpec(
         String name,
@@ -17,12 +19,45 @@ public record QueueSpec(
         @Nullable Duration defaultWalltime,
         @Nullable Long defaultMemoryBytes,
         @Nullable Integer maxProcessors,
-        @Nullable Duration maxWalltime) {
+        @Nullable Duration maxWalltime,
+        @Nullable Integer priority,
+        List<String> users,
+        List<String> groups,
+        @Nullable UserLimits perUser) {
 
     public static final QueueSpec BUILT_IN = new QueueSpec("workq", false, List.of(), null, null, null, null);
 
     public static QueueSpec unlimited(String name) {
         return new QueueSpec(name, false, List.of(), null, null, null, null);
+    }
+
+    /** A queue that is open to all, with no priority and no limit per user. */
+    public QueueSpec(
+            String name,
+            boolean isDefault,
+            List<String> fields,
+            @Nullable Duration defaultWalltime,
+            @Nullable Long defaultMemoryBytes,
+            @Nullable Integer maxProcessors,
+            @Nullable Duration maxWalltime) {
+        this(
+                name,
+                isDefault,
+                fields,
+                defaultWalltime,
+                defaultMemoryBytes,
+                maxProcessors,
+                maxWalltime,
+                null,
+                List.of(),
+                List.of(),
+                null);
+    }
+
+    public boolean admits(User user, Site site) {
+        return (users.isEmpty() && groups.isEmpty())
+                || users.contains(user.name())
+                || site.groupsOf(user).stream().anyMatch(groups::contains);
     }
 
     public boolean mayUse(String field) {

@@ -1,10 +1,14 @@
 package symq.model.site;
 
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.User;
 
 /** The site file in force. */
 public record Site(
@@ -14,7 +18,11 @@ public record Site(
         Settings settings,
         List<FieldSpec> fields,
         List<Link> links,
-        List<QueueSpec> queues) {
+        List<QueueSpec> queues,
+        Map<String, List<String>> groups,
+        List<Mode> modes,
+        List<CalendarRule> calendar,
+        List<Budget> budgets) {
 
     public static final String DEFAULT_NAME = "symq";
 
@@ -47,6 +55,18 @@ public record Site(
     /** A link between two physical processors. */
     public record Link(int from, int to) {}
 
+    /** A site with no groups, modes, calendar or budgets. */
+    public Site(
+            String name,
+            @Nullable String timezone,
+            List<String> operators,
+            Settings settings,
+            List<FieldSpec> fields,
+            List<Link> links,
+            List<QueueSpec> queues) {
+        this(name, timezone, operators, settings, fields, links, queues, Map.of(), List.of(), List.of(), List.of());
+    }
+
     public static Site unconfigured() {
         return new Site(DEFAULT_NAME, null, List.of(), Settings.DEFAULT, List.of(), List.of(), List.of());
     }
@@ -72,6 +92,34 @@ public record Site(
                 .findFirst()
                 .or(() -> queue(QueueSpec.BUILT_IN.name()))
                 .orElseThrow();
+    }
+
+    /** The zone of the calendar and the budgets. It never depends on the host, so that all managers agree. */
+    public ZoneId zone() {
+        return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
+    }
+
+    public Site withTimezone(String zone) {
+        return new Site(name, zone, operators, settings, fields, links, queues, groups, modes, calendar, budgets);
+    }
+
+    /** A declared mode, or the default one, which needs no declaring. */
+    public Optional<Mode> mode(String modeName) {
+        return Stream.concat(modes.stream(), Stream.of(Mode.DEFAULT))
+                .filter(mode -> mode.name().equals(modeName))
+                .findFirst();
+    }
+
+    /** The user's system groups, the primary one first, then those of {@code [groups]}. */
+    public List<String> groupsOf(User user) {
+        if (groups.isEmpty()) {
+            return user.groups();
+        }
+        Stream<String> declared = groups.entrySet().stream()
+                .filter(group -> group.getValue().contains(user.name()))
+                .map(Map.Entry::getKey)
+                .sorted();
+        return Stream.concat(user.groups().stream(), declared).distinct().toList();
     }
 
     public boolean declares(String host) {

@@ -8,12 +8,17 @@ import java.util.Objects;
 import java.util.Optional;
 import symq.model.State;
 import symq.model.job.Job;
+import symq.model.site.Mode;
+import symq.model.site.Policy;
+import symq.model.site.Site;
 
 /** All of a site's rules, for the length of one plan. */
 public final class Gates {
     private final List<Gate> gates = new ArrayList<>();
+    private final Site site;
 
     public Gates(State state, Instant now) {
+        site = state.site();
         gates.add(new StartTimeGate(now));
         gates.add(new QueueGate(state));
     }
@@ -30,6 +35,11 @@ public final class Gates {
             }
         }
         return all;
+    }
+
+    /** The policy of the mode that holds now for a user whom no rule names. */
+    public Policy policy() {
+        return site.mode(Mode.DEFAULT.name()).map(Mode::policy).orElse(Policy.FAIR);
     }
 
     public void started(Job job) {

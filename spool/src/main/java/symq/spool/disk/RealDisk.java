@@ -170,7 +170,7 @@ public final class RealDisk implements Disk {
             var owner = new User(
                     (int) number(facts, "uid"), ((UserPrincipal) requireNonNull(facts.get("owner"))).getName());
             try (InputStream content = Files.newInputStream(pinned)) {
-                return new Genuine(owner, content.readNBytes(maxBytes));
+                return new Genuine(SystemGroups.addedTo(owner), content.readNBytes(maxBytes));
             }
         } finally {
             Libc.close(descriptor);
