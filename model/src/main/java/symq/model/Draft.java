@@ -2,8 +2,14 @@ package symq.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import symq.model.job.Job;
 
-/** Events being gathered for one entry, and the state that they lead to, so that each decision sees those before it. */
+/**
+ * Events being gathered for one entry, and the state that they lead to, so that each decision sees those before it.
+ *
+ * <p>It adds the ends that follow from them: of an array whose last task is over, and of a job whose dependency can
+ * never be met. So no entry leaves such a job live, whoever decided its cause.
+ */
 public final class Draft {
     private final List<Event> events = new ArrayList<>();
     private State state;
@@ -29,6 +35,16 @@ public final class Draft {
         if (!more.isEmpty()) {
             state = Replay.replay(state, more);
             events.addAll(more);
+            finishDue();
+        }
+    }
+
+    private void finishDue() {
+        while (!state.jobs.ties().due().isEmpty()) {
+            Job job = state.job(state.jobs.ties().due().first()).orElseThrow();
+            var end = new Event.Finished(job.id(), Ties.dueOutcome(job).orElseThrow());
+            state = Replay.replay(state, end);
+            events.add(end);
         }
     }
 }

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Dependency;
 import symq.model.job.Hold;
+import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
@@ -35,6 +37,13 @@ public sealed interface Event {
 
     record HoldsChanged(JobId job, List<Hold> holds, String by) implements Event {}
 
+    /** More conditions for a job, and what is left of its {@code on:count}. */
+    record Linked(JobId job, List<Dependency> added, int unclaimed) implements Event {}
+
+    /** Those of these tasks that have not started never will. */
+    record TasksDropped(JobId array, Indices tasks, String by) implements Event {}
+
+    /** The first attempt of an array's task makes it a live job. */
     record Started(AttemptId attempt, List<Slice> slices, String manager) implements Event {}
 
     /** One host of a job across hosts has confirmed its share. */

@@ -15,21 +15,28 @@ record JobTable(
         TreePMap<JobId, Job> all,
         TreePMap<Integer, TreePMap<JobId, Job>> wantingStart,
         TreePMap<String, TreePSet<JobId>> byHost,
-        TreePMap<JobId, Job> underWay) {
+        TreePMap<JobId, Job> underWay,
+        Ties ties) {
 
-    static final JobTable EMPTY = new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+    static final JobTable EMPTY =
+            new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), Ties.NONE);
 
     JobTable with(Job job) {
         return new JobTable(
                 all.plus(job.id(), job),
                 lined(job, job.wantsStart()),
                 moved(job.id(), hostsOf(job)),
-                job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job));
+                job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
+                ties.changed(job.id(), all.get(job.id()), job));
     }
 
     JobTable without(JobId id) {
         return new JobTable(
-                all.minus(id), lined(requireNonNull(all.get(id)), false), moved(id, List.of()), underWay.minus(id));
+                all.minus(id),
+                lined(requireNonNull(all.get(id)), false),
+                moved(id, List.of()),
+                underWay.minus(id),
+                ties.changed(id, all.get(id), null));
     }
 
     private TreePMap<Integer, TreePMap<JobId, Job>> lined(Job job, boolean inLine) {

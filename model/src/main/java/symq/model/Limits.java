@@ -16,6 +16,18 @@ public final class Limits {
     public static final int CHUNKS_PER_JOB = 100_000;
     public static final int PROCESSORS_PER_JOB = 1_000_000;
     public static final int JOBS_PER_REQUEST = 100_000;
+    public static final int TASKS_PER_ARRAY = 100_000_000;
+    public static final int HIGHEST_INDEX = 999_999_999;
+
+    /** In one list of indices, and in what is left of an array's. */
+    public static final int ARRAY_RANGES = 10_000;
+
+    /** Where each index has to be looked at: in a listing, and in ranges that overlap or cut across an array's step. */
+    public static final int TASKS_NAMED_SINGLY = 1_000_000;
+
+    public static final int DEPENDENCIES_PER_JOB = 10_000;
+    public static final int RUNONE_JOBS = 100;
+
     public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
     /** Reservations and maintenance windows that have not ended. */

@@ -4,12 +4,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Slice;
+import symq.model.job.Tasks;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 
@@ -62,6 +64,8 @@ public final class Replay {
             case Event.Submitted submitted -> submit(submitted);
             case Event.HoldsChanged changed ->
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
+            case Event.Linked linked -> new Ripples(next).link(job(linked.job()), linked);
+            case Event.TasksDropped dropped -> new Ripples(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> start(started);
             case Event.Reserved(var id, var host) ->
                 changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), true, null));
@@ -80,7 +84,9 @@ public final class Replay {
             case Event.Finished finished -> {
                 next.spending = next.spending.charged(next.site, job(finished.job()), next.time);
                 revise(JobTable.hostsOf(job(finished.job())));
+                Job ended = finishedJob(next, finished);
                 next.jobs = next.jobs.without(finished.job());
+                new Ripples(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());
             }
             case Event.Booked(var reservation) -> next.agenda = next.agenda.booked(reservation);
@@ -111,6 +117,8 @@ public final class Replay {
     private void submit(Event.Submitted event) {
         check(event.job().number() >= next.nextJobNumber, "a second use of job id", event.job());
         next.nextJobNumber = event.job().number() + 1;
+        check(event.job().equals(event.spec().id(event.job().number())), "the wrong kind of id:", event.job());
+        ArraySpec array = event.spec().array();
         List<Hold> holds = event.held() ? List.of(Hold.USER) : List.of();
         next.jobs = next.jobs.with(new Job(
                 event.job(),
@@ -123,11 +131,16 @@ public final class Replay {
                 0,
                 null,
                 List.of(),
+                null,
+                array == null ? null : Tasks.of(array),
                 null));
     }
 
     private void start(Event.Started event) {
+        var ripples = new Ripples(next);
+        ripples.beforeStart(event.attempt().job());
         Job job = job(event.attempt().job());
+        check(!job.id().isArray(), "a start of a whole array:", job.id());
         check(job.attempt() == null && job.wantsStart(), "a start of a job that is not queued:", job.id());
         check(event.attempt().number() == job.attempts() + 1, "a start out of turn: attempt", event.attempt());
         List<Attempt.Part> parts = event.slices().stream()
@@ -136,6 +149,7 @@ public final class Replay {
                 .map(name -> new Attempt.Part(name, host(name).incarnation(), false, null))
                 .toList();
         put(new Attempt(event.attempt(), event.slices(), parts, event.manager(), next.time, List.of(), null, false));
+        ripples.started(job.id());
     }
 
     private void changePart(AttemptId id, String host, UnaryOperator<Attempt.Part> change) {

@@ -1,5 +1,6 @@
 package symq.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -12,6 +13,7 @@ import org.pcollections.TreePSet;
 import symq.model.agenda.Agenda;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.Tasks;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
 import symq.model.site.ForcedMode;
@@ -188,12 +190,16 @@ public final class State {
         return nextJobNumber;
     }
 
-    /** Whether this id was given out, and the job has since left for the history. */
+    /**
+     * Whether this id was given out, and the job has since left for the history. Once nothing with its number is live,
+     * only the history knows whether that was an array, and which tasks it had.
+     */
     public boolean hasFinished(JobId id) {
-        return id.index() == JobId.NO_INDEX
-                && id.number() >= 1
-                && id.number() < nextJobNumber
-                && !jobs.all().containsKey(id);
+        Job array = jobs.all().get(id.array());
+        if (array != null) {
+            return array.indices().has(id.index()) && jobOrTask(id).isEmpty();
+        }
+        return id.number() >= 1 && id.number() < nextJobNumber && !jobs.all().containsKey(JobId.of(id.number()));
     }
 
     /** The oldest head that a request or a new job's payload may have seen. */
@@ -223,14 +229,38 @@ public final class State {
         return Optional.ofNullable(jobs.all().get(id));
     }
 
+    /** A live job, or a task that has yet to start. */
+    public Optional<Job> jobOrTask(JobId id) {
+        return job(id).or(() -> job(id.array())
+                .filter(array -> requireNonNull(array.tasks()).unstarted().has(id.index()))
+                .map(array -> array.task(id.index())));
+    }
+
+    /** Users may write a live array's id without its brackets. */
+    public JobId resolve(JobId id) {
+        return !id.isTask() && jobs.all().containsKey(id.array()) ? id.array() : id;
+    }
+
+    /** The tasks of this array that have started and not finished, by index. */
+    public Collection<Job> liveTasks(JobId array) {
+        return jobs.all().subMap(array.task(0), array.array()).values();
+    }
+
     /** The jobs that {@link Job#wantsStart}: a line for each user who has any, by id. */
     public List<Collection<Job>> linesByUser() {
         return jobs.wantingStart().values().stream().map(TreePMap::values).toList();
     }
 
-    /** What a planner may start for a job in a line, in order: at most so many. */
+    /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */
     public List<Job> startable(Job job, int most) {
-        return most > 0 ? List.of(job) : List.of();
+        Tasks tasks = job.tasks();
+        if (tasks == null) {
+            return most > 0 ? List.of(job) : List.of();
+        }
+        int room = requireNonNullElse(requireNonNull(job.spec().array()).most(), Integer.MAX_VALUE) - tasks.live();
+        return tasks.unstarted().lowest(Math.min(most, room)).stream()
+                .map(job::task)
+                .toList();
     }
 
     /** The jobs that have a current attempt, by id. */

@@ -79,7 +79,7 @@ final class History {
     }
 
     /** Searches the first {@code segments} segments, from the one in which the job was submitted. */
-    Optional<Job> find(JobId id, long segments) {
+    Optional<Job> find(JobId id, long segments, Map<Long, List<byte[]>> unpacked) {
         long low = 0;
         for (long high = segments; low < high; ) {
             long middle = (low + high) >>> 1;
@@ -91,7 +91,7 @@ final class History {
         }
         return LongStream.range(low, segments)
                 .filter(segment -> index(segment).holds(id.number()))
-                .mapToObj(segment -> findIn(file(segment, "jobs.gz"), id))
+                .mapToObj(segment -> findIn(segment, id, unpacked))
                 .flatMap(Optional::stream)
                 .findFirst();
     }
@@ -111,8 +111,9 @@ final class History {
     }
 
     /** The lines are in order of id, so few need parsing. */
-    private Optional<Job> findIn(Path file, JobId id) {
-        List<byte[]> lines = lines(file);
+    private Optional<Job> findIn(long segment, JobId id, Map<Long, List<byte[]>> unpacked) {
+        Path file = file(segment, "jobs.gz");
+        List<byte[]> lines = unpacked.computeIfAbsent(segment, _ -> lines(file));
         for (int low = 0, high = lines.size(); low < high; ) {
             int middle = (low + high) >>> 1;
             Job job = context.envelope().open(lines.get(middle), Job.class, file);

@@ -2,14 +2,17 @@ package symq.spool;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import symq.model.Draft;
 import symq.model.Event;
@@ -113,17 +116,44 @@ public final class Ledger {
 
     /** A job that had finished by the last {@link #refresh}. */
     public Optional<Job> finished(JobId id) {
+        return finder().apply(id);
+    }
+
+    /** As {@link #finished}, for many ids: it unpacks each segment once. For one thread, and not to be kept. */
+    public Function<JobId, Optional<Job>> finder() {
+        var unpacked = new HashMap<Long, List<byte[]>>();
+        return id -> finished(id, unpacked);
+    }
+
+    private Optional<Job> finished(JobId id, Map<Long, List<byte[]>> unpacked) {
         record Place(Optional<Job> recent, long segments) {}
         Place place = locked(() -> new Place(replica.recentlyFinished(id), replica.segmentsBehind()));
-        return place.recent().or(() -> history.find(id, place.segments()));
+        return place.recent().or(() -> history.find(id, place.segments(), unpacked));
     }
 
     /** Every job that had finished by the last {@link #refresh}, a segment at a time. */
     public void forEachFinished(Consumer<Job> action) {
+        forEachFinished(_ -> true, action);
+    }
+
+    /** The finished tasks of one array. Only the segments that hold any are read. */
+    public List<Job> finishedTasks(JobId array) {
+        var tasks = new ArrayList<Job>();
+        forEachFinished(segment -> history.index(segment).holds(array.number()), job -> {
+            if (job.id().isTask() && job.id().number() == array.number()) {
+                tasks.add(job);
+            }
+        });
+        return tasks;
+    }
+
+    private void forEachFinished(LongPredicate segments, Consumer<Job> action) {
         record Place(List<Job> recent, long segments) {}
         Place place = locked(() -> new Place(replica.recentlyFinished(), replica.segmentsBehind()));
         for (long segment = 0; segment < place.segments(); segment++) {
-            history.jobs(segment).forEach(action);
+            if (segments.test(segment)) {
+                history.jobs(segment).forEach(action);
+            }
         }
         place.recent().forEach(action);
     }

@@ -47,11 +47,20 @@ public final class Requester {
 
     private Answer commit(Ticket ticket, Letter letter) {
         Request request = spool.requestIn(ticket, letter);
-        Answer answer = spool.ledger().commit(state -> judge.decide(state, user, request));
+        Answer answer = commit(request);
+        // Each turn learns of at least one more of its dependencies, so this ends.
+        while (answer.overtaken() && request instanceof Request.Submit stale) {
+            request = spool.withPast(stale);
+            answer = commit(request);
+        }
         if (request instanceof Request.Submit submit && answer.job() == null) {
             spool.payloads().discard(submit.payload());
         }
         return answer;
+    }
+
+    private Answer commit(Request request) {
+        return spool.ledger().commit(state -> judge.decide(state, user, request));
     }
 
     private Answer post(Ticket ticket, Letter letter, Site site) {

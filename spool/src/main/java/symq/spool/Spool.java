@@ -3,17 +3,25 @@ package symq.spool;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.Event;
+import symq.model.Limits;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.User;
 import symq.model.host.Orders;
 import symq.model.host.Report;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
+import symq.model.request.Past;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
@@ -119,8 +127,26 @@ public final class Spool {
         return switch (letter) {
             case Letter.Change(var request) -> request;
             case Letter.Submission(var spec, var held, var payload) ->
-                new Request.Submit(spec, held, payloads.store(ticket, payload));
+                withPast(new Request.Submit(spec, held, payloads.store(ticket, payload)));
         };
+    }
+
+    /** Adds what the history says of the jobs that it depends on, for those that have finished since the last look. */
+    Request.Submit withPast(Request.Submit submit) {
+        Depend depend = submit.spec().depend();
+        if (depend == null || depend.on().size() > Limits.DEPENDENCIES_PER_JOB) {
+            return submit;
+        }
+        State state = ledger.refresh();
+        Function<JobId, Optional<Job>> history = ledger.finder();
+        var past = new TreeMap<JobId, Past>();
+        submit.past().forEach(found -> past.put(found.asked(), found));
+        for (Dependency dependency : depend.on()) {
+            if (state.hasFinished(dependency.job())) {
+                past.computeIfAbsent(dependency.job(), id -> Past.find(state, id, history));
+            }
+        }
+        return new Request.Submit(submit.spec(), submit.held(), submit.payload(), List.copyOf(past.values()));
     }
 
     /** The state at the latest head that this host or any manager knows, in case a listing here is stale. */
@@ -187,7 +213,8 @@ public final class Spool {
                 }
             }
             for (Event event : events) {
-                if (event instanceof Event.Finished finished) {
+                // A task shares the payload of its array, which finishes last.
+                if (event instanceof Event.Finished finished && !finished.job().isTask()) {
                     before.job(finished.job()).ifPresent(job -> payloads.discard(job.payload()));
                 } else if (event instanceof Event.HostRemoved removed) {
                     hostFiles.forget(removed.host());

@@ -14,6 +14,8 @@ import symq.model.User;
  * @param attempts how many have been started
  * @param attempt the current one; for a finished job the last, if it was under way
  * @param setbacks one for each attempt that came to nothing, oldest first
+ * @param tasks for an array, which never has an attempt itself
+ * @param waits null if no dependency is left
  * @param modified when an event last touched it, which for a finished job is its end
  */
 public record Job(
@@ -27,7 +29,25 @@ public record Job(
         int attempts,
         @Nullable Attempt attempt,
         List<Setback> setbacks,
-        @Nullable Outcome outcome) {
+        @Nullable Outcome outcome,
+        @Nullable Tasks tasks,
+        @Nullable Waits waits) {
+
+    /** A job that is no array and waits for no other. */
+    public Job(
+            JobId id,
+            User owner,
+            JobSpec spec,
+            PayloadRef payload,
+            Instant submitted,
+            Instant modified,
+            List<Hold> holds,
+            int attempts,
+            @Nullable Attempt attempt,
+            List<Setback> setbacks,
+            @Nullable Outcome outcome) {
+        this(id, owner, spec, payload, submitted, modified, holds, attempts, attempt, setbacks, outcome, null, null);
+    }
 
     /** What {@code qstat} shows as a letter. */
     public enum Phase {
@@ -35,6 +55,7 @@ public record Job(
         HELD,
         /** Its {@code -a} time has not come, or it is a recurring job. */
         WAITING,
+        /** For an array: it has begun. */
         RUNNING,
         EXITING,
         FINISHED
@@ -51,7 +72,12 @@ public record Job(
         if (attempt != null && !attempt.stranded()) {
             return attempt.ending() ? Phase.EXITING : Phase.RUNNING;
         }
-        if (!holds.isEmpty()) {
+        if (tasks != null
+                && hasStarted()
+                && (holds.isEmpty() || tasks.unstarted().none())) {
+            return Phase.RUNNING;
+        }
+        if (!holds.isEmpty() || waitsFor().holdsBack()) {
             return Phase.HELD;
         }
         if (spec.cron() != null) {
@@ -63,7 +89,62 @@ public record Job(
 
     /** Whether it wants a new attempt as soon as time and room allow. */
     public boolean wantsStart() {
-        return outcome == null && holds.isEmpty() && spec.cron() == null && (attempt == null || attempt.stranded());
+        return outcome == null
+                && holds.isEmpty()
+                && spec.cron() == null
+                && !waitsFor().holdsBack()
+                && (tasks == null || !tasks.unstarted().none())
+                && (attempt == null || attempt.stranded());
+    }
+
+    /** For an array, whether any task has. */
+    public boolean hasStarted() {
+        return attempts > 0 || (tasks != null && tasks.started() > 0);
+    }
+
+    public Waits waitsFor() {
+        return waits == null ? Waits.NONE : waits;
+    }
+
+    /** An array's, as submitted; none for any other job. */
+    public Indices indices() {
+        ArraySpec array = spec.array();
+        return array == null ? Indices.NONE : array.indices();
+    }
+
+    /** One of this array's tasks, as it is before it starts. */
+    public Job task(int index) {
+        Waits shared = waitsFor().holdsBack() ? waits : null;
+        return new Job(
+                id.task(index),
+                owner,
+                spec.with(null, null),
+                payload,
+                submitted,
+                modified,
+                holds,
+                0,
+                null,
+                List.of(),
+                null,
+                null,
+                shared);
+    }
+
+    /** One of this array's tasks that was deleted before it started, of which the history has no record. */
+    public Job droppedTask(int index) {
+        return task(index).finished(new Outcome(null, Usage.NONE, "deleted before it started"), modified);
+    }
+
+    public Job withTasks(Tasks progress, Instant at) {
+        return new Job(
+                id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, progress, waits);
+    }
+
+    public Job withWaits(Waits left, Instant at) {
+        Waits kept = left.equals(Waits.NONE) ? null : left;
+        return new Job(
+                id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, tasks, kept);
     }
 
     /** How many of the site's {@code max_reruns} it has used. */
@@ -72,20 +153,21 @@ public record Job(
     }
 
     public Job withHolds(List<Hold> held, Instant at) {
-        return new Job(id, owner, spec, payload, submitted, at, held, attempts, attempt, setbacks, outcome);
+        return new Job(
+                id, owner, spec, payload, submitted, at, held, attempts, attempt, setbacks, outcome, tasks, waits);
     }
 
     public Job withAttempt(Attempt current, Instant at) {
         int count = current.id().number();
-        return new Job(id, owner, spec, payload, submitted, at, holds, count, current, setbacks, outcome);
+        return new Job(id, owner, spec, payload, submitted, at, holds, count, current, setbacks, outcome, tasks, waits);
     }
 
     public Job requeued(Setback setback, Instant at) {
         List<Setback> all = Stream.concat(setbacks.stream(), Stream.of(setback)).toList();
-        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, null, all, outcome);
+        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, null, all, outcome, tasks, waits);
     }
 
     public Job finished(Outcome how, Instant at) {
-        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, how);
+        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, how, tasks, waits);
     }
 }

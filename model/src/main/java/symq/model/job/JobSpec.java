@@ -20,7 +20,9 @@ public record JobSpec(
         int priority,
         boolean rerunnable,
         @Nullable Instant notBefore,
-        @Nullable String cron) {
+        @Nullable String cron,
+        @Nullable ArraySpec array,
+        @Nullable Depend depend) {
 
     public JobSpec(
             String name,
@@ -32,7 +34,7 @@ public record JobSpec(
             int priority,
             boolean rerunnable,
             @Nullable Instant notBefore) {
-        this(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, null);
+        this(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, null, null, null);
     }
 
     /** Where {@code qsub} ran. */
@@ -49,10 +51,22 @@ public record JobSpec(
     }
 
     public JobSpec admitted(String toQueue, Resources granted) {
-        return new JobSpec(name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore, cron);
+        return new JobSpec(
+                name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
     }
 
     public JobSpec withCron(@Nullable String times) {
-        return new JobSpec(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, times);
+        return new JobSpec(
+                name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, times, array, depend);
+    }
+
+    public JobSpec with(@Nullable ArraySpec tasks, @Nullable Depend on) {
+        return new JobSpec(
+                name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, cron, tasks, on);
+    }
+
+    /** The id that it gets with this number. */
+    public JobId id(long number) {
+        return array == null ? JobId.of(number) : JobId.of(number).array();
     }
 }

@@ -11,6 +11,12 @@ public record Output(String stdout, String stderr, Join join, int umask) {
     /** Stands for the job's number, {@code 12}. */
     public static final String JOB_NUMBER = "\0n";
 
+    /** Stands for a task's index. */
+    public static final String INDEX = "\0x";
+
+    /** How users write {@link #INDEX}, and see it in an array's own attributes. */
+    public static final String INDEX_AS_TYPED = "^array_index^";
+
     public enum Join {
         NONE,
         /** {@code -j oe} */
@@ -20,7 +26,9 @@ public record Output(String stdout, String stderr, Join join, int umask) {
     }
 
     public static String expand(String template, JobId id, String siteName) {
-        return template.replace(JOB_ID, id.on(siteName)).replace(JOB_NUMBER, Long.toString(id.number()));
+        return template.replace(JOB_ID, id.on(siteName))
+                .replace(JOB_NUMBER, Long.toString(id.number()))
+                .replace(INDEX, id.isTask() ? Integer.toString(id.index()) : INDEX_AS_TYPED);
     }
 
     /** The template of the file that really receives stdout, once streams are joined. */

@@ -16,4 +16,9 @@ public record Answer(@Nullable JobId job, List<Refusal> refusals) {
     public static Answer refused(Refusal refusal) {
         return new Answer(null, List.of(refusal));
     }
+
+    /** Whether the request has not been decided, and must be prepared again. */
+    public boolean overtaken() {
+        return refusals.stream().anyMatch(refusal -> refusal.code() == Refusal.Code.OVERTAKEN);
+    }
 }

@@ -17,6 +17,8 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         BAD_STATE(15016, "Request invalid for state of job"),
         UNKNOWN_QUEUE(15018, "Unknown queue"),
         EXPIRED(15033, "Request expired"),
+        /** A job that the request names finished after the history was consulted, so the request is prepared again. */
+        OVERTAKEN(15033, "Request overtaken"),
         UNKNOWN_RESOURCE(15035, "Unknown resource"),
         OVER_LIMIT(15036, "Job violates queue and/or server resource limits"),
         UNKNOWN_HOST(15062, "Unknown node"),

@@ -3,6 +3,7 @@ package symq.model.request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Hold;
+import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
@@ -10,10 +11,18 @@ import symq.model.site.Site;
 
 /** A change that a user asks for. Who asked is never part of it: the filesystem says that. */
 public sealed interface Request {
-    record Submit(JobSpec spec, boolean held, PayloadRef payload) implements Request {}
+    /** @param past the finished jobs that it depends on, as the spool found them; never the sender's word */
+    record Submit(JobSpec spec, boolean held, PayloadRef payload, List<Past> past) implements Request {
+        public Submit(JobSpec spec, boolean held, PayloadRef payload) {
+            this(spec, held, payload, List.of());
+        }
+    }
 
     /** With {@code force}, a job finishes without waiting for a host that is stopped or not answering. */
     record Delete(List<JobId> jobs, boolean force) implements Request {}
+
+    /** Deletes those of an array's tasks that have not finished. */
+    record DeleteTasks(JobId array, Indices tasks, boolean force) implements Request {}
 
     record AddHolds(List<JobId> jobs, List<Hold> holds) implements Request {}
 

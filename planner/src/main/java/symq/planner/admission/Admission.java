@@ -27,6 +27,7 @@ public final class Admission {
         return switch (request) {
             case Request.Submit submit -> Submissions.decide(state, sender, submit);
             case Request.Delete(var ids, var force) -> jobs.delete(ids, force);
+            case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
             case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
             case Request.Signal(var ids, var signal) -> jobs.signal(ids, signal);
@@ -36,7 +37,7 @@ public final class Admission {
         };
     }
 
-    /** Decides a request from the inbox. However often it is served, it is applied once. */
+    /** Decides a request from the inbox. However often it is served, it is applied once. One that was overtaken gets no answer yet. */
     public static List<Event> serve(State state, Ticket ticket, Request request) {
         if (state.answerTo(ticket).isPresent()) {
             return List.of();
@@ -45,6 +46,9 @@ public final class Admission {
         Decision decision = hasExpired(state, ticket)
                 ? Decision.refused(Refusal.Code.EXPIRED, "it waited too long for a manager")
                 : decide(state, ticket.sender(), request);
+        if (decision.answer().overtaken()) {
+            return List.of();
+        }
         var events = new ArrayList<>(decision.events());
         events.add(new Event.Answered(ticket, decision.answer()));
         return events;

@@ -1,5 +1,7 @@
 package symq.planner.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,6 +14,7 @@ import symq.model.State;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
+import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
@@ -35,17 +38,69 @@ final class JobRequests {
 
     Decision delete(List<JobId> ids, boolean force) {
         return forEach(ids, job -> {
-            Attempt attempt = job.attempt();
-            if (attempt == null) {
-                draft.add(new Event.Finished(job.id(), new Outcome(null, Usage.NONE, "deleted by " + sender.name())));
-                return;
+            if (job.id().isArray()) {
+                deleteTasks(job, job.indices(), force);
+            } else if (draft.state().job(job.id()).isEmpty()) {
+                deleteTasks(
+                        draft.state().job(job.id().array()).orElseThrow(),
+                        Indices.of(job.id().index()),
+                        force);
+            } else {
+                delete(job, force);
             }
-            Attempt.Stop stop = attempt.stop();
-            if (stop == null || stop.cause() != Attempt.Cause.DELETED) {
-                draft.add(new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.DELETED, sender.name())));
-            }
-            Settlement.settle(draft, job.id(), force);
         });
+    }
+
+    Decision deleteTasks(JobId array, Indices tasks, boolean force) {
+        if (!array.isArray() || !tasks.sound()) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "that is no range of an array");
+        }
+        return forEach(List.of(array), job -> {
+            long stepped = new Indices(
+                            tasks.runs().stream().filter(run -> run.step() > 1).toList())
+                    .size();
+            if (stepped > Limits.TASKS_NAMED_SINGLY) {
+                refuse(
+                        Refusal.Code.ILLEGAL_VALUE,
+                        job,
+                        "ranges with steps may name " + Limits.TASKS_NAMED_SINGLY + " tasks at most");
+            } else {
+                deleteTasks(job, tasks, force);
+            }
+        });
+    }
+
+    private void deleteTasks(Job array, Indices tasks, boolean force) {
+        Indices unstarted = requireNonNull(array.tasks()).unstarted();
+        Indices left = unstarted.minus(tasks);
+        if (left.runs().size() > Math.max(Limits.ARRAY_RANGES, unstarted.runs().size())) {
+            refuse(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    array,
+                    "that would leave it in more than " + Limits.ARRAY_RANGES + " pieces");
+            return;
+        }
+        if (left.size() < unstarted.size()) {
+            draft.add(new Event.TasksDropped(array.id(), tasks, sender.name()));
+        }
+        for (Job task : draft.state().liveTasks(array.id())) {
+            if (tasks.has(task.id().index())) {
+                delete(task, force);
+            }
+        }
+    }
+
+    private void delete(Job job, boolean force) {
+        Attempt attempt = job.attempt();
+        if (attempt == null) {
+            draft.add(new Event.Finished(job.id(), new Outcome(null, Usage.NONE, "deleted by " + sender.name())));
+            return;
+        }
+        Attempt.Stop stop = attempt.stop();
+        if (stop == null || stop.cause() != Attempt.Cause.DELETED) {
+            draft.add(new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.DELETED, sender.name())));
+        }
+        Settlement.settle(draft, job.id(), force);
     }
 
     Decision changeHolds(List<JobId> ids, List<Hold> holds, boolean add) {
@@ -56,8 +111,17 @@ final class JobRequests {
             List<Hold> after = Stream.of(Hold.values())
                     .filter(hold -> holds.contains(hold) ? add : job.holds().contains(hold))
                     .toList();
-            if (!after.equals(job.holds())) {
+            if (job.id().isTask()) {
+                refuse(
+                        Refusal.Code.BAD_STATE,
+                        job,
+                        "holds are on the whole array, " + job.id().array());
+            } else if (!after.equals(job.holds())) {
                 draft.add(new Event.HoldsChanged(job.id(), after, sender.name()));
+                // These may have to run again.
+                draft.state()
+                        .liveTasks(job.id())
+                        .forEach(task -> draft.add(new Event.HoldsChanged(task.id(), after, sender.name())));
             }
         });
     }
@@ -67,18 +131,35 @@ final class JobRequests {
             return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "there is no signal " + signal);
         }
         return forEach(ids, job -> {
-            Attempt attempt = job.attempt();
-            if (attempt == null || attempt.stranded() || attempt.ending() || !attempt.launched()) {
-                refusals.add(new Refusal(Refusal.Code.BAD_STATE, job.id(), ""));
-            } else if (attempt.signals().size() >= Limits.SIGNALS_PER_ATTEMPT) {
-                refusals.add(new Refusal(
-                        Refusal.Code.BAD_STATE,
-                        job.id(),
-                        "a run takes " + Limits.SIGNALS_PER_ATTEMPT + " signals at most; qdel still ends it"));
-            } else if (signal != 0) {
-                draft.add(new Event.Signalled(attempt.id(), signal, sender.name()));
+            List<Job> running = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
+                    .filter(JobRequests::takesSignals)
+                    .toList();
+            if (running.isEmpty()) {
+                refuse(Refusal.Code.BAD_STATE, job, "");
             }
+            running.forEach(each -> signal(each, signal));
         });
+    }
+
+    private static boolean takesSignals(Job job) {
+        Attempt attempt = job.attempt();
+        return attempt != null && !attempt.stranded() && !attempt.ending() && attempt.launched();
+    }
+
+    private void signal(Job job, int signal) {
+        Attempt attempt = requireNonNull(job.attempt());
+        if (attempt.signals().size() >= Limits.SIGNALS_PER_ATTEMPT) {
+            refuse(
+                    Refusal.Code.BAD_STATE,
+                    job,
+                    "a run takes " + Limits.SIGNALS_PER_ATTEMPT + " signals at most; qdel still ends it");
+        } else if (signal != 0) {
+            draft.add(new Event.Signalled(attempt.id(), signal, sender.name()));
+        }
+    }
+
+    private void refuse(Refusal.Code code, Job job, String detail) {
+        refusals.add(new Refusal(code, job.id(), detail));
     }
 
     private Decision forEach(List<JobId> ids, Consumer<Job> action) {
@@ -86,16 +167,17 @@ final class JobRequests {
             return Decision.refused(
                     Refusal.Code.ILLEGAL_VALUE, "one command takes " + Limits.JOBS_PER_REQUEST + " jobs at most");
         }
+        State state = draft.state();
         for (JobId id : new LinkedHashSet<>(ids)) {
-            State state = draft.state();
-            Job job = state.job(id).orElse(null);
+            Job job = state.jobOrTask(id).orElse(null);
             if (job == null) {
                 refusals.add(new Refusal(
                         state.hasFinished(id) ? Refusal.Code.JOB_FINISHED : Refusal.Code.UNKNOWN_JOB, id, ""));
             } else if (job.owner().uid() != sender.uid() && !Admission.isOperator(state, sender)) {
                 refusals.add(new Refusal(Refusal.Code.UNAUTHORIZED, id, ""));
             } else {
-                action.accept(job);
+                // It may have ended with an earlier one: its array, or a job that it depended on.
+                draft.state().jobOrTask(id).ifPresent(action);
             }
         }
         return new Decision(draft.events(), new Answer(null, List.copyOf(refusals)));

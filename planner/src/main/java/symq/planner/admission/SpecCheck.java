@@ -1,12 +1,16 @@
 package symq.planner.admission;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.job.ArraySpec;
 import symq.model.job.Chunk;
+import symq.model.job.Depend;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.Resources;
@@ -45,6 +49,15 @@ final class SpecCheck {
                 .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
                 .or(() -> failing("PBS_O_WORKDIR", spec.origin().directory().length() <= Limits.PATH_BYTES))
                 .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
+                .or(() -> failing("array_indices_submitted", isSound(spec.array())))
+                .or(() -> failing("depend", isSound(spec.depend())))
+                .or(
+                        () -> spec.cron() == null || (spec.array() == null && spec.depend() == null)
+                                ? Optional.empty()
+                                : Optional.of(
+                                        Refusal.of(
+                                                Refusal.Code.ILLEGAL_VALUE,
+                                                "a recurring job cannot be an array or have dependencies; let its script submit those")))
                 .or(() -> failing("Execution_Time", isStart(spec.notBefore())));
     }
 
@@ -88,6 +101,24 @@ final class SpecCheck {
         return (output.umask() & ~0777) == 0
                 && Stream.of(output.stdout(), output.stderr())
                         .allMatch(path -> path.startsWith("/") && path.length() <= TEMPLATE_CHARS);
+    }
+
+    private static boolean isSound(@Nullable ArraySpec array) {
+        return array == null
+                || (array.indices().sound()
+                        && !array.indices().none()
+                        && array.indices().size() <= Limits.TASKS_PER_ARRAY
+                        && requireNonNullElse(array.most(), 1) >= 1);
+    }
+
+    private static boolean isSound(@Nullable Depend depend) {
+        return depend == null
+                || (depend.awaited() >= 0
+                        && depend.awaited()
+                                <= Limits.DEPENDENCIES_PER_JOB - depend.on().size()
+                        && depend.on().stream()
+                                .allMatch(each -> each.count() == 0
+                                        || (each.count() > 0 && each.kind().countsTasks())));
     }
 
     private static boolean isLabel(@Nullable String text) {

@@ -54,10 +54,10 @@ final class Submissions {
         if (never.isPresent()) {
             return Decision.refused(Refusal.Code.OVER_LIMIT, never.get());
         }
-        JobId id = JobId.of(state.nextJobNumber());
+        JobId id = spec.id(state.nextJobNumber());
         var submitted = new Event.Submitted(
                 id, sender, spec.admitted(queue.name(), resources), submit.payload(), submit.held());
-        return new Decision(List.of(submitted), new Answer(id, List.of()));
+        return Dependencies.admit(state, submitted, submit.past());
     }
 
     /** Text from a request, cut to a length that is fit for an answer. */

@@ -92,11 +92,15 @@ public final class Manager {
                 host, mine, news, prepare(state, taken), overdue(state), horizon.advance(state, clock.read()), planner);
 
         Round.Result result = commit(round);
-        taken.forEach(spool.inbox()::finish);
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
         State after = spool.ledger().known();
+        // One with no answer was overtaken, and is prepared again in the next round.
+        taken.stream()
+                .filter(request -> after.answerTo(request.ticket()).isPresent()
+                        || request.ticket().seen().number() < after.horizon())
+                .forEach(spool.inbox()::finish);
         steward.republish(after, news);
         boolean moved = !after.position().equals(seen);
         seen = after.position();

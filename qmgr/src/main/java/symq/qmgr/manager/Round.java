@@ -84,7 +84,11 @@ record Round(
     }
 
     private void start(Draft draft, Plan.Start start) {
-        Job job = draft.state().job(start.job()).orElseThrow();
+        Job job = draft.state().jobOrTask(start.job()).orElse(null);
+        if (job == null) {
+            // Another of its runone set has just started.
+            return;
+        }
         Attempt stranded = job.attempt();
         if (stranded != null) {
             String reason = "host %s was lost".formatted(stranded.primary().host());

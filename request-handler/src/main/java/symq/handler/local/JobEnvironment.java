@@ -86,10 +86,11 @@ final class JobEnvironment {
         set("PBS_TASKNUM", 1);
         set("SYMQ_ATTEMPT", launch.order().attempt().number());
         JobId job = launch.order().attempt().job();
-        if (job.index() != JobId.NO_INDEX) {
+        if (job.isTask()) {
             set("PBS_ARRAY_INDEX", job.index());
             set("PBS_ARRAYID", job.index());
-            set("PBS_ARRAY_ID", job.number() + "[]." + launch.orders().siteName());
+            set("SGE_TASK_ID", job.index());
+            set("PBS_ARRAY_ID", job.array().on(launch.orders().siteName()));
         }
     }
 

@@ -1,0 +1,109 @@
+package symq.model.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * One job's condition on another, on an array or on a task.
+ *
+ * @param count how many of an array's tasks the {@code *ARRAY} kinds need; 0 for all
+ */
+public record Dependency(Kind kind, JobId job, int count) {
+    /** Named as in {@code -W depend}. */
+    public enum Kind {
+        AFTER,
+        AFTEROK,
+        AFTERNOTOK,
+        AFTERANY,
+        AFTERSTARTARRAY,
+        AFTEROKARRAY,
+        AFTERNOTOKARRAY,
+        AFTERANYARRAY,
+        BEFORE,
+        BEFOREOK,
+        BEFORENOTOK,
+        BEFOREANY,
+        /** Holds nothing back, but ends the job if the other starts first. */
+        RUNONE;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        public boolean countsTasks() {
+            return name().endsWith("ARRAY");
+        }
+
+        /** For a {@code before} kind, what the named job then has on the one that named it. */
+        public Optional<Kind> mirror() {
+            return name().startsWith("BEFORE")
+                    ? Optional.of(valueOf(name().replace("BEFORE", "AFTER")))
+                    : Optional.empty();
+        }
+    }
+
+    public enum Fate {
+        OPEN,
+        MET,
+        NEVER
+    }
+
+    /** @param target the job that this names, live or finished */
+    public Fate judge(Job target) {
+        Outcome outcome = target.outcome();
+        Integer status = outcome == null ? null : outcome.exitStatus();
+        boolean succeeded = status != null && status == 0;
+        return switch (kind) {
+            case AFTER -> fate(target.hasStarted(), outcome != null);
+            case AFTEROK -> fate(succeeded, outcome != null);
+            case AFTERNOTOK -> fate(status != null && !succeeded, outcome != null);
+            case AFTERANY -> fate(outcome != null, false);
+            case RUNONE -> target.hasStarted() ? Fate.NEVER : fate(outcome != null, false);
+            case AFTERSTARTARRAY, AFTEROKARRAY, AFTERNOTOKARRAY, AFTERANYARRAY -> judge(requireNonNull(target.tasks()));
+            case BEFORE, BEFOREOK, BEFORENOTOK, BEFOREANY ->
+                throw new IllegalStateException("admission turns " + kind + " round");
+        };
+    }
+
+    /** The remark of a job that ends because {@link #judge} said {@link Fate#NEVER}. */
+    public String whyNever(Job target, String siteName) {
+        Outcome outcome = target.outcome();
+        Integer status = outcome == null ? null : outcome.exitStatus();
+        String cause;
+        if (kind == Kind.RUNONE) {
+            cause = "that job started first";
+        } else if (kind.countsTasks()) {
+            cause = "too few of its tasks are left";
+        } else {
+            cause = status == null ? "that job did not run" : "that job ended with status " + status;
+        }
+        return "its dependency " + on(siteName) + " can never be met, as " + cause;
+    }
+
+    /** As users write it: {@code afterok:12.lab}. */
+    public String on(String siteName) {
+        return kind.word() + ":" + job + (count == 0 ? "" : "[" + count + "]") + "." + siteName;
+    }
+
+    private Fate judge(Tasks tasks) {
+        long toEnd = tasks.unstarted().size() + tasks.live();
+        long needed = count == 0 ? toEnd + tasks.ended() : count;
+        long reached = switch (kind) {
+            case AFTERSTARTARRAY -> tasks.started();
+            case AFTEROKARRAY -> tasks.succeeded();
+            case AFTERNOTOKARRAY -> tasks.failed() + tasks.aborted();
+            default -> tasks.ended();
+        };
+        long toCome = kind == Kind.AFTERSTARTARRAY ? tasks.unstarted().size() : toEnd;
+        return fate(reached >= needed, reached + toCome < needed);
+    }
+
+    private static Fate fate(boolean met, boolean tooLate) {
+        if (met) {
+            return Fate.MET;
+        }
+        return tooLate ? Fate.NEVER : Fate.OPEN;
+    }
+}

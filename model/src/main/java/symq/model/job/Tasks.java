@@ -1,0 +1,61 @@
+package symq.model.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far an array has got. A task is an index here until it starts, then a job of its own, then a count here and a
+ * job in the history. One that is deleted before it starts is only ever counted.
+ *
+ * @param live tasks that have started and not finished, including those that are queued for a rerun
+ * @param failed tasks whose exit status was above 0
+ * @param aborted tasks whose exit status was below 0
+ * @param deleted tasks that were deleted before they ran
+ */
+public record Tasks(Indices unstarted, int started, int live, int succeeded, int failed, int aborted, int deleted) {
+    public static Tasks of(ArraySpec array) {
+        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0);
+    }
+
+    public int ended() {
+        return succeeded + failed + aborted + deleted;
+    }
+
+    public boolean over() {
+        return live == 0 && unstarted.none();
+    }
+
+    public Tasks afterStart(int index) {
+        return new Tasks(
+                unstarted.minus(Indices.of(index)), started + 1, live + 1, succeeded, failed, aborted, deleted);
+    }
+
+    public Tasks afterEnd(@Nullable Integer status) {
+        return new Tasks(
+                unstarted,
+                started,
+                live - 1,
+                succeeded + (status != null && status == 0 ? 1 : 0),
+                failed + (status != null && status > 0 ? 1 : 0),
+                aborted + (status != null && status < 0 ? 1 : 0),
+                deleted + (status == null ? 1 : 0));
+    }
+
+    public Tasks without(Indices dropped) {
+        Indices left = unstarted.minus(dropped);
+        int count = (int) (unstarted.size() - left.size());
+        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count);
+    }
+
+    /** The array's own, once it is over. It used nothing itself: each task has its own record. */
+    public Outcome outcome() {
+        if (deleted == ended()) {
+            return new Outcome(null, Usage.NONE, "all its tasks were deleted");
+        }
+        if (succeeded == ended()) {
+            return new Outcome(0, Usage.NONE, "");
+        }
+        String remark = "of " + ended() + " tasks, " + (failed + aborted) + " failed"
+                + (deleted == 0 ? "" : " and " + deleted + " did not run");
+        return new Outcome(aborted > 0 ? 2 : 1, Usage.NONE, remark);
+    }
+}

@@ -1,0 +1,195 @@
+package symq.planner.admission;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Past;
+import symq.model.request.Refusal;
+
+/** Ties a new job to the jobs that its {@code -W depend} names. */
+final class Dependencies {
+    private final State state;
+    private final Event.Submitted submitted;
+    private final Map<JobId, Past> history = new HashMap<>();
+    private final Set<Dependency> open = new LinkedHashSet<>();
+
+    /** What other jobs come to have on the new one. */
+    private final Map<JobId, Set<Dependency>> mirrored = new TreeMap<>();
+
+    private @Nullable String never;
+
+    private Dependencies(State state, Event.Submitted submitted, List<Past> past) {
+        this.state = state;
+        this.submitted = submitted;
+        past.forEach(found -> history.put(found.asked(), found));
+    }
+
+    /** @param past what the history said, a moment ago, of the targets that had finished */
+    static Decision admit(State state, Event.Submitted submitted, List<Past> past) {
+        var accepted = new Answer(submitted.job(), List.of());
+        Depend depend = submitted.spec().depend();
+        if (depend == null) {
+            return new Decision(List.of(submitted), accepted);
+        }
+        var ties = new Dependencies(state, submitted, past);
+        Optional<Refusal> refusal = depend.on().stream()
+                .distinct()
+                .flatMap(dependency -> ties.add(dependency).stream())
+                .findFirst()
+                .or(ties::circle);
+        return refusal.map(why -> new Decision(List.of(), Answer.refused(why)))
+                .orElseGet(() -> new Decision(ties.events(depend.awaited()), accepted));
+    }
+
+    private Optional<Refusal> add(Dependency asked) {
+        JobId id = state.resolve(asked.job());
+        Past past = history.get(asked.job());
+        Job target = state.jobOrTask(id).orElse(past == null ? null : past.job());
+        if (target == null) {
+            boolean justFinished = past == null && state.hasFinished(id);
+            return refuse(justFinished ? Refusal.Code.OVERTAKEN : Refusal.Code.UNKNOWN_JOB, asked, "names no job");
+        }
+        var dependency = new Dependency(asked.kind(), target.id(), asked.count());
+        if (asked.kind().countsTasks() && target.indices().size() < Math.max(1, asked.count())) {
+            return refuse(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    dependency,
+                    target.id().isArray() ? "counts more tasks than the array has" : "names no array");
+        }
+        if (asked.kind() == Dependency.Kind.RUNONE || asked.kind().mirror().isPresent()) {
+            return addMutual(dependency, target);
+        }
+        await(dependency, target);
+        return Optional.empty();
+    }
+
+    /** These change what becomes of the other job. */
+    private Optional<Refusal> addMutual(Dependency dependency, Job target) {
+        if (target.owner().uid() != submitted.owner().uid()) {
+            return refuse(Refusal.Code.UNAUTHORIZED, dependency, "names a job of another user");
+        }
+        if (target.id().isTask()) {
+            return refuse(Refusal.Code.ILLEGAL_VALUE, dependency, "names a task; name its array");
+        }
+        if (dependency.kind() == Dependency.Kind.RUNONE) {
+            return joinRivals(dependency, target);
+        }
+        if (target.outcome() != null) {
+            return refuse(Refusal.Code.JOB_FINISHED, dependency, "comes too late");
+        }
+        mirror(target.id(), dependency.kind().mirror().orElseThrow());
+        return claims(target.id()) <= target.waitsFor().unclaimed()
+                ? Optional.empty()
+                : refuse(
+                        Refusal.Code.BAD_STATE,
+                        dependency,
+                        "names a job that expects no more; submit that one with -W depend=on:COUNT");
+    }
+
+    private Optional<Refusal> joinRivals(Dependency dependency, Job target) {
+        await(dependency, target);
+        if (dependency.judge(target) != Dependency.Fate.OPEN || mirrors(target.id(), Dependency.Kind.RUNONE)) {
+            return Optional.empty();
+        }
+        mirror(target.id(), Dependency.Kind.RUNONE);
+        for (Dependency rival : target.waitsFor().open()) {
+            if (rival.kind() == Dependency.Kind.RUNONE) {
+                open.add(rival);
+                mirror(rival.job(), Dependency.Kind.RUNONE);
+            }
+        }
+        long rivals = open.stream()
+                .filter(condition -> condition.kind() == Dependency.Kind.RUNONE)
+                .count();
+        return rivals < Limits.RUNONE_JOBS
+                ? Optional.empty()
+                : refuse(
+                        Refusal.Code.OVER_LIMIT,
+                        dependency,
+                        "makes a set of more than " + Limits.RUNONE_JOBS + " jobs");
+    }
+
+    private void await(Dependency dependency, Job target) {
+        Dependency.Fate fate = dependency.judge(target);
+        if (fate == Dependency.Fate.OPEN) {
+            open.add(dependency);
+        } else if (fate == Dependency.Fate.NEVER && never == null) {
+            never = dependency.whyNever(target, state.site().name());
+        }
+    }
+
+    private void mirror(JobId other, Dependency.Kind kind) {
+        mirrored.computeIfAbsent(other, _ -> new LinkedHashSet<>()).add(new Dependency(kind, submitted.job(), 0));
+    }
+
+    private boolean mirrors(JobId other, Dependency.Kind kind) {
+        return mirrored.getOrDefault(other, Set.of()).contains(new Dependency(kind, submitted.job(), 0));
+    }
+
+    /** How much of the other job's {@code on:count} the new one uses. */
+    private int claims(JobId other) {
+        return mirrored.getOrDefault(other, Set.of()).size() - (mirrors(other, Dependency.Kind.RUNONE) ? 1 : 0);
+    }
+
+    /** Only a {@code before} type can close one, as all others name earlier jobs. */
+    private Optional<Refusal> circle() {
+        if (mirrored.isEmpty()) {
+            return Optional.empty();
+        }
+        var seen = new HashSet<JobId>();
+        for (var ahead = new ArrayDeque<>(open); !ahead.isEmpty(); ) {
+            Dependency condition = ahead.remove();
+            JobId id = condition.job().isTask() ? condition.job().array() : condition.job();
+            if (condition.kind() == Dependency.Kind.RUNONE || !seen.add(id)) {
+                continue;
+            }
+            if (claims(id) > 0) {
+                return refuse(
+                        Refusal.Code.ILLEGAL_VALUE, condition, "closes a circle of jobs that wait for each other");
+            }
+            state.job(id).ifPresent(job -> ahead.addAll(job.waitsFor().open()));
+        }
+        return Optional.empty();
+    }
+
+    private List<Event> events(int awaited) {
+        var events = new ArrayList<Event>(List.of(submitted));
+        mirrored.forEach((other, added) -> events.add(new Event.Linked(
+                other,
+                List.copyOf(added),
+                state.job(other).orElseThrow().waitsFor().unclaimed() - claims(other))));
+        if (never != null) {
+            events.add(new Event.Finished(submitted.job(), new Outcome(null, Usage.NONE, never)));
+        } else if (!open.isEmpty() || awaited > 0) {
+            events.add(new Event.Linked(submitted.job(), List.copyOf(open), awaited));
+        }
+        var draft = new Draft(state);
+        draft.addAll(events);
+        return draft.events();
+    }
+
+    private Optional<Refusal> refuse(Refusal.Code code, Dependency dependency, String problem) {
+        return Optional.of(
+                Refusal.of(code, "depend=" + dependency.on(state.site().name()) + " " + problem));
+    }
+}
