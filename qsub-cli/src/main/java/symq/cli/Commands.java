@@ -7,9 +7,12 @@ import symq.cli.command.Failure;
 import symq.cli.control.Holds;
 import symq.cli.control.Qdel;
 import symq.cli.control.Qsig;
+import symq.cli.control.Rdel;
 import symq.cli.status.Pbsnodes;
 import symq.cli.status.Qstat;
+import symq.cli.status.Rstat;
 import symq.cli.submit.Qsub;
+import symq.cli.submit.Rsub;
 import symq.spool.OutcomeUnknownException;
 import symq.spool.SpoolException;
 
@@ -23,6 +26,9 @@ public final class Commands {
             "qhold", (caller, cluster) -> Holds.add(caller, cluster),
             "qrls", (caller, cluster) -> Holds.release(caller, cluster),
             "qsig", (caller, cluster) -> Qsig.run(caller, cluster),
+            "pbs_rsub", (caller, cluster) -> Rsub.run(caller, cluster),
+            "pbs_rstat", (caller, cluster) -> Rstat.run(caller, cluster),
+            "pbs_rdel", (caller, cluster) -> Rdel.run(caller, cluster),
             "pbsnodes", (caller, cluster) -> Pbsnodes.run(caller, cluster));
 
     private interface Command {

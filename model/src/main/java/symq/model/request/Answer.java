@@ -9,9 +9,14 @@ import symq.model.job.JobId;
  *
  * @param job the new job, for an accepted submission
  * @param refusals empty if all of it was carried out
+ * @param reservation the id of the new reservation, if one was confirmed
  */
-public record Answer(@Nullable JobId job, List<Refusal> refusals) {
+public record Answer(@Nullable JobId job, List<Refusal> refusals, @Nullable String reservation) {
     public static final Answer DONE = new Answer(null, List.of());
+
+    public Answer(@Nullable JobId job, List<Refusal> refusals) {
+        this(job, refusals, null);
+    }
 
     public static Answer refused(Refusal refusal) {
         return new Answer(null, List.of(refusal));

@@ -22,6 +22,8 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         UNKNOWN_RESOURCE(15035, "Unknown resource"),
         OVER_LIMIT(15036, "Job violates queue and/or server resource limits"),
         UNKNOWN_HOST(15062, "Unknown node"),
+        UNKNOWN_RESERVATION(15084, "Unknown Reservation Id"),
+        RESERVATION_REFUSED(15081, "Reservation refused"),
         JOB_FINISHED(15139, "Job has finished");
 
         private final int number;

@@ -1,5 +1,6 @@
 package symq.model.request;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Hold;
@@ -7,6 +8,7 @@ import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
 import symq.model.site.Site;
 
 /** A change that a user asks for. Who asked is never part of it: the filesystem says that. */
@@ -29,6 +31,18 @@ public sealed interface Request {
     record ReleaseHolds(List<JobId> jobs, List<Hold> holds) implements Request {}
 
     record Signal(List<JobId> jobs, int signal) implements Request {}
+
+    /** With no {@code resources}, a maintenance window on {@code hosts}. */
+    record Reserve(
+            @Nullable String name,
+            List<String> users,
+            Instant start,
+            Instant end,
+            @Nullable Resources resources,
+            List<String> hosts)
+            implements Request {}
+
+    record CancelReservation(String id) implements Request {}
 
     record ApplySite(Site site) implements Request {}
 

@@ -31,6 +31,9 @@ public final class Admission {
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
             case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
             case Request.Signal(var ids, var signal) -> jobs.signal(ids, signal);
+            case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
+            case Request.CancelReservation(var id) ->
+                asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
             case Request.ApplySite(var site) -> asOperator(state, sender, () -> applySite(state, sender, site));
             case Request.SetOffline offline -> asOperator(state, sender, () -> setOffline(state, sender, offline));
             case Request.RemoveHost(var host) -> asOperator(state, sender, () -> removeHost(state, sender, host));
@@ -56,8 +59,7 @@ public final class Admission {
 
     /** Why the site in force could never run a job that an earlier one admitted. */
     public static Optional<String> whyStranded(State state, Job job) {
-        return state.site()
-                .queue(job.queue())
+        return state.queue(job.queue())
                 .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources()))
                 .orElse(Optional.of("its queue " + job.queue() + " is gone"));
     }
@@ -129,7 +131,7 @@ public final class Admission {
         return Decision.of(List.of(new Event.HostRemoved(name, sender.name())));
     }
 
-    private static Decision unknownHost(State state, String name) {
+    static Decision unknownHost(State state, String name) {
         String hint = state.site().declares(name)
                 ? " has never been started, so it takes no jobs"
                 : Spelling.nearest(name, state.hosts().stream().map(Host::name).toList())

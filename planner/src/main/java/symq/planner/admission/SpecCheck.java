@@ -29,8 +29,7 @@ final class SpecCheck {
 
     private SpecCheck() {}
 
-    static Optional<Refusal> problemWith(JobSpec spec) {
-        Resources resources = spec.resources();
+    static Optional<Refusal> problemWith(Resources resources) {
         if (resources.chunkCount() > Limits.CHUNKS_PER_JOB || resources.processors() > Limits.PROCESSORS_PER_JOB) {
             return Optional.of(Refusal.of(
                     Refusal.Code.OVER_LIMIT,
@@ -41,7 +40,11 @@ final class SpecCheck {
                                     Limits.PROCESSORS_PER_JOB,
                                     Limits.CHUNKS_PER_JOB)));
         }
-        return failing("Resource_List", isSound(resources))
+        return failing("Resource_List", isSound(resources));
+    }
+
+    static Optional<Refusal> problemWith(JobSpec spec) {
+        return problemWith(spec.resources())
                 .or(() -> failing("Job_Name", !spec.name().isEmpty() && isLabel(spec.name())))
                 .or(() -> failing(
                         "a label",

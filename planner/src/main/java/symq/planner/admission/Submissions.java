@@ -29,7 +29,7 @@ final class Submissions {
 
     static Decision decide(State state, User sender, Request.Submit submit) {
         JobSpec spec = submit.spec();
-        Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(spec));
+        Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(spec)).or(() -> ReservedJobs.problemWith(state, sender, spec));
         if (refusal.isPresent()) {
             return new Decision(List.of(), Answer.refused(refusal.get()));
         }
@@ -40,7 +40,7 @@ final class Submissions {
         Site site = state.site();
         String named = spec.queue();
         QueueSpec queue =
-                named == null ? site.defaultQueue() : site.queue(named).orElse(null);
+                named == null ? site.defaultQueue() : state.queue(named).orElse(null);
         if (queue == null) {
             List<String> known =
                     site.usableQueues().stream().map(QueueSpec::name).toList();

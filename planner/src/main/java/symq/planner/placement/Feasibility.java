@@ -24,8 +24,7 @@ public final class Feasibility {
 
     /** Whether the job could run on the idle hosts that take jobs, less {@code hosts}. */
     public static boolean fitsWithout(State state, Job job, Set<String> hosts) {
-        return state.site()
-                .queue(job.queue())
+        return state.queue(job.queue())
                 .filter(queue -> Room.idle(state).fits(job.spec().resources(), fieldsOf(queue, hosts)))
                 .isPresent();
     }

@@ -21,6 +21,7 @@ public final class Gates {
         site = state.site();
         gates.add(new StartTimeGate(now));
         gates.add(new QueueGate(state));
+        gates.add(new ReservationGate(state, now));
     }
 
     /** The first gate's refusal, or what all of them allow. */

@@ -25,7 +25,7 @@ final class QueueGate implements Gate {
     }
 
     private Verdict judge(String name) {
-        QueueSpec queue = state.site().queue(name).orElse(null);
+        QueueSpec queue = state.queue(name).orElse(null);
         if (queue == null) {
             return new Verdict.Closed(new Wait("its queue " + name + " is gone", "submit it to another", null));
         }

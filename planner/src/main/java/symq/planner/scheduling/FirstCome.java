@@ -96,8 +96,7 @@ public final class FirstCome implements Planner {
                 return Optional.empty();
             }
             Resources request = job.spec().resources();
-            Optional<List<Slice>> slices = state.site()
-                    .queue(shape.queue())
+            Optional<List<Slice>> slices = state.queue(shape.queue())
                     .map(queue -> allowedFields(request, queue, shape.failedOn()))
                     .filter(room::hasFreeProcessor)
                     .flatMap(allowed -> takeOrKeep(request, allowed));

@@ -22,6 +22,7 @@ import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
+import symq.planner.admission.Timekeeper;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
 
@@ -56,6 +57,7 @@ record Round(
         news.forEach(item -> item.addEventsTo(draft));
         requests.forEach(request -> serve(draft, request));
 
+        Timekeeper.addEventsTo(draft);
         Plan plan = planner.plan(draft.state(), state.time());
         var leftToOthers = new HashSet<JobId>();
         for (Plan.Start start : plan.starts()) {
@@ -69,7 +71,7 @@ record Round(
         if (horizon > state.horizon() && !draft.events().isEmpty()) {
             draft.add(new Event.HorizonAdvanced(horizon));
         }
-        return new Result(draft.events(), leftToOthers, plan.nextChange());
+        return new Result(draft.events(), leftToOthers, Timekeeper.nextDue(draft.state(), plan.nextChange()));
     }
 
     /** One request that trips a fault of ours must not stop every manager for good. */

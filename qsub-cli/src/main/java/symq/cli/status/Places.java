@@ -31,7 +31,7 @@ final class Places {
     static String execHost(Attempt attempt) {
         Map<String, Integer> seen = new HashMap<>();
         var text = new StringJoiner("+");
-        for (List<Slice> chunk : byChunk(attempt)) {
+        for (List<Slice> chunk : byChunk(attempt.slices())) {
             String host = chunk.getFirst().host();
             int processors =
                     chunk.stream().mapToInt(slice -> slice.processors().size()).sum();
@@ -42,13 +42,17 @@ final class Places {
 
     /** {@code (n1:ncpus=4)+(n2:ncpus=4)}, where a field plays the part of a vnode. */
     static String execVnode(Attempt attempt) {
-        return byChunk(attempt).stream()
+        return execVnode(attempt.slices());
+    }
+
+    static String execVnode(List<Slice> slices) {
+        return byChunk(slices).stream()
                 .map(chunk -> chunk.stream().map(Places::slice).collect(Collectors.joining("+", "(", ")")))
                 .collect(Collectors.joining("+"));
     }
 
-    private static Collection<List<Slice>> byChunk(Attempt attempt) {
-        return attempt.slices().stream()
+    private static Collection<List<Slice>> byChunk(List<Slice> slices) {
+        return slices.stream()
                 .collect(Collectors.groupingBy(Slice::chunk, TreeMap::new, Collectors.toList()))
                 .values();
     }

@@ -63,7 +63,7 @@ final class Selection {
     private void pick(String operand) {
         int at = operand.indexOf('@');
         String queue = at < 0 ? operand : operand.substring(0, at);
-        boolean isQueue = lookup.state().site().queue(queue).isPresent();
+        boolean isQueue = lookup.state().queue(queue).isPresent();
         if (operand.isEmpty() || (!isQueue && Character.isDigit(operand.charAt(0)))) {
             Job job = job(lookup.find(operand));
             if (wanted.test(job)) {

@@ -83,7 +83,7 @@ record Submission(
         return Optional.of(at < 0 ? value : value.substring(0, at)).filter(queue -> !queue.isEmpty());
     }
 
-    private static Instant startTime(Setting option, Caller caller, Instant now) {
+    static Instant startTime(Setting option, Caller caller, Instant now) {
         ZoneId zone = Zones.of(caller)
                 .orElseThrow(() -> option.illegal("TZ names no known time zone; set it to one such as Europe/Paris"));
         return StartTime.parse(option, now.atZone(zone));

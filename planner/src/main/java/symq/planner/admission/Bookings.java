@@ -1,0 +1,150 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.User;
+import symq.model.agenda.Reservation;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.QueueSpec;
+import symq.planner.placement.Feasibility;
+import symq.planner.placement.Footprint;
+import symq.planner.placement.Room;
+
+/** Decides an operator's request for a reservation or a maintenance window. */
+final class Bookings {
+    private static final Instant LATEST_END = Instant.parse("+10000-01-02T00:00:00Z");
+
+    private final State state;
+    private final User sender;
+    private final Request.Reserve request;
+    private final Instant start;
+
+    private Bookings(State state, User sender, Request.Reserve request) {
+        this.state = state;
+        this.sender = sender;
+        this.request = request;
+        start = request.start().isAfter(state.time()) ? request.start() : state.time();
+    }
+
+    static Decision decide(State state, User sender, Request.Reserve request) {
+        return new Bookings(state, sender, request).decide();
+    }
+
+    private Decision decide() {
+        Optional<String> illegal = problem();
+        if (illegal.isPresent()) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, illegal.get());
+        }
+        if (state.agenda().reservations().size() >= Limits.RESERVATIONS) {
+            return Decision.refused(
+                    Refusal.Code.RESERVATION_REFUSED,
+                    "a site holds " + Limits.RESERVATIONS + " at most; delete one with pbs_rdel");
+        }
+        Resources resources = request.resources();
+        return resources == null ? maintain() : reserve(resources);
+    }
+
+    private Optional<String> problem() {
+        if (!request.end().isAfter(start) || request.end().isAfter(LATEST_END)) {
+            return Optional.of("the end must be after the start, in the future, and before the year 10000");
+        }
+        if (request.users().size() > Limits.USERS_PER_RESERVATION) {
+            return Optional.of("a reservation lists " + Limits.USERS_PER_RESERVATION + " users at most");
+        }
+        if (Stream.concat(request.users().stream(), Stream.ofNullable(request.name()))
+                .anyMatch(label -> label.isEmpty() || label.length() > Limits.LABEL_CHARS)) {
+            return Optional.of("a name has 1 to " + Limits.LABEL_CHARS + " characters");
+        }
+        return (request.resources() == null) == request.hosts().isEmpty()
+                ? Optional.of("give either resources, or hosts for maintenance")
+                : Optional.empty();
+    }
+
+    private Decision maintain() {
+        return request.hosts().stream()
+                .filter(host -> !state.machine().hosts().contains(host))
+                .findFirst()
+                .map(unknown -> Admission.unknownHost(state, unknown))
+                .orElseGet(() -> confirm(List.of()));
+    }
+
+    private Decision reserve(Resources resources) {
+        Optional<Refusal> unsound = SpecCheck.problemWith(resources);
+        if (unsound.isPresent()) {
+            return new Decision(List.of(), Answer.refused(unsound.get()));
+        }
+        List<Reservation> others = state.agenda().reservations().stream()
+                .filter(other -> other.overlaps(start, request.end()))
+                .toList();
+        Room room = Room.idle(state);
+        if (!room.fits(resources, _ -> true)) {
+            return refuse(Feasibility.whyNever(state, QueueSpec.BUILT_IN, resources)
+                    .orElse("too few hosts are up and on line; see pbsnodes -l"));
+        }
+        room.take(Resources.DEFAULT, Footprint.of(state.machine(), others, List.of()));
+        if (!room.fits(resources, _ -> true)) {
+            return refuse("too little is left at that time beside %s; see pbs_rstat"
+                    .formatted(some(others.stream().map(Reservation::id).toList())));
+        }
+        List<Job> lasting = state.jobsUnderWay().stream().filter(this::mayLast).toList();
+        lasting.forEach(job ->
+                room.take(job.spec().resources(), requireNonNull(job.attempt()).slices()));
+        return room.place(resources, _ -> true)
+                .map(this::confirm)
+                .orElseGet(() -> refuse(
+                        "running jobs may last into it, by their walltime or for lack of one: %s; start later, or end them"
+                                .formatted(some(lasting.stream()
+                                        .map(job -> job.id().on(state.site().name()))
+                                        .toList()))));
+    }
+
+    /** A reservation's job ends with it, and until then is counted with it. */
+    private boolean mayLast(Job job) {
+        Duration walltime = job.spec().resources().walltime();
+        return state.agenda().behind(job.queue()).isEmpty()
+                && (walltime == null
+                        || requireNonNull(job.attempt()).started().plus(walltime).isAfter(start));
+    }
+
+    private Decision confirm(List<Slice> slices) {
+        long number = state.agenda().lastReservation() + 1;
+        while (state.site().queue("R" + number).isPresent()) {
+            number++;
+        }
+        var reservation = new Reservation(
+                number,
+                request.name(),
+                sender,
+                request.users(),
+                start,
+                request.end(),
+                request.resources(),
+                slices,
+                request.hosts().stream().distinct().toList());
+        return new Decision(List.of(new Event.Booked(reservation)), new Answer(null, List.of(), reservation.id()));
+    }
+
+    private static Decision refuse(String why) {
+        return Decision.refused(Refusal.Code.RESERVATION_REFUSED, why);
+    }
+
+    private static String some(List<String> ids) {
+        int shown = Math.min(ids.size(), 5);
+        return String.join(", ", ids.subList(0, shown))
+                + (shown == ids.size() ? "" : " and " + (ids.size() - shown) + " more");
+    }
+}

@@ -1,0 +1,164 @@
+package symq.planner.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import symq.model.agenda.Reservation;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+import symq.model.site.Machine;
+
+/** What reservations keep from a job, as slices that a {@link Room} can take. */
+public final class Footprint {
+    /** A field's memory. */
+    private record Pool(String host, String field) {
+        static Pool of(Slice slice) {
+            return new Pool(slice.host(), slice.field());
+        }
+    }
+
+    private record Claim(Reservation reservation, long bytes) {}
+
+    private Footprint() {}
+
+    /**
+     * What these reservations keep from everyone else. Memory is not numbered, so those that follow one another need it
+     * only once.
+     *
+     * @param running the jobs that the room counts already, whose memory must not be taken twice
+     */
+    public static List<Slice> of(Machine machine, List<Reservation> reservations, Collection<Job> running) {
+        var slices = new ArrayList<Slice>();
+        Map<Pool, List<Claim>> claims = new LinkedHashMap<>();
+        Map<String, List<Job>> byQueue = running.stream().collect(Collectors.groupingBy(Job::queue));
+        for (Reservation reservation : reservations) {
+            reservation.hosts().forEach(host -> machine.fieldsOn(host).forEach(field -> slices.add(whole(field))));
+            reservation.slices().forEach(slice -> slices.add(lessMemory(slice)));
+            Map<Pool, Long> used = memoryOf(heldBy(byQueue.getOrDefault(reservation.id(), List.of()).stream()));
+            memoryOf(reservation.slices().stream())
+                    .forEach((pool, bytes) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
+                            .add(new Claim(reservation, Math.max(0, bytes - used.getOrDefault(pool, 0L)))));
+        }
+        claims.forEach((pool, all) ->
+                slices.add(new Slice(0, pool.host(), pool.field(), List.of(), peak(all), List.of(), false)));
+        return List.copyOf(slices);
+    }
+
+    /** The fields of the hosts on which the reservation has nothing. */
+    public static Set<String> elsewhere(Machine machine, Reservation reservation) {
+        Set<String> hosts = reservation.slices().stream().map(Slice::host).collect(Collectors.toSet());
+        return machine.fields().stream()
+                .filter(field -> !hosts.contains(field.host()))
+                .map(Field::name)
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * All that is not the reservation's on its own hosts.
+     *
+     * @param running as for {@link #of}
+     */
+    public static List<Slice> around(Machine machine, Reservation reservation, Collection<Job> running) {
+        Map<Pool, Long> usedByOthers =
+                memoryOf(heldBy(running.stream().filter(job -> !job.queue().equals(reservation.id()))));
+        var slices = new ArrayList<Slice>();
+        reservation.slices().stream()
+                .collect(Collectors.groupingBy(Slice::host, LinkedHashMap::new, Collectors.toList()))
+                .forEach((host, onHost) -> {
+                    for (Field field : machine.fieldsOn(host)) {
+                        List<Slice> own = onHost.stream()
+                                .filter(slice -> liesIn(slice, field))
+                                .toList();
+                        rest(field, own, usedByOthers.getOrDefault(new Pool(host, field.name()), 0L))
+                                .ifPresent(slices::add);
+                    }
+                });
+        return List.copyOf(slices);
+    }
+
+    /** Whether the request fits the reservation when that is empty and its hosts are up. */
+    public static boolean holds(Machine machine, Reservation reservation, Resources request) {
+        Room room = Room.whole(machine);
+        room.take(Resources.DEFAULT, around(machine, reservation, List.of()));
+        Set<String> barred = elsewhere(machine, reservation);
+        return room.fits(request, field -> !barred.contains(field.name()));
+    }
+
+    private static Optional<Slice> rest(Field field, List<Slice> own, long usedByOthers) {
+        if (own.isEmpty()) {
+            return Optional.of(whole(field));
+        }
+        Set<Integer> ownProcessors =
+                own.stream().flatMap(slice -> slice.processors().stream()).collect(Collectors.toSet());
+        Set<Slice.GpuSlot> ownSlots =
+                own.stream().flatMap(slice -> slice.gpus().stream()).collect(Collectors.toSet());
+        List<Integer> processors =
+                processorsOf(field).filter(each -> !ownProcessors.contains(each)).toList();
+        List<Slice.GpuSlot> slots =
+                slotsOf(field).filter(each -> !ownSlots.contains(each)).toList();
+        if (own.stream().anyMatch(Slice::whole) || (processors.isEmpty() && slots.isEmpty())) {
+            return Optional.empty();
+        }
+        long reserved = own.stream().mapToLong(Slice::memoryBytes).sum();
+        long memory = reserved == 0 ? 0 : Math.max(0, field.memoryBytes() - reserved - usedByOthers);
+        return Optional.of(new Slice(0, field.host(), field.name(), processors, memory, slots, false));
+    }
+
+    private static boolean liesIn(Slice slice, Field field) {
+        return slice.processors().isEmpty()
+                ? slice.field().equals(field.name())
+                : slice.processors().stream().anyMatch(field::hasProcessor);
+    }
+
+    /** The most that is claimed at one time, which is at one of the starts. */
+    private static long peak(List<Claim> claims) {
+        return claims.stream()
+                .mapToLong(first -> claims.stream()
+                        .filter(other ->
+                                other.reservation().covers(first.reservation().start()))
+                        .mapToLong(Claim::bytes)
+                        .sum())
+                .max()
+                .orElse(0);
+    }
+
+    private static Stream<Slice> heldBy(Stream<Job> running) {
+        return running.flatMap(job -> requireNonNull(job.attempt()).slices().stream());
+    }
+
+    private static Map<Pool, Long> memoryOf(Stream<Slice> slices) {
+        return slices.filter(slice -> slice.memoryBytes() > 0)
+                .collect(Collectors.toMap(Pool::of, Slice::memoryBytes, Long::sum, LinkedHashMap::new));
+    }
+
+    private static Slice lessMemory(Slice slice) {
+        return new Slice(0, slice.host(), slice.field(), slice.processors(), 0, slice.gpus(), slice.whole());
+    }
+
+    private static Slice whole(Field field) {
+        return new Slice(0, field.host(), field.name(), processorsOf(field).toList(), 0, List.of(), true);
+    }
+
+    private static Stream<Integer> processorsOf(Field field) {
+        return IntStream.range(field.firstProcessor(), field.firstProcessor() + field.processors())
+                .boxed();
+    }
+
+    private static Stream<Slice.GpuSlot> slotsOf(Field field) {
+        return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
+                .boxed()
+                .flatMap(device ->
+                        IntStream.range(0, field.spec().gpuSlots()).mapToObj(slot -> new Slice.GpuSlot(device, slot)));
+    }
+}

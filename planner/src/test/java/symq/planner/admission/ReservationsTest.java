@@ -1,0 +1,209 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.planner.admission.Scene.ANN;
+import static symq.planner.admission.Scene.BOB;
+import static symq.planner.admission.Scene.SERVICE;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.request.Answer;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.planner.placement.Room;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
+import symq.planner.rules.Wait;
+
+/** Admission and the gate together, on two hosts with two processors and 4gb each. Times are in minutes. */
+class ReservationsTest {
+    private static final long GB = 1L << 30;
+
+    private final Timeline site = new Timeline("a", "b");
+
+    @Test
+    void overlappingOnesGetProcessorsOfTheirOwnUntilNoneAreLeft() {
+        assertThat(reserve(10, 20, wide(3, null)).reservation()).isEqualTo("R1");
+        assertThat(refusal(reserve(19, 30, wide(2, null)))).contains("beside R1");
+        assertThat(reserve(15, 30, wide(1, null)).reservation()).isEqualTo("R2");
+        assertThat(Stream.of("R1", "R2").flatMap(id -> places(slicesOf(id)).stream()))
+                .containsExactlyInAnyOrder("a0", "a1", "b0", "b1");
+        assertThat(reserve(30, 40, wide(4, null)).reservation()).isEqualTo("R3");
+        assertThat(site.state().hasFinished(JobId.of(1))).isFalse();
+        assertThat(new State(site.state().snapshot()).agenda()).isEqualTo(site.state().agenda());
+    }
+
+    @Test
+    void runningJobsCountOnlyIfTheyMayLastIntoIt() {
+        site.scene.start(submit(null, wide(1, 10)), "a");
+        assertThat(refusal(reserve(9, 20, wide(4, null)))).contains("running jobs", "1.lab");
+        assertThat(reserve(10, 20, wide(4, null)).reservation()).isNotNull();
+        site.scene.start(submit(null, wide(1, null)), "b");
+        assertThat(refusal(reserve(9000, 9001, wide(4, null)))).contains("2.lab").doesNotContain("1.lab");
+    }
+
+    @Test
+    void refusesWhatCouldNeverWork() {
+        var request = new Request.Reserve(null, List.of(), at(1), at(2), wide(1, null), List.of());
+        assertThat(site.ask(ANN, request).refusals().getFirst().code()).isEqualTo(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusal(reserve(20, 10, wide(1, null)))).contains("the end must be after");
+        assertThat(reserve(10, 20, wide(5, null)).refusals()).hasSize(1);
+        assertThat(maintain(10, 20, "c").refusals().getFirst().code()).isEqualTo(Refusal.Code.UNKNOWN_HOST);
+
+        reserve(10, 20, wide(1, null));
+        assertThat(refusal(site.submit(BOB, "R1", wide(1, null), null))).contains("is for symq");
+        assertThat(refusal(site.submit(ANN, "R1", wide(2, null), null))).contains("does not fit");
+        assertThat(refusal(site.submit(ANN, "R1", wide(1, 10), null))).contains("00:10:00 left");
+        assertThat(site.ask(ANN, new Request.CancelReservation("R1")).refusals()).hasSize(1);
+    }
+
+    @Test
+    void itsJobsRunOnlyWithinIt() {
+        reserve(10, 20, wide(3, null));
+        JobId job = submit("R1", wide(3, 5));
+        assertThat(whyNot(job)).isEqualTo(new Wait("reservation R1 has not begun", "", at(10)));
+        assertThat(new Gates(site.state(), site.now).nextChange()).contains(at(10));
+        site.now = at(15);
+        assertThat(places(place(job).orElseThrow())).isEqualTo(places(slicesOf("R1")));
+        site.now = at(16);
+        assertThat(whyNot(job).reason()).contains("would pass the end");
+
+        start(submit("R1", wide(3, null)));
+        assertThat(place(submit("R1", wide(1, null)))).isEmpty();
+        assertThat(place(submit(null, wide(1, null)))).isPresent();
+    }
+
+    @Test
+    void otherJobsUseItOnlyIfTheyEndInTime() {
+        reserve(10, 20, wide(1, null));
+        reserve(30, 40, wide(3, null));
+        assertThat(place(submit(null, wide(4, 10)))).isPresent();
+        assertThat(places(place(submit(null, wide(3, 11))).orElseThrow()))
+                .doesNotContainAnyElementsOf(places(slicesOf("R1")));
+        assertThat(whyNot(submit(null, wide(4, null))).until()).isEqualTo(at(20));
+        Wait wait = whyNot(submit(null, wide(2, 31)));
+        assertThat(wait.reason()).contains("reservation R2");
+        assertThat(wait.until()).isEqualTo(at(40));
+    }
+
+    @Test
+    void memoryIsKeptOnBothSidesAndCountedOnce() {
+        reserve(0, 20, onA(3 * GB));
+        reserve(20, 40, onA(3 * GB));
+        assertThat(whyNot(submit(null, onA(2 * GB))).reason()).contains("R1");
+        assertThat(refusal(site.submit(ANN, "R1", onA(4 * GB), null))).contains("does not fit");
+        JobId outside = submit(null, onA(GB));
+        start(outside);
+        assertThat(place(submit("R1", onA(3 * GB)))).isPresent();
+    }
+
+    @Test
+    void memoryThatItsJobsHoldIsNotWithheldAgain() {
+        reserve(0, 20, onA(3 * GB));
+        start(submit("R1", onA(3 * GB)));
+        assertThat(place(submit(null, onA(GB)))).isPresent();
+    }
+
+    @Test
+    void itsEndEndsItsJobs() {
+        reserve(0, 20, wide(1, null));
+        JobId running = submit("R1", wide(1, null));
+        JobId queued = submit("R1", wide(1, null));
+        JobId other = submit(null, wide(1, null));
+        start(running);
+        assertThat(site.tick(at(19))).isEmpty();
+        assertThat(Timekeeper.nextDue(site.state(), at(21))).isEqualTo(at(20));
+        site.tick(at(20));
+        assertThat(site.state().agenda().reservations()).isEmpty();
+        assertThat(site.scene.finished.get(queued).remark()).isEqualTo("deleted by the end of reservation R1");
+        assertThat(site.state().job(running).orElseThrow().phase(site.now)).isEqualTo(Job.Phase.EXITING);
+        assertThat(site.state().job(other)).isPresent();
+    }
+
+    @Test
+    void maintenanceIsAlwaysConfirmedTakesHostsWholeAndKillsNothing() {
+        JobId running = submit(null, wide(1, null));
+        site.scene.start(running, "a");
+        reserve(0, 60, onA(0));
+        assertThat(maintain(10, 20, "a").reservation()).isEqualTo("M2");
+        assertThat(refusal(site.submit(ANN, "M2", wide(1, 1), null))).contains("the queues are");
+        assertThat(whyNot(submit("R1", wide(1, 11))).reason()).contains("maintenance window M2");
+        assertThat(place(submit("R1", wide(1, 10)))).isPresent();
+        assertThat(places(place(submit(null, wide(2, null))).orElseThrow())).containsExactly("b0", "b1");
+        assertThat(site.tick(at(20))).containsExactly(new Event.Unbooked("M2", "the end of maintenance window M2"));
+    }
+
+    private static Instant at(int minute) {
+        return Instant.ofEpochSecond(60L * minute);
+    }
+
+    private static Resources wide(int processors, @Nullable Integer minutes) {
+        Duration walltime = minutes == null ? null : Duration.ofMinutes(minutes);
+        return new Resources(
+                List.of(Chunk.of(processors, 1)), Resources.Arrangement.FREE, Resources.Sharing.SHARED, true, walltime, null, 0, 0);
+    }
+
+    private static Resources onA(long memory) {
+        return Resources.DEFAULT.with(List.of(new Chunk(1, 1, memory, 0, null, "a", 1, 1)), null);
+    }
+
+    private Answer reserve(int from, int to, Resources resources) {
+        return site.ask(SERVICE, new Request.Reserve(null, List.of("ann"), at(from), at(to), resources, List.of()));
+    }
+
+    private Answer maintain(int from, int to, String host) {
+        return site.ask(SERVICE, new Request.Reserve(null, List.of(), at(from), at(to), null, List.of(host)));
+    }
+
+    private JobId submit(@Nullable String queue, Resources resources) {
+        return requireNonNull(site.submit(ANN, queue, resources, null).job());
+    }
+
+    private static String refusal(Answer answer) {
+        return answer.refusals().getFirst().detail();
+    }
+
+    private List<Slice> slicesOf(String id) {
+        return site.state().agenda().reservation(id).orElseThrow().slices();
+    }
+
+    private static List<String> places(List<Slice> slices) {
+        return slices.stream()
+                .flatMap(slice -> slice.processors().stream().map(processor -> slice.host() + processor))
+                .sorted()
+                .toList();
+    }
+
+    private Verdict verdict(JobId id) {
+        return new Gates(site.state(), site.now).judge(site.state().job(id).orElseThrow());
+    }
+
+    private Wait whyNot(JobId id) {
+        return ((Verdict.Closed) verdict(id)).why();
+    }
+
+    private Optional<List<Slice>> place(JobId id) {
+        var open = (Verdict.Open) verdict(id);
+        Room room = Room.now(site.state());
+        room.take(Resources.DEFAULT, open.withheld());
+        return room.place(site.state().job(id).orElseThrow().spec().resources(), open::allows);
+    }
+
+    private void start(JobId id) {
+        site.commit(List.of(new Event.Started(new AttemptId(id, 1), place(id).orElseThrow(), "a")));
+    }
+}

@@ -1,0 +1,46 @@
+package symq.cli.control;
+
+import java.util.List;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.ReservationIds;
+import symq.cli.command.Syntax;
+import symq.model.agenda.Reservation;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+
+/** Deletes reservations and maintenance windows. */
+public final class Rdel {
+    private static final Syntax SYNTAX = Syntax.of(
+                    "pbs_rdel", "pbs_rdel ID...", "Deletes reservations and their jobs. For operators.")
+            .examples("pbs_rdel R13")
+            .build();
+
+    private Rdel() {}
+
+    public static int run(Caller caller, Cluster cluster) {
+        return SYNTAX.run(caller, arguments -> {
+            if (arguments.operands().isEmpty()) {
+                throw Failure.usage("give a reservation's id");
+            }
+            int status = 0;
+            for (String operand : arguments.operands()) {
+                try {
+                    delete(cluster, ReservationIds.find(cluster, operand));
+                } catch (Failure failure) {
+                    status = failure.report(caller);
+                }
+            }
+            return status;
+        });
+    }
+
+    private static void delete(Cluster cluster, Reservation reservation) {
+        List<Refusal> refusals =
+                cluster.ask(new Request.CancelReservation(reservation.id())).refusals();
+        if (!refusals.isEmpty()) {
+            throw Failure.of(refusals.getFirst().code(), refusals.getFirst().detail());
+        }
+    }
+}
