@@ -20,7 +20,8 @@ class ReservationsIT {
     @Test
     void aReservationHoldsItsJobsUntilItBeginsAndEndsThemWithIt() {
         long start = Long.parseLong(lab.ok("date +%s")) + 5;
-        assertThat(lab.ok("pbs_rsub -N class -l select=1:ncpus=2 -D 10 -R $(date -d @%d +%%Y%%m%%d%%H%%M.%%S)".formatted(start)))
+        assertThat(lab.ok("pbs_rsub -N class -l select=1:ncpus=2 -D 10 -R $(date -d @%d +%%Y%%m%%d%%H%%M.%%S)"
+                        .formatted(start)))
                 .isEqualTo("R1.lab CONFIRMED");
         String outside = lab.ok("qsub -- sh -c 'date +%s >outside'");
         String inside = lab.ok("qsub -q R1 -- sh -c 'date +%s >inside; exec sleep 600'");
@@ -39,9 +40,11 @@ class ReservationsIT {
         lab.ok("pbs_rsub -R 209901011000 -E 1200 -l ncpus=2 -N class -U ann,bob");
         assertThat(lab.ok("pbs_rstat")).contains("Resv ID", "R1.lab", "CO", "Jan 01 10:00 / 7200 / Jan 01 12:00");
         assertThat(lab.ok("pbs_rstat -B")).isEqualTo("Name: R1.lab");
-        assertThat(lab.ok("pbs_rstat -f R1.lab")).contains("Reserve_Name = class", "resv_nodes = (f:ncpus=2)", "ann,bob");
+        assertThat(lab.ok("pbs_rstat -f R1.lab"))
+                .contains("Reserve_Name = class", "resv_nodes = (f:ncpus=2)", "ann,bob");
         assertThat(lab.sh("pbs_rsub -R 209901011100 -D 1h -l ncpus=1").err()).contains("Reservation refused", "R1");
-        assertThat(lab.sh("pbs_rsub -R 1100 -D 1h -l ncpus=1 -r FREQ=DAILY").err()).contains("-r (recurring");
+        assertThat(lab.sh("pbs_rsub -R 1100 -D 1h -l ncpus=1 -r FREQ=DAILY").err())
+                .contains("-r (recurring");
         assertThat(lab.sh("qstat 1").err()).contains("Unknown Job Id");
 
         String inside = lab.ok("qsub -q R1 -- true");

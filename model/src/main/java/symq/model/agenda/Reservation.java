@@ -26,18 +26,18 @@ public record Reservation(
         List<Slice> slices,
         List<String> hosts) {
 
-    public boolean isMaintenance() {
+    public boolean forMaintenance() {
         return resources == null;
     }
 
     /** {@code R13}, which is also the name of its queue, or {@code M13} for a maintenance window. */
     public String id() {
-        return (isMaintenance() ? "M" : "R") + number;
+        return (forMaintenance() ? "M" : "R") + number;
     }
 
     /** As messages name it. */
     public String title() {
-        return (isMaintenance() ? "maintenance window " : "reservation ") + id();
+        return (forMaintenance() ? "maintenance window " : "reservation ") + id();
     }
 
     public boolean admits(User user) {

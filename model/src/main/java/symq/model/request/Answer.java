@@ -11,7 +11,10 @@ import symq.model.job.JobId;
  * @param refusals empty if all of it was carried out
  * @param reservation the id of the new reservation, if one was confirmed
  */
-public record Answer(@Nullable JobId job, List<Refusal> refusals, @Nullable String reservation) {
+public record Answer(
+        @Nullable JobId job,
+        List<Refusal> refusals,
+        @Nullable String reservation) {
     public static final Answer DONE = new Answer(null, List.of());
 
     public Answer(@Nullable JobId job, List<Refusal> refusals) {

@@ -117,7 +117,10 @@ final class Bookings {
         Duration walltime = job.spec().resources().walltime();
         return state.agenda().behind(job.queue()).isEmpty()
                 && (walltime == null
-                        || requireNonNull(job.attempt()).started().plus(walltime).isAfter(start));
+                        || requireNonNull(job.attempt())
+                                .started()
+                                .plus(walltime)
+                                .isAfter(start));
     }
 
     private Decision confirm(List<Slice> slices) {

@@ -61,13 +61,14 @@ final class ReservedJobs {
     static Decision cancel(State state, User sender, String id) {
         return state.agenda()
                 .reservation(id)
-                .map(reservation -> Decision.of(end(state, reservation, sender.name() + " with " + reservation.title())))
+                .map(reservation ->
+                        Decision.of(end(state, reservation, sender.name() + " with " + reservation.title())))
                 .orElseGet(() -> Decision.refused(Refusal.Code.UNKNOWN_RESERVATION, Submissions.brief(id)));
     }
 
     /** @param by follows "deleted by" in its jobs' comments */
     static List<Event> end(State state, Reservation reservation, String by) {
-        List<JobId> jobs = reservation.isMaintenance()
+        List<JobId> jobs = reservation.forMaintenance()
                 ? List.of()
                 : state.jobs().stream()
                         .filter(job -> job.queue().equals(reservation.id()))

@@ -29,7 +29,9 @@ final class Submissions {
 
     static Decision decide(State state, User sender, Request.Submit submit) {
         JobSpec spec = submit.spec();
-        Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(spec)).or(() -> ReservedJobs.problemWith(state, sender, spec));
+        Optional<Refusal> refusal = checkSender(state, sender)
+                .or(() -> SpecCheck.problemWith(spec))
+                .or(() -> ReservedJobs.problemWith(state, sender, spec));
         if (refusal.isPresent()) {
             return new Decision(List.of(), Answer.refused(refusal.get()));
         }

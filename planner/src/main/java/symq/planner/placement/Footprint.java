@@ -103,8 +103,9 @@ public final class Footprint {
                 own.stream().flatMap(slice -> slice.processors().stream()).collect(Collectors.toSet());
         Set<Slice.GpuSlot> ownSlots =
                 own.stream().flatMap(slice -> slice.gpus().stream()).collect(Collectors.toSet());
-        List<Integer> processors =
-                processorsOf(field).filter(each -> !ownProcessors.contains(each)).toList();
+        List<Integer> processors = processorsOf(field)
+                .filter(each -> !ownProcessors.contains(each))
+                .toList();
         List<Slice.GpuSlot> slots =
                 slotsOf(field).filter(each -> !ownSlots.contains(each)).toList();
         if (own.stream().anyMatch(Slice::whole) || (processors.isEmpty() && slots.isEmpty())) {

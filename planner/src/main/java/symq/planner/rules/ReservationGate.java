@@ -67,8 +67,9 @@ final class ReservationGate implements Gate {
         }
         boolean hasMemory = requireNonNull(home.resources()).memoryBytes() > 0;
         return live.stream()
-                .filter(other -> other.number() != home.number() && other.start().isBefore(home.end()))
-                .filter(other -> other.isMaintenance() || !hasMemory)
+                .filter(other ->
+                        other.number() != home.number() && other.start().isBefore(home.end()))
+                .filter(other -> other.forMaintenance() || !hasMemory)
                 .toList();
     }
 }

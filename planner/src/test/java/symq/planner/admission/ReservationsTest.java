@@ -44,7 +44,8 @@ class ReservationsTest {
                 .containsExactlyInAnyOrder("a0", "a1", "b0", "b1");
         assertThat(reserve(30, 40, wide(4, null)).reservation()).isEqualTo("R3");
         assertThat(site.state().hasFinished(JobId.of(1))).isFalse();
-        assertThat(new State(site.state().snapshot()).agenda()).isEqualTo(site.state().agenda());
+        assertThat(new State(site.state().snapshot()).agenda())
+                .isEqualTo(site.state().agenda());
     }
 
     @Test
@@ -53,7 +54,9 @@ class ReservationsTest {
         assertThat(refusal(reserve(9, 20, wide(4, null)))).contains("running jobs", "1.lab");
         assertThat(reserve(10, 20, wide(4, null)).reservation()).isNotNull();
         site.scene.start(submit(null, wide(1, null)), "b");
-        assertThat(refusal(reserve(9000, 9001, wide(4, null)))).contains("2.lab").doesNotContain("1.lab");
+        assertThat(refusal(reserve(9000, 9001, wide(4, null))))
+                .contains("2.lab")
+                .doesNotContain("1.lab");
     }
 
     @Test
@@ -68,7 +71,8 @@ class ReservationsTest {
         assertThat(refusal(site.submit(BOB, "R1", wide(1, null), null))).contains("is for symq");
         assertThat(refusal(site.submit(ANN, "R1", wide(2, null), null))).contains("does not fit");
         assertThat(refusal(site.submit(ANN, "R1", wide(1, 10), null))).contains("00:10:00 left");
-        assertThat(site.ask(ANN, new Request.CancelReservation("R1")).refusals()).hasSize(1);
+        assertThat(site.ask(ANN, new Request.CancelReservation("R1")).refusals())
+                .hasSize(1);
     }
 
     @Test
@@ -154,7 +158,14 @@ class ReservationsTest {
     private static Resources wide(int processors, @Nullable Integer minutes) {
         Duration walltime = minutes == null ? null : Duration.ofMinutes(minutes);
         return new Resources(
-                List.of(Chunk.of(processors, 1)), Resources.Arrangement.FREE, Resources.Sharing.SHARED, true, walltime, null, 0, 0);
+                List.of(Chunk.of(processors, 1)),
+                Resources.Arrangement.FREE,
+                Resources.Sharing.SHARED,
+                true,
+                walltime,
+                null,
+                0,
+                0);
     }
 
     private static Resources onA(long memory) {

@@ -79,7 +79,7 @@ public final class Rstat {
     private void printRow(Reservation reservation) {
         caller.print(ROW.formatted(
                 id(reservation),
-                reservation.isMaintenance() ? "--" : reservation.id(),
+                reservation.forMaintenance() ? "--" : reservation.id(),
                 OsText.printable(reservation.owner().name()),
                 hasBegun(reservation) ? "RN" : "CO",
                 WHEN.format(reservation.start().atZone(dates.zone())) + " / " + seconds(reservation) + " / "

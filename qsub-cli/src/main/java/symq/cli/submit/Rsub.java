@@ -88,7 +88,8 @@ public final class Rsub {
             throw Failure.usage("--hosts needs a host or more, and takes no jobs, so no -U");
         }
         if (!arguments.has("--hosts") && !arguments.operands().isEmpty()) {
-            throw Failure.usage("stray word '" + Failure.brief(arguments.operands().getFirst()) + "'");
+            throw Failure.usage(
+                    "stray word '" + Failure.brief(arguments.operands().getFirst()) + "'");
         }
     }
 
