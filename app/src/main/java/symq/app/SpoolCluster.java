@@ -116,6 +116,11 @@ final class SpoolCluster implements Cluster {
     }
 
     @Override
+    public List<Job> finishedTasks(JobId array) {
+        return spool().map(open -> open.ledger().finishedTasks(array)).orElse(List.of());
+    }
+
+    @Override
     public Optional<Payload> payload(Job job) {
         try {
             return job.owner().uid() == session.user().uid()

@@ -56,6 +56,9 @@ public interface Cluster {
     /** Every finished job, roughly in the order that they ended. */
     void forEachFinished(Consumer<Job> action);
 
+    /** Those of an array's tasks that started and have finished. */
+    List<Job> finishedTasks(JobId array);
+
     /** Empty once the job has finished, or if the caller may not read it. */
     Optional<Payload> payload(Job job);
 

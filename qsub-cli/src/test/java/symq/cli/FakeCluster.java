@@ -12,12 +12,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import symq.model.Draft;
 import symq.model.Event;
 import symq.model.Replay;
 import symq.model.State;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Dependency;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -29,6 +32,7 @@ import symq.model.job.PayloadRef;
 import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
+import symq.model.request.Past;
 import symq.model.request.Request;
 import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
@@ -78,7 +82,9 @@ final class FakeCluster implements Cluster {
 
     void apply(Event... events) {
         state = state.entering(state.position().next(), NOW);
-        for (Event event : events) {
+        var draft = new Draft(state);
+        draft.addAll(List.of(events));
+        for (Event event : draft.events()) {
             if (event instanceof Event.Finished finished) {
                 history.put(finished.job(), Replay.finishedJob(state, finished));
             }
@@ -153,9 +159,15 @@ final class FakeCluster implements Cluster {
     @Override
     public Answer submit(JobSpec spec, boolean held, Payload payload) {
         lastPayload = payload;
-        payloads.put(JobId.of(state.nextJobNumber()), payload);
+        payloads.put(spec.id(state.nextJobNumber()), payload);
+        List<Past> past = Stream.ofNullable(spec.depend())
+                .flatMap(depend -> depend.on().stream())
+                .map(Dependency::job)
+                .filter(state::hasFinished)
+                .map(id -> Past.find(state, id, this::finished))
+                .toList();
         return ask(
-                new Request.Submit(spec, held, new PayloadRef(state.position().number(), "key", "digest")));
+                new Request.Submit(spec, held, new PayloadRef(state.position().number(), "key", "digest"), past));
     }
 
     @Override
@@ -184,6 +196,11 @@ final class FakeCluster implements Cluster {
     @Override
     public void forEachFinished(Consumer<Job> action) {
         history.values().forEach(action);
+    }
+
+    @Override
+    public List<Job> finishedTasks(JobId array) {
+        return history.values().stream().filter(job -> job.id().isTask() && job.id().array().equals(array)).toList();
     }
 
     @Override

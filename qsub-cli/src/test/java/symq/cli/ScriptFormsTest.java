@@ -196,9 +196,9 @@ class ScriptFormsTest extends CommandFixture {
             -e /dev/fd/1                | 2   | illegal -e value; -j oe
             -N 'fit                     | 2   | directive error; quote
             -Z                          | 2   | directive error; -Z
-            -J 1-5                      | 2   | -J (job arrays) is not supported
+            -J 5-1                      | 2   | illegal -J value
             -cwd                        | 2   | -cwd; not supported
-            -W depend=afterok:1         | 2   | -W depend is not supported
+            -W depend=afterok:1         | 153 | Unknown Job Id 1.lab
             -u bob                      | 2   | -u bob; not supported
             -p 1024                     | 2   | illegal -p value
             -a 02301200                 | 2   | illegal -a value

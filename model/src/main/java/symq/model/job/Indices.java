@@ -117,6 +117,11 @@ public record Indices(List<Run> runs) {
         return sift(other, true);
     }
 
+    /** Whether {@link #minus} and {@link #within} are sure to be quick with this as their argument. */
+    public boolean quickToSiftBy() {
+        return runs.stream().filter(run -> run.step() > 1).mapToLong(Run::size).sum() <= Limits.TASKS_NAMED_SINGLY;
+    }
+
     /** Whether this is a set that {@link #parse} could give. One from a request file need not be. */
     public boolean sound() {
         return runs.size() <= Limits.ARRAY_RANGES

@@ -52,22 +52,10 @@ final class JobRequests {
     }
 
     Decision deleteTasks(JobId array, Indices tasks, boolean force) {
-        if (!array.isArray() || !tasks.sound()) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "that is no range of an array");
+        if (!array.isArray() || !tasks.sound() || !tasks.quickToSiftBy()) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "the range of tasks is out of bounds");
         }
-        return forEach(List.of(array), job -> {
-            long stepped = new Indices(
-                            tasks.runs().stream().filter(run -> run.step() > 1).toList())
-                    .size();
-            if (stepped > Limits.TASKS_NAMED_SINGLY) {
-                refuse(
-                        Refusal.Code.ILLEGAL_VALUE,
-                        job,
-                        "ranges with steps may name " + Limits.TASKS_NAMED_SINGLY + " tasks at most");
-            } else {
-                deleteTasks(job, tasks, force);
-            }
-        });
+        return forEach(List.of(array), job -> deleteTasks(job, tasks, force));
     }
 
     private void deleteTasks(Job array, Indices tasks, boolean force) {

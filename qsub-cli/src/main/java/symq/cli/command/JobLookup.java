@@ -3,18 +3,28 @@ package symq.cli.command;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
+import symq.model.Limits;
 import symq.model.State;
+import symq.model.job.Indices;
+import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.request.Past;
 import symq.model.request.Refusal;
 
 /** Finds the jobs that one command's operands name, taking a second look at the spool at most once. */
 public final class JobLookup {
     private static final Pattern ID = Pattern.compile("(\\d+(?:\\[[\\d,:-]*])?)(?:\\.([^@\\s]+))?(?:@(\\S+))?");
 
+    private static final Pattern RANGE = Pattern.compile("(\\d+)\\[([\\d,:-]+)](.*)");
+
     private final Cluster cluster;
     private State state;
     private boolean refreshed;
+
+    /** @param range for {@code 12[1-5]}, whose {@code id} is that of the array */
+    public record Named(JobId id, @Nullable Indices range) {}
 
     public JobLookup(Cluster cluster) {
         this.cluster = cluster;
@@ -48,6 +58,43 @@ public final class JobLookup {
                 bare ? parts.group() + "." + state.site().name() : parts.group()));
     }
 
+    /** As {@link #find}, but the operand may also be a range of tasks. */
+    public Named named(String operand) {
+        Matcher range = RANGE.matcher(operand.strip());
+        if (!range.matches() || range.group(2).chars().allMatch(Character::isDigit)) {
+            return new Named(find(operand), null);
+        }
+        try {
+            Indices indices = Indices.parse(range.group(2));
+            if (!indices.quickToSiftBy()) {
+                throw new Failure(Failure.GENERAL, Failure.brief(operand) + ": ranges with steps may name " + Limits.TASKS_NAMED_SINGLY + " tasks at most");
+            }
+            return new Named(find(range.group(1) + "[]" + range.group(3)), indices);
+        } catch (IllegalArgumentException wrong) {
+            throw new Failure(Failure.GENERAL, "illegally formed job identifier: " + Failure.brief(operand) + ": " + wrong.getMessage());
+        }
+    }
+
+    /** The job, in whatever state, for an id that was found here. */
+    public Job job(JobId id) {
+        return state.jobOrTask(id)
+                .or(() -> Optional.ofNullable(Past.find(state, id, cluster::finished).job()))
+                .orElseThrow(() -> about(Refusal.Code.UNKNOWN_JOB, id.on(state.site().name())));
+    }
+
+    /** The array's indices in this range, of which there must be one. */
+    public Indices tasksIn(JobId array, Indices range) {
+        Indices tasks = job(array).indices().within(range);
+        if (tasks.none()) {
+            throw about(Refusal.Code.UNKNOWN_JOB, shown(array, range));
+        }
+        return tasks;
+    }
+
+    public String shown(JobId array, Indices range) {
+        return array.number() + "[" + range + "]." + state.site().name();
+    }
+
     /** PBS's {@code message id}. */
     public static Failure about(Refusal.Code code, String shownId) {
         return new Failure(code.exitStatus(), code.message() + " " + Failure.brief(shownId));
@@ -64,6 +111,6 @@ public final class JobLookup {
         boolean ours = (parts.group(2) == null
                         || parts.group(2).equalsIgnoreCase(state.site().name()))
                 && (parts.group(3) == null || isServer(parts.group(3), state));
-        return JobId.parse(parts.group(1)).filter(id -> ours && (state.job(id).isPresent() || state.hasFinished(id)));
+        return JobId.parse(parts.group(1)).map(state::resolve).filter(id -> ours && (state.jobOrTask(id).isPresent() || state.hasFinished(id)));
     }
 }

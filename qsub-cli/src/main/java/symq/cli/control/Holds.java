@@ -30,7 +30,11 @@ public final class Holds {
     private static int change(
             Caller caller, Cluster cluster, Arguments arguments, BiFunction<List<JobId>, List<Hold>, Request> request) {
         List<Hold> holds = parse(arguments.value("-h").orElse("u"));
-        return new Targets(caller, cluster, arguments.operands()).ask(cluster, jobs -> request.apply(jobs, holds));
+        var targets = new Targets(caller, cluster, arguments.operands());
+        targets.askOfRanges(cluster, range -> {
+            throw range.badState("holds are on the whole array, " + range.array());
+        });
+        return targets.ask(cluster, jobs -> request.apply(jobs, holds));
     }
 
     private static List<Hold> parse(String letters) {

@@ -16,7 +16,7 @@ public final class Qdel {
                     "qdel", "qdel [-W force] ID...", "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")
             .option("-W", "force", "finish the job without waiting for a host that does not answer")
             .unsupported("-x", "erasing history")
-            .examples("qdel 12 13.lab", "qdel -W force 12")
+            .examples("qdel 12 13.lab", "qdel '12[5-9]'", "qdel -W force 12")
             .build();
 
     private Qdel() {}
@@ -30,6 +30,7 @@ public final class Qdel {
             }
             var targets = new Targets(caller, cluster, arguments.operands());
             try {
+                targets.askOfRanges(cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), arguments.has("-W")));
                 var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);

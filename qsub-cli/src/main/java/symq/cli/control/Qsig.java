@@ -28,8 +28,14 @@ public final class Qsig {
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
             int signal = number(arguments.value("-s").orElse("TERM"));
-            return new Targets(caller, cluster, arguments.operands())
-                    .ask(cluster, jobs -> new Request.Signal(jobs, signal));
+            var targets = new Targets(caller, cluster, arguments.operands());
+            targets.askOfRanges(cluster, range -> {
+                if (range.started().isEmpty()) {
+                    throw range.badState("none of these tasks is running");
+                }
+                return new Request.Signal(range.started(), signal);
+            });
+            return targets.ask(cluster, jobs -> new Request.Signal(jobs, signal));
         });
     }
 

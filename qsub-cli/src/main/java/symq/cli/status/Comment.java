@@ -43,6 +43,7 @@ final class Comment {
                     .collect(Collectors.joining(" and "));
             clauses.add("Job held by " + holders + ", until qrls");
         }
+        clauses.addAll(TieFacts.waiting(job));
         Instant notBefore = job.spec().notBefore();
         if (notBefore != null && notBefore.isAfter(now)) {
             clauses.add("Job waits for its start time, " + dates.inComment(notBefore));
@@ -59,6 +60,9 @@ final class Comment {
         Attempt attempt = job.attempt();
         Integer status = outcome.exitStatus();
         String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
+        if (job.id().isArray() && status != null) {
+            return "Job Array " + (status == 0 ? "finished" : "failed") + remark;
+        }
         if (attempt == null || status == null) {
             return "Job did not run" + remark;
         }

@@ -43,6 +43,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         addTimes(all, job);
         addRun(all, job);
         addSubmission(all, job);
+        TieFacts.addAttributes(all, job, facts);
         all.add("project", requireNonNullElse(spec.labels().project(), "_pbs_project_default"));
         return all;
     }

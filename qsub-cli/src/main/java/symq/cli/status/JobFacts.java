@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import symq.cli.Cluster;
+import symq.model.State;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
@@ -19,17 +20,24 @@ import symq.model.job.Usage;
 final class JobFacts {
     private final Cluster cluster;
     private final String siteName;
+    private final State live;
     private final Instant now;
     private final Map<String, Map<AttemptId, Report.Progress>> progressByHost = new HashMap<>();
 
-    JobFacts(Cluster cluster, String siteName, Instant now) {
+    JobFacts(Cluster cluster, State live, Instant now) {
         this.cluster = cluster;
-        this.siteName = siteName;
+        this.live = live;
+        this.siteName = live.site().name();
         this.now = now;
     }
 
     String siteName() {
         return siteName;
+    }
+
+    /** The state in which the jobs were found. */
+    State live() {
+        return live;
     }
 
     Instant now() {
@@ -54,9 +62,9 @@ final class JobFacts {
             case QUEUED -> "Q";
             case HELD -> "H";
             case WAITING -> "W";
-            case RUNNING -> "R";
+            case RUNNING -> job.id().isArray() ? "B" : "R";
             case EXITING -> "E";
-            case FINISHED -> "F";
+            case FINISHED -> job.id().isTask() && live().job(job.id().array()).isPresent() ? "X" : "F";
         };
     }
 

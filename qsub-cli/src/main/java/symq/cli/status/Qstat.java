@@ -17,7 +17,7 @@ public final class Qstat {
                     "qstat",
                     "qstat [OPTION]... [ID | QUEUE | @SITE]...",
                     "Shows jobs. States: Q queued, H held, W waiting for its start time, R running, E exiting,"
-                            + " F finished.")
+                            + " F finished, B an array that has begun, X a task that has ended.")
             .flag("-x", "include finished jobs")
             .flag("-f", "every attribute")
             .option("-F", "json", "with -f, as one JSON document")
@@ -30,11 +30,11 @@ public final class Qstat {
             .flag("-s", "add each job's comment")
             .flag("-1", "keep -n and -s on the job's line; with -f, do not wrap")
             .flag("-w", "wider columns; with -f, do not wrap")
-            .flag("-t", "accepted; there are no subjobs to add")
+            .flag("-t", "add the tasks of arrays")
+            .flag("-J", "only arrays; with -t, only their tasks")
             .unsupported("-Q", "queue status")
             .unsupported("-q", "queue limits")
             .unsupported("-B", "server status")
-            .unsupported("-J", "job arrays")
             .unsupported("-p", "percent done")
             .unsupported("-T", "estimated start times")
             .unsupported("-E", "grouping by server")
@@ -55,7 +55,7 @@ public final class Qstat {
         refuseConflicts(arguments);
         Instant now = cluster.now();
         var selection = new Selection(caller, cluster, arguments, now);
-        var facts = new JobFacts(cluster, selection.siteName(), now);
+        var facts = new JobFacts(cluster, selection.state(), now);
         List<Job> jobs = selection.jobs();
         if (json) {
             var attributes = new JobAttributes(facts, Dates.of(caller));

@@ -17,6 +17,8 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
+import symq.model.State;
+import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Refusal;
@@ -26,6 +28,9 @@ final class Selection {
     private final Cluster cluster;
     private final JobLookup lookup;
     private final boolean history;
+    private final boolean withTasks;
+    private final TaskRows rows;
+    private final Caller caller;
     private final Predicate<Job> wanted;
     private final Map<JobId, Job> picked = new LinkedHashMap<>();
     private int status;
@@ -34,7 +39,11 @@ final class Selection {
         this.cluster = cluster;
         lookup = new JobLookup(cluster);
         history = arguments.has("-x") || arguments.has("-H");
-        wanted = filter(arguments, now);
+        this.caller = caller;
+        withTasks = arguments.has("-t");
+        rows = new TaskRows(cluster);
+        boolean onlyArrays = arguments.has("-J");
+        wanted = filter(arguments, now).and(job -> !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
         if (arguments.operands().isEmpty()) {
             pickAll(wanted);
         }
@@ -51,6 +60,10 @@ final class Selection {
         return List.copyOf(picked.values());
     }
 
+    State state() {
+        return lookup.state();
+    }
+
     String siteName() {
         return lookup.state().site().name();
     }
@@ -65,9 +78,13 @@ final class Selection {
         String queue = at < 0 ? operand : operand.substring(0, at);
         boolean isQueue = lookup.state().queue(queue).isPresent();
         if (operand.isEmpty() || (!isQueue && Character.isDigit(operand.charAt(0)))) {
-            Job job = job(lookup.find(operand));
-            if (wanted.test(job)) {
-                picked.putIfAbsent(job.id(), job);
+            JobLookup.Named named = lookup.named(operand);
+            Job job = job(named.id());
+            Indices range = named.range();
+            if (range == null) {
+                pick(job, wanted);
+            } else {
+                pickTasks(job, lookup.tasksIn(job.id(), range), wanted);
             }
         } else if ((isQueue || at == 0) && (at < 0 || JobLookup.isServer(operand.substring(at + 1), lookup.state()))) {
             pickAll(wanted.and(job -> !isQueue || job.queue().equals(queue)));
@@ -77,14 +94,36 @@ final class Selection {
     }
 
     private Job job(JobId id) {
-        Optional<Job> live = lookup.state().job(id);
-        if (live.isEmpty() && !history) {
+        // A task is shown for as long as its array is.
+        if (!history && lookup.state().job(id.isTask() ? id.array() : id).isEmpty()) {
             throw new Failure(
                     Refusal.Code.JOB_FINISHED.exitStatus(),
                     id.on(siteName()) + " Job has finished, use -x or -H to obtain historical job information");
         }
-        return live.or(() -> cluster.finished(id))
-                .orElseThrow(() -> JobLookup.about(Refusal.Code.UNKNOWN_JOB, id.on(siteName())));
+        return lookup.job(id);
+    }
+
+    private void pick(Job job, Predicate<Job> filter) {
+        if (filter.test(job)) {
+            picked.putIfAbsent(job.id(), job);
+        }
+        if (!withTasks || !job.id().isArray()) {
+            return;
+        }
+        // A listing of one user, or of running jobs, is spared the millions that it would not show.
+        if (filter.test(job.task(0)) || filter.test(job.droppedTask(0))) {
+            pickTasks(job, job.indices(), filter);
+        } else {
+            lookup.state().liveTasks(job.id()).forEach(task -> pick(task, filter));
+        }
+    }
+
+    private void pickTasks(Job array, Indices indices, Predicate<Job> filter) {
+        try {
+            rows.of(lookup.state(), array, indices).filter(filter).forEach(task -> picked.putIfAbsent(task.id(), task));
+        } catch (Failure tooMany) {
+            status = tooMany.report(caller);
+        }
     }
 
     private void pickAll(Predicate<Job> filter) {
@@ -93,10 +132,16 @@ final class Selection {
             Map<JobId, Job> byId = new TreeMap<>();
             jobs.forEach(job -> byId.put(job.id(), job));
             // A job may have finished since the state was read.
-            cluster.forEachFinished(job -> byId.compute(job.id(), (_, _) -> filter.test(job) ? job : null));
+            cluster.forEachFinished(job -> {
+                if (!job.id().isTask()) {
+                    byId.compute(job.id(), (_, _) -> job.id().isArray() || filter.test(job) ? job : null);
+                } else if (withTasks) {
+                    rows.remember(job);
+                }
+            });
             jobs = byId.values();
         }
-        jobs.stream().filter(filter).forEach(job -> picked.putIfAbsent(job.id(), job));
+        jobs.stream().filter(job -> !job.id().isTask()).forEach(job -> pick(job, filter));
     }
 
     private static Predicate<Job> filter(Arguments arguments, Instant now) {

@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
@@ -36,9 +37,11 @@ final class JobPaths {
     private final JobSpec.Origin origin;
     private final String jobName;
     private final String home;
+    private final @Nullable ArrayOptions array;
     private final Map<String, String> variables;
 
-    JobPaths(Caller caller, State state, JobSpec.Origin origin, String jobName, String queue) {
+    JobPaths(Caller caller, State state, JobSpec.Origin origin, String jobName, String queue, @Nullable ArrayOptions array) {
+        this.array = array;
         this.caller = caller;
         this.state = state;
         this.origin = origin;
@@ -54,10 +57,10 @@ final class JobPaths {
         variables.put("JOB_NAME", jobName);
         variables.put("PBS_QUEUE", queue);
         variables.put("PBS_O_QUEUE", queue);
-        // What each system gives a job that is not part of an array.
-        variables.put("PBS_ARRAY_INDEX", "");
-        variables.put("PBS_ARRAYID", "");
-        variables.put("TASK_ID", "undefined");
+        // Outside an array, what each system gives.
+        variables.put("PBS_ARRAY_INDEX", array == null ? "" : Output.INDEX);
+        variables.put("PBS_ARRAYID", array == null ? "" : Output.INDEX);
+        variables.put("TASK_ID", array == null ? "undefined" : Output.INDEX);
     }
 
     Output output(Settings settings, Output.Join join, int umask) {
@@ -70,6 +73,9 @@ final class JobPaths {
 
     String startDirectory(Setting option) {
         String path = resolve(option, option.value(), origin.directory());
+        if (path.contains(Output.INDEX)) {
+            throw option.illegal("all tasks start in one directory; cd to each one's own in the script");
+        }
         Caller.FileFacts facts = inspect(path);
         if (facts.kind() != Caller.FileKind.DIRECTORY) {
             throw option.refuse(Failure.GENERAL, "-d: directory " + shown(path) + absence(facts));
@@ -89,10 +95,19 @@ final class JobPaths {
             path = child(path, Output.JOB_ID + suffixInDirectory);
             facts = inspect(path);
         }
+        // Tasks that shared a file would overwrite each other's output.
+        if (array != null && !variesByTask(path) && facts.kind() != Caller.FileKind.SPECIAL && !OWN_STREAM.matcher(path).matches()) {
+            path += array.separator() + Output.INDEX;
+            facts = inspect(path);
+        }
         if (used) {
             checkWritable(option, path, facts);
         }
         return path;
+    }
+
+    private static boolean variesByTask(String template) {
+        return template.contains(Output.INDEX) || template.contains(Output.JOB_ID);
     }
 
     private String destination(Setting option) {
@@ -118,7 +133,7 @@ final class JobPaths {
             throw option.illegal("it is empty");
         }
         checkLength(option, text);
-        String path = VARIABLE.matcher(text)
+        String path = VARIABLE.matcher(array == null ? text : text.replace(Output.INDEX_AS_TYPED, Output.INDEX))
                 .replaceAll(found -> Matcher.quoteReplacement(variables.getOrDefault(
                         requireNonNullElse(found.group(1), found.group()).replace("$", ""), found.group())));
         for (String tilde : List.of("~", "~" + caller.user().name())) {
@@ -169,15 +184,21 @@ final class JobPaths {
         }
     }
 
-    /** Nothing can yet be named after an id that has not been given out. */
+    /** Nothing can yet be named after an id that has not been given out. An array's first task stands for all. */
     private Caller.FileFacts inspect(String template) {
-        return template.indexOf('\0') >= 0
+        String path = ofFirstTask(template);
+        return path.indexOf('\0') >= 0
                 ? new Caller.FileFacts(Caller.FileKind.MISSING, false, false, 0, 0)
-                : caller.inspect(template);
+                : caller.inspect(path);
+    }
+
+    private String ofFirstTask(String template) {
+        return array == null ? template : template.replace(Output.INDEX, array.spec().indices().lowest(1).getFirst().toString());
     }
 
     private int bytes(String template) {
-        return OsText.encode(Output.expand(template, LONG_ID, state.site().name())).length;
+        JobId id = array == null ? LONG_ID : LONG_ID.task(array.spec().indices().runs().getLast().last());
+        return OsText.encode(Output.expand(template, id, state.site().name())).length;
     }
 
     private static String absence(Caller.FileFacts facts) {
@@ -192,7 +213,7 @@ final class JobPaths {
         return (directory.equals("/") ? "" : directory) + "/" + name;
     }
 
-    private static String shown(String template) {
-        return Failure.brief(template.replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
+    private String shown(String template) {
+        return Failure.brief(ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
     }
 }

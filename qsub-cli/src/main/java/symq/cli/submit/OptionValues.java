@@ -1,8 +1,10 @@
 package symq.cli.submit;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.User;
@@ -16,8 +18,12 @@ final class OptionValues {
     private static final int LOWEST_PRIORITY = -1024;
     private static final int HIGHEST_PRIORITY = 1023;
 
-    /** What {@code -W} says. */
-    record Extras(boolean block, int umask) {}
+    /**
+     * What {@code -W} says.
+     *
+     * @param depend one for each {@code type:id}
+     */
+    record Extras(boolean block, int umask, List<Setting> depend, @Nullable Setting mostTasks) {}
 
     private OptionValues() {}
 
@@ -105,20 +111,40 @@ final class OptionValues {
     static Extras extras(List<Setting> options) {
         boolean block = false;
         int umask = DEFAULT_UMASK;
+        List<Setting> depend = new ArrayList<>();
+        Setting mostTasks = null;
         for (Setting option : options) {
-            for (Setting item : option.items(',')) {
+            for (Setting item : extraItems(option)) {
                 switch (item.name()) {
                     case "block" ->
                         block = truth(item.value()).orElseThrow(() -> option.illegal("block is true or false"));
+                    case "depend" -> depend.add(item);
+                    case "max_run_subjobs" -> mostTasks = item;
                     case "umask" -> umask = umask(option, item.value());
                     default ->
                         throw option.refuse(
                                 Failure.USAGE,
-                                "-W " + Failure.brief(item.name()) + " is not supported; only block and umask are");
+                                "-W " + Failure.brief(item.name()) + " is not supported; only block, depend, max_run_subjobs and umask are");
                 }
             }
         }
-        return new Extras(block, umask);
+        return new Extras(block, umask, depend, mostTasks);
+    }
+
+    /** The value of {@code depend} is itself a list, and an id in it may hold one. */
+    private static List<Setting> extraItems(Setting option) {
+        List<Setting> items = new ArrayList<>();
+        for (Setting item : option.items(',')) {
+            Setting last = items.isEmpty() ? null : items.getLast();
+            if (last == null || !last.name().equals("depend") || !item.value().isEmpty()) {
+                items.add(item);
+            } else if (last.value().lastIndexOf('[') > last.value().lastIndexOf(']')) {
+                items.set(items.size() - 1, new Setting("depend", last.value() + "," + item.name(), option.source()));
+            } else {
+                items.add(new Setting("depend", item.name(), option.source()));
+            }
+        }
+        return items;
     }
 
     private static int umask(Setting option, String digits) {

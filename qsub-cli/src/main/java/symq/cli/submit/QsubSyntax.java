@@ -22,12 +22,14 @@ final class QsubSyntax {
             .option("-S", "SHELL", "the shell that starts the script")
             .option("-F", "ARGUMENTS", "arguments for the script")
             .option("-a", "TIME", "start no sooner than [[[[CC]YY]MM]DD]hhmm[.SS]")
+            .option("-J", "INDICES", "an array of tasks: 1-100, 0-90:10, 1,5,9-12; 1-100%10 runs ten at once")
+            .option("-t", "INDICES", "the same, with TORQUE's names for output files")
             .flag("-h", "hold the job until qrls")
             .option("-p", "N", "priority among your own jobs, -1024 to 1023")
             .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")
             .option("-A", "ACCOUNT", "an account label")
             .option("-P", "PROJECT", "a project label")
-            .option("-W", "LIST", "block=true waits and exits with the job's status; umask=022")
+            .option("-W", "LIST", "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022")
             .flag("--follow", "show the job's output as it comes, and exit with its status")
             .flag("-z", "do not print the id")
             .option("-C", "PREFIX", "the prefix of directives, in place of #PBS; empty for none")
@@ -37,8 +39,6 @@ final class QsubSyntax {
             .option("-k", "STREAMS", "recorded; output always goes straight to its file")
             .option("-c", "POLICY", "ignored")
             .flag("-f", "ignored")
-            .unsupported("-J", "job arrays")
-            .unsupported("-t", "job arrays")
             .unsupported("-I", "interactive jobs")
             .unsupported("-X", "X11 forwarding")
             .unsupported("-G", "Windows jobs")
@@ -56,6 +56,7 @@ final class QsubSyntax {
                     "qsub job.sh",
                     "qsub -N fit -l ncpus=4,mem=8gb,walltime=2:00:00 -j oe -o logs/ job.sh",
                     "qsub --follow -- make -j4 test",
+"qsub -W depend=afterok:$(qsub -J 1-100 step.sh) gather.sh",
                     "echo 'sleep 60' | qsub")
             .build();
 

@@ -38,12 +38,13 @@ record Submission(
         State state = cluster.state();
         var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
+        ArrayOptions array = ArrayOptions.of(settings, extras.mostTasks()).orElse(null);
         var paths = new JobPaths(
                 caller,
                 state,
                 origin,
                 name,
-                queue.orElseGet(() -> state.site().defaultQueue().name()));
+                queue.orElseGet(() -> state.site().defaultQueue().name()), array);
         var spec = new JobSpec(
                 name,
                 queue.orElse(null),
@@ -56,6 +57,7 @@ record Submission(
                 settings.last("-a")
                         .map(option -> startTime(option, caller, cluster.now()))
                         .orElse(null));
+        spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isCommand() ? origin.directory() : null);
         var payload = new Payload(work.program(), directory, variables(caller, work, origin, warn), caller.arguments());

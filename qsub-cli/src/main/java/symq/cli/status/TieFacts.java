@@ -1,0 +1,102 @@
+package symq.cli.status;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.ArraySpec;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Job;
+import symq.model.job.Tasks;
+
+/** What {@code qstat} says of a job's ties to others: its array or tasks, and its dependencies. */
+final class TieFacts {
+    private static final int MOST_NAMED = 5;
+
+    private TieFacts() {}
+
+    static void addAttributes(Attributes all, Job job, JobFacts facts) {
+        ArraySpec array = job.spec().array();
+        Tasks tasks = job.tasks();
+        if (array != null && tasks != null) {
+            all.add("array", "True");
+            all.add("array_state_count", stateCount(job, tasks, facts));
+            all.add("array_indices_submitted", array.indices().toString());
+            boolean left = job.outcome() == null && !tasks.unstarted().none();
+            all.add("array_indices_remaining", left ? tasks.unstarted().toString() : "-");
+            Optional.ofNullable(array.most()).ifPresent(most -> all.add("max_run_subjobs", most));
+        } else if (job.id().isTask()) {
+            all.add("array_id", job.id().array().on(facts.siteName()));
+            all.add("array_index", job.id().index());
+        }
+        all.add("depend", depend(job, facts.siteName()));
+    }
+
+    /** Clauses of a comment, for a job that has no attempt under way. */
+    static List<String> waiting(Job job) {
+        var clauses = new ArrayList<String>();
+        Tasks tasks = job.tasks();
+        if (tasks != null && job.hasStarted()) {
+            Integer most = requireNonNull(job.spec().array()).most();
+            boolean full = most != null && tasks.live() >= most && !tasks.unstarted().none();
+            clauses.add("Job Array Began: %d of %d tasks have ended%s"
+                    .formatted(tasks.ended(), job.indices().size(), full ? ", and at most " + most + " run at once" : ""));
+        }
+        List<Dependency> open = job.waitsFor().open().stream()
+                .filter(condition -> condition.kind() != Dependency.Kind.RUNONE)
+                .toList();
+        if (!open.isEmpty()) {
+            clauses.add("Job waits for "
+                    + open.stream().limit(MOST_NAMED).map(TieFacts::awaited).collect(Collectors.joining(", "))
+                    + (open.size() > MOST_NAMED ? " and " + (open.size() - MOST_NAMED) + " more" : ""));
+        }
+        if (job.waitsFor().unclaimed() > 0) {
+            clauses.add("Job waits for " + job.waitsFor().unclaimed() + " more job(s) to name it in -W depend=before");
+        }
+        return clauses;
+    }
+
+    private static String awaited(Dependency condition) {
+        String tasks = (condition.count() == 0 ? "all" : condition.count()) + " tasks of ";
+        String deed = switch (condition.kind()) {
+            case AFTER, AFTERSTARTARRAY -> "start";
+            case AFTEROK, AFTEROKARRAY -> "succeed";
+            case AFTERNOTOK, AFTERNOTOKARRAY -> "fail";
+            default -> "end";
+        };
+        return (condition.kind().countsTasks() ? tasks : "job ") + condition.job() + " to " + deed;
+    }
+
+    private static String stateCount(Job array, Tasks tasks, JobFacts facts) {
+        List<Job.Phase> live = array.outcome() != null
+                ? List.of()
+                : facts.live().liveTasks(array.id()).stream()
+                        .map(task -> task.phase(facts.now()))
+                        .toList();
+        int running = Collections.frequency(live, Job.Phase.RUNNING);
+        int exiting = Collections.frequency(live, Job.Phase.EXITING);
+        long all = array.indices().size();
+        long expired = array.outcome() == null ? tasks.ended() : all;
+        return "Queued:%d Running:%d Exiting:%d Expired:%d"
+                .formatted(all - expired - running - exiting, running, exiting, expired);
+    }
+
+    /** What it was submitted with, and what later jobs have added that is still open. */
+    private static @Nullable String depend(Job job, String siteName) {
+        Depend depend = requireNonNullElse(job.spec().depend(), new Depend(List.of(), 0));
+        var clauses = new LinkedHashSet<String>();
+        if (depend.awaited() > 0) {
+            clauses.add("on:" + depend.awaited());
+        }
+        depend.on().forEach(dependency -> clauses.add(dependency.on(siteName)));
+        job.waitsFor().open().forEach(dependency -> clauses.add(dependency.on(siteName)));
+        return clauses.isEmpty() ? null : String.join(",", clauses);
+    }
+}
