@@ -11,6 +11,7 @@
   <modules>
     <module>native</module>
     <module>model</module>
+    <module>calendar-policies</module>
     <module>planner</module>
     <module>spool</module>
     <module>request-handler</module>

@@ -15,5 +15,10 @@
       <artifactId>symq-model</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>symq</groupId>
+      <artifactId>symq-calendar-policies</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>
