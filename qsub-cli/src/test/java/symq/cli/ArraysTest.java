@@ -53,10 +53,22 @@ class ArraysTest extends CommandFixture {
         run("1[1]", 0);
         run("1[2]", 0);
         start("1[3]");
-        assertThat(Stream.of("qdel 1[5]", "qdel 1[5-7]", "qdel 1[1]", "qdel 1[1-2]", "qhold 1[4]", "qhold 1[3-4]", "qsig 1[4]", "qsig 1[4-8]", "qsig 1[]", "qsig 1[1-8]", "qdel 1[4-1]")
+        assertThat(Stream.of(
+                                "qdel 1[5]",
+                                "qdel 1[5-7]",
+                                "qdel 1[1]",
+                                "qdel 1[1-2]",
+                                "qhold 1[4]",
+                                "qhold 1[3-4]",
+                                "qsig 1[4]",
+                                "qsig 1[4-8]",
+                                "qsig 1[]",
+                                "qsig 1[1-8]",
+                                "qdel 1[4-1]")
                         .map(line -> type(line).status()))
                 .containsExactly(153, 153, 35, 35, 168, 168, 168, 168, 0, 0, 1);
-        assertThat(cluster.state().job(id("1[3]")).orElseThrow().attempt().signals()).containsExactly(15, 15);
+        assertThat(cluster.state().job(id("1[3]")).orElseThrow().attempt().signals())
+                .containsExactly(15, 15);
         type("qhold 1[]");
         assertThat(rows("qstat 1 1[3-4]")).isEqualTo("1[] H, 1[3] R, 1[4] H");
     }

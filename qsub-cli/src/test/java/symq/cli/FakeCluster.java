@@ -200,7 +200,9 @@ final class FakeCluster implements Cluster {
 
     @Override
     public List<Job> finishedTasks(JobId array) {
-        return history.values().stream().filter(job -> job.id().isTask() && job.id().array().equals(array)).toList();
+        return history.values().stream()
+                .filter(job -> job.id().isTask() && job.id().array().equals(array))
+                .toList();
     }
 
     @Override

@@ -50,7 +50,9 @@ class ArraysIT {
     @Test
     void oneFailingTaskTurnsAfterokAndAfternotokRound() {
         lab.init("");
-        lab.write("task.sh", "#!/bin/sh\necho $PBS_JOBID $PBS_ARRAY_ID $PBS_ARRAYID $SGE_TASK_ID\n[ $PBS_ARRAY_INDEX != 7 ]\n");
+        lab.write(
+                "task.sh",
+                "#!/bin/sh\necho $PBS_JOBID $PBS_ARRAY_ID $PBS_ARRAYID $SGE_TASK_ID\n[ $PBS_ARRAY_INDEX != 7 ]\n");
         String array = lab.ok("qsub -h -t 1,5-9:2%2 task.sh");
         after("afterok:" + array, "ok");
         after("afternotok:" + array, "notok");
@@ -93,7 +95,8 @@ class ArraysIT {
 
         assertThat(lab.awaitExit(array)).isEqualTo(1);
         assertThat(lab.lines("ran")).containsExactly("1", "999999");
-        assertThat(Long.parseLong(lab.ok("cat \"$SYMQ_SPOOL\"/entries/* | wc -c"))).isLessThan(20_000);
+        assertThat(Long.parseLong(lab.ok("cat \"$SYMQ_SPOOL\"/entries/* | wc -c")))
+                .isLessThan(20_000);
         Lab.await(() -> lab.ok("ls \"$SYMQ_SPOOL\"/payloads").isEmpty());
     }
 

@@ -26,7 +26,8 @@ class IndicesTest {
             assertThat(indices.size()).isEqualTo(expected.size());
             assertThat(indices.sound()).isTrue();
             assertThat(indices.lowest(3)).isEqualTo(expected.stream().limit(3).toList());
-            assertThat(IntStream.range(-2, 130).filter(indices::has).boxed().toList()).isEqualTo(List.copyOf(expected));
+            assertThat(IntStream.range(-2, 130).filter(indices::has).boxed().toList())
+                    .isEqualTo(List.copyOf(expected));
             if (!indices.none()) {
                 assertThat(Indices.parse(indices.toString())).isEqualTo(indices);
             }
@@ -43,7 +44,8 @@ class IndicesTest {
     void aHugeRangeStaysAFewRuns() {
         Indices all = Indices.parse("0-999999999");
         assertThat(all.minus(Indices.parse("5, 10 - 999999998"))).hasToString("0-4,6-9,999999999");
-        assertThat(Indices.parse("1-1000000").minus(Indices.parse("1-1000000:2"))).hasToString("2-1000000:2");
+        assertThat(Indices.parse("1-1000000").minus(Indices.parse("1-1000000:2")))
+                .hasToString("2-1000000:2");
     }
 
     @ParameterizedTest
@@ -69,7 +71,8 @@ class IndicesTest {
             int last = first + random.nextInt(45);
             int step = random.nextInt(1, 5);
             text.add(first + "-" + last + ":" + step);
-            IntStream.iterate(first, index -> index <= last, index -> index + step).forEach(members::add);
+            IntStream.iterate(first, index -> index <= last, index -> index + step)
+                    .forEach(members::add);
         }
         return text.toString();
     }

@@ -40,7 +40,8 @@ class TiesTest {
         var random = new Random(seed);
         int most = random.nextInt(1, 6);
         Indices indices = Indices.parse("0-30:" + random.nextInt(1, 4) + ",40-50");
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(indices, most), null)).job();
+        JobId array =
+                scene.ask(Scene.ANN, submit(new ArraySpec(indices, most), null)).job();
         var expected = new TreeSet<>(indices.stream().boxed().toList());
         var started = new ArrayList<Integer>();
         while (!scene.state.hasFinished(array)) {
@@ -57,7 +58,10 @@ class TiesTest {
                 start(scene, task);
                 started.add(task.index());
             } else if (!live.isEmpty()) {
-                scene.report("n1", Scene.exited(live.get(random.nextInt(live.size())).attempt().id(), 0));
+                scene.report(
+                        "n1",
+                        Scene.exited(
+                                live.get(random.nextInt(live.size())).attempt().id(), 0));
             }
             scene.state = new State(scene.state.snapshot());
         }
@@ -68,7 +72,8 @@ class TiesTest {
 
     @Test
     void replayRefusesASecondStartAndOneOverTheLimit() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1), null)).job();
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1), null))
+                .job();
         AttemptId first = start(scene, array.task(1));
         assertThatThrownBy(() -> start(scene, array.task(2))).hasMessageContaining("not due");
         scene.report("n1", Scene.exited(first, 0));
@@ -77,17 +82,21 @@ class TiesTest {
 
     @Test
     void deletingMillionsOfUnstartedTasksIsOneEvent() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null), null)).job();
-        assertThat(Admission.decide(scene.state, Scene.ANN, new Request.Delete(List.of(array), false)).events())
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null), null))
+                .job();
+        assertThat(Admission.decide(scene.state, Scene.ANN, new Request.Delete(List.of(array), false))
+                        .events())
                 .hasExactlyElementsOfTypes(Event.TasksDropped.class, Event.Finished.class);
-        assertThat(scene.ask(Scene.BOB, new Request.DeleteTasks(array, Indices.of(1), false)).refusals())
+        assertThat(scene.ask(Scene.BOB, new Request.DeleteTasks(array, Indices.of(1), false))
+                        .refusals())
                 .extracting(Refusal::code)
                 .containsExactly(Refusal.Code.UNAUTHORIZED);
     }
 
     @Test
     void aTaskWhoseHostRestartedRunsAgainBeforeTheUnstartedOnes() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null), null)).job();
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null), null))
+                .job();
         scene.report("n1", Scene.ended(start(scene, array.task(1)), new PartEnd.Lost("restart")));
         assertThat(scene.state.linesByUser().getFirst()).extracting(Job::id).containsExactly(array.task(1), array);
         scene.ask(Scene.ANN, new Request.AddHolds(List.of(array), List.of(Hold.USER)));
@@ -115,7 +124,8 @@ class TiesTest {
         AttemptId run = scene.run(true, "n1");
         scene.report("n1", Scene.exited(run, 0));
         var ticket = new Ticket(Scene.ANN, "key", scene.state.position());
-        assertThat(Admission.serve(scene.state, ticket, after(Dependency.Kind.AFTEROK, run.job()))).isEmpty();
+        assertThat(Admission.serve(scene.state, ticket, after(Dependency.Kind.AFTEROK, run.job())))
+                .isEmpty();
         assertThat(Admission.serve(scene.state, ticket, after(Dependency.Kind.AFTEROK, JobId.of(9))))
                 .hasExactlyElementsOfTypes(Event.Answered.class);
     }
@@ -123,17 +133,20 @@ class TiesTest {
     @ParameterizedTest
     @EnumSource(names = {"BEFORE", "BEFOREOK", "BEFORENOTOK", "BEFOREANY", "RUNONE"})
     void nobodyDecidesTheFateOfAnothersJob(Dependency.Kind kind) {
-        JobId anns = scene.ask(Scene.ANN, submit(null, new Depend(List.of(), 1))).job();
+        JobId anns =
+                scene.ask(Scene.ANN, submit(null, new Depend(List.of(), 1))).job();
         assertThat(scene.ask(Scene.BOB, after(kind, anns)).refusals())
                 .extracting(Refusal::code)
                 .containsExactly(Refusal.Code.UNAUTHORIZED);
-        assertThat(scene.ask(Scene.BOB, after(Dependency.Kind.AFTEROK, anns)).refusals()).isEmpty();
+        assertThat(scene.ask(Scene.BOB, after(Dependency.Kind.AFTEROK, anns)).refusals())
+                .isEmpty();
     }
 
     @Test
     void rangesThatQsubWouldNotWriteAreRefused() {
         for (Indices.Run run : List.of(new Indices.Run(1, 5, 0), new Indices.Run(-2, 5, 1), new Indices.Run(5, 1, 1))) {
-            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null), null)).refusals())
+            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null), null))
+                            .refusals())
                     .extracting(Refusal::code)
                     .containsExactly(Refusal.Code.ILLEGAL_VALUE);
         }

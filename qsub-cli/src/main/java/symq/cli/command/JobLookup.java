@@ -67,19 +67,26 @@ public final class JobLookup {
         try {
             Indices indices = Indices.parse(range.group(2));
             if (!indices.quickToSiftBy()) {
-                throw new Failure(Failure.GENERAL, Failure.brief(operand) + ": ranges with steps may name " + Limits.TASKS_NAMED_SINGLY + " tasks at most");
+                throw new Failure(
+                        Failure.GENERAL,
+                        Failure.brief(operand) + ": ranges with steps may name " + Limits.TASKS_NAMED_SINGLY
+                                + " tasks at most");
             }
             return new Named(find(range.group(1) + "[]" + range.group(3)), indices);
         } catch (IllegalArgumentException wrong) {
-            throw new Failure(Failure.GENERAL, "illegally formed job identifier: " + Failure.brief(operand) + ": " + wrong.getMessage());
+            throw new Failure(
+                    Failure.GENERAL,
+                    "illegally formed job identifier: " + Failure.brief(operand) + ": " + wrong.getMessage());
         }
     }
 
     /** The job, in whatever state, for an id that was found here. */
     public Job job(JobId id) {
         return state.jobOrTask(id)
-                .or(() -> Optional.ofNullable(Past.find(state, id, cluster::finished).job()))
-                .orElseThrow(() -> about(Refusal.Code.UNKNOWN_JOB, id.on(state.site().name())));
+                .or(() -> Optional.ofNullable(
+                        Past.find(state, id, cluster::finished).job()))
+                .orElseThrow(
+                        () -> about(Refusal.Code.UNKNOWN_JOB, id.on(state.site().name())));
     }
 
     /** The array's indices in this range, of which there must be one. */
@@ -111,6 +118,8 @@ public final class JobLookup {
         boolean ours = (parts.group(2) == null
                         || parts.group(2).equalsIgnoreCase(state.site().name()))
                 && (parts.group(3) == null || isServer(parts.group(3), state));
-        return JobId.parse(parts.group(1)).map(state::resolve).filter(id -> ours && (state.jobOrTask(id).isPresent() || state.hasFinished(id)));
+        return JobId.parse(parts.group(1))
+                .map(state::resolve)
+                .filter(id -> ours && (state.jobOrTask(id).isPresent() || state.hasFinished(id)));
     }
 }

@@ -30,7 +30,8 @@ public final class Qdel {
             }
             var targets = new Targets(caller, cluster, arguments.operands());
             try {
-                targets.askOfRanges(cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), arguments.has("-W")));
+                targets.askOfRanges(
+                        cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), arguments.has("-W")));
                 var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);

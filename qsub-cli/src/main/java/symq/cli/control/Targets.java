@@ -60,7 +60,10 @@ final class Targets {
 
     /** With the started tasks of arrays, and the arrays of ranges. */
     List<JobId> jobs() {
-        return Stream.of(live.stream(), ranges.stream().map(Range::array), started.stream()).flatMap(ids -> ids).distinct().toList();
+        return Stream.of(live.stream(), ranges.stream().map(Range::array), started.stream())
+                .flatMap(ids -> ids)
+                .distinct()
+                .toList();
     }
 
     /** Those that had been started, less any for which the request was refused. */
@@ -124,18 +127,29 @@ final class Targets {
         State state = lookup.state();
         JobId id = named.id();
         Job job = state.jobOrTask(id)
-                .orElseThrow(() -> JobLookup.about(Refusal.Code.JOB_FINISHED, id.on(state.site().name())));
+                .orElseThrow(() -> JobLookup.about(
+                        Refusal.Code.JOB_FINISHED, id.on(state.site().name())));
         Indices range = named.range();
         Indices tasks = range == null ? job.indices() : lookup.tasksIn(id, range);
         List<Job> concerned = id.isArray()
-                ? state.liveTasks(id).stream().filter(task -> tasks.has(task.id().index())).toList()
+                ? state.liveTasks(id).stream()
+                        .filter(task -> tasks.has(task.id().index()))
+                        .toList()
                 : List.of(job);
         if (range == null) {
             live.add(id);
-        } else if (concerned.isEmpty() && requireNonNull(job.tasks()).unstarted().within(range).none()) {
+        } else if (concerned.isEmpty()
+                && requireNonNull(job.tasks()).unstarted().within(range).none()) {
             throw JobLookup.about(Refusal.Code.JOB_FINISHED, lookup.shown(id, range));
         } else {
-            ranges.add(new Range(id, range, lookup.shown(id, range), concerned.stream().filter(task -> task.attempt() != null).map(Job::id).toList()));
+            ranges.add(new Range(
+                    id,
+                    range,
+                    lookup.shown(id, range),
+                    concerned.stream()
+                            .filter(task -> task.attempt() != null)
+                            .map(Job::id)
+                            .toList()));
         }
         concerned.stream().filter(each -> each.attempt() != null).forEach(each -> started.add(each.id()));
     }

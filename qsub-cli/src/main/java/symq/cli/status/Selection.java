@@ -6,7 +6,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -43,7 +42,9 @@ final class Selection {
         withTasks = arguments.has("-t");
         rows = new TaskRows(cluster);
         boolean onlyArrays = arguments.has("-J");
-        wanted = filter(arguments, now).and(job -> !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
+        wanted = filter(arguments, now)
+                .and(job ->
+                        !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
         if (arguments.operands().isEmpty()) {
             pickAll(wanted);
         }

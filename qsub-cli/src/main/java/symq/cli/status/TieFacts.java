@@ -45,9 +45,11 @@ final class TieFacts {
         Tasks tasks = job.tasks();
         if (tasks != null && job.hasStarted()) {
             Integer most = requireNonNull(job.spec().array()).most();
-            boolean full = most != null && tasks.live() >= most && !tasks.unstarted().none();
+            boolean full =
+                    most != null && tasks.live() >= most && !tasks.unstarted().none();
             clauses.add("Job Array Began: %d of %d tasks have ended%s"
-                    .formatted(tasks.ended(), job.indices().size(), full ? ", and at most " + most + " run at once" : ""));
+                    .formatted(
+                            tasks.ended(), job.indices().size(), full ? ", and at most " + most + " run at once" : ""));
         }
         List<Dependency> open = job.waitsFor().open().stream()
                 .filter(condition -> condition.kind() != Dependency.Kind.RUNONE)

@@ -43,7 +43,9 @@ final class DependOption {
         }
         boolean typed = !clauses.getLast().source().isDirective();
         var option = new DependOption(cluster);
-        clauses.stream().filter(clause -> clause.source().isDirective() != typed).forEach(option::add);
+        clauses.stream()
+                .filter(clause -> clause.source().isDirective() != typed)
+                .forEach(option::add);
         return new Depend(List.copyOf(option.on), option.awaited);
     }
 
@@ -85,7 +87,8 @@ final class DependOption {
         if (range == null) {
             on.add(new Dependency(kind, named.id(), count));
         } else {
-            range.stream().forEach(index -> on.add(new Dependency(kind, named.id().task(index), count)));
+            range.stream()
+                    .forEach(index -> on.add(new Dependency(kind, named.id().task(index), count)));
         }
     }
 

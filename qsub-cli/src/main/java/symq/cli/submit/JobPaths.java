@@ -40,7 +40,13 @@ final class JobPaths {
     private final @Nullable ArrayOptions array;
     private final Map<String, String> variables;
 
-    JobPaths(Caller caller, State state, JobSpec.Origin origin, String jobName, String queue, @Nullable ArrayOptions array) {
+    JobPaths(
+            Caller caller,
+            State state,
+            JobSpec.Origin origin,
+            String jobName,
+            String queue,
+            @Nullable ArrayOptions array) {
         this.array = array;
         this.caller = caller;
         this.state = state;
@@ -96,7 +102,10 @@ final class JobPaths {
             facts = inspect(path);
         }
         // Tasks that shared a file would overwrite each other's output.
-        if (array != null && !variesByTask(path) && facts.kind() != Caller.FileKind.SPECIAL && !OWN_STREAM.matcher(path).matches()) {
+        if (array != null
+                && !variesByTask(path)
+                && facts.kind() != Caller.FileKind.SPECIAL
+                && !OWN_STREAM.matcher(path).matches()) {
             path += array.separator() + Output.INDEX;
             facts = inspect(path);
         }
@@ -193,11 +202,17 @@ final class JobPaths {
     }
 
     private String ofFirstTask(String template) {
-        return array == null ? template : template.replace(Output.INDEX, array.spec().indices().lowest(1).getFirst().toString());
+        return array == null
+                ? template
+                : template.replace(
+                        Output.INDEX,
+                        array.spec().indices().lowest(1).getFirst().toString());
     }
 
     private int bytes(String template) {
-        JobId id = array == null ? LONG_ID : LONG_ID.task(array.spec().indices().runs().getLast().last());
+        JobId id = array == null
+                ? LONG_ID
+                : LONG_ID.task(array.spec().indices().runs().getLast().last());
         return OsText.encode(Output.expand(template, id, state.site().name())).length;
     }
 
@@ -214,6 +229,7 @@ final class JobPaths {
     }
 
     private String shown(String template) {
-        return Failure.brief(ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
+        return Failure.brief(
+                ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
     }
 }

@@ -23,7 +23,11 @@ final class OptionValues {
      *
      * @param depend one for each {@code type:id}
      */
-    record Extras(boolean block, int umask, List<Setting> depend, @Nullable Setting mostTasks) {}
+    record Extras(
+            boolean block,
+            int umask,
+            List<Setting> depend,
+            @Nullable Setting mostTasks) {}
 
     private OptionValues() {}
 
@@ -124,7 +128,8 @@ final class OptionValues {
                     default ->
                         throw option.refuse(
                                 Failure.USAGE,
-                                "-W " + Failure.brief(item.name()) + " is not supported; only block, depend, max_run_subjobs and umask are");
+                                "-W " + Failure.brief(item.name())
+                                        + " is not supported; only block, depend, max_run_subjobs and umask are");
                 }
             }
         }

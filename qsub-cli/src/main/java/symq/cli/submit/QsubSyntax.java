@@ -29,7 +29,10 @@ final class QsubSyntax {
             .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")
             .option("-A", "ACCOUNT", "an account label")
             .option("-P", "PROJECT", "a project label")
-            .option("-W", "LIST", "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022")
+            .option(
+                    "-W",
+                    "LIST",
+                    "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022")
             .flag("--follow", "show the job's output as it comes, and exit with its status")
             .flag("-z", "do not print the id")
             .option("-C", "PREFIX", "the prefix of directives, in place of #PBS; empty for none")
@@ -56,7 +59,7 @@ final class QsubSyntax {
                     "qsub job.sh",
                     "qsub -N fit -l ncpus=4,mem=8gb,walltime=2:00:00 -j oe -o logs/ job.sh",
                     "qsub --follow -- make -j4 test",
-"qsub -W depend=afterok:$(qsub -J 1-100 step.sh) gather.sh",
+                    "qsub -W depend=afterok:$(qsub -J 1-100 step.sh) gather.sh",
                     "echo 'sleep 60' | qsub")
             .build();
 

@@ -44,7 +44,8 @@ record Submission(
                 state,
                 origin,
                 name,
-                queue.orElseGet(() -> state.site().defaultQueue().name()), array);
+                queue.orElseGet(() -> state.site().defaultQueue().name()),
+                array);
         var spec = new JobSpec(
                 name,
                 queue.orElse(null),

@@ -13,7 +13,8 @@ import symq.model.job.JobSpec;
 final class Variables {
     private static final List<String> COPIED = List.of("LANG", "MAIL", "PATH", "SHELL", "TZ");
     /** Set for each job, but the user's own anywhere else. */
-    private static final Set<String> PER_JOB = Set.of("TMPDIR", "NCPUS", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "SGE_TASK_ID");
+    private static final Set<String> PER_JOB =
+            Set.of("TMPDIR", "NCPUS", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "SGE_TASK_ID");
 
     private Variables() {}
 
