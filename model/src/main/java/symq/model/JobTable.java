@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.PayloadRef;
 
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
 record JobTable(
@@ -16,10 +19,11 @@ record JobTable(
         TreePMap<Integer, TreePMap<JobId, Job>> wantingStart,
         TreePMap<String, TreePSet<JobId>> byHost,
         TreePMap<JobId, Job> underWay,
+        PMap<PayloadRef, Integer> payloadUsers,
         Ties ties) {
 
     static final JobTable EMPTY =
-            new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), Ties.NONE);
+            new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), HashTreePMap.empty(), Ties.NONE);
 
     JobTable with(Job job) {
         return new JobTable(
@@ -27,6 +31,7 @@ record JobTable(
                 lined(job, job.wantsStart()),
                 moved(job.id(), hostsOf(job)),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
+                all.containsKey(job.id()) ? payloadUsers : counted(job, 1),
                 ties.changed(job.id(), all.get(job.id()), job));
     }
 
@@ -36,6 +41,7 @@ record JobTable(
                 lined(requireNonNull(all.get(id)), false),
                 moved(id, List.of()),
                 underWay.minus(id),
+                counted(requireNonNull(all.get(id)), -1),
                 ties.changed(id, all.get(id), null));
     }
 
@@ -44,6 +50,11 @@ record JobTable(
         TreePMap<JobId, Job> before = wantingStart.getOrDefault(uid, TreePMap.empty());
         TreePMap<JobId, Job> after = inLine ? before.plus(job.id(), job) : before.minus(job.id());
         return after.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, after);
+    }
+
+    private PMap<PayloadRef, Integer> counted(Job job, int change) {
+        int users = payloadUsers.getOrDefault(job.payload(), 0) + change;
+        return users == 0 ? payloadUsers.minus(job.payload()) : payloadUsers.plus(job.payload(), users);
     }
 
     static List<String> hostsOf(@Nullable Job job) {

@@ -13,6 +13,7 @@ import org.pcollections.TreePSet;
 import symq.model.agenda.Agenda;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.PayloadRef;
 import symq.model.job.Tasks;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
@@ -218,6 +219,11 @@ public final class State {
 
     public Optional<Host> host(String name) {
         return Optional.ofNullable(hosts.get(name));
+    }
+
+    /** Whether a live job has this payload. An array shares one with its tasks, and a recurring job with its firings. */
+    public boolean needs(PayloadRef payload) {
+        return jobs.payloadUsers().containsKey(payload);
     }
 
     /** The live jobs, by id. */

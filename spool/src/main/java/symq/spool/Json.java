@@ -45,6 +45,7 @@ final class Json {
                             .build())
                     .build())
             .annotationIntrospector(new Conventions())
+            .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .addModule(asText(JobId.class, JobId::parse))

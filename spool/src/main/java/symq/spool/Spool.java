@@ -213,9 +213,8 @@ public final class Spool {
                 }
             }
             for (Event event : events) {
-                // A task shares the payload of its array, which finishes last.
-                if (event instanceof Event.Finished finished && !finished.job().isTask()) {
-                    before.job(finished.job()).ifPresent(job -> payloads.discard(job.payload()));
+                if (event instanceof Event.Finished finished) {
+                    before.job(finished.job()).map(Job::payload).filter(payload -> !after.needs(payload)).ifPresent(payloads::discard);
                 } else if (event instanceof Event.HostRemoved removed) {
                     hostFiles.forget(removed.host());
                     startups.forget(removed.host());

@@ -36,7 +36,7 @@ final class Submissions {
             return new Decision(List.of(), Answer.refused(refusal.get()));
         }
         // A payload below the horizon may have been swept away as unreferenced.
-        if (submit.payload().seen() < state.horizon()) {
+        if (submit.payload().seen() < state.horizon() && !state.needs(submit.payload())) {
             return Decision.refused(Refusal.Code.EXPIRED, "the submission stalled for too long; submit it again");
         }
         Site site = state.site();

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.State;
 import symq.model.agenda.Reservation;
+import symq.model.agenda.Series;
 
 /** What the passing of time alone brings about. A manager's round does this before it plans. */
 public final class Timekeeper {
@@ -19,12 +20,14 @@ public final class Timekeeper {
                 draft.addAll(ReservedJobs.end(draft.state(), reservation, "the end of " + reservation.title()));
             }
         }
+        draft.state().agenda().series().forEach(series -> Firings.advance(draft, series));
     }
 
     /** When something is due next, or {@code otherwise} if that is sooner. */
     public static @Nullable Instant nextDue(State state, @Nullable Instant otherwise) {
         Stream<Instant> ends = state.agenda().reservations().stream().map(Reservation::end);
-        return Stream.concat(ends, Stream.ofNullable(otherwise))
+        Stream<Instant> firings = state.agenda().series().stream().filter(series -> !Firings.isHeld(state, series)).map(Series::next);
+        return Stream.concat(Stream.concat(ends, firings), Stream.ofNullable(otherwise))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
     }

@@ -41,6 +41,8 @@ record JobAttributes(JobFacts facts, Dates dates) {
         addOptions(all, job);
         addRequest(all, spec.resources());
         addTimes(all, job);
+        all.add("cron", spec.cron());
+        Recurrence.of(job, facts, dates).ifPresent(recurrence -> recurrence.addTo(all));
         addRun(all, job);
         addSubmission(all, job);
         TieFacts.addAttributes(all, job, facts);

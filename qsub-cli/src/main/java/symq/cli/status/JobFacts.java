@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import symq.cli.Cluster;
 import symq.model.State;
+import symq.model.agenda.Series;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
@@ -66,6 +67,10 @@ final class JobFacts {
             case EXITING -> "E";
             case FINISHED -> job.id().isTask() && live().job(job.id().array()).isPresent() ? "X" : "F";
         };
+    }
+
+    Optional<Series> series(Job job) {
+        return job.spec().cron() == null ? Optional.empty() : cluster.state().agenda().seriesOf(job.id());
     }
 
     Optional<Payload> payload(Job job) {

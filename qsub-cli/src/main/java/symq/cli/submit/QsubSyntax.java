@@ -24,6 +24,7 @@ final class QsubSyntax {
             .option("-a", "TIME", "start no sooner than [[[[CC]YY]MM]DD]hhmm[.SS]")
             .option("-J", "INDICES", "an array of tasks: 1-100, 0-90:10, 1,5,9-12; 1-100%10 runs ten at once")
             .option("-t", "INDICES", "the same, with TORQUE's names for output files")
+            .option("--cron", "EXPR", "run it again and again, at times as in a crontab: '30 2 * * *'")
             .flag("-h", "hold the job until qrls")
             .option("-p", "N", "priority among your own jobs, -1024 to 1023")
             .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")

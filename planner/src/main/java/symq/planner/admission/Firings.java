@@ -1,0 +1,131 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import symq.calendar.Cron;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.User;
+import symq.model.agenda.Series;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Usage;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+
+/**
+ * Turns a recurring job into ordinary ones. The ledger says which firing is due next, and takes one answer to it, so
+ * neither the number of managers nor their clocks can repeat a firing.
+ */
+final class Firings {
+    private Firings() {}
+
+    /** Admits the template as a firing of it would be admitted, and plans the first. */
+    static Decision admit(State state, User sender, Request.Submit submit) {
+        JobSpec spec = submit.spec();
+        if (spec.notBefore() != null || spec.array() != null || spec.depend() != null) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE, "a recurring job can have no start time, array or dependency");
+        }
+        if (countOf(state, sender) >= Limits.RECURRING_JOBS_PER_USER) {
+            return Decision.refused(
+                    Refusal.Code.OVER_LIMIT,
+                    "a user may have " + Limits.RECURRING_JOBS_PER_USER + " recurring jobs; end one with qdel");
+        }
+        Optional<Instant> first;
+        try {
+            first = firingAfter(state, spec, state.time());
+        } catch (IllegalArgumentException malformed) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "--cron: " + malformed.getMessage());
+        }
+        if (first.isEmpty()) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "--cron: all the times that it names have passed");
+        }
+        Decision decision = Submissions.decide(state, sender, submit);
+        JobId template = decision.answer().job();
+        if (template == null) {
+            return decision;
+        }
+        var events = new ArrayList<>(decision.events());
+        events.add(new Event.FiringPlanned(template, first.get()));
+        return new Decision(events, decision.answer());
+    }
+
+    /** Makes or skips the firing that is due, if one is. Firings that were missed since then go with it. */
+    static void advance(Draft draft, Series series) {
+        State state = draft.state();
+        Job template = templateOf(state, series);
+        if (isHeld(state, series)) {
+            return;
+        }
+        if (series.next().isAfter(state.time())) {
+            if (!Objects.equals(series.timezone(), state.site().timezone())) {
+                plan(draft, template, Collections.max(List.of(state.time(), requireNonNullElse(series.fired(), Instant.MIN))));
+            }
+        } else if (template.modified().isAfter(series.next())) {
+            // Only a change of holds touches a template, so this is when it was released.
+            draft.add(skip(series, "the job was held"));
+            plan(draft, template, template.modified());
+        } else {
+            draft.addAll(fire(state, series, template));
+            plan(draft, template, state.time());
+        }
+    }
+
+    static boolean isHeld(State state, Series series) {
+        return !templateOf(state, series).holds().isEmpty();
+    }
+
+    private static List<Event> fire(State state, Series series, Job template) {
+        JobId latest = series.latest();
+        if (latest != null && state.job(latest).isPresent()) {
+            return List.of(skip(series, latest.on(state.site().name()) + " had not finished"));
+        }
+        var copy = new Request.Submit(template.spec().withCron(null), false, template.payload());
+        Decision decision = Submissions.decide(state, template.owner(), copy);
+        JobId made = decision.answer().job();
+        if (made == null) {
+            Refusal refusal = decision.answer().refusals().getFirst();
+            return List.of(skip(series, refusal.code().message() + ": " + refusal.detail()));
+        }
+        var events = new ArrayList<>(decision.events());
+        events.add(new Event.Fired(template.id(), series.next(), made, null));
+        return events;
+    }
+
+    private static Event skip(Series series, String why) {
+        return new Event.Fired(series.template(), series.next(), null, why);
+    }
+
+    private static void plan(Draft draft, Job template, Instant after) {
+        draft.add(firingAfter(draft.state(), template.spec(), after)
+                .<Event>map(next -> new Event.FiringPlanned(template.id(), next))
+                .orElseGet(() -> new Event.Finished(template.id(), new Outcome(null, Usage.NONE, "no firing is left"))));
+    }
+
+    private static Optional<Instant> firingAfter(State state, JobSpec spec, Instant after) {
+        return Cron.parse(requireNonNull(spec.cron())).next(after, state.site().zone());
+    }
+
+    private static Job templateOf(State state, Series series) {
+        return state.job(series.template()).orElseThrow();
+    }
+
+    private static long countOf(State state, User user) {
+        return state.agenda().series().stream()
+                .filter(series -> templateOf(state, series).owner().uid() == user.uid())
+                .count();
+    }
+}

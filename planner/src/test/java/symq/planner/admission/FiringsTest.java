@@ -1,0 +1,156 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static symq.planner.admission.Scene.ANN;
+import static symq.planner.admission.Scene.SERVICE;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.request.Request;
+
+class FiringsTest {
+    private static final String HOURLY = "0 * * * *";
+
+    private final Timeline site = new Timeline("a");
+
+    @Test
+    void eachFiringIsOneOrdinaryJobWhateverTheClocksSay() {
+        JobId template = recur("2026-01-01T00:30:00Z", HOURLY);
+        assertThat(site.state().linesByUser()).isEmpty();
+        assertThat(job(template).phase(site.now)).isEqualTo(Job.Phase.WAITING);
+        assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo("2026-01-01T01:00:00Z");
+        assertThat(tick("2026-01-01T00:59:59Z")).isEmpty();
+
+        Event.Fired fired = tick("2026-01-01T01:00:02Z").orElseThrow();
+        assertThat(fired.planned()).isEqualTo("2026-01-01T01:00:00Z");
+        Job firing = job(fired.job());
+        assertThat(firing.wantsStart()).isTrue();
+        assertThat(firing.spec()).isEqualTo(job(template).spec().withCron(null));
+        delete(firing.id());
+
+        assertThat(tick("2026-01-01T00:59:00Z")).isEmpty();
+        assertThat(tick("2026-01-01T01:00:00Z")).isEmpty();
+        assertThatThrownBy(() -> site.commit(List.of(fired))).hasMessageContaining("out of turn");
+    }
+
+    @Test
+    void aFiringIsSkippedWhileThePreviousIsUnfinished() {
+        recur("2026-01-01T00:30:00Z", HOURLY);
+        JobId first = tick("2026-01-01T01:00:00Z").orElseThrow().job();
+        assertThat(tick("2026-01-01T02:00:00Z").orElseThrow().skipped()).isEqualTo("2.lab had not finished");
+        delete(first);
+        assertThat(tick("2026-01-01T02:30:00Z")).isEmpty();
+        assertThat(tick("2026-01-01T03:00:00Z").orElseThrow().job()).isEqualTo(JobId.of(3));
+    }
+
+    @Test
+    void firingsMissedInAnOutageBecomeOneEvenBehindTheHorizon() {
+        recur("2026-01-01T00:30:00Z", HOURLY);
+        site.commit(List.of(new Event.HorizonAdvanced(5)));
+        delete(tick("2026-01-09T07:10:00Z").orElseThrow().job());
+        assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo("2026-01-09T08:00:00Z");
+    }
+
+    @Test
+    void firingsThatFallInAHoldAreNotMadeUp() {
+        JobId template = recur("2026-01-01T00:30:00Z", HOURLY);
+        site.ask(ANN, new Request.AddHolds(List.of(template), List.of(Hold.USER)));
+        assertThat(Timekeeper.nextDue(site.state(), null)).isNull();
+        assertThat(tick("2026-01-01T03:30:00Z")).isEmpty();
+        site.ask(ANN, new Request.ReleaseHolds(List.of(template), List.of(Hold.USER)));
+        assertThat(tick("2026-01-01T03:30:01Z").orElseThrow().skipped()).contains("held");
+        assertThat(tick("2026-01-01T04:00:00Z").orElseThrow().job()).isNotNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "30 2 * * *, 2026-03-28T12:00:00Z, 2026-03-29T01:00:00Z 2026-03-30T00:30:00Z",
+        "30 2 * * *, 2026-10-24T12:00:00Z, 2026-10-25T00:30:00Z 2026-10-26T01:30:00Z",
+        "30 * * * *, 2026-03-29T00:00:00Z, 2026-03-29T00:30:00Z 2026-03-29T01:30:00Z",
+        "30 * * * *, 2026-10-25T00:00:00Z, 2026-10-25T00:30:00Z 2026-10-25T01:30:00Z 2026-10-25T02:30:00Z"
+    })
+    void followsBerlinsClocksThroughBothChanges(String cron, String from, String expected) {
+        moveTo("Europe/Berlin");
+        recur(from, cron);
+        for (String instant : expected.split(" ", -1)) {
+            assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo(instant);
+            delete(tick(instant).orElseThrow().job());
+        }
+    }
+
+    @Test
+    void aNewTimeZoneMovesTheNextFiring() {
+        recur("2026-01-01T00:30:00Z", "0 12 * * *");
+        moveTo("Asia/Tokyo");
+        assertThat(tick("2026-01-01T00:31:00Z")).isEmpty();
+        assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo("2026-01-01T03:00:00Z");
+    }
+
+    @Test
+    void thePayloadIsNeededUntilTheTemplateAndItsFiringHaveBothGone() {
+        JobId template = recur("2026-01-01T00:30:00Z", "0 0 1,2 1 1 ? 2026");
+        PayloadRef payload = job(template).payload();
+        delete(tick("2026-01-01T01:00:00Z").orElseThrow().job());
+        assertThat(site.state().needs(payload)).isTrue();
+        JobId last = tick("2026-01-01T02:00:00Z").orElseThrow().job();
+        assertThat(site.scene.finished.get(template).remark()).isEqualTo("no firing is left");
+        assertThat(site.state().agenda().series()).isEmpty();
+        assertThat(new State(site.state().snapshot()).needs(payload)).isTrue();
+        delete(last);
+        assertThat(site.state().needs(payload)).isFalse();
+    }
+
+    @Test
+    void refusesBadExpressionsAndTooManyTemplates() {
+        site.now = Instant.parse("2026-01-01T00:00:00Z");
+        assertThat(refusalOf("* * *")).contains("--cron", "3 field");
+        assertThat(refusalOf("0 0 0 1 1 ? 2020")).contains("have passed");
+        for (int count = 0; count < Limits.RECURRING_JOBS_PER_USER; count++) {
+            recur("2026-01-01T00:00:00Z", HOURLY);
+        }
+        assertThat(refusalOf(HOURLY)).contains("100 recurring jobs");
+    }
+
+    private JobId recur(String at, String cron) {
+        site.now = Instant.parse(at);
+        return requireNonNull(site.submit(ANN, null, Resources.DEFAULT, cron).job());
+    }
+
+    private String refusalOf(String cron) {
+        return site.submit(ANN, null, Resources.DEFAULT, cron).refusals().getFirst().detail();
+    }
+
+    private Optional<Event.Fired> tick(String at) {
+        return site.tick(Instant.parse(at)).stream()
+                .filter(Event.Fired.class::isInstance)
+                .map(Event.Fired.class::cast)
+                .findFirst();
+    }
+
+    private Job job(@Nullable JobId id) {
+        return site.state().job(requireNonNull(id)).orElseThrow();
+    }
+
+    private void delete(@Nullable JobId id) {
+        assertThat(site.ask(ANN, new Request.Delete(List.of(requireNonNull(id)), false)).refusals()).isEmpty();
+    }
+
+    private void moveTo(String zone) {
+        site.ask(SERVICE, new Request.ApplySite(site.state().site().withTimezone(zone)));
+    }
+}

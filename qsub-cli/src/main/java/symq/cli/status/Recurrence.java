@@ -1,0 +1,25 @@
+package symq.cli.status;
+
+import java.util.Optional;
+import symq.model.agenda.Series;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+
+/** What is shown of a live recurring job. */
+record Recurrence(Job template, Series series, String siteName, Dates dates) {
+    static Optional<Recurrence> of(Job job, JobFacts facts, Dates dates) {
+        return facts.series(job).map(series -> new Recurrence(job, series, facts.siteName(), dates));
+    }
+
+    void addTo(Attributes all) {
+        JobId latest = series.latest();
+        all.add("next_firing", template.holds().isEmpty() ? dates.ctime(series.next()) : null);
+        all.add("last_job", latest == null ? null : latest.on(siteName));
+    }
+
+    String comment() {
+        String next = template.holds().isEmpty() ? "next on " + dates.inComment(series.next()) : "held until qrls";
+        String skipped = series.skipped() == null ? "" : "; the last firing was skipped: " + series.skipped();
+        return "Job recurs at '" + template.spec().cron() + "', " + next + skipped;
+    }
+}
