@@ -22,8 +22,8 @@ record JobTable(
         PMap<PayloadRef, Integer> payloadUsers,
         Ties ties) {
 
-    static final JobTable EMPTY =
-            new JobTable(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), HashTreePMap.empty(), Ties.NONE);
+    static final JobTable EMPTY = new JobTable(
+            TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), HashTreePMap.empty(), Ties.NONE);
 
     JobTable with(Job job) {
         return new JobTable(

@@ -214,7 +214,10 @@ public final class Spool {
             }
             for (Event event : events) {
                 if (event instanceof Event.Finished finished) {
-                    before.job(finished.job()).map(Job::payload).filter(payload -> !after.needs(payload)).ifPresent(payloads::discard);
+                    before.job(finished.job())
+                            .map(Job::payload)
+                            .filter(payload -> !after.needs(payload))
+                            .ifPresent(payloads::discard);
                 } else if (event instanceof Event.HostRemoved removed) {
                     hostFiles.forget(removed.host());
                     startups.forget(removed.host());

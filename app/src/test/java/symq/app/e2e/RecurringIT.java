@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import symq.model.job.Job;
 
 class RecurringIT {
-    private static final String EVERY_SECOND = "qsub --cron '* * * * * ?' ";
+    private static final String EVERY_SECOND = "qsub --cron='* * * * * ?' ";
 
     @RegisterExtension
     final Lab lab = new Lab();
@@ -35,15 +35,16 @@ class RecurringIT {
         assertThat(firings.values())
                 .extracting(job -> job.submitted().getEpochSecond())
                 .doesNotHaveDuplicates();
-        firings.forEach((id, job) ->
-                assertThat(lab.lines("tick.o" + job.id().number())).containsExactly(id));
+        firings.forEach(
+                (id, job) -> assertThat(lab.lines("tick.o" + job.id().number())).containsExactly(id));
         Lab.await(() -> lab.ok("ls $SYMQ_SPOOL/payloads").isEmpty());
         lab.ok("symq verify");
     }
 
     @Test
     void aRunInProgressSkipsFiringsAndOutlivesItsTemplate() {
-        String template = lab.ok(EVERY_SECOND + "-- sh -c 'echo $PBS_JOBID >>log; until [ -e go ]; do sleep 0.1; done'");
+        String template =
+                lab.ok(EVERY_SECOND + "-- sh -c 'echo $PBS_JOBID >>log; until [ -e go ]; do sleep 0.1; done'");
         lab.awaitLines("log", 1);
         Lab.await(() -> lab.job(template).path("comment").asString().contains("skipped: 2.lab had not finished"));
         assertThat(lab.ok("qstat -f " + template))
@@ -55,7 +56,7 @@ class RecurringIT {
 
     @Test
     void refusesWhatCannotRecur() {
-        for (String option : List.of("-a 1200", "-W block=true", "--follow")) {
+        for (String option : List.of("-a 1200", "-J 1-2", "-t 1-2", "-W depend=on:1", "-W block=true", "--follow")) {
             assertThat(lab.sh(EVERY_SECOND + option + " -- true").err()).contains("--cron cannot go with");
         }
         lab.write("job.sh", "#PBS --cron '61 * * * *'\ntrue\n");

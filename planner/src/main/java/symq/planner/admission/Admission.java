@@ -25,7 +25,10 @@ public final class Admission {
     public static Decision decide(State state, User sender, Request request) {
         var jobs = new JobRequests(state, sender);
         return switch (request) {
-            case Request.Submit submit -> submit.spec().cron() == null ? Submissions.decide(state, sender, submit) : Firings.admit(state, sender, submit);
+            case Request.Submit submit ->
+                submit.spec().cron() == null
+                        ? Submissions.decide(state, sender, submit)
+                        : Firings.admit(state, sender, submit);
             case Request.Delete(var ids, var force) -> jobs.delete(ids, force);
             case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);

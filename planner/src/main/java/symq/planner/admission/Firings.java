@@ -72,7 +72,10 @@ final class Firings {
         }
         if (series.next().isAfter(state.time())) {
             if (!Objects.equals(series.timezone(), state.site().timezone())) {
-                plan(draft, template, Collections.max(List.of(state.time(), requireNonNullElse(series.fired(), Instant.MIN))));
+                plan(
+                        draft,
+                        template,
+                        Collections.max(List.of(state.time(), requireNonNullElse(series.fired(), Instant.MIN))));
             }
         } else if (template.modified().isAfter(series.next())) {
             // Only a change of holds touches a template, so this is when it was released.
@@ -112,7 +115,8 @@ final class Firings {
     private static void plan(Draft draft, Job template, Instant after) {
         draft.add(firingAfter(draft.state(), template.spec(), after)
                 .<Event>map(next -> new Event.FiringPlanned(template.id(), next))
-                .orElseGet(() -> new Event.Finished(template.id(), new Outcome(null, Usage.NONE, "no firing is left"))));
+                .orElseGet(
+                        () -> new Event.Finished(template.id(), new Outcome(null, Usage.NONE, "no firing is left"))));
     }
 
     private static Optional<Instant> firingAfter(State state, JobSpec spec, Instant after) {

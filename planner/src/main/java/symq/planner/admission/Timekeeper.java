@@ -26,7 +26,9 @@ public final class Timekeeper {
     /** When something is due next, or {@code otherwise} if that is sooner. */
     public static @Nullable Instant nextDue(State state, @Nullable Instant otherwise) {
         Stream<Instant> ends = state.agenda().reservations().stream().map(Reservation::end);
-        Stream<Instant> firings = state.agenda().series().stream().filter(series -> !Firings.isHeld(state, series)).map(Series::next);
+        Stream<Instant> firings = state.agenda().series().stream()
+                .filter(series -> !Firings.isHeld(state, series))
+                .map(Series::next);
         return Stream.concat(Stream.concat(ends, firings), Stream.ofNullable(otherwise))
                 .min(Comparator.naturalOrder())
                 .orElse(null);

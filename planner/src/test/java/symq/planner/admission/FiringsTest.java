@@ -132,7 +132,10 @@ class FiringsTest {
     }
 
     private String refusalOf(String cron) {
-        return site.submit(ANN, null, Resources.DEFAULT, cron).refusals().getFirst().detail();
+        return site.submit(ANN, null, Resources.DEFAULT, cron)
+                .refusals()
+                .getFirst()
+                .detail();
     }
 
     private Optional<Event.Fired> tick(String at) {
@@ -147,7 +150,9 @@ class FiringsTest {
     }
 
     private void delete(@Nullable JobId id) {
-        assertThat(site.ask(ANN, new Request.Delete(List.of(requireNonNull(id)), false)).refusals()).isEmpty();
+        assertThat(site.ask(ANN, new Request.Delete(List.of(requireNonNull(id)), false))
+                        .refusals())
+                .isEmpty();
     }
 
     private void moveTo(String zone) {

@@ -31,6 +31,7 @@ public final class Syntax {
     private final List<Arguments.Option> options = new ArrayList<>();
     private final List<String> operands = new ArrayList<>();
     private int wordsAfterOptions;
+    private List<String> typed = List.of();
 
     private Syntax(Builder builder) {
         name = builder.name;
@@ -55,12 +56,7 @@ public final class Syntax {
                 .footer(builder.examples.stream()
                         .map(line -> "  " + literal(line))
                         .toArray(String[]::new));
-        // picocli would drop the '=' of "-o=x", which getopt keeps; only long options have a use for it.
-        boolean longValues = builder.declared.stream()
-                .anyMatch(option ->
-                        option.name().startsWith("--") && !option.label().isEmpty());
         parser = new CommandLine(spec)
-                .setSeparator(longValues ? "=" : " ")
                 .setExpandAtFiles(false)
                 .setTrimQuotes(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -108,6 +104,7 @@ public final class Syntax {
     }
 
     private synchronized Arguments parseOptions(List<String> words) {
+        typed = words;
         wordsAfterOptions = words.size();
         try {
             parser.parseArgs(words.toArray(String[]::new));
@@ -121,6 +118,7 @@ public final class Syntax {
         } finally {
             options.clear();
             operands.clear();
+            typed = List.of();
         }
     }
 
@@ -150,8 +148,15 @@ public final class Syntax {
         if (!flag && words.isEmpty()) {
             throw Failure.usage("option " + option.name() + " needs a value");
         }
-        options.add(new Arguments.Option(option.name(), flag ? "" : words.removeLast()));
+        options.add(new Arguments.Option(option.name(), flag ? "" : takeValue(option, words)));
         wordsAfterOptions = words.size();
+    }
+
+    /** picocli drops the '=' of "-o=x", which getopt keeps; only a long option has a use for it. */
+    private String takeValue(Declared option, List<String> words) {
+        String word = typed.get(typed.size() - words.size());
+        String value = words.removeLast();
+        return !option.name().startsWith("--") && word.endsWith("=" + value) ? "=" + value : value;
     }
 
     /** Takes a whole run of operands, because picocli copies all the words left each time that it calls. */

@@ -72,7 +72,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
             notes.add(JobFacts.attempt(job).map(Places::execHost).orElse(MISSING));
         }
         if (arguments.has("-s")) {
-            notes.add(OsText.printable(Comment.of(job, facts.now(), dates).orElse(MISSING)));
+            notes.add(OsText.printable(Comment.of(job, facts, dates).orElse(MISSING)));
         }
         if (arguments.has("-1")) {
             page.add(String.join(" ", notes)).endLine();

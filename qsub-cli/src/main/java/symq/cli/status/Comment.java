@@ -15,12 +15,15 @@ import symq.model.job.Outcome;
 final class Comment {
     private Comment() {}
 
-    static Optional<String> of(Job job, Instant now, Dates dates) {
+    static Optional<String> of(Job job, JobFacts facts, Dates dates) {
+        Instant now = facts.now();
         List<String> clauses = new ArrayList<>();
         Outcome outcome = job.outcome();
         Attempt attempt = job.attempt();
         if (outcome != null) {
             clauses.add(ending(job, outcome, dates));
+        } else if (job.spec().cron() != null) {
+            Recurrence.of(job, facts, dates).map(Recurrence::comment).ifPresent(clauses::add);
         } else if (attempt == null || attempt.stranded()) {
             clauses.addAll(waiting(job, now, dates));
         } else {
@@ -64,7 +67,7 @@ final class Comment {
             return "Job Array " + (status == 0 ? "finished" : "failed") + remark;
         }
         if (attempt == null || status == null) {
-            return "Job did not run" + remark;
+            return (job.spec().cron() == null ? "Job did not run" : "Job recurs no more") + remark;
         }
         if (attempt.stop() != null || status > ExitStatus.SIGNAL_BASE) {
             return run(attempt, dates) + " and terminated" + remark;

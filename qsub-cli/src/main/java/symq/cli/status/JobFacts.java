@@ -70,7 +70,9 @@ final class JobFacts {
     }
 
     Optional<Series> series(Job job) {
-        return job.spec().cron() == null ? Optional.empty() : cluster.state().agenda().seriesOf(job.id());
+        return job.spec().cron() == null
+                ? Optional.empty()
+                : cluster.state().agenda().seriesOf(job.id());
     }
 
     Optional<Payload> payload(Job job) {

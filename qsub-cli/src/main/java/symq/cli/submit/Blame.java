@@ -16,7 +16,9 @@ final class Blame {
     static Failure explain(Refusal refusal, Submission job) {
         List<Setting> causes = switch (refusal.code()) {
             case UNKNOWN_QUEUE -> job.settings().last("-q").stream().toList();
-            case ILLEGAL_VALUE -> job.settings().last("--cron").filter(_ -> refusal.detail().startsWith("--cron")).stream().toList();
+            case ILLEGAL_VALUE ->
+                job.settings().last("--cron").filter(_ -> refusal.detail().startsWith("--cron")).stream()
+                        .toList();
             case OVER_LIMIT, UNKNOWN_HOST, UNKNOWN_RESOURCE ->
                 resourcesBehind(refusal.detail(), job.resources().all());
             default -> List.of();

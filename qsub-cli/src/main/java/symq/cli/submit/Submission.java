@@ -63,7 +63,12 @@ record Submission(
                 settings.last("-d").map(paths::startDirectory).orElse(work.isCommand() ? origin.directory() : null);
         var payload = new Payload(work.program(), directory, variables(caller, work, origin, warn), caller.arguments());
         return new Submission(
-                spec.withCron(CronOption.read(settings, extras)), payload, settings, list, extras.block(), state.site().name());
+                spec.withCron(CronOption.read(settings, extras)),
+                payload,
+                settings,
+                list,
+                extras.block(),
+                state.site().name());
     }
 
     private static Failure noDirectory() {
