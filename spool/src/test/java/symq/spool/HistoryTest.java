@@ -15,11 +15,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.Event;
 import symq.model.State;
+import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
+import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
 import symq.model.job.Slice;
+import symq.model.request.Past;
 import symq.model.request.Ticket;
 import symq.model.site.Hardware;
 
@@ -66,6 +70,42 @@ class HistoryTest {
         assertThat(Samples.files(root.resolve("checkpoints"))).hasSize(2);
         assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
         assertThat(reader.verify()).isEqualTo(new Audit.Findings(50, 21, 0, List.of()));
+    }
+
+    @Test
+    void tasksAreFoundAcrossSegmentsAndTheirPayloadStaysForTheRest() throws IOException {
+        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-20"), null), null);
+        JobId array = spool.requester(Samples.ANN, Samples::accept)
+                .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
+                .job();
+        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", new Hardware(1, 1, List.of())));
+        var slices = List.of(new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false));
+        for (int index = 1; index <= 18; index++) {
+            Samples.commit(spool, new Event.Started(new AttemptId(array.task(index), 1), slices, "n1"));
+            Samples.finish(spool, array.task(index));
+            spool.ledger().pack();
+        }
+        Samples.commit(spool, new Event.TasksDropped(array, Indices.of(19), "ann"));
+
+        Ledger reader = Samples.open(root).ledger();
+        State state = reader.refresh();
+        assertThat(state.snapshot()).isEqualTo(spool.ledger().refresh().snapshot());
+        assertThat(reader.finishedTasks(array)).hasSize(18);
+        assertThat(Past.find(state, array.task(9), reader.finder()).job().attempts())
+                .isEqualTo(1);
+        assertThat(Past.find(state, array.task(19), reader.finder())
+                        .job()
+                        .outcome()
+                        .exitStatus())
+                .isNull();
+        assertThat(spool.verify().problems()).isEmpty();
+
+        Samples.commit(spool, new Event.TasksDropped(array, Indices.of(20), "ann"));
+        assertThat(Past.find(reader.refresh(), JobId.of(array.number()), reader.finder())
+                        .job()
+                        .id())
+                .isEqualTo(array);
+        assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
     }
 
     @Test

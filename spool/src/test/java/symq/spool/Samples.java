@@ -92,7 +92,7 @@ final class Samples {
 
     static Decision accept(State state, User sender, Request request) {
         var submit = (Request.Submit) request;
-        JobId id = JobId.of(state.nextJobNumber());
+        JobId id = submit.spec().id(state.nextJobNumber());
         return new Decision(
                 List.of(new Event.Submitted(id, sender, submit.spec(), submit.payload(), submit.held())),
                 new Answer(id, List.of()));

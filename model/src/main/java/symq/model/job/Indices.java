@@ -154,7 +154,7 @@ public record Indices(List<Run> runs) {
                 from = sieve.last() + 1;
             }
             if (!keepShared) {
-                run.between(from, run.last()).ifPresent(kept::add);
+                run.between(from, run.last()).ifPresent(rest -> append(kept, rest));
             }
         }
         return new Indices(List.copyOf(kept));
@@ -166,6 +166,15 @@ public record Indices(List<Run> runs) {
             part.stream().filter(index -> sieve.has(index) == keepShared).forEach(index -> append(kept, index));
         } else if (sieve.has(part.first()) == keepShared) {
             kept.add(part);
+        }
+    }
+
+    /** Sifting by a step leaves the last index over, which may carry on the run before it. */
+    private static void append(List<Run> runs, Run rest) {
+        if (rest.size() == 1 && !runs.isEmpty() && runs.getLast().step() > 1) {
+            append(runs, rest.first());
+        } else {
+            runs.add(rest);
         }
     }
 

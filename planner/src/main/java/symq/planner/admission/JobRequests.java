@@ -65,7 +65,8 @@ final class JobRequests {
             refuse(
                     Refusal.Code.ILLEGAL_VALUE,
                     array,
-                    "that would leave it in more than " + Limits.ARRAY_RANGES + " pieces");
+                    "that would leave it in more than " + Limits.ARRAY_RANGES
+                            + " pieces; delete whole ranges, or have the script skip those tasks");
             return;
         }
         if (left.size() < unstarted.size()) {
