@@ -8,6 +8,7 @@ import picocli.CommandLine.Parameters;
 import symq.model.State;
 import symq.model.request.Request;
 import symq.model.site.FieldSpec;
+import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.planner.admission.Admission;
@@ -37,6 +38,16 @@ final class Apply extends Subcommand {
                         site.usableQueues().size()));
         sayWhatWent(desk, "field", before.fields(), site.fields(), FieldSpec::name);
         sayWhatWent(desk, "queue", before.queues(), site.queues(), QueueSpec::name);
+        sayWhatWent(desk, "mode", before.modes(), site.modes(), Mode::name);
+        sayWhatWent(
+                desk,
+                "budget",
+                before.budgets(),
+                site.budgets(),
+                budget -> budget.account().name());
+        if (!site.calendar().isEmpty() || !site.budgets().isEmpty()) {
+            desk.say("its times are those of " + site.zone());
+        }
         List<String> unheard = state.machine().hosts().stream()
                 .filter(host -> state.host(host).isEmpty())
                 .toList();

@@ -1,12 +1,15 @@
 package symq.app.admin;
 
 import java.io.IOException;
+import java.time.ZoneId;
 import symq.app.resident.Session;
 import symq.cli.command.Failure;
+import symq.cli.command.Zones;
 import symq.model.Limits;
 import symq.model.site.Site;
 import symq.qmgr.sitefile.SiteFile;
 import symq.qmgr.sitefile.SiteFileException;
+import symq.spool.Ticker;
 
 /** Reads a site file that the user names; {@code -} is stdin. */
 final class SiteArgument {
@@ -16,11 +19,25 @@ final class SiteArgument {
         // One byte more, so that the parser can tell that the limit is passed.
         int most = Limits.SITE_FILE_BYTES + 1;
         try {
-            return SiteFile.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
+            Site site = SiteFile.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
+            boolean needsZone = site.timezone() == null
+                    && !(site.calendar().isEmpty() && site.budgets().isEmpty());
+            return needsZone ? site.withTimezone(callersZone(session, file)) : site;
         } catch (IOException failure) {
             throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
         } catch (SiteFileException malformed) {
             throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
         }
+    }
+
+    /** Recorded in the site, since managers whose hosts are in different zones must agree. */
+    private static String callersZone(Session session, String file) {
+        ZoneId zone = Zones.of(session)
+                .orElseThrow(() -> new Failure(
+                        Failure.GENERAL,
+                        file + " has no timezone, and TZ names none; add one, as in timezone = \"Europe/Berlin\""));
+        return ZoneId.getAvailableZoneIds().contains(zone.getId())
+                ? zone.getId()
+                : zone.getRules().getOffset(Ticker.SYSTEM.now()).getId().replace("Z", "UTC");
     }
 }

@@ -40,6 +40,8 @@ import symq.spool.SpoolException;
             Status.class,
             Apply.class,
             Config.class,
+            ShowCalendar.class,
+            ForceMode.class,
             Verify.class,
             Doctor.class,
             Drain.class,

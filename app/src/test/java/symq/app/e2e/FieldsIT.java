@@ -24,8 +24,11 @@ class FieldsIT {
 
     @BeforeEach
     void start() throws IOException {
+        String example = Files.readString(Lab.CHECKOUT.resolve("examples/mvs100.toml"));
+        // The example's calendar would make the test depend on the time of day.
+        String fields = example.substring(0, example.indexOf("[queue.batch]"));
         // No manager is ever slow enough here for another to make its starts.
-        lab.init("manager_timeout = '2m'\n" + Files.readString(Lab.CHECKOUT.resolve("examples/mvs100.toml")));
+        lab.init("manager_timeout = '2m'\n" + fields);
         lab.on("alpha", "symq start");
         lab.on("beta", "symq start");
     }

@@ -54,6 +54,30 @@ class SharedSpoolIT {
     }
 
     @Test
+    void theCalendarTellsSendersApartByTheirSystemGroups() {
+        String today = lab.ok("date -u -d yesterday +%F") + ".." + lab.ok("date -u -d tomorrow +%F");
+        lab.write("site.toml", """
+                [[field]]
+                host = "alpha"
+                processors = 2
+                [mode.away]
+                closed = true
+                [[calendar]]
+                mode = "away"
+                groups = ["%s"]
+                dates = ["%s"]
+                """.formatted(ann, today));
+        lab.ok("symq apply site.toml; SYMQ_HOST=beta symq start --role manager");
+
+        String barred = as(ann, "qsub -- /bin/true").out().strip();
+        assertThat(lab.awaitExit(as(bob, "qsub -- /bin/true").out().strip())).isZero();
+        assertThat(lab.job(barred).path("job_state").asString()).isEqualTo("Q");
+
+        lab.ok("symq mode default --for 1h");
+        assertThat(lab.awaitExit(barred)).isZero();
+    }
+
+    @Test
     void tasksRunAsTheJobsOwnerAndNobodyElseStartsOne() {
         lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n[[field]]\nhost = 'beta'\nprocessors = 1\n");
         lab.ok("symq apply site.toml; SYMQ_HOST=beta symq start");

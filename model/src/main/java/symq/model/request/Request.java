@@ -1,5 +1,6 @@
 package symq.model.request;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,9 @@ public sealed interface Request {
     record CancelReservation(String id) implements Request {}
 
     record ApplySite(Site site) implements Request {}
+
+    /** A null {@code mode} ends the forcing. */
+    record ForceMode(@Nullable String mode, Duration length) implements Request {}
 
     /** A null {@code reason} puts the host back on line. */
     record SetOffline(String host, @Nullable String reason) implements Request {}

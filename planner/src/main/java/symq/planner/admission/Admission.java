@@ -17,6 +17,7 @@ import symq.model.site.Host;
 import symq.model.site.Site;
 import symq.model.text.Spelling;
 import symq.planner.placement.Feasibility;
+import symq.planner.rules.Eligibility;
 
 /** Decides a user's request. */
 public final class Admission {
@@ -38,6 +39,7 @@ public final class Admission {
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
             case Request.ApplySite(var site) -> asOperator(state, sender, () -> applySite(state, sender, site));
+            case Request.ForceMode force -> asOperator(state, sender, () -> SiteRules.force(state, sender, force));
             case Request.SetOffline offline -> asOperator(state, sender, () -> setOffline(state, sender, offline));
             case Request.RemoveHost(var host) -> asOperator(state, sender, () -> removeHost(state, sender, host));
         };
@@ -63,7 +65,8 @@ public final class Admission {
     /** Why the site in force could never run a job that an earlier one admitted. */
     public static Optional<String> whyStranded(State state, Job job) {
         return state.queue(job.queue())
-                .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources()))
+                .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources())
+                        .or(() -> Eligibility.whyNever(state, job.owner(), queue, job.spec())))
                 .orElse(Optional.of("its queue " + job.queue() + " is gone"));
     }
 

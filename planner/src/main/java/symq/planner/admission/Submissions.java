@@ -56,6 +56,10 @@ final class Submissions {
         if (never.isPresent()) {
             return Decision.refused(Refusal.Code.OVER_LIMIT, never.get());
         }
+        Optional<Decision> barred = SiteRules.refusalOf(state, sender, queue, spec.admitted(queue.name(), resources));
+        if (barred.isPresent()) {
+            return barred.get();
+        }
         JobId id = spec.id(state.nextJobNumber());
         var submitted = new Event.Submitted(
                 id, sender, spec.admitted(queue.name(), resources), submit.payload(), submit.held());

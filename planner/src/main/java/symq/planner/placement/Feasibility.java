@@ -29,6 +29,12 @@ public final class Feasibility {
                 .isPresent();
     }
 
+    /** Whether the request could run on the idle machine, in those of its queue's fields that are named. */
+    public static boolean fitsWithin(State state, QueueSpec queue, Resources request, Set<String> fields) {
+        return Room.whole(state.machine())
+                .fits(request, field -> queue.mayUse(field.name()) && fields.contains(field.name()));
+    }
+
     /** The queue's fields, less those on some hosts. */
     public static Predicate<Field> fieldsOf(QueueSpec queue, Set<String> lessHosts) {
         return field -> queue.mayUse(field.name()) && !lessHosts.contains(field.host());

@@ -1,5 +1,7 @@
 package symq.planner.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import symq.model.State;
 import symq.model.job.Job;
-import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.Site;
 
@@ -16,12 +17,25 @@ import symq.model.site.Site;
 public final class Gates {
     private final List<Gate> gates = new ArrayList<>();
     private final Site site;
+    private final Instant now;
+    private final Modes modes;
 
     public Gates(State state, Instant now) {
+        this.now = now;
         site = state.site();
+        modes = new Modes(state);
         gates.add(new StartTimeGate(now));
         gates.add(new QueueGate(state));
         gates.add(new ReservationGate(state, now));
+        if (!site.modes().isEmpty()) {
+            gates.add(new ModeGate(state, now, modes));
+        }
+        if (UserLimitGate.concerns(site)) {
+            gates.add(new UserLimitGate(state, now, modes));
+        }
+        if (!site.budgets().isEmpty()) {
+            gates.add(new BudgetGate(state, now));
+        }
     }
 
     /** The first gate's refusal, or what all of them allow. */
@@ -40,7 +54,9 @@ public final class Gates {
 
     /** The policy of the mode that holds now for a user whom no rule names. */
     public Policy policy() {
-        return site.mode(Mode.DEFAULT.name()).map(Mode::policy).orElse(Policy.FAIR);
+        return site.modes().isEmpty()
+                ? Policy.FAIR
+                : requireNonNullElse(modes.ofAnyone().at(now).mode().policy(), Policy.FAIR);
     }
 
     public void started(Job job) {

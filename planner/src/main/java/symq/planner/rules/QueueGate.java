@@ -1,5 +1,7 @@
 package symq.planner.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +12,7 @@ import symq.model.job.Job;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
 
-/** Keeps a job to its queue's fields. */
+/** Keeps a job to its queue's fields, and gives it the queue's priority. */
 final class QueueGate implements Gate {
     private final State state;
     private final Map<String, Verdict> byQueue = new HashMap<>();
@@ -35,6 +37,6 @@ final class QueueGate implements Gate {
                         .map(Field::name)
                         .filter(field -> !queue.mayUse(field))
                         .collect(Collectors.toSet());
-        return new Verdict.Open(barred, List.of(), 0);
+        return new Verdict.Open(barred, List.of(), requireNonNullElse(queue.priority(), 0));
     }
 }

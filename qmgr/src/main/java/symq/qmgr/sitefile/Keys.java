@@ -9,8 +9,8 @@ import symq.model.text.Spelling;
 enum Keys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue",
-            "groups mode calendar budget launch bandwidth"),
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue groups mode calendar budget",
+            "launch bandwidth"),
     FIELD(
             "in a [[field]]",
             "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links",
@@ -18,8 +18,14 @@ enum Keys {
     LINK("in a [[link]]", "between", ""),
     QUEUE(
             "in a [queue.NAME]",
-            "default fields default_walltime default_memory max_processors max_walltime",
-            "priority users groups max_running max_user_processors max_user_gpus");
+            "default fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus",
+            ""),
+    MODE(
+            "in a [mode.NAME]",
+            "policy priority fields closed overrun max_processors max_walltime max_running max_user_processors max_user_gpus",
+            ""),
+    CALENDAR("in a [[calendar]]", "mode cron days hours dates except users groups", ""),
+    BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours per", "");
 
     private final String place;
     private final String supported;

@@ -26,7 +26,15 @@ final class Problems {
     }
 
     void add(int line, String what, String fix) {
-        found.add(new Problem(line, what + "; " + fix));
+        add(line, what + "; " + fix);
+    }
+
+    void add(int line, String whatAndFix) {
+        found.add(new Problem(line, whatAndFix));
+    }
+
+    boolean hasRoom() {
+        return found.size() <= SHOWN;
     }
 
     boolean any() {

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.FieldSpec;
 import symq.model.site.QueueSpec;
+import symq.model.site.UserLimits;
 import symq.model.text.Spelling;
 import symq.model.text.Times;
 
-/** Reads the {@code [queue.NAME]} tables. */
+/** Reads the {@code [queue.NAME]} tables, and the keys that modes share with them. */
 final class QueueTables {
     private static final String HEADING = "[queue.NAME]";
+    private static final int MOST_PRIORITY = 1_000_000;
     /** Looking for the nearest name costs a pass over all fields. */
     private static final int MOST_SUGGESTIONS = 20;
 
@@ -26,7 +28,7 @@ final class QueueTables {
     private int suggestions;
     private @Nullable String defaultQueue;
 
-    private QueueTables(List<FieldSpec> fields) {
+    QueueTables(List<FieldSpec> fields) {
         fieldNames = fields.stream().map(FieldSpec::name).collect(Collectors.toSet());
     }
 
@@ -63,11 +65,33 @@ final class QueueTables {
                     "lower the one or raise the other");
         }
         Integer mostProcessors = table.count("max_processors", 1, Limits.PROCESSORS_PER_JOB);
+        UserLimits perUser = perUser(table);
         return new QueueSpec(
-                name, isDefault, fields(table), usual, table.size("default_memory"), mostProcessors, longest);
+                name,
+                isDefault,
+                fields(table),
+                usual,
+                table.size("default_memory"),
+                mostProcessors,
+                longest,
+                priority(table),
+                NameLists.someUsers(table),
+                NameLists.someGroups(table),
+                perUser.equals(UserLimits.NONE) ? null : perUser);
     }
 
-    private List<String> fields(Table table) {
+    static @Nullable Integer priority(Table table) {
+        return table.count("priority", -MOST_PRIORITY, MOST_PRIORITY);
+    }
+
+    static UserLimits perUser(Table table) {
+        return new UserLimits(
+                table.count("max_running", 1, Integer.MAX_VALUE),
+                table.count("max_user_processors", 1, Integer.MAX_VALUE),
+                table.count("max_user_gpus", 0, Integer.MAX_VALUE));
+    }
+
+    List<String> fields(Table table) {
         List<String> names = table.list("fields", String.class, "[\"a\", \"b\"]");
         if (names == null) {
             return List.of();

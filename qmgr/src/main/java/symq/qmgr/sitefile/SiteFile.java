@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.FieldSpec;
+import symq.model.site.Mode;
 import symq.model.site.Site;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
@@ -16,7 +17,7 @@ import symq.model.text.Spelling;
 public final class SiteFile {
     private static final int MOST_MANAGERS = 1000;
     private static final int MOST_RERUNS = 1000;
-    private static final Pattern USER_NAME = Pattern.compile("[^\\s,:]+");
+    private static final Pattern OFFSET = Pattern.compile("[+-](0\\d|1[0-4]):[0-5]\\d");
 
     private SiteFile() {}
 
@@ -37,8 +38,19 @@ public final class SiteFile {
         List<FieldSpec> fields = FieldTables.read(top);
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         Keys.TOP.check(top);
+        List<Mode> modes = CalendarTables.modes(top, fields);
         var site = new Site(
-                name(top), timezone(top), operators(top), settings(top), fields, links, QueueTables.read(top, fields));
+                name(top),
+                timezone(top),
+                NameLists.users(top, "operators"),
+                settings(top),
+                fields,
+                links,
+                QueueTables.read(top, fields),
+                NameLists.groups(top),
+                modes,
+                CalendarTables.rules(top, modes),
+                BudgetTables.read(top));
         problems.throwIfAny();
         return site;
     }
@@ -54,7 +66,9 @@ public final class SiteFile {
 
     private static @Nullable String timezone(Table top) {
         String zone = top.text("timezone");
-        if (zone != null && !ZoneId.getAvailableZoneIds().contains(zone)) {
+        if (zone != null
+                && !OFFSET.matcher(zone).matches()
+                && !ZoneId.getAvailableZoneIds().contains(zone)) {
             top.refuse(
                     "timezone",
                     "unknown timezone " + Problems.quote(zone),
@@ -63,17 +77,6 @@ public final class SiteFile {
                             .orElse("give a name such as \"Europe/Berlin\" or \"UTC\""));
         }
         return zone;
-    }
-
-    private static List<String> operators(Table top) {
-        List<String> users = requireNonNullElse(top.list("operators", String.class, "[\"root\", \"ops\"]"), List.of());
-        for (String user : users) {
-            if (!Table.isLabel(user) || !USER_NAME.matcher(user).matches()) {
-                top.refuse(
-                        "operators", Problems.quote(user) + " is not a user name", "quote each login name by itself");
-            }
-        }
-        return users.stream().distinct().toList();
     }
 
     private static Site.Settings settings(Table top) {

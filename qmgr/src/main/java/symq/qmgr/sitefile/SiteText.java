@@ -1,16 +1,24 @@
 package symq.qmgr.sitefile;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import symq.model.State;
+import symq.model.site.Budget;
+import symq.model.site.CalendarRule;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.site.UserLimits;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -34,6 +42,10 @@ public final class SiteText {
         site.fields().forEach(out::field);
         site.links().forEach(link -> out.heading("[[link]]").key("between", List.of(link.from(), link.to())));
         site.queues().forEach(out::queue);
+        out.groups(site.groups());
+        site.modes().forEach(out::mode);
+        site.calendar().forEach(out::rule);
+        site.budgets().forEach(out::budget);
         List<Field> joined = state.machine().fields().stream()
                 .filter(field -> !field.declared())
                 .toList();
@@ -86,11 +98,64 @@ public final class SiteText {
     private void queue(QueueSpec queue) {
         heading("[" + Toml.joinKeyPath(List.of("queue", queue.name())) + "]");
         key("default", queue.isDefault() ? true : null);
-        key("fields", queue.fields().isEmpty() ? null : queue.fields());
+        list("fields", queue.fields());
         key("default_walltime", queue.defaultWalltime());
         sizeEach("default_memory", queue.defaultMemoryBytes());
         key("max_processors", queue.maxProcessors());
         key("max_walltime", queue.maxWalltime());
+        key("priority", queue.priority());
+        list("users", queue.users());
+        list("groups", queue.groups());
+        perUser(requireNonNullElse(queue.perUser(), UserLimits.NONE));
+    }
+
+    private void groups(Map<String, List<String>> groups) {
+        if (!groups.isEmpty()) {
+            heading("[groups]");
+        }
+        groups.forEach((name, users) -> key(Toml.joinKeyPath(List.of(name)), users));
+    }
+
+    private void mode(Mode mode) {
+        heading("[" + Toml.joinKeyPath(List.of("mode", mode.name())) + "]");
+        key("policy", mode.policy());
+        key("priority", mode.priority() == 0 ? null : mode.priority());
+        list("fields", mode.fields());
+        key("closed", mode.closed() ? true : null);
+        key("overrun", mode.overrun() ? true : null);
+        key("max_processors", mode.maxProcessors());
+        key("max_walltime", mode.maxWalltime());
+        perUser(mode.perUser());
+    }
+
+    private void perUser(UserLimits limits) {
+        key("max_running", limits.jobs());
+        key("max_user_processors", limits.processors());
+        key("max_user_gpus", limits.gpus());
+    }
+
+    private void rule(CalendarRule rule) {
+        heading("[[calendar]]");
+        key("mode", rule.mode());
+        key("cron", rule.cron());
+        key("days", rule.days());
+        key("hours", rule.hours());
+        list("dates", rule.dates());
+        list("except", rule.except());
+        list("users", rule.users());
+        list("groups", rule.groups());
+    }
+
+    private void budget(Budget budget) {
+        heading("[[budget]]");
+        key(Table.word(budget.account().kind()), budget.account().name());
+        key("processor_hours", budget.processorHours());
+        key("gpu_hours", budget.gpuHours());
+        key("per", budget.account().per());
+    }
+
+    private void list(String key, List<String> values) {
+        key(key, values.isEmpty() ? null : values);
     }
 
     private SiteText heading(String heading) {
@@ -116,6 +181,8 @@ public final class SiteText {
             case Duration time ->
                 literal(Times.format(time)
                         + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart())));
+            case Enum<?> constant -> literal(Table.word(constant));
+            case Double number -> number < 1e15 ? BigDecimal.valueOf(number).toPlainString() : number.toString();
             case List<?> list -> list.stream().map(SiteText::literal).collect(Collectors.joining(", ", "[", "]"));
             default -> value.toString();
         };

@@ -1,13 +1,16 @@
 package symq.qmgr.sitefile;
 
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.TomlArray;
@@ -21,6 +24,8 @@ import symq.model.text.Times;
 final class Table {
     private static final Pattern PRINTABLE = Pattern.compile("[^\\p{Cc}\\x{FFFD}]+");
     private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
+
+    private static final long MOST_HOURS = 1_000_000_000_000L;
 
     private final TomlTable toml;
     private final int line;
@@ -47,6 +52,61 @@ final class Table {
 
     void refuse(String key, String what, String fix) {
         problems.add(lineOf(key), what, fix);
+    }
+
+    void refuse(String key, String whatAndFix) {
+        problems.add(lineOf(key), whatAndFix);
+    }
+
+    /** False once more are known than will be shown, so that costly checks can stop. */
+    boolean takesMoreProblems() {
+        return problems.hasRoom();
+    }
+
+    boolean isEmptyList(String key) {
+        return value(key) instanceof TomlArray array && array.isEmpty();
+    }
+
+    /** How the file spells a constant. */
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    <T extends Enum<T>> @Nullable T choice(String key, Class<T> type) {
+        List<T> all = List.of(type.getEnumConstants());
+        return read(
+                key,
+                all.stream().map(each -> Problems.quote(word(each))).collect(Collectors.joining(", ", "one of ", "")),
+                value -> all.stream()
+                        .filter(each -> each.name().equalsIgnoreCase(spelling(value)))
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    @Nullable
+    Double hours(String key) {
+        return read(
+                key,
+                "a number of hours from 0 to " + MOST_HOURS + ", without quotes",
+                value -> value instanceof Number number
+                                && number.doubleValue() >= 0
+                                && number.doubleValue() <= MOST_HOURS
+                        ? Double.valueOf(number.doubleValue())
+                        : null);
+    }
+
+    /** As text, though TOML reads an unquoted 2027-01-04 as a date. Empty if absent. */
+    List<String> dates(String key) {
+        List<String> dates = read(
+                key,
+                "a list such as [\"2027-01-04\", \"01-07\"]",
+                value -> value instanceof TomlArray array
+                                && array.toList().stream()
+                                        .allMatch(item -> item instanceof LocalDate
+                                                || (item instanceof String text && isLabel(text)))
+                        ? array.toList().stream().map(Object::toString).toList()
+                        : null);
+        return dates == null ? List.of() : dates;
     }
 
     @Nullable
@@ -148,6 +208,15 @@ final class Table {
             refuse(key, key + " is not a list of tables", "start each one with [[" + key + "]], in double brackets");
         }
         return List.of();
+    }
+
+    List<Table> tables(String key, int most) {
+        List<Table> all = tables(key);
+        if (all.size() > most) {
+            all.get(most).refuse(key, "there are " + all.size() + " [[" + key + "]] tables", "keep to " + most);
+            return List.of();
+        }
+        return all;
     }
 
     /** The table under a key, whose right heading is {@code heading}. */

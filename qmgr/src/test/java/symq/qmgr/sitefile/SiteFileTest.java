@@ -173,8 +173,7 @@ class SiteFileTest {
             name="a\\u001bb" | 1 | a<U+001B>b
             timezone="Europe/Berln" | 1 | did you mean Europe/Berlin?
             host_timeout="0s" | 1 | above 0
-            [mode.day] | 1 | "mode" is not supported in this version
-            [queue.q] / priority=1 | 2 | "priority" is not supported
+            [launch.old] | 1 | "launch" is not supported in this version
             [field] / host="h" | 1 | double brackets
             [[queue]] | 1 | single brackets
             name="x" / [[field]] / processors=2 | 2 | neither a name nor a host

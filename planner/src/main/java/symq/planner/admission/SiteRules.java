@@ -1,0 +1,71 @@
+package symq.planner.admission;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.calendar.Timeline;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.JobSpec;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.ForcedMode;
+import symq.model.site.Mode;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.planner.rules.Eligibility;
+
+/** Requests as the site's access lists, modes and budgets see them. */
+final class SiteRules {
+    private SiteRules() {}
+
+    /** @param spec with its queue's defaults filled in */
+    static Optional<Decision> refusalOf(State state, User owner, QueueSpec queue, JobSpec spec) {
+        Site site = state.site();
+        if (queue.admits(owner, site)) {
+            return Eligibility.whyNever(state, owner, queue, spec)
+                    .map(why -> Decision.refused(Refusal.Code.OVER_LIMIT, why));
+        }
+        List<String> open = site.usableQueues().stream()
+                .filter(other -> other.admits(owner, site))
+                .map(QueueSpec::name)
+                .toList();
+        return Optional.of(Decision.refused(
+                Refusal.Code.UNAUTHORIZED,
+                "%s is not among the users or groups of queue %s; %s"
+                        .formatted(
+                                owner.name(),
+                                queue.name(),
+                                open.isEmpty()
+                                        ? "ask an operator"
+                                        : "use -q with one of: " + String.join(", ", open))));
+    }
+
+    static Decision force(State state, User sender, Request.ForceMode request) {
+        String name = request.mode();
+        if (name == null) {
+            return Decision.of(state.forcedMode().isEmpty() ? List.of() : List.of(new Event.ModeForced(null)));
+        }
+        if (state.site().mode(name).isEmpty()) {
+            String known = Stream.concat(state.site().modes().stream(), Stream.of(Mode.DEFAULT))
+                    .map(Mode::name)
+                    .distinct()
+                    .collect(Collectors.joining(", "));
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    "unknown mode %s; the modes are: %s".formatted(Submissions.brief(name), known));
+        }
+        Duration longest = Timeline.HORIZON.minusDays(1);
+        if (!request.length().isPositive() || request.length().compareTo(longest) > 0) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    "a mode is forced for more than no time and at most " + longest.toDays() + " days");
+        }
+        var forced = new ForcedMode(name, state.time().plus(request.length()), sender.name());
+        return Decision.of(List.of(new Event.ModeForced(forced)));
+    }
+}

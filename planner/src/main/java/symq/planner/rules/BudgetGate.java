@@ -1,0 +1,181 @@
+package symq.planner.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.Spending;
+import symq.model.Spending.Cost;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Resources;
+import symq.model.site.Budget;
+import symq.model.site.Site;
+
+/** Starts a job only if each budget that pays for it has room for what is spent, what is running, and its walltime. */
+final class BudgetGate implements Gate {
+    private static final double HOUR = 3600;
+
+    private record Customer(User owner, @Nullable String project) {}
+
+    private final State state;
+    private final Site site;
+    private final Instant now;
+    private final Map<Customer, List<Budget>> payers = new HashMap<>();
+    private final Map<Budget.Period, Instant> periodStarts = new HashMap<>();
+    private final Map<Budget.Account, Cost> running = new HashMap<>();
+    private boolean counted;
+    private @Nullable Instant soonest;
+
+    BudgetGate(State state, Instant now) {
+        this.state = state;
+        this.site = state.site();
+        this.now = now;
+    }
+
+    @Override
+    public Verdict judge(Job job) {
+        Wait wait = never(job.owner(), job.spec());
+        for (Budget budget : payersOf(job.owner(), job.spec())) {
+            wait = wait != null ? wait : notNow(budget, job.spec().resources());
+        }
+        return wait == null ? Verdict.ANYWHERE : new Verdict.Closed(wait);
+    }
+
+    @Override
+    public void started(Job job) {
+        count(job, now, now.plus(requireNonNullElse(job.spec().resources().walltime(), Duration.ZERO)));
+    }
+
+    @Override
+    public @Nullable Instant nextChange() {
+        return soonest;
+    }
+
+    /** Why no period's budgets could ever pay for the job. */
+    @Nullable
+    Wait never(User owner, JobSpec spec) {
+        List<Budget> budgets = payersOf(owner, spec);
+        if (budgets.stream().noneMatch(BudgetGate::ofProject)
+                && site.budgets().stream().anyMatch(BudgetGate::ofProject)) {
+            String projects = site.budgets().stream()
+                    .filter(BudgetGate::ofProject)
+                    .map(budget -> budget.account().name())
+                    .distinct()
+                    .limit(20)
+                    .collect(Collectors.joining(", "));
+            return new Wait("it names no project that has a budget", "submit it with -P and one of " + projects, null);
+        }
+        for (Budget budget : budgets) {
+            Shortage shortage = Shortage.of(budget, Cost.NONE, spec.resources());
+            if (shortage != null) {
+                return new Wait(
+                        shortage.allowance(budget) + shortage.asked(),
+                        "ask for less, or ask an operator for more",
+                        null);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Wait notNow(Budget budget, Resources request) {
+        countRunning();
+        Budget.Account account = budget.account();
+        Cost spent = state.spending().since(account, periodStart(account));
+        Shortage shortage = Shortage.of(budget, spent.plus(running.getOrDefault(account, Cost.NONE)), request);
+        if (shortage == null) {
+            return null;
+        }
+        Instant renewal = account.per().end(now, site.zone());
+        soonest = soonest == null || renewal.isBefore(soonest) ? renewal : soonest;
+        String reason = shortage.allowance(budget) + ", of which " + hours(shortage.taken())
+                + " are spent or kept for running jobs" + shortage.asked();
+        String remedy = shortage.taken() < shortage.limit() ? "ask for less, or " : "";
+        // A running job that ends early gives back the rest of its walltime, and nobody knows when.
+        boolean untilRenewal = Shortage.of(budget, spent, request) != null;
+        return new Wait(reason, remedy + "ask an operator for more", untilRenewal ? renewal : null);
+    }
+
+    private void countRunning() {
+        if (counted) {
+            return;
+        }
+        counted = true;
+        for (Job job : state.jobsUnderWay()) {
+            Attempt attempt = requireNonNull(job.attempt());
+            Duration walltime = job.spec().resources().walltime();
+            Instant end = walltime == null ? now : attempt.started().plus(walltime);
+            count(job, attempt.started(), attempt.stranded() && end.isAfter(now) ? now : end);
+        }
+    }
+
+    private void count(Job job, Instant start, Instant end) {
+        for (Budget budget : payersOf(job.owner(), job.spec())) {
+            Instant from = Collections.max(List.of(start, periodStart(budget.account())));
+            running.merge(budget.account(), Cost.of(job.spec().resources(), Duration.between(from, end)), Cost::plus);
+        }
+    }
+
+    private Instant periodStart(Budget.Account account) {
+        return periodStarts.computeIfAbsent(account.per(), per -> per.start(now, site.zone()));
+    }
+
+    private List<Budget> payersOf(User owner, JobSpec spec) {
+        return payers.computeIfAbsent(
+                new Customer(owner, spec.labels().project()), who -> Spending.payers(site, owner, who.project()));
+    }
+
+    private static boolean ofProject(Budget budget) {
+        return budget.account().kind() == Budget.Kind.PROJECT;
+    }
+
+    private static String hours(double seconds) {
+        return BigDecimal.valueOf(seconds / HOUR)
+                .setScale(seconds < HOUR ? 4 : 2, RoundingMode.HALF_UP)
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** The side of a budget that has no room, in seconds. */
+    private record Shortage(String unit, double limit, double taken, double asks) {
+        /** Hours are written as decimals, which doubles do not hold exactly. */
+        private static final double ROUNDING = 1e-4;
+
+        static @Nullable Shortage of(Budget budget, Cost taken, Resources request) {
+            Cost asks = Cost.of(request, requireNonNullElse(request.walltime(), Duration.ZERO));
+            Shortage processors = in("processor-hours", budget.processorHours(), taken.processors(), asks.processors());
+            return processors != null || request.gpus() == 0
+                    ? processors
+                    : in("GPU-hours", budget.gpuHours(), taken.gpus(), asks.gpus());
+        }
+
+        private static @Nullable Shortage in(String unit, @Nullable Double hours, double taken, double asks) {
+            return hours == null || (taken < hours * HOUR && taken + asks <= hours * HOUR + ROUNDING)
+                    ? null
+                    : new Shortage(unit, hours * HOUR, taken, asks);
+        }
+
+        String allowance(Budget budget) {
+            Budget.Account account = budget.account();
+            return account.kind().name().toLowerCase(Locale.ROOT) + " " + account.name() + " has a budget of "
+                    + hours(limit) + " " + unit + " a " + account.per().name().toLowerCase(Locale.ROOT);
+        }
+
+        String asked() {
+            return asks > 0 ? ", and it asks for " + hours(asks) : "";
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package symq.planner.rules;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.calendar.Timeline;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.site.Field;
+
+/** Lets a job start only if the mode that holds for its owner admits it, and those that it would run on into. */
+final class ModeGate implements Gate {
+    private record Question(Timeline timeline, String queue, Resources request) {}
+
+    private final State state;
+    private final Instant now;
+    private final Modes modes;
+    private final Map<Question, Verdict> answers = new HashMap<>();
+    private @Nullable Instant soonest;
+
+    ModeGate(State state, Instant now, Modes modes) {
+        this.state = state;
+        this.now = now;
+        this.modes = modes;
+    }
+
+    @Override
+    public Verdict judge(Job job) {
+        return answers.computeIfAbsent(
+                new Question(modes.of(job.owner()), job.queue(), job.spec().resources()), this::answer);
+    }
+
+    @Override
+    public @Nullable Instant nextChange() {
+        return soonest;
+    }
+
+    private Verdict answer(Question question) {
+        var passage = new Passage(state, question.timeline(), question.queue(), question.request());
+        return switch (passage.startingAt(now)) {
+            case Passage.Clear(var fields) -> {
+                Timeline.Stretch stretch = question.timeline().at(now);
+                // At an edge the job's fields, priority or limits may change, and so may the policy.
+                wakeAt(stretch.until());
+                wakeAt(modes.ofAnyone().at(now).until());
+                yield new Verdict.Open(
+                        barredBeside(fields), List.of(), stretch.mode().priority());
+            }
+            case Passage.Barred barred -> {
+                Optional<Instant> start = passage.firstStartFrom(now);
+                start.ifPresent(this::wakeAt);
+                String reason = barred.reason() + (start.isEmpty() ? "; no stretch of the coming year admits it" : "");
+                yield new Verdict.Closed(new Wait(reason, barred.remedy(), start.orElse(null)));
+            }
+        };
+    }
+
+    private Set<String> barredBeside(Set<String> allowed) {
+        return allowed.isEmpty()
+                ? Set.of()
+                : state.machine().fields().stream()
+                        .map(Field::name)
+                        .filter(field -> !allowed.contains(field))
+                        .collect(Collectors.toSet());
+    }
+
+    private void wakeAt(Instant instant) {
+        if (instant.isAfter(now) && (soonest == null || instant.isBefore(soonest))) {
+            soonest = instant;
+        }
+    }
+}

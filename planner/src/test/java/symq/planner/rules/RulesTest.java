@@ -1,0 +1,316 @@
+package symq.planner.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Setback;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.Budget;
+import symq.model.site.CalendarRule;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Mode;
+import symq.model.site.Policy;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.model.site.UserLimits;
+import symq.model.text.Times;
+import symq.planner.admission.Admission;
+
+/** The gates and admission, on one host with fields a and b of four processors each. 4 January 2027 is a Monday. */
+class RulesTest {
+    private static final User SERVICE = new User(900, "symq");
+    private static final User ANN = new User(1000, "ann", List.of("staff"));
+    private static final User BOB = new User(1001, "bob");
+    private static final Mode DAY = mode("day", List.of(), false, Duration.ofMinutes(30), UserLimits.NONE);
+    private static final Mode CLOSED =
+            new Mode("service", Policy.FIFO, 0, List.of(), true, false, null, null, UserLimits.NONE);
+
+    private State state;
+    private Instant now = time("04T12:00");
+
+    private static Instant time(String dayAndTime) {
+        return LocalDateTime.parse("2027-01-" + dayAndTime).toInstant(ZoneOffset.UTC);
+    }
+
+    private static Mode mode(String name, List<String> fields, boolean overrun, Duration longest, UserLimits perUser) {
+        return new Mode(name, null, 7, fields, false, overrun, null, longest, perUser);
+    }
+
+    private static CalendarRule daily(String mode, String hours) {
+        return new CalendarRule(mode, null, null, hours, List.of(), List.of(), List.of(), List.of());
+    }
+
+    private static QueueSpec queue(List<String> groups, UserLimits perUser) {
+        return new QueueSpec("q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser);
+    }
+
+    private static Budget budget(Budget.Kind kind, String name, double hours) {
+        return new Budget(new Budget.Account(kind, name, Budget.Period.DAY), hours, 1.0);
+    }
+
+    private void site(QueueSpec queue, List<Mode> modes, List<CalendarRule> rules, Budget... budgets) {
+        List<FieldSpec> fields = Stream.of("a", "b")
+                .map(name -> new FieldSpec(name, "h", 4, null, 1, null, 1, false, FieldSpec.Traits.NONE))
+                .toList();
+        var site = new Site(
+                "lab",
+                null,
+                List.of(),
+                Site.Settings.DEFAULT,
+                fields,
+                List.of(),
+                List.of(queue),
+                Map.of("class", List.of("ann", "bob")),
+                modes,
+                rules,
+                List.of(budgets));
+        state = State.EMPTY;
+        commit(
+                new Event.Founded(SERVICE, true),
+                new Event.SiteApplied(site, "symq"),
+                new Event.HostEnrolled("h", "boot", new Hardware(8, 8L << 30, List.of())));
+    }
+
+    private void calendar(List<Mode> modes, CalendarRule... rules) {
+        site(queue(List.of(), null), modes, List.of(rules));
+    }
+
+    private void budgets(Budget... budgets) {
+        site(queue(List.of(), null), List.of(), List.of(), budgets);
+    }
+
+    private void commit(Event... events) {
+        state = Replay.replay(state.entering(state.position().next(), now), List.of(events));
+    }
+
+    private Answer ask(User user, Request request) {
+        Decision decision = Admission.decide(state.entering(state.position().next(), now), user, request);
+        commit(decision.events().toArray(Event[]::new));
+        return decision.answer();
+    }
+
+    private Answer submit(User user, int processors, String walltime, String project) {
+        var resources = new Resources(
+                List.of(Chunk.of(processors, 1)),
+                Resources.Arrangement.FREE,
+                Resources.Sharing.SHARED,
+                true,
+                Times.parse(walltime).orElse(null),
+                null,
+                0,
+                0);
+        var spec = new JobSpec(
+                "job",
+                null,
+                resources,
+                new Output("/o", "/e", Output.Join.NONE, 077),
+                new JobSpec.Origin("login", "/"),
+                new JobSpec.Labels(null, project, null, null, null),
+                0,
+                true,
+                null);
+        return ask(user, new Request.Submit(spec, false, new PayloadRef(1, "a", "b")));
+    }
+
+    private Job job(User user, int processors, String walltime) {
+        return state(submit(user, processors, walltime, null));
+    }
+
+    private Job state(Answer answer) {
+        assertThat(answer.refusals()).isEmpty();
+        return state.job(answer.job()).orElseThrow();
+    }
+
+    private String refusal(User user, int processors, String walltime) {
+        return submit(user, processors, walltime, null).refusals().getFirst().detail();
+    }
+
+    private AttemptId start(Job job) {
+        var attempt = new AttemptId(job.id(), state.job(job.id()).orElseThrow().attempts() + 1);
+        commit(new Event.Started(attempt, List.of(new Slice(0, "h", "a", List.of(0), 0, List.of(), false)), "h"));
+        return attempt;
+    }
+
+    private void finish(Job job) {
+        commit(new Event.Finished(job.id(), new Outcome(0, Usage.NONE, "")));
+    }
+
+    private Verdict.Open open(Job job) {
+        return (Verdict.Open) new Gates(state, now).judge(job);
+    }
+
+    private Wait closed(Job job) {
+        return ((Verdict.Closed) new Gates(state, now).judge(job)).why();
+    }
+
+    @Test
+    void aJobThatTheModeBarsWaitsForTheEdge() {
+        calendar(List.of(DAY), daily("day", "09:00-18:00"));
+        Job job = job(ANN, 1, "2h");
+        var gates = new Gates(state, now);
+
+        assertThat(gates.judge(job))
+                .isEqualTo(new Verdict.Closed(new Wait(
+                        "mode day allows 00:30:00 per job", "ask for -l walltime=00:30:00 or less", time("04T18:00"))));
+        assertThat(gates.nextChange()).contains(time("04T18:00"));
+        assertThat(open(job(ANN, 1, "30m")).priority()).isEqualTo(5 + 7);
+        now = time("04T18:00");
+        assertThat(open(job).priority()).isEqualTo(5);
+    }
+
+    @Test
+    void aJobMayEndAtAnEdgeButNotRunOnAcrossIt() {
+        calendar(List.of(DAY), daily("day", "09:00-18:00"));
+        now = time("04T07:00");
+
+        assertThat(open(job(ANN, 1, "2h")).barredFields()).isEmpty();
+        Wait wait = closed(job(ANN, 1, "2h1s"));
+        assertThat(wait.reason()).startsWith("it would run on into mode day");
+        assertThat(wait.until()).isEqualTo(time("04T18:00"));
+        assertThat(refusal(ANN, 1, "15h1s")).contains("no stretch of the coming year");
+    }
+
+    @Test
+    void overrunAndNoWalltimeAreJudgedByTheStartingModeAlone() {
+        Mode late = mode("late", List.of(), true, null, UserLimits.NONE);
+        calendar(List.of(DAY, late), daily("day", "09:00-18:00"), daily("late", "08:00-09:00"));
+        now = time("04T07:00");
+        Job endless = job(ANN, 1, "none");
+        Job week = job(ANN, 1, "7d");
+
+        assertThat(open(endless).priority()).isEqualTo(5);
+        assertThat(closed(week).until()).isEqualTo(time("04T08:00"));
+        now = time("04T08:30");
+        assertThat(open(week).priority()).isEqualTo(12);
+        now = time("04T09:00");
+        assertThat(closed(endless).reason()).endsWith("it has no walltime");
+    }
+
+    @Test
+    void aJobKeepsToTheFieldsOfEveryModeOnItsWay() {
+        calendar(List.of(mode("half", List.of("b"), false, null, UserLimits.NONE)), daily("half", "13:00-14:00"));
+
+        assertThat(open(job(ANN, 4, "1h")).barredFields()).isEmpty();
+        assertThat(open(job(ANN, 4, "2h")).barredFields()).containsExactly("a");
+        assertThat(closed(job(ANN, 5, "2h")).until()).isEqualTo(time("04T14:00"));
+    }
+
+    @Test
+    void aForcedModeHoldsUntilItLapsesOrIsCleared() {
+        calendar(List.of(CLOSED));
+        Job job = job(ANN, 1, "1h");
+        var force = new Request.ForceMode("service", Duration.ofHours(2));
+
+        assertThat(ask(ANN, force).refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.UNAUTHORIZED);
+        ask(SERVICE, force);
+        assertThat(closed(job)).isEqualTo(new Wait("mode service is closed", "", time("04T14:00")));
+        assertThat(new Gates(state, now).policy()).isEqualTo(Policy.FIFO);
+        assertThat(new Gates(state, time("04T14:00")).policy()).isEqualTo(Policy.FAIR);
+        ask(SERVICE, new Request.ForceMode(null, Duration.ZERO));
+        assertThat(open(job).barredFields()).isEmpty();
+    }
+
+    @Test
+    void limitsPerUserCountWhatRunsAndWhatThePlanStarts() {
+        site(
+                queue(List.of(), new UserLimits(null, 4, null)),
+                List.of(mode("default", List.of(), false, null, new UserLimits(2, null, null))),
+                List.of());
+        start(job(ANN, 2, "1h"));
+        Job second = job(ANN, 1, "1h");
+        Job third = job(ANN, 1, "1h");
+        Job other = job(BOB, 4, "1h");
+        var gates = new Gates(state, now);
+
+        assertThat(gates.judge(second)).isInstanceOf(Verdict.Open.class);
+        gates.started(second);
+        assertThat(((Verdict.Closed) gates.judge(third)).why().reason())
+                .isEqualTo("mode default allows each user 2 running job(s), and its owner has 2");
+        assertThat(gates.judge(other)).isInstanceOf(Verdict.Open.class);
+        assertThat(closed(job(ANN, 3, "1h")).reason()).startsWith("queue q allows each user 4 processor(s)");
+        assertThat(refusal(ANN, 5, "1h")).contains("and it asks for 5");
+    }
+
+    @Test
+    void aQueueTakesOnlyThoseOnItsList() {
+        site(queue(List.of("staff"), null), List.of(), List.of());
+
+        assertThat(job(ANN, 1, "1h").queue()).isEqualTo("q");
+        assertThat(refusal(BOB, 1, "1h")).startsWith("bob is not among the users or groups of queue q");
+    }
+
+    @Test
+    void aGroupsBudgetCountsRunningJobsThenWhatTheyUsedRerunsToo() {
+        budgets(budget(Budget.Kind.GROUP, "class", 10));
+        Job first = job(ANN, 2, "4h");
+        Job second = job(BOB, 1, "3h");
+        AttemptId attempt = start(first);
+
+        assertThat(closed(second).until()).isNull();
+        now = time("04T13:00");
+        commit(new Event.Requeued(attempt, new Setback("lost", null, true)));
+        assertThat(open(second).barredFields()).isEmpty();
+        start(first);
+        now = time("04T16:00");
+        finish(first);
+        state = new State(state.snapshot());
+        assertThat(closed(second).reason()).contains("10 processor-hours a day, of which 8 are spent", "asks for 3");
+        assertThat(closed(second).until()).isEqualTo(time("05T00:00"));
+        assertThat(refusal(BOB, 1, "11h")).contains("group class has a budget of 10");
+        now = time("05T00:00");
+        assertThat(open(second).barredFields()).isEmpty();
+    }
+
+    @Test
+    void aJobWithNoWalltimePaysAsItGoesAndOnlyForThePresentPeriod() {
+        budgets(budget(Budget.Kind.USER, "ann", 3));
+        Job endless = job(ANN, 1, "none");
+        Job next = job(ANN, 1, "none");
+        start(endless);
+
+        now = time("04T15:00");
+        assertThat(closed(next).reason()).contains("of which 3 are");
+        now = time("05T02:00");
+        finish(endless);
+        assertThat(open(job(ANN, 1, "1h")).barredFields()).isEmpty();
+        assertThat(closed(job(ANN, 1, "61m")).reason()).contains("of which 2 are");
+    }
+
+    @Test
+    void namingNoProjectOrAnotherDodgesNothing() {
+        Budget fusion = budget(Budget.Kind.PROJECT, "fusion", 10);
+        budgets(fusion);
+        assertThat(refusal(ANN, 1, "1h")).endsWith("-P and one of fusion");
+        assertThat(submit(ANN, 1, "1h", "made-up").refusals()).hasSize(1);
+
+        budgets(fusion, budget(Budget.Kind.PROJECT, Budget.DEFAULT_PROJECT, 1));
+        start(state(submit(ANN, 1, "1h", "made-up")));
+        assertThat(closed(job(BOB, 1, "1h")).reason()).contains(Budget.DEFAULT_PROJECT);
+        assertThat(open(state(submit(BOB, 1, "1h", "fusion"))).barredFields()).isEmpty();
+    }
+}
