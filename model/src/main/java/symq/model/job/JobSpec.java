@@ -40,7 +40,7 @@ public record JobSpec(
     /** Where {@code qsub} ran. */
     public record Origin(String host, String directory) {}
 
-    /** Attributes that are recorded and shown, and do not affect where or when the job runs. */
+    /** Attributes that are recorded and shown. Only the project, through its budget, affects when the job runs. */
     public record Labels(
             @Nullable String account,
             @Nullable String project,
