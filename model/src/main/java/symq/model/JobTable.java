@@ -12,6 +12,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.PayloadRef;
+import symq.model.job.Slice;
 
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
 record JobTable(
@@ -20,10 +21,17 @@ record JobTable(
         TreePMap<String, TreePSet<JobId>> byHost,
         TreePMap<JobId, Job> underWay,
         PMap<PayloadRef, Integer> payloadUsers,
-        Ties ties) {
+        Ties ties,
+        TreePMap<String, Integer> busy) {
 
     static final JobTable EMPTY = new JobTable(
-            TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), HashTreePMap.empty(), Ties.NONE);
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            HashTreePMap.empty(),
+            Ties.NONE,
+            TreePMap.empty());
 
     JobTable with(Job job) {
         return new JobTable(
@@ -32,7 +40,8 @@ record JobTable(
                 moved(job.id(), hostsOf(job)),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
                 all.containsKey(job.id()) ? payloadUsers : counted(job, 1),
-                ties.changed(job.id(), all.get(job.id()), job));
+                ties.changed(job.id(), all.get(job.id()), job),
+                recounted(job.id(), slicesOf(job)));
     }
 
     JobTable without(JobId id) {
@@ -42,7 +51,8 @@ record JobTable(
                 moved(id, List.of()),
                 underWay.minus(id),
                 counted(requireNonNull(all.get(id)), -1),
-                ties.changed(id, all.get(id), null));
+                ties.changed(id, all.get(id), null),
+                recounted(id, List.of()));
     }
 
     private TreePMap<Integer, TreePMap<JobId, Job>> lined(Job job, boolean inLine) {
@@ -55,6 +65,30 @@ record JobTable(
     private PMap<PayloadRef, Integer> counted(Job job, int change) {
         int users = payloadUsers.getOrDefault(job.payload(), 0) + change;
         return users == 0 ? payloadUsers.minus(job.payload()) : payloadUsers.plus(job.payload(), users);
+    }
+
+    private TreePMap<String, Integer> recounted(JobId id, List<Slice> now) {
+        List<Slice> before = slicesOf(all.get(id));
+        if (before.equals(now)) {
+            return busy;
+        }
+        TreePMap<String, Integer> counts = busy;
+        for (Slice slice : before) {
+            counts = counts.plus(
+                    slice.host(),
+                    counts.getOrDefault(slice.host(), 0) - slice.processors().size());
+        }
+        for (Slice slice : now) {
+            counts = counts.plus(
+                    slice.host(),
+                    counts.getOrDefault(slice.host(), 0) + slice.processors().size());
+        }
+        return counts;
+    }
+
+    private static List<Slice> slicesOf(@Nullable Job job) {
+        Attempt attempt = job == null ? null : job.attempt();
+        return attempt == null ? List.of() : attempt.slices();
     }
 
     static List<String> hostsOf(@Nullable Job job) {

@@ -1,5 +1,6 @@
 package symq.model;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +67,11 @@ public final class Replay {
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
             case Event.Linked linked -> new Ripples(next).link(job(linked.job()), linked);
             case Event.TasksDropped dropped -> new Ripples(next).drop(job(dropped.array()), dropped.tasks());
-            case Event.Started started -> start(started);
+            case Event.Started started -> {
+                start(started);
+                next.experience = next.experience.withTurnTaken(false);
+            }
+            case Event.TurnTaken _ -> next.experience = next.experience.withTurnTaken(true);
             case Event.Reserved(var id, var host) ->
                 changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), true, null));
             case Event.PartEnded(var id, var host, var end) ->
@@ -79,12 +84,15 @@ public final class Replay {
                 Job job = job(attempt(id).id().job());
                 next.spending = next.spending.charged(next.site, job, next.time);
                 revise(JobTable.hostsOf(job));
+                next.experience = next.experience.charged(
+                        next, job, Duration.between(attempt(id).started(), next.time));
                 next.jobs = next.jobs.with(job.requeued(setback, next.time));
             }
             case Event.Finished finished -> {
                 next.spending = next.spending.charged(next.site, job(finished.job()), next.time);
                 revise(JobTable.hostsOf(job(finished.job())));
                 Job ended = finishedJob(next, finished);
+                next.experience = next.experience.afterFinish(next, job(finished.job()), finished.outcome());
                 next.jobs = next.jobs.without(finished.job());
                 new Ripples(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());

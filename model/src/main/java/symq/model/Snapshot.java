@@ -18,6 +18,7 @@ public record Snapshot(
         long nextJobNumber,
         long horizon,
         @Nullable Agenda agenda,
+        @Nullable Experience experience,
         List<Host> hosts,
         List<Event.Answered> answers,
         List<Job> jobs,

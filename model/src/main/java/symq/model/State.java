@@ -38,6 +38,7 @@ public final class State {
             1,
             0,
             null,
+            null,
             List.of(),
             List.of(),
             List.of(),
@@ -51,6 +52,7 @@ public final class State {
     Machine machine;
     long nextJobNumber;
     long horizon;
+    Experience experience;
     Agenda agenda;
 
     @Nullable
@@ -69,6 +71,7 @@ public final class State {
         site = snapshot.site();
         nextJobNumber = snapshot.nextJobNumber();
         horizon = snapshot.horizon();
+        experience = requireNonNullElse(snapshot.experience(), Experience.NONE);
         agenda = requireNonNullElse(snapshot.agenda(), Agenda.EMPTY);
         forcedMode = snapshot.forcedMode();
         spending = new Spending(snapshot.spending());
@@ -92,6 +95,7 @@ public final class State {
         machine = other.machine;
         nextJobNumber = other.nextJobNumber;
         horizon = other.horizon;
+        experience = other.experience;
         agenda = other.agenda;
         forcedMode = other.forcedMode;
         spending = other.spending;
@@ -113,6 +117,7 @@ public final class State {
                 nextJobNumber,
                 horizon,
                 agenda.equals(Agenda.EMPTY) ? null : agenda,
+                experience,
                 List.copyOf(hosts.values()),
                 List.copyOf(answers.values()),
                 List.copyOf(jobs()),
@@ -267,6 +272,19 @@ public final class State {
         return tasks.unstarted().lowest(Math.min(most, room)).stream()
                 .map(job::task)
                 .toList();
+    }
+
+    public boolean anyWantsStart() {
+        return !jobs.wantingStart().isEmpty();
+    }
+
+    public Experience experience() {
+        return experience;
+    }
+
+    /** How many of a host's processors current attempts have been given. */
+    public int busyProcessorsOn(String host) {
+        return jobs.busy().getOrDefault(host, 0);
     }
 
     /** The jobs that have a current attempt, by id. */

@@ -138,7 +138,9 @@ class QstatTest extends CommandFixture {
         cluster.apply(new Event.Requeued(cluster.job(2).attempt().id(), new Setback("n1 restarted", null, true)));
         assertThat(attributes(2))
                 .containsEntry("job_state", "Q")
-                .containsEntry("comment", "Job requeued: n1 restarted");
+                .containsEntry(
+                        "comment",
+                        "Not Running: it can start now, and only waits for a manager; Job requeued: n1 restarted");
     }
 
     @Test

@@ -95,7 +95,6 @@ public final class HostFiles {
         context.publish(context.layout().managers().resolve(host), heartbeat, false);
     }
 
-    /** Deletes the files of a host that has left. A daemon that is in fact alive there writes its own again. */
     void forget(String host) {
         store.discard(context.layout().reports().resolve(host));
         store.discard(context.layout().managers().resolve(host));

@@ -166,6 +166,12 @@ public final class Spool {
         return new Audit(context, payloads).run();
     }
 
+    /** Deletes a host's files. A daemon that is in fact alive there writes its own again. */
+    public void forgetHost(String host) {
+        hostFiles.forget(host);
+        startups.forget(host);
+    }
+
     public HostMailbox mailbox(String host) {
         return new HostMailbox() {
             @Override
@@ -219,8 +225,7 @@ public final class Spool {
                             .filter(payload -> !after.needs(payload))
                             .ifPresent(payloads::discard);
                 } else if (event instanceof Event.HostRemoved removed) {
-                    hostFiles.forget(removed.host());
-                    startups.forget(removed.host());
+                    forgetHost(removed.host());
                 }
             }
         } catch (RuntimeException failure) {

@@ -1,8 +1,18 @@
 package symq.app.admin;
 
+import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.host.Pulse;
 import symq.model.request.Request;
+import symq.spool.Spool;
+import symq.spool.Startups;
 
 @Command(
         name = "remove",
@@ -14,7 +24,24 @@ final class Remove extends Subcommand {
 
     @Override
     int run(Desk desk) {
-        desk.ask(new Request.RemoveHost(host));
+        Spool spool = desk.spool();
+        State state = spool.ledger().refresh();
+        var manager = new Seat(host, Startups.Role.MANAGER);
+        Optional<Pulse> pulse = Limits.isName(host) ? manager.pulse(spool.hostFiles()) : Optional.empty();
+        // The ledger knows only hosts that have had a handler.
+        if (state.host(host).isPresent()
+                || pulse.isEmpty()
+                || !state.mayWrite(desk.session().user())) {
+            desk.ask(new Request.RemoveHost(host));
+        } else if (Liveness.alive(
+                        Map.of(manager, pulse.get()),
+                        seat -> seat.pulse(spool.hostFiles()),
+                        state.site().settings().heartbeat())
+                .isEmpty()) {
+            spool.forgetHost(host);
+        } else {
+            throw new Failure(Failure.GENERAL, host + " is up and would join again; run symq stop there first");
+        }
         desk.say(host + " removed");
         return 0;
     }

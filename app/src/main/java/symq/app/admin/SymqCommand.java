@@ -44,6 +44,7 @@ import symq.spool.SpoolException;
             ForceMode.class,
             Verify.class,
             Doctor.class,
+            Simulate.class,
             Drain.class,
             Remove.class
         })

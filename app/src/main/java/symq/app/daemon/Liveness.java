@@ -61,6 +61,11 @@ public final class Liveness {
         return moved;
     }
 
+    /** For a pulse that no daemon with this local directory is giving. A reboot of this machine does not count. */
+    static boolean mayBeAliveElsewhere(Pulse pulse) {
+        return mayBeAlive(pulse) && (isLocal(pulse) || !pulse.daemon().machine().equals(self().machine()));
+    }
+
     private static boolean mayBeAlive(Pulse pulse) {
         return !pulse.stopped() && (!isLocal(pulse) || isDaemon(pulse.daemon().pid()));
     }

@@ -1,7 +1,7 @@
 package symq.app.daemon;
 
 import java.time.Duration;
-import symq.planner.scheduling.FirstCome;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
@@ -18,7 +18,7 @@ final class ManagerRole {
     private final Loop housekeeping;
 
     ManagerRole(Spool spool, String host, RealDisk disk) {
-        manager = new Manager(spool, host, Liveness.self(), new FirstCome(), Ticker.SYSTEM);
+        manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
         var bell = new Doorbell(disk);
         bell.watch(spool.watchedByManager());
         loop = new Loop("manager", bell, manager::step);

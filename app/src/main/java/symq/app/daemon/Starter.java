@@ -106,7 +106,10 @@ public final class Starter {
                         spool.startups().recall(address.host(), Role.HANDLER).orElse(Overrides.NONE));
                 running = running();
             }
-            forgetStartups();
+            // A machine that merely shares the name must not speak for the host.
+            if (!running.isEmpty() || !isAnothersName()) {
+                forgetStartups();
+            }
             pids.addAll(running.values());
             for (long pid : pids) {
                 if (pid != ProcessHandle.current().pid()) {
@@ -135,6 +138,12 @@ public final class Starter {
 
     public HostDirectory directory() {
         return HostDirectory.of(session, spool, address.host());
+    }
+
+    private boolean isAnothersName() {
+        return Stream.of(Role.values())
+                .flatMap(role -> spool.hostFiles().pulse(address.host(), role).stream())
+                .anyMatch(Liveness::mayBeAliveElsewhere);
     }
 
     private void forgetStartups() {

@@ -52,12 +52,7 @@ public final class PeerChecks {
         return findings;
     }
 
-    /** The ledger knows only hosts that have had a handler, so {@code symq remove} refuses the others. */
     private static String howToRetire(Seat seat, State state) {
-        if (seat.role() == Startups.Role.MANAGER && state.host(seat.host()).isEmpty()) {
-            return "retire it from any host: (export SYMQ_HOST=%s; symq start --role manager && symq stop)"
-                    .formatted(seat.host());
-        }
         return (state.site().declares(seat.host()) ? "take its fields out of the site file and run " : "")
                 + "symq remove " + seat.host();
     }

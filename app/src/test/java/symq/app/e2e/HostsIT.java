@@ -173,6 +173,8 @@ class HostsIT {
 
         assertThat(twin.status()).isEqualTo(1);
         assertThat(twin.err()).contains("the host name alpha is in use", "SYMQ_HOST");
+        lab.ok("SYMQ_LOCAL_DIR=$SYMQ_LOCAL_DIR/twin symq stop");
+        lab.kill(lab.daemonPid("alpha", "handler"));
         lab.ok("qsub -W block=true -- true");
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import symq.handler.Handler;
 import symq.model.host.Pulse;
 import symq.model.site.Hardware;
-import symq.planner.scheduling.FirstCome;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
@@ -109,7 +109,7 @@ final class Node implements Ticker {
     }
 
     private void manage() {
-        var manager = new Manager(world.open(name, World.SERVICE, this), name, identity(), new FirstCome(), this);
+        var manager = new Manager(world.open(name, World.SERVICE, this), name, identity(), new PolicyPlanner(), this);
         repeat(300, () -> false, () -> manager.step().foundWork());
     }
 

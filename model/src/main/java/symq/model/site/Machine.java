@@ -13,11 +13,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Chunk;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
 
 /** The site's fields in order, resolved from the site file and the hosts' hardware. */
 public final class Machine {
     private final List<Field> fields = new ArrayList<>();
     private final Map<String, List<Field>> byHost = new LinkedHashMap<>();
+
+    private double totalProcessors;
+    private double totalGpuSlots;
+    private double totalMemory;
 
     /** @param autoJoin whether hosts that the site file omits get a field each */
     public Machine(Site site, Map<String, Host> hosts, boolean autoJoin) {
@@ -54,7 +61,45 @@ public final class Machine {
     }
 
     public int processorsOn(String host) {
-        return fieldsOn(host).stream().mapToInt(Field::processors).sum();
+        List<Field> there = byHost.get(host);
+        return there == null
+                ? 0
+                : there.getLast().firstProcessor() + there.getLast().processors();
+    }
+
+    /** Counts a field that is taken whole as all of its processors, once. */
+    public long processorsHeld(List<Slice> slices) {
+        long held = 0;
+        Set<String> whole = null;
+        for (Slice slice : slices) {
+            if (!slice.whole()) {
+                held += slice.processors().size();
+                continue;
+            }
+            whole = whole == null ? new HashSet<>() : whole;
+            if (whole.add(slice.field())) {
+                held += fieldsOn(slice.host()).stream()
+                        .filter(field -> field.name().equals(slice.field()))
+                        .mapToInt(Field::processors)
+                        .sum();
+            }
+        }
+        return held;
+    }
+
+    /** The largest of an attempt's shares of the site's processors, GPU slots and memory. */
+    public double dominantShare(Resources request, List<Slice> slices) {
+        double share = processorsHeld(slices) / Math.max(1, totalProcessors);
+        for (Chunk chunk : request.chunks()) {
+            if (chunk.gpus() > 0 || chunk.memoryBytes() > 0) {
+                return Math.max(
+                        share,
+                        Math.max(
+                                request.gpus() / Math.max(1, totalGpuSlots),
+                                request.memoryBytes() / Math.max(1, totalMemory)));
+            }
+        }
+        return share;
     }
 
     private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {
@@ -79,6 +124,9 @@ public final class Machine {
                 gpus(spec, firstGpu, siblings.size() == 1, hardware == null ? List.of() : hardware.gpus()),
                 declared);
         fields.add(field);
+        totalProcessors += processors;
+        totalGpuSlots += (double) field.gpus().size() * spec.gpuSlots();
+        totalMemory += field.memoryBytes() == Field.UNKNOWN_MEMORY ? 0 : (double) field.memoryBytes();
         byHost.computeIfAbsent(spec.host(), _ -> new ArrayList<>()).add(field);
     }
 

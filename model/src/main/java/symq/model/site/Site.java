@@ -122,6 +122,24 @@ public record Site(
         return Stream.concat(user.groups().stream(), declared).distinct().toList();
     }
 
+    /** The group that answers for a user's share: the first of {@code [groups]} by name, else the primary one. */
+    public String chargedGroupOf(User user) {
+        String first = null;
+        for (Map.Entry<String, List<String>> group : groups.entrySet()) {
+            if (group.getValue().contains(user.name())
+                    && (first == null || group.getKey().compareTo(first) < 0)) {
+                first = group.getKey();
+            }
+        }
+        return first != null
+                ? first
+                : user.groups().isEmpty() ? "" : user.groups().getFirst();
+    }
+
+    public Site withFields(List<FieldSpec> others) {
+        return new Site(name, timezone, operators, settings, others, links, queues, groups, modes, calendar, budgets);
+    }
+
     public boolean declares(String host) {
         return fields.stream().anyMatch(field -> field.host().equals(host));
     }

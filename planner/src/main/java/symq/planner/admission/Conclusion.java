@@ -50,7 +50,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
             case PartEnd.LaunchFailed failure -> tasksFailed(dropout.host(), failure);
             case PartEnd.Lost(var why)
             when stop == null -> List.of(interrupted("lost on host %s: %s".formatted(host, why), null));
-            case null, default -> List.of(interrupted("host %s was lost".formatted(dropout.host()), null));
+            case null, default -> List.of(interrupted("host %s was lost or stopped".formatted(dropout.host()), null));
         };
     }
 

@@ -23,6 +23,17 @@ final class FieldRoom {
         freeMemory = field.memoryBytes();
     }
 
+    FieldRoom copy() {
+        var copy = new FieldRoom(field);
+        copy.busyProcessors.or(busyProcessors);
+        busySlots.forEach((device, slots) -> copy.busySlots.put(device, (BitSet) slots.clone()));
+        copy.freeProcessors = freeProcessors;
+        copy.freeMemory = freeMemory;
+        copy.empty = empty;
+        copy.closed = closed;
+        return copy;
+    }
+
     Field field() {
         return field;
     }

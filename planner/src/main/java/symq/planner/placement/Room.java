@@ -36,6 +36,11 @@ public final class Room {
         }
     }
 
+    private Room(Room other) {
+        hosts.putAll(other.hosts);
+        freeProcessors = other.freeProcessors;
+    }
+
     /** Every host, up or not, with nothing running. */
     static Room whole(Machine machine) {
         return new Room(machine, _ -> true);
@@ -50,8 +55,20 @@ public final class Room {
 
     /** The hosts that take jobs, less what current attempts hold. */
     public static Room now(State state) {
-        Room room = idle(state);
-        Set<JobId> counted = new HashSet<>();
+        return without(state, Map.of());
+    }
+
+    /** As {@link #now}, once these jobs have let go of these slices. Full hosts are left out, so they cost nothing. */
+    public static Room without(State state, Map<JobId, List<Slice>> gone) {
+        Set<String> freed = new HashSet<>();
+        gone.values().forEach(slices -> slices.forEach(slice -> freed.add(slice.host())));
+        var room = new Room(
+                state.machine(),
+                name -> (freed.contains(name)
+                                || state.busyProcessorsOn(name)
+                                        < state.machine().processorsOn(name))
+                        && state.host(name).filter(Host::takesJobs).isPresent());
+        Set<JobId> counted = new HashSet<>(gone.keySet());
         for (String host : room.hosts.keySet()) {
             for (Job job : state.jobsOn(host)) {
                 if (counted.add(job.id())) {
@@ -64,20 +81,28 @@ public final class Room {
         return room;
     }
 
-    public boolean isFull() {
-        return freeProcessors == 0;
+    /** A view for looking only: this room as it would be if these slices were held too. */
+    public Room less(List<Slice> slices) {
+        if (slices.isEmpty()) {
+            return this;
+        }
+        var view = new Room(this);
+        slices.stream()
+                .map(Slice::host)
+                .distinct()
+                .forEach(host -> view.hosts.computeIfPresent(
+                        host,
+                        (_, fields) -> fields.stream().map(FieldRoom::copy).toList()));
+        view.take(Resources.DEFAULT, slices);
+        return view;
     }
 
-    /** Whether any of these fields has a processor to give. */
-    public boolean hasFreeProcessor(Predicate<Field> allowed) {
-        for (List<FieldRoom> fields : hosts.values()) {
-            for (FieldRoom room : fields) {
-                if (room.freeProcessors() > 0 && allowed.test(room.field())) {
-                    return true;
-                }
-            }
-        }
-        return false;
+    public long freeProcessors() {
+        return freeProcessors;
+    }
+
+    public boolean isFull() {
+        return freeProcessors == 0;
     }
 
     /** Whether {@link #place} would succeed. Cheaper, as it does not look for the best place. */

@@ -1,61 +1,56 @@
 package symq.planner.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiConsumer;
 import symq.model.State;
 import symq.model.job.Job;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
+import symq.planner.rules.Wait;
 
 /**
- * The front of the queue.
+ * The front of every user's queue, as far as the rules let it start now.
  *
- * @param jobs those whose time has come, in the order that they are served
- * @param nextArrival when a job's {@code -a} time next adds to them
+ * <p>The depth is bounded, so a plan's cost does not grow with the queue, and it is bounded by user, so nobody's flood
+ * hides another's job.
  */
-record Line(List<Job> jobs, @Nullable Instant nextArrival) {
-    /** How many jobs one plan looks at, so that its cost does not grow with the queue. */
-    static final int DEPTH = 10_000;
+final class Line {
+    private static final int DEPTH = 4000;
+    private static final int LEAST_PER_USER = 40;
+    /** How much further it looks past jobs that the rules bar. */
+    private static final int BARRED_PER_OPEN = 25;
 
-    static Line of(State state, Instant now) {
-        List<Job> due = new ArrayList<>();
-        Instant next = null;
-        boolean prioritised = false;
-        for (Job job : state.linesByUser().stream()
-                .flatMap(line -> line.stream().limit(DEPTH))
-                .sorted(Comparator.comparing(Job::id))
-                .flatMap(job -> state.startable(job, 1000).stream())
-                .toList()) {
-            Instant notBefore = job.spec().notBefore();
-            if (notBefore != null && notBefore.isAfter(now)) {
-                next = next == null || notBefore.isBefore(next) ? notBefore : next;
-                continue;
-            }
-            due.add(job);
-            prioritised |= job.spec().priority() != 0;
-            if (due.size() == DEPTH) {
-                break;
-            }
-        }
-        return new Line(prioritised ? byOwnPriority(due) : due, next);
-    }
+    private Line() {}
 
-    /** Each user keeps the same places in the line, and fills them by priority. */
-    private static List<Job> byOwnPriority(List<Job> submitted) {
-        Map<Integer, Deque<Job>> byUser = submitted.stream()
-                .sorted(Comparator.comparingInt(job -> -job.spec().priority()))
-                .collect(Collectors.groupingBy(job -> job.owner().uid(), Collectors.toCollection(ArrayDeque::new)));
-        List<Job> ordered = new ArrayList<>(submitted.size());
-        for (Job place : submitted) {
-            ordered.add(requireNonNull(byUser.get(place.owner().uid())).remove());
+    /** A list of bunches for each user. */
+    static List<List<Bunch>> of(State state, Gates gates, BiConsumer<Job, Wait> barred) {
+        List<Collection<Job>> lines = state.linesByUser();
+        int depth = Math.max(LEAST_PER_USER, DEPTH / Math.max(1, lines.size()));
+        var all = new ArrayList<List<Bunch>>();
+        for (Collection<Job> line : lines) {
+            var bunches = new LinkedHashMap<Shape, Bunch>();
+            int effort = depth * BARRED_PER_OPEN;
+            for (Iterator<Job> jobs = line.iterator(); effort > 0 && jobs.hasNext(); ) {
+                Job job = jobs.next();
+                switch (gates.judge(job)) {
+                    case Verdict.Closed(var why) -> {
+                        barred.accept(job, why);
+                        effort--;
+                    }
+                    case Verdict.Open open -> {
+                        bunches.computeIfAbsent(
+                                        Shape.of(job), shape -> new Bunch(state, shape, job.owner(), open.priority()))
+                                .add(job);
+                        effort -= BARRED_PER_OPEN;
+                    }
+                }
+            }
+            all.add(new ArrayList<>(bunches.values()));
         }
-        return ordered;
+        return all;
     }
 }

@@ -12,6 +12,9 @@ import symq.model.job.Slice;
  * @param nextChange when the plan could change with no event; null if only an event can change it
  */
 public record Plan(List<Start> starts, @Nullable Instant nextChange) {
-    /** @param slices in chunk order; the script runs in the first one's field */
-    public record Start(JobId job, List<Slice> slices) {}
+    /**
+     * @param slices in chunk order; the script runs in the first one's field
+     * @param overdue whether it goes first because it has waited too long
+     */
+    public record Start(JobId job, List<Slice> slices, boolean overdue) {}
 }

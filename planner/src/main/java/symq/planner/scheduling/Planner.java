@@ -3,7 +3,7 @@ package symq.planner.scheduling;
 import java.time.Instant;
 import symq.model.State;
 
-/** A scheduling policy. Pure and deterministic. */
+/** Decides which jobs start. */
 public interface Planner {
     Plan plan(State state, Instant now);
 }

@@ -1,6 +1,8 @@
 /**
- * Which waiting jobs start now. A {@link symq.planner.scheduling.Planner} is a pure function of the state and the time,
- * so every manager gets the same plan and commits only its own part of it.
+ * Which jobs start now, and why the others do not. Pure: the same state and time give the same plan on every host.
+ *
+ * <p>A plan is one {@code Pass} down a {@code Line}. The policy decides only the line's order and how far predictions
+ * are trusted. {@code docs/scheduling.md} gives the rules in an operator's terms.
  */
 @NullMarked
 package symq.planner.scheduling;

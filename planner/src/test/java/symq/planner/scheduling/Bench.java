@@ -19,6 +19,7 @@ import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
+import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.planner.placement.Feasibility;
@@ -28,6 +29,7 @@ final class Bench {
     static final Instant NOW = Instant.parse("2027-01-04T09:00:00Z");
     static final long GB = 1L << 30;
 
+    Policy policy = Policy.FIFO;
     State state = State.EMPTY;
 
     /** Each host of the fields is up, with 8 processors and 8gb unless they say otherwise. */
@@ -96,7 +98,7 @@ final class Bench {
     }
 
     Plan plan() {
-        return new FirstCome().plan(state, NOW);
+        return new PolicyPlanner(policy).plan(state, NOW);
     }
 
     /** Commits the plan, and returns the numbers of the jobs started. */

@@ -23,6 +23,7 @@ import symq.model.job.Setback;
 import symq.model.job.Slice;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.site.Policy;
 
 class RandomPlansTest {
     @Property(seed = "1", tries = 1000)
@@ -38,12 +39,13 @@ class RandomPlansTest {
     void jobsGetWhatTheyAskAndNothingIsGivenTwice(@ForAll long seed) {
         var random = new SplittableRandom(seed);
         Bench bench = machine(random);
+        bench.policy = List.of(Policy.values()).get(random.nextInt(Policy.values().length));
         for (int round = 0; round < 8; round++) {
             for (int i = 0; i < 3; i++) {
                 bench.submit(request(random));
             }
             Plan plan = bench.plan();
-            assertThat(new FirstCome().plan(new State(bench.state.snapshot()), Bench.NOW))
+            assertThat(new PolicyPlanner(bench.policy).plan(new State(bench.state.snapshot()), Bench.NOW))
                     .isEqualTo(plan);
             bench.start();
             List<Job> running = bench.state.jobs().stream()
@@ -55,8 +57,8 @@ class RandomPlansTest {
                     .filter(_ -> random.nextBoolean())
                     .forEach(job ->
                             bench.apply(new Event.Requeued(job.attempt().id(), new Setback("test", null, false))));
-            bench.state
-                    .jobs()
+            bench.state.jobs().stream()
+                    .filter(Job::wantsStart)
                     .forEach(job -> bench.apply(new Event.HoldsChanged(job.id(), List.of(Hold.USER), "test")));
         }
     }
@@ -150,7 +152,7 @@ class RandomPlansTest {
         Chunk[] chunks = IntStream.range(0, random.nextInt(1, 3))
                 .mapToObj(_ -> new Chunk(
                         random.nextInt(1, 3),
-                        random.nextInt(6),
+                        random.nextInt(1, 6),
                         random.nextBoolean() ? 0 : random.nextLong(8 * GB),
                         Math.max(0, random.nextInt(-5, 3)),
                         random.nextInt(4) == 0 ? "t4" : null,

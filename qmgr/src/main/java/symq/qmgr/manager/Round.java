@@ -97,5 +97,8 @@ record Round(
             draft.add(new Event.Requeued(stranded.id(), new Setback(reason, null, true)));
         }
         draft.add(new Event.Started(new AttemptId(job.id(), job.attempts() + 1), start.slices(), manager));
+        if (start.overdue()) {
+            draft.add(new Event.TurnTaken());
+        }
     }
 }

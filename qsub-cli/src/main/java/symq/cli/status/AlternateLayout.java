@@ -2,8 +2,10 @@ package symq.cli.status;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import symq.cli.command.Arguments;
 import symq.model.job.Job;
 import symq.model.job.Resources;
@@ -25,7 +27,11 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
         List<Integer> widths = new ArrayList<>(arguments.has("-w") ? WIDE : WIDTHS);
         widths.set(0, facts.idWidth(jobs, widths.getFirst()));
         page.add("\n" + facts.siteName() + ": ").endLine();
-        heading(page, UPPER_TITLES, widths);
+        if (arguments.has("-T")) {
+
+            heading(page, lastAs("Est", Collections.nCopies(TITLES.size(), "")), widths);
+        }
+        heading(page, arguments.has("-T") ? lastAs("Start", UPPER_TITLES) : UPPER_TITLES, widths);
         heading(page, TITLES, widths);
         heading(page, widths.stream().map("-"::repeat).toList(), widths);
         for (Job job : jobs) {
@@ -39,6 +45,11 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
             }
             finishRow(page, job);
         }
+    }
+
+    private static List<String> lastAs(String last, List<String> titles) {
+        return Stream.concat(titles.stream().limit(titles.size() - 1L), Stream.of(last))
+                .toList();
     }
 
     private static void heading(Page page, List<String> titles, List<Integer> widths) {
@@ -63,7 +74,10 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
                         .map(AlternateLayout::hoursAndMinutes)
                         .orElse(MISSING),
                 facts.state(job),
-                facts.usage(job).map(usage -> hoursAndMinutes(usage.walltime())).orElse(MISSING));
+                (arguments.has("-T")
+                                ? facts.expectedStart(job).map(start -> dates.soon(start, facts.now()))
+                                : facts.usage(job).map(usage -> hoursAndMinutes(usage.walltime())))
+                        .orElse(MISSING));
     }
 
     private void finishRow(Page page, Job job) {

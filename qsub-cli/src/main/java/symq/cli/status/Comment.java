@@ -10,6 +10,7 @@ import symq.model.job.Attempt;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.Outcome;
+import symq.planner.rules.Wait;
 
 /** The {@code comment} attribute: what has become of a job, and why. */
 final class Comment {
@@ -26,6 +27,9 @@ final class Comment {
             Recurrence.of(job, facts, dates).map(Recurrence::comment).ifPresent(clauses::add);
         } else if (attempt == null || attempt.stranded()) {
             clauses.addAll(waiting(job, now, dates));
+            if (job.phase(now) == Job.Phase.QUEUED) {
+                facts.prospect(job).ifPresent(prospect -> clauses.add("Not Running: " + reason(prospect.why(), dates)));
+            }
         } else {
             clauses.add(run(attempt, dates));
             Optional.ofNullable(attempt.stop()).map(Comment::stop).ifPresent(clauses::add);
@@ -36,6 +40,11 @@ final class Comment {
                     + job.setbacks().getLast().reason());
         }
         return clauses.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", clauses));
+    }
+
+    static String reason(Wait why, Dates dates) {
+        Instant until = why.until();
+        return why.reason() + (until == null ? "" : " (until " + dates.inComment(until) + ")");
     }
 
     private static List<String> waiting(Job job, Instant now, Dates dates) {

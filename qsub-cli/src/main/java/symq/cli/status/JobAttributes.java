@@ -122,6 +122,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         facts.session(job).ifPresent(session -> all.add("session_id", session));
         all.add("substate", substate(job));
         all.add("comment", Comment.of(job, facts, dates).orElse(null));
+        facts.expectedStart(job).ifPresent(start -> all.add("estimated.start_time", dates.ctime(start)));
         all.add("run_count", job.attempts());
         Optional.ofNullable(job.outcome()).map(Outcome::exitStatus).ifPresent(status -> all.add("Exit_status", status));
     }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.model.State;
 import symq.model.agenda.Series;
@@ -16,6 +17,9 @@ import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.planner.scheduling.Outlook;
+import symq.planner.scheduling.PolicyPlanner;
+import symq.planner.scheduling.Prospect;
 
 /** What is shown of a job beyond its own record. Reads each host's report at most once. */
 final class JobFacts {
@@ -24,6 +28,8 @@ final class JobFacts {
     private final State live;
     private final Instant now;
     private final Map<String, Map<AttemptId, Report.Progress>> progressByHost = new HashMap<>();
+
+    private @Nullable Outlook outlook;
 
     JobFacts(Cluster cluster, State live, Instant now) {
         this.cluster = cluster;
@@ -70,9 +76,22 @@ final class JobFacts {
     }
 
     Optional<Series> series(Job job) {
-        return job.spec().cron() == null
-                ? Optional.empty()
-                : cluster.state().agenda().seriesOf(job.id());
+        return job.spec().cron() == null ? Optional.empty() : live.agenda().seriesOf(job.id());
+    }
+
+    /** For a job that is waiting its turn: the planner's own account, from the plan that a manager would make now. */
+    Optional<Prospect> prospect(Job job) {
+        if (!job.wantsStart()) {
+            return Optional.empty();
+        }
+        if (outlook == null) {
+            outlook = new PolicyPlanner().explain(live, now);
+        }
+        return Optional.of(outlook.of(job));
+    }
+
+    Optional<Instant> expectedStart(Job job) {
+        return prospect(job).map(Prospect::start);
     }
 
     Optional<Payload> payload(Job job) {

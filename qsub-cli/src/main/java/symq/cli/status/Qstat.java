@@ -29,6 +29,8 @@ public final class Qstat {
             .flag("-n", "add each job's hosts")
             .flag("-s", "add each job's comment")
             .flag("-1", "keep -n and -s on the job's line; with -f, do not wrap")
+            .flag("-T", "as -a, with each waiting job's expected start")
+            .flag("--why", "why each job waits, what would change that, and when it should start")
             .flag("-w", "wider columns; with -f, do not wrap")
             .flag("-t", "add the tasks of arrays")
             .flag("-J", "only arrays; with -t, only their tasks")
@@ -36,12 +38,11 @@ public final class Qstat {
             .unsupported("-q", "queue limits")
             .unsupported("-B", "server status")
             .unsupported("-p", "percent done")
-            .unsupported("-T", "estimated start times")
             .unsupported("-E", "grouping by server")
             .unsupported("-G", "sizes in gigabytes")
             .unsupported("-M", "sizes in megawords")
             .unsupported("-D", "a delimiter for -F dsv")
-            .examples("qstat", "qstat -u $USER -ns", "qstat -xf 12", "qstat -x -f -F json 12 13")
+            .examples("qstat", "qstat -u $USER -ns", "qstat --why 12", "qstat -xf 12", "qstat -x -f -F json 12 13")
             .build();
 
     private Qstat() {}
@@ -70,11 +71,15 @@ public final class Qstat {
 
     private static void printText(Caller caller, Arguments arguments, List<Job> jobs, JobFacts facts) {
         var page = new Page(caller);
-        if (arguments.has("-f")) {
+        if (arguments.has("--why")) {
+            WhyLayout.print(page, jobs, facts, Dates.of(caller));
+        } else if (arguments.has("-f")) {
             var attributes = new JobAttributes(facts, Dates.of(caller));
             boolean wrap = arguments.anyOf("-w", "-1").isEmpty();
             jobs.forEach(job -> FullLayout.print(page, facts.id(job), attributes.of(job), wrap));
-        } else if (arguments.anyOf("-a", "-u", "-i", "-r", "-H", "-n", "-s").isPresent()) {
+        } else if (arguments
+                .anyOf("-a", "-u", "-i", "-r", "-H", "-n", "-s", "-T")
+                .isPresent()) {
             new AlternateLayout(facts, Dates.of(caller), arguments).print(page, jobs);
         } else {
             DefaultLayout.print(page, jobs, facts, arguments.has("-w"));
@@ -87,8 +92,8 @@ public final class Qstat {
             throw Failure.usage("-F needs -f");
         }
         Optional<String> other = arguments.has("-F")
-                ? arguments.anyOf("-w", "-a", "-i", "-r", "-n", "-s")
-                : arguments.anyOf("-a", "-n", "-s");
+                ? arguments.anyOf("-w", "-a", "-i", "-r", "-n", "-s", "-T", "--why")
+                : arguments.anyOf("-a", "-n", "-s", "-T", "--why");
         if (arguments.has("-f") && other.isPresent()) {
             throw Failure.usage("conflicting options: " + (arguments.has("-F") ? "-F" : "-f") + " and " + other.get());
         }

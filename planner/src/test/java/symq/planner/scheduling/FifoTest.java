@@ -21,7 +21,7 @@ import symq.model.site.Host;
 import symq.model.site.QueueSpec;
 import symq.planner.placement.Feasibility;
 
-class FirstComeTest {
+class FifoTest {
     private static final Resources ONE = Resources.DEFAULT;
 
     private final Bench bench = new Bench(host("big", 4), host("small", 1));

@@ -1,0 +1,179 @@
+package symq.app.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import symq.app.resident.Session;
+import symq.app.simulate.Rehearsal;
+import symq.app.simulate.Schedule;
+import symq.app.simulate.Trace;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.site.FieldSpec;
+import symq.model.site.Policy;
+import symq.model.site.Site;
+import symq.model.text.OsText;
+import symq.planner.scheduling.PolicyPlanner;
+import symq.spool.disk.Failures;
+import tools.jackson.databind.json.JsonMapper;
+
+@Command(
+        name = "simulate",
+        description = "Replay a workload trace through the real planner. Needs no spool.",
+        footer = {
+            "  symq simulate log.swf.xz --processors 100 --policy easy",
+            "  symq simulate log.swf --config new-site.toml --json"
+        })
+final class Simulate extends Subcommand {
+    private static final int BAR_WIDTH = 40;
+    private static final int REFUSALS_SHOWN = 3;
+
+    @Parameters(paramLabel = "TRACE", description = "In the Standard Workload Format: plain, .gz or .xz; - for stdin.")
+    String trace = "";
+
+    @Option(
+            names = "--processors",
+            paramLabel = "N",
+            description = "The size of the machine, unless --config has fields.")
+    @Nullable
+    Integer processors;
+
+    @Option(
+            names = "--policy",
+            paramLabel = "fifo|easy|fair",
+            description = "Default: that of the site's modes, else fair.")
+    @Nullable
+    Policy policy;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A site file whose calendar, limits and budgets apply.")
+    @Nullable
+    String config;
+
+    @Option(names = "--schedule", paramLabel = "FILE", description = "Write each job's start and end there, as CSV.")
+    @Nullable
+    String schedule;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Override
+    int run(Desk desk) {
+        Session session = desk.session();
+        Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
+        Path csv = schedule == null ? null : writable(session, schedule);
+        Trace jobs = read(session);
+        Schedule result = new Rehearsal(jobs, site, new PolicyPlanner(policy))
+                .run(progress(session, jobs.jobs().size()));
+        if (csv != null) {
+            try {
+                Files.writeString(csv, result.csv());
+            } catch (IOException failure) {
+                throw new Failure(Failure.GENERAL, "cannot write " + schedule + ": " + Failures.reason(failure));
+            }
+        }
+        if (json) {
+            session.print(JsonMapper.shared().writeValueAsString(result.figures()) + "\n");
+        } else {
+            result.figures()
+                    .forEach((name, value) -> desk.say("%-26s %s"
+                            .formatted(
+                                    name,
+                                    value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value)));
+        }
+        result.refusals().entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .limit(REFUSALS_SHOWN)
+                .forEach(refusal -> session.complain(refusal.getValue() + " job(s) refused: " + refusal.getKey()));
+        return 0;
+    }
+
+    private Site sized(Site site) {
+        if (site.fields().isEmpty()) {
+            if (processors == null || processors < 1 || processors > Limits.PROCESSORS_PER_JOB) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
+            }
+            return site.withFields(List.of(new FieldSpec(
+                    "machine", "machine", processors, null, null, null, 1, false, FieldSpec.Traits.NONE)));
+        }
+        long declared = 0;
+        for (FieldSpec field : site.fields()) {
+            Integer size = field.processors();
+            if (size == null) {
+                throw new Failure(
+                        Failure.GENERAL,
+                        "%s: field %s needs processors, since there is no host to ask".formatted(config, field.name()));
+            }
+            declared += size;
+        }
+        if (processors != null && processors != declared) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "the fields of %s have %d processors, not %d; leave out --processors or the fields"
+                            .formatted(config, declared, processors));
+        }
+        return site;
+    }
+
+    private Trace read(Session session) {
+        try {
+            int most = Trace.MAX_FILE_BYTES + 1;
+            return Trace.parse(trace, trace.equals("-") ? session.readStdin(most) : session.read(trace, 0, most));
+        } catch (IOException failure) {
+            throw new Failure(Failure.GENERAL, "cannot read " + trace + ": " + failure.getMessage());
+        } catch (Trace.Malformed malformed) {
+            throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
+        }
+    }
+
+    /** Checked first, so that a slip does not cost the whole run. This process, not the caller's, writes the file. */
+    private static Path writable(Session session, String name) {
+        String whole = name.startsWith("/") ? name : session.directory().orElse("/nonexistent") + "/" + name;
+        if (OsText.hasEscapes(whole) || whole.matches("/dev/(std|fd/|tty).*|/proc/.*")) {
+            throw new Failure(Failure.USAGE, "--schedule needs an ordinary file with a UTF-8 name, not " + name);
+        }
+        Path file = Path.of(whole);
+        Path directory = requireNonNullElse(file.getParent(), file);
+        if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : directory)) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    "cannot write %s; check that %s exists and is writable".formatted(name, directory));
+        }
+        return file;
+    }
+
+    /** Flushing is also how a run learns that its user has pressed Ctrl-C. */
+    private static IntConsumer progress(Session session, int total) {
+        boolean watched = session.isTerminal(Caller.Channel.STDERR);
+        int stride = Math.max(1, total / 200);
+        return done -> {
+            if (done % stride != 0 && done != total) {
+                return;
+            }
+            int filled = (int) ((long) BAR_WIDTH * done / total);
+            String bar =
+                    "[%s%s] %d of %d jobs".formatted("#".repeat(filled), "-".repeat(BAR_WIDTH - filled), done, total);
+            if (watched) {
+                session.write(
+                        Caller.Channel.STDERR,
+                        OsText.encode("\r" + (done == total ? " ".repeat(bar.length()) + "\r" : bar)));
+            }
+            session.flush();
+        };
+    }
+}

@@ -1,0 +1,165 @@
+package symq.app.simulate;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.function.IntConsumer;
+import symq.app.simulate.Trace.TraceJob;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Decision;
+import symq.model.request.Request;
+import symq.model.site.Field;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
+import symq.planner.scheduling.Plan;
+import symq.planner.scheduling.Planner;
+
+/** One replay. The planner sees a job's true run time only when the job ends. */
+public final class Rehearsal {
+    private static final User OWNER = new User(0, "simulation");
+    private static final long MEMORY_BYTES = 1L << 40;
+    /** With nothing running or arriving for this long, what still waits never starts. */
+    private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
+
+    private record Ending(long at, AttemptId attempt, String host, long seconds) {}
+
+    private final Trace trace;
+    private final Planner planner;
+    private final PriorityQueue<Ending> endings = new PriorityQueue<>(Comparator.comparingLong(Ending::at)
+            .thenComparing(ending -> ending.attempt().job()));
+    private final Map<JobId, TraceJob> waiting = new HashMap<>();
+    private final List<Schedule.Row> rows = new ArrayList<>();
+    private final Map<String, Integer> refusals = new LinkedHashMap<>();
+    private State state;
+
+    /** Every field of the site must state its processors. */
+    public Rehearsal(Trace trace, Site site, Planner planner) {
+        this.trace = trace;
+        this.planner = planner;
+        var events = new ArrayList<Event>(
+                List.of(new Event.Founded(OWNER, true), new Event.SiteApplied(site, OWNER.name())));
+        site.fields().stream()
+                .map(FieldSpec::host)
+                .distinct()
+                .forEach(host ->
+                        events.add(new Event.HostEnrolled(host, host, new Hardware(0, MEMORY_BYTES, List.of()))));
+        state = Replay.replay(State.EMPTY.entering(new Position(1, 1), trace.origin()), events);
+    }
+
+    /** @param progress told how many jobs have been submitted, now and then */
+    public Schedule run(IntConsumer progress) {
+        List<TraceJob> jobs = trace.jobs();
+        int arrived = 0;
+        long lastEvent = 0;
+        for (long now = jobs.getFirst().submit(); now != Long.MAX_VALUE; ) {
+            state = state.entering(state.position().next(), trace.origin().plusSeconds(now));
+            for (; !endings.isEmpty() && endings.element().at() <= now; lastEvent = now) {
+                finish(endings.remove());
+            }
+            for (; arrived < jobs.size() && jobs.get(arrived).submit() <= now; lastEvent = now) {
+                submit(jobs.get(arrived++));
+                progress.accept(arrived);
+            }
+            Plan plan = planner.plan(state, state.time());
+            for (Plan.Start start : plan.starts()) {
+                start(start, now);
+            }
+            Instant change = plan.nextChange();
+            long wake = change == null || now - lastEvent > GIVE_UP_SECONDS
+                    ? Long.MAX_VALUE
+                    : Math.max(now + 1, Duration.between(trace.origin(), change).toSeconds());
+            now = Math.min(
+                    Math.min(
+                            wake,
+                            endings.isEmpty()
+                                    ? Long.MAX_VALUE
+                                    : endings.element().at()),
+                    arrived < jobs.size() ? jobs.get(arrived).submit() : Long.MAX_VALUE);
+        }
+        int processors =
+                state.machine().fields().stream().mapToInt(Field::processors).sum();
+        return new Schedule(List.copyOf(rows), processors, refusals, waiting.size());
+    }
+
+    private void submit(TraceJob job) {
+        // One chunk where there is one host, since that is much quicker to place and comes to the same.
+        Chunk chunk =
+                state.machine().hosts().size() == 1 ? Chunk.of(1, job.processors()) : Chunk.of(job.processors(), 1);
+        var resources = new Resources(
+                List.of(chunk),
+                Resources.Arrangement.FREE,
+                Resources.Sharing.SHARED,
+                true,
+                Duration.ofSeconds(job.estimate()),
+                null,
+                0,
+                0);
+        var spec = new JobSpec(
+                "job",
+                null,
+                resources,
+                new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
+                new JobSpec.Origin("trace", "/"),
+                JobSpec.Labels.NONE,
+                0,
+                true,
+                null);
+        var user = new User(
+                job.user() + 2,
+                Integer.toString(job.user()),
+                job.group() < 0 ? List.of() : List.of(Integer.toString(job.group())));
+        Decision decision = Admission.decide(state, user, new Request.Submit(spec, false, new PayloadRef(0, "", "")));
+        state = Replay.replay(state, decision.events());
+        JobId id = decision.answer().job();
+        if (id != null) {
+            waiting.put(id, job);
+        } else {
+            refusals.merge(decision.answer().refusals().getFirst().detail(), 1, Integer::sum);
+        }
+    }
+
+    private void start(Plan.Start start, long now) {
+        TraceJob job = requireNonNull(waiting.remove(start.job()));
+        var attempt = new AttemptId(start.job(), 1);
+        state = Replay.replay(state, new Event.Started(attempt, start.slices(), "simulation"));
+        if (start.overdue()) {
+            state = Replay.replay(state, new Event.TurnTaken());
+        }
+        endings.add(
+                new Ending(now + job.run(), attempt, start.slices().getFirst().host(), job.run()));
+        rows.add(new Schedule.Row(job.number(), job.submit(), now, now + job.run(), job.processors()));
+    }
+
+    private void finish(Ending ending) {
+        var usage = new Usage(Duration.ofSeconds(ending.seconds()), Duration.ZERO, 0, 0);
+        state = Replay.replay(
+                state,
+                List.of(
+                        new Event.PartEnded(ending.attempt(), ending.host(), new PartEnd.Exited(0, usage, 0)),
+                        new Event.Finished(ending.attempt().job(), new Outcome(0, usage, ""))));
+    }
+}

@@ -1,0 +1,173 @@
+package symq.planner.scheduling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Slice;
+import symq.planner.placement.Room;
+
+/**
+ * Keeps room for the first job that does not fit, at the earliest time that there will be any.
+ *
+ * <p>A firm booking goes by walltimes, so nothing that starts meanwhile can delay it. A soft one goes by predictions.
+ */
+final class Booking {
+    /** A soft booking takes running jobs to last this many times their predicted mean. */
+    private static final double RUNNING_MARGIN = 1.4;
+    /** It lets a job in if this much of its predicted mean ends in time, since most runs are shorter than the mean. */
+    private static final double BACKFILL_HOPE = 0.5;
+
+    /** An attempt that holds resources now, or will by this plan. */
+    record Holder(Job job, List<Slice> slices, Instant started) {}
+
+    private record Release(double at, Holder holder) {}
+
+    private final Seeker seeker;
+    private final boolean firm;
+    private final State state;
+    private final Instant now;
+    private final Predictor predictor;
+    private final List<Holder> planned;
+    private final double at;
+    private final boolean blind;
+    /** What will be free by then. */
+    private final Room then;
+
+    /** The job must fit the idle machine. */
+    Booking(
+            Seeker seeker,
+            boolean firm,
+            State state,
+            Instant now,
+            Predictor predictor,
+            List<Holder> planned,
+            long freeNow) {
+        this.seeker = seeker;
+        this.firm = firm;
+        this.state = state;
+        this.now = now;
+        this.predictor = predictor;
+        this.planned = List.copyOf(planned);
+        List<Release> releases = releases(Double.POSITIVE_INFINITY);
+        int needed = fewestReleases(releases, freeNow);
+        // It waits for a job with no walltime, which may end at any moment. Until then nobody can tell what is spare.
+        blind = needed > 0 && releases.get(needed - 1).at() == Double.POSITIVE_INFINITY;
+        if (blind) {
+            releases = releases(Predictor.seconds(now));
+            needed = fewestReleases(releases, freeNow);
+        }
+        at = needed == 0 ? Predictor.seconds(now) : releases.get(needed - 1).at();
+        while (needed < releases.size() && releases.get(needed).at() <= at) {
+            needed++;
+        }
+        then = roomAfter(releases.subList(0, needed));
+    }
+
+    /**
+     * Where a later job can start now without being in the way, if anywhere.
+     *
+     * @param mayUseSpare whether it may run on past the booking, on what the booked job does not need
+     */
+    Optional<List<Slice>> backfill(Seeker later, Room room, boolean mayUseSpare) {
+        if (Predictor.seconds(now) + lengthOf(later.job()) <= at) {
+            return later.place(room);
+        }
+        if (blind
+                || !mayUseSpare
+                || later.request().processors()
+                        > then.freeProcessors() - seeker.request().processors()) {
+            return Optional.empty();
+        }
+        Optional<List<Slice>> anywhere = later.place(room);
+        if (anywhere.isEmpty()) {
+            return anywhere;
+        }
+        Optional<List<Slice>> harmless = anywhere.filter(slices -> seeker.fits(then.less(slices)))
+                .or(() -> seeker.place(then)
+                        .flatMap(kept -> later.place(room.less(kept)))
+                        .filter(slices -> seeker.fits(then.less(slices))));
+        harmless.ifPresent(slices -> then.take(later.request(), slices));
+        return harmless;
+    }
+
+    private double lengthOf(Job job) {
+        Duration walltime = job.spec().resources().walltime();
+        if (firm) {
+            return walltime == null ? Double.POSITIVE_INFINITY : walltime.toSeconds();
+        }
+        return BACKFILL_HOPE
+                * predictor.guess(job.owner(), job.spec().resources()).mean();
+    }
+
+    /** @param unbounded when a firm booking takes jobs with no walltime to end */
+    private List<Release> releases(double unbounded) {
+        var releases = new ArrayList<Release>();
+        for (Job job : state.jobsUnderWay()) {
+            Attempt attempt = requireNonNull(job.attempt());
+            var holder = new Holder(job, attempt.slices(), attempt.started());
+            releases.add(new Release(endOf(holder, unbounded), holder));
+        }
+        planned.forEach(holder -> releases.add(new Release(endOf(holder, unbounded), holder)));
+        releases.sort(Comparator.comparingDouble(Release::at));
+        return releases;
+    }
+
+    private double endOf(Holder holder, double unbounded) {
+        if (!firm) {
+            return predictor.endOf(holder.job(), holder.started(), now, RUNNING_MARGIN);
+        }
+        Duration walltime = holder.job().spec().resources().walltime();
+        return walltime == null
+                ? unbounded
+                : Predictor.seconds(
+                        Collections.max(List.of(now, holder.started().plus(walltime))));
+    }
+
+    /** Counts processors for a lower bound, then gallops and bisects, since trying a placement is the costly part. */
+    private int fewestReleases(List<Release> releases, long freeNow) {
+        int low = 0;
+        for (long free = freeNow; free < seeker.request().processors() && low < releases.size(); low++) {
+            free += state.machine().processorsHeld(releases.get(low).holder().slices());
+        }
+        int high = low;
+        for (int stride = 1;
+                high < releases.size() && !seeker.fits(roomAfter(releases.subList(0, high)));
+                stride *= 2) {
+            low = high + 1;
+            high = Math.min(releases.size(), high + stride);
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (seeker.fits(roomAfter(releases.subList(0, middle)))) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return high;
+    }
+
+    private Room roomAfter(List<Release> releases) {
+        var gone = new HashMap<JobId, List<Slice>>();
+        releases.forEach(release ->
+                gone.put(release.holder().job().id(), release.holder().slices()));
+        Room room = Room.without(state, gone);
+        for (Holder holder : planned) {
+            if (!gone.containsKey(holder.job().id())) {
+                room.take(holder.job().spec().resources(), holder.slices());
+            }
+        }
+        return room;
+    }
+}

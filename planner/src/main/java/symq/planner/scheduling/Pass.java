@@ -1,0 +1,223 @@
+package symq.planner.scheduling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.Slice;
+import symq.model.site.Policy;
+import symq.planner.placement.Room;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
+import symq.planner.rules.Wait;
+
+/** One walk down the line. Jobs start until one does not fit; that one is kept room, and later ones work round it. */
+final class Pass {
+    private final State state;
+    private final Instant now;
+    private final Gates gates;
+    private final Policy policy;
+    /** Takes the reasons, if they are wanted. Without it the walk ends as soon as nothing more can start. */
+    private final @Nullable Outlook outlook;
+
+    private final Predictor predictor;
+    private final Room room;
+    private final Instant deadline;
+    private final List<Plan.Start> starts = new ArrayList<>();
+    private final List<Booking.Holder> planned = new ArrayList<>();
+    private @Nullable Merit merit;
+    private @Nullable Room idle;
+    private @Nullable Blocked first;
+    private @Nullable Booking booking;
+
+    /** Whether other overdue jobs wait behind the first, and so have a claim on what it leaves spare. */
+    private boolean moreOverdue;
+
+    private record Blocked(Seeker seeker, boolean firm) {}
+
+    Pass(State state, Instant now, Gates gates, Policy policy, @Nullable Outlook outlook) {
+        this.state = state;
+        this.now = now;
+        this.gates = gates;
+        this.policy = policy;
+        this.outlook = outlook;
+        predictor = new Predictor(state.experience());
+        room = Room.now(state);
+        deadline = now.minus(Merit.patience(state.experience()));
+    }
+
+    List<Plan.Start> run() {
+        if (outlook == null && room.isFull()) {
+            return List.of();
+        }
+        List<List<Bunch>> line = Line.of(state, gates, this::barred);
+        long narrowest = Long.MAX_VALUE;
+        for (List<Bunch> bunches : line) {
+            for (Bunch bunch : bunches) {
+                narrowest = Math.min(narrowest, bunch.processors());
+            }
+        }
+        if (outlook == null && narrowest > room.freeProcessors()) {
+            return List.of();
+        }
+        if (policy == Policy.FAIR) {
+            merit = new Merit(state, now, predictor);
+            serveOverdue(line);
+        }
+        var turns = new Turns(line, merit);
+        for (Bunch bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
+            if (tryFirst(bunch, false)) {
+                turns.again(bunch);
+            }
+        }
+        return List.copyOf(starts);
+    }
+
+    /**
+     * The job that has waited longest goes first once it is overdue, with a firm booking. Overdue jobs that could start
+     * at once take turns with the others, so that a long backlog does not shut out everyone else.
+     */
+    private void serveOverdue(List<List<Bunch>> line) {
+
+        var overdue = new ArrayList<Bunch>();
+        for (List<Bunch> bunches : line) {
+            for (Bunch bunch : bunches) {
+                Job job = bunch.first();
+                if (job != null && isOverdue(job)) {
+                    overdue.add(bunch);
+                }
+            }
+        }
+        boolean turnTaken = state.experience().turnTaken();
+        while (first == null && !overdue.isEmpty()) {
+            Bunch bunch =
+                    Collections.min(overdue, Comparator.comparing(each -> waitingSince(requireNonNull(each.first()))));
+            if (turnTaken && fitsNow(bunch)) {
+                return;
+            }
+            boolean started = tryFirst(bunch, true);
+            turnTaken |= started;
+            Job next = bunch.first();
+            if (!started) {
+                line.forEach(bunches -> bunches.remove(bunch));
+            }
+            if (!started || next == null || !isOverdue(next)) {
+                overdue.remove(bunch);
+            }
+        }
+        moreOverdue = first != null && !overdue.isEmpty();
+    }
+
+    private boolean isOverdue(Job job) {
+        return waitingSince(job).isBefore(deadline);
+    }
+
+    private boolean fitsNow(Bunch bunch) {
+        Job job = requireNonNull(bunch.first());
+        return gates.judge(job) instanceof Verdict.Open open
+                && seekerOf(job, bunch.shape(), open).fits(room);
+    }
+
+    private static Instant waitingSince(Job job) {
+        Instant notBefore = job.spec().notBefore();
+        return notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified();
+    }
+
+    /** Whether the bunch's first job starts. If not, the whole bunch waits. */
+    private boolean tryFirst(Bunch bunch, boolean overdue) {
+        Job job = requireNonNull(bunch.first());
+        if (outlook == null && first != null && policy != Policy.FIFO && bunch.processors() > room.freeProcessors()) {
+            return false;
+        }
+        // Asked again, because what this plan has started may have used up a limit.
+        Verdict verdict = gates.judge(job);
+        if (verdict instanceof Verdict.Closed(var why)) {
+            bunch.rest().forEach(waiting -> barred(waiting, why));
+            return false;
+        }
+        Seeker seeker = seekerOf(job, bunch.shape(), (Verdict.Open) verdict);
+        Optional<List<Slice>> slices = first == null || policy == Policy.FIFO ? seeker.place(room) : backfill(seeker);
+        if (slices.isEmpty()) {
+            keepWaiting(bunch, seeker, overdue);
+            return false;
+        }
+        start(job, slices.get(), overdue);
+        bunch.dropFirst();
+        return true;
+    }
+
+    private Optional<List<Slice>> backfill(Seeker seeker) {
+        if (booking == null && seeker.fits(room)) {
+            Blocked blocked = requireNonNull(first);
+            booking = new Booking(
+                    blocked.seeker(), blocked.firm(), state, now, predictor, planned, room.freeProcessors());
+        }
+        return booking == null
+                ? Optional.empty()
+                : booking.backfill(seeker, room, !moreOverdue || isOverdue(seeker.job()));
+    }
+
+    private void keepWaiting(Bunch bunch, Seeker seeker, boolean overdue) {
+        boolean matters = first == null || policy == Policy.FIFO || outlook != null;
+        if (matters && !seeker.fits(idle())) {
+            // It could not run even if nothing else did, so it keeps nothing from anyone.
+            if (outlook != null) {
+                outlook.impossible(bunch, seeker);
+            }
+            return;
+        }
+        if (outlook != null) {
+            outlook.queued(
+                    bunch, seeker, room, first == null ? null : first.seeker().job(), predictor);
+        }
+        if (policy == Policy.FIFO) {
+            room.keepFor(seeker.request(), seeker.allowed(), idle());
+        }
+        if (first == null) {
+            first = new Blocked(seeker, overdue || policy == Policy.EASY);
+        }
+    }
+
+    private void start(Job job, List<Slice> slices, boolean overdue) {
+        room.take(job.spec().resources(), slices);
+        gates.started(job);
+        starts.add(new Plan.Start(job.id(), slices, overdue));
+        planned.add(new Booking.Holder(job, slices, now));
+        if (merit != null) {
+            merit.started(job, slices);
+        }
+        if (outlook != null) {
+            outlook.starting(job, predictor);
+        }
+    }
+
+    /** A job avoids the hosts that failed to launch it, if it could run without them. */
+    private Seeker seekerOf(Job job, Shape shape, Verdict.Open open) {
+        var seeker = new Seeker(job, open::allows, open.withheld());
+        if (shape.failedOn().isEmpty()) {
+            return seeker;
+        }
+        Seeker wary = seeker.avoiding(shape.failedOn());
+        return wary.fits(idle()) ? wary : seeker;
+    }
+
+    private void barred(Job job, Wait why) {
+        if (outlook != null) {
+            outlook.barred(job, why);
+        }
+    }
+
+    private Room idle() {
+        if (idle == null) {
+            idle = Room.idle(state);
+        }
+        return idle;
+    }
+}

@@ -1,0 +1,44 @@
+package symq.planner.scheduling;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.State;
+import symq.model.site.Policy;
+import symq.planner.rules.Gates;
+
+/** The planner, for each of the site's policies. */
+public final class PolicyPlanner implements Planner {
+    private final @Nullable Policy forced;
+
+    /** Follows the policy of the mode in force. */
+    public PolicyPlanner() {
+        this(null);
+    }
+
+    public PolicyPlanner(@Nullable Policy forced) {
+        this.forced = forced;
+    }
+
+    @Override
+    public Plan plan(State state, Instant now) {
+        if (!state.anyWantsStart()) {
+            return new Plan(List.of(), null);
+        }
+        var gates = new Gates(state, now);
+        List<Plan.Start> starts = new Pass(state, now, gates, policy(gates), null).run();
+        return new Plan(starts, gates.nextChange().orElse(null));
+    }
+
+    /** Makes the same plan, and keeps its reasons. */
+    public Outlook explain(State state, Instant now) {
+        var gates = new Gates(state, now);
+        var outlook = new Outlook(state, now);
+        var _ = new Pass(state, now, gates, policy(gates), outlook).run();
+        return outlook;
+    }
+
+    private Policy policy(Gates gates) {
+        return forced != null ? forced : gates.policy();
+    }
+}

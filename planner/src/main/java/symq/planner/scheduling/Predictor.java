@@ -1,0 +1,84 @@
+package symq.planner.scheduling;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import symq.model.Experience;
+import symq.model.User;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+
+/** Guesses run times from each user's latest jobs. A guess orders and backfills jobs; it never ends one. */
+final class Predictor {
+    private static final double SHORTEST_SECONDS = 10;
+    /** For a job with no walltime on a site that has run nothing. */
+    private static final double BLIND_SECONDS = 600;
+
+    private static final double AGEING = 0.85;
+    private static final double OTHER_WALLTIME = 1.0 / 6;
+    private static final double OTHER_WIDTH = 0.5;
+
+    /**
+     * In seconds.
+     *
+     * @param typical the geometric mean, which a few long runs do not sway
+     */
+    record Guess(double typical, double mean) {}
+
+    private record Question(int uid, long askedSeconds, long processors) {}
+
+    private final Experience experience;
+    private final Map<Question, Guess> answers = new HashMap<>();
+
+    Predictor(Experience experience) {
+        this.experience = experience;
+    }
+
+    Guess guess(User user, Resources request) {
+        Duration walltime = request.walltime();
+        var question = new Question(user.uid(), walltime == null ? 0 : walltime.toSeconds(), request.processors());
+        return answers.computeIfAbsent(question, _ -> weigh(experience.runsOf(user), question));
+    }
+
+    /** When a running job should end, in epoch seconds, given {@code margin} times its mean. Never in the past. */
+    double endOf(Job job, Instant started, Instant now, double margin) {
+        Duration walltime = job.spec().resources().walltime();
+        double elapsed = Math.max(0, seconds(now) - seconds(started));
+        double expected = margin * guess(job.owner(), job.spec().resources()).mean();
+        double limit = walltime == null ? Double.POSITIVE_INFINITY : walltime.toSeconds();
+        double outlived = walltime == null ? 2 * elapsed : limit;
+        return seconds(now) - elapsed + Math.max(elapsed, Math.min(limit, expected > elapsed ? expected : outlived));
+    }
+
+    static double seconds(Instant instant) {
+        return instant.toEpochMilli() / 1000.0;
+    }
+
+    private Guess weigh(List<Experience.Run> runs, Question question) {
+        double longest = question.askedSeconds() == 0 ? Double.POSITIVE_INFINITY : question.askedSeconds();
+        double weights = 0;
+        double sum = 0;
+        double logSum = 0;
+        double age = 1;
+        for (Experience.Run run : runs) {
+            double weight = age
+                    * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME)
+                    * (run.processors() == question.processors() ? 1 : OTHER_WIDTH);
+            double length = Math.min(longest, Math.max(SHORTEST_SECONDS, (double) run.seconds()));
+            weights += weight;
+            sum += weight * length;
+            logSum += weight * Math.log(length);
+            age *= AGEING;
+        }
+        // What the user asked for counts as one more run.
+        double prior = question.askedSeconds() == 0 ? usualOnThisSite() : longest;
+        return new Guess(Math.exp((logSum + Math.log(prior)) / (weights + 1)), (sum + prior) / (weights + 1));
+    }
+
+    private double usualOnThisSite() {
+        Experience.Lengths lengths = experience.lengths();
+        return lengths.jobs() == 0 ? BLIND_SECONDS : Math.max(SHORTEST_SECONDS, Math.exp(lengths.meanLog()));
+    }
+}

@@ -1,0 +1,26 @@
+package symq.planner.scheduling;
+
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Resources;
+import symq.model.job.Setback;
+
+/** All that decides where and when a job can start. Jobs of one shape start in the order submitted. */
+record Shape(
+        int uid, String queue, @Nullable String project, Resources request, int ownPriority, Set<String> failedOn) {
+    static Shape of(Job job) {
+        Set<String> failedOn = job.setbacks().isEmpty()
+                ? Set.of()
+                : job.setbacks().stream()
+                        .map(Setback::failedOn)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet());
+        JobSpec spec = job.spec();
+        return new Shape(
+                job.owner().uid(), job.queue(), spec.labels().project(), spec.resources(), spec.priority(), failedOn);
+    }
+}

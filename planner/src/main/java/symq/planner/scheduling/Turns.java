@@ -1,0 +1,91 @@
+package symq.planner.scheduling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+import symq.model.User;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+
+/** Hands out the line's bunches in a policy's order, one start at a time, since each start can change that order. */
+final class Turns {
+    /** @param cost and then {@code job}: the lower goes first */
+    private record Rank(double cost, JobId job) implements Comparable<Rank> {
+        @Override
+        public int compareTo(Rank other) {
+            return cost != other.cost ? Double.compare(cost, other.cost) : job.compareTo(other.job);
+        }
+    }
+
+    private record Ranked(Rank rank, Bunch bunch) {}
+
+    /** One user's bunches. They earn places in the line, and {@code -p} says which fills the next. */
+    private final class Own {
+        final User user;
+        final PriorityQueue<Rank> places = new PriorityQueue<>();
+        final PriorityQueue<Ranked> byWish = new PriorityQueue<>(Comparator.comparingInt(
+                        (Ranked ranked) -> -ranked.bunch().shape().ownPriority())
+                .thenComparing(Ranked::rank));
+        Rank place = new Rank(0, JobId.of(0));
+
+        Own(User user) {
+            this.user = user;
+        }
+
+        void offer(Bunch bunch) {
+            Job first = bunch.first();
+            if (first != null) {
+                var ranked = new Ranked(
+                        new Rank(merit == null ? -bunch.priority() : merit.costOf(bunch), first.id()), bunch);
+                places.add(ranked.rank());
+                byWish.add(ranked);
+            }
+        }
+
+        void stand() {
+            Rank best = places.peek();
+            if (best != null) {
+                place = new Rank(best.cost() + (merit == null ? 0 : merit.costOf(user)), best.job());
+                users.add(this);
+            }
+        }
+    }
+
+    private final @Nullable Merit merit;
+    private final PriorityQueue<Own> users = new PriorityQueue<>(Comparator.comparing((Own own) -> own.place));
+    private @Nullable Own serving;
+
+    /** With no merit, the order is by priority and then by submission. */
+    Turns(List<List<Bunch>> line, @Nullable Merit merit) {
+        this.merit = merit;
+        for (List<Bunch> bunches : line) {
+            if (!bunches.isEmpty()) {
+                var own = new Own(bunches.getFirst().owner());
+                bunches.forEach(own::offer);
+                own.stand();
+            }
+        }
+    }
+
+    /** The next bunch to try, which leaves the line unless it is given {@link #again}. */
+    @Nullable
+    Bunch next() {
+        if (serving != null) {
+            serving.stand();
+        }
+        serving = users.poll();
+        if (serving == null) {
+            return null;
+        }
+        serving.places.remove();
+        return serving.byWish.remove().bunch();
+    }
+
+    /** Puts back the bunch that {@link #next} gave, whose first job has gone. */
+    void again(Bunch bunch) {
+        requireNonNull(serving).offer(bunch);
+    }
+}

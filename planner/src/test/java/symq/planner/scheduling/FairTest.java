@@ -1,0 +1,105 @@
+package symq.planner.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.site.Policy;
+
+class FairTest {
+    private static final int ANN = 1;
+    private static final int BOB = 2;
+
+    @ParameterizedTest
+    @CsvSource({"1,0,1", "4,0,1", "4,86400,1", "1,3600,400", "4,0,400", "4,86400,403"})
+    void aThousandQueuedJobsKeepAnotherUserWaitingForOneAtMost(int processors, long bobsWalltime, int bobArrives) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", processors));
+        IntStream.range(0, 1000).forEach(_ -> shop.submit(ANN, 1, 0, 5));
+        IntStream.range(0, bobArrives).forEach(_ -> shop.second());
+
+        JobId bobs = shop.submit(BOB, 1, bobsWalltime, 5);
+
+        assertThat(shop.runUntilStartOf(bobs) - bobArrives).isLessThanOrEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,0,0", "2,0,0", "1,10,86400", "2,10,86400", "1,0,86400"})
+    void anEndlessStreamOfNarrowJobsDelaysAWideOneByAboutAMinuteAtMost(
+            int owner, long narrowWalltime, long wideWalltime) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
+        JobId wide = null;
+        while (!shop.starts.containsKey(wide)) {
+            shop.submit(ANN, 1, narrowWalltime, 5);
+            wide = shop.now == 100 ? shop.submit(owner, 4, wideWalltime, 5) : wide;
+            shop.second();
+            assertThat(shop.now).isLessThan(100 + 75);
+        }
+    }
+
+    @Test
+    void gpusAreNotFree() {
+        var shop = new Shop(Policy.FAIR, Bench.gpuHost("a", 1, 1));
+        shop.submit(ANN, Bench.gpus(1, null), 20, 20);
+        shop.submit(BOB, 4, 20, 20);
+        IntStream.range(0, 21).forEach(_ -> shop.second());
+
+        // Ann used one processor and Bob four, but she had all the GPUs.
+        JobId anns = shop.submit(ANN, 8, 20, 20);
+        JobId bobs = shop.submit(BOB, 8, 20, 20);
+
+        assertThat(shop.runUntilStartOf(bobs)).isLessThan(shop.runUntilStartOf(anns));
+    }
+
+    @Test
+    void aUserWhoseJobsEndEarlyIsBelievedToBeShort() {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
+        for (int i = 0; i < 10; i++) {
+            shop.runUntilStartOf(shop.submit(ANN, 1, 3600, 2));
+            shop.runUntilStartOf(shop.submit(BOB, 1, 60, 2));
+        }
+        Predictor.Guess guess = new Predictor(shop.bench.state.experience())
+                .guess(
+                        new User(ANN, "u1"),
+                        Bench.ask(Chunk.of(1, 1)).with(List.of(Chunk.of(1, 1)), Duration.ofHours(1)));
+
+        assertThat(guess.typical()).isBetween(10.0, 40.0);
+        assertThat(guess.mean()).isBetween(guess.typical(), 900.0);
+    }
+
+    @Test
+    void aJobThatCannotRunBlocksNothingEvenWhenOverdue() {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 2), Bench.host("b", 8));
+        shop.bench.apply(new Event.OfflineChanged("b", "", "ops"));
+        JobId stuck = shop.submit(ANN, 8, 0, 5);
+        IntStream.range(0, 100).forEach(_ -> shop.second());
+
+        assertThat(shop.runUntilStartOf(shop.submit(ANN, 2, 0, 5))).isEqualTo(100);
+        assertThat(shop.prospect(stuck))
+                .extracting(prospect -> prospect.why().reason(), Prospect::start)
+                .containsExactly("it cannot run while host b is offline", null);
+    }
+
+    @Test
+    void reasonsAndExpectedStartsComeFromThePlan() {
+        var shop = new Shop(Policy.EASY, Bench.host("a", 4));
+        shop.submit(ANN, 3, 100, 100);
+        JobId wide = shop.submit(ANN, 4, 50, 50);
+        JobId narrow = shop.submit(BOB, 1, 500, 500);
+        shop.plan();
+
+        assertThat(shop.prospect(wide).why().reason()).isEqualTo("the processors are busy: it needs 4, and 1 are free");
+        assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.prospect(narrow).why().reason()).contains("kept for job 2.lab");
+        assertThat(shop.prospect(narrow).start()).isEqualTo(Bench.NOW.plusSeconds(150));
+        assertThat(List.of(shop.runUntilStartOf(wide), shop.runUntilStartOf(narrow)))
+                .containsExactly(100L, 150L);
+    }
+}

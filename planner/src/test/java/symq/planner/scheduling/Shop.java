@@ -1,0 +1,98 @@
+package symq.planner.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import symq.model.Event;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.site.FieldSpec;
+import symq.model.site.Policy;
+
+/** One host on which time passes, jobs end after their true lengths, and the plan is committed after every event. */
+final class Shop {
+    final Bench bench;
+    final Map<JobId, Long> starts = new LinkedHashMap<>();
+    final Map<JobId, Long> ends = new HashMap<>();
+    private final Map<JobId, Long> lengths = new HashMap<>();
+    long now;
+
+    Shop(Policy policy, FieldSpec... fields) {
+        bench = new Bench(fields);
+        bench.policy = policy;
+        tick();
+    }
+
+    /** A walltime of 0 is none. */
+    JobId submit(int uid, int processors, long walltime, long length) {
+        return submit(uid, Chunk.of(1, processors), walltime, length);
+    }
+
+    JobId submit(int uid, Chunk chunk, long walltime, long length) {
+        Resources request = Bench.ask(chunk).with(List.of(chunk), walltime == 0 ? null : Duration.ofSeconds(walltime));
+        JobId id = bench.submit(request, "workq", uid, 0, null);
+        lengths.put(id, length);
+        return id;
+    }
+
+    void plan() {
+        for (Plan.Start start :
+                new PolicyPlanner(bench.policy).plan(bench.state, instant()).starts()) {
+            bench.apply(new Event.Started(new AttemptId(start.job(), 1), start.slices(), "manager"));
+            if (start.overdue()) {
+                bench.apply(new Event.TurnTaken());
+            }
+            starts.put(start.job(), now);
+            ends.put(start.job(), now + lengths.get(start.job()));
+        }
+    }
+
+    /** Plans, and lets a second pass. */
+    void second() {
+        plan();
+        now++;
+        tick();
+        for (Job job : bench.state.jobsUnderWay()) {
+            if (ends.get(job.id()) <= now) {
+                var usage = new Usage(Duration.ofSeconds(lengths.get(job.id())), Duration.ZERO, 0, 0);
+                bench.apply(new Event.PartEnded(
+                        job.attempt().id(), job.attempt().primary().host(), new PartEnd.Exited(0, usage, 1)));
+                bench.apply(new Event.Finished(job.id(), new Outcome(0, usage, "")));
+            }
+        }
+    }
+
+    long runUntilStartOf(JobId job) {
+        long deadline = now + 100_000;
+        while (!starts.containsKey(job)) {
+            assertThat(now).as("job %s never starts", job).isLessThan(deadline);
+            second();
+        }
+        return starts.get(job);
+    }
+
+    Prospect prospect(JobId id) {
+        return new PolicyPlanner(bench.policy)
+                .explain(bench.state, instant())
+                .of(bench.state.job(id).orElseThrow());
+    }
+
+    private Instant instant() {
+        return Bench.NOW.plusSeconds(now);
+    }
+
+    private void tick() {
+        bench.state = bench.state.entering(bench.state.position().next(), instant());
+    }
+}

@@ -1,0 +1,36 @@
+package symq.cli.status;
+
+import java.time.Instant;
+import java.util.List;
+import symq.model.job.Job;
+import symq.model.text.OsText;
+import symq.planner.scheduling.Prospect;
+
+/** {@code qstat --why}: why each job waits, what would change that, and when it should start. */
+final class WhyLayout {
+    private WhyLayout() {}
+
+    static void print(Page page, List<Job> jobs, JobFacts facts, Dates dates) {
+        for (Job job : jobs) {
+            Prospect prospect = facts.prospect(job).orElse(null);
+            page.add(OsText.printable(facts.id(job) + " (" + job.spec().name() + "), state " + facts.state(job)))
+                    .endLine();
+            if (prospect == null) {
+                say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
+                say(page, "change", job.holds().isEmpty() || job.outcome() != null ? "" : "qrls " + facts.id(job));
+                continue;
+            }
+            Instant start = prospect.start();
+            say(page, "why", Comment.reason(prospect.why(), dates));
+            say(page, "change", prospect.why().remedy());
+            say(page, "start", start == null ? "not known" : "about " + dates.inComment(start));
+        }
+    }
+
+    private static void say(Page page, String label, String text) {
+        if (!text.isEmpty()) {
+            page.add("    %-7s %s".formatted(label + ":", OsText.printable(text)))
+                    .endLine();
+        }
+    }
+}
