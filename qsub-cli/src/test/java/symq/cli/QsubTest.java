@@ -139,6 +139,15 @@ class QsubTest extends CommandFixture {
     }
 
     @Test
+    void warnsThatASiteWithNoZoneReadsCronInUtc() {
+        caller.terminal = true;
+        caller.environment().put("TZ", "UTC");
+        assertThat(submit("#PBS --cron @daily\ndate").err()).isEmpty();
+        caller.environment().put("TZ", "Asia/Tokyo");
+        assertThat(submit("#PBS --cron @daily\ndate").err()).contains("read in UTC", "Asia/Tokyo");
+    }
+
+    @Test
     void theClustersWarningGoesOnlyToATerminal() {
         cluster.warning = "no daemon runs";
         assertThat(submit("date").err()).isEmpty();

@@ -63,6 +63,7 @@ class ReservationsIT {
         String endless = lab.ok("qsub -- true");
         assertThat(lab.awaitExit(lab.ok("qsub -l walltime=1h -- true"))).isZero();
         assertThat(lab.job(endless).path("job_state").asString()).isEqualTo("Q");
+        assertThat(lab.ok("qstat --why " + endless)).contains("maintenance window M1", "walltime");
         lab.ok("pbs_rdel M1");
         assertThat(lab.awaitExit(endless)).isZero();
         assertThat(lab.job(running).path("job_state").asString()).isEqualTo("R");

@@ -3,11 +3,23 @@ package symq.cli.submit;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.cli.Caller;
 import symq.cli.command.Failure;
+import symq.cli.command.Zones;
+import symq.model.site.Site;
 
 /** {@code --cron}. Whether the expression is sound is the cluster's to say. */
 final class CronOption {
     private CronOption() {}
+
+    /** People expect their own clock, which a site with no time zone does not follow. */
+    static Optional<String> zoneWarning(Settings settings, Site site, Caller caller) {
+        return Zones.of(caller)
+                .filter(zone -> settings.has("--cron") && site.timezone() == null)
+                .filter(zone -> !zone.normalized().equals(site.zone()))
+                .map(zone -> "--cron is read in UTC; for your own clock, symq apply a site file with timezone = \"%s\""
+                        .formatted(zone));
+    }
 
     /** Null if the job does not recur. */
     static @Nullable String read(Settings settings, OptionValues.Extras extras) {

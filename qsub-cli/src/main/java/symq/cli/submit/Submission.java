@@ -36,6 +36,7 @@ record Submission(
         Resources resources = ResourceRequest.read(list, warn);
 
         State state = cluster.state();
+        CronOption.zoneWarning(settings, state.site(), caller).ifPresent(warn);
         var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
         ArrayOptions array = ArrayOptions.of(settings, extras.mostTasks()).orElse(null);
