@@ -20,5 +20,12 @@
       <artifactId>symq-calendar-policies</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- Brings jmh-core. Only bench/planning runs the generator. -->
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

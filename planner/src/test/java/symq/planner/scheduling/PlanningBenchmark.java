@@ -1,0 +1,76 @@
+package symq.planner.scheduling;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.annotations.State;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.site.FieldSpec;
+
+/** One plan, on 1,000 hosts of 16 processors with 16,000 jobs running and 100,000 waiting. Run by {@code bench/planning}. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Warmup(iterations = 3, time = 2)
+@Measurement(iterations = 3, time = 2)
+@Fork(1)
+public class PlanningBenchmark {
+    private static final int HOSTS = 1000;
+    private static final int USERS = 100;
+
+    private symq.model.State afterSubmit;
+    private symq.model.State afterExit;
+
+    @Setup
+    public void fill() {
+        var bench = new Bench(IntStream.range(0, HOSTS).mapToObj(i -> Bench.host("h" + i, 16)).toArray(FieldSpec[]::new));
+        bench.state = bench.state.entering(new Position(1, 1), Bench.NOW);
+        var random = new SplittableRandom(1);
+        for (int slot = 0; slot < 16 * HOSTS; slot++) {
+            String host = "h" + slot / 16;
+            var slice = new Slice(0, host, host, List.of(slot % 16), 0, List.of(), false);
+            bench.apply(new Event.Started(new AttemptId(submit(bench, random, 1), 1), List.of(slice), host));
+        }
+        for (int job = 0; job < 100_000; job++) {
+            submit(bench, random, 1 << random.nextInt(5));
+        }
+        afterSubmit = bench.state;
+        bench.apply(new Event.Finished(JobId.of(1), new Outcome(0, Usage.NONE, "")));
+        afterExit = bench.state;
+    }
+
+    private static JobId submit(Bench bench, SplittableRandom random, int processors) {
+        List<Chunk> chunks = List.of(Chunk.of(1, processors));
+        Resources request = Bench.ask().with(chunks, Duration.ofHours(1L << random.nextInt(3)));
+        return bench.submit(request, "workq", random.nextInt(USERS), 0, null);
+    }
+
+    @Benchmark
+    public Plan afterOneSubmit() {
+        return new PolicyPlanner().plan(afterSubmit, Bench.NOW);
+    }
+
+    @Benchmark
+    public Plan afterOneExit() {
+        return new PolicyPlanner().plan(afterExit, Bench.NOW);
+    }
+}
