@@ -18,7 +18,8 @@ class SchedulingIT {
 
         lab.ok("qsub -N wide -l ncpus=2 -- true; qsub -l walltime=99:00:00 -- true; qsub -h -- true");
 
-        assertThat(lab.ok("qstat --why 2")).contains("2.symq (wide), state Q", "it needs 2, and 1 are free", "start:  about");
+        assertThat(lab.ok("qstat --why 2"))
+                .contains("2.symq (wide), state Q", "it needs 2, and 1 are free", "start:  about");
         assertThat(lab.ok("qstat --why 3")).contains("kept for job 2.symq", "shorter walltime");
         assertThat(lab.ok("qstat --why 4")).contains("held by user", "qrls 4.symq");
         assertThat(lab.job("2.symq").path("comment").asString()).startsWith("Not Running: the processors are busy");
@@ -29,13 +30,19 @@ class SchedulingIT {
 
     @Test
     void simulateNeedsNoSpoolAndObeysASiteFile() {
-        lab.write("t.swf", "1 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n2 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n");
+        lab.write(
+                "t.swf",
+                "1 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n2 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n");
         lab.write("limit.toml", "[mode.default]\nmax_running = 1\n");
 
-        assertThat(lab.json("symq simulate t.swf --processors 4 --json").path("max_wait_s").asInt(-1)).isZero();
+        assertThat(lab.json("symq simulate t.swf --processors 4 --json")
+                        .path("max_wait_s")
+                        .asInt(-1))
+                .isZero();
         lab.ok("symq simulate t.swf --processors 4 --config limit.toml --schedule out.csv");
 
-        assertThat(lab.lines("out.csv")).containsExactly("job,submit,start,end,processors", "1,0,0,100,2", "2,0,100,200,2");
+        assertThat(lab.lines("out.csv"))
+                .containsExactly("job,submit,start,end,processors", "1,0,0,100,2", "2,0,100,200,2");
         assertThat(lab.spool()).doesNotExist();
     }
 }

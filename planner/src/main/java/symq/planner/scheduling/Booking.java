@@ -10,8 +10,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.job.Attempt;
+import symq.model.job.Chunk;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Slice;
@@ -41,8 +43,9 @@ final class Booking {
     private final List<Holder> planned;
     private final double at;
     private final boolean blind;
-    /** What will be free by then. */
-    private final Room then;
+    private final List<Release> released;
+    /** What will be free by then. Costly, and needed only for a job that would run on past it. */
+    private @Nullable Room future;
 
     /** The job must fit the idle machine. */
     Booking(
@@ -71,7 +74,7 @@ final class Booking {
         while (needed < releases.size() && releases.get(needed).at() <= at) {
             needed++;
         }
-        then = roomAfter(releases.subList(0, needed));
+        released = releases.subList(0, needed);
     }
 
     /**
@@ -83,10 +86,13 @@ final class Booking {
         if (Predictor.seconds(now) + lengthOf(later.job()) <= at) {
             return later.place(room);
         }
-        if (blind
-                || !mayUseSpare
-                || later.request().processors()
-                        > then.freeProcessors() - seeker.request().processors()) {
+        if (blind || !mayUseSpare) {
+            return Optional.empty();
+        }
+        Room then = future == null ? roomAfter(released) : future;
+        future = then;
+        if (later.request().processors()
+                > then.freeProcessors() - seeker.request().processors()) {
             return Optional.empty();
         }
         Optional<List<Slice>> anywhere = later.place(room);
@@ -136,10 +142,7 @@ final class Booking {
 
     /** Counts processors for a lower bound, then gallops and bisects, since trying a placement is the costly part. */
     private int fewestReleases(List<Release> releases, long freeNow) {
-        int low = 0;
-        for (long free = freeNow; free < seeker.request().processors() && low < releases.size(); low++) {
-            free += state.machine().processorsHeld(releases.get(low).holder().slices());
-        }
+        int low = Math.max(enoughOnTheSite(releases, freeNow), enoughOnOneHost(releases));
         int high = low;
         for (int stride = 1;
                 high < releases.size() && !seeker.fits(roomAfter(releases.subList(0, high)));
@@ -156,6 +159,41 @@ final class Booking {
             }
         }
         return high;
+    }
+
+    private int enoughOnTheSite(List<Release> releases, long freeNow) {
+        int count = 0;
+        for (long free = freeNow; free < seeker.request().processors() && count < releases.size(); count++) {
+            free += state.machine().processorsHeld(releases.get(count).holder().slices());
+        }
+        return count;
+    }
+
+    /** A chunk lives on one host, which on a large site is a much better bound. */
+    private int enoughOnOneHost(List<Release> releases) {
+        int widest = seeker.request().chunks().stream()
+                .mapToInt(Chunk::processors)
+                .max()
+                .orElse(0);
+        var lacking = new HashMap<String, Integer>();
+        for (String host : state.machine().hosts()) {
+            int lack = widest - state.machine().processorsOn(host) + state.busyProcessorsOn(host);
+            if (lack <= 0) {
+                return 0;
+            }
+            lacking.put(host, lack);
+        }
+        for (int count = 0; count < releases.size(); count++) {
+            for (Slice slice : releases.get(count).holder().slices()) {
+                int lack = lacking.getOrDefault(slice.host(), Integer.MAX_VALUE)
+                        - slice.processors().size();
+                if (lack <= 0) {
+                    return count + 1;
+                }
+                lacking.put(slice.host(), lack);
+            }
+        }
+        return 0;
     }
 
     private Room roomAfter(List<Release> releases) {

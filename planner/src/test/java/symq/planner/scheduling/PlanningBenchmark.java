@@ -13,8 +13,8 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 import symq.model.Event;
 import symq.model.Position;
 import symq.model.job.AttemptId;
@@ -42,7 +42,8 @@ public class PlanningBenchmark {
 
     @Setup
     public void fill() {
-        var bench = new Bench(IntStream.range(0, HOSTS).mapToObj(i -> Bench.host("h" + i, 16)).toArray(FieldSpec[]::new));
+        var bench = new Bench(
+                IntStream.range(0, HOSTS).mapToObj(i -> Bench.host("h" + i, 16)).toArray(FieldSpec[]::new));
         bench.state = bench.state.entering(new Position(1, 1), Bench.NOW);
         var random = new SplittableRandom(1);
         for (int slot = 0; slot < 16 * HOSTS; slot++) {
