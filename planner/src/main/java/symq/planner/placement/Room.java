@@ -55,23 +55,21 @@ public final class Room {
 
     /** The hosts that take jobs, less what current attempts hold. */
     public static Room now(State state) {
-        return without(state, Map.of());
+        return without(
+                state,
+                Set.of(),
+                name -> state.busyProcessorsOn(name) < state.machine().processorsOn(name));
     }
 
-    /** As {@link #now}, once these jobs have let go of these slices. Full hosts are left out, so they cost nothing. */
-    public static Room without(State state, Map<JobId, List<Slice>> gone) {
-        Set<String> freed = new HashSet<>();
-        gone.values().forEach(slices -> slices.forEach(slice -> freed.add(slice.host())));
+    /** As {@link #now}, once these jobs have gone. Only the hosts worth looking at are in it, so the rest cost nothing. */
+    public static Room without(State state, Set<JobId> gone, Predicate<String> worthwhile) {
         var room = new Room(
                 state.machine(),
-                name -> (freed.contains(name)
-                                || state.busyProcessorsOn(name)
-                                        < state.machine().processorsOn(name))
-                        && state.host(name).filter(Host::takesJobs).isPresent());
-        Set<JobId> counted = new HashSet<>(gone.keySet());
+                worthwhile.and(name -> state.host(name).filter(Host::takesJobs).isPresent()));
+        Set<JobId> counted = new HashSet<>();
         for (String host : room.hosts.keySet()) {
             for (Job job : state.jobsOn(host)) {
-                if (counted.add(job.id())) {
+                if (!gone.contains(job.id()) && counted.add(job.id())) {
                     room.take(
                             job.spec().resources(),
                             requireNonNull(job.attempt()).slices());

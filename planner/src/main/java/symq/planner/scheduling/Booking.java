@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ final class Booking {
     private final List<Holder> planned;
     private final double at;
     private final boolean blind;
+    private final long spareAtMost;
     private final List<Release> released;
     /** What will be free by then. Costly, and needed only for a job that would run on past it. */
     private @Nullable Room future;
@@ -75,6 +77,12 @@ final class Booking {
             needed++;
         }
         released = releases.subList(0, needed);
+        spareAtMost = freeNow
+                - seeker.request().processors()
+                + released.stream()
+                        .mapToLong(release ->
+                                state.machine().processorsHeld(release.holder().slices()))
+                        .sum();
     }
 
     /**
@@ -86,19 +94,15 @@ final class Booking {
         if (Predictor.seconds(now) + lengthOf(later.job()) <= at) {
             return later.place(room);
         }
-        if (blind || !mayUseSpare) {
-            return Optional.empty();
-        }
-        Room then = future == null ? roomAfter(released) : future;
-        future = then;
-        if (later.request().processors()
-                > then.freeProcessors() - seeker.request().processors()) {
-            return Optional.empty();
-        }
-        Optional<List<Slice>> anywhere = later.place(room);
+        Optional<List<Slice>> anywhere =
+                blind || !mayUseSpare || later.request().processors() > spareAtMost
+                        ? Optional.empty()
+                        : later.place(room);
         if (anywhere.isEmpty()) {
             return anywhere;
         }
+        Room then = future == null ? roomAfter(released) : future;
+        future = then;
         Optional<List<Slice>> harmless = anywhere.filter(slices -> seeker.fits(then.less(slices)))
                 .or(() -> seeker.place(then)
                         .flatMap(kept -> later.place(room.less(kept)))
@@ -177,7 +181,7 @@ final class Booking {
                 .orElse(0);
         var lacking = new HashMap<String, Integer>();
         for (String host : state.machine().hosts()) {
-            int lack = widest - state.machine().processorsOn(host) + state.busyProcessorsOn(host);
+            int lack = widest - freeOn(host);
             if (lack <= 0) {
                 return 0;
             }
@@ -196,13 +200,27 @@ final class Booking {
         return 0;
     }
 
+    private int freeOn(String host) {
+        return state.machine().processorsOn(host) - state.busyProcessorsOn(host);
+    }
+
+    /** Leaves out the hosts that would have too few processors for any chunk of the booked job. */
     private Room roomAfter(List<Release> releases) {
-        var gone = new HashMap<JobId, List<Slice>>();
-        releases.forEach(release ->
-                gone.put(release.holder().job().id(), release.holder().slices()));
-        Room room = Room.without(state, gone);
+        var gone = new HashSet<JobId>();
+        var freed = new HashMap<String, Integer>();
+        for (Release release : releases) {
+            gone.add(release.holder().job().id());
+            for (Slice slice : release.holder().slices()) {
+                freed.merge(slice.host(), slice.processors().size(), Integer::sum);
+            }
+        }
+        int narrowest = seeker.request().chunks().stream()
+                .mapToInt(Chunk::processors)
+                .min()
+                .orElse(0);
+        Room room = Room.without(state, gone, host -> freeOn(host) + freed.getOrDefault(host, 0) >= narrowest);
         for (Holder holder : planned) {
-            if (!gone.containsKey(holder.job().id())) {
+            if (!gone.contains(holder.job().id())) {
                 room.take(holder.job().spec().resources(), holder.slices());
             }
         }
