@@ -9,7 +9,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network with nothing but loopback, and no sshd. */
 class MpiIT {
     private static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
-    private static final String QSUB = "qsub -j oe -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
+    /** Keeps stderr apart, since Open MPI now and then warns there of a harmless race of its own. */
+    private static final String QSUB = "qsub -e err -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
 
     @RegisterExtension
     final Lab lab = new Lab();
@@ -29,10 +30,10 @@ class MpiIT {
                 """, "symq start; SYMQ_HOST=beta symq start");
         lab.ok("cp '%s'/examples/{reduce.c,mpi.pbs} .".formatted(Lab.CHECKOUT));
 
-        String id = lab.ok(QSUB + "-o out -v MPI=." + mpi
+        String id = lab.ok(QSUB + "-j n -o out -v MPI=." + mpi
                 + " -l select=1:host=alpha:ncpus=2:mpiprocs=2:ngpus=1+1:host=beta:ncpus=2:mpiprocs=2:ngpus=2 mpi.pbs");
 
-        assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out")).isZero();
+        assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isZero();
         assertThat(lab.lines("out").stream().map(line -> line.replaceFirst("=/.*/(alpha|beta)\\..*/tmp$", "=$1")))
                 .containsExactlyInAnyOrder(
                         "rank 0 host=alpha gpus=0 tmpdir=alpha",

@@ -115,7 +115,10 @@ class ClientIT {
     @Test
     void brokenStreamsActAsInAnyProgram() throws Exception {
         assertThat(shell.run("symq pid >/dev/full"))
-                .isEqualTo(new Result(1, "symq: cannot write the output: No space left on device\n"));
+                .isEqualTo(
+                        new Result(
+                                1,
+                                "symq: cannot write the output: No space left on device; the command was carried out all the same, so look with qstat\n"));
         assertThat(shell.text("symq stdin 1000000 </dev/zero | true; echo ${PIPESTATUS[0]}"))
                 .isEqualTo("141\n");
         assertThat(shell.text("symq both <&- >&- 2>&-")).isEmpty();
