@@ -12,7 +12,7 @@
 enum frame_type {
     GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
     READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
-    RELAY = 'R',
+    RELAY = 'R', ALONE = 'O',
 };
 
 struct buffer {
@@ -64,9 +64,12 @@ struct place find_place(void);
 
 enum { STILL_RUNNING = -1, NO_DEADLINE = -1 };
 
-_Noreturn void become_jvm(const struct place *place, char **arguments, bool spawned);
+/* A JVM in this process's place; a child; or a child with the full JIT, which ends when this process does. */
+enum jvm_kind { IN_PLACE, SPAWNED, SPAWNED_ALONE };
+
+_Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind);
 /* In a session of its own, with only these descriptors. */
-pid_t start_jvm(const struct place *place, char **arguments, int input, int output);
+pid_t start_jvm(const struct place *place, char **arguments, enum jvm_kind kind, int input, int output);
 /* Waits until the JVM says that it is ready (STILL_RUNNING) or ends (its status); kills it at the deadline. */
 int spawn_jvm(const struct place *place, char **arguments, struct buffer *output, int64_t deadline_ms);
 int await_exit(pid_t child);
@@ -76,7 +79,7 @@ int await_exit(pid_t child);
 /* Starts one if need be; -1 if none can be had. */
 int reach_resident(const struct place *place);
 /* Exits with a message if Java does not start. */
-int reach_own_jvm(const struct place *place, pid_t *child);
+int reach_own_jvm(const struct place *place, enum jvm_kind kind, pid_t *child);
 
 /* calls.c: what a command asks of this process. Gives false if the connection is lost. */
 

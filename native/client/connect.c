@@ -82,10 +82,10 @@ int reach_resident(const struct place *place) {
     return connection < 0 ? -1 : connection;
 }
 
-int reach_own_jvm(const struct place *place, pid_t *child) {
+int reach_own_jvm(const struct place *place, enum jvm_kind kind, pid_t *child) {
     int ends[2], output = memfd_create("jvm-output", MFD_CLOEXEC);
     if (output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
-        (*child = start_jvm(place, (char *[]){"once", NULL}, ends[1], output)) < 0) {
+        (*child = start_jvm(place, (char *[]){"once", NULL}, kind, ends[1], output)) < 0) {
         complain("cannot start Java: %s", strerror(errno));
         exit(1);
     }

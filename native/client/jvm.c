@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -17,7 +18,7 @@ static void add(struct buffer *words, const char *word) {
 }
 
 /* app/src/build/lay-out trains the AOT cache with the same command line. */
-_Noreturn void become_jvm(const struct place *place, char **arguments, bool spawned) {
+_Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind) {
     unsetenv("JAVA_TOOL_OPTIONS");
     unsetenv("_JAVA_OPTIONS");
     unsetenv("JDK_JAVA_OPTIONS");
@@ -26,11 +27,11 @@ _Noreturn void become_jvm(const struct place *place, char **arguments, bool spaw
     struct buffer words = {0};
     add(&words, java);
     add(&words, format("-Dsymq.home=%s", place->root));
-    if (spawned) add(&words, "-Dsymq.spawned=true");
+    if (kind != IN_PLACE) add(&words, "-Dsymq.spawned=true");
     if (access(cache, R_OK) == 0) add(&words, format("-XX:AOTCache=%s", cache));
     add(&words, "-cp");
     add(&words, format("%s/lib/*", place->root));
-    add(&words, format("@%s/lib/jvm.args", place->root));
+    add(&words, format("@%s/lib/%s.args", place->root, kind == SPAWNED_ALONE ? "alone" : "jvm"));
     while (*arguments) add(&words, *arguments++);
     add(&words, NULL);
     execv(java, (char **)words.bytes);
@@ -52,7 +53,7 @@ static void reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-pid_t start_jvm(const struct place *place, char **arguments, int input, int output) {
+pid_t start_jvm(const struct place *place, char **arguments, enum jvm_kind kind, int input, int output) {
     signal(SIGCHLD, SIG_DFL); /* Were it ignored, the child's status would be lost. */
     pid_t child = fork();
     if (child != 0) return child;
@@ -62,7 +63,9 @@ pid_t start_jvm(const struct place *place, char **arguments, int input, int outp
     close_all_but_standard();
     reset_signals();
     umask(022);
-    become_jvm(place, arguments, true);
+    /* Ctrl-C does not reach another session, and a busy command may not notice for long that its caller has gone. */
+    if (kind == SPAWNED_ALONE) prctl(PR_SET_PDEATHSIG, SIGTERM);
+    become_jvm(place, arguments, kind);
 }
 
 int await_exit(pid_t child) {
@@ -89,7 +92,7 @@ static int await_readiness(pid_t child, int from, struct buffer *output, int64_t
 
 int spawn_jvm(const struct place *place, char **arguments, struct buffer *output, int64_t deadline_ms) {
     int ends[2] = {-1, -1};
-    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? start_jvm(place, arguments, -1, ends[1]) : -1;
+    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? start_jvm(place, arguments, SPAWNED, -1, ends[1]) : -1;
     if (child < 0) {
         char *message = format("cannot start Java: %s\n", strerror(errno));
         append(output, message, strlen(message));

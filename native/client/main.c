@@ -15,6 +15,7 @@ struct command {
     struct place place;
     char *token;   /* the latest point of resumption, or NULL */
     pid_t own_jvm; /* or 0 */
+    bool alone;    /* it has asked for a JVM to itself */
     bool write_failed;
 };
 
@@ -93,6 +94,7 @@ static bool converse(int connection, struct command *command) {
         int type = receive_frame(connection, &call);
         switch (type) {
         case RETRY: return false;
+        case ALONE: command->alone = true; return false;
         case PING: break;
         case WRITE: write_output(command, &call); break;
         case MARK:
@@ -101,7 +103,7 @@ static bool converse(int connection, struct command *command) {
             break;
         case EXEC:
             hang_up(connection, command);
-            become_jvm(&command->place, take_list(&call), false);
+            become_jvm(&command->place, take_list(&call), IN_PLACE);
         case RELAY:
             hang_up(connection, command);
             become_relay(&command->place, take_list(&call));
@@ -119,8 +121,9 @@ int main(int count, char **words) {
     fill_standard_descriptors();
     struct command command = {.arguments = count > 0 ? words + 1 : words, .place = find_place()};
     for (int losses = 0; losses < LOSSES_IN_A_ROW; losses++) {
-        int connection = losses < RESIDENT_TRIES ? reach_resident(&command.place) : -1;
-        if (connection < 0) connection = reach_own_jvm(&command.place, &command.own_jvm);
+        int connection = losses < RESIDENT_TRIES && !command.alone ? reach_resident(&command.place) : -1;
+        if (connection < 0)
+            connection = reach_own_jvm(&command.place, command.alone ? SPAWNED_ALONE : SPAWNED, &command.own_jvm);
         int64_t began = now_ms();
         bool may_have_begun = converse(connection, &command);
         hang_up(connection, &command);

@@ -169,6 +169,9 @@ final class Training {
         }
 
         @Override
+        public void runAlone() {}
+
+        @Override
         public void resumeWith(String token) {}
 
         @Override

@@ -157,7 +157,6 @@ final class Simulate extends Subcommand {
         return file;
     }
 
-    /** Flushing is also how a run learns that its user has pressed Ctrl-C. */
     private static IntConsumer progress(Session session, int total) {
         boolean watched = session.isTerminal(Caller.Channel.STDERR);
         int stride = Math.max(1, total / 200);

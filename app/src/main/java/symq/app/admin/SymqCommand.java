@@ -1,6 +1,7 @@
 package symq.app.admin;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -51,6 +52,9 @@ import symq.spool.SpoolException;
 public final class SymqCommand {
     static final String VERSION = "0.1.0";
 
+    /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
+    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Simulate.class);
+
     private SymqCommand() {}
 
     public static int run(Session session, OpenSpools spools, @Nullable Daemon daemon) {
@@ -69,6 +73,9 @@ public final class SymqCommand {
                 return 0;
             }
             if (chosen.getCommand() instanceof Subcommand subcommand) {
+                if (RUN_ALONE.contains(subcommand.getClass())) {
+                    session.runAlone();
+                }
                 return subcommand.run(new Subcommand.Desk(session, Address.of(session), spools, daemon));
             }
             session.write(Caller.Channel.STDERR, OsText.encode(symq.getUsageMessage(CommandLine.Help.Ansi.OFF)));

@@ -155,6 +155,14 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public void runAlone() {
+        if (!Boolean.getBoolean("symq.alone")) {
+            send(new Frame.Builder(Frame.Type.ALONE));
+            throw connection.hangUp();
+        }
+    }
+
+    @Override
     public void resumeWith(String token) {
         send(new Frame.Builder(Frame.Type.MARK).text(token));
         atMark = true;

@@ -23,6 +23,7 @@ final class Frame {
         SPAWN('N'),
         EXEC('E'),
         RELAY('R'),
+        ALONE('O'),
         MARK('M'),
         EXIT('X');
 

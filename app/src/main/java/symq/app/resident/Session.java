@@ -36,4 +36,10 @@ public interface Session extends Caller {
 
     /** Has the client replace itself with {@code symq-relay}. Always throws {@code Gone}. */
     void becomeRelay(List<String> arguments);
+
+    /**
+     * Returns if this command has a JVM to itself with the full JIT. Otherwise has the client start the command again
+     * in one, and throws {@code Gone}; so call it before reading, writing or changing anything.
+     */
+    void runAlone();
 }

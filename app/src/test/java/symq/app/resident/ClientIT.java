@@ -133,6 +133,22 @@ class ClientIT {
     }
 
     @Test
+    void aCommandThatRunsAloneHasTheFullJitAndItsCallersStreams() throws Exception {
+        assertThat(
+                        shell.run(
+                                "symq jit; symq alone jit; SYMQ_RESIDENT=no symq alone jit; echo abc | symq alone stdin 3; symq alone read absent"))
+                .isEqualTo(new Result(2, "144abcsymq: No such file or directory\n"));
+    }
+
+    @Test
+    void aCommandThatRunsAloneEndsWithItsClientWithoutListening() throws Exception {
+        Process client = startWaiting("exec symq alone deaf \"$PWD/flag\"");
+        client.toHandle().destroy();
+        assertThat(Shell.finish(client)).isEqualTo(new Result(143, ""));
+        patiently().until(() -> !Files.exists(directory.resolve("flag")));
+    }
+
+    @Test
     void eightAtOnceStartOneResident() throws Exception {
         String pids = shell.text("for i in {1..8}; do SYMQ_HOST=eight symq pid & done; wait");
         assertThat(pids.lines()).hasSize(8).containsOnly(Long.toString(pid("SYMQ_HOST=eight")));

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static symq.cli.Caller.Channel.STDERR;
 import static symq.cli.Caller.Channel.STDOUT;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,6 +80,21 @@ final class Probe {
                 var spawned = session.spawn(
                         List.of(rest.getFirst(), session.socket().orElseThrow().toString()));
                 session.print(spawned.output() + " " + spawned.exitStatus().orElse(-1));
+            }
+            case "alone" -> {
+                session.runAlone();
+                obey(session, rest.getFirst(), rest.subList(1, rest.size()));
+            }
+            case "jit" ->
+                session.print(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                        .getVMOption("TieredStopAtLevel")
+                        .getValue());
+            case "deaf" -> {
+                Path.of(rest.getFirst()).toFile().deleteOnExit();
+                Files.createFile(Path.of(rest.getFirst()));
+                while (true) {
+                    LockSupport.park();
+                }
             }
             case "exec" -> session.exec(rest);
             case "wait" -> waitForever(session, Path.of(rest.getFirst()));
