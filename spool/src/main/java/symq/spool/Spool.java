@@ -196,11 +196,6 @@ public final class Spool {
         };
     }
 
-    /** The directories in which a new name means that the state has changed. */
-    public List<Path> watchedByReader() {
-        return List.of(context.layout().head());
-    }
-
     public List<Path> watchedByManager() {
         Layout layout = context.layout();
         return List.of(layout.head(), layout.inbox(), layout.reports());

@@ -4,11 +4,12 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.locate.Account;
 import symq.app.locate.Address;
 import symq.cli.command.Failure;
 import symq.model.User;
 import symq.model.site.Site;
+import symq.spool.disk.Account;
+import symq.spool.disk.UserDatabase;
 
 @Command(
         name = "init",
@@ -56,7 +57,7 @@ final class Init extends Subcommand {
     }
 
     private static Account serviceAccount(String name, User caller) {
-        Account account = Account.named(name)
+        Account account = UserDatabase.named(name)
                 .orElseThrow(() -> new Failure(
                         Failure.GENERAL, "there is no user %s; make one with useradd --system %1$s".formatted(name)));
         if (account.user().uid() == 0) {

@@ -15,7 +15,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.locate.Account;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
@@ -25,6 +24,7 @@ import symq.model.State;
 import symq.model.User;
 import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
+import symq.spool.disk.UserDatabase;
 
 @Command(
         name = "calendar",
@@ -69,7 +69,7 @@ final class ShowCalendar extends Subcommand {
     private User viewer() {
         var all = new ArrayList<>(groups);
         Optional.ofNullable(user)
-                .flatMap(Account::named)
+                .flatMap(UserDatabase::named)
                 .ifPresent(account ->
                         all.addAll(SystemGroups.addedTo(account.user()).groups()));
         return new User(-1, requireNonNullElse(user, ""), all);

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import symq.model.host.Pulse;
 import symq.model.host.Pulse.DaemonId;
 import symq.spool.Ticker;
+import symq.spool.disk.Boot;
 
 /** Tells whether the daemon behind a pulse is alive, without trusting any clock but this one. */
 public final class Liveness {
@@ -26,7 +27,7 @@ public final class Liveness {
     public static DaemonId self() {
         return new DaemonId(
                 procText("/proc/sys/kernel/hostname"),
-                procText("/proc/sys/kernel/random/boot_id"),
+                bootId(),
                 ProcessHandle.current().pid());
     }
 
@@ -79,6 +80,14 @@ public final class Liveness {
     /** Not so for a zombie, whose command line is empty, or for a stranger that has been given the pid. */
     static boolean isDaemon(long pid) {
         return procText("/proc/" + pid + "/cmdline").contains("\0" + DaemonOptions.MODE + "\0");
+    }
+
+    private static String bootId() {
+        try {
+            return Boot.id();
+        } catch (IOException hidden) {
+            return "";
+        }
     }
 
     private static String procText(String path) {

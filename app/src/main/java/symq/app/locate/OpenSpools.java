@@ -18,6 +18,7 @@ import symq.spool.Spool;
 import symq.spool.SpoolException;
 import symq.spool.SpoolGoneException;
 import symq.spool.Ticker;
+import symq.spool.disk.Account;
 import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
 import symq.spool.disk.OwnersDisk;

@@ -44,11 +44,6 @@ public final class Resident implements AutoCloseable {
         return resident;
     }
 
-    /** Whether new clients come here: not once the socket has been replaced, removed or given up to a new build. */
-    public boolean isListening() {
-        return name.isOurs();
-    }
-
     /**
      * Returns when no command is running and none will: after so long without one, or once the socket or the build has
      * changed.

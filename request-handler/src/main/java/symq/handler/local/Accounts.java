@@ -7,6 +7,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import symq.model.User;
+import symq.spool.disk.Account;
+import symq.spool.disk.Libc;
+import symq.spool.disk.UserDatabase;
 
 /** Says whom a job runs as. Answers are kept for a moment, since the user database may be across a network. */
 final class Accounts {
@@ -36,6 +39,6 @@ final class Accounts {
             cache.clear();
             cachedAt = System.nanoTime();
         }
-        return cache.computeIfAbsent(uid, Libc::account);
+        return cache.computeIfAbsent(uid, UserDatabase::withUid);
     }
 }

@@ -8,6 +8,7 @@ import symq.handler.Claim;
 import symq.model.host.Orders;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
+import symq.spool.disk.Account;
 
 /**
  * All that decides how an attempt starts.

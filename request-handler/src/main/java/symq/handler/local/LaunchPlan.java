@@ -14,6 +14,7 @@ import symq.model.job.NodeFile;
 import symq.model.job.Output;
 import symq.model.job.Payload;
 import symq.model.text.OsText;
+import symq.spool.disk.Account;
 
 /** Turns a {@link Launch} into the shepherd's spec. Pure. */
 final class LaunchPlan {

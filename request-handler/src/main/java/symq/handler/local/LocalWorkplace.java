@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -23,6 +20,8 @@ import symq.handler.Claim;
 import symq.handler.Discovery;
 import symq.handler.TaskRunner;
 import symq.handler.Workplace;
+import symq.handler.Workplace.Over;
+import symq.handler.Workplace.Status;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.User;
@@ -33,6 +32,10 @@ import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Slice;
+import symq.spool.disk.Account;
+import symq.spool.disk.Boot;
+import symq.spool.disk.Failures;
+import symq.spool.disk.Libc;
 
 /** Runs attempts on this host, each under a shepherd. Closing it leaves them running, for the next one to adopt. */
 public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseable {
@@ -81,9 +84,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         Path absolute = directory.toAbsolutePath();
         LocalWorkplace workplace = null;
         try {
-            String bootId =
-                    Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
-            Roster roster = Roster.open(absolute, installation.shared(), bootId);
+            Roster roster = Roster.open(absolute, installation.shared(), Boot.id());
             workplace = new LocalWorkplace(absolute, installation, wake, onThisMachine, roster);
             workplace.adopt();
             return workplace;
@@ -262,7 +263,8 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
             server.startShepherd(files.directory());
         } catch (IOException failure) {
             if (!files.startedOrCalledOff()) {
-                String reason = "cannot start a shepherd in %s: %s".formatted(files.directory(), cause(failure));
+                String reason =
+                        "cannot start a shepherd in %s: %s".formatted(files.directory(), Failures.reason(failure));
                 fence(files.attempt(), new PartEnd.LaunchFailed(reason, true));
                 return;
             }
@@ -328,7 +330,9 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         try {
             files.remove(server);
         } catch (IOException failure) {
-            LOG.log(System.Logger.Level.WARNING, "cannot remove " + files.directory() + ": " + cause(failure));
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "cannot remove " + files.directory() + ": " + Failures.reason(failure));
         }
     }
 
@@ -341,16 +345,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private static WorkplaceException unusable(Path directory, IOException failure) {
         return new WorkplaceException(
                 "cannot use the local directory %s: %s; it must be writable and have free space"
-                        .formatted(directory, cause(failure)),
+                        .formatted(directory, Failures.reason(failure)),
                 failure);
-    }
-
-    private static String cause(IOException failure) {
-        return switch (failure) {
-            case AccessDeniedException _ -> "Permission denied";
-            case NoSuchFileException _ -> "No such file or directory";
-            case FileAlreadyExistsException exists -> exists.getFile() + " is in the way";
-            default -> String.valueOf(failure.getMessage());
-        };
     }
 }

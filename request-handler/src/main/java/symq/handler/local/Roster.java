@@ -22,6 +22,7 @@ import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
+import symq.spool.disk.Libc;
 
 /**
  * The workplace's memory: its incarnation, the obeyed position, and every known attempt with its end. They share one

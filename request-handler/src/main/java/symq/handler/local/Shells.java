@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import symq.spool.disk.Account;
 
 /** What we need to know of shells and {@code #!} lines. */
 final class Shells {

@@ -13,6 +13,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import symq.spool.disk.Libc;
 
 /** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */
 final class ShepherdLink implements Closeable {
@@ -29,7 +30,7 @@ final class ShepherdLink implements Closeable {
     /** Empty if no shepherd listens there. */
     static Optional<ShepherdLink> connect(Path marker) throws IOException {
         int directory = marker.toString().getBytes(UTF_8).length > SOCKET_PATH_BYTES
-                ? Libc.openPath(requireNonNull(marker.getParent()))
+                ? Libc.open(requireNonNull(marker.getParent()), Libc.O_PATH)
                 : -1;
         Path shortPath =
                 directory < 0 ? marker : Path.of("/proc/self/fd/" + directory).resolve(marker.getFileName());

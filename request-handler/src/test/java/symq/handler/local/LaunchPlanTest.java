@@ -24,6 +24,7 @@ import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.spool.disk.Account;
 
 class LaunchPlanTest {
     private final Resources resources = new Resources(

@@ -19,6 +19,8 @@ import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.text.OsText;
+import symq.spool.disk.Libc;
+import symq.spool.disk.UserDatabase;
 
 class StartTest extends RealJobs {
     private static final String AWKWARD = OsText.decode("a,'\"\\ $x!\n\u00ff\u00fe*".getBytes(ISO_8859_1));
@@ -131,7 +133,7 @@ class StartTest extends RealJobs {
         reopen();
         assertThat(status(run(bash("id -u; id -G; touch \"$TMPDIR/mine\"")))).isZero();
         assertThat(read("out"))
-                .isEqualTo("65534\n" + Libc.account(65534).orElseThrow().gid() + "\n");
+                .isEqualTo("65534\n" + UserDatabase.withUid(65534).orElseThrow().gid() + "\n");
         assertThat(Files.getAttribute(home.resolve("out"), "unix:uid")).isEqualTo(65534);
         assertThat(local.resolve("1-1/job")).doesNotExist();
     }
