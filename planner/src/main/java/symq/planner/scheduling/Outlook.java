@@ -3,6 +3,7 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,10 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.job.Attempt;
+import symq.model.job.Chunk;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.Resources;
 import symq.model.site.Host;
 import symq.planner.placement.Feasibility;
@@ -24,7 +30,7 @@ import symq.planner.rules.Wait;
  * The reasons behind one plan, noted as it is made.
  *
  * <p>Expected starts come from serving the waiting jobs in the plan's order, by predicted run times and counting
- * processors alone. Later submissions, and later backfilling, move them.
+ * processors and GPUs. Later submissions, and later backfilling, move them.
  */
 public final class Outlook {
     private static final Wait OUT_OF_SIGHT =
@@ -32,33 +38,74 @@ public final class Outlook {
 
     private static final Wait AT_ITS_LIMIT = new Wait("as many of its tasks are running as its % allows", "", null);
 
-    private record Release(double at, long processors) {}
+    /** Each search tries several placements, so only the jobs at the front get one. */
+    private static final int MOST_SEARCHES = 20;
+
+    private record Ending(double at, JobId job) {}
+
+    /** A resource of the whole site, handed out in turn. Times are epoch seconds. */
+    private static final class Pool {
+        private record Release(double at, long amount) {}
+
+        private final PriorityQueue<Release> releases = new PriorityQueue<>(Comparator.comparingDouble(Release::at));
+        private long free;
+        private double clock;
+
+        Pool(long free) {
+            this.free = free;
+        }
+
+        /** Returns when that much is free. */
+        double take(long amount) {
+            while (free < amount && !releases.isEmpty()) {
+                Release release = releases.remove();
+                clock = Math.max(clock, release.at());
+                free += release.amount();
+            }
+            free -= amount;
+            return amount == 0 ? 0 : clock;
+        }
+
+        void giveBack(double at, long amount) {
+            if (amount > 0) {
+                releases.add(new Release(at, amount));
+            }
+        }
+    }
 
     private final State state;
     private final Instant now;
     /** By job number, since what holds for an array's next task holds for the array. */
     private final Map<Long, Prospect> prospects = new HashMap<>();
 
-    private final PriorityQueue<Release> releases = new PriorityQueue<>(Comparator.comparingDouble(Release::at));
+    private final List<Ending> endings = new ArrayList<>();
     private final Room untouched;
-    private long free;
-    private double clock;
+    private final Pool processors;
+    private final Pool gpus;
+    private int searches;
 
     Outlook(State state, Instant now) {
         this.state = state;
         this.now = now;
         untouched = Room.now(state);
-        free = untouched.freeProcessors();
-        clock = Predictor.seconds(now);
+        processors = new Pool(untouched.freeProcessors());
+        gpus = new Pool(state.machine().fields().stream()
+                .filter(field ->
+                        state.host(field.host()).filter(Host::takesJobs).isPresent())
+                .mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots())
+                .sum());
         var predictor = new Predictor(state.experience());
         for (Job job : state.jobsUnderWay()) {
             Attempt attempt = requireNonNull(job.attempt());
             if (!attempt.stranded()) {
-                releases.add(new Release(
-                        predictor.endOf(job, attempt.started(), now, 1),
-                        state.machine().processorsHeld(attempt.slices())));
+                double end = predictor.endOf(job, attempt.started(), now, 1);
+                endings.add(new Ending(end, job.id()));
+                processors.giveBack(end, state.machine().processorsHeld(attempt.slices()));
+                gpus.free -= job.spec().resources().gpus();
+                gpus.giveBack(end, job.spec().resources().gpus());
             }
         }
+        endings.sort(Comparator.comparingDouble(Ending::at));
     }
 
     /** For a job that {@link Job#wantsStart}. */
@@ -75,7 +122,14 @@ public final class Outlook {
 
     void starting(Job job, Predictor predictor) {
         var why = new Wait("it can start now, and only waits for a manager", "if this lasts, see symq status", null);
-        note(job, new Prospect(why, serve(job, predictor)));
+        // It may be backfilled, so the jobs that were served before it do not delay it.
+        double end = Predictor.seconds(now) + lengthOf(job, predictor);
+        Resources request = job.spec().resources();
+        processors.free -= request.processors();
+        processors.giveBack(end, request.processors());
+        gpus.free -= request.gpus();
+        gpus.giveBack(end, request.gpus());
+        note(job, new Prospect(why, now));
     }
 
     void impossible(Bunch bunch, Seeker seeker) {
@@ -101,6 +155,7 @@ public final class Outlook {
     /** @param ahead the job that room is being kept for, unless it is this one */
     void queued(Bunch bunch, Seeker seeker, Room room, @Nullable Job ahead, Predictor predictor) {
         Wait why;
+        double earliest = Predictor.seconds(now);
         if (ahead != null && seeker.fits(untouched)) {
             why = new Wait(
                     "the free processors are kept for job %s, which is ahead of it"
@@ -114,18 +169,82 @@ public final class Outlook {
                     room.isFull() ? "" : "ask for fewer processors",
                     null);
         } else {
-            why = new Wait(lackOf(seeker.request()), "ask for less, or let it spread with place=free", null);
+            why = lackOf(seeker, room);
+            earliest = firstFit(seeker);
         }
         for (Job job : bunch.rest()) {
-            Instant start = serve(job, predictor);
+            Instant start = serve(job, earliest, predictor);
             // An array some of whose tasks start now still waits, for the rest.
             prospects.put(job.id().number(), new Prospect(why, start));
         }
     }
 
-    private static String lackOf(Resources request) {
+    /** Enough processors are free, so this finds the need without which the job would fit. */
+    private Wait lackOf(Seeker seeker, Room room) {
+        Resources request = seeker.request();
+        if (!seeker.withheld().isEmpty() && room.fits(request, seeker.allowed())) {
+            return state.agenda()
+                    .behind(seeker.job().queue())
+                    .map(home -> new Wait("what it needs of " + home.title() + " is busy", "ask for less", null))
+                    .orElseGet(() -> new Wait(
+                            "what is free is set aside for a reservation or for maintenance",
+                            "give it a walltime that ends before that begins; see pbs_rstat",
+                            null));
+        }
+        Room open = room.less(seeker.withheld());
+        if (request.gpus() > 0 && open.fits(changed(request, Outlook::withoutGpus), seeker.allowed())) {
+            return new Wait(
+                    "the GPUs that it could use are busy: it needs " + request.gpus(),
+                    request.gpus() > 1 ? "ask for fewer GPUs" : "",
+                    null);
+        }
+        if (request.memoryBytes() > 0 && open.fits(changed(request, chunk -> chunk.withMemory(0)), seeker.allowed())) {
+            return new Wait("too little memory is free beside the free processors", "ask for less memory", null);
+        }
+        if (open.fits(request, _ -> true)) {
+            return new Wait("the fields that are open to it are busy", "ask for less, or choose another queue", null);
+        }
         String wanted = (request.gpus() > 0 ? "GPUs, " : "") + (request.memoryBytes() > 0 ? "memory, " : "");
-        return "enough processors are free, but not with the %shosts or fields that it needs".formatted(wanted);
+        return new Wait(
+                "enough processors are free, but not with the %shosts or fields that it needs".formatted(wanted),
+                "ask for less, or for smaller chunks that may spread with place=free",
+                null);
+    }
+
+    private static Resources changed(Resources request, UnaryOperator<Chunk> change) {
+        return request.with(request.chunks().stream().map(change).toList(), request.walltime());
+    }
+
+    private static Chunk withoutGpus(Chunk chunk) {
+        return new Chunk(
+                chunk.count(),
+                chunk.processors(),
+                chunk.memoryBytes(),
+                0,
+                null,
+                chunk.host(),
+                chunk.mpiProcesses(),
+                chunk.ompThreads());
+    }
+
+    /** When running jobs should have left a place for it, which counting cannot tell. */
+    private double firstFit(Seeker seeker) {
+        if (endings.isEmpty()) {
+            return Predictor.seconds(now);
+        }
+        int low = 0;
+        int high = searches++ < MOST_SEARCHES ? endings.size() - 1 : 0;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            Set<JobId> gone =
+                    endings.subList(0, middle + 1).stream().map(Ending::job).collect(Collectors.toSet());
+            if (seeker.fits(Room.without(state, gone, _ -> true))) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return endings.get(low).at();
     }
 
     private Optional<String> absence(String name) {
@@ -145,16 +264,16 @@ public final class Outlook {
         prospects.put(job.id().number(), prospect);
     }
 
-    private Instant serve(Job job, Predictor predictor) {
-        long processors = job.spec().resources().processors();
-        while (free < processors && !releases.isEmpty()) {
-            Release release = releases.remove();
-            clock = Math.max(clock, release.at());
-            free += release.processors();
-        }
-        free -= processors;
-        releases.add(new Release(
-                clock + predictor.guess(job.owner(), job.spec().resources()).mean(), processors));
-        return Collections.max(List.of(now, Instant.ofEpochSecond((long) clock)));
+    private Instant serve(Job job, double earliest, Predictor predictor) {
+        Resources request = job.spec().resources();
+        double start = Math.max(earliest, Math.max(processors.take(request.processors()), gpus.take(request.gpus())));
+        double end = start + lengthOf(job, predictor);
+        processors.giveBack(end, request.processors());
+        gpus.giveBack(end, request.gpus());
+        return Collections.max(List.of(now, Instant.ofEpochSecond((long) start)));
+    }
+
+    private static double lengthOf(Job job, Predictor predictor) {
+        return predictor.guess(job.owner(), job.spec().resources()).mean();
     }
 }

@@ -1,0 +1,62 @@
+package symq.planner.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.site.Policy;
+
+/** Jobs that wait although enough processors are free. */
+class OutlookTest {
+    private static final int ANN = 1;
+
+    @Test
+    void jobsThatWaitForAGpuAreExpectedOneAfterAnother() {
+        var shop = new Shop(Policy.EASY, Bench.gpuHost("a", 1, 1));
+        shop.submit(ANN, Bench.gpus(1, null), 100, 100);
+        JobId second = shop.submit(ANN, Bench.gpus(1, null), 100, 100);
+        JobId third = shop.submit(ANN, Bench.gpus(1, null), 100, 100);
+        shop.plan();
+
+        assertThat(shop.prospect(second).why().reason()).isEqualTo("the GPUs that it could use are busy: it needs 1");
+        assertThat(shop.prospect(second).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.prospect(third).start()).isEqualTo(Bench.NOW.plusSeconds(200));
+        assertThat(shop.runUntilStartOf(third)).isEqualTo(200);
+    }
+
+    @Test
+    void aJobThatWaitsForMemoryIsExpectedWhenEnoughIsFree() {
+        var shop = new Shop(Policy.EASY, Bench.host("a", 8));
+        shop.submit(ANN, 1, 50, 50);
+        shop.submit(ANN, Chunk.of(1, 1).withMemory(6 * Bench.GB), 100, 100);
+        shop.submit(ANN, 1, 500, 500);
+        JobId large = shop.submit(ANN, Chunk.of(1, 1).withMemory(6 * Bench.GB), 100, 100);
+        shop.plan();
+
+        assertThat(shop.prospect(large).why().remedy()).isEqualTo("ask for less memory");
+        assertThat(shop.prospect(large).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.runUntilStartOf(large)).isEqualTo(100);
+    }
+
+    @Test
+    void aPinnedJobIsExpectedWhenItsHostIsFree() {
+        var shop = new Shop(Policy.EASY, Bench.host("a", 2), Bench.host("b", 8));
+        shop.submit(ANN, Bench.on("a", 2), 100, 100);
+        JobId pinned = shop.submit(ANN, Bench.on("a", 1), 100, 100);
+        shop.plan();
+
+        assertThat(shop.prospect(pinned).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+    }
+
+    @Test
+    void aJobThatIsBackfilledIsExpectedNow() {
+        var shop = new Shop(Policy.EASY, Bench.host("a", 4));
+        shop.submit(ANN, 3, 100, 100);
+        JobId wide = shop.submit(ANN, 4, 50, 50);
+        JobId brief = shop.submit(ANN, 1, 10, 10);
+
+        assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.prospect(brief).start()).isEqualTo(Bench.NOW);
+    }
+}
