@@ -115,8 +115,16 @@ class RulesTest {
     }
 
     private Answer submit(User user, int processors, String walltime, String project) {
+        return submit(user, Chunk.of(processors, 1), walltime, project);
+    }
+
+    private Answer withGpus(User user, int gpus, String walltime) {
+        return submit(user, new Chunk(gpus, 1, 0, 1, null, null, 1, 1), walltime, null);
+    }
+
+    private Answer submit(User user, Chunk chunk, String walltime, String project) {
         var resources = new Resources(
-                List.of(Chunk.of(processors, 1)),
+                List.of(chunk),
                 Resources.Arrangement.FREE,
                 Resources.Sharing.SHARED,
                 true,
@@ -312,5 +320,78 @@ class RulesTest {
         start(state(submit(ANN, 1, "1h", "made-up")));
         assertThat(closed(job(BOB, 1, "1h")).reason()).contains(Budget.DEFAULT_PROJECT);
         assertThat(open(state(submit(BOB, 1, "1h", "fusion"))).barredFields()).isEmpty();
+    }
+
+    @Test
+    void gpuHoursAreKeptThenChargedAndBarOnlyJobsWithGpus() {
+        budgets(new Budget(new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY), null, 4.0));
+        Job first = state(withGpus(ANN, 2, "90m"));
+        Job second = state(withGpus(ANN, 1, "2h"));
+
+        assertThat(withGpus(ANN, 2, "121m").refusals().getFirst().detail())
+                .startsWith("user ann has a budget of 4 GPU-hours a day");
+        var gates = new Gates(state, now);
+        assertThat(gates.judge(second)).isInstanceOf(Verdict.Open.class);
+        gates.started(first);
+        assertThat(gates.judge(second)).isInstanceOf(Verdict.Closed.class);
+
+        start(first);
+        assertThat(closed(second).reason()).contains("4 GPU-hours a day, of which 3 are", "asks for 2");
+        now = time("04T13:00");
+        finish(first);
+        assertThat(open(second).barredFields()).isEmpty();
+
+        start(second);
+        now = time("04T15:00");
+        finish(second);
+        Job endless = state(withGpus(ANN, 1, "none"));
+        assertThat(closed(endless).reason()).contains("of which 4 are");
+        assertThat(closed(endless).until()).isEqualTo(time("05T00:00"));
+        assertThat(open(job(ANN, 8, "9h")).barredFields()).isEmpty();
+        assertThat(open(state(withGpus(BOB, 2, "9h"))).barredFields()).isEmpty();
+        now = time("05T00:00");
+        assertThat(open(endless).barredFields()).isEmpty();
+    }
+
+    @Test
+    void aJobWithGpusNeedsBothSidesOfABudget() {
+        budgets(new Budget(new Budget.Account(Budget.Kind.GROUP, "class", Budget.Period.WEEK), 2.0, 0.0));
+
+        assertThat(withGpus(BOB, 1, "none").refusals().getFirst().detail()).contains("0 GPU-hours a week");
+        assertThat(withGpus(BOB, 1, "3h").refusals().getFirst().detail()).contains("2 processor-hours a week");
+        assertThat(open(job(BOB, 1, "2h")).barredFields()).isEmpty();
+    }
+
+    @Test
+    void aQueuesGpuLimitCountsEachUsersGpusAndSparesOtherJobs() {
+        site(queue(List.of(), new UserLimits(null, null, 1)), List.of(), List.of());
+        Job first = state(withGpus(ANN, 1, "1h"));
+        Job second = state(withGpus(ANN, 1, "1h"));
+        start(first);
+
+        assertThat(withGpus(BOB, 2, "1h").refusals().getFirst().detail())
+                .startsWith("queue q allows each user 1 GPU(s), and it asks for 2");
+        assertThat(closed(second).reason()).isEqualTo("queue q allows each user 1 GPU(s), and its owner has 1");
+        assertThat(open(job(ANN, 1, "1h")).barredFields()).isEmpty();
+        assertThat(open(state(withGpus(BOB, 1, "1h"))).barredFields()).isEmpty();
+        finish(first);
+        assertThat(open(second).barredFields()).isEmpty();
+    }
+
+    @Test
+    void aModesGpuLimitHoldsUntilItsEdge() {
+        calendar(
+                List.of(mode("day", List.of(), false, null, new UserLimits(null, null, 1))),
+                daily("day", "09:00-18:00"));
+        start(state(withGpus(ANN, 1, "12h")));
+        Job second = state(withGpus(ANN, 1, "1h"));
+        var gates = new Gates(state, now);
+
+        assertThat(((Verdict.Closed) gates.judge(second)).why().reason())
+                .isEqualTo("mode day allows each user 1 GPU(s), and its owner has 1");
+        assertThat(gates.nextChange()).contains(time("04T18:00"));
+        assertThat(closed(state(withGpus(BOB, 2, "1h"))).until()).isEqualTo(time("04T18:00"));
+        now = time("04T18:00");
+        assertThat(open(second).barredFields()).isEmpty();
     }
 }
