@@ -1,9 +1,14 @@
 package symq.calendar;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
@@ -13,6 +18,14 @@ import symq.model.site.Site;
 
 /** A site's calendar, compiled. */
 public final class Timetable {
+    private record Audience(Set<String> users, Set<String> groups) {
+        static final Audience EVERYONE = new Audience(Set.of(), Set.of());
+
+        static Audience of(CalendarRule rule) {
+            return new Audience(Set.copyOf(rule.users()), Set.copyOf(rule.groups()));
+        }
+    }
+
     /** Every plan asks for the timetable, and the site seldom changes. */
     private static volatile @Nullable Timetable latest;
 
@@ -46,6 +59,33 @@ public final class Timetable {
 
     public Timeline forUser(User user) {
         return timeline(user.name(), site.groupsOf(user));
+    }
+
+    /**
+     * The rules, counted from 0, that match at some time within the horizon but always lose to earlier ones: those for
+     * everyone, or for the same users and groups.
+     */
+    public List<Integer> hiddenRules(LocalDate from) {
+        var matching = new BitSet();
+        var winning = new BitSet();
+        from.datesUntil(from.plusDays(Timeline.HORIZON.toDays())).forEach(day -> {
+            var taken = new HashMap<Audience, BitSet>();
+            taken.put(Audience.EVERYONE, new BitSet());
+            for (int i = 0; i < rules.size(); i++) {
+                BitSet seconds = rules.get(i).window().on(day);
+                if (!seconds.isEmpty()) {
+                    BitSet fromItsOwn =
+                            taken.computeIfAbsent(Audience.of(site.calendar().get(i)), _ -> new BitSet());
+                    seconds.andNot(requireNonNull(taken.get(Audience.EVERYONE)));
+                    seconds.andNot(fromItsOwn);
+                    fromItsOwn.or(seconds);
+                    matching.set(i);
+                    winning.set(i, winning.get(i) || !seconds.isEmpty());
+                }
+            }
+        });
+        matching.andNot(winning);
+        return matching.stream().boxed().toList();
     }
 
     /** Users whom the same rules name share one timeline. */

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import symq.model.User;
 import symq.model.site.CalendarRule;
 import symq.model.site.Mode;
@@ -66,6 +67,29 @@ class TimetableTest {
             assertThat(Math.min(Duration.between(start, stretch.until()).toSeconds(), 60L * MINUTES))
                     .isEqualTo(60L * next);
         }
+    }
+
+    @Test
+    void aRuleThatEarlierOnesAlwaysBeatIsHidden() {
+        List<Twin> twins = Stream.of(
+                        rule("sat", null, "ann"),
+                        rule("sat", "10-12", "bob"),
+                        rule("sat", "10-12", "ann"),
+                        rule("mon-fri", "0-12"),
+                        rule("mon-fri", "12-24"),
+                        rule("wed", "11-13"),
+                        rule("wed", null, "bob"),
+                        rule("fri", "23-1"),
+                        new CalendarRule("a", null, null, null, List.of("2020-01-01"), List.of(), List.of(), List.of()))
+                .map(rule -> new Twin(rule, _ -> false))
+                .toList();
+
+        assertThat(Timetable.of(site(ZoneId.of("UTC"), twins)).hiddenRules(LocalDate.of(2027, 1, 4)))
+                .containsExactly(2, 5, 6);
+    }
+
+    private static CalendarRule rule(String days, String hours, String... users) {
+        return new CalendarRule("a", null, days, hours, List.of(), List.of(), List.of(users), List.of());
     }
 
     private static Site site(ZoneId zone, List<Twin> twins) {

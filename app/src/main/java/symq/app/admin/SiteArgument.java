@@ -1,8 +1,10 @@
 package symq.app.admin;
 
 import java.io.IOException;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import symq.app.resident.Session;
+import symq.calendar.Timetable;
 import symq.cli.command.Failure;
 import symq.cli.command.Zones;
 import symq.model.Limits;
@@ -13,6 +15,8 @@ import symq.spool.Ticker;
 
 /** Reads a site file that the user names; {@code -} is stdin. */
 final class SiteArgument {
+    private static final int MOST_WARNINGS = 20;
+
     private SiteArgument() {}
 
     static Site read(Session session, String file) {
@@ -22,12 +26,27 @@ final class SiteArgument {
             Site site = SiteFile.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
             boolean needsZone = site.timezone() == null
                     && !(site.calendar().isEmpty() && site.budgets().isEmpty());
-            return needsZone ? site.withTimezone(callersZone(session, file)) : site;
+            Site zoned = needsZone ? site.withTimezone(callersZone(session, file)) : site;
+            warnOfHiddenRules(session, file, zoned);
+            return zoned;
         } catch (IOException failure) {
             throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
         } catch (SiteFileException malformed) {
             throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
         }
+    }
+
+    /** Not an error, since a rule that is put first to hide the rest is how a site is closed for a while. */
+    private static void warnOfHiddenRules(Session session, String file, Site site) {
+        LocalDate today = LocalDate.ofInstant(Ticker.SYSTEM.now(), site.zone());
+        Timetable.of(site).hiddenRules(today).stream()
+                .limit(MOST_WARNINGS)
+                .forEach(index -> session.complain(
+                        "warning: %s: [[calendar]] rule %d (mode %s) has no effect in the coming year, as earlier rules match first; move it above them"
+                                .formatted(
+                                        file,
+                                        index + 1,
+                                        site.calendar().get(index).mode())));
     }
 
     /** Recorded in the site, since managers whose hosts are in different zones must agree. */
