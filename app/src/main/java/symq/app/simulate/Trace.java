@@ -95,11 +95,17 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
     private static @Nullable String nextLine(BufferedReader text, String where) throws IOException {
         var line = new StringBuilder();
         int next = text.read();
-        for (; next >= 0 && next != '\n'; next = text.read()) {
+        for (; next >= 0 && next != '\n' && next != '\r'; next = text.read()) {
             if (next == 0 || line.length() == MAX_LINE_CHARS) {
                 throw new Malformed(where + ": this is not a line of text; save the trace as UTF-8, plain, .gz or .xz");
             }
             line.append(next == 0xFEFF ? ' ' : (char) next);
+        }
+        if (next == '\r') {
+            text.mark(1);
+            if (text.read() != '\n') {
+                text.reset();
+            }
         }
         return next < 0 && line.isEmpty() ? null : line.toString().strip();
     }

@@ -67,6 +67,8 @@ class RehearsalTest {
                                 .replace(" -1", "\t-1.00")
                                 .strip()))
                 .isEqualTo(parse(TRACE));
+        assertThat(parse(TRACE.replace('\n', '\r'))).isEqualTo(parse(TRACE));
+        assertThatThrownBy(() -> parse(";\r\n;\r;\n1 2")).hasMessageStartingWith("t.swf:4:");
         assertThatThrownBy(() -> Trace.parse("t", Arrays.copyOf(zipped.toByteArray(), 40)))
                 .hasMessageContaining("cut short");
     }
