@@ -192,6 +192,32 @@ class ArraysTest extends CommandFixture {
         assertThat(rows("qstat -x")).isEqualTo("1 F, 2 F");
     }
 
+    @Test
+    void aHeldTaskIsToldToReleaseItsArray() {
+        submit("true", "-h", "-J", "1-3");
+
+        assertThat(type("qstat --why 1[2]").out()).contains("change: qrls 1[].lab\n");
+    }
+
+    @Test
+    void aBegunArraysCommentSaysWhyItsNextTaskWaits() {
+        submit("true", "-J", "1-2");
+        start("1[1]");
+        assertThat(type("qstat -fw 1[]").out()).contains("0 of 2 tasks have ended; the next waits: ");
+
+        start("1[2]");
+        assertThat(type("qstat -fw 1[]").out()).contains("0 of 2 tasks have ended\n");
+    }
+
+    @Test
+    void nothingMayDependOnARecurringJob() {
+        submit("true", "--cron", "@daily");
+
+        assertThat(type("qstat -f 1").out()).contains("estimated.start_time");
+        assertThat(submit("true", "-W", "depend=afterok:1").err()).contains("names a recurring job");
+        assertThat(rows("qstat")).isEqualTo("1 W");
+    }
+
     private String rows(String command) {
         return type(command)
                 .out()

@@ -76,6 +76,12 @@ final class Dependencies {
                     dependency,
                     target.id().isArray() ? "counts more tasks than the array has" : "names no array");
         }
+        if (target.spec().cron() != null) {
+            return refuse(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    dependency,
+                    "names a recurring job, which never runs itself; name one of its firings");
+        }
         if (asked.kind() == Dependency.Kind.RUNONE || asked.kind().mirror().isPresent()) {
             return addMutual(dependency, target);
         }

@@ -29,6 +29,10 @@ final class Comment {
             clauses.addAll(waiting(job, now, dates));
             if (job.phase(now) == Job.Phase.QUEUED) {
                 facts.prospect(job).ifPresent(prospect -> clauses.add("Not Running: " + reason(prospect.why(), dates)));
+            } else if (job.phase(now) == Job.Phase.RUNNING
+                    && !facts.live().startable(job, 1).isEmpty()) {
+                facts.prospect(job)
+                        .ifPresent(prospect -> clauses.add("the next waits: " + reason(prospect.why(), dates)));
             }
         } else {
             clauses.add(run(attempt, dates));

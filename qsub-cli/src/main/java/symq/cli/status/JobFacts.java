@@ -91,7 +91,9 @@ final class JobFacts {
     }
 
     Optional<Instant> expectedStart(Job job) {
-        return prospect(job).map(Prospect::start);
+        return prospect(job)
+                .map(Prospect::start)
+                .or(() -> series(job).filter(_ -> job.holds().isEmpty()).map(Series::next));
     }
 
     Optional<Payload> payload(Job job) {

@@ -3,6 +3,7 @@ package symq.cli.status;
 import java.time.Instant;
 import java.util.List;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.text.OsText;
 import symq.planner.scheduling.Prospect;
 
@@ -17,7 +18,10 @@ final class WhyLayout {
                     .endLine();
             if (prospect == null) {
                 say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
-                say(page, "change", job.holds().isEmpty() || job.outcome() != null ? "" : "qrls " + facts.id(job));
+                // Holds are on the whole array.
+                JobId held = job.id().isTask() ? job.id().array() : job.id();
+                boolean isHeld = !job.holds().isEmpty() && job.outcome() == null;
+                say(page, "change", isHeld ? "qrls " + held.on(facts.siteName()) : "");
                 continue;
             }
             Instant start = prospect.start();
