@@ -12,9 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import symq.handler.Claim;
 import symq.handler.Workplace;
+import symq.handler.Workplace.Live;
+import symq.handler.Workplace.Over;
+import symq.handler.Workplace.Status;
 import symq.model.Position;
 import symq.model.host.Orders;
 import symq.model.job.AttemptId;
+import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Usage;
@@ -37,9 +41,11 @@ final class FakeWorkplace implements Workplace {
         incarnation = Long.toHexString(world.random.nextLong());
     }
 
-    /** The status with which an attempt ends if it is left alone. */
+    /** The status with which an attempt ends if it is left alone: 0 for half, so that {@code afterok} goes both ways. */
     static int statusOf(AttemptId attempt) {
-        return (int) (attempt.job().number() * 7 + attempt.number()) % 200;
+        JobId job = attempt.job();
+        int mixed = Math.floorMod(job.number() * 7 + job.index() * 31L + attempt.number(), 200);
+        return mixed % 8 < 4 ? 0 : mixed;
     }
 
     void powerOff() {

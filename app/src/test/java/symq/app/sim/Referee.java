@@ -8,23 +8,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import symq.handler.Claim;
 import symq.model.State;
 import symq.model.host.Orders;
+import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Dependency;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
 import symq.model.site.Host;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
 import symq.spool.Ticker;
 
-/** Checks promises 1 to 6 against what users were told and what really ran, as each thing happens. */
+/** Checks promises 1 to 6, arrays and dependencies against what users were told and what really ran, as each thing happens. */
 final class Referee {
     /** What became of one launch. A null status with {@code over} means that its host lost power. */
     private static final class Run {
@@ -41,6 +45,8 @@ final class Referee {
 
     private final World world;
     private final Map<JobId, String> accepted = new HashMap<>();
+    private final Map<String, JobSpec> asked = new HashMap<>();
+    private final Set<JobId> maybeDeleted = new HashSet<>();
     private final Set<String> refused = new HashSet<>();
     private final Map<String, JobId> inLedger = new HashMap<>();
     private final Map<JobId, Integer> attemptsWhenDeleted = new HashMap<>();
@@ -50,6 +56,7 @@ final class Referee {
     private Spool spool;
     private State state = State.EMPTY;
     private long headChanges;
+    private int dependentLaunches;
 
     Referee(World world) {
         this.world = world;
@@ -63,6 +70,15 @@ final class Referee {
         return runs.size();
     }
 
+    int taskLaunches() {
+        return (int)
+                runs.keySet().stream().filter(attempt -> attempt.job().isTask()).count();
+    }
+
+    int dependentLaunches() {
+        return dependentLaunches;
+    }
+
     boolean allQuiet() {
         return state.jobs().isEmpty() && runs.values().stream().allMatch(run -> run.over);
     }
@@ -72,6 +88,10 @@ final class Referee {
         require(
                 !failure.getMessage().matches(".*(damaged|cannot be replayed|does not follow).*"),
                 failure.getMessage());
+    }
+
+    void submitting(JobSpec spec) {
+        asked.put(spec.name(), spec);
     }
 
     void accepted(String name, JobId id) {
@@ -85,9 +105,15 @@ final class Referee {
         require(!inLedger.containsKey(name), "promise 1: %s failed, yet left a job", name);
     }
 
+    /** Said first, since a request may take effect and never be answered. */
+    void deleting(JobId id) {
+        maybeDeleted.add(id);
+    }
+
     void deleted(JobId id) {
         look();
-        attemptsWhenDeleted.putIfAbsent(id, job(id).attempts());
+        parts(id)
+                .forEach(part -> attemptsWhenDeleted.putIfAbsent(part, job(part).attempts()));
     }
 
     void launched(String host, Orders.Order order) {
@@ -111,6 +137,7 @@ final class Referee {
                 attempt.number() <= attemptsWhenDeleted.getOrDefault(attempt.job(), Integer.MAX_VALUE),
                 "promise 4: %s started after qdel",
                 attempt);
+        checkMayStart(attempt.job(), asked.get(order.spec().name()));
         runs.put(attempt, run);
     }
 
@@ -159,12 +186,15 @@ final class Referee {
         State before = state;
         state = spool.ledger().refresh();
         for (long number = before.nextJobNumber(); number < state.nextJobNumber(); number++) {
-            noteSubmission(job(JobId.of(number)));
+            JobId plain = JobId.of(number);
+            noteSubmission(state.job(state.resolve(plain))
+                    .or(() -> spool.ledger().finished(plain))
+                    .orElseGet(() -> job(plain.array())));
         }
         state.hosts().forEach(this::noteContact);
         for (JobId id : inLedger.values()) {
             if (state.hasFinished(id) && finished.add(id) && following) {
-                checkEnd(job(id));
+                checkEndOfAll(job(id));
             }
         }
     }
@@ -186,6 +216,67 @@ final class Referee {
             everLost.add(host.name());
             require(!node(host.name()).isCleanlyStopped(), "promise 5: %s stopped cleanly, yet timed out", host.name());
         }
+    }
+
+    private void checkMayStart(JobId id, JobSpec spec) {
+        ArraySpec array = spec.array();
+        require(array == null ? !id.isTask() : array.indices().has(id.index()), "nobody asked for %s", id);
+        if (array != null && array.most() != null) {
+            require(state.liveTasks(id.array()).size() <= array.most(), "%s started beyond its array's limit", id);
+        }
+        for (Dependency dependency : dependencies(spec)) {
+            dependentLaunches++;
+            for (JobId target : parts(dependency.job())) {
+                require(state.hasFinished(target), "%s started before %s had finished", id, target);
+                require(
+                        dependency.kind() == Dependency.Kind.AFTERANY || reallySucceeded(target),
+                        "%s started, yet %s did not succeed",
+                        id,
+                        target);
+            }
+        }
+    }
+
+    private boolean reallySucceeded(JobId id) {
+        return runs.entrySet().stream()
+                .anyMatch(run -> run.getKey().job().equals(id) && Objects.equals(run.getValue().status, 0));
+    }
+
+    /** No index is skipped: each ran, or has a reason not to have. */
+    private void checkEndOfAll(Job whole) {
+        List<Job> parts =
+                whole.id().isArray() ? parts(whole.id()).stream().map(this::job).toList() : List.of(whole);
+        for (Job part : parts) {
+            require(part.outcome() != null, "%s finished before %s", whole.id(), part.id());
+            require(part.outcome().exitStatus() != null || isExcused(part), "%s was dropped for no reason", part.id());
+            checkEnd(part);
+        }
+        require(
+                succeeded(whole) == parts.stream().allMatch(Referee::succeeded),
+                "the status of %s is not that of its tasks",
+                whole.id());
+    }
+
+    private boolean isExcused(Job job) {
+        return maybeDeleted.contains(job.id())
+                || maybeDeleted.contains(job.id().array())
+                || dependencies(asked.get(job.spec().name())).stream()
+                        .anyMatch(dependency -> dependency.kind() == Dependency.Kind.AFTEROK
+                                && state.hasFinished(dependency.job())
+                                && !succeeded(job(dependency.job())));
+    }
+
+    private static boolean succeeded(Job job) {
+        return Objects.equals(job.outcome().exitStatus(), 0);
+    }
+
+    private static List<Dependency> dependencies(JobSpec spec) {
+        return spec.depend() == null ? List.of() : spec.depend().on();
+    }
+
+    /** An array's tasks, or else the job itself. */
+    private List<JobId> parts(JobId id) {
+        return id.isArray() ? job(id).indices().stream().mapToObj(id::task).toList() : List.of(id);
     }
 
     private void checkEnd(Job job) {
@@ -213,7 +304,10 @@ final class Referee {
     }
 
     private Job job(JobId id) {
-        return state.job(id).or(() -> spool.ledger().finished(id)).orElseThrow();
+        return state.jobOrTask(id)
+                .or(() -> spool.ledger().finished(id))
+                .or(() -> id.isTask() ? Optional.of(job(id.array()).droppedTask(id.index())) : Optional.empty())
+                .orElseThrow();
     }
 
     private Node node(String name) {

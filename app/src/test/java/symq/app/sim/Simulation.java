@@ -20,7 +20,13 @@ public final class Simulation {
     private static final int SEGMENT_ENTRIES = 16;
 
     /** @param end when all was quiet, which with the rest tells whether two runs were the same */
-    public record Summary(long entries, int launches, long end, Map<Trouble, Integer> faults) {}
+    public record Summary(
+            long entries,
+            int launches,
+            int taskLaunches,
+            int dependentLaunches,
+            long end,
+            Map<Trouble, Integer> faults) {}
 
     /** Held here, since the logging system would forget the level of a logger that nobody refers to. */
     private static final java.util.logging.Logger PRODUCT_LOG = java.util.logging.Logger.getLogger("symq");
@@ -82,6 +88,8 @@ public final class Simulation {
         return new Summary(
                 world.referee.state().position().number(),
                 world.referee.launches(),
+                world.referee.taskLaunches(),
+                world.referee.dependentLaunches(),
                 world.scheduler.now(),
                 world.struck);
     }

@@ -27,15 +27,22 @@ class SimulationTest {
         var faults = new TreeMap<Trouble, Integer>();
         runs.forEach(run -> run.faults().forEach((trouble, count) -> faults.merge(trouble, count, Integer::sum)));
         int launches = runs.stream().mapToInt(Simulation.Summary::launches).sum();
+        int tasks = runs.stream().mapToInt(Simulation.Summary::taskLaunches).sum();
+        int dependents =
+                runs.stream().mapToInt(Simulation.Summary::dependentLaunches).sum();
         System.out.printf(
-                "%d seeds: %d entries, %d launches, faults %s%n",
+                "%d seeds: %d entries, %d launches (%d of tasks, %d of dependents), faults %s%n",
                 runs.size(),
                 runs.stream().mapToLong(Simulation.Summary::entries).sum(),
                 launches,
+                tasks,
+                dependents,
                 faults);
         if (runs.size() >= 100) {
             assertThat(faults).containsOnlyKeys(Trouble.values());
             assertThat(launches).isGreaterThan(5 * runs.size());
+            assertThat(tasks).isGreaterThan(runs.size());
+            assertThat(dependents).isGreaterThan(runs.size() / 2);
         }
     }
 

@@ -8,7 +8,11 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import symq.model.State;
 import symq.model.User;
+import symq.model.job.ArraySpec;
 import symq.model.job.Chunk;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -27,8 +31,13 @@ import symq.spool.SpoolException;
 final class Users {
     private static final User ANN = new User(1000, "ann");
 
+    private static final ArraySpec TWO_AT_ONCE = new ArraySpec(Indices.parse("1-2"), null);
+    private static final ArraySpec THREE_IN_TURN = new ArraySpec(Indices.parse("1-5:2"), 1);
+
     private final World world;
+    /** Jobs and arrays. */
     private final List<JobId> known = new ArrayList<>();
+
     private int submissions;
 
     Users(World world) {
@@ -40,7 +49,7 @@ final class Users {
         if (known.isEmpty() || world.random.nextInt(5) > 0) {
             run(node, this::submit);
         } else {
-            JobId job = known.get(Math.max(0, known.size() - 1 - world.random.nextInt(4)));
+            JobId job = recent();
             run(node, (spool, user) -> delete(spool, user, job));
         }
     }
@@ -57,6 +66,12 @@ final class Users {
         }
     }
 
+    /** A job, an array, or the task that every array has. */
+    private JobId recent() {
+        JobId job = known.get(Math.max(0, known.size() - 1 - world.random.nextInt(4)));
+        return job.isArray() && world.random.nextInt(3) == 0 ? job.task(1) : job;
+    }
+
     /** The service commits for itself, and Ann goes through the inbox. */
     private void run(Node node, BiConsumer<Spool, User> command) {
         User user = world.random.nextBoolean() ? World.SERVICE : ANN;
@@ -71,19 +86,25 @@ final class Users {
 
     private void submit(Spool spool, User user) {
         String name = "job" + submissions++;
+        ArraySpec array = world.random.nextInt(7) == 0 ? world.any(List.of(TWO_AT_ONCE, THREE_IN_TURN)) : null;
+        Dependency dependency = known.isEmpty() || world.random.nextInt(4) > 0
+                ? null
+                : new Dependency(world.any(List.of(Dependency.Kind.AFTEROK, Dependency.Kind.AFTERANY)), recent(), 0);
         var spec = new JobSpec(
-                name,
-                null,
-                resources(),
-                new Output("/o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                world.random.nextInt(3) > 0,
-                null);
+                        name,
+                        null,
+                        resources(),
+                        new Output("/o", "/e", Output.Join.NONE, 077),
+                        new JobSpec.Origin("login", "/"),
+                        JobSpec.Labels.NONE,
+                        0,
+                        world.random.nextInt(3) > 0,
+                        null)
+                .with(array, dependency == null ? null : new Depend(List.of(dependency), 0));
+        world.referee.submitting(spec);
         var payload = new Payload(
-                new Payload.Command(
-                        List.of(Long.toString(world.upTo((world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))),
+                new Payload.Command(List.of(
+                        Long.toString(world.upTo((array == null && world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))),
                 null,
                 Map.of(),
                 List.of());
@@ -105,6 +126,7 @@ final class Users {
     }
 
     private void delete(Spool spool, User user, JobId job) {
+        world.referee.deleting(job);
         if (send(spool, user, new Letter.Change(new Request.Delete(List.of(job), false)))
                 .refusals()
                 .isEmpty()) {
