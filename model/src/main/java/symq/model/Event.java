@@ -46,8 +46,8 @@ public sealed interface Event {
     /** The first attempt of an array's task makes it a live job. */
     record Started(AttemptId attempt, List<Slice> slices, String manager) implements Event {}
 
-    /** The start just before this was an overdue job's, so the next goes by merit. */
-    record TurnTaken() implements Event {}
+    /** The start just before this was an overdue job's, so the next goes by merit, and other users' overdue jobs go before this one's. */
+    record TurnTaken(int uid) implements Event {}
 
     /** One host of a job across hosts has confirmed its share. */
     record Reserved(AttemptId attempt, String host) implements Event {}

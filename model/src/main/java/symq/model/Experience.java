@@ -21,9 +21,15 @@ import symq.model.site.Site;
  * @param runs each user's latest, newest first, by uid
  * @param use decaying use of the machine, under {@link #EVERYONE}, {@link #userKey} and {@link #groupKey}
  * @param turnTaken whether the last start was that of an overdue job, so that the next goes by merit
+ * @param turns when each user last had an overdue job started, by uid
  */
-public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Lengths lengths, boolean turnTaken) {
-    public static final Experience NONE = new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false);
+public record Experience(
+        Map<Integer, List<Run>> runs,
+        Map<String, Use> use,
+        Lengths lengths,
+        boolean turnTaken,
+        Map<Integer, Instant> turns) {
+    public static final Experience NONE = new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of());
     public static final int RUNS_KEPT = 30;
     public static final Duration HALF_LIFE = Duration.ofDays(7);
     public static final String EVERYONE = "all";
@@ -58,6 +64,7 @@ public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Len
     public Experience {
         runs = runs instanceof TreePMap<Integer, List<Run>> ? runs : TreePMap.from(runs);
         use = use instanceof TreePMap<String, Use> ? use : TreePMap.from(use);
+        turns = turns instanceof TreePMap<Integer, Instant> ? turns : TreePMap.from(turns);
     }
 
     public static String userKey(User user) {
@@ -68,8 +75,8 @@ public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Len
         return "group " + site.chargedGroupOf(user);
     }
 
-    public List<Run> runsOf(User user) {
-        return runs.getOrDefault(user.uid(), List.of());
+    public List<Run> runsOf(int uid) {
+        return runs.getOrDefault(uid, List.of());
     }
 
     public double useAt(String key, Instant now) {
@@ -77,8 +84,12 @@ public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Len
         return found == null ? 0 : found.at(now);
     }
 
-    Experience withTurnTaken(boolean taken) {
-        return taken == turnTaken ? this : new Experience(runs, use, lengths, taken);
+    Experience afterStart() {
+        return turnTaken ? new Experience(runs, use, lengths, false, turns) : this;
+    }
+
+    Experience afterTurn(int uid, Instant at) {
+        return new Experience(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at));
     }
 
     /** Charges an attempt that held its resources for so long. */
@@ -93,7 +104,7 @@ public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Len
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
             after = after.plus(key, new Use(useAt(key, state.time()) + seconds, state.time()));
         }
-        return new Experience(runs, after, lengths, turnTaken);
+        return new Experience(runs, after, lengths, turnTaken, turns);
     }
 
     /** Learns from a job that ran to an end of its own, or to its walltime. */
@@ -102,14 +113,15 @@ public record Experience(Map<Integer, List<Run>> runs, Map<String, Use> use, Len
         Duration walltime = asked.walltime();
         var run =
                 new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds(), asked.processors());
-        List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner()).stream())
+        List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
                 .limit(RUNS_KEPT)
                 .toList();
         return new Experience(
                 ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
                 use,
                 lengths.with((double) run.seconds()),
-                turnTaken);
+                turnTaken,
+                turns);
     }
 
     Experience afterFinish(State state, Job job, Outcome outcome) {

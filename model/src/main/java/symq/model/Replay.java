@@ -69,9 +69,9 @@ public final class Replay {
             case Event.TasksDropped dropped -> new Ripples(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> {
                 start(started);
-                next.experience = next.experience.withTurnTaken(false);
+                next.experience = next.experience.afterStart();
             }
-            case Event.TurnTaken _ -> next.experience = next.experience.withTurnTaken(true);
+            case Event.TurnTaken(int uid) -> next.experience = next.experience.afterTurn(uid, next.time);
             case Event.Reserved(var id, var host) ->
                 changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), true, null));
             case Event.PartEnded(var id, var host, var end) ->

@@ -7,9 +7,9 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
-import org.pcollections.TreePSet;
 import symq.model.agenda.Agenda;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -284,7 +284,7 @@ public final class State {
 
     /** How many of a host's processors current attempts have been given. */
     public int busyProcessorsOn(String host) {
-        return jobs.busy().getOrDefault(host, 0);
+        return jobs.byHost().getOrDefault(host, Tenancy.NONE).busy();
     }
 
     /** The jobs that have a current attempt, by id. */
@@ -294,8 +294,15 @@ public final class State {
 
     /** The jobs whose current attempt has a part on this host, by id. */
     public List<Job> jobsOn(String host) {
-        return jobs.byHost().getOrDefault(host, TreePSet.empty()).stream()
-                .map(id -> job(id).orElseThrow())
-                .toList();
+        return tenantsOn(host).stream().map(Tenant::job).toList();
+    }
+
+    /** By job id. */
+    public List<Tenant> tenantsOn(String host) {
+        return jobs.byHost().getOrDefault(host, Tenancy.NONE).tenants();
+    }
+
+    public void forEachTenant(Consumer<Tenant> action) {
+        jobs.byHost().values().forEach(tenancy -> tenancy.tenants().forEach(action));
     }
 }

@@ -145,10 +145,7 @@ public final class Rehearsal {
     private void start(Plan.Start start, long now) {
         TraceJob job = requireNonNull(waiting.remove(start.job()));
         var attempt = new AttemptId(start.job(), 1);
-        state = Replay.replay(state, new Event.Started(attempt, start.slices(), "simulation"));
-        if (start.overdue()) {
-            state = Replay.replay(state, new Event.TurnTaken());
-        }
+        state = Replay.replay(state, start.events(state, "simulation"));
         endings.add(
                 new Ending(now + job.run(), attempt, start.slices().getFirst().host(), job.run()));
         rows.add(new Schedule.Row(job.number(), job.submit(), now, now + job.run(), job.processors()));

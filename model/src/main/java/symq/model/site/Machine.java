@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 
@@ -89,17 +88,13 @@ public final class Machine {
 
     /** The largest of an attempt's shares of the site's processors, GPU slots and memory. */
     public double dominantShare(Resources request, List<Slice> slices) {
-        double share = processorsHeld(slices) / Math.max(1, totalProcessors);
-        for (Chunk chunk : request.chunks()) {
-            if (chunk.gpus() > 0 || chunk.memoryBytes() > 0) {
-                return Math.max(
-                        share,
-                        Math.max(
-                                request.gpus() / Math.max(1, totalGpuSlots),
-                                request.memoryBytes() / Math.max(1, totalMemory)));
-            }
-        }
-        return share;
+        return dominantShare(processorsHeld(slices), request.gpus(), request.memoryBytes());
+    }
+
+    public double dominantShare(long processors, long gpuSlots, long memoryBytes) {
+        return Math.max(
+                processors / Math.max(1, totalProcessors),
+                Math.max(gpuSlots / Math.max(1, totalGpuSlots), memoryBytes / Math.max(1, totalMemory)));
     }
 
     private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {

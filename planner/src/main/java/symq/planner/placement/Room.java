@@ -1,19 +1,14 @@
 package symq.planner.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import symq.model.State;
-import symq.model.job.Job;
-import symq.model.job.JobId;
+import symq.model.Tenant;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Field;
@@ -55,24 +50,21 @@ public final class Room {
 
     /** The hosts that take jobs, less what current attempts hold. */
     public static Room now(State state) {
-        return without(
+        return with(
                 state,
-                Set.of(),
+                _ -> true,
                 name -> state.busyProcessorsOn(name) < state.machine().processorsOn(name));
     }
 
-    /** As {@link #now}, once these jobs have gone. Only the hosts worth looking at are in it, so the rest cost nothing. */
-    public static Room without(State state, Set<JobId> gone, Predicate<String> worthwhile) {
+    /** As {@link #now}, with only the tenants that stay. Only the hosts worth looking at are in it, so the rest cost nothing. */
+    public static Room with(State state, Predicate<Tenant> stays, Predicate<String> worthwhile) {
         var room = new Room(
                 state.machine(),
                 worthwhile.and(name -> state.host(name).filter(Host::takesJobs).isPresent()));
-        Set<JobId> counted = new HashSet<>();
         for (String host : room.hosts.keySet()) {
-            for (Job job : state.jobsOn(host)) {
-                if (!gone.contains(job.id()) && counted.add(job.id())) {
-                    room.take(
-                            job.spec().resources(),
-                            requireNonNull(job.attempt()).slices());
+            for (Tenant tenant : state.tenantsOn(host)) {
+                if (stays.test(tenant)) {
+                    room.take(tenant.job().spec().resources(), tenant.slices());
                 }
             }
         }
@@ -179,7 +171,11 @@ public final class Room {
 
     /** If fields were redrawn under the slice, its memory follows its processors. */
     private static void hold(Slice slice, List<FieldRoom> fields) {
-        List<FieldRoom> under = fields.size() == 1 ? fields : fieldsUnder(slice, fields);
+        if (fields.size() == 1) {
+            fields.getFirst().hold(slice, slice.memoryBytes());
+            return;
+        }
+        List<FieldRoom> under = fieldsUnder(slice, fields);
         long[] weights = under.stream()
                 .mapToLong(room -> slice.processors().stream()
                         .filter(room.field()::hasProcessor)

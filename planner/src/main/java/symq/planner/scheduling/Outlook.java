@@ -3,7 +3,6 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,15 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
-import symq.model.job.Attempt;
+import symq.model.Tenant;
 import symq.model.job.Chunk;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.Resources;
 import symq.model.site.Host;
 import symq.planner.placement.Feasibility;
@@ -40,8 +37,6 @@ public final class Outlook {
 
     /** Each search tries several placements, so only the jobs at the front get one. */
     private static final int MOST_SEARCHES = 20;
-
-    private record Ending(double at, JobId job) {}
 
     /** A resource of the whole site, handed out in turn. Times are epoch seconds. */
     private static final class Pool {
@@ -78,7 +73,8 @@ public final class Outlook {
     /** By job number, since what holds for an array's next task holds for the array. */
     private final Map<Long, Prospect> prospects = new HashMap<>();
 
-    private final List<Ending> endings = new ArrayList<>();
+    private final Predictor predictor;
+    private final Releases releases;
     private final Room untouched;
     private final Pool processors;
     private final Pool gpus;
@@ -94,18 +90,17 @@ public final class Outlook {
                         state.host(field.host()).filter(Host::takesJobs).isPresent())
                 .mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots())
                 .sum());
-        var predictor = new Predictor(state.experience());
-        for (Job job : state.jobsUnderWay()) {
-            Attempt attempt = requireNonNull(job.attempt());
-            if (!attempt.stranded()) {
-                double end = predictor.endOf(job, attempt.started(), now, 1);
-                endings.add(new Ending(end, job.id()));
-                processors.giveBack(end, state.machine().processorsHeld(attempt.slices()));
-                gpus.free -= job.spec().resources().gpus();
-                gpus.giveBack(end, job.spec().resources().gpus());
+        predictor = new Predictor(state.experience());
+        ToDoubleFunction<Tenant> endOf = tenant -> predictor.endOf(tenant, Predictor.seconds(now), 1);
+        releases = new Releases(state, List.of(), endOf);
+        state.forEachTenant(tenant -> {
+            if (!requireNonNull(tenant.job().attempt()).stranded()) {
+                double end = endOf.applyAsDouble(tenant);
+                processors.giveBack(end, state.machine().processorsHeld(tenant.slices()));
+                gpus.free -= tenant.gpus();
+                gpus.giveBack(end, tenant.gpus());
             }
-        }
-        endings.sort(Comparator.comparingDouble(Ending::at));
+        });
     }
 
     /** For a job that {@link Job#wantsStart}. */
@@ -120,10 +115,10 @@ public final class Outlook {
         note(job, new Prospect(why, why.until()));
     }
 
-    void starting(Job job, Predictor predictor) {
+    void starting(Job job) {
         var why = new Wait("it can start now, and only waits for a manager", "if this lasts, see symq status", null);
         // It may be backfilled, so the jobs that were served before it do not delay it.
-        double end = Predictor.seconds(now) + lengthOf(job, predictor);
+        double end = Predictor.seconds(now) + lengthOf(job);
         Resources request = job.spec().resources();
         processors.free -= request.processors();
         processors.giveBack(end, request.processors());
@@ -153,7 +148,7 @@ public final class Outlook {
     }
 
     /** @param ahead the job that room is being kept for, unless it is this one */
-    void queued(Bunch bunch, Seeker seeker, Room room, @Nullable Job ahead, Predictor predictor) {
+    void queued(Bunch bunch, Seeker seeker, Room room, @Nullable Job ahead) {
         Wait why;
         double earliest = Predictor.seconds(now);
         if (ahead != null && seeker.fits(untouched)) {
@@ -173,7 +168,7 @@ public final class Outlook {
             earliest = firstFit(seeker);
         }
         for (Job job : bunch.rest()) {
-            Instant start = serve(job, earliest, predictor);
+            Instant start = serve(job, earliest);
             // An array some of whose tasks start now still waits, for the rest.
             prospects.put(job.id().number(), new Prospect(why, start));
         }
@@ -229,22 +224,7 @@ public final class Outlook {
 
     /** When running jobs should have left a place for it, which counting cannot tell. */
     private double firstFit(Seeker seeker) {
-        if (endings.isEmpty()) {
-            return Predictor.seconds(now);
-        }
-        int low = 0;
-        int high = searches++ < MOST_SEARCHES ? endings.size() - 1 : 0;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            Set<JobId> gone =
-                    endings.subList(0, middle + 1).stream().map(Ending::job).collect(Collectors.toSet());
-            if (seeker.fits(Room.without(state, gone, _ -> true))) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return endings.get(low).at();
+        return searches++ < MOST_SEARCHES ? releases.firstFit(seeker, Predictor.seconds(now)) : Predictor.seconds(now);
     }
 
     private Optional<String> absence(String name) {
@@ -264,16 +244,16 @@ public final class Outlook {
         prospects.put(job.id().number(), prospect);
     }
 
-    private Instant serve(Job job, double earliest, Predictor predictor) {
+    private Instant serve(Job job, double earliest) {
         Resources request = job.spec().resources();
         double start = Math.max(earliest, Math.max(processors.take(request.processors()), gpus.take(request.gpus())));
-        double end = start + lengthOf(job, predictor);
+        double end = start + lengthOf(job);
         processors.giveBack(end, request.processors());
         gpus.giveBack(end, request.gpus());
         return Collections.max(List.of(now, Instant.ofEpochSecond((long) start)));
     }
 
-    private static double lengthOf(Job job, Predictor predictor) {
+    private double lengthOf(Job job) {
         return predictor.guess(job.owner(), job.spec().resources()).mean();
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
+import symq.model.Tenant;
 import symq.model.job.Job;
 import symq.model.job.Slice;
 import symq.model.site.Policy;
@@ -29,9 +30,9 @@ final class Pass {
 
     private final Predictor predictor;
     private final Room room;
-    private final Instant deadline;
+    private @Nullable Patience patience;
     private final List<Plan.Start> starts = new ArrayList<>();
-    private final List<Booking.Holder> planned = new ArrayList<>();
+    private final List<Tenant> planned = new ArrayList<>();
     private @Nullable Merit merit;
     private @Nullable Room idle;
     private @Nullable Blocked first;
@@ -50,7 +51,6 @@ final class Pass {
         this.outlook = outlook;
         predictor = new Predictor(state.experience());
         room = Room.now(state);
-        deadline = now.minus(Merit.patience(state.experience()));
     }
 
     List<Plan.Start> run() {
@@ -69,7 +69,8 @@ final class Pass {
         }
         if (policy == Policy.FAIR) {
             merit = new Merit(state, now, predictor);
-            serveOverdue(line);
+            patience = new Patience(state, now, line);
+            serveOverdue(line, patience);
         }
         var turns = new Turns(line, merit);
         for (Bunch bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
@@ -84,13 +85,13 @@ final class Pass {
      * The job that has waited longest goes first once it is overdue, with a firm booking. Overdue jobs that could start
      * at once take turns with the others, so that a long backlog does not shut out everyone else.
      */
-    private void serveOverdue(List<List<Bunch>> line) {
+    private void serveOverdue(List<List<Bunch>> line, Patience waits) {
 
         var overdue = new ArrayList<Bunch>();
         for (List<Bunch> bunches : line) {
             for (Bunch bunch : bunches) {
                 Job job = bunch.first();
-                if (job != null && isOverdue(job)) {
+                if (job != null && waits.isOverdue(job)) {
                     overdue.add(bunch);
                 }
             }
@@ -98,7 +99,7 @@ final class Pass {
         boolean turnTaken = state.experience().turnTaken();
         while (first == null && !overdue.isEmpty()) {
             Bunch bunch =
-                    Collections.min(overdue, Comparator.comparing(each -> waitingSince(requireNonNull(each.first()))));
+                    Collections.min(overdue, Comparator.comparing(each -> requireNonNull(each.first()), waits.order()));
             if (turnTaken && fitsNow(bunch)) {
                 return;
             }
@@ -108,26 +109,17 @@ final class Pass {
             if (!started) {
                 line.forEach(bunches -> bunches.remove(bunch));
             }
-            if (!started || next == null || !isOverdue(next)) {
+            if (!started || next == null || !waits.isOverdue(next)) {
                 overdue.remove(bunch);
             }
         }
         moreOverdue = first != null && !overdue.isEmpty();
     }
 
-    private boolean isOverdue(Job job) {
-        return waitingSince(job).isBefore(deadline);
-    }
-
     private boolean fitsNow(Bunch bunch) {
         Job job = requireNonNull(bunch.first());
         return gates.judge(job) instanceof Verdict.Open open
                 && seekerOf(job, bunch.shape(), open).fits(room);
-    }
-
-    private static Instant waitingSince(Job job) {
-        Instant notBefore = job.spec().notBefore();
-        return notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified();
     }
 
     /** Whether the bunch's first job starts. If not, the whole bunch waits. */
@@ -156,12 +148,12 @@ final class Pass {
     private Optional<List<Slice>> backfill(Seeker seeker) {
         if (booking == null && seeker.fits(room)) {
             Blocked blocked = requireNonNull(first);
-            booking = new Booking(
-                    blocked.seeker(), blocked.firm(), state, now, predictor, planned, room.freeProcessors());
+            booking = new Booking(blocked.seeker(), blocked.firm(), state, now, predictor, planned);
         }
         return booking == null
                 ? Optional.empty()
-                : booking.backfill(seeker, room, !moreOverdue || isOverdue(seeker.job()));
+                : booking.backfill(
+                        seeker, room, !moreOverdue || requireNonNull(patience).isOverdue(seeker.job()));
     }
 
     private void keepWaiting(Bunch bunch, Seeker seeker, boolean overdue) {
@@ -175,7 +167,7 @@ final class Pass {
         }
         if (outlook != null) {
             outlook.queued(
-                    bunch, seeker, room, first == null ? null : first.seeker().job(), predictor);
+                    bunch, seeker, room, first == null ? null : first.seeker().job());
         }
         if (policy == Policy.FIFO) {
             room.keepFor(seeker.request(), seeker.allowed(), idle());
@@ -189,12 +181,13 @@ final class Pass {
         room.take(job.spec().resources(), slices);
         gates.started(job);
         starts.add(new Plan.Start(job.id(), slices, overdue));
-        planned.add(new Booking.Holder(job, slices, now));
+        List<Tenant> tenants = Tenant.of(job, slices, now);
+        planned.addAll(tenants);
         if (merit != null) {
-            merit.started(job, slices);
+            tenants.forEach(merit::count);
         }
         if (outlook != null) {
-            outlook.starting(job, predictor);
+            outlook.starting(job);
         }
     }
 

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import symq.model.Experience;
+import symq.model.Tenant;
 import symq.model.User;
-import symq.model.job.Job;
 import symq.model.job.Resources;
 
 /** Guesses run times from each user's latest jobs. A guess orders and backfills jobs; it never ends one. */
@@ -38,18 +38,28 @@ final class Predictor {
 
     Guess guess(User user, Resources request) {
         Duration walltime = request.walltime();
-        var question = new Question(user.uid(), walltime == null ? 0 : walltime.toSeconds(), request.processors());
-        return answers.computeIfAbsent(question, _ -> weigh(experience.runsOf(user), question));
+        return guess(new Question(user.uid(), walltime == null ? 0 : walltime.toSeconds(), request.processors()));
     }
 
     /** When a running job should end, in epoch seconds, given {@code margin} times its mean. Never in the past. */
-    double endOf(Job job, Instant started, Instant now, double margin) {
-        Duration walltime = job.spec().resources().walltime();
-        double elapsed = Math.max(0, seconds(now) - seconds(started));
-        double expected = margin * guess(job.owner(), job.spec().resources()).mean();
-        double limit = walltime == null ? Double.POSITIVE_INFINITY : walltime.toSeconds();
-        double outlived = walltime == null ? 2 * elapsed : limit;
-        return seconds(now) - elapsed + Math.max(elapsed, Math.min(limit, expected > elapsed ? expected : outlived));
+    double endOf(Tenant tenant, double now, double margin) {
+        double elapsed = Math.max(0, now - tenant.startedMillis() / 1000.0);
+        double expected = margin
+                * guess(new Question(tenant.uid(), tenant.askedSeconds(), tenant.width()))
+                        .mean();
+        boolean unlimited = tenant.askedSeconds() == 0;
+        double limit = unlimited ? Double.POSITIVE_INFINITY : tenant.askedSeconds();
+        double outlived = unlimited ? 2 * elapsed : limit;
+        return now + Math.max(0, Math.min(limit, expected > elapsed ? expected : outlived) - elapsed);
+    }
+
+    private Guess guess(Question question) {
+        Guess known = answers.get(question);
+        if (known == null) {
+            known = weigh(experience.runsOf(question.uid()), question);
+            answers.put(question, known);
+        }
+        return known;
     }
 
     static double seconds(Instant instant) {

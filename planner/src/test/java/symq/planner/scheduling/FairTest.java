@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.Event;
 import symq.model.User;
 import symq.model.job.Chunk;
+import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.site.Policy;
 
@@ -42,6 +43,32 @@ class FairTest {
             shop.second();
             assertThat(shop.now).isLessThan(100 + 75);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2,false", "4,false", "2,true", "4,true"})
+    void aWideJobDoesNotWaitOutOtherUsersBacklogs(int width, boolean staggered) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
+        IntStream.range(0, 1000).forEach(n -> shop.submit(3 + n % 2, 1, 0, staggered && n < 4 ? 1 + n : 5));
+        IntStream.range(0, 60).forEach(_ -> shop.second());
+
+        assertThat(shop.runUntilStartOf(shop.submit(BOB, width, 0, 5))).isLessThan(60 + 70);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10,0,30", "10,10,20", "10,500,15", "8,500,30"})
+    void aJobThatNeedsNearlyEverythingIsOverdueSoonerByTheLongestWalltime(int width, long walltime, int patience) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 10));
+        shop.runUntilStartOf(shop.submit(ANN, 5, walltime, 1000));
+        JobId id = shop.submit(BOB, width, 0, 5);
+        Job wide = shop.bench.state.job(id).orElseThrow();
+
+        assertThat(IntStream.rangeClosed(0, 40)
+                        .filter(seconds -> !new Patience(
+                                        shop.bench.state, wide.modified().plusSeconds(seconds), List.of())
+                                .isOverdue(wide))
+                        .max())
+                .hasValue(patience);
     }
 
     @Test

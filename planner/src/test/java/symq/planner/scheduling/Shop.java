@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import symq.model.Event;
-import symq.model.job.AttemptId;
 import symq.model.job.Chunk;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -49,10 +48,7 @@ final class Shop {
     void plan() {
         for (Plan.Start start :
                 new PolicyPlanner(bench.policy).plan(bench.state, instant()).starts()) {
-            bench.apply(new Event.Started(new AttemptId(start.job(), 1), start.slices(), "manager"));
-            if (start.overdue()) {
-                bench.apply(new Event.TurnTaken());
-            }
+            start.events(bench.state, "manager").forEach(bench::apply);
             starts.put(start.job(), now);
             ends.put(start.job(), now + lengths.get(start.job()));
         }

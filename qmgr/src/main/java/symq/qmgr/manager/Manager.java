@@ -62,8 +62,8 @@ public final class Manager {
         if (settings == null || !peers.untilNextBeat(settings).isPositive()) {
             settings = spool.ledger().refresh().site().settings();
             peers.beat(settings);
-            active = peers.roster().active().contains(host);
         }
+        active = peers.roster().active().contains(host);
         if (!active) {
             steward.standBy();
             dueSince.clear();
@@ -87,9 +87,18 @@ public final class Manager {
         Roster roster = peers.roster();
         Predicate<String> mine = other -> roster.stewardOf(other).orElseThrow().equals(host);
         List<HostNews> news = steward.gather(state, mine);
+        if (peers.noticeArrivals(news, state.site().settings())) {
+            return new Step(true, Duration.ZERO);
+        }
         List<Inbox.Taken> taken = spool.inbox().take();
         var round = new Round(
-                host, mine, news, prepare(state, taken), overdue(state), horizon.advance(state, clock.read()), planner);
+                host,
+                mine,
+                news,
+                prepare(state, taken),
+                neglected(state),
+                horizon.advance(state, clock.read()),
+                planner);
 
         Round.Result result = commit(round);
         dueSince.keySet().retainAll(result.leftToOthers());
@@ -136,7 +145,7 @@ public final class Manager {
                 .toList();
     }
 
-    private Set<JobId> overdue(State state) {
+    private Set<JobId> neglected(State state) {
         Duration latest = clock.read().minus(state.site().settings().managerTimeout());
         return dueSince.entrySet().stream()
                 .filter(due -> due.getValue().compareTo(latest) <= 0)

@@ -2,7 +2,9 @@ package symq.qmgr.manager;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -10,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.host.Pulse;
+import symq.model.host.Report;
 import symq.model.site.Site;
+import symq.planner.admission.HostNews;
 import symq.spool.HostFiles;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
@@ -27,6 +31,8 @@ final class Peers {
     private final WorkingClock clock;
     private final Stillness stillness;
     private final Set<String> known = new TreeSet<>();
+    private final Map<String, Pulse.DaemonId> daemons = new HashMap<>();
+    private Duration alertUntil = Duration.ZERO;
     private long beat = -1;
     private @Nullable Duration lastBeat;
     private Roster roster = new Roster(List.of());
@@ -60,11 +66,34 @@ final class Peers {
         }
         lastBeat = ticker.elapsed();
         clock.wrote(lastBeat, settings.heartbeat());
-        Roster seen = look(settings);
-        if (!seen.equals(roster)) {
-            LOG.info("active managers: {}", seen.active());
-            roster = seen;
+        var _ = adopt(look(settings));
+    }
+
+    /**
+     * A daemon that has just started may bring a manager, whose own host this one should leave alone. Its two roles start in
+     * no set order, so for a heartbeat every call looks at the managers again. Returns whether the roster changed.
+     */
+    boolean noticeArrivals(List<HostNews> news, Site.Settings settings) {
+        for (HostNews item : news) {
+            Report report = item.report();
+            if (report != null
+                    && !item.host().equals(host)
+                    && !report.pulse()
+                            .daemon()
+                            .equals(daemons.put(item.host(), report.pulse().daemon()))) {
+                alertUntil = ticker.elapsed().plus(settings.heartbeat());
+            }
         }
+        return ticker.elapsed().compareTo(alertUntil) < 0 && adopt(look(settings));
+    }
+
+    private boolean adopt(Roster seen) {
+        if (seen.equals(roster)) {
+            return false;
+        }
+        LOG.info("active managers: {}", seen.active());
+        roster = seen;
+        return true;
     }
 
     /** Lets the others take over at once. */

@@ -11,11 +11,7 @@ import org.slf4j.LoggerFactory;
 import symq.model.Draft;
 import symq.model.Event;
 import symq.model.State;
-import symq.model.job.Attempt;
-import symq.model.job.AttemptId;
-import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Setback;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
@@ -30,7 +26,7 @@ import symq.planner.scheduling.Planner;
  * All that one manager has gathered for one entry. {@link #decide} does no I/O, so it can be run again on a later state
  * when another committer wins.
  *
- * @param overdue jobs that any manager may start, because their steward has not
+ * @param neglected jobs that any manager may start, because their steward has not
  * @param horizon how far the horizon may be advanced
  */
 record Round(
@@ -38,7 +34,7 @@ record Round(
         Predicate<String> stewards,
         List<HostNews> news,
         List<Served> requests,
-        Set<JobId> overdue,
+        Set<JobId> neglected,
         long horizon,
         Planner planner) {
 
@@ -61,8 +57,8 @@ record Round(
         Plan plan = planner.plan(draft.state(), state.time());
         var leftToOthers = new HashSet<JobId>();
         for (Plan.Start start : plan.starts()) {
-            if (stewards.test(start.slices().getFirst().host()) || overdue.contains(start.job())) {
-                start(draft, start);
+            if (stewards.test(start.slices().getFirst().host()) || neglected.contains(start.job())) {
+                draft.addAll(start.events(draft.state(), manager));
             } else {
                 leftToOthers.add(start.job());
             }
@@ -82,23 +78,6 @@ record Round(
             LOG.error("cannot decide request {}", served.ticket().id(), fault);
             var refusal = Refusal.of(Refusal.Code.ILLEGAL_VALUE, "the manager could not decide it; see its log");
             draft.add(new Event.Answered(served.ticket(), Answer.refused(refusal)));
-        }
-    }
-
-    private void start(Draft draft, Plan.Start start) {
-        Job job = draft.state().jobOrTask(start.job()).orElse(null);
-        if (job == null) {
-            // Another of its runone set has just started.
-            return;
-        }
-        Attempt stranded = job.attempt();
-        if (stranded != null) {
-            String reason = "host %s was lost".formatted(stranded.primary().host());
-            draft.add(new Event.Requeued(stranded.id(), new Setback(reason, null, true)));
-        }
-        draft.add(new Event.Started(new AttemptId(job.id(), job.attempts() + 1), start.slices(), manager));
-        if (start.overdue()) {
-            draft.add(new Event.TurnTaken());
         }
     }
 }

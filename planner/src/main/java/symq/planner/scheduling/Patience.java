@@ -1,0 +1,81 @@
+package symq.planner.scheduling;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import symq.model.Experience;
+import symq.model.State;
+import symq.model.job.Job;
+
+/** When a job has waited too long under {@code fair}, and which such job goes first. */
+final class Patience {
+    private static final double IN_OCCUPYING_JOBS = 7;
+    private static final double IN_MEAN_JOBS = 35;
+    private static final double LEAST_SECONDS = 30;
+
+    /** A job that needs this share of the processors has to wait for nearly every other to end. */
+    private static final double NEARLY_ALL = 0.9;
+
+    /** In patiences: the most that a user's jobs count as having waited, just after one of them has had a turn. */
+    private static final double CLAIM_AFTER_A_TURN = 1.5;
+
+    private final State state;
+    private final Instant now;
+    private final List<List<Bunch>> line;
+    private final double seconds;
+    private long longestWalltime = -1;
+
+    Patience(State state, Instant now, List<List<Bunch>> line) {
+        this.state = state;
+        this.now = now;
+        this.line = line;
+        Experience.Lengths lengths = state.experience().lengths();
+        // The length of the job that a busy processor is running, on average: long jobs count for more.
+        double occupying = lengths.jobs() == 0 ? 0 : lengths.meanSquare() / lengths.mean();
+        seconds = Math.max(LEAST_SECONDS, Math.min(IN_OCCUPYING_JOBS * occupying, IN_MEAN_JOBS * lengths.mean()));
+    }
+
+    boolean isOverdue(Job job) {
+        double waited = waited(job);
+        return waited > seconds
+                || (waited > seconds / 2
+                        && state.machine().dominantShare(job.spec().resources().processors(), 0, 0) >= NEARLY_ALL
+                        && waited + longestWalltime() > seconds);
+    }
+
+    /** The longest wait first, but one user's backlog does not keep everyone else's overdue jobs behind it. */
+    Comparator<Job> order() {
+        return Comparator.comparingDouble(this::claim)
+                .thenComparingDouble(this::waited)
+                .reversed();
+    }
+
+    private double claim(Job job) {
+        Instant turn = state.experience().turns().get(job.owner().uid());
+        return turn == null ? waited(job) : Math.min(waited(job), since(turn) + CLAIM_AFTER_A_TURN * seconds);
+    }
+
+    private double waited(Job job) {
+        Instant notBefore = job.spec().notBefore();
+        return since(notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified());
+    }
+
+    private double since(Instant then) {
+        return Predictor.seconds(now) - Predictor.seconds(then);
+    }
+
+    /** Of the jobs that are running or in line: how long emptying the machine could take. */
+    private long longestWalltime() {
+        if (longestWalltime < 0) {
+            longestWalltime = 0;
+            state.forEachTenant(tenant -> longestWalltime = Math.max(longestWalltime, tenant.askedSeconds()));
+            line.stream()
+                    .flatMap(List::stream)
+                    .map(bunch -> bunch.shape().request().walltime())
+                    .filter(Objects::nonNull)
+                    .forEach(walltime -> longestWalltime = Math.max(longestWalltime, walltime.toSeconds()));
+        }
+        return longestWalltime;
+    }
+}
