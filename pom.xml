@@ -11,6 +11,7 @@
   <modules>
     <module>native</module>
     <module>model</module>
+    <module>runfile-parser</module>
     <module>calendar-policies</module>
     <module>planner</module>
     <module>spool</module>

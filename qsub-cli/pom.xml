@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>symq</groupId>
+      <artifactId>symq-runfile-parser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>symq</groupId>
       <artifactId>symq-planner</artifactId>
       <version>${project.version}</version>
     </dependency>

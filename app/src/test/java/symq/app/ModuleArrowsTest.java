@@ -33,12 +33,21 @@ class ModuleArrowsTest {
                 .definedBy("symq.planner..")
                 .layer("calendar-policies")
                 .definedBy("symq.calendar..")
+                .layer("runfile-parser")
+                .definedBy("symq.runfile..")
                 .layer("model")
                 .definedBy("symq.model..")
                 .whereLayer("qmgr")
-                .mayOnlyAccessLayers("qsub-cli", "request-handler", "spool", "planner", "calendar-policies", "model")
+                .mayOnlyAccessLayers(
+                        "qsub-cli",
+                        "request-handler",
+                        "spool",
+                        "planner",
+                        "calendar-policies",
+                        "runfile-parser",
+                        "model")
                 .whereLayer("qsub-cli")
-                .mayOnlyAccessLayers("spool", "planner", "calendar-policies", "model")
+                .mayOnlyAccessLayers("spool", "planner", "calendar-policies", "runfile-parser", "model")
                 .whereLayer("request-handler")
                 .mayOnlyAccessLayers("spool", "model")
                 .whereLayer("spool")
@@ -46,6 +55,8 @@ class ModuleArrowsTest {
                 .whereLayer("planner")
                 .mayOnlyAccessLayers("calendar-policies", "model")
                 .whereLayer("calendar-policies")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("runfile-parser")
                 .mayOnlyAccessLayers("model")
                 .whereLayer("model")
                 .mayNotAccessAnyLayer()
@@ -56,7 +67,7 @@ class ModuleArrowsTest {
     void decisionsUseNoFilesAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("symq.model..", "symq.calendar..", "symq.planner..")
+                .resideInAnyPackage("symq.model..", "symq.calendar..", "symq.runfile..", "symq.planner..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")

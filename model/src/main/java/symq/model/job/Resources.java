@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import symq.model.site.Field;
 
 /**
  * What a job asks for.
@@ -20,7 +21,32 @@ public record Resources(
         @Nullable Duration walltime,
         @Nullable Duration cpuTime,
         long virtualMemoryBytes,
-        long processMemoryBytes) {
+        long processMemoryBytes,
+        @Nullable Ranks ranks,
+        @Nullable Confinement confinement) {
+
+    /** A request that may go anywhere, and has no run file. */
+    public Resources(
+            List<Chunk> chunks,
+            Arrangement arrangement,
+            Sharing sharing,
+            boolean sized,
+            @Nullable Duration walltime,
+            @Nullable Duration cpuTime,
+            long virtualMemoryBytes,
+            long processMemoryBytes) {
+        this(
+                chunks,
+                arrangement,
+                sharing,
+                sized,
+                walltime,
+                cpuTime,
+                virtualMemoryBytes,
+                processMemoryBytes,
+                null,
+                null);
+    }
 
     public static final Resources DEFAULT =
             new Resources(List.of(Chunk.of(1, 1)), Arrangement.PACK, Sharing.SHARED, false, null, null, 0, 0);
@@ -62,7 +88,48 @@ public record Resources(
 
     public Resources with(List<Chunk> newChunks, @Nullable Duration newWalltime) {
         return new Resources(
-                newChunks, arrangement, sharing, sized, newWalltime, cpuTime, virtualMemoryBytes, processMemoryBytes);
+                newChunks,
+                arrangement,
+                sharing,
+                sized,
+                newWalltime,
+                cpuTime,
+                virtualMemoryBytes,
+                processMemoryBytes,
+                ranks,
+                confinement);
+    }
+
+    public Resources withRanks(Ranks processes) {
+        return new Resources(
+                chunks,
+                arrangement,
+                sharing,
+                sized,
+                walltime,
+                cpuTime,
+                virtualMemoryBytes,
+                processMemoryBytes,
+                processes,
+                confinement);
+    }
+
+    public Resources confinedTo(@Nullable Confinement fields) {
+        return new Resources(
+                chunks,
+                arrangement,
+                sharing,
+                sized,
+                walltime,
+                cpuTime,
+                virtualMemoryBytes,
+                processMemoryBytes,
+                ranks,
+                fields);
+    }
+
+    public boolean mayUse(Field field) {
+        return confinement == null || confinement.admits(field);
     }
 
     /** Saturates, so that an absurd request is refused as too large rather than wrapping round. */

@@ -22,7 +22,9 @@ public record Site(
         Map<String, List<String>> groups,
         List<Mode> modes,
         List<CalendarRule> calendar,
-        List<Budget> budgets) {
+        List<Budget> budgets,
+        List<LaunchKey> launchKeys,
+        @Nullable ComponentRules componentRules) {
 
     public static final String DEFAULT_NAME = "symq";
 
@@ -55,7 +57,25 @@ public record Site(
     /** A link between two physical processors. */
     public record Link(int from, int to) {}
 
-    /** A site with no groups, modes, calendar or budgets. */
+    /** A site with no launch keys, and the usual rules for components. */
+    public Site(
+            String name,
+            @Nullable String timezone,
+            List<String> operators,
+            Settings settings,
+            List<FieldSpec> fields,
+            List<Link> links,
+            List<QueueSpec> queues,
+            Map<String, List<String>> groups,
+            List<Mode> modes,
+            List<CalendarRule> calendar,
+            List<Budget> budgets) {
+        this(
+                name, timezone, operators, settings, fields, links, queues, groups, modes, calendar, budgets, List.of(),
+                null);
+    }
+
+    /** Nor any groups, modes, calendar or budgets. */
     public Site(
             String name,
             @Nullable String timezone,
@@ -100,7 +120,20 @@ public record Site(
     }
 
     public Site withTimezone(String zone) {
-        return new Site(name, zone, operators, settings, fields, links, queues, groups, modes, calendar, budgets);
+        return new Site(
+                name,
+                zone,
+                operators,
+                settings,
+                fields,
+                links,
+                queues,
+                groups,
+                modes,
+                calendar,
+                budgets,
+                launchKeys,
+                componentRules);
     }
 
     /** A declared mode, or the default one, which needs no declaring. */
@@ -137,7 +170,20 @@ public record Site(
     }
 
     public Site withFields(List<FieldSpec> others) {
-        return new Site(name, timezone, operators, settings, others, links, queues, groups, modes, calendar, budgets);
+        return new Site(
+                name,
+                timezone,
+                operators,
+                settings,
+                others,
+                links,
+                queues,
+                groups,
+                modes,
+                calendar,
+                budgets,
+                launchKeys,
+                componentRules);
     }
 
     public boolean declares(String host) {

@@ -128,7 +128,8 @@ public final class Room {
         for (Offer offer : idle.offers(request, allowed)) {
             if (HostChoice.isOfUse(request, offer)) {
                 for (FieldRoom room : fieldsOn(offer.host())) {
-                    if (request.sharing() == Resources.Sharing.EXCLHOST || allowed.test(room.field())) {
+                    if (request.sharing() == Resources.Sharing.EXCLHOST
+                            || (allowed.test(room.field()) && request.mayUse(room.field()))) {
                         freeProcessors -= room.freeProcessors();
                         room.close();
                     }
@@ -146,7 +147,7 @@ public final class Room {
             for (FieldRoom room : fields) {
                 empty &= room.isEmpty();
                 hasGpus |= !room.field().gpus().isEmpty();
-                if (room.isOpenTo(request.sharing()) && allowed.test(room.field())) {
+                if (room.isOpenTo(request.sharing()) && request.mayUse(room.field()) && allowed.test(room.field())) {
                     open.add(room);
                 }
             }

@@ -50,7 +50,9 @@ public final class SiteFile {
                 NameLists.groups(top),
                 modes,
                 CalendarTables.rules(top, modes),
-                BudgetTables.read(top));
+                BudgetTables.read(top),
+                List.of(),
+                null);
         problems.throwIfAny();
         return site;
     }

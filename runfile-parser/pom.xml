@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>symq</groupId>
+    <artifactId>symq-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>symq-runfile-parser</artifactId>
+  <description>Run files, resource pragmas and component applications.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>symq</groupId>
+      <artifactId>symq-model</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
