@@ -82,12 +82,22 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
         return new Trace(origin, List.copyOf(jobs), dropped);
     }
 
+    /**
+     * A class of its own, so that no part of the library gets into the AOT cache. Its jar is sealed, and in an installation
+     * that has been moved the cached classes and the rest would seem to come from two jars.
+     */
+    private static final class Xz {
+        static InputStream expanded(InputStream bytes) throws IOException {
+            return new XZInputStream(bytes, XZ_MEMORY_KIB);
+        }
+    }
+
     private static InputStream expanded(byte[] content) throws IOException {
         var bytes = new ByteArrayInputStream(content);
         int magic = content.length < 2 ? 0 : ByteBuffer.wrap(content).getChar();
         return switch (magic) {
             case 0x1f8b -> new GZIPInputStream(bytes);
-            case 0xfd37 -> new XZInputStream(bytes, XZ_MEMORY_KIB);
+            case 0xfd37 -> Xz.expanded(bytes);
             default -> bytes;
         };
     }

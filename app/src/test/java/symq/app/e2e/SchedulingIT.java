@@ -1,9 +1,14 @@
 package symq.app.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZOutputStream;
 
 /** The default policy with real daemons, judged by the order in which jobs write. */
 class SchedulingIT {
@@ -44,5 +49,15 @@ class SchedulingIT {
         assertThat(lab.lines("out.csv"))
                 .containsExactly("job,submit,start,end,processors", "1,0,0,100,2", "2,0,100,200,2");
         assertThat(lab.spool()).doesNotExist();
+    }
+
+    @Test
+    void aCopyOfTheInstallationReadsPackedTraces() throws IOException {
+        try (var packed = new XZOutputStream(Files.newOutputStream(lab.home().resolve("t.xz")), new LZMA2Options(0))) {
+            packed.write("1 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n".getBytes(UTF_8));
+        }
+        lab.ok("cp -a '%s' moved".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+
+        assertThat(lab.ok("moved/bin/symq simulate t.xz --processors 2 --json")).contains("\"jobs\":1,");
     }
 }
