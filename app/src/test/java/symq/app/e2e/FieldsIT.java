@@ -38,6 +38,12 @@ class FieldsIT {
         lab.write(
                 "job.sh",
                 "#!/bin/sh\necho + $PBS_JOBID $SYMQ_HOST $(sort -u $PBS_NODEFILE) >>log\nsleep $1\necho - $PBS_JOBID >>log\n");
+        // Until each manager has seen the other, it looks after both hosts.
+        Lab.await(() -> lab.sh("grep -lF '[alpha, beta]' \"$SYMQ_LOCAL_DIR\"/*/*/daemon.log")
+                        .out()
+                        .lines()
+                        .count()
+                == 2);
         var random = new Random(100);
         var widths = new HashMap<String, Integer>();
         for (int n = 0; n < 100; n++) {
