@@ -1,0 +1,63 @@
+package symq.runfile;
+
+import symq.model.text.OsText;
+import symq.model.text.Sizes;
+
+import java.nio.charset.StandardCharsets;
+
+/** A user's file as text with plain line ends. Bytes that are not UTF-8 are kept, as {@link OsText} keeps them. */
+record SourceText(String name, String text) {
+    /** The no-break spaces of CP1251 and KOI8-R. */
+    private static final String LEGACY_BLANKS = OsText.decode(new byte[] {(byte) 0xA0, (byte) 0x9A});
+
+    static SourceText of(String name, byte[] bytes, int mostBytes) {
+        if (bytes.length > mostBytes) {
+            throw new SourceException(name, "it is larger than the limit of " + Sizes.format(mostBytes));
+        }
+        boolean wide = bytes.length > 1 && (bytes[0] == -1 && bytes[1] == -2 || bytes[0] == -2 && bytes[1] == -1);
+        String text = wide ? new String(bytes, StandardCharsets.UTF_16) : OsText.decode(bytes);
+        if (text.indexOf('\0') >= 0) {
+            throw new SourceException(name, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
+        }
+        String body = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        return new SourceText(name, body.replaceAll("\r{1,3}\n|\r", "\n"));
+    }
+
+    static boolean isBlank(int point) {
+        return Character.isWhitespace(point)
+                || Character.isSpaceChar(point)
+                || point == '\uFEFF'
+                || point == '\u200B'
+                || (point > Character.MAX_VALUE && LEGACY_BLANKS.indexOf(point) >= 0);
+    }
+
+    /** Where the line that holds the offset ends. */
+    int lineEnd(int offset) {
+        int newline = text.indexOf('\n', offset);
+        return newline < 0 ? text.length() : newline;
+    }
+
+    int skipBlanks(int from, int end) {
+        int at = from;
+        while (at < end && isBlank(text.codePointAt(at))) {
+            at = text.offsetByCodePoints(at, 1);
+        }
+        return at;
+    }
+
+    /** Where the backslash is that ends the line holding the offset, or -1. */
+    int finalBackslash(int offset) {
+        int end = lineEnd(offset);
+        int last = end;
+        while (last > offset && isBlank(text.codePointBefore(last))) {
+            last = text.offsetByCodePoints(last, -1);
+        }
+        return last > offset && text.charAt(last - 1) == '\\' ? last - 1 : -1;
+    }
+
+    SourceException fault(int offset, String problem) {
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        int line = 1 + (int) text.chars().limit(start).filter(next -> next == '\n').count();
+        return new SourceException(name, line, text.substring(start, lineEnd(start)), offset - start, problem);
+    }
+}
