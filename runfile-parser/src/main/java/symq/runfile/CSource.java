@@ -2,8 +2,8 @@ package symq.runfile;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the preprocessor's lines in C, C++ and CUDA, outside comments, strings and {@code #if 0}. */
@@ -40,9 +40,11 @@ final class CSource {
                     kept.add(line);
                 }
             } else if (conditional.group(1).startsWith("if")) {
-                boolean never = conditional.group(1).equals("if") && conditional.group(2).equals("0");
+                boolean never = conditional.group(1).equals("if")
+                        && conditional.group(2).equals("0");
                 disabledDepth += disabledDepth > 0 || never ? 1 : 0;
-            } else if (disabledDepth == 1 || (disabledDepth > 1 && conditional.group(1).equals("endif"))) {
+            } else if (disabledDepth == 1
+                    || (disabledDepth > 1 && conditional.group(1).equals("endif"))) {
                 disabledDepth--;
             }
         }

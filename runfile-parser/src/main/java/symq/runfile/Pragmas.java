@@ -3,8 +3,8 @@ package symq.runfile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The clauses of a file's {@code #pragma streamap resource} lines, which say which processes need a GPU. */
 public final class Pragmas {

@@ -1,11 +1,11 @@
 package symq.runfile;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import symq.model.job.Ranks;
 
 /** Reads one {@code [COUNT:] program [arguments] [| PROCESSORS] [+DISTANCE]}. */
@@ -183,7 +183,8 @@ final class ProcessLine {
         for (int processor : pins) {
             Integer earlier = pinned.put(processor, number);
             if (earlier != null) {
-                throw source.fault(list, "processor %d is pinned twice, first on line %d".formatted(processor, earlier));
+                throw source.fault(
+                        list, "processor %d is pinned twice, first on line %d".formatted(processor, earlier));
             }
         }
     }
@@ -192,8 +193,7 @@ final class ProcessLine {
         String digits = wish.text().substring(1);
         if (!digits.matches("\\d+") || Numbers.saturated(digits) > MOST_HOPS) {
             throw source.fault(
-                    wish.start(),
-                    "a wish is 0 to " + MOST_HOPS + " hops, as in +2; quote this if it is an argument");
+                    wish.start(), "a wish is 0 to " + MOST_HOPS + " hops, as in +2; quote this if it is an argument");
         }
         return Numbers.saturated(digits);
     }

@@ -1,12 +1,12 @@
 package symq.runfile;
 
 import java.util.ArrayList;
-import symq.model.job.Chunk;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Chunk;
 import symq.model.job.Ranks;
 import symq.model.job.Resources;
 
@@ -58,7 +58,9 @@ public final class RunFile {
                 Line line = new ProcessLine(source, at).read(number, MOST_PROCESSES - size, anchor, pinned);
                 lines.add(line);
                 size += line.placement().count();
-                anchor = line.placement().pins().isEmpty() ? anchor : line.placement().pins().getFirst();
+                anchor = line.placement().pins().isEmpty()
+                        ? anchor
+                        : line.placement().pins().getFirst();
             }
         }
         if (lines.isEmpty()) {
@@ -95,7 +97,10 @@ public final class RunFile {
     public Ranks ranks() {
         return new Ranks(
                 lines.stream().map(Line::placement).toList(),
-                IntStream.range(0, needs.length).filter(rank -> needs[rank] != null).boxed().toList());
+                IntStream.range(0, needs.length)
+                        .filter(rank -> needs[rank] != null)
+                        .boxed()
+                        .toList());
     }
 
     /** A chunk of one processor for each process, and no limits. */

@@ -1,9 +1,8 @@
 package symq.runfile;
 
+import java.nio.charset.StandardCharsets;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
-
-import java.nio.charset.StandardCharsets;
 
 /** A user's file as text with plain line ends. Bytes that are not UTF-8 are kept, as {@link OsText} keeps them. */
 record SourceText(String name, String text) {
@@ -14,7 +13,7 @@ record SourceText(String name, String text) {
         if (bytes.length > mostBytes) {
             throw new SourceException(name, "it is larger than the limit of " + Sizes.format(mostBytes));
         }
-        boolean wide = bytes.length > 1 && (bytes[0] == -1 && bytes[1] == -2 || bytes[0] == -2 && bytes[1] == -1);
+        boolean wide = bytes.length > 1 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
         String text = wide ? new String(bytes, StandardCharsets.UTF_16) : OsText.decode(bytes);
         if (text.indexOf('\0') >= 0) {
             throw new SourceException(name, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
@@ -57,7 +56,8 @@ record SourceText(String name, String text) {
 
     SourceException fault(int offset, String problem) {
         int start = text.lastIndexOf('\n', offset - 1) + 1;
-        int line = 1 + (int) text.chars().limit(start).filter(next -> next == '\n').count();
+        int line =
+                1 + (int) text.chars().limit(start).filter(next -> next == '\n').count();
         return new SourceException(name, line, text.substring(start, lineEnd(start)), offset - start, problem);
     }
 }

@@ -1,11 +1,10 @@
 package symq.runfile;
 
+import com.google.re2j.PatternSyntaxException;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import com.google.re2j.PatternSyntaxException;
 
 /**
  * The TASKS of a pragma's clause: a number, a range, or a regular expression for whole numbers.

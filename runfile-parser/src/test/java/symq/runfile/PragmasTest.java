@@ -1,25 +1,30 @@
 package symq.runfile;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PragmasTest {
     private static List<Integer> inRunFile(String clauses) {
-        return RunFileTest.parse("#pragma streamap resource " + clauses + "\n12:a").ranks().withGpu();
+        return RunFileTest.parse("#pragma streamap resource " + clauses + "\n12:a")
+                .ranks()
+                .withGpu();
     }
 
     private static List<Integer> inSource(String name, String text) {
         byte[] bytes = text.replace("@", "pragma streamap resource").getBytes(UTF_8);
-        return RunFileTest.parse("12:a").with(Pragmas.ofSource(name, bytes)).ranks().withGpu();
+        return RunFileTest.parse("12:a")
+                .with(Pragmas.ofSource(name, bytes))
+                .ranks()
+                .withGpu();
     }
 
     @ParameterizedTest
@@ -49,7 +54,9 @@ class PragmasTest {
             ((1{999}){999}){999}:G; 2000 characters in all
             """)
     void faultsAreNamed(String clauses, String problem) {
-        assertThatThrownBy(() -> inRunFile(clauses)).hasMessageStartingWith("a.run:1: ").hasMessageContaining(problem);
+        assertThatThrownBy(() -> inRunFile(clauses))
+                .hasMessageStartingWith("a.run:1: ")
+                .hasMessageContaining(problem);
     }
 
     @Test
@@ -62,7 +69,8 @@ class PragmasTest {
                 int first = random.nextInt(10);
                 int last = random.nextInt(first, 10);
                 boolean gpu = random.nextBoolean();
-                text.append(List.of(" ", ",", ", \\\n ", "\n#pragma streamap resource ").get(random.nextInt(4)));
+                text.append(List.of(" ", ",", ", \\\n ", "\n#pragma streamap resource ")
+                        .get(random.nextInt(4)));
                 text.append(random.nextBoolean() ? first + "-" + last : "[" + first + "-" + last + "]");
                 text.append(gpu ? ":G" : ":c");
                 expected.removeIf(task -> task >= first && task <= last);

@@ -1,22 +1,22 @@
 package symq.runfile;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import symq.model.job.Ranks;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.job.Ranks;
 
 class RunFileTest {
     private static final String BRIDGE = "# мастер\nmaster.860 | 10\n3:sl.860 +1\n2:sl1.860 +2\n";
@@ -50,7 +50,8 @@ class RunFileTest {
 
     @Test
     void wordsAreQuotedAsInAShellAndNothingIsExpanded() {
-        assertThat(parse("#PBS -l \\\n walltime=5\n'2:x' a\\ b \"c \\\" #\" '' $HOME +1 +x '+2'#no").commands())
+        assertThat(parse("#PBS -l \\\n walltime=5\n'2:x' a\\ b \"c \\\" #\" '' $HOME +1 +x '+2'#no")
+                        .commands())
                 .containsExactly(List.of("2:x", "a b", "c \" #", "", "$HOME", "+1", "+x", "+2"));
     }
 
@@ -81,7 +82,9 @@ class RunFileTest {
             `# nothing`; lists no process
             """)
     void faultsAreNamed(String text, String problem) {
-        assertThatThrownBy(() -> parse(text)).isInstanceOf(SourceException.class).hasMessageContaining(problem);
+        assertThatThrownBy(() -> parse(text))
+                .isInstanceOf(SourceException.class)
+                .hasMessageContaining(problem);
     }
 
     @Test
@@ -105,15 +108,17 @@ class RunFileTest {
             }
             RunFile file = parse(text.toString());
             assertThat(file.commands()).as("seed %d", seed).isEqualTo(commands);
-            assertThat(file.ranks().lines().stream().map(Ranks.Line::pins).toList()).isEqualTo(pins);
+            assertThat(file.ranks().lines().stream().map(Ranks.Line::pins).toList())
+                    .isEqualTo(pins);
         }
     }
 
     @Test
     void noiseIsReadOrRefusedAndNeverCrashes() {
-        List<String> pieces = List.of(("#pragma streamap resource ~#pragma streamap resource 0:G~#PBS~\n~\n~\\~ ~     ~a~1~:~:G"
-                        + "~|~+~-~,~'~\"~#~/~*~(~{~&~!~R\"(~\uD83D\uDE00~#if 0")
-                .split("~", -1));
+        List<String> pieces =
+                List.of(("#pragma streamap resource ~#pragma streamap resource 0:G~#PBS~\n~\n~\\~ ~     ~a~1~:~:G"
+                                + "~|~+~-~,~'~\"~#~/~*~(~{~&~!~R\"(~\uD83D\uDE00~#if 0")
+                        .split("~", -1));
         int read = 0;
         for (int seed = 0; seed < 20_000; seed++) {
             var random = new Random(seed);
@@ -123,8 +128,9 @@ class RunFileTest {
                     .getBytes(UTF_8);
             String name = List.of("a.run", "a.c", "a.f", "a.f90").get(seed % 4);
             try {
-                RunFile file =
-                        name.equals("a.run") ? RunFile.parse(name, bytes) : parse("a").with(Pragmas.ofSource(name, bytes));
+                RunFile file = name.equals("a.run")
+                        ? RunFile.parse(name, bytes)
+                        : parse("a").with(Pragmas.ofSource(name, bytes));
                 assertThat(file.commands()).hasSize(file.ranks().size());
                 read++;
             } catch (SourceException refused) {
