@@ -40,7 +40,7 @@ public final class Limits {
     public static final int REQUEST_BYTES = 128 << 20;
     public static final int SITE_FILE_BYTES = 4 << 20;
     public static final int PROCESSORS_PER_HOST = 65_536;
-    public static final int GPUS_PER_HOST = 1024;
+    public static final int GPUS_PER_HOST = 1024; public static final int FIELDS_PER_LAUNCH_KEY = 1000;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}");
     /** Says what {@link #isName} accepts, for error messages. */

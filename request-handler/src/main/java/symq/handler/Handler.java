@@ -74,7 +74,13 @@ public final class Handler {
         return changed;
     }
 
-    /** The longest that the next step may be put off. */
+    /** Reports other hardware from the next step on. */
+public void offer(Hardware hardware) { reporter.offer(hardware); }
+
+/** Whether no job runs here, or is about to as far as the orders tell. */
+public boolean unused() { return orders != null && orders.orders().isEmpty() && idle(); }
+
+/** The longest that the next step may be put off. */
     public Duration untilNextBeat() {
         return superseded
                 ? settings().heartbeat()

@@ -34,7 +34,7 @@ final class Reporter {
     private final HostMailbox mailbox;
     private final Ticker ticker;
     private final Pulse.DaemonId daemon;
-    private final Hardware hardware;
+    private Hardware hardware;
     private final String incarnation;
 
     private long beat;
@@ -66,7 +66,9 @@ final class Reporter {
         return news;
     }
 
-    Duration untilNextBeat(Duration heartbeat) {
+    void offer(Hardware changed) { hardware = changed; published = null; }
+
+Duration untilNextBeat(Duration heartbeat) {
         return publishedAt.plus(heartbeat).minus(ticker.elapsed());
     }
 

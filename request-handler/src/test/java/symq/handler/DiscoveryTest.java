@@ -27,7 +27,7 @@ class DiscoveryTest {
 
     @Test
     void countsAllowedCpusThatAreOnline() {
-        assertThat(Discovery.hardware(root, List.of())).isEqualTo(new Hardware(9, 8L << 30, List.of()));
+        assertThat(totals()).isEqualTo(new Hardware(9, 8L << 30, List.of()));
     }
 
     @Test
@@ -38,7 +38,7 @@ class DiscoveryTest {
         write("sys/fs/cgroup/a/memory.max", "max\n");
         write("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
         write("sys/fs/cgroup/a/b/memory.max", "1073745920\n");
-        assertThat(Discovery.hardware(root, List.of())).isEqualTo(new Hardware(3, 1L << 30, List.of()));
+        assertThat(totals()).isEqualTo(new Hardware(3, 1L << 30, List.of()));
     }
 
     @Test
@@ -54,22 +54,21 @@ class DiscoveryTest {
         write("cg/cpu/job/cpu.cfs_period_us", "100000\n");
         write("cg/memory/memory.limit_in_bytes", "536870912\n");
         write("cg/memory/job/memory.limit_in_bytes", "9223372036854771712\n");
-        assertThat(Discovery.hardware(root, List.of())).isEqualTo(new Hardware(1, 512L << 20, List.of()));
+        assertThat(totals()).isEqualTo(new Hardware(1, 512L << 20, List.of()));
     }
 
     @Test
     void asksTheDriverForGpus() throws IOException {
-        assertThat(Discovery.gpus(
-                        program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"), Duration.ofMinutes(1)))
+        assertThat(new NvidiaSmi(program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"), Duration.ofMinutes(1)).gpus())
                 .containsExactly(new Hardware.Gpu("GPU-1a", "NVIDIA A100"), new Hardware.Gpu(null, "Tesla, old"));
     }
 
     @Test
     void findsNoGpusWhenTheDriverIsAbsentBrokenOrHung() throws IOException {
-        assertThat(Discovery.gpus(root + "/absent", Duration.ofMinutes(1))).isEmpty();
-        assertThat(Discovery.gpus(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1)))
+        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1)).gpus()).isEmpty();
+        assertThat(new NvidiaSmi(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1)).gpus())
                 .isEmpty();
-        assertThat(Discovery.gpus(program("exec sleep 600"), Duration.ofMillis(50)))
+        assertThat(new NvidiaSmi(program("exec sleep 600"), Duration.ofMillis(50)).gpus())
                 .isEmpty();
     }
 
@@ -80,7 +79,62 @@ class DiscoveryTest {
         assertThat(hardware.memoryBytes()).isPositive();
     }
 
-    private String program(String body) throws IOException {
+    @Test
+void placesEachAllowedCpuInItsCoreCacheAndNode() throws IOException {
+write("proc/self/status", "Cpus_allowed_list:\t1-3,5\n");
+write("sys/devices/system/node/online", "0,2-3\n");
+write("sys/devices/system/node/node0/cpulist", "0-1,4-5\n");
+write("sys/devices/system/node/node2/cpulist", "2-3,6-7\n");
+write("sys/devices/system/node/node3/cpulist", "\n");
+for (int cpu = 0; cpu < 8; cpu++) {
+String directory = "sys/devices/system/cpu/cpu" + cpu;
+String core = cpu % 4 + "," + (cpu % 4 + 4) + "\n";
+write(directory + "/topology/thread_siblings_list", core);
+write(directory + "/cache/index0/shared_cpu_list", core);
+write(directory + "/cache/index1/shared_cpu_list", cpu % 4 < 2 ? "0-1,4-5\n" : "2-3,6-7\n");
+}
+
+Survey survey = Discovery.survey(root, List.of());
+
+assertThat(survey.allowedCpus()).containsExactly(1, 2, 3, 5);
+assertThat(survey.hardware().cpus()).containsExactly(new Hardware.Cpu(0, 0, 0), new Hardware.Cpu(1, 1, 2), new Hardware.Cpu(2, 1, 2), new Hardware.Cpu(0, 0, 0));
+}
+
+@Test
+void takesAHiddenLayoutAsFlat() {
+assertThat(Discovery.survey(root, List.of()).hardware().cpus()).hasSize(9).endsWith(new Hardware.Cpu(8, 0, 0));
+}
+
+@Test
+void offersMigInstancesInPlaceOfTheirGpu() throws IOException {
+String smi = program("""
+    case $1 in
+    *name) printf '%s\\n' 'GPU-a, NVIDIA A100' 'GPU-b, NVIDIA A100' 'GPU-c, NVIDIA A100' 'GPU-d, Tesla T4';;
+    *mig*) printf '%s\\n' 'GPU-a, Enabled' 'GPU-b, Enabled' 'GPU-c, Disabled' 'GPU-d, [N/A]';;
+    -L) printf '%s\\n' 'GPU 0: NVIDIA A100 (UUID: GPU-a)' 'GPU 1: NVIDIA A100 (UUID: GPU-b)' \\
+      '  MIG 3g.20gb     Device  0: (UUID: MIG-1)' '  MIG 1g.5gb Device 1: (UUID: MIG-GPU-b/7/0)' \\
+      'GPU 2: NVIDIA A100 (UUID: GPU-c)' 'GPU 3: Tesla T4 (UUID: GPU-d)';;
+    esac""");
+
+assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus()).containsExactly(new Hardware.Gpu("MIG-1", "NVIDIA A100 MIG 3g.20gb"), new Hardware.Gpu("MIG-GPU-b/7/0", "NVIDIA A100 MIG 1g.5gb"), new Hardware.Gpu("GPU-c", "NVIDIA A100"), new Hardware.Gpu("GPU-d", "Tesla T4"));
+}
+
+@Test
+void aLostDeviceOrAnOldDriverHidesNoOther() throws IOException {
+String smi = program("""
+    case $1 in *mig*) echo 'Field "mig.mode.current" is not a valid field to query.'; exit 2;; esac
+    echo 'Unable to determine the device handle for GPU0: 0000:01:00.0: Unknown Error'
+    echo 'WARNING: infoROM is corrupted at gpu 0000:02:00.0, carrying on'
+    echo 'GPU-b, Tesla K80'
+    echo '[GPU is lost], [GPU is lost]'
+    exit 15""");
+
+assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus()).containsExactly(new Hardware.Gpu("GPU-b", "Tesla K80"));
+}
+
+private Hardware totals() { Hardware found = Discovery.survey(root, List.of()).hardware(); return new Hardware(found.processors(), found.memoryBytes(), found.gpus()); }
+
+private String program(String body) throws IOException {
         Path file = write("nvidia-smi", "#!/bin/sh\n" + body + "\n");
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"))
                 .toString();

@@ -1,5 +1,7 @@
 package symq.spool;
 
+import symq.model.site.Hardware;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -49,7 +51,7 @@ final class Json {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .addModule(asText(JobId.class, JobId::parse))
-            .addModule(asText(AttemptId.class, AttemptId::parse))
+            .addModule(asText(AttemptId.class, AttemptId::parse)).addModule(asText(Hardware.Cpu.class, Hardware.Cpu::parse))
             .build();
 
     private Json() {}

@@ -44,7 +44,7 @@ import symq.spool.SpoolException;
             ShowCalendar.class,
             ForceMode.class,
             Verify.class,
-            Doctor.class,
+            Doctor.class, Discover.class,
             Simulate.class,
             Drain.class,
             Remove.class
@@ -53,7 +53,7 @@ public final class SymqCommand {
     static final String VERSION = "0.1.0";
 
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
-    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Simulate.class);
+    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Discover.class, Simulate.class);
 
     private SymqCommand() {}
 

@@ -1,5 +1,8 @@
 package symq.app.daemon;
 
+import symq.handler.Inventory;
+import symq.handler.Survey;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -39,7 +42,7 @@ final class HandlerRole {
 
     private final Spool spool;
     private final String host;
-    private final Hardware hardware;
+    private final Startups.Overrides overrides; private final Inventory inventory; private final Lookout lookout = new Lookout();
     private final LocalWorkplace workplace;
     private final Handler handler;
     private final TaskDesk tasks;
@@ -49,7 +52,7 @@ final class HandlerRole {
     HandlerRole(Spool spool, DaemonOptions options, RealDisk disk) {
         this.spool = spool;
         host = options.address().host();
-        hardware = offered(Discovery.hardware(), options.overrides());
+        overrides = options.overrides(); Survey found = Discovery.survey();
         var bell = new Doorbell(disk);
         bell.watch(Stream.concat(
                         spool.watchedByHandler(host).stream(),
@@ -61,7 +64,11 @@ final class HandlerRole {
         }
         workplace = LocalWorkplace.open(
                 options.directory().attempts(shared), installation(), bell::ring, this::isOnThisMachine);
-        handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware);
+        State state = spool.ledger().refresh();
+List<Hardware.Gpu> before = state.host(host).filter(known -> known.incarnation().equals(workplace.incarnation())).map(known -> known.hardware().gpus()).orElse(List.of());
+inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
+workplace.bindTo(found.allowedCpus());
+handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
         tasks = new TaskDesk(spool.tasks(), host, workplace, workplace);
         loop = new Loop("handler", bell, this::step);
     }
@@ -76,7 +83,7 @@ final class HandlerRole {
             }
             Ticker.SYSTEM.pause(POLL);
         }
-        loop.start();
+        loop.start(); lookout.start();
     }
 
     boolean superseded() {
@@ -85,7 +92,7 @@ final class HandlerRole {
 
     /** Ends the thread, and unless another daemon is about to follow, tells the cluster. */
     void stop(Daemon.Ending ending, Duration patience) {
-        if (!loop.end(patience)) {
+        lookout.close(); if (!loop.end(patience)) {
             return;
         }
         try {
@@ -111,13 +118,22 @@ final class HandlerRole {
         try {
             boolean news = handler.step();
             news |= handler.ordersInForce().map(tasks::step).orElse(false);
-            return new Manager.Step(news, handler.untilNextBeat());
+            news |= updateHardware(); return new Manager.Step(news, handler.untilNextBeat());
         } finally {
             superseded = handler.superseded();
         }
     }
 
-    private State announce() {
+    private boolean updateHardware() {
+lookout.take().ifPresent(inventory::saw);
+if (!inventory.settle(handler::unused)) { return false; }
+workplace.bindTo(inventory.inForce().allowedCpus());
+handler.offer(hardware());
+return true; }
+
+private Hardware hardware() { return offered(inventory.inForce().hardware(), overrides); }
+
+private State announce() {
         State state = spool.ledger().refresh();
         state.host(host).ifPresent(known -> spool.hostFiles().publishOrders(state, known));
         var _ = handler.step();
@@ -144,7 +160,7 @@ final class HandlerRole {
         return state.host(host)
                 .filter(known -> known.contact() == Host.Contact.UP
                         && known.incarnation().equals(workplace.incarnation())
-                        && known.hardware().equals(hardware))
+                        && known.hardware().equals(hardware()))
                 .isPresent();
     }
 
@@ -168,6 +184,8 @@ final class HandlerRole {
                 .mapToObj(device ->
                         device < found.gpus().size() ? found.gpus().get(device) : new Hardware.Gpu(null, null))
                 .toList();
-        return new Hardware(requireNonNullElse(overrides.processors(), found.processors()), found.memoryBytes(), gpus);
+        int processors = requireNonNullElse(overrides.processors(), found.processors());
+// Processors that outnumber the CPUs are not bound, so they sit nowhere.
+return new Hardware(processors, found.memoryBytes(), gpus, processors > found.cpus().size() ? List.of() : found.cpus());
     }
 }

@@ -1,5 +1,7 @@
 package symq.model.site;
 
+import symq.model.job.Confinement;
+
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,4 +19,9 @@ public record LaunchKey(
         @Nullable String machineClass,
         @Nullable String queue,
         Map<String, String> env,
-        List<String> wrapper) {}
+        List<String> wrapper) {
+/** Null if the key's jobs may go anywhere. */
+public @Nullable Confinement confinement() { return fields.isEmpty() && machineClass == null ? null : new Confinement(fields, machineClass); }
+
+public boolean admits(FieldSpec field) { return new Confinement(fields, machineClass).admits(field); }
+}

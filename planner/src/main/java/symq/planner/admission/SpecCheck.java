@@ -1,5 +1,7 @@
 package symq.planner.admission;
 
+import symq.model.job.Confinement;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -40,7 +42,7 @@ final class SpecCheck {
                                     Limits.PROCESSORS_PER_JOB,
                                     Limits.CHUNKS_PER_JOB)));
         }
-        return failing("Resource_List", isSound(resources));
+        return failing("Resource_List", isSound(resources) && isSound(resources.confinement()));
     }
 
     static Optional<Refusal> problemWith(JobSpec spec) {
@@ -79,7 +81,9 @@ final class SpecCheck {
                 && isSize(resources.processMemoryBytes());
     }
 
-    private static boolean isSound(Chunk chunk) {
+    private static boolean isSound(@Nullable Confinement confinement) { return confinement == null || (confinement.fields().size() <= Limits.FIELDS_PER_LAUNCH_KEY && confinement.fields().stream().allMatch(Limits::isName) && (confinement.machineClass() == null || Limits.isName(confinement.machineClass()))); }
+
+private static boolean isSound(Chunk chunk) {
         return chunk.count() >= 1
                 && chunk.processors() >= 1
                 && isSize(chunk.memoryBytes())

@@ -1,5 +1,7 @@
 package symq.planner.placement;
 
+import symq.model.job.Confinement;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collection;
@@ -31,7 +33,10 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
         if (state.machine().fields().stream().allMatch(field -> field.processors() == 0)) {
             return "no host offers processors yet; run `symq start` on a host that is to run jobs";
         }
-        String limit = request.chunks().stream()
+        Confinement confinement = request.confinement();
+if (confinement != null && state.machine().fields().stream().noneMatch(field -> queue.mayUse(field.name()) && confinement.admits(field))) {
+return "the job is kept to %s, but %s".formatted(confinement.describe(), queue.fields().isEmpty() ? "the site has no such field" : "queue " + queue.name() + " may use no such field"); }
+String limit = request.chunks().stream()
                 .distinct()
                 .flatMap(chunk -> ofChunk(chunk).stream())
                 .findFirst()
@@ -50,7 +55,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
                 .toList();
         if (hosts.isEmpty()) {
             return Optional.of(
-                    host == null ? "queue " + queue.name() + " has no field with processors" : noSuchHost(host));
+                    host == null ? "queue " + queue.name() + " has no field with processors" + within() : noSuchHost(host));
         }
         String model = chunk.gpuModel();
         if (chunk.gpus() > 0 && model != null && most(offers, offer -> gpus(offer, model)) == 0) {
@@ -125,7 +130,9 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
 
     private String noSuchHost(String host) {
         Set<String> known = state.machine().hosts();
-        if (state.machine().processorsOn(host) > 0) {
+        Confinement confinement = request.confinement();
+if (confinement != null && known.contains(host) && state.machine().fieldsOn(host).stream().noneMatch(confinement::admits)) { return "the job asks for host %s, but is kept to %s".formatted(host, confinement.describe()); }
+if (state.machine().processorsOn(host) > 0) {
             return "the job asks for host %s, but queue %s may use none of its fields".formatted(host, queue.name());
         }
         if (known.contains(host) || state.host(host).isPresent()) {
@@ -155,7 +162,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
     private String absentHosts() {
         List<String> absent = state.machine().fields().stream()
                 .filter(field ->
-                        queue.mayUse(field.name()) && state.host(field.host()).isEmpty())
+                        queue.mayUse(field.name()) && request.mayUse(field) && state.host(field.host()).isEmpty())
                 .filter(field -> field.processors() == 0 || request.gpus() > 0)
                 .map(Field::host)
                 .distinct()
@@ -166,8 +173,9 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
     }
 
     private String scope() {
-        return queue.fields().isEmpty() ? "" : " for queue " + queue.name();
-    }
+        return (queue.fields().isEmpty() ? "" : " for queue " + queue.name()) + within(); }
+
+private String within() { Confinement confinement = request.confinement(); return confinement == null ? "" : " in " + confinement.describe(); }
 
     private String totals() {
         return amounts(request.processors(), request.memoryBytes(), request.gpus());

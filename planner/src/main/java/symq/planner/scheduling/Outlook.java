@@ -1,5 +1,7 @@
 package symq.planner.scheduling;
 
+import symq.model.job.Confinement;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -129,7 +131,7 @@ public final class Outlook {
 
     void impossible(Bunch bunch, Seeker seeker) {
         List<String> away = state.machine().hosts().stream()
-                .filter(host -> state.machine().fieldsOn(host).stream().anyMatch(seeker.allowed()))
+                .filter(host -> state.machine().fieldsOn(host).stream().anyMatch(seeker.allowed().and(seeker.request()::mayUse)))
                 .flatMap(host -> absence(host).stream())
                 .toList();
         Wait why = state.queue(seeker.job().queue())
@@ -196,7 +198,9 @@ public final class Outlook {
         if (request.memoryBytes() > 0 && open.fits(changed(request, chunk -> chunk.withMemory(0)), seeker.allowed())) {
             return new Wait("too little memory is free beside the free processors", "ask for less memory", null);
         }
-        if (open.fits(request, _ -> true)) {
+        Confinement confinement = request.confinement();
+if (confinement != null && open.fits(request.confinedTo(null), seeker.allowed())) { return new Wait("it is kept to %s, where too little is free".formatted(confinement.describe()), "ask for less, or use another launch key", null); }
+if (open.fits(request, _ -> true)) {
             return new Wait("the fields that are open to it are busy", "ask for less, or choose another queue", null);
         }
         String wanted = (request.gpus() > 0 ? "GPUs, " : "") + (request.memoryBytes() > 0 ? "memory, " : "");

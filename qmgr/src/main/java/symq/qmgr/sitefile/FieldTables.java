@@ -74,7 +74,7 @@ final class FieldTables {
                         traits));
     }
 
-    private static @Nullable String machineClass(Table table) {
+    static @Nullable String machineClass(Table table) {
         String given = table.text("class");
         String lower = given == null ? null : given.toLowerCase(Locale.ROOT);
         if (lower != null && !CLASSES.contains(lower)) {

@@ -9,8 +9,8 @@ import symq.model.text.Spelling;
 enum Keys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue groups mode calendar budget",
-            "launch bandwidth"),
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue groups mode calendar budget launch",
+            "bandwidth"),
     FIELD(
             "in a [[field]]",
             "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links",
@@ -25,7 +25,8 @@ enum Keys {
             "policy priority fields closed overrun max_processors max_walltime max_running max_user_processors max_user_gpus",
             ""),
     CALENDAR("in a [[calendar]]", "mode cron days hours dates except users groups", ""),
-    BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours per", "");
+    LAUNCH("in a [launch.KEY]", "memory fields class queue env wrapper", ""),
+BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours per", "");
 
     private final String place;
     private final String supported;

@@ -1,5 +1,7 @@
 package symq.qmgr.sitefile;
 
+import symq.model.site.QueueSpec;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
@@ -39,19 +41,17 @@ public final class SiteFile {
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         Keys.TOP.check(top);
         List<Mode> modes = CalendarTables.modes(top, fields);
-        var site = new Site(
+        List<QueueSpec> queues = QueueTables.read(top, fields); var site = new Site(
                 name(top),
                 timezone(top),
                 NameLists.users(top, "operators"),
                 settings(top),
                 fields,
-                links,
-                QueueTables.read(top, fields),
+                links, queues,
                 NameLists.groups(top),
                 modes,
                 CalendarTables.rules(top, modes),
-                BudgetTables.read(top),
-                List.of(),
+                BudgetTables.read(top), LaunchTables.read(top, fields, queues),
                 null);
         problems.throwIfAny();
         return site;

@@ -1,5 +1,8 @@
 package symq.qmgr.sitefile;
 
+import symq.model.site.LaunchKey;
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -45,7 +48,7 @@ public final class SiteText {
         out.groups(site.groups());
         site.modes().forEach(out::mode);
         site.calendar().forEach(out::rule);
-        site.budgets().forEach(out::budget);
+        site.budgets().forEach(out::budget); site.launchKeys().forEach(out::launchKey);
         List<Field> joined = state.machine().fields().stream()
                 .filter(field -> !field.declared())
                 .toList();
@@ -54,7 +57,9 @@ public final class SiteText {
         return out.text.toString();
     }
 
-    private static FieldSpec declaration(Field field) {
+    public static String render(FieldSpec field) { var out = new SiteText(); out.field(field); return out.text.toString(); }
+
+private static FieldSpec declaration(Field field) {
         long each = field.memoryBytes() / field.processors();
         long rounded = each >= 1 << 20 ? each & -(1L << 20) : each;
         Long memory = rounded > 0 ? Long.valueOf(rounded) : null;
@@ -154,7 +159,12 @@ public final class SiteText {
         key("per", budget.account().per());
     }
 
-    private void list(String key, List<String> values) {
+    private void launchKey(LaunchKey launch) {
+heading("[" + Toml.joinKeyPath(List.of("launch", launch.name())) + "]");
+sizeEach("memory", launch.memoryBytes()); list("fields", launch.fields()); key("class", launch.machineClass()); key("queue", launch.queue()); list("wrapper", launch.wrapper());
+new TreeMap<>(launch.env()).forEach((name, value) -> key("env." + name, value)); }
+
+private void list(String key, List<String> values) {
         key(key, values.isEmpty() ? null : values);
     }
 

@@ -271,4 +271,9 @@ final class Table {
     private static int lineOr(@Nullable TomlPosition position, int otherwise) {
         return position == null ? otherwise : position.line();
     }
+
+boolean holdsText(String key) { return value(key) instanceof String; }
+
+/** Any text, or a whole number or flag as text. */
+@Nullable String scalar(String key) { return read(key, "text in quotes", value -> value instanceof String || value instanceof Long || value instanceof Boolean ? value.toString() : null); }
 }

@@ -74,7 +74,7 @@ class SiteFileTest {
         return Files.readString(Path.of(System.getProperty("symq.checkout"), "etc", "lab.toml"));
     }
 
-    private static State stateOf(Site site) {
+    static State stateOf(Site site) {
         return Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ops"));
     }
 
@@ -173,7 +173,6 @@ class SiteFileTest {
             name="a\\u001bb" | 1 | a<U+001B>b
             timezone="Europe/Berln" | 1 | did you mean Europe/Berlin?
             host_timeout="0s" | 1 | above 0
-            [launch.old] | 1 | "launch" is not supported in this version
             [field] / host="h" | 1 | double brackets
             [[queue]] | 1 | single brackets
             name="x" / [[field]] / processors=2 | 2 | neither a name nor a host

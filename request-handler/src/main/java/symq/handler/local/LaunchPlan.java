@@ -126,7 +126,7 @@ final class LaunchPlan {
     private void runScript(Payload.Script script) {
         Path file = launch.files().resolve(launch.jobId() + ".SC");
         spec.addFile(file, OsText.encode(script.text()));
-        var words = new ArrayList<>(Shells.interpreter(script.text(), launch.shell()));
+        var words = new ArrayList<>(script.wrapper()); words.addAll(Shells.interpreter(script.text(), launch.shell()));
         words.add(file.toString());
         words.addAll(script.arguments());
         if (launch.orders().settings().loginShell() && Shells.canLogIn(launch.shell())) {

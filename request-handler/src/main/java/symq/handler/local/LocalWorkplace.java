@@ -48,7 +48,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private final Roster roster;
     private final ForkServer server;
     private final Accounts accounts;
-    private final List<Integer> allowedCpus = Discovery.allowedCpus();
+    private volatile List<Integer> allowedCpus = Discovery.allowedCpus();
     /** The attempts whose end is not in the roster yet. */
     private final Map<AttemptId, Follower> followers = new LinkedHashMap<>();
 
@@ -348,4 +348,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                         .formatted(directory, Failures.reason(failure)),
                 failure);
     }
+
+/** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
+public void bindTo(List<Integer> cpus) { allowedCpus = cpus; }
 }

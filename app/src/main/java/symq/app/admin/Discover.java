@@ -1,0 +1,61 @@
+package symq.app.admin;
+
+import symq.handler.Discovery;
+import symq.cli.command.Failure;
+import symq.app.discover.HostText;
+import java.io.IOException;
+import symq.model.Limits;
+import symq.app.discover.Lstopo;
+import org.jspecify.annotations.Nullable;
+import symq.app.resident.Session;
+import symq.app.discover.Speed;
+import symq.handler.Survey;
+import static java.util.Objects.requireNonNullElse;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "discover",
+        description = "Print this host, or one that lstopo saved, as site-file text. Needs no spool.",
+        footer = {"  symq discover --benchmark >> site.toml", "  symq discover node7.xml"})
+final class Discover extends Subcommand {
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "From lstopo --of xml; - for stdin.")
+    @Nullable String file;
+
+    @Option(names = "--host", paramLabel = "NAME", description = "Default: the name in FILE, else this host's.")
+    @Nullable String host;
+
+    @Option(names = "--benchmark", description = "Measure this host's speed, in two seconds.")
+    boolean benchmark;
+
+    @Override
+    int run(Desk desk) {
+        if (benchmark && file != null) {
+            throw new Failure(Failure.USAGE, "--benchmark measures this host, not a file's; run it there, without FILE");
+        }
+        Lstopo.Saved found = file == null ? here() : read(desk.session(), file);
+        String name = host != null ? host : requireNonNullElse(found.host(), desk.address().host());
+        if (!Limits.isName(name)) {
+            throw new Failure(Failure.USAGE, "a host cannot be named '%s'; give --host with %s".formatted(Failure.brief(name), Limits.NAME_RULE));
+        }
+        Double speed = benchmark ? Double.valueOf(Speed.measure()) : null;
+        desk.session().print(HostText.render(name, found.hardware(), found.cpuNumbers(), speed));
+        return 0;
+    }
+
+    private static Lstopo.Saved here() {
+        Survey survey = Discovery.survey();
+        return new Lstopo.Saved(null, survey.hardware(), survey.allowedCpus());
+    }
+
+    private static Lstopo.Saved read(Session session, String file) {
+        try {
+            int most = Lstopo.MAX_FILE_BYTES + 1;
+            return Lstopo.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
+        } catch (IOException failure) {
+            throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package symq.app.daemon;
+
+import java.util.concurrent.atomic.AtomicReference;
+import symq.handler.Discovery;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import symq.handler.Survey;
+import java.util.concurrent.TimeUnit;
+import symq.handler.WorkplaceException;
+
+/** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */
+final class Lookout implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Lookout.class.getName());
+    private static final long PERIOD_SECONDS = 60;
+
+    private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
+    private final Thread thread = Thread.ofPlatform().daemon().name("lookout").unstarted(this::watch);
+
+    void start() {
+        thread.start();
+    }
+
+    /** Gives each look once. */
+    Optional<Survey> take() {
+        return Optional.ofNullable(latest.getAndSet(null));
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+
+    private void watch() {
+        while (true) {
+            try {
+                TimeUnit.SECONDS.sleep(PERIOD_SECONDS);
+                latest.set(Discovery.survey());
+            } catch (InterruptedException closed) {
+                return;
+            } catch (WorkplaceException unreadable) {
+                LOG.log(System.Logger.Level.WARNING, "cannot look at the hardware again: " + unreadable.getMessage());
+            }
+        }
+    }
+}

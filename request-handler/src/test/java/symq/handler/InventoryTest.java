@@ -1,0 +1,66 @@
+package symq.handler;
+
+import symq.model.site.Hardware;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class InventoryTest {
+    private static final Hardware.Gpu A = new Hardware.Gpu("GPU-a", "T4");
+    private static final Hardware.Gpu B = new Hardware.Gpu("GPU-b", "T4");
+
+    private final Inventory inventory = new Inventory(host(2, 8, A, B));
+
+    @Test
+    void aPassingFailureChangesNothingEvenOnAnIdleHost() {
+        for (int round = 0; round < 5; round++) {
+            assertThat(look(Inventory.LOOKS - 1, host(2, 8), true)).isEqualTo(host(2, 8, A, B));
+            assertThat(look(1, host(2, 8, A, B), true)).isEqualTo(host(2, 8, A, B));
+        }
+    }
+
+    @Test
+    void aLastingLossWaitsUntilTheHostIsIdle() {
+        assertThat(look(10, host(1, 4, B), false)).isEqualTo(host(2, 8, A, B));
+
+        assertThat(inventory.settle(() -> true)).isTrue();
+        assertThat(inventory.inForce()).isEqualTo(host(1, 4, B));
+        assertThat(inventory.settle(() -> true)).isFalse();
+    }
+
+    @Test
+    void growthIsTakenUnderJobsUnlessItRenumbers() {
+        var added = new Hardware.Gpu("GPU-c", "T4");
+        assertThat(look(Inventory.LOOKS, host(4, 16, added, A, B), false)).isEqualTo(host(4, 16, A, B));
+        assertThat(look(Inventory.LOOKS, host(4, 16, A, B, added), false)).isEqualTo(host(4, 16, A, B, added));
+    }
+
+    @Test
+    void restlessMemoryDoesNotHoldBackTheRest() {
+        look(1, host(2, 9, A), true);
+        look(1, host(2, 10, A), true);
+        assertThat(look(1, host(2, 11, A), true)).isEqualTo(host(2, 8, A));
+    }
+
+    @Test
+    void aRestartKeepsTheDevicesThatJobsMayHold() {
+        assertThat(Inventory.resuming(host(2, 8), List.of(A, B), true).inForce()).isEqualTo(host(2, 8, A, B));
+        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), false).inForce()).isEqualTo(host(2, 8, A, B));
+        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), true).inForce()).isEqualTo(host(2, 8, B));
+        assertThat(Inventory.resuming(host(2, 8), List.of(new Hardware.Gpu(null, null)), false).inForce()).isEqualTo(host(2, 8));
+    }
+
+    private Survey look(int times, Survey found, boolean idle) {
+        for (int i = 0; i < times; i++) {
+            inventory.saw(found);
+            var _ = inventory.settle(() -> idle);
+        }
+        return inventory.inForce();
+    }
+
+    private static Survey host(int cpus, long memory, Hardware.Gpu... gpus) {
+        List<Integer> allowed = IntStream.range(0, cpus).boxed().toList();
+        return new Survey(new Hardware(cpus, memory, List.of(gpus), allowed.stream().map(cpu -> new Hardware.Cpu(cpu, 0, 0)).toList()), allowed);
+    }
+}
