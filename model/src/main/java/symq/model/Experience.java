@@ -22,14 +22,17 @@ import symq.model.site.Site;
  * @param use decaying use of the machine, under {@link #EVERYONE}, {@link #userKey} and {@link #groupKey}
  * @param turnTaken whether the last start was that of an overdue job, so that the next goes by merit
  * @param turns when each user last had an overdue job started, by uid
+ * @param paces of each user's latest components, newest first, by uid
  */
 public record Experience(
         Map<Integer, List<Run>> runs,
         Map<String, Use> use,
         Lengths lengths,
         boolean turnTaken,
-        Map<Integer, Instant> turns) {
-    public static final Experience NONE = new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of());
+        Map<Integer, Instant> turns,
+        Map<Integer, List<Pace>> paces) {
+    public static final Experience NONE =
+            new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
     public static final int RUNS_KEPT = 30;
     public static final Duration HALF_LIFE = Duration.ofDays(7);
     public static final String EVERYONE = "all";
@@ -65,6 +68,7 @@ public record Experience(
         runs = runs instanceof TreePMap<Integer, List<Run>> ? runs : TreePMap.from(runs);
         use = use instanceof TreePMap<String, Use> ? use : TreePMap.from(use);
         turns = turns instanceof TreePMap<Integer, Instant> ? turns : TreePMap.from(turns);
+        paces = paces instanceof TreePMap<Integer, List<Pace>> ? paces : TreePMap.from(paces);
     }
 
     public static String userKey(User user) {
@@ -79,17 +83,21 @@ public record Experience(
         return runs.getOrDefault(uid, List.of());
     }
 
+    public List<Pace> pacesOf(int uid) {
+        return paces.getOrDefault(uid, List.of());
+    }
+
     public double useAt(String key, Instant now) {
         Use found = use.get(key);
         return found == null ? 0 : found.at(now);
     }
 
     Experience afterStart() {
-        return turnTaken ? new Experience(runs, use, lengths, false, turns) : this;
+        return turnTaken ? new Experience(runs, use, lengths, false, turns, paces) : this;
     }
 
     Experience afterTurn(int uid, Instant at) {
-        return new Experience(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at));
+        return new Experience(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at), paces);
     }
 
     /** Charges an attempt that held its resources for so long. */
@@ -104,7 +112,7 @@ public record Experience(
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
             after = after.plus(key, new Use(useAt(key, state.time()) + seconds, state.time()));
         }
-        return new Experience(runs, after, lengths, turnTaken, turns);
+        return new Experience(runs, after, lengths, turnTaken, turns, paces);
     }
 
     /** Learns from a job that ran to an end of its own, or to its walltime. */
@@ -121,7 +129,8 @@ public record Experience(
                 use,
                 lengths.with((double) run.seconds()),
                 turnTaken,
-                turns);
+                turns,
+                paces);
     }
 
     Experience afterFinish(State state, Job job, Outcome outcome) {
@@ -130,9 +139,24 @@ public record Experience(
             return this;
         }
         Duration ran = outcome.usage().walltime();
-        Experience paid = charged(state, job, ran);
+        Experience charged = charged(state, job, ran);
+        Experience paid = outcome.exitStatus() != 0
+                ? charged
+                : Pace.of(state, job, ran)
+                        .map(pace -> charged.paced(job.owner().uid(), pace))
+                        .orElse(charged);
         return attempt.stop() == null && attempt.primary().end() instanceof PartEnd.Exited
                 ? paid.taught(job, ran)
                 : paid;
+    }
+
+    private Experience paced(int uid, Pace pace) {
+        return new Experience(
+                runs,
+                use,
+                lengths,
+                turnTaken,
+                turns,
+                ((TreePMap<Integer, List<Pace>>) paces).plus(uid, pace.joining(pacesOf(uid))));
     }
 }

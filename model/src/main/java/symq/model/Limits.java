@@ -28,6 +28,14 @@ public final class Limits {
     public static final int DEPENDENCIES_PER_JOB = 10_000;
     public static final int RUNONE_JOBS = 100;
 
+    public static final int APPLICATION_BYTES = 4 << 20;
+    public static final int COMPONENTS = 500;
+
+    /** Between an application's components, once composites have been opened out. */
+    public static final int CONNECTIONS = 10_000;
+
+    public static final int PROCESSORS_PER_COMPONENT = CHUNKS_PER_JOB;
+
     public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
     /** Reservations and maintenance windows that have not ended. */
@@ -40,7 +48,8 @@ public final class Limits {
     public static final int REQUEST_BYTES = 128 << 20;
     public static final int SITE_FILE_BYTES = 4 << 20;
     public static final int PROCESSORS_PER_HOST = 65_536;
-    public static final int GPUS_PER_HOST = 1024; public static final int FIELDS_PER_LAUNCH_KEY = 1000;
+    public static final int GPUS_PER_HOST = 1024;
+    public static final int FIELDS_PER_LAUNCH_KEY = 1000;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}");
     /** Says what {@link #isName} accepts, for error messages. */

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.pcollections.TreePSet;
+import symq.model.job.Application;
+import symq.model.job.Attempt;
 import symq.model.job.Dependency;
 import symq.model.job.Indices;
 import symq.model.job.Job;
@@ -26,7 +28,12 @@ final class Ripples {
         Job array = id.isTask() && next.job(id).isEmpty() ? next.job(id.array()).orElse(null) : null;
         if (array != null) {
             Tasks tasks = requireNonNull(array.tasks());
-            if (!tasks.unstarted().has(id.index()) || next.startable(array, 1).isEmpty()) {
+            Application application = array.application();
+            boolean due = application == null
+                    ? tasks.unstarted().has(id.index())
+                            && !next.startable(array, 1).isEmpty()
+                    : application.ready(tasks).contains(id.index());
+            if (!due) {
                 throw new IllegalStateException("a start of a task that is not due: " + id);
             }
             next.jobs = next.jobs.with(array.task(id.index()));
@@ -50,11 +57,26 @@ final class Ripples {
         } else if (job.id().isTask()) {
             Job array = next.job(job.id().array()).orElseThrow();
             Integer status = requireNonNull(job.outcome()).exitStatus();
-            put(array.withTasks(requireNonNull(array.tasks()).afterEnd(status), next.time));
+            Tasks counted = requireNonNull(array.tasks()).afterEnd(status);
+            if (array.application() == null) {
+                put(array.withTasks(counted, next.time));
+                return;
+            }
+            Attempt attempt = job.attempt();
+            var end = new Application.End(
+                    job.id().index(),
+                    status,
+                    attempt == null ? null : attempt.slices().getFirst().field());
+            drop(
+                    array.withTasks(counted.noting(end), next.time),
+                    end.succeeded() ? Indices.NONE : Indices.of(end.index()));
         }
     }
 
-    void drop(Job array, Indices dropped) {
+    /** With a component go all that depend on it. */
+    void drop(Job array, Indices named) {
+        Application application = array.application();
+        Indices dropped = application == null ? named : application.from(named.minus(succeededOf(array)));
         Job after = array.withTasks(requireNonNull(array.tasks()).without(dropped), next.time);
         put(after);
         tellDependentsOfDropped(after);
@@ -106,5 +128,14 @@ final class Ripples {
             }
         }
         return new Waits(List.copyOf(open), waits.unclaimed(), waits.never());
+    }
+
+    private static Indices succeededOf(Job application) {
+        return new Indices(requireNonNull(application.tasks()).ends().stream()
+                .filter(Application.End::succeeded)
+                .map(Application.End::index)
+                .sorted()
+                .map(index -> new Indices.Run(index, index, 1))
+                .toList());
     }
 }

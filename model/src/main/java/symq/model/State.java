@@ -11,6 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import symq.model.agenda.Agenda;
+import symq.model.job.Application;
+import symq.model.job.Component;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.PayloadRef;
@@ -268,10 +270,23 @@ public final class State {
         if (tasks == null) {
             return most > 0 ? List.of(job) : List.of();
         }
+        Application application = job.application();
+        if (application != null) {
+            return application.ready(tasks).stream().limit(most).map(job::task).toList();
+        }
         int room = requireNonNullElse(requireNonNull(job.spec().array()).most(), Integer.MAX_VALUE) - tasks.live();
         return tasks.unstarted().lowest(Math.min(most, room)).stream()
                 .map(job::task)
                 .toList();
+    }
+
+    /** The live application that this id names a component of. */
+    public Optional<Job> applicationOf(JobId id) {
+        return id.isTask() ? job(id.array()).filter(array -> array.application() != null) : Optional.empty();
+    }
+
+    public Optional<Component> componentOf(JobId id) {
+        return applicationOf(id).map(Job::application).map(application -> application.component(id.index()));
     }
 
     public boolean anyWantsStart() {

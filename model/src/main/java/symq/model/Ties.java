@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
+import symq.model.job.Application;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -46,9 +47,12 @@ record Ties(TreePMap<JobId, TreePSet<JobId>> dependents, TreePSet<JobId> due) {
 
     static Optional<Outcome> dueOutcome(Job job) {
         String never = job.waitsFor().never();
+        Application application = job.application();
         return never != null
                 ? Optional.of(new Outcome(null, Usage.NONE, never))
-                : Optional.ofNullable(job.tasks()).filter(Tasks::over).map(Tasks::outcome);
+                : Optional.ofNullable(job.tasks())
+                        .filter(Tasks::over)
+                        .map(tasks -> application == null ? tasks.outcome() : application.outcome(tasks));
     }
 
     private static Set<JobId> targets(@Nullable Job job) {

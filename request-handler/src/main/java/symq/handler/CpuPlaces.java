@@ -1,14 +1,14 @@
 package symq.handler;
 
 import java.nio.file.Files;
-import symq.model.site.Hardware;
+import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.model.site.Hardware;
 
 /** Reads from sysfs which CPUs share a core, a last-level cache and a NUMA node. */
 final class CpuPlaces {
@@ -39,7 +39,9 @@ final class CpuPlaces {
         return Stream.of(ranges.strip().split(",", -1))
                 .filter(range -> range.matches("\\d{1,6}(-\\d{1,6})?"))
                 .map(range -> range.split("-", -1))
-                .flatMap(ends -> IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])).boxed())
+                .flatMap(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .boxed())
                 .toList();
     }
 
@@ -70,6 +72,9 @@ final class CpuPlaces {
     }
 
     private Optional<String> value(String file) {
-        return Cgroups.lines(system.resolve(file)).stream().findFirst().map(String::strip).filter(line -> !line.isEmpty());
+        return Cgroups.lines(system.resolve(file)).stream()
+                .findFirst()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty());
     }
 }

@@ -1,15 +1,8 @@
 package symq.handler;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.Hardware;
 
@@ -20,10 +13,13 @@ public final class Discovery {
     private Discovery() {}
 
     public static Hardware hardware() {
-        return survey().hardware(); }
+        return survey().hardware();
+    }
 
-/** May take a minute, where a GPU's driver hangs. */
-public static Survey survey() { return survey(Path.of("/"), NvidiaSmi.INSTALLED.gpus()); }
+    /** May take a minute, where a GPU's driver hangs. */
+    public static Survey survey() {
+        return survey(Path.of("/"), NvidiaSmi.INSTALLED.gpus());
+    }
 
     /** The kernel's numbers of the CPUs that this process may run on, in rising order. */
     public static List<Integer> allowedCpus() {
@@ -31,13 +27,20 @@ public static Survey survey() { return survey(Path.of("/"), NvidiaSmi.INSTALLED.
     }
 
     /** {@code root} holds {@code proc/} and the cgroup mounts. */
-    static Survey survey(Path root, List<Hardware.Gpu> gpus) { List<Integer> allowed = allowedCpus(root);
+    static Survey survey(Path root, List<Hardware.Gpu> gpus) {
+        List<Integer> allowed = allowedCpus(root);
         var cgroups = new Cgroups(root);
         long cpus = Math.min(allowed.size(), cgroups.cpuLimit());
         long installed =
                 Long.parseLong(field(root.resolve("proc/meminfo"), "MemTotal:").split(" ", -1)[0]) * 1024;
         long memory = Math.min(installed, cgroups.memoryLimit());
-        return new Survey(new Hardware(Math.clamp(cpus, 1, Limits.PROCESSORS_PER_HOST), memory / MEBIBYTE * MEBIBYTE, gpus, CpuPlaces.of(root, allowed)), allowed);
+        return new Survey(
+                new Hardware(
+                        Math.clamp(cpus, 1, Limits.PROCESSORS_PER_HOST),
+                        memory / MEBIBYTE * MEBIBYTE,
+                        gpus,
+                        CpuPlaces.of(root, allowed)),
+                allowed);
     }
 
     private static List<Integer> allowedCpus(Path root) {

@@ -75,12 +75,16 @@ public final class Handler {
     }
 
     /** Reports other hardware from the next step on. */
-public void offer(Hardware hardware) { reporter.offer(hardware); }
+    public void offer(Hardware hardware) {
+        reporter.offer(hardware);
+    }
 
-/** Whether no job runs here, or is about to as far as the orders tell. */
-public boolean unused() { return orders != null && orders.orders().isEmpty() && idle(); }
+    /** Whether no job runs here, or is about to as far as the orders tell. */
+    public boolean unused() {
+        return orders != null && orders.orders().isEmpty() && idle();
+    }
 
-/** The longest that the next step may be put off. */
+    /** The longest that the next step may be put off. */
     public Duration untilNextBeat() {
         return superseded
                 ? settings().heartbeat()

@@ -1,12 +1,11 @@
 package symq.handler;
 
-import java.util.function.BooleanSupplier;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import symq.model.site.Hardware;
-import java.util.List;
 
 /**
  * Decides, look by look, what a host offers. A change counts once it has lasted, so a passing failure changes nothing.
@@ -26,10 +25,15 @@ public final class Inventory {
     public static Inventory resuming(Survey first, List<Hardware.Gpu> before, boolean idle) {
         Hardware found = first.hardware();
         boolean real = before.stream().allMatch(gpu -> gpu.uuid() != null);
-        boolean keep = real && !startsWith(found.gpus(), before) && (!idle || found.gpus().isEmpty());
-        return new Inventory(keep
-                ? new Survey(new Hardware(found.processors(), found.memoryBytes(), before, found.cpus()), first.allowedCpus())
-                : first);
+        boolean keep = real
+                && !startsWith(found.gpus(), before)
+                && (!idle || found.gpus().isEmpty());
+        return new Inventory(
+                keep
+                        ? new Survey(
+                                new Hardware(found.processors(), found.memoryBytes(), before, found.cpus()),
+                                first.allowedCpus())
+                        : first);
     }
 
     public Survey inForce() {
@@ -48,14 +52,17 @@ public final class Inventory {
         if (recent.size() < LOOKS || recent.getLast().equals(inForce)) {
             return false;
         }
-        boolean idle = isIdle.getAsBoolean(); Hardware old = inForce.hardware();
+        boolean idle = isIdle.getAsBoolean();
+        Hardware old = inForce.hardware();
         Hardware found = recent.getLast().hardware();
         boolean cpus = lasted(Survey::allowedCpus)
                 && lasted(look -> look.hardware().processors())
                 && lasted(look -> look.hardware().cpus())
-                && (idle || (found.processors() >= old.processors()
-                        && startsWith(recent.getLast().allowedCpus(), inForce.allowedCpus())));
-        boolean memory = lasted(look -> look.hardware().memoryBytes()) && (idle || found.memoryBytes() > old.memoryBytes());
+                && (idle
+                        || (found.processors() >= old.processors()
+                                && startsWith(recent.getLast().allowedCpus(), inForce.allowedCpus())));
+        boolean memory =
+                lasted(look -> look.hardware().memoryBytes()) && (idle || found.memoryBytes() > old.memoryBytes());
         boolean gpus = lasted(look -> look.hardware().gpus()) && (idle || startsWith(found.gpus(), old.gpus()));
         Survey before = inForce;
         inForce = new Survey(

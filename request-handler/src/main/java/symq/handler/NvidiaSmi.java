@@ -1,15 +1,16 @@
 package symq.handler;
 
-import java.time.Duration;
-import symq.model.site.Hardware;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import symq.model.Limits;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.site.Hardware;
 
 /** Asks {@code nvidia-smi} for the devices that a job can be given. */
 record NvidiaSmi(String program, Duration timeout) {
@@ -18,7 +19,8 @@ record NvidiaSmi(String program, Duration timeout) {
     /** A value that the driver cannot tell is a remark in brackets. Any other line is a complaint. */
     private static final Pattern ROW = Pattern.compile("\\s*(GPU-[\\w-]+|\\[[^]]*])\\s*,\\s*(.*?)\\s*");
 
-    private static final Pattern INSTANCE = Pattern.compile("\\s+(MIG \\S+)\\s+Device\\s+\\d+: \\(UUID: (MIG-[\\w/-]+)\\)\\s*");
+    private static final Pattern INSTANCE =
+            Pattern.compile("\\s+(MIG \\S+)\\s+Device\\s+\\d+: \\(UUID: (MIG-[\\w/-]+)\\)\\s*");
 
     private record Row(@Nullable String uuid, @Nullable String value) {}
 
@@ -27,7 +29,8 @@ record NvidiaSmi(String program, Duration timeout) {
         List<Row> devices = query("name");
         // A query of its own, because older drivers refuse one that names this field.
         List<Row> modes = devices.isEmpty() ? List.of() : query("mig.mode.current");
-        List<Row> split = modes.stream().filter(mode -> "Enabled".equals(mode.value())).toList();
+        List<Row> split =
+                modes.stream().filter(mode -> "Enabled".equals(mode.value())).toList();
         List<String> listing = split.isEmpty() ? List.of() : run("-L");
         return devices.stream()
                 .flatMap(device -> device.uuid() != null && split.contains(new Row(device.uuid(), "Enabled"))
@@ -64,12 +67,15 @@ record NvidiaSmi(String program, Duration timeout) {
     /** The status is no guide: with one device lost it is not 0, though the others are listed. */
     private List<String> run(String... arguments) {
         try {
-            Process process = new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
+            Process process = new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments))
+                            .toList())
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             try {
                 return process.waitFor(timeout)
-                        ? new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList()
+                        ? new String(process.getInputStream().readAllBytes(), UTF_8)
+                                .lines()
+                                .toList()
                         : List.of();
             } finally {
                 process.destroyForcibly();

@@ -66,9 +66,12 @@ final class Reporter {
         return news;
     }
 
-    void offer(Hardware changed) { hardware = changed; published = null; }
+    void offer(Hardware changed) {
+        hardware = changed;
+        published = null;
+    }
 
-Duration untilNextBeat(Duration heartbeat) {
+    Duration untilNextBeat(Duration heartbeat) {
         return publishedAt.plus(heartbeat).minus(ticker.elapsed());
     }
 

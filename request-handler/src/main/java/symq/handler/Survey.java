@@ -1,7 +1,7 @@
 package symq.handler;
 
-import symq.model.site.Hardware;
 import java.util.List;
+import symq.model.site.Hardware;
 
 /**
  * One look at a host.

@@ -59,13 +59,15 @@ class DiscoveryTest {
 
     @Test
     void asksTheDriverForGpus() throws IOException {
-        assertThat(new NvidiaSmi(program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"), Duration.ofMinutes(1)).gpus())
+        assertThat(new NvidiaSmi(program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"), Duration.ofMinutes(1))
+                        .gpus())
                 .containsExactly(new Hardware.Gpu("GPU-1a", "NVIDIA A100"), new Hardware.Gpu(null, "Tesla, old"));
     }
 
     @Test
     void findsNoGpusWhenTheDriverIsAbsentBrokenOrHung() throws IOException {
-        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1)).gpus()).isEmpty();
+        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1)).gpus())
+                .isEmpty();
         assertThat(new NvidiaSmi(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1)).gpus())
                 .isEmpty();
         assertThat(new NvidiaSmi(program("exec sleep 600"), Duration.ofMillis(50)).gpus())
@@ -80,34 +82,41 @@ class DiscoveryTest {
     }
 
     @Test
-void placesEachAllowedCpuInItsCoreCacheAndNode() throws IOException {
-write("proc/self/status", "Cpus_allowed_list:\t1-3,5\n");
-write("sys/devices/system/node/online", "0,2-3\n");
-write("sys/devices/system/node/node0/cpulist", "0-1,4-5\n");
-write("sys/devices/system/node/node2/cpulist", "2-3,6-7\n");
-write("sys/devices/system/node/node3/cpulist", "\n");
-for (int cpu = 0; cpu < 8; cpu++) {
-String directory = "sys/devices/system/cpu/cpu" + cpu;
-String core = cpu % 4 + "," + (cpu % 4 + 4) + "\n";
-write(directory + "/topology/thread_siblings_list", core);
-write(directory + "/cache/index0/shared_cpu_list", core);
-write(directory + "/cache/index1/shared_cpu_list", cpu % 4 < 2 ? "0-1,4-5\n" : "2-3,6-7\n");
-}
+    void placesEachAllowedCpuInItsCoreCacheAndNode() throws IOException {
+        write("proc/self/status", "Cpus_allowed_list:\t1-3,5\n");
+        write("sys/devices/system/node/online", "0,2-3\n");
+        write("sys/devices/system/node/node0/cpulist", "0-1,4-5\n");
+        write("sys/devices/system/node/node2/cpulist", "2-3,6-7\n");
+        write("sys/devices/system/node/node3/cpulist", "\n");
+        for (int cpu = 0; cpu < 8; cpu++) {
+            String directory = "sys/devices/system/cpu/cpu" + cpu;
+            String core = cpu % 4 + "," + (cpu % 4 + 4) + "\n";
+            write(directory + "/topology/thread_siblings_list", core);
+            write(directory + "/cache/index0/shared_cpu_list", core);
+            write(directory + "/cache/index1/shared_cpu_list", cpu % 4 < 2 ? "0-1,4-5\n" : "2-3,6-7\n");
+        }
 
-Survey survey = Discovery.survey(root, List.of());
+        Survey survey = Discovery.survey(root, List.of());
 
-assertThat(survey.allowedCpus()).containsExactly(1, 2, 3, 5);
-assertThat(survey.hardware().cpus()).containsExactly(new Hardware.Cpu(0, 0, 0), new Hardware.Cpu(1, 1, 2), new Hardware.Cpu(2, 1, 2), new Hardware.Cpu(0, 0, 0));
-}
+        assertThat(survey.allowedCpus()).containsExactly(1, 2, 3, 5);
+        assertThat(survey.hardware().cpus())
+                .containsExactly(
+                        new Hardware.Cpu(0, 0, 0),
+                        new Hardware.Cpu(1, 1, 2),
+                        new Hardware.Cpu(2, 1, 2),
+                        new Hardware.Cpu(0, 0, 0));
+    }
 
-@Test
-void takesAHiddenLayoutAsFlat() {
-assertThat(Discovery.survey(root, List.of()).hardware().cpus()).hasSize(9).endsWith(new Hardware.Cpu(8, 0, 0));
-}
+    @Test
+    void takesAHiddenLayoutAsFlat() {
+        assertThat(Discovery.survey(root, List.of()).hardware().cpus())
+                .hasSize(9)
+                .endsWith(new Hardware.Cpu(8, 0, 0));
+    }
 
-@Test
-void offersMigInstancesInPlaceOfTheirGpu() throws IOException {
-String smi = program("""
+    @Test
+    void offersMigInstancesInPlaceOfTheirGpu() throws IOException {
+        String smi = program("""
     case $1 in
     *name) printf '%s\\n' 'GPU-a, NVIDIA A100' 'GPU-b, NVIDIA A100' 'GPU-c, NVIDIA A100' 'GPU-d, Tesla T4';;
     *mig*) printf '%s\\n' 'GPU-a, Enabled' 'GPU-b, Enabled' 'GPU-c, Disabled' 'GPU-d, [N/A]';;
@@ -116,12 +125,17 @@ String smi = program("""
       'GPU 2: NVIDIA A100 (UUID: GPU-c)' 'GPU 3: Tesla T4 (UUID: GPU-d)';;
     esac""");
 
-assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus()).containsExactly(new Hardware.Gpu("MIG-1", "NVIDIA A100 MIG 3g.20gb"), new Hardware.Gpu("MIG-GPU-b/7/0", "NVIDIA A100 MIG 1g.5gb"), new Hardware.Gpu("GPU-c", "NVIDIA A100"), new Hardware.Gpu("GPU-d", "Tesla T4"));
-}
+        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus())
+                .containsExactly(
+                        new Hardware.Gpu("MIG-1", "NVIDIA A100 MIG 3g.20gb"),
+                        new Hardware.Gpu("MIG-GPU-b/7/0", "NVIDIA A100 MIG 1g.5gb"),
+                        new Hardware.Gpu("GPU-c", "NVIDIA A100"),
+                        new Hardware.Gpu("GPU-d", "Tesla T4"));
+    }
 
-@Test
-void aLostDeviceOrAnOldDriverHidesNoOther() throws IOException {
-String smi = program("""
+    @Test
+    void aLostDeviceOrAnOldDriverHidesNoOther() throws IOException {
+        String smi = program("""
     case $1 in *mig*) echo 'Field "mig.mode.current" is not a valid field to query.'; exit 2;; esac
     echo 'Unable to determine the device handle for GPU0: 0000:01:00.0: Unknown Error'
     echo 'WARNING: infoROM is corrupted at gpu 0000:02:00.0, carrying on'
@@ -129,12 +143,16 @@ String smi = program("""
     echo '[GPU is lost], [GPU is lost]'
     exit 15""");
 
-assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus()).containsExactly(new Hardware.Gpu("GPU-b", "Tesla K80"));
-}
+        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus())
+                .containsExactly(new Hardware.Gpu("GPU-b", "Tesla K80"));
+    }
 
-private Hardware totals() { Hardware found = Discovery.survey(root, List.of()).hardware(); return new Hardware(found.processors(), found.memoryBytes(), found.gpus()); }
+    private Hardware totals() {
+        Hardware found = Discovery.survey(root, List.of()).hardware();
+        return new Hardware(found.processors(), found.memoryBytes(), found.gpus());
+    }
 
-private String program(String body) throws IOException {
+    private String program(String body) throws IOException {
         Path file = write("nvidia-smi", "#!/bin/sh\n" + body + "\n");
         return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"))
                 .toString();

@@ -1,10 +1,11 @@
 package symq.handler;
 
-import symq.model.site.Hardware;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import symq.model.site.Hardware;
 
 class InventoryTest {
     private static final Hardware.Gpu A = new Hardware.Gpu("GPU-a", "T4");
@@ -45,10 +46,15 @@ class InventoryTest {
 
     @Test
     void aRestartKeepsTheDevicesThatJobsMayHold() {
-        assertThat(Inventory.resuming(host(2, 8), List.of(A, B), true).inForce()).isEqualTo(host(2, 8, A, B));
-        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), false).inForce()).isEqualTo(host(2, 8, A, B));
-        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), true).inForce()).isEqualTo(host(2, 8, B));
-        assertThat(Inventory.resuming(host(2, 8), List.of(new Hardware.Gpu(null, null)), false).inForce()).isEqualTo(host(2, 8));
+        assertThat(Inventory.resuming(host(2, 8), List.of(A, B), true).inForce())
+                .isEqualTo(host(2, 8, A, B));
+        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), false).inForce())
+                .isEqualTo(host(2, 8, A, B));
+        assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), true).inForce())
+                .isEqualTo(host(2, 8, B));
+        assertThat(Inventory.resuming(host(2, 8), List.of(new Hardware.Gpu(null, null)), false)
+                        .inForce())
+                .isEqualTo(host(2, 8));
     }
 
     private Survey look(int times, Survey found, boolean idle) {
@@ -61,6 +67,12 @@ class InventoryTest {
 
     private static Survey host(int cpus, long memory, Hardware.Gpu... gpus) {
         List<Integer> allowed = IntStream.range(0, cpus).boxed().toList();
-        return new Survey(new Hardware(cpus, memory, List.of(gpus), allowed.stream().map(cpu -> new Hardware.Cpu(cpu, 0, 0)).toList()), allowed);
+        return new Survey(
+                new Hardware(
+                        cpus,
+                        memory,
+                        List.of(gpus),
+                        allowed.stream().map(cpu -> new Hardware.Cpu(cpu, 0, 0)).toList()),
+                allowed);
     }
 }

@@ -1,7 +1,5 @@
 package symq.spool;
 
-import symq.model.site.Hardware;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -18,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
+import symq.model.site.Hardware;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
@@ -51,7 +50,8 @@ final class Json {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .addModule(asText(JobId.class, JobId::parse))
-            .addModule(asText(AttemptId.class, AttemptId::parse)).addModule(asText(Hardware.Cpu.class, Hardware.Cpu::parse))
+            .addModule(asText(AttemptId.class, AttemptId::parse))
+            .addModule(asText(Hardware.Cpu.class, Hardware.Cpu::parse))
             .build();
 
     private Json() {}

@@ -1,20 +1,20 @@
 package symq.app.admin;
 
-import symq.handler.Discovery;
-import symq.cli.command.Failure;
-import symq.app.discover.HostText;
-import java.io.IOException;
-import symq.model.Limits;
-import symq.app.discover.Lstopo;
-import org.jspecify.annotations.Nullable;
-import symq.app.resident.Session;
-import symq.app.discover.Speed;
-import symq.handler.Survey;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.app.discover.HostText;
+import symq.app.discover.Lstopo;
+import symq.app.discover.Speed;
+import symq.app.resident.Session;
+import symq.cli.command.Failure;
+import symq.handler.Discovery;
+import symq.handler.Survey;
+import symq.model.Limits;
 
 @Command(
         name = "discover",
@@ -22,10 +22,12 @@ import picocli.CommandLine.Parameters;
         footer = {"  symq discover --benchmark >> site.toml", "  symq discover node7.xml"})
 final class Discover extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "From lstopo --of xml; - for stdin.")
-    @Nullable String file;
+    @Nullable
+    String file;
 
     @Option(names = "--host", paramLabel = "NAME", description = "Default: the name in FILE, else this host's.")
-    @Nullable String host;
+    @Nullable
+    String host;
 
     @Option(names = "--benchmark", description = "Measure this host's speed, in two seconds.")
     boolean benchmark;
@@ -33,12 +35,18 @@ final class Discover extends Subcommand {
     @Override
     int run(Desk desk) {
         if (benchmark && file != null) {
-            throw new Failure(Failure.USAGE, "--benchmark measures this host, not a file's; run it there, without FILE");
+            throw new Failure(
+                    Failure.USAGE, "--benchmark measures this host, not a file's; run it there, without FILE");
         }
         Lstopo.Saved found = file == null ? here() : read(desk.session(), file);
-        String name = host != null ? host : requireNonNullElse(found.host(), desk.address().host());
+        String name = host != null
+                ? host
+                : requireNonNullElse(found.host(), desk.address().host());
         if (!Limits.isName(name)) {
-            throw new Failure(Failure.USAGE, "a host cannot be named '%s'; give --host with %s".formatted(Failure.brief(name), Limits.NAME_RULE));
+            throw new Failure(
+                    Failure.USAGE,
+                    "a host cannot be named '%s'; give --host with %s"
+                            .formatted(Failure.brief(name), Limits.NAME_RULE));
         }
         Double speed = benchmark ? Double.valueOf(Speed.measure()) : null;
         desk.session().print(HostText.render(name, found.hardware(), found.cpuNumbers(), speed));

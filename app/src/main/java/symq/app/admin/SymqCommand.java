@@ -44,7 +44,8 @@ import symq.spool.SpoolException;
             ShowCalendar.class,
             ForceMode.class,
             Verify.class,
-            Doctor.class, Discover.class,
+            Doctor.class,
+            Discover.class,
             Simulate.class,
             Drain.class,
             Remove.class

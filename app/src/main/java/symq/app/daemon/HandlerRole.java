@@ -1,8 +1,5 @@
 package symq.app.daemon;
 
-import symq.handler.Inventory;
-import symq.handler.Survey;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -14,6 +11,8 @@ import java.util.stream.Stream;
 import symq.app.resident.Build;
 import symq.handler.Discovery;
 import symq.handler.Handler;
+import symq.handler.Inventory;
+import symq.handler.Survey;
 import symq.handler.TaskDesk;
 import symq.handler.local.Installation;
 import symq.handler.local.LocalWorkplace;
@@ -42,7 +41,9 @@ final class HandlerRole {
 
     private final Spool spool;
     private final String host;
-    private final Startups.Overrides overrides; private final Inventory inventory; private final Lookout lookout = new Lookout();
+    private final Startups.Overrides overrides;
+    private final Inventory inventory;
+    private final Lookout lookout = new Lookout();
     private final LocalWorkplace workplace;
     private final Handler handler;
     private final TaskDesk tasks;
@@ -52,7 +53,8 @@ final class HandlerRole {
     HandlerRole(Spool spool, DaemonOptions options, RealDisk disk) {
         this.spool = spool;
         host = options.address().host();
-        overrides = options.overrides(); Survey found = Discovery.survey();
+        overrides = options.overrides();
+        Survey found = Discovery.survey();
         var bell = new Doorbell(disk);
         bell.watch(Stream.concat(
                         spool.watchedByHandler(host).stream(),
@@ -65,10 +67,13 @@ final class HandlerRole {
         workplace = LocalWorkplace.open(
                 options.directory().attempts(shared), installation(), bell::ring, this::isOnThisMachine);
         State state = spool.ledger().refresh();
-List<Hardware.Gpu> before = state.host(host).filter(known -> known.incarnation().equals(workplace.incarnation())).map(known -> known.hardware().gpus()).orElse(List.of());
-inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
-workplace.bindTo(found.allowedCpus());
-handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
+        List<Hardware.Gpu> before = state.host(host)
+                .filter(known -> known.incarnation().equals(workplace.incarnation()))
+                .map(known -> known.hardware().gpus())
+                .orElse(List.of());
+        inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
+        workplace.bindTo(found.allowedCpus());
+        handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
         tasks = new TaskDesk(spool.tasks(), host, workplace, workplace);
         loop = new Loop("handler", bell, this::step);
     }
@@ -83,7 +88,8 @@ handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.se
             }
             Ticker.SYSTEM.pause(POLL);
         }
-        loop.start(); lookout.start();
+        loop.start();
+        lookout.start();
     }
 
     boolean superseded() {
@@ -92,7 +98,8 @@ handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.se
 
     /** Ends the thread, and unless another daemon is about to follow, tells the cluster. */
     void stop(Daemon.Ending ending, Duration patience) {
-        lookout.close(); if (!loop.end(patience)) {
+        lookout.close();
+        if (!loop.end(patience)) {
             return;
         }
         try {
@@ -118,22 +125,28 @@ handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.se
         try {
             boolean news = handler.step();
             news |= handler.ordersInForce().map(tasks::step).orElse(false);
-            news |= updateHardware(); return new Manager.Step(news, handler.untilNextBeat());
+            news |= updateHardware();
+            return new Manager.Step(news, handler.untilNextBeat());
         } finally {
             superseded = handler.superseded();
         }
     }
 
     private boolean updateHardware() {
-lookout.take().ifPresent(inventory::saw);
-if (!inventory.settle(handler::unused)) { return false; }
-workplace.bindTo(inventory.inForce().allowedCpus());
-handler.offer(hardware());
-return true; }
+        lookout.take().ifPresent(inventory::saw);
+        if (!inventory.settle(handler::unused)) {
+            return false;
+        }
+        workplace.bindTo(inventory.inForce().allowedCpus());
+        handler.offer(hardware());
+        return true;
+    }
 
-private Hardware hardware() { return offered(inventory.inForce().hardware(), overrides); }
+    private Hardware hardware() {
+        return offered(inventory.inForce().hardware(), overrides);
+    }
 
-private State announce() {
+    private State announce() {
         State state = spool.ledger().refresh();
         state.host(host).ifPresent(known -> spool.hostFiles().publishOrders(state, known));
         var _ = handler.step();
@@ -185,7 +198,8 @@ private State announce() {
                         device < found.gpus().size() ? found.gpus().get(device) : new Hardware.Gpu(null, null))
                 .toList();
         int processors = requireNonNullElse(overrides.processors(), found.processors());
-// Processors that outnumber the CPUs are not bound, so they sit nowhere.
-return new Hardware(processors, found.memoryBytes(), gpus, processors > found.cpus().size() ? List.of() : found.cpus());
+        // Processors that outnumber the CPUs are not bound, so they sit nowhere.
+        return new Hardware(
+                processors, found.memoryBytes(), gpus, processors > found.cpus().size() ? List.of() : found.cpus());
     }
 }

@@ -1,11 +1,11 @@
 package symq.app.daemon;
 
-import java.util.concurrent.atomic.AtomicReference;
-import symq.handler.Discovery;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import symq.handler.Survey;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Discovery;
+import symq.handler.Survey;
 import symq.handler.WorkplaceException;
 
 /** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */

@@ -1,21 +1,22 @@
 package symq.app.discover;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import symq.model.site.FieldSpec;
-import symq.model.site.Hardware;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import symq.model.text.OsText;
-import symq.qmgr.sitefile.SiteText;
-import symq.model.text.Sizes;
-import java.util.function.ToIntFunction;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.text.OsText;
+import symq.model.text.Sizes;
+import symq.qmgr.sitefile.SiteText;
 
 /** Writes a host as site-file text, with its layout in comments. */
 public final class HostText {
@@ -25,13 +26,16 @@ public final class HostText {
     public static String render(String host, Hardware hardware, List<Integer> cpuNumbers, @Nullable Double speed) {
         List<Hardware.Cpu> cpus = hardware.cpus();
         List<String> comments = new ArrayList<>();
-        comments.add("%s: %s on %s, %s, %s, %s".formatted(
-                host,
-                count(cpus.size(), "CPU"),
-                count(groups(cpus, Hardware.Cpu::core).size(), "core"),
-                count(groups(cpus, Hardware.Cpu::cache).size(), "last-level cache"),
-                count(groups(cpus, Hardware.Cpu::node).size(), "NUMA node"),
-                hardware.memoryBytes() == 0 ? "memory unknown" : Sizes.format(hardware.memoryBytes() & -(1L << 20)) + " of memory"));
+        comments.add("%s: %s on %s, %s, %s, %s"
+                .formatted(
+                        host,
+                        count(cpus.size(), "CPU"),
+                        count(groups(cpus, Hardware.Cpu::core).size(), "core"),
+                        count(groups(cpus, Hardware.Cpu::cache).size(), "last-level cache"),
+                        count(groups(cpus, Hardware.Cpu::node).size(), "NUMA node"),
+                        hardware.memoryBytes() == 0
+                                ? "memory unknown"
+                                : Sizes.format(hardware.memoryBytes() & -(1L << 20)) + " of memory"));
         if (hardware.processors() < cpus.size()) {
             comments.add("A CPU quota allows only " + count(hardware.processors(), "processor") + ".");
         }
@@ -41,9 +45,12 @@ public final class HostText {
         describeNodes(cpus, comments);
         for (int device = 0; device < hardware.gpus().size(); device++) {
             Hardware.Gpu gpu = hardware.gpus().get(device);
-            comments.add("GPU " + device + ": " + requireNonNullElse(gpu.model(), "model unknown") + (gpu.uuid() == null ? "" : " (" + gpu.uuid() + ")"));
+            comments.add("GPU " + device + ": " + requireNonNullElse(gpu.model(), "model unknown")
+                    + (gpu.uuid() == null ? "" : " (" + gpu.uuid() + ")"));
         }
-        return comments.stream().map(line -> "# " + OsText.printable(line) + "\n").collect(Collectors.joining())
+        return comments.stream()
+                        .map(line -> "# " + OsText.printable(line) + "\n")
+                        .collect(Collectors.joining())
                 + SiteText.render(field(host, hardware, speed));
     }
 
@@ -51,11 +58,14 @@ public final class HostText {
         groups(cpus, Hardware.Cpu::node).forEach((node, inNode) -> {
             lines.add("NUMA node " + node + ": processors " + ranges(inNode));
             groups(cpus, inNode, Hardware.Cpu::cache).forEach((cache, inCache) -> {
-                Collection<List<Integer>> cores = groups(cpus, inCache, Hardware.Cpu::core).values();
+                Collection<List<Integer>> cores =
+                        groups(cpus, inCache, Hardware.Cpu::core).values();
                 lines.add("  cache " + cache + ": processors " + ranges(inCache) + ", "
                         + (cores.size() == inCache.size()
                                 ? "a core each"
-                                : cores.stream().map(core -> "(" + ranges(core) + ")").collect(Collectors.joining(" ", "by core ", ""))));
+                                : cores.stream()
+                                        .map(core -> "(" + ranges(core) + ")")
+                                        .collect(Collectors.joining(" ", "by core ", ""))));
             });
         });
     }
@@ -63,7 +73,10 @@ public final class HostText {
     private static FieldSpec field(String host, Hardware hardware, @Nullable Double speed) {
         long each = (hardware.memoryBytes() / hardware.processors()) & -(1L << 20);
         List<Hardware.Gpu> gpus = hardware.gpus();
-        boolean oneModel = !gpus.isEmpty() && gpus.stream().allMatch(gpu -> Objects.equals(gpu.model(), gpus.getFirst().model()));
+        boolean oneModel = !gpus.isEmpty()
+                && gpus.stream()
+                        .allMatch(gpu ->
+                                Objects.equals(gpu.model(), gpus.getFirst().model()));
         return new FieldSpec(
                 host,
                 host,
@@ -80,8 +93,11 @@ public final class HostText {
         return groups(cpus, IntStream.range(0, cpus.size()).boxed().toList(), part);
     }
 
-    private static Map<Integer, List<Integer>> groups(List<Hardware.Cpu> cpus, List<Integer> among, ToIntFunction<Hardware.Cpu> part) {
-        return among.stream().collect(Collectors.groupingBy(processor -> part.applyAsInt(cpus.get(processor)), TreeMap::new, Collectors.toList()));
+    private static Map<Integer, List<Integer>> groups(
+            List<Hardware.Cpu> cpus, List<Integer> among, ToIntFunction<Hardware.Cpu> part) {
+        return among.stream()
+                .collect(Collectors.groupingBy(
+                        processor -> part.applyAsInt(cpus.get(processor)), TreeMap::new, Collectors.toList()));
     }
 
     private static String ranges(List<Integer> rising) {

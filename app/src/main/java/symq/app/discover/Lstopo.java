@@ -1,36 +1,37 @@
 package symq.app.discover;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.StringReader;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import symq.cli.command.Failure;
-import symq.model.site.Hardware;
 import java.util.HashMap;
-import symq.model.Limits;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import symq.model.text.OsText;
-import java.util.regex.Pattern;
-import symq.model.text.Sizes;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
-import java.math.BigInteger;
-import java.io.StringReader;
-import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.site.Hardware;
+import symq.model.text.OsText;
+import symq.model.text.Sizes;
 
 /** Reads the XML that hwloc's {@code lstopo} saves, in its formats 1 and 2. */
 public final class Lstopo {
     public static final int MAX_FILE_BYTES = 64 << 20;
 
-    private static final int MOST_DEPTH = 100; private static final int MOST_NOTE_CHARS = 58;
+    private static final int MOST_DEPTH = 64;
+    private static final int MOST_NOTE_CHARS = 58;
     private static final String REMEDY = "; make it with: lstopo --of xml FILE";
     private static final Pattern DATA_CACHE = Pattern.compile("(L\\d)?Cache");
     private static final Pattern NVIDIA_CONTROLLER = Pattern.compile("030[02] \\[10de:.*");
@@ -42,11 +43,18 @@ public final class Lstopo {
     /** An open {@code object} element. Its parts are those that the CPUs below it share, or null. */
     private static final class Part {
         String type = "";
-        @Nullable Part core;
-        @Nullable Part cache;
+
+        @Nullable
+        Part core;
+
+        @Nullable
+        Part cache;
+
         int node;
         boolean hasOwnNode;
-        @Nullable Map<String, String> gpu;
+
+        @Nullable
+        Map<String, String> gpu;
     }
 
     private final String name;
@@ -77,7 +85,9 @@ public final class Lstopo {
         try {
             return new Lstopo(name, factory.createXMLStreamReader(new StringReader(decode(content)))).read();
         } catch (XMLStreamException malformed) {
-            String line = malformed.getLocation() == null ? "" : ":" + Math.max(1, malformed.getLocation().getLineNumber());
+            String line = malformed.getLocation() == null
+                    ? ""
+                    : ":" + Math.max(1, malformed.getLocation().getLineNumber());
             String why = String.valueOf(malformed.getMessage()).replaceFirst("(?s)^.*?Message: ", "");
             throw new Failure(Failure.GENERAL, name + line + ": not well-formed XML (" + why + ")" + REMEDY);
         }
@@ -96,7 +106,8 @@ public final class Lstopo {
             if (event == XMLStreamConstants.START_ELEMENT) {
                 start(xml.getLocalName(), atRoot);
                 atRoot = false;
-            } else if (event == XMLStreamConstants.END_ELEMENT && xml.getLocalName().equals("object")) {
+            } else if (event == XMLStreamConstants.END_ELEMENT
+                    && xml.getLocalName().equals("object")) {
                 open.pop();
             }
         }
@@ -111,7 +122,9 @@ public final class Lstopo {
             throw refusal("the root is <" + Failure.brief(element) + ">, not <topology>");
         }
         switch (element) {
-            case "topology" -> nodesAreLeaves = !attribute("version").isEmpty() && !attribute("version").startsWith("1");
+            case "topology" ->
+                nodesAreLeaves =
+                        !attribute("version").isEmpty() && !attribute("version").startsWith("1");
             case "object" -> enter();
             case "info" -> note(attribute("name"), attribute("value"));
             default -> {}
@@ -126,7 +139,8 @@ public final class Lstopo {
         var part = new Part();
         part.type = attribute("type");
         part.core = part.type.equals("Core") ? part : parent.core;
-        boolean isCache = DATA_CACHE.matcher(part.type).matches() && !attribute("cache_type").equals("2");
+        boolean isCache = DATA_CACHE.matcher(part.type).matches()
+                && !attribute("cache_type").equals("2");
         part.cache = isCache && parent.cache == null ? part : parent.cache;
         part.node = parent.node;
         part.gpu = parent.gpu;
@@ -137,7 +151,8 @@ public final class Lstopo {
             case "Machine" -> allowed = cpuSet(attribute("allowed_cpuset"));
             case "NUMANode" -> addNode(part);
             case "PU" -> addCpu(part);
-            case "PCIDev" -> part.gpu = NVIDIA_CONTROLLER.matcher(attribute("pci_type")).matches() ? addGpu() : null;
+            case "PCIDev" ->
+                part.gpu = NVIDIA_CONTROLLER.matcher(attribute("pci_type")).matches() ? addGpu() : null;
             case "OSDev" -> part.gpu = part.gpu == null && attribute("name").matches("cuda\\d+") ? addGpu() : part.gpu;
             default -> {}
         }
@@ -174,7 +189,8 @@ public final class Lstopo {
 
     private void note(String key, String value) {
         Map<String, String> gpu = open.isEmpty() ? null : open.element().gpu;
-        String text = OsText.printable(value.substring(0, Math.min(value.length(), MOST_NOTE_CHARS))).strip();
+        String text = OsText.printable(value.substring(0, Math.min(value.length(), MOST_NOTE_CHARS)))
+                .strip();
         if (gpu != null && !text.isEmpty()) {
             gpu.putIfAbsent(key, text);
         } else if (key.equals("HostName")) {
@@ -188,18 +204,24 @@ public final class Lstopo {
         List<Hardware.Cpu> places = cpus.values().stream()
                 .map(cpu -> new Hardware.Cpu(
                         cores.computeIfAbsent(cpu.core == null ? cpu : cpu.core, _ -> cores.size()),
-                        caches.computeIfAbsent(cpu.cache == null ? Integer.valueOf(cpu.node) : cpu.cache, _ -> caches.size()),
+                        caches.computeIfAbsent(
+                                cpu.cache == null ? Integer.valueOf(cpu.node) : cpu.cache, _ -> caches.size()),
                         cpu.node))
                 .toList();
         List<Hardware.Gpu> devices = gpus.stream()
-                .map(info -> new Hardware.Gpu(info.get("NVIDIAUUID"), info.containsKey("GPUModel") ? info.get("GPUModel") : info.get("PCIDevice")))
+                .map(info -> new Hardware.Gpu(
+                        info.get("NVIDIAUUID"),
+                        info.containsKey("GPUModel") ? info.get("GPUModel") : info.get("PCIDevice")))
                 .toList();
         return new Hardware(places.size(), memoryBytes, devices, places);
     }
 
     /** Words of 32 bits, the highest first, where an empty one is zero. Anything else allows all. */
     private static BigInteger cpuSet(String text) {
-        if (!CPU_SET.matcher(text).matches()) { return BigInteger.ONE.negate(); } BigInteger set = BigInteger.ZERO;
+        if (!CPU_SET.matcher(text).matches()) {
+            return BigInteger.ONE.negate();
+        }
+        BigInteger set = BigInteger.ZERO;
         for (String word : text.split(",", -1)) {
             if (!word.matches("(0x\\p{XDigit}{1,8})?")) {
                 return BigInteger.ONE.negate();

@@ -1,10 +1,9 @@
 package symq.app.discover;
 
-import java.util.Arrays;
 import java.math.BigDecimal;
-import java.time.Duration;
-
 import java.math.MathContext;
+import java.time.Duration;
+import java.util.Arrays;
 
 /** Measures a field's {@code speed}: 1 is a billion floating-point operations a second on one processor. */
 public final class Speed {
@@ -35,7 +34,9 @@ public final class Speed {
         if (sum[ORDER - 1][ORDER - 1] != products * ORDER / 8.0) {
             throw new IllegalStateException("the benchmark's product is wrong");
         }
-        return BigDecimal.valueOf(OPERATIONS * PRODUCTS_PER_ROUND / bestNanos).round(new MathContext(2)).doubleValue();
+        return BigDecimal.valueOf(OPERATIONS * PRODUCTS_PER_ROUND / bestNanos)
+                .round(new MathContext(2))
+                .doubleValue();
     }
 
     private static void addProduct(double[][] left, double[][] right, double[][] sum) {

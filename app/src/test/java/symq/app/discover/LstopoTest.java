@@ -1,19 +1,20 @@
 package symq.app.discover;
 
-import symq.cli.command.Failure;
-import symq.model.site.FieldSpec;
-import java.nio.file.Files;
-import symq.model.site.Hardware;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import symq.qmgr.sitefile.SiteFile;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import symq.cli.command.Failure;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.qmgr.sitefile.SiteFile;
 
 /** The files are synthetic, written in hwloc's two formats. */
 class LstopoTest {
@@ -59,7 +60,16 @@ class LstopoTest {
                 # GPU 0: Tesla "T4" (GPU-a)
                 """);
         assertThat(SiteFile.parse("site.toml", text.getBytes(UTF_8)).fields())
-                .containsExactly(new FieldSpec("n7", "n7", 4, 2L << 30, 1, "Tesla \"T4\"", 1, false, new FieldSpec.Traits(null, null, 2.5, null)));
+                .containsExactly(new FieldSpec(
+                        "n7",
+                        "n7",
+                        4,
+                        2L << 30,
+                        1,
+                        "Tesla \"T4\"",
+                        1,
+                        false,
+                        new FieldSpec.Traits(null, null, 2.5, null)));
     }
 
     @Test
@@ -75,13 +85,19 @@ class LstopoTest {
                 </object></topology>
                 """).hardware();
 
-        assertThat(hardware).isEqualTo(new Hardware(3, 2048, List.of(), List.of(new Hardware.Cpu(0, 0, 1), new Hardware.Cpu(1, 1, 1), new Hardware.Cpu(2, 2, 3))));
+        assertThat(hardware)
+                .isEqualTo(new Hardware(
+                        3,
+                        2048,
+                        List.of(),
+                        List.of(new Hardware.Cpu(0, 0, 1), new Hardware.Cpu(1, 1, 1), new Hardware.Cpu(2, 2, 3))));
     }
 
     @Test
     void readsAnyCommonEncodingAlike() {
         assertThat(parse("\uFEFF\r\n" + FORMAT_2.replace("\n", "\r\n"))).isEqualTo(parse(FORMAT_2));
-        assertThat(Lstopo.parse("n.xml", ("\uFEFF" + FORMAT_2).getBytes(java.nio.charset.StandardCharsets.UTF_16LE))).isEqualTo(parse(FORMAT_2));
+        assertThat(Lstopo.parse("n.xml", ("\uFEFF" + FORMAT_2).getBytes(java.nio.charset.StandardCharsets.UTF_16LE)))
+                .isEqualTo(parse(FORMAT_2));
     }
 
     @Test
@@ -95,15 +111,25 @@ class LstopoTest {
     @Test
     void saysWhatIsWrongAndWhere() {
         Map.of(
-                "", "n.xml:1: not well-formed XML",
-                "Machine (8GB total)", "lstopo --of xml",
-                "<html/>", "n.xml:1: the root is <html>, not <topology>",
-                "<topology/>", "no usable processor",
-                "<topology>\n<object type='PU' os_index='-1'/>", "n.xml:2: os_index is '-1'",
-                "<topology>" + "<object type='PU' os_index='1'/>".repeat(2), "processor 1 appears twice",
-                "<topology>" + "<object>".repeat(1000), "nested more than")
-                .forEach((text, message) -> assertThatThrownBy(() -> parse(text)).isInstanceOf(Failure.class).hasMessageContaining(message));
-        assertThatThrownBy(() -> Lstopo.parse("n.xml", new byte[Lstopo.MAX_FILE_BYTES + 1])).hasMessageContaining("limit of 64mb");
+                        "",
+                        "n.xml:1: not well-formed XML",
+                        "Machine (8GB total)",
+                        "lstopo --of xml",
+                        "<html/>",
+                        "n.xml:1: the root is <html>, not <topology>",
+                        "<topology/>",
+                        "no usable processor",
+                        "<topology>\n<object type='PU' os_index='-1'/>",
+                        "n.xml:2: os_index is '-1'",
+                        "<topology>" + "<object type='PU' os_index='1'/>".repeat(2),
+                        "processor 1 appears twice",
+                        "<topology>" + "<object>".repeat(1000),
+                        "nested more than")
+                .forEach((text, message) -> assertThatThrownBy(() -> parse(text))
+                        .isInstanceOf(Failure.class)
+                        .hasMessageContaining(message));
+        assertThatThrownBy(() -> Lstopo.parse("n.xml", new byte[Lstopo.MAX_FILE_BYTES + 1]))
+                .hasMessageContaining("limit of 64mb");
     }
 
     private static Lstopo.Saved parse(String text) {

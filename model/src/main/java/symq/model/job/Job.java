@@ -118,7 +118,7 @@ public record Job(
         return new Job(
                 id.task(index),
                 owner,
-                spec.with(null, null),
+                spec.ofTask(index),
                 payload,
                 submitted,
                 modified,
@@ -133,7 +133,16 @@ public record Job(
 
     /** One of this array's tasks that was deleted before it started, of which the history has no record. */
     public Job droppedTask(int index) {
-        return task(index).finished(new Outcome(null, Usage.NONE, "deleted before it started"), modified);
+        Application application = application();
+        String why = application == null
+                ? "deleted before it started"
+                : application.whyDropped(index, requireNonNull(tasks));
+        return task(index).finished(new Outcome(null, Usage.NONE, why), modified);
+    }
+
+    /** Null unless it is an array whose tasks are components. */
+    public @Nullable Application application() {
+        return spec.application();
     }
 
     public Job withTasks(Tasks progress, Instant at) {

@@ -69,4 +69,32 @@ public record JobSpec(
     public JobId id(long number) {
         return array == null ? JobId.of(number) : JobId.of(number).array();
     }
+
+    public @Nullable Application application() {
+        return array == null ? null : array.application();
+    }
+
+    /** Of one of this array's tasks. A component has its own name and request, and its files are named after it. */
+    public JobSpec ofTask(int index) {
+        Application application = application();
+        if (application == null) {
+            return with(null, null);
+        }
+        Component component = application.component(index);
+        var files = new Output(
+                output.stdout().replace(Output.INDEX, component.name()),
+                output.stderr().replace(Output.INDEX, component.name()),
+                output.join(),
+                output.umask());
+        return new JobSpec(
+                component.name(),
+                queue,
+                component.request(resources),
+                files,
+                origin,
+                labels,
+                priority,
+                rerunnable,
+                notBefore);
+    }
 }

@@ -20,10 +20,18 @@ public record Payload(
      * @param text with line ends and any byte order mark already tidied
      * @param shell from {@code -S}; null for the owner's own
      * @param wrapper a launch key's, which goes in front of the interpreter
-
+     *
      */
-    public record Script(String text, @Nullable String shell, List<String> arguments, List<String> wrapper) implements Program { public Script(String text, @Nullable String shell, List<String> arguments) { this(text, shell, arguments, List.of()); } }
+    public record Script(String text, @Nullable String shell, List<String> arguments, List<String> wrapper)
+            implements Program {
+        public Script(String text, @Nullable String shell, List<String> arguments) {
+            this(text, shell, arguments, List.of());
+        }
+    }
 
     /** {@code qsub -- command}: run with no shell. */
     public record Command(List<String> words) implements Program {}
+
+    /** An application: a line for {@code /bin/sh} for each component, by index. */
+    public record Components(List<String> commands) implements Program {}
 }

@@ -1,5 +1,7 @@
 package symq.model.job;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +12,19 @@ import org.jspecify.annotations.Nullable;
  * @param failed tasks whose exit status was above 0
  * @param aborted tasks whose exit status was below 0
  * @param deleted tasks that were deleted before they ran
+ * @param ends of an application's components; empty for any other array
  */
-public record Tasks(Indices unstarted, int started, int live, int succeeded, int failed, int aborted, int deleted) {
+public record Tasks(
+        Indices unstarted,
+        int started,
+        int live,
+        int succeeded,
+        int failed,
+        int aborted,
+        int deleted,
+        List<Application.End> ends) {
     public static Tasks of(ArraySpec array) {
-        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0);
+        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of());
     }
 
     public int ended() {
@@ -26,7 +37,7 @@ public record Tasks(Indices unstarted, int started, int live, int succeeded, int
 
     public Tasks afterStart(int index) {
         return new Tasks(
-                unstarted.minus(Indices.of(index)), started + 1, live + 1, succeeded, failed, aborted, deleted);
+                unstarted.minus(Indices.of(index)), started + 1, live + 1, succeeded, failed, aborted, deleted, ends);
     }
 
     public Tasks afterEnd(@Nullable Integer status) {
@@ -37,13 +48,19 @@ public record Tasks(Indices unstarted, int started, int live, int succeeded, int
                 succeeded + (status != null && status == 0 ? 1 : 0),
                 failed + (status != null && status > 0 ? 1 : 0),
                 aborted + (status != null && status < 0 ? 1 : 0),
-                deleted + (status == null ? 1 : 0));
+                deleted + (status == null ? 1 : 0),
+                ends);
+    }
+
+    public Tasks noting(Application.End end) {
+        List<Application.End> all = Stream.concat(ends.stream(), Stream.of(end)).toList();
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, all);
     }
 
     public Tasks without(Indices dropped) {
         Indices left = unstarted.minus(dropped);
         int count = (int) (unstarted.size() - left.size());
-        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count);
+        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count, ends);
     }
 
     /** The array's own, once it is over. It used nothing itself: each task has its own record. */

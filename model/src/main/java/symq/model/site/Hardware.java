@@ -1,10 +1,9 @@
 package symq.model.site;
 
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a handler offers: what it found on its host, or was told by {@code symq start}. */
@@ -22,12 +21,24 @@ public record Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cp
      * @param cache the last level's
      */
     public record Cpu(int core, int cache, int node) {
-private static final Pattern TEXT = Pattern.compile("(\\d{1,9})\\.(\\d{1,9})\\.(\\d{1,9})");
+        private static final Pattern TEXT = Pattern.compile("(\\d{1,9})\\.(\\d{1,9})\\.(\\d{1,9})");
 
-public static Optional<Cpu> parse(String text) { Matcher parts = TEXT.matcher(text); return parts.matches() ? Optional.of(new Cpu(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)), Integer.parseInt(parts.group(3)))) : Optional.empty(); }
+        public static Optional<Cpu> parse(String text) {
+            Matcher parts = TEXT.matcher(text);
+            return parts.matches()
+                    ? Optional.of(new Cpu(
+                            Integer.parseInt(parts.group(1)),
+                            Integer.parseInt(parts.group(2)),
+                            Integer.parseInt(parts.group(3))))
+                    : Optional.empty();
+        }
 
-/** Short, because every heartbeat carries one for each CPU. */
-@Override public String toString() { return core + "." + cache + "." + node; } }
+        /** Short, because every heartbeat carries one for each CPU. */
+        @Override
+        public String toString() {
+            return core + "." + cache + "." + node;
+        }
+    }
 
     public record Gpu(@Nullable String uuid, @Nullable String model) {}
 }

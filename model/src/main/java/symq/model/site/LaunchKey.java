@@ -1,10 +1,9 @@
 package symq.model.site;
 
-import symq.model.job.Confinement;
-
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Confinement;
 
 /**
  * A {@code [launch.KEY]} table: all that a user of the key need not say.
@@ -20,8 +19,12 @@ public record LaunchKey(
         @Nullable String queue,
         Map<String, String> env,
         List<String> wrapper) {
-/** Null if the key's jobs may go anywhere. */
-public @Nullable Confinement confinement() { return fields.isEmpty() && machineClass == null ? null : new Confinement(fields, machineClass); }
+    /** Null if the key's jobs may go anywhere. */
+    public @Nullable Confinement confinement() {
+        return fields.isEmpty() && machineClass == null ? null : new Confinement(fields, machineClass);
+    }
 
-public boolean admits(FieldSpec field) { return new Confinement(fields, machineClass).admits(field); }
+    public boolean admits(FieldSpec field) {
+        return new Confinement(fields, machineClass).admits(field);
+    }
 }

@@ -59,6 +59,15 @@ public final class Machine {
         return Collections.unmodifiableList(byHost.getOrDefault(host, List.of()));
     }
 
+    /** The fields of these slices, less any that the site no longer has. */
+    public List<Field> fieldsOf(List<Slice> slices) {
+        return slices.stream()
+                .flatMap(slice -> fieldsOn(slice.host()).stream()
+                        .filter(field -> field.name().equals(slice.field())))
+                .distinct()
+                .toList();
+    }
+
     public int processorsOn(String host) {
         List<Field> there = byHost.get(host);
         return there == null

@@ -1,7 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.job.Confinement;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -12,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.job.ArraySpec;
 import symq.model.job.Chunk;
+import symq.model.job.Confinement;
 import symq.model.job.Depend;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -55,6 +54,7 @@ final class SpecCheck {
                 .or(() -> failing("PBS_O_WORKDIR", spec.origin().directory().length() <= Limits.PATH_BYTES))
                 .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
                 .or(() -> failing("array_indices_submitted", isSound(spec.array())))
+                .or(() -> failing("the application", ApplicationCheck.isSound(spec)))
                 .or(() -> failing("depend", isSound(spec.depend())))
                 .or(
                         () -> spec.cron() == null || (spec.array() == null && spec.depend() == null)
@@ -81,9 +81,14 @@ final class SpecCheck {
                 && isSize(resources.processMemoryBytes());
     }
 
-    private static boolean isSound(@Nullable Confinement confinement) { return confinement == null || (confinement.fields().size() <= Limits.FIELDS_PER_LAUNCH_KEY && confinement.fields().stream().allMatch(Limits::isName) && (confinement.machineClass() == null || Limits.isName(confinement.machineClass()))); }
+    private static boolean isSound(@Nullable Confinement confinement) {
+        return confinement == null
+                || (confinement.fields().size() <= Limits.FIELDS_PER_LAUNCH_KEY
+                        && confinement.fields().stream().allMatch(Limits::isName)
+                        && (confinement.machineClass() == null || Limits.isName(confinement.machineClass())));
+    }
 
-private static boolean isSound(Chunk chunk) {
+    private static boolean isSound(Chunk chunk) {
         return chunk.count() >= 1
                 && chunk.processors() >= 1
                 && isSize(chunk.memoryBytes())

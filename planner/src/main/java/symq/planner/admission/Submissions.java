@@ -9,7 +9,9 @@ import symq.model.Event;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.User;
+import symq.model.job.Application;
 import symq.model.job.Chunk;
+import symq.model.job.Component;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
@@ -21,7 +23,9 @@ import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
+import symq.planner.components.HardRules;
 import symq.planner.placement.Feasibility;
+import symq.planner.rules.Eligibility;
 
 /** Admits a job, or says which limit it could never meet. */
 final class Submissions {
@@ -60,10 +64,37 @@ final class Submissions {
         if (barred.isPresent()) {
             return barred.get();
         }
+        Optional<Refusal> ofComponent =
+                problemWithComponents(state, sender, queue, spec.admitted(queue.name(), resources));
+        if (ofComponent.isPresent()) {
+            return new Decision(List.of(), Answer.refused(ofComponent.get()));
+        }
         JobId id = spec.id(state.nextJobNumber());
         var submitted = new Event.Submitted(
                 id, sender, spec.admitted(queue.name(), resources), submit.payload(), submit.held());
         return Dependencies.admit(state, submitted, submit.past());
+    }
+
+    /** Each is judged as a job of its own. A refusal names it as a task of job 0, since there is no number yet. */
+    private static Optional<Refusal> problemWithComponents(State state, User sender, QueueSpec queue, JobSpec spec) {
+        Application application = spec.application();
+        for (int index = 0;
+                application != null && index < application.components().size();
+                index++) {
+            Component component = application.component(index);
+            JobSpec own = spec.ofTask(index);
+            Optional<String> never = overQueueLimit(own.resources(), queue)
+                    .or(() -> ReservedJobs.problemWith(state, sender, own).map(Refusal::detail))
+                    .or(() -> HardRules.whyNever(state, queue, component, own.resources()))
+                    .or(() -> Eligibility.whyNever(state, sender, queue, own));
+            if (never.isPresent()) {
+                return Optional.of(new Refusal(
+                        Refusal.Code.OVER_LIMIT,
+                        JobId.of(0).task(index),
+                        "component " + component.name() + ": " + never.get()));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Text from a request, cut to a length that is fit for an answer. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import symq.model.State;
 import symq.model.Tenant;
 import symq.model.job.Resources;
@@ -89,6 +90,24 @@ public final class Room {
 
     public long freeProcessors() {
         return freeProcessors;
+    }
+
+    public int freeProcessorsOf(Field field) {
+        return roomOf(field).map(FieldRoom::freeProcessors).orElse(0);
+    }
+
+    public int freeGpuSlotsOf(Field field) {
+        return roomOf(field)
+                .map(room -> IntStream.range(0, field.gpus().size())
+                        .map(gpu -> Math.max(0, field.spec().gpuSlots() - room.busySlots(field.firstGpu() + gpu)))
+                        .sum())
+                .orElse(0);
+    }
+
+    private Optional<FieldRoom> roomOf(Field field) {
+        return fieldsOn(field.host()).stream()
+                .filter(room -> room.field().name().equals(field.name()))
+                .findFirst();
     }
 
     public boolean isFull() {

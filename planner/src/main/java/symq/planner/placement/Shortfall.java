@@ -1,7 +1,5 @@
 package symq.planner.placement;
 
-import symq.model.job.Confinement;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collection;
@@ -15,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Chunk;
+import symq.model.job.Confinement;
 import symq.model.job.Resources;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
@@ -34,9 +33,17 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
             return "no host offers processors yet; run `symq start` on a host that is to run jobs";
         }
         Confinement confinement = request.confinement();
-if (confinement != null && state.machine().fields().stream().noneMatch(field -> queue.mayUse(field.name()) && confinement.admits(field))) {
-return "the job is kept to %s, but %s".formatted(confinement.describe(), queue.fields().isEmpty() ? "the site has no such field" : "queue " + queue.name() + " may use no such field"); }
-String limit = request.chunks().stream()
+        if (confinement != null
+                && state.machine().fields().stream()
+                        .noneMatch(field -> queue.mayUse(field.name()) && confinement.admits(field))) {
+            return "the job is kept to %s, but %s"
+                    .formatted(
+                            confinement.describe(),
+                            queue.fields().isEmpty()
+                                    ? "the site has no such field"
+                                    : "queue " + queue.name() + " may use no such field");
+        }
+        String limit = request.chunks().stream()
                 .distinct()
                 .flatMap(chunk -> ofChunk(chunk).stream())
                 .findFirst()
@@ -55,7 +62,9 @@ String limit = request.chunks().stream()
                 .toList();
         if (hosts.isEmpty()) {
             return Optional.of(
-                    host == null ? "queue " + queue.name() + " has no field with processors" + within() : noSuchHost(host));
+                    host == null
+                            ? "queue " + queue.name() + " has no field with processors" + within()
+                            : noSuchHost(host));
         }
         String model = chunk.gpuModel();
         if (chunk.gpus() > 0 && model != null && most(offers, offer -> gpus(offer, model)) == 0) {
@@ -131,8 +140,12 @@ String limit = request.chunks().stream()
     private String noSuchHost(String host) {
         Set<String> known = state.machine().hosts();
         Confinement confinement = request.confinement();
-if (confinement != null && known.contains(host) && state.machine().fieldsOn(host).stream().noneMatch(confinement::admits)) { return "the job asks for host %s, but is kept to %s".formatted(host, confinement.describe()); }
-if (state.machine().processorsOn(host) > 0) {
+        if (confinement != null
+                && known.contains(host)
+                && state.machine().fieldsOn(host).stream().noneMatch(confinement::admits)) {
+            return "the job asks for host %s, but is kept to %s".formatted(host, confinement.describe());
+        }
+        if (state.machine().processorsOn(host) > 0) {
             return "the job asks for host %s, but queue %s may use none of its fields".formatted(host, queue.name());
         }
         if (known.contains(host) || state.host(host).isPresent()) {
@@ -161,8 +174,9 @@ if (state.machine().processorsOn(host) > 0) {
     /** A declared host that has never joined counts only for what the site file says of it. */
     private String absentHosts() {
         List<String> absent = state.machine().fields().stream()
-                .filter(field ->
-                        queue.mayUse(field.name()) && request.mayUse(field) && state.host(field.host()).isEmpty())
+                .filter(field -> queue.mayUse(field.name())
+                        && request.mayUse(field)
+                        && state.host(field.host()).isEmpty())
                 .filter(field -> field.processors() == 0 || request.gpus() > 0)
                 .map(Field::host)
                 .distinct()
@@ -173,9 +187,13 @@ if (state.machine().processorsOn(host) > 0) {
     }
 
     private String scope() {
-        return (queue.fields().isEmpty() ? "" : " for queue " + queue.name()) + within(); }
+        return (queue.fields().isEmpty() ? "" : " for queue " + queue.name()) + within();
+    }
 
-private String within() { Confinement confinement = request.confinement(); return confinement == null ? "" : " in " + confinement.describe(); }
+    private String within() {
+        Confinement confinement = request.confinement();
+        return confinement == null ? "" : " in " + confinement.describe();
+    }
 
     private String totals() {
         return amounts(request.processors(), request.memoryBytes(), request.gpus());

@@ -5,7 +5,9 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Job;
 import symq.planner.rules.Gates;
@@ -36,21 +38,34 @@ final class Line {
             int effort = depth * BARRED_PER_OPEN;
             for (Iterator<Job> jobs = line.iterator(); effort > 0 && jobs.hasNext(); ) {
                 Job job = jobs.next();
-                switch (gates.judge(job)) {
-                    case Verdict.Closed(var why) -> {
-                        barred.accept(job, why);
-                        effort--;
-                    }
-                    case Verdict.Open open -> {
-                        bunches.computeIfAbsent(
-                                        Shape.of(job), shape -> new Bunch(state, shape, job.owner(), open.priority()))
-                                .add(job);
-                        effort -= BARRED_PER_OPEN;
-                    }
+                if (job.application() == null) {
+                    effort -= enter(job, bunches, state, gates, barred);
+                    continue;
+                }
+                effort--;
+                for (Job component : state.startable(job, Limits.COMPONENTS)) {
+                    effort -= enter(component, bunches, state, gates, barred);
                 }
             }
             all.add(new ArrayList<>(bunches.values()));
         }
         return all;
+    }
+
+    /** Returns the effort that it counts for. */
+    private static int enter(
+            Job job, Map<Shape, Bunch> bunches, State state, Gates gates, BiConsumer<Job, Wait> barred) {
+        return switch (gates.judge(job)) {
+            case Verdict.Closed(var why) -> {
+                barred.accept(job, why);
+                yield 1;
+            }
+            case Verdict.Open open -> {
+                bunches.computeIfAbsent(
+                                Shape.of(state, job), shape -> new Bunch(state, shape, job.owner(), open.priority()))
+                        .add(job);
+                yield BARRED_PER_OPEN;
+            }
+        };
     }
 }

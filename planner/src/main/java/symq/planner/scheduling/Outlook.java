@@ -1,7 +1,5 @@
 package symq.planner.scheduling;
 
-import symq.model.job.Confinement;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -14,11 +12,14 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.Tenant;
 import symq.model.job.Chunk;
+import symq.model.job.Confinement;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.Resources;
 import symq.model.site.Host;
 import symq.planner.placement.Feasibility;
@@ -72,8 +73,8 @@ public final class Outlook {
 
     private final State state;
     private final Instant now;
-    /** By job number, since what holds for an array's next task holds for the array. */
-    private final Map<Long, Prospect> prospects = new HashMap<>();
+    /** By {@link #keyOf}. */
+    private final Map<JobId, Prospect> prospects = new HashMap<>();
 
     private final Predictor predictor;
     private final Releases releases;
@@ -107,10 +108,46 @@ public final class Outlook {
 
     /** For a job that {@link Job#wantsStart}. */
     public Prospect of(Job job) {
+        if (job.application() != null) {
+            return ofApplication(job);
+        }
+        List<String> awaited = state.applicationOf(job.id())
+                .map(parent -> requireNonNull(parent.application())
+                        .awaitedBy(job.id().index(), requireNonNull(parent.tasks())))
+                .orElse(List.of());
+        if (!awaited.isEmpty()) {
+            String more = awaited.size() == 1 ? "" : " and %d more".formatted(awaited.size() - 1);
+            return new Prospect(
+                    new Wait("it waits for component " + awaited.getFirst() + more + " to succeed", "", null), null);
+        }
         if (state.startable(job, 1).isEmpty()) {
             return new Prospect(AT_ITS_LIMIT, null);
         }
-        return prospects.getOrDefault(job.id().number(), new Prospect(OUT_OF_SIGHT, null));
+        return prospects.getOrDefault(keyOf(job), new Prospect(OUT_OF_SIGHT, null));
+    }
+
+    /** That of the component that is next to start. */
+    private Prospect ofApplication(Job application) {
+        Job next = Stream.concat(
+                        state.liveTasks(application.id()).stream().filter(Job::wantsStart),
+                        state.startable(application, 1).stream())
+                .findFirst()
+                .orElseGet(() -> application.task(requireNonNull(application.tasks())
+                        .unstarted()
+                        .lowest(1)
+                        .getFirst()));
+        Prospect prospect = of(next);
+        Wait why = prospect.why();
+        return new Prospect(
+                new Wait("component " + next.spec().name() + ": " + why.reason(), why.remedy(), why.until()),
+                prospect.start());
+    }
+
+    /** What holds for an array's next task holds for the array, but each component has reasons of its own. */
+    private JobId keyOf(Job job) {
+        return state.applicationOf(job.id()).isPresent()
+                ? job.id()
+                : JobId.of(job.id().number());
     }
 
     void barred(Job job, Wait why) {
@@ -131,7 +168,8 @@ public final class Outlook {
 
     void impossible(Bunch bunch, Seeker seeker) {
         List<String> away = state.machine().hosts().stream()
-                .filter(host -> state.machine().fieldsOn(host).stream().anyMatch(seeker.allowed().and(seeker.request()::mayUse)))
+                .filter(host -> state.machine().fieldsOn(host).stream()
+                        .anyMatch(seeker.allowed().and(seeker.request()::mayUse)))
                 .flatMap(host -> absence(host).stream())
                 .toList();
         Wait why = state.queue(seeker.job().queue())
@@ -172,14 +210,14 @@ public final class Outlook {
         for (Job job : bunch.rest()) {
             Instant start = serve(job, earliest);
             // An array some of whose tasks start now still waits, for the rest.
-            prospects.put(job.id().number(), new Prospect(why, start));
+            prospects.put(keyOf(job), new Prospect(why, start));
         }
     }
 
     /** Enough processors are free, so this finds the need without which the job would fit. */
     private Wait lackOf(Seeker seeker, Room room) {
         Resources request = seeker.request();
-        if (!seeker.withheld().isEmpty() && room.fits(request, seeker.allowed())) {
+        if (!seeker.withheld().isEmpty() && seeker.fitsIn(room, seeker.allowed())) {
             return state.agenda()
                     .behind(seeker.job().queue())
                     .map(home -> new Wait("what it needs of " + home.title() + " is busy", "ask for less", null))
@@ -189,6 +227,9 @@ public final class Outlook {
                             null));
         }
         Room open = room.less(seeker.withheld());
+        if (seeker.placer() != null && open.fits(request, seeker.allowed())) {
+            return new Wait("enough processors are free, but not within one cluster", "ask for fewer processors", null);
+        }
         if (request.gpus() > 0 && open.fits(changed(request, Outlook::withoutGpus), seeker.allowed())) {
             return new Wait(
                     "the GPUs that it could use are busy: it needs " + request.gpus(),
@@ -199,8 +240,13 @@ public final class Outlook {
             return new Wait("too little memory is free beside the free processors", "ask for less memory", null);
         }
         Confinement confinement = request.confinement();
-if (confinement != null && open.fits(request.confinedTo(null), seeker.allowed())) { return new Wait("it is kept to %s, where too little is free".formatted(confinement.describe()), "ask for less, or use another launch key", null); }
-if (open.fits(request, _ -> true)) {
+        if (confinement != null && open.fits(request.confinedTo(null), seeker.allowed())) {
+            return new Wait(
+                    "it is kept to %s, where too little is free".formatted(confinement.describe()),
+                    "ask for less, or use another launch key",
+                    null);
+        }
+        if (seeker.fitsIn(open, _ -> true)) {
             return new Wait("the fields that are open to it are busy", "ask for less, or choose another queue", null);
         }
         String wanted = (request.gpus() > 0 ? "GPUs, " : "") + (request.memoryBytes() > 0 ? "memory, " : "");
@@ -245,7 +291,7 @@ if (open.fits(request, _ -> true)) {
     }
 
     private void note(Job job, Prospect prospect) {
-        prospects.put(job.id().number(), prospect);
+        prospects.put(keyOf(job), prospect);
     }
 
     private Instant serve(Job job, double earliest) {

@@ -14,6 +14,7 @@ import symq.model.Tenant;
 import symq.model.job.Job;
 import symq.model.job.Slice;
 import symq.model.site.Policy;
+import symq.planner.components.ComponentPlacer;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -35,6 +36,7 @@ final class Pass {
     private final List<Tenant> planned = new ArrayList<>();
     private @Nullable Merit merit;
     private @Nullable Room idle;
+    private @Nullable ComponentPlacer components;
     private @Nullable Blocked first;
     private @Nullable Booking booking;
 
@@ -180,6 +182,9 @@ final class Pass {
     private void start(Job job, List<Slice> slices, boolean overdue) {
         room.take(job.spec().resources(), slices);
         gates.started(job);
+        if (components != null) {
+            components.started(job, slices);
+        }
         starts.add(new Plan.Start(job.id(), slices, overdue));
         List<Tenant> tenants = Tenant.of(job, slices, now);
         planned.addAll(tenants);
@@ -193,7 +198,7 @@ final class Pass {
 
     /** A job avoids the hosts that failed to launch it, if it could run without them. */
     private Seeker seekerOf(Job job, Shape shape, Verdict.Open open) {
-        var seeker = new Seeker(job, open::allows, open.withheld());
+        var seeker = new Seeker(job, open::allows, open.withheld(), shape.component() == null ? null : components());
         if (shape.failedOn().isEmpty()) {
             return seeker;
         }
@@ -212,5 +217,13 @@ final class Pass {
             idle = Room.idle(state);
         }
         return idle;
+    }
+
+    private ComponentPlacer components() {
+        if (components == null) {
+            double seconds = Predictor.seconds(now);
+            components = new ComponentPlacer(state, now, tenant -> predictor.endOf(tenant, seconds, 1) - seconds);
+        }
+        return components;
     }
 }

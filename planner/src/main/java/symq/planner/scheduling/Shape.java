@@ -4,15 +4,27 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.model.State;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
 import symq.model.job.Setback;
 
-/** All that decides where and when a job can start. Jobs of one shape start in the order submitted. */
+/**
+ * All that decides where and when a job can start. Jobs of one shape start in the order submitted.
+ *
+ * @param component its id, if it is one: each is placed for its own application, so no two are alike
+ */
 record Shape(
-        int uid, String queue, @Nullable String project, Resources request, int ownPriority, Set<String> failedOn) {
-    static Shape of(Job job) {
+        int uid,
+        String queue,
+        @Nullable String project,
+        Resources request,
+        int ownPriority,
+        Set<String> failedOn,
+        @Nullable JobId component) {
+    static Shape of(State state, Job job) {
         Set<String> failedOn = job.setbacks().isEmpty()
                 ? Set.of()
                 : job.setbacks().stream()
@@ -21,6 +33,12 @@ record Shape(
                         .collect(Collectors.toSet());
         JobSpec spec = job.spec();
         return new Shape(
-                job.owner().uid(), job.queue(), spec.labels().project(), spec.resources(), spec.priority(), failedOn);
+                job.owner().uid(),
+                job.queue(),
+                spec.labels().project(),
+                spec.resources(),
+                spec.priority(),
+                failedOn,
+                state.applicationOf(job.id()).isPresent() ? job.id() : null);
     }
 }

@@ -1,18 +1,17 @@
 package symq.planner.scheduling;
 
-import symq.model.job.Confinement;
-import symq.planner.placement.Feasibility;
-import java.util.List;
-import symq.model.site.QueueSpec;
-import symq.model.job.Resources;
-import symq.model.State;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import symq.model.State;
 import symq.model.job.Chunk;
+import symq.model.job.Confinement;
 import symq.model.job.JobId;
+import symq.model.job.Resources;
 import symq.model.site.Policy;
+import symq.model.site.QueueSpec;
+import symq.planner.placement.Feasibility;
 
 /** Jobs that wait although enough processors are free. */
 class OutlookTest {
@@ -67,25 +66,29 @@ class OutlookTest {
         assertThat(shop.prospect(brief).start()).isEqualTo(Bench.NOW);
     }
 
-@Test
-void aConfinedJobIsToldWhichFieldsItWaitsFor() {
-var shop = new Shop(Policy.EASY, Bench.host("a", 2), Bench.host("b", 8));
-Resources confined = Bench.ask(Chunk.of(1, 2)).confinedTo(new Confinement(List.of("a"), null));
-shop.bench.submit(confined, "workq", ANN, 0, null);
-JobId second = shop.bench.submit(confined, "workq", ANN, 0, null);
-JobId free = shop.bench.submit(confined.confinedTo(null), "workq", ANN, 0, null);
-shop.plan();
+    @Test
+    void aConfinedJobIsToldWhichFieldsItWaitsFor() {
+        var shop = new Shop(Policy.EASY, Bench.host("a", 2), Bench.host("b", 8));
+        Resources confined = Bench.ask(Chunk.of(1, 2)).confinedTo(new Confinement(List.of("a"), null));
+        shop.bench.submit(confined, "workq", ANN, 0, null);
+        JobId second = shop.bench.submit(confined, "workq", ANN, 0, null);
+        JobId free = shop.bench.submit(confined.confinedTo(null), "workq", ANN, 0, null);
+        shop.plan();
 
-assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
-assertThat(shop.prospect(second).why().reason()).isEqualTo("it is kept to field a, where too little is free");
-}
+        assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
+        assertThat(shop.prospect(second).why().reason()).isEqualTo("it is kept to field a, where too little is free");
+    }
 
-@Test
-void aConfinementThatCannotBeMetIsNamed() {
-State state = new Bench(Bench.host("a", 2), Bench.host("b", 8)).state;
-Resources four = Bench.ask(Chunk.of(1, 4));
+    @Test
+    void aConfinementThatCannotBeMetIsNamed() {
+        State state = new Bench(Bench.host("a", 2), Bench.host("b", 8)).state;
+        Resources four = Bench.ask(Chunk.of(1, 4));
 
-assertThat(Feasibility.whyNever(state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of("a"), null)))).contains("the job asks for 4 processors on one host, but the most that a host has in field a is 2");
-assertThat(Feasibility.whyNever(state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of(), "vector")))).contains("the job is kept to fields of class vector, but the site has no such field");
-}
+        assertThat(Feasibility.whyNever(
+                        state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of("a"), null))))
+                .contains("the job asks for 4 processors on one host, but the most that a host has in field a is 2");
+        assertThat(Feasibility.whyNever(
+                        state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of(), "vector"))))
+                .contains("the job is kept to fields of class vector, but the site has no such field");
+    }
 }

@@ -50,7 +50,7 @@ final class Shop {
                 new PolicyPlanner(bench.policy).plan(bench.state, instant()).starts()) {
             start.events(bench.state, "manager").forEach(bench::apply);
             starts.put(start.job(), now);
-            ends.put(start.job(), now + lengths.get(start.job()));
+            ends.put(start.job(), now + lengths.computeIfAbsent(start.job(), _ -> 100L));
         }
     }
 

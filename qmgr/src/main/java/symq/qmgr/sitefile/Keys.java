@@ -9,12 +9,13 @@ import symq.model.text.Spelling;
 enum Keys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue groups mode calendar budget launch",
-            "bandwidth"),
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns field link queue groups mode calendar budget launch bandwidth prefer",
+            ""),
     FIELD(
             "in a [[field]]",
             "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links",
             ""),
+    PREFER("in a [[prefer]]", "granularities paradigms except urgent classes", ""),
     LINK("in a [[link]]", "between", ""),
     QUEUE(
             "in a [queue.NAME]",
@@ -26,7 +27,7 @@ enum Keys {
             ""),
     CALENDAR("in a [[calendar]]", "mode cron days hours dates except users groups", ""),
     LAUNCH("in a [launch.KEY]", "memory fields class queue env wrapper", ""),
-BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours per", "");
+    BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours per", "");
 
     private final String place;
     private final String supported;

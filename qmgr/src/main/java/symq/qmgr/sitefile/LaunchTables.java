@@ -1,21 +1,22 @@
 package symq.qmgr.sitefile;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import symq.model.site.FieldSpec;
-import java.util.stream.IntStream;
-import symq.model.site.LaunchKey;
-import symq.model.Limits;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.site.FieldSpec;
+import symq.model.site.LaunchKey;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Spelling;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 
 /** Reads the {@code [launch.KEY]} tables. */
 final class LaunchTables {
@@ -23,7 +24,8 @@ final class LaunchTables {
     private static final int MOST_KEYS = 1000;
     private static final int MOST_TEXT_CHARS = 32 << 10;
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-    private static final Pattern PIECE = Pattern.compile("\\G(?:(\\s+)|'([^']*)'|\"([^\"]*)\"|\\\\(.)|([^\\s'\"\\\\]+))");
+    private static final Pattern PIECE =
+            Pattern.compile("\\G(?:(\\s+)|'([^']*)'|\"([^\"]*)\"|\\\\(.)|([^\\s'\"\\\\]+))");
 
     private final List<FieldSpec> fields;
     private final List<QueueSpec> queues;
@@ -55,10 +57,27 @@ final class LaunchTables {
 
     private LaunchKey key(String name, Table table) {
         Keys.LAUNCH.check(table);
-        var key = new LaunchKey(name, table.size("memory"), shared.fields(table), FieldTables.machineClass(table), table.name("queue"), env(table), wrapper(table));
-        if (key.fields().size() > Limits.FIELDS_PER_LAUNCH_KEY) { table.refuse("fields", "there are more than " + Limits.FIELDS_PER_LAUNCH_KEY + " fields", "give them a class, or a queue"); return key; } List<FieldSpec> usable = fields.stream().filter(key::admits).toList();
+        var key = new LaunchKey(
+                name,
+                table.size("memory"),
+                shared.fields(table),
+                FieldTables.machineClass(table),
+                table.name("queue"),
+                env(table),
+                wrapper(table));
+        if (key.fields().size() > Limits.FIELDS_PER_LAUNCH_KEY) {
+            table.refuse(
+                    "fields",
+                    "there are more than " + Limits.FIELDS_PER_LAUNCH_KEY + " fields",
+                    "give them a class, or a queue");
+            return key;
+        }
+        List<FieldSpec> usable = fields.stream().filter(key::admits).toList();
         if (key.machineClass() != null && usable.isEmpty()) {
-            table.refuse("class", (key.fields().isEmpty() ? "no field" : "none of its fields") + " has class " + key.machineClass(), "give a [[field]] that class, or leave the key out");
+            table.refuse(
+                    "class",
+                    (key.fields().isEmpty() ? "no field" : "none of its fields") + " has class " + key.machineClass(),
+                    "give a [[field]] that class, or leave the key out");
         }
         String queue = key.queue();
         if (queue != null) {
@@ -71,12 +90,19 @@ final class LaunchTables {
         var site = new Site(Site.DEFAULT_NAME, null, List.of(), Site.Settings.DEFAULT, fields, List.of(), queues);
         QueueSpec queue = site.queue(name).orElse(null);
         if (queue == null) {
-            table.refuse("queue", "unknown queue " + Problems.quote(name),
-                    Spelling.nearest(name, site.usableQueues().stream().map(QueueSpec::name).toList())
+            table.refuse(
+                    "queue",
+                    "unknown queue " + Problems.quote(name),
+                    Spelling.nearest(
+                                    name,
+                                    site.usableQueues().stream()
+                                            .map(QueueSpec::name)
+                                            .toList())
                             .map(near -> "did you mean " + near + "?")
                             .orElse("declare it in a [queue.NAME]"));
         } else if (!usable.isEmpty() && usable.stream().noneMatch(field -> queue.mayUse(field.name()))) {
-            table.refuse("queue", "queue " + name + " may use none of this key's fields", "change the one or the other");
+            table.refuse(
+                    "queue", "queue " + name + " may use none of this key's fields", "change the one or the other");
         }
     }
 
@@ -85,7 +111,8 @@ final class LaunchTables {
         key.table("env", "[launch.KEY.env]").ifPresent(table -> {
             for (String name : table.keys()) {
                 if (!VARIABLE.matcher(name).matches()) {
-                    table.refuse(name, Problems.quote(name) + " is not a variable's name", "use letters, digits and '_'");
+                    table.refuse(
+                            name, Problems.quote(name) + " is not a variable's name", "use letters, digits and '_'");
                 }
                 String value = table.scalar(name);
                 if (value != null && isPassable(table, name, value)) {
@@ -119,7 +146,10 @@ final class LaunchTables {
         while (piece.find()) {
             end = piece.end();
             if (piece.group(1) == null) {
-                IntStream.rangeClosed(2, piece.groupCount()).mapToObj(piece::group).filter(Objects::nonNull).forEach(word::append);
+                IntStream.rangeClosed(2, piece.groupCount())
+                        .mapToObj(piece::group)
+                        .filter(Objects::nonNull)
+                        .forEach(word::append);
             } else if (inWord) {
                 words.add(word.toString());
                 word.setLength(0);
@@ -127,16 +157,21 @@ final class LaunchTables {
             inWord = piece.group(1) == null;
         }
         if (inWord || end <= command.length()) {
-            table.refuse("wrapper", "wrapper ends inside a quote or after a backslash", "close it, or give a list of words");
+            table.refuse(
+                    "wrapper", "wrapper ends inside a quote or after a backslash", "close it, or give a list of words");
             return null;
         }
         return List.copyOf(words);
     }
 
     private static boolean isPassable(Table table, String key, String text) {
-        boolean passable = text.length() <= MOST_TEXT_CHARS && text.indexOf('\0') < 0 && text.indexOf(SourceText.UNREADABLE) < 0;
+        boolean passable =
+                text.length() <= MOST_TEXT_CHARS && text.indexOf('\0') < 0 && text.indexOf(SourceText.UNREADABLE) < 0;
         if (!passable) {
-            table.refuse(key, Problems.quote(key) + " cannot be passed to a program", "give up to " + MOST_TEXT_CHARS + " characters of UTF-8, with no NUL");
+            table.refuse(
+                    key,
+                    Problems.quote(key) + " cannot be passed to a program",
+                    "give up to " + MOST_TEXT_CHARS + " characters of UTF-8, with no NUL");
         }
         return passable;
     }

@@ -1,7 +1,5 @@
 package symq.qmgr.sitefile;
 
-import symq.model.site.QueueSpec;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
@@ -11,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.FieldSpec;
 import symq.model.site.Mode;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
@@ -41,18 +40,21 @@ public final class SiteFile {
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         Keys.TOP.check(top);
         List<Mode> modes = CalendarTables.modes(top, fields);
-        List<QueueSpec> queues = QueueTables.read(top, fields); var site = new Site(
+        List<QueueSpec> queues = QueueTables.read(top, fields);
+        var site = new Site(
                 name(top),
                 timezone(top),
                 NameLists.users(top, "operators"),
                 settings(top),
                 fields,
-                links, queues,
+                links,
+                queues,
                 NameLists.groups(top),
                 modes,
                 CalendarTables.rules(top, modes),
-                BudgetTables.read(top), LaunchTables.read(top, fields, queues),
-                null);
+                BudgetTables.read(top),
+                LaunchTables.read(top, fields, queues),
+                PreferenceTables.read(top, fields));
         problems.throwIfAny();
         return site;
     }

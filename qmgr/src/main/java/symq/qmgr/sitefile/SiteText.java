@@ -1,8 +1,5 @@
 package symq.qmgr.sitefile;
 
-import symq.model.site.LaunchKey;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -10,14 +7,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import symq.model.State;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
+import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.site.LaunchKey;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
@@ -48,7 +48,10 @@ public final class SiteText {
         out.groups(site.groups());
         site.modes().forEach(out::mode);
         site.calendar().forEach(out::rule);
-        site.budgets().forEach(out::budget); site.launchKeys().forEach(out::launchKey);
+        site.budgets().forEach(out::budget);
+        site.launchKeys().forEach(out::launchKey);
+        requireNonNullElse(ComponentRules.of(site).preferences(), List.<ComponentRules.Preference>of())
+                .forEach(out::preference);
         List<Field> joined = state.machine().fields().stream()
                 .filter(field -> !field.declared())
                 .toList();
@@ -57,9 +60,13 @@ public final class SiteText {
         return out.text.toString();
     }
 
-    public static String render(FieldSpec field) { var out = new SiteText(); out.field(field); return out.text.toString(); }
+    public static String render(FieldSpec field) {
+        var out = new SiteText();
+        out.field(field);
+        return out.text.toString();
+    }
 
-private static FieldSpec declaration(Field field) {
+    private static FieldSpec declaration(Field field) {
         long each = field.memoryBytes() / field.processors();
         long rounded = each >= 1 << 20 ? each & -(1L << 20) : each;
         Long memory = rounded > 0 ? Long.valueOf(rounded) : null;
@@ -82,6 +89,9 @@ private static FieldSpec declaration(Field field) {
         key("auto_join", autoJoin);
         key("active_managers", settings.activeManagers());
         key("max_reruns", settings.maxReruns());
+        ComponentRules rules = ComponentRules.of(site);
+        key("bandwidth", rules.bandwidth() == null ? null : Sizes.format(rules.bandwidth()));
+        key("prefer", List.of().equals(rules.preferences()) ? List.of() : null);
     }
 
     private void field(FieldSpec field) {
@@ -160,11 +170,25 @@ private static FieldSpec declaration(Field field) {
     }
 
     private void launchKey(LaunchKey launch) {
-heading("[" + Toml.joinKeyPath(List.of("launch", launch.name())) + "]");
-sizeEach("memory", launch.memoryBytes()); list("fields", launch.fields()); key("class", launch.machineClass()); key("queue", launch.queue()); list("wrapper", launch.wrapper());
-new TreeMap<>(launch.env()).forEach((name, value) -> key("env." + name, value)); }
+        heading("[" + Toml.joinKeyPath(List.of("launch", launch.name())) + "]");
+        sizeEach("memory", launch.memoryBytes());
+        list("fields", launch.fields());
+        key("class", launch.machineClass());
+        key("queue", launch.queue());
+        list("wrapper", launch.wrapper());
+        new TreeMap<>(launch.env()).forEach((name, value) -> key("env." + name, value));
+    }
 
-private void list(String key, List<String> values) {
+    private void preference(ComponentRules.Preference row) {
+        heading("[[prefer]]");
+        list("granularities", row.granularities().stream().map(Table::word).toList());
+        list("paradigms", row.paradigms());
+        list("except", row.except());
+        key("urgent", row.urgent());
+        key("classes", row.classes());
+    }
+
+    private void list(String key, List<String> values) {
         key(key, values.isEmpty() ? null : values);
     }
 

@@ -272,8 +272,18 @@ final class Table {
         return position == null ? otherwise : position.line();
     }
 
-boolean holdsText(String key) { return value(key) instanceof String; }
+    boolean holdsText(String key) {
+        return value(key) instanceof String;
+    }
 
-/** Any text, or a whole number or flag as text. */
-@Nullable String scalar(String key) { return read(key, "text in quotes", value -> value instanceof String || value instanceof Long || value instanceof Boolean ? value.toString() : null); }
+    /** Any text, or a whole number or flag as text. */
+    @Nullable
+    String scalar(String key) {
+        return read(
+                key,
+                "text in quotes",
+                value -> value instanceof String || value instanceof Long || value instanceof Boolean
+                        ? value.toString()
+                        : null);
+    }
 }

@@ -77,7 +77,9 @@ final class Comment {
         Integer status = outcome.exitStatus();
         String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
         if (job.id().isArray() && status != null) {
-            return "Job Array " + (status == 0 ? "finished" : "failed") + remark;
+            return (job.application() == null ? "Job Array " : "Application ")
+                    + (status == 0 ? "finished" : "failed")
+                    + remark;
         }
         if (attempt == null || status == null) {
             return (job.spec().cron() == null ? "Job did not run" : "Job recurs no more") + remark;

@@ -112,7 +112,7 @@ final class Selection {
             return;
         }
         // A listing of one user, or of running jobs, is spared the millions that it would not show.
-        if (filter.test(job.task(0)) || filter.test(job.droppedTask(0))) {
+        if (job.application() != null || filter.test(job.task(0)) || filter.test(job.droppedTask(0))) {
             pickTasks(job, job.indices(), filter);
         } else {
             lookup.state().liveTasks(job.id()).forEach(task -> pick(task, filter));

@@ -47,9 +47,13 @@ final class TieFacts {
             Integer most = requireNonNull(job.spec().array()).most();
             boolean full =
                     most != null && tasks.live() >= most && !tasks.unstarted().none();
-            clauses.add("Job Array Began: %d of %d tasks have ended%s"
+            clauses.add("%s Began: %d of %d %s have ended%s"
                     .formatted(
-                            tasks.ended(), job.indices().size(), full ? ", and at most " + most + " run at once" : ""));
+                            job.application() == null ? "Job Array" : "Application",
+                            tasks.ended(),
+                            job.indices().size(),
+                            job.application() == null ? "tasks" : "components",
+                            full ? ", and at most " + most + " run at once" : ""));
         }
         List<Dependency> open = job.waitsFor().open().stream()
                 .filter(condition -> condition.kind() != Dependency.Kind.RUNONE)

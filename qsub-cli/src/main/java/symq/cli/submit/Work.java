@@ -22,6 +22,7 @@ record Work(Payload.Program program, String defaultName, Settings settings) {
         return switch (program) {
             case Payload.Command command -> command.words();
             case Payload.Script script -> script.arguments();
+            case Payload.Components components -> components.commands();
         };
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.job.Chunk;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Hardware;
@@ -27,7 +28,8 @@ final class JobEnvironment {
             "PBS_ARRAY_INDEX",
             "PBS_GPUFILE",
             "PBS_O_INITDIR",
-            "PBS_WALLTIME");
+            "PBS_WALLTIME",
+            "SYMQ_COMPONENT");
 
     private final Launch launch;
     private final SortedMap<String, String> variables = new TreeMap<>();
@@ -99,6 +101,11 @@ final class JobEnvironment {
         Chunk first = resources.chunks().getFirst();
         Duration walltime = resources.walltime();
         set("NCPUS", first.ompThreads());
+        if (launch.payload().program() instanceof Payload.Components) {
+            // One number that is inherited from the submitter cannot suit every component.
+            variables.remove("OMP_NUM_THREADS");
+            set("SYMQ_COMPONENT", launch.order().spec().name());
+        }
         variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(Math.max(1, first.ompThreads())));
         set("PBS_NP", resources.processors());
         set(

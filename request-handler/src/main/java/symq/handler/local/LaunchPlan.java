@@ -119,6 +119,7 @@ final class LaunchPlan {
         switch (launch.payload().program()) {
             case Payload.Command command -> runDirectly(command.words());
             case Payload.Script script -> runScript(script);
+            case Payload.Components(var commands) -> runComponent(commands);
         }
     }
 
@@ -126,7 +127,8 @@ final class LaunchPlan {
     private void runScript(Payload.Script script) {
         Path file = launch.files().resolve(launch.jobId() + ".SC");
         spec.addFile(file, OsText.encode(script.text()));
-        var words = new ArrayList<>(script.wrapper()); words.addAll(Shells.interpreter(script.text(), launch.shell()));
+        var words = new ArrayList<>(script.wrapper());
+        words.addAll(Shells.interpreter(script.text(), launch.shell()));
         words.add(file.toString());
         words.addAll(script.arguments());
         if (launch.orders().settings().loginShell() && Shells.canLogIn(launch.shell())) {
@@ -134,6 +136,15 @@ final class LaunchPlan {
         } else {
             runDirectly(words);
         }
+    }
+
+    /** Admission cannot see the payload, so one from a hand-made request may lack the command. */
+    private void runComponent(List<String> commands) {
+        int index = launch.order().attempt().job().index();
+        String command = index >= 0 && index < commands.size()
+                ? commands.get(index)
+                : "echo 'symq: this component has no command' >&2; exit 127";
+        runDirectly(List.of("/bin/sh", "-c", command));
     }
 
     private void runDirectly(List<String> words) {

@@ -349,6 +349,8 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                 failure);
     }
 
-/** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
-public void bindTo(List<Integer> cpus) { allowedCpus = cpus; }
+    /** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
+    public void bindTo(List<Integer> cpus) {
+        allowedCpus = cpus;
+    }
 }

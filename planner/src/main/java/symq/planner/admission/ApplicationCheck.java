@@ -1,0 +1,50 @@
+package symq.planner.admission;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import symq.model.Limits;
+import symq.model.job.Application;
+import symq.model.job.ArraySpec;
+import symq.model.job.Component;
+import symq.model.job.JobSpec;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/** The bounds of an application in a request, which need not come from {@code qsub}. */
+final class ApplicationCheck {
+    private ApplicationCheck() {}
+
+    static boolean isSound(JobSpec spec) {
+        ArraySpec array = spec.array();
+        Application application = array == null ? null : array.application();
+        if (application == null) {
+            return true;
+        }
+        List<Component> components = application.components();
+        return !components.isEmpty()
+                && components.size() <= Limits.COMPONENTS
+                && components.stream().mapToLong(each -> each.inputs().size()).sum() <= Limits.CONNECTIONS
+                && components.stream().map(Component::name).distinct().count() == components.size()
+                && IntStream.range(0, components.size()).allMatch(index -> isSound(components.get(index), index))
+                && application.asArray().equals(array)
+                && spec.resources().processors() == 1
+                && spec.resources().gpus() == 0
+                && spec.resources().ranks() == null;
+    }
+
+    private static boolean isSound(Component component, int index) {
+        boolean single =
+                component.run() == Component.Run.SERIAL || component.granularity() == Component.Granularity.FINE;
+        return Limits.isName(component.name())
+                && component.paradigm().length() <= Limits.LABEL_CHARS
+                && component.processors() >= 1
+                && component.processors() <= (single ? 1 : Limits.PROCESSORS_PER_COMPONENT)
+                && !component.work().isNegative()
+                && component.work().compareTo(Times.MAX) <= 0
+                && component.inputs().stream()
+                        .allMatch(input -> input.from() >= 0
+                                && input.from() < index
+                                && input.bytes() >= 0
+                                && input.bytes() <= Sizes.MAX_BYTES);
+    }
+}

@@ -1,0 +1,175 @@
+package symq.planner.components;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import symq.model.Pace;
+import symq.model.State;
+import symq.model.Tenant;
+import symq.model.job.Application;
+import symq.model.job.Attempt;
+import symq.model.job.Component;
+import symq.model.job.Confinement;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.job.Tasks;
+import symq.model.site.ComponentRules;
+import symq.model.site.Field;
+import symq.model.site.Host;
+import symq.planner.placement.Room;
+
+/** Places the components that one plan starts, each with an eye to the rest of its application. */
+public final class ComponentPlacer {
+    private static final long EFFORT_PER_COMPONENT = 50_000;
+
+    /** Once this is spent, components go where they themselves end soonest. */
+    private static final long EFFORT_PER_PLAN = 500_000;
+
+    /** What is held now is taken to stay held for at least this long. */
+    private static final double LEAST_SECONDS = 1;
+
+    private final State state;
+    private final Instant now;
+    private final ComponentRules rules;
+    private final ToDoubleFunction<Tenant> secondsLeft;
+    private final Map<JobId, List<Slice>> planned = new HashMap<>();
+    private final Map<String, Double> busyFor = new HashMap<>();
+    private long effortLeft = EFFORT_PER_PLAN;
+
+    /** @param secondsLeft how much longer a running job is expected to take */
+    public ComponentPlacer(State state, Instant now, ToDoubleFunction<Tenant> secondsLeft) {
+        this.state = state;
+        this.now = now;
+        this.secondsLeft = secondsLeft;
+        rules = ComponentRules.of(state.site());
+    }
+
+    public boolean fits(Job job, Room room, Predicate<Field> allowed) {
+        return HardRules.fits(
+                state.machine(), room, componentOf(job), job.spec().resources(), allowed);
+    }
+
+    /** Present whenever the job {@link #fits}. */
+    public Optional<List<Slice>> place(Job job, Room room, Predicate<Field> allowed) {
+        if (!fits(job, room, allowed)) {
+            return Optional.empty();
+        }
+        Resources request = job.spec().resources();
+        return search(job, room, allowed.and(request::mayUse))
+                .flatMap(fields -> room.place(request.confinedTo(new Confinement(fields, null)), allowed))
+                .or(() -> byPreference(job, room, allowed));
+    }
+
+    /** Tells it of a start that the state does not know yet. */
+    public void started(Job job, List<Slice> slices) {
+        planned.put(job.id(), slices);
+    }
+
+    /** The search counts only processors and GPUs, so its choice may lack the memory. */
+    private Optional<List<Slice>> byPreference(Job job, Room room, Predicate<Field> allowed) {
+        Component component = componentOf(job);
+        Stream<Predicate<Field>> classes = rules.classesFor(component).stream()
+                .map(wanted ->
+                        allowed.and(field -> ComponentRules.classOf(field).equals(wanted)));
+        for (Predicate<Field> tier : Stream.concat(classes, Stream.of(allowed)).toList()) {
+            Optional<List<Slice>> slices = HardRules.regions(state.machine(), component)
+                    .map(tier::and)
+                    .filter(fields -> room.fits(job.spec().resources(), fields))
+                    .findFirst()
+                    .flatMap(fields -> room.place(job.spec().resources(), fields));
+            if (slices.isPresent()) {
+                return slices;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<List<String>> search(Job job, Room room, Predicate<Field> allowed) {
+        Job parent = state.applicationOf(job.id()).orElseThrow();
+        Application application = requireNonNull(parent.application());
+        var timetable = new Timetable(state.machine().fields().stream()
+                .filter(allowed)
+                .filter(field ->
+                        state.host(field.host()).filter(Host::takesJobs).isPresent())
+                .map(Spot::of)
+                .toList());
+        List<Pace> paces = state.experience().pacesOf(job.owner().uid()).stream()
+                .filter(pace -> pace.application().equals(parent.spec().name()))
+                .toList();
+        var schedule = new Schedule(application, rules, timetable, new Costs(application, rules, paces));
+        Map<String, Double> ownEnds = settlePast(parent, schedule);
+        holdWhatIsBusy(timetable, room, ownEnds);
+
+        List<Stay> choices = schedule.choicesAt(job.id().index(), 0);
+        if (choices.isEmpty()) {
+            return Optional.empty();
+        }
+        Stay best = Search.bestOf(choices, schedule, Math.min(effortLeft, EFFORT_PER_COMPONENT));
+        effortLeft -= schedule.effort();
+        return Optional.of(timetable.spotsOf(best.parts()).stream()
+                .map(spot -> spot.field().name())
+                .toList());
+    }
+
+    /** Settles the components that have ended or are running, and says until when the latter hold each field. */
+    private Map<String, Double> settlePast(Job parent, Schedule schedule) {
+        var clusters = new HashMap<String, String>();
+        state.machine().fields().forEach(field -> clusters.put(field.name(), ComponentRules.clusterOf(field)));
+        Tasks tasks = requireNonNull(parent.tasks());
+        parent.indices().minus(tasks.unstarted()).stream()
+                .filter(index -> state.job(parent.id().task(index)).isEmpty())
+                .forEach(index -> schedule.settle(index, 0, null));
+        tasks.ends().forEach(end -> schedule.settle(end.index(), 0, clusters.get(end.field())));
+
+        var ownEnds = new HashMap<String, Double>();
+        parent.indices().stream().forEach(index -> {
+            JobId id = parent.id().task(index);
+            Optional<Attempt> running = state.job(id).map(Job::attempt).filter(attempt -> !attempt.stranded());
+            List<Slice> slices = running.map(Attempt::slices).orElseGet(() -> planned.getOrDefault(id, List.of()));
+            List<Spot> spots =
+                    state.machine().fieldsOf(slices).stream().map(Spot::of).toList();
+            if (!spots.isEmpty()) {
+                long elapsed = Duration.between(running.map(Attempt::started).orElse(now), now)
+                        .toSeconds();
+                double end = Math.max(LEAST_SECONDS, schedule.secondsOn(index, spots) - elapsed);
+                schedule.settle(index, end, spots.getFirst().cluster());
+                spots.forEach(spot -> ownEnds.merge(spot.field().name(), end, Math::max));
+            }
+        });
+        return ownEnds;
+    }
+
+    private void holdWhatIsBusy(Timetable timetable, Room room, Map<String, Double> ownEnds) {
+        for (int index = 0; index < timetable.spots().size(); index++) {
+            Spot spot = timetable.spots().get(index);
+            Field field = spot.field();
+            var busy = new Stay.Part(
+                    index,
+                    spot.processors() - room.freeProcessorsOf(field),
+                    spot.gpuSlots() - room.freeGpuSlotsOf(field));
+            if (busy.processors() > 0 || busy.gpus() > 0) {
+                Double own = ownEnds.get(field.name());
+                timetable.hold(
+                        List.of(busy), own != null ? own : busyFor.computeIfAbsent(field.host(), this::lastEndOn));
+            }
+        }
+    }
+
+    private double lastEndOn(String host) {
+        return state.tenantsOn(host).stream().mapToDouble(secondsLeft).reduce(LEAST_SECONDS, Math::max);
+    }
+
+    private Component componentOf(Job job) {
+        return state.componentOf(job.id()).orElseThrow();
+    }
+}

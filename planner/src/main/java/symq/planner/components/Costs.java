@@ -1,0 +1,66 @@
+package symq.planner.components;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.Pace;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.site.ComponentRules;
+
+/** The cost model: computing, corrected by the owner's earlier runs, plus fetching inputs from other clusters. */
+final class Costs {
+    private final Application application;
+    private final ComponentRules rules;
+    private final Map<String, List<Pace>> paces;
+
+    /** @param paces of this application's components, newest first */
+    Costs(Application application, ComponentRules rules, List<Pace> paces) {
+        this.application = application;
+        this.rules = rules;
+        this.paces = paces.stream().collect(Collectors.groupingBy(Pace::component));
+    }
+
+    /**
+     * @param spots not empty; the slowest sets the pace
+     * @param clusters where each component's output is; null where that is not known
+     */
+    double seconds(int index, List<Spot> spots, IntFunction<@Nullable String> clusters) {
+        Component component = application.component(index);
+        Spot first = spots.getFirst();
+        double speed = first.speed();
+        for (Spot spot : spots) {
+            speed = Math.min(speed, spot.speed());
+        }
+        double seconds = component.secondsAt(speed) * factor(component, first.machineClass());
+        for (Component.Input input : component.inputs()) {
+            String source = clusters.apply(input.from());
+            seconds += source == null || source.equals(first.cluster()) ? 0 : rules.transferSeconds(input.bytes());
+        }
+        return seconds;
+    }
+
+    /** No more than {@link #seconds} can be, where no field is faster than this. */
+    double leastSeconds(int index, double fastest) {
+        Component component = application.component(index);
+        return component.secondsAt(fastest)
+                * pacesOf(component).stream().mapToDouble(Pace::factor).min().orElse(1);
+    }
+
+    /** On a class that it has not run on, its latest run anywhere is the best guide. */
+    private double factor(Component component, String machineClass) {
+        List<Pace> known = pacesOf(component);
+        for (Pace pace : known) {
+            if (pace.machineClass().equals(machineClass)) {
+                return pace.factor();
+            }
+        }
+        return known.isEmpty() ? 1 : known.getFirst().factor();
+    }
+
+    private List<Pace> pacesOf(Component component) {
+        return paces.getOrDefault(component.name(), List.of());
+    }
+}

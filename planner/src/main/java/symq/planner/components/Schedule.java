@@ -1,0 +1,142 @@
+package symq.planner.components;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.site.ComponentRules;
+
+/**
+ * An application's future as far as it has been decided. It plays out what the planner will do: components start as
+ * they become ready, each as soon as there is room, in the best class that has any.
+ */
+final class Schedule {
+    private final Application application;
+    private final Timetable timetable;
+    private final Costs costs;
+    private final List<List<String>> classes;
+
+    /** NaN for a component that is still to be placed. */
+    private final double[] ends;
+
+    private final @Nullable String[] clusters;
+    private final List<Stay> stays = new ArrayList<>();
+    private long effort;
+
+    Schedule(Application application, ComponentRules rules, Timetable timetable, Costs costs) {
+        this.application = application;
+        this.timetable = timetable;
+        this.costs = costs;
+        classes = application.components().stream().map(rules::classesFor).toList();
+        ends = new double[classes.size()];
+        Arrays.fill(ends, Double.NaN);
+        clusters = new String[ends.length];
+    }
+
+    /** For a component that is not ours to place: it has started, or never will. */
+    void settle(int component, double end, @Nullable String cluster) {
+        ends[component] = end;
+        clusters[component] = cluster;
+    }
+
+    double secondsOn(int component, List<Spot> spots) {
+        return costs.seconds(component, spots, index -> clusters[index]);
+    }
+
+    /** The unplaced component that is ready first, if any is left. */
+    OptionalInt next() {
+        int first = -1;
+        double earliest = Double.POSITIVE_INFINITY;
+        for (int component = 0; component < ends.length; component++) {
+            double ready = Double.isNaN(ends[component]) ? readyAt(component) : Double.NaN;
+            if (ready < earliest) {
+                first = component;
+                earliest = ready;
+            }
+        }
+        return first < 0 ? OptionalInt.empty() : OptionalInt.of(first);
+    }
+
+    /** Those that end soonest come first. Empty if it never fits. */
+    List<Stay> choices(int component) {
+        for (double time = readyAt(component); Double.isFinite(time); time = timetable.nextEndAfter(time)) {
+            List<Stay> choices = choicesAt(component, time);
+            if (!choices.isEmpty()) {
+                return choices;
+            }
+        }
+        return List.of();
+    }
+
+    List<Stay> choicesAt(int component, double time) {
+        return timetable.ways(application.component(component), classes.get(component), time).stream()
+                .map(parts -> new Stay(component, parts, time, time + secondsOn(component, timetable.spotsOf(parts))))
+                .sorted(Comparator.comparingDouble(Stay::end))
+                .toList();
+    }
+
+    void add(Stay stay) {
+        settle(
+                stay.component(),
+                stay.end(),
+                timetable.spotsOf(stay.parts()).getFirst().cluster());
+        timetable.hold(stay.parts(), stay.end());
+        stays.add(stay);
+    }
+
+    void undo() {
+        Stay stay = stays.removeLast();
+        timetable.release(stay.parts());
+        settle(stay.component(), Double.NaN, null);
+    }
+
+    List<Stay> stays() {
+        return List.copyOf(stays);
+    }
+
+    /** When all would end if each unplaced component had the fastest field to itself. Exact once all are placed. */
+    double earliestEnd(double[] leastSeconds) {
+        double[] hoped = ends.clone();
+        double last = 0;
+        for (int component = 0; component < hoped.length; component++) {
+            if (Double.isNaN(hoped[component])) {
+                hoped[component] = latestInput(component, hoped) + leastSeconds[component];
+            }
+            last = Math.max(last, hoped[component]);
+        }
+        return last;
+    }
+
+    double[] leastSeconds() {
+        double fastest =
+                timetable.spots().stream().mapToDouble(Spot::speed).max().orElse(1);
+        return IntStream.range(0, ends.length)
+                .mapToDouble(index -> costs.leastSeconds(index, fastest))
+                .toArray();
+    }
+
+    /** How many fields, holds, components and connections it has looked at. */
+    long effort() {
+        return effort + timetable.effort();
+    }
+
+    /** NaN while an input is unplaced. */
+    private double readyAt(int component) {
+        return latestInput(component, ends);
+    }
+
+    private double latestInput(int component, double[] times) {
+        List<Component.Input> inputs = application.component(component).inputs();
+        effort += 1 + inputs.size();
+        double latest = 0;
+        for (Component.Input input : inputs) {
+            latest = Math.max(latest, times[input.from()]);
+        }
+        return latest;
+    }
+}

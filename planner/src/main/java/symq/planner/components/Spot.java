@@ -1,0 +1,20 @@
+package symq.planner.components;
+
+import symq.model.site.ComponentRules;
+import symq.model.site.Field;
+
+/** A field as the search sees it. */
+record Spot(Field field, String cluster, String machineClass, double speed, int gpuSlots) {
+    static Spot of(Field field) {
+        return new Spot(
+                field,
+                ComponentRules.clusterOf(field),
+                ComponentRules.classOf(field),
+                ComponentRules.speedOf(field),
+                field.gpus().size() * field.spec().gpuSlots());
+    }
+
+    int processors() {
+        return field.processors();
+    }
+}
