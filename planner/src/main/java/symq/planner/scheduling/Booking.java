@@ -30,6 +30,7 @@ final class Booking {
     private final double at;
     private final boolean blind;
     private final long spareAtMost;
+    private final boolean leavesFieldsAlone;
 
     /** What will be free by then. Costly, and needed only for a job that would run on past it. */
     private @Nullable Room future;
@@ -48,6 +49,7 @@ final class Booking {
         releases = blind ? new Releases(state, starting, tenant -> endOf(tenant, now)) : all;
         at = blind ? releases.firstFit(seeker, now) : first;
         spareAtMost = releases.freeAtMost(at) - seeker.request().processors();
+        leavesFieldsAlone = !state.machine().fields().stream().allMatch(seeker::mayUse);
     }
 
     /**
@@ -64,7 +66,7 @@ final class Booking {
                         ? Optional.empty()
                         : later.place(room);
         if (anywhere.isEmpty()) {
-            return anywhere;
+            return leavesFieldsAlone ? later.outside(seeker).place(room) : anywhere;
         }
         Room then = future == null ? releases.roomAt(at, seeker.request()) : future;
         future = then;

@@ -45,4 +45,13 @@ record Seeker(
     Seeker avoiding(Set<String> hosts) {
         return new Seeker(job, allowed.and(field -> !hosts.contains(field.host())), withheld, placer);
     }
+
+    boolean mayUse(Field field) {
+        return allowed.test(field) && request().mayUse(field);
+    }
+
+    /** Kept to the fields that are of no use to the other. */
+    Seeker outside(Seeker other) {
+        return new Seeker(job, allowed.and(field -> !other.mayUse(field)), withheld, placer);
+    }
 }
