@@ -47,6 +47,7 @@ import symq.spool.SpoolException;
             Doctor.class,
             Discover.class,
             Simulate.class,
+            Place.class,
             Drain.class,
             Remove.class
         })

@@ -14,7 +14,6 @@ import java.util.PriorityQueue;
 import java.util.function.IntConsumer;
 import symq.app.simulate.Trace.TraceJob;
 import symq.model.Event;
-import symq.model.Position;
 import symq.model.Replay;
 import symq.model.State;
 import symq.model.User;
@@ -31,8 +30,6 @@ import symq.model.job.Usage;
 import symq.model.request.Decision;
 import symq.model.request.Request;
 import symq.model.site.Field;
-import symq.model.site.FieldSpec;
-import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
@@ -40,8 +37,6 @@ import symq.planner.scheduling.Planner;
 
 /** One replay. The planner sees a job's true run time only when the job ends. */
 public final class Rehearsal {
-    private static final User OWNER = new User(0, "simulation");
-    private static final long MEMORY_BYTES = 1L << 40;
     /** With nothing running or arriving for this long, what still waits never starts. */
     private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
 
@@ -60,14 +55,7 @@ public final class Rehearsal {
     public Rehearsal(Trace trace, Site site, Planner planner) {
         this.trace = trace;
         this.planner = planner;
-        var events = new ArrayList<Event>(
-                List.of(new Event.Founded(OWNER, true), new Event.SiteApplied(site, OWNER.name())));
-        site.fields().stream()
-                .map(FieldSpec::host)
-                .distinct()
-                .forEach(host ->
-                        events.add(new Event.HostEnrolled(host, host, new Hardware(0, MEMORY_BYTES, List.of()))));
-        state = Replay.replay(State.EMPTY.entering(new Position(1, 1), trace.origin()), events);
+        state = IdleSite.of(site, trace.origin());
     }
 
     /** @param progress told how many jobs have been submitted, now and then */

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,10 @@ public final class Machine {
     private double totalProcessors;
     private double totalGpuSlots;
     private double totalMemory;
+    private final Supplier<Distances> measure;
+
+    /** Made when first asked for. Threads that race make equal ones. */
+    private volatile @Nullable Distances distances;
 
     /** @param autoJoin whether hosts that the site file omits get a field each */
     public Machine(Site site, Map<String, Host> hosts, boolean autoJoin) {
@@ -44,10 +50,22 @@ public final class Machine {
                 add(spec, List.of(spec), host, false);
             }
         }
+        Map<String, List<Hardware.Cpu>> cpus = new HashMap<>();
+        hosts.forEach((name, host) -> cpus.put(name, host.hardware().cpus()));
+        measure = () -> Distances.of(fields, site.links(), name -> cpus.getOrDefault(name, List.of()));
     }
 
     public List<Field> fields() {
         return Collections.unmodifiableList(fields);
+    }
+
+    public Distances distances() {
+        Distances known = distances;
+        if (known == null) {
+            known = measure.get();
+            distances = known;
+        }
+        return known;
     }
 
     /** The hosts that have fields, in the order of their first. */

@@ -1,0 +1,34 @@
+package symq.app.simulate;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+
+/** A cluster that exists only as its site file, with every host up and nothing running. */
+public final class IdleSite {
+    private static final User OWNER = new User(0, "simulation");
+    private static final long MEMORY_BYTES = 1L << 40;
+
+    private IdleSite() {}
+
+    /** Every field of the site must state its processors. */
+    public static State of(Site site, Instant now) {
+        var events = new ArrayList<Event>(List.of(new Event.Founded(OWNER, true)));
+        site.fields().stream()
+                .map(FieldSpec::host)
+                .distinct()
+                .forEach(host ->
+                        events.add(new Event.HostEnrolled(host, host, new Hardware(0, MEMORY_BYTES, List.of()))));
+        // Last, so that the fields are resolved once and not for each host.
+        events.add(new Event.SiteApplied(site, OWNER.name()));
+        return Replay.replay(State.EMPTY.entering(new Position(1, 1), now), events);
+    }
+}
