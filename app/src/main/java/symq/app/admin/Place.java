@@ -4,12 +4,16 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.app.place.Seating;
 import symq.app.resident.Session;
 import symq.app.simulate.IdleSite;
 import symq.cli.command.Failure;
 import symq.model.State;
+import symq.model.job.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
+import symq.planner.placement.Room;
+import symq.runfile.RunFile;
 import symq.runfile.SourceException;
 import symq.spool.Ticker;
 
@@ -48,7 +52,20 @@ final class Place extends Subcommand {
     }
 
     private String place(Session session, State state) throws IOException {
-        throw new Failure(Failure.GENERAL, "cannot place " + input + ": its kind is unknown");
+        RunFile file = RunFile.parse(input, session.read(input, 0, RunFile.MOST_BYTES + 1));
+        Resources request = file.resources();
+        if (!file.ranks().withGpu().isEmpty()
+                || file.ranks().lines().stream()
+                        .anyMatch(line -> line.wish() != null || !line.pins().isEmpty())) {
+            throw new Failure(Failure.GENERAL, "cannot place pins, wishes or GPU tasks");
+        }
+        Seating seating = Seating.of(
+                file,
+                state.machine(),
+                Room.idle(state)
+                        .place(request, _ -> true)
+                        .orElseThrow(() -> new Failure(Failure.GENERAL, input + " does not fit the site")));
+        return mpi ? seating.mpiConfig() : seating.json();
     }
 
     private Site sized(Site site) {
