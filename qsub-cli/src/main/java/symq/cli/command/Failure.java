@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import symq.cli.Caller;
 import symq.model.request.Refusal;
+import symq.model.text.OsText;
+import symq.runfile.SourceException;
 
-/** Ends a command with one line on stderr. {@link Syntax#run} reports it. */
+/** Ends a command with a message on stderr. {@link Syntax#run} reports it. */
 public final class Failure extends RuntimeException {
     public static final int GENERAL = 1;
     public static final int USAGE = 2;
@@ -14,20 +16,28 @@ public final class Failure extends RuntimeException {
 
     private final int status;
     private final boolean showsUsage;
+    private final String excerpt;
 
     public Failure(int status, String message) {
-        this(status, message, false);
+        this(status, message, false, "");
     }
 
-    private Failure(int status, String message, boolean showsUsage) {
+    private Failure(int status, String message, boolean showsUsage, String excerpt) {
         super(message, null, false, false);
         this.status = status;
         this.showsUsage = showsUsage;
+        this.excerpt = excerpt;
     }
 
     /** Arguments that do not fit the synopsis, which is printed after the message. */
     public static Failure usage(String message) {
-        return new Failure(USAGE, message, true);
+        return new Failure(USAGE, message, true, "");
+    }
+
+    /** A fault in a user's file, which is followed by its line and a caret. */
+    public static Failure at(int status, SourceException fault) {
+        String[] parts = requireNonNull(fault.getMessage()).split("\n", 2);
+        return new Failure(status, parts[0], false, parts.length > 1 ? parts[1] + "\n" : "");
     }
 
     public static Failure of(Refusal.Code code, String detail) {
@@ -53,6 +63,9 @@ public final class Failure extends RuntimeException {
     /** Prints the message, and returns the exit status. */
     public int report(Caller caller) {
         caller.complain(getMessage());
+        if (!excerpt.isEmpty()) {
+            caller.write(Caller.Channel.STDERR, OsText.encode(excerpt));
+        }
         return status;
     }
 

@@ -3,9 +3,11 @@ package symq.cli.submit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import symq.cli.command.Failure;
 import symq.model.request.Refusal;
+import symq.runfile.SourceException;
 
 /** Finds the directives behind a refusal from the cluster, which knows nothing of lines. */
 final class Blame {
@@ -14,6 +16,10 @@ final class Blame {
     private Blame() {}
 
     static Failure explain(Refusal refusal, Submission job) {
+        Optional<SourceException> fault = job.shape().explain(refusal);
+        if (fault.isPresent()) {
+            return Failure.at(refusal.code().exitStatus(), fault.get());
+        }
         List<Setting> causes = switch (refusal.code()) {
             case UNKNOWN_QUEUE -> job.settings().last("-q").stream().toList();
             case ILLEGAL_VALUE ->

@@ -6,9 +6,11 @@ import java.util.Set;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.text.OsText;
+import symq.runfile.SourceException;
 import symq.spool.SpoolException;
 
 /** Submits a job, and waits for it if asked to. */
@@ -25,7 +27,12 @@ public final class Qsub {
 
     private static int submit(Caller caller, Cluster cluster, Arguments arguments) {
         Set<String> warnings = new LinkedHashSet<>();
-        Submission job = Submission.of(caller, cluster, Work.read(caller, arguments, warnings::add), warnings::add);
+        Submission job;
+        try {
+            job = Submission.of(caller, cluster, Work.read(caller, arguments, warnings::add), warnings::add);
+        } catch (SourceException fault) {
+            throw Failure.at(Failure.GENERAL, fault);
+        }
         boolean follow = job.settings().has("--follow");
         List<Tail> tails = follow ? Tail.of(caller, job.spec().output()) : List.of();
 

@@ -22,7 +22,13 @@ import symq.model.text.Sizes;
 
 /** A job that has passed every check that {@code qsub} can make by itself. */
 record Submission(
-        JobSpec spec, Payload payload, Settings settings, ResourceList resources, boolean block, String siteName) {
+        JobSpec spec,
+        Payload payload,
+        Settings settings,
+        ResourceList resources,
+        boolean block,
+        String siteName,
+        Shape shape) {
     /** Linux's limit on one argument or variable. */
     private static final int LONGEST_STRING_BYTES = 128 << 10;
 
@@ -61,15 +67,16 @@ record Submission(
                         .orElse(null));
         spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
         String directory =
-                settings.last("-d").map(paths::startDirectory).orElse(work.isCommand() ? origin.directory() : null);
+                settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
         var payload = new Payload(work.program(), directory, variables(caller, work, origin, warn), caller.arguments());
         return new Submission(
-                spec.withCron(CronOption.read(settings, extras)),
+                work.shape().apply(spec.withCron(CronOption.read(settings, extras)), state),
                 payload,
                 settings,
                 list,
                 extras.block(),
-                state.site().name());
+                state.site().name(),
+                work.shape());
     }
 
     private static Failure noDirectory() {
@@ -101,7 +108,7 @@ record Submission(
     private static Map<String, String> variables(
             Caller caller, Work work, JobSpec.Origin origin, Consumer<String> warn) {
         Map<String, String> variables = Variables.ofOrigin(caller, origin);
-        if (work.isCommand() || work.settings().has("-V")) {
+        if (!work.isScript() || work.settings().has("-V")) {
             variables.putAll(Variables.inherited(caller));
         }
         variables.putAll(Variables.named(work.settings().all("-v"), caller.environment(), warn));

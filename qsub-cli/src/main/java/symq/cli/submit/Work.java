@@ -8,13 +8,18 @@ import symq.cli.command.Failure;
 import symq.model.job.Payload;
 
 /** What is to be run, with the settings that apply to it. */
-record Work(Payload.Program program, String defaultName, Settings settings) {
+record Work(Payload.Program program, String defaultName, Settings settings, Shape shape) {
+    Work(Payload.Program program, String defaultName, Settings settings) {
+        this(program, defaultName, settings, Shape.PLAIN);
+    }
+
     static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
         return arguments.afterDashes() ? command(arguments) : script(caller, arguments, warn);
     }
 
-    boolean isCommand() {
-        return program instanceof Payload.Command;
+    /** Any other work starts where it was submitted, with the whole environment, as it has no login shell. */
+    boolean isScript() {
+        return program instanceof Payload.Script;
     }
 
     /** The words that the program is started with. */

@@ -1,0 +1,24 @@
+package symq.cli.submit;
+
+import java.util.Optional;
+import symq.model.State;
+import symq.model.job.JobSpec;
+import symq.model.request.Refusal;
+import symq.runfile.SourceException;
+
+/** What a kind of work has to say about its job, beyond the options. */
+interface Shape {
+    /** For a script or a command, which the options describe in full. */
+    Shape PLAIN = (spec, _) -> spec;
+
+    /**
+     * @param spec as the options alone would have it
+     * @throws Failure or {@link SourceException} if the work cannot go with those options, or on this site
+     */
+    JobSpec apply(JobSpec spec, State state);
+
+    /** The place in the work's own file that the cluster refused, if it was not an option. */
+    default Optional<SourceException> explain(Refusal refusal) {
+        return Optional.empty();
+    }
+}
