@@ -1,9 +1,10 @@
 /*
- * The end that pbsdsh and pbs_tmrsh become. Its letters are
+ * The end that pbsdsh, pbs_tmrsh and symq-run become. Its letters are
  *
  *   i  forward stdin                          e  wait for the end of the output, as well as for the exit
  *   s  start each task after the last exited  o  wait for nothing
  *   f  say which tasks failed                 v  say how every task ended
+ *   x  when a task fails, end the others and exit with its status
  */
 #include "relay.h"
 
@@ -28,7 +29,7 @@ struct task {
     int status;
 };
 static struct task *tasks;
-static int task_count;
+static int task_count, first_failure;
 static const char *letters;
 static struct packet input, output;
 static volatile sig_atomic_t ending_signal;
@@ -52,6 +53,7 @@ static void record_exit(struct task *task, int status) {
     if (task->stage == LINGERING) return;
     task->stage = LINGERING;
     task->status = status;
+    if (!first_failure) first_failure = status;
     if (!ending_signal && (asked('v') || (asked('f') && status != 0)))
         fprintf(stderr, "%s: %s exit status %d\n", program_invocation_short_name, task->label, status);
 }
@@ -158,13 +160,14 @@ static _Noreturn void hang_up(void) {
     }
     for (int i = 0; i < task_count; i++)
         if (tasks[i].stage != DONE) finish(&tasks[i]);
+    if (!signal) exit(first_failure);
     die_of(signal);
 }
 
 static void relay_until(unsigned stage) {
     for (int pause_ms = 0;;) {
         bool traffic = collect_all();
-        if (ending_signal) hang_up();
+        if (ending_signal || (asked('x') && first_failure)) hang_up();
         if (all_reached(stage)) return;
         traffic |= forward_input(tasks, traffic ? 0 : pause_ms);
         pause_ms = next_pause(pause_ms, traffic);

@@ -50,5 +50,10 @@ int next_pause(int last_ms, bool traffic);
 /* serve.c: runs the task whose spec is on stdin. */
 int serve(void);
 
+/* ranks.c: a run file's processes. The name is of their plan's directory. */
+int run_ranks(const char *name); /* all of this host's, until the first fails */
+int run_mpiexec(char *size, char *name);
+int run_mpi_rank(const char *name);
+
 /* attach.c: the arguments are LETTERS SPOOL, and then HOST NAME LABEL for each task. */
 int attach(int count, char **arguments);

@@ -20,6 +20,8 @@
 #define MARKER "started"
 #define JOB_DIRECTORY "job"
 #define TASK_PREFIX "task."
+/* In job/, a symbolic link whose text is the pid of a run file's process. */
+#define RANK_PREFIX "rank."
 
 /* spec.c: a sequence of KEY NUL LENGTH NUL BYTES NUL, in which a key may repeat. */
 struct entry {
@@ -59,6 +61,7 @@ struct tree_usage {
 };
 struct tree_usage tree_measure(void);
 void tree_signal(int signal);
+void tree_signal_branch(pid_t root, int signal); /* nothing, unless the root is a descendant */
 
 /* owner.c: all that is done with the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
@@ -78,7 +81,7 @@ void start_waiting_tasks(const struct spec *spec);
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
     int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
-    int32_t second; /* S: the signal */
+    int32_t second; /* S: the signal, plus 256 times one more than the rank if it is for one process */
 };
 struct control {
     int listener, clients[MAX_CLIENTS], client_count;

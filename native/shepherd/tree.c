@@ -125,3 +125,16 @@ void tree_signal(int signal) {
     }
     free(tree.items);
 }
+
+/* The list has parents before their children. */
+void tree_signal_branch(pid_t root, int signal) {
+    struct list tree = descendants(), branch = {0};
+    for (size_t i = 0; i < tree.count; i++) {
+        bool within = tree.items[i].pid == root;
+        for (size_t j = 0; j < branch.count && !within; j++) within = tree.items[i].parent == branch.items[j].pid;
+        if (within) add(&branch, tree.items[i]);
+    }
+    for (size_t i = 0; i < branch.count; i++) kill(branch.items[i].pid, signal);
+    free(tree.items);
+    free(branch.items);
+}

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -16,6 +17,7 @@
 #define SLOWEST_SAMPLE_MS 2000
 #define KILL_AGAIN_MS 20
 #define SIGNAL_BASE 256
+#define RANK_UNIT 256
 #define OVER_CPU_TIME (-28)
 #define OVER_WALLTIME (-29)
 
@@ -96,13 +98,21 @@ static void start_tasks(const struct watch *watch) {
 
 static bool stands_by(const struct watch *watch) { return !watch->has_script && watch->takes_tasks && !is_ending(watch); }
 
+/* Every host is told, and only the one that has the process finds its note. */
+static void signal_rank(int rank, int signal) {
+    char note[64], pid[16] = {0};
+    snprintf(note, sizeof note, JOB_DIRECTORY "/" RANK_PREFIX "%d", rank);
+    if (readlink(note, pid, sizeof pid - 1) > 0) tree_signal_branch(atoi(pid), signal);
+}
+
 static void obey(struct watch *watch, const struct message *message) {
     if (message->verb == 'K') end_job(watch, message->first);
     if (message->verb == 'T') start_tasks(watch);
     /* A new handler sends them all again. */
     if (message->verb == 'S' && message->first >= watch->signals_sent) {
         watch->signals_sent = message->first + 1;
-        tree_signal(message->second);
+        if (message->second < RANK_UNIT) tree_signal(message->second);
+        else signal_rank(message->second / RANK_UNIT - 1, message->second % RANK_UNIT);
     }
 }
 

@@ -28,6 +28,7 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         if (session.command().equals("pbsdsh")) {
             return Pbsdsh.run(session, spools);
         }
+if (session.command().equals("symq-run")) { return Run.run(session, spools); }
         if (session.command().equals("pbs_tmrsh")) {
             return Tmrsh.run(session, spools);
         }

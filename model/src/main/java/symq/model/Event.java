@@ -52,6 +52,7 @@ public sealed interface Event {
     /** One host of a job across hosts has confirmed its share. */
     record Reserved(AttemptId attempt, String host) implements Event {}
 
+    /** @param signal as {@link symq.model.job.Signals} has it */
     record Signalled(AttemptId attempt, int signal, String by) implements Event {}
 
     record Stopped(AttemptId attempt, Attempt.Stop stop) implements Event {}

@@ -15,7 +15,7 @@ public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {
                 .toList();
         return new Claim(
                 here.stream().flatMap(slice -> slice.processors().stream()).toList(),
-                here.stream().flatMap(slice -> slice.gpus().stream()).toList());
+                here.stream().flatMap(slice -> slice.gpus().stream()).distinct().toList());
     }
 
     public boolean overlaps(Claim other) {

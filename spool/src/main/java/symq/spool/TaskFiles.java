@@ -65,6 +65,20 @@ public final class TaskFiles {
         }
     }
 
+    /** Leaves what a run file's processes read on all their hosts, until the attempt is over. Returns its directory's name. */
+    public String share(AttemptId attempt, byte[] plan, byte[] topology) {
+        String name = attempt + "." + newKey();
+        Path directory = context.layout().streams().resolve(name);
+        store.makeDirectory(directory, STREAM_DIRECTORY);
+        try {
+            store.disk().create(directory.resolve("plan"), plan, Layout.PRIVATE_FILE, false);
+            store.disk().create(directory.resolve("topology.json"), topology, Layout.PRIVATE_FILE, false);
+        } catch (IOException failure) {
+            throw Store.failed("write in", directory, failure);
+        }
+        return name;
+    }
+
     public Path stream(Task task) {
         return context.layout().streams().resolve(task.name());
     }
@@ -115,13 +129,13 @@ public final class TaskFiles {
     }
 
     /**
-     * Only the relay's own names. The directory's owner could put a link in its place, and no other file of the spool
+     * Only the names that we and the relay give. The directory's owner could put a link in its place, and no other file of the spool
      * has such a name.
      */
     private List<Path> contentsOf(Path stream) {
         try {
             return store.allNames(stream).stream()
-                    .filter(name -> name.matches("claimed|kill|\\.?(in|out)\\.\\d+"))
+                    .filter(name -> name.matches("claimed|kill|plan|topology\\.json|\\.?(in|out)\\.\\d+"))
                     .map(stream::resolve)
                     .toList();
         } catch (SpoolException notOursToList) {

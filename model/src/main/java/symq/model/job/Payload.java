@@ -32,6 +32,18 @@ public record Payload(
     /** {@code qsub -- command}: run with no shell. */
     public record Command(List<String> words) implements Program {}
 
+    /**
+     * A run file.
+     *
+     * @param lines one for each of the job's {@link Ranks#lines}
+     * @param wrapper a launch key's, which goes in front of each program
+     * @param mpi whether they are one MPI program
+     */
+    public record Processes(List<Line> lines, List<String> wrapper, boolean mpi) implements Program {
+        /** @param program an absolute path, or a name to find on each host's {@code PATH} */
+        public record Line(String program, List<String> arguments) {}
+    }
+
     /** An application: a line for {@code /bin/sh} for each component, by index. */
     public record Components(List<String> commands) implements Program {}
 }

@@ -34,7 +34,7 @@ public final class Admission {
             case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
             case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
-            case Request.Signal(var ids, var signal) -> jobs.signal(ids, signal);
+            case Request.Signal(var ids, var signal, var rank) -> jobs.signal(ids, signal, rank);
             case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));

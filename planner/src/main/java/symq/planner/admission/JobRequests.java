@@ -1,4 +1,7 @@
 package symq.planner.admission;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Signals;
+import symq.model.job.Ranks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -115,18 +118,23 @@ final class JobRequests {
         });
     }
 
-    Decision signal(List<JobId> ids, int signal) {
+    Decision signal(List<JobId> ids, int signal, @Nullable Integer rank) {
         if (signal < 0 || signal > HIGHEST_SIGNAL) {
             return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "there is no signal " + signal);
         }
         return forEach(ids, job -> {
+Ranks ranks = job.spec().resources().ranks();
+if (rank != null && (ranks == null || rank < 0 || rank >= ranks.size())) {
+refuse(Refusal.Code.ILLEGAL_VALUE, job, ranks == null ? "--rank is for the jobs of run files" : "it has no process " + rank + ", only 0 to " + (ranks.size() - 1));
+return;
+}
             List<Job> running = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
                     .filter(JobRequests::takesSignals)
                     .toList();
             if (running.isEmpty()) {
                 refuse(Refusal.Code.BAD_STATE, job, "");
             }
-            running.forEach(each -> signal(each, signal));
+            running.forEach(each -> signal(each, signal, rank));
         });
     }
 
@@ -135,7 +143,7 @@ final class JobRequests {
         return attempt != null && !attempt.stranded() && !attempt.ending() && attempt.launched();
     }
 
-    private void signal(Job job, int signal) {
+    private void signal(Job job, int signal, @Nullable Integer rank) {
         Attempt attempt = requireNonNull(job.attempt());
         if (attempt.signals().size() >= Limits.SIGNALS_PER_ATTEMPT) {
             refuse(
@@ -143,7 +151,7 @@ final class JobRequests {
                     job,
                     "a run takes " + Limits.SIGNALS_PER_ATTEMPT + " signals at most; qdel still ends it");
         } else if (signal != 0) {
-            draft.add(new Event.Signalled(attempt.id(), signal, sender.name()));
+            draft.add(new Event.Signalled(attempt.id(), Signals.addressed(signal, rank), sender.name()));
         }
     }
 

@@ -18,9 +18,10 @@ public final class Qsig {
 
     private static final int HIGHEST = 64;
 
-    private static final Syntax SYNTAX = Syntax.of("qsig", "qsig [-s SIGNAL] ID...", "Sends a signal to running jobs.")
+    private static final Syntax SYNTAX = Syntax.of("qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
             .option("-s", "SIGNAL", "a name or number: USR1, SIGUSR1 or 10; TERM by default")
-            .examples("qsig -s USR1 12", "qsig -s 9 12 13")
+.option("--rank", "N", "only to this process of a run file, and what it has started")
+.examples("qsig -s USR1 12", "qsig -s INT --rank 3 12", "qsig -s 9 12 13")
             .build();
 
     private Qsig() {}
@@ -28,14 +29,15 @@ public final class Qsig {
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
             int signal = number(arguments.value("-s").orElse("TERM"));
+Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
             var targets = new Targets(caller, cluster, arguments.operands());
             targets.askOfRanges(cluster, range -> {
                 if (range.started().isEmpty()) {
                     throw range.badState("none of these tasks is running");
                 }
-                return new Request.Signal(range.started(), signal);
+                return new Request.Signal(range.started(), signal, rank);
             });
-            return targets.ask(cluster, jobs -> new Request.Signal(jobs, signal));
+            return targets.ask(cluster, jobs -> new Request.Signal(jobs, signal, rank));
         });
     }
 
@@ -54,4 +56,8 @@ public final class Qsig {
         }
         return number;
     }
+
+private static int rank(String text) {
+if (!text.matches("\\d{1,9}")) { throw new Failure(Failure.USAGE, "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0"); }
+return Integer.parseInt(text); }
 }

@@ -49,6 +49,20 @@ final class Directives {
         return found;
     }
 
+    /** For a run file, whose lines have no order of execution. */
+    static List<Setting> onAnyLine(String text, String prefix) {
+        var scan = new Directives(text, prefix);
+        while (!prefix.isEmpty() && scan.position < text.length()) {
+            scan.readHeader();
+            scan.nextLine();
+        }
+        return scan.settings;
+    }
+
+    static String prefix(Caller caller, Arguments arguments) {
+        return arguments.value("-C").orElseGet(() -> caller.environment().getOrDefault("PBS_DPREFIX", "#PBS"));
+    }
+
     private void readHeader() {
         while (position < script.length()) {
             int start = position;

@@ -25,19 +25,28 @@ final class ResourceRequest {
     }
 
     static Resources read(ResourceList job, Consumer<String> warn) {
-        return new ResourceRequest(job, warn).read();
+        var request = new ResourceRequest(job, warn);
+request.refuseMixtures();
+return request.of(request.chunks(), request.impliedArrangement());
     }
 
-    private Resources read() {
-        refuseMixtures();
+/** For a run file: a chunk of one processor for each process. */
+static Resources ofProcesses(int count, ResourceList job, Consumer<String> warn) {
+var request = new ResourceRequest(job, warn);
+request.sized = true;
+Chunk each = request.chunk(count, 1, 1, null, ResourceList.ofChunk(List.of()));
+return request.of(request.sharingMemory(List.of(each)), Resources.Arrangement.FREE);
+}
+
+    private Resources of(List<Chunk> asked, Resources.Arrangement implied) {
         long processBytes = job.bytes("pmem", warn);
-        List<Chunk> chunks = chunks().stream()
+        List<Chunk> chunks = asked.stream()
                 .map(chunk ->
                         chunk.memoryBytes() > 0 ? chunk : chunk.withMemory(times(processBytes, chunk.processors())))
                 .toList();
         Placement placement = job.get("place")
                 .map(Placement::parse)
-                .orElseGet(() -> new Placement(impliedArrangement(), Resources.Sharing.SHARED));
+                .orElseGet(() -> new Placement(implied, Resources.Sharing.SHARED));
         var resources = new Resources(
                 chunks,
                 placement.arrangement(),

@@ -20,26 +20,36 @@ final class ScriptFile {
     private ScriptFile() {}
 
     /** @param operand a path, or {@code -} for standard input */
-    static String read(Caller caller, String operand) {
+    static byte[] read(Caller caller, String operand) {
         boolean stdin = operand.equals("-");
-        String subject = stdin ? "the script on standard input" : "script file " + Failure.brief(operand);
         if (stdin && caller.isTerminal(Caller.Channel.STDIN) && caller.isTerminal(Caller.Channel.STDERR)) {
             caller.complain("type the job's script, and end it with Ctrl-D");
             caller.flush();
         }
-        byte[] bytes;
         try {
             int enough = Limits.SCRIPT_BYTES + 1;
-            bytes = stdin ? caller.readStdin(enough) : caller.read(operand, 0, enough);
+            return stdin ? caller.readStdin(enough) : caller.read(operand, 0, enough);
         } catch (IOException unreadable) {
-            throw new Failure(Failure.GENERAL, subject + ": " + unreadable.getMessage());
+            throw new Failure(Failure.GENERAL, subject(operand) + ": " + unreadable.getMessage());
         }
+}
+
+static String text(String operand, byte[] bytes) {
         problem(bytes).ifPresent(problem -> {
-            throw new Failure(Failure.GENERAL, subject + " " + problem);
+            throw new Failure(Failure.GENERAL, subject(operand) + " " + problem);
         });
         String text = OsText.decode(bytes);
         return withPlainLineEnds(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     }
+
+static boolean hasShebang(byte[] bytes) {
+String head = OsText.decode(Arrays.copyOf(bytes, Math.min(bytes.length, 4096)));
+return head.replace(BYTE_ORDER_MARK, "").strip().startsWith("#!");
+}
+
+private static String subject(String operand) {
+return operand.equals("-") ? "the script on standard input" : "script file " + Failure.brief(operand);
+}
 
     /** The kernel honours {@code #!} only at the very start. */
     static String startingAtShebang(String text) {

@@ -9,13 +9,23 @@ import symq.runfile.SourceException;
 /** What a kind of work has to say about its job, beyond the options. */
 interface Shape {
     /** For a script or a command, which the options describe in full. */
-    Shape PLAIN = (spec, _) -> spec;
+    Shape PLAIN = new Shape() {};
 
     /**
      * @param spec as the options alone would have it
      * @throws Failure or {@link SourceException} if the work cannot go with those options, or on this site
      */
-    JobSpec apply(JobSpec spec, State state);
+    default JobSpec apply(JobSpec spec, State state) { return spec; }
+
+    /** What the job asks for, given all its {@code -l} options. */
+    default Resources resources(ResourceList list, Consumer<String> warn) {
+        return ResourceRequest.read(list, warn);
+    }
+
+    /** The job's tasks, if it has any, given what {@code -J} says. */
+    default @Nullable ArrayOptions array(@Nullable ArrayOptions given) {
+        return given;
+    }
 
     /** The place in the work's own file that the cluster refused, if it was not an option. */
     default Optional<SourceException> explain(Refusal refusal) {

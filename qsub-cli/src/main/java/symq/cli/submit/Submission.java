@@ -34,18 +34,19 @@ record Submission(
 
     static Submission of(Caller caller, Cluster cluster, Work work, Consumer<String> warn) {
         Settings settings = work.settings();
+if (!(work.program() instanceof Payload.Processes)) { RunFileWork.refuseItsOptions(settings); }
         settings.last("-u").ifPresent(option -> OptionValues.checkOwner(option, caller.user()));
         String name = settings.last("-N").map(OptionValues::name).orElse(work.defaultName());
         OptionValues.Extras extras = OptionValues.extras(settings.all("-W"));
         Output.Join join = settings.last("-j").map(OptionValues::join).orElse(Output.Join.NONE);
         ResourceList list = ResourceList.ofJob(settings.all("-l"), warn);
-        Resources resources = ResourceRequest.read(list, warn);
+        Resources resources = work.shape().resources(list, warn);
 
         State state = cluster.state();
         CronOption.zoneWarning(settings, state.site(), caller).ifPresent(warn);
         var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
-        ArrayOptions array = ArrayOptions.of(settings, extras.mostTasks()).orElse(null);
+        ArrayOptions array = work.shape().array(ArrayOptions.of(settings, extras.mostTasks()).orElse(null));
         var paths = new JobPaths(
                 caller,
                 state,
@@ -79,7 +80,7 @@ record Submission(
                 work.shape());
     }
 
-    private static Failure noDirectory() {
+    static Failure noDirectory() {
         return new Failure(Failure.GENERAL, "the current directory has been deleted; change to another");
     }
 

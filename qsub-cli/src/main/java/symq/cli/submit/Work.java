@@ -28,6 +28,7 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
             case Payload.Command command -> command.words();
             case Payload.Script script -> script.arguments();
             case Payload.Components components -> components.commands();
+case Payload.Processes processes -> processes.lines().stream().flatMap(line -> line.arguments().stream()).toList();
         };
     }
 
@@ -52,13 +53,15 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
                     + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
         }
         String operand = operands.isEmpty() ? "-" : operands.getFirst();
-        String prefix =
-                arguments.value("-C").orElseGet(() -> caller.environment().getOrDefault("PBS_DPREFIX", "#PBS"));
-        String text = ScriptFile.read(caller, operand);
+byte[] content = ScriptFile.read(caller, operand);
+if (arguments.has("--runfile") || RunFileWork.looksLikeOne(operand, content)) {
+return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content, List.of());
+}
+String text = ScriptFile.text(operand, content);
         if (text.isBlank()) {
             warn.accept("the script is empty, so the job will do nothing");
         }
-        Directives.Found found = Directives.scan(text, prefix, warn);
+        Directives.Found found = Directives.scan(text, Directives.prefix(caller, arguments), warn);
         Settings settings = Settings.of(found.settings(), arguments);
         var script = new Payload.Script(
                 ScriptFile.startingAtShebang(found.script()),

@@ -29,7 +29,7 @@ final class JobEnvironment {
             "PBS_GPUFILE",
             "PBS_O_INITDIR",
             "PBS_WALLTIME",
-            "SYMQ_COMPONENT");
+            "SYMQ_COMPONENT", "SYMQ_FIELD", "SYMQ_PROCESSOR", "SYMQ_RANK", "SYMQ_SEATS", "SYMQ_SIZE", "SYMQ_TOPOLOGY");
 
     private final Launch launch;
     private final SortedMap<String, String> variables = new TreeMap<>();
@@ -119,7 +119,8 @@ final class JobEnvironment {
         set("PBS_JOBCOOKIE", launch.cookie());
         set("PBS_NODEFILE", launch.nodeFile());
         set("PBS_GPUFILE", launch.hasGpus() ? launch.gpuFile() : null);
-        set("CUDA_VISIBLE_DEVICES", visibleDevices());
+        set("CUDA_VISIBLE_DEVICES", visibleDevices(launch, launch.claim().gpus()));
+set("SYMQ_SEATS", launch.seatsFile());
         set("TMPDIR", launch.scratch());
     }
 
@@ -134,9 +135,9 @@ final class JobEnvironment {
     }
 
     /** CUDA does not take a mixture of UUIDs and indexes. */
-    private String visibleDevices() {
+    static String visibleDevices(Launch launch, List<Slice.GpuSlot> slots) {
         List<Hardware.Gpu> known = launch.orders().gpus();
-        List<Integer> devices = launch.claim().gpus().stream()
+        List<Integer> devices = slots.stream()
                 .map(Slice.GpuSlot::device)
                 .distinct()
                 .toList();

@@ -62,6 +62,11 @@ record Launch(
         return files.resolve(jobId() + ".gpus");
     }
 
+    /** Null unless the job is a run file's. */
+    @Nullable Path seatsFile() {
+        return resources().ranks() == null ? null : files.resolve("seats");
+    }
+
     boolean hasGpus() {
         return order.slices().stream().anyMatch(slice -> !slice.gpus().isEmpty());
     }

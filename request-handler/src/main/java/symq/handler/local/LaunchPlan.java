@@ -70,7 +70,9 @@ final class LaunchPlan {
 
     private String gpuFile() {
         return launch.order().slices().stream()
-                .flatMap(slice -> slice.gpus().stream().map(gpu -> slice.host() + "-gpu" + gpu.device() + "\n"))
+                .flatMap(slice -> slice.gpus().stream().map(gpu -> Map.entry(slice.host(), gpu)))
+.distinct() // A run file's processes may share a slot.
+.map(held -> held.getKey() + "-gpu" + held.getValue().device() + "\n")
                 .collect(Collectors.joining());
     }
 
@@ -85,6 +87,8 @@ final class LaunchPlan {
         spec.addAll("cpu", cpus(launch));
         spec.addVariables(environment);
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
+Path seats = launch.seatsFile();
+if (seats != null) { spec.addFile(seats, RankFiles.seats(launch)); }
         if (launch.hasGpus()) {
             spec.addFile(launch.gpuFile(), OsText.encode(gpuFile()));
         }
@@ -120,6 +124,7 @@ final class LaunchPlan {
             case Payload.Command command -> runDirectly(command.words());
             case Payload.Script script -> runScript(script);
             case Payload.Components(var commands) -> runComponent(commands);
+case Payload.Processes processes -> runProcesses(processes);
         }
     }
 
@@ -145,6 +150,15 @@ final class LaunchPlan {
                 ? commands.get(index)
                 : "echo 'symq: this component has no command' >&2; exit 127";
         runDirectly(List.of("/bin/sh", "-c", command));
+    }
+
+    /** All the commands are one client, which does what its first argument names. */
+    private void runProcesses(Payload.Processes processes) {
+        Path commands = launch.files().resolve("commands");
+        spec.addFile(commands, RankFiles.commands(processes));
+        spec.add("stdin", "/dev/null");
+        spec.add("program", launch.installation().bin().resolve("pbsdsh"));
+        spec.addAll("arg", processes.mpi() ? List.of("symq-run", "--mpi", commands) : List.of("symq-run", commands));
     }
 
     private void runDirectly(List<String> words) {

@@ -8,11 +8,11 @@ import java.util.Collection;
 import java.util.Map;
 import symq.model.text.OsText;
 
-/** What the shepherd reads: entries of {@code KEY NUL LENGTH NUL BYTES NUL}, in which a key may repeat. */
-final class Spec {
+/** What the shepherd and the relay read: entries of {@code KEY NUL LENGTH NUL BYTES NUL}, in which a key may repeat. */
+public final class Spec {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-    void add(String key, Object value) {
+    public void add(String key, Object value) {
         addBytes(key, OsText.encode(value.toString()));
     }
 
@@ -20,7 +20,7 @@ final class Spec {
         values.forEach(value -> add(key, value));
     }
 
-    void addVariables(Map<String, String> variables) {
+    public void addVariables(Map<String, String> variables) {
         variables.forEach((name, value) -> add("env", name + "=" + value));
     }
 
@@ -36,7 +36,7 @@ final class Spec {
         bytes.write(0);
     }
 
-    byte[] toBytes() {
+    public byte[] toBytes() {
         return bytes.toByteArray();
     }
 }

@@ -1,0 +1,61 @@
+package symq.app.tasks;
+import symq.cli.command.Failure;
+import java.util.List;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import symq.cli.command.Syntax;
+import symq.model.Limits;
+
+/**
+ * {@code symq-run}: what a run file's job has for a script. It leaves a plan where all the job's hosts can read it, and
+ * has a relay on each of them start the processes there, or has {@code mpiexec} start a relay for each process.
+ */
+public final class Run {
+    private static final Syntax SYNTAX = Syntax.of(
+                    "symq-run", "symq-run [--mpi] COMMANDS", "Starts a run file's processes. It is not run by hand.")
+            .flag("--mpi", "start them with mpiexec")
+            .build();
+
+    /** In a task, the relay that is starting it, wherever that host has symq installed. */
+    private static final String RELAY = "/proc/self/exe";
+
+    private Run() {}
+
+    public static int run(Session session, OpenSpools spools) {
+        return SYNTAX.run(session, arguments -> {
+            if (arguments.operands().size() != 1) {
+                throw Failure.usage("name one file");
+            }
+            return RunningJob.within(session, spools, job -> {
+                Seating seating = job.seating();
+                var plan = new ByteArrayOutputStream();
+                plan.writeBytes(read(session, arguments.operands().getFirst()));
+                plan.writeBytes(seating.sections());
+                String name = job.share(plan.toByteArray(), seating.topology());
+                if (arguments.has("--mpi")) {
+                    session.becomeRelay(List.of("--mpiexec", Integer.toString(seating.places().size()), name));
+                } else {
+                    job.start(new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false), "x", oneOnEachHost(job));
+                }
+            });
+        });
+    }
+
+    private static List<RunningJob.Seat> oneOnEachHost(RunningJob job) {
+        Map<String, RunningJob.Seat> seats = new LinkedHashMap<>();
+        job.chunks().forEach(line -> seats.putIfAbsent(line.host(), new RunningJob.Seat(line, 0, "the processes on " + line.host())));
+        return List.copyOf(seats.values());
+    }
+
+    private static byte[] read(Session session, String file) {
+        try {
+            return session.read(file, 0, Limits.REQUEST_BYTES);
+        } catch (IOException unreadable) {
+            throw RunningJob.refusal(Failure.brief(file) + ": " + unreadable.getMessage());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package symq.cli.submit;
+import symq.cli.command.Arguments;
+import symq.model.State;
+import java.util.Locale;
+import symq.model.job.JobSpec;
+import symq.runfile.Pragmas;
+import symq.runfile.SourceException;
+import symq.model.job.Payload;
+import java.util.Optional;
+import java.util.function.Consumer;
+import symq.model.job.Resources;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import java.util.List;
+import symq.runfile.RunFile;
+import symq.model.request.Refusal;
+import java.io.IOException;
+
+/** Makes a job of a run file. */
+final class RunFileWork implements Shape {
+    private static final List<String> ITS_OWN_OPTIONS = List.of("--runfile", "--pragmas", "--mpi");
+
+    private final RunFile file;
+
+    private RunFileWork(RunFile file) {
+        this.file = file;
+    }
+
+    /** Other tools give shell scripts the same ending. */
+    static boolean looksLikeOne(String operand, byte[] content) {
+        return operand.toLowerCase(Locale.ROOT).endsWith(".run") && !ScriptFile.hasShebang(content);
+    }
+
+    /**
+     * @param name of the file, for messages and for the job
+     * @param wrapper words to go in front of each process's own
+     * @throws SourceException for a fault in the file
+     */
+    static Work of(
+            Caller caller, Arguments arguments, String name, byte[] content, List<String> wrapper) {
+        RunFile parsed = RunFile.parse(name, content);
+        Settings settings =
+                Settings.of(Directives.onAnyLine(parsed.text(), Directives.prefix(caller, arguments)), arguments);
+        for (String option : List.of("-S", "-F")) {
+            settings.last(option).ifPresent(given -> {
+                throw given.refuse(
+                        Failure.USAGE, option + " is for scripts; a run file's programs run as they are, with no shell");
+            });
+        }
+        RunFile file = parsed;
+        for (Setting source : settings.all("--pragmas")) {
+            file = file.with(pragmas(caller, source));
+        }
+        var programs = new Programs(caller, settings);
+        List<Payload.Processes.Line> lines = parsed.lines().stream()
+                .map(line -> new Payload.Processes.Line(
+                        programs.find(
+                                line.words().getFirst(),
+                                problem -> parsed.fault(line.placement().number(), problem)),
+                        List.copyOf(line.words().subList(1, line.words().size()))))
+                .toList();
+        return new Work(
+                new Payload.Processes(lines, wrapper, settings.has("--mpi")),
+                OptionValues.nameAfter(name),
+                settings,
+                new RunFileWork(file));
+    }
+
+    /** For work that is no run file. */
+    static void refuseItsOptions(Settings settings) {
+        for (String option : ITS_OWN_OPTIONS) {
+            settings.last(option).ifPresent(given -> {
+                throw given.refuse(
+                        Failure.USAGE,
+                        option + " is for run files: those named *.run that do not begin with #!, or any file after"
+                                + " qsub --runfile");
+            });
+        }
+    }
+
+    @Override
+    public Resources resources(ResourceList list, Consumer<String> warn) {
+        int size = file.ranks().size();
+        list.anyOf("select", "nodes", "ppn", "mpiprocs").ifPresent(given -> {
+            throw ResourceList.illegal(
+                    given, "a run file gives each of its processes one processor; to choose hosts, use pins, place or host");
+        });
+        list.anyOf("ngpus", "gpu_model").ifPresent(given -> {
+            throw ResourceList.illegal(given, "a run file asks for GPUs with #pragma streamap resource TASKS:G");
+        });
+        for (String name : List.of("ncpus", "procs")) {
+            if (list.count(name, 1).orElse(size) != size) {
+                throw ResourceList.illegal(
+                        list.get(name).orElseThrow(),
+                        "the run file takes one processor for each process, " + size + " in all; leave it out");
+            }
+        }
+        return ResourceRequest.ofProcesses(size, list, warn).withRanks(file.ranks());
+    }
+
+    @Override
+    public Optional<SourceException> explain(Refusal refusal) {
+        return Optional.empty();
+    }
+
+    private static Pragmas pragmas(Caller caller, Setting option) {
+        try {
+            return Pragmas.ofSource(option.value(), caller.read(option.value(), 0, Pragmas.MOST_BYTES + 1));
+        } catch (IOException unreadable) {
+            throw option.refuse(
+                    Failure.GENERAL, "--pragmas " + Failure.brief(option.value()) + ": " + unreadable.getMessage());
+        }
+    }
+}
