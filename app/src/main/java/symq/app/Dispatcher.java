@@ -8,6 +8,7 @@ import symq.app.locate.OpenSpools;
 import symq.app.resident.Program;
 import symq.app.resident.Session;
 import symq.app.tasks.Pbsdsh;
+import symq.app.tasks.Run;
 import symq.app.tasks.Tmrsh;
 import symq.cli.Commands;
 
@@ -28,7 +29,9 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         if (session.command().equals("pbsdsh")) {
             return Pbsdsh.run(session, spools);
         }
-if (session.command().equals("symq-run")) { return Run.run(session, spools); }
+        if (session.command().equals("symq-run")) {
+            return Run.run(session, spools);
+        }
         if (session.command().equals("pbs_tmrsh")) {
             return Tmrsh.run(session, spools);
         }

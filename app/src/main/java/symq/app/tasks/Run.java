@@ -1,12 +1,13 @@
 package symq.app.tasks;
-import symq.cli.command.Failure;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.util.Map;
-import java.util.LinkedHashMap;
+import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
 
@@ -37,9 +38,13 @@ public final class Run {
                 plan.writeBytes(seating.sections());
                 String name = job.share(plan.toByteArray(), seating.topology());
                 if (arguments.has("--mpi")) {
-                    session.becomeRelay(List.of("--mpiexec", Integer.toString(seating.places().size()), name));
+                    session.becomeRelay(List.of(
+                            "--mpiexec", Integer.toString(seating.places().size()), name));
                 } else {
-                    job.start(new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false), "x", oneOnEachHost(job));
+                    job.start(
+                            new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false),
+                            "x",
+                            oneOnEachHost(job));
                 }
             });
         });
@@ -47,7 +52,9 @@ public final class Run {
 
     private static List<RunningJob.Seat> oneOnEachHost(RunningJob job) {
         Map<String, RunningJob.Seat> seats = new LinkedHashMap<>();
-        job.chunks().forEach(line -> seats.putIfAbsent(line.host(), new RunningJob.Seat(line, 0, "the processes on " + line.host())));
+        job.chunks()
+                .forEach(line -> seats.putIfAbsent(
+                        line.host(), new RunningJob.Seat(line, 0, "the processes on " + line.host())));
         return List.copyOf(seats.values());
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import symq.app.locate.Address;
@@ -20,6 +21,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.NodeFile;
+import symq.model.job.Ranks;
 import symq.model.text.OsText;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
@@ -55,33 +57,42 @@ final class RunningJob {
      */
     static int start(
             Session session, OpenSpools spools, Work work, String letters, Function<RunningJob, List<Seat>> choice) {
-return within(session, spools, job -> job.start(work, letters, choice.apply(job)));
-}
+        return within(session, spools, job -> job.start(work, letters, choice.apply(job)));
+    }
 
-/** @throws Failure if the caller is in no running job of its own, or the spool fails the action */
-static int within(Session session, OpenSpools spools, Consumer<RunningJob> action) {
-try { action.accept(find(session, spools)); return 0; } catch (SpoolException unreachable) {
-throw new Failure(Failure.GENERAL, String.valueOf(unreachable.getMessage())); }
-}
+    /** @throws Failure if the caller is in no running job of its own, or the spool fails the action */
+    static int within(Session session, OpenSpools spools, Consumer<RunningJob> action) {
+        try {
+            action.accept(find(session, spools));
+            return 0;
+        } catch (SpoolException unreachable) {
+            throw new Failure(Failure.GENERAL, String.valueOf(unreachable.getMessage()));
+        }
+    }
 
-void start(Work work, String letters, List<Seat> seats) {
-var arguments = new ArrayList<>(List.of("--attach", letters, spool.root().toString()));
-int number = 1; // The script is task 1.
-for (Seat seat : seats) {
-Task task = task(work, seat, ++number);
-spool.tasks().draft(seat.node().host(), task);
-arguments.addAll(List.of(seat.node().host(), task.name(), seat.label()));
-}
-session.becomeRelay(arguments);
-}
+    void start(Work work, String letters, List<Seat> seats) {
+        var arguments =
+                new ArrayList<>(List.of("--attach", letters, spool.root().toString()));
+        int number = 1; // The script is task 1.
+        for (Seat seat : seats) {
+            Task task = task(work, seat, ++number);
+            spool.tasks().draft(seat.node().host(), task);
+            arguments.addAll(List.of(seat.node().host(), task.name(), seat.label()));
+        }
+        session.becomeRelay(arguments);
+    }
 
-Seating seating() {
-Ranks ranks = job.spec().resources().ranks();
-if (ranks == null) { throw refusal("this job is not a run file's"); }
-return Seating.of(spool.ledger().refresh(), ranks, attempt.slices());
-}
+    Seating seating() {
+        Ranks ranks = job.spec().resources().ranks();
+        if (ranks == null) {
+            throw refusal("this job is not a run file's");
+        }
+        return Seating.of(spool.ledger().refresh(), ranks, attempt.slices());
+    }
 
-String share(byte[] plan, byte[] topology) { return spool.tasks().share(attempt.id(), plan, topology); }
+    String share(byte[] plan, byte[] topology) {
+        return spool.tasks().share(attempt.id(), plan, topology);
+    }
 
     List<NodeFile.Line> nodeFile() {
         return NodeFile.lines(job.spec().resources(), attempt.slices());

@@ -1,20 +1,24 @@
 package symq.app.tasks;
-import tools.jackson.databind.node.ArrayNode;
-import static java.util.Objects.requireNonNull;
-import symq.model.site.Site;
-import symq.model.site.Field;
-import org.jspecify.annotations.Nullable;
-import symq.model.site.Distances;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import tools.jackson.databind.json.JsonMapper;
-import symq.model.site.Machine;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import symq.handler.local.Spec;
+import symq.model.State;
 import symq.model.job.Ranks;
 import symq.model.job.Slice;
-import java.util.HashMap;
-import java.util.Map;
-import symq.model.State;
+import symq.model.site.Distances;
+import symq.model.site.Field;
+import symq.model.site.Machine;
+import symq.model.site.Site;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Where a run file's processes are, by rank, as they are told it. Pure. */
 record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
@@ -25,11 +29,17 @@ record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
      * @param command which of the run file's lines of processes it is from, counted from 0
      * @param processor physical
      */
-    record Place(int command, int processor, Field field, @Nullable Integer gpu) {}
+    record Place(
+            int command,
+            int processor,
+            Field field,
+            @Nullable Integer gpu) {}
 
     static Seating of(State state, Ranks ranks, List<Slice> slices) {
         Map<Integer, Slice> byRank = new HashMap<>();
-        slices.stream().filter(slice -> !slice.processors().isEmpty()).forEach(slice -> byRank.put(slice.chunk(), slice));
+        slices.stream()
+                .filter(slice -> !slice.processors().isEmpty())
+                .forEach(slice -> byRank.put(slice.chunk(), slice));
         var places = new ArrayList<Place>();
         for (int command = 0; command < ranks.lines().size(); command++) {
             for (int copy = 0; copy < ranks.lines().get(command).count(); copy++) {
@@ -44,7 +54,8 @@ record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
         Field field = machine.fieldsOn(slice.host()).stream()
                 .filter(candidate -> ofHost < candidate.firstProcessor() + candidate.processors())
                 .findFirst()
-                .orElseThrow(() -> RunningJob.refusal("the site has just lost the processor of process " + slice.chunk()));
+                .orElseThrow(
+                        () -> RunningJob.refusal("the site has just lost the processor of process " + slice.chunk()));
         return new Place(
                 command,
                 Distances.physical(field, ofHost),
@@ -84,12 +95,15 @@ record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
                     .put("gpu", place.gpu());
         }
         ArrayNode fields = root.putArray("fields");
-        places.stream().map(Place::field).distinct().forEach(field -> fields.addObject()
-                .put("name", field.name())
-                .put("host", field.host())
-                .put("first", field.firstPhysical())
-                .put("processors", field.processors())
-                .put("links", field.spec().traits().links()));
+        places.stream()
+                .map(Place::field)
+                .distinct()
+                .forEach(field -> fields.addObject()
+                        .put("name", field.name())
+                        .put("host", field.host())
+                        .put("first", field.firstPhysical())
+                        .put("processors", field.processors())
+                        .put("links", field.spec().traits().links()));
         ArrayNode between = root.putArray("links");
         links.forEach(link -> between.addArray().add(link.from()).add(link.to()));
         ArrayNode rows = root.putArray("distances");

@@ -1,4 +1,5 @@
 package symq.model.job;
+
 import org.jspecify.annotations.Nullable;
 
 /** A signal for a job, or for one process of its run file, as the one number that the ledger and the shepherd take. */

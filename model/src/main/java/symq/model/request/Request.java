@@ -33,7 +33,9 @@ public sealed interface Request {
 
     /** @param rank the one process of a run file that is to get it; null for all */
     record Signal(List<JobId> jobs, int signal, @Nullable Integer rank) implements Request {
-        public Signal(List<JobId> jobs, int signal) { this(jobs, signal, null); }
+        public Signal(List<JobId> jobs, int signal) {
+            this(jobs, signal, null);
+        }
     }
 
     /** With no {@code resources}, a maintenance window on {@code hosts}. */

@@ -1,7 +1,4 @@
 package symq.planner.admission;
-import org.jspecify.annotations.Nullable;
-import symq.model.job.Signals;
-import symq.model.job.Ranks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.Event;
 import symq.model.Limits;
@@ -21,6 +19,8 @@ import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
+import symq.model.job.Ranks;
+import symq.model.job.Signals;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Decision;
@@ -123,11 +123,16 @@ final class JobRequests {
             return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "there is no signal " + signal);
         }
         return forEach(ids, job -> {
-Ranks ranks = job.spec().resources().ranks();
-if (rank != null && (ranks == null || rank < 0 || rank >= ranks.size())) {
-refuse(Refusal.Code.ILLEGAL_VALUE, job, ranks == null ? "--rank is for the jobs of run files" : "it has no process " + rank + ", only 0 to " + (ranks.size() - 1));
-return;
-}
+            Ranks ranks = job.spec().resources().ranks();
+            if (rank != null && (ranks == null || rank < 0 || rank >= ranks.size())) {
+                refuse(
+                        Refusal.Code.ILLEGAL_VALUE,
+                        job,
+                        ranks == null
+                                ? "--rank is for the jobs of run files"
+                                : "it has no process " + rank + ", only 0 to " + (ranks.size() - 1));
+                return;
+            }
             List<Job> running = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
                     .filter(JobRequests::takesSignals)
                     .toList();

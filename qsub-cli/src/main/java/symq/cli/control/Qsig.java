@@ -18,10 +18,11 @@ public final class Qsig {
 
     private static final int HIGHEST = 64;
 
-    private static final Syntax SYNTAX = Syntax.of("qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
+    private static final Syntax SYNTAX = Syntax.of(
+                    "qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
             .option("-s", "SIGNAL", "a name or number: USR1, SIGUSR1 or 10; TERM by default")
-.option("--rank", "N", "only to this process of a run file, and what it has started")
-.examples("qsig -s USR1 12", "qsig -s INT --rank 3 12", "qsig -s 9 12 13")
+            .option("--rank", "N", "only to this process of a run file, and what it has started")
+            .examples("qsig -s USR1 12", "qsig -s INT --rank 3 12", "qsig -s 9 12 13")
             .build();
 
     private Qsig() {}
@@ -29,7 +30,7 @@ public final class Qsig {
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
             int signal = number(arguments.value("-s").orElse("TERM"));
-Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
+            Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
             var targets = new Targets(caller, cluster, arguments.operands());
             targets.askOfRanges(cluster, range -> {
                 if (range.started().isEmpty()) {
@@ -57,7 +58,12 @@ Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
         return number;
     }
 
-private static int rank(String text) {
-if (!text.matches("\\d{1,9}")) { throw new Failure(Failure.USAGE, "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0"); }
-return Integer.parseInt(text); }
+    private static int rank(String text) {
+        if (!text.matches("\\d{1,9}")) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0");
+        }
+        return Integer.parseInt(text);
+    }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 

@@ -1,11 +1,12 @@
 package symq.cli.submit;
-import java.util.Map;
-import symq.runfile.SourceException;
-import symq.cli.Caller;
-import java.util.function.Function;
-import symq.cli.command.Failure;
-import java.util.List;
+
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.runfile.SourceException;
 
 /** Finds a run file's programs: from the submit directory, and then on the {@code PATH} that the job will have. */
 final class Programs {

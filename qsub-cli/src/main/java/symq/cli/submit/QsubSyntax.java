@@ -6,7 +6,7 @@ import symq.cli.command.Syntax;
 final class QsubSyntax {
     static final Syntax SYNTAX = Syntax.of(
                     "qsub",
-                    "qsub [OPTION]... [SCRIPT | RUNFILE | - | -- COMMAND [ARGUMENT]...]",
+                    "qsub [OPTION]... [SCRIPT | RUNFILE | APP.xml | - | -- COMMAND [ARGUMENT]...]",
                     "Submits a job and prints its id. With no SCRIPT, reads one from standard input. Options may also"
                             + " stand in #PBS lines at the top of the script; the command line wins.")
             .optionsFirst()
@@ -35,9 +35,12 @@ final class QsubSyntax {
                     "LIST",
                     "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022")
             .flag("--follow", "show the job's output as it comes, and exit with its status")
-.flag("--runfile", "read the file as a run file, whatever its name; *.run is by default")
-.option("--pragmas", "FILE", "C, C++, CUDA or Fortran source that says which of a run file's processes need a GPU")
-.flag("--mpi", "start a run file's processes as one MPI program")
+            .flag("--runfile", "read the file as a run file, whatever its name; *.run is by default")
+            .option(
+                    "--pragmas",
+                    "FILE",
+                    "C, C++, CUDA or Fortran source that says which of a run file's processes need a GPU")
+            .flag("--mpi", "start a run file's processes as one MPI program")
             .flag("-z", "do not print the id")
             .option("-C", "PREFIX", "the prefix of directives, in place of #PBS; empty for none")
             .option("-u", "USER", "the job's owner, who can only be you")

@@ -26,17 +26,17 @@ final class ResourceRequest {
 
     static Resources read(ResourceList job, Consumer<String> warn) {
         var request = new ResourceRequest(job, warn);
-request.refuseMixtures();
-return request.of(request.chunks(), request.impliedArrangement());
+        request.refuseMixtures();
+        return request.of(request.chunks(), request.impliedArrangement());
     }
 
-/** For a run file: a chunk of one processor for each process. */
-static Resources ofProcesses(int count, ResourceList job, Consumer<String> warn) {
-var request = new ResourceRequest(job, warn);
-request.sized = true;
-Chunk each = request.chunk(count, 1, 1, null, ResourceList.ofChunk(List.of()));
-return request.of(request.sharingMemory(List.of(each)), Resources.Arrangement.FREE);
-}
+    /** For a run file: a chunk of one processor for each process. */
+    static Resources ofProcesses(int count, ResourceList job, Consumer<String> warn) {
+        var request = new ResourceRequest(job, warn);
+        request.sized = true;
+        Chunk each = request.chunk(count, 1, 1, null, ResourceList.ofChunk(List.of()));
+        return request.of(request.sharingMemory(List.of(each)), Resources.Arrangement.FREE);
+    }
 
     private Resources of(List<Chunk> asked, Resources.Arrangement implied) {
         long processBytes = job.bytes("pmem", warn);

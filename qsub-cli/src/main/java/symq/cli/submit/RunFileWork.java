@@ -1,20 +1,19 @@
 package symq.cli.submit;
-import symq.cli.command.Arguments;
-import symq.model.State;
+
+import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
-import symq.model.job.JobSpec;
-import symq.runfile.Pragmas;
-import symq.runfile.SourceException;
-import symq.model.job.Payload;
 import java.util.Optional;
 import java.util.function.Consumer;
-import symq.model.job.Resources;
 import symq.cli.Caller;
+import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
-import java.util.List;
-import symq.runfile.RunFile;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
 import symq.model.request.Refusal;
-import java.io.IOException;
+import symq.runfile.Pragmas;
+import symq.runfile.RunFile;
+import symq.runfile.SourceException;
 
 /** Makes a job of a run file. */
 final class RunFileWork implements Shape {
@@ -36,15 +35,15 @@ final class RunFileWork implements Shape {
      * @param wrapper words to go in front of each process's own
      * @throws SourceException for a fault in the file
      */
-    static Work of(
-            Caller caller, Arguments arguments, String name, byte[] content, List<String> wrapper) {
+    static Work of(Caller caller, Arguments arguments, String name, byte[] content, List<String> wrapper) {
         RunFile parsed = RunFile.parse(name, content);
         Settings settings =
                 Settings.of(Directives.onAnyLine(parsed.text(), Directives.prefix(caller, arguments)), arguments);
         for (String option : List.of("-S", "-F")) {
             settings.last(option).ifPresent(given -> {
                 throw given.refuse(
-                        Failure.USAGE, option + " is for scripts; a run file's programs run as they are, with no shell");
+                        Failure.USAGE,
+                        option + " is for scripts; a run file's programs run as they are, with no shell");
             });
         }
         RunFile file = parsed;
@@ -83,7 +82,8 @@ final class RunFileWork implements Shape {
         int size = file.ranks().size();
         list.anyOf("select", "nodes", "ppn", "mpiprocs").ifPresent(given -> {
             throw ResourceList.illegal(
-                    given, "a run file gives each of its processes one processor; to choose hosts, use pins, place or host");
+                    given,
+                    "a run file gives each of its processes one processor; to choose hosts, use pins, place or host");
         });
         list.anyOf("ngpus", "gpu_model").ifPresent(given -> {
             throw ResourceList.illegal(given, "a run file asks for GPUs with #pragma streamap resource TASKS:G");

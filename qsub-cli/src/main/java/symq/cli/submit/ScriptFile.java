@@ -3,6 +3,7 @@ package symq.cli.submit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import symq.cli.Caller;
@@ -32,9 +33,9 @@ final class ScriptFile {
         } catch (IOException unreadable) {
             throw new Failure(Failure.GENERAL, subject(operand) + ": " + unreadable.getMessage());
         }
-}
+    }
 
-static String text(String operand, byte[] bytes) {
+    static String text(String operand, byte[] bytes) {
         problem(bytes).ifPresent(problem -> {
             throw new Failure(Failure.GENERAL, subject(operand) + " " + problem);
         });
@@ -42,14 +43,14 @@ static String text(String operand, byte[] bytes) {
         return withPlainLineEnds(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
     }
 
-static boolean hasShebang(byte[] bytes) {
-String head = OsText.decode(Arrays.copyOf(bytes, Math.min(bytes.length, 4096)));
-return head.replace(BYTE_ORDER_MARK, "").strip().startsWith("#!");
-}
+    static boolean hasShebang(byte[] bytes) {
+        String head = OsText.decode(Arrays.copyOf(bytes, Math.min(bytes.length, 4096)));
+        return head.replace(BYTE_ORDER_MARK, "").strip().startsWith("#!");
+    }
 
-private static String subject(String operand) {
-return operand.equals("-") ? "the script on standard input" : "script file " + Failure.brief(operand);
-}
+    private static String subject(String operand) {
+        return operand.equals("-") ? "the script on standard input" : "script file " + Failure.brief(operand);
+    }
 
     /** The kernel honours {@code #!} only at the very start. */
     static String startingAtShebang(String text) {

@@ -1,8 +1,10 @@
 package symq.cli.submit;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import symq.model.State;
 import symq.model.job.JobSpec;
+import symq.model.job.Resources;
 import symq.model.request.Refusal;
 import symq.runfile.SourceException;
 
@@ -15,16 +17,13 @@ interface Shape {
      * @param spec as the options alone would have it
      * @throws Failure or {@link SourceException} if the work cannot go with those options, or on this site
      */
-    default JobSpec apply(JobSpec spec, State state) { return spec; }
+    default JobSpec apply(JobSpec spec, State state) {
+        return spec;
+    }
 
     /** What the job asks for, given all its {@code -l} options. */
     default Resources resources(ResourceList list, Consumer<String> warn) {
         return ResourceRequest.read(list, warn);
-    }
-
-    /** The job's tasks, if it has any, given what {@code -J} says. */
-    default @Nullable ArrayOptions array(@Nullable ArrayOptions given) {
-        return given;
     }
 
     /** The place in the work's own file that the cluster refused, if it was not an option. */

@@ -34,7 +34,9 @@ record Submission(
 
     static Submission of(Caller caller, Cluster cluster, Work work, Consumer<String> warn) {
         Settings settings = work.settings();
-if (!(work.program() instanceof Payload.Processes)) { RunFileWork.refuseItsOptions(settings); }
+        if (!(work.program() instanceof Payload.Processes)) {
+            RunFileWork.refuseItsOptions(settings);
+        }
         settings.last("-u").ifPresent(option -> OptionValues.checkOwner(option, caller.user()));
         String name = settings.last("-N").map(OptionValues::name).orElse(work.defaultName());
         OptionValues.Extras extras = OptionValues.extras(settings.all("-W"));
@@ -46,7 +48,7 @@ if (!(work.program() instanceof Payload.Processes)) { RunFileWork.refuseItsOptio
         CronOption.zoneWarning(settings, state.site(), caller).ifPresent(warn);
         var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
-        ArrayOptions array = work.shape().array(ArrayOptions.of(settings, extras.mostTasks()).orElse(null));
+        ArrayOptions array = ArrayOptions.of(settings, extras.mostTasks()).orElse(null);
         var paths = new JobPaths(
                 caller,
                 state,

@@ -6,6 +6,7 @@ import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.model.job.Payload;
+import symq.runfile.application.ApplicationFile;
 
 /** What is to be run, with the settings that apply to it. */
 record Work(Payload.Program program, String defaultName, Settings settings, Shape shape) {
@@ -14,7 +15,13 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
     }
 
     static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
-        return arguments.afterDashes() ? command(arguments) : script(caller, arguments, warn);
+        if (arguments.afterDashes()) {
+            return command(arguments);
+        }
+        boolean application = !arguments.has("--runfile")
+                && !arguments.operands().isEmpty()
+                && ApplicationFile.isNamedLikeOne(arguments.operands().getFirst());
+        return application ? ApplicationWork.read(caller, arguments, warn) : script(caller, arguments, warn);
     }
 
     /** Any other work starts where it was submitted, with the whole environment, as it has no login shell. */
@@ -28,7 +35,10 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
             case Payload.Command command -> command.words();
             case Payload.Script script -> script.arguments();
             case Payload.Components components -> components.commands();
-case Payload.Processes processes -> processes.lines().stream().flatMap(line -> line.arguments().stream()).toList();
+            case Payload.Processes processes ->
+                processes.lines().stream()
+                        .flatMap(line -> line.arguments().stream())
+                        .toList();
         };
     }
 
@@ -53,11 +63,11 @@ case Payload.Processes processes -> processes.lines().stream().flatMap(line -> l
                     + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
         }
         String operand = operands.isEmpty() ? "-" : operands.getFirst();
-byte[] content = ScriptFile.read(caller, operand);
-if (arguments.has("--runfile") || RunFileWork.looksLikeOne(operand, content)) {
-return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content, List.of());
-}
-String text = ScriptFile.text(operand, content);
+        byte[] content = ScriptFile.read(caller, operand);
+        if (arguments.has("--runfile") || RunFileWork.looksLikeOne(operand, content)) {
+            return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content, List.of());
+        }
+        String text = ScriptFile.text(operand, content);
         if (text.isBlank()) {
             warn.accept("the script is empty, so the job will do nothing");
         }

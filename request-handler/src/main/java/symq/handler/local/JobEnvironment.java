@@ -29,7 +29,13 @@ final class JobEnvironment {
             "PBS_GPUFILE",
             "PBS_O_INITDIR",
             "PBS_WALLTIME",
-            "SYMQ_COMPONENT", "SYMQ_FIELD", "SYMQ_PROCESSOR", "SYMQ_RANK", "SYMQ_SEATS", "SYMQ_SIZE", "SYMQ_TOPOLOGY");
+            "SYMQ_COMPONENT",
+            "SYMQ_FIELD",
+            "SYMQ_PROCESSOR",
+            "SYMQ_RANK",
+            "SYMQ_SEATS",
+            "SYMQ_SIZE",
+            "SYMQ_TOPOLOGY");
 
     private final Launch launch;
     private final SortedMap<String, String> variables = new TreeMap<>();
@@ -120,7 +126,7 @@ final class JobEnvironment {
         set("PBS_NODEFILE", launch.nodeFile());
         set("PBS_GPUFILE", launch.hasGpus() ? launch.gpuFile() : null);
         set("CUDA_VISIBLE_DEVICES", visibleDevices(launch, launch.claim().gpus()));
-set("SYMQ_SEATS", launch.seatsFile());
+        set("SYMQ_SEATS", launch.seatsFile());
         set("TMPDIR", launch.scratch());
     }
 
@@ -137,10 +143,8 @@ set("SYMQ_SEATS", launch.seatsFile());
     /** CUDA does not take a mixture of UUIDs and indexes. */
     static String visibleDevices(Launch launch, List<Slice.GpuSlot> slots) {
         List<Hardware.Gpu> known = launch.orders().gpus();
-        List<Integer> devices = slots.stream()
-                .map(Slice.GpuSlot::device)
-                .distinct()
-                .toList();
+        List<Integer> devices =
+                slots.stream().map(Slice.GpuSlot::device).distinct().toList();
         boolean byUuid = devices.stream()
                 .allMatch(device -> device < known.size() && known.get(device).uuid() != null);
         return devices.stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
 import symq.model.host.Orders;
 import symq.model.job.Payload;
@@ -63,7 +64,8 @@ record Launch(
     }
 
     /** Null unless the job is a run file's. */
-    @Nullable Path seatsFile() {
+    @Nullable
+    Path seatsFile() {
         return resources().ranks() == null ? null : files.resolve("seats");
     }
 

@@ -71,8 +71,8 @@ final class LaunchPlan {
     private String gpuFile() {
         return launch.order().slices().stream()
                 .flatMap(slice -> slice.gpus().stream().map(gpu -> Map.entry(slice.host(), gpu)))
-.distinct() // A run file's processes may share a slot.
-.map(held -> held.getKey() + "-gpu" + held.getValue().device() + "\n")
+                .distinct() // A run file's processes may share a slot.
+                .map(held -> held.getKey() + "-gpu" + held.getValue().device() + "\n")
                 .collect(Collectors.joining());
     }
 
@@ -87,8 +87,10 @@ final class LaunchPlan {
         spec.addAll("cpu", cpus(launch));
         spec.addVariables(environment);
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
-Path seats = launch.seatsFile();
-if (seats != null) { spec.addFile(seats, RankFiles.seats(launch)); }
+        Path seats = launch.seatsFile();
+        if (seats != null) {
+            spec.addFile(seats, RankFiles.seats(launch));
+        }
         if (launch.hasGpus()) {
             spec.addFile(launch.gpuFile(), OsText.encode(gpuFile()));
         }
@@ -124,7 +126,7 @@ if (seats != null) { spec.addFile(seats, RankFiles.seats(launch)); }
             case Payload.Command command -> runDirectly(command.words());
             case Payload.Script script -> runScript(script);
             case Payload.Components(var commands) -> runComponent(commands);
-case Payload.Processes processes -> runProcesses(processes);
+            case Payload.Processes processes -> runProcesses(processes);
         }
     }
 

@@ -1,8 +1,9 @@
 package symq.handler.local;
-import symq.model.job.Slice;
+
 import java.util.Map;
-import symq.model.text.OsText;
 import symq.model.job.Payload;
+import symq.model.job.Slice;
+import symq.model.text.OsText;
 
 /** What the handler knows of a run file's processes, in the sections that {@code native/relay/ranks.c} reads. Pure. */
 final class RankFiles {
@@ -14,7 +15,9 @@ final class RankFiles {
         for (int index = 0; index < processes.lines().size(); index++) {
             Payload.Processes.Line line = processes.lines().get(index);
             spec.add("section", "command " + index);
-            spec.add("name", OsText.printable(line.program().substring(line.program().lastIndexOf('/') + 1)));
+            spec.add(
+                    "name",
+                    OsText.printable(line.program().substring(line.program().lastIndexOf('/') + 1)));
             spec.addAll("arg", processes.wrapper());
             spec.add("arg", line.program());
             spec.addAll("arg", line.arguments());
@@ -28,7 +31,8 @@ final class RankFiles {
         var spec = new Spec();
         spec.add("directory", launch.files());
         for (Slice slice : launch.order().slices()) {
-            if (slice.host().equals(launch.installation().host()) && !slice.processors().isEmpty()) {
+            if (slice.host().equals(launch.installation().host())
+                    && !slice.processors().isEmpty()) {
                 spec.add("section", "rank " + slice.chunk());
                 spec.add("rank", slice.chunk());
                 if (bound) {
