@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Job;
@@ -50,10 +51,12 @@ public final class Promises {
         var holdings = new ArrayList<String>();
         for (Slice slice : slices) {
             slice.processors().forEach(processor -> holdings.add("processor " + processor + " of " + slice.host()));
-            slice.gpus()
-                    .forEach(gpu ->
-                            holdings.add("slot " + gpu.slot() + " of GPU " + gpu.device() + " of " + slice.host()));
         }
+        Stream<String> slots = slices.stream()
+                .flatMap(slice -> slice.gpus().stream()
+                        .map(gpu -> "slot " + gpu.slot() + " of GPU " + gpu.device() + " of " + slice.host()));
+        // A run file's processes may share a slot.
+        slots.distinct().forEach(holdings::add);
         return holdings;
     }
 

@@ -12,6 +12,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.PartEnd;
 import symq.model.job.Resources;
+import symq.model.job.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Site;
 
@@ -24,6 +25,14 @@ public final class Spending {
         public static Cost of(Resources resources, Duration time) {
             double seconds = Math.max(0, time.toMillis()) / 1000.0;
             return new Cost(seconds * resources.processors(), seconds * resources.gpus());
+        }
+
+        /** Of an attempt. A run file's may hold fewer GPUs than it was allowed. */
+        static Cost of(Resources resources, List<Slice> held, Duration time) {
+            Cost most = of(resources, time);
+            return resources.ranks() == null || resources.gpus() == 0
+                    ? most
+                    : new Cost(most.processors, most.gpus * Slice.slotsIn(held) / resources.gpus());
         }
 
         public Cost plus(Cost other) {
@@ -86,7 +95,7 @@ public final class Spending {
             Budget.Account account = budget.account();
             Instant since = account.per().start(now, site.zone());
             Instant from = attempt.started().isAfter(since) ? attempt.started() : since;
-            Cost cost = since(account, since).plus(Cost.of(resources, Duration.between(from, end)));
+            Cost cost = since(account, since).plus(Cost.of(resources, attempt.slices(), Duration.between(from, end)));
             Total before = totals.get(account);
             // A manager whose clock is behind must not take a total back to the period before.
             Instant latest = before != null && before.since().isAfter(since) ? before.since() : since;

@@ -43,12 +43,10 @@ public record Tenant(
 
     private static Tenant on(String host, Job job, List<Slice> slices, Instant started) {
         int processors = 0;
-        int gpus = 0;
         long memory = 0;
         boolean whole = false;
         for (Slice slice : slices) {
             processors += slice.processors().size();
-            gpus += slice.gpus().size();
             memory += slice.memoryBytes();
             whole |= slice.whole();
         }
@@ -63,7 +61,7 @@ public record Tenant(
                 started.toEpochMilli(),
                 slices,
                 processors,
-                gpus,
+                (int) Slice.slotsIn(slices),
                 memory,
                 whole);
     }

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Chunk;
@@ -14,6 +17,8 @@ import symq.model.job.Resources;
 public final class RunFile {
     public static final int MOST_PROCESSES = 10_000;
     public static final int MOST_BYTES = 1 << 20;
+
+    private static final Pattern LINE_FAULT = Pattern.compile(Ranks.LINE_FAULT + "(\\d{1,9}): ");
 
     /**
      * @param words the program and its arguments
@@ -134,5 +139,16 @@ public final class RunFile {
             }
         }
         return new SourceException(source.name(), problem);
+    }
+
+    /** The fault, with its line, that a refusal's detail speaks of; empty if it is not about this file. */
+    public Optional<SourceException> explain(String detail) {
+        Matcher line = LINE_FAULT.matcher(detail);
+        if (line.lookingAt()) {
+            return Optional.of(fault(Integer.parseInt(line.group(1)), detail.substring(line.end())));
+        }
+        return detail.startsWith(Ranks.GPU_FAULT)
+                ? Optional.of(gpuFault(detail.substring(Ranks.GPU_FAULT.length())))
+                : Optional.empty();
     }
 }

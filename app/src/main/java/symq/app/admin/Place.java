@@ -1,20 +1,31 @@
 package symq.app.admin;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.app.place.ApplicationDrawing;
 import symq.app.place.Seating;
+import symq.app.place.SeatingDrawing;
 import symq.app.resident.Session;
 import symq.app.simulate.IdleSite;
 import symq.cli.command.Failure;
+import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Resources;
+import symq.model.job.Slice;
 import symq.model.site.FieldSpec;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
+import symq.runfile.Pragmas;
 import symq.runfile.RunFile;
 import symq.runfile.SourceException;
+import symq.runfile.application.ApplicationFile;
 import symq.spool.Ticker;
 
 @Command(
@@ -34,6 +45,20 @@ final class Place extends Subcommand {
     @Option(names = "--mpi", description = "Print the configuration file for mpiexec.")
     boolean mpi;
 
+    @Option(
+            names = "--pragmas",
+            paramLabel = "SOURCE",
+            description = "Read resource pragmas from C, C++, CUDA or Fortran source.")
+    @Nullable
+    String pragmas;
+
+    @Option(
+            names = {"-q", "--queue"},
+            paramLabel = "NAME",
+            description = "Use this queue's fields, and not the default queue's.")
+    @Nullable
+    String queue;
+
     @Override
     int run(Desk desk) {
         if (json && mpi) {
@@ -44,28 +69,51 @@ final class Place extends Subcommand {
         try {
             session.print(place(session, state));
             return 0;
-        } catch (IOException failure) {
-            throw new Failure(Failure.GENERAL, "cannot read " + input + ": " + failure.getMessage());
         } catch (SourceException malformed) {
             throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
         }
     }
 
-    private String place(Session session, State state) throws IOException {
-        RunFile file = RunFile.parse(input, session.read(input, 0, RunFile.MOST_BYTES + 1));
-        Resources request = file.resources();
-        if (!file.ranks().withGpu().isEmpty()
-                || file.ranks().lines().stream()
-                        .anyMatch(line -> line.wish() != null || !line.pins().isEmpty())) {
-            throw new Failure(Failure.GENERAL, "cannot place pins, wishes or GPU tasks");
+    private String place(Session session, State state) {
+        if (ApplicationFile.isNamedLikeOne(input)) {
+            if (mpi || pragmas != null || queue != null) {
+                throw new Failure(Failure.USAGE, "--mpi, --pragmas and --queue are for run files");
+            }
+            var drawing = ApplicationDrawing.of(
+                    ApplicationFile.parse(input, read(session, input, Limits.APPLICATION_BYTES)), state);
+            return json ? drawing.json() : drawing.text();
         }
-        Seating seating = Seating.of(
-                file,
-                state.machine(),
-                Room.idle(state)
-                        .place(request, _ -> true)
-                        .orElseThrow(() -> new Failure(Failure.GENERAL, input + " does not fit the site")));
-        return mpi ? seating.mpiConfig() : seating.json();
+        RunFile file = RunFile.parse(input, read(session, input, RunFile.MOST_BYTES));
+        String source = pragmas;
+        if (source != null) {
+            file = file.with(Pragmas.ofSource(source, read(session, source, Pragmas.MOST_BYTES)));
+        }
+        Seating seating = seat(file, state);
+        return json ? seating.json() : mpi ? seating.mpiConfig() : SeatingDrawing.of(seating);
+    }
+
+    private Seating seat(RunFile file, State state) {
+        String named = queue;
+        QueueSpec spec = named == null
+                ? state.site().defaultQueue()
+                : state.queue(named).orElseThrow(() -> new Failure(Failure.GENERAL, config + " has no queue " + named));
+        Resources request = Feasibility.withGpuCount(state.machine(), spec, file.resources());
+        Feasibility.whyNever(state, spec, request).ifPresent(why -> {
+            throw file.explain(why).orElseGet(() -> new SourceException(input, why));
+        });
+        List<Slice> slices = Room.idle(state)
+                .place(request, Feasibility.fieldsOf(spec, Set.of()))
+                .orElseThrow();
+        return Seating.of(file, state.machine(), slices);
+    }
+
+    /** One byte more than the most, so that the parser can tell that the limit is passed. */
+    private static byte[] read(Session session, String file, int most) {
+        try {
+            return session.read(file, 0, most + 1);
+        } catch (IOException failure) {
+            throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
+        }
     }
 
     private Site sized(Site site) {

@@ -1,5 +1,7 @@
 package symq.model.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +10,16 @@ import org.jspecify.annotations.Nullable;
  * has a chunk of one processor for each process, so a slice's chunk number is its process's.
  *
  * @param withGpu the processes that need a GPU, in rising order
+ * @param mostGpus how many GPUs they may hold between them, which admission settles; null for one each
  */
-public record Ranks(List<Line> lines, List<Integer> withGpu) {
+public record Ranks(
+        List<Line> lines, List<Integer> withGpu, @Nullable Integer mostGpus) {
+    public static final String LINE_FAULT = "line ";
+    public static final String GPU_FAULT = "GPU tasks: ";
+
+    public Ranks(List<Line> lines, List<Integer> withGpu) {
+        this(lines, withGpu, null);
+    }
 
     /**
      * @param number in the file, from 1, for messages
@@ -26,5 +36,25 @@ public record Ranks(List<Line> lines, List<Integer> withGpu) {
 
     public int size() {
         return lines.stream().mapToInt(Line::count).sum();
+    }
+
+    /** The most GPUs that the job takes. It takes fewer if fewer are free. */
+    public int gpus() {
+        return requireNonNullElse(mostGpus, withGpu.size());
+    }
+
+    /** Whether there is no pin, wish or GPU task. */
+    public boolean goAnywhere() {
+        return withGpu.isEmpty() && lines.stream().allMatch(line -> line.pins().isEmpty() && line.wish() == null);
+    }
+
+    /** A refusal's detail, in a form from which whoever has the file can show the line. */
+    public static String ofLine(int number, String problem) {
+        return LINE_FAULT + number + ": " + problem;
+    }
+
+    /** As {@link #ofLine}, for the pragma. */
+    public static String ofGpuTasks(String problem) {
+        return GPU_FAULT + problem;
     }
 }

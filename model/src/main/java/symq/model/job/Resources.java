@@ -83,7 +83,7 @@ public record Resources(
     }
 
     public long gpus() {
-        return total(Chunk::gpus);
+        return ranks == null || ranks.withGpu().isEmpty() ? total(Chunk::gpus) : ranks.gpus();
     }
 
     public Resources with(List<Chunk> newChunks, @Nullable Duration newWalltime) {

@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one chunk takes from one field.
@@ -22,4 +23,12 @@ public record Slice(
 
     /** One of the places that a GPU has for jobs. */
     public record GpuSlot(int device, int slot) {}
+
+    /** How many GPU slots the slices hold. One that a run file's processes share counts once. */
+    public static long slotsIn(List<Slice> slices) {
+        return slices.stream()
+                .flatMap(slice -> slice.gpus().stream().map(slot -> Map.entry(slice.host(), slot)))
+                .distinct()
+                .count();
+    }
 }

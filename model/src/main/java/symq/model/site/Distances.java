@@ -126,6 +126,21 @@ public final class Distances {
         return row;
     }
 
+    /** Two processors of equal likeness are equally far from every third. */
+    public record Likeness(int first, int node, int cache) {}
+
+    public Likeness likenessOf(int physical) {
+        Part part = partOf(physical);
+        if (isWired(physical)) {
+            return new Likeness(physical, -1, -1);
+        }
+        int first = part.field().firstPhysical();
+        return part.cpus().isEmpty()
+                ? new Likeness(first, 0, 0)
+                : new Likeness(
+                        first, part.cpu(physical).node(), part.cpu(physical).cache());
+    }
+
     private boolean isWired(int physical) {
         return partOf(physical).wires() != null || linked.get(physical);
     }

@@ -115,7 +115,8 @@ public final class Machine {
 
     /** The largest of an attempt's shares of the site's processors, GPU slots and memory. */
     public double dominantShare(Resources request, List<Slice> slices) {
-        return dominantShare(processorsHeld(slices), request.gpus(), request.memoryBytes());
+        return dominantShare(
+                processorsHeld(slices), request.gpus() == 0 ? 0 : Slice.slotsIn(slices), request.memoryBytes());
     }
 
     public double dominantShare(long processors, long gpuSlots, long memoryBytes) {

@@ -27,6 +27,9 @@ public sealed interface Wires {
     /** The most hops between two of its processors. */
     int diameter();
 
+    /** A processor than which none is nearer to the rest. */
+    int middle();
+
     /** May name one twice, or the processor itself. */
     void forEachNeighbour(int processor, IntConsumer action);
 
@@ -35,6 +38,11 @@ public sealed interface Wires {
         @Override
         public int diameter() {
             return wraps ? rows / 2 + columns / 2 : rows + columns - 2;
+        }
+
+        @Override
+        public int middle() {
+            return wraps ? 0 : (rows - 1) / 2 * columns + (columns - 1) / 2;
         }
 
         @Override
@@ -57,6 +65,11 @@ public sealed interface Wires {
         @Override
         public int diameter() {
             return dimensions;
+        }
+
+        @Override
+        public int middle() {
+            return 0;
         }
 
         @Override

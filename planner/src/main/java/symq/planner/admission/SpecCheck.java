@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
@@ -14,6 +16,7 @@ import symq.model.job.Confinement;
 import symq.model.job.Depend;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.request.Refusal;
 import symq.model.text.Sizes;
@@ -41,7 +44,40 @@ final class SpecCheck {
                                     Limits.PROCESSORS_PER_JOB,
                                     Limits.CHUNKS_PER_JOB)));
         }
-        return failing("Resource_List", isSound(resources) && isSound(resources.confinement()));
+        Ranks ranks = resources.ranks();
+        return failing("Resource_List", isSound(resources) && isSound(resources.confinement()))
+                .or(() -> ranks == null ? Optional.empty() : problemWith(ranks, resources));
+    }
+
+    private static Optional<Refusal> problemWith(Ranks ranks, Resources resources) {
+        Chunk chunk = resources.chunks().getFirst();
+        if (!ranks.goAnywhere() && resources.arrangement() != Resources.Arrangement.FREE) {
+            return Optional.of(
+                    Refusal.of(
+                            Refusal.Code.ILLEGAL_VALUE,
+                            "pins, wishes and pragmas say where a run file's processes go; place= may only be free, excl or exclhost"));
+        }
+        List<Integer> tasks = ranks.withGpu();
+        return failing(
+                "the run file",
+                resources.chunks().size() == 1
+                        && chunk.processors() == 1
+                        && (chunk.gpus() == 0 || ranks.goAnywhere())
+                        && ranks.lines().stream().allMatch(SpecCheck::isSound)
+                        && ranks.lines().stream().mapToLong(Ranks.Line::count).sum() == chunk.count()
+                        && IntStream.range(0, tasks.size())
+                                .allMatch(i ->
+                                        tasks.get(i) > (i == 0 ? -1 : tasks.get(i - 1)) && tasks.get(i) < chunk.count())
+                        && ranks.gpus() >= Math.min(1, tasks.size())
+                        && ranks.gpus() <= tasks.size());
+    }
+
+    private static boolean isSound(Ranks.Line line) {
+        Ranks.Wish wish = line.wish();
+        return line.count() >= 1
+                && (line.pins().isEmpty() || (line.pins().size() == line.count() && wish == null))
+                && line.pins().stream().allMatch(pin -> pin >= 0)
+                && (wish == null || (wish.hops() >= 0 && requireNonNullElse(wish.anchor(), 0) >= 0));
     }
 
     static Optional<Refusal> problemWith(JobSpec spec) {

@@ -54,7 +54,7 @@ final class Submissions {
                     Refusal.Code.UNKNOWN_QUEUE,
                     "%s; the queues are: %s".formatted(brief(requireNonNull(named)), String.join(", ", known)));
         }
-        Resources resources = withDefaults(spec.resources(), queue);
+        Resources resources = Feasibility.withGpuCount(state.machine(), queue, withDefaults(spec.resources(), queue));
         Optional<String> never =
                 overQueueLimit(resources, queue).or(() -> Feasibility.whyNever(state, queue, resources));
         if (never.isPresent()) {

@@ -1,13 +1,19 @@
 package symq.planner.placement;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import symq.model.State;
 import symq.model.job.Job;
+import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.site.Field;
+import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
+import symq.model.site.UserLimits;
 
 /** Whether a request could run if nothing else did. It uses the search that starts jobs, so the two cannot disagree. */
 public final class Feasibility {
@@ -17,9 +23,36 @@ public final class Feasibility {
     public static Optional<String> whyNever(State state, QueueSpec queue, Resources request) {
         Room room = Room.whole(state.machine());
         Predicate<Field> allowed = fieldsOf(queue, Set.of());
-        return room.fits(request, allowed)
-                ? Optional.empty()
-                : Optional.of(new Shortfall(state, queue, request, room.offers(request, allowed)).explain());
+        Ranks ranks = RankPlacer.ranksOf(request);
+        if (ranks == null) {
+            return room.fits(request, allowed)
+                    ? Optional.empty()
+                    : Optional.of(new Shortfall(state, queue, request, room.offers(request, allowed)).explain());
+        }
+        return RankFaults.ofNumbers(state.machine(), queue, request, ranks)
+                .or(() -> room.fits(request, allowed)
+                        ? Optional.empty()
+                        : whyNever(state, queue, request.withRanks(new Ranks(List.of(), List.of())))
+                                .or(() -> Optional.of(
+                                        RankFaults.ofRoom(queue, request, ranks, room.offers(request, allowed)))));
+    }
+
+    /** Settles how many GPUs a run file may hold: one for each GPU task, as far as the queue has and allows them. */
+    public static Resources withGpuCount(Machine machine, QueueSpec queue, Resources request) {
+        Ranks ranks = request.ranks();
+        if (ranks == null || ranks.withGpu().isEmpty()) {
+            return request;
+        }
+        int gpus = machine.fields().stream()
+                .filter(field -> queue.mayUse(field.name()) && request.mayUse(field))
+                .mapToInt(field -> field.gpus().size())
+                .sum();
+        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        int allowed = Math.min(gpus, requireNonNullElse(limits.gpus(), gpus));
+        return request.withRanks(new Ranks(
+                ranks.lines(),
+                ranks.withGpu(),
+                Math.clamp(allowed, 1, ranks.withGpu().size())));
     }
 
     /** Whether the job could run on the idle hosts that take jobs, less {@code hosts}. */

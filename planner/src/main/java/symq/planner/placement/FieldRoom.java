@@ -2,7 +2,9 @@ package symq.planner.placement;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Field;
@@ -65,6 +67,23 @@ final class FieldRoom {
     int busySlots(int device) {
         BitSet busy = busySlots.get(device);
         return busy == null ? 0 : busy.cardinality();
+    }
+
+    /** The GPUs that have a free slot. */
+    List<Integer> openGpus() {
+        return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
+                .filter(device -> busySlots(device) < field.spec().gpuSlots())
+                .boxed()
+                .toList();
+    }
+
+    /** How many jobs its least used GPU has. */
+    int gpuLoad() {
+        int least = Integer.MAX_VALUE;
+        for (int i = 0; i < field.gpus().size(); i++) {
+            least = Math.min(least, busySlots(field.firstGpu() + i));
+        }
+        return least;
     }
 
     int nextFreeSlot(int device, int from) {

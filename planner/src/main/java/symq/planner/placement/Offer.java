@@ -33,9 +33,7 @@ record Offer(String host, boolean hasGpus, List<FieldRoom> fields, long processo
     int gpuLoad() {
         int least = Integer.MAX_VALUE;
         for (FieldRoom room : fields) {
-            for (int i = 0; i < room.field().gpus().size(); i++) {
-                least = Math.min(least, room.busySlots(room.field().firstGpu() + i));
-            }
+            least = Math.min(least, room.gpuLoad());
         }
         return least;
     }

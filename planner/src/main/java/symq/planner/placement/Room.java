@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import symq.model.State;
 import symq.model.Tenant;
+import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Field;
@@ -19,9 +20,11 @@ import symq.model.site.Machine;
 /** What is free on some of the machine's hosts. Mutable: a planner takes from it as it goes. */
 public final class Room {
     private final Map<String, List<FieldRoom>> hosts = new LinkedHashMap<>();
+    private final Machine machine;
     private long freeProcessors;
 
     private Room(Machine machine, Predicate<String> included) {
+        this.machine = machine;
         for (String host : machine.hosts()) {
             if (included.test(host)) {
                 hosts.put(
@@ -33,6 +36,7 @@ public final class Room {
     }
 
     private Room(Room other) {
+        machine = other.machine;
         hosts.putAll(other.hosts);
         freeProcessors = other.freeProcessors;
     }
@@ -116,12 +120,27 @@ public final class Room {
 
     /** Whether {@link #place} would succeed. Cheaper, as it does not look for the best place. */
     public boolean fits(Resources request, Predicate<Field> allowed) {
-        return HostChoice.layOut(request, offers(request, allowed)).isPresent();
+        List<Offer> offers = offers(request, allowed);
+        Ranks ranks = RankPlacer.ranksOf(request);
+        return ranks == null
+                ? HostChoice.layOut(request, offers).isPresent()
+                : RankPlacer.pinned(request, ranks, offers).isPresent();
+    }
+
+    /** The pinned processor or the GPUs that a run file waits for; empty if it is neither. */
+    public Optional<String> whatIsBusy(Resources request, Predicate<Field> allowed) {
+        return Optional.ofNullable(RankPlacer.ranksOf(request))
+                .flatMap(ranks -> RankFaults.whatIsBusy(request, ranks, offers(request, allowed)));
     }
 
     /** The best slices for the request in the allowed fields. Takes nothing. */
     public Optional<List<Slice>> place(Resources request, Predicate<Field> allowed) {
         List<Offer> offers = offers(request, allowed);
+        Ranks ranks = RankPlacer.ranksOf(request);
+        if (ranks != null) {
+            return RankPlacer.pinned(request, ranks, offers)
+                    .map(seats -> RankPlacer.place(request, seats, machine.distances(), this::fieldsOn));
+        }
         return HostChoice.layOut(request, offers)
                 .map(layout -> WholeFields.fewest(request, offers, layout))
                 .map(layout -> layout.slices(request.sharing(), this::fieldsOn));
@@ -144,6 +163,13 @@ public final class Room {
 
     /** Keeps for a waiting request every field that it could use on the {@code idle} machine. */
     public void keepFor(Resources request, Predicate<Field> allowed, Room idle) {
+        Ranks ranks = request.ranks();
+        if (ranks != null
+                && ranks.lines().stream().noneMatch(line -> line.pins().isEmpty())) {
+            // There is only one place for it.
+            idle.place(request, allowed).ifPresent(slices -> take(request, slices));
+            return;
+        }
         for (Offer offer : idle.offers(request, allowed)) {
             if (HostChoice.isOfUse(request, offer)) {
                 for (FieldRoom room : fieldsOn(offer.host())) {

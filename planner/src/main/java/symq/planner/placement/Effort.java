@@ -1,0 +1,22 @@
+package symq.planner.placement;
+
+/** The steps that a search has left. Steps, since every manager must stop at the same place. */
+final class Effort {
+    private long left;
+
+    Effort(long steps) {
+        left = steps;
+    }
+
+    void spend(long steps) {
+        left -= steps;
+    }
+
+    boolean allows(long steps) {
+        return steps <= left;
+    }
+
+    boolean isSpent() {
+        return left <= 0;
+    }
+}
