@@ -3,11 +3,15 @@
  *
  *   the plan    in the spool. "command N" has a line's words; "rank N" has a process's command and variables
  *   $SYMQ_SEATS on each host. "rank N" has the CPU and GPU of a process that belongs there
+ *
+ * Under MPI, the first process to fail leaves a link beside the plan, `failure`, whose text is its status and a message.
  */
 #include "../shepherd/shepherd.h"
 #include "relay.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,9 +21,11 @@
 #include <unistd.h>
 
 #define CANNOT_RUN 127
+#define LAST_WORDS_MS 2000
 
 static struct spec plan, seats;
 static const char *host, *shared;
+static sigset_t usual_signals;
 
 static _Noreturn void give_up(const char *verb, const char *subject) {
     fprintf(stderr, "symq: cannot %s %s on host %s: %s\n", verb, subject, host, strerror(errno));
@@ -84,43 +90,87 @@ static _Noreturn void become(const char *rank) {
     give_up("run", words[0]);
 }
 
+/* Signals for the job are meant for its processes, which get their own. */
+static void block_signals(void) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &usual_signals);
+}
+
 static bool job_is_ending(void) {
     sigset_t pending;
     return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM);
 }
 
-static void tell_failure(const char *rank, int status) {
+static pid_t fork_for(const char *subject) {
+    pid_t pid = fork();
+    if (pid < 0) give_up("start", subject);
+    if (pid == 0) sigprocmask(SIG_SETMASK, &usual_signals, NULL);
+    return pid;
+}
+
+static int shell_status(int status) { return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status); }
+
+static char *describe_failure(const char *rank, int status) {
     struct spec command = command_of(rank);
     const char *how = WIFSIGNALED(status)
                           ? format("was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)))
                           : format("exited with status %d", WEXITSTATUS(status));
-    fprintf(stderr, "symq: process %s (%s) on %s %s, which ends the job\n", rank, spec_text(&command, "name"), host, how);
+    return format("symq: process %s (%s) on %s %s, which ends the job", rank, spec_text(&command, "name"), host, how);
 }
 
-int run_ranks(const char *name) {
-    /* Signals for the job are meant for its processes, which get their own. */
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before);
-    read_specs(name);
-    char **ranks = spec_list(&seats, "rank");
+/* Returns as soon as one fails, and then sets `failure`. */
+static int supervise(char *const *ranks, char **failure) {
     pid_t *pids = calloc(seats.count, sizeof *pids);
     if (!pids) abort();
     size_t count = 0;
-    for (; ranks[count] && !job_is_ending(); count++) {
-        if ((pids[count] = fork()) < 0) give_up("start process", ranks[count]);
-        if (pids[count] > 0) continue;
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        become(ranks[count]);
-    }
+    for (; ranks[count] && !job_is_ending(); count++)
+        if ((pids[count] = fork_for("a process")) == 0) become(ranks[count]);
     int status;
     for (pid_t pid; (pid = wait(&status)) > 0;) {
         if (status == 0 || job_is_ending()) continue;
         for (size_t i = 0; i < count; i++)
-            if (pids[i] == pid) tell_failure(ranks[i], status);
-        return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+            if (pids[i] == pid) *failure = describe_failure(ranks[i], status);
+        return shell_status(status);
     }
     return job_is_ending() ? 128 + SIGTERM : 0;
+}
+
+int run_ranks(const char *name) {
+    block_signals();
+    read_specs(name);
+    char *failure = NULL;
+    int status = supervise(spec_list(&seats, "rank"), &failure);
+    if (failure) fprintf(stderr, "%s\n", failure);
+    return status;
+}
+
+int run_mpi_rank(const char *name) {
+    block_signals();
+    read_specs(name);
+    const char *rank = variable("OMPI_COMM_WORLD_RANK", variable("PMI_RANK", variable("PMIX_RANK", "(mpiexec gave none)")));
+    char *failure = NULL;
+    int status = supervise((char *[]){(char *)rank, NULL}, &failure);
+    if (failure && symlink(format("%d %s", status, failure), format("%s/failure", shared)) == 0)
+        channel_mark(&(struct channel){.directory = shared}, "kill");
+    return status;
+}
+
+/* MPICH would wait for ever for a rank that failed before MPI_Init, so it does not get the last word. */
+static int follow_mpiexec(pid_t mpiexec) {
+    struct channel news = {.directory = shared, .sends = "in.", .receives = "out."};
+    int status = 0;
+    long long give_up_at = LLONG_MAX;
+    for (int pause_ms = 0; waitpid(mpiexec, &status, WNOHANG) == 0 && now_ms() < give_up_at; poll(NULL, 0, pause_ms)) {
+        pause_ms = next_pause(pause_ms, false);
+        channel_look(&news);
+        if (news.kill_asked && give_up_at == LLONG_MAX) give_up_at = now_ms() + LAST_WORDS_MS;
+    }
+    char failure[PATH_MAX] = {0}, *message;
+    if (readlink(format("%s/failure", shared), failure, sizeof failure - 1) <= 0) return shell_status(status);
+    int first = (int)strtol(failure, &message, 10);
+    fprintf(stderr, "%s\n", message + 1);
+    return first;
 }
 
 /*
@@ -128,16 +178,22 @@ int run_ranks(const char *name) {
  * in a configuration file, or set a CPU and variables for one rank in a way that the other reads, so they start us.
  */
 int run_mpiexec(char *size, char *name) {
-    host = variable("SYMQ_HOST", "?");
+    block_signals();
+    read_specs(name);
     char *self = realpath("/proc/self/exe", NULL), *mpiexec = (char *)variable("SYMQ_MPIEXEC", "mpiexec");
     if (!self) give_up("find", "symq-relay");
     setenv("OMPI_MCA_rmaps_base_mapping_policy", "seq", 1);
     setenv("HYDRA_HOST_FILE", variable("PBS_NODEFILE", ""), 1);
-    execvp(mpiexec, (char *[]){mpiexec, "-n", size, self, "--mpi-rank", name, NULL});
-    give_up("run", mpiexec);
-}
-
-int run_mpi_rank(const char *name) {
-    read_specs(name);
-    become(variable("OMPI_COMM_WORLD_RANK", variable("PMI_RANK", variable("PMIX_RANK", "(mpiexec gave none)"))));
+    pid_t pid = fork_for(mpiexec);
+    if (pid == 0) {
+        execvp(mpiexec, (char *[]){mpiexec, "-n", size, self, "--mpi-rank", name, NULL});
+        give_up("run", mpiexec);
+    }
+    int status = follow_mpiexec(pid);
+    /* A pending SIGTERM now ends us, so that the job has the status of a killed one. */
+    sigset_t term;
+    sigemptyset(&term);
+    sigaddset(&term, SIGTERM);
+    sigprocmask(SIG_UNBLOCK, &term, NULL);
+    return status;
 }

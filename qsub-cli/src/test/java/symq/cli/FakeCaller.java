@@ -20,6 +20,7 @@ final class FakeCaller implements Caller {
     final Map<String, String> environment = new LinkedHashMap<>(Map.of("HOME", "/home/ann", "TZ", "UTC"));
     final Set<String> directories = new HashSet<>(Set.of("/", "/home/ann", "/work/proj"));
     final Set<String> readOnly = new HashSet<>();
+    final Set<String> executables = new HashSet<>();
     byte[] stdin = {};
     boolean terminal;
     String directory = "/work/proj";
@@ -131,7 +132,7 @@ final class FakeCaller implements Caller {
         String name = absolute(path);
         boolean writable = !readOnly.contains(name);
         if (files.containsKey(name)) {
-            return new FileFacts(FileKind.REGULAR, writable, false, files.get(name).length, inodes.get(name));
+            return new FileFacts(FileKind.REGULAR, writable, executables.contains(name), files.get(name).length, inodes.get(name));
         }
         if (name.equals("/dev/null")) {
             return new FileFacts(FileKind.SPECIAL, true, false, 0, 0);

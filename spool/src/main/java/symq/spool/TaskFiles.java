@@ -135,7 +135,7 @@ public final class TaskFiles {
     private List<Path> contentsOf(Path stream) {
         try {
             return store.allNames(stream).stream()
-                    .filter(name -> name.matches("claimed|kill|plan|topology\\.json|\\.?(in|out)\\.\\d+"))
+                    .filter(name -> name.matches("claimed|kill|failure|plan|topology\\.json|\\.?(in|out)\\.\\d+"))
                     .map(stream::resolve)
                     .toList();
         } catch (SpoolException notOursToList) {

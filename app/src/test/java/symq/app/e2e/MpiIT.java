@@ -66,6 +66,41 @@ class MpiIT {
         assertThat(lab.lines("out2")).containsExactly(second, second);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"mpich", "openmpi"})
+    void aRunFilesNumbersAreItsRanksThoughTheyGoBackAndForthBetweenHosts(String mpi) {
+        start(mpi, """
+                [[field]]
+                host = "alpha"
+                processors = 2
+                [[field]]
+                host = "beta"
+                processors = 3
+                """, "symq start; SYMQ_HOST=beta symq start");
+        lab.ok("mpicc.%s -o reduce '%s'/examples/reduce.c".formatted(mpi, Lab.CHECKOUT));
+        lab.write("job.run", """
+                #PBS --mpi
+                5:sh -c 'test "$1" != $SYMQ_RANK || exit 9; ./reduce | sed "s/ gpus.*/ $SYMQ_RANK $SYMQ_PROCESSOR/"' sh WHO | 3,0,2,4,1
+                """);
+        String qsub = QSUB + "-v SYMQ_MPIEXEC=mpiexec." + mpi;
+
+        String id = lab.ok(qsub + " -o out job.run");
+
+        assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isZero();
+        assertThat(lab.lines("out"))
+                .containsExactlyInAnyOrder(
+                        "rank 0 host=beta 0 3",
+                        "rank 1 host=alpha 1 0",
+                        "rank 2 host=beta 2 2",
+                        "rank 3 host=beta 3 4",
+                        "rank 4 host=alpha 4 1",
+                        "sum over 5 ranks: 15");
+
+        // It fails before MPI_Init, where the others wait for it.
+        assertThat(lab.awaitExit(lab.ok("sed s/WHO/4/ job.run | " + qsub + " --runfile"))).isEqualTo(9);
+        assertThat(lab.lines("err")).contains("symq: process 4 (sh) on alpha exited with status 9, which ends the job");
+    }
+
     private void start(String mpi, String site, String daemons) {
         lab.need("command -v mpiexec.%s && command -v mpicc.%s".formatted(mpi, mpi), "needs " + mpi);
         lab.need(ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
