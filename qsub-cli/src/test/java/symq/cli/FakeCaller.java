@@ -132,7 +132,8 @@ final class FakeCaller implements Caller {
         String name = absolute(path);
         boolean writable = !readOnly.contains(name);
         if (files.containsKey(name)) {
-            return new FileFacts(FileKind.REGULAR, writable, executables.contains(name), files.get(name).length, inodes.get(name));
+            return new FileFacts(
+                    FileKind.REGULAR, writable, executables.contains(name), files.get(name).length, inodes.get(name));
         }
         if (name.equals("/dev/null")) {
             return new FileFacts(FileKind.SPECIAL, true, false, 0, 0);

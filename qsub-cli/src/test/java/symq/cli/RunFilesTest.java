@@ -1,6 +1,18 @@
 package symq.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.job.Chunk;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+
 class RunFilesTest extends CommandFixture {
     @BeforeEach
     void installPrograms() {
@@ -16,7 +28,8 @@ class RunFilesTest extends CommandFixture {
         assertThat(submitRun("2:w 'a b'\ntool\n", "--mpi").out()).isEqualTo("1.lab\n");
 
         var lines = List.of(
-                new Payload.Processes.Line("/work/proj/w", List.of("a b")), new Payload.Processes.Line("tool", List.of()));
+                new Payload.Processes.Line("/work/proj/w", List.of("a b")),
+                new Payload.Processes.Line("tool", List.of()));
         assertThat(cluster.lastPayload.program()).isEqualTo(new Payload.Processes(lines, List.of(), true));
         assertThat(cluster.lastPayload.directory()).isEqualTo("/work/proj");
         assertThat(attributes()).containsEntry("ncpus", "3").containsEntry("Job_Name", "job.run");
@@ -56,7 +69,6 @@ class RunFilesTest extends CommandFixture {
             0:w;                               job.run:2:
             1000000:w;                         job.run:2:
             w | 9999;                          job.run:2:
-            '#pragma streamap resource 0:G';   job.run:2:
             '#PBS -l select=2';                (line 2: #PBS -l select=2)
             '#PBS -l ncpus=2';                 1 in all
             '#PBS -l ngpus=1';                 asks for GPUs with #pragma

@@ -97,7 +97,8 @@ class MpiIT {
                         "sum over 5 ranks: 15");
 
         // It fails before MPI_Init, where the others wait for it.
-        assertThat(lab.awaitExit(lab.ok("sed s/WHO/4/ job.run | " + qsub + " --runfile"))).isEqualTo(9);
+        assertThat(lab.awaitExit(lab.ok("sed s/WHO/4/ job.run | " + qsub + " --runfile")))
+                .isEqualTo(9);
         assertThat(lab.lines("err")).contains("symq: process 4 (sh) on alpha exited with status 9, which ends the job");
     }
 

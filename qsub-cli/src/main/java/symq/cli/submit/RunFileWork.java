@@ -100,7 +100,7 @@ final class RunFileWork implements Shape {
 
     @Override
     public Optional<SourceException> explain(Refusal refusal) {
-        return Optional.empty();
+        return file.explain(refusal.detail());
     }
 
     private static Pragmas pragmas(Caller caller, Setting option) {
