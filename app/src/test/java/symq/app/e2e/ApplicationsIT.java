@@ -1,4 +1,13 @@
 package symq.app.e2e;
+import tools.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import java.util.stream.IntStream;
+import symq.model.job.Job;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Component applications, from qsub to their output. */
 class ApplicationsIT {

@@ -16,7 +16,7 @@ final class Timetable {
     private record Gap(int index, Spot spot, int processors, int gpus) {}
 
     /** Hosts that are alike in this offer the same, so only the first is tried. */
-    private record Likeness(String cluster, String machineClass, double speed, int size, int free, int freeGpus) {}
+    private record Likeness(String cluster, String machineClass, double speed, int size, int gpus, boolean exclusive, List<Hold> holds) {}
 
     private static final Comparator<Gap> BEST_FIRST =
             Comparator.comparingDouble((Gap gap) -> -gap.spot().speed()).thenComparingInt(gap -> -gap.processors());
@@ -101,7 +101,7 @@ final class Timetable {
                 }
             }
             if (free >= component.processors()) {
-                kinds.putIfAbsent(gaps.stream().map(Timetable::likeness).toList(), gaps);
+                kinds.putIfAbsent(gaps.stream().map(this::likeness).toList(), gaps);
             }
         }
         boolean gpu = component.needsGpu();
@@ -148,9 +148,9 @@ final class Timetable {
         return new Gap(index, spot, processors, gpus);
     }
 
-    private static Likeness likeness(Gap gap) {
+    private Likeness likeness(Gap gap) {
         Spot spot = gap.spot();
         return new Likeness(
-                spot.cluster(), spot.machineClass(), spot.speed(), spot.processors(), gap.processors(), gap.gpus());
+                spot.cluster(), spot.machineClass(), spot.speed(), spot.processors(), spot.gpuSlots(), spot.field().spec().exclusive(), holds.get(gap.index()));
     }
 }
