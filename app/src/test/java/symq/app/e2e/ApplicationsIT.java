@@ -89,7 +89,7 @@ class ApplicationsIT {
         assertThat(lab.ok("qstat -xt")).contains("first", "second", "aside");
         assertThat(lab.job("1[1].symq").path("comment").asString()).contains("waits for component first");
         lab.awaitLines("demo.o1.aside", 1);
-        assertThat(lab.awaitExit("1[2].symq")).isZero();
+        lab.awaitState("1[2].symq", "X");
         lab.ok("qsub -d sub -o /dev/null app.xml; touch go");
 
         assertThat(lab.awaitExit("1[].symq")).isPositive();

@@ -1,4 +1,5 @@
 package symq.qmgr.sitefile;
+import java.util.Locale;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,7 +39,7 @@ final class PreferenceTables {
 
     private static ComponentRules.Preference row(Table row, Set<String> known) {
         Keys.PREFER.check(row);
-        List<String> classes = words(row, "classes", "[\"multicore\", \"smp\"]");
+        List<String> classes = words(row, "classes", "[\"multicore\", \"smp\"]").stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
         if (!row.has("classes")) {
             row.refuse("classes", "this [[prefer]] has no classes", "add classes = [\"smp\"], or [] for no preference");
         }
