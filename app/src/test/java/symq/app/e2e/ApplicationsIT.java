@@ -1,13 +1,15 @@
 package symq.app.e2e;
-import tools.jackson.databind.JsonNode;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.IntStream;
-import symq.model.job.Job;
-import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import symq.model.job.Job;
+import tools.jackson.databind.JsonNode;
 
 /** Component applications, from qsub to their output. */
 class ApplicationsIT {
@@ -38,7 +40,9 @@ class ApplicationsIT {
         assertThat(lab.ok(QSUB + "-W block=true median.xml")).isEqualTo("1[].mixed");
         assertThat(hostsOf(1)).containsExactly("multi1", "multi1", "gpu1", "smp3", "pc1");
         assertThat(lab.lines("median.o1.stats")).containsExactly("counted by 4 ranks");
-        assertThat(lab.lines("stats.txt")).as("the black and white noise").noneMatch(line -> line.matches("(0|255) \\d\\d+"));
+        assertThat(lab.lines("stats.txt"))
+                .as("the black and white noise")
+                .noneMatch(line -> line.matches("(0|255) \\d\\d+"));
         assertThat(lab.ok(OUTPUTS)).isEqualTo(expected);
 
         lab.awaitState(lab.ok("qsub -l select=1:host=multi1:ncpus=16 -- sleep 1000"), "R");
@@ -85,7 +89,10 @@ class ApplicationsIT {
 
         assertThat(lab.ok("qsub app.xml")).isEqualTo("1[].symq");
         lab.awaitLines("demo.o1.first", 1);
-        assertThat(lab.ok("qstat").lines().filter(line -> line.contains(".symq"))).singleElement().asString().contains("demo");
+        assertThat(lab.ok("qstat").lines().filter(line -> line.contains(".symq")))
+                .singleElement()
+                .asString()
+                .contains("demo");
         assertThat(lab.ok("qstat -xt")).contains("first", "second", "aside");
         assertThat(lab.job("1[1].symq").path("comment").asString()).contains("waits for component first");
         lab.awaitLines("demo.o1.aside", 1);
@@ -93,7 +100,8 @@ class ApplicationsIT {
         lab.ok("qsub -d sub -o /dev/null app.xml; touch go");
 
         assertThat(lab.awaitExit("1[].symq")).isPositive();
-        assertThat(lab.job("1[].symq").path("comment").asString()).contains("component first, which ended with status 3");
+        assertThat(lab.job("1[].symq").path("comment").asString())
+                .contains("component first, which ended with status 3");
         assertThat(lab.lines("demo.o1.first")).containsExactly("first");
         assertThat(lab.lines("demo.o1.aside")).containsExactly(lab.home().toString());
 
@@ -116,7 +124,9 @@ class ApplicationsIT {
                         "<component name='b' command='no-such-program'/>", "not on your PATH",
                         "<connect from='a' to='a'/>", "cycle")
                 .forEach((line, words) -> {
-                    lab.write("app.xml", "<application>\n<component name='a' command='true'/>\n" + line + "\n</application>");
+                    lab.write(
+                            "app.xml",
+                            "<application>\n<component name='a' command='true'/>\n" + line + "\n</application>");
                     Lab.Result refused = lab.sh("qsub app.xml");
                     assertThat(refused.status()).isPositive();
                     assertThat(refused.err()).contains("app.xml:3: ", words, "^");
@@ -133,10 +143,15 @@ class ApplicationsIT {
 
         JsonNode placed = lab.json(place + " --json");
 
-        assertThat(placed.path("components").valueStream().map(one -> one.path("name").asString() + one.path("hosts").toString().replace("\"", "")))
+        assertThat(placed.path("components")
+                        .valueStream()
+                        .map(one -> one.path("name").asString()
+                                + one.path("hosts").toString().replace("\"", "")))
                 .containsExactly("read[multi1]", "filter[multi1]", "edges[gpu1]", "stats[smp3]", "preview[pc1]");
         assertThat(placed.path("estimate_s").asDouble()).isEqualTo(501);
-        assertThat(lab.ok(place)).containsPattern("filter +8 +multicore +00:00:20 +00:05:00").endsWith("00:08:21");
+        assertThat(lab.ok(place))
+                .containsPattern("filter +8 +multicore +00:00:20 +00:05:00")
+                .endsWith("00:08:21");
         assertThat(lab.sh(place.replace("mixed", "mvs100")).err()).contains("median.xml:", "component edges", "GPU");
     }
 
@@ -148,7 +163,10 @@ class ApplicationsIT {
     private List<String> hostsOf(int application) {
         Map<String, Job> finished = lab.finishedJobs();
         return IntStream.range(0, 5)
-                .mapToObj(index -> finished.get("%d[%d].mixed".formatted(application, index)).attempt().primary().host())
+                .mapToObj(index -> finished.get("%d[%d].mixed".formatted(application, index))
+                        .attempt()
+                        .primary()
+                        .host())
                 .toList();
     }
 }

@@ -16,7 +16,14 @@ final class Timetable {
     private record Gap(int index, Spot spot, int processors, int gpus) {}
 
     /** Hosts that are alike in this offer the same, so only the first is tried. */
-    private record Likeness(String cluster, String machineClass, double speed, int size, int gpus, boolean exclusive, List<Hold> holds) {}
+    private record Likeness(
+            String cluster,
+            String machineClass,
+            double speed,
+            int size,
+            int gpus,
+            boolean exclusive,
+            List<Hold> holds) {}
 
     private static final Comparator<Gap> BEST_FIRST =
             Comparator.comparingDouble((Gap gap) -> -gap.spot().speed()).thenComparingInt(gap -> -gap.processors());
@@ -151,6 +158,12 @@ final class Timetable {
     private Likeness likeness(Gap gap) {
         Spot spot = gap.spot();
         return new Likeness(
-                spot.cluster(), spot.machineClass(), spot.speed(), spot.processors(), spot.gpuSlots(), spot.field().spec().exclusive(), holds.get(gap.index()));
+                spot.cluster(),
+                spot.machineClass(),
+                spot.speed(),
+                spot.processors(),
+                spot.gpuSlots(),
+                spot.field().spec().exclusive(),
+                holds.get(gap.index()));
     }
 }

@@ -230,6 +230,10 @@ public final class Outlook {
         if (seeker.placer() != null && open.fits(request, seeker.allowed())) {
             return new Wait("enough processors are free, but not within one cluster", "ask for fewer processors", null);
         }
+        Optional<String> busy = open.whatIsBusy(request, seeker.allowed());
+        if (busy.isPresent()) {
+            return new Wait(busy.get(), "", null);
+        }
         if (request.gpus() > 0 && open.fits(changed(request, Outlook::withoutGpus), seeker.allowed())) {
             return new Wait(
                     "the GPUs that it could use are busy: it needs " + request.gpus(),

@@ -1,28 +1,29 @@
 package symq.planner.components;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import symq.model.site.ComponentRules;
-import java.util.ArrayList;
-import symq.model.job.Slice;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.ParameterizedTest;
-import symq.model.job.Job;
-import symq.model.site.Field;
-import java.util.stream.IntStream;
-import symq.model.job.Application;
-import java.util.HashSet;
-import org.junit.jupiter.api.Test;
-import symq.model.job.JobId;
-import symq.planner.scheduling.PolicyPlanner;
-import symq.model.request.Answer;
-import symq.model.job.Component;
-import java.util.Random;
-import symq.model.request.Refusal;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.components.Plant.after;
 import static symq.planner.components.Plant.component;
 import static symq.planner.components.Plant.host;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Slice;
+import symq.model.request.Answer;
+import symq.model.request.Refusal;
+import symq.model.site.ComponentRules;
+import symq.model.site.Field;
+import symq.planner.scheduling.PolicyPlanner;
 
 /** Applications under the real admission and planner. */
 class ComponentsTest {
@@ -30,7 +31,8 @@ class ComponentsTest {
 
     private List<String> plan() {
         return plant.plan().stream()
-                .map(job -> job.spec().name() + "@" + plant.fieldsOf(job).stream().map(Field::name).collect(Collectors.joining("+")))
+                .map(job -> job.spec().name() + "@"
+                        + plant.fieldsOf(job).stream().map(Field::name).collect(Collectors.joining("+")))
                 .toList();
     }
 
@@ -71,11 +73,22 @@ class ComponentsTest {
 
     @Test
     void aBusyClassGivesWayToSmpAndThenToAny() {
-        plant.submit(IntStream.range(0, 10).mapToObj(n -> component("c" + n, "C+OpenMP", 4, 100)).toArray(Component[]::new));
+        plant.submit(IntStream.range(0, 10)
+                .mapToObj(n -> component("c" + n, "C+OpenMP", 4, 100))
+                .toArray(Component[]::new));
 
         assertThat(plant.plan())
                 .extracting(job -> ComponentRules.classOf(plant.fieldsOf(job).getFirst()))
-                .containsExactly("multicore", "multicore", "multicore", "multicore", "multicore", "multicore", "smp", "smp", "vector");
+                .containsExactly(
+                        "multicore",
+                        "multicore",
+                        "multicore",
+                        "multicore",
+                        "multicore",
+                        "multicore",
+                        "smp",
+                        "smp",
+                        "vector");
     }
 
     @Test
@@ -89,18 +102,26 @@ class ComponentsTest {
 
     @Test
     void aCoarseComponentWaitsRatherThanSpanClusters() {
-        plant = new Plant(Plant.RULES, List.of(host("a", "smp", 2, 1, 0), host("b", "smp", 2, 1, 0), host("m", "multicore", 2, 1, 0)));
+        plant = new Plant(
+                Plant.RULES,
+                List.of(host("a", "smp", 2, 1, 0), host("b", "smp", 2, 1, 0), host("m", "multicore", 2, 1, 0)));
         JobId id = plant.submit(component("one", "C+MPI", 3, 100), component("two", "C+MPI", 3, 100));
 
         assertThat(plan()).containsExactly("one@a+b");
-        assertThat(new PolicyPlanner(null).explain(plant.state, plant.state.time()).of(plant.state.jobOrTask(id.task(1)).orElseThrow()).why().reason())
+        assertThat(new PolicyPlanner(null)
+                        .explain(plant.state, plant.state.time())
+                        .of(plant.state.jobOrTask(id.task(1)).orElseThrow())
+                        .why()
+                        .reason())
                 .contains("not within one cluster");
     }
 
     @ParameterizedTest
     @CsvSource({"C+MPI, 25, within one cluster", "C+OpenMP, 17, 16", "MPI+CUDA, 3, GPU"})
     void aComponentThatCouldNeverRunIsRefusedByItsIndex(String paradigm, int processors, String words) {
-        Refusal refusal = plant.offer("app", new Application(List.of(component("a", "C", 1, 1), component("b", paradigm, processors, 1))))
+        Refusal refusal = plant.offer(
+                        "app",
+                        new Application(List.of(component("a", "C", 1, 1), component("b", paradigm, processors, 1))))
                 .refusals()
                 .getFirst();
 
@@ -110,7 +131,10 @@ class ComponentsTest {
 
     @Test
     void aHandMadeRequestCannotHoldACycle() {
-        Answer answer = plant.offer("app", new Application(List.of(component("a", "C", 1, 1, after(1, 0)), component("b", "C", 1, 1, after(0, 0)))));
+        Answer answer = plant.offer(
+                "app",
+                new Application(
+                        List.of(component("a", "C", 1, 1, after(1, 0)), component("b", "C", 1, 1, after(0, 0)))));
 
         assertThat(answer.refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.ILLEGAL_VALUE);
     }
@@ -138,7 +162,8 @@ class ComponentsTest {
         var anyClass = new ComponentRules(100 * Plant.MB, List.of());
         for (int megabytes : List.of(100, 100_000)) {
             plant = new Plant(anyClass, List.of(host("gpu", "smp", 1, 1, 1), host("fast", "multicore", 1, 2, 0)));
-            JobId id = plant.submit(component("make", "CUDA", 1, 10), component("use", "C", 1, 100, after(0, megabytes)));
+            JobId id =
+                    plant.submit(component("make", "CUDA", 1, 10), component("use", "C", 1, 100, after(0, megabytes)));
             plan();
             plant.finish(id.task(0), 0);
 
@@ -179,10 +204,14 @@ class ComponentsTest {
                 for (Job job : plant.plan()) {
                     Component component = plant.state.componentOf(job.id()).orElseThrow();
                     List<Slice> slices = job.attempt().slices();
-                    assertThat(component.inputs()).allMatch(input -> done.contains(job.id().array().task(input.from())));
-                    assertThat(plant.fieldsOf(job).stream().map(component.spreads() ? ComponentRules::clusterOf : Field::host).distinct())
+                    assertThat(component.inputs())
+                            .allMatch(input -> done.contains(job.id().array().task(input.from())));
+                    assertThat(plant.fieldsOf(job).stream()
+                                    .map(component.spreads() ? ComponentRules::clusterOf : Field::host)
+                                    .distinct())
                             .hasSize(1);
-                    assertThat(slices.stream().flatMap(slice -> slice.processors().stream())).hasSize(component.processors());
+                    assertThat(slices.stream().flatMap(slice -> slice.processors().stream()))
+                            .hasSize(component.processors());
                     assertThat(slices.getFirst().gpus()).hasSize(component.needsGpu() ? 1 : 0);
                     running.add(job.id());
                 }

@@ -1,37 +1,39 @@
 package symq.planner.components;
+
 import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import symq.model.job.Usage;
-import symq.model.request.Decision;
-import symq.model.job.Application;
-import symq.model.job.Outcome;
-import symq.model.Replay;
 import java.time.Instant;
-import symq.model.job.PartEnd;
-import symq.model.Position;
-import symq.model.job.JobId;
-import symq.model.State;
-import symq.planner.scheduling.PolicyPlanner;
-import symq.model.request.Answer;
-import symq.model.job.Resources;
-import symq.model.job.Component;
-import symq.model.job.Attempt;
-import symq.planner.admission.Admission;
-import symq.model.Event;
-import symq.model.request.Request;
 import java.util.List;
-import symq.model.site.ComponentRules;
-import symq.model.site.Hardware;
 import java.util.Map;
-import symq.model.job.Output;
-import symq.model.job.Job;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.Replay;
+import symq.model.State;
 import symq.model.User;
-import symq.model.site.Field;
-import symq.planner.scheduling.Plan;
-import symq.model.site.Site;
-import symq.model.job.PayloadRef;
+import symq.model.job.Application;
+import symq.model.job.Attempt;
+import symq.model.job.Component;
+import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Request;
+import symq.model.site.ComponentRules;
+import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
+import symq.planner.scheduling.Plan;
+import symq.planner.scheduling.PolicyPlanner;
 
 /** A site on which applications go through the real admission and ledger events, in simulated time. */
 final class Plant {
@@ -44,8 +46,19 @@ final class Plant {
 
     Plant(ComponentRules rules, List<FieldSpec> fields) {
         var site = new Site(
-                "lab", null, List.of(), Site.Settings.DEFAULT, fields, List.of(), List.of(), Map.of(), List.of(),
-                List.of(), List.of(), List.of(), rules);
+                "lab",
+                null,
+                List.of(),
+                Site.Settings.DEFAULT,
+                fields,
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                rules);
         state = State.EMPTY.entering(new Position(1, 1), START);
         apply(new Event.Founded(ANN, true));
         apply(new Event.SiteApplied(site, "ann"));
@@ -79,7 +92,15 @@ final class Plant {
 
     static FieldSpec host(String name, String machineClass, int processors, double speed, int gpus) {
         return new FieldSpec(
-                name, name, processors, null, gpus, null, 1, false, new FieldSpec.Traits(machineClass, null, speed, null));
+                name,
+                name,
+                processors,
+                null,
+                gpus,
+                null,
+                1,
+                false,
+                new FieldSpec.Traits(machineClass, null, speed, null));
     }
 
     /** Fine on one processor; else coarse if it uses MPI, and medium if not. */
@@ -87,9 +108,13 @@ final class Plant {
         boolean mpi = paradigm.contains("MPI");
         return new Component(
                 name,
-                processors == 1 ? Component.Run.SERIAL : mpi ? Component.Run.MESSAGE_PASSING : Component.Run.SHARED_MEMORY,
+                processors == 1
+                        ? Component.Run.SERIAL
+                        : mpi ? Component.Run.MESSAGE_PASSING : Component.Run.SHARED_MEMORY,
                 paradigm,
-                processors == 1 ? Component.Granularity.FINE : mpi ? Component.Granularity.COARSE : Component.Granularity.MEDIUM,
+                processors == 1
+                        ? Component.Granularity.FINE
+                        : mpi ? Component.Granularity.COARSE : Component.Granularity.MEDIUM,
                 processors,
                 Duration.ofSeconds(seconds),
                 true,
@@ -98,7 +123,14 @@ final class Plant {
 
     static Component unhurried(Component one) {
         return new Component(
-                one.name(), one.run(), one.paradigm(), one.granularity(), one.processors(), one.work(), false, one.inputs());
+                one.name(),
+                one.run(),
+                one.paradigm(),
+                one.granularity(),
+                one.processors(),
+                one.work(),
+                false,
+                one.inputs());
     }
 
     static Component.Input after(int component, long megabytes) {
@@ -126,7 +158,8 @@ final class Plant {
                 0,
                 true,
                 null);
-        return ask(new Request.Submit(spec.with(application.asArray(), null), false, new PayloadRef(0, "key", "digest")));
+        return ask(
+                new Request.Submit(spec.with(application.asArray(), null), false, new PayloadRef(0, "key", "digest")));
     }
 
     JobId submit(String name, Application application) {
@@ -140,7 +173,8 @@ final class Plant {
 
     /** Commits the real planner's plan, and gives the jobs that it started. */
     List<Job> plan() {
-        return new PolicyPlanner(null).plan(state, state.time()).starts().stream().map(this::start).toList();
+        return new PolicyPlanner(null)
+                .plan(state, state.time()).starts().stream().map(this::start).toList();
     }
 
     Job start(Plan.Start start) {

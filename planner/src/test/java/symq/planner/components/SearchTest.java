@@ -1,29 +1,34 @@
 package symq.planner.components;
-import static org.assertj.core.api.Assertions.tuple;
-import symq.model.job.Application;
-import java.util.HashMap;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import symq.model.job.Component;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Random;
-import java.util.Map;
-import symq.model.Limits;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import symq.model.site.FieldSpec;
-import java.util.stream.IntStream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static symq.planner.components.Plant.after;
 import static symq.planner.components.Plant.component;
 import static symq.planner.components.Plant.host;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import symq.model.Limits;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.site.FieldSpec;
 
 class SearchTest {
     private static final List<String> CLASSES = List.of("smp", "multicore", "vector");
 
     private static Forecast forecast(Application application, List<FieldSpec> site) {
-        return Forecast.of(application, new Plant(Plant.RULES, site).state.machine().fields(), Plant.RULES).orElseThrow();
+        return Forecast.of(
+                        application,
+                        new Plant(Plant.RULES, site).state.machine().fields(),
+                        Plant.RULES)
+                .orElseThrow();
     }
 
     @Test
@@ -31,7 +36,8 @@ class SearchTest {
         Forecast forecast = forecast(Plant.median(), Plant.mixed());
 
         assertThat(forecast.components())
-                .extracting(placed -> placed.fields().getFirst().name(), Forecast.Placed::start, Forecast.Placed::seconds)
+                .extracting(
+                        placed -> placed.fields().getFirst().name(), Forecast.Placed::start, Forecast.Placed::seconds)
                 .containsExactly(
                         tuple("multi1", 0.0, 20.0),
                         tuple("multi1", 20.0, 300.0),
@@ -59,7 +65,10 @@ class SearchTest {
                 .toList());
 
         Forecast forecast = forecast(
-                wide, IntStream.range(0, 20).mapToObj(n -> host("h" + n, "smp", 2, 1 + n / 10.0, 0)).toList());
+                wide,
+                IntStream.range(0, 20)
+                        .mapToObj(n -> host("h" + n, "smp", 2, 1 + n / 10.0, 0))
+                        .toList());
 
         assertThat(forecast.components()).hasSize(Limits.COMPONENTS);
         assertThat(forecast.exhaustive()).isFalse();
@@ -71,7 +80,12 @@ class SearchTest {
             var random = new Random(seed);
             var site = new ArrayList<>(List.of(host("h", "smp", 2, 1, 1)));
             for (int n = random.nextInt(3); n >= 0; n--) {
-                site.add(host("h" + n, CLASSES.get(random.nextInt(3)), 1 + random.nextInt(2), 1 << random.nextInt(2), random.nextInt(2)));
+                site.add(host(
+                        "h" + n,
+                        CLASSES.get(random.nextInt(3)),
+                        1 + random.nextInt(2),
+                        1 << random.nextInt(2),
+                        random.nextInt(2)));
             }
             var components = new ArrayList<Component>();
             for (int index = 0, size = 2 + random.nextInt(5); index < size; index++) {
@@ -112,7 +126,8 @@ class SearchTest {
                     .orElseThrow();
             Component component = components.get(next);
             double ready = readyAt(next);
-            double start = Stream.concat(Stream.of(ready), runs.values().stream().map(Run::end))
+            double start = Stream.concat(
+                            Stream.of(ready), runs.values().stream().map(Run::end))
                     .filter(time -> time >= ready && !hosts(component, time).isEmpty())
                     .min(Double::compare)
                     .orElseThrow();
@@ -132,14 +147,19 @@ class SearchTest {
 
         private double readyAt(int index) {
             return components.get(index).inputs().stream()
-                    .mapToDouble(input -> runs.containsKey(input.from()) ? runs.get(input.from()).end() : Double.POSITIVE_INFINITY)
+                    .mapToDouble(input -> runs.containsKey(input.from())
+                            ? runs.get(input.from()).end()
+                            : Double.POSITIVE_INFINITY)
                     .reduce(0, Math::max);
         }
 
         private List<FieldSpec> hosts(Component component, double time) {
-            List<FieldSpec> free = site.stream().filter(host -> hasRoom(host, component, time)).toList();
+            List<FieldSpec> free =
+                    site.stream().filter(host -> hasRoom(host, component, time)).toList();
             return Plant.RULES.classesFor(component).stream()
-                    .map(wanted -> free.stream().filter(host -> classOf(host).equals(wanted)).toList())
+                    .map(wanted -> free.stream()
+                            .filter(host -> classOf(host).equals(wanted))
+                            .toList())
                     .filter(hosts -> !hosts.isEmpty())
                     .findFirst()
                     .orElse(free);
@@ -148,7 +168,9 @@ class SearchTest {
         private boolean hasRoom(FieldSpec host, Component component, double time) {
             List<Component> there = Stream.concat(
                             Stream.of(component),
-                            runs.values().stream().filter(run -> run.host().equals(host) && run.end() > time).map(Run::component))
+                            runs.values().stream()
+                                    .filter(run -> run.host().equals(host) && run.end() > time)
+                                    .map(Run::component))
                     .toList();
             return there.stream().mapToInt(Component::processors).sum() <= host.processors()
                     && there.stream().filter(Component::needsGpu).count() <= host.gpus();

@@ -1,24 +1,25 @@
 package symq.planner.components;
-import symq.model.job.Component;
-import java.util.Random;
-import symq.planner.placement.Room;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.Locale;
-import java.util.List;
-import symq.model.site.ComponentRules;
+
 import java.util.ArrayList;
-import symq.model.job.Job;
-import symq.model.site.Field;
-import symq.planner.scheduling.Plan;
-import symq.model.Limits;
-import symq.model.site.FieldSpec;
-import java.util.stream.IntStream;
-import symq.model.job.JobId;
-import symq.model.job.Application;
-import java.util.function.Predicate;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import symq.model.Limits;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.site.ComponentRules;
+import symq.model.site.Field;
+import symq.model.site.FieldSpec;
+import symq.planner.placement.Room;
+import symq.planner.scheduling.Plan;
 
 /** Runs streams of random applications under the real planner and under two random placers. See bench/components. */
 public final class StreamBenchmark {
@@ -56,8 +57,11 @@ public final class StreamBenchmark {
     }
 
     public static void main(String[] arguments) {
-        System.out.printf("Simulated: %d streams of %d applications each; the planner's figure over the baseline's%n%n", SEEDS, APPLICATIONS);
-        System.out.println("| site | arrivals | off-class cost | baseline | total time | time per application | utilisation |");
+        System.out.printf(
+                "Simulated: %d streams of %d applications each; the planner's figure over the baseline's%n%n",
+                SEEDS, APPLICATIONS);
+        System.out.println(
+                "| site | arrivals | off-class cost | baseline | total time | time per application | utilisation |");
         System.out.println("|---|---|---|---|---|---|---|");
         for (double penalty : new double[] {1, 2}) {
             for (double gap : new double[] {0, 300}) {
@@ -83,14 +87,15 @@ public final class StreamBenchmark {
             String name = "c" + index;
             int width = 2 << random.nextInt(3);
             int seconds = 30 + random.nextInt(270);
-            components.add(switch (random.nextInt(10)) {
-                case 0, 1 -> Plant.component(name, "C", 1, seconds, inputs);
-                case 2, 3, 4 -> Plant.component(name, "C+OpenMP", width, (long) width * seconds, inputs);
-                case 5, 6 -> Plant.component(name, "C+MPI", width, (long) width * seconds, inputs);
-                case 7 -> Plant.component(name, "C+CUDA", 1, seconds, inputs);
-                case 8 -> Plant.component(name, "Cell", 4, 4L * seconds, inputs);
-                default -> Plant.unhurried(Plant.component(name, "C", 1, seconds / 4, inputs));
-            });
+            components.add(
+                    switch (random.nextInt(10)) {
+                        case 0, 1 -> Plant.component(name, "C", 1, seconds, inputs);
+                        case 2, 3, 4 -> Plant.component(name, "C+OpenMP", width, (long) width * seconds, inputs);
+                        case 5, 6 -> Plant.component(name, "C+MPI", width, (long) width * seconds, inputs);
+                        case 7 -> Plant.component(name, "C+CUDA", 1, seconds, inputs);
+                        case 8 -> Plant.component(name, "Cell", 4, 4L * seconds, inputs);
+                        default -> Plant.unhurried(Plant.component(name, "C", 1, seconds / 4, inputs));
+                    });
         }
         return new Application(components);
     }
@@ -129,7 +134,9 @@ public final class StreamBenchmark {
     }
 
     private static Figures mean(Scenario scenario, Placer placer) {
-        List<Figures> runs = IntStream.range(0, SEEDS).mapToObj(seed -> run(scenario, placer, seed, APPLICATIONS)).toList();
+        List<Figures> runs = IntStream.range(0, SEEDS)
+                .mapToObj(seed -> run(scenario, placer, seed, APPLICATIONS))
+                .toList();
         return new Figures(
                 runs.stream().mapToDouble(Figures::totalSeconds).sum() / SEEDS,
                 runs.stream().mapToDouble(Figures::meanSeconds).sum() / SEEDS,
@@ -145,7 +152,9 @@ public final class StreamBenchmark {
             runUntil(arrival);
             plant.submit("app" + count, application);
             arrivals += arrival;
-            work += application.components().stream().mapToDouble(one -> one.secondsAt(1) * one.processors()).sum();
+            work += application.components().stream()
+                    .mapToDouble(one -> one.secondsAt(1) * one.processors())
+                    .sum();
             arrival += Math.rint(workload.nextExponential() * scenario.meanGapSeconds());
         }
         runUntil(Double.POSITIVE_INFINITY);
@@ -155,7 +164,8 @@ public final class StreamBenchmark {
         double capacity = plant.state.machine().fields().stream()
                 .mapToDouble(field -> field.processors() * ComponentRules.speedOf(field))
                 .sum();
-        double allEnds = lastEnds.values().stream().mapToDouble(Double::doubleValue).sum();
+        double allEnds =
+                lastEnds.values().stream().mapToDouble(Double::doubleValue).sum();
         return new Figures(plant.now(), (allEnds - arrivals) / applications, work / capacity / plant.now());
     }
 
@@ -167,7 +177,8 @@ public final class StreamBenchmark {
                 return;
             }
             plant.pass(next - plant.now());
-            for (JobId id : ends.keySet().stream().filter(job -> ends.get(job) <= next).toList()) {
+            for (JobId id :
+                    ends.keySet().stream().filter(job -> ends.get(job) <= next).toList()) {
                 plant.finish(id, 0);
                 lastEnds.put(id.number(), ends.remove(id));
             }
@@ -180,8 +191,12 @@ public final class StreamBenchmark {
         List<Field> fields = plant.fieldsOf(job);
         String cluster = ComponentRules.clusterOf(fields.getFirst());
         boolean suited = !component.urgent()
-                || ComponentRules.classOf(fields.getFirst()).equals(Plant.RULES.classesFor(component).getFirst());
-        double seconds = component.secondsAt(fields.stream().mapToDouble(ComponentRules::speedOf).min().orElseThrow())
+                || ComponentRules.classOf(fields.getFirst())
+                        .equals(Plant.RULES.classesFor(component).getFirst());
+        double seconds = component.secondsAt(fields.stream()
+                        .mapToDouble(ComponentRules::speedOf)
+                        .min()
+                        .orElseThrow())
                 * (suited ? 1 : scenario.penalty());
         for (Component.Input input : component.inputs()) {
             boolean near = clusters.get(job.id().array().task(input.from())).equals(cluster);

@@ -1,10 +1,10 @@
 package symq.qmgr.sitefile;
-import java.util.Locale;
 
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -39,7 +39,9 @@ final class PreferenceTables {
 
     private static ComponentRules.Preference row(Table row, Set<String> known) {
         Keys.PREFER.check(row);
-        List<String> classes = words(row, "classes", "[\"multicore\", \"smp\"]").stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<String> classes = words(row, "classes", "[\"multicore\", \"smp\"]").stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList();
         if (!row.has("classes")) {
             row.refuse("classes", "this [[prefer]] has no classes", "add classes = [\"smp\"], or [] for no preference");
         }

@@ -1,12 +1,14 @@
 package symq.qmgr.sitefile;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import symq.model.job.Component;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import symq.model.site.ComponentRules;
-import java.util.Map;
 import symq.model.site.Site;
 
 class PreferenceTablesTest {
@@ -39,7 +41,8 @@ class PreferenceTablesTest {
     @Test
     void anEmptyTableIsNotTheUsualOne() {
         assertThat(parse("").componentRules()).isNull();
-        assertThat(printedAndRead(parse("prefer = []")).componentRules()).isEqualTo(new ComponentRules(null, List.of()));
+        assertThat(printedAndRead(parse("prefer = []")).componentRules())
+                .isEqualTo(new ComponentRules(null, List.of()));
     }
 
     @Test
@@ -56,7 +59,8 @@ class PreferenceTablesTest {
     }
 
     private static Site printedAndRead(Site site) {
-        return SiteFile.parse("site.toml", SiteText.render(SiteFileTest.stateOf(site)).getBytes(StandardCharsets.UTF_8));
+        return SiteFile.parse(
+                "site.toml", SiteText.render(SiteFileTest.stateOf(site)).getBytes(StandardCharsets.UTF_8));
     }
 
     private static Site parse(String keys) {

@@ -1,29 +1,31 @@
 package symq.runfile.application;
-import org.junit.jupiter.api.Test;
-import symq.model.job.Component;
-import java.util.Collections;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Random;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.charset.StandardCharsets;
-import symq.model.Limits;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import symq.runfile.SourceException;
-import java.nio.charset.Charset;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.Arrays;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import symq.model.Limits;
 import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.runfile.SourceException;
 
 class ApplicationFileTest {
     private static final String CLEAN = """
@@ -46,13 +48,16 @@ class ApplicationFileTest {
     }
 
     private static String plain(String... names) {
-        return Stream.of(names).map(name -> "<component name='" + name + "' command='x'/>").collect(Collectors.joining());
+        return Stream.of(names)
+                .map(name -> "<component name='" + name + "' command='x'/>")
+                .collect(Collectors.joining());
     }
 
     private static List<String> edges(ApplicationFile file) {
         Application application = file.application();
         return application.components().stream()
-                .flatMap(to -> to.inputs().stream().map(input -> application.component(input.from()).name() + ">" + to.name()))
+                .flatMap(to -> to.inputs().stream()
+                        .map(input -> application.component(input.from()).name() + ">" + to.name()))
                 .toList();
     }
 
@@ -64,8 +69,12 @@ class ApplicationFileTest {
                                 "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                                 CLEAN.replace("\n", "\r"),
                                 "\n\n<?xml version='1.0' encoding='UTF-16'?>" + CLEAN.replace("\n  ", "\n\n\t"),
-                                CLEAN.replace("<component", "<Component").replace("work=", "WORK = ").replace("medium", " Medium "),
-                                CLEAN.replace("C+OpenMP", "C + OpenMP").replace("40m", "00:40:00").replace("500mb", "500 MB"))
+                                CLEAN.replace("<component", "<Component")
+                                        .replace("work=", "WORK = ")
+                                        .replace("medium", " Medium "),
+                                CLEAN.replace("C+OpenMP", "C + OpenMP")
+                                        .replace("40m", "00:40:00")
+                                        .replace("500mb", "500 MB"))
                         .map(text -> text.getBytes(StandardCharsets.UTF_8)),
                 Stream.of(
                         CLEAN.getBytes(StandardCharsets.UTF_16),
@@ -82,9 +91,23 @@ class ApplicationFileTest {
         assertThat(file.commands()).containsExactly("./a", "./b  x && echo 'да'");
         assertThat(file.application().components())
                 .containsExactly(
-                        new Component("a", Component.Run.SERIAL, "C", Component.Granularity.FINE, 1, Duration.ofSeconds(20), true, List.of()),
                         new Component(
-                                "b", Component.Run.SHARED_MEMORY, "C+OpenMP", Component.Granularity.MEDIUM, 8, Duration.ofMinutes(40), false,
+                                "a",
+                                Component.Run.SERIAL,
+                                "C",
+                                Component.Granularity.FINE,
+                                1,
+                                Duration.ofSeconds(20),
+                                true,
+                                List.of()),
+                        new Component(
+                                "b",
+                                Component.Run.SHARED_MEMORY,
+                                "C+OpenMP",
+                                Component.Granularity.MEDIUM,
+                                8,
+                                Duration.ofMinutes(40),
+                                false,
                                 List.of(new Component.Input(0, 500L << 20))));
     }
 
@@ -92,8 +115,11 @@ class ApplicationFileTest {
     void anUndeclaredEncodingIsHarmlessInACommentAndRefusedInACommand() {
         Charset koi = Charset.forName("KOI8-R");
 
-        assertThat(ApplicationFile.parse("app.xml", CLEAN.replace("да", "yes").getBytes(koi)).commands()).hasSize(2);
-        assertThatThrownBy(() -> ApplicationFile.parse("app.xml", CLEAN.getBytes(koi))).hasMessageContainingAll("app.xml:4:", "UTF-8");
+        assertThat(ApplicationFile.parse("app.xml", CLEAN.replace("да", "yes").getBytes(koi))
+                        .commands())
+                .hasSize(2);
+        assertThatThrownBy(() -> ApplicationFile.parse("app.xml", CLEAN.getBytes(koi)))
+                .hasMessageContainingAll("app.xml:4:", "UTF-8");
     }
 
     @ParameterizedTest
@@ -127,28 +153,33 @@ class ApplicationFileTest {
     void anEntityIsNeverRead(@TempDir Path directory) throws IOException {
         Path other = Files.writeString(directory.resolve("other.xml"), plain("a"));
 
-        assertThatThrownBy(() -> parse("<!DOCTYPE application [<!ENTITY other SYSTEM '" + other.toUri() + "'>]>" + around("&other;")))
+        assertThatThrownBy(() -> parse(
+                        "<!DOCTYPE application [<!ENTITY other SYSTEM '" + other.toUri() + "'>]>" + around("&other;")))
                 .hasMessageStartingWith("app.xml:1: a DOCTYPE is not allowed");
     }
 
     @Test
     void aCompositeIsEnteredAtItsFirstComponentsAndLeftAtItsLast() {
-        ApplicationFile file = parse(around(plain("in", "out") + "<connect from='in' to='g'/><connect from='g' to='out'/>"
-                + "<composite name='g'>" + plain("a", "b", "c") + "<connect from='a' to='b'/></composite>"));
+        ApplicationFile file =
+                parse(around(plain("in", "out") + "<connect from='in' to='g'/><connect from='g' to='out'/>"
+                        + "<composite name='g'>" + plain("a", "b", "c") + "<connect from='a' to='b'/></composite>"));
 
         assertThat(edges(file)).containsExactlyInAnyOrder("in>a", "in>c", "a>b", "b>out", "c>out");
     }
 
     @Test
     void eachLimitIsStated() {
-        String[] names = IntStream.rangeClosed(0, Limits.COMPONENTS).mapToObj(n -> "c" + n).toArray(String[]::new);
+        String[] names = IntStream.rangeClosed(0, Limits.COMPONENTS)
+                .mapToObj(n -> "c" + n)
+                .toArray(String[]::new);
         String halves = "<composite name='x'>%s</composite><composite name='y'>%s</composite><connect from='x' to='y'/>"
                 .formatted(plain(Arrays.copyOfRange(names, 0, 200)), plain(Arrays.copyOfRange(names, 200, 400)));
 
         assertThatThrownBy(() -> parse(around(plain(names)))).hasMessageContaining("limit is 500 components");
         assertThatThrownBy(() -> parse(around(halves))).hasMessageContaining("limit is 10000 connections");
         assertThatThrownBy(() -> parse(around("<composite>".repeat(1000)))).hasMessageContaining("nested 32 deep");
-        assertThatThrownBy(() -> parse(" ".repeat(Limits.APPLICATION_BYTES + 1))).hasMessageContaining("limit of 4mb");
+        assertThatThrownBy(() -> parse(" ".repeat(Limits.APPLICATION_BYTES + 1)))
+                .hasMessageContaining("limit of 4mb");
     }
 
     @Test
