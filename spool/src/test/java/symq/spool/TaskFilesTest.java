@@ -51,6 +51,8 @@ class TaskFilesTest {
     void whatAnEndedAttemptLeftIsSwept() throws IOException {
         Task task = draft(new AttemptId(JobId.of(1), 1));
         Files.createFile(files.stream(task).resolve("out.0"));
+        String shared = files.share(task.attempt(), new byte[1], new byte[1]);
+        Files.createSymbolicLink(root.resolve("streams/" + shared + "/failure"), Path.of("9 why"));
         Sweeper sweeper = spool.newSweeper();
 
         sweeper.sweep(spool.ledger().refresh());

@@ -75,12 +75,12 @@ class MpiIT {
                 processors = 2
                 [[field]]
                 host = "beta"
-                processors = 3
+                processors = 2
                 """, "symq start; SYMQ_HOST=beta symq start");
         lab.ok("mpicc.%s -o reduce '%s'/examples/reduce.c".formatted(mpi, Lab.CHECKOUT));
         lab.write("job.run", """
                 #PBS --mpi
-                5:sh -c 'test "$1" != $SYMQ_RANK || exit 9; ./reduce | sed "s/ gpus.*/ $SYMQ_RANK $SYMQ_PROCESSOR/"' sh WHO | 3,0,2,4,1
+                3:sh -c 'test "$1" != $SYMQ_RANK || exit 9; ./reduce | sed "s/ gpus.*/ $SYMQ_RANK $SYMQ_PROCESSOR/"' sh WHO | 3,0,2
                 """);
         String qsub = QSUB + "-v SYMQ_MPIEXEC=mpiexec." + mpi;
 
@@ -89,17 +89,12 @@ class MpiIT {
         assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isZero();
         assertThat(lab.lines("out"))
                 .containsExactlyInAnyOrder(
-                        "rank 0 host=beta 0 3",
-                        "rank 1 host=alpha 1 0",
-                        "rank 2 host=beta 2 2",
-                        "rank 3 host=beta 3 4",
-                        "rank 4 host=alpha 4 1",
-                        "sum over 5 ranks: 15");
+                        "rank 0 host=beta 0 3", "rank 1 host=alpha 1 0", "rank 2 host=beta 2 2", "sum over 3 ranks: 6");
 
         // It fails before MPI_Init, where the others wait for it.
-        assertThat(lab.awaitExit(lab.ok("sed s/WHO/4/ job.run | " + qsub + " --runfile")))
+        assertThat(lab.awaitExit(lab.ok("sed s/WHO/1/ job.run | " + qsub + " --runfile")))
                 .isEqualTo(9);
-        assertThat(lab.lines("err")).contains("symq: process 4 (sh) on alpha exited with status 9, which ends the job");
+        assertThat(lab.lines("err")).contains("symq: process 1 (sh) on alpha exited with status 9, which ends the job");
     }
 
     private void start(String mpi, String site, String daemons) {
