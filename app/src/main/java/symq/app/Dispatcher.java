@@ -1,6 +1,5 @@
 package symq.app;
 
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
 import symq.app.daemon.Daemon;
@@ -23,9 +22,6 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         if (session.command().equals("symq")) {
             return SymqCommand.run(session, spools, daemon);
         }
-        if (Commands.names().contains(session.command())) {
-            return Commands.run(session, new SpoolCluster(session, spools));
-        }
         if (session.command().equals("pbsdsh")) {
             return Pbsdsh.run(session, spools);
         }
@@ -35,8 +31,6 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         if (session.command().equals("pbs_tmrsh")) {
             return Tmrsh.run(session, spools);
         }
-        session.complain("no such command; the commands are symq, pbsdsh, pbs_tmrsh, "
-                + String.join(", ", new TreeSet<>(Commands.names())));
-        return 2;
+        return Commands.run(session, new SpoolCluster(session, spools));
     }
 }

@@ -2,7 +2,6 @@ package symq.cli;
 
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import symq.cli.command.Failure;
 import symq.cli.control.Holds;
 import symq.cli.control.Qdel;
@@ -11,12 +10,13 @@ import symq.cli.control.Rdel;
 import symq.cli.status.Pbsnodes;
 import symq.cli.status.Qstat;
 import symq.cli.status.Rstat;
+import symq.cli.submit.KeyLink;
 import symq.cli.submit.Qsub;
 import symq.cli.submit.Rsub;
 import symq.spool.OutcomeUnknownException;
 import symq.spool.SpoolException;
 
-/** Runs the command that a caller was invoked as. */
+/** Runs the command that a caller was invoked as. Any other name is taken for a launch key. */
 public final class Commands {
     /** Lambdas, not method references, so that a command's class loads only when it is first run. */
     private static final Map<String, Command> BY_NAME = Map.of(
@@ -37,17 +37,13 @@ public final class Commands {
 
     private Commands() {}
 
-    public static Set<String> names() {
+    static Set<String> names() {
         return BY_NAME.keySet();
     }
 
     /** Returns the exit status. {@link Caller.Gone} passes through, and the last flush is left to whoever calls. */
     public static int run(Caller caller, Cluster cluster) {
-        Command command = BY_NAME.get(caller.command());
-        if (command == null) {
-            caller.complain("no such command; there are " + String.join(", ", new TreeSet<>(names())));
-            return Failure.USAGE;
-        }
+        Command command = BY_NAME.getOrDefault(caller.command(), (_, _) -> KeyLink.run(caller, cluster));
         try {
             return command.run(caller, cluster);
         } catch (OutcomeUnknownException unknown) {

@@ -36,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class Lab implements BeforeEachCallback, AfterEachCallback {
     static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 120));
 
     record Result(int status, String out, String err) {}
 

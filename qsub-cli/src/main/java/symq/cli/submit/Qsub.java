@@ -3,10 +3,12 @@ package symq.cli.submit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Syntax;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.text.OsText;
@@ -18,18 +20,26 @@ public final class Qsub {
     private Qsub() {}
 
     public static int run(Caller caller, Cluster cluster) {
-        return QsubSyntax.SYNTAX.run(
+        return run(caller, cluster, QsubSyntax.SYNTAX, (arguments, warn) -> Work.read(caller, arguments, warn));
+    }
+
+    interface Reader {
+        Work read(Arguments arguments, Consumer<String> warn);
+    }
+
+    static int run(Caller caller, Cluster cluster, Syntax syntax, Reader reader) {
+        return syntax.run(
                 caller,
                 arguments -> caller.resumed()
                         .map(token -> Waiter.resume(caller, cluster, token).awaitEnd())
-                        .orElseGet(() -> submit(caller, cluster, arguments)));
+                        .orElseGet(() -> submit(caller, cluster, arguments, reader)));
     }
 
-    private static int submit(Caller caller, Cluster cluster, Arguments arguments) {
+    private static int submit(Caller caller, Cluster cluster, Arguments arguments, Reader reader) {
         Set<String> warnings = new LinkedHashSet<>();
         Submission job;
         try {
-            job = Submission.of(caller, cluster, Work.read(caller, arguments, warnings::add), warnings::add);
+            job = Submission.of(caller, cluster, reader.read(arguments, warnings::add), warnings::add);
         } catch (SourceException fault) {
             throw Failure.at(Failure.GENERAL, fault);
         }

@@ -223,7 +223,7 @@ final class ResourceRequest {
     }
 
     /** Saturates, so that an absurd size is refused as too large rather than wrapping round. */
-    private static long times(long bytes, int count) {
+    static long times(long bytes, int count) {
         return bytes > Sizes.MAX_BYTES / count ? Sizes.MAX_BYTES : bytes * count;
     }
 }

@@ -11,6 +11,7 @@ import symq.cli.command.Failure;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.request.Refusal;
+import symq.model.text.OsText;
 import symq.runfile.Pragmas;
 import symq.runfile.RunFile;
 import symq.runfile.SourceException;
@@ -32,10 +33,9 @@ final class RunFileWork implements Shape {
 
     /**
      * @param name of the file, for messages and for the job
-     * @param wrapper words to go in front of each process's own
      * @throws SourceException for a fault in the file
      */
-    static Work of(Caller caller, Arguments arguments, String name, byte[] content, List<String> wrapper) {
+    static Work of(Caller caller, Arguments arguments, String name, byte[] content) {
         RunFile parsed = RunFile.parse(name, content);
         Settings settings =
                 Settings.of(Directives.onAnyLine(parsed.text(), Directives.prefix(caller, arguments)), arguments);
@@ -59,10 +59,25 @@ final class RunFileWork implements Shape {
                         List.copyOf(line.words().subList(1, line.words().size()))))
                 .toList();
         return new Work(
-                new Payload.Processes(lines, wrapper, settings.has("--mpi")),
+                new Payload.Processes(lines, List.of(), settings.has("--mpi")),
                 OptionValues.nameAfter(name),
                 settings,
                 new RunFileWork(file));
+    }
+
+    /** As the run file {@code COUNT:OPERANDS} would be. The arguments go round the parser, so any text may be one. */
+    static Work ofCopies(Caller caller, Arguments arguments, int count) {
+        List<String> words = arguments.operands();
+        String line = count + ":\"" + words.getFirst().replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
+        Work bare = of(caller, arguments, caller.command(), OsText.encode(line));
+        var processes = (Payload.Processes) bare.program();
+        var only = new Payload.Processes.Line(
+                processes.lines().getFirst().program(), List.copyOf(words.subList(1, words.size())));
+        return new Work(
+                new Payload.Processes(List.of(only), List.of(), processes.mpi()),
+                OptionValues.nameAfter(words.getFirst()),
+                bare.settings(),
+                bare.shape());
     }
 
     /** For work that is no run file. */

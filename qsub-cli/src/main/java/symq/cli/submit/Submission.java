@@ -32,7 +32,10 @@ record Submission(
     /** Linux's limit on one argument or variable. */
     private static final int LONGEST_STRING_BYTES = 128 << 10;
 
-    static Submission of(Caller caller, Cluster cluster, Work work, Consumer<String> warn) {
+    static Submission of(Caller caller, Cluster cluster, Work typed, Consumer<String> warn) {
+        State state = cluster.state();
+        Optional<LaunchOption> launch = LaunchOption.of(typed.settings(), state.site());
+        Work work = launch.map(option -> option.applyTo(typed)).orElse(typed);
         Settings settings = work.settings();
         if (!(work.program() instanceof Payload.Processes)) {
             RunFileWork.refuseItsOptions(settings);
@@ -42,9 +45,9 @@ record Submission(
         OptionValues.Extras extras = OptionValues.extras(settings.all("-W"));
         Output.Join join = settings.last("-j").map(OptionValues::join).orElse(Output.Join.NONE);
         ResourceList list = ResourceList.ofJob(settings.all("-l"), warn);
-        Resources resources = work.shape().resources(list, warn);
+        Resources asked = work.shape().resources(list, warn);
+        Resources resources = launch.map(option -> option.applyTo(asked)).orElse(asked);
 
-        State state = cluster.state();
         CronOption.zoneWarning(settings, state.site(), caller).ifPresent(warn);
         var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
@@ -71,7 +74,9 @@ record Submission(
         spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
-        var payload = new Payload(work.program(), directory, variables(caller, work, origin, warn), caller.arguments());
+        Map<String, String> keyed = launch.map(option -> option.key().env()).orElse(Map.of());
+        var payload = new Payload(
+                work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments());
         return new Submission(
                 work.shape().apply(spec.withCron(CronOption.read(settings, extras)), state),
                 payload,
@@ -109,11 +114,12 @@ record Submission(
     }
 
     private static Map<String, String> variables(
-            Caller caller, Work work, JobSpec.Origin origin, Consumer<String> warn) {
+            Caller caller, Work work, JobSpec.Origin origin, Map<String, String> keyed, Consumer<String> warn) {
         Map<String, String> variables = Variables.ofOrigin(caller, origin);
         if (!work.isScript() || work.settings().has("-V")) {
             variables.putAll(Variables.inherited(caller));
         }
+        variables.putAll(keyed);
         variables.putAll(Variables.named(work.settings().all("-v"), caller.environment(), warn));
         long bytes = work.words().stream()
                 .mapToLong(word -> size("an argument", word))

@@ -65,7 +65,7 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
         String operand = operands.isEmpty() ? "-" : operands.getFirst();
         byte[] content = ScriptFile.read(caller, operand);
         if (arguments.has("--runfile") || RunFileWork.looksLikeOne(operand, content)) {
-            return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content, List.of());
+            return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content);
         }
         String text = ScriptFile.text(operand, content);
         if (text.isBlank()) {

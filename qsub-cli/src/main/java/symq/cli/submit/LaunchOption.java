@@ -1,0 +1,69 @@
+package symq.cli.submit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import symq.cli.command.Failure;
+import symq.model.job.Chunk;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.site.LaunchKey;
+import symq.model.site.Site;
+import symq.model.text.Spelling;
+
+/** What {@code --launch KEY} adds to a job. Whatever the user said wins. */
+record LaunchOption(LaunchKey key, Source source) {
+    static Optional<LaunchOption> of(Settings settings, Site site) {
+        return settings.last("--launch")
+                .map(option -> new LaunchOption(
+                        find(site, option.value()).orElseThrow(() -> option.illegal(choices(site, option.value()))),
+                        option.source()));
+    }
+
+    static Optional<LaunchKey> find(Site site, String name) {
+        return site.launchKeys().stream().filter(key -> key.name().equals(name)).findFirst();
+    }
+
+    static String choices(Site site, String typed) {
+        List<String> names = site.launchKeys().stream().map(LaunchKey::name).toList();
+        if (names.isEmpty()) {
+            return "the site file has no [launch.KEY] table";
+        }
+        return Spelling.nearest(typed, names)
+                .map(near -> "did you mean the launch key " + near + "?")
+                .orElseGet(() -> "the launch keys are " + Failure.brief(String.join(", ", names)));
+    }
+
+    Work applyTo(Work work) {
+        List<Setting> settings = new ArrayList<>(work.settings().inOrder());
+        if (key.queue() != null) {
+            settings.addFirst(new Setting("-q", key.queue(), source));
+        }
+        return new Work(wrapped(work.program()), work.defaultName(), new Settings(settings), work.shape());
+    }
+
+    Resources applyTo(Resources resources) {
+        Long each = key.memoryBytes();
+        List<Chunk> chunks = each == null || resources.memoryBytes() > 0
+                ? resources.chunks()
+                : resources.chunks().stream()
+                        .map(chunk -> chunk.withMemory(ResourceRequest.times(each, chunk.processors())))
+                        .toList();
+        return resources.with(chunks, resources.walltime()).confinedTo(key.confinement());
+    }
+
+    private Payload.Program wrapped(Payload.Program program) {
+        return switch (program) {
+            case Payload.Script script ->
+                new Payload.Script(script.text(), script.shell(), script.arguments(), key.wrapper());
+            case Payload.Command command ->
+                new Payload.Command(Stream.concat(key.wrapper().stream(), command.words().stream())
+                        .toList());
+            case Payload.Processes processes ->
+                new Payload.Processes(processes.lines(), key.wrapper(), processes.mpi());
+            case Payload.Components _ ->
+                throw new Failure(Failure.USAGE, "--launch is not for applications, whose rules choose their fields");
+        };
+    }
+}
