@@ -67,7 +67,7 @@ final class Lots {
                 .sorted(Comparator.comparingLong(lot -> -lot.roomBesideGpus()))
                 .toList();
         largest = cover(0, lacking, lackingBesideGpus).orElseThrow();
-        effort.spend(seats.fields().size() + 32L * wholeFields.size());
+        effort.spend(seats.fields().size() + 128L * wholeFields.size());
     }
 
     private void add(List<Integer> fields) {
@@ -145,7 +145,7 @@ final class Lots {
             Lot lot = roomiest.get(i);
             need -= lot.place() >= from && chosen.add(lot) ? lot.room() : 0;
         }
-        effort.spend(lots.size() + 8L * chosen.size() + 8);
+        effort.spend(lots.size() + 32L * chosen.size() + 32);
         return need > 0 || needBesideGpus > 0 ? Optional.empty() : Optional.of(List.copyOf(chosen));
     }
 

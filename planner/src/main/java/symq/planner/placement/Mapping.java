@@ -20,6 +20,9 @@ import symq.model.site.Field;
 final class Mapping {
     /** A row of distances costs about this many steps for each processor of the site. */
     private static final int ROW_STEPS = 4;
+
+    private static final int LISTING_STEPS = 8;
+    private static final int SEATING_STEPS = 40;
     /** The anchors by which fields are ordered. The order is only a guess at what to try first. */
     private static final int GUIDING_ANCHORS = 8;
 
@@ -63,7 +66,7 @@ final class Mapping {
             return new Cost(0, 0);
         }
         int[] vacant = seats.vacant();
-        effort.spend(4L * vacant.length + seats.wants().size());
+        effort.spend((long) LISTING_STEPS * vacant.length);
         long anchors = groups.stream()
                 .mapToInt(group -> anchor(group, seats))
                 .distinct()
@@ -75,6 +78,7 @@ final class Mapping {
         } else if (!seatGreedily(seats, vacant)) {
             return Cost.UNKNOWN;
         }
+        effort.spend((long) SEATING_STEPS * seats.wants().size());
         return costOf(seats);
     }
 

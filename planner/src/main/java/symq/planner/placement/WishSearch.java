@@ -25,7 +25,7 @@ import symq.model.site.Wires;
  */
 final class WishSearch {
     private static final long STEPS = 2_000_000;
-    private static final long STEPS_PER_PROCESS = 4_000;
+    private static final long STEPS_PER_PROCESS = 1_000;
     /** Lets a small job on a large site still compare a few places. */
     private static final long STEPS_PER_PROCESSOR = 64;
 
