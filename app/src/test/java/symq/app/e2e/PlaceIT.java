@@ -1,10 +1,11 @@
 package symq.app.e2e;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-
 
 /** {@code symq place} on the shipped examples, with no spool. */
 class PlaceIT {
@@ -17,7 +18,9 @@ class PlaceIT {
     }
 
     private List<String> column(String arguments, String name) {
-        return lab.json("symq place --json " + arguments).path("processes").valueStream()
+        return lab.json("symq place --json " + arguments)
+                .path("processes")
+                .valueStream()
                 .map(process -> process.required(name).toString().replace("\"", ""))
                 .toList();
     }
@@ -34,13 +37,15 @@ class PlaceIT {
     void theDrawingMarksAMissedWish() {
         lab.write("corner.run", "master | 0\n3:worker +1\n");
         assertThat(lab.ok("symq place --config mvs100.toml corner.run"))
-                .contains("field a on alpha, mesh:4x4, taken whole", " 0:0 ", " 2:3! ", "Missed 1 of 3 wishes, by 1 hop")
+                .contains(
+                        "field a on alpha, mesh:4x4, taken whole", " 0:0 ", " 2:3! ", "Missed 1 of 3 wishes, by 1 hop")
                 .contains("line 2: process 3 is 2 hops from processor 0, not 1");
     }
 
     @Test
     void flowGetsThePapersAssignment() {
-        assertThat(String.join(" ", column("--config dispar.toml flow.run", "host")).replace("node", ""))
+        assertThat(String.join(" ", column("--config dispar.toml flow.run", "host"))
+                        .replace("node", ""))
                 .isEqualTo("0 1 2 3 0 1 2 3 0 1 0 1");
     }
 
@@ -48,7 +53,8 @@ class PlaceIT {
     void aSourceFilesPragmasWin() {
         lab.write("flow.c", "#pragma streamap resource 0-11:C \\\n 2-3:G, 6-7:G\n");
         String arguments = "--config dispar.toml flow.run --pragmas flow.c";
-        assertThat(String.join("", column(arguments, "gpu")).replace("null", ".")).isEqualTo("..00..00....");
+        assertThat(String.join("", column(arguments, "gpu")).replace("null", "."))
+                .isEqualTo("..00..00....");
         assertThat(lab.ok("symq place --mpi " + arguments))
                 .startsWith("-n 1 -host node0 flowCompute\n-n 1 -host node1 flowCompute\n".repeat(2));
     }

@@ -1,27 +1,31 @@
 package symq.planner.admission;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import symq.model.request.Refusal;
-import symq.model.job.Chunk;
-import org.junit.jupiter.api.Test;
-import symq.model.job.Ranks;
+
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import symq.model.job.Chunk;
+import symq.model.job.Ranks;
 import symq.model.job.Resources;
+import symq.model.request.Refusal;
 
 class RunFileCheckTest {
     private static final Ranks.Line TWO = new Ranks.Line(1, 2, List.of(0, 1), null);
 
     private static Optional<String> problem(Resources.Arrangement arrangement, Ranks.Line line, List<Integer> withGpu) {
         var chunks = List.of(Chunk.of(2, 1));
-        return SpecCheck.problemWith(new Resources(chunks, arrangement, Resources.Sharing.SHARED, true, null, null, 0, 0)
-                        .withRanks(new Ranks(List.of(line), withGpu)))
+        return SpecCheck.problemWith(
+                        new Resources(chunks, arrangement, Resources.Sharing.SHARED, true, null, null, 0, 0)
+                                .withRanks(new Ranks(List.of(line), withGpu)))
                 .map(Refusal::detail);
     }
 
     @Test
     void pinsCannotBeArranged() {
         assertThat(problem(Resources.Arrangement.FREE, TWO, List.of(1))).isEmpty();
-        assertThat(problem(Resources.Arrangement.SCATTER, TWO, List.of()).orElseThrow()).contains("place= may only be free");
+        assertThat(problem(Resources.Arrangement.SCATTER, TWO, List.of()).orElseThrow())
+                .contains("place= may only be free");
     }
 
     @Test
