@@ -15,6 +15,7 @@
     <module>calendar-policies</module>
     <module>planner</module>
     <module>spool</module>
+    <module>accounting</module>
     <module>request-handler</module>
     <module>qsub-cli</module>
     <module>qmgr</module>

@@ -41,7 +41,7 @@
       <version>${project.version}</version>
       <type>pom</type>
     </dependency>
-  <dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

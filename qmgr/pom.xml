@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>symq-qmgr</artifactId>
-  <description>The manager loop and the site file.</description>
+  <description>The manager loop, the site file and the operator's console.</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,21 @@
     <dependency>
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>symq</groupId>
+      <artifactId>symq-qsub-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline</artifactId>
+      <version>3.30.17</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli-shell-jline3</artifactId>
+      <version>4.7.7</version>
     </dependency>
   </dependencies>
 </project>

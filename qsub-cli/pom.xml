@@ -33,5 +33,10 @@
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>symq</groupId>
+      <artifactId>symq-accounting</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

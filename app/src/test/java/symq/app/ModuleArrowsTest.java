@@ -27,6 +27,8 @@ class ModuleArrowsTest {
                 .definedBy("symq.cli..")
                 .layer("request-handler")
                 .definedBy("symq.handler..")
+                .layer("accounting")
+                .definedBy("symq.accounting..")
                 .layer("spool")
                 .definedBy("symq.spool..")
                 .layer("planner")
@@ -41,14 +43,17 @@ class ModuleArrowsTest {
                 .mayOnlyAccessLayers(
                         "qsub-cli",
                         "request-handler",
+                        "accounting",
                         "spool",
                         "planner",
                         "calendar-policies",
                         "runfile-parser",
                         "model")
                 .whereLayer("qsub-cli")
-                .mayOnlyAccessLayers("spool", "planner", "calendar-policies", "runfile-parser", "model")
+                .mayOnlyAccessLayers("accounting", "spool", "planner", "calendar-policies", "runfile-parser", "model")
                 .whereLayer("request-handler")
+                .mayOnlyAccessLayers("spool", "model")
+                .whereLayer("accounting")
                 .mayOnlyAccessLayers("spool", "model")
                 .whereLayer("spool")
                 .mayOnlyAccessLayers("model")
