@@ -12,7 +12,7 @@
 enum frame_type {
     GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
     READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
-    RELAY = 'R', ALONE = 'O',
+    RELAY = 'R', ALONE = 'O', TERMINAL = 'T',
 };
 
 struct buffer {
@@ -64,8 +64,9 @@ struct place find_place(void);
 
 enum { STILL_RUNNING = -1, NO_DEADLINE = -1 };
 
-/* A JVM in this process's place; a child; or a child with the full JIT, which ends when this process does. */
-enum jvm_kind { IN_PLACE, SPAWNED, SPAWNED_ALONE };
+/* A JVM in this process's place; a child; or a child that ends when this process does, and has the full JIT or this
+   process's terminal. */
+enum jvm_kind { IN_PLACE, SPAWNED, SPAWNED_ALONE, ON_TERMINAL };
 
 _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind);
 /* In a session of its own, with only these descriptors. */
@@ -73,6 +74,13 @@ pid_t start_jvm(const struct place *place, char **arguments, enum jvm_kind kind,
 /* Waits until the JVM says that it is ready (STILL_RUNNING) or ends (its status); kills it at the deadline. */
 int spawn_jvm(const struct place *place, char **arguments, struct buffer *output, int64_t deadline_ms);
 int await_exit(pid_t child);
+
+/* terminal.c: lending the terminal to a JVM. */
+
+/* In this process group, with the user's stdin, stdout and stderr. */
+pid_t start_terminal_jvm(const struct place *place, int connection);
+/* Waits for that JVM, puts the terminal back as it was, and exits: with the JVM's own status if this one is -1. */
+_Noreturn void leave_terminal(int status);
 
 /* connect.c: both give a connection on which the JVM has greeted. */
 

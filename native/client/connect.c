@@ -85,7 +85,8 @@ int reach_resident(const struct place *place) {
 int reach_own_jvm(const struct place *place, enum jvm_kind kind, pid_t *child) {
     int ends[2], output = memfd_create("jvm-output", MFD_CLOEXEC);
     if (output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
-        (*child = start_jvm(place, (char *[]){"once", NULL}, kind, ends[1], output)) < 0) {
+        (*child = kind == ON_TERMINAL ? start_terminal_jvm(place, ends[1])
+                                      : start_jvm(place, (char *[]){"once", NULL}, kind, ends[1], output)) < 0) {
         complain("cannot start Java: %s", strerror(errno));
         exit(1);
     }

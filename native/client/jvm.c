@@ -27,7 +27,7 @@ _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_
     struct buffer words = {0};
     add(&words, java);
     add(&words, format("-Dsymq.home=%s", place->root));
-    if (kind != IN_PLACE) add(&words, "-Dsymq.spawned=true");
+    if (kind != IN_PLACE) add(&words, kind == ON_TERMINAL ? "-Dsymq.terminal=true" : "-Dsymq.spawned=true");
     if (access(cache, R_OK) == 0) add(&words, format("-XX:AOTCache=%s", cache));
     add(&words, "-cp");
     add(&words, format("%s/lib/*", place->root));

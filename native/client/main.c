@@ -13,9 +13,9 @@ enum { RESIDENT_TRIES = 3, LOSSES_IN_A_ROW = 8, STEADY_MS = 10000 };
 struct command {
     char **arguments;
     struct place place;
-    char *token;   /* the latest point of resumption, or NULL */
-    pid_t own_jvm; /* or 0 */
-    bool alone;    /* it has asked for a JVM to itself */
+    char *token;        /* the latest point of resumption, or NULL */
+    pid_t own_jvm;      /* or 0 */
+    enum jvm_kind kind; /* SPAWNED, unless it has asked for a JVM to itself */
     bool write_failed;
 };
 
@@ -94,7 +94,8 @@ static bool converse(int connection, struct command *command) {
         int type = receive_frame(connection, &call);
         switch (type) {
         case RETRY: return false;
-        case ALONE: command->alone = true; return false;
+        case ALONE: command->kind = SPAWNED_ALONE; return false;
+        case TERMINAL: command->kind = ON_TERMINAL; return false;
         case PING: break;
         case WRITE: write_output(command, &call); break;
         case MARK:
@@ -109,6 +110,7 @@ static bool converse(int connection, struct command *command) {
             become_relay(&command->place, take_list(&call));
         case EXIT: {
             int status = (int)take_number(&call);
+            if (command->kind == ON_TERMINAL) leave_terminal(status);
             exit(status == 0 && command->write_failed ? 1 : status);
         }
         default:
@@ -119,13 +121,17 @@ static bool converse(int connection, struct command *command) {
 
 int main(int count, char **words) {
     fill_standard_descriptors();
-    struct command command = {.arguments = count > 0 ? words + 1 : words, .place = find_place()};
+    struct command command = {.arguments = count > 0 ? words + 1 : words, .place = find_place(), .kind = SPAWNED};
     for (int losses = 0; losses < LOSSES_IN_A_ROW; losses++) {
-        int connection = losses < RESIDENT_TRIES && !command.alone ? reach_resident(&command.place) : -1;
-        if (connection < 0)
-            connection = reach_own_jvm(&command.place, command.alone ? SPAWNED_ALONE : SPAWNED, &command.own_jvm);
+        enum jvm_kind kind = command.kind;
+        int connection = losses < RESIDENT_TRIES && kind == SPAWNED ? reach_resident(&command.place) : -1;
+        if (connection < 0) connection = reach_own_jvm(&command.place, kind, &command.own_jvm);
         int64_t began = now_ms();
         bool may_have_begun = converse(connection, &command);
+        if (kind == ON_TERMINAL) {
+            close(connection);
+            leave_terminal(-1);
+        }
         hang_up(connection, &command);
         if (may_have_begun && !command.token) break;
         if (now_ms() - began > STEADY_MS) losses = -1;

@@ -156,10 +156,19 @@ final class ClientSession implements Session {
 
     @Override
     public void runAlone() {
-        if (!Boolean.getBoolean("symq.alone")) {
+        if (!Boolean.getBoolean("symq.alone") && !LentTerminal.PRESENT) {
             send(new Frame.Builder(Frame.Type.ALONE));
             throw connection.hangUp();
         }
+    }
+
+    @Override
+    public boolean takeTerminal() {
+        if (LentTerminal.PRESENT || !isTerminal(Channel.STDIN) || !isTerminal(Channel.STDOUT)) {
+            return LentTerminal.PRESENT;
+        }
+        send(new Frame.Builder(Frame.Type.TERMINAL));
+        throw connection.hangUp();
     }
 
     @Override

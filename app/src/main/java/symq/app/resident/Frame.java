@@ -24,6 +24,7 @@ final class Frame {
         EXEC('E'),
         RELAY('R'),
         ALONE('O'),
+        TERMINAL('T'),
         MARK('M'),
         EXIT('X');
 

@@ -37,6 +37,9 @@ public final class ResidentModes {
     public static int once(Program program) {
         try {
             if (System.inheritedChannel() instanceof SocketChannel client) {
+                if (LentTerminal.PRESENT) {
+                    LentTerminal.restoreStdin();
+                }
                 Conversation.hold(client, program, new Private());
                 return 0;
             }

@@ -42,4 +42,13 @@ public interface Session extends Caller {
      * in one, and throws {@code Gone}; so call it before reading, writing or changing anything.
      */
     void runAlone();
+
+    /**
+     * True if this JVM has the user's terminal as its own; false if stdin or stdout is no terminal. Otherwise has the
+     * client start the command again in a JVM that has it, and throws {@code Gone}; so call it before reading, writing or
+     * changing anything. The session works as before in that JVM.
+     */
+    default boolean takeTerminal() {
+        return false;
+    }
 }
