@@ -28,7 +28,12 @@ public sealed interface Event {
     /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
     record Founded(User owner, boolean shared) implements Event {}
 
-    record SiteApplied(Site site, String by) implements Event {}
+    /** @param command the console's command that made the change; null for a site file */
+    record SiteApplied(Site site, String by, @Nullable String command) implements Event {
+        public SiteApplied(Site site, String by) {
+            this(site, by, null);
+        }
+    }
 
     /** Null gives the calendar its say again. */
     record ModeForced(@Nullable ForcedMode forced) implements Event {}

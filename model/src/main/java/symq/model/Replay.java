@@ -13,6 +13,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Slice;
 import symq.model.job.Tasks;
+import symq.model.site.Amendments;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 
@@ -53,6 +54,11 @@ public final class Replay {
                 resolveMachine();
             }
             case Event.SiteApplied applied -> {
+                next.amendments = applied.command() == null
+                        ? null
+                        : next.amendments()
+                                .orElse(new Amendments(next.site, List.of()))
+                                .alsoBy(applied.by());
                 next.site = applied.site();
                 next.spending = next.spending.keptFor(next.site);
                 next.forcedMode = next.forcedMode()

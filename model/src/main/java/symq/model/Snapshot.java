@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.agenda.Agenda;
 import symq.model.job.Job;
+import symq.model.site.Amendments;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Site;
@@ -23,4 +24,5 @@ public record Snapshot(
         List<Event.Answered> answers,
         List<Job> jobs,
         @Nullable ForcedMode forcedMode,
-        List<Spending.Total> spending) {}
+        List<Spending.Total> spending,
+        @Nullable Amendments amendments) {}

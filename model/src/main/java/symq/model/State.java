@@ -19,6 +19,7 @@ import symq.model.job.PayloadRef;
 import symq.model.job.Tasks;
 import symq.model.request.Answer;
 import symq.model.request.Ticket;
+import symq.model.site.Amendments;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Machine;
@@ -45,7 +46,8 @@ public final class State {
             List.of(),
             List.of(),
             null,
-            List.of()));
+            List.of(),
+            null));
 
     Position position;
     Instant time;
@@ -59,6 +61,9 @@ public final class State {
 
     @Nullable
     ForcedMode forcedMode;
+
+    @Nullable
+    Amendments amendments;
 
     Spending spending;
     TreePMap<String, Host> hosts = TreePMap.empty();
@@ -76,6 +81,7 @@ public final class State {
         experience = requireNonNullElse(snapshot.experience(), Experience.NONE);
         agenda = requireNonNullElse(snapshot.agenda(), Agenda.EMPTY);
         forcedMode = snapshot.forcedMode();
+        amendments = snapshot.amendments();
         spending = new Spending(snapshot.spending());
         for (Host host : snapshot.hosts()) {
             hosts = hosts.plus(host.name(), host);
@@ -100,6 +106,7 @@ public final class State {
         experience = other.experience;
         agenda = other.agenda;
         forcedMode = other.forcedMode;
+        amendments = other.amendments;
         spending = other.spending;
         hosts = other.hosts;
         answers = other.answers;
@@ -124,7 +131,8 @@ public final class State {
                 List.copyOf(answers.values()),
                 List.copyOf(jobs()),
                 forcedMode,
-                spending.totals());
+                spending.totals(),
+                amendments);
     }
 
     /** The state at the start of a new entry, whose events take this position and time. */
@@ -166,6 +174,11 @@ public final class State {
 
     public Site site() {
         return site;
+    }
+
+    /** Empty unless the console has changed the site since a file was last applied. */
+    public Optional<Amendments> amendments() {
+        return Optional.ofNullable(amendments);
     }
 
     /** The last mode that an operator forced, which may have lapsed. */

@@ -1,17 +1,23 @@
 package symq.app.admin;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.cli.command.Failure;
 import symq.model.State;
 import symq.model.request.Request;
+import symq.model.site.Amendments;
 import symq.model.site.FieldSpec;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.planner.admission.Admission;
+import symq.qmgr.sitefile.Stranded;
+import symq.qmgr.sitefile.Undoing;
 import symq.spool.Spool;
 
 @Command(
@@ -24,12 +30,17 @@ final class Apply extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The site file, or - for stdin.")
     String file = "";
 
+    @Option(names = "--force", description = "Go on even if the file undoes changes made in qmgr.")
+    boolean force;
+
     @Override
     int run(Desk desk) {
         Site site = SiteArgument.read(desk.session(), file);
         Spool spool = desk.spools().openOrCreate(desk.address(), desk.session().user());
-        Site before = spool.ledger().refresh().site();
-        desk.ask(new Request.ApplySite(site));
+        State read = spool.ledger().refresh();
+        Site before = read.site();
+        read.amendments().ifPresent(amendments -> guard(desk, read, amendments, site));
+        desk.ask(new Request.ApplySite(site, before, null));
         State state = spool.ledger().refresh();
         desk.say("%s is in force: %d field(s), %d queue(s)"
                 .formatted(
@@ -55,21 +66,27 @@ final class Apply extends Subcommand {
             desk.say("never started, so their fields take no jobs until symq start is run there: %s (this host is %s)"
                     .formatted(String.join(", ", unheard), desk.address().host()));
         }
-        List<String> stranded = state.jobs().stream()
-                .filter(job -> job.attempt() == null)
-                .flatMap(job ->
-                        Admission.whyStranded(state, job)
-                                .map(why -> "  " + job.id().on(site.name()) + ": " + why)
-                                .stream())
-                .toList();
-        if (!stranded.isEmpty()) {
-            desk.say(stranded.size() + " job(s) cannot run on this site, and wait for another or for qdel:");
-            stranded.stream().limit(MOST_NAMED).forEach(desk::say);
-        }
-        if (stranded.size() > MOST_NAMED) {
-            desk.say("  and " + (stranded.size() - MOST_NAMED) + " more");
-        }
+        Stranded.report(Stranded.in(state)).forEach(desk::say);
         return 0;
+    }
+
+    private void guard(Desk desk, State state, Amendments amendments, Site site) {
+        List<String> undone = Undoing.of(amendments.filed(), state.site(), site);
+        if (undone.isEmpty() || !Admission.isOperator(state, desk.session().user())) {
+            return;
+        }
+        var lines = new ArrayList<String>();
+        lines.add("%s %s %d change(s) made in qmgr by %s:"
+                .formatted(file, force ? "undoes" : "would undo", undone.size(), String.join(", ", amendments.by())));
+        undone.stream().limit(MOST_NAMED).forEach(change -> lines.add("  " + change));
+        if (undone.size() > MOST_NAMED) {
+            lines.add("  and " + (undone.size() - MOST_NAMED) + " more");
+        }
+        if (!force) {
+            lines.add("nothing was changed; continue from symq config > site.toml, or undo them with --force");
+            throw new Failure(Failure.GENERAL, String.join("\n", lines));
+        }
+        lines.forEach(desk::say);
     }
 
     /** A file that was cut short is still a valid site, and this is how its author finds out. */

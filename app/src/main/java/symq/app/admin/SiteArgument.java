@@ -2,15 +2,14 @@ package symq.app.admin;
 
 import java.io.IOException;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import symq.app.resident.Session;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
-import symq.cli.command.Zones;
 import symq.model.Limits;
 import symq.model.site.Site;
 import symq.qmgr.sitefile.SiteFile;
 import symq.qmgr.sitefile.SiteFileException;
+import symq.qmgr.sitefile.SiteZone;
 import symq.spool.Ticker;
 
 /** Reads a site file that the user names; {@code -} is stdin. */
@@ -24,9 +23,7 @@ final class SiteArgument {
         int most = Limits.SITE_FILE_BYTES + 1;
         try {
             Site site = SiteFile.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
-            boolean needsZone = site.timezone() == null
-                    && !(site.calendar().isEmpty() && site.budgets().isEmpty());
-            Site zoned = needsZone ? site.withTimezone(callersZone(session, file)) : site;
+            Site zoned = SiteZone.fill(site, session, file);
             warnOfHiddenRules(session, file, zoned);
             return zoned;
         } catch (IOException failure) {
@@ -47,16 +44,5 @@ final class SiteArgument {
                                         file,
                                         index + 1,
                                         site.calendar().get(index).mode())));
-    }
-
-    /** Recorded in the site, since managers whose hosts are in different zones must agree. */
-    private static String callersZone(Session session, String file) {
-        ZoneId zone = Zones.of(session)
-                .orElseThrow(() -> new Failure(
-                        Failure.GENERAL,
-                        file + " has no timezone, and TZ names none; add one, as in timezone = \"Europe/Berlin\""));
-        return ZoneId.getAvailableZoneIds().contains(zone.getId())
-                ? zone.getId()
-                : zone.getRules().getOffset(Ticker.SYSTEM.now()).getId().replace("Z", "UTC");
     }
 }

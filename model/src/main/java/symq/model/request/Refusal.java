@@ -16,6 +16,9 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         ILLEGAL_VALUE(15014, "Illegal attribute or resource value"),
         BAD_STATE(15016, "Request invalid for state of job"),
         UNKNOWN_QUEUE(15018, "Unknown queue"),
+        QUEUE_DISABLED(15021, "Queue is not enabled"),
+        /** The site is no longer the one that the request was based on. */
+        SITE_CHANGED(15016, "Site changed meanwhile"),
         EXPIRED(15033, "Request expired"),
         /** A job that the request names finished after the history was consulted, so the request is prepared again. */
         OVERTAKEN(15033, "Request overtaken"),

@@ -50,7 +50,16 @@ public sealed interface Request {
 
     record CancelReservation(String id) implements Request {}
 
-    record ApplySite(Site site) implements Request {}
+    /**
+     * @param base the site that the sender read, which must still be in force; null to replace any
+     * @param command the console's command that asks for it; null for a site file
+     */
+    record ApplySite(
+            Site site, @Nullable Site base, @Nullable String command) implements Request {
+        public ApplySite(Site site) {
+            this(site, null, null);
+        }
+    }
 
     /** A null {@code mode} ends the forcing. */
     record ForceMode(@Nullable String mode, Duration length) implements Request {}

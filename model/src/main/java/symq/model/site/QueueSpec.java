@@ -11,6 +11,8 @@ import symq.model.User;
  * @param fields the only fields that its jobs may use; empty for all
  * @param defaultMemoryBytes per processor, for jobs that ask for none
  * @param users with {@code groups}, who may submit to it; everyone if both are empty
+ * @param enabled false if it takes no new jobs
+ * @param started false if none of its jobs may start
  */
 public record QueueSpec(
         String name,
@@ -23,7 +25,9 @@ public record QueueSpec(
         @Nullable Integer priority,
         List<String> users,
         List<String> groups,
-        @Nullable UserLimits perUser) {
+        @Nullable UserLimits perUser,
+        @Nullable Boolean enabled,
+        @Nullable Boolean started) {
 
     public static final QueueSpec BUILT_IN = new QueueSpec("workq", false, List.of(), null, null, null, null);
 
@@ -52,6 +56,43 @@ public record QueueSpec(
                 List.of(),
                 List.of(),
                 null);
+    }
+
+    /** A queue that is enabled and started. */
+    public QueueSpec(
+            String name,
+            boolean isDefault,
+            List<String> fields,
+            @Nullable Duration defaultWalltime,
+            @Nullable Long defaultMemoryBytes,
+            @Nullable Integer maxProcessors,
+            @Nullable Duration maxWalltime,
+            @Nullable Integer priority,
+            List<String> users,
+            List<String> groups,
+            @Nullable UserLimits perUser) {
+        this(
+                name,
+                isDefault,
+                fields,
+                defaultWalltime,
+                defaultMemoryBytes,
+                maxProcessors,
+                maxWalltime,
+                priority,
+                users,
+                groups,
+                perUser,
+                null,
+                null);
+    }
+
+    public boolean takesJobs() {
+        return enabled == null || enabled;
+    }
+
+    public boolean startsJobs() {
+        return started == null || started;
     }
 
     public boolean admits(User user, Site site) {

@@ -14,6 +14,7 @@ import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Spelling;
 import symq.planner.placement.Feasibility;
@@ -38,7 +39,7 @@ public final class Admission {
             case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
-            case Request.ApplySite(var site) -> asOperator(state, sender, () -> applySite(state, sender, site));
+            case Request.ApplySite apply -> asOperator(state, sender, () -> applySite(state, sender, apply));
             case Request.ForceMode force -> asOperator(state, sender, () -> SiteRules.force(state, sender, force));
             case Request.SetOffline offline -> asOperator(state, sender, () -> setOffline(state, sender, offline));
             case Request.RemoveHost(var host) -> asOperator(state, sender, () -> removeHost(state, sender, host));
@@ -75,7 +76,7 @@ public final class Admission {
                 || ticket.seen().number() < state.horizon();
     }
 
-    static boolean isOperator(State state, User user) {
+    public static boolean isOperator(State state, User user) {
         return state.mayWrite(user) || state.site().operators().contains(user.name());
     }
 
@@ -88,14 +89,44 @@ public final class Admission {
                                 .formatted(state.owner().name()));
     }
 
-    private static Decision applySite(State state, User sender, Site site) {
+    private static Decision applySite(State state, User sender, Request.ApplySite request) {
+        Site site = request.site();
+        String command = request.command();
+        if (request.base() != null && !request.base().equals(state.site())) {
+            return Decision.refused(
+                    Refusal.Code.SITE_CHANGED,
+                    "someone else has just changed the site, so nothing was changed; try again");
+        }
+        if (command != null && command.length() > Limits.COMMENT_CHARS) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE, "a command is recorded in " + Limits.COMMENT_CHARS + " characters");
+        }
+        Optional<String> busy = command == null ? Optional.empty() : queueInUseThatGoes(state, site);
+        if (busy.isPresent()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "queue %s still has jobs; set enabled = False, and let them end or delete them"
+                            .formatted(busy.get()));
+        }
         if (!site.name().equals(state.site().name()) && !state.jobs().isEmpty()) {
             return Decision.refused(
                     Refusal.Code.BAD_STATE,
                     "a new name would change the ids of unfinished jobs; keep name = \"%s\" until the queue is empty"
                             .formatted(state.site().name()));
         }
-        return Decision.of(site.equals(state.site()) ? List.of() : List.of(new Event.SiteApplied(site, sender.name())));
+        // A file that only repeats the console's changes still takes them over.
+        boolean same = site.equals(state.site())
+                && (command != null || state.amendments().isEmpty());
+        return Decision.of(same ? List.of() : List.of(new Event.SiteApplied(site, sender.name(), command)));
+    }
+
+    private static Optional<String> queueInUseThatGoes(State state, Site site) {
+        return state.site().usableQueues().stream()
+                .map(QueueSpec::name)
+                .filter(name -> site.queue(name).isEmpty())
+                .filter(name ->
+                        state.jobs().stream().anyMatch(job -> job.queue().equals(name)))
+                .findFirst();
     }
 
     private static Decision setOffline(State state, User sender, Request.SetOffline request) {

@@ -26,23 +26,24 @@ final class SiteRules {
     /** @param spec with its queue's defaults filled in */
     static Optional<Decision> refusalOf(State state, User owner, QueueSpec queue, JobSpec spec) {
         Site site = state.site();
-        if (queue.admits(owner, site)) {
+        if (queue.takesJobs() && queue.admits(owner, site)) {
             return Eligibility.whyNever(state, owner, queue, spec)
                     .map(why -> Decision.refused(Refusal.Code.OVER_LIMIT, why));
         }
         List<String> open = site.usableQueues().stream()
-                .filter(other -> other.admits(owner, site))
+                .filter(other -> other.takesJobs() && other.admits(owner, site))
                 .map(QueueSpec::name)
                 .toList();
-        return Optional.of(Decision.refused(
-                Refusal.Code.UNAUTHORIZED,
-                "%s is not among the users or groups of queue %s; %s"
-                        .formatted(
-                                owner.name(),
-                                queue.name(),
-                                open.isEmpty()
-                                        ? "ask an operator"
-                                        : "use -q with one of: " + String.join(", ", open))));
+        String remedy = open.isEmpty() ? "ask an operator" : "use -q with one of: " + String.join(", ", open);
+        return Optional.of(
+                queue.takesJobs()
+                        ? Decision.refused(
+                                Refusal.Code.UNAUTHORIZED,
+                                "%s is not among the users or groups of queue %s; %s"
+                                        .formatted(owner.name(), queue.name(), remedy))
+                        : Decision.refused(
+                                Refusal.Code.QUEUE_DISABLED,
+                                "queue %s takes no new jobs; %s".formatted(queue.name(), remedy)));
     }
 
     static Decision force(State state, User sender, Request.ForceMode request) {

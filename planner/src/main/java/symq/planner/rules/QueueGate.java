@@ -12,7 +12,7 @@ import symq.model.job.Job;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
 
-/** Keeps a job to its queue's fields, and gives it the queue's priority. */
+/** Holds the jobs of a stopped queue, keeps a job to its queue's fields, and gives it the queue's priority. */
 final class QueueGate implements Gate {
     private final State state;
     private final Map<String, Verdict> byQueue = new HashMap<>();
@@ -30,6 +30,10 @@ final class QueueGate implements Gate {
         QueueSpec queue = state.queue(name).orElse(null);
         if (queue == null) {
             return new Verdict.Closed(new Wait("its queue " + name + " is gone", "submit it to another", null));
+        }
+        if (!queue.startsJobs()) {
+            return new Verdict.Closed(new Wait(
+                    "queue " + name + " is not started", "ask an operator to start it, or submit to another", null));
         }
         Set<String> barred = queue.fields().isEmpty()
                 ? Set.of()

@@ -19,7 +19,7 @@ enum Keys {
     LINK("in a [[link]]", "between", ""),
     QUEUE(
             "in a [queue.NAME]",
-            "default fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus",
+            "default enabled started fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus",
             ""),
     MODE(
             "in a [mode.NAME]",

@@ -77,7 +77,14 @@ final class QueueTables {
                 priority(table),
                 NameLists.someUsers(table),
                 NameLists.someGroups(table),
-                perUser.equals(UserLimits.NONE) ? null : perUser);
+                perUser.equals(UserLimits.NONE) ? null : perUser,
+                offOrNull(table, "enabled"),
+                offOrNull(table, "started"));
+    }
+
+    /** So that a site is the same whether or not its file spells out the default. */
+    private static @Nullable Boolean offOrNull(Table table, String key) {
+        return Boolean.FALSE.equals(table.flag(key)) ? Boolean.FALSE : null;
     }
 
     static @Nullable Integer priority(Table table) {

@@ -2,13 +2,12 @@ package symq.qmgr.sitefile;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tomlj.Toml;
 import symq.model.State;
@@ -33,17 +32,34 @@ public final class SiteText {
             # text declares them, and fixes their processors and memory at what is shown.
             """;
 
-    private final StringBuilder text = new StringBuilder();
+    private final List<Section> sections = new ArrayList<>();
 
     private SiteText() {}
 
     /** Parses back to the state's site, plus a field for each host that joined by itself. */
     public static String render(State state) {
+        String text = Section.write(sections(state.site()));
+        if (state.site().settings().autoJoin() == null) {
+            text = text.replaceFirst("(?m)^active_managers", "# auto_join = " + state.autoJoin() + "\n$0");
+        }
+        List<Section> joined = state.machine().fields().stream()
+                .filter(field -> !field.declared())
+                .map(SiteText::declaring)
+                .toList();
+        return joined.isEmpty() ? text : text + JOINED + Section.write(joined);
+    }
+
+    public static String render(FieldSpec field) {
+        return section(field).text();
+    }
+
+    /** The site's tables, in the order of its file. They are the caller's to change. */
+    public static List<Section> sections(Site site) {
         var out = new SiteText();
-        Site site = state.site();
-        out.top(site, state.autoJoin());
+        out.top(site);
         site.fields().forEach(out::field);
-        site.links().forEach(link -> out.heading("[[link]]").key("between", List.of(link.from(), link.to())));
+        site.links()
+                .forEach(link -> out.heading(Section.Kind.LINK, "").key("between", List.of(link.from(), link.to())));
         site.queues().forEach(out::queue);
         out.groups(site.groups());
         site.modes().forEach(out::mode);
@@ -52,18 +68,23 @@ public final class SiteText {
         site.launchKeys().forEach(out::launchKey);
         requireNonNullElse(ComponentRules.of(site).preferences(), List.<ComponentRules.Preference>of())
                 .forEach(out::preference);
-        List<Field> joined = state.machine().fields().stream()
-                .filter(field -> !field.declared())
-                .toList();
-        out.text.append(joined.isEmpty() ? "" : JOINED);
-        joined.forEach(field -> out.field(declaration(field)));
-        return out.text.toString();
+        return out.sections;
     }
 
-    public static String render(FieldSpec field) {
+    /** The table that would declare a field that joined by itself. */
+    public static Section declaring(Field field) {
+        return section(declaration(field));
+    }
+
+    /** What tells a budget from the others: {@code user:ann:month}. */
+    public static String nameOf(Budget.Account account) {
+        return Table.word(account.kind()) + ":" + account.name() + ":" + Table.word(account.per());
+    }
+
+    private static Section section(FieldSpec field) {
         var out = new SiteText();
         out.field(field);
-        return out.text.toString();
+        return out.sections.getFirst();
     }
 
     private static FieldSpec declaration(Field field) {
@@ -76,7 +97,8 @@ public final class SiteText {
                 field.name(), field.host(), field.processors(), memory, gpus, null, 1, false, FieldSpec.Traits.NONE);
     }
 
-    private void top(Site site, boolean autoJoin) {
+    private void top(Site site) {
+        heading(Section.Kind.SERVER, "");
         Site.Settings settings = site.settings();
         key("name", site.name());
         key("timezone", site.timezone());
@@ -85,8 +107,7 @@ public final class SiteText {
         key("host_timeout", settings.hostTimeout());
         key("kill_delay", settings.killDelay());
         key("login_shell", settings.loginShell());
-        text.append(settings.autoJoin() == null ? "# " : "");
-        key("auto_join", autoJoin);
+        key("auto_join", settings.autoJoin());
         key("active_managers", settings.activeManagers());
         key("max_reruns", settings.maxReruns());
         ComponentRules rules = ComponentRules.of(site);
@@ -95,7 +116,7 @@ public final class SiteText {
     }
 
     private void field(FieldSpec field) {
-        heading("[[field]]");
+        heading(Section.Kind.FIELD, field.name());
         key("name", field.name());
         key("host", field.host());
         key("processors", field.processors());
@@ -111,8 +132,10 @@ public final class SiteText {
     }
 
     private void queue(QueueSpec queue) {
-        heading("[" + Toml.joinKeyPath(List.of("queue", queue.name())) + "]");
+        heading(Section.Kind.QUEUE, queue.name());
         key("default", queue.isDefault() ? true : null);
+        key("enabled", queue.enabled());
+        key("started", queue.started());
         list("fields", queue.fields());
         key("default_walltime", queue.defaultWalltime());
         sizeEach("default_memory", queue.defaultMemoryBytes());
@@ -126,13 +149,13 @@ public final class SiteText {
 
     private void groups(Map<String, List<String>> groups) {
         if (!groups.isEmpty()) {
-            heading("[groups]");
+            heading(Section.Kind.GROUPS, "");
         }
         groups.forEach((name, users) -> key(Toml.joinKeyPath(List.of(name)), users));
     }
 
     private void mode(Mode mode) {
-        heading("[" + Toml.joinKeyPath(List.of("mode", mode.name())) + "]");
+        heading(Section.Kind.MODE, mode.name());
         key("policy", mode.policy());
         key("priority", mode.priority() == 0 ? null : mode.priority());
         list("fields", mode.fields());
@@ -150,7 +173,7 @@ public final class SiteText {
     }
 
     private void rule(CalendarRule rule) {
-        heading("[[calendar]]");
+        heading(Section.Kind.CALENDAR, "");
         key("mode", rule.mode());
         key("cron", rule.cron());
         key("days", rule.days());
@@ -162,7 +185,7 @@ public final class SiteText {
     }
 
     private void budget(Budget budget) {
-        heading("[[budget]]");
+        heading(Section.Kind.BUDGET, nameOf(budget.account()));
         key(Table.word(budget.account().kind()), budget.account().name());
         key("processor_hours", budget.processorHours());
         key("gpu_hours", budget.gpuHours());
@@ -170,7 +193,7 @@ public final class SiteText {
     }
 
     private void launchKey(LaunchKey launch) {
-        heading("[" + Toml.joinKeyPath(List.of("launch", launch.name())) + "]");
+        heading(Section.Kind.LAUNCH, launch.name());
         sizeEach("memory", launch.memoryBytes());
         list("fields", launch.fields());
         key("class", launch.machineClass());
@@ -180,7 +203,7 @@ public final class SiteText {
     }
 
     private void preference(ComponentRules.Preference row) {
-        heading("[[prefer]]");
+        heading(Section.Kind.PREFER, "");
         list("granularities", row.granularities().stream().map(Table::word).toList());
         list("paradigms", row.paradigms());
         list("except", row.except());
@@ -192,33 +215,29 @@ public final class SiteText {
         key(key, values.isEmpty() ? null : values);
     }
 
-    private SiteText heading(String heading) {
-        text.append('\n').append(heading).append('\n');
+    private SiteText heading(Section.Kind kind, String name) {
+        sections.add(new Section(kind, name));
         return this;
     }
 
     private void sizeEach(String key, @Nullable Long bytes) {
-        if (bytes != null) {
-            text.append(key).append(" = ").append(literal(Sizes.format(bytes))).append("  # per processor\n");
-        }
+        key(key, bytes == null ? null : Sizes.format(bytes));
     }
 
     private void key(String key, @Nullable Object value) {
         if (value != null) {
-            text.append(key).append(" = ").append(literal(value)).append('\n');
+            sections.getLast().values().put(key, plain(value));
         }
     }
 
-    private static String literal(Object value) {
+    private static Object plain(Object value) {
         return switch (value) {
-            case String string -> "\"" + Toml.tomlEscape(string) + "\"";
             case Duration time ->
-                literal(Times.format(time)
-                        + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart())));
-            case Enum<?> constant -> literal(Table.word(constant));
-            case Double number -> number < 1e15 ? BigDecimal.valueOf(number).toPlainString() : number.toString();
-            case List<?> list -> list.stream().map(SiteText::literal).collect(Collectors.joining(", ", "[", "]"));
-            default -> value.toString();
+                Times.format(time)
+                        + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
+            case Enum<?> constant -> Table.word(constant);
+            case List<?> list -> list.stream().map(SiteText::plain).toList();
+            default -> value;
         };
     }
 }
