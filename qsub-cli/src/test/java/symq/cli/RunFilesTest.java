@@ -37,6 +37,26 @@ class RunFilesTest extends CommandFixture {
     }
 
     @Test
+    void aRelativeEntryOfThePathStartsWhereTheJobDoes() {
+        caller.create("/home/ann/bin/mine", "");
+        caller.executables.add("/home/ann/bin/mine");
+
+        assertRefused(submitRun("mine\n", "-v", "PATH=bin"), 1, "there is no program 'mine'");
+        assertThat(submitRun("mine\n", "-v", "PATH=bin", "-d", "/home/ann").status())
+                .isZero();
+    }
+
+    @Test
+    void aComponentsProgramIsLookedForWhereTheJobWillStart() {
+        caller.create("/home/ann/bin/mine", "");
+        caller.executables.add("/home/ann/bin/mine");
+        caller.create("app.xml", "<application><component name='a' command='bin/mine'/></application>");
+
+        assertRefused(type("qsub app.xml"), 1, "bin/mine does not exist in /work/proj/");
+        assertThat(type("qsub -d ~ app.xml").err()).isEmpty();
+    }
+
+    @Test
     void directivesCountOnAnyLineAndMemoryIsShared() {
         submitRun("\uFEFF#PBS -N first\r\n2:w\r\n#PBS -l mem=2mb,\\\r\nncpus=2\r\n#PBS -l place=excl\r\n");
 

@@ -3,6 +3,7 @@ package symq.handler;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import symq.model.Limits;
 import symq.model.site.Hardware;
 
@@ -12,13 +13,13 @@ public final class Discovery {
 
     private Discovery() {}
 
-    public static Hardware hardware() {
-        return survey().hardware();
-    }
-
-    /** May take a minute, where a GPU's driver hangs. */
-    public static Survey survey() {
-        return survey(Path.of("/"), NvidiaSmi.INSTALLED.gpus());
+    /**
+     * May take a minute, where a GPU's driver hangs.
+     *
+     * @param warn told why a driver that is installed shows no GPU
+     */
+    public static Survey survey(Consumer<String> warn) {
+        return survey(Path.of("/"), NvidiaSmi.installed(warn).gpus());
     }
 
     /** The kernel's numbers of the CPUs that this process may run on, in rising order. */

@@ -5,16 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.Hardware;
+import symq.model.text.OsText;
 
-/** Asks {@code nvidia-smi} for the devices that a job can be given. */
-record NvidiaSmi(String program, Duration timeout) {
-    static final NvidiaSmi INSTALLED = new NvidiaSmi("nvidia-smi", Duration.ofSeconds(20));
+/**
+ * Asks {@code nvidia-smi} for the devices that a job can be given.
+ *
+ * @param warn told why, when the program is installed and yet lists no device
+ */
+record NvidiaSmi(String program, Duration timeout, Consumer<String> warn) {
+    private static final int MOST_QUOTED_CHARS = 200;
 
     /** A value that the driver cannot tell is a remark in brackets. Any other line is a complaint. */
     private static final Pattern ROW = Pattern.compile("\\s*(GPU-[\\w-]+|\\[[^]]*])\\s*,\\s*(.*?)\\s*");
@@ -24,11 +30,20 @@ record NvidiaSmi(String program, Duration timeout) {
 
     private record Row(@Nullable String uuid, @Nullable String value) {}
 
+    static NvidiaSmi installed(Consumer<String> warn) {
+        return new NvidiaSmi("nvidia-smi", Duration.ofSeconds(20), warn);
+    }
+
     /** None if the program is absent or hangs, or the driver is broken. One lost device does not hide the rest. */
     List<Hardware.Gpu> gpus() {
-        List<Row> devices = query("name");
+        List<String> answer = query("name");
+        List<Row> devices = rows(answer);
+        if (devices.isEmpty()) {
+            answer.stream().filter(line -> !line.isBlank()).findFirst().ifPresent(this::complain);
+            return List.of();
+        }
         // A query of its own, because older drivers refuse one that names this field.
-        List<Row> modes = devices.isEmpty() ? List.of() : query("mig.mode.current");
+        List<Row> modes = rows(query("mig.mode.current"));
         List<Row> split =
                 modes.stream().filter(mode -> "Enabled".equals(mode.value())).toList();
         List<String> listing = split.isEmpty() ? List.of() : run("-L");
@@ -51,8 +66,17 @@ record NvidiaSmi(String program, Duration timeout) {
                 .map(instance -> new Hardware.Gpu(instance.group(2), model + instance.group(1)));
     }
 
-    private List<Row> query(String field) {
-        return run("--query-gpu=uuid," + field, "--format=csv,noheader").stream()
+    private void complain(String line) {
+        warn.accept("nvidia-smi lists no GPU: "
+                + OsText.printable(line.substring(0, Math.min(line.length(), MOST_QUOTED_CHARS))));
+    }
+
+    private List<String> query(String field) {
+        return run("--query-gpu=uuid," + field, "--format=csv,noheader");
+    }
+
+    private static List<Row> rows(List<String> answer) {
+        return answer.stream()
                 .map(ROW::matcher)
                 .filter(Matcher::matches)
                 .filter(row -> !row.group(2).equals("[GPU is lost]"))
@@ -69,14 +93,14 @@ record NvidiaSmi(String program, Duration timeout) {
         try {
             Process process = new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments))
                             .toList())
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .redirectErrorStream(true)
                     .start();
             try {
                 return process.waitFor(timeout)
                         ? new String(process.getInputStream().readAllBytes(), UTF_8)
                                 .lines()
                                 .toList()
-                        : List.of();
+                        : List.of("it gave no answer in " + timeout.toSeconds() + " s");
             } finally {
                 process.destroyForcibly();
             }

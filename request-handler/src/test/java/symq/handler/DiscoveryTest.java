@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,8 @@ import symq.model.site.Hardware;
 class DiscoveryTest {
     @TempDir
     Path root;
+
+    private final List<String> warnings = new ArrayList<>();
 
     @BeforeEach
     void machine() throws IOException {
@@ -59,24 +62,30 @@ class DiscoveryTest {
 
     @Test
     void asksTheDriverForGpus() throws IOException {
-        assertThat(new NvidiaSmi(program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"), Duration.ofMinutes(1))
+        assertThat(new NvidiaSmi(
+                                program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"),
+                                Duration.ofMinutes(1),
+                                warnings::add)
                         .gpus())
                 .containsExactly(new Hardware.Gpu("GPU-1a", "NVIDIA A100"), new Hardware.Gpu(null, "Tesla, old"));
     }
 
     @Test
     void findsNoGpusWhenTheDriverIsAbsentBrokenOrHung() throws IOException {
-        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1)).gpus())
+        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1), warnings::add).gpus())
                 .isEmpty();
-        assertThat(new NvidiaSmi(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1)).gpus())
+        assertThat(new NvidiaSmi(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1), warnings::add).gpus())
                 .isEmpty();
-        assertThat(new NvidiaSmi(program("exec sleep 600"), Duration.ofMillis(50)).gpus())
+        assertThat(new NvidiaSmi(program("exec sleep 600"), Duration.ofMillis(50), warnings::add).gpus())
                 .isEmpty();
+        assertThat(warnings)
+                .containsExactly(
+                        "nvidia-smi lists no GPU: failed, sorry", "nvidia-smi lists no GPU: it gave no answer in 0 s");
     }
 
     @Test
     void describesThisHost() {
-        Hardware hardware = Discovery.hardware();
+        Hardware hardware = Discovery.survey(warnings::add).hardware();
         assertThat(hardware.processors()).isBetween(1, Discovery.allowedCpus().size());
         assertThat(hardware.memoryBytes()).isPositive();
     }
@@ -125,7 +134,7 @@ class DiscoveryTest {
       'GPU 2: NVIDIA A100 (UUID: GPU-c)' 'GPU 3: Tesla T4 (UUID: GPU-d)';;
     esac""");
 
-        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus())
+        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1), warnings::add).gpus())
                 .containsExactly(
                         new Hardware.Gpu("MIG-1", "NVIDIA A100 MIG 3g.20gb"),
                         new Hardware.Gpu("MIG-GPU-b/7/0", "NVIDIA A100 MIG 1g.5gb"),
@@ -143,7 +152,7 @@ class DiscoveryTest {
     echo '[GPU is lost], [GPU is lost]'
     exit 15""");
 
-        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1)).gpus())
+        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1), warnings::add).gpus())
                 .containsExactly(new Hardware.Gpu("GPU-b", "Tesla K80"));
     }
 

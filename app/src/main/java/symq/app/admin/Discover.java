@@ -38,7 +38,7 @@ final class Discover extends Subcommand {
             throw new Failure(
                     Failure.USAGE, "--benchmark measures this host, not a file's; run it there, without FILE");
         }
-        Lstopo.Saved found = file == null ? here() : read(desk.session(), file);
+        Lstopo.Saved found = file == null ? here(desk.session()) : read(desk.session(), file);
         String name = host != null
                 ? host
                 : requireNonNullElse(found.host(), desk.address().host());
@@ -53,8 +53,8 @@ final class Discover extends Subcommand {
         return 0;
     }
 
-    private static Lstopo.Saved here() {
-        Survey survey = Discovery.survey();
+    private static Lstopo.Saved here(Session session) {
+        Survey survey = Discovery.survey(trouble -> session.complain("warning: " + trouble));
         return new Lstopo.Saved(null, survey.hardware(), survey.allowedCpus());
     }
 

@@ -1,6 +1,7 @@
 package symq.app.admin;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +49,8 @@ final class Place extends Subcommand {
     @Option(
             names = "--pragmas",
             paramLabel = "SOURCE",
-            description = "Read resource pragmas from C, C++, CUDA or Fortran source.")
-    @Nullable
-    String pragmas;
+            description = "Read resource pragmas from C, C++, CUDA or Fortran source. May be repeated.")
+    List<String> pragmas = new ArrayList<>();
 
     @Option(
             names = {"-q", "--queue"},
@@ -76,7 +76,7 @@ final class Place extends Subcommand {
 
     private String place(Session session, State state) {
         if (ApplicationFile.isNamedLikeOne(input)) {
-            if (mpi || pragmas != null || queue != null) {
+            if (mpi || !pragmas.isEmpty() || queue != null) {
                 throw new Failure(Failure.USAGE, "--mpi, --pragmas and --queue are for run files");
             }
             var drawing = ApplicationDrawing.of(
@@ -84,8 +84,7 @@ final class Place extends Subcommand {
             return json ? drawing.json() : drawing.text();
         }
         RunFile file = RunFile.parse(input, read(session, input, RunFile.MOST_BYTES));
-        String source = pragmas;
-        if (source != null) {
+        for (String source : pragmas) {
             file = file.with(Pragmas.ofSource(source, read(session, source, Pragmas.MOST_BYTES)));
         }
         Seating seating = seat(file, state);

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.app.resident.Build;
-import symq.handler.Discovery;
 import symq.handler.Handler;
 import symq.handler.Inventory;
 import symq.handler.Survey;
@@ -21,6 +20,7 @@ import symq.model.State;
 import symq.model.request.Decision;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
+import symq.model.text.Sizes;
 import symq.planner.admission.HostNews;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
@@ -36,6 +36,7 @@ import symq.spool.disk.RealDisk;
  * <p>On starting and stopping, the daemon commits its own report as a steward would, so neither waits for a manager.
  */
 final class HandlerRole {
+    private static final System.Logger LOG = System.getLogger(HandlerRole.class.getName());
     private static final Duration POLL = Duration.ofMillis(10);
     private static final Duration ENROLMENT_PATIENCE = Duration.ofSeconds(20);
 
@@ -54,7 +55,7 @@ final class HandlerRole {
         this.spool = spool;
         host = options.address().host();
         overrides = options.overrides();
-        Survey found = Discovery.survey();
+        Survey found = lookout.look();
         var bell = new Doorbell(disk);
         bell.watch(Stream.concat(
                         spool.watchedByHandler(host).stream(),
@@ -138,7 +139,15 @@ final class HandlerRole {
             return false;
         }
         workplace.bindTo(inventory.inForce().allowedCpus());
-        handler.offer(hardware());
+        Hardware offered = hardware();
+        handler.offer(offered);
+        LOG.log(
+                System.Logger.Level.INFO,
+                "the hardware has changed, and is now %d processor(s), %s of memory and %d GPU(s)"
+                        .formatted(
+                                offered.processors(),
+                                Sizes.format(offered.memoryBytes()),
+                                offered.gpus().size()));
         return true;
     }
 

@@ -1,5 +1,7 @@
 package symq.app.daemon;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,6 +17,19 @@ final class Lookout implements AutoCloseable {
 
     private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
     private final Thread thread = Thread.ofPlatform().daemon().name("lookout").unstarted(this::watch);
+
+    private List<String> lastTroubles = List.of();
+
+    /** Looks at once, on the caller's thread, which may do so only before {@link #start}. */
+    Survey look() {
+        List<String> troubles = new ArrayList<>();
+        Survey survey = Discovery.survey(troubles::add);
+        if (!troubles.equals(lastTroubles)) {
+            troubles.forEach(trouble -> LOG.log(System.Logger.Level.WARNING, trouble));
+        }
+        lastTroubles = troubles;
+        return survey;
+    }
 
     void start() {
         thread.start();
@@ -34,7 +49,7 @@ final class Lookout implements AutoCloseable {
         while (true) {
             try {
                 TimeUnit.SECONDS.sleep(PERIOD_SECONDS);
-                latest.set(Discovery.survey());
+                latest.set(look());
             } catch (InterruptedException closed) {
                 return;
             } catch (WorkplaceException unreadable) {

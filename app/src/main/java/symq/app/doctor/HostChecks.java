@@ -23,7 +23,8 @@ public final class HostChecks {
 
     public static List<Finding> of(Session session, String host, State state) {
         var findings = new ArrayList<Finding>();
-        Hardware found = Discovery.hardware();
+        Hardware found = Discovery.survey(trouble -> findings.add(new Finding(Level.NOTE, "GPUs", trouble)))
+                .hardware();
         int offered = state.machine().processorsOn(host);
         findings.add(Finding.of(
                 offered <= found.processors(),

@@ -29,7 +29,9 @@ class LaunchKeysIT {
                 queue = "slow"
                 env = { RUNTIME = "classic", OTHER = "key" }
                 wrapper = "env WRAPPED=yes"
-                """);
+                [launch.tools]
+                env = { PATH = "%s/tools:/usr/bin:/bin" }
+                """.formatted(lab.home()));
         lab.write("prog", "#!/bin/sh\necho \"$SYMQ_RANK $SYMQ_FIELD $RUNTIME $OTHER $WRAPPED [$1]\"\n");
         lab.ok("chmod +x prog; ln -s \"$(command -v qsub)\" oldrun; ln -s oldrun oldrnu; symq start");
     }
@@ -62,13 +64,21 @@ class LaunchKeysIT {
     }
 
     @Test
+    void programsAreLookedForOnTheKeysPath() {
+        lab.ok("mkdir tools; mv prog tools; ln -s ../oldrun tools/tools");
+
+        assertThat(lab.ok("tools/tools --follow prog x")).startsWith("0 ").endsWith("[x]");
+    }
+
+    @Test
     void mistakesAreRefusedByName() {
         assertThat(lab.sh("./oldrnu prog").err()).contains("did you mean the launch key oldrun?");
         assertThat(lab.sh("qsub --launch zzz -- true").err()).contains("the launch keys are oldrun");
         assertThat(lab.sh("./oldrun -n 4 prog").err()).contains("field old");
         assertThat(lab.sh("./oldrun -n 0 prog").err()).contains("illegal -n value '0'");
         assertThat(lab.sh("./oldrun -t 1,mem=2 prog").err()).contains("illegal -t value");
-        assertThat(lab.sh("./oldrun absent").err()).contains("there is no program 'absent'");
+        assertThat(lab.sh("./oldrun absent").err())
+                .isEqualTo("oldrun: there is no program 'absent' in this directory or on PATH\n");
         assertThat(lab.ok("qstat -x")).isEmpty();
     }
 }

@@ -51,8 +51,9 @@ class PlaceIT {
 
     @Test
     void aSourceFilesPragmasWin() {
-        lab.write("flow.c", "#pragma streamap resource 0-11:C \\\n 2-3:G, 6-7:G\n");
-        String arguments = "--config dispar.toml flow.run --pragmas flow.c";
+        lab.write("flow.c", "#pragma streamap resource 0-11:C \\\n 2-4:G\n");
+        lab.write("more.f90", "#pragma streamap resource 4:C, 6-7:G\n");
+        String arguments = "--config dispar.toml flow.run --pragmas flow.c --pragmas more.f90";
         assertThat(String.join("", column(arguments, "gpu")).replace("null", "."))
                 .isEqualTo("..00..00....");
         assertThat(lab.ok("symq place --mpi " + arguments))

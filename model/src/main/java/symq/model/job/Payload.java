@@ -46,4 +46,8 @@ public record Payload(
 
     /** An application: a line for {@code /bin/sh} for each component, by index. */
     public record Components(List<String> commands) implements Program {}
+
+    public Payload with(Program other) {
+        return new Payload(other, directory, variables, submitArguments);
+    }
 }

@@ -52,11 +52,7 @@ final class ApplicationWork implements Shape {
         }
         String name = OptionValues.nameAfter(
                 file.name().map(given -> given.replace('/', '_')).orElse(path));
-        return new Work(
-                new Payload.Components(new ComponentCommands(caller, settings, file).checked()),
-                name,
-                settings,
-                new ApplicationWork(caller, file));
+        return new Work(new Payload.Components(file.commands()), name, settings, new ApplicationWork(caller, file));
     }
 
     @Override
@@ -75,6 +71,12 @@ final class ApplicationWork implements Shape {
                         spec.rerunnable(),
                         spec.notBefore())
                 .with(file.application().asArray(), spec.depend());
+    }
+
+    @Override
+    public Payload locate(Caller caller, Payload payload) {
+        List<String> commands = new ComponentCommands(caller, new Programs(caller, payload), file).checked();
+        return payload.with(new Payload.Components(commands));
     }
 
     @Override

@@ -14,9 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
-import symq.model.Limits;
 import symq.model.job.Component;
-import symq.model.text.OsText;
 import symq.runfile.application.ApplicationFile;
 
 /** Looks for the program that each component's command begins with, and has MPI programs started by mpiexec. */
@@ -37,17 +35,13 @@ final class ComponentCommands {
 
     private final Caller caller;
     private final ApplicationFile file;
-    private final String directory;
-    private final String searchPath;
-    private final Map<String, Optional<String>> found = new HashMap<>();
+    private final Programs programs;
     private final Map<String, Boolean> callsMpi = new HashMap<>();
 
-    ComponentCommands(Caller caller, Settings settings, ApplicationFile file) {
+    ComponentCommands(Caller caller, Programs programs, ApplicationFile file) {
         this.caller = caller;
+        this.programs = programs;
         this.file = file;
-        directory = settings.last("-d").map(option -> option.value() + "/").orElse("");
-        searchPath = Variables.named(settings.all("-v"), caller.environment(), _ -> {})
-                .getOrDefault("PATH", caller.variable("PATH").orElse("/usr/local/bin:/usr/bin:/bin"));
     }
 
     /** @throws SourceException for a program that is missing */
@@ -64,11 +58,12 @@ final class ComponentCommands {
             return command;
         }
         Component component = file.application().component(index);
-        String program = find(word.get()).orElseThrow(() -> file.faultOfCommand(index, absence(word.get(), component)));
+        String program =
+                programs.find(word.get()).orElseThrow(() -> file.faultOfCommand(index, absence(word.get(), component)));
         if (component.run() != Component.Run.MESSAGE_PASSING || !callsMpi.computeIfAbsent(program, this::callsMpi)) {
             return command;
         }
-        if (find("mpiexec").isEmpty()) {
+        if (programs.find("mpiexec").isEmpty()) {
             throw file.faultOfCommand(
                     index, "this is an MPI program, and mpiexec is not on your PATH; add its directory");
         }
@@ -84,43 +79,18 @@ final class ComponentCommands {
                 : Optional.empty();
     }
 
-    private Optional<String> find(String word) {
-        return found.computeIfAbsent(
-                word,
-                _ -> (word.contains("/")
-                                ? Stream.of(word)
-                                : Stream.of(searchPath.split(":", -1))
-                                        .map(entry -> entry.isEmpty() ? word : entry + "/" + word))
-                        .map(this::fromStart)
-                        .filter(this::isProgram)
-                        .findFirst());
-    }
-
-    private String fromStart(String path) {
-        return path.startsWith("/") ? path : directory + path;
-    }
-
-    private boolean isProgram(String path) {
-        if (OsText.encode(path).length >= Limits.PATH_BYTES) {
-            return false;
-        }
-        Caller.FileFacts facts = caller.inspect(path);
-        return facts.kind() == Caller.FileKind.REGULAR && facts.executable();
-    }
-
     private String absence(String word, Component component) {
         String program = "program " + Failure.brief(word);
+        String near = programs.fromStart(word);
         if (!word.contains("/")) {
             return program + " is not on your PATH; "
-                    + (isProgram(fromStart(word)) ? "write ./ before it" : "install it, or give its path");
+                    + (programs.isRunnable(near) ? "write ./ before it" : "install it, or give its path");
         }
-        if (word.length() < Limits.PATH_BYTES && caller.inspect(fromStart(word)).kind() == Caller.FileKind.REGULAR) {
-            return program + " is not executable; run chmod +x on it";
-        }
-        return program + " does not exist" + (directory.isEmpty() ? "" : " in " + Failure.brief(directory))
-                + (component.inputs().isEmpty()
-                        ? "; build it, or correct the path"
-                        : "; build it, or write exec before it if an earlier component makes it");
+        String remedy = component.inputs().isEmpty()
+                ? "correct the path"
+                : "write exec before it if an earlier component makes it";
+        String where = word.startsWith("/") ? "" : " in " + Failure.brief(programs.fromStart(""));
+        return program + " " + programs.flawOf(near).orElse("does not exist" + where + "; build it, or " + remedy);
     }
 
     private boolean callsMpi(String program) {

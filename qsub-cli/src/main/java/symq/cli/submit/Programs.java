@@ -1,61 +1,72 @@
 package symq.cli.submit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.stream.Stream;
 import symq.cli.Caller;
-import symq.cli.command.Failure;
-import symq.runfile.SourceException;
+import symq.model.Limits;
+import symq.model.job.Payload;
+import symq.model.text.OsText;
 
-/** Finds a run file's programs: from the submit directory, and then on the {@code PATH} that the job will have. */
+/** Looks for programs as a job will: from the directory that it starts in, and on the {@code PATH} that it is given. */
 final class Programs {
     private static final String BASE_PATH = "/usr/local/bin:/usr/bin:/bin";
 
     private final Caller caller;
-    private final String directory;
-    private final List<String> path;
-    private final Map<String, String> found = new HashMap<>();
+    private final String start;
+    private final List<String> searchPath;
+    private final Map<String, Caller.FileFacts> seen = new HashMap<>();
 
-    Programs(Caller caller, Settings settings) {
+    Programs(Caller caller, Payload payload) {
         this.caller = caller;
-        this.directory = caller.directory().orElseThrow(Submission::noDirectory);
-        String given = Variables.named(settings.all("-v"), caller.environment(), _ -> {})
-                .getOrDefault("PATH", caller.variable("PATH").orElse(BASE_PATH));
-        this.path = List.of(given.split(":", -1));
+        start = requireNonNull(payload.directory());
+        searchPath = List.of(payload.variables().getOrDefault("PATH", BASE_PATH).split(":", -1));
     }
 
-    /** Returns what to execute. One on the {@code PATH} keeps its bare name, since each host may have it elsewhere. */
-    String find(String program, Function<String, SourceException> fault) {
-        return found.computeIfAbsent(program, _ -> search(program, fault));
+    /** The file that {@code execvp} would run for this word. */
+    Optional<String> find(String word) {
+        return (word.contains("/") ? Stream.of("") : searchPath.stream())
+                .map(entry -> fromStart(entry.isEmpty() ? word : entry + "/" + word))
+                .filter(this::isRunnable)
+                .findFirst();
     }
 
-    private String search(String program, Function<String, SourceException> fault) {
-        String near = absolute(program);
-        Caller.FileFacts facts = caller.inspect(near);
-        if (isRunnable(facts)) {
-            return near;
-        }
-        boolean bare = !program.contains("/");
-        if (bare && path.stream().anyMatch(entry -> isRunnable(caller.inspect(absolute(entry) + "/" + program)))) {
-            return program;
-        }
-        String shown = "'" + Failure.brief(program) + "'";
-        throw fault.apply(
-                switch (facts.kind()) {
-                    case MISSING -> "there is no program " + shown + (bare ? " in this directory or on PATH" : "");
-                    case UNREACHABLE -> "a directory on the way to " + shown + " cannot be searched";
-                    case REGULAR -> shown + " is not executable; chmod +x makes it so";
-                    case DIRECTORY -> shown + " is a directory, not a program";
-                    case SPECIAL -> shown + " is a device, pipe or socket, not a program";
-                });
+    String fromStart(String path) {
+        return resolve(start, path);
     }
 
-    private String absolute(String name) {
-        return name.startsWith("/") ? name : directory + (directory.endsWith("/") ? "" : "/") + name;
+    String fromSubmitDirectory(String path) {
+        return resolve(caller.directory().orElseThrow(Submission::noDirectory), path);
     }
 
-    private static boolean isRunnable(Caller.FileFacts facts) {
+    boolean isRunnable(String path) {
+        Caller.FileFacts facts = inspect(path);
         return facts.kind() == Caller.FileKind.REGULAR && facts.executable();
+    }
+
+    /** What is wrong with a file that is not runnable, to follow its name; empty if there is no such file. */
+    Optional<String> flawOf(String path) {
+        return switch (inspect(path).kind()) {
+            case MISSING -> Optional.empty();
+            case UNREACHABLE ->
+                Optional.of("cannot be reached; a directory on the way is closed, or the name is too long");
+            case REGULAR -> Optional.of("is not executable; chmod +x makes it so");
+            case DIRECTORY -> Optional.of("is a directory, not a program");
+            case SPECIAL -> Optional.of("is a device, pipe or socket, not a program");
+        };
+    }
+
+    private Caller.FileFacts inspect(String path) {
+        return OsText.encode(path).length >= Limits.PATH_BYTES
+                ? new Caller.FileFacts(Caller.FileKind.UNREACHABLE, false, false, 0, 0)
+                : seen.computeIfAbsent(path, caller::inspect);
+    }
+
+    private static String resolve(String directory, String path) {
+        return path.startsWith("/") ? path : directory + (directory.endsWith("/") ? "" : "/") + path;
     }
 }

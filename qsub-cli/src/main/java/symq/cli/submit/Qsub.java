@@ -10,6 +10,7 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
+import symq.model.job.Payload;
 import symq.model.request.Answer;
 import symq.model.text.OsText;
 import symq.runfile.SourceException;
@@ -38,8 +39,10 @@ public final class Qsub {
     private static int submit(Caller caller, Cluster cluster, Arguments arguments, Reader reader) {
         Set<String> warnings = new LinkedHashSet<>();
         Submission job;
+        Payload payload;
         try {
             job = Submission.of(caller, cluster, reader.read(arguments, warnings::add), warnings::add);
+            payload = job.shape().locate(caller, job.payload());
         } catch (SourceException fault) {
             throw Failure.at(Failure.GENERAL, fault);
         }
@@ -47,7 +50,7 @@ public final class Qsub {
         List<Tail> tails = follow ? Tail.of(caller, job.spec().output()) : List.of();
 
         cluster.prepareToSubmit().ifPresent(warnings::add);
-        Answer answer = cluster.submit(job.spec(), job.settings().has("-h"), job.payload());
+        Answer answer = cluster.submit(job.spec(), job.settings().has("-h"), payload);
         JobId id = answer.job();
         if (id == null) {
             throw Blame.explain(answer.refusals().getFirst(), job);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
@@ -22,8 +23,12 @@ final class RunFileWork implements Shape {
 
     private final RunFile file;
 
-    private RunFileWork(RunFile file) {
+    /** False where the user gave a program and a count, and has no line to be shown. */
+    private final boolean written;
+
+    private RunFileWork(RunFile file, boolean written) {
         this.file = file;
+        this.written = written;
     }
 
     /** Other tools give shell scripts the same ending. */
@@ -50,34 +55,25 @@ final class RunFileWork implements Shape {
         for (Setting source : settings.all("--pragmas")) {
             file = file.with(pragmas(caller, source));
         }
-        var programs = new Programs(caller, settings);
-        List<Payload.Processes.Line> lines = parsed.lines().stream()
-                .map(line -> new Payload.Processes.Line(
-                        programs.find(
-                                line.words().getFirst(),
-                                problem -> parsed.fault(line.placement().number(), problem)),
-                        List.copyOf(line.words().subList(1, line.words().size()))))
-                .toList();
+        List<Payload.Processes.Line> lines =
+                parsed.lines().stream().map(line -> command(line.words())).toList();
         return new Work(
                 new Payload.Processes(lines, List.of(), settings.has("--mpi")),
                 OptionValues.nameAfter(name),
                 settings,
-                new RunFileWork(file));
+                new RunFileWork(file, true));
     }
 
-    /** As the run file {@code COUNT:OPERANDS} would be. The arguments go round the parser, so any text may be one. */
+    /** As the run file {@code COUNT:OPERANDS} would be. The words go round the parser, so any text may be one. */
     static Work ofCopies(Caller caller, Arguments arguments, int count) {
         List<String> words = arguments.operands();
-        String line = count + ":\"" + words.getFirst().replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
-        Work bare = of(caller, arguments, caller.command(), OsText.encode(line));
-        var processes = (Payload.Processes) bare.program();
-        var only = new Payload.Processes.Line(
-                processes.lines().getFirst().program(), List.copyOf(words.subList(1, words.size())));
+        Work bare = of(caller, arguments, caller.command(), OsText.encode(count + ":program"));
         return new Work(
-                new Payload.Processes(List.of(only), List.of(), processes.mpi()),
+                new Payload.Processes(
+                        List.of(command(words)), List.of(), bare.settings().has("--mpi")),
                 OptionValues.nameAfter(words.getFirst()),
                 bare.settings(),
-                bare.shape());
+                new RunFileWork(((RunFileWork) bare.shape()).file, false));
     }
 
     /** For work that is no run file. */
@@ -116,6 +112,42 @@ final class RunFileWork implements Shape {
     @Override
     public Optional<SourceException> explain(Refusal refusal) {
         return file.explain(refusal.detail());
+    }
+
+    @Override
+    public Payload locate(Caller caller, Payload payload) {
+        var programs = new Programs(caller, payload);
+        var typed = (Payload.Processes) payload.program();
+        List<Payload.Processes.Line> lines = IntStream.range(0, typed.lines().size())
+                .mapToObj(index -> {
+                    Payload.Processes.Line line = typed.lines().get(index);
+                    return new Payload.Processes.Line(locate(programs, line.program(), index), line.arguments());
+                })
+                .toList();
+        return payload.with(new Payload.Processes(lines, typed.wrapper(), typed.mpi()));
+    }
+
+    /** The submit directory comes first. A program on the {@code PATH} keeps its bare name: hosts may differ. */
+    private String locate(Programs programs, String program, int index) {
+        String near = programs.fromSubmitDirectory(program);
+        if (programs.isRunnable(near)) {
+            return near;
+        }
+        boolean bare = !program.contains("/");
+        if (bare && programs.find(program).isPresent()) {
+            return program;
+        }
+        String shown = "'" + Failure.brief(program) + "'";
+        String problem = programs.flawOf(near)
+                .map(flaw -> shown + " " + flaw)
+                .orElse("there is no program " + shown + (bare ? " in this directory or on PATH" : ""));
+        throw written
+                ? file.fault(file.lines().get(index).placement().number(), problem)
+                : new Failure(Failure.GENERAL, problem);
+    }
+
+    private static Payload.Processes.Line command(List<String> words) {
+        return new Payload.Processes.Line(words.getFirst(), List.copyOf(words.subList(1, words.size())));
     }
 
     private static Pragmas pragmas(Caller caller, Setting option) {

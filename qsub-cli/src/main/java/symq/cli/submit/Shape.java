@@ -2,8 +2,10 @@ package symq.cli.submit;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import symq.cli.Caller;
 import symq.model.State;
 import symq.model.job.JobSpec;
+import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.request.Refusal;
 import symq.runfile.SourceException;
@@ -19,6 +21,15 @@ interface Shape {
      */
     default JobSpec apply(JobSpec spec, State state) {
         return spec;
+    }
+
+    /**
+     * Looks for the work's programs, now that its directory and variables are known.
+     *
+     * @throws Failure or {@link SourceException} for one that is missing
+     */
+    default Payload locate(Caller caller, Payload payload) {
+        return payload;
     }
 
     /** What the job asks for, given all its {@code -l} options. */
