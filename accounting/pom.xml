@@ -20,5 +20,9 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.55.0.0</version>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -90,6 +90,10 @@ public final class Spool {
         return ledger;
     }
 
+    public Journal journal() {
+        return new Journal(context);
+    }
+
     public Inbox inbox() {
         return inbox;
     }

@@ -1,0 +1,216 @@
+package symq.accounting;
+
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import symq.model.Event;
+import symq.spool.Journal;
+import symq.spool.Link;
+import symq.spool.Spool;
+
+/**
+ * A spool's usage, as of its head when this was opened. For one thread. An index that proves unsound, then or later,
+ * is made again from the ledger.
+ *
+ * <p>Methods throw {@link IndexException} for trouble with the index, and {@code SpoolException} for the ledger.
+ */
+public final class Accounts implements AutoCloseable {
+    private static final int TRIES = 4;
+
+    /** The site as it is now, and when its spool was made. */
+    public record Outline(String site, ZoneId zone, long processors, Instant founded) {}
+
+    /** A moment in a run. */
+    public enum Moment {
+        SUBMITTED,
+        STARTED,
+        ENDED
+    }
+
+    private final Spool spool;
+    private final IndexFile file;
+    private final Progress progress;
+    private @Nullable Database database;
+    private boolean delivered;
+
+    private Accounts(Spool spool, IndexFile file, Progress progress) {
+        this.spool = spool;
+        this.file = file;
+        this.progress = progress;
+    }
+
+    /**
+     * Catches up with the ledger. That loads SQLite and may take minutes, so it is not for a daemon's JVM.
+     *
+     * @param local the user's private directory on this host
+     */
+    public static Accounts open(Spool spool, Path local, Progress progress) {
+        return open(spool, local, progress, false);
+    }
+
+    /** @param afresh whether to discard the index first */
+    public static Accounts open(Spool spool, Path local, Progress progress, boolean afresh) {
+        var accounts = new Accounts(spool, new IndexFile(local.resolve("accounting." + spool.id())), progress);
+        if (afresh) {
+            accounts.database = accounts.connect(true);
+        }
+        var _ = accounts.outline();
+        return accounts;
+    }
+
+    public Path file() {
+        return file.path();
+    }
+
+    public Outline outline() {
+        return query(index -> index.one(
+                "SELECT site, timezone, processors, founded FROM ledger",
+                row -> new Outline(
+                        row.getString(1),
+                        zone(row.getString(2)),
+                        row.getLong(3),
+                        Instant.ofEpochMilli(row.getLong(4)))));
+    }
+
+    /** One for each combination that did anything in the period, by key. Runs under way count up to {@code now}. */
+    public List<Totals> totals(Period period, Filter filter, List<Dimension> by, Instant now) {
+        return query(index -> Sums.totals(index, period, filter, by, now));
+    }
+
+    /** Whatever waited or ran in the period, by job. Arrays as wholes and recurring templates are left out. */
+    public void forEachRun(Period period, Filter filter, Consumer<Run> action) {
+        var parameters = new Parameters();
+        String sql =
+                "SELECT * FROM runs WHERE run > 0 AND submitted < %d AND (ended ISNULL OR ended >= %d) AND %s ORDER BY job, task, run"
+                        .formatted(
+                                period.until().toEpochMilli(),
+                                period.since().toEpochMilli(),
+                                filter.condition(parameters));
+        stream(sql, row -> Row.read(row).toRun(), action, parameters);
+    }
+
+    /** What happened in the period, in order. An array is submitted and ends as a whole; its tasks start and end. */
+    public void forEachMoment(Period period, Filter filter, BiConsumer<Moment, Run> action) {
+        var parameters = new Parameters();
+        String sql = """
+                WITH moments AS (
+                  SELECT rowid AS id, 0 AS kind, submitted AS at, job, task, run FROM runs WHERE task < 0 AND run <= 1 AND %1$s
+                  UNION ALL SELECT rowid, 1, started, job, task, run FROM runs WHERE %1$s
+                  UNION ALL SELECT rowid, 2, ended, job, task, run FROM runs WHERE %1$s),
+                ordered AS MATERIALIZED (
+                  SELECT id, kind FROM moments WHERE at >= %2$d AND at < %3$d
+                  ORDER BY at, job, kind > 0, task < 0, task, run, kind LIMIT -1)
+                SELECT kind, runs.* FROM ordered CROSS JOIN runs ON runs.rowid = id
+                """.formatted(
+                        filter.condition(parameters),
+                        period.since().toEpochMilli(),
+                        period.until().toEpochMilli());
+        stream(
+                sql,
+                row -> Map.entry(Moment.values()[row.getInt(1)], Row.read(row).toRun()),
+                moment -> action.accept(moment.getKey(), moment.getValue()),
+                parameters);
+    }
+
+    /** The period's {@code SiteApplied} and {@code ModeForced} events in order, after the last of each before it. */
+    public void forEachChange(Period period, BiConsumer<Instant, Event> action) {
+        String sql = """
+                SELECT DISTINCT epoch, entry, entry_id FROM changes
+                WHERE at >= ?1 AND at < ?2 OR entry IN (SELECT max(entry) FROM changes WHERE at < ?1 GROUP BY kind)
+                ORDER BY entry
+                """;
+        Journal journal = spool.journal();
+        for (Link link : query(index -> index.list(
+                sql,
+                Indexer::link,
+                period.since().toEpochMilli(),
+                period.until().toEpochMilli()))) {
+            journal.find(link)
+                    .ifPresent(item -> item.events().stream()
+                            .filter(event -> event instanceof Event.SiteApplied || event instanceof Event.ModeForced)
+                            .forEach(event -> action.accept(item.time(), event)));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (database != null) {
+            database.close();
+            database = null;
+        }
+    }
+
+    private <T> void stream(String sql, Database.Reader<T> reader, Consumer<T> action, Parameters parameters) {
+        var _ = query(index -> {
+            index.forEach(
+                    sql,
+                    reader,
+                    value -> {
+                        delivered = true;
+                        action.accept(value);
+                    },
+                    parameters.values());
+            return true;
+        });
+    }
+
+    private <T> T query(Function<Database, T> question) {
+        delivered = false;
+        for (int tries = 1; ; tries++) {
+            try {
+                if (database == null) {
+                    database = connect(tries > 1);
+                }
+                return question.apply(database);
+            } catch (IndexException failure) {
+                close();
+                if (!failure.curable()) {
+                    throw failure;
+                }
+                if (delivered || tries == TRIES) {
+                    throw new IndexException(
+                            "cannot use the index %s: %s; qacct --rebuild makes it again"
+                                    .formatted(file.path(), failure.getMessage()),
+                            false);
+                }
+                progress.discarded(failure.getMessage());
+            }
+        }
+    }
+
+    private Database connect(boolean afresh) {
+        try {
+            return file.locked(progress, () -> {
+                if (afresh) {
+                    file.discard();
+                }
+                Database opened = file.open();
+                try {
+                    Schema.prepare(opened, spool.id());
+                    new Indexer(opened, spool).catchUp(progress);
+                    return opened;
+                } catch (RuntimeException failure) {
+                    opened.close();
+                    throw failure;
+                }
+            });
+        } finally {
+            progress.done();
+        }
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException damage) {
+            throw IndexException.unsound("its time zone is unreadable");
+        }
+    }
+}

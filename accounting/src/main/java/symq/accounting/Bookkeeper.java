@@ -1,0 +1,211 @@
+package symq.accounting;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.job.Attempt;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.Resources;
+import symq.model.job.Setback;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.site.Budget;
+import symq.model.text.Times;
+
+/** Turns events into rows. It does no I/O itself, and needs no {@link State}, so it can begin at any entry. */
+final class Bookkeeper {
+    private static final String DELETED = "deleted by ";
+
+    private final Function<JobId, Optional<Row>> stored;
+    private final Map<String, String> members;
+    private final Map<JobId, Row> latest = new HashMap<>();
+    private final Set<Row> changed = new LinkedHashSet<>();
+
+    /**
+     * @param stored finds a job's last row among those written before
+     * @param members the charged group of each user that the site file puts in one; kept up to date
+     */
+    Bookkeeper(Function<JobId, Optional<Row>> stored, Map<String, String> members) {
+        this.stored = stored;
+        this.members = members;
+    }
+
+    int pending() {
+        return changed.size();
+    }
+
+    /** The rows that have changed since the last call, which must be stored before the next event. */
+    List<Row> drain() {
+        List<Row> rows = List.copyOf(changed);
+        changed.clear();
+        latest.clear();
+        return rows;
+    }
+
+    void take(Event event, long now) {
+        switch (event) {
+            case Event.SiteApplied applied -> {
+                members.clear();
+                applied.site()
+                        .groups()
+                        .forEach((group, users) -> users.forEach(user ->
+                                members.merge(user, group, BinaryOperator.minBy(Comparator.<String>naturalOrder()))));
+            }
+            case Event.Submitted submitted -> submit(submitted, now);
+            case Event.HoldsChanged holds
+            when holds.holds().isEmpty() -> {
+                Row row = open(holds.job());
+                row.eligible = row.started == null ? Math.max(row.eligible, now) : row.eligible;
+            }
+            case Event.Started started -> start(started, now);
+            case Event.Stopped(var attempt, var stop)
+            when stop.cause() == Attempt.Cause.DELETED -> open(attempt.job()).deletedBy = stop.by();
+            case Event.PartEnded(var attempt, var host, var end) -> hear(open(attempt.job()), host, end);
+            case Event.Requeued(var attempt, var setback) -> requeue(open(attempt.job()), setback, now);
+            case Event.Finished(var job, var outcome) -> finish(open(job), outcome, now);
+            default -> {}
+        }
+    }
+
+    private void submit(Event.Submitted event, long now) {
+        JobSpec spec = event.spec();
+        User owner = event.owner();
+        var row = new Row(event.job(), spec.array() == null && spec.cron() == null ? 1 : 0);
+        row.user = owner.name();
+        row.group = members.getOrDefault(
+                owner.name(), owner.groups().isEmpty() ? "" : owner.groups().getFirst());
+        row.submitted = now;
+        row.eligible =
+                spec.notBefore() == null ? now : Math.max(now, spec.notBefore().toEpochMilli());
+        put(described(row, spec));
+        if (spec.application() != null) {
+            for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
+                put(described(row.successor(event.job().task(index), 0), spec.ofTask(index)));
+            }
+        }
+    }
+
+    private static Row described(Row row, JobSpec spec) {
+        Resources asked = spec.resources();
+        row.name = spec.name();
+        row.project = requireNonNullElse(spec.labels().project(), Budget.DEFAULT_PROJECT);
+        row.queue = requireNonNull(spec.queue());
+        row.account = spec.labels().account();
+        row.request = new Run.Request(asked.processors(), asked.gpus(), asked.memoryBytes(), asked.walltime());
+        return row;
+    }
+
+    private void start(Event.Started event, long now) {
+        JobId id = event.attempt().job();
+        if (id.isTask() && event.attempt().number() == 1) {
+            Row array = find(id.array()).orElseThrow(() -> unknown(id));
+            Row task = find(id).orElse(array).successor(id, 1);
+            task.eligible = array.eligible;
+            put(task);
+        }
+        Row row = open(id);
+        row.started = now;
+        row.slices = event.slices();
+        Run.Request asked = row.request;
+        if (asked.gpus() > 0) {
+            // A run file's processes may share fewer GPUs than they were allowed.
+            row.request = new Run.Request(
+                    asked.processors(), Slice.slotsIn(row.slices), asked.memoryBytes(), asked.walltime());
+        }
+    }
+
+    private static void hear(Row row, String host, PartEnd end) {
+        boolean hasScript =
+                !row.slices.isEmpty() && row.slices.getFirst().host().equals(host);
+        switch (end) {
+            case PartEnd.Exited(int _, var usage, int session) -> {
+                row.usage = row.usage.alongside(usage);
+                row.measured = Math.clamp(usage.walltime().toMillis(), 0, Times.MAX.toMillis());
+                row.session = session;
+            }
+            case PartEnd.Released(var usage) -> {
+                row.usage = row.usage.alongside(usage);
+                row.unlaunched |= hasScript;
+            }
+            case PartEnd.LaunchFailed _ -> row.unlaunched |= hasScript;
+            case PartEnd.Lost _ -> {}
+        }
+    }
+
+    private void requeue(Row row, Setback setback, long now) {
+        if (row.unlaunched || (!setback.counts() && row.measured == null)) {
+            forgetAttempt(row);
+            return;
+        }
+        row.requeued = true;
+        row.remark = setback.reason();
+        close(row, now);
+        Row next = row.successor(row.id, row.run + 1);
+        next.eligible = now;
+        put(next);
+    }
+
+    private static void finish(Row row, Outcome outcome, long now) {
+        if (row.unlaunched || outcome.exitStatus() == null) {
+            forgetAttempt(row);
+        }
+        row.exitStatus = outcome.exitStatus();
+        row.remark = outcome.remark();
+        if (row.deletedBy == null && row.remark.startsWith(DELETED)) {
+            row.deletedBy = row.remark.substring(DELETED.length());
+        }
+        close(row, now);
+    }
+
+    /** An attempt whose script never began is part of the wait. */
+    private static void forgetAttempt(Row row) {
+        row.started = null;
+        row.slices = List.of();
+        row.usage = Usage.NONE;
+        row.unlaunched = false;
+    }
+
+    /** As budgets have it: the host's own measure if there is one, else at most the walltime. */
+    private static void close(Row row, long now) {
+        if (row.started == null) {
+            row.ended = now;
+            return;
+        }
+        long most = requireNonNullElse(row.request.walltime(), Times.MAX).toMillis();
+        row.ended = row.started + (row.measured != null ? row.measured : Math.clamp(now - row.started, 0, most));
+    }
+
+    private Row open(JobId id) {
+        Row row = find(id).filter(found -> found.ended == null).orElseThrow(() -> unknown(id));
+        changed.add(row);
+        return row;
+    }
+
+    private Optional<Row> find(JobId id) {
+        return Optional.ofNullable(
+                latest.computeIfAbsent(id, _ -> stored.apply(id).orElse(null)));
+    }
+
+    private void put(Row row) {
+        latest.put(row.id, row);
+        changed.add(row);
+    }
+
+    private static IndexException unknown(JobId id) {
+        return IndexException.unsound("it has no live job " + id);
+    }
+}

@@ -1,0 +1,204 @@
+package symq.accounting;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.JobId;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A row of {@code runs}, as the events of its job fill it in. Times are milliseconds. */
+final class Row {
+    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(28) + "?)";
+
+    final JobId id;
+    final int run;
+    String name = "";
+    String user = "";
+    String group = "";
+    String project = "";
+    String queue = "";
+
+    @Nullable
+    String account;
+
+    Run.Request request = new Run.Request(0, 0, 0, null);
+    long submitted;
+    long eligible;
+
+    @Nullable
+    Long started;
+
+    @Nullable
+    Long ended;
+
+    boolean requeued;
+
+    @Nullable
+    Integer exitStatus;
+    /** The script's run time by its host's clock. */
+    @Nullable
+    Long measured;
+
+    Usage usage = Usage.NONE;
+    int session;
+
+    @Nullable
+    String deletedBy;
+
+    String remark = "";
+    /** Whether the script's host has said that it did not start. */
+    boolean unlaunched;
+
+    List<Slice> slices = List.of();
+
+    /** Apart, so that a summary does not pay for setting it up. */
+    private static final class Json {
+        static final JsonMapper MAPPER = new JsonMapper();
+    }
+
+    Row(JobId id, int run) {
+        this.id = id;
+        this.run = run;
+    }
+
+    /** A waiting row with this one's owner and request. */
+    Row successor(JobId job, int number) {
+        var next = new Row(job, number);
+        next.name = name;
+        next.user = user;
+        next.group = group;
+        next.project = project;
+        next.queue = queue;
+        next.account = account;
+        next.request = request;
+        next.submitted = submitted;
+        next.eligible = eligible;
+        return next;
+    }
+
+    /** In the order of the table's columns. */
+    @Nullable
+    Object[] values() {
+        Duration walltime = request.walltime();
+        return new @Nullable Object[] {
+            id.number(),
+            id.index(),
+            run,
+            name,
+            user,
+            group,
+            project,
+            queue,
+            account,
+            request.processors(),
+            request.gpus(),
+            request.memoryBytes(),
+            walltime == null ? null : walltime.toMillis(),
+            submitted,
+            eligible,
+            started,
+            ended,
+            requeued,
+            exitStatus,
+            measured,
+            usage.cpuTime().toMillis(),
+            usage.peakMemoryBytes(),
+            usage.peakVirtualBytes(),
+            session,
+            deletedBy,
+            remark,
+            unlaunched,
+            span(),
+            slices.isEmpty() ? null : Json.MAPPER.writeValueAsString(slices)
+        };
+    }
+
+    /** How many bits its length has, which bounds how long after a period a run that touches it can have ended. */
+    @Nullable
+    Integer span() {
+        return ended == null || run == 0
+                ? null
+                : Long.SIZE - Long.numberOfLeadingZeros(started == null ? 0 : ended - started);
+    }
+
+    static Row read(ResultSet in) throws SQLException {
+        var row = new Row(new JobId(in.getLong("job"), in.getInt("task")), in.getInt("run"));
+        row.name = in.getString("name");
+        row.user = in.getString("user");
+        row.group = in.getString("group_name");
+        row.project = in.getString("project");
+        row.queue = in.getString("queue");
+        row.account = in.getString("account");
+        Long walltime = optional(in, "walltime_ms");
+        row.request = new Run.Request(
+                in.getLong("processors"),
+                in.getLong("gpus"),
+                in.getLong("memory_bytes"),
+                walltime == null ? null : Duration.ofMillis(walltime));
+        row.submitted = in.getLong("submitted");
+        row.eligible = in.getLong("eligible");
+        row.started = optional(in, "started");
+        row.ended = optional(in, "ended");
+        row.requeued = in.getBoolean("requeued");
+        Long status = optional(in, "exit_status");
+        row.exitStatus = status == null ? null : status.intValue();
+        row.measured = optional(in, "measured_ms");
+        row.usage = new Usage(
+                Duration.ofMillis(requireNonNullElse(row.measured, 0L)),
+                Duration.ofMillis(in.getLong("cpu_ms")),
+                in.getLong("peak_bytes"),
+                in.getLong("peak_virtual_bytes"));
+        row.session = in.getInt("session");
+        row.deletedBy = in.getString("deleted_by");
+        row.remark = in.getString("remark");
+        row.unlaunched = in.getBoolean("unlaunched");
+        String placement = in.getString("placement");
+        try {
+            row.slices = placement == null ? List.of() : List.of(Json.MAPPER.readValue(placement, Slice[].class));
+        } catch (JacksonException damage) {
+            throw IndexException.unsound("the placement of job " + row.id + " is unreadable");
+        }
+        return row;
+    }
+
+    Run toRun() {
+        Run.End end = ended == null
+                ? null
+                : new Run.End(
+                        Instant.ofEpochMilli(ended),
+                        requeued,
+                        exitStatus,
+                        measured == null ? null : usage,
+                        session,
+                        deletedBy,
+                        remark);
+        return new Run(
+                id,
+                run,
+                name,
+                user,
+                group,
+                project,
+                queue,
+                account,
+                request,
+                Instant.ofEpochMilli(submitted),
+                Instant.ofEpochMilli(eligible),
+                started == null ? null : Instant.ofEpochMilli(started),
+                slices,
+                end);
+    }
+
+    private static @Nullable Long optional(ResultSet in, String column) throws SQLException {
+        long value = in.getLong(column);
+        return in.wasNull() ? null : value;
+    }
+}

@@ -1,0 +1,60 @@
+package symq.accounting;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.JobId;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+
+/**
+ * A job's wait and the run that followed it. A rerun is another, and so is each task of an array once it starts.
+ *
+ * @param number counts the job's runs from 1; 0 for an array as a whole or a recurring job's template, which never run
+ * @param eligible when its wait began: its submission, its {@code -a} time, its last release or its requeueing
+ * @param started null while it waits, and if it never ran
+ * @param slices where it ran; empty if it has not
+ * @param end null while it waits or runs
+ */
+public record Run(
+        JobId job,
+        int number,
+        String name,
+        String user,
+        String group,
+        String project,
+        String queue,
+        @Nullable String account,
+        Request request,
+        Instant submitted,
+        Instant eligible,
+        @Nullable Instant started,
+        List<Slice> slices,
+        @Nullable End end) {
+
+    /** @param memoryBytes 0 if it asked for none */
+    public record Request(
+            long processors,
+            long gpus,
+            long memoryBytes,
+            @Nullable Duration walltime) {}
+
+    /**
+     * @param requeued whether the job went back to the queue
+     * @param usage null if the script's host never reported
+     * @param deletedBy who asked for the job's deletion, if anyone did
+     */
+    public record End(
+            Instant at,
+            boolean requeued,
+            @Nullable Integer exitStatus,
+            @Nullable Usage usage,
+            int session,
+            @Nullable String deletedBy,
+            String remark) {}
+
+    public @Nullable Instant ended() {
+        return end == null ? null : end.at();
+    }
+}

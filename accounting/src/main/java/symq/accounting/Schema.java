@@ -1,0 +1,53 @@
+package symq.accounting;
+
+/** The index's tables. docs/accounting.md describes them for those who query them. */
+final class Schema {
+    /** Raise it with any change to the tables or to what goes in them: an index of another version is made again. */
+    static final int VERSION = 1;
+
+    private static final String TABLES = """
+            CREATE TABLE ledger (
+              spool TEXT NOT NULL, epoch INTEGER NOT NULL, entry INTEGER NOT NULL, entry_id TEXT NOT NULL,
+              founded INTEGER NOT NULL, site TEXT NOT NULL, timezone TEXT NOT NULL, processors INTEGER
+            ) STRICT;
+            CREATE TABLE members (user TEXT PRIMARY KEY, group_name TEXT NOT NULL) STRICT, WITHOUT ROWID;
+            CREATE TABLE changes (
+              at INTEGER NOT NULL, kind TEXT NOT NULL, epoch INTEGER NOT NULL, entry INTEGER NOT NULL, entry_id TEXT NOT NULL
+            ) STRICT;
+            CREATE TABLE runs (
+              job INTEGER NOT NULL, task INTEGER NOT NULL, run INTEGER NOT NULL, name TEXT NOT NULL,
+              user TEXT NOT NULL, group_name TEXT NOT NULL, project TEXT NOT NULL, queue TEXT NOT NULL, account TEXT,
+              processors INTEGER NOT NULL, gpus INTEGER NOT NULL, memory_bytes INTEGER NOT NULL, walltime_ms INTEGER,
+              submitted INTEGER NOT NULL, eligible INTEGER NOT NULL, started INTEGER, ended INTEGER,
+              requeued INTEGER NOT NULL, exit_status INTEGER, measured_ms INTEGER, cpu_ms INTEGER NOT NULL,
+              peak_bytes INTEGER NOT NULL, peak_virtual_bytes INTEGER NOT NULL, session INTEGER NOT NULL,
+              deleted_by TEXT, remark TEXT NOT NULL, unlaunched INTEGER NOT NULL, span INTEGER, placement TEXT,
+              UNIQUE (job, task, run)
+            ) STRICT;
+            CREATE INDEX runs_by_end ON runs (span, ended) WHERE span IS NOT NULL;
+            CREATE INDEX runs_under_way ON runs (started) WHERE ended IS NULL AND started IS NOT NULL;
+            CREATE TABLE days (
+              day INTEGER NOT NULL, user TEXT NOT NULL, group_name TEXT NOT NULL, project TEXT NOT NULL,
+              queue TEXT NOT NULL, %s,
+              PRIMARY KEY (day, user, group_name, project, queue)
+            ) STRICT, WITHOUT ROWID;
+            """.formatted(Sums.declarations());
+
+    private Schema() {}
+
+    /** Makes the tables in an empty file, or checks that they are ours. */
+    static void prepare(Database database, String spool) {
+        // A power loss may undo the last transactions, which are then indexed again.
+        database.script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000");
+        int version = database.one("PRAGMA user_version", row -> row.getInt(1));
+        if (version == 0) {
+            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES);
+            database.update("INSERT INTO ledger VALUES (?, 1, 0, '', 0, '', 'UTC', NULL)", spool);
+            database.script("PRAGMA user_version = " + VERSION + "; COMMIT");
+        } else if (version != VERSION) {
+            throw IndexException.unsound("another version of symq made it");
+        } else if (!spool.equals(database.one("SELECT spool FROM ledger", row -> row.getString(1)))) {
+            throw IndexException.unsound("it is another spool's");
+        }
+    }
+}

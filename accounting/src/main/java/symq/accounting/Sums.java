@@ -1,0 +1,157 @@
+package symq.accounting;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * What a run adds to a period, in SQL. The same expressions fill {@code days} and serve the odd hours at a period's
+ * edges, so a total does not depend on which of them it came from.
+ */
+final class Sums {
+    private static final long DAY = 86_400_000;
+    private static final String KEYS = "user, group_name, project, queue";
+
+    /** The expression may use the period's bounds {@code a} and {@code b}, and the run's {@code part} between them. */
+    private record Figure(String column, String type, String aggregate, String expression) {
+        static Figure count(String column, String expression) {
+            return new Figure(column, "INTEGER", "sum", expression);
+        }
+
+        /** An amount of the whole run, spread evenly over its length. */
+        static Figure spread(String column, String when, String amount) {
+            return new Figure(
+                    column,
+                    "REAL",
+                    "sum",
+                    "iif(part > 0 AND " + when + ", 1.0 * " + amount + " * part / (ended - started), 0.0)");
+        }
+    }
+
+    private static final String BEGAN = "started >= a AND started < b";
+    private static final String FINISHED = "ended >= a AND ended < b AND NOT requeued";
+    private static final String WAIT = "iif(run = 1 AND " + BEGAN + ", max(0, started - eligible), 0)";
+    private static final String MEASURED = "measured_ms > 0";
+    private static final String SIZED = "measured_ms > 0 AND memory_bytes > 0";
+
+    /** In the order of {@link Totals}. */
+    private static final List<Figure> FIGURES = List.of(
+            Figure.count("jobs", "iif(run = 1 AND " + BEGAN + ", 1, 0)"),
+            Figure.count("reruns", "iif(run > 1 AND " + BEGAN + ", 1, 0)"),
+            Figure.count("finished", "iif(" + FINISHED + " AND (started NOTNULL OR run > 1), 1, 0)"),
+            Figure.count(
+                    "failed", "iif(" + FINISHED + " AND (started NOTNULL OR run > 1) AND exit_status IS NOT 0, 1, 0)"),
+            Figure.count("never_started", "iif(" + FINISHED + " AND started ISNULL AND run = 1, 1, 0)"),
+            Figure.count("processor_ms", "part * processors"),
+            Figure.count("gpu_ms", "part * gpus"),
+            Figure.count("wait_ms", WAIT),
+            new Figure("longest_wait_ms", "INTEGER", "max", WAIT),
+            Figure.spread("cpu_used", MEASURED, "cpu_ms"),
+            Figure.spread("cpu_requested", MEASURED, "measured_ms * processors"),
+            Figure.spread("memory_used", SIZED, "measured_ms * peak_bytes"),
+            Figure.spread("memory_requested", SIZED, "measured_ms * memory_bytes"),
+            Figure.spread("time_used", MEASURED + " AND walltime_ms > 0", "measured_ms"),
+            Figure.spread("time_requested", MEASURED + " AND walltime_ms > 0", "walltime_ms"));
+
+    private Sums() {}
+
+    static String declarations() {
+        return each(figure -> figure.column + " " + figure.type + " NOT NULL");
+    }
+
+    /** Adds to {@code days} the runs that have just ended, which are those from the given rowid on that have a span. */
+    static String addToDays() {
+        String touched = """
+                WITH RECURSIVE touched (id, a, last) AS (
+                  SELECT rowid, coalesce(started, ended) / %1$d * %1$d, ended FROM runs NOT INDEXED WHERE rowid >= ? AND span NOTNULL
+                  UNION ALL SELECT id, a + %1$d, last FROM touched WHERE a + %1$d <= last)
+                """.formatted(DAY);
+        String runs =
+                "SELECT runs.*, a, a + " + DAY + " AS b, ended AS stop FROM touched CROSS JOIN runs ON runs.rowid = id";
+        return touched + "INSERT INTO days SELECT a, " + KEYS + ", " + aggregates() + " FROM " + withPart(runs)
+                + " GROUP BY a, " + KEYS + " ON CONFLICT DO UPDATE SET "
+                + each(figure -> figure.aggregate.equals("max")
+                        ? "%1$s = max(%1$s, excluded.%1$s)".formatted(figure.column)
+                        : "%1$s = %1$s + excluded.%1$s".formatted(figure.column));
+    }
+
+    /** Whole days come from {@code days}; the edges, and runs that are under way, from {@code runs}. */
+    static List<Totals> totals(Database database, Period period, Filter filter, List<Dimension> by, Instant now) {
+        long since = period.since().toEpochMilli();
+        long until = period.until().toEpochMilli();
+        long firstMidnight = Math.min(until, Math.ceilDiv(since, DAY) * DAY);
+        long lastMidnight = Math.max(firstMidnight, Math.floorDiv(until, DAY) * DAY);
+        var parameters = new Parameters();
+        String keys = by.stream().map(Dimension::column).collect(Collectors.joining(", "));
+        String select = by.isEmpty() ? "SELECT " : "SELECT " + keys + ", ";
+        String grouped = by.isEmpty() ? "" : " GROUP BY " + keys;
+        String wanted = " WHERE " + filter.condition(parameters);
+        String again = each(figure -> figure.aggregate + "(" + figure.column + ") AS " + figure.column);
+
+        var parts = new StringJoiner(" UNION ALL ");
+        parts.add(select + again + " FROM days" + wanted + " AND day >= " + firstMidnight + " AND day < " + lastMidnight
+                + grouped);
+        for (String runs : List.of(
+                ended(since, firstMidnight), ended(lastMidnight, until), underWay(since, until, now.toEpochMilli()))) {
+            parts.add(select + aggregates() + " FROM " + withPart(runs) + wanted + grouped);
+        }
+        String sql = "WITH RECURSIVE spans (bits) AS (SELECT 0 UNION ALL SELECT bits + 1 FROM spans WHERE bits < 42) "
+                + select + again + " FROM (" + parts + ")" + grouped
+                + " HAVING sum(jobs + reruns + finished + never_started + processor_ms + gpu_ms) > 0"
+                + (by.isEmpty() ? "" : " ORDER BY " + keys);
+        return database.list(sql, row -> read(row, by.size()), parameters.values());
+    }
+
+    private static String ended(long a, long b) {
+        return "SELECT runs.*, " + a + " AS a, " + b + " AS b, ended AS stop FROM spans CROSS JOIN runs WHERE "
+                + (a < b) + " AND span = bits AND ended >= " + a + " AND ended < " + b
+                + " + (1 << bits) AND coalesce(started, ended) < " + b;
+    }
+
+    private static String underWay(long a, long b, long now) {
+        return "SELECT *, " + a + " AS a, " + b + " AS b, min(" + now + ", started + coalesce(walltime_ms, " + now
+                + ")) AS stop" + " FROM runs WHERE ended IS NULL AND started IS NOT NULL AND NOT unlaunched";
+    }
+
+    private static String withPart(String runs) {
+        return "(SELECT *, coalesce(max(0, min(stop, b) - max(started, a)), 0) AS part FROM (" + runs + "))";
+    }
+
+    private static String aggregates() {
+        return each(figure -> figure.aggregate + "(" + figure.expression + ")");
+    }
+
+    private static String each(Function<Figure, String> text) {
+        return FIGURES.stream().map(text).collect(Collectors.joining(", "));
+    }
+
+    private static Totals read(ResultSet row, int keys) throws SQLException {
+        var key = new ArrayList<String>();
+        for (int column = 1; column <= keys; column++) {
+            key.add(row.getString(column));
+        }
+        return new Totals(
+                List.copyOf(key),
+                row.getLong("jobs"),
+                row.getLong("reruns"),
+                row.getLong("finished"),
+                row.getLong("failed"),
+                row.getLong("never_started"),
+                row.getLong("processor_ms"),
+                row.getLong("gpu_ms"),
+                row.getLong("wait_ms"),
+                row.getLong("longest_wait_ms"),
+                use(row, "cpu"),
+                use(row, "memory"),
+                use(row, "time"));
+    }
+
+    private static Totals.Use use(ResultSet row, String of) throws SQLException {
+        return new Totals.Use(row.getDouble(of + "_used"), row.getDouble(of + "_requested"));
+    }
+}

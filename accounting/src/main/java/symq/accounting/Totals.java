@@ -1,0 +1,62 @@
+package symq.accounting;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some jobs did in a period. docs/accounting.md defines each figure.
+ *
+ * @param key the values of the dimensions asked for, in their order
+ * @param cpu CPU time, against the processor time of the runs whose CPU time is known
+ * @param memory peak memory against that requested, both weighted by time
+ * @param time run time, against the walltime requested
+ */
+public record Totals(
+        List<String> key,
+        long jobs,
+        long reruns,
+        long finished,
+        long failed,
+        long neverStarted,
+        long processorMillis,
+        long gpuMillis,
+        long waitMillis,
+        long longestWaitMillis,
+        Use cpu,
+        Use memory,
+        Use time) {
+
+    /** How much was used of what was asked for. */
+    public record Use(double used, double requested) {
+        /** Null where nothing was asked for. */
+        public @Nullable Double fraction() {
+            return requested > 0 ? used / requested : null;
+        }
+
+        Use plus(Use other) {
+            return new Use(used + other.used, requested + other.requested);
+        }
+    }
+
+    public static Totals sum(List<Totals> rows) {
+        var none = new Use(0, 0);
+        return rows.stream().reduce(new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, 0, 0, none, none, none), Totals::plus);
+    }
+
+    private Totals plus(Totals other) {
+        return new Totals(
+                key,
+                jobs + other.jobs,
+                reruns + other.reruns,
+                finished + other.finished,
+                failed + other.failed,
+                neverStarted + other.neverStarted,
+                processorMillis + other.processorMillis,
+                gpuMillis + other.gpuMillis,
+                waitMillis + other.waitMillis,
+                Math.max(longestWaitMillis, other.longestWaitMillis),
+                cpu.plus(other.cpu),
+                memory.plus(other.memory),
+                time.plus(other.time));
+    }
+}

@@ -1,0 +1,116 @@
+package symq.spool;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import symq.model.Event;
+
+/** Reads the ledger's entries in order from any point, without replaying them, for those who derive their own records. */
+public final class Journal {
+    private static final int LOOKS = 8;
+
+    /** One entry. */
+    public record Item(Link link, Instant time, List<Event> events) {}
+
+    private final Context context;
+    private final Chain chain;
+    private final History history;
+
+    Journal(Context context) {
+        this.context = context;
+        chain = new Chain(context);
+        history = new History(context);
+    }
+
+    public Link head() {
+        return chain.head();
+    }
+
+    /**
+     * Hands over the durable entries after {@code from}, some at a time, at least as far as {@code head}.
+     *
+     * @return false if the ledger does not pass through {@code from}, as after a restore from a backup
+     */
+    public boolean follow(Link from, Link head, Consumer<List<Item>> reader) {
+        if (from.number() >= head.number()) {
+            // A listing of the head may be stale.
+            return from.equals(head)
+                    || (from.number() > head.number() && find(from).isPresent());
+        }
+        chain.forceHead();
+        CompletableFuture<List<Entry>> coming = CompletableFuture.completedFuture(after(from, head));
+        for (Link at = from; at.number() < head.number(); ) {
+            List<Entry> entries = await(coming);
+            if (!entries.getFirst().parent().equals(at.id())) {
+                return false;
+            }
+            Link last = entries.getLast().link();
+            if (last.number() < head.number()) {
+                // Parsing takes about as long as what a reader does with the result.
+                coming = CompletableFuture.supplyAsync(() -> after(last, head));
+            }
+            reader.accept(entries.stream()
+                    .map(entry -> new Item(entry.link(), entry.time(), entry.events()))
+                    .toList());
+            at = last;
+        }
+        return true;
+    }
+
+    /** An entry that has been read before. Empty if the ledger has since been set back to before it. */
+    public Optional<Item> find(Link link) {
+        long segment = context.segmentOf(link.number());
+        return chain.read(link)
+                .or(() -> history.has(segment)
+                        ? history.entries(segment).stream()
+                                .filter(stored -> stored.entry().link().equals(link))
+                                .findFirst()
+                        : Optional.empty())
+                .map(stored ->
+                        new Item(link, stored.entry().time(), stored.entry().events()));
+    }
+
+    /** The rest of a packed segment, or else the loose entries. Never empty. */
+    private List<Entry> after(Link known, Link head) {
+        long segment = context.segmentOf(known.number() + 1);
+        Link at = head;
+        for (int look = 0; look < LOOKS; look++) {
+            if (history.has(segment)) {
+                return history.entries(segment).stream()
+                        .map(Chain.Stored::entry)
+                        .filter(entry -> entry.link().number() > known.number())
+                        .toList();
+            }
+            var loose = new ArrayDeque<Entry>();
+            at = head;
+            while (at.number() > known.number()) {
+                Optional<Chain.Stored> stored = chain.read(at);
+                if (stored.isEmpty()) {
+                    break;
+                }
+                loose.addFirst(stored.get().entry());
+                at = stored.get().entry().parentLink();
+            }
+            if (at.number() == known.number()) {
+                return List.copyOf(loose);
+            }
+            // It has most likely just been packed.
+            context.ticker().pause(Duration.ofMillis(10L * look));
+        }
+        throw new SpoolException("entry %d is in neither %s nor %s; see \"Damage\" in docs/spool-format.md"
+                .formatted(at.number(), context.layout().entries(), history.directory(segment)));
+    }
+
+    private static List<Entry> await(CompletableFuture<List<Entry>> coming) {
+        try {
+            return coming.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+}
