@@ -48,7 +48,7 @@ _Noreturn void leave_terminal(int status) {
         bool left_raw = tcgetattr(STDIN_FILENO, &now) == 0 && now.c_lflag != settings.c_lflag;
         /* Plain text, a cursor, ordinary keys and pasting; and the main screen, if a full-screen view was up. */
         const char *undo = now.c_lflag & ISIG ? "\033[m\033[?1l\033>\033[?2004l\n"
-                                              : "\033[m\033[?25h\033[?1l\033>\033[?1049l";
+                                              : "\033[m\033[?7h\033[?25h\033[?1l\033>\033[?1049l";
         if (left_raw) write_all(STDOUT_FILENO, undo, strlen(undo));
         tcsetattr(STDIN_FILENO, TCSADRAIN, &settings);
     }

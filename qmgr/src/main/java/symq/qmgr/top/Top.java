@@ -1,20 +1,91 @@
 package symq.qmgr.top;
 
+import java.io.IOError;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import org.jline.terminal.Terminal;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.model.request.Request;
+import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Terminals;
 
-/** Shows the cluster. */
+/** Runs the map. Both entry points throw {@code SpoolException} if the spool cannot be read at the start. */
 public final class Top {
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final int PRINTED_COLUMNS = 132;
+
     private Top() {}
 
+    /** Returns when the user leaves, with the terminal as it was. A terminal without a screen gets one frame. */
     public static void run(Terminal terminal, Caller caller, Cluster cluster) {
-        terminal.flush();
-        print(caller, cluster);
+        if (!Terminals.hasScreen(caller)) {
+            print(caller, cluster);
+            return;
+        }
+        var watch = new Watch(caller, cluster);
+        try (var screen = new FullScreen(terminal, Look.of(caller))) {
+            follow(screen, watch, cluster);
+        } catch (IOException | IOError hungUp) {
+            // The terminal has gone, and the user with it.
+        }
     }
 
+    /** Prints one frame with every job, as wide as {@code COLUMNS} says. */
     public static void print(Caller caller, Cluster cluster) {
-        caller.print(cluster.state().jobs().size() + " unfinished job(s)\n");
+        int columns = caller.variable("COLUMNS")
+                .filter(text -> text.matches("[0-9]{1,4}"))
+                .map(text -> Math.max(40, Integer.parseInt(text)))
+                .orElse(PRINTED_COLUMNS);
+        Look look = Look.of(caller);
+        for (Line line :
+                Screen.printed(new Watch(caller, cluster).scene(), new Canvas(columns, 0, look), cluster.now())) {
+            caller.print((look.colour() ? line.ansi() : line.text()) + "\n");
+        }
         caller.flush();
+    }
+
+    private static void follow(FullScreen terminal, Watch watch, Cluster cluster) throws IOException {
+        View view = View.START;
+        while (true) {
+            Instant now = cluster.now();
+            Canvas canvas = terminal.canvas();
+            Screen screen = Screen.draw(
+                    watch.scene(), view.note().isEmpty() ? view.noting(watch.trouble()) : view, canvas, now);
+            terminal.show(screen.lines(), canvas);
+            view = screen.view().note().equals(watch.trouble()) ? screen.view().noting("") : screen.view();
+            String key = awaitKey(terminal, watch, cluster, now).orElse("");
+            switch (key) {
+                case "" -> {}
+                case "\032" -> terminal.suspend();
+                case "\f" -> terminal.forget();
+                default -> {
+                    switch (Keys.press(key, screen)) {
+                        case Keys.Quit _ -> {
+                            return;
+                        }
+                        case Keys.Show(View next) -> view = next;
+                        case Keys.Ask(Request request, View next) ->
+                            view = watch.ask(request).map(next::noting).orElse(next);
+                    }
+                    var _ = watch.refresh();
+                }
+            }
+        }
+    }
+
+    /** Empty once the frame drawn at that instant is out of date. */
+    private static Optional<String> awaitKey(FullScreen terminal, Watch watch, Cluster cluster, Instant drawn)
+            throws IOException {
+        Optional<String> key;
+        do {
+            key = terminal.key(TICK);
+        } while (key.isEmpty()
+                && !watch.refresh()
+                && !terminal.needsDrawing()
+                && cluster.now().getEpochSecond() == drawn.getEpochSecond());
+        return key;
     }
 }
