@@ -33,7 +33,7 @@ class ApplicationsIT {
                 + OUTPUTS);
         lab.ok("symq init --config mixed.toml");
         lab.ok(ISOLATED + "sh -ec 'ip link set lo up; SYMQ_HOST=smp3 symq start;"
-                + " for host in multi1 gpu1 pc1; do SYMQ_HOST=$host symq start --role handler; done'");
+                + " printf \"%s\\n\" multi1 gpu1 pc1 | xargs -P2 -I{} env SYMQ_HOST={} symq start --role handler'");
         lab.environment.put("SYMQ_HOST", "smp3");
         awaitUp("smp3", "multi1", "gpu1", "pc1");
 

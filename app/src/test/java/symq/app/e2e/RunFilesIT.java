@@ -63,7 +63,8 @@ class RunFilesIT {
     void flowRunsOnFourHostsAndOnlyItsGpuTasksSeeADevice() {
         lab.ok("cp -P '%s'/examples/{flow.run,report.sh,flowCompute,dispar.toml} .".formatted(Lab.CHECKOUT));
         lab.ok(
-                "symq init --config dispar.toml; SYMQ_HOST=node0 symq start; for n in 1 2 3; do SYMQ_HOST=node$n symq start; done");
+                "symq init --config dispar.toml; SYMQ_HOST=node0 symq start");
+        lab.ok("seq 3 | xargs -P2 -I{} env SYMQ_HOST=node{} symq start --role handler");
 
         List<Map<String, String>> reports = reports(lab.on("node0", "CUDA_VISIBLE_DEVICES=7 qsub --follow flow.run"));
 
@@ -98,7 +99,7 @@ class RunFilesIT {
     @Test
     void aSignalReachesOneProcessAndTheFirstFailureEndsTheRest() {
         lab.init(TWO_HOSTS);
-        lab.ok("symq start; SYMQ_HOST=beta symq start");
+        lab.ok("symq start; SYMQ_HOST=beta symq start --role handler");
         lab.write("wait", """
                 #!/bin/bash
                 trap 'echo $SYMQ_RANK >>signalled' USR1
