@@ -70,7 +70,7 @@ final class Place extends Subcommand {
             session.print(place(session, state));
             return 0;
         } catch (SourceException malformed) {
-            throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
+            return Failure.at(Failure.GENERAL, malformed).report(session);
         }
     }
 

@@ -63,7 +63,7 @@ class PlaceIT {
     @Test
     void refusalsShowTheLine() {
         assertThat(lab.sh("symq place --config mvs100.toml flow.run").err())
-                .contains("flow.run:1: this asks for a GPU, but the site has none", "^");
+                .contains("flow.run:1: this asks for a GPU, but the site has none\n    #pragma", "^");
         lab.ok("printf '[queue.old]\\nfields = [\"old1\"]\\n' >>mvs100.toml");
         Lab.Result barred = lab.sh("symq place --config mvs100.toml -q old bridge.run");
         assertThat(barred.status()).isEqualTo(1);

@@ -62,8 +62,7 @@ class RunFilesIT {
     @Test
     void flowRunsOnFourHostsAndOnlyItsGpuTasksSeeADevice() {
         lab.ok("cp -P '%s'/examples/{flow.run,report.sh,flowCompute,dispar.toml} .".formatted(Lab.CHECKOUT));
-        lab.ok(
-                "symq init --config dispar.toml; SYMQ_HOST=node0 symq start");
+        lab.ok("symq init --config dispar.toml; SYMQ_HOST=node0 symq start");
         lab.ok("seq 3 | xargs -P2 -I{} env SYMQ_HOST=node{} symq start --role handler");
 
         List<Map<String, String>> reports = reports(lab.on("node0", "CUDA_VISIBLE_DEVICES=7 qsub --follow flow.run"));
@@ -91,6 +90,10 @@ class RunFilesIT {
                         .err())
                 .startsWith("qsub: STDIN:2: ")
                 .contains("GPU", "^");
+        lab.write("dos", "#!/bin/sh\r\ntrue\r\n");
+        Lab.Result dos = lab.sh("chmod +x dos; echo dos | qsub --follow --runfile");
+        assertThat(dos.status()).isEqualTo(127);
+        assertThat(dos.err()).contains("cannot find the interpreter (is there a CR in the #! line?) of /");
         List<String> cpus = straight.stream().map(report -> report.get("cpus")).toList();
         assertThat(cpus).hasSize(2).doesNotHaveDuplicates().allMatch(list -> list.matches("\\d+"));
         assertThat(crossed).extracting(report -> report.get("cpus")).isEqualTo(cpus.reversed());

@@ -62,6 +62,10 @@ final class RankFaults {
             return Optional.of(
                     "which queue %s may not use; pin another, or choose another queue".formatted(queue.name()));
         }
+        String host = request.chunks().getFirst().host();
+        if (host != null && !host.equals(field.host())) {
+            return Optional.of("on host %s, but the job asks for host %s".formatted(field.host(), host));
+        }
         Confinement confinement = request.confinement();
         if (confinement != null && !confinement.admits(field)) {
             return Optional.of("but the job is kept to " + confinement.describe());
@@ -77,13 +81,15 @@ final class RankFaults {
         String scope = queue.fields().isEmpty() && request.confinement() == null ? "" : " that the job may use";
         if (!ranks.withGpu().isEmpty()
                 && IntStream.range(0, seats.fields().size()).noneMatch(seats::hasGpu)) {
-            return Ranks.ofGpuTasks("this asks for a GPU, but the site has none" + scope);
+            String host = request.chunks().getFirst().host();
+            return Ranks.ofGpuTasks("this asks for a GPU, but %s has none%s"
+                    .formatted(host == null ? "the site" : "host " + host, scope));
         }
         for (Wants.Pin pin : seats.wants().pins()) {
             if (!seats.admits(pin.rank(), pin.processor())) {
                 return Ranks.ofLine(
                         pin.line(),
-                        "the field of processor %d has too little memory for the processes pinned to it, or is on another host than the job asks for"
+                        "the field of processor %d has too little memory for the processes pinned to it"
                                 .formatted(pin.processor()));
             }
             seats.seat(pin.rank(), pin.processor());

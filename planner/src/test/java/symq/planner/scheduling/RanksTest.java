@@ -160,6 +160,16 @@ class RanksTest {
     }
 
     @Test
+    void refusalsNameTheHostThatTheJobAsksFor() {
+        var bench = new Bench(Bench.host("a", 4), gpuHost("g", 2, 1, 1));
+        List<Chunk> onA = List.of(new Chunk(1, 1, 0, 0, null, "a", 1, 1));
+        assertThat(bench.whyNever(file(List.of(), pinned(4)).with(onA, null)))
+                .contains("line 1: processor 4 is in field g, on host g, but the job asks for host a");
+        assertThat(bench.whyNever(file(List.of(0), line(1, null)).with(onA, null)))
+                .contains("GPU tasks: this asks for a GPU, but host a has none");
+    }
+
+    @Test
     void aSearchThatRunsOutOfEffortStillSeatsEveryone() {
         var bench = new Bench(wired("a", 4096, "mesh:64x64", false));
         Ranks.Line[] lines = IntStream.range(0, 4096)
