@@ -1,4 +1,10 @@
 package symq.app.admin;
+import symq.accounting.report.Span;
+import symq.accounting.report.Bout;
+import symq.accounting.report.ReportPage;
+import symq.accounting.report.Subject;
+import java.util.ArrayList;
+import symq.model.site.Field;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,7 +38,7 @@ import tools.jackson.databind.json.JsonMapper;
         name = "simulate",
         description = "Replay a workload trace through the real planner. Needs no spool.",
         footer = {
-            "  symq simulate log.swf.xz --processors 100 --policy easy",
+            "  symq simulate log.swf.xz --processors 100 --policy easy --html easy.html",
             "  symq simulate log.swf --config new-site.toml --json"
         })
 final class Simulate extends Subcommand {
@@ -67,6 +73,10 @@ final class Simulate extends Subcommand {
     @Nullable
     String schedule;
 
+    @Option(names = "--html", paramLabel = "FILE", description = "Write a page of charts there, as symq report does.")
+    @Nullable
+    String html;
+
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
@@ -74,16 +84,20 @@ final class Simulate extends Subcommand {
     int run(Desk desk) {
         Session session = desk.session();
         Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
-        Path csv = schedule == null ? null : writable(session, schedule);
+        OutputFile csv = schedule == null ? null : OutputFile.checked(session, "--schedule", schedule);
+        OutputFile page = html == null ? null : OutputFile.checked(session, "--html", html);
         Trace jobs = read(session);
-        Schedule result = new Rehearsal(jobs, site, new PolicyPlanner(policy))
-                .run(progress(session, jobs.jobs().size()));
+        var rehearsal = new Rehearsal(jobs, site, new PolicyPlanner(policy));
+        var bouts = new ArrayList<Bout>();
+        if (page != null) {
+            rehearsal.watchedBy(bouts::add);
+        }
+        Schedule result = rehearsal.run(progress(session, jobs.jobs().size()));
         if (csv != null) {
-            try {
-                Files.writeString(csv, result.csv());
-            } catch (IOException failure) {
-                throw new Failure(Failure.GENERAL, "cannot write " + schedule + ": " + Failures.reason(failure));
-            }
+            csv.write(result.csv());
+        }
+        if (page != null) {
+            page.write(page(site, jobs, rehearsal.fields(), result, bouts));
         }
         if (json) {
             session.print(JsonMapper.shared().writeValueAsString(result.figures()) + "\n");
@@ -141,20 +155,16 @@ final class Simulate extends Subcommand {
         }
     }
 
-    /** Checked first, so that a slip does not cost the whole run. This process, not the caller's, writes the file. */
-    private static Path writable(Session session, String name) {
-        String whole = name.startsWith("/") ? name : session.directory().orElse("/nonexistent") + "/" + name;
-        if (OsText.hasEscapes(whole) || whole.matches("/dev/(std|fd/|tty).*|/proc/.*")) {
-            throw new Failure(Failure.USAGE, "--schedule needs an ordinary file with a UTF-8 name, not " + name);
-        }
-        Path file = Path.of(whole);
-        Path directory = requireNonNullElse(file.getParent(), file);
-        if (Files.isDirectory(file) || !Files.isWritable(Files.exists(file) ? file : directory)) {
-            throw new Failure(
-                    Failure.GENERAL,
-                    "cannot write %s; check that %s exists and is writable".formatted(name, directory));
-        }
-        return file;
+    private String page(Site site, Trace jobs, List<Field> fields, Schedule result, List<Bout> bouts) {
+        long from = jobs.origin().plusSeconds(jobs.jobs().getFirst().submit()).toEpochMilli();
+        var period = new Span(from, bouts.stream().mapToLong(Bout::end).reduce(from + 1000, Math::max));
+        Map<String, Number> figures = result.figures();
+        String remark = String.format(Locale.ROOT,
+                "Policy: %s. Mean bounded slowdown %.1f. Of the trace's jobs, %,d were dropped, %,d refused and %,d never started.",
+                policy != null ? policy.name().toLowerCase(Locale.ROOT) : site.modes().stream().anyMatch(mode -> mode.policy() != null) ? "each mode's own" : "fair",
+                figures.get("mean_bounded_slowdown"), jobs.dropped(), figures.get("refused"), result.neverStarted());
+        String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
+        return ReportPage.html(new Subject(title, List.of(remark), period, site.zone(), fields, part -> Spells.of(site, part), (_, action) -> bouts.forEach(action)));
     }
 
     private static IntConsumer progress(Session session, int total) {

@@ -39,6 +39,7 @@ import symq.spool.SpoolException;
             Start.class,
             Stop.class,
             Status.class,
+            ShowMetrics.class,
             Apply.class,
             Config.class,
             ShowCalendar.class,

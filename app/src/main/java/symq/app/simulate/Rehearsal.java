@@ -1,4 +1,9 @@
 package symq.app.simulate;
+import symq.model.job.Job;
+import symq.model.job.Slice;
+import symq.accounting.report.Bout;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -50,12 +55,22 @@ public final class Rehearsal {
     private final List<Schedule.Row> rows = new ArrayList<>();
     private final Map<String, Integer> refusals = new LinkedHashMap<>();
     private State state;
+    private @Nullable Consumer<Bout> onlooker;
 
     /** Every field of the site must state its processors. */
     public Rehearsal(Trace trace, Site site, Planner planner) {
         this.trace = trace;
         this.planner = planner;
         state = IdleSite.of(site, trace.origin());
+    }
+
+    /** Has each job shown to {@code bouts} as it starts. */
+    public void watchedBy(Consumer<Bout> bouts) {
+        onlooker = bouts;
+    }
+
+    public List<Field> fields() {
+        return state.machine().fields();
     }
 
     /** @param progress told how many jobs have been submitted, now and then */
@@ -137,6 +152,16 @@ public final class Rehearsal {
         endings.add(
                 new Ending(now + job.run(), attempt, start.slices().getFirst().host(), job.run()));
         rows.add(new Schedule.Row(job.number(), job.submit(), now, now + job.run(), job.processors()));
+        if (onlooker != null) {
+            onlooker.accept(bout(state.job(start.job()).orElseThrow(), job, start.slices()));
+        }
+    }
+
+    private Bout bout(Job job, TraceJob traced, List<Slice> slices) {
+        long now = state.time().toEpochMilli();
+        return new Bout(Long.toString(traced.number()), "",
+                new Bout.Payer(job.owner().name(), state.site().chargedGroupOf(job.owner()), job.queue()),
+                job.submitted().toEpochMilli(), now, now + traced.run() * 1000, traced.processors(), 0, Bout.End.SIMULATED, Bout.Block.of(slices));
     }
 
     private void finish(Ending ending) {

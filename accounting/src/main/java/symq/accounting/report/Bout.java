@@ -1,0 +1,46 @@
+package symq.accounting.report;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import symq.model.job.Slice;
+import java.util.List;
+
+/**
+ * One attempt of a job, as the page needs it. Times are epoch milliseconds.
+ *
+ * @param ready when its wait began
+ * @param start for one that has not started, when its wait ended or the present
+ * @param end for one that is still running, the present
+ */
+public record Bout(
+        String job, String name, Payer payer, long ready, long start, long end,
+        long processors, long gpus, End how, List<Block> blocks) {
+
+    /** The group is empty if there is none. */
+    public record Payer(String user, String group, String queue) {}
+
+    public enum End { UNSTARTED, SIMULATED, RUNNING, SUCCEEDED, FAILED, REQUEUED }
+
+    /** Neighbouring processors, numbered within their host. */
+    public record Block(String host, int first, int count) {
+        public static List<Block> of(List<Slice> slices) {
+            var byHost = new LinkedHashMap<String, BitSet>();
+            for (Slice slice : slices) {
+                slice.processors().forEach(byHost.computeIfAbsent(slice.host(), _ -> new BitSet())::set);
+            }
+            var blocks = new ArrayList<Block>();
+            byHost.forEach((host, held) -> {
+                for (int first = held.nextSetBit(0); first >= 0; ) {
+                    int after = held.nextClearBit(first);
+                    blocks.add(new Block(host, first, after - first));
+                    first = held.nextSetBit(after);
+                }
+            });
+            return List.copyOf(blocks);
+        }
+    }
+
+    long waited() {
+        return Math.max(0, start - ready);
+    }
+}

@@ -1,0 +1,96 @@
+package symq.accounting.report;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The fields over a period: each job where they are few enough, else a heat map. */
+final class Gantt {
+    static final int MOST_JOBS = 1500;
+    private static final int MOST_PIECES = 12_000;
+    /** So that a job of no length can still be seen and pointed at. */
+    private static final double LEAST_WIDTH = 1;
+
+    private final Span period;
+    private final Lanes lanes;
+    private final HeatMap heat;
+    private final List<Bout> few = new ArrayList<>();
+    private long jobs;
+    private long pieces;
+    private long homeless;
+
+    Gantt(Span period, Lanes lanes) {
+        this.period = period;
+        this.lanes = lanes;
+        heat = new HeatMap(period, lanes);
+    }
+
+    void add(Bout bout) {
+        if (!Tally.ranIn(period, bout)) {
+            return;
+        }
+        List<Lanes.Piece> own = lanes.piecesOf(bout);
+        own.forEach(piece -> heat.add(piece, bout.start(), bout.end()));
+        homeless += own.isEmpty() ? 1 : 0;
+        jobs++;
+        pieces += own.size();
+        if (showsJobs()) {
+            few.add(bout);
+        }
+    }
+
+    /** Above 1 if the jobs are too many to draw. */
+    double crowding() {
+        return Math.max((double) jobs / MOST_JOBS, (double) pieces / MOST_PIECES);
+    }
+
+    boolean showsJobs() {
+        return crowding() <= 1;
+    }
+
+    String html(Subject subject, Palette palette, ModeBands bands) {
+        List<Subject.Spell> spells = subject.modes().apply(period);
+        boolean banded = ModeBands.drawable(spells);
+        var plot = new Plot(period, subject.zone(), lanes.height() + (banded ? ModeBands.STRIP : 0));
+        if (banded) {
+            bands.draw(plot, spells, lanes.height());
+        }
+        if (showsJobs()) {
+            few.forEach(bout -> plot.path("job " + palette.styleOf(bout.payer().user()), outline(bout, plot), tip(bout, subject.zone())));
+        } else {
+            heat.draw(plot);
+        }
+        for (Lanes.Lane lane : lanes.all) {
+            plot.rule("edge", lane.top() + lane.height());
+            plot.label(lane.top() + lane.height() / 2, lane.label());
+        }
+        return "<p class=\"note\">" + note() + "</p>\n" + plot.html("The fields, " + Words.period(period, subject.zone()))
+                + (showsJobs() ? palette.legend() : HeatMap.legend()) + bands.legend(spells, period);
+    }
+
+    private String note() {
+        return (showsJobs()
+                        ? "Each block is a job on its processors. Point at one for its name."
+                        : Words.count(jobs) + " jobs are too many to draw, so the shade is how busy the processors were in each "
+                                + Words.length((double) period.length() / HeatMap.STEPS) + ".")
+                + (lanes.fieldsEach > 1 ? " A lane holds " + lanes.fieldsEach + " fields, and is named for its first." : "")
+                + (homeless > 0 ? " Left out: " + Words.count(homeless, "job") + " on processors that the site no longer has." : "");
+    }
+
+    private String outline(Bout bout, Plot plot) {
+        double width = Math.max(LEAST_WIDTH, plot.x(bout.end()) - plot.x(bout.start()));
+        var outline = new StringBuilder();
+        for (Lanes.Piece piece : lanes.piecesOf(bout)) {
+            double top = piece.lane().y((double) piece.first());
+            double tall = piece.lane().y((double) (piece.first() + piece.count())) - top;
+            outline.append(Plot.box(plot.x(bout.start()), top, width, Math.max(0.5, tall)));
+        }
+        return outline.toString();
+    }
+
+    private String tip(Bout bout, ZoneId zone) {
+        return "%s %s\n%s, %s\n%s for %s, after a wait of %s".formatted(
+                Words.name(bout.job()), bout.name().isEmpty() ? "" : Words.name(bout.name()), Words.name(bout.payer().user()),
+                Words.count(bout.processors(), "processor"), Words.time(bout.start(), period, zone),
+                Words.length((double) Math.max(0, bout.end() - bout.start())), Words.length((double) bout.waited()));
+    }
+}

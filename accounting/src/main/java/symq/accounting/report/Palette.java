@@ -1,0 +1,34 @@
+package symq.accounting.report;
+import java.util.List;
+
+/** A colour for each of the heaviest users, the same in every chart, and grey for the rest. */
+final class Palette {
+    static final String REST = "rest";
+    private static final int COLOURS = 8;
+
+    private final List<String> users;
+    private final int others;
+
+    Palette(Tally tally) {
+        users = Tally.ranked(tally.users).stream().limit(COLOURS).map(account -> account.name).toList();
+        others = tally.users.size() - users.size();
+    }
+
+    static String key(String style, String html) {
+        return "<span><i class=\"" + style + "\"></i><bdi>" + html + "</bdi></span>";
+    }
+
+    List<String> users() {
+        return users;
+    }
+
+    String styleOf(String user) {
+        return users.contains(user) ? "u" + users.indexOf(user) : REST;
+    }
+
+    String legend() {
+        var legend = new StringBuilder("<p class=\"legend\"><b>Users</b>");
+        users.forEach(user -> legend.append(key(styleOf(user), Words.name(user))));
+        return legend + (others > 0 ? key(REST, Words.count(others, "other")) : "") + "</p>\n";
+    }
+}

@@ -1,0 +1,31 @@
+package symq.accounting.report;
+import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import symq.model.site.Field;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * What a page is about.
+ *
+ * @param remarks sentences for under the title
+ * @param period must not be empty
+ * @param modes those of a part of the period, in order; none if the site has no calendar
+ * @param bouts gives at least those that waited or ran in a part of the period, in any order
+ */
+public record Subject(
+        String title, List<String> remarks, Span period, ZoneId zone, List<Field> fields,
+        Function<Span, List<Spell>> modes, BiConsumer<Span, Consumer<Bout>> bouts) {
+
+    /** A time during which one mode held. */
+    public record Spell(String mode, Span period) {}
+
+    long processors() {
+        return fields.stream().mapToLong(Field::processors).sum();
+    }
+
+    long gpuSlots() {
+        return fields.stream().mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots()).sum();
+    }
+}

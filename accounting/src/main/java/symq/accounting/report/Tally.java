@@ -1,0 +1,110 @@
+package symq.accounting.report;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.HashMap;
+import java.util.EnumMap;
+import java.util.SortedMap;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a period's runs add up to. Only time within the period counts, and only the waits that ended in it. */
+final class Tally {
+    static final int STEPS = 240;
+    static final int LARGEST = 10;
+    /** The widest job of each class but the last. */
+    static final List<Integer> WIDTHS = List.of(1, 4, 16, 64, 256, 1024);
+
+    /** Processor and GPU time are in milliseconds. */
+    static final class Account {
+        final String name;
+        final Waiting waits = new Waiting();
+        long runs;
+        double processorTime;
+        double gpuTime;
+
+        Account(String name) {
+            this.name = name;
+        }
+    }
+
+    final Account all = new Account("");
+    final Map<String, Account> users = new HashMap<>();
+    final Map<String, Account> groups = new HashMap<>();
+    final Map<String, Account> queues = new HashMap<>();
+    final Map<Bout.End, Long> ends = new EnumMap<>(Bout.End.class);
+    final Map<String, Levels> loadByUser = new HashMap<>();
+    final SortedMap<Integer, Waiting> waitsByWidth = new TreeMap<>();
+    final Levels load;
+    final Levels gpuLoad;
+    final Levels queued;
+
+    private final Span period;
+    private final Comparator<Bout> bySize;
+    private final PriorityQueue<Bout> largest;
+
+    Tally(Span period) {
+        this.period = period;
+        load = new Levels(period, STEPS);
+        gpuLoad = new Levels(period, STEPS);
+        queued = new Levels(period, STEPS);
+        bySize = Comparator.comparingDouble(this::processorTime).thenComparing(Bout::job, Comparator.reverseOrder());
+        largest = new PriorityQueue<>(bySize);
+    }
+
+    static boolean ranIn(Span period, Bout bout) {
+        return bout.how() != Bout.End.UNSTARTED && (period.has(bout.start()) || period.overlap(bout.start(), bout.end()) > 0);
+    }
+
+    /** The heaviest first. */
+    static List<Account> ranked(Map<String, Account> accounts) {
+        return accounts.values().stream()
+                .sorted(Comparator.comparingDouble((Account account) -> -account.processorTime)
+                        .thenComparing(account -> account.name))
+                .toList();
+    }
+
+    void add(Bout bout) {
+        queued.add(bout.ready(), bout.start(), 1);
+        if (!ranIn(period, bout)) {
+            return;
+        }
+        charge(all, bout);
+        charge(users.computeIfAbsent(bout.payer().user(), Account::new), bout);
+        charge(groups.computeIfAbsent(bout.payer().group(), Account::new), bout);
+        charge(queues.computeIfAbsent(bout.payer().queue(), Account::new), bout);
+        ends.merge(bout.how(), 1L, Long::sum);
+        load.add(bout.start(), bout.end(), (double) bout.processors());
+        gpuLoad.add(bout.start(), bout.end(), (double) bout.gpus());
+        loadByUser.computeIfAbsent(bout.payer().user(), _ -> new Levels(period, STEPS))
+                .add(bout.start(), bout.end(), (double) bout.processors());
+        if (period.has(bout.start())) {
+            int width = 0;
+            while (width < WIDTHS.size() && bout.processors() > WIDTHS.get(width)) {
+                width++;
+            }
+            waitsByWidth.computeIfAbsent(width, _ -> new Waiting()).add(bout.waited());
+        }
+        largest.add(bout);
+        if (largest.size() > LARGEST) {
+            largest.remove();
+        }
+    }
+
+    List<Bout> largest() {
+        return largest.stream().sorted(bySize.reversed()).toList();
+    }
+
+    double processorTime(Bout bout) {
+        return (double) period.overlap(bout.start(), bout.end()) * bout.processors();
+    }
+
+    private void charge(Account account, Bout bout) {
+        account.runs++;
+        account.processorTime += processorTime(bout);
+        account.gpuTime += (double) period.overlap(bout.start(), bout.end()) * bout.gpus();
+        if (period.has(bout.start())) {
+            account.waits.add(bout.waited());
+        }
+    }
+}
