@@ -1,12 +1,13 @@
 package symq.accounting.metrics;
-import java.util.ArrayList;
-import symq.model.text.OsText;
-import java.util.StringJoiner;
+
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.math.RoundingMode;
 import java.util.Map;
+import java.util.StringJoiner;
+import symq.model.text.OsText;
 
 /** Prometheus's text format, version 0.0.4. */
 final class Exposition {
@@ -34,7 +35,8 @@ final class Exposition {
         private String series(String[] values) {
             var series = new StringJoiner(",", name + "{", "}").setEmptyValue(name);
             for (int i = 0; i < labels.size(); i++) {
-                series.add(labels.get(i) + "=\"" + OsText.printable(values[i]).replace("\\", "\\\\").replace("\"", "\\\"") + "\"");
+                series.add(labels.get(i) + "=\""
+                        + OsText.printable(values[i]).replace("\\", "\\\\").replace("\"", "\\\"") + "\"");
             }
             return series.toString();
         }
@@ -56,12 +58,18 @@ final class Exposition {
         var text = new StringBuilder();
         for (Family family : families) {
             text.append(family.samples.isEmpty() ? "" : family.heading);
-            family.samples.forEach((series, value) -> text.append(series).append(' ').append(number(value)).append('\n'));
+            family.samples.forEach((series, value) ->
+                    text.append(series).append(' ').append(number(value)).append('\n'));
         }
         return text.toString();
     }
 
     private static String number(double value) {
-        return Double.isInfinite(value) ? "+Inf" : BigDecimal.valueOf(value).setScale(3, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+        return Double.isInfinite(value)
+                ? "+Inf"
+                : BigDecimal.valueOf(value)
+                        .setScale(3, RoundingMode.HALF_UP)
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 }

@@ -1,26 +1,26 @@
 package symq.accounting.metrics;
-import java.time.Duration;
-import java.util.stream.Stream;
-import java.time.Instant;
-import symq.model.Spending;
-import java.util.stream.Collectors;
-import symq.model.job.Tasks;
-import symq.model.job.Job;
-import java.util.EnumSet;
-import symq.model.site.Machine;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
-import symq.model.site.Budget;
-import java.util.Locale;
-import symq.model.site.QueueSpec;
-import symq.model.job.Slice;
-import java.util.List;
-import java.util.TreeSet;
-import symq.model.State;
-import java.util.Set;
-import symq.model.site.Host;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.accounting.metrics.Exposition.Family;
+import symq.model.Spending;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.Slice;
+import symq.model.job.Tasks;
+import symq.model.site.Budget;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+import symq.model.site.QueueSpec;
 
 /** What is measured. Series that can be 0 are given as 0, so that an alert on them never lacks data. */
 public final class Metrics {
@@ -28,10 +28,15 @@ public final class Metrics {
     static final int MOST_NAMED = 200;
     /** Neither can be the name of a site's queue. */
     private static final String RESERVATIONS = "(reservations)";
+
     private static final String OTHER_QUEUES = "(other)";
     private static final double HOUR = 3600;
 
-    public enum Condition { ALIVE, SILENT, STOPPED }
+    public enum Condition {
+        ALIVE,
+        SILENT,
+        STOPPED
+    }
 
     /** @param role {@code manager} or {@code handler} */
     public record Daemon(String role, Condition condition) {}
@@ -67,18 +72,26 @@ public final class Metrics {
     private void ledger() {
         out.gauge("info", "Always 1.", "site").add(1, state.site().name());
         out.gauge("metrics_timestamp_seconds", "When these figures were taken.").add(now.toEpochMilli() / 1e3);
-        out.gauge("ledger_head", "The number of the last entry.").add((double) state.position().number());
-        out.gauge("ledger_epoch", "The epoch of the last entry.").add(state.position().epoch());
-        out.gauge("ledger_timestamp_seconds", "When the last entry was written, by its writer's clock.").add(state.time().toEpochMilli() / 1e3);
-        out.counter("jobs_submitted", "Job numbers given out. An array has one.").add((double) (state.nextJobNumber() - 1));
+        out.gauge("ledger_head", "The number of the last entry.")
+                .add((double) state.position().number());
+        out.gauge("ledger_epoch", "The epoch of the last entry.")
+                .add(state.position().epoch());
+        out.gauge("ledger_timestamp_seconds", "When the last entry was written, by its writer's clock.")
+                .add(state.time().toEpochMilli() / 1e3);
+        out.counter("jobs_submitted", "Job numbers given out. An array has one.")
+                .add((double) (state.nextJobNumber() - 1));
     }
 
     private void jobs() {
         Family jobs = out.gauge("jobs", "Unfinished jobs. Each task of an array is one.", "queue", "state");
         Family wanted = out.gauge("queued_processors", "Processors that queued jobs ask for.", "queue");
-        Family longest = out.gauge("queued_longest_wait_seconds", "How long the oldest queued job has waited.", "queue");
+        Family longest =
+                out.gauge("queued_longest_wait_seconds", "How long the oldest queued job has waited.", "queue");
         Family sum = out.gauge("queued_wait_seconds", "How long the queued jobs have waited, added up.", "queue");
-        Set<String> named = state.site().usableQueues().stream().limit(MOST_NAMED).map(QueueSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> named = state.site().usableQueues().stream()
+                .limit(MOST_NAMED)
+                .map(QueueSpec::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         for (String queue : named) {
             EnumSet.complementOf(EnumSet.of(Job.Phase.FINISHED)).forEach(phase -> jobs.add(0, queue, word(phase)));
             List.of(wanted, longest, sum).forEach(family -> family.add(0, queue));
@@ -90,14 +103,17 @@ public final class Metrics {
             if (count == 0) {
                 continue;
             }
-            Job job = tasks == null ? live : live.task(tasks.unstarted().lowest(1).getFirst());
-            String queue = named.contains(job.queue()) ? job.queue()
+            Job job =
+                    tasks == null ? live : live.task(tasks.unstarted().lowest(1).getFirst());
+            String queue = named.contains(job.queue())
+                    ? job.queue()
                     : state.agenda().behind(job.queue()).isPresent() ? RESERVATIONS : OTHER_QUEUES;
             Job.Phase phase = live.spec().cron() != null && live.holds().isEmpty() ? Job.Phase.WAITING : job.phase(now);
             jobs.add(count, queue, word(phase));
             if (phase == Job.Phase.QUEUED) {
                 Instant notBefore = job.spec().notBefore();
-                double waited = secondsSince(notBefore != null && notBefore.isAfter(job.submitted()) ? notBefore : job.submitted());
+                double waited = secondsSince(
+                        notBefore != null && notBefore.isAfter(job.submitted()) ? notBefore : job.submitted());
                 wanted.add(processorsWanted(live, count), queue);
                 longest.raise(waited, queue);
                 sum.add(count * waited, queue);
@@ -110,11 +126,15 @@ public final class Metrics {
         Tasks tasks = job.tasks();
         return tasks == null || job.application() == null
                 ? count * job.spec().resources().processors()
-                : tasks.unstarted().stream().mapToDouble(index -> (double) job.task(index).spec().resources().processors()).sum();
+                : tasks.unstarted().stream()
+                        .mapToDouble(index ->
+                                (double) job.task(index).spec().resources().processors())
+                        .sum();
     }
 
     private void resources() {
-        Family processors = out.gauge("processors", "Processors. Unavailable ones are idle on a host that takes no jobs.", "state");
+        Family processors =
+                out.gauge("processors", "Processors. Unavailable ones are idle on a host that takes no jobs.", "state");
         Family gpus = out.gauge("gpu_slots", "Places for jobs on GPUs.", "state");
         for (String use : List.of("busy", "free", "unavailable")) {
             processors.add(0, use);
@@ -122,13 +142,21 @@ public final class Metrics {
         }
         Machine machine = state.machine();
         for (String host : machine.hosts()) {
-            List<Slice> held = state.tenantsOn(host).stream().flatMap(tenant -> tenant.slices().stream()).toList();
-            long slots = machine.fieldsOn(host).stream().mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots()).sum();
+            List<Slice> held = state.tenantsOn(host).stream()
+                    .flatMap(tenant -> tenant.slices().stream())
+                    .toList();
+            long slots = machine.fieldsOn(host).stream()
+                    .mapToLong(
+                            field -> (long) field.gpus().size() * field.spec().gpuSlots())
+                    .sum();
             String idle = state.host(host).filter(Host::takesJobs).isPresent() ? "free" : "unavailable";
             divide(processors, machine.processorsOn(host), machine.processorsHeld(held), idle);
             divide(gpus, slots, Slice.slotsIn(held), idle);
         }
-        out.gauge("gpus", "GPUs in the site's fields.").add(machine.fields().stream().mapToInt(field -> field.gpus().size()).sum());
+        out.gauge("gpus", "GPUs in the site's fields.")
+                .add(machine.fields().stream()
+                        .mapToInt(field -> field.gpus().size())
+                        .sum());
     }
 
     private static void divide(Family family, long all, long busy, String idle) {
@@ -138,13 +166,17 @@ public final class Metrics {
 
     private void hosts() {
         Family hosts = out.gauge("hosts", "Hosts, as the managers last judged them.", "state");
-        Family named = out.gauge("host_unavailable", "1 for each host that takes no jobs, up to " + MOST_NAMED + ".", "host", "state");
-        Stream.concat(Arrays.stream(Host.Contact.values()).map(Metrics::word), Stream.of("offline", "absent")).forEach(word -> hosts.add(0, word));
+        Family named = out.gauge(
+                "host_unavailable", "1 for each host that takes no jobs, up to " + MOST_NAMED + ".", "host", "state");
+        Stream.concat(Arrays.stream(Host.Contact.values()).map(Metrics::word), Stream.of("offline", "absent"))
+                .forEach(word -> hosts.add(0, word));
         var names = new TreeSet<>(state.machine().hosts());
         state.hosts().forEach(host -> names.add(host.name()));
         int listed = 0;
         for (String name : names) {
-            String word = state.host(name).map(host -> host.offline() != null ? "offline" : word(host.contact())).orElse("absent");
+            String word = state.host(name)
+                    .map(host -> host.offline() != null ? "offline" : word(host.contact()))
+                    .orElse("absent");
             hosts.add(1, word);
             if (!word.equals("up") && listed++ < MOST_NAMED) {
                 named.add(1, name, word);
@@ -165,7 +197,12 @@ public final class Metrics {
         modes.add(1, present);
         state.site().modes().stream().limit(MOST_NAMED).forEach(mode -> modes.add(0, mode.name()));
         out.gauge("mode_forced", "1 while an operator's mode overrides the calendar.")
-                .add(state.forcedMode().filter(forced -> forced.until().isAfter(now)).isPresent() ? 1 : 0);
+                .add(
+                        state.forcedMode()
+                                        .filter(forced -> forced.until().isAfter(now))
+                                        .isPresent()
+                                ? 1
+                                : 0);
     }
 
     private void budgets() {
@@ -174,11 +211,14 @@ public final class Metrics {
         Family spent = out.gauge("budget_spent_seconds", "What ended runs have cost in this period.", labels);
         for (Budget budget : state.site().budgets().stream().limit(MOST_NAMED).toList()) {
             Budget.Account account = budget.account();
-            Spending.Cost cost = state.spending().since(account, account.per().start(now, state.site().zone()));
+            Spending.Cost cost = state.spending()
+                    .since(account, account.per().start(now, state.site().zone()));
             for (boolean gpu : List.of(false, true)) {
                 Double hours = gpu ? budget.gpuHours() : budget.processorHours();
                 if (hours != null) {
-                    String[] values = {word(account.kind()), account.name(), word(account.per()), gpu ? "gpu" : "processor"};
+                    String[] values = {
+                        word(account.kind()), account.name(), word(account.per()), gpu ? "gpu" : "processor"
+                    };
                     limits.raise(hours * HOUR, values);
                     spent.raise(gpu ? cost.gpus() : cost.processors(), values);
                 }

@@ -1,10 +1,11 @@
 package symq.accounting.report;
-import java.util.Arrays;
-import java.util.stream.LongStream;
-import java.util.ArrayList;
-import java.util.List;
 
 import static symq.accounting.report.Words.coordinate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Quantities over time, stacked. */
 final class AreaChart {
@@ -21,12 +22,16 @@ final class AreaChart {
             Arrays.setAll(sums, step -> sums[step] + layer.means()[step]);
             tops.add(sums.clone());
         }
-        double most = Math.max(Math.max(1, (double) capacity), Arrays.stream(sums).max().orElseThrow());
+        double most = Math.max(
+                Math.max(1, (double) capacity), Arrays.stream(sums).max().orElseThrow());
         double scale = height / (most * 1.05);
         var plot = new Plot(subject.period(), subject.zone(), height);
         // Each layer hides the foot of the one above, which leaves no seams between them.
         for (int i = layers.size() - 1; i >= 0; i--) {
-            plot.path(layers.get(i).style(), outline(tops.get(i), height, scale), layers.get(i).name());
+            plot.path(
+                    layers.get(i).style(),
+                    outline(tops.get(i), height, scale),
+                    layers.get(i).name());
         }
         long stride = roundStride(most / 4);
         for (long level = 0; level <= most * 1.001; level += stride) {
@@ -42,7 +47,10 @@ final class AreaChart {
     private static String outline(double[] tops, int height, double scale) {
         var path = new StringBuilder("M0 " + height);
         for (int step = 0; step < tops.length; step++) {
-            path.append('V').append(coordinate(height - tops[step] * scale)).append('h').append(Plot.WIDTH / tops.length);
+            path.append('V')
+                    .append(coordinate(height - tops[step] * scale))
+                    .append('h')
+                    .append(Plot.WIDTH / tops.length);
         }
         return path + "V" + height + "z";
     }
@@ -50,6 +58,8 @@ final class AreaChart {
     private static long roundStride(double least) {
         long power = (long) Math.pow(10, Math.floor(Math.log10(Math.max(1, least))));
         return LongStream.of(power, 2 * power, power * 5 / 2, 5 * power, 10 * power)
-                .filter(stride -> stride >= least - 1e-6).findFirst().orElse(10 * power);
+                .filter(stride -> stride >= least - 1e-6)
+                .findFirst()
+                .orElse(10 * power);
     }
 }

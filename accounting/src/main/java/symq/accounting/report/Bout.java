@@ -1,9 +1,12 @@
 package symq.accounting.report;
+
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import symq.model.job.Slice;
 import java.util.List;
+import symq.model.job.Slice;
+import symq.accounting.Run;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt of a job, as the page needs it. Times are epoch milliseconds.
@@ -13,13 +16,28 @@ import java.util.List;
  * @param end for one that is still running, the present
  */
 public record Bout(
-        String job, String name, Payer payer, long ready, long start, long end,
-        long processors, long gpus, End how, List<Block> blocks) {
+        String job,
+        String name,
+        Payer payer,
+        long ready,
+        long start,
+        long end,
+        long processors,
+        long gpus,
+        End how,
+        List<Block> blocks) {
 
     /** The group is empty if there is none. */
     public record Payer(String user, String group, String queue) {}
 
-    public enum End { UNSTARTED, SIMULATED, RUNNING, SUCCEEDED, FAILED, REQUEUED }
+    public enum End {
+        UNSTARTED,
+        SIMULATED,
+        RUNNING,
+        SUCCEEDED,
+        FAILED,
+        REQUEUED
+    }
 
     /** Neighbouring processors, numbered within their host. */
     public record Block(String host, int first, int count) {
@@ -38,6 +56,20 @@ public record Bout(
             });
             return List.copyOf(blocks);
         }
+    }
+
+    public static Bout of(Run run, Instant now) {
+        Instant end = Objects.requireNonNullElse(run.ended(), now);
+        return new Bout(run.job().toString(), run.name(), new Payer(run.user(), run.group(), run.queue()),
+                run.eligible().toEpochMilli(), Objects.requireNonNullElse(run.started(), end).toEpochMilli(), end.toEpochMilli(),
+                run.request().processors(), run.request().gpus(), run.started() == null ? End.UNSTARTED : how(run.end()), Block.of(run.slices()));
+    }
+
+    private static End how(Run.@Nullable End end) {
+        if (end == null) {
+            return End.RUNNING;
+        }
+        return end.requeued() ? End.REQUEUED : Objects.equals(end.exitStatus(), 0) ? End.SUCCEEDED : End.FAILED;
     }
 
     long waited() {

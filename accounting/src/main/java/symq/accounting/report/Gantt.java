@@ -1,4 +1,5 @@
 package symq.accounting.report;
+
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,8 @@ final class Gantt {
             bands.draw(plot, spells, lanes.height());
         }
         if (showsJobs()) {
-            few.forEach(bout -> plot.path("job " + palette.styleOf(bout.payer().user()), outline(bout, plot), tip(bout, subject.zone())));
+            few.forEach(bout -> plot.path(
+                    "job " + palette.styleOf(bout.payer().user()), outline(bout, plot), tip(bout, subject.zone())));
         } else {
             heat.draw(plot);
         }
@@ -63,17 +65,23 @@ final class Gantt {
             plot.rule("edge", lane.top() + lane.height());
             plot.label(lane.top() + lane.height() / 2, lane.label());
         }
-        return "<p class=\"note\">" + note() + "</p>\n" + plot.html("The fields, " + Words.period(period, subject.zone()))
+        return "<p class=\"note\">" + note() + "</p>\n"
+                + plot.html("The fields, " + Words.period(period, subject.zone()))
                 + (showsJobs() ? palette.legend() : HeatMap.legend()) + bands.legend(spells, period);
     }
 
     private String note() {
         return (showsJobs()
                         ? "Each block is a job on its processors. Point at one for its name."
-                        : Words.count(jobs) + " jobs are too many to draw, so the shade is how busy the processors were in each "
+                        : Words.count(jobs)
+                                + " jobs are too many to draw, so the shade is how busy the processors were in each "
                                 + Words.length((double) period.length() / HeatMap.STEPS) + ".")
-                + (lanes.fieldsEach > 1 ? " A lane holds " + lanes.fieldsEach + " fields, and is named for its first." : "")
-                + (homeless > 0 ? " Left out: " + Words.count(homeless, "job") + " on processors that the site no longer has." : "");
+                + (lanes.fieldsEach > 1
+                        ? " A lane holds " + lanes.fieldsEach + " fields, and is named for its first."
+                        : "")
+                + (homeless > 0
+                        ? " Left out: " + Words.count(homeless, "job") + " on processors that the site no longer has."
+                        : "");
     }
 
     private String outline(Bout bout, Plot plot) {
@@ -88,9 +96,14 @@ final class Gantt {
     }
 
     private String tip(Bout bout, ZoneId zone) {
-        return "%s %s\n%s, %s\n%s for %s, after a wait of %s".formatted(
-                Words.name(bout.job()), bout.name().isEmpty() ? "" : Words.name(bout.name()), Words.name(bout.payer().user()),
-                Words.count(bout.processors(), "processor"), Words.time(bout.start(), period, zone),
-                Words.length((double) Math.max(0, bout.end() - bout.start())), Words.length((double) bout.waited()));
+        return "%s %s\n%s, %s\n%s for %s, after a wait of %s"
+                .formatted(
+                        Words.name(bout.job()),
+                        bout.name().isEmpty() ? "" : Words.name(bout.name()),
+                        Words.name(bout.payer().user()),
+                        Words.count(bout.processors(), "processor"),
+                        Words.time(bout.start(), period, zone),
+                        Words.length((double) Math.max(0, bout.end() - bout.start())),
+                        Words.length((double) bout.waited()));
     }
 }

@@ -1,9 +1,10 @@
 package symq.accounting.report;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
+
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How busy each band of processors was in each step, for when the jobs are too many to draw. */
 final class HeatMap {
@@ -15,12 +16,15 @@ final class HeatMap {
 
     HeatMap(Span period, Lanes lanes) {
         this.lanes = lanes;
-        rows = Stream.generate(() -> new Levels(period, STEPS)).limit(lanes.rows()).toList();
+        rows = Stream.generate(() -> new Levels(period, STEPS))
+                .limit(lanes.rows())
+                .toList();
     }
 
     static String legend() {
         return IntStream.rangeClosed(1, SHADES)
-                .mapToObj(shade -> Palette.key("h" + shade, (shade - 1) * 100 / SHADES + "–" + shade * 100 / SHADES + "%"))
+                .mapToObj(shade ->
+                        Palette.key("h" + shade, (shade - 1) * 100 / SHADES + "–" + shade * 100 / SHADES + "%"))
                 .collect(Collectors.joining("", "<p class=\"legend\"><b>Busy</b>", "</p>\n"));
     }
 
@@ -34,17 +38,20 @@ final class HeatMap {
     }
 
     void draw(Plot plot) {
-        List<StringBuilder> paths = Stream.generate(StringBuilder::new).limit(SHADES + 1).toList();
+        List<StringBuilder> paths =
+                Stream.generate(StringBuilder::new).limit(SHADES + 1).toList();
         int wide = Plot.WIDTH / STEPS;
         for (Lanes.Lane lane : lanes.all) {
             double tall = lane.height() / lane.rows();
             for (int row = 0; row < lane.rows(); row++) {
                 int[] shades = Arrays.stream(rows.get(lane.firstRow() + row).means())
-                        .mapToInt(busy -> Math.min(SHADES, (int) Math.ceil(busy * SHADES))).toArray();
+                        .mapToInt(busy -> Math.min(SHADES, (int) Math.ceil(busy * SHADES)))
+                        .toArray();
                 int from = 0;
                 for (int step = 1; step <= STEPS; step++) {
                     if (step == STEPS || shades[step] != shades[from]) {
-                        paths.get(shades[from]).append(Plot.box(from * wide, lane.top() + row * tall, (step - from) * wide, tall));
+                        paths.get(shades[from])
+                                .append(Plot.box(from * wide, lane.top() + row * tall, (step - from) * wide, tall));
                         from = step;
                     }
                 }

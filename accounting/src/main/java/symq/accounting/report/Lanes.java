@@ -1,9 +1,10 @@
 package symq.accounting.report;
-import symq.model.site.Field;
-import java.util.List;
-import java.util.Map;
+
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import symq.model.site.Field;
 
 /** Where each processor lies down a Gantt chart: a lane for each field, or for several in a row on a large site. */
 final class Lanes {
@@ -31,7 +32,8 @@ final class Lanes {
     private int rows;
 
     Lanes(List<Field> site) {
-        List<Field> fields = site.stream().filter(field -> field.processors() > 0).toList();
+        List<Field> fields =
+                site.stream().filter(field -> field.processors() > 0).toList();
         double total = (double) fields.stream().mapToLong(Field::processors).sum();
         fieldsEach = Math.max(1, Math.ceilDiv(fields.size(), MOST));
         for (int i = 0; i < fields.size(); i += fieldsEach) {
@@ -40,9 +42,11 @@ final class Lanes {
             double share = processors / total;
             var lane = new Lane(
                     Words.name(members.getFirst().name()) + (members.size() > 1 ? " …" : ""),
-                    processors, height,
+                    processors,
+                    height,
                     Math.max(LEAST_HEIGHT, Math.round(share * Math.clamp(total * 24, 72, 400))),
-                    rows, (int) Math.min(processors, Math.max(1, Math.round(share * ROWS))));
+                    rows,
+                    (int) Math.min(processors, Math.max(1, Math.round(share * ROWS))));
             long first = 0;
             for (Field field : members) {
                 byHost.computeIfAbsent(field.host(), _ -> new ArrayList<>()).add(new Home(field, lane, first));
@@ -68,14 +72,17 @@ final class Lanes {
         for (Bout.Block block : bout.blocks()) {
             for (Home home : byHost.getOrDefault(block.host(), List.of())) {
                 int from = Math.max(0, block.first() - home.field().firstProcessor());
-                int to = Math.min(home.field().processors(), block.first() + block.count() - home.field().firstProcessor());
+                int to = Math.min(
+                        home.field().processors(),
+                        block.first() + block.count() - home.field().firstProcessor());
                 if (from >= to) {
                     continue;
                 }
                 var piece = new Piece(home.lane(), home.first() + from, to - from);
                 Piece last = pieces.isEmpty() ? null : pieces.getLast();
                 if (last != null && last.lane().equals(piece.lane()) && last.first() + last.count() == piece.first()) {
-                    piece = new Piece(last.lane(), last.first(), pieces.removeLast().count() + piece.count());
+                    piece = new Piece(
+                            last.lane(), last.first(), pieces.removeLast().count() + piece.count());
                 }
                 pieces.add(piece);
             }

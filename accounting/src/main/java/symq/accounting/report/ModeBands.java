@@ -1,14 +1,15 @@
 package symq.accounting.report;
-import java.util.TreeMap;
+
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The modes, as a strip under a Gantt chart and a tint behind it. */
 final class ModeBands {
     static final int STRIP = 14;
     private static final int COLOURS = 6;
-    /** More would be thinner than a pixel, and draw patterns that the calendar does not have. */
-    private static final int MOST_SPELLS = 600;
+    /** More would be a few pixels each, and draw patterns that the calendar does not have. */
+    private static final int MOST_SPELLS = 300;
 
     /** Those of the whole page, the longest first, so that each has one colour throughout. */
     private final List<String> modes;
@@ -16,7 +17,9 @@ final class ModeBands {
     ModeBands(List<Subject.Spell> spells) {
         modes = lengths(spells).entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(COLOURS).map(Map.Entry::getKey).toList();
+                .limit(COLOURS)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     static boolean drawable(List<Subject.Spell> spells) {
@@ -29,7 +32,8 @@ final class ModeBands {
             double x = plot.x(spell.period().from());
             double width = plot.x(spell.period().to()) - x;
             plot.path(styleOf(spell.mode()), Plot.box(x, height + 4, width, STRIP - 4), Words.name(spell.mode()));
-            tints.computeIfAbsent(styleOf(spell.mode()), _ -> new StringBuilder()).append(Plot.box(x, 0, width, height));
+            tints.computeIfAbsent(styleOf(spell.mode()), _ -> new StringBuilder())
+                    .append(Plot.box(x, 0, width, height));
         }
         tints.forEach((style, boxes) -> plot.path("tint " + style, boxes));
         plot.label(height + STRIP - 5, "mode");
@@ -42,12 +46,16 @@ final class ModeBands {
         for (String mode : modes) {
             Long length = lengths.remove(mode);
             if (length != null) {
-                legend.append(Palette.key(styleOf(mode), Words.name(mode) + " " + Words.percent((double) length, (double) period.length())));
+                legend.append(Palette.key(
+                        styleOf(mode),
+                        Words.name(mode) + " " + Words.percent((double) length, (double) period.length())));
             }
         }
         legend.append(lengths.isEmpty() ? "" : Palette.key(Palette.REST, Words.count(lengths.size(), "other")));
-        return spells.isEmpty() ? "" : "<p class=\"legend\"><b>Modes</b>" + legend
-                + (drawable(spells) ? "" : "<span>(they change too often to draw)</span>") + "</p>\n";
+        return spells.isEmpty()
+                ? ""
+                : "<p class=\"legend\"><b>Modes</b>" + legend
+                        + (drawable(spells) ? "" : "<span>(they change too often to draw)</span>") + "</p>\n";
     }
 
     private String styleOf(String mode) {

@@ -1,4 +1,5 @@
 package symq.accounting.report;
+
 import java.util.List;
 
 /** A colour for each of the heaviest users, the same in every chart, and grey for the rest. */
@@ -10,7 +11,10 @@ final class Palette {
     private final int others;
 
     Palette(Tally tally) {
-        users = Tally.ranked(tally.users).stream().limit(COLOURS).map(account -> account.name).toList();
+        users = Tally.ranked(tally.users).stream()
+                .limit(COLOURS)
+                .map(account -> account.name)
+                .toList();
         others = tally.users.size() - users.size();
     }
 

@@ -1,7 +1,8 @@
 package symq.accounting.report;
-import java.time.ZoneId;
 
 import static symq.accounting.report.Words.coordinate;
+
+import java.time.ZoneId;
 
 /** A drawing over time. The shapes stretch with the window; the labels are HTML beside them, and keep their size. */
 final class Plot {
@@ -26,7 +27,8 @@ final class Plot {
 
     /** A rectangle, as part of a path. */
     static String box(double x, double y, double width, double tall) {
-        return "M" + coordinate(x) + " " + coordinate(y) + "h" + coordinate(width) + "v" + coordinate(tall) + "h" + coordinate(-width) + "z";
+        return "M" + coordinate(x) + " " + coordinate(y) + "h" + coordinate(width) + "v" + coordinate(tall) + "h"
+                + coordinate(-width) + "z";
     }
 
     void path(String style, CharSequence outline) {
@@ -36,7 +38,10 @@ final class Plot {
     /** @param tip HTML, shown under the pointer */
     void path(String style, CharSequence outline, String tip) {
         if (!outline.isEmpty()) {
-            shapes.append("<path class=\"").append(style).append("\" d=\"").append(outline)
+            shapes.append("<path class=\"")
+                    .append(style)
+                    .append("\" d=\"")
+                    .append(outline)
                     .append(tip.isEmpty() ? "\"/>\n" : "\"><title>" + tip + "</title></path>\n");
         }
     }

@@ -1,32 +1,37 @@
 package symq.accounting.report;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.io.UncheckedIOException;
-import java.time.ZoneOffset;
-import java.util.Set;
-import java.util.ArrayList;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.io.InputStream;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
-import java.util.Locale;
-import java.util.Objects;
 
 import static symq.accounting.report.Words.DAY;
 import static symq.accounting.report.Words.HOUR;
 import static symq.accounting.report.Words.MINUTE;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Puts the page together: the headline figures, then a section for each chart. */
 public final class ReportPage {
     private record CloseUp(String name, long length) {}
 
     private static final List<CloseUp> CLOSE_UPS = List.of(
-            new CloseUp("week", 7 * DAY), new CloseUp("day", DAY), new CloseUp("six hours", 6 * HOUR),
-            new CloseUp("hour", HOUR), new CloseUp("ten minutes", 10 * MINUTE), new CloseUp("minute", MINUTE));
+            new CloseUp("week", 7 * DAY),
+            new CloseUp("day", DAY),
+            new CloseUp("six hours", 6 * HOUR),
+            new CloseUp("hour", HOUR),
+            new CloseUp("ten minutes", 10 * MINUTE),
+            new CloseUp("minute", MINUTE));
 
     private final Subject subject;
     private final Span period;
@@ -52,11 +57,22 @@ public final class ReportPage {
     }
 
     private String html() {
-        String facts = "%s (%s) · %s · %s in %s".formatted(
-                Words.period(period, subject.zone()), Words.text(subject.zone().equals(ZoneOffset.UTC) ? "UTC" : subject.zone().getId()),
-                Words.length((double) period.length()), Words.count(subject.processors(), "processor"), Words.count(subject.fields().size(), "field"));
-        String remarks = subject.remarks().stream().map(remark -> "<p>" + Words.text(remark) + "</p>").collect(Collectors.joining());
-        String body = tally.all.runs == 0 ? section("No job ran in this period", "") : headlines() + load() + fields() + waits() + usage();
+        String facts = "%s (%s) · %s · %s in %s"
+                .formatted(
+                        Words.period(period, subject.zone()),
+                        Words.text(
+                                subject.zone().equals(ZoneOffset.UTC)
+                                        ? "UTC"
+                                        : subject.zone().getId()),
+                        Words.length((double) period.length()),
+                        Words.count(subject.processors(), "processor"),
+                        Words.count(subject.fields().size(), "field"));
+        String remarks = subject.remarks().stream()
+                .map(remark -> "<p>" + Words.text(remark) + "</p>")
+                .collect(Collectors.joining());
+        String body = tally.all.runs == 0
+                ? section("No job ran in this period", "")
+                : headlines() + load() + fields() + waits() + usage();
         return """
                 <!DOCTYPE html>
                 <html lang="en">
@@ -83,16 +99,33 @@ public final class ReportPage {
         Tally.Account all = tally.all;
         String ends = Stream.of(Bout.End.FAILED, Bout.End.REQUEUED, Bout.End.RUNNING)
                 .filter(tally.ends::containsKey)
-                .map(end -> Words.count(tally.ends.getOrDefault(end, 0L)) + " " + end.name().toLowerCase(Locale.ROOT))
+                .map(end -> Words.count(tally.ends.getOrDefault(end, 0L)) + " "
+                        + end.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));
         double length = (double) period.length();
         return "<dl>"
-                + figure("Jobs", Words.count(all.runs), tally.ends.containsKey(Bout.End.SIMULATED) ? "simulated" : ends.isEmpty() ? "none failed" : ends)
-                + figure("Load", Words.percent(all.processorTime / length, (double) subject.processors()),
-                        Words.number(all.processorTime / length) + " of " + Words.count(subject.processors(), "processor"))
-                + figure("Processor-" + unit.name(), unit.of(all.processorTime), "by " + Words.count(tally.users.size(), "user"))
-                + (all.gpuTime == 0 ? "" : figure("GPU-" + unit.name(), unit.of(all.gpuTime),
-                        Words.percent(all.gpuTime / length, (double) subject.gpuSlots()) + " of " + Words.count(subject.gpuSlots(), "GPU slot")))
+                + figure(
+                        "Jobs",
+                        Words.count(all.runs),
+                        tally.ends.containsKey(Bout.End.SIMULATED)
+                                ? "simulated"
+                                : ends.isEmpty() ? "none failed" : ends)
+                + figure(
+                        "Load",
+                        Words.percent(all.processorTime / length, (double) subject.processors()),
+                        Words.number(all.processorTime / length) + " of "
+                                + Words.count(subject.processors(), "processor"))
+                + figure(
+                        "Processor-" + unit.name(),
+                        unit.of(all.processorTime),
+                        "by " + Words.count(tally.users.size(), "user"))
+                + (all.gpuTime == 0
+                        ? ""
+                        : figure(
+                                "GPU-" + unit.name(),
+                                unit.of(all.gpuTime),
+                                Words.percent(all.gpuTime / length, (double) subject.gpuSlots()) + " of "
+                                        + Words.count(subject.gpuSlots(), "GPU slot")))
                 + figure("Median wait", all.waits.percentile(50), "mean " + all.waits.mean())
                 + figure("90% started within", all.waits.percentile(90), "longest wait " + all.waits.percentile(100))
                 + "</dl>\n";
@@ -109,10 +142,22 @@ public final class ReportPage {
         if (layers.size() < tally.users.size()) {
             layers.add(new AreaChart.Layer(Palette.REST, "others", rest));
         }
-        String gpus = tally.all.gpuTime == 0 ? "" : "<h3>GPU slots in use</h3>" + AreaChart.html(subject, "GPU slots in use over time", 100,
-                subject.gpuSlots(), List.of(new AreaChart.Layer("accent", "", tally.gpuLoad.means())));
-        return section("Load", note("Processors in use, " + averaged() + ". The dashed line is the whole site.")
-                + AreaChart.html(subject, "Processors in use over time, by user", 220, subject.processors(), layers) + palette.legend() + gpus);
+        String gpus = tally.all.gpuTime == 0
+                ? ""
+                : "<h3>GPU slots in use</h3>"
+                        + AreaChart.html(
+                                subject,
+                                "GPU slots in use over time",
+                                100,
+                                subject.gpuSlots(),
+                                List.of(new AreaChart.Layer("accent", "", tally.gpuLoad.means())));
+        return section(
+                "Load",
+                note("Processors in use, " + averaged() + ". The dashed line is the whole site.")
+                        + AreaChart.html(
+                                subject, "Processors in use over time, by user", 220, subject.processors(), layers)
+                        + palette.legend()
+                        + gpus);
     }
 
     private String fields() {
@@ -133,7 +178,8 @@ public final class ReportPage {
             var close = new Gantt(part, lanes);
             subject.bouts().accept(part, close::add);
             if (close.showsJobs()) {
-                return "<h3>A busy " + size.name() + ": " + Words.period(part, subject.zone()) + "</h3>\n" + close.html(subject, palette, bands);
+                return "<h3>A busy " + size.name() + ": " + Words.period(part, subject.zone()) + "</h3>\n"
+                        + close.html(subject, palette, bands);
             }
         }
         return "";
@@ -142,26 +188,44 @@ public final class ReportPage {
     private Span busiest(long length) {
         double[] load = tally.load.means();
         int steps = Math.clamp(Math.round((double) length / period.length() * load.length), 1, load.length);
-        int first = IntStream.rangeClosed(0, load.length - steps).boxed()
-                .max(Comparator.comparingDouble(step -> Arrays.stream(load, step, step + steps).sum())).orElseThrow();
+        int first = IntStream.rangeClosed(0, load.length - steps)
+                .boxed()
+                .max(Comparator.comparingDouble(
+                        step -> Arrays.stream(load, step, step + steps).sum()))
+                .orElseThrow();
         long from = period.at((first + steps / 2.0) / load.length) - length / 2;
-        from = Math.clamp(from - Math.floorMod(from, length >= DAY ? HOUR : MINUTE), period.from(), period.to() - length);
+        from = Math.clamp(
+                from - Math.floorMod(from, length >= DAY ? HOUR : MINUTE), period.from(), period.to() - length);
         return new Span(from, from + length);
     }
 
     private String waits() {
         var tables = new Tables(tally, unit);
-        return section("Waits", note("Jobs waiting, " + averaged() + ". The tables are of the jobs that started in the period.")
-                + AreaChart.html(subject, "Jobs waiting over time", 130, 0, List.of(new AreaChart.Layer("accent", "", tally.queued.means())))
-                + (tally.all.waits.count() == 0 ? "" : "<div class=\"pair\"><div><h3>By length</h3>" + tables.waitLengths()
-                        + "</div><div><h3>By the job's size</h3>" + tables.waitsByWidth() + "</div></div>\n"));
+        return section(
+                "Waits",
+                note("Jobs waiting, " + averaged() + ". The tables are of the jobs that started in the period.")
+                        + AreaChart.html(
+                                subject,
+                                "Jobs waiting over time",
+                                130,
+                                0,
+                                List.of(new AreaChart.Layer("accent", "", tally.queued.means())))
+                        + (tally.all.waits.count() == 0
+                                ? ""
+                                : "<div class=\"pair\"><div><h3>By length</h3>" + tables.waitLengths()
+                                        + "</div><div><h3>By the job's size</h3>" + tables.waitsByWidth()
+                                        + "</div></div>\n"));
     }
 
     private String usage() {
         var tables = new Tables(tally, unit);
         return section("Usage by user", tables.usage("User", tally.users, palette::styleOf))
-                + (tally.groups.keySet().equals(Set.of("")) ? "" : section("Usage by group", tables.usage("Group", tally.groups, _ -> "accent")))
-                + (tally.queues.size() < 2 ? "" : section("Usage by queue", tables.usage("Queue", tally.queues, _ -> "accent")))
+                + (tally.groups.keySet().equals(Set.of(""))
+                        ? ""
+                        : section("Usage by group", tables.usage("Group", tally.groups, _ -> "accent")))
+                + (tally.queues.size() < 2
+                        ? ""
+                        : section("Usage by queue", tables.usage("Queue", tally.queues, _ -> "accent")))
                 + section("Largest jobs", tables.largest(subject));
     }
 

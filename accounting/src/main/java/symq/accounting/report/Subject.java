@@ -1,10 +1,11 @@
 package symq.accounting.report;
-import java.util.function.Function;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import symq.model.site.Field;
+
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import symq.model.site.Field;
 
 /**
  * What a page is about.
@@ -15,8 +16,13 @@ import java.util.List;
  * @param bouts gives at least those that waited or ran in a part of the period, in any order
  */
 public record Subject(
-        String title, List<String> remarks, Span period, ZoneId zone, List<Field> fields,
-        Function<Span, List<Spell>> modes, BiConsumer<Span, Consumer<Bout>> bouts) {
+        String title,
+        List<String> remarks,
+        Span period,
+        ZoneId zone,
+        List<Field> fields,
+        Function<Span, List<Spell>> modes,
+        BiConsumer<Span, Consumer<Bout>> bouts) {
 
     /** A time during which one mode held. */
     public record Spell(String mode, Span period) {}
@@ -26,6 +32,8 @@ public record Subject(
     }
 
     long gpuSlots() {
-        return fields.stream().mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots()).sum();
+        return fields.stream()
+                .mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots())
+                .sum();
     }
 }

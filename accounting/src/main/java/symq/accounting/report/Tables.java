@@ -1,15 +1,16 @@
 package symq.accounting.report;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.Arrays;
-import java.util.function.UnaryOperator;
-import java.util.ArrayList;
-import java.util.List;
 
 import static symq.accounting.report.Words.DAY;
 import static symq.accounting.report.Words.HOUR;
 import static symq.accounting.report.Words.MINUTE;
 import static symq.accounting.report.Words.SECOND;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The page's tables. Bars in them are drawn by the style sheet. */
 final class Tables {
@@ -18,9 +19,15 @@ final class Tables {
     private record Bucket(String label, long above) {}
 
     private static final List<Bucket> BUCKETS = List.of(
-            new Bucket("under 1 s", SECOND), new Bucket("1 to 10 s", 10 * SECOND), new Bucket("10 s to 1 min", MINUTE),
-            new Bucket("1 to 10 min", 10 * MINUTE), new Bucket("10 min to 1 h", HOUR), new Bucket("1 to 6 h", 6 * HOUR),
-            new Bucket("6 h to 1 day", DAY), new Bucket("1 to 7 days", 7 * DAY), new Bucket("longer", Long.MAX_VALUE));
+            new Bucket("under 1 s", SECOND),
+            new Bucket("1 to 10 s", 10 * SECOND),
+            new Bucket("10 s to 1 min", MINUTE),
+            new Bucket("1 to 10 min", 10 * MINUTE),
+            new Bucket("10 min to 1 h", HOUR),
+            new Bucket("1 to 6 h", 6 * HOUR),
+            new Bucket("6 h to 1 day", DAY),
+            new Bucket("1 to 7 days", 7 * DAY),
+            new Bucket("longer", Long.MAX_VALUE));
 
     private final Tally tally;
     private final Words.Unit unit;
@@ -33,13 +40,18 @@ final class Tables {
     String waitLengths() {
         Waiting waits = tally.all.waits;
         long[] counts = IntStream.range(0, BUCKETS.size())
-                .mapToLong(i -> waits.countBetween(i == 0 ? 0 : BUCKETS.get(i - 1).above(), BUCKETS.get(i).above()))
+                .mapToLong(i -> waits.countBetween(
+                        i == 0 ? 0 : BUCKETS.get(i - 1).above(), BUCKETS.get(i).above()))
                 .toArray();
         double most = (double) Arrays.stream(counts).max().orElseThrow();
         var rows = new ArrayList<List<String>>();
         long left = waits.count();
         for (int i = 0; left > 0; left -= counts[i++]) {
-            rows.add(List.of(BUCKETS.get(i).label(), bar("accent", counts[i] / most), Words.count(counts[i]), Words.percent((double) counts[i], waits.count())));
+            rows.add(List.of(
+                    BUCKETS.get(i).label(),
+                    bar("accent", counts[i] / most),
+                    Words.count(counts[i]),
+                    Words.percent((double) counts[i], waits.count())));
         }
         return table("bars", List.of("Wait", "", "Jobs", "Share"), rows);
     }
@@ -47,9 +59,16 @@ final class Tables {
     String waitsByWidth() {
         var rows = new ArrayList<List<String>>();
         tally.waitsByWidth.forEach((width, waits) -> rows.add(List.of(
-                width == 0 ? "1" : Words.count(Tally.WIDTHS.get(width - 1) + 1L)
-                        + (width < Tally.WIDTHS.size() ? " to " + Words.count(Tally.WIDTHS.get(width)) : " or more"),
-                Words.count(waits.count()), waits.percentile(50), waits.percentile(90), waits.percentile(100))));
+                width == 0
+                        ? "1"
+                        : Words.count(Tally.WIDTHS.get(width - 1) + 1L)
+                                + (width < Tally.WIDTHS.size()
+                                        ? " to " + Words.count(Tally.WIDTHS.get(width))
+                                        : " or more"),
+                Words.count(waits.count()),
+                waits.percentile(50),
+                waits.percentile(90),
+                waits.percentile(100))));
         return table("", List.of("Processors", "Jobs", "Median", "90% within", "Longest"), rows);
     }
 
@@ -58,7 +77,8 @@ final class Tables {
         int shown = ranked.size() <= MOST_ACCOUNTS + 1 ? ranked.size() : MOST_ACCOUNTS;
         var rows = new ArrayList<List<String>>();
         for (Tally.Account account : ranked.subList(0, shown)) {
-            String bar = bar(styles.apply(account.name), account.processorTime / Math.max(1, ranked.getFirst().processorTime));
+            String bar = bar(
+                    styles.apply(account.name), account.processorTime / Math.max(1, ranked.getFirst().processorTime));
             rows.add(usageRow(name(account.name), bar, account));
         }
         if (shown < ranked.size()) {
@@ -80,18 +100,29 @@ final class Tables {
     String largest(Subject subject) {
         List<List<String>> rows = tally.largest().stream()
                 .map(bout -> List.of(
-                        name(bout.job()), bout.name().isEmpty() ? "–" : name(bout.name()), name(bout.payer().user()),
-                        unit.of(tally.processorTime(bout)), Words.count(bout.processors()),
+                        name(bout.job()), bout.name().isEmpty() ? "" : name(bout.name()),
+                        name(bout.payer().user()),
+                        unit.of(tally.processorTime(bout)),
+                        Words.count(bout.processors()),
                         Words.time(bout.start(), subject.period(), subject.zone()),
                         Words.length((double) bout.waited()),
-                        Words.length((double) Math.max(0, bout.end() - bout.start())) + (bout.how() == Bout.End.RUNNING ? " so far" : "")))
+                        Words.length((double) Math.max(0, bout.end() - bout.start()))
+                                + (bout.how() == Bout.End.RUNNING ? " so far" : "")))
                 .toList();
-        return table("jobs", List.of("Job", "Name", "User", "Processor-" + unit.name(), "Processors", "Started", "Waited", "Ran"), rows);
+        return table(
+                "jobs",
+                List.of("Job", "", "User", "Processor-" + unit.name(), "Processors", "Started", "Waited", "Ran"),
+                rows);
     }
 
     private List<String> usageRow(String name, String bar, Tally.Account account) {
-        var cells = new ArrayList<>(List.of(name, bar, unit.of(account.processorTime),
-                Words.percent(account.processorTime, tally.all.processorTime), Words.count(account.runs), account.waits.percentile(50)));
+        var cells = new ArrayList<>(List.of(
+                name,
+                bar,
+                unit.of(account.processorTime),
+                Words.percent(account.processorTime, tally.all.processorTime),
+                Words.count(account.runs),
+                account.waits.percentile(50)));
         if (tally.all.gpuTime > 0) {
             cells.add(unit.of(account.gpuTime));
         }
@@ -103,13 +134,16 @@ final class Tables {
     }
 
     private static String bar(String style, double share) {
-        return share == 0 ? "" : "<i class=\"" + style + "\" style=\"width:" + Words.coordinate(100 * share) + "%\"></i>";
+        return share == 0
+                ? ""
+                : "<i class=\"" + style + "\" style=\"width:" + Words.coordinate(100 * share) + "%\"></i>";
     }
 
     private static String table(String style, List<String> heads, List<List<String>> rows) {
         var html = new StringBuilder("<div class=\"scroll\"><table class=\"" + style + "\">\n");
         html.append("<tr><th>").append(String.join("</th><th>", heads)).append("</th></tr>\n");
-        rows.forEach(row -> html.append("<tr><td>").append(String.join("</td><td>", row)).append("</td></tr>\n"));
+        rows.forEach(row ->
+                html.append("<tr><td>").append(String.join("</td><td>", row)).append("</td></tr>\n"));
         return html + "</table></div>\n";
     }
 }

@@ -1,11 +1,12 @@
 package symq.accounting.report;
-import java.util.List;
-import java.util.PriorityQueue;
-import java.util.HashMap;
-import java.util.EnumMap;
-import java.util.SortedMap;
+
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What a period's runs add up to. Only time within the period counts, and only the waits that ended in it. */
@@ -53,7 +54,8 @@ final class Tally {
     }
 
     static boolean ranIn(Span period, Bout bout) {
-        return bout.how() != Bout.End.UNSTARTED && (period.has(bout.start()) || period.overlap(bout.start(), bout.end()) > 0);
+        return bout.how() != Bout.End.UNSTARTED
+                && (period.has(bout.start()) || period.overlap(bout.start(), bout.end()) > 0);
     }
 
     /** The heaviest first. */
@@ -76,7 +78,8 @@ final class Tally {
         ends.merge(bout.how(), 1L, Long::sum);
         load.add(bout.start(), bout.end(), (double) bout.processors());
         gpuLoad.add(bout.start(), bout.end(), (double) bout.gpus());
-        loadByUser.computeIfAbsent(bout.payer().user(), _ -> new Levels(period, STEPS))
+        loadByUser
+                .computeIfAbsent(bout.payer().user(), _ -> new Levels(period, STEPS))
                 .add(bout.start(), bout.end(), (double) bout.processors());
         if (period.has(bout.start())) {
             int width = 0;

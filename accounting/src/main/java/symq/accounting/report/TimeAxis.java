@@ -1,12 +1,13 @@
 package symq.accounting.report;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
+
 import java.time.DayOfWeek;
-import java.time.ZoneId;
-import java.util.List;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Round times of the site's zone, at most eight to a period. */
 final class TimeAxis {
@@ -50,7 +51,9 @@ final class TimeAxis {
         boolean brief = step.unit().getDuration().multipliedBy(amount).toHours() <= 1;
         var ticks = new ArrayList<Tick>();
         for (long steps = 0; ; steps += amount) {
-            ZonedDateTime tick = brief ? round.atZone(zone).plus(steps, step.unit()) : round.plus(steps, step.unit()).atZone(zone);
+            ZonedDateTime tick = brief
+                    ? round.atZone(zone).plus(steps, step.unit())
+                    : round.plus(steps, step.unit()).atZone(zone);
             long time = tick.toInstant().toEpochMilli();
             if (time >= period.to()) {
                 return ticks;

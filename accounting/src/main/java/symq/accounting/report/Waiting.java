@@ -1,4 +1,5 @@
 package symq.accounting.report;
+
 import java.util.Arrays;
 
 /** Waits in milliseconds, all kept, so that the percentiles are exact. */
@@ -20,7 +21,9 @@ final class Waiting {
     }
 
     long countBetween(long least, long above) {
-        return Arrays.stream(waits, 0, count).filter(wait -> wait >= least && wait < above).count();
+        return Arrays.stream(waits, 0, count)
+                .filter(wait -> wait >= least && wait < above)
+                .count();
     }
 
     /** The shortest wait that so many percent did not exceed, in words; a dash if there are no waits. */
@@ -29,10 +32,12 @@ final class Waiting {
             Arrays.sort(waits, 0, count);
             sorted = true;
         }
-        return count == 0 ? "–" : Words.length(waits[(int) Math.ceilDiv((long) count * percent, 100) - 1]);
+        return count == 0 ? "–" : Words.length((double) waits[(int) Math.ceilDiv((long) count * percent, 100) - 1]);
     }
 
     String mean() {
-        return count == 0 ? "–" : Words.length(Arrays.stream(waits, 0, count).average().orElseThrow());
+        return count == 0
+                ? "–"
+                : Words.length(Arrays.stream(waits, 0, count).average().orElseThrow());
     }
 }

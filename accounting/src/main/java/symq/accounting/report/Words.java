@@ -1,10 +1,11 @@
 package symq.accounting.report;
-import java.util.HexFormat;
+
 import java.time.Instant;
-import symq.model.text.OsText;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+import symq.model.text.OsText;
 
 /** Names, numbers and times as they stand in the page. Everything it gives is safe in text and in a quoted attribute. */
 final class Words {
@@ -17,7 +18,8 @@ final class Words {
     /** The unit in which a page gives processor and GPU time. */
     record Unit(String name, long millis) {
         static Unit suiting(double total) {
-            return total >= 10 * HOUR ? new Unit("hours", HOUR)
+            return total >= 10 * HOUR
+                    ? new Unit("hours", HOUR)
                     : total >= HOUR ? new Unit("minutes", MINUTE) : new Unit("seconds", SECOND);
         }
 
@@ -34,7 +36,10 @@ final class Words {
         OsText.printable(raw).codePoints().forEach(point -> {
             if ("<>&\"'".indexOf(point) >= 0) {
                 safe.append("&#").append(point).append(';');
-            } else if ((point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069) || point == 0xFFFE || point == 0xFFFF) {
+            } else if ((point >= 0x2028 && point <= 0x202E)
+                    || (point >= 0x2066 && point <= 0x2069)
+                    || point == 0xFFFE
+                    || point == 0xFFFF) {
                 safe.append("\\u").append(HexFormat.of().toHexDigits((char) point));
             } else {
                 safe.appendCodePoint(point);
@@ -47,8 +52,10 @@ final class Words {
         if (raw.isEmpty()) {
             return "(none)";
         }
-        return text(raw.codePointCount(0, raw.length()) <= NAME_CHARS
-                ? raw : raw.substring(0, raw.offsetByCodePoints(0, NAME_CHARS - 1)) + "…");
+        return text(
+                raw.codePointCount(0, raw.length()) <= NAME_CHARS
+                        ? raw
+                        : raw.substring(0, raw.offsetByCodePoints(0, NAME_CHARS - 1)) + "…");
     }
 
     static String count(long count) {
@@ -74,7 +81,8 @@ final class Words {
         if (millis < MINUTE) {
             return (millis >= 10 * SECOND ? count(Math.round(millis / SECOND)) : number(millis / SECOND)) + " s";
         }
-        return millis < HOUR ? number(millis / MINUTE) + " min"
+        return millis < HOUR
+                ? number(millis / MINUTE) + " min"
                 : millis < 2 * DAY ? number(millis / HOUR) + " h" : number(millis / DAY) + " days";
     }
 
@@ -84,7 +92,8 @@ final class Words {
     }
 
     static String time(long millis, String pattern, ZoneId zone) {
-        return DateTimeFormatter.ofPattern(pattern, Locale.US).format(Instant.ofEpochMilli(millis).atZone(zone));
+        return DateTimeFormatter.ofPattern(pattern, Locale.US)
+                .format(Instant.ofEpochMilli(millis).atZone(zone));
     }
 
     static String period(Span period, ZoneId zone) {

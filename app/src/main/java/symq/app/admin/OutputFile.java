@@ -1,13 +1,14 @@
 package symq.app.admin;
-import java.util.Objects;
-import java.nio.file.Path;
-import symq.spool.disk.Failures;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
-import symq.model.text.OsText;
+
 import java.io.IOException;
-import symq.cli.command.Failure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
 import symq.app.resident.Session;
+import symq.cli.command.Failure;
+import symq.model.text.OsText;
+import symq.spool.disk.Failures;
 
 /** A file that a subcommand writes whole or not at all. This process, not the caller's, writes it. */
 final class OutputFile {
@@ -33,9 +34,14 @@ final class OutputFile {
         Path directory = Objects.requireNonNullElse(file.getParent(), file);
         boolean exists = Files.exists(file);
         if (!file.equals(NOWHERE)) {
-            if (Files.isDirectory(file) || !Files.isDirectory(directory) || !Files.isWritable(directory) || (exists && !Files.isWritable(file))) {
-                throw new Failure(Failure.GENERAL, "cannot write %s; check that %s exists and is writable".formatted(name, directory)
-                        + (exists ? ", and that this is a file that you may write" : ""));
+            if (Files.isDirectory(file)
+                    || !Files.isDirectory(directory)
+                    || !Files.isWritable(directory)
+                    || (exists && !Files.isWritable(file))) {
+                throw new Failure(
+                        Failure.GENERAL,
+                        "cannot write %s; check that %s exists and is writable".formatted(name, directory)
+                                + (exists ? ", and that this is a file that you may write" : ""));
             }
             if (exists && !Files.isRegularFile(file)) {
                 throw notOrdinary(option, name);

@@ -1,40 +1,51 @@
 package symq.app.admin;
-import symq.spool.Ticker;
+
 import java.time.Duration;
-import picocli.CommandLine.Command;
-import symq.app.daemon.Seat;
-import symq.spool.Spool;
-import symq.model.host.Pulse;
-import java.util.function.Consumer;
-import symq.spool.HostFiles;
+import java.time.Instant;
 import java.util.ArrayList;
-import symq.app.daemon.Liveness;
 import java.util.List;
-import symq.model.State;
 import java.util.Map;
 import java.util.Set;
-import java.time.Instant;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-
-import symq.calendar.Timetable;
 import symq.accounting.metrics.Metrics;
+import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
+import symq.calendar.Timetable;
+import symq.model.State;
+import symq.model.host.Pulse;
+import symq.spool.HostFiles;
+import symq.spool.Spool;
+import symq.spool.Ticker;
 
 @Command(
         name = "metrics",
         description = "Print the present state for Prometheus. Other machines' daemons are watched for up to 3 s.",
         footer = {"  symq metrics --output /var/lib/prometheus/node-exporter/symq.prom"})
 final class ShowMetrics extends Subcommand {
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Replace this file in one step, instead of printing.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Replace this file in one step, instead of printing.")
     String output = "-";
 
     @Override
     int run(Desk desk) {
-        Consumer<String> out = output.equals("-") ? desk.session()::print : OutputFile.checked(desk.session(), "--output", output)::write;
+        Consumer<String> out = output.equals("-")
+                ? desk.session()::print
+                : OutputFile.checked(desk.session(), "--output", output)::write;
         Spool spool = desk.spool();
-        List<Metrics.Daemon> daemons = daemons(spool.hostFiles(), spool.ledger().refresh().site().settings().heartbeat());
+        List<Metrics.Daemon> daemons = daemons(
+                spool.hostFiles(), spool.ledger().refresh().site().settings().heartbeat());
         State state = spool.ledger().refresh();
         Instant now = Ticker.SYSTEM.now();
-        String mode = Timetable.of(state.site()).forAnyone().asForced(state).at(now).mode().name();
+        String mode = Timetable.of(state.site())
+                .forAnyone()
+                .asForced(state)
+                .at(now)
+                .mode()
+                .name();
         out.accept(Metrics.text(state, new Metrics.Surroundings(now, mode, daemons)));
         return 0;
     }
@@ -43,8 +54,11 @@ final class ShowMetrics extends Subcommand {
         Map<Seat, Pulse> pulses = Seat.pulses(files);
         Set<Seat> alive = Liveness.alive(pulses, seat -> seat.pulse(files), heartbeat);
         var daemons = new ArrayList<Metrics.Daemon>();
-        pulses.forEach((seat, pulse) -> daemons.add(new Metrics.Daemon(seat.role().word(),
-                alive.contains(seat) ? Metrics.Condition.ALIVE : pulse.stopped() ? Metrics.Condition.STOPPED : Metrics.Condition.SILENT)));
+        pulses.forEach((seat, pulse) -> daemons.add(new Metrics.Daemon(
+                seat.role().word(),
+                alive.contains(seat)
+                        ? Metrics.Condition.ALIVE
+                        : pulse.stopped() ? Metrics.Condition.STOPPED : Metrics.Condition.SILENT)));
         return daemons;
     }
 }

@@ -1,16 +1,7 @@
 package symq.app.admin;
-import symq.accounting.report.Span;
-import symq.accounting.report.Bout;
-import symq.accounting.report.ReportPage;
-import symq.accounting.report.Subject;
-import java.util.ArrayList;
-import symq.model.site.Field;
-
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.accounting.report.Bout;
+import symq.accounting.report.ReportPage;
+import symq.accounting.report.Span;
+import symq.accounting.report.Subject;
 import symq.app.resident.Session;
 import symq.app.simulate.Rehearsal;
 import symq.app.simulate.Schedule;
@@ -26,12 +21,12 @@ import symq.app.simulate.Trace;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
+import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.Site;
 import symq.model.text.OsText;
 import symq.planner.scheduling.PolicyPlanner;
-import symq.spool.disk.Failures;
 import tools.jackson.databind.json.JsonMapper;
 
 @Command(
@@ -159,12 +154,27 @@ final class Simulate extends Subcommand {
         long from = jobs.origin().plusSeconds(jobs.jobs().getFirst().submit()).toEpochMilli();
         var period = new Span(from, bouts.stream().mapToLong(Bout::end).reduce(from + 1000, Math::max));
         Map<String, Number> figures = result.figures();
-        String remark = String.format(Locale.ROOT,
+        String remark = String.format(
+                Locale.ROOT,
                 "Policy: %s. Mean bounded slowdown %.1f. Of the trace's jobs, %,d were dropped, %,d refused and %,d never started.",
-                policy != null ? policy.name().toLowerCase(Locale.ROOT) : site.modes().stream().anyMatch(mode -> mode.policy() != null) ? "each mode's own" : "fair",
-                figures.get("mean_bounded_slowdown"), jobs.dropped(), figures.get("refused"), result.neverStarted());
+                policy != null
+                        ? policy.name().toLowerCase(Locale.ROOT)
+                        : site.modes().stream().anyMatch(mode -> mode.policy() != null) ? "each mode's own" : "fair",
+                figures.get("mean_bounded_slowdown"),
+                jobs.dropped(),
+                figures.get("refused"),
+                result.neverStarted());
+        var spells = new Spells();
+        spells.take(Instant.MIN, new Event.SiteApplied(site, ""));
         String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
-        return ReportPage.html(new Subject(title, List.of(remark), period, site.zone(), fields, part -> Spells.of(site, part), (_, action) -> bouts.forEach(action)));
+        return ReportPage.html(new Subject(
+                title,
+                List.of(remark),
+                period,
+                site.zone(),
+                fields,
+                spells::within,
+                (_, action) -> bouts.forEach(action)));
     }
 
     private static IntConsumer progress(Session session, int total) {

@@ -1,39 +1,41 @@
 package symq.app.admin;
-import symq.model.site.Site;
-import java.util.List;
-import java.util.ArrayList;
-import symq.accounting.report.Subject;
-import java.time.Instant;
 
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
-import symq.accounting.report.Span;
+import symq.model.State;
 
 /** Which modes held when, for a report. They are those of a user whom no calendar rule names. */
 final class Spells {
     /** Bounds the work for a calendar that changes every minute. */
     private static final int MOST = 200_000;
 
-    private Spells() {}
+    /** Only their sites and forced modes mean anything. */
+    private final NavigableMap<Instant, State> eras = new TreeMap<>(Map.of(Instant.MIN, State.EMPTY));
 
-    /** None for a site with no calendar. */
-    static List<Subject.Spell> of(Site site, Span period) {
-        return site.calendar().isEmpty() ? List.of() : of(Timetable.of(site).forAnyone(), period);
+    /** Takes the changes of site and of forced mode, in the ledger's order. */
+    void take(Instant at, Event change) {
+        Map.Entry<Instant, State> last = eras.lastEntry();
+        // The writers' clocks may disagree.
+        eras.put(at.isAfter(last.getKey()) ? at : last.getKey(), Replay.replay(last.getValue(), change));
     }
 
-    /** None if they are too many. */
-    static List<Subject.Spell> of(Timeline timeline, Span period) {
+    /** None if only the default mode held, or if they are too many. */
+    List<Subject.Spell> within(Span period) {
         var spells = new ArrayList<Subject.Spell>();
         for (long time = period.from(); time < period.to(); ) {
             if (spells.size() == MOST) {
                 return List.of();
             }
-            Timeline.Stretch stretch = timeline.at(Instant.ofEpochMilli(time));
+            Instant now = Instant.ofEpochMilli(time);
+            State era = Objects.requireNonNull(eras.floorEntry(now)).getValue();
+            Timeline.Stretch stretch = Timetable.of(era.site()).forAnyone().asForced(era).at(now);
+            Instant change = eras.higherKey(now);
+            Instant until = change != null && change.isBefore(stretch.until()) ? change : stretch.until();
             String mode = stretch.mode().name();
             long from = !spells.isEmpty() && spells.getLast().mode().equals(mode) ? spells.removeLast().period().from() : time;
-            time = Math.clamp(stretch.until().toEpochMilli(), time + 1, period.to());
+            time = Math.clamp(until.toEpochMilli(), time + 1, period.to());
             spells.add(new Subject.Spell(mode, new Span(from, time)));
         }
-        return spells;
+        return spells.stream().allMatch(spell -> spell.mode().equals(Mode.DEFAULT.name())) ? List.of() : spells;
     }
 }

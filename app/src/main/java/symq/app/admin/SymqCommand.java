@@ -40,6 +40,7 @@ import symq.spool.SpoolException;
             Stop.class,
             Status.class,
             ShowMetrics.class,
+            WriteReport.class,
             Apply.class,
             Config.class,
             ShowCalendar.class,
@@ -56,7 +57,7 @@ public final class SymqCommand {
     static final String VERSION = "0.1.0";
 
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
-    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Discover.class, Simulate.class);
+    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Discover.class, Simulate.class, WriteReport.class);
 
     private SymqCommand() {}
 

@@ -1,9 +1,4 @@
 package symq.app.simulate;
-import symq.model.job.Job;
-import symq.model.job.Slice;
-import symq.accounting.report.Bout;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import symq.accounting.report.Bout;
 import symq.app.simulate.Trace.TraceJob;
 import symq.model.Event;
 import symq.model.Replay;
@@ -24,6 +22,7 @@ import symq.model.State;
 import symq.model.User;
 import symq.model.job.AttemptId;
 import symq.model.job.Chunk;
+import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
@@ -31,6 +30,7 @@ import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
 import symq.model.job.Resources;
+import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.request.Decision;
 import symq.model.request.Request;
@@ -158,10 +158,19 @@ public final class Rehearsal {
     }
 
     private Bout bout(Job job, TraceJob traced, List<Slice> slices) {
+        String group = state.site().chargedGroupOf(job.owner());
         long now = state.time().toEpochMilli();
-        return new Bout(Long.toString(traced.number()), "",
-                new Bout.Payer(job.owner().name(), state.site().chargedGroupOf(job.owner()), job.queue()),
-                job.submitted().toEpochMilli(), now, now + traced.run() * 1000, traced.processors(), 0, Bout.End.SIMULATED, Bout.Block.of(slices));
+        return new Bout(
+                Long.toString(traced.number()),
+                "",
+                new Bout.Payer("user " + job.owner().name(), group.matches("\\d+") ? "group " + group : group, job.queue()),
+                job.submitted().toEpochMilli(),
+                now,
+                now + traced.run() * 1000,
+                traced.processors(),
+                0,
+                Bout.End.SIMULATED,
+                Bout.Block.of(slices));
     }
 
     private void finish(Ending ending) {

@@ -1,0 +1,87 @@
+package symq.app.admin;
+
+import symq.accounting.Accounts;
+import symq.accounting.Filter;
+import symq.accounting.Period;
+import symq.accounting.Run;
+import symq.accounting.Progress;
+import symq.model.State;
+
+@Command(
+        name = "report",
+        description = "Write one self-contained page of charts: load, fields, waits and usage.",
+        footer = {"  symq report --html all.html", "  symq report --html month.html --month last", "  symq report --html week.html --since 7d"})
+final class WriteReport extends Subcommand {
+    @Option(names = "--html", required = true, paramLabel = "FILE", description = "Where to write the page; - for stdout.")
+    String html = "";
+
+    @Option(names = "--since", paramLabel = "TIME", description = "2027-01-15, 2027-01-15T08:30, today, or an age such as 7d. Default: the first job.")
+    @Nullable
+    String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "The period ends just before it. Default: the last job's end, or now.")
+    @Nullable
+    String until;
+
+    @Option(names = "--month", paramLabel = "MONTH", description = "2027-01, this or last.")
+    @Nullable
+    String month;
+
+    @Override
+    int run(Desk desk) {
+        Session session = desk.session();
+        Consumer<String> out = html.equals("-") ? session::print : OutputFile.checked(session, "--html", html)::write;
+        Spool spool = desk.spool();
+        State state = spool.ledger().refresh();
+        Period asked = asked(state.site().zone());
+        try (Accounts accounts = Accounts.open(spool, session.localDirectory(), Progress.SILENT)) {
+            Instant now = Ticker.SYSTEM.now();
+            Span period = shown(asked, accounts, now);
+            var spells = new Spells();
+            accounts.forEachChange(periodOf(period), spells::take);
+            out.accept(ReportPage.html(new Subject(
+                    "Usage of " + state.site().name(), List.of(), period, state.site().zone(), state.machine().fields(), spells::within,
+                    (part, action) -> accounts.forEachRun(periodOf(part), Filter.NONE, run -> action.accept(Bout.of(run, now))))));
+        } catch (IOException | IndexException failure) {
+            throw new Failure(Failure.GENERAL, String.valueOf(failure.getMessage()));
+        }
+        return 0;
+    }
+
+    private Period asked(ZoneId zone) {
+        try {
+            Instant now = Ticker.SYSTEM.now();
+            Period period = Period.parse(since, until, month, zone, now);
+            if (period.since().isAfter(now)) {
+                throw new Failure(Failure.USAGE, "the period has not begun; give an earlier --since or --month");
+            }
+            return period;
+        } catch (IllegalArgumentException wrong) {
+            throw new Failure(Failure.USAGE, String.valueOf(wrong.getMessage()));
+        }
+    }
+
+    /** An end that was left open is drawn in to the jobs, and the future is cut off. */
+    private Span shown(Period asked, Accounts accounts, Instant now) {
+        long from = asked.since().toEpochMilli();
+        long to = Math.min(asked.until().toEpochMilli(), now.toEpochMilli());
+        if (month == null && (since == null || until == null)) {
+            var times = new LongSummaryStatistics();
+            accounts.forEachRun(asked, Filter.NONE, run -> {
+                times.accept(run.submitted().toEpochMilli());
+                times.accept(Objects.requireNonNullElse(run.ended(), now).toEpochMilli());
+            });
+            if (since == null) {
+                from = times.getCount() > 0 ? times.getMin() : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
+            }
+            if (since == null && until == null && times.getCount() > 0) {
+                to = times.getMax() + 1;
+            }
+        }
+        return new Span(from, Math.max(from + 1, to));
+    }
+
+    private static Period periodOf(Span span) {
+        return new Period(Instant.ofEpochMilli(span.from()), Instant.ofEpochMilli(span.to()));
+    }
+}
