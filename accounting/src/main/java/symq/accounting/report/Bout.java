@@ -1,4 +1,6 @@
 package symq.accounting.report;
+import java.time.Instant;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.BitSet;

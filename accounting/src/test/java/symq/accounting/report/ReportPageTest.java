@@ -1,4 +1,16 @@
 package symq.accounting.report;
+import java.time.ZoneOffset;
+import java.io.StringReader;
+import java.time.ZoneId;
+import symq.model.site.FieldSpec;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
+import java.util.Random;
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import org.w3c.dom.Document;

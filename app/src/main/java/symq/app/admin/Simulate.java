@@ -1,4 +1,6 @@
 package symq.app.admin;
+import java.time.Instant;
+import symq.model.Event;
 
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,4 +1,16 @@
 package symq.app.admin;
+import java.util.ArrayList;
+import java.util.TreeMap;
+import symq.model.site.Mode;
+import java.time.Instant;
+import symq.model.Event;
+import symq.accounting.report.Span;
+import symq.model.Replay;
+import java.util.List;
+import symq.accounting.report.Subject;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;

@@ -1,4 +1,23 @@
 package symq.app.admin;
+import picocli.CommandLine.Command;
+import symq.accounting.report.Span;
+import java.util.function.Consumer;
+import java.util.LongSummaryStatistics;
+import java.util.List;
+import symq.accounting.report.Subject;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Failure;
+import java.util.Objects;
+import symq.accounting.report.ReportPage;
+import symq.spool.Ticker;
+import symq.app.resident.Session;
+import picocli.CommandLine.Option;
+import java.io.IOException;
+import symq.accounting.IndexException;
+import symq.accounting.report.Bout;
+import java.time.ZoneId;
+import java.time.Instant;
+import symq.spool.Spool;
 
 import symq.accounting.Accounts;
 import symq.accounting.Filter;
@@ -19,7 +38,7 @@ final class WriteReport extends Subcommand {
     @Nullable
     String since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "The period ends just before it. Default: the last job's end, or now.")
+    @Option(names = "--until", paramLabel = "TIME", description = "The period ends just before it. Default: now; with no --since, the last job's end.")
     @Nullable
     String until;
 
@@ -61,20 +80,18 @@ final class WriteReport extends Subcommand {
         }
     }
 
-    /** An end that was left open is drawn in to the jobs, and the future is cut off. */
+    /** Without a start it is drawn in to the jobs. The future is cut off. */
     private Span shown(Period asked, Accounts accounts, Instant now) {
         long from = asked.since().toEpochMilli();
         long to = Math.min(asked.until().toEpochMilli(), now.toEpochMilli());
-        if (month == null && (since == null || until == null)) {
+        if (month == null && since == null) {
             var times = new LongSummaryStatistics();
             accounts.forEachRun(asked, Filter.NONE, run -> {
                 times.accept(run.submitted().toEpochMilli());
                 times.accept(Objects.requireNonNullElse(run.ended(), now).toEpochMilli());
             });
-            if (since == null) {
-                from = times.getCount() > 0 ? times.getMin() : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
-            }
-            if (since == null && until == null && times.getCount() > 0) {
+            from = times.getCount() > 0 ? times.getMin() : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
+            if (until == null && times.getCount() > 0) {
                 to = times.getMax() + 1;
             }
         }
