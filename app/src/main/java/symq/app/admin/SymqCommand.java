@@ -39,6 +39,7 @@ import symq.spool.SpoolException;
             Start.class,
             Stop.class,
             Status.class,
+            ShowTop.class,
             ShowMetrics.class,
             WriteReport.class,
             Apply.class,

@@ -1,4 +1,6 @@
 package symq.app.e2e;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,11 +46,11 @@ class ReportsIT {
         assertThat(lab.ok("ls -A prom; stat -c %a prom/*")).isEqualTo("symq.prom\n644");
         assertThat(lab.lines("prom/symq.prom")).contains(
                 "symq_jobs_submitted_total 3",
-                "symq_jobs{queue=\"batch\",state=\"running\"} 1",
-                "symq_jobs{queue=\"batch\",state=\"queued\"} 5",
-                "symq_jobs{queue=\"batch\",state=\"held\"} 1",
-                "symq_jobs{queue=\"batch\",state=\"waiting\"} 0",
-                "symq_queued_processors{queue=\"batch\"} 10",
+                "symq_jobs{queue=\"workq\",state=\"running\"} 1",
+                "symq_jobs{queue=\"workq\",state=\"queued\"} 5",
+                "symq_jobs{queue=\"workq\",state=\"held\"} 1",
+                "symq_jobs{queue=\"workq\",state=\"waiting\"} 0",
+                "symq_queued_processors{queue=\"workq\"} 10",
                 "symq_processors{state=\"busy\"} 2",
                 "symq_processors{state=\"unavailable\"} 4",
                 "symq_gpu_slots{state=\"busy\"} 1",
