@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 /** Quantities over time, stacked. */
 final class AreaChart {
     /** @param name HTML */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Layer(String style, String name, double[] means) {}
 
     private AreaChart() {}

@@ -1,14 +1,14 @@
 package symq.accounting.report;
-import java.time.Instant;
-import java.util.Objects;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import symq.model.job.Slice;
-import symq.accounting.Run;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import symq.accounting.Run;
+import symq.model.job.Slice;
 
 /**
  * One attempt of a job, as the page needs it. Times are epoch milliseconds.
@@ -62,9 +62,17 @@ public record Bout(
 
     public static Bout of(Run run, Instant now) {
         Instant end = Objects.requireNonNullElse(run.ended(), now);
-        return new Bout(run.job().toString(), run.name(), new Payer(run.user(), run.group(), run.queue()),
-                run.eligible().toEpochMilli(), Objects.requireNonNullElse(run.started(), end).toEpochMilli(), end.toEpochMilli(),
-                run.request().processors(), run.request().gpus(), run.started() == null ? End.UNSTARTED : how(run.end()), Block.of(run.slices()));
+        return new Bout(
+                run.job().toString(),
+                run.name(),
+                new Payer(run.user(), run.group(), run.queue()),
+                run.eligible().toEpochMilli(),
+                Objects.requireNonNullElse(run.started(), end).toEpochMilli(),
+                end.toEpochMilli(),
+                run.request().processors(),
+                run.request().gpus(),
+                run.started() == null ? End.UNSTARTED : how(run.end()),
+                Block.of(run.slices()));
     }
 
     private static End how(Run.@Nullable End end) {

@@ -2,6 +2,7 @@ package symq.accounting.report;
 
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The fields over a period: each job where they are few enough, else a heat map. */
@@ -9,7 +10,11 @@ final class Gantt {
     static final int MOST_JOBS = 1500;
     private static final int MOST_PIECES = 12_000;
     /** So that a job of no length can still be seen and pointed at. */
-    private static final double LEAST_WIDTH = 1;
+    private static final double LEAST_WIDTH = 2;
+    /** The smallest block with room for its job's name. */
+    private static final double CAPTION_WIDTH = 70;
+
+    private static final double CAPTION_HEIGHT = 16;
 
     private final Span period;
     private final Lanes lanes;
@@ -56,8 +61,11 @@ final class Gantt {
             bands.draw(plot, spells, lanes.height());
         }
         if (showsJobs()) {
+            // The longest first, so that the shortest, which are drawn wider than they were, lie on top.
+            few.sort(Comparator.comparingLong(bout -> bout.start() - bout.end()));
             few.forEach(bout -> plot.path(
                     "job " + palette.styleOf(bout.payer().user()), outline(bout, plot), tip(bout, subject.zone())));
+            few.forEach(bout -> caption(bout, plot));
         } else {
             heat.draw(plot);
         }
@@ -88,18 +96,27 @@ final class Gantt {
         double width = Math.max(LEAST_WIDTH, plot.x(bout.end()) - plot.x(bout.start()));
         var outline = new StringBuilder();
         for (Lanes.Piece piece : lanes.piecesOf(bout)) {
-            double top = piece.lane().y((double) piece.first());
-            double tall = piece.lane().y((double) (piece.first() + piece.count())) - top;
-            outline.append(Plot.box(plot.x(bout.start()), top, width, Math.max(0.5, tall)));
+            outline.append(Plot.box(plot.x(bout.start()), piece.top(), width, Math.max(0.5, piece.height())));
         }
         return outline.toString();
     }
 
+    private void caption(Bout bout, Plot plot) {
+        double width = plot.x(bout.end()) - plot.x(bout.start());
+        lanes.piecesOf(bout).stream()
+                .filter(piece -> width >= CAPTION_WIDTH && piece.height() >= CAPTION_HEIGHT)
+                .findFirst()
+                .ifPresent(piece -> plot.caption(plot.x(bout.start()), piece.top(), width, title(bout)));
+    }
+
+    private static String title(Bout bout) {
+        return Words.name((bout.job() + " " + bout.name()).strip());
+    }
+
     private String tip(Bout bout, ZoneId zone) {
-        return "%s %s\n%s, %s\n%s for %s, after a wait of %s"
+        return "%s\n%s, %s\n%s for %s, after a wait of %s"
                 .formatted(
-                        Words.name(bout.job()),
-                        bout.name().isEmpty() ? "" : Words.name(bout.name()),
+                        title(bout),
                         Words.name(bout.payer().user()),
                         Words.count(bout.processors(), "processor"),
                         Words.time(bout.start(), period, zone),

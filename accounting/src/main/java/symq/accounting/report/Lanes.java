@@ -14,14 +14,18 @@ final class Lanes {
     private static final int ROWS = 80;
 
     /** Its top and height are pixels. */
-    record Lane(String label, long processors, double top, double height, int firstRow, int rows) {
-        double y(double processor) {
-            return top + height * processor / processors;
-        }
-    }
+    record Lane(String label, long processors, double top, double height, int firstRow, int rows) {}
 
     /** Neighbouring processors, numbered within their lane. */
-    record Piece(Lane lane, long first, int count) {}
+    record Piece(Lane lane, long first, int count) {
+        double top() {
+            return lane.top() + lane.height() * first / lane.processors();
+        }
+
+        double height() {
+            return lane.height() * count / lane.processors();
+        }
+    }
 
     private record Home(Field field, Lane lane, long first) {}
 
@@ -44,7 +48,7 @@ final class Lanes {
                     Words.name(members.getFirst().name()) + (members.size() > 1 ? " …" : ""),
                     processors,
                     height,
-                    Math.max(LEAST_HEIGHT, Math.round(share * Math.clamp(total * 24, 72, 400))),
+                    Math.max(LEAST_HEIGHT, Math.rint(share * Math.clamp(total * 24, 72, 400))),
                     rows,
                     (int) Math.min(processors, Math.max(1, Math.round(share * ROWS))));
             long first = 0;

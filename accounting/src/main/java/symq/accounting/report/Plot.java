@@ -13,6 +13,7 @@ final class Plot {
     private final double height;
     private final StringBuilder shapes = new StringBuilder();
     private final StringBuilder labels = new StringBuilder();
+    private final StringBuilder captions = new StringBuilder();
 
     /** @param height in pixels */
     Plot(Span period, ZoneId zone, double height) {
@@ -54,6 +55,12 @@ final class Plot {
         labels.append("<span style=\"top:" + coordinate(y) + "px\" title=\"" + html + "\">" + html + "</span>");
     }
 
+    /** One line of text over a shape, cut to its width. */
+    void caption(double x, double y, double width, String html) {
+        captions.append("<span style=\"left:%s%%;top:%spx;width:%s%%\">%s</span>"
+                .formatted(coordinate(100 * x / WIDTH), coordinate(y), coordinate(100 * width / WIDTH), html));
+    }
+
     /** @param description HTML, for those who cannot see it */
     String html(String description) {
         var ticks = new StringBuilder();
@@ -64,9 +71,9 @@ final class Plot {
         }
         return """
                 <div class="plot"><div class="y">%s</div>
-                <svg viewBox="0 0 %s %s" height="%3$s" preserveAspectRatio="none" role="img" aria-label="%s">
-                %s<path class="grid" d="%s"/></svg>
+                <div class="area"><svg viewBox="0 0 %s %s" height="%3$s" preserveAspectRatio="none" role="img" aria-label="%s">
+                %s<path class="grid" d="%s"/></svg>%s</div>
                 <div class="x">%s</div></div>
-                """.formatted(labels, WIDTH, coordinate(height), description, shapes, lines, ticks);
+                """.formatted(labels, WIDTH, coordinate(height), description, shapes, lines, captions, ticks);
     }
 }

@@ -153,7 +153,7 @@ public final class ReportPage {
                                 List.of(new AreaChart.Layer("accent", "", tally.gpuLoad.means())));
         return section(
                 "Load",
-                note("Processors in use, " + averaged() + ". The dashed line is the whole site.")
+                note("Processors in use" + averaged() + ". The dashed line is the whole site.")
                         + AreaChart.html(
                                 subject, "Processors in use over time, by user", 220, subject.processors(), layers)
                         + palette.legend()
@@ -203,7 +203,7 @@ public final class ReportPage {
         var tables = new Tables(tally, unit);
         return section(
                 "Waits",
-                note("Jobs waiting, " + averaged() + ". The tables are of the jobs that started in the period.")
+                note("Jobs waiting" + averaged() + ". The tables are of the jobs that started in the period.")
                         + AreaChart.html(
                                 subject,
                                 "Jobs waiting over time",
@@ -230,7 +230,9 @@ public final class ReportPage {
     }
 
     private String averaged() {
-        return "averaged over each " + Words.length((double) period.length() / Tally.STEPS);
+        return period.length() < Tally.STEPS * Words.SECOND
+                ? ""
+                : ", averaged over each " + Words.length((double) period.length() / Tally.STEPS);
     }
 
     private static String figure(String name, String value, String detail) {

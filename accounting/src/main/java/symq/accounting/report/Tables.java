@@ -100,7 +100,8 @@ final class Tables {
     String largest(Subject subject) {
         List<List<String>> rows = tally.largest().stream()
                 .map(bout -> List.of(
-                        name(bout.job()), bout.name().isEmpty() ? "" : name(bout.name()),
+                        name(bout.job()),
+                        bout.name().isEmpty() ? "" : name(bout.name()),
                         name(bout.payer().user()),
                         unit.of(tally.processorTime(bout)),
                         Words.count(bout.processors()),

@@ -1,25 +1,26 @@
 package symq.accounting.report;
-import java.time.ZoneOffset;
-import java.io.StringReader;
-import java.time.ZoneId;
-import symq.model.site.FieldSpec;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import java.util.Random;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.StringReader;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
-import javax.xml.xpath.XPathFactory;
-import javax.xml.xpath.XPathConstants;
-import javax.xml.parsers.DocumentBuilderFactory;
 import org.xml.sax.InputSource;
 import symq.model.site.Field;
+import symq.model.site.FieldSpec;
 
 /** The page is also well-formed XML, which lets the JDK's parser say what is markup and what is text. */
 class ReportPageTest {
@@ -28,7 +29,10 @@ class ReportPageTest {
 
     @Test
     void onlyTimeWithinThePeriodCounts() throws Exception {
-        Document page = parse(html(TEN_HOURS, fields(1, 4), List.of(),
+        Document page = parse(html(
+                TEN_HOURS,
+                fields(1, 4),
+                List.of(),
                 bout("ann", 0, 8 * HOUR, 15 * HOUR, 0, 2),
                 bout("bob", 11 * HOUR, 14 * HOUR, 30 * HOUR, 2, 1),
                 bout("cy", 0, 0, 10 * HOUR, 3, 1)));
@@ -36,16 +40,21 @@ class ReportPageTest {
         assertThat(texts(page, "//dd[1]")).containsExactly("2", "40.0%", "16.0", "3.0 h", "3.0 h");
         assertThat(texts(page, "//section[h2='Usage by user']//td"))
                 .containsExactly("ann", "", "10.0", "62.5%", "1", "–", "bob", "", "6.0", "37.5%", "1", "3.0 h");
-        assertThat(texts(page, "//path[starts-with(@class, 'job')]/@d")).containsExactly("M0 0h600v48h-600z", "M480 48h720v24h-720z");
+        assertThat(texts(page, "//path[starts-with(@class, 'job')]/@d"))
+                .containsExactlyInAnyOrder("M0 0h600v48h-600z", "M480 48h720v24h-720z");
     }
 
     @Test
     void modesLieBehindTheJobs() throws Exception {
-        var spells = List.of(new Subject.Spell("day", new Span(10 * HOUR, 18 * HOUR)), new Subject.Spell("night", new Span(18 * HOUR, 20 * HOUR)));
+        var spells = List.of(
+                new Subject.Spell("day", new Span(10 * HOUR, 18 * HOUR)),
+                new Subject.Spell("night", new Span(18 * HOUR, 20 * HOUR)));
         Document page = parse(html(TEN_HOURS, fields(1, 4), spells, bout("ann", 0, 0, 15 * HOUR, 0, 2)));
 
         assertThat(texts(page, "//p[b='Modes']/span")).containsExactly("day 80.0%", "night 20.0%");
-        assertThat(texts(page, "//path[starts-with(@class, 'job')]/preceding-sibling::path[starts-with(@class, 'tint')]/@d"))
+        assertThat(texts(
+                        page,
+                        "//path[starts-with(@class, 'job')]/preceding-sibling::path[starts-with(@class, 'tint')]/@d"))
                 .containsExactly("M0 0h960v96h-960z", "M960 0h240v96h-240z");
     }
 
@@ -59,41 +68,74 @@ class ReportPageTest {
             Иван 数                         | Иван 数
             """)
     void namesStayText(String name, String shown) throws Exception {
-        var bout = new Bout("1", name, new Bout.Payer(name, name, name), 0, 0, HOUR, 1, 1, Bout.End.FAILED, List.of(new Bout.Block("h0", 0, 1)));
+        var bout = new Bout(
+                "1",
+                name,
+                new Bout.Payer(name, name, name),
+                0,
+                0,
+                HOUR,
+                1,
+                1,
+                Bout.End.FAILED,
+                List.of(new Bout.Block("h0", 0, 1)));
         var period = new Span(0, HOUR);
-        Document page = parse(ReportPage.html(new Subject(name, List.of(name), period, ZoneOffset.UTC, List.of(field(name, "h0", 1)),
-                part -> List.of(new Subject.Spell(name, part)), (_, action) -> action.accept(bout))));
+        Document page = parse(ReportPage.html(new Subject(
+                name,
+                List.of(name),
+                period,
+                ZoneOffset.UTC,
+                List.of(field(name, "h0", 1)),
+                part -> List.of(new Subject.Spell(name, part)),
+                (_, action) -> action.accept(bout))));
 
-        assertThat(texts(page, "//h1 | //header/p[2] | //td/bdi[. != '1'] | //td/bdi[. != '1']/@title")).hasSize(10).containsOnly(shown);
-        assertThat(texts(page, "//path[starts-with(@class, 'job')]/title").getFirst()).startsWith("1 " + shown + "\n" + shown);
-        assertThat(texts(page, "//script | //img | //@src | //@onerror | //@href[. != 'data:,']")).isEmpty();
+        assertThat(texts(page, "//h1 | //header/p[2] | //td/bdi[. != '1'] | //td/bdi[. != '1']/@title"))
+                .hasSize(10)
+                .containsOnly(shown);
+        assertThat(texts(page, "//path[starts-with(@class, 'job')]/title").getFirst())
+                .startsWith("1 " + shown + "\n" + shown);
+        assertThat(texts(page, "//div[@class='area']/span")).containsExactly("1 " + shown);
+        assertThat(texts(page, "//script | //img | //@src | //@onerror | //@href[. != 'data:,']"))
+                .isEmpty();
         assertThat(texts(page, "//style").getFirst()).doesNotContain("url(", "@import");
     }
 
     @Test
     void aMillionJobsOnAThousandHostsMakeASmallPage() throws Exception {
         var year = new Span(0, 365 * Words.DAY);
-        String html = ReportPage.html(new Subject("big", List.of(), year, ZoneOffset.UTC, fields(1000, 64), _ -> List.of(), (_, action) -> {
-            var random = new Random(1);
-            for (int i = 0; i < 1_000_000; i++) {
-                long start = random.nextLong(year.to());
-                String user = "u" + random.nextInt(2000);
-                action.accept(new Bout(Integer.toString(i), "job", new Bout.Payer(user, user, "q"), start - 5000, start,
-                        start + random.nextLong(8 * HOUR), 32, 0, Bout.End.SUCCEEDED,
-                        List.of(new Bout.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
-            }
-        }));
+        String html = ReportPage.html(new Subject(
+                "big", List.of(), year, ZoneOffset.UTC, fields(1000, 64), _ -> List.of(), (_, action) -> {
+                    var random = new Random(1);
+                    for (int i = 0; i < 1_000_000; i++) {
+                        long start = random.nextLong(year.to());
+                        String user = "u" + random.nextInt(2000);
+                        action.accept(new Bout(
+                                Integer.toString(i),
+                                "job",
+                                new Bout.Payer(user, user, "q"),
+                                start - 5000,
+                                start,
+                                start + random.nextLong(8 * HOUR),
+                                32,
+                                0,
+                                Bout.End.SUCCEEDED,
+                                List.of(new Bout.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
+                    }
+                }));
 
         assertThat(html.length()).isLessThan(1_000_000);
         Document page = parse(html);
         assertThat(texts(page, "//dd[1]").getFirst()).isEqualTo("1,000,000");
         assertThat(texts(page, "//h3").getFirst()).startsWith("A busy six hours");
-        assertThat(texts(page, "//section[h2='Usage by user']//td[1]")).hasSize(16).endsWith("1,985 others");
+        assertThat(texts(page, "//section[h2='Usage by user']//td[1]"))
+                .hasSize(16)
+                .endsWith("1,985 others");
     }
 
     @Test
     void saysWhatItCannotDraw() throws Exception {
-        assertThat(texts(parse(html(TEN_HOURS, List.of(), List.of())), "//h2")).containsExactly("No job ran in this period");
+        assertThat(texts(parse(html(TEN_HOURS, List.of(), List.of())), "//h2"))
+                .containsExactly("No job ran in this period");
         assertThat(html(TEN_HOURS, fields(1, 4), List.of(), bout("ann", 0, 0, 15 * HOUR, 8, 2)))
                 .contains("Left out: 1 job on processors that the site no longer has");
     }
@@ -121,17 +163,34 @@ class ReportPageTest {
         for (int i = 0; i < 500; i++) {
             long length = (long) Math.pow(10, random.nextDouble(3.5, 12));
             long from = clocksGoForward - random.nextLong(length);
-            assertThat(TimeAxis.ticks(new Span(from, from + length), zone).stream().map(TimeAxis.Tick::place).toList())
-                    .as("%d for %d", from, length).hasSizeBetween(2, 9).isSorted().doesNotHaveDuplicates();
+            assertThat(TimeAxis.ticks(new Span(from, from + length), zone).stream()
+                            .map(TimeAxis.Tick::place)
+                            .toList())
+                    .as("%d for %d", from, length)
+                    .hasSizeBetween(2, 9)
+                    .isSorted()
+                    .doesNotHaveDuplicates();
         }
     }
 
     private static Bout bout(String user, long ready, long start, long end, int first, int count) {
-        return new Bout(user, "job", new Bout.Payer(user, "lab", "batch"), ready, start, end, count, 0, Bout.End.SUCCEEDED, List.of(new Bout.Block("h0", first, count)));
+        return new Bout(
+                user,
+                "job",
+                new Bout.Payer(user, "lab", "batch"),
+                ready,
+                start,
+                end,
+                count,
+                0,
+                Bout.End.SUCCEEDED,
+                List.of(new Bout.Block("h0", first, count)));
     }
 
     private static List<Field> fields(int hosts, int processors) {
-        return IntStream.range(0, hosts).mapToObj(i -> field("f" + i, "h" + i, processors)).toList();
+        return IntStream.range(0, hosts)
+                .mapToObj(i -> field("f" + i, "h" + i, processors))
+                .toList();
     }
 
     private static Field field(String name, String host, int processors) {
@@ -139,7 +198,14 @@ class ReportPageTest {
     }
 
     private static String html(Span period, List<Field> fields, List<Subject.Spell> spells, Bout... bouts) {
-        return ReportPage.html(new Subject("lab", List.of(), period, ZoneOffset.UTC, fields, _ -> spells, (_, action) -> List.of(bouts).forEach(action)));
+        return ReportPage.html(new Subject(
+                "lab",
+                List.of(),
+                period,
+                ZoneOffset.UTC,
+                fields,
+                _ -> spells,
+                (_, action) -> List.of(bouts).forEach(action)));
     }
 
     private static Document parse(String html) throws Exception {
@@ -148,6 +214,8 @@ class ReportPageTest {
 
     private static List<String> texts(Document page, String path) throws Exception {
         var nodes = (NodeList) XPathFactory.newInstance().newXPath().evaluate(path, page, XPathConstants.NODESET);
-        return IntStream.range(0, nodes.getLength()).mapToObj(i -> nodes.item(i).getTextContent()).toList();
+        return IntStream.range(0, nodes.getLength())
+                .mapToObj(i -> nodes.item(i).getTextContent())
+                .toList();
     }
 }

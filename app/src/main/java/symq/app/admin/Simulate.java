@@ -1,8 +1,7 @@
 package symq.app.admin;
-import java.time.Instant;
-import symq.model.Event;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +21,7 @@ import symq.app.simulate.Schedule;
 import symq.app.simulate.Trace;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
+import symq.model.Event;
 import symq.model.Limits;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
@@ -162,7 +162,7 @@ final class Simulate extends Subcommand {
                 policy != null
                         ? policy.name().toLowerCase(Locale.ROOT)
                         : site.modes().stream().anyMatch(mode -> mode.policy() != null) ? "each mode's own" : "fair",
-                figures.get("mean_bounded_slowdown"),
+                figures.getOrDefault("mean_bounded_slowdown", 0).doubleValue(),
                 jobs.dropped(),
                 figures.get("refused"),
                 result.neverStarted());

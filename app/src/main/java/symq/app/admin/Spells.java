@@ -1,20 +1,20 @@
 package symq.app.admin;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import symq.model.site.Mode;
+
 import java.time.Instant;
-import symq.model.Event;
-import symq.accounting.report.Span;
-import symq.model.Replay;
+import java.util.ArrayList;
 import java.util.List;
-import symq.accounting.report.Subject;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-
+import java.util.TreeMap;
+import symq.accounting.report.Span;
+import symq.accounting.report.Subject;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
+import symq.model.Event;
+import symq.model.Replay;
 import symq.model.State;
+import symq.model.site.Mode;
 
 /** Which modes held when, for a report. They are those of a user whom no calendar rule names. */
 final class Spells {
@@ -40,11 +40,14 @@ final class Spells {
             }
             Instant now = Instant.ofEpochMilli(time);
             State era = Objects.requireNonNull(eras.floorEntry(now)).getValue();
-            Timeline.Stretch stretch = Timetable.of(era.site()).forAnyone().asForced(era).at(now);
+            Timeline.Stretch stretch =
+                    Timetable.of(era.site()).forAnyone().asForced(era).at(now);
             Instant change = eras.higherKey(now);
             Instant until = change != null && change.isBefore(stretch.until()) ? change : stretch.until();
             String mode = stretch.mode().name();
-            long from = !spells.isEmpty() && spells.getLast().mode().equals(mode) ? spells.removeLast().period().from() : time;
+            long from = !spells.isEmpty() && spells.getLast().mode().equals(mode)
+                    ? spells.removeLast().period().from()
+                    : time;
             time = Math.clamp(until.toEpochMilli(), time + 1, period.to());
             spells.add(new Subject.Spell(mode, new Span(from, time)));
         }

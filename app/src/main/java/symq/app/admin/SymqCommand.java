@@ -58,7 +58,8 @@ public final class SymqCommand {
     static final String VERSION = "0.1.0";
 
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
-    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(Discover.class, Simulate.class, WriteReport.class);
+    private static final Set<Class<? extends Subcommand>> RUN_ALONE =
+            Set.of(Discover.class, Simulate.class, WriteReport.class);
 
     private SymqCommand() {}
 

@@ -1,44 +1,57 @@
 package symq.app.admin;
-import picocli.CommandLine.Command;
-import symq.accounting.report.Span;
-import java.util.function.Consumer;
-import java.util.LongSummaryStatistics;
-import java.util.List;
-import symq.accounting.report.Subject;
-import org.jspecify.annotations.Nullable;
-import symq.cli.command.Failure;
-import java.util.Objects;
-import symq.accounting.report.ReportPage;
-import symq.spool.Ticker;
-import symq.app.resident.Session;
-import picocli.CommandLine.Option;
-import java.io.IOException;
-import symq.accounting.IndexException;
-import symq.accounting.report.Bout;
-import java.time.ZoneId;
-import java.time.Instant;
-import symq.spool.Spool;
 
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import symq.accounting.Accounts;
 import symq.accounting.Filter;
+import symq.accounting.IndexException;
 import symq.accounting.Period;
-import symq.accounting.Run;
 import symq.accounting.Progress;
+import symq.accounting.report.Bout;
+import symq.accounting.report.ReportPage;
+import symq.accounting.report.Span;
+import symq.accounting.report.Subject;
+import symq.app.resident.Session;
+import symq.cli.command.Failure;
 import symq.model.State;
+import symq.spool.Spool;
+import symq.spool.Ticker;
 
 @Command(
         name = "report",
         description = "Write one self-contained page of charts: load, fields, waits and usage.",
-        footer = {"  symq report --html all.html", "  symq report --html month.html --month last", "  symq report --html week.html --since 7d"})
+        footer = {
+            "  symq report --html all.html",
+            "  symq report --html month.html --month last",
+            "  symq report --html week.html --since 7d"
+        })
 final class WriteReport extends Subcommand {
-    @Option(names = "--html", required = true, paramLabel = "FILE", description = "Where to write the page; - for stdout.")
+    @Option(
+            names = "--html",
+            required = true,
+            paramLabel = "FILE",
+            description = "Where to write the page; - for stdout.")
     String html = "";
 
-    @Option(names = "--since", paramLabel = "TIME", description = "2027-01-15, 2027-01-15T08:30, today, or an age such as 7d. Default: the first job.")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "2027-01-15, 2027-01-15T08:30, today, or an age such as 7d. Default: the first job.")
     @Nullable
     String since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "The period ends just before it. Default: now; with no --since, the last job's end.")
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            description = "The period ends just before it. Default: now; with no --since, the last job's end.")
     @Nullable
     String until;
 
@@ -59,8 +72,14 @@ final class WriteReport extends Subcommand {
             var spells = new Spells();
             accounts.forEachChange(periodOf(period), spells::take);
             out.accept(ReportPage.html(new Subject(
-                    "Usage of " + state.site().name(), List.of(), period, state.site().zone(), state.machine().fields(), spells::within,
-                    (part, action) -> accounts.forEachRun(periodOf(part), Filter.NONE, run -> action.accept(Bout.of(run, now))))));
+                    "Usage of " + state.site().name(),
+                    List.of(),
+                    period,
+                    state.site().zone(),
+                    state.machine().fields(),
+                    spells::within,
+                    (part, action) -> accounts.forEachRun(
+                            periodOf(part), Filter.NONE, run -> action.accept(Bout.of(run, now))))));
         } catch (IOException | IndexException failure) {
             throw new Failure(Failure.GENERAL, String.valueOf(failure.getMessage()));
         }
@@ -90,7 +109,9 @@ final class WriteReport extends Subcommand {
                 times.accept(run.submitted().toEpochMilli());
                 times.accept(Objects.requireNonNullElse(run.ended(), now).toEpochMilli());
             });
-            from = times.getCount() > 0 ? times.getMin() : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
+            from = times.getCount() > 0
+                    ? times.getMin()
+                    : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
             if (until == null && times.getCount() > 0) {
                 to = times.getMax() + 1;
             }

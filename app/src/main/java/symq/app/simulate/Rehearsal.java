@@ -163,7 +163,8 @@ public final class Rehearsal {
         return new Bout(
                 Long.toString(traced.number()),
                 "",
-                new Bout.Payer("user " + job.owner().name(), group.matches("\\d+") ? "group " + group : group, job.queue()),
+                new Bout.Payer(
+                        "user " + job.owner().name(), group.matches("\\d+") ? "group " + group : group, job.queue()),
                 job.submitted().toEpochMilli(),
                 now,
                 now + traced.run() * 1000,

@@ -1,8 +1,9 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ReportsIT {
     private static final String SITE = """
@@ -40,29 +41,36 @@ class ReportsIT {
                 per = "day"
                 """);
         lab.awaitState(lab.ok("symq start >&2; qsub -l ncpus=2,ngpus=1,walltime=10:00 -- sleep 600"), "R");
-        lab.ok("qsub -J 1-5 -l ncpus=2,walltime=1:00 -- true; qsub -h -l walltime=1:00 -- true; symq mode service --for 1h");
+        lab.ok(
+                "qsub -J 1-5 -l ncpus=2,walltime=1:00 -- true; qsub -h -l walltime=1:00 -- true; symq mode service --for 1h");
 
-        assertThat(lab.ok("mkdir prom; umask 022; symq metrics --output prom/symq.prom; promtool check metrics < prom/symq.prom 2>&1")).isEmpty();
+        assertThat(
+                        lab.ok(
+                                "mkdir prom; umask 022; symq metrics --output prom/symq.prom; promtool check metrics < prom/symq.prom 2>&1"))
+                .isEmpty();
         assertThat(lab.ok("ls -A prom; stat -c %a prom/*")).isEqualTo("symq.prom\n644");
-        assertThat(lab.lines("prom/symq.prom")).contains(
-                "symq_jobs_submitted_total 3",
-                "symq_jobs{queue=\"workq\",state=\"running\"} 1",
-                "symq_jobs{queue=\"workq\",state=\"queued\"} 5",
-                "symq_jobs{queue=\"workq\",state=\"held\"} 1",
-                "symq_jobs{queue=\"workq\",state=\"waiting\"} 0",
-                "symq_queued_processors{queue=\"workq\"} 10",
-                "symq_processors{state=\"busy\"} 2",
-                "symq_processors{state=\"unavailable\"} 4",
-                "symq_gpu_slots{state=\"busy\"} 1",
-                "symq_host_unavailable{host=\"beta\",state=\"absent\"} 1",
-                "symq_daemons{role=\"manager\",state=\"alive\"} 1",
-                "symq_mode{mode=\"service\"} 1",
-                "symq_mode{mode=\"open\"} 0",
-                "symq_budget_limit_seconds{kind=\"project\",name=\"a\\\"b\\\\c{é}\",per=\"week\",resource=\"processor\"} 5400");
+        assertThat(lab.lines("prom/symq.prom"))
+                .contains(
+                        "symq_jobs_submitted_total 3",
+                        "symq_jobs{queue=\"workq\",state=\"running\"} 1",
+                        "symq_jobs{queue=\"workq\",state=\"queued\"} 5",
+                        "symq_jobs{queue=\"workq\",state=\"held\"} 1",
+                        "symq_jobs{queue=\"workq\",state=\"waiting\"} 0",
+                        "symq_queued_processors{queue=\"workq\"} 10",
+                        "symq_processors{state=\"busy\"} 2",
+                        "symq_processors{state=\"unavailable\"} 4",
+                        "symq_gpu_slots{state=\"busy\"} 1",
+                        "symq_host_unavailable{host=\"beta\",state=\"absent\"} 1",
+                        "symq_daemons{role=\"manager\",state=\"alive\"} 1",
+                        "symq_mode{mode=\"service\"} 1",
+                        "symq_mode{mode=\"open\"} 0",
+                        "symq_budget_limit_seconds{kind=\"project\",name=\"a\\\"b\\\\c{é}\",per=\"week\",resource=\"processor\"} 5400");
 
         lab.kill(lab.daemonPid("alpha", "manager"));
-        assertThat(lab.ok("symq metrics").lines()).contains(
-                "symq_daemons{role=\"manager\",state=\"alive\"} 0", "symq_daemons{role=\"manager\",state=\"silent\"} 1");
+        assertThat(lab.ok("symq metrics").lines())
+                .contains(
+                        "symq_daemons{role=\"manager\",state=\"alive\"} 0",
+                        "symq_daemons{role=\"manager\",state=\"silent\"} 1");
     }
 
     @Test
@@ -74,7 +82,9 @@ class ReportsIT {
         lab.awaitExit(job);
 
         String page = lab.ok("symq report --html r.html; cat r.html");
-        assertThat(page).contains("&#60;script&#62;", "1 failed", "<title>service</title>", "<title>open</title>").doesNotContain("<script");
+        assertThat(page)
+                .contains("&#60;script&#62;", "1 failed", "<title>service</title>", "<title>open</title>")
+                .doesNotContain("<script");
         assertThat(lab.ok("symq report --html - --month 2001-01")).contains("1 Jan 2001", "No job ran");
 
         assertThat(lab.sh("symq report --html r.html --since soon").err()).contains("--since cannot be 'soon'");
@@ -93,6 +103,12 @@ class ReportsIT {
                 """);
 
         assertThat(lab.ok("symq simulate log.swf --config site.toml --html s.html; cat s.html"))
-                .contains("<h1>Simulation of log.swf</h1>", "<dd>75.0%</dd>", "longest wait 1.5 min", "user 7", "group 3", "open 100%");
+                .contains(
+                        "<h1>Simulation of log.swf</h1>",
+                        "<dd>75.0%</dd>",
+                        "longest wait 1.5 min",
+                        "user 7",
+                        "group 3",
+                        "open 100%");
     }
 }
