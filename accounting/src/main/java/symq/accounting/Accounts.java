@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -82,6 +83,17 @@ public final class Accounts implements AutoCloseable {
     /** One for each combination that did anything in the period, by key. Runs under way count up to {@code now}. */
     public List<Totals> totals(Period period, Filter filter, List<Dimension> by, Instant now) {
         return query(index -> Sums.totals(index, period, filter, by, now));
+    }
+
+    /** From the first submission to the last end, or without end while anything waits or runs. Empty with no runs. */
+    public Optional<Period> extent() {
+        String sql = "SELECT min(submitted), max(coalesce(ended + 1, ?)) FROM runs WHERE run > 0 HAVING count(*) > 0";
+        return query(index -> index.list(
+                        sql,
+                        row -> new Period(Instant.ofEpochMilli(row.getLong(1)), Instant.ofEpochMilli(row.getLong(2))),
+                        Period.ALL.until().toEpochMilli()))
+                .stream()
+                .findFirst();
     }
 
     /** Whatever waited or ran in the period, by job. Arrays as wholes and recurring templates are left out. */

@@ -1,5 +1,6 @@
 package symq.app;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -7,12 +8,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import symq.accounting.Accounts;
+import symq.accounting.Progress;
 import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Starter;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.Cluster;
+import symq.cli.command.Failure;
 import symq.handler.local.LocalWorkplace;
 import symq.model.Event;
 import symq.model.Replay;
@@ -134,6 +138,18 @@ final class SpoolCluster implements Cluster {
     @Override
     public Optional<Report> report(String host) {
         return spool().flatMap(open -> open.hostFiles().report(host));
+    }
+
+    @Override
+    public Optional<Accounts> accounts(Progress progress, boolean afresh) {
+        session.runAlone();
+        return spool().map(open -> {
+            try {
+                return Accounts.open(open, session.localDirectory(), progress, afresh);
+            } catch (IOException unusable) {
+                throw new Failure(Failure.GENERAL, String.valueOf(unusable.getMessage()));
+            }
+        });
     }
 
     @Override

@@ -30,6 +30,8 @@ final class Training {
             List.of("pbsnodes", "-a"),
             List.of("symq", "apply", "-"),
             List.of("symq", "status"),
+            List.of("qacct"),
+            List.of("qacct", "--month", "this", "--csv"),
             List.of("symq", "stop"));
 
     private final Path scratch;

@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import symq.accounting.Accounts;
+import symq.accounting.Progress;
 import symq.model.State;
 import symq.model.host.Report;
 import symq.model.job.Job;
@@ -64,6 +66,14 @@ public interface Cluster {
 
     /** A handler's last report, which has the usage of running jobs. */
     Optional<Report> report(String host);
+
+    /**
+     * Usage up to the ledger's head; empty where no spool has been made. The command may first be started again in a
+     * JVM of its own, so call this before reading, writing or changing anything.
+     *
+     * @param afresh whether to discard this host's index first
+     */
+    Optional<Accounts> accounts(Progress progress, boolean afresh);
 
     /** Waits until the state may have moved on from {@code seen}, or for {@code atMost}. */
     void awaitChange(State seen, Duration atMost);

@@ -13,23 +13,25 @@ import symq.cli.status.Rstat;
 import symq.cli.submit.KeyLink;
 import symq.cli.submit.Qsub;
 import symq.cli.submit.Rsub;
+import symq.cli.usage.Qacct;
 import symq.spool.OutcomeUnknownException;
 import symq.spool.SpoolException;
 
 /** Runs the command that a caller was invoked as. Any other name is taken for a launch key. */
 public final class Commands {
     /** Lambdas, not method references, so that a command's class loads only when it is first run. */
-    private static final Map<String, Command> BY_NAME = Map.of(
-            "qsub", (caller, cluster) -> Qsub.run(caller, cluster),
-            "qstat", (caller, cluster) -> Qstat.run(caller, cluster),
-            "qdel", (caller, cluster) -> Qdel.run(caller, cluster),
-            "qhold", (caller, cluster) -> Holds.add(caller, cluster),
-            "qrls", (caller, cluster) -> Holds.release(caller, cluster),
-            "qsig", (caller, cluster) -> Qsig.run(caller, cluster),
-            "pbs_rsub", (caller, cluster) -> Rsub.run(caller, cluster),
-            "pbs_rstat", (caller, cluster) -> Rstat.run(caller, cluster),
-            "pbs_rdel", (caller, cluster) -> Rdel.run(caller, cluster),
-            "pbsnodes", (caller, cluster) -> Pbsnodes.run(caller, cluster));
+    private static final Map<String, Command> BY_NAME = Map.ofEntries(
+            Map.entry("qsub", (caller, cluster) -> Qsub.run(caller, cluster)),
+            Map.entry("qstat", (caller, cluster) -> Qstat.run(caller, cluster)),
+            Map.entry("qdel", (caller, cluster) -> Qdel.run(caller, cluster)),
+            Map.entry("qhold", (caller, cluster) -> Holds.add(caller, cluster)),
+            Map.entry("qrls", (caller, cluster) -> Holds.release(caller, cluster)),
+            Map.entry("qsig", (caller, cluster) -> Qsig.run(caller, cluster)),
+            Map.entry("qacct", (caller, cluster) -> Qacct.run(caller, cluster)),
+            Map.entry("pbs_rsub", (caller, cluster) -> Rsub.run(caller, cluster)),
+            Map.entry("pbs_rstat", (caller, cluster) -> Rstat.run(caller, cluster)),
+            Map.entry("pbs_rdel", (caller, cluster) -> Rdel.run(caller, cluster)),
+            Map.entry("pbsnodes", (caller, cluster) -> Pbsnodes.run(caller, cluster)));
 
     private interface Command {
         int run(Caller caller, Cluster cluster);

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.accounting.Accounts;
+import symq.accounting.Progress;
 import symq.model.Draft;
 import symq.model.Event;
 import symq.model.Replay;
@@ -214,6 +216,11 @@ final class FakeCluster implements Cluster {
     public Optional<Report> report(String host) {
         reportsRead.add(host);
         return Optional.ofNullable(reports.get(host));
+    }
+
+    @Override
+    public Optional<Accounts> accounts(Progress progress, boolean afresh) {
+        return Optional.empty();
     }
 
     @Override

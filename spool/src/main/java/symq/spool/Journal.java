@@ -3,12 +3,14 @@ package symq.spool;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import symq.model.Event;
+import symq.model.Position;
 
 /** Reads the ledger's entries in order from any point, without replaying them, for those who derive their own records. */
 public final class Journal {
@@ -60,6 +62,18 @@ public final class Journal {
             at = last;
         }
         return true;
+    }
+
+    /** The entries after this number, at least up to {@code head}, for a reader that holds no link. */
+    public List<Item> since(long number, Link head) {
+        chain.forceHead();
+        var items = new ArrayList<Item>();
+        var at = new Link(new Position(head.position().epoch(), Math.max(0, number)), "");
+        while (at.number() < head.number()) {
+            after(at, head).forEach(entry -> items.add(new Item(entry.link(), entry.time(), entry.events())));
+            at = items.getLast().link();
+        }
+        return items;
     }
 
     /** An entry that has been read before. Empty if the ledger has since been set back to before it. */

@@ -15,7 +15,7 @@ import symq.model.job.Slice;
 import symq.model.text.Sizes;
 
 /** PBS's spellings of what a job asked for and where it was put. */
-final class Places {
+public final class Places {
     private Places() {}
 
     static String select(Resources resources) {
@@ -29,9 +29,13 @@ final class Places {
 
     /** {@code n1/0*4+n2/0*4}: each chunk's host, its place among the job's chunks there, and its processors. */
     static String execHost(Attempt attempt) {
+        return execHost(attempt.slices());
+    }
+
+    public static String execHost(List<Slice> slices) {
         Map<String, Integer> seen = new HashMap<>();
         var text = new StringJoiner("+");
-        for (List<Slice> chunk : byChunk(attempt.slices())) {
+        for (List<Slice> chunk : byChunk(slices)) {
             String host = chunk.getFirst().host();
             int processors =
                     chunk.stream().mapToInt(slice -> slice.processors().size()).sum();
@@ -45,7 +49,7 @@ final class Places {
         return execVnode(attempt.slices());
     }
 
-    static String execVnode(List<Slice> slices) {
+    public static String execVnode(List<Slice> slices) {
         return byChunk(slices).stream()
                 .map(chunk -> chunk.stream().map(Places::slice).collect(Collectors.joining("+", "(", ")")))
                 .collect(Collectors.joining("+"));

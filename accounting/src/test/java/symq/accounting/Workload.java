@@ -1,0 +1,210 @@
+package symq.accounting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Setback;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.request.Decision;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+import symq.spool.Founding;
+import symq.spool.Spool;
+import symq.spool.Ticker;
+import symq.spool.disk.RealDisk;
+
+/** A random history for a real spool, with its own record of what ran, which owes nothing to the index. */
+final class Workload implements Ticker {
+    static final Instant BEGINNING = Instant.parse("2027-01-28T00:00:00Z");
+    static final Instant NOW = BEGINNING.plus(Duration.ofDays(40));
+    private static final PayloadRef PAYLOAD = new PayloadRef(1, "k", "d");
+    private static final long HOUR = 3_600_000;
+
+    /** A first run has a wait. One that never started has only an end, and one that is running has none. */
+    record Fact(
+            Map<Dimension, String> who, int processors, int gpus, Long start, Long end, Long waited, Integer status) {}
+
+    private record Timed(long at, Event event) {}
+
+    final List<Fact> facts = new ArrayList<>();
+    final Spool spool;
+    private final Random random;
+    private final List<Timed> timeline = new ArrayList<>();
+    private int committed;
+    private Instant now = BEGINNING;
+
+    Workload(Path root, long seed, int jobs) {
+        random = new Random(seed);
+        var place = new Spool.Place(root, "n1", new RealDisk(root), this, new Random());
+        assertThat(new Founding(new User(1, "ann"), false, Site.unconfigured(), 16).create(place))
+                .isTrue();
+        spool = Spool.open(place).orElseThrow();
+        long at = BEGINNING.toEpochMilli();
+        add(at, new Event.HostEnrolled("n1", "boot", new Hardware(8, 1L << 34, List.of())));
+        for (int number = 1; number <= jobs; number++) {
+            at += some(6);
+            plan(JobId.of(number), at);
+        }
+        timeline.sort(Comparator.comparingLong(Timed::at));
+    }
+
+    /** Commits up to so many more events, an entry each, and says whether any are left. */
+    boolean advance(int events) {
+        for (int last = (int) Math.min(timeline.size(), (long) committed + events); committed < last; committed++) {
+            Timed next = timeline.get(committed);
+            now = Instant.ofEpochMilli(next.at());
+            spool.ledger().commit(_ -> Decision.of(List.of(next.event())));
+            spool.ledger().pack();
+        }
+        return committed < timeline.size();
+    }
+
+    Workload whole() {
+        advance(Integer.MAX_VALUE);
+        return this;
+    }
+
+    private void plan(JobId plain, long submitted) {
+        String user = pick("ann", "bob", "o'; DROP TABLE runs; --");
+        var who = Map.of(
+                Dimension.USER,
+                user,
+                Dimension.GROUP,
+                user.equals("ann") ? "physics" : "staff",
+                Dimension.PROJECT,
+                pick("fusion", "=1+1"),
+                Dimension.QUEUE,
+                pick("workq", "short"));
+        int processors = 1 + random.nextInt(4);
+        int gpus = random.nextInt(3);
+        var spec = new JobSpec(
+                "job",
+                who.get(Dimension.QUEUE),
+                Resources.DEFAULT.with(List.of(new Chunk(1, processors, 4000, gpus, null, null, 1, 1)), null),
+                new Output("/o", "/e", Output.Join.NONE, 0),
+                new JobSpec.Origin("n1", "/"),
+                new JobSpec.Labels(null, who.get(Dimension.PROJECT), null, null, null),
+                0,
+                true,
+                null);
+        var owner = new User(user.hashCode(), user, List.of(who.get(Dimension.GROUP)));
+        int kind = random.nextInt(6);
+        if (kind == 0) {
+            JobSpec array = spec.with(new ArraySpec(new Indices(List.of(new Indices.Run(0, 2, 1))), null), null);
+            add(submitted, new Event.Submitted(plain.array(), owner, array, PAYLOAD, false));
+            long last = Math.max(
+                    run(plain.task(0), who, processors, gpus, submitted, false),
+                    run(plain.task(1), who, processors, gpus, submitted, false));
+            add(last + 1, new Event.TasksDropped(plain.array(), Indices.of(2), user));
+            return;
+        }
+        add(submitted, new Event.Submitted(plain, owner, spec, PAYLOAD, kind == 1));
+        long later = submitted + some(5);
+        if (kind == 1) {
+            add(later, new Event.HoldsChanged(plain, List.of(), user));
+        }
+        if (kind == 2) {
+            add(later, new Event.Finished(plain, new Outcome(null, Usage.NONE, "deleted by " + user)));
+            facts.add(new Fact(who, processors, gpus, null, later, null, null));
+        } else {
+            run(plain, who, processors, gpus, kind == 1 ? later : submitted, kind == 3);
+        }
+    }
+
+    /** Returns the time of its last event. */
+    private long run(
+            JobId id, Map<Dimension, String> who, int processors, int gpus, long eligible, boolean staysRunning) {
+        var slices = List.of(new Slice(
+                0,
+                "n1",
+                "n1",
+                IntStream.range(0, processors).boxed().toList(),
+                4000,
+                IntStream.range(0, gpus)
+                        .mapToObj(gpu -> new Slice.GpuSlot(gpu, 0))
+                        .toList(),
+                false));
+        boolean first = true;
+        long at = eligible;
+        for (int number = 1; ; number++) {
+            var attempt = new AttemptId(id, number);
+            long start = at + some(10);
+            Long waited = first ? start - eligible : null;
+            long end = start + (random.nextBoolean() ? some(70) : random.nextInt(3));
+            add(start, new Event.Started(attempt, slices, "n1"));
+            int fate = number > 2 ? 2 : random.nextInt(6);
+            if (fate == 0) {
+                add(end, new Event.PartEnded(attempt, "n1", new PartEnd.LaunchFailed("no", false)));
+                add(end, new Event.Requeued(attempt, new Setback("launch failed", "n1", true)));
+            } else if (fate == 1) {
+                add(end, new Event.Requeued(attempt, new Setback("host lost", null, true)));
+                facts.add(new Fact(who, processors, gpus, start, end, waited, null));
+                first = false;
+            } else if (staysRunning) {
+                facts.add(new Fact(who, processors, gpus, start, null, waited, null));
+                return start;
+            } else {
+                // The ledger hears late, and the host's measure is what counts.
+                long heard = end + some(1);
+                int status = random.nextInt(2);
+                var usage = new Usage(
+                        Duration.ofMillis(end - start), Duration.ofMillis((end - start) * processors), 1000, 0);
+                add(heard, new Event.PartEnded(attempt, "n1", new PartEnd.Exited(status, usage, 7)));
+                add(heard, new Event.Finished(id, new Outcome(status, usage, "")));
+                facts.add(new Fact(who, processors, gpus, start, end, waited, status));
+                return heard;
+            }
+            at = end;
+        }
+    }
+
+    /** Often whole hours, so that times fall on the bounds of days and periods. */
+    private long some(int hours) {
+        return random.nextInt(4) > 0 ? HOUR * (1 + random.nextInt(hours)) : 1 + random.nextLong(HOUR * hours);
+    }
+
+    private String pick(String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private void add(long at, Event event) {
+        timeline.add(new Timed(at, event));
+    }
+
+    @Override
+    public Instant now() {
+        return now;
+    }
+
+    @Override
+    public Duration elapsed() {
+        return SYSTEM.elapsed();
+    }
+
+    @Override
+    public void pause(Duration length) {
+        SYSTEM.pause(length);
+    }
+}

@@ -1,0 +1,7 @@
+package symq.cli.usage;
+
+enum Format {
+    TEXT,
+    JSON,
+    CSV
+}

@@ -1,0 +1,134 @@
+package symq.cli.usage;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.accounting.Accounts;
+import symq.accounting.Dimension;
+import symq.accounting.Period;
+import symq.accounting.Totals;
+import symq.cli.Caller;
+import symq.model.text.Times;
+
+/** Totals for a period. */
+final class Summary {
+    private static final double HOUR_MILLIS = 3_600_000;
+    private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+    private final Accounts.Outline outline;
+    private final List<Dimension> by;
+    private final Instant since;
+    private final Instant until;
+
+    /** Load is an average over the part of the period in which the spool has existed. */
+    Summary(Accounts.Outline outline, Period period, Instant now, List<Dimension> by) {
+        this.outline = outline;
+        this.by = by;
+        boolean overlaps =
+                period.until().isAfter(outline.founded()) && period.since().isBefore(now);
+        since = overlaps ? Collections.max(List.of(period.since(), outline.founded())) : period.since();
+        until = overlaps ? Collections.min(List.of(period.until(), now)) : period.until();
+    }
+
+    void print(Caller caller, Format format, List<Totals> rows) {
+        if (format != Format.TEXT) {
+            export().print(
+                            caller,
+                            format,
+                            new TreeMap<>(Map.of("since", since.toString(), "until", until.toString())),
+                            rows::forEach);
+            return;
+        }
+        if (rows.isEmpty()) {
+            caller.print("No jobs ran in this period.\n");
+            return;
+        }
+        caller.print("From " + MINUTE.format(since.atZone(outline.zone())) + " to "
+                + MINUTE.format(until.atZone(outline.zone())) + " (" + outline.zone() + ")\n\n");
+        var grid = new Grid(by.size());
+        grid.add(
+                by.stream().map(Dimension::name).toList(),
+                "JOBS",
+                "FAILED",
+                "PROC-H",
+                "GPU-H",
+                "LOAD",
+                "WAIT",
+                "CPU",
+                "MEM",
+                "TIME");
+        rows.forEach(row -> add(grid, row.key(), row));
+        Totals all = Totals.sum(rows);
+        if (rows.size() > 1) {
+            add(
+                    grid,
+                    Stream.concat(Stream.of("(all)"), Stream.generate(() -> " "))
+                            .limit(by.size())
+                            .toList(),
+                    all);
+        }
+        grid.print(caller);
+        caller.print("\nLOAD is the mean of processors held"
+                + (outline.processors() == 0
+                        ? ""
+                        : ": in all " + Grid.percent(load(all) / outline.processors()) + " of the site's present "
+                                + outline.processors())
+                + ".\nWAIT is the mean. CPU, MEM and TIME are how much was used of what was asked for.\n");
+    }
+
+    private void add(Grid grid, List<String> key, Totals row) {
+        grid.add(
+                key,
+                Long.toString(row.jobs()),
+                Long.toString(row.failed()),
+                Grid.decimal(row.processorMillis() / HOUR_MILLIS),
+                Grid.decimal(row.gpuMillis() / HOUR_MILLIS),
+                Grid.decimal(load(row)),
+                row.jobs() == 0 ? "--" : Times.format(Duration.ofMillis(row.waitMillis() / row.jobs())),
+                Grid.percent(row.cpu().fraction()),
+                Grid.percent(row.memory().fraction()),
+                Grid.percent(row.time().fraction()));
+    }
+
+    private Export<Totals> export() {
+        var columns = new ArrayList<Export.Column<Totals>>();
+        by.forEach(dimension ->
+                columns.add(column(dimension.word(), row -> row.key().get(by.indexOf(dimension)))));
+        columns.addAll(List.of(
+                column("jobs", Totals::jobs),
+                column("processor_seconds", row -> Export.seconds(row.processorMillis())),
+                column("gpu_seconds", row -> Export.seconds(row.gpuMillis())),
+                column("reruns", Totals::reruns),
+                column("finished", Totals::finished),
+                column("failed", Totals::failed),
+                column("never_started", Totals::neverStarted),
+                column(
+                        "mean_wait_seconds",
+                        row -> row.jobs() == 0 ? null : Export.seconds(row.waitMillis() / row.jobs())),
+                column("max_wait_seconds", row -> row.jobs() == 0 ? null : Export.seconds(row.longestWaitMillis())),
+                column("load", row -> Export.rounded(load(row))),
+                column("cpu_seconds", row -> Export.seconds(Math.round(row.cpu().used()))),
+                column("cpu_used", row -> Export.rounded(row.cpu().fraction())),
+                column("memory_used", row -> Export.rounded(row.memory().fraction())),
+                column("walltime_used", row -> Export.rounded(row.time().fraction()))));
+        return new Export<>(columns);
+    }
+
+    private static Export.Column<Totals> column(String name, Function<Totals, @Nullable Object> value) {
+        return new Export.Column<>(name, value);
+    }
+
+    private double load(Totals row) {
+        return (double) row.processorMillis()
+                / Math.max(1, Duration.between(since, until).toMillis());
+    }
+}
