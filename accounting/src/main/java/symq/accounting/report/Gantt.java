@@ -64,7 +64,9 @@ final class Gantt {
             // The longest first, so that the shortest, which are drawn wider than they were, lie on top.
             few.sort(Comparator.comparingLong(bout -> bout.start() - bout.end()));
             few.forEach(bout -> plot.path(
-                    "job " + palette.styleOf(bout.payer().user()), outline(bout, plot), tip(bout, subject.zone())));
+                    "job " + palette.styleOf(bout.payer().user()) + (isThin(bout) ? " thin" : ""),
+                    outline(bout, plot),
+                    tip(bout, subject.zone())));
             few.forEach(bout -> caption(bout, plot));
         } else {
             heat.draw(plot);
@@ -99,6 +101,11 @@ final class Gantt {
             outline.append(Plot.box(plot.x(bout.start()), piece.top(), width, Math.max(0.5, piece.height())));
         }
         return outline.toString();
+    }
+
+    /** A border would hide it. */
+    private boolean isThin(Bout bout) {
+        return lanes.piecesOf(bout).stream().allMatch(piece -> piece.height() < 2);
     }
 
     private void caption(Bout bout, Plot plot) {

@@ -1,26 +1,34 @@
 package symq.accounting.metrics;
-import org.junit.jupiter.api.Test;
-import symq.model.site.FieldSpec;
-import symq.model.Replay;
-import java.util.List;
-import symq.model.site.Site;
-import java.util.stream.IntStream;
-import java.time.Instant;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import symq.model.State;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.site.FieldSpec;
+import symq.model.site.Site;
 
 class MetricsTest {
     @Test
     void aThousandAbsentHostsAreAllCountedButNotAllNamed() {
-        Site site = Site.unconfigured().withFields(IntStream.range(0, 1000).mapToObj(i -> FieldSpec.wholeHost("f" + i, "h" + i)).toList());
+        Site site = Site.unconfigured()
+                .withFields(IntStream.range(0, 1000)
+                        .mapToObj(i -> FieldSpec.wholeHost("f" + i, "h" + i))
+                        .toList());
         State state = Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ann"));
 
-        List<String> lines = Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of())).lines().toList();
+        List<String> lines = Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+                .lines()
+                .toList();
 
         assertThat(lines).contains("symq_hosts{state=\"absent\"} 1000", "symq_hosts{state=\"up\"} 0");
-        assertThat(lines).filteredOn(line -> line.startsWith("symq_host_unavailable{")).hasSize(Metrics.MOST_NAMED);
+        assertThat(lines)
+                .filteredOn(line -> line.startsWith("symq_host_unavailable{"))
+                .hasSize(Metrics.MOST_NAMED);
     }
 
     @Test

@@ -4,8 +4,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,13 +13,13 @@ import symq.accounting.Accounts;
 import symq.accounting.Filter;
 import symq.accounting.IndexException;
 import symq.accounting.Period;
-import symq.accounting.Progress;
 import symq.accounting.report.Bout;
 import symq.accounting.report.ReportPage;
 import symq.accounting.report.Span;
 import symq.accounting.report.Subject;
 import symq.app.resident.Session;
 import symq.cli.command.Failure;
+import symq.cli.usage.IndexingProgress;
 import symq.model.State;
 import symq.spool.Spool;
 import symq.spool.Ticker;
@@ -66,7 +65,7 @@ final class WriteReport extends Subcommand {
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
         Period asked = asked(state.site().zone());
-        try (Accounts accounts = Accounts.open(spool, session.localDirectory(), Progress.SILENT)) {
+        try (Accounts accounts = Accounts.open(spool, session.localDirectory(), new IndexingProgress(session))) {
             Instant now = Ticker.SYSTEM.now();
             Span period = shown(asked, accounts, now);
             var spells = new Spells();
@@ -104,16 +103,14 @@ final class WriteReport extends Subcommand {
         long from = asked.since().toEpochMilli();
         long to = Math.min(asked.until().toEpochMilli(), now.toEpochMilli());
         if (month == null && since == null) {
-            var times = new LongSummaryStatistics();
-            accounts.forEachRun(asked, Filter.NONE, run -> {
-                times.accept(run.submitted().toEpochMilli());
-                times.accept(Objects.requireNonNullElse(run.ended(), now).toEpochMilli());
-            });
-            from = times.getCount() > 0
-                    ? times.getMin()
-                    : Math.min(to - 1, accounts.outline().founded().toEpochMilli());
-            if (until == null && times.getCount() > 0) {
-                to = times.getMax() + 1;
+            Optional<Period> jobs = accounts.extent();
+            from = Math.min(
+                    to - 1,
+                    jobs.map(Period::since)
+                            .orElseGet(() -> accounts.outline().founded())
+                            .toEpochMilli());
+            if (until == null && jobs.isPresent()) {
+                to = Math.min(to, jobs.get().until().toEpochMilli());
             }
         }
         return new Span(from, Math.max(from + 1, to));
