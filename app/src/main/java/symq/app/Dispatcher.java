@@ -10,6 +10,7 @@ import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.Run;
 import symq.app.tasks.Tmrsh;
 import symq.cli.Commands;
+import symq.qmgr.console.Qmgr;
 
 /**
  * Runs the command that a client was called as.
@@ -21,6 +22,10 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
     public int run(Session session) {
         if (session.command().equals("symq")) {
             return SymqCommand.run(session, spools, daemon);
+        }
+        if (session.command().equals("qmgr")) {
+            return Qmgr.run(
+                    session, new ConsoleSurroundings(session, spools, daemon, new SpoolCluster(session, spools)));
         }
         if (session.command().equals("pbsdsh")) {
             return Pbsdsh.run(session, spools);

@@ -29,6 +29,7 @@ final class Training {
             List.of("qstat", "-x", "-f", "-F", "json"),
             List.of("pbsnodes", "-a"),
             List.of("symq", "apply", "-"),
+            List.of("qmgr", "-c", "create queue q; set queue q enabled = True; list server; print server"),
             List.of("symq", "status"),
             List.of("qacct"),
             List.of("qacct", "--month", "this", "--csv"),

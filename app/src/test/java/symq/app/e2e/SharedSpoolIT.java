@@ -54,6 +54,18 @@ class SharedSpoolIT {
     }
 
     @Test
+    void onlyOperatorsChangeTheSiteInTheConsole() {
+        lab.ok("qmgr -c 'set server operators += %s'".formatted(ann));
+
+        Lab.Result refused = as(bob, "qmgr -c 'create queue bobs; set node alpha state = offline'");
+        assertThat(refused.err().lines()).hasSize(2).allMatch(line -> line.contains("Unauthorized Request"));
+        assertThat(as(ann, "qmgr -c 'create queue anns'").status()).isZero();
+        assertThat(as(bob, "qmgr -c 'list queue; ledger'").out())
+                .contains("Queue anns", "qmgr by " + ann + ": create queue anns")
+                .doesNotContain("bobs", "off line");
+    }
+
+    @Test
     void theCalendarTellsSendersApartByTheirSystemGroups() {
         String today = lab.ok("date -u -d yesterday +%F") + ".." + lab.ok("date -u -d tomorrow +%F");
         lab.write("site.toml", """

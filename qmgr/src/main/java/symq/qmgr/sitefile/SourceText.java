@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 
 /** Undoes what editors do to a text file. */
-final class SourceText {
+public final class SourceText {
     /** Stands for bytes that are not UTF-8: harmless in a comment, refused in a value. */
     static final char UNREADABLE = 0xFFFD;
 
@@ -16,7 +16,7 @@ final class SourceText {
 
     private SourceText() {}
 
-    static String decode(byte[] content) {
+    public static String decode(byte[] content) {
         String text =
                 new String(content, charset(content)).replace("\r\n", "\n").replace('\r', '\n');
         // Files joined with cat keep their marks.

@@ -1,0 +1,107 @@
+package symq.app;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import symq.app.admin.SymqCommand;
+import symq.app.daemon.Daemon;
+import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
+import symq.app.locate.Address;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.model.host.Pulse;
+import symq.qmgr.console.Errand;
+import symq.qmgr.console.Surroundings;
+import symq.spool.HostFiles;
+import symq.spool.Spool;
+
+/** Gives {@code qmgr} the spool, the daemons and the {@code symq} command. */
+record ConsoleSurroundings(
+        Session session, OpenSpools spools, @Nullable Daemon daemon, Cluster cluster) implements Surroundings {
+    @Override
+    public Spool spool() {
+        return spools.require(Address.of(session));
+    }
+
+    @Override
+    public void makeSpool() {
+        var _ = spools.openOrCreate(Address.of(session), session.user());
+    }
+
+    @Override
+    public int symq(Caller errand) {
+        return SymqCommand.run(new SessionErrand(errand, session), spools, daemon);
+    }
+
+    @Override
+    public boolean takeTerminal() {
+        return session.takeTerminal();
+    }
+
+    @Override
+    public List<Surroundings.Worker> daemons() {
+        HostFiles files = spool().hostFiles();
+        Map<Seat, Pulse> pulses = Seat.pulses(files);
+        Set<Seat> alive = Liveness.alive(
+                pulses,
+                seat -> seat.pulse(files),
+                cluster.state().site().settings().heartbeat());
+        // Read again, since watching them took time.
+        return Seat.pulses(files).entrySet().stream()
+                .map(entry -> new Surroundings.Worker(
+                        entry.getKey().host(), entry.getKey().role(), entry.getValue(), alive.contains(entry.getKey())))
+                .toList();
+    }
+
+    /** The console runs no subcommand that would take its process over. */
+    private static final class SessionErrand extends Errand implements Session {
+        private final Session session;
+
+        SessionErrand(Caller errand, Session session) {
+            super(errand, errand.command(), errand.arguments());
+            this.session = session;
+        }
+
+        @Override
+        public Optional<Path> socket() {
+            return session.socket();
+        }
+
+        @Override
+        public Path localDirectory() throws IOException {
+            return session.localDirectory();
+        }
+
+        @Override
+        public Spawned spawn(List<String> mainArguments) {
+            return session.spawn(mainArguments);
+        }
+
+        @Override
+        public void exec(List<String> mainArguments) {
+            throw notFromConsole();
+        }
+
+        @Override
+        public void becomeRelay(List<String> arguments) {
+            throw notFromConsole();
+        }
+
+        @Override
+        public void runAlone() {
+            throw notFromConsole();
+        }
+
+        private static Failure notFromConsole() {
+            return new Failure(Failure.GENERAL, "run this from a shell, not from qmgr");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package symq.qmgr.console;
+
+import java.math.BigDecimal;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Failure;
+
+/**
+ * Something that can be set.
+ *
+ * @param name PBS's, where PBS has one that means the same
+ * @param key the site file's, which may be typed too
+ * @param choices the usual values; for {@link Form#FIXED}, the only one
+ */
+record Attribute(String name, String key, Form form, String meaning, List<String> choices) {
+    private static final Pattern PER_USER = Pattern.compile("\\[u:PBS_GENERIC\\s*=\\s*(\\d+)]");
+
+    enum Form {
+        TEXT,
+        FLAG,
+        COUNT,
+        NUMBER,
+        QUEUE,
+        HOST,
+        USERS,
+        GROUPS,
+        FIELDS,
+        /** A setting of PBS's that in symq always has one value. */
+        FIXED;
+
+        boolean isList() {
+            return this == USERS || this == GROUPS || this == FIELDS;
+        }
+    }
+
+    /** The value after the term, or null for none. Ranges and spellings are left to the site file's reader. */
+    @Nullable
+    Object changed(@Nullable Object old, Directive.Term term) {
+        String text = term.value();
+        if (term.operator().isEmpty()) {
+            return null;
+        }
+        if (form.isList()) {
+            return changedList(old, term);
+        }
+        if (!term.operator().equals("=") && form != Form.COUNT) {
+            throw Mistakes.of("%s is not a list or a count, so it takes only =", name);
+        }
+        return switch (form) {
+            case FLAG -> flag(text).orElseThrow(() -> wrong(text, "True or False"));
+            case COUNT -> {
+                long before = old instanceof Number number && !term.operator().equals("=") ? number.longValue() : 0;
+                yield term.operator().equals("-=") ? before - count(text) : before + count(text);
+            }
+            case NUMBER -> {
+                if (!text.matches("\\d{1,15}(\\.\\d{1,30})?([eE]\\d{1,2})?")) {
+                    throw wrong(text, "a number, such as 1.5");
+                }
+                yield Double.valueOf(text);
+            }
+            case FIXED -> {
+                String only = choices.getFirst();
+                boolean same = only.equals("True")
+                        ? flag(text).orElse(false)
+                        : !text.isEmpty() && only.regionMatches(true, 0, text, 0, text.length());
+                if (!same) {
+                    throw Mistakes.of("%s is always %s in symq: %s", name, only, meaning);
+                }
+                yield null;
+            }
+            default -> text;
+        };
+    }
+
+    private @Nullable List<String> changedList(@Nullable Object old, Directive.Term term) {
+        var items = new LinkedHashSet<String>();
+        if (old instanceof List<?> list && !term.operator().equals("=")) {
+            list.forEach(item -> items.add(item.toString()));
+        }
+        for (String each : term.value().split(",", -1)) {
+            String item = each.strip().replaceFirst("^\\+|@\\*$", "");
+            if (!term.operator().equals("-=")) {
+                if (item.startsWith("-") || item.contains("*")) {
+                    throw wrong(item, "plain names, since symq has no exclusions or wildcards");
+                }
+                items.add(item);
+            } else if (!items.remove(item)) {
+                throw Mistakes.of("'%s' is not in %s", Failure.brief(item), name);
+            }
+        }
+        if (items.isEmpty() && !key.equals("operators")) {
+            throw Mistakes.of("that would empty %s, and so allow all; unset it if you mean that", name);
+        }
+        return items.isEmpty() ? null : List.copyOf(items);
+    }
+
+    private long count(String text) {
+        Matcher limit = PER_USER.matcher(text);
+        String digits = limit.matches() && key.matches("max_(running|user_.*)") ? limit.group(1) : text;
+        if (!digits.matches("[-+]?\\d{1,15}")) {
+            throw wrong(text, "a whole number");
+        }
+        return Long.parseLong(digits);
+    }
+
+    private static Optional<Boolean> flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "1" -> Optional.of(true);
+            case "false", "f", "no", "n", "0" -> Optional.of(false);
+            default -> Optional.empty();
+        };
+    }
+
+    private Failure wrong(String text, String expected) {
+        return Mistakes.of("%s cannot be \"%s\"; give %s", name, Failure.brief(text), expected);
+    }
+
+    /** As it is typed. */
+    static String spelt(Object value) {
+        return switch (value) {
+            case Boolean flag -> flag ? "True" : "False";
+            case Double number ->
+                BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+            case List<?> list -> list.stream().map(Attribute::spelt).collect(Collectors.joining(","));
+            default -> Script.quote(value.toString());
+        };
+    }
+}

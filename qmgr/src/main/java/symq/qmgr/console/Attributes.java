@@ -1,0 +1,160 @@
+package symq.qmgr.console;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import symq.cli.command.Failure;
+import symq.model.site.Policy;
+import symq.model.text.Spelling;
+import symq.qmgr.console.Attribute.Form;
+
+/** The attributes of each kind of object. */
+final class Attributes {
+    static final String DEFAULT_QUEUE = "default_queue";
+
+    private static final List<Attribute> SERVER = List.of(
+            own(DEFAULT_QUEUE, Form.QUEUE, "takes the jobs that name no queue"),
+            own("name", Form.TEXT, "the server part of job ids"),
+            own("timezone", Form.TEXT, "of the calendar and the budgets"),
+            own("operators", Form.USERS, "who may change the site and anyone's jobs"),
+            own("manager_timeout", Form.TEXT, "a daemon unheard for this long is silent"),
+            own("host_timeout", Form.TEXT, "a host unheard for this long is lost"),
+            own("kill_delay", Form.TEXT, "between SIGTERM and SIGKILL"),
+            own("login_shell", Form.FLAG, "start scripts from a login shell"),
+            own("auto_join", Form.FLAG, "a host with no field gets one when it starts"),
+            own("active_managers", Form.COUNT, "how many managers work at once"),
+            own("max_reruns", Form.COUNT, "how often one job may be run again"),
+            own("bandwidth", Form.TEXT, "a size per second between clusters"),
+            fixed("scheduling", "True", "stop a queue with started = False"),
+            fixed("query_other_jobs", "True", "everyone sees every job"),
+            fixed("job_history_enable", "True", "finished jobs are kept"),
+            fixed("resources_default.ncpus", "1", "a job that asks for none gets one processor"));
+
+    private static final List<Attribute> LIMITS = List.of(
+            pbs("Priority", "priority", Form.COUNT, "higher goes first"),
+            own("fields", Form.FIELDS, "the only fields that jobs may use"),
+            pbs("resources_max.ncpus", "max_processors", Form.COUNT, "per job"),
+            pbs("resources_max.walltime", "max_walltime", Form.TEXT, "per job"),
+            pbs("max_user_run", "max_running", Form.COUNT, "running jobs per user"),
+            pbs("max_user_res.ncpus", "max_user_processors", Form.COUNT, "processors in use per user"),
+            pbs("max_user_res.ngpus", "max_user_gpus", Form.COUNT, "GPUs in use per user"));
+
+    private static final List<Attribute> QUEUE = withLimits(
+            pbs("resources_default.walltime", "default_walltime", Form.TEXT, "for jobs that ask for none"),
+            pbs("resources_default.pmem", "default_memory", Form.TEXT, "per processor, for jobs that ask for none"),
+            pbs("acl_users", "users", Form.USERS, "who may submit, besides acl_groups"),
+            pbs("acl_groups", "groups", Form.GROUPS, "who may submit, besides acl_users"),
+            own("enabled", Form.FLAG, "takes new jobs"),
+            own("started", Form.FLAG, "lets its jobs start"),
+            fixed("queue_type", "Execution", "there are no routing queues"),
+            fixed("acl_user_enable", "True", "unset acl_users to allow all"),
+            fixed("acl_group_enable", "True", "unset acl_groups to allow all"),
+            fixed("resources_default.ncpus", "1", "a job that asks for none gets one processor"),
+            fixed("resources_default.nodect", "1", "a job that asks for none gets one chunk"),
+            fixed("resources_default.nodes", "1", "a job that asks for none gets one chunk"));
+
+    private static final List<Attribute> MODE = withLimits(
+            new Attribute(
+                    "policy",
+                    "policy",
+                    Form.TEXT,
+                    "the order in which jobs start",
+                    Stream.of(Policy.values())
+                            .map(policy -> policy.name().toLowerCase(Locale.ROOT))
+                            .toList()),
+            own("closed", Form.FLAG, "no job starts"),
+            own("overrun", Form.FLAG, "jobs may run on into a mode that would not admit them"));
+
+    private static final List<Attribute> FIELD = List.of(
+            own("host", Form.HOST, "where it is; by default, its name"),
+            own("processors", Form.COUNT, "by default, all of the host's"),
+            own("memory", Form.TEXT, "per processor"),
+            own("gpus", Form.COUNT, "how many of the host's it has"),
+            own("gpu_model", Form.TEXT, "the name that requests are matched to"),
+            own("gpu_slots", Form.COUNT, "jobs per GPU"),
+            own("exclusive", Form.FLAG, "a job takes it whole"),
+            own("class", Form.TEXT, "for components", "smp", "multicore", "vector", "workstation"),
+            own("cluster", Form.TEXT, "for components"),
+            own("speed", Form.NUMBER, "of one processor"),
+            own("links", Form.TEXT, "ring, hypercube, mesh:4x4 or torus:4x4"));
+
+    private static final List<Attribute> BUDGET = List.of(
+            own("processor_hours", Form.NUMBER, "in each period"), own("gpu_hours", Form.NUMBER, "in each period"));
+
+    private static final List<Attribute> NODE = List.of(
+            own("state", Form.TEXT, "an offline node gets no new jobs", "offline", "free"),
+            own("comment", Form.TEXT, "why it is offline"));
+
+    private Attributes() {}
+
+    static List<Attribute> of(Noun noun) {
+        return switch (noun) {
+            case SERVER -> SERVER;
+            case QUEUE -> QUEUE;
+            case MODE -> MODE;
+            case FIELD -> FIELD;
+            case BUDGET -> BUDGET;
+            case NODE -> NODE;
+            case JOB, RESERVATION, DAEMON, USER -> List.of();
+        };
+    }
+
+    static Optional<Attribute> find(Noun noun, String typed) {
+        String word = switch (typed.toLowerCase(Locale.ROOT)) {
+            case "resources_default.mem" -> "default_memory";
+            case "max_run" -> "max_user_run";
+            case "max_run_res.ncpus" -> "max_user_processors";
+            case "max_run_res.ngpus" -> "max_user_gpus";
+            // In PBS this counts everyone's jobs together, and the site file's key of that name does not.
+            case "max_running" -> "";
+            default -> typed;
+        };
+        return of(noun).stream()
+                .filter(each -> each.name().equalsIgnoreCase(word) || each.key().equalsIgnoreCase(word))
+                .findFirst();
+    }
+
+    static Attribute of(Noun noun, String typed) {
+        return find(noun, typed)
+                .orElseThrow(() -> Mistakes.of(
+                        "symq has no %s attribute '%s'; %s", noun.word(), Failure.brief(typed), advice(noun, typed)));
+    }
+
+    private static String advice(Noun noun, String typed) {
+        if (typed.equalsIgnoreCase("max_running")) {
+            return "max_user_run limits each user's running jobs in a queue or mode";
+        }
+        if (noun == Noun.NODE && typed.matches("resources_available.*|np")) {
+            return "a node's resources are those of its fields: see 'help field'";
+        }
+        if (noun == Noun.SERVER && find(Noun.QUEUE, typed).isPresent()) {
+            return "set it on each queue";
+        }
+        // Only a slip of a letter or two: resources_max.mem is not a misspelt resources_max.ncpus.
+        int dot = typed.indexOf('.') + 1;
+        List<String> names = of(noun).stream().map(Attribute::name).toList();
+        return Spelling.nearest(typed, names)
+                .filter(near -> dot == 0
+                        || Spelling.nearest(typed.substring(dot), List.of(near.substring(near.indexOf('.') + 1)))
+                                .isPresent())
+                .map(near -> "did you mean " + near + "?")
+                .orElse("'help " + noun.word() + "' lists those that it has");
+    }
+
+    private static List<Attribute> withLimits(Attribute... more) {
+        return Stream.concat(LIMITS.stream(), Stream.of(more)).toList();
+    }
+
+    private static Attribute own(String key, Form form, String meaning, String... choices) {
+        return new Attribute(key, key, form, meaning, form == Form.FLAG ? List.of("True", "False") : List.of(choices));
+    }
+
+    private static Attribute pbs(String name, String key, Form form, String meaning) {
+        return new Attribute(name, key, form, meaning, List.of());
+    }
+
+    private static Attribute fixed(String name, String value, String reason) {
+        return own(name, Form.FIXED, reason, value);
+    }
+}

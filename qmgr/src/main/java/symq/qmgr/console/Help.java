@@ -1,0 +1,61 @@
+package symq.qmgr.console;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Explains the commands and the objects. */
+final class Help {
+    private Help() {}
+
+    static void show(Display display, List<String> topic) {
+        if (topic.isEmpty()) {
+            var rows = new ArrayList<List<String>>();
+            rows.add(List.of("COMMAND", "USE"));
+            Stream.of(Verb.values()).forEach(verb -> rows.add(List.of(verb.word(), verb.summary)));
+            display.table(rows);
+            display.line("Objects: " + String.join(" ", Noun.wordsFor(Verb.LIST)));
+            display.line("Try 'help set' or 'help queue'. Tab completes.");
+            return;
+        }
+        String word = topic.getLast();
+        Optional<Verb> verb = Verb.find(word);
+        if (verb.isPresent()) {
+            display.heading(verb.get().synopsis);
+            display.line("  " + verb.get().summary);
+            verb.get().examples().forEach(example -> display.line("    " + example));
+        } else {
+            object(display, Noun.find(word).orElseThrow(() -> Mistakes.unknown("topic", word, topics())));
+        }
+    }
+
+    static List<String> topics() {
+        return Stream.concat(Verb.words().stream(), Noun.wordsFor(Verb.LIST).stream())
+                .toList();
+    }
+
+    private static void object(Display display, Noun noun) {
+        display.line(Stream.of(Verb.values())
+                .filter(verb -> verb.takesObject() && noun.goesWith(verb))
+                .map(Verb::word)
+                .collect(Collectors.joining(", ", "Commands: ", "")));
+        if (noun == Noun.BUDGET) {
+            display.line("Its name is user|group|project:NAME:day|week|month.");
+        }
+        var rows = new ArrayList<List<String>>();
+        rows.add(List.of("ATTRIBUTE", "MEANING"));
+        for (Attribute attribute : Attributes.of(noun)) {
+            String choices = String.join(", ", attribute.choices());
+            rows.add(List.of(
+                    attribute.name(),
+                    attribute.form() == Attribute.Form.FIXED
+                            ? "always " + choices
+                            : attribute.meaning() + (choices.isEmpty() ? "" : " (" + choices + ")")));
+        }
+        if (rows.size() > 1) {
+            display.table(rows);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package symq.qmgr.console;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.Commands;
+import symq.cli.command.Failure;
+import symq.model.State;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.SpoolException;
+
+/**
+ * Carries out commands.
+ *
+ * @param map shows the cluster, live if there is a terminal
+ * @param interrupted whether Ctrl-C has been pressed since the line was entered
+ */
+record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupplier interrupted) {
+    static boolean quits(Statement statement) {
+        return Verb.find(statement.words().getFirst()).equals(Optional.of(Verb.QUIT));
+    }
+
+    /** Reports any failure, with {@code where} before it, and gives the exit status. */
+    int run(Statement statement, String where) {
+        try {
+            return obey(statement);
+        } catch (Failure failure) {
+            caller.complain(where + failure.getMessage());
+            return failure.status();
+        } catch (OutcomeUnknownException unknown) {
+            caller.complain(
+                    where + "the outcome is unknown, so look with list before trying again: " + unknown.getMessage());
+        } catch (SpoolException unreachable) {
+            caller.complain(where + unreachable.getMessage());
+        }
+        return Failure.GENERAL;
+    }
+
+    private int obey(Statement statement) {
+        Verb verb = Verb.of(statement.words().getFirst());
+        if (statement.unclosed()) {
+            throw Mistakes.of("a quote is not closed");
+        }
+        List<String> rest = statement.wordsAfter(1);
+        return switch (verb) {
+            case CREATE, DELETE, SET, UNSET, LIST, PRINT -> onObject(verb, statement);
+            case HOLD -> hand(rest, "qhold");
+            case RELEASE -> hand(rest, "qrls");
+            case SIGNAL -> hand(rest, "qsig");
+            case WHY -> hand(rest, "qstat", "--why");
+            case RESERVE -> hand(rest, "pbs_rsub");
+            case FORCE -> hand(rest, "symq", "mode");
+            case CALENDAR -> hand(rest, "symq", "calendar");
+            case HELP -> done(() -> Help.show(new Display(caller), rest));
+            case LEDGER -> done(() -> LedgerTail.parse(rest).show(caller, around, interrupted));
+            case TOP -> {
+                if (!rest.isEmpty()) {
+                    throw Mistakes.of("top takes no arguments");
+                }
+                yield done(map);
+            }
+            case QUIT -> 0;
+        };
+    }
+
+    private int onObject(Verb verb, Statement statement) {
+        String objects = String.join(", ", Noun.wordsFor(verb));
+        if (statement.words().size() < 2) {
+            throw Mistakes.of("%s what? One of: %s", verb.word(), objects);
+        }
+        Noun noun = Noun.of(statement.words().get(1));
+        if (!noun.goesWith(verb)) {
+            throw Mistakes.of(
+                    "cannot %s a %s; %s",
+                    verb.word(),
+                    noun.word(),
+                    switch (noun) {
+                        case NODE -> "run symq start on it, and declare its processors with: create field NAME";
+                        case JOB -> "jobs come from qsub, and change by hold, release, signal and delete job";
+                        case RESERVATION -> "use reserve and delete reservation";
+                        default -> verb.word() + " takes: " + objects;
+                    });
+        }
+        List<String> rest = statement.wordsAfter(2);
+        return switch (noun) {
+            case JOB ->
+                verb == Verb.DELETE
+                        ? hand(ids(rest), "qdel")
+                        : rest.isEmpty() || rest.getFirst().startsWith("-")
+                                ? hand(rest, "qstat")
+                                : hand(ids(rest), "qstat", "-f");
+            case RESERVATION ->
+                verb == Verb.DELETE
+                        ? hand(ids(rest), "pbs_rdel")
+                        : rest.isEmpty() ? hand(rest, "pbs_rstat") : hand(ids(rest), "pbs_rstat", "-f");
+            case DAEMON -> done(() -> daemons(rest));
+            default -> {
+                State state = around.cluster().state();
+                List<Statement.Token> tokens = statement.tokens();
+                yield direct(
+                        Directive.parse(
+                                verb,
+                                noun,
+                                tokens.subList(2, tokens.size()),
+                                state.site().name()),
+                        state,
+                        statement);
+            }
+        };
+    }
+
+    private int direct(Directive directive, State state, Statement statement) {
+        Noun noun = directive.noun();
+        boolean reading = directive.verb() == Verb.LIST || directive.verb() == Verb.PRINT;
+        // symq remove also knows hosts that have had only a manager.
+        if (reading || (noun == Noun.NODE && directive.verb() != Verb.DELETE)) {
+            List<String> known = noun.names(state);
+            directive.names().stream()
+                    .filter(name -> !known.contains(name))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw Mistakes.unknown(noun.word(), name, known);
+                    });
+        }
+        var display = new Display(caller);
+        if (directive.verb() == Verb.PRINT) {
+            return done(() -> Printout.of(state, noun, directive.names()).forEach(display::line));
+        }
+        if (noun == Noun.NODE) {
+            return NodeCommands.of(directive, state).stream()
+                    .mapToInt(words -> hand(List.of(), words.toArray(String[]::new)))
+                    .reduce(0, Math::max);
+        }
+        return done(
+                reading
+                        ? () -> new Listing(state, around.cluster().now(), display).show(directive)
+                        : () -> SiteChange.make(caller, around, directive, statement.text()));
+    }
+
+    private void daemons(List<String> rest) {
+        if (!rest.isEmpty()) {
+            throw Mistakes.of("list daemon takes no names");
+        }
+        List<Surroundings.Worker> daemons = around.daemons();
+        Cluster cluster = around.cluster();
+        new Display(caller)
+                .table(DaemonTable.rows(
+                        daemons, cluster.state().site().settings().activeManagers(), cluster.now()));
+    }
+
+    private static List<String> ids(List<String> words) {
+        return words.stream()
+                .flatMap(word -> word.contains("[") ? Stream.of(word) : Stream.of(word.split(",")))
+                .filter(id -> !id.isEmpty())
+                .toList();
+    }
+
+    /** Has the command that already does this do it. */
+    private int hand(List<String> rest, String... command) {
+        var errand = new Errand(
+                caller,
+                command[0],
+                Stream.concat(Stream.of(command).skip(1), rest.stream()).toList());
+        return command[0].equals("symq") ? around.symq(errand) : Commands.run(errand, around.cluster());
+    }
+
+    private static int done(Runnable action) {
+        action.run();
+        return 0;
+    }
+}

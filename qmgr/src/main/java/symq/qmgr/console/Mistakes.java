@@ -1,0 +1,29 @@
+package symq.qmgr.console;
+
+import java.util.Collection;
+import java.util.stream.Collectors;
+import symq.cli.command.Failure;
+import symq.model.text.Spelling;
+
+/** The console's ways of refusing a command. */
+final class Mistakes {
+    private static final int MOST_LISTED = 20;
+
+    private Mistakes() {}
+
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
+    static Failure of(String format, Object... values) {
+        return new Failure(Failure.GENERAL, format.formatted(values));
+    }
+
+    /** Names the nearest known word, or else lists them. */
+    static Failure unknown(String what, String typed, Collection<String> known) {
+        String advice = Spelling.nearest(typed, known)
+                .map(near -> "did you mean " + near + "?")
+                .orElseGet(() -> known.isEmpty()
+                        ? "there is none"
+                        : "known are: " + known.stream().limit(MOST_LISTED).collect(Collectors.joining(", "))
+                                + (known.size() > MOST_LISTED ? " and more" : ""));
+        return of("unknown %s '%s'; %s", what, Failure.brief(typed), advice);
+    }
+}

@@ -1,0 +1,67 @@
+package symq.qmgr.console;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Failure;
+import symq.model.State;
+import symq.model.site.Host;
+
+/** Translates a directive about nodes into the command lines that carry it out. Pure. */
+final class NodeCommands {
+    private NodeCommands() {}
+
+    static List<List<String>> of(Directive directive, State state) {
+        List<String> names = directive.names();
+        return switch (directive.verb()) {
+            case LIST -> {
+                if (!directive.terms().isEmpty()) {
+                    throw Mistakes.of("list node shows every attribute; put commas between several names");
+                }
+                yield List.of(Stream.concat(Stream.of("pbsnodes"), names.isEmpty() ? Stream.of("-a") : names.stream())
+                        .toList());
+            }
+            case DELETE ->
+                names.stream()
+                        .map(name -> List.of("symq", "remove", "--", name))
+                        .toList();
+            default ->
+                names.stream()
+                        .map(name ->
+                                change(name, state.host(name).map(Host::offline).orElse(null), directive.terms()))
+                        .toList();
+        };
+    }
+
+    private static List<String> change(String name, @Nullable String reason, List<Directive.Term> terms) {
+        boolean offline = reason != null;
+        String comment = null;
+        for (Directive.Term term : terms) {
+            if (Attributes.of(Noun.NODE, term.attribute()).name().equals("comment")) {
+                comment = term.value();
+            } else {
+                offline = switch (term.operator() + term.value().toLowerCase(Locale.ROOT)) {
+                    case "=offline", "+=offline" -> true;
+                    case "=free", "-=offline", "" -> false;
+                    default ->
+                        throw Mistakes.of(
+                                "a node's state can be set to offline or free, not \"%s\"",
+                                Failure.brief(term.value()));
+                };
+            }
+        }
+        if (!offline && comment != null && !comment.isEmpty()) {
+            throw Mistakes.of("a comment says why a node is offline, so set state = offline with it");
+        }
+        return offline
+                ? List.of(
+                        "pbsnodes",
+                        "-o",
+                        "-C",
+                        comment != null ? comment : Objects.requireNonNullElse(reason, ""),
+                        name)
+                : List.of("pbsnodes", "-r", name);
+    }
+}

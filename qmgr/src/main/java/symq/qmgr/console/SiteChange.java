@@ -1,0 +1,78 @@
+package symq.qmgr.console;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.Site;
+import symq.qmgr.sitefile.SiteZone;
+import symq.qmgr.sitefile.Stranded;
+
+/** Puts a directive's edit in force, starting again from the new site if someone else got there first. */
+final class SiteChange {
+    private static final int RACES = 100;
+
+    private SiteChange() {}
+
+    static void make(Caller caller, Surroundings around, Directive directive, String command) {
+        Cluster cluster = around.cluster();
+        if (cluster.state().position().equals(Position.NONE)) {
+            // A mistake must not leave a spool behind.
+            var _ = SiteEdit.apply(State.EMPTY, directive);
+            around.makeSpool();
+        }
+        for (int race = 1; ; race++) {
+            State before = race == 1 ? cluster.state() : cluster.freshState();
+            Site site = SiteZone.fill(SiteEdit.apply(before, directive), caller, "the server");
+            List<Refusal> refusals = cluster.ask(new Request.ApplySite(site, before.site(), Failure.brief(command)))
+                    .refusals();
+            if (refusals.isEmpty()) {
+                remark(caller, directive, before, cluster.state());
+                return;
+            }
+            Refusal refusal = refusals.getFirst();
+            if (refusal.code() != Refusal.Code.SITE_CHANGED || race == RACES) {
+                throw refusal.code() == Refusal.Code.UNAUTHORIZED
+                        ? Failure.of(refusal.code(), refusal.detail())
+                        : Mistakes.of("%s", refusal.detail());
+            }
+        }
+    }
+
+    /** Tells of what followed that the command did not say. */
+    private static void remark(Caller caller, Directive directive, State before, State after) {
+        var notes = new ArrayList<String>();
+        if (directive.terms().stream()
+                .anyMatch(term -> term.attribute().equalsIgnoreCase("resources_default.mem")
+                        && !term.operator().isEmpty())) {
+            notes.add("note: the default memory is per processor, and is shown as resources_default.pmem");
+        }
+        String usual = after.site().defaultQueue().name();
+        if (directive.verb() == Verb.DELETE
+                && !usual.equals(before.site().defaultQueue().name())) {
+            notes.add("note: the default queue is now " + usual);
+        }
+        if (directive.verb() == Verb.CREATE
+                && directive.noun() == Noun.QUEUE
+                && caller.isTerminal(Caller.Channel.STDIN)) {
+            directive.names().stream()
+                    .filter(name -> after.queue(name)
+                            .filter(queue -> !queue.takesJobs())
+                            .isPresent())
+                    .forEach(name ->
+                            notes.add("note: open it with: set queue " + name + " enabled = True, started = True"));
+        }
+        var stranded = new LinkedHashSet<>(Stranded.in(after));
+        if (!stranded.isEmpty()) {
+            Stranded.in(before).forEach(stranded::remove);
+        }
+        notes.addAll(Stranded.report(List.copyOf(stranded)));
+        notes.forEach(caller::complain);
+    }
+}

@@ -1,0 +1,228 @@
+package symq.qmgr.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import symq.cli.command.Failure;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
+import symq.qmgr.sitefile.SiteFile;
+import symq.qmgr.sitefile.SiteText;
+import symq.qmgr.sitefile.Undoing;
+
+class SiteEditTest {
+    private static final User OWNER = new User(1, "ops");
+    private static final String FILE = """
+            timezone = "UTC"
+            operators = ["ann"]
+            [[field]]
+            host = "n1"
+            processors = 4
+            memory = "1gb"
+            speed = 1.5
+            gpu_model = "a \\"b\\"; 'c' #, d"
+            [queue.short]
+            default = true
+            started = false
+            fields = ["n1"]
+            max_walltime = "1h"
+            default_memory = "1gb"
+            users = ["ann", "bob"]
+            priority = -3
+            max_running = 2
+            [mode.night]
+            policy = "fifo"
+            [[budget]]
+            project = "a: b"
+            per = "week"
+            gpu_hours = 0.5
+            """;
+
+    private State state = founded();
+
+    private static State founded() {
+        return Replay.replay(State.EMPTY, new Event.Founded(OWNER, true));
+    }
+
+    private static Site parse(String file) {
+        return SiteFile.parse("site.toml", file.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private void file(String text) {
+        state = Replay.replay(
+                state,
+                Admission.decide(state, OWNER, new Request.ApplySite(parse(text)))
+                        .events());
+    }
+
+    private Site type(String script) {
+        for (Statement statement : Script.parse(script)) {
+            List<Statement.Token> tokens = statement.tokens();
+            Directive directive = Directive.parse(
+                    Verb.of(tokens.get(0).text()),
+                    Noun.of(tokens.get(1).text()),
+                    tokens.subList(2, tokens.size()),
+                    "symq");
+            var request = new Request.ApplySite(SiteEdit.apply(state, directive), state.site(), "typed");
+            state = Replay.replay(state, Admission.decide(state, OWNER, request).events());
+        }
+        return state.site();
+    }
+
+    @Test
+    void pbsFormsMakeTheSiteThatAFileWould() {
+        assertThat(type("""
+                c q short@default queue_type=e # a comment\r
+                S\tQueue short Enabled=T,resources_max.walltime=1:00:00, \\\r
+                  acl_users = ann,bob@*, max_run = [u:PBS_GENERIC=3]; s q short acl_users += "cy, di"
+
+                set queue short acl_users-=bob, priority += 5, resources_default.mem = 2gb
+                unset queue short resources_max.walltime
+                set server symq default_queue = short
+                """)).isEqualTo(parse("""
+                [queue.short]
+                default = true
+                enabled = true
+                started = false
+                users = ["ann", "cy", "di"]
+                max_running = 3
+                priority = 5
+                default_memory = "2gb"
+                """));
+    }
+
+    @Test
+    void whatIsPrintedMakesTheSameSite() {
+        file(FILE);
+        String printed = String.join("\n", Printout.of(state, Noun.SERVER, List.of()));
+        state = founded();
+        assertThat(type(printed)).isEqualTo(parse(FILE));
+    }
+
+    @Test
+    void tablesThatTheConsoleCannotEditAreKept() {
+        String more =
+                "[groups]\n\"a.b\" = [\"ann\"]\n[[calendar]]\nmode = \"night\"\nhours = \"20:00-08:00\"\n[launch.k]\nenv.A = \"b\"\n";
+        file(FILE + more);
+        Site before = state.site();
+        assertThat(type("create mode x; delete mode x")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            craete queue x | did you mean create?
+            set qeueu short enabled = t | did you mean queue?
+            set queue shrot enabled = t | did you mean short?
+            set queue short enabeld = t | did you mean enabled?
+            set queue short resources_max.waltime = 1 | did you mean resources_max.walltime?
+            set queue short resources_max.mem = 1gb | no queue attribute 'resources_max.mem'; 'help queue'
+            set queue short max_running = 3 | max_user_run limits each user's
+            set queue short max_run = 3 | only a limit for each user
+            set queue short queue_type = Route | always Execution
+            set queue short enabled = maybe | give True or False
+            set queue short priority = 1, resources_max.walltime = soon | max_walltime cannot be "soon"
+            set queue short resources_default.walltime = 2h | above max_walltime
+            set queue short acl_users -= ann,bob | so allow all
+            set queue short enabled | has no value
+            set queue enabled = t | name the queue
+            set server default_queue = nope | unknown queue 'nope'
+            create queue short | already exists
+            create queue ../x | cannot be named
+            create budget ann gpu_hours = 1 | such as user:ann:month
+            delete field n1 | still needs that field
+            delete queue short x | with commas
+            d r R1 | no resource objects
+            """)
+    void mistakesAreNamed(String command, String message) {
+        file(FILE);
+        assertThatThrownBy(() -> type(command)).isInstanceOf(Failure.class).hasMessageContaining(message);
+    }
+
+    @Test
+    void onlyAnOperatorWhoReadTheSiteInForceChangesIt() {
+        file(FILE);
+        Site read = state.site();
+        type("create mode x");
+        Site wanted = read.withTimezone("Asia/Tokyo");
+        assertThat(Admission.decide(state, OWNER, new Request.ApplySite(wanted, read, "c"))
+                        .answer()
+                        .refusals())
+                .extracting(Refusal::code)
+                .containsExactly(Refusal.Code.SITE_CHANGED);
+        var current = new Request.ApplySite(wanted, state.site(), "c");
+        assertThat(Admission.decide(state, new User(3, "bob"), current).answer().refusals())
+                .extracting(Refusal::code)
+                .containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(Admission.decide(state, new User(2, "ann"), current).events())
+                .containsExactly(new Event.SiteApplied(wanted, "ann", "c"));
+    }
+
+    @Test
+    void aFileUndoesOnlyWhatTheConsoleChangedAndItDoesNotRepeat() {
+        file(FILE);
+        Site now = type(
+                "set queue short max_walltime = 2h; unset queue short priority; create queue x; delete mode night; set server kill_delay = 1");
+        Site filed = new State(state.snapshot()).amendments().orElseThrow().filed();
+        assertThat(Undoing.of(filed, now, parse("kill_delay = 1\n" + FILE.replace("processors = 4", "processors = 8"))))
+                .containsExactly(
+                        "queue short: max_walltime is \"02:00:00\", and would be \"01:00:00\"",
+                        "queue short: priority is unset, and would be -3",
+                        "queue x was created, and the file lacks it",
+                        "mode night was deleted, and the file has it");
+        assertThat(Undoing.of(filed, now, now)).isEmpty();
+        file(SiteText.render(state));
+        assertThat(state.amendments()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            list server; | create
+            set | queue
+            set queue | short
+            set queue workq, | short
+            set queue short | resources_max.walltime
+            set queue short enabled = | True
+            set queue short enabled = t, | started
+            set queue short fields += | n1
+            set queue short acl_users = ann, | bob
+            s s | default_queue
+            s s default_queue= | short
+            set node | n1
+            force | night
+            list user | ann
+            """)
+    void completionOffers(String before, String word) {
+        file(FILE);
+        assertThat(Completion.after(before, state)).contains(word);
+    }
+
+    @Test
+    void anyWordIsReadBackAsQuotedAndAnyLineCanBeCompleted() {
+        var random = new Random(6);
+        List<String> pieces = List.of(
+                "set ", "q ", "server ", "short", " ", "=", "+=", "-", ",", ";", "#", "\"", "'", "[", "]", "\\", "я",
+                "enabled");
+        for (int round = 0; round < 3000; round++) {
+            String text = random.ints(random.nextInt(9), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
+            assertThat(Script.parse("x " + Script.quote(text) + "\ny"))
+                    .extracting(Statement::words)
+                    .containsExactly(List.of("x", text), List.of("y"));
+            assertThat(Completion.after(text, state)).doesNotContain("");
+        }
+    }
+}
