@@ -39,7 +39,7 @@ import symq.spool.disk.RealDisk;
 final class Workload implements Ticker {
     static final Instant BEGINNING = Instant.parse("2027-01-28T00:00:00Z");
     static final Instant NOW = BEGINNING.plus(Duration.ofDays(40));
-    private static final PayloadRef PAYLOAD = new PayloadRef(1, "k", "d");
+    private static final PayloadRef PAYLOAD = new PayloadRef(1, "a", "d");
     private static final long HOUR = 3_600_000;
 
     /** A first run has a wait. One that never started has only an end, and one that is running has none. */
