@@ -1,8 +1,11 @@
 package symq.cli.command;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -25,7 +28,8 @@ public final class Syntax {
     private final String name;
     private final String synopsis;
     private final boolean optionsFirst;
-    private final CommandLine parser;
+    private final Builder builder;
+    private @Nullable CommandLine parser;
 
     // What picocli's callbacks gather during one parse, under this object's lock.
     private final List<Arguments.Option> options = new ArrayList<>();
@@ -37,6 +41,18 @@ public final class Syntax {
         name = builder.name;
         synopsis = builder.synopsis;
         optionsFirst = builder.optionsFirst;
+        this.builder = builder;
+    }
+
+    /** Made on first need: picocli's classes are too old for the AOT cache, so a new JVM is slow to load them. */
+    private CommandLine parser() {
+        if (parser == null) {
+            parser = newParser();
+        }
+        return parser;
+    }
+
+    private CommandLine newParser() {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
         builder.declared.forEach(option -> spec.addOption(specOf(option)));
         spec.addPositional(PositionalParamSpec.builder()
@@ -56,7 +72,7 @@ public final class Syntax {
                 .footer(builder.examples.stream()
                         .map(line -> "  " + literal(line))
                         .toArray(String[]::new));
-        parser = new CommandLine(spec)
+        return new CommandLine(spec)
                 .setExpandAtFiles(false)
                 .setTrimQuotes(false)
                 .setOverwrittenOptionsAllowed(true)
@@ -100,14 +116,33 @@ public final class Syntax {
         if (words.stream().noneMatch(word -> word.startsWith("-"))) {
             return new Arguments(List.of(), List.copyOf(words), false);
         }
-        return parseOptions(words);
+        return parsePlain(words).orElseGet(() -> parseOptions(words));
+    }
+
+    /** Empty unless the words are only long options, spelled in full and apart from their values. */
+    private Optional<Arguments> parsePlain(List<String> words) {
+        var found = new ArrayList<Arguments.Option>();
+        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
+            String word = rest.next();
+            Declared option = builder.declared.stream()
+                    .filter(each -> each.supported()
+                            && word.startsWith("--")
+                            && each.name().equals(word))
+                    .findFirst()
+                    .orElse(null);
+            if (option == null || (!option.label().isEmpty() && !rest.hasNext())) {
+                return Optional.empty();
+            }
+            found.add(new Arguments.Option(word, option.label().isEmpty() ? "" : rest.next()));
+        }
+        return Optional.of(new Arguments(List.copyOf(found), List.of(), false));
     }
 
     private synchronized Arguments parseOptions(List<String> words) {
         typed = words;
         wordsAfterOptions = words.size();
         try {
-            parser.parseArgs(words.toArray(String[]::new));
+            parser().parseArgs(words.toArray(String[]::new));
             boolean afterDashes = optionsFirst && wordsAfterOptions > operands.size();
             return new Arguments(List.copyOf(options), List.copyOf(operands), afterDashes);
         } catch (CommandLine.UnmatchedArgumentException unknown) {
@@ -123,7 +158,7 @@ public final class Syntax {
     }
 
     private synchronized String help() {
-        return parser.getUsageMessage(CommandLine.Help.Ansi.OFF);
+        return parser().getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 
     private OptionSpec specOf(Declared option) {
