@@ -3,6 +3,7 @@ package symq.qmgr.terminal;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +15,8 @@ import symq.cli.command.Failure;
 /** Opens and suspends the user's terminal. */
 public final class Terminals {
     private static final int SIGTSTP = 20;
+    private static final MemorySegment SIG_DFL = MemorySegment.NULL;
+    private static final MemorySegment SIG_IGN = MemorySegment.ofAddress(1);
 
     private Terminals() {}
 
@@ -41,22 +44,25 @@ public final class Terminals {
     }
 
     /** Does what Ctrl-Z would, for a program that reads it as a key so as to tidy the screen first. */
-    @SuppressWarnings("restricted")
     public static void suspend() {
-        Linker linker = Linker.nativeLinker();
-        MethodHandle kill = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("kill"),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
-        MethodHandle raise = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("raise"),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT));
+        ValueLayout integer = ValueLayout.JAVA_INT;
+        MethodHandle signal = link("signal", FunctionDescriptor.ofVoid(integer, ValueLayout.ADDRESS));
+        MethodHandle kill = link("kill", FunctionDescriptor.ofVoid(integer, integer));
+        MethodHandle raise = link("raise", FunctionDescriptor.ofVoid(integer));
         try {
-            // The client is what the shell watches. Then raise, because it returns only once we are continued.
-            long client = ProcessHandle.current().parent().orElseThrow().pid();
-            var _ = (int) kill.invokeExact((int) client, SIGTSTP);
-            var _ = (int) raise.invokeExact(SIGTSTP);
+            // The rest of the process group first. Only raise is sure to return no sooner than we are continued.
+            signal.invokeExact(SIGTSTP, SIG_IGN);
+            kill.invokeExact(0, SIGTSTP);
+            signal.invokeExact(SIGTSTP, SIG_DFL);
+            raise.invokeExact(SIGTSTP);
         } catch (Throwable impossible) {
-            throw new LinkageError("kill", impossible);
+            throw new LinkageError("suspend", impossible);
         }
+    }
+
+    @SuppressWarnings("restricted")
+    private static MethodHandle link(String name, FunctionDescriptor type) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), type);
     }
 }

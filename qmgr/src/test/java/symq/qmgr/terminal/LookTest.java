@@ -1,0 +1,29 @@
+package symq.qmgr.terminal;
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LookTest {
+    @ParameterizedTest
+    @CsvSource({
+        "TERM=xterm-256color LANG=en_GB.UTF-8, true, MANY, true",
+        "TERM=xterm-256color LANG=ru_RU.utf8, false, NONE, true",
+        "TERM=xterm-256color NO_COLOR=0, true, NONE, false",
+        "TERM=xterm NO_COLOR= LC_ALL= LC_CTYPE=C.UTF-8, true, EIGHT, true",
+        "TERM=xterm COLORTERM=truecolor LC_ALL=C LANG=C.UTF-8, true, MANY, false",
+        "TERM=dumb COLORTERM=truecolor, true, NONE, false",
+        "TERM=vt100, true, NONE, false",
+        "LANG=ru_RU.KOI8-R, true, NONE, false"
+    })
+    void followsTheEnvironment(String variables, boolean terminal, Look.Colours colours, boolean unicode) {
+        Map<String, String> environment = Stream.of(variables.split(" "))
+                .map(variable -> variable.split("=", -1))
+                .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
+
+        assertThat(Look.of(environment, terminal)).isEqualTo(new Look(colours, unicode));
+    }
+}

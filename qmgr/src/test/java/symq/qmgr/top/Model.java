@@ -1,0 +1,160 @@
+package symq.qmgr.top;
+import java.util.Collections;
+import java.time.Instant;
+import symq.model.request.Answer;
+import java.util.Objects;
+import symq.model.job.Output;
+import symq.model.job.Resources;
+import java.util.function.Consumer;
+import java.nio.charset.StandardCharsets;
+import symq.model.job.Slice;
+import symq.model.site.Hardware;
+import java.time.Duration;
+import symq.model.job.JobSpec;
+import symq.model.job.PayloadRef;
+import symq.model.job.Chunk;
+import symq.model.job.Job;
+import symq.model.Position;
+import symq.model.request.Decision;
+import symq.model.User;
+import java.time.ZoneOffset;
+import symq.model.job.JobId;
+import symq.qmgr.sitefile.SiteFile;
+import symq.model.Replay;
+import symq.cli.Cluster;
+import symq.model.Event;
+import symq.model.host.Report;
+import java.util.Optional;
+import symq.model.job.Payload;
+import java.util.stream.IntStream;
+import symq.model.job.AttemptId;
+import symq.planner.admission.Admission;
+import java.util.List;
+
+import symq.model.State;
+import symq.model.request.Request;
+
+/** A cluster in memory, with the real admission and planner, and no daemons. */
+final class Model implements Cluster {
+    static final User ANN = new User(1000, "ann");
+    static final Instant NOW = Instant.parse("2027-03-01T12:00:00Z");
+
+    private State state = State.EMPTY;
+
+    Model(String site) {
+        commit(List.of(new Event.Founded(ANN, false), new Event.SiteApplied(SiteFile.parse("site.toml", ("name = 'lab'\ntimezone = 'UTC'\n" + site).getBytes(StandardCharsets.UTF_8)), "ann")));
+    }
+
+    /** Hosts of 32 processors, filled by jobs of 24, with more jobs waiting. */
+    static Model large(int hosts, int waiting) {
+        var model = new Model("");
+        for (int number = 0; number < hosts; number++) {
+            String host = "node%04d".formatted(number);
+            model.enrol(host, 32, 0);
+            model.start(model.submit("run", 24), new Slice(0, host, host, IntStream.range(0, 24).boxed().toList(), 0, List.of(), false));
+        }
+        for (int number = 0; number < waiting; number++) {
+            model.submit("wait" + number, 16);
+        }
+        return model;
+    }
+
+    void enrol(String host, int processors, int gpus) {
+        commit(List.of(new Event.HostEnrolled(host, "boot", new Hardware(processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
+    }
+
+    JobId submit(String name, int processors) {
+        var spec = new JobSpec(name, null, Resources.DEFAULT.with(List.of(Chunk.of(1, processors)), null),
+                new Output("/o", "/e", Output.Join.NONE, 077), new JobSpec.Origin("login", "/"), JobSpec.Labels.NONE, 0, true, null);
+        Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b")));
+        return Objects.requireNonNull(answer.job(), answer::toString);
+    }
+
+    void start(JobId job, Slice slice) {
+        commit(List.of(new Event.Started(new AttemptId(job, 1), List.of(slice), slice.host())));
+    }
+
+    void commit(List<Event> events) {
+        state = Replay.replay(entering(), events);
+    }
+
+    Scene scene() {
+        return Scene.of(this, state, NOW, ANN, ZoneOffset.UTC);
+    }
+
+    private State entering() {
+        return state.entering(new Position(1, state.position().number() + 1), NOW);
+    }
+
+    @Override
+    public Answer ask(Request request) {
+        Decision decision = Admission.decide(entering(), ANN, request);
+        commit(decision.events());
+        return decision.answer();
+    }
+
+    @Override
+    public State state() {
+        return state;
+    }
+
+    @Override
+    public State freshState() {
+        return state;
+    }
+
+    @Override
+    public Instant now() {
+        return NOW;
+    }
+
+    @Override
+    public String host() {
+        return "login";
+    }
+
+    @Override
+    public Optional<Payload> payload(Job job) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Report> report(String host) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> prepareToSubmit() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Answer submit(JobSpec spec, boolean held, Payload payload) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<JobId> killLocally(List<JobId> jobs) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Optional<Job> finished(JobId id) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void forEachFinished(Consumer<Job> action) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<Job> finishedTasks(JobId array) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void awaitChange(State seen, Duration atMost) {
+        throw new UnsupportedOperationException();
+    }
+}

@@ -1,0 +1,186 @@
+package symq.qmgr.top;
+import java.util.stream.Stream;
+import symq.model.job.JobId;
+import symq.model.Event;
+import java.util.Random;
+import java.util.List;
+import symq.qmgr.terminal.Look;
+import symq.model.job.Slice;
+import symq.model.site.Host;
+import symq.model.job.JobSpec;
+import symq.model.job.PayloadRef;
+import symq.model.agenda.Reservation;
+import java.util.stream.Collectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import symq.model.request.Request;
+
+class ScreenTest {
+    private static final Look ASCII = new Look(Look.Colours.NONE, false);
+    private static final Look RICH = new Look(Look.Colours.MANY, true);
+
+    private Model model = small();
+    private Canvas canvas = new Canvas(80, 24, ASCII);
+    private View view = View.START;
+
+    private static Model small() {
+        var model = new Model("""
+                [mode.day]
+                [mode.night]
+                [[calendar]]
+                mode = "day"
+                hours = "09:00-18:00"
+                [[calendar]]
+                mode = "night"
+                """);
+        Stream.of("alpha", "beta", "gamma", "omega", "zeta").forEach(host -> model.enrol(host, 4, host.equals("alpha") ? 2 : 0));
+        model.start(model.submit("first", 2), new Slice(0, "alpha", "alpha", List.of(1, 2), 0, List.of(new Slice.GpuSlot(1, 0)), false));
+        model.start(model.submit("whole", 1), new Slice(0, "beta", "beta", List.of(0), 0, List.of(), true));
+        model.submit("third", 4);
+        model.submit("fourth", 4);
+        model.commit(List.of(
+                new Event.ContactChanged("gamma", Host.Contact.SILENT, 1),
+                new Event.OfflineChanged("omega", "new disk", "ann"),
+                new Event.Booked(new Reservation(1, null, Model.ANN, List.of(), Model.NOW, Model.NOW.plusSeconds(600), null, List.of(), List.of("zeta")))));
+        return model;
+    }
+
+    private Screen screen() {
+        return Screen.draw(model.scene(), view, canvas, Model.NOW.plusSeconds(65));
+    }
+
+    private List<String> rows() {
+        return screen().lines().stream().map(Line::text).toList();
+    }
+
+    private String text() {
+        return String.join("\n", rows());
+    }
+
+    private void press(String... keys) {
+        for (String key : keys) {
+            switch (Keys.press(key, screen())) {
+                case Keys.Show(View next) -> view = next;
+                case Keys.Ask(Request request, View next) -> {
+                    assertThat(model.ask(request).refusals()).isEmpty();
+                    view = next;
+                }
+                case Keys.Quit _ -> view = View.START;
+            }
+        }
+    }
+
+    @Test
+    void everyConditionReadsWithoutColourOrUnicode() {
+        assertThat(text()).startsWith("""
+                 lab  mode day until Mon 18:00, then night                             12:01:05
+                 2 running, 2 waiting   CPUs 6/20   GPUs 1/2   hosts 3 up, 1 down, 1 offline
+
+                alpha  .  A  A  .  gpu  .  A
+                beta   B  -  -  -
+                gamma  !  !  !  !  down
+                omega  /  /  /  /  offline: new disk
+                zeta   =  =  =  =  M1 maintenance
+
+                   JOB S NAME   USER CPUS    TIME WHERE, OR WHY NOT
+                >A   1 R first  ann     2 0:01:05 on alpha
+                 B   2 R whole  ann     1 0:01:05 on beta
+                     3 Q third  ann     4 0:01:05 what is free is set aside for a reservation o*""");
+    }
+
+    @Test
+    void aJobHasOneColourOnTheMapAndInTheList() {
+        canvas = new Canvas(80, 24, RICH);
+        String ansi = screen().lines().stream().map(Line::ansi).collect(Collectors.joining());
+
+        assertThat(ansi).contains("48;5;214m B  -  -  - \033[m", "48;5;214mB\033[m", "48;5;75;1;4m A  A ");
+    }
+
+    @Test
+    void namesStayPlainAndAligned() {
+        canvas = new Canvas(80, 24, RICH);
+        Stream.of("\033[2Jx", "計算計算計算計算", "e\u0301⚡", "a\u202Eb").forEach(name -> model.commit(List.of(new Event.Submitted(
+                JobId.of(model.state().nextJobNumber()), Model.ANN, named(name), new PayloadRef(1, "a", "b"), false))));
+
+        assertThat(text()).contains("Q \\x1b[2Jx     ann", "Q 計算計算計…  ann", "Q e\u0301⚡          ann", "Q a?b          ann");
+    }
+
+    private JobSpec named(String name) {
+        JobSpec like = model.state().job(JobId.of(3)).orElseThrow().spec();
+        return new JobSpec(name, like.queue(), like.resources(), like.output(), like.origin(), like.labels(), 0, true, null);
+    }
+
+    @Test
+    void keysHoldReleaseAndDeleteOnlyWhenConfirmed() {
+        press("j", Keys.DOWN, "h");
+        assertThat(text()).contains("3 H third", "held job 3");
+        press("r", "d");
+        assertThat(text()).contains("3 Q third", "delete job 3? y/n");
+        press("\r");
+        assertThat(text()).contains("3 Q third", "job 3 was not deleted");
+        press("d", "y");
+        assertThat(text()).doesNotContain("third").contains(">    4 Q fourth");
+    }
+
+    @Test
+    void aConfirmationDoesNotPassToTheNextJob() {
+        press("j", "j", "d");
+        var _ = model.ask(new Request.Delete(List.of(JobId.of(3)), false));
+        assertThat(text()).contains("job 3 has left the list");
+
+        press("y");
+        assertThat(text()).contains("4 Q fourth");
+    }
+
+    @Test
+    void theCursorFollowsItsJob() {
+        press(Keys.END);
+        model.start(JobId.of(4), new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
+
+        assertThat(text()).contains(">D   4 R fourth");
+    }
+
+    @Test
+    void inspectsAndFilters() {
+        press("/", "T", "h", "i", "x", "\177", "\r");
+        assertThat(text()).contains("third").doesNotContain("fourth");
+        press("\r");
+        assertThat(text()).contains("Job 3.lab", "what is free is set aside", "about Mon Mar 01 at 12:10", "Job_Owner");
+        press(Keys.ESCAPE, Keys.ESCAPE, "w");
+        assertThat(text()).contains("third", "fourth").doesNotContain("first");
+    }
+
+    @Test
+    void aThousandHostsFitAndEachCanBeReached() {
+        model = Model.large(1000, 100);
+        model.commit(List.of(new Event.ContactChanged("node0999", Host.Contact.LOST, 1)));
+        assertThat(text()).contains("node0000 @777777777 ", "7!\n", "the load of 3 fields", "1/1100");
+
+        press("/", "7", "7", "7", "\r", "\t");
+        assertThat(text()).contains("node0776").doesNotContain("node0000");
+        press(Keys.END);
+        assertThat(text()).containsPattern("node0999 [A-Za-z]{24}!{8} down");
+    }
+
+    @Test
+    void anyKeysAtAnySizeStayWithinTheScreen() {
+        var random = new Random(1);
+        List<String> keys = List.of("j", "k", " ", "G", "g", "\t", "\r", "?", "/", "w", "d", "h", "r", "n", "計", Keys.ESCAPE, Keys.PAGE_UP, Keys.UNKNOWN);
+        var lopsided = new Model("");
+        lopsided.enrol("a-host-with-a-very-long-name-indeed", 700, 20);
+        lopsided.enrol("b", 1, 0);
+        for (Model each : List.of(small(), Model.large(70, 70), new Model(""), lopsided)) {
+            model = each;
+            view = View.START;
+            for (int step = 0; step < 300; step++) {
+                canvas = new Canvas(1 + random.nextInt(150), 1 + random.nextInt(50), random.nextBoolean() ? RICH : ASCII);
+                press(keys.get(random.nextInt(keys.size())));
+                List<String> rows = rows();
+                assertThat(rows.size()).as("%s", canvas).isIn(1, canvas.rows());
+                assertThat(rows).allMatch(row -> Glyphs.width(row) <= canvas.columns());
+                assertThat(rows).allMatch(row -> canvas.look().unicode() || row.matches("[ -~]*"));
+            }
+        }
+    }
+}
