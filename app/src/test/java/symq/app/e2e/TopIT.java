@@ -39,7 +39,7 @@ class TopIT {
         awaitScreen("(?s)alpha/a +B.*2 R two");
 
         tmux("resize-window -x 120 -y 30");
-        awaitScreen("(?s)QUEUE.*\\? help[^\n]{100,}2/2$");
+        awaitScreen("(?s)^[^\n]{111}\\d\\d:\\d\\d:\\d\\d\n.*QUEUE");
         assertThat(tmux("capture-pane -p").lines()).hasSize(30);
 
         keys("d");

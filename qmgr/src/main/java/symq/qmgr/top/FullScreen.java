@@ -1,4 +1,7 @@
 package symq.qmgr.top;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.concurrent.locks.ReentrantLock;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +13,7 @@ import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.utils.NonBlockingReader;
+import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import symq.qmgr.terminal.Look;
 import symq.qmgr.terminal.Terminals;
@@ -29,11 +33,16 @@ final class FullScreen implements AutoCloseable {
 
     private static final int LONGEST_SEQUENCE = 32;
 
+    private static final Map<String, Integer> FATAL_SIGNALS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
+
     private final Terminal terminal;
     private final Look look;
     private final Attributes before;
     private final Terminal.SignalHandler onContinue;
+    private final Map<String, Object> formerHandlers = new HashMap<>();
+    private final ReentrantLock drawing = new ReentrantLock();
     private volatile boolean disturbed = true;
+    private boolean entered;
     private List<String> shown = List.of();
     private @Nullable Canvas shownOn;
 
@@ -42,6 +51,8 @@ final class FullScreen implements AutoCloseable {
         this.look = look;
         before = terminal.getAttributes();
         onContinue = terminal.handle(Terminal.Signal.CONT, _ -> disturbed = true);
+        // A shutdown hook would race with JLine's, which closes the terminal.
+        FATAL_SIGNALS.forEach((name, number) -> formerHandlers.put(name, Signals.register(name, () -> die(number))));
     }
 
     Canvas canvas() {
@@ -61,10 +72,15 @@ final class FullScreen implements AutoCloseable {
 
     /** Sends the rows that have changed. */
     void show(List<Line> lines, Canvas canvas) {
+        exclusively(() -> paint(lines, canvas));
+    }
+
+    private void paint(List<Line> lines, Canvas canvas) {
         var out = new StringBuilder();
         if (disturbed) {
             disturbed = false;
             enterRawMode();
+            entered = true;
             out.append(ENTER);
             forget();
         }
@@ -124,14 +140,35 @@ final class FullScreen implements AutoCloseable {
     }
 
     void suspend() {
-        leave();
+        exclusively(this::leave);
         Terminals.suspend();
     }
 
     @Override
     public void close() {
+        exclusively(this::leave);
+        formerHandlers.forEach(Signals::unregister);
         terminal.handle(Terminal.Signal.CONT, onContinue);
-        leave();
+    }
+
+    /** Exits with the lock held, so that nothing more is drawn. */
+    private void die(int signal) {
+        exclusively(() -> {
+            try {
+                leave();
+            } finally {
+                System.exit(128 + signal);
+            }
+        });
+    }
+
+    private void exclusively(Runnable work) {
+        drawing.lock();
+        try {
+            work.run();
+        } finally {
+            drawing.unlock();
+        }
     }
 
     /** Ctrl-C and Ctrl-Z come as keys, so that the screen is put back before they take effect. */
@@ -151,7 +188,8 @@ final class FullScreen implements AutoCloseable {
     }
 
     private void leave() {
-        if (shownOn != null || !disturbed) {
+        if (entered) {
+            entered = false;
             send(LEAVE);
         }
         terminal.setAttributes(before);

@@ -15,6 +15,7 @@ import symq.qmgr.terminal.Terminals;
 /** Runs the map. Both entry points throw {@code SpoolException} if the spool cannot be read at the start. */
 public final class Top {
     private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration NOTE_LASTS = Duration.ofSeconds(5);
     private static final int PRINTED_COLUMNS = 132;
 
     private Top() {}
@@ -49,13 +50,18 @@ public final class Top {
 
     private static void follow(FullScreen terminal, Watch watch, Cluster cluster) throws IOException {
         View view = View.START;
+        Instant noted = cluster.now();
         while (true) {
             Instant now = cluster.now();
             Canvas canvas = terminal.canvas();
-            Screen screen = Screen.draw(
-                    watch.scene(), view.note().isEmpty() ? view.noting(watch.trouble()) : view, canvas, now);
+            // A note gives way to the list of keys, or to word that the spool cannot be read.
+            boolean noteIsFresh = !view.note().isEmpty() && now.isBefore(noted.plus(NOTE_LASTS));
+            Screen screen = Screen.draw(watch.scene(), noteIsFresh ? view : view.noting(watch.trouble()), canvas, now);
             terminal.show(screen.lines(), canvas);
-            view = screen.view().note().equals(watch.trouble()) ? screen.view().noting("") : screen.view();
+            if (!screen.view().note().equals(view.note())) {
+                noted = now;
+            }
+            view = screen.view();
             String key = awaitKey(terminal, watch, cluster, now).orElse("");
             switch (key) {
                 case "" -> {}
@@ -70,6 +76,7 @@ public final class Top {
                         case Keys.Ask(Request request, View next) ->
                             view = watch.ask(request).map(next::noting).orElse(next);
                     }
+                    noted = cluster.now();
                     var _ = watch.refresh();
                 }
             }
