@@ -1,7 +1,8 @@
 package symq.app.e2e;
-import java.util.regex.Pattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Pattern;
 import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -72,7 +73,8 @@ class TopIT {
         lab.awaitLines("after", 1);
         awaitScreen("status " + status + "\nready>$");
         assertThat(lab.lines("after")).isEqualTo(lab.lines("before"));
-        assertThat(tmux("display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}'")).isEqualTo("0 1 1");
+        assertThat(tmux("display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}'"))
+                .isEqualTo("0 1 1");
     }
 
     private ProcessHandle terminalJvm() {

@@ -1,14 +1,14 @@
 package symq.qmgr.top;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.concurrent.locks.ReentrantLock;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;

@@ -1,6 +1,7 @@
 package symq.qmgr.top;
-import symq.model.job.JobId;
+
 import java.util.Arrays;
+import symq.model.job.JobId;
 import symq.qmgr.terminal.Look;
 
 /** Run by {@code bench/top}. */

@@ -1,38 +1,40 @@
 package symq.qmgr.top;
-import java.util.Collections;
-import java.time.Instant;
-import symq.model.request.Answer;
-import java.util.Objects;
-import symq.model.job.Output;
-import symq.model.job.Resources;
-import java.util.function.Consumer;
+
 import java.nio.charset.StandardCharsets;
-import symq.model.job.Slice;
-import symq.model.site.Hardware;
 import java.time.Duration;
-import symq.model.job.JobSpec;
-import symq.model.job.PayloadRef;
-import symq.model.job.Chunk;
-import symq.model.job.Job;
-import symq.model.Position;
-import symq.model.request.Decision;
-import symq.model.User;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import symq.model.job.JobId;
-import symq.qmgr.sitefile.SiteFile;
-import symq.model.Replay;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import symq.accounting.Accounts;
+import symq.accounting.Progress;
 import symq.cli.Cluster;
 import symq.model.Event;
-import symq.model.host.Report;
-import java.util.Optional;
-import symq.model.job.Payload;
-import java.util.stream.IntStream;
-import symq.model.job.AttemptId;
-import symq.planner.admission.Admission;
-import java.util.List;
-
+import symq.model.Position;
+import symq.model.Replay;
 import symq.model.State;
+import symq.model.User;
+import symq.model.host.Report;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.site.Hardware;
+import symq.planner.admission.Admission;
+import symq.qmgr.sitefile.SiteFile;
 
 /** A cluster in memory, with the real admission and planner, and no daemons. */
 final class Model implements Cluster {
@@ -42,7 +44,13 @@ final class Model implements Cluster {
     private State state = State.EMPTY;
 
     Model(String site) {
-        commit(List.of(new Event.Founded(ANN, false), new Event.SiteApplied(SiteFile.parse("site.toml", ("name = 'lab'\ntimezone = 'UTC'\n" + site).getBytes(StandardCharsets.UTF_8)), "ann")));
+        commit(List.of(
+                new Event.Founded(ANN, false),
+                new Event.SiteApplied(
+                        SiteFile.parse(
+                                "site.toml",
+                                ("name = 'lab'\ntimezone = 'UTC'\n" + site).getBytes(StandardCharsets.UTF_8)),
+                        "ann")));
     }
 
     /** Hosts of 32 processors, filled by jobs of 24, with more jobs waiting. */
@@ -51,7 +59,9 @@ final class Model implements Cluster {
         for (int number = 0; number < hosts; number++) {
             String host = "node%04d".formatted(number);
             model.enrol(host, 32, 0);
-            model.start(model.submit("run", 24), new Slice(0, host, host, IntStream.range(0, 24).boxed().toList(), 0, List.of(), false));
+            model.start(
+                    model.submit("run", 24),
+                    new Slice(0, host, host, IntStream.range(0, 24).boxed().toList(), 0, List.of(), false));
         }
         for (int number = 0; number < waiting; number++) {
             model.submit("wait" + number, 16);
@@ -60,12 +70,23 @@ final class Model implements Cluster {
     }
 
     void enrol(String host, int processors, int gpus) {
-        commit(List.of(new Event.HostEnrolled(host, "boot", new Hardware(processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
+        commit(List.of(new Event.HostEnrolled(
+                host,
+                "boot",
+                new Hardware(processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
     }
 
     JobId submit(String name, int processors) {
-        var spec = new JobSpec(name, null, Resources.DEFAULT.with(List.of(Chunk.of(1, processors)), null),
-                new Output("/o", "/e", Output.Join.NONE, 077), new JobSpec.Origin("login", "/"), JobSpec.Labels.NONE, 0, true, null);
+        var spec = new JobSpec(
+                name,
+                null,
+                Resources.DEFAULT.with(List.of(Chunk.of(1, processors)), null),
+                new Output("/o", "/e", Output.Join.NONE, 077),
+                new JobSpec.Origin("login", "/"),
+                JobSpec.Labels.NONE,
+                0,
+                true,
+                null);
         Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b")));
         return Objects.requireNonNull(answer.job(), answer::toString);
     }
@@ -155,6 +176,11 @@ final class Model implements Cluster {
 
     @Override
     public void awaitChange(State seen, Duration atMost) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Optional<Accounts> accounts(Progress progress, boolean afresh) {
         throw new UnsupportedOperationException();
     }
 }

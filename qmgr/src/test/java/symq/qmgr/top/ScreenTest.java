@@ -1,20 +1,21 @@
 package symq.qmgr.top;
-import java.util.stream.Stream;
-import symq.model.job.JobId;
-import symq.model.Event;
-import java.util.Random;
-import java.util.List;
-import symq.qmgr.terminal.Look;
-import symq.model.job.Slice;
-import symq.model.site.Host;
-import symq.model.job.JobSpec;
-import symq.model.job.PayloadRef;
-import symq.model.agenda.Reservation;
-import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import symq.model.Event;
+import symq.model.agenda.Reservation;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.PayloadRef;
+import symq.model.job.Slice;
 import symq.model.request.Request;
+import symq.model.site.Host;
+import symq.qmgr.terminal.Look;
 
 class ScreenTest {
     private static final Look ASCII = new Look(Look.Colours.NONE, false);
@@ -34,15 +35,27 @@ class ScreenTest {
                 [[calendar]]
                 mode = "night"
                 """);
-        Stream.of("alpha", "beta", "gamma", "omega", "zeta").forEach(host -> model.enrol(host, 4, host.equals("alpha") ? 2 : 0));
-        model.start(model.submit("first", 2), new Slice(0, "alpha", "alpha", List.of(1, 2), 0, List.of(new Slice.GpuSlot(1, 0)), false));
+        Stream.of("alpha", "beta", "gamma", "omega", "zeta")
+                .forEach(host -> model.enrol(host, 4, host.equals("alpha") ? 2 : 0));
+        model.start(
+                model.submit("first", 2),
+                new Slice(0, "alpha", "alpha", List.of(1, 2), 0, List.of(new Slice.GpuSlot(1, 0)), false));
         model.start(model.submit("whole", 1), new Slice(0, "beta", "beta", List.of(0), 0, List.of(), true));
         model.submit("third", 4);
         model.submit("fourth", 4);
         model.commit(List.of(
                 new Event.ContactChanged("gamma", Host.Contact.SILENT, 1),
                 new Event.OfflineChanged("omega", "new disk", "ann"),
-                new Event.Booked(new Reservation(1, null, Model.ANN, List.of(), Model.NOW, Model.NOW.plusSeconds(600), null, List.of(), List.of("zeta")))));
+                new Event.Booked(new Reservation(
+                        1,
+                        null,
+                        Model.ANN,
+                        List.of(),
+                        Model.NOW,
+                        Model.NOW.plusSeconds(600),
+                        null,
+                        List.of(),
+                        List.of("zeta")))));
         return model;
     }
 
@@ -100,15 +113,22 @@ class ScreenTest {
     @Test
     void namesStayPlainAndAligned() {
         canvas = new Canvas(80, 24, RICH);
-        Stream.of("\033[2Jx", "計算計算計算計算", "e\u0301⚡", "a\u202Eb").forEach(name -> model.commit(List.of(new Event.Submitted(
-                JobId.of(model.state().nextJobNumber()), Model.ANN, named(name), new PayloadRef(1, "a", "b"), false))));
+        Stream.of("\033[2Jx", "計算計算計算計算", "e\u0301⚡", "a\u202Eb")
+                .forEach(name -> model.commit(List.of(new Event.Submitted(
+                        JobId.of(model.state().nextJobNumber()),
+                        Model.ANN,
+                        named(name),
+                        new PayloadRef(1, "a", "b"),
+                        false))));
 
-        assertThat(text()).contains("Q \\x1b[2Jx     ann", "Q 計算計算計…  ann", "Q e\u0301⚡          ann", "Q a?b          ann");
+        assertThat(text())
+                .contains("Q \\x1b[2Jx     ann", "Q 計算計算計…  ann", "Q e\u0301⚡          ann", "Q a?b          ann");
     }
 
     private JobSpec named(String name) {
         JobSpec like = model.state().job(JobId.of(3)).orElseThrow().spec();
-        return new JobSpec(name, like.queue(), like.resources(), like.output(), like.origin(), like.labels(), 0, true, null);
+        return new JobSpec(
+                name, like.queue(), like.resources(), like.output(), like.origin(), like.labels(), 0, true, null);
     }
 
     @Test
@@ -166,7 +186,25 @@ class ScreenTest {
     @Test
     void anyKeysAtAnySizeStayWithinTheScreen() {
         var random = new Random(1);
-        List<String> keys = List.of("j", "k", " ", "G", "g", "\t", "\r", "?", "/", "w", "d", "h", "r", "n", "計", Keys.ESCAPE, Keys.PAGE_UP, Keys.UNKNOWN);
+        List<String> keys = List.of(
+                "j",
+                "k",
+                " ",
+                "G",
+                "g",
+                "\t",
+                "\r",
+                "?",
+                "/",
+                "w",
+                "d",
+                "h",
+                "r",
+                "n",
+                "計",
+                Keys.ESCAPE,
+                Keys.PAGE_UP,
+                Keys.UNKNOWN);
         var lopsided = new Model("");
         lopsided.enrol("a-host-with-a-very-long-name-indeed", 700, 20);
         lopsided.enrol("b", 1, 0);
@@ -174,7 +212,8 @@ class ScreenTest {
             model = each;
             view = View.START;
             for (int step = 0; step < 300; step++) {
-                canvas = new Canvas(1 + random.nextInt(150), 1 + random.nextInt(50), random.nextBoolean() ? RICH : ASCII);
+                canvas = new Canvas(
+                        1 + random.nextInt(150), 1 + random.nextInt(50), random.nextBoolean() ? RICH : ASCII);
                 press(keys.get(random.nextInt(keys.size())));
                 List<String> rows = rows();
                 assertThat(rows.size()).as("%s", canvas).isIn(1, canvas.rows());
