@@ -16,7 +16,8 @@ import symq.qmgr.terminal.Terminals;
 public final class Top {
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration NOTE_LASTS = Duration.ofSeconds(5);
-    private static final int PRINTED_COLUMNS = 132;
+    private static final int TERMINAL_COLUMNS = 80;
+    private static final int PIPE_COLUMNS = 132;
 
     private Top() {}
 
@@ -39,7 +40,7 @@ public final class Top {
         int columns = caller.variable("COLUMNS")
                 .filter(text -> text.matches("[0-9]{1,4}"))
                 .map(text -> Math.max(40, Integer.parseInt(text)))
-                .orElse(PRINTED_COLUMNS);
+                .orElse(caller.isTerminal(Caller.Channel.STDOUT) ? TERMINAL_COLUMNS : PIPE_COLUMNS);
         Look look = Look.of(caller);
         for (Line line :
                 Screen.printed(new Watch(caller, cluster).scene(), new Canvas(columns, 0, look), cluster.now())) {
