@@ -51,6 +51,7 @@ final class JobEnvironment {
         environment.variables.keySet().removeAll(OCCASIONAL);
         environment.addIdentity();
         environment.addResources();
+        DialectEnvironment.addTo(environment.variables, launch);
         environment.addHostsOwn();
         environment.addInstallation();
         MpiDefaults.addTo(environment.variables, launch);
@@ -128,6 +129,7 @@ final class JobEnvironment {
         set("CUDA_VISIBLE_DEVICES", visibleDevices(launch, launch.claim().gpus()));
         set("SYMQ_SEATS", launch.seatsFile());
         set("TMPDIR", launch.scratch());
+        DialectEnvironment.addHostsOwn(variables, launch);
     }
 
     private void addInstallation() {
@@ -135,8 +137,9 @@ final class JobEnvironment {
         set("SYMQ_SPOOL", installation.spool());
         set("SYMQ_HOST", installation.host());
         String path = variables.getOrDefault("PATH", "");
-        if (!path.startsWith(installation.bin() + ":")) {
-            set("PATH", installation.bin() + (path.isEmpty() ? "" : ":" + path));
+        String commands = DialectEnvironment.commandPath(launch);
+        if (!path.startsWith(commands + ":")) {
+            set("PATH", commands + (path.isEmpty() ? "" : ":" + path));
         }
     }
 
