@@ -62,7 +62,7 @@ final class QsubSyntax {
                 .option("-k", "STREAMS", "recorded; output always goes straight to its file")
                 .option("-c", "POLICY", "ignored")
                 .flag("-f", "ignored")
-                .unsupported("-I", "interactive jobs")
+                .flag("-I", "interactive: a shell, or the COMMAND, on this terminal")
                 .unsupported("-X", "X11 forwarding")
                 .unsupported("-G", "Windows jobs")
                 .unsupported("-R", "removing output files")
