@@ -3,6 +3,7 @@ package symq.model.job;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import symq.model.staging.Staging;
 
 /**
  * The private part of a submission. It never enters the ledger, orders or logs. Strings are {@code OsText}.
@@ -10,9 +11,19 @@ import org.jspecify.annotations.Nullable;
  * @param directory where the job starts; null for its owner's home
  * @param variables what {@code qsub} passes on: {@code PBS_O_*}, {@code -v} and {@code -V}
  * @param submitArguments as typed, for {@code qstat -f}
+ * @param staging null if no file is staged
  */
 public record Payload(
-        Program program, @Nullable String directory, Map<String, String> variables, List<String> submitArguments) {
+        Program program,
+        @Nullable String directory,
+        Map<String, String> variables,
+        List<String> submitArguments,
+        @Nullable Staging staging) {
+
+    public Payload(
+            Program program, @Nullable String directory, Map<String, String> variables, List<String> submitArguments) {
+        this(program, directory, variables, submitArguments, null);
+    }
 
     public sealed interface Program {}
 
@@ -48,6 +59,6 @@ public record Payload(
     public record Components(List<String> commands) implements Program {}
 
     public Payload with(Program other) {
-        return new Payload(other, directory, variables, submitArguments);
+        return new Payload(other, directory, variables, submitArguments, staging);
     }
 }

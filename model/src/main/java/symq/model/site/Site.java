@@ -34,6 +34,7 @@ public record Site(
      * @param killDelay between SIGTERM and SIGKILL
      * @param autoJoin null to follow the kind of spool: true if personal
      * @param activeManagers how many managers work at once; the rest stand by
+     * @param hooks null rather than {@link Hooks#NONE}
      */
     public record Settings(
             Duration managerTimeout,
@@ -42,7 +43,18 @@ public record Site(
             boolean loginShell,
             @Nullable Boolean autoJoin,
             int activeManagers,
-            int maxReruns) {
+            int maxReruns,
+            @Nullable Hooks hooks) {
+        public Settings(
+                Duration managerTimeout,
+                Duration hostTimeout,
+                Duration killDelay,
+                boolean loginShell,
+                @Nullable Boolean autoJoin,
+                int activeManagers,
+                int maxReruns) {
+            this(managerTimeout, hostTimeout, killDelay, loginShell, autoJoin, activeManagers, maxReruns, null);
+        }
 
         public static final Settings DEFAULT =
                 new Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), Duration.ofSeconds(10), true, null, 4, 5);

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.site.FieldSpec;
+import symq.model.site.Hooks;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
@@ -92,6 +93,28 @@ public final class SiteFile {
                 requireNonNullElse(top.flag("login_shell"), usual.loginShell()),
                 top.flag("auto_join"),
                 requireNonNullElse(top.count("active_managers", 1, MOST_MANAGERS), usual.activeManagers()),
-                requireNonNullElse(top.count("max_reruns", 0, MOST_RERUNS), usual.maxReruns()));
+                requireNonNullElse(top.count("max_reruns", 0, MOST_RERUNS), usual.maxReruns()),
+                hooks(top));
+    }
+
+    private static @Nullable Hooks hooks(Table top) {
+        var hooks = new Hooks(
+                program(top, "prologue"),
+                program(top, "epilogue"),
+                top.time("hook_timeout"),
+                top.time("staging_timeout"),
+                program(top, "sendmail"));
+        return hooks.equals(Hooks.NONE) ? null : hooks;
+    }
+
+    private static @Nullable String program(Table top, String key) {
+        String path = top.text(key);
+        if (path != null && !path.startsWith("/")) {
+            top.refuse(
+                    key,
+                    key + " is not a full path",
+                    "name one program, with no arguments, such as \"/etc/symq/" + key + "\"");
+        }
+        return path;
     }
 }

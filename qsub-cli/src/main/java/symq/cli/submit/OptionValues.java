@@ -9,6 +9,7 @@ import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.job.JobSpec;
+import symq.model.job.MailAddress;
 import symq.model.job.Output;
 import symq.model.text.OsText;
 
@@ -27,7 +28,8 @@ final class OptionValues {
             boolean block,
             int umask,
             List<Setting> depend,
-            @Nullable Setting mostTasks) {}
+            @Nullable Setting mostTasks,
+            StageOptions stage) {}
 
     private OptionValues() {}
 
@@ -55,9 +57,7 @@ final class OptionValues {
                 settings.last("-A").map(OptionValues::label).orElse(null),
                 settings.last("-P").map(OptionValues::label).orElse(null),
                 settings.last("-m").map(option -> letters(option, "abejfp")).orElse(null),
-                settings.last("-M")
-                        .map(option -> text(option, Limits.COMMENT_CHARS))
-                        .orElse(null),
+                settings.last("-M").map(OptionValues::mailUsers).orElse(null),
                 settings.last("-k").map(option -> letters(option, "oed")).orElse(null));
     }
 
@@ -117,31 +117,42 @@ final class OptionValues {
         int umask = DEFAULT_UMASK;
         List<Setting> depend = new ArrayList<>();
         Setting mostTasks = null;
-        for (Setting option : options) {
-            for (Setting item : extraItems(option)) {
+        List<Setting> staged = new ArrayList<>();
+        for (Setting typed : options) {
+            Setting option = StageOptions.shown(typed);
+            for (Setting item : extraItems(typed)) {
                 switch (item.name()) {
                     case "block" ->
                         block = truth(item.value()).orElseThrow(() -> option.illegal("block is true or false"));
                     case "depend" -> depend.add(item);
                     case "max_run_subjobs" -> mostTasks = item;
+                    case "stagein", "stageout" -> staged.add(new Setting(item.name(), item.value(), option.source()));
                     case "umask" -> umask = umask(option, item.value());
                     default ->
                         throw option.refuse(
                                 Failure.USAGE,
                                 "-W " + Failure.brief(item.name())
-                                        + " is not supported; only block, depend, max_run_subjobs and umask are");
+                                        + " is not supported; only block, depend, max_run_subjobs, stagein, stageout and umask are");
                 }
             }
         }
-        return new Extras(block, umask, depend, mostTasks);
+        return new Extras(block, umask, depend, mostTasks, new StageOptions(staged));
     }
 
-    /** The value of {@code depend} is itself a list, and an id in it may hold one. */
+    /** The values of {@code depend}, {@code stagein} and {@code stageout} are lists, and an id may hold one too. */
     private static List<Setting> extraItems(Setting option) {
         List<Setting> items = new ArrayList<>();
-        for (Setting item : option.items(',')) {
+        for (String part : option.parts(',')) {
+            Setting item =
+                    new Setting(option.name(), part, option.source()).items(',').getFirst();
             Setting last = items.isEmpty() ? null : items.getLast();
-            if (last == null || !last.name().equals("depend") || !item.value().isEmpty()) {
+            if (StageOptions.NAMES.contains(item.name())) {
+                items.add(StageOptions.item(item.name(), item.value(), option.source()));
+            } else if (last != null && StageOptions.NAMES.contains(last.name()) && StageOptions.continuesList(part)) {
+                items.add(StageOptions.item(last.name(), part, option.source()));
+            } else if (last == null
+                    || !last.name().equals("depend")
+                    || !item.value().isEmpty()) {
                 items.add(item);
             } else if (last.value().lastIndexOf('[') > last.value().lastIndexOf(']')) {
                 items.set(items.size() - 1, new Setting("depend", last.value() + "," + item.name(), option.source()));
@@ -150,6 +161,14 @@ final class OptionValues {
             }
         }
         return items;
+    }
+
+    private static String mailUsers(Setting option) {
+        String list = text(option, Limits.COMMENT_CHARS);
+        if (!MailAddress.split(list).stream().allMatch(MailAddress::isPlain)) {
+            throw option.illegal("expected login names or plain addresses, such as ann@example.org,bob");
+        }
+        return list;
     }
 
     private static int umask(Setting option, String digits) {

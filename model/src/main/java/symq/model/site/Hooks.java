@@ -1,0 +1,30 @@
+package symq.model.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What a site runs round its jobs. Each part is null unless the site file gives it, and programs are full paths. */
+public record Hooks(
+        @Nullable String prologue,
+        @Nullable String epilogue,
+        @Nullable Duration hookTimeout,
+        @Nullable Duration stagingTimeout,
+        @Nullable String sendmail) {
+    public static final Hooks NONE = new Hooks(null, null, null, null, null);
+
+    public static Hooks of(Site.Settings settings) {
+        return requireNonNullElse(settings.hooks(), NONE);
+    }
+
+    /** For the prologue, and again for the epilogue. */
+    public Duration timeForHook() {
+        return requireNonNullElse(hookTimeout, Duration.ofMinutes(5));
+    }
+
+    /** For all of a job's stage-in, and again for its stage-out. */
+    public Duration timeForStaging() {
+        return requireNonNullElse(stagingTimeout, Duration.ofHours(4));
+    }
+}

@@ -1,0 +1,55 @@
+package symq.model.staging;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import symq.model.job.JobId;
+import symq.model.job.Output;
+
+/**
+ * A job's transfers, as typed. They may hold passwords, so they belong in its payload.
+ *
+ * @param directory where {@code qsub} ran, for relative storage paths
+ * @param localHosts names of the host where it ran, whose files every host is taken to see
+ */
+public record Staging(List<String> in, List<String> out, String directory, List<String> localHosts) {
+    public static final int MOST_TRANSFERS = 1000;
+
+    public enum Direction {
+        IN,
+        OUT;
+
+        /** As messages have it. */
+        public String label() {
+            return this == IN ? "stage-in" : "stage-out";
+        }
+    }
+
+    public List<String> texts(Direction direction) {
+        return direction == Direction.IN ? in : out;
+    }
+
+    /** @throws IllegalArgumentException that says what is wrong, in words for the user */
+    public Transfer read(String text, Direction direction) {
+        return new TransferText(directory, localHosts).read(text, direction);
+    }
+
+    /** With the names that only a running job knows filled in. */
+    public Staging ofJob(JobId job, String siteName) {
+        String id = job.on(siteName);
+        String index = job.isTask() ? Integer.toString(job.index()) : Output.INDEX_AS_TYPED;
+        UnaryOperator<String> fill = text ->
+                text.replace("${PBS_JOBID}", id).replace("$PBS_JOBID", id).replace(Output.INDEX_AS_TYPED, index);
+        return new Staging(
+                in.stream().map(fill).toList(), out.stream().map(fill).toList(), directory, localHosts);
+    }
+
+    /** With the passwords and queries of its well-formed URLs starred out. */
+    public static String withoutSecrets(String text) {
+        return text.replaceAll("(://[^@:/,]+):[^/,]*@", "$1:***@").replaceAll("(://[^,?]*)\\?[^,]*", "$1?***");
+    }
+
+    @Override
+    public String toString() {
+        return "Staging[%d in, %d out]".formatted(in.size(), out.size());
+    }
+}
