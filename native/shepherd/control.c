@@ -23,20 +23,20 @@ bool control_claim_marker(struct control *control) {
     return claimed;
 }
 
-/* Root, the handler (which owns the directory) and the job's owner. */
-static bool may_control(const struct control *control, int client) {
+/* Root, the handler (which owns the directory) and one more user. */
+static bool may_control(int client, uid_t also) {
     struct ucred peer;
     socklen_t size = sizeof peer;
     struct stat directory;
     if (getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || stat(".", &directory) != 0) return false;
-    return peer.uid == 0 || peer.uid == directory.st_uid || peer.uid == control->owner;
+    return peer.uid == 0 || peer.uid == directory.st_uid || peer.uid == also;
 }
 
 static void accept_client(struct control *control) {
     if (control->client_count == MAX_CLIENTS) return;
     int client = accept4(control->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (client < 0) return;
-    if (may_control(control, client)) control->clients[control->client_count++] = client;
+    if (may_control(client, control->owner)) control->clients[control->client_count++] = client;
     else close(client);
 }
 
@@ -45,7 +45,10 @@ bool control_receive(struct control *control, struct message *message) {
     accept_client(control);
     for (int i = control->client_count; i-- > 0;) {
         ssize_t length = read(control->clients[i], message, sizeof *message);
-        if (length == sizeof *message) return true;
+        if (length == sizeof *message) {
+            control->from_handler = may_control(control->clients[i], 0);
+            return true;
+        }
         if (length < 0 && errno == EAGAIN) continue;
         close(control->clients[i]);
         control->clients[i] = control->clients[--control->client_count];

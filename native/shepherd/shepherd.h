@@ -78,6 +78,10 @@ void start_waiting_tasks(const struct spec *spec);
 
 /* control.c: the socket. A message is three 32-bit integers in the host's byte order. */
 #define MAX_CLIENTS 16
+/*
+ * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, and
+ * 'P', with 1 to suspend the job and 0 to resume it. Repeating any of these changes nothing.
+ */
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
     int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
@@ -86,6 +90,7 @@ struct message {
 struct control {
     int listener, clients[MAX_CLIENTS], client_count;
     uid_t owner;
+    bool from_handler; /* of the last message: it came from root or the handler, not just from the job's owner */
 };
 bool control_claim_marker(struct control *control);
 bool control_receive(struct control *control, struct message *message);

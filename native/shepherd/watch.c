@@ -26,7 +26,8 @@ struct watch {
     const struct spec *spec;
     struct record *record;
     long long origin, walltime, cput, sample_at, term_at, kill_at;
-    bool has_script, script_over, terminated;
+    long long suspended_at, suspended_for; /* the second leaves out a suspension that is not over */
+    bool has_script, script_over, terminated, suspended;
     bool takes_tasks; /* once the job's files are there */
     int signals_sent, limit_status;
     char limit_line[128];
@@ -39,6 +40,19 @@ static long long now(const struct watch *watch) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return time.tv_sec * 1000LL + time.tv_nsec / 1000000 - watch->origin;
+}
+
+/* Walltime, which stands still while the job is suspended. */
+static long long time_used(const struct watch *watch) {
+    return (watch->suspended ? watch->suspended_at : now(watch)) - watch->suspended_for;
+}
+
+static void suspend(struct watch *watch, bool wanted) {
+    if (wanted == watch->suspended) return;
+    if (wanted) watch->suspended_at = now(watch);
+    else watch->suspended_for += now(watch) - watch->suspended_at;
+    watch->suspended = wanted;
+    tree_signal(wanted ? SIGSTOP : SIGCONT);
 }
 
 static void schedule_end(struct watch *watch, long long term_in, long long kill_in) {
@@ -65,7 +79,7 @@ static bool reap(struct watch *watch) {
             continue;
         }
         watch->record->status = WIFSIGNALED(status) ? SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
-        watch->record->wall_ms = now(watch);
+        watch->record->wall_ms = time_used(watch);
         long long grace = spec_number(watch->spec, "grace");
         if (!is_ending(watch)) schedule_end(watch, grace / 2, grace);
     }
@@ -78,7 +92,7 @@ static void account(struct watch *watch, struct tree_usage live) {
     getrusage(RUSAGE_CHILDREN, &reaped);
     long long reaped_ms = (reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000LL +
                           (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
-    if (watch->has_script && !watch->script_over) record->wall_ms = now(watch);
+    if (watch->has_script && !watch->script_over) record->wall_ms = time_used(watch);
     record->cpu_ms = most(record->cpu_ms, reaped_ms + live.cpu_ms);
     record->memory_bytes = most(record->memory_bytes, most(live.memory_bytes, reaped.ru_maxrss * 1024LL));
     record->virtual_bytes = most(record->virtual_bytes, most(live.virtual_bytes, record->memory_bytes));
@@ -93,7 +107,7 @@ static void enforce(struct watch *watch, const char *name, long long used, long 
 }
 
 static void start_tasks(const struct watch *watch) {
-    if (watch->takes_tasks && !is_ending(watch)) start_waiting_tasks(watch->spec);
+    if (watch->takes_tasks && !is_ending(watch) && !watch->suspended) start_waiting_tasks(watch->spec);
 }
 
 static bool stands_by(const struct watch *watch) { return !watch->has_script && watch->takes_tasks && !is_ending(watch); }
@@ -116,7 +130,16 @@ static void obey(struct watch *watch, const struct message *message) {
     }
 }
 
+static void obey_handler(struct watch *watch, const struct message *message) {
+    long long limit = message->first * 1000LL + message->second;
+    if (message->verb == 'W') watch->walltime = limit;
+    if (message->verb == 'C') watch->cput = limit;
+    if (message->verb == 'P' && !is_ending(watch)) suspend(watch, message->first != 0);
+}
+
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
+    /* A process may have been born meanwhile, or continued by its owner. */
+    if (watch->suspended) tree_signal(SIGSTOP);
     account(watch, tree_measure());
     record_write(record_fd, watch->record);
     watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, least(now(watch), SLOWEST_SAMPLE_MS));
@@ -130,6 +153,7 @@ static void send_due_signals(struct watch *watch) {
         watch->terminated = true;
         watch->term_at = NEVER;
         tree_signal(SIGTERM);
+        suspend(watch, false);
         tree_signal(SIGCONT);
     }
     if (now(watch) >= watch->kill_at) {
@@ -140,7 +164,8 @@ static void send_due_signals(struct watch *watch) {
 
 static int time_to_wait(const struct watch *watch) {
     long long next = least(watch->sample_at, least(watch->term_at, watch->kill_at));
-    if (watch->walltime >= 0 && !is_ending(watch)) next = least(next, watch->walltime);
+    if (watch->walltime >= 0 && !is_ending(watch) && !watch->suspended)
+        next = least(next, watch->walltime + watch->suspended_for);
     /* With no child left, nothing would wake it. */
     if (!watch->has_script && is_ending(watch)) next = least(next, now(watch) + KILL_AGAIN_MS);
     return most(0, next - now(watch));
@@ -159,9 +184,12 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
 
     while (reap(&watch) || stands_by(&watch)) {
         struct message message;
-        if (control_receive(control, &message)) obey(&watch, &message);
+        if (control_receive(control, &message)) {
+            obey(&watch, &message);
+            if (control->from_handler) obey_handler(&watch, &message);
+        }
         if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
-        enforce(&watch, "walltime", now(&watch), watch.walltime, OVER_WALLTIME);
+        enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         send_due_signals(&watch);
         control_wait(control, children, time_to_wait(&watch));

@@ -29,7 +29,8 @@ record StageOptions(List<Setting> items) {
                 var _ = staging.read(
                         item.value(), item.name().equals("stagein") ? Staging.Direction.IN : Staging.Direction.OUT);
             } catch (IllegalArgumentException bad) {
-                throw new Setting(item.name(), upToUrl(item.value()), item.source()).illegal(String.valueOf(bad.getMessage()));
+                throw new Setting(item.name(), upToUrl(item.value()), item.source())
+                        .illegal(String.valueOf(bad.getMessage()));
             }
         }
         return new Payload(
@@ -43,10 +44,7 @@ record StageOptions(List<Setting> items) {
     /** The option as a refusal may quote it. */
     static Setting shown(Setting option) {
         Source source = option.source();
-        return new Setting(
-                option.name(),
-                upToUrl(option.value()),
-                new Source(source.line(), upToUrl(source.text())));
+        return new Setting(option.name(), upToUrl(option.value()), new Source(source.line(), upToUrl(source.text())));
     }
 
     /** Whether an item of {@code -W} goes on with a list of transfers, as opposed to being {@code name=value}. */

@@ -87,6 +87,7 @@ final class LaunchPlan {
         spec.addAll("cpu", cpus(launch));
         spec.addVariables(environment);
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
+        DialectEnvironment.files(launch).forEach(spec::addFile);
         Path seats = launch.seatsFile();
         if (seats != null) {
             spec.addFile(seats, RankFiles.seats(launch));
@@ -138,7 +139,9 @@ final class LaunchPlan {
         words.addAll(Shells.interpreter(script.text(), launch.shell()));
         words.add(file.toString());
         words.addAll(script.arguments());
-        if (launch.orders().settings().loginShell() && Shells.canLogIn(launch.shell())) {
+        if (launch.orders().settings().loginShell()
+                && DialectEnvironment.wantsLogin(launch)
+                && Shells.canLogIn(launch.shell())) {
             runAfterLogin(words);
         } else {
             runDirectly(words);
@@ -174,7 +177,7 @@ final class LaunchPlan {
         var oddVariables = new TreeMap<>(environment);
         oddVariables.keySet().removeIf(SHELL_VARIABLE.asMatchPredicate());
         var rest = new Spec();
-        rest.add("bin", launch.installation().bin());
+        rest.add("bin", DialectEnvironment.commandPath(launch));
         rest.addVariables(oddVariables);
         rest.addAll("arg", words);
 
