@@ -132,10 +132,11 @@ final class Bookkeeper {
         boolean hasScript =
                 !row.slices.isEmpty() && row.slices.getFirst().host().equals(host);
         switch (end) {
-            case PartEnd.Exited(int _, var usage, int session) -> {
+            case PartEnd.Exited exited -> {
+                Usage usage = exited.usage();
                 row.usage = row.usage.alongside(usage);
                 row.measured = Math.clamp(usage.walltime().toMillis(), 0, Times.MAX.toMillis());
-                row.session = session;
+                row.session = exited.sessionId();
             }
             case PartEnd.Released(var usage) -> {
                 row.usage = row.usage.alongside(usage);
