@@ -36,7 +36,7 @@ import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
 
 /** The cluster behind one command. The spool is opened on first use, so {@code --help} needs none. */
-final class SpoolCluster implements Cluster {
+public final class SpoolCluster implements Cluster {
     private static final Duration LONGEST_POLL = Duration.ofMillis(100);
 
     private final Session session;
@@ -44,7 +44,7 @@ final class SpoolCluster implements Cluster {
     private @Nullable Address address;
     private @Nullable Spool spool;
 
-    SpoolCluster(Session session, OpenSpools spools) {
+    public SpoolCluster(Session session, OpenSpools spools) {
         this.session = session;
         this.spools = spools;
     }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.jline.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.Clusters;
+import symq.app.SpoolCluster;
 import symq.app.resident.Session;
 import symq.cli.Cluster;
 import symq.qmgr.terminal.Terminals;
@@ -22,7 +22,7 @@ final class ShowTop extends Subcommand {
     @Override
     int run(Desk desk) {
         Session session = desk.session();
-        Cluster cluster = Clusters.behind(session, desk.spools());
+        Cluster cluster = new SpoolCluster(session, desk.spools());
         if (once || !Terminals.hasScreen(session) || !session.takeTerminal()) {
             Top.print(session, cluster);
             return 0;
