@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.accounting.metrics.Metrics;
@@ -32,9 +31,7 @@ final class ShowMetrics extends Subcommand {
 
     @Override
     int run(Desk desk) {
-        Consumer<String> out = output.equals("-")
-                ? desk.session()::print
-                : OutputFile.checked(desk.session(), "--output", output)::write;
+        OutputFile out = OutputFile.checked(desk.session(), "--output", output);
         Spool spool = desk.spool();
         List<Metrics.Daemon> daemons = daemons(
                 spool.hostFiles(), spool.ledger().refresh().site().settings().heartbeat());
@@ -46,7 +43,7 @@ final class ShowMetrics extends Subcommand {
                 .at(now)
                 .mode()
                 .name();
-        out.accept(Metrics.text(state, new Metrics.Surroundings(now, mode, daemons)));
+        out.write(Metrics.text(state, new Metrics.Surroundings(now, mode, daemons)));
         return 0;
     }
 

@@ -1,4 +1,5 @@
 package symq.app.admin;
+import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -66,7 +67,7 @@ final class Simulate extends Subcommand {
     @Nullable
     String config;
 
-    @Option(names = "--schedule", paramLabel = "FILE", description = "Write each job's start and end there, as CSV.")
+    @Option(names = "--schedule", paramLabel = "FILE", description = "Write each job's start and end there, as CSV; - for stdout.")
     @Nullable
     String schedule;
 
@@ -80,9 +81,13 @@ final class Simulate extends Subcommand {
     @Override
     int run(Desk desk) {
         Session session = desk.session();
-        Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
         OutputFile csv = schedule == null ? null : OutputFile.checked(session, "--schedule", schedule);
         OutputFile page = html == null ? null : OutputFile.checked(session, "--html", html);
+        long onStdout = Stream.of(csv, page).filter(file -> file != null && file.isStdout()).count();
+        if (onStdout > 1) {
+            throw new Failure(Failure.USAGE, "--schedule and --html cannot both go to stdout; give one a file");
+        }
+        Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
         Trace jobs = read(session);
         var rehearsal = new Rehearsal(jobs, site, new PolicyPlanner(policy));
         var bouts = new ArrayList<Bout>();
@@ -96,20 +101,22 @@ final class Simulate extends Subcommand {
         if (page != null) {
             page.write(page(site, jobs, rehearsal.fields(), result, bouts));
         }
-        if (json) {
-            session.print(JsonMapper.shared().writeValueAsString(result.figures()) + "\n");
-        } else {
-            result.figures()
-                    .forEach((name, value) -> desk.say("%-26s %s"
-                            .formatted(
-                                    name,
-                                    value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value)));
-        }
+        session.write(onStdout > 0 ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(figures(result)));
         result.refusals().entrySet().stream()
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                 .limit(REFUSALS_SHOWN)
                 .forEach(refusal -> session.complain(refusal.getValue() + " job(s) refused: " + refusal.getKey()));
         return 0;
+    }
+
+    private String figures(Schedule result) {
+        if (json) {
+            return JsonMapper.shared().writeValueAsString(result.figures()) + "\n";
+        }
+        var text = new StringBuilder();
+        result.figures().forEach((name, value) -> text.append(String.format(
+                Locale.ROOT, value instanceof Double ? "%-26s %.2f%n" : "%-26s %s%n", name, value)));
+        return text.toString();
     }
 
     private Site sized(Site site) {

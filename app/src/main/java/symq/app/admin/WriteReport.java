@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,7 +60,7 @@ final class WriteReport extends Subcommand {
     @Override
     int run(Desk desk) {
         Session session = desk.session();
-        Consumer<String> out = html.equals("-") ? session::print : OutputFile.checked(session, "--html", html)::write;
+        OutputFile out = OutputFile.checked(session, "--html", html);
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
         Period asked = asked(state.site().zone());
@@ -70,7 +69,7 @@ final class WriteReport extends Subcommand {
             Span period = shown(asked, accounts, now);
             var spells = new Spells();
             accounts.forEachChange(periodOf(period), spells::take);
-            out.accept(ReportPage.html(new Subject(
+            out.write(ReportPage.html(new Subject(
                     "Usage of " + state.site().name(),
                     List.of(),
                     period,
