@@ -55,7 +55,7 @@ record Attribute(String name, String key, Form form, String meaning, List<String
         return switch (form) {
             case FLAG -> flag(text).orElseThrow(() -> wrong(text, "True or False"));
             case COUNT -> {
-                long before = old instanceof Number number && !term.operator().equals("=") ? number.longValue() : 0;
+                long before = term.operator().equals("=") ? 0 : present(old);
                 yield term.operator().equals("-=") ? before - count(text) : before + count(text);
             }
             case NUMBER -> {
@@ -98,6 +98,18 @@ record Attribute(String name, String key, Form form, String meaning, List<String
             throw Mistakes.of("that would empty %s, and so allow all; unset it if you mean that", name);
         }
         return items.isEmpty() ? null : List.copyOf(items);
+    }
+
+    /** An unset limit is none, and unset processors are all of the host's: adding to 0 would cut them down. */
+    private long present(@Nullable Object old) {
+        if (old instanceof Number number) {
+            return number.longValue();
+        }
+        return switch (key) {
+            case "priority" -> 0;
+            case "gpu_slots" -> 1;
+            default -> throw Mistakes.of("%s is not set, so there is no number to change; give one with =", name);
+        };
     }
 
     private long count(String text) {

@@ -125,6 +125,9 @@ final class Attributes {
         if (typed.equalsIgnoreCase("max_running")) {
             return "max_user_run limits each user's running jobs in a queue or mode";
         }
+        if (noun == Noun.SERVER && typed.equalsIgnoreCase("managers")) {
+            return "its operators have the rights of PBS's managers";
+        }
         if (noun == Noun.NODE && typed.matches("resources_available.*|np")) {
             return "a node's resources are those of its fields: see 'help field'";
         }

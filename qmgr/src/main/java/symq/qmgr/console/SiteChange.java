@@ -53,6 +53,15 @@ final class SiteChange {
                         && !term.operator().isEmpty())) {
             notes.add("note: the default memory is per processor, and is shown as resources_default.pmem");
         }
+        // Not refused, since some directories' login names have an @.
+        if (directive.terms().stream()
+                .anyMatch(term -> term.value().matches("(?s).*@[^*].*")
+                        && !term.operator().equals("-=")
+                        && Attributes.find(directive.noun(), term.attribute())
+                                .filter(attribute -> attribute.form().isList())
+                                .isPresent())) {
+            notes.add("note: symq takes NAME@HOST as one whole name; give NAME alone for that user or group on any host");
+        }
         String usual = after.site().defaultQueue().name();
         if (directive.verb() == Verb.DELETE
                 && !usual.equals(before.site().defaultQueue().name())) {

@@ -136,6 +136,9 @@ class SiteEditTest {
             set queue short priority = 1, resources_max.walltime = soon | max_walltime cannot be "soon"
             set queue short resources_default.walltime = 2h | above max_walltime
             set queue short acl_users -= ann,bob | so allow all
+            set queue short resources_max.ncpus += 4 | is not set
+            set field n1 gpus += 1 | is not set
+            set server managers += ann | its operators
             set queue short enabled | has no value
             set queue enabled = t | name the queue
             set server default_queue = nope | unknown queue 'nope'
@@ -224,5 +227,11 @@ class SiteEditTest {
                     .containsExactly(List.of("x", text), List.of("y"));
             assertThat(Completion.after(text, state)).doesNotContain("");
         }
+    }
+
+    @Test
+    void anUnsetCountGrowsFromItsDefault() {
+        file(FILE);
+        assertThat(type("set field n1 gpus = 1, gpu_slots += 1").fields().getFirst().gpuSlots()).isEqualTo(2);
     }
 }
