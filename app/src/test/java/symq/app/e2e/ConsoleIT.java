@@ -2,15 +2,14 @@ package symq.app.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ConsoleIT {
-    private static final String TMUX = "tmux -u -f /dev/null -S tmux.socket ";
-
     @RegisterExtension
     final Lab lab = new Lab();
+
+    private final Tmux tmux = new Tmux(lab);
 
     @Test
     void scriptsAndFilesEditOneSite() {
@@ -40,63 +39,72 @@ class ConsoleIT {
         assertThat(lab.ok("symq config")).doesNotContain("[queue.a]");
         assertThat(lab.ok("qmgr < saved; symq config")).isEqualTo(config);
         lab.ok("symq config > next.toml; echo '[queue.z]' >> next.toml; symq apply next.toml; symq verify");
+
+        assertThat(lab.sh("qmgr -c 'set server operators += ann@node1'").err()).contains("as one whole name");
     }
 
     @Test
     void anOperatorWorksAtATerminal() {
-        lab.need("command -v tmux", "tmux is not installed");
         lab.init("[[field]]\nhost = \"beta\"\nprocessors = 1\n");
         lab.on("beta", "symq start");
-        lab.ok(TMUX + "new-session -d -x 100 -y 40 'qmgr; echo left with $?; exec cat'");
+        tmux.open(200, 40, "'qmgr; echo left with $?; exec cat'");
         awaitPrompt("");
 
-        keys("cre Tab");
+        tmux.keys("cre Tab");
         awaitPrompt("create");
-        keys("'queue express' Enter");
-        awaitScreen("open it with");
+        tmux.keys("'queue express' Enter");
+        tmux.awaitText("open it with");
         Lab.Result closed = lab.sh("SYMQ_HOST=beta qsub -q express -- true");
         assertThat(closed.status()).isEqualTo(173);
         assertThat(closed.err()).contains("Queue is not enabled");
 
         awaitPrompt("");
-        keys("'set q ex' Tab ena Tab = Space T Tab");
+        tmux.keys("'set q ex' Tab ena Tab = Space T Tab");
         awaitPrompt("set q express enabled = True");
-        keys("Enter");
+        tmux.keys("Enter");
         awaitPrompt("");
         lab.write("job.sh", "until [ -e \"$HOME/go\" ]; do sleep 0.1; done\n");
         String id = lab.on("beta", "qsub -q express -N followed job.sh");
-        keys("'why ' Tab");
+        tmux.keys("'why ' Tab");
         awaitPrompt("why 1");
-        keys("Enter");
-        awaitScreen("queue express is not started");
+        tmux.keys("Enter");
+        tmux.awaitText("queue express is not started");
         enter("delete queue express");
-        awaitScreen("still has jobs");
+        tmux.awaitText("still has jobs");
 
         enter("set queue express started = True");
         assertThat(lab.awaitState(id, "R").path("exec_host").asString()).startsWith("beta");
-        enter("list daemon");
-        awaitScreen("stewards beta");
+        // On a slow machine a heartbeat may be late at any one look.
+        Lab.await(() -> lab.ok("qmgr -c 'list daemon'").contains("stewards beta"));
 
         enter("top");
-        await(screen -> screen.contains("followed") && !screen.contains("Qmgr:"));
+        tmux.awaitMatch("(?s)1 R followed.*\\? help");
+        tmux.resize(90, 30);
+        tmux.awaitMatch("^[^\n]{81}\\d\\d:\\d\\d:\\d\\d\n");
         lab.write("go", "");
         assertThat(lab.awaitExit(id)).isZero();
-        await(screen -> !screen.contains("followed"));
-        keys("q");
+        tmux.awaitText("no jobs");
+        tmux.keys("q");
+
+        // The prompt must learn of the new width: going back to the start of this line means going up a row.
+        awaitPrompt("");
+        tmux.keys("x".repeat(100) + " C-a '#'");
+        tmux.awaitMatch("\nQmgr: #x{83}\nx{17}$");
+        tmux.keys("Enter");
 
         enter("ledger -f");
-        awaitScreen("job 1 finished with status 0");
+        tmux.awaitText("job 1 finished with status 0");
         lab.ok("qmgr -c $'set node beta state = offline, comment = \"\\e[31mred\"'");
-        awaitScreen("\\x1b[31mred");
-        keys("C-c");
+        tmux.awaitText("\\x1b[31mred");
+        tmux.keys("C-c");
         awaitPrompt("");
-        keys("Up");
+        tmux.keys("Up");
         awaitPrompt("ledger -f");
-        keys("C-c");
+        tmux.keys("C-c");
         awaitPrompt("");
-        keys("C-d");
-        awaitScreen("left with 0");
-        assertThat(lab.lines(".qmgr_history")).anyMatch(line -> line.endsWith("list daemon"));
+        tmux.keys("C-d");
+        tmux.awaitText("left with 0");
+        assertThat(lab.lines(".qmgr_history")).anyMatch(line -> line.endsWith("delete queue express"));
         assertThat(lab.ok("qmgr -c 'list node beta; list server; ledger'"))
                 .contains("state = offline")
                 .doesNotContain("\033");
@@ -104,30 +112,12 @@ class ConsoleIT {
 
     private void enter(String text) {
         awaitPrompt("");
-        keys("'" + text + "' Enter");
+        tmux.keys("'" + text + "' Enter");
     }
 
-    private void keys(String keys) {
-        lab.ok(TMUX + "send-keys " + keys);
-    }
-
-    private String screen() {
-        return lab.ok(TMUX + "capture-pane -p -J");
-    }
-
-    private void awaitScreen(String text) {
-        await(screen -> screen.contains(text));
-    }
 
     private void awaitPrompt(String typed) {
-        await(screen -> screen.endsWith(("Qmgr: " + typed).strip()));
-    }
-
-    private void await(Predicate<String> shown) {
-        try {
-            Lab.await(() -> shown.test(screen()));
-        } catch (org.awaitility.core.ConditionTimeoutException late) {
-            throw new AssertionError("the screen shows:\n" + screen(), late);
-        }
+        String line = ("Qmgr: " + typed).strip();
+        tmux.await(line, screen -> screen.endsWith(line));
     }
 }
