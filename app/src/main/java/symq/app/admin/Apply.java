@@ -71,7 +71,11 @@ final class Apply extends Subcommand {
     }
 
     private void guard(Desk desk, State state, Amendments amendments, Site site) {
-        List<String> undone = Undoing.of(amendments.filed(), state.site(), site);
+        List<String> undone = amendments.earlier(state.site())
+                .map(earlier -> Undoing.of(earlier, state.site(), site))
+                .filter(changes -> !changes.isEmpty())
+                .findFirst()
+                .orElse(List.of());
         if (undone.isEmpty() || !Admission.isOperator(state, desk.session().user())) {
             return;
         }
