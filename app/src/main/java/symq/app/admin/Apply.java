@@ -71,7 +71,8 @@ final class Apply extends Subcommand {
     }
 
     private void guard(Desk desk, State state, Amendments amendments, Site site) {
-        List<String> undone = amendments.earlier(state.site())
+        List<String> undone = amendments
+                .earlier(state.site())
                 .map(earlier -> Undoing.of(earlier, state.site(), site))
                 .filter(changes -> !changes.isEmpty())
                 .findFirst()

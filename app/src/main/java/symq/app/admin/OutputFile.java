@@ -1,17 +1,18 @@
 package symq.app.admin;
-import symq.model.text.OsText;
-import java.util.Objects;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
-import java.io.IOException;
+import java.util.Objects;
 import symq.app.resident.Session;
 import symq.cli.Caller;
-import symq.spool.disk.Failures;
-import java.nio.file.LinkOption;
 import symq.cli.command.Failure;
+import symq.model.text.OsText;
+import symq.spool.disk.Failures;
 
 /** Where a subcommand sends a document. A file is written whole or not at all, by this process and not the caller's. */
 sealed interface OutputFile {

@@ -1,5 +1,4 @@
 package symq.app.admin;
-import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -67,7 +67,10 @@ final class Simulate extends Subcommand {
     @Nullable
     String config;
 
-    @Option(names = "--schedule", paramLabel = "FILE", description = "Write each job's start and end there, as CSV; - for stdout.")
+    @Option(
+            names = "--schedule",
+            paramLabel = "FILE",
+            description = "Write each job's start and end there, as CSV; - for stdout.")
     @Nullable
     String schedule;
 
@@ -83,7 +86,9 @@ final class Simulate extends Subcommand {
         Session session = desk.session();
         OutputFile csv = schedule == null ? null : OutputFile.checked(session, "--schedule", schedule);
         OutputFile page = html == null ? null : OutputFile.checked(session, "--html", html);
-        long onStdout = Stream.of(csv, page).filter(file -> file != null && file.isStdout()).count();
+        long onStdout = Stream.of(csv, page)
+                .filter(file -> file != null && file.isStdout())
+                .count();
         if (onStdout > 1) {
             throw new Failure(Failure.USAGE, "--schedule and --html cannot both go to stdout; give one a file");
         }
@@ -114,8 +119,11 @@ final class Simulate extends Subcommand {
             return JsonMapper.shared().writeValueAsString(result.figures()) + "\n";
         }
         var text = new StringBuilder();
-        result.figures().forEach((name, value) -> text.append(String.format(
-                Locale.ROOT, value instanceof Double ? "%-26s %.2f%n" : "%-26s %s%n", name, value)));
+        result.figures()
+                .forEach((name, value) -> text.append("%-26s %s%n"
+                        .formatted(
+                                name,
+                                value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value)));
         return text.toString();
     }
 

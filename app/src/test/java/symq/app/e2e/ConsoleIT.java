@@ -115,7 +115,6 @@ class ConsoleIT {
         tmux.keys("'" + text + "' Enter");
     }
 
-
     private void awaitPrompt(String typed) {
         String line = ("Qmgr: " + typed).strip();
         tmux.await(line, screen -> screen.endsWith(line));

@@ -92,7 +92,8 @@ class ReportsIT {
         assertThat(lab.sh("symq report --html nowhere/r.html").err()).contains("cannot write nowhere/r.html");
         assertThat(lab.ok("cat r.html")).isEqualTo(page);
 
-        assertThat(lab.ok("mkfifo pipe; cat pipe & symq metrics -o pipe; wait; test -p pipe")).contains("symq_info");
+        assertThat(lab.ok("mkfifo pipe; cat pipe & symq metrics -o pipe; wait; test -p pipe"))
+                .contains("symq_info");
         assertThat(lab.ok("ln -s /dev/stdout link; symq metrics -o link")).contains("symq_info");
         assertThat(lab.sh("symq metrics -o /dev/fd/7 7<r.html").err()).contains("open for writing");
     }
@@ -105,7 +106,8 @@ class ReportsIT {
                 2 10 0 100 3 -1 -1 3 100 -1 1 8 3 -1 -1 -1 -1 -1
                 """);
 
-        Lab.Result piped = lab.sh("symq simulate log.swf --config site.toml --schedule /dev/stdout --html >(cat >s.html); wait $!");
+        Lab.Result piped = lab.sh(
+                "symq simulate log.swf --config site.toml --schedule /dev/stdout --html >(cat >s.html); wait $!");
         assertThat(piped.out().lines()).hasSize(3).allMatch(line -> line.contains(","));
         assertThat(piped.err()).contains("mean_wait_s");
         assertThat(lab.ok("cat s.html"))

@@ -1,4 +1,5 @@
 package symq.app.e2e;
+
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 

@@ -81,5 +81,4 @@ class TopIT {
                 .findFirst()
                 .orElseThrow();
     }
-
 }

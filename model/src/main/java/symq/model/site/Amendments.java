@@ -1,4 +1,5 @@
 package symq.model.site;
+
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -30,7 +31,9 @@ public record Amendments(Site filed, List<String> by, List<Site> replaced) {
         return new Amendments(
                 filed,
                 by,
-                Stream.concat(Stream.of(gone), replaced.stream()).limit(MOST_REPLACED).toList());
+                Stream.concat(Stream.of(gone), replaced.stream())
+                        .limit(MOST_REPLACED)
+                        .toList());
     }
 
     /**

@@ -60,7 +60,8 @@ final class SiteChange {
                         && Attributes.find(directive.noun(), term.attribute())
                                 .filter(attribute -> attribute.form().isList())
                                 .isPresent())) {
-            notes.add("note: symq takes NAME@HOST as one whole name; give NAME alone for that user or group on any host");
+            notes.add(
+                    "note: symq takes NAME@HOST as one whole name; give NAME alone for that user or group on any host");
         }
         String usual = after.site().defaultQueue().name();
         if (directive.verb() == Verb.DELETE

@@ -232,6 +232,10 @@ class SiteEditTest {
     @Test
     void anUnsetCountGrowsFromItsDefault() {
         file(FILE);
-        assertThat(type("set field n1 gpus = 1, gpu_slots += 1").fields().getFirst().gpuSlots()).isEqualTo(2);
+        assertThat(type("set field n1 gpus = 1, gpu_slots += 1")
+                        .fields()
+                        .getFirst()
+                        .gpuSlots())
+                .isEqualTo(2);
     }
 }
