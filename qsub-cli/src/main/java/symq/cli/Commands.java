@@ -8,6 +8,7 @@ import symq.cli.control.Qdel;
 import symq.cli.control.Qsig;
 import symq.cli.control.Rdel;
 import symq.cli.status.Pbsnodes;
+import symq.cli.status.Qselect;
 import symq.cli.status.Qstat;
 import symq.cli.status.Rstat;
 import symq.cli.submit.KeyLink;
@@ -23,6 +24,7 @@ public final class Commands {
     private static final Map<String, Command> BY_NAME = Map.ofEntries(
             Map.entry("qsub", (caller, cluster) -> Qsub.run(caller, cluster)),
             Map.entry("qstat", (caller, cluster) -> Qstat.run(caller, cluster)),
+            Map.entry("qselect", (caller, cluster) -> Qselect.run(caller, cluster)),
             Map.entry("qdel", (caller, cluster) -> Qdel.run(caller, cluster)),
             Map.entry("qhold", (caller, cluster) -> Holds.add(caller, cluster)),
             Map.entry("qrls", (caller, cluster) -> Holds.release(caller, cluster)),

@@ -112,7 +112,21 @@ class QstatTest extends CommandFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-F json", "-f -F json -w", "-f -F dsv", "-fa", "-1", "-Q", "-u", "-xZ"})
+    @ValueSource(
+            strings = {
+                "-F json",
+                "-f -F json -w",
+                "-f -F yaml",
+                "-f -D ;",
+                "-fa",
+                "-1",
+                "-QB",
+                "-Qx",
+                "-qf",
+                "-pa",
+                "-u",
+                "-xZ"
+            })
     void refusesWhatItCannotDo(String arguments) {
         Result result = type("qstat " + arguments);
         assertThat(result.status()).isEqualTo(2);

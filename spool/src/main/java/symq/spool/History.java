@@ -1,5 +1,6 @@
 package symq.spool;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -70,6 +72,31 @@ final class History {
                 .toList();
     }
 
+    /** The entries that may name a job with this number. Unpacking costs far less than parsing. */
+    List<Entry> entriesNaming(long segment, long job) {
+        Path file = file(segment, "entries.gz");
+        Pattern id = Pattern.compile("\"" + job + "[\"\\[-]");
+        return lines(file).stream()
+                .filter(line -> id.matcher(new String(line, StandardCharsets.ISO_8859_1))
+                        .find())
+                .map(line -> context.envelope().open(line, Entry.class, file))
+                .toList();
+    }
+
+    /** The one of the first {@code segments} in which a job was submitted, or else the first that is not packed. */
+    long segmentOfSubmission(long job, long segments) {
+        long low = 0;
+        for (long high = segments; low < high; ) {
+            long middle = (low + high) >>> 1;
+            if (!has(middle) || index(middle).nextJobNumber() > job) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
     /** By id. */
     List<Job> jobs(long segment) {
         Path file = file(segment, "jobs.gz");
@@ -80,16 +107,7 @@ final class History {
 
     /** Searches the first {@code segments} segments, from the one in which the job was submitted. */
     Optional<Job> find(JobId id, long segments, Map<Long, List<byte[]>> unpacked) {
-        long low = 0;
-        for (long high = segments; low < high; ) {
-            long middle = (low + high) >>> 1;
-            if (index(middle).nextJobNumber() > id.number()) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return LongStream.range(low, segments)
+        return LongStream.range(segmentOfSubmission(id.number(), segments), segments)
                 .filter(segment -> index(segment).holds(id.number()))
                 .mapToObj(segment -> findIn(segment, id, unpacked))
                 .flatMap(Optional::stream)

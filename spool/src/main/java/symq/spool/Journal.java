@@ -10,7 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import symq.model.Event;
+import symq.model.Happening;
 import symq.model.Position;
+import symq.model.job.JobId;
 
 /** Reads the ledger's entries in order from any point, without replaying them, for those who derive their own records. */
 public final class Journal {
@@ -74,6 +76,37 @@ public final class Journal {
             at = items.getLast().link();
         }
         return items;
+    }
+
+    /** What has happened to one job, in order. Only the segments from its submission to its end are read. */
+    public List<Happening> about(JobId job) {
+        Link head = chain.head();
+        chain.forceHead();
+        var story = new ArrayList<Happening>();
+        long last = context.segmentOf(head.number());
+        for (long segment = history.segmentOfSubmission(job.number(), last); segment <= last; segment++) {
+            for (Entry entry : entriesNaming(job, segment, head)) {
+                for (Event event : entry.events()) {
+                    if (Happening.concerns(event, job)) {
+                        story.add(new Happening(entry.time(), entry.writer(), event));
+                        if (story.getLast().isLast()) {
+                            return story;
+                        }
+                    }
+                }
+            }
+        }
+        return story;
+    }
+
+    private List<Entry> entriesNaming(JobId job, long segment, Link head) {
+        if (history.has(segment)) {
+            return history.entriesNaming(segment, job.number());
+        }
+        var before = new Link(new Position(head.position().epoch(), segment * context.segmentEntries()), "");
+        return after(before, head).stream()
+                .filter(entry -> context.segmentOf(entry.link().number()) == segment)
+                .toList();
     }
 
     /** An entry that has been read before. Empty if the ledger has since been set back to before it. */

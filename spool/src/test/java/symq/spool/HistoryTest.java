@@ -17,6 +17,7 @@ import symq.model.Event;
 import symq.model.State;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
+import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -178,5 +179,27 @@ class HistoryTest {
 
         assertThat(spool.payloads().read(orphan)).isEmpty();
         assertThat(spool.verify().problems()).isEmpty();
+    }
+
+    @Test
+    void aJobsStoryIsReadFromTheSegmentsOfItsLifeAlone() {
+        var unpacked = new ArrayList<Path>();
+        Journal journal = Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
+                    if (path.toString().endsWith("entries.gz")) {
+                        unpacked.add(path);
+                    }
+                    return call.proceed();
+                }))
+                .journal();
+        for (int number = 1; number <= 20; number++) {
+            unpacked.clear();
+            assertThat(journal.about(JobId.of(number)))
+                    .<Class<?>>map(each -> each.event().getClass())
+                    .containsExactly(Event.Submitted.class, Event.Finished.class);
+            assertThat(unpacked).hasSizeBetween(1, number == 1 ? 6 : 2);
+        }
+        Samples.commit(spool, new Event.HoldsChanged(JobId.of(21), List.of(Hold.USER), "ann"));
+        assertThat(journal.about(JobId.of(21))).hasSize(2);
+        assertThat(journal.about(JobId.of(22))).isEmpty();
     }
 }

@@ -21,6 +21,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
     private static final List<String> TITLES =
             List.of("Job ID", "Username", "Queue", "Jobname", "SessID", "NDS", "TSK", "Memory", "Time", "S", "Time");
     private static final int LEFT_ALIGNED = 4;
+    private static final int MEMORY_WIDTH = 6;
     private static final String MISSING = "--";
 
     void print(Page page, List<Job> jobs) {
@@ -28,7 +29,6 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
         widths.set(0, facts.idWidth(jobs, widths.getFirst()));
         page.add("\n" + facts.siteName() + ": ").endLine();
         if (arguments.has("-T")) {
-
             heading(page, lastAs("Est", Collections.nCopies(TITLES.size(), "")), widths);
         }
         heading(page, arguments.has("-T") ? lastAs("Start", UPPER_TITLES) : UPPER_TITLES, widths);
@@ -40,7 +40,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
                 if (column < LEFT_ALIGNED) {
                     page.left(cells.get(column), widths.get(column));
                 } else {
-                    page.right(cells.get(column), widths.get(column));
+                    page.whole(cells.get(column), widths.get(column));
                 }
             }
             finishRow(page, job);
@@ -69,7 +69,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
                 facts.session(job).map(String::valueOf).orElse(MISSING),
                 Long.toString(resources.chunkCount()),
                 Long.toString(resources.processors()),
-                resources.memoryBytes() == 0 ? MISSING : Sizes.format(resources.memoryBytes()),
+                resources.memoryBytes() == 0 ? MISSING : memory(resources.memoryBytes()),
                 Optional.ofNullable(resources.walltime())
                         .map(AlternateLayout::hoursAndMinutes)
                         .orElse(MISSING),
@@ -99,5 +99,14 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
     private static String hoursAndMinutes(Duration length) {
         String full = Times.format(length);
         return full.substring(0, full.lastIndexOf(':'));
+    }
+
+    /** Exact if that fits the column; otherwise rounded up to the first unit that does. */
+    private static String memory(long bytes) {
+        String text = Sizes.format(bytes);
+        for (long unit = 1024; text.length() > MEMORY_WIDTH; unit *= 1024) {
+            text = Sizes.format(Math.ceilDiv(bytes, unit) * unit);
+        }
+        return text;
     }
 }

@@ -1,5 +1,7 @@
 package symq.cli.status;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,5 +66,10 @@ final class Attributes {
 
     void forEach(BiConsumer<String, Value> action) {
         byName.forEach(action);
+    }
+
+    /** Of an attribute that was added. */
+    String text(String name) {
+        return requireNonNull(byName.get(name), name).text();
     }
 }

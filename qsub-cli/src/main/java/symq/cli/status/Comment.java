@@ -94,10 +94,10 @@ final class Comment {
         return "Job run at " + dates.inComment(attempt.started()) + " on " + Places.execVnode(attempt);
     }
 
-    private static String stop(Attempt.Stop stop) {
-        return switch (stop.cause()) {
-            case DELETED -> "being deleted by " + stop.by();
-            case HOST_LOST -> "being stopped because host " + stop.by() + " is lost";
-        };
+    static String stop(Attempt.Stop stop) {
+        if (stop.cause() == Attempt.Cause.HOST_LOST) {
+            return "being stopped because host " + stop.by() + " is lost";
+        }
+        return (stop.cause() == Attempt.Cause.DELETED ? "being deleted by " : "being rerun by ") + stop.by();
     }
 }

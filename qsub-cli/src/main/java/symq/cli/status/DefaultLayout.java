@@ -1,7 +1,10 @@
 package symq.cli.status;
 
+import java.time.Duration;
 import java.util.List;
 import symq.model.job.Job;
+import symq.model.job.Tasks;
+import symq.model.job.Usage;
 import symq.model.text.Times;
 
 /** {@code qstat} with no options: a short line for each job. */
@@ -10,7 +13,7 @@ final class DefaultLayout {
 
     private DefaultLayout() {}
 
-    static void print(Page page, List<Job> jobs, JobFacts facts, boolean wide) {
+    static void print(Page page, List<Job> jobs, JobFacts facts, boolean wide, boolean percent) {
         int id = facts.idWidth(jobs, wide ? 30 : 17);
         int text = wide ? 15 : 16;
         String gap = wide ? "" : " ";
@@ -19,7 +22,7 @@ final class DefaultLayout {
                 .left("Name", text)
                 .left("User", text)
                 .add(gap)
-                .add("Time Use S Queue")
+                .add(percent ? " % done  S Queue" : "Time Use S Queue")
                 .endLine();
         page.left("-".repeat(id - 1), id).left(rule, text).left(rule, text).add(gap);
         page.add("-------- - ").add(wide ? rule : "-----").endLine();
@@ -28,14 +31,36 @@ final class DefaultLayout {
                     .left(job.spec().name(), text)
                     .left(job.owner().name(), text)
                     .add(gap)
-                    .right(
-                            facts.usage(job)
-                                    .map(usage -> Times.format(usage.cpuTime()))
-                                    .orElse("0"),
-                            TIME_WIDTH)
+                    .whole(percent ? percentDone(job, facts) : cpuTime(job, facts), TIME_WIDTH)
                     .left(facts.state(job), 1)
                     .left(job.queue(), text)
                     .endRow();
         }
+    }
+
+    private static String cpuTime(Job job, JobFacts facts) {
+        return facts.usage(job).map(usage -> Times.format(usage.cpuTime())).orElse("0");
+    }
+
+    /** Of an array's tasks; for a job, of the CPU time that it asked for, or else of the walltime. */
+    private static String percentDone(Job job, JobFacts facts) {
+        if (job.outcome() != null) {
+            return "100";
+        }
+        Tasks tasks = job.tasks();
+        if (tasks != null) {
+            return percent(tasks.ended(), job.indices().size());
+        }
+        Usage used = facts.usage(job).orElse(Usage.NONE);
+        Duration cpuTime = job.spec().resources().cpuTime();
+        Duration walltime = job.spec().resources().walltime();
+        if (cpuTime != null) {
+            return percent(used.cpuTime().toMillis(), cpuTime.toMillis());
+        }
+        return walltime == null ? "--" : percent(used.walltime().toMillis(), walltime.toMillis());
+    }
+
+    private static String percent(long part, long whole) {
+        return Long.toString(Math.min(100, 100 * part / Math.max(1, whole)));
     }
 }

@@ -9,8 +9,8 @@ final class FullLayout {
 
     private FullLayout() {}
 
-    static void print(Page page, String id, Attributes attributes, boolean wrap) {
-        page.add("Job Id: ").add(id).endLine();
+    static void print(Page page, String heading, Attributes attributes, boolean wrap) {
+        page.add(heading).endLine();
         attributes.forEach((name, value) -> {
             String lead = "    " + name + " = ";
             String text = OsText.printable(value.text());

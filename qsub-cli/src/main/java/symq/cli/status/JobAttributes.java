@@ -46,7 +46,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         addRun(all, job);
         addSubmission(all, job);
         TieFacts.addAttributes(all, job, facts);
-        all.add("project", requireNonNullElse(spec.labels().project(), "_pbs_project_default"));
+        all.add("project", project(job));
         return all;
     }
 
@@ -164,7 +164,11 @@ record JobAttributes(JobFacts facts, Dates dates) {
         return job.spec().origin().host() + ":" + Output.expand(template, job.id(), facts.siteName());
     }
 
-    private static String holdTypes(List<Hold> holds) {
+    static String project(Job job) {
+        return requireNonNullElse(job.spec().labels().project(), "_pbs_project_default");
+    }
+
+    static String holdTypes(List<Hold> holds) {
         String letters =
                 holds.stream().sorted().map(hold -> hold.name().substring(0, 1)).collect(Collectors.joining());
         return letters.isEmpty() ? "n" : letters.toLowerCase(Locale.ROOT);

@@ -5,8 +5,6 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.Map;
 import symq.cli.Caller;
-import symq.cli.command.Arguments;
-import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.text.OsText;
 import tools.jackson.core.JsonGenerator;
@@ -17,7 +15,7 @@ import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
 
-/** {@code -F json}: PBS's envelope round jobs or hosts. */
+/** {@code -F json}: PBS's envelope round jobs, queues, the site or hosts. */
 final class JsonLayout {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final int WRITE_BYTES = 32 << 10;
@@ -34,14 +32,6 @@ final class JsonLayout {
     record Entry(String name, Attributes attributes) {}
 
     private JsonLayout() {}
-
-    /** Reads the value of {@code -F}. */
-    static boolean isAskedFor(Arguments arguments) {
-        arguments.value("-F").filter(format -> !format.equalsIgnoreCase("json")).ifPresent(format -> {
-            throw Failure.usage("-F " + Failure.brief(format) + " is not supported; only -F json is");
-        });
-        return arguments.has("-F");
-    }
 
     /** With no entries, {@code root} is left out. */
     static void print(Caller caller, Instant now, String siteName, String root, Iterator<Entry> entries) {

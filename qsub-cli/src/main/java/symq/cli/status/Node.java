@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -76,43 +77,59 @@ record Node(String name, State state) {
 
     /** @param byProcessor whether {@code jobs} has an item for each processor, as in text, or for each job */
     Attributes attributes(boolean byProcessor) {
-        List<Field> fields = state.machine().fieldsOn(name);
-        int processors = state.machine().processorsOn(name);
         var all = new Attributes();
         all.add("Mom", name);
         all.add("ntype", "PBS");
         all.add("state", condition());
         all.add(
                 "pcpus",
-                state.host(name).map(host -> host.hardware().processors()).orElse(processors));
+                state.host(name).map(host -> host.hardware().processors()).orElse(processors()));
         List<String> jobs = jobs(byProcessor);
         if (!jobs.isEmpty()) {
             all.add("jobs", new Attributes.Items(jobs));
         }
         all.add("resources_available.host", name);
-        if (fields.stream().allMatch(field -> field.memoryBytes() < Field.UNKNOWN_MEMORY)) {
-            all.add(
-                    "resources_available.mem",
-                    kilobytes(fields.stream().mapToLong(Field::memoryBytes).sum()));
-        }
-        all.add("resources_available.ncpus", processors);
-        all.add(
-                "resources_available.ngpus",
-                fields.stream().mapToLong(field -> field.gpus().size()).sum());
-        all.add(
-                "resources_assigned.mem",
-                kilobytes(slices().mapToLong(Slice::memoryBytes).sum()));
-        all.add(
-                "resources_assigned.ncpus",
-                slices().mapToLong(slice -> slice.processors().size()).sum());
-        all.add(
-                "resources_assigned.ngpus",
-                slices().flatMap(slice -> slice.gpus().stream())
-                        .map(Slice.GpuSlot::device)
-                        .distinct()
-                        .count());
+        memoryBytes().ifPresent(bytes -> all.add("resources_available.mem", kilobytes(bytes)));
+        all.add("resources_available.ncpus", processors());
+        all.add("resources_available.ngpus", gpus());
+        all.add("resources_assigned.mem", kilobytes(takenMemoryBytes()));
+        all.add("resources_assigned.ncpus", takenProcessors());
+        all.add("resources_assigned.ngpus", takenGpus());
         all.add("comment", comment().orElse(null));
         return all;
+    }
+
+    /** Empty until the host has said how much it has. */
+    OptionalLong memoryBytes() {
+        List<Field> fields = state.machine().fieldsOn(name);
+        return fields.stream().allMatch(field -> field.memoryBytes() < Field.UNKNOWN_MEMORY)
+                ? OptionalLong.of(fields.stream().mapToLong(Field::memoryBytes).sum())
+                : OptionalLong.empty();
+    }
+
+    int processors() {
+        return state.machine().processorsOn(name);
+    }
+
+    long gpus() {
+        return state.machine().fieldsOn(name).stream()
+                .mapToLong(field -> field.gpus().size())
+                .sum();
+    }
+
+    long takenMemoryBytes() {
+        return slices().mapToLong(Slice::memoryBytes).sum();
+    }
+
+    long takenProcessors() {
+        return slices().mapToLong(slice -> slice.processors().size()).sum();
+    }
+
+    long takenGpus() {
+        return slices().flatMap(slice -> slice.gpus().stream())
+                .map(Slice.GpuSlot::device)
+                .distinct()
+                .count();
     }
 
     private List<String> jobs(boolean byProcessor) {

@@ -33,6 +33,11 @@ final class Page {
         return this;
     }
 
+    /** As {@link #right}, for a figure, which pushes the line along rather than be cut. */
+    Page whole(String figure, int width) {
+        return right(figure, Math.max(width, figure.length()));
+    }
+
     /** Ends a line of cells, without the blank after the last. */
     void endRow() {
         text.setLength(text.length() - 1);
@@ -41,6 +46,10 @@ final class Page {
 
     void endLine() {
         text.append('\n');
+        sendIfFull();
+    }
+
+    void sendIfFull() {
         if (text.length() >= WRITE_CHARS) {
             send();
         }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
@@ -23,19 +23,21 @@ public final class Pbsnodes {
 
     private static final Syntax SYNTAX = Syntax.of(
                     "pbsnodes",
-                    "pbsnodes [-F json] (-a | -l | HOST...) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
+                    "pbsnodes [-S [-j]] [-F json|dsv] (-a | -l | HOST...) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
                     "Shows hosts, or takes them off line and back. Jobs on an offline host run on; it gets no new ones.")
             .flag("-a", "show all hosts")
             .flag("-l", "list the hosts that are down or offline")
-            .option("-F", "json", "as one JSON document")
+            .flag("-S", "a line for each host")
+            .flag("-j", "with -S, its jobs and what is free")
+            .option("-F", "json|dsv", "as one JSON document, or a line each")
+            .option("-D", "TEXT", "the delimiter for -F dsv, in place of |")
             .flag("-o", "take the hosts off line")
             .flag("-r", "put the hosts back on line")
             .option("-C", "COMMENT", "say why the hosts are offline")
-            .unsupported("-S", "the summary table")
-            .unsupported("-j", "the table of jobs")
-            .unsupported("-v", "vnodes")
-            .unsupported("-s", "choosing a server")
-            .examples("pbsnodes -a", "pbsnodes -o -C 'new disk' n3", "pbsnodes -r n3")
+            .option("-s", "SITE", "the site, which must be this spool's")
+            .flag("-v", "ignored: each host is shown as one vnode")
+            .flag("-L", "ignored: names are never cut")
+            .examples("pbsnodes -a", "pbsnodes -aSj", "pbsnodes -o -C 'new disk' n3", "pbsnodes -r n3")
             .build();
 
     private final Caller caller;
@@ -54,32 +56,54 @@ public final class Pbsnodes {
     }
 
     private int run() {
-        boolean json = JsonLayout.isAskedFor(arguments);
+        Format format = Format.of(arguments);
         boolean changing = arguments.anyOf("-o", "-r", "-C").isPresent();
         checkUsage(changing);
         State state = cluster.state();
         if (!Node.names(state).containsAll(arguments.operands())) {
             state = cluster.freshState();
         }
+        for (String server : arguments.values("-s")) {
+            if (!JobLookup.isServer(server, state)) {
+                throw SiteStatus.unknownServer(server, state);
+            }
+        }
         List<Node> nodes = nodes(state);
         if (changing) {
             nodes.forEach(this::change);
-        } else if (json) {
-            Stream<JsonLayout.Entry> entries =
-                    nodes.stream().map(node -> new JsonLayout.Entry(node.name(), node.attributes(false)));
-            JsonLayout.print(caller, cluster.now(), state.site().name(), "nodes", entries.iterator());
         } else {
-            var page = new Page(caller);
-            nodes.forEach(node -> print(page, node));
-            page.send();
+            show(nodes, format, new JobFacts(cluster, state, cluster.now()));
         }
         return status;
     }
 
+    private void show(List<Node> nodes, Format format, JobFacts facts) {
+        boolean summary = arguments.has("-S");
+        boolean withJobs = arguments.has("-j");
+        var page = new Page(caller);
+        if (!(format instanceof Format.Text)) {
+            Function<Node, Attributes> attributes =
+                    node -> summary ? NodeTable.summary(node, facts, withJobs) : node.attributes(false);
+            format.print(
+                    caller,
+                    facts,
+                    Format.Subject.HOST,
+                    nodes.stream().map(node -> new JsonLayout.Entry(node.name(), attributes.apply(node))));
+        } else if (summary && !nodes.isEmpty()) {
+            NodeTable.print(page, nodes, facts, withJobs);
+        } else {
+            nodes.forEach(node -> print(page, node));
+        }
+        page.send();
+    }
+
     private void checkUsage(boolean changing) {
         String comment = arguments.value("-C").orElse("");
-        if (changing && arguments.anyOf("-a", "-l", "-F").isPresent()) {
-            throw Failure.usage("-o, -r and -C change the hosts named, and do not go with -a, -l or -F");
+        if (changing && arguments.anyOf("-a", "-l", "-F", "-S").isPresent()) {
+            throw Failure.usage("-o, -r and -C change the hosts named, and do not go with -a, -l, -S or -F");
+        }
+        if (arguments.has("-j") && !arguments.has("-S")) {
+            throw Failure.usage("-j needs -S");
         }
         if (arguments.has("-r") && (arguments.has("-o") || !comment.isEmpty())) {
             throw Failure.usage("-r puts a host on line and clears its comment, so it does not go with -o or -C");

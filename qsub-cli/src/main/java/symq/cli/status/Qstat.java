@@ -1,8 +1,10 @@
 package symq.cli.status;
 
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -11,16 +13,17 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.Job;
 
-/** Shows jobs. */
+/** Shows jobs, queues or the site. */
 public final class Qstat {
     private static final Syntax SYNTAX = Syntax.of(
                     "qstat",
                     "qstat [OPTION]... [ID | QUEUE | @SITE]...",
-                    "Shows jobs. States: Q queued, H held, W waiting for its start time, R running, E exiting,"
+                    "Shows jobs, queues or the site. States: Q queued, H held, W waiting for its start time, R running, E exiting,"
                             + " F finished, B an array that has begun, X a task that has ended.")
             .flag("-x", "include finished jobs")
             .flag("-f", "every attribute")
-            .option("-F", "json", "with -f, as one JSON document")
+            .option("-F", "json|dsv", "with -f, as one JSON document, or a line each")
+            .option("-D", "TEXT", "the delimiter for -F dsv, in place of |")
             .flag("-a", "show what each job asked for; -u, -i, -r, -H, -n and -s do too")
             .option("-u", "USERS", "only these users' jobs")
             .flag("-i", "only jobs that are not running")
@@ -34,15 +37,21 @@ public final class Qstat {
             .flag("-w", "wider columns; with -f, do not wrap")
             .flag("-t", "add the tasks of arrays")
             .flag("-J", "only arrays; with -t, only their tasks")
-            .unsupported("-Q", "queue status")
-            .unsupported("-q", "queue limits")
-            .unsupported("-B", "server status")
-            .unsupported("-p", "percent done")
-            .unsupported("-E", "grouping by server")
+            .flag("-p", "percent done in place of CPU time")
+            .flag("-Q", "the queues, and their jobs by state")
+            .flag("-q", "the queues' limits")
+            .flag("-B", "the site, and its jobs by state")
+            .flag("-E", "ignored: there is one server to group by")
+            .flag("--xml", "every attribute, as TORQUE's XML; so does -x if $SYMQ_QSTAT is torque")
             .unsupported("-G", "sizes in gigabytes")
             .unsupported("-M", "sizes in megawords")
-            .unsupported("-D", "a delimiter for -F dsv")
-            .examples("qstat", "qstat -u $USER -ns", "qstat --why 12", "qstat -xf 12", "qstat -x -f -F json 12 13")
+            .examples(
+                    "qstat",
+                    "qstat -u $USER -ns",
+                    "qstat --why 12",
+                    "qstat -xf 12",
+                    "qstat -Q",
+                    "qstat -x -f -F json 12 13")
             .build();
 
     private Qstat() {}
@@ -52,53 +61,102 @@ public final class Qstat {
     }
 
     private static int show(Caller caller, Cluster cluster, Arguments arguments) {
-        boolean json = JsonLayout.isAskedFor(arguments);
+        Format format = Format.of(arguments);
         refuseConflicts(arguments);
+        if (arguments.anyOf("-Q", "-q", "-B").isPresent()) {
+            return new SiteStatus(caller, cluster).show(arguments, format);
+        }
+        boolean xml = arguments.has("--xml") || meansXml(caller, arguments);
         Instant now = cluster.now();
-        var selection = new Selection(caller, cluster, arguments, now);
+        var selection = new Selection(caller, cluster, arguments.operands(), scope(arguments, xml, now));
         var facts = new JobFacts(cluster, selection.state(), now);
         List<Job> jobs = selection.jobs();
-        if (json) {
-            var attributes = new JobAttributes(facts, Dates.of(caller));
-            Stream<JsonLayout.Entry> entries =
-                    jobs.stream().map(job -> new JsonLayout.Entry(facts.id(job), attributes.of(job)));
-            JsonLayout.print(caller, now, facts.siteName(), "Jobs", entries.iterator());
+        var page = new Page(caller);
+        if (xml) {
+            XmlLayout.print(page, entries(jobs, facts, Dates.of(caller)));
+        } else if (arguments.has("-f")) {
+            format.print(caller, facts, Format.Subject.JOB, entries(jobs, facts, Dates.of(caller)));
         } else if (!jobs.isEmpty()) {
-            printText(caller, arguments, jobs, facts);
+            printTable(caller, page, arguments, jobs, facts);
         }
+        page.send();
         return selection.status();
     }
 
-    private static void printText(Caller caller, Arguments arguments, List<Job> jobs, JobFacts facts) {
-        var page = new Page(caller);
+    /** Options that TORQUE lacks keep OpenPBS's meaning of {@code -x}. */
+    private static boolean meansXml(Caller caller, Arguments arguments) {
+        return arguments.has("-x")
+                && arguments.anyOf("-F", "-H", "-T", "-p", "--why").isEmpty()
+                && caller.variable("SYMQ_QSTAT")
+                        .filter("torque"::equalsIgnoreCase)
+                        .isPresent();
+    }
+
+    private static Stream<JsonLayout.Entry> entries(List<Job> jobs, JobFacts facts, Dates dates) {
+        var attributes = new JobAttributes(facts, dates);
+        return jobs.stream().map(job -> new JsonLayout.Entry(facts.id(job), attributes.of(job)));
+    }
+
+    private static Selection.Scope scope(Arguments arguments, boolean xml, Instant now) {
+        Set<Job.Phase> phases = EnumSet.noneOf(Job.Phase.class);
+        if (arguments.has("-i")) {
+            phases.addAll(List.of(Job.Phase.QUEUED, Job.Phase.HELD, Job.Phase.WAITING, Job.Phase.EXITING));
+        }
+        if (arguments.has("-r")) {
+            phases.add(Job.Phase.RUNNING);
+        }
+        if (arguments.has("-H")) {
+            phases.add(Job.Phase.FINISHED);
+        }
+        boolean withTasks = arguments.has("-t");
+        boolean onlyArrays = arguments.has("-J");
+        boolean history = (arguments.has("-x") && !xml) || arguments.has("-H");
+        Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u"))
+                .and(job -> phases.isEmpty() || phases.contains(job.phase(now)))
+                .and(job ->
+                        !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
+        return new Selection.Scope(history, history || xml, _ -> withTasks, wanted);
+    }
+
+    private static void printTable(Caller caller, Page page, Arguments arguments, List<Job> jobs, JobFacts facts) {
         if (arguments.has("--why")) {
             WhyLayout.print(page, jobs, facts, Dates.of(caller));
-        } else if (arguments.has("-f")) {
-            var attributes = new JobAttributes(facts, Dates.of(caller));
-            boolean wrap = arguments.anyOf("-w", "-1").isEmpty();
-            jobs.forEach(job -> FullLayout.print(page, facts.id(job), attributes.of(job), wrap));
-        } else if (arguments
-                .anyOf("-a", "-u", "-i", "-r", "-H", "-n", "-s", "-T")
-                .isPresent()) {
+        } else if (!arguments.has("-p")
+                && arguments
+                        .anyOf("-a", "-u", "-i", "-r", "-H", "-n", "-s", "-T")
+                        .isPresent()) {
             new AlternateLayout(facts, Dates.of(caller), arguments).print(page, jobs);
         } else {
-            DefaultLayout.print(page, jobs, facts, arguments.has("-w"));
+            DefaultLayout.print(page, jobs, facts, arguments.has("-w"), arguments.has("-p"));
         }
-        page.send();
     }
 
     private static void refuseConflicts(Arguments arguments) {
         if (arguments.has("-F") && !arguments.has("-f")) {
             throw Failure.usage("-F needs -f");
         }
-        Optional<String> other = arguments.has("-F")
-                ? arguments.anyOf("-w", "-a", "-i", "-r", "-n", "-s", "-T", "--why")
-                : arguments.anyOf("-a", "-n", "-s", "-T", "--why");
-        if (arguments.has("-f") && other.isPresent()) {
-            throw Failure.usage("conflicting options: " + (arguments.has("-F") ? "-F" : "-f") + " and " + other.get());
+        refuse(arguments, "-F", "-w", "-a", "-i", "-r", "-n", "-s", "-T", "-p", "--why", "--xml");
+        for (String layout : List.of("-f", "-p", "--xml")) {
+            refuse(arguments, layout, "-a", "-n", "-s", "-T", "--why");
+        }
+        refuse(arguments, "-p", "-f", "--xml");
+        refuse(arguments, "-q", "-Q", "-B", "-f");
+        refuse(arguments, "-Q", "-B");
+        for (String site : List.of("-Q", "-q", "-B")) {
+            refuse(
+                    arguments, site, "-a", "-u", "-i", "-r", "-H", "-n", "-s", "-T", "-t", "-J", "-p", "-x", "--why",
+                    "--xml");
         }
         if (arguments.has("-1") && arguments.anyOf("-f", "-n", "-s").isEmpty()) {
             throw Failure.usage("-1 needs -n, -s or -f");
+        }
+    }
+
+    private static void refuse(Arguments arguments, String option, String... others) {
+        if (arguments.has(option)) {
+            arguments.anyOf(others).ifPresent(other -> {
+                throw Failure.usage("conflicting options: " + option + " and " + other);
+            });
         }
     }
 }

@@ -1,11 +1,10 @@
 package symq.cli.status;
 
-import java.time.Instant;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -13,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
-import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.model.State;
@@ -22,33 +20,33 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Refusal;
 
-/** The jobs that {@code qstat}'s operands and options pick, each once. A bad operand is reported and passed over. */
+/** The jobs that a command's operands and options pick, each once. A bad operand is reported and passed over. */
 final class Selection {
+    /**
+     * @param history whether a listing has finished jobs
+     * @param namedHistory whether a finished job may be named
+     * @param withTasks the arrays whose tasks are looked at too
+     */
+    record Scope(boolean history, boolean namedHistory, Predicate<Job> withTasks, Predicate<Job> wanted) {}
+
     private final Cluster cluster;
     private final JobLookup lookup;
-    private final boolean history;
-    private final boolean withTasks;
+    private final Scope scope;
     private final TaskRows rows;
     private final Caller caller;
-    private final Predicate<Job> wanted;
     private final Map<JobId, Job> picked = new LinkedHashMap<>();
     private int status;
 
-    Selection(Caller caller, Cluster cluster, Arguments arguments, Instant now) {
-        this.cluster = cluster;
-        lookup = new JobLookup(cluster);
-        history = arguments.has("-x") || arguments.has("-H");
+    Selection(Caller caller, Cluster cluster, List<String> operands, Scope scope) {
         this.caller = caller;
-        withTasks = arguments.has("-t");
+        this.cluster = cluster;
+        this.scope = scope;
+        lookup = new JobLookup(cluster);
         rows = new TaskRows(cluster);
-        boolean onlyArrays = arguments.has("-J");
-        wanted = filter(arguments, now)
-                .and(job ->
-                        !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
-        if (arguments.operands().isEmpty()) {
-            pickAll(wanted);
+        if (operands.isEmpty()) {
+            pickAll(scope.wanted());
         }
-        for (String operand : arguments.operands()) {
+        for (String operand : operands) {
             try {
                 pick(operand);
             } catch (Failure failure) {
@@ -83,20 +81,31 @@ final class Selection {
             Job job = job(named.id());
             Indices range = named.range();
             if (range == null) {
-                pick(job, wanted);
+                pick(job, scope.wanted());
             } else {
-                pickTasks(job, lookup.tasksIn(job.id(), range), wanted);
+                pickTasks(job, lookup.tasksIn(job.id(), range), scope.wanted());
             }
-        } else if ((isQueue || at == 0) && (at < 0 || JobLookup.isServer(operand.substring(at + 1), lookup.state()))) {
-            pickAll(wanted.and(job -> !isQueue || job.queue().equals(queue)));
         } else {
-            throw JobLookup.about(Refusal.Code.UNKNOWN_QUEUE, operand);
+            Optional<String> only = queueIn(operand, lookup.state());
+            pickAll(scope.wanted().and(job -> only.map(job.queue()::equals).orElse(true)));
         }
+    }
+
+    /** Reads {@code QUEUE} or {@code QUEUE@SITE}; empty for {@code @SITE}, which is every queue. */
+    static Optional<String> queueIn(String destination, State state) {
+        int at = destination.indexOf('@');
+        String queue = at < 0 ? destination : destination.substring(0, at);
+        if ((at != 0 && state.queue(queue).isEmpty())
+                || (at >= 0 && !JobLookup.isServer(destination.substring(at + 1), state))) {
+            throw JobLookup.about(Refusal.Code.UNKNOWN_QUEUE, destination);
+        }
+        return at == 0 ? Optional.empty() : Optional.of(queue);
     }
 
     private Job job(JobId id) {
         // A task is shown for as long as its array is.
-        if (!history && lookup.state().job(id.isTask() ? id.array() : id).isEmpty()) {
+        if (!scope.namedHistory()
+                && lookup.state().job(id.isTask() ? id.array() : id).isEmpty()) {
             throw new Failure(
                     Refusal.Code.JOB_FINISHED.exitStatus(),
                     id.on(siteName()) + " Job has finished, use -x or -H to obtain historical job information");
@@ -108,7 +117,7 @@ final class Selection {
         if (filter.test(job)) {
             picked.putIfAbsent(job.id(), job);
         }
-        if (!withTasks || !job.id().isArray()) {
+        if (!job.id().isArray() || !scope.withTasks().test(job)) {
             return;
         }
         // A listing of one user, or of running jobs, is spared the millions that it would not show.
@@ -129,14 +138,14 @@ final class Selection {
 
     private void pickAll(Predicate<Job> filter) {
         Collection<Job> jobs = lookup.state().jobs();
-        if (history) {
+        if (scope.history()) {
             Map<JobId, Job> byId = new TreeMap<>();
             jobs.forEach(job -> byId.put(job.id(), job));
             // A job may have finished since the state was read.
             cluster.forEachFinished(job -> {
                 if (!job.id().isTask()) {
                     byId.compute(job.id(), (_, _) -> job.id().isArray() || filter.test(job) ? job : null);
-                } else if (withTasks) {
+                } else if (scope.withTasks().test(job)) {
                     rows.remember(job);
                 }
             });
@@ -145,22 +154,12 @@ final class Selection {
         jobs.stream().filter(job -> !job.id().isTask()).forEach(job -> pick(job, filter));
     }
 
-    private static Predicate<Job> filter(Arguments arguments, Instant now) {
-        Set<String> users = arguments.values("-u").stream()
+    /** From the values of {@code -u}; with none, every job. */
+    static Predicate<Job> ownedBy(List<String> lists) {
+        Set<String> users = lists.stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .map(user -> user.replaceFirst("@.*", "").strip())
                 .collect(Collectors.toSet());
-        Set<Job.Phase> phases = EnumSet.noneOf(Job.Phase.class);
-        if (arguments.has("-i")) {
-            phases.addAll(List.of(Job.Phase.QUEUED, Job.Phase.HELD, Job.Phase.WAITING, Job.Phase.EXITING));
-        }
-        if (arguments.has("-r")) {
-            phases.add(Job.Phase.RUNNING);
-        }
-        if (arguments.has("-H")) {
-            phases.add(Job.Phase.FINISHED);
-        }
-        return job -> (users.isEmpty() || users.contains(job.owner().name()))
-                && (phases.isEmpty() || phases.contains(job.phase(now)));
+        return job -> users.isEmpty() || users.contains(job.owner().name());
     }
 }
