@@ -3,6 +3,7 @@ package symq.accounting;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -71,6 +72,7 @@ final class Bookkeeper {
                 Row row = open(holds.job());
                 row.eligible = row.started == null ? Math.max(row.eligible, now) : row.eligible;
             }
+            case Event.Altered altered -> alter(open(altered.job()), altered.spec(), now);
             case Event.Started started -> start(started, now);
             case Event.Stopped(var attempt, var stop)
             when stop.cause() == Attempt.Cause.DELETED -> open(attempt.job()).deletedBy = stop.by();
@@ -95,6 +97,31 @@ final class Bookkeeper {
         if (spec.application() != null) {
             for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
                 put(described(row.successor(event.job().task(index), 0), spec.ofTask(index)));
+            }
+        }
+    }
+
+    /** Runs that are over keep what they had. */
+    private void alter(Row row, JobSpec spec, long now) {
+        if (row.started != null) {
+            Run.Request held = row.request;
+            row.request = new Run.Request(
+                    held.processors(),
+                    held.gpus(),
+                    held.memoryBytes(),
+                    spec.resources().walltime());
+            return;
+        }
+        Instant notBefore = spec.notBefore();
+        if (notBefore != null && Math.max(row.eligible, notBefore.toEpochMilli()) > now) {
+            row.eligible = Math.max(now, notBefore.toEpochMilli());
+        }
+        described(row, spec);
+        if (spec.application() != null) {
+            for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
+                find(row.id.task(index))
+                        .filter(component -> component.run == 0)
+                        .ifPresent(component -> put(described(component, spec.ofTask(index))));
             }
         }
     }
@@ -148,7 +175,9 @@ final class Bookkeeper {
     }
 
     private void requeue(Row row, Setback setback, long now) {
-        if (row.unlaunched || (!setback.counts() && row.measured == null)) {
+        boolean ran =
+                setback.counts() || row.measured != null || setback.reason().startsWith(Setback.RERUN);
+        if (row.unlaunched || !ran) {
             forgetAttempt(row);
             return;
         }

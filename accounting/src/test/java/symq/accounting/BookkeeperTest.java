@@ -25,6 +25,7 @@ import symq.model.job.Resources;
 import symq.model.job.Setback;
 import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.request.Alteration;
 
 class BookkeeperTest {
     private static final JobId JOB = JobId.of(1);
@@ -32,10 +33,12 @@ class BookkeeperTest {
 
     private final Bookkeeper bookkeeper = new Bookkeeper(_ -> Optional.empty(), new HashMap<>(Map.of("ann", "fusion")));
 
+    private JobSpec spec;
+
     /** A job with a walltime of a minute starts on two hosts at 1,000 ms. */
     @BeforeEach
     void start() {
-        var spec = new JobSpec(
+        spec = new JobSpec(
                 "job",
                 "workq",
                 Resources.DEFAULT.with(List.of(Chunk.of(2, 1)), Duration.ofMinutes(1)),
@@ -78,6 +81,18 @@ class BookkeeperTest {
         bookkeeper.take(new Event.Requeued(FIRST, new Setback("host n2 did not start it", null, false)), 5000);
 
         assertThat(onlyRun()).extracting(Run::number, Run::started, Run::end).containsExactly(1, null, null);
+    }
+
+    @Test
+    void eachRunKeepsTheAttributesThatItHad() {
+        JobSpec longer = Alteration.ofWalltime(Duration.ofMinutes(2)).applyTo(spec);
+        bookkeeper.take(new Event.Altered(JOB, longer, null, "olga"), 2000);
+        bookkeeper.take(new Event.Requeued(FIRST, new Setback(Setback.RERUN + "ann", null, false)), 900_000);
+        bookkeeper.take(new Event.Altered(JOB, Alteration.ofQueue("long").applyTo(longer), null, "ann"), 901_000);
+
+        List<Run> runs = bookkeeper.drain().stream().map(Row::toRun).toList();
+        assertThat(runs).map(Run::queue).containsExactly("workq", "long");
+        assertThat(runs.getFirst().ended()).isEqualTo(Instant.ofEpochMilli(121_000));
     }
 
     private Run onlyRun() {

@@ -42,6 +42,12 @@ public sealed interface Event {
 
     record HoldsChanged(JobId job, List<Hold> holds, String by) implements Event {}
 
+    /** @param open replaces what the job still waits for, unless it is null */
+    record Altered(JobId job, JobSpec spec, @Nullable List<Dependency> open, String by) implements Event {}
+
+    /** Once they have finished, those of these jobs that the user with this uid owns are left out of listings. */
+    record JobsHidden(int uid, List<JobId> jobs, String by) implements Event {}
+
     /** More conditions for a job, and what is left of its {@code on:count}. */
     record Linked(JobId job, List<Dependency> added, int unclaimed) implements Event {}
 
@@ -59,6 +65,8 @@ public sealed interface Event {
 
     /** @param signal as {@link symq.model.job.Signals} has it */
     record Signalled(AttemptId attempt, int signal, String by) implements Event {}
+
+    record SuspensionChanged(AttemptId attempt, boolean suspended, String by) implements Event {}
 
     record Stopped(AttemptId attempt, Attempt.Stop stop) implements Event {}
 

@@ -38,6 +38,12 @@ public final class Limits {
 
     public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
+
+    /** After so many runs that came to nothing, {@code qrerun} refuses. */
+    public static final int REQUEUES_PER_JOB = 1000;
+
+    /** Runs of consecutive job numbers that {@code qdel -x} keeps out of listings. */
+    public static final int HIDDEN_RANGES_PER_USER = 10_000;
     /** Reservations and maintenance windows that have not ended. */
     public static final int RESERVATIONS = 200;
 

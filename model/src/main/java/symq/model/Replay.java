@@ -1,6 +1,7 @@
 package symq.model;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -8,11 +9,13 @@ import java.util.function.UnaryOperator;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Slice;
 import symq.model.job.Tasks;
+import symq.model.job.Waits;
 import symq.model.site.Amendments;
 import symq.model.site.Host;
 import symq.model.site.Machine;
@@ -58,7 +61,8 @@ public final class Replay {
                         ? null
                         : next.amendments()
                                 .orElse(new Amendments(next.site, List.of()))
-                                .alsoBy(applied.by());
+                                .alsoBy(applied.by())
+                                .replacing(next.site, applied.site());
                 next.site = applied.site();
                 next.spending = next.spending.keptFor(next.site);
                 next.forcedMode = next.forcedMode()
@@ -71,6 +75,13 @@ public final class Replay {
             case Event.Submitted submitted -> submit(submitted);
             case Event.HoldsChanged changed ->
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
+            case Event.Altered altered -> alter(altered);
+            case Event.JobsHidden(int uid, var ids, var _) ->
+                next.hidden = next.hidden.plus(
+                        uid,
+                        next.hidden
+                                .getOrDefault(uid, new Hidden(uid, List.of()))
+                                .with(ids));
             case Event.Linked linked -> new Ripples(next).link(job(linked.job()), linked);
             case Event.TasksDropped dropped -> new Ripples(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> {
@@ -83,6 +94,8 @@ public final class Replay {
             case Event.PartEnded(var id, var host, var end) ->
                 changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), part.reserved(), end));
             case Event.Signalled signalled -> put(attempt(signalled.attempt()).withSignal(signalled.signal()));
+            case Event.SuspensionChanged(var id, var suspended, var by) ->
+                put(attempt(id).withSuspension(suspended ? by : null));
             case Event.Stopped(var id, var stop) -> put(attempt(id).withStop(stop));
             case Event.Stranded(var id) -> put(attempt(id).withStranded(true));
             case Event.Reinstated(var id) -> put(attempt(id).withStranded(false));
@@ -150,6 +163,19 @@ public final class Replay {
                 null));
     }
 
+    private void alter(Event.Altered event) {
+        Job job = job(event.job());
+        // A recurring job's time tells when it was last released.
+        Instant at = job.spec().cron() == null ? next.time : job.modified();
+        job = job.withSpec(event.spec(), at);
+        List<Dependency> open = event.open();
+        next.jobs = next.jobs.with(
+                open == null
+                        ? job
+                        : job.withWaits(new Waits(open, job.waitsFor().unclaimed(), null), at));
+        revise(JobTable.hostsOf(job));
+    }
+
     private void start(Event.Started event) {
         var ripples = new Ripples(next);
         ripples.beforeStart(event.attempt().job());
@@ -162,7 +188,8 @@ public final class Replay {
                 .distinct()
                 .map(name -> new Attempt.Part(name, host(name).incarnation(), false, null))
                 .toList();
-        put(new Attempt(event.attempt(), event.slices(), parts, event.manager(), next.time, List.of(), null, false));
+        put(new Attempt(
+                event.attempt(), event.slices(), parts, event.manager(), next.time, List.of(), null, false, null));
         ripples.started(job.id());
     }
 

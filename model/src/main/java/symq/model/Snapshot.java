@@ -25,4 +25,5 @@ public record Snapshot(
         List<Job> jobs,
         @Nullable ForcedMode forcedMode,
         List<Spending.Total> spending,
-        @Nullable Amendments amendments) {}
+        @Nullable Amendments amendments,
+        List<Hidden> hidden) {}

@@ -47,7 +47,8 @@ public final class State {
             List.of(),
             null,
             List.of(),
-            null));
+            null,
+            List.of()));
 
     Position position;
     Instant time;
@@ -68,6 +69,7 @@ public final class State {
     Spending spending;
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
+    TreePMap<Integer, Hidden> hidden = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
     private boolean fresh;
 
@@ -88,6 +90,9 @@ public final class State {
         }
         for (Event.Answered answered : snapshot.answers()) {
             answers = answers.plus(answered.ticket().id(), answered);
+        }
+        for (Hidden each : snapshot.hidden()) {
+            hidden = hidden.plus(each.uid(), each);
         }
         for (Job job : snapshot.jobs()) {
             jobs = jobs.with(job);
@@ -110,6 +115,7 @@ public final class State {
         spending = other.spending;
         hosts = other.hosts;
         answers = other.answers;
+        hidden = other.hidden;
         jobs = other.jobs;
     }
 
@@ -132,7 +138,8 @@ public final class State {
                 List.copyOf(jobs()),
                 forcedMode,
                 spending.totals(),
-                amendments);
+                amendments,
+                List.copyOf(hidden.values()));
     }
 
     /** The state at the start of a new entry, whose events take this position and time. */
@@ -221,6 +228,12 @@ public final class State {
             return array.indices().has(id.index()) && jobOrTask(id).isEmpty();
         }
         return id.number() >= 1 && id.number() < nextJobNumber && !jobs.all().containsKey(JobId.of(id.number()));
+    }
+
+    /** Whether listings leave this job out, as {@code qdel -x} has asked. */
+    public boolean hides(Job job) {
+        Hidden ofOwner = hidden.get(job.owner().uid());
+        return job.outcome() != null && ofOwner != null && ofOwner.has(job.id().number());
     }
 
     /** The oldest head that a request or a new job's payload may have seen. */

@@ -4,7 +4,9 @@ import java.util.Map;
 import java.util.Set;
 import symq.cli.command.Failure;
 import symq.cli.control.Holds;
+import symq.cli.control.Qalter;
 import symq.cli.control.Qdel;
+import symq.cli.control.Qrerun;
 import symq.cli.control.Qsig;
 import symq.cli.control.Rdel;
 import symq.cli.status.Pbsnodes;
@@ -29,6 +31,9 @@ public final class Commands {
             Map.entry("qhold", (caller, cluster) -> Holds.add(caller, cluster)),
             Map.entry("qrls", (caller, cluster) -> Holds.release(caller, cluster)),
             Map.entry("qsig", (caller, cluster) -> Qsig.run(caller, cluster)),
+            Map.entry("qalter", (caller, cluster) -> Qalter.run(caller, cluster)),
+            Map.entry("qmove", (caller, cluster) -> Qalter.move(caller, cluster)),
+            Map.entry("qrerun", (caller, cluster) -> Qrerun.run(caller, cluster)),
             Map.entry("qacct", (caller, cluster) -> Qacct.run(caller, cluster)),
             Map.entry("pbs_rsub", (caller, cluster) -> Rsub.run(caller, cluster)),
             Map.entry("pbs_rstat", (caller, cluster) -> Rstat.run(caller, cluster)),

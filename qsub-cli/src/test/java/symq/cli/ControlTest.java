@@ -77,15 +77,7 @@ class ControlTest extends CommandFixture {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "qdel",
-                "qdel -x 1",
-                "qdel -W 5 1",
-                "qhold -h x 1",
-                "qsig -s suspend 1",
-                "qsig -s 0 1",
-                "qsig -s NO 1"
-            })
+            strings = {"qdel", "qdel -W 5 1", "qhold -h x 1", "qsig -s admin-suspend 1", "qsig -s 0 1", "qsig -s NO 1"})
     void badUsageSendsNothing(String line) {
         assertThat(type(line).status()).isEqualTo(2);
         assertThat(cluster.requests).isEmpty();

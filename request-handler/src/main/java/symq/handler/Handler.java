@@ -157,12 +157,19 @@ public final class Handler {
                 return;
             }
             if (order != null && isOurs(order)) {
-                workplace.signal(attempt, order.signals());
+                steer(order);
             }
             if (dropped || killingAll || (order != null && (!isOurs(order) || order.intent() == Intent.KILL))) {
                 workplace.kill(attempt, settings().killDelay());
             }
         });
+    }
+
+    private void steer(Order order) {
+        if (order.intent() != Intent.KILL) {
+            workplace.holdTo(order.attempt(), Terms.of(order));
+        }
+        workplace.signal(order.attempt(), order.signals());
     }
 
     private void obeyOrders() {
@@ -193,7 +200,7 @@ public final class Handler {
         }
         if (payload.isPresent()) {
             workplace.launch(current, order, payload.get());
-            workplace.signal(order.attempt(), order.signals());
+            steer(order);
         } else if (absences.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
             String reason = "the job's script is missing from the spool, as this host sees it";
             workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, true));

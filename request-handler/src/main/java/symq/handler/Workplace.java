@@ -64,6 +64,9 @@ public interface Workplace {
      */
     void signal(AttemptId attempt, List<Integer> signals);
 
+    /** Holds a live attempt to these limits from now on, and stops or continues it. Repeating it changes nothing. */
+    void holdTo(AttemptId attempt, Terms terms);
+
     /** Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing. */
     void kill(AttemptId attempt, Duration delay);
 

@@ -87,4 +87,7 @@ final class FakeWorkplace implements Workplace {
     public void forget(AttemptId attempt) {
         assertThat(known.remove(attempt)).isInstanceOf(Over.class);
     }
+
+    @Override
+    public void holdTo(AttemptId attempt, Terms terms) {}
 }

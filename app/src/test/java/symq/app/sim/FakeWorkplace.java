@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import symq.handler.Claim;
+import symq.handler.Terms;
 import symq.handler.Workplace;
 import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
@@ -32,6 +33,8 @@ final class FakeWorkplace implements Workplace {
     private final String incarnation;
     private final Map<AttemptId, Status> attempts = new LinkedHashMap<>();
     private final Set<AttemptId> dying = new HashSet<>();
+    private final Set<AttemptId> suspended = new HashSet<>();
+    private final Set<AttemptId> due = new HashSet<>();
     private Position obeyed = Position.NONE;
     long runs;
 
@@ -96,7 +99,10 @@ final class FakeWorkplace implements Workplace {
         world.referee.launched(host, order);
         long length =
                 Long.parseLong(((Payload.Command) payload.program()).words().getFirst());
-        world.scheduler.after(length, () -> end(attempt, statusOf(attempt)));
+        world.scheduler.after(length, () -> {
+            due.add(attempt);
+            endIfDue(attempt);
+        });
     }
 
     @Override
@@ -106,6 +112,15 @@ final class FakeWorkplace implements Workplace {
 
     @Override
     public void signal(AttemptId attempt, List<Integer> signals) {}
+
+    @Override
+    public void holdTo(AttemptId attempt, Terms terms) {
+        if (terms.suspended()) {
+            suspended.add(attempt);
+        } else if (suspended.remove(attempt)) {
+            endIfDue(attempt);
+        }
+    }
 
     @Override
     public void kill(AttemptId attempt, Duration delay) {
@@ -121,6 +136,13 @@ final class FakeWorkplace implements Workplace {
     @Override
     public void forget(AttemptId attempt) {
         assertThat(attempts.remove(attempt)).as("forgot a live attempt").isInstanceOf(Over.class);
+    }
+
+    /** A suspended job never ends by itself, so a resumption that got lost leaves work unfinished. */
+    private void endIfDue(AttemptId attempt) {
+        if (due.contains(attempt) && !suspended.contains(attempt)) {
+            end(attempt, statusOf(attempt));
+        }
     }
 
     private void end(AttemptId attempt, Integer status) {

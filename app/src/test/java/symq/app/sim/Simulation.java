@@ -80,7 +80,7 @@ public final class Simulation {
         runUntil(() -> world.scheduler.now() > stormEnd, stormEnd + TIME_TO_RECOVER);
 
         faults.cease();
-        repeatUntil(Long.MAX_VALUE, 10 * SECOND, () -> users.bringHostsOnLine(world.referee.state()));
+        repeatUntil(Long.MAX_VALUE, 10 * SECOND, () -> users.putRight(world.referee.state()));
         runUntil(
                 () -> world.referee.allQuiet() && world.commands.stream().noneMatch(Scheduler.Task::alive),
                 stormEnd + TIME_TO_RECOVER);

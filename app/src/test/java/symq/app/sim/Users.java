@@ -2,6 +2,7 @@ package symq.app.sim;
 
 import static symq.app.sim.Scheduler.SECOND;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +14,13 @@ import symq.model.job.Chunk;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Indices;
+import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
+import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.site.Host;
@@ -52,10 +55,31 @@ final class Users {
             JobId job = recent();
             run(node, (spool, user) -> delete(spool, user, job));
         }
+        if (!known.isEmpty() && world.random.nextInt(4) == 0) {
+            Request change = changeOf(List.of(recent()));
+            run(node, (spool, user) -> send(spool, user, new Letter.Change(change)));
+        }
+    }
+
+    private Request changeOf(List<JobId> job) {
+        return switch (world.random.nextInt(4)) {
+            case 0 -> new Request.Alter(job, Alteration.ofWalltime(Duration.ofMinutes(1 + world.random.nextInt(9))));
+            case 1 -> new Request.Rerun(job, false);
+            default -> new Request.Suspend(job, world.random.nextBoolean());
+        };
     }
 
     /** What an operator does once the trouble is over. */
-    void bringHostsOnLine(State state) {
+    void putRight(State state) {
+        List<JobId> suspended = state.jobsUnderWay().stream()
+                .filter(Job::suspended)
+                .map(Job::id)
+                .toList();
+        if (!suspended.isEmpty()) {
+            run(
+                    world.nodes.getFirst(),
+                    (spool, _) -> send(spool, World.SERVICE, new Letter.Change(new Request.Suspend(suspended, false))));
+        }
         for (Host host : state.hosts()) {
             if (host.offline() != null) {
                 run(

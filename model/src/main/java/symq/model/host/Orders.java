@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.User;
@@ -55,7 +56,20 @@ public record Orders(
             JobSpec spec,
             PayloadRef payload,
             List<Slice> slices,
-            List<Integer> signals) {}
+            List<Integer> signals,
+            @Nullable String suspendedBy) {
+        public Order(
+                AttemptId attempt,
+                String incarnation,
+                Intent intent,
+                User owner,
+                JobSpec spec,
+                PayloadRef payload,
+                List<Slice> slices,
+                List<Integer> signals) {
+            this(attempt, incarnation, intent, owner, spec, payload, slices, signals, null);
+        }
+    }
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {
@@ -72,7 +86,8 @@ public record Orders(
                         job.spec(),
                         job.payload(),
                         attempt.slices(),
-                        attempt.signals()));
+                        attempt.signals(),
+                        attempt.suspendedBy()));
             }
         }
         return new Orders(

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param signals every signal sent so far; a signal's number is its place here
  * @param stop why it is being ended from outside, if it is
  * @param stranded whether its hosts are lost, so that it may be replaced by a rerun unless they come back first
+ * @param suspendedBy null unless it is suspended
  */
 public record Attempt(
         AttemptId id,
@@ -25,7 +26,8 @@ public record Attempt(
         Instant started,
         List<Integer> signals,
         @Nullable Stop stop,
-        boolean stranded) {
+        boolean stranded,
+        @Nullable String suspendedBy) {
 
     /** The attempt on one host, tied to the handler's incarnation at the time. */
     public record Part(
@@ -36,10 +38,11 @@ public record Attempt(
 
     public enum Cause {
         DELETED,
-        HOST_LOST
+        HOST_LOST,
+        RERUN
     }
 
-    /** {@code by} is a user for {@link Cause#DELETED} and a host for {@link Cause#HOST_LOST}. */
+    /** {@code by} is a host for {@link Cause#HOST_LOST}, and else a user. */
     public record Stop(Cause cause, String by) {}
 
     public Part primary() {
@@ -64,19 +67,23 @@ public record Attempt(
         List<Part> changed = parts.stream()
                 .map(part -> part.host().equals(host) ? change.apply(part) : part)
                 .toList();
-        return new Attempt(id, slices, changed, manager, started, signals, stop, stranded);
+        return new Attempt(id, slices, changed, manager, started, signals, stop, stranded, suspendedBy);
     }
 
     public Attempt withSignal(int signal) {
         List<Integer> sent = Stream.concat(signals.stream(), Stream.of(signal)).toList();
-        return new Attempt(id, slices, parts, manager, started, sent, stop, stranded);
+        return new Attempt(id, slices, parts, manager, started, sent, stop, stranded, suspendedBy);
     }
 
     public Attempt withStop(Stop why) {
-        return new Attempt(id, slices, parts, manager, started, signals, why, false);
+        return new Attempt(id, slices, parts, manager, started, signals, why, false, suspendedBy);
     }
 
     public Attempt withStranded(boolean value) {
-        return new Attempt(id, slices, parts, manager, started, signals, stop, value);
+        return new Attempt(id, slices, parts, manager, started, signals, stop, value, suspendedBy);
+    }
+
+    public Attempt withSuspension(@Nullable String by) {
+        return new Attempt(id, slices, parts, manager, started, signals, stop, stranded, by);
     }
 }

@@ -145,6 +145,20 @@ public record Job(
         return spec.application();
     }
 
+    /** Whether it is running, and stopped by {@code qsig -s suspend}. It keeps all that it holds. */
+    public boolean suspended() {
+        return outcome == null
+                && attempt != null
+                && attempt.suspendedBy() != null
+                && !attempt.stranded()
+                && !attempt.ending();
+    }
+
+    public Job withSpec(JobSpec altered, Instant at) {
+        return new Job(
+                id, owner, altered, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, tasks, waits);
+    }
+
     public Job withTasks(Tasks progress, Instant at) {
         return new Job(
                 id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, progress, waits);

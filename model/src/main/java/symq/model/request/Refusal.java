@@ -14,6 +14,7 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         UNKNOWN_JOB(15001, "Unknown Job Id"),
         UNAUTHORIZED(15007, "Unauthorized Request"),
         ILLEGAL_VALUE(15014, "Illegal attribute or resource value"),
+        RUNNING(15015, "Cannot modify attribute while job running"),
         BAD_STATE(15016, "Request invalid for state of job"),
         UNKNOWN_QUEUE(15018, "Unknown queue"),
         QUEUE_DISABLED(15021, "Queue is not enabled"),
@@ -24,6 +25,9 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         OVERTAKEN(15033, "Request overtaken"),
         UNKNOWN_RESOURCE(15035, "Unknown resource"),
         OVER_LIMIT(15036, "Job violates queue and/or server resource limits"),
+        NOT_RERUNNABLE(15038, "job is not rerunnable"),
+        /** A job that an alteration is to depend on has finished since the sender looked. */
+        TARGET_FINISHED(15139, "Job has finished"),
         UNKNOWN_HOST(15062, "Unknown node"),
         UNKNOWN_RESERVATION(15084, "Unknown Reservation Id"),
         RESERVATION_REFUSED(15081, "Reservation refused"),

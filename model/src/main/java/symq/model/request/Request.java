@@ -27,6 +27,17 @@ public sealed interface Request {
     /** Deletes those of an array's tasks that have not finished. */
     record DeleteTasks(JobId array, Indices tasks, boolean force) implements Request {}
 
+    record Alter(List<JobId> jobs, Alteration change) implements Request {}
+
+    /** With {@code force}, a job is queued again without waiting for a host that is stopped or not answering. */
+    record Rerun(List<JobId> jobs, boolean force) implements Request {}
+
+    /** Suspends, or else resumes. */
+    record Suspend(List<JobId> jobs, boolean suspended) implements Request {}
+
+    /** Takes jobs out of listings once they have finished, as far as the user with this uid owns them. */
+    record Hide(int uid, List<JobId> jobs) implements Request {}
+
     record AddHolds(List<JobId> jobs, List<Hold> holds) implements Request {}
 
     record ReleaseHolds(List<JobId> jobs, List<Hold> holds) implements Request {}

@@ -36,6 +36,11 @@ public final class Admission {
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
             case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
             case Request.Signal(var ids, var signal, var rank) -> jobs.signal(ids, signal, rank);
+            case Request.Alter(var ids, var change) -> jobs.alter(ids, change);
+            case Request.Rerun(var ids, var force) -> jobs.rerun(ids, force);
+            case Request.Suspend(var ids, var suspended) ->
+                asOperator(state, sender, () -> jobs.suspend(ids, suspended));
+            case Request.Hide(var uid, var ids) -> jobs.hide(uid, ids);
             case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));

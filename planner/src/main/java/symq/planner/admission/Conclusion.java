@@ -31,6 +31,9 @@ record Conclusion(State state, Job job, Attempt attempt) {
         if (stop != null && stop.cause() == Attempt.Cause.DELETED) {
             return List.of(deleted(end, "deleted by " + stop.by()));
         }
+        if (stop != null && stop.cause() == Attempt.Cause.RERUN) {
+            return List.of(requeue(Setback.RERUN + stop.by(), null, false));
+        }
         if (!attempt.launched() || end instanceof PartEnd.Released) {
             return List.of(requeue("host %s did not start it".formatted(stop == null ? host : stop.by()), null, false));
         }

@@ -70,23 +70,24 @@ final class Dependencies {
             return refuse(justFinished ? Refusal.Code.OVERTAKEN : Refusal.Code.UNKNOWN_JOB, asked, "names no job");
         }
         var dependency = new Dependency(asked.kind(), target.id(), asked.count());
-        if (asked.kind().countsTasks() && target.indices().size() < Math.max(1, asked.count())) {
-            return refuse(
-                    Refusal.Code.ILLEGAL_VALUE,
-                    dependency,
-                    target.id().isArray() ? "counts more tasks than the array has" : "names no array");
-        }
-        if (target.spec().cron() != null) {
-            return refuse(
-                    Refusal.Code.ILLEGAL_VALUE,
-                    dependency,
-                    "names a recurring job, which never runs itself; name one of its firings");
+        Optional<String> unfit = whyNoTarget(dependency, target);
+        if (unfit.isPresent()) {
+            return refuse(Refusal.Code.ILLEGAL_VALUE, dependency, unfit.get());
         }
         if (asked.kind() == Dependency.Kind.RUNONE || asked.kind().mirror().isPresent()) {
             return addMutual(dependency, target);
         }
         await(dependency, target);
         return Optional.empty();
+    }
+
+    static Optional<String> whyNoTarget(Dependency condition, Job target) {
+        if (condition.kind().countsTasks() && target.indices().size() < Math.max(1, condition.count())) {
+            return Optional.of(target.id().isArray() ? "counts more tasks than the array has" : "names no array");
+        }
+        return target.spec().cron() == null
+                ? Optional.empty()
+                : Optional.of("names a recurring job, which never runs itself; name one of its firings");
     }
 
     /** These change what becomes of the other job. */

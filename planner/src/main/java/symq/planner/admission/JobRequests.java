@@ -1,11 +1,13 @@
 package symq.planner.admission;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
@@ -14,6 +16,7 @@ import symq.model.Limits;
 import symq.model.State;
 import symq.model.User;
 import symq.model.job.Attempt;
+import symq.model.job.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Job;
@@ -22,6 +25,7 @@ import symq.model.job.Outcome;
 import symq.model.job.Ranks;
 import symq.model.job.Signals;
 import symq.model.job.Usage;
+import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
@@ -108,14 +112,117 @@ final class JobRequests {
                         Refusal.Code.BAD_STATE,
                         job,
                         "holds are on the whole array, " + job.id().array());
-            } else if (!after.equals(job.holds())) {
-                draft.add(new Event.HoldsChanged(job.id(), after, sender.name()));
-                // These may have to run again.
-                draft.state()
-                        .liveTasks(job.id())
-                        .forEach(task -> draft.add(new Event.HoldsChanged(task.id(), after, sender.name())));
+            } else {
+                setHolds(job, after);
             }
         });
+    }
+
+    private void setHolds(Job job, List<Hold> holds) {
+        if (!holds.equals(job.holds())) {
+            draft.add(new Event.HoldsChanged(job.id(), holds, sender.name()));
+            // These may have to run again.
+            draft.state()
+                    .liveTasks(job.id())
+                    .forEach(task -> draft.add(new Event.HoldsChanged(task.id(), holds, sender.name())));
+        }
+    }
+
+    Decision alter(List<JobId> ids, Alteration change) {
+        List<Dependency> depend = requireNonNullElse(change.depend(), List.of());
+        if ((long) depend.size() * ids.size() > Limits.TASKS_NAMED_SINGLY) {
+            return Decision.refused(
+                    Refusal.Code.OVER_LIMIT, "one command sets " + Limits.TASKS_NAMED_SINGLY + " dependencies at most");
+        }
+        State state = draft.state();
+        if (depend.stream().anyMatch(condition -> state.hasFinished(state.resolve(condition.job())))) {
+            return Decision.refused(Refusal.Code.TARGET_FINISHED, "one that -W depend names, just now; try again");
+        }
+        return forEach(ids, job -> {
+            List<Hold> asked = requireNonNullElse(change.holds(), job.holds());
+            List<Hold> holds = Stream.of(Hold.values()).filter(asked::contains).toList();
+            boolean privileged = Stream.of(Hold.OPERATOR, Hold.SYSTEM)
+                    .anyMatch(hold -> holds.contains(hold) != job.holds().contains(hold));
+            if (privileged && !Admission.isOperator(state, sender)) {
+                refuse(Refusal.Code.UNAUTHORIZED, job, "only operators set or release holds other than u");
+                return;
+            }
+            Decision decision = new Alterations(draft.state(), sender, job, change).decide();
+            refusals.addAll(decision.answer().refusals());
+            if (decision.answer().refusals().isEmpty()) {
+                draft.addAll(decision.events());
+                setHolds(job, holds);
+            }
+        });
+    }
+
+    Decision rerun(List<JobId> ids, boolean force) {
+        return forEach(ids, job -> {
+            if (job.spec().rerunnable()) {
+                forEachRun(job, JobRequests::canRerun, "it is not running", each -> rerun(each, force));
+            } else {
+                refuse(Refusal.Code.NOT_RERUNNABLE, job, "");
+            }
+        });
+    }
+
+    /** One that waits for its host to stop it can still be forced. */
+    private static boolean canRerun(Job job) {
+        Attempt attempt = job.attempt();
+        if (attempt == null || !attempt.launched() || !job.spec().rerunnable()) {
+            return false;
+        }
+        Attempt.Stop stop = attempt.stop();
+        return stop == null ? !attempt.ending() : stop.cause() == Attempt.Cause.RERUN;
+    }
+
+    private void rerun(Job job, boolean force) {
+        Attempt attempt = requireNonNull(job.attempt());
+        if (job.setbacks().size() >= Limits.REQUEUES_PER_JOB) {
+            refuse(
+                    Refusal.Code.BAD_STATE,
+                    job,
+                    "it has been queued again " + Limits.REQUEUES_PER_JOB + " times, which is the limit");
+            return;
+        }
+        if (attempt.stop() == null) {
+            draft.add(new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.RERUN, sender.name())));
+        }
+        Settlement.settle(draft, job.id(), force);
+    }
+
+    Decision suspend(List<JobId> ids, boolean suspended) {
+        return forEach(
+                ids,
+                job -> forEachRun(
+                        job,
+                        each -> takesSignals(each) && each.suspended() != suspended,
+                        suspended ? "it is not running" : "it is not suspended",
+                        each -> draft.add(new Event.SuspensionChanged(
+                                requireNonNull(each.attempt()).id(), suspended, sender.name()))));
+    }
+
+    Decision hide(int uid, List<JobId> ids) {
+        State state = draft.state();
+        if (uid != sender.uid() && !Admission.isOperator(state, sender)) {
+            return Decision.refused(Refusal.Code.UNAUTHORIZED, "only operators hide the jobs of other users");
+        }
+        if (ids.size() > Limits.JOBS_PER_REQUEST
+                || ids.stream().anyMatch(id -> id.isTask() || id.number() >= state.nextJobNumber())) {
+            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "the jobs to hide are out of range");
+        }
+        return Decision.of(List.of(new Event.JobsHidden(uid, ids, sender.name())));
+    }
+
+    /** Acts on the job or, for an array, on its live tasks, and refuses if none is in a fit state. */
+    private void forEachRun(Job job, Predicate<Job> fit, String whyNot, Consumer<Job> action) {
+        List<Job> runs = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
+                .filter(fit)
+                .toList();
+        if (runs.isEmpty()) {
+            refuse(Refusal.Code.BAD_STATE, job, whyNot);
+        }
+        runs.forEach(action);
     }
 
     Decision signal(List<JobId> ids, int signal, @Nullable Integer rank) {
@@ -133,13 +240,11 @@ final class JobRequests {
                                 : "it has no process " + rank + ", only 0 to " + (ranks.size() - 1));
                 return;
             }
-            List<Job> running = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
-                    .filter(JobRequests::takesSignals)
-                    .toList();
-            if (running.isEmpty()) {
-                refuse(Refusal.Code.BAD_STATE, job, "");
-            }
-            running.forEach(each -> signal(each, signal, rank));
+            forEachRun(
+                    job,
+                    each -> takesSignals(each) && !each.suspended(),
+                    job.suspended() ? "it is suspended; resume or delete it" : "",
+                    each -> signal(each, signal, rank));
         });
     }
 

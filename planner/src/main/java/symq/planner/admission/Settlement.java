@@ -26,7 +26,7 @@ final class Settlement {
         this.attempt = attempt;
     }
 
-    /** With {@code force}, a deleted job waits only for hosts that are up. */
+    /** With {@code force}, a job that a user has stopped waits only for hosts that are up. */
     static void settle(Draft draft, JobId id, boolean force) {
         while (true) {
             Job job = draft.state().job(id).orElse(null);

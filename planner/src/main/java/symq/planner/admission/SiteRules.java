@@ -9,7 +9,6 @@ import symq.calendar.Timeline;
 import symq.model.Event;
 import symq.model.State;
 import symq.model.User;
-import symq.model.job.JobSpec;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
@@ -17,18 +16,15 @@ import symq.model.site.ForcedMode;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
-import symq.planner.rules.Eligibility;
 
 /** Requests as the site's access lists, modes and budgets see them. */
 final class SiteRules {
     private SiteRules() {}
 
-    /** @param spec with its queue's defaults filled in */
-    static Optional<Decision> refusalOf(State state, User owner, QueueSpec queue, JobSpec spec) {
-        Site site = state.site();
+    /** Why the queue takes no job of this user. */
+    static Optional<Refusal> barring(Site site, User owner, QueueSpec queue) {
         if (queue.takesJobs() && queue.admits(owner, site)) {
-            return Eligibility.whyNever(state, owner, queue, spec)
-                    .map(why -> Decision.refused(Refusal.Code.OVER_LIMIT, why));
+            return Optional.empty();
         }
         List<String> open = site.usableQueues().stream()
                 .filter(other -> other.takesJobs() && other.admits(owner, site))
@@ -37,11 +33,11 @@ final class SiteRules {
         String remedy = open.isEmpty() ? "ask an operator" : "use -q with one of: " + String.join(", ", open);
         return Optional.of(
                 queue.takesJobs()
-                        ? Decision.refused(
+                        ? Refusal.of(
                                 Refusal.Code.UNAUTHORIZED,
                                 "%s is not among the users or groups of queue %s; %s"
                                         .formatted(owner.name(), queue.name(), remedy))
-                        : Decision.refused(
+                        : Refusal.of(
                                 Refusal.Code.QUEUE_DISABLED,
                                 "queue %s takes no new jobs; %s".formatted(queue.name(), remedy)));
     }

@@ -31,11 +31,15 @@ import symq.planner.rules.Eligibility;
 final class Submissions {
     private Submissions() {}
 
+    sealed interface Vetted {}
+
+    /** @param spec with its queue, and that queue's defaults */
+    record Fit(JobSpec spec) implements Vetted {}
+
+    record Unfit(Refusal why) implements Vetted {}
+
     static Decision decide(State state, User sender, Request.Submit submit) {
-        JobSpec spec = submit.spec();
-        Optional<Refusal> refusal = checkSender(state, sender)
-                .or(() -> SpecCheck.problemWith(spec))
-                .or(() -> ReservedJobs.problemWith(state, sender, spec));
+        Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(submit.spec()));
         if (refusal.isPresent()) {
             return new Decision(List.of(), Answer.refused(refusal.get()));
         }
@@ -43,36 +47,49 @@ final class Submissions {
         if (submit.payload().seen() < state.horizon() && !state.needs(submit.payload())) {
             return Decision.refused(Refusal.Code.EXPIRED, "the submission stalled for too long; submit it again");
         }
+        return switch (vet(state, sender, submit.spec(), true)) {
+            case Unfit(var why) -> new Decision(List.of(), Answer.refused(why));
+            case Fit(var spec) ->
+                Dependencies.admit(
+                        state,
+                        new Event.Submitted(
+                                spec.id(state.nextJobNumber()), sender, spec, submit.payload(), submit.held()),
+                        submit.past());
+        };
+    }
+
+    /**
+     * Holds a sound spec against the site.
+     *
+     * @param entering false for a job that is in its queue already, whether or not that would take it now
+     */
+    static Vetted vet(State state, User owner, JobSpec asked, boolean entering) {
         Site site = state.site();
-        String named = spec.queue();
+        String named = asked.queue();
         QueueSpec queue =
                 named == null ? site.defaultQueue() : state.queue(named).orElse(null);
         if (queue == null) {
             List<String> known =
                     site.usableQueues().stream().map(QueueSpec::name).toList();
-            return Decision.refused(
+            return new Unfit(Refusal.of(
                     Refusal.Code.UNKNOWN_QUEUE,
-                    "%s; the queues are: %s".formatted(brief(requireNonNull(named)), String.join(", ", known)));
+                    "%s; the queues are: %s".formatted(brief(requireNonNull(named)), String.join(", ", known))));
         }
-        Resources resources = Feasibility.withGpuCount(state.machine(), queue, withDefaults(spec.resources(), queue));
-        Optional<String> never =
-                overQueueLimit(resources, queue).or(() -> Feasibility.whyNever(state, queue, resources));
-        if (never.isPresent()) {
-            return Decision.refused(Refusal.Code.OVER_LIMIT, never.get());
-        }
-        Optional<Decision> barred = SiteRules.refusalOf(state, sender, queue, spec.admitted(queue.name(), resources));
-        if (barred.isPresent()) {
-            return barred.get();
-        }
-        Optional<Refusal> ofComponent =
-                problemWithComponents(state, sender, queue, spec.admitted(queue.name(), resources));
-        if (ofComponent.isPresent()) {
-            return new Decision(List.of(), Answer.refused(ofComponent.get()));
-        }
-        JobId id = spec.id(state.nextJobNumber());
-        var submitted = new Event.Submitted(
-                id, sender, spec.admitted(queue.name(), resources), submit.payload(), submit.held());
-        return Dependencies.admit(state, submitted, submit.past());
+        Resources resources = Feasibility.withGpuCount(state.machine(), queue, withDefaults(asked.resources(), queue));
+        JobSpec spec = asked.admitted(queue.name(), resources);
+        return ReservedJobs.problemWith(state, owner, asked)
+                .or(() -> overQueueLimit(resources, queue)
+                        .or(() -> Feasibility.whyNever(state, queue, resources))
+                        .map(Submissions::overLimit))
+                .or(() -> entering ? SiteRules.barring(site, owner, queue) : Optional.empty())
+                .or(() -> Eligibility.whyNever(state, owner, queue, spec).map(Submissions::overLimit))
+                .or(() -> problemWithComponents(state, owner, queue, spec))
+                .<Vetted>map(Unfit::new)
+                .orElse(new Fit(spec));
+    }
+
+    private static Refusal overLimit(String why) {
+        return Refusal.of(Refusal.Code.OVER_LIMIT, why);
     }
 
     /** Each is judged as a job of its own. A refusal names it as a task of job 0, since there is no number yet. */
@@ -136,6 +153,10 @@ final class Submissions {
             return Optional.of("ncpus=%d, but queue %s allows %d per job; ask for fewer or choose another queue"
                     .formatted(resources.processors(), queue.name(), maxProcessors));
         }
+        return overWalltimeLimit(resources, queue);
+    }
+
+    static Optional<String> overWalltimeLimit(Resources resources, QueueSpec queue) {
         Duration walltime = resources.walltime();
         Duration maxWalltime = queue.maxWalltime();
         if (walltime != null && maxWalltime != null && walltime.compareTo(maxWalltime) > 0) {

@@ -30,6 +30,15 @@ final class EventText {
             case Event.HoldsChanged it ->
                 "job %s %s by %s"
                         .formatted(it.job(), it.holds().isEmpty() ? "released" : "held " + it.holds(), it.by());
+            case Event.Altered it ->
+                "job %s (%s, in %s) altered by %s"
+                        .formatted(it.job(), it.spec().name(), it.spec().queue(), it.by());
+            case Event.JobsHidden it ->
+                (it.jobs().size() == 1
+                                ? "job " + it.jobs().getFirst()
+                                : it.jobs().size() + " jobs") + " hidden by " + it.by();
+            case Event.SuspensionChanged it ->
+                job(it.attempt()) + (it.suspended() ? " suspended by " : " resumed by ") + it.by();
             case Event.Linked it ->
                 "job %s gains %d dependencies".formatted(it.job(), it.added().size());
             case Event.TasksDropped it -> "job %s loses tasks %s by %s".formatted(it.array(), it.tasks(), it.by());

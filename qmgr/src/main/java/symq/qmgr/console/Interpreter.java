@@ -79,12 +79,22 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
                     noun.word(),
                     switch (noun) {
                         case NODE -> "run symq start on it, and declare its processors with: create field NAME";
-                        case JOB -> "jobs come from qsub, and change by hold, release, signal and delete job";
+                        case JOB -> "jobs come from qsub, and change by set, hold, release, signal and delete job";
                         case RESERVATION -> "use reserve and delete reservation";
                         default -> verb.word() + " takes: " + objects;
                     });
         }
         List<String> rest = statement.wordsAfter(2);
+        if (noun == Noun.JOB && verb == Verb.SET) {
+            List<Statement.Token> tokens = statement.tokens();
+            return hand(
+                    JobCommands.of(Directive.parse(
+                            verb,
+                            noun,
+                            tokens.subList(2, tokens.size()),
+                            around.cluster().state().site().name())),
+                    "qalter");
+        }
         return switch (noun) {
             case JOB ->
                 verb == Verb.DELETE

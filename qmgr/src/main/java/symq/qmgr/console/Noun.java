@@ -46,7 +46,8 @@ enum Noun {
         return switch (verb) {
             case CREATE -> kind != null && this != SERVER;
             case DELETE -> this != SERVER && this != DAEMON && this != USER;
-            case SET, UNSET, PRINT -> kind != null || this == NODE;
+            case SET -> kind != null || this == NODE || this == JOB;
+            case UNSET, PRINT -> kind != null || this == NODE;
             default -> true;
         };
     }

@@ -23,6 +23,7 @@ enum Verb {
             "change attributes; += and -= edit lists and counts",
             "set queue short resources_max.walltime = 1:00:00",
             "set server default_queue = short",
+            "set job 12 Resource_List.walltime = 4:00:00",
             "set node n3 state = offline, comment = \"new disk\""),
     UNSET(
             "unset OBJECT NAME ATTRIBUTE, ...",

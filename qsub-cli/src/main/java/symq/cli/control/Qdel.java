@@ -3,6 +3,7 @@ package symq.cli.control;
 import java.util.Set;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
@@ -13,9 +14,11 @@ import symq.spool.SpoolException;
 /** Deletes jobs, and stops those on this host even with no daemon, or a spool that cannot be written. */
 public final class Qdel {
     private static final Syntax SYNTAX = Syntax.of(
-                    "qdel", "qdel [-W force] ID...", "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")
+                    "qdel",
+                    "qdel [-W force] [-x] ID...",
+                    "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")
             .option("-W", "force", "finish the job without waiting for a host that does not answer")
-            .unsupported("-x", "erasing history")
+            .flag("-x", "also hide the job from qstat -x, even if it has finished; accounting keeps it")
             .examples("qdel 12 13.lab", "qdel '12[5-9]'", "qdel -W force 12")
             .build();
 
@@ -23,16 +26,12 @@ public final class Qdel {
 
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
-            for (String value : arguments.values("-W")) {
-                if (!value.equalsIgnoreCase("force")) {
-                    throw Failure.usage("-W " + Failure.brief(value) + " is not supported; only -W force is");
-                }
-            }
-            var targets = new Targets(caller, cluster, arguments.operands());
+            boolean force = isForced(arguments);
+            boolean hide = arguments.has("-x");
+            var targets = new Targets(caller, cluster, arguments.operands(), hide);
             try {
-                targets.askOfRanges(
-                        cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), arguments.has("-W")));
-                var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, arguments.has("-W")));
+                targets.askOfRanges(cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), force));
+                var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, force));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);
             }
@@ -40,8 +39,20 @@ public final class Qdel {
             if (!targets.started().isEmpty()) {
                 var _ = cluster.killLocally(targets.started());
             }
+            if (hide) {
+                targets.byOwner().forEach((uid, jobs) -> targets.report(cluster.ask(new Request.Hide(uid, jobs))));
+            }
             return targets.status();
         });
+    }
+
+    static boolean isForced(Arguments arguments) {
+        for (String value : arguments.values("-W")) {
+            if (!value.equalsIgnoreCase("force")) {
+                throw Failure.usage("-W " + Failure.brief(value) + " is not supported; only -W force is");
+            }
+        }
+        return arguments.has("-W");
     }
 
     /** The job that is filling the spool may be the very one to delete. */

@@ -2,10 +2,13 @@ package symq.cli.control;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.model.job.JobId;
 import symq.model.request.Request;
 
 /** Signals running jobs. */
@@ -20,34 +23,43 @@ public final class Qsig {
 
     private static final Syntax SYNTAX = Syntax.of(
                     "qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
-            .option("-s", "SIGNAL", "a name or number: USR1, SIGUSR1 or 10; TERM by default")
+            .option(
+                    "-s",
+                    "SIGNAL",
+                    "a name or number: USR1, SIGUSR1 or 10; TERM by default. suspend and resume also stop the walltime, and need an operator")
             .option("--rank", "N", "only to this process of a run file, and what it has started")
-            .examples("qsig -s USR1 12", "qsig -s INT --rank 3 12", "qsig -s 9 12 13")
+            .examples("qsig -s USR1 12", "qsig -s INT --rank 3 12", "qsig -s suspend 12 13")
             .build();
 
     private Qsig() {}
 
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
-            int signal = number(arguments.value("-s").orElse("TERM"));
+            String name = arguments.value("-s").orElse("TERM");
             Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
-            var targets = new Targets(caller, cluster, arguments.operands());
-            targets.askOfRanges(cluster, range -> {
-                if (range.started().isEmpty()) {
-                    throw range.badState("none of these tasks is running");
-                }
-                return new Request.Signal(range.started(), signal, rank);
-            });
-            return targets.ask(cluster, jobs -> new Request.Signal(jobs, signal, rank));
+            Function<List<JobId>, Request> request = request(name, rank);
+            return new Targets(caller, cluster, arguments.operands()).askOfRunning(cluster, request);
         });
+    }
+
+    private static Function<List<JobId>, Request> request(String name, @Nullable Integer rank) {
+        boolean suspend = name.equalsIgnoreCase("suspend");
+        if (!suspend && !name.equalsIgnoreCase("resume")) {
+            int signal = number(name);
+            return jobs -> new Request.Signal(jobs, signal, rank);
+        }
+        if (rank != null) {
+            throw new Failure(Failure.USAGE, "-s " + name + " is for a whole job; with --rank, use STOP and CONT");
+        }
+        return jobs -> new Request.Suspend(jobs, suspend);
     }
 
     private static int number(String text) {
         String name = text.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
-        if (name.matches("(ADMIN-)?(SUSPEND|RESUME)")) {
+        if (name.matches("ADMIN-(SUSPEND|RESUME)")) {
             throw new Failure(
                     Failure.USAGE,
-                    "-s " + text + " is not supported; STOP and CONT pause a job, which keeps its processors");
+                    "-s " + text + " is not supported; use suspend and resume, and pbsnodes -o for the host");
         }
         int number = name.matches("\\d{1,2}") ? Integer.parseInt(name) : NAMES.indexOf(name) + 1;
         if (number < 1 || number > HIGHEST) {

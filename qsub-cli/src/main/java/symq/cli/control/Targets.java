@@ -3,10 +3,16 @@ package symq.cli.control;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -17,6 +23,7 @@ import symq.model.State;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 
@@ -32,13 +39,20 @@ final class Targets {
 
     private final Caller caller;
     private final List<Range> ranges = new ArrayList<>();
-    private final Set<JobId> live = new LinkedHashSet<>();
+    private final Map<JobId, Job> live = new LinkedHashMap<>();
+    private final List<Job> finished = new ArrayList<>();
+    private final Set<JobId> refused = new HashSet<>();
     private final Set<JobId> started = new LinkedHashSet<>();
     private final String siteName;
     private int status;
 
     /** Reports at once each operand that names no live job. */
     Targets(Caller caller, Cluster cluster, List<String> operands) {
+        this(caller, cluster, operands, false);
+    }
+
+    /** @param withHistory whether finished jobs are taken too, and tasks are not */
+    Targets(Caller caller, Cluster cluster, List<String> operands, boolean withHistory) {
         if (operands.isEmpty()) {
             throw Failure.usage("no job id given");
         }
@@ -49,18 +63,21 @@ final class Targets {
         this.caller = caller;
         var lookup = new JobLookup(cluster);
         for (String operand : operands) {
-            try {
-                add(lookup, lookup.named(operand));
-            } catch (Failure failure) {
-                status = failure.report(caller);
-            }
+            trying(() -> {
+                JobLookup.Named named = lookup.named(operand);
+                if (withHistory) {
+                    addWhole(lookup, named);
+                } else {
+                    add(lookup, named);
+                }
+            });
         }
         siteName = lookup.state().site().name();
     }
 
     /** With the started tasks of arrays, and the arrays of ranges. */
     List<JobId> jobs() {
-        return Stream.of(live.stream(), ranges.stream().map(Range::array), started.stream())
+        return Stream.of(live.keySet().stream(), ranges.stream().map(Range::array), started.stream())
                 .flatMap(ids -> ids)
                 .distinct()
                 .toList();
@@ -82,7 +99,7 @@ final class Targets {
     /** Sends the request, unless no job is left for it, and returns the exit status. */
     int ask(Cluster cluster, Function<List<JobId>, Request> request) {
         if (!live.isEmpty()) {
-            send(cluster, request.apply(List.copyOf(live)));
+            report(cluster.ask(request.apply(List.copyOf(live.keySet()))));
         }
         return status;
     }
@@ -90,18 +107,56 @@ final class Targets {
     /** Sends a request for each range of tasks, which may instead throw a {@link Failure}. */
     void askOfRanges(Cluster cluster, Function<Range, Request> request) {
         for (Range range : ranges) {
+            trying(() -> report(cluster.ask(request.apply(range))));
+        }
+    }
+
+    /** As {@link #ask}, where a range stands for its running tasks. */
+    int askOfRunning(Cluster cluster, Function<List<JobId>, Request> request) {
+        askOfRanges(cluster, range -> {
+            if (range.started().isEmpty()) {
+                throw range.badState("none of these tasks is running");
+            }
+            return request.apply(range.started());
+        });
+        return ask(cluster, request);
+    }
+
+    /** A {@link Failure} for one job is reported with its id, and does not stop the others. */
+    void forEachLive(Consumer<Job> action) {
+        for (Job job : live.values()) {
             try {
-                send(cluster, request.apply(range));
+                action.accept(job);
             } catch (Failure failure) {
-                status = failure.report(caller);
+                status = new Failure(failure.status(), failure.getMessage() + " (" + shown(job.id()) + ")")
+                        .report(caller);
             }
         }
     }
 
-    private void send(Cluster cluster, Request request) {
-        for (Refusal refusal : cluster.ask(request).refusals()) {
+    /** By uid, the jobs that nothing has been refused for. */
+    Map<Integer, List<JobId>> byOwner() {
+        return Stream.concat(live.values().stream(), finished.stream())
+                .filter(job -> !refused.contains(job.id()))
+                .collect(Collectors.groupingBy(
+                        job -> job.owner().uid(), TreeMap::new, Collectors.mapping(Job::id, Collectors.toList())));
+    }
+
+    void trying(Runnable action) {
+        try {
+            action.run();
+        } catch (Failure failure) {
+            status = failure.report(caller);
+        }
+    }
+
+    void report(Answer answer) {
+        for (Refusal refusal : answer.refusals()) {
             status = failure(refusal).report(caller);
             JobId job = refusal.job();
+            if (job != null && refusal.code() != Refusal.Code.JOB_FINISHED) {
+                refused.add(job);
+            }
             if (job == null) {
                 started.clear();
             } else if (job.isArray()) {
@@ -123,6 +178,19 @@ final class Targets {
                 : new Failure(plain.status(), plain.getMessage() + ": " + refusal.detail());
     }
 
+    private void addWhole(JobLookup lookup, JobLookup.Named named) {
+        JobId id = named.id();
+        if (id.isTask() || named.range() != null) {
+            throw Failure.of(
+                    Refusal.Code.BAD_STATE, "-x is for the whole array, " + id.array() + "; delete tasks without it");
+        }
+        if (lookup.state().job(id).isPresent()) {
+            add(lookup, named);
+        } else {
+            finished.add(lookup.job(id));
+        }
+    }
+
     private void add(JobLookup lookup, JobLookup.Named named) {
         State state = lookup.state();
         JobId id = named.id();
@@ -137,7 +205,7 @@ final class Targets {
                         .toList()
                 : List.of(job);
         if (range == null) {
-            live.add(id);
+            live.put(id, job);
         } else if (concerned.isEmpty()
                 && requireNonNull(job.tasks()).unstarted().within(range).none()) {
             throw JobLookup.about(Refusal.Code.JOB_FINISHED, lookup.shown(id, range));

@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import symq.handler.Terms;
 import symq.handler.Workplace;
 import symq.model.job.PartEnd;
 
@@ -33,6 +34,7 @@ final class Follower implements AutoCloseable {
     private ShepherdRecord latest;
     private long readAt = System.nanoTime();
     private int signalsSent;
+    private @Nullable Terms termsSent;
     private boolean killSent;
 
     Follower(AttemptFiles files, AttemptFiles.Note note, Runnable wake) {
@@ -66,6 +68,13 @@ final class Follower implements AutoCloseable {
         for (; signalsSent < signals.size(); signalsSent++) {
             int place = signalsSent;
             send(shepherd -> shepherd.signal(place, signals.get(place)));
+        }
+    }
+
+    void holdTo(Terms terms) {
+        if (!terms.equals(termsSent)) {
+            termsSent = terms;
+            send(shepherd -> shepherd.holdTo(terms));
         }
     }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
 import symq.handler.Discovery;
 import symq.handler.TaskRunner;
+import symq.handler.Terms;
 import symq.handler.Workplace;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
@@ -287,6 +288,11 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     @Override
     public void signal(AttemptId attempt, List<Integer> signals) {
         Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.signal(signals));
+    }
+
+    @Override
+    public void holdTo(AttemptId attempt, Terms terms) {
+        Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.holdTo(terms));
     }
 
     @Override

@@ -12,7 +12,10 @@ import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Terms;
 import symq.spool.disk.Libc;
 
 /** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */
@@ -57,6 +60,19 @@ final class ShepherdLink implements Closeable {
 
     void signal(int place, int signal) {
         send('S', place, signal);
+    }
+
+    void holdTo(Terms terms) {
+        send('P', terms.suspended() ? 1 : 0, 0);
+        limit('W', terms.walltime());
+        limit('C', terms.cpuTime());
+    }
+
+    /** A limit can be changed, and never lifted. */
+    private void limit(int verb, @Nullable Duration length) {
+        if (length != null) {
+            send(verb, Math.clamp(length.toSeconds(), 0, Integer.MAX_VALUE), length.toMillisPart());
+        }
     }
 
     void announceTasks() {

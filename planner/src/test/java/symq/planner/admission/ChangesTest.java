@@ -1,0 +1,118 @@
+package symq.planner.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static symq.planner.admission.Scene.ANN;
+import static symq.planner.admission.Scene.BOB;
+import static symq.planner.admission.Scene.SERVICE;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import symq.model.User;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Usage;
+import symq.model.request.Alteration;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+
+class ChangesTest {
+    private final Scene scene = new Scene("n1");
+    private final AttemptId run = scene.run(true, "n1");
+    private final List<JobId> job = List.of(run.job());
+
+    @Test
+    void onlyAnOperatorRaisesARunningJobsLimitAndItsHostIsTold() {
+        assertThat(refusals(BOB, walltime(10))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(ANN, walltime(10))).isEmpty();
+        assertThat(refusals(ANN, walltime(11))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(SERVICE, walltime(11))).isEmpty();
+
+        Orders orders = Orders.of(scene.state, scene.host("n1"));
+        assertThat(orders.asOf()).isEqualTo(scene.state.position());
+        assertThat(orders.orders().getFirst().spec().resources().walltime()).hasMinutes(11);
+    }
+
+    @Test
+    void anOwnerCannotAlterAnOperatorsHoldAway() {
+        scene.ask(SERVICE, new Request.AddHolds(job, List.of(Hold.OPERATOR)));
+        var none = new Alteration(
+                null,
+                null,
+                null,
+                null,
+                null,
+                Alteration.Streams.SAME,
+                JobSpec.Labels.NONE,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                null);
+
+        assertThat(refusals(ANN, new Request.Alter(job, none))).containsExactly(Refusal.Code.UNAUTHORIZED);
+    }
+
+    @Test
+    void anOwnerCanNeitherStopTheClockNorUndoASuspension() {
+        assertThat(refusals(ANN, new Request.Suspend(job, true))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(SERVICE, new Request.Suspend(job, true))).isEmpty();
+        assertThat(refusals(ANN, new Request.Suspend(job, false))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(ANN, new Request.Signal(job, 18))).containsExactly(Refusal.Code.BAD_STATE);
+    }
+
+    @Test
+    void aRerunWaitsForTheHostAndUsesUpNoReruns() {
+        assertThat(refusals(ANN, new Request.Rerun(job, false))).isEmpty();
+        assertThat(scene.intents("n1")).containsExactly(Orders.Intent.KILL);
+        scene.report("n1", Scene.exited(run, 271));
+
+        assertThat(scene.phase(run)).isEqualTo(Job.Phase.QUEUED);
+        assertThat(scene.state.job(run.job()).orElseThrow().reruns()).isZero();
+    }
+
+    @Test
+    void onlyForceRerunsPastASilentHost() {
+        scene.silence("n1", Scene.SILENT);
+        scene.ask(ANN, new Request.Rerun(job, false));
+        assertThat(scene.phase(run)).isEqualTo(Job.Phase.EXITING);
+        scene.ask(ANN, new Request.Rerun(job, true));
+        assertThat(scene.phase(run)).isEqualTo(Job.Phase.QUEUED);
+    }
+
+    @Test
+    void aDeletionBeatsARerun() {
+        scene.ask(ANN, new Request.Rerun(job, false));
+        scene.ask(ANN, new Request.Delete(job, false));
+        assertThat(refusals(ANN, new Request.Rerun(job, true))).containsExactly(Refusal.Code.BAD_STATE);
+        scene.report("n1", Scene.exited(run, 271));
+
+        assertThat(scene.phase(run)).isEqualTo(Job.Phase.FINISHED);
+    }
+
+    @Test
+    void nobodyHidesAnothersJob() {
+        Job finished = scene.state.job(run.job()).orElseThrow().finished(new Outcome(0, Usage.NONE, ""), Instant.EPOCH);
+
+        assertThat(refusals(BOB, new Request.Hide(ANN.uid(), job))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        scene.ask(BOB, new Request.Hide(BOB.uid(), job));
+        assertThat(scene.state.hides(finished)).isFalse();
+        scene.ask(SERVICE, new Request.Hide(ANN.uid(), job));
+        assertThat(scene.state.hides(finished)).isTrue();
+    }
+
+    private Request walltime(int minutes) {
+        return new Request.Alter(job, Alteration.ofWalltime(Duration.ofMinutes(minutes)));
+    }
+
+    private List<Refusal.Code> refusals(User user, Request request) {
+        return scene.ask(user, request).refusals().stream().map(Refusal::code).toList();
+    }
+}

@@ -1,0 +1,18 @@
+package symq.handler;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import symq.model.host.Orders;
+import symq.model.job.Resources;
+
+/** What may change about an attempt while it runs. A null limit is none. */
+public record Terms(@Nullable Duration walltime, @Nullable Duration cpuTime, boolean suspended) {
+    /** CPU time is limited only where the script runs. */
+    static Terms of(Orders.Order order) {
+        Resources asked = order.spec().resources();
+        return new Terms(
+                asked.walltime(),
+                order.intent() == Orders.Intent.RUN ? asked.cpuTime() : null,
+                order.suspendedBy() != null);
+    }
+}
