@@ -40,6 +40,9 @@ class ConsoleIT {
         assertThat(lab.ok("qmgr < saved; symq config")).isEqualTo(config);
         lab.ok("symq config > next.toml; echo '[queue.z]' >> next.toml; symq apply next.toml; symq verify");
 
+        assertThat(lab.sh("qmgr -c 'c q brief'; symq config > old.toml; qmgr -c 'd q brief'; symq apply old.toml")
+                        .err())
+                .contains("queue brief was deleted, and the file has it");
         assertThat(lab.sh("qmgr -c 'set server operators += ann@node1'").err()).contains("as one whole name");
     }
 

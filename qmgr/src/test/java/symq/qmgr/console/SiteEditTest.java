@@ -238,4 +238,26 @@ class SiteEditTest {
                         .gpuSlots())
                 .isEqualTo(2);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            create queue x | delete queue x | queue x was deleted
+            create field n2 processors = 2 | delete field n2 | field n2 was deleted
+            set field n1 processors = 8 | set field n1 processors = 4 | processors is 4, and would be 8
+            set queue short max_processors = 2 | unset queue short max_processors | max_processors is unset
+            """)
+    void aFileCannotUndoAChangeThatTookAnotherBack(String first, String second, String complaint) {
+        file(FILE);
+        Site printed = type(first);
+        Site now = type(second + "; create field n3 processors = 1; delete field n3");
+        List<Site> earlier = new State(state.snapshot())
+                .amendments()
+                .orElseThrow()
+                .earlier(now)
+                .toList();
+        assertThat(earlier.stream().flatMap(site -> Undoing.of(site, now, printed).stream()))
+                .anyMatch(line -> line.contains(complaint));
+        Site other = parse(FILE.replace("speed = 1.5", "speed = 2"));
+        assertThat(earlier).allMatch(site -> Undoing.of(site, now, other).isEmpty());
+    }
 }
