@@ -23,6 +23,7 @@ final class Training {
             List.of("qsub", "-h", "-N", "held", "-l", "select=1:ncpus=1:mem=8mb,walltime=1:00", "-V", "-j", "oe"),
             List.of("qstat"),
             List.of("qstat", "-f", "1"),
+            List.of("symq", "top"),
             List.of("qdel", "1"),
             List.of("qsub", "--follow", "-S", "/bin/sh"),
             List.of("qsub", "-W", "block=true", "--", "true"),
