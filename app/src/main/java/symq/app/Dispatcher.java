@@ -1,4 +1,5 @@
 package symq.app;
+import symq.app.tasks.Srun;
 
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
@@ -29,6 +30,9 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         }
         if (session.command().equals("pbsdsh")) {
             return Pbsdsh.run(session, spools);
+        }
+        if (session.command().equals("srun")) {
+            return Srun.run(session, spools);
         }
         if (session.command().equals("symq-run")) {
             return Run.run(session, spools);

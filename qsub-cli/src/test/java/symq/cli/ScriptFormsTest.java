@@ -144,8 +144,9 @@ class ScriptFormsTest extends CommandFixture {
             '#PBS -l walltime=60 / #PBS -l walltime=90'     | walltime=90 on line 2 is ignored
             '#PBS -l mem=500'                               | only 500 bytes
             '#PBS -v A=1 / #PBS -v B=2'                     | -v on line 1 is ignored
-            '#SBATCH -c 3'                                  | #SBATCH lines are ignored
-            '#$ -pe smp 3'                                  | #$ lines are ignored
+            '#SBATCH -c 3 / #PBS -N a'                      | #SBATCH lines are ignored
+            '#PBS -N a / #$ -pe smp 3'                      | #$ lines are ignored
+            'date / #SBATCH -c 3'                           | line 2 is ignored
             """)
     void onlyATerminalIsWarned(String lines, String warning) {
         String script = lines.replace(" / ", "\n") + "\ntrue\n";
@@ -197,7 +198,11 @@ class ScriptFormsTest extends CommandFixture {
             -N 'fit                     | 2   | directive error; quote
             -Z                          | 2   | directive error; -Z
             -J 5-1                      | 2   | illegal -J value
-            -cwd                        | 2   | -cwd; not supported
+            -R oe                       | 2   | -R oe; not supported
+            -w nowhere                  | 1   | -w; /work/proj/nowhere does not exist
+            -W sandbox=PRIVATE          | 2   | sandbox; not supported
+            -W group_list=lab           | 2   | group_list; not supported
+            -W run_count=2              | 2   | run_count; not supported
             -W depend=afterok:1         | 153 | Unknown Job Id 1.lab
             -u bob                      | 2   | -u bob; not supported
             -p 1024                     | 2   | illegal -p value

@@ -68,7 +68,7 @@ public final class Pbsdsh {
                 .toList();
     }
 
-    private static Optional<Integer> number(Arguments arguments, String option, int least) {
+    static Optional<Integer> number(Arguments arguments, String option, int least) {
         return arguments.value(option).map(text -> {
             if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
                 throw new Failure(

@@ -28,14 +28,22 @@ import symq.spool.SpoolException;
 
 /** The job that a command is run from, and the tasks that the command has prepared for it. */
 final class RunningJob {
-    /** What every task of one command runs. */
+    /** What every task of one command runs. Any input goes to the first. */
     record Work(List<String> words, boolean throughShell, boolean input) {}
 
     /**
      * @param line its place in the node file
      * @param label what messages call it
+     * @param variables for this task alone
      */
-    record Seat(NodeFile.Line node, int line, String label) {}
+    record Seat(NodeFile.Line node, int line, String label, Map<String, String> variables) {
+        Seat(NodeFile.Line node, int line, String label) {
+            this(node, line, label, Map.of());
+        }
+    }
+
+    /** The script is task 1. */
+    private static final int FIRST_TASK = 2;
 
     private final Session session;
     private final Spool spool;
@@ -73,9 +81,9 @@ final class RunningJob {
     void start(Work work, String letters, List<Seat> seats) {
         var arguments =
                 new ArrayList<>(List.of("--attach", letters, spool.root().toString()));
-        int number = 1; // The script is task 1.
+        int number = FIRST_TASK;
         for (Seat seat : seats) {
-            Task task = task(work, seat, ++number);
+            Task task = task(work, seat, number++);
             spool.tasks().draft(seat.node().host(), task);
             arguments.addAll(List.of(seat.node().host(), task.name(), seat.label()));
         }
@@ -142,6 +150,7 @@ final class RunningJob {
         variables.put("PBS_VNODENUM", Integer.toString(seat.line()));
         variables.put("PBS_TASKNUM", Integer.toString(number));
         variables.put("NCPUS", Integer.toString(seat.node().chunk().ompThreads()));
+        variables.putAll(seat.variables());
         long size = Stream.of(work.words(), variables.keySet(), variables.values())
                 .flatMap(Collection::stream)
                 .mapToLong(text -> OsText.encode(text).length + 1L)
@@ -158,7 +167,7 @@ final class RunningJob {
                 isScratch(directory) ? null : directory,
                 variables,
                 session.umask(),
-                work.input());
+                work.input() && number == FIRST_TASK);
     }
 
     /** Whether it is the {@code TMPDIR} that the handler made beside the node file, rather than one of the user's. */

@@ -1,4 +1,6 @@
 package symq.cli.command;
+import java.util.HashSet;
+import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -183,7 +185,14 @@ public final class Syntax {
         if (!flag && words.isEmpty()) {
             throw Failure.usage("option " + option.name() + " needs a value");
         }
-        options.add(new Arguments.Option(option.name(), flag ? "" : takeValue(option, words)));
+        String value = flag ? "" : takeValue(option, words);
+        if (builder.pairs.contains(option.name())) {
+            if (words.isEmpty()) {
+                throw Failure.usage("option " + option.name() + " needs " + option.label());
+            }
+            value += " " + words.removeLast();
+        }
+        options.add(new Arguments.Option(option.name(), value));
         wordsAfterOptions = words.size();
     }
 
@@ -212,6 +221,7 @@ public final class Syntax {
         private final String synopsis;
         private final String summary;
         private final List<Declared> declared = new ArrayList<>();
+        private final Set<String> pairs = new HashSet<>();
         private List<String> examples = List.of();
         private boolean optionsFirst;
 
@@ -228,6 +238,12 @@ public final class Syntax {
         public Builder option(String option, String label, String description) {
             declared.add(new Declared(option, label, description, true));
             return this;
+        }
+
+        /** An option that takes two words. Its value is both, with a blank between. */
+        public Builder pair(String option, String label, String description) {
+            pairs.add(option);
+            return option(option, label, description);
         }
 
         /** An option that is refused by name, with what it is for, and left out of the help. */

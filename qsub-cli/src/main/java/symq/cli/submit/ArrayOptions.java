@@ -35,8 +35,9 @@ record ArrayOptions(ArraySpec spec, String separator) {
         if (limit != null && (most == null || !limit.source().isDirective())) {
             most = most(limit, limit.value());
         }
-        var spec = new ArraySpec(indices(option, parts[0]), most);
-        return Optional.of(new ArrayOptions(spec, option.name().equals("-t") ? "-" : "."));
+        boolean torque = option.name().equals("-t");
+        var spec = new ArraySpec(indices(option, parts[0]), most, null, torque ? Boolean.TRUE : null);
+        return Optional.of(new ArrayOptions(spec, torque ? "-" : "."));
     }
 
     private static Indices indices(Setting option, String text) {

@@ -1,4 +1,9 @@
 package symq.cli.submit;
+import java.util.LinkedHashMap;
+import symq.model.job.Dialect;
+import java.util.stream.Stream;
+import symq.cli.dialect.Sbatch;
+import java.util.Map;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,18 +15,18 @@ import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 
-/** Reads the {@code #PBS} lines at the top of a script. */
+/** Reads the directives at the top of a script, in whichever dialect it has them. */
 final class Directives {
     static final int MOST_LINES = 10_000;
     static final int LONGEST_CHARS = 1 << 20;
 
-    private static final Pattern FOREIGN = Pattern.compile("^(#SBATCH(?=\\h)|#\\$(?=\\h+-))", Pattern.MULTILINE);
 
     /** A value such as this is the next option, as in {@code -A -V}. The value of {@code -F} may well be one. */
     private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
 
     private final String script;
     private final String prefix;
+    private final Dialect dialect;
     private final List<Setting> settings = new ArrayList<>();
     /** The lines read so far, as the shell is to see them. */
     private final StringBuilder header = new StringBuilder();
@@ -31,23 +36,56 @@ final class Directives {
     private int directiveLines;
 
     /** @param script what is to be run */
-    record Found(List<Setting> settings, String script) {}
+    record Found(List<Setting> settings, String script, Dialect dialect) {}
 
     private Directives(String script, String prefix) {
         this.script = script;
         this.prefix = prefix;
+        dialect = Stream.of(Dialect.values())
+                .filter(known -> known.prefix().equals(prefix))
+                .findFirst()
+                .orElse(Dialect.PBS);
     }
 
-    /** An empty prefix finds none. */
+    /** An empty prefix finds none. PBS's own also finds another dialect's, if the script has none of its own. */
     static Found scan(String script, String prefix, Consumer<String> warn) {
         if (prefix.isEmpty()) {
-            return new Found(List.of(), script);
+            return new Found(List.of(), script, Dialect.PBS);
         }
-        var scan = new Directives(script, prefix);
+        var scan = new Directives(script, prefix.equals(Dialect.PBS.prefix()) ? prefixIn(script, warn) : prefix);
         scan.readHeader();
-        var found = new Found(scan.settings, scan.header + script.substring(scan.position));
+        if (scan.dialect == Dialect.GRID_ENGINE) {
+            scan.readBody();
+        }
+        var found = new Found(scan.settings, scan.header + script.substring(scan.position), scan.dialect);
         scan.warnOfIgnored(warn);
         return found;
+    }
+
+    /** PBS's if the header has it, else whichever comes first there, else Grid Engine's if the body has it. */
+    private static String prefixIn(String script, Consumer<String> warn) {
+        Map<String, Directives> unseen = new LinkedHashMap<>();
+        Stream.of(Dialect.values()).forEach(known -> unseen.put(known.prefix(), new Directives(script, known.prefix())));
+        List<String> seen = new ArrayList<>();
+        boolean inHeader = true;
+        for (var lines = new Directives(script, ""); lines.position < script.length(); ) {
+            String line = lines.nextLine();
+            inHeader &= isCommentOrBlank(line);
+            for (Directives reader : List.copyOf(unseen.values())) {
+                if (inHeader
+                        ? reader.afterPrefix(line).filter(Directives::opensWithOption).isPresent()
+                        : seen.isEmpty() && reader.countsInBody(line)) {
+                    seen.add(reader.prefix);
+                    unseen.remove(reader.prefix);
+                }
+            }
+        }
+        String pbs = Dialect.PBS.prefix();
+        String chosen = seen.isEmpty() || seen.contains(pbs) ? pbs : seen.getFirst();
+        seen.stream()
+                .filter(other -> !other.equals(chosen))
+                .forEach(other -> warn.accept("the " + other + " lines are ignored; only " + chosen + " lines are read"));
+        return chosen;
     }
 
     /** For a run file, whose lines have no order of execution. */
@@ -70,7 +108,7 @@ final class Directives {
             String line = nextLine();
             Optional<String> options = afterPrefix(line);
             int first = Words.skipBlanks(line, 0);
-            if (options.isEmpty() && first < line.length() && "#:".indexOf(line.charAt(first)) < 0) {
+            if (options.isEmpty() && !isCommentOrBlank(line)) {
                 position = start;
                 lineNumber--;
                 return;
@@ -82,6 +120,32 @@ final class Directives {
         }
     }
 
+    /** Grid Engine also takes directives from among the commands. */
+    private void readBody() {
+        while (position < script.length()) {
+            int start = position;
+            String line = nextLine();
+            header.append(script, start, position);
+            if (countsInBody(line)) {
+                readDirective(new Source(lineNumber, line), line.substring(prefix.length()));
+            }
+        }
+    }
+
+    private boolean countsInBody(String line) {
+        return dialect == Dialect.GRID_ENGINE && line.startsWith(prefix) && opensWithOption(line.substring(prefix.length()));
+    }
+
+    private static boolean isCommentOrBlank(String line) {
+        int first = Words.skipBlanks(line, 0);
+        return first == line.length() || "#:".indexOf(line.charAt(first)) >= 0;
+    }
+
+    private static boolean opensWithOption(String text) {
+        int first = Words.skipBlanks(text, 0);
+        return first < text.length() && Words.isDash(text.charAt(first));
+    }
+
     private void readDirective(Source source, String text) {
         try {
             Words words = Words.ofDirective();
@@ -90,11 +154,13 @@ final class Directives {
             while (continued && position < script.length()) {
                 continued = words.read(checked(continuation(), start));
             }
-            Arguments arguments = QsubSyntax.SYNTAX.parse(withListsJoined(words.finish()));
+            Arguments arguments = dialect == Dialect.SLURM
+                    ? Sbatch.parse(words.finish())
+                    : QsubSyntax.SYNTAX.parse(withListsJoined(words.finish()));
             refuseMissingValues(arguments);
             refuseStrays(arguments);
             for (Arguments.Option option : arguments.options()) {
-                String comma = option.name().equals("-v") ? "\\," : ",";
+                String comma = option.name().equals("-v") || option.name().equals("--export") ? "\\," : ",";
                 settings.add(new Setting(option.name(), option.value().replace(Words.LITERAL_COMMA, comma), source));
             }
         } catch (Failure wrong) {
@@ -191,15 +257,13 @@ final class Directives {
     private void warnOfIgnored(Consumer<String> warn) {
         int firstCommand = lineNumber + 1;
         while (position < script.length()) {
-            if (afterPrefix(nextLine()).filter(rest -> !rest.isBlank()).isPresent()) {
+            String line = nextLine();
+            boolean tooLate = afterPrefix(line).filter(rest -> !rest.isBlank()).isPresent();
+            if (tooLate || (directiveLines == 0 && line.startsWith(Dialect.SLURM.prefix() + " -"))) {
                 warn.accept("the directive on line " + lineNumber + " is ignored, as are any below it: directives must"
                         + " come before the first command, on line " + firstCommand);
                 return;
             }
-        }
-        Matcher foreign = FOREIGN.matcher(script);
-        if (directiveLines == 0 && foreign.find()) {
-            warn.accept("the " + foreign.group() + " lines are ignored; only " + prefix + " lines are read");
         }
     }
 

@@ -1,4 +1,5 @@
 package symq.cli.submit;
+import symq.model.job.Dialect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -67,6 +68,7 @@ final class JobPaths {
         variables.put("PBS_ARRAY_INDEX", array == null ? "" : Output.INDEX);
         variables.put("PBS_ARRAYID", array == null ? "" : Output.INDEX);
         variables.put("TASK_ID", array == null ? "undefined" : Output.INDEX);
+        variables.put("SGE_TASK_ID", array == null ? "undefined" : Output.INDEX);
     }
 
     Output output(Settings settings, Output.Join join, int umask) {
@@ -84,7 +86,7 @@ final class JobPaths {
         }
         Caller.FileFacts facts = inspect(path);
         if (facts.kind() != Caller.FileKind.DIRECTORY) {
-            throw option.refuse(Failure.GENERAL, "-d: directory " + shown(path) + absence(facts));
+            throw option.refuse(Failure.GENERAL, option.name() + ": directory " + shown(path) + absence(facts));
         }
         return path;
     }
@@ -93,12 +95,15 @@ final class JobPaths {
     private String stream(Settings settings, String name, String suffixInDirectory, boolean used) {
         Optional<Setting> given = settings.last(name);
         Setting option = given.orElseGet(() -> new Setting(name, "", Source.COMMAND_LINE));
-        String path = given.isPresent()
-                ? destination(option)
-                : child(origin.directory(), jobName + "." + name.substring(1) + Output.JOB_NUMBER);
+        // The other systems count from where the job starts.
+        String base = settings.dialect() == Dialect.PBS
+                ? origin.directory()
+                : settings.last("-d").map(this::startDirectory).orElse(home);
+        String usualName = jobName + "." + name.substring(1) + Output.JOB_NUMBER;
+        String path = given.isPresent() ? destination(option, base) : child(base, usualName);
         Caller.FileFacts facts = inspect(path);
         if (option.value().endsWith("/") || facts.kind() == Caller.FileKind.DIRECTORY) {
-            path = child(path, Output.JOB_ID + suffixInDirectory);
+            path = child(path, settings.dialect() == Dialect.PBS ? Output.JOB_ID + suffixInDirectory : usualName);
             facts = inspect(path);
         }
         // Tasks that shared a file would overwrite each other's output.
@@ -119,10 +124,10 @@ final class JobPaths {
         return template.contains(Output.INDEX) || template.contains(Output.JOB_ID);
     }
 
-    private String destination(Setting option) {
+    private String destination(Setting option, String base) {
         Matcher onHost = ON_HOST.matcher(option.value());
         if (!onHost.matches()) {
-            return resolve(option, option.value(), origin.directory());
+            return resolve(option, option.value(), base);
         }
         String host = onHost.group(1);
         String shortName = host.replaceFirst("\\..*", "");

@@ -1,4 +1,5 @@
 package symq.cli.submit;
+import symq.cli.dialect.GridEngine;
 
 import symq.cli.command.Syntax;
 
@@ -8,7 +9,7 @@ final class QsubSyntax {
                     "qsub",
                     "qsub [OPTION]... [SCRIPT | RUNFILE | APP.xml | - | -- COMMAND [ARGUMENT]...]",
                     "Submits a job and prints its id. With no SCRIPT, reads one from standard input. Options may also"
-                            + " stand in #PBS lines at the top of the script; the command line wins."))
+                            + " stand in #PBS, #$ or #SBATCH lines at the top of the script; the command line wins."))
             .option("-t", "INDICES", "as -J, with TORQUE's names for output files")
             .examples(
                     "qsub job.sh",
@@ -22,7 +23,7 @@ final class QsubSyntax {
 
     /** All but {@code -t}, which is the time under the name of a launch key. */
     static Syntax.Builder withSharedOptions(Syntax.Builder builder) {
-        return builder.optionsFirst()
+        builder.optionsFirst()
                 .option("-l", "LIST", "resources: ncpus=4,mem=8gb,walltime=1:30:00 or select=2:ncpus=8")
                 .option("-N", "NAME", "the job's name")
                 .option("-q", "QUEUE", "the queue")
@@ -65,15 +66,8 @@ final class QsubSyntax {
                 .flag("-I", "interactive: a shell, or the COMMAND, on this terminal")
                 .unsupported("-X", "X11 forwarding")
                 .unsupported("-G", "Windows jobs")
-                .unsupported("-R", "removing output files")
-                .unsupported("-w", "setting PBS_O_WORKDIR")
-                // Declared whole, or they would read as "-c wd", "-p e" and so on.
-                .unsupported("-cwd", "a Grid Engine option")
-                .unsupported("-wd", "a Grid Engine option")
-                .unsupported("-pe", "a Grid Engine option")
-                .unsupported("-tc", "a Grid Engine option")
-                .unsupported("-terse", "a Grid Engine option")
-                .unsupported("-sync", "a Grid Engine option")
-                .unsupported("-hold_jid", "a Grid Engine option");
+                .option("-R", "y|n", "ignored")
+                .option("-w", "DIRECTORY", "the value of PBS_O_WORKDIR");
+        return GridEngine.withOptions(builder);
     }
 }

@@ -8,22 +8,22 @@ import symq.cli.command.Failure;
 import symq.model.request.Refusal;
 
 /** An option, or one item of an option's list, with its value. */
-record Setting(String name, String value, Source source) {
+public record Setting(String name, String value, Source source) {
     /** For an option, as PBS words it. */
-    Failure illegal(String why) {
+    public Failure illegal(String why) {
         return refuse(Failure.USAGE, "illegal " + name + " value '" + Failure.brief(value) + "': " + why);
     }
 
-    Failure refuse(int status, String message) {
+    public Failure refuse(int status, String message) {
         return source.blame(new Failure(status, message));
     }
 
-    Failure refuse(Refusal.Code code, String detail) {
+    public Failure refuse(Refusal.Code code, String detail) {
         return source.blame(Failure.of(code, detail));
     }
 
     /** The items of a list of {@code name=value}, with names in lower case. Blanks and empty items do not count. */
-    List<Setting> items(char separator) {
+    public List<Setting> items(char separator) {
         List<Setting> items = new ArrayList<>();
         for (String item : parts(separator)) {
             int equals = item.indexOf('=');
@@ -34,7 +34,7 @@ record Setting(String name, String value, Source source) {
         return items;
     }
 
-    List<String> parts(char separator) {
+    public List<String> parts(char separator) {
         return Stream.of(value.split("\\" + separator, -1))
                 .map(String::strip)
                 .filter(part -> !part.isEmpty())
@@ -42,7 +42,20 @@ record Setting(String name, String value, Source source) {
     }
 
     /** As an item is written. */
-    String assignment() {
+    public String assignment() {
         return Failure.brief(name + "=" + value);
+    }
+
+    /** Another option, which stands for this one. */
+    public Setting as(String option, String given) {
+        return new Setting(option, given, source);
+    }
+
+    /** The value, where a list is refused. */
+    public String oneItem() {
+        if (value.contains(",")) {
+            throw illegal("a list is not supported; give one");
+        }
+        return value;
     }
 }

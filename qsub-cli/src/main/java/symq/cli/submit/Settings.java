@@ -1,4 +1,5 @@
 package symq.cli.submit;
+import symq.model.job.Dialect;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,7 +7,11 @@ import java.util.Optional;
 import symq.cli.command.Arguments;
 
 /** All of a job's options: the directives in order, then the command line, so that the last one wins. */
-record Settings(List<Setting> inOrder) {
+record Settings(List<Setting> inOrder, Dialect dialect) {
+    Settings(List<Setting> inOrder) {
+        this(inOrder, Dialect.PBS);
+    }
+
     static Settings of(List<Setting> directives, Arguments commandLine) {
         List<Setting> all = new ArrayList<>(directives);
         commandLine

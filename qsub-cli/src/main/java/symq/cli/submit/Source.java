@@ -11,10 +11,10 @@ import symq.cli.command.Failure;
  *
  * @param line of the script, from 1; 0 for the command line
  */
-record Source(int line, String text) {
-    static final Source COMMAND_LINE = new Source(0, "");
+public record Source(int line, String text) {
+    public static final Source COMMAND_LINE = new Source(0, "");
 
-    boolean isDirective() {
+    public boolean isDirective() {
         return line > 0;
     }
 
@@ -31,5 +31,15 @@ record Source(int line, String text) {
 
     Failure blame(Failure failure) {
         return blame(failure, List.of(this));
+    }
+
+    /** For a setting that several directives make up together. It goes by the first one's number. */
+    public static Source spanning(List<Source> directives) {
+        List<Source> inOrder = directives.stream().distinct().sorted(Comparator.comparingInt(Source::line)).toList();
+        String rest = inOrder.stream()
+                .skip(1)
+                .map(source -> "; line " + source.line + ": " + source.text.strip())
+                .collect(Collectors.joining());
+        return new Source(inOrder.getFirst().line, inOrder.getFirst().text.strip() + rest);
     }
 }

@@ -1,4 +1,7 @@
 package symq.cli.submit;
+import symq.cli.dialect.Translation;
+import java.util.LinkedHashMap;
+import symq.model.job.Dialect;
 
 import java.time.Instant;
 import java.time.ZoneId;
@@ -32,8 +35,9 @@ record Submission(
     /** Linux's limit on one argument or variable. */
     private static final int LONGEST_STRING_BYTES = 128 << 10;
 
-    static Submission of(Caller caller, Cluster cluster, Work typed, Consumer<String> warn) {
+    static Submission of(Caller caller, Cluster cluster, Work written, Consumer<String> warn) {
         State state = cluster.state();
+        Work typed = inPbsTerms(written, caller, state, cluster.now(), warn);
         Optional<LaunchOption> launch = LaunchOption.of(typed.settings(), state.site());
         Work work = launch.map(option -> option.applyTo(typed)).orElse(typed);
         Settings settings = work.settings();
@@ -74,7 +78,9 @@ record Submission(
         spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
-        Map<String, String> keyed = launch.map(option -> option.key().env()).orElse(Map.of());
+        Map<String, String> keyed = new LinkedHashMap<>(launch.map(option -> option.key().env()).orElse(Map.of()));
+        keyed.putAll(Translation.variables(settings.dialect(), written.settings().inOrder(), spec.array()));
+        settings.last("-w").ifPresent(option -> keyed.put("PBS_O_WORKDIR", paths.startDirectory(option)));
         var payload = new Payload(
                 work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments());
         return new Submission(
@@ -85,6 +91,14 @@ record Submission(
                 extras.block(),
                 state.site().name(),
                 work.shape());
+    }
+
+    private static Work inPbsTerms(Work work, Caller caller, State state, Instant now, Consumer<String> warn) {
+        var translation = new Translation(
+                state, caller.user(), caller.umask(), work.defaultName(), option -> now.atZone(zone(option, caller)), warn);
+        Dialect dialect = work.settings().dialect();
+        var settings = new Settings(translation.toPbs(dialect, work.settings().inOrder()), dialect);
+        return new Work(work.program(), work.defaultName(), settings, work.shape());
     }
 
     static Failure noDirectory() {
@@ -108,9 +122,12 @@ record Submission(
     }
 
     static Instant startTime(Setting option, Caller caller, Instant now) {
-        ZoneId zone = Zones.of(caller)
+        return StartTime.parse(option, now.atZone(zone(option, caller)));
+    }
+
+    private static ZoneId zone(Setting option, Caller caller) {
+        return Zones.of(caller)
                 .orElseThrow(() -> option.illegal("TZ names no known time zone; set it to one such as Europe/Paris"));
-        return StartTime.parse(option, now.atZone(zone));
     }
 
     private static Map<String, String> variables(
@@ -120,7 +137,7 @@ record Submission(
             variables.putAll(Variables.inherited(caller));
         }
         variables.putAll(keyed);
-        variables.putAll(Variables.named(work.settings().all("-v"), caller.environment(), warn));
+        variables.putAll(Variables.named(work.settings(), caller.environment(), warn));
         long bytes = work.words().stream()
                 .mapToLong(word -> size("an argument", word))
                 .sum();

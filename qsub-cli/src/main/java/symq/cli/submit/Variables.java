@@ -1,4 +1,6 @@
 package symq.cli.submit;
+import symq.cli.dialect.Translation;
+import symq.model.job.Dialect;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +16,7 @@ final class Variables {
     private static final List<String> COPIED = List.of("LANG", "MAIL", "PATH", "SHELL", "TZ");
     /** Set for each job, but the user's own anywhere else. */
     private static final Set<String> PER_JOB =
-            Set.of("TMPDIR", "NCPUS", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "SGE_TASK_ID");
+            Set.of("TMPDIR", "NCPUS", "OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", "SGE_TASK_ID", "NSLOTS", "PE");
 
     private Variables() {}
 
@@ -38,6 +40,9 @@ final class Variables {
                 .or(() -> caller.variable("SYMQ_ATTEMPT"))
                 .isPresent();
         Map<String, String> variables = new LinkedHashMap<>(caller.environment());
+        if (variables.containsKey(Dialect.VARIABLE)) {
+            variables.keySet().removeIf(Translation::describesJob);
+        }
         variables
                 .keySet()
                 .removeIf(name -> name.startsWith("PBS_")
@@ -46,12 +51,13 @@ final class Variables {
         return variables;
     }
 
-    /** Those of {@code -v}: every list on the command line, or else the last directive's. */
-    static Map<String, String> named(List<Setting> options, Map<String, String> environment, Consumer<String> warn) {
+    /** Those of {@code -v}: every list on the command line, or else the last directive's. Other dialects' add up. */
+    static Map<String, String> named(Settings settings, Map<String, String> environment, Consumer<String> warn) {
+        List<Setting> options = settings.all("-v");
         Map<String, String> variables = new LinkedHashMap<>();
         for (int i = 0; i < options.size(); i++) {
             Setting option = options.get(i);
-            if (!option.source().isDirective() || i == options.size() - 1) {
+            if (settings.dialect() != Dialect.PBS || !option.source().isDirective() || i == options.size() - 1) {
                 readList(option, environment, variables);
             } else {
                 warn.accept("the -v on line " + option.source().line() + " is ignored: a later -v replaces it");

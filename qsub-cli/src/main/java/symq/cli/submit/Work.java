@@ -1,4 +1,8 @@
 package symq.cli.submit;
+import symq.model.job.Dialect;
+import java.util.stream.Stream;
+import symq.cli.dialect.Sbatch;
+import symq.cli.dialect.GridEngine;
 
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,6 +21,9 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
     static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
         if (arguments.afterDashes()) {
             return command(arguments);
+        }
+        if (Settings.of(List.of(), arguments).last("-b").filter(GridEngine::isYes).isPresent()) {
+            return shellCommand(arguments);
         }
         boolean application = !arguments.has("--runfile")
                 && !arguments.operands().isEmpty()
@@ -56,15 +63,28 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
                 Settings.of(List.of(), arguments));
     }
 
+    /** Grid Engine's {@code -b y}, which gives the words to a shell. */
+    private static Work shellCommand(Arguments arguments) {
+        String line = String.join(" ", arguments.operands()).strip();
+        if (line.isEmpty()) {
+            throw Failure.usage("-b y needs a command");
+        }
+        var settings = new Settings(Settings.of(List.of(), arguments).inOrder(), Dialect.GRID_ENGINE);
+        return new Work(scriptOf(line + "\n", settings, List.of()), OptionValues.nameAfter(line.split("\\s", 2)[0]), settings);
+    }
+
     private static Work script(Caller caller, Arguments arguments, Consumer<String> warn) {
         List<String> operands = arguments.operands();
-        if (operands.size() > 1) {
-            throw Failure.usage("'" + Failure.brief(operands.get(1)) + "' follows the script, which must come last;"
-                    + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
-        }
         String operand = operands.isEmpty() ? "-" : operands.getFirst();
+        List<String> following = operands.stream().skip(1).toList();
+        if (!following.isEmpty() && caller.inspect(operand).kind() != Caller.FileKind.REGULAR) {
+            throw notLast(following);
+        }
         byte[] content = ScriptFile.read(caller, operand);
         if (arguments.has("--runfile") || RunFileWork.looksLikeOne(operand, content)) {
+            if (!following.isEmpty()) {
+                throw notLast(following);
+            }
             return RunFileWork.of(caller, arguments, operand.equals("-") ? "STDIN" : operand, content);
         }
         String text = ScriptFile.text(operand, content);
@@ -72,11 +92,29 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
             warn.accept("the script is empty, so the job will do nothing");
         }
         Directives.Found found = Directives.scan(text, Directives.prefix(caller, arguments), warn);
-        Settings settings = Settings.of(found.settings(), arguments);
-        var script = new Payload.Script(
-                ScriptFile.startingAtShebang(found.script()),
-                settings.last("-S").map(OptionValues::shell).orElse(null),
-                settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of()));
+        Dialect dialect =
+                found.settings().isEmpty() && GridEngine.isSpokenIn(arguments) ? Dialect.GRID_ENGINE : found.dialect();
+        if (dialect == Dialect.PBS && !following.isEmpty()) {
+            throw notLast(following);
+        }
+        if (dialect == Dialect.SLURM) {
+            Sbatch.warnOfWithheldVariables(text, warn);
+        }
+        var settings = new Settings(Settings.of(found.settings(), arguments).inOrder(), dialect);
+        Payload.Script script = scriptOf(ScriptFile.startingAtShebang(found.script()), settings, following);
         return new Work(script, operand.equals("-") ? "STDIN" : OptionValues.nameAfter(operand), settings);
+    }
+
+    private static Payload.Script scriptOf(String text, Settings settings, List<String> following) {
+        List<String> given = settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of());
+        return new Payload.Script(
+                text,
+                settings.last("-S").map(OptionValues::shell).orElse(null),
+                Stream.concat(given.stream(), following.stream()).toList());
+    }
+
+    private static Failure notLast(List<String> following) {
+        return Failure.usage("'" + Failure.brief(following.getFirst()) + "' follows the script, which must come last;"
+                + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
     }
 }

@@ -1,0 +1,115 @@
+package symq.app.tasks;
+import symq.app.locate.OpenSpools;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.cli.dialect.SlurmSyntax;
+import symq.app.resident.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+
+/** A plain {@code srun}: copies of a program over the job's allocation, or an MPI program through {@code mpiexec}. */
+public final class Srun {
+    private static final SlurmSyntax SYNTAX = new SlurmSyntax(
+            "n:ntasks= N:nodes= ntasks-per-node= c:cpus-per-task= mpi= export= K:kill-on-bad-exit u:unbuffered"
+                    + " overlap cpu-bind= cpu_bind= h:help");
+    private static final String HELP = """
+            usage: srun [OPTION]... PROGRAM [ARGUMENT]...
+
+            Inside a job with #SBATCH lines, runs a program once for each of the job's tasks.
+
+              -n, --ntasks=N             this many copies
+              -N, --nodes=N              on the first N of the job's hosts
+                  --ntasks-per-node=N    at most N on each
+              -c, --cpus-per-task=N      with room for N CPUs each
+              -K, --kill-on-bad-exit     when one fails, end the others
+                  --mpi=TYPE             none: as separate programs; pmi2 or pmix: through mpiexec,
+                                         as a program that is linked to MPI is by default
+              -u, --overlap, --cpu-bind=TYPE, --export=ALL    ignored
+
+            Examples:
+              srun hostname
+              srun -n 4 sh -c 'work part$SLURM_PROCID'
+            """;
+
+    private Srun() {}
+
+    public static int run(Session session, OpenSpools spools) {
+        try {
+            Arguments arguments = SYNTAX.parse(session.arguments());
+            if (arguments.has("--help")) {
+                session.print(HELP);
+                return 0;
+            }
+            if (arguments.operands().isEmpty()) {
+                throw new Failure(Failure.USAGE, "name a program; 'srun --help' has the options");
+            }
+            if (!arguments.value("--export").orElse("ALL").equalsIgnoreCase("ALL")) {
+                throw new Failure(Failure.USAGE, "only --export=ALL is supported; set variables before srun");
+            }
+            var step = new Step(
+                    Pbsdsh.number(arguments, "--ntasks", 1),
+                    Pbsdsh.number(arguments, "--nodes", 1),
+                    Pbsdsh.number(arguments, "--ntasks-per-node", 1),
+                    Pbsdsh.number(arguments, "--cpus-per-task", 1));
+            Optional<String> mpiexec = MpiPrograms.launcher(session, arguments);
+            return RunningJob.within(session, spools, job -> {
+                List<Step.Share> shares = step.over(job.chunks());
+                if (mpiexec.isPresent()) {
+                    startMpi(job, shares, mpiexec.get(), arguments.operands());
+                } else {
+                    job.start(
+                            new RunningJob.Work(arguments.operands(), false, true),
+                            arguments.has("--kill-on-bad-exit") ? "fiex" : "fie",
+                            seats(shares));
+                }
+            });
+        } catch (Failure failure) {
+            return failure.report(session);
+        }
+    }
+
+    private static void startMpi(RunningJob job, List<Step.Share> shares, String mpiexec, List<String> program) {
+        String hosts = shares.stream()
+                .map(share -> share.node().host() + ":" + share.tasks())
+                .collect(Collectors.joining(","));
+        var words = new ArrayList<>(List.of(mpiexec, "-host", hosts, "-n", Integer.toString(total(shares))));
+        words.addAll(program);
+        job.start(
+                new RunningJob.Work(words, false, true),
+                "ie",
+                List.of(new RunningJob.Seat(shares.getFirst().node(), 0, mpiexec, variables(shares, shares.getFirst()))));
+    }
+
+    private static List<RunningJob.Seat> seats(List<Step.Share> shares) {
+        List<RunningJob.Seat> seats = new ArrayList<>();
+        for (int node = 0; node < shares.size(); node++) {
+            Step.Share share = shares.get(node);
+            Map<String, String> common = variables(shares, share);
+            for (int local = 0; local < share.tasks(); local++) {
+                int rank = seats.size();
+                Map<String, String> own = new HashMap<>(common);
+                own.put("SLURM_PROCID", Integer.toString(rank));
+                own.put("SLURM_LOCALID", Integer.toString(local));
+                own.put("SLURM_NODEID", Integer.toString(node));
+                seats.add(new RunningJob.Seat(share.node(), rank, "task " + rank + " on " + share.node().host(), own));
+            }
+        }
+        return seats;
+    }
+
+    private static Map<String, String> variables(List<Step.Share> shares, Step.Share own) {
+        return Map.of(
+                "SLURM_NTASKS", Integer.toString(total(shares)),
+                "SLURM_NPROCS", Integer.toString(total(shares)),
+                "SLURM_NNODES", Integer.toString(shares.size()),
+                "SLURM_CPUS_PER_TASK", Integer.toString(own.cpusPerTask()));
+    }
+
+    private static int total(List<Step.Share> shares) {
+        return shares.stream().mapToInt(Step.Share::tasks).sum();
+    }
+}

@@ -1,0 +1,168 @@
+package symq.cli.dialect;
+import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Locale;
+import symq.cli.command.Arguments;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.LinkedHashMap;
+import symq.model.text.Times;
+import java.util.Set;
+import symq.cli.submit.Setting;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.Map;
+
+/** The options of {@code #SBATCH} lines. The last of each wins. */
+public final class Sbatch {
+    private static final SlurmSyntax SYNTAX = new SlurmSyntax("""
+            J:job-name= o:output= e:error= open-mode= D:chdir= export= t:time= b:begin= p:partition= A:account=
+            N:nodes= n:ntasks= ntasks-per-node= c:cpus-per-task= w:nodelist= exclusive mem= mem-per-cpu=
+            gres= G:gpus= gpus-per-node= gpus-per-task= a:array= d:dependency= H:hold nice= requeue no-requeue
+            mail-type= mail-user= W:wait parsable Q:quiet
+            """);
+    private static final Pattern DEPENDENCY =
+            Pattern.compile("(?:(after(?:any|ok|notok)?):)?(\\d[^\\s?+]*)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern WITHHELD = Pattern.compile("\\$\\{?(SLURM_(?:JOBID|NODELIST))\\b");
+
+    private final Translation context;
+    private final List<Setting> result = new ArrayList<>();
+
+    private Sbatch(Translation context) {
+        this.context = context;
+    }
+
+    /** The words of one directive. Blanks round an equals sign or after a comma do not count. */
+    public static Arguments parse(List<String> words) {
+        List<StringBuilder> joined = new ArrayList<>();
+        boolean open = false;
+        for (String word : words) {
+            if (!joined.isEmpty() && !word.startsWith("-") && (open || word.startsWith("="))) {
+                joined.getLast().append(word);
+            } else {
+                joined.add(new StringBuilder(word));
+            }
+            open = word.endsWith(",") || word.matches("(--[\\w-]+)?=");
+        }
+        return SYNTAX.parse(joined.stream().map(StringBuilder::toString).toList());
+    }
+
+    public static void warnOfWithheldVariables(String script, Consumer<String> warn) {
+        Matcher use = WITHHELD.matcher(script);
+        if (use.find()) {
+            warn.accept("$" + use.group(1) + " will not be set, as MPI would take it for a real Slurm; write $"
+                    + use.group(1).replaceFirst("_(JOB)?", "_JOB_"));
+        }
+    }
+
+    static List<Setting> translate(List<Setting> settings, Translation context) {
+        Map<String, Setting> options = new LinkedHashMap<>();
+        Map<String, Setting> typed = new HashMap<>();
+        for (Setting setting : settings) {
+            if (setting.source().isDirective()) {
+                options.remove(setting.name());
+                options.put(setting.name(), setting);
+            } else {
+                typed.put(setting.name(), setting);
+            }
+        }
+        var reader = new Sbatch(context);
+        reader.addDefaults(options.keySet(), typed.keySet());
+        Setting named = typed.getOrDefault("-N", options.get("--job-name"));
+        String name = named == null ? context.defaultName() : named.value();
+        boolean array = isArray(options.keySet(), typed.keySet());
+        options.values().forEach(option -> reader.read(option, name, array));
+        reader.result.addAll(new SlurmAllocation(options, context.mostProcessorsOnAHost()).settings());
+        settings.stream().filter(setting -> !setting.source().isDirective()).forEach(reader.result::add);
+        return reader.result;
+    }
+
+    private static boolean isArray(Set<String> given, Set<String> typed) {
+        return given.contains("--array") || typed.contains("-J") || typed.contains("-t");
+    }
+
+    private void addDefaults(Set<String> given, Set<String> typed) {
+        result.add(Translation.byDefault("-d", "."));
+        result.add(Translation.byDefault("-W", "umask=%03o".formatted(context.umask())));
+        result.add(Translation.byDefault("-m", "n"));
+        result.add(Translation.byDefault(
+                "-o", isArray(given, typed) ? "slurm-${JOB_ID}_${TASK_ID}.out" : "slurm-${JOB_ID}.out"));
+        if (!given.contains("--error") && !typed.contains("-e")) {
+            result.add(Translation.byDefault("-j", "oe"));
+        }
+        if (!given.contains("--export")) {
+            result.add(Translation.byDefault("-V", ""));
+        }
+    }
+
+    private void read(Setting option, String jobName, boolean array) {
+        String value = option.value();
+        switch (option.name()) {
+            case "--job-name" -> add(option, "-N", value);
+            case "--output" -> add(option, "-o", SlurmValues.path(option, array));
+            case "--error" -> add(option, "-e", SlurmValues.path(option, array));
+            case "--chdir" -> add(option, "-d", value);
+            case "--partition" -> add(option, "-q", option.oneItem());
+            case "--account" -> add(option, "-A", value);
+            case "--array" -> add(option, "-J", value);
+            case "--mail-user" -> add(option, "-M", value);
+            case "--mail-type" -> add(option, "-m", SlurmValues.mailPoints(option));
+            case "--hold" -> add(option, "-h", "");
+            case "--requeue" -> add(option, "-r", "y");
+            case "--no-requeue" -> add(option, "-r", "n");
+            case "--wait" -> add(option, "-W", "block=true");
+            case "--nice" -> add(option, "-p", SlurmValues.priority(option));
+            case "--begin" ->
+                add(option, "-a", SlurmValues.begin(option, context.now().apply(option)));
+            case "--time" ->
+                SlurmValues.time(option).ifPresent(time -> add(option, "-l", "walltime=" + Times.format(time)));
+            case "--export" -> export(option);
+            case "--dependency" -> option.parts(',').forEach(clause -> depend(option, clause, jobName));
+            case "--open-mode" -> {
+                if (!value.equalsIgnoreCase("truncate")) {
+                    throw option.illegal("only truncate is supported");
+                }
+            }
+            case "--parsable", "--quiet" -> {}
+            default -> {
+                if (!SlurmAllocation.OPTIONS.contains(option.name())) {
+                    throw new IllegalStateException("nothing reads " + option.name());
+                }
+            }
+        }
+    }
+
+    private void export(Setting option) {
+        String[] parts = option.value().split(",", 2);
+        String first = parts[0].toUpperCase(Locale.ROOT);
+        boolean keyword = Set.of("ALL", "NONE", "NIL").contains(first);
+        if (first.equals("ALL")) {
+            add(option, "-V", "");
+        } else if (!first.equals("NIL")) {
+            // As in Slurm, the user's profiles stand in for the environment that is left behind.
+            add(option, "-v", "SLURM_GET_USER_ENV=1");
+        }
+        if (!keyword || parts.length > 1) {
+            add(option, "-v", keyword ? parts[1] : option.value());
+        }
+    }
+
+    private void depend(Setting option, String clause, String jobName) {
+        if (clause.equalsIgnoreCase("singleton")) {
+            result.addAll(context.afterJobsNamed(jobName::equals, option));
+            return;
+        }
+        Matcher parts = DEPENDENCY.matcher(clause);
+        if (!parts.matches() || clause.contains("=")) {
+            throw option.illegal("expected singleton, or after, afterany, afterok or afternotok with job ids, as in"
+                    + " afterok:12:13; '?' and '+MINUTES' are not supported");
+        }
+        String ids = parts.group(2).replaceAll("(?<=^|:)(\\d+)_(\\d+)", "$1[$2]");
+        add(option, "-W", "depend=" + requireNonNullElse(parts.group(1), "afterany") + ":" + ids);
+    }
+
+    private void add(Setting from, String option, String value) {
+        result.add(from.as(option, value));
+    }
+}

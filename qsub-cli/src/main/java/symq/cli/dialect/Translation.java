@@ -1,0 +1,91 @@
+package symq.cli.dialect;
+import symq.model.State;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import symq.model.job.Indices;
+import symq.model.User;
+import java.util.function.Consumer;
+import symq.cli.submit.Source;
+import java.util.function.Function;
+import java.util.Map;
+import java.time.ZonedDateTime;
+import java.util.function.Predicate;
+import symq.model.job.Dialect;
+import java.util.LinkedHashMap;
+import java.util.OptionalInt;
+import symq.model.job.ArraySpec;
+import symq.cli.submit.Setting;
+
+/**
+ * Turns one job's options into PBS's.
+ *
+ * @param defaultName the job's, unless an option names it
+ * @param now in the caller's zone; it may refuse the option that asks
+ */
+public record Translation(
+        State state,
+        User user,
+        int umask,
+        String defaultName,
+        Function<Setting, ZonedDateTime> now,
+        Consumer<String> warn) {
+    /** @param settings the directives, as that dialect spells them, and then the command line */
+    public List<Setting> toPbs(Dialect dialect, List<Setting> settings) {
+        List<Setting> read = dialect == Dialect.SLURM ? Sbatch.translate(settings, this) : settings;
+        return GridEngine.translate(read, dialect == Dialect.GRID_ENGINE, this);
+    }
+
+    /** The variables that only the submitter can work out. */
+    public static Map<String, String> variables(Dialect dialect, List<Setting> asWritten, @Nullable ArraySpec array) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        if (dialect != Dialect.PBS) {
+            variables.put(Dialect.VARIABLE, dialect.word());
+        }
+        asWritten.stream().filter(setting -> setting.name().equals("-pe")).forEach(option -> {
+            ParallelEnvironment parallel = ParallelEnvironment.parse(option);
+            variables.put("PE", parallel.name());
+            variables.put("NSLOTS", Integer.toString(parallel.slots()));
+        });
+        if (array != null && dialect != Dialect.PBS) {
+            List<Indices.Run> runs = array.indices().runs();
+            boolean slurm = dialect == Dialect.SLURM;
+            variables.put(slurm ? "SLURM_ARRAY_TASK_MIN" : "SGE_TASK_FIRST", "" + runs.getFirst().first());
+            variables.put(slurm ? "SLURM_ARRAY_TASK_MAX" : "SGE_TASK_LAST", "" + runs.getLast().last());
+            variables.put(
+                    slurm ? "SLURM_ARRAY_TASK_STEP" : "SGE_TASK_STEPSIZE",
+                    "" + (runs.size() == 1 ? runs.getFirst().step() : 1));
+            if (slurm) {
+                variables.put("SLURM_ARRAY_TASK_COUNT", "" + array.indices().size());
+            }
+        }
+        return variables;
+    }
+
+    /** Whether a variable describes a job of either system, so that a job submitted from it must not inherit it. */
+    public static boolean describesJob(String variable) {
+        return variable.matches("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD...|CWD)_.*|SGE_ACCOUNT"
+                + "|JOB_(ID|NAME)|REQUEST|QUEUE|N(SLOTS|HOSTS|QUEUES)|RESTARTED|PE|PE_HOSTFILE|TMP|HOSTNAME");
+    }
+
+    /** A wait for each of the user's unfinished jobs that has such a name. */
+    List<Setting> afterJobsNamed(Predicate<String> name, Setting option) {
+        return state.jobs().stream()
+                .filter(job -> job.owner().uid() == user.uid()
+                        && !job.id().isTask()
+                        && job.spec().cron() == null
+                        && name.test(job.spec().name()))
+                .map(job -> option.as("-W", "depend=afterany:" + job.id()))
+                .toList();
+    }
+
+    /** Empty while the site has no host. */
+    OptionalInt mostProcessorsOnAHost() {
+        return state.machine().hosts().stream()
+                .mapToInt(state.machine()::processorsOn)
+                .max();
+    }
+
+    static Setting byDefault(String option, String value) {
+        return new Setting(option, value, Source.COMMAND_LINE);
+    }
+}

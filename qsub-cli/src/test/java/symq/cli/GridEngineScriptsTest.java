@@ -1,0 +1,112 @@
+package symq.cli;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.StringLength;
+import net.jqwik.api.Property;
+import net.jqwik.api.ForAll;
+import symq.cli.FakeCaller.Result;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GridEngineScriptsTest extends CommandFixture {
+    private Result withDirectives(String directives, String... options) {
+        return submit("#!/bin/bash\n#$ " + directives.replace(" / ", "\n#$ ") + "\ndate\n", options);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -N fit                            | Output_Path=login:/home/ann/fit.o1; Rerunable=False
+            -cwd -N fit -j yes                | Output_Path=login:/work/proj/fit.o1; Join_Path=oe
+            -wd /work/proj -o /home/ann -e e  | Output_Path=login:/home/ann/job.sh.o1; Error_Path=login:/work/proj/e
+            -pe smp 4 / -l h_vmem=2G          | ncpus=4; nodect=1; mem=8gb
+            -l mem_free=1G,h_vmem=3G          | mem=3gb
+            -pe openmpi 3-12                  | ncpus=3; nodect=3
+            -pe openmp 3 / -pe mpi -5         | ncpus=1
+            -l h_rt=1:: / -l h_rt=2:30:00     | walltime=02:30:00
+            -l h_rt=90,gpu=1 -hard -R y -w e  | walltime=00:01:30; ngpus=1
+            -q short@n2                       | queue=short; host=n2
+            -m beas -r y -now n               | Mail_Points=bea; Rerunable=True
+            """)
+    void optionsGiveTheirEquivalents(String directives, String expected) {
+        assertThat(withDirectives(directives).err()).isEmpty();
+        for (String pair : expected.split("; ", -1)) {
+            assertThat(attributes()).containsEntry(pair.split("=", 2)[0], pair.split("=", 2)[1]);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -clear           | 2   | -clear (a Grid Engine option) is not supported
+            -js 5            | 2   | -js (
+            -soft -l gpu=1   | 2   | -soft (
+            -now y           | 2   | -now y (
+            -b y             | 2   | in a directive
+            -w v             | 2   | -w v (
+            -pe smp          | 2   | needs NAME SLOTS
+            -pe smp 4-2      | 2   | illegal -pe value
+            -q a,b           | 2   | a list is not supported
+            -l h_rt=1:30     | 166 | hours or minutes
+            -l h_vmem=lots   | 166 | h_vmem=lots
+            -l arch=lx-amd64 | 187 | arch
+            -hold_jid 9      | 153 | Unknown Job Id
+            -pe smp 64       | 188 | 64
+            cwd              | 2   | stray word
+            """)
+    void anythingElseIsRefusedByNameWithItsLine(String directive, int status, String words) {
+        assertRefused(withDirectives("-N a / " + directive), status, words, "line 3: #$ " + directive);
+    }
+
+    @Test
+    void directivesCountAmongTheCommandsAndCommentedCommandsDoNot() {
+        String script = "#$HOME/bin/old\ndate\n#$ -v A=1\n#$ is a prompt\n#$ -v B=2\n";
+        assertThat(submit(script).err()).isEmpty();
+        assertThat(scriptToRun()).isEqualTo(script);
+        assertThat(cluster.lastPayload.variables())
+                .containsAllEntriesOf(Map.of("A", "1", "B", "2", "SYMQ_DIALECT", "grid_engine"));
+        submit("#$HOME/bin/old\n#$ ls\ndate\n");
+        assertThat(cluster.lastPayload.variables()).doesNotContainKey("SYMQ_DIALECT");
+    }
+
+    @Test
+    void itsOptionsOnTheCommandLineLeaveAPbsScriptPbs() {
+        submit("#PBS -N a\ndate\n", "-terse", "-pe", "smp", "2", "-l", "h_rt=60", "-w", "/home/ann");
+        assertThat(attributes())
+                .containsAllEntriesOf(Map.of("ncpus", "2", "walltime", "00:01:00", "Output_Path", "login:/work/proj/a.o1"));
+        assertThat(cluster.lastPayload.variables())
+                .containsAllEntriesOf(Map.of("NSLOTS", "2", "PBS_O_WORKDIR", "/home/ann"))
+                .doesNotContainKey("SYMQ_DIALECT");
+    }
+
+    @Test
+    void theCommandLineBeatsADirective() {
+        withDirectives("-pe smp 2 -l h_rt=60", "-l", "ncpus=3,h_rt=120");
+        assertThat(attributes()).containsEntry("ncpus", "3").containsEntry("walltime", "00:02:00");
+    }
+
+    @Test
+    void holdsAreByIdOrByName() {
+        withDirectives("-N other");
+        withDirectives("-N step1");
+        withDirectives("-N step2 -t 1-9:2 -tc 2");
+        withDirectives("-N steps");
+        assertThat(cluster.job(2).spec().depend()).isNull();
+        assertThat(type("qsub -hold_jid 1,s*p?,absent,*2 -b y echo $JOB_ID").out()).isEqualTo("5.lab\n");
+        assertThat(scriptToRun()).isEqualTo("echo $JOB_ID\n");
+        assertThat(cluster.job(5).spec().depend().on())
+                .extracting(dependency -> dependency.on("lab"))
+                .containsExactlyInAnyOrder("afterany:1.lab", "afterany:2.lab", "afterany:3[].lab", "afterany:4.lab");
+    }
+
+    @Property(seed = "1", tries = 300)
+    void aPatternHoldsForTheNamesThatItMatches(
+            @ForAll @Chars({'a', 'b'}) @StringLength(min = 1, max = 4) String name,
+            @ForAll @Chars({'a', 'b', '*', '?'}) @StringLength(min = 1, max = 4) String pattern) {
+        var site = new CommandFixture() {};
+        site.submit("date", "-N", name);
+        site.submit("date", "-hold_jid", pattern);
+        assertThat(site.cluster.job(2).spec().depend() != null)
+                .isEqualTo(name.matches(pattern.replace("?", ".").replace("*", ".*")));
+    }
+}
