@@ -1,5 +1,4 @@
 package symq.app;
-import symq.app.tasks.Srun;
 
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
@@ -9,6 +8,7 @@ import symq.app.resident.Program;
 import symq.app.resident.Session;
 import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.Run;
+import symq.app.tasks.Srun;
 import symq.app.tasks.Tmrsh;
 import symq.cli.Commands;
 import symq.qmgr.console.Qmgr;

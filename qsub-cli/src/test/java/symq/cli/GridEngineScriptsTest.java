@@ -1,14 +1,16 @@
 package symq.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
-import net.jqwik.api.Property;
-import net.jqwik.api.ForAll;
-import symq.cli.FakeCaller.Result;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.cli.FakeCaller.Result;
 
 class GridEngineScriptsTest extends CommandFixture {
     private Result withDirectives(String directives, String... options) {
@@ -26,7 +28,7 @@ class GridEngineScriptsTest extends CommandFixture {
             -pe openmp 3 / -pe mpi -5         | ncpus=1
             -l h_rt=1:: / -l h_rt=2:30:00     | walltime=02:30:00
             -l h_rt=90,gpu=1 -hard -R y -w e  | walltime=00:01:30; ngpus=1
-            -q short@n2                       | queue=short; host=n2
+            -q short@n2                       | queue=short; select=1:ncpus=1:host=n2
             -m beas -r y -now n               | Mail_Points=bea; Rerunable=True
             """)
     void optionsGiveTheirEquivalents(String directives, String expected) {
@@ -73,7 +75,8 @@ class GridEngineScriptsTest extends CommandFixture {
     void itsOptionsOnTheCommandLineLeaveAPbsScriptPbs() {
         submit("#PBS -N a\ndate\n", "-terse", "-pe", "smp", "2", "-l", "h_rt=60", "-w", "/home/ann");
         assertThat(attributes())
-                .containsAllEntriesOf(Map.of("ncpus", "2", "walltime", "00:01:00", "Output_Path", "login:/work/proj/a.o1"));
+                .containsAllEntriesOf(
+                        Map.of("ncpus", "2", "walltime", "00:01:00", "Output_Path", "login:/work/proj/a.o1"));
         assertThat(cluster.lastPayload.variables())
                 .containsAllEntriesOf(Map.of("NSLOTS", "2", "PBS_O_WORKDIR", "/home/ann"))
                 .doesNotContainKey("SYMQ_DIALECT");
@@ -92,7 +95,8 @@ class GridEngineScriptsTest extends CommandFixture {
         withDirectives("-N step2 -t 1-9:2 -tc 2");
         withDirectives("-N steps");
         assertThat(cluster.job(2).spec().depend()).isNull();
-        assertThat(type("qsub -hold_jid 1,s*p?,absent,*2 -b y echo $JOB_ID").out()).isEqualTo("5.lab\n");
+        assertThat(type("qsub -hold_jid 1,s*p?,absent,*2 -b y echo $JOB_ID").out())
+                .isEqualTo("5.lab\n");
         assertThat(scriptToRun()).isEqualTo("echo $JOB_ID\n");
         assertThat(cluster.job(5).spec().depend().on())
                 .extracting(dependency -> dependency.on("lab"))

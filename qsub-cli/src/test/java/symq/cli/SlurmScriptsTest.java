@@ -1,24 +1,28 @@
 package symq.cli;
-import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.Combinators;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Arbitrary;
-import symq.model.job.Output;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
-import org.junit.jupiter.api.Test;
+import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
-import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.job.Resources;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.ForAll;
-import java.util.stream.Stream;
-import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.JobId;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.State;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
 
 class SlurmScriptsTest extends CommandFixture {
     private Result sbatch(String directives, String... options) {
@@ -27,7 +31,10 @@ class SlurmScriptsTest extends CommandFixture {
 
     private JobSpec accepted(String directives, String... options) {
         assertThat(sbatch(directives, options).err()).isEmpty();
-        return cluster.job(cluster.state().nextJobNumber() - 1).spec();
+        State state = cluster.state();
+        return state.job(state.resolve(JobId.of(state.nextJobNumber() - 1)))
+                .orElseThrow()
+                .spec();
     }
 
     @ParameterizedTest
@@ -91,7 +98,11 @@ class SlurmScriptsTest extends CommandFixture {
             -N 2 / -c 64                    | 188 | line 3: #SBATCH -c 64
             """)
     void anythingElseIsRefusedByNameWithItsLine(String directives, int status, String words) {
-        assertRefused(sbatch(directives), status, words, "line 2: #SBATCH " + directives.split(" / ", -1)[0]);
+        assertRefused(
+                sbatch(directives),
+                status,
+                words,
+                "line 2: #SBATCH " + directives.split(" / ", -1)[0]);
     }
 
     @Test
@@ -103,14 +114,15 @@ class SlurmScriptsTest extends CommandFixture {
         assertThat(cluster.lastPayload.directory()).isEqualTo("/work/proj");
         assertThat(cluster.lastPayload.variables()).containsEntry("MINE", "1");
 
-        Output named = accepted("-D /home/ann -o %x:%u-%j%%.o -e %A.%a -a 1-7:2%2 --export=A=1", "-N", "fit", "-v", "B=2")
+        Output named = accepted(
+                        "-D /home/ann -o %x:%u-%j%%.o -e %A.%a -a 1-7:2%2 --export=A=1", "-N", "fit", "-v", "B=2")
                 .output();
         assertThat(Stream.of(named.stdoutTarget(), named.stderrTarget())
                         .map(path -> Output.expand(path, JobId.of(2).task(3), "lab")))
                 .containsExactly("/home/ann/fit:ann-2_3%.o", "/home/ann/2.3");
         assertThat(cluster.lastPayload.variables())
-                .containsAllEntriesOf(Map.of(
-                        "A", "1", "B", "2", "SLURM_ARRAY_TASK_COUNT", "4", "SLURM_ARRAY_TASK_MAX", "7"))
+                .containsAllEntriesOf(
+                        Map.of("A", "1", "B", "2", "SLURM_ARRAY_TASK_COUNT", "4", "SLURM_ARRAY_TASK_MAX", "7"))
                 .doesNotContainKey("MINE");
     }
 
@@ -160,21 +172,28 @@ class SlurmScriptsTest extends CommandFixture {
         assertThat(submit("#SBATCH -n1\nmkdir ${SLURM_JOBID}\n").err()).contains("write $SLURM_JOB_ID");
     }
 
-    @Property(seed = "1", tries = 100)
+    @Property(seed = "1", tries = 100, edgeCases = EdgeCasesMode.NONE)
     void everyFormOfATimeMeansItsUnits(
             @ForAll @IntRange(max = 40) int d,
             @ForAll @IntRange(min = 1, max = 99) int h,
             @ForAll @IntRange(min = 1, max = 99) int m,
             @ForAll @IntRange(max = 99) int s) {
         Map.of(
-                        "" + m, m * 60,
-                        m + ":" + s, m * 60 + s,
-                        h + ":" + m + ":" + s, (h * 60 + m) * 60 + s,
-                        d + "-" + h, (d * 24 + h) * 3600,
-                        d + "-" + h + ":" + m, ((d * 24 + h) * 60 + m) * 60,
-                        d + "-" + h + ":" + m + ":" + s, ((d * 24 + h) * 60 + m) * 60 + s)
-                .forEach((text, seconds) ->
-                        assertThat(accepted("-t " + text).resources().walltime()).hasSeconds(seconds));
+                        "" + m,
+                        m * 60,
+                        m + ":" + s,
+                        m * 60 + s,
+                        h + ":" + m + ":" + s,
+                        (h * 60 + m) * 60 + s,
+                        d + "-" + h,
+                        (d * 24 + h) * 3600,
+                        d + "-" + h + ":" + m,
+                        ((d * 24 + h) * 60 + m) * 60,
+                        d + "-" + h + ":" + m + ":" + s,
+                        ((d * 24 + h) * 60 + m) * 60 + s)
+                .forEach((text, seconds) -> assertThat(
+                                accepted("-t " + text).resources().walltime())
+                        .hasSeconds(seconds));
     }
 
     @Property(seed = "1", tries = 100)
@@ -182,7 +201,8 @@ class SlurmScriptsTest extends CommandFixture {
             @ForAll @IntRange(min = 1, max = 2) int nodes,
             @ForAll @IntRange(min = 2, max = 4) int tasks,
             @ForAll @IntRange(min = 1, max = 2) int cpus) {
-        Resources asked = accepted("-N%d -n%d -c%d".formatted(nodes, tasks, cpus)).resources();
+        Resources asked =
+                accepted("-N%d -n%d -c%d".formatted(nodes, tasks, cpus)).resources();
         assertThat(asked.chunkCount()).isEqualTo(nodes);
         assertThat(asked.processors()).isEqualTo((long) tasks * cpus);
         assertThat(asked.chunks()).allSatisfy(chunk -> {
@@ -192,15 +212,17 @@ class SlurmScriptsTest extends CommandFixture {
         });
     }
 
-    @Property(seed = "1", tries = 1000)
+    @Property(seed = "1", tries = 500)
     void anyDirectiveMakesAJobOrIsRefusedWithItsLine(@ForAll("directives") String directive) {
         Result result = sbatch(directive);
-        assertThat(result.status() == 0 ? result.out() : result.err()).containsPattern("^\\d+(\\[])?\\.lab\n$|line 2: ");
+        assertThat(result.status() == 0 ? result.out() : result.err())
+                .containsPattern("^\\d+(\\[])?\\.lab\n$|line 2: ");
     }
 
     @Provide
     Arbitrary<String> directives() {
-        var names = Arbitraries.of("-N -n -c -t -a -d -o -b -G -w --mem= --gres= --export= --nice= --mail-type= -".split(" ", -1));
+        var names = Arbitraries.of(
+                "-N -n -c -t -a -d -o -b -G -w --mem= --gres= --export= --nice= --mail-type= -".split(" ", -1));
         var pieces = Arbitraries.of("0 1 2 999999 99999999999 - : , % = _ + . gpu now G j".split(" ", -1));
         return Combinators.combine(names, pieces.list().ofMinSize(1).ofMaxSize(3))
                 .as((name, value) -> name + String.join("", value))

@@ -1,6 +1,7 @@
 package symq.app.tasks;
-import java.nio.charset.StandardCharsets;
+
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
@@ -27,13 +28,17 @@ final class MpiPrograms {
         String head = find(caller, arguments.operands().getFirst())
                 .map(path -> binaryHead(caller, path))
                 .orElse("");
-        if (type.isEmpty() && !head.contains("\0libmpi.so") && !head.contains("\0libmpich") && !head.contains("\0libmpi_")) {
+        if (type.isEmpty()
+                && !head.contains("\0libmpi.so")
+                && !head.contains("\0libmpich")
+                && !head.contains("\0libmpi_")) {
             return Optional.empty();
         }
         // Debian keeps both MPIs in one directory, where the bare name is either's.
         String suffix = head.contains("\0libmpich") ? ".mpich" : head.contains("\0libmpi") ? ".openmpi" : "";
         return Optional.of(caller.variable("SYMQ_MPIEXEC")
-                .or(() -> find(caller, "mpiexec").map(plain -> find(caller, plain + suffix).orElse(plain)))
+                .or(() -> find(caller, "mpiexec")
+                        .map(plain -> find(caller, plain + suffix).orElse(plain)))
                 .orElseThrow(() -> RunningJob.refusal("an MPI program needs mpiexec, which is not on PATH; put it"
                         + " there, or give --mpi=none for separate copies")));
     }

@@ -1,15 +1,16 @@
 package symq.app.tasks;
-import symq.app.locate.OpenSpools;
-import symq.cli.command.Arguments;
-import symq.cli.command.Failure;
-import symq.cli.dialect.SlurmSyntax;
-import symq.app.resident.Session;
+
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.HashMap;
-import java.util.ArrayList;
 import java.util.stream.Collectors;
+import symq.app.locate.OpenSpools;
+import symq.app.resident.Session;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.cli.dialect.SlurmSyntax;
 
 /** A plain {@code srun}: copies of a program over the job's allocation, or an MPI program through {@code mpiexec}. */
 public final class Srun {
@@ -81,7 +82,8 @@ public final class Srun {
         job.start(
                 new RunningJob.Work(words, false, true),
                 "ie",
-                List.of(new RunningJob.Seat(shares.getFirst().node(), 0, mpiexec, variables(shares, shares.getFirst()))));
+                List.of(new RunningJob.Seat(
+                        shares.getFirst().node(), 0, mpiexec, variables(shares, shares.getFirst()))));
     }
 
     private static List<RunningJob.Seat> seats(List<Step.Share> shares) {
@@ -95,7 +97,11 @@ public final class Srun {
                 own.put("SLURM_PROCID", Integer.toString(rank));
                 own.put("SLURM_LOCALID", Integer.toString(local));
                 own.put("SLURM_NODEID", Integer.toString(node));
-                seats.add(new RunningJob.Seat(share.node(), rank, "task " + rank + " on " + share.node().host(), own));
+                seats.add(new RunningJob.Seat(
+                        share.node(),
+                        rank,
+                        "task " + rank + " on " + share.node().host(),
+                        own));
             }
         }
         return seats;

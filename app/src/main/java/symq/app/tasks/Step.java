@@ -1,14 +1,15 @@
 package symq.app.tasks;
+
 import java.util.LinkedHashMap;
-import java.util.function.ToIntFunction;
-import symq.model.job.NodeFile;
 import java.util.List;
 import java.util.Map;
-import symq.model.Limits;
 import java.util.Optional;
-import symq.model.job.Chunk;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import symq.model.Limits;
+import symq.model.job.Chunk;
+import symq.model.job.NodeFile;
 
 /** What one {@code srun} asks of its job. Pure. */
 record Step(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> perNode, Optional<Integer> cpus) {
@@ -22,8 +23,8 @@ record Step(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> 
      * @throws Failure if they do not fit
      */
     List<Share> over(List<NodeFile.Line> chunks) {
-        Map<String, List<NodeFile.Line>> byHost =
-                chunks.stream().collect(Collectors.groupingBy(NodeFile.Line::host, LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<NodeFile.Line>> byHost = chunks.stream()
+                .collect(Collectors.groupingBy(NodeFile.Line::host, LinkedHashMap::new, Collectors.toList()));
         if (nodes.orElse(1) > byHost.size()) {
             throw RunningJob.refusal("the job has %d nodes, not %d".formatted(byHost.size(), nodes.orElseThrow()));
         }
@@ -31,9 +32,12 @@ record Step(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> 
                 byHost.values().stream().limit(nodes.orElse(byHost.size())).toList();
         long wanted = tasks.map(Long::valueOf)
                 .or(() -> perNode.map(each -> (long) each * hosts.size()))
-                .orElseGet(() -> hosts.stream().mapToLong(host -> sum(host, Chunk::mpiProcesses)).sum());
+                .orElseGet(() -> hosts.stream()
+                        .mapToLong(host -> sum(host, Chunk::mpiProcesses))
+                        .sum());
         int[] room = hosts.stream()
-                .mapToInt(host -> Math.min(perNode.orElse(Integer.MAX_VALUE), sum(host, Chunk::processors) / cpusOn(host)))
+                .mapToInt(host ->
+                        Math.min(perNode.orElse(Integer.MAX_VALUE), sum(host, Chunk::processors) / cpusOn(host)))
                 .toArray();
         int most = Math.min(IntStream.of(room).sum(), Limits.TASKS_PER_COMMAND);
         if (wanted < 1 || wanted > most) {

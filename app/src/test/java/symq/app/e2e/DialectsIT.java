@@ -1,7 +1,9 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.extension.RegisterExtension;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Real scripts of Slurm and Grid Engine. As in {@link MpiIT}, the jobs have a network with nothing but loopback. */
 class DialectsIT {
@@ -21,8 +23,8 @@ class DialectsIT {
     @Test
     void scriptsRunByTheirOwnSystemsRules() {
         lab.write(".bash_profile", "export PROFILE=read PATH=/usr/bin:/bin\n");
-        lab.ok("mkdir work; printf '%s' > site.toml; symq init --config site.toml; symq start".formatted(
-                "[[field]]\\nhost = \"alpha\"\\nprocessors = 2\\n"));
+        lab.ok("mkdir work; printf '%s' > site.toml; symq init --config site.toml; symq start"
+                .formatted("[[field]]\\nhost = \"alpha\"\\nprocessors = 2\\n"));
         lab.write("work/slurm.sh", """
                 #!/bin/bash
                 #SBATCH --job-name=fit --array=3-4
@@ -42,11 +44,13 @@ class DialectsIT {
                 cat $PE_HOSTFILE slurm-1_4.out | sed -n '1p;$='
                 [[ $(type -p srun) != */slurm-bin/* ]]
                 """);
-        lab.ok("cd work; export MINE=kept; qsub slurm.sh word; qsub -sync y grid.sh; qsub -S /bin/bash clean.sh; qsub login.sh");
+        lab.ok(
+                "cd work; export MINE=kept; qsub slurm.sh word; qsub -sync y grid.sh; qsub -S /bin/bash clean.sh; qsub login.sh");
         lab.awaitEmptyQueue();
 
         assertThat(lab.lines("work/slurm-1_3.out"))
-                .containsExactly("1_3 1 3 fit 64", "work kept unread word", "in", "srun: task 0 on alpha exit status 3");
+                .containsExactly(
+                        "1_3 1 3 fit 64", "work kept unread word", "in", "srun: task 0 on alpha exit status 3");
         assertThat(lab.ok("qstat -xf '1[3]'")).contains("Exit_status = 3");
         assertThat(lab.lines("work/grid.o2.2"))
                 .containsExactly("2 grid 2 2 4 work unset", "alpha 2 workq@alpha UNDEFINED", "5");

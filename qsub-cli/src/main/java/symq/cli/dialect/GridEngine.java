@@ -1,15 +1,16 @@
 package symq.cli.dialect;
-import symq.cli.command.Arguments;
-import java.util.regex.Pattern;
-import symq.cli.command.Failure;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.cli.submit.Setting;
-import java.util.List;
 import symq.model.Limits;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.Locale;
 
 /** Grid Engine's options. Those that PBS has no other use for may be given for any job. */
 public final class GridEngine {
@@ -31,8 +32,26 @@ public final class GridEngine {
     /** Even those refused are declared, or they would read as "-c lear", "-j s" and so on. */
     public static Syntax.Builder withOptions(Syntax.Builder builder) {
         Stream.of(
-                        "-ac", "-ar", "-binding", "-ckpt", "-clear", "-dc", "-display", "-dl", "-hold_jid_ad", "-i",
-                        "-js", "-jsv", "-masterq", "-notify", "-pty", "-sc", "-shell", "-soft", "-verify", "-@")
+                        "-ac",
+                        "-ar",
+                        "-binding",
+                        "-ckpt",
+                        "-clear",
+                        "-dc",
+                        "-display",
+                        "-dl",
+                        "-hold_jid_ad",
+                        "-i",
+                        "-js",
+                        "-jsv",
+                        "-masterq",
+                        "-notify",
+                        "-pty",
+                        "-sc",
+                        "-shell",
+                        "-soft",
+                        "-verify",
+                        "-@")
                 .forEach(option -> builder.unsupported(option, "a Grid Engine option"));
         return builder.flag("-cwd", "Grid Engine's -d .")
                 .option("-wd", "DIRECTORY", "Grid Engine's -d")
@@ -122,7 +141,8 @@ public final class GridEngine {
         if (option.parts(',').isEmpty()) {
             throw option.illegal("a job is missing; is a shell variable unset?");
         }
-        String id = "(?i)\\d+(\\[\\d*])?(\\." + Pattern.quote(context.state().site().name()) + ")?";
+        String id =
+                "(?i)\\d+(\\[\\d*])?(\\." + Pattern.quote(context.state().site().name()) + ")?";
         for (String job : option.parts(',')) {
             if (job.matches(id)) {
                 result.add(option.as("-W", "depend=afterany:" + job));
@@ -148,7 +168,8 @@ public final class GridEngine {
             if (pattern.startsWith("*", at)) {
                 star = ++at;
                 resume = next;
-            } else if (at < pattern.length() && (pattern.charAt(at) == '?' || pattern.charAt(at) == name.charAt(next))) {
+            } else if (at < pattern.length()
+                    && (pattern.charAt(at) == '?' || pattern.charAt(at) == name.charAt(next))) {
                 at++;
                 next++;
             } else if (star >= 0) {

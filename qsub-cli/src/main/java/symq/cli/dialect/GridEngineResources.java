@@ -1,17 +1,18 @@
 package symq.cli.dialect;
-import symq.cli.submit.Setting;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.Map;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import symq.model.request.Refusal;
-import symq.cli.command.Failure;
-import symq.model.text.Sizes;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Failure;
+import symq.cli.submit.Setting;
+import symq.model.request.Refusal;
+import symq.model.text.Sizes;
 
 /** Gathers {@code -l} and {@code -pe}, and gives Grid Engine's resources their PBS names. */
 final class GridEngineResources {
@@ -63,7 +64,8 @@ final class GridEngineResources {
                 .forEach(item -> last.merge(
                         item.name(),
                         item.as("-l", item.name() + "=" + item.value()),
-                        (old, later) -> later.source().isDirective() && !old.source().isDirective() ? old : later)));
+                        (old, later) ->
+                                later.source().isDirective() && !old.source().isDirective() ? old : later)));
         return List.copyOf(last.values());
     }
 

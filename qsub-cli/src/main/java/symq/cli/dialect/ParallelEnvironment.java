@@ -1,8 +1,10 @@
 package symq.cli.dialect;
+
 import static java.util.Objects.requireNonNullElse;
+
 import java.util.regex.Matcher;
-import symq.cli.submit.Setting;
 import java.util.regex.Pattern;
+import symq.cli.submit.Setting;
 
 /**
  * The value of {@code -pe}. A site defines none here, so the name alone says whether the slots share a host.

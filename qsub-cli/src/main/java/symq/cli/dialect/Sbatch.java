@@ -1,18 +1,20 @@
 package symq.cli.dialect;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.HashMap;
+
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
-import symq.cli.command.Arguments;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.LinkedHashMap;
-import symq.model.text.Times;
-import java.util.Set;
+import symq.cli.command.Arguments;
 import symq.cli.submit.Setting;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.Map;
+import symq.model.text.Times;
 
 /** The options of {@code #SBATCH} lines. The last of each wins. */
 public final class Sbatch {

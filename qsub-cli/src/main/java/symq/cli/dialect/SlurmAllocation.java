@@ -1,17 +1,18 @@
 package symq.cli.dialect;
-import symq.model.Limits;
-import java.util.Optional;
-import java.util.stream.Stream;
+
 import java.util.ArrayList;
-import symq.cli.submit.Source;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.OptionalInt;
-import symq.cli.submit.Setting;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
+import symq.cli.submit.Setting;
+import symq.cli.submit.Source;
+import symq.model.Limits;
 
 /** Turns Slurm's nodes, tasks, CPUs, memory and GPUs into chunks. A task is an MPI process, and its CPUs are threads. */
 final class SlurmAllocation {
@@ -70,7 +71,9 @@ final class SlurmAllocation {
         Source all = Source.spanning(given.stream().map(Setting::source).toList());
         result.add(new Setting("-l", "select=" + String.join("+", terms), all));
         result.add(new Setting(
-                "-l", "place=" + (nodes.isPresent() ? "scatter" : "free") + (has("--exclusive") ? ":exclhost" : ""), all));
+                "-l",
+                "place=" + (nodes.isPresent() ? "scatter" : "free") + (has("--exclusive") ? ":exclhost" : ""),
+                all));
         return result;
     }
 
@@ -84,7 +87,9 @@ final class SlurmAllocation {
             int nodes = Math.max(number(range, ends[0]), needed.orElse(1));
             if (nodes > number(range, ends[ends.length - 1])) {
                 throw range.illegal(
-                        needed.orElse(1) == nodes ? "--ntasks and --ntasks-per-node need " + nodes : "it runs backwards");
+                        needed.orElse(1) == nodes
+                                ? "--ntasks and --ntasks-per-node need " + nodes
+                                : "it runs backwards");
             }
             return Optional.of(nodes);
         }
@@ -105,7 +110,8 @@ final class SlurmAllocation {
 
     /** Saturates, so that an absurd request is refused as too large. */
     private int tasksOn(int nodes) {
-        return (int) Math.min(Integer.MAX_VALUE, (long) nodes * count("--ntasks-per-node").orElse(1));
+        return (int) Math.min(
+                Integer.MAX_VALUE, (long) nodes * count("--ntasks-per-node").orElse(1));
     }
 
     private String term(int copies, int tasks, int chunks) {
@@ -165,9 +171,11 @@ final class SlurmAllocation {
     }
 
     private @Nullable Setting oneOf(String... names) {
-        List<Setting> given = Stream.of(names).flatMap(name -> get(name).stream()).toList();
+        List<Setting> given =
+                Stream.of(names).flatMap(name -> get(name).stream()).toList();
         if (given.size() > 1) {
-            throw given.get(1).illegal("it cannot be combined with " + given.getFirst().name() + "; keep one");
+            throw given.get(1)
+                    .illegal("it cannot be combined with " + given.getFirst().name() + "; keep one");
         }
         return given.isEmpty() ? null : given.getFirst();
     }

@@ -1,15 +1,16 @@
 package symq.cli.dialect;
-import java.util.List;
+
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Map;
 import java.util.Deque;
 import java.util.HashMap;
-import symq.cli.command.Arguments;
-import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.model.text.Spelling;
-import org.jspecify.annotations.Nullable;
 
 /** Reads options as Slurm's commands do, giving each under its long name. */
 public final class SlurmSyntax {
@@ -45,7 +46,9 @@ public final class SlurmSyntax {
     public Arguments parse(List<String> words) {
         Deque<String> rest = new ArrayDeque<>(words);
         List<Arguments.Option> options = new ArrayList<>();
-        while (!rest.isEmpty() && rest.getFirst().startsWith("-") && rest.getFirst().length() > 1) {
+        while (!rest.isEmpty()
+                && rest.getFirst().startsWith("-")
+                && rest.getFirst().length() > 1) {
             String word = rest.removeFirst();
             if (word.equals("--")) {
                 return new Arguments(options, List.copyOf(rest), true);

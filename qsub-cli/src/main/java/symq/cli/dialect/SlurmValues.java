@@ -1,27 +1,30 @@
 package symq.cli.dialect;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.Map;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.time.temporal.ChronoUnit;
-import java.time.LocalTime;
-import java.time.DateTimeException;
 import java.util.stream.Collectors;
-import java.util.Locale;
-import symq.model.text.Times;
 import symq.cli.command.Failure;
-import symq.model.text.Sizes;
 import symq.cli.submit.Setting;
-import java.time.format.DateTimeFormatter;
-import java.time.LocalDateTime;
-import java.util.Optional;
-import java.time.Duration;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
 
 /** Slurm's ways of writing times, sizes, file names and mail events. */
 final class SlurmValues {
     private static final Pattern TIME = Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})");
-    private static final Pattern FROM_NOW = Pattern.compile("now(?:\\+(\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
+    private static final Pattern FROM_NOW =
+            Pattern.compile("now(?:\\+(\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
     private static final Pattern IN_PATH = Pattern.compile("%\\d*.?");
     private static final long[] SECONDS = {3600, 60, 1};
     private static final Map<String, String> NAMED_HOURS =
@@ -71,9 +74,11 @@ final class SlurmValues {
             return now.toLocalDate().plusDays(text.equals("today") ? 0 : 1).atStartOfDay(now.getZone());
         }
         if (text.contains("-")) {
-            return LocalDateTime.parse(text.contains("t") ? text : text + "t00:00").atZone(now.getZone());
+            return LocalDateTime.parse(text.contains("t") ? text : text + "t00:00")
+                    .atZone(now.getZone());
         }
-        ZonedDateTime today = now.with(LocalTime.parse(NAMED_HOURS.getOrDefault(text, text.replaceFirst("^\\d:", "0$0"))));
+        ZonedDateTime today =
+                now.with(LocalTime.parse(NAMED_HOURS.getOrDefault(text, text.replaceFirst("^\\d:", "0$0"))));
         return today.isBefore(now) ? today.plusDays(1) : today;
     }
 
@@ -96,19 +101,21 @@ final class SlurmValues {
 
     /** As a value of {@code -o}. */
     static String path(Setting option, boolean array) {
-        String path = IN_PATH.matcher(option.value()).replaceAll(found -> Matcher.quoteReplacement(switch (found.group()) {
-            case "%j", "%J" -> array ? "${JOB_ID}_${TASK_ID}" : "${JOB_ID}";
-            case "%A" -> "${JOB_ID}";
-            case "%a" -> array ? "${TASK_ID}" : "4294967294";
-            case "%x" -> "${JOB_NAME}";
-            case "%u" -> "${USER}";
-            case "%n", "%t" -> "0";
-            case "%s" -> "batch";
-            case "%%" -> "%";
-            default ->
-                throw option.illegal(Failure.brief(found.group())
-                        + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
-        }));
+        String path = IN_PATH.matcher(option.value())
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        switch (found.group()) {
+                            case "%j", "%J" -> array ? "${JOB_ID}_${TASK_ID}" : "${JOB_ID}";
+                            case "%A" -> "${JOB_ID}";
+                            case "%a" -> array ? "${TASK_ID}" : "4294967294";
+                            case "%x" -> "${JOB_NAME}";
+                            case "%u" -> "${USER}";
+                            case "%n", "%t" -> "0";
+                            case "%s" -> "batch";
+                            case "%%" -> "%";
+                            default ->
+                                throw option.illegal(Failure.brief(found.group())
+                                        + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
+                        }));
         // PBS would take what stands before a colon for a host.
         return path.matches("[\\w.-]+:.*") ? "./" + path : path;
     }

@@ -1,20 +1,21 @@
 package symq.cli.dialect;
-import symq.model.State;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import symq.model.job.Indices;
-import symq.model.User;
-import java.util.function.Consumer;
-import symq.cli.submit.Source;
-import java.util.function.Function;
-import java.util.Map;
+
 import java.time.ZonedDateTime;
-import java.util.function.Predicate;
-import symq.model.job.Dialect;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
-import symq.model.job.ArraySpec;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import symq.cli.submit.Setting;
+import symq.cli.submit.Source;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.ArraySpec;
+import symq.model.job.Dialect;
+import symq.model.job.Indices;
 
 /**
  * Turns one job's options into PBS's.
@@ -49,8 +50,12 @@ public record Translation(
         if (array != null && dialect != Dialect.PBS) {
             List<Indices.Run> runs = array.indices().runs();
             boolean slurm = dialect == Dialect.SLURM;
-            variables.put(slurm ? "SLURM_ARRAY_TASK_MIN" : "SGE_TASK_FIRST", "" + runs.getFirst().first());
-            variables.put(slurm ? "SLURM_ARRAY_TASK_MAX" : "SGE_TASK_LAST", "" + runs.getLast().last());
+            variables.put(
+                    slurm ? "SLURM_ARRAY_TASK_MIN" : "SGE_TASK_FIRST",
+                    "" + runs.getFirst().first());
+            variables.put(
+                    slurm ? "SLURM_ARRAY_TASK_MAX" : "SGE_TASK_LAST",
+                    "" + runs.getLast().last());
             variables.put(
                     slurm ? "SLURM_ARRAY_TASK_STEP" : "SGE_TASK_STEPSIZE",
                     "" + (runs.size() == 1 ? runs.getFirst().step() : 1));

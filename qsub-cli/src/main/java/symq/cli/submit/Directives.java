@@ -1,25 +1,23 @@
 package symq.cli.submit;
-import java.util.LinkedHashMap;
-import symq.model.job.Dialect;
-import java.util.stream.Stream;
-import symq.cli.dialect.Sbatch;
-import java.util.Map;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.dialect.Sbatch;
+import symq.model.job.Dialect;
 
 /** Reads the directives at the top of a script, in whichever dialect it has them. */
 final class Directives {
     static final int MOST_LINES = 10_000;
     static final int LONGEST_CHARS = 1 << 20;
-
 
     /** A value such as this is the next option, as in {@code -A -V}. The value of {@code -F} may well be one. */
     private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
@@ -65,16 +63,15 @@ final class Directives {
     /** PBS's if the header has it, else whichever comes first there, else Grid Engine's if the body has it. */
     private static String prefixIn(String script, Consumer<String> warn) {
         Map<String, Directives> unseen = new LinkedHashMap<>();
-        Stream.of(Dialect.values()).forEach(known -> unseen.put(known.prefix(), new Directives(script, known.prefix())));
+        Stream.of(Dialect.values())
+                .forEach(known -> unseen.put(known.prefix(), new Directives(script, known.prefix())));
         List<String> seen = new ArrayList<>();
         boolean inHeader = true;
         for (var lines = new Directives(script, ""); lines.position < script.length(); ) {
             String line = lines.nextLine();
             inHeader &= isCommentOrBlank(line);
             for (Directives reader : List.copyOf(unseen.values())) {
-                if (inHeader
-                        ? reader.afterPrefix(line).filter(Directives::opensWithOption).isPresent()
-                        : seen.isEmpty() && reader.countsInBody(line)) {
+                if (inHeader ? reader.showsDialect(line) : seen.isEmpty() && reader.countsInBody(line)) {
                     seen.add(reader.prefix);
                     unseen.remove(reader.prefix);
                 }
@@ -84,7 +81,8 @@ final class Directives {
         String chosen = seen.isEmpty() || seen.contains(pbs) ? pbs : seen.getFirst();
         seen.stream()
                 .filter(other -> !other.equals(chosen))
-                .forEach(other -> warn.accept("the " + other + " lines are ignored; only " + chosen + " lines are read"));
+                .forEach(other ->
+                        warn.accept("the " + other + " lines are ignored; only " + chosen + " lines are read"));
         return chosen;
     }
 
@@ -132,8 +130,17 @@ final class Directives {
         }
     }
 
+    /** A comment may well open with {@code #$}, as a shell's prompt does, so that needs an option after it. */
+    private boolean showsDialect(String line) {
+        return afterPrefix(line)
+                .filter(rest -> dialect == Dialect.GRID_ENGINE ? opensWithOption(rest) : !rest.isBlank())
+                .isPresent();
+    }
+
     private boolean countsInBody(String line) {
-        return dialect == Dialect.GRID_ENGINE && line.startsWith(prefix) && opensWithOption(line.substring(prefix.length()));
+        return dialect == Dialect.GRID_ENGINE
+                && line.startsWith(prefix)
+                && opensWithOption(line.substring(prefix.length()));
     }
 
     private static boolean isCommentOrBlank(String line) {

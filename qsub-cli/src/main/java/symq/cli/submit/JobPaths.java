@@ -1,5 +1,4 @@
 package symq.cli.submit;
-import symq.model.job.Dialect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -17,6 +16,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.model.Limits;
 import symq.model.State;
+import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;

@@ -40,7 +40,11 @@ record LaunchOption(LaunchKey key, Source source) {
         if (key.queue() != null) {
             settings.addFirst(new Setting("-q", key.queue(), source));
         }
-        return new Work(wrapped(work.program()), work.defaultName(), new Settings(settings, work.settings().dialect()), work.shape());
+        return new Work(
+                wrapped(work.program()),
+                work.defaultName(),
+                new Settings(settings, work.settings().dialect()),
+                work.shape());
     }
 
     Resources applyTo(Resources resources) {

@@ -1,7 +1,7 @@
 package symq.cli.submit;
-import symq.cli.dialect.GridEngine;
 
 import symq.cli.command.Syntax;
+import symq.cli.dialect.GridEngine;
 
 /** The options, which are the same on the command line and in directives. */
 final class QsubSyntax {
@@ -46,7 +46,8 @@ final class QsubSyntax {
                 .option(
                         "-W",
                         "LIST",
-                        "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022")
+                        "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022;"
+                                + " stagein=in.dat@host:/data/in.dat and stageout= copy files")
                 .flag("--follow", "show the job's output as it comes, and exit with its status")
                 .flag("--runfile", "read the file as a run file, whatever its name; *.run is by default")
                 .option(
@@ -58,8 +59,11 @@ final class QsubSyntax {
                 .flag("-z", "do not print the id")
                 .option("-C", "PREFIX", "the prefix of directives, in place of #PBS; empty for none")
                 .option("-u", "USER", "the job's owner, who can only be you")
-                .option("-m", "EVENTS", "recorded; no mail is sent")
-                .option("-M", "ADDRESSES", "recorded; no mail is sent")
+                .option(
+                        "-m",
+                        "EVENTS",
+                        "mail on a (abort), b (begin), e (end), f (failure); j for each task of an array; n for none")
+                .option("-M", "ADDRESSES", "who gets the mail; you by default")
                 .option("-k", "STREAMS", "recorded; output always goes straight to its file")
                 .option("-c", "POLICY", "ignored")
                 .flag("-f", "ignored")

@@ -1,10 +1,10 @@
 package symq.cli.submit;
-import symq.model.job.Dialect;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import symq.cli.command.Arguments;
+import symq.model.job.Dialect;
 
 /** All of a job's options: the directives in order, then the command line, so that the last one wins. */
 record Settings(List<Setting> inOrder, Dialect dialect) {

@@ -24,7 +24,7 @@ public record Source(int line, String text) {
                 .filter(Source::isDirective)
                 .distinct()
                 .sorted(Comparator.comparingInt(Source::line))
-                .map(source -> "line " + source.line + ": " + Failure.brief(source.text.strip()))
+                .map(source -> "line " + source.line + ": " + source.quoted())
                 .collect(Collectors.joining("; "));
         return lines.isEmpty() ? failure : new Failure(failure.status(), failure.getMessage() + " (" + lines + ")");
     }
@@ -35,11 +35,19 @@ public record Source(int line, String text) {
 
     /** For a setting that several directives make up together. It goes by the first one's number. */
     public static Source spanning(List<Source> directives) {
-        List<Source> inOrder = directives.stream().distinct().sorted(Comparator.comparingInt(Source::line)).toList();
+        List<Source> inOrder = directives.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(Source::line))
+                .toList();
         String rest = inOrder.stream()
                 .skip(1)
                 .map(source -> "; line " + source.line + ": " + source.text.strip())
                 .collect(Collectors.joining());
         return new Source(inOrder.getFirst().line, inOrder.getFirst().text.strip() + rest);
+    }
+
+    /** Up to any URL, which may hold a password. */
+    private String quoted() {
+        return Failure.brief(text.strip().replaceFirst("(?s)://.*", "://..."));
     }
 }

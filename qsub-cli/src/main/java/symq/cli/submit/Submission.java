@@ -1,10 +1,8 @@
 package symq.cli.submit;
-import symq.cli.dialect.Translation;
-import java.util.LinkedHashMap;
-import symq.model.job.Dialect;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -13,8 +11,10 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Zones;
+import symq.cli.dialect.Translation;
 import symq.model.Limits;
 import symq.model.State;
+import symq.model.job.Dialect;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.Payload;
@@ -78,11 +78,14 @@ record Submission(
         spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
-        Map<String, String> keyed = new LinkedHashMap<>(launch.map(option -> option.key().env()).orElse(Map.of()));
-        keyed.putAll(Translation.variables(settings.dialect(), written.settings().inOrder(), spec.array()));
+        Map<String, String> keyed =
+                new LinkedHashMap<>(launch.map(option -> option.key().env()).orElse(Map.of()));
+        keyed.putAll(
+                Translation.variables(settings.dialect(), written.settings().inOrder(), spec.array()));
         settings.last("-w").ifPresent(option -> keyed.put("PBS_O_WORKDIR", paths.startDirectory(option)));
         var payload = new Payload(
                 work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments());
+        payload = extras.stage().addTo(payload, origin, caller.machine());
         return new Submission(
                 work.shape().apply(spec.withCron(CronOption.read(settings, extras)), state),
                 payload,
@@ -95,7 +98,12 @@ record Submission(
 
     private static Work inPbsTerms(Work work, Caller caller, State state, Instant now, Consumer<String> warn) {
         var translation = new Translation(
-                state, caller.user(), caller.umask(), work.defaultName(), option -> now.atZone(zone(option, caller)), warn);
+                state,
+                caller.user(),
+                caller.umask(),
+                work.defaultName(),
+                option -> now.atZone(zone(option, caller)),
+                warn);
         Dialect dialect = work.settings().dialect();
         var settings = new Settings(translation.toPbs(dialect, work.settings().inOrder()), dialect);
         return new Work(work.program(), work.defaultName(), settings, work.shape());

@@ -1,6 +1,4 @@
 package symq.cli.submit;
-import symq.cli.dialect.Translation;
-import symq.model.job.Dialect;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +7,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
+import symq.cli.dialect.Translation;
+import symq.model.job.Dialect;
 import symq.model.job.JobSpec;
 
 /** The variables that {@code qsub} passes to a job. */

@@ -1,14 +1,14 @@
 package symq.cli.submit;
-import symq.model.job.Dialect;
-import java.util.stream.Stream;
-import symq.cli.dialect.Sbatch;
-import symq.cli.dialect.GridEngine;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.dialect.GridEngine;
+import symq.cli.dialect.Sbatch;
+import symq.model.job.Dialect;
 import symq.model.job.Payload;
 import symq.runfile.application.ApplicationFile;
 
@@ -22,7 +22,10 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
         if (arguments.afterDashes()) {
             return command(arguments);
         }
-        if (Settings.of(List.of(), arguments).last("-b").filter(GridEngine::isYes).isPresent()) {
+        if (Settings.of(List.of(), arguments)
+                .last("-b")
+                .filter(GridEngine::isYes)
+                .isPresent()) {
             return shellCommand(arguments);
         }
         boolean application = !arguments.has("--runfile")
@@ -70,7 +73,8 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
             throw Failure.usage("-b y needs a command");
         }
         var settings = new Settings(Settings.of(List.of(), arguments).inOrder(), Dialect.GRID_ENGINE);
-        return new Work(scriptOf(line + "\n", settings, List.of()), OptionValues.nameAfter(line.split("\\s", 2)[0]), settings);
+        return new Work(
+                scriptOf(line + "\n", settings, List.of()), OptionValues.nameAfter(line.split("\\s", 2)[0]), settings);
     }
 
     private static Work script(Caller caller, Arguments arguments, Consumer<String> warn) {
@@ -106,7 +110,8 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
     }
 
     private static Payload.Script scriptOf(String text, Settings settings, List<String> following) {
-        List<String> given = settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of());
+        List<String> given =
+                settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of());
         return new Payload.Script(
                 text,
                 settings.last("-S").map(OptionValues::shell).orElse(null),
