@@ -19,6 +19,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.handler.local.LocalWorkplace;
 import symq.model.Event;
+import symq.model.Happening;
 import symq.model.Replay;
 import symq.model.State;
 import symq.model.host.Report;
@@ -122,6 +123,11 @@ public final class SpoolCluster implements Cluster {
     @Override
     public List<Job> finishedTasks(JobId array) {
         return spool().map(open -> open.ledger().finishedTasks(array)).orElse(List.of());
+    }
+
+    @Override
+    public List<Happening> story(JobId id) {
+        return spool().map(open -> open.journal().about(id)).orElse(List.of());
     }
 
     @Override

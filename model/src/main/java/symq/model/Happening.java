@@ -16,6 +16,9 @@ public record Happening(Instant time, String writer, Event event) {
         return switch (event) {
             case Event.Submitted submitted -> is.test(submitted.job());
             case Event.HoldsChanged held -> is.test(held.job());
+            case Event.Altered altered -> is.test(altered.job());
+            case Event.SuspensionChanged suspension ->
+                is.test(suspension.attempt().job());
             case Event.Linked linked -> is.test(linked.job());
             case Event.TasksDropped dropped ->
                 is.test(dropped.array()) && (!job.isTask() || dropped.tasks().has(job.index()));

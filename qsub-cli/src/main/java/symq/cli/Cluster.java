@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
+import symq.model.Happening;
 import symq.model.State;
 import symq.model.host.Report;
 import symq.model.job.Job;
@@ -60,6 +61,9 @@ public interface Cluster {
 
     /** Those of an array's tasks that started and have finished. */
     List<Job> finishedTasks(JobId array);
+
+    /** What the ledger says has happened to a job, in order. */
+    List<Happening> story(JobId id);
 
     /** Empty once the job has finished, or if the caller may not read it. */
     Optional<Payload> payload(Job job);

@@ -13,8 +13,11 @@ import symq.cli.status.Pbsnodes;
 import symq.cli.status.Qselect;
 import symq.cli.status.Qstat;
 import symq.cli.status.Rstat;
+import symq.cli.status.Tracejob;
 import symq.cli.submit.KeyLink;
+import symq.cli.submit.Qpeek;
 import symq.cli.submit.Qsub;
+import symq.cli.submit.Qwait;
 import symq.cli.submit.Rsub;
 import symq.cli.usage.Qacct;
 import symq.spool.OutcomeUnknownException;
@@ -35,6 +38,9 @@ public final class Commands {
             Map.entry("qmove", (caller, cluster) -> Qalter.move(caller, cluster)),
             Map.entry("qrerun", (caller, cluster) -> Qrerun.run(caller, cluster)),
             Map.entry("qacct", (caller, cluster) -> Qacct.run(caller, cluster)),
+            Map.entry("qwait", (caller, cluster) -> Qwait.run(caller, cluster)),
+            Map.entry("qpeek", (caller, cluster) -> Qpeek.run(caller, cluster)),
+            Map.entry("tracejob", (caller, cluster) -> Tracejob.run(caller, cluster)),
             Map.entry("pbs_rsub", (caller, cluster) -> Rsub.run(caller, cluster)),
             Map.entry("pbs_rstat", (caller, cluster) -> Rstat.run(caller, cluster)),
             Map.entry("pbs_rdel", (caller, cluster) -> Rdel.run(caller, cluster)),

@@ -17,6 +17,7 @@ import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.model.Draft;
 import symq.model.Event;
+import symq.model.Happening;
 import symq.model.Replay;
 import symq.model.State;
 import symq.model.host.Report;
@@ -62,6 +63,7 @@ final class FakeCluster implements Cluster {
 
     private final Map<JobId, Job> history = new LinkedHashMap<>();
     private final Map<JobId, Payload> payloads = new HashMap<>();
+    private final List<Happening> ledger = new ArrayList<>();
     private State state = State.EMPTY;
 
     FakeCluster() {
@@ -90,6 +92,7 @@ final class FakeCluster implements Cluster {
             if (event instanceof Event.Finished finished) {
                 history.put(finished.job(), Replay.finishedJob(state, finished));
             }
+            ledger.add(new Happening(NOW, "n1", event));
             state = Replay.replay(state, event);
         }
     }
@@ -204,6 +207,13 @@ final class FakeCluster implements Cluster {
     public List<Job> finishedTasks(JobId array) {
         return history.values().stream()
                 .filter(job -> job.id().isTask() && job.id().array().equals(array))
+                .toList();
+    }
+
+    @Override
+    public List<Happening> story(JobId id) {
+        return ledger.stream()
+                .filter(each -> Happening.concerns(each.event(), id))
                 .toList();
     }
 

@@ -14,6 +14,7 @@ import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.cli.Cluster;
 import symq.model.Event;
+import symq.model.Happening;
 import symq.model.Position;
 import symq.model.Replay;
 import symq.model.State;
@@ -166,6 +167,11 @@ final class Model implements Cluster {
 
     @Override
     public void forEachFinished(Consumer<Job> action) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<Happening> story(JobId id) {
         throw new UnsupportedOperationException();
     }
 

@@ -37,6 +37,9 @@ final class Comment {
         } else {
             clauses.add(run(attempt, dates));
             Optional.ofNullable(attempt.stop()).map(Comment::stop).ifPresent(clauses::add);
+            if (job.suspended()) {
+                clauses.add("suspended by " + attempt.suspendedBy());
+            }
         }
         if (!job.setbacks().isEmpty()) {
             int count = job.setbacks().size();
@@ -95,9 +98,10 @@ final class Comment {
     }
 
     static String stop(Attempt.Stop stop) {
-        if (stop.cause() == Attempt.Cause.HOST_LOST) {
-            return "being stopped because host " + stop.by() + " is lost";
-        }
-        return (stop.cause() == Attempt.Cause.DELETED ? "being deleted by " : "being rerun by ") + stop.by();
+        return switch (stop.cause()) {
+            case DELETED -> "being deleted by " + stop.by();
+            case RERUN -> "being rerun by " + stop.by();
+            case HOST_LOST -> "being stopped because host " + stop.by() + " is lost";
+        };
     }
 }

@@ -85,6 +85,13 @@ record JobAttributes(JobFacts facts, Dates dates) {
     private static void addRequest(Attributes all, Resources resources) {
         all.add("Resource_List.cput", time(resources.cpuTime()));
         all.add("Resource_List.mem", size(resources.memoryBytes()));
+        if (resources.chunks().stream().anyMatch(chunk -> chunk.mpiProcesses() != 1)) {
+            all.add(
+                    "Resource_List.mpiprocs",
+                    resources.chunks().stream()
+                            .mapToLong(chunk -> (long) chunk.count() * chunk.mpiProcesses())
+                            .sum());
+        }
         all.add("Resource_List.ncpus", resources.processors());
         if (resources.gpus() > 0) {
             all.add("Resource_List.ngpus", resources.gpus());
@@ -148,7 +155,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
             case QUEUED -> 10;
             case HELD -> 20;
             case WAITING -> 30;
-            case RUNNING -> 42;
+            case RUNNING -> job.suspended() ? 43 : 42;
             case EXITING -> 51;
             case FINISHED -> {
                 Integer status = requireNonNull(job.outcome()).exitStatus();

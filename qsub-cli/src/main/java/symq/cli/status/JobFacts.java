@@ -69,7 +69,7 @@ final class JobFacts {
             case QUEUED -> "Q";
             case HELD -> "H";
             case WAITING -> "W";
-            case RUNNING -> job.id().isArray() ? "B" : "R";
+            case RUNNING -> job.id().isArray() ? "B" : job.suspended() ? "S" : "R";
             case EXITING -> "E";
             case FINISHED -> job.id().isTask() && live().job(job.id().array()).isPresent() ? "X" : "F";
         };

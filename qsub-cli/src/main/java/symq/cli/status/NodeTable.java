@@ -28,12 +28,12 @@ final class NodeTable {
 
     private static final List<Column> LOAD = List.of(
             new Column("Total Jobs", "", "njobs", 6, true),
-            new Column("Running Jobs", "", "  run", 5, true),
-            new Column("Suspended Jobs", "", "  susp", 6, true),
-            new Column("mem f/t", "   mem", "     f/t", 12, true),
-            new Column("ncpus f/t", "ncpus", "   f/t", 7, true),
-            new Column("nmics f/t", "nmics", "   f/t", 7, true),
-            new Column("ngpus f/t", "ngpus", "   f/t", 7, true));
+            new Column("Running Jobs", "", " run", 5, true),
+            new Column("Suspended Jobs", "", " susp", 6, true),
+            new Column("mem f/t", "   mem", "    f/t", 12, true),
+            new Column("ncpus f/t", "ncpus", "  f/t", 7, true),
+            new Column("nmics f/t", "nmics", "  f/t", 7, true),
+            new Column("ngpus f/t", "ngpus", "  f/t", 7, true));
 
     private NodeTable() {}
 
@@ -82,7 +82,7 @@ final class NodeTable {
         }
         page.left("vnode", names).left("state", STATE_WIDTH);
         columns.forEach(column -> page.left(column.title(), width.applyAsInt(column)));
-        page.add(withJobs ? " jobs" : "comment").endLine();
+        page.add(withJobs ? "jobs" : "comment").endLine();
         page.add("-".repeat(names) + " " + "-".repeat(STATE_WIDTH) + " ");
         columns.forEach(column -> page.add("-".repeat(width.applyAsInt(column)) + " "));
         page.add(withJobs ? "-------" : "---------").endLine();

@@ -18,7 +18,7 @@ public final class Qstat {
     private static final Syntax SYNTAX = Syntax.of(
                     "qstat",
                     "qstat [OPTION]... [ID | QUEUE | @SITE]...",
-                    "Shows jobs, queues or the site. States: Q queued, H held, W waiting for its start time, R running, E exiting,"
+                    "Shows jobs, queues or the site. States: Q queued, H held, W waiting for its start time, R running, S suspended, E exiting,"
                             + " F finished, B an array that has begun, X a task that has ended.")
             .flag("-x", "include finished jobs")
             .flag("-f", "every attribute")

@@ -110,7 +110,11 @@ final class Selection {
                     Refusal.Code.JOB_FINISHED.exitStatus(),
                     id.on(siteName()) + " Job has finished, use -x or -H to obtain historical job information");
         }
-        return lookup.job(id);
+        Job job = lookup.job(id);
+        if (lookup.state().hides(job)) {
+            throw JobLookup.about(Refusal.Code.UNKNOWN_JOB, job.id().on(siteName()));
+        }
+        return job;
     }
 
     private void pick(Job job, Predicate<Job> filter) {
@@ -151,7 +155,9 @@ final class Selection {
             });
             jobs = byId.values();
         }
-        jobs.stream().filter(job -> !job.id().isTask()).forEach(job -> pick(job, filter));
+        jobs.stream()
+                .filter(job -> !job.id().isTask() && !lookup.state().hides(job))
+                .forEach(job -> pick(job, filter));
     }
 
     /** From the values of {@code -u}; with none, every job. */

@@ -38,6 +38,11 @@ final class Tail {
                 .toList();
     }
 
+    /** Of these two files, which may be one. */
+    static List<Tail> of(Caller caller, String stdout, String stderr) {
+        return of(caller, new Output(stdout, stderr, Output.Join.NONE, 0));
+    }
+
     private static List<Tail> ofEachFile(Caller caller, Output output) {
         if (output.stdoutTarget().equals(output.stderrTarget())) {
             boolean intoStderr = output.join() == Output.Join.INTO_STDERR;
@@ -100,6 +105,19 @@ final class Tail {
             }
             complained = true;
         }
+    }
+
+    /** Copies what is there now. False, after a complaint, if the file is gone or cannot be read. */
+    boolean copyAll(JobId id, String siteName) {
+        String path = Output.expand(template, id, siteName);
+        Caller.FileKind kind = caller.inspect(path).kind();
+        if (kind == Caller.FileKind.MISSING || kind == Caller.FileKind.UNREACHABLE) {
+            caller.complain("cannot read " + path + ": "
+                    + (kind == Caller.FileKind.MISSING ? "this host has no such file" : "Permission denied"));
+            return false;
+        }
+        copyNew(id, siteName, () -> true, () -> {});
+        return !complained;
     }
 
     private void copyUpTo(String path, long size, Runnable copied) throws IOException {

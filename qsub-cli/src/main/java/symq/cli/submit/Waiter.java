@@ -2,6 +2,7 @@ package symq.cli.submit;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,11 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
+import symq.model.request.Past;
 import symq.spool.SpoolException;
 
 /**
- * Waits for a job's end, for {@code -W block=true} and {@code --follow}. The job does not depend on the waiter, and the
+ * Waits for a job's end, for {@code -W block=true}, {@code --follow} and {@code qpeek -f}. The job does not depend on the waiter, and the
  * waiter not on its resident: it keeps its place with the caller.
  */
 record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Tail> tails) {
@@ -48,7 +50,9 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
             for (long polls = 1; ; polls++) {
                 caller.flush();
                 State state = cluster.state();
-                Job job = state.hasFinished(id) ? finished() : state.job(id).orElse(null);
+                Job job = state.hasFinished(id)
+                        ? find(cluster, state, id)
+                        : state.job(id).orElse(null);
                 if (job != null && job.attempts() > 0) {
                     tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job), this::keepPlace));
                 }
@@ -67,13 +71,17 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
         }
     }
 
-    private Job finished() {
-        return cluster.finished(id)
+    /** A job that is known to have been submitted. */
+    static Job find(Cluster cluster, State state, JobId id) {
+        return state.jobOrTask(id)
+                .or(() -> Optional.ofNullable(
+                        Past.find(state, id, cluster::finished).job()))
                 .orElseThrow(() -> new Failure(
-                        Failure.GENERAL, "job " + id.on(siteName) + " has finished, but is not in the history"));
+                        Failure.GENERAL,
+                        "job " + id.on(state.site().name()) + " has finished, but is not in the history"));
     }
 
-    private boolean hasOpenedOutput(Job job) {
+    boolean hasOpenedOutput(Job job) {
         Attempt attempt = job.attempt();
         if (attempt == null) {
             return false;
@@ -85,13 +93,21 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
                         .isPresent();
     }
 
-    private int conclude(Outcome outcome) {
-        Integer status = outcome.exitStatus();
-        String fate = fate(status);
-        if (!fate.isEmpty() || !outcome.remark().isEmpty()) {
-            caller.complain("job " + id.on(siteName) + (fate.isEmpty() ? " ended" : " " + fate)
-                    + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark()));
+    int conclude(Outcome outcome) {
+        if (!fate(outcome.exitStatus()).isEmpty() || !outcome.remark().isEmpty()) {
+            caller.complain(epitaph(id.on(siteName), outcome));
         }
+        return shellStatus(outcome);
+    }
+
+    static String epitaph(String shownId, Outcome outcome) {
+        String fate = fate(outcome.exitStatus());
+        return "job " + shownId + " " + (fate.isEmpty() ? "ended with status " + outcome.exitStatus() : fate)
+                + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark());
+    }
+
+    static int shellStatus(Outcome outcome) {
+        Integer status = outcome.exitStatus();
         if (status == null) {
             return DELETED_UNRUN;
         }

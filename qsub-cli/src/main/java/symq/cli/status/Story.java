@@ -1,0 +1,129 @@
+package symq.cli.status;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import symq.model.Event;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.job.Signals;
+import symq.model.job.Usage;
+import symq.model.text.Times;
+
+/** The words of {@code tracejob} for one job's events. */
+record Story(Job job, String siteName) {
+    /** @param log the letter of the log that PBS would have it in */
+    record Line(char log, String text) {}
+
+    List<Line> tell(Event event, Dates dates) {
+        return switch (event) {
+            case Event.Submitted submitted -> server(queued(submitted));
+            case Event.HoldsChanged held ->
+                server("Holds set to " + JobAttributes.holdTypes(held.holds()) + " at request of " + held.by());
+            case Event.Altered altered ->
+                server("Job Modified at request of " + altered.by() + ", " + described(altered.spec()));
+            case Event.SuspensionChanged change ->
+                server("Job " + (change.suspended() ? "suspended" : "resumed") + " at request of " + change.by());
+            case Event.Linked linked -> server(linked(linked));
+            case Event.TasksDropped dropped ->
+                server((job.id().isTask() ? "Deleted" : "Tasks " + dropped.tasks() + " deleted")
+                        + " unless started, at request of " + dropped.by());
+            case Event.Started started ->
+                List.of(
+                        new Line(
+                                'L',
+                                "Run " + started.attempt().number() + " placed by the manager on " + started.manager()),
+                        new Line('S', "Job Run on exec_vnode " + Places.execVnode(started.slices())));
+            case Event.Reserved reserved -> host(reserved.host() + " has set its share aside");
+            case Event.Signalled signalled -> server(signal(signalled.signal()) + " at request of " + signalled.by());
+            case Event.Stopped stopped -> server("Job is " + Comment.stop(stopped.stop()));
+            case Event.Stranded _ -> server("Its hosts are lost; it runs again unless they come back first");
+            case Event.Reinstated _ -> server("Its host is back, and the run goes on");
+            case Event.PartEnded ended -> host(ended.host() + ": " + partEnd(ended.end()));
+            case Event.Requeued requeued ->
+                server("Job requeued: " + requeued.setback().reason());
+            case Event.Finished finished -> finished(finished);
+            case Event.FiringPlanned planned -> server("Next firing planned for " + dates.ctime(planned.at()));
+            case Event.Fired fired -> server(fired(fired, dates));
+            default -> List.of();
+        };
+    }
+
+    private static String queued(Event.Submitted submitted) {
+        return "Job Queued at request of " + submitted.owner().name() + "@"
+                + submitted.spec().origin().host() + ", " + described(submitted.spec())
+                + (submitted.held() ? ", held" : "");
+    }
+
+    private static String described(JobSpec spec) {
+        Duration walltime = spec.resources().walltime();
+        return "job name = " + spec.name() + ", queue = " + spec.queue() + ", select = "
+                + Places.select(spec.resources()) + (walltime == null ? "" : ", walltime = " + Times.format(walltime));
+    }
+
+    private String linked(Event.Linked linked) {
+        return linked.added().isEmpty()
+                ? "Waits for " + linked.unclaimed() + " more job(s) to name it"
+                : linked.added().stream()
+                        .map(each -> each.on(siteName))
+                        .collect(Collectors.joining(",", "Now depends on ", ""));
+    }
+
+    private static String signal(int addressed) {
+        return "Signal " + Signals.number(addressed) + " sent"
+                + Signals.rank(addressed).map(rank -> " to rank " + rank).orElse("");
+    }
+
+    private static String partEnd(PartEnd end) {
+        return switch (end) {
+            case PartEnd.Exited exited ->
+                "the script ended with status " + exited.status() + ", session " + exited.sessionId();
+            case PartEnd.Released _ -> "its share is free again";
+            case PartEnd.LaunchFailed failed -> "the script could not be started: " + failed.reason();
+            case PartEnd.Lost lost -> "the script was lost: " + lost.reason();
+        };
+    }
+
+    private List<Line> finished(Event.Finished finished) {
+        Outcome outcome = finished.outcome();
+        if (!finished.job().equals(job.id())) {
+            return server("Its array has finished");
+        }
+        String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
+        if (outcome.exitStatus() == null) {
+            return server("Job did not run" + remark);
+        }
+        Usage usage = outcome.usage();
+        String account = ("user=%s project=%s jobname=%s queue=%s Exit_status=%s"
+                        + " resources_used.cput=%s resources_used.mem=%skb resources_used.walltime=%s")
+                .formatted(
+                        job.owner().name(),
+                        JobAttributes.project(job),
+                        job.spec().name(),
+                        job.queue(),
+                        outcome.exitStatus(),
+                        Times.format(usage.cpuTime()),
+                        Math.ceilDiv(usage.peakMemoryBytes(), 1024),
+                        Times.format(usage.walltime()));
+        var end = new Line('S', "Job finished, Exit_status=" + outcome.exitStatus() + remark);
+        // An array uses nothing itself.
+        return job.id().isArray() ? List.of(end) : List.of(end, new Line('A', account));
+    }
+
+    private String fired(Event.Fired fired, Dates dates) {
+        JobId copy = fired.job();
+        return "The firing of " + fired.template().on(siteName) + " for " + dates.ctime(fired.planned())
+                + (copy == null ? " was skipped: " + fired.skipped() : " became " + copy.on(siteName));
+    }
+
+    private static List<Line> server(String text) {
+        return List.of(new Line('S', text));
+    }
+
+    private static List<Line> host(String text) {
+        return List.of(new Line('M', text));
+    }
+}
