@@ -9,7 +9,7 @@ fi
 read -ra mounts <<<"$MOUNTS"
 PATH=$(cd "$(dirname "$0")/.." && pwd)/app/target/symq/bin:$PATH
 work=$(mktemp -d)
-export SYMQ_LOCAL_DIR=$work
+export SYMQ_LOCAL_DIR=$work SYMQ_SENDMAIL=/bin/true
 spool=spool.${work##*.}
 cd "$work"
 

@@ -14,28 +14,44 @@ static void protect_from_cleaners(const char *directory) {
     if (fd >= 0) flock(fd, LOCK_SH | LOCK_NB);
 }
 
-static void shepherd(struct control *control, int record_fd, struct record *record, int started) {
-    struct spec spec;
-    int failures[2];
-    if (!spec_read("spec", &spec) || unlink("spec") != 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
-        pipe2(failures, O_CLOEXEC | O_NONBLOCK) != 0 || (record->session = fork()) < 0) {
-        record->state = FAILED;
-        record->failure = (struct failure){.step = "fork", .error = errno, .subject = "the job"};
+static void run_script(const struct spec *spec, struct control *control, int record_fd, struct record *record,
+                       const int failures[2], int started) {
+    if ((record->session = fork()) < 0) {
+        record->session = 0;
+        record_fork_failure(record);
         return;
     }
     if (record->session == 0) {
         /* It may block long before its exec would close these. */
         close(control->listener);
         close(started);
-        start_job(&spec, failures[1]);
+        start_job(spec, spec_text(spec, "before") ? PROGRAM_ONLY : WHOLE_START, failures[1]);
     }
     record_write(record_fd, record);
     close(started);
 
-    control->owner = spec_number(&spec, "uid");
-    watch_job(&spec, control, record_fd, record);
-    record->state = spec_text(&spec, "program") ? EXITED : RELEASED;
+    watch_job(spec, control, record_fd, record);
+    record->state = spec_text(spec, "program") ? EXITED : RELEASED;
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
+}
+
+static void shepherd(struct control *control, int record_fd, struct record *record, int started) {
+    struct spec spec;
+    int failures[2];
+    if (!spec_read("spec", &spec) || unlink("spec") != 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
+        pipe2(failures, O_CLOEXEC | O_NONBLOCK) != 0) {
+        record_fork_failure(record);
+        return;
+    }
+    control->owner = spec_number(&spec, "uid");
+    if (!spec_text(&spec, "before")) {
+        run_script(&spec, control, record_fd, record, failures, started);
+    } else {
+        close(started);
+        if (!prepare_job(&spec, control, record, failures)) return;
+        if (run_steps_before(&spec, control, record)) run_script(&spec, control, record_fd, record, failures, -1);
+    }
+    run_steps_after(&spec, control, record);
 }
 
 int run_attempt(int started) {

@@ -35,6 +35,11 @@ static void unblock_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+void restore_signals(void) {
+    reset_signal_actions();
+    unblock_signals();
+}
+
 /* Each "file" entry is followed by one that holds its content. */
 static void write_files(const struct spec *spec) {
     const char *scratch = spec_text(spec, "tmpdir");
@@ -74,11 +79,11 @@ static void redirect(int target, const char *path, int flags, const char *step) 
     close(fd);
 }
 
-static void open_streams(const struct spec *spec) {
+static void open_streams(const struct spec *spec, bool afresh) {
     const char *out = spec_text(spec, "stdout"), *err = spec_text(spec, "stderr");
-    const int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
-    keep_earlier_output(out, spec_text(spec, "keep"));
-    keep_earlier_output(err, spec_text(spec, "keep"));
+    const int writing = O_WRONLY | O_CREAT | O_APPEND | (afresh ? O_TRUNC : 0);
+    if (afresh) keep_earlier_output(out, spec_text(spec, "keep"));
+    if (afresh) keep_earlier_output(err, spec_text(spec, "keep"));
     redirect(STDIN_FILENO, spec_text(spec, "stdin"), O_RDONLY, "files");
     redirect(STDOUT_FILENO, out, writing, "output");
 
@@ -89,24 +94,27 @@ static void open_streams(const struct spec *spec) {
     else redirect(STDERR_FILENO, err, writing, "output");
 }
 
-_Noreturn void start_job(const struct spec *spec, int failure_pipe) {
+_Noreturn void start_job(const struct spec *spec, enum part part, int failure_pipe) {
     failures = failure_pipe;
     setsid();
     uid_t uid = spec_number(spec, "uid");
     gid_t gid = spec_number(spec, "gid");
     const char *user = spec_text(spec, "user"), *directory = spec_text(spec, "directory");
-    if (mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
+    bool first = part != PROGRAM_ONLY;
+    if (first && mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
     if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
 
     bool has_program = spec_text(spec, "program") != NULL;
     reset_signal_actions();
     if (has_program) unblock_signals();
-    write_files(spec);
+    if (first) write_files(spec);
     umask(spec_number(spec, "umask"));
     bind_cpus(spec_list(spec, "cpu"));
     if (!has_program) _exit(0);
-    if (chdir(directory) != 0) fail("directory", directory);
-    open_streams(spec);
+    /* A step may be what makes the directory. */
+    if (part != FILES_ONLY && chdir(directory) != 0) fail("directory", directory);
+    open_streams(spec, first);
+    if (part == FILES_ONLY) _exit(0);
 
     environ = spec_list(spec, "env");
     execvp(spec_text(spec, "program"), spec_list(spec, "arg"));

@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#define MAX_DEFERRED 16384
 
 /* Listens before it links, so a marker that refuses a connection always means a shepherd that has ended. */
 bool control_claim_marker(struct control *control) {
@@ -41,12 +44,13 @@ static void accept_client(struct control *control) {
 }
 
 /* Never blocks. Clients write each message whole. */
-bool control_receive(struct control *control, struct message *message) {
+static bool receive(struct control *control, struct message *message) {
     accept_client(control);
     for (int i = control->client_count; i-- > 0;) {
         ssize_t length = read(control->clients[i], message, sizeof *message);
         if (length == sizeof *message) {
             control->from_handler = may_control(control->clients[i], 0);
+            control->told_to_kill |= message->verb == 'K';
             return true;
         }
         if (length < 0 && errno == EAGAIN) continue;
@@ -55,6 +59,23 @@ bool control_receive(struct control *control, struct message *message) {
     }
     return false;
 }
+
+bool control_receive(struct control *control, struct message *message) {
+    if (!control_has_deferred(control)) return receive(control, message);
+    const struct deferred *next = &control->deferred[control->deferred_taken++];
+    *message = next->message;
+    control->from_handler = next->from_handler;
+    return true;
+}
+
+void control_receive_for_later(struct control *control) {
+    struct message message;
+    if (!receive(control, &message) || control->deferred_count == MAX_DEFERRED) return;
+    if (!control->deferred) control->deferred = calloc(MAX_DEFERRED, sizeof *control->deferred);
+    if (control->deferred) control->deferred[control->deferred_count++] = (struct deferred){message, control->from_handler};
+}
+
+bool control_has_deferred(const struct control *control) { return control->deferred_taken < control->deferred_count; }
 
 void control_wait(const struct control *control, int also, int timeout_ms) {
     struct pollfd watched[MAX_CLIENTS + 2] = {

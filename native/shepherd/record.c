@@ -1,5 +1,6 @@
 #include "shepherd.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,6 +15,13 @@ void record_format(const struct record *record, char text[RECORD_BYTES]) {
     if (record->state == FAILED)
         snprintf(text + length, RECORD_BYTES - length, " %s %s: %s", failure->step, failure->subject,
                  strerror(failure->error));
+    else if (*record->remark) snprintf(text + length, RECORD_BYTES - length, " remark %s", record->remark);
+}
+
+bool record_fork_failure(struct record *record) {
+    record->state = FAILED;
+    record->failure = (struct failure){.step = "fork", .error = errno, .subject = "the job"};
+    return false;
 }
 
 /* In place, so that it needs no free space. */

@@ -32,6 +32,7 @@ struct spec {
     struct entry *entries;
     size_t count;
 };
+bool spec_parse(char *bytes, size_t size, struct spec *spec); /* a NUL must follow the bytes */
 bool spec_read(const char *path, struct spec *spec);
 bool spec_read_from(int fd, struct spec *spec);
 char *spec_text(const struct spec *spec, const char *key);      /* NULL if absent */
@@ -46,12 +47,14 @@ struct failure {
     char subject[640];
 };
 struct record {
-    enum { RUNNING = 'R', EXITED = 'X', RELEASED = 'L', FAILED = 'F' } state;
+    enum { RUNNING = 'R', EXITED = 'X', RELEASED = 'L', FAILED = 'F', DECLINED = 'D' } state;
     int status;
     pid_t session;
     long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
     struct failure failure;
+    char remark[800]; /* on the steps that failed; one that is DECLINED had a step fail by the host's fault */
 };
+bool record_fork_failure(struct record *record); /* returns false */
 void record_format(const struct record *record, char text[RECORD_BYTES]);
 bool record_write(int fd, const struct record *record);
 
@@ -69,7 +72,9 @@ void clear_job_directory(void);
 void append_as_owner(const struct spec *spec, const char *path, const char *line);
 
 /* child.c */
-_Noreturn void start_job(const struct spec *spec, int failure_pipe);
+enum part { WHOLE_START, FILES_ONLY, PROGRAM_ONLY }; /* Steps come between the second and the third. */
+void restore_signals(void);
+_Noreturn void start_job(const struct spec *spec, enum part part, int failure_pipe);
 _Noreturn void start_relay(const struct spec *spec, int task);
 _Noreturn void resume_after_login(const char *spec_path);
 
@@ -87,15 +92,32 @@ struct message {
     int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
     int32_t second; /* S: the signal, plus 256 times one more than the rank if it is for one process */
 };
+struct deferred {
+    struct message message;
+    bool from_handler;
+};
 struct control {
     int listener, clients[MAX_CLIENTS], client_count;
     uid_t owner;
     bool from_handler; /* of the last message: it came from root or the handler, not just from the job's owner */
+    bool told_to_kill;
+    struct deferred *deferred;
+    size_t deferred_count, deferred_taken;
 };
 bool control_claim_marker(struct control *control);
 bool control_receive(struct control *control, struct message *message);
+void control_receive_for_later(struct control *control); /* while a step runs: the message is for the script */
+bool control_has_deferred(const struct control *control);
 void control_wait(const struct control *control, int also, int timeout_ms);
 void control_broadcast(const struct control *control, const char *bytes, size_t length);
+
+/* steps.c: what comes before and after the script. False means that it must not start, and the record says why. */
+bool prepare_job(const struct spec *spec, struct control *control, struct record *record, const int failures[2]);
+bool run_steps_before(const struct spec *spec, struct control *control, struct record *record);
+void run_steps_after(const struct spec *spec, struct control *control, struct record *record);
+
+/* step_child.c: the descriptor takes a line on why the step failed. */
+_Noreturn void start_step(const struct spec *spec, const struct spec *step, const struct record *record, int why);
 
 /* watch.c: follows the job until no process of it is left, and fills in the record. */
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record);

@@ -38,7 +38,10 @@ bool spec_read(const char *path, struct spec *spec) {
 bool spec_read_from(int fd, struct spec *spec) {
     size_t size;
     char *bytes = read_all(fd, &size);
-    if (!bytes) return false;
+    return bytes && spec_parse(bytes, size, spec);
+}
+
+bool spec_parse(char *bytes, size_t size, struct spec *spec) {
     struct entry entry;
     spec->count = 0;
     for (char *at = bytes; at != bytes + size; spec->count++) {

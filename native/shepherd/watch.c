@@ -31,6 +31,7 @@ struct watch {
     bool takes_tasks; /* once the job's files are there */
     int signals_sent, limit_status;
     char limit_line[128];
+    long long reaped_us, reaped_peak_bytes; /* kept here, as the kernel's own sums would count the steps too */
 };
 
 static long long least(long long a, long long b) { return a < b ? a : b; }
@@ -70,7 +71,11 @@ static bool is_ending(const struct watch *watch) { return watch->kill_at != NEVE
 static bool reap(struct watch *watch) {
     int status;
     pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+    struct rusage used;
+    while ((pid = wait4(-1, &status, WNOHANG | __WALL, &used)) > 0) {
+        watch->reaped_us += (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000LL + used.ru_utime.tv_usec +
+                            used.ru_stime.tv_usec;
+        watch->reaped_peak_bytes = most(watch->reaped_peak_bytes, used.ru_maxrss * 1024LL);
         if (pid != watch->record->session || watch->script_over) continue;
         watch->script_over = true;
         if (!watch->has_script) {
@@ -88,13 +93,9 @@ static bool reap(struct watch *watch) {
 
 static void account(struct watch *watch, struct tree_usage live) {
     struct record *record = watch->record;
-    struct rusage reaped;
-    getrusage(RUSAGE_CHILDREN, &reaped);
-    long long reaped_ms = (reaped.ru_utime.tv_sec + reaped.ru_stime.tv_sec) * 1000LL +
-                          (reaped.ru_utime.tv_usec + reaped.ru_stime.tv_usec) / 1000;
     if (watch->has_script && !watch->script_over) record->wall_ms = time_used(watch);
-    record->cpu_ms = most(record->cpu_ms, reaped_ms + live.cpu_ms);
-    record->memory_bytes = most(record->memory_bytes, most(live.memory_bytes, reaped.ru_maxrss * 1024LL));
+    record->cpu_ms = most(record->cpu_ms, watch->reaped_us / 1000 + live.cpu_ms);
+    record->memory_bytes = most(record->memory_bytes, most(live.memory_bytes, watch->reaped_peak_bytes));
     record->virtual_bytes = most(record->virtual_bytes, most(live.virtual_bytes, record->memory_bytes));
 }
 
@@ -137,6 +138,11 @@ static void obey_handler(struct watch *watch, const struct message *message) {
     if (message->verb == 'P' && !is_ending(watch)) suspend(watch, message->first != 0);
 }
 
+/* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
+static bool is_abandoned(const struct control *control) {
+    return control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT;
+}
+
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
     /* A process may have been born meanwhile, or continued by its owner. */
     if (watch->suspended) tree_signal(SIGSTOP);
@@ -144,8 +150,7 @@ static void sample(struct watch *watch, const struct control *control, int recor
     record_write(record_fd, watch->record);
     watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, least(now(watch), SLOWEST_SAMPLE_MS));
     start_tasks(watch); /* The handler may have died before it could say so. */
-    /* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
-    if (control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT) end_job(watch, -1);
+    if (is_abandoned(control)) end_job(watch, -1);
 }
 
 static void send_due_signals(struct watch *watch) {
@@ -171,6 +176,12 @@ static int time_to_wait(const struct watch *watch) {
     return most(0, next - now(watch));
 }
 
+/* The script's host may still be staging out, and to end first would make this host look lost. */
+static void await_release(struct control *control) {
+    for (struct message ignored; !control->told_to_kill && !is_abandoned(control);)
+        if (!control_receive(control, &ignored)) control_wait(control, -1, SLOWEST_SAMPLE_MS);
+}
+
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
                           .kill_at = NEVER, .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
@@ -192,11 +203,13 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         send_due_signals(&watch);
-        control_wait(control, children, time_to_wait(&watch));
+        control_wait(control, children, control_has_deferred(control) ? 0 : time_to_wait(&watch));
         for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
     }
 
+    close(children);
     account(&watch, (struct tree_usage){0});
+    if (watch.limit_status && !watch.has_script) await_release(control);
     if (watch.limit_status && watch.has_script) {
         record->status = watch.limit_status;
         append_as_owner(spec, spec_text(spec, "stderr"), watch.limit_line);

@@ -31,7 +31,7 @@ public final class Ledger {
     private static final int CHANGES_PER_ENTRY = 1000;
 
     /** Told of each entry that this ledger commits, once it is durable. Must not throw. */
-    interface Listener {
+    public interface Listener {
         void committed(State before, List<Event> events, State after);
     }
 

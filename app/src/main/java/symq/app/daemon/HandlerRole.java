@@ -3,11 +3,13 @@ package symq.app.daemon;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;
 import symq.handler.Inventory;
@@ -187,17 +189,16 @@ final class HandlerRole {
     }
 
     private Installation installation() {
-        // A job's own commands must find this host's resident and locks.
-        Map<String, String> variables = Optional.ofNullable(System.getenv("SYMQ_LOCAL_DIR"))
-                .map(directory -> Map.of("SYMQ_LOCAL_DIR", directory))
-                .orElse(Map.of());
+        // A job's own commands must find this host's resident and locks, and send mail as it does.
+        var variables = new HashMap<>(System.getenv());
+        variables.keySet().retainAll(Set.of("SYMQ_LOCAL_DIR", Sendmail.VARIABLE));
         return new Installation(
                 Build.home().resolve("libexec/symq-shepherd"),
                 Build.home().resolve("bin"),
                 spool.root(),
                 host,
                 spool.ledger().refresh().shared(),
-                variables);
+                Map.copyOf(variables));
     }
 
     static Hardware offered(Hardware found, Startups.Overrides overrides) {

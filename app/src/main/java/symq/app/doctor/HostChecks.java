@@ -10,11 +10,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.app.doctor.Finding.Level;
+import symq.app.mail.Sendmail;
+import symq.app.mail.SitePrograms;
 import symq.app.resident.Build;
 import symq.app.resident.Session;
 import symq.handler.Discovery;
 import symq.model.State;
 import symq.model.site.Hardware;
+import symq.model.site.Hooks;
 import symq.spool.disk.RealDisk;
 
 /** Whether this machine can run jobs. */
@@ -48,6 +51,12 @@ public final class HostChecks {
                             "shepherd",
                             "other users' jobs cannot enter " + closed + "; install symq where all can read it")));
         }
+        findings.add(mail(state));
+        Hooks hooks = Hooks.of(state.site().settings());
+        Optional.ofNullable(hooks.prologue())
+                .ifPresent(path -> findings.add(hook("prologue", path, Level.FAIL, state)));
+        Optional.ofNullable(hooks.epilogue())
+                .ifPresent(path -> findings.add(hook("epilogue", path, Level.WARN, state)));
         findings.add(new Finding(
                 Level.NOTE,
                 "cgroups",
@@ -56,6 +65,23 @@ public final class HostChecks {
                                 : Files.exists(Path.of("/sys/fs/cgroup/memory")) ? "version 1" : "none")
                         + "; jobs are followed by their process trees, and memory is allotted but not enforced"));
         return findings;
+    }
+
+    private static Finding mail(State state) {
+        Path program = Sendmail.programOf(state.site());
+        Level level = Hooks.of(state.site().settings()).sendmail() == null ? Level.NOTE : Level.WARN;
+        return SitePrograms.flawOf(program, state.shared())
+                .map(flaw -> new Finding(
+                        level,
+                        "mail",
+                        flaw + ", so this host sends no mail; the site file's sendmail can name a program"))
+                .orElse(new Finding(Level.OK, "mail", "sent with " + program));
+    }
+
+    private static Finding hook(String name, String path, Level ifFlawed, State state) {
+        return SitePrograms.flawOf(Path.of(path), state.shared())
+                .map(flaw -> new Finding(ifFlawed, name, flaw))
+                .orElse(new Finding(Level.OK, name, path));
     }
 
     private static List<Finding> localDirectory(Session session, boolean shared) {

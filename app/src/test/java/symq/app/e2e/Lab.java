@@ -54,6 +54,8 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         environment.put("HOME", home().toString());
         environment.put("LANG", "C.UTF-8");
         environment.put("SYMQ_SPOOL", spool().toString());
+        // So that no test reaches the machine's own. A test that wants mail writes a program there.
+        environment.put("SYMQ_SENDMAIL", home().resolve("sendmail").toString());
         environment.put("SYMQ_HOST", "alpha");
         environment.put("SYMQ_LOCAL_DIR", root.resolve("local").toString());
     }

@@ -1,9 +1,29 @@
 package symq.model.job;
 
+import org.jspecify.annotations.Nullable;
+
 /** How an attempt ended on one host. Once it is reported, no process of the attempt is left there. */
 public sealed interface PartEnd {
-    /** The script ran and is over. {@code status} is an {@link ExitStatus}. */
-    record Exited(int status, Usage usage, int sessionId) implements PartEnd {}
+    /**
+     * The script is over, or a step before it has ended the job.
+     *
+     * @param status an {@link ExitStatus}
+     * @param remark what went wrong in staging, or in the site's prologue or epilogue
+     */
+    record Exited(
+            int status,
+            Usage usage,
+            int sessionId,
+            @Nullable String remark) implements PartEnd {
+        public Exited(int status, Usage usage, int sessionId) {
+            this(status, usage, sessionId, null);
+        }
+
+        /** Any remark of its own after this one, which may be empty. */
+        public String remarkAfter(String first) {
+            return remark == null ? first : first.isEmpty() ? remark : first + "; " + remark;
+        }
+    }
 
     /** The script never started here, and never will. On a job's other hosts, {@code usage} is that of its tasks. */
     record Released(Usage usage) implements PartEnd {}

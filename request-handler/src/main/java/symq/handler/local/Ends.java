@@ -11,7 +11,8 @@ final class Ends {
     static String format(PartEnd end) {
         return switch (end) {
             case PartEnd.Exited exited ->
-                "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage());
+                "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage())
+                        + (exited.remark() == null ? "" : " " + exited.remark());
             case PartEnd.Released released -> "released " + format(released.usage());
             case PartEnd.LaunchFailed failed -> (failed.hostAtFault() ? "host-failed " : "failed ") + failed.reason();
             case PartEnd.Lost lost -> "lost " + lost.reason();
@@ -20,11 +21,15 @@ final class Ends {
 
     /** @throws IllegalArgumentException for what {@link #format} did not write */
     static PartEnd parse(String text) {
-        String[] words = text.split(" ", -1);
+        String[] words = text.split(" ", 8);
         String reason = text.substring(text.indexOf(' ') + 1);
         return switch (words[0]) {
             case "exited" ->
-                new PartEnd.Exited(Integer.parseInt(words[1]), usage(words, 3), Integer.parseInt(words[2]));
+                new PartEnd.Exited(
+                        Integer.parseInt(words[1]),
+                        usage(words, 3),
+                        Integer.parseInt(words[2]),
+                        words.length > 7 ? words[7] : null);
             case "released" -> new PartEnd.Released(usage(words, 1));
             case "host-failed" -> new PartEnd.LaunchFailed(reason, true);
             case "failed" -> new PartEnd.LaunchFailed(reason, false);

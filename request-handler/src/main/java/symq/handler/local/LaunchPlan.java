@@ -38,6 +38,7 @@ final class LaunchPlan {
         plan.addOutput();
         plan.addLimits();
         plan.addProgram();
+        new Steps(launch).addTo(plan.spec);
         return plan.spec.toBytes();
     }
 

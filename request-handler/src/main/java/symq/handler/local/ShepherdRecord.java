@@ -18,7 +18,7 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
     static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, null);
 
     private static final Pattern FORM = Pattern.compile(
-            "([RXLF]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
+            "([RXLFD]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
 
     /** {@link #BLANK} for anything that is no record. */
     static ShepherdRecord parse(byte[] bytes) {
@@ -32,11 +32,11 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
                 Duration.ofMillis(Long.parseLong(fields.group(5))),
                 Long.parseLong(fields.group(6)),
                 Long.parseLong(fields.group(7)));
-        if (fields.group(8) != null) {
-            return new ShepherdRecord(session, usage, failure(fields.group(8), OsText.printable(fields.group(9))));
-        }
+        String text = fields.group(8) == null ? null : OsText.printable(fields.group(9));
         PartEnd end = switch (fields.group(1)) {
-            case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session);
+            case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session, text);
+            case "F" -> text == null ? null : failure(fields.group(8), text);
+            case "D" -> text == null ? null : new PartEnd.LaunchFailed(text, true);
             case "L" -> new PartEnd.Released(usage);
             default -> null;
         };

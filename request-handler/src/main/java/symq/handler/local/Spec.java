@@ -30,6 +30,10 @@ public final class Spec {
         addBytes("content", content);
     }
 
+    void addNested(String key, Spec inner) {
+        addBytes(key, inner.toBytes());
+    }
+
     private void addBytes(String key, byte[] value) {
         bytes.writeBytes((key + '\0' + value.length + '\0').getBytes(UTF_8));
         bytes.writeBytes(value);

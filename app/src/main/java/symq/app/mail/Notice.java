@@ -1,0 +1,153 @@
+package symq.app.mail;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.job.ExitStatus;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.MailAddress;
+import symq.model.job.Outcome;
+import symq.model.site.Hooks;
+import symq.model.text.OsText;
+import symq.model.text.Times;
+
+/** One message, in PBS's form. Nothing that a user chose stands in a header but addresses, which are plain. */
+record Notice(List<String> recipients, String text) {
+
+    /** The mail that an entry calls for. It replays nothing unless some job wants mail of that kind. */
+    static List<Notice> allFor(State before, List<Event> events, State after) {
+        var notices = new ArrayList<Notice>();
+        State state = null;
+        int replayed = 0;
+        for (int i = 0; i < events.size(); i++) {
+            Event event = events.get(i);
+            if (mayCallForMail(event, before)) {
+                State start = state == null ? before.entering(after.position(), after.time()) : state;
+                state = Replay.replay(start, events.subList(replayed, i));
+                replayed = i;
+                if (event instanceof Event.Started started) {
+                    addBegins(state, started, notices);
+                } else if (event instanceof Event.Finished finished) {
+                    addEnd(state, Replay.finishedJob(state, finished), finished.outcome(), notices);
+                }
+            }
+        }
+        return notices;
+    }
+
+    private static boolean mayCallForMail(Event event, State before) {
+        return switch (event) {
+            case Event.Started started -> mayWant(before, started.attempt().job(), "b");
+            case Event.Finished(var job, var outcome) -> mayWant(before, job, isClean(outcome) ? "e" : "aef");
+            default -> false;
+        };
+    }
+
+    private static boolean isClean(Outcome outcome) {
+        return Objects.equals(outcome.exitStatus(), 0) && outcome.remark().isEmpty();
+    }
+
+    /** A job that the entry itself submits is not there to be asked. */
+    private static boolean mayWant(State before, JobId id, String letters) {
+        return before.job(id)
+                .or(() -> id.isTask() ? before.job(id.array()) : Optional.empty())
+                .map(job -> points(job, before).chars().anyMatch(point -> letters.indexOf(point) >= 0))
+                .orElse(true);
+    }
+
+    /** PBS's default holds only where the site has set mail up: elsewhere, nobody gets mail unasked. */
+    private static String points(Job job, State state) {
+        return requireNonNullElse(
+                job.spec().labels().mailPoints(),
+                Hooks.of(state.site().settings()).sendmail() == null ? "n" : "a");
+    }
+
+    private static boolean wants(Job job, State state, String point) {
+        String points = points(job, state);
+        return points.contains(point) && (!job.id().isTask() || points.contains("j"));
+    }
+
+    private static void addBegins(State state, Event.Started started, List<Notice> notices) {
+        JobId id = started.attempt().job();
+        Optional<Job> array = id.isTask() ? state.job(id.array()) : Optional.empty();
+        array.filter(whole -> !whole.hasStarted() && wants(whole, state, "b"))
+                .ifPresent(whole -> notices.add(about(whole, state, List.of("Begun execution"))));
+        state.job(id)
+                .or(() -> array.map(whole -> whole.task(id.index())))
+                .filter(job -> wants(job, state, "b"))
+                .ifPresent(job -> notices.add(about(
+                        job,
+                        state,
+                        List.of(
+                                "Begun execution",
+                                "exec_host=" + started.slices().getFirst().host()))));
+    }
+
+    private static void addEnd(State state, Job job, Outcome outcome, List<Notice> notices) {
+        Integer status = outcome.exitStatus();
+        boolean byOwner = outcome.remark().equals("deleted by " + job.owner().name());
+        // An array's remark counts its failed tasks, and a script that fails was not aborted.
+        boolean remarked = !outcome.remark().isEmpty() && !job.id().isArray();
+        boolean aborted = !byOwner && (status == null || status < 0 || remarked);
+        boolean wanted = (aborted && wants(job, state, "a"))
+                || (status != null && wants(job, state, "e"))
+                || (status != null && status != 0 && wants(job, state, "f"));
+        if (!wanted) {
+            return;
+        }
+        var lines = new ArrayList<String>();
+        lines.add(aborted && (status == null || status < 0) ? "Aborted by PBS Server" : "Execution terminated");
+        if (!outcome.remark().isEmpty()) {
+            lines.add(outcome.remark());
+        }
+        if (status != null) {
+            if (status == ExitStatus.OVER_WALLTIME || status == ExitStatus.OVER_CPU_TIME) {
+                lines.add("Job exceeded its " + (status == ExitStatus.OVER_WALLTIME ? "walltime" : "cput"));
+            }
+            lines.add("Exit_status=" + status);
+            lines.add("resources_used.cput=" + Times.format(outcome.usage().cpuTime()));
+            lines.add("resources_used.mem=" + (outcome.usage().peakMemoryBytes() >> 10) + "kb");
+            lines.add("resources_used.walltime=" + Times.format(outcome.usage().walltime()));
+        }
+        notices.add(about(job, state, lines));
+    }
+
+    /** A request may not have come through {@code qsub}, so addresses are checked again. */
+    private static Notice about(Job job, State state, List<String> news) {
+        List<String> recipients =
+                MailAddress.split(requireNonNullElse(
+                                job.spec().labels().mailUsers(), job.owner().name()))
+                        .stream()
+                        .filter(MailAddress::isPlain)
+                        .distinct()
+                        .toList();
+        String id = job.id().on(state.site().name());
+        Stream<String> head = Stream.of(
+                // A line each, since a header's line has a limit.
+                "To: " + String.join(",\n ", recipients),
+                "Subject: PBS JOB " + id,
+                "Auto-Submitted: auto-generated",
+                "MIME-Version: 1.0",
+                "Content-Type: text/plain; charset=UTF-8",
+                "Content-Transfer-Encoding: 8bit",
+                "");
+        Stream<String> body = Stream.concat(
+                Stream.of(
+                        "PBS Job Id: " + id,
+                        "Job Name:   " + job.spec().name(),
+                        "Job Owner:  " + job.owner().name()),
+                news.stream());
+        return new Notice(
+                recipients,
+                Stream.concat(head, body.map(OsText::printable)).collect(Collectors.joining("\n", "", "\n")));
+    }
+}

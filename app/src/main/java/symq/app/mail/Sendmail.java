@@ -1,0 +1,124 @@
+package symq.app.mail;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.site.Hooks;
+import symq.model.site.Site;
+import symq.spool.Ticker;
+import symq.spool.disk.Failures;
+
+/** Hands mail to the host's {@code sendmail}, away from the thread that commits. */
+public final class Sendmail {
+    /** Names the program, where the site file does not. */
+    public static final String VARIABLE = "SYMQ_SENDMAIL";
+
+    private static final System.Logger LOG = System.getLogger(Sendmail.class.getName());
+    private static final int AT_ONCE = 4;
+    private static final int MOST_WAITING = 10_000;
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration PATIENCE_AT_EXIT = Duration.ofSeconds(5);
+
+    /** Made with the first message. */
+    private static final class Queue {
+        static final ThreadPoolExecutor SENDERS = new ThreadPoolExecutor(
+                AT_ONCE,
+                AT_ONCE,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(MOST_WAITING),
+                Thread.ofPlatform().daemon().name("mail").factory());
+
+        static {
+            try {
+                Runtime.getRuntime().addShutdownHook(new Thread(Queue::drain));
+            } catch (IllegalStateException exiting) {
+                // A daemon commits as it stops. What it starts by then is still sent.
+            }
+        }
+
+        private static void drain() {
+            long deadline = System.nanoTime() + PATIENCE_AT_EXIT.toNanos();
+            while (SENDERS.getCompletedTaskCount() < SENDERS.getTaskCount() && System.nanoTime() - deadline < 0) {
+                Ticker.SYSTEM.pause(Duration.ofMillis(10));
+            }
+        }
+    }
+
+    private Sendmail() {}
+
+    public static Path programOf(Site site) {
+        return Path.of(Stream.of(Hooks.of(site.settings()).sendmail(), System.getenv(VARIABLE))
+                .filter(named -> named != null && !named.isEmpty())
+                .findFirst()
+                .orElse("/usr/sbin/sendmail"));
+    }
+
+    /** For {@link Spool#onCommit}. */
+    public static void committed(State before, List<Event> events, State after) {
+        try {
+            for (Notice notice : Notice.allFor(before, events, after)) {
+                if (!notice.recipients().isEmpty()) {
+                    Path program = programOf(after.site());
+                    boolean shared = after.shared();
+                    Queue.SENDERS.execute(() -> send(program, shared, notice));
+                }
+            }
+        } catch (RejectedExecutionException full) {
+            LOG.log(System.Logger.Level.WARNING, "mail is dropped, as " + MOST_WAITING + " messages are waiting");
+        } catch (RuntimeException failure) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "no mail for entry " + after.position().number(),
+                    failure);
+        }
+    }
+
+    private static void send(Path program, boolean shared, Notice notice) {
+        SitePrograms.flawOf(program, shared)
+                .or(() -> run(program, notice))
+                .ifPresent(why -> LOG.log(
+                        System.Logger.Level.WARNING,
+                        "no mail was sent to " + String.join(", ", notice.recipients()) + ": " + why));
+    }
+
+    /** A message fits in a pipe, so the program has all of it at once and can outlive this process. */
+    private static Optional<String> run(Path program, Notice notice) {
+        var command = new ArrayList<>(List.of(program.toString(), "-oi", "--"));
+        command.addAll(notice.recipients());
+        try {
+            Process sendmail = new ProcessBuilder(command)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            try (OutputStream input = sendmail.getOutputStream()) {
+                input.write(notice.text().getBytes(UTF_8));
+            }
+            if (!sendmail.waitFor(PATIENCE)) {
+                sendmail.destroyForcibly();
+                return Optional.of(program + " took longer than " + PATIENCE.toSeconds() + " s");
+            }
+            return Optional.of(sendmail.exitValue())
+                    .filter(status -> status != 0)
+                    .map(status -> program + " exited with status " + status);
+        } catch (IOException failure) {
+            return Optional.of(program + ": " + Failures.reason(failure));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        }
+    }
+}

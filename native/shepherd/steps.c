@@ -1,0 +1,182 @@
+/*
+ * Runs what comes before and after a job's script, one step at a time. A step is a spec inside the attempt's:
+ *
+ *   name, program, env  and the arguments, each an "arg" or a "fact" that is only known here
+ *   timeout             milliseconds
+ *   as_owner            it runs as the job does, reads "input", and prints a line on why it failed, if it does;
+ *                       any other runs as the daemon's user, and writes to the job's output
+ *   trusted             nobody but root may be able to change the program
+ *   unstoppable         an order to kill the job does not end it
+ *   needs_script        it is left out if the script never ran
+ *   final_status        before the script, any failure but this exit status is the host's
+ *   keep_as, kept       after a failure, the job's TMPDIR is renamed to the first, and the second is said
+ */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NEVER LLONG_MAX
+#define GRACE_MS 2000
+#define KILL_AGAIN_MS 20
+#define NOT_RUN (-1)
+#define TERMINATED (256 + SIGTERM)
+#define WHY_BYTES 400
+
+struct ending {
+    enum { BY_ITSELF, TIMED_OUT, STOPPED } cause;
+    int status; /* as from wait */
+};
+
+static long long now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000LL + time.tv_nsec / 1000000;
+}
+
+/* Returns once no process is left. Only the first order to kill stops a step, since a new handler repeats it. */
+static struct ending await(pid_t step, long long timeout, bool stoppable, struct control *control) {
+    struct ending ending = {BY_ITSELF, 0};
+    long long term_at = timeout < 0 ? NEVER : now() + timeout, kill_at = NEVER;
+    bool running = true;
+    stoppable &= !control->told_to_kill;
+    sigset_t child_ended;
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
+
+    for (;;) {
+        int status;
+        pid_t pid = waitpid(-1, &status, WNOHANG | __WALL);
+        if (pid < 0) break;
+        if (pid == step && running) {
+            running = false;
+            ending.status = status;
+            term_at = 0; /* for what it left behind */
+        }
+        if (pid > 0) continue;
+
+        control_receive_for_later(control);
+        bool stopped = stoppable && control->told_to_kill;
+        if (kill_at == NEVER && (stopped || now() >= term_at)) {
+            if (running) ending.cause = stopped ? STOPPED : TIMED_OUT;
+            tree_signal(SIGTERM);
+            kill_at = now() + GRACE_MS;
+        } else if (now() >= kill_at) {
+            tree_signal(SIGKILL);
+            kill_at = now() + KILL_AGAIN_MS;
+        }
+        long long left = (kill_at == NEVER ? term_at : kill_at) - now();
+        control_wait(control, children, left < 0 ? 0 : left > GRACE_MS ? GRACE_MS : left);
+        for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
+    }
+    close(children);
+    return ending;
+}
+
+static bool succeeded(struct ending ending) { return ending.cause == BY_ITSELF && ending.status == 0; }
+
+static void explain(struct ending ending, const struct spec *step, int said, char why[WHY_BYTES]) {
+    if (ending.cause == TIMED_OUT)
+        snprintf(why, WHY_BYTES, "it took longer than its limit of %g s", spec_number(step, "timeout") / 1000.0);
+    else if (ending.cause == STOPPED) snprintf(why, WHY_BYTES, "the job was told to end");
+    else if (pread(said, why, WHY_BYTES - 1, 0) > 0) why[strcspn(why, "\n")] = 0;
+    else if (WIFSIGNALED(ending.status)) snprintf(why, WHY_BYTES, "it was killed by signal %d", WTERMSIG(ending.status));
+    else snprintf(why, WHY_BYTES, "it exited with status %d", WEXITSTATUS(ending.status));
+}
+
+/* Only the job's owner can write in job/, and a rename follows no link that they may have put there. */
+static const char *keep_scratch(const struct spec *spec, const struct spec *step) {
+    const char *place = spec_text(step, "keep_as"), *kept = spec_text(step, "kept");
+    if (place && rename(spec_text(spec, "tmpdir"), place) != 0) return "; its TMPDIR could not be kept";
+    return kept ? kept : "";
+}
+
+/* Adds to the record's remark and to the job's stderr if the step fails. */
+static struct ending run_step(const struct spec *spec, const struct spec *step, struct control *control,
+                              struct record *record) {
+    char why[WHY_BYTES] = {0}, line[sizeof record->remark + 16];
+    struct ending ending = {BY_ITSELF, W_EXITCODE(127, 0)};
+    int said = memfd_create("said", MFD_CLOEXEC);
+    pid_t child = said < 0 ? -1 : fork();
+    if (child == 0) {
+        close(control->listener);
+        start_step(spec, step, record, said);
+    }
+    if (child < 0) {
+        snprintf(why, sizeof why, "cannot start it: %s", strerror(errno));
+    } else {
+        ending = await(child, spec_number(step, "timeout"), !spec_text(step, "unstoppable"), control);
+        if (!succeeded(ending)) explain(ending, step, said, why);
+    }
+    close(said);
+    if (succeeded(ending)) return ending;
+
+    size_t earlier = strlen(record->remark);
+    char *remark = record->remark + earlier;
+    snprintf(remark, sizeof record->remark - earlier, "%s%s failed: %s%s", earlier ? "; " : "", spec_text(step, "name"),
+             why, keep_scratch(spec, step));
+    snprintf(line, sizeof line, "symq: %s\n", remark + (earlier && strlen(remark) > 2 ? 2 : 0));
+    append_as_owner(spec, spec_text(spec, "stderr"), line);
+    return ending;
+}
+
+static bool next_step(const struct spec *spec, const char *key, size_t *index, struct spec *step) {
+    while (*index < spec->count) {
+        const struct entry *entry = &spec->entries[(*index)++];
+        if (strcmp(entry->key, key) == 0 && spec_parse(entry->value, entry->length, step)) return true;
+    }
+    return false;
+}
+
+static bool end_unrun(struct record *record, struct ending ending) {
+    record->state = EXITED;
+    record->status = ending.cause == STOPPED ? TERMINATED : NOT_RUN;
+    return false;
+}
+
+bool prepare_job(const struct spec *spec, struct control *control, struct record *record, const int failures[2]) {
+    pid_t child = fork();
+    if (child == 0) {
+        close(control->listener);
+        start_job(spec, FILES_ONLY, failures[1]);
+    }
+    if (child < 0) return record_fork_failure(record);
+    struct ending ending = await(child, -1, true, control);
+    if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
+    else if (!succeeded(ending) || control->told_to_kill) end_unrun(record, ending);
+    return record->state == RUNNING;
+}
+
+bool run_steps_before(const struct spec *spec, struct control *control, struct record *record) {
+    struct spec step;
+    for (size_t index = 0; !control->told_to_kill && next_step(spec, "before", &index, &step);) {
+        struct ending ending = run_step(spec, &step, control, record);
+        if (succeeded(ending)) continue;
+        end_unrun(record, ending);
+        long long final = spec_number(&step, "final_status");
+        bool hosts_fault = final >= 0 && ending.cause != STOPPED &&
+                           (ending.cause == TIMED_OUT || ending.status != W_EXITCODE(final, 0));
+        if (hosts_fault) record->state = DECLINED;
+        return false;
+    }
+    return !control->told_to_kill || end_unrun(record, (struct ending){.cause = STOPPED});
+}
+
+void run_steps_after(const struct spec *spec, struct control *control, struct record *record) {
+    bool script_ran = record->state == EXITED && record->session > 0;
+    if (record->state == FAILED) record->status = NOT_RUN;
+    struct spec step;
+    for (size_t index = 0; next_step(spec, "after", &index, &step);)
+        if (script_ran || !spec_text(&step, "needs_script")) run_step(spec, &step, control, record);
+}

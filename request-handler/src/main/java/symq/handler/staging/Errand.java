@@ -1,0 +1,47 @@
+package symq.handler.staging;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import symq.model.staging.Staging;
+import symq.model.staging.Transfer;
+
+/**
+ * All that a {@link Stager} is told.
+ *
+ * @param directory where the job starts
+ * @param scratch its {@code TMPDIR}
+ */
+public record Errand(
+        Staging.Direction direction, Staging staging, String directory, String scratch, String user, String home) {
+    private static final int FIXED_WORDS = 7;
+
+    public List<String> toWords() {
+        var words = new ArrayList<>(List.of(
+                direction.name(),
+                directory,
+                scratch,
+                user,
+                home,
+                staging.directory(),
+                String.join(" ", staging.localHosts())));
+        words.addAll(staging.texts(direction));
+        return words;
+    }
+
+    static Errand fromWords(List<String> words) {
+        var direction = Staging.Direction.valueOf(words.getFirst());
+        List<String> texts = words.subList(FIXED_WORDS, words.size());
+        boolean in = direction == Staging.Direction.IN;
+        var staging = new Staging(
+                in ? texts : List.of(),
+                in ? List.of() : texts,
+                words.get(5),
+                List.of(words.get(6).split(" ", -1)));
+        return new Errand(direction, staging, words.get(1), words.get(2), words.get(3), words.get(4));
+    }
+
+    Path jobSideOf(Transfer transfer) {
+        return Path.of(transfer.inScratch() ? scratch : directory).resolve(transfer.execPath());
+    }
+}
