@@ -66,12 +66,16 @@ final class Directives {
         Stream.of(Dialect.values())
                 .forEach(known -> unseen.put(known.prefix(), new Directives(script, known.prefix())));
         List<String> seen = new ArrayList<>();
+        boolean bodyMayCount = script.contains("\n" + Dialect.GRID_ENGINE.prefix());
         boolean inHeader = true;
         for (var lines = new Directives(script, ""); lines.position < script.length(); ) {
             String line = lines.nextLine();
             inHeader &= isCommentOrBlank(line);
+            if (!inHeader && (!seen.isEmpty() || !bodyMayCount)) {
+                break;
+            }
             for (Directives reader : List.copyOf(unseen.values())) {
-                if (inHeader ? reader.showsDialect(line) : seen.isEmpty() && reader.countsInBody(line)) {
+                if (inHeader ? reader.showsDialect(line) : reader.countsInBody(line)) {
                     seen.add(reader.prefix);
                     unseen.remove(reader.prefix);
                 }
