@@ -76,6 +76,9 @@ record Alterations(State state, User sender, Job job, Alteration change) {
             return refuse(
                     Refusal.Code.ILLEGAL_VALUE, "an application's resources are those of its file; submit it again");
         }
+        if (change.size() != null && state.applicationOf(id).isPresent()) {
+            return refuse(Refusal.Code.ILLEGAL_VALUE, "of a component's resources, only time limits can change");
+        }
         if (job.spec().cron() != null && (change.notBefore() != null || change.depend() != null)) {
             return refuse(Refusal.Code.ILLEGAL_VALUE, "a recurring job can have no start time or dependency");
         }
