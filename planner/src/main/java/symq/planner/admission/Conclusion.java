@@ -45,7 +45,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 && (stop == null
                         || exited.status() == ExitStatus.OVER_WALLTIME
                         || exited.status() == ExitStatus.OVER_CPU_TIME)) {
-            return exited(exited.status());
+            return exited(exited);
         }
         Attempt.Part dropout =
                 stop == null ? attempt.primary() : attempt.partOn(stop.by()).orElseThrow();
@@ -77,7 +77,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
 
     private Event deleted(@Nullable PartEnd end, String remark) {
         if (end instanceof PartEnd.Exited exited) {
-            return finish(exited.status(), remark);
+            return finish(exited.status(), exited.remarkAfter(remark));
         }
         boolean mayHaveRun = attempt.launched() && (end == null || end instanceof PartEnd.Lost);
         return mayHaveRun
@@ -88,9 +88,9 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 : finish(null, remark);
     }
 
-    private List<Event> exited(int status) {
+    private List<Event> exited(PartEnd.Exited end) {
         var events = new ArrayList<Event>();
-        events.add(finish(status, ""));
+        events.add(finish(end.status(), end.remarkAfter("")));
         var judged = new HashSet<String>();
         for (Attempt.Part part : attempt.parts()) {
             if (hasLaunched(part)) {
