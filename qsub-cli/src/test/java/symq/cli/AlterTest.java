@@ -52,6 +52,8 @@ class AlterTest extends CommandFixture {
             qalter 1                        | 2   | no option
             qalter -v A=1 1                 | 2   | -v (changing a job's variables)
             qalter -W block=true 1          | 2   | -W block cannot be altered
+            qalter -W stagein=a@h:/b 1      | 2   | -W stagein cannot be altered
+            qalter -W stageout= 1           | 2   | -W stageout cannot be altered
             qalter -t 1-5 2                 | 2   | indices cannot be altered
             qalter -h x 1                   | 2   | illegal -h
             qalter -W depend=beforeok:2 1   | 2   | before*

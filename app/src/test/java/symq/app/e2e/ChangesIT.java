@@ -1,12 +1,14 @@
 package symq.app.e2e;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import symq.model.text.Times;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Instant;
 
 /** Changes reach real processes. */
 class ChangesIT {
@@ -36,7 +38,7 @@ class ChangesIT {
 
         lab.ok("qdel -x " + id + "; symq verify");
         assertThat(lab.ok("qstat -x")).isEmpty();
-        assertThat(lab.ok("qacct -j " + id)).contains("fit", "grant", "rerun by");
+        assertThat(lab.ok("qacct --pbs-log")).contains("jobname=fit", "grant", ";R;" + id, ";E;" + id);
     }
 
     @Test
@@ -60,7 +62,11 @@ class ChangesIT {
 
         // A job that is given longer passes its old limit.
         lab.ok("qalter -l walltime=1:00:00 " + id + "; qsig -s resume " + id);
-        Lab.await(() -> Times.parse(lab.job(id).path("resources_used").path("walltime").asString("0")).orElseThrow().toSeconds() > limit);
+        Lab.await(() ->
+                Times.parse(lab.job(id).path("resources_used").path("walltime").asString("0"))
+                                .orElseThrow()
+                                .toSeconds()
+                        > limit);
         assertThat(lab.job(id).path("job_state").asString()).isEqualTo("R");
 
         lab.ok("qsig -s suspend " + id);
@@ -70,7 +76,8 @@ class ChangesIT {
     }
 
     private boolean isStopped() {
-        return IntStream.of(0, 1).allMatch(task -> Lab.procText(pid(task), "stat").contains(") T "));
+        return IntStream.of(0, 1)
+                .allMatch(task -> Lab.procText(pid(task), "stat").contains(") T "));
     }
 
     private long pid(int run) {

@@ -93,7 +93,9 @@ public final class AlterOptions {
         this.settings = settings;
         now = cluster.now();
         extraItems()
-                .filter(item -> !item.value().isEmpty() && !ALTERABLE_EXTRAS.contains(item.name()))
+                .filter(item -> item.value().isEmpty()
+                        ? StageOptions.NAMES.contains(item.name())
+                        : !ALTERABLE_EXTRAS.contains(item.name()))
                 .findFirst()
                 .ifPresent(item -> {
                     throw item.refuse(
