@@ -345,4 +345,13 @@ class LayoutsTest extends CommandFixture {
         assertThat(type("qselect -H").out()).isEmpty();
         assertThat(type("tracejob 1").out()).contains("Exit_status=5");
     }
+
+    @Test
+    void qselectListsATorqueArrayAsItsTasks() {
+        type("qsub -N torque -t 1-3 -- date");
+        type("qdel 5[2]");
+        assertThat(type("qselect -u ann -s QW").out()).isEqualTo("4[].lab\n5[1].lab\n5[3].lab\n");
+        assertThat(type("qselect -N torque").out()).isEqualTo("5[1].lab\n5[3].lab\n");
+        assertThat(type("qselect -J").out()).isEqualTo("4[].lab\n5[].lab\n");
+    }
 }
