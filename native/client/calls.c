@@ -26,7 +26,7 @@ static void put_content(struct buffer *reply, int fd, int error, int64_t limit) 
     free(content.bytes);
 }
 
-static void read_file(struct buffer *call, struct buffer *reply) {
+void read_file(struct buffer *call, struct buffer *reply) {
     char *path = take_text(call);
     int64_t offset = take_number(call), limit = take_number(call);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
@@ -72,6 +72,44 @@ static void spawn(struct buffer *call, struct buffer *reply, const struct place 
     free(output.bytes);
 }
 
+static bool write_failed;
+
+void write_output(struct buffer *call) {
+    int fd = take_number(call) == STDOUT_FILENO ? STDOUT_FILENO : STDERR_FILENO;
+    size_t size;
+    const char *bytes = take_bytes(call, &size);
+    int error = write_all(fd, bytes, size);
+    if (!error) return;
+    if (!write_failed && fd == STDOUT_FILENO)
+        complain("cannot write the output: %s; the command was carried out all the same, so look with qstat",
+                 strerror(error));
+    write_failed = true;
+    if (error == EPIPE) exit(1); /* SIGPIPE is ignored, or it would have ended us. */
+}
+
+int status_after_output(int status) {
+    return status == 0 && write_failed ? 1 : status;
+}
+
+/* The relay keeps this command's name, for its messages. */
+_Noreturn void become_relay(const struct place *place, char **arguments) {
+    char *relay = format("%s/libexec/symq-relay", place->root);
+    struct buffer words = {0};
+    append(&words, &program_invocation_short_name, sizeof(char *));
+    do append(&words, arguments, sizeof *arguments);
+    while (*arguments++);
+    execv(relay, (char **)words.bytes);
+    complain("cannot run %s: %s", relay, strerror(errno));
+    exit(1);
+}
+
+static void attend_job(struct buffer *call, struct buffer *reply, const struct place *place) {
+    char **arguments = take_list(call);
+    put_number(reply, attend(place, arguments));
+    for (char **word = arguments; *word; word++) free(*word);
+    free(arguments);
+}
+
 bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place) {
     struct buffer reply = {0};
     switch (type) {
@@ -80,6 +118,8 @@ bool answer_call(int connection, enum frame_type type, struct buffer *call, cons
     case INSPECT: inspect(call, &reply); break;
     case ACCOUNT: describe_account(&reply); break;
     case SPAWN: spawn(call, &reply, place); break;
+    case CLAIM: break;
+    case ATTEND: attend_job(call, &reply, place); break;
     default: return false;
     }
     return send_frame(connection, REPLY, &reply);

@@ -12,7 +12,7 @@
 enum frame_type {
     GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
     READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
-    RELAY = 'R', ALONE = 'O', TERMINAL = 'T',
+    RELAY = 'R', ALONE = 'O', TERMINAL = 'T', CLAIM = 'C', ATTEND = 'D',
 };
 
 struct buffer {
@@ -58,6 +58,7 @@ struct place {
     char machine[256];
 };
 
+char *installation_root(void);
 struct place find_place(void);
 
 /* jvm.c: starting Java. */
@@ -92,5 +93,30 @@ int reach_own_jvm(const struct place *place, enum jvm_kind kind, pid_t *child);
 /* calls.c: what a command asks of this process. Gives false if the connection is lost. */
 
 bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place);
+void read_file(struct buffer *call, struct buffer *reply);
+void write_output(struct buffer *call);
+/* Not 0 if any output was lost. */
+int status_after_output(int status);
+_Noreturn void become_relay(const struct place *place, char **arguments);
+
+/* attend.c: starts the relay with these arguments unless it has, or stops it if there are none. Waits a moment for it. */
+
+int attend(const struct place *place, char **arguments);
+
+/* near.c and far.c: the two ends of a command that is run through ssh. */
+
+#define SSH_SCHEME "ssh://"
+/* Changes whenever what passes between them does. */
+#define FAR_GREETING "\001symq far 1\n"
+#define HEX_DIGITS "0123456789abcdef"
+
+_Noreturn void run_over_ssh(const char *address, char **arguments);
+/* Takes on the request's name, directory and variables, and gives its arguments. */
+char **arrive(const char *request);
+/* False if the frame is to be treated as it would be with no ssh. */
+bool answer_from_afar(int connection, enum frame_type type, struct buffer *call, const struct place *place);
+bool is_named_in(char **arguments, const char *path);
+/* A bit for each of the user's standard descriptors that is a terminal. */
+int terminals(void);
 
 #endif

@@ -16,7 +16,6 @@ struct command {
     char *token;        /* the latest point of resumption, or NULL */
     pid_t own_jvm;      /* or 0 */
     enum jvm_kind kind; /* SPAWNED, unless it has asked for a JVM to itself */
-    bool write_failed;
 };
 
 /* Otherwise the socket could become descriptor 1, and output be written into it. */
@@ -47,25 +46,12 @@ static bool send_request(int connection, const struct command *command) {
     put_number(&request, mask);
     put_number(&request, geteuid());
     put_text(&request, place->machine);
-    put_number(&request, isatty(0) | isatty(1) << 1 | isatty(2) << 2);
+    put_number(&request, terminals());
     put_text(&request, place->local);
     put_text(&request, place->local_flaw);
     put_text(&request, place->socket);
     put_list(&request, (char *[]){command->token, NULL});
     return send_frame(connection, REQUEST, &request);
-}
-
-static void write_output(struct command *command, struct buffer *call) {
-    int fd = (int)take_number(call);
-    size_t size;
-    const char *bytes = take_bytes(call, &size);
-    int error = write_all(fd, bytes, size);
-    if (!error) return;
-    if (!command->write_failed && fd == STDOUT_FILENO)
-        complain("cannot write the output: %s; the command was carried out all the same, so look with qstat",
-                 strerror(error));
-    command->write_failed = true;
-    if (error == EPIPE) exit(1); /* SIGPIPE is ignored, or it would have ended us. */
 }
 
 static void hang_up(int connection, struct command *command) {
@@ -74,30 +60,19 @@ static void hang_up(int connection, struct command *command) {
     command->own_jvm = 0;
 }
 
-/* The relay keeps this command's name, for its messages. */
-static _Noreturn void become_relay(const struct place *place, char **arguments) {
-    char *relay = format("%s/libexec/symq-relay", place->root);
-    struct buffer words = {0};
-    append(&words, &program_invocation_short_name, sizeof(char *));
-    do append(&words, arguments, sizeof *arguments);
-    while (*arguments++);
-    execv(relay, (char **)words.bytes);
-    complain("cannot run %s: %s", relay, strerror(errno));
-    exit(1);
-}
-
 /* Returns only if the command did not finish: whether it may have begun. */
 static bool converse(int connection, struct command *command) {
     static struct buffer call;
     if (!send_request(connection, command)) return false;
     for (;;) {
         int type = receive_frame(connection, &call);
+        if (answer_from_afar(connection, type, &call, &command->place)) continue;
         switch (type) {
         case RETRY: return false;
         case ALONE: command->kind = SPAWNED_ALONE; return false;
         case TERMINAL: command->kind = ON_TERMINAL; return false;
         case PING: break;
-        case WRITE: write_output(command, &call); break;
+        case WRITE: write_output(&call); break;
         case MARK:
             free(command->token);
             command->token = take_text(&call);
@@ -111,7 +86,7 @@ static bool converse(int connection, struct command *command) {
         case EXIT: {
             int status = (int)take_number(&call);
             if (command->kind == ON_TERMINAL) leave_terminal(status);
-            exit(status == 0 && command->write_failed ? 1 : status);
+            exit(status_after_output(status));
         }
         default:
             if (!answer_call(connection, type, &call, &command->place)) return true;
@@ -119,9 +94,20 @@ static bool converse(int connection, struct command *command) {
     }
 }
 
+static bool is_internal(char **arguments, const char *option) {
+    return strcmp(program_invocation_short_name, "symq") == 0 && *arguments && strcmp(*arguments, option) == 0 && arguments[1];
+}
+
 int main(int count, char **words) {
     fill_standard_descriptors();
-    struct command command = {.arguments = count > 0 ? words + 1 : words, .place = find_place(), .kind = SPAWNED};
+    char **arguments = count > 0 ? words + 1 : words;
+    const char *spool = variable("SYMQ_SPOOL");
+    /* An interactive job's program. Only the job's PATH knows where symq is on the host that it lands on. */
+    if (is_internal(arguments, "--terminal")) become_relay(&(struct place){.root = installation_root()}, arguments);
+    if (is_internal(arguments, "--far")) arguments = arrive(arguments[1]);
+    else if (spool && strncmp(spool, SSH_SCHEME, strlen(SSH_SCHEME)) == 0) run_over_ssh(spool, arguments);
+
+    struct command command = {.arguments = arguments, .place = find_place(), .kind = SPAWNED};
     for (int losses = 0; losses < LOSSES_IN_A_ROW; losses++) {
         enum jvm_kind kind = command.kind;
         int connection = losses < RESIDENT_TRIES && kind == SPAWNED ? reach_resident(&command.place) : -1;
@@ -136,6 +122,7 @@ int main(int count, char **words) {
         if (may_have_begun && !command.token) break;
         if (now_ms() - began > STEADY_MS) losses = -1;
     }
+    attend(&command.place, (char *[]){NULL});
     complain("the symq process that ran this command has died, so the outcome is unknown; look with qstat before "
              "you run it again");
     return 1;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* This program is ROOT/libexec/symq-client. */
-static char *installation_root(void) {
+char *installation_root(void) {
     char path[PATH_MAX] = {0};
     if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) {
         complain("cannot find the installation: /proc/self/exe: %s", strerror(errno));

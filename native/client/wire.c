@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 enum { HEADER_BYTES = 5 };
 
@@ -82,6 +83,7 @@ bool send_frame(int connection, enum frame_type type, struct buffer *fields) {
     size_t sent = 0;
     while (sent < frame.size) {
         ssize_t count = send(connection, frame.bytes + sent, frame.size - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno == ENOTSOCK) count = write(connection, frame.bytes + sent, frame.size - sent);
         if (count < 0 && errno != EINTR) break;
         if (count > 0) sent += (size_t)count;
     }

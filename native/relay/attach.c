@@ -139,13 +139,6 @@ static bool all_reached(unsigned stage) {
     return true;
 }
 
-/* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
-static _Noreturn void die_of(int number) {
-    signal(number, SIG_DFL);
-    raise(number);
-    exit(128 + number);
-}
-
 static _Noreturn void hang_up(void) {
     for (int i = 0; i < task_count; i++) {
         struct task *task = &tasks[i];

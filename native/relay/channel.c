@@ -95,6 +95,14 @@ bool channel_send(struct channel *channel, const struct packet *packet) {
     return sent;
 }
 
+/* The group is the spool's, so that a manager can sweep it. */
+bool channel_make(const struct channel *channel) {
+    mode_t mask = umask(0);
+    bool made = mkdir(channel->directory, 0770) == 0;
+    umask(mask);
+    return made || errno == EEXIST;
+}
+
 bool channel_mark(const struct channel *channel, const char *name) {
     char *path = format("%s/%s", channel->directory, name);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

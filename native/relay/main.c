@@ -1,5 +1,6 @@
 #include "relay.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,12 +29,20 @@ int next_pause(int last_ms, bool traffic) {
     return traffic ? 0 : longer < LONGEST_PAUSE_MS ? longer : LONGEST_PAUSE_MS;
 }
 
+_Noreturn void die_of(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+    exit(128 + number);
+}
+
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--serve") == 0) return serve();
     if (count >= 7 && count % 3 == 1 && strcmp(arguments[1], "--attach") == 0) return attach(count - 2, arguments + 2);
     if (count == 3 && strcmp(arguments[1], "--ranks") == 0) return run_ranks(arguments[2]);
     if (count == 4 && strcmp(arguments[1], "--mpiexec") == 0) return run_mpiexec(arguments[2], arguments[3]);
     if (count == 3 && strcmp(arguments[1], "--mpi-rank") == 0) return run_mpi_rank(arguments[2]);
-    fputs("symq-relay is a part of pbsdsh and pbs_tmrsh and is not run by hand\n", stderr);
+    if (count >= 6 && strcmp(arguments[1], "--terminal") == 0) return serve_terminal(arguments + 2);
+    if (count == 5 && strcmp(arguments[1], "--keyboard") == 0) return attend_terminal(arguments[2], arguments[3], arguments[4]);
+    fputs("symq-relay is a part of qsub, pbsdsh and pbs_tmrsh and is not run by hand\n", stderr);
     return 2;
 }

@@ -19,6 +19,7 @@ enum kind {
     CLOSE = 'C',  /* the end of stdin */
     STATUS = 'S', /* the status, while something that the program left behind still holds its output open */
     OVER = 'X',   /* the status, and the last record */
+    SETTINGS = 'T', READY = 'R', /* see terminal.h */
 };
 struct packet {
     enum kind kind;
@@ -36,7 +37,8 @@ struct channel {
 void channel_look(struct channel *channel);
 bool channel_has_room(const struct channel *channel);
 bool channel_receive(struct channel *channel, struct packet *packet);
-/* These two set errno on failure, and may be tried again. */
+/* These set errno on failure, and may be tried again. */
+bool channel_make(const struct channel *channel);
 bool channel_send(struct channel *channel, const struct packet *packet);
 bool channel_mark(const struct channel *channel, const char *name);
 void channel_remove(const struct channel *channel);
@@ -46,6 +48,8 @@ __attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
 long long now_ms(void);
 /* How long to wait before the next look: hardly at all after traffic, and longer the longer there is none. */
 int next_pause(int last_ms, bool traffic);
+/* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
+_Noreturn void die_of(int number);
 
 /* serve.c: runs the task whose spec is on stdin. */
 int serve(void);
@@ -54,6 +58,12 @@ int serve(void);
 int run_ranks(const char *name); /* all of this host's, until the first fails */
 int run_mpiexec(char *size, char *name);
 int run_mpi_rank(const char *name);
+
+/* pty.c: the arguments are KEY TERM shell|command WORD... For a shell, the word $SHELL stands for the owner's. */
+int serve_terminal(char **arguments);
+
+/* keyboard.c */
+int attend_terminal(const char *spool, const char *name, const char *job);
 
 /* attach.c: the arguments are LETTERS SPOOL, and then HOST NAME LABEL for each task. */
 int attach(int count, char **arguments);

@@ -89,6 +89,14 @@ public interface Caller {
     /** The token, if this run resumes an earlier one. */
     Optional<String> resumed();
 
+    /**
+     * Empty unless stdin and stdout are a terminal. Through ssh the command may first be started again, so call this
+     * before changing anything.
+     */
+    default Optional<UsersTerminal> claimTerminal() {
+        return Optional.empty();
+    }
+
     default Optional<String> variable(String name) {
         return Optional.ofNullable(environment().get(name)).filter(value -> !value.isEmpty());
     }

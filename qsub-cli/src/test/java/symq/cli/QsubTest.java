@@ -125,7 +125,7 @@ class QsubTest extends CommandFixture {
         assertRefused(type("qsub absent.sh"), 1, "absent.sh: No such file or directory");
         assertRefused(type("qsub job.sh -N x"), 2, "must come last", "usage: qsub");
         assertRefused(type("qsub --"), 2, "no command");
-        assertRefused(type("qsub -I"), 2, "-I (interactive jobs) is not supported");
+        assertRefused(type("qsub -I"), 1, "must be a terminal");
         assertRefused(submit("date", "-N", "n".repeat(237)), 2, "illegal -N value", "236");
         assertRefused(submit("date", "-o", "d/".repeat(3000)), 2, "4095");
         assertRefused(submit("date", "-v", "BIG=" + "x".repeat(1 << 17)), 1, "BIG", "128kb");

@@ -1,4 +1,5 @@
 package symq.app.resident;
+import symq.cli.UsersTerminal;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -112,7 +113,7 @@ final class ClientSession implements Session {
 
     @Override
     public void flush() {
-        if (atMark && venue.isClosing()) {
+        if (isMovingOn()) {
             throw connection.hangUp();
         }
         send(new Frame.Builder(Frame.Type.PING));
@@ -177,6 +178,19 @@ final class ClientSession implements Session {
         atMark = true;
     }
 
+    @Override
+    public Optional<UsersTerminal> claimTerminal() {
+        if (!isTerminal(Channel.STDIN) || !isTerminal(Channel.STDOUT)) {
+            return Optional.empty();
+        }
+        var _ = call(new Frame.Builder(Frame.Type.CLAIM));
+        return Optional.of(new ClientsTerminal(this));
+    }
+
+    boolean isMovingOn() {
+        return atMark && venue.isClosing();
+    }
+
     void exit(int status) {
         send(new Frame.Builder(Frame.Type.EXIT).number(status));
     }
@@ -197,7 +211,7 @@ final class ClientSession implements Session {
         return account;
     }
 
-    private Frame call(Frame.Builder frame) {
+    Frame call(Frame.Builder frame) {
         send(frame);
         return connection.receive(Frame.Type.REPLY);
     }

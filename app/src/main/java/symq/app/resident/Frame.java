@@ -25,6 +25,8 @@ final class Frame {
         RELAY('R'),
         ALONE('O'),
         TERMINAL('T'),
+        CLAIM('C'),
+        ATTEND('D'),
         MARK('M'),
         EXIT('X');
 

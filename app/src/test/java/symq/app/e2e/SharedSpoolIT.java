@@ -54,6 +54,16 @@ class SharedSpoolIT {
     }
 
     @Test
+    void anInteractiveJobIsItsOwnersUntilItsWalltime() {
+        var terminal = ShellWindow.open(lab);
+        terminal.enter("cd ~%s; HOME=$PWD setpriv --reuid %1$s --regid %1$s --init-groups bash --norc".formatted(ann));
+        terminal.enter("qsub -I; qsub -I -l walltime=1 -- cat");
+        terminal.await("ready");
+        terminal.enter("clear; id -un; stat -c %U $(tty); exit");
+        terminal.await(ann + "\n" + ann + "\n.*completed.*killed at its walltime");
+    }
+
+    @Test
     void onlyOperatorsChangeTheSiteInTheConsole() {
         lab.ok("qmgr -c 'set server operators += %s'".formatted(ann));
 

@@ -21,7 +21,8 @@ public final class Qsub {
     private Qsub() {}
 
     public static int run(Caller caller, Cluster cluster) {
-        return run(caller, cluster, QsubSyntax.SYNTAX, (arguments, warn) -> Work.read(caller, arguments, warn));
+        return run(caller, cluster, QsubSyntax.SYNTAX, (arguments, warn) ->
+                Interactive.isBare(arguments) ? Interactive.bare(arguments) : Work.read(caller, arguments, warn));
     }
 
     interface Reader {
@@ -32,8 +33,14 @@ public final class Qsub {
         return syntax.run(
                 caller,
                 arguments -> caller.resumed()
-                        .map(token -> Waiter.resume(caller, cluster, token).awaitEnd())
+                        .map(token -> resume(caller, cluster, token))
                         .orElseGet(() -> submit(caller, cluster, arguments, reader)));
+    }
+
+    private static int resume(Caller caller, Cluster cluster, String token) {
+        return Attendant.resume(caller, cluster, token)
+                .map(Attendant::awaitEnd)
+                .orElseGet(() -> Waiter.resume(caller, cluster, token).awaitEnd());
     }
 
     private static int submit(Caller caller, Cluster cluster, Arguments arguments, Reader reader) {
@@ -41,10 +48,18 @@ public final class Qsub {
         Submission job;
         Payload payload;
         try {
-            job = Submission.of(caller, cluster, reader.read(arguments, warnings::add), warnings::add);
+            Work work = reader.read(arguments, warnings::add);
+            if (work.settings().has("-I")) {
+                work = Interactive.adapt(work, warnings::add);
+            }
+            job = Submission.of(caller, cluster, work, warnings::add);
             payload = job.shape().locate(caller, job.payload());
         } catch (SourceException fault) {
             throw Failure.at(Failure.GENERAL, fault);
+        }
+        Interactive interactive = job.settings().has("-I") ? Interactive.claim(caller) : null;
+        if (interactive != null) {
+            payload = interactive.onTerminal(payload, caller, cluster.state().site());
         }
         boolean follow = job.settings().has("--follow");
         List<Tail> tails = follow ? Tail.of(caller, job.spec().output()) : List.of();
@@ -62,6 +77,9 @@ public final class Qsub {
             warnings.forEach(warning -> caller.complain("warning: " + warning));
         }
         String siteName = siteName(cluster, job);
+        if (interactive != null) {
+            return new Attendant(caller, cluster, interactive, id, siteName).awaitEnd();
+        }
         if (!job.settings().has("-z") && (watched || !follow)) {
             caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id.on(siteName) + "\n"));
         }

@@ -1,0 +1,26 @@
+package symq.app.resident;
+import symq.cli.UsersTerminal;
+import symq.app.locate.Address;
+import java.util.List;
+
+/** The terminal of a client, whose child relay does the work: {@code native/client/attend.c}. */
+record ClientsTerminal(ClientSession session) implements UsersTerminal {
+    @Override
+    public int attend(String stream, String job) {
+        return call(List.of("--keyboard", Address.of(session).root().toString(), stream, job));
+    }
+
+    @Override
+    public void release() {
+        var _ = call(List.of());
+    }
+
+    @Override
+    public boolean willResume() {
+        return session.isMovingOn();
+    }
+
+    private int call(List<String> arguments) {
+        return session.call(new Frame.Builder(Frame.Type.ATTEND).list(arguments)).integer();
+    }
+}

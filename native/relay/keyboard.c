@@ -1,0 +1,130 @@
+/* The end of an interactive job that has the user's terminal. It exits as the program did, or else dies of a signal. */
+#include "terminal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LONGEST_PAUSE_MS 50
+/* For this long after a key its echo is due, and worth looking for every millisecond or so. */
+#define ECHO_DUE_MS 60
+
+static struct channel channel = {.sends = "in.", .receives = "out."};
+static struct packet input, output;
+static struct settings settings;
+static bool ready, unsent;
+static volatile sig_atomic_t ending_signal, resized = true;
+
+static void note_signal(int number) {
+    if (number == SIGWINCH) resized = true;
+    else ending_signal = number;
+}
+
+static void show(const char *bytes, size_t size) {
+    while (size > 0) {
+        ssize_t written = write(STDOUT_FILENO, bytes, size);
+        if (written >= 0) {
+            bytes += written;
+            size -= written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            ending_signal = SIGHUP;
+        }
+        if (ending_signal) return;
+    }
+}
+
+static void take_terminal(const char *job) {
+    struct termios raw = settings.modes;
+    cfmakeraw(&raw);
+    while (tcsetattr(STDIN_FILENO, TCSADRAIN, &raw) != 0 && errno == EINTR && !ending_signal) continue;
+    ready = true;
+    dprintf(STDOUT_FILENO, "qsub: job %s ready\r\n\r\n", job);
+}
+
+static void give_terminal_back(bool cut_short) {
+    /* In the background the terminal is someone else's. */
+    if (!ready || tcgetpgrp(STDIN_FILENO) != getpgrp()) return;
+    /* Plain text, a cursor, the main screen, ordinary keys and pasting, which the program had no chance to ask for. */
+    if (cut_short) dprintf(STDOUT_FILENO, "\033[m\033[?25h\033[?1047l\033[?1l\033>\033[?1000l\033[?2004l");
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &settings.modes);
+}
+
+/* At the start of a line "~." leaves, and "~~" is one tilde. */
+static void add_key(char key) {
+    static bool in_line, after_tilde;
+    if (after_tilde && key == '.') ending_signal = SIGHUP;
+    if (after_tilde && key != '~') input.data[input.size++] = '~';
+    after_tilde = !in_line && key == '~';
+    if (!after_tilde) input.data[input.size++] = key;
+    in_line = key != '\r' && key != '\n';
+}
+
+static void read_keys(void) {
+    char keys[TERMINAL_RECORD_BYTES];
+    ssize_t got = read(STDIN_FILENO, keys, sizeof keys);
+    if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) ending_signal = SIGHUP;
+    input.kind = STDIN;
+    input.size = 0;
+    for (ssize_t i = 0; i < got; i++) add_key(keys[i]);
+    unsent = input.size > 0;
+}
+
+static void describe_terminal(void) {
+    resized = false;
+    ioctl(STDIN_FILENO, TIOCGWINSZ, &settings.size);
+    input.kind = SETTINGS;
+    input.size = sizeof settings;
+    memcpy(input.data, &settings, sizeof settings);
+    unsent = true;
+}
+
+/* Keys are read even when none is being taken, so that "~." works on a host that has died. */
+static bool send_input(int pause_ms) {
+    static long long described;
+    if (!unsent && channel_has_room(&channel) && (resized || now_ms() - described > SETTINGS_EVERY_MS)) {
+        described = now_ms();
+        describe_terminal();
+    } else if (poll(&(struct pollfd){.fd = ready && !unsent ? STDIN_FILENO : -1, .events = POLLIN}, 1, pause_ms) > 0) {
+        read_keys();
+    }
+    if (!unsent || ending_signal) return false;
+    unsent = !channel_send(&channel, &input);
+    return !unsent && input.kind == STDIN;
+}
+
+int attend_terminal(const char *spool, const char *name, const char *job) {
+    channel.directory = format("%s/streams/%s", spool, name);
+    if (tcgetattr(STDIN_FILENO, &settings.modes) != 0) die_of(SIGHUP);
+    if (!channel_make(&channel)) {
+        fprintf(stderr, "qsub: cannot make %s: %s\n", channel.directory, strerror(errno));
+        die_of(SIGHUP);
+    }
+    const int noted[] = {SIGWINCH, SIGTERM, SIGHUP, SIGINT, SIGQUIT};
+    for (size_t i = 0; i < sizeof noted / sizeof *noted; i++)
+        sigaction(noted[i], &(struct sigaction){.sa_handler = note_signal}, NULL);
+
+    long long typed = 0;
+    for (int pause_ms = 0;;) {
+        bool last_look = ending_signal, traffic = false;
+        for (channel_look(&channel); channel_receive(&channel, &output); traffic = true) {
+            if (output.kind == READY) take_terminal(job);
+            if (output.kind == STDOUT) show(output.data, output.size);
+            if (output.kind != OVER) continue;
+            int status = (unsigned char)output.data[0];
+            give_terminal_back(status > 128);
+            channel_remove(&channel);
+            return status;
+        }
+        if (last_look || channel.gone) break;
+        pause_ms = now_ms() - typed < ECHO_DUE_MS && !traffic ? 1 : next_pause(pause_ms, traffic);
+        if (send_input(pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS)) typed = now_ms();
+    }
+    give_terminal_back(true);
+    channel_mark(&channel, "kill");
+    die_of(SIGHUP);
+}

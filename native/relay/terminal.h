@@ -1,0 +1,21 @@
+/*
+ * An interactive job's terminal. The job's program is the end in pty.c, and qsub's child is the end in keyboard.c.
+ * Whichever comes first makes their directory. The keyboard's end sends SETTINGS, the other starts the program and
+ * answers READY, and then bytes pass both ways until OVER.
+ */
+#pragma once
+
+#include "relay.h"
+
+#include <sys/ioctl.h>
+#include <termios.h>
+
+/* Sent first, at each resize, and at least this often, as a sign of life. */
+#define SETTINGS_EVERY_MS 10000
+struct settings {
+    struct winsize size;
+    struct termios modes;
+};
+
+/* Small, so that little output is still on its way when Ctrl-C stops a flood. */
+#define TERMINAL_RECORD_BYTES (16 << 10)
