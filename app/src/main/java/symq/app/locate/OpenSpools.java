@@ -1,4 +1,5 @@
 package symq.app.locate;
+import symq.app.mail.Sendmail;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,6 +47,7 @@ public final class OpenSpools {
             }
         }
         Optional<Spool> fresh = Spool.open(place(address, diskFor(address.root())));
+        fresh.ifPresent(spool -> spool.onCommit(Sendmail::committed));
         if (fresh.isEmpty() && address.siteWide()) {
             throw address.noSpool();
         }
