@@ -1,5 +1,4 @@
 package symq.app.locate;
-import symq.app.mail.Sendmail;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import symq.app.mail.Sendmail;
 import symq.model.User;
 import symq.model.site.Site;
 import symq.spool.Founding;

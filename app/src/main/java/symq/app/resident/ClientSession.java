@@ -1,5 +1,4 @@
 package symq.app.resident;
-import symq.cli.UsersTerminal;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import symq.cli.UsersTerminal;
 import symq.model.User;
 import symq.model.text.OsText;
 

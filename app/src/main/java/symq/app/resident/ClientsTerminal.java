@@ -1,7 +1,8 @@
 package symq.app.resident;
-import symq.cli.UsersTerminal;
-import symq.app.locate.Address;
+
 import java.util.List;
+import symq.app.locate.Address;
+import symq.cli.UsersTerminal;
 
 /** The terminal of a client, whose child relay does the work: {@code native/client/attend.c}. */
 record ClientsTerminal(ClientSession session) implements UsersTerminal {
@@ -21,6 +22,7 @@ record ClientsTerminal(ClientSession session) implements UsersTerminal {
     }
 
     private int call(List<String> arguments) {
-        return session.call(new Frame.Builder(Frame.Type.ATTEND).list(arguments)).integer();
+        return session.call(new Frame.Builder(Frame.Type.ATTEND).list(arguments))
+                .integer();
     }
 }

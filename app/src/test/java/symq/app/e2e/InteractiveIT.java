@@ -1,6 +1,8 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** {@code qsub -I} in a real terminal. */
@@ -19,7 +21,8 @@ class InteractiveIT {
 
         terminal.enter("stty -g >before; qsub -S /bin/bash job.sh; echo status $?; stty -g >after");
         terminal.await("qsub: waiting for job 1.lab to start\nqsub: job 1.lab ready\n\njob>");
-        terminal.enter("echo $PBS_ENVIRONMENT $PBS_JOBNAME $SYMQ_HOST $TERM $(stty size) $(pbsdsh printenv PBS_JOBID) é");
+        terminal.enter(
+                "echo $PBS_ENVIRONMENT $PBS_JOBNAME $SYMQ_HOST $TERM $(stty size) $(pbsdsh printenv PBS_JOBID) é");
         terminal.await("PBS_INTERACTIVE desk beta screen-256color 40 100 1.lab é");
         assertThat(lab.job("1.lab").path("Rerunable").asString()).isEqualTo("False");
 

@@ -1,11 +1,13 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.nio.file.Files;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
-import org.junit.jupiter.api.extension.RegisterExtension;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The commands on a user's own machine, through OpenSSH. The lab's home is the login host's. */
 class RemoteIT {
@@ -26,15 +28,20 @@ class RemoteIT {
 
             assertThat(lab.sh(laptop + "qsub -W block=true -d . job.sh")).isEqualTo(new Lab.Result(255, "1.lab\n", ""));
             assertThat(lab.lines("job.sh.o1")).containsExactly(lab.home().toString());
-            assertThat(lab.ok(laptop + "qsub --follow -o ~/../out -- printf %s \"$(cat odd)\"")).isEqualTo(ODD);
-            assertThat(lab.ok(laptop + "echo pwd | SYMQ_REMOTE_DIR='~/laptop' qsub --follow -d .")).isEqualTo(lab.home() + "/laptop");
+            assertThat(lab.ok(laptop + "qsub --follow -o ~/../out -- printf %s \"$(cat odd)\""))
+                    .isEqualTo(ODD);
+            assertThat(lab.ok(laptop + "echo pwd | SYMQ_REMOTE_DIR='~/laptop' qsub --follow -d ."))
+                    .isEqualTo(lab.home() + "/laptop");
 
             // Only a command that wants stdin takes it.
             assertThat(lab.ok(laptop + "echo kept | { qstat; cat; }")).isEqualTo("kept");
             assertThat(lab.sh(laptop + "qstat 99")).isEqualTo(lab.sh("qstat 99"));
             assertThat(lab.sh(laptop + "qsub site.toml").err()).contains("site.toml: No such file");
-            assertThat(lab.sh(laptop + "SYMQ_REMOTE_BIN=/none qstat").err()).contains("/none/symq", "cannot connect to server");
-            assertThat(lab.ok(laptop + "SYMQ_SPOOL='ssh://%s@[127.0.0.1]:%d/~/../spool' qstat -x".formatted(sshd.user(), sshd.port())))
+            assertThat(lab.sh(laptop + "SYMQ_REMOTE_BIN=/none qstat").err())
+                    .contains("/none/symq", "cannot connect to server");
+            assertThat(lab.ok(laptop
+                            + "SYMQ_SPOOL='ssh://%s@[127.0.0.1]:%d/~/../spool' qstat -x"
+                                    .formatted(sshd.user(), sshd.port())))
                     .contains("3.lab");
 
             lab.ok(laptop + "{ qsub -h -W block=true job.sh || echo status $?; } >../waited 2>&1 &");
@@ -42,12 +49,14 @@ class RemoteIT {
             sshd.dropConnections();
             Lab.await(() -> lab.lines("waited").contains("status 1"));
             assertThat(lab.lines("waited")).anyMatch(line -> line.contains("the outcome is unknown"));
-            Lab.await(() -> lab.processes().stream().noneMatch(process -> Lab.procText(process.pid(), "cmdline").contains("--far")));
+            Lab.await(() -> lab.processes().stream()
+                    .noneMatch(process -> Lab.procText(process.pid(), "cmdline").contains("--far")));
 
             Files.writeString(sshd.knownHosts(), "");
             Lab.Result stranger = lab.sh(laptop + "qsub job.sh");
             assertThat(stranger.status()).isEqualTo(1);
-            assertThat(stranger.err()).contains("Host key verification failed", "qsub: cannot connect to server ssh://login/");
+            assertThat(stranger.err())
+                    .contains("Host key verification failed", "qsub: cannot connect to server ssh://login/");
         }
     }
 
@@ -87,7 +96,8 @@ class RemoteIT {
     void refusesAnAddressBeforeRunningSsh() {
         lab.write("ssh", "#!/bin/sh\ntouch ~/ran");
         lab.ok("chmod +x ssh");
-        for (String address : List.of("", "/x", "-oX/x", "me@-x/x", "a b/x", "h:0/x", "h:/x", "h:path", "me:secret@h/x", "@h/x")) {
+        for (String address :
+                List.of("", "/x", "-oX/x", "me@-x/x", "a b/x", "h:0/x", "h:/x", "h:path", "me:secret@h/x", "@h/x")) {
             Lab.Result result = lab.sh("PATH=~:$PATH SYMQ_SPOOL='ssh://" + address + "' qstat");
             assertThat(result.err()).as(address).contains("ssh://[USER@]HOST[:PORT]/PATH");
             assertThat(result.status()).isEqualTo(1);

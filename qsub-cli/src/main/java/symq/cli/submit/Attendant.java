@@ -1,16 +1,17 @@
 package symq.cli.submit;
+
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import symq.cli.Caller;
-import symq.model.job.JobId;
-import symq.model.State;
-import symq.model.job.Job;
-import symq.model.job.Attempt;
-import java.time.Duration;
 import java.util.Optional;
-import symq.cli.UsersTerminal;
-import symq.model.request.Request;
+import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.UsersTerminal;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.request.Request;
 
 /** Stays with an interactive job from its submission to its end, and deletes it if its user leaves first. */
 record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, String siteName) {

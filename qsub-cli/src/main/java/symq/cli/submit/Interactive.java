@@ -1,16 +1,17 @@
 package symq.cli.submit;
-import java.util.List;
+
 import java.security.SecureRandom;
-import symq.cli.Caller;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.function.Consumer;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import symq.cli.Caller;
+import symq.cli.UsersTerminal;
+import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.model.job.Payload;
-import java.util.ArrayList;
-import symq.cli.command.Arguments;
 import symq.model.site.Site;
-import symq.cli.UsersTerminal;
 
 /**
  * Turns a submission into one for {@code qsub -I}: a job whose program puts the shell or command on a terminal.
@@ -49,7 +50,7 @@ record Interactive(UsersTerminal terminal, String key) {
         all.add(new Setting("-r", "n", Source.COMMAND_LINE));
         all.add(new Setting("-o", "/dev/null", Source.COMMAND_LINE));
         all.add(new Setting("-e", "/dev/null", Source.COMMAND_LINE));
-        return new Work(work.program(), work.defaultName(), new Settings(all), work.shape());
+        return new Work(work.program(), work.defaultName(), new Settings(all, settings.dialect()), work.shape());
     }
 
     /** Call before submitting, as the command may start again. */
@@ -68,7 +69,8 @@ record Interactive(UsersTerminal terminal, String key) {
 
     /** {@code native/relay/pty.c} reads these words. */
     Payload onTerminal(Payload payload, Caller caller, Site site) {
-        var words = new ArrayList<>(List.of("symq", "--terminal", key, caller.variable("TERM").orElse("dumb")));
+        var words = new ArrayList<>(
+                List.of("symq", "--terminal", key, caller.variable("TERM").orElse("dumb")));
         if (payload.program() instanceof Payload.Script script) {
             words.add("shell");
             words.addAll(script.wrapper());

@@ -21,8 +21,13 @@ public final class Qsub {
     private Qsub() {}
 
     public static int run(Caller caller, Cluster cluster) {
-        return run(caller, cluster, QsubSyntax.SYNTAX, (arguments, warn) ->
-                Interactive.isBare(arguments) ? Interactive.bare(arguments) : Work.read(caller, arguments, warn));
+        return run(
+                caller,
+                cluster,
+                QsubSyntax.SYNTAX,
+                (arguments, warn) -> Interactive.isBare(arguments)
+                        ? Interactive.bare(arguments)
+                        : Work.read(caller, arguments, warn));
     }
 
     interface Reader {
