@@ -1,0 +1,100 @@
+package symq.app.e2e;
+
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+import tools.jackson.databind.JsonNode;
+
+class StagingIT {
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    private String comment(String id) {
+        return lab.job(id).path("comment").asString();
+    }
+
+    @Test
+    void sftpGoesBothWaysOnceTheHostsKeyIsKnown() throws IOException {
+        try (Sshd sshd = Sshd.start(lab, Map.of())) {
+            lab.init("");
+            lab.ok("""
+                    mkdir -p .ssh 'store/in/sub dir'
+                    cp '%s' .ssh/id_ed25519
+                    echo deep > 'store/in/sub dir/100%% a%%41 #é? '
+                    printf '#!/bin/sh\\necho ran\\n' > store/in/tool; chmod +x store/in/tool
+                    ln -s 'sub dir' store/in/link
+                    tar -C store/in -cJf store/in.txz tool""".formatted(sshd.identity()));
+            lab.write("job.sh", """
+                    #PBS -o out -e err
+                    #PBS -W stagein=$TMPDIR/in@URL/in,$TMPDIR/@tar:URL/in.txz!/tool
+                    #PBS -W stageout=$TMPDIR/in@URL/new/back,$TMPDIR/result@URL/result
+                    cd "$TMPDIR" && in/tool > result && ./tool >> result
+                    """.replace("URL", "sftp://127.0.0.1:" + sshd.port() + lab.home() + "/store"));
+
+            String unknown = lab.ok("qsub job.sh");
+            assertThat(lab.awaitExit(unknown)).isEqualTo(-1);
+            assertThat(comment(unknown)).contains("stage-in failed", "key is not in ~/.ssh/known_hosts");
+            assertThat(lab.lines("err")).singleElement().asString().startsWith("symq: stage-in failed: sftp://");
+
+            lab.ok("echo \"[127.0.0.1]:%d $(ssh-keygen -y -f .ssh/id_ed25519)\" > .ssh/known_hosts".formatted(sshd.port()));
+            String changed = lab.ok("qsub job.sh");
+            assertThat(lab.awaitExit(changed)).isEqualTo(-1);
+            assertThat(comment(changed)).contains("key is not the one in");
+
+            lab.ok("cp '%s' .ssh/known_hosts; ssh-keygen -q -H -f .ssh/known_hosts; echo old > store/result".formatted(sshd.knownHosts()));
+            String id = lab.ok("qsub job.sh");
+            assertThat(lab.awaitExit(id)).isZero();
+            assertThat(lab.lines("err")).isEmpty();
+            assertThat(lab.lines("store/result")).containsExactly("ran", "ran");
+            lab.ok("diff -r store/in store/new/back; test -x store/new/back/tool");
+        }
+    }
+
+    @Test
+    void stagingOutlivesTheDaemonHidesItsPasswordAndKeepsWhatItCannotDeliver() throws Exception {
+        var asked = new CountDownLatch(1);
+        var answer = new CompletableFuture<Void>();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            asked.countDown();
+            answer.join();
+            String login = exchange.getRequestHeaders().getFirst("Authorization");
+            byte[] body = Base64.getDecoder().decode(login.substring("Basic ".length()));
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.start();
+        try {
+            lab.init("");
+            lab.write("wall", "");
+            String url = "http://ann:s3%2Ccret@127.0.0.1:" + server.getAddress().getPort() + "/x";
+            String id = lab.ok("echo 'cp in $TMPDIR/result' | qsub -e err -W 'stagein=in@" + url
+                    + ",stageout=$TMPDIR/result@alpha:wall/result'");
+            Lab.await(() -> asked.getCount() == 0);
+            assertThat(lab.processes())
+                    .map(process -> Lab.procText(process.pid(), "cmdline") + Lab.procText(process.pid(), "environ"))
+                    .anyMatch(text -> text.contains("Stager"))
+                    .noneMatch(text -> text.contains("cret@"));
+            assertThat(lab.job(id).toString()).contains("ann:***@").doesNotContain("cret@");
+
+            lab.kill(lab.daemonPid("alpha", "handler"));
+            answer.complete(null);
+            lab.awaitLines("err", 1);
+            lab.ok("symq start");
+            assertThat(lab.awaitExit(id)).isZero();
+            assertThat(comment(id)).contains("stage-out failed: $TMPDIR/result to ", "kept on host alpha, in /");
+            String kept = lab.lines("err").getFirst().replaceFirst(".*, in ", "");
+            assertThat(Path.of(kept, "result")).hasContent("ann:s3,cret");
+            assertThat(lab.sh("grep -rl cret@ \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\" err | grep -v /payloads/").out()).isEmpty();
+
+            Lab.Result refused = lab.sh("echo '#PBS -W stagein=in@sftp://ann:s3,cret@host/x' | qsub");
+            assertThat(refused.status()).isEqualTo(2);
+            assertThat(refused.err()).contains("illegal stagein value", "%2C", "line 1").doesNotContain("s3", "cret");
+        } finally {
+            answer.complete(null);
+            server.stop(0);
+        }
+    }
+}

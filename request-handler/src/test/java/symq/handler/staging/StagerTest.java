@@ -1,0 +1,153 @@
+package symq.handler.staging;
+
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import java.util.zip.GZIPOutputStream;
+
+class StagerTest {
+    @TempDir
+    Path root;
+
+    private Optional<String> stage(Staging.Direction direction, String... texts) {
+        var staging = new Staging(List.of(texts), List.of(texts), root + "/store", List.of("login"));
+        var errand = new Errand(direction, staging, root + "/job", root + "/tmp", "ann", root.toString());
+        return new Stager(Errand.fromWords(errand.toWords()), List.of(Duration.ZERO, Duration.ZERO)).run();
+    }
+
+    private Optional<String> in(String... texts) {
+        return stage(Staging.Direction.IN, texts);
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(root.resolve(name).getParent());
+        return Files.writeString(root.resolve(name), text);
+    }
+
+    private List<String> filesIn(String name) throws IOException {
+        try (Stream<Path> all = Files.walk(root.resolve(name))) {
+            return all.filter(Files::isRegularFile)
+                    .map(file -> root.resolve(name).relativize(file).toString())
+                    .toList();
+        }
+    }
+
+    /** A member is a name, or {@code name>target} for a link. Each file holds its own name. */
+    private void tar(String... members) throws IOException {
+        try (var tar = new TarArchiveOutputStream(new GZIPOutputStream(Files.newOutputStream(write("store/a.tgz", ""))))) {
+            for (String member : members) {
+                String[] link = member.split(">", -1);
+                var entry = new TarArchiveEntry(link[0], link.length > 1 ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+                byte[] content = link.length > 1 ? new byte[0] : member.getBytes(UTF_8);
+                entry.setLinkName(link.length > 1 ? link[1] : "");
+                entry.setSize(content.length);
+                entry.setMode(0755);
+                tar.putArchiveEntry(entry);
+                tar.write(content);
+                tar.closeArchiveEntry();
+            }
+        }
+    }
+
+    private void zip(String... members) throws IOException {
+        try (var zip = new ZipOutputStream(Files.newOutputStream(write("store/a.zip", "")))) {
+            for (String member : members) {
+                zip.putNextEntry(new ZipEntry(member));
+                zip.write(member.getBytes(UTF_8));
+            }
+        }
+    }
+
+    @Test
+    void copiesAsCpDoesButDoesNotNestOnARerun() throws IOException {
+        write("store/d/sub/100% #1", "deep");
+        write("store/run", "#!/bin/sh").toFile().setExecutable(true);
+        for (int run = 0; run < 2; run++) {
+            assertThat(in("d@login:d", "bin/@run", "renamed@run", ".@run")).isEmpty();
+        }
+        assertThat(filesIn("job")).containsExactlyInAnyOrder("d/sub/100% #1", "bin/run", "renamed", "run");
+        assertThat(root.resolve("job/renamed")).isExecutable().hasContent("#!/bin/sh");
+        assertThat(in("d/sub/x@" + root + "/job/d")).get().asString().contains("into itself");
+        assertThat(in("d@" + root + "/job/d")).isEmpty();
+    }
+
+    @Test
+    void stageOutDeliversWhatItCanAndRemovesNothing() throws IOException {
+        for (String name : List.of("a[1].csv", "b.csv", ".c.csv", "d.txt")) {
+            write("job/" + name, name);
+        }
+        assertThat(stage(Staging.Direction.OUT, "absent@x", "*.none@x", "*.csv@out", "a[1].*@one"))
+                .get()
+                .asString()
+                .startsWith("2 transfers, first absent to " + root + "/store/x: ");
+        assertThat(filesIn("store")).containsExactlyInAnyOrder("out/a[1].csv", "out/b.csv", "one/a[1].csv");
+        assertThat(filesIn("job")).hasSize(4);
+    }
+
+    @Test
+    void unpacksAMemberADirectoryOrEverything() throws IOException {
+        tar("./d/x", "d/e/y", "dd", "d/l>e/y");
+        zip("d/x", "z");
+        assertThat(in("one@tar:a.tgz!/d/x", "part@tgz:a.tgz!/d", "all@zip:a.zip", "all@zip:a.zip!/d/x")).isEmpty();
+        assertThat(filesIn("job"))
+                .containsExactlyInAnyOrder("one", "part/x", "part/e/y", "part/l", "all/d/x", "all/z", "all/x");
+        assertThat(root.resolve("job/part/l")).isSymbolicLink().isExecutable().hasContent("d/e/y");
+        assertThat(in("x@zip:a.zip!/nothing")).get().asString().endsWith("no such member");
+        assertThat(in("x@zip:a.tgz")).get().asString().contains("cannot unpack it");
+    }
+
+    @Test
+    void noMemberLeavesItsDirectory() throws IOException {
+        Path outside = Files.createDirectory(root.resolve("outside"));
+        Files.createSymbolicLink(Files.createDirectories(root.resolve("job/to")).resolve("old"), outside);
+        for (String name : List.of("../../outside/x", "a/../../../outside/x", outside + "/x", "old/x")) {
+            tar(name);
+            zip(name);
+            assertThat(in("to@tar:a.tgz")).get().asString().contains("outside its directory");
+            assertThat(in("to@zip:a.zip")).get().asString().contains("outside its directory");
+        }
+        for (String target : List.of("../../outside", outside.toString())) {
+            tar("l>" + target, "l/x");
+            assertThat(in("to@tar:a.tgz")).get().asString().contains("is a link");
+        }
+        assertThat(outside).isEmptyDirectory();
+    }
+
+    @Test
+    void triesAServerAgainOnlyWhereThatMayHelp() throws IOException {
+        var asked = new CopyOnWriteArrayList<String>();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            String path = exchange.getRequestURI().getPath();
+            asked.add(path);
+            exchange.getResponseHeaders().add("Location", "/flaky");
+            int status = switch (path) {
+                case "/moved" -> 302;
+                case "/flaky" -> Collections.frequency(asked, path) < 3 ? 503 : 200;
+                case "/short" -> 200;
+                default -> 404;
+            };
+            exchange.sendResponseHeaders(status, path.equals("/short") ? 10 : 2);
+            exchange.getResponseBody().write("ok".getBytes(UTF_8));
+            exchange.getResponseBody().flush();
+            exchange.close();
+        });
+        server.start();
+        try {
+            String url = "http://127.0.0.1:" + server.getAddress().getPort();
+            assertThat(in("x@" + url + "/moved")).isEmpty();
+            assertThat(in("x@" + url + "/absent?token=1")).contains(url + "/absent: the server answered 404");
+            assertThat(asked).containsOnlyOnce("/absent");
+            assertThat(in("x@" + url + "/short")).get().asString().endsWith("(tried 3 times)");
+            assertThat(filesIn("job")).containsExactly("x");
+            assertThat(root.resolve("job/x")).hasContent("ok");
+        } finally {
+            server.stop(0);
+        }
+    }
+}
