@@ -1,4 +1,10 @@
 package symq.app.e2e;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.function.Function;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A site's prologue, epilogue and mail. */
 class HooksIT {
@@ -66,7 +72,9 @@ class HooksIT {
     @Test
     void onASharedSpoolHooksAreRootsAndStagingIsTheOwners() {
         lab.need("[ $(id -u) = 0 ] && id nobody && id daemon", "needs root");
-        lab.need("setpriv --reuid nobody --regid nogroup --clear-groups test -x \"$(command -v qsub)\"", "others cannot run this build");
+        // The checkout may be in a private home.
+        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+        lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         program("prologue", "id -un");
         program("epilogue", "id -un");
         lab.write("site.toml", "login_shell = false\nauto_join = true\n" + hooks());

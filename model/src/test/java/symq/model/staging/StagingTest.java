@@ -1,4 +1,9 @@
 package symq.model.staging;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import symq.model.job.JobId;
 
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

@@ -1,4 +1,18 @@
 package symq.handler.staging;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.Collections;
+import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.util.Optional;
+import symq.model.staging.Staging;
 
 import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;
