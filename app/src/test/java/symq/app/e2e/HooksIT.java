@@ -1,9 +1,11 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A site's prologue, epilogue and mail. */
@@ -36,6 +38,7 @@ class HooksIT {
                 """);
         program("epilogue", "IFS='|'; echo \"after $*\"; echo \"$4 ${10}\" >> ends; [ $4 != messy ]");
         lab.init(hooks() + "[[field]]\nname = 'alpha'\nprocessors = 8\n");
+        lab.ok("symq start");
         Function<String, String> submit = rest -> lab.ok("qsub -j oe -N " + rest);
         String plain = submit.apply("plain -o plain -A lab -l walltime=600 -v CHOSEN=1 -- sh -c 'echo script; exit 3'");
         String refused = submit.apply("refused -- touch ran");
@@ -56,9 +59,17 @@ class HooksIT {
                         + "cput=[0-9:]{8},mem=\\d+kb,vmem=\\d+kb,walltime=[0-9:]{8}\\|\\w+\\|lab\\|3");
         assertThat(lab.lines("ends"))
                 .containsExactlyInAnyOrder(
-                        "plain 3", "refused -1", "again -1", "again 0", "late -29", "messy 0", "stuck 271", "deleted 271");
+                        "plain 3",
+                        "refused -1",
+                        "again -1",
+                        "again 0",
+                        "late -29",
+                        "messy 0",
+                        "stuck 271",
+                        "deleted 271");
         assertThat(lab.home().resolve("ran")).doesNotExist();
-        assertThat(Stream.of(plain, refused, again, late, messy).map(lab::awaitExit)).containsExactly(3, -1, 0, -29, 0);
+        assertThat(Stream.of(plain, refused, again, late, messy).map(lab::awaitExit))
+                .containsExactly(3, -1, 0, -29, 0);
         assertThat(comment(refused)).endsWith("prologue failed: it exited with status 1");
         assertThat(comment(again)).contains("Job requeued", "prologue failed: it exited with status 2");
         assertThat(comment(messy)).endsWith("epilogue failed: it exited with status 1");
@@ -127,6 +138,8 @@ class HooksIT {
                         "-oi -- f fails Execution terminated",
                         "-oi -- o orphan Aborted by PBS Server",
                         "-oi -- " + lab.ok("id -un") + " last Aborted by PBS Server");
-        assertThat(lab.ok("sed -s '/^$/,$d' mail/*")).contains("Subject: PBS JOB ").doesNotContain("Bcc");
+        assertThat(lab.ok("sed -s '/^$/,$d' mail/*"))
+                .contains("Subject: PBS JOB ")
+                .doesNotContain("Bcc");
     }
 }

@@ -1,18 +1,18 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.io.IOException;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.Base64;
-import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class StagingIT {
     @RegisterExtension
@@ -27,11 +27,12 @@ class StagingIT {
         try (Sshd sshd = Sshd.start(lab, Map.of())) {
             lab.init("");
             lab.ok("""
-                    mkdir -p .ssh 'store/in/sub dir'
+                    mkdir -p .ssh 'store/in/sub [%%41] *?'
                     cp '%s' .ssh/id_ed25519
-                    echo deep > 'store/in/sub dir/100%% a%%41 #é? '
+                    echo deep > 'store/in/sub [%%41] *?/100%% a%%41 #é? '
+                    echo 1 > 'store/in/a*'; echo 2 > store/in/ab; echo 3 > 'store/in/b\\c'
                     printf '#!/bin/sh\\necho ran\\n' > store/in/tool; chmod +x store/in/tool
-                    ln -s 'sub dir' store/in/link
+                    ln -s 'sub [%%41] *?' store/in/link
                     tar -C store/in -cJf store/in.txz tool""".formatted(sshd.identity()));
             lab.write("job.sh", """
                     #PBS -o out -e err
@@ -45,12 +46,14 @@ class StagingIT {
             assertThat(comment(unknown)).contains("stage-in failed", "key is not in ~/.ssh/known_hosts");
             assertThat(lab.lines("err")).singleElement().asString().startsWith("symq: stage-in failed: sftp://");
 
-            lab.ok("echo \"[127.0.0.1]:%d $(ssh-keygen -y -f .ssh/id_ed25519)\" > .ssh/known_hosts".formatted(sshd.port()));
+            lab.ok("echo \"[127.0.0.1]:%d $(ssh-keygen -y -f .ssh/id_ed25519)\" > .ssh/known_hosts"
+                    .formatted(sshd.port()));
             String changed = lab.ok("qsub job.sh");
             assertThat(lab.awaitExit(changed)).isEqualTo(-1);
             assertThat(comment(changed)).contains("key is not the one in");
 
-            lab.ok("cp '%s' .ssh/known_hosts; ssh-keygen -q -H -f .ssh/known_hosts; echo old > store/result".formatted(sshd.knownHosts()));
+            lab.ok("cp '%s' .ssh/known_hosts; ssh-keygen -q -H -f .ssh/known_hosts; echo old > store/result"
+                    .formatted(sshd.knownHosts()));
             String id = lab.ok("qsub job.sh");
             assertThat(lab.awaitExit(id)).isZero();
             assertThat(lab.lines("err")).isEmpty();
@@ -95,11 +98,15 @@ class StagingIT {
             assertThat(comment(id)).contains("stage-out failed: $TMPDIR/result to ", "kept on host alpha, in /");
             String kept = lab.lines("err").getFirst().replaceFirst(".*, in ", "");
             assertThat(Path.of(kept, "result")).hasContent("ann:s3,cret");
-            assertThat(lab.sh("grep -rl cret@ \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\" err | grep -v /payloads/").out()).isEmpty();
+            assertThat(lab.sh("grep -rl cret@ \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\" err | grep -v /payloads/")
+                            .out())
+                    .isEmpty();
 
             Lab.Result refused = lab.sh("echo '#PBS -W stagein=in@sftp://ann:s3,cret@host/x' | qsub");
             assertThat(refused.status()).isEqualTo(2);
-            assertThat(refused.err()).contains("illegal stagein value", "%2C", "line 1").doesNotContain("s3", "cret");
+            assertThat(refused.err())
+                    .contains("illegal stagein value", "%2C", "line 1")
+                    .doesNotContain("s3", "cret");
         } finally {
             answer.complete(null);
             server.stop(0);

@@ -1,16 +1,17 @@
 package symq.model.staging;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import symq.model.job.JobId;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.job.JobId;
 
 class StagingTest {
     private static final Staging HERE = new Staging(List.of(), List.of(), "/work", List.of("login.example.org"));
@@ -62,11 +63,14 @@ class StagingTest {
     }
 
     @Property(tries = 500, seed = "1")
-    void aPasswordIsReadAndNeverShown(@ForAll @Chars({'@', ':', '?', '#', '$', '!', '=', ' ', 'x'}) @StringLength(max = 6) String odd) {
+    void aPasswordIsReadAndNeverShown(
+            @ForAll @Chars({'@', ':', '?', '#', '$', '!', '=', ' ', 'x'}) @StringLength(max = 6) String odd) {
         String password = "SECRET" + odd + "SECRET";
         String text = "a@sftp://bob:" + password + "@host/x";
         Transfer transfer = HERE.read(text, Staging.Direction.IN);
-        assertThat(transfer.storage()).isEqualTo(new Storage.Sftp(new Storage.Login("bob", password), "host", 22, "/x"));
-        assertThat(transfer + Staging.withoutSecrets("-Wstagein=" + text + "," + text)).doesNotContain("SECRET");
+        assertThat(transfer.storage())
+                .isEqualTo(new Storage.Sftp(new Storage.Login("bob", password), "host", 22, "/x"));
+        assertThat(transfer + Staging.withoutSecrets("-Wstagein=" + text + "," + text))
+                .doesNotContain("SECRET");
     }
 }

@@ -6,54 +6,70 @@ import com.jcraft.jsch.ChannelSftp;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.JSchHostKeyException;
 import com.jcraft.jsch.JSchUnknownHostKeyException;
+import com.jcraft.jsch.Session;
+import com.jcraft.jsch.SftpATTRS;
 import com.jcraft.jsch.SftpException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.commons.vfs2.FileObject;
+import java.util.Set;
 import org.apache.commons.vfs2.FileSystemOptions;
-import org.apache.commons.vfs2.auth.StaticUserAuthenticator;
-import org.apache.commons.vfs2.cache.NullFilesCache;
-import org.apache.commons.vfs2.impl.DefaultFileSystemConfigBuilder;
-import org.apache.commons.vfs2.impl.DefaultFileSystemManager;
-import org.apache.commons.vfs2.provider.UriParser;
 import org.apache.commons.vfs2.provider.sftp.IdentityProvider;
-import org.apache.commons.vfs2.provider.sftp.SftpFileProvider;
+import org.apache.commons.vfs2.provider.sftp.SftpClientFactory;
 import org.apache.commons.vfs2.provider.sftp.SftpFileSystemConfigBuilder;
 import symq.model.staging.Storage;
 
-/** One connection. By itself commons-vfs2 would check no host key, wait for ever, and try only {@code id_rsa}. */
+/**
+ * One connection, which commons-vfs2 makes. By itself it would check no host key, wait for ever, and try only
+ * {@code id_rsa}.
+ *
+ * <p>Files are reached through the channel and not as {@code FileObject}s, whose listings cut a name at a '?' and
+ * whose move deletes the target first.
+ */
 final class SftpServer implements Target, AutoCloseable {
     private static final List<String> KEYS = List.of("id_ed25519", "id_ecdsa", "id_rsa");
     private static final int DEEPEST = 64;
+    private static final int OWNER_EXECUTE = 0100;
 
-    private final DefaultFileSystemManager manager = new DefaultFileSystemManager();
-    private final FileSystemOptions options = new FileSystemOptions();
-    private final String root;
+    private final Session session;
+    private final ChannelSftp channel;
+    private final Set<String> directories = new HashSet<>();
 
     SftpServer(Storage.Sftp place, Errand errand) throws IOException {
-        root = "sftp://" + place.host() + ":" + place.port() + "/";
         Storage.Login login = requireNonNullElse(place.login(), new Storage.Login(errand.user(), null));
-        Path ssh = Path.of(errand.home(), ".ssh");
-        DefaultFileSystemConfigBuilder.getInstance()
-                .setUserAuthenticator(options, new StaticUserAuthenticator(null, login.user(), login.password()));
+        String password = login.password();
+        session = SftpClientFactory.createConnection(
+                place.host().replaceAll("[\\[\\]]", ""),
+                place.port(),
+                login.user().toCharArray(),
+                password == null ? null : password.toCharArray(),
+                options(Path.of(errand.home(), ".ssh")));
+        try {
+            // Without these, a server that falls silent is waited for.
+            session.setServerAliveInterval((int) Stager.SILENCE.dividedBy(2).toMillis());
+            session.setServerAliveCountMax(1);
+            channel = (ChannelSftp) session.openChannel("sftp");
+            channel.connect((int) Stager.SILENCE.toMillis());
+        } catch (JSchException failure) {
+            session.disconnect();
+            throw new IOException(failure);
+        }
+    }
+
+    private static FileSystemOptions options(Path ssh) throws IOException {
+        var options = new FileSystemOptions();
         var sftp = SftpFileSystemConfigBuilder.getInstance();
         sftp.setStrictHostKeyChecking(options, "yes");
         sftp.setKnownHosts(options, ssh.resolve("known_hosts").toFile());
         sftp.setIdentityProvider(
                 options, KEYS.stream().map(name -> key(ssh.resolve(name))).toArray(IdentityProvider[]::new));
         sftp.setPreferredAuthentications(options, "publickey,password,keyboard-interactive");
-        sftp.setConnectTimeout(options, Stager.SILENCE);
         sftp.setSessionTimeout(options, Stager.SILENCE);
-        sftp.setUserDirIsRoot(options, !place.path().startsWith("/"));
-        sftp.setDisableDetectExecChannel(options, true);
-        manager.addProvider("sftp", new SftpFileProvider());
-        manager.setFilesCache(new NullFilesCache());
-        manager.init();
+        return options;
     }
 
     private static IdentityProvider key(Path file) {
@@ -66,7 +82,7 @@ final class SftpServer implements Target, AutoCloseable {
         };
     }
 
-    /** What a failure means to the user, if another try would only repeat it. */
+    /** What a failure to connect means to the user, if another try would only repeat it. */
     static Optional<String> lastingCause(Throwable cause) {
         return Optional.ofNullable(
                 switch (cause) {
@@ -76,61 +92,77 @@ final class SftpServer implements Target, AutoCloseable {
                     case JSchException failure
                     when String.valueOf(failure.getMessage()).startsWith("Auth ") ->
                         "the host refused the login; it needs a password, or a key with no passphrase in ~/.ssh";
-                    case SftpException failure
-                    when failure.id == ChannelSftp.SSH_FX_PERMISSION_DENIED -> "permission denied";
                     default -> null;
                 });
     }
 
-    private FileObject resolve(String path) throws IOException {
-        if (path.contains("\\")) {
-            throw new Hopeless("a name with a backslash cannot be sent: " + path);
-        }
-        // It reads a name as part of a URI, and would trim the blanks at its end.
-        return manager.resolveFile(
-                root
-                        + path.replace("%", "%25")
-                                .replace(" ", "%20")
-                                .replace("?", "%3F")
-                                .replace("#", "%23"),
-                options);
+    private static IOException about(String path, SftpException failure) {
+        return switch (failure.id) {
+            case ChannelSftp.SSH_FX_NO_SUCH_FILE -> new Hopeless("no such file or directory there (" + path + ")");
+            case ChannelSftp.SSH_FX_PERMISSION_DENIED -> new Hopeless("permission denied there (" + path + ")");
+            default -> new IOException(failure);
+        };
+    }
+
+    /** The channel reads a path as a pattern, except in {@code mkdir}. */
+    private static String literal(String path) {
+        return path.isEmpty() ? "." : path.replaceAll("[\\\\*?]", "\\\\$0");
     }
 
     @Override
     public boolean isDirectory(String path) throws IOException {
-        return resolve(path).isFolder();
+        try {
+            return channel.stat(literal(path)).isDir();
+        } catch (SftpException failure) {
+            if (failure.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
+                return false;
+            }
+            throw about(path, failure);
+        }
     }
 
     @Override
     public void makeDirectory(String path) throws IOException {
-        resolve(path).createFolder();
+        if (!path.isEmpty() && !directories.contains(path) && !isDirectory(path)) {
+            makeDirectory(path.substring(0, Math.max(0, path.lastIndexOf('/'))));
+            try {
+                channel.mkdir(path);
+            } catch (SftpException failure) {
+                // Another task of the same array may have been first.
+                if (!isDirectory(path)) {
+                    throw about(path, failure);
+                }
+            }
+        }
+        directories.add(path);
     }
 
     @Override
     public void write(String path, InputStream content, boolean executable) throws IOException {
-        FileObject file = resolve(path);
-        // The move would delete it, and all in it.
-        if (file.isFolder()) {
-            throw new Hopeless(path + " is a directory there");
+        int nameStart = path.lastIndexOf('/') + 1;
+        makeDirectory(path.substring(0, Math.max(0, nameStart - 1)));
+        String part = literal(path.substring(0, nameStart) + PartialFiles.newName());
+        try {
+            channel.put(content, part);
+            if (executable) {
+                channel.chmod(channel.stat(part).getPermissions() & 0777 | OWNER_EXECUTE, part);
+            }
+            // The protocol's own rename replaces nothing.
+            if (channel.getExtension("posix-rename@openssh.com") == null) {
+                removeIfAble(literal(path));
+            }
+            channel.rename(part, literal(path));
+        } catch (SftpException failure) {
+            removeIfAble(part);
+            throw about(path, failure);
         }
-        FileObject part = resolve(path.substring(0, path.lastIndexOf('/') + 1) + PartialFiles.newName());
-        try (OutputStream out = part.getContent().getOutputStream()) {
-            content.transferTo(out);
-        } catch (IOException failure) {
-            discard(part, failure);
-            throw failure;
-        }
-        if (executable) {
-            part.setExecutable(true, true);
-        }
-        part.moveTo(file);
     }
 
-    private static void discard(FileObject part, IOException failure) {
+    private void removeIfAble(String literal) {
         try {
-            part.delete();
-        } catch (IOException unreachable) {
-            failure.addSuppressed(unreachable);
+            channel.rm(literal);
+        } catch (SftpException absentOrUnreachable) {
+            // What follows, or what went before, says more.
         }
     }
 
@@ -138,54 +170,54 @@ final class SftpServer implements Target, AutoCloseable {
         return new Source() {
             @Override
             public String name() {
-                return Objects.toString(Path.of(from).normalize().getFileName(), "");
+                return Objects.toString(Path.of(from).normalize().getFileName(), "")
+                        .replaceFirst("^\\.\\.$", "");
             }
 
             @Override
             public boolean isDirectory() throws IOException {
-                return existing(from).isFolder();
+                return SftpServer.this.isDirectory(from);
             }
 
             @Override
             public void copyTo(Target target, String path) throws IOException {
-                copy(from, target, path, 0);
+                copy(from.isEmpty() ? "." : from, target, path, 0);
             }
         };
     }
 
-    private FileObject existing(String path) throws IOException {
-        FileObject file = resolve(path);
-        if (!file.exists()) {
-            throw new Hopeless("there is no " + path + " on that host");
-        }
-        return file;
-    }
-
-    /** Each name is resolved afresh, since a listing describes a link and not what it leads to. */
     private void copy(String from, Target target, String path, int depth) throws IOException {
-        FileObject file = existing(from);
-        if (!file.isFolder()) {
-            boolean executable = file.isExecutable();
-            try (InputStream content = file.getContent().getInputStream()) {
-                target.write(path, content, executable);
+        try {
+            SftpATTRS file = channel.stat(literal(from));
+            if (file.isReg()) {
+                try (InputStream content = channel.get(literal(from))) {
+                    target.write(path, content, (file.getPermissions() & OWNER_EXECUTE) != 0);
+                }
+                return;
             }
-            return;
-        }
-        if (depth == DEEPEST) {
-            throw new Hopeless("its directories are more than " + DEEPEST + " deep; is there a loop of links?");
-        }
-        target.makeDirectory(path);
-        for (FileObject child : file.getChildren()) {
-            String name = UriParser.decode(child.getName().getBaseName());
-            if (name.matches("\\.{0,2}") || name.contains("/")) {
-                throw new Hopeless("the host lists an impossible name in " + from);
+            if (!file.isDir()) {
+                throw new Hopeless(from + " is neither a file nor a directory");
             }
-            copy(from + "/" + name, target, path + "/" + name, depth + 1);
+            if (depth == DEEPEST) {
+                throw new Hopeless("its directories are more than " + DEEPEST + " deep; is there a loop of links?");
+            }
+            target.makeDirectory(path);
+            for (ChannelSftp.LsEntry child : channel.ls(literal(from))) {
+                String name = child.getFilename();
+                if (name.isEmpty() || name.contains("/")) {
+                    throw new Hopeless("the host lists an impossible name in " + from);
+                }
+                if (!name.equals(".") && !name.equals("..")) {
+                    copy(from + "/" + name, target, path + "/" + name, depth + 1);
+                }
+            }
+        } catch (SftpException failure) {
+            throw about(from, failure);
         }
     }
 
     @Override
     public void close() {
-        manager.close();
+        session.disconnect();
     }
 }

@@ -39,7 +39,7 @@ public final class Stager {
         void run() throws IOException;
     }
 
-    private record Account(Storage.@Nullable Login login, String host, int port, boolean absolute) {}
+    private record Account(Storage.@Nullable Login login, String host, int port) {}
 
     private final Errand errand;
     private final List<Duration> pauses;
@@ -217,8 +217,7 @@ public final class Stager {
     }
 
     private SftpServer server(Storage.Sftp place) throws IOException {
-        var account = new Account(
-                place.login(), place.host(), place.port(), place.path().startsWith("/"));
+        var account = new Account(place.login(), place.host(), place.port());
         SftpServer server = servers.get(account);
         if (server == null) {
             server = new SftpServer(place, errand);

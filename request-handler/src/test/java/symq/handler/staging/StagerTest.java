@@ -1,28 +1,29 @@
 package symq.handler.staging;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import java.time.Duration;
-import java.util.Collections;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.Optional;
-import symq.model.staging.Staging;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import symq.model.staging.Staging;
 
 class StagerTest {
     @TempDir
@@ -53,10 +54,12 @@ class StagerTest {
 
     /** A member is a name, or {@code name>target} for a link. Each file holds its own name. */
     private void tar(String... members) throws IOException {
-        try (var tar = new TarArchiveOutputStream(new GZIPOutputStream(Files.newOutputStream(write("store/a.tgz", ""))))) {
+        try (var tar =
+                new TarArchiveOutputStream(new GZIPOutputStream(Files.newOutputStream(write("store/a.tgz", ""))))) {
             for (String member : members) {
                 String[] link = member.split(">", -1);
-                var entry = new TarArchiveEntry(link[0], link.length > 1 ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
+                var entry = new TarArchiveEntry(
+                        link[0], link.length > 1 ? TarConstants.LF_SYMLINK : TarConstants.LF_NORMAL, true);
                 byte[] content = link.length > 1 ? new byte[0] : member.getBytes(UTF_8);
                 entry.setLinkName(link.length > 1 ? link[1] : "");
                 entry.setSize(content.length);
@@ -107,7 +110,8 @@ class StagerTest {
     void unpacksAMemberADirectoryOrEverything() throws IOException {
         tar("./d/x", "d/e/y", "dd", "d/l>e/y");
         zip("d/x", "z");
-        assertThat(in("one@tar:a.tgz!/d/x", "part@tgz:a.tgz!/d", "all@zip:a.zip", "all@zip:a.zip!/d/x")).isEmpty();
+        assertThat(in("one@tar:a.tgz!/d/x", "part@tgz:a.tgz!/d", "all@zip:a.zip", "all@zip:a.zip!/d/x"))
+                .isEmpty();
         assertThat(filesIn("job"))
                 .containsExactlyInAnyOrder("one", "part/x", "part/e/y", "part/l", "all/d/x", "all/z", "all/x");
         assertThat(root.resolve("job/part/l")).isSymbolicLink().isExecutable().hasContent("d/e/y");
