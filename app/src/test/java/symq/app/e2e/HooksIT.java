@@ -75,7 +75,7 @@ class HooksIT {
         assertThat(comment(messy)).endsWith("epilogue failed: it exited with status 1");
 
         lab.ok("symq config > now.toml; sed -i '1i hook_timeout = \"200ms\"' now.toml; symq apply now.toml");
-        submit.apply("stuck -- touch ran");
+        lab.ok("qsub -N stuck -- touch ran");
         Lab.await(() -> lab.ok("pbsnodes -l").contains("offline"));
         assertThat(lab.ok("pbsnodes alpha")).contains("longer than its limit of 0.2 s");
     }

@@ -145,7 +145,7 @@ final class SftpServer implements Target, AutoCloseable {
         try {
             channel.put(content, part);
             if (executable) {
-                channel.chmod(channel.stat(part).getPermissions() & 0777 | OWNER_EXECUTE, part);
+                channel.chmod((channel.stat(part).getPermissions() & 0777) | OWNER_EXECUTE, part);
             }
             // The protocol's own rename replaces nothing.
             if (channel.getExtension("posix-rename@openssh.com") == null) {
