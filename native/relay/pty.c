@@ -1,4 +1,5 @@
 /* The end of an interactive job that runs its program on a pseudo-terminal. It is the job's first process. */
+#include "../shepherd/interpreter.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -56,7 +57,8 @@ static _Noreturn void become_program(void) {
         if (!word[1] && strcmp(*word, "-l") == 0) keep_commands_on_path();
     }
     execvp(words[0], words);
-    fprintf(stderr, "symq: cannot run %s: %s\n", words[0], strerror(errno));
+    const char *verb = failed_exec_verb(words[0]);
+    fprintf(stderr, "symq: cannot %s %s: %s\n", verb, words[0], strerror(errno));
     _exit(CANNOT_RUN);
 }
 

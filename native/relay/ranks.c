@@ -6,6 +6,7 @@
  *
  * Under MPI, the first process to fail leaves a link beside the plan, `failure`, whose text is its status and a message.
  */
+#include "../shepherd/interpreter.h"
 #include "../shepherd/shepherd.h"
 #include "relay.h"
 
@@ -87,11 +88,7 @@ static _Noreturn void become(const char *rank) {
     if (symlink(format("%d", getpid()), note) != 0) give_up("write", note);
     char **words = spec_list(&command, "arg");
     execvp(words[0], words);
-    /* The kernel gives one error for a missing program and for a missing interpreter. */
-    int error = errno;
-    bool exists = error == ENOENT && words[0][0] == '/' && access(words[0], F_OK) == 0;
-    errno = error;
-    give_up(exists ? "find the interpreter (is there a CR in the #! line?) of" : "run", words[0]);
+    give_up(failed_exec_verb(words[0]), words[0]);
 }
 
 /* Signals for the job are meant for its processes, which get their own. */

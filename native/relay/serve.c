@@ -1,4 +1,5 @@
 /* The end that runs the task. Its shepherd starts it with all signals blocked, so those sent to the job pass it by. */
+#include "../shepherd/interpreter.h"
 #include "../shepherd/shepherd.h"
 #include "relay.h"
 
@@ -48,7 +49,7 @@ static _Noreturn void become_program(const struct spec *spec, int ends[3][2]) {
     char **arguments = spec_list(spec, "arg");
     environ = spec_list(spec, "env");
     execvp(arguments[0], arguments);
-    give_up(spec, "run", arguments[0]);
+    give_up(spec, failed_exec_verb(arguments[0]), arguments[0]);
 }
 
 static void close_pipe(struct task *task, int fd) {

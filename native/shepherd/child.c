@@ -1,4 +1,5 @@
 /* The job's first process, from fork to exec. Whatever can block on a user's path happens here, away from the timers. */
+#include "interpreter.h"
 #include "shepherd.h"
 
 #include <errno.h>
@@ -117,8 +118,9 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     if (part == FILES_ONLY) _exit(0);
 
     environ = spec_list(spec, "env");
-    execvp(spec_text(spec, "program"), spec_list(spec, "arg"));
-    fail("exec", spec_text(spec, "program"));
+    const char *program = spec_text(spec, "program");
+    execvp(program, spec_list(spec, "arg"));
+    fail(lacks_interpreter(program) ? "shebang" : "exec", program);
 }
 
 /* The relay keeps the shepherd's blocked signals. The attempt's first child has shown that these steps work. */

@@ -48,6 +48,9 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
             case "directory" -> new PartEnd.LaunchFailed("cannot enter the directory " + detail, false);
             case "output" -> new PartEnd.LaunchFailed("cannot open the output file " + detail, false);
             case "exec" -> new PartEnd.LaunchFailed("cannot run " + detail, false);
+            case "shebang" ->
+                new PartEnd.LaunchFailed(
+                        "cannot find the interpreter (is there a CR in the #! line?) of " + detail, false);
             case "owner" -> new PartEnd.LaunchFailed("cannot become the user " + detail, true);
             case "files" -> new PartEnd.LaunchFailed("cannot write the local file " + detail, true);
             case "bind" -> new PartEnd.LaunchFailed("cannot bind to CPU " + detail, true);

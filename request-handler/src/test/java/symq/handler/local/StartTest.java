@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
@@ -136,6 +137,15 @@ class StartTest extends RealJobs {
                 .isEqualTo("65534\n" + UserDatabase.withUid(65534).orElseThrow().gid() + "\n");
         assertThat(Files.getAttribute(home.resolve("out"), "unix:uid")).isEqualTo(65534);
         assertThat(local.resolve("1-1/job")).doesNotExist();
+    }
+
+    @Test
+    void aProgramThatExistsIsNotBlamedForItsInterpreter() throws IOException {
+        Path script = Files.writeString(home.resolve("dos"), "#!/bin/sh\r\ndate\r\n");
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+        assertJobsFault(
+                new Payload.Command(List.of("./dos")),
+                "cannot find the interpreter (is there a CR in the #! line?) of ./dos");
     }
 
     private void assertJobsFault(Payload.Program program, String what) {
