@@ -2,6 +2,7 @@ package symq.planner.admission;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.Event;
@@ -28,6 +30,8 @@ import symq.model.request.Refusal;
 
 /** Ties a new job to the jobs that its {@code -W depend} names. */
 final class Dependencies {
+    static final String CIRCLE = "closes a circle of jobs that wait for each other";
+
     private final State state;
     private final Event.Submitted submitted;
     private final Map<JobId, Past> history = new HashMap<>();
@@ -160,21 +164,27 @@ final class Dependencies {
 
     /** Only a {@code before} type can close one, as all others name earlier jobs. */
     private Optional<Refusal> circle() {
-        if (mirrored.isEmpty()) {
-            return Optional.empty();
-        }
+        return mirrored.isEmpty()
+                ? Optional.empty()
+                : circle(state, open, id -> claims(id) > 0)
+                        .flatMap(start -> refuse(Refusal.Code.ILLEGAL_VALUE, start, CIRCLE));
+    }
+
+    /** The first of a job's conditions that leads, however indirectly, to a job that {@code closes} accepts. */
+    static Optional<Dependency> circle(State state, Collection<Dependency> conditions, Predicate<JobId> closes) {
         var seen = new HashSet<JobId>();
-        for (var ahead = new ArrayDeque<>(open); !ahead.isEmpty(); ) {
-            Dependency condition = ahead.remove();
-            JobId id = condition.job().isTask() ? condition.job().array() : condition.job();
-            if (condition.kind() == Dependency.Kind.RUNONE || !seen.add(id)) {
-                continue;
+        for (Dependency start : conditions) {
+            for (var ahead = new ArrayDeque<>(List.of(start)); !ahead.isEmpty(); ) {
+                Dependency condition = ahead.remove();
+                JobId id = condition.job().isTask() ? condition.job().array() : condition.job();
+                if (condition.kind() == Dependency.Kind.RUNONE || !seen.add(id)) {
+                    continue;
+                }
+                if (closes.test(id)) {
+                    return Optional.of(start);
+                }
+                state.job(id).ifPresent(job -> ahead.addAll(job.waitsFor().open()));
             }
-            if (claims(id) > 0) {
-                return refuse(
-                        Refusal.Code.ILLEGAL_VALUE, condition, "closes a circle of jobs that wait for each other");
-            }
-            state.job(id).ifPresent(job -> ahead.addAll(job.waitsFor().open()));
         }
         return Optional.empty();
     }

@@ -2,8 +2,6 @@ package symq.planner.admission;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayDeque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +11,6 @@ import symq.model.State;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.request.Alteration;
 import symq.model.request.Refusal;
 
@@ -60,22 +57,8 @@ record Retying(State state, Job job, List<Dependency> asked) {
     }
 
     private Optional<Refusal> circle() {
-        var seen = new HashSet<JobId>();
-        for (Dependency start : asked) {
-            for (var ahead = new ArrayDeque<>(List.of(resolved(start))); !ahead.isEmpty(); ) {
-                Dependency condition = ahead.remove();
-                JobId id = condition.job().isTask() ? condition.job().array() : condition.job();
-                if (condition.kind() == Dependency.Kind.RUNONE || !seen.add(id)) {
-                    continue;
-                }
-                if (id.equals(job.id())) {
-                    return refuse(
-                            Refusal.Code.ILLEGAL_VALUE, start, "closes a circle of jobs that wait for each other");
-                }
-                state.job(id).ifPresent(other -> ahead.addAll(other.waitsFor().open()));
-            }
-        }
-        return Optional.empty();
+        return Dependencies.circle(state, asked.stream().map(this::resolved).toList(), job.id()::equals)
+                .flatMap(start -> refuse(Refusal.Code.ILLEGAL_VALUE, start, Dependencies.CIRCLE));
     }
 
     private Dependency resolved(Dependency condition) {
