@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
 import symq.model.Event;
@@ -102,6 +103,18 @@ class IdsTest {
                         .isIn(0, taker.startsWith("qwait") ? 124 : taker.equals("qpeek") ? 2 : 168, 167);
                 assertThat(result.err()).doesNotContain("Unknown", "illegally");
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2_1, 2[1]", "2_2.lab, 2[2]", "2_[1-2], 2[1-2]", "2_[2], 2[2]"})
+    void aTaskMayBeNamedAsSlurmDoes(String slurm, String pbs) {
+        for (String taker : TAKERS) {
+            assertThat(type(site("lab"), taker + " " + slurm))
+                    .extracting(Result::status, Result::out)
+                    .isEqualTo(Stream.of(type(site("lab"), taker + " " + pbs))
+                            .flatMap(result -> Stream.of(result.status(), result.out()))
+                            .toList());
         }
     }
 }

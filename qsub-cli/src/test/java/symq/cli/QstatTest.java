@@ -81,6 +81,7 @@ class QstatTest extends CommandFixture {
         "-i, 3.lab",
         "-uann, 2.lab 3.lab",
         "-u bob, ''",
+        "-u *, 2.lab 3.lab",
         "short, 3.lab",
         "workq@lab -x, 1.lab 2.lab",
         "@lab -t, 2.lab 3.lab",

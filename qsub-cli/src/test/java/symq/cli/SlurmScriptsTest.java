@@ -48,6 +48,8 @@ class SlurmScriptsTest extends CommandFixture {
             -n 3 --mem-per-cpu=1G -c2              | mem=6gb; ncpus=6; nodect=3; place=free
             -N 2 --tasks-per-node=4 --mem=3G       | mem=6gb; ncpus=8; nodect=2; place=scatter
             -N 1-2 -n 6 --ntasks-per-node=3        | ncpus=6; nodect=2
+            -N 1-4 -n 12                           | ncpus=12; nodect=2
+            -N 1-4 -n 4 -c 2                       | ncpus=8; nodect=1
             -n 8 --mem=4G                          | mem=4gb; nodect=1
             -n 12 --mem=4G                         | mem=8gb; ncpus=12; nodect=2
             -N 2 -n 1                              | nodect=1

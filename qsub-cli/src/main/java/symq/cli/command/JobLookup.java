@@ -19,6 +19,9 @@ public final class JobLookup {
 
     private static final Pattern RANGE = Pattern.compile("(\\d+)\\[([\\d,:-]+)](.*)");
 
+    /** A task as Slurm writes it, and as {@code SLURM_JOB_ID} has it. */
+    private static final Pattern SLURM_TASK = Pattern.compile("^(\\d+)_(?:(\\d+)|\\[([\\d,:-]+)])");
+
     private final Cluster cluster;
     private State state;
     private boolean refreshed;
@@ -42,7 +45,7 @@ public final class JobLookup {
      * @throws Failure if the text is no id, or names no job of this site
      */
     public JobId find(String operand) {
-        Matcher parts = ID.matcher(operand.strip());
+        Matcher parts = ID.matcher(inPbsForm(operand));
         if (!parts.matches()) {
             throw new Failure(Failure.GENERAL, "illegally formed job identifier: " + Failure.brief(operand));
         }
@@ -60,7 +63,7 @@ public final class JobLookup {
 
     /** As {@link #find}, but the operand may also be a range of tasks. */
     public Named named(String operand) {
-        Matcher range = RANGE.matcher(operand.strip());
+        Matcher range = RANGE.matcher(inPbsForm(operand));
         if (!range.matches() || range.group(2).chars().allMatch(Character::isDigit)) {
             return new Named(find(operand), null);
         }
@@ -112,6 +115,10 @@ public final class JobLookup {
         return name.equalsIgnoreCase(state.site().name())
                 || state.host(name).isPresent()
                 || state.site().declares(name);
+    }
+
+    private static String inPbsForm(String operand) {
+        return SLURM_TASK.matcher(operand.strip()).replaceFirst("$1[$2$3]");
     }
 
     private Optional<JobId> known(Matcher parts) {

@@ -160,8 +160,7 @@ public final class Sbatch {
             throw option.illegal("expected singleton, or after, afterany, afterok or afternotok with job ids, as in"
                     + " afterok:12:13; '?' and '+MINUTES' are not supported");
         }
-        String ids = parts.group(2).replaceAll("(?<=^|:)(\\d+)_(\\d+)", "$1[$2]");
-        add(option, "-W", "depend=" + requireNonNullElse(parts.group(1), "afterany") + ":" + ids);
+        add(option, "-W", "depend=" + requireNonNullElse(parts.group(1), "afterany") + ":" + parts.group(2));
     }
 
     private void add(Setting from, String option, String value) {

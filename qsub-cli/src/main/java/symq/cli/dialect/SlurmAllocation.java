@@ -85,13 +85,14 @@ final class SlurmAllocation {
         if (range != null) {
             String[] ends = range.value().split("-", 2);
             int nodes = Math.max(number(range, ends[0]), needed.orElse(1));
-            if (nodes > number(range, ends[ends.length - 1])) {
+            int most = number(range, ends[ends.length - 1]);
+            if (nodes > most) {
                 throw range.illegal(
                         needed.orElse(1) == nodes
                                 ? "--ntasks and --ntasks-per-node need " + nodes
                                 : "it runs backwards");
             }
-            return Optional.of(nodes);
+            return Optional.of(Math.clamp(fewestNodesFor(tasks.orElse(1)), nodes, most));
         }
         if (needed.isPresent()) {
             return needed;
@@ -100,12 +101,13 @@ final class SlurmAllocation {
             return Optional.of(1);
         }
         boolean perNode = has("--mem") || has("--exclusive") || (gpus != null && !has("--gpus-per-task"));
-        if (!perNode) {
-            return Optional.empty();
-        }
-        // What is asked of each node needs their number: the fewest that could hold the tasks.
+        // What is asked of each node needs their number.
+        return perNode ? Optional.of(fewestNodesFor(tasks.orElse(1))) : Optional.empty();
+    }
+
+    private int fewestNodesFor(int tasks) {
         int tasksOnAHost = Math.max(1, mostProcessorsOnAHost.orElse(Integer.MAX_VALUE) / cpusPerTask);
-        return Optional.of(Math.ceilDiv(tasks.orElse(1), tasksOnAHost));
+        return Math.ceilDiv(tasks, tasksOnAHost);
     }
 
     /** Saturates, so that an absurd request is refused as too large. */

@@ -160,12 +160,14 @@ final class Selection {
                 .forEach(job -> pick(job, filter));
     }
 
-    /** From the values of {@code -u}; with none, every job. */
+    /** From the values of {@code -u}; with none, or Grid Engine's {@code *}, every job. */
     static Predicate<Job> ownedBy(List<String> lists) {
         Set<String> users = lists.stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .map(user -> user.replaceFirst("@.*", "").strip())
                 .collect(Collectors.toSet());
-        return job -> users.isEmpty() || users.contains(job.owner().name());
+        return job -> users.isEmpty()
+                || users.contains("*")
+                || users.contains(job.owner().name());
     }
 }

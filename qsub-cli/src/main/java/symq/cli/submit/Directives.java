@@ -1,9 +1,7 @@
 package symq.cli.submit;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -62,9 +60,9 @@ final class Directives {
 
     /** PBS's if the header has it, else whichever comes first there, else Grid Engine's if the body has it. */
     private static String prefixIn(String script, Consumer<String> warn) {
-        Map<String, Directives> unseen = new LinkedHashMap<>();
-        Stream.of(Dialect.values())
-                .forEach(known -> unseen.put(known.prefix(), new Directives(script, known.prefix())));
+        List<Directives> readers = Stream.of(Dialect.values())
+                .map(known -> new Directives(script, known.prefix()))
+                .toList();
         List<String> seen = new ArrayList<>();
         boolean bodyMayCount = script.contains("\n" + Dialect.GRID_ENGINE.prefix());
         boolean inHeader = true;
@@ -74,10 +72,14 @@ final class Directives {
             if (!inHeader && (!seen.isEmpty() || !bodyMayCount)) {
                 break;
             }
-            for (Directives reader : List.copyOf(unseen.values())) {
-                if (inHeader ? reader.showsDialect(line) : reader.countsInBody(line)) {
+            // There may be millions of lines, and each dialect's prefix is a '#' and more.
+            if (line.length() < 2 || line.indexOf('#') < 0) {
+                continue;
+            }
+            for (Directives reader : readers) {
+                if ((inHeader ? reader.showsDialect(line) : reader.countsInBody(line))
+                        && !seen.contains(reader.prefix)) {
                     seen.add(reader.prefix);
-                    unseen.remove(reader.prefix);
                 }
             }
         }
@@ -115,11 +117,21 @@ final class Directives {
                 lineNumber--;
                 return;
             }
-            // A shell would take a non-breaking space before the '#' for a command.
-            boolean oddIndent = line.chars().limit(first).anyMatch(blank -> blank != ' ' && blank != '\t');
-            header.append(script, oddIndent ? start + first : start, position);
-            options.ifPresent(text -> readDirective(new Source(lineNumber, line), text));
+            header.append(script, hasOddIndent(line, first) ? start + first : start, position);
+            if (options.isPresent()) {
+                readDirective(new Source(lineNumber, line), options.get());
+            }
         }
+    }
+
+    /** A shell would take a non-breaking space before the '#' for a command. */
+    private static boolean hasOddIndent(String line, int indent) {
+        for (int at = 0; at < indent; at++) {
+            if (line.charAt(at) != ' ' && line.charAt(at) != '\t') {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Grid Engine also takes directives from among the commands. */
