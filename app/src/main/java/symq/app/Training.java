@@ -23,12 +23,25 @@ final class Training {
             List.of("qsub", "-h", "-N", "held", "-l", "select=1:ncpus=1:mem=8mb,walltime=1:00", "-V", "-j", "oe"),
             List.of("qstat"),
             List.of("qstat", "-f", "1"),
+            List.of("qstat", "-u", "trainee", "-ns"),
+            List.of("qstat", "-Q"),
+            List.of("qstat", "-Bf"),
+            List.of("qstat", "--xml", "1"),
+            List.of("qselect", "-s", "QH", "-l", "ncpus.ge.1"),
+            List.of("qalter", "-N", "altered", "-l", "walltime=2:00,mem=9mb", "1"),
+            List.of("qhold", "1"),
+            List.of("qsub", "-h", "-cwd", "-pe", "smp", "1", "-t", "1-2", "-hold_jid", "altered", "-b", "y", "true"),
+            List.of("qsub", "-h", "-C", "#SBATCH"),
             List.of("symq", "top"),
-            List.of("qdel", "1"),
+            List.of("qdel", "2[]", "3", "1"),
             List.of("qsub", "--follow", "-S", "/bin/sh"),
             List.of("qsub", "-W", "block=true", "--", "true"),
             List.of("qstat", "-x", "-f", "-F", "json"),
+            List.of("qwait", "4", "5"),
+            List.of("qpeek", "5"),
+            List.of("tracejob", "1", "5"),
             List.of("pbsnodes", "-a"),
+            List.of("pbsnodes", "-aSj"),
             List.of("symq", "apply", "-"),
             List.of("qmgr", "-c", "create queue q; set queue q enabled = True; list server; print server"),
             List.of("symq", "status"),
@@ -65,7 +78,7 @@ final class Training {
         return new Dispatcher(spools, daemon).run(new Trainee(words)) == 0;
     }
 
-    /** A caller with no client behind it. Its stdin is a comment, which is both a script and a site file. */
+    /** A caller with no client behind it. Its stdin is comments, which are both a script and a site file. */
     private final class Trainee implements Session {
         private final List<String> words;
 
@@ -128,7 +141,7 @@ final class Training {
 
         @Override
         public byte[] readStdin(int maxBytes) {
-            return "#PBS -r n\n".getBytes(UTF_8);
+            return "#PBS -r n\n#SBATCH -n 1 --time=1 --mem=8M -o %j.out\n".getBytes(UTF_8);
         }
 
         @Override
