@@ -13,10 +13,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Component applications, from qsub to their output. */
 class ApplicationsIT {
-    /** MPI listens on sockets, so the daemons have a network with nothing but loopback. */
-    private static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
-
     private static final String QSUB = "qsub -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
+
     private static final String OUTPUTS = "cat smooth.pgm edges.pgm preview.pgm stats.txt | cksum; rm *.pgm stats.txt";
 
     @RegisterExtension
@@ -25,14 +23,14 @@ class ApplicationsIT {
     @Test
     void theMedianFilterKeepsTheRulesAndOutlivesABusyClassAndALostHost() {
         lab.need("command -v make && command -v mpicc && command -v mpiexec", "needs make and MPI");
-        lab.need(ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
+        lab.need(Lab.ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
         lab.ok("cp '%s'/examples/{median.xml,mixed.toml,median/{Makefile,*.[ch]}} .; make".formatted(Lab.CHECKOUT));
         String expected = lab.ok("./scene scene.pgm; OMP_NUM_THREADS=1 ./median scene.pgm smooth.pgm;"
                 + " ./edges smooth.pgm edges.pgm; ./preview edges.pgm preview.pgm;"
                 + " tail -c 307200 smooth.pgm | od -An -v -tu1 -w1 | sort -n | uniq -c | awk '{print $2, $1}' >stats.txt;"
                 + OUTPUTS);
         lab.ok("symq init --config mixed.toml");
-        lab.ok(ISOLATED + "sh -ec 'ip link set lo up; SYMQ_HOST=smp3 symq start;"
+        lab.ok(Lab.ISOLATED + "sh -ec 'ip link set lo up; SYMQ_HOST=smp3 symq start;"
                 + " printf \"%s\\n\" multi1 gpu1 pc1 | xargs -P2 -I{} env SYMQ_HOST={} symq start --role handler'");
         lab.environment.put("SYMQ_HOST", "smp3");
         awaitUp("smp3", "multi1", "gpu1", "pc1");

@@ -17,7 +17,7 @@ class ChangesIT {
 
     @BeforeEach
     void start() {
-        lab.init("kill_delay = '1s'\n");
+        lab.init("");
         lab.write("job.sh", "#!/bin/sh\necho $$ >>pids\nexec sleep 600\n");
     }
 

@@ -86,8 +86,8 @@ class ClientCommandsIT {
                 echo up >>"$HOME/up"
                 """ + AWAIT_GATE + "exit 3\n");
         String failing = lab.ok("qsub $HOME/psij.job");
-        String cancelled = lab.ok("sed -i s/shared/exclhost/ psij.job; qsub $HOME/psij.job");
         lab.awaitLines("up", 1);
+        String cancelled = lab.ok("sed -i s/shared/exclhost/ psij.job; qsub $HOME/psij.job");
         String poll = "qstat -f -F json -x " + failing + " " + cancelled;
         assertThat(lab.json(poll)
                         .required("Jobs")
@@ -143,10 +143,13 @@ class ClientCommandsIT {
                 header
                         + "#PBS -l walltime=00:30:00\n#PBS -l select=1:mpiprocs=2:ncpus=2:mem=262144kb\ncd \"$PBS_O_WORKDIR\"\n"
                         + AWAIT_GATE);
-        lab.write("torque.sh", header + "#PBS -l nodes=1:ppn=2,walltime=00:30:00,mem=262144kb\n" + AWAIT_GATE);
+        lab.write(
+                "torque.sh",
+                header + "#PBS -l nodes=1:ppn=2,walltime=00:30:00,mem=262144kb\necho up >up\n" + AWAIT_GATE);
         String pro = lab.ok("qsub 'pro.sh'");
         String torque = lab.ok("qsub 'torque.sh'");
-        lab.awaitState(torque, "R");
+        // A job shows as R before its script starts, and one deleted by then gets no signal.
+        lab.awaitLines("up", 1);
         lab.awaitState(pro, "R");
         Map<String, Map<String, String>> mine = stanzas(lab.ok("qstat -f -u$(id -un)"));
         assertThat(mine).containsOnlyKeys(pro, torque).allSatisfy((_, job) -> {

@@ -7,7 +7,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Real scripts of Slurm and Grid Engine. As in {@link MpiIT}, the jobs have a network with nothing but loopback. */
 class DialectsIT {
-    private static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
     private static final String TWO_HOSTS = """
             [[field]]
             host = "alpha"
@@ -62,9 +61,9 @@ class DialectsIT {
     @Test
     void srunAndBothMpisSpanTwoHosts() {
         lab.need("command -v mpicc.mpich && command -v mpicc.openmpi", "needs MPICH and Open MPI");
-        lab.need(ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
+        lab.need(Lab.ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
         lab.init(TWO_HOSTS);
-        lab.ok(ISOLATED + "sh -ec 'ip link set lo up; symq start; SYMQ_HOST=beta symq start'");
+        lab.ok(Lab.ISOLATED + "sh -ec 'ip link set lo up; symq start; SYMQ_HOST=beta symq start'");
         lab.ok("for m in mpich openmpi; do mpicc.$m -o $m '%s'/examples/reduce.c; done".formatted(Lab.CHECKOUT));
         String both = """
                 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

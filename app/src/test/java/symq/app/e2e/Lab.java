@@ -38,6 +38,9 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
     static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 120));
 
+    /** Gives the next command a network with nothing but loopback, for MPI, which listens on sockets. */
+    static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
+
     record Result(int status, String out, String err) {}
 
     final Map<String, String> environment = new LinkedHashMap<>();

@@ -8,7 +8,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network with nothing but loopback, and no sshd. */
 class MpiIT {
-    private static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
     /** Keeps stderr apart, since Open MPI now and then warns there of a harmless race of its own. */
     private static final String QSUB = "qsub -e err -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
 
@@ -99,8 +98,8 @@ class MpiIT {
 
     private void start(String mpi, String site, String daemons) {
         lab.need("command -v mpiexec.%s && command -v mpicc.%s".formatted(mpi, mpi), "needs " + mpi);
-        lab.need(ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
+        lab.need(Lab.ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
         lab.init(site);
-        lab.ok(ISOLATED + "sh -ec 'ip link set lo up; " + daemons + "'");
+        lab.ok(Lab.ISOLATED + "sh -ec 'ip link set lo up; " + daemons + "'");
     }
 }
