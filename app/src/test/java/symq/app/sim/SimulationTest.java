@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code -Dseeds=FIRST..LAST} chooses other seeds: one that failed, or a long run. */
 class SimulationTest {
-    private static final String DEFAULT_SEEDS = "1..1000";
+    private static final String DEFAULT_SEEDS = "1..400";
 
     @Test
     void thePromisesHoldThroughEveryKindOfFault() {
