@@ -35,6 +35,7 @@ public record Site(
      * @param autoJoin null to follow the kind of spool: true if personal
      * @param activeManagers how many managers work at once; the rest stand by
      * @param hooks null rather than {@link Hooks#NONE}
+     * @param safeguards null rather than {@link Safeguards#NONE}
      */
     public record Settings(
             Duration managerTimeout,
@@ -44,7 +45,8 @@ public record Site(
             @Nullable Boolean autoJoin,
             int activeManagers,
             int maxReruns,
-            @Nullable Hooks hooks) {
+            @Nullable Hooks hooks,
+            @Nullable Safeguards safeguards) {
         public Settings(
                 Duration managerTimeout,
                 Duration hostTimeout,
@@ -53,7 +55,7 @@ public record Site(
                 @Nullable Boolean autoJoin,
                 int activeManagers,
                 int maxReruns) {
-            this(managerTimeout, hostTimeout, killDelay, loginShell, autoJoin, activeManagers, maxReruns, null);
+            this(managerTimeout, hostTimeout, killDelay, loginShell, autoJoin, activeManagers, maxReruns, null, null);
         }
 
         public static final Settings DEFAULT =

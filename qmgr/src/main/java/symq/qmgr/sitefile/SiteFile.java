@@ -11,6 +11,7 @@ import symq.model.site.FieldSpec;
 import symq.model.site.Hooks;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
@@ -19,6 +20,10 @@ import symq.model.text.Spelling;
 public final class SiteFile {
     private static final int MOST_MANAGERS = 1000;
     private static final int MOST_RERUNS = 1000;
+    /** Linux has no more process ids than this. */
+    private static final int MOST_PROCESSES = 1 << 22;
+
+    private static final int MOST_PER_USER = 10_000_000;
     private static final Pattern OFFSET = Pattern.compile("[+-](0\\d|1[0-4]):[0-5]\\d");
 
     private SiteFile() {}
@@ -94,7 +99,18 @@ public final class SiteFile {
                 top.flag("auto_join"),
                 requireNonNullElse(top.count("active_managers", 1, MOST_MANAGERS), usual.activeManagers()),
                 requireNonNullElse(top.count("max_reruns", 0, MOST_RERUNS), usual.maxReruns()),
-                hooks(top));
+                hooks(top),
+                safeguards(top));
+    }
+
+    private static @Nullable Safeguards safeguards(Table top) {
+        var safeguards = new Safeguards(
+                top.flag("allow_root"),
+                top.count("max_processes", 1, MOST_PROCESSES),
+                top.time("keep_history"),
+                top.count("max_queued", 1, MOST_PER_USER),
+                top.count("max_request_rate", 1, MOST_PER_USER));
+        return safeguards.equals(Safeguards.NONE) ? null : safeguards;
     }
 
     private static @Nullable Hooks hooks(Table top) {
