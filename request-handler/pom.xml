@@ -42,6 +42,20 @@
       <version>3.18.0</version>
     </dependency>
     <dependency>
+      <!-- A server whose passwords are not the machine's. -->
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-sftp</artifactId>
+      <version>2.20.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- It would stand in for the commons-logging that ships. -->
+          <groupId>org.slf4j</groupId>
+          <artifactId>jcl-over-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Only so that the shepherd is built before the tests that run it. -->
       <groupId>symq</groupId>
       <artifactId>symq-native</artifactId>

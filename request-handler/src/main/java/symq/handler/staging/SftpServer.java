@@ -41,13 +41,7 @@ final class SftpServer implements Target, AutoCloseable {
 
     SftpServer(Storage.Sftp place, Errand errand) throws IOException {
         Storage.Login login = requireNonNullElse(place.login(), new Storage.Login(errand.user(), null));
-        String password = login.password();
-        session = SftpClientFactory.createConnection(
-                place.host().replaceAll("[\\[\\]]", ""),
-                place.port(),
-                login.user().toCharArray(),
-                password == null ? null : password.toCharArray(),
-                options(Path.of(errand.home(), ".ssh")));
+        session = logIn(place, login, Path.of(errand.home(), ".ssh"));
         try {
             // Without these, a server that falls silent is waited for.
             session.setServerAliveInterval((int) Stager.SILENCE.dividedBy(2).toMillis());
@@ -60,22 +54,50 @@ final class SftpServer implements Target, AutoCloseable {
         }
     }
 
-    private static FileSystemOptions options(Path ssh) throws IOException {
+    /** Offered both ways in one connection, a wrong password counts as three failures, which can lock the account. */
+    private static Session logIn(Storage.Sftp place, Storage.Login login, Path ssh) throws IOException {
+        try {
+            return connect(place, login, options(ssh, "publickey,password"));
+        } catch (IOException failure) {
+            // JSch names the methods that the server offers.
+            String why = failure.getCause() instanceof JSchException cause ? String.valueOf(cause.getMessage()) : "";
+            if (login.password() == null || !why.contains("keyboard-interactive") || why.contains("password")) {
+                throw failure;
+            }
+            return connect(place, login, options(ssh, "publickey,keyboard-interactive"));
+        }
+    }
+
+    private static Session connect(Storage.Sftp place, Storage.Login login, FileSystemOptions options)
+            throws IOException {
+        String password = login.password();
+        return SftpClientFactory.createConnection(
+                place.host().replaceAll("[\\[\\]]", ""),
+                place.port(),
+                login.user().toCharArray(),
+                password == null ? null : password.toCharArray(),
+                options);
+    }
+
+    private static FileSystemOptions options(Path ssh, String methods) throws IOException {
         var options = new FileSystemOptions();
         var sftp = SftpFileSystemConfigBuilder.getInstance();
         sftp.setStrictHostKeyChecking(options, "yes");
         sftp.setKnownHosts(options, ssh.resolve("known_hosts").toFile());
         sftp.setIdentityProvider(
                 options, KEYS.stream().map(name -> key(ssh.resolve(name))).toArray(IdentityProvider[]::new));
-        sftp.setPreferredAuthentications(options, "publickey,password,keyboard-interactive");
+        sftp.setPreferredAuthentications(options, methods);
         sftp.setSessionTimeout(options, Stager.SILENCE);
         return options;
     }
 
+    /** A key with a passphrase would end the login before the others were tried. */
     private static IdentityProvider key(Path file) {
         return jsch -> {
             try {
-                jsch.addIdentity(file.toString());
+                if (!com.jcraft.jsch.KeyPair.load(jsch, file.toString()).isEncrypted()) {
+                    jsch.addIdentity(file.toString());
+                }
             } catch (JSchException absentOrUnreadable) {
                 // Another key or the password may do.
             }
