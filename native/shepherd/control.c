@@ -51,6 +51,7 @@ static bool receive(struct control *control, struct message *message) {
         if (length == sizeof *message) {
             control->from_handler = may_control(control->clients[i], 0);
             control->told_to_kill |= message->verb == 'K';
+            control->disowned |= message->verb == 'D' && control->from_handler;
             return true;
         }
         if (length < 0 && errno == EAGAIN) continue;

@@ -85,7 +85,8 @@ void start_waiting_tasks(const struct spec *spec);
 #define MAX_CLIENTS 16
 /*
  * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, and
- * 'P', with 1 to suspend the job and 0 to resume it. Repeating any of these changes nothing.
+ * 'P', with 1 to suspend the job and 0 to resume it, and 'D' once the attempt's result no longer counts. Repeating any
+ * of these changes nothing.
  */
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
@@ -100,7 +101,7 @@ struct control {
     int listener, clients[MAX_CLIENTS], client_count;
     uid_t owner;
     bool from_handler; /* of the last message: it came from root or the handler, not just from the job's owner */
-    bool told_to_kill;
+    bool told_to_kill, disowned;
     struct deferred *deferred;
     size_t deferred_count, deferred_taken;
 };

@@ -7,7 +7,7 @@
  *                       any other runs as the daemon's user, and writes to the job's output
  *   trusted             nobody but root may be able to change the program
  *   unstoppable         an order to kill the job does not end it
- *   needs_script        it is left out if the script never ran
+ *   delivers            it hands over the script's result, so it runs only if there is one, and while that counts
  *   final_status        before the script, any failure but this exit status is the host's
  *   keep_as, kept       after a failure, the job's TMPDIR is renamed to the first, and the second is said
  */
@@ -45,11 +45,11 @@ static long long now(void) {
 }
 
 /* Returns once no process is left. Only the first order to kill stops a step, since a new handler repeats it. */
-static struct ending await(pid_t step, long long timeout, bool stoppable, struct control *control) {
+static struct ending await(pid_t child, const struct spec *step, struct control *control) {
     struct ending ending = {BY_ITSELF, 0};
+    long long timeout = spec_number(step, "timeout");
     long long term_at = timeout < 0 ? NEVER : now() + timeout, kill_at = NEVER;
-    bool running = true;
-    stoppable &= !control->told_to_kill;
+    bool running = true, stoppable = !spec_text(step, "unstoppable") && !control->told_to_kill;
     sigset_t child_ended;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
@@ -59,7 +59,7 @@ static struct ending await(pid_t step, long long timeout, bool stoppable, struct
         int status;
         pid_t pid = waitpid(-1, &status, WNOHANG | __WALL);
         if (pid < 0) break;
-        if (pid == step && running) {
+        if (pid == child && running) {
             running = false;
             ending.status = status;
             term_at = 0; /* for what it left behind */
@@ -67,7 +67,7 @@ static struct ending await(pid_t step, long long timeout, bool stoppable, struct
         if (pid > 0) continue;
 
         control_receive_for_later(control);
-        bool stopped = stoppable && control->told_to_kill;
+        bool stopped = (stoppable && control->told_to_kill) || (control->disowned && spec_text(step, "delivers"));
         if (kill_at == NEVER && (stopped || now() >= term_at)) {
             if (running) ending.cause = stopped ? STOPPED : TIMED_OUT;
             tree_signal(SIGTERM);
@@ -116,7 +116,7 @@ static struct ending run_step(const struct spec *spec, const struct spec *step, 
     if (child < 0) {
         snprintf(why, sizeof why, "cannot start it: %s", strerror(errno));
     } else {
-        ending = await(child, spec_number(step, "timeout"), !spec_text(step, "unstoppable"), control);
+        ending = await(child, step, control);
         if (!succeeded(ending)) explain(ending, step, said, why);
     }
     close(said);
@@ -152,7 +152,7 @@ bool prepare_job(const struct spec *spec, struct control *control, struct record
         start_job(spec, FILES_ONLY, failures[1]);
     }
     if (child < 0) return record_fork_failure(record);
-    struct ending ending = await(child, -1, true, control);
+    struct ending ending = await(child, &(struct spec){0}, control);
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
     else if (!succeeded(ending) || control->told_to_kill) end_unrun(record, ending);
     return record->state == RUNNING;
@@ -178,5 +178,5 @@ void run_steps_after(const struct spec *spec, struct control *control, struct re
     if (record->state == FAILED) record->status = NOT_RUN;
     struct spec step;
     for (size_t index = 0; next_step(spec, "after", &index, &step);)
-        if (script_ran || !spec_text(&step, "needs_script")) run_step(spec, &step, control, record);
+        if (!spec_text(&step, "delivers") || (script_ran && !control->disowned)) run_step(spec, &step, control, record);
 }

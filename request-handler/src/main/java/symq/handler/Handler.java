@@ -159,7 +159,11 @@ public final class Handler {
             if (order != null && isOurs(order)) {
                 steer(order);
             }
-            if (dropped || killingAll || (order != null && (!isOurs(order) || order.intent() == Intent.KILL))) {
+            boolean disowned = dropped || (order != null && !isOurs(order));
+            if (disowned) {
+                workplace.disown(attempt);
+            }
+            if (disowned || killingAll || (order != null && order.intent() == Intent.KILL)) {
                 workplace.kill(attempt, settings().killDelay());
             }
         });

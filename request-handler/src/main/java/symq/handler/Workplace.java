@@ -70,6 +70,12 @@ public interface Workplace {
     /** Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing. */
     void kill(AttemptId attempt, Duration delay);
 
+    /**
+     * Says that a live attempt's result no longer counts. It then stages nothing out, where it could overwrite a rerun's
+     * files. Repeating it changes nothing.
+     */
+    void disown(AttemptId attempt);
+
     /** Removes all trace of an attempt that is over. */
     void forget(AttemptId attempt);
 }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import symq.model.Position;
 import symq.model.host.Orders;
 import symq.model.job.AttemptId;
@@ -22,6 +24,7 @@ final class FakeWorkplace implements Workplace {
     final Map<AttemptId, Status> known = new LinkedHashMap<>();
     final List<AttemptId> started = new ArrayList<>();
     final Map<AttemptId, Duration> killed = new HashMap<>();
+    final Set<AttemptId> disowned = new HashSet<>();
     final List<Integer> delivered = new ArrayList<>();
     long run;
     Position obeyed = Position.NONE;
@@ -81,6 +84,11 @@ final class FakeWorkplace implements Workplace {
     @Override
     public void kill(AttemptId attempt, Duration delay) {
         killed.putIfAbsent(attempt, delay);
+    }
+
+    @Override
+    public void disown(AttemptId attempt) {
+        disowned.add(attempt);
     }
 
     @Override

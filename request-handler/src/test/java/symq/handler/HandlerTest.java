@@ -206,6 +206,14 @@ class HandlerTest {
     }
 
     @Test
+    void disownsOnlyAnAttemptThatTheOrdersHaveDropped() {
+        obey(1, order(1, RUN, 0), order(2, RUN, 1));
+        obey(2, order(1, KILL, 0));
+        assertThat(workplace.killed).containsOnlyKeys(attempt(1), attempt(2));
+        assertThat(workplace.disowned).containsExactly(attempt(2));
+    }
+
+    @Test
     void givesUpOnAMissingPayloadOnlyAfterTheTimeoutInSuccessfulReads() {
         payload = Optional::empty;
         obey(1, order(1, RUN, 0));

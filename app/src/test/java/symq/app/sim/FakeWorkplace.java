@@ -122,6 +122,10 @@ final class FakeWorkplace implements Workplace {
         }
     }
 
+    /** Nothing is staged here, and the referee judges the kill that follows. */
+    @Override
+    public void disown(AttemptId attempt) {}
+
     @Override
     public void kill(AttemptId attempt, Duration delay) {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {

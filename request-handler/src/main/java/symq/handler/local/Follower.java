@@ -36,6 +36,7 @@ final class Follower implements AutoCloseable {
     private int signalsSent;
     private @Nullable Terms termsSent;
     private boolean killSent;
+    private boolean disowned;
 
     Follower(AttemptFiles files, AttemptFiles.Note note, Runnable wake) {
         this.files = files;
@@ -82,6 +83,13 @@ final class Follower implements AutoCloseable {
         if (!killSent) {
             killSent = true;
             send(shepherd -> shepherd.kill(Math.clamp(delay.toMillis(), 0, Integer.MAX_VALUE)));
+        }
+    }
+
+    void disown() {
+        if (!disowned) {
+            disowned = true;
+            send(ShepherdLink::disown);
         }
     }
 

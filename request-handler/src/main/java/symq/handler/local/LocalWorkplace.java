@@ -301,6 +301,11 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     @Override
+    public void disown(AttemptId attempt) {
+        Optional.ofNullable(followers.get(attempt)).ifPresent(Follower::disown);
+    }
+
+    @Override
     public void forget(AttemptId attempt) {
         Optional.ofNullable(followers.remove(attempt)).ifPresent(Follower::close);
         remove(AttemptFiles.in(directory, attempt));

@@ -75,6 +75,10 @@ final class ShepherdLink implements Closeable {
         }
     }
 
+    void disown() {
+        send('D', 0, 0);
+    }
+
     void announceTasks() {
         send('T', 0, 0);
     }

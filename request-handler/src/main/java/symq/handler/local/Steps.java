@@ -102,7 +102,7 @@ record Steps(Launch launch) {
 
     private Spec stageOut(Staging staging) {
         Spec step = stage(staging, Staging.Direction.OUT);
-        step.add("needs_script", true);
+        step.add("delivers", true);
         Predicate<String> inScratch = text -> text.matches("\\$(TMPDIR|\\{TMPDIR})[/@].*");
         var places = new ArrayList<String>();
         if (!staging.out().stream().allMatch(inScratch)) {

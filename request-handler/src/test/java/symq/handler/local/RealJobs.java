@@ -27,6 +27,7 @@ import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Site;
+import symq.model.staging.Staging;
 import symq.model.text.OsText;
 
 /** Runs jobs under the real shepherd. A test sets the fields that it cares about, then starts one. */
@@ -43,6 +44,7 @@ abstract class RealJobs {
     Resources resources = Resources.DEFAULT;
     Output output;
     String directory;
+    Staging staging;
     User owner = HandlerFixtures.OWNER;
     boolean shared;
     boolean loginShell;
@@ -76,12 +78,17 @@ abstract class RealJobs {
     }
 
     void start(AttemptId attempt, Payload.Program program) {
+        workplace.launch(orders(), order(attempt), new Payload(program, directory, variables, List.of(), staging));
+    }
+
+    Orders orders() {
         Site.Settings settings = HandlerFixtures.settings(loginShell, Duration.ofMillis(200));
+        return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of());
+    }
+
+    Orders.Order order(AttemptId attempt) {
         List<Slice> slices = List.of(HandlerFixtures.slice(0, HandlerFixtures.HOST, List.of(0)));
-        workplace.launch(
-                new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of()),
-                HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), slices),
-                new Payload(program, directory, variables, List.of()));
+        return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), slices);
     }
 
     static Payload.Script bash(String text) {
