@@ -83,6 +83,15 @@ class SiteEditTest {
     }
 
     @Test
+    void hooksAreSetAndUnsetAndOutliveOtherEdits() {
+        String kept = "timezone = 'UTC'\nprologue = '/etc/before job'\nstaging_timeout = '1h'\n";
+        file(kept + "epilogue = '/etc/after'");
+        assertThat(type("set server hook_timeout = 90s, sendmail = /bin/msmtp; unset server epilogue"))
+                .isEqualTo(parse(kept + "hook_timeout = '90s'\nsendmail = '/bin/msmtp'"));
+        assertThatThrownBy(() -> type("set server prologue = before")).hasMessageContaining("not a full path");
+    }
+
+    @Test
     void pbsFormsMakeTheSiteThatAFileWould() {
         assertThat(type("""
                 c q short@default queue_type=e # a comment\r
