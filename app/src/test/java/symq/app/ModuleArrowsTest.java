@@ -1,5 +1,9 @@
 package symq.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -8,6 +12,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import symq.handler.staging.Errand;
 
 class ModuleArrowsTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -82,6 +87,17 @@ class ModuleArrowsTest {
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()
                 .callMethod(System.class, "nanoTime")
+                .check(CLASSES);
+    }
+
+    /** Otherwise every daemon would load them, and every job pay for it. */
+    @Test
+    void onlyTheStagersOwnProcessReachesItsLibraries() {
+        var stager = resideInAPackage("symq.handler.staging").and(not(equivalentTo(Errand.class)));
+        noClasses()
+                .that(not(stager))
+                .should()
+                .dependOnClassesThat(stager.or(resideInAnyPackage("org.apache.commons..", "com.jcraft..")))
                 .check(CLASSES);
     }
 
