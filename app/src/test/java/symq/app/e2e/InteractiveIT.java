@@ -24,7 +24,7 @@ class InteractiveIT {
         terminal.enter(
                 "echo $PBS_ENVIRONMENT $PBS_JOBNAME $SYMQ_HOST $TERM $(stty size) $(pbsdsh printenv PBS_JOBID) é");
         terminal.await("PBS_INTERACTIVE desk beta screen-256color 40 100 1.lab é");
-        assertThat(lab.job("1.lab").path("Rerunable").asString()).isEqualTo("False");
+        assertThat(lab.ok("qstat -f 1")).contains("interactive = True", "Rerunable = False");
 
         terminal.tmux().resize(120, 50);
         terminal.enter("until [[ $(stty size) = '50 120' ]]; do sleep 0.1; done; echo re''sized");
@@ -62,13 +62,17 @@ class InteractiveIT {
 
         terminal.enter("qsub -I -h");
         terminal.await("waiting for job 1.lab");
+        assertThat(lab.sh("qalter -A other 1; qalter -r y 1").err())
+                .contains("an interactive job cannot be rerunnable");
         terminal.tmux().keys("C-c");
         assertThat(lab.awaitState("1.lab", "F").has("Exit_status")).isFalse();
 
-        terminal.enter("clear; qsub -I -- sh -c 'read x; echo \"<$x|$0>\"; exit 3' '$SHELL'; echo status $?");
+        terminal.enter(
+                "clear; qsub -I -W stageout=absent@x -- sh -c 'read x; echo \"<$x|$0>\"; exit 3' '$SHELL'; echo status $?");
         terminal.await("2.lab ready");
         terminal.enter("~~a");
-        terminal.await("<~a\\|\\$SHELL>\n\nqsub: job 2.lab completed\nstatus 3");
+        terminal.await("<~a\\|\\$SHELL>\n\nqsub: waiting for job 2.lab to stage out\n"
+                + ".*stage-out failed: absent.*\nqsub: job 2.lab completed\nstatus 3");
 
         terminal.enter("clear; qsub -I -S /bin/bash; echo status $?");
         terminal.await("3.lab ready\n\n.");

@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,14 +41,28 @@ public record JobSpec(
     /** Where {@code qsub} ran. */
     public record Origin(String host, String directory) {}
 
-    /** Attributes that are recorded and shown. Only the project, through its budget, affects when the job runs. */
+    /**
+     * Attributes that are recorded and shown. Only the project, through its budget, affects when the job runs.
+     *
+     * @param interactive true for {@code qsub -I}, and otherwise null
+     */
     public record Labels(
             @Nullable String account,
             @Nullable String project,
             @Nullable String mailPoints,
             @Nullable String mailUsers,
-            @Nullable String keepFiles) {
+            @Nullable String keepFiles,
+            @Nullable Boolean interactive) {
         public static final Labels NONE = new Labels(null, null, null, null, null);
+
+        public Labels(
+                @Nullable String account,
+                @Nullable String project,
+                @Nullable String mailPoints,
+                @Nullable String mailUsers,
+                @Nullable String keepFiles) {
+            this(account, project, mailPoints, mailUsers, keepFiles, null);
+        }
     }
 
     public JobSpec admitted(String toQueue, Resources granted) {
@@ -63,6 +78,10 @@ public record JobSpec(
     public JobSpec with(@Nullable ArraySpec tasks, @Nullable Depend on) {
         return new JobSpec(
                 name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, cron, tasks, on);
+    }
+
+    public boolean isInteractive() {
+        return Objects.equals(labels.interactive(), true);
     }
 
     /** The id that it gets with this number. */

@@ -135,7 +135,8 @@ public record Alteration(
                 either(labels.project(), old.project()),
                 either(labels.mailPoints(), old.mailPoints()),
                 either(labels.mailUsers(), old.mailUsers()),
-                either(labels.keepFiles(), old.keepFiles()));
+                either(labels.keepFiles(), old.keepFiles()),
+                old.interactive());
     }
 
     /** The other kinds have changed other jobs too, so they stay. */

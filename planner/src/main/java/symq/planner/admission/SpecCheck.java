@@ -99,6 +99,9 @@ final class SpecCheck {
                                         Refusal.of(
                                                 Refusal.Code.ILLEGAL_VALUE,
                                                 "a recurring job cannot be an array or have dependencies; let its script submit those")))
+                .or(() -> spec.isInteractive() && spec.rerunnable()
+                        ? Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, "an interactive job cannot be rerunnable"))
+                        : Optional.empty())
                 .or(() -> failing("Execution_Time", isStart(spec.notBefore())));
     }
 

@@ -67,6 +67,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Account_Name", spec.labels().account());
         all.add("Error_Path", path(job, spec.output().stderr()));
         all.add("Hold_Types", holdTypes(job.holds()));
+        all.add("interactive", spec.isInteractive() ? "True" : null);
         all.add(
                 "Join_Path",
                 switch (spec.output().join()) {

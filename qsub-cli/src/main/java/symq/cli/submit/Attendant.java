@@ -13,9 +13,14 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Request;
 
-/** Stays with an interactive job from its submission to its end, and deletes it if its user leaves first. */
-record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, String siteName) {
+/**
+ * Stays with an interactive job from its submission to its end, and deletes it if its user leaves first.
+ *
+ * @param stagesOut whether the job goes on after its program, which with no error file only {@code qsub} can tell of
+ */
+record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, String siteName, boolean stagesOut) {
     private static final String TOKEN = "interactive";
+    private static final String STAGES_OUT = "+stage-out";
     private static final Duration POLL = Duration.ofMillis(100);
     private static final int POLLS_PER_REVIVAL = 50;
 
@@ -34,7 +39,13 @@ record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, Str
             return Optional.empty();
         }
         JobId id = JobId.parse(words.get(1)).orElseThrow();
-        return Optional.of(new Attendant(caller, cluster, Interactive.claim(caller, words.get(3)), id, words.get(2)));
+        return Optional.of(new Attendant(
+                caller,
+                cluster,
+                Interactive.claim(caller, words.get(3)),
+                id,
+                words.get(2),
+                words.contains(STAGES_OUT)));
     }
 
     int awaitEnd() {
@@ -45,7 +56,8 @@ record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, Str
             if (caller.resumed().isEmpty()) {
                 caller.print("qsub: waiting for job " + shown() + " to start\n");
             }
-            caller.resumeWith(String.join(" ", TOKEN, id.toString(), siteName, link.key()));
+            caller.resumeWith(
+                    String.join(" ", TOKEN, id.toString(), siteName, link.key(), stagesOut ? STAGES_OUT : ""));
             return conclude(attend());
         } catch (Caller.Gone gone) {
             if (!link.terminal().willResume()) {
@@ -61,12 +73,10 @@ record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, Str
         for (long polls = 1; status == UsersTerminal.IN_USE; polls++) {
             caller.flush();
             State state = state(polls);
-            Job job = state.job(id).orElse(null);
-            // Someone may have made it rerunnable since.
-            if (state.hasFinished(id) || (job != null && job.reruns() > 0)) {
+            if (state.hasFinished(id)) {
                 break;
             }
-            Attempt attempt = job == null ? null : job.attempt();
+            Attempt attempt = state.job(id).map(Job::attempt).orElse(null);
             if (attempt != null && attempt.launched()) {
                 status = link.terminal().attend(attempt.id() + "." + link.key(), shown());
             } else {
@@ -89,15 +99,19 @@ record Attendant(Caller caller, Cluster cluster, Interactive link, JobId id, Str
             delete();
         }
         int status = programsStatus < 0 ? HUNG_UP : programsStatus;
+        boolean staging = stagesOut && programsStatus >= 0;
         Instant deadline = cluster.now().plus(status < HUNG_UP ? FOR_THE_RECORD : FOR_THE_REASON);
         State state = cluster.state();
-        while (!state.hasFinished(id) && cluster.now().isBefore(deadline)) {
+        while (!staging && !state.hasFinished(id) && cluster.now().isBefore(deadline)) {
             caller.flush();
             cluster.awaitChange(state, POLL);
             state = cluster.state();
         }
         caller.print("\n");
-        if (state.hasFinished(id)) {
+        if (staging) {
+            caller.print("qsub: waiting for job " + shown() + " to stage out\n");
+        }
+        if (staging || state.hasFinished(id)) {
             status = new Waiter(caller, cluster, id, siteName, List.of()).awaitEnd();
         }
         caller.print("qsub: job " + shown() + " completed\n");

@@ -58,7 +58,8 @@ final class OptionValues {
                 settings.last("-P").map(OptionValues::label).orElse(null),
                 settings.last("-m").map(option -> letters(option, "abejfp")).orElse(null),
                 settings.last("-M").map(OptionValues::mailUsers).orElse(null),
-                settings.last("-k").map(option -> letters(option, "oed")).orElse(null));
+                settings.last("-k").map(option -> letters(option, "oed")).orElse(null),
+                settings.has("-I") ? true : null);
     }
 
     static Output.Join join(Setting option) {

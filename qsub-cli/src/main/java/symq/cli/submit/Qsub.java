@@ -12,6 +12,7 @@ import symq.cli.command.Syntax;
 import symq.model.job.JobId;
 import symq.model.job.Payload;
 import symq.model.request.Answer;
+import symq.model.staging.Staging;
 import symq.model.text.OsText;
 import symq.runfile.SourceException;
 import symq.spool.SpoolException;
@@ -83,7 +84,15 @@ public final class Qsub {
         }
         String siteName = siteName(cluster, job);
         if (interactive != null) {
-            return new Attendant(caller, cluster, interactive, id, siteName).awaitEnd();
+            Staging staging = payload.staging();
+            return new Attendant(
+                            caller,
+                            cluster,
+                            interactive,
+                            id,
+                            siteName,
+                            staging != null && !staging.out().isEmpty())
+                    .awaitEnd();
         }
         if (!job.settings().has("-z") && (watched || !follow)) {
             caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id.on(siteName) + "\n"));
