@@ -84,7 +84,8 @@ public final class Stager {
         String shown = transfer.inScratch() ? "$TMPDIR/" + transfer.execPath() : transfer.execPath();
         String what = in ? transfer.shownStorage() : shown + " to " + transfer.shownStorage();
         Copy copy = in ? () -> stageIn(transfer) : () -> stageOut(transfer);
-        return persist(copy, !(transfer.storage() instanceof Storage.Local)).map(why -> what + ": " + why);
+        return persist(copy, !(transfer.storage() instanceof Storage.Local))
+                .map(why -> what + ": " + why.replace(" (" + what + ")", ""));
     }
 
     private Optional<String> persist(Copy copy, boolean remote) {

@@ -91,6 +91,7 @@ class StagerTest {
         assertThat(root.resolve("job/renamed")).isExecutable().hasContent("#!/bin/sh");
         assertThat(in("d/sub/x@" + root + "/job/d")).get().asString().contains("into itself");
         assertThat(in("d@" + root + "/job/d")).isEmpty();
+        assertThat(in("x@absent")).contains(root + "/store/absent: No such file or directory");
     }
 
     @Test
