@@ -20,6 +20,7 @@ import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.QueueSpec;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
@@ -126,9 +127,13 @@ final class Submissions {
                     "this is the personal spool of %s; submit as that user"
                             .formatted(state.owner().name())));
         }
-        if (state.shared() && sender.uid() == 0) {
-            return Optional.of(Refusal.of(
-                    Refusal.Code.UNAUTHORIZED, "a shared spool runs no jobs as root; submit as an ordinary user"));
+        if (state.shared()
+                && sender.uid() == 0
+                && !Safeguards.of(state.site().settings()).allowsRoot()) {
+            return Optional.of(
+                    Refusal.of(
+                            Refusal.Code.UNAUTHORIZED,
+                            "a shared spool runs no jobs as root; submit as an ordinary user, or set allow_root in the site file"));
         }
         return Optional.empty();
     }

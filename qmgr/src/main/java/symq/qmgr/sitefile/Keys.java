@@ -9,7 +9,7 @@ import symq.model.text.Spelling;
 enum Keys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns prologue epilogue hook_timeout staging_timeout sendmail field link queue groups mode calendar budget launch bandwidth prefer",
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history max_queued max_request_rate field link queue groups mode calendar budget launch bandwidth prefer",
             ""),
     FIELD(
             "in a [[field]]",

@@ -12,6 +12,7 @@ import symq.model.Replay;
 import symq.model.State;
 import symq.model.User;
 import symq.model.site.Hooks;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
 class HookKeysTest {
@@ -20,14 +21,20 @@ class HookKeysTest {
     }
 
     @Test
-    void hooksAreReadAndWrittenBack() {
+    void hooksAndSafeguardsAreReadAndWrittenBack() {
         Site site = parse("""
                 prologue = "/etc/symq/before job"
                 epilogue = "/etc/symq/after"
                 hook_timeout = "90s"
                 staging_timeout = "1h"
                 sendmail = "/usr/bin/msmtp"
+                allow_root = true
+                max_processes = 500
+                keep_history = "90d"
+                max_queued = 20
+                max_request_rate = 7
                 """);
+        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7));
         assertThat(site.settings().hooks())
                 .isEqualTo(new Hooks(
                         "/etc/symq/before job",
