@@ -26,7 +26,15 @@ final class Chain {
         if (!token.spoolId().equals(context.spoolId())) {
             throw new SpoolGoneException(context.layout().root() + " now holds another spool");
         }
+        requireKnownEpoch(token.link());
         return token.link();
+    }
+
+    void requireKnownEpoch(Link head) {
+        if (head.position().epoch() > context.epoch()) {
+            throw new SpoolGoneException(
+                    context.layout().root() + " has just been restored or repaired; look at it with qstat -x");
+        }
     }
 
     /** The compare-and-swap. False means unknown: it may have happened, and may yet. */

@@ -3,8 +3,12 @@ package symq.spool;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** What every part of an open spool works with. */
-record Context(String spoolId, Layout layout, Store store, Envelope envelope, Ticker ticker, int segmentEntries) {
+/**
+ * What every part of an open spool works with.
+ *
+ * @param epoch the one in which it was opened. What has been read in one epoch says nothing about a later one
+ */
+record Context(String spoolId, int epoch, Layout layout, Store store, Envelope envelope, Ticker ticker, int segmentEntries) {
     /** Empty if the file is absent. Throws {@link DamagedFileException} if it is not what was written. */
     <T> Optional<T> read(Path file, Class<T> type) {
         return store.read(file).map(bytes -> envelope.open(bytes, type, file));

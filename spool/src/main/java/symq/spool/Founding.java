@@ -35,7 +35,7 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
 
         String spoolId = store.uniqueId();
         var chain =
-                new Chain(new Context(spoolId, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
+                new Chain(new Context(spoolId, 1, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
         var first = new Entry(
                 Link.ORIGIN.position().next(),
                 store.uniqueId(),
@@ -84,7 +84,7 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
         }
     }
 
-    private static void requireNothingElse(Store store, Layout layout) {
+    static void requireNothingElse(Store store, Layout layout) {
         Set<Path> ours = Stream.concat(
                         layout.directories().stream().map(Layout.Directory::path),
                         Stream.of(layout.format(), layout.head(), layout.root().resolve("lost+found")))

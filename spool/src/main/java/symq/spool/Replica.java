@@ -68,6 +68,7 @@ final class Replica {
         if (!head.position().isAfter(link.position())) {
             return;
         }
+        chain.requireKnownEpoch(head);
         chain.forceHead();
         Link missing = head;
         for (int look = 0; look < LOOKS; look++) {

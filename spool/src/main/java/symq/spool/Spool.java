@@ -66,10 +66,11 @@ public final class Spool {
         Format format = Format.read(store, layout)
                 .orElseThrow(() -> new SpoolException(
                         layout.format() + " is missing, so this is not a symq spool, or a damaged one"));
-        String id = Token.find(store, layout, place.ticker(), null).spoolId();
+        Token token = Token.find(store, layout, place.ticker(), null);
+        String id = token.spoolId();
         // Its founder may not have got as far as making head/ durable.
         store.force(layout.root());
-        var context = new Context(id, layout, store, new Envelope(id), place.ticker(), format.segmentEntries());
+        var context = new Context(id, token.link().position().epoch(), layout, store, new Envelope(id), place.ticker(), format.segmentEntries());
         return Optional.of(new Spool(context, place.host()));
     }
 
@@ -85,6 +86,16 @@ public final class Spool {
     /** Throws {@link SpoolGoneException} unless the directory still holds this spool. Reads no entry. */
     public void checkPresent() {
         ledger.checkPresent();
+    }
+
+    /** Whether it has been restored or repaired since it was opened, and so must be opened again. */
+    public boolean inNewEpoch() {
+        try {
+            Token token = Token.find(context.store(), context.layout(), context.ticker(), null);
+            return token.spoolId().equals(id()) && token.link().position().epoch() > context.epoch();
+        } catch (SpoolException noToken) {
+            return false;
+        }
     }
 
     public Ledger ledger() {

@@ -1,6 +1,6 @@
 package symq.spool;
 
-/** The directory no longer holds the spool that was opened: it is unmounted, deleted, or made anew. */
+/** The directory no longer holds the spool that was opened: it is unmounted, deleted, made anew or restored. */
 public final class SpoolGoneException extends SpoolException {
     SpoolGoneException(String message) {
         super(message);
