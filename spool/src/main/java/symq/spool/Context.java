@@ -8,7 +8,8 @@ import java.util.Optional;
  *
  * @param epoch the one in which it was opened. What has been read in one epoch says nothing about a later one
  */
-record Context(String spoolId, int epoch, Layout layout, Store store, Envelope envelope, Ticker ticker, int segmentEntries) {
+record Context(
+        String spoolId, int epoch, Layout layout, Store store, Envelope envelope, Ticker ticker, int segmentEntries) {
     /** Empty if the file is absent. Throws {@link DamagedFileException} if it is not what was written. */
     <T> Optional<T> read(Path file, Class<T> type) {
         return store.read(file).map(bytes -> envelope.open(bytes, type, file));

@@ -34,8 +34,8 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
         new Format(Format.CURRENT, segmentEntries).write(store, layout);
 
         String spoolId = store.uniqueId();
-        var chain =
-                new Chain(new Context(spoolId, 1, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
+        var chain = new Chain(
+                new Context(spoolId, 1, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
         var first = new Entry(
                 Link.ORIGIN.position().next(),
                 store.uniqueId(),

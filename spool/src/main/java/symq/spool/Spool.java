@@ -70,7 +70,14 @@ public final class Spool {
         String id = token.spoolId();
         // Its founder may not have got as far as making head/ durable.
         store.force(layout.root());
-        var context = new Context(id, token.link().position().epoch(), layout, store, new Envelope(id), place.ticker(), format.segmentEntries());
+        var context = new Context(
+                id,
+                token.link().position().epoch(),
+                layout,
+                store,
+                new Envelope(id),
+                place.ticker(),
+                format.segmentEntries());
         return Optional.of(new Spool(context, place.host()));
     }
 

@@ -112,6 +112,7 @@ final class BusyMonth {
         String id = Spool.open(place).orElseThrow().id();
         var context = new Context(
                 id,
+                1,
                 new Layout(root),
                 new Store(disk, place.random()),
                 new Envelope(id),
