@@ -124,6 +124,8 @@ record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Ta
         return switch (status.intValue()) {
             case ExitStatus.LAUNCH_FAILED -> "could not be started";
             case ExitStatus.OVER_WALLTIME -> "was killed at its walltime";
+            case ExitStatus.OVER_MEMORY -> "was killed at its limit of memory";
+            case ExitStatus.OVER_PROCESSES -> "was killed at its limit of processes";
             case ExitStatus.OVER_CPU_TIME -> "was killed at its limit of CPU time";
             default -> {
                 if (status > ExitStatus.SIGNAL_BASE) {
