@@ -86,7 +86,7 @@ class OvertakenTest {
         assertThat(spool.ledger().refresh().jobs()).isEmpty();
         assertThat(spool.ledger().finished(answer.job()).orElseThrow().outcome().remark())
                 .contains("afterok:1.symq can never be met");
-        assertThat(spool.inbox().take()).isEmpty();
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
     }
 
     private void deleteTargetOnce(Spool rival) {

@@ -19,10 +19,17 @@ record JobTable(
         TreePMap<String, Tenancy> byHost,
         TreePMap<JobId, Job> underWay,
         PMap<PayloadRef, Integer> payloadUsers,
+        PMap<Integer, Integer> perOwner,
         Ties ties) {
 
     static final JobTable EMPTY = new JobTable(
-            TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), HashTreePMap.empty(), Ties.NONE);
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            TreePMap.empty(),
+            HashTreePMap.empty(),
+            HashTreePMap.empty(),
+            Ties.NONE);
 
     JobTable with(Job job) {
         return new JobTable(
@@ -30,7 +37,8 @@ record JobTable(
                 lined(job, job.wantsStart()),
                 moved(job.id(), job),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
-                all.containsKey(job.id()) ? payloadUsers : counted(job, 1),
+                all.containsKey(job.id()) ? payloadUsers : counted(payloadUsers, job.payload(), 1),
+                all.containsKey(job.id()) ? perOwner : owned(job, 1),
                 ties.changed(job.id(), all.get(job.id()), job));
     }
 
@@ -40,7 +48,8 @@ record JobTable(
                 lined(requireNonNull(all.get(id)), false),
                 moved(id, null),
                 underWay.minus(id),
-                counted(requireNonNull(all.get(id)), -1),
+                counted(payloadUsers, requireNonNull(all.get(id)).payload(), -1),
+                owned(requireNonNull(all.get(id)), -1),
                 ties.changed(id, all.get(id), null));
     }
 
@@ -51,9 +60,13 @@ record JobTable(
         return after.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, after);
     }
 
-    private PMap<PayloadRef, Integer> counted(Job job, int change) {
-        int users = payloadUsers.getOrDefault(job.payload(), 0) + change;
-        return users == 0 ? payloadUsers.minus(job.payload()) : payloadUsers.plus(job.payload(), users);
+    private PMap<Integer, Integer> owned(Job job, int change) {
+        return job.id().isTask() ? perOwner : counted(perOwner, job.owner().uid(), change);
+    }
+
+    private static <K> PMap<K, Integer> counted(PMap<K, Integer> counts, K key, int change) {
+        int count = counts.getOrDefault(key, 0) + change;
+        return count == 0 ? counts.minus(key) : counts.plus(key, count);
     }
 
     static List<String> hostsOf(@Nullable Job job) {

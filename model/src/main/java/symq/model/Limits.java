@@ -52,6 +52,14 @@ public final class Limits {
     public static final int RECURRING_JOBS_PER_USER = 100;
 
     public static final int REQUEST_BYTES = 128 << 20;
+    /** Names, values and brackets in a request's JSON. Each takes far more memory than it takes bytes. */
+    public static final int REQUEST_TOKENS = 5_000_000;
+    /** Of one user's requests, as each manager reads them. */
+    public static final int REQUEST_BYTES_PER_SECOND = 4 << 20;
+    /** Rejected requests that are kept to be looked at. */
+    public static final int QUARANTINED_FILES = 100;
+
+    public static final int QUARANTINED_FILE_BYTES = 1 << 20;
     public static final int SITE_FILE_BYTES = 4 << 20;
     public static final int PROCESSORS_PER_HOST = 65_536;
     public static final int GPUS_PER_HOST = 1024;

@@ -259,6 +259,11 @@ public final class State {
         return jobs.payloadUsers().containsKey(payload);
     }
 
+    /** How many live jobs the user has. An array counts as one. */
+    public int jobCountOf(User user) {
+        return jobs.perOwner().getOrDefault(user.uid(), 0);
+    }
+
     /** The live jobs, by id. */
     public Collection<Job> jobs() {
         return jobs.all().values();

@@ -10,8 +10,6 @@ import symq.spool.TaskFiles;
 /** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
 public final class TaskDesk {
     private static final System.Logger LOG = System.getLogger(TaskDesk.class.getName());
-    /** So that a flood of requests does not hold up the heartbeat. */
-    private static final int TASKS_PER_STEP = 256;
 
     private final TaskFiles files;
     private final String host;
@@ -26,7 +24,7 @@ public final class TaskDesk {
     }
 
     /**
-     * Serves or drops the waiting requests, and says whether there were any. The orders cannot be behind a rightful
+     * Serves or drops some waiting requests, and says whether there were any. The orders cannot be behind a rightful
      * one, since a script starts only after each of its hosts has obeyed orders that list it.
      */
     public boolean step(Orders orders) {
@@ -35,10 +33,7 @@ public final class TaskDesk {
         }
         int settled = 0;
         for (String name : files.waiting(host)) {
-            if (settled < TASKS_PER_STEP
-                    && files.read(host, name)
-                            .filter(asked -> settle(orders, asked))
-                            .isPresent()) {
+            if (files.read(host, name).filter(asked -> settle(orders, asked)).isPresent()) {
                 files.remove(host, name);
                 settled++;
             }

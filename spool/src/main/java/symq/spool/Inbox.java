@@ -2,18 +2,23 @@ package symq.spool;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.Limits;
 import symq.model.Position;
+import symq.model.User;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.site.Safeguards;
+import symq.model.site.Site;
 import symq.spool.disk.Disk;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /**
  * Requests from users who cannot write the ledger.
@@ -24,8 +29,10 @@ import symq.spool.disk.Disk;
  */
 public final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
-    private static final Pattern WAITING = Pattern.compile("([0-9a-f]{16})\\.(ready|taken)");
-    private static final int REQUESTS_PER_ROUND = 256;
+    private static final Pattern WAITING = Pattern.compile("[0-9a-f]{16}\\.(ready|taken)");
+    private static final String REJECTED = ".rejected";
+    /** Few, since everyone waits for the round, and each submission in it costs a forced write. */
+    private static final int REQUESTS_PER_SENDER = 8;
 
     /** The key is inside too, so a file that is renamed is not a new request. */
     record Content(String key, Position seen, Letter letter) {}
@@ -35,10 +42,14 @@ public final class Inbox {
 
     private final Context context;
     private final Store store;
+    private final Turns turns;
+    private final Pace pace = new Pace();
+    private long quarantined;
 
     Inbox(Context context) {
         this.context = context;
         this.store = context.store();
+        this.turns = new Turns(store.disk(), REQUESTS_PER_SENDER);
     }
 
     /** Once this returns the request may be served, until {@link #withdraw} succeeds. If it throws, it never is. */
@@ -71,18 +82,25 @@ public final class Inbox {
         return true;
     }
 
-    /** Takes what is ready, and returns it with what any manager has taken and not yet finished. */
-    public List<Taken> take() {
-        var keys = new LinkedHashSet<String>();
-        for (String name : store.names(context.layout().inbox())) {
-            Matcher waiting = WAITING.matcher(name);
-            if (keys.size() < REQUESTS_PER_ROUND && waiting.matches()) {
-                String key = waiting.group(1);
-                keys.add(key);
-                var _ = waiting.group(2).equals("ready") && store.tryRename(file(key, "ready"), file(key, "taken"));
+    /**
+     * Takes some of what is ready, or what any manager has taken and not yet finished: a few from each sender who is
+     * within the site's rate. For one thread.
+     */
+    public List<Taken> take(Site.Settings settings) {
+        List<String> names = store.names(context.layout().inbox());
+        quarantined = names.stream().filter(name -> name.endsWith(REJECTED)).count();
+        names.removeIf(WAITING.asMatchPredicate().negate());
+        pace.begin(context.ticker().elapsed(), Safeguards.of(settings).requestsPerSecond());
+        var keys = new HashSet<String>();
+        var taken = new ArrayList<Taken>();
+        for (Turns.Turn turn : turns.next(context.layout().inbox(), names)) {
+            String key = turn.name().substring(0, turn.name().indexOf('.'));
+            if (pace.allows(turn.uid()) && keys.add(key)) {
+                turns.had(turn.name());
+                var _ = turn.name().endsWith(".ready") && store.tryRename(file(key, "ready"), file(key, "taken"));
+                read(key, turn.uid()).ifPresent(taken::add);
             }
         }
-        List<Taken> taken = keys.stream().flatMap(key -> read(key).stream()).toList();
         if (!taken.isEmpty()) {
             // Otherwise a power loss could let the sender withdraw what is about to be applied.
             store.force(context.layout().inbox());
@@ -95,37 +113,81 @@ public final class Inbox {
         store.discard(file(request.ticket().key(), "taken"));
     }
 
-    static boolean isWaiting(String name) {
-        return WAITING.matcher(name).matches();
+    /** Deletes the payload of a submission that has been answered, and that no job needs. */
+    public void discardPayload(Request.Submit answered) {
+        new Payloads(context).discard(answered.payload());
     }
 
-    private Optional<Taken> read(String key) {
+    private Optional<Taken> read(String key, int uid) {
         Path file = file(key, "taken");
+        pace.countRequest(uid);
         try {
             return switch (store.disk().readDropped(file, Layout.DROPPED_FILE, Limits.REQUEST_BYTES)) {
-                case Disk.Suspect(var why) -> reject(key, why);
+                case Disk.Suspect(var why) -> reject(key, uid, why);
                 case Disk.Genuine(var owner, var bytes) -> {
-                    Content content = context.envelope().open(bytes, Content.class, file);
-                    if (!content.key().equals(key) || content.seen().number() < 0) {
-                        yield reject(key, "it was written under another name");
-                    }
-                    yield content.letter() instanceof Letter.Change(Request.Submit _)
-                            ? reject(key, "it names a payload that it does not bring")
-                            : Optional.of(new Taken(new Ticket(owner, key, content.seen()), content.letter()));
+                    pace.countBytes(uid, bytes.length);
+                    yield open(key, owner, bytes);
                 }
             };
-        } catch (DamagedFileException damage) {
-            // The parser's words could quote the request, which is private.
-            return reject(key, "it is not a sound request");
-        } catch (IOException withdrawnOrServed) {
+        } catch (IOException goneOrBusy) {
             return Optional.empty();
         }
     }
 
-    private Optional<Taken> reject(String key, String why) {
-        LOG.warn("set aside {}: {}", file(key, "rejected"), why);
-        var _ = store.tryRename(file(key, "taken"), file(key, "rejected"));
+    private Optional<Taken> open(String key, User owner, byte[] bytes) {
+        Content content;
+        try {
+            if (hasTooManyTokens(bytes)) {
+                return reject(key, owner.uid(), "it has more than " + Limits.REQUEST_TOKENS + " names and values");
+            }
+            content = context.envelope().open(bytes, Content.class, file(key, "taken"));
+        } catch (DamagedFileException | JacksonException damage) {
+            // The parser's words could quote the request, which is private.
+            return reject(key, owner.uid(), "it is not a sound request");
+        }
+        if (!content.key().equals(key) || content.seen().number() < 0) {
+            return reject(key, owner.uid(), "it was written under another name");
+        }
+        return content.letter() instanceof Letter.Change(Request.Submit _)
+                ? reject(key, owner.uid(), "it names a payload that it does not bring")
+                : Optional.of(new Taken(new Ticket(owner, key, content.seen()), content.letter()));
+    }
+
+    private static boolean hasTooManyTokens(byte[] json) {
+        if (json.length <= Limits.REQUEST_TOKENS) {
+            return false;
+        }
+        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+            int tokens = 0;
+            while (tokens <= Limits.REQUEST_TOKENS && parser.nextToken() != null) {
+                tokens++;
+            }
+            return tokens > Limits.REQUEST_TOKENS;
+        }
+    }
+
+    /** Once the quarantine is full nothing is logged either, so that a flood does not push all else out of the log. */
+    private Optional<Taken> reject(String key, int uid, String why) {
+        Path file = file(key, "taken");
+        boolean room = quarantined < Limits.QUARANTINED_FILES;
+        if (room) {
+            LOG.warn("rejected {} of uid {}: {}", file, uid, why);
+        }
+        Path kept = context.layout().inbox().resolve(key + REJECTED);
+        if (room && isSmall(file) && store.tryRename(file, kept)) {
+            quarantined++;
+        } else {
+            Drops.evict(store, file);
+        }
         return Optional.empty();
+    }
+
+    private boolean isSmall(Path file) {
+        try {
+            return store.disk().glance(file).bytes() <= Limits.QUARANTINED_FILE_BYTES;
+        } catch (IOException gone) {
+            return false;
+        }
     }
 
     private Path draft(String key) {

@@ -11,6 +11,7 @@ import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
 /** Gets one user's requests decided: directly if the user owns the spool, else through the inbox. */
@@ -69,8 +70,11 @@ public final class Requester {
         spool.inbox().send(ticket, letter);
         Optional<Answer> answer = await(ticket, patience);
         if (answer.isEmpty() && spool.inbox().withdraw(ticket)) {
-            throw new SpoolException("no manager took the request within %d s, so it was withdrawn; see symq status"
-                    .formatted(patience.toSeconds()));
+            throw new SpoolException(
+                    "no manager took the request within %d s, so it was withdrawn; see symq status, or send fewer than max_request_rate (%d a second)"
+                            .formatted(
+                                    patience.toSeconds(),
+                                    Safeguards.of(site.settings()).requestsPerSecond()));
         }
         // An expired request may have been applied once already, under an answer that is now forgotten.
         return answer.or(() -> await(ticket, patience))

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.stream.Stream;
 import symq.model.State;
 
 /**
@@ -31,16 +32,25 @@ public final class Sweeper {
         var leftovers = new LinkedHashSet<Path>();
         for (Path directory : directories) {
             for (String name : context.store().allNames(directory)) {
+                // Whoever sent a request that has waited this long has given up on it.
                 // A name that is not UTF-8 cannot be spelled again, so it stays.
-                boolean leftover = directory.equals(layout.inbox()) ? !Inbox.isWaiting(name) : name.startsWith(".");
-                if (leftover) {
+                if (directory.equals(layout.inbox()) || name.startsWith(".")) {
                     leftovers.add(directory.resolve(name));
                 }
             }
         }
         leftovers.addAll(new TaskFiles(context).leftovers(state));
-        leftovers.stream().filter(seenLastTime::contains).forEach(context.store()::discard);
+        leftovers.stream().filter(seenLastTime::contains).forEach(this::delete);
         seenLastTime = leftovers;
         payloads.sweep(state);
+    }
+
+    private void delete(Path leftover) {
+        Layout layout = context.layout();
+        if (Stream.of(layout.inbox(), layout.tasks(), layout.streams()).anyMatch(leftover::startsWith)) {
+            Drops.delete(context.store(), leftover);
+        } else {
+            context.store().discard(leftover);
+        }
     }
 }

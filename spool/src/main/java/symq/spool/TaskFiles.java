@@ -21,7 +21,8 @@ import symq.spool.disk.Disk;
  * Requests for tasks, and the directories through which their streams pass.
  *
  * <p>A command writes {@code tasks/HOST/.NAME}, and its relay takes the dot away when the task is to start. Nothing is
- * forced, since no attempt outlives a power loss. The relay sees to it that a request read twice runs once.
+ * forced, since no attempt outlives a power loss. The relay sees to it that a request read twice runs once. Only one thread
+ * may read requests.
  */
 public final class TaskFiles {
     private static final Logger LOG = LoggerFactory.getLogger(TaskFiles.class);
@@ -36,10 +37,13 @@ public final class TaskFiles {
 
     private final Context context;
     private final Store store;
+    private final Turns turns;
+    private boolean warned;
 
     TaskFiles(Context context) {
         this.context = context;
         this.store = context.store();
+        this.turns = new Turns(store.disk(), Turns.MOST_PER_ROUND);
     }
 
     /** Makes sure of the directories that a host's tasks need, and returns the one where its requests appear. */
@@ -83,16 +87,18 @@ public final class TaskFiles {
         return context.layout().streams().resolve(task.name());
     }
 
-    /** The names of the requests that are ready. */
+    /** The names of some requests that are ready, with their senders in turn. One that is read and left goes last. */
     public List<String> waiting(String host) {
-        return store.names(requests(host)).stream()
-                .filter(NAME.asMatchPredicate())
-                .toList();
+        List<String> names = store.names(requests(host));
+        names.removeIf(NAME.asMatchPredicate().negate());
+        warned = false;
+        return turns.next(requests(host), names).stream().map(Turns.Turn::name).toList();
     }
 
     /** Empty if it is gone, or is no sound request, in which case it is deleted. */
     public Optional<Asked> read(String host, String name) {
         Path file = requests(host).resolve(name);
+        turns.had(name);
         try {
             return switch (store.disk().readDropped(file, Layout.DROPPED_FILE, REQUEST_BYTES)) {
                 case Disk.Suspect(var why) -> reject(file, why);
@@ -115,32 +121,14 @@ public final class TaskFiles {
         store.discard(requests(host).resolve(name));
     }
 
-    /** All that belongs to no current attempt, with a directory's files before the directory. */
+    /** All that belongs to no current attempt. */
     List<Path> leftovers(State state) {
         var leftovers = new ArrayList<Path>();
         for (String host : store.names(context.layout().tasks())) {
             leftovers.addAll(strayIn(requests(host), state));
         }
-        for (Path stream : strayIn(context.layout().streams(), state)) {
-            leftovers.addAll(contentsOf(stream));
-            leftovers.add(stream);
-        }
+        leftovers.addAll(strayIn(context.layout().streams(), state));
         return leftovers;
-    }
-
-    /**
-     * Only the names that we and the relay give. The directory's owner could put a link in its place, and no other file of the spool
-     * has such a name.
-     */
-    private List<Path> contentsOf(Path stream) {
-        try {
-            return store.allNames(stream).stream()
-                    .filter(name -> name.matches("claimed|kill|failure|plan|topology\\.json|\\.?(in|out)\\.\\d+"))
-                    .map(stream::resolve)
-                    .toList();
-        } catch (SpoolException notOursToList) {
-            return List.of();
-        }
     }
 
     private List<Path> strayIn(Path directory, State state) {
@@ -161,8 +149,12 @@ public final class TaskFiles {
     }
 
     private Optional<Asked> reject(Path file, String why) {
-        LOG.warn("dropped {}: {}", file, why);
-        store.discard(file);
+        // Once for each listing, so that a flood does not push all else out of the log.
+        if (!warned) {
+            LOG.warn("dropped {}: {}", file, why);
+            warned = true;
+        }
+        Drops.evict(store, file);
         return Optional.empty();
     }
 

@@ -5,19 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.Limits;
 import symq.model.User;
+import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.site.Site;
 import symq.spool.disk.RealDisk;
 
 class InboxTest {
@@ -44,7 +50,7 @@ class InboxTest {
         spool.inbox().send(ticket, LETTER);
         int owner = (int) Files.getAttribute(ready, "unix:uid");
 
-        Inbox.Taken taken = spool.inbox().take().getFirst();
+        Inbox.Taken taken = spool.inbox().take(Site.Settings.DEFAULT).getFirst();
 
         assertThat(taken.ticket().sender().uid()).isEqualTo(owner);
         assertThat(taken.letter()).isEqualTo(LETTER);
@@ -54,7 +60,8 @@ class InboxTest {
     void theSendersGroupsAreTheSystemsAndNotItsOwnWord() throws IOException {
         spool.inbox().send(new Ticket(new User(1001, "bob", List.of("claimed")), KEY, ticket.seen()), LETTER);
 
-        User sender = spool.inbox().take().getFirst().ticket().sender();
+        User sender =
+                spool.inbox().take(Site.Settings.DEFAULT).getFirst().ticket().sender();
 
         Process id = new ProcessBuilder("id", "-Gn", "--", sender.name()).start();
         assertThat(String.join(" ", sender.groups()))
@@ -70,12 +77,12 @@ class InboxTest {
     @Test
     void aTakenRequestCannotBeWithdrawnAndWaitsForAnyManager() {
         spool.inbox().send(ticket, LETTER);
-        assertThat(spool.inbox().take()).hasSize(1);
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).hasSize(1);
 
         assertThat(spool.inbox().withdraw(ticket)).isFalse();
         Inbox other = Samples.open(root).inbox();
-        other.finish(other.take().getFirst());
-        assertThat(spool.inbox().take()).isEmpty();
+        other.finish(other.take(Site.Settings.DEFAULT).getFirst());
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
     }
 
     @Test
@@ -90,7 +97,7 @@ class InboxTest {
     @Test
     void aManagerThatTakesAndDiesLeavesTheOutcomeUnknown() {
         Spool sender = Samples.open(root, MeddledDisk.over(root, (_, _, call) -> {
-            spool.inbox().take();
+            spool.inbox().take(Site.Settings.DEFAULT);
             return call.proceed();
         }));
 
@@ -124,7 +131,7 @@ class InboxTest {
             default -> {}
         }
 
-        assertThat(spool.inbox().take()).isEmpty();
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
         assertThat(new RealDisk(root).list(root.resolve("inbox")))
                 .singleElement()
                 .asString()
@@ -148,5 +155,55 @@ class InboxTest {
     void jsonThatTheModelDoesNotAllowIsRefused(String json) {
         assertThatThrownBy(() -> Json.MAPPER.readValue(json, Request.class))
                 .isInstanceOf(tools.jackson.core.JacksonException.class);
+    }
+
+    @Test
+    void theQuarantineIsBoundedInFilesAndInSize() throws IOException {
+        try (var huge = new RandomAccessFile(
+                root.resolve("inbox/" + "0".repeat(16) + ".ready").toFile(), "rw")) {
+            huge.setLength(1L << 32);
+        }
+        for (int i = 1; i <= 150; i++) {
+            Files.createFile(root.resolve("inbox/%016x.ready".formatted(i)));
+        }
+        for (int round = 0; round < 20; round++) {
+            assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
+        }
+        assertThat(Samples.files(root.resolve("inbox")))
+                .hasSize(Limits.QUARANTINED_FILES)
+                .allMatch(file ->
+                        file.toString().endsWith(".rejected") && file.toFile().length() == 0);
+    }
+
+    @Test
+    void aRequestThatWouldFillTheMemoryIsNotParsed() {
+        var command = new Payload.Command(Collections.nCopies(Limits.REQUEST_TOKENS, ""));
+        spool.inbox().send(ticket, new Letter.Submission(Samples.SPEC, false, Samples.PAYLOAD.with(command)));
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
+        assertThat(root.resolve("inbox")).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileChangedAfterItWasTakenIsNotBelievedAgain() throws IOException {
+        spool.inbox().send(ticket, LETTER);
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).hasSize(1);
+        Samples.flipByte(ready.resolveSibling(KEY + ".taken"));
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
+    }
+
+    @Test
+    void aFileThatItsOwnerHasLeasedWaitsAndTheManagerDoesNot() throws Exception {
+        spool.inbox().send(ticket, LETTER);
+        // F_SETLEASE, F_WRLCK, until its input ends.
+        String lease = "$SIG{IO} = 'IGNORE'; open F, '+<', $ARGV[0]; $| = 1; print fcntl(F, 1024, 1) ? 1 : 0; <STDIN>";
+        Process holder = new ProcessBuilder("perl", "-e", lease, ready.toString()).start();
+        try {
+            Assumptions.assumeTrue(holder.getInputStream().read() == '1', "this filesystem has no leases");
+            assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
+        } finally {
+            holder.getOutputStream().close();
+            holder.waitFor();
+        }
+        assertThat(spool.inbox().take(Site.Settings.DEFAULT)).hasSize(1);
     }
 }

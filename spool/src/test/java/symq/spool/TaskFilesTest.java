@@ -79,4 +79,44 @@ class TaskFilesTest {
         files.draft("alpha", task);
         return task;
     }
+
+    @Test
+    void aFloodIsReadInBoundedRoundsAndWhatCannotBeDeletedIsNotReadAgain() throws IOException {
+        for (int i = 0; i < 300; i++) {
+            Files.createDirectories(requests.resolve("1-1.%016x/inside".formatted(i)));
+        }
+        for (int expected : List.of(Turns.MOST_PER_ROUND, 300 - Turns.MOST_PER_ROUND, 0)) {
+            assertThat(files.waiting("alpha"))
+                    .hasSize(expected)
+                    .allMatch(name -> files.read("alpha", name).isEmpty());
+        }
+        sweepTwice();
+        assertThat(requests).isEmptyDirectory();
+    }
+
+    @Test
+    void theSweeperEmptiesAnyTreeAndFollowsNoLink() throws Exception {
+        Path kept = Files.createDirectory(root.resolve("kept"));
+        Files.createFile(kept.resolve("out.0"));
+        // Deeper than a path can be long, and with a name that is not text.
+        String litter = """
+                ln -s "$0" 1-1.0123456789abcdef && mkdir 2-1.0123456789abcdef && cd 2-1.* && mkfifo pipe &&
+                odd=$(printf '\\377') && mkdir "$odd" && cd "$odd" && ln -s "$0" link &&
+                mkdir -p "$(printf 'directory/%.0s' $(seq 600))"
+                """;
+        List<Path> places = List.of(root.resolve("streams"), root.resolve("inbox"), requests);
+        for (Path place : places) {
+            var shell = new ProcessBuilder("sh", "-c", litter, kept.toString());
+            assertThat(shell.directory(place.toFile()).start().waitFor()).isZero();
+        }
+        sweepTwice();
+        places.forEach(place -> assertThat(place).isEmptyDirectory());
+        assertThat(kept.resolve("out.0")).exists();
+    }
+
+    private void sweepTwice() {
+        Sweeper sweeper = spool.newSweeper();
+        sweeper.sweep(spool.ledger().refresh());
+        sweeper.sweep(spool.ledger().refresh());
+    }
 }

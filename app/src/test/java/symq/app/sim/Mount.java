@@ -167,6 +167,12 @@ final class Mount extends PlainMount {
         return dropped;
     }
 
+    @Override
+    public Glance glance(Path path) throws IOException {
+        travel();
+        return super.glance(path);
+    }
+
     private void travel() {
         boolean stalls = world.strikes(Trouble.STALLED_CALL, 0.001);
         world.scheduler.sleep(stalls ? world.upTo(10 * SECOND) : 50 + world.random.nextLong(2 * MILLISECOND));

@@ -74,4 +74,16 @@ class PlainMount implements Disk {
         Server.Inode inode = server.find(file);
         return new Genuine(inode.owner, inode.content);
     }
+
+    @Override
+    public Glance glance(Path path) throws IOException {
+        Server.Inode inode = server.find(path);
+        return new Glance(inode.owner.uid(), inode.content.length);
+    }
+
+    /** Simulated users leave no directories. */
+    @Override
+    public void deleteDropped(Path path) throws IOException {
+        delete(path);
+    }
 }

@@ -13,6 +13,7 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
     public enum Code {
         UNKNOWN_JOB(15001, "Unknown Job Id"),
         UNAUTHORIZED(15007, "Unauthorized Request"),
+        SYSTEM(15010, "System error"),
         ILLEGAL_VALUE(15014, "Illegal attribute or resource value"),
         RUNNING(15015, "Cannot modify attribute while job running"),
         BAD_STATE(15016, "Request invalid for state of job"),
@@ -29,6 +30,8 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         /** A job that an alteration is to depend on has finished since the sender looked. */
         TARGET_FINISHED(15139, "Job has finished"),
         UNKNOWN_HOST(15062, "Unknown node"),
+        /** Clients such as batchtools know this status and wording, and try again later. */
+        TOO_MANY_JOBS(15076, "Maximum number of jobs already in queue"),
         UNKNOWN_RESERVATION(15084, "Unknown Reservation Id"),
         RESERVATION_REFUSED(15081, "Reservation refused"),
         JOB_FINISHED(15139, "Job has finished");

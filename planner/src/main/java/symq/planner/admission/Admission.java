@@ -9,6 +9,9 @@ import symq.model.Limits;
 import symq.model.State;
 import symq.model.User;
 import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Payload;
+import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
@@ -53,13 +56,27 @@ public final class Admission {
 
     /** Decides a request from the inbox. However often it is served, it is applied once. One that was overtaken gets no answer yet. */
     public static List<Event> serve(State state, Ticket ticket, Request request) {
+        return answer(state, ticket, () -> decide(state, ticket.sender(), request));
+    }
+
+    /** As {@link #serve}, for a request that has been found wanting already. */
+    public static List<Event> refuse(State state, Ticket ticket, Refusal why) {
+        return answer(state, ticket, () -> new Decision(List.of(), Answer.refused(why)));
+    }
+
+    /** What is wrong with a submission whatever the state, so that its payload is not worth storing. */
+    public static Optional<Refusal> problemWith(JobSpec spec, Payload payload) {
+        return SpecCheck.problemWith(spec).or(() -> PayloadCheck.problemWith(spec, payload));
+    }
+
+    private static List<Event> answer(State state, Ticket ticket, Supplier<Decision> decide) {
         if (state.answerTo(ticket).isPresent()) {
             return List.of();
         }
         // Below the horizon answers are forgotten, so this may be one that was applied long ago.
         Decision decision = hasExpired(state, ticket)
                 ? Decision.refused(Refusal.Code.EXPIRED, "it waited too long for a manager")
-                : decide(state, ticket.sender(), request);
+                : decide.get();
         if (decision.answer().overtaken()) {
             return List.of();
         }

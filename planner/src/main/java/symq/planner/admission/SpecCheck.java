@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,12 @@ import symq.model.text.Times;
  * need not come from {@code qsub}.
  */
 final class SpecCheck {
+    private static final Instant EARLIEST_START = Instant.parse("-0001-12-30T00:00:00Z");
     private static final Instant LATEST_START = Instant.parse("+10000-01-02T00:00:00Z");
     /** Room for the placeholders of a path that is itself within the limit. */
     private static final int TEMPLATE_CHARS = 2 * Limits.PATH_BYTES;
+    /** One that begins no placeholder. */
+    private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![inx])");
 
     private SpecCheck() {}
 
@@ -87,7 +91,7 @@ final class SpecCheck {
                         "a label",
                         isSound(spec.labels()) && isLabel(spec.origin().host())))
                 .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
-                .or(() -> failing("PBS_O_WORKDIR", spec.origin().directory().length() <= Limits.PATH_BYTES))
+                .or(() -> failing("PBS_O_WORKDIR", isText(spec.origin().directory(), Limits.PATH_BYTES)))
                 .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
                 .or(() -> failing("array_indices_submitted", isSound(spec.array())))
                 .or(() -> failing("the application", ApplicationCheck.isSound(spec)))
@@ -105,7 +109,7 @@ final class SpecCheck {
                 .or(() -> failing("Execution_Time", isStart(spec.notBefore())));
     }
 
-    private static Optional<Refusal> failing(String what, boolean sound) {
+    static Optional<Refusal> failing(String what, boolean sound) {
         return sound
                 ? Optional.empty()
                 : Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, what + " is out of range"));
@@ -140,18 +144,19 @@ final class SpecCheck {
     }
 
     private static boolean isSound(JobSpec.Labels labels) {
-        String mailUsers = labels.mailUsers();
         return isLabel(labels.account())
                 && isLabel(labels.project())
                 && isLabel(labels.mailPoints())
                 && isLabel(labels.keepFiles())
-                && (mailUsers == null || mailUsers.length() <= Limits.COMMENT_CHARS);
+                && isText(labels.mailUsers(), Limits.COMMENT_CHARS);
     }
 
     private static boolean isSound(Output output) {
         return (output.umask() & ~0777) == 0
                 && Stream.of(output.stdout(), output.stderr())
-                        .allMatch(path -> path.startsWith("/") && path.length() <= TEMPLATE_CHARS);
+                        .allMatch(path -> path.startsWith("/")
+                                && path.length() <= TEMPLATE_CHARS
+                                && !STRAY_NUL.matcher(path).find());
     }
 
     private static boolean isSound(@Nullable ArraySpec array) {
@@ -173,7 +178,12 @@ final class SpecCheck {
     }
 
     private static boolean isLabel(@Nullable String text) {
-        return text == null || text.codePointCount(0, text.length()) <= Limits.LABEL_CHARS;
+        return isText(text, Limits.LABEL_CHARS);
+    }
+
+    /** No program can be given a NUL. */
+    static boolean isText(@Nullable String text, int most) {
+        return text == null || (text.codePointCount(0, text.length()) <= most && text.indexOf(0) < 0);
     }
 
     private static boolean isSize(long bytes) {
@@ -185,6 +195,6 @@ final class SpecCheck {
     }
 
     private static boolean isStart(@Nullable Instant start) {
-        return start == null || start.isBefore(LATEST_START);
+        return start == null || (start.isAfter(EARLIEST_START) && start.isBefore(LATEST_START));
     }
 }

@@ -48,8 +48,15 @@ final class Submissions {
         if (submit.payload().seen() < state.horizon() && !state.needs(submit.payload())) {
             return Decision.refused(Refusal.Code.EXPIRED, "the submission stalled for too long; submit it again");
         }
+        int most = Safeguards.of(state.site().settings()).jobsPerUser();
         return switch (vet(state, sender, submit.spec(), true)) {
             case Unfit(var why) -> new Decision(List.of(), Answer.refused(why));
+            case Fit _
+            when state.jobCountOf(sender) >= most ->
+                Decision.refused(
+                        Refusal.Code.TOO_MANY_JOBS,
+                        "%s has %d unfinished jobs, and max_queued is %d; wait for some to end, or use an array"
+                                .formatted(sender.name(), state.jobCountOf(sender), most));
             case Fit(var spec) ->
                 Dependencies.admit(
                         state,

@@ -24,6 +24,7 @@ import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.QueueSpec;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
 class AdmissionTest {
@@ -114,5 +115,33 @@ class AdmissionTest {
 
         assertThat(answer.job()).isNull();
         assertThat(scene.state.nextJobNumber()).isEqualTo(1);
+    }
+
+    @Test
+    void aUserAtTheCapIsRefusedUntilAJobEndsAndOthersAreNot() {
+        Site site = scene.state.site();
+        Site.Settings usual = site.settings();
+        var capped = new Site.Settings(
+                usual.managerTimeout(),
+                usual.hostTimeout(),
+                usual.killDelay(),
+                true,
+                null,
+                4,
+                5,
+                null,
+                new Safeguards(null, null, null, 2, null));
+        scene.commit(List.of(new Event.SiteApplied(
+                new Site(site.name(), null, List.of(), capped, site.fields(), List.of(), List.of()), "symq")));
+        JobId first = scene.ask(ANN, SUBMIT).job();
+        scene.ask(ANN, SUBMIT);
+
+        Refusal refusal = scene.ask(ANN, SUBMIT).refusals().getFirst();
+        assertThat(refusal.code().exitStatus()).isEqualTo(228);
+        assertThat(refusal.code().message()).isEqualTo("Maximum number of jobs already in queue");
+        assertThat(new symq.model.State(scene.state.snapshot()).jobCountOf(ANN)).isEqualTo(2);
+        assertThat(codes(scene.ask(Scene.BOB, SUBMIT))).isEmpty();
+        scene.ask(ANN, new Request.Delete(List.of(first), false));
+        assertThat(codes(scene.ask(ANN, SUBMIT))).isEmpty();
     }
 }

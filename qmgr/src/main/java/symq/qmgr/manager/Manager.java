@@ -41,6 +41,7 @@ public final class Manager {
     private final Horizon horizon = new Horizon();
     private final Peers peers;
     private final Steward steward;
+    private final Reception reception;
     /** Since when each start has been another manager's to make. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
@@ -55,6 +56,7 @@ public final class Manager {
         this.ticker = ticker;
         peers = new Peers(spool, host, daemon, ticker, clock);
         steward = new Steward(spool.hostFiles(), ticker, clock);
+        reception = new Reception(spool);
     }
 
     /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
@@ -90,26 +92,17 @@ public final class Manager {
         if (peers.noticeArrivals(news, state.site().settings())) {
             return new Step(true, Duration.ZERO);
         }
-        List<Inbox.Taken> taken = spool.inbox().take();
-        var round = new Round(
-                host,
-                mine,
-                news,
-                prepare(state, taken),
-                neglected(state),
-                horizon.advance(state, clock.read()),
-                planner);
+        List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
+        List<Round.Served> served = reception.prepare(state, taken);
+        var round =
+                new Round(host, mine, news, served, neglected(state), horizon.advance(state, clock.read()), planner);
 
         Round.Result result = commit(round);
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
         State after = spool.ledger().known();
-        // One with no answer was overtaken, and is prepared again in the next round.
-        taken.stream()
-                .filter(request -> after.answerTo(request.ticket()).isPresent()
-                        || request.ticket().seen().number() < after.horizon())
-                .forEach(spool.inbox()::finish);
+        reception.clearAway(after, taken, served);
         steward.republish(after, news);
         boolean moved = !after.position().equals(seen);
         seen = after.position();
@@ -136,13 +129,6 @@ public final class Manager {
             });
         }
         return requireNonNull(result.get());
-    }
-
-    private List<Round.Served> prepare(State state, List<Inbox.Taken> taken) {
-        return taken.stream()
-                .filter(request -> state.answerTo(request.ticket()).isEmpty())
-                .map(request -> new Round.Served(request.ticket(), spool.requestIn(request.ticket(), request.letter())))
-                .toList();
     }
 
     private Set<JobId> neglected(State state) {

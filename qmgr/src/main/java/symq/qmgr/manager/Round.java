@@ -40,7 +40,13 @@ record Round(
 
     private static final Logger LOG = LoggerFactory.getLogger(Round.class);
 
-    record Served(Ticket ticket, Request request) {}
+    sealed interface Served {
+        Ticket ticket();
+    }
+
+    record Prepared(Ticket ticket, Request request) implements Served {}
+
+    record Unfit(Ticket ticket, Refusal why) implements Served {}
 
     /** @param leftToOthers starts in the plan that are another manager's to commit */
     record Result(
@@ -73,7 +79,11 @@ record Round(
     /** One request that trips a fault of ours must not stop every manager for good. */
     private static void serve(Draft draft, Served served) {
         try {
-            draft.addAll(Admission.serve(draft.state(), served.ticket(), served.request()));
+            draft.addAll(
+                    switch (served) {
+                        case Prepared(var ticket, var request) -> Admission.serve(draft.state(), ticket, request);
+                        case Unfit(var ticket, var why) -> Admission.refuse(draft.state(), ticket, why);
+                    });
         } catch (RuntimeException fault) {
             LOG.error("cannot decide request {}", served.ticket().id(), fault);
             var refusal = Refusal.of(Refusal.Code.ILLEGAL_VALUE, "the manager could not decide it; see its log");

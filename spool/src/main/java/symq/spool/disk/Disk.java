@@ -46,6 +46,21 @@ public interface Disk {
      */
     Dropped readDropped(Path file, int mode, int maxBytes) throws IOException;
 
+    /**
+     * Looks at a name without opening it or following a link.
+     *
+     * @throws NoSuchFileException if it is gone
+     */
+    Glance glance(Path path) throws IOException;
+
+    /**
+     * Removes what another user may have put there, with all that is in it, and follows no link. Of a very large
+     * directory, one call removes only a part.
+     */
+    void deleteDropped(Path path) throws IOException;
+
+    record Glance(int uid, long bytes) {}
+
     sealed interface Dropped {}
 
     /** A regular, singly linked file with the expected mode and its directory's group. */

@@ -75,6 +75,16 @@ public record OwnersDisk(Disk disk, int uid, int gid) implements Disk {
         return ask(() -> disk.readDropped(file, mode, maxBytes));
     }
 
+    @Override
+    public Glance glance(Path path) throws IOException {
+        return ask(() -> disk.glance(path));
+    }
+
+    @Override
+    public void deleteDropped(Path path) throws IOException {
+        act(() -> disk.deleteDropped(path));
+    }
+
     private void act(Action action) throws IOException {
         var _ = ask(() -> {
             action.take();

@@ -37,6 +37,7 @@ public final class RealDisk implements Disk {
 
     private static final int UMASK = readUmask();
     private static final int PERMISSION_BITS = 0777;
+    private static final int O_NONBLOCK = 04000;
 
     private final String type;
 
@@ -169,11 +170,33 @@ public final class RealDisk implements Disk {
             }
             var owner = new User(
                     (int) number(facts, "uid"), ((UserPrincipal) requireNonNull(facts.get("owner"))).getName());
-            try (InputStream content = Files.newInputStream(pinned)) {
-                return new Genuine(SystemGroups.addedTo(owner), content.readNBytes(maxBytes));
-            }
+            return new Genuine(SystemGroups.addedTo(owner), readAtOnce(pinned, maxBytes));
         } finally {
             Libc.close(descriptor);
+        }
+    }
+
+    @Override
+    public Glance glance(Path path) throws IOException {
+        Map<String, Object> facts = Files.readAttributes(path, "unix:uid,size", LinkOption.NOFOLLOW_LINKS);
+        return new Glance((int) number(facts, "uid"), number(facts, "size"));
+    }
+
+    @Override
+    public void deleteDropped(Path path) throws IOException {
+        Trees.delete(path);
+    }
+
+    /** An ordinary open would wait for a lease on the file to be given up. None can be taken while we have it open. */
+    private static byte[] readAtOnce(Path file, int maxBytes) throws IOException {
+        int guard = Libc.open(file, Libc.O_RDONLY | O_NONBLOCK);
+        if (guard < 0) {
+            throw new FileSystemException(file.toString(), null, "Cannot be opened now");
+        }
+        try (InputStream content = Files.newInputStream(file)) {
+            return content.readNBytes(maxBytes);
+        } finally {
+            Libc.close(guard);
         }
     }
 

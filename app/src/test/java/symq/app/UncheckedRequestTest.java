@@ -1,0 +1,196 @@
+package symq.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.User;
+import symq.model.host.Pulse;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
+import symq.planner.scheduling.Plan;
+import symq.qmgr.manager.Manager;
+import symq.spool.Founding;
+import symq.spool.Letter;
+import symq.spool.OutcomeUnknownException;
+import symq.spool.Spool;
+import symq.spool.Sweeper;
+import symq.spool.Ticker;
+import symq.spool.disk.Disk;
+import symq.spool.disk.RealDisk;
+
+/** Well-formed requests that never passed through {@code qsub}, against a real manager. */
+class UncheckedRequestTest {
+    private static final User SERVICE = new User(900, "symq");
+    private static final User ANN = new User(1000, "ann");
+    private static final Payload TRUE = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of());
+    private static final JobSpec SPEC = spec("job", "/o", null);
+
+    @TempDir
+    Path root;
+
+    private Manager manager;
+    private Spool sender;
+    private boolean payloadsFail;
+    private UnaryOperator<String> edit = UnaryOperator.identity();
+
+    @BeforeEach
+    void found() {
+        var site = new Site(
+                "symq",
+                null,
+                List.of(),
+                Site.Settings.DEFAULT,
+                List.of(FieldSpec.wholeHost("n1", "n1")),
+                List.of(),
+                List.of());
+        new Founding(SERVICE, true, site).create(place(Ticker.SYSTEM));
+        Spool spool = Spool.open(place(Ticker.SYSTEM)).orElseThrow();
+        spool.ledger()
+                .commit(_ -> Decision.of(
+                        List.of(new Event.HostEnrolled("n1", "boot", new Hardware(1, 1 << 30, List.of())))));
+        manager = new Manager(
+                spool,
+                "alpha",
+                new Pulse.DaemonId("alpha", "boot", 1),
+                (_, _) -> new Plan(List.of(), null),
+                Ticker.SYSTEM);
+        sender = Spool.open(place(new Ticker() {
+                    private Duration waited = Duration.ZERO;
+
+                    @Override
+                    public Instant now() {
+                        return SYSTEM.now();
+                    }
+
+                    @Override
+                    public Duration elapsed() {
+                        return waited;
+                    }
+
+                    @Override
+                    public void pause(Duration length) {
+                        waited = waited.plusSeconds(5);
+                        manager.step();
+                    }
+                }))
+                .orElseThrow();
+    }
+
+    @Test
+    void absurdValuesAreRefusedAndLeaveNothingBehind() {
+        List<Payload> payloads = List.of(
+                TRUE.with(new Payload.Command(List.of())),
+                TRUE.with(new Payload.Command(List.of("a\0b"))),
+                TRUE.with(new Payload.Components(List.of("true"))),
+                TRUE.with(new Payload.Processes(List.of(), List.of(), false)),
+                new Payload(TRUE.program(), "/".repeat(5000), Map.of(), List.of()),
+                new Payload(TRUE.program(), null, Map.of("A", "\0"), List.of()));
+        List<JobSpec> specs = List.of(
+                spec("a\0b", "/o", null),
+                spec("job", "/o\0", null),
+                spec("job", "/o", Instant.MIN),
+                SPEC.admitted("workq", Resources.DEFAULT.with(List.of(Chunk.of(-1, 1)), null)));
+        payloads.forEach(payload -> assertRefused(SPEC, payload, Refusal.Code.ILLEGAL_VALUE));
+        specs.forEach(spec -> assertRefused(spec, TRUE, Refusal.Code.ILLEGAL_VALUE));
+        assertRefused(SPEC.admitted("nowhere", Resources.DEFAULT), TRUE, Refusal.Code.UNKNOWN_QUEUE);
+
+        assertThat(root.resolve("payloads")).isEmptyDirectory();
+        assertThat(root.resolve("inbox")).isEmptyDirectory();
+        assertThat(submit(SPEC, TRUE).job()).isEqualTo(JobId.of(1));
+        assertThat(root.resolve("payloads")).isNotEmptyDirectory();
+    }
+
+    @Test
+    void aPayloadThatCannotBeStoredIsRefusedAndTheManagerGoesOn() {
+        payloadsFail = true;
+        assertRefused(SPEC, TRUE, Refusal.Code.SYSTEM);
+        payloadsFail = false;
+        assertThat(submit(SPEC, TRUE).job()).isEqualTo(JobId.of(1));
+    }
+
+    @Test
+    void aRequestFromTheFutureNeverEntersTheLedgerAndIsSweptUp() {
+        Position before = sender.ledger().refresh().position();
+        edit = json -> json.replace("\"number\":" + before.number(), "\"number\":" + Long.MAX_VALUE);
+        assertThatThrownBy(() -> submit(SPEC, TRUE)).isInstanceOf(OutcomeUnknownException.class);
+        assertThat(sender.ledger().refresh().position()).isEqualTo(before);
+        assertThat(root.resolve("inbox")).isDirectoryContaining("glob:**.taken");
+
+        Sweeper sweeper = sender.newSweeper();
+        sweeper.sweep(sender.ledger().refresh());
+        sweeper.sweep(sender.ledger().refresh());
+        assertThat(root.resolve("inbox")).isEmptyDirectory();
+    }
+
+    private void assertRefused(JobSpec spec, Payload payload, Refusal.Code code) {
+        assertThat(submit(spec, payload).refusals()).extracting(Refusal::code).containsExactly(code);
+    }
+
+    private Answer submit(JobSpec spec, Payload payload) {
+        return sender.requester(ANN, Admission::decide).send(new Letter.Submission(spec, false, payload));
+    }
+
+    private static JobSpec spec(String name, String stdout, Instant start) {
+        var output = new Output(stdout, "/e", Output.Join.NONE, 077);
+        var origin = new JobSpec.Origin("alpha", "/");
+        return new JobSpec(name, null, Resources.DEFAULT, output, origin, JobSpec.Labels.NONE, 0, true, start);
+    }
+
+    /** Request files read as Ann's, whoever runs the test. */
+    private Spool.Place place(Ticker ticker) {
+        var real = new RealDisk(root);
+        var disk = (Disk) Proxy.newProxyInstance(
+                Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (_, method, arguments) -> {
+                    if (payloadsFail && ((Path) arguments[0]).startsWith(root.resolve("payloads"))) {
+                        throw new IOException("No space left on device");
+                    }
+                    try {
+                        Object result = method.invoke(real, arguments);
+                        return result instanceof Disk.Genuine file
+                                ? new Disk.Genuine(ANN, edited(file.content()))
+                                : result;
+                    } catch (InvocationTargetException failure) {
+                        throw failure.getCause();
+                    }
+                });
+        return new Spool.Place(root, "alpha", disk, ticker, new Random());
+    }
+
+    private byte[] edited(byte[] sealed) {
+        String text = new String(sealed, StandardCharsets.UTF_8);
+        String body = edit.apply(text.substring(text.indexOf("\"body\":") + "\"body\":".length(), text.length() - 2));
+        var checksum = new CRC32C();
+        checksum.update(body.getBytes(StandardCharsets.UTF_8));
+        return "{\"spool\":\"%s\",\"crc32c\":\"%08x\",\"body\":%s}\n"
+                .formatted(sender.id(), checksum.getValue(), body)
+                .getBytes(StandardCharsets.UTF_8);
+    }
+}
