@@ -100,7 +100,10 @@ bool channel_make(const struct channel *channel) {
     mode_t mask = umask(0);
     bool made = mkdir(channel->directory, 0770) == 0;
     umask(mask);
-    return made || errno == EEXIST;
+    if (made || errno != EEXIST) return made;
+    /* The other end may have been first, but nobody else. */
+    struct stat found;
+    return lstat(channel->directory, &found) != 0 || (S_ISDIR(found.st_mode) && found.st_uid == geteuid());
 }
 
 bool channel_mark(const struct channel *channel, const char *name) {

@@ -193,14 +193,16 @@ static _Noreturn void end_as_the_program_did(void) {
 
 int serve_terminal(char **arguments) {
     const char *spool = getenv("SYMQ_SPOOL"), *job = getenv("PBS_JOBID"), *attempt = getenv("SYMQ_ATTEMPT");
-    if (!spool || !job || !attempt) {
+    const char *key = getenv("SYMQ_TERMINAL_KEY");
+    if (!spool || !job || !attempt || !key) {
         fputs("symq: --terminal is a part of qsub -I and is not run by hand\n", stderr);
         return 2;
     }
-    channel.directory = format("%s/streams/%.*s-%s.%s", spool, (int)strcspn(job, "."), job, attempt, arguments[0]);
-    setenv("TERM", arguments[1], 1);
-    is_shell = strcmp(arguments[2], "shell") == 0;
-    words = arguments + 3;
+    channel.directory = format("%s/streams/%.*s-%s.%s", spool, (int)strcspn(job, "."), job, attempt, key);
+    unsetenv("SYMQ_TERMINAL_KEY");
+    setenv("TERM", arguments[0], 1);
+    is_shell = strcmp(arguments[1], "shell") == 0;
+    words = arguments + 2;
 
     /* qsig signals every process of a job, and the program gets its own. */
     sigset_t set;

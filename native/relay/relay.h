@@ -59,7 +59,8 @@ int run_ranks(const char *name); /* all of this host's, until the first fails */
 int run_mpiexec(char *size, char *name);
 int run_mpi_rank(const char *name);
 
-/* pty.c: the arguments are KEY TERM shell|command WORD... For a shell, the word $SHELL stands for the owner's. */
+/* pty.c: the arguments are TERM shell|command WORD... For a shell, the word $SHELL stands for the owner's.
+ * SYMQ_TERMINAL_KEY is the secret part of the stream's name. */
 int serve_terminal(char **arguments);
 
 /* keyboard.c */

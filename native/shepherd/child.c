@@ -1,6 +1,6 @@
 /* The job's first process, from fork to exec. Whatever can block on a user's path happens here, away from the timers. */
 #include "interpreter.h"
-#include "shepherd.h"
+#include "rights.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -103,6 +103,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     const char *user = spec_text(spec, "user"), *directory = spec_text(spec, "directory");
     bool first = part != PROGRAM_ONLY;
     if (first && mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
+    set_owners_limits(spec);
     if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
 
     bool has_program = spec_text(spec, "program") != NULL;
@@ -128,6 +129,7 @@ _Noreturn void start_relay(const struct spec *spec, int task) {
     failures = -1;
     setsid();
     const char *user = spec_text(spec, "user");
+    set_owners_limits(spec);
     if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), user)) fail("owner", user);
     reset_signal_actions();
     bind_cpus(spec_list(spec, "cpu"));

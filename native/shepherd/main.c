@@ -2,7 +2,8 @@
  * The fork server. A request on stdin is a verb, an attempt's directory and a NUL: 'S' starts its shepherd, and 'C'
  * clears what a killed shepherd left of the owner's files. The answer on stdout is a line, empty for success.
  */
-#include "shepherd.h"
+/* For what a killed shepherd left running, 'M' and a cookie lists pids, and 'K' and a pid kills. */
+#include "rights.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -66,7 +67,9 @@ static int serve(void) {
     char *request = NULL;
     size_t capacity = 0;
     for (ssize_t length; (length = getdelim(&request, &capacity, 0, stdin)) > 1 && request[length - 1] == 0;) {
-        int error = delegate(request[0], request + 1);
+        int error = request[0] == 'M'   ? print_marked(STDOUT_FILENO, request + 1)
+                    : request[0] == 'K' ? kill_stray(request + 1)
+                                        : delegate(request[0], request + 1);
         if (dprintf(STDOUT_FILENO, "%s\n", error ? strerror(error) : "") < 0) return 1;
     }
     return 0;
@@ -74,6 +77,10 @@ static int serve(void) {
 
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "--serve") == 0) return serve();
+    if (count == 2 && strcmp(arguments[1], "--serve-all-but-root") == 0) {
+        refuse_root();
+        return serve();
+    }
     if (count == 3 && strcmp(arguments[1], "--resume") == 0) resume_after_login(arguments[2]);
     fputs("symq-shepherd is a part of symq's daemon and is not run by hand; try 'symq start'\n", stderr);
     return 2;

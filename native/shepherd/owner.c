@@ -1,4 +1,4 @@
-#include "shepherd.h"
+#include "rights.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,8 +10,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static bool refuses_root;
+
+void refuse_root(void) { refuses_root = true; }
+
 /* The one place where a process becomes a job's owner. With no name, it has no supplementary groups. */
 bool become_owner(uid_t uid, gid_t gid, const char *name) {
+    if (uid == 0 && refuses_root) {
+        errno = EPERM;
+        return false;
+    }
     if (uid == geteuid()) return true;
     return (name ? initgroups(name, gid) : setgroups(0, NULL)) == 0 && setgid(gid) == 0 && setuid(uid) == 0;
 }

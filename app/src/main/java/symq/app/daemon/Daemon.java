@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.handler.local.ForkServer;
 import symq.model.host.Pulse;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
@@ -35,24 +36,34 @@ public final class Daemon {
         SILENTLY
     }
 
-    private final List<LocalLock> locks = new ArrayList<>();
+    private final List<LocalLock> locks;
+    private final Rights rights;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private @Nullable ManagerRole manager;
     private volatile @Nullable HandlerRole handler;
 
-    private Daemon() {}
+    private Daemon(List<LocalLock> locks, Rights rights) {
+        this.locks = locks;
+        this.rights = rights;
+    }
 
     /** Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks. */
     public static Daemon start(Spool spool, DaemonOptions options) {
-        var daemon = new Daemon();
+        return start(spool, options, () -> Rights.kept(spool, options));
+    }
+
+    /** @param rights asked for once the locks are held */
+    static Daemon start(Spool spool, DaemonOptions options, Supplier<Rights> rights) {
         String host = options.address().host();
-        for (Role role : options.roles()) {
-            daemon.locks.add(lock(options.directory(), role, host));
-        }
+        List<LocalLock> locks = options.roles().stream()
+                .map(role -> lock(options.directory(), role, host))
+                .toList();
+        var daemon = new Daemon(locks, rights.get());
         refuseIfNameIsTaken(spool, host, options.roles());
         var disk = new RealDisk(spool.root());
-        if (options.roles().contains(Role.HANDLER)) {
-            var handler = new HandlerRole(spool, options, disk);
+        ForkServer server = daemon.rights.server();
+        if (server != null) {
+            var handler = new HandlerRole(spool, options, disk, server);
             handler.start();
             daemon.handler = handler;
         }
@@ -95,6 +106,10 @@ public final class Daemon {
         } catch (InterruptedException unexpected) {
             throw new IllegalStateException(unexpected);
         }
+    }
+
+    Rights rights() {
+        return rights;
     }
 
     boolean superseded() {

@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -45,9 +43,13 @@ public final class DaemonProcess {
     public static int run(DaemonOptions options, OpenSpools spools, Function<Daemon, Program> commands) {
         try {
             options.directory().create();
-            LogFile.start(options.directory().log(options.roles()), options.foreground());
+            LogFile log = LogFile.start(options.directory().log(options.roles()), options.foreground());
             Spool spool = spools.require(options.address());
-            Daemon daemon = Daemon.start(spool, options);
+            Daemon daemon = Daemon.start(spool, options, () -> {
+                Rights rights = Rights.least(spool, options);
+                log.reachThrough(rights.directory().log(options.roles()));
+                return rights;
+            });
             return new DaemonProcess(options, spool, daemon).serve(commands.apply(daemon));
         } catch (SpoolException | WorkplaceException failure) {
             LOG.error("cannot start: {}", failure.getMessage());
@@ -61,8 +63,9 @@ public final class DaemonProcess {
     private int serve(Program commands) {
         Optional<Resident> resident = listen(commands);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            boolean kill = Files.exists(
-                    options.directory().killMarker(ProcessHandle.current().pid()));
+            boolean kill = Files.exists(daemon.rights()
+                    .directory()
+                    .killMarker(ProcessHandle.current().pid()));
             daemon.stop(kill ? Daemon.Ending.KILL_JOBS : Daemon.Ending.STOP);
             resident.ifPresent(Resident::close);
         }));
@@ -73,22 +76,27 @@ public final class DaemonProcess {
                 return leave("another machine has taken the host name %s; give this one another with SYMQ_HOST"
                         .formatted(options.address().host()));
             }
+            if (daemon.rights().lostRoot()) {
+                return makeWay("the fork server has died", resident);
+            }
+            if (spool.inNewEpoch()) {
+                return makeWay("the spool has been restored or repaired", resident);
+            }
             if (countWithoutSpool() >= checksAllowed) {
                 return leave("the spool " + spool.root() + " is gone");
             }
             if (!options.foreground()
                     && Build.hasChanged()
                     && Files.exists(Build.home().resolve("lib/build-id"))) {
-                daemon.stop(Daemon.Ending.SILENTLY);
-                resident.ifPresent(Resident::close);
-                startSuccessor();
+                return makeWay("symq has been rebuilt", resident);
             }
         }
         return 0;
     }
 
     private Optional<Resident> listen(Program commands) {
-        Path socket = options.socket();
+        // The socket is for root's commands, which need root's rights.
+        Path socket = daemon.rights().gaveUpRoot() ? null : options.socket();
         try {
             return socket == null ? Optional.empty() : Optional.of(Resident.listen(socket, commands));
         } catch (IOException failure) {
@@ -115,20 +123,19 @@ public final class DaemonProcess {
         return checksWithoutSpool;
     }
 
-    private void startSuccessor() {
-        LOG.info("symq has been rebuilt; starting the new one");
-        var command = new ArrayList<>(List.of(Build.home().resolve("bin/symq").toString()));
-        command.addAll(options.startArguments());
-        var builder = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(
-                        options.directory().log(options.roles()).toFile()));
-        builder.environment().put("SYMQ_SPOOL", spool.root().toString());
-        builder.environment().put("SYMQ_HOST", options.address().host());
+    /** One in the foreground leaves that to whatever started it. */
+    private int makeWay(String why, Optional<Resident> resident) {
+        if (options.foreground()) {
+            return leave(why + "; start this daemon again");
+        }
+        daemon.stop(Daemon.Ending.SILENTLY);
+        resident.ifPresent(Resident::close);
+        LOG.info("{}; starting a new daemon", why);
         try {
-            builder.start();
+            daemon.rights().successor().start();
         } catch (IOException failure) {
             LOG.error("cannot start the new daemon: {}", failure.getMessage());
         }
+        return 0;
     }
 }

@@ -15,6 +15,7 @@ import symq.handler.Handler;
 import symq.handler.Inventory;
 import symq.handler.Survey;
 import symq.handler.TaskDesk;
+import symq.handler.local.ForkServer;
 import symq.handler.local.Installation;
 import symq.handler.local.LocalWorkplace;
 import symq.model.Draft;
@@ -47,14 +48,16 @@ final class HandlerRole {
     private final Startups.Overrides overrides;
     private final Inventory inventory;
     private final Lookout lookout = new Lookout();
+    private final ForkServer server;
     private final LocalWorkplace workplace;
     private final Handler handler;
     private final TaskDesk tasks;
     private final Loop loop;
     private volatile boolean superseded;
 
-    HandlerRole(Spool spool, DaemonOptions options, RealDisk disk) {
+    HandlerRole(Spool spool, DaemonOptions options, RealDisk disk, ForkServer server) {
         this.spool = spool;
+        this.server = server;
         host = options.address().host();
         overrides = options.overrides();
         Survey found = lookout.look();
@@ -64,11 +67,8 @@ final class HandlerRole {
                         Stream.of(spool.tasks().prepare(host)))
                 .toList());
         boolean shared = spool.ledger().refresh().shared();
-        if (shared) {
-            options.directory().prepareShared();
-        }
         workplace = LocalWorkplace.open(
-                options.directory().attempts(shared), installation(), bell::ring, this::isOnThisMachine);
+                options.directory().attempts(shared), installation(), server, bell::ring, this::isOnThisMachine);
         State state = spool.ledger().refresh();
         List<Hardware.Gpu> before = state.host(host)
                 .filter(known -> known.incarnation().equals(workplace.incarnation()))
@@ -125,6 +125,10 @@ final class HandlerRole {
     }
 
     private Manager.Step step() {
+        // Every launch would fail and count against the host. The next daemon makes them.
+        if (server.isLost()) {
+            return new Manager.Step(false, Duration.ofSeconds(1));
+        }
         try {
             boolean news = handler.step();
             news |= handler.ordersInForce().map(tasks::step).orElse(false);
@@ -193,7 +197,7 @@ final class HandlerRole {
         var variables = new HashMap<>(System.getenv());
         variables.keySet().retainAll(Set.of("SYMQ_LOCAL_DIR", Sendmail.VARIABLE));
         return new Installation(
-                Build.home().resolve("libexec/symq-shepherd"),
+                Rights.shepherd(),
                 Build.home().resolve("bin"),
                 spool.root(),
                 host,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,7 +23,7 @@ import symq.model.text.OsText;
 public final class LogFile extends Handler {
     static final int LIMIT_BYTES = 1 << 20;
 
-    private final Path file;
+    private Path file;
 
     LogFile(Path file) {
         this.file = file;
@@ -37,14 +38,24 @@ public final class LogFile extends Handler {
         Stream.of(root.getHandlers()).forEach(root::removeHandler);
     }
 
-    public static void start(Path file, boolean alsoStderr) {
+    public static LogFile start(Path file, boolean alsoStderr) {
         Logger root = Logger.getLogger("");
-        root.addHandler(new LogFile(file));
+        var log = new LogFile(file);
+        root.addHandler(log);
         if (alsoStderr) {
             var console = new ConsoleHandler();
             console.setFormatter(new OneLine());
             root.addHandler(console);
         }
+        return log;
+    }
+
+    static Path older(Path file) {
+        return file.resolveSibling(file.getFileName() + ".1");
+    }
+
+    synchronized void reachThrough(Path path) {
+        file = path;
     }
 
     /** Opens the file for each line, so residents can share one, and it may be deleted at any time. */
@@ -53,11 +64,20 @@ public final class LogFile extends Handler {
         byte[] line = getFormatter().format(record).getBytes(UTF_8);
         try {
             if (Files.exists(file) && Files.size(file) + line.length > LIMIT_BYTES) {
-                Files.move(file, file.resolveSibling(file.getFileName() + ".1"), StandardCopyOption.ATOMIC_MOVE);
+                rotate();
             }
             Files.write(file, line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException full) {
             // There is nowhere left to say so, and work must go on.
+        }
+    }
+
+    private void rotate() throws IOException {
+        try {
+            Files.move(file, older(file), StandardCopyOption.ATOMIC_MOVE);
+        } catch (AccessDeniedException directoryIsRoots) {
+            Files.write(older(file), Files.readAllBytes(file));
+            Files.write(file, new byte[0]);
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,7 +30,7 @@ class SharedSpoolIT {
         lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
         lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n");
-        lab.ok("symq init --shared --owner %s; symq apply site.toml; symq start".formatted(service));
+        lab.ok("symq init --shared --owner %s; symq apply site.toml; ROOTS_OWN=1 symq start".formatted(service));
     }
 
     private Lab.Result as(String user, String script) {
@@ -100,10 +101,93 @@ class SharedSpoolIT {
     }
 
     @Test
+    void theDaemonGivesUpRootAndStillAdoptsAndEndsJobs() {
+        long first = lab.daemonPid("alpha", "handler");
+        String ids = lab.ok("id -u " + service).concat("\t").repeat(4).strip();
+        assertThat(lab.ok("grep -h ^Uid: /proc/%d/task/*/status 2>/dev/null | sort -u || :".formatted(first)))
+                .isEqualTo("Uid:\t" + ids);
+        assertThat(Lab.procText(first, "status")).contains("CapPrm:\t0000000000000000");
+
+        as(ann, "qsub -r n -- sh -c 'setsid sleep 600 & echo $! $PPID >pids; mv pids started; wait'");
+        Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
+        List<Long> strayAndShepherd = Stream.of(
+                        lab.ok("cat ~%s/started".formatted(ann)).split(" ", -1))
+                .map(Long::valueOf)
+                .toList();
+
+        // It cannot start another fork server, so it has itself replaced.
+        lab.kill(Long.parseLong(lab.ok("pgrep -P %d -x symq-shepherd".formatted(first))));
+        Lab.await(() -> !Lab.isRunning(first));
+        Lab.await(() -> lab.sh("grep -c 'host alpha started' \"$SYMQ_LOCAL_DIR\"/*/*/daemon.log")
+                .out()
+                .equals("2\n"));
+        assertThat(Lab.isRunning(strayAndShepherd.getFirst())).isTrue();
+
+        lab.kill(strayAndShepherd.getLast());
+        assertThat(lab.awaitExit("1.symq")).isEqualTo(-4);
+        assertThat(Lab.isRunning(strayAndShepherd.getFirst())).isFalse();
+
+        lab.ok("qmgr -c 'set server allow_root = true'");
+        assertThat(lab.ok("qsub -o /dev/null -j oe -- touch ran")).isEqualTo("2.symq");
+        Lab.await(() -> lab.ok("pbsnodes -l").contains("cannot become the user root"));
+        assertThat(lab.home().resolve("ran")).doesNotExist();
+        lab.ok("symq stop; symq start; pbsnodes -r alpha");
+        assertThat(lab.awaitExit("2.symq")).isZero();
+
+        as(ann, "rm started; qsub -- sh -c 'echo >started; exec sleep 600'");
+        Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
+        lab.ok("symq stop --kill");
+        assertThat(lab.awaitExit("3.symq")).isEqualTo(271);
+    }
+
+    @Test
+    void aJobHasItsOwnersGroupsAndLimitsAndWritesOnlyWhereTheyCan() {
+        String limits = "/etc/security/limits.d/%s.conf".formatted(prefix);
+        String team = prefix + "t";
+        lab.finallyRun("rm -f %s; groupdel %s".formatted(limits, team));
+        lab.ok("""
+                groupadd %s; usermod -aG %1$s %s
+                mkdir -p /etc/security/limits.d
+                printf '%%s\\n' '@%1$s hard nofile 777' '%2$s soft nofile 555' >%s
+                echo kept | install -m 600 -o %s /dev/stdin "$SYMQ_SPOOL/services"
+                echo kept | install -m 600 /dev/stdin ../roots
+                """.formatted(team, ann, limits, service));
+
+        String seen = as(ann, "echo 'id -Gn; ulimit -Sn; ulimit -Hn; env' | qsub -o seen --follow")
+                .out();
+        assertThat(seen)
+                .startsWith("%s %s\n555\n777\n".formatted(ann, team))
+                .contains("USER=" + ann)
+                .doesNotContain("ROOTS_OWN");
+
+        // The links change once qsub has looked at them.
+        Lab.Result sent = as(ann, """
+                set -e
+                echo mine >mine
+                for target in ../roots "$SYMQ_SPOOL/services"; do
+                  link=link.${target##*/}
+                  id=$(qsub -h -j oe -o $link -- echo mine)
+                  ln -s "$target" $link
+                  qrls $id
+                done
+                qsub -W stageout=mine@../roots,mine@$SYMQ_SPOOL/services -- true
+                qsub -W stagein=copy@../roots -- true""");
+        assertThat(sent.status()).as(sent.err()).isZero();
+        lab.awaitEmptyQueue();
+
+        for (String id : List.of("2.symq", "3.symq", "4.symq", "5.symq")) {
+            assertThat(lab.job(id).path("comment").asString()).as(id).containsIgnoringCase("permission denied");
+        }
+        assertThat(lab.ok("cat ../roots \"$SYMQ_SPOOL/services\"")).isEqualTo("kept\nkept");
+        assertThat(lab.root().resolve(ann + "/copy")).doesNotExist();
+    }
+
+    @Test
     void tasksRunAsTheJobsOwnerAndNobodyElseStartsOne() {
         lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n[[field]]\nhost = 'beta'\nprocessors = 1\n");
         lab.ok("symq apply site.toml; SYMQ_HOST=beta symq start");
-        String script = "pbsdsh -s id -un >who; echo in | pbs_tmrsh beta cat >>who; echo >started; sleep 600";
+        String script =
+                "pbsdsh -s id -un >who; echo in | pbs_tmrsh beta cat >>who; pbs_tmrsh beta \"echo >$PWD/started; sleep 600\"";
 
         assertThat(as(ann, "qsub -l select=1:host=alpha+1:host=beta -- sh -c '" + script + "'")
                         .err())
@@ -112,6 +196,17 @@ class SharedSpoolIT {
 
         assertThat(lab.ok("cat ~%s/who".formatted(ann)).lines()).containsExactly(ann, ann, "in");
         assertThat(as(bob, "PBS_JOBID=1 pbsdsh true").err()).isEqualTo("pbsdsh: job 1 belongs to " + ann + "\n");
+
+        String stream = lab.ok("ls \"$SYMQ_SPOOL/streams\" | grep -v over");
+        assertThat(stream).matches("1-1\\.\\p{XDigit}{16}");
+        assertThat(as(bob, "ps -eww -o args").out()).contains("--attach").doesNotContain(stream);
+        for (String command :
+                List.of("ls streams", "ls streams/%s", "touch streams/%s/kill", "mv streams/%s streams/x")) {
+            assertThat(as(bob, "cd $SYMQ_SPOOL; " + command.replace("%s", stream))
+                            .err())
+                    .as(command)
+                    .containsPattern("Permission denied|not permitted");
+        }
     }
 
     @Test
@@ -125,16 +220,29 @@ class SharedSpoolIT {
 
     @Test
     void usersSeeEachOthersJobsAndCannotTouchOrReadThem() {
-        assertThat(as(ann, "qsub -v TOKEN=hunter2 -- sh -c 'echo >started; sleep 600'")
+        assertThat(as(ann, "echo 'echo $TOKEN hunter2; echo >started; sleep 600' | qsub -o out -v TOKEN=hunter2")
                         .status())
                 .isZero();
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
 
+        String search = "grep -rls 'hunter[2]' \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\" /proc/[0-9]*/{environ,cmdline}";
         assertThat(as(bob, "qstat -f 1").out()).contains("Job_Owner = " + ann).doesNotContain("hunter2");
-        assertThat(as(bob, "grep -rs hunter2 \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\"")
-                        .out())
-                .isEmpty();
-        for (String command : List.of("qdel 1", "qsig 1", "qhold 1", "pbsnodes -o alpha")) {
+        assertThat(as(bob, search).out()).isEmpty();
+        assertThat(lab.sh(search).out()).contains("/payloads/", "/job/1.symq.SC", "/environ");
+        assertThat(as(bob, "find \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR/symq-shared\" -writable -printf '%f\\n'")
+                        .out()
+                        .lines())
+                .as("the drop directories")
+                .containsExactlyInAnyOrder("inbox", "streams", "alpha");
+        assertThat(as(bob, "cat " + lab.ok("ls \"$SYMQ_LOCAL_DIR\"/symq-shared/*/1-1/job/1.symq.SC"))
+                        .err())
+                .contains("Permission denied");
+        Lab.Result peek = as(bob, "qpeek 1");
+        assertThat(peek.status()).isNotZero();
+        assertThat(peek.out()).isEmpty();
+        assertThat(as(ann, "qpeek 1").out()).contains("hunter2 hunter2");
+        for (String command :
+                List.of("qdel 1", "qsig 1", "qhold 1", "qalter -N bobs 1", "qrerun 1", "pbsnodes -o alpha")) {
             assertThat(as(bob, command).status()).as(command).isEqualTo(159);
         }
         assertThat(as(bob, "symq stop").err()).contains("only root");

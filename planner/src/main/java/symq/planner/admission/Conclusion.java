@@ -40,6 +40,12 @@ record Conclusion(State state, Job job, Attempt attempt) {
         if (end instanceof PartEnd.LaunchFailed failure) {
             return launchFailed(host, failure);
         }
+        // Any host may find the job over its share, and the script's own end is then only a consequence.
+        for (Attempt.Part part : attempt.parts()) {
+            if (part.end() instanceof PartEnd.Exited killed && ExitStatus.isOverShare(killed.status())) {
+                return exited(killed);
+            }
+        }
         // Other hosts keep the walltime too, and the word of one may come first.
         if (end instanceof PartEnd.Exited exited
                 && (stop == null
@@ -69,7 +75,9 @@ record Conclusion(State state, Job job, Attempt attempt) {
     private List<Event> tasksFailed(String host, PartEnd.LaunchFailed failure) {
         String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
         // A job that can go elsewhere blames the host once it has run there, and must not blame it twice.
-        boolean movesOn = Settlement.mayRunAgain(state, job) && Feasibility.fitsWithout(state, job, failedOnAnd(host));
+        boolean movesOn = blamesInHindsight()
+                && Settlement.mayRunAgain(state, job)
+                && Feasibility.fitsWithout(state, job, failedOnAnd(host));
         Optional<Event> blame = !movesOn && isToBlame(host, failure) ? strike(host, reason) : Optional.empty();
         return Stream.concat(Stream.of(interrupted(reason, host)), blame.stream())
                 .toList();
@@ -103,11 +111,16 @@ record Conclusion(State state, Job job, Attempt attempt) {
         // The job has now shown that it can run, so failures that were put down to it were their hosts' after all.
         for (Setback setback : job.setbacks()) {
             String failedOn = setback.failedOn();
-            if (failedOn != null && judged.add(failedOn) && setback.counts()) {
+            if (blamesInHindsight() && failedOn != null && judged.add(failedOn) && setback.counts()) {
                 strike(failedOn, setback.reason()).ifPresent(events::add);
             }
         }
         return events;
+    }
+
+    /** Not among many users, any of whom could take a host offline with a path that only other hosts have. */
+    private boolean blamesInHindsight() {
+        return !state.shared();
     }
 
     private List<Event> launchFailed(String host, PartEnd.LaunchFailed failure) {

@@ -17,6 +17,7 @@ import static symq.planner.admission.Scene.exited;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import symq.model.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.ExitStatus;
@@ -237,12 +238,26 @@ class HostNewsTest {
 
     @Test
     void aHostIsBlamedForFailuresOfJobsThatThenRunElsewhere() {
+        var personal = new Scene(new Event.Founded(Scene.ANN, false), "alpha", "beta");
+
+        missAPathOnAlpha(personal);
+
+        assertThat(personal.host("alpha").offline()).contains("/data is missing");
+    }
+
+    @Test
+    void onASharedSpoolOneUsersMissingPathTakesNoHostOffline() {
+        missAPathOnAlpha(scene);
+
+        assertThat(scene.host("alpha").takesJobs()).isTrue();
+        assertThat(scene.host("alpha").strikes()).isZero();
+    }
+
+    private static void missAPathOnAlpha(Scene scene) {
         for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(true, "alpha");
             scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", false)));
             scene.report("beta", exited(scene.start(attempt.job(), "beta"), 0));
         }
-
-        assertThat(scene.host("alpha").offline()).contains("/data is missing");
     }
 }

@@ -51,10 +51,14 @@ final class Scene {
     private long beat;
 
     Scene(String... hosts) {
+        this(new Event.Founded(SERVICE, true), hosts);
+    }
+
+    Scene(Event.Founded founded, String... hosts) {
         List<FieldSpec> fields =
                 Stream.of(hosts).map(host -> FieldSpec.wholeHost(host, host)).toList();
         var site = new Site("lab", null, List.of("olga"), Site.Settings.DEFAULT, fields, List.of(), List.of());
-        commit(List.of(new Event.Founded(SERVICE, true), new Event.SiteApplied(site, "symq")));
+        commit(List.of(founded, new Event.SiteApplied(site, "symq")));
         Stream.of(hosts).forEach(this::report);
     }
 

@@ -3,6 +3,7 @@ package symq.cli.submit;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -70,7 +71,7 @@ record Interactive(UsersTerminal terminal, String key) {
     /** {@code native/relay/pty.c} reads these words. */
     Payload onTerminal(Payload payload, Caller caller, Site site) {
         var words = new ArrayList<>(
-                List.of("symq", "--terminal", key, caller.variable("TERM").orElse("dumb")));
+                List.of("symq", "--terminal", caller.variable("TERM").orElse("dumb")));
         if (payload.program() instanceof Payload.Script script) {
             words.add("shell");
             words.addAll(script.wrapper());
@@ -82,6 +83,14 @@ record Interactive(UsersTerminal terminal, String key) {
             words.add("command");
             words.addAll(((Payload.Command) payload.program()).words());
         }
-        return payload.with(new Payload.Command(words));
+        // Not a word, which ps would show to other users.
+        var variables = new LinkedHashMap<>(payload.variables());
+        variables.put("SYMQ_TERMINAL_KEY", key);
+        return new Payload(
+                new Payload.Command(words),
+                payload.directory(),
+                variables,
+                payload.submitArguments(),
+                payload.staging());
     }
 }

@@ -2,13 +2,17 @@ package symq.handler.local;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import symq.model.User;
 import symq.spool.disk.Account;
 import symq.spool.disk.Libc;
+import symq.spool.disk.SystemGroups;
 import symq.spool.disk.UserDatabase;
 
 /** Says whom a job runs as. Answers are kept for a moment, since the user database may be across a network. */
@@ -17,6 +21,7 @@ final class Accounts {
 
     private final boolean shared;
     private final Map<Integer, Optional<Account>> cache = new HashMap<>();
+    private final Map<Account, byte[]> limits = new HashMap<>();
     private long cachedAt = System.nanoTime();
 
     Accounts(boolean shared) {
@@ -34,9 +39,29 @@ final class Accounts {
         return Optional.of(home.isEmpty() ? own : new Account(uid, own.gid(), own.name(), home, own.shell()));
     }
 
+    /** On a personal spool, jobs keep the limits of the shell that started the daemon, which is their owner's. */
+    byte[] withLimitsOf(Account account, byte[] spec) {
+        if (!shared) {
+            return spec;
+        }
+        byte[] more = limits.computeIfAbsent(account, Accounts::loginLimits);
+        return ByteBuffer.allocate(spec.length + more.length)
+                .put(spec)
+                .put(more)
+                .array();
+    }
+
+    private static byte[] loginLimits(Account account) {
+        var entries = new Spec();
+        List<String> groups = SystemGroups.addedTo(account.user()).groups();
+        entries.addAll("rlimit", LoginLimits.readFrom(Path.of("/etc/security")).of(account, groups));
+        return entries.toBytes();
+    }
+
     private Optional<Account> lookUp(int uid) {
         if (System.nanoTime() - cachedAt > KEEP_NANOS) {
             cache.clear();
+            limits.clear();
             cachedAt = System.nanoTime();
         }
         return cache.computeIfAbsent(uid, UserDatabase::withUid);

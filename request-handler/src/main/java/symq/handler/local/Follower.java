@@ -23,6 +23,7 @@ final class Follower implements AutoCloseable {
 
     private final AttemptFiles files;
     private final AttemptFiles.Note note;
+    private final ForkServer server;
     /** A stopped shepherd reads nothing, and that must not hold up the handler. */
     private final ExecutorService sender =
             Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
@@ -38,7 +39,8 @@ final class Follower implements AutoCloseable {
     private boolean killSent;
     private boolean disowned;
 
-    Follower(AttemptFiles files, AttemptFiles.Note note, Runnable wake) {
+    Follower(AttemptFiles files, AttemptFiles.Note note, ForkServer server, Runnable wake) {
+        this.server = server;
         this.files = files;
         this.note = note;
         this.latest = files.shepherdRecord();
@@ -129,7 +131,7 @@ final class Follower implements AutoCloseable {
         if (last.end() != null) {
             return last.end();
         }
-        var strays = new Strays(note.cookie(), shepherd == null ? 0 : last.sessionId());
+        var strays = new Strays(server, note.cookie(), shepherd == null ? 0 : last.sessionId());
         while (!closed && strays.killSome()) {
             LockSupport.parkNanos(RETRY.toNanos());
         }

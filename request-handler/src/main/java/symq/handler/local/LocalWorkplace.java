@@ -33,6 +33,7 @@ import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Slice;
+import symq.model.site.Safeguards;
 import symq.spool.disk.Account;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
@@ -54,30 +55,40 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private final Map<AttemptId, Follower> followers = new LinkedHashMap<>();
 
     private LocalWorkplace(
-            Path directory, Installation installation, Runnable wake, Predicate<String> onThisMachine, Roster roster) {
+            Path directory,
+            Installation installation,
+            ForkServer server,
+            Runnable wake,
+            Predicate<String> onThisMachine,
+            Roster roster) {
         this.directory = directory;
         this.installation = installation;
         this.wake = wake;
         this.onThisMachine = onThisMachine;
         this.roster = roster;
-        this.server = ForkServer.of(installation.shepherd());
+        this.server = server;
         this.accounts = new Accounts(installation.shared());
     }
 
     /** For a host that has its machine to itself. */
     public static LocalWorkplace open(Path directory, Installation installation, Runnable wake) {
-        return open(directory, installation, wake, _ -> false);
+        return open(directory, installation, ForkServer.of(installation.shepherd()), wake, _ -> false);
     }
 
     /**
      * Takes the directory, creating it if need be, and adopts the attempts there.
      *
+     * @param server is closed with the workplace
      * @param wake called, on another thread, when an attempt ends
      * @param onThisMachine whether another host is only another name for this machine
      * @throws WorkplaceException if another handler has the directory, or it cannot be used
      */
     public static LocalWorkplace open(
-            Path directory, Installation installation, Runnable wake, Predicate<String> onThisMachine) {
+            Path directory,
+            Installation installation,
+            ForkServer server,
+            Runnable wake,
+            Predicate<String> onThisMachine) {
         if (!Files.isExecutable(installation.shepherd())) {
             throw new WorkplaceException(
                     "cannot run %s; build or install symq again".formatted(installation.shepherd()));
@@ -86,7 +97,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         LocalWorkplace workplace = null;
         try {
             Roster roster = Roster.open(absolute, installation.shared(), Boot.id());
-            workplace = new LocalWorkplace(absolute, installation, wake, onThisMachine, roster);
+            workplace = new LocalWorkplace(absolute, installation, server, wake, onThisMachine, roster);
             workplace.adopt();
             return workplace;
         } catch (IOException failure) {
@@ -144,7 +155,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
             if (roster.end(attempt) == null) {
                 AttemptFiles files = AttemptFiles.in(directory, attempt);
                 var unknown = new AttemptFiles.Note(cookie(attempt), new Claim(List.of(), List.of()));
-                followers.put(attempt, new Follower(files, files.note().orElse(unknown), wake));
+                followers.put(attempt, new Follower(files, files.note().orElse(unknown), server, wake));
             }
         }
     }
@@ -228,7 +239,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         return true;
     }
 
-    /** Empty if this host does not know the owner. An attempt that has not started here then never will. */
+    /** Empty if this host does not know the owner, or may not run their jobs. An attempt that has not started here then never will. */
     private Optional<Launch> describe(Orders orders, Orders.Order order, Payload payload) {
         AttemptId attempt = order.attempt();
         Account account = accounts.forJobOf(order.owner()).orElse(null);
@@ -236,6 +247,12 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
             User owner = order.owner();
             String reason = "this host has no account with uid %d (%s)".formatted(owner.uid(), owner.name());
             fence(attempt, new PartEnd.LaunchFailed(reason, true));
+            return Optional.empty();
+        }
+        if (installation.shared()
+                && account.uid() == 0
+                && !Safeguards.of(orders.settings()).allowsRoot()) {
+            fence(attempt, new PartEnd.LaunchFailed("the site file does not allow jobs of root's", false));
             return Optional.empty();
         }
         List<String> others = order.slices().stream()
@@ -260,7 +277,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         var note = new AttemptFiles.Note(launch.cookie(), launch.claim());
         try {
             roster.restoreIfRemoved();
-            files.prepare(note, spec);
+            files.prepare(note, accounts.withLimitsOf(launch.account(), spec));
             server.startShepherd(files.directory());
         } catch (IOException failure) {
             if (!files.startedOrCalledOff()) {
@@ -270,7 +287,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                 return;
             }
         }
-        followers.put(files.attempt(), new Follower(files, note, wake));
+        followers.put(files.attempt(), new Follower(files, note, server, wake));
         enter(files.attempt(), null);
     }
 

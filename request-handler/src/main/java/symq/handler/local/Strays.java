@@ -13,38 +13,55 @@ import java.util.stream.Collectors;
 
 /** Kills what is left of an attempt whose shepherd was killed, and so no longer holds its processes together. */
 final class Strays {
-    private record Seen(long pid, long parent, long session, boolean marked) {}
+    private record Seen(long pid, long parent, long session) {}
 
-    private final String mark;
+    private final ForkServer server;
+    private final String cookie;
     private final Set<Long> sessions = new HashSet<>();
 
     /** {@code session} is 0 unless the shepherd has only just ended: later, the number may be a stranger's. */
-    Strays(String cookie, int session) {
-        this.mark = "\0PBS_JOBCOOKIE=" + cookie + "\0";
+    Strays(ForkServer server, String cookie, int session) {
+        this.server = server;
+        this.cookie = cookie;
         if (session > 0) {
             sessions.add((long) session);
         }
     }
 
-    /** Kills those that carry the cookie, their descendants and their sessions, and says whether there were any. */
+    /** Kills those that carry the cookie, their descendants and their sessions, and says whether there may have been any. */
     boolean killSome() {
+        try {
+            Set<Long> strays = find(server.marked(cookie));
+            for (long pid : strays) {
+                server.kill(pid);
+            }
+            return !strays.isEmpty();
+        } catch (IOException unknown) {
+            return true;
+        }
+    }
+
+    private Set<Long> find(Set<Long> marked) {
         List<Seen> all = ProcessHandle.allProcesses()
                 .filter(process -> !process.equals(ProcessHandle.current()))
                 .flatMap(process -> look(process.pid()).stream())
                 .toList();
-        Set<Long> strays = new HashSet<>();
+        // Those that are marked count even where /proc hides other users' processes from us.
+        Set<Long> strays = new HashSet<>(marked);
+        strays.remove(ProcessHandle.current().pid());
         for (boolean grew = true; grew; ) {
             grew = false;
             for (Seen process : all) {
-                if (process.marked() || strays.contains(process.parent()) || sessions.contains(process.session())) {
+                if (marked.contains(process.pid())
+                        || strays.contains(process.parent())
+                        || sessions.contains(process.session())) {
                     grew |= strays.add(process.pid());
                     sessions.add(process.session());
                 }
             }
         }
         sessions.retainAll(all.stream().map(Seen::session).collect(Collectors.toSet()));
-        strays.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
-        return !strays.isEmpty();
+        return strays;
     }
 
     private Optional<Seen> look(long pid) {
@@ -54,8 +71,7 @@ final class Strays {
         if (fields.length < 5 || fields[0].equals("Z") || fields[0].equals("X")) {
             return Optional.empty();
         }
-        boolean marked = ("\0" + read(pid, "environ")).contains(mark);
-        return Optional.of(new Seen(pid, Long.parseLong(fields[1]), Long.parseLong(fields[3]), marked));
+        return Optional.of(new Seen(pid, Long.parseLong(fields[1]), Long.parseLong(fields[3])));
     }
 
     private static String read(long pid, String file) {

@@ -1,0 +1,47 @@
+/* Each "rlimit" entry is ITEM SOFT HARD, in the kernel's units. */
+#include "rights.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define UNLIMITED (-1)
+#define UNCHANGED (-2)
+
+static const struct {
+    const char *name;
+    int resource;
+} items[] = {
+    {"as", RLIMIT_AS},         {"core", RLIMIT_CORE},     {"cpu", RLIMIT_CPU},         {"data", RLIMIT_DATA},
+    {"fsize", RLIMIT_FSIZE},   {"locks", RLIMIT_LOCKS},   {"memlock", RLIMIT_MEMLOCK}, {"msgqueue", RLIMIT_MSGQUEUE},
+    {"nice", RLIMIT_NICE},     {"nofile", RLIMIT_NOFILE}, {"nproc", RLIMIT_NPROC},     {"rss", RLIMIT_RSS},
+    {"rtprio", RLIMIT_RTPRIO}, {"rttime", RLIMIT_RTTIME}, {"stack", RLIMIT_STACK},     {"sigpending", RLIMIT_SIGPENDING},
+};
+
+static rlim_t chosen(long long wanted, rlim_t now) {
+    return wanted == UNCHANGED ? now : wanted == UNLIMITED ? RLIM_INFINITY : (rlim_t)wanted;
+}
+
+static bool set(int resource, rlim_t soft, rlim_t hard) {
+    return setrlimit(resource, &(struct rlimit){soft < hard ? soft : hard, hard}) == 0;
+}
+
+static void change(int resource, long long soft, long long hard) {
+    struct rlimit now;
+    if (getrlimit(resource, &now) != 0) return;
+    /* Only a rise can be refused, as in a container. The job then gets as much as there is. */
+    if (!set(resource, chosen(soft, now.rlim_cur), chosen(hard, now.rlim_max)))
+        set(resource, chosen(soft, now.rlim_cur), now.rlim_max);
+}
+
+void set_owners_limits(const struct spec *spec) {
+    for (size_t i = 0; i < spec->count; i++) {
+        char name[16];
+        long long soft, hard;
+        if (strcmp(spec->entries[i].key, "rlimit") != 0 ||
+            sscanf(spec->entries[i].value, "%15s %lld %lld", name, &soft, &hard) != 3)
+            continue;
+        for (size_t k = 0; k < sizeof items / sizeof *items; k++)
+            if (strcmp(items[k].name, name) == 0) change(items[k].resource, soft, hard);
+    }
+}
