@@ -1,4 +1,7 @@
 package symq.accounting;
+import symq.model.State;
+import symq.model.job.JobId;
+import java.util.HashSet;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,6 +60,26 @@ class AccountsTest {
             }
         }
         assertThat(discards).isEmpty();
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2, 3})
+    void anIndexBeginsWithTheJobsThatAreLiveWhereTheHistoryBegins(long seed) {
+        var workload = new Workload(root.resolve("spool"), seed, 50);
+        workload.advance(5);
+        open(workload.spool).close();
+        workload.advance(110);
+        State before = workload.spool.ledger().refresh();
+        workload.spool.forgetHistoryBefore(workload.now());
+        workload.whole();
+
+        var known = new HashSet<Long>();
+        try (Accounts accounts = open(workload.spool)) {
+            accounts.forEachRun(Period.ALL, Filter.NONE, run -> known.add(run.job().number()));
+        }
+        assertThat(discards).singleElement().asString().contains("no longer holds entry");
+        assertThat(known).hasSizeLessThan(50).contains(50L);
+        assertThat(before.jobs()).isNotEmpty().allMatch(job -> known.contains(job.id().number()));
     }
 
     @Test

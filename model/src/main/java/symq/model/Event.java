@@ -28,6 +28,14 @@ public sealed interface Event {
     /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
     record Founded(User owner, boolean shared) implements Event {}
 
+    /** The ledger has been restored from a backup, or repaired. Job ids resume at {@code nextJobNumber}. */
+    record EpochBegun(Cause cause, long nextJobNumber, String by) implements Event {
+        public enum Cause {
+            RESTORE,
+            REPAIR
+        }
+    }
+
     /** @param command the console's command that made the change; null for a site file */
     record SiteApplied(Site site, String by, @Nullable String command) implements Event {
         public SiteApplied(Site site, String by) {

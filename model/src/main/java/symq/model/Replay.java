@@ -56,6 +56,11 @@ public final class Replay {
                 next.founding = founded;
                 resolveMachine();
             }
+            case Event.EpochBegun begun -> {
+                check(begun.nextJobNumber() >= next.nextJobNumber, "job ids set back to", begun.nextJobNumber());
+                next.nextJobNumber = begun.nextJobNumber();
+                revise(next.hosts.keySet());
+            }
             case Event.SiteApplied applied -> {
                 next.amendments = applied.command() == null
                         ? null

@@ -9,12 +9,18 @@ import symq.model.Promises;
 import symq.model.State;
 import symq.model.job.Job;
 
-/** Replays the ledger from its first entry, and holds the checkpoints, history and payloads against it. */
+/** Replays the ledger from the oldest entry that it keeps, and holds the checkpoints, history and payloads against it. */
 public final class Audit {
     private static final int MOST_PROBLEMS = 100;
+    private static final String RESUBMIT = "; qdel it and submit it again";
 
     /** @param problems empty if all is well */
-    public record Findings(long entries, long jobs, long attempts, List<String> problems) {}
+    public record Findings(long entries, long jobs, long attempts, List<String> problems) {
+        /** Whether anything is wrong besides jobs that have lost their scripts, which no repair brings back. */
+        public boolean callsForRepair() {
+            return problems.stream().anyMatch(problem -> !problem.endsWith(RESUBMIT));
+        }
+    }
 
     private final Context context;
     private final Payloads payloads;
@@ -49,6 +55,10 @@ public final class Audit {
                 noting(() -> checkCheckpoint(segment));
             }
         });
+        noting(() -> history.kept().remnants().forEach(segment -> {
+            var _ = history.index(segment);
+            var _ = history.jobs(segment);
+        }));
         noting(() -> {
             replica.advanceTo(chain.head());
             checkPayloads(replica);
@@ -57,7 +67,7 @@ public final class Audit {
     }
 
     private void checkHistory(Segment segment) {
-        if (!history.has(segment.number())) {
+        if (!history.has(segment.number()) || segment.number() < history.firstSegment()) {
             return;
         }
         History.Index index = history.index(segment.number());
@@ -91,7 +101,7 @@ public final class Audit {
                     missing.add(job);
                 }
             } catch (DamagedFileException damage) {
-                note("job %s cannot run: %s; qdel it and submit it again".formatted(job.id(), damage.getMessage()));
+                note("job %s cannot run: %s%s".formatted(job.id(), damage.getMessage(), RESUBMIT));
             } catch (SpoolException unreadable) {
                 if (unreadable.getCause() instanceof AccessDeniedException) {
                     // Only the spool's owner may read them.
@@ -104,8 +114,8 @@ public final class Audit {
         replica.advanceTo(chain.head());
         missing.stream()
                 .filter(job -> replica.state().job(job.id()).isPresent())
-                .forEach(job -> note("job %s cannot run: %s is missing; qdel it and submit it again"
-                        .formatted(job.id(), payloads.file(job.payload()))));
+                .forEach(job -> note("job %s cannot run: %s is missing%s"
+                        .formatted(job.id(), payloads.file(job.payload()), RESUBMIT)));
     }
 
     private void noting(Runnable check) {

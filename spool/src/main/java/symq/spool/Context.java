@@ -41,4 +41,13 @@ record Context(
         }
         return digits == 0 ? -1 : Long.parseLong(name, 0, digits, 10);
     }
+
+    /** The same spool in another place. */
+    Context at(Layout other, Store through) {
+        return new Context(spoolId, epoch, other, through, envelope, ticker, segmentEntries);
+    }
+
+    Context withSegmentsOf(int entries) {
+        return new Context(spoolId, epoch, layout, store, envelope, ticker, entries);
+    }
 }

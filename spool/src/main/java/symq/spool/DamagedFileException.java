@@ -5,4 +5,7 @@ public final class DamagedFileException extends SpoolException {
     public DamagedFileException(String message) {
         super(message);
     }
+
+    /** Follows the description of damage that does not mend itself. */
+    static final String REMEDY = "; symq repair says what can be done (docs/recovery.md)";
 }

@@ -1,4 +1,6 @@
 package symq.spool;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
@@ -10,13 +12,18 @@ import symq.model.Position;
  *
  * @param parent the id of the entry before it
  * @param writer the host that wrote it
+ * @param parentEpoch null unless it is the first entry of its epoch
  */
-record Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events) {
+record Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events, @Nullable Integer parentEpoch) {
+    Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events) {
+        this(position, id, parent, time, writer, events, null);
+    }
+
     Link link() {
         return new Link(position, id);
     }
 
     Link parentLink() {
-        return new Link(new Position(position.epoch(), position.number() - 1), parent);
+        return new Link(new Position(requireNonNullElse(parentEpoch, position.epoch()), position.number() - 1), parent);
     }
 }

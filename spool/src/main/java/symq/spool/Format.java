@@ -14,16 +14,23 @@ record Format(int format, int segmentEntries) {
     }
 
     void write(Store store, Layout layout) {
-        byte[] line = (Json.MAPPER.writeValueAsString(this) + "\n").getBytes(UTF_8);
-        store.publish(layout.format(), line, Layout.PUBLIC_FILE, true);
+        store.publish(layout.format(), bytes(), Layout.PUBLIC_FILE, true);
+    }
+
+    byte[] bytes() {
+        return (Json.MAPPER.writeValueAsString(this) + "\n").getBytes(UTF_8);
+    }
+
+    static DamagedFileException damaged(Layout layout) {
+        return new DamagedFileException(layout.format() + " is damaged" + DamagedFileException.REMEDY);
     }
 
     private static Format parse(byte[] bytes, Layout layout) {
         try {
             int version = Json.MAPPER.readTree(bytes).path("format").asInt(0);
             if (version > CURRENT) {
-                throw new SpoolException("%s has format %d, and this symq reads up to %d; install a newer symq"
-                        .formatted(layout.root(), version, CURRENT));
+                throw new SpoolException("%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
+                        .formatted(layout.format(), version, CURRENT));
             }
             Format format = Json.MAPPER.readValue(bytes, Format.class);
             if (version == CURRENT && format.segmentEntries() > 0) {
@@ -32,6 +39,6 @@ record Format(int format, int segmentEntries) {
         } catch (JacksonException unreadable) {
             // Reported below, like any other nonsense.
         }
-        throw new DamagedFileException(layout.format() + " is damaged; see \"Damage\" in docs/spool-format.md");
+        throw damaged(layout);
     }
 }

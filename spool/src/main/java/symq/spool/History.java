@@ -1,4 +1,6 @@
 package symq.spool;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import symq.model.job.JobId;
 /** Packed segments: old entries, and finished jobs that can be looked up by id. */
 final class History {
     private static final int SEGMENTS_PER_DIRECTORY = 1000;
+    private static final Pattern BASE = Pattern.compile("base\\.(\\d{1,18})\\.json\\.gz");
 
     /**
      * Written last, so a segment that has one is complete.
@@ -32,6 +35,19 @@ final class History {
 
     record Range(long first, long last) {}
 
+    /**
+     * @param first the oldest segment that still has its entries
+     * @param remnants older ones, which have only some finished jobs
+     */
+    record Kept(long first, List<Long> remnants) {
+        /** The remnants, and then whole segments. */
+        LongStream from(long segment, long end) {
+            return LongStream.concat(
+                    remnants.stream().mapToLong(number -> number).filter(number -> number < end),
+                    LongStream.range(Math.max(first, segment), end));
+        }
+    }
+
     private final Context context;
     private final Map<Long, Index> indexes = new ConcurrentHashMap<>();
 
@@ -43,6 +59,84 @@ final class History {
     boolean has(long segment) {
         return indexes.containsKey(segment)
                 || context.store().read(file(segment, "index")).isPresent();
+    }
+
+    /** The entry after which the history begins: 0 until some of it has been removed. */
+    long baseNumber() {
+        return bases().max().orElse(0);
+    }
+
+    /** The state after that entry. */
+    Optional<Checkpoints.Checkpoint> base() {
+        long number = baseNumber();
+        Path file = baseFile(number);
+        return number == 0
+                ? Optional.empty()
+                : Optional.of(lines(file).stream()
+                        .findFirst()
+                        .map(line -> open(line, Checkpoints.Checkpoint.class, file))
+                        .orElseThrow(() -> missing(file)));
+    }
+
+    void saveBase(Checkpoints.Checkpoint base) {
+        long number = base.link().number();
+        byte[] compressed = Gzip.compress(List.of(context.envelope().seal(base)));
+        context.store().publish(baseFile(number), compressed, Layout.PUBLIC_FILE, true);
+        bases().filter(older -> older < number).forEach(older -> context.store().discard(baseFile(older)));
+    }
+
+    Path baseFile(long number) {
+        return context.layout().history().resolve("base." + number + ".json.gz");
+    }
+
+    long firstSegment() {
+        return baseNumber() / context.segmentEntries();
+    }
+
+    Kept kept() {
+        long first = firstSegment();
+        return new Kept(
+                first,
+                first == 0
+                        ? List.of()
+                        : segments().stream().filter(segment -> segment < first).toList());
+    }
+
+    /** Those of which any file is there, oldest first. */
+    List<Long> segments() {
+        Path root = context.layout().history();
+        return context.store().names(root).stream()
+                .filter(name -> name.matches("\\d+"))
+                .flatMap(name -> context.store().names(root.resolve(name)).stream())
+                .map(Context::leadingNumber)
+                .filter(segment -> segment >= 0)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Keeps these finished jobs, in order of id, for a segment before the base. */
+    void saveRemnant(long segment, List<Job> jobs) {
+        Store store = context.store();
+        store.makeDirectory(directory(segment), Layout.PUBLIC_DIRECTORY);
+        store.force(context.layout().history());
+        List<byte[]> lines = jobs.stream().map(context.envelope()::seal).toList();
+        store.publish(file(segment, "jobs.gz"), Gzip.compress(lines), Layout.PUBLIC_FILE, true);
+        context.publish(file(segment, "index"), new Index(0, ranges(jobs.stream().map(Job::id).toList())), true);
+    }
+
+    /** The bytes of a compressed file whose checksum matches. */
+    byte[] soundBytes(Path file) {
+        byte[] bytes = context.store().read(file).orElseThrow(() -> missing(file));
+        var _ = withRemedy(() -> Gzip.expand(bytes, file));
+        return bytes;
+    }
+
+    private LongStream bases() {
+        return context.store().names(context.layout().history()).stream()
+                .map(BASE::matcher)
+                .filter(Matcher::matches)
+                .mapToLong(name -> Long.parseLong(name.group(1)));
     }
 
     /** Makes the segment durable, whoever wrote it. */
@@ -68,7 +162,7 @@ final class History {
     List<Chain.Stored> entries(long segment) {
         Path file = file(segment, "entries.gz");
         return lines(file).stream()
-                .map(line -> new Chain.Stored(context.envelope().open(line, Entry.class, file), line))
+                .map(line -> new Chain.Stored(open(line, Entry.class, file), line))
                 .toList();
     }
 
@@ -79,13 +173,17 @@ final class History {
         return lines(file).stream()
                 .filter(line -> id.matcher(new String(line, StandardCharsets.ISO_8859_1))
                         .find())
-                .map(line -> context.envelope().open(line, Entry.class, file))
+                .map(line -> open(line, Entry.class, file))
                 .toList();
     }
 
     /** The one of the first {@code segments} in which a job was submitted, or else the first that is not packed. */
     long segmentOfSubmission(long job, long segments) {
-        long low = 0;
+        return segmentOfSubmission(job, firstSegment(), segments);
+    }
+
+    private long segmentOfSubmission(long job, long first, long segments) {
+        long low = Math.min(first, segments);
         for (long high = segments; low < high; ) {
             long middle = (low + high) >>> 1;
             if (!has(middle) || index(middle).nextJobNumber() > job) {
@@ -100,14 +198,14 @@ final class History {
     /** By id. */
     List<Job> jobs(long segment) {
         Path file = file(segment, "jobs.gz");
-        return lines(file).stream()
-                .map(line -> context.envelope().open(line, Job.class, file))
+        return jobLines(segment).stream()
+                .map(line -> open(line, Job.class, file))
                 .toList();
     }
 
     /** Searches the first {@code segments} segments, from the one in which the job was submitted. */
-    Optional<Job> find(JobId id, long segments, Map<Long, List<byte[]>> unpacked) {
-        return LongStream.range(segmentOfSubmission(id.number(), segments), segments)
+    Optional<Job> find(JobId id, Kept kept, long segments, Map<Long, List<byte[]>> unpacked) {
+        return kept.from(segmentOfSubmission(id.number(), kept.first(), segments), segments)
                 .filter(segment -> index(segment).holds(id.number()))
                 .mapToObj(segment -> findIn(segment, id, unpacked))
                 .flatMap(Optional::stream)
@@ -122,7 +220,11 @@ final class History {
         Index index = indexes.get(segment);
         if (index == null) {
             Path file = file(segment, "index");
-            index = context.read(file, Index.class).orElseThrow(() -> missing(file));
+            Optional<byte[]> bytes = context.store().read(file);
+            if (bytes.isEmpty() && segment < firstSegment()) {
+                return new Index(0, List.of());
+            }
+            index = open(bytes.orElseThrow(() -> missing(file)), Index.class, file);
             indexes.put(segment, index);
         }
         return index;
@@ -131,10 +233,10 @@ final class History {
     /** The lines are in order of id, so few need parsing. */
     private Optional<Job> findIn(long segment, JobId id, Map<Long, List<byte[]>> unpacked) {
         Path file = file(segment, "jobs.gz");
-        List<byte[]> lines = unpacked.computeIfAbsent(segment, _ -> lines(file));
+        List<byte[]> lines = unpacked.computeIfAbsent(segment, _ -> jobLines(segment));
         for (int low = 0, high = lines.size(); low < high; ) {
             int middle = (low + high) >>> 1;
-            Job job = context.envelope().open(lines.get(middle), Job.class, file);
+            Job job = open(lines.get(middle), Job.class, file);
             int order = job.id().compareTo(id);
             if (order == 0) {
                 return Optional.of(job);
@@ -146,15 +248,40 @@ final class History {
     }
 
     private List<byte[]> lines(Path file) {
-        return Gzip.lines(context.store().read(file).orElseThrow(() -> missing(file)), file);
+        return lines(context.store().read(file).orElseThrow(() -> missing(file)), file);
     }
 
-    private Path file(long segment, String ending) {
+    /** None if the segment has just been removed. */
+    private List<byte[]> jobLines(long segment) {
+        Path file = file(segment, "jobs.gz");
+        Optional<byte[]> bytes = context.store().read(file);
+        return bytes.isEmpty() && segment < firstSegment()
+                ? List.of()
+                : lines(bytes.orElseThrow(() -> missing(file)), file);
+    }
+
+    private static List<byte[]> lines(byte[] compressed, Path file) {
+        return withRemedy(() -> Gzip.lines(compressed, file));
+    }
+
+    private <T> T open(byte[] sealed, Class<T> type, Path file) {
+        return withRemedy(() -> context.envelope().open(sealed, type, file));
+    }
+
+    private static <T> T withRemedy(Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (DamagedFileException damage) {
+            throw new DamagedFileException(damage.getMessage() + DamagedFileException.REMEDY);
+        }
+    }
+
+    Path file(long segment, String ending) {
         return directory(segment).resolve(segment + "." + ending);
     }
 
-    private static SpoolException missing(Path file) {
-        return new SpoolException(file + " is missing; restore it from a backup");
+    private static DamagedFileException missing(Path file) {
+        return new DamagedFileException(file + " is missing" + DamagedFileException.REMEDY);
     }
 
     private static List<Range> ranges(Collection<JobId> sorted) {

@@ -36,9 +36,10 @@ public final class Journal {
     }
 
     /**
-     * Hands over the durable entries after {@code from}, some at a time, at least as far as {@code head}.
+     * Hands over the durable entries after {@code from}, some at a time, at least as far as {@code head}. If the
+     * oldest have been removed, a reader that starts from nothing gets a {@link Prologue} in their place.
      *
-     * @return false if the ledger does not pass through {@code from}, as after a restore from a backup
+     * @return false if the ledger does not pass through {@code from}, as after a restore, or no longer keeps it
      */
     public boolean follow(Link from, Link head, Consumer<List<Item>> reader) {
         if (from.number() >= head.number()) {
@@ -47,6 +48,14 @@ public final class Journal {
                     || (from.number() > head.number() && find(from).isPresent());
         }
         chain.forceHead();
+        if (from.number() < history.baseNumber()) {
+            if (from.number() > 0) {
+                return false;
+            }
+            Checkpoints.Checkpoint base = history.base().orElseThrow();
+            reader.accept(Prologue.of(base));
+            return follow(base.link(), head, reader);
+        }
         CompletableFuture<List<Entry>> coming = CompletableFuture.completedFuture(after(from, head));
         for (Link at = from; at.number() < head.number(); ) {
             List<Entry> entries = await(coming);
@@ -70,7 +79,7 @@ public final class Journal {
     public List<Item> since(long number, Link head) {
         chain.forceHead();
         var items = new ArrayList<Item>();
-        var at = new Link(new Position(head.position().epoch(), Math.max(0, number)), "");
+        var at = new Link(new Position(head.position().epoch(), Math.max(history.baseNumber(), number)), "");
         while (at.number() < head.number()) {
             after(at, head).forEach(entry -> items.add(new Item(entry.link(), entry.time(), entry.events())));
             at = items.getLast().link();
@@ -109,8 +118,12 @@ public final class Journal {
                 .toList();
     }
 
-    /** An entry that has been read before. Empty if the ledger has since been set back to before it. */
+    /** An entry that has been read before. Empty if the ledger has since been set back to before it. For one
+     * that has been removed, it gives the site and mode from which the history now begins. */
     public Optional<Item> find(Link link) {
+        if (link.number() <= history.baseNumber()) {
+            return history.base().map(Prologue::settings);
+        }
         long segment = context.segmentOf(link.number());
         return chain.read(link)
                 .or(() -> history.has(segment)
@@ -149,8 +162,8 @@ public final class Journal {
             // It has most likely just been packed.
             context.ticker().pause(Duration.ofMillis(10L * look));
         }
-        throw new SpoolException("entry %d is in neither %s nor %s; see \"Damage\" in docs/spool-format.md"
-                .formatted(at.number(), context.layout().entries(), history.directory(segment)));
+        throw new SpoolException("entry %d is in neither %s nor %s%s"
+                .formatted(at.number(), context.layout().entries(), history.directory(segment), DamagedFileException.REMEDY));
     }
 
     private static List<Entry> await(CompletableFuture<List<Entry>> coming) {

@@ -83,4 +83,9 @@ record Layout(Path root) {
     Path inbox() {
         return root.resolve("inbox");
     }
+
+    /** What repairs and restores have replaced. */
+    Path aside() {
+        return root.resolve("aside");
+    }
 }

@@ -1,4 +1,7 @@
 package symq.spool;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -122,13 +125,14 @@ public final class Ledger {
     /** As {@link #finished}, for many ids: it unpacks each segment once. For one thread, and not to be kept. */
     public Function<JobId, Optional<Job>> finder() {
         var unpacked = new HashMap<Long, List<byte[]>>();
-        return id -> finished(id, unpacked);
+        var kept = new AtomicReference<History.@Nullable Kept>();
+        return id -> finished(id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);
     }
 
-    private Optional<Job> finished(JobId id, Map<Long, List<byte[]>> unpacked) {
+    private Optional<Job> finished(JobId id, Supplier<History.Kept> kept, Map<Long, List<byte[]>> unpacked) {
         record Place(Optional<Job> recent, long segments) {}
         Place place = locked(() -> new Place(replica.recentlyFinished(id), replica.segmentsBehind()));
-        return place.recent().or(() -> history.find(id, place.segments(), unpacked));
+        return place.recent().or(() -> history.find(id, kept.get(), place.segments(), unpacked));
     }
 
     /** Every job that had finished by the last {@link #refresh}, a segment at a time. */
@@ -150,11 +154,10 @@ public final class Ledger {
     private void forEachFinished(LongPredicate segments, Consumer<Job> action) {
         record Place(List<Job> recent, long segments) {}
         Place place = locked(() -> new Place(replica.recentlyFinished(), replica.segmentsBehind()));
-        for (long segment = 0; segment < place.segments(); segment++) {
-            if (segments.test(segment)) {
-                history.jobs(segment).forEach(action);
-            }
-        }
+        history.kept()
+                .from(0, place.segments())
+                .filter(segments)
+                .forEach(segment -> history.jobs(segment).forEach(action));
         place.recent().forEach(action);
     }
 
@@ -164,7 +167,10 @@ public final class Ledger {
         if (segments.isEmpty()) {
             return;
         }
+        // A recovery replaces these directories, and the segments of an earlier epoch must not reach the new ones.
+        checkPresent();
         segments.forEach(history::secure);
+        checkPresent();
         Segment last = segments.getLast();
         checkpoints.save(last);
         chain.discardThrough(last.last().number());

@@ -46,7 +46,7 @@ final class Replica {
     private List<Chain.Stored> entries = new ArrayList<>();
     private Map<JobId, Job> finished = new LinkedHashMap<>();
 
-    /** With a witness, it replays from the first entry and uses no checkpoint. */
+    /** With a witness, it replays from the oldest entry that is kept and uses no checkpoint. */
     Replica(Context context, Chain chain, History history, Checkpoints checkpoints, @Nullable Witness witness) {
         this.context = context;
         this.chain = chain;
@@ -130,6 +130,19 @@ final class Replica {
         return run.get((int) ((number - 1) % context.segmentEntries())).entry().id();
     }
 
+    void resumeAt(Checkpoints.Checkpoint checkpoint) {
+        link = checkpoint.link();
+        state = new State(checkpoint.state());
+        full.clear();
+        entries = new ArrayList<>();
+        finished = new LinkedHashMap<>();
+    }
+
+    /** The entries since the last full segment. */
+    List<Chain.Stored> unpacked() {
+        return List.copyOf(entries);
+    }
+
     /** Oldest first. Some may have been packed by another manager. */
     List<Segment> fullSegments() {
         return List.copyOf(full);
@@ -177,14 +190,11 @@ final class Replica {
     }
 
     private void skipThroughPacked() {
-        if (witness == null) {
-            checkpoints.latestAfter(link.number()).ifPresent(checkpoint -> {
-                link = checkpoint.link();
-                state = new State(checkpoint.state());
-                full.clear();
-                entries = new ArrayList<>();
-                finished = new LinkedHashMap<>();
-            });
+        Optional<Checkpoints.Checkpoint> checkpoint =
+                witness == null ? checkpoints.latestAfter(link.number()) : Optional.empty();
+        checkpoint.ifPresent(this::resumeAt);
+        if (history.baseNumber() > link.number()) {
+            history.base().ifPresent(this::resumeAt);
         }
         for (long segment = context.segmentOf(link.number() + 1); history.has(segment); segment++) {
             for (Chain.Stored stored : history.entries(segment)) {
@@ -215,8 +225,8 @@ final class Replica {
         return Optional.empty();
     }
 
-    private static SpoolException unrecoverable(String problem) {
-        return new SpoolException(problem + "; nothing can be committed until that file is restored"
-                + " (see \"Damage\" in docs/spool-format.md). Running jobs are not affected");
+    private static DamagedFileException unrecoverable(String problem) {
+        return new DamagedFileException(problem + "; nothing can be committed until that file is restored, or symq repair"
+                + " has been run (docs/recovery.md). Running jobs are not affected");
     }
 }

@@ -1,4 +1,9 @@
 package symq.spool;
+import java.time.Instant;
+import java.time.Duration;
+import symq.model.site.Safeguards;
+import java.io.IOException;
+import java.io.OutputStream;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +34,9 @@ import symq.spool.disk.Disk;
 
 /** An open spool. Thread-safe, and holds nothing that needs closing. */
 public final class Spool {
+    /** The only one so far. */
+    public static final int FORMAT = Format.CURRENT;
+
     private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
 
     /**
@@ -65,7 +73,7 @@ public final class Spool {
         }
         Format format = Format.read(store, layout)
                 .orElseThrow(() -> new SpoolException(
-                        layout.format() + " is missing, so this is not a symq spool, or a damaged one"));
+                        layout.format() + " is missing, so this is not a symq spool, or a damaged one" + DamagedFileException.REMEDY));
         Token token = Token.find(store, layout, place.ticker(), null);
         String id = token.spoolId();
         // Its founder may not have got as far as making head/ durable.
@@ -187,6 +195,24 @@ public final class Spool {
     /** Replays the whole ledger and checks the promises. */
     public Audit.Findings verify() {
         return new Audit(context, payloads).run();
+    }
+
+    /** Writes what {@link Backup} reads. The stream is left open. */
+    public BackupWriter.Summary backUp(OutputStream out) throws IOException {
+        return new BackupWriter(context, out).write();
+    }
+
+    /** Removes the segments that the site's {@code keep_history} no longer asks for. */
+    public void forgetOldHistory(State state) {
+        Duration kept = Safeguards.of(state.site().settings()).keepHistory();
+        if (kept != null) {
+            forgetHistoryBefore(context.ticker().now().minus(kept));
+        }
+    }
+
+    /** Removes the oldest segments, as far as all their entries are this old. */
+    public void forgetHistoryBefore(Instant limit) {
+        new Retention(context).forgetBefore(limit);
     }
 
     /** Deletes a host's files. A daemon that is in fact alive there writes its own again. */

@@ -32,13 +32,17 @@ record Token(String spoolId, Link link) {
             if (newest.isPresent()) {
                 return newest.get();
             }
+            if (names.stream().anyMatch(Fence::isMarker)) {
+                throw new SpoolException(layout.root()
+                        + " is being repaired or restored; try again. If that was cut short, run symq repair");
+            }
             ticker.pause(Duration.ofMillis(look));
         }
         throw new SpoolGoneException(layout.head()
-                + " holds no token; check that the spool is mounted, or see \"Damage\" in docs/spool-format.md");
+                + " holds no token; check that the spool is mounted, and then run symq repair");
     }
 
-    private static Optional<Token> parse(String name) {
+    static Optional<Token> parse(String name) {
         Matcher token = NAME.matcher(name);
         if (!token.matches()) {
             return Optional.empty();

@@ -47,6 +47,10 @@ import symq.spool.SpoolException;
             ShowCalendar.class,
             ForceMode.class,
             Verify.class,
+ WriteBackup.class,
+ Restore.class,
+ Repair.class,
+ Upgrade.class,
             Doctor.class,
             Discover.class,
             Simulate.class,
@@ -59,7 +63,7 @@ public final class SymqCommand {
 
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
     private static final Set<Class<? extends Subcommand>> RUN_ALONE =
-            Set.of(Discover.class, Simulate.class, WriteReport.class);
+            Set.of(Discover.class, Simulate.class, WriteReport.class, WriteBackup.class, Restore.class, Repair.class);
 
     private SymqCommand() {}
 

@@ -46,7 +46,7 @@ public final class OpenSpools {
                 open.remove(key, known);
             }
         }
-        Optional<Spool> fresh = Spool.open(place(address, diskFor(address.root())));
+        Optional<Spool> fresh = Spool.open(place(address));
         fresh.ifPresent(spool -> spool.onCommit(Sendmail::committed));
         if (fresh.isEmpty() && address.siteWide()) {
             throw address.noSpool();
@@ -89,7 +89,7 @@ public final class OpenSpools {
         return new Founding(owner.user(), true, site).create(place(address, disk));
     }
 
-    private static void makeParent(Path root) {
+    public static void makeParent(Path root) {
         Path parent = requireNonNullElse(root.getParent(), root);
         try {
             Files.createDirectories(parent);
@@ -115,6 +115,11 @@ public final class OpenSpools {
                 root.toFile().delete();
             }
         }
+    }
+
+    /** For work on a spool that may not open. */
+    public Spool.Place place(Address address) {
+        return place(address, diskFor(address.root()));
     }
 
     private Spool.Place place(Address address, Disk disk) {

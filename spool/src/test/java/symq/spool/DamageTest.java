@@ -1,0 +1,156 @@
+package symq.spool;
+import org.junit.jupiter.api.io.TempDir;
+import symq.model.host.Pulse;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import symq.model.site.Hardware;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import symq.model.State;
+import java.util.Optional;
+import symq.model.Position;
+import java.time.Instant;
+import symq.spool.disk.RealDisk;
+import symq.model.host.Report;
+import java.io.IOException;
+import java.util.Collection;
+import symq.model.Event;
+import symq.model.job.Job;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.TreeSet;
+import java.util.Arrays;
+import java.nio.file.Files;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Harms each file of a spool in turn. It must be of no consequence, or be named with a remedy that then works. */
+class DamageTest {
+    enum Harm {
+        EMPTIED,
+        HALVED,
+        FLIPPED
+    }
+
+    private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false);
+    private static final Set<String> REWRITTEN = Set.of("orders", "reports", "managers", "startups");
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @EnumSource
+    void noJobDisappearsInSilence(Harm harm) throws IOException {
+        Path model = directory.resolve("model");
+        Spool spool = populate(model);
+        Collection<Job> acknowledged = spool.ledger().refresh().jobs();
+
+        var kinds = new TreeSet<String>();
+        int round = 0;
+        for (Path original : Samples.files(model)) {
+            Path name = model.relativize(original);
+            Path root = directory.resolve("copy" + round++);
+            copy(model, root);
+            Path file = root.resolve(name);
+            inflict(harm, file);
+            String kind = name.getName(0).toString();
+            kinds.add(kind);
+
+            Audit.Findings findings = examine(root);
+            if (REWRITTEN.contains(kind)) {
+                assertThat(findings.problems()).isEmpty();
+                assertThat(messagesOf(Samples.open(root))).as("%s", name).hasSize(REWRITTEN.size() - 1);
+            } else {
+                String named = (kind.equals("head") ? file.getParent() : file).toString();
+                assertThat(findings.problems())
+                        .as("%s", name)
+                        .anyMatch(problem -> problem.contains(named)
+                                && problem.matches(".*(symq repair|delete it|submit it again).*"));
+            }
+            List<String> said = findings.callsForRepair()
+                    ? new Recovery(Samples.place(root, new RealDisk(root)), "ann", FOUNDING)
+                            .repair()
+                            .notes()
+                    : List.of();
+
+            Spool after = Samples.open(root);
+            assertThat(after.verify().callsForRepair()).as("%s", name).isFalse();
+            State state = after.ledger().refresh();
+            for (Job job : acknowledged) {
+                if (state.job(job.id()).isEmpty()) {
+                    assertThat(kind).isEqualTo("entries");
+                    assertThat(said).anyMatch(note -> note.matches(".*\\b" + job.id() + "\\b.* is lost, and must.*"));
+                }
+            }
+            assertThat(Samples.submit(after).number())
+                    .isGreaterThanOrEqualTo(spool.ledger().refresh().nextJobNumber());
+        }
+        assertThat(kinds)
+                .containsAll(REWRITTEN)
+                .contains("format", "head", "entries", "history", "checkpoints", "payloads");
+    }
+
+    /** With a base, a whole segment after it, a checkpoint, and loose entries that each hold a job. */
+    private static Spool populate(Path root) {
+        Spool spool = Samples.create(root, 4);
+        var hardware = new Hardware(1, 1 << 30, List.of());
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", hardware));
+        for (int i = 0; i < 3; i++) {
+            Samples.finish(spool, Samples.submit(spool));
+            spool.ledger().pack();
+        }
+        spool.forgetHistoryBefore(Instant.MAX);
+        Samples.submit(spool);
+        Samples.submit(spool);
+        var pulse = new Pulse(1, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
+        spool.hostFiles().publishHeartbeat("alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));
+        spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of()));
+        spool.startups().remember("alpha", Startups.Role.HANDLER, Startups.Overrides.NONE);
+        return spool;
+    }
+
+    /** Those that can be read. The others count as not sent yet. */
+    private static List<?> messagesOf(Spool spool) {
+        return Stream.of(
+                        spool.mailbox("alpha").ordersAfter(Position.NONE),
+                        spool.hostFiles().report("alpha"),
+                        spool.hostFiles().heartbeat("alpha"),
+                        spool.startups().recall("alpha", Startups.Role.HANDLER))
+                .filter(Optional::isPresent)
+                .toList();
+    }
+
+    private static Audit.Findings examine(Path root) {
+        try {
+            return Samples.open(root).verify();
+        } catch (SpoolException unopenable) {
+            return new Audit.Findings(0, 0, 0, List.of(unopenable.getMessage()));
+        }
+    }
+
+    /** The token is empty, so it is its name that suffers. */
+    private static void inflict(Harm harm, Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        String name = file.getFileName().toString();
+        if (bytes.length == 0) {
+            switch (harm) {
+                case EMPTIED -> Files.delete(file);
+                case HALVED -> Files.move(file, file.resolveSibling(name.substring(0, name.length() / 2)));
+                case FLIPPED -> Files.move(file, file.resolveSibling(name.replaceFirst("\\.", "-")));
+            }
+            return;
+        }
+        switch (harm) {
+            case EMPTIED -> Files.write(file, new byte[0]);
+            case HALVED -> Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
+            case FLIPPED -> Samples.flipByte(file);
+        }
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path path : tree.toList()) {
+                Files.copy(path, to.resolve(from.relativize(path)));
+            }
+        }
+    }
+}
