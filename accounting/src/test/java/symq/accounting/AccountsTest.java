@@ -1,7 +1,4 @@
 package symq.accounting;
-import symq.model.State;
-import symq.model.job.JobId;
-import java.util.HashSet;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -25,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.State;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
 
@@ -75,11 +74,14 @@ class AccountsTest {
 
         var known = new HashSet<Long>();
         try (Accounts accounts = open(workload.spool)) {
-            accounts.forEachRun(Period.ALL, Filter.NONE, run -> known.add(run.job().number()));
+            accounts.forEachRun(
+                    Period.ALL, Filter.NONE, run -> known.add(run.job().number()));
         }
         assertThat(discards).singleElement().asString().contains("no longer holds entry");
         assertThat(known).hasSizeLessThan(50).contains(50L);
-        assertThat(before.jobs()).isNotEmpty().allMatch(job -> known.contains(job.id().number()));
+        assertThat(before.jobs())
+                .isNotEmpty()
+                .allMatch(job -> known.contains(job.id().number()));
     }
 
     @Test

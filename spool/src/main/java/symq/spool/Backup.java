@@ -1,19 +1,22 @@
 package symq.spool;
-import java.util.zip.CRC32;
-import java.nio.file.Files;
-import java.util.zip.ZipException;
-import java.util.zip.CheckedInputStream;
-import java.io.IOException;
+
 import java.io.EOFException;
-import java.nio.file.Path;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipEntry;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
-import java.util.TreeSet;
+import java.nio.file.Path;
 import java.nio.file.ReadOnlyFileSystemException;
-import symq.spool.disk.Disk;
+import java.util.List;
 import java.util.NavigableSet;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
 
 /** A file that {@link BackupWriter} wrote, open for reading. No name in it is ever used to write a file. */

@@ -1,20 +1,23 @@
 package symq.spool;
-import java.util.Set;
+
+import java.io.IOException;
 import java.io.OutputStream;
-import java.util.zip.ZipEntry;
-import symq.model.job.Job;
-import symq.model.State;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import symq.model.job.Payload;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.zip.ZipOutputStream;
-import symq.model.job.PayloadRef;
-import symq.model.Position;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.zip.Deflater;
-import java.io.IOException;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
 
 /** Copies a live spool as of one entry into a zip archive that is laid out like a spool. It takes no lock. */
 public final class BackupWriter {

@@ -1,9 +1,10 @@
 package symq.spool;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import symq.model.Event;
 import symq.model.Position;
 
@@ -14,7 +15,14 @@ import symq.model.Position;
  * @param writer the host that wrote it
  * @param parentEpoch null unless it is the first entry of its epoch
  */
-record Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events, @Nullable Integer parentEpoch) {
+record Entry(
+        Position position,
+        String id,
+        String parent,
+        Instant time,
+        String writer,
+        List<Event> events,
+        @Nullable Integer parentEpoch) {
     Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events) {
         this(position, id, parent, time, writer, events, null);
     }

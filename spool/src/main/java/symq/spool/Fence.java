@@ -1,16 +1,18 @@
 package symq.spool;
+
 import static java.util.Objects.requireNonNull;
-import java.nio.file.Path;
-import java.util.regex.Matcher;
-import symq.spool.disk.Failures;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import symq.model.Position;
-import java.util.Optional;
-import java.util.Comparator;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import symq.model.Position;
+import symq.spool.disk.Failures;
 
 /**
  * Keeps everyone from committing while a recovery prepares new files, and then puts those in place.
@@ -133,8 +135,8 @@ final class Fence {
         Stream.of(aside(), staged.root(), layout.root()).forEach(store::force);
 
         Token token = tokenIn(store, staged)
-                .orElseThrow(() -> new SpoolException("%s holds no token; delete %s and run symq repair"
-                        .formatted(staged.head(), switchMarker())));
+                .orElseThrow(() -> new SpoolException(
+                        "%s holds no token; delete %s and run symq repair".formatted(staged.head(), switchMarker())));
         move(switchMarker(), layout.head().resolve(token.name()));
         store.force(layout.head());
         discardTree(staged.root());

@@ -29,8 +29,9 @@ record Format(int format, int segmentEntries) {
         try {
             int version = Json.MAPPER.readTree(bytes).path("format").asInt(0);
             if (version > CURRENT) {
-                throw new SpoolException("%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
-                        .formatted(layout.format(), version, CURRENT));
+                throw new SpoolException(
+                        "%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
+                                .formatted(layout.format(), version, CURRENT));
             }
             Format format = Json.MAPPER.readValue(bytes, Format.class);
             if (version == CURRENT && format.segmentEntries() > 0) {

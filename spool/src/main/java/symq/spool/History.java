@@ -1,6 +1,4 @@
 package symq.spool;
-import java.util.function.Supplier;
-import java.util.regex.Matcher;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -11,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import symq.model.job.Job;
@@ -122,7 +122,10 @@ final class History {
         store.force(context.layout().history());
         List<byte[]> lines = jobs.stream().map(context.envelope()::seal).toList();
         store.publish(file(segment, "jobs.gz"), Gzip.compress(lines), Layout.PUBLIC_FILE, true);
-        context.publish(file(segment, "index"), new Index(0, ranges(jobs.stream().map(Job::id).toList())), true);
+        context.publish(
+                file(segment, "index"),
+                new Index(0, ranges(jobs.stream().map(Job::id).toList())),
+                true);
     }
 
     /** The bytes of a compressed file whose checksum matches. */

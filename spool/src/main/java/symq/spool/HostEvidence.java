@@ -1,17 +1,18 @@
 package symq.spool;
+
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import symq.model.State;
-import symq.model.site.Host;
-import symq.model.host.Orders;
 import symq.model.Event;
-import symq.model.Position;
 import symq.model.Limits;
-import java.util.ArrayList;
-import symq.model.job.Attempt;
-import java.util.List;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.host.Orders;
 import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.site.Host;
 
 /** What orders, reports and heartbeats say about a ledger that cannot speak for itself. */
 final class HostEvidence {

@@ -163,7 +163,11 @@ public final class Journal {
             context.ticker().pause(Duration.ofMillis(10L * look));
         }
         throw new SpoolException("entry %d is in neither %s nor %s%s"
-                .formatted(at.number(), context.layout().entries(), history.directory(segment), DamagedFileException.REMEDY));
+                .formatted(
+                        at.number(),
+                        context.layout().entries(),
+                        history.directory(segment),
+                        DamagedFileException.REMEDY));
     }
 
     private static List<Entry> await(CompletableFuture<List<Entry>> coming) {

@@ -1,7 +1,6 @@
 package symq.spool;
+
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,11 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.Event;
 import symq.model.State;
@@ -126,7 +127,8 @@ public final class Ledger {
     public Function<JobId, Optional<Job>> finder() {
         var unpacked = new HashMap<Long, List<byte[]>>();
         var kept = new AtomicReference<History.@Nullable Kept>();
-        return id -> finished(id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);
+        return id -> finished(
+                id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);
     }
 
     private Optional<Job> finished(JobId id, Supplier<History.Kept> kept, Map<Long, List<byte[]>> unpacked) {

@@ -1,14 +1,15 @@
 package symq.spool;
-import java.util.Comparator;
-import symq.model.Snapshot;
-import symq.model.Event;
-import java.util.ArrayList;
-import symq.model.job.Job;
-import symq.model.job.Attempt;
-import java.util.List;
-import symq.model.job.Setback;
+
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import symq.model.Event;
+import symq.model.Snapshot;
+import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Job;
+import symq.model.job.Setback;
 
 /** Stands in for the entries before the history's base, for readers that derive their records from events alone. */
 final class Prologue {
@@ -55,7 +56,8 @@ final class Prologue {
             } else if (job.id().isTask()) {
                 // Only a start makes a task a job of its own.
                 List<Event> tried = List.of(
-                        new Event.Started(first, List.of(), ""), new Event.Requeued(first, new Setback("", null, false)));
+                        new Event.Started(first, List.of(), ""),
+                        new Event.Requeued(first, new Setback("", null, false)));
                 items.add(new Journal.Item(Link.ORIGIN, job.modified(), tried));
             }
         }

@@ -1,16 +1,17 @@
 package symq.spool;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.model.Event;
 import symq.model.State;
 import symq.model.job.Attempt;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import java.time.Instant;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.nio.file.Path;
-import symq.model.Event;
-import java.util.ArrayList;
 import symq.model.job.Job;
 
 /**
@@ -127,10 +128,8 @@ public final class Recovery {
                 same.map(present -> new Salvage(present, null, present.epoch() + 1, founding, _ -> true));
         // With nothing left here, only the clock can outrank every epoch that a handler may remember.
         int epoch = 1
-                + Math.max(
-                        saved.epoch(),
-                        same.map(Remains::epoch).orElseGet(() ->
-                                (int) (place.ticker().now().getEpochSecond() / 60)));
+                + Math.max(saved.epoch(), same.map(Remains::epoch).orElseGet(() ->
+                        (int) (place.ticker().now().getEpochSecond() / 60)));
 
         var hosts = new HostEvidence(saved.context().at(layout, store));
         Predicate<Attempt> stillRuns = attempt -> hosts.stillOrdered(attempt)

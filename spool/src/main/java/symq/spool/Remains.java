@@ -1,20 +1,21 @@
 package symq.spool;
-import java.util.NavigableMap;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.util.TreeMap;
-import symq.model.Position;
-import java.util.Optional;
-import java.util.ArrayList;
+
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import symq.model.Position;
 
 /** What can still be read of a spool's chain, whatever is damaged or missing. It only reads. */
 final class Remains {
@@ -51,7 +52,8 @@ final class Remains {
             epoch = committed.epoch();
             last = committed.number();
         } else {
-            Position written = sound.isEmpty() ? committed : sound.getFirst().entry().position();
+            Position written =
+                    sound.isEmpty() ? committed : sound.getFirst().entry().position();
             Position highest = written.isAfter(committed) ? written : committed;
             epoch = highest.epoch();
             last = Math.max(highest.number(), highestUnsound);
@@ -107,9 +109,8 @@ final class Remains {
                 readable.add(new History.Range(follows ? readable.removeLast().first() : number, number));
             }
         });
-        long lastGap = readable.getLast().last() < newest
-                ? newest
-                : readable.getLast().first() - 1;
+        long lastGap =
+                readable.getLast().last() < newest ? newest : readable.getLast().first() - 1;
         return checkpoints.stream()
                 .filter(checkpoint -> lastGap > 0 && checkpoint.link().number() >= lastGap)
                 .findFirst();
@@ -139,7 +140,7 @@ final class Remains {
         checkpoints.numbers().forEach(number -> reads.add(() -> checkpoints.read(number)));
         return reads.stream()
                 .flatMap(read -> unlessDamaged(read).flatMap(found -> found).stream())
-                .sorted(Comparator.comparing(checkpoint -> checkpoint.link().number()))
+                .sorted(Comparator.comparingLong(checkpoint -> checkpoint.link().number()))
                 .toList();
     }
 
@@ -172,7 +173,8 @@ final class Remains {
             Link winner = winners.get(link.number());
             // A heartbeat may be left from an earlier epoch.
             boolean named = winner != null && !link.position().isAfter(winner.position());
-            if (link.number() <= last && (named ? link.equals(winner) : rivals.getOrDefault(link.position(), 0L) == 1)) {
+            if (link.number() <= last
+                    && (named ? link.equals(winner) : rivals.getOrDefault(link.position(), 0L) == 1)) {
                 loose.putIfAbsent(link.number(), stored);
             }
         }

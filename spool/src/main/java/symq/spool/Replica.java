@@ -226,7 +226,8 @@ final class Replica {
     }
 
     private static DamagedFileException unrecoverable(String problem) {
-        return new DamagedFileException(problem + "; nothing can be committed until that file is restored, or symq repair"
-                + " has been run (docs/recovery.md). Running jobs are not affected");
+        return new DamagedFileException(
+                problem + "; nothing can be committed until that file is restored, or symq repair"
+                        + " has been run (docs/recovery.md). Running jobs are not affected");
     }
 }

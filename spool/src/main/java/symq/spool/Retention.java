@@ -1,8 +1,9 @@
 package symq.spool;
+
 import java.time.Instant;
-import symq.model.job.Job;
-import symq.model.State;
 import java.util.List;
+import symq.model.State;
+import symq.model.job.Job;
 
 /**
  * Removes the oldest segments. The state at their end becomes the history's base, from which a replay then begins.

@@ -1,39 +1,41 @@
 package symq.spool;
+
 import static java.util.Objects.requireNonNull;
-import symq.model.Event;
-import symq.model.Draft;
-import symq.model.Position;
-import java.util.Optional;
-import symq.model.Promises;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
 import java.util.ArrayList;
-import symq.model.job.Usage;
-import symq.model.job.ExitStatus;
-import symq.model.job.Outcome;
-import symq.model.job.Job;
 import java.util.Collections;
-import symq.model.job.Attempt;
-import java.util.Set;
 import java.util.HashSet;
 import java.util.List;
-import symq.model.job.Payload;
-import symq.model.job.Setback;
-import java.util.function.Consumer;
-import symq.model.job.Slice;
 import java.util.Map;
-import java.util.stream.Stream;
-import symq.model.site.Site;
-import symq.model.State;
-import symq.model.Happening;
-import symq.model.job.Hold;
-import java.util.function.Predicate;
-import java.time.Instant;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-import symq.model.job.JobId;
-import java.util.stream.Collectors;
-import symq.model.job.PayloadRef;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.Happening;
+import symq.model.Position;
+import symq.model.Promises;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.ExitStatus;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.job.Setback;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.site.Site;
 
 /**
  * Makes a sound chain of what remains of one. Entries before the first gap stay as they are. Those after it are written
@@ -56,7 +58,7 @@ final class Salvage {
     private long lost;
     private long lastRead;
     private boolean intact = true;
- private boolean idsUnknown;
+    private boolean idsUnknown;
 
     /**
      * @param target null to write nothing
@@ -106,9 +108,7 @@ final class Salvage {
                     .filter(job -> doubted.contains(job.id().number()))
                     .forEach(job -> hold(draft, job, begun.by()));
         });
-        state().jobs().stream()
-                .collect(Collectors.groupingBy(Job::payload))
-                .forEach(this::keepPayload);
+        state().jobs().stream().collect(Collectors.groupingBy(Job::payload)).forEach(this::keepPayload);
         if (target != null) {
             var chain = new Chain(target);
             for (Chain.Stored stored : replica.unpacked()) {
@@ -181,7 +181,7 @@ final class Salvage {
             return;
         }
         lost += number - first;
- idsUnknown = true;
+        idsUnknown = true;
         notes.add(
                 number - first == 1
                         ? "entry " + first + " is lost"
@@ -224,13 +224,14 @@ final class Salvage {
 
     private void noteLostJobs(State state, JobId next) {
         idsUnknown = false;
- long first = state.nextJobNumber();
+        long first = state.nextJobNumber();
         if (next.number() > first) {
             notes.add(
                     next.number() == first + 1
                             ? "job %s is lost, and must be submitted again"
                                     .formatted(JobId.of(first).on(state.site().name()))
-                            : "jobs %d to %d are lost, and must be submitted again".formatted(first, next.number() - 1));
+                            : "jobs %d to %d are lost, and must be submitted again"
+                                    .formatted(first, next.number() - 1));
         }
     }
 
@@ -261,7 +262,8 @@ final class Salvage {
         draft.add(new Event.Finished(job.id(), new Outcome(ExitStatus.ABORTED, Usage.NONE, why)));
         draft.events().stream().skip(known + 1L).forEach(event -> {
             if (event instanceof Event.Finished also && before.job(also.job()).isPresent()) {
-                fates.put(also.job(), "ends with job " + job.id().on(before.site().name()));
+                fates.put(
+                        also.job(), "ends with job " + job.id().on(before.site().name()));
             }
         });
         fates.put(job.id(), "ends with status " + ExitStatus.ABORTED + ": it was running, and may not run again");
@@ -279,16 +281,20 @@ final class Salvage {
         }
         fates.put(
                 job.id(),
-                job.hasStarted() ? "is held: it had started, and may have finished" : "is held: it may have run or been deleted");
+                job.hasStarted()
+                        ? "is held: it had started, and may have finished"
+                        : "is held: it may have run or been deleted");
     }
 
     private void keepPayload(PayloadRef ref, List<Job> users) {
         var payloads = new Payloads(source.context());
-        Optional<Payload> payload = Remains.unlessDamaged(() -> payloads.read(ref)).flatMap(found -> found);
+        Optional<Payload> payload =
+                Remains.unlessDamaged(() -> payloads.read(ref)).flatMap(found -> found);
         if (payload.isEmpty()) {
-            users.forEach(job -> fates.put(
-                    job.id(),
-                    "cannot start: its script is damaged, or went when it ended. Delete it, and submit it again if it has not run"));
+            users.forEach(
+                    job -> fates.put(
+                            job.id(),
+                            "cannot start: its script is damaged, or went when it ended. Delete it, and submit it again if it has not run"));
         } else if (target != null) {
             target.store()
                     .createDurably(

@@ -1,11 +1,10 @@
 package symq.spool;
-import java.time.Instant;
-import java.time.Duration;
-import symq.model.site.Safeguards;
+
 import java.io.IOException;
 import java.io.OutputStream;
-
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -30,6 +29,7 @@ import symq.model.request.Past;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
+import symq.model.site.Safeguards;
 import symq.spool.disk.Disk;
 
 /** An open spool. Thread-safe, and holds nothing that needs closing. */
@@ -72,8 +72,8 @@ public final class Spool {
             return Optional.empty();
         }
         Format format = Format.read(store, layout)
-                .orElseThrow(() -> new SpoolException(
-                        layout.format() + " is missing, so this is not a symq spool, or a damaged one" + DamagedFileException.REMEDY));
+                .orElseThrow(() -> new SpoolException(layout.format()
+                        + " is missing, so this is not a symq spool, or a damaged one" + DamagedFileException.REMEDY));
         Token token = Token.find(store, layout, place.ticker(), null);
         String id = token.spoolId();
         // Its founder may not have got as far as making head/ durable.

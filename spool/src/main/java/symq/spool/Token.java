@@ -38,8 +38,8 @@ record Token(String spoolId, Link link) {
             }
             ticker.pause(Duration.ofMillis(look));
         }
-        throw new SpoolGoneException(layout.head()
-                + " holds no token; check that the spool is mounted, and then run symq repair");
+        throw new SpoolGoneException(
+                layout.head() + " holds no token; check that the spool is mounted, and then run symq repair");
     }
 
     static Optional<Token> parse(String name) {

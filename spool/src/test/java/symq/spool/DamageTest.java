@@ -1,27 +1,29 @@
 package symq.spool;
-import org.junit.jupiter.api.io.TempDir;
-import symq.model.host.Pulse;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.params.ParameterizedTest;
-import symq.model.site.Hardware;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import symq.model.State;
-import java.util.Optional;
-import symq.model.Position;
-import java.time.Instant;
-import symq.spool.disk.RealDisk;
-import symq.model.host.Report;
-import java.io.IOException;
-import java.util.Collection;
-import symq.model.Event;
-import symq.model.job.Job;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.TreeSet;
-import java.util.Arrays;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.host.Pulse;
+import symq.model.host.Report;
+import symq.model.job.Job;
+import symq.model.site.Hardware;
+import symq.spool.disk.RealDisk;
 
 /** Harms each file of a spool in turn. It must be of no consequence, or be named with a remedy that then works. */
 class DamageTest {
@@ -102,7 +104,9 @@ class DamageTest {
         Samples.submit(spool);
         Samples.submit(spool);
         var pulse = new Pulse(1, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
-        spool.hostFiles().publishHeartbeat("alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));
+        spool.hostFiles()
+                .publishHeartbeat(
+                        "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));
         spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of()));
         spool.startups().remember("alpha", Startups.Role.HANDLER, Startups.Overrides.NONE);
         return spool;

@@ -1,35 +1,37 @@
 package symq.spool;
-import symq.spool.disk.RealDisk;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import symq.spool.disk.Disk;
-import java.util.concurrent.atomic.AtomicBoolean;
-import symq.model.Event;
-import symq.model.job.JobId;
-import java.time.Instant;
-import java.io.IOException;
-import symq.model.job.Indices;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import symq.model.job.Job;
-import java.util.concurrent.atomic.AtomicInteger;
-import symq.model.job.AttemptId;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import org.junit.jupiter.api.io.TempDir;
-import symq.model.job.Slice;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import symq.model.Event;
 import symq.model.Position;
-import symq.model.site.Hardware;
-import java.nio.file.Path;
-import symq.model.host.Orders;
-import symq.model.job.JobSpec;
 import symq.model.State;
+import symq.model.host.Orders;
 import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
 import symq.model.job.Hold;
+import symq.model.job.Indices;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Slice;
+import symq.model.site.Hardware;
+import symq.spool.disk.Disk;
+import symq.spool.disk.RealDisk;
 
 class RecoveryTest {
     private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false);
@@ -305,7 +307,11 @@ class RecoveryTest {
             assertThat(reader.ledger().finished(array.task(1))).isPresent();
             assertThat(reader.journal().about(JobId.of(13))).hasSize(2);
             assertThat(reader.journal().about(slow)).hasSize(round);
-            assertThat(reader.journal().since(0, reader.journal().head()).getFirst().link().number())
+            assertThat(reader.journal()
+                            .since(0, reader.journal().head())
+                            .getFirst()
+                            .link()
+                            .number())
                     .isEqualTo(25);
             restore(file);
         }

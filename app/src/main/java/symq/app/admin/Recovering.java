@@ -1,16 +1,17 @@
 package symq.app.admin;
-import symq.cli.command.Failure;
-import symq.model.User;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.nio.file.Path;
-import symq.model.Event;
-import symq.model.text.OsText;
-import symq.app.resident.Session;
-import symq.spool.Recovery;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import symq.spool.disk.Failures;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import symq.app.resident.Session;
+import symq.cli.command.Failure;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.text.OsText;
+import symq.spool.Recovery;
+import symq.spool.disk.Failures;
 
 /** What backup, restore and repair have in common. They cannot count on the ledger to say who may use them. */
 final class Recovering {

@@ -1,10 +1,11 @@
 package symq.app.admin;
-import symq.spool.Audit;
+
 import java.util.List;
 import picocli.CommandLine.Command;
-import symq.spool.SpoolException;
-import symq.spool.Recovery;
 import picocli.CommandLine.Option;
+import symq.spool.Audit;
+import symq.spool.Recovery;
+import symq.spool.SpoolException;
 
 @Command(
         name = "repair",

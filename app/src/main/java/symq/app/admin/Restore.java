@@ -1,13 +1,14 @@
 package symq.app.admin;
-import symq.app.locate.OpenSpools;
-import symq.cli.command.Failure;
-import picocli.CommandLine.Parameters;
-import symq.model.User;
-import symq.model.Event;
+
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.spool.Recovery;
+import picocli.CommandLine.Parameters;
+import symq.app.locate.OpenSpools;
+import symq.cli.command.Failure;
+import symq.model.Event;
+import symq.model.User;
 import symq.spool.Backup;
+import symq.spool.Recovery;
 
 @Command(
         name = "restore",
@@ -36,7 +37,8 @@ final class Restore extends Subcommand {
         Event.Founded directory = Recovering.founding(desk);
         Recovery recovery = Recovering.recovery(desk, directory);
         if (recovery.isUnfinished()) {
-            throw new Failure(Failure.GENERAL, "an earlier repair or restore was cut short; run symq repair --yes first");
+            throw new Failure(
+                    Failure.GENERAL, "an earlier repair or restore was cut short; run symq repair --yes first");
         }
         try (Backup backup = Backup.open(Recovering.file(desk.session(), name))) {
             Recovery.Result plan = recovery.planRestore(backup, nextId);
@@ -45,7 +47,10 @@ final class Restore extends Subcommand {
                 throw new Failure(
                         Failure.GENERAL,
                         "the backup is of a spool of %s (uid %d); make %s a directory of that user's first"
-                                .formatted(owner.name(), owner.uid(), desk.address().root()));
+                                .formatted(
+                                        owner.name(),
+                                        owner.uid(),
+                                        desk.address().root()));
             }
             if (!dryRun) {
                 OpenSpools.makeParent(desk.address().root());

@@ -1,4 +1,5 @@
 package symq.app.admin;
+
 import picocli.CommandLine.Command;
 import symq.spool.Spool;
 

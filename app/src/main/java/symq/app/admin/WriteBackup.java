@@ -1,23 +1,25 @@
 package symq.app.admin;
+
 import static java.util.Objects.requireNonNull;
-import java.nio.file.StandardCopyOption;
-import symq.cli.command.Failure;
+
 import java.io.BufferedOutputStream;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import symq.spool.SpoolException;
 import java.io.IOException;
-import symq.spool.Spool;
-import java.nio.file.Path;
-import picocli.CommandLine.Command;
-import symq.spool.disk.RealDisk;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import symq.spool.disk.Failures;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import symq.cli.command.Failure;
 import symq.spool.Backup;
 import symq.spool.BackupWriter;
+import symq.spool.Spool;
+import symq.spool.SpoolException;
+import symq.spool.disk.Failures;
+import symq.spool.disk.RealDisk;
 
 @Command(
         name = "backup",

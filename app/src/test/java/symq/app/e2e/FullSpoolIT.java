@@ -41,6 +41,29 @@ class FullSpoolIT {
     }
 
     @Test
+    void everyJobThatIsAcknowledgedWhileItFillsAndEmptiesRunsOnce() {
+        lab.write("submit", """
+                until [ -e enough ]; do
+                    qsub -j oe -o /dev/null -- sh -c 'echo $PBS_JOBID >>ran' >>acknowledged 2>>refused
+                    sleep 0.05
+                done
+                """);
+        lab.ok("for _ in 1 2; do (bash submit; echo >>stopped) </dev/null &>/dev/null & done");
+        lab.awaitLines("acknowledged", 4);
+        Lab.await(() -> lab.sh("cat /dev/zero >>small/junk; grep -q 'No space left' refused")
+                        .status()
+                == 0);
+        lab.ok("rm small/junk");
+        lab.awaitLines("acknowledged", lab.lines("acknowledged").size() + 3);
+        lab.ok("touch enough");
+        lab.awaitLines("stopped", 2);
+        lab.awaitEmptyQueue();
+
+        assertThat(lab.lines("ran")).doesNotHaveDuplicates().containsAll(lab.lines("acknowledged"));
+        lab.ok("symq verify");
+    }
+
+    @Test
     void aReadOnlySpoolCanBeReadAndLosesNoStatus() {
         String id = lab.ok("qsub -- sh -c 'echo $$ >>pid; until [ -e go ]; do sleep 0.05; done; exit 9'");
         lab.awaitLines("pid", 1);

@@ -1,6 +1,8 @@
 package symq.app.e2e;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class RecoveryIT {
@@ -31,7 +33,8 @@ class RecoveryIT {
         lab.ok("truncate -s 40 $(grep -l '\"job\":\"2000\"' $SYMQ_SPOOL/entries/*)");
         Lab.Result plan = lab.sh("symq repair");
         assertThat(plan.status()).isEqualTo(1);
-        assertThat(plan.out()).contains("is cut short", "number 2000 or a later one is lost", "nothing has been changed");
+        assertThat(plan.out())
+                .contains("is cut short", "number 2000 or a later one is lost", "nothing has been changed");
         assertThat(lab.ok("symq repair --yes")).contains("job 1.symq runs on", "epoch 3");
 
         lab.ok("touch go");

@@ -15,7 +15,11 @@ final class EventText {
         return switch (event) {
             case Event.Founded it -> "spool founded by " + it.owner().name();
             case Event.EpochBegun it ->
-                "spool %s by %s; job ids resume at %d".formatted(it.cause() == Event.EpochBegun.Cause.RESTORE ? "restored" : "repaired", it.by(), it.nextJobNumber());
+                "spool %s by %s; job ids resume at %d"
+                        .formatted(
+                                it.cause() == Event.EpochBegun.Cause.RESTORE ? "restored" : "repaired",
+                                it.by(),
+                                it.nextJobNumber());
             case Event.SiteApplied it ->
                 it.command() == null ? "site file applied by " + it.by() : "qmgr by " + it.by() + ": " + it.command();
             case Event.ModeForced(var forced) ->

@@ -27,6 +27,7 @@ public final class Housekeeper {
         if (now.minus(lastSweep).compareTo(Horizon.delay(state.site().settings())) >= 0) {
             lastSweep = now;
             sweeper.sweep(state);
+            spool.forgetOldHistory(state);
         }
     }
 }
