@@ -16,9 +16,11 @@ static void protect_from_cleaners(const char *directory) {
 
 static void run_script(const struct spec *spec, struct control *control, int record_fd, struct record *record,
                        const int failures[2], int started) {
+    cgroups_make(spec);
     if ((record->session = fork()) < 0) {
         record->session = 0;
         record_fork_failure(record);
+        cgroups_remove();
         return;
     }
     if (record->session == 0) {
@@ -29,9 +31,11 @@ static void run_script(const struct spec *spec, struct control *control, int rec
     }
     record_write(record_fd, record);
     close(started);
+    cgroups_sweep();
 
     watch_job(spec, control, record_fd, record);
-    record->state = spec_text(spec, "program") ? EXITED : RELEASED;
+    cgroups_remove();
+    record->state = spec_text(spec, "program") || record->status ? EXITED : RELEASED;
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
 }
 

@@ -102,6 +102,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     gid_t gid = spec_number(spec, "gid");
     const char *user = spec_text(spec, "user"), *directory = spec_text(spec, "directory");
     bool first = part != PROGRAM_ONLY;
+    cgroups_join();
     if (first && mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
     set_owners_limits(spec);
     if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
@@ -128,6 +129,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
 _Noreturn void start_relay(const struct spec *spec, int task) {
     failures = -1;
     setsid();
+    cgroups_join();
     const char *user = spec_text(spec, "user");
     set_owners_limits(spec);
     if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), user)) fail("owner", user);

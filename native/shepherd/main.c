@@ -25,6 +25,11 @@ static void close_inherited_descriptors(void) {
     closedir(open_files);
 }
 
+static void clear_after_shepherd(void) {
+    cgroups_clear_after_shepherd();
+    clear_job_directory();
+}
+
 static _Noreturn void carry_out(char verb, const char *directory, int answer) {
     setsid();
     signal(SIGCHLD, SIG_DFL);
@@ -35,7 +40,7 @@ static _Noreturn void carry_out(char verb, const char *directory, int answer) {
     int error = 0;
     if (chdir(directory) != 0) error = errno;
     else if (verb == 'S') error = run_attempt(answer);
-    else clear_job_directory();
+    else clear_after_shepherd();
     _exit(error && write(answer, &error, sizeof error) < 0);
 }
 

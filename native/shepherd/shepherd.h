@@ -6,6 +6,7 @@
  *   record   usage so far, and then the end; the handler reserves its space
  *   started  the start marker, which is also the socket that the shepherd listens on until it ends
  *   job/     the owner's files: script, node file, TMPDIR
+ *   cgroups  the directories in which its cgroups were made
  *   task.*   the spec of a task that is still to be started
  *
  * On a job's other hosts the spec has no program. The shepherd then only sets up job/, and stands by for tasks.
@@ -52,7 +53,7 @@ struct record {
     pid_t session;
     long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
     struct failure failure;
-    char remark[800]; /* on the steps that failed; one that is DECLINED had a step fail by the host's fault */
+    char remark[800]; /* on a limit or steps that failed; one that is DECLINED had a step fail by the host's fault */
 };
 bool record_fork_failure(struct record *record); /* returns false */
 void record_format(const struct record *record, char text[RECORD_BYTES]);
@@ -60,11 +61,38 @@ bool record_write(int fd, const struct record *record);
 
 /* tree.c: the descendants of this process. */
 struct tree_usage {
-    long long cpu_ms, memory_bytes, virtual_bytes;
+    long long cpu_ms, memory_bytes, virtual_bytes, threads;
 };
 struct tree_usage tree_measure(void);
+long long tree_own_memory(void); /* slow: without files' pages, and with each shared page counted once */
 void tree_signal(int signal);
 void tree_signal_branch(pid_t root, int signal); /* nothing, unless the root is a descendant */
+
+/* cgroup.c */
+enum controller { MEMORY, PIDS, CPUSET, DEVICES, CONTROLLERS };
+void cgroups_make(const struct spec *spec);
+void cgroups_join(void); /* in a child, before it becomes the owner */
+bool cgroup_holds(enum controller controller);
+bool cgroup_killed_for_memory(long long limit);
+bool cgroup_refused_fork(long long limit);
+void cgroups_remove(void);
+void cgroups_sweep(void); /* removes the empty ones beside ours whose shepherds have died */
+void cgroups_clear_after_shepherd(void);
+
+/* device_filter.c */
+bool filter_devices(const char *group, int major, char **minors);
+
+/* share.c: the limits on memory and processes, each -1 if there is none. */
+struct share {
+    long long memory, processes;
+    bool looked_over; /* at the last comparison */
+    int status;       /* 0 until a limit is passed; then the job's */
+    char excess[96];
+};
+struct share share_of(const struct spec *spec);
+bool share_is_polled(const struct share *share);
+void share_ask_kernel(struct share *share);
+void share_compare(struct share *share, struct tree_usage live);
 
 /* owner.c: all that is done with the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);

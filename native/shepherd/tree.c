@@ -11,7 +11,7 @@
 
 struct process {
     pid_t pid, parent, group;
-    long long ticks, virtual_bytes, resident_pages;
+    long long ticks, threads, virtual_bytes, resident_pages;
 };
 struct list {
     struct process *items;
@@ -42,9 +42,9 @@ static void add_pid(struct list *list, pid_t pid) {
     char *fields = strrchr(text, ')');
     struct process process = {.pid = pid};
     long long ticks[4];
-    if (fields && sscanf(fields, ") %*c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %*s %*s %*s %lld %lld",
+    if (fields && sscanf(fields, ") %*c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %lld %*s %*s %lld %lld",
                          &process.parent, &process.group, &ticks[0], &ticks[1], &ticks[2], &ticks[3],
-                         &process.virtual_bytes, &process.resident_pages) == 8) {
+                         &process.threads, &process.virtual_bytes, &process.resident_pages) == 9) {
         process.ticks = ticks[0] + ticks[1] + ticks[2] + ticks[3];
         add(list, process);
     }
@@ -101,10 +101,35 @@ struct tree_usage tree_measure(void) {
     for (size_t i = 0; i < tree.count; i++) {
         usage.cpu_ms += tree.items[i].ticks * 1000 / sysconf(_SC_CLK_TCK);
         usage.memory_bytes += tree.items[i].resident_pages * sysconf(_SC_PAGESIZE);
+        usage.threads += tree.items[i].threads;
         usage.virtual_bytes += tree.items[i].virtual_bytes;
     }
     free(tree.items);
     return usage;
+}
+
+/* Old kernels give no parts of Pss, and a process may hide its maps. */
+static long long own_memory(const struct process *process) {
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%d/smaps_rollup", process->pid);
+    FILE *sums = fopen(path, "re");
+    if (!sums) return process->resident_pages * sysconf(_SC_PAGESIZE);
+    long long all = 0, files = 0, swapped = 0;
+    while (fgets(line, sizeof line, sums)) {
+        sscanf(line, "Pss: %lld", &all);
+        sscanf(line, "Pss_File: %lld", &files);
+        sscanf(line, "SwapPss: %lld", &swapped);
+    }
+    fclose(sums);
+    return (all - files + swapped) * 1024;
+}
+
+long long tree_own_memory(void) {
+    struct list tree = descendants();
+    long long bytes = 0;
+    for (size_t i = 0; i < tree.count; i++) bytes += own_memory(&tree.items[i]);
+    free(tree.items);
+    return bytes;
 }
 
 static int by_group(const void *left, const void *right) {

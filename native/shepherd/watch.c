@@ -1,4 +1,4 @@
-/* The shepherd's loop: reaps, measures, obeys and keeps time. It touches nothing but /proc and its own directory. */
+/* The shepherd's loop: reaps, measures, obeys and keeps time. It touches only /proc, cgroups and its own directory. */
 #include "shepherd.h"
 
 #include <errno.h>
@@ -15,6 +15,7 @@
 #define NEVER LLONG_MAX
 #define FIRST_SAMPLE_MS 100
 #define SLOWEST_SAMPLE_MS 2000
+#define SLOWEST_POLL_MS 250 /* while a limit depends on samples */
 #define KILL_AGAIN_MS 20
 #define SIGNAL_BASE 256
 #define RANK_UNIT 256
@@ -30,7 +31,8 @@ struct watch {
     bool has_script, script_over, terminated, suspended;
     bool takes_tasks; /* once the job's files are there */
     int signals_sent, limit_status;
-    char limit_line[128];
+    char limit_line[512];
+    struct share share;
     long long reaped_us, reaped_peak_bytes; /* kept here, as the kernel's own sums would count the steps too */
 };
 
@@ -107,6 +109,19 @@ static void enforce(struct watch *watch, const char *name, long long used, long 
     end_job(watch, -1);
 }
 
+/* With no delay: where nothing but polling holds the limit, the job would go on growing. */
+static void enforce_share(struct watch *watch) {
+    share_ask_kernel(&watch->share);
+    if (!watch->share.status || watch->limit_status) return;
+    watch->limit_status = watch->share.status;
+    const char *excess = watch->share.excess, *host = watch->has_script ? NULL : spec_text(watch->spec, "host");
+    char reason[400];
+    snprintf(reason, sizeof reason, "job killed: %s%s%s", excess, host ? " on host " : "", host ? host : "");
+    snprintf(watch->limit_line, sizeof watch->limit_line, "=>> PBS: %s\n", reason);
+    snprintf(watch->record->remark, sizeof watch->record->remark, "%s", reason);
+    end_job(watch, 0);
+}
+
 static void start_tasks(const struct watch *watch) {
     if (watch->takes_tasks && !is_ending(watch) && !watch->suspended) start_waiting_tasks(watch->spec);
 }
@@ -146,9 +161,12 @@ static bool is_abandoned(const struct control *control) {
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
     /* A process may have been born meanwhile, or continued by its owner. */
     if (watch->suspended) tree_signal(SIGSTOP);
-    account(watch, tree_measure());
+    struct tree_usage live = tree_measure();
+    account(watch, live);
+    share_compare(&watch->share, live);
     record_write(record_fd, watch->record);
-    watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, least(now(watch), SLOWEST_SAMPLE_MS));
+    long long slowest = share_is_polled(&watch->share) ? SLOWEST_POLL_MS : SLOWEST_SAMPLE_MS;
+    watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, watch->share.looked_over ? 0 : least(now(watch), slowest));
     start_tasks(watch); /* The handler may have died before it could say so. */
     if (is_abandoned(control)) end_job(watch, -1);
 }
@@ -186,6 +204,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
                           .kill_at = NEVER, .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
     watch.origin = now(&watch);
+    watch.share = share_of(spec);
     watch.takes_tasks = watch.has_script = spec_text(spec, "program") != NULL;
     watch.signals_sent = most(0, spec_number(spec, "past_signals"));
     sigset_t child_ended;
@@ -202,6 +221,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
         enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
+        enforce_share(&watch);
         send_due_signals(&watch);
         control_wait(control, children, control_has_deferred(control) ? 0 : time_to_wait(&watch));
         for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
@@ -209,8 +229,11 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
 
     close(children);
     account(&watch, (struct tree_usage){0});
-    if (watch.limit_status && !watch.has_script) await_release(control);
-    if (watch.limit_status && watch.has_script) {
+    enforce_share(&watch);
+    /* The script's host keeps the walltime too, but only this one knows of its share. */
+    bool ends_job = watch.has_script || watch.limit_status == watch.share.status;
+    if (watch.limit_status && !ends_job) await_release(control);
+    if (watch.limit_status && ends_job) {
         record->status = watch.limit_status;
         append_as_owner(spec, spec_text(spec, "stderr"), watch.limit_line);
     }

@@ -162,8 +162,10 @@ final class Bookkeeper {
             case PartEnd.Exited exited -> {
                 Usage usage = exited.usage();
                 row.usage = row.usage.alongside(usage);
-                row.measured = Math.clamp(usage.walltime().toMillis(), 0, Times.MAX.toMillis());
-                row.session = exited.sessionId();
+                if (hasScript || row.slices.isEmpty()) {
+                    row.measured = Math.clamp(usage.walltime().toMillis(), 0, Times.MAX.toMillis());
+                    row.session = exited.sessionId();
+                }
             }
             case PartEnd.Released(var usage) -> {
                 row.usage = row.usage.alongside(usage);

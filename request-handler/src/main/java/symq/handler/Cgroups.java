@@ -13,7 +13,11 @@ import java.util.function.ToLongFunction;
 final class Cgroups {
     private static final long UNLIMITED = Long.MAX_VALUE;
 
+    /** This process's group in a hierarchy that is mounted for writing. Version 2 names no controllers here. */
+    record Membership(Path directory, boolean unified, List<String> controllers) {}
+
     private final List<Path> groups = new ArrayList<>();
+    private final List<Membership> writable = new ArrayList<>();
 
     Cgroups(Path root) {
         List<String> memberships = lines(root.resolve("proc/self/cgroup"));
@@ -30,17 +34,29 @@ final class Cgroups {
             for (String membership : memberships) {
                 String[] parts = membership.split(":", 3);
                 if (parts.length == 3 && controllers.containsAll(List.of(parts[1].split(",", -1)))) {
-                    addAncestry(root.resolve(words.get(4).substring(1)), Path.of(words.get(3)), Path.of(parts[2]));
+                    Path mountPoint = root.resolve(words.get(4).substring(1));
+                    Path mountedGroup = Path.of(words.get(3));
+                    boolean visible = Path.of(parts[2]).startsWith(mountedGroup);
+                    Path own = visible
+                            ? mountPoint
+                                    .resolve(mountedGroup.relativize(Path.of(parts[2])))
+                                    .normalize()
+                            : mountPoint;
+                    addAncestry(mountPoint, own);
+                    if (visible && own.startsWith(mountPoint) && words.get(5).startsWith("rw")) {
+                        writable.add(new Membership(own, parts[1].isEmpty(), controllers));
+                    }
                 }
             }
         }
     }
 
-    private void addAncestry(Path mountPoint, Path mountedGroup, Path ownGroup) {
-        Path group = ownGroup.startsWith(mountedGroup)
-                ? mountPoint.resolve(mountedGroup.relativize(ownGroup)).normalize()
-                : mountPoint;
-        for (; group != null && group.startsWith(mountPoint); group = group.getParent()) {
+    List<Membership> writable() {
+        return writable;
+    }
+
+    private void addAncestry(Path mountPoint, Path own) {
+        for (Path group = own; group != null && group.startsWith(mountPoint); group = group.getParent()) {
             groups.add(group);
         }
     }

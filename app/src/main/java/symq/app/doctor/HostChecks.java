@@ -57,13 +57,7 @@ public final class HostChecks {
                 .ifPresent(path -> findings.add(hook("prologue", path, Level.FAIL, state)));
         Optional.ofNullable(hooks.epilogue())
                 .ifPresent(path -> findings.add(hook("epilogue", path, Level.WARN, state)));
-        findings.add(new Finding(
-                Level.NOTE,
-                "cgroups",
-                (Files.exists(Path.of("/sys/fs/cgroup/cgroup.controllers"))
-                                ? "version 2"
-                                : Files.exists(Path.of("/sys/fs/cgroup/memory")) ? "version 1" : "none")
-                        + "; jobs are followed by their process trees, and memory is allotted but not enforced"));
+        findings.addAll(LimitChecks.of(state, found));
         return findings;
     }
 

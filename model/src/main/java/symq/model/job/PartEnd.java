@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 /** How an attempt ended on one host. Once it is reported, no process of the attempt is left there. */
 public sealed interface PartEnd {
     /**
-     * The script is over, or a step before it has ended the job.
+     * The script is over, or a step before it has ended the job. On a job's other hosts, its tasks passed their share.
      *
      * @param status an {@link ExitStatus}
-     * @param remark what went wrong in staging, or in the site's prologue or epilogue
+     * @param remark the limit on memory or processes that it passed, and what went wrong in staging, or in the site's prologue or epilogue
      */
     record Exited(
             int status,

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import symq.model.Event;
+import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -79,6 +80,7 @@ record Story(Job job, String siteName) {
 
     private static String partEnd(PartEnd end) {
         return switch (end) {
+            case PartEnd.Exited killed when ExitStatus.isOverShare(killed.status()) -> killed.remarkAfter("");
             case PartEnd.Exited exited ->
                 "the script ended with status " + exited.status() + ", session " + exited.sessionId();
             case PartEnd.Released _ -> "its share is free again";

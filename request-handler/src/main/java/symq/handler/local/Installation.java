@@ -2,6 +2,7 @@ package symq.handler.local;
 
 import java.nio.file.Path;
 import java.util.Map;
+import symq.handler.JobCgroups;
 
 /**
  * What is the same for every job of one daemon.
@@ -9,6 +10,19 @@ import java.util.Map;
  * @param bin holds the commands, and goes first on a job's {@code PATH}
  * @param shared whether jobs run as their owners, rather than as the daemon's own user
  * @param variables set in every job; a job's own of the same name win
+ * @param cgroups where jobs' own cgroups go
  */
 public record Installation(
-        Path shepherd, Path bin, Path spool, String host, boolean shared, Map<String, String> variables) {}
+        Path shepherd,
+        Path bin,
+        Path spool,
+        String host,
+        boolean shared,
+        Map<String, String> variables,
+        JobCgroups cgroups) {
+    /** With the cgroups that this process has. */
+    public Installation(
+            Path shepherd, Path bin, Path spool, String host, boolean shared, Map<String, String> variables) {
+        this(shepherd, bin, spool, host, shared, variables, JobCgroups.here());
+    }
+}

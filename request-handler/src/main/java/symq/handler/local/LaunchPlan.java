@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.NodeFile;
 import symq.model.job.Output;
@@ -48,6 +49,8 @@ final class LaunchPlan {
         plan.addOwnerAndPlace();
         plan.addTime("walltime", launch.resources().walltime());
         plan.addTime("kill_delay", launch.orders().settings().killDelay());
+        plan.spec.add("host", launch.installation().host());
+        plan.spec.add("stderr", plan.stderr());
         plan.spec.add("past_signals", launch.order().signals().size());
         return plan.spec.toBytes();
     }
@@ -86,6 +89,7 @@ final class LaunchPlan {
         spec.add("relay", launch.installation().shepherd().toAbsolutePath().resolveSibling("symq-relay"));
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
+        new HostShare(launch).addTo(spec);
         spec.addVariables(environment);
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
         DialectEnvironment.files(launch).forEach(spec::addFile);
@@ -104,10 +108,18 @@ final class LaunchPlan {
         String site = launch.orders().siteName();
         spec.add("umask", output.umask());
         spec.add("stdout", Output.expand(output.stdoutTarget(), attempt.job(), site));
-        spec.add("stderr", Output.expand(output.stderrTarget(), attempt.job(), site));
+        spec.add("stderr", stderr());
         if (attempt.number() > 1) {
             spec.add("keep", ".attempt" + (attempt.number() - 1));
         }
+    }
+
+    private String stderr() {
+        Orders.Order order = launch.order();
+        return Output.expand(
+                order.spec().output().stderrTarget(),
+                order.attempt().job(),
+                launch.orders().siteName());
     }
 
     private void addLimits() {

@@ -1,0 +1,66 @@
+package symq.app.doctor;
+
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import symq.app.doctor.Finding.Level;
+import symq.handler.JobCgroups;
+import symq.handler.JobCgroups.Controller;
+import symq.handler.WorkplaceException;
+import symq.model.State;
+import symq.model.site.Hardware;
+import symq.model.site.Safeguards;
+import symq.spool.disk.Libc;
+
+/** Which mechanism holds each limit, for a daemon that has this process's cgroups and environment. */
+record LimitChecks(JobCgroups cgroups, boolean shared) {
+    static List<Finding> of(State state, Hardware hardware) {
+        try {
+            return new LimitChecks(JobCgroups.here(), state.shared())
+                    .findings(Safeguards.of(state.site().settings()), hardware.gpus());
+        } catch (WorkplaceException wrong) {
+            return List.of(new Finding(Level.FAIL, "cgroups", String.valueOf(wrong.getMessage())));
+        }
+    }
+
+    List<Finding> findings(Safeguards safeguards, List<Hardware.Gpu> gpus) {
+        var findings = new ArrayList<Finding>();
+        findings.add(check(
+                "memory",
+                Controller.MEMORY,
+                "polled 4 times a second, so a job that grows fast can exhaust the host before it is killed"));
+        findings.add(
+                safeguards.maxProcesses() == null
+                        ? new Finding(
+                                Level.NOTE, "processes", "not limited; the site file's max_processes sets a limit")
+                        : check(
+                                "processes",
+                                Controller.PIDS,
+                                "polled 4 times a second, so a job that forks fast can exhaust the host before it is killed"));
+        findings.add(check("CPU binding", Controller.CPUSET, "by affinity only, which a job can widen"));
+        if (!gpus.isEmpty()) {
+            String weaker = "CUDA_VISIBLE_DEVICES is all there is, so a job can open the others' GPUs";
+            boolean known = gpus.stream()
+                    .allMatch(gpu -> gpu.uuid() != null && cgroups.gpuMinors().containsKey(gpu.uuid()));
+            findings.add(known ? check("GPU access", Controller.DEVICES, weaker) : weak("GPU access", weaker));
+        }
+        return findings;
+    }
+
+    /** A shared spool's shepherds are root, whoever asks. */
+    private Finding check(String topic, Controller controller, String otherwise) {
+        JobCgroups.Home home = cgroups.homes().get(controller);
+        return home != null && (shared || mayMake(controller, home))
+                ? new Finding(
+                        Level.OK, topic, "held by cgroup v%d, below %s".formatted(home.version(), home.directory()))
+                : weak(topic, "no %s cgroup can be made here: %s".formatted(controller.kernelName(), otherwise));
+    }
+
+    private Finding weak(String topic, String text) {
+        return new Finding(shared ? Level.WARN : Level.NOTE, topic, text);
+    }
+
+    private static boolean mayMake(Controller controller, JobCgroups.Home home) {
+        return Files.isWritable(home.directory()) && (controller != Controller.DEVICES || Libc.effectiveUid() == 0);
+    }
+}

@@ -1,0 +1,28 @@
+package symq.app.doctor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import symq.handler.JobCgroups;
+import symq.handler.JobCgroups.Controller;
+import symq.model.site.Hardware;
+import symq.model.site.Safeguards;
+
+class LimitChecksTest {
+    @Test
+    void eachLimitNamesWhatHoldsIt() {
+        var cgroups = new JobCgroups(Map.of(Controller.MEMORY, new JobCgroups.Home(Path.of("/cg"), 2)), Map.of());
+        List<Hardware.Gpu> gpus = List.of(new Hardware.Gpu("GPU-a", null));
+
+        assertThat(new LimitChecks(cgroups, true).findings(Safeguards.NONE, gpus))
+                .map(finding -> finding.level() + " " + finding.topic() + ": " + finding.text())
+                .containsExactly(
+                        "OK memory: held by cgroup v2, below /cg",
+                        "NOTE processes: not limited; the site file's max_processes sets a limit",
+                        "WARN CPU binding: no cpuset cgroup can be made here: by affinity only, which a job can widen",
+                        "WARN GPU access: CUDA_VISIBLE_DEVICES is all there is, so a job can open the others' GPUs");
+    }
+}
