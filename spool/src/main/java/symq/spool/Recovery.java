@@ -121,9 +121,9 @@ public final class Recovery {
 
     private Result restoreInto(@Nullable Layout staged, Backup backup, long leastJobNumber) {
         Remains saved = backup.remains(place);
-        Optional<Remains> same = Remains.at(place)
-                .filter(present ->
-                        present.context().spoolId().equals(saved.context().spoolId()));
+        Optional<Remains> found = Remains.at(place);
+        Optional<Remains> same = found.filter(
+                present -> present.context().spoolId().equals(saved.context().spoolId()));
         Optional<Salvage> replaced =
                 same.map(present -> new Salvage(present, null, present.epoch() + 1, founding, _ -> true));
         // With nothing left here, only the clock can outrank every epoch that a handler may remember.
@@ -145,8 +145,11 @@ public final class Recovery {
                 .map(Recovery::idsAbove)
                 .orElse(roundUp(savedNext + BLIND_ID_STEP));
         var begun = new Event.EpochBegun(Event.EpochBegun.Cause.RESTORE, Math.max(next, leastJobNumber), by);
-        List<String> dropped = replaced.map(present -> droppedJobs(present.state(), salvage.state()))
-                .orElse(List.of("any job numbered %d or more is not in the backup".formatted(savedNext)));
+        var dropped = new ArrayList<>(replaced.map(present -> droppedJobs(present.state(), salvage.state()))
+                .orElse(List.of("any job numbered %d or more is not in the backup".formatted(savedNext))));
+        if (found.isPresent() && same.isEmpty()) {
+            dropped.add(layout.root() + " holds another spool, which is set aside with all its jobs");
+        }
         return conclude(salvage, begun, hosts, target(saved, staged), dropped);
     }
 

@@ -118,6 +118,21 @@ class RecoveryTest {
     }
 
     @Test
+    void aRestoreSaysThatItSetsAnotherSpoolAside() throws IOException {
+        Path file = backUp();
+        root = directory.resolve("other");
+        Spool other = Samples.create(root, 8);
+        JobId job = Samples.submit(other);
+
+        Recovery.Result result = restore(file);
+
+        assertThat(result.notes()).last().asString().contains("holds another spool");
+        assertThat(sound().id()).isEqualTo(spool.id());
+        assertThat(Samples.open(result.aside()).ledger().refresh().job(job)).isPresent();
+        assertThatThrownBy(other::checkPresent).isInstanceOf(SpoolGoneException.class);
+    }
+
+    @Test
     void aBackupMovesOnWhenAJobEndsUnderIt() throws IOException {
         JobId brief = Samples.submit(spool);
         var once = new AtomicBoolean();
