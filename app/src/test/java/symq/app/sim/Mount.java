@@ -47,7 +47,7 @@ final class Mount extends PlainMount {
         refresh(directory);
         List<String> now = super.list(directory);
         List<List<String>> earlier = listings.computeIfAbsent(directory, _ -> new ArrayList<>(List.of(now)));
-        if (world.strikes(Trouble.STALE_LISTING, 0.1)) {
+        if (world.strikes(Trouble.STALE_LISTING, world.focused ? 0.6 : 0.1)) {
             List<String> before = world.any(earlier);
             return switch (world.random.nextInt(3)) {
                 case 0 -> before;
@@ -90,7 +90,7 @@ final class Mount extends PlainMount {
             contents.put(file, now);
             return now;
         } catch (NoSuchFileException absent) {
-            if (before != null && world.strikes(Trouble.STALE_CONTENT, 0.3)) {
+            if (before != null && world.strikes(Trouble.STALE_CONTENT, world.focused ? 0.9 : 0.3)) {
                 return before;
             }
             absences.add(file);

@@ -70,6 +70,7 @@ public final class Simulation {
                 new Node(world, "gamma", world.random.nextBoolean())));
         found();
         world.nodes.forEach(Node::revive);
+        world.focused = !focus.isEmpty();
         double share = world.random.nextDouble(0.2, 0.9);
         Stream.of(Trouble.values())
                 .filter(trouble -> focus.isEmpty() ? world.random.nextDouble() < share : focus.contains(trouble.name()))

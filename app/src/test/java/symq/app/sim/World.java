@@ -24,6 +24,10 @@ final class World {
     final Server server = new Server();
     final SplittableRandom random;
     final Set<Trouble> enabled = EnumSet.noneOf(Trouble.class);
+
+    /** Whether the storm dwells on a few faults. Caches are then staler, as some holes need two stale answers in a row. */
+    boolean focused;
+
     final Map<Trouble, Integer> struck = new TreeMap<>();
     final List<Node> nodes = new ArrayList<>();
     final List<Scheduler.Task> commands = new ArrayList<>();
