@@ -14,15 +14,20 @@ static bool refuses_root;
 
 void refuse_root(void) { refuses_root = true; }
 
-/* The one place where a process becomes a job's owner. With no name, it has no supplementary groups. */
-bool become_owner(uid_t uid, gid_t gid, const char *name) {
+/* The one place where a process gets the rights of a job's owner. With no name, it has no supplementary groups. */
+static bool take_ids(uid_t uid, gid_t gid, const char *name, bool for_good) {
     if (uid == 0 && refuses_root) {
         errno = EPERM;
         return false;
     }
     if (uid == geteuid()) return true;
-    return (name ? initgroups(name, gid) : setgroups(0, NULL)) == 0 && setgid(gid) == 0 && setuid(uid) == 0;
+    if ((name ? initgroups(name, gid) : setgroups(0, NULL)) != 0) return false;
+    return for_good ? setgid(gid) == 0 && setuid(uid) == 0 : setegid(gid) == 0 && seteuid(uid) == 0;
 }
+
+bool become_owner(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, true); }
+
+bool borrow_owners_rights(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, false); }
 
 static void empty_directory(int parent, const char *name) {
     /* Reached through a descriptor, so that a link is never followed. */
@@ -52,7 +57,7 @@ void clear_job_directory(void) {
     } else {
         pid_t helper = fork();
         if (helper == 0) {
-            if (become_owner(status.st_uid, status.st_gid, NULL)) empty_directory(AT_FDCWD, JOB_DIRECTORY);
+            if (borrow_owners_rights(status.st_uid, status.st_gid, NULL)) empty_directory(AT_FDCWD, JOB_DIRECTORY);
             _exit(0);
         }
         if (helper > 0) waitpid(helper, NULL, 0);
@@ -63,7 +68,7 @@ void clear_job_directory(void) {
 void append_as_owner(const struct spec *spec, const char *path, const char *line) {
     pid_t helper = fork();
     if (helper == 0) {
-        if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
+        if (!borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
         int fd = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
         _exit(fd < 0 || write(fd, line, strlen(line)) < 0);
     }

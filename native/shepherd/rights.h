@@ -6,6 +6,12 @@
 /* owner.c: from now on become_owner fails for uid 0, here and in every child. */
 void refuse_root(void);
 
+/*
+ * owner.c: for work on files that a shepherd waits for with no time limit. The real uid stays root's, so the owner
+ * cannot stop the process. Nothing of the owner's may be run this way.
+ */
+bool borrow_owners_rights(uid_t uid, gid_t gid, const char *name);
+
 /* rlimits.c: call while still root, since a hard limit may go up. */
 void set_owners_limits(const struct spec *spec);
 

@@ -1,5 +1,5 @@
 /* A step's first process, from fork to exec. */
-#include "shepherd.h"
+#include "rights.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,8 +49,7 @@ static void write_to_job_output(const struct spec *spec) {
     uid_t uid = spec_number(spec, "uid"), own_uid = geteuid();
     gid_t gid = spec_number(spec, "gid"), own_gid = getegid();
     const char *user = spec_text(spec, "user");
-    if (uid != own_uid && (initgroups(user, gid) != 0 || setegid(gid) != 0 || seteuid(uid) != 0))
-        fail("become the user", user);
+    if (!borrow_owners_rights(uid, gid, user)) fail("become the user", user);
     append_to(STDOUT_FILENO, spec_text(spec, "stdout"));
     append_to(STDERR_FILENO, spec_text(spec, "stderr"));
     if (uid != own_uid && (seteuid(own_uid) != 0 || setegid(own_gid) != 0 || setgroups(0, NULL) != 0))

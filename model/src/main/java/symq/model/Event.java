@@ -43,8 +43,8 @@ public sealed interface Event {
         }
     }
 
-    /** Null gives the calendar its say again. */
-    record ModeForced(@Nullable ForcedMode forced) implements Event {}
+    /** Null gives the calendar its say again, and {@code endedBy} then names who asked for that. */
+    record ModeForced(@Nullable ForcedMode forced, @Nullable String endedBy) implements Event {}
 
     record Submitted(JobId job, User owner, JobSpec spec, PayloadRef payload, boolean held) implements Event {}
 

@@ -16,6 +16,7 @@ public final class Limits {
     public static final int CHUNKS_PER_JOB = 100_000;
     public static final int PROCESSORS_PER_JOB = 1_000_000;
     public static final int JOBS_PER_REQUEST = 100_000;
+    public static final int REFUSALS_KEPT = 100;
     public static final int TASKS_PER_ARRAY = 100_000_000;
     public static final int HIGHEST_INDEX = 999_999_999;
 

@@ -76,7 +76,7 @@ public final class Replay {
                 resolveMachine();
                 revise(next.hosts.keySet());
             }
-            case Event.ModeForced(var forced) -> next.forcedMode = forced;
+            case Event.ModeForced change -> next.forcedMode = change.forced();
             case Event.Submitted submitted -> submit(submitted);
             case Event.HoldsChanged changed ->
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));

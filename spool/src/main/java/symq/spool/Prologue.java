@@ -24,7 +24,7 @@ final class Prologue {
                 List.of(
                         new Event.SiteApplied(
                                 state.site(), state.founding().owner().name()),
-                        new Event.ModeForced(state.forcedMode())));
+                        new Event.ModeForced(state.forcedMode(), null)));
     }
 
     /** Events that bring the base's live jobs into being. Only the last item has the base's link. */

@@ -2,12 +2,17 @@ package symq.app.admin;
 
 import java.util.ArrayList;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Command;
+import symq.app.daemon.CgroupNote;
+import symq.app.daemon.HostDirectory;
 import symq.app.doctor.FilesystemChecks;
 import symq.app.doctor.Finding;
 import symq.app.doctor.HostChecks;
 import symq.app.doctor.PeerChecks;
+import symq.handler.JobCgroups;
 import symq.model.State;
+import symq.model.site.Host;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
 
@@ -21,6 +26,7 @@ final class Doctor extends Subcommand {
     int run(Desk desk) {
         var findings = new ArrayList<Finding>();
         State state = State.EMPTY;
+        Optional<JobCgroups> cgroups = Optional.empty();
         try {
             Spool spool = desk.spool();
             state = spool.ledger().refresh();
@@ -31,14 +37,28 @@ final class Doctor extends Subcommand {
             findings.addAll(
                     FilesystemChecks.of(spool, state.mayWrite(desk.session().user())));
             findings.addAll(PeerChecks.of(spool, state));
+            cgroups = cgroupsOfHandler(desk, spool, state);
         } catch (SpoolException unusable) {
             findings.add(new Finding(Finding.Level.FAIL, "spool", String.valueOf(unusable.getMessage())));
         }
-        findings.addAll(HostChecks.of(desk.session(), desk.address().host(), state));
+        findings.addAll(HostChecks.of(desk.session(), desk.address().host(), state, cgroups));
         for (Finding finding : findings) {
             desk.say("%-4s  %-11s  %s"
                     .formatted(finding.level().name().toLowerCase(Locale.ROOT), finding.topic(), finding.text()));
         }
         return findings.stream().anyMatch(finding -> finding.level() == Finding.Level.FAIL) ? 1 : 0;
+    }
+
+    private static Optional<JobCgroups> cgroupsOfHandler(Desk desk, Spool spool, State state) {
+        String host = desk.address().host();
+        if (state.host(host).filter(known -> known.contact() == Host.Contact.UP).isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            return new CgroupNote(HostDirectory.of(desk.session(), spool, host).attempts(state.shared())).read();
+        } catch (SpoolException noLocalDirectory) {
+            // The host's checks report that.
+            return Optional.empty();
+        }
     }
 }

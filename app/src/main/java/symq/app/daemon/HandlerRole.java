@@ -2,6 +2,7 @@ package symq.app.daemon;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -67,8 +68,10 @@ final class HandlerRole {
                         Stream.of(spool.tasks().prepare(host)))
                 .toList());
         boolean shared = spool.ledger().refresh().shared();
-        workplace = LocalWorkplace.open(
-                options.directory().attempts(shared), installation(), server, bell::ring, this::isOnThisMachine);
+        Path attempts = options.directory().attempts(shared);
+        Installation installation = installation();
+        workplace = LocalWorkplace.open(attempts, installation, server, bell::ring, this::isOnThisMachine);
+        new CgroupNote(attempts).write(installation.cgroups());
         State state = spool.ledger().refresh();
         List<Hardware.Gpu> before = state.host(host)
                 .filter(known -> known.incarnation().equals(workplace.incarnation()))

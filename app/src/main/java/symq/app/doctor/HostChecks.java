@@ -15,6 +15,7 @@ import symq.app.mail.SitePrograms;
 import symq.app.resident.Build;
 import symq.app.resident.Session;
 import symq.handler.Discovery;
+import symq.handler.JobCgroups;
 import symq.model.State;
 import symq.model.site.Hardware;
 import symq.model.site.Hooks;
@@ -24,7 +25,8 @@ import symq.spool.disk.RealDisk;
 public final class HostChecks {
     private HostChecks() {}
 
-    public static List<Finding> of(Session session, String host, State state) {
+    /** @param daemons the cgroups that this host's handler uses, if it runs */
+    public static List<Finding> of(Session session, String host, State state, Optional<JobCgroups> daemons) {
         var findings = new ArrayList<Finding>();
         Hardware found = Discovery.survey(trouble -> findings.add(new Finding(Level.NOTE, "GPUs", trouble)))
                 .hardware();
@@ -57,7 +59,7 @@ public final class HostChecks {
                 .ifPresent(path -> findings.add(hook("prologue", path, Level.FAIL, state)));
         Optional.ofNullable(hooks.epilogue())
                 .ifPresent(path -> findings.add(hook("epilogue", path, Level.WARN, state)));
-        findings.addAll(LimitChecks.of(state, found));
+        findings.addAll(LimitChecks.of(state, found, daemons));
         return findings;
     }
 

@@ -3,6 +3,7 @@ package symq.app.doctor;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import symq.app.doctor.Finding.Level;
 import symq.handler.JobCgroups;
 import symq.handler.JobCgroups.Controller;
@@ -12,15 +13,30 @@ import symq.model.site.Hardware;
 import symq.model.site.Safeguards;
 import symq.spool.disk.Libc;
 
-/** Which mechanism holds each limit, for a daemon that has this process's cgroups and environment. */
+/** Which mechanism holds each limit, for this host's handler or, if none runs, for one started from here. */
 record LimitChecks(JobCgroups cgroups, boolean shared) {
-    static List<Finding> of(State state, Hardware hardware) {
-        try {
-            return new LimitChecks(JobCgroups.here(), state.shared())
-                    .findings(Safeguards.of(state.site().settings()), hardware.gpus());
-        } catch (WorkplaceException wrong) {
-            return List.of(new Finding(Level.FAIL, "cgroups", String.valueOf(wrong.getMessage())));
+    static List<Finding> of(State state, Hardware hardware, Optional<JobCgroups> daemons) {
+        var findings = new ArrayList<Finding>();
+        if (daemons.isEmpty()) {
+            findings.add(new Finding(
+                    Level.NOTE,
+                    "cgroups",
+                    "no handler here says which it uses; these are for one started from this shell"));
         }
+        try {
+            findings.addAll(new LimitChecks(daemons.orElseGet(JobCgroups::here), state.shared())
+                    .findings(Safeguards.of(state.site().settings()), hardware.gpus()));
+        } catch (WorkplaceException wrong) {
+            findings.add(new Finding(Level.FAIL, "cgroups", String.valueOf(wrong.getMessage())));
+        }
+        if (findings.stream().anyMatch(finding -> finding.level() == Level.WARN)) {
+            findings.add(new Finding(
+                    Level.NOTE,
+                    "cgroups",
+                    "under version 2, start the daemon in a delegated subtree and name that in "
+                            + JobCgroups.VARIABLE));
+        }
+        return findings;
     }
 
     List<Finding> findings(Safeguards safeguards, List<Hardware.Gpu> gpus) {

@@ -34,8 +34,7 @@ class EnforcementIT {
         assertKilled(onAlpha, -27, "alpha.out", "mem \\d+kb exceeded limit 49152kb on host alpha");
         lab.ok("touch gate");
         assertThat(lab.awaitExit(neighbour)).isZero();
-        assertThat(lab.sh("SYMQ_CGROUP=none SYMQ_HOST=beta symq doctor").out())
-                .containsPattern("memory +no memory cgroup .* polled");
+        assertThat(lab.sh("SYMQ_HOST=beta symq doctor").out()).containsPattern("memory +no memory cgroup .* polled");
     }
 
     private void assertKilled(String id, int status, String stderr, String reason) {

@@ -71,8 +71,11 @@ class SharedSpoolIT {
         Lab.Result refused = as(bob, "qmgr -c 'create queue bobs; set node alpha state = offline'");
         assertThat(refused.err().lines()).hasSize(2).allMatch(line -> line.contains("Unauthorized Request"));
         assertThat(as(ann, "qmgr -c 'create queue anns'").status()).isZero();
+        lab.ok(
+                "symq mode default --for 1h; symq mode --clear; pbs_rsub -R 209901010000 -D 60 --hosts alpha; pbs_rdel M1");
         assertThat(as(bob, "qmgr -c 'list queue; ledger'").out())
                 .contains("Queue anns", "qmgr by " + ann + ": create queue anns")
+                .contains("no longer forced, by root\n", "M1 confirmed for root\n", "M1 ended by root\n")
                 .doesNotContain("bobs", "off line");
     }
 
@@ -211,7 +214,10 @@ class SharedSpoolIT {
 
     @Test
     void doctorNamesALocalDirectoryThatUsersCannotReach() {
-        assertThat(lab.sh("symq doctor").out()).doesNotContain("cannot enter");
+        // Its daemon's choice of cgroups counts, and not the caller's.
+        assertThat(as(ann, "SYMQ_CGROUP=/nowhere symq doctor").out())
+                .containsPattern("(?m)^\\w+ +memory ")
+                .doesNotContain("cannot enter", "/nowhere", "no handler here");
 
         Lab.Result doctor = lab.sh("mkdir -m 700 closed; export SYMQ_LOCAL_DIR=$PWD/closed; symq doctor; symq stop");
 

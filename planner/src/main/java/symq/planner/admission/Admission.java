@@ -1,9 +1,11 @@
 package symq.planner.admission;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import symq.model.Event;
 import symq.model.Limits;
 import symq.model.State;
@@ -81,8 +83,19 @@ public final class Admission {
             return List.of();
         }
         var events = new ArrayList<>(decision.events());
-        events.add(new Event.Answered(ticket, decision.answer()));
+        events.add(new Event.Answered(ticket, abridged(decision.answer())));
         return events;
+    }
+
+    /** Every host replays an answer and every checkpoint holds it, so beyond a point refusals are only counted. */
+    private static Answer abridged(Answer answer) {
+        var kept = new ArrayList<>(
+                answer.refusals().stream().limit(Limits.REFUSALS_KEPT).toList());
+        answer.refusals().stream()
+                .skip(Limits.REFUSALS_KEPT)
+                .collect(Collectors.groupingBy(Refusal::code, LinkedHashMap::new, Collectors.counting()))
+                .forEach((code, count) -> kept.add(Refusal.of(code, "for " + count + " more of the jobs named")));
+        return new Answer(answer.job(), List.copyOf(kept), answer.reservation());
     }
 
     /** Why the site in force could never run a job that an earlier one admitted. */

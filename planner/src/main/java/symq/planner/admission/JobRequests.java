@@ -92,11 +92,17 @@ final class JobRequests {
             draft.add(new Event.Finished(job.id(), new Outcome(null, Usage.NONE, "deleted by " + sender.name())));
             return;
         }
-        Attempt.Stop stop = attempt.stop();
-        if (stop == null || stop.cause() != Attempt.Cause.DELETED) {
-            draft.add(new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.DELETED, sender.name())));
+        stop(attempt, Attempt.Cause.DELETED, force);
+    }
+
+    /** Whoever forces another's stop answers for it from then on. */
+    private void stop(Attempt attempt, Attempt.Cause cause, boolean force) {
+        var stop = new Attempt.Stop(cause, sender.name());
+        Attempt.Stop earlier = attempt.stop();
+        if (earlier == null || earlier.cause() != cause || (force && !earlier.equals(stop))) {
+            draft.add(new Event.Stopped(attempt.id(), stop));
         }
-        Settlement.settle(draft, job.id(), force);
+        Settlement.settle(draft, attempt.id().job(), force);
     }
 
     Decision changeHolds(List<JobId> ids, List<Hold> holds, boolean add) {
@@ -185,10 +191,7 @@ final class JobRequests {
                     "it has been queued again " + Limits.REQUEUES_PER_JOB + " times, which is the limit");
             return;
         }
-        if (attempt.stop() == null) {
-            draft.add(new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.RERUN, sender.name())));
-        }
-        Settlement.settle(draft, job.id(), force);
+        stop(attempt, Attempt.Cause.RERUN, force);
     }
 
     Decision suspend(List<JobId> ids, boolean suspended) {
@@ -211,7 +214,8 @@ final class JobRequests {
                 || ids.stream().anyMatch(id -> id.isTask() || id.number() >= state.nextJobNumber())) {
             return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "the jobs to hide are out of range");
         }
-        return Decision.of(List.of(new Event.JobsHidden(uid, ids, sender.name())));
+        return Decision.of(
+                List.of(new Event.JobsHidden(uid, ids.stream().distinct().toList(), sender.name())));
     }
 
     /** Acts on the job or, for an array, on its live tasks, and refuses if none is in a fit state. */

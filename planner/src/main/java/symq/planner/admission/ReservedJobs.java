@@ -61,13 +61,18 @@ final class ReservedJobs {
     static Decision cancel(State state, User sender, String id) {
         return state.agenda()
                 .reservation(id)
-                .map(reservation ->
-                        Decision.of(end(state, reservation, sender.name() + " with " + reservation.title())))
+                .map(reservation -> Decision.of(
+                        end(state, reservation, sender.name(), sender.name() + " with " + reservation.title())))
                 .orElseGet(() -> Decision.refused(Refusal.Code.UNKNOWN_RESERVATION, Submissions.brief(id)));
     }
 
-    /** @param by follows "deleted by" in its jobs' comments */
-    static List<Event> end(State state, Reservation reservation, String by) {
+    static List<Event> expire(State state, Reservation reservation) {
+        String by = "the end of " + reservation.title();
+        return end(state, reservation, by, by);
+    }
+
+    /** @param deleter follows "deleted by" in its jobs' comments */
+    private static List<Event> end(State state, Reservation reservation, String by, String deleter) {
         List<JobId> jobs = reservation.forMaintenance()
                 ? List.of()
                 : state.jobs().stream()
@@ -75,7 +80,7 @@ final class ReservedJobs {
                         .map(Job::id)
                         .toList();
         var draft = new Draft(state);
-        var authority = new User(state.owner().uid(), by);
+        var authority = new User(state.owner().uid(), deleter);
         for (int from = 0; from < jobs.size(); from += Limits.JOBS_PER_REQUEST) {
             List<JobId> batch = jobs.subList(from, Math.min(jobs.size(), from + Limits.JOBS_PER_REQUEST));
             draft.addAll(new JobRequests(draft.state(), authority)

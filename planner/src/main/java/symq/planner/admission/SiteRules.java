@@ -45,7 +45,8 @@ final class SiteRules {
     static Decision force(State state, User sender, Request.ForceMode request) {
         String name = request.mode();
         if (name == null) {
-            return Decision.of(state.forcedMode().isEmpty() ? List.of() : List.of(new Event.ModeForced(null)));
+            return Decision.of(
+                    state.forcedMode().isEmpty() ? List.of() : List.of(new Event.ModeForced(null, sender.name())));
         }
         if (state.site().mode(name).isEmpty()) {
             String known = Stream.concat(state.site().modes().stream(), Stream.of(Mode.DEFAULT))
@@ -63,6 +64,6 @@ final class SiteRules {
                     "a mode is forced for more than no time and at most " + longest.toDays() + " days");
         }
         var forced = new ForcedMode(name, state.time().plus(request.length()), sender.name());
-        return Decision.of(List.of(new Event.ModeForced(forced)));
+        return Decision.of(List.of(new Event.ModeForced(forced, null)));
     }
 }

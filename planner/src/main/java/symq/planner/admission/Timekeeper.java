@@ -17,7 +17,7 @@ public final class Timekeeper {
     public static void addEventsTo(Draft draft) {
         for (Reservation reservation : draft.state().agenda().reservations()) {
             if (!reservation.end().isAfter(draft.state().time())) {
-                draft.addAll(ReservedJobs.end(draft.state(), reservation, "the end of " + reservation.title()));
+                draft.addAll(ReservedJobs.expire(draft.state(), reservation));
             }
         }
         draft.state().agenda().series().forEach(series -> Firings.advance(draft, series));

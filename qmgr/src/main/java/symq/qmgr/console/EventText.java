@@ -22,9 +22,9 @@ final class EventText {
                                 it.nextJobNumber());
             case Event.SiteApplied it ->
                 it.command() == null ? "site file applied by " + it.by() : "qmgr by " + it.by() + ": " + it.command();
-            case Event.ModeForced(var forced) ->
+            case Event.ModeForced(var forced, var endedBy) ->
                 forced == null
-                        ? "mode no longer forced"
+                        ? "mode no longer forced" + (endedBy == null ? "" : ", by " + endedBy)
                         : "mode %s forced until %s by %s".formatted(forced.mode(), forced.until(), forced.by());
             case Event.Submitted it ->
                 "job %s (%s) submitted to %s by %s"
@@ -75,7 +75,9 @@ final class EventText {
                 "job " + job + " finished"
                         + (outcome.exitStatus() == null ? "" : " with status " + outcome.exitStatus())
                         + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark());
-            case Event.Booked it -> "reservation " + it.reservation().id() + " confirmed";
+            case Event.Booked it ->
+                it.reservation().title() + " confirmed for "
+                        + it.reservation().owner().name();
             case Event.Unbooked it -> "reservation " + it.reservation() + " ended by " + it.by();
             case Event.FiringPlanned it -> "job " + it.template() + " fires next at " + it.at();
             case Event.Fired it ->

@@ -141,7 +141,13 @@ abstract class RealJobs {
 
     static String installed(String program) {
         Path path = Path.of("/usr/bin", program);
-        Assumptions.assumeTrue(Files.exists(path) || "true".equals(System.getenv("CI")), program + " is not installed");
+        need(Files.exists(path), program + " is not installed");
         return path.toString();
+    }
+
+    /** Skips the test, except under CI, which must have everything. */
+    static void need(boolean met, String otherwise) {
+        assertThat(met || !"true".equals(System.getenv("CI"))).as(otherwise).isTrue();
+        Assumptions.assumeTrue(met, otherwise);
     }
 }

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,12 +69,11 @@ class ShareTest extends RealJobs {
         return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), List.of(slice));
     }
 
-    /** No package can supply these, so their lack is a skip under CI too. */
     private void useRealCgroups(Controller... needed) {
         cgroups = JobCgroups.here();
         for (Controller controller : needed) {
             JobCgroups.Home place = cgroups.homes().get(controller);
-            Assumptions.assumeTrue(place != null && Files.isWritable(place.directory()), "no cgroup for " + controller);
+            need(place != null && Files.isWritable(place.directory()), "no cgroup for " + controller);
         }
         reopen();
     }
@@ -173,7 +171,7 @@ class ShareTest extends RealJobs {
     @ValueSource(ints = {1, 2})
     void aJobCannotReachAnothersGpu(int version) {
         JobCgroups.Home place = version == 1 ? JobCgroups.here().homes().get(Controller.DEVICES) : ownUnifiedGroup();
-        Assumptions.assumeTrue(
+        need(
                 place != null
                         && place.version() == version
                         && Libc.effectiveUid() == 0
@@ -193,7 +191,7 @@ class ShareTest extends RealJobs {
                   mknod "$device" $device && echo -n open, || echo -n closed,
                 done"""));
 
-        Assumptions.assumeTrue(read("out").contains("open"), "devices cannot be made here");
+        need(read("out").contains("open"), "devices cannot be made here");
         assertThat(read("out")).isEqualTo("closed,open,closed,open,open,");
         assertThat(group(Controller.DEVICES)).doesNotExist();
     }

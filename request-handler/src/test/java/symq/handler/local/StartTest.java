@@ -7,12 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
 import java.util.List;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.handler.Discovery;
+import symq.handler.Workplace;
 import symq.model.User;
 import symq.model.job.AttemptId;
 import symq.model.job.Output;
@@ -125,13 +126,43 @@ class StartTest extends RealJobs {
         assertThat(awaitEnd(FIRST)).isEqualTo(end);
     }
 
-    @Test
-    void onASharedSpoolTheJobRunsAsItsOwner() throws IOException {
-        Assumptions.assumeTrue(Libc.effectiveUid() == 0, "only root can become another user");
+    private void shareWithNobody() throws IOException {
+        need(Libc.effectiveUid() == 0, "only root can become another user");
         Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
         shared = true;
         owner = new User(65534, "nobody");
         reopen();
+    }
+
+    /** One who could signal it could stop it, and the job would keep its processors for ever. */
+    @Test
+    void theOwnerCannotSignalWhatClearsUpAfterTheJob() throws IOException {
+        shareWithNobody();
+        start(
+                FIRST,
+                bash(
+                        "(cd \"$TMPDIR\"; seq 10000 | xargs touch); echo $PPID >shepherd; until [ -e gate ]; do sleep 0.02; done"));
+        awaitLines("shepherd", 1);
+        ProcessHandle parent =
+                ProcessHandle.of(Long.parseLong(read("shepherd").strip())).orElseThrow();
+        List<ProcessHandle> jobs = parent.children().toList();
+        var helpers = new HashSet<String>();
+        Files.createFile(home.resolve("gate"));
+        await(() -> {
+            parent.children()
+                    .filter(child -> !jobs.contains(child))
+                    .flatMap(child -> read("/proc/" + child.pid() + "/status").lines())
+                    .filter(line -> line.startsWith("Uid:"))
+                    .forEach(helpers::add);
+            return workplace.attempts().get(FIRST) instanceof Workplace.Over
+                    && Files.notExists(local.resolve("1-1/job"));
+        });
+        assertThat(helpers).as("real, effective, saved").allMatch(ids -> ids.matches("Uid:\t0\t\\d+\t0\t.*"));
+    }
+
+    @Test
+    void onASharedSpoolTheJobRunsAsItsOwner() throws IOException {
+        shareWithNobody();
         assertThat(status(run(bash("id -u; id -G; touch \"$TMPDIR/mine\"")))).isZero();
         assertThat(read("out"))
                 .isEqualTo("65534\n" + UserDatabase.withUid(65534).orElseThrow().gid() + "\n");
