@@ -34,14 +34,19 @@ public final class Replay {
     }
 
     public static State replay(State state, Event event) {
-        var replay = new Replay(state);
-        replay.apply(event);
-        return replay.next;
+        return replay(state, List.of(event));
     }
 
     public static State replay(State state, List<? extends Event> events) {
         var replay = new Replay(state);
-        events.forEach(replay::apply);
+        try {
+            events.forEach(replay::apply);
+        } catch (IllegalStateException misfit) {
+            throw misfit;
+        } catch (RuntimeException absurd) {
+            // Such as a time that overflows, or a task that its array lacks.
+            throw new IllegalStateException("a value is out of range: " + absurd.getMessage(), absurd);
+        }
         return replay.next;
     }
 
