@@ -25,6 +25,7 @@ import symq.model.request.Decision;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.text.Sizes;
+import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
@@ -119,11 +120,23 @@ final class HandlerRole {
 
     private void sayGoodbye(boolean killJobs, Duration patience) {
         handler.beginStop(killJobs);
+        if (killJobs) {
+            recordKill();
+        }
         Duration killDelay = announce().site().settings().killDelay();
         Duration deadline = Ticker.SYSTEM.elapsed().plus(patience).plus(killJobs ? killDelay : Duration.ZERO);
         while (!handler.stopAcknowledged() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
             Ticker.SYSTEM.pause(POLL);
             var _ = announce();
+        }
+    }
+
+    /** So that each job says why it ended. */
+    private void recordKill() {
+        try {
+            var _ = spool.ledger().commit(head -> Admission.endJobsOf(head, host));
+        } catch (SpoolException unwritable) {
+            LOG.log(System.Logger.Level.WARNING, "cannot record who ended the jobs: " + unwritable.getMessage());
         }
     }
 

@@ -56,6 +56,7 @@ class EndingsIT {
         assertThat(lab.ok("symq stop --kill")).isEqualTo("alpha stopped");
 
         assertNothingLeft(id, 271);
+        assertThat(lab.ok("tracejob " + id)).containsPattern("Exit_status=271: deleted by \\S+ with symq stop --kill");
     }
 
     private void assertNothingLeft(String id, int status) {

@@ -10,7 +10,9 @@ import symq.model.Event;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.User;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Payload;
 import symq.model.request.Answer;
@@ -64,6 +66,22 @@ public final class Admission {
     /** As {@link #serve}, for a request that has been found wanting already. */
     public static List<Event> refuse(State state, Ticket ticket, Refusal why) {
         return answer(state, ticket, () -> new Decision(List.of(), Answer.refused(why)));
+    }
+
+    /** Deletes the jobs whose script runs on a host that is stopped with them. Only root stops a shared spool's. */
+    public static Decision endJobsOf(State state, String host) {
+        List<JobId> running = state.jobsOn(host).stream()
+                .filter(job -> {
+                    Attempt attempt = job.attempt();
+                    return attempt != null
+                            && attempt.launched()
+                            && !attempt.ending()
+                            && attempt.primary().host().equals(host);
+                })
+                .map(Job::id)
+                .toList();
+        String by = (state.shared() ? "root" : state.owner().name()) + " with symq stop --kill";
+        return new JobRequests(state, new User(state.owner().uid(), by)).delete(running, false);
     }
 
     /** What is wrong with a submission whatever the state, so that its payload is not worth storing. */

@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 import symq.model.Event;
 import symq.model.Limits;
 import symq.model.User;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
 import symq.model.job.Resources;
@@ -49,6 +51,16 @@ class AuditTrailTest {
         assertNamesOlga(new Request.Rerun(rerun, true));
 
         assertThat(scene.finished.get(deleted.getFirst()).remark()).contains("deleted by olga");
+    }
+
+    @Test
+    void stoppingAHostWithItsJobsDeletesOnlyThoseWhoseScriptRunsThere() {
+        AttemptId here = scene.run(true, "alpha");
+        scene.run(true, "beta");
+
+        assertThat(Admission.endJobsOf(scene.state, "alpha").events())
+                .containsExactly(
+                        new Event.Stopped(here, new Attempt.Stop(Attempt.Cause.DELETED, "root with symq stop --kill")));
     }
 
     @Test
