@@ -18,6 +18,11 @@ public interface Disk {
     /** Drops what this host has cached about the names in a directory. */
     void refresh(Path directory);
 
+    /** Whether the name is there at this moment, where that is cheap to know. False says nothing. */
+    default boolean surelyHas(Path path) {
+        return false;
+    }
+
     /** @throws NoSuchFileException if the file is gone or not yet visible */
     byte[] read(Path file) throws IOException;
 

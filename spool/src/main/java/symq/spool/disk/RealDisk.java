@@ -85,6 +85,11 @@ public final class RealDisk implements Disk {
     }
 
     @Override
+    public boolean surelyHas(Path path) {
+        return isLocal() && path.toFile().exists();
+    }
+
+    @Override
     public byte[] read(Path file) throws IOException {
         return Files.readAllBytes(file);
     }
