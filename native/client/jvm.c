@@ -17,6 +17,11 @@ static void add(struct buffer *words, const char *word) {
     append(words, &word, sizeof word);
 }
 
+static const char *flags_for(const char *mode, enum jvm_kind kind) {
+    if (kind == SPAWNED_ALONE) return "alone";
+    return strcmp(mode, "once") == 0 ? "jvm" : "lasting";
+}
+
 /* app/src/build/lay-out trains the AOT cache with the same command line. */
 _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind) {
     unsetenv("JAVA_TOOL_OPTIONS");
@@ -31,7 +36,7 @@ _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_
     if (access(cache, R_OK) == 0) add(&words, format("-XX:AOTCache=%s", cache));
     add(&words, "-cp");
     add(&words, format("%s/lib/*", place->root));
-    add(&words, format("@%s/lib/%s.args", place->root, kind == SPAWNED_ALONE ? "alone" : "jvm"));
+    add(&words, format("@%s/lib/%s.args", place->root, flags_for(*arguments, kind)));
     while (*arguments) add(&words, *arguments++);
     add(&words, NULL);
     execv(java, (char **)words.bytes);

@@ -10,9 +10,11 @@ final class Chain {
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     record Stored(Entry entry, byte[] bytes) {}
 
+    private record Seen(Token token, Path file) {}
+
     private final Context context;
     private final Store store;
-    private volatile @Nullable Token lastSeen;
+    private volatile @Nullable Seen lastSeen;
 
     Chain(Context context) {
         this.context = context;
@@ -21,12 +23,17 @@ final class Chain {
 
     /** The last entry, as far as this host can see. */
     Link head() {
-        Token token = Token.find(store, context.layout(), context.ticker(), lastSeen);
-        lastSeen = token;
+        Seen last = lastSeen;
+        // Every command and every step comes here, and mostly nothing has changed.
+        if (last != null && store.disk().surelyHas(last.file())) {
+            return last.token().link();
+        }
+        Token token = Token.find(store, context.layout(), context.ticker(), last == null ? null : last.token());
         if (!token.spoolId().equals(context.spoolId())) {
             throw new SpoolGoneException(context.layout().root() + " now holds another spool");
         }
         requireKnownEpoch(token.link());
+        lastSeen = seen(token.link());
         return token.link();
     }
 
@@ -39,7 +46,12 @@ final class Chain {
 
     /** The compare-and-swap. False means unknown: it may have happened, and may yet. */
     boolean tryAdvance(Entry entry) {
-        return store.tryRename(token(entry.parentLink()), token(entry.link()));
+        Seen next = seen(entry.link());
+        boolean renamed = store.tryRename(seen(entry.parentLink()).file(), next.file());
+        if (renamed) {
+            lastSeen = next;
+        }
+        return renamed;
     }
 
     void forceHead() {
@@ -80,7 +92,8 @@ final class Chain {
         return context.layout().entries().resolve(link.number() + "." + link.id() + ".json");
     }
 
-    private Path token(Link link) {
-        return context.layout().head().resolve(new Token(context.spoolId(), link).name());
+    private Seen seen(Link link) {
+        var token = new Token(context.spoolId(), link);
+        return new Seen(token, context.layout().head().resolve(token.name()));
     }
 }

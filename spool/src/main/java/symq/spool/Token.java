@@ -22,7 +22,6 @@ record Token(String spoolId, Link link) {
     static Token find(Store store, Layout layout, Ticker ticker, @Nullable Token likely) {
         for (int look = 0; look < LOOKS; look++) {
             List<String> names = store.names(layout.head());
-            // Every command and every step comes here, and mostly nothing has changed.
             if (likely != null && names.equals(List.of(likely.name()))) {
                 return likely;
             }

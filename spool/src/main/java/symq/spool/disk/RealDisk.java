@@ -1,4 +1,6 @@
 package symq.spool.disk;
+import java.util.concurrent.ConcurrentHashMap;
+import java.nio.file.attribute.FileAttribute;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -38,6 +40,8 @@ public final class RealDisk implements Disk {
     private static final int UMASK = readUmask();
     private static final int PERMISSION_BITS = 0777;
     private static final int O_NONBLOCK = 04000;
+
+    private static final Map<Integer, FileAttribute<Set<PosixFilePermission>>> ATTRIBUTES = new ConcurrentHashMap<>();
 
     private final String type;
 
@@ -97,7 +101,7 @@ public final class RealDisk implements Disk {
     @Override
     public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
         var options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        try (FileChannel channel = FileChannel.open(file, options, PosixFilePermissions.asFileAttribute(bits(mode)))) {
+        try (FileChannel channel = FileChannel.open(file, options, attribute(mode))) {
             if ((mode & UMASK) != 0) {
                 Files.setAttribute(file, "unix:mode", mode);
             }
@@ -131,7 +135,7 @@ public final class RealDisk implements Disk {
     @Override
     public void makeDirectory(Path directory, int mode) throws IOException {
         try {
-            Files.createDirectory(directory, PosixFilePermissions.asFileAttribute(bits(mode)));
+            Files.createDirectory(directory, attribute(mode));
         } catch (FileAlreadyExistsException exists) {
             if (!Files.isDirectory(directory)) {
                 throw new FileSystemException(directory.toString(), null, "Not a directory");
@@ -207,6 +211,10 @@ public final class RealDisk implements Disk {
 
     private static long number(Map<String, Object> facts, String name) {
         return ((Number) requireNonNull(facts.get(name))).longValue();
+    }
+
+    private static FileAttribute<Set<PosixFilePermission>> attribute(int mode) {
+        return ATTRIBUTES.computeIfAbsent(mode, _ -> PosixFilePermissions.asFileAttribute(bits(mode)));
     }
 
     private static Set<PosixFilePermission> bits(int mode) {
