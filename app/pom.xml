@@ -11,6 +11,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>symq</groupId>
       <artifactId>symq-qmgr</artifactId>
       <version>${project.version}</version>

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
+import symq.spool.json.Json;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -26,7 +27,7 @@ final class Envelope {
     }
 
     byte[] seal(Object body) {
-        byte[] json = Json.MAPPER.writeValueAsBytes(body);
+        byte[] json = Json.write(body);
         return ByteBuffer.allocate(openingLength + json.length + CLOSING.length)
                 .put(opening(json, 0, json.length))
                 .put(json)
@@ -45,11 +46,7 @@ final class Envelope {
             throw new DamagedFileException(source + " is damaged: its checksum does not match");
         }
         try {
-            T body = Json.MAPPER.readValue(sealed, openingLength, end - openingLength, type);
-            if (body == null) {
-                throw new DamagedFileException(source + " is damaged: it has no body");
-            }
-            return body;
+            return Json.read(sealed, openingLength, end - openingLength, type);
         } catch (JacksonException unreadable) {
             throw new DamagedFileException(source + " is damaged: " + unreadable.getOriginalMessage());
         }

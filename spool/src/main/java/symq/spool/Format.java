@@ -3,7 +3,9 @@ package symq.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Optional;
+import symq.spool.json.Json;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /** The file that says how to read the rest. It has no envelope, so that any version can read its number. */
 record Format(int format, int segmentEntries) {
@@ -18,7 +20,7 @@ record Format(int format, int segmentEntries) {
     }
 
     byte[] bytes() {
-        return (Json.MAPPER.writeValueAsString(this) + "\n").getBytes(UTF_8);
+        return (new String(Json.write(this), UTF_8) + "\n").getBytes(UTF_8);
     }
 
     static DamagedFileException damaged(Layout layout) {
@@ -27,13 +29,13 @@ record Format(int format, int segmentEntries) {
 
     private static Format parse(byte[] bytes, Layout layout) {
         try {
-            int version = Json.MAPPER.readTree(bytes).path("format").asInt(0);
+            int version = versionIn(bytes);
             if (version > CURRENT) {
                 throw new SpoolException(
                         "%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
                                 .formatted(layout.format(), version, CURRENT));
             }
-            Format format = Json.MAPPER.readValue(bytes, Format.class);
+            Format format = Json.read(bytes, Format.class);
             if (version == CURRENT && format.segmentEntries() > 0) {
                 return format;
             }
@@ -41,5 +43,19 @@ record Format(int format, int segmentEntries) {
             // Reported below, like any other nonsense.
         }
         throw damaged(layout);
+    }
+
+    /** A later format may have fields that this one lacks. */
+    private static int versionIn(byte[] bytes) {
+        try (JsonParser in = Json.tokens(bytes)) {
+            in.nextToken();
+            for (String name; (name = in.nextName()) != null; in.skipChildren()) {
+                int number = in.nextIntValue(0);
+                if (name.equals("format")) {
+                    return number;
+                }
+            }
+            return 0;
+        }
     }
 }

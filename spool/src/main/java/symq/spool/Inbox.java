@@ -17,6 +17,7 @@ import symq.model.request.Ticket;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.spool.disk.Disk;
+import symq.spool.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 
@@ -157,7 +158,7 @@ public final class Inbox {
         if (json.length <= Limits.REQUEST_TOKENS) {
             return false;
         }
-        try (JsonParser parser = Json.MAPPER.createParser(json)) {
+        try (JsonParser parser = Json.tokens(json)) {
             int tokens = 0;
             while (tokens <= Limits.REQUEST_TOKENS && parser.nextToken() != null) {
                 tokens++;

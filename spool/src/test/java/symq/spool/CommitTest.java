@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -113,7 +114,7 @@ class CommitTest {
         Samples.create(root, 1000);
         var steps = new ArrayList<String>();
         Spool spool = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
-            if (!operation.equals("list") && !operation.equals("read")) {
+            if (!Set.of("list", "read", "surelyHas").contains(operation)) {
                 steps.add(operation + " " + root.relativize(path).getName(0));
             }
             return call.proceed();

@@ -69,12 +69,6 @@ class InboxTest {
     }
 
     @Test
-    void aMissingListIsEmpty() {
-        assertThat(Json.MAPPER.readValue("{\"uid\":7,\"name\":\"eve\"}", User.class))
-                .isEqualTo(new User(7, "eve"));
-    }
-
-    @Test
     void aTakenRequestCannotBeWithdrawnAndWaitsForAnyManager() {
         spool.inbox().send(ticket, LETTER);
         assertThat(spool.inbox().take(Site.Settings.DEFAULT)).hasSize(1);
@@ -140,21 +134,6 @@ class InboxTest {
         sweeper.sweep(spool.ledger().refresh());
         sweeper.sweep(spool.ledger().refresh());
         assertThat(root.resolve("inbox")).isEmptyDirectory();
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "{\"type\":\"RemoveHost\"}",
-                "{\"type\":\"RemoveHost\",\"host\":null}",
-                "{\"type\":\"Delete\",\"jobs\":[null],\"force\":false}",
-                "{\"type\":\"Delete\",\"jobs\":[\"x\"],\"force\":false}",
-                "{\"type\":\"Delete\",\"jobs\":[],\"force\":false,\"as\":\"root\"}",
-                "{\"type\":\"java.lang.Object\"}"
-            })
-    void jsonThatTheModelDoesNotAllowIsRefused(String json) {
-        assertThatThrownBy(() -> Json.MAPPER.readValue(json, Request.class))
-                .isInstanceOf(tools.jackson.core.JacksonException.class);
     }
 
     @Test

@@ -1,7 +1,7 @@
 package symq.cli.command;
-import java.util.List;
-import java.util.Collection;
 
+import java.util.Collection;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -12,7 +12,8 @@ final class HelpText {
 
     private HelpText() {}
 
-    static String of(String name, String synopsis, String summary, Collection<Declared> options, List<String> examples) {
+    static String of(
+            String name, String synopsis, String summary, Collection<Declared> options, List<String> examples) {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
         options.stream().filter(Declared::supported).forEach(option -> spec.addOption(specOf(option)));
         spec.usageMessage()

@@ -1,0 +1,105 @@
+package symq.spool.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.request.Request;
+import tools.jackson.core.JacksonException;
+
+class JsonTest {
+    enum Colour {
+        RED
+    }
+
+    sealed interface Shape {}
+
+    record Dot() implements Shape {}
+
+    record Line(int length) implements Shape {
+        Line {
+            if (length < 0) {
+                throw new IllegalArgumentException("negative");
+            }
+        }
+    }
+
+    record Drawing(
+            String name, @Nullable Colour colour, double scale, List<Shape> shapes, Map<Integer, Instant> saved) {}
+
+    private static <T> T read(String json, Class<T> type) {
+        return Json.read(json.replace('\'', '"').getBytes(UTF_8), type);
+    }
+
+    @Test
+    void aRecordIsItsComponentsLessTheNullOnes() {
+        var drawing = new Drawing("a", null, 0.5, List.of(new Dot(), new Line(2)), Map.of(7, Instant.EPOCH));
+        String json = "{'name':'a','scale':0.5,'shapes':[{'type':'Dot'},{'type':'Line','length':2}],"
+                + "'saved':{'7':'1970-01-01T00:00:00Z'}}";
+
+        assertThat(new String(Json.write(drawing), UTF_8)).isEqualTo(json.replace('\'', '"'));
+        assertThat(read(json, Drawing.class)).isEqualTo(drawing);
+    }
+
+    @Test
+    void namesComeInAnyOrderAndAMissingListOrMapIsEmpty() {
+        assertThat(read("{'scale':1,'colour':'RED','name':'a'}", Drawing.class))
+                .isEqualTo(new Drawing("a", Colour.RED, 1, List.of(), Map.of()));
+    }
+
+    @Property(seed = "1", tries = 300)
+    void whatIsWrittenIsRead(
+            @ForAll String name,
+            @ForAll double scale,
+            @ForAll @LongRange(min = -100_000_000_000_000L, max = 400_000_000_000_000L) long millis) {
+        var drawing = new Drawing(name, Colour.RED, scale, List.of(), Map.of(1, Instant.ofEpochMilli(millis)));
+
+        assertThat(Json.read(Json.write(drawing), Drawing.class)).isEqualTo(drawing);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "[]",
+                "{'name':'a'}",
+                "{'name':null,'scale':1}",
+                "{'name':1,'scale':1}",
+                "{'name':'a','scale':'1'}",
+                "{'name':'a','name':'b','scale':1}",
+                "{'name':'a','scale':1,'size':1}",
+                "{'name':'a','scale':1} {}",
+                "{'name':'a','scale':1",
+                "{'name':'a','scale':1,'colour':'red'}",
+                "{'name':'a','scale':1,'shapes':[",
+                "{'name':'a','scale':1,'shapes':[null]}",
+                "{'name':'a','scale':1,'shapes':[{}]}",
+                "{'name':'a','scale':1,'shapes':[{'type':1}]}",
+                "{'name':'a','scale':1,'shapes':[{'type':'java.lang.Object'}]}",
+                "{'name':'a','scale':1,'shapes':[{'type':'Line','length':-1}]}",
+                "{'name':'a','scale':1,'shapes':[{'type':'Line','length':1.5}]}",
+                "{'name':'a','scale':1,'shapes':[{'type':'Line','length':4294967297}]}",
+                "{'name':'a','scale':1,'saved':{'x':'1970-01-01T00:00:00Z'}}",
+                "{'name':'a','scale':1,'saved':{'1':'1970-02-31T00:00:00.001Z'}}"
+            })
+    void whatTheRecordsDoNotAllowIsRefused(String json) {
+        assertThatThrownBy(() -> read(json, Drawing.class)).isInstanceOf(JacksonException.class);
+    }
+
+    @Test
+    void aRefusalSaysWhere() {
+        assertThatThrownBy(() -> read("{'type':'Delete','jobs':['1','x'],'force':false}", Request.class))
+                .hasMessageContaining("expected a job's id at /jobs/1");
+    }
+}
