@@ -43,11 +43,7 @@ final class SiteEdit {
         try {
             return SiteFile.parse("", Section.write(edit.sections).getBytes(StandardCharsets.UTF_8));
         } catch (SiteFileException invalid) {
-            String first = String.valueOf(invalid.getMessage())
-                    .lines()
-                    .findFirst()
-                    .orElse("")
-                    .replaceFirst("^:\\d+: ", "");
+            String first = invalid.firstProblem();
             throw directive.verb() == Verb.DELETE
                     ? Mistakes.of(
                             "the rest of the site still needs that %s, and without it would have: %s",

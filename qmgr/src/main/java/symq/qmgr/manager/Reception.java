@@ -35,7 +35,7 @@ final class Reception {
         return taken.stream()
                 .filter(request -> !isAhead(request, state)
                         && state.answerTo(request.ticket()).isEmpty())
-                .map(this::prepare)
+                .map(request -> prepare(state, request))
                 .toList();
     }
 
@@ -55,13 +55,10 @@ final class Reception {
         }
     }
 
-    private Round.Served prepare(Inbox.Taken request) {
+    private Round.Served prepare(State state, Inbox.Taken request) {
         Ticket ticket = request.ticket();
         try {
-            Optional<Refusal> problem = request.letter() instanceof Letter.Submission submission
-                    ? Admission.problemWith(submission.spec(), submission.payload())
-                    : Optional.empty();
-            return problem.<Round.Served>map(why -> new Round.Unfit(ticket, why))
+            return LetterCheck.problemWith(state, ticket.sender(), request.letter()).<Round.Served>map(why -> new Round.Unfit(ticket, why))
                     .orElseGet(() -> new Round.Prepared(ticket, spool.requestIn(ticket, request.letter())));
         } catch (SpoolException failure) {
             LOG.warn("cannot prepare request {}: {}", ticket.id(), failure.getMessage());

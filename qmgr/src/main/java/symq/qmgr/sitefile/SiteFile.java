@@ -1,4 +1,6 @@
 package symq.qmgr.sitefile;
+import java.util.Optional;
+import java.nio.charset.StandardCharsets;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -63,6 +65,17 @@ public final class SiteFile {
                 PreferenceTables.read(top, fields));
         problems.throwIfAny();
         return site;
+    }
+
+    /** Why no site file could have given this site, if none could. */
+    public static Optional<String> problemWith(Site site) {
+        String problem = "no site file gives that site";
+        try {
+            byte[] text = Section.write(SiteText.sections(site)).getBytes(StandardCharsets.UTF_8);
+            return parse("", text).equals(site) ? Optional.empty() : Optional.of(problem);
+        } catch (SiteFileException invalid) {
+            return Optional.of(problem + ": " + invalid.firstProblem());
+        }
     }
 
     private static String name(Table top) {

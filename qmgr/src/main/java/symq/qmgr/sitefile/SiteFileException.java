@@ -5,4 +5,11 @@ public final class SiteFileException extends RuntimeException {
     SiteFileException(String message) {
         super(message);
     }
+
+
+    /** Without its line, for a file with no name: text that nobody wrote, and so nobody can look at. */
+    public String firstProblem() {
+        return String.valueOf(getMessage()).lines().findFirst().orElse("").replaceFirst("^:\\d+: ", "");
+    }
+
 }
