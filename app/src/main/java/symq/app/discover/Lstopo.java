@@ -1,4 +1,5 @@
 package symq.app.discover;
+import java.util.MissingResourceException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -90,6 +91,9 @@ public final class Lstopo {
                     : ":" + Math.max(1, malformed.getLocation().getLineNumber());
             String why = String.valueOf(malformed.getMessage()).replaceFirst("(?s)^.*?Message: ", "");
             throw new Failure(Failure.GENERAL, name + line + ": not well-formed XML (" + why + ")" + REMEDY);
+        } catch (MissingResourceException unworded) {
+            // The JDK lacks the text of some of its own complaints, such as InvalidCharInDTD.
+            throw new Failure(Failure.GENERAL, name + ": not well-formed XML (" + unworded.getKey() + ")" + REMEDY);
         }
     }
 

@@ -115,6 +115,8 @@ class LstopoTest {
                         "n.xml:1: not well-formed XML",
                         "Machine (8GB total)",
                         "lstopo --of xml",
+                        "<!DOCTYPE topology [\1]><topology/>",
+                        "not well-formed XML (InvalidCharInDTD)",
                         "<html/>",
                         "n.xml:1: the root is <html>, not <topology>",
                         "<topology/>",
