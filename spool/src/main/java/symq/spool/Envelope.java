@@ -27,7 +27,10 @@ final class Envelope {
     }
 
     byte[] seal(Object body) {
-        byte[] json = Json.write(body);
+        return wrap(Json.write(body));
+    }
+
+    byte[] wrap(byte[] json) {
         return ByteBuffer.allocate(openingLength + json.length + CLOSING.length)
                 .put(opening(json, 0, json.length))
                 .put(json)

@@ -1,12 +1,13 @@
 package symq.qmgr.manager;
-import symq.qmgr.sitefile.SiteFile;
+
 import java.util.Optional;
-import symq.model.User;
-import symq.spool.Letter;
-import symq.model.request.Refusal;
-import symq.planner.admission.Admission;
 import symq.model.State;
+import symq.model.User;
+import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.planner.admission.Admission;
+import symq.qmgr.sitefile.SiteFile;
+import symq.spool.Letter;
 
 /** What a command checks before it sends a request, checked again, since a request file need not come from one. */
 public final class LetterCheck {
@@ -18,7 +19,8 @@ public final class LetterCheck {
             // Reading a site takes time, which not everyone may have a manager spend.
             case Letter.Change(Request.ApplySite apply)
             when !Admission.isOperator(state, sender) ->
-                Admission.decide(state, sender, apply).answer().refusals().stream().findFirst();
+                Admission.decide(state, sender, apply).answer().refusals().stream()
+                        .findFirst();
             case Letter.Change(Request.ApplySite apply) ->
                 SiteFile.problemWith(apply.site()).map(why -> Refusal.of(Refusal.Code.ILLEGAL_VALUE, why));
             case Letter.Change _ -> Optional.empty();

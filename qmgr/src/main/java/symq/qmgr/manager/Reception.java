@@ -1,16 +1,13 @@
 package symq.qmgr.manager;
 
 import java.util.List;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.State;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
-import symq.planner.admission.Admission;
 import symq.spool.Inbox;
-import symq.spool.Letter;
 import symq.spool.Spool;
 import symq.spool.SpoolException;
 
@@ -58,7 +55,8 @@ final class Reception {
     private Round.Served prepare(State state, Inbox.Taken request) {
         Ticket ticket = request.ticket();
         try {
-            return LetterCheck.problemWith(state, ticket.sender(), request.letter()).<Round.Served>map(why -> new Round.Unfit(ticket, why))
+            return LetterCheck.problemWith(state, ticket.sender(), request.letter())
+                    .<Round.Served>map(why -> new Round.Unfit(ticket, why))
                     .orElseGet(() -> new Round.Prepared(ticket, spool.requestIn(ticket, request.letter())));
         } catch (SpoolException failure) {
             LOG.warn("cannot prepare request {}: {}", ticket.id(), failure.getMessage());

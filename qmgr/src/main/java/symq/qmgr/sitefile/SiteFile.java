@@ -1,11 +1,11 @@
 package symq.qmgr.sitefile;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;

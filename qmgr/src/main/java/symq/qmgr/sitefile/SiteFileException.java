@@ -6,10 +6,8 @@ public final class SiteFileException extends RuntimeException {
         super(message);
     }
 
-
     /** Without its line, for a file with no name: text that nobody wrote, and so nobody can look at. */
     public String firstProblem() {
         return String.valueOf(getMessage()).lines().findFirst().orElse("").replaceFirst("^:\\d+: ", "");
     }
-
 }

@@ -1,0 +1,77 @@
+package symq.spool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import symq.model.Event;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.User;
+import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
+import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.PayloadRef;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+
+/** What a sound checksum lets through, and no command would write. */
+class FuzzFindingsTest {
+    @Test
+    void anOperatorsSiteThatNoFileCouldGiveIsRefused() {
+        var cluster = new SampleCluster();
+        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+
+        Answer answer = cluster.serve(SampleCluster.OPERATOR, new Letter.Change(request))
+                .orElseThrow();
+
+        assertThat(answer.refusals()).singleElement().satisfies(refusal -> {
+            assertThat(refusal.code()).isEqualTo(Refusal.Code.ILLEGAL_VALUE);
+            assertThat(refusal.detail()).contains("unknown timezone");
+        });
+        assertThat(cluster.state.site()).isEqualTo(SampleLetters.SITE);
+    }
+
+    @Test
+    void anyoneElsesSiteIsRefusedUnread() {
+        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+
+        Answer answer = new SampleCluster()
+                .serve(new User(1000, "ann"), new Letter.Change(request))
+                .orElseThrow();
+
+        assertThat(answer.refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.UNAUTHORIZED);
+    }
+
+    @Test
+    void anEntryWithAbsurdValuesDoesNotFitTheState() {
+        var cluster = new SampleCluster();
+        SampleLetters.JOBS.forEach(job -> cluster.serve(SampleCluster.OPERATOR, job));
+        State state = cluster.state;
+        var end = new Event.Finished(JobId.of(1), new Outcome(0, Usage.NONE, ""));
+        JobSpec pair = state.job(JobId.of(7).array()).orElseThrow().spec();
+        JobId id = JobId.of(state.nextJobNumber()).array();
+        var moreTasksThanComponents = new Event.Submitted(
+                id,
+                SampleCluster.OPERATOR,
+                pair.with(new ArraySpec(Indices.parse("0-3"), null, pair.application(), null), null),
+                new PayloadRef(1, "key", "digest"),
+                false);
+        var start = new Event.Started(new AttemptId(id.task(0), 1), List.of(), "n1");
+
+        // A replica turns this exception, and no other, into a message with the file and the remedy.
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Replay.replay(state.entering(state.position().next(), Instant.MAX), end))
+                .withMessageContaining("out of range");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Replay.replay(state, List.of(moreTasksThanComponents, start)))
+                .withMessageContaining("out of range");
+    }
+}

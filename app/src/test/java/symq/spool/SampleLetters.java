@@ -1,0 +1,158 @@
+package symq.spool;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import symq.model.job.ArraySpec;
+import symq.model.job.Chunk;
+import symq.model.job.Confinement;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Hold;
+import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.model.request.Alteration;
+import symq.model.request.Request;
+import symq.model.site.Site;
+import symq.model.staging.Staging;
+import symq.qmgr.sitefile.SiteFile;
+import symq.runfile.RunFile;
+import symq.runfile.application.ApplicationFile;
+
+/** A sound request of each kind, in an order in which a manager grants them all. */
+final class SampleLetters {
+    private static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
+    static final Site SITE = SiteFile.parse("site.toml", read("bench/seeds/site/lab.toml"));
+
+    private static final Payload SCRIPT = new Payload(
+            new Payload.Script("true\n", "/bin/sh", List.of("a")),
+            "/home",
+            Map.of("A", "1"),
+            List.of("job.sh"),
+            new Staging(List.of("in@n1:/in"), List.of(), "/home", List.of("n1")));
+    private static final Resources ONE = Resources.DEFAULT.with(List.of(Chunk.of(1, 1)), Duration.ofMinutes(10));
+    private static final Resources WIDE = new Resources(
+            List.of(new Chunk(1, 2, 1 << 20, 1, "a100", "n1", 2, 1), Chunk.of(1, 1)),
+            Resources.Arrangement.SCATTER,
+            Resources.Sharing.SHARED,
+            true,
+            Duration.ofMinutes(20),
+            Duration.ofHours(1),
+            1 << 30,
+            1 << 20,
+            null,
+            new Confinement(List.of("n1", "n2"), "smp"));
+    private static final JobSpec.Labels LABELS = new JobSpec.Labels("cost", "ocean", "abe", "ann", "n");
+
+    /** The jobs that every input finds in the queue. */
+    static final List<Letter> JOBS = List.of(
+            job(spec(ONE)),
+            job(spec(WIDE).admitted("short", WIDE)),
+            job(spec(ONE).with(new ArraySpec(Indices.parse("1-9:2,20-30"), 2, null, null), null)),
+            job(spec(ONE).with(null, new Depend(List.of(after(Dependency.Kind.AFTEROK, JobId.of(1))), 1))),
+            new Letter.Submission(spec(ONE), true, SCRIPT),
+            job(spec(ONE).withCron("*/5 * * * *")),
+            application(),
+            runFile("2:master | 14,15\n1:slave +1\n"),
+            runFile("#pragma streamap resource 0-1:C, 2:G\n3:solve\n"));
+
+    static final List<Letter> ALL = Stream.concat(JOBS.stream(), others()).toList();
+
+    private SampleLetters() {}
+
+    private static Stream<Letter> others() {
+        List<JobId> running = List.of(JobId.of(1));
+        List<JobId> held = List.of(JobId.of(5));
+        JobId array = JobId.of(3).array();
+        Instant later = SampleCluster.START.plus(Duration.ofDays(2));
+        var ties = new Depend(
+                List.of(
+                        after(Dependency.Kind.BEFOREOK, JobId.of(4)),
+                        new Dependency(Dependency.Kind.AFTEROKARRAY, array, 2)),
+                0);
+        var everything = new Alteration(
+                "new",
+                "short",
+                Alteration.Size.of(WIDE),
+                Duration.ofMinutes(5),
+                Duration.ofMinutes(5),
+                new Alteration.Streams("/out", "/err", Output.Join.NONE, 022),
+                LABELS,
+                5,
+                false,
+                later,
+                null,
+                List.of(Hold.USER),
+                List.of(after(Dependency.Kind.AFTERANY, JobId.of(2))));
+        Stream<Request> changes = Stream.of(
+                new Request.Alter(held, everything),
+                new Request.Alter(List.of(array), Alteration.ofWalltime(Duration.ofMinutes(1))),
+                new Request.AddHolds(List.of(array), List.of(Hold.USER)),
+                new Request.ReleaseHolds(held, List.of(Hold.USER)),
+                new Request.Signal(List.of(JobId.of(8)), 10, 1),
+                new Request.Suspend(running, true),
+                new Request.Suspend(running, false),
+                new Request.Rerun(running, false),
+                new Request.DeleteTasks(array, Indices.parse("21-27:3"), false),
+                new Request.Delete(List.of(JobId.of(2), array.task(30)), true),
+                new Request.Hide(SampleCluster.OPERATOR.uid(), List.of(JobId.of(2))),
+                new Request.Reserve("demo", List.of("ann"), later, later.plusSeconds(3600), ONE, List.of()),
+                new Request.Reserve(
+                        null, List.of(), later.plusSeconds(7200), later.plusSeconds(9000), null, List.of("n2")),
+                new Request.CancelReservation("R1"),
+                new Request.ForceMode("day", Duration.ofHours(1)),
+                new Request.SetOffline("n2", "new disk"),
+                new Request.ApplySite(SITE, null, "set server"),
+                new Request.RemoveHost("old"));
+        return Stream.concat(Stream.of(job(spec(ONE).with(null, ties))), changes.map(Letter.Change::new));
+    }
+
+    private static Dependency after(Dependency.Kind kind, JobId job) {
+        return new Dependency(kind, job, 0);
+    }
+
+    private static Letter job(JobSpec spec) {
+        return new Letter.Submission(spec, false, SCRIPT);
+    }
+
+    private static Letter application() {
+        ApplicationFile file = ApplicationFile.parse("app.xml", read("bench/seeds/application/pair.xml"));
+        return new Letter.Submission(
+                spec(ONE).with(file.application().asArray(), null),
+                false,
+                SCRIPT.with(new Payload.Components(file.commands())));
+    }
+
+    private static Letter runFile(String text) {
+        RunFile file = RunFile.parse("job.run", text.getBytes(StandardCharsets.UTF_8));
+        List<Payload.Processes.Line> lines = file.lines().stream()
+                .map(line -> new Payload.Processes.Line("/bin/" + line.words().getFirst(), List.of()))
+                .toList();
+        return new Letter.Submission(
+                spec(file.resources()), false, SCRIPT.with(new Payload.Processes(lines, List.of(), false)));
+    }
+
+    private static JobSpec spec(Resources resources) {
+        var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
+        return new JobSpec("job", null, resources, output, new JobSpec.Origin("n1", "/"), LABELS, 0, true, null);
+    }
+
+    private static byte[] read(String path) {
+        try {
+            return Files.readAllBytes(CHECKOUT.resolve(path));
+        } catch (IOException missing) {
+            throw new UncheckedIOException(missing);
+        }
+    }
+}
