@@ -122,10 +122,10 @@ class UncheckedRequestTest {
         specs.forEach(spec -> assertRefused(spec, TRUE, Refusal.Code.ILLEGAL_VALUE));
         assertRefused(SPEC.admitted("nowhere", Resources.DEFAULT), TRUE, Refusal.Code.UNKNOWN_QUEUE);
 
-        assertThat(root.resolve("payloads")).isEmptyDirectory();
+        assertThat(root.resolve("payloads/0")).isEmptyDirectory();
         assertThat(root.resolve("inbox")).isEmptyDirectory();
         assertThat(submit(SPEC, TRUE).job()).isEqualTo(JobId.of(1));
-        assertThat(root.resolve("payloads")).isNotEmptyDirectory();
+        assertThat(root.resolve("payloads/0")).isNotEmptyDirectory();
     }
 
     @Test

@@ -1,4 +1,9 @@
 package symq.model;
+import java.util.HashMap;
+import java.util.Comparator;
+import java.util.TreeMap;
+import java.util.Map;
+import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,49 +20,80 @@ import symq.model.job.PayloadRef;
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
 record JobTable(
         TreePMap<JobId, Job> all,
-        TreePMap<Integer, TreePMap<JobId, Job>> wantingStart,
+        TreePMap<Integer, UsersLine> wantingStart,
         TreePMap<String, Tenancy> byHost,
         TreePMap<JobId, Job> underWay,
         PMap<PayloadRef, Integer> payloadUsers,
         PMap<Integer, Integer> perOwner,
         Ties ties) {
+    static final JobTable EMPTY = of(List.of());
 
-    static final JobTable EMPTY = new JobTable(
-            TreePMap.empty(),
-            TreePMap.empty(),
-            TreePMap.empty(),
-            TreePMap.empty(),
-            HashTreePMap.empty(),
-            HashTreePMap.empty(),
-            Ties.NONE);
+    /** Builds the large indexes in one go, which is several times faster than a job at a time. */
+    static JobTable of(List<Job> jobs) {
+        var all = new TreeMap<JobId, Job>();
+        var wanting = new HashMap<Integer, List<Job>>();
+        var payloadUsers = new TreeMap<PayloadRef, Integer>(
+                Comparator.comparingLong(PayloadRef::seen).thenComparing(PayloadRef::key).thenComparing(PayloadRef::digest));
+        var perOwner = new HashMap<Integer, Integer>();
+        TreePMap<String, Tenancy> byHost = TreePMap.empty();
+        TreePMap<JobId, Job> underWay = TreePMap.empty();
+        Ties ties = Ties.NONE;
+        for (Job job : jobs) {
+            all.put(job.id(), job);
+            if (job.wantsStart()) {
+                wanting.computeIfAbsent(job.owner().uid(), _ -> new ArrayList<>()).add(job);
+            }
+            if (job.attempt() != null) {
+                byHost = moved(byHost, null, job);
+                underWay = underWay.plus(job.id(), job);
+            }
+            payloadUsers.merge(job.payload(), 1, Integer::sum);
+            if (!job.id().isTask()) {
+                perOwner.merge(job.owner().uid(), 1, Integer::sum);
+            }
+            ties = ties.changed(job.id(), null, job);
+        }
+        TreePMap<Integer, UsersLine> lines = TreePMap.empty();
+        for (Map.Entry<Integer, List<Job>> own : wanting.entrySet()) {
+            lines = lines.plus(own.getKey(), UsersLine.of(own.getValue()));
+        }
+        return new JobTable(
+                TreePMap.fromSortedMap(all), lines, byHost, underWay, TreePMap.fromSortedMap(payloadUsers), HashTreePMap.from(perOwner), ties);
+    }
 
     JobTable with(Job job) {
+        Job before = all.get(job.id());
         return new JobTable(
                 all.plus(job.id(), job),
-                lined(job, job.wantsStart()),
-                moved(job.id(), job),
+                lined(job.owner().uid(), before, job),
+                moved(byHost, before, job),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
-                all.containsKey(job.id()) ? payloadUsers : counted(payloadUsers, job.payload(), 1),
-                all.containsKey(job.id()) ? perOwner : owned(job, 1),
-                ties.changed(job.id(), all.get(job.id()), job));
+                before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
+                before != null ? perOwner : owned(job, 1),
+                ties.changed(job.id(), before, job));
     }
 
     JobTable without(JobId id) {
+        Job before = requireNonNull(all.get(id));
         return new JobTable(
                 all.minus(id),
-                lined(requireNonNull(all.get(id)), false),
-                moved(id, null),
+                lined(before.owner().uid(), before, null),
+                moved(byHost, before, null),
                 underWay.minus(id),
-                counted(payloadUsers, requireNonNull(all.get(id)).payload(), -1),
-                owned(requireNonNull(all.get(id)), -1),
-                ties.changed(id, all.get(id), null));
+                counted(payloadUsers, before.payload(), -1),
+                owned(before, -1),
+                ties.changed(id, before, null));
     }
 
-    private TreePMap<Integer, TreePMap<JobId, Job>> lined(Job job, boolean inLine) {
-        int uid = job.owner().uid();
-        TreePMap<JobId, Job> before = wantingStart.getOrDefault(uid, TreePMap.empty());
-        TreePMap<JobId, Job> after = inLine ? before.plus(job.id(), job) : before.minus(job.id());
-        return after.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, after);
+    private TreePMap<Integer, UsersLine> lined(int uid, @Nullable Job before, @Nullable Job now) {
+        UsersLine line = wantingStart.getOrDefault(uid, UsersLine.EMPTY);
+        if (before != null && before.wantsStart()) {
+            line = line.without(before);
+        }
+        if (now != null && now.wantsStart()) {
+            line = line.with(now);
+        }
+        return line.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, line);
     }
 
     private PMap<Integer, Integer> owned(Job job, int change) {
@@ -76,10 +112,10 @@ record JobTable(
                 : attempt.parts().stream().map(Attempt.Part::host).toList();
     }
 
-    private TreePMap<String, Tenancy> moved(JobId id, @Nullable Job now) {
+    private static TreePMap<String, Tenancy> moved(TreePMap<String, Tenancy> byHost, @Nullable Job before, @Nullable Job now) {
         TreePMap<String, Tenancy> index = byHost;
-        for (String host : hostsOf(all.get(id))) {
-            Tenancy left = requireNonNull(index.get(host)).without(id);
+        for (String host : hostsOf(before)) {
+            Tenancy left = requireNonNull(index.get(host)).without(requireNonNull(before).id());
             index = left.tenants().isEmpty() ? index.minus(host) : index.plus(host, left);
         }
         Attempt attempt = now == null ? null : now.attempt();

@@ -26,4 +26,8 @@ public record Snapshot(
         @Nullable ForcedMode forcedMode,
         List<Spending.Total> spending,
         @Nullable Amendments amendments,
-        List<Hidden> hidden) {}
+        List<Hidden> hidden) {
+    public Snapshot withJobs(List<Job> others) {
+        return new Snapshot(position, time, founding, site, nextJobNumber, horizon, agenda, experience, hosts, answers, others, forcedMode, spending, amendments, hidden);
+    }
+}

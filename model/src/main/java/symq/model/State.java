@@ -94,9 +94,7 @@ public final class State {
         for (Hidden each : snapshot.hidden()) {
             hidden = hidden.plus(each.uid(), each);
         }
-        for (Job job : snapshot.jobs()) {
-            jobs = jobs.with(job);
-        }
+        jobs = JobTable.of(snapshot.jobs());
         machine = new Machine(site, hosts, autoJoin());
     }
 
@@ -290,9 +288,12 @@ public final class State {
         return jobs.all().subMap(array.task(0), array.array()).values();
     }
 
-    /** The jobs that {@link Job#wantsStart}: a line for each user who has any, by id. */
-    public List<Collection<Job>> linesByUser() {
-        return jobs.wantingStart().values().stream().map(TreePMap::values).toList();
+    /**
+     * The jobs that {@link Job#wantsStart}: a line for each user who has any. A line is runs of jobs that differ in nothing
+     * that bears on where or when they start. Each run is by id, and so are the runs' first jobs.
+     */
+    public List<Iterable<Collection<Job>>> linesByUser() {
+        return jobs.wantingStart().values().stream().map(UsersLine::runs).toList();
     }
 
     /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */

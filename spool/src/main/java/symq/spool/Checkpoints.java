@@ -19,10 +19,12 @@ final class Checkpoints {
     record Checkpoint(Link link, Snapshot state) {}
 
     private final Context context;
+    private final CheckpointCodec codec;
     private final Set<Long> damaged = ConcurrentHashMap.newKeySet();
 
     Checkpoints(Context context) {
         this.context = context;
+        codec = new CheckpointCodec(context.envelope());
     }
 
     /** The latest sound one beyond this entry. */
@@ -49,16 +51,15 @@ final class Checkpoints {
         Path file = file(number);
         return context.store()
                 .read(file)
-                .map(bytes -> context.envelope().open(Gzip.expand(bytes, file), Checkpoint.class, file));
+                .map(bytes -> codec.decode(bytes, file));
     }
 
     /** Saves the state at a packed segment's end, unless a sound checkpoint is there or beyond already. */
     void save(Segment segment) {
         long number = segment.last().number();
         if (numbers().stream().noneMatch(other -> other >= number && !damaged.contains(other))) {
-            byte[] sealed = context.envelope()
-                    .seal(new Checkpoint(segment.last(), segment.state().snapshot()));
-            context.store().publish(file(number), Gzip.compress(List.of(sealed)), Layout.PUBLIC_FILE, true);
+            byte[] bytes = codec.encode(new Checkpoint(segment.last(), segment.state().snapshot()));
+            context.store().publish(file(number), bytes, Layout.PUBLIC_FILE, true);
             damaged.remove(number);
         }
         List<Long> numbers = numbers();

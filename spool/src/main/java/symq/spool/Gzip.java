@@ -1,4 +1,6 @@
 package symq.spool;
+import java.util.function.Consumer;
+import java.nio.charset.StandardCharsets;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,11 +16,13 @@ import symq.spool.disk.Failures;
 
 /** Compresses the spool's larger files. */
 final class Gzip {
+    private static final int BUFFER_BYTES = 1 << 15;
+
     private Gzip() {}
 
     static byte[] compress(Iterable<byte[]> pieces) {
         var compressed = new ByteArrayOutputStream();
-        try (var gzip = new GZIPOutputStream(compressed)) {
+        try (var gzip = new GZIPOutputStream(compressed, BUFFER_BYTES)) {
             for (byte[] piece : pieces) {
                 gzip.write(piece);
             }
@@ -30,22 +34,32 @@ final class Gzip {
 
     /** Each with its line feed. */
     static List<byte[]> lines(byte[] compressed, Path source) {
-        byte[] text = expand(compressed, source);
         var lines = new ArrayList<byte[]>();
-        for (int start = 0, at = 0; at < text.length; at++) {
-            if (text[at] == '\n' || at == text.length - 1) {
-                lines.add(Arrays.copyOfRange(text, start, at + 1));
-                start = at + 1;
-            }
-        }
+        forEachLine(compressed, source, lines::add);
         return lines;
     }
 
-    static byte[] expand(byte[] compressed, Path source) {
-        try (var gzip = new GZIPInputStream(new ByteArrayInputStream(compressed), 1 << 14)) {
-            return gzip.readAllBytes();
+    /** Holds little more than a line at a time, so damage may show only after some have been handed over. */
+    static void forEachLine(byte[] compressed, Path source, Consumer<byte[]> action) {
+        var begun = new ByteArrayOutputStream();
+        var buffer = new byte[BUFFER_BYTES];
+        try (var gzip = new GZIPInputStream(new ByteArrayInputStream(compressed), BUFFER_BYTES)) {
+            for (int length; (length = gzip.read(buffer)) >= 0; ) {
+                // The JDK searches a string faster than a loop here searches an array.
+                var text = new String(buffer, 0, length, StandardCharsets.ISO_8859_1);
+                int start = 0;
+                for (int end; (end = text.indexOf('\n', start) + 1) > 0; start = end) {
+                    begun.write(buffer, start, end - start);
+                    action.accept(begun.toByteArray());
+                    begun.reset();
+                }
+                begun.write(buffer, start, length - start);
+            }
         } catch (IOException damage) {
             throw new DamagedFileException(source + " is damaged: " + Failures.reason(damage));
+        }
+        if (begun.size() > 0) {
+            action.accept(begun.toByteArray());
         }
     }
 }

@@ -70,17 +70,16 @@ final class History {
     Optional<Checkpoints.Checkpoint> base() {
         long number = baseNumber();
         Path file = baseFile(number);
-        return number == 0
-                ? Optional.empty()
-                : Optional.of(lines(file).stream()
-                        .findFirst()
-                        .map(line -> open(line, Checkpoints.Checkpoint.class, file))
-                        .orElseThrow(() -> missing(file)));
+        if (number == 0) {
+            return Optional.empty();
+        }
+        byte[] bytes = context.store().read(file).orElseThrow(() -> missing(file));
+        return Optional.of(withRemedy(() -> new CheckpointCodec(context.envelope()).decode(bytes, file)));
     }
 
     void saveBase(Checkpoints.Checkpoint base) {
         long number = base.link().number();
-        byte[] compressed = Gzip.compress(List.of(context.envelope().seal(base)));
+        byte[] compressed = new CheckpointCodec(context.envelope()).encode(base);
         context.store().publish(baseFile(number), compressed, Layout.PUBLIC_FILE, true);
         bases().filter(older -> older < number).forEach(older -> context.store().discard(baseFile(older)));
     }
@@ -131,7 +130,7 @@ final class History {
     /** The bytes of a compressed file whose checksum matches. */
     byte[] soundBytes(Path file) {
         byte[] bytes = context.store().read(file).orElseThrow(() -> missing(file));
-        var _ = withRemedy(() -> Gzip.expand(bytes, file));
+        var _ = lines(bytes, file);
         return bytes;
     }
 

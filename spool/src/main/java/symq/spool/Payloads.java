@@ -1,4 +1,7 @@
 package symq.spool;
+import java.util.List;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -13,11 +16,19 @@ import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
 import symq.model.request.Ticket;
 
-/** The private part of each live job, in a directory that only the spool's owner can enter. */
+/**
+ * The private part of each live job, under a directory that only the spool's owner can enter. Each directory in it takes
+ * what is submitted during a thousand entries, and goes when the last of that has.
+ */
 public final class Payloads {
+    static final int ENTRIES_PER_DIRECTORY = 1000;
+
     private static final Pattern PART = Pattern.compile("[0-9a-f.-]{1,64}");
 
     private final Context context;
+
+    /** The directory that this process last made durable, which spares most writes doing so. */
+    private volatile @Nullable Path ready;
 
     Payloads(Context context) {
         this.context = context;
@@ -30,8 +41,25 @@ public final class Payloads {
     public PayloadRef store(Ticket ticket, Payload payload) {
         byte[] sealed = context.envelope().seal(payload);
         var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
-        context.store().publish(file(ref), sealed, Layout.PRIVATE_FILE, true);
+        write(ref, sealed);
         return ref;
+    }
+
+    void write(PayloadRef ref, byte[] sealed) {
+        Store store = context.store();
+        Path directory = directory(ref.seen() / ENTRIES_PER_DIRECTORY);
+        if (!directory.equals(ready)) {
+            store.makeDirectory(directory, Layout.PRIVATE_DIRECTORY);
+            store.force(context.layout().payloads());
+            ready = directory;
+        }
+        try {
+            store.publish(file(ref), sealed, Layout.PRIVATE_FILE, true);
+        } catch (SpoolException failure) {
+            // The directory may be what is missing.
+            ready = null;
+            throw failure;
+        }
     }
 
     /** Empty if the job has finished, or the file is not visible from here yet. */
@@ -43,22 +71,60 @@ public final class Payloads {
         context.store().discard(file(ref));
     }
 
-    /** Deletes what no job refers to. Above the horizon a job may still come to, so those stay. */
-    void sweep(State state) {
-        Set<Path> live = state.jobs().stream().map(job -> file(job.payload())).collect(Collectors.toSet());
-        for (String name : context.store().names(context.layout().payloads())) {
-            Path file = context.layout().payloads().resolve(name);
-            if (Context.leadingNumber(name) < state.horizon() && !live.contains(file)) {
-                context.store().discard(file);
+    /** The numbers of the directories, in order. */
+    List<Long> directories() {
+        return context.store().names(context.layout().payloads()).stream()
+                .map(Context::leadingNumber)
+                .filter(number -> number >= 0)
+                .sorted()
+                .toList();
+    }
+
+    /** Whether nothing that is written there from now on will be accepted. */
+    static boolean isClosed(long directory, State state) {
+        return directory < state.horizon() / ENTRIES_PER_DIRECTORY;
+    }
+
+    /**
+     * Deletes what no job refers to in one directory. Above the horizon a job may still come to, so those stay.
+     *
+     * @return the files that may still be being written
+     */
+    List<Path> sweep(long number, State state) {
+        Path directory = directory(number);
+        var drafts = new ArrayList<Path>();
+        int kept = 0;
+        for (String name : context.store().allNames(directory)) {
+            if (name.startsWith(".") && !isClosed(number, state)) {
+                drafts.add(directory.resolve(name));
+            } else if (Context.leadingNumber(name) < state.horizon() && !isNeeded(name, state)) {
+                context.store().discard(directory.resolve(name));
+            } else {
+                kept++;
             }
         }
+        if (kept == 0 && isClosed(number, state)) {
+            context.store().discard(directory);
+        }
+        return drafts;
+    }
+
+    private static boolean isNeeded(String name, State state) {
+        int first = name.indexOf('.');
+        int last = name.lastIndexOf('.');
+        return first < last
+                && state.needs(new PayloadRef(Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)));
+    }
+
+    private Path directory(long number) {
+        return context.layout().payloads().resolve(Long.toString(number));
     }
 
     Path file(PayloadRef ref) {
         if (!PART.matcher(ref.key()).matches() || !PART.matcher(ref.digest()).matches()) {
             throw new DamagedFileException("a job names no payload file: " + ref);
         }
-        return context.layout().payloads().resolve(ref.seen() + "." + ref.key() + "." + ref.digest());
+        return directory(ref.seen() / ENTRIES_PER_DIRECTORY).resolve(ref.seen() + "." + ref.key() + "." + ref.digest());
     }
 
     private static String digest(byte[] content) {

@@ -25,6 +25,9 @@ import symq.model.job.JobId;
 final class Replica {
     private static final int LOOKS = 8;
 
+    /** About as many of a checkpoint's jobs are read in the time that one entry takes to replay. */
+    private static final int JOBS_PER_ENTRY = 4;
+
     /** Sees every event in order, for an audit. */
     interface Witness {
         void event(State before, Event event);
@@ -74,7 +77,7 @@ final class Replica {
         for (int look = 0; look < LOOKS; look++) {
             // An entry that is missing has most likely just been packed.
             if (look > 0 || head.number() - link.number() >= context.segmentEntries()) {
-                skipThroughPacked();
+                skipThroughPacked(look > 1);
             }
             Optional<Link> gap = followParents(head);
             if (gap.isEmpty()) {
@@ -189,10 +192,24 @@ final class Replica {
         }
     }
 
-    private void skipThroughPacked() {
-        Optional<Checkpoints.Checkpoint> checkpoint =
-                witness == null ? checkpoints.latestAfter(link.number()) : Optional.empty();
-        checkpoint.ifPresent(this::resumeAt);
+    /** Replaying a few segments is quicker than reading a deep queue again, but a checkpoint gets round damage to them. */
+    private void skipThroughPacked(boolean stuck) {
+        int worthReplaying = state.jobs().size() / JOBS_PER_ENTRY;
+        if (!stuck && witness == null && worthReplaying > 0) {
+            try {
+                replayPacked(link.number() + worthReplaying);
+                return;
+            } catch (DamagedFileException damage) {
+                // Met again below, if no checkpoint lies beyond it.
+            }
+        }
+        replayPacked(link.number());
+    }
+
+    private void replayPacked(long checkpointAfter) {
+        if (witness == null) {
+            checkpoints.latestAfter(checkpointAfter).ifPresent(this::resumeAt);
+        }
         if (history.baseNumber() > link.number()) {
             history.base().ifPresent(this::resumeAt);
         }

@@ -296,9 +296,7 @@ final class Salvage {
                             job.id(),
                             "cannot start: its script is damaged, or went when it ended. Delete it, and submit it again if it has not run"));
         } else if (target != null) {
-            target.store()
-                    .createDurably(
-                            new Payloads(target).file(ref), target.envelope().seal(payload.get()), Layout.PRIVATE_FILE);
+            new Payloads(target).write(ref, target.envelope().seal(payload.get()));
         }
     }
 

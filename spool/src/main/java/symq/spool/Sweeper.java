@@ -1,4 +1,9 @@
 package symq.spool;
+import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.Comparator;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,9 +17,12 @@ import symq.model.State;
  * needs no clock. Deleting one that is still wanted only makes its writer fail and try again.
  */
 public final class Sweeper {
+    static final int CLOSED_PER_SWEEP = 8;
+
     private final Context context;
     private final Payloads payloads;
     private Set<Path> seenLastTime = Set.of();
+    private long lastClosed = -1;
 
     Sweeper(Context context, Payloads payloads) {
         this.context = context;
@@ -40,9 +48,23 @@ public final class Sweeper {
             }
         }
         leftovers.addAll(new TaskFiles(context).leftovers(state));
+        leftovers.addAll(sweepPayloads(state));
         leftovers.stream().filter(seenLastTime::contains).forEach(this::delete);
         seenLastTime = leftovers;
-        payloads.sweep(state);
+    }
+
+    /** Takes the closed directories in turn, so that a sweep does not grow with the queue. Returns the drafts it met. */
+    private List<Path> sweepPayloads(State state) {
+        Map<Boolean, List<Long>> byClosed = payloads.directories().stream()
+                .collect(Collectors.partitioningBy(directory -> Payloads.isClosed(directory, state)));
+        List<Long> due = requireNonNull(byClosed.get(true)).stream()
+                .sorted(Comparator.comparing(directory -> directory <= lastClosed))
+                .limit(CLOSED_PER_SWEEP)
+                .toList();
+        lastClosed = due.isEmpty() ? -1 : due.getLast();
+        return Stream.concat(due.stream(), requireNonNull(byClosed.get(false)).stream())
+                .flatMap(directory -> payloads.sweep(directory, state).stream())
+                .toList();
     }
 
     private void delete(Path leftover) {

@@ -1,52 +1,58 @@
 package symq.spool;
-
-import static java.util.Objects.requireNonNullElse;
-
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.stream.IntStream;
-import symq.model.Event;
-import symq.model.User;
-import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
-import symq.model.job.JobId;
-import symq.model.job.JobSpec;
-import symq.model.job.Outcome;
-import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
+import symq.model.User;
 import symq.model.job.Slice;
-import symq.model.job.Usage;
-import symq.model.request.Decision;
-import symq.model.site.Hardware;
+import java.util.Comparator;
+import symq.model.job.Chunk;
+import symq.model.job.PayloadRef;
+import java.util.stream.IntStream;
+import java.time.Instant;
+import symq.model.job.JobId;
 import symq.model.site.Site;
-import symq.spool.disk.Disk;
-import symq.spool.disk.RealDisk;
+import symq.model.job.AttemptId;
+import java.util.HexFormat;
+import java.time.Duration;
+import java.util.Map;
+import symq.model.job.Output;
+import java.util.Deque;
+import symq.model.request.Ticket;
+import symq.model.job.Outcome;
+import symq.model.Event;
+import java.util.PriorityQueue;
+import java.util.ArrayDeque;
+import java.util.List;
+import symq.model.job.JobSpec;
+import symq.model.site.Hardware;
+import symq.model.job.Resources;
+import java.util.Random;
+import symq.model.job.Usage;
+import java.nio.file.Path;
+import symq.model.job.Payload;
 
 /**
- * Makes the spool for bench/accounting: {@code BusyMonth DIRECTORY JOBS}. All its jobs start in January 2026, Moscow
- * time, so a month's summary covers every one and has edges within UTC days. Prints the totals to expect.
+ * Makes the spools for bench/accounting and bench/scale: {@code BusyMonth DIRECTORY FINISHED WAITING}. Prints the jobs
+ * and processor-seconds that have been used.
+ *
+ * <p>Jobs come from 200 users, in loops of 1 to 256 separate submissions. Each that has finished took three entries, as it
+ * does when no two changes share one, and started in January 2026, Moscow time: so a month's summary covers every one, and
+ * has edges within UTC days. Of those that wait, a third are the caller's, of 6 processors in the queue {@code limited},
+ * and so is the oldest. The rest want 3 to 8 processors.
  */
 final class BusyMonth {
-    private static final int STEPS = 100_000;
-    private static final Duration STEP = Duration.ofSeconds(26);
+    private static final Instant BEGINNING = Instant.parse("2025-12-31T21:00:00Z");
+    private static final Duration LENGTH = Duration.ofDays(30);
+    private static final int HOSTS = 16;
+    private static final int SEATS_PER_HOST = 8;
     private static final int WIDEST = 8;
-    private static final int SEATS = 128;
-    private static final PayloadRef PAYLOAD = new PayloadRef(1, "0123456789abcdef", "0123456789abcdef");
+    private static final Payload SLEEP =
+            new Payload(new Payload.Script("#!/bin/sh\nexec sleep 3600\n", null, List.of()), "/", Map.of(), List.of());
 
-    private record Running(AttemptId attempt, int seat, Duration length) {}
+    private record Loop(User user, String stem, String queue, Resources request, String directory) {}
+
+    private record Running(AttemptId attempt, int seat, Duration length, Instant end) {}
 
     private static final class Clock implements Ticker {
-        Instant now = Instant.parse("2025-12-31T21:00:00Z");
+        volatile Instant now = BEGINNING;
 
         @Override
         public Instant now() {
@@ -65,99 +71,130 @@ final class BusyMonth {
     }
 
     private final Random random = new Random(1);
+    private final Clock clock = new Clock();
     private final Deque<Integer> seats =
-            new ArrayDeque<>(IntStream.range(0, SEATS).boxed().toList());
-    private final Map<Integer, List<Running>> ends = new HashMap<>();
+            new ArrayDeque<>(IntStream.range(0, HOSTS * SEATS_PER_HOST).boxed().toList());
+    private final PriorityQueue<Running> running = new PriorityQueue<>(Comparator.comparing(Running::end));
+    private final Path root;
+    private final User caller;
+    private final QuickLedger ledger;
     private long jobs;
     private long processorSeconds;
 
+    private BusyMonth(Path root) {
+        this.root = root;
+        var system = new com.sun.security.auth.module.UnixSystem();
+        caller = new User((int) system.getUid(), system.getUsername());
+        ledger = new QuickLedger(
+                root, new Founding(caller, false, Site.unconfigured().withTimezone("Europe/Moscow")), clock);
+    }
+
     public static void main(String[] arguments) {
-        new BusyMonth().fill(Path.of(arguments[0]), Long.parseLong(arguments[1]));
+        var month = new BusyMonth(Path.of(arguments[0]).toAbsolutePath());
+        month.run(Long.parseLong(arguments[1]));
+        System.out.println(month.jobs + " " + month.processorSeconds);
+        month.queue(Long.parseLong(arguments[2]));
+        month.ledger.finish();
     }
 
-    private void fill(Path root, long wanted) {
-        var clock = new Clock();
-        Ledger ledger = found(root, clock);
-        ledger.commit(_ -> Decision.of(
-                List.of(new Event.HostEnrolled("n1", "boot", new Hardware(SEATS * WIDEST, 1L << 42, List.of())))));
-        for (int step = 0; step < STEPS || !ends.isEmpty(); step++) {
-            var events = new ArrayList<Event>();
-            requireNonNullElse(ends.remove(step), List.<Running>of()).forEach(running -> finish(running, events));
-            while (jobs < Math.min(wanted, wanted * (step + 1) / STEPS)) {
-                start(step, events);
+    private void run(long wanted) {
+        var hardware = new Hardware(SEATS_PER_HOST * WIDEST, 1L << 38, List.of());
+        IntStream.range(0, HOSTS).forEach(host -> ledger.commit(new Event.HostEnrolled("n" + host, "boot", hardware)));
+        while (jobs < wanted) {
+            Loop loop = anyonesLoop(1 + random.nextInt(WIDEST));
+            for (int left = loopLength(); left > 0 && jobs < wanted; left--) {
+                Instant due = BEGINNING.plusMillis(LENGTH.toMillis() * jobs / wanted + random.nextInt(1000));
+                finishBefore(due);
+                clock.now = due;
+                // Its payload would be gone by now.
+                Ticket ticket = ledger.ticketFor(loop.user());
+                String digest = HexFormat.of().toHexDigits(random.nextLong()) + "0000";
+                start(submit(loop, new PayloadRef(ticket.seen().number(), ticket.id(), digest)), loop.request());
             }
-            ledger.commit(_ -> Decision.of(events));
-            ledger.pack();
-            clock.now = clock.now.plus(STEP);
         }
-        System.out.println(jobs + " " + processorSeconds);
+        finishBefore(Instant.MAX);
+        IntStream.range(0, HOSTS).forEach(host -> ledger.commit(new Event.HostRemoved("n" + host, caller.name())));
     }
 
-    /** The real ledger, less what only a running cluster needs: waiting for the disk, and orders for hosts. */
-    private static Ledger found(Path root, Clock clock) {
-        var real = new RealDisk(root);
-        var disk = (Disk) java.lang.reflect.Proxy.newProxyInstance(
-                Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (_, method, values) -> {
-                    try {
-                        return method.getName().equals("force") ? null : method.invoke(real, values);
-                    } catch (java.lang.reflect.InvocationTargetException failure) {
-                        throw failure.getCause();
-                    }
-                });
-        var place = new Spool.Place(root, "n1", disk, clock, new Random());
-        if (!new Founding(new User(0, "root"), false, Site.unconfigured().withTimezone("Europe/Moscow"))
-                .create(place)) {
-            throw new IllegalArgumentException(root + " is a spool already");
+    private void queue(long wanted) {
+        long last = jobs + wanted;
+        for (int loops = 0; jobs < last; loops++) {
+            Loop loop = loops % 3 == 0
+                    ? new Loop(caller, "own" + loops, "limited", request(6), String.valueOf(root.getParent()))
+                    : anyonesLoop(3 + random.nextInt(WIDEST - 2));
+            for (int left = loops == 0 ? 2 : loopLength(); left > 0 && jobs < last; left--) {
+                clock.now = clock.now.plusMillis(5 + random.nextInt(20));
+                submit(loop, ledger.payloads().store(ledger.ticketFor(loop.user()), SLEEP));
+            }
         }
-        String id = Spool.open(place).orElseThrow().id();
-        var context = new Context(
-                id,
-                1,
-                new Layout(root),
-                new Store(disk, place.random()),
-                new Envelope(id),
-                clock,
-                Founding.SEGMENT_ENTRIES);
-        return new Ledger(context, "n1", (_, _, _) -> {});
+        ledger.commit(new Event.HorizonAdvanced(ledger.position().number()));
     }
 
-    private void start(int step, List<Event> events) {
+    private Loop anyonesLoop(int processors) {
         int user = random.nextInt(200);
-        int processors = 1 + random.nextInt(WIDEST);
-        int steps = 1 + random.nextInt(4);
-        int seat = seats.removeFirst();
-        JobId id = JobId.of(++jobs);
-        var spec = new JobSpec(
-                "job" + jobs,
+        return new Loop(
+                new User(100_000 + user, "u" + user, List.of("g" + user % 20)),
+                "sample" + random.nextInt(1000),
                 "q" + random.nextInt(3),
-                Resources.DEFAULT.with(List.of(Chunk.of(1, processors).withMemory(1L << 30)), Duration.ofMinutes(5)),
-                new Output(
-                        "/home/u" + user + "/o" + Output.JOB_NUMBER,
-                        "/home/u" + user + "/e" + Output.JOB_NUMBER,
-                        Output.Join.NONE,
-                        077),
-                new JobSpec.Origin("n1", "/home/u" + user),
-                new JobSpec.Labels(null, "p" + user % 40, null, null, null),
+                request(processors),
+                "/home/u" + user + "/study" + random.nextInt(100));
+    }
+
+    private int loopLength() {
+        return 1 << random.nextInt(9);
+    }
+
+    private Resources request(int processors) {
+        return Resources.DEFAULT.with(
+                List.of(Chunk.of(1, processors).withMemory((1L + random.nextInt(4)) << 28)),
+                Duration.ofHours(1 + random.nextInt(24)));
+    }
+
+    private JobId submit(Loop loop, PayloadRef payload) {
+        JobId id = JobId.of(++jobs);
+        String name = loop.stem() + "_" + jobs;
+        String files = loop.directory() + "/" + name;
+        var spec = new JobSpec(
+                name,
+                loop.queue(),
+                loop.request(),
+                new Output(files + ".o" + Output.JOB_NUMBER, files + ".e" + Output.JOB_NUMBER, Output.Join.NONE, 077),
+                new JobSpec.Origin("login", loop.directory()),
+                new JobSpec.Labels(null, "p" + loop.user().uid() % 40, null, null, null),
                 0,
                 true,
                 null);
-        var running =
-                new Running(new AttemptId(id, 1), seat, STEP.multipliedBy(steps).minusSeconds(random.nextInt(20)));
-        List<Integer> held = IntStream.range(seat * WIDEST, seat * WIDEST + processors)
-                .boxed()
-                .toList();
-        events.add(new Event.Submitted(
-                id, new User(1000 + user, "u" + user, List.of("g" + user % 20)), spec, PAYLOAD, false));
-        events.add(new Event.Started(
-                running.attempt(), List.of(new Slice(0, "n1", "n1", held, 1L << 30, List.of(), false)), "n1"));
-        ends.computeIfAbsent(step + steps, _ -> new ArrayList<>()).add(running);
-        processorSeconds += processors * running.length().toSeconds();
+        ledger.commit(new Event.Submitted(id, loop.user(), spec, payload, false));
+        return id;
     }
 
-    private void finish(Running running, List<Event> events) {
-        var usage = new Usage(running.length(), running.length(), random.nextInt(1 << 30), 1L << 30);
-        events.add(new Event.PartEnded(running.attempt(), "n1", new PartEnd.Exited(0, usage, 4321)));
-        events.add(new Event.Finished(running.attempt().job(), new Outcome(0, usage, "")));
-        seats.addLast(running.seat());
+    private void start(JobId id, Resources request) {
+        int seat = seats.removeFirst();
+        int first = seat % SEATS_PER_HOST * WIDEST;
+        List<Integer> held =
+                IntStream.range(first, first + (int) request.processors()).boxed().toList();
+        Duration length = Duration.ofSeconds(6 + random.nextInt(99));
+        var attempt = new AttemptId(id, 1);
+        var slice = new Slice(0, hostOf(seat), hostOf(seat), held, request.memoryBytes(), List.of(), false);
+        ledger.commit(new Event.Started(attempt, List.of(slice), hostOf(seat)));
+        running.add(new Running(attempt, seat, length, clock.now.plus(length)));
+        processorSeconds += request.processors() * length.toSeconds();
+    }
+
+    private void finishBefore(Instant limit) {
+        while (!running.isEmpty() && running.element().end().isBefore(limit)) {
+            Running job = running.remove();
+            clock.now = job.end();
+            Duration cpuTime = Duration.ofMillis(random.nextLong(job.length().toMillis()));
+            var usage = new Usage(job.length(), cpuTime, 4096L * random.nextInt(1 << 16), 4096L * random.nextInt(1 << 18));
+            ledger.commit(
+                    new Event.PartEnded(job.attempt(), hostOf(job.seat()), new PartEnd.Exited(0, usage, random.nextInt(1 << 22))),
+                    new Event.Finished(job.attempt().job(), new Outcome(0, usage, "")));
+            seats.addLast(job.seat());
+        }
+    }
+
+    private static String hostOf(int seat) {
+        return "n" + seat / SEATS_PER_HOST;
     }
 }

@@ -128,6 +128,8 @@ class CommitTest {
 
         assertThat(steps)
                 .containsExactly(
+                        "makeDirectory payloads",
+                        "force payloads",
                         "create payloads",
                         "rename payloads",
                         "force payloads",
@@ -135,6 +137,9 @@ class CommitTest {
                         "force entries",
                         "rename head",
                         "force head");
+        steps.clear();
+        Samples.submit(spool);
+        assertThat(steps).as("a directory of payloads is made once").hasSize(7);
     }
 
     @ParameterizedTest

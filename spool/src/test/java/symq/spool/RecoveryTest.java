@@ -137,7 +137,7 @@ class RecoveryTest {
         JobId brief = Samples.submit(spool);
         var once = new AtomicBoolean();
         Spool reader = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
-            if (operation.equals("read") && path.getParent().endsWith("payloads") && !once.getAndSet(true)) {
+            if (operation.equals("read") && path.getParent().endsWith("payloads/0") && !once.getAndSet(true)) {
                 Samples.finish(spool, brief);
                 Samples.submit(spool);
             }

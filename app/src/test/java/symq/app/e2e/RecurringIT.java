@@ -37,7 +37,7 @@ class RecurringIT {
                 .doesNotHaveDuplicates();
         firings.forEach(
                 (id, job) -> assertThat(lab.lines("tick.o" + job.id().number())).containsExactly(id));
-        Lab.await(() -> lab.ok("ls $SYMQ_SPOOL/payloads").isEmpty());
+        Lab.await(() -> lab.ok("find $SYMQ_SPOOL/payloads -type f").isEmpty());
         lab.ok("symq verify");
     }
 

@@ -1,4 +1,8 @@
 package symq.planner.scheduling;
+import java.util.PriorityQueue;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Iterator;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,13 +14,21 @@ import symq.model.job.Job;
 
 /** One user's waiting jobs of one shape, oldest first. When the first has to wait, so do the rest. */
 final class Bunch {
+    /** @param passed how many of {@code all} come before {@code first}, which {@code others} has already given */
+    private record Run(Job first, Iterator<Job> others, Collection<Job> all, int passed) {}
+
+    private static final Comparator<Run> BY_AGE = Comparator.comparing(run -> run.first().id());
+
     private final State state;
     private final Shape shape;
     private final User owner;
     private final int priority;
     private final long processors;
-    /** Jobs as they stand in the line, where an array is one. */
-    private final Deque<Job> standing = new ArrayDeque<>(2);
+    /** Jobs as they stand in the line, where an array is one. Only those that are reached are ever looked at. */
+    private final PriorityQueue<Run> standing = new PriorityQueue<>(1, BY_AGE);
+
+    private int size;
+    private long sight;
 
     private List<Job> tasks = List.of();
     private int next;
@@ -47,8 +59,20 @@ final class Bunch {
         return processors;
     }
 
-    void add(Job job) {
-        standing.add(job);
+    /** @param run by id, and not empty */
+    void add(Collection<Job> run) {
+        Iterator<Job> jobs = run.iterator();
+        standing.add(new Run(jobs.next(), jobs, run, 0));
+        size += run.size();
+    }
+
+    /** How many jobs have been added. */
+    int size() {
+        return size;
+    }
+
+    void limitSight(long jobs) {
+        sight = jobs;
     }
 
     /** The next to start, if any. An array's tasks are asked for in growing batches, since few are usually needed. */
@@ -56,13 +80,16 @@ final class Bunch {
     Job first() {
         while (next == tasks.size() && !standing.isEmpty()) {
             if (tasks.size() < asked) {
-                standing.remove();
+                Run run = standing.remove();
+                if (run.others().hasNext()) {
+                    standing.add(new Run(run.others().next(), run.others(), run.all(), run.passed() + 1));
+                }
                 tasks = List.of();
                 next = 0;
                 asked = 0;
             } else {
                 asked = Math.max(2, asked * 4);
-                tasks = state.startable(standing.element(), asked);
+                tasks = state.startable(standing.element().first(), asked);
             }
         }
         return next < tasks.size() ? tasks.get(next) : null;
@@ -72,8 +99,14 @@ final class Bunch {
         next++;
     }
 
-    /** What is left, with an array as one job. */
+    /** What is left and in sight, with an array as one job. */
     List<Job> rest() {
-        return first() == null ? List.of() : List.copyOf(standing);
+        return first() == null
+                ? List.of()
+                : standing.stream()
+                        .flatMap(run -> run.all().stream().skip(run.passed()).limit(sight))
+                        .sorted(Comparator.comparing(Job::id))
+                        .limit(sight)
+                        .toList();
     }
 }

@@ -1,71 +1,75 @@
 package symq.planner.scheduling;
-
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import symq.model.Limits;
-import symq.model.State;
+import java.util.Collection;
+import java.util.List;
 import symq.model.job.Job;
-import symq.planner.rules.Gates;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import symq.planner.rules.Verdict;
-import symq.planner.rules.Wait;
+import symq.planner.rules.Gates;
+import java.util.Iterator;
+import symq.model.State;
+import symq.model.Limits;
 
 /**
  * The front of every user's queue, as far as the rules let it start now.
  *
- * <p>The depth is bounded, so a plan's cost does not grow with the queue, and it is bounded by user, so nobody's flood
- * hides another's job.
+ * <p>Jobs that are alike are judged once. The depth is bounded, so a plan's cost does not grow with the queue, and it is
+ * bounded by user, so nobody's flood hides another's job.
  */
 final class Line {
     private static final int DEPTH = 4000;
     private static final int LEAST_PER_USER = 40;
+
     /** How much further it looks past jobs that the rules bar. */
     private static final int BARRED_PER_OPEN = 25;
 
     private Line() {}
 
     /** A list of bunches for each user. */
-    static List<List<Bunch>> of(State state, Gates gates, BiConsumer<Job, Wait> barred) {
-        List<Collection<Job>> lines = state.linesByUser();
+    static List<List<Bunch>> of(State state, Gates gates) {
+        List<Iterable<Collection<Job>>> lines = state.linesByUser();
         int depth = Math.max(LEAST_PER_USER, DEPTH / Math.max(1, lines.size()));
         var all = new ArrayList<List<Bunch>>();
-        for (Collection<Job> line : lines) {
+        for (Iterable<Collection<Job>> line : lines) {
             var bunches = new LinkedHashMap<Shape, Bunch>();
             int effort = depth * BARRED_PER_OPEN;
-            for (Iterator<Job> jobs = line.iterator(); effort > 0 && jobs.hasNext(); ) {
-                Job job = jobs.next();
+            for (Iterator<Collection<Job>> runs = line.iterator(); effort > 0 && runs.hasNext(); ) {
+                Collection<Job> run = runs.next();
+                Job job = run.iterator().next();
                 if (job.application() == null) {
-                    effort -= enter(job, bunches, state, gates, barred);
+                    effort -= enter(job, run, bunches, state, gates);
                     continue;
                 }
                 effort--;
                 for (Job component : state.startable(job, Limits.COMPONENTS)) {
-                    effort -= enter(component, bunches, state, gates, barred);
+                    effort -= enter(component, List.of(component), bunches, state, gates);
                 }
             }
+            shareSight(bunches.values(), depth);
             all.add(new ArrayList<>(bunches.values()));
         }
         return all;
     }
 
     /** Returns the effort that it counts for. */
-    private static int enter(
-            Job job, Map<Shape, Bunch> bunches, State state, Gates gates, BiConsumer<Job, Wait> barred) {
-        return switch (gates.judge(job)) {
-            case Verdict.Closed(var why) -> {
-                barred.accept(job, why);
-                yield 1;
-            }
-            case Verdict.Open open -> {
-                bunches.computeIfAbsent(
-                                Shape.of(state, job), shape -> new Bunch(state, shape, job.owner(), open.priority()))
-                        .add(job);
-                yield BARRED_PER_OPEN;
-            }
-        };
+    private static int enter(Job first, Collection<Job> run, Map<Shape, Bunch> bunches, State state, Gates gates) {
+        if (!(gates.judge(first) instanceof Verdict.Open open)) {
+            return 1;
+        }
+        bunches.computeIfAbsent(Shape.of(state, first), shape -> new Bunch(state, shape, first.owner(), open.priority()))
+                .add(run);
+        return BARRED_PER_OPEN;
+    }
+
+    /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */
+    private static void shareSight(Collection<Bunch> bunches, int depth) {
+        long jobs = 0;
+        for (Bunch bunch : bunches) {
+            jobs += bunch.size();
+        }
+        for (Bunch bunch : bunches) {
+            bunch.limitSight(Math.ceilDiv((long) bunch.size() * depth, jobs));
+        }
     }
 }

@@ -1,4 +1,6 @@
 package symq.planner.scheduling;
+import symq.planner.rules.Verdict;
+import symq.planner.rules.Gates;
 
 import static java.util.Objects.requireNonNull;
 
@@ -76,6 +78,9 @@ public final class Outlook {
     /** By {@link #keyOf}. */
     private final Map<JobId, Prospect> prospects = new HashMap<>();
 
+    /** As they were before the plan's starts, for the jobs that never got into its line. */
+    private final Gates gates;
+
     private final Predictor predictor;
     private final Releases releases;
     private final Room untouched;
@@ -86,6 +91,7 @@ public final class Outlook {
     Outlook(State state, Instant now) {
         this.state = state;
         this.now = now;
+        gates = new Gates(state, now);
         untouched = Room.now(state);
         processors = new Pool(untouched.freeProcessors());
         gpus = new Pool(state.machine().fields().stream()
@@ -123,7 +129,11 @@ public final class Outlook {
         if (state.startable(job, 1).isEmpty()) {
             return new Prospect(AT_ITS_LIMIT, null);
         }
-        return prospects.getOrDefault(keyOf(job), new Prospect(OUT_OF_SIGHT, null));
+        Prospect noted = prospects.get(keyOf(job));
+        if (noted != null) {
+            return noted;
+        }
+        return gates.judge(job) instanceof Verdict.Closed(var why) ? new Prospect(why, why.until()) : new Prospect(OUT_OF_SIGHT, null);
     }
 
     /** That of the component that is next to start. */

@@ -59,7 +59,7 @@ final class Pass {
         if (outlook == null && room.isFull()) {
             return List.of();
         }
-        List<List<Bunch>> line = Line.of(state, gates, this::barred);
+        List<List<Bunch>> line = Line.of(state, gates);
         long narrowest = Long.MAX_VALUE;
         for (List<Bunch> bunches : line) {
             for (Bunch bunch : bunches) {

@@ -1,0 +1,87 @@
+package symq.model;
+import java.util.TreeMap;
+import org.pcollections.HashTreePMap;
+import java.time.Instant;
+import symq.model.job.JobId;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PMap;
+import java.util.Map;
+import org.pcollections.TreePMap;
+import symq.model.job.Setback;
+import java.util.Collection;
+import java.util.List;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Resources;
+import java.util.function.UnaryOperator;
+import java.util.HashMap;
+
+/**
+ * One user's jobs that want to start, in runs of those that no rule and no planner can tell apart. So a plan's cost
+ * follows how many kinds of job wait, and not how many jobs.
+ *
+ * @param byFirst the same runs, by the id of their oldest
+ */
+record UsersLine(PMap<Kind, TreePMap<JobId, Job>> byKind, TreePMap<JobId, TreePMap<JobId, Job>> byFirst) {
+    static final UsersLine EMPTY = new UsersLine(HashTreePMap.empty(), TreePMap.empty());
+
+    /** @param alone the id of an application or a task, each of which may be a case of its own */
+    record Kind(
+            User owner,
+            @Nullable String queue,
+            @Nullable String project,
+            Resources request,
+            int priority,
+            @Nullable Instant notBefore,
+            List<Setback> setbacks,
+            @Nullable JobId alone) {
+        static Kind of(Job job) {
+            JobSpec spec = job.spec();
+            return new Kind(
+                    job.owner(),
+                    spec.queue(),
+                    spec.labels().project(),
+                    spec.resources(),
+                    spec.priority(),
+                    spec.notBefore(),
+                    job.setbacks(),
+                    job.id().isTask() || job.application() != null ? job.id() : null);
+        }
+    }
+
+    static UsersLine of(List<Job> jobs) {
+        var runs = new HashMap<Kind, TreeMap<JobId, Job>>();
+        jobs.forEach(job -> runs.computeIfAbsent(Kind.of(job), _ -> new TreeMap<>()).put(job.id(), job));
+        UsersLine line = EMPTY;
+        for (Map.Entry<Kind, TreeMap<JobId, Job>> run : runs.entrySet()) {
+            line = line.changed(run.getKey(), _ -> TreePMap.fromSortedMap(run.getValue()));
+        }
+        return line;
+    }
+
+    UsersLine with(Job job) {
+        return changed(Kind.of(job), run -> run.plus(job.id(), job));
+    }
+
+    UsersLine without(Job job) {
+        return changed(Kind.of(job), run -> run.minus(job.id()));
+    }
+
+    boolean isEmpty() {
+        return byFirst.isEmpty();
+    }
+
+    /** A view. */
+    Iterable<Collection<Job>> runs() {
+        return () -> byFirst.values().stream().map(TreePMap::values).iterator();
+    }
+
+    private UsersLine changed(Kind kind, UnaryOperator<TreePMap<JobId, Job>> change) {
+        TreePMap<JobId, Job> before = byKind.getOrDefault(kind, TreePMap.empty());
+        TreePMap<JobId, Job> after = change.apply(before);
+        TreePMap<JobId, TreePMap<JobId, Job>> others = before.isEmpty() ? byFirst : byFirst.minus(before.firstKey());
+        return after.isEmpty()
+                ? new UsersLine(byKind.minus(kind), others)
+                : new UsersLine(byKind.plus(kind, after), others.plus(after.firstKey(), after));
+    }
+}
