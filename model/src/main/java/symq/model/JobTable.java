@@ -1,13 +1,13 @@
 package symq.model;
-import java.util.HashMap;
-import java.util.Comparator;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.ArrayList;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -32,8 +32,9 @@ record JobTable(
     static JobTable of(List<Job> jobs) {
         var all = new TreeMap<JobId, Job>();
         var wanting = new HashMap<Integer, List<Job>>();
-        var payloadUsers = new TreeMap<PayloadRef, Integer>(
-                Comparator.comparingLong(PayloadRef::seen).thenComparing(PayloadRef::key).thenComparing(PayloadRef::digest));
+        var payloadUsers = new TreeMap<PayloadRef, Integer>(Comparator.comparingLong(PayloadRef::seen)
+                .thenComparing(PayloadRef::key)
+                .thenComparing(PayloadRef::digest));
         var perOwner = new HashMap<Integer, Integer>();
         TreePMap<String, Tenancy> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
@@ -41,7 +42,8 @@ record JobTable(
         for (Job job : jobs) {
             all.put(job.id(), job);
             if (job.wantsStart()) {
-                wanting.computeIfAbsent(job.owner().uid(), _ -> new ArrayList<>()).add(job);
+                wanting.computeIfAbsent(job.owner().uid(), _ -> new ArrayList<>())
+                        .add(job);
             }
             if (job.attempt() != null) {
                 byHost = moved(byHost, null, job);
@@ -58,7 +60,13 @@ record JobTable(
             lines = lines.plus(own.getKey(), UsersLine.of(own.getValue()));
         }
         return new JobTable(
-                TreePMap.fromSortedMap(all), lines, byHost, underWay, TreePMap.fromSortedMap(payloadUsers), HashTreePMap.from(perOwner), ties);
+                TreePMap.fromSortedMap(all),
+                lines,
+                byHost,
+                underWay,
+                TreePMap.fromSortedMap(payloadUsers),
+                HashTreePMap.from(perOwner),
+                ties);
     }
 
     JobTable with(Job job) {
@@ -112,10 +120,12 @@ record JobTable(
                 : attempt.parts().stream().map(Attempt.Part::host).toList();
     }
 
-    private static TreePMap<String, Tenancy> moved(TreePMap<String, Tenancy> byHost, @Nullable Job before, @Nullable Job now) {
+    private static TreePMap<String, Tenancy> moved(
+            TreePMap<String, Tenancy> byHost, @Nullable Job before, @Nullable Job now) {
         TreePMap<String, Tenancy> index = byHost;
         for (String host : hostsOf(before)) {
-            Tenancy left = requireNonNull(index.get(host)).without(requireNonNull(before).id());
+            Tenancy left = requireNonNull(index.get(host))
+                    .without(requireNonNull(before).id());
             index = left.tenants().isEmpty() ? index.minus(host) : index.plus(host, left);
         }
         Attempt attempt = now == null ? null : now.attempt();

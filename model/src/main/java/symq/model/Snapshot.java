@@ -28,6 +28,21 @@ public record Snapshot(
         @Nullable Amendments amendments,
         List<Hidden> hidden) {
     public Snapshot withJobs(List<Job> others) {
-        return new Snapshot(position, time, founding, site, nextJobNumber, horizon, agenda, experience, hosts, answers, others, forcedMode, spending, amendments, hidden);
+        return new Snapshot(
+                position,
+                time,
+                founding,
+                site,
+                nextJobNumber,
+                horizon,
+                agenda,
+                experience,
+                hosts,
+                answers,
+                others,
+                forcedMode,
+                spending,
+                amendments,
+                hidden);
     }
 }

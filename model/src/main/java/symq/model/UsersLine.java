@@ -1,20 +1,21 @@
 package symq.model;
-import java.util.TreeMap;
-import org.pcollections.HashTreePMap;
+
 import java.time.Instant;
-import symq.model.job.JobId;
-import org.jspecify.annotations.Nullable;
-import org.pcollections.PMap;
-import java.util.Map;
-import org.pcollections.TreePMap;
-import symq.model.job.Setback;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.TreePMap;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
-import java.util.function.UnaryOperator;
-import java.util.HashMap;
+import symq.model.job.Setback;
 
 /**
  * One user's jobs that want to start, in runs of those that no rule and no planner can tell apart. So a plan's cost
@@ -51,7 +52,8 @@ record UsersLine(PMap<Kind, TreePMap<JobId, Job>> byKind, TreePMap<JobId, TreePM
 
     static UsersLine of(List<Job> jobs) {
         var runs = new HashMap<Kind, TreeMap<JobId, Job>>();
-        jobs.forEach(job -> runs.computeIfAbsent(Kind.of(job), _ -> new TreeMap<>()).put(job.id(), job));
+        jobs.forEach(
+                job -> runs.computeIfAbsent(Kind.of(job), _ -> new TreeMap<>()).put(job.id(), job));
         UsersLine line = EMPTY;
         for (Map.Entry<Kind, TreeMap<JobId, Job>> run : runs.entrySet()) {
             line = line.changed(run.getKey(), _ -> TreePMap.fromSortedMap(run.getValue()));

@@ -1,12 +1,13 @@
 package symq.spool;
-import java.util.List;
-import java.util.ArrayList;
-import symq.model.job.Job;
-import java.nio.file.Path;
-import java.util.HashMap;
+
 import java.io.ByteArrayOutputStream;
-import symq.model.Snapshot;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import symq.model.Snapshot;
+import symq.model.job.Job;
 
 /**
  * A checkpoint as gzipped lines: the state without its jobs, and then a line of jobs for each stretch of job numbers.

@@ -49,16 +49,15 @@ final class Checkpoints {
 
     Optional<Checkpoint> read(long number) {
         Path file = file(number);
-        return context.store()
-                .read(file)
-                .map(bytes -> codec.decode(bytes, file));
+        return context.store().read(file).map(bytes -> codec.decode(bytes, file));
     }
 
     /** Saves the state at a packed segment's end, unless a sound checkpoint is there or beyond already. */
     void save(Segment segment) {
         long number = segment.last().number();
         if (numbers().stream().noneMatch(other -> other >= number && !damaged.contains(other))) {
-            byte[] bytes = codec.encode(new Checkpoint(segment.last(), segment.state().snapshot()));
+            byte[] bytes =
+                    codec.encode(new Checkpoint(segment.last(), segment.state().snapshot()));
             context.store().publish(file(number), bytes, Layout.PUBLIC_FILE, true);
             damaged.remove(number);
         }

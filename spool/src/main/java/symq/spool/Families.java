@@ -1,16 +1,18 @@
 package symq.spool;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.List;
-import symq.model.job.JobSpec;
-import symq.model.job.Job;
+
+import java.time.Instant;
 import java.util.ArrayList;
-import symq.model.job.PayloadRef;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.time.Instant;
-import symq.model.job.JobId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.job.PayloadRef;
 
 /**
  * Jobs, with what they have in common written once. A deep queue comes from loops, whose jobs differ in little but their

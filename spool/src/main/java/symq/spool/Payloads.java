@@ -1,16 +1,14 @@
 package symq.spool;
-import java.util.List;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
@@ -113,7 +111,8 @@ public final class Payloads {
         int first = name.indexOf('.');
         int last = name.lastIndexOf('.');
         return first < last
-                && state.needs(new PayloadRef(Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)));
+                && state.needs(new PayloadRef(
+                        Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)));
     }
 
     private Path directory(long number) {

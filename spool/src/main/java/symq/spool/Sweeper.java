@@ -1,14 +1,15 @@
 package symq.spool;
+
 import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.State;
 

@@ -1,33 +1,34 @@
 package symq.spool;
-import symq.model.job.PartEnd;
-import symq.model.User;
-import symq.model.job.Slice;
-import java.util.Comparator;
-import symq.model.job.Chunk;
-import symq.model.job.PayloadRef;
-import java.util.stream.IntStream;
-import java.time.Instant;
-import symq.model.job.JobId;
-import symq.model.site.Site;
-import symq.model.job.AttemptId;
-import java.util.HexFormat;
-import java.time.Duration;
-import java.util.Map;
-import symq.model.job.Output;
-import java.util.Deque;
-import symq.model.request.Ticket;
-import symq.model.job.Outcome;
-import symq.model.Event;
-import java.util.PriorityQueue;
-import java.util.ArrayDeque;
-import java.util.List;
-import symq.model.job.JobSpec;
-import symq.model.site.Hardware;
-import symq.model.job.Resources;
-import java.util.Random;
-import symq.model.job.Usage;
+
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.stream.IntStream;
+import symq.model.Event;
+import symq.model.User;
+import symq.model.job.AttemptId;
+import symq.model.job.Chunk;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
 import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.job.Usage;
+import symq.model.request.Ticket;
+import symq.model.site.Hardware;
+import symq.model.site.Site;
 
 /**
  * Makes the spools for bench/accounting and bench/scale: {@code BusyMonth DIRECTORY FINISHED WAITING}. Prints the jobs
@@ -171,8 +172,9 @@ final class BusyMonth {
     private void start(JobId id, Resources request) {
         int seat = seats.removeFirst();
         int first = seat % SEATS_PER_HOST * WIDEST;
-        List<Integer> held =
-                IntStream.range(first, first + (int) request.processors()).boxed().toList();
+        List<Integer> held = IntStream.range(first, first + (int) request.processors())
+                .boxed()
+                .toList();
         Duration length = Duration.ofSeconds(6 + random.nextInt(99));
         var attempt = new AttemptId(id, 1);
         var slice = new Slice(0, hostOf(seat), hostOf(seat), held, request.memoryBytes(), List.of(), false);
@@ -186,9 +188,11 @@ final class BusyMonth {
             Running job = running.remove();
             clock.now = job.end();
             Duration cpuTime = Duration.ofMillis(random.nextLong(job.length().toMillis()));
-            var usage = new Usage(job.length(), cpuTime, 4096L * random.nextInt(1 << 16), 4096L * random.nextInt(1 << 18));
+            var usage =
+                    new Usage(job.length(), cpuTime, 4096L * random.nextInt(1 << 16), 4096L * random.nextInt(1 << 18));
             ledger.commit(
-                    new Event.PartEnded(job.attempt(), hostOf(job.seat()), new PartEnd.Exited(0, usage, random.nextInt(1 << 22))),
+                    new Event.PartEnded(
+                            job.attempt(), hostOf(job.seat()), new PartEnd.Exited(0, usage, random.nextInt(1 << 22))),
                     new Event.Finished(job.attempt().job(), new Outcome(0, usage, "")));
             seats.addLast(job.seat());
         }

@@ -1,31 +1,33 @@
 package symq.spool;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import symq.model.job.Output;
-import symq.model.job.JobId;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import symq.model.job.Job;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.List;
-import symq.model.Position;
-import symq.model.request.Ticket;
-import symq.model.job.Hold;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.IntStream;
-import symq.model.State;
-import symq.model.Replay;
-import symq.model.job.Resources;
-import java.io.IOException;
-import symq.model.job.Usage;
-import java.nio.file.Files;
-import symq.model.job.Outcome;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.Event;
-import symq.model.job.PayloadRef;
+import symq.model.Position;
+import symq.model.Replay;
+import symq.model.State;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Outcome;
+import symq.model.job.Output;
+import symq.model.job.PayloadRef;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Ticket;
 
 /** What must not grow with the queue, counted in files and operations. */
 class DeepQueueTest {
@@ -68,8 +70,7 @@ class DeepQueueTest {
 
         assertThat(spool.payloads().directories()).containsExactly(0L, (long) directories);
         assertThat(Samples.files(root.resolve("payloads")))
-                .containsExactly(
-                        spool.payloads().file(needed), spool.payloads().file(store(writer, horizon)));
+                .containsExactly(spool.payloads().file(needed), spool.payloads().file(store(writer, horizon)));
     }
 
     @Test
@@ -137,7 +138,8 @@ class DeepQueueTest {
 
         List<Job> jobs = codec.decode(bytes, root).state().jobs();
 
-        assertThat(jobs.get(200).spec().resources()).isSameAs(jobs.getFirst().spec().resources());
+        assertThat(jobs.get(200).spec().resources())
+                .isSameAs(jobs.getFirst().spec().resources());
         List<byte[]> lines = Gzip.lines(bytes, root);
         assertThat(lines).hasSize(3);
         assertThatThrownBy(() -> codec.decode(Gzip.compress(lines.subList(0, 2)), root))

@@ -1,16 +1,17 @@
 package symq.spool;
+
+import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Random;
-import symq.spool.disk.RealDisk;
-import java.nio.file.Path;
-import symq.model.User;
-import symq.spool.disk.Disk;
-import symq.model.Position;
 import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
-import symq.model.request.Ticket;
 import symq.model.Event;
+import symq.model.Position;
+import symq.model.User;
+import symq.model.request.Ticket;
+import symq.spool.disk.Disk;
+import symq.spool.disk.RealDisk;
 
 /**
  * Writes a new spool with the ledger's own code, but as the only committer and without waiting for the disk. An entry

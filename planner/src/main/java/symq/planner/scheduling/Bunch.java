@@ -1,12 +1,10 @@
 package symq.planner.scheduling;
-import java.util.PriorityQueue;
+
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
-
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.User;
@@ -17,7 +15,8 @@ final class Bunch {
     /** @param passed how many of {@code all} come before {@code first}, which {@code others} has already given */
     private record Run(Job first, Iterator<Job> others, Collection<Job> all, int passed) {}
 
-    private static final Comparator<Run> BY_AGE = Comparator.comparing(run -> run.first().id());
+    private static final Comparator<Run> BY_AGE =
+            Comparator.comparing(run -> run.first().id());
 
     private final State state;
     private final Shape shape;

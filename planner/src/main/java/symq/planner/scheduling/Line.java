@@ -1,15 +1,16 @@
 package symq.planner.scheduling;
-import java.util.Map;
-import java.util.Collection;
-import java.util.List;
-import symq.model.job.Job;
+
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import symq.planner.rules.Verdict;
-import symq.planner.rules.Gates;
+import java.util.Collection;
 import java.util.Iterator;
-import symq.model.State;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import symq.model.Limits;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
 
 /**
  * The front of every user's queue, as far as the rules let it start now.
@@ -57,7 +58,8 @@ final class Line {
         if (!(gates.judge(first) instanceof Verdict.Open open)) {
             return 1;
         }
-        bunches.computeIfAbsent(Shape.of(state, first), shape -> new Bunch(state, shape, first.owner(), open.priority()))
+        bunches.computeIfAbsent(
+                        Shape.of(state, first), shape -> new Bunch(state, shape, first.owner(), open.priority()))
                 .add(run);
         return BARRED_PER_OPEN;
     }

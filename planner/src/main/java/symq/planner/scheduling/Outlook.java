@@ -1,6 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.Verdict;
-import symq.planner.rules.Gates;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +24,8 @@ import symq.model.job.Resources;
 import symq.model.site.Host;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 
 /**
@@ -133,7 +133,9 @@ public final class Outlook {
         if (noted != null) {
             return noted;
         }
-        return gates.judge(job) instanceof Verdict.Closed(var why) ? new Prospect(why, why.until()) : new Prospect(OUT_OF_SIGHT, null);
+        return gates.judge(job) instanceof Verdict.Closed(var why)
+                ? new Prospect(why, why.until())
+                : new Prospect(OUT_OF_SIGHT, null);
     }
 
     /** That of the component that is next to start. */

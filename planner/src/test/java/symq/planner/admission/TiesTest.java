@@ -98,7 +98,9 @@ class TiesTest {
         JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null), null))
                 .job();
         scene.report("n1", Scene.ended(start(scene, array.task(1)), new PartEnd.Lost("restart")));
-        assertThat(scene.state.linesByUser().getFirst()).flatMap(run -> run.stream().map(Job::id).toList()).containsExactly(array.task(1), array);
+        assertThat(scene.state.linesByUser().getFirst())
+                .flatMap(run -> run.stream().map(Job::id).toList())
+                .containsExactly(array.task(1), array);
         scene.ask(Scene.ANN, new Request.AddHolds(List.of(array), List.of(Hold.USER)));
         assertThat(scene.state.linesByUser()).isEmpty();
         scene.ask(Scene.ANN, new Request.ReleaseHolds(List.of(array), List.of(Hold.USER)));
