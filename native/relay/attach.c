@@ -20,11 +20,12 @@
 /* Less than the second between SIGTERM and SIGKILL for what a script leaves running. */
 #define LAST_WORDS_MS 700
 #define UNREACHABLE 255
+#define DAMAGE "the file is damaged; run the task again"
 
 struct task {
     struct channel channel;
     const char *label;
-    char *draft, *request;
+    char *draft, *request, *refused;
     enum { UNSENT, RUNNING, LINGERING, DONE } stage;
     int status;
 };
@@ -63,8 +64,8 @@ static void finish(struct task *task) {
     task->stage = DONE;
 }
 
-static void lose(struct task *task, const char *path, int error) {
-    fprintf(stderr, "%s: lost %s: %s: %s\n", program_invocation_short_name, task->label, path, strerror(error));
+static void lose(struct task *task, const char *path, const char *why) {
+    fprintf(stderr, "%s: lost %s: %s: %s\n", program_invocation_short_name, task->label, path, why);
     record_exit(task, UNREACHABLE);
     finish(task);
 }
@@ -72,7 +73,7 @@ static void lose(struct task *task, const char *path, int error) {
 static void send_request(struct task *task) {
     task->stage = RUNNING;
     /* A rename that was sent twice reports ENOENT after it has worked. */
-    if (rename(task->draft, task->request) != 0 && errno != ENOENT) lose(task, task->request, errno);
+    if (rename(task->draft, task->request) != 0 && errno != ENOENT) lose(task, task->request, strerror(errno));
 }
 
 static void print(int fd, const char *bytes, size_t size) {
@@ -95,7 +96,9 @@ static void print(int fd, const char *bytes, size_t size) {
 static bool collect(struct task *task) {
     bool traffic = false;
     channel_look(&task->channel);
-    if (task->channel.gone) lose(task, task->channel.directory, ENOENT);
+    if (task->channel.gone) lose(task, task->channel.directory, strerror(ENOENT));
+    else if (task->channel.damaged) lose(task, task->channel.damaged, DAMAGE);
+    else if (!task->channel.claimed && unlink(task->refused) == 0) lose(task, task->request, DAMAGE);
     while (task->stage != DONE && channel_receive(&task->channel, &output)) {
         traffic = true;
         if (output.kind == STDOUT || output.kind == STDERR) print(output.kind - STDIN, output.data, output.size);
@@ -179,6 +182,7 @@ int attach(int count, char **arguments) {
             .label = arguments[4 + 3 * i],
             .draft = format("%s/tasks/%s/.%s", spool, host, name),
             .request = format("%s/tasks/%s/%s", spool, host, name),
+            .refused = format("%s/tasks/%s/.%s.damaged", spool, host, name),
         };
     }
     choose_signals();

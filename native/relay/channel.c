@@ -1,4 +1,5 @@
 /* Numbered files, each with one writer and one reader, on a filesystem that may be across a network. */
+#include "../shepherd/checksum.h"
 #include "relay.h"
 
 #include <dirent.h>
@@ -13,6 +14,9 @@
 #define WINDOW 16
 #define HEADER_BYTES offsetof(struct packet, data)
 #define REMOVAL_TRIES 5
+#define DAMAGED "damaged."
+/* For a cache to catch up, before a record that reads wrong counts as damaged. */
+#define DOUBT_MS 3000
 
 static DIR *list_afresh(const char *directory) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -35,6 +39,9 @@ void channel_look(struct channel *channel) {
     channel->unread = 0;
     for (struct dirent *entry; (entry = readdir(listing));) {
         if (strcmp(entry->d_name, "kill") == 0) channel->kill_asked = true;
+        if (strcmp(entry->d_name, "claimed") == 0) channel->claimed = true;
+        if (starts_with(entry->d_name, DAMAGED) && !channel->damaged)
+            channel->damaged = format("%s/%s", channel->directory, entry->d_name + strlen(DAMAGED));
         if (starts_with(entry->d_name, channel->sends)) channel->unread++;
         if (!starts_with(entry->d_name, channel->receives)) continue;
         unsigned long long number = strtoull(entry->d_name + strlen(channel->receives), NULL, 10);
@@ -46,29 +53,50 @@ void channel_look(struct channel *channel) {
 
 bool channel_has_room(const struct channel *channel) { return channel->unread < WINDOW; }
 
-static bool read_packet(const char *path, struct packet *packet) {
+static uint32_t checksum_of(const struct packet *packet) {
+    size_t start = sizeof packet->checksum;
+    return checksum((const char *)packet + start, HEADER_BYTES - start + packet->size);
+}
+
+enum reading { UNREADABLE, UNSOUND, SOUND };
+
+static enum reading read_packet(const char *path, struct packet *packet) {
     int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0) return false;
+    if (fd < 0) return UNREADABLE;
     struct stat file;
     size_t size = 0;
+    ssize_t got = -1;
     /* The spool's own account may write in the directory too, to sweep it. */
     if (fstat(fd, &file) == 0 && file.st_uid == geteuid())
-        for (ssize_t got; (got = read(fd, (char *)packet + size, sizeof *packet - size)) > 0;) size += got;
+        while ((got = read(fd, (char *)packet + size, sizeof *packet - size)) > 0) size += got;
     close(fd);
-    return size >= HEADER_BYTES && size == HEADER_BYTES + packet->size;
+    if (got < 0) return UNREADABLE;
+    bool whole = size >= HEADER_BYTES && size == HEADER_BYTES + packet->size;
+    return whole && packet->checksum == checksum_of(packet) ? SOUND : UNSOUND;
+}
+
+/* Each end learns of it at its next look. */
+static void doubt(struct channel *channel, const char *path) {
+    if (!channel->unsound_since) channel->unsound_since = now_ms();
+    if (now_ms() - channel->unsound_since < DOUBT_MS) return;
+    char *aside = format("%s/" DAMAGED "%s%llu", channel->directory, channel->receives, channel->received);
+    rename(path, aside);
+    free(aside);
 }
 
 bool channel_receive(struct channel *channel, struct packet *packet) {
     if (!(channel->arrived & 1)) return false;
     char *path = format("%s/%s%llu", channel->directory, channel->receives, channel->received);
-    bool whole = read_packet(path, packet);
-    if (whole) {
+    enum reading reading = read_packet(path, packet);
+    if (reading == UNSOUND) doubt(channel, path);
+    if (reading == SOUND) {
         unlink(path);
+        channel->unsound_since = 0;
         channel->received++;
         channel->arrived >>= 1;
     }
     free(path);
-    return whole;
+    return reading == SOUND;
 }
 
 static bool write_packet(const char *path, const struct packet *packet) {
@@ -80,7 +108,8 @@ static bool write_packet(const char *path, const struct packet *packet) {
     return close(fd) == 0 && done == size;
 }
 
-bool channel_send(struct channel *channel, const struct packet *packet) {
+bool channel_send(struct channel *channel, struct packet *packet) {
+    packet->checksum = checksum_of(packet);
     char *draft = format("%s/.%s%llu", channel->directory, channel->sends, channel->sent);
     char *path = format("%s/%s%llu", channel->directory, channel->sends, channel->sent);
     /* A rename that reports failure may have happened. Then the reader discards the second copy. */

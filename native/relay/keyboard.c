@@ -120,11 +120,12 @@ int attend_terminal(const char *spool, const char *name, const char *job) {
             channel_remove(&channel);
             return status;
         }
-        if (last_look || channel.gone) break;
+        if (last_look || channel.gone || channel.damaged) break;
         pause_ms = now_ms() - typed < ECHO_DUE_MS && !traffic ? 1 : next_pause(pause_ms, traffic);
         if (send_input(pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS)) typed = now_ms();
     }
     give_terminal_back(true);
+    if (channel.damaged) fprintf(stderr, "qsub: %s is damaged, so job %s is hung up; submit it again\n", channel.damaged, job);
     channel_mark(&channel, "kill");
     die_of(SIGHUP);
 }

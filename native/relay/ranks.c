@@ -42,7 +42,11 @@ static void read_specs(const char *name) {
     host = variable("SYMQ_HOST", "?");
     shared = format("%s/streams/%s", variable("SYMQ_SPOOL", "$SYMQ_SPOOL"), name);
     const char *plan_file = format("%s/plan", shared), *seats_file = variable("SYMQ_SEATS", "$SYMQ_SEATS");
-    if (!spec_read(plan_file, &plan)) give_up("read", plan_file);
+    if (!spec_read_sealed(plan_file, &plan)) {
+        if (errno != EBADMSG) give_up("read", plan_file);
+        fprintf(stderr, "symq: %s is damaged; submit the job again\n", plan_file);
+        _exit(CANNOT_RUN);
+    }
     if (!spec_read(seats_file, &seats)) give_up("read", seats_file);
 }
 

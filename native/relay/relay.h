@@ -4,6 +4,7 @@
  *
  *   claimed  made by the serving end, so that a request delivered twice runs once
  *   out.N    records from the serving end; in.N, records to it. The reader deletes them
+ *   damaged.out.N, damaged.in.N  a record that its reader has given up on. The attaching end then ends the task
  *   kill     made by the attaching end, to end the task. So does removing the directory
  */
 #pragma once
@@ -22,6 +23,7 @@ enum kind {
     SETTINGS = 'T', READY = 'R', /* see terminal.h */
 };
 struct packet {
+    uint32_t checksum; /* of the rest */
     enum kind kind;
     uint32_t size; /* so that a stale idea of the file's length loses nothing */
     char data[RECORD_DATA_BYTES];
@@ -32,14 +34,16 @@ struct channel {
     /* As of the last look. Bit N of `arrived` stands for record `received` + N. */
     uint64_t arrived;
     int unread;
-    bool kill_asked, gone;
+    bool claimed, kill_asked, gone;
+    char *damaged; /* the path of a record that either end has given up on */
+    long long unsound_since; /* when the next record was first read and found wrong, or 0 */
 };
 void channel_look(struct channel *channel);
 bool channel_has_room(const struct channel *channel);
 bool channel_receive(struct channel *channel, struct packet *packet);
 /* These set errno on failure, and may be tried again. */
 bool channel_make(const struct channel *channel);
-bool channel_send(struct channel *channel, const struct packet *packet);
+bool channel_send(struct channel *channel, struct packet *packet);
 bool channel_mark(const struct channel *channel, const char *name);
 void channel_remove(const struct channel *channel);
 

@@ -1,3 +1,4 @@
+#include "checksum.h"
 #include "shepherd.h"
 
 #include <errno.h>
@@ -5,17 +6,20 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Numbers have fixed widths, so a read that overlaps a write still parses. */
+#define TEXT_BYTES (RECORD_BYTES - CHECKSUM_DIGITS)
+
+/* Numbers have fixed widths, so a read that overlaps a write still parses. Only an end needs its checksum to match. */
 void record_format(const struct record *record, char text[RECORD_BYTES]) {
     memset(text, 0, RECORD_BYTES);
-    int length = snprintf(text, RECORD_BYTES, "%c %04d %010d %018lld %018lld %018lld %018lld", record->state,
+    int length = snprintf(text, TEXT_BYTES, "%c %04d %010d %018lld %018lld %018lld %018lld", record->state,
                           record->status, record->session, record->wall_ms, record->cpu_ms, record->memory_bytes,
                           record->virtual_bytes);
     const struct failure *failure = &record->failure;
     if (record->state == FAILED)
-        snprintf(text + length, RECORD_BYTES - length, " %s %s: %s", failure->step, failure->subject,
+        snprintf(text + length, TEXT_BYTES - length, " %s %s: %s", failure->step, failure->subject,
                  strerror(failure->error));
-    else if (*record->remark) snprintf(text + length, RECORD_BYTES - length, " remark %s", record->remark);
+    else if (*record->remark) snprintf(text + length, TEXT_BYTES - length, " remark %s", record->remark);
+    block_seal(text, RECORD_BYTES);
 }
 
 bool record_fork_failure(struct record *record) {

@@ -35,6 +35,8 @@ struct spec {
 };
 bool spec_parse(char *bytes, size_t size, struct spec *spec); /* a NUL must follow the bytes */
 bool spec_read(const char *path, struct spec *spec);
+/* For one that ends in its checksum. Sets errno to EBADMSG if it is damaged. */
+bool spec_read_sealed(const char *path, struct spec *spec);
 bool spec_read_from(int fd, struct spec *spec);
 char *spec_text(const struct spec *spec, const char *key);      /* NULL if absent */
 long long spec_number(const struct spec *spec, const char *key); /* -1 if absent */

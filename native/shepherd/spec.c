@@ -1,3 +1,4 @@
+#include "checksum.h"
 #include "shepherd.h"
 
 #include <errno.h>
@@ -39,6 +40,17 @@ bool spec_read_from(int fd, struct spec *spec) {
     size_t size;
     char *bytes = read_all(fd, &size);
     return bytes && spec_parse(bytes, size, spec);
+}
+
+bool spec_read_sealed(const char *path, struct spec *spec) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (fd < 0) return false;
+    size_t size;
+    char *bytes = read_all(fd, &size);
+    close(fd);
+    if (!bytes) return false;
+    errno = EBADMSG;
+    return block_is_sound(bytes, size) && spec_parse(bytes, size - CHECKSUM_DIGITS, spec);
 }
 
 bool spec_parse(char *bytes, size_t size, struct spec *spec) {

@@ -199,7 +199,8 @@ public final class Handler {
         try {
             payload = mailbox.payload(order.payload());
         } catch (DamagedFileException damage) {
-            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(String.valueOf(damage.getMessage()), false));
+            workplace.fence(
+                    order.attempt(), new PartEnd.LaunchFailed(damage.getMessage() + "; submit the job again", false));
             return;
         }
         if (payload.isPresent()) {

@@ -252,7 +252,7 @@ class HandlerTest {
             throw new DamagedFileException("bad digest");
         };
         obey(1, order(1, RUN, 0));
-        assertThat(endOf(1)).isEqualTo(new PartEnd.LaunchFailed("bad digest", false));
+        assertThat(endOf(1)).isEqualTo(new PartEnd.LaunchFailed("bad digest; submit the job again", false));
     }
 
     @Test

@@ -7,9 +7,17 @@ import symq.spool.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 
-/** The file that says how to read the rest. It has no envelope, so that any version can read its number. */
-record Format(int format, int segmentEntries) {
+/**
+ * The file that says how to read the rest. It has no envelope, so that any version can read its number.
+ *
+ * @param crc32c of the two numbers with a space between them
+ */
+record Format(int format, int segmentEntries, String crc32c) {
     static final int CURRENT = 1;
+
+    Format(int format, int segmentEntries) {
+        this(format, segmentEntries, checksum(format, segmentEntries));
+    }
 
     static Optional<Format> read(Store store, Layout layout) {
         return store.read(layout.format()).map(bytes -> parse(bytes, layout));
@@ -27,17 +35,23 @@ record Format(int format, int segmentEntries) {
         return new DamagedFileException(layout.format() + " is damaged" + DamagedFileException.REMEDY);
     }
 
+    private static String checksum(int format, int segmentEntries) {
+        byte[] numbers = (format + " " + segmentEntries).getBytes(UTF_8);
+        return Checksum.of(numbers, 0, numbers.length);
+    }
+
     private static Format parse(byte[] bytes, Layout layout) {
         try {
-            int version = versionIn(bytes);
-            if (version > CURRENT) {
+            int version = numberIn(bytes, "format");
+            var current = new Format(CURRENT, numberIn(bytes, "segmentEntries"));
+            // With this format's checksum, a higher number is only a damaged digit.
+            if (version > CURRENT && !new String(bytes, UTF_8).contains(current.crc32c())) {
                 throw new SpoolException(
                         "%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
                                 .formatted(layout.format(), version, CURRENT));
             }
-            Format format = Json.read(bytes, Format.class);
-            if (version == CURRENT && format.segmentEntries() > 0) {
-                return format;
+            if (current.equals(Json.read(bytes, Format.class)) && current.segmentEntries() > 0) {
+                return current;
             }
         } catch (JacksonException unreadable) {
             // Reported below, like any other nonsense.
@@ -46,12 +60,12 @@ record Format(int format, int segmentEntries) {
     }
 
     /** A later format may have fields that this one lacks. */
-    private static int versionIn(byte[] bytes) {
+    private static int numberIn(byte[] bytes, String field) {
         try (JsonParser in = Json.tokens(bytes)) {
             in.nextToken();
             for (String name; (name = in.nextName()) != null; in.skipChildren()) {
                 int number = in.nextIntValue(0);
-                if (name.equals("format")) {
+                if (name.equals(field)) {
                     return number;
                 }
             }

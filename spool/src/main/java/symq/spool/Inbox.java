@@ -83,6 +83,18 @@ public final class Inbox {
         return true;
     }
 
+    /** The file as which a manager has set the request aside, if it has and the quarantine had room. */
+    Optional<Path> rejected(Ticket ticket) {
+        Path file = context.layout().inbox().resolve(ticket.key() + REJECTED);
+        store.disk().refresh(context.layout().inbox());
+        try {
+            var _ = store.disk().glance(file);
+            return Optional.of(file);
+        } catch (IOException absent) {
+            return Optional.empty();
+        }
+    }
+
     /**
      * Takes some of what is ready, or what any manager has taken and not yet finished: a few from each sender who is
      * within the site's rate. For one thread.

@@ -15,6 +15,8 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import symq.model.Position;
 
 /** What can still be read of a spool's chain, whatever is damaged or missing. It only reads. */
@@ -39,23 +41,27 @@ final class Remains {
         var sound = new ArrayList<Chain.Stored>();
         long highestUnsound = readLoose(sound);
 
-        token.ifPresent(found -> heads.addFirst(found.link()));
         sound.sort(Comparator.comparing((Chain.Stored stored) -> stored.entry().position())
                 .reversed());
         // Even an entry that lost its race names a parent that won.
         sound.forEach(stored -> heads.add(stored.entry().parentLink()));
         checkpoints().forEach(checkpoint -> heads.add(checkpoint.link()));
-        heads.forEach(head -> spokenOf.add(head.position()));
+        Optional<Link> head = token.map(found -> meantBy(
+                found, Stream.concat(sound.stream().map(stored -> stored.entry().link()), heads.stream())));
+        head.ifPresent(heads::addFirst);
+        heads.forEach(link -> spokenOf.add(link.position()));
         Position committed = spokenOf.stream().max(Comparator.naturalOrder()).orElse(Link.ORIGIN.position());
 
-        if (token.isPresent() && token.get().link().position().equals(committed)) {
-            epoch = committed.epoch();
+        // A process may have opened the spool in the epoch that a damaged token names.
+        int named = token.map(found -> found.link().position().epoch()).orElse(0);
+        if (head.isPresent() && head.get().position().equals(committed)) {
+            epoch = Math.max(named, committed.epoch());
             last = committed.number();
         } else {
             Position written =
                     sound.isEmpty() ? committed : sound.getFirst().entry().position();
             Position highest = written.isAfter(committed) ? written : committed;
-            epoch = highest.epoch();
+            epoch = Math.max(named, highest.epoch());
             last = Math.max(highest.number(), highestUnsound);
         }
         choose(sound, heads);
@@ -71,7 +77,7 @@ final class Remains {
         } catch (DamagedFileException writtenAnew) {
             // The history tells the size of its own segments.
         }
-        Optional<String> id = Fence.tokenIn(store, layout).map(Token::spoolId).or(() -> commonestId(store, layout));
+        Optional<String> id = likeliestId(store, layout);
         if (id.isEmpty()) {
             return Optional.empty();
         }
@@ -144,6 +150,21 @@ final class Remains {
                 .toList();
     }
 
+    /** A token has no checksum. Ids are random, so a link that is just one character off is the one that it named. */
+    private static Link meantBy(Token token, Stream<Link> known) {
+        String name = token.name();
+        return known.filter(link -> {
+                    String other = new Token(token.spoolId(), link).name();
+                    return other.length() == name.length()
+                            && IntStream.range(0, name.length())
+                                            .filter(at -> other.charAt(at) != name.charAt(at))
+                                            .count()
+                                    <= 1;
+                })
+                .findFirst()
+                .orElse(token.link());
+    }
+
     /** Returns the highest number among the files that are damaged. */
     private long readLoose(List<Chain.Stored> sound) {
         long highestUnsound = 0;
@@ -202,8 +223,8 @@ final class Remains {
                 .orElse(stated.segmentEntries());
     }
 
-    /** No checksum covers it, so one file's word is not enough. */
-    private static Optional<String> commonestId(Store store, Layout layout) {
+    /** The token's if any file bears it out, else the commonest. No checksum covers it, so one word is not enough. */
+    private static Optional<String> likeliestId(Store store, Layout layout) {
         var directories = new ArrayList<>(List.of(layout.entries(), layout.reports(), layout.managers()));
         store.names(layout.history()).stream()
                 .filter(name -> name.matches("\\d+"))
@@ -218,6 +239,11 @@ final class Remains {
                     .filter(Matcher::find)
                     .forEach(id -> votes.merge(id.group(1), 1, Integer::sum));
         }
-        return votes.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+        return Fence.tokenIn(store, layout)
+                .map(Token::spoolId)
+                .filter(id -> votes.isEmpty() || votes.containsKey(id))
+                .or(() -> votes.entrySet().stream()
+                        .max(Map.Entry.comparingByValue())
+                        .map(Map.Entry::getKey));
     }
 }

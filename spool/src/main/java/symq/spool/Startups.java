@@ -40,6 +40,15 @@ public final class Startups {
         return context.readIfSound(file(host, role), Overrides.class);
     }
 
+    /** As {@link #recall}, but throws if the file is damaged, since then nobody can tell how to start the daemon. */
+    public Optional<Overrides> recallForRevival(String host, Role role) {
+        try {
+            return context.read(file(host, role), Overrides.class);
+        } catch (DamagedFileException damage) {
+            throw new DamagedFileException(damage.getMessage() + "; run symq start, which writes it anew");
+        }
+    }
+
     public void forget(String host) {
         for (Role role : Role.values()) {
             context.store().discard(file(host, role));

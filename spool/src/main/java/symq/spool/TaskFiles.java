@@ -26,7 +26,7 @@ import symq.spool.disk.Disk;
  */
 public final class TaskFiles {
     private static final Logger LOG = LoggerFactory.getLogger(TaskFiles.class);
-    private static final Pattern NAME = Pattern.compile("\\.?([^.]+)\\.[0-9a-f]{16}(\\.over)?");
+    private static final Pattern NAME = Pattern.compile("\\.?([^.]+)\\.[0-9a-f]{16}(\\.over|\\.damaged)?");
     /** The group is the spool's, so that a manager can sweep it. The files in it are private. */
     private static final int STREAM_DIRECTORY = 0770;
     /** JSON takes up to six bytes for one. */
@@ -75,7 +75,7 @@ public final class TaskFiles {
         Path directory = context.layout().streams().resolve(name);
         store.makeDirectory(directory, STREAM_DIRECTORY);
         try {
-            store.disk().create(directory.resolve("plan"), plan, Layout.PRIVATE_FILE, false);
+            store.disk().create(directory.resolve("plan"), Checksum.seal(plan), Layout.PRIVATE_FILE, false);
             store.disk().create(directory.resolve("topology.json"), topology, Layout.PRIVATE_FILE, false);
         } catch (IOException failure) {
             throw Store.failed("write in", directory, failure);
@@ -95,7 +95,7 @@ public final class TaskFiles {
         return turns.next(requests(host), names).stream().map(Turns.Turn::name).toList();
     }
 
-    /** Empty if it is gone, or is no sound request, in which case it is deleted. */
+    /** Empty if it is gone, or is no sound request, in which case it is not seen again. */
     public Optional<Asked> read(String host, String name) {
         Path file = requests(host).resolve(name);
         turns.had(name);
@@ -111,7 +111,12 @@ public final class TaskFiles {
             };
         } catch (DamagedFileException damage) {
             // The parser's words could quote the request, which is private.
-            return reject(file, "it is not a sound request");
+            warn(file, "it is not a sound request");
+            // The sender's relay looks for this name, or it would wait for ever.
+            if (!store.tryRename(file, file.resolveSibling("." + name + ".damaged"))) {
+                Drops.evict(store, file);
+            }
+            return Optional.empty();
         } catch (IOException withdrawn) {
             return Optional.empty();
         }
@@ -149,13 +154,17 @@ public final class TaskFiles {
     }
 
     private Optional<Asked> reject(Path file, String why) {
+        warn(file, why);
+        Drops.evict(store, file);
+        return Optional.empty();
+    }
+
+    private void warn(Path file, String why) {
         // Once for each listing, so that a flood does not push all else out of the log.
         if (!warned) {
             LOG.warn("dropped {}: {}", file, why);
             warned = true;
         }
-        Drops.evict(store, file);
-        return Optional.empty();
     }
 
     private Path requests(String host) {

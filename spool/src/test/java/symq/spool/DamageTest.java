@@ -1,38 +1,36 @@
 package symq.spool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import symq.model.Event;
 import symq.model.Position;
 import symq.model.State;
+import symq.model.User;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.Job;
 import symq.model.site.Hardware;
+import symq.model.site.Site;
 import symq.spool.disk.RealDisk;
 
 /** Harms each file of a spool in turn. It must be of no consequence, or be named with a remedy that then works. */
 class DamageTest {
-    enum Harm {
-        EMPTIED,
-        HALVED,
-        FLIPPED
-    }
-
     private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false);
     private static final Set<String> REWRITTEN = Set.of("orders", "reports", "managers", "startups");
 
@@ -53,7 +51,7 @@ class DamageTest {
             Path root = directory.resolve("copy" + round++);
             copy(model, root);
             Path file = root.resolve(name);
-            inflict(harm, file);
+            harm.inflict(file);
             String kind = name.getName(0).toString();
             kinds.add(kind);
 
@@ -89,6 +87,65 @@ class DamageTest {
         assertThat(kinds)
                 .containsAll(REWRITTEN)
                 .contains("format", "head", "entries", "history", "checkpoints", "payloads");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "1, 2", "2, 1", "2, 2", "2, 4", "3, 1"})
+    void aTokenWithAWrongDigitIsNamedAndItsRepairLosesNoJob(int part, int flip) throws IOException {
+        Collection<Job> acknowledged = populate(directory).ledger().refresh().jobs();
+        Path token = Samples.files(directory.resolve("head")).getFirst();
+        String[] parts = token.getFileName().toString().split("\\.", -1);
+        int last = parts[part].length() - 1;
+        parts[part] = parts[part].substring(0, last)
+                + Integer.toHexString(Character.digit(parts[part].charAt(last), 16) ^ flip);
+        Files.move(token, token.resolveSibling(String.join(".", parts)));
+
+        assertThat(examine(directory).problems()).anyMatch(problem -> problem.contains("symq repair"));
+        List<String> said = new Recovery(Samples.place(directory, new RealDisk(directory)), "ann", FOUNDING)
+                .repair()
+                .notes();
+
+        Spool after = Samples.open(directory);
+        assertThat(after.verify().problems()).isEmpty();
+        assertThat(after.ledger().refresh().jobs()).as("%s", said).containsExactlyElementsOf(acknowledged);
+    }
+
+    @Test
+    void noFlippedBitOfTheFormatPassesForAnotherFormatOrSegmentSize() throws IOException {
+        Samples.create(directory, 1000);
+        Path file = directory.resolve("format");
+        byte[] sound = Files.readAllBytes(file);
+        // Not the final line feed, which means nothing.
+        for (int bit = 0; bit < 8 * (sound.length - 1); bit++) {
+            byte[] flipped = sound.clone();
+            flipped[bit / 8] ^= (byte) (1 << bit % 8);
+            Files.write(file, flipped);
+
+            assertThatThrownBy(() -> Samples.open(directory))
+                    .as("bit %d", bit)
+                    .hasMessageContainingAll(file + " is damaged", "symq repair");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aDamagedRequestIsNeverAcknowledgedAndItsSenderIsToldTheFile(Harm harm) throws IOException {
+        Spool spool = Samples.create(directory, 1000);
+        Path inbox = directory.resolve("inbox");
+        Spool sender = Samples.open(directory, MeddledDisk.over(directory, (_, _, call) -> {
+            for (Path file : Samples.files(inbox)) {
+                if (file.toString().endsWith(".ready")) {
+                    harm.inflict(file);
+                    assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
+                }
+            }
+            return call.proceed();
+        }));
+        Requester requester = sender.requester(new User(1001, "bob"), Samples::accept);
+
+        assertThatThrownBy(() -> requester.send(new Letter.Submission(Samples.SPEC, false, Samples.PAYLOAD)))
+                .hasMessageEndingWith(
+                        "damaged, and set it aside as " + Samples.files(inbox).getFirst());
     }
 
     /** With a base, a whole segment after it, a checkpoint, and loose entries that each hold a job. */
@@ -128,25 +185,6 @@ class DamageTest {
             return Samples.open(root).verify();
         } catch (SpoolException unopenable) {
             return new Audit.Findings(0, 0, 0, List.of(unopenable.getMessage()));
-        }
-    }
-
-    /** The token is empty, so it is its name that suffers. */
-    private static void inflict(Harm harm, Path file) throws IOException {
-        byte[] bytes = Files.readAllBytes(file);
-        String name = file.getFileName().toString();
-        if (bytes.length == 0) {
-            switch (harm) {
-                case EMPTIED -> Files.delete(file);
-                case HALVED -> Files.move(file, file.resolveSibling(name.substring(0, name.length() / 2)));
-                case FLIPPED -> Files.move(file, file.resolveSibling(name.replaceFirst("\\.", "-")));
-            }
-            return;
-        }
-        switch (harm) {
-            case EMPTIED -> Files.write(file, new byte[0]);
-            case HALVED -> Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
-            case FLIPPED -> Samples.flipByte(file);
         }
     }
 

@@ -10,6 +10,7 @@ import symq.spool.Spool;
 final class Upgrade extends Subcommand {
     @Override
     int run(Desk desk) {
+        var _ = Recovering.founding(desk);
         // A spool opens only in a format that is known here, and there is just one.
         desk.say("%s has format %d, the newest that this symq knows; nothing to do"
                 .formatted(desk.spool().root(), Spool.FORMAT));

@@ -167,10 +167,9 @@ public final class Starter {
         }
         Set<Role> running = running().keySet();
         for (Role role : Role.values()) {
-            if (!running.contains(role)) {
+            if (!running.contains(role) && !Files.exists(directory().stopMarker())) {
                 spool.startups()
-                        .recall(address.host(), role)
-                        .filter(_ -> !Files.exists(directory().stopMarker()))
+                        .recallForRevival(address.host(), role)
                         .ifPresent(overrides -> due.put(role, overrides));
             }
         }

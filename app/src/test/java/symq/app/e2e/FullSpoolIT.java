@@ -2,9 +2,11 @@ package symq.app.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import symq.model.job.Job;
 
 /** The spool is on a small filesystem of its own, which takes root to mount. */
 class FullSpoolIT {
@@ -48,7 +50,7 @@ class FullSpoolIT {
                     sleep 0.05
                 done
                 """);
-        lab.ok("for _ in 1 2; do (bash submit; echo >>stopped) </dev/null &>/dev/null & done");
+        lab.ok("for _ in 1 2 3 4; do (bash submit; echo >>stopped) </dev/null &>/dev/null & done");
         lab.awaitLines("acknowledged", 4);
         Lab.await(() -> lab.sh("cat /dev/zero >>small/junk; grep -q 'No space left' refused")
                         .status()
@@ -56,10 +58,20 @@ class FullSpoolIT {
         lab.ok("rm small/junk");
         lab.awaitLines("acknowledged", lab.lines("acknowledged").size() + 3);
         lab.ok("touch enough");
-        lab.awaitLines("stopped", 2);
+        lab.awaitLines("stopped", 4);
         lab.awaitEmptyQueue();
 
         assertThat(lab.lines("ran")).doesNotHaveDuplicates().containsAll(lab.lines("acknowledged"));
+        Map<String, Job> finished = lab.finishedJobs();
+        assertThat(lab.lines("acknowledged"))
+                .doesNotHaveDuplicates()
+                .allSatisfy(id ->
+                        assertThat(finished.get(id).outcome().exitStatus()).isZero());
+        assertThat(finished.keySet()).containsExactlyInAnyOrderElementsOf(lab.lines("acknowledged"));
+        assertThat(lab.lines("refused"))
+                .filteredOn(line -> line.contains("No space left"))
+                .allSatisfy(line ->
+                        assertThat(line).contains(lab.home() + "/small/spool/").containsIgnoringCase("free"));
         lab.ok("symq verify");
     }
 

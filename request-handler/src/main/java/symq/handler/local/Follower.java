@@ -19,8 +19,6 @@ final class Follower implements AutoCloseable {
     /** No shepherd writes more often. */
     private static final long FRESH_NANOS = Duration.ofMillis(100).toNanos();
 
-    private static final PartEnd LOST = new PartEnd.Lost("its shepherd was killed, or its local files were removed");
-
     private final AttemptFiles files;
     private final AttemptFiles.Note note;
     private final ForkServer server;
@@ -135,7 +133,10 @@ final class Follower implements AutoCloseable {
         while (!closed && strays.killSome()) {
             LockSupport.parkNanos(RETRY.toNanos());
         }
-        return closed ? null : LOST;
+        return closed
+                ? null
+                : new PartEnd.Lost("its shepherd was killed, or %s was damaged or removed"
+                        .formatted(files.directory().resolve("record")));
     }
 
     /** Leaves the attempt running. */

@@ -29,6 +29,7 @@ import symq.spool.disk.Libc;
  * file, so that nobody can remove the record of a start and leave the incarnation that would start it again.
  */
 final class Roster implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Roster.class.getName());
     private static final String FILE = "roster";
     private static final Pattern HEADER = Pattern.compile("1 (\\S+) (\\d{1,9}) (\\d{1,9}) (\\d{1,18})");
 
@@ -52,6 +53,7 @@ final class Roster implements AutoCloseable {
         var roster = new Roster(directory, shared);
         try {
             if (!roster.load(bootId)) {
+                roster.warnIfDamaged();
                 roster.beginIncarnation(bootId);
             }
             roster.writeHeader(roster.obeyed);
@@ -94,7 +96,15 @@ final class Roster implements AutoCloseable {
         } catch (IllegalArgumentException | IndexOutOfBoundsException damaged) {
             return false;
         }
-        return !rebooted;
+        return !rebooted && !file.wasDamaged();
+    }
+
+    private void warnIfDamaged() {
+        if (file.wasDamaged() && !rebooted) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    directory.resolve(FILE) + " is damaged and is written anew; the jobs that were here count as lost");
+        }
     }
 
     private void loadEntry(int slot) {

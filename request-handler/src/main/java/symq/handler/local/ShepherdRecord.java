@@ -1,17 +1,19 @@
 package symq.handler.local;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.text.OsText;
+import symq.spool.Checksum;
 
 /**
  * What a shepherd last wrote of its attempt.
  *
- * @param end null while it runs
+ * @param end null while it runs, and if the record is damaged
  */
 record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
     static final int BYTES = 1024;
@@ -40,7 +42,8 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
             case "L" -> new PartEnd.Released(usage);
             default -> null;
         };
-        return new ShepherdRecord(session, usage, end);
+        boolean sound = Checksum.unseal(Arrays.copyOf(bytes, BYTES)).isPresent();
+        return new ShepherdRecord(session, usage, sound ? end : null);
     }
 
     private static PartEnd failure(String step, String detail) {

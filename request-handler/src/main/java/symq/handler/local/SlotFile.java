@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import symq.spool.Checksum;
 
 /** A locked file of short texts, each rewritten in place. It keeps spare slots, so a full disk does not stop it. */
 final class SlotFile implements Closeable {
@@ -30,6 +31,8 @@ final class SlotFile implements Closeable {
     private final Object key;
     private final RandomAccessFile file;
     private final List<String> slots = new ArrayList<>();
+
+    private boolean damaged;
 
     private SlotFile(Path path, Object key) throws IOException {
         this.path = path;
@@ -69,9 +72,17 @@ final class SlotFile implements Closeable {
         byte[] slot = new byte[SLOT_BYTES];
         for (long left = file.length() / SLOT_BYTES; left > 0; left--) {
             file.readFully(slot);
-            slots.add(new String(slot, UTF_8).split("\0", 2)[0]);
+            Optional<byte[]> content = Checksum.unseal(slot);
+            damaged |= content.isEmpty();
+            slots.add(content.map(text -> new String(text, UTF_8).split("\0", 2)[0])
+                    .orElse(""));
         }
         return true;
+    }
+
+    /** Whether any slot failed its checksum when the file was opened. Such a slot reads as free. */
+    boolean wasDamaged() {
+        return damaged;
     }
 
     /** A free slot is an empty text. */
@@ -81,10 +92,10 @@ final class SlotFile implements Closeable {
 
     /** Returns the text as it will be read back, cut to fit. */
     String write(int slot, String text) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES - Checksum.DIGITS);
         UTF_8.newEncoder().encode(CharBuffer.wrap(text.replace('\0', ' ')), bytes, true);
         file.seek((long) slot * SLOT_BYTES);
-        file.write(bytes.array());
+        file.write(Checksum.seal(bytes.array()));
         while (slots.size() <= slot) {
             slots.add("");
         }
