@@ -53,7 +53,7 @@ record ConsoleSurroundings(
         Set<Seat> alive = Liveness.alive(
                 pulses,
                 seat -> seat.pulse(files),
-                cluster.state().site().settings().heartbeat());
+                files.tempo().beat(cluster.state().site().settings()));
         // Read again, since watching them took time.
         return Seat.pulses(files).entrySet().stream()
                 .map(entry -> new Surroundings.Worker(

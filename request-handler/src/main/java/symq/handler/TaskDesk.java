@@ -1,7 +1,9 @@
 package symq.handler;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import symq.model.host.Orders;
 import symq.model.host.Orders.Order;
 import symq.model.job.AttemptId;
@@ -11,12 +13,23 @@ import symq.spool.TaskFiles;
 public final class TaskDesk {
     private static final System.Logger LOG = System.getLogger(TaskDesk.class.getName());
 
+    /** For a request made where none is expected, as from a shell on a host that is not the job's. */
+    private static final int MOST_STEPS_UNLISTED = 8;
+
     private final TaskFiles files;
     private final String host;
     private final Workplace workplace;
     private final TaskRunner runner;
+    private final BooleanSupplier askedHere;
+    private int mayPassOver;
 
     public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner) {
+        this(files, host, workplace, runner, () -> true);
+    }
+
+    /** @param askedHere whether this host itself may have made a request since the last call */
+    public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner, BooleanSupplier askedHere) {
+        this.askedHere = askedHere;
         this.files = files;
         this.host = host;
         this.workplace = workplace;
@@ -31,8 +44,16 @@ public final class TaskDesk {
         if (orders.orders().isEmpty()) {
             return false;
         }
+        if (!askedHere.getAsBoolean() && mayPassOver > 0 && !spansHosts(orders)) {
+            mayPassOver--;
+            return false;
+        }
+        // Whatever is found, or if the listing fails, the next step looks again.
+        mayPassOver = 0;
+        List<String> waiting = files.waiting(host);
+        mayPassOver = waiting.isEmpty() ? MOST_STEPS_UNLISTED : 0;
         int settled = 0;
-        for (String name : files.waiting(host)) {
+        for (String name : waiting) {
             if (files.read(host, name).filter(asked -> settle(orders, asked)).isPresent()) {
                 files.remove(host, name);
                 settled++;
@@ -49,6 +70,13 @@ public final class TaskDesk {
                         && order.incarnation().equals(incarnation)
                         && order.intent() != Orders.Intent.KILL)
                 .findFirst();
+    }
+
+    /** Only then does another host have a reason to ask. */
+    private boolean spansHosts(Orders orders) {
+        return orders.orders().stream()
+                .flatMap(order -> order.slices().stream())
+                .anyMatch(slice -> !slice.host().equals(host));
     }
 
     /** False if the request must wait. */

@@ -1,6 +1,7 @@
 package symq.spool;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.Position;
 import symq.model.State;
@@ -15,6 +17,7 @@ import symq.model.host.Orders;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.site.Host;
+import symq.model.site.Site;
 
 /**
  * Orders, reports and managers' heartbeats. None is forced: each is written again until it has had its effect, and one
@@ -23,42 +26,108 @@ import symq.model.site.Host;
 public final class HostFiles {
     private static final Pattern ORDERS = Pattern.compile("(\\d{1,9})\\.(\\d{1,18})");
 
-    /** A manager's heartbeat. {@code head} helps a host whose listing of the token is stale. */
-    public record Heartbeat(Pulse pulse, Link head) {}
+    private static final Duration CENSUS = Duration.ofMinutes(1);
+
+    /**
+     * A manager's heartbeat.
+     *
+     * @param head helps a host whose listing of the token is stale
+     * @param view null unless it is active
+     * @param resting true if it has stopped beating, and its daemon's handler gives the sign of life
+     */
+    public record Heartbeat(
+            Pulse pulse,
+            Link head,
+            @Nullable View view,
+            @Nullable Boolean resting) {
+        public Heartbeat(Pulse pulse, Link head) {
+            this(pulse, head, null, null);
+        }
+
+        public boolean isResting() {
+            return resting != null && resting;
+        }
+    }
+
+    /** What an active manager tells those that do not follow the ledger. {@code active} is in order of name. */
+    public record View(Site.Settings settings, List<String> active) {}
+
+    private record Census(Tempo tempo, Duration taken) {}
 
     private final Context context;
     private final Store store;
     private final Set<String> knownDirectories = ConcurrentHashMap.newKeySet();
+    private final Familiar<Orders> orders;
+    private final Familiar<Report> reports;
+
+    private volatile @Nullable Census census;
 
     HostFiles(Context context) {
         this.context = context;
         this.store = context.store();
+        orders = new Familiar<>(context, Orders.class);
+        reports = new Familiar<>(context, Report.class);
+    }
+
+    /** For the number of hosts that had an orders directory at most a minute ago. Never throws. */
+    public Tempo tempo() {
+        Census last = census;
+        Duration now = context.ticker().elapsed();
+        if (last == null || now.minus(last.taken()).compareTo(CENSUS) >= 0) {
+            Tempo tempo = last == null ? Tempo.SMALL : last.tempo();
+            try {
+                tempo = new Tempo(store.names(context.layout().orders()).size());
+            } catch (SpoolException unreadable) {
+                // Whoever asks is about to meet the same trouble, and reports it.
+            }
+            last = new Census(tempo, now);
+            census = last;
+        }
+        return last.tempo();
     }
 
     /** Writes a host's orders. The state must be durable, as every state from a {@link Ledger} is. */
     public void publishOrders(State state, Host host) {
-        Path directory = ordersDirectory(host.name());
-        Position asOf = host.revised();
+        writeOrders(state, host);
+        discardBefore(host.name(), host.revised(), positionsIn(ordersDirectory(host.name())));
+    }
+
+    /** Spares a committer the listing. Any older orders that this misses, the handler deletes. */
+    void replaceOrders(State state, Host host, @Nullable Host before) {
+        writeOrders(state, host);
+        if (before != null) {
+            discardBefore(host.name(), host.revised(), List.of(before.revised()));
+        }
+    }
+
+    private void writeOrders(State state, Host host) {
         try {
             prepare(host.name());
-            context.publish(ordersFile(host.name(), asOf), Orders.of(state, host), false);
+            orders.publish(host.name(), ordersFile(host.name(), host.revised()), Orders.of(state, host));
         } catch (SpoolException failure) {
             knownDirectories.remove(host.name());
             throw failure;
         }
-        // A slow writer may be publishing old orders, and must not take away newer ones.
-        for (Position other : positionsIn(directory)) {
+    }
+
+    /** A slow writer may be publishing old orders, and must not take away newer ones. */
+    private void discardBefore(String host, Position asOf, List<Position> others) {
+        for (Position other : others) {
             if (asOf.isAfter(other)) {
-                store.discard(ordersFile(host.name(), other));
+                store.discard(ordersFile(host, other));
             }
         }
     }
 
     Optional<Orders> ordersAfter(String host, Position obeyed) {
-        return positionsIn(ordersDirectory(host)).stream()
+        List<Position> present = positionsIn(ordersDirectory(host));
+        if (present.contains(obeyed)) {
+            discardBefore(host, obeyed, present);
+        }
+        return present.stream()
                 .max(Comparator.naturalOrder())
                 .filter(highest -> highest.isAfter(obeyed))
-                .flatMap(highest -> context.readIfSound(ordersFile(host, highest), Orders.class));
+                .flatMap(highest -> orders.read(host, ordersFile(host, highest)));
     }
 
     /** The hosts that have a report, by name. */
@@ -67,11 +136,11 @@ public final class HostFiles {
     }
 
     public Optional<Report> report(String host) {
-        return context.readIfSound(context.layout().reports().resolve(host), Report.class);
+        return reports.read(host, context.layout().reports().resolve(host));
     }
 
     void publishReport(String host, Report report) {
-        context.publish(context.layout().reports().resolve(host), report, false);
+        reports.publish(host, context.layout().reports().resolve(host), report);
     }
 
     /** The hosts that have a manager's heartbeat, by name. */
@@ -86,9 +155,16 @@ public final class HostFiles {
     /** The last sign of life of a host's daemon. */
     public Optional<Pulse> pulse(String host, Startups.Role role) {
         return switch (role) {
-            case MANAGER -> heartbeat(host).map(Heartbeat::pulse);
+            case MANAGER -> heartbeat(host).map(heartbeat -> signOfLife(host, heartbeat));
             case HANDLER -> report(host).map(Report::pulse);
         };
+    }
+
+    private Pulse signOfLife(String host, Heartbeat heartbeat) {
+        Optional<Report> report = heartbeat.isResting() ? report(host) : Optional.empty();
+        return report.map(Report::pulse)
+                .filter(pulse -> pulse.daemon().equals(heartbeat.pulse().daemon()))
+                .orElse(heartbeat.pulse());
     }
 
     public void publishHeartbeat(String host, Heartbeat heartbeat) {
@@ -101,6 +177,8 @@ public final class HostFiles {
         Path directory = ordersDirectory(host);
         store.allNames(directory).forEach(name -> store.discard(directory.resolve(name)));
         store.discard(directory);
+        orders.forget(host);
+        reports.forget(host);
         knownDirectories.remove(host);
     }
 

@@ -19,4 +19,9 @@ public interface HostMailbox {
 
     /** Empty if the file is gone or not yet visible from this host. Throws if it is damaged. */
     Optional<Payload> payload(PayloadRef ref);
+
+    /** How often a host of this site should poll and beat. Never throws. */
+    default Tempo tempo() {
+        return Tempo.SMALL;
+    }
 }

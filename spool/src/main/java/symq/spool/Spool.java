@@ -180,10 +180,12 @@ public final class Spool {
         return new Request.Submit(submit.spec(), submit.held(), submit.payload(), List.copyOf(past.values()));
     }
 
-    /** The state at the latest head that this host or any manager knows, in case a listing here is stale. */
+    /** The state at the latest head that this host or an active manager knows, in case a listing here is stale. */
     public State secondLook() {
         State state = ledger.refresh();
-        for (String manager : hostFiles.managers()) {
+        // The active ones come first by name, after any that have died, and a large site has a thousand more.
+        int most = 4 * state.site().settings().activeManagers();
+        for (String manager : hostFiles.managers().stream().limit(most).toList()) {
             state = hostFiles
                     .heartbeat(manager)
                     .map(heartbeat -> ledger.advanceTo(heartbeat.head()))
@@ -242,6 +244,11 @@ public final class Spool {
             public Optional<Payload> payload(PayloadRef ref) {
                 return payloads.read(ref);
             }
+
+            @Override
+            public Tempo tempo() {
+                return hostFiles.tempo();
+            }
         };
     }
 
@@ -265,7 +272,8 @@ public final class Spool {
         try {
             for (Host host : after.hosts()) {
                 if (host.revised().equals(after.position())) {
-                    hostFiles.publishOrders(after, host);
+                    hostFiles.replaceOrders(
+                            after, host, before.host(host.name()).orElse(null));
                 }
             }
             for (Event event : events) {

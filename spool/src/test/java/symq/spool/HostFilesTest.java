@@ -20,6 +20,7 @@ import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Slice;
 import symq.model.site.Hardware;
+import symq.model.site.Host;
 
 class HostFilesTest {
     @TempDir
@@ -61,5 +62,43 @@ class HostFilesTest {
         Files.write(root.resolve("reports/alpha"), new byte[0]);
 
         assertThat(mailbox.report()).isEmpty();
+    }
+
+    @Test
+    void aProcessDoesNotParseWhatItWroteButStillSeesWhatOthersWrite() {
+        Spool spool = Samples.create(root, 1000);
+        HostMailbox mailbox = spool.mailbox("alpha");
+        mailbox.publish(report(1));
+        assertThat(mailbox.report()).contains(report(1));
+
+        Report second = report(2);
+        mailbox.publish(second);
+        assertThat(mailbox.report()).containsSame(second);
+
+        Samples.open(root).mailbox("alpha").publish(report(3));
+        assertThat(mailbox.report()).contains(report(3));
+    }
+
+    @Test
+    void aHandlerDeletesOnlyOrdersOlderThanThoseItHasObeyed() {
+        Spool spool = Samples.create(root, 1000);
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", new Hardware(2, 1 << 30, List.of())));
+        State old = spool.ledger().refresh();
+        Samples.commit(spool, new Event.ContactChanged("alpha", Host.Contact.SILENT, 1));
+        Path directory = root.resolve("orders/alpha");
+        assertThat(directory.toFile().list()).containsExactly("1.3");
+        spool.hostFiles().publishOrders(old, old.host("alpha").orElseThrow());
+
+        Position latest =
+                spool.mailbox("alpha").ordersAfter(old.position()).orElseThrow().asOf();
+        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("1.2", "1.3");
+
+        assertThat(spool.mailbox("alpha").ordersAfter(latest)).isEmpty();
+        assertThat(directory.toFile().list()).containsExactly("1.3");
+    }
+
+    private static Report report(long beat) {
+        var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
+        return new Report(pulse, "boot", Position.NONE, new Hardware(1, 1, List.of()), List.of());
     }
 }

@@ -36,7 +36,7 @@ final class Remove extends Subcommand {
         } else if (Liveness.alive(
                         Map.of(manager, pulse.get()),
                         seat -> seat.pulse(spool.hostFiles()),
-                        state.site().settings().heartbeat())
+                        spool.hostFiles().tempo().beat(state.site().settings()))
                 .isEmpty()) {
             spool.forgetHost(host);
         } else {

@@ -34,7 +34,8 @@ final class ShowMetrics extends Subcommand {
         OutputFile out = OutputFile.checked(desk.session(), "--output", output);
         Spool spool = desk.spool();
         List<Metrics.Daemon> daemons = daemons(
-                spool.hostFiles(), spool.ledger().refresh().site().settings().heartbeat());
+                spool.hostFiles(),
+                spool.hostFiles().tempo().beat(spool.ledger().refresh().site().settings()));
         State state = spool.ledger().refresh();
         Instant now = Ticker.SYSTEM.now();
         String mode = Timetable.of(state.site())

@@ -37,7 +37,9 @@ final class Status extends Subcommand {
         State state = spool.ledger().refresh();
         var document = new Document(
                 state.position().number(),
-                rows(spool.hostFiles(), state.site().settings().heartbeat()));
+                rows(
+                        spool.hostFiles(),
+                        spool.hostFiles().tempo().beat(state.site().settings())));
         if (json) {
             desk.session().print(JsonMapper.shared().writeValueAsString(document) + "\n");
             return 0;

@@ -32,6 +32,7 @@ public final class DaemonProcess {
     private final Spool spool;
     private final Daemon daemon;
     private int checksWithoutSpool;
+    private long checksToSkip;
 
     private DaemonProcess(DaemonOptions options, Spool spool, Daemon daemon) {
         this.options = options;
@@ -79,10 +80,11 @@ public final class DaemonProcess {
             if (daemon.rights().lostRoot()) {
                 return makeWay("the fork server has died", resident);
             }
-            if (spool.inNewEpoch()) {
+            int without = countWithoutSpool();
+            if (without > 0 && spool.inNewEpoch()) {
                 return makeWay("the spool has been restored or repaired", resident);
             }
-            if (countWithoutSpool() >= checksAllowed) {
+            if (without >= checksAllowed) {
                 return leave("the spool " + spool.root() + " is gone");
             }
             if (!options.foreground()
@@ -111,10 +113,16 @@ public final class DaemonProcess {
         return 1;
     }
 
+    /** A spool in a later epoch counts as gone. */
     private int countWithoutSpool() {
+        if (checksToSkip > 0) {
+            checksToSkip--;
+            return 0;
+        }
         try {
             spool.checkPresent();
             checksWithoutSpool = 0;
+            checksToSkip = spool.hostFiles().tempo().check().dividedBy(CHECK) - 1;
         } catch (SpoolGoneException gone) {
             checksWithoutSpool++;
         } catch (SpoolException unreadable) {

@@ -26,7 +26,9 @@ public final class PeerChecks {
         HostFiles files = spool.hostFiles();
         Map<Seat, Pulse> pulses = Seat.pulses(files);
         Map<Seat, Duration> ahead = Liveness.beating(
-                pulses, seat -> seat.pulse(files), state.site().settings().heartbeat());
+                pulses,
+                seat -> seat.pulse(files),
+                files.tempo().beat(state.site().settings()));
         var findings = new ArrayList<Finding>();
         long managers = ahead.keySet().stream()
                 .filter(seat -> seat.role() == Startups.Role.MANAGER)

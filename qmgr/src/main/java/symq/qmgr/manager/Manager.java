@@ -12,13 +12,11 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.host.Pulse;
 import symq.model.job.JobId;
 import symq.model.request.Decision;
-import symq.model.site.Site;
 import symq.planner.admission.HostNews;
 import symq.planner.scheduling.Planner;
 import symq.spool.Inbox;
@@ -45,31 +43,29 @@ public final class Manager {
     /** Since when each start has been another manager's to make. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
-    private Site.@Nullable Settings settings;
     private Position seen = Position.NONE;
     private volatile boolean active;
 
     public Manager(Spool spool, String host, Pulse.DaemonId daemon, Planner planner, Ticker ticker) {
         this.spool = spool;
         this.host = host;
-        this.planner = planner;
+        this.planner = new RecentPlan(planner);
         this.ticker = ticker;
         peers = new Peers(spool, host, daemon, ticker, clock);
-        steward = new Steward(spool.hostFiles(), ticker, clock);
+        steward = new Steward(spool.hostFiles(), host, ticker, clock);
         reception = new Reception(spool);
     }
 
     /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
     public Step step() {
-        if (settings == null || !peers.untilNextBeat(settings).isPositive()) {
-            settings = spool.ledger().refresh().site().settings();
-            peers.beat(settings);
+        if (!peers.untilNextBeat().isPositive()) {
+            peers.beat();
         }
         active = peers.roster().active().contains(host);
         if (!active) {
             steward.standBy();
             dueSince.clear();
-            return new Step(false, peers.untilNextBeat(settings));
+            return new Step(false, peers.untilNextBeat());
         }
         // The round looks at the head itself, once it has read the reports.
         return work(spool.ledger().known());
@@ -88,8 +84,9 @@ public final class Manager {
     private Step work(State state) {
         Roster roster = peers.roster();
         Predicate<String> mine = other -> roster.stewardOf(other).orElseThrow().equals(host);
-        List<HostNews> news = steward.gather(state, mine);
-        if (peers.noticeArrivals(news, state.site().settings())) {
+        List<HostNews> news = steward.gather(state, roster);
+        if (peers.noticeArrivals(news)) {
+            steward.readAgain();
             return new Step(true, Duration.ZERO);
         }
         List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
@@ -106,8 +103,8 @@ public final class Manager {
         steward.republish(after, news);
         boolean moved = !after.position().equals(seen);
         seen = after.position();
-        settings = after.site().settings();
-        Duration nextDue = peers.untilNextBeat(settings);
+        peers.follow(after.site().settings());
+        Duration nextDue = Collections.min(List.of(peers.untilNextBeat(), steward.untilDue(after)));
         Instant nextChange = result.nextChange();
         if (nextChange != null) {
             nextDue = Collections.min(List.of(nextDue, Duration.between(ticker.now(), nextChange)));

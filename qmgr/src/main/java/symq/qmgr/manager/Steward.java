@@ -1,58 +1,106 @@
 package symq.qmgr.manager;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.host.Report;
 import symq.model.site.Host;
+import symq.model.site.Machine;
 import symq.model.site.Site;
 import symq.planner.admission.HostNews;
 import symq.spool.HostFiles;
+import symq.spool.Tempo;
 import symq.spool.Ticker;
 
-/** Reads the reports of the hosts that this manager looks after, and sees that their orders arrive. */
+/**
+ * Reads the reports of the hosts that this manager looks after, and sees that their orders arrive. A host with jobs is
+ * read as often as the site's {@link Tempo} allows, and any other once for each of its beats.
+ */
 final class Steward {
+    /** Requests wait for the step, and on a network each read is a round trip or two. */
+    private static final int READS_PER_STEP = 128;
+
     private record Sent(Position orders, Duration at) {}
 
+    /** @param known the host as the ledger had it then */
+    private record Read(Duration at, @Nullable Host known) {}
+
     private final HostFiles files;
+    private final String self;
     private final Ticker ticker;
     private final Stillness stillness;
     private final Map<String, Sent> sent = new HashMap<>();
+    private final Map<String, Read> reads = new HashMap<>();
 
-    Steward(HostFiles files, Ticker ticker, WorkingClock clock) {
+    /** The one that has gone longest unread comes first. */
+    private final Set<String> wards = new LinkedHashSet<>();
+
+    private @Nullable Roster wardsRoster;
+    private @Nullable Machine wardsMachine;
+    private Duration wardsListed = Duration.ZERO;
+    private List<String> justRead = List.of();
+
+    Steward(HostFiles files, String self, Ticker ticker, WorkingClock clock) {
         this.files = files;
+        this.self = self;
         this.ticker = ticker;
         this.stillness = new Stillness(clock);
     }
 
-    List<HostNews> gather(State state, Predicate<String> mine) {
-        var hosts = new TreeSet<>(files.reporters());
-        state.hosts().forEach(host -> hosts.add(host.name()));
-        hosts.removeIf(mine.negate());
-        stillness.watchOnly(hosts);
-        sent.keySet().retainAll(hosts);
-        var news = new ArrayList<HostNews>();
-        for (String host : hosts) {
-            Report report = files.report(host).orElse(null);
-            Stillness.Sight sight = stillness.observe(host, report == null ? null : report.pulse());
-            news.add(new HostNews(host, report, stillness.stillFor(sight), sight.moved()));
+    /** The news of those hosts that are due to be read. If it is lost, each is due again within a beat. */
+    List<HostNews> gather(State state, Roster roster) {
+        Site.Settings settings = state.site().settings();
+        Tempo tempo = files.tempo();
+        Duration beat = tempo.beat(settings);
+        Duration gap = tempo.reportGap(settings);
+        Duration now = ticker.elapsed();
+        // The machine is made anew whenever a host joins or leaves.
+        if (!roster.equals(wardsRoster) || state.machine() != wardsMachine || isDue(wardsListed, now, beat)) {
+            findWards(state, roster);
+            wardsListed = now;
         }
-        return news;
+        justRead = wards.stream()
+                .filter(host -> isDue(state, host, now, beat, gap))
+                .limit(READS_PER_STEP)
+                .toList();
+        return justRead.stream().map(host -> read(state, host, now)).toList();
+    }
+
+    /** The longest that the next {@link #gather} may be put off, unless a file event tells of a report. */
+    Duration untilDue(State state) {
+        if (justRead.size() == READS_PER_STEP) {
+            return Duration.ZERO;
+        }
+        Site.Settings settings = state.site().settings();
+        long gap = files.tempo().reportGap(settings).toNanos();
+        if (gap > 0) {
+            return Duration.ofNanos(gap - Math.floorMod(ticker.elapsed().toNanos(), gap));
+        }
+        // A host that seemed idle may have reported already, and that file event is spent.
+        boolean missed = wards.stream().anyMatch(host -> isBusy(state, host) && !justRead.contains(host));
+        return missed ? Duration.ZERO : settings.heartbeat();
+    }
+
+    /** For when the last news was thrown away. */
+    void readAgain() {
+        justRead.forEach(reads::remove);
     }
 
     void standBy() {
-        stillness.watchOnly(List.of());
-        sent.clear();
+        wardsRoster = null;
+        wards.clear();
+        forgetAllButWards();
     }
 
     /**
-     * Whoever commits an entry publishes its orders, but may die first. So when a report has lagged for a heartbeat, the
+     * Whoever commits an entry publishes its orders, but may die first. So when a report has lagged for a beat, the
      * orders are written again, and again after each further one.
      */
     void republish(State state, List<HostNews> news) {
@@ -74,10 +122,62 @@ final class Steward {
         }
     }
 
+    private void findWards(State state, Roster roster) {
+        var hosts = new TreeSet<>(files.reporters());
+        state.hosts().forEach(host -> hosts.add(host.name()));
+        hosts.removeIf(host -> !roster.stewardOf(host).orElseThrow().equals(self));
+        wards.retainAll(hosts);
+        wards.addAll(hosts);
+        forgetAllButWards();
+        wardsRoster = roster;
+        wardsMachine = state.machine();
+    }
+
+    private void forgetAllButWards() {
+        stillness.watchOnly(wards);
+        sent.keySet().retainAll(wards);
+        reads.keySet().retainAll(wards);
+    }
+
+    private boolean isDue(State state, String host, Duration now, Duration beat, Duration gap) {
+        Read last = reads.get(host);
+        Host known = state.host(host).orElse(null);
+        if (last == null || hasRejoined(last.known(), known) || isDue(last.at(), now, beat)) {
+            return true;
+        }
+        return (gap.isZero() || isDue(last.at(), now, gap)) && isBusy(state, host);
+    }
+
+    private static boolean isBusy(State state, String host) {
+        return !state.tenantsOn(host).isEmpty();
+    }
+
+    /** Periods are counted from one origin, so that hosts fall due together and their news shares an entry. */
+    private static boolean isDue(Duration last, Duration now, Duration period) {
+        return Math.floorDiv(last.toNanos(), period.toNanos()) != Math.floorDiv(now.toNanos(), period.toNanos());
+    }
+
+    /** A daemon that starts commits that itself, and may bring a manager which the roster should have at once. */
+    private static boolean hasRejoined(@Nullable Host before, @Nullable Host now) {
+        return now != null
+                && (before == null
+                        || before.contact() != now.contact()
+                        || !before.enrolled().equals(now.enrolled()));
+    }
+
+    private HostNews read(State state, String host, Duration now) {
+        Report report = files.report(host).orElse(null);
+        reads.put(host, new Read(now, state.host(host).orElse(null)));
+        wards.remove(host);
+        wards.add(host);
+        Stillness.Sight sight = stillness.observe(host, report == null ? null : report.pulse());
+        return new HostNews(host, report, stillness.stillFor(sight), sight.moved());
+    }
+
     /** A host that is not beating is not reading either. */
-    private static Duration interval(Site.Settings settings, Host host, HostNews item) {
+    private Duration interval(Site.Settings settings, Host host, HostNews item) {
         boolean listening =
                 host.contact() == Host.Contact.UP || item.stillFor().compareTo(settings.managerTimeout()) < 0;
-        return listening ? settings.heartbeat() : settings.hostTimeout();
+        return listening ? files.tempo().beat(settings) : settings.hostTimeout();
     }
 }

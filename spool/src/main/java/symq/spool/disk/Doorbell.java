@@ -9,8 +9,11 @@ import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,22 +21,31 @@ import org.slf4j.LoggerFactory;
 /**
  * Wakes a loop when there may be work: at once for a change made on this host, and by polling for the others.
  *
- * <p>File events are only a hint. Polling is quick just after work was found, and slows down from there.
+ * <p>File events are only a hint.
  */
 public final class Doorbell implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Doorbell.class);
-    private static final Duration QUICKEST = Duration.ofMillis(5);
-    private static final Duration SLOWEST = Duration.ofMillis(100);
 
     private final Semaphore rings = new Semaphore(0);
+    private final Supplier<Polling> polling;
+
+    /** Watched directories that have had no event since they were last asked about. */
+    private final Set<Path> quiet = ConcurrentHashMap.newKeySet();
+
+    private final Set<Path> registered = ConcurrentHashMap.newKeySet();
     /** Whether file events tell of every change, so that there is no need to poll. */
     private volatile boolean complete;
 
     private volatile boolean watching;
     private volatile @Nullable WatchService events;
-    private Duration interval = QUICKEST;
+    private Duration interval = Duration.ZERO;
 
     public Doorbell(RealDisk disk) {
+        this(disk, () -> Polling.BRISK);
+    }
+
+    public Doorbell(RealDisk disk, Supplier<Polling> polling) {
+        this.polling = polling;
         complete = disk.isLocal();
     }
 
@@ -54,7 +66,9 @@ public final class Doorbell implements AutoCloseable {
             WatchService service = directories.getFirst().getFileSystem().newWatchService();
             events = service;
             for (Path directory : directories) {
-                if (!register(directory, service)) {
+                if (register(directory, service)) {
+                    registered.add(directory);
+                } else {
                     complete = false;
                 }
             }
@@ -65,15 +79,23 @@ public final class Doorbell implements AutoCloseable {
         }
     }
 
+    /** Whether this host may have put a name there since the last call. Always so where no file events come. */
+    public boolean mayHaveNews(Path directory) {
+        return quiet.add(directory) || events == null || !registered.contains(directory);
+    }
+
     public void ring() {
         rings.release();
     }
 
     /** Waits for a ring, {@code atMost}, or the next poll unless events miss nothing here. For one thread. */
     public void await(boolean foundWork, Duration atMost) {
-        Duration slower = interval.multipliedBy(5).dividedBy(4);
-        interval = foundWork ? QUICKEST : Collections.min(List.of(slower, SLOWEST));
-        sleep(!watching || complete ? atMost : Collections.min(List.of(interval, atMost)));
+        if (!watching || complete) {
+            sleep(atMost);
+        } else {
+            interval = polling.get().after(interval, foundWork);
+            sleep(Collections.min(List.of(interval, atMost)));
+        }
     }
 
     @Override
@@ -107,6 +129,7 @@ public final class Doorbell implements AutoCloseable {
                 WatchKey key = service.take();
                 if (key.pollEvents().stream()
                         .anyMatch(event -> !String.valueOf(event.context()).startsWith("."))) {
+                    quiet.remove((Path) key.watchable());
                     ring();
                 }
                 if (!key.reset()) {
