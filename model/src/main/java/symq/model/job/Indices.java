@@ -19,7 +19,7 @@ import symq.model.Limits;
 public record Indices(List<Run> runs) {
     public static final Indices NONE = new Indices(List.of());
 
-    private static final Pattern RUN = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18})(?::(\\d{1,18}))?)?");
+    private static final Pattern RUN = Pattern.compile("(\\d{1,18})(?:\\s*-\\s*(\\d{1,18})(?:\\s*:\\s*(\\d{1,18}))?)?");
 
     /** From {@code first} to {@code last}, which is a whole number of steps further. */
     public record Run(int first, int last, int step) {
@@ -63,7 +63,7 @@ public record Indices(List<Run> runs) {
         String[] items = text.split(",", -1);
         require(items.length <= Limits.ARRAY_RANGES, "a list has at most " + Limits.ARRAY_RANGES + " ranges");
         List<Run> runs = Stream.of(items)
-                .map(item -> parseRun(item.replaceAll("\\s*([-:])\\s*", "$1").strip()))
+                .map(item -> parseRun(item.strip()))
                 .sorted(Comparator.comparingInt(Run::first))
                 .toList();
         var indices = new Indices(runs);

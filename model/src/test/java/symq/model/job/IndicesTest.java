@@ -64,6 +64,15 @@ class IndicesTest {
         assertThatThrownBy(() -> Indices.parse(text)).hasMessageContaining(words);
     }
 
+    /** This would take hours if each blank were tried as the start of a run of them. */
+    @Test
+    void blanksCostOnlyTheirLength() {
+        String blanks = " ".repeat(4 << 20);
+
+        assertThat(Indices.parse("1" + blanks + "- 9 : 4")).hasToString("1-9:4");
+        assertThatThrownBy(() -> Indices.parse("1" + blanks + "2")).hasMessageContaining("expected indices");
+    }
+
     private static String randomList(Random random, Set<Integer> members) {
         var text = new StringJoiner(",");
         for (int runs = random.nextInt(1, 4); runs > 0; runs--) {
