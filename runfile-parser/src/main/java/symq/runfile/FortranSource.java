@@ -9,6 +9,9 @@ final class FortranSource {
     /** In fixed form, any mark in this column continues the statement above. */
     private static final int CONTINUATION_COLUMN = 5;
 
+    /** A directive has said whose it is by then. Asking again at each of its lines would take quadratic time. */
+    private static final int NAMED_WITHIN_CHARS = 1000;
+
     private static final char NO_QUOTE = ' ';
 
     private final SourceText source;
@@ -42,7 +45,7 @@ final class FortranSource {
             return Optional.of(readDirective(first));
         }
         if (!fixedForm && first < end && text.charAt(first) != '!') {
-            followQuotes(text.substring(first, end).strip());
+            followQuotes(text.substring(first, source.skipBlanksBack(first, end)));
         }
         at = end + 1;
         return Optional.empty();
@@ -73,17 +76,19 @@ final class FortranSource {
     private LogicalLine readDirective(int first) {
         var line = new LogicalLine(source);
         int from = first;
+        boolean ours = false;
         while (true) {
             int end = source.lineEnd(from);
             int comment = text.indexOf('!', from, end);
-            String code = text.substring(from, comment < 0 ? end : comment).stripTrailing();
+            String code = text.substring(from, source.skipBlanksBack(from, comment < 0 ? end : comment));
             boolean marked = code.endsWith("\\") || code.endsWith("&");
             line.addRange(from, from + code.length() - (marked ? 1 : 0));
+            ours |= from - first < NAMED_WITHIN_CHARS && Pragmas.isOurs(line);
             at = end + 1;
             if (at >= text.length()) {
                 return line;
             }
-            if (fixedForm && !code.endsWith("\\") && isContinuation() && Pragmas.isOurs(line)) {
+            if (fixedForm && !code.endsWith("\\") && isContinuation() && ours) {
                 from = at + CONTINUATION_COLUMN + 1;
             } else if (marked) {
                 int next = source.skipBlanks(at, source.lineEnd(at));

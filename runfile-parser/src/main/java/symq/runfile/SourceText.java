@@ -44,13 +44,18 @@ record SourceText(String name, String text) {
         return at;
     }
 
+    /** Where the blanks begin that end this stretch. */
+    int skipBlanksBack(int from, int end) {
+        int at = end;
+        while (at > from && isBlank(text.codePointBefore(at))) {
+            at = text.offsetByCodePoints(at, -1);
+        }
+        return at;
+    }
+
     /** Where the backslash is that ends the line holding the offset, or -1. */
     int finalBackslash(int offset) {
-        int end = lineEnd(offset);
-        int last = end;
-        while (last > offset && isBlank(text.codePointBefore(last))) {
-            last = text.offsetByCodePoints(last, -1);
-        }
+        int last = skipBlanksBack(offset, lineEnd(offset));
         return last > offset && text.charAt(last - 1) == '\\' ? last - 1 : -1;
     }
 
