@@ -129,13 +129,15 @@ class PragmasTest {
 
     @Test
     void anyBlankMayFollowAnAmpersand() {
-        assertThat(inSource("a.f90", "s = 'a &\u00a0\n#@ 1:G'\n#@ 2:G, &\u00a0! why\n & 4:G\n")).containsExactly(2, 4);
+        assertThat(inSource("a.f90", "s = 'a &\u00a0\n#@ 1:G'\n#@ 2:G, &\u00a0! why\n & 4:G\n"))
+                .containsExactly(2, 4);
     }
 
     /** This would take many minutes if the directive were copied for each of its lines. */
     @Test
     void continuationLinesCostOnlyTheirLength() {
-        assertThat(inSource("a.f", "#@ 2:G,\n" + "     +  &\n".repeat(800_000) + "     + 3:G\n")).containsExactly(2, 3);
+        assertThat(inSource("a.f", "#@ 2:G,\n" + "     +  &\n".repeat(800_000) + "     + 3:G\n"))
+                .containsExactly(2, 3);
     }
 
     @Test

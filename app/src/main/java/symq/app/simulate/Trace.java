@@ -50,8 +50,9 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
 
     /** Plain, gzip or xz, whatever the name says. */
     public static Trace parse(String name, byte[] content) {
-        if (content.length > MAX_FILE_BYTES) {
-            throw new Malformed("%s: a trace may have %d MiB".formatted(name, MAX_FILE_BYTES >> 20));
+        if (content.length > MAX_FILE_BYTES || expandsTooFar(content)) {
+            throw new Malformed(
+                    "%s: a trace may have %d MiB, packed or unpacked".formatted(name, MAX_FILE_BYTES >> 20));
         }
         Instant origin = Instant.EPOCH;
         var jobs = new ArrayList<TraceJob>();
@@ -92,6 +93,16 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
         }
     }
 
+    private static boolean expandsTooFar(byte[] content) {
+        try (InputStream bytes = expanded(content)) {
+            bytes.skipNBytes(MAX_FILE_BYTES + 1L);
+            return true;
+        } catch (IOException shorterOrDamaged) {
+            // Reading it will tell which, and where.
+            return false;
+        }
+    }
+
     private static InputStream expanded(byte[] content) throws IOException {
         var bytes = new ByteArrayInputStream(content);
         int magic = content.length < 2 ? 0 : ByteBuffer.wrap(content).getChar();
@@ -106,7 +117,10 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
         var line = new StringBuilder();
         int next = text.read();
         for (; next >= 0 && next != '\n' && next != '\r'; next = text.read()) {
-            if (next == 0 || line.length() == MAX_LINE_CHARS) {
+            if (line.length() == MAX_LINE_CHARS) {
+                throw new Malformed(where + ": a trace's line may have " + MAX_LINE_CHARS + " characters");
+            }
+            if (next == 0) {
                 throw new Malformed(where + ": this is not a line of text; save the trace as UTF-8, plain, .gz or .xz");
             }
             line.append(next == 0xFEFF ? ' ' : (char) next);

@@ -80,4 +80,21 @@ class RehearsalTest {
                 .hasMessageStartingWith("t.swf:3: ")
                 .hasMessageContaining(cause);
     }
+
+    @Test
+    void aTraceIsRefusedByItsUnpackedSizeAndByALongLine() throws IOException {
+        var mebibyte = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(mebibyte)) {
+            out.write((";".repeat(1023) + "\n").repeat(1024).getBytes(UTF_8));
+        }
+        var joined = new ByteArrayOutputStream();
+        for (int member = 0; member <= Trace.MAX_FILE_BYTES >> 20; member++) {
+            mebibyte.writeTo(joined);
+        }
+
+        assertThatThrownBy(() -> Trace.parse("t", joined.toByteArray()))
+                .hasMessage("t: a trace may have 256 MiB, packed or unpacked");
+        assertThatThrownBy(() -> parse("1".repeat(10_001)))
+                .hasMessage("t.swf:1: a trace's line may have 10000 characters");
+    }
 }
