@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
@@ -288,12 +289,17 @@ public final class State {
         return jobs.all().subMap(array.task(0), array.array()).values();
     }
 
+    /** The uids, in order, of those who have a job that {@link Job#wantsStart}. */
+    public Set<Integer> usersWaiting() {
+        return jobs.wantingStart().keySet();
+    }
+
     /**
-     * The jobs that {@link Job#wantsStart}: a line for each user who has any. A line is runs of jobs that differ in nothing
-     * that bears on where or when they start. Each run is by id, and so are the runs' first jobs.
+     * A user's jobs that {@link Job#wantsStart}, in runs of those that differ in nothing that bears on where or when they
+     * start. Each run is by id, and so are the runs' first jobs.
      */
-    public List<Iterable<Collection<Job>>> linesByUser() {
-        return jobs.wantingStart().values().stream().map(UsersLine::runs).toList();
+    public Iterable<Collection<Job>> lineOf(int uid) {
+        return jobs.wantingStart().getOrDefault(uid, UsersLine.EMPTY).runs();
     }
 
     /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */
@@ -319,6 +325,15 @@ public final class State {
 
     public Optional<Component> componentOf(JobId id) {
         return applicationOf(id).map(Job::application).map(application -> application.component(id.index()));
+    }
+
+    /** No job that wants to start can do so on fewer processors. */
+    public long narrowestWaiting() {
+        long narrowest = Long.MAX_VALUE;
+        for (UsersLine line : jobs.wantingStart().values()) {
+            narrowest = Math.min(narrowest, line.widths().firstKey());
+        }
+        return narrowest;
     }
 
     public boolean anyWantsStart() {

@@ -22,9 +22,13 @@ import symq.model.job.Setback;
  * follows how many kinds of job wait, and not how many jobs.
  *
  * @param byFirst the same runs, by the id of their oldest
+ * @param widths how many runs there are of each {@link Kind#leastProcessors}
  */
-record UsersLine(PMap<Kind, TreePMap<JobId, Job>> byKind, TreePMap<JobId, TreePMap<JobId, Job>> byFirst) {
-    static final UsersLine EMPTY = new UsersLine(HashTreePMap.empty(), TreePMap.empty());
+record UsersLine(
+        PMap<Kind, TreePMap<JobId, Job>> byKind,
+        TreePMap<JobId, TreePMap<JobId, Job>> byFirst,
+        TreePMap<Long, Integer> widths) {
+    static final UsersLine EMPTY = new UsersLine(HashTreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
     /** @param alone the id of an application or a task, each of which may be a case of its own */
     record Kind(
@@ -36,6 +40,11 @@ record UsersLine(PMap<Kind, TreePMap<JobId, Job>> byKind, TreePMap<JobId, TreePM
             @Nullable Instant notBefore,
             List<Setback> setbacks,
             @Nullable JobId alone) {
+        /** An application's components have requests of their own. */
+        long leastProcessors() {
+            return alone != null && alone.isArray() ? 0 : request.processors();
+        }
+
         static Kind of(Job job) {
             JobSpec spec = job.spec();
             return new Kind(
@@ -82,8 +91,11 @@ record UsersLine(PMap<Kind, TreePMap<JobId, Job>> byKind, TreePMap<JobId, TreePM
         TreePMap<JobId, Job> before = byKind.getOrDefault(kind, TreePMap.empty());
         TreePMap<JobId, Job> after = change.apply(before);
         TreePMap<JobId, TreePMap<JobId, Job>> others = before.isEmpty() ? byFirst : byFirst.minus(before.firstKey());
+        long width = kind.leastProcessors();
+        int runs = widths.getOrDefault(width, 0) + Integer.signum(after.size()) - Integer.signum(before.size());
+        TreePMap<Long, Integer> counted = runs == 0 ? widths.minus(width) : widths.plus(width, runs);
         return after.isEmpty()
-                ? new UsersLine(byKind.minus(kind), others)
-                : new UsersLine(byKind.plus(kind, after), others.plus(after.firstKey(), after));
+                ? new UsersLine(byKind.minus(kind), others, counted)
+                : new UsersLine(byKind.plus(kind, after), others.plus(after.firstKey(), after), counted);
     }
 }

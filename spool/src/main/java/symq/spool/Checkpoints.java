@@ -30,10 +30,6 @@ final class Checkpoints {
     /** The latest sound one beyond this entry. */
     Optional<Checkpoint> latestAfter(long entryNumber) {
         for (long number : numbers()) {
-            // The format file has no checksum, and with another size of segment nothing would be found.
-            if (number % context.segmentEntries() != 0) {
-                throw Format.damaged(context.layout());
-            }
             try {
                 Optional<Checkpoint> checkpoint = number > entryNumber ? read(number) : Optional.empty();
                 if (checkpoint.isPresent()) {

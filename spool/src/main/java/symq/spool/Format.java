@@ -31,7 +31,7 @@ record Format(int format, int segmentEntries, String crc32c) {
         return (new String(Json.write(this), UTF_8) + "\n").getBytes(UTF_8);
     }
 
-    static DamagedFileException damaged(Layout layout) {
+    private static DamagedFileException damaged(Layout layout) {
         return new DamagedFileException(layout.format() + " is damaged" + DamagedFileException.REMEDY);
     }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
@@ -39,11 +40,23 @@ public final class Payloads {
     public PayloadRef store(Ticket ticket, Payload payload) {
         byte[] sealed = context.envelope().seal(payload);
         var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
-        write(ref, sealed);
+        write(ref, file -> context.store().publish(file, sealed, Layout.PRIVATE_FILE, true));
         return ref;
     }
 
-    void write(PayloadRef ref, byte[] sealed) {
+    /** As {@link #store}, for a ticket that nobody else will serve. It spares a rename, and so a flush of a journal. */
+    PayloadRef storeOwn(Ticket ticket, Payload payload) {
+        byte[] sealed = context.envelope().seal(payload);
+        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
+        create(ref, sealed);
+        return ref;
+    }
+
+    void create(PayloadRef ref, byte[] sealed) {
+        write(ref, file -> context.store().createDurably(file, sealed, Layout.PRIVATE_FILE));
+    }
+
+    private void write(PayloadRef ref, Consumer<Path> writer) {
         Store store = context.store();
         Path directory = directory(ref.seen() / ENTRIES_PER_DIRECTORY);
         if (!directory.equals(ready)) {
@@ -52,7 +65,7 @@ public final class Payloads {
             ready = directory;
         }
         try {
-            store.publish(file(ref), sealed, Layout.PRIVATE_FILE, true);
+            writer.accept(file(ref));
         } catch (SpoolException failure) {
             // The directory may be what is missing.
             ready = null;

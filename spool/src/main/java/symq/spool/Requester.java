@@ -47,7 +47,9 @@ public final class Requester {
     }
 
     private Answer commit(Ticket ticket, Letter letter) {
-        Request request = spool.requestIn(ticket, letter);
+        Request request = letter instanceof Letter.Submission(var spec, var held, var payload)
+                ? spool.withPast(new Request.Submit(spec, held, spool.payloads().storeOwn(ticket, payload)))
+                : spool.requestIn(ticket, letter);
         Answer answer = commit(request);
         // Each turn learns of at least one more of its dependencies, so this ends.
         while (answer.overtaken() && request instanceof Request.Submit stale) {

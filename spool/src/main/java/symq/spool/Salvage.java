@@ -296,7 +296,7 @@ final class Salvage {
                             job.id(),
                             "cannot start: its script is damaged, or went when it ended. Delete it, and submit it again if it has not run"));
         } else if (target != null) {
-            new Payloads(target).write(ref, target.envelope().seal(payload.get()));
+            new Payloads(target).create(ref, target.envelope().seal(payload.get()));
         }
     }
 

@@ -131,7 +131,6 @@ class CommitTest {
                         "makeDirectory payloads",
                         "force payloads",
                         "create payloads",
-                        "rename payloads",
                         "force payloads",
                         "create entries",
                         "force entries",
@@ -139,7 +138,7 @@ class CommitTest {
                         "force head");
         steps.clear();
         Samples.submit(spool);
-        assertThat(steps).as("a directory of payloads is made once").hasSize(7);
+        assertThat(steps).as("a directory of payloads is made once").hasSize(6);
     }
 
     @ParameterizedTest

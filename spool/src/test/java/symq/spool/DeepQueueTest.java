@@ -161,7 +161,7 @@ class DeepQueueTest {
 
     private static List<List<Job>> runsOf(State state) {
         var runs = new ArrayList<List<Job>>();
-        state.linesByUser().forEach(line -> line.forEach(run -> runs.add(List.copyOf(run))));
+        state.lineOf(Samples.ANN.uid()).forEach(run -> runs.add(List.copyOf(run)));
         return runs;
     }
 

@@ -1,7 +1,6 @@
 package symq.planner.rules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.HashMap;
@@ -24,6 +23,7 @@ final class UserLimitGate implements Gate {
     private final Modes modes;
     private final Map<String, UserLimits> byQueue = new HashMap<>();
     private final Map<Tally, Load> loads = new HashMap<>();
+    private final boolean inModes;
     private boolean counted;
 
     UserLimitGate(State state, Instant now, Modes modes) {
@@ -31,20 +31,27 @@ final class UserLimitGate implements Gate {
         this.now = now;
         this.modes = modes;
         for (QueueSpec queue : state.site().queues()) {
-            byQueue.put(queue.name(), requireNonNullElse(queue.perUser(), UserLimits.NONE));
+            UserLimits limits = queue.perUser();
+            if (limits != null) {
+                byQueue.put(queue.name(), limits);
+            }
         }
+        inModes = anyModeLimits(state.site());
     }
 
     static boolean concerns(Site site) {
-        return site.queues().stream().anyMatch(queue -> queue.perUser() != null)
-                || site.modes().stream().anyMatch(mode -> !mode.perUser().equals(UserLimits.NONE));
+        return site.queues().stream().anyMatch(queue -> queue.perUser() != null) || anyModeLimits(site);
+    }
+
+    private static boolean anyModeLimits(Site site) {
+        return site.modes().stream().anyMatch(mode -> !mode.perUser().equals(UserLimits.NONE));
     }
 
     @Override
     public Verdict judge(Job job) {
-        Wait wait =
-                objection(job, job.queue(), "queue " + job.queue(), byQueue.getOrDefault(job.queue(), UserLimits.NONE));
-        if (wait == null) {
+        UserLimits inQueue = byQueue.get(job.queue());
+        Wait wait = inQueue == null ? null : objection(job, job.queue(), "queue " + job.queue(), inQueue);
+        if (wait == null && inModes) {
             Mode mode = modes.of(job.owner()).at(now).mode();
             wait = objection(job, null, "mode " + mode.name(), mode.perUser());
         }

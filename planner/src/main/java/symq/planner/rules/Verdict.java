@@ -23,10 +23,14 @@ public sealed interface Verdict {
             return !barredFields.contains(field.name());
         }
 
+        private boolean isAnywhere() {
+            return priority == 0 && barredFields.isEmpty() && withheld.isEmpty();
+        }
+
         /** Both verdicts at once. */
         public Open and(Open other) {
-            if (equals(ANYWHERE) || other.equals(ANYWHERE)) {
-                return equals(ANYWHERE) ? other : this;
+            if (isAnywhere() || other.isAnywhere()) {
+                return isAnywhere() ? other : this;
             }
             var barred = new HashSet<>(barredFields);
             barred.addAll(other.barredFields);

@@ -1,5 +1,6 @@
 package symq.planner.scheduling;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -12,8 +13,7 @@ import symq.model.job.Job;
 
 /** One user's waiting jobs of one shape, oldest first. When the first has to wait, so do the rest. */
 final class Bunch {
-    /** @param passed how many of {@code all} come before {@code first}, which {@code others} has already given */
-    private record Run(Job first, Iterator<Job> others, Collection<Job> all, int passed) {}
+    private record Run(Job first, Iterator<Job> others) {}
 
     private static final Comparator<Run> BY_AGE =
             Comparator.comparing(run -> run.first().id());
@@ -28,6 +28,7 @@ final class Bunch {
 
     private int size;
     private long sight;
+    private @Nullable List<Job> rest;
 
     private List<Job> tasks = List.of();
     private int next;
@@ -61,7 +62,7 @@ final class Bunch {
     /** @param run by id, and not empty */
     void add(Collection<Job> run) {
         Iterator<Job> jobs = run.iterator();
-        standing.add(new Run(jobs.next(), jobs, run, 0));
+        standing.add(new Run(jobs.next(), jobs));
         size += run.size();
     }
 
@@ -79,13 +80,7 @@ final class Bunch {
     Job first() {
         while (next == tasks.size() && !standing.isEmpty()) {
             if (tasks.size() < asked) {
-                Run run = standing.remove();
-                if (run.others().hasNext()) {
-                    standing.add(new Run(run.others().next(), run.others(), run.all(), run.passed() + 1));
-                }
-                tasks = List.of();
-                next = 0;
-                asked = 0;
+                moveOn();
             } else {
                 asked = Math.max(2, asked * 4);
                 tasks = state.startable(standing.element().first(), asked);
@@ -98,14 +93,25 @@ final class Bunch {
         next++;
     }
 
-    /** What is left and in sight, with an array as one job. */
+    /** What is left and in sight, with an array as one job. For a bunch that is done with. */
     List<Job> rest() {
-        return first() == null
-                ? List.of()
-                : standing.stream()
-                        .flatMap(run -> run.all().stream().skip(run.passed()).limit(sight))
-                        .sorted(Comparator.comparing(Job::id))
-                        .limit(sight)
-                        .toList();
+        if (rest == null) {
+            var jobs = new ArrayList<Job>();
+            for (; jobs.size() < sight && first() != null; moveOn()) {
+                jobs.add(standing.element().first());
+            }
+            rest = jobs;
+        }
+        return rest;
+    }
+
+    private void moveOn() {
+        Run run = standing.remove();
+        if (run.others().hasNext()) {
+            standing.add(new Run(run.others().next(), run.others()));
+        }
+        tasks = List.of();
+        next = 0;
+        asked = 0;
     }
 }

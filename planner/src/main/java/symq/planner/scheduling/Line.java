@@ -29,28 +29,28 @@ final class Line {
 
     /** A list of bunches for each user. */
     static List<List<Bunch>> of(State state, Gates gates) {
-        List<Iterable<Collection<Job>>> lines = state.linesByUser();
-        int depth = Math.max(LEAST_PER_USER, DEPTH / Math.max(1, lines.size()));
-        var all = new ArrayList<List<Bunch>>();
-        for (Iterable<Collection<Job>> line : lines) {
-            var bunches = new LinkedHashMap<Shape, Bunch>();
-            int effort = depth * BARRED_PER_OPEN;
-            for (Iterator<Collection<Job>> runs = line.iterator(); effort > 0 && runs.hasNext(); ) {
-                Collection<Job> run = runs.next();
-                Job job = run.iterator().next();
-                if (job.application() == null) {
-                    effort -= enter(job, run, bunches, state, gates);
-                    continue;
-                }
-                effort--;
-                for (Job component : state.startable(job, Limits.COMPONENTS)) {
-                    effort -= enter(component, List.of(component), bunches, state, gates);
-                }
+        return state.usersWaiting().stream().map(uid -> of(state, gates, uid)).toList();
+    }
+
+    static List<Bunch> of(State state, Gates gates, int uid) {
+        int depth = Math.max(
+                LEAST_PER_USER, DEPTH / Math.max(1, state.usersWaiting().size()));
+        var bunches = new LinkedHashMap<Shape, Bunch>();
+        int effort = depth * BARRED_PER_OPEN;
+        for (Iterator<Collection<Job>> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
+            Collection<Job> run = runs.next();
+            Job job = run.iterator().next();
+            if (job.application() == null) {
+                effort -= enter(job, run, bunches, state, gates);
+                continue;
             }
-            shareSight(bunches.values(), depth);
-            all.add(new ArrayList<>(bunches.values()));
+            effort--;
+            for (Job component : state.startable(job, Limits.COMPONENTS)) {
+                effort -= enter(component, List.of(component), bunches, state, gates);
+            }
         }
-        return all;
+        shareSight(bunches.values(), depth);
+        return new ArrayList<>(bunches.values());
     }
 
     /** Returns the effort that it counts for. */

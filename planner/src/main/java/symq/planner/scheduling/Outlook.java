@@ -3,13 +3,18 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -81,6 +86,10 @@ public final class Outlook {
     /** As they were before the plan's starts, for the jobs that never got into its line. */
     private final Gates gates;
 
+    /** What is yet to be worked out: the plan, and then its jobs in order. One job needs only the steps before it. */
+    private final Deque<Runnable> steps = new ArrayDeque<>();
+
+    private final Map<Integer, Set<JobId>> inSight = new HashMap<>();
     private final Predictor predictor;
     private final Releases releases;
     private final Room untouched;
@@ -88,7 +97,8 @@ public final class Outlook {
     private final Pool gpus;
     private int searches;
 
-    Outlook(State state, Instant now) {
+    Outlook(State state, Instant now, Consumer<Outlook> plan) {
+        steps.add(() -> plan.accept(this));
         this.state = state;
         this.now = now;
         gates = new Gates(state, now);
@@ -129,13 +139,34 @@ public final class Outlook {
         if (state.startable(job, 1).isEmpty()) {
             return new Prospect(AT_ITS_LIMIT, null);
         }
-        Prospect noted = prospects.get(keyOf(job));
+        Prospect noted = noteOn(job);
         if (noted != null) {
             return noted;
         }
         return gates.judge(job) instanceof Verdict.Closed(var why)
                 ? new Prospect(why, why.until())
                 : new Prospect(OUT_OF_SIGHT, null);
+    }
+
+    /** Plans, and serves the line, only as far as it must. */
+    private @Nullable Prospect noteOn(Job job) {
+        JobId key = keyOf(job);
+        // Each of an array's tasks may replace the note on it.
+        boolean notedOnce = key.equals(job.id());
+        if (notedOnce
+                && !inSight.computeIfAbsent(job.owner().uid(), this::sightOf).contains(key)) {
+            return null;
+        }
+        while (!steps.isEmpty() && !(notedOnce && prospects.containsKey(key))) {
+            steps.remove().run();
+        }
+        return prospects.get(key);
+    }
+
+    private Set<JobId> sightOf(int uid) {
+        var ids = new HashSet<JobId>();
+        Line.of(state, gates, uid).forEach(bunch -> bunch.rest().forEach(job -> ids.add(job.id())));
+        return ids;
     }
 
     /** That of the component that is next to start. */
@@ -163,7 +194,7 @@ public final class Outlook {
     }
 
     void barred(Job job, Wait why) {
-        note(job, new Prospect(why, why.until()));
+        noteInTurn(job, new Prospect(why, why.until()));
     }
 
     void starting(Job job) {
@@ -171,11 +202,13 @@ public final class Outlook {
         // It may be backfilled, so the jobs that were served before it do not delay it.
         double end = Predictor.seconds(now) + lengthOf(job);
         Resources request = job.spec().resources();
-        processors.free -= request.processors();
-        processors.giveBack(end, request.processors());
-        gpus.free -= request.gpus();
-        gpus.giveBack(end, request.gpus());
-        note(job, new Prospect(why, now));
+        steps.add(() -> {
+            processors.free -= request.processors();
+            processors.giveBack(end, request.processors());
+            gpus.free -= request.gpus();
+            gpus.giveBack(end, request.gpus());
+        });
+        noteInTurn(job, new Prospect(why, now));
     }
 
     void impossible(Bunch bunch, Seeker seeker) {
@@ -196,34 +229,33 @@ public final class Outlook {
                                                 : ""),
                                 "ask for less, or have the host brought back; see pbsnodes -l",
                                 null));
-        bunch.rest().forEach(job -> note(job, new Prospect(why, null)));
+        bunch.rest().forEach(job -> noteInTurn(job, new Prospect(why, null)));
     }
 
     /** @param ahead the job that room is being kept for, unless it is this one */
     void queued(Bunch bunch, Seeker seeker, Room room, @Nullable Job ahead) {
         Wait why;
-        double earliest = Predictor.seconds(now);
+        double earliest;
         if (ahead != null && seeker.fits(untouched)) {
             why = new Wait(
-                    "the free processors are kept for job %s, which is ahead of it"
-                            .formatted(ahead.id().on(state.site().name())),
+                    "the free processors are kept for job "
+                            + ahead.id().on(state.site().name()) + ", which is ahead of it",
                     "ask for a shorter walltime or fewer processors, so that it is not in the way",
                     null);
+            earliest = Predictor.seconds(now);
         } else if (bunch.processors() > room.freeProcessors()) {
             why = new Wait(
-                    "the processors are busy: it needs %d, and %d are free"
-                            .formatted(bunch.processors(), room.freeProcessors()),
+                    "the processors are busy: it needs " + bunch.processors() + ", and " + room.freeProcessors()
+                            + " are free",
                     room.isFull() ? "" : "ask for fewer processors",
                     null);
+            earliest = Predictor.seconds(now);
         } else {
             why = lackOf(seeker, room);
             earliest = firstFit(seeker);
         }
-        for (Job job : bunch.rest()) {
-            Instant start = serve(job, earliest);
-            // An array some of whose tasks start now still waits, for the rest.
-            prospects.put(keyOf(job), new Prospect(why, start));
-        }
+        // An array some of whose tasks start now still waits, for the rest.
+        steps.add(() -> bunch.rest().forEach(job -> note(job, new Prospect(why, serve(job, earliest)))));
     }
 
     /** Enough processors are free, so this finds the need without which the job would fit. */
@@ -304,6 +336,10 @@ public final class Outlook {
         boolean stopped = host.contact() == Host.Contact.STOPPED;
         return Optional.of("host " + name + " is "
                 + (host.contact() == Host.Contact.UP ? "offline" : stopped ? "stopped" : "down"));
+    }
+
+    private void noteInTurn(Job job, Prospect prospect) {
+        steps.add(() -> note(job, prospect));
     }
 
     private void note(Job job, Prospect prospect) {

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +54,7 @@ final class Pass {
     }
 
     List<Plan.Start> run() {
-        if (outlook == null && room.isFull()) {
+        if (outlook == null && (room.isFull() || state.narrowestWaiting() > room.freeProcessors())) {
             return List.of();
         }
         List<List<Bunch>> line = Line.of(state, gates);
@@ -73,6 +71,12 @@ final class Pass {
             merit = new Merit(state, now, predictor);
             patience = new Patience(state, now, line);
             serveOverdue(line, patience);
+        }
+        if (outlook == null && first != null) {
+            // Ranking these users would change nothing, as room is being kept already and none of their jobs fits.
+            line = line.stream()
+                    .filter(bunches -> bunches.stream().anyMatch(bunch -> bunch.processors() <= room.freeProcessors()))
+                    .toList();
         }
         var turns = new Turns(line, merit);
         for (Bunch bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
@@ -100,8 +104,7 @@ final class Pass {
         }
         boolean turnTaken = state.experience().turnTaken();
         while (first == null && !overdue.isEmpty()) {
-            Bunch bunch =
-                    Collections.min(overdue, Comparator.comparing(each -> requireNonNull(each.first()), waits.order()));
+            Bunch bunch = waits.foremost(overdue);
             if (turnTaken && fitsNow(bunch)) {
                 return;
             }

@@ -1,7 +1,8 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import symq.model.Experience;
@@ -45,15 +46,26 @@ final class Patience {
     }
 
     /** The longest wait first, but one user's backlog does not keep everyone else's overdue jobs behind it. */
-    Comparator<Job> order() {
-        return Comparator.comparingDouble(this::claim)
-                .thenComparingDouble(this::waited)
-                .reversed();
+    Bunch foremost(List<Bunch> overdue) {
+        Bunch foremost = overdue.getFirst();
+        double mostClaim = Double.NEGATIVE_INFINITY;
+        double mostWaited = Double.NEGATIVE_INFINITY;
+        for (Bunch bunch : overdue) {
+            Job job = requireNonNull(bunch.first());
+            double waited = waited(job);
+            double claim = claim(job, waited);
+            if (claim > mostClaim || (claim == mostClaim && waited > mostWaited)) {
+                foremost = bunch;
+                mostClaim = claim;
+                mostWaited = waited;
+            }
+        }
+        return foremost;
     }
 
-    private double claim(Job job) {
+    private double claim(Job job, double waited) {
         Instant turn = state.experience().turns().get(job.owner().uid());
-        return turn == null ? waited(job) : Math.min(waited(job), since(turn) + CLAIM_AFTER_A_TURN * seconds);
+        return turn == null ? waited : Math.min(waited, since(turn) + CLAIM_AFTER_A_TURN * seconds);
     }
 
     private double waited(Job job) {

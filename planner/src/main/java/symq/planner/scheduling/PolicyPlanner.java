@@ -30,12 +30,12 @@ public final class PolicyPlanner implements Planner {
         return new Plan(starts, gates.nextChange().orElse(null));
     }
 
-    /** Makes the same plan, and keeps its reasons. */
+    /** Makes the same plan, once a question needs it, and keeps its reasons. */
     public Outlook explain(State state, Instant now) {
-        var gates = new Gates(state, now);
-        var outlook = new Outlook(state, now);
-        var _ = new Pass(state, now, gates, policy(gates), outlook).run();
-        return outlook;
+        return new Outlook(state, now, outlook -> {
+            var gates = new Gates(state, now);
+            var _ = new Pass(state, now, gates, policy(gates), outlook).run();
+        });
     }
 
     private Policy policy(Gates gates) {

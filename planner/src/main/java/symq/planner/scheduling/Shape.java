@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
+import symq.model.job.Chunk;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -24,6 +25,17 @@ record Shape(
         int ownPriority,
         Set<String> failedOn,
         @Nullable JobId component) {
+    /** Of what mostly tells a user's jobs apart. A plan hashes thousands, and the whole request is slow to hash. */
+    @Override
+    public int hashCode() {
+        int hash = 31 * (31 * uid + queue.hashCode()) + Objects.hashCode(request.walltime());
+        for (Chunk chunk : request.chunks()) {
+            hash = 31 * (31 * (31 * hash + chunk.count()) + chunk.processors()) + Long.hashCode(chunk.memoryBytes());
+            hash = 31 * hash + Objects.hashCode(chunk.host());
+        }
+        return 31 * (31 * (31 * hash + ownPriority) + Objects.hashCode(project)) + Objects.hashCode(component);
+    }
+
     static Shape of(State state, Job job) {
         Set<String> failedOn = job.setbacks().isEmpty()
                 ? Set.of()

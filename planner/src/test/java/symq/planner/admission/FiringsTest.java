@@ -31,7 +31,7 @@ class FiringsTest {
     @Test
     void eachFiringIsOneOrdinaryJobWhateverTheClocksSay() {
         JobId template = recur("2026-01-01T00:30:00Z", HOURLY);
-        assertThat(site.state().linesByUser()).isEmpty();
+        assertThat(site.state().usersWaiting()).isEmpty();
         assertThat(job(template).phase(site.now)).isEqualTo(Job.Phase.WAITING);
         assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo("2026-01-01T01:00:00Z");
         assertThat(tick("2026-01-01T00:59:59Z")).isEmpty();

@@ -98,11 +98,11 @@ class TiesTest {
         JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null), null))
                 .job();
         scene.report("n1", Scene.ended(start(scene, array.task(1)), new PartEnd.Lost("restart")));
-        assertThat(scene.state.linesByUser().getFirst())
+        assertThat(scene.state.lineOf(scene.state.usersWaiting().iterator().next()))
                 .flatMap(run -> run.stream().map(Job::id).toList())
                 .containsExactly(array.task(1), array);
         scene.ask(Scene.ANN, new Request.AddHolds(List.of(array), List.of(Hold.USER)));
-        assertThat(scene.state.linesByUser()).isEmpty();
+        assertThat(scene.state.usersWaiting()).isEmpty();
         scene.ask(Scene.ANN, new Request.ReleaseHolds(List.of(array), List.of(Hold.USER)));
         scene.report("n1", Scene.exited(scene.start(array.task(1), "n1"), 0));
         scene.report("n1", Scene.exited(start(scene, array.task(2)), ExitStatus.OVER_WALLTIME));

@@ -27,12 +27,12 @@ class LineTest {
                 Stream.generate(() -> shop.submit(ANN, 4, 50, 50)).limit(5000).toList();
         JobId brief = shop.submit(ANN, 1, 10, 10);
 
-        assertThat(shop.bench.state.linesByUser().getFirst())
-                .map(Collection::size)
-                .containsExactly(5000, 1);
+        assertThat(shop.bench.state.lineOf(ANN)).map(Collection::size).containsExactly(5000, 1);
         assertThat(shop.prospect(flood.get(1)).start()).isEqualTo(Bench.NOW.plusSeconds(150));
         assertThat(shop.prospect(flood.getLast()).why().reason()).contains("earlier jobs of its owner's");
+        assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(1);
         assertThat(shop.runUntilStartOf(brief)).isZero();
+        assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(4);
     }
 
     @Test
@@ -42,7 +42,7 @@ class LineTest {
                         Bench.ask(Chunk.of(1, 4)), "workq", ANN, 0, Bench.NOW.minusSeconds(1 + turn % 3)))
                 .toList();
 
-        assertThat(shop.bench.state.linesByUser().getFirst()).hasSize(3);
+        assertThat(shop.bench.state.lineOf(ANN)).hasSize(3);
         shop.runUntilStartOf(jobs.getLast());
         assertThat(shop.starts.keySet()).containsExactlyElementsOf(jobs);
     }
