@@ -47,7 +47,10 @@ class BookkeeperTest {
                 JobSpec.Labels.NONE,
                 0,
                 true,
-                Instant.ofEpochMilli(400));
+                Instant.ofEpochMilli(400),
+                null,
+                null,
+                null);
         bookkeeper.take(
                 new Event.Submitted(
                         JOB, new User(1, "ann", List.of("staff")), spec, new PayloadRef(1, "a", "b"), false),
@@ -58,7 +61,7 @@ class BookkeeperTest {
     @Test
     void theScriptsHostGivesTheLengthAndAllHostsTheUsage() {
         var usage = new Usage(Duration.ofSeconds(5), Duration.ofSeconds(4), 100, 0);
-        bookkeeper.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(0, usage, 7)), 7000);
+        bookkeeper.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(0, usage, 7, null)), 7000);
         bookkeeper.take(new Event.PartEnded(FIRST, "n2", new PartEnd.Released(usage)), 8000);
         bookkeeper.take(new Event.Finished(JOB, new Outcome(0, usage.alongside(usage), "")), 9000);
 

@@ -62,7 +62,7 @@ final class Workload implements Ticker {
                 .isTrue();
         spool = Spool.open(place).orElseThrow();
         long at = BEGINNING.toEpochMilli();
-        add(at, new Event.HostEnrolled("n1", "boot", new Hardware(8, 1L << 34, List.of())));
+        add(at, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(8, 1L << 34, List.of())));
         for (int number = 1; number <= jobs; number++) {
             at += some(6);
             plan(JobId.of(number), at);
@@ -105,14 +105,18 @@ final class Workload implements Ticker {
                 Resources.DEFAULT.with(List.of(new Chunk(1, processors, 4000, gpus, null, null, 1, 1)), null),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("n1", "/"),
-                new JobSpec.Labels(null, who.get(Dimension.PROJECT), null, null, null),
+                new JobSpec.Labels(null, who.get(Dimension.PROJECT), null, null, null, null),
                 0,
                 true,
+                null,
+                null,
+                null,
                 null);
         var owner = new User(user.hashCode(), user, List.of(who.get(Dimension.GROUP)));
         int kind = random.nextInt(6);
         if (kind == 0) {
-            JobSpec array = spec.with(new ArraySpec(new Indices(List.of(new Indices.Run(0, 2, 1))), null), null);
+            JobSpec array =
+                    spec.with(new ArraySpec(new Indices(List.of(new Indices.Run(0, 2, 1))), null, null, null), null);
             add(submitted, new Event.Submitted(plain.array(), owner, array, PAYLOAD, false));
             long last = Math.max(
                     run(plain.task(0), who, processors, gpus, submitted, false),
@@ -171,7 +175,7 @@ final class Workload implements Ticker {
                 int status = random.nextInt(2);
                 var usage = new Usage(
                         Duration.ofMillis(end - start), Duration.ofMillis((end - start) * processors), 1000, 0);
-                add(heard, new Event.PartEnded(attempt, "n1", new PartEnd.Exited(status, usage, 7)));
+                add(heard, new Event.PartEnded(attempt, "n1", new PartEnd.Exited(status, usage, 7, null)));
                 add(heard, new Event.Finished(id, new Outcome(status, usage, "")));
                 facts.add(new Fact(who, processors, gpus, start, end, waited, status));
                 return heard;

@@ -82,7 +82,7 @@ class OvertakenTest {
     }
 
     private void assertDecidedByTheHistory(Spool spool, Answer answer) {
-        assertThat(answer).isEqualTo(new Answer(JobId.of(2), List.of()));
+        assertThat(answer).isEqualTo(Answer.accepted(JobId.of(2)));
         assertThat(spool.ledger().refresh().jobs()).isEmpty();
         assertThat(spool.ledger().finished(answer.job()).orElseThrow().outcome().remark())
                 .contains("afterok:1.symq can never be met");
@@ -98,19 +98,12 @@ class OvertakenTest {
     private Spool foundWithTarget(User owner, boolean shared) {
         new Founding(owner, shared, Site.unconfigured()).create(place(Ticker.SYSTEM));
         Spool spool = open(Ticker.SYSTEM);
-        var site = new Site(
-                "symq",
-                null,
-                List.of(),
-                Site.Settings.DEFAULT,
-                List.of(FieldSpec.wholeHost("n1", "n1")),
-                List.of(),
-                List.of());
+        var site = Site.of("symq", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("n1", "n1")), List.of());
         JobSpec spec = dependent().spec().with(null, null).admitted("workq", Resources.DEFAULT);
         spool.ledger()
                 .commit(_ -> Decision.of(List.of(
-                        new Event.SiteApplied(site, "symq"),
-                        new Event.HostEnrolled("n1", "boot", new Hardware(1, 1 << 30, List.of())),
+                        Event.SiteApplied.fromFile(site, "symq"),
+                        new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())),
                         new Event.Submitted(TARGET, ANN, spec, new PayloadRef(1, "a", "b"), true))));
         return spool;
     }
@@ -118,9 +111,9 @@ class OvertakenTest {
     private static Letter.Submission dependent() {
         var output = new Output("/o", "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        var spec = new JobSpec("job", null, Resources.DEFAULT, output, origin, JobSpec.Labels.NONE, 0, true, null);
+        var spec = JobSpec.of("job", null, Resources.DEFAULT, output, origin);
         var depend = new Depend(List.of(new Dependency(Dependency.Kind.AFTEROK, TARGET, 0)), 0);
-        var payload = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of());
+        var payload = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of(), null);
         return new Letter.Submission(spec.with(null, depend), false, payload);
     }
 

@@ -50,7 +50,8 @@ import symq.spool.disk.RealDisk;
 class UncheckedRequestTest {
     private static final User SERVICE = new User(900, "symq");
     private static final User ANN = new User(1000, "ann");
-    private static final Payload TRUE = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of());
+    private static final Payload TRUE =
+            new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of(), null);
     private static final JobSpec SPEC = spec("job", "/o", null);
 
     @TempDir
@@ -63,19 +64,12 @@ class UncheckedRequestTest {
 
     @BeforeEach
     void found() {
-        var site = new Site(
-                "symq",
-                null,
-                List.of(),
-                Site.Settings.DEFAULT,
-                List.of(FieldSpec.wholeHost("n1", "n1")),
-                List.of(),
-                List.of());
+        var site = Site.of("symq", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("n1", "n1")), List.of());
         new Founding(SERVICE, true, site).create(place(Ticker.SYSTEM));
         Spool spool = Spool.open(place(Ticker.SYSTEM)).orElseThrow();
         spool.ledger()
                 .commit(_ -> Decision.of(
-                        List.of(new Event.HostEnrolled("n1", "boot", new Hardware(1, 1 << 30, List.of())))));
+                        List.of(new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())))));
         manager = new Manager(
                 spool,
                 "alpha",
@@ -111,8 +105,8 @@ class UncheckedRequestTest {
                 TRUE.with(new Payload.Command(List.of("a\0b"))),
                 TRUE.with(new Payload.Components(List.of("true"))),
                 TRUE.with(new Payload.Processes(List.of(), List.of(), false)),
-                new Payload(TRUE.program(), "/".repeat(5000), Map.of(), List.of()),
-                new Payload(TRUE.program(), null, Map.of("A", "\0"), List.of()));
+                new Payload(TRUE.program(), "/".repeat(5000), Map.of(), List.of(), null),
+                new Payload(TRUE.program(), null, Map.of("A", "\0"), List.of(), null));
         List<JobSpec> specs = List.of(
                 spec("a\0b", "/o", null),
                 spec("job", "/o\0", null),
@@ -161,7 +155,8 @@ class UncheckedRequestTest {
     private static JobSpec spec(String name, String stdout, Instant start) {
         var output = new Output(stdout, "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        return new JobSpec(name, null, Resources.DEFAULT, output, origin, JobSpec.Labels.NONE, 0, true, start);
+        return new JobSpec(
+                name, null, Resources.DEFAULT, output, origin, JobSpec.Labels.NONE, 0, true, start, null, null, null);
     }
 
     /** Request files read as Ann's, whoever runs the test. */

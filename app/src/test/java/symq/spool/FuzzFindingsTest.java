@@ -27,7 +27,7 @@ class FuzzFindingsTest {
     @Test
     void anOperatorsSiteThatNoFileCouldGiveIsRefused() {
         var cluster = new SampleCluster();
-        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+        var request = Request.ApplySite.fromFile(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
 
         Answer answer = cluster.serve(SampleCluster.OPERATOR, new Letter.Change(request))
                 .orElseThrow();
@@ -41,7 +41,7 @@ class FuzzFindingsTest {
 
     @Test
     void anyoneElsesSiteIsRefusedUnread() {
-        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+        var request = Request.ApplySite.fromFile(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
 
         Answer answer = new SampleCluster()
                 .serve(new User(1000, "ann"), new Letter.Change(request))

@@ -44,7 +44,8 @@ final class SampleCluster {
     static final User OPERATOR = new User(1001, "olga");
     static final Envelope ENVELOPE = new Envelope("0123456789abcdef");
 
-    private static final Hardware HARDWARE = new Hardware(8, 16L << 30, List.of(new Hardware.Gpu(null, "a100")));
+    private static final Hardware HARDWARE =
+            Hardware.withoutLayout(8, 16L << 30, List.of(new Hardware.Gpu(null, "a100")));
 
     final List<Entry> entries = new ArrayList<>();
     private final Map<JobId, Job> history;
@@ -56,7 +57,7 @@ final class SampleCluster {
         var draft = new Draft(state.entering(new Position(1, 1), START));
         draft.addAll(List.of(
                 new Event.Founded(new User(900, "symq"), true),
-                new Event.SiteApplied(SampleLetters.SITE, "symq"),
+                Event.SiteApplied.fromFile(SampleLetters.SITE, "symq"),
                 new Event.HostEnrolled("n1", "boot", HARDWARE),
                 new Event.HostEnrolled("n2", "boot", HARDWARE),
                 new Event.HostEnrolled("old", "boot", HARDWARE),
@@ -84,7 +85,7 @@ final class SampleCluster {
     void pass(Duration length, int status) {
         Draft draft = draft(length);
         for (String name : List.of("n1", "n2")) {
-            var ended = new Report.Ended(new PartEnd.Exited(status, Usage.NONE, 1));
+            var ended = new Report.Ended(new PartEnd.Exited(status, Usage.NONE, 1, null));
             List<Report.Item> items = state.host(name).stream()
                     .flatMap(host -> Orders.of(state, host).orders().stream())
                     .map(order -> new Report.Item(
@@ -131,7 +132,8 @@ final class SampleCluster {
     private void commit(Draft draft) {
         State after = draft.state();
         long number = after.position().number();
-        var entry = new Entry(after.position(), "e" + number, "e" + (number - 1), after.time(), "n1", draft.events());
+        var entry =
+                new Entry(after.position(), "e" + number, "e" + (number - 1), after.time(), "n1", draft.events(), null);
         if (!ENVELOPE.open(ENVELOPE.seal(entry), Entry.class, Path.of("entry")).equals(entry)) {
             throw new AssertionError("this entry is read back as another: " + entry);
         }

@@ -36,7 +36,7 @@ final class SampleLetters {
     static final Site SITE = SiteFile.parse("site.toml", read("bench/seeds/site/lab.toml"));
 
     private static final Payload SCRIPT = new Payload(
-            new Payload.Script("true\n", "/bin/sh", List.of("a")),
+            new Payload.Script("true\n", "/bin/sh", List.of("a"), List.of()),
             "/home",
             Map.of("A", "1"),
             List.of("job.sh"),
@@ -53,7 +53,7 @@ final class SampleLetters {
             1 << 20,
             null,
             new Confinement(List.of("n1", "n2"), "smp"));
-    private static final JobSpec.Labels LABELS = new JobSpec.Labels("cost", "ocean", "abe", "ann", "n");
+    private static final JobSpec.Labels LABELS = new JobSpec.Labels("cost", "ocean", "abe", "ann", "n", null);
 
     /** The jobs that every input finds in the queue. */
     static final List<Letter> JOBS = List.of(
@@ -145,7 +145,8 @@ final class SampleLetters {
 
     private static JobSpec spec(Resources resources) {
         var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
-        return new JobSpec("job", null, resources, output, new JobSpec.Origin("n1", "/"), LABELS, 0, true, null);
+        return new JobSpec(
+                "job", null, resources, output, new JobSpec.Origin("n1", "/"), LABELS, 0, true, null, null, null, null);
     }
 
     private static byte[] read(String path) {

@@ -107,7 +107,9 @@ class TimetableTest {
                 Map.of("class", List.of("ann")),
                 modes,
                 twins.stream().map(Twin::rule).toList(),
-                List.of());
+                List.of(),
+                List.of(),
+                null);
     }
 
     private static Twin twin(SplittableRandom random, LocalDate near) {

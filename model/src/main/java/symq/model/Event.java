@@ -38,8 +38,8 @@ public sealed interface Event {
 
     /** @param command the console's command that made the change; null for a site file */
     record SiteApplied(Site site, String by, @Nullable String command) implements Event {
-        public SiteApplied(Site site, String by) {
-            this(site, by, null);
+        public static SiteApplied fromFile(Site site, String by) {
+            return new SiteApplied(site, by, null);
         }
     }
 

@@ -70,7 +70,7 @@ public final class Replay {
                 next.amendments = applied.command() == null
                         ? null
                         : next.amendments()
-                                .orElse(new Amendments(next.site, List.of()))
+                                .orElse(new Amendments(next.site, List.of(), List.of()))
                                 .alsoBy(applied.by())
                                 .replacing(next.site, applied.site());
                 next.site = applied.site();

@@ -71,15 +71,25 @@ final class FakeCluster implements Cluster {
     }
 
     FakeCluster(String siteName) {
-        var brief = new QueueSpec("short", false, List.of(), null, null, null, Duration.ofHours(1));
-        var hardware =
-                new Hardware(8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
+        var brief = new QueueSpec(
+                "short",
+                false,
+                List.of(),
+                null,
+                null,
+                null,
+                Duration.ofHours(1),
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null);
+        var hardware = Hardware.withoutLayout(
+                8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
         apply(
                 new Event.Founded(FakeCaller.ANN, false),
-                new Event.SiteApplied(
-                        new Site(
-                                siteName, null, List.of(), Site.Settings.DEFAULT, List.of(), List.of(), List.of(brief)),
-                        "ann"),
+                Event.SiteApplied.fromFile(Site.of(siteName, Site.Settings.DEFAULT, List.of(), List.of(brief)), "ann"),
                 new Event.HostEnrolled("n1", "boot1", hardware),
                 new Event.HostEnrolled("n2", "boot2", hardware));
     }
@@ -121,7 +131,7 @@ final class FakeCluster implements Cluster {
         var usage = new Usage(Duration.ofSeconds(100), Duration.ofSeconds(150), 3 << 20, 5 << 20);
         PartEnd end = status == ExitStatus.LAUNCH_FAILED
                 ? new PartEnd.LaunchFailed(remark, false)
-                : new PartEnd.Exited(status, usage, 4242);
+                : new PartEnd.Exited(status, usage, 4242, null);
         apply(
                 new Event.PartEnded(attempt.id(), attempt.primary().host(), end),
                 new Event.Finished(JobId.of(number), new Outcome(status, usage, remark)));

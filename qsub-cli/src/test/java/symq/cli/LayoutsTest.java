@@ -255,7 +255,7 @@ class LayoutsTest extends CommandFixture {
         assertThat(user.run(site, "qsub", "--", "date", value).status()).isZero();
         // A request file can hold labels that qsub would refuse.
         JobSpec plain = site.job(1).spec();
-        var labels = new JobSpec.Labels(value, name, null, value, null);
+        var labels = new JobSpec.Labels(value, name, null, value, null, null);
         var spec = new JobSpec(
                 value,
                 plain.queue(),
@@ -265,6 +265,9 @@ class LayoutsTest extends CommandFixture {
                 labels,
                 0,
                 true,
+                null,
+                null,
+                null,
                 null);
         site.apply(new Event.Submitted(
                 JobId.of(2), new User(7, name), spec, site.job(1).payload(), false));

@@ -57,15 +57,8 @@ class PbsnodesTest extends CommandFixture {
 
     @Test
     void aDeclaredHostThatWasNeverHeardFromIsDown() {
-        var site = new Site(
-                "lab",
-                null,
-                List.of(),
-                Site.Settings.DEFAULT,
-                List.of(FieldSpec.wholeHost("f", "n3")),
-                List.of(),
-                List.of());
-        cluster.apply(new Event.SiteApplied(site, "ann"));
+        var site = Site.of("lab", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("f", "n3")), List.of());
+        cluster.apply(Event.SiteApplied.fromFile(site, "ann"));
         assertThat(type("pbsnodes -l").out())
                 .startsWith("n3                   down never heard from")
                 .hasLineCount(1);

@@ -99,7 +99,7 @@ class QsubTest extends CommandFixture {
     void aScriptTakesAShellAndArguments() {
         submit("date", "-S", "/bin/zsh", "-F", "a 'b, c' #d", "-W", "umask=027");
         assertThat(cluster.lastPayload.program())
-                .isEqualTo(new Payload.Script("date", "/bin/zsh", List.of("a", "b, c", "#d")));
+                .isEqualTo(new Payload.Script("date", "/bin/zsh", List.of("a", "b, c", "#d"), List.of()));
         assertThat(cluster.job(1).spec().output().umask()).isEqualTo(0027);
     }
 

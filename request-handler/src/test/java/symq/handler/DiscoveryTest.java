@@ -30,7 +30,7 @@ class DiscoveryTest {
 
     @Test
     void countsAllowedCpusThatAreOnline() {
-        assertThat(totals()).isEqualTo(new Hardware(9, 8L << 30, List.of()));
+        assertThat(totals()).isEqualTo(Hardware.withoutLayout(9, 8L << 30, List.of()));
     }
 
     @Test
@@ -41,7 +41,7 @@ class DiscoveryTest {
         write("sys/fs/cgroup/a/memory.max", "max\n");
         write("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
         write("sys/fs/cgroup/a/b/memory.max", "1073745920\n");
-        assertThat(totals()).isEqualTo(new Hardware(3, 1L << 30, List.of()));
+        assertThat(totals()).isEqualTo(Hardware.withoutLayout(3, 1L << 30, List.of()));
     }
 
     @Test
@@ -57,7 +57,7 @@ class DiscoveryTest {
         write("cg/cpu/job/cpu.cfs_period_us", "100000\n");
         write("cg/memory/memory.limit_in_bytes", "536870912\n");
         write("cg/memory/job/memory.limit_in_bytes", "9223372036854771712\n");
-        assertThat(totals()).isEqualTo(new Hardware(1, 512L << 20, List.of()));
+        assertThat(totals()).isEqualTo(Hardware.withoutLayout(1, 512L << 20, List.of()));
     }
 
     @Test
@@ -158,7 +158,7 @@ class DiscoveryTest {
 
     private Hardware totals() {
         Hardware found = Discovery.survey(root, List.of()).hardware();
-        return new Hardware(found.processors(), found.memoryBytes(), found.gpus());
+        return Hardware.withoutLayout(found.processors(), found.memoryBytes(), found.gpus());
     }
 
     private String program(String body) throws IOException {

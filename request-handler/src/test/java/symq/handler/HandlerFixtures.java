@@ -31,15 +31,16 @@ public final class HandlerFixtures {
 
     public static JobSpec spec(Resources resources, Output output) {
         var origin = new JobSpec.Origin(HOST, "/");
-        return new JobSpec("job", "batch", resources, output, origin, JobSpec.Labels.NONE, 0, true, null);
+        return JobSpec.of("job", "batch", resources, output, origin);
     }
 
     public static Site.Settings settings(boolean loginShell, Duration killDelay) {
-        return new Site.Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), killDelay, loginShell, null, 4, 5);
+        return new Site.Settings(
+                Duration.ofSeconds(10), Duration.ofMinutes(5), killDelay, loginShell, null, 4, 5, null, null);
     }
 
     public static Orders.Order run(AttemptId attempt, User owner, JobSpec spec, List<Slice> slices) {
         var payload = new PayloadRef(0, "key", "digest");
-        return new Orders.Order(attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of());
+        return new Orders.Order(attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of(), null);
     }
 }

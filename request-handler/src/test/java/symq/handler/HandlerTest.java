@@ -41,9 +41,10 @@ import symq.spool.Ticker;
 class HandlerTest {
     private static final String US = FakeWorkplace.INCARNATION;
     private static final Duration KILL_DELAY = Duration.ofSeconds(3);
-    private static final PartEnd EXITED = new PartEnd.Exited(3, Usage.NONE, 7);
+    private static final PartEnd EXITED = new PartEnd.Exited(3, Usage.NONE, 7, null);
     private static final Report.Progress RELEASED = new Report.Ended(new PartEnd.Released(Usage.NONE));
-    private static final Payload PAYLOAD = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of());
+    private static final Payload PAYLOAD =
+            new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of(), null);
 
     private final FakeWorkplace workplace = new FakeWorkplace();
     private final List<Report> reports = new ArrayList<>();
@@ -107,7 +108,7 @@ class HandlerTest {
     void restart() {
         workplace.run++;
         var daemon = new Pulse.DaemonId(HOST, "boot", 1);
-        handler = new Handler(new Mailbox(), workplace, new Time(), daemon, new Hardware(4, 0, List.of()));
+        handler = new Handler(new Mailbox(), workplace, new Time(), daemon, Hardware.withoutLayout(4, 0, List.of()));
     }
 
     @Test
@@ -356,7 +357,8 @@ class HandlerTest {
             long job, String incarnation, Orders.Intent intent, List<Slice> slices, List<Integer> signals) {
         JobSpec spec = HandlerFixtures.spec(Resources.DEFAULT, HandlerFixtures.DISCARD);
         var ref = new PayloadRef(0, "key", "digest");
-        return new Orders.Order(attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals);
+        return new Orders.Order(
+                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null);
     }
 
     private void end(long job) {

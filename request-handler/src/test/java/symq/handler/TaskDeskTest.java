@@ -45,7 +45,8 @@ class TaskDeskTest {
                 order.spec(),
                 order.payload(),
                 order.slices(),
-                List.of());
+                List.of(),
+                null);
 
         assertThat(warrant(doomed, "any", order.owner(), order.attempt())).isEmpty();
     }

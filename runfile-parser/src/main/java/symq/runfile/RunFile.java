@@ -105,14 +105,14 @@ public final class RunFile {
                 IntStream.range(0, needs.length)
                         .filter(rank -> needs[rank] != null)
                         .boxed()
-                        .toList());
+                        .toList(),
+                null);
     }
 
     /** A chunk of one processor for each process, and no limits. */
     public Resources resources() {
         List<Chunk> chunks = List.of(Chunk.of(needs.length, 1));
-        return new Resources(chunks, Resources.Arrangement.FREE, Resources.Sharing.SHARED, true, null, null, 0, 0)
-                .withRanks(ranks());
+        return Resources.of(chunks, Resources.Arrangement.FREE).withRanks(ranks());
     }
 
     /** Each process's program and arguments, by logical number. */

@@ -23,9 +23,6 @@ record Entry(
         String writer,
         List<Event> events,
         @Nullable Integer parentEpoch) {
-    Entry(Position position, String id, String parent, Instant time, String writer, List<Event> events) {
-        this(position, id, parent, time, writer, events, null);
-    }
 
     Link link() {
         return new Link(position, id);

@@ -42,7 +42,8 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
                 Link.ORIGIN.id(),
                 place.ticker().now(),
                 place.host(),
-                List.of(new Event.Founded(owner, shared), new Event.SiteApplied(site, owner.name())));
+                List.of(new Event.Founded(owner, shared), Event.SiteApplied.fromFile(site, owner.name())),
+                null);
         var _ = chain.write(first);
         boolean won = placeToken(store, layout, new Token(spoolId, first.link()), place.ticker());
         if (!won) {

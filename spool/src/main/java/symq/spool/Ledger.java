@@ -228,8 +228,8 @@ public final class Ledger {
         List<Event> events = draft.events();
         if (!events.isEmpty()) {
             State after = draft.state();
-            var entry =
-                    new Entry(after.position(), context.store().uniqueId(), parent.id(), after.time(), writer, events);
+            var entry = new Entry(
+                    after.position(), context.store().uniqueId(), parent.id(), after.time(), writer, events, null);
             if (!committer.commit(entry)) {
                 return false;
             }

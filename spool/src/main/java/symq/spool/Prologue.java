@@ -22,7 +22,7 @@ final class Prologue {
                 base.link(),
                 state.time(),
                 List.of(
-                        new Event.SiteApplied(
+                        Event.SiteApplied.fromFile(
                                 state.site(), state.founding().owner().name()),
                         new Event.ModeForced(state.forcedMode(), null)));
     }

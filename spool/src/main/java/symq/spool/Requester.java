@@ -48,7 +48,7 @@ public final class Requester {
 
     private Answer commit(Ticket ticket, Letter letter) {
         Request request = letter instanceof Letter.Submission(var spec, var held, var payload)
-                ? spool.withPast(new Request.Submit(spec, held, spool.payloads().storeOwn(ticket, payload)))
+                ? spool.withPast(new Request.Submit(spec, held, spool.payloads().storeOwn(ticket, payload), List.of()))
                 : spool.requestIn(ticket, letter);
         Answer answer = commit(request);
         // Each turn learns of at least one more of its dependencies, so this ends.

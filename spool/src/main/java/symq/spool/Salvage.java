@@ -194,7 +194,7 @@ final class Salvage {
             write(
                     context.ticker().now(),
                     owner,
-                    draft -> draft.addAll(List.of(founding, new Event.SiteApplied(Site.unconfigured(), owner))));
+                    draft -> draft.addAll(List.of(founding, Event.SiteApplied.fromFile(Site.unconfigured(), owner))));
         }
     }
 

@@ -158,7 +158,7 @@ public final class Spool {
         return switch (letter) {
             case Letter.Change(var request) -> request;
             case Letter.Submission(var spec, var held, var payload) ->
-                withPast(new Request.Submit(spec, held, payloads.store(ticket, payload)));
+                withPast(new Request.Submit(spec, held, payloads.store(ticket, payload), List.of()));
         };
     }
 

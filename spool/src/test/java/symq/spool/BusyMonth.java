@@ -45,8 +45,12 @@ final class BusyMonth {
     private static final int HOSTS = 16;
     private static final int SEATS_PER_HOST = 8;
     private static final int WIDEST = 8;
-    private static final Payload SLEEP =
-            new Payload(new Payload.Script("#!/bin/sh\nexec sleep 3600\n", null, List.of()), "/", Map.of(), List.of());
+    private static final Payload SLEEP = new Payload(
+            new Payload.Script("#!/bin/sh\nexec sleep 3600\n", null, List.of(), List.of()),
+            "/",
+            Map.of(),
+            List.of(),
+            null);
 
     private record Loop(User user, String stem, String queue, Resources request, String directory) {}
 
@@ -99,7 +103,7 @@ final class BusyMonth {
     }
 
     private void run(long wanted) {
-        var hardware = new Hardware(SEATS_PER_HOST * WIDEST, 1L << 38, List.of());
+        var hardware = Hardware.withoutLayout(SEATS_PER_HOST * WIDEST, 1L << 38, List.of());
         IntStream.range(0, HOSTS).forEach(host -> ledger.commit(new Event.HostEnrolled("n" + host, "boot", hardware)));
         while (jobs < wanted) {
             Loop loop = anyonesLoop(1 + random.nextInt(WIDEST));
@@ -161,9 +165,12 @@ final class BusyMonth {
                 loop.request(),
                 new Output(files + ".o" + Output.JOB_NUMBER, files + ".e" + Output.JOB_NUMBER, Output.Join.NONE, 077),
                 new JobSpec.Origin("login", loop.directory()),
-                new JobSpec.Labels(null, "p" + loop.user().uid() % 40, null, null, null),
+                new JobSpec.Labels(null, "p" + loop.user().uid() % 40, null, null, null, null),
                 0,
                 true,
+                null,
+                null,
+                null,
                 null);
         ledger.commit(new Event.Submitted(id, loop.user(), spec, payload, false));
         return id;
@@ -192,7 +199,9 @@ final class BusyMonth {
                     new Usage(job.length(), cpuTime, 4096L * random.nextInt(1 << 16), 4096L * random.nextInt(1 << 18));
             ledger.commit(
                     new Event.PartEnded(
-                            job.attempt(), hostOf(job.seat()), new PartEnd.Exited(0, usage, random.nextInt(1 << 22))),
+                            job.attempt(),
+                            hostOf(job.seat()),
+                            new PartEnd.Exited(0, usage, random.nextInt(1 << 22), null)),
                     new Event.Finished(job.attempt().job(), new Outcome(0, usage, "")));
             seats.addLast(job.seat());
         }

@@ -151,7 +151,7 @@ class DamageTest {
     /** With a base, a whole segment after it, a checkpoint, and loose entries that each hold a job. */
     private static Spool populate(Path root) {
         Spool spool = Samples.create(root, 4);
-        var hardware = new Hardware(1, 1 << 30, List.of());
+        var hardware = Hardware.withoutLayout(1, 1 << 30, List.of());
         Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", hardware));
         for (int i = 0; i < 3; i++) {
             Samples.finish(spool, Samples.submit(spool));

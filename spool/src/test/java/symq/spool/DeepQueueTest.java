@@ -175,6 +175,9 @@ class DeepQueueTest {
                 JobSpec.Labels.NONE,
                 priority,
                 true,
+                null,
+                null,
+                null,
                 null);
     }
 

@@ -84,7 +84,7 @@ class FloodTest {
 
     @Test
     void aLargeRequestUsesUpSeveralSeconds() {
-        var script = new Payload.Script("x".repeat(2 * Limits.REQUEST_BYTES_PER_SECOND), null, List.of());
+        var script = new Payload.Script("x".repeat(2 * Limits.REQUEST_BYTES_PER_SECOND), null, List.of(), List.of());
         send(1, 1, new Letter.Submission(Samples.SPEC, false, Samples.PAYLOAD.with(script)));
         send(1, 1, SMALL);
         assertThat(round()).containsExactly(1);

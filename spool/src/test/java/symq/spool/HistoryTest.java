@@ -75,11 +75,11 @@ class HistoryTest {
 
     @Test
     void tasksAreFoundAcrossSegmentsAndTheirPayloadStaysForTheRest() throws IOException {
-        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-20"), null), null);
+        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-20"), null, null, null), null);
         JobId array = spool.requester(Samples.ANN, Samples::accept)
                 .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
                 .job();
-        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", new Hardware(1, 1, List.of())));
+        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1, List.of())));
         var slices = List.of(new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false));
         for (int index = 1; index <= 18; index++) {
             Samples.commit(spool, new Event.Started(new AttemptId(array.task(index), 1), slices, "n1"));
@@ -159,7 +159,7 @@ class HistoryTest {
         List<Slice> slices = List.of(new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
         Samples.commit(
                 spool,
-                new Event.HostEnrolled("alpha", "boot", new Hardware(1, 1 << 30, List.of())),
+                new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())),
                 new Event.Started(new AttemptId(JobId.of(21), 1), slices, "alpha"),
                 new Event.Started(new AttemptId(second, 1), slices, "alpha"));
 

@@ -29,7 +29,7 @@ class HostFilesTest {
     @Test
     void aSlowWriterOfOldOrdersTakesNothingAway() {
         Spool spool = Samples.create(root, 1000);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", new Hardware(2, 1 << 30, List.of())));
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of())));
         State old = spool.ledger().refresh();
         var attempt = new AttemptId(Samples.submit(spool), 1);
         Samples.commit(
@@ -54,7 +54,7 @@ class HostFilesTest {
                 new Pulse(1, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false),
                 "boot",
                 Position.NONE,
-                new Hardware(1, 1, List.of()),
+                Hardware.withoutLayout(1, 1, List.of()),
                 List.of(new Report.Item(new AttemptId(JobId.of(1), 1), new Report.Ended(new PartEnd.Lost("reboot")))));
         mailbox.publish(report);
         assertThat(mailbox.report()).contains(report);
@@ -82,7 +82,7 @@ class HostFilesTest {
     @Test
     void aHandlerDeletesOnlyOrdersOlderThanThoseItHasObeyed() {
         Spool spool = Samples.create(root, 1000);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", new Hardware(2, 1 << 30, List.of())));
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of())));
         State old = spool.ledger().refresh();
         Samples.commit(spool, new Event.ContactChanged("alpha", Host.Contact.SILENT, 1));
         Path directory = root.resolve("orders/alpha");
@@ -99,6 +99,6 @@ class HostFilesTest {
 
     private static Report report(long beat) {
         var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
-        return new Report(pulse, "boot", Position.NONE, new Hardware(1, 1, List.of()), List.of());
+        return new Report(pulse, "boot", Position.NONE, Hardware.withoutLayout(1, 1, List.of()), List.of());
     }
 }

@@ -102,7 +102,8 @@ class InboxTest {
     @ParameterizedTest
     @ValueSource(strings = {"symlink", "hardlink", "fifo", "directory", "mode", "torn", "renamed", "borrowed payload"})
     void whatIsNotAGenuineRequestIsSetAside(String kind) throws Exception {
-        var borrowed = new Letter.Change(new Request.Submit(Samples.SPEC, false, new PayloadRef(1, "0.ab", "cd")));
+        var borrowed =
+                new Letter.Change(new Request.Submit(Samples.SPEC, false, new PayloadRef(1, "0.ab", "cd"), List.of()));
         spool.inbox().send(ticket, kind.equals("borrowed payload") ? borrowed : LETTER);
         Path aside = root.resolve("aside");
         switch (kind) {

@@ -75,7 +75,8 @@ final class QuickLedger {
                 parent.id(),
                 context.ticker().now(),
                 "login",
-                List.of(events));
+                List.of(events),
+                null);
         replica.append(new Chain.Stored(entry, context.envelope().seal(entry)));
         for (Segment segment : replica.fullSegments()) {
             packing.add(CompletableFuture.runAsync(() -> history.secure(segment)));

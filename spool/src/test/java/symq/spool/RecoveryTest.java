@@ -47,7 +47,7 @@ class RecoveryTest {
     void runSomeJobs() {
         root = directory.resolve("spool");
         spool = Samples.create(root, 8);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", new Hardware(4, 1 << 30, List.of())));
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(4, 1 << 30, List.of())));
         for (int i = 1; i <= 7; i++) {
             Samples.finish(spool, Samples.submit(spool));
             spool.ledger().pack();
@@ -293,7 +293,7 @@ class RecoveryTest {
     @Test
     void oldHistoryGoesAndAllElseStillWorks() throws IOException {
         JobId slow = Samples.submit(spool);
-        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-2"), null), null);
+        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-2"), null, null, null), null);
         JobId array = spool.requester(Samples.ANN, Samples::accept)
                 .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
                 .job();

@@ -33,21 +33,18 @@ import symq.spool.disk.RealDisk;
 /** Spools and events for tests. */
 final class Samples {
     static final User ANN = new User(1000, "ann");
-    static final JobSpec SPEC = new JobSpec(
+    static final JobSpec SPEC = JobSpec.of(
             "sim",
             "workq",
             Resources.DEFAULT,
             new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077),
-            new JobSpec.Origin("alpha", "/home/ann"),
-            JobSpec.Labels.NONE,
-            0,
-            true,
-            null);
+            new JobSpec.Origin("alpha", "/home/ann"));
     static final Payload PAYLOAD = new Payload(
-            new Payload.Script("echo secret\n", null, List.of()),
+            new Payload.Script("echo secret\n", null, List.of(), List.of()),
             null,
             Map.of("RAW", OsText.decode(new byte[] {(byte) 0xff, '\n'})),
-            List.of());
+            List.of(),
+            null);
 
     /** Waits take no time, so retries cost a test nothing. */
     static final class Impatient implements Ticker {
@@ -95,7 +92,7 @@ final class Samples {
         JobId id = submit.spec().id(state.nextJobNumber());
         return new Decision(
                 List.of(new Event.Submitted(id, sender, submit.spec(), submit.payload(), submit.held())),
-                new Answer(id, List.of()));
+                Answer.accepted(id));
     }
 
     static JobId submit(Spool spool) {

@@ -19,7 +19,7 @@ class MetricsTest {
                 .withFields(IntStream.range(0, 1000)
                         .mapToObj(i -> FieldSpec.wholeHost("f" + i, "h" + i))
                         .toList());
-        State state = Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ann"));
+        State state = Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ann"));
 
         List<String> lines = Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
                 .lines()

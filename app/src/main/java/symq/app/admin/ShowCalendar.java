@@ -53,7 +53,7 @@ final class ShowCalendar extends Subcommand {
     int run(Desk desk) {
         State state = config == null
                 ? desk.spool().ledger().refresh()
-                : Replay.replay(State.EMPTY, new Event.SiteApplied(SiteArgument.read(desk.session(), config), ""));
+                : Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(SiteArgument.read(desk.session(), config), ""));
         ZoneId zone = state.site().zone();
         Instant now = Ticker.SYSTEM.now();
         Timeline planned = Timetable.of(state.site()).forUser(viewer());

@@ -182,7 +182,7 @@ final class Simulate extends Subcommand {
                 figures.get("refused"),
                 result.neverStarted());
         var spells = new Spells();
-        spells.take(Instant.MIN, new Event.SiteApplied(site, ""));
+        spells.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
         String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
         return ReportPage.html(new Subject(
                 title,

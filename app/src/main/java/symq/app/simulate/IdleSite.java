@@ -25,10 +25,10 @@ public final class IdleSite {
         site.fields().stream()
                 .map(FieldSpec::host)
                 .distinct()
-                .forEach(host ->
-                        events.add(new Event.HostEnrolled(host, host, new Hardware(0, MEMORY_BYTES, List.of()))));
+                .forEach(host -> events.add(
+                        new Event.HostEnrolled(host, host, Hardware.withoutLayout(0, MEMORY_BYTES, List.of()))));
         // Last, so that the fields are resolved once and not for each host.
-        events.add(new Event.SiteApplied(site, OWNER.name()));
+        events.add(Event.SiteApplied.fromFile(site, OWNER.name()));
         return Replay.replay(State.EMPTY.entering(new Position(1, 1), now), events);
     }
 }

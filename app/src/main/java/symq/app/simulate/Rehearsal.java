@@ -112,30 +112,20 @@ public final class Rehearsal {
         // One chunk where there is one host, since that is much quicker to place and comes to the same.
         Chunk chunk =
                 state.machine().hosts().size() == 1 ? Chunk.of(1, job.processors()) : Chunk.of(job.processors(), 1);
-        var resources = new Resources(
-                List.of(chunk),
-                Resources.Arrangement.FREE,
-                Resources.Sharing.SHARED,
-                true,
-                Duration.ofSeconds(job.estimate()),
-                null,
-                0,
-                0);
-        var spec = new JobSpec(
+        var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
+                .withWalltime(Duration.ofSeconds(job.estimate()));
+        var spec = JobSpec.of(
                 "job",
                 null,
                 resources,
                 new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
-                new JobSpec.Origin("trace", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                true,
-                null);
+                new JobSpec.Origin("trace", "/"));
         var user = new User(
                 job.user() + 2,
                 Integer.toString(job.user()),
                 job.group() < 0 ? List.of() : List.of(Integer.toString(job.group())));
-        Decision decision = Admission.decide(state, user, new Request.Submit(spec, false, new PayloadRef(0, "", "")));
+        Decision decision =
+                Admission.decide(state, user, new Request.Submit(spec, false, new PayloadRef(0, "", ""), List.of()));
         state = Replay.replay(state, decision.events());
         JobId id = decision.answer().job();
         if (id != null) {
@@ -179,7 +169,7 @@ public final class Rehearsal {
         state = Replay.replay(
                 state,
                 List.of(
-                        new Event.PartEnded(ending.attempt(), ending.host(), new PartEnd.Exited(0, usage, 0)),
+                        new Event.PartEnded(ending.attempt(), ending.host(), new PartEnd.Exited(0, usage, 0, null)),
                         new Event.Finished(ending.attempt().job(), new Outcome(0, usage, ""))));
     }
 }

@@ -151,7 +151,7 @@ final class FakeWorkplace implements Workplace {
 
     private void end(AttemptId attempt, Integer status) {
         if (attempts.get(attempt) instanceof Live) {
-            attempts.put(attempt, new Over(new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1)));
+            attempts.put(attempt, new Over(new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1, null)));
             world.referee.ended(attempt, status);
         }
     }

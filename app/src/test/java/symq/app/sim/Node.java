@@ -21,7 +21,7 @@ import symq.spool.Ticker;
 
 /** One host: its clock, its jobs, and the real manager and handler, each as a process of its own. */
 final class Node implements Ticker {
-    static final Hardware HARDWARE = new Hardware(2, 4L << 30, List.of());
+    static final Hardware HARDWARE = Hardware.withoutLayout(2, 4L << 30, List.of());
 
     final String name;
     final List<Scheduler.Task> daemons = new ArrayList<>();

@@ -103,15 +103,13 @@ public final class Simulation {
                 false,
                 null,
                 2 + world.random.nextInt(2),
-                3);
+                3,
+                null,
+                null);
         List<FieldSpec> fields = world.nodes.stream()
                 .map(node -> new FieldSpec(node.name, node.name, 2, null, null, null, 1, false, FieldSpec.Traits.NONE))
                 .toList();
-        var founding = new Founding(
-                World.SERVICE,
-                true,
-                new Site("sim", null, List.of(), settings, fields, List.of(), List.of()),
-                SEGMENT_ENTRIES);
+        var founding = new Founding(World.SERVICE, true, Site.of("sim", settings, fields, List.of()), SEGMENT_ENTRIES);
         world.enabled.add(Trouble.LOST_REPLY);
         var winners = new ArrayList<Node>();
         var founders = new ArrayList<Scheduler.Task>();

@@ -34,8 +34,8 @@ import symq.spool.SpoolException;
 final class Users {
     private static final User ANN = new User(1000, "ann");
 
-    private static final ArraySpec TWO_AT_ONCE = new ArraySpec(Indices.parse("1-2"), null);
-    private static final ArraySpec THREE_IN_TURN = new ArraySpec(Indices.parse("1-5:2"), 1);
+    private static final ArraySpec TWO_AT_ONCE = new ArraySpec(Indices.parse("1-2"), null, null, null);
+    private static final ArraySpec THREE_IN_TURN = new ArraySpec(Indices.parse("1-5:2"), 1, null, null);
 
     private final World world;
     /** Jobs and arrays. */
@@ -123,6 +123,9 @@ final class Users {
                         JobSpec.Labels.NONE,
                         0,
                         world.random.nextInt(3) > 0,
+                        null,
+                        null,
+                        null,
                         null)
                 .with(array, dependency == null ? null : new Depend(List.of(dependency), 0));
         world.referee.submitting(spec);
@@ -131,7 +134,8 @@ final class Users {
                         Long.toString(world.upTo((array == null && world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))),
                 null,
                 Map.of(),
-                List.of());
+                List.of(),
+                null);
         try {
             JobId id = send(spool, user, new Letter.Submission(spec, false, payload))
                     .job();
@@ -165,6 +169,6 @@ final class Users {
     private Resources resources() {
         int hosts = world.random.nextInt(4) == 0 ? 2 : 1;
         List<Chunk> chunks = List.of(Chunk.of(hosts, 1 + world.random.nextInt(2)));
-        return new Resources(chunks, Resources.Arrangement.SCATTER, Resources.Sharing.SHARED, true, null, null, 0, 0);
+        return Resources.of(chunks, Resources.Arrangement.SCATTER);
     }
 }

@@ -57,19 +57,7 @@ public record Orders(
             PayloadRef payload,
             List<Slice> slices,
             List<Integer> signals,
-            @Nullable String suspendedBy) {
-        public Order(
-                AttemptId attempt,
-                String incarnation,
-                Intent intent,
-                User owner,
-                JobSpec spec,
-                PayloadRef payload,
-                List<Slice> slices,
-                List<Integer> signals) {
-            this(attempt, incarnation, intent, owner, spec, payload, slices, signals, null);
-        }
-    }
+            @Nullable String suspendedBy) {}
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {

@@ -29,7 +29,7 @@ public record Application(List<Component> components) {
     }
 
     public ArraySpec asArray() {
-        return new ArraySpec(new Indices(List.of(new Indices.Run(0, components.size() - 1, 1))), null, this);
+        return new ArraySpec(new Indices(List.of(new Indices.Run(0, components.size() - 1, 1))), null, this, null);
     }
 
     /** The unstarted components whose inputs have all succeeded. */

@@ -14,13 +14,6 @@ public record ArraySpec(
         @Nullable Integer most,
         @Nullable Application application,
         @Nullable Boolean torque) {
-    public ArraySpec(Indices indices, @Nullable Integer most, @Nullable Application application) {
-        this(indices, most, application, null);
-    }
-
-    public ArraySpec(Indices indices, @Nullable Integer most) {
-        this(indices, most, null);
-    }
 
     public ArraySpec withMost(@Nullable Integer limit) {
         return new ArraySpec(indices, limit, application, torque);

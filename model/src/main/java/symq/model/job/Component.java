@@ -69,15 +69,16 @@ public record Component(
                 ranks ? width : 1,
                 ranks ? 1 : width);
         return new Resources(
-                        List.of(chunk),
-                        spreads() ? Resources.Arrangement.FREE : Resources.Arrangement.PACK,
-                        Resources.Sharing.SHARED,
-                        true,
-                        each.walltime(),
-                        each.cpuTime(),
-                        each.virtualMemoryBytes(),
-                        each.processMemoryBytes())
-                .confinedTo(each.confinement());
+                List.of(chunk),
+                spreads() ? Resources.Arrangement.FREE : Resources.Arrangement.PACK,
+                Resources.Sharing.SHARED,
+                true,
+                each.walltime(),
+                each.cpuTime(),
+                each.virtualMemoryBytes(),
+                each.processMemoryBytes(),
+                null,
+                each.confinement());
     }
 
     /** How long its work takes if it is shared evenly among processors of this speed. */

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
@@ -32,22 +35,6 @@ public record Job(
         @Nullable Outcome outcome,
         @Nullable Tasks tasks,
         @Nullable Waits waits) {
-
-    /** A job that is no array and waits for no other. */
-    public Job(
-            JobId id,
-            User owner,
-            JobSpec spec,
-            PayloadRef payload,
-            Instant submitted,
-            Instant modified,
-            List<Hold> holds,
-            int attempts,
-            @Nullable Attempt attempt,
-            List<Setback> setbacks,
-            @Nullable Outcome outcome) {
-        this(id, owner, spec, payload, submitted, modified, holds, attempts, attempt, setbacks, outcome, null, null);
-    }
 
     /** What {@code qstat} shows as a letter. */
     public enum Phase {
@@ -173,6 +160,16 @@ public record Job(
     /** How many of the site's {@code max_reruns} it has used. */
     public long reruns() {
         return setbacks.stream().filter(Setback::counts).count();
+    }
+
+    /** The hosts that could not launch it. */
+    public Set<String> failedOn() {
+        return setbacks.isEmpty()
+                ? Set.of()
+                : setbacks.stream()
+                        .map(Setback::failedOn)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toUnmodifiableSet());
     }
 
     public Job withHolds(List<Hold> held, Instant at) {

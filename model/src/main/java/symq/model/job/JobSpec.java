@@ -25,19 +25,6 @@ public record JobSpec(
         @Nullable ArraySpec array,
         @Nullable Depend depend) {
 
-    public JobSpec(
-            String name,
-            @Nullable String queue,
-            Resources resources,
-            Output output,
-            Origin origin,
-            Labels labels,
-            int priority,
-            boolean rerunnable,
-            @Nullable Instant notBefore) {
-        this(name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, null, null, null);
-    }
-
     /** Where {@code qsub} ran. */
     public record Origin(String host, String directory) {}
 
@@ -53,21 +40,22 @@ public record JobSpec(
             @Nullable String mailUsers,
             @Nullable String keepFiles,
             @Nullable Boolean interactive) {
-        public static final Labels NONE = new Labels(null, null, null, null, null);
+        public static final Labels NONE = new Labels(null, null, null, null, null, null);
+    }
 
-        public Labels(
-                @Nullable String account,
-                @Nullable String project,
-                @Nullable String mailPoints,
-                @Nullable String mailUsers,
-                @Nullable String keepFiles) {
-            this(account, project, mailPoints, mailUsers, keepFiles, null);
-        }
+    /** A single job that may start at once and run again, with no labels and no priority. */
+    public static JobSpec of(String name, @Nullable String queue, Resources resources, Output output, Origin origin) {
+        return new JobSpec(name, queue, resources, output, origin, Labels.NONE, 0, true, null, null, null, null);
     }
 
     public JobSpec admitted(String toQueue, Resources granted) {
         return new JobSpec(
                 name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
+    }
+
+    public JobSpec withOutput(Output files) {
+        return new JobSpec(
+                name, queue, resources, files, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
     }
 
     public JobSpec withCron(@Nullable String times) {
@@ -114,6 +102,9 @@ public record JobSpec(
                 labels,
                 priority,
                 rerunnable,
-                notBefore);
+                notBefore,
+                null,
+                null,
+                null);
     }
 }

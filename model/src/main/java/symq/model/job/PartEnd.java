@@ -15,9 +15,6 @@ public sealed interface PartEnd {
             Usage usage,
             int sessionId,
             @Nullable String remark) implements PartEnd {
-        public Exited(int status, Usage usage, int sessionId) {
-            this(status, usage, sessionId, null);
-        }
 
         /** Any remark of its own after this one, which may be empty. */
         public String remarkAfter(String first) {

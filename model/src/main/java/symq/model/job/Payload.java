@@ -20,11 +20,6 @@ public record Payload(
         List<String> submitArguments,
         @Nullable Staging staging) {
 
-    public Payload(
-            Program program, @Nullable String directory, Map<String, String> variables, List<String> submitArguments) {
-        this(program, directory, variables, submitArguments, null);
-    }
-
     public sealed interface Program {}
 
     /**
@@ -34,11 +29,7 @@ public record Payload(
      *
      */
     public record Script(String text, @Nullable String shell, List<String> arguments, List<String> wrapper)
-            implements Program {
-        public Script(String text, @Nullable String shell, List<String> arguments) {
-            this(text, shell, arguments, List.of());
-        }
-    }
+            implements Program {}
 
     /** {@code qsub -- command}: run with no shell. */
     public record Command(List<String> words) implements Program {}

@@ -17,10 +17,6 @@ public record Ranks(
     public static final String LINE_FAULT = "line ";
     public static final String GPU_FAULT = "GPU tasks: ";
 
-    public Ranks(List<Line> lines, List<Integer> withGpu) {
-        this(lines, withGpu, null);
-    }
-
     /**
      * @param number in the file, from 1, for messages
      * @param pins a physical processor for each of its processes, or none

@@ -25,31 +25,8 @@ public record Resources(
         @Nullable Ranks ranks,
         @Nullable Confinement confinement) {
 
-    /** A request that may go anywhere, and has no run file. */
-    public Resources(
-            List<Chunk> chunks,
-            Arrangement arrangement,
-            Sharing sharing,
-            boolean sized,
-            @Nullable Duration walltime,
-            @Nullable Duration cpuTime,
-            long virtualMemoryBytes,
-            long processMemoryBytes) {
-        this(
-                chunks,
-                arrangement,
-                sharing,
-                sized,
-                walltime,
-                cpuTime,
-                virtualMemoryBytes,
-                processMemoryBytes,
-                null,
-                null);
-    }
-
-    public static final Resources DEFAULT =
-            new Resources(List.of(Chunk.of(1, 1)), Arrangement.PACK, Sharing.SHARED, false, null, null, 0, 0);
+    public static final Resources DEFAULT = new Resources(
+            List.of(Chunk.of(1, 1)), Arrangement.PACK, Sharing.SHARED, false, null, null, 0, 0, null, null);
 
     public enum Arrangement {
         /** Chunks go anywhere. */
@@ -68,6 +45,11 @@ public record Resources(
         EXCL,
         /** Takes each host that it touches whole. */
         EXCLHOST
+    }
+
+    /** Chunks that share their fields, may go in any, and have no limit on time. */
+    public static Resources of(List<Chunk> chunks, Arrangement arrangement) {
+        return new Resources(chunks, arrangement, Sharing.SHARED, true, null, null, 0, 0, null, null);
     }
 
     public long chunkCount() {
@@ -98,6 +80,10 @@ public record Resources(
                 processMemoryBytes,
                 ranks,
                 confinement);
+    }
+
+    public Resources withWalltime(@Nullable Duration limit) {
+        return with(chunks, limit);
     }
 
     public Resources withRanks(Ranks processes) {

@@ -15,14 +15,14 @@ public record Answer(
         @Nullable JobId job,
         List<Refusal> refusals,
         @Nullable String reservation) {
-    public static final Answer DONE = new Answer(null, List.of());
+    public static final Answer DONE = new Answer(null, List.of(), null);
 
-    public Answer(@Nullable JobId job, List<Refusal> refusals) {
-        this(job, refusals, null);
+    public static Answer accepted(JobId job) {
+        return new Answer(job, List.of(), null);
     }
 
     public static Answer refused(Refusal refusal) {
-        return new Answer(null, List.of(refusal));
+        return new Answer(null, List.of(refusal), null);
     }
 
     /** Whether the request has not been decided, and must be prepared again. */

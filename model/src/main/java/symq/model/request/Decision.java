@@ -10,6 +10,10 @@ public record Decision(List<Event> events, Answer answer) {
     }
 
     public static Decision refused(Refusal.Code code, String detail) {
-        return new Decision(List.of(), Answer.refused(Refusal.of(code, detail)));
+        return refused(Refusal.of(code, detail));
+    }
+
+    public static Decision refused(Refusal why) {
+        return new Decision(List.of(), Answer.refused(why));
     }
 }

@@ -15,11 +15,7 @@ import symq.model.site.Site;
 /** A change that a user asks for. Who asked is never part of it: the filesystem says that. */
 public sealed interface Request {
     /** @param past the finished jobs that it depends on, as the spool found them; never the sender's word */
-    record Submit(JobSpec spec, boolean held, PayloadRef payload, List<Past> past) implements Request {
-        public Submit(JobSpec spec, boolean held, PayloadRef payload) {
-            this(spec, held, payload, List.of());
-        }
-    }
+    record Submit(JobSpec spec, boolean held, PayloadRef payload, List<Past> past) implements Request {}
 
     /** With {@code force}, a job finishes without waiting for a host that is stopped or not answering. */
     record Delete(List<JobId> jobs, boolean force) implements Request {}
@@ -43,11 +39,7 @@ public sealed interface Request {
     record ReleaseHolds(List<JobId> jobs, List<Hold> holds) implements Request {}
 
     /** @param rank the one process of a run file that is to get it; null for all */
-    record Signal(List<JobId> jobs, int signal, @Nullable Integer rank) implements Request {
-        public Signal(List<JobId> jobs, int signal) {
-            this(jobs, signal, null);
-        }
-    }
+    record Signal(List<JobId> jobs, int signal, @Nullable Integer rank) implements Request {}
 
     /** With no {@code resources}, a maintenance window on {@code hosts}. */
     record Reserve(
@@ -67,8 +59,8 @@ public sealed interface Request {
      */
     record ApplySite(
             Site site, @Nullable Site base, @Nullable String command) implements Request {
-        public ApplySite(Site site) {
-            this(site, null, null);
+        public static ApplySite fromFile(Site site) {
+            return new ApplySite(site, null, null);
         }
     }
 

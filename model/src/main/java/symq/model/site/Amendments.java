@@ -17,10 +17,6 @@ public record Amendments(Site filed, List<String> by, List<Site> replaced) {
     /** Every snapshot holds them. */
     private static final int MOST_REPLACED = 20;
 
-    public Amendments(Site filed, List<String> by) {
-        this(filed, by, List.of());
-    }
-
     public Amendments alsoBy(String user) {
         return new Amendments(
                 filed, Stream.concat(by.stream(), Stream.of(user)).distinct().toList(), replaced);

@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a handler offers: what it found on its host, or was told by {@code symq start}. */
 public record Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cpu> cpus) {
-
-    /** Hardware whose layout is not known. */
-    public Hardware(int processors, long memoryBytes, List<Gpu> gpus) {
-        this(processors, memoryBytes, gpus, List.of());
+    /** For a host of which it is not known which CPUs share a cache or a node. */
+    public static Hardware withoutLayout(int processors, long memoryBytes, List<Gpu> gpus) {
+        return new Hardware(processors, memoryBytes, gpus, List.of());
     }
 
     /**

@@ -29,62 +29,11 @@ public record QueueSpec(
         @Nullable Boolean enabled,
         @Nullable Boolean started) {
 
-    public static final QueueSpec BUILT_IN = new QueueSpec("workq", false, List.of(), null, null, null, null);
+    public static final QueueSpec BUILT_IN = unlimited("workq");
 
     public static QueueSpec unlimited(String name) {
-        return new QueueSpec(name, false, List.of(), null, null, null, null);
-    }
-
-    /** A queue that is open to all, with no priority and no limit per user. */
-    public QueueSpec(
-            String name,
-            boolean isDefault,
-            List<String> fields,
-            @Nullable Duration defaultWalltime,
-            @Nullable Long defaultMemoryBytes,
-            @Nullable Integer maxProcessors,
-            @Nullable Duration maxWalltime) {
-        this(
-                name,
-                isDefault,
-                fields,
-                defaultWalltime,
-                defaultMemoryBytes,
-                maxProcessors,
-                maxWalltime,
-                null,
-                List.of(),
-                List.of(),
-                null);
-    }
-
-    /** A queue that is enabled and started. */
-    public QueueSpec(
-            String name,
-            boolean isDefault,
-            List<String> fields,
-            @Nullable Duration defaultWalltime,
-            @Nullable Long defaultMemoryBytes,
-            @Nullable Integer maxProcessors,
-            @Nullable Duration maxWalltime,
-            @Nullable Integer priority,
-            List<String> users,
-            List<String> groups,
-            @Nullable UserLimits perUser) {
-        this(
-                name,
-                isDefault,
-                fields,
-                defaultWalltime,
-                defaultMemoryBytes,
-                maxProcessors,
-                maxWalltime,
-                priority,
-                users,
-                groups,
-                perUser,
-                null,
-                null);
+        return new QueueSpec(
+                name, false, List.of(), null, null, null, null, null, List.of(), List.of(), null, null, null);
     }
 
     public boolean takesJobs() {

@@ -47,19 +47,9 @@ public record Site(
             int maxReruns,
             @Nullable Hooks hooks,
             @Nullable Safeguards safeguards) {
-        public Settings(
-                Duration managerTimeout,
-                Duration hostTimeout,
-                Duration killDelay,
-                boolean loginShell,
-                @Nullable Boolean autoJoin,
-                int activeManagers,
-                int maxReruns) {
-            this(managerTimeout, hostTimeout, killDelay, loginShell, autoJoin, activeManagers, maxReruns, null, null);
-        }
 
-        public static final Settings DEFAULT =
-                new Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), Duration.ofSeconds(10), true, null, 4, 5);
+        public static final Settings DEFAULT = new Settings(
+                Duration.ofSeconds(10), Duration.ofMinutes(5), Duration.ofSeconds(10), true, null, 4, 5, null, null);
 
         /** How often daemons beat: several times within either timeout, and at least once a second. */
         public Duration heartbeat() {
@@ -71,38 +61,15 @@ public record Site(
     /** A link between two physical processors. */
     public record Link(int from, int to) {}
 
-    /** A site with no launch keys, and the usual rules for components. */
-    public Site(
-            String name,
-            @Nullable String timezone,
-            List<String> operators,
-            Settings settings,
-            List<FieldSpec> fields,
-            List<Link> links,
-            List<QueueSpec> queues,
-            Map<String, List<String>> groups,
-            List<Mode> modes,
-            List<CalendarRule> calendar,
-            List<Budget> budgets) {
-        this(
-                name, timezone, operators, settings, fields, links, queues, groups, modes, calendar, budgets, List.of(),
-                null);
-    }
-
-    /** Nor any groups, modes, calendar or budgets. */
-    public Site(
-            String name,
-            @Nullable String timezone,
-            List<String> operators,
-            Settings settings,
-            List<FieldSpec> fields,
-            List<Link> links,
-            List<QueueSpec> queues) {
-        this(name, timezone, operators, settings, fields, links, queues, Map.of(), List.of(), List.of(), List.of());
+    /** A site in UTC with nothing but these: no operators, links, groups, rules or launch keys. */
+    public static Site of(String name, Settings settings, List<FieldSpec> fields, List<QueueSpec> queues) {
+        return new Site(
+                name, null, List.of(), settings, fields, List.of(), queues, Map.of(), List.of(), List.of(), List.of(),
+                List.of(), null);
     }
 
     public static Site unconfigured() {
-        return new Site(DEFAULT_NAME, null, List.of(), Settings.DEFAULT, List.of(), List.of(), List.of());
+        return Site.of(DEFAULT_NAME, Settings.DEFAULT, List.of(), List.of());
     }
 
     /** The declared queues, and the built-in one until another is the default. */

@@ -65,7 +65,7 @@ public final class Admission {
 
     /** As {@link #serve}, for a request that has been found wanting already. */
     public static List<Event> refuse(State state, Ticket ticket, Refusal why) {
-        return answer(state, ticket, () -> new Decision(List.of(), Answer.refused(why)));
+        return answer(state, ticket, () -> Decision.refused(why));
     }
 
     /** Deletes the jobs whose script runs on a host that is stopped with them. Only root stops a shared spool's. */

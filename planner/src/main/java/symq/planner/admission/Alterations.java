@@ -17,7 +17,6 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Tasks;
 import symq.model.request.Alteration;
-import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
 
@@ -141,6 +140,6 @@ record Alterations(State state, User sender, Job job, Alteration change) {
     }
 
     private Decision refused(Refusal why) {
-        return new Decision(List.of(), Answer.refused(new Refusal(why.code(), job.id(), why.detail())));
+        return Decision.refused(new Refusal(why.code(), job.id(), why.detail()));
     }
 }

@@ -85,7 +85,7 @@ final class Bookings {
     private Decision reserve(Resources resources) {
         Optional<Refusal> unsound = SpecCheck.problemWith(resources);
         if (unsound.isPresent()) {
-            return new Decision(List.of(), Answer.refused(unsound.get()));
+            return Decision.refused(unsound.get());
         }
         List<Reservation> others = state.agenda().reservations().stream()
                 .filter(other -> other.overlaps(start, request.end()))

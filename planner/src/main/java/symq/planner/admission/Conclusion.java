@@ -3,7 +3,6 @@ package symq.planner.admission;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -136,13 +135,13 @@ record Conclusion(State state, Job job, Attempt attempt) {
 
     /** A job that fails everywhere is at fault whatever the hosts say, and must not take them all offline. */
     private boolean isToBlame(String host, PartEnd.LaunchFailed failure) {
-        boolean firstTimeHere = job.setbacks().stream().noneMatch(setback -> host.equals(setback.failedOn()));
+        boolean firstTimeHere = !job.failedOn().contains(host);
         return failure.hostAtFault() && (firstTimeHere || failedOnAnd(host).size() == 1);
     }
 
     private Set<String> failedOnAnd(String host) {
-        var hosts = new HashSet<>(Set.of(host));
-        job.setbacks().stream().map(Setback::failedOn).filter(Objects::nonNull).forEach(hosts::add);
+        var hosts = new HashSet<>(job.failedOn());
+        hosts.add(host);
         return hosts;
     }
 

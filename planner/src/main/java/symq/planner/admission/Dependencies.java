@@ -50,7 +50,7 @@ final class Dependencies {
 
     /** @param past what the history said, a moment ago, of the targets that had finished */
     static Decision admit(State state, Event.Submitted submitted, List<Past> past) {
-        var accepted = new Answer(submitted.job(), List.of());
+        var accepted = Answer.accepted(submitted.job());
         Depend depend = submitted.spec().depend();
         if (depend == null) {
             return new Decision(List.of(submitted), accepted);
@@ -61,8 +61,7 @@ final class Dependencies {
                 .flatMap(dependency -> ties.add(dependency).stream())
                 .findFirst()
                 .or(ties::circle);
-        return refusal.map(why -> new Decision(List.of(), Answer.refused(why)))
-                .orElseGet(() -> new Decision(ties.events(depend.awaited()), accepted));
+        return refusal.map(Decision::refused).orElseGet(() -> new Decision(ties.events(depend.awaited()), accepted));
     }
 
     private Optional<Refusal> add(Dependency asked) {

@@ -96,7 +96,7 @@ final class Firings {
         if (latest != null && state.job(latest).isPresent()) {
             return List.of(skip(series, latest.on(state.site().name()) + " had not finished"));
         }
-        var copy = new Request.Submit(template.spec().withCron(null), false, template.payload());
+        var copy = new Request.Submit(template.spec().withCron(null), false, template.payload(), List.of());
         Decision decision = Submissions.decide(state, template.owner(), copy);
         JobId made = decision.answer().job();
         if (made == null) {

@@ -291,6 +291,6 @@ final class JobRequests {
                 draft.state().jobOrTask(id).ifPresent(action);
             }
         }
-        return new Decision(draft.events(), new Answer(null, List.copyOf(refusals)));
+        return new Decision(draft.events(), new Answer(null, List.copyOf(refusals), null));
     }
 }

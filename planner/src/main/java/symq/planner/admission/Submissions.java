@@ -15,7 +15,6 @@ import symq.model.job.Component;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
-import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
@@ -42,7 +41,7 @@ final class Submissions {
     static Decision decide(State state, User sender, Request.Submit submit) {
         Optional<Refusal> refusal = checkSender(state, sender).or(() -> SpecCheck.problemWith(submit.spec()));
         if (refusal.isPresent()) {
-            return new Decision(List.of(), Answer.refused(refusal.get()));
+            return Decision.refused(refusal.get());
         }
         // A payload below the horizon may have been swept away as unreferenced.
         if (submit.payload().seen() < state.horizon() && !state.needs(submit.payload())) {
@@ -50,7 +49,7 @@ final class Submissions {
         }
         int most = Safeguards.of(state.site().settings()).jobsPerUser();
         return switch (vet(state, sender, submit.spec(), true)) {
-            case Unfit(var why) -> new Decision(List.of(), Answer.refused(why));
+            case Unfit(var why) -> Decision.refused(why);
             case Fit _
             when state.jobCountOf(sender) >= most ->
                 Decision.refused(

@@ -32,7 +32,7 @@ public final class Feasibility {
         return RankFaults.ofNumbers(state.machine(), queue, request, ranks)
                 .or(() -> room.fits(request, allowed)
                         ? Optional.empty()
-                        : whyNever(state, queue, request.withRanks(new Ranks(List.of(), List.of())))
+                        : whyNever(state, queue, request.withRanks(new Ranks(List.of(), List.of(), null)))
                                 .or(() -> Optional.of(
                                         RankFaults.ofRoom(queue, request, ranks, room.offers(request, allowed)))));
     }

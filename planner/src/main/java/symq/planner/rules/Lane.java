@@ -60,9 +60,7 @@ final class Lane {
         while (met < obstacles.size() && obstacles.get(met).start().isBefore(end)) {
             met++;
         }
-        return met == 0
-                ? open(0)
-                : verdicts.computeIfAbsent(new Case(request.with(request.chunks(), null), met), this::judge);
+        return met == 0 ? open(0) : verdicts.computeIfAbsent(new Case(request.withWalltime(null), met), this::judge);
     }
 
     /** A job that would not fit even without the obstacles waits for another reason, which is not ours to give. */

@@ -2,7 +2,6 @@ package symq.planner.scheduling;
 
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.job.Chunk;
@@ -10,7 +9,6 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
-import symq.model.job.Setback;
 
 /**
  * All that decides where and when a job can start. Jobs of one shape start in the order submitted.
@@ -37,12 +35,6 @@ record Shape(
     }
 
     static Shape of(State state, Job job) {
-        Set<String> failedOn = job.setbacks().isEmpty()
-                ? Set.of()
-                : job.setbacks().stream()
-                        .map(Setback::failedOn)
-                        .filter(Objects::nonNull)
-                        .collect(Collectors.toSet());
         JobSpec spec = job.spec();
         return new Shape(
                 job.owner().uid(),
@@ -50,7 +42,7 @@ record Shape(
                 spec.labels().project(),
                 spec.resources(),
                 spec.priority(),
-                failedOn,
+                job.failedOn(),
                 state.applicationOf(job.id()).isPresent() ? job.id() : null);
     }
 }

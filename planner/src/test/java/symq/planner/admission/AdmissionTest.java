@@ -62,11 +62,11 @@ class AdmissionTest {
     void onlyOwnersAndOperatorsTouchAJob() {
         List<JobId> job = List.of(scene.run(true, "alpha").job());
         List<Request> requests = List.of(
-                new Request.Signal(job, 10),
+                new Request.Signal(job, 10, null),
                 new Request.AddHolds(job, List.of(Hold.USER)),
                 new Request.ReleaseHolds(job, List.of(Hold.USER)),
                 new Request.SetOffline("alpha", ""),
-                new Request.ApplySite(scene.state.site()),
+                Request.ApplySite.fromFile(scene.state.site()),
                 new Request.Delete(job, false));
 
         for (Request request : requests) {
@@ -91,12 +91,22 @@ class AdmissionTest {
 
     @Test
     void aQueueSuppliesWhatAJobLeavesOut() {
-        var queue = new QueueSpec("short", true, List.of(), null, 1L << 30, null, Duration.ofMinutes(10));
+        var queue = new QueueSpec(
+                "short",
+                true,
+                List.of(),
+                null,
+                1L << 30,
+                null,
+                Duration.ofMinutes(10),
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null);
         Site site = scene.state.site();
-        scene.ask(
-                SERVICE,
-                new Request.ApplySite(
-                        new Site("lab", null, List.of(), site.settings(), site.fields(), List.of(), List.of(queue))));
+        scene.ask(SERVICE, Request.ApplySite.fromFile(Site.of("lab", site.settings(), site.fields(), List.of(queue))));
 
         JobId id = scene.ask(ANN, Scene.submission(true, Resources.DEFAULT.with(List.of(Chunk.of(1, 2)), null)))
                 .job();
@@ -131,8 +141,8 @@ class AdmissionTest {
                 5,
                 null,
                 new Safeguards(null, null, null, 2, null));
-        scene.commit(List.of(new Event.SiteApplied(
-                new Site(site.name(), null, List.of(), capped, site.fields(), List.of(), List.of()), "symq")));
+        scene.commit(
+                List.of(Event.SiteApplied.fromFile(Site.of(site.name(), capped, site.fields(), List.of()), "symq")));
         JobId first = scene.ask(ANN, SUBMIT).job();
         scene.ask(ANN, SUBMIT);
 

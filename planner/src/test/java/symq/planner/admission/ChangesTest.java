@@ -65,7 +65,7 @@ class ChangesTest {
         assertThat(refusals(ANN, new Request.Suspend(job, true))).containsExactly(Refusal.Code.UNAUTHORIZED);
         assertThat(refusals(SERVICE, new Request.Suspend(job, true))).isEmpty();
         assertThat(refusals(ANN, new Request.Suspend(job, false))).containsExactly(Refusal.Code.UNAUTHORIZED);
-        assertThat(refusals(ANN, new Request.Signal(job, 18))).containsExactly(Refusal.Code.BAD_STATE);
+        assertThat(refusals(ANN, new Request.Signal(job, 18, null))).containsExactly(Refusal.Code.BAD_STATE);
     }
 
     @Test

@@ -157,15 +157,8 @@ class ReservationsTest {
 
     private static Resources wide(int processors, @Nullable Integer minutes) {
         Duration walltime = minutes == null ? null : Duration.ofMinutes(minutes);
-        return new Resources(
-                List.of(Chunk.of(processors, 1)),
-                Resources.Arrangement.FREE,
-                Resources.Sharing.SHARED,
-                true,
-                walltime,
-                null,
-                0,
-                0);
+        return Resources.of(List.of(Chunk.of(processors, 1)), Resources.Arrangement.FREE)
+                .withWalltime(walltime);
     }
 
     private static Resources onA(long memory) {

@@ -16,8 +16,7 @@ class RunFileCheckTest {
     private static Optional<String> problem(Resources.Arrangement arrangement, Ranks.Line line, List<Integer> withGpu) {
         var chunks = List.of(Chunk.of(2, 1));
         return SpecCheck.problemWith(
-                        new Resources(chunks, arrangement, Resources.Sharing.SHARED, true, null, null, 0, 0)
-                                .withRanks(new Ranks(List.of(line), withGpu)))
+                        Resources.of(chunks, arrangement).withRanks(new Ranks(List.of(line), withGpu, null)))
                 .map(Refusal::detail);
     }
 

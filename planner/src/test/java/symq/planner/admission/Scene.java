@@ -42,7 +42,7 @@ final class Scene {
     static final User SERVICE = new User(900, "symq");
     static final User ANN = new User(1000, "ann");
     static final User BOB = new User(1001, "bob");
-    static final Hardware HARDWARE = new Hardware(2, 4L << 30, List.of());
+    static final Hardware HARDWARE = Hardware.withoutLayout(2, 4L << 30, List.of());
     static final Duration SILENT = Duration.ofSeconds(10);
     static final Duration LOST = Duration.ofMinutes(5);
 
@@ -57,8 +57,21 @@ final class Scene {
     Scene(Event.Founded founded, String... hosts) {
         List<FieldSpec> fields =
                 Stream.of(hosts).map(host -> FieldSpec.wholeHost(host, host)).toList();
-        var site = new Site("lab", null, List.of("olga"), Site.Settings.DEFAULT, fields, List.of(), List.of());
-        commit(List.of(founded, new Event.SiteApplied(site, "symq")));
+        var site = new Site(
+                "lab",
+                null,
+                List.of("olga"),
+                Site.Settings.DEFAULT,
+                fields,
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
+        commit(List.of(founded, Event.SiteApplied.fromFile(site, "symq")));
         Stream.of(hosts).forEach(this::report);
     }
 
@@ -72,8 +85,11 @@ final class Scene {
                 JobSpec.Labels.NONE,
                 0,
                 rerunnable,
+                null,
+                null,
+                null,
                 null);
-        return new Request.Submit(spec, false, new PayloadRef(1, "a", "b"));
+        return new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of());
     }
 
     static Report.Item ended(AttemptId attempt, PartEnd end) {
@@ -81,7 +97,7 @@ final class Scene {
     }
 
     static Report.Item exited(AttemptId attempt, int status) {
-        return ended(attempt, new PartEnd.Exited(status, Usage.NONE, 1));
+        return ended(attempt, new PartEnd.Exited(status, Usage.NONE, 1, null));
     }
 
     void commit(List<Event> events) {

@@ -40,8 +40,8 @@ class TiesTest {
         var random = new Random(seed);
         int most = random.nextInt(1, 6);
         Indices indices = Indices.parse("0-30:" + random.nextInt(1, 4) + ",40-50");
-        JobId array =
-                scene.ask(Scene.ANN, submit(new ArraySpec(indices, most), null)).job();
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(indices, most, null, null), null))
+                .job();
         var expected = new TreeSet<>(indices.stream().boxed().toList());
         var started = new ArrayList<Integer>();
         while (!scene.state.hasFinished(array)) {
@@ -72,7 +72,7 @@ class TiesTest {
 
     @Test
     void replayRefusesASecondStartAndOneOverTheLimit() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1, null, null), null))
                 .job();
         AttemptId first = start(scene, array.task(1));
         assertThatThrownBy(() -> start(scene, array.task(2))).hasMessageContaining("not due");
@@ -82,7 +82,7 @@ class TiesTest {
 
     @Test
     void deletingMillionsOfUnstartedTasksIsOneEvent() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null, null, null), null))
                 .job();
         assertThat(Admission.decide(scene.state, Scene.ANN, new Request.Delete(List.of(array), false))
                         .events())
@@ -95,7 +95,7 @@ class TiesTest {
 
     @Test
     void aTaskWhoseHostRestartedRunsAgainBeforeTheUnstartedOnes() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null, null, null), null))
                 .job();
         scene.report("n1", Scene.ended(start(scene, array.task(1)), new PartEnd.Lost("restart")));
         assertThat(scene.state.lineOf(scene.state.usersWaiting().iterator().next()))
@@ -147,7 +147,7 @@ class TiesTest {
     @Test
     void rangesThatQsubWouldNotWriteAreRefused() {
         for (Indices.Run run : List.of(new Indices.Run(1, 5, 0), new Indices.Run(-2, 5, 1), new Indices.Run(5, 1, 1))) {
-            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null), null))
+            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null, null, null), null))
                             .refusals())
                     .extracting(Refusal::code)
                     .containsExactly(Refusal.Code.ILLEGAL_VALUE);
@@ -160,7 +160,7 @@ class TiesTest {
 
     private static Request.Submit submit(ArraySpec array, Depend depend) {
         Request.Submit plain = Scene.submission(true, Resources.DEFAULT);
-        return new Request.Submit(plain.spec().with(array, depend), false, plain.payload());
+        return new Request.Submit(plain.spec().with(array, depend), false, plain.payload(), List.of());
     }
 
     private static AttemptId start(Scene scene, JobId task) {

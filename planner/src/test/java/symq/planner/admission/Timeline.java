@@ -36,7 +36,7 @@ final class Timeline {
     Answer submit(User user, @Nullable String queue, Resources resources, @Nullable String cron) {
         Request.Submit plain = Scene.submission(true, resources);
         JobSpec spec = queue == null ? plain.spec() : plain.spec().admitted(queue, resources);
-        return ask(user, new Request.Submit(spec.withCron(cron), false, plain.payload()));
+        return ask(user, new Request.Submit(spec.withCron(cron), false, plain.payload(), List.of()));
     }
 
     /** Does what a manager whose clock shows this time would, before it plans. */

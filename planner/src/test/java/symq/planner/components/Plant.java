@@ -61,9 +61,9 @@ final class Plant {
                 rules);
         state = State.EMPTY.entering(new Position(1, 1), START);
         apply(new Event.Founded(ANN, true));
-        apply(new Event.SiteApplied(site, "ann"));
+        apply(Event.SiteApplied.fromFile(site, "ann"));
         for (String host : List.copyOf(state.machine().hosts())) {
-            apply(new Event.HostEnrolled(host, "boot", new Hardware(1, 1L << 36, List.of())));
+            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(1, 1L << 36, List.of())));
         }
     }
 
@@ -148,18 +148,14 @@ final class Plant {
     }
 
     Answer offer(String name, Application application) {
-        var spec = new JobSpec(
+        var spec = JobSpec.of(
                 name,
                 null,
                 Resources.DEFAULT,
                 new Output("/o", "/e", Output.Join.NONE, 0),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                true,
-                null);
-        return ask(
-                new Request.Submit(spec.with(application.asArray(), null), false, new PayloadRef(0, "key", "digest")));
+                new JobSpec.Origin("login", "/"));
+        return ask(new Request.Submit(
+                spec.with(application.asArray(), null), false, new PayloadRef(0, "key", "digest"), List.of()));
     }
 
     JobId submit(String name, Application application) {
@@ -185,7 +181,7 @@ final class Plant {
     void finish(JobId id, int status) {
         Attempt attempt = state.job(id).orElseThrow().attempt();
         var usage = new Usage(Duration.between(attempt.started(), state.time()), Duration.ZERO, 0, 0);
-        apply(new Event.PartEnded(attempt.id(), attempt.primary().host(), new PartEnd.Exited(status, usage, 1)));
+        apply(new Event.PartEnded(attempt.id(), attempt.primary().host(), new PartEnd.Exited(status, usage, 1, null)));
         apply(new Event.Finished(id, new Outcome(status, usage, "")));
     }
 

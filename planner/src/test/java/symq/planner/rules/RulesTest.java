@@ -66,7 +66,7 @@ class RulesTest {
     }
 
     private static QueueSpec queue(List<String> groups, UserLimits perUser) {
-        return new QueueSpec("q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser);
+        return new QueueSpec("q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser, null, null);
     }
 
     private static Budget budget(Budget.Kind kind, String name, double hours) {
@@ -88,12 +88,14 @@ class RulesTest {
                 Map.of("class", List.of("ann", "bob")),
                 modes,
                 rules,
-                List.of(budgets));
+                List.of(budgets),
+                List.of(),
+                null);
         state = State.EMPTY;
         commit(
                 new Event.Founded(SERVICE, true),
-                new Event.SiteApplied(site, "symq"),
-                new Event.HostEnrolled("h", "boot", new Hardware(8, 8L << 30, List.of())));
+                Event.SiteApplied.fromFile(site, "symq"),
+                new Event.HostEnrolled("h", "boot", Hardware.withoutLayout(8, 8L << 30, List.of())));
     }
 
     private void calendar(List<Mode> modes, CalendarRule... rules) {
@@ -123,26 +125,22 @@ class RulesTest {
     }
 
     private Answer submit(User user, Chunk chunk, String walltime, String project) {
-        var resources = new Resources(
-                List.of(chunk),
-                Resources.Arrangement.FREE,
-                Resources.Sharing.SHARED,
-                true,
-                Times.parse(walltime).orElse(null),
-                null,
-                0,
-                0);
+        var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
+                .withWalltime(Times.parse(walltime).orElse(null));
         var spec = new JobSpec(
                 "job",
                 null,
                 resources,
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"),
-                new JobSpec.Labels(null, project, null, null, null),
+                new JobSpec.Labels(null, project, null, null, null, null),
                 0,
                 true,
+                null,
+                null,
+                null,
                 null);
-        return ask(user, new Request.Submit(spec, false, new PayloadRef(1, "a", "b")));
+        return ask(user, new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));
     }
 
     private Job job(User user, int processors, String walltime) {

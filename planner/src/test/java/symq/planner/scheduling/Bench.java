@@ -36,7 +36,7 @@ final class Bench {
     Bench(FieldSpec... fields) {
         declare(List.of(fields), List.of());
         for (String host : List.copyOf(state.machine().hosts())) {
-            apply(new Event.HostEnrolled(host, "boot", new Hardware(8, 8 * GB, List.of())));
+            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(8, 8 * GB, List.of())));
         }
     }
 
@@ -65,7 +65,7 @@ final class Bench {
     }
 
     static Resources ask(Resources.Arrangement arrangement, Resources.Sharing sharing, Chunk... chunks) {
-        return new Resources(List.of(chunks), arrangement, sharing, true, null, null, 0, 0);
+        return new Resources(List.of(chunks), arrangement, sharing, true, null, null, 0, 0, null, null);
     }
 
     void apply(Event event) {
@@ -73,8 +73,7 @@ final class Bench {
     }
 
     void declare(List<FieldSpec> fields, List<QueueSpec> queues) {
-        apply(new Event.SiteApplied(
-                new Site("lab", null, List.of(), Site.Settings.DEFAULT, fields, List.of(), queues), "ops"));
+        apply(Event.SiteApplied.fromFile(Site.of("lab", Site.Settings.DEFAULT, fields, queues), "ops"));
     }
 
     JobId submit(Resources request) {
@@ -92,7 +91,10 @@ final class Bench {
                 JobSpec.Labels.NONE,
                 priority,
                 true,
-                notBefore);
+                notBefore,
+                null,
+                null,
+                null);
         apply(new Event.Submitted(id, new User(uid, "u" + uid), spec, new PayloadRef(0, "key", "digest"), false));
         return id;
     }

@@ -69,7 +69,20 @@ class FifoTest {
     void aQueueKeepsToItsFields() {
         bench.declare(
                 bench.state.site().fields(),
-                List.of(new QueueSpec("tiny", false, List.of("small"), null, null, null, null)));
+                List.of(new QueueSpec(
+                        "tiny",
+                        false,
+                        List.of("small"),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        List.of(),
+                        List.of(),
+                        null,
+                        null,
+                        null)));
         bench.submit(ONE, "tiny", 1, 0, null);
         bench.submit(ONE, "tiny", 1, 0, null);
         bench.submit(ONE);
@@ -97,7 +110,7 @@ class FifoTest {
         bench.apply(new Event.Stranded(new AttemptId(JobId.of(1), 1)));
         assertThat(bench.plan().starts()).isEmpty();
         bench.apply(new Event.ContactChanged("big", Host.Contact.LOST, 0));
-        bench.apply(new Event.HostEnrolled("spare", "boot", new Hardware(4, Bench.GB, List.of())));
+        bench.apply(new Event.HostEnrolled("spare", "boot", Hardware.withoutLayout(4, Bench.GB, List.of())));
         assertThat(bench.plan().starts().getFirst().slices())
                 .extracting(Slice::host)
                 .containsOnly("spare");

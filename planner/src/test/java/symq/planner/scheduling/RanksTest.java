@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -59,7 +60,7 @@ class RanksTest {
     }
 
     private static Resources file(List<Integer> withGpu, Ranks.Line... lines) {
-        var ranks = new Ranks(List.of(lines), withGpu);
+        var ranks = new Ranks(List.of(lines), withGpu, null);
         return Bench.ask(Chunk.of(ranks.size(), 1)).withRanks(ranks);
     }
 
@@ -133,7 +134,7 @@ class RanksTest {
     void exclhostTakesTheFieldsThatHaveNoProcessToo() {
         var bench = new Bench(wired("a", 4, "ring", false), wired("b", 4, "ring", false));
         Resources request = Bench.ask(Resources.Arrangement.FREE, Resources.Sharing.EXCLHOST, Chunk.of(2, 1))
-                .withRanks(new Ranks(List.of(line(2, NEXT_DOOR)), List.of()));
+                .withRanks(new Ranks(List.of(line(2, NEXT_DOOR)), List.of(), null));
         assertThat(bench.fieldsFor(request)).containsExactlyInAnyOrder("a", "b");
     }
 
@@ -231,8 +232,22 @@ class RanksTest {
         }
         var bench = new Bench(fields.toArray(FieldSpec[]::new));
         List<Site.Link> links = List.of(new Site.Link(random.nextInt(3), 3 + random.nextInt(size - 3)));
-        bench.apply(new Event.SiteApplied(
-                new Site("lab", null, List.of(), Site.Settings.DEFAULT, fields, links, List.of()), "ops"));
+        bench.apply(Event.SiteApplied.fromFile(
+                new Site(
+                        "lab",
+                        null,
+                        List.of(),
+                        Site.Settings.DEFAULT,
+                        fields,
+                        links,
+                        List.of(),
+                        Map.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null),
+                "ops"));
         return bench;
     }
 
@@ -255,7 +270,7 @@ class RanksTest {
                 .filter(_ -> gpus && random.nextBoolean())
                 .boxed()
                 .toList();
-        var ranks = new Ranks(lines, withGpu);
+        var ranks = new Ranks(lines, withGpu, null);
         long memory = ranks.goAnywhere() || random.nextInt(4) > 0 ? 0 : Bench.GB * 3 / 2;
         return Bench.ask(Chunk.of(count, 1).withMemory(memory)).withRanks(ranks);
     }

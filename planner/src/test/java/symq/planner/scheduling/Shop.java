@@ -63,7 +63,7 @@ final class Shop {
             if (ends.get(job.id()) <= now) {
                 var usage = new Usage(Duration.ofSeconds(lengths.get(job.id())), Duration.ZERO, 0, 0);
                 bench.apply(new Event.PartEnded(
-                        job.attempt().id(), job.attempt().primary().host(), new PartEnd.Exited(0, usage, 1)));
+                        job.attempt().id(), job.attempt().primary().host(), new PartEnd.Exited(0, usage, 1, null)));
                 bench.apply(new Event.Finished(job.id(), new Outcome(0, usage, "")));
             }
         }

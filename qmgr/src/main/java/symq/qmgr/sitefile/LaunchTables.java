@@ -87,7 +87,7 @@ final class LaunchTables {
     }
 
     private void checkQueue(Table table, String name, List<FieldSpec> usable) {
-        var site = new Site(Site.DEFAULT_NAME, null, List.of(), Site.Settings.DEFAULT, fields, List.of(), queues);
+        var site = Site.of(Site.DEFAULT_NAME, Site.Settings.DEFAULT, fields, queues);
         QueueSpec queue = site.queue(name).orElse(null);
         if (queue == null) {
             table.refuse(

@@ -40,7 +40,7 @@ public final class ConsoleFuzzer {
         Directive directive = Directive.parse(
                 verb, noun, tokens.subList(2, tokens.size()), state.site().name());
         return NOUNS.contains(noun)
-                ? Replay.replay(state, new Event.SiteApplied(SiteEdit.apply(state, directive), "ann"))
+                ? Replay.replay(state, Event.SiteApplied.fromFile(SiteEdit.apply(state, directive), "ann"))
                 : state;
     }
 }

@@ -64,7 +64,7 @@ class SiteEditTest {
     private void file(String text) {
         state = Replay.replay(
                 state,
-                Admission.decide(state, OWNER, new Request.ApplySite(parse(text)))
+                Admission.decide(state, OWNER, Request.ApplySite.fromFile(parse(text)))
                         .events());
     }
 

@@ -46,7 +46,7 @@ class HookKeysTest {
                         State.EMPTY,
                         List.of(
                                 new Event.Founded(new User(0, "root", List.of()), false),
-                                new Event.SiteApplied(site, "root"))))))
+                                Event.SiteApplied.fromFile(site, "root"))))))
                 .isEqualTo(site);
     }
 

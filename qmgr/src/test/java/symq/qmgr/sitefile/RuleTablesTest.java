@@ -88,7 +88,9 @@ class RuleTablesTest {
                         -3,
                         List.of("ann"),
                         List.of("domain users"),
-                        new UserLimits(1, 2, 0)));
+                        new UserLimits(1, 2, 0),
+                        null,
+                        null));
         assertThat(site.groupsOf(new User(7, "olga", List.of("users")))).containsExactly("users", "first year");
         assertThat(site.modes().getFirst())
                 .isEqualTo(new Mode(
@@ -114,7 +116,7 @@ class RuleTablesTest {
         assertThat(site.budgets())
                 .containsExactly(new Budget(
                         new Budget.Account(Budget.Kind.PROJECT, "fusion", Budget.Period.WEEK), 200.0, 0.0005));
-        assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ops")))))
+        assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops")))))
                 .isEqualTo(site);
     }
 
@@ -159,7 +161,7 @@ class RuleTablesTest {
         text[random.nextInt(text.length)] = text[random.nextInt(text.length)];
         try {
             Site site = parse(new String(text));
-            assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ops")))))
+            assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops")))))
                     .isEqualTo(site);
         } catch (SiteFileException refusal) {
             assertThat(refusal.getMessage().lines().limit(20)).allMatch(line -> line.matches("site.toml:\\d+: .+; .+"));

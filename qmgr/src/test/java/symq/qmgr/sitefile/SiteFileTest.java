@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -75,7 +76,7 @@ class SiteFileTest {
     }
 
     static State stateOf(Site site) {
-        return Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ops"));
+        return Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops"));
     }
 
     @Test
@@ -86,7 +87,15 @@ class SiteFileTest {
                         "Europe/Berlin",
                         List.of("ops", "DOMAIN\\ops"),
                         new Site.Settings(
-                                Duration.ofMillis(1500), Duration.ofSeconds(90), Duration.ZERO, false, true, 2, 0),
+                                Duration.ofMillis(1500),
+                                Duration.ofSeconds(90),
+                                Duration.ZERO,
+                                false,
+                                true,
+                                2,
+                                0,
+                                null,
+                                null),
                         List.of(
                                 new FieldSpec(
                                         "a",
@@ -108,8 +117,20 @@ class SiteFileTest {
                                         Duration.ofHours(2),
                                         1536L << 20,
                                         4,
-                                        Duration.ofDays(7)),
-                                new QueueSpec("bare", false, List.of(), null, null, null, null))));
+                                        Duration.ofDays(7),
+                                        null,
+                                        List.of(),
+                                        List.of(),
+                                        null,
+                                        null,
+                                        null),
+                                QueueSpec.unlimited("bare")),
+                        Map.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null));
         assertThat(parse("")).isEqualTo(Site.unconfigured());
     }
 
@@ -133,7 +154,7 @@ class SiteFileTest {
     void hostsThatJoinedArePrintedAsFields() {
         State state = Replay.replay(
                 stateOf(parse(EVERY_KEY)),
-                new Event.HostEnrolled("gamma", "boot", new Hardware(3, 7L << 30, List.of())));
+                new Event.HostEnrolled("gamma", "boot", Hardware.withoutLayout(3, 7L << 30, List.of())));
         String text = SiteText.render(state);
         assertThat(text).contains("joined by themselves");
         assertThat(parse(text).fields())

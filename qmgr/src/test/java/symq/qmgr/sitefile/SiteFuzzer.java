@@ -19,6 +19,6 @@ public final class SiteFuzzer {
         SiteFile.problemWith(site).ifPresent(problem -> {
             throw new AssertionError(problem);
         });
-        var _ = Replay.replay(State.EMPTY, new Event.SiteApplied(site, "ann"));
+        var _ = Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ann"));
     }
 }

@@ -47,7 +47,7 @@ final class Model implements Cluster {
     Model(String site) {
         commit(List.of(
                 new Event.Founded(ANN, false),
-                new Event.SiteApplied(
+                Event.SiteApplied.fromFile(
                         SiteFile.parse(
                                 "site.toml",
                                 ("name = 'lab'\ntimezone = 'UTC'\n" + site).getBytes(StandardCharsets.UTF_8)),
@@ -74,21 +74,18 @@ final class Model implements Cluster {
         commit(List.of(new Event.HostEnrolled(
                 host,
                 "boot",
-                new Hardware(processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
+                Hardware.withoutLayout(
+                        processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
     }
 
     JobId submit(String name, int processors) {
-        var spec = new JobSpec(
+        var spec = JobSpec.of(
                 name,
                 null,
                 Resources.DEFAULT.with(List.of(Chunk.of(1, processors)), null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                true,
-                null);
-        Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b")));
+                new JobSpec.Origin("login", "/"));
+        Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));
         return Objects.requireNonNull(answer.job(), answer::toString);
     }
 

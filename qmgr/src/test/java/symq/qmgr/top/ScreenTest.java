@@ -128,7 +128,18 @@ class ScreenTest {
     private JobSpec named(String name) {
         JobSpec like = model.state().job(JobId.of(3)).orElseThrow().spec();
         return new JobSpec(
-                name, like.queue(), like.resources(), like.output(), like.origin(), like.labels(), 0, true, null);
+                name,
+                like.queue(),
+                like.resources(),
+                like.output(),
+                like.origin(),
+                like.labels(),
+                0,
+                true,
+                null,
+                null,
+                null,
+                null);
     }
 
     @Test

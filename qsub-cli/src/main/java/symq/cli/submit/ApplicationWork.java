@@ -60,17 +60,7 @@ final class ApplicationWork implements Shape {
         Output shared = spec.output();
         var output = new Output(
                 ofEach(shared.stdout(), state), ofEach(shared.stderr(), state), shared.join(), shared.umask());
-        return new JobSpec(
-                        spec.name(),
-                        spec.queue(),
-                        spec.resources(),
-                        output,
-                        spec.origin(),
-                        spec.labels(),
-                        spec.priority(),
-                        spec.rerunnable(),
-                        spec.notBefore())
-                .with(file.application().asArray(), spec.depend());
+        return spec.withOutput(output).with(file.application().asArray(), spec.depend());
     }
 
     @Override

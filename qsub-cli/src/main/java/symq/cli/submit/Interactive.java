@@ -30,7 +30,7 @@ record Interactive(UsersTerminal terminal, String key) {
     static Work bare(Arguments arguments) {
         Settings settings = Settings.of(List.of(), arguments);
         String shell = settings.last("-S").map(OptionValues::shell).orElse(null);
-        return new Work(new Payload.Script("", shell, List.of()), "STDIN", settings);
+        return new Work(new Payload.Script("", shell, List.of(), List.of()), "STDIN", settings);
     }
 
     /** Overrides what a script's directives may say of output files and reruns. */

@@ -55,7 +55,9 @@ final class ResourceRequest {
                 job.time("walltime").orElse(null),
                 job.time("cput").orElse(null),
                 Math.max(job.bytes("vmem", warn), chunksVirtualBytes),
-                processBytes);
+                processBytes,
+                null,
+                null);
         checkLimit(resources.chunkCount(), Limits.CHUNKS_PER_JOB, "chunks");
         checkLimit(resources.processors(), Limits.PROCESSORS_PER_JOB, "processors");
         checkLimit(

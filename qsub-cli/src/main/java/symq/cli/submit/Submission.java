@@ -74,8 +74,10 @@ record Submission(
                 settings.last("-r").map(OptionValues::rerunnable).orElse(true),
                 settings.last("-a")
                         .map(option -> startTime(option, caller, cluster.now()))
-                        .orElse(null));
-        spec = spec.with(array == null ? null : array.spec(), DependOption.read(extras.depend(), cluster));
+                        .orElse(null),
+                null,
+                array == null ? null : array.spec(),
+                DependOption.read(extras.depend(), cluster));
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
         Map<String, String> keyed =
@@ -84,7 +86,7 @@ record Submission(
                 Translation.variables(settings.dialect(), written.settings().inOrder(), spec.array()));
         settings.last("-w").ifPresent(option -> keyed.put("PBS_O_WORKDIR", paths.startDirectory(option)));
         var payload = new Payload(
-                work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments());
+                work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments(), null);
         payload = extras.stage().addTo(payload, origin, caller.machine());
         return new Submission(
                 work.shape().apply(spec.withCron(CronOption.read(settings, extras)), state),

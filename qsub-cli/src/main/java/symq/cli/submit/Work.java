@@ -115,7 +115,8 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
         return new Payload.Script(
                 text,
                 settings.last("-S").map(OptionValues::shell).orElse(null),
-                Stream.concat(given.stream(), following.stream()).toList());
+                Stream.concat(given.stream(), following.stream()).toList(),
+                List.of());
     }
 
     private static Failure notLast(List<String> following) {

@@ -216,7 +216,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     @Override
     public void standBy(Orders orders, Orders.Order order) {
         if (!isKnown(order.attempt())) {
-            var nothing = new Payload(new Payload.Command(List.of()), null, Map.of(), List.of());
+            var nothing = new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null);
             describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch)));
         }
     }

@@ -12,7 +12,7 @@ final class TaskPlan {
 
     /** What stands for the job's payload in the task's {@link Launch}. */
     static Payload payloadOf(Task task) {
-        return new Payload(new Payload.Command(task.words()), task.directory(), task.variables(), List.of());
+        return new Payload(new Payload.Command(task.words()), task.directory(), task.variables(), List.of(), null);
     }
 
     static byte[] of(Launch launch, Task task, Path stream) {

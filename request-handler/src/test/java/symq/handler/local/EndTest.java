@@ -63,7 +63,7 @@ class EndTest extends RealJobs {
     void cpuTimeAndMemoryCountOrphans() {
         Duration limit = Duration.ofMillis(300);
         resources = new Resources(
-                resources.chunks(), resources.arrangement(), resources.sharing(), false, null, limit, 0, 0);
+                resources.chunks(), resources.arrangement(), resources.sharing(), false, null, limit, 0, 0, null, null);
         PartEnd end = run(bash("(setsid bash -c 'printf -v big %20000000s; while :; do :; done' &); sleep 600"));
         assertThat(status(end)).isEqualTo(ExitStatus.OVER_CPU_TIME);
         Usage usage = ((PartEnd.Exited) end).usage();

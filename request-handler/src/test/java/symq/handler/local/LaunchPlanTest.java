@@ -27,15 +27,9 @@ import symq.model.site.Site;
 import symq.spool.disk.Account;
 
 class LaunchPlanTest {
-    private final Resources resources = new Resources(
-            List.of(new Chunk(2, 2, 0, 1, null, null, 2, 1), Chunk.of(1, 1)),
-            Resources.Arrangement.FREE,
-            Resources.Sharing.SHARED,
-            true,
-            Duration.ofMinutes(1),
-            null,
-            0,
-            0);
+    private final Resources resources = Resources.of(
+                    List.of(new Chunk(2, 2, 0, 1, null, null, 2, 1), Chunk.of(1, 1)), Resources.Arrangement.FREE)
+            .withWalltime(Duration.ofMinutes(1));
     private final List<Slice> slices = List.of(
             slice(0, HOST, List.of(1), new Slice.GpuSlot(1, 0)),
             slice(0, HOST, List.of(2)),
@@ -110,7 +104,7 @@ class LaunchPlanTest {
     void anEndSurvivesTheRoster(@ForAll String reason, @ForAll int status, @ForAll boolean host) {
         var usage = new Usage(Duration.ofMillis(1), Duration.ofMillis(2), 3, 4);
         List<PartEnd> ends = List.of(
-                new PartEnd.Exited(status, usage, 5),
+                new PartEnd.Exited(status, usage, 5, null),
                 new PartEnd.Released(usage),
                 new PartEnd.LaunchFailed(reason, host),
                 new PartEnd.Lost(reason));
@@ -123,7 +117,7 @@ class LaunchPlanTest {
                 new Installation(Path.of("/shepherd"), Path.of("/opt/bin"), Path.of("/spool"), HOST, false, Map.of()),
                 new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of()),
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
-                new Payload(new Payload.Command(List.of("true")), null, passed, List.of()),
+                new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),
                 new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),
                 files,
                 "COOKIE",

@@ -92,7 +92,7 @@ abstract class RealJobs {
     }
 
     static Payload.Script bash(String text) {
-        return new Payload.Script(text + "\n", "/bin/bash", List.of());
+        return new Payload.Script(text + "\n", "/bin/bash", List.of(), List.of());
     }
 
     PartEnd run(Payload.Program program) {

@@ -161,8 +161,8 @@ class ShareTest extends RealJobs {
     @Test
     void aJobCannotWidenItsCpus() {
         useRealCgroups(Controller.CPUSET);
-        resources =
-                new Resources(resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0);
+        resources = new Resources(
+                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
         run(bash("taskset -pc 0-1023 $$ >/dev/null && env -u OMP_NUM_THREADS nproc"));
         assertThat(read("out")).isEqualTo("1\n");
     }
@@ -240,8 +240,8 @@ class ShareTest extends RealJobs {
         Path live = Files.createDirectory(
                 tree.resolve("symq-job." + ProcessHandle.current().pid()));
         Path strangers = Files.createDirectory(tree.resolve("symq-job.99999999.scope"));
-        resources =
-                new Resources(resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0);
+        resources = new Resources(
+                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
 
         PartEnd end = run(bash("""
                 cd tree/symq-job.$PPID; grep '' *

@@ -68,7 +68,7 @@ class StartTest extends RealJobs {
         variables.put("BASH_FUNC_greet%%", "() { echo hello; }");
         variables.put("odd.name", "kept");
         String script = "\n#!/bin/bash -e\ngreet; printenv odd.name PATH; cat; printf %s \"$1\"; false; exit 0\n";
-        assertThat(status(run(new Payload.Script(script, installed(shell), List.of(AWKWARD)))))
+        assertThat(status(run(new Payload.Script(script, installed(shell), List.of(AWKWARD), List.of()))))
                 .isOne();
         assertThat(read("out")).endsWith("hello\nkept\n/opt/symq:/bin\n" + AWKWARD);
     }
@@ -93,8 +93,8 @@ class StartTest extends RealJobs {
 
     @Test
     void bindsASizedJob() {
-        resources =
-                new Resources(resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0);
+        resources = new Resources(
+                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
         run(bash("grep Cpus_allowed_list /proc/self/status"));
         assertThat(read("out"))
                 .isEqualTo("Cpus_allowed_list:\t" + Discovery.allowedCpus().getFirst() + "\n");
