@@ -10,7 +10,7 @@ import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.Run;
 import symq.app.tasks.Srun;
 import symq.app.tasks.Tmrsh;
-import symq.cli.Commands;
+import symq.cli.dispatch.Commands;
 import symq.qmgr.console.Qmgr;
 
 /**

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import symq.cli.Caller;
 import symq.cli.Cluster;
-import symq.cli.Commands;
+import symq.cli.dispatch.Commands;
 import symq.model.Event;
 import symq.model.Position;
 import symq.model.State;

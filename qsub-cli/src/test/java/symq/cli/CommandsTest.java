@@ -14,7 +14,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
 import symq.model.text.OsText;
 import symq.spool.OutcomeUnknownException;
@@ -22,7 +22,27 @@ import symq.spool.SpoolException;
 
 class CommandsTest extends CommandFixture {
     @ParameterizedTest
-    @MethodSource("symq.cli.Commands#names")
+    @ValueSource(
+            strings = {
+                "qsub",
+                "qstat",
+                "qselect",
+                "qdel",
+                "qhold",
+                "qrls",
+                "qsig",
+                "qalter",
+                "qmove",
+                "qrerun",
+                "qacct",
+                "qwait",
+                "qpeek",
+                "tracejob",
+                "pbs_rsub",
+                "pbs_rstat",
+                "pbs_rdel",
+                "pbsnodes"
+            })
     void helpAndVersionNeedNoCluster(String name) {
         Result help = caller.run(null, name, "--help");
         assertThat(help.status()).isZero();

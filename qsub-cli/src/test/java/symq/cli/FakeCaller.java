@@ -2,6 +2,7 @@ package symq.cli;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import symq.cli.dispatch.Commands;
 import symq.model.User;
 import symq.model.text.OsText;
 
@@ -21,6 +23,7 @@ final class FakeCaller implements Caller {
     final Set<String> directories = new HashSet<>(Set.of("/", "/home/ann", "/work/proj"));
     final Set<String> readOnly = new HashSet<>();
     final Set<String> executables = new HashSet<>();
+    final List<String> inspected = new ArrayList<>();
     byte[] stdin = {};
     boolean terminal;
     String directory = "/work/proj";
@@ -130,6 +133,7 @@ final class FakeCaller implements Caller {
     @Override
     public FileFacts inspect(String path) {
         String name = absolute(path);
+        inspected.add(name);
         boolean writable = !readOnly.contains(name);
         if (files.containsKey(name)) {
             return new FileFacts(

@@ -154,4 +154,11 @@ class QsubTest extends CommandFixture {
         caller.terminal = true;
         assertThat(submit("date").err()).isEqualTo("qsub: warning: no daemon runs\n");
     }
+
+    @Test
+    void theUsersProcessIsAskedAboutEachPathOnce() {
+        assertThat(type("qsub -o log -e log -- date").status()).isZero();
+
+        assertThat(caller.inspected).containsExactly("/work/proj/log", "/work/proj");
+    }
 }

@@ -39,7 +39,7 @@ final class SiteChange {
             Refusal refusal = refusals.getFirst();
             if (refusal.code() != Refusal.Code.SITE_CHANGED || race == RACES) {
                 throw refusal.code() == Refusal.Code.UNAUTHORIZED
-                        ? Failure.of(refusal.code(), refusal.detail())
+                        ? Failure.of(refusal)
                         : Mistakes.of("%s", refusal.detail());
             }
         }

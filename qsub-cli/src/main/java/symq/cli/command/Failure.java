@@ -2,6 +2,8 @@ package symq.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.model.request.Refusal;
 import symq.model.text.OsText;
@@ -44,6 +46,23 @@ public final class Failure extends RuntimeException {
         return new Failure(code.exitStatus(), code.message() + (detail.isEmpty() ? "" : ": " + detail));
     }
 
+    public static Failure of(Refusal refusal) {
+        return of(refusal.code(), refusal.detail());
+    }
+
+    /** Reports the failure of one operand and goes on to the next. Gives the last one's exit status, or 0. */
+    public static int tryEach(Caller caller, List<String> operands, Consumer<String> action) {
+        int status = 0;
+        for (String operand : operands) {
+            try {
+                action.accept(operand);
+            } catch (Failure failure) {
+                status = failure.report(caller);
+            }
+        }
+        return status;
+    }
+
     /** A user's text, cut to a length that suits a message. */
     public static String brief(String text) {
         return text.codePointCount(0, text.length()) <= LONGEST_QUOTE
@@ -58,6 +77,11 @@ public final class Failure extends RuntimeException {
     @Override
     public String getMessage() {
         return requireNonNull(super.getMessage());
+    }
+
+    /** The same failure, with more words after its message. */
+    public Failure followedBy(String words) {
+        return new Failure(status, getMessage() + words);
     }
 
     /** Prints the message, and returns the exit status. */

@@ -85,11 +85,16 @@ public final class JobLookup {
 
     /** The job, in whatever state, for an id that was found here. */
     public Job job(JobId id) {
-        return state.jobOrTask(id)
-                .or(() -> Optional.ofNullable(
-                        Past.find(state, id, cluster::finished).job()))
+        return liveOrFinished(cluster, state, id)
                 .orElseThrow(
                         () -> about(Refusal.Code.UNKNOWN_JOB, id.on(state.site().name())));
+    }
+
+    /** From the state, or else from the history. */
+    public static Optional<Job> liveOrFinished(Cluster cluster, State state, JobId id) {
+        return state.jobOrTask(id)
+                .or(() -> Optional.ofNullable(
+                        Past.find(state, id, cluster::finished).job()));
     }
 
     /** The array's indices in this range, of which there must be one. */

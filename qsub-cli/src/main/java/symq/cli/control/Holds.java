@@ -6,6 +6,7 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.HoldLetters;
 import symq.cli.command.Syntax;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
@@ -31,25 +32,17 @@ public final class Holds {
             Caller caller, Cluster cluster, Arguments arguments, BiFunction<List<JobId>, List<Hold>, Request> request) {
         List<Hold> holds = parse(arguments.value("-h").orElse("u"));
         var targets = new Targets(caller, cluster, arguments.operands());
-        targets.askOfRanges(cluster, range -> {
+        targets.askOfRanges(range -> {
             throw range.badState("holds are on the whole array, " + range.array());
         });
-        return targets.ask(cluster, jobs -> request.apply(jobs, holds));
+        return targets.ask(jobs -> request.apply(jobs, holds));
     }
 
     private static List<Hold> parse(String letters) {
-        if (!letters.matches("[uos]+")) {
-            throw Failure.usage("illegal -h value '" + Failure.brief(letters) + "': use the letters u, o and s");
-        }
-        return letters.chars()
-                .mapToObj(letter -> switch (letter) {
-                    case 'u' -> Hold.USER;
-                    case 'o' -> Hold.OPERATOR;
-                    default -> Hold.SYSTEM;
-                })
-                .distinct()
-                .sorted()
-                .toList();
+        return HoldLetters.parse(letters)
+                .filter(holds -> !holds.isEmpty())
+                .orElseThrow(() ->
+                        Failure.usage("illegal -h value '" + Failure.brief(letters) + "': use the letters u, o and s"));
     }
 
     private static Syntax syntax(String name, String summary) {

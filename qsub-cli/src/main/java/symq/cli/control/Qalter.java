@@ -8,7 +8,6 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.cli.submit.AlterOptions;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Alteration;
@@ -48,7 +47,7 @@ public final class Qalter {
     }
 
     private static int alter(Cluster cluster, Targets targets, AlterOptions options) {
-        targets.askOfRanges(cluster, range -> {
+        targets.askOfRanges(range -> {
             throw range.badState("change the whole array, " + range.array() + ", or a task that has started");
         });
         // Options may mean different things for different jobs, but seldom do.

@@ -30,8 +30,8 @@ public final class Qdel {
             boolean hide = arguments.has("-x");
             var targets = new Targets(caller, cluster, arguments.operands(), hide);
             try {
-                targets.askOfRanges(cluster, range -> new Request.DeleteTasks(range.array(), range.tasks(), force));
-                var _ = targets.ask(cluster, jobs -> new Request.Delete(jobs, force));
+                targets.askOfRanges(range -> new Request.DeleteTasks(range.array(), range.tasks(), force));
+                var _ = targets.ask(jobs -> new Request.Delete(jobs, force));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);
             }

@@ -21,7 +21,7 @@ public final class Qrerun {
         return SYNTAX.run(caller, arguments -> {
             boolean force = Qdel.isForced(arguments);
             return new Targets(caller, cluster, arguments.operands())
-                    .askOfRunning(cluster, jobs -> new Request.Rerun(jobs, force));
+                    .askOfRunning(jobs -> new Request.Rerun(jobs, force));
         });
     }
 }

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
@@ -38,7 +39,7 @@ public final class Qsig {
             String name = arguments.value("-s").orElse("TERM");
             Integer rank = arguments.value("--rank").map(Qsig::rank).orElse(null);
             Function<List<JobId>, Request> request = request(name, rank);
-            return new Targets(caller, cluster, arguments.operands()).askOfRunning(cluster, request);
+            return new Targets(caller, cluster, arguments.operands()).askOfRunning(request);
         });
     }
 
@@ -61,8 +62,8 @@ public final class Qsig {
                     Failure.USAGE,
                     "-s " + text + " is not supported; use suspend and resume, and pbsnodes -o for the host");
         }
-        int number = name.matches("\\d{1,2}") ? Integer.parseInt(name) : NAMES.indexOf(name) + 1;
-        if (number < 1 || number > HIGHEST) {
+        int number = Digits.between(name, 1, HIGHEST).orElse(NAMES.indexOf(name) + 1);
+        if (number == 0) {
             throw new Failure(
                     Failure.USAGE,
                     "illegal -s value '" + Failure.brief(text) + "': give a name such as USR1, or 1 to " + HIGHEST);
@@ -71,11 +72,9 @@ public final class Qsig {
     }
 
     private static int rank(String text) {
-        if (!text.matches("\\d{1,9}")) {
-            throw new Failure(
-                    Failure.USAGE,
-                    "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0");
-        }
-        return Integer.parseInt(text);
+        return Digits.atLeast(text, 0)
+                .orElseThrow(() -> new Failure(
+                        Failure.USAGE,
+                        "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0"));
     }
 }

@@ -24,15 +24,8 @@ public final class Rdel {
             if (arguments.operands().isEmpty()) {
                 throw Failure.usage("give a reservation's id");
             }
-            int status = 0;
-            for (String operand : arguments.operands()) {
-                try {
-                    delete(cluster, ReservationIds.find(cluster, operand));
-                } catch (Failure failure) {
-                    status = failure.report(caller);
-                }
-            }
-            return status;
+            return Failure.tryEach(
+                    caller, arguments.operands(), operand -> delete(cluster, ReservationIds.find(cluster, operand)));
         });
     }
 
@@ -40,7 +33,7 @@ public final class Rdel {
         List<Refusal> refusals =
                 cluster.ask(new Request.CancelReservation(reservation.id())).refusals();
         if (!refusals.isEmpty()) {
-            throw Failure.of(refusals.getFirst().code(), refusals.getFirst().detail());
+            throw Failure.of(refusals.getFirst());
         }
     }
 }

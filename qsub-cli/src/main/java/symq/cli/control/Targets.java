@@ -32,12 +32,12 @@ final class Targets {
     /** Some of an array's tasks, of which at least one has not finished. */
     record Range(JobId array, Indices tasks, String shown, List<JobId> started) {
         Failure badState(String detail) {
-            Failure plain = JobLookup.about(Refusal.Code.BAD_STATE, shown);
-            return new Failure(plain.status(), plain.getMessage() + ": " + detail);
+            return JobLookup.about(Refusal.Code.BAD_STATE, shown).followedBy(": " + detail);
         }
     }
 
     private final Caller caller;
+    private final Cluster cluster;
     private final List<Range> ranges = new ArrayList<>();
     private final Map<JobId, Job> live = new LinkedHashMap<>();
     private final List<Job> finished = new ArrayList<>();
@@ -61,6 +61,7 @@ final class Targets {
                     Failure.USAGE, operands.size() + " job ids given; the limit is " + Limits.JOBS_PER_REQUEST);
         }
         this.caller = caller;
+        this.cluster = cluster;
         var lookup = new JobLookup(cluster);
         for (String operand : operands) {
             trying(() -> {
@@ -97,7 +98,7 @@ final class Targets {
     }
 
     /** Sends the request, unless no job is left for it, and returns the exit status. */
-    int ask(Cluster cluster, Function<List<JobId>, Request> request) {
+    int ask(Function<List<JobId>, Request> request) {
         if (!live.isEmpty()) {
             report(cluster.ask(request.apply(List.copyOf(live.keySet()))));
         }
@@ -105,21 +106,21 @@ final class Targets {
     }
 
     /** Sends a request for each range of tasks, which may instead throw a {@link Failure}. */
-    void askOfRanges(Cluster cluster, Function<Range, Request> request) {
+    void askOfRanges(Function<Range, Request> request) {
         for (Range range : ranges) {
             trying(() -> report(cluster.ask(request.apply(range))));
         }
     }
 
     /** As {@link #ask}, where a range stands for its running tasks. */
-    int askOfRunning(Cluster cluster, Function<List<JobId>, Request> request) {
-        askOfRanges(cluster, range -> {
+    int askOfRunning(Function<List<JobId>, Request> request) {
+        askOfRanges(range -> {
             if (range.started().isEmpty()) {
                 throw range.badState("none of these tasks is running");
             }
             return request.apply(range.started());
         });
-        return ask(cluster, request);
+        return ask(request);
     }
 
     /** A {@link Failure} for one job is reported with its id, and does not stop the others. */
@@ -128,8 +129,7 @@ final class Targets {
             try {
                 action.accept(job);
             } catch (Failure failure) {
-                status = new Failure(failure.status(), failure.getMessage() + " (" + shown(job.id()) + ")")
-                        .report(caller);
+                status = failure.followedBy(" (" + shown(job.id()) + ")").report(caller);
             }
         }
     }
@@ -170,12 +170,10 @@ final class Targets {
     private Failure failure(Refusal refusal) {
         JobId job = refusal.job();
         if (job == null) {
-            return Failure.of(refusal.code(), refusal.detail());
+            return Failure.of(refusal);
         }
-        Failure plain = JobLookup.about(refusal.code(), shown(job));
-        return refusal.detail().isEmpty()
-                ? plain
-                : new Failure(plain.status(), plain.getMessage() + ": " + refusal.detail());
+        return JobLookup.about(refusal.code(), shown(job))
+                .followedBy(refusal.detail().isEmpty() ? "" : ": " + refusal.detail());
     }
 
     private void addWhole(JobLookup lookup, JobLookup.Named named) {

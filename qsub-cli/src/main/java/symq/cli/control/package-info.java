@@ -1,6 +1,6 @@
 /**
- * Commands that change jobs. Each sends one request for all its ids, is silent on success, gives each failure a line,
- * and exits with the status of the last.
+ * Commands that change jobs and reservations. Each sends as few requests as it can, gives each failure a line, and exits with the
+ * status of the last. Only {@code pbs_rsub} prints anything on success.
  */
 @NullMarked
 package symq.cli.control;

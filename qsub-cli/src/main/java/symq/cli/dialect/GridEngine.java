@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
 import symq.cli.command.Syntax;
-import symq.cli.submit.Setting;
 import symq.model.Limits;
 
 /** Grid Engine's options. Those that PBS has no other use for may be given for any job. */

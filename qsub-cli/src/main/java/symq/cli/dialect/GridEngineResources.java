@@ -9,9 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.cli.command.Failure;
-import symq.cli.submit.Setting;
-import symq.model.request.Refusal;
+import symq.cli.command.Setting;
 import symq.model.text.Sizes;
 
 /** Gathers {@code -l} and {@code -pe}, and gives Grid Engine's resources their PBS names. */
@@ -76,16 +74,12 @@ final class GridEngineResources {
         }
         String[] parts = item.value().split(":", -1);
         if (parts.length == 2) {
-            throw illegal(item, "it could be hours or minutes; write hours:minutes:seconds");
+            throw item.illegalItem("it could be hours or minutes; write hours:minutes:seconds");
         }
         return Stream.of(parts).map(part -> part.isEmpty() ? "0" : part).collect(Collectors.joining(":"));
     }
 
     private static long bytes(Setting item) {
-        return Sizes.parse(item.value()).orElseThrow(() -> illegal(item, "expected a size such as 500M or 4G"));
-    }
-
-    private static Failure illegal(Setting item, String why) {
-        return item.refuse(Refusal.Code.ILLEGAL_VALUE, item.assignment() + ": " + why);
+        return Sizes.parse(item.value()).orElseThrow(() -> item.illegalItem("expected a size such as 500M or 4G"));
     }
 }

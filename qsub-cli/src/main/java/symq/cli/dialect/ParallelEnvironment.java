@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import symq.cli.submit.Setting;
+import symq.cli.command.Setting;
 
 /**
  * The value of {@code -pe}. A site defines none here, so the name alone says whether the slots share a host.

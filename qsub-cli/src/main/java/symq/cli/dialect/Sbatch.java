@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
-import symq.cli.submit.Setting;
+import symq.cli.command.Setting;
 import symq.model.text.Times;
 
 /** The options of {@code #SBATCH} lines. The last of each wins. */
@@ -24,6 +24,7 @@ public final class Sbatch {
             gres= G:gpus= gpus-per-node= gpus-per-task= a:array= d:dependency= H:hold nice= requeue no-requeue
             mail-type= mail-user= W:wait parsable Q:quiet
             """);
+    private static final Pattern OPEN_ASSIGNMENT = Pattern.compile("(--[\\w-]+)?=");
     private static final Pattern DEPENDENCY =
             Pattern.compile("(?:(after(?:any|ok|notok)?):)?(\\d[^\\s?+]*)", Pattern.CASE_INSENSITIVE);
     private static final Pattern WITHHELD = Pattern.compile("\\$\\{?(SLURM_(?:JOBID|NODELIST))\\b");
@@ -45,7 +46,7 @@ public final class Sbatch {
             } else {
                 joined.add(new StringBuilder(word));
             }
-            open = word.endsWith(",") || word.matches("(--[\\w-]+)?=");
+            open = word.endsWith(",") || OPEN_ASSIGNMENT.matcher(word).matches();
         }
         return SYNTAX.parse(joined.stream().map(StringBuilder::toString).toList());
     }

@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.cli.submit.Setting;
-import symq.cli.submit.Source;
+import symq.cli.command.Digits;
+import symq.cli.command.Setting;
+import symq.cli.command.Source;
 import symq.model.Limits;
 
 /** Turns Slurm's nodes, tasks, CPUs, memory and GPUs into chunks. A task is an MPI process, and its CPUs are threads. */
@@ -187,11 +188,8 @@ final class SlurmAllocation {
     }
 
     private static int number(Setting option, String text) {
-        int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-        if (number < 1 || number > Limits.PROCESSORS_PER_JOB) {
-            throw option.illegal("expected a number from 1 to " + Limits.PROCESSORS_PER_JOB);
-        }
-        return number;
+        return Digits.between(text, 1, Limits.PROCESSORS_PER_JOB)
+                .orElseThrow(() -> option.illegal("expected a number from 1 to " + Limits.PROCESSORS_PER_JOB));
     }
 
     private Optional<Setting> get(String name) {

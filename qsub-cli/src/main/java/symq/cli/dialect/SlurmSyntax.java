@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
@@ -14,6 +15,7 @@ import symq.model.text.Spelling;
 
 /** Reads options as Slurm's commands do, giving each under its long name. */
 public final class SlurmSyntax {
+    private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
     private static final Map<String, String> OLD_NAMES = Map.of(
             "tasks-per-node", "ntasks-per-node",
             "tasks", "ntasks",
@@ -53,7 +55,7 @@ public final class SlurmSyntax {
             if (word.equals("--")) {
                 return new Arguments(options, List.copyOf(rest), true);
             }
-            String[] parts = word.replaceFirst("^--?", "").split("=", 2);
+            String[] parts = word.substring(word.startsWith("--") ? 2 : 1).split("=", 2);
             // An editor makes one long dash of two, and "-output=x" is not meant as "-o utput=x".
             if (word.startsWith("--") || byName.containsKey(parts[0])) {
                 options.add(take(named(parts[0]), parts.length > 1 ? parts[1] : null, rest));
@@ -100,7 +102,9 @@ public final class SlurmSyntax {
             return new Arguments.Option(name, "");
         }
         String value = attached == null ? rest.pollFirst() : attached;
-        if (value == null || value.isEmpty() || (attached == null && value.matches("--?[A-Za-z].*"))) {
+        if (value == null
+                || value.isEmpty()
+                || (attached == null && OPTION.matcher(value).matches())) {
             throw new Failure(Failure.USAGE, "option " + name + " needs a value");
         }
         return new Arguments.Option(name, value);

@@ -16,12 +16,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import symq.cli.command.Failure;
-import symq.cli.submit.Setting;
+import symq.cli.command.Setting;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** Slurm's ways of writing times, sizes, file names and mail events. */
 final class SlurmValues {
+    private static final Pattern LIKE_HOST_AND_PATH = Pattern.compile("[\\w.-]+:.*");
+    private static final Pattern BARE_NUMBER = Pattern.compile("[\\d.]+");
+    private static final Pattern NO_LIMIT = Pattern.compile("(?i)unlimited|infinite|-1");
     private static final Pattern TIME = Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})");
     private static final Pattern FROM_NOW =
             Pattern.compile("now(?:\\+(\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
@@ -34,7 +37,7 @@ final class SlurmValues {
 
     /** Empty for no limit. */
     static Optional<Duration> time(Setting option) {
-        if (option.value().matches("(?i)unlimited|infinite|-1")) {
+        if (NO_LIMIT.matcher(option.value()).matches()) {
             return Optional.empty();
         }
         Matcher time = TIME.matcher(option.value());
@@ -84,7 +87,7 @@ final class SlurmValues {
 
     /** A bare number is megabytes. */
     static String size(Setting option) {
-        long bytes = Sizes.parse(option.value().matches("[\\d.]+") ? option.value() + "m" : option.value())
+        long bytes = Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
                 .orElseThrow(() -> option.illegal("expected a size such as 500M or 4G"));
         if (bytes == 0) {
             throw option.illegal("all of a node's memory cannot be asked for so; give a size, or --exclusive");
@@ -117,7 +120,7 @@ final class SlurmValues {
                                         + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
                         }));
         // PBS would take what stands before a colon for a host.
-        return path.matches("[\\w.-]+:.*") ? "./" + path : path;
+        return LIKE_HOST_AND_PATH.matcher(path).matches() ? "./" + path : path;
     }
 
     /** As a value of {@code -m}. */

@@ -8,9 +8,10 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import symq.cli.submit.Setting;
-import symq.cli.submit.Source;
+import symq.cli.command.Setting;
+import symq.cli.command.Source;
 import symq.model.State;
 import symq.model.User;
 import symq.model.job.ArraySpec;
@@ -30,6 +31,10 @@ public record Translation(
         String defaultName,
         Function<Setting, ZonedDateTime> now,
         Consumer<String> warn) {
+    private static final Pattern OF_A_JOB =
+            Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD...|CWD)_.*|SGE_ACCOUNT"
+                    + "|JOB_(ID|NAME)|REQUEST|QUEUE|N(SLOTS|HOSTS|QUEUES)|RESTARTED|PE|PE_HOSTFILE|TMP|HOSTNAME");
+
     /** @param settings the directives, as that dialect spells them, and then the command line */
     public List<Setting> toPbs(Dialect dialect, List<Setting> settings) {
         List<Setting> read = dialect == Dialect.SLURM ? Sbatch.translate(settings, this) : settings;
@@ -68,8 +73,7 @@ public record Translation(
 
     /** Whether a variable describes a job of either system, so that a job submitted from it must not inherit it. */
     public static boolean describesJob(String variable) {
-        return variable.matches("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD...|CWD)_.*|SGE_ACCOUNT"
-                + "|JOB_(ID|NAME)|REQUEST|QUEUE|N(SLOTS|HOSTS|QUEUES)|RESTARTED|PE|PE_HOSTFILE|TMP|HOSTNAME");
+        return OF_A_JOB.matcher(variable).matches();
     }
 
     /** A wait for each of the user's unfinished jobs that has such a name. */

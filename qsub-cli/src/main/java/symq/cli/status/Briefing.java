@@ -36,14 +36,7 @@ public final class Briefing {
     /** What {@code qstat --why} says, then the attributes of {@code qstat -f}. */
     public Map<String, String> details(Job job) {
         var details = new LinkedHashMap<String, String>();
-        prospect(job).ifPresent(prospect -> {
-            details.put("why", Comment.reason(prospect.why(), dates));
-            if (!prospect.why().remedy().isEmpty()) {
-                details.put("change", prospect.why().remedy());
-            }
-            Instant start = prospect.start();
-            details.put("start", start == null ? "not known" : "about " + dates.inComment(start));
-        });
+        prospect(job).ifPresent(prospect -> details.putAll(Comment.explained(prospect, dates)));
         new JobAttributes(facts, dates).of(job).forEach((name, value) -> details.put(name, value.text()));
         return details;
     }

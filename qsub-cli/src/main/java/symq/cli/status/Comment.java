@@ -2,8 +2,10 @@ package symq.cli.status;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import symq.model.job.Attempt;
@@ -11,6 +13,7 @@ import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.Outcome;
 import symq.planner.rules.Wait;
+import symq.planner.scheduling.Prospect;
 
 /** The {@code comment} attribute: what has become of a job, and why. */
 final class Comment {
@@ -52,6 +55,18 @@ final class Comment {
     static String reason(Wait why, Dates dates) {
         Instant until = why.until();
         return why.reason() + (until == null ? "" : " (until " + dates.inComment(until) + ")");
+    }
+
+    /** The lines of {@code qstat --why}, by their labels. */
+    static Map<String, String> explained(Prospect prospect, Dates dates) {
+        var lines = new LinkedHashMap<String, String>();
+        lines.put("why", reason(prospect.why(), dates));
+        if (!prospect.why().remedy().isEmpty()) {
+            lines.put("change", prospect.why().remedy());
+        }
+        Instant start = prospect.start();
+        lines.put("start", start == null ? "not known" : "about " + dates.inComment(start));
+        return lines;
     }
 
     private static List<String> waiting(Job job, Instant now, Dates dates) {

@@ -6,15 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.cli.command.HoldLetters;
 import symq.model.job.Attempt;
-import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
@@ -56,9 +54,9 @@ record JobAttributes(JobFacts facts, Dates dates) {
                 "resources_used.cpupercent",
                 wallMillis == 0 ? 0 : 100 * usage.cpuTime().toMillis() / wallMillis);
         all.add("resources_used.cput", Times.format(usage.cpuTime()));
-        all.add("resources_used.mem", Math.ceilDiv(usage.peakMemoryBytes(), 1024) + "kb");
+        all.add("resources_used.mem", Places.kilobytes(usage.peakMemoryBytes()));
         all.add("resources_used.ncpus", resources.processors());
-        all.add("resources_used.vmem", Math.ceilDiv(usage.peakVirtualBytes(), 1024) + "kb");
+        all.add("resources_used.vmem", Places.kilobytes(usage.peakVirtualBytes()));
         all.add("resources_used.walltime", Times.format(usage.walltime()));
     }
 
@@ -66,7 +64,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         JobSpec spec = job.spec();
         all.add("Account_Name", spec.labels().account());
         all.add("Error_Path", path(job, spec.output().stderr()));
-        all.add("Hold_Types", holdTypes(job.holds()));
+        all.add("Hold_Types", HoldLetters.of(job.holds()));
         all.add("interactive", spec.isInteractive() ? "True" : null);
         all.add(
                 "Join_Path",
@@ -174,12 +172,6 @@ record JobAttributes(JobFacts facts, Dates dates) {
 
     static String project(Job job) {
         return requireNonNullElse(job.spec().labels().project(), "_pbs_project_default");
-    }
-
-    static String holdTypes(List<Hold> holds) {
-        String letters =
-                holds.stream().sorted().map(hold -> hold.name().substring(0, 1)).collect(Collectors.joining());
-        return letters.isEmpty() ? "n" : letters.toLowerCase(Locale.ROOT);
     }
 
     private static String quoted(String word) {

@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.Map;
 import symq.cli.Caller;
+import symq.cli.command.JsonText;
 import symq.cli.command.Syntax;
-import symq.model.text.OsText;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
@@ -29,12 +29,10 @@ final class JsonLayout {
         }
     };
 
-    record Entry(String name, Attributes attributes) {}
-
     private JsonLayout() {}
 
     /** With no entries, {@code root} is left out. */
-    static void print(Caller caller, Instant now, String siteName, String root, Iterator<Entry> entries) {
+    static void print(Caller caller, Instant now, String siteName, String root, Iterator<Listed> entries) {
         var bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = FACTORY.createGenerator(INDENTED, bytes)) {
             json.writeStartObject();
@@ -58,7 +56,7 @@ final class JsonLayout {
         caller.write(Caller.Channel.STDOUT, bytes.toByteArray());
     }
 
-    private static void write(JsonGenerator json, Entry entry) {
+    private static void write(JsonGenerator json, Listed entry) {
         json.writeObjectPropertyStart(entry.name());
         String group = "";
         for (Map.Entry<String, Attributes.Value> attribute : entry.attributes().entries()) {
@@ -86,21 +84,14 @@ final class JsonLayout {
 
     private static void write(JsonGenerator json, Attributes.Value value) {
         switch (value) {
-            case Attributes.Text(var text) -> json.writeString(unicode(text));
+            case Attributes.Text(var text) -> json.writeString(JsonText.of(text));
             case Attributes.Count(var number) -> json.writeNumber(number);
             case Attributes.Items(var items) -> json.writeArray(items.toArray(String[]::new), 0, items.size());
             case Attributes.Assignments(var byName) -> {
                 json.writeStartObject();
-                byName.forEach((name, text) -> json.writeStringProperty(unicode(name), unicode(text)));
+                byName.forEach((name, text) -> json.writeStringProperty(JsonText.of(name), JsonText.of(text)));
                 json.writeEndObject();
             }
         }
-    }
-
-    /** JSON escapes the common control characters itself, but passes the others, and has no way to hold raw bytes. */
-    private static String unicode(String text) {
-        boolean safe =
-                !OsText.hasEscapes(text) && text.chars().noneMatch(unit -> unit > '~' && Character.isISOControl(unit));
-        return safe ? text : OsText.printable(text);
     }
 }

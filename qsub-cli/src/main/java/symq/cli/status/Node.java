@@ -89,10 +89,10 @@ record Node(String name, State state) {
             all.add("jobs", new Attributes.Items(jobs));
         }
         all.add("resources_available.host", name);
-        memoryBytes().ifPresent(bytes -> all.add("resources_available.mem", kilobytes(bytes)));
+        memoryBytes().ifPresent(bytes -> all.add("resources_available.mem", Places.kilobytes(bytes)));
         all.add("resources_available.ncpus", processors());
         all.add("resources_available.ngpus", gpus());
-        all.add("resources_assigned.mem", kilobytes(takenMemoryBytes()));
+        all.add("resources_assigned.mem", Places.kilobytes(takenMemoryBytes()));
         all.add("resources_assigned.ncpus", takenProcessors());
         all.add("resources_assigned.ngpus", takenGpus());
         all.add("comment", comment().orElse(null));
@@ -148,9 +148,5 @@ record Node(String name, State state) {
     private Stream<Slice> slicesOf(Job job) {
         return requireNonNull(job.attempt()).slices().stream()
                 .filter(slice -> slice.host().equals(name));
-    }
-
-    private static String kilobytes(long bytes) {
-        return Math.ceilDiv(bytes, 1024) + "kb";
     }
 }

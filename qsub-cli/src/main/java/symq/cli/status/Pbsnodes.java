@@ -56,7 +56,7 @@ public final class Pbsnodes {
     }
 
     private int run() {
-        Format format = Format.of(arguments);
+        AttributeFormat format = AttributeFormat.of(arguments);
         boolean changing = arguments.anyOf("-o", "-r", "-C").isPresent();
         checkUsage(changing);
         State state = cluster.state();
@@ -77,18 +77,18 @@ public final class Pbsnodes {
         return status;
     }
 
-    private void show(List<Node> nodes, Format format, JobFacts facts) {
+    private void show(List<Node> nodes, AttributeFormat format, JobFacts facts) {
         boolean summary = arguments.has("-S");
         boolean withJobs = arguments.has("-j");
         var page = new Page(caller);
-        if (!(format instanceof Format.Text)) {
+        if (!(format instanceof AttributeFormat.Text)) {
             Function<Node, Attributes> attributes =
                     node -> summary ? NodeTable.summary(node, facts, withJobs) : node.attributes(false);
             format.print(
                     caller,
                     facts,
-                    Format.Subject.HOST,
-                    nodes.stream().map(node -> new JsonLayout.Entry(node.name(), attributes.apply(node))));
+                    AttributeFormat.Subject.HOST,
+                    nodes.stream().map(node -> new Listed(node.name(), attributes.apply(node))));
         } else if (summary && !nodes.isEmpty()) {
             NodeTable.print(page, nodes, facts, withJobs);
         } else {
@@ -143,7 +143,7 @@ public final class Pbsnodes {
                 : arguments.value("-C").or(node::offline).orElse("");
         for (Refusal refusal :
                 cluster.ask(new Request.SetOffline(node.name(), reason)).refusals()) {
-            status = Failure.of(refusal.code(), refusal.detail()).report(caller);
+            status = Failure.of(refusal).report(caller);
         }
     }
 

@@ -55,6 +55,11 @@ public final class Places {
                 .collect(Collectors.joining("+"));
     }
 
+    /** Rounded up, as PBS gives what is used or assigned. */
+    public static String kilobytes(long bytes) {
+        return Math.ceilDiv(bytes, 1024) + "kb";
+    }
+
     private static Collection<List<Slice>> byChunk(List<Slice> slices) {
         return slices.stream()
                 .collect(Collectors.groupingBy(Slice::chunk, TreeMap::new, Collectors.toList()))

@@ -4,14 +4,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.HoldLetters;
 import symq.cli.command.Syntax;
 import symq.model.job.ArraySpec;
+import symq.model.job.Hold;
 import symq.model.job.Job;
 
 /** Prints the ids of the jobs that meet every condition, for other commands to act on. */
@@ -108,10 +108,8 @@ public final class Qselect {
     }
 
     private static Predicate<Job> holds(String letters) {
-        if (!letters.matches("n|[uos]+")) {
-            throw new Failure(Failure.USAGE, "illegal -h value: expected n, or letters of uos");
-        }
-        String inOrder = Stream.of("n", "u", "o", "s").filter(letters::contains).collect(Collectors.joining());
-        return job -> JobAttributes.holdTypes(job.holds()).equals(inOrder);
+        List<Hold> holds = HoldLetters.parse(letters)
+                .orElseThrow(() -> new Failure(Failure.USAGE, "illegal -h value: expected n, or letters of uos"));
+        return job -> job.holds().size() == holds.size() && job.holds().containsAll(holds);
     }
 }

@@ -61,7 +61,7 @@ public final class Qstat {
     }
 
     private static int show(Caller caller, Cluster cluster, Arguments arguments) {
-        Format format = Format.of(arguments);
+        AttributeFormat format = AttributeFormat.of(arguments);
         refuseConflicts(arguments);
         if (arguments.anyOf("-Q", "-q", "-B").isPresent()) {
             return new SiteStatus(caller, cluster).show(arguments, format);
@@ -75,7 +75,7 @@ public final class Qstat {
         if (xml) {
             XmlLayout.print(page, entries(jobs, facts, Dates.of(caller)));
         } else if (arguments.has("-f")) {
-            format.print(caller, facts, Format.Subject.JOB, entries(jobs, facts, Dates.of(caller)));
+            format.print(caller, facts, AttributeFormat.Subject.JOB, entries(jobs, facts, Dates.of(caller)));
         } else if (!jobs.isEmpty()) {
             printTable(caller, page, arguments, jobs, facts);
         }
@@ -92,9 +92,9 @@ public final class Qstat {
                         .isPresent();
     }
 
-    private static Stream<JsonLayout.Entry> entries(List<Job> jobs, JobFacts facts, Dates dates) {
+    private static Stream<Listed> entries(List<Job> jobs, JobFacts facts, Dates dates) {
         var attributes = new JobAttributes(facts, dates);
-        return jobs.stream().map(job -> new JsonLayout.Entry(facts.id(job), attributes.of(job)));
+        return jobs.stream().map(job -> new Listed(facts.id(job), attributes.of(job)));
     }
 
     private static Selection.Scope scope(Arguments arguments, boolean xml, Instant now) {

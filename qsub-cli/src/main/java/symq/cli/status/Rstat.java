@@ -47,18 +47,12 @@ public final class Rstat {
 
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
-            int status = 0;
             var picked = new LinkedHashSet<Reservation>();
             if (arguments.operands().isEmpty()) {
                 picked.addAll(cluster.state().agenda().reservations());
             }
-            for (String operand : arguments.operands()) {
-                try {
-                    picked.add(ReservationIds.find(cluster, operand));
-                } catch (Failure failure) {
-                    status = failure.report(caller);
-                }
-            }
+            int status = Failure.tryEach(
+                    caller, arguments.operands(), operand -> picked.add(ReservationIds.find(cluster, operand)));
             new Rstat(caller, cluster).print(picked, arguments);
             return status;
         });

@@ -164,7 +164,7 @@ final class Selection {
     static Predicate<Job> ownedBy(List<String> lists) {
         Set<String> users = lists.stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
-                .map(user -> user.replaceFirst("@.*", "").strip())
+                .map(user -> user.split("@", 2)[0].strip())
                 .collect(Collectors.toSet());
         return job -> users.isEmpty()
                 || users.contains("*")

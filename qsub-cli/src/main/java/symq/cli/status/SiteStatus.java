@@ -48,7 +48,7 @@ final class SiteStatus {
         page = new Page(caller);
     }
 
-    int show(Arguments arguments, Format format) {
+    int show(Arguments arguments, AttributeFormat format) {
         if (arguments.has("-B")) {
             showServer(arguments, format);
         } else {
@@ -58,7 +58,7 @@ final class SiteStatus {
         return status;
     }
 
-    private void showServer(Arguments arguments, Format format) {
+    private void showServer(Arguments arguments, AttributeFormat format) {
         List<String> strangers = arguments.operands().stream()
                 .filter(name -> !JobLookup.isServer(name.replaceFirst("^@", ""), state))
                 .toList();
@@ -68,7 +68,7 @@ final class SiteStatus {
         }
         Census census = Census.sum(byQueue.values());
         if (arguments.has("-f")) {
-            format.print(caller, facts, Format.Subject.SERVER, Stream.of(server(census)));
+            format.print(caller, facts, AttributeFormat.Subject.SERVER, Stream.of(server(census)));
             return;
         }
         int width = Math.max(NAME_WIDTH, facts.siteName().length());
@@ -88,11 +88,15 @@ final class SiteStatus {
                         + state.site().name());
     }
 
-    private void showQueues(Arguments arguments, Format format) {
+    private void showQueues(Arguments arguments, AttributeFormat format) {
         List<QueueSpec> queues = queues(arguments.operands());
         int width = queues.stream().mapToInt(queue -> queue.name().length()).reduce(NAME_WIDTH, Math::max);
         if (arguments.has("-f")) {
-            format.print(caller, facts, Format.Subject.QUEUE, queues.stream().map(this::queue));
+            format.print(
+                    caller,
+                    facts,
+                    AttributeFormat.Subject.QUEUE,
+                    queues.stream().map(this::queue));
         } else if (!queues.isEmpty() && arguments.has("-q")) {
             printLimits(queues, width);
         } else if (!queues.isEmpty()) {
@@ -171,7 +175,7 @@ final class SiteStatus {
         return byQueue.getOrDefault(queue.name(), new Census());
     }
 
-    private JsonLayout.Entry server(Census census) {
+    private Listed server(Census census) {
         var all = new Attributes();
         all.add("server_state", "Active");
         all.add("server_host", facts.siteName());
@@ -184,10 +188,10 @@ final class SiteStatus {
         all.add("max_array_size", Limits.TASKS_PER_ARRAY);
         all.add("job_history_enable", "True");
         all.add("pbs_version", Syntax.PBS_VERSION);
-        return new JsonLayout.Entry(facts.siteName(), all);
+        return new Listed(facts.siteName(), all);
     }
 
-    private JsonLayout.Entry queue(QueueSpec queue) {
+    private Listed queue(QueueSpec queue) {
         var all = new Attributes();
         all.add("queue_type", "Execution");
         Optional.ofNullable(queue.priority()).ifPresent(priority -> all.add("Priority", priority));
@@ -208,7 +212,7 @@ final class SiteStatus {
         all.add("max_run_res.ngpus", perUser(limits.gpus()));
         all.add("enabled", queue.takesJobs() ? "True" : "False");
         all.add("started", queue.startsJobs() ? "True" : "False");
-        return new JsonLayout.Entry(queue.name(), all);
+        return new Listed(queue.name(), all);
     }
 
     private void addAssigned(Attributes all, Predicate<Job> counted) {

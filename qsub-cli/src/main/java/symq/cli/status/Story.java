@@ -3,6 +3,7 @@ package symq.cli.status;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import symq.cli.command.HoldLetters;
 import symq.model.Event;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
@@ -23,7 +24,7 @@ record Story(Job job, String siteName) {
         return switch (event) {
             case Event.Submitted submitted -> server(queued(submitted));
             case Event.HoldsChanged held ->
-                server("Holds set to " + JobAttributes.holdTypes(held.holds()) + " at request of " + held.by());
+                server("Holds set to " + HoldLetters.of(held.holds()) + " at request of " + held.by());
             case Event.Altered altered ->
                 server("Job Modified at request of " + altered.by() + ", " + described(altered.spec()));
             case Event.SuspensionChanged change ->
@@ -100,7 +101,7 @@ record Story(Job job, String siteName) {
         }
         Usage usage = outcome.usage();
         String account = ("user=%s project=%s jobname=%s queue=%s Exit_status=%s"
-                        + " resources_used.cput=%s resources_used.mem=%skb resources_used.walltime=%s")
+                        + " resources_used.cput=%s resources_used.mem=%s resources_used.walltime=%s")
                 .formatted(
                         job.owner().name(),
                         JobAttributes.project(job),
@@ -108,7 +109,7 @@ record Story(Job job, String siteName) {
                         job.queue(),
                         outcome.exitStatus(),
                         Times.format(usage.cpuTime()),
-                        Math.ceilDiv(usage.peakMemoryBytes(), 1024),
+                        Places.kilobytes(usage.peakMemoryBytes()),
                         Times.format(usage.walltime()));
         var end = new Line('S', "Job finished, Exit_status=" + outcome.exitStatus() + remark);
         // An array uses nothing itself.

@@ -7,6 +7,7 @@ import java.util.Locale;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
+import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
@@ -53,22 +54,16 @@ public final class Tracejob {
                 .map(days -> cluster.now().minus(days(days)))
                 .orElse(Instant.MIN);
         var lookup = new JobLookup(cluster);
-        int status = 0;
-        for (String operand : arguments.operands()) {
-            try {
-                Job job = lookup.job(lookup.find(operand));
-                var story = new Story(job, lookup.state().site().name());
-                var page = new Page(caller);
-                page.add("\nJob: " + job.id().on(story.siteName()) + "\n").endLine();
-                cluster.story(job.id()).stream()
-                        .filter(happening -> !happening.time().isBefore(since))
-                        .forEach(happening -> print(page, story, happening, arguments, Dates.of(caller)));
-                page.send();
-            } catch (Failure failure) {
-                status = failure.report(caller);
-            }
-        }
-        return status;
+        return Failure.tryEach(caller, arguments.operands(), operand -> {
+            Job job = lookup.job(lookup.find(operand));
+            var story = new Story(job, lookup.state().site().name());
+            var page = new Page(caller);
+            page.add("\nJob: " + job.id().on(story.siteName()) + "\n").endLine();
+            cluster.story(job.id()).stream()
+                    .filter(happening -> !happening.time().isBefore(since))
+                    .forEach(happening -> print(page, story, happening, arguments, Dates.of(caller)));
+            page.send();
+        });
     }
 
     private static void print(Page page, Story story, Happening happening, Arguments arguments, Dates dates) {
@@ -83,9 +78,8 @@ public final class Tracejob {
     }
 
     private static Duration days(String text) {
-        if (!text.matches("0*[1-9]\\d{0,4}")) {
-            throw new Failure(Failure.USAGE, "illegal -n value: expected a number of days, from 1 to 99999");
-        }
-        return Duration.ofDays(Long.parseLong(text));
+        return Duration.ofDays(Digits.between(text, 1, 99_999)
+                .orElseThrow(() ->
+                        new Failure(Failure.USAGE, "illegal -n value: expected a number of days, from 1 to 99999")));
     }
 }

@@ -1,6 +1,5 @@
 package symq.cli.status;
 
-import java.time.Instant;
 import java.util.List;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -22,12 +21,9 @@ final class WhyLayout {
                 JobId held = job.id().isTask() ? job.id().array() : job.id();
                 boolean isHeld = !job.holds().isEmpty() && job.outcome() == null;
                 say(page, "change", isHeld ? "qrls " + held.on(facts.siteName()) : "");
-                continue;
+            } else {
+                Comment.explained(prospect, dates).forEach((label, text) -> say(page, label, text));
             }
-            Instant start = prospect.start();
-            say(page, "why", Comment.reason(prospect.why(), dates));
-            say(page, "change", prospect.why().remedy());
-            say(page, "start", start == null ? "not known" : "about " + dates.inComment(start));
         }
     }
 

@@ -8,7 +8,7 @@ import symq.model.text.OsText;
 final class XmlLayout {
     private XmlLayout() {}
 
-    static void print(Page page, Stream<JsonLayout.Entry> jobs) {
+    static void print(Page page, Stream<Listed> jobs) {
         page.add("<?xml version=\"1.0\"?>\n<Data>");
         jobs.forEach(job -> {
             page.add("<Job>" + element("Job_Id", job.name()));
@@ -36,7 +36,8 @@ final class XmlLayout {
 
     private static String asTorque(String name, String value) {
         return switch (name) {
-            case "job_state" -> element(name, value.replaceFirst("[FX]", "C").replace('B', 'R'));
+            case "job_state" ->
+                element(name, value.replace('F', 'C').replace('X', 'C').replace('B', 'R'));
             case "Exit_status" -> element("exit_status", value);
             default -> element(name, value);
         };

@@ -7,10 +7,14 @@ import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
+import symq.cli.option.JobPaths;
+import symq.cli.option.OptionValues;
+import symq.cli.resource.ResourceList;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Component;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.Payload;
@@ -20,11 +24,9 @@ import symq.runfile.SourceException;
 import symq.runfile.application.ApplicationFile;
 
 /** {@code qsub app.xml}: an array whose tasks are the components. */
-final class ApplicationWork implements Shape {
+final class ApplicationWork implements WorkKind {
     private static final List<String> RESOURCES = List.of("walltime", "cput", "pmem", "vmem");
     private static final List<String> NOT_FOR_APPLICATIONS = List.of("-J", "-t", "--cron", "-S", "-F", "--mpi");
-    private static final int FILE_NAME_BYTES = 255;
-    private static final JobId LONG_ID = JobId.of(999_999_999);
 
     private final Caller caller;
     private final ApplicationFile file;
@@ -87,10 +89,8 @@ final class ApplicationWork implements Shape {
         }
         for (Setting resource : ResourceList.ofJob(settings.all("-l"), warn).all()) {
             if (!RESOURCES.contains(resource.name())) {
-                throw ResourceList.illegal(
-                        resource,
-                        "an application's components say what they need; -l may give only "
-                                + String.join(", ", RESOURCES));
+                throw resource.illegalItem("an application's components say what they need; -l may give only "
+                        + String.join(", ", RESOURCES));
             }
         }
     }
@@ -102,17 +102,17 @@ final class ApplicationWork implements Shape {
         }
         for (Component component : file.application().components()) {
             String own = onDisk(path, state) + "." + component.name();
-            if (OsText.encode(own.substring(own.lastIndexOf('/') + 1)).length > FILE_NAME_BYTES) {
+            if (OsText.encode(own.substring(own.lastIndexOf('/') + 1)).length > JobPaths.FILE_NAME_BYTES) {
                 throw new Failure(
                         Failure.GENERAL,
                         "the name of component %s's output file is over the limit of %d bytes; give a shorter -N, -o or -e"
-                                .formatted(component.name(), FILE_NAME_BYTES));
+                                .formatted(component.name(), JobPaths.FILE_NAME_BYTES));
             }
         }
         return path + "." + Output.INDEX;
     }
 
     private static String onDisk(String path, State state) {
-        return Output.expand(path, LONG_ID, state.site().name());
+        return Output.expand(path, JobPaths.LONG_ID, state.site().name());
     }
 }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.UsersTerminal;
+import symq.cli.waiting.Waiter;
 import symq.model.State;
 import symq.model.job.Attempt;
 import symq.model.job.Job;

@@ -6,6 +6,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Source;
 import symq.model.request.Refusal;
 import symq.runfile.SourceException;
 
@@ -16,7 +18,7 @@ final class Blame {
     private Blame() {}
 
     static Failure explain(Refusal refusal, Submission job) {
-        Optional<SourceException> fault = job.shape().explain(refusal);
+        Optional<SourceException> fault = job.kind().explain(refusal);
         if (fault.isPresent()) {
             return Failure.at(refusal.code().exitStatus(), fault.get());
         }
@@ -30,8 +32,7 @@ final class Blame {
             default -> List.of();
         };
         return Source.blame(
-                Failure.of(refusal.code(), refusal.detail()),
-                causes.stream().map(Setting::source).toList());
+                Failure.of(refusal), causes.stream().map(Setting::source).toList());
     }
 
     /** Those that the cluster's words are about; failing that, all that shape the job. */

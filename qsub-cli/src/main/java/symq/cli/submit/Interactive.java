@@ -11,6 +11,10 @@ import symq.cli.Caller;
 import symq.cli.UsersTerminal;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
+import symq.cli.command.Source;
+import symq.cli.option.OptionValues;
 import symq.model.job.Payload;
 import symq.model.site.Site;
 
@@ -51,7 +55,7 @@ record Interactive(UsersTerminal terminal, String key) {
         all.add(new Setting("-r", "n", Source.COMMAND_LINE));
         all.add(new Setting("-o", "/dev/null", Source.COMMAND_LINE));
         all.add(new Setting("-e", "/dev/null", Source.COMMAND_LINE));
-        return new Work(work.program(), work.defaultName(), new Settings(all, settings.dialect()), work.shape());
+        return new Work(work.program(), work.defaultName(), new Settings(all, settings.dialect()), work.kind());
     }
 
     /** Call before submitting, as the command may start again. */

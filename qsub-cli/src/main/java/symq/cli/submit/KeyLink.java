@@ -5,8 +5,12 @@ import java.util.List;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
+import symq.cli.command.Digits;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Source;
 import symq.cli.command.Syntax;
+import symq.cli.script.QsubSyntax;
 import symq.model.site.Site;
 import symq.model.text.Times;
 import symq.runfile.RunFile;
@@ -63,10 +67,8 @@ public final class KeyLink {
     }
 
     private static int count(String text) {
-        int count = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-        if (count < 1 || count > RunFile.MOST_PROCESSES) {
-            throw new Setting("-n", text, Source.COMMAND_LINE).illegal("expected 1 to " + RunFile.MOST_PROCESSES);
-        }
-        return count;
+        return Digits.between(text, 1, RunFile.MOST_PROCESSES)
+                .orElseThrow(() -> new Setting("-n", text, Source.COMMAND_LINE)
+                        .illegal("expected 1 to " + RunFile.MOST_PROCESSES));
     }
 }

@@ -5,6 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
+import symq.cli.command.Source;
+import symq.cli.resource.ChunkMemory;
 import symq.model.job.Chunk;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
@@ -44,16 +48,14 @@ record LaunchOption(LaunchKey key, Source source) {
                 wrapped(work.program()),
                 work.defaultName(),
                 new Settings(settings, work.settings().dialect()),
-                work.shape());
+                work.kind());
     }
 
     Resources applyTo(Resources resources) {
         Long each = key.memoryBytes();
         List<Chunk> chunks = each == null || resources.memoryBytes() > 0
                 ? resources.chunks()
-                : resources.chunks().stream()
-                        .map(chunk -> chunk.withMemory(ResourceRequest.times(each, chunk.processors())))
-                        .toList();
+                : ChunkMemory.orPerProcessor(each, resources.chunks());
         return resources.with(chunks, resources.walltime()).confinedTo(key.confinement());
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
+import symq.cli.option.JobPaths;
 import symq.model.Limits;
 import symq.model.job.Payload;
 import symq.model.text.OsText;
@@ -40,7 +41,7 @@ final class Programs {
     }
 
     String fromSubmitDirectory(String path) {
-        return resolve(caller.directory().orElseThrow(Submission::noDirectory), path);
+        return resolve(JobPaths.currentDirectory(caller), path);
     }
 
     boolean isRunnable(String path) {

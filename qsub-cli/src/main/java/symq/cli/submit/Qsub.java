@@ -9,6 +9,9 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.cli.script.QsubSyntax;
+import symq.cli.waiting.Tail;
+import symq.cli.waiting.Waiter;
 import symq.model.job.JobId;
 import symq.model.job.Payload;
 import symq.model.request.Answer;
@@ -59,7 +62,7 @@ public final class Qsub {
                 work = Interactive.adapt(work, warnings::add);
             }
             job = Submission.of(caller, cluster, work, warnings::add);
-            payload = job.shape().locate(caller, job.payload());
+            payload = job.kind().locate(caller, job.payload());
         } catch (SourceException fault) {
             throw Failure.at(Failure.GENERAL, fault);
         }

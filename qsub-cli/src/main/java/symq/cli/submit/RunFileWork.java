@@ -9,6 +9,13 @@ import java.util.stream.IntStream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
+import symq.cli.option.OptionValues;
+import symq.cli.resource.ResourceList;
+import symq.cli.resource.ResourceRequest;
+import symq.cli.script.Directives;
+import symq.cli.script.ScriptFile;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.request.Refusal;
@@ -18,7 +25,7 @@ import symq.runfile.RunFile;
 import symq.runfile.SourceException;
 
 /** Makes a job of a run file. */
-final class RunFileWork implements Shape {
+final class RunFileWork implements WorkKind {
     private static final List<String> ITS_OWN_OPTIONS = List.of("--runfile", "--pragmas", "--mpi");
 
     private final RunFile file;
@@ -73,7 +80,7 @@ final class RunFileWork implements Shape {
                         List.of(command(words)), List.of(), bare.settings().has("--mpi")),
                 OptionValues.nameAfter(words.getFirst()),
                 bare.settings(),
-                new RunFileWork(((RunFileWork) bare.shape()).file, false));
+                new RunFileWork(((RunFileWork) bare.kind()).file, false));
     }
 
     /** For work that is no run file. */
@@ -92,18 +99,18 @@ final class RunFileWork implements Shape {
     public Resources resources(ResourceList list, Consumer<String> warn) {
         int size = file.ranks().size();
         list.anyOf("select", "nodes", "ppn", "mpiprocs").ifPresent(given -> {
-            throw ResourceList.illegal(
-                    given,
+            throw given.illegalItem(
                     "a run file gives each of its processes one processor; to choose hosts, use pins, place or host");
         });
         list.anyOf("ngpus", "gpu_model").ifPresent(given -> {
-            throw ResourceList.illegal(given, "a run file asks for GPUs with #pragma streamap resource TASKS:G");
+            throw given.illegalItem("a run file asks for GPUs with #pragma streamap resource TASKS:G");
         });
         for (String name : List.of("ncpus", "procs")) {
             if (list.count(name, 1).orElse(size) != size) {
-                throw ResourceList.illegal(
-                        list.get(name).orElseThrow(),
-                        "the run file takes one processor for each process, " + size + " in all; leave it out");
+                throw list.get(name)
+                        .orElseThrow()
+                        .illegalItem(
+                                "the run file takes one processor for each process, " + size + " in all; leave it out");
             }
         }
         return ResourceRequest.ofProcesses(size, list, warn).withRanks(file.ranks());

@@ -1,17 +1,25 @@
 package symq.cli.submit;
 
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.Cluster;
-import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
-import symq.cli.command.Zones;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
 import symq.cli.dialect.Translation;
+import symq.cli.option.ArrayOptions;
+import symq.cli.option.CronOption;
+import symq.cli.option.DependOption;
+import symq.cli.option.Extras;
+import symq.cli.option.JobPaths;
+import symq.cli.option.OptionValues;
+import symq.cli.option.StartTime;
+import symq.cli.option.Variables;
+import symq.cli.resource.ResourceList;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Dialect;
@@ -20,8 +28,6 @@ import symq.model.job.Output;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.request.Refusal;
-import symq.model.text.OsText;
-import symq.model.text.Sizes;
 
 /** A job that has passed every check that {@code qsub} can make by itself. */
 record Submission(
@@ -31,9 +37,7 @@ record Submission(
         ResourceList resources,
         boolean block,
         String siteName,
-        Shape shape) {
-    /** Linux's limit on one argument or variable. */
-    private static final int LONGEST_STRING_BYTES = 128 << 10;
+        WorkKind kind) {
 
     static Submission of(Caller caller, Cluster cluster, Work written, Consumer<String> warn) {
         State state = cluster.state();
@@ -46,14 +50,14 @@ record Submission(
         }
         settings.last("-u").ifPresent(option -> OptionValues.checkOwner(option, caller.user()));
         String name = settings.last("-N").map(OptionValues::name).orElse(work.defaultName());
-        OptionValues.Extras extras = OptionValues.extras(settings.all("-W"));
+        Extras extras = Extras.of(settings.all("-W"));
         Output.Join join = settings.last("-j").map(OptionValues::join).orElse(Output.Join.NONE);
         ResourceList list = ResourceList.ofJob(settings.all("-l"), warn);
-        Resources asked = work.shape().resources(list, warn);
+        Resources asked = work.kind().resources(list, warn);
         Resources resources = launch.map(option -> option.applyTo(asked)).orElse(asked);
 
         CronOption.zoneWarning(settings, state.site(), caller).ifPresent(warn);
-        var origin = new JobSpec.Origin(cluster.host(), caller.directory().orElseThrow(Submission::noDirectory));
+        var origin = new JobSpec.Origin(cluster.host(), JobPaths.currentDirectory(caller));
         Optional<String> queue = settings.last("-q").flatMap(option -> queue(option, state, caller));
         ArrayOptions array = ArrayOptions.of(settings, extras.mostTasks()).orElse(null);
         var paths = new JobPaths(
@@ -73,7 +77,7 @@ record Submission(
                 settings.last("-p").map(OptionValues::priority).orElse(0),
                 settings.last("-r").map(OptionValues::rerunnable).orElse(true),
                 settings.last("-a")
-                        .map(option -> startTime(option, caller, cluster.now()))
+                        .map(option -> StartTime.of(option, caller, cluster.now()))
                         .orElse(null),
                 null,
                 array == null ? null : array.spec(),
@@ -89,13 +93,13 @@ record Submission(
                 work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments(), null);
         payload = extras.stage().addTo(payload, origin, caller.machine());
         return new Submission(
-                work.shape().apply(spec.withCron(CronOption.read(settings, extras)), state),
+                work.kind().apply(spec.withCron(CronOption.read(settings, extras)), state),
                 payload,
                 settings,
                 list,
                 extras.block(),
                 state.site().name(),
-                work.shape());
+                work.kind());
     }
 
     private static Work inPbsTerms(Work work, Caller caller, State state, Instant now, Consumer<String> warn) {
@@ -104,15 +108,11 @@ record Submission(
                 caller.user(),
                 caller.umask(),
                 work.defaultName(),
-                option -> now.atZone(zone(option, caller)),
+                option -> now.atZone(StartTime.zone(option, caller)),
                 warn);
         Dialect dialect = work.settings().dialect();
         var settings = new Settings(translation.toPbs(dialect, work.settings().inOrder()), dialect);
-        return new Work(work.program(), work.defaultName(), settings, work.shape());
-    }
-
-    static Failure noDirectory() {
-        return new Failure(Failure.GENERAL, "the current directory has been deleted; change to another");
+        return new Work(work.program(), work.defaultName(), settings, work.kind());
     }
 
     /** From {@code queue}, {@code queue@server} or {@code @server}. Whether the queue exists is the cluster's to say. */
@@ -131,15 +131,6 @@ record Submission(
         return Optional.of(at < 0 ? value : value.substring(0, at)).filter(queue -> !queue.isEmpty());
     }
 
-    static Instant startTime(Setting option, Caller caller, Instant now) {
-        return StartTime.parse(option, now.atZone(zone(option, caller)));
-    }
-
-    private static ZoneId zone(Setting option, Caller caller) {
-        return Zones.of(caller)
-                .orElseThrow(() -> option.illegal("TZ names no known time zone; set it to one such as Europe/Paris"));
-    }
-
     private static Map<String, String> variables(
             Caller caller, Work work, JobSpec.Origin origin, Map<String, String> keyed, Consumer<String> warn) {
         Map<String, String> variables = Variables.ofOrigin(caller, origin);
@@ -148,29 +139,7 @@ record Submission(
         }
         variables.putAll(keyed);
         variables.putAll(Variables.named(work.settings(), caller.environment(), warn));
-        long bytes = work.words().stream()
-                .mapToLong(word -> size("an argument", word))
-                .sum();
-        for (Map.Entry<String, String> variable : variables.entrySet()) {
-            bytes += size(variable.getKey(), variable.getKey() + "=" + variable.getValue());
-        }
-        if (bytes > Limits.ENVIRONMENT_BYTES) {
-            throw new Failure(
-                    Failure.GENERAL,
-                    "cannot send environment with the job: its variables and arguments take " + bytes
-                            + " bytes; the limit is " + Sizes.format(Limits.ENVIRONMENT_BYTES));
-        }
+        Variables.checkSize(variables, work.words());
         return variables;
-    }
-
-    private static int size(String what, String text) {
-        int bytes = OsText.encode(text).length + 1;
-        if (bytes > LONGEST_STRING_BYTES) {
-            throw new Failure(
-                    Failure.GENERAL,
-                    "cannot send environment with the job: " + Failure.brief(what) + " takes " + bytes
-                            + " bytes; the limit for one is " + Sizes.format(LONGEST_STRING_BYTES));
-        }
-        return bytes;
     }
 }

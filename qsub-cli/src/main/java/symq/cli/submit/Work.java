@@ -6,16 +6,22 @@ import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Settings;
 import symq.cli.dialect.GridEngine;
 import symq.cli.dialect.Sbatch;
+import symq.cli.option.OptionValues;
+import symq.cli.script.Directives;
+import symq.cli.script.ScriptFile;
+import symq.cli.script.ShellWords;
 import symq.model.job.Dialect;
 import symq.model.job.Payload;
 import symq.runfile.application.ApplicationFile;
 
 /** What is to be run, with the settings that apply to it. */
-record Work(Payload.Program program, String defaultName, Settings settings, Shape shape) {
+record Work(Payload.Program program, String defaultName, Settings settings, WorkKind kind) {
     Work(Payload.Program program, String defaultName, Settings settings) {
-        this(program, defaultName, settings, Shape.PLAIN);
+        this(program, defaultName, settings, WorkKind.PLAIN);
     }
 
     static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
@@ -110,13 +116,20 @@ record Work(Payload.Program program, String defaultName, Settings settings, Shap
     }
 
     private static Payload.Script scriptOf(String text, Settings settings, List<String> following) {
-        List<String> given =
-                settings.last("-F").map(OptionValues::scriptArguments).orElse(List.of());
+        List<String> given = settings.last("-F").map(Work::scriptArguments).orElse(List.of());
         return new Payload.Script(
                 text,
                 settings.last("-S").map(OptionValues::shell).orElse(null),
                 Stream.concat(given.stream(), following.stream()).toList(),
                 List.of());
+    }
+
+    private static List<String> scriptArguments(Setting option) {
+        try {
+            return ShellWords.split(option.value());
+        } catch (Failure unbalanced) {
+            throw option.illegal(unbalanced.getMessage());
+        }
     }
 
     private static Failure notLast(List<String> following) {

@@ -1,9 +1,8 @@
 /**
- * {@code qsub}: from a command line and a script to a job.
+ * {@code qsub}: from a command line and a file to a job.
  *
- * <p>Options and directives become {@code Setting}s, each of which remembers where it was written, so that any refusal
- * can name the line. An untidy form with one plain meaning is read as its clean form. Everything is checked before
- * anything is made or sent.
+ * <p>{@code Work} says what is to run: a script, a command, a run file or an application. {@code Submission} adds what the options
+ * say. Everything is checked before anything is made or sent.
  */
 @NullMarked
 package symq.cli.submit;

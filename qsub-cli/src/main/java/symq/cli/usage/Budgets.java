@@ -1,6 +1,7 @@
 package symq.cli.usage;
 
 import static java.util.Objects.requireNonNull;
+import static symq.cli.usage.Export.column;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -12,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.model.Spending;
 import symq.model.State;
@@ -36,9 +35,9 @@ final class Budgets {
 
     private Budgets() {}
 
-    static void print(Caller caller, Format format, State state, Instant now) {
+    static void print(Caller caller, ReportFormat format, State state, Instant now) {
         List<Line> lines = lines(state, now);
-        if (format != Format.TEXT) {
+        if (format != ReportFormat.TEXT) {
             export().print(caller, format, Map.of(), lines::forEach);
         } else if (lines.isEmpty()) {
             caller.print("The site has no budgets.\n");
@@ -115,10 +114,6 @@ final class Budgets {
                 column("kept", line -> Export.rounded(line.kept())),
                 column("left", line -> Export.rounded(line.left())),
                 column("renews", line -> line.renews().toInstant().toString())));
-    }
-
-    private static Export.Column<Line> column(String name, Function<Line, @Nullable Object> value) {
-        return new Export.Column<>(name, value);
     }
 
     private static String word(Enum<?> constant) {

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
+import symq.cli.command.JsonText;
 import symq.model.text.OsText;
 import tools.jackson.core.io.JsonStringEncoder;
 
@@ -21,6 +22,10 @@ record Export<T>(List<Column<T>> columns) {
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",; ]");
 
     record Column<T>(String name, Function<T, @Nullable Object> value) {}
+
+    static <T> Column<T> column(String name, Function<T, @Nullable Object> value) {
+        return new Column<>(name, value);
+    }
 
     static BigDecimal seconds(long millis) {
         return BigDecimal.valueOf(millis, 3).stripTrailingZeros();
@@ -33,8 +38,8 @@ record Export<T>(List<Column<T>> columns) {
     }
 
     /** @param about members that come before {@code rows} in JSON */
-    void print(Caller caller, Format format, Map<String, String> about, Consumer<Consumer<T>> rows) {
-        if (format == Format.CSV) {
+    void print(Caller caller, ReportFormat format, Map<String, String> about, Consumer<Consumer<T>> rows) {
+        if (format == ReportFormat.CSV) {
             caller.print(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
             rows.accept(row -> caller.print(columns.stream()
                     .map(column -> csv(column.value().apply(row)))
@@ -65,11 +70,9 @@ record Export<T>(List<Column<T>> columns) {
         if (!(value instanceof String text)) {
             return value == null ? "null" : plain(value);
         }
-        // JSON escapes the common control characters itself, but passes the others, and cannot hold raw bytes.
-        boolean safe =
-                !OsText.hasEscapes(text) && text.chars().noneMatch(unit -> unit > '~' && Character.isISOControl(unit));
+
         var quoted = new StringBuilder("\"");
-        JsonStringEncoder.getInstance().quoteAsString(safe ? text : OsText.printable(text), quoted);
+        JsonStringEncoder.getInstance().quoteAsString(JsonText.of(text), quoted);
         return quoted.append('"').toString();
     }
 

@@ -115,8 +115,8 @@ final class PbsLog {
                             * usage.cpuTime().toMillis()
                             / Math.max(1, usage.walltime().toMillis()));
             put("resources_used.cput", Times.format(usage.cpuTime()));
-            put("resources_used.mem", Math.ceilDiv(usage.peakMemoryBytes(), 1024) + "kb");
-            put("resources_used.vmem", Math.ceilDiv(usage.peakVirtualBytes(), 1024) + "kb");
+            put("resources_used.mem", Places.kilobytes(usage.peakMemoryBytes()));
+            put("resources_used.vmem", Places.kilobytes(usage.peakVirtualBytes()));
         }
         if (run.started() != null) {
             put("resources_used.ncpus", run.request().processors());

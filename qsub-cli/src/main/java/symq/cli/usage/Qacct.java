@@ -74,7 +74,9 @@ public final class Qacct {
 
     private void run() {
         checkOptions();
-        Format format = arguments.has("--json") ? Format.JSON : arguments.has("--csv") ? Format.CSV : Format.TEXT;
+        ReportFormat format = arguments.has("--json")
+                ? ReportFormat.JSON
+                : arguments.has("--csv") ? ReportFormat.CSV : ReportFormat.TEXT;
         if (arguments.has("--budgets")) {
             Budgets.print(caller, format, cluster.state(), now);
             return;
@@ -97,19 +99,19 @@ public final class Qacct {
                 accounts.forEachMoment(
                         period, filter, (moment, run) -> caller.print(PbsLog.lines(outline, moment, run)));
             } else if (arguments.has("--jobs")) {
-                new Listing(outline).print(caller, format, each -> accounts.forEachRun(period, filter, each));
+                new RunListing(outline).print(caller, format, each -> accounts.forEachRun(period, filter, each));
             } else {
                 new Summary(outline, period, now, by).print(caller, format, accounts.totals(period, filter, by, now));
             }
         }
     }
 
-    private void printWithoutSpool(Format format, List<Dimension> by, Period period) {
+    private void printWithoutSpool(ReportFormat format, List<Dimension> by, Period period) {
         var outline = new Accounts.Outline(Site.DEFAULT_NAME, ZoneOffset.UTC, 0, now);
         if (arguments.has("--index")) {
             throw new Failure(Failure.GENERAL, "there is no spool to index; symq init or a first qsub makes one");
         } else if (arguments.has("--jobs")) {
-            new Listing(outline).print(caller, format, _ -> {});
+            new RunListing(outline).print(caller, format, _ -> {});
         } else if (!arguments.has("--pbs-log")) {
             new Summary(outline, period, now, by).print(caller, format, List.of());
         }

@@ -1,5 +1,7 @@
 package symq.cli.usage;
 
+import static symq.cli.usage.Export.column;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -9,9 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
 import symq.accounting.Dimension;
 import symq.accounting.Period;
@@ -39,8 +39,8 @@ final class Summary {
         until = overlaps ? Collections.min(List.of(period.until(), now)) : period.until();
     }
 
-    void print(Caller caller, Format format, List<Totals> rows) {
-        if (format != Format.TEXT) {
+    void print(Caller caller, ReportFormat format, List<Totals> rows) {
+        if (format != ReportFormat.TEXT) {
             export().print(
                             caller,
                             format,
@@ -121,10 +121,6 @@ final class Summary {
                 column("memory_used", row -> Export.rounded(row.memory().fraction())),
                 column("walltime_used", row -> Export.rounded(row.time().fraction()))));
         return new Export<>(columns);
-    }
-
-    private static Export.Column<Totals> column(String name, Function<Totals, @Nullable Object> value) {
-        return new Export.Column<>(name, value);
     }
 
     private double load(Totals row) {

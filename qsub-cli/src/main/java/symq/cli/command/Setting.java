@@ -1,0 +1,65 @@
+package symq.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import symq.model.request.Refusal;
+
+/** An option, or one item of an option's list, with its value. */
+public record Setting(String name, String value, Source source) {
+    /** For an option, as PBS words it. */
+    public Failure illegal(String why) {
+        return refuse(Failure.USAGE, "illegal " + name + " value '" + Failure.brief(value) + "': " + why);
+    }
+
+    /** For an item of a list, such as a resource. */
+    public Failure illegalItem(String why) {
+        return refuse(Refusal.Code.ILLEGAL_VALUE, assignment() + ": " + why);
+    }
+
+    public Failure refuse(int status, String message) {
+        return source.blame(new Failure(status, message));
+    }
+
+    public Failure refuse(Refusal.Code code, String detail) {
+        return source.blame(Failure.of(code, detail));
+    }
+
+    /** The items of a list of {@code name=value}, with names in lower case. Blanks and empty items do not count. */
+    public List<Setting> items(char separator) {
+        List<Setting> items = new ArrayList<>();
+        for (String item : parts(separator)) {
+            int equals = item.indexOf('=');
+            String key = equals < 0 ? item : item.substring(0, equals).strip();
+            String given = equals < 0 ? "" : item.substring(equals + 1).strip();
+            items.add(new Setting(key.toLowerCase(Locale.ROOT), given, source));
+        }
+        return items;
+    }
+
+    public List<String> parts(char separator) {
+        return Stream.of(value.split("\\" + separator, -1))
+                .map(String::strip)
+                .filter(part -> !part.isEmpty())
+                .toList();
+    }
+
+    /** As an item is written. */
+    public String assignment() {
+        return Failure.brief(name + "=" + value);
+    }
+
+    /** Another option, which stands for this one. */
+    public Setting as(String option, String given) {
+        return new Setting(option, given, source);
+    }
+
+    /** The value, where a list is refused. */
+    public String oneItem() {
+        if (value.contains(",")) {
+            throw illegal("a list is not supported; give one");
+        }
+        return value;
+    }
+}

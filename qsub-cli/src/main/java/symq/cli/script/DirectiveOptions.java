@@ -1,0 +1,79 @@
+package symq.cli.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import symq.cli.command.Arguments;
+import symq.cli.command.Failure;
+import symq.cli.command.Setting;
+import symq.cli.command.Source;
+import symq.cli.dialect.Sbatch;
+import symq.model.job.Dialect;
+
+/** Reads the words of one directive as options. */
+final class DirectiveOptions {
+    /** A value such as this is the next option, as in {@code -A -V}. The value of {@code -F} may well be one. */
+    private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
+
+    private DirectiveOptions() {}
+
+    static List<Setting> read(List<String> words, Dialect dialect, Source source) {
+        Arguments arguments =
+                dialect == Dialect.SLURM ? Sbatch.parse(words) : QsubSyntax.SYNTAX.parse(withListsJoined(words));
+        refuseMissingValues(arguments);
+        refuseStrays(arguments);
+        List<Setting> settings = new ArrayList<>();
+        for (Arguments.Option option : arguments.options()) {
+            String comma = option.name().equals("-v") || option.name().equals("--export") ? "\\," : ",";
+            settings.add(new Setting(option.name(), option.value().replace(ShellWords.LITERAL_COMMA, comma), source));
+        }
+        return settings;
+    }
+
+    private static void refuseMissingValues(Arguments arguments) {
+        for (Arguments.Option option : arguments.options()) {
+            if (!option.name().equals("-F") && OPTION.matcher(option.value()).matches()) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "option " + option.name() + " needs a value before " + Failure.brief(option.value()));
+            }
+        }
+    }
+
+    private static void refuseStrays(Arguments arguments) {
+        if (!arguments.operands().isEmpty() || arguments.afterDashes()) {
+            String stray = arguments.afterDashes() ? "--" : arguments.operands().getFirst();
+            throw new Failure(Failure.USAGE, "stray word '" + Failure.brief(stray) + "'; a comment starts with #");
+        }
+        arguments.anyOf("-C", "--help", "--version").ifPresent(option -> {
+            throw new Failure(Failure.USAGE, option + " works only on the command line");
+        });
+    }
+
+    /** Closes up the blanks that people put round the punctuation of a list, as in {@code -l walltime = 60}. */
+    private static List<String> withListsJoined(List<String> words) {
+        List<StringBuilder> joined = new ArrayList<>();
+        String punctuation = "";
+        boolean inValue = false;
+        for (String word : words) {
+            if (word.startsWith("-")) {
+                punctuation = word.startsWith("-l") || word.startsWith("-W") ? ",=:+" : ",";
+                inValue = word.length() > 2;
+            } else if (inValue && touches(joined.getLast(), word, punctuation)) {
+                joined.getLast().append(word);
+                continue;
+            } else {
+                inValue = true;
+            }
+            joined.add(new StringBuilder(word));
+        }
+        return joined.stream().map(StringBuilder::toString).toList();
+    }
+
+    private static boolean touches(CharSequence before, String after, String punctuation) {
+        return !before.isEmpty()
+                && !after.isEmpty()
+                && (punctuation.indexOf(before.charAt(before.length() - 1)) >= 0
+                        || punctuation.indexOf(after.charAt(0)) >= 0);
+    }
+}

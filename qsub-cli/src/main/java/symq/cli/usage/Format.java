@@ -1,7 +1,0 @@
-package symq.cli.usage;
-
-enum Format {
-    TEXT,
-    JSON,
-    CSV
-}

@@ -1,0 +1,135 @@
+package symq.cli.waiting;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.JobLookup;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.ExitStatus;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.spool.SpoolException;
+
+/**
+ * Waits for a job's end, for {@code -W block=true}, {@code --follow} and {@code qpeek -f}. The job does not depend on the waiter, and the
+ * waiter not on its resident: it keeps its place with the caller.
+ */
+public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, List<Tail> tails) {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final int POLLS_PER_REVIVAL = 50;
+    private static final int DELETED_UNRUN = 3;
+    private static final int SHELL_SIGNAL_BASE = 128;
+
+    public static Waiter resume(Caller caller, Cluster cluster, String token) {
+        List<String> words = List.of(token.split(" ", -1));
+        List<Tail> tails =
+                words.stream().skip(2).map(place -> Tail.resume(caller, place)).toList();
+        return new Waiter(caller, cluster, JobId.parse(words.get(0)).orElseThrow(), words.get(1), tails);
+    }
+
+    private void keepPlace() {
+        caller.resumeWith(
+                Stream.concat(Stream.of(id.toString(), siteName), tails.stream().map(Tail::place))
+                        .collect(Collectors.joining(" ")));
+    }
+
+    /** Returns the job's status as a shell would report it. */
+    public int awaitEnd() {
+        keepPlace();
+        try {
+            for (long polls = 1; ; polls++) {
+                caller.flush();
+                State state = cluster.state();
+                Job job = state.hasFinished(id)
+                        ? find(cluster, state, id)
+                        : state.job(id).orElse(null);
+                if (job != null && job.attempts() > 0) {
+                    tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job), this::keepPlace));
+                }
+                if (job != null && job.outcome() != null) {
+                    return conclude(job.outcome());
+                }
+                if (polls % POLLS_PER_REVIVAL == 0) {
+                    // If this host's daemon has died, no later qsub may come to revive it.
+                    var _ = cluster.prepareToSubmit();
+                }
+                cluster.awaitChange(state, POLL);
+            }
+        } catch (SpoolException trouble) {
+            caller.complain("job " + id.on(siteName) + " was submitted, but its end cannot be awaited");
+            throw trouble;
+        }
+    }
+
+    /** A job that is known to have been submitted. */
+    static Job find(Cluster cluster, State state, JobId id) {
+        return JobLookup.liveOrFinished(cluster, state, id)
+                .orElseThrow(() -> new Failure(
+                        Failure.GENERAL,
+                        "job " + id.on(state.site().name()) + " has finished, but is not in the history"));
+    }
+
+    boolean hasOpenedOutput(Job job) {
+        Attempt attempt = job.attempt();
+        if (attempt == null) {
+            return false;
+        }
+        return attempt.primary().end() instanceof PartEnd.Exited
+                || cluster.report(attempt.primary().host())
+                        .flatMap(report -> report.progressOf(attempt.id()))
+                        .filter(Report.Running.class::isInstance)
+                        .isPresent();
+    }
+
+    int conclude(Outcome outcome) {
+        if (!fate(outcome.exitStatus()).isEmpty() || !outcome.remark().isEmpty()) {
+            caller.complain(epitaph(id.on(siteName), outcome));
+        }
+        return shellStatus(outcome);
+    }
+
+    static String epitaph(String shownId, Outcome outcome) {
+        String fate = fate(outcome.exitStatus());
+        return "job " + shownId + " " + (fate.isEmpty() ? "ended with status " + outcome.exitStatus() : fate)
+                + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark());
+    }
+
+    static int shellStatus(Outcome outcome) {
+        Integer status = outcome.exitStatus();
+        if (status == null) {
+            return DELETED_UNRUN;
+        }
+        return status > ExitStatus.SIGNAL_BASE
+                ? SHELL_SIGNAL_BASE + status - ExitStatus.SIGNAL_BASE
+                : Math.floorMod(status, 256);
+    }
+
+    /** Empty for a script that ended by itself. */
+    private static String fate(@Nullable Integer status) {
+        if (status == null) {
+            return "was deleted before it ran";
+        }
+        return switch (status.intValue()) {
+            case ExitStatus.LAUNCH_FAILED -> "could not be started";
+            case ExitStatus.OVER_WALLTIME -> "was killed at its walltime";
+            case ExitStatus.OVER_MEMORY -> "was killed at its limit of memory";
+            case ExitStatus.OVER_PROCESSES -> "was killed at its limit of processes";
+            case ExitStatus.OVER_CPU_TIME -> "was killed at its limit of CPU time";
+            default -> {
+                if (status > ExitStatus.SIGNAL_BASE) {
+                    yield "was killed by signal " + (status - ExitStatus.SIGNAL_BASE);
+                }
+                yield status < 0 ? "was aborted" : "";
+            }
+        };
+    }
+}
