@@ -3,7 +3,6 @@ package symq.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +31,7 @@ record JobTable(
     static JobTable of(List<Job> jobs) {
         var all = new TreeMap<JobId, Job>();
         var wanting = new HashMap<Integer, List<Job>>();
-        var payloadUsers = new TreeMap<PayloadRef, Integer>(Comparator.comparingLong(PayloadRef::seen)
-                .thenComparing(PayloadRef::key)
-                .thenComparing(PayloadRef::digest));
+        var payloadUsers = new TreeMap<PayloadRef, Integer>(JobTable::compare);
         var perOwner = new HashMap<Integer, Integer>();
         TreePMap<String, Tenancy> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
@@ -106,6 +103,12 @@ record JobTable(
 
     private PMap<Integer, Integer> owned(Job job, int change) {
         return job.id().isTask() ? perOwner : counted(perOwner, job.owner().uid(), change);
+    }
+
+    private static int compare(PayloadRef one, PayloadRef other) {
+        int order = Long.compare(one.seen(), other.seen());
+        order = order != 0 ? order : one.key().compareTo(other.key());
+        return order != 0 ? order : one.digest().compareTo(other.digest());
     }
 
     private static <K> PMap<K, Integer> counted(PMap<K, Integer> counts, K key, int change) {

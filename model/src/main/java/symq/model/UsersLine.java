@@ -61,8 +61,14 @@ record UsersLine(
 
     static UsersLine of(List<Job> jobs) {
         var runs = new HashMap<Kind, TreeMap<JobId, Job>>();
-        jobs.forEach(
-                job -> runs.computeIfAbsent(Kind.of(job), _ -> new TreeMap<>()).put(job.id(), job));
+        for (int at = 0; at < jobs.size(); ) {
+            // Neighbours are mostly alike, which is quicker to see than to hash.
+            Kind kind = Kind.of(jobs.get(at));
+            TreeMap<JobId, Job> run = runs.computeIfAbsent(kind, _ -> new TreeMap<>());
+            do {
+                run.put(jobs.get(at).id(), jobs.get(at));
+            } while (++at < jobs.size() && Kind.of(jobs.get(at)).equals(kind));
+        }
         UsersLine line = EMPTY;
         for (Map.Entry<Kind, TreeMap<JobId, Job>> run : runs.entrySet()) {
             line = line.changed(run.getKey(), _ -> TreePMap.fromSortedMap(run.getValue()));

@@ -4,9 +4,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
@@ -44,13 +44,15 @@ final class Gzip {
         var buffer = new byte[BUFFER_BYTES];
         try (var gzip = new GZIPInputStream(new ByteArrayInputStream(compressed), BUFFER_BYTES)) {
             for (int length; (length = gzip.read(buffer)) >= 0; ) {
-                // The JDK searches a string faster than a loop here searches an array.
-                var text = new String(buffer, 0, length, StandardCharsets.ISO_8859_1);
                 int start = 0;
-                for (int end; (end = text.indexOf('\n', start) + 1) > 0; start = end) {
-                    begun.write(buffer, start, end - start);
-                    action.accept(begun.toByteArray());
-                    begun.reset();
+                for (int end; (end = lineEnd(buffer, start, length)) > 0; start = end) {
+                    if (begun.size() == 0) {
+                        action.accept(Arrays.copyOfRange(buffer, start, end));
+                    } else {
+                        begun.write(buffer, start, end - start);
+                        action.accept(begun.toByteArray());
+                        begun.reset();
+                    }
                 }
                 begun.write(buffer, start, length - start);
             }
@@ -60,5 +62,15 @@ final class Gzip {
         if (begun.size() > 0) {
             action.accept(begun.toByteArray());
         }
+    }
+
+    /** Just past the next line feed, or 0. */
+    private static int lineEnd(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (text[at] == '\n') {
+                return at + 1;
+            }
+        }
+        return 0;
     }
 }

@@ -19,6 +19,7 @@ import symq.model.job.JobId;
 /** Packed segments: old entries, and finished jobs that can be looked up by id. */
 final class History {
     private static final int SEGMENTS_PER_DIRECTORY = 1000;
+    private static final Pattern LEADING_ID = Pattern.compile("\"body\":\\{\"id\":\"([^\"]+)\"");
     private static final Pattern BASE = Pattern.compile("base\\.(\\d{1,18})\\.json\\.gz");
 
     /**
@@ -188,7 +189,7 @@ final class History {
         long low = Math.min(first, segments);
         for (long high = segments; low < high; ) {
             long middle = (low + high) >>> 1;
-            if (!has(middle) || index(middle).nextJobNumber() > job) {
+            if (indexIfAny(middle).map(index -> index.nextJobNumber() > job).orElse(true)) {
                 high = middle;
             } else {
                 low = middle + 1;
@@ -219,34 +220,40 @@ final class History {
     }
 
     Index index(long segment) {
-        Index index = indexes.get(segment);
-        if (index == null) {
-            Path file = file(segment, "index");
-            Optional<byte[]> bytes = context.store().read(file);
-            if (bytes.isEmpty() && segment < firstSegment()) {
-                return new Index(0, List.of());
-            }
-            index = open(bytes.orElseThrow(() -> missing(file)), Index.class, file);
-            indexes.put(segment, index);
-        }
-        return index;
+        return indexIfAny(segment)
+                .or(() -> segment < firstSegment() ? Optional.of(new Index(0, List.of())) : Optional.empty())
+                .orElseThrow(() -> missing(file(segment, "index")));
     }
 
-    /** The lines are in order of id, so few need parsing. */
+    private Optional<Index> indexIfAny(long segment) {
+        return Optional.ofNullable(indexes.get(segment)).or(() -> {
+            Path file = file(segment, "index");
+            Optional<Index> index = context.store().read(file).map(bytes -> open(bytes, Index.class, file));
+            index.ifPresent(found -> indexes.put(segment, found));
+            return index;
+        });
+    }
+
+    /** The lines are in order of id, so only one needs parsing. */
     private Optional<Job> findIn(long segment, JobId id, Map<Long, List<byte[]>> unpacked) {
         Path file = file(segment, "jobs.gz");
         List<byte[]> lines = unpacked.computeIfAbsent(segment, _ -> jobLines(segment));
         for (int low = 0, high = lines.size(); low < high; ) {
             int middle = (low + high) >>> 1;
-            Job job = open(lines.get(middle), Job.class, file);
-            int order = job.id().compareTo(id);
+            int order = idIn(lines.get(middle), file).compareTo(id);
             if (order == 0) {
-                return Optional.of(job);
+                return Optional.of(open(lines.get(middle), Job.class, file));
             }
             low = order < 0 ? middle + 1 : low;
             high = order < 0 ? high : middle;
         }
         return Optional.empty();
+    }
+
+    private JobId idIn(byte[] line, Path file) {
+        Matcher id = LEADING_ID.matcher(new String(line, 0, Math.min(line.length, 128), StandardCharsets.ISO_8859_1));
+        return (id.find() ? JobId.parse(id.group(1)) : Optional.<JobId>empty())
+                .orElseGet(() -> open(line, Job.class, file).id());
     }
 
     private List<byte[]> lines(Path file) {
