@@ -66,7 +66,8 @@ public final class Handler {
         endUnwanted();
         if (!superseded) {
             obeyOrders();
-            changed |= tolerating(() -> reporter.publish(content(), settings().heartbeat()));
+            changed |=
+                    tolerating(() -> reporter.publish(content(), mailbox.tempo().beat(settings())));
         }
         if (firstFailure != null) {
             throw firstFailure;
@@ -88,7 +89,7 @@ public final class Handler {
     public Duration untilNextBeat() {
         return superseded
                 ? settings().heartbeat()
-                : reporter.untilNextBeat(settings().heartbeat());
+                : reporter.untilNextBeat(mailbox.tempo().beat(settings()));
     }
 
     /** From now on reports say that the host is stopped. With {@code killJobs}, nothing runs or starts here any more. */

@@ -23,10 +23,6 @@ public final class TaskDesk {
     private final BooleanSupplier askedHere;
     private int mayPassOver;
 
-    public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner) {
-        this(files, host, workplace, runner, () -> true);
-    }
-
     /** @param askedHere whether this host itself may have made a request since the last call */
     public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner, BooleanSupplier askedHere) {
         this.askedHere = askedHere;

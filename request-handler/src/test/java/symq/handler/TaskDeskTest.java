@@ -2,10 +2,17 @@ package symq.handler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.host.Orders;
@@ -13,7 +20,11 @@ import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.Resources;
 import symq.model.site.Site;
+import symq.spool.Founding;
+import symq.spool.Spool;
 import symq.spool.TaskFiles;
+import symq.spool.Ticker;
+import symq.spool.disk.RealDisk;
 
 class TaskDeskTest {
     private final Orders.Order order = HandlerFixtures.run(
@@ -51,11 +62,52 @@ class TaskDeskTest {
         assertThat(warrant(doomed, "any", order.owner(), order.attempt())).isEmpty();
     }
 
+    @Test
+    void requestsAreLookedForAtOnceOnlyWhereOneMayHaveBeenMade(@TempDir Path root) throws IOException {
+        var place = new Spool.Place(root, "alpha", new RealDisk(root), Ticker.SYSTEM, new Random(1));
+        assertThat(new Founding(HandlerFixtures.OWNER, false, Site.unconfigured()).create(place))
+                .isTrue();
+        TaskFiles files = Spool.open(place).orElseThrow().tasks();
+        Path requests = files.prepare("alpha");
+        var askedHere = new AtomicBoolean();
+        var desk = new TaskDesk(files, "alpha", new FakeWorkplace(), null, () -> askedHere.getAndSet(false));
+        Orders alone = listing(order);
+        Orders across = listing(HandlerFixtures.run(
+                order.attempt(),
+                order.owner(),
+                order.spec(),
+                List.of(order.slices().getFirst(), HandlerFixtures.slice(1, "beta", List.of(0)))));
+        assertThat(desk.step(alone)).isFalse();
+
+        askForAStranger(files, requests);
+        assertThat(desk.step(alone)).isFalse();
+        askedHere.set(true);
+        assertThat(desk.step(alone)).isTrue();
+        assertThat(desk.step(alone)).isFalse();
+
+        askForAStranger(files, requests);
+        assertThat(desk.step(across)).isTrue();
+        assertThat(desk.step(alone)).isFalse();
+
+        askForAStranger(files, requests);
+        assertThat(IntStream.range(0, 9).filter(_ -> desk.step(alone))).containsExactly(8);
+    }
+
+    /** A request that the desk drops when it finds it. */
+    private static void askForAStranger(TaskFiles files, Path requests) throws IOException {
+        var task =
+                new Task(HandlerFixtures.attempt(13), files.newKey(), List.of("true"), false, "/", Map.of(), 0, false);
+        files.draft("alpha", task);
+        Files.move(requests.resolve("." + task.name()), requests.resolve(task.name()));
+    }
+
+    private static Orders listing(Orders.Order listed) {
+        return new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed));
+    }
+
     private static Optional<Orders.Order> warrant(
             Orders.Order listed, String incarnation, User sender, AttemptId attempt) {
-        var orders =
-                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed));
         var task = new Task(attempt, "0123456789abcdef", List.of("true"), false, "/", Map.of(), 0, false);
-        return TaskDesk.warrant(orders, incarnation, new TaskFiles.Asked(sender, task));
+        return TaskDesk.warrant(listing(listed), incarnation, new TaskFiles.Asked(sender, task));
     }
 }

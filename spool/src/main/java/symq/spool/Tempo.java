@@ -26,6 +26,11 @@ public record Tempo(int hosts) {
                 Polling.BRISK.slowest().plus(stretch));
     }
 
+    /** How an active manager looks for work. Senders wait for it, so it slows only enough to put more in each entry. */
+    public Polling managerPolling() {
+        return new Polling(Polling.BRISK.quickest().plus(stretch().dividedBy(45)), Polling.BRISK.slowest());
+    }
+
     /** How often a handler reports when it has no news. Never fewer than five times within either timeout. */
     public Duration beat(Site.Settings settings) {
         long longest = Math.min(

@@ -63,10 +63,9 @@ final class HandlerRole {
         host = options.address().host();
         overrides = options.overrides();
         Survey found = lookout.look();
-        var bell = new Doorbell(disk);
-        bell.watch(Stream.concat(
-                        spool.watchedByHandler(host).stream(),
-                        Stream.of(spool.tasks().prepare(host)))
+        var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().polling());
+        Path requests = spool.tasks().prepare(host);
+        bell.watch(Stream.concat(spool.watchedByHandler(host).stream(), Stream.of(requests))
                 .toList());
         boolean shared = spool.ledger().refresh().shared();
         Path attempts = options.directory().attempts(shared);
@@ -81,7 +80,7 @@ final class HandlerRole {
         inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
         workplace.bindTo(found.allowedCpus());
         handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
-        tasks = new TaskDesk(spool.tasks(), host, workplace, workplace);
+        tasks = new TaskDesk(spool.tasks(), host, workplace, workplace, () -> bell.mayHaveNews(requests));
         loop = new Loop("handler", bell, this::step);
     }
 

@@ -19,7 +19,7 @@ final class ManagerRole {
 
     ManagerRole(Spool spool, String host, RealDisk disk) {
         manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
-        var bell = new Doorbell(disk);
+        var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().managerPolling());
         bell.watch(spool.watchedByManager());
         loop = new Loop("manager", bell, manager::step);
         var housekeeper = new Housekeeper(spool, Ticker.SYSTEM);

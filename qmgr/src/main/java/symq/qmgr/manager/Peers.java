@@ -3,9 +3,11 @@ package symq.qmgr.manager;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,6 +52,9 @@ final class Peers {
 
     private @Nullable Rest rest;
 
+    /** Those that an active manager had given up while this one rested, and that need not be timed again. */
+    private final Set<String> passedOver = new HashSet<>();
+
     Peers(Spool spool, String host, Pulse.DaemonId daemon, Ticker ticker, WorkingClock clock) {
         this.spool = spool;
         this.host = host;
@@ -81,7 +86,12 @@ final class Peers {
             lastBeat = ticker.elapsed();
             return;
         }
-        rest = null;
+        if (rest != null) {
+            List<String> active = rest.view().active();
+            passedOver.addAll(known.headSet(active.getLast()));
+            active.forEach(passedOver::remove);
+            rest = null;
+        }
         if (inFront) {
             settings = spool.ledger().refresh().site().settings();
         }
@@ -202,7 +212,10 @@ final class Peers {
             var _ = spool.ledger().advanceTo(heartbeat.head());
         }
         Stillness.Sight sight = stillness.observe(peer, heartbeat == null ? null : heartbeat.pulse());
-        if (heartbeat != null && heartbeat.isResting()) {
+        if (sight.moved()) {
+            passedOver.remove(peer);
+        }
+        if (passedOver.contains(peer) || (heartbeat != null && heartbeat.isResting())) {
             return false;
         }
         Pulse pulse = sight.pulse();

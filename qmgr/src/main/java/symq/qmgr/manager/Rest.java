@@ -29,6 +29,11 @@ final class Rest {
         this.view = view;
     }
 
+    /** The last that it has heard. */
+    HostFiles.View view() {
+        return view;
+    }
+
     Duration period() {
         return view.settings().managerTimeout().dividedBy(LOOKS_PER_TIMEOUT);
     }
