@@ -1,4 +1,6 @@
 package symq.calendar;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -78,7 +80,11 @@ public final class Window {
     }
 
     private boolean everMatches() {
-        return Dates.FIRST.datesUntil(Dates.LAST.plusDays(2)).anyMatch(day -> !on(day).isEmpty());
+        LocalDate end = Dates.LAST.plusDays(2);
+        // Asking Quartz takes long enough that the days between its own are worth skipping.
+        UnaryOperator<LocalDate> from = day -> cronDays == null ? day : cronDays.from(day).orElse(end);
+        return Stream.iterate(from.apply(Dates.FIRST), end::isAfter, day -> from.apply(day.plusDays(1)))
+                .anyMatch(day -> !on(day).isEmpty());
     }
 
     /** Sunday is 0. Numbers are refused, since crontab and Quartz count the days differently. */

@@ -88,6 +88,19 @@ class TimetableTest {
                 .containsExactly(2, 5, 6);
     }
 
+    /** This would take many minutes if each rule were tried on every day since 1970. */
+    @Test
+    void rulesForAFarYearAreCheckedByTheirOwnDays() {
+        for (int rule = 0; rule < 500; rule++) {
+            assertThat(Window.faultsOf(thirdFridaysOf2099("fri"))).isEmpty();
+        }
+        assertThat(Window.faultsOf(thirdFridaysOf2099("mon"))).singleElement().asString().contains("can never match");
+    }
+
+    private static CalendarRule thirdFridaysOf2099(String days) {
+        return new CalendarRule("a", "0 30 2 ? * 6#3 2099", days, null, List.of(), List.of(), List.of(), List.of());
+    }
+
     private static CalendarRule rule(String days, String hours, String... users) {
         return new CalendarRule("a", null, days, hours, List.of(), List.of(), List.of(users), List.of());
     }
