@@ -1,8 +1,11 @@
 package symq.spool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,7 @@ import symq.model.job.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.spool.json.Json;
 
 /** What a sound checksum lets through, and no command would write. */
 class FuzzFindingsTest {
@@ -73,5 +77,16 @@ class FuzzFindingsTest {
         assertThatIllegalStateException()
                 .isThrownBy(() -> Replay.replay(state, List.of(moreTasksThanComponents, start)))
                 .withMessageContaining("out of range");
+    }
+
+    @Test
+    void anEntryWhoseParentCouldNameNoFileIsDamaged() {
+        String json = new String(Json.write(new SampleCluster().entries.getFirst()), UTF_8);
+        byte[] sealed = SampleCluster.ENVELOPE.wrap(
+                json.replace("\"e0\"", "\"\\u0000\"").getBytes(UTF_8));
+
+        assertThatThrownBy(() -> SampleCluster.ENVELOPE.open(sealed, Entry.class, Path.of("1.e1.json")))
+                .isInstanceOf(DamagedFileException.class)
+                .hasMessageStartingWith("1.e1.json is damaged");
     }
 }

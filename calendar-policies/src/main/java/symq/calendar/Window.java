@@ -1,6 +1,4 @@
 package symq.calendar;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.site.CalendarRule;
 
@@ -82,7 +82,8 @@ public final class Window {
     private boolean everMatches() {
         LocalDate end = Dates.LAST.plusDays(2);
         // Asking Quartz takes long enough that the days between its own are worth skipping.
-        UnaryOperator<LocalDate> from = day -> cronDays == null ? day : cronDays.from(day).orElse(end);
+        UnaryOperator<LocalDate> from =
+                day -> cronDays == null ? day : cronDays.from(day).orElse(end);
         return Stream.iterate(from.apply(Dates.FIRST), end::isAfter, day -> from.apply(day.plusDays(1)))
                 .anyMatch(day -> !on(day).isEmpty());
     }

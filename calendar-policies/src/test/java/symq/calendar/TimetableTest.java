@@ -94,7 +94,10 @@ class TimetableTest {
         for (int rule = 0; rule < 500; rule++) {
             assertThat(Window.faultsOf(thirdFridaysOf2099("fri"))).isEmpty();
         }
-        assertThat(Window.faultsOf(thirdFridaysOf2099("mon"))).singleElement().asString().contains("can never match");
+        assertThat(Window.faultsOf(thirdFridaysOf2099("mon")))
+                .singleElement()
+                .asString()
+                .contains("can never match");
     }
 
     private static CalendarRule thirdFridaysOf2099(String days) {

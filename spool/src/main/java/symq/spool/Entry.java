@@ -3,6 +3,7 @@ package symq.spool;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.Event;
@@ -23,6 +24,13 @@ record Entry(
         String writer,
         List<Event> events,
         @Nullable Integer parentEpoch) {
+
+    Entry {
+        // Both go into the names of files.
+        if (!(id + parent).chars().allMatch(HexFormat::isHexDigit)) {
+            throw new IllegalArgumentException("an entry's id is not hexadecimal");
+        }
+    }
 
     Link link() {
         return new Link(position, id);
