@@ -12,9 +12,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.Event;
-import symq.spool.Journal;
-import symq.spool.Link;
 import symq.spool.Spool;
+import symq.spool.ledger.Journal;
+import symq.spool.ledger.Link;
 
 /**
  * A spool's usage, as of its head when this was opened. For one thread. An index that proves unsound, then or later,

@@ -10,8 +10,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import symq.spool.Ticker;
 import symq.spool.disk.Failures;
+import symq.spool.store.Ticker;
 
 /** The index's place on disk, and the turns that processes take at making and extending it. */
 record IndexFile(Path directory) {

@@ -11,9 +11,9 @@ import symq.model.Position;
 import symq.model.job.JobId;
 import symq.model.site.Machine;
 import symq.model.site.Site;
-import symq.spool.Journal;
-import symq.spool.Link;
 import symq.spool.Spool;
+import symq.spool.ledger.Journal;
+import symq.spool.ledger.Link;
 
 /** Brings the index up to the ledger's head. Rows and the place reached are committed together, so a kill loses only time. */
 final class Indexer {

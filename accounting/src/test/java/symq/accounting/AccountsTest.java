@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.State;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
+import symq.spool.store.SpoolPlace;
 
 class AccountsTest {
     private static final List<Dimension> BY_USER = List.of(Dimension.USER);
@@ -197,7 +198,7 @@ class AccountsTest {
         List<Totals> then = totals(workload.spool);
         assertThat(totals(workload.whole().spool)).isNotEqualTo(then);
 
-        Spool restored = Spool.open(new Spool.Place(backup, "n1", new RealDisk(backup), workload, new Random()))
+        Spool restored = Spool.open(new SpoolPlace(backup, "n1", new RealDisk(backup), workload, new Random()))
                 .orElseThrow();
 
         assertThat(totals(restored)).isEqualTo(then);

@@ -30,10 +30,11 @@ import symq.model.job.Usage;
 import symq.model.request.Decision;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
-import symq.spool.Founding;
 import symq.spool.Spool;
-import symq.spool.Ticker;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** A random history for a real spool, with its own record of what ran, which owes nothing to the index. */
 final class Workload implements Ticker {
@@ -57,7 +58,7 @@ final class Workload implements Ticker {
 
     Workload(Path root, long seed, int jobs) {
         random = new Random(seed);
-        var place = new Spool.Place(root, "n1", new RealDisk(root), this, new Random());
+        var place = new SpoolPlace(root, "n1", new RealDisk(root), this, new Random());
         assertThat(new Founding(new User(1, "ann"), false, Site.unconfigured(), 16).create(place))
                 .isTrue();
         spool = Spool.open(place).orElseThrow();

@@ -20,8 +20,8 @@ import symq.cli.command.Failure;
 import symq.model.host.Pulse;
 import symq.qmgr.console.Errand;
 import symq.qmgr.console.Surroundings;
-import symq.spool.HostFiles;
 import symq.spool.Spool;
+import symq.spool.hosts.HostFiles;
 
 /** Gives {@code qmgr} the spool, the daemons and the {@code symq} command. */
 record ConsoleSurroundings(

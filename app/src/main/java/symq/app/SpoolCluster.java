@@ -30,11 +30,11 @@ import symq.model.job.Payload;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.planner.admission.Admission;
-import symq.spool.Letter;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** The cluster behind one command. The spool is opened on first use, so {@code --help} needs none. */
 public final class SpoolCluster implements Cluster {

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,6 +14,9 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import symq.handler.staging.Errand;
+import symq.spool.store.Context;
+import symq.spool.store.Layout;
+import symq.spool.store.Store;
 
 class ModuleArrowsTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -71,6 +75,22 @@ class ModuleArrowsTest {
                 .whereLayer("model")
                 .mayNotAccessAnyLayer()
                 .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheSpoolKnowsItsLayout() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("symq.spool..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Context.class, Store.class, Layout.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void theSpoolsPackagesFormNoCircle() {
+        slices().matching("symq.(**)").should().beFreeOfCycles().check(CLASSES.that(resideInAPackage("symq.spool..")));
     }
 
     @Test

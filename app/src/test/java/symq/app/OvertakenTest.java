@@ -34,12 +34,13 @@ import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
 import symq.qmgr.manager.Manager;
-import symq.spool.Founding;
-import symq.spool.Letter;
 import symq.spool.Spool;
-import symq.spool.Ticker;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** A dependency's target finishes after the history was read for it, and before the submission is committed. */
 class OvertakenTest {
@@ -122,7 +123,7 @@ class OvertakenTest {
     }
 
     /** Request files read as Ann's, whoever runs the test. */
-    private Spool.Place place(Ticker ticker) {
+    private SpoolPlace place(Ticker ticker) {
         var real = new RealDisk(root);
         var disk = (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (_, method, arguments) -> {
@@ -133,7 +134,7 @@ class OvertakenTest {
                         throw failure.getCause();
                     }
                 });
-        return new Spool.Place(root, "alpha", disk, ticker, new Random());
+        return new SpoolPlace(root, "alpha", disk, ticker, new Random());
     }
 
     private static Ticker whileWaiting(Runnable action) {

@@ -37,14 +37,15 @@ import symq.model.site.Site;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
 import symq.qmgr.manager.Manager;
-import symq.spool.Founding;
-import symq.spool.Letter;
-import symq.spool.OutcomeUnknownException;
 import symq.spool.Spool;
 import symq.spool.Sweeper;
-import symq.spool.Ticker;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.requests.Letter;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** Well-formed requests that never passed through {@code qsub}, against a real manager. */
 class UncheckedRequestTest {
@@ -160,7 +161,7 @@ class UncheckedRequestTest {
     }
 
     /** Request files read as Ann's, whoever runs the test. */
-    private Spool.Place place(Ticker ticker) {
+    private SpoolPlace place(Ticker ticker) {
         var real = new RealDisk(root);
         var disk = (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (_, method, arguments) -> {
@@ -176,7 +177,7 @@ class UncheckedRequestTest {
                         throw failure.getCause();
                     }
                 });
-        return new Spool.Place(root, "alpha", disk, ticker, new Random());
+        return new SpoolPlace(root, "alpha", disk, ticker, new Random());
     }
 
     private byte[] edited(byte[] sealed) {

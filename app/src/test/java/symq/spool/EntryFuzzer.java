@@ -14,6 +14,16 @@ import symq.model.Snapshot;
 import symq.model.State;
 import symq.model.host.Orders;
 import symq.spool.json.Json;
+import symq.spool.ledger.Chain;
+import symq.spool.ledger.Checkpoints;
+import symq.spool.ledger.Entry;
+import symq.spool.ledger.History;
+import symq.spool.ledger.Replica;
+import symq.spool.store.Context;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.Layout;
+import symq.spool.store.Store;
+import symq.spool.store.Ticker;
 
 /**
  * For {@code bench/fuzz}: a ledger entry with a sound checksum, through a replica to a checkpoint and the hosts' orders.

@@ -25,6 +25,9 @@ import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.spool.json.Json;
+import symq.spool.ledger.Entry;
+import symq.spool.requests.Letter;
+import symq.spool.store.DamagedFileException;
 
 /** What a sound checksum lets through, and no command would write. */
 class FuzzFindingsTest {

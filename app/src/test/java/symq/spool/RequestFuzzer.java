@@ -20,6 +20,9 @@ import symq.model.State;
 import symq.model.User;
 import symq.model.request.Request;
 import symq.spool.json.Json;
+import symq.spool.requests.Inbox;
+import symq.spool.requests.Letter;
+import symq.spool.store.DamagedFileException;
 
 /**
  * For {@code bench/fuzz}: requests with sound checksums, through admission, the ledger's JSON, the planner, the hosts'

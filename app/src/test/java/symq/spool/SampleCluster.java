@@ -37,6 +37,9 @@ import symq.planner.admission.Timekeeper;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.LetterCheck;
+import symq.spool.ledger.Entry;
+import symq.spool.requests.Letter;
+import symq.spool.store.Envelope;
 
 /** A shared spool's manager and two obedient hosts, with no I/O, and with nothing to catch what a decision throws. */
 final class SampleCluster {

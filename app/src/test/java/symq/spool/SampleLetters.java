@@ -29,6 +29,7 @@ import symq.model.staging.Staging;
 import symq.qmgr.sitefile.SiteFile;
 import symq.runfile.RunFile;
 import symq.runfile.application.ApplicationFile;
+import symq.spool.requests.Letter;
 
 /** A sound request of each kind, in an order in which a manager grants them all. */
 final class SampleLetters {

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
 import symq.model.text.OsText;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 class CommandsTest extends CommandFixture {
     @ParameterizedTest

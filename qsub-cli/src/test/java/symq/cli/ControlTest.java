@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
 import symq.model.job.JobId;
 import symq.model.request.Request;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 class ControlTest extends CommandFixture {
     private static final Result SILENT = new Result(0, "", "");

@@ -41,7 +41,7 @@ import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.planner.admission.Admission;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /** The site "lab" in memory, with hosts n1 and n2 of 8 processors and 16 GB, and the queues workq and short. */
 final class FakeCluster implements Cluster {

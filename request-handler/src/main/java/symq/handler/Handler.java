@@ -25,10 +25,10 @@ import symq.model.job.Payload;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
-import symq.spool.DamagedFileException;
-import symq.spool.HostMailbox;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostMailbox;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** Makes one host do what its latest orders say, and reports what came of it. One thread calls it. */
 public final class Handler {

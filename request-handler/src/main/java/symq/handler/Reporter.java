@@ -8,9 +8,9 @@ import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
-import symq.spool.DamagedFileException;
-import symq.spool.HostMailbox;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostMailbox;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.Ticker;
 
 /** Publishes a report when it has news or a heartbeat is due. Usage alone is no news: it changes all the time. */
 final class Reporter {

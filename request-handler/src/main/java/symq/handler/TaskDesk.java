@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 import symq.model.host.Orders;
 import symq.model.host.Orders.Order;
 import symq.model.job.AttemptId;
-import symq.spool.TaskFiles;
+import symq.spool.requests.TaskFiles;
 
 /** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
 public final class TaskDesk {

@@ -33,10 +33,10 @@ import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
-import symq.spool.DamagedFileException;
-import symq.spool.HostMailbox;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostMailbox;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 class HandlerTest {
     private static final String US = FakeWorkplace.INCARNATION;

@@ -20,11 +20,12 @@ import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.Resources;
 import symq.model.site.Site;
-import symq.spool.Founding;
 import symq.spool.Spool;
-import symq.spool.TaskFiles;
-import symq.spool.Ticker;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.requests.TaskFiles;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 class TaskDeskTest {
     private final Orders.Order order = HandlerFixtures.run(
@@ -64,7 +65,7 @@ class TaskDeskTest {
 
     @Test
     void requestsAreLookedForAtOnceOnlyWhereOneMayHaveBeenMade(@TempDir Path root) throws IOException {
-        var place = new Spool.Place(root, "alpha", new RealDisk(root), Ticker.SYSTEM, new Random(1));
+        var place = new SpoolPlace(root, "alpha", new RealDisk(root), Ticker.SYSTEM, new Random(1));
         assertThat(new Founding(HandlerFixtures.OWNER, false, Site.unconfigured()).create(place))
                 .isTrue();
         TaskFiles files = Spool.open(place).orElseThrow().tasks();

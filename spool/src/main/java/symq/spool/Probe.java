@@ -10,6 +10,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.spool.store.Context;
+import symq.spool.store.Layout;
+import symq.spool.store.Store;
+import symq.spool.store.Ticker;
 
 /** Tries out, in a scratch directory of the spool, what the protocol needs of its filesystem. For the spool's owner. */
 public final class Probe implements AutoCloseable {

@@ -13,6 +13,11 @@ import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
+import symq.spool.requests.Letter;
+import symq.spool.store.Context;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** Gets one user's requests decided: directly if the user owns the spool, else through the inbox. */
 public final class Requester {

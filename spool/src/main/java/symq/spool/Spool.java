@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.Event;
@@ -30,22 +29,36 @@ import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
 import symq.model.site.Safeguards;
-import symq.spool.disk.Disk;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.HostMailbox;
+import symq.spool.hosts.Startups;
+import symq.spool.hosts.Tempo;
+import symq.spool.ledger.Founding;
+import symq.spool.ledger.Journal;
+import symq.spool.ledger.Ledger;
+import symq.spool.ledger.Payloads;
+import symq.spool.ledger.Retention;
+import symq.spool.ledger.Token;
+import symq.spool.recovery.Audit;
+import symq.spool.recovery.BackupWriter;
+import symq.spool.requests.Inbox;
+import symq.spool.requests.Letter;
+import symq.spool.requests.TaskFiles;
+import symq.spool.store.Context;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.Envelope;
+import symq.spool.store.FormatFile;
+import symq.spool.store.Layout;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Store;
 
 /** An open spool. Thread-safe, and holds nothing that needs closing. */
 public final class Spool {
     /** The only one so far. */
-    public static final int FORMAT = Format.CURRENT;
+    public static final int FORMAT = FormatFile.CURRENT;
 
     private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
-
-    /**
-     * Where a spool is, and the world through which it is reached.
-     *
-     * @param host this host's name in the cluster
-     * @param random thread-safe, and seeded differently in every process
-     */
-    public record Place(Path root, String host, Disk disk, Ticker ticker, RandomGenerator random) {}
 
     private final Context context;
     private final Ledger ledger;
@@ -65,13 +78,13 @@ public final class Spool {
     }
 
     /** Empty if no spool has been made there. Reads none of the ledger yet. */
-    public static Optional<Spool> open(Place place) {
+    public static Optional<Spool> open(SpoolPlace place) {
         var layout = new Layout(place.root());
         var store = new Store(place.disk(), place.random());
         if (!Founding.hasBegun(store, layout)) {
             return Optional.empty();
         }
-        Format format = Format.read(store, layout)
+        FormatFile format = FormatFile.read(store, layout)
                 .orElseThrow(() -> new SpoolException(layout.format()
                         + " is missing, so this is not a symq spool, or a damaged one" + DamagedFileException.REMEDY));
         Token token = Token.find(store, layout, place.ticker(), null);

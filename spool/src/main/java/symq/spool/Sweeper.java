@@ -12,13 +12,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.State;
+import symq.spool.ledger.History;
+import symq.spool.ledger.Payloads;
+import symq.spool.requests.Drops;
+import symq.spool.requests.TaskFiles;
+import symq.spool.store.Context;
+import symq.spool.store.Layout;
 
 /**
  * Deletes what crashed or careless writers leave behind. A file goes once two sweeps in a row have seen it, which
  * needs no clock. Deleting one that is still wanted only makes its writer fail and try again.
  */
 public final class Sweeper {
-    static final int CLOSED_PER_SWEEP = 8;
+    public static final int CLOSED_PER_SWEEP = 8;
 
     private final Context context;
     private final Payloads payloads;

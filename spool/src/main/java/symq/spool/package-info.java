@@ -1,15 +1,17 @@
 /**
- * The cluster's shared directory, and the only code that knows its layout. {@link symq.spool.Spool} is the way in.
+ * The cluster's shared directory, and the only code that knows its layout. {@link symq.spool.Spool} is the way in. Its
+ * parts follow, and each uses only those below it.
  *
  * <ul>
- *   <li>{@link symq.spool.Ledger}: the chain of entries. An entry counts once the head token has been renamed to it.
- *   <li>{@link symq.spool.Inbox}: requests from users who cannot write the ledger.
- *   <li>{@link symq.spool.Payloads}: the private part of each job.
- *   <li>{@link symq.spool.HostFiles}: orders, reports and heartbeats.
+ *   <li>{@link symq.spool.recovery}: checking, backing up, restoring and repairing.
+ *   <li>{@link symq.spool.hosts}: orders, reports and heartbeats.
+ *   <li>{@link symq.spool.requests}: what users who cannot write the ledger leave for managers and handlers.
+ *   <li>{@link symq.spool.ledger}: the chain of entries, the history, and the jobs' payloads.
+ *   <li>{@link symq.spool.store}: the directories, and whole files with checksums.
+ *   <li>{@link symq.spool.disk} and {@link symq.spool.json}: the filesystem and the encoding.
  * </ul>
  *
- * <p>Every file has one writer, is complete before it gets its name, and carries a checksum. A failed rename may still
- * have happened. {@code docs/spool-format.md} is the specification.
+ * <p>{@code docs/spool-format.md} is the specification.
  */
 @NullMarked
 package symq.spool;

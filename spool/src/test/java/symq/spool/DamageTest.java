@@ -28,6 +28,12 @@ import symq.model.job.Job;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.disk.RealDisk;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups;
+import symq.spool.recovery.Audit;
+import symq.spool.recovery.Recovery;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolException;
 
 /** Harms each file of a spool in turn. It must be of no consequence, or be named with a remedy that then works. */
 class DamageTest {

@@ -12,6 +12,8 @@ import symq.model.Position;
 import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.spool.recovery.Audit;
+import symq.spool.store.Layout;
 
 /**
  * Every spool that a release could write must open in every later one. A sample of each format is kept under {@code

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** What a bad disk or a crash does to a file. */
-enum Harm {
+public enum Harm {
     EMPTIED,
     HALVED,
     FLIPPED;

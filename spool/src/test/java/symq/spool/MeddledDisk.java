@@ -8,18 +8,18 @@ import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
 
 /** A real disk with a hand on every call. */
-final class MeddledDisk {
-    interface Call {
+public final class MeddledDisk {
+    public interface Call {
         Object proceed() throws IOException;
     }
 
-    interface Meddler {
+    public interface Meddler {
         Object intercept(String operation, Path path, Call call) throws IOException;
     }
 
     private MeddledDisk() {}
 
-    static Disk over(Path root, Meddler meddler) {
+    public static Disk over(Path root, Meddler meddler) {
         var real = new RealDisk(root);
         return (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(),
@@ -35,7 +35,7 @@ final class MeddledDisk {
                 }));
     }
 
-    static boolean isTokenRename(String operation, Path path) {
+    public static boolean isTokenRename(String operation, Path path) {
         return operation.equals("rename") && path.getParent().endsWith("head");
     }
 }

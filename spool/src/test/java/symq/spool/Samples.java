@@ -29,17 +29,21 @@ import symq.model.site.Site;
 import symq.model.text.OsText;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** Spools and events for tests. */
-final class Samples {
-    static final User ANN = new User(1000, "ann");
-    static final JobSpec SPEC = JobSpec.of(
+public final class Samples {
+    public static final User ANN = new User(1000, "ann");
+    public static final JobSpec SPEC = JobSpec.of(
             "sim",
             "workq",
             Resources.DEFAULT,
             new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077),
             new JobSpec.Origin("alpha", "/home/ann"));
-    static final Payload PAYLOAD = new Payload(
+    public static final Payload PAYLOAD = new Payload(
             new Payload.Script("echo secret\n", null, List.of(), List.of()),
             null,
             Map.of("RAW", OsText.decode(new byte[] {(byte) 0xff, '\n'})),
@@ -47,7 +51,7 @@ final class Samples {
             null);
 
     /** Waits take no time, so retries cost a test nothing. */
-    static final class Impatient implements Ticker {
+    public static final class Impatient implements Ticker {
         private final AtomicLong nanos = new AtomicLong();
 
         @Override
@@ -68,26 +72,26 @@ final class Samples {
 
     private Samples() {}
 
-    static Spool.Place place(Path root, Disk disk) {
-        return new Spool.Place(root, "alpha", disk, new Impatient(), new Random());
+    public static SpoolPlace place(Path root, Disk disk) {
+        return new SpoolPlace(root, "alpha", disk, new Impatient(), new Random());
     }
 
-    static Spool create(Path root, int segmentEntries) {
+    public static Spool create(Path root, int segmentEntries) {
         assertThat(new Founding(ANN, false, Site.unconfigured(), segmentEntries)
                         .create(place(root, new RealDisk(root))))
                 .isTrue();
         return open(root);
     }
 
-    static Spool open(Path root) {
+    public static Spool open(Path root) {
         return open(root, new RealDisk(root));
     }
 
-    static Spool open(Path root, Disk disk) {
+    public static Spool open(Path root, Disk disk) {
         return Spool.open(place(root, disk)).orElseThrow();
     }
 
-    static Decision accept(State state, User sender, Request request) {
+    public static Decision accept(State state, User sender, Request request) {
         var submit = (Request.Submit) request;
         JobId id = submit.spec().id(state.nextJobNumber());
         return new Decision(
@@ -95,27 +99,27 @@ final class Samples {
                 Answer.accepted(id));
     }
 
-    static JobId submit(Spool spool) {
+    public static JobId submit(Spool spool) {
         return spool.requester(ANN, Samples::accept)
                 .send(new Letter.Submission(SPEC, false, PAYLOAD))
                 .job();
     }
 
-    static void commit(Spool spool, Event... events) {
+    public static void commit(Spool spool, Event... events) {
         spool.ledger().commit(_ -> Decision.of(List.of(events)));
     }
 
-    static void finish(Spool spool, JobId id) {
+    public static void finish(Spool spool, JobId id) {
         commit(spool, new Event.Finished(id, new Outcome((int) id.number(), Usage.NONE, "")));
     }
 
-    static List<Path> files(Path directory) throws IOException {
+    public static List<Path> files(Path directory) throws IOException {
         try (Stream<Path> tree = Files.walk(directory)) {
             return tree.filter(Files::isRegularFile).sorted().toList();
         }
     }
 
-    static void flipByte(Path file) throws IOException {
+    public static void flipByte(Path file) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         bytes[bytes.length * 2 / 3] ^= 1;
         Files.write(file, bytes);

@@ -14,7 +14,7 @@ import symq.handler.JobCgroups;
 import symq.model.State;
 import symq.model.site.Host;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 @Command(
         name = "doctor",

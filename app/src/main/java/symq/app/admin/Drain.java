@@ -5,8 +5,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import symq.model.request.Request;
-import symq.spool.Ledger;
-import symq.spool.Ticker;
+import symq.spool.ledger.Ledger;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "drain",

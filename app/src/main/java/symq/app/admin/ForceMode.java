@@ -13,8 +13,8 @@ import symq.cli.command.Failure;
 import symq.model.State;
 import symq.model.request.Request;
 import symq.model.text.Times;
-import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "mode",

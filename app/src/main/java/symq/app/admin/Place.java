@@ -27,7 +27,7 @@ import symq.runfile.Pragmas;
 import symq.runfile.RunFile;
 import symq.runfile.SourceException;
 import symq.runfile.application.ApplicationFile;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "place",

@@ -10,8 +10,8 @@ import symq.cli.command.Failure;
 import symq.model.Event;
 import symq.model.User;
 import symq.model.text.OsText;
-import symq.spool.Recovery;
 import symq.spool.disk.Failures;
+import symq.spool.recovery.Recovery;
 
 /** What backup, restore and repair have in common. They cannot count on the ledger to say who may use them. */
 final class Recovering {

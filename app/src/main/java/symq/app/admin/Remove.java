@@ -12,7 +12,7 @@ import symq.model.State;
 import symq.model.host.Pulse;
 import symq.model.request.Request;
 import symq.spool.Spool;
-import symq.spool.Startups;
+import symq.spool.hosts.Startups;
 
 @Command(
         name = "remove",

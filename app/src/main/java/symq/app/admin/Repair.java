@@ -3,9 +3,9 @@ package symq.app.admin;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.spool.Audit;
-import symq.spool.Recovery;
-import symq.spool.SpoolException;
+import symq.spool.recovery.Audit;
+import symq.spool.recovery.Recovery;
+import symq.spool.store.SpoolException;
 
 @Command(
         name = "repair",

@@ -7,8 +7,8 @@ import symq.app.locate.OpenSpools;
 import symq.cli.command.Failure;
 import symq.model.Event;
 import symq.model.User;
-import symq.spool.Backup;
-import symq.spool.Recovery;
+import symq.spool.recovery.Backup;
+import symq.spool.recovery.Recovery;
 
 @Command(
         name = "restore",

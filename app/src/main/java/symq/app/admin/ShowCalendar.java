@@ -22,9 +22,9 @@ import symq.model.Event;
 import symq.model.Replay;
 import symq.model.State;
 import symq.model.User;
-import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
 import symq.spool.disk.UserDatabase;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "calendar",

@@ -14,9 +14,9 @@ import symq.app.daemon.Seat;
 import symq.calendar.Timetable;
 import symq.model.State;
 import symq.model.host.Pulse;
-import symq.spool.HostFiles;
 import symq.spool.Spool;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostFiles;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "metrics",

@@ -10,7 +10,7 @@ import symq.model.site.Site;
 import symq.qmgr.sitefile.SiteFile;
 import symq.qmgr.sitefile.SiteFileException;
 import symq.qmgr.sitefile.SiteZone;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** Reads a site file that the user names; {@code -} is stdin. */
 final class SiteArgument {

@@ -14,8 +14,8 @@ import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.State;
 import symq.spool.Spool;
-import symq.spool.Startups.Overrides;
-import symq.spool.Startups.Role;
+import symq.spool.hosts.Startups.Overrides;
+import symq.spool.hosts.Startups.Role;
 
 @Command(
         name = "start",

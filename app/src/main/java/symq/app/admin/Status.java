@@ -12,8 +12,8 @@ import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.model.State;
 import symq.model.host.Pulse;
-import symq.spool.HostFiles;
 import symq.spool.Spool;
+import symq.spool.hosts.HostFiles;
 import tools.jackson.databind.json.JsonMapper;
 
 @Command(

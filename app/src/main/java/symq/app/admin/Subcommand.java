@@ -13,8 +13,8 @@ import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.text.OsText;
 import symq.planner.admission.Admission;
-import symq.spool.Letter;
 import symq.spool.Spool;
+import symq.spool.requests.Letter;
 
 /** One of the {@code symq} command's verbs. picocli fills in its fields. */
 abstract class Subcommand {

@@ -15,8 +15,8 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.text.OsText;
 import symq.model.text.Spelling;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 /** Parses the command line, and turns failures into messages. Exits 0, 1 on failure, or 2 on a usage error. */
 @Command(

@@ -1,7 +1,7 @@
 package symq.app.admin;
 
 import picocli.CommandLine.Command;
-import symq.spool.Audit;
+import symq.spool.recovery.Audit;
 
 @Command(
         name = "verify",

@@ -14,12 +14,12 @@ import java.nio.file.StandardOpenOption;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import symq.cli.command.Failure;
-import symq.spool.Backup;
-import symq.spool.BackupWriter;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
 import symq.spool.disk.Failures;
 import symq.spool.disk.RealDisk;
+import symq.spool.recovery.Backup;
+import symq.spool.recovery.BackupWriter;
+import symq.spool.store.SpoolException;
 
 @Command(
         name = "backup",

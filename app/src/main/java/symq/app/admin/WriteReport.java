@@ -21,7 +21,7 @@ import symq.cli.command.Failure;
 import symq.cli.usage.IndexingProgress;
 import symq.model.State;
 import symq.spool.Spool;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 @Command(
         name = "report",

@@ -16,9 +16,9 @@ import org.slf4j.LoggerFactory;
 import symq.handler.local.ForkServer;
 import symq.model.host.Pulse;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Startups.Role;
 import symq.spool.disk.RealDisk;
+import symq.spool.hosts.Startups.Role;
+import symq.spool.store.SpoolException;
 
 /** The roles that this JVM plays for one host. */
 public final class Daemon {

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.app.locate.Address;
-import symq.spool.Startups.Overrides;
-import symq.spool.Startups.Role;
+import symq.spool.hosts.Startups.Overrides;
+import symq.spool.hosts.Startups.Role;
 
 /**
  * What a command hands to the daemon's JVM.

@@ -15,10 +15,10 @@ import symq.app.resident.Resident;
 import symq.app.resident.ResidentModes;
 import symq.handler.WorkplaceException;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.SpoolGoneException;
 import symq.spool.disk.Failures;
 import symq.spool.disk.RealDisk;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolGoneException;
 
 /** The life of a daemon's JVM: start, serve commands, and leave when told to or when there is nothing left to serve. */
 public final class DaemonProcess {

@@ -29,11 +29,11 @@ import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Startups;
-import symq.spool.Ticker;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;
+import symq.spool.hosts.Startups;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /**
  * The handler and its thread.

@@ -10,9 +10,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import symq.app.resident.Session;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Startups.Role;
 import symq.spool.disk.Failures;
+import symq.spool.hosts.Startups.Role;
+import symq.spool.store.SpoolException;
 
 /** One host's local files for one spool: locks, logs and attempts. */
 public record HostDirectory(Path path) {

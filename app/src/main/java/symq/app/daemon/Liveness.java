@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.function.Function;
 import symq.model.host.Pulse;
 import symq.model.host.Pulse.DaemonId;
-import symq.spool.Ticker;
 import symq.spool.disk.Boot;
+import symq.spool.store.Ticker;
 
 /** Tells whether the daemon behind a pulse is alive, without trusting any clock but this one. */
 public final class Liveness {

@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /**
  * A lock on a local file, which the kernel frees when its holder dies. The file holds the holder's pid.

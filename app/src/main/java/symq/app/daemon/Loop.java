@@ -7,9 +7,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
 import symq.qmgr.manager.Manager;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
 import symq.spool.disk.Doorbell;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** A thread that repeats one step until told to end. Trouble is logged once, and the step is tried again. */
 final class Loop {

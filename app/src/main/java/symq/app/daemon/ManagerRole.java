@@ -5,9 +5,9 @@ import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
-import symq.spool.Ticker;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;
+import symq.spool.store.Ticker;
 
 /** The manager and its housekeeper, each on a thread. */
 final class ManagerRole {

@@ -16,12 +16,12 @@ import symq.model.State;
 import symq.model.User;
 import symq.model.site.Safeguards;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Startups.Role;
 import symq.spool.disk.Abdication;
 import symq.spool.disk.Account;
 import symq.spool.disk.Libc;
 import symq.spool.disk.UserDatabase;
+import symq.spool.hosts.Startups.Role;
+import symq.spool.store.SpoolException;
 
 /**
  * What a daemon works with. Root's daemon on a shared spool prepares these and then becomes the service account for

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import symq.model.host.Pulse;
-import symq.spool.HostFiles;
-import symq.spool.Startups.Role;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups.Role;
 
 /** One role on one host, which one daemon at a time may fill. */
 public record Seat(String host, Role role) {

@@ -16,10 +16,10 @@ import symq.app.resident.Session;
 import symq.model.State;
 import symq.model.site.Host;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Startups.Overrides;
-import symq.spool.Startups.Role;
-import symq.spool.Ticker;
+import symq.spool.hosts.Startups.Overrides;
+import symq.spool.hosts.Startups.Role;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** Starts and stops this host's daemons on a command's behalf. */
 public final class Starter {

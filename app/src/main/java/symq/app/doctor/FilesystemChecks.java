@@ -13,9 +13,9 @@ import java.util.Map;
 import symq.app.doctor.Finding.Level;
 import symq.spool.Probe;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
 import symq.spool.disk.Failures;
 import symq.spool.disk.RealDisk;
+import symq.spool.store.SpoolException;
 
 /** Whether the spool's filesystem does, from this host, what the protocol needs. */
 public final class FilesystemChecks {

@@ -11,9 +11,9 @@ import symq.app.doctor.Finding.Level;
 import symq.model.State;
 import symq.model.host.Pulse;
 import symq.model.site.Host;
-import symq.spool.HostFiles;
 import symq.spool.Spool;
-import symq.spool.Startups;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups;
 
 /** Watches every daemon's heartbeat from this host: who can be heard, and whose clock is off. */
 public final class PeerChecks {

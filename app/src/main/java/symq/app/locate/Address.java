@@ -9,7 +9,7 @@ import java.util.Optional;
 import symq.cli.Caller;
 import symq.model.Limits;
 import symq.model.text.OsText;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /**
  * Which spool a command means, and which host it speaks for.

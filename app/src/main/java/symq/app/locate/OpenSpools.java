@@ -14,16 +14,17 @@ import java.util.stream.Stream;
 import symq.app.mail.Sendmail;
 import symq.model.User;
 import symq.model.site.Site;
-import symq.spool.Founding;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.SpoolGoneException;
-import symq.spool.Ticker;
 import symq.spool.disk.Account;
 import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
 import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolGoneException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** The spools that this JVM has opened. Keeping one open is what makes the next command quick. */
 public final class OpenSpools {
@@ -118,12 +119,12 @@ public final class OpenSpools {
     }
 
     /** For work on a spool that may not open. */
-    public Spool.Place place(Address address) {
+    public SpoolPlace place(Address address) {
         return place(address, diskFor(address.root()));
     }
 
-    private Spool.Place place(Address address, Disk disk) {
-        return new Spool.Place(address.root(), address.host(), disk, Ticker.SYSTEM, random);
+    private SpoolPlace place(Address address, Disk disk) {
+        return new SpoolPlace(address.root(), address.host(), disk, Ticker.SYSTEM, random);
     }
 
     /** Root takes the rights of whoever owns the spool. */

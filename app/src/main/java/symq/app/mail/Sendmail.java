@@ -18,8 +18,8 @@ import symq.model.Event;
 import symq.model.State;
 import symq.model.site.Hooks;
 import symq.model.site.Site;
-import symq.spool.Ticker;
 import symq.spool.disk.Failures;
+import symq.spool.store.Ticker;
 
 /** Hands mail to the host's {@code sendmail}, away from the thread that commits. */
 public final class Sendmail {

@@ -24,7 +24,7 @@ import symq.model.job.NodeFile;
 import symq.model.job.Ranks;
 import symq.model.text.OsText;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /** The job that a command is run from, and the tasks that the command has prepared for it. */
 final class RunningJob {

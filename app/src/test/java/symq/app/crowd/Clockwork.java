@@ -11,7 +11,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** Repeats the steps of many daemons, in real time on threads or in pretended time on one. */
 interface Clockwork extends Ticker, AutoCloseable {

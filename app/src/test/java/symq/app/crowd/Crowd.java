@@ -23,12 +23,13 @@ import symq.model.job.Resources;
 import symq.model.site.Host;
 import symq.model.site.Site;
 import symq.planner.admission.Admission;
-import symq.spool.Founding;
-import symq.spool.Letter;
 import symq.spool.Requester;
 import symq.spool.Spool;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Founding;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolPlace;
 
 /** A site of many hosts in one process, with the default settings, and a login host whose owner submits jobs. */
 final class Crowd {
@@ -71,8 +72,8 @@ final class Crowd {
     Crowd(Path root, int hosts, Clockwork clockwork) {
         this.clockwork = clockwork;
         Disk disk = tally.over(new RealDisk(root), root, clockwork instanceof Clockwork.Real);
-        Function<String, Spool.Place> place =
-                host -> new Spool.Place(root, host, disk, clockwork, new Random(random.nextLong()));
+        Function<String, SpoolPlace> place =
+                host -> new SpoolPlace(root, host, disk, clockwork, new Random(random.nextLong()));
         var _ = new Founding(OWNER, false, Site.unconfigured()).create(place.apply("login"));
         login = Spool.open(place.apply("login")).orElseThrow();
         for (int host = 1; host <= hosts; host++) {

@@ -13,7 +13,7 @@ import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** One host's daemon with both roles. Its loops are a daemon's on a network filesystem, where no file event comes. */
 final class Member {

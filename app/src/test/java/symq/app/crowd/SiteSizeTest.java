@@ -12,8 +12,8 @@ import symq.model.Event;
 import symq.model.host.Pulse;
 import symq.model.request.Decision;
 import symq.model.site.Site;
-import symq.spool.HostFiles;
-import symq.spool.Startups;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups;
 
 /** In pretended time, so that the counts depend on the code alone. */
 class SiteSizeTest {

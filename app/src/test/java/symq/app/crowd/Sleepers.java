@@ -19,7 +19,7 @@ import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Usage;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** A workplace where each job does nothing for a fixed time, and succeeds. */
 final class Sleepers implements Workplace {

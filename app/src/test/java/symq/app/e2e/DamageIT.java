@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import symq.spool.Checksum;
+import symq.spool.store.Checksum;
 
 /** Files that only real processes read. {@code DamageTest} has the others. */
 class DamageIT {

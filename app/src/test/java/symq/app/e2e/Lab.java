@@ -23,10 +23,11 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import symq.model.job.Job;
-import symq.spool.Ledger;
 import symq.spool.Spool;
-import symq.spool.Ticker;
 import symq.spool.disk.RealDisk;
+import symq.spool.ledger.Ledger;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -185,7 +186,7 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
     Map<String, Job> finishedJobs() {
         Path directory = Path.of(environment.get("SYMQ_SPOOL"));
         Ledger ledger = Spool.open(
-                        new Spool.Place(directory, "test", new RealDisk(directory), Ticker.SYSTEM, new Random()))
+                        new SpoolPlace(directory, "test", new RealDisk(directory), Ticker.SYSTEM, new Random()))
                 .orElseThrow()
                 .ledger();
         String site = ledger.refresh().site().name();

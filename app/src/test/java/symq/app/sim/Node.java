@@ -16,8 +16,8 @@ import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** One host: its clock, its jobs, and the real manager and handler, each as a process of its own. */
 final class Node implements Ticker {

@@ -25,8 +25,9 @@ import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
 import symq.model.site.Host;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** Checks promises 1 to 6, arrays and dependencies against what users were told and what really ran, as each thing happens. */
 final class Referee {
@@ -332,7 +333,7 @@ final class Referee {
             @Override
             public void pause(Duration length) {}
         };
-        return Spool.open(new Spool.Place(
+        return Spool.open(new SpoolPlace(
                         World.ROOT, "referee", new PlainMount(world.server, World.SERVICE), frozen, new Random(0)))
                 .orElseThrow();
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SafeguardsTest {
     private static final int MOST_SEEDS = 500;
 
-    private static final String COMMITTER = "spool:spool/Committer";
+    private static final String COMMITTER = "spool:spool/ledger/Committer";
     private static final String HANDLER = "request-handler:handler/Handler";
     private static final String ADMISSION = "planner:planner/admission/";
 
@@ -58,7 +58,7 @@ class SafeguardsTest {
                         "a token is created only by renaming a directory",
                         List.of(Trouble.LOST_REPLY),
                         "each made the spool",
-                        "spool:spool/Founding",
+                        "spool:spool/ledger/Founding",
                         "var _ = store.tryRename(prepared, layout.head());",
                         "store.makeDirectory(layout.head(), 0755);"
                                 + " store.createDurably(layout.head().resolve(token.name()), new byte[0], 0644);"),
@@ -73,7 +73,7 @@ class SafeguardsTest {
                         "a reader forces a head before it acts on it",
                         List.of(Trouble.POWER_LOSS, Trouble.LOST_REPLY),
                         "is lost|has forgotten",
-                        "spool:spool/Replica",
+                        "spool:spool/ledger/Replica",
                         "chain.forceHead();",
                         ""),
                 new Safeguard(
@@ -91,14 +91,14 @@ class SafeguardsTest {
                         "payloads are forgotten only below the horizon",
                         List.of(Trouble.STALLED_CALL),
                         "lost its payload|script is missing|cannot run",
-                        "spool:spool/Payloads",
+                        "spool:spool/ledger/Payloads",
                         "Context.leadingNumber(name) < state.horizon()",
                         "true"),
                 new Safeguard(
                         "only higher orders are obeyed",
                         List.of(Trouble.STALE_LISTING, Trouble.STALE_CONTENT),
                         "started twice|killed for no reason",
-                        "spool:spool/HostFiles",
+                        "spool:spool/hosts/HostFiles",
                         "highest.isAfter(obeyed)",
                         "!highest.equals(obeyed)"),
                 new Safeguard(

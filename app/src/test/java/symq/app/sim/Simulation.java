@@ -11,8 +11,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
-import symq.spool.Founding;
-import symq.spool.SpoolException;
+import symq.spool.ledger.Founding;
+import symq.spool.store.SpoolException;
 
 /** One run: hosts race to make a spool, users and faults act on it, the faults cease, and all work must finish. */
 public final class Simulation {

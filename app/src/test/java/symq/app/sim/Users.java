@@ -25,10 +25,10 @@ import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.planner.admission.Admission;
-import symq.spool.Letter;
-import symq.spool.OutcomeUnknownException;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
+import symq.spool.requests.Letter;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 /** Commands, each a process that opens the spool, asks once and tells the referee what it was told. */
 final class Users {

@@ -12,8 +12,9 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import symq.model.User;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
 
 /** What all parts of one run share. Everything follows from the seed. */
 final class World {
@@ -65,8 +66,8 @@ final class World {
         }
     }
 
-    Spool.Place place(String host, User user, Ticker ticker) {
-        return new Spool.Place(
+    SpoolPlace place(String host, User user, Ticker ticker) {
+        return new SpoolPlace(
                 ROOT,
                 host,
                 new Mount(this, user, caches.computeIfAbsent(host, _ -> new Mount.Cache())),

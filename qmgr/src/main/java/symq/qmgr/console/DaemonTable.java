@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import symq.model.text.Times;
 import symq.qmgr.manager.Roster;
-import symq.spool.Startups;
+import symq.spool.hosts.Startups;
 
 /** Each manager and handler, with the age of its last heartbeat and who stewards what. Pure. */
 final class DaemonTable {

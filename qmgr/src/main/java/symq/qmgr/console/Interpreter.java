@@ -9,8 +9,8 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.dispatch.Commands;
 import symq.model.State;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 /**
  * Carries out commands.

@@ -13,7 +13,7 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.cli.command.Zones;
 import symq.model.State;
-import symq.spool.Journal;
+import symq.spool.ledger.Journal;
 
 /** Shows the end of the ledger, and follows it. */
 @Command(name = "ledger")

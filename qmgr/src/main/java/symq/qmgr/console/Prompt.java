@@ -23,7 +23,7 @@ import symq.model.text.OsText;
 import symq.qmgr.terminal.Look;
 import symq.qmgr.terminal.Terminals;
 import symq.qmgr.top.Top;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /** The console at a terminal: line editing, history and completion. */
 final class Prompt {

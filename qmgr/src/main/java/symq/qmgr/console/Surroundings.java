@@ -5,7 +5,7 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.model.host.Pulse;
 import symq.spool.Spool;
-import symq.spool.Startups;
+import symq.spool.hosts.Startups;
 
 /** What the console needs of the program that runs it. */
 public interface Surroundings {

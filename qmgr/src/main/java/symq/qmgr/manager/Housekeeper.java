@@ -4,7 +4,7 @@ import java.time.Duration;
 import symq.model.State;
 import symq.spool.Spool;
 import symq.spool.Sweeper;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** An active manager's slow work, kept off its loop: packing old entries, and sweeping up. For one thread. */
 public final class Housekeeper {

@@ -7,7 +7,7 @@ import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.planner.admission.Admission;
 import symq.qmgr.sitefile.SiteFile;
-import symq.spool.Letter;
+import symq.spool.requests.Letter;
 
 /** What a command checks before it sends a request, checked again, since a request file need not come from one. */
 public final class LetterCheck {

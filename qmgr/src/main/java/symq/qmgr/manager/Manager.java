@@ -19,9 +19,9 @@ import symq.model.job.JobId;
 import symq.model.request.Decision;
 import symq.planner.admission.HostNews;
 import symq.planner.scheduling.Planner;
-import symq.spool.Inbox;
 import symq.spool.Spool;
-import symq.spool.Ticker;
+import symq.spool.requests.Inbox;
+import symq.spool.store.Ticker;
 
 /** One host's manager. For one thread. */
 public final class Manager {

@@ -16,10 +16,10 @@ import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.site.Site;
 import symq.planner.admission.HostNews;
-import symq.spool.HostFiles;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostFiles;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /**
  * Publishes this manager's heartbeat and watches the others'. The first few by name that are alive are active. The next

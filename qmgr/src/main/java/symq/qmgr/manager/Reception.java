@@ -7,9 +7,9 @@ import symq.model.State;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
-import symq.spool.Inbox;
 import symq.spool.Spool;
-import symq.spool.SpoolException;
+import symq.spool.requests.Inbox;
+import symq.spool.store.SpoolException;
 
 /** The I/O before and after a round's requests are decided. Trouble with one request is that request's alone. */
 final class Reception {

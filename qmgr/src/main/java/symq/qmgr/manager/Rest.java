@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import symq.model.host.Pulse;
-import symq.spool.HostFiles;
+import symq.spool.hosts.HostFiles;
 
 /**
  * The watch of a manager that is too far down the line to be needed soon. It writes nothing and reads no entry, and

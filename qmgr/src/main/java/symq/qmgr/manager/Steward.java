@@ -15,9 +15,9 @@ import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.Site;
 import symq.planner.admission.HostNews;
-import symq.spool.HostFiles;
-import symq.spool.Tempo;
-import symq.spool.Ticker;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Tempo;
+import symq.spool.store.Ticker;
 
 /**
  * Reads the reports of the hosts that this manager looks after, and sees that their orders arrive. A host with jobs is

@@ -5,7 +5,7 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.cli.command.Zones;
 import symq.model.site.Site;
-import symq.spool.Ticker;
+import symq.spool.store.Ticker;
 
 /** Records the caller's time zone in a site that needs one, since managers whose hosts are in different zones must agree. */
 public final class SiteZone {

@@ -15,10 +15,10 @@ import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Request;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
-import symq.spool.Ticker;
 import symq.spool.disk.SystemGroups;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Ticker;
 
 /** Keeps a scene up to date at little cost, and carries out requests. */
 final class Watch {

@@ -8,8 +8,8 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
 import symq.model.request.Request;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 /** Deletes jobs, and stops those on this host even with no daemon, or a spool that cannot be written. */
 public final class Qdel {

@@ -21,8 +21,8 @@ import symq.cli.submit.Qsub;
 import symq.cli.usage.Qacct;
 import symq.cli.waiting.Qpeek;
 import symq.cli.waiting.Qwait;
-import symq.spool.OutcomeUnknownException;
-import symq.spool.SpoolException;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
 
 /** Runs the command that a caller was invoked as. Any other name is taken for a launch key. */
 public final class Commands {

@@ -18,7 +18,7 @@ import symq.model.request.Answer;
 import symq.model.staging.Staging;
 import symq.model.text.OsText;
 import symq.runfile.SourceException;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /** Submits a job, and waits for it if asked to. */
 public final class Qsub {

@@ -14,7 +14,7 @@ import symq.model.State;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.text.Times;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /** Waits for jobs to end. It changes nothing, so it can be interrupted, and run again in another resident. */
 public final class Qwait {

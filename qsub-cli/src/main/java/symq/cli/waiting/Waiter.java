@@ -17,7 +17,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.spool.SpoolException;
+import symq.spool.store.SpoolException;
 
 /**
  * Waits for a job's end, for {@code -W block=true}, {@code --follow} and {@code qpeek -f}. The job does not depend on the waiter, and the

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.text.OsText;
-import symq.spool.Checksum;
+import symq.spool.store.Checksum;
 
 /**
  * What a shepherd last wrote of its attempt.

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import symq.spool.Checksum;
+import symq.spool.store.Checksum;
 
 /** A locked file of short texts, each rewritten in place. It keeps spare slots, so a full disk does not stop it. */
 final class SlotFile implements Closeable {

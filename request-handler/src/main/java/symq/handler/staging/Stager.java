@@ -22,8 +22,8 @@ import symq.model.staging.Staging;
 import symq.model.staging.Storage;
 import symq.model.staging.Transfer;
 import symq.model.text.OsText;
-import symq.spool.Ticker;
 import symq.spool.disk.Failures;
+import symq.spool.store.Ticker;
 
 /**
  * The program that stages one job's files in one direction. It reads an {@link Errand} as words that end in NUL. If it

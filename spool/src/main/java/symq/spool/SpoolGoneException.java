@@ -1,8 +1,0 @@
-package symq.spool;
-
-/** The directory no longer holds the spool that was opened: it is unmounted, deleted, made anew or restored. */
-public final class SpoolGoneException extends SpoolException {
-    SpoolGoneException(String message) {
-        super(message);
-    }
-}

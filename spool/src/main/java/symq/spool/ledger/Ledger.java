@@ -1,0 +1,261 @@
+package symq.spool.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.spool.store.Context;
+import symq.spool.store.OutcomeUnknownException;
+import symq.spool.store.SpoolException;
+
+/**
+ * Reads and extends the chain of entries. Thread-safe: changes that arrive while one is being written share the next
+ * entry, so the cost of each falls as load rises.
+ */
+public final class Ledger {
+    private static final int RACES = 200;
+    private static final int CHANGES_PER_ENTRY = 1000;
+
+    /** Told of each entry that this ledger commits, once it is durable. Must not throw. */
+    public interface Listener {
+        void committed(State before, List<Event> events, State after);
+    }
+
+    private record Change(Function<State, Decision> decide, CompletableFuture<Answer> result) {}
+
+    private final Context context;
+    private final String writer;
+    private final Listener listener;
+    private final Chain chain;
+    private final History history;
+    private final Checkpoints checkpoints;
+    private final ConcurrentLinkedQueue<Change> waiting = new ConcurrentLinkedQueue<>();
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Replica replica;
+    private final Committer committer;
+
+    public Ledger(Context context, String writer, Listener listener) {
+        this.context = context;
+        this.writer = writer;
+        this.listener = listener;
+        chain = new Chain(context);
+        history = new History(context);
+        checkpoints = new Checkpoints(context);
+        replica = new Replica(context, chain, history, checkpoints, null);
+        committer = new Committer(context, chain, replica);
+    }
+
+    /** The state at the head. It is durable, whoever wrote it. */
+    public State refresh() {
+        return advanceTo(chain.head());
+    }
+
+    public void checkPresent() {
+        var _ = chain.head();
+    }
+
+    /** Catches up with a head from a heartbeat, in case this host's listing is stale. */
+    public State advanceTo(Link head) {
+        State known = known();
+        if (!head.position().isAfter(known.position())) {
+            return known;
+        }
+        return locked(() -> {
+            replica.advanceTo(head);
+            return replica.state();
+        });
+    }
+
+    /** The state as last read or written here, with no look at the spool. */
+    public State known() {
+        return replica.state();
+    }
+
+    /** The last entry that has been read or written here. */
+    public Link link() {
+        return locked(replica::link);
+    }
+
+    /**
+     * Commits what {@code decide} makes of the state at the head, and returns once that is durable. It is called again
+     * if another committer gets there first, perhaps on another thread, so it must be pure.
+     *
+     * @throws OutcomeUnknownException if the change may have been made; after any other exception it has not
+     */
+    public Answer commit(Function<State, Decision> decide) {
+        var change = new Change(decide, new CompletableFuture<>());
+        waiting.add(change);
+        lock.lock();
+        try {
+            while (!change.result().isDone()) {
+                commitWaiting();
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (change.result().isCompletedExceptionally()) {
+            throw (RuntimeException) change.result().exceptionNow();
+        }
+        return change.result().resultNow();
+    }
+
+    /** A job that had finished by the last {@link #refresh}. */
+    public Optional<Job> finished(JobId id) {
+        return finder().apply(id);
+    }
+
+    /** As {@link #finished}, for many ids: it unpacks each segment once. For one thread, and not to be kept. */
+    public Function<JobId, Optional<Job>> finder() {
+        var unpacked = new HashMap<Long, List<byte[]>>();
+        var kept = new AtomicReference<History.@Nullable Kept>();
+        return id -> finished(
+                id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);
+    }
+
+    private Optional<Job> finished(JobId id, Supplier<History.Kept> kept, Map<Long, List<byte[]>> unpacked) {
+        record Reach(Optional<Job> recent, long segments) {}
+        Reach reach = locked(() -> new Reach(replica.recentlyFinished(id), replica.segmentsBehind()));
+        return reach.recent().or(() -> history.find(id, kept.get(), reach.segments(), unpacked));
+    }
+
+    /** Every job that had finished by the last {@link #refresh}, a segment at a time. */
+    public void forEachFinished(Consumer<Job> action) {
+        forEachFinished(_ -> true, action);
+    }
+
+    /** The finished tasks of one array. Only the segments that hold any are read. */
+    public List<Job> finishedTasks(JobId array) {
+        var tasks = new ArrayList<Job>();
+        forEachFinished(segment -> history.index(segment).holds(array.number()), job -> {
+            if (job.id().isTask() && job.id().number() == array.number()) {
+                tasks.add(job);
+            }
+        });
+        return tasks;
+    }
+
+    private void forEachFinished(LongPredicate segments, Consumer<Job> action) {
+        record Reach(List<Job> recent, long segments) {}
+        Reach reach = locked(() -> new Reach(replica.recentlyFinished(), replica.segmentsBehind()));
+        history.kept()
+                .from(0, reach.segments())
+                .filter(segments)
+                .forEach(segment -> history.jobs(segment).forEach(action));
+        reach.recent().forEach(action);
+    }
+
+    /** Packs full segments and saves a checkpoint. Commits go on meanwhile. */
+    public void pack() {
+        List<Segment> segments = locked(replica::fullSegments);
+        if (segments.isEmpty()) {
+            return;
+        }
+        // A recovery replaces these directories, and the segments of an earlier epoch must not reach the new ones.
+        checkPresent();
+        segments.forEach(history::secure);
+        checkPresent();
+        Segment last = segments.getLast();
+        checkpoints.save(last);
+        chain.discardThrough(last.last().number());
+        var _ = locked(() -> {
+            replica.forgetThrough(last);
+            return last;
+        });
+    }
+
+    private void commitWaiting() {
+        var batch = new ArrayList<Change>();
+        for (Change next; batch.size() < CHANGES_PER_ENTRY && (next = waiting.poll()) != null; ) {
+            batch.add(next);
+        }
+        try {
+            committer.settleEarlier();
+            for (int race = 0; race < RACES; race++) {
+                replica.advanceTo(chain.head());
+                if (tryCommit(batch)) {
+                    return;
+                }
+                backOff(race);
+            }
+            throw new SpoolException("the spool " + context.layout().root() + " is too busy; try again");
+        } catch (RuntimeException failure) {
+            batch.forEach(change -> change.result().completeExceptionally(failure));
+        } finally {
+            // Only an Error leaves any undone, and their threads must not wait for ever.
+            batch.stream()
+                    .filter(change -> !change.result().isDone())
+                    .forEach(change -> change.result()
+                            .completeExceptionally(new OutcomeUnknownException("the commit was cut short")));
+        }
+    }
+
+    private boolean tryCommit(List<Change> batch) {
+        State before = replica.state();
+        Link parent = replica.link();
+        var draft = new Draft(
+                before.entering(parent.position().next(), context.ticker().now()));
+        var answers = new LinkedHashMap<Change, Answer>();
+        for (Change change : batch) {
+            try {
+                if (!change.result().isDone()) {
+                    Decision decision = change.decide().apply(draft.state());
+                    draft.addAll(decision.events());
+                    answers.put(change, decision.answer());
+                }
+            } catch (RuntimeException bug) {
+                change.result().completeExceptionally(bug);
+            }
+        }
+        List<Event> events = draft.events();
+        if (!events.isEmpty()) {
+            State after = draft.state();
+            var entry = new Entry(
+                    after.position(), context.store().uniqueId(), parent.id(), after.time(), writer, events, null);
+            if (!committer.commit(entry)) {
+                return false;
+            }
+            listener.committed(before, events, after);
+        }
+        answers.forEach((change, answer) -> change.result().complete(answer));
+        return true;
+    }
+
+    /** A random pause breaks the step of committers that keep colliding. */
+    private void backOff(int race) {
+        int spreadMicros = 1 + Math.min(race, 20) * 1000;
+        context.ticker()
+                .pause(Duration.ofNanos(
+                        1000L * Math.floorMod(context.store().uniqueId().hashCode(), spreadMicros)));
+    }
+
+    private <T> T locked(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package symq.spool.ledger;
+
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import symq.model.State;
+import symq.model.job.Payload;
+import symq.model.job.PayloadRef;
+import symq.model.request.Ticket;
+import symq.spool.store.Context;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.Layout;
+import symq.spool.store.SpoolException;
+import symq.spool.store.Store;
+
+/**
+ * The private part of each live job, under a directory that only the spool's owner can enter. Each directory in it takes
+ * what is submitted during a thousand entries, and goes when the last of that has.
+ */
+public final class Payloads {
+    static final int ENTRIES_PER_DIRECTORY = 1000;
+
+    private static final Pattern PART = Pattern.compile("[0-9a-f.-]{1,64}");
+
+    private final Context context;
+
+    /** The directory that this process last made durable, which spares most writes doing so. */
+    private volatile @Nullable Path ready;
+
+    public Payloads(Context context) {
+        this.context = context;
+    }
+
+    /**
+     * Makes the payload durable. The name covers the sender and the content, so managers that serve one request agree
+     * on it, and nobody can replace another's.
+     */
+    public PayloadRef store(Ticket ticket, Payload payload) {
+        byte[] sealed = context.envelope().seal(payload);
+        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
+        write(ref, file -> context.store().publish(file, sealed, Layout.PRIVATE_FILE, true));
+        return ref;
+    }
+
+    /** As {@link #store}, for a ticket that nobody else will serve. It spares a rename, and so a flush of a journal. */
+    public PayloadRef storeOwn(Ticket ticket, Payload payload) {
+        byte[] sealed = context.envelope().seal(payload);
+        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
+        create(ref, sealed);
+        return ref;
+    }
+
+    public void create(PayloadRef ref, byte[] sealed) {
+        write(ref, file -> context.store().createDurably(file, sealed, Layout.PRIVATE_FILE));
+    }
+
+    private void write(PayloadRef ref, Consumer<Path> writer) {
+        Store store = context.store();
+        Path directory = directory(ref.seen() / ENTRIES_PER_DIRECTORY);
+        if (!directory.equals(ready)) {
+            store.makeDirectory(directory, Layout.PRIVATE_DIRECTORY);
+            store.force(context.layout().payloads());
+            ready = directory;
+        }
+        try {
+            writer.accept(file(ref));
+        } catch (SpoolException failure) {
+            // The directory may be what is missing.
+            ready = null;
+            throw failure;
+        }
+    }
+
+    /** Empty if the job has finished, or the file is not visible from here yet. */
+    public Optional<Payload> read(PayloadRef ref) {
+        return context.read(file(ref), Payload.class);
+    }
+
+    public void discard(PayloadRef ref) {
+        context.store().discard(file(ref));
+    }
+
+    /** The numbers of the directories, in order. */
+    public List<Long> directories() {
+        return context.store().names(context.layout().payloads()).stream()
+                .map(Context::leadingNumber)
+                .filter(number -> number >= 0)
+                .sorted()
+                .toList();
+    }
+
+    /** Whether nothing that is written there from now on will be accepted. */
+    public static boolean isClosed(long directory, State state) {
+        return directory < state.horizon() / ENTRIES_PER_DIRECTORY;
+    }
+
+    /**
+     * Deletes what no job refers to in one directory. Above the horizon a job may still come to, so those stay.
+     *
+     * @return the files that may still be being written
+     */
+    public List<Path> sweep(long number, State state) {
+        Path directory = directory(number);
+        var drafts = new ArrayList<Path>();
+        int kept = 0;
+        for (String name : context.store().allNames(directory)) {
+            if (name.startsWith(".") && !isClosed(number, state)) {
+                drafts.add(directory.resolve(name));
+            } else if (Context.leadingNumber(name) < state.horizon() && !isNeeded(name, state)) {
+                context.store().discard(directory.resolve(name));
+            } else {
+                kept++;
+            }
+        }
+        if (kept == 0 && isClosed(number, state)) {
+            context.store().discard(directory);
+        }
+        return drafts;
+    }
+
+    private static boolean isNeeded(String name, State state) {
+        int first = name.indexOf('.');
+        int last = name.lastIndexOf('.');
+        return first < last
+                && state.needs(new PayloadRef(
+                        Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)));
+    }
+
+    private Path directory(long number) {
+        return context.layout().payloads().resolve(Long.toString(number));
+    }
+
+    public Path file(PayloadRef ref) {
+        if (!PART.matcher(ref.key()).matches() || !PART.matcher(ref.digest()).matches()) {
+            throw new DamagedFileException("a job names no payload file: " + ref);
+        }
+        return directory(ref.seen() / ENTRIES_PER_DIRECTORY).resolve(ref.seen() + "." + ref.key() + "." + ref.digest());
+    }
+
+    private static String digest(byte[] content) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content), 0, 10);
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+}

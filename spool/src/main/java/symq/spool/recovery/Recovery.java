@@ -1,0 +1,222 @@
+package symq.spool.recovery;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.spool.ledger.Founding;
+import symq.spool.ledger.Link;
+import symq.spool.ledger.Token;
+import symq.spool.store.Context;
+import symq.spool.store.FormatFile;
+import symq.spool.store.Layout;
+import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Store;
+
+/**
+ * Repairs a spool or restores a backup, while its daemons and jobs run. Either builds a sound ledger in a new epoch
+ * beside the old one, and then sets the old one aside whole.
+ */
+public final class Recovery {
+    /** At least as many ids as one entry gives out. */
+    private static final long ID_STEP = 1000;
+
+    /** For when nothing tells how far the ids had got. */
+    private static final long BLIND_ID_STEP = 1_000_000;
+
+    /**
+     * @param asOf the time of the last entry that is kept
+     * @param notes what is lost, and what becomes of each job that may be affected
+     * @param aside where the files that were replaced are; null if nothing has been done
+     */
+    public record Result(
+            int epoch,
+            Instant asOf,
+            long nextJobNumber,
+            Event.Founded founding,
+            List<String> notes,
+            @Nullable Path aside) {}
+
+    private final SpoolPlace place;
+    private final Store store;
+    private final Layout layout;
+    private final String by;
+    private final Event.Founded founding;
+
+    /** @param founding whose the spool is by its directory, in case the entry that says so is lost */
+    public Recovery(SpoolPlace place, String by, Event.Founded founding) {
+        this.place = place;
+        this.by = by;
+        this.founding = founding;
+        store = new Store(place.disk(), place.random());
+        layout = new Layout(place.root());
+    }
+
+    /** Whether an earlier one was cut short at its last step, which {@link #finish} must then take. */
+    public boolean isUnfinished() {
+        return Fence.switching(store, layout).isPresent();
+    }
+
+    /** Returns where the files that were replaced are. */
+    public Optional<Path> finish() {
+        Optional<Fence> fence = Fence.switching(store, layout);
+        fence.ifPresent(Fence::finishSwitch);
+        return fence.map(Fence::aside);
+    }
+
+    /** What {@link #repair} would do now. Changes nothing. */
+    public Result planRepair() {
+        return repairInto(null);
+    }
+
+    public Result repair() {
+        var _ = remains();
+        return fenced(this::repairInto);
+    }
+
+    /**
+     * What {@link #restore} would do now. Changes nothing.
+     *
+     * @param leastJobNumber for the next job, if the operator knows better than the files
+     */
+    public Result planRestore(Backup backup, long leastJobNumber) {
+        if (!Founding.hasBegun(store, layout)) {
+            Founding.requireNothingElse(store, layout);
+        }
+        return restoreInto(null, backup, leastJobNumber);
+    }
+
+    /** @param plan from {@link #planRestore}, which has found the backup sound */
+    public Result restore(Backup backup, Result plan) {
+        store.makeDirectory(
+                layout.root(), plan.founding().shared() ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
+        return fenced(staged -> restoreInto(staged, backup, plan.nextJobNumber()));
+    }
+
+    private Result fenced(Function<Layout, Result> build) {
+        Fence fence = Fence.raise(store, layout);
+        Result built;
+        try {
+            layout.directories().forEach(directory -> store.makeDirectory(directory.path(), directory.mode()));
+            built = build.apply(fence.prepare());
+        } catch (RuntimeException failure) {
+            fence.abandon();
+            throw failure;
+        }
+        fence.beginSwitch();
+        fence.finishSwitch();
+        return new Result(
+                built.epoch(), built.asOf(), built.nextJobNumber(), built.founding(), built.notes(), fence.aside());
+    }
+
+    private Result repairInto(@Nullable Layout staged) {
+        Remains remains = remains();
+        var hosts = new HostEvidence(remains.context());
+        int epoch = remains.epoch() + 1;
+        var salvage = new Salvage(remains, target(remains, staged), epoch, founding, hosts::stillOrdered);
+        var begun = new Event.EpochBegun(Event.EpochBegun.Cause.REPAIR, idsAbove(salvage), by);
+        return conclude(salvage, begun, hosts, target(remains, staged), List.of());
+    }
+
+    private Result restoreInto(@Nullable Layout staged, Backup backup, long leastJobNumber) {
+        Remains saved = backup.remains(place);
+        Optional<Remains> found = Remains.at(place);
+        Optional<Remains> same = found.filter(
+                present -> present.context().spoolId().equals(saved.context().spoolId()));
+        Optional<Salvage> replaced =
+                same.map(present -> new Salvage(present, null, present.epoch() + 1, founding, _ -> true));
+        // With nothing left here, only the clock can outrank every epoch that a handler may remember.
+        int epoch = 1
+                + Math.max(saved.epoch(), same.map(Remains::epoch).orElseGet(() ->
+                        (int) (place.ticker().now().getEpochSecond() / 60)));
+
+        var hosts = new HostEvidence(saved.context().at(layout, store));
+        Predicate<Attempt> stillRuns = attempt -> hosts.stillOrdered(attempt)
+                && replaced.map(present -> hasAttempt(present.state(), attempt)).orElse(false);
+        var salvage = new Salvage(saved, target(saved, staged), epoch, founding, stillRuns);
+        if (salvage.lost() > 0) {
+            throw backup.damaged(salvage.notes().getFirst());
+        }
+        salvage.doubtAll();
+
+        long savedNext = salvage.state().nextJobNumber();
+        long next = replaced.filter(present -> present.state().nextJobNumber() >= savedNext)
+                .map(Recovery::idsAbove)
+                .orElse(roundUp(savedNext + BLIND_ID_STEP));
+        var begun = new Event.EpochBegun(Event.EpochBegun.Cause.RESTORE, Math.max(next, leastJobNumber), by);
+        var dropped = new ArrayList<>(replaced.map(present -> droppedJobs(present.state(), salvage.state()))
+                .orElse(List.of("any job numbered %d or more is not in the backup".formatted(savedNext))));
+        if (found.isPresent() && same.isEmpty()) {
+            dropped.add(layout.root() + " holds another spool, which is set aside with all its jobs");
+        }
+        return conclude(salvage, begun, hosts, target(saved, staged), dropped);
+    }
+
+    private Result conclude(
+            Salvage salvage, Event.EpochBegun begun, HostEvidence hosts, @Nullable Context target, List<String> more) {
+        State kept = salvage.state();
+        Link head = salvage.conclude(begun, hosts.enrolments(kept), place.host());
+        if (target != null) {
+            FormatFile.current(target.segmentEntries()).write(store, target.layout());
+            Path token = target.layout().head().resolve(new Token(target.spoolId(), head).name());
+            store.createDurably(token, new byte[0], Layout.PUBLIC_FILE);
+        }
+        return new Result(
+                head.position().epoch(),
+                kept.time(),
+                begun.nextJobNumber(),
+                new Event.Founded(kept.owner(), kept.shared()),
+                Stream.concat(salvage.notes().stream(), more.stream()).toList(),
+                null);
+    }
+
+    private Remains remains() {
+        return Remains.at(place)
+                .orElseThrow(() -> new SpoolException(
+                        "%s holds no entries; check that it is mounted, or use symq restore".formatted(layout.root())));
+    }
+
+    private @Nullable Context target(Remains source, @Nullable Layout staged) {
+        return staged == null ? null : source.context().at(staged, store);
+    }
+
+    private static boolean hasAttempt(State state, Attempt attempt) {
+        return state.job(attempt.id().job())
+                .map(Job::attempt)
+                .filter(current ->
+                        current.id().equals(attempt.id()) && current.started().equals(attempt.started()))
+                .isPresent();
+    }
+
+    private static List<String> droppedJobs(State present, State saved) {
+        var notes = new ArrayList<String>();
+        for (Job job : present.jobs()) {
+            String name = "job %s of %s"
+                    .formatted(job.id().on(present.site().name()), job.owner().name());
+            if (saved.jobOrTask(job.id()).isEmpty()) {
+                notes.add(name + " is not in the backup, and is " + (job.attempt() == null ? "dropped" : "killed"));
+            } else if (job.attempt() != null && !hasAttempt(saved, job.attempt())) {
+                notes.add(name + " has started since the backup, and is killed");
+            }
+        }
+        return notes;
+    }
+
+    private static long idsAbove(Salvage salvage) {
+        return roundUp(salvage.state().nextJobNumber() + ID_STEP * Math.min(salvage.lost() + 1, ID_STEP));
+    }
+
+    private static long roundUp(long number) {
+        return Math.ceilDiv(number, ID_STEP) * ID_STEP;
+    }
+}

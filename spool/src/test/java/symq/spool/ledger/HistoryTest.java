@@ -1,0 +1,210 @@
+package symq.spool.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
+import symq.model.job.Hold;
+import symq.model.job.Indices;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.PayloadRef;
+import symq.model.job.Slice;
+import symq.model.request.Past;
+import symq.model.request.Ticket;
+import symq.model.site.Hardware;
+import symq.spool.MeddledDisk;
+import symq.spool.Samples;
+import symq.spool.Spool;
+import symq.spool.recovery.Audit;
+import symq.spool.requests.Letter;
+
+class HistoryTest {
+    @TempDir
+    Path root;
+
+    private Spool spool;
+
+    /** Job 1 outlives jobs 2 to 20; job 21 stays. */
+    @BeforeEach
+    void runSomeJobs() {
+        spool = Samples.create(root, 8);
+        JobId slow = Samples.submit(spool);
+        for (int i = 2; i <= 20; i++) {
+            Samples.finish(spool, Samples.submit(spool));
+            spool.ledger().pack();
+        }
+        Samples.finish(spool, slow);
+        IntStream.range(0, 8).forEach(_ -> Samples.commit(spool, new Event.HorizonAdvanced(0)));
+        Samples.submit(spool);
+        spool.ledger().pack();
+    }
+
+    @Test
+    void everyFinishedJobIsFoundByIdAfterItsEntriesArePacked() throws IOException {
+        Spool reader = Samples.open(root);
+        assertThat(reader.ledger().refresh().snapshot())
+                .isEqualTo(spool.ledger().refresh().snapshot());
+
+        for (int number = 1; number <= 20; number++) {
+            assertThat(reader.ledger()
+                            .finished(JobId.of(number))
+                            .orElseThrow()
+                            .outcome()
+                            .exitStatus())
+                    .isEqualTo(number);
+        }
+        assertThat(reader.ledger().finished(JobId.of(21))).isEmpty();
+        var all = new ArrayList<Job>();
+        reader.ledger().forEachFinished(all::add);
+        assertThat(all).hasSize(20).doesNotHaveDuplicates();
+        assertThat(Samples.files(root.resolve("entries"))).hasSize(2);
+        assertThat(Samples.files(root.resolve("checkpoints"))).hasSize(2);
+        assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
+        assertThat(reader.verify()).isEqualTo(new Audit.Findings(50, 21, 0, List.of()));
+    }
+
+    @Test
+    void tasksAreFoundAcrossSegmentsAndTheirPayloadStaysForTheRest() throws IOException {
+        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-20"), null, null, null), null);
+        JobId array = spool.requester(Samples.ANN, Samples::accept)
+                .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
+                .job();
+        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1, List.of())));
+        var slices = List.of(new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false));
+        for (int index = 1; index <= 18; index++) {
+            Samples.commit(spool, new Event.Started(new AttemptId(array.task(index), 1), slices, "n1"));
+            Samples.finish(spool, array.task(index));
+            spool.ledger().pack();
+        }
+        Samples.commit(spool, new Event.TasksDropped(array, Indices.of(19), "ann"));
+
+        Ledger reader = Samples.open(root).ledger();
+        State state = reader.refresh();
+        assertThat(state.snapshot()).isEqualTo(spool.ledger().refresh().snapshot());
+        assertThat(reader.finishedTasks(array)).hasSize(18);
+        assertThat(Past.find(state, array.task(9), reader.finder()).job().attempts())
+                .isEqualTo(1);
+        assertThat(Past.find(state, array.task(19), reader.finder())
+                        .job()
+                        .outcome()
+                        .exitStatus())
+                .isNull();
+        assertThat(spool.verify().problems()).isEmpty();
+
+        Samples.commit(spool, new Event.TasksDropped(array, Indices.of(20), "ann"));
+        assertThat(Past.find(reader.refresh(), JobId.of(array.number()), reader.finder())
+                        .job()
+                        .id())
+                .isEqualTo(array);
+        assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
+    }
+
+    @Test
+    void openingReadsNoHistory() {
+        Spool reader = Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
+            assertThat(path.toString()).doesNotEndWith("entries.gz").doesNotEndWith("jobs.gz");
+            return call.proceed();
+        }));
+
+        assertThat(reader.ledger().refresh().jobs()).hasSize(1);
+    }
+
+    @Test
+    void damagedCheckpointsAreReportedThenRebuiltFromTheEntries() throws IOException {
+        for (Path checkpoint : Samples.files(root.resolve("checkpoints"))) {
+            Samples.flipByte(checkpoint);
+        }
+        Spool reader = Samples.open(root);
+        assertThat(reader.verify().problems()).hasSize(2).allMatch(problem -> problem.contains("checkpoints"));
+
+        assertThat(reader.ledger().refresh().snapshot())
+                .isEqualTo(spool.ledger().refresh().snapshot());
+        reader.ledger().pack();
+
+        assertThat(reader.verify().problems()).isEmpty();
+    }
+
+    @Test
+    void aDamagedEntryStopsCommitsAndIsNamed() throws IOException {
+        Path entry = Samples.files(root.resolve("entries")).getLast();
+        Samples.flipByte(entry);
+
+        assertThatThrownBy(() -> Samples.submit(Samples.open(root)))
+                .hasMessageContainingAll(entry.toString(), "damaged", "restored");
+        assertThat(spool.verify().problems()).singleElement().asString().contains(entry.toString());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"history/0/2.jobs.gz", "history/0/2.entries.gz", "history/0/2.index", "payloads"})
+    void verifyNamesAnyDamagedFile(String name) throws IOException {
+        Path file = Samples.files(root.resolve(name)).getFirst();
+        Samples.flipByte(file);
+
+        assertThat(Samples.open(root).verify().problems()).anyMatch(problem -> problem.contains(file.toString()));
+    }
+
+    @Test
+    void verifyFindsAProcessorGivenToTwoJobs() {
+        JobId second = Samples.submit(spool);
+        List<Slice> slices = List.of(new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
+        Samples.commit(
+                spool,
+                new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())),
+                new Event.Started(new AttemptId(JobId.of(21), 1), slices, "alpha"),
+                new Event.Started(new AttemptId(second, 1), slices, "alpha"));
+
+        assertThat(spool.verify().problems())
+                .containsExactly("entry 52: processor 0 of alpha went to attempt 22-1 while 21-1 held it");
+    }
+
+    @Test
+    void anUnreferencedPayloadIsSweptOnlyBelowTheHorizon() {
+        State state = spool.ledger().refresh();
+        PayloadRef orphan = spool.payloads().store(new Ticket(Samples.ANN, "ab", state.position()), Samples.PAYLOAD);
+        spool.newSweeper().sweep(state);
+        assertThat(spool.payloads().read(orphan)).contains(Samples.PAYLOAD);
+
+        Samples.commit(spool, new Event.HorizonAdvanced(state.position().number() + 1));
+        spool.newSweeper().sweep(spool.ledger().refresh());
+
+        assertThat(spool.payloads().read(orphan)).isEmpty();
+        assertThat(spool.verify().problems()).isEmpty();
+    }
+
+    @Test
+    void aJobsStoryIsReadFromTheSegmentsOfItsLifeAlone() {
+        var unpacked = new ArrayList<Path>();
+        Journal journal = Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
+                    if (path.toString().endsWith("entries.gz")) {
+                        unpacked.add(path);
+                    }
+                    return call.proceed();
+                }))
+                .journal();
+        for (int number = 1; number <= 20; number++) {
+            unpacked.clear();
+            assertThat(journal.about(JobId.of(number)))
+                    .<Class<?>>map(each -> each.event().getClass())
+                    .containsExactly(Event.Submitted.class, Event.Finished.class);
+            assertThat(unpacked).hasSizeBetween(1, number == 1 ? 6 : 2);
+        }
+        Samples.commit(spool, new Event.HoldsChanged(JobId.of(21), List.of(Hold.USER), "ann"));
+        assertThat(journal.about(JobId.of(21))).hasSize(2);
+        assertThat(journal.about(JobId.of(22))).isEmpty();
+    }
+}
