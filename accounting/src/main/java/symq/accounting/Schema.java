@@ -3,7 +3,7 @@ package symq.accounting;
 /** The index's tables. docs/accounting.md describes them for those who query them. */
 final class Schema {
     /** Raise it with any change to the tables or to what goes in them: an index of another version is made again. */
-    static final int VERSION = 1;
+    private static final int VERSION = 1;
 
     private static final String TABLES = """
             CREATE TABLE ledger (

@@ -1,5 +1,6 @@
 package symq.runfile;
 
+/** Reads the counts in run files and pragmas. */
 final class Numbers {
     private Numbers() {}
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The clauses of a file's {@code #pragma streamap resource} lines, which say which processes need a GPU. */
 public final class Pragmas {
     public static final int MOST_BYTES = 8 << 20;
-    static final int MOST_CLAUSES = 10_000;
+    private static final int MOST_CLAUSES = 10_000;
 
     private static final Pattern OURS = Pattern.compile("(?i)# *pragma +(streamm?ap)\\b *(resource\\b)?");
     private static final Pattern FIXED_FORM = Pattern.compile("(?is).*\\.(f|for|ftn|f77|fpp)");

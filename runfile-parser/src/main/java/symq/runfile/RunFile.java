@@ -132,7 +132,7 @@ public final class RunFile {
     }
 
     /** A fault of the clause that gave the first GPU process its GPU. */
-    public SourceException gpuFault(String problem) {
+    private SourceException gpuFault(String problem) {
         for (Pragmas.GpuNeed need : needs) {
             if (need != null) {
                 return need.fault(problem);

@@ -19,6 +19,16 @@ public final class SourceException extends RuntimeException {
         super(OsText.printable(file + ":" + line + ": " + problem) + "\n" + excerpt(text, column));
     }
 
+    /** For a fault at an offset in a file's text, whose lines end in plain newlines. */
+    public static SourceException at(String file, String text, int offset, String problem) {
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        int end = text.indexOf('\n', start);
+        int line =
+                1 + (int) text.chars().limit(start).filter(each -> each == '\n').count();
+        return new SourceException(
+                file, line, text.substring(start, end < 0 ? text.length() : end), offset - start, problem);
+    }
+
     private static String excerpt(String text, int column) {
         int caret = Math.clamp(column, 0, text.length());
         int from = Math.max(0, caret - SHOWN_CHARS / 2);

@@ -60,9 +60,6 @@ record SourceText(String name, String text) {
     }
 
     SourceException fault(int offset, String problem) {
-        int start = text.lastIndexOf('\n', offset - 1) + 1;
-        int line =
-                1 + (int) text.chars().limit(start).filter(next -> next == '\n').count();
-        return new SourceException(name, line, text.substring(start, lineEnd(start)), offset - start, problem);
+        return SourceException.at(name, text, offset, problem);
     }
 }

@@ -1,6 +1,6 @@
 package symq.accounting.report;
 
-import static symq.accounting.report.Words.coordinate;
+import static symq.accounting.report.PageText.coordinate;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ final class AreaChart {
         long stride = roundStride(most / 4);
         for (long level = 0; level <= most * 1.001; level += stride) {
             plot.rule("grid", height - level * scale);
-            plot.label(height - level * scale, Words.count(level));
+            plot.label(height - level * scale, PageText.count(level));
         }
         if (capacity > 0) {
             plot.rule("capacity", height - capacity * scale);

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The fields over a period: each job where they are few enough, else a heat map. */
 final class Gantt {
-    static final int MOST_JOBS = 1500;
+    private static final int MOST_JOBS = 1500;
     private static final int MOST_PIECES = 12_000;
     /** So that a job of no length can still be seen and pointed at. */
     private static final double LEAST_WIDTH = 2;
@@ -76,21 +76,22 @@ final class Gantt {
             plot.label(lane.top() + lane.height() / 2, lane.label());
         }
         return "<p class=\"note\">" + note() + "</p>\n"
-                + plot.html("The fields, " + Words.period(period, subject.zone()))
+                + plot.html("The fields, " + PageText.period(period, subject.zone()))
                 + (showsJobs() ? palette.legend() : HeatMap.legend()) + bands.legend(spells, period);
     }
 
     private String note() {
         return (showsJobs()
                         ? "Each block is a job on its processors. Point at one for its name."
-                        : Words.count(jobs)
+                        : PageText.count(jobs)
                                 + " jobs are too many to draw, so the shade is how busy the processors were in each "
-                                + Words.length((double) period.length() / HeatMap.STEPS) + ".")
+                                + PageText.length((double) period.length() / HeatMap.STEPS) + ".")
                 + (lanes.fieldsEach > 1
                         ? " A lane holds " + lanes.fieldsEach + " fields, and is named for its first."
                         : "")
                 + (homeless > 0
-                        ? " Left out: " + Words.count(homeless, "job") + " on processors that the site no longer has."
+                        ? " Left out: " + PageText.count(homeless, "job")
+                                + " on processors that the site no longer has."
                         : "");
     }
 
@@ -117,17 +118,17 @@ final class Gantt {
     }
 
     private static String title(Bout bout) {
-        return Words.name((bout.job() + " " + bout.name()).strip());
+        return PageText.name((bout.job() + " " + bout.name()).strip());
     }
 
     private String tip(Bout bout, ZoneId zone) {
         return "%s\n%s, %s\n%s for %s, after a wait of %s"
                 .formatted(
                         title(bout),
-                        Words.name(bout.payer().user()),
-                        Words.count(bout.processors(), "processor"),
-                        Words.time(bout.start(), period, zone),
-                        Words.length((double) Math.max(0, bout.end() - bout.start())),
-                        Words.length((double) bout.waited()));
+                        PageText.name(bout.payer().user()),
+                        PageText.count(bout.processors(), "processor"),
+                        PageText.time(bout.start(), period, zone),
+                        PageText.length((double) Math.max(0, bout.end() - bout.start())),
+                        PageText.length((double) bout.waited()));
     }
 }

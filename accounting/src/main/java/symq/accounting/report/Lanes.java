@@ -8,7 +8,7 @@ import symq.model.site.Field;
 
 /** Where each processor lies down a Gantt chart: a lane for each field, or for several in a row on a large site. */
 final class Lanes {
-    static final int MOST = 25;
+    private static final int MOST = 25;
     private static final double LEAST_HEIGHT = 20;
     /** The heat map's rows, shared out among the lanes. */
     private static final int ROWS = 80;
@@ -45,7 +45,7 @@ final class Lanes {
             long processors = members.stream().mapToLong(Field::processors).sum();
             double share = processors / total;
             var lane = new Lane(
-                    Words.name(members.getFirst().name()) + (members.size() > 1 ? " …" : ""),
+                    PageText.name(members.getFirst().name()) + (members.size() > 1 ? " …" : ""),
                     processors,
                     height,
                     Math.max(LEAST_HEIGHT, Math.rint(share * Math.clamp(total * 24, 72, 400))),

@@ -31,7 +31,7 @@ final class ModeBands {
         for (Subject.Spell spell : spells) {
             double x = plot.x(spell.period().from());
             double width = plot.x(spell.period().to()) - x;
-            plot.path(styleOf(spell.mode()), Plot.box(x, height + 4, width, STRIP - 4), Words.name(spell.mode()));
+            plot.path(styleOf(spell.mode()), Plot.box(x, height + 4, width, STRIP - 4), PageText.name(spell.mode()));
             tints.computeIfAbsent(styleOf(spell.mode()), _ -> new StringBuilder())
                     .append(Plot.box(x, 0, width, height));
         }
@@ -48,10 +48,10 @@ final class ModeBands {
             if (length != null) {
                 legend.append(Palette.key(
                         styleOf(mode),
-                        Words.name(mode) + " " + Words.percent((double) length, (double) period.length())));
+                        PageText.name(mode) + " " + PageText.percent((double) length, (double) period.length())));
             }
         }
-        legend.append(lengths.isEmpty() ? "" : Palette.key(Palette.REST, Words.count(lengths.size(), "other")));
+        legend.append(lengths.isEmpty() ? "" : Palette.key(Palette.REST, PageText.count(lengths.size(), "other")));
         return spells.isEmpty()
                 ? ""
                 : "<p class=\"legend\"><b>Modes</b>" + legend

@@ -32,7 +32,7 @@ final class Palette {
 
     String legend() {
         var legend = new StringBuilder("<p class=\"legend\"><b>Users</b>");
-        users.forEach(user -> legend.append(key(styleOf(user), Words.name(user))));
-        return legend + (others > 0 ? key(REST, Words.count(others, "other")) : "") + "</p>\n";
+        users.forEach(user -> legend.append(key(styleOf(user), PageText.name(user))));
+        return legend + (others > 0 ? key(REST, PageText.count(others, "other")) : "") + "</p>\n";
     }
 }

@@ -1,6 +1,6 @@
 package symq.accounting.report;
 
-import static symq.accounting.report.Words.coordinate;
+import static symq.accounting.report.PageText.coordinate;
 
 import java.time.ZoneId;
 

@@ -1,8 +1,8 @@
 package symq.accounting.report;
 
-import static symq.accounting.report.Words.DAY;
-import static symq.accounting.report.Words.HOUR;
-import static symq.accounting.report.Words.MINUTE;
+import static symq.accounting.report.PageText.DAY;
+import static symq.accounting.report.PageText.HOUR;
+import static symq.accounting.report.PageText.MINUTE;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +39,7 @@ public final class ReportPage {
     private final Lanes lanes;
     private final Gantt gantt;
     private final Palette palette;
-    private final Words.Unit unit;
+    private final PageText.Unit unit;
 
     private ReportPage(Subject subject) {
         this.subject = subject;
@@ -49,7 +49,7 @@ public final class ReportPage {
         gantt = new Gantt(period, lanes);
         subject.bouts().accept(period, ((Consumer<Bout>) tally::add).andThen(gantt::add));
         palette = new Palette(tally);
-        unit = Words.Unit.suiting(tally.all.processorTime);
+        unit = PageText.Unit.suiting(tally.all.processorTime);
     }
 
     public static String html(Subject subject) {
@@ -59,16 +59,16 @@ public final class ReportPage {
     private String html() {
         String facts = "%s (%s) · %s · %s in %s"
                 .formatted(
-                        Words.period(period, subject.zone()),
-                        Words.text(
+                        PageText.period(period, subject.zone()),
+                        PageText.text(
                                 subject.zone().equals(ZoneOffset.UTC)
                                         ? "UTC"
                                         : subject.zone().getId()),
-                        Words.length((double) period.length()),
-                        Words.count(subject.processors(), "processor"),
-                        Words.count(subject.fields().size(), "field"));
+                        PageText.length((double) period.length()),
+                        PageText.count(subject.processors(), "processor"),
+                        PageText.count(subject.fields().size(), "field"));
         String remarks = subject.remarks().stream()
-                .map(remark -> "<p>" + Words.text(remark) + "</p>")
+                .map(remark -> "<p>" + PageText.text(remark) + "</p>")
                 .collect(Collectors.joining());
         String body = tally.all.runs == 0
                 ? section("No job ran in this period", "")
@@ -92,40 +92,40 @@ public final class ReportPage {
                 <footer>Made by symq. Only time within the period counts, and a job that ran again counts once for each run.</footer>
                 </body>
                 </html>
-                """.formatted(Words.text(subject.title()), styleSheet(), facts, remarks, body);
+                """.formatted(PageText.text(subject.title()), styleSheet(), facts, remarks, body);
     }
 
     private String headlines() {
         Tally.Account all = tally.all;
         String ends = Stream.of(Bout.End.FAILED, Bout.End.REQUEUED, Bout.End.RUNNING)
                 .filter(tally.ends::containsKey)
-                .map(end -> Words.count(tally.ends.getOrDefault(end, 0L)) + " "
+                .map(end -> PageText.count(tally.ends.getOrDefault(end, 0L)) + " "
                         + end.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));
         double length = (double) period.length();
         return "<dl>"
                 + figure(
                         "Jobs",
-                        Words.count(all.runs),
+                        PageText.count(all.runs),
                         tally.ends.containsKey(Bout.End.SIMULATED)
                                 ? "simulated"
                                 : ends.isEmpty() ? "none failed" : ends)
                 + figure(
                         "Load",
-                        Words.percent(all.processorTime / length, (double) subject.processors()),
-                        Words.number(all.processorTime / length) + " of "
-                                + Words.count(subject.processors(), "processor"))
+                        PageText.percent(all.processorTime / length, (double) subject.processors()),
+                        PageText.number(all.processorTime / length) + " of "
+                                + PageText.count(subject.processors(), "processor"))
                 + figure(
                         "Processor-" + unit.name(),
                         unit.of(all.processorTime),
-                        "by " + Words.count(tally.users.size(), "user"))
+                        "by " + PageText.count(tally.users.size(), "user"))
                 + (all.gpuTime == 0
                         ? ""
                         : figure(
                                 "GPU-" + unit.name(),
                                 unit.of(all.gpuTime),
-                                Words.percent(all.gpuTime / length, (double) subject.gpuSlots()) + " of "
-                                        + Words.count(subject.gpuSlots(), "GPU slot")))
+                                PageText.percent(all.gpuTime / length, (double) subject.gpuSlots()) + " of "
+                                        + PageText.count(subject.gpuSlots(), "GPU slot")))
                 + figure("Median wait", all.waits.percentile(50), "mean " + all.waits.mean())
                 + figure("90% started within", all.waits.percentile(90), "longest wait " + all.waits.percentile(100))
                 + "</dl>\n";
@@ -137,7 +137,7 @@ public final class ReportPage {
         for (String user : palette.users()) {
             double[] means = Objects.requireNonNull(tally.loadByUser.get(user)).means();
             Arrays.setAll(rest, step -> rest[step] - means[step]);
-            layers.add(new AreaChart.Layer(palette.styleOf(user), Words.name(user), means));
+            layers.add(new AreaChart.Layer(palette.styleOf(user), PageText.name(user), means));
         }
         if (layers.size() < tally.users.size()) {
             layers.add(new AreaChart.Layer(Palette.REST, "others", rest));
@@ -178,7 +178,7 @@ public final class ReportPage {
             var close = new Gantt(part, lanes);
             subject.bouts().accept(part, close::add);
             if (close.showsJobs()) {
-                return "<h3>A busy " + size.name() + ": " + Words.period(part, subject.zone()) + "</h3>\n"
+                return "<h3>A busy " + size.name() + ": " + PageText.period(part, subject.zone()) + "</h3>\n"
                         + close.html(subject, palette, bands);
             }
         }
@@ -230,9 +230,9 @@ public final class ReportPage {
     }
 
     private String averaged() {
-        return period.length() < Tally.STEPS * Words.SECOND
+        return period.length() < Tally.STEPS * PageText.SECOND
                 ? ""
-                : ", averaged over each " + Words.length((double) period.length() / Tally.STEPS);
+                : ", averaged over each " + PageText.length((double) period.length() / Tally.STEPS);
     }
 
     private static String figure(String name, String value, String detail) {

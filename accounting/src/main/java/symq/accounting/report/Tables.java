@@ -1,9 +1,9 @@
 package symq.accounting.report;
 
-import static symq.accounting.report.Words.DAY;
-import static symq.accounting.report.Words.HOUR;
-import static symq.accounting.report.Words.MINUTE;
-import static symq.accounting.report.Words.SECOND;
+import static symq.accounting.report.PageText.DAY;
+import static symq.accounting.report.PageText.HOUR;
+import static symq.accounting.report.PageText.MINUTE;
+import static symq.accounting.report.PageText.SECOND;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** The page's tables. Bars in them are drawn by the style sheet. */
 final class Tables {
-    static final int MOST_ACCOUNTS = 15;
+    private static final int MOST_ACCOUNTS = 15;
 
     private record Bucket(String label, long above) {}
 
@@ -30,15 +30,15 @@ final class Tables {
             new Bucket("longer", Long.MAX_VALUE));
 
     private final Tally tally;
-    private final Words.Unit unit;
+    private final PageText.Unit unit;
 
-    Tables(Tally tally, Words.Unit unit) {
+    Tables(Tally tally, PageText.Unit unit) {
         this.tally = tally;
         this.unit = unit;
     }
 
     String waitLengths() {
-        Waiting waits = tally.all.waits;
+        WaitTimes waits = tally.all.waits;
         long[] counts = IntStream.range(0, BUCKETS.size())
                 .mapToLong(i -> waits.countBetween(
                         i == 0 ? 0 : BUCKETS.get(i - 1).above(), BUCKETS.get(i).above()))
@@ -50,8 +50,8 @@ final class Tables {
             rows.add(List.of(
                     BUCKETS.get(i).label(),
                     bar("accent", counts[i] / most),
-                    Words.count(counts[i]),
-                    Words.percent((double) counts[i], waits.count())));
+                    PageText.count(counts[i]),
+                    PageText.percent((double) counts[i], waits.count())));
         }
         return table("bars", List.of("Wait", "", "Jobs", "Share"), rows);
     }
@@ -61,11 +61,11 @@ final class Tables {
         tally.waitsByWidth.forEach((width, waits) -> rows.add(List.of(
                 width == 0
                         ? "1"
-                        : Words.count(Tally.WIDTHS.get(width - 1) + 1L)
+                        : PageText.count(Tally.WIDTHS.get(width - 1) + 1L)
                                 + (width < Tally.WIDTHS.size()
-                                        ? " to " + Words.count(Tally.WIDTHS.get(width))
+                                        ? " to " + PageText.count(Tally.WIDTHS.get(width))
                                         : " or more"),
-                Words.count(waits.count()),
+                PageText.count(waits.count()),
                 waits.percentile(50),
                 waits.percentile(90),
                 waits.percentile(100))));
@@ -88,7 +88,7 @@ final class Tables {
                 rest.processorTime += account.processorTime;
                 rest.gpuTime += account.gpuTime;
             }
-            rows.add(usageRow("<em>" + Words.count(ranked.size() - shown, "other") + "</em>", "", rest));
+            rows.add(usageRow("<em>" + PageText.count(ranked.size() - shown, "other") + "</em>", "", rest));
         }
         var heads = new ArrayList<>(List.of(kind, "", "Processor-" + unit.name(), "Share", "Jobs", "Median wait"));
         if (tally.all.gpuTime > 0) {
@@ -104,10 +104,10 @@ final class Tables {
                         bout.name().isEmpty() ? "" : name(bout.name()),
                         name(bout.payer().user()),
                         unit.of(tally.processorTime(bout)),
-                        Words.count(bout.processors()),
-                        Words.time(bout.start(), subject.period(), subject.zone()),
-                        Words.length((double) bout.waited()),
-                        Words.length((double) Math.max(0, bout.end() - bout.start()))
+                        PageText.count(bout.processors()),
+                        PageText.time(bout.start(), subject.period(), subject.zone()),
+                        PageText.length((double) bout.waited()),
+                        PageText.length((double) Math.max(0, bout.end() - bout.start()))
                                 + (bout.how() == Bout.End.RUNNING ? " so far" : "")))
                 .toList();
         return table(
@@ -121,8 +121,8 @@ final class Tables {
                 name,
                 bar,
                 unit.of(account.processorTime),
-                Words.percent(account.processorTime, tally.all.processorTime),
-                Words.count(account.runs),
+                PageText.percent(account.processorTime, tally.all.processorTime),
+                PageText.count(account.runs),
                 account.waits.percentile(50)));
         if (tally.all.gpuTime > 0) {
             cells.add(unit.of(account.gpuTime));
@@ -131,13 +131,13 @@ final class Tables {
     }
 
     private static String name(String raw) {
-        return "<bdi title=\"" + Words.name(raw) + "\">" + Words.name(raw) + "</bdi>";
+        return "<bdi title=\"" + PageText.name(raw) + "\">" + PageText.name(raw) + "</bdi>";
     }
 
     private static String bar(String style, double share) {
         return share == 0
                 ? ""
-                : "<i class=\"" + style + "\" style=\"width:" + Words.coordinate(100 * share) + "%\"></i>";
+                : "<i class=\"" + style + "\" style=\"width:" + PageText.coordinate(100 * share) + "%\"></i>";
     }
 
     private static String table(String style, List<String> heads, List<List<String>> rows) {

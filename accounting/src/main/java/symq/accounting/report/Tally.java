@@ -12,14 +12,14 @@ import java.util.TreeMap;
 /** What a period's runs add up to. Only time within the period counts, and only the waits that ended in it. */
 final class Tally {
     static final int STEPS = 240;
-    static final int LARGEST = 10;
+    private static final int LARGEST = 10;
     /** The widest job of each class but the last. */
     static final List<Integer> WIDTHS = List.of(1, 4, 16, 64, 256, 1024);
 
     /** Processor and GPU time are in milliseconds. */
     static final class Account {
         final String name;
-        final Waiting waits = new Waiting();
+        final WaitTimes waits = new WaitTimes();
         long runs;
         double processorTime;
         double gpuTime;
@@ -35,7 +35,7 @@ final class Tally {
     final Map<String, Account> queues = new HashMap<>();
     final Map<Bout.End, Long> ends = new EnumMap<>(Bout.End.class);
     final Map<String, Levels> loadByUser = new HashMap<>();
-    final SortedMap<Integer, Waiting> waitsByWidth = new TreeMap<>();
+    final SortedMap<Integer, WaitTimes> waitsByWidth = new TreeMap<>();
     final Levels load;
     final Levels gpuLoad;
     final Levels queued;
@@ -86,7 +86,7 @@ final class Tally {
             while (width < WIDTHS.size() && bout.processors() > WIDTHS.get(width)) {
                 width++;
             }
-            waitsByWidth.computeIfAbsent(width, _ -> new Waiting()).add(bout.waited());
+            waitsByWidth.computeIfAbsent(width, _ -> new WaitTimes()).add(bout.waited());
         }
         largest.add(bout);
         if (largest.size() > LARGEST) {

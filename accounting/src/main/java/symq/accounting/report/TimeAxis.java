@@ -60,7 +60,7 @@ final class TimeAxis {
             }
             if (time >= period.from()) {
                 boolean newDay = step.unit() == ChronoUnit.HOURS && tick.getHour() == 0;
-                ticks.add(new Tick(period.place(time), Words.time(time, newDay ? "d MMM" : step.pattern(), zone)));
+                ticks.add(new Tick(period.place(time), PageText.time(time, newDay ? "d MMM" : step.pattern(), zone)));
             }
         }
     }

@@ -24,7 +24,7 @@ import symq.model.site.FieldSpec;
 
 /** The page is also well-formed XML, which lets the JDK's parser say what is markup and what is text. */
 class ReportPageTest {
-    private static final long HOUR = Words.HOUR;
+    private static final long HOUR = PageText.HOUR;
     private static final Span TEN_HOURS = new Span(10 * HOUR, 20 * HOUR);
 
     @Test
@@ -102,7 +102,7 @@ class ReportPageTest {
 
     @Test
     void aMillionJobsOnAThousandHostsMakeASmallPage() throws Exception {
-        var year = new Span(0, 365 * Words.DAY);
+        var year = new Span(0, 365 * PageText.DAY);
         String html = ReportPage.html(new Subject(
                 "big", List.of(), year, ZoneOffset.UTC, fields(1000, 64), _ -> List.of(), (_, action) -> {
                     var random = new Random(1);

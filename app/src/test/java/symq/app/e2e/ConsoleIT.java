@@ -93,6 +93,15 @@ class ConsoleIT {
         awaitPrompt("");
         tmux.keys("x".repeat(100) + " C-a '#'");
         tmux.awaitMatch("\nQmgr: #x{83}\nx{17}$");
+        // A resize leaves one copy of a wrapped line, whichever way it goes.
+        tmux.keys("C-e y");
+        tmux.awaitText("xy");
+        tmux.resize(40, 30);
+        tmux.keys("z");
+        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{33}\\nx{40}\\nx{27}yz$");
+        tmux.resize(90, 30);
+        tmux.keys("w");
+        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{83}\\nx{17}yzw$");
         tmux.keys("Enter");
 
         enter("ledger -f");

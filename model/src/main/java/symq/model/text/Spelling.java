@@ -24,6 +24,11 @@ public final class Spelling {
                         .thenComparing(Comparator.naturalOrder()));
     }
 
+    /** The advice for a slip: {@code did you mean walltime?} */
+    public static Optional<String> suggestion(String typed, Collection<String> known) {
+        return nearest(typed, known).map(near -> "did you mean " + near + "?");
+    }
+
     /** Edits between two words, where swapping neighbours is one edit. */
     private static int distance(String a, String candidate) {
         String b = candidate.toLowerCase(Locale.ROOT);

@@ -1,24 +1,18 @@
 package symq.planner.rules;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.Spending;
 import symq.model.Spending.Cost;
 import symq.model.State;
 import symq.model.User;
-import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
@@ -29,27 +23,22 @@ import symq.model.site.Site;
 final class BudgetGate implements Gate {
     private static final double HOUR = 3600;
 
-    private record Customer(User owner, @Nullable String project) {}
-
-    private final State state;
     private final Site site;
     private final Instant now;
-    private final Map<Customer, List<Budget>> payers = new HashMap<>();
-    private final Map<Budget.Period, Instant> periodStarts = new HashMap<>();
-    private final Map<Budget.Account, Cost> running = new HashMap<>();
-    private boolean counted;
+    private final BudgetStanding standing;
     private @Nullable Instant soonest;
 
     BudgetGate(State state, Instant now) {
-        this.state = state;
+
         this.site = state.site();
         this.now = now;
+        standing = new BudgetStanding(state, now);
     }
 
     @Override
     public Verdict judge(Job job) {
         Wait wait = never(job.owner(), job.spec());
-        for (Budget budget : payersOf(job.owner(), job.spec())) {
+        for (Budget budget : standing.payersOf(job.owner(), job.spec())) {
             wait = wait != null ? wait : notNow(budget, job.spec().resources());
         }
         return wait == null ? Verdict.ANYWHERE : new Verdict.Closed(wait);
@@ -57,7 +46,7 @@ final class BudgetGate implements Gate {
 
     @Override
     public void started(Job job) {
-        count(job, now, now.plus(requireNonNullElse(job.spec().resources().walltime(), Duration.ZERO)));
+        standing.keepFor(job);
     }
 
     @Override
@@ -68,7 +57,7 @@ final class BudgetGate implements Gate {
     /** Why no period's budgets could ever pay for the job. */
     @Nullable
     Wait never(User owner, JobSpec spec) {
-        List<Budget> budgets = payersOf(owner, spec);
+        List<Budget> budgets = standing.payersOf(owner, spec);
         if (budgets.stream().noneMatch(BudgetGate::ofProject)
                 && site.budgets().stream().anyMatch(BudgetGate::ofProject)) {
             String projects = site.budgets().stream()
@@ -92,10 +81,10 @@ final class BudgetGate implements Gate {
     }
 
     private @Nullable Wait notNow(Budget budget, Resources request) {
-        countRunning();
+
         Budget.Account account = budget.account();
-        Cost spent = state.spending().since(account, periodStart(account));
-        Shortage shortage = Shortage.of(budget, spent.plus(running.getOrDefault(account, Cost.NONE)), request);
+        Cost spent = standing.spent(account);
+        Shortage shortage = Shortage.of(budget, spent.plus(standing.kept(account)), request);
         if (shortage == null) {
             return null;
         }
@@ -107,35 +96,6 @@ final class BudgetGate implements Gate {
         // A running job that ends early gives back the rest of its walltime, and nobody knows when.
         boolean untilRenewal = Shortage.of(budget, spent, request) != null;
         return new Wait(reason, remedy + "ask an operator for more", untilRenewal ? renewal : null);
-    }
-
-    private void countRunning() {
-        if (counted) {
-            return;
-        }
-        counted = true;
-        for (Job job : state.jobsUnderWay()) {
-            Attempt attempt = requireNonNull(job.attempt());
-            Duration walltime = job.spec().resources().walltime();
-            Instant end = walltime == null ? now : attempt.started().plus(walltime);
-            count(job, attempt.started(), attempt.stranded() && end.isAfter(now) ? now : end);
-        }
-    }
-
-    private void count(Job job, Instant start, Instant end) {
-        for (Budget budget : payersOf(job.owner(), job.spec())) {
-            Instant from = Collections.max(List.of(start, periodStart(budget.account())));
-            running.merge(budget.account(), Cost.of(job.spec().resources(), Duration.between(from, end)), Cost::plus);
-        }
-    }
-
-    private Instant periodStart(Budget.Account account) {
-        return periodStarts.computeIfAbsent(account.per(), per -> per.start(now, site.zone()));
-    }
-
-    private List<Budget> payersOf(User owner, JobSpec spec) {
-        return payers.computeIfAbsent(
-                new Customer(owner, spec.labels().project()), who -> Spending.payers(site, owner, who.project()));
     }
 
     private static boolean ofProject(Budget budget) {

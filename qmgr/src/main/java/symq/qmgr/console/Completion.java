@@ -70,7 +70,7 @@ final class Completion {
         if (verb == Verb.DELETE || verb == Verb.PRINT) {
             return List.of();
         }
-        List<String> attributes = Attributes.of(noun).stream()
+        List<String> attributes = AttributeCatalog.of(noun).stream()
                 .filter(each -> each.form() != Attribute.Form.FIXED)
                 .map(Attribute::name)
                 .toList();
@@ -85,7 +85,8 @@ final class Completion {
                             || (typed.size() > 1 && !typed.get(typed.size() - 2).isComma()));
             return attributeTyped ? List.of() : attributes;
         }
-        Optional<Attribute> last = Attributes.find(noun, typed.get(operator - 1).text());
+        Optional<Attribute> last =
+                AttributeCatalog.find(noun, typed.get(operator - 1).text());
         List<String> values = last.map(attribute -> values(attribute, state)).orElse(List.of());
         if (typed.getLast().isComma()) {
             return last.filter(attribute -> attribute.form().isList()).isPresent()

@@ -37,8 +37,8 @@ record Directive(Verb verb, Noun noun, List<String> names, List<Term> terms) {
                                 : name.replaceFirst("@(default|" + Pattern.quote(siteName) + ")$", ""));
             } while (skipComma(rest));
         }
-        boolean reading = verb == Verb.LIST || verb == Verb.PRINT;
-        if (!reading && noun != Noun.SERVER && (names.isEmpty() || names.contains(""))) {
+
+        if (!verb.onlyReads() && noun != Noun.SERVER && (names.isEmpty() || names.contains(""))) {
             throw Mistakes.of("name the %s: %s", noun.word(), verb.synopsis);
         }
         List<Term> terms = terms(rest, verb == Verb.SET || verb == Verb.CREATE);

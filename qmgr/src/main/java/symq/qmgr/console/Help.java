@@ -46,7 +46,7 @@ final class Help {
         }
         var rows = new ArrayList<List<String>>();
         rows.add(List.of("ATTRIBUTE", "MEANING"));
-        for (Attribute attribute : Attributes.of(noun)) {
+        for (Attribute attribute : AttributeCatalog.of(noun)) {
             String choices = String.join(", ", attribute.choices());
             rows.add(List.of(
                     attribute.name(),

@@ -86,13 +86,9 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
         }
         List<String> rest = statement.wordsAfter(2);
         if (noun == Noun.JOB && verb == Verb.SET) {
-            List<Statement.Token> tokens = statement.tokens();
             return hand(
-                    JobCommands.of(Directive.parse(
-                            verb,
-                            noun,
-                            tokens.subList(2, tokens.size()),
-                            around.cluster().state().site().name())),
+                    JobCommands.of(
+                            directive(verb, noun, statement, around.cluster().state())),
                     "qalter");
         }
         return switch (noun) {
@@ -109,22 +105,20 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
             case DAEMON -> done(() -> daemons(rest));
             default -> {
                 State state = around.cluster().state();
-                List<Statement.Token> tokens = statement.tokens();
-                yield direct(
-                        Directive.parse(
-                                verb,
-                                noun,
-                                tokens.subList(2, tokens.size()),
-                                state.site().name()),
-                        state,
-                        statement);
+                yield direct(directive(verb, noun, statement, state), state, statement);
             }
         };
     }
 
+    private static Directive directive(Verb verb, Noun noun, Statement statement, State state) {
+        List<Statement.Token> tokens = statement.tokens();
+        return Directive.parse(
+                verb, noun, tokens.subList(2, tokens.size()), state.site().name());
+    }
+
     private int direct(Directive directive, State state, Statement statement) {
         Noun noun = directive.noun();
-        boolean reading = directive.verb() == Verb.LIST || directive.verb() == Verb.PRINT;
+        boolean reading = directive.verb().onlyReads();
         // symq remove also knows hosts that have had only a manager.
         if (reading || (noun == Noun.NODE && directive.verb() != Verb.DELETE)) {
             List<String> known = noun.names(state);
@@ -146,7 +140,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
         }
         return done(
                 reading
-                        ? () -> new Listing(state, around.cluster().now(), display).show(directive)
+                        ? () -> new ObjectListing(state, around.cluster().now(), display).show(directive)
                         : () -> SiteChange.make(caller, around, directive, statement.text()));
     }
 

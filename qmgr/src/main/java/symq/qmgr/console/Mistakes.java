@@ -18,8 +18,7 @@ final class Mistakes {
 
     /** Names the nearest known word, or else lists them. */
     static Failure unknown(String what, String typed, Collection<String> known) {
-        String advice = Spelling.nearest(typed, known)
-                .map(near -> "did you mean " + near + "?")
+        String advice = Spelling.suggestion(typed, known)
                 .orElseGet(() -> known.isEmpty()
                         ? "there is none"
                         : "known are: " + known.stream().limit(MOST_LISTED).collect(Collectors.joining(", "))

@@ -39,7 +39,7 @@ final class NodeCommands {
         boolean offline = reason != null;
         String comment = null;
         for (Directive.Term term : terms) {
-            if (Attributes.of(Noun.NODE, term.attribute()).name().equals("comment")) {
+            if (AttributeCatalog.of(Noun.NODE, term.attribute()).name().equals("comment")) {
                 comment = term.value();
             } else {
                 offline = switch (term.operator() + term.value().toLowerCase(Locale.ROOT)) {

@@ -67,14 +67,14 @@ final class Printout {
     static Map<String, String> attributes(Site site, Noun noun, Section section) {
         var values = new HashMap<>(section.values());
         if (noun == Noun.QUEUE) {
-            values.putAll(Map.of("queue_type", "Execution"));
+            values.put("queue_type", "Execution");
             values.putIfAbsent("enabled", true);
             values.putIfAbsent("started", true);
         } else if (noun == Noun.SERVER && site.defaultQueue().isDefault()) {
-            values.put(Attributes.DEFAULT_QUEUE, site.defaultQueue().name());
+            values.put(AttributeCatalog.DEFAULT_QUEUE, site.defaultQueue().name());
         }
         var spelt = new LinkedHashMap<String, String>();
-        for (Attribute attribute : Attributes.of(noun)) {
+        for (Attribute attribute : AttributeCatalog.of(noun)) {
             Object value = values.get(attribute.key());
             if (value != null && !value.equals(List.of())) {
                 spelt.put(attribute.name(), Attribute.spelt(value));

@@ -9,7 +9,6 @@ import java.util.List;
 import org.jline.reader.Candidate;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
-import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
@@ -90,18 +89,16 @@ final class Prompt {
             }
         };
         parser.setEscapeChars(null);
-        LineReader reader = LineReaderBuilder.builder()
-                .terminal(terminal)
-                .parser(parser)
-                .completer(this::complete)
-                .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+        var reader = new ResizableReader(terminal);
+        reader.setParser(parser);
+        reader.setCompleter(this::complete);
+        reader.option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.INSERT_TAB, false)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 // Tab must not turn a slip into the name of another queue or job.
                 .option(LineReader.Option.COMPLETE_MATCHER_TYPO, false)
                 .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
-                .variable(LineReader.HISTORY_FILE_SIZE, HISTORY_LINES)
-                .build();
+                .variable(LineReader.HISTORY_FILE_SIZE, HISTORY_LINES);
         if (!Look.of(caller).colour()) {
             List.of(
                             LineReader.COMPLETION_STYLE_STARTING,

@@ -11,7 +11,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
 import symq.model.text.Sizes;
-import symq.qmgr.sitefile.SourceText;
+import symq.qmgr.sitefile.TextFile;
 import symq.qmgr.top.Top;
 
 /** Reads the options, and takes commands from {@code -c}, stdin or a prompt. */
@@ -102,7 +102,7 @@ public final class Qmgr {
                         "stdin is larger than the limit of %s; split it, or use symq apply",
                         Sizes.format(Limits.SITE_FILE_BYTES));
             }
-            String text = SourceText.decode(bytes);
+            String text = TextFile.decode(bytes);
             if (text.indexOf('\0') >= 0) {
                 throw Mistakes.of("stdin is not text; give one command a line");
             }

@@ -57,7 +57,7 @@ final class SiteChange {
         if (directive.terms().stream()
                 .anyMatch(term -> term.value().matches("(?s).*@[^*].*")
                         && !term.operator().equals("-=")
-                        && Attributes.find(directive.noun(), term.attribute())
+                        && AttributeCatalog.find(directive.noun(), term.attribute())
                                 .filter(attribute -> attribute.form().isList())
                                 .isPresent())) {
             notes.add(

@@ -121,14 +121,14 @@ final class SiteEdit {
     }
 
     private void change(Noun noun, Section section, Directive.Term term) {
-        Attribute attribute = Attributes.of(noun, term.attribute());
+        Attribute attribute = AttributeCatalog.of(noun, term.attribute());
         if (term.attribute().toLowerCase(Locale.ROOT).matches("max_run(_res.*)?")
                 && !term.operator().isEmpty()
                 && !term.value().startsWith("[u:PBS_GENERIC")) {
             throw Mistakes.of("%s takes only a limit for each user, such as [u:PBS_GENERIC=4]", term.attribute());
         }
         Object value = attribute.changed(section.values().get(attribute.key()), term);
-        if (attribute.key().equals(Attributes.DEFAULT_QUEUE)) {
+        if (attribute.key().equals(AttributeCatalog.DEFAULT_QUEUE)) {
             makeDefault((String) value);
         } else if (value == null) {
             section.values().remove(attribute.key());

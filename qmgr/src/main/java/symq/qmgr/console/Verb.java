@@ -79,6 +79,11 @@ enum Verb {
         return compareTo(PRINT) <= 0;
     }
 
+    /** Of those that take an object. */
+    boolean onlyReads() {
+        return this == LIST || this == PRINT;
+    }
+
     static List<String> words() {
         return Stream.of(values()).map(Verb::word).toList();
     }

@@ -18,7 +18,7 @@ final class BudgetTables {
         Map<Budget.Account, Integer> lines = new HashMap<>();
         List<Budget> budgets = new ArrayList<>();
         for (Table table : top.tables("budget", MOST_BUDGETS)) {
-            Keys.BUDGET.check(table);
+            TableKeys.BUDGET.check(table);
             Double processorHours = table.hours("processor_hours");
             Double gpuHours = table.hours("gpu_hours");
             if (!table.has("processor_hours") && !table.has("gpu_hours")) {

@@ -2,7 +2,6 @@ package symq.qmgr.sitefile;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -17,27 +16,18 @@ import symq.model.text.Spelling;
 
 /** Reads the {@code [mode.NAME]} and {@code [[calendar]]} tables. */
 final class CalendarTables {
-    private static final String HEADING = "[mode.NAME]";
+
     private static final int MOST_RULES = 1000;
 
     private CalendarTables() {}
 
     static List<Mode> modes(Table top, List<FieldSpec> fields) {
         var shared = new QueueTables(fields);
-        List<Mode> modes = new ArrayList<>();
-        top.table("mode", HEADING).ifPresent(all -> {
-            for (String name : all.keys()) {
-                if (!Limits.isName(name)) {
-                    all.refuse(name, "a mode cannot be named " + Problems.quote(name), "use " + Limits.NAME_RULE);
-                }
-                all.table(name, HEADING).ifPresent(table -> modes.add(mode(name, table, shared)));
-            }
-        });
-        return List.copyOf(modes);
+        return top.named("mode", "[mode.NAME]", "a mode", (name, table) -> mode(name, table, shared));
     }
 
     private static Mode mode(String name, Table table, QueueTables shared) {
-        Keys.MODE.check(table);
+        TableKeys.MODE.check(table);
         return new Mode(
                 name,
                 table.choice("policy", Policy.class),
@@ -60,7 +50,7 @@ final class CalendarTables {
     }
 
     private static CalendarRule rule(Table table, Set<String> modes) {
-        Keys.CALENDAR.check(table);
+        TableKeys.CALENDAR.check(table);
         String mode = table.name("mode");
         if (!table.has("mode")) {
             table.refuse("mode", "this rule names no mode", "add mode = \"NAME\"");
@@ -68,9 +58,7 @@ final class CalendarTables {
             table.refuse(
                     "mode",
                     "unknown mode " + Problems.quote(mode),
-                    Spelling.nearest(mode, modes)
-                            .map(near -> "did you mean " + near + "?")
-                            .orElse("declare it with [mode." + mode + "]"));
+                    Spelling.suggestion(mode, modes).orElse("declare it with [mode." + mode + "]"));
         }
         var rule = new CalendarRule(
                 requireNonNullElse(mode, ""),

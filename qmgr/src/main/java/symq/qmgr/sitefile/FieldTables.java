@@ -47,7 +47,7 @@ final class FieldTables {
     }
 
     private static Optional<FieldSpec> field(Table table) {
-        Keys.FIELD.check(table);
+        TableKeys.FIELD.check(table);
         String name = table.name("name");
         String host = table.name("host");
         Integer processors = table.count("processors", 1, Limits.PROCESSORS_PER_HOST);

@@ -20,7 +20,7 @@ import symq.model.text.Spelling;
 
 /** Reads the {@code [launch.KEY]} tables. */
 final class LaunchTables {
-    private static final String HEADING = "[launch.KEY]";
+
     private static final int MOST_KEYS = 1000;
     private static final int MOST_TEXT_CHARS = 32 << 10;
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
@@ -38,25 +38,16 @@ final class LaunchTables {
     }
 
     static List<LaunchKey> read(Table top, List<FieldSpec> fields, List<QueueSpec> queues) {
-        var reader = new LaunchTables(fields, queues);
-        List<LaunchKey> keys = new ArrayList<>();
-        top.table("launch", HEADING).ifPresent(all -> {
-            if (all.keys().size() > MOST_KEYS) {
-                top.refuse("launch", "there are " + all.keys().size() + " launch keys", "keep to " + MOST_KEYS);
-                return;
-            }
-            for (String name : all.keys()) {
-                if (!Limits.isName(name)) {
-                    all.refuse(name, "a launch key cannot be named " + Problems.quote(name), "use " + Limits.NAME_RULE);
-                }
-                all.table(name, HEADING).ifPresent(table -> keys.add(reader.key(name, table)));
-            }
-        });
-        return List.copyOf(keys);
+        int count = top.sizeOf("launch");
+        if (count > MOST_KEYS) {
+            top.refuse("launch", "there are " + count + " launch keys", "keep to " + MOST_KEYS);
+            return List.of();
+        }
+        return top.named("launch", "[launch.KEY]", "a launch key", new LaunchTables(fields, queues)::key);
     }
 
     private LaunchKey key(String name, Table table) {
-        Keys.LAUNCH.check(table);
+        TableKeys.LAUNCH.check(table);
         var key = new LaunchKey(
                 name,
                 table.size("memory"),
@@ -93,12 +84,11 @@ final class LaunchTables {
             table.refuse(
                     "queue",
                     "unknown queue " + Problems.quote(name),
-                    Spelling.nearest(
+                    Spelling.suggestion(
                                     name,
                                     site.usableQueues().stream()
                                             .map(QueueSpec::name)
                                             .toList())
-                            .map(near -> "did you mean " + near + "?")
                             .orElse("declare it in a [queue.NAME]"));
         } else if (!usable.isEmpty() && usable.stream().noneMatch(field -> queue.mayUse(field.name()))) {
             table.refuse(
@@ -166,7 +156,7 @@ final class LaunchTables {
 
     private static boolean isPassable(Table table, String key, String text) {
         boolean passable =
-                text.length() <= MOST_TEXT_CHARS && text.indexOf('\0') < 0 && text.indexOf(SourceText.UNREADABLE) < 0;
+                text.length() <= MOST_TEXT_CHARS && text.indexOf('\0') < 0 && text.indexOf(TextFile.UNREADABLE) < 0;
         if (!passable) {
             table.refuse(
                     key,

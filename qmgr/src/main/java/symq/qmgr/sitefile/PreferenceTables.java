@@ -38,7 +38,7 @@ final class PreferenceTables {
     }
 
     private static ComponentRules.Preference row(Table row, Set<String> known) {
-        Keys.PREFER.check(row);
+        TableKeys.PREFER.check(row);
         List<String> classes = words(row, "classes", "[\"multicore\", \"smp\"]").stream()
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .toList();
@@ -50,9 +50,7 @@ final class PreferenceTables {
                 .forEach(name -> row.refuse(
                         "classes",
                         "no field has the class " + Problems.quote(name),
-                        Spelling.nearest(name, known)
-                                .map(near -> "did you mean " + near + "?")
-                                .orElse("remove it, or give it to a field")));
+                        Spelling.suggestion(name, known).orElse("remove it, or give it to a field")));
         return new ComponentRules.Preference(
                 granularities(row),
                 words(row, "paradigms", "[\"OpenMP\"]"),

@@ -3,7 +3,6 @@ package symq.qmgr.sitefile;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +18,7 @@ import symq.model.text.Times;
 
 /** Reads the {@code [queue.NAME]} tables, and the keys that modes share with them. */
 final class QueueTables {
-    private static final String HEADING = "[queue.NAME]";
+
     private static final int MOST_PRIORITY = 1_000_000;
     /** Looking for the nearest name costs a pass over all fields. */
     private static final int MOST_SUGGESTIONS = 20;
@@ -33,21 +32,11 @@ final class QueueTables {
     }
 
     static List<QueueSpec> read(Table top, List<FieldSpec> fields) {
-        var reader = new QueueTables(fields);
-        List<QueueSpec> queues = new ArrayList<>();
-        top.table("queue", HEADING).ifPresent(all -> {
-            for (String name : all.keys()) {
-                if (!Limits.isName(name)) {
-                    all.refuse(name, "a queue cannot be named " + Problems.quote(name), "use " + Limits.NAME_RULE);
-                }
-                all.table(name, HEADING).ifPresent(table -> queues.add(reader.queue(name, table)));
-            }
-        });
-        return List.copyOf(queues);
+        return top.named("queue", "[queue.NAME]", "a queue", new QueueTables(fields)::queue);
     }
 
     private QueueSpec queue(String name, Table table) {
-        Keys.QUEUE.check(table);
+        TableKeys.QUEUE.check(table);
         boolean isDefault = requireNonNullElse(table.flag("default"), false);
         if (isDefault && defaultQueue != null) {
             table.refuse(
@@ -111,12 +100,10 @@ final class QueueTables {
             if (!seen.add(name)) {
                 table.refuse("fields", "field " + Problems.quote(name) + " is listed twice", "remove one");
             } else if (!fieldNames.contains(name)) {
-                Optional<String> near =
-                        suggestions++ < MOST_SUGGESTIONS ? Spelling.nearest(name, fieldNames) : Optional.empty();
+                Optional<String> advice =
+                        suggestions++ < MOST_SUGGESTIONS ? Spelling.suggestion(name, fieldNames) : Optional.empty();
                 table.refuse(
-                        "fields",
-                        "unknown field " + Problems.quote(name),
-                        near.map(field -> "did you mean " + field + "?").orElse("declare it in a [[field]]"));
+                        "fields", "unknown field " + Problems.quote(name), advice.orElse("declare it in a [[field]]"));
             }
         }
         return names;

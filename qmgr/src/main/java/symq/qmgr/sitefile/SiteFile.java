@@ -43,10 +43,10 @@ public final class SiteFile {
                     "check that it is the site file");
             problems.throwIfAny();
         }
-        var top = new Table(Syntax.parse(SourceText.decode(content), problems), 1, problems);
+        var top = new Table(TomlSyntax.parse(TextFile.decode(content), problems), 1, problems);
         List<FieldSpec> fields = FieldTables.read(top);
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
-        Keys.TOP.check(top);
+        TableKeys.TOP.check(top);
         List<Mode> modes = CalendarTables.modes(top, fields);
         List<QueueSpec> queues = QueueTables.read(top, fields);
         var site = new Site(
@@ -95,8 +95,7 @@ public final class SiteFile {
             top.refuse(
                     "timezone",
                     "unknown timezone " + Problems.quote(zone),
-                    Spelling.nearest(zone, ZoneId.getAvailableZoneIds())
-                            .map(near -> "did you mean " + near + "?")
+                    Spelling.suggestion(zone, ZoneId.getAvailableZoneIds())
                             .orElse("give a name such as \"Europe/Berlin\" or \"UTC\""));
         }
         return zone;

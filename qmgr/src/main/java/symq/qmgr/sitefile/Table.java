@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -63,6 +65,11 @@ final class Table {
         return problems.hasRoom();
     }
 
+    /** How many keys the table under this one has; 0 if it is no table. */
+    int sizeOf(String key) {
+        return value(key) instanceof TomlTable table ? table.size() : 0;
+    }
+
     boolean isEmptyList(String key) {
         return value(key) instanceof TomlArray array && array.isEmpty();
     }
@@ -111,12 +118,27 @@ final class Table {
 
     @Nullable
     String text(String key) {
-        if (value(key) instanceof String text && text.indexOf(SourceText.UNREADABLE) >= 0) {
+        if (value(key) instanceof String text && text.indexOf(TextFile.UNREADABLE) >= 0) {
             refuse(key, key + " holds bytes that are not UTF-8", "save the file as UTF-8");
             return null;
         }
         return read(
                 key, "a line of text in quotes", value -> value instanceof String text && isLabel(text) ? text : null);
+    }
+
+    boolean holdsText(String key) {
+        return value(key) instanceof String;
+    }
+
+    /** Any text, or a whole number or flag as text. */
+    @Nullable
+    String scalar(String key) {
+        return read(
+                key,
+                "text in quotes",
+                value -> value instanceof String || value instanceof Long || value instanceof Boolean
+                        ? value.toString()
+                        : null);
     }
 
     @Nullable
@@ -230,6 +252,24 @@ final class Table {
         return Optional.empty();
     }
 
+    /**
+     * Reads each of the tables headed as {@code [queue.NAME]} is, in order.
+     *
+     * @param what as a message calls one: {@code a queue}
+     */
+    <T> List<T> named(String key, String heading, String what, BiFunction<String, Table, T> reader) {
+        List<T> read = new ArrayList<>();
+        table(key, heading).ifPresent(all -> {
+            for (String name : all.keys()) {
+                if (!Limits.isName(name)) {
+                    all.refuse(name, what + " cannot be named " + Problems.quote(name), "use " + Limits.NAME_RULE);
+                }
+                all.table(name, heading).ifPresent(table -> read.add(reader.apply(name, table)));
+            }
+        });
+        return List.copyOf(read);
+    }
+
     static boolean isLabel(String text) {
         return text.length() <= Limits.LABEL_CHARS
                 && !text.isBlank()
@@ -270,20 +310,5 @@ final class Table {
 
     private static int lineOr(@Nullable TomlPosition position, int otherwise) {
         return position == null ? otherwise : position.line();
-    }
-
-    boolean holdsText(String key) {
-        return value(key) instanceof String;
-    }
-
-    /** Any text, or a whole number or flag as text. */
-    @Nullable
-    String scalar(String key) {
-        return read(
-                key,
-                "text in quotes",
-                value -> value instanceof String || value instanceof Long || value instanceof Boolean
-                        ? value.toString()
-                        : null);
     }
 }

@@ -63,7 +63,7 @@ final class Wiring {
         Set<Set<Long>> seen = new HashSet<>();
         List<Site.Link> links = new ArrayList<>();
         for (Table table : top.tables("link")) {
-            Keys.LINK.check(table);
+            TableKeys.LINK.check(table);
             List<Long> ends = table.list("between", Long.class, "[15, 16]");
             if (ends == null && table.has("between")) {
                 continue;

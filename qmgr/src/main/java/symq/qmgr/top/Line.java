@@ -42,10 +42,6 @@ final class Line {
         return put(" ".repeat(Math.max(0, Math.min(column, limit) - width)), style);
     }
 
-    Line fill(Style style) {
-        return padTo(limit, style);
-    }
-
     int width() {
         return width;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.command.Failure;
 import symq.cli.command.Zones;
 import symq.model.State;
 import symq.model.User;
@@ -87,8 +88,7 @@ final class Watch {
         try {
             Optional<String> refused = cluster.ask(request).refusals().stream()
                     .findFirst()
-                    .map(refusal ->
-                            refusal.code().message() + (refusal.detail().isEmpty() ? "" : ": " + refusal.detail()));
+                    .map(refusal -> Failure.of(refusal).getMessage());
             if (refused.isEmpty() && request instanceof Request.Delete delete) {
                 // As qdel does: this host's daemon may be stopped.
                 List<JobId> started = scene.state().jobsUnderWay().stream()

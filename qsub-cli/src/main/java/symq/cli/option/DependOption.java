@@ -56,8 +56,7 @@ public final class DependOption {
         String type = typeAndRest[0].strip().toLowerCase(Locale.ROOT);
         String rest = typeAndRest.length == 1 ? "" : typeAndRest[1].strip();
         if (!TYPES.contains(type)) {
-            throw clause.illegal(Spelling.nearest(type, TYPES)
-                    .map(near -> "did you mean " + near + "?")
+            throw clause.illegal(Spelling.suggestion(type, TYPES)
                     .orElse("expected TYPE:ID, where the types are " + String.join(", ", TYPES)));
         }
         if (type.equals("on")) {

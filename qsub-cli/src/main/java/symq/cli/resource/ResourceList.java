@@ -138,9 +138,7 @@ public final class ResourceList {
         if (ALL.contains(item.name())) {
             return item;
         }
-        String advice = Spelling.nearest(item.name(), ALL)
-                .map(near -> "did you mean " + near + "?")
-                .orElse("the resources are " + String.join(", ", ALL));
+        String advice = Spelling.suggestion(item.name(), ALL).orElse("the resources are " + String.join(", ", ALL));
         throw item.refuse(Refusal.Code.UNKNOWN_RESOURCE, Failure.brief(item.name()) + "; " + advice);
     }
 }

@@ -1,25 +1,19 @@
 package symq.cli.usage;
 
-import static java.util.Objects.requireNonNull;
 import static symq.cli.usage.Export.column;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import symq.cli.Caller;
 import symq.model.Spending;
 import symq.model.State;
-import symq.model.job.Attempt;
-import symq.model.job.Job;
-import symq.model.job.Resources;
 import symq.model.site.Budget;
+import symq.planner.rules.BudgetStanding;
 
 /** Each budget in its present period. From the state, not the index, so that it is what the scheduler goes by. */
 final class Budgets {
@@ -60,12 +54,12 @@ final class Budgets {
 
     private static List<Line> lines(State state, Instant now) {
         ZoneId zone = state.site().zone();
-        Map<Budget.Account, Spending.Cost> running = kept(state, now);
+        var standing = new BudgetStanding(state, now);
         var lines = new ArrayList<Line>();
         for (Budget budget : state.site().budgets()) {
             Budget.Account account = budget.account();
-            Spending.Cost spent = state.spending().since(account, account.per().start(now, zone));
-            Spending.Cost kept = running.getOrDefault(account, Spending.Cost.NONE);
+            Spending.Cost spent = standing.spent(account);
+            Spending.Cost kept = standing.kept(account);
             ZonedDateTime renews = account.per().end(now, zone).atZone(zone);
             if (budget.processorHours() != null) {
                 lines.add(new Line(
@@ -82,25 +76,6 @@ final class Budgets {
             }
         }
         return lines;
-    }
-
-    /** A running job has its whole walltime set aside, or without one, its time so far. */
-    private static Map<Budget.Account, Spending.Cost> kept(State state, Instant now) {
-        var kept = new HashMap<Budget.Account, Spending.Cost>();
-        for (Job job : state.jobsUnderWay()) {
-            Attempt attempt = requireNonNull(job.attempt());
-            Resources asked = job.spec().resources();
-            Instant planned = asked.walltime() == null ? now : attempt.started().plus(asked.walltime());
-            Instant end = attempt.stranded() && planned.isAfter(now) ? now : planned;
-            for (Budget budget : Spending.payers(
-                    state.site(), job.owner(), job.spec().labels().project())) {
-                Instant from = Collections.max(List.of(
-                        attempt.started(),
-                        budget.account().per().start(now, state.site().zone())));
-                kept.merge(budget.account(), Spending.Cost.of(asked, Duration.between(from, end)), Spending.Cost::plus);
-            }
-        }
-        return kept;
     }
 
     private static Export<Line> export() {

@@ -164,8 +164,7 @@ public final class Qacct {
                         throw new Failure(
                                 Failure.USAGE,
                                 "--by cannot be '" + Failure.brief(word) + "'; "
-                                        + Spelling.nearest(word, known)
-                                                .map(near -> "did you mean " + near + "?")
+                                        + Spelling.suggestion(word, known)
                                                 .orElse("give user, group, project or queue"));
                     }
                     return Dimension.valueOf(word.toUpperCase(Locale.ROOT));

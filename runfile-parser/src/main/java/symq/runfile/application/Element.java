@@ -77,8 +77,7 @@ record Element(XmlText source, int start, int end, String tag, Map<String, Strin
     }
 
     static String advice(String typed, Collection<String> known) {
-        return Spelling.nearest(typed, known)
-                .map(near -> "did you mean " + near + "?")
+        return Spelling.suggestion(typed, known)
                 .orElseGet(() -> "expected one of " + known.stream().limit(10).collect(Collectors.joining(", "))
                         + (known.size() > 10 ? "..." : ""));
     }

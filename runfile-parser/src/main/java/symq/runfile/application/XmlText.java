@@ -34,13 +34,7 @@ record XmlText(String file, String text) {
     }
 
     SourceException faultAt(int offset, String problem) {
-        int at = Math.clamp(offset, 0, text.length());
-        int start = text.lastIndexOf('\n', at - 1) + 1;
-        int end = text.indexOf('\n', at);
-        int line =
-                1 + (int) text.chars().limit(start).filter(each -> each == '\n').count();
-        return new SourceException(
-                file, line, text.substring(start, end < 0 ? text.length() : end), at - start, problem);
+        return SourceException.at(file, text, Math.clamp(offset, 0, text.length()), problem);
     }
 
     /** Where each line begins. */

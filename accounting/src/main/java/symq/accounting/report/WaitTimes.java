@@ -3,7 +3,7 @@ package symq.accounting.report;
 import java.util.Arrays;
 
 /** Waits in milliseconds, all kept, so that the percentiles are exact. */
-final class Waiting {
+final class WaitTimes {
     private long[] waits = new long[16];
     private int count;
     private boolean sorted;
@@ -32,12 +32,12 @@ final class Waiting {
             Arrays.sort(waits, 0, count);
             sorted = true;
         }
-        return count == 0 ? "–" : Words.length((double) waits[(int) Math.ceilDiv((long) count * percent, 100) - 1]);
+        return count == 0 ? "–" : PageText.length((double) waits[(int) Math.ceilDiv((long) count * percent, 100) - 1]);
     }
 
     String mean() {
         return count == 0
                 ? "–"
-                : Words.length(Arrays.stream(waits, 0, count).average().orElseThrow());
+                : PageText.length(Arrays.stream(waits, 0, count).average().orElseThrow());
     }
 }

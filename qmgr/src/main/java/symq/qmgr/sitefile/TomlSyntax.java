@@ -13,7 +13,7 @@ import org.tomlj.TomlParseResult;
 import org.tomlj.TomlTable;
 
 /** Reads TOML, and names the usual causes of a syntax error, which the parser's own words do not. */
-final class Syntax {
+final class TomlSyntax {
     private static final int DEEPEST_NESTING = 16;
     private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}\\x{201A}\\x{201E}]");
     private static final Pattern ODD_SPACE = Pattern.compile("[\\p{Z}\\p{Cf}&&[^ ]]");
@@ -21,7 +21,7 @@ final class Syntax {
     private static final Pattern UNQUOTED_LIST = Pattern.compile("[\\w-]+\\s*=\\s*\\[\\s*\\p{L}.*");
     private static final Pattern NO_EQUALS = Pattern.compile("([\\w-]+)\\s*:.*");
 
-    private Syntax() {}
+    private TomlSyntax() {}
 
     static TomlTable parse(String text, Problems problems) {
         if (text.indexOf('\0') >= 0) {
@@ -53,7 +53,7 @@ final class Syntax {
             problems.add(line, "curly quotes", "use straight ones, as in name = \"lab\"");
         } else if (oddSpace.find()) {
             problems.add(line, "the invisible character " + oddSpace.group(), "delete it, or type a plain space");
-        } else if (code.indexOf(SourceText.UNREADABLE) >= 0) {
+        } else if (code.indexOf(TextFile.UNREADABLE) >= 0) {
             problems.add(line, "bytes that are not UTF-8 outside a comment", "save the file as UTF-8");
         } else if (unquoted.matches()) {
             explainUnquoted(line, unquoted.group(1), unquoted.group(2), problems);

@@ -25,11 +25,12 @@ import symq.model.job.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Field;
 import symq.model.text.Sizes;
+import symq.planner.rules.BudgetStanding;
 import symq.qmgr.sitefile.Section;
 import symq.qmgr.sitefile.SiteText;
 
 /** Shows the site's objects with what is going on in them, and its users. */
-record Listing(State state, Instant now, Display display) {
+record ObjectListing(State state, Instant now, Display display) {
     void show(Directive directive) {
         Noun noun = directive.noun();
         List<String> names =
@@ -70,12 +71,13 @@ record Listing(State state, Instant now, Display display) {
         var chosen = new HashSet<String>();
         for (Directive.Term term : terms) {
             List<String> named = Stream.concat(
-                            present.stream(), Attributes.of(noun).stream().map(Attribute::name))
+                            present.stream(), AttributeCatalog.of(noun).stream().map(Attribute::name))
                     .filter(name -> name.equalsIgnoreCase(term.attribute()) || name.startsWith(term.attribute() + "."))
                     .toList();
             chosen.addAll(
                     named.isEmpty()
-                            ? List.of(Attributes.of(noun, term.attribute()).name())
+                            ? List.of(
+                                    AttributeCatalog.of(noun, term.attribute()).name())
                             : named);
         }
         return chosen;
@@ -91,7 +93,9 @@ record Listing(State state, Instant now, Display display) {
                 facts.put("mode", mode());
                 state.amendments()
                         .ifPresent(amended -> facts.put("changed_since_apply_by", String.join(",", amended.by())));
-                facts.put(Attributes.DEFAULT_QUEUE, state.site().defaultQueue().name());
+                facts.put(
+                        AttributeCatalog.DEFAULT_QUEUE,
+                        state.site().defaultQueue().name());
             }
             case QUEUE -> countJobs(job -> job.queue().equals(name), facts);
             case MODE -> facts.put("in_force", Attribute.spelt(mode().equals(name)));
@@ -102,8 +106,7 @@ record Listing(State state, Instant now, Display display) {
                         .filter(account -> SiteText.nameOf(account).equals(name))
                         .forEach(account -> {
                             ZoneId zone = state.site().zone();
-                            Spending.Cost spent = state.spending()
-                                    .since(account, account.per().start(now, zone));
+                            Spending.Cost spent = new BudgetStanding(state, now).spent(account);
                             facts.put(
                                     "processor_hours_charged",
                                     String.format(Locale.ROOT, "%.2f", spent.processors() / 3600));
@@ -145,7 +148,7 @@ record Listing(State state, Instant now, Display display) {
 
     private Map<String, Integer> busy() {
         return state.jobsUnderWay().stream()
-                .flatMap(Listing::slices)
+                .flatMap(ObjectListing::slices)
                 .collect(Collectors.groupingBy(
                         Slice::field,
                         Collectors.flatMapping(
@@ -189,7 +192,7 @@ record Listing(State state, Instant now, Display display) {
             List<Job> jobs = byOwner.getOrDefault(name, List.of());
             long running = jobs.stream().filter(job -> job.attempt() != null).count();
             int processors = jobs.stream()
-                    .flatMap(Listing::slices)
+                    .flatMap(ObjectListing::slices)
                     .mapToInt(slice -> slice.processors().size())
                     .sum();
             String role = name.equals(state.owner().name())

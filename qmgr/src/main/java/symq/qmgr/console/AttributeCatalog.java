@@ -10,7 +10,7 @@ import symq.model.text.Spelling;
 import symq.qmgr.console.Attribute.Form;
 
 /** The attributes of each kind of object. */
-final class Attributes {
+final class AttributeCatalog {
     static final String DEFAULT_QUEUE = "default_queue";
 
     private static final List<Attribute> SERVER = List.of(
@@ -96,7 +96,7 @@ final class Attributes {
             own("state", Form.TEXT, "an offline node gets no new jobs", "offline", "free"),
             own("comment", Form.TEXT, "why it is offline"));
 
-    private Attributes() {}
+    private AttributeCatalog() {}
 
     static List<Attribute> of(Noun noun) {
         return switch (noun) {

@@ -7,14 +7,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 
 /** Undoes what editors do to a text file. */
-public final class SourceText {
+public final class TextFile {
     /** Stands for bytes that are not UTF-8: harmless in a comment, refused in a value. */
     static final char UNREADABLE = 0xFFFD;
 
     private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
     private static final String DOS_END_OF_FILE = Character.toString(0x1A);
 
-    private SourceText() {}
+    private TextFile() {}
 
     public static String decode(byte[] content) {
         String text =

@@ -8,7 +8,7 @@ import java.util.Locale;
 import symq.model.text.OsText;
 
 /** Names, numbers and times as they stand in the page. Everything it gives is safe in text and in a quoted attribute. */
-final class Words {
+final class PageText {
     static final long SECOND = 1000;
     static final long MINUTE = 60 * SECOND;
     static final long HOUR = 60 * MINUTE;
@@ -28,7 +28,7 @@ final class Words {
         }
     }
 
-    private Words() {}
+    private PageText() {}
 
     /** Control characters, and those that would turn the writing's direction, are spelled out. */
     static String text(String raw) {
