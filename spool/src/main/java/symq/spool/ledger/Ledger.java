@@ -55,6 +55,7 @@ public final class Ledger {
     private final ReentrantLock lock = new ReentrantLock();
     private final Replica replica;
     private final Committer committer;
+    private final Courtesy courtesy;
 
     public Ledger(Context context, String writer, Listener listener) {
         this.context = context;
@@ -65,6 +66,7 @@ public final class Ledger {
         checkpoints = new Checkpoints(context);
         replica = new Replica(context, chain, history, checkpoints, null);
         committer = new Committer(context, chain, replica);
+        courtesy = new Courtesy(context);
     }
 
     /** The state at the head. It is durable, whoever wrote it. */
@@ -193,6 +195,7 @@ public final class Ledger {
         try {
             committer.settleEarlier();
             for (int race = 0; race < RACES; race++) {
+                courtesy.awaitTurn(race, replica.link().number());
                 replica.advanceTo(chain.head());
                 if (tryCommit(batch)) {
                     return;
@@ -203,6 +206,7 @@ public final class Ledger {
         } catch (RuntimeException failure) {
             batch.forEach(change -> change.result().completeExceptionally(failure));
         } finally {
+            courtesy.endTurn();
             // Only an Error leaves any undone, and their threads must not wait for ever.
             batch.stream()
                     .filter(change -> !change.result().isDone())
@@ -236,6 +240,7 @@ public final class Ledger {
             if (!committer.commit(entry)) {
                 return false;
             }
+            courtesy.endTurn();
             listener.committed(before, events, after);
         }
         answers.forEach((change, answer) -> change.result().complete(answer));
