@@ -55,6 +55,27 @@ class SharedSpoolIT {
     }
 
     @Test
+    void jobsOfAUserWithNoAccountOnTheHostAreHeldAndLeaveItInService() {
+        String job = as(bob, "qsub -h -- true").out().strip();
+        String array = as(bob, "qsub -h -J 1-5 -- true").out().strip();
+        String release = "qrls %s '%s'".formatted(job, array);
+        String uid = lab.ok("id -u " + bob);
+        lab.ok("userdel -f %s; %s".formatted(bob, release));
+
+        assertThat(lab.awaitState(job, "H").path("comment").asString())
+                .contains("until qrls", "host alpha: this host has no account with uid " + uid);
+        Lab.await(() -> lab.job(array).path("Hold_Types").asString().equals("u"));
+        assertThat(lab.awaitExit(as(ann, "qsub -- true").out().strip())).isZero();
+        assertThat(lab.ok("pbsnodes -l")).isEmpty();
+
+        // A new daemon has not been told that the account is missing.
+        lab.ok("symq stop; useradd -l -N -M -u %s -s /bin/sh -d %s/%s %3$s; symq start".formatted(uid, lab.root(), bob));
+        lab.ok(release);
+        assertThat(lab.awaitExit(job)).isZero();
+        assertThat(lab.awaitExit(array)).isZero();
+    }
+
+    @Test
     void anInteractiveJobIsItsOwnersUntilItsWalltime() {
         var terminal = ShellWindow.open(lab);
         terminal.enter("cd ~%s; HOME=$PWD setpriv --reuid %1$s --regid %1$s --init-groups bash --norc".formatted(ann));

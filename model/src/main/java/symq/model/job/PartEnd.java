@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import org.jspecify.annotations.Nullable;
+import symq.model.User;
 
 /** How an attempt ended on one host. Once it is reported, no process of the attempt is left there. */
 public sealed interface PartEnd {
@@ -30,7 +31,18 @@ public sealed interface PartEnd {
      *
      * @param hostAtFault whether any job would have failed so, as opposed to one with a bad path or program
      */
-    record LaunchFailed(String reason, boolean hostAtFault) implements PartEnd {}
+    record LaunchFailed(String reason, boolean hostAtFault) implements PartEnd {
+        private static final String NO_ACCOUNT = "this host has no account with uid ";
+
+        /** Nobody can tell whether the user is a stranger there or the name service is down, so neither is at fault. */
+        public static LaunchFailed noAccount(User owner) {
+            return new LaunchFailed("%s%d (%s)".formatted(NO_ACCOUNT, owner.uid(), owner.name()), false);
+        }
+
+        public boolean lacksAccount() {
+            return reason.startsWith(NO_ACCOUNT);
+        }
+    }
 
     /** The host restarted, or the shepherd was killed: the script may have run, and its status is unknown. */
     record Lost(String reason) implements PartEnd {}

@@ -1,4 +1,5 @@
 package symq.planner.admission;
+import symq.model.job.Hold;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -73,6 +74,9 @@ record Conclusion(State state, Job job, Attempt attempt) {
     /** One of the job's other hosts could not start its tasks. */
     private List<Event> tasksFailed(String host, PartEnd.LaunchFailed failure) {
         String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
+        if (failure.lacksAccount() && Settlement.mayRunAgain(state, job)) {
+            return moveOnOrHold(host, requeue(reason, host, true));
+        }
         // A job that can go elsewhere blames the host once it has run there, and must not blame it twice.
         boolean movesOn = blamesInHindsight()
                 && Settlement.mayRunAgain(state, job)
@@ -124,6 +128,9 @@ record Conclusion(State state, Job job, Attempt attempt) {
 
     private List<Event> launchFailed(String host, PartEnd.LaunchFailed failure) {
         String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
+        if (failure.lacksAccount()) {
+            return moveOnOrHold(host, requeue(reason, host, false));
+        }
         if (isToBlame(host, failure)) {
             return Stream.concat(Stream.of(requeue(reason, host, false)), strike(host, reason).stream())
                     .toList();
@@ -131,6 +138,22 @@ record Conclusion(State state, Job job, Attempt attempt) {
         boolean tryElsewhere = job.reruns() < state.site().settings().maxReruns()
                 && Feasibility.fitsWithout(state, job, failedOnAnd(host));
         return List.of(tryElsewhere ? requeue(reason, host, true) : finish(ExitStatus.LAUNCH_FAILED, reason));
+    }
+
+    /** The account may yet be made, so with no host left to try, the job waits for its owner's {@code qrls}. */
+    private List<Event> moveOnOrHold(String host, Event requeued) {
+        if (!job.failedOn().contains(host) && Feasibility.fitsWithout(state, job, failedOnAnd(host))) {
+            return List.of(requeued);
+        }
+        // Holds are on a whole array.
+        Job whole = job.id().isTask() ? state.job(job.id().array()).orElseThrow() : job;
+        List<Hold> holds = Stream.concat(Stream.of(Hold.USER), whole.holds().stream())
+                .distinct()
+                .toList();
+        Stream<Event> held = Stream.concat(Stream.of(whole), state.liveTasks(whole.id()).stream())
+                .filter(one -> !one.holds().equals(holds))
+                .map(one -> new Event.HoldsChanged(one.id(), holds, host));
+        return Stream.concat(Stream.of(requeued), held).toList();
     }
 
     /** A job that fails everywhere is at fault whatever the hosts say, and must not take them all offline. */

@@ -1,4 +1,5 @@
 package symq.planner.admission;
+import symq.model.job.Job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.model.host.Orders.Intent.KILL;
@@ -176,6 +177,33 @@ class HostNewsTest {
         }
 
         assertThat(scene.host("alpha").offline()).contains("disk full");
+    }
+
+    @Test
+    void aJobWhoseOwnerNoHostKnowsTriesEachAndIsThenHeld() {
+        var stranger = PartEnd.LaunchFailed.noAccount(Scene.ANN);
+        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+            AttemptId attempt = scene.run(false, "alpha");
+            scene.report("alpha", ended(attempt, stranger));
+            assertThat(scene.phase(attempt)).isEqualTo(Job.Phase.QUEUED);
+
+            scene.report("beta", ended(scene.start(attempt.job(), "beta"), stranger));
+            assertThat(scene.phase(attempt)).isEqualTo(Job.Phase.HELD);
+        }
+
+        assertThat(scene.state.hosts()).allMatch(host -> host.takesJobs() && host.strikes() == 0);
+    }
+
+    @Test
+    void aHostThatCannotStartAStrangersTasksIsNotBlamed() {
+        AttemptId attempt = scene.run(true, "alpha", "beta");
+        reserve(attempt, "alpha");
+        reserve(attempt, "beta");
+        scene.report("beta", ended(attempt, PartEnd.LaunchFailed.noAccount(Scene.ANN)));
+        scene.report("alpha", exited(attempt, 271));
+
+        assertThat(scene.phase(attempt)).isEqualTo(Job.Phase.QUEUED);
+        assertThat(scene.host("beta").strikes()).isZero();
     }
 
     private void failTasksOnBeta(AttemptId attempt) {

@@ -244,9 +244,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         AttemptId attempt = order.attempt();
         Account account = accounts.forJobOf(order.owner()).orElse(null);
         if (account == null) {
-            User owner = order.owner();
-            String reason = "this host has no account with uid %d (%s)".formatted(owner.uid(), owner.name());
-            fence(attempt, new PartEnd.LaunchFailed(reason, true));
+            fence(attempt, PartEnd.LaunchFailed.noAccount(order.owner()));
             return Optional.empty();
         }
         if (installation.shared()
