@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import symq.model.text.OsText;
 
 /**
@@ -48,14 +49,19 @@ public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMi
 
     /**
      * @param root holds {@code proc/} and the cgroup mounts
-     * @param choice empty, {@code none}, or a delegated subtree of version 2 that this process is in
+     * @param choice empty, {@code none}, a delegated subtree of version 2 that this process is in, or {@code ../NAME}
+     *     for one beside this process's group, which need not exist
      */
     public static JobCgroups find(Path root, String choice) {
         if (choice.strip().equalsIgnoreCase("none")) {
             return NONE;
         }
         List<Cgroups.Membership> memberships = new Cgroups(root).writable();
-        Path delegated = choice.isBlank() ? null : delegated(memberships, choice.strip());
+        Path delegated = choice.isBlank()
+                ? null
+                : choice.startsWith("../")
+                        ? beside(memberships, choice.strip())
+                        : delegated(memberships, choice.strip());
         var homes = new EnumMap<Controller, Home>(Controller.class);
         for (Cgroups.Membership own : memberships) {
             Path directory = own.unified() && delegated != null ? delegated : own.directory();
@@ -70,6 +76,16 @@ public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMi
             }
         }
         return new JobCgroups(homes, homes.containsKey(Controller.DEVICES) ? gpuMinors(root) : Map.of());
+    }
+
+    /** One unit file must serve hosts of either version. */
+    private static @Nullable Path beside(List<Cgroups.Membership> memberships, String choice) {
+        return memberships.stream()
+                .filter(Cgroups.Membership::unified)
+                .map(own -> own.directory().resolve(choice).normalize())
+                .filter(group -> Files.exists(group.resolve("cgroup.subtree_control")))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Path delegated(List<Cgroups.Membership> memberships, String choice) {

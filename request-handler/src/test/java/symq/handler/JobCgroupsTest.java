@@ -78,4 +78,16 @@ class JobCgroupsTest {
                     .hasMessageStartingWith("SYMQ_CGROUP=" + wrong + " is not");
         }
     }
+
+    @Test
+    void aSubtreeBesideOursIsUsedWhereThereIsOne() throws IOException {
+        write("proc/self/cgroup", "0::/slice/symq.service\n");
+        write("proc/self/mountinfo", UNIFIED);
+        write("cg/slice/symq.service/cgroup.subtree_control", "\n");
+        assertThat(JobCgroups.find(root, "../jobs.service")).isEqualTo(JobCgroups.find(root, ""));
+
+        write("cg/slice/jobs.service/cgroup.subtree_control", "memory\n");
+        assertThat(JobCgroups.find(root, "../jobs.service").homes())
+                .containsEntry(Controller.MEMORY, new Home(root.resolve("cg/slice/jobs.service"), 2));
+    }
 }

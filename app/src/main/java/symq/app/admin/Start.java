@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,6 +24,7 @@ import symq.spool.hosts.Startups.Role;
         footer = {
             "  symq start",
             "  symq start --processors 8",
+            "  symq start --enable           and again after each logout and reboot",
             "  symq start --role manager     a host that runs no jobs"
         })
 final class Start extends Subcommand {
@@ -40,8 +42,21 @@ final class Start extends Subcommand {
     @Option(names = "--foreground", description = "Become the daemon, and log to stderr too.")
     boolean foreground;
 
+    @Option(names = "--enable", description = "Have systemd run it, so that it outlasts logout and reboot.")
+    boolean enable;
+
+    @Option(names = "--service", description = "For systemd's units: as --foreground, but never make a spool.")
+    boolean service;
+
     @Override
     int run(Desk desk) {
+        if (Stream.of(foreground, enable, service).filter(given -> given).count() > 1) {
+            throw new Failure(Failure.GENERAL, "give only one of --foreground, --enable and --service");
+        }
+        if (enable) {
+            // The resident may be the daemon that is to be replaced.
+            desk.session().runAlone();
+        }
         Set<Role> roles = chosen.isEmpty() ? EnumSet.allOf(Role.class) : EnumSet.copyOf(chosen);
         var overrides = new Overrides(
                 within("--processors", processors, Limits.PROCESSORS_PER_HOST),
@@ -50,11 +65,17 @@ final class Start extends Subcommand {
         if (overriding && !roles.contains(Role.HANDLER)) {
             throw new Failure(Failure.GENERAL, "--processors and --gpus are for a handler; a manager runs no jobs");
         }
-        Spool spool = desk.spools().openOrCreate(desk.address(), desk.session().user());
+        Spool spool = service
+                ? mountedSpool(desk)
+                : desk.spools().openOrCreate(desk.address(), desk.session().user());
         Starter starter = desk.starter(spool);
         String host = desk.address().host();
-        if (foreground) {
-            starter.become(roles, overrides);
+        if (foreground || service) {
+            starter.become(roles, overrides, service ? DaemonOptions.Keeper.SYSTEMD : DaemonOptions.Keeper.CALLER);
+        }
+        if (enable) {
+            enable(desk, spool, roles, overrides);
+            return 0;
         }
         if (overriding
                 && starter.running().containsKey(Role.HANDLER)
@@ -64,7 +85,39 @@ final class Start extends Subcommand {
                     "%s is running with other settings; run symq stop first, which harms no job".formatted(host));
         }
         Set<Role> started = starter.start(roles, overrides);
-        State state = spool.ledger().refresh();
+        roles.retainAll(starter.running().keySet());
+        report(desk, spool.ledger().refresh(), roles, started);
+        return 0;
+    }
+
+    /** One made in an empty mount point would be hidden by the real one. */
+    private static Spool mountedSpool(Desk desk) {
+        return desk.spools()
+                .open(desk.address())
+                .orElseThrow(() -> new Failure(
+                        Failure.GENERAL,
+                        "no spool is at %s; check that it is mounted"
+                                .formatted(desk.address().root())));
+    }
+
+    private void enable(Desk desk, Spool spool, Set<Role> roles, Overrides overrides) {
+        Starter starter = desk.starter(spool);
+        boolean wasEnabled = starter.service().isEnabled();
+        int jobs = spool.ledger().refresh().jobsOn(desk.address().host()).size();
+        starter.enable(roles, overrides);
+        Set<Role> started = starter.running().keySet();
+        report(desk, spool.ledger().refresh(), started, started);
+        desk.say("%s starts it at boot; symq stop --disable undoes that"
+                .formatted(starter.service().name()));
+        if (!wasEnabled && jobs > 0) {
+            desk.session()
+                    .complain("%d running job(s) stay in the login session that started them, and may end with it"
+                            .formatted(jobs));
+        }
+    }
+
+    private void report(Desk desk, State state, Set<Role> roles, Set<Role> started) {
+        String host = desk.address().host();
         int offered = state.machine().processorsOn(host);
         desk.say("%s %s as %s%s"
                 .formatted(
@@ -75,7 +128,6 @@ final class Start extends Subcommand {
         if (roles.contains(Role.HANDLER)) {
             warnOfSiteFile(desk, state, offered);
         }
-        return 0;
     }
 
     private void warnOfSiteFile(Desk desk, State state, int offered) {

@@ -6,18 +6,26 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import symq.app.service.Service;
 import symq.spool.Spool;
 
 @Command(
         name = "stop",
         description = "Stop this host's daemons. Its jobs run on, and are adopted by the next symq start.",
-        footer = {"  symq stop", "  symq stop --kill"})
+        footer = {"  symq stop", "  symq stop --kill", "  symq stop --disable"})
 final class Stop extends Subcommand {
     @Option(names = "--kill", description = "End this host's running jobs too.")
     boolean kill;
 
+    @Option(names = "--disable", description = "Undo symq start --enable too.")
+    boolean disable;
+
     @Override
     int run(Desk desk) {
+        if (disable) {
+            // The resident may be the daemon, and systemd waits for that to end.
+            desk.session().runAlone();
+        }
         String host = desk.address().host();
         Optional<Spool> spool = desk.spools().open(desk.address());
         boolean wasRunning = spool.isPresent() && desk.starter(spool.get()).stop(kill, desk.daemon());
@@ -26,6 +34,13 @@ final class Stop extends Subcommand {
         desk.say(host
                 + (wasRunning ? " stopped" : " was not running")
                 + (left == 0 ? "" : "; " + left + " job(s) remain on it"));
+        Service service = spool.map(open -> desk.starter(open).service())
+                .orElseGet(() -> Service.of(desk.session(), desk.address(), false));
+        if (disable) {
+            desk.say(service.disable() ? service.name() + " no longer starts it" : host + " was not enabled here");
+        } else if (service.isEnabled()) {
+            desk.say(service.name() + " will start it at the next boot; symq stop --disable prevents that");
+        }
         dismissResident(desk);
         return 0;
     }

@@ -25,7 +25,16 @@ public record DaemonOptions(
         @Nullable Path socket,
         Set<Role> roles,
         Overrides overrides,
-        boolean foreground) {
+        Keeper keeper) {
+
+    /** Who starts the next daemon when this one must be replaced. */
+    public enum Keeper {
+        /** It is in the background. */
+        ITSELF,
+        /** It is in the foreground. */
+        CALLER,
+        SYSTEMD
+    }
 
     public static final String MODE = "daemon";
 
@@ -41,7 +50,7 @@ public record DaemonOptions(
                 Objects.toString(socket, ABSENT),
                 Objects.toString(overrides.processors(), ABSENT),
                 Objects.toString(overrides.gpus(), ABSENT),
-                foreground ? "foreground" : "background");
+                keeper.name());
     }
 
     /** Reads what {@link #mainArguments} gives, less the mode. */
@@ -54,7 +63,11 @@ public record DaemonOptions(
                 words.get(4).equals(ABSENT) ? null : Path.of(words.get(4)),
                 roles,
                 new Overrides(number(words.get(5)), number(words.get(6))),
-                words.get(7).equals("foreground"));
+                Keeper.valueOf(words.get(7)));
+    }
+
+    boolean foreground() {
+        return keeper != Keeper.ITSELF;
     }
 
     /** As in {@code manager+handler}. */
@@ -62,10 +75,12 @@ public record DaemonOptions(
         return roles.stream().sorted().map(Role::word).collect(Collectors.joining("+"));
     }
 
-    /** The {@code symq start} that gives the same daemon. */
-    List<String> startArguments() {
-        var arguments = new ArrayList<>(List.of("start"));
-        roles.forEach(role -> arguments.add("--role=" + role.word()));
+    /** The options with which {@code symq start} gives the same daemon; none for the usual one. */
+    List<String> startOptions() {
+        var arguments = new ArrayList<String>();
+        if (roles.size() == 1) {
+            arguments.add("--role=" + words(roles));
+        }
         Optional.ofNullable(overrides.processors()).ifPresent(count -> arguments.add("--processors=" + count));
         Optional.ofNullable(overrides.gpus()).ifPresent(count -> arguments.add("--gpus=" + count));
         return arguments;

@@ -13,8 +13,10 @@ import symq.app.resident.Build;
 import symq.app.resident.Program;
 import symq.app.resident.Resident;
 import symq.app.resident.ResidentModes;
+import symq.app.service.Readiness;
 import symq.handler.WorkplaceException;
 import symq.spool.Spool;
+import symq.spool.disk.Abdication;
 import symq.spool.disk.Failures;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.SpoolException;
@@ -71,6 +73,10 @@ public final class DaemonProcess {
             resident.ifPresent(Resident::close);
         }));
         ResidentModes.detach();
+        if (options.keeper() == DaemonOptions.Keeper.SYSTEMD && !Readiness.announce()) {
+            LOG.warn("cannot tell systemd that this daemon is ready");
+        }
+        keepFromCleaners();
         int checksAllowed = new RealDisk(spool.root()).isLocal() ? CHECKS_FOR_LOCAL_SPOOL : CHECKS_FOR_REMOTE_SPOOL;
         while (!daemon.awaitStop(CHECK)) {
             if (daemon.superseded()) {
@@ -87,13 +93,24 @@ public final class DaemonProcess {
             if (without >= checksAllowed) {
                 return leave("the spool " + spool.root() + " is gone");
             }
-            if (!options.foreground()
+            if (options.keeper() != DaemonOptions.Keeper.CALLER
                     && Build.hasChanged()
                     && Files.exists(Build.home().resolve("lib/build-id"))) {
                 return makeWay("symq has been rebuilt", resident);
             }
         }
         return 0;
+    }
+
+    /** The locks are never written again, so they would look old. One that gave up root holds the directory already. */
+    private void keepFromCleaners() {
+        try {
+            if (!daemon.rights().gaveUpRoot()) {
+                var _ = Abdication.hold(options.directory().path());
+            }
+        } catch (IOException failure) {
+            LOG.warn("cannot lock {}: {}", options.directory().path(), Failures.reason(failure));
+        }
     }
 
     private Optional<Resident> listen(Program commands) {
@@ -134,7 +151,8 @@ public final class DaemonProcess {
     /** One in the foreground leaves that to whatever started it. */
     private int makeWay(String why, Optional<Resident> resident) {
         if (options.foreground()) {
-            return leave(why + "; start this daemon again");
+            boolean supervised = options.keeper() == DaemonOptions.Keeper.SYSTEMD;
+            return leave(why + (supervised ? "; systemd will start a new daemon" : "; start this daemon again"));
         }
         daemon.stop(Daemon.Ending.SILENTLY);
         resident.ifPresent(Resident::close);

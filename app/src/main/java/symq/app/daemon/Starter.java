@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.app.daemon.DaemonOptions.Keeper;
 import symq.app.locate.Address;
 import symq.app.resident.Session;
+import symq.app.service.Service;
 import symq.model.State;
 import symq.model.site.Host;
 import symq.spool.Spool;
@@ -53,7 +55,12 @@ public final class Starter {
                 inTurn(() -> {
                     Map<Role, Overrides> due = due(spool.ledger().refresh());
                     due.keySet().removeAll(running().keySet());
-                    if (!due.isEmpty()) {
+                    if (due.isEmpty()) {
+                        return;
+                    }
+                    if (running().isEmpty() && service().isEnabled()) {
+                        service().start();
+                    } else {
                         spawn(due.keySet(), due.getOrDefault(Role.HANDLER, Overrides.NONE));
                     }
                 });
@@ -70,21 +77,53 @@ public final class Starter {
                 : Optional.of("no host is taking jobs, so this one will wait; see symq status, or run symq start");
     }
 
-    /** Starts those of the roles that are not running, and returns them once they are ready. */
+    /**
+     * Starts those of the roles that are not running, and returns them once they are ready. An enabled host has the
+     * roles of its unit instead.
+     */
     public Set<Role> start(Set<Role> roles, Overrides overrides) {
         Set<Role> missing = EnumSet.copyOf(roles);
         inTurn(() -> {
             missing.removeAll(running().keySet());
-            if (!missing.isEmpty()) {
+            if (missing.isEmpty()) {
+                return;
+            }
+            Service service = service();
+            if (!service.isEnabled()) {
                 spawn(missing, overrides);
+                return;
+            }
+            if (!options(roles, overrides, Keeper.SYSTEMD).startOptions().isEmpty()) {
+                throw new SpoolException("%s starts this host; %s".formatted(service.name(), service.howToChange()));
+            }
+            missing.clear();
+            if (running().isEmpty()) {
+                service.start();
+                missing.addAll(running().keySet());
             }
         });
         return missing;
     }
 
+    /** Has systemd run the daemon from now on, in place of any that runs. The caller must not be one of those. */
+    public void enable(Set<Role> roles, Overrides overrides) {
+        Service service = service();
+        inTurn(() -> {
+            service.enable(options(roles, overrides, Keeper.SYSTEMD).startOptions());
+            Set.copyOf(running().values()).forEach(pid -> terminate(pid, false));
+            // Or qsub would revive a role that the unit does not have.
+            spool.startups().forget(address.host());
+            service.start();
+        });
+    }
+
+    public Service service() {
+        return Service.of(session, address, spool.ledger().refresh().shared());
+    }
+
     /** Turns the caller's own process into the daemon. */
-    public void become(Set<Role> roles, Overrides overrides) {
-        session.exec(options(roles, overrides, true).mainArguments());
+    public void become(Set<Role> roles, Overrides overrides, Keeper keeper) {
+        session.exec(options(roles, overrides, keeper).mainArguments());
     }
 
     /**
@@ -96,6 +135,9 @@ public final class Starter {
     public boolean stop(boolean killJobs, @Nullable Daemon self) {
         var pids = new LinkedHashSet<Long>();
         inTurn(() -> {
+            if (running().isEmpty()) {
+                callOffRestart();
+            }
             // Jobs outlive their daemon, and only a handler can end them and say so.
             Map<Role, Long> running = running();
             if (killJobs
@@ -140,6 +182,17 @@ public final class Starter {
         return HostDirectory.of(session, spool, address.host());
     }
 
+    private void callOffRestart() {
+        Service service = service();
+        try {
+            if (service.isEnabled()) {
+                service.stop();
+            }
+        } catch (SpoolException failure) {
+            session.complain("%s may start this host again: %s".formatted(service.name(), failure.getMessage()));
+        }
+    }
+
     private boolean isAnothersName() {
         return Stream.of(Role.values())
                 .flatMap(role -> spool.hostFiles().pulse(address.host(), role).stream())
@@ -177,7 +230,8 @@ public final class Starter {
     }
 
     private void spawn(Set<Role> roles, Overrides overrides) {
-        Session.Spawned spawned = session.spawn(options(roles, overrides, false).mainArguments());
+        Session.Spawned spawned =
+                session.spawn(options(roles, overrides, Keeper.ITSELF).mainArguments());
         if (spawned.exitStatus().isPresent()) {
             String said = spawned.output().strip();
             throw new SpoolException(
@@ -212,8 +266,8 @@ public final class Starter {
         }
     }
 
-    private DaemonOptions options(Set<Role> roles, Overrides overrides, boolean foreground) {
-        return new DaemonOptions(address, directory(), session.socket().orElse(null), roles, overrides, foreground);
+    private DaemonOptions options(Set<Role> roles, Overrides overrides, Keeper keeper) {
+        return new DaemonOptions(address, directory(), session.socket().orElse(null), roles, overrides, keeper);
     }
 
     private void inTurn(Runnable action) {

@@ -34,7 +34,8 @@ final class Successor {
     private Process launch(List<String> prefix) throws IOException {
         var command = new ArrayList<>(prefix);
         command.add(Build.home().resolve("bin/symq").toString());
-        command.addAll(options.startArguments());
+        command.add("start");
+        command.addAll(options.startOptions());
         var builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(

@@ -33,8 +33,7 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
             findings.add(new Finding(
                     Level.NOTE,
                     "cgroups",
-                    "under version 2, start the daemon in a delegated subtree and name that in "
-                            + JobCgroups.VARIABLE));
+                    "under version 2, use symq start --enable, or name a delegated subtree in " + JobCgroups.VARIABLE));
         }
         return findings;
     }

@@ -69,7 +69,8 @@ class SharedSpoolIT {
         assertThat(lab.ok("pbsnodes -l")).isEmpty();
 
         // A new daemon has not been told that the account is missing.
-        lab.ok("symq stop; useradd -l -N -M -u %s -s /bin/sh -d %s/%s %3$s; symq start".formatted(uid, lab.root(), bob));
+        lab.ok("symq stop; useradd -l -N -M -u %s -s /bin/sh -d %s/%s %3$s; symq start"
+                .formatted(uid, lab.root(), bob));
         lab.ok(release);
         assertThat(lab.awaitExit(job)).isZero();
         assertThat(lab.awaitExit(array)).isZero();

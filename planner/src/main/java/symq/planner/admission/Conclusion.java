@@ -1,5 +1,4 @@
 package symq.planner.admission;
-import symq.model.job.Hold;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,6 +11,7 @@ import symq.model.Event;
 import symq.model.State;
 import symq.model.job.Attempt;
 import symq.model.job.ExitStatus;
+import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;

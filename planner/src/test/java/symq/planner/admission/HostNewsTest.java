@@ -1,5 +1,4 @@
 package symq.planner.admission;
-import symq.model.job.Job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.model.host.Orders.Intent.KILL;
@@ -22,6 +21,7 @@ import symq.model.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.ExitStatus;
+import symq.model.job.Job;
 import symq.model.job.PartEnd;
 import symq.model.job.Setback;
 import symq.model.job.Usage;

@@ -25,7 +25,6 @@ import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
-import symq.model.User;
 import symq.model.host.Orders;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;

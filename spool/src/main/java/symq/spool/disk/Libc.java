@@ -83,7 +83,7 @@ public final class Libc {
         }
     }
 
-    static MethodHandle link(String name, FunctionDescriptor signature, Linker.Option... options) {
+    public static MethodHandle link(String name, FunctionDescriptor signature, Linker.Option... options) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature, options);
     }
