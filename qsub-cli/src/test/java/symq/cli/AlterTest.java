@@ -15,7 +15,6 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 
 class AlterTest extends CommandFixture {
-    private static final Result SILENT = new Result(0, "", "");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

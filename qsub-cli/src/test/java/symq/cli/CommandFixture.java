@@ -11,6 +11,8 @@ import symq.model.job.Payload;
 
 /** A user at a prompt on a small site. */
 abstract class CommandFixture {
+    static final Result SILENT = new Result(0, "", "");
+
     final FakeCaller caller = new FakeCaller();
     final FakeCluster cluster = new FakeCluster();
 
@@ -24,8 +26,12 @@ abstract class CommandFixture {
     }
 
     Result submit(String script, String... options) {
-        caller.create("job.sh", script);
-        return run(Stream.of(List.of("qsub"), List.of(options), List.of("job.sh"))
+        return submitFile("job.sh", script, options);
+    }
+
+    Result submitFile(String name, String text, String... options) {
+        caller.create(name, text);
+        return run(Stream.of(List.of("qsub"), List.of(options), List.of(name))
                 .flatMap(List::stream)
                 .toArray(String[]::new));
     }
@@ -44,6 +50,20 @@ abstract class CommandFixture {
                 .map(line ->
                         line.substring(4).replaceFirst("^Resource_List\\.", "").split(" = ", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
+
+    /** What happens the next time that a command waits. */
+    void next(Runnable step) {
+        cluster.whileWaiting.add(step);
+    }
+
+    /** @param expected {@code name=value}s of the last job's {@link #attributes}, with "; " between */
+    void assertShows(String expected) {
+        Map<String, String> shown = attributes();
+        for (String pair : expected.split("; ", -1)) {
+            String[] nameAndValue = pair.split("=", 2);
+            assertThat(shown).containsEntry(nameAndValue[0], nameAndValue[1]);
+        }
     }
 
     String scriptToRun() {

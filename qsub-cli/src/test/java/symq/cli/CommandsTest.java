@@ -51,6 +51,14 @@ class CommandsTest extends CommandFixture {
     }
 
     @Test
+    void helpShowsOptionsAsTheyAreTyped() {
+        assertThat(run("qsub", "--help").out())
+                .containsPattern("-l +LIST")
+                .contains("--cron EXPR", "1-100%10")
+                .doesNotContain("%%");
+    }
+
+    @Test
     void anUnreachableSpoolReadsAsAServerThatIsDown() {
         caller.environment.put("SYMQ_SPOOL", "/net/q");
         cluster.readFailure = new SpoolException("Stale file handle");

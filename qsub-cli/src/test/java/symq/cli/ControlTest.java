@@ -15,7 +15,6 @@ import symq.model.request.Request;
 import symq.spool.store.SpoolException;
 
 class ControlTest extends CommandFixture {
-    private static final Result SILENT = new Result(0, "", "");
 
     /** Job 1 runs on n1, and 2 and 3 are queued. */
     @BeforeEach

@@ -33,9 +33,7 @@ class GridEngineScriptsTest extends CommandFixture {
             """)
     void optionsGiveTheirEquivalents(String directives, String expected) {
         assertThat(withDirectives(directives).err()).isEmpty();
-        for (String pair : expected.split("; ", -1)) {
-            assertThat(attributes()).containsEntry(pair.split("=", 2)[0], pair.split("=", 2)[1]);
-        }
+        assertShows(expected);
     }
 
     @ParameterizedTest

@@ -17,9 +17,6 @@ import symq.model.request.Request;
 
 /** {@code qwait} and {@code qpeek}. */
 class QwaitTest extends CommandFixture {
-    private void next(Runnable step) {
-        cluster.whileWaiting.add(step);
-    }
 
     private void runToEnd(long job, int status) {
         cluster.start(job, "n1");

@@ -3,7 +3,6 @@ package symq.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,9 +120,6 @@ class RunFilesTest extends CommandFixture {
     }
 
     private Result submitRun(String text, String... options) {
-        caller.create("job.run", text);
-        return run(Stream.of(List.of("qsub"), List.of(options), List.of("job.run"))
-                .flatMap(List::stream)
-                .toArray(String[]::new));
+        return submitFile("job.run", text, options);
     }
 }

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,10 +23,7 @@ class ScriptFormsTest extends CommandFixture {
     private void assertGives(String script, String expected) {
         caller.directories.add("/work/proj/out");
         assertThat(submit(script)).isEqualTo(new Result(0, "1.lab\n", ""));
-        Map<String, String> shown = attributes();
-        for (String pair : expected.split("; ", -1)) {
-            assertThat(shown).containsEntry(pair.split("=", 2)[0], pair.split("=", 2)[1]);
-        }
+        assertShows(expected);
     }
 
     @ParameterizedTest

@@ -63,9 +63,7 @@ class SlurmScriptsTest extends CommandFixture {
             """)
     void optionsGiveTheirEquivalents(String directives, String expected) {
         accepted(directives);
-        for (String pair : expected.split("; ", -1)) {
-            assertThat(attributes()).containsEntry(pair.split("=", 2)[0], pair.split("=", 2)[1]);
-        }
+        assertShows(expected);
     }
 
     @ParameterizedTest

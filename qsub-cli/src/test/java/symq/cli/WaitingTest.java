@@ -13,9 +13,6 @@ import symq.model.job.Setback;
 import symq.model.request.Request;
 
 class WaitingTest extends CommandFixture {
-    private void next(Runnable step) {
-        cluster.whileWaiting.add(step);
-    }
 
     @Test
     void followShowsBothStreamsAsTheyGrow() {

@@ -96,12 +96,10 @@ class ConsoleIT {
         // A resize leaves one copy of a wrapped line, whichever way it goes.
         tmux.keys("C-e y");
         tmux.awaitText("xy");
-        tmux.resize(40, 30);
-        tmux.keys("z");
-        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{33}\\nx{40}\\nx{27}yz$");
-        tmux.resize(90, 30);
-        tmux.keys("w");
-        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{83}\\nx{17}yzw$");
+        resizeAndAwaitRedrawing(40);
+        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{33}\\nx{40}\\nx{27}y$");
+        resizeAndAwaitRedrawing(90);
+        tmux.awaitMatch("Qmgr: top\\nQmgr: #x{83}\\nx{17}y$");
         tmux.keys("Enter");
 
         enter("ledger -f");
@@ -120,6 +118,15 @@ class ConsoleIT {
         assertThat(lab.ok("qmgr -c 'list node beta; list server; ledger'"))
                 .contains("state = offline")
                 .doesNotContain("\033");
+    }
+
+    /** tmux wraps the line anew by itself, so only what the console writes shows that it has heard. */
+    private void resizeAndAwaitRedrawing(int columns) {
+        String written = "written" + columns;
+        lab.write(written, "");
+        tmux.run("pipe-pane \"cat >> '$HOME/" + written + "'\"");
+        tmux.resize(columns, 30);
+        Lab.await(() -> String.join("", lab.lines(written)).contains("xy"));
     }
 
     private void enter(String text) {

@@ -1,24 +1,17 @@
 package symq.qmgr.sitefile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static symq.qmgr.sitefile.SiteFiles.parse;
+import static symq.qmgr.sitefile.SiteFiles.printedAndRead;
 
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
-import symq.model.User;
 import symq.model.site.Hooks;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
 class HookKeysTest {
-    private static Site parse(String text) {
-        return SiteFile.parse("site.toml", text.getBytes(UTF_8));
-    }
 
     @Test
     void hooksAndSafeguardsAreReadAndWrittenBack() {
@@ -42,12 +35,7 @@ class HookKeysTest {
                         Duration.ofSeconds(90),
                         Duration.ofHours(1),
                         "/usr/bin/msmtp"));
-        assertThat(parse(SiteText.render(Replay.replay(
-                        State.EMPTY,
-                        List.of(
-                                new Event.Founded(new User(0, "root", List.of()), false),
-                                Event.SiteApplied.fromFile(site, "root"))))))
-                .isEqualTo(site);
+        assertThat(printedAndRead(site)).isEqualTo(site);
     }
 
     @Test

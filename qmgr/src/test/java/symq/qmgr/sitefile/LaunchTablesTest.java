@@ -1,13 +1,14 @@
 package symq.qmgr.sitefile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static symq.qmgr.sitefile.SiteFiles.printedAndRead;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import symq.model.State;
 import symq.model.site.LaunchKey;
 import symq.model.site.Site;
 
@@ -38,9 +39,7 @@ class LaunchTablesTest {
                         "workq",
                         Map.of("A", "x \"y\"\n", "N", "4", "EMPTY", ""),
                         List.of("env", "B=1 2", "", "$HOME x")));
-        State state = SiteFileTest.stateOf(site);
-        assertThat(SiteFile.parse("site.toml", SiteText.render(state).getBytes(UTF_8)))
-                .isEqualTo(site);
+        assertThat(printedAndRead(site)).isEqualTo(site);
     }
 
     @Test
@@ -60,7 +59,18 @@ class LaunchTablesTest {
                         assertThatThrownBy(() -> parse(text)).hasMessageContainingAll("site.toml:4:", message));
     }
 
+    @Test
+    void tooManyKeysAreRefusedUnread() {
+        String keys = IntStream.range(0, 1000)
+                .mapToObj(number -> "[launch.k" + number + "]\nnonsense = 1\n")
+                .collect(Collectors.joining());
+
+        assertThatThrownBy(() -> parse(keys))
+                .hasMessageContaining("there are 1001 launch keys")
+                .hasMessageNotContaining("nonsense");
+    }
+
     private static Site parse(String keys) {
-        return SiteFile.parse("site.toml", (SITE + keys).getBytes(UTF_8));
+        return SiteFiles.parse(SITE + keys);
     }
 }

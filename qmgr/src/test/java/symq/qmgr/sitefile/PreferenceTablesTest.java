@@ -2,8 +2,8 @@ package symq.qmgr.sitefile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static symq.qmgr.sitefile.SiteFiles.printedAndRead;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -58,12 +58,7 @@ class PreferenceTablesTest {
                         assertThatThrownBy(() -> parse(text)).hasMessageContainingAll("site.toml:2:", message));
     }
 
-    private static Site printedAndRead(Site site) {
-        return SiteFile.parse(
-                "site.toml", SiteText.render(SiteFileTest.stateOf(site)).getBytes(StandardCharsets.UTF_8));
-    }
-
     private static Site parse(String keys) {
-        return SiteFile.parse("site.toml", (FIELDS + keys).getBytes(StandardCharsets.UTF_8));
+        return SiteFiles.parse(FIELDS + keys);
     }
 }

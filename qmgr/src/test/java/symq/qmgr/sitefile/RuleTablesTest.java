@@ -1,8 +1,9 @@
 package symq.qmgr.sitefile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static symq.qmgr.sitefile.SiteFiles.parse;
+import static symq.qmgr.sitefile.SiteFiles.printedAndRead;
 
 import java.time.Duration;
 import java.util.List;
@@ -12,9 +13,6 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
@@ -68,10 +66,6 @@ class RuleTablesTest {
             per = "week"
             """;
 
-    private static Site parse(String text) {
-        return SiteFile.parse("site.toml", text.getBytes(UTF_8));
-    }
-
     @Test
     void readsEveryKeyAndPrintsItBack() {
         Site site = parse(EVERY_KEY);
@@ -116,8 +110,7 @@ class RuleTablesTest {
         assertThat(site.budgets())
                 .containsExactly(new Budget(
                         new Budget.Account(Budget.Kind.PROJECT, "fusion", Budget.Period.WEEK), 200.0, 0.0005));
-        assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops")))))
-                .isEqualTo(site);
+        assertThat(printedAndRead(site)).isEqualTo(site);
     }
 
     /** A slash between spaces stands for a line end, and RULE for two lines that open a rule. */
@@ -161,8 +154,7 @@ class RuleTablesTest {
         text[random.nextInt(text.length)] = text[random.nextInt(text.length)];
         try {
             Site site = parse(new String(text));
-            assertThat(parse(SiteText.render(Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops")))))
-                    .isEqualTo(site);
+            assertThat(printedAndRead(site)).isEqualTo(site);
         } catch (SiteFileException refusal) {
             assertThat(refusal.getMessage().lines().limit(20)).allMatch(line -> line.matches("site.toml:\\d+: .+; .+"));
         }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static symq.qmgr.sitefile.SiteFiles.parse;
+import static symq.qmgr.sitefile.SiteFiles.printedAndRead;
+import static symq.qmgr.sitefile.SiteFiles.stateOf;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -67,16 +70,8 @@ class SiteFileTest {
             [queue.bare]
             """;
 
-    private static Site parse(String text) {
-        return SiteFile.parse("site.toml", text.getBytes(UTF_8));
-    }
-
     private static String example() throws IOException {
         return Files.readString(Path.of(System.getProperty("symq.checkout"), "etc", "lab.toml"));
-    }
-
-    static State stateOf(Site site) {
-        return Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ops"));
     }
 
     @Test
@@ -146,7 +141,7 @@ class SiteFileTest {
     @Test
     void whatIsPrintedParsesBack() throws IOException {
         for (Site site : List.of(parse(EVERY_KEY), parse(example()), Site.unconfigured())) {
-            assertThat(parse(SiteText.render(stateOf(site)))).isEqualTo(site);
+            assertThat(printedAndRead(site)).isEqualTo(site);
         }
     }
 
@@ -232,7 +227,7 @@ class SiteFileTest {
         Throwable refusal = catchThrowable(() -> SiteFile.parse("site.toml", content));
         if (refusal == null) {
             Site site = SiteFile.parse("site.toml", content);
-            assertThat(parse(SiteText.render(stateOf(site)))).isEqualTo(site);
+            assertThat(printedAndRead(site)).isEqualTo(site);
         } else {
             assertThat(refusal).isInstanceOf(SiteFileException.class);
             assertThat(refusal.getMessage().lines().limit(20)).allMatch(line -> line.matches("site.toml:\\d+: .+; .+"));

@@ -16,6 +16,8 @@ final class HelpText {
             String name, String synopsis, String summary, Collection<Declared> options, List<String> examples) {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
         options.stream().filter(Declared::supported).forEach(option -> spec.addOption(specOf(option)));
+        // With an '=', a short option would take it for part of the value.
+        spec.parser().separator(" ");
         spec.usageMessage()
                 .synopsisHeading("usage: ")
                 .customSynopsis(literal(synopsis))
@@ -33,7 +35,8 @@ final class HelpText {
                 .type(flag ? boolean.class : String.class)
                 .arity(flag ? "0" : "1")
                 .paramLabel(flag ? "FLAG" : option.label())
-                .description(literal(option.description()))
+                // Not a format, as the other texts are, while variables are not interpolated.
+                .description(option.description())
                 .hasInitialValue(false)
                 .build();
     }
