@@ -44,6 +44,12 @@ record PersonalService(Session session, Address address) implements Service {
         var command = new ArrayList<>(List.of(Build.home().resolve("bin/symq").toString(), "start", "--service"));
         command.addAll(options);
         String unit = text().daemon(address.host(), jobsName(), command, variables());
+        Path file = directory().resolve(name());
+        if (Files.exists(file) && !isForThisMachine(file)) {
+            throw new SpoolException(
+                    "host %s is enabled on another machine; set SYMQ_HOST, or if that machine is gone, remove %s"
+                            .formatted(address.host(), file));
+        }
         keepManagerRunning();
         boolean wasEnabled = isEnabled();
         try {

@@ -63,6 +63,10 @@ class ServiceIT {
         lab.ok("touch gate");
         assertThat(lab.awaitExit(job)).isZero();
 
+        lab.ok("cp -a %1$s ours; sed -i 's/^ConditionHost=|/&other-/' %1$s/*.service".formatted(UNITS));
+        assertThat(lab.sh("symq start --enable").err()).contains("alpha is enabled on another machine");
+        lab.ok("cp ours/*.service " + UNITS);
+
         assertThat(lab.ok("symq stop --disable")).contains("alpha stopped", "no longer starts it");
         assertThat(lab.ok("find %s ! -type d".formatted(UNITS))).isEmpty();
     }
