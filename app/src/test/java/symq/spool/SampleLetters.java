@@ -123,7 +123,7 @@ final class SampleLetters {
         return new Dependency(kind, job, 0);
     }
 
-    private static Letter job(JobSpec spec) {
+    static Letter job(JobSpec spec) {
         return new Letter.Submission(spec, false, SCRIPT);
     }
 
@@ -144,7 +144,7 @@ final class SampleLetters {
                 spec(file.resources()), false, SCRIPT.with(new Payload.Processes(lines, List.of(), false)));
     }
 
-    private static JobSpec spec(Resources resources) {
+    static JobSpec spec(Resources resources) {
         var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
         return new JobSpec(
                 "job", null, resources, output, new JobSpec.Origin("n1", "/"), LABELS, 0, true, null, null, null, null);

@@ -1,0 +1,375 @@
+package symq.spool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.State;
+import symq.model.User;
+import symq.model.host.Orders;
+import symq.model.host.Pulse;
+import symq.model.host.Report;
+import symq.model.host.Task;
+import symq.model.job.ArraySpec;
+import symq.model.job.Chunk;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.ExitStatus;
+import symq.model.job.Hold;
+import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.PartEnd;
+import symq.model.job.Resources;
+import symq.model.job.Usage;
+import symq.model.request.Answer;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.site.Hardware;
+import symq.model.site.Host;
+import symq.model.site.Mode;
+import symq.planner.admission.Admission;
+import symq.planner.admission.HostNews;
+import symq.planner.admission.Timekeeper;
+import symq.planner.scheduling.PolicyPlanner;
+import symq.spool.disk.RealDisk;
+import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups;
+import symq.spool.ledger.Founding;
+import symq.spool.recovery.Backup;
+import symq.spool.recovery.Recovery;
+import symq.spool.requests.Letter;
+import symq.spool.store.SpoolPlace;
+import symq.spool.store.Ticker;
+
+/**
+ * Writes what {@link FormatTest} keeps of a format: two spools and a backup, decided by the real admission and planner.
+ * This writes one under a new name, which must sort after the others:
+ *
+ * <pre>mvn test -pl app -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest='FormatTest#*WrittenNow*' -Dsample=format-1b</pre>
+ */
+final class FormatSample implements Ticker {
+    /** A shared spool with all its entries, and with requests and jobs under way. */
+    static final String WHOLE = "whole";
+
+    /** A personal one that has forgotten its oldest entries, and has been restored from {@link #BACKUP}. */
+    static final String TRIMMED = "trimmed";
+
+    static final String BACKUP = "backup.zip";
+    static final User ANN = new User(1000, "ann", List.of("physics"));
+
+    private static final User OLGA = SampleCluster.OPERATOR;
+    private static final List<String> HOSTS = List.of("n1", "n2");
+    private static final Usage USAGE = new Usage(Duration.ofSeconds(30), Duration.ofSeconds(25), 1 << 20, 1 << 22);
+    private static final Report.Progress RUNNING = new Report.Running(100, USAGE);
+    private static final Resources ON_N2 =
+            Resources.of(List.of(new Chunk(1, 1, 0, 0, null, "n2", 1, 1)), Resources.Arrangement.PACK);
+    private static final Hardware HARDWARE = new Hardware(
+            8,
+            16L << 30,
+            List.of(new Hardware.Gpu("GPU-1", "a100")),
+            IntStream.range(0, 8)
+                    .mapToObj(cpu -> new Hardware.Cpu(cpu / 2, cpu / 4, 0))
+                    .toList());
+
+    private final SpoolPlace place;
+    private final Event.Founded founded;
+    private final int segmentEntries;
+    private Instant now = SampleCluster.START;
+    private Spool spool;
+
+    private FormatSample(Path root, Founding founding) {
+        segmentEntries = founding.segmentEntries();
+        place = new SpoolPlace(root, "n1", new RealDisk(root), this, new Random(segmentEntries));
+        founded = new Event.Founded(founding.owner(), founding.shared());
+        assertThat(founding.create(place)).as("%s is new", root).isTrue();
+        spool = Spool.open(place).orElseThrow();
+        HOSTS.forEach(host -> commit(new Event.HostEnrolled(host, "boot", HARDWARE)));
+    }
+
+    static void write(Path sample) throws IOException {
+        Files.createDirectory(sample);
+        var whole = new FormatSample(
+                sample.resolve(WHOLE), new Founding(new User(900, "symq"), true, SampleLetters.SITE, 16));
+        whole.serveEveryRequest();
+        whole.sufferTroubles();
+        whole.reopenAfter(whole.recovery().repair());
+        whole.leaveWorkUnderWay();
+        new FormatSample(sample.resolve(TRIMMED), new Founding(ANN, false, SampleLetters.SITE, 4))
+                .trimAndRestore(sample.resolve(BACKUP));
+    }
+
+    /** A job across hosts loses one, and another is run again for each reason that there is. */
+    private void sufferTroubles() {
+        JobId wide =
+                submit(OLGA, SampleLetters.spec(Resources.of(List.of(Chunk.of(2, 1)), Resources.Arrangement.SCATTER)));
+        hearNothingOf("n2", Duration.ofSeconds(20));
+        serve(OLGA, new Request.Delete(List.of(wide), false));
+        hear(RUNNING);
+        JobId job = submit(OLGA, SampleLetters.spec(ON_N2));
+        hearNothingOf("n2", Duration.ofHours(1));
+        hear(RUNNING);
+        hear(new Report.Ended(new PartEnd.LaunchFailed("no space in /tmp", true)));
+        hear(new Report.Ended(new PartEnd.Lost("the host restarted")));
+        serve(OLGA, new Request.Rerun(List.of(job), false));
+        hear(RUNNING);
+        submit(OLGA, SampleLetters.spec(Resources.DEFAULT).with(null, afterOk(job)));
+        hear(new Report.Ended(new PartEnd.Exited(7, USAGE, 102, "the epilogue failed")));
+    }
+
+    private void serveEveryRequest() {
+        commit(
+                new Event.HostEnrolled("old", "boot", HARDWARE),
+                new Event.ContactChanged("old", Host.Contact.STOPPED, 1));
+        SampleLetters.JOBS.forEach(letter -> serve(OLGA, letter));
+        hear(RUNNING);
+        SampleLetters.ALL.stream().skip(SampleLetters.JOBS.size()).forEach(letter -> serve(OLGA, letter));
+        serve(OLGA, new Request.SetOffline("n2", null));
+        serve(OLGA, new Request.ForceMode(null, Duration.ZERO));
+        now = now.plusSeconds(60);
+        while (!spool.ledger().refresh().jobsUnderWay().isEmpty()) {
+            hear(new Report.Ended(new PartEnd.Exited(0, USAGE, 100, null)));
+        }
+    }
+
+    /** The last checkpoint, the loose entries and the hosts' files all have something to say. */
+    private void leaveWorkUnderWay() throws IOException {
+        serve(OLGA, new Request.ApplySite(SampleLetters.SITE.withTimezone("UTC"), null, "set server timezone = UTC"));
+        serve(OLGA, new Request.ForceMode(Mode.DEFAULT.name(), Duration.ofHours(1)));
+        serve(
+                OLGA,
+                new Request.Reserve(
+                        "demo",
+                        List.of("ann"),
+                        now.plus(Duration.ofDays(1)),
+                        now.plus(Duration.ofDays(2)),
+                        Resources.DEFAULT,
+                        List.of()));
+        serve(OLGA, new Request.SetOffline("n2", "new disk"));
+        JobId overdue = submit(ANN, SampleLetters.spec(ON_N2));
+        submit(ANN, SampleLetters.spec(ON_N2).with(null, afterOk(overdue)));
+        leaveAFamily();
+        // The recurring job's second firing finds the first unfinished.
+        for (int firing = 0; firing < 2; firing++) {
+            now = now.plus(Duration.ofMinutes(5));
+            hear(RUNNING);
+        }
+        serve(OLGA, new Request.SetOffline("n2", null));
+        serve(OLGA, new Request.SetOffline("n2", "another disk"));
+        var ticket = new Ticket(ANN, key(), spool.ledger().refresh().position());
+        commit(new Event.Answered(
+                ticket,
+                new Answer(
+                        null,
+                        Stream.of(Refusal.Code.values())
+                                .map(code -> new Refusal(code, JobId.of(1), "why"))
+                                .toList(),
+                        null)));
+        fillSegment();
+        serve(OLGA, new Request.SetOffline("n2", null));
+        List<JobId> jobs = SampleLetters.JOBS.stream()
+                .map(letter -> serve(ANN, letter).job())
+                .toList();
+        hear(RUNNING);
+        List<JobId> first = List.of(jobs.getFirst());
+        serve(OLGA, new Request.Signal(first, 10, null));
+        serve(OLGA, new Request.Suspend(first, true));
+        fillSegment();
+        serve(ANN, new Request.Delete(List.of(jobs.get(2).task(1)), false));
+        leaveMessages();
+    }
+
+    /** Jobs that a checkpoint writes as one, and the differences of the rest. */
+    private void leaveAFamily() {
+        for (String name : List.of("a", "b")) {
+            var output = new Output("/" + name + "/o", "/e", Output.Join.NONE, 077);
+            var labels = new JobSpec.Labels(null, "ocean", null, null, null, null);
+            var spec = new JobSpec(
+                    name,
+                    null,
+                    ON_N2,
+                    output,
+                    new JobSpec.Origin("n1", "/" + name),
+                    labels,
+                    0,
+                    true,
+                    null,
+                    null,
+                    null,
+                    null);
+            serve(ANN, new Request.AddHolds(List.of(submit(ANN, spec)), List.of(Hold.USER)));
+        }
+    }
+
+    private void leaveMessages() throws IOException {
+        State state = spool.ledger().refresh();
+        for (String host : HOSTS) {
+            spool.mailbox(host).publish(report(state, host, RUNNING));
+            var view = host.equals("n1") ? new HostFiles.View(state.site().settings(), List.of(host)) : null;
+            spool.hostFiles()
+                    .publishHeartbeat(
+                            host,
+                            new HostFiles.Heartbeat(
+                                    pulse(state, host), spool.ledger().link(), view, view == null ? true : null));
+        }
+        spool.startups().remember("n1", Startups.Role.MANAGER, Startups.Overrides.NONE);
+        spool.startups().remember("n1", Startups.Role.HANDLER, new Startups.Overrides(8, 1));
+        Stream.concat(SampleLetters.ALL.stream().filter(Letter.Change.class::isInstance), RareLetters.all())
+                .forEach(letter -> spool.inbox().send(new Ticket(OLGA, key(), state.position()), letter));
+        var task = new Task(
+                state.jobsOn("n2").getFirst().attempt().id(),
+                key(),
+                List.of("hostname"),
+                true,
+                "/home",
+                Map.of("A", "1"),
+                022,
+                true);
+        Path requests = spool.tasks().prepare("n2");
+        spool.tasks().draft("n2", task);
+        Files.move(requests.resolve("." + task.name()), requests.resolve(task.name()));
+    }
+
+    /** The array outlives the entries in which its first task finished, so a remnant of their segment stays. */
+    private void trimAndRestore(Path backup) throws IOException {
+        JobId array = submit(
+                ANN,
+                SampleLetters.spec(Resources.DEFAULT).with(new ArraySpec(Indices.parse("1-3"), 1, null, true), null));
+        hear(new Report.Ended(new PartEnd.Exited(0, USAGE, 100, null)));
+        serve(ANN, new Request.AddHolds(List.of(array), List.of(Hold.values())));
+        fillSegment();
+        fillSegment();
+        spool.forgetHistoryBefore(now);
+        try (OutputStream out = Files.newOutputStream(backup)) {
+            spool.backUp(out);
+        }
+        try (Backup saved = Backup.open(backup)) {
+            reopenAfter(recovery().restore(saved, recovery().planRestore(saved, 0)));
+        }
+    }
+
+    private Recovery recovery() {
+        return new Recovery(place, founded.owner().name(), founded);
+    }
+
+    private void reopenAfter(Recovery.Result recovered) throws IOException {
+        place.disk().deleteDropped(recovered.aside());
+        spool = Spool.open(place).orElseThrow();
+    }
+
+    private JobId submit(User sender, JobSpec spec) {
+        return serve(sender, SampleLetters.job(spec)).job();
+    }
+
+    private void serve(User sender, Request request) {
+        serve(sender, new Letter.Change(request));
+    }
+
+    private Answer serve(User sender, Letter letter) {
+        var ticket = new Ticket(sender, key(), spool.ledger().refresh().position());
+        Request request = spool.requestIn(ticket, letter);
+        round(draft -> draft.addAll(Admission.serve(draft.state(), ticket, request)));
+        Answer answer = spool.ledger().refresh().answerTo(ticket).orElseThrow();
+        assertThat(answer.refusals()).as("%s", letter).isEmpty();
+        return answer;
+    }
+
+    /** @param progress of each script that has been ordered to run */
+    private void hear(Report.Progress progress) {
+        State before = spool.ledger().refresh();
+        round(draft -> HOSTS.forEach(
+                host -> new HostNews(host, report(before, host, progress), Duration.ZERO, true).addEventsTo(draft)));
+    }
+
+    private void hearNothingOf(String host, Duration length) {
+        round(new HostNews(host, null, length, false)::addEventsTo);
+    }
+
+    private Report report(State state, String host, Report.Progress progress) {
+        List<Report.Item> items = Orders.of(state, state.host(host).orElseThrow()).orders().stream()
+                .map(order -> new Report.Item(
+                        order.attempt(),
+                        switch (order.intent()) {
+                            case RESERVE -> new Report.Holding(Usage.NONE);
+                            case RUN -> progress;
+                            case KILL ->
+                                new Report.Ended(
+                                        order.slices().getFirst().host().equals(host)
+                                                ? new PartEnd.Exited(ExitStatus.SIGNAL_BASE + 15, USAGE, 100, null)
+                                                : new PartEnd.Released(Usage.NONE));
+                        }))
+                .toList();
+        return new Report(pulse(state, host), "boot", state.position(), HARDWARE, items);
+    }
+
+    private Pulse pulse(State state, String host) {
+        return new Pulse(state.position().number(), new Pulse.DaemonId(host, "boot", 1), now, false);
+    }
+
+    private void round(Consumer<Draft> news) {
+        now = now.plusSeconds(1);
+        spool.ledger().commit(state -> {
+            var draft = new Draft(state);
+            news.accept(draft);
+            Timekeeper.addEventsTo(draft);
+            new PolicyPlanner()
+                    .plan(draft.state(), now)
+                    .starts()
+                    .forEach(start -> draft.addAll(start.events(draft.state(), "n1")));
+            return Decision.of(draft.events());
+        });
+        spool.ledger().pack();
+    }
+
+    private void fillSegment() {
+        long number;
+        do {
+            number = spool.ledger().refresh().position().number();
+            commit(new Event.HorizonAdvanced(Math.max(0, number - segmentEntries)));
+        } while ((number + 1) % segmentEntries != 0);
+    }
+
+    private void commit(Event... events) {
+        spool.ledger().commit(_ -> Decision.of(List.of(events)));
+        spool.ledger().pack();
+    }
+
+    private static Depend afterOk(JobId job) {
+        return new Depend(List.of(new Dependency(Dependency.Kind.AFTEROK, job, 0)), 0);
+    }
+
+    private String key() {
+        return HexFormat.of().toHexDigits(place.random().nextLong());
+    }
+
+    @Override
+    public Instant now() {
+        return now;
+    }
+
+    @Override
+    public Duration elapsed() {
+        return SYSTEM.elapsed();
+    }
+
+    @Override
+    public void pause(Duration length) {
+        SYSTEM.pause(length);
+    }
+}

@@ -1,0 +1,181 @@
+package symq.spool;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import symq.model.job.Application;
+import symq.model.job.Chunk;
+import symq.model.job.Component;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Ranks;
+import symq.model.job.Resources;
+import symq.model.request.Alteration;
+import symq.model.request.Request;
+import symq.model.site.Budget;
+import symq.model.site.CalendarRule;
+import symq.model.site.ComponentRules;
+import symq.model.site.Hooks;
+import symq.model.site.LaunchKey;
+import symq.model.site.Mode;
+import symq.model.site.Policy;
+import symq.model.site.QueueSpec;
+import symq.model.site.Safeguards;
+import symq.model.site.Site;
+import symq.model.site.UserLimits;
+import symq.model.staging.Staging;
+import symq.model.text.OsText;
+import symq.spool.requests.Letter;
+
+/** Requests that wait in a {@link FormatSample}'s inbox, with the attributes and settings that its other files lack. */
+final class RareLetters {
+    private static final Duration HOUR = Duration.ofHours(1);
+    private static final UserLimits LIMITS = new UserLimits(4, 8, 1);
+
+    private RareLetters() {}
+
+    static Stream<Letter> all() {
+        return Stream.of(
+                interactive(),
+                dependent(),
+                runFile(),
+                application(),
+                new Letter.Change(new Request.Alter(List.of(JobId.of(3).array()), throttle())),
+                new Letter.Change(new Request.ApplySite(site(), Site.unconfigured(), "set server")));
+    }
+
+    private static Letter interactive() {
+        var spec = new JobSpec(
+                "STDIN",
+                "short",
+                resources(Resources.Arrangement.VSCATTER, Resources.Sharing.EXCL),
+                new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
+                new JobSpec.Origin("n1", "/home"),
+                new JobSpec.Labels(null, null, null, null, null, true),
+                0,
+                false,
+                null,
+                null,
+                null,
+                null);
+        return submission(spec, new Payload.Script("", "/bin/bash", List.of(), List.of("valgrind")));
+    }
+
+    private static Letter dependent() {
+        List<Dependency> all = Stream.of(Dependency.Kind.values())
+                .map(kind -> new Dependency(kind, JobId.of(3).array(), 0))
+                .toList();
+        JobSpec spec = SampleLetters.spec(resources(Resources.Arrangement.FREE, Resources.Sharing.EXCLHOST))
+                .withOutput(new Output("/o", "/e", Output.Join.INTO_STDERR, 077))
+                .with(null, new Depend(all, 0));
+        return submission(spec, new Payload.Command(List.of("ls", OsText.decode(new byte[] {(byte) 0xff, '\n'}))));
+    }
+
+    private static Letter runFile() {
+        var ranks = new Ranks(List.of(new Ranks.Line(1, 2, List.of(), new Ranks.Wish(1, 0))), List.of(), null);
+        return submission(
+                SampleLetters.spec(resources(Resources.Arrangement.FREE, Resources.Sharing.SHARED)
+                        .withRanks(ranks)),
+                new Payload.Processes(
+                        List.of(new Payload.Processes.Line("solve", List.of("-n"))), List.of("valgrind"), true));
+    }
+
+    private static Letter application() {
+        var threads = new Component(
+                "mix", Component.Run.SHARED_MEMORY, "C+OpenMP", Component.Granularity.MEDIUM, 2, HOUR, true, List.of());
+        return submission(
+                SampleLetters.spec(Resources.DEFAULT).with(new Application(List.of(threads)).asArray(), null),
+                new Payload.Components(List.of("./mix")));
+    }
+
+    private static Alteration throttle() {
+        return new Alteration(
+                null,
+                null,
+                null,
+                null,
+                null,
+                Alteration.Streams.SAME,
+                JobSpec.Labels.NONE,
+                null,
+                null,
+                null,
+                1,
+                null,
+                null);
+    }
+
+    private static Site site() {
+        var settings = new Site.Settings(
+                Duration.ofSeconds(10),
+                HOUR,
+                Duration.ofSeconds(5),
+                false,
+                true,
+                2,
+                3,
+                new Hooks("/etc/symq/prologue", "/etc/symq/epilogue", HOUR, HOUR, "/usr/sbin/sendmail"),
+                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50));
+        var queue = new QueueSpec(
+                "long",
+                true,
+                List.of("n1"),
+                HOUR,
+                1L << 30,
+                8,
+                HOUR,
+                1,
+                List.of("ann"),
+                List.of("physics"),
+                LIMITS,
+                false,
+                false);
+        List<Mode> modes = Stream.of(Policy.values())
+                .map(policy -> new Mode(
+                        policy.name().toLowerCase(Locale.ROOT), policy, 1, List.of("n1"), false, true, 8, HOUR, LIMITS))
+                .toList();
+        var rule = new CalendarRule(
+                "fifo",
+                "* * 1 * *",
+                "mon-fri",
+                "09:00-18:00",
+                List.of("01-01..06-30"),
+                List.of("05-01"),
+                List.of("ann"),
+                List.of("physics"));
+        List<Budget> budgets = List.of(
+                new Budget(new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY), 10.0, 1.5),
+                new Budget(new Budget.Account(Budget.Kind.GROUP, "physics", Budget.Period.MONTH), 500.0, null));
+        var key = new LaunchKey("old", null, List.of(), "smp", "long", Map.of(), List.of());
+        var preference = new ComponentRules.Preference(List.of(), List.of(), List.of("GPU"), true, List.of("smp"));
+        return new Site(
+                "lab",
+                "Europe/Berlin",
+                List.of(),
+                settings,
+                SampleLetters.SITE.fields(),
+                List.of(),
+                List.of(queue),
+                Map.of(),
+                modes,
+                List.of(rule),
+                budgets,
+                List.of(key),
+                new ComponentRules(null, List.of(preference)));
+    }
+
+    private static Resources resources(Resources.Arrangement arrangement, Resources.Sharing sharing) {
+        return new Resources(List.of(Chunk.of(2, 1)), arrangement, sharing, true, null, null, 0, 0, null, null);
+    }
+
+    private static Letter submission(JobSpec spec, Payload.Program program) {
+        var staging = new Staging(List.of(), List.of("out@n1:/out"), "/home", List.of("n1"));
+        return new Letter.Submission(spec, false, new Payload(program, null, Map.of(), List.of(), staging));
+    }
+}
