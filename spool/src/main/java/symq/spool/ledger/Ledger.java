@@ -52,7 +52,9 @@ public final class Ledger {
     private final Checkpoints checkpoints;
     private final ConcurrentLinkedQueue<Change> waiting = new ConcurrentLinkedQueue<>();
 
-    private final ReentrantLock lock = new ReentrantLock();
+    /** Fair, so that senders who are waiting to read the head get through together, and then share an entry. */
+    private final ReentrantLock lock = new ReentrantLock(true);
+
     private final Replica replica;
     private final Committer committer;
     private final Courtesy courtesy;
