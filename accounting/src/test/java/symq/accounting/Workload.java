@@ -202,14 +202,4 @@ final class Workload implements Ticker {
     public Instant now() {
         return now;
     }
-
-    @Override
-    public Duration elapsed() {
-        return SYSTEM.elapsed();
-    }
-
-    @Override
-    public void pause(Duration length) {
-        SYSTEM.pause(length);
-    }
 }

@@ -145,11 +145,6 @@ class OvertakenTest {
             }
 
             @Override
-            public Duration elapsed() {
-                return SYSTEM.elapsed();
-            }
-
-            @Override
             public void pause(Duration length) {
                 action.run();
             }

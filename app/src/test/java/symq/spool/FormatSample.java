@@ -362,14 +362,4 @@ final class FormatSample implements Ticker {
     public Instant now() {
         return now;
     }
-
-    @Override
-    public Duration elapsed() {
-        return SYSTEM.elapsed();
-    }
-
-    @Override
-    public void pause(Duration length) {
-        SYSTEM.pause(length);
-    }
 }

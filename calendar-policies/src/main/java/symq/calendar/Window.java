@@ -21,16 +21,16 @@ public final class Window {
 
     private final BitSet weekdays;
     private final Hours hours;
-    private final @Nullable Dates dates;
-    private final Dates except;
+    private final @Nullable DateList dates;
+    private final DateList except;
     private final @Nullable CronDays cronDays;
     private final BitSet cronSeconds;
 
     Window(CalendarRule rule) {
         weekdays = weekdays(requireNonNullElse(rule.days(), "sun-sat"));
         hours = Optional.ofNullable(rule.hours()).map(Hours::parse).orElse(Hours.ALL);
-        dates = rule.dates().isEmpty() ? null : new Dates(rule.dates());
-        except = new Dates(rule.except());
+        dates = rule.dates().isEmpty() ? null : new DateList(rule.dates());
+        except = new DateList(rule.except());
         Cron cron = rule.cron() == null ? null : Cron.parse(rule.cron());
         cronDays = cron == null ? null : cron.days();
         cronSeconds = cron == null ? span(0, Hours.DAY) : cron.coverage();
@@ -41,8 +41,8 @@ public final class Window {
         check("cron", rule.cron(), Cron::parse, faults);
         check("days", rule.days(), Window::weekdays, faults);
         check("hours", rule.hours(), Hours::parse, faults);
-        check("dates", rule.dates(), Dates::new, faults);
-        check("except", rule.except(), Dates::new, faults);
+        check("dates", rule.dates(), DateList::new, faults);
+        check("except", rule.except(), DateList::new, faults);
         if (faults.isEmpty() && !new Window(rule).everMatches()) {
             faults.add(new Fault(
                     "mode",
@@ -80,11 +80,11 @@ public final class Window {
     }
 
     private boolean everMatches() {
-        LocalDate end = Dates.LAST.plusDays(2);
+        LocalDate end = DateList.LAST.plusDays(2);
         // Asking Quartz takes long enough that the days between its own are worth skipping.
         UnaryOperator<LocalDate> from =
                 day -> cronDays == null ? day : cronDays.from(day).orElse(end);
-        return Stream.iterate(from.apply(Dates.FIRST), end::isAfter, day -> from.apply(day.plusDays(1)))
+        return Stream.iterate(from.apply(DateList.FIRST), end::isAfter, day -> from.apply(day.plusDays(1)))
                 .anyMatch(day -> !on(day).isEmpty());
     }
 

@@ -33,8 +33,8 @@ public record Experience(
         Map<Integer, List<Pace>> paces) {
     public static final Experience NONE =
             new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
-    public static final int RUNS_KEPT = 30;
-    public static final Duration HALF_LIFE = Duration.ofDays(7);
+    private static final int RUNS_KEPT = 30;
+    private static final Duration HALF_LIFE = Duration.ofDays(7);
     public static final String EVERYONE = "all";
 
     /** @param askedSeconds its walltime; 0 if it had none */

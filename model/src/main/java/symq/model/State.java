@@ -253,6 +253,12 @@ public final class State {
         return Optional.ofNullable(hosts.get(name));
     }
 
+    /** False too for a host that has never been heard from. */
+    public boolean takesJobs(String host) {
+        Host known = hosts.get(host);
+        return known != null && known.takesJobs();
+    }
+
     /** Whether a live job has this payload. An array shares one with its tasks, and a recurring job with its firings. */
     public boolean needs(PayloadRef payload) {
         return jobs.payloadUsers().containsKey(payload);

@@ -18,6 +18,7 @@ import symq.model.job.Job;
 import symq.model.job.Slice;
 import symq.model.job.Tasks;
 import symq.model.site.Budget;
+import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
@@ -146,10 +147,9 @@ public final class Metrics {
                     .flatMap(tenant -> tenant.slices().stream())
                     .toList();
             long slots = machine.fieldsOn(host).stream()
-                    .mapToLong(
-                            field -> (long) field.gpus().size() * field.spec().gpuSlots())
+                    .mapToLong(Field::totalGpuSlots)
                     .sum();
-            String idle = state.host(host).filter(Host::takesJobs).isPresent() ? "free" : "unavailable";
+            String idle = state.takesJobs(host) ? "free" : "unavailable";
             divide(processors, machine.processorsOn(host), machine.processorsHeld(held), idle);
             divide(gpus, slots, Slice.slotsIn(held), idle);
         }

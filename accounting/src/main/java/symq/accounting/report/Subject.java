@@ -32,8 +32,6 @@ public record Subject(
     }
 
     long gpuSlots() {
-        return fields.stream()
-                .mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots())
-                .sum();
+        return fields.stream().mapToLong(Field::totalGpuSlots).sum();
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import symq.model.job.Ranks;
 import symq.model.site.Field;
 import symq.model.site.Wires;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.runfile.RunFile;
 
@@ -78,7 +79,7 @@ public final class SeatingDrawing {
                 .filter(name -> !used.contains(name))
                 .toList();
         if (!unused.isEmpty()) {
-            say("Fields not used: " + some(unused) + ".");
+            say("Fields not used: " + Names.some(unused, MOST_LISTED) + ".");
         }
         say("");
     }
@@ -162,10 +163,5 @@ public final class SeatingDrawing {
 
     private static String count(long number, String one, String many) {
         return number + " " + (number == 1 ? one : many);
-    }
-
-    private static String some(List<String> names) {
-        return names.stream().limit(MOST_LISTED).collect(Collectors.joining(", "))
-                + (names.size() > MOST_LISTED ? " and " + (names.size() - MOST_LISTED) + " more" : "");
     }
 }

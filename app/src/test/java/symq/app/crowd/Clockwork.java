@@ -105,16 +105,6 @@ interface Clockwork extends Ticker, AutoCloseable {
         }
 
         @Override
-        public Duration elapsed() {
-            return SYSTEM.elapsed();
-        }
-
-        @Override
-        public void pause(Duration length) {
-            SYSTEM.pause(length);
-        }
-
-        @Override
         public void close() {
             pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
             pool.close();

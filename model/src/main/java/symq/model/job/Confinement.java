@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.text.Names;
 
 /**
  * Keeps a job to some fields.
@@ -25,8 +26,7 @@ public record Confinement(List<String> fields, @Nullable String machineClass) {
 
     /** For messages: "fields a, b of class smp". */
     public String describe() {
-        String named = String.join(", ", fields.subList(0, Math.min(fields.size(), NAMES_SHOWN)))
-                + (fields.size() > NAMES_SHOWN ? " and " + (fields.size() - NAMES_SHOWN) + " more" : "");
+        String named = Names.some(fields, NAMES_SHOWN);
         return (fields.size() == 1 ? "field" : "fields")
                 + (fields.isEmpty() ? "" : " " + named)
                 + (machineClass == null ? "" : " of class " + machineClass);

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * <p>An array sorts after its tasks, so that one which must run again comes before those that have not started.
  */
 public record JobId(long number, int index) implements Comparable<JobId> {
-    public static final int NO_INDEX = -1;
+    private static final int NO_INDEX = -1;
 
     private static final int WHOLE_ARRAY = -2;
 

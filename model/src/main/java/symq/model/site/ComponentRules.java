@@ -21,7 +21,7 @@ public record ComponentRules(
             List.of(Component.Granularity.COARSE, Component.Granularity.MEDIUM);
     private static final List<Component.Granularity> FINE = List.of(Component.Granularity.FINE);
 
-    public static final List<Preference> USUAL_PREFERENCES = List.of(
+    private static final List<Preference> USUAL_PREFERENCES = List.of(
             new Preference(List.of(), List.of(), List.of("Cell", "GPU"), false, List.of("workstation")),
             new Preference(LARGE, List.of("OpenMP"), List.of(), null, List.of("multicore", "smp")),
             new Preference(LARGE, List.of("Cell"), List.of(), null, List.of("vector", "smp")),

@@ -1,7 +1,5 @@
 package symq.model.site;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,13 +49,12 @@ public final class Distances {
                 fields.stream().collect(Collectors.toMap(Field::host, Field::processors, Integer::sum));
         for (Field field : fields) {
             List<Hardware.Cpu> cpus = cpusOn.apply(field.host());
-            FieldSpec.Traits traits = field.spec().traits();
             if (field.processors() > 0) {
                 parts.add(new Part(
                         field,
                         Wires.of(field),
                         cpus.size() < onHost.getOrDefault(field.host(), 0) ? List.of() : cpus,
-                        requireNonNullElse(traits.cluster(), requireNonNullElse(traits.machineClass(), ""))));
+                        ComponentRules.clusterOf(field)));
             }
         }
         firsts = parts.stream().mapToInt(part -> part.field().firstPhysical()).toArray();

@@ -38,4 +38,8 @@ public record Field(
     public boolean hasGpu(int ofHost) {
         return ofHost >= firstGpu && ofHost < firstGpu + gpus.size();
     }
+
+    public int totalGpuSlots() {
+        return gpus.size() * spec.gpuSlots();
+    }
 }

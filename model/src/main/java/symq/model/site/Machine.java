@@ -148,7 +148,7 @@ public final class Machine {
                 declared);
         fields.add(field);
         totalProcessors += processors;
-        totalGpuSlots += (double) field.gpus().size() * spec.gpuSlots();
+        totalGpuSlots += field.totalGpuSlots();
         totalMemory += field.memoryBytes() == Field.UNKNOWN_MEMORY ? 0 : (double) field.memoryBytes();
         byHost.computeIfAbsent(spec.host(), _ -> new ArrayList<>()).add(field);
     }

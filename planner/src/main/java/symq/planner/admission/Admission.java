@@ -20,10 +20,6 @@ import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
-import symq.model.site.Host;
-import symq.model.site.QueueSpec;
-import symq.model.site.Site;
-import symq.model.text.Spelling;
 import symq.planner.placement.Feasibility;
 import symq.planner.rules.Eligibility;
 
@@ -51,10 +47,12 @@ public final class Admission {
             case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
-            case Request.ApplySite apply -> asOperator(state, sender, () -> applySite(state, sender, apply));
-            case Request.ForceMode force -> asOperator(state, sender, () -> SiteRules.force(state, sender, force));
-            case Request.SetOffline offline -> asOperator(state, sender, () -> setOffline(state, sender, offline));
-            case Request.RemoveHost(var host) -> asOperator(state, sender, () -> removeHost(state, sender, host));
+            case Request.ApplySite apply -> asOperator(state, sender, () -> SiteRequests.apply(state, sender, apply));
+            case Request.ForceMode force -> asOperator(state, sender, () -> SiteRequests.force(state, sender, force));
+            case Request.SetOffline offline ->
+                asOperator(state, sender, () -> HostRequests.setOffline(state, sender, offline));
+            case Request.RemoveHost(var host) ->
+                asOperator(state, sender, () -> HostRequests.remove(state, sender, host));
         };
     }
 
@@ -140,93 +138,5 @@ public final class Admission {
                         Refusal.Code.UNAUTHORIZED,
                         "only %s and the site file's operators may do this"
                                 .formatted(state.owner().name()));
-    }
-
-    private static Decision applySite(State state, User sender, Request.ApplySite request) {
-        Site site = request.site();
-        String command = request.command();
-        if (request.base() != null && !request.base().equals(state.site())) {
-            return Decision.refused(
-                    Refusal.Code.SITE_CHANGED,
-                    "someone else has just changed the site, so nothing was changed; try again");
-        }
-        if (command != null && command.length() > Limits.COMMENT_CHARS) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "a command is recorded in " + Limits.COMMENT_CHARS + " characters");
-        }
-        Optional<String> busy = command == null ? Optional.empty() : queueInUseThatGoes(state, site);
-        if (busy.isPresent()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "queue %s still has jobs; set enabled = False, and let them end or delete them"
-                            .formatted(busy.get()));
-        }
-        if (!site.name().equals(state.site().name()) && !state.jobs().isEmpty()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "a new name would change the ids of unfinished jobs; keep name = \"%s\" until the queue is empty"
-                            .formatted(state.site().name()));
-        }
-        // A file that only repeats the console's changes still takes them over.
-        boolean same = site.equals(state.site())
-                && (command != null || state.amendments().isEmpty());
-        return Decision.of(same ? List.of() : List.of(new Event.SiteApplied(site, sender.name(), command)));
-    }
-
-    private static Optional<String> queueInUseThatGoes(State state, Site site) {
-        return state.site().usableQueues().stream()
-                .map(QueueSpec::name)
-                .filter(name -> site.queue(name).isEmpty())
-                .filter(name ->
-                        state.jobs().stream().anyMatch(job -> job.queue().equals(name)))
-                .findFirst();
-    }
-
-    private static Decision setOffline(State state, User sender, Request.SetOffline request) {
-        String reason = request.reason();
-        if (state.host(request.host()).isEmpty()) {
-            return unknownHost(state, request.host());
-        }
-        if (reason != null && reason.length() > Limits.COMMENT_CHARS) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "a comment may have " + Limits.COMMENT_CHARS + " characters");
-        }
-        return Decision.of(List.of(new Event.OfflineChanged(request.host(), reason, sender.name())));
-    }
-
-    private static Decision removeHost(State state, User sender, String name) {
-        Host host = state.host(name).orElse(null);
-        if (state.site().declares(name)) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "the site file has fields on %s; take them out and run symq apply first".formatted(name));
-        }
-        if (host == null) {
-            return unknownHost(state, name);
-        }
-        if (host.contact() == Host.Contact.UP) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE, "%s is up and would join again; run symq stop there first".formatted(name));
-        }
-        List<Job> left = state.jobsOn(name);
-        if (!left.isEmpty()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "%d job(s) are still on %s, such as %s; let them end, or use qdel -W force"
-                            .formatted(
-                                    left.size(),
-                                    name,
-                                    left.getFirst().id().on(state.site().name())));
-        }
-        return Decision.of(List.of(new Event.HostRemoved(name, sender.name())));
-    }
-
-    static Decision unknownHost(State state, String name) {
-        String hint = state.site().declares(name)
-                ? " has never been started, so it takes no jobs"
-                : Spelling.nearest(name, state.hosts().stream().map(Host::name).toList())
-                        .map(near -> "; did you mean " + near + "?")
-                        .orElse("; pbsnodes -a lists the hosts");
-        return Decision.refused(Refusal.Code.UNKNOWN_HOST, Submissions.brief(name) + hint);
     }
 }

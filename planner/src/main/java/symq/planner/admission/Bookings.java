@@ -20,12 +20,14 @@ import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.QueueSpec;
+import symq.model.text.Names;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
 
 /** Decides an operator's request for a reservation or a maintenance window. */
 final class Bookings {
+    private static final int IDS_SHOWN = 5;
     private static final Instant LATEST_END = Instant.parse("+10000-01-02T00:00:00Z");
 
     private final State state;
@@ -78,7 +80,7 @@ final class Bookings {
         return request.hosts().stream()
                 .filter(host -> !state.machine().hosts().contains(host))
                 .findFirst()
-                .map(unknown -> Admission.unknownHost(state, unknown))
+                .map(unknown -> HostRequests.unknownHost(state, unknown))
                 .orElseGet(() -> confirm(List.of()));
     }
 
@@ -98,7 +100,7 @@ final class Bookings {
         room.take(Resources.DEFAULT, Footprint.of(state.machine(), others, List.of()));
         if (!room.fits(resources, _ -> true)) {
             return refuse("too little is left at that time beside %s; see pbs_rstat"
-                    .formatted(some(others.stream().map(Reservation::id).toList())));
+                    .formatted(Names.some(others.stream().map(Reservation::id).toList(), IDS_SHOWN)));
         }
         List<Job> lasting = state.jobsUnderWay().stream().filter(this::mayLast).toList();
         lasting.forEach(job ->
@@ -107,9 +109,12 @@ final class Bookings {
                 .map(this::confirm)
                 .orElseGet(() -> refuse(
                         "running jobs may last into it, by their walltime or for lack of one: %s; start later, or end them"
-                                .formatted(some(lasting.stream()
-                                        .map(job -> job.id().on(state.site().name()))
-                                        .toList()))));
+                                .formatted(Names.some(
+                                        lasting.stream()
+                                                .map(job ->
+                                                        job.id().on(state.site().name()))
+                                                .toList(),
+                                        IDS_SHOWN))));
     }
 
     /** A reservation's job ends with it, and until then is counted with it. */
@@ -143,11 +148,5 @@ final class Bookings {
 
     private static Decision refuse(String why) {
         return Decision.refused(Refusal.Code.RESERVATION_REFUSED, why);
-    }
-
-    private static String some(List<String> ids) {
-        int shown = Math.min(ids.size(), 5);
-        return String.join(", ", ids.subList(0, shown))
-                + (shown == ids.size() ? "" : " and " + (ids.size() - shown) + " more");
     }
 }

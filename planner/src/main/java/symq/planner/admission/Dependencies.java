@@ -70,12 +70,13 @@ final class Dependencies {
         Job target = state.jobOrTask(id).orElse(past == null ? null : past.job());
         if (target == null) {
             boolean justFinished = past == null && state.hasFinished(id);
-            return refuse(justFinished ? Refusal.Code.OVERTAKEN : Refusal.Code.UNKNOWN_JOB, asked, "names no job");
+            return refusal(
+                    state, justFinished ? Refusal.Code.OVERTAKEN : Refusal.Code.UNKNOWN_JOB, asked, "names no job");
         }
         var dependency = new Dependency(asked.kind(), target.id(), asked.count());
         Optional<String> unfit = whyNoTarget(dependency, target);
         if (unfit.isPresent()) {
-            return refuse(Refusal.Code.ILLEGAL_VALUE, dependency, unfit.get());
+            return refusal(state, Refusal.Code.ILLEGAL_VALUE, dependency, unfit.get());
         }
         if (asked.kind() == Dependency.Kind.RUNONE || asked.kind().mirror().isPresent()) {
             return addMutual(dependency, target);
@@ -96,21 +97,22 @@ final class Dependencies {
     /** These change what becomes of the other job. */
     private Optional<Refusal> addMutual(Dependency dependency, Job target) {
         if (target.owner().uid() != submitted.owner().uid()) {
-            return refuse(Refusal.Code.UNAUTHORIZED, dependency, "names a job of another user");
+            return refusal(state, Refusal.Code.UNAUTHORIZED, dependency, "names a job of another user");
         }
         if (target.id().isTask()) {
-            return refuse(Refusal.Code.ILLEGAL_VALUE, dependency, "names a task; name its array");
+            return refusal(state, Refusal.Code.ILLEGAL_VALUE, dependency, "names a task; name its array");
         }
         if (dependency.kind() == Dependency.Kind.RUNONE) {
             return joinRivals(dependency, target);
         }
         if (target.outcome() != null) {
-            return refuse(Refusal.Code.JOB_FINISHED, dependency, "comes too late");
+            return refusal(state, Refusal.Code.JOB_FINISHED, dependency, "comes too late");
         }
         mirror(target.id(), dependency.kind().mirror().orElseThrow());
         return claims(target.id()) <= target.waitsFor().unclaimed()
                 ? Optional.empty()
-                : refuse(
+                : refusal(
+                        state,
                         Refusal.Code.BAD_STATE,
                         dependency,
                         "names a job that expects no more; submit that one with -W depend=on:COUNT");
@@ -133,7 +135,8 @@ final class Dependencies {
                 .count();
         return rivals < Limits.RUNONE_JOBS
                 ? Optional.empty()
-                : refuse(
+                : refusal(
+                        state,
                         Refusal.Code.OVER_LIMIT,
                         dependency,
                         "makes a set of more than " + Limits.RUNONE_JOBS + " jobs");
@@ -166,7 +169,7 @@ final class Dependencies {
         return mirrored.isEmpty()
                 ? Optional.empty()
                 : circle(state, open, id -> claims(id) > 0)
-                        .flatMap(start -> refuse(Refusal.Code.ILLEGAL_VALUE, start, CIRCLE));
+                        .flatMap(start -> refusal(state, Refusal.Code.ILLEGAL_VALUE, start, CIRCLE));
     }
 
     /** The first of a job's conditions that leads, however indirectly, to a job that {@code closes} accepts. */
@@ -204,7 +207,7 @@ final class Dependencies {
         return draft.events();
     }
 
-    private Optional<Refusal> refuse(Refusal.Code code, Dependency dependency, String problem) {
+    static Optional<Refusal> refusal(State state, Refusal.Code code, Dependency dependency, String problem) {
         return Optional.of(
                 Refusal.of(code, "depend=" + dependency.on(state.site().name()) + " " + problem));
     }

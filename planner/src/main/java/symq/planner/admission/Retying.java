@@ -46,27 +46,22 @@ record Retying(State state, Job job, List<Dependency> asked) {
         Dependency condition = resolved(given);
         Job target = state.jobOrTask(condition.job()).orElse(null);
         if (!Alteration.isReplaced(condition)) {
-            return refuse(Refusal.Code.ILLEGAL_VALUE, condition, "can be given only to qsub");
+            return Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, condition, "can be given only to qsub");
         }
         if (target == null) {
-            return refuse(Refusal.Code.UNKNOWN_JOB, condition, "names no job");
+            return Dependencies.refusal(state, Refusal.Code.UNKNOWN_JOB, condition, "names no job");
         }
         return Dependencies.whyNoTarget(condition, target)
                 .or(() -> Optional.of("can never be met").filter(_ -> condition.judge(target) == Dependency.Fate.NEVER))
-                .flatMap(why -> refuse(Refusal.Code.ILLEGAL_VALUE, condition, why));
+                .flatMap(why -> Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, condition, why));
     }
 
     private Optional<Refusal> circle() {
         return Dependencies.circle(state, asked.stream().map(this::resolved).toList(), job.id()::equals)
-                .flatMap(start -> refuse(Refusal.Code.ILLEGAL_VALUE, start, Dependencies.CIRCLE));
+                .flatMap(start -> Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, start, Dependencies.CIRCLE));
     }
 
     private Dependency resolved(Dependency condition) {
         return new Dependency(condition.kind(), state.resolve(condition.job()), condition.count());
-    }
-
-    private Optional<Refusal> refuse(Refusal.Code code, Dependency condition, String problem) {
-        return Optional.of(
-                Refusal.of(code, "depend=" + condition.on(state.site().name()) + " " + problem));
     }
 }

@@ -88,7 +88,7 @@ final class Submissions {
                 .or(() -> overQueueLimit(resources, queue)
                         .or(() -> Feasibility.whyNever(state, queue, resources))
                         .map(Submissions::overLimit))
-                .or(() -> entering ? SiteRules.barring(site, owner, queue) : Optional.empty())
+                .or(() -> entering ? barring(site, owner, queue) : Optional.empty())
                 .or(() -> Eligibility.whyNever(state, owner, queue, spec).map(Submissions::overLimit))
                 .or(() -> problemWithComponents(state, owner, queue, spec))
                 .<Vetted>map(Unfit::new)
@@ -175,5 +175,26 @@ final class Submissions {
                     .formatted(Times.format(walltime), queue.name(), Times.format(maxWalltime)));
         }
         return Optional.empty();
+    }
+
+    /** Why the queue takes no job of this user. */
+    private static Optional<Refusal> barring(Site site, User owner, QueueSpec queue) {
+        if (queue.takesJobs() && queue.admits(owner, site)) {
+            return Optional.empty();
+        }
+        List<String> open = site.usableQueues().stream()
+                .filter(other -> other.takesJobs() && other.admits(owner, site))
+                .map(QueueSpec::name)
+                .toList();
+        String remedy = open.isEmpty() ? "ask an operator" : "use -q with one of: " + String.join(", ", open);
+        return Optional.of(
+                queue.takesJobs()
+                        ? Refusal.of(
+                                Refusal.Code.UNAUTHORIZED,
+                                "%s is not among the users or groups of queue %s; %s"
+                                        .formatted(owner.name(), queue.name(), remedy))
+                        : Refusal.of(
+                                Refusal.Code.QUEUE_DISABLED,
+                                "queue %s takes no new jobs; %s".formatted(queue.name(), remedy)));
     }
 }

@@ -25,7 +25,6 @@ import symq.model.job.Slice;
 import symq.model.job.Tasks;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
-import symq.model.site.Host;
 import symq.planner.placement.Room;
 
 /** Places the components that one plan starts, each with an eye to the rest of its application. */
@@ -97,39 +96,38 @@ public final class ComponentPlacer {
     private Optional<List<String>> search(Job job, Room room, Predicate<Field> allowed) {
         Job parent = state.applicationOf(job.id()).orElseThrow();
         Application application = requireNonNull(parent.application());
-        var timetable = new Timetable(state.machine().fields().stream()
+        var occupancy = new Occupancy(state.machine().fields().stream()
                 .filter(allowed)
-                .filter(field ->
-                        state.host(field.host()).filter(Host::takesJobs).isPresent())
+                .filter(field -> state.takesJobs(field.host()))
                 .map(Spot::of)
                 .toList());
         List<Pace> paces = state.experience().pacesOf(job.owner().uid()).stream()
                 .filter(pace -> pace.application().equals(parent.spec().name()))
                 .toList();
-        var schedule = new Schedule(application, rules, timetable, new Costs(application, rules, paces));
-        Map<String, Double> ownEnds = settlePast(parent, schedule);
-        holdWhatIsBusy(timetable, room, ownEnds);
+        var playout = new Playout(application, rules, occupancy, new Costs(application, rules, paces));
+        Map<String, Double> ownEnds = settlePast(parent, playout);
+        holdWhatIsBusy(occupancy, room, ownEnds);
 
-        List<Stay> choices = schedule.choicesAt(job.id().index(), 0);
+        List<Stay> choices = playout.choicesAt(job.id().index(), 0);
         if (choices.isEmpty()) {
             return Optional.empty();
         }
-        Stay best = Search.bestOf(choices, schedule, Math.min(effortLeft, EFFORT_PER_COMPONENT));
-        effortLeft -= schedule.effort();
-        return Optional.of(timetable.spotsOf(best.parts()).stream()
+        Stay best = Search.bestOf(choices, playout, Math.min(effortLeft, EFFORT_PER_COMPONENT));
+        effortLeft -= playout.effort();
+        return Optional.of(occupancy.spotsOf(best.parts()).stream()
                 .map(spot -> spot.field().name())
                 .toList());
     }
 
     /** Settles the components that have ended or are running, and says until when the latter hold each field. */
-    private Map<String, Double> settlePast(Job parent, Schedule schedule) {
+    private Map<String, Double> settlePast(Job parent, Playout playout) {
         var clusters = new HashMap<String, String>();
         state.machine().fields().forEach(field -> clusters.put(field.name(), ComponentRules.clusterOf(field)));
         Tasks tasks = requireNonNull(parent.tasks());
         parent.indices().minus(tasks.unstarted()).stream()
                 .filter(index -> state.job(parent.id().task(index)).isEmpty())
-                .forEach(index -> schedule.settle(index, 0, null));
-        tasks.ends().forEach(end -> schedule.settle(end.index(), 0, clusters.get(end.field())));
+                .forEach(index -> playout.settle(index, 0, null));
+        tasks.ends().forEach(end -> playout.settle(end.index(), 0, clusters.get(end.field())));
 
         var ownEnds = new HashMap<String, Double>();
         parent.indices().stream().forEach(index -> {
@@ -141,17 +139,17 @@ public final class ComponentPlacer {
             if (!spots.isEmpty()) {
                 long elapsed = Duration.between(running.map(Attempt::started).orElse(now), now)
                         .toSeconds();
-                double end = Math.max(LEAST_SECONDS, schedule.secondsOn(index, spots) - elapsed);
-                schedule.settle(index, end, spots.getFirst().cluster());
+                double end = Math.max(LEAST_SECONDS, playout.secondsOn(index, spots) - elapsed);
+                playout.settle(index, end, spots.getFirst().cluster());
                 spots.forEach(spot -> ownEnds.merge(spot.field().name(), end, Math::max));
             }
         });
         return ownEnds;
     }
 
-    private void holdWhatIsBusy(Timetable timetable, Room room, Map<String, Double> ownEnds) {
-        for (int index = 0; index < timetable.spots().size(); index++) {
-            Spot spot = timetable.spots().get(index);
+    private void holdWhatIsBusy(Occupancy occupancy, Room room, Map<String, Double> ownEnds) {
+        for (int index = 0; index < occupancy.spots().size(); index++) {
+            Spot spot = occupancy.spots().get(index);
             Field field = spot.field();
             var busy = new Stay.Part(
                     index,
@@ -159,7 +157,7 @@ public final class ComponentPlacer {
                     spot.gpuSlots() - room.freeGpuSlotsOf(field));
             if (busy.processors() > 0 || busy.gpus() > 0) {
                 Double own = ownEnds.get(field.name());
-                timetable.hold(
+                occupancy.hold(
                         List.of(busy), own != null ? own : busyFor.computeIfAbsent(field.host(), this::lastEndOn));
             }
         }

@@ -22,14 +22,14 @@ public record Forecast(List<Placed> components, double seconds, boolean exhausti
 
     /** Empty if some component fits nowhere. */
     public static Optional<Forecast> of(Application application, List<Field> fields, ComponentRules rules) {
-        var timetable = new Timetable(fields.stream().map(Spot::of).toList());
-        var schedule = new Schedule(application, rules, timetable, new Costs(application, rules, List.of()));
-        Search.Result result = Search.whole(schedule, MOST_EFFORT);
+        var occupancy = new Occupancy(fields.stream().map(Spot::of).toList());
+        var playout = new Playout(application, rules, occupancy, new Costs(application, rules, List.of()));
+        Search.Result result = Search.whole(playout, MOST_EFFORT);
         List<Placed> placed = result.stays().stream()
                 .sorted(Comparator.comparingInt(Stay::component))
                 .map(stay -> new Placed(
                         application.component(stay.component()),
-                        timetable.spotsOf(stay.parts()).stream()
+                        occupancy.spotsOf(stay.parts()).stream()
                                 .map(Spot::field)
                                 .toList(),
                         stay.start(),

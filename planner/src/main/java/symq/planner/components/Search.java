@@ -14,7 +14,7 @@ final class Search {
      */
     record Result(List<Stay> stays, double seconds, boolean exhaustive) {}
 
-    private final Schedule schedule;
+    private final Playout playout;
     private final double[] leastSeconds;
     private final long mostEffort;
     private final boolean needsOne;
@@ -22,42 +22,42 @@ final class Search {
     private double bestSeconds = Double.POSITIVE_INFINITY;
     private boolean cutShort;
 
-    private Search(Schedule schedule, long mostEffort, boolean needsOne) {
-        this.schedule = schedule;
+    private Search(Playout playout, long mostEffort, boolean needsOne) {
+        this.playout = playout;
         this.mostEffort = mostEffort;
         this.needsOne = needsOne;
-        leastSeconds = schedule.leastSeconds();
+        leastSeconds = playout.leastSeconds();
     }
 
     /** Completes the greedy schedule whatever the effort. Has no stays if some component fits nowhere. */
-    static Result whole(Schedule schedule, long mostEffort) {
-        var search = new Search(schedule, mostEffort, true);
+    static Result whole(Playout playout, long mostEffort) {
+        var search = new Search(playout, mostEffort, true);
         search.descend();
         return new Result(search.best, search.bestSeconds, !search.cutShort);
     }
 
     /** The choice that lets the rest end soonest; the first, if the effort does not reach that far. */
-    static Stay bestOf(List<Stay> choices, Schedule schedule, long mostEffort) {
+    static Stay bestOf(List<Stay> choices, Playout playout, long mostEffort) {
         if (choices.size() == 1) {
             return choices.getFirst();
         }
-        var search = new Search(schedule, mostEffort, false);
+        var search = new Search(playout, mostEffort, false);
         search.tryEach(choices);
         return (search.best.isEmpty() ? choices : search.best).getFirst();
     }
 
     private void descend() {
-        double hope = schedule.earliestEnd(leastSeconds);
+        double hope = playout.earliestEnd(leastSeconds);
         if (hope >= bestSeconds) {
             return;
         }
-        OptionalInt next = schedule.next();
+        OptionalInt next = playout.next();
         if (next.isEmpty()) {
-            best = schedule.stays();
+            best = playout.stays();
             bestSeconds = hope;
             return;
         }
-        List<Stay> choices = schedule.choices(next.getAsInt());
+        List<Stay> choices = playout.choices(next.getAsInt());
         // What fits nowhere here fits nowhere in any other branch.
         cutShort |= choices.isEmpty();
         tryEach(choices);
@@ -65,13 +65,13 @@ final class Search {
 
     private void tryEach(List<Stay> choices) {
         for (Stay choice : choices) {
-            cutShort |= schedule.effort() > mostEffort && !(needsOne && best.isEmpty());
+            cutShort |= playout.effort() > mostEffort && !(needsOne && best.isEmpty());
             if (cutShort) {
                 return;
             }
-            schedule.add(choice);
+            playout.add(choice);
             descend();
-            schedule.undo();
+            playout.undo();
         }
     }
 }

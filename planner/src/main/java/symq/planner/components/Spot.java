@@ -11,7 +11,7 @@ record Spot(Field field, String cluster, String machineClass, double speed, int 
                 ComponentRules.clusterOf(field),
                 ComponentRules.classOf(field),
                 ComponentRules.speedOf(field),
-                field.gpus().size() * field.spec().gpuSlots());
+                field.totalGpuSlots());
     }
 
     int processors() {

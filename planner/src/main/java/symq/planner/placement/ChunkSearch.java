@@ -46,7 +46,7 @@ final class ChunkSearch {
     }
 
     /** @param offers in order of preference */
-    static Optional<Layout> layOut(Resources request, List<Offer> offers) {
+    static Optional<Allotment> allot(Resources request, List<Offer> offers) {
         // Equal chunks fit as often on a host whatever the order, so for them the first dead end is final.
         if (request.chunks().size() == 1) {
             return new ChunkSearch(request, offers, WIDEST_FIRST).run(0);
@@ -56,7 +56,7 @@ final class ChunkSearch {
                 .or(() -> new ChunkSearch(request, offers, HUNGRIEST_FIRST).run(RETRY_STEPS));
     }
 
-    private Optional<Layout> run(int retrySteps) {
+    private Optional<Allotment> run(int retrySteps) {
         int retried = 0;
         int host = 0;
         while (steps.size() < items.size()) {
@@ -75,7 +75,7 @@ final class ChunkSearch {
         for (int i = 0; i < items.size(); i++) {
             chunks.set(items.get(i).number(), steps.get(i).shares());
         }
-        return Optional.of(new Layout(chunks));
+        return Optional.of(new Allotment(chunks));
     }
 
     /** Offers the next chunk to a host, and returns the host to try after that. */

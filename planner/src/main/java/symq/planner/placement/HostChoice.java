@@ -12,7 +12,7 @@ final class HostChoice {
     private HostChoice() {}
 
     /** @param offers in site order */
-    static Optional<Layout> layOut(Resources request, List<Offer> offers) {
+    static Optional<Allotment> allot(Resources request, List<Offer> offers) {
         if (request.gpus() > 0) {
             List<Offer> byLoad = new ArrayList<>(offers);
             byLoad.sort(Comparator.comparingInt(Offer::gpuLoad));
@@ -32,7 +32,7 @@ final class HostChoice {
         return request.chunks().stream().anyMatch(chunk -> !host.take(chunk).isEmpty());
     }
 
-    private static Optional<Layout> onFewHosts(Resources request, List<Offer> offers) {
+    private static Optional<Allotment> onFewHosts(Resources request, List<Offer> offers) {
         long chunks = request.chunkCount();
         long processors = request.processors();
         long memory = request.memoryBytes();
@@ -44,7 +44,7 @@ final class HostChoice {
         }
         for (Offer offer : offers) {
             if (!scatter && offer.processors() >= processors && offer.memoryBytes() >= memory) {
-                Optional<Layout> onOne = ChunkSearch.layOut(request, List.of(offer));
+                Optional<Allotment> onOne = ChunkSearch.allot(request, List.of(offer));
                 if (onOne.isPresent()) {
                     return onOne;
                 }
@@ -57,6 +57,6 @@ final class HostChoice {
         List<Offer> ordered = new ArrayList<>(offers);
         ordered.sort(Comparator.comparing((Offer offer) -> sparesGpus && offer.hasGpus())
                 .thenComparingLong(offer -> scatter ? 0 : -offer.processors()));
-        return ChunkSearch.layOut(request, ordered);
+        return ChunkSearch.allot(request, ordered);
     }
 }

@@ -14,7 +14,6 @@ import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 import symq.model.site.Field;
-import symq.model.site.Host;
 import symq.model.site.Machine;
 
 /** What is free on some of the machine's hosts. Mutable: a planner takes from it as it goes. */
@@ -48,9 +47,7 @@ public final class Room {
 
     /** The hosts that take jobs, with nothing running. */
     public static Room idle(State state) {
-        return new Room(
-                state.machine(),
-                name -> state.host(name).filter(Host::takesJobs).isPresent());
+        return new Room(state.machine(), state::takesJobs);
     }
 
     /** The hosts that take jobs, less what current attempts hold. */
@@ -63,9 +60,7 @@ public final class Room {
 
     /** As {@link #now}, with only the tenants that stay. Only the hosts worth looking at are in it, so the rest cost nothing. */
     public static Room with(State state, Predicate<Tenant> stays, Predicate<String> worthwhile) {
-        var room = new Room(
-                state.machine(),
-                worthwhile.and(name -> state.host(name).filter(Host::takesJobs).isPresent()));
+        var room = new Room(state.machine(), worthwhile.and(state::takesJobs));
         for (String host : room.hosts.keySet()) {
             for (Tenant tenant : state.tenantsOn(host)) {
                 if (stays.test(tenant)) {
@@ -123,7 +118,7 @@ public final class Room {
         List<Offer> offers = offers(request, allowed);
         Ranks ranks = RankPlacer.ranksOf(request);
         return ranks == null
-                ? HostChoice.layOut(request, offers).isPresent()
+                ? HostChoice.allot(request, offers).isPresent()
                 : RankPlacer.pinned(request, ranks, offers).isPresent();
     }
 
@@ -141,9 +136,9 @@ public final class Room {
             return RankPlacer.pinned(request, ranks, offers)
                     .map(seats -> RankPlacer.place(request, seats, machine.distances(), this::fieldsOn));
         }
-        return HostChoice.layOut(request, offers)
-                .map(layout -> WholeFields.fewest(request, offers, layout))
-                .map(layout -> layout.slices(request.sharing(), this::fieldsOn));
+        return HostChoice.allot(request, offers)
+                .map(allotment -> WholeFields.fewest(request, offers, allotment))
+                .map(allotment -> allotment.slices(request.sharing(), this::fieldsOn));
     }
 
     /** Marks as held the slices that a request was given, now or under an earlier site file. */

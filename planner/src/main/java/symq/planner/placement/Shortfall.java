@@ -2,7 +2,6 @@ package symq.planner.placement;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +16,7 @@ import symq.model.job.Confinement;
 import symq.model.job.Resources;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
 
@@ -93,8 +93,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
         long processors = sum(Offer::processors);
         long memory = sum(Offer::memoryBytes);
         long slots = sum(offer -> offer.fields().stream()
-                .mapToLong(room ->
-                        (long) room.field().gpus().size() * room.field().spec().gpuSlots())
+                .mapToLong(room -> room.field().totalGpuSlots())
                 .sum());
         long chunks = request.chunkCount();
         return exceeds(request.processors(), processors, count(request.processors(), "processor") + but + processors)
@@ -154,7 +153,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
         return "the job asks for host %s, which is not known; ".formatted(host)
                 + Spelling.nearest(host, known)
                         .map(near -> "did you mean " + near + "?")
-                        .orElseGet(() -> "the hosts are " + some(known));
+                        .orElseGet(() -> "the hosts are " + Names.some(known, NAMES_SHOWN));
     }
 
     private String noSuchModel(String model) {
@@ -168,7 +167,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
                         model,
                         models.isEmpty()
                                 ? "there are no GPUs" + scope()
-                                : "the models" + scope() + " are " + some(models));
+                                : "the models" + scope() + " are " + Names.some(models, NAMES_SHOWN));
     }
 
     /** A declared host that has never joined counts only for what the site file says of it. */
@@ -183,7 +182,8 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
                 .toList();
         return absent.isEmpty()
                 ? ""
-                : " (the hardware of " + some(absent) + " is unknown until `symq start` is run there)";
+                : " (the hardware of " + Names.some(absent, NAMES_SHOWN)
+                        + " is unknown until `symq start` is run there)";
     }
 
     private String scope() {
@@ -237,10 +237,5 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
 
     private static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    private static String some(Collection<String> names) {
-        return names.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
-                + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
     }
 }

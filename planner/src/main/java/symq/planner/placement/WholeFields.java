@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 import symq.model.job.Resources;
 
 /**
- * Improves a layout that takes fields whole: as few as it can, and then the smallest.
+ * Improves an allotment that takes fields whole: as few as it can, and then the smallest.
  *
  * <p>The largest fields give the least count. Each is then dropped, or traded for the smallest that still does.
  */
 final class WholeFields {
-    /** Bounds the trial layouts, each of which costs about a step for every chunk and host. */
+    /** Bounds the trial allotments, each of which costs about a step for every chunk and host. */
     private static final int EFFORT_STEPS = 500_000;
 
     /** What is taken together: a field, or under {@code exclhost} the fields of a host. */
@@ -34,10 +34,10 @@ final class WholeFields {
     private long lackingProcessors;
 
     private long effort = EFFORT_STEPS;
-    private Layout best;
+    private Allotment best;
     private List<Lot> taken;
 
-    private WholeFields(Resources request, List<Offer> offers, Layout first) {
+    private WholeFields(Resources request, List<Offer> offers, Allotment first) {
         this.request = request;
         this.offers = offers;
         lackingProcessors = request.processors();
@@ -61,7 +61,7 @@ final class WholeFields {
         taken = lotsOf(first, lots);
     }
 
-    static Layout fewest(Resources request, List<Offer> offers, Layout first) {
+    static Allotment fewest(Resources request, List<Offer> offers, Allotment first) {
         if (first.fields().stream().noneMatch(room -> room.goesWhole(request.sharing()))) {
             return first;
         }
@@ -71,8 +71,8 @@ final class WholeFields {
         return search.best;
     }
 
-    private static List<Lot> lotsOf(Layout layout, List<Lot> lots) {
-        Set<FieldRoom> used = layout.fields();
+    private static List<Lot> lotsOf(Allotment allotment, List<Lot> lots) {
+        Set<FieldRoom> used = allotment.fields();
         return lots.stream()
                 .filter(lot -> lot.fields().stream().anyMatch(used::contains))
                 .toList();
@@ -103,7 +103,7 @@ final class WholeFields {
         }
     }
 
-    /** Makes the best layout one that takes no other lots than these, if there is one. */
+    /** Makes the best allotment one that takes no other lots than these, if there is one. */
     private boolean adopt(List<Lot> allowed) {
         if (effort <= 0 || processorsIn(allowed) < lackingProcessors) {
             return false;
@@ -115,10 +115,10 @@ final class WholeFields {
                 .map(offer -> offer.only(room -> !room.goesWhole(request.sharing()) || whole.contains(room)))
                 .filter(offer -> !offer.fields().isEmpty())
                 .toList();
-        Optional<Layout> found = HostChoice.layOut(request, narrowed);
-        found.ifPresent(layout -> {
-            best = layout;
-            taken = lotsOf(layout, lots);
+        Optional<Allotment> found = HostChoice.allot(request, narrowed);
+        found.ifPresent(allotment -> {
+            best = allotment;
+            taken = lotsOf(allotment, lots);
         });
         return found.isPresent();
     }

@@ -11,23 +11,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.Tenant;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Resources;
-import symq.model.site.Host;
-import symq.planner.placement.Feasibility;
+import symq.model.site.Field;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -92,6 +87,7 @@ public final class Outlook {
     private final Map<Integer, Set<JobId>> inSight = new HashMap<>();
     private final Predictor predictor;
     private final Releases releases;
+    private final WaitReasons reasons;
     private final Room untouched;
     private final Pool processors;
     private final Pool gpus;
@@ -102,12 +98,12 @@ public final class Outlook {
         this.state = state;
         this.now = now;
         gates = new Gates(state, now);
+        reasons = new WaitReasons(state);
         untouched = Room.now(state);
         processors = new Pool(untouched.freeProcessors());
         gpus = new Pool(state.machine().fields().stream()
-                .filter(field ->
-                        state.host(field.host()).filter(Host::takesJobs).isPresent())
-                .mapToLong(field -> (long) field.gpus().size() * field.spec().gpuSlots())
+                .filter(field -> state.takesJobs(field.host()))
+                .mapToLong(Field::totalGpuSlots)
                 .sum());
         predictor = new Predictor(state.experience());
         ToDoubleFunction<Tenant> endOf = tenant -> predictor.endOf(tenant, Predictor.seconds(now), 1);
@@ -165,7 +161,7 @@ public final class Outlook {
 
     private Set<JobId> sightOf(int uid) {
         var ids = new HashSet<JobId>();
-        Line.of(state, gates, uid).forEach(bunch -> bunch.rest().forEach(job -> ids.add(job.id())));
+        WaitingLine.of(state, gates, uid).forEach(bunch -> bunch.rest().forEach(job -> ids.add(job.id())));
         return ids;
     }
 
@@ -212,23 +208,7 @@ public final class Outlook {
     }
 
     void impossible(Bunch bunch, Seeker seeker) {
-        List<String> away = state.machine().hosts().stream()
-                .filter(host -> state.machine().fieldsOn(host).stream()
-                        .anyMatch(seeker.allowed().and(seeker.request()::mayUse)))
-                .flatMap(host -> absence(host).stream())
-                .toList();
-        Wait why = state.queue(seeker.job().queue())
-                .flatMap(queue -> Feasibility.whyNever(state, queue, seeker.request()))
-                .map(never -> new Wait("the site has changed, and " + never, "submit a smaller job", null))
-                .orElseGet(() -> away.isEmpty()
-                        ? new Wait("the fields that are open to it now are too small for it", "ask for less", null)
-                        : new Wait(
-                                "it cannot run while " + String.join(", ", away.subList(0, Math.min(3, away.size())))
-                                        + (away.size() > 3
-                                                ? " and %d more hosts are away".formatted(away.size() - 3)
-                                                : ""),
-                                "ask for less, or have the host brought back; see pbsnodes -l",
-                                null));
+        Wait why = reasons.whyImpossible(seeker);
         bunch.rest().forEach(job -> noteInTurn(job, new Prospect(why, null)));
     }
 
@@ -251,91 +231,16 @@ public final class Outlook {
                     null);
             earliest = Predictor.seconds(now);
         } else {
-            why = lackOf(seeker, room);
+            why = reasons.lackOf(seeker, room);
             earliest = firstFit(seeker);
         }
         // An array some of whose tasks start now still waits, for the rest.
         steps.add(() -> bunch.rest().forEach(job -> note(job, new Prospect(why, serve(job, earliest)))));
     }
 
-    /** Enough processors are free, so this finds the need without which the job would fit. */
-    private Wait lackOf(Seeker seeker, Room room) {
-        Resources request = seeker.request();
-        if (!seeker.withheld().isEmpty() && seeker.fitsIn(room, seeker.allowed())) {
-            return state.agenda()
-                    .behind(seeker.job().queue())
-                    .map(home -> new Wait("what it needs of " + home.title() + " is busy", "ask for less", null))
-                    .orElseGet(() -> new Wait(
-                            "what is free is set aside for a reservation or for maintenance",
-                            "give it a walltime that ends before that begins; see pbs_rstat",
-                            null));
-        }
-        Room open = room.less(seeker.withheld());
-        if (seeker.placer() != null && open.fits(request, seeker.allowed())) {
-            return new Wait("enough processors are free, but not within one cluster", "ask for fewer processors", null);
-        }
-        Optional<String> busy = open.whatIsBusy(request, seeker.allowed());
-        if (busy.isPresent()) {
-            return new Wait(busy.get(), "", null);
-        }
-        if (request.gpus() > 0 && open.fits(changed(request, Outlook::withoutGpus), seeker.allowed())) {
-            return new Wait(
-                    "the GPUs that it could use are busy: it needs " + request.gpus(),
-                    request.gpus() > 1 ? "ask for fewer GPUs" : "",
-                    null);
-        }
-        if (request.memoryBytes() > 0 && open.fits(changed(request, chunk -> chunk.withMemory(0)), seeker.allowed())) {
-            return new Wait("too little memory is free beside the free processors", "ask for less memory", null);
-        }
-        Confinement confinement = request.confinement();
-        if (confinement != null && open.fits(request.confinedTo(null), seeker.allowed())) {
-            return new Wait(
-                    "it is kept to %s, where too little is free".formatted(confinement.describe()),
-                    "ask for less, or use another launch key",
-                    null);
-        }
-        if (seeker.fitsIn(open, _ -> true)) {
-            return new Wait("the fields that are open to it are busy", "ask for less, or choose another queue", null);
-        }
-        String wanted = (request.gpus() > 0 ? "GPUs, " : "") + (request.memoryBytes() > 0 ? "memory, " : "");
-        return new Wait(
-                "enough processors are free, but not with the %shosts or fields that it needs".formatted(wanted),
-                "ask for less, or for smaller chunks that may spread with place=free",
-                null);
-    }
-
-    private static Resources changed(Resources request, UnaryOperator<Chunk> change) {
-        return request.with(request.chunks().stream().map(change).toList(), request.walltime());
-    }
-
-    private static Chunk withoutGpus(Chunk chunk) {
-        return new Chunk(
-                chunk.count(),
-                chunk.processors(),
-                chunk.memoryBytes(),
-                0,
-                null,
-                chunk.host(),
-                chunk.mpiProcesses(),
-                chunk.ompThreads());
-    }
-
     /** When running jobs should have left a place for it, which counting cannot tell. */
     private double firstFit(Seeker seeker) {
         return searches++ < MOST_SEARCHES ? releases.firstFit(seeker, Predictor.seconds(now)) : Predictor.seconds(now);
-    }
-
-    private Optional<String> absence(String name) {
-        Host host = state.host(name).orElse(null);
-        if (host == null) {
-            return Optional.of("host " + name + " has never started");
-        }
-        if (host.takesJobs()) {
-            return Optional.empty();
-        }
-        boolean stopped = host.contact() == Host.Contact.STOPPED;
-        return Optional.of("host " + name + " is "
-                + (host.contact() == Host.Contact.UP ? "offline" : stopped ? "stopped" : "down"));
     }
 
     private void noteInTurn(Job job, Prospect prospect) {

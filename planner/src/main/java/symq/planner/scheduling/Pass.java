@@ -57,7 +57,7 @@ final class Pass {
         if (outlook == null && (room.isFull() || state.narrowestWaiting() > room.freeProcessors())) {
             return List.of();
         }
-        List<List<Bunch>> line = Line.of(state, gates);
+        List<List<Bunch>> line = WaitingLine.of(state, gates);
         long narrowest = Long.MAX_VALUE;
         for (List<Bunch> bunches : line) {
             for (Bunch bunch : bunches) {

@@ -14,7 +14,6 @@ import symq.model.State;
 import symq.model.Tenant;
 import symq.model.job.Chunk;
 import symq.model.job.Resources;
-import symq.model.site.Host;
 import symq.planner.placement.Room;
 
 /** When the processors that are held now come free, on the hosts that take jobs. Times are epoch seconds. */
@@ -38,7 +37,7 @@ final class Releases {
         freeNow = new int[state.machine().hosts().size()];
         int most = planned.size();
         for (String host : state.machine().hosts()) {
-            if (state.host(host).filter(Host::takesJobs).isPresent()) {
+            if (state.takesJobs(host)) {
                 freeNow[tenancies.size()] = state.machine().processorsOn(host);
                 hostNumbers.put(host, tenancies.size());
                 tenancies.add(state.tenantsOn(host));

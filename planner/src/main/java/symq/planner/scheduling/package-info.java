@@ -1,7 +1,7 @@
 /**
  * Which jobs start now, and why the others do not. Pure: the same state and time give the same plan on every host.
  *
- * <p>A plan is one {@code Pass} down a {@code Line}. The policy decides only the line's order and how far predictions
+ * <p>A plan is one {@code Pass} down a {@code WaitingLine}. The policy decides only the line's order and how far predictions
  * are trusted. {@code docs/scheduling.md} gives the rules in an operator's terms.
  */
 @NullMarked

@@ -26,7 +26,7 @@ import symq.model.request.Request;
 class FiringsTest {
     private static final String HOURLY = "0 * * * *";
 
-    private final Timeline site = new Timeline("a");
+    private final TimedScene site = new TimedScene("a");
 
     @Test
     void eachFiringIsOneOrdinaryJobWhateverTheClocksSay() {

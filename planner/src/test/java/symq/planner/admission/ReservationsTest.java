@@ -33,7 +33,7 @@ import symq.planner.rules.Wait;
 class ReservationsTest {
     private static final long GB = 1L << 30;
 
-    private final Timeline site = new Timeline("a", "b");
+    private final TimedScene site = new TimedScene("a", "b");
 
     @Test
     void overlappingOnesGetProcessorsOfTheirOwnUntilNoneAreLeft() {

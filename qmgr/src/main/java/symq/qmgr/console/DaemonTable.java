@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import symq.model.text.Names;
 import symq.model.text.Times;
 import symq.qmgr.manager.Roster;
 import symq.spool.hosts.Startups;
@@ -48,10 +49,7 @@ final class DaemonTable {
     }
 
     private static String stewards(List<String> hosts) {
-        return hosts.isEmpty()
-                ? "-"
-                : "stewards " + hosts.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                        + (hosts.size() > MOST_NAMED ? " and " + (hosts.size() - MOST_NAMED) + " more" : "");
+        return hosts.isEmpty() ? "-" : "stewards " + Names.some(hosts, MOST_NAMED);
     }
 
     private static String age(Duration age) {

@@ -29,7 +29,6 @@ import symq.model.job.Usage;
 import symq.model.request.Ticket;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
-import symq.spool.store.Ticker;
 
 /**
  * Makes the spools for bench/accounting and bench/scale: {@code BusyMonth DIRECTORY FINISHED WAITING}. Prints the jobs
@@ -57,27 +56,8 @@ final class BusyMonth {
 
     private record Running(AttemptId attempt, int seat, Duration length, Instant end) {}
 
-    private static final class Clock implements Ticker {
-        volatile Instant now = BEGINNING;
-
-        @Override
-        public Instant now() {
-            return now;
-        }
-
-        @Override
-        public Duration elapsed() {
-            return SYSTEM.elapsed();
-        }
-
-        @Override
-        public void pause(Duration length) {
-            SYSTEM.pause(length);
-        }
-    }
-
     private final Random random = new Random(1);
-    private final Clock clock = new Clock();
+    private volatile Instant now = BEGINNING;
     private final Deque<Integer> seats =
             new ArrayDeque<>(IntStream.range(0, HOSTS * SEATS_PER_HOST).boxed().toList());
     private final PriorityQueue<Running> running = new PriorityQueue<>(Comparator.comparing(Running::end));
@@ -92,7 +72,7 @@ final class BusyMonth {
         var system = new com.sun.security.auth.module.UnixSystem();
         caller = new User((int) system.getUid(), system.getUsername());
         ledger = new QuickLedger(
-                root, new Founding(caller, false, Site.unconfigured().withTimezone("Europe/Moscow")), clock);
+                root, new Founding(caller, false, Site.unconfigured().withTimezone("Europe/Moscow")), () -> now);
     }
 
     public static void main(String[] arguments) {
@@ -111,7 +91,7 @@ final class BusyMonth {
             for (int left = loopLength(); left > 0 && jobs < wanted; left--) {
                 Instant due = BEGINNING.plusMillis(LENGTH.toMillis() * jobs / wanted + random.nextInt(1000));
                 finishBefore(due);
-                clock.now = due;
+                now = due;
                 // Its payload would be gone by now.
                 Ticket ticket = ledger.ticketFor(loop.user());
                 String digest = HexFormat.of().toHexDigits(random.nextLong()) + "0000";
@@ -129,7 +109,7 @@ final class BusyMonth {
                     ? new Loop(caller, "own" + loops, "limited", request(6), String.valueOf(root.getParent()))
                     : anyonesLoop(3 + random.nextInt(WIDEST - 2));
             for (int left = loops == 0 ? 2 : loopLength(); left > 0 && jobs < last; left--) {
-                clock.now = clock.now.plusMillis(5 + random.nextInt(20));
+                now = now.plusMillis(5 + random.nextInt(20));
                 submit(loop, ledger.payloads().store(ledger.ticketFor(loop.user()), SLEEP));
             }
         }
@@ -187,14 +167,14 @@ final class BusyMonth {
         var attempt = new AttemptId(id, 1);
         var slice = new Slice(0, hostOf(seat), hostOf(seat), held, request.memoryBytes(), List.of(), false);
         ledger.commit(new Event.Started(attempt, List.of(slice), hostOf(seat)));
-        running.add(new Running(attempt, seat, length, clock.now.plus(length)));
+        running.add(new Running(attempt, seat, length, now.plus(length)));
         processorSeconds += request.processors() * length.toSeconds();
     }
 
     private void finishBefore(Instant limit) {
         while (!running.isEmpty() && running.element().end().isBefore(limit)) {
             Running job = running.remove();
-            clock.now = job.end();
+            now = job.end();
             Duration cpuTime = Duration.ofMillis(random.nextLong(job.length().toMillis()));
             var usage =
                     new Usage(job.length(), cpuTime, 4096L * random.nextInt(1 << 16), 4096L * random.nextInt(1 << 18));

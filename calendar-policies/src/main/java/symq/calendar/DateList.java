@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A list of dates, yearly dates and ranges of either. */
-final class Dates {
+final class DateList {
     static final LocalDate FIRST = LocalDate.EPOCH;
     static final LocalDate LAST = LocalDate.of(2099, 12, 31);
 
@@ -21,7 +21,7 @@ final class Dates {
     private final BitSet epochDays = new BitSet();
     private final BitSet daysOfLeapYear = new BitSet();
 
-    Dates(List<String> items) {
+    DateList(List<String> items) {
         items.forEach(this::add);
     }
 

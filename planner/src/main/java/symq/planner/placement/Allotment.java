@@ -13,7 +13,7 @@ import symq.model.job.Slice;
 import symq.model.site.Field;
 
 /** A way to fit a request: the shares of each of its chunks, in chunk order. */
-record Layout(List<List<Share>> chunks) {
+record Allotment(List<List<Share>> chunks) {
 
     Set<FieldRoom> fields() {
         return chunks.stream().flatMap(List::stream).map(Share::room).collect(Collectors.toSet());

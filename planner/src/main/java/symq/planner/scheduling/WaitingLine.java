@@ -18,14 +18,14 @@ import symq.planner.rules.Verdict;
  * <p>Jobs that are alike are judged once. The depth is bounded, so a plan's cost does not grow with the queue, and it is
  * bounded by user, so nobody's flood hides another's job.
  */
-final class Line {
+final class WaitingLine {
     private static final int DEPTH = 4000;
     private static final int LEAST_PER_USER = 40;
 
     /** How much further it looks past jobs that the rules bar. */
     private static final int BARRED_PER_OPEN = 25;
 
-    private Line() {}
+    private WaitingLine() {}
 
     /** A list of bunches for each user. */
     static List<List<Bunch>> of(State state, Gates gates) {

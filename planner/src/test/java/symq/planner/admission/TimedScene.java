@@ -15,11 +15,11 @@ import symq.model.request.Decision;
 import symq.model.request.Request;
 
 /** A {@link Scene} whose clock moves. */
-final class Timeline {
+final class TimedScene {
     final Scene scene;
     Instant now = Instant.EPOCH;
 
-    Timeline(String... hosts) {
+    TimedScene(String... hosts) {
         scene = new Scene(hosts);
     }
 

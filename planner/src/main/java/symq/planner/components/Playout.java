@@ -15,9 +15,9 @@ import symq.model.site.ComponentRules;
  * An application's future as far as it has been decided. It plays out what the planner will do: components start as
  * they become ready, each as soon as there is room, in the best class that has any.
  */
-final class Schedule {
+final class Playout {
     private final Application application;
-    private final Timetable timetable;
+    private final Occupancy occupancy;
     private final Costs costs;
     private final List<List<String>> classes;
 
@@ -28,9 +28,9 @@ final class Schedule {
     private final List<Stay> stays = new ArrayList<>();
     private long effort;
 
-    Schedule(Application application, ComponentRules rules, Timetable timetable, Costs costs) {
+    Playout(Application application, ComponentRules rules, Occupancy occupancy, Costs costs) {
         this.application = application;
-        this.timetable = timetable;
+        this.occupancy = occupancy;
         this.costs = costs;
         classes = application.components().stream().map(rules::classesFor).toList();
         ends = new double[classes.size()];
@@ -64,7 +64,7 @@ final class Schedule {
 
     /** Those that end soonest come first. Empty if it never fits. */
     List<Stay> choices(int component) {
-        for (double time = readyAt(component); Double.isFinite(time); time = timetable.nextEndAfter(time)) {
+        for (double time = readyAt(component); Double.isFinite(time); time = occupancy.nextEndAfter(time)) {
             List<Stay> choices = choicesAt(component, time);
             if (!choices.isEmpty()) {
                 return choices;
@@ -74,8 +74,8 @@ final class Schedule {
     }
 
     List<Stay> choicesAt(int component, double time) {
-        return timetable.ways(application.component(component), classes.get(component), time).stream()
-                .map(parts -> new Stay(component, parts, time, time + secondsOn(component, timetable.spotsOf(parts))))
+        return occupancy.ways(application.component(component), classes.get(component), time).stream()
+                .map(parts -> new Stay(component, parts, time, time + secondsOn(component, occupancy.spotsOf(parts))))
                 .sorted(Comparator.comparingDouble(Stay::end))
                 .toList();
     }
@@ -84,14 +84,14 @@ final class Schedule {
         settle(
                 stay.component(),
                 stay.end(),
-                timetable.spotsOf(stay.parts()).getFirst().cluster());
-        timetable.hold(stay.parts(), stay.end());
+                occupancy.spotsOf(stay.parts()).getFirst().cluster());
+        occupancy.hold(stay.parts(), stay.end());
         stays.add(stay);
     }
 
     void undo() {
         Stay stay = stays.removeLast();
-        timetable.release(stay.parts());
+        occupancy.release(stay.parts());
         settle(stay.component(), Double.NaN, null);
     }
 
@@ -114,7 +114,7 @@ final class Schedule {
 
     double[] leastSeconds() {
         double fastest =
-                timetable.spots().stream().mapToDouble(Spot::speed).max().orElse(1);
+                occupancy.spots().stream().mapToDouble(Spot::speed).max().orElse(1);
         return IntStream.range(0, ends.length)
                 .mapToDouble(index -> costs.leastSeconds(index, fastest))
                 .toArray();
@@ -122,7 +122,7 @@ final class Schedule {
 
     /** How many fields, holds, components and connections it has looked at. */
     long effort() {
-        return effort + timetable.effort();
+        return effort + occupancy.effort();
     }
 
     /** NaN while an input is unplaced. */

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import symq.model.job.Component;
 
 /** What holds each field, and until when. It finds the ways in which a component fits at some time. */
-final class Timetable {
+final class Occupancy {
     private record Hold(int processors, int gpus, double end) {}
 
     /** A field, and what it has free. */
@@ -34,7 +34,7 @@ final class Timetable {
     private final Map<String, List<Integer>> byCluster = new LinkedHashMap<>();
     private long effort;
 
-    Timetable(List<Spot> spots) {
+    Occupancy(List<Spot> spots) {
         this.spots = spots;
         for (int index = 0; index < spots.size(); index++) {
             holds.add(new ArrayList<>());

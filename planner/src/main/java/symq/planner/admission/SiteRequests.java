@@ -1,0 +1,89 @@
+package symq.planner.admission;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.calendar.Timeline;
+import symq.model.Event;
+import symq.model.Limits;
+import symq.model.State;
+import symq.model.User;
+import symq.model.request.Decision;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.site.ForcedMode;
+import symq.model.site.Mode;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+
+/** Decides an operator's request for a new site, or to force a mode. */
+final class SiteRequests {
+    private SiteRequests() {}
+
+    static Decision apply(State state, User sender, Request.ApplySite request) {
+        Site site = request.site();
+        String command = request.command();
+        if (request.base() != null && !request.base().equals(state.site())) {
+            return Decision.refused(
+                    Refusal.Code.SITE_CHANGED,
+                    "someone else has just changed the site, so nothing was changed; try again");
+        }
+        if (command != null && command.length() > Limits.COMMENT_CHARS) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE, "a command is recorded in " + Limits.COMMENT_CHARS + " characters");
+        }
+        Optional<String> busy = command == null ? Optional.empty() : queueInUseThatGoes(state, site);
+        if (busy.isPresent()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "queue %s still has jobs; set enabled = False, and let them end or delete them"
+                            .formatted(busy.get()));
+        }
+        if (!site.name().equals(state.site().name()) && !state.jobs().isEmpty()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE,
+                    "a new name would change the ids of unfinished jobs; keep name = \"%s\" until the queue is empty"
+                            .formatted(state.site().name()));
+        }
+        // A file that only repeats the console's changes still takes them over.
+        boolean same = site.equals(state.site())
+                && (command != null || state.amendments().isEmpty());
+        return Decision.of(same ? List.of() : List.of(new Event.SiteApplied(site, sender.name(), command)));
+    }
+
+    private static Optional<String> queueInUseThatGoes(State state, Site site) {
+        return state.site().usableQueues().stream()
+                .map(QueueSpec::name)
+                .filter(name -> site.queue(name).isEmpty())
+                .filter(name ->
+                        state.jobs().stream().anyMatch(job -> job.queue().equals(name)))
+                .findFirst();
+    }
+
+    static Decision force(State state, User sender, Request.ForceMode request) {
+        String name = request.mode();
+        if (name == null) {
+            return Decision.of(
+                    state.forcedMode().isEmpty() ? List.of() : List.of(new Event.ModeForced(null, sender.name())));
+        }
+        if (state.site().mode(name).isEmpty()) {
+            String known = Stream.concat(state.site().modes().stream(), Stream.of(Mode.DEFAULT))
+                    .map(Mode::name)
+                    .distinct()
+                    .collect(Collectors.joining(", "));
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    "unknown mode %s; the modes are: %s".formatted(Submissions.brief(name), known));
+        }
+        Duration longest = Timeline.HORIZON.minusDays(1);
+        if (!request.length().isPositive() || request.length().compareTo(longest) > 0) {
+            return Decision.refused(
+                    Refusal.Code.ILLEGAL_VALUE,
+                    "a mode is forced for more than no time and at most " + longest.toDays() + " days");
+        }
+        var forced = new ForcedMode(name, state.time().plus(request.length()), sender.name());
+        return Decision.of(List.of(new Event.ModeForced(forced, null)));
+    }
+}
