@@ -32,14 +32,14 @@ public final class Run {
                 throw Failure.usage("name one file");
             }
             return RunningJob.within(session, spools, job -> {
-                Seating seating = job.seating();
+                RankTable rankTable = job.rankTable();
                 var plan = new ByteArrayOutputStream();
                 plan.writeBytes(read(session, arguments.operands().getFirst()));
-                plan.writeBytes(seating.sections());
-                String name = job.share(plan.toByteArray(), seating.topology());
+                plan.writeBytes(rankTable.sections());
+                String name = job.share(plan.toByteArray(), rankTable.topology());
                 if (arguments.has("--mpi")) {
                     session.becomeRelay(List.of(
-                            "--mpiexec", Integer.toString(seating.places().size()), name));
+                            "--mpiexec", Integer.toString(rankTable.places().size()), name));
                 } else {
                     job.start(
                             new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false),

@@ -90,12 +90,12 @@ final class RunningJob {
         session.becomeRelay(arguments);
     }
 
-    Seating seating() {
+    RankTable rankTable() {
         Ranks ranks = job.spec().resources().ranks();
         if (ranks == null) {
             throw refusal("this job is not a run file's");
         }
-        return Seating.of(spool.ledger().refresh(), ranks, attempt.slices());
+        return RankTable.of(spool.ledger().refresh(), ranks, attempt.slices());
     }
 
     String share(byte[] plan, byte[] topology) {

@@ -26,12 +26,12 @@ class TopologyFileTest {
                 0,
                 List.of(),
                 true);
-        List<Seating.Place> places = IntStream.range(0, size)
-                .mapToObj(rank -> new Seating.Place(0, rank, field, null))
+        List<RankTable.Place> places = IntStream.range(0, size)
+                .mapToObj(rank -> new RankTable.Place(0, rank, field, null))
                 .toList();
 
         byte[] file =
-                new Seating(places, Distances.of(List.of(field), List.of(), _ -> List.of()), List.of()).topology();
+                new RankTable(places, Distances.of(List.of(field), List.of(), _ -> List.of()), List.of()).topology();
 
         JsonNode topology = JsonMapper.shared().readTree(file);
         assertThat(file.length).isLessThan(2 << 20);

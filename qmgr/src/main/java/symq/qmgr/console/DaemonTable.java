@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import symq.model.text.Names;
 import symq.model.text.Times;
-import symq.qmgr.manager.Roster;
+import symq.qmgr.manager.ActiveManagers;
 import symq.spool.hosts.Startups;
 
 /** Each manager and handler, with the age of its last heartbeat and who stewards what. Pure. */
@@ -19,7 +19,7 @@ final class DaemonTable {
     private DaemonTable() {}
 
     static List<List<String>> rows(List<Surroundings.Worker> daemons, int activeManagers, Instant now) {
-        var roster = new Roster(daemons.stream()
+        var roster = new ActiveManagers(daemons.stream()
                 .filter(daemon -> daemon.alive() && daemon.role() == Startups.Role.MANAGER)
                 .map(Surroundings.Worker::host)
                 .sorted()

@@ -82,7 +82,7 @@ public final class Manager {
     }
 
     private Step work(State state) {
-        Roster roster = peers.roster();
+        ActiveManagers roster = peers.roster();
         Predicate<String> mine = other -> roster.stewardOf(other).orElseThrow().equals(host);
         List<HostNews> news = steward.gather(state, roster);
         if (peers.noticeArrivals(news)) {

@@ -41,7 +41,7 @@ final class Peers {
     private Duration alertUntil = Duration.ZERO;
     private long beat = -1;
     private @Nullable Duration lastBeat;
-    private Roster roster = new Roster(List.of());
+    private ActiveManagers roster = new ActiveManagers(List.of());
     private Site.Settings settings = Site.Settings.DEFAULT;
 
     /** Whether it is active or a deputy, or has yet to find out. */
@@ -64,7 +64,7 @@ final class Peers {
         this.stillness = new Stillness(clock);
     }
 
-    Roster roster() {
+    ActiveManagers roster() {
         return roster;
     }
 
@@ -137,7 +137,7 @@ final class Peers {
         publish(true, false);
     }
 
-    private boolean adopt(Roster seen) {
+    private boolean adopt(ActiveManagers seen) {
         inFront = !isFarBehind(seen.active(), settings);
         if (seen.equals(roster)) {
             return false;
@@ -181,7 +181,7 @@ final class Peers {
                 host, new HostFiles.Heartbeat(pulse, spool.ledger().link(), view, resting ? true : null));
     }
 
-    private Roster look() {
+    private ActiveManagers look() {
         // A name that is being replaced can vanish for a moment, so absence counts as stillness, not as leaving.
         known.add(host);
         known.addAll(spool.hostFiles().managers());
@@ -202,7 +202,7 @@ final class Peers {
         if (!inFront && view != null) {
             settings = view.settings();
         }
-        return new Roster(List.copyOf(active));
+        return new ActiveManagers(List.copyOf(active));
     }
 
     /** One that rests is passed over. It wakes by itself when it sees that, or that the active ones are too few. */

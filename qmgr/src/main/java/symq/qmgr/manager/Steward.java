@@ -42,7 +42,7 @@ final class Steward {
     /** The one that has gone longest unread comes first. */
     private final Set<String> wards = new LinkedHashSet<>();
 
-    private @Nullable Roster wardsRoster;
+    private @Nullable ActiveManagers wardsRoster;
     private @Nullable Machine wardsMachine;
     private Duration wardsListed = Duration.ZERO;
     private List<String> justRead = List.of();
@@ -55,7 +55,7 @@ final class Steward {
     }
 
     /** The news of those hosts that are due to be read. If it is lost, each is due again within a beat. */
-    List<HostNews> gather(State state, Roster roster) {
+    List<HostNews> gather(State state, ActiveManagers roster) {
         Site.Settings settings = state.site().settings();
         Tempo tempo = files.tempo();
         Duration beat = tempo.beat(settings);
@@ -122,7 +122,7 @@ final class Steward {
         }
     }
 
-    private void findWards(State state, Roster roster) {
+    private void findWards(State state, ActiveManagers roster) {
         var hosts = new TreeSet<>(files.reporters());
         state.hosts().forEach(host -> hosts.add(host.name()));
         hosts.removeIf(host -> !roster.stewardOf(host).orElseThrow().equals(self));

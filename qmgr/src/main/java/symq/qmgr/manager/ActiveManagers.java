@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** The active managers, by their hosts' names, as one manager sees them. */
-public record Roster(List<String> active) {
+public record ActiveManagers(List<String> active) {
     /** The manager that looks after a host: its own if that is active, else one chosen by rendezvous hashing. */
     public Optional<String> stewardOf(String host) {
         return active.contains(host)

@@ -21,7 +21,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Where a run file's processes are, by rank, as they are told it. Pure. */
-record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
+record RankTable(List<Place> places, Distances distances, List<Site.Link> links) {
     /** Keeps the file near a megabyte: the whole table for up to 512 processes, and its first rows for more. */
     static final int MOST_DISTANCES = 512 * 512;
 
@@ -35,7 +35,7 @@ record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
             Field field,
             @Nullable Integer gpu) {}
 
-    static Seating of(State state, Ranks ranks, List<Slice> slices) {
+    static RankTable of(State state, Ranks ranks, List<Slice> slices) {
         Map<Integer, Slice> byRank = new HashMap<>();
         slices.stream()
                 .filter(slice -> !slice.processors().isEmpty())
@@ -46,7 +46,7 @@ record Seating(List<Place> places, Distances distances, List<Site.Link> links) {
                 places.add(place(state.machine(), command, requireNonNull(byRank.get(places.size()))));
             }
         }
-        return new Seating(places, state.machine().distances(), state.site().links());
+        return new RankTable(places, state.machine().distances(), state.site().links());
     }
 
     private static Place place(Machine machine, int command, Slice slice) {
