@@ -91,31 +91,6 @@ int status_after_output(int status) {
     return status == 0 && write_failed ? 1 : status;
 }
 
-/* Whoever knows a stream's name can take that name in the spool first, and ps shows arguments to everyone. */
-static void move_to_variables(char **words) {
-    static const char prefix[] = "SYMQ_RELAY_WORD=";
-    struct buffer variables = {0};
-    for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, prefix, strlen(prefix)) != 0) append(&variables, variable, sizeof *variable);
-    for (char **word = words; *word; word++) append(&variables, &(char *){format("%s%s", prefix, *word)}, sizeof *word);
-    append(&variables, &(char *){NULL}, sizeof(char *));
-    environ = (char **)variables.bytes;
-    *words = NULL;
-}
-
-/* The relay keeps this command's name, for its messages. */
-_Noreturn void become_relay(const struct place *place, char **arguments) {
-    char *relay = format("%s/libexec/symq-relay", place->root);
-    if (strcmp(*arguments, "--attach") == 0 || strcmp(*arguments, "--keyboard") == 0) move_to_variables(arguments + 1);
-    struct buffer words = {0};
-    append(&words, &program_invocation_short_name, sizeof(char *));
-    do append(&words, arguments, sizeof *arguments);
-    while (*arguments++);
-    execv(relay, (char **)words.bytes);
-    complain("cannot run %s: %s", relay, strerror(errno));
-    exit(1);
-}
-
 static void attend_job(struct buffer *call, struct buffer *reply, const struct place *place) {
     char **arguments = take_list(call);
     put_number(reply, attend(place, arguments));

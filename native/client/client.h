@@ -1,4 +1,7 @@
-/* The thin client: finds a JVM, describes this process to it, and does what it asks. See docs/resident.md. */
+/*
+ * The thin client: finds a JVM, describes this process to it, and does what it asks. See docs/resident.md.
+ * Each file calls only those that are declared above it.
+ */
 #ifndef SYMQ_CLIENT_H
 #define SYMQ_CLIENT_H
 
@@ -6,6 +9,25 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
+
+/* system.c */
+
+struct buffer {
+    char *bytes;
+    size_t size, capacity, taken;
+};
+
+void append(struct buffer *buffer, const void *bytes, size_t size);
+__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
+__attribute__((format(printf, 1, 2))) void complain(const char *pattern, ...);
+void *checked(void *allocation);
+/* The value of an environment variable, or NULL if it is unset or empty. */
+const char *variable(const char *name);
+int64_t now_ms(void);
+bool readable_by(int fd, int64_t deadline_ms);
+/* These two give 0 or an errno value. */
+int read_up_to(int fd, struct buffer *into, size_t limit);
+int write_all(int fd, const char *bytes, size_t size);
 
 /* wire.c: a frame is a type byte, a 32-bit length and fields. The Java side is symq.app.resident.Frame. */
 
@@ -15,12 +37,6 @@ enum frame_type {
     RELAY = 'R', ALONE = 'O', TERMINAL = 'T', CLAIM = 'C', ATTEND = 'D',
 };
 
-struct buffer {
-    char *bytes;
-    size_t size, capacity, taken;
-};
-
-void append(struct buffer *buffer, const void *bytes, size_t size);
 void put_number(struct buffer *fields, int64_t number);
 void put_bytes(struct buffer *fields, const void *bytes, size_t size);
 void put_text(struct buffer *fields, const char *text);
@@ -33,19 +49,6 @@ char **take_list(struct buffer *fields);
 bool send_frame(int connection, enum frame_type type, struct buffer *fields);
 /* Gives the type, or 0 if the connection is lost. */
 int receive_frame(int connection, struct buffer *fields);
-
-/* system.c */
-
-__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
-__attribute__((format(printf, 1, 2))) void complain(const char *pattern, ...);
-void *checked(void *allocation);
-/* The value of an environment variable, or NULL if it is unset or empty. */
-const char *variable(const char *name);
-int64_t now_ms(void);
-bool readable_by(int fd, int64_t deadline_ms);
-/* These two give 0 or an errno value. */
-int read_up_to(int fd, struct buffer *into, size_t limit);
-int write_all(int fd, const char *bytes, size_t size);
 
 /* place.c: where things are. */
 
@@ -90,6 +93,12 @@ int reach_resident(const struct place *place);
 /* Exits with a message if Java does not start. */
 int reach_own_jvm(const struct place *place, enum jvm_kind kind, pid_t *child);
 
+/* relay.c: running symq-relay. */
+
+_Noreturn void become_relay(const struct place *place, char **arguments);
+/* Starts it as a child with these arguments unless it has, or stops it if there are none. Waits a moment for it. */
+int attend(const struct place *place, char **arguments);
+
 /* calls.c: what a command asks of this process. Gives false if the connection is lost. */
 
 bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place);
@@ -97,13 +106,8 @@ void read_file(struct buffer *call, struct buffer *reply);
 void write_output(struct buffer *call);
 /* Not 0 if any output was lost. */
 int status_after_output(int status);
-_Noreturn void become_relay(const struct place *place, char **arguments);
 
-/* attend.c: starts the relay with these arguments unless it has, or stops it if there are none. Waits a moment for it. */
-
-int attend(const struct place *place, char **arguments);
-
-/* near.c and far.c: the two ends of a command that is run through ssh. */
+/* far.c and near.c: the two ends of a command that is run through ssh. */
 
 #define SSH_SCHEME "ssh://"
 /* Changes whenever what passes between them does. */

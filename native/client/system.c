@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -32,6 +33,16 @@ void *checked(void *allocation) {
         exit(1);
     }
     return allocation;
+}
+
+void append(struct buffer *buffer, const void *bytes, size_t size) {
+    if (size == 0) return;
+    if (buffer->size + size > buffer->capacity) {
+        buffer->capacity = 2 * (buffer->size + size);
+        buffer->bytes = checked(realloc(buffer->bytes, buffer->capacity));
+    }
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
 }
 
 const char *variable(const char *name) {

@@ -9,16 +9,6 @@
 
 enum { HEADER_BYTES = 5 };
 
-void append(struct buffer *buffer, const void *bytes, size_t size) {
-    if (size == 0) return;
-    if (buffer->size + size > buffer->capacity) {
-        buffer->capacity = 2 * (buffer->size + size);
-        buffer->bytes = checked(realloc(buffer->bytes, buffer->capacity));
-    }
-    memcpy(buffer->bytes + buffer->size, bytes, size);
-    buffer->size += size;
-}
-
 void put_number(struct buffer *fields, int64_t number) {
     uint64_t ordered = htobe64((uint64_t)number);
     append(fields, &ordered, sizeof ordered);

@@ -13,6 +13,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* system.c */
+__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
+long long now_ms(void);
+/* How long to wait before the next look: hardly at all after traffic, and longer the longer there is none. */
+int next_pause(int last_ms, bool traffic);
+/* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
+_Noreturn void die_of(int number);
+
 /* channel.c */
 #define RECORD_DATA_BYTES (1 << 20)
 enum kind {
@@ -46,14 +54,6 @@ bool channel_make(const struct channel *channel);
 bool channel_send(struct channel *channel, struct packet *packet);
 bool channel_mark(const struct channel *channel, const char *name);
 void channel_remove(const struct channel *channel);
-
-/* main.c */
-__attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
-long long now_ms(void);
-/* How long to wait before the next look: hardly at all after traffic, and longer the longer there is none. */
-int next_pause(int last_ms, bool traffic);
-/* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
-_Noreturn void die_of(int number);
 
 /* serve.c: runs the task whose spec is on stdin. */
 int serve(void);

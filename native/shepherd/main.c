@@ -1,8 +1,11 @@
 /*
- * The fork server. A request on stdin is a verb, an attempt's directory and a NUL: 'S' starts its shepherd, and 'C'
- * clears what a killed shepherd left of the owner's files. The answer on stdout is a line, empty for success.
+ * The fork server. A request on stdin is a verb, a subject and a NUL. The answer on stdout is a line, empty for success.
+ *
+ *   S DIRECTORY  starts the attempt's shepherd
+ *   C DIRECTORY  begins to clear what a killed shepherd left of the owner's files
+ *   M COOKIE     lists the pids of what it left running
+ *   K PID        kills one of those
  */
-/* For what a killed shepherd left running, 'M' and a cookie lists pids, and 'K' and a pid kills. */
 #include "rights.h"
 
 #include <dirent.h>
@@ -25,8 +28,10 @@ static void close_inherited_descriptors(void) {
     closedir(open_files);
 }
 
-static void clear_after_shepherd(void) {
+/* Answers before the slow part, which would hold up every launch on the host. */
+static void clear_after_shepherd(int answer) {
     cgroups_clear_after_shepherd();
+    close(answer);
     clear_job_directory();
 }
 
@@ -40,7 +45,7 @@ static _Noreturn void carry_out(char verb, const char *directory, int answer) {
     int error = 0;
     if (chdir(directory) != 0) error = errno;
     else if (verb == 'S') error = run_attempt(answer);
-    else clear_after_shepherd();
+    else clear_after_shepherd(answer);
     _exit(error && write(answer, &error, sizeof error) < 0);
 }
 

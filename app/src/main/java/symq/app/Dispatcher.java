@@ -21,25 +21,15 @@ import symq.qmgr.console.Qmgr;
 record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program {
     @Override
     public int run(Session session) {
-        if (session.command().equals("symq")) {
-            return SymqCommand.run(session, spools, daemon);
-        }
-        if (session.command().equals("qmgr")) {
-            return Qmgr.run(
-                    session, new ConsoleSurroundings(session, spools, daemon, new SpoolCluster(session, spools)));
-        }
-        if (session.command().equals("pbsdsh")) {
-            return Pbsdsh.run(session, spools);
-        }
-        if (session.command().equals("srun")) {
-            return Srun.run(session, spools);
-        }
-        if (session.command().equals("symq-run")) {
-            return Run.run(session, spools);
-        }
-        if (session.command().equals("pbs_tmrsh")) {
-            return Tmrsh.run(session, spools);
-        }
-        return Commands.run(session, new SpoolCluster(session, spools));
+        return switch (session.command()) {
+            case "symq" -> SymqCommand.run(session, spools, daemon);
+            case "qmgr" ->
+                Qmgr.run(session, new ConsoleSurroundings(session, spools, daemon, new SpoolCluster(session, spools)));
+            case "pbsdsh" -> Pbsdsh.run(session, spools);
+            case "pbs_tmrsh" -> Tmrsh.run(session, spools);
+            case "srun" -> Srun.run(session, spools);
+            case "symq-run" -> Run.run(session, spools);
+            default -> Commands.run(session, new SpoolCluster(session, spools));
+        };
     }
 }

@@ -17,7 +17,7 @@ import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
-import symq.handler.local.LocalWorkplace;
+import symq.handler.local.LocalKill;
 import symq.model.Event;
 import symq.model.Happening;
 import symq.model.Replay;
@@ -100,7 +100,7 @@ public final class SpoolCluster implements Cluster {
     @Override
     public List<JobId> killLocally(List<JobId> jobs) {
         try {
-            return spool().map(open -> LocalWorkplace.killLocally(
+            return spool().map(open -> LocalKill.kill(
                             HostDirectory.of(session, open, host())
                                     .attempts(open.ledger().known().shared()),
                             jobs))

@@ -39,7 +39,7 @@ public final class Handler {
     private final Workplace workplace;
     private final Ticker ticker;
     private final Reporter reporter;
-    private final Absences absences = new Absences();
+    private final PayloadReader payloads;
 
     private @Nullable Orders orders;
     private boolean superseded;
@@ -51,6 +51,7 @@ public final class Handler {
         this.mailbox = mailbox;
         this.workplace = workplace;
         this.ticker = ticker;
+        this.payloads = new PayloadReader(mailbox);
         this.reporter = new Reporter(mailbox, workplace, ticker, daemon, hardware);
     }
 
@@ -147,7 +148,7 @@ public final class Handler {
     private void endUnwanted() {
         Map<AttemptId, Order> listed = new HashMap<>();
         listed().forEach(order -> listed.put(order.attempt(), order));
-        absences.retain(listed.keySet());
+        payloads.retain(listed.keySet());
         workplace.attempts().forEach((attempt, status) -> {
             Order order = listed.get(attempt);
             boolean dropped = superseded || (orders != null && order == null);
@@ -198,7 +199,7 @@ public final class Handler {
     private void start(Orders current, Order order) {
         Optional<Payload> payload;
         try {
-            payload = mailbox.payload(order.payload());
+            payload = payloads.read(order);
         } catch (DamagedFileException damage) {
             workplace.fence(
                     order.attempt(), new PartEnd.LaunchFailed(damage.getMessage() + "; submit the job again", false));
@@ -207,7 +208,7 @@ public final class Handler {
         if (payload.isPresent()) {
             workplace.launch(current, order, payload.get());
             steer(order);
-        } else if (absences.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
+        } else if (payloads.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
             String reason = "the job's script is missing from the spool, as this host sees it";
             workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, true));
         }
@@ -282,7 +283,7 @@ public final class Handler {
             return action.getAsBoolean();
         } catch (SpoolException | WorkplaceException failure) {
             if (failure instanceof SpoolException) {
-                absences.spoolFailed();
+                payloads.spoolFailed();
             }
             firstFailure = requireNonNullElse(firstFailure, failure);
             return false;

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.model.host.Orders;
 import symq.model.host.Orders.Order;
 import symq.model.job.AttemptId;
@@ -11,7 +13,7 @@ import symq.spool.requests.TaskFiles;
 
 /** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
 public final class TaskDesk {
-    private static final System.Logger LOG = System.getLogger(TaskDesk.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(TaskDesk.class);
 
     /** For a request made where none is expected, as from a shell on a host that is not the job's. */
     private static final int MOST_STEPS_UNLISTED = 8;
@@ -79,10 +81,10 @@ public final class TaskDesk {
     private boolean settle(Orders orders, TaskFiles.Asked asked) {
         Order order = warrant(orders, workplace.incarnation(), asked).orElse(null);
         if (order == null) {
-            LOG.log(
-                    System.Logger.Level.INFO,
-                    "dropped task %s: uid %d has no such attempt running here"
-                            .formatted(asked.task().name(), asked.sender().uid()));
+            LOG.info(
+                    "dropped task {}: uid {} has no such attempt running here",
+                    asked.task().name(),
+                    asked.sender().uid());
             return true;
         }
         Map<AttemptId, Workplace.Status> local = workplace.attempts();

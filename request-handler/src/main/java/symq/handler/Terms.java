@@ -7,6 +7,12 @@ import symq.model.job.Resources;
 
 /** What may change about an attempt while it runs. A null limit is none. */
 public record Terms(@Nullable Duration walltime, @Nullable Duration cpuTime, boolean suspended) {
+    /** Those that a shepherd starts with. */
+    public static Terms atStart(Orders.Order order) {
+        Terms ordered = of(order);
+        return new Terms(ordered.walltime, ordered.cpuTime, false);
+    }
+
     /** CPU time is limited only where the script runs. */
     static Terms of(Orders.Order order) {
         Resources asked = order.spec().resources();

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,8 @@ import symq.model.Position;
 import symq.model.host.Orders;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.job.AttemptId;
+import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
@@ -248,6 +251,24 @@ class HandlerTest {
     }
 
     @Test
+    void readsAnArraysPayloadOnceWhileTheHostIsBusy() {
+        var reads = new AtomicInteger();
+        payload = () -> {
+            reads.incrementAndGet();
+            return Optional.of(PAYLOAD);
+        };
+        obey(1, task(1, 0), task(1, 1));
+        obey(2, task(1, 2));
+        assertThat(reads).hasValue(1);
+        obey(3, task(2, 3));
+        assertThat(reads).hasValue(2);
+        obey(4);
+        obey(5, task(2, 4));
+        assertThat(reads).hasValue(3);
+        assertThat(workplace.started).hasSize(5);
+    }
+
+    @Test
     void aDamagedPayloadIsTheJobsFault() {
         payload = () -> {
             throw new DamagedFileException("bad digest");
@@ -359,6 +380,21 @@ class HandlerTest {
         var ref = new PayloadRef(0, "key", "digest");
         return new Orders.Order(
                 attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null);
+    }
+
+    /** On the processor with the number of its index. */
+    private static Orders.Order task(long array, int index) {
+        JobSpec spec = HandlerFixtures.spec(Resources.DEFAULT, HandlerFixtures.DISCARD);
+        return new Orders.Order(
+                new AttemptId(new JobId(array, index), 1),
+                US,
+                RUN,
+                HandlerFixtures.OWNER,
+                spec,
+                new PayloadRef(array, "key", "digest"),
+                List.of(slice(0, HOST, List.of(index))),
+                List.of(),
+                null);
     }
 
     private void end(long job) {

@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.handler.JobCgroups;
 import symq.spool.disk.Failures;
 
@@ -20,7 +22,7 @@ import symq.spool.disk.Failures;
  * the daemon's cgroups, and cannot read its environment. Each line is a kind, a number and a name.
  */
 public record CgroupNote(Path attempts) {
-    private static final System.Logger LOG = System.getLogger(CgroupNote.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(CgroupNote.class);
     private static final Pattern LINE = Pattern.compile("(\\w+) (\\d{1,3}) ([^\\x00]+)");
     private static final String GPU = "gpu";
 
@@ -38,7 +40,7 @@ public record CgroupNote(Path attempts) {
             Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
             Files.move(draft, file(), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
-            LOG.log(System.Logger.Level.WARNING, "cannot write " + file() + ": " + Failures.reason(failure));
+            LOG.warn("cannot write {}: {}", file(), Failures.reason(failure));
         }
     }
 

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;
@@ -41,7 +43,7 @@ import symq.spool.store.Ticker;
  * <p>On starting and stopping, the daemon commits its own report as a steward would, so neither waits for a manager.
  */
 final class HandlerRole {
-    private static final System.Logger LOG = System.getLogger(HandlerRole.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(HandlerRole.class);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final Duration ENROLMENT_PATIENCE = Duration.ofSeconds(20);
 
@@ -135,7 +137,7 @@ final class HandlerRole {
         try {
             var _ = spool.ledger().commit(head -> Admission.endJobsOf(head, host));
         } catch (SpoolException unwritable) {
-            LOG.log(System.Logger.Level.WARNING, "cannot record who ended the jobs: " + unwritable.getMessage());
+            LOG.warn("cannot record who ended the jobs: {}", unwritable.getMessage());
         }
     }
 
@@ -162,13 +164,11 @@ final class HandlerRole {
         workplace.bindTo(inventory.inForce().allowedCpus());
         Hardware offered = hardware();
         handler.offer(offered);
-        LOG.log(
-                System.Logger.Level.INFO,
-                "the hardware has changed, and is now %d processor(s), %s of memory and %d GPU(s)"
-                        .formatted(
-                                offered.processors(),
-                                Sizes.format(offered.memoryBytes()),
-                                offered.gpus().size()));
+        LOG.info(
+                "the hardware has changed, and is now {} processor(s), {} of memory and {} GPU(s)",
+                offered.processors(),
+                Sizes.format(offered.memoryBytes()),
+                offered.gpus().size());
         return true;
     }
 

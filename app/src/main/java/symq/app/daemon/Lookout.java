@@ -6,13 +6,15 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.handler.Discovery;
 import symq.handler.Survey;
 import symq.handler.WorkplaceException;
 
 /** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */
 final class Lookout implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Lookout.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Lookout.class);
     private static final long PERIOD_SECONDS = 60;
 
     private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
@@ -25,7 +27,7 @@ final class Lookout implements AutoCloseable {
         List<String> troubles = new ArrayList<>();
         Survey survey = Discovery.survey(troubles::add);
         if (!troubles.equals(lastTroubles)) {
-            troubles.forEach(trouble -> LOG.log(System.Logger.Level.WARNING, trouble));
+            troubles.forEach(LOG::warn);
         }
         lastTroubles = troubles;
         return survey;
@@ -53,7 +55,7 @@ final class Lookout implements AutoCloseable {
             } catch (InterruptedException closed) {
                 return;
             } catch (WorkplaceException unreadable) {
-                LOG.log(System.Logger.Level.WARNING, "cannot look at the hardware again: " + unreadable.getMessage());
+                LOG.warn("cannot look at the hardware again: {}", unreadable.getMessage());
             }
         }
     }

@@ -14,6 +14,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.model.Event;
 import symq.model.State;
 import symq.model.site.Hooks;
@@ -26,7 +28,7 @@ public final class Sendmail {
     /** Names the program, where the site file does not. */
     public static final String VARIABLE = "SYMQ_SENDMAIL";
 
-    private static final System.Logger LOG = System.getLogger(Sendmail.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Sendmail.class);
     private static final int AT_ONCE = 4;
     private static final int MOST_WAITING = 10_000;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -78,21 +80,16 @@ public final class Sendmail {
                 }
             }
         } catch (RejectedExecutionException full) {
-            LOG.log(System.Logger.Level.WARNING, "mail is dropped, as " + MOST_WAITING + " messages are waiting");
+            LOG.warn("mail is dropped, as {} messages are waiting", MOST_WAITING);
         } catch (RuntimeException failure) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "no mail for entry " + after.position().number(),
-                    failure);
+            LOG.warn("no mail for entry {}", after.position().number(), failure);
         }
     }
 
     private static void send(Path program, boolean shared, Notice notice) {
         SitePrograms.flawOf(program, shared)
                 .or(() -> run(program, notice))
-                .ifPresent(why -> LOG.log(
-                        System.Logger.Level.WARNING,
-                        "no mail was sent to " + String.join(", ", notice.recipients()) + ": " + why));
+                .ifPresent(why -> LOG.warn("no mail was sent to {}: {}", String.join(", ", notice.recipients()), why));
     }
 
     /** A message fits in a pipe, so the program has all of it at once and can outlive this process. */

@@ -4,7 +4,7 @@ import java.util.List;
 import symq.app.locate.Address;
 import symq.cli.UsersTerminal;
 
-/** The terminal of a client, whose child relay does the work: {@code native/client/attend.c}. */
+/** The terminal of a client, whose child relay does the work: {@code native/client/relay.c}. */
 record ClientsTerminal(ClientSession session) implements UsersTerminal {
     @Override
     public int attend(String stream, String job) {

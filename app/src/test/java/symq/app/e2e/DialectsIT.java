@@ -7,15 +7,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Real scripts of Slurm and Grid Engine. As in {@link MpiIT}, the jobs have a network with nothing but loopback. */
 class DialectsIT {
-    private static final String TWO_HOSTS = """
-            [[field]]
-            host = "alpha"
-            processors = 2
-            [[field]]
-            host = "beta"
-            processors = 2
-            """;
-
     @RegisterExtension
     final Lab lab = new Lab();
 
@@ -62,7 +53,7 @@ class DialectsIT {
     void srunAndBothMpisSpanTwoHosts() {
         lab.need("command -v mpicc.mpich && command -v mpicc.openmpi", "needs MPICH and Open MPI");
         lab.need(Lab.ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
-        lab.init(TWO_HOSTS);
+        lab.init(Lab.TWO_HOSTS);
         lab.ok(Lab.ISOLATED + "sh -ec 'ip link set lo up; symq start; SYMQ_HOST=beta symq start'");
         lab.ok("for m in mpich openmpi; do mpicc.$m -o $m '%s'/examples/reduce.c; done".formatted(Lab.CHECKOUT));
         String both = """

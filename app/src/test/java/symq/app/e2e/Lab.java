@@ -42,6 +42,15 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
     /** Gives the next command a network with nothing but loopback, for MPI, which listens on sockets. */
     static final String ISOLATED = "unshare --net $( ((EUID)) && echo --map-current-user --keep-caps) ";
 
+    static final String TWO_HOSTS = """
+            [[field]]
+            host = "alpha"
+            processors = 2
+            [[field]]
+            host = "beta"
+            processors = 2
+            """;
+
     record Result(int status, String out, String err) {}
 
     final Map<String, String> environment = new LinkedHashMap<>();

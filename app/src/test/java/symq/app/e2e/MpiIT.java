@@ -68,14 +68,7 @@ class MpiIT {
     @ParameterizedTest
     @ValueSource(strings = {"mpich", "openmpi"})
     void aRunFilesNumbersAreItsRanksThoughTheyGoBackAndForthBetweenHosts(String mpi) {
-        start(mpi, """
-                [[field]]
-                host = "alpha"
-                processors = 2
-                [[field]]
-                host = "beta"
-                processors = 2
-                """, "symq start; SYMQ_HOST=beta symq start");
+        start(mpi, Lab.TWO_HOSTS, "symq start; SYMQ_HOST=beta symq start");
         lab.ok("mpicc.%s -o reduce '%s'/examples/reduce.c".formatted(mpi, Lab.CHECKOUT));
         lab.write("job.run", """
                 #PBS --mpi

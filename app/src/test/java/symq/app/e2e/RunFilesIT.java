@@ -13,15 +13,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Run files, really run. The examples' programs say where they find themselves. */
 class RunFilesIT {
-    private static final String TWO_HOSTS = """
-            [[field]]
-            host = "alpha"
-            processors = 2
-            [[field]]
-            host = "beta"
-            processors = 2
-            """;
-
     @RegisterExtension
     final Lab lab = new Lab();
 
@@ -101,7 +92,7 @@ class RunFilesIT {
 
     @Test
     void aSignalReachesOneProcessAndTheFirstFailureEndsTheRest() {
-        lab.init(TWO_HOSTS);
+        lab.init(Lab.TWO_HOSTS);
         lab.ok("symq start; SYMQ_HOST=beta symq start --role handler");
         lab.write("wait", """
                 #!/bin/bash

@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,11 @@ import symq.model.job.Slice;
 /** One attempt's directory. */
 record AttemptFiles(AttemptId attempt, Path directory) {
     private static final Pattern NAME = Pattern.compile("(\\d+)(?:_(\\d+))?(-\\d+)");
+    private static final Set<PosixFilePermission> PASSABLE = PosixFilePermissions.fromString("rwx--x--x");
+    private static final FileAttribute<?> PRIVATE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    private static final Set<StandardOpenOption> CREATING =
+            Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
 
     /** What a later handler must know of a live attempt. It follows the shepherd's part of the record file. */
     record Note(String cookie, Claim claim) {
@@ -92,7 +100,7 @@ record AttemptFiles(AttemptId attempt, Path directory) {
     /** Writes the record file in full, so that the end can be recorded on a disk that has filled up since. */
     void prepare(Note note, byte[] spec) throws IOException {
         Files.createDirectories(directory);
-        Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));
+        Files.setPosixFilePermissions(directory, PASSABLE);
         writePrivately("record", (" ".repeat(ShepherdRecord.BYTES) + note.format()).getBytes(UTF_8));
         writePrivately("spec", spec);
     }
@@ -105,10 +113,7 @@ record AttemptFiles(AttemptId attempt, Path directory) {
     }
 
     private void writePrivately(String name, byte[] content) throws IOException {
-        try (SeekableByteChannel file = Files.newByteChannel(
-                directory.resolve(name),
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+        try (SeekableByteChannel file = Files.newByteChannel(directory.resolve(name), CREATING, PRIVATE)) {
             for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
                 file.write(rest);
             }
@@ -143,21 +148,39 @@ record AttemptFiles(AttemptId attempt, Path directory) {
         }
     }
 
-    /** The marker goes last, so that a crash half-way never makes a started attempt look new. */
-    void remove(ForkServer server) throws IOException {
-        if (!Files.isDirectory(directory)) {
-            return;
+    /**
+     * The marker goes last, so that a crash half-way never makes a started attempt look new.
+     *
+     * @return false if the directory stays for now, while the fork server empties what a killed shepherd left in it
+     */
+    boolean remove(ForkServer server) throws IOException {
+        List<Path> files;
+        try {
+            files = list(directory);
+        } catch (NoSuchFileException | NotDirectoryException neverStarted) {
+            return true;
         }
-        if (Files.exists(ownersFiles(), LinkOption.NOFOLLOW_LINKS)) {
+        boolean leftOver = files.contains(ownersFiles());
+        if (leftOver) {
             server.clearOwnersFiles(directory);
         }
-        for (Path file : list(directory)) {
+        for (Path file : files) {
             if (!file.equals(marker()) && !file.equals(ownersFiles())) {
-                Files.deleteIfExists(file);
+                delete(file);
             }
         }
-        Files.deleteIfExists(marker());
-        Files.deleteIfExists(directory);
+        delete(marker());
+        if (!leftOver) {
+            delete(directory);
+        }
+        return !leftOver;
+    }
+
+    /** The first way spares a {@code stat}, and the second says what is wrong. */
+    private static void delete(Path file) throws IOException {
+        if (!file.toFile().delete()) {
+            Files.deleteIfExists(file);
+        }
     }
 
     private static List<Path> list(Path directory) throws IOException {

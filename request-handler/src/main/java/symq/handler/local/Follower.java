@@ -4,8 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +21,12 @@ final class Follower implements AutoCloseable {
     private final AttemptFiles files;
     private final AttemptFiles.Note note;
     private final ForkServer server;
-    /** A stopped shepherd reads nothing, and that must not hold up the handler. */
-    private final ExecutorService sender =
-            Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
-
     private volatile @Nullable ShepherdLink link;
     private volatile @Nullable PartEnd end;
     private volatile boolean closed;
+
+    /** Done when the link is made and every message so far is sent. */
+    private CompletableFuture<?> sent;
 
     private ShepherdRecord latest;
     private long readAt = System.nanoTime();
@@ -37,18 +35,20 @@ final class Follower implements AutoCloseable {
     private boolean killSent;
     private boolean disowned;
 
-    Follower(AttemptFiles files, AttemptFiles.Note note, ForkServer server, Runnable wake) {
+    /** @param terms those that the shepherd has, or null if an earlier handler may have changed them */
+    Follower(AttemptFiles files, AttemptFiles.Note note, @Nullable Terms terms, ForkServer server, Runnable wake) {
         this.server = server;
         this.files = files;
         this.note = note;
+        this.termsSent = terms;
         this.latest = files.shepherdRecord();
-        // First in the queue, so that messages wait for the link.
-        sender.execute(() -> {
+        var connected = new CompletableFuture<Boolean>();
+        this.sent = connected;
+        Thread.startVirtualThread(() -> {
             connect();
-            Thread.startVirtualThread(() -> {
-                end = awaitEnd();
-                wake.run();
-            });
+            connected.complete(true);
+            end = awaitEnd();
+            wake.run();
         });
     }
 
@@ -97,8 +97,9 @@ final class Follower implements AutoCloseable {
         send(ShepherdLink::announceTasks);
     }
 
+    /** On another thread: a stopped shepherd reads nothing, and that must not hold up the handler. */
     private void send(Consumer<ShepherdLink> message) {
-        sender.execute(() -> Optional.ofNullable(link).ifPresent(message));
+        sent = sent.thenRunAsync(() -> Optional.ofNullable(link).ifPresent(message), Thread::startVirtualThread);
     }
 
     /** Only a refusal shows that the shepherd has ended. Running out of descriptors, say, does not. */
@@ -143,7 +144,6 @@ final class Follower implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        sender.shutdown();
         Quietly.close(link);
     }
 }

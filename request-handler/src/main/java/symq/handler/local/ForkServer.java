@@ -53,6 +53,7 @@ public final class ForkServer implements AutoCloseable {
         order('S', directory);
     }
 
+    /** Returns before they are gone, since a {@code $TMPDIR} may take minutes to empty. */
     void clearOwnersFiles(Path directory) throws IOException {
         order('C', directory);
     }

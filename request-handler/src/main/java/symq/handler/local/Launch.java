@@ -27,7 +27,8 @@ record Launch(
         Path files,
         String cookie,
         List<Integer> allowedCpus,
-        boolean hostsShareMachine) {
+        boolean hostsShareMachine)
+        implements Launches.Outcome {
 
     String jobId() {
         return order.attempt().job().on(orders.siteName());

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.handler.Terms;
 import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.NodeFile;
@@ -47,8 +48,7 @@ final class LaunchPlan {
     static byte[] withoutScript(Launch launch) {
         var plan = new LaunchPlan(launch);
         plan.addOwnerAndPlace();
-        plan.addTime("walltime", launch.resources().walltime());
-        plan.addTime("kill_delay", launch.orders().settings().killDelay());
+        plan.addLimits();
         plan.spec.add("host", launch.installation().host());
         plan.spec.add("stderr", plan.stderr());
         plan.spec.add("past_signals", launch.order().signals().size());
@@ -123,8 +123,9 @@ final class LaunchPlan {
     }
 
     private void addLimits() {
-        addTime("walltime", launch.resources().walltime());
-        addTime("cput", launch.resources().cpuTime());
+        Terms terms = Terms.atStart(launch.order());
+        addTime("walltime", terms.walltime());
+        addTime("cput", terms.cpuTime());
         addTime("kill_delay", launch.orders().settings().killDelay());
         addTime("grace", GRACE);
     }

@@ -1,23 +1,21 @@
 package symq.handler.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.handler.Claim;
-import symq.handler.Discovery;
 import symq.handler.TaskRunner;
 import symq.handler.Terms;
 import symq.handler.Workplace;
@@ -28,30 +26,25 @@ import symq.model.Position;
 import symq.model.host.Orders;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
-import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
-import symq.model.job.Slice;
-import symq.model.site.Safeguards;
-import symq.spool.disk.Account;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
-import symq.spool.disk.Libc;
 
 /** Runs attempts on this host, each under a shepherd. Closing it leaves them running, for the next one to adopt. */
 public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(LocalWorkplace.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(LocalWorkplace.class);
 
     private final Path directory;
     private final Installation installation;
     private final Runnable wake;
-    private final Predicate<String> onThisMachine;
     private final Roster roster;
     private final ForkServer server;
-    private final Accounts accounts;
-    private volatile List<Integer> allowedCpus = Discovery.allowedCpus();
+    private final Launches launches;
     /** The attempts whose end is not in the roster yet. */
     private final Map<AttemptId, Follower> followers = new LinkedHashMap<>();
+    /** The directories of forgotten attempts that the fork server is still emptying. */
+    private final List<Path> emptying = new ArrayList<>();
 
     private LocalWorkplace(
             Path directory,
@@ -63,15 +56,9 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         this.directory = directory;
         this.installation = installation;
         this.wake = wake;
-        this.onThisMachine = onThisMachine;
         this.roster = roster;
         this.server = server;
-        this.accounts = new Accounts(installation.shared());
-    }
-
-    /** For a host that has its machine to itself. */
-    public static LocalWorkplace open(Path directory, Installation installation, Runnable wake) {
-        return open(directory, installation, ForkServer.of(installation.shepherd()), wake, _ -> false);
+        this.launches = new Launches(installation, roster.incarnation(), onThisMachine);
     }
 
     /**
@@ -107,38 +94,6 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         }
     }
 
-    /**
-     * Ends these jobs' attempts on this host, with no handler, spool or disk space. Each is later reported as ended by
-     * the signal.
-     *
-     * @return the jobs that were running here, and that the caller may end
-     */
-    public static List<JobId> killLocally(Path directory, List<JobId> jobs) {
-        Set<JobId> wanted = Set.copyOf(jobs);
-        try {
-            return AttemptFiles.allIn(directory.toAbsolutePath()).stream()
-                    .filter(files -> wanted.contains(files.attempt().job()) && tellToDie(files))
-                    .map(files -> files.attempt().job())
-                    .distinct()
-                    .toList();
-        } catch (IOException nothingRunsHere) {
-            return List.of();
-        }
-    }
-
-    private static boolean tellToDie(AttemptFiles files) {
-        try (ShepherdLink link = ShepherdLink.connect(files.marker()).orElse(null)) {
-            // The shepherd checks for itself, but says nothing of a refusal.
-            int caller = Libc.effectiveUid();
-            boolean entitled = caller == 0
-                    || Files.getAttribute(files.directory(), "unix:uid").equals(caller)
-                    || Files.getAttribute(files.ownersFiles(), "unix:uid").equals(caller);
-            return link != null && entitled && link.kill(ShepherdLink.ITS_OWN_DELAY);
-        } catch (IOException unreachable) {
-            return false;
-        }
-    }
-
     private void adopt() throws IOException {
         for (AttemptFiles files : AttemptFiles.allIn(directory)) {
             if (roster.attempts().contains(files.attempt())) {
@@ -153,10 +108,15 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         for (AttemptId attempt : roster.attempts()) {
             if (roster.end(attempt) == null) {
                 AttemptFiles files = AttemptFiles.in(directory, attempt);
-                var unknown = new AttemptFiles.Note(cookie(attempt), new Claim(List.of(), List.of()));
-                followers.put(attempt, new Follower(files, files.note().orElse(unknown), server, wake));
+                var unknown = new AttemptFiles.Note(launches.cookie(attempt), new Claim(List.of(), List.of()));
+                followers.put(attempt, new Follower(files, files.note().orElse(unknown), null, server, wake));
             }
         }
+    }
+
+    /** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
+    public void bindTo(List<Integer> cpus) {
+        launches.bindTo(cpus);
     }
 
     @Override
@@ -191,6 +151,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public Map<AttemptId, Status> attempts() {
+        emptying.removeIf(emptied -> emptied.toFile().delete() || Files.notExists(emptied));
         Map<AttemptId, Status> all = new LinkedHashMap<>();
         for (AttemptId attempt : List.copyOf(followers.keySet())) {
             Status status = requireNonNull(followers.get(attempt)).status();
@@ -238,35 +199,15 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         return true;
     }
 
-    /** Empty if this host does not know the owner, or may not run their jobs. An attempt that has not started here then never will. */
+    /** Empty if it is refused. An attempt that has not started here then never will. */
     private Optional<Launch> describe(Orders orders, Orders.Order order, Payload payload) {
-        AttemptId attempt = order.attempt();
-        Account account = accounts.forJobOf(order.owner()).orElse(null);
-        if (account == null) {
-            fence(attempt, PartEnd.LaunchFailed.noAccount(order.owner()));
-            return Optional.empty();
-        }
-        if (installation.shared()
-                && account.uid() == 0
-                && !Safeguards.of(orders.settings()).allowsRoot()) {
-            fence(attempt, new PartEnd.LaunchFailed("the site file does not allow jobs of root's", false));
-            return Optional.empty();
-        }
-        List<String> others = order.slices().stream()
-                .map(Slice::host)
-                .filter(host -> !host.equals(installation.host()))
-                .distinct()
-                .toList();
-        return Optional.of(new Launch(
-                installation,
-                orders,
-                order,
-                payload,
-                account,
-                AttemptFiles.in(directory, attempt).ownersFiles(),
-                cookie(attempt),
-                allowedCpus,
-                !others.isEmpty() && others.stream().allMatch(onThisMachine)));
+        return switch (launches.describe(orders, order, payload, AttemptFiles.in(directory, order.attempt()))) {
+            case Launch launch -> Optional.of(launch);
+            case Launches.Refused(var end) -> {
+                fence(order.attempt(), end);
+                yield Optional.empty();
+            }
+        };
     }
 
     private void start(Launch launch, byte[] spec) {
@@ -274,7 +215,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         var note = new AttemptFiles.Note(launch.cookie(), launch.claim());
         try {
             roster.restoreIfRemoved();
-            files.prepare(note, accounts.withLimitsOf(launch.account(), spec));
+            files.prepare(note, launches.withLimits(launch, spec));
             server.startShepherd(files.directory());
         } catch (IOException failure) {
             if (!files.startedOrCalledOff()) {
@@ -284,7 +225,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                 return;
             }
         }
-        followers.put(files.attempt(), new Follower(files, note, server, wake));
+        followers.put(files.attempt(), new Follower(files, note, Terms.atStart(launch.order()), server, wake));
         enter(files.attempt(), null);
     }
 
@@ -353,18 +294,12 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     private void remove(AttemptFiles files) {
         try {
-            files.remove(server);
+            if (!files.remove(server)) {
+                emptying.add(files.directory());
+            }
         } catch (IOException failure) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "cannot remove " + files.directory() + ": " + Failures.reason(failure));
+            LOG.warn("cannot remove {}: {}", files.directory(), Failures.reason(failure));
         }
-    }
-
-    /** Unique to the attempt, and found again without its files. It is no secret. */
-    private String cookie(AttemptId attempt) {
-        var id = UUID.nameUUIDFromBytes((incarnation() + " " + attempt).getBytes(UTF_8));
-        return id.toString().replace("-", "").toUpperCase(Locale.ROOT);
     }
 
     private static WorkplaceException unusable(Path directory, IOException failure) {
@@ -372,10 +307,5 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                 "cannot use the local directory %s: %s; it must be writable and have free space"
                         .formatted(directory, Failures.reason(failure)),
                 failure);
-    }
-
-    /** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
-    public void bindTo(List<Integer> cpus) {
-        allowedCpus = cpus;
     }
 }

@@ -13,12 +13,15 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.model.text.OsText;
 import symq.spool.disk.Account;
 import symq.spool.disk.Failures;
 
 /** The resource limits that {@code pam_limits} gives an account at login. Like it, we skip a line that we cannot read. */
 record LoginLimits(List<String> lines) {
+    private static final Logger LOG = LoggerFactory.getLogger(LoginLimits.class);
     private static final long UNLIMITED = -1;
     private static final long UNCHANGED = -2;
     private static final Pattern RANGE = Pattern.compile("(\\d{0,10}):(\\d{0,10})");
@@ -59,10 +62,7 @@ record LoginLimits(List<String> lines) {
         } catch (NoSuchFileException absent) {
             return Stream.empty();
         } catch (IOException failure) {
-            System.getLogger(LoginLimits.class.getName())
-                    .log(
-                            System.Logger.Level.WARNING,
-                            "jobs do not get the limits in %s: %s".formatted(file, Failures.reason(failure)));
+            LOG.warn("jobs do not get the limits in {}: {}", file, Failures.reason(failure));
             return Stream.empty();
         }
     }

@@ -5,11 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** The variables that make a plain {@code mpiexec} start its ranks through {@code pbs_tmrsh}. The user's own win. */
 final class MpiDefaults {
     /** Lists what was set here, so that a job or task which inherits the values does not take them for the user's. */
     static final String RECEIPT = "SYMQ_MPI_DEFAULTS";
+
+    private static final Pattern SEPARATOR = Pattern.compile("[\\s:]");
 
     private MpiDefaults() {}
 
@@ -37,7 +40,7 @@ final class MpiDefaults {
         defaults.put("HYDRA_ENV", "none");
 
         // Open MPI splits this at blanks and colons. The bare name is on the job's PATH.
-        defaults.put("OMPI_MCA_plm_rsh_agent", agent.matches("[^\\s:]+") ? agent : "pbs_tmrsh");
+        defaults.put("OMPI_MCA_plm_rsh_agent", SEPARATOR.matcher(agent).find() ? "pbs_tmrsh" : agent);
         defaults.put("OMPI_MCA_plm_rsh_no_tree_spawn", "1");
         defaults.put("OMPI_MCA_orte_default_hostfile", launch.nodeFile().toString());
         // A host that is listed once would get a rank for each of its cores.

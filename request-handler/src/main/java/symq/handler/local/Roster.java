@@ -18,6 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.job.AttemptId;
@@ -29,7 +31,7 @@ import symq.spool.disk.Libc;
  * file, so that nobody can remove the record of a start and leave the incarnation that would start it again.
  */
 final class Roster implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Roster.class.getName());
+    private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
     private static final String FILE = "roster";
     private static final Pattern HEADER = Pattern.compile("1 (\\S+) (\\d{1,9}) (\\d{1,9}) (\\d{1,18})");
 
@@ -101,9 +103,9 @@ final class Roster implements AutoCloseable {
 
     private void warnIfDamaged() {
         if (file.wasDamaged() && !rebooted) {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    directory.resolve(FILE) + " is damaged and is written anew; the jobs that were here count as lost");
+            LOG.warn(
+                    "{} is damaged and is written anew; the jobs that were here count as lost",
+                    directory.resolve(FILE));
         }
     }
 

@@ -16,6 +16,9 @@ final class Shells {
     private static final Pattern SHEBANG =
             Pattern.compile("[ \\t\\r\\n]*+#![ \\t]*+([^ \\t\\n\\x00]++)([^\\n\\x00]*+)");
 
+    /** Single quotes do not protect {@code !} in csh, nor a backslash in fish. */
+    private static final Pattern UNQUOTABLE = Pattern.compile("['\\\\!]");
+
     private Shells() {}
 
     static String name(String shell) {
@@ -42,8 +45,8 @@ final class Shells {
         return argument.isEmpty() ? List.of(shebang.group(1)) : List.of(shebang.group(1), argument);
     }
 
-    /** One word in all of them. Single quotes do not protect {@code !} in csh, nor a backslash in fish. */
+    /** One word in all of them. */
     static String quote(Path word) {
-        return "'" + word.toString().replaceAll("['\\\\!]", "'\\\\$0'") + "'";
+        return "'" + UNQUOTABLE.matcher(word.toString()).replaceAll("'\\\\$0'") + "'";
     }
 }

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import symq.handler.staging.Errand;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
@@ -103,12 +102,14 @@ record Steps(Launch launch) {
     private Spec stageOut(Staging staging) {
         Spec step = stage(staging, Staging.Direction.OUT);
         step.add("delivers", true);
-        Predicate<String> inScratch = text -> text.matches("\\$(TMPDIR|\\{TMPDIR})[/@].*");
+        List<Boolean> inScratch = staging.out().stream()
+                .map(text -> mayBeInScratch(staging, text))
+                .toList();
         var places = new ArrayList<String>();
-        if (!staging.out().stream().allMatch(inScratch)) {
+        if (inScratch.contains(false)) {
             places.add("where the job wrote them");
         }
-        if (staging.out().stream().anyMatch(inScratch)) {
+        if (inScratch.contains(true)) {
             Path attempt = requireNonNull(launch.files().getParent());
             Path kept = attempt.resolveSibling("undelivered." + attempt.getFileName());
             step.add("keep_as", kept);
@@ -119,6 +120,15 @@ record Steps(Launch launch) {
                 "; the files are kept on host %s, %s"
                         .formatted(launch.installation().host(), String.join(" and ", places)));
         return step;
+    }
+
+    /** The stager will refuse a malformed one, and it is then safer to keep the files. */
+    private static boolean mayBeInScratch(Staging staging, String text) {
+        try {
+            return staging.read(text, Staging.Direction.OUT).inScratch();
+        } catch (IllegalArgumentException malformed) {
+            return true;
+        }
     }
 
     private Spec stage(Staging staging, Staging.Direction direction) {

@@ -2,6 +2,7 @@ package symq.handler.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -76,13 +77,14 @@ class EndTest extends RealJobs {
     void aKilledShepherdsProcessesAreSweptAway() {
         start(FIRST, bash("""
                 (setsid sleep 600 & echo $! >>pids); (env -i sleep 600 & echo $! >>pids)
+                mkdir "$TMPDIR/left"; touch "$TMPDIR"/left/{1..200}
                 echo $$ >>pids; echo $PPID >shepherd; sleep 600"""));
         awaitLines("shepherd", 1);
         ProcessHandle.of(Long.parseLong(read("shepherd").strip())).orElseThrow().destroyForcibly();
         assertThat(awaitEnd(FIRST)).isInstanceOf(PartEnd.Lost.class);
         assertThat(survivors("pids")).isEmpty();
         workplace.forget(FIRST);
-        assertThat(local.resolve("1-1")).doesNotExist();
+        await(() -> workplace.attempts().isEmpty() && Files.notExists(local.resolve("1-1")));
     }
 
     @Test
@@ -90,9 +92,8 @@ class EndTest extends RealJobs {
         start(FIRST, bash("echo up; exec sleep 600"));
         awaitLines("out", 1);
         workplace.close();
-        assertThat(LocalWorkplace.killLocally(local, List.of(JobId.of(2)))).isEmpty();
-        assertThat(LocalWorkplace.killLocally(local, List.of(JobId.of(1), JobId.of(2))))
-                .containsExactly(JobId.of(1));
+        assertThat(LocalKill.kill(local, List.of(JobId.of(2)))).isEmpty();
+        assertThat(LocalKill.kill(local, List.of(JobId.of(1), JobId.of(2)))).containsExactly(JobId.of(1));
         reopen();
         assertThat(status(awaitEnd(FIRST))).isEqualTo(271);
     }

@@ -74,7 +74,11 @@ abstract class RealJobs {
         if (workplace != null) {
             workplace.close();
         }
-        workplace = LocalWorkplace.open(local, installation(), () -> {});
+        workplace = openWorkplace();
+    }
+
+    LocalWorkplace openWorkplace() {
+        return LocalWorkplace.open(local, installation(), ForkServer.of(shepherd), () -> {}, _ -> false);
     }
 
     void start(AttemptId attempt, Payload.Program program) {

@@ -143,7 +143,7 @@ class RestartTest extends RealJobs {
 
     @Test
     void admitsOneHandler() {
-        assertThatThrownBy(() -> LocalWorkplace.open(local, installation(), () -> {}))
+        assertThatThrownBy(this::openWorkplace)
                 .isInstanceOf(WorkplaceException.class)
                 .hasMessageContaining("another handler is using " + local);
     }

@@ -1,4 +1,4 @@
-/* The relay that joins this terminal to an interactive job. It is a child, so it outlives a resident. */
+/* Runs symq-relay: in this process's place, or for an interactive job as a child, which so outlives a resident. */
 #include "client.h"
 
 #include <errno.h>
@@ -16,6 +16,31 @@ enum { CUT_OFF = -2, WAIT_MS = 250 };
 static volatile pid_t relay;
 static int lifeline, status;
 static char *stream;
+
+/* Whoever knows a stream's name can take that name in the spool first, and ps shows arguments to everyone. */
+static void move_to_variables(char **words) {
+    static const char prefix[] = "SYMQ_RELAY_WORD=";
+    struct buffer variables = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, prefix, strlen(prefix)) != 0) append(&variables, variable, sizeof *variable);
+    for (char **word = words; *word; word++) append(&variables, &(char *){format("%s%s", prefix, *word)}, sizeof *word);
+    append(&variables, &(char *){NULL}, sizeof(char *));
+    environ = (char **)variables.bytes;
+    *words = NULL;
+}
+
+/* The relay keeps this command's name, for its messages. */
+_Noreturn void become_relay(const struct place *place, char **arguments) {
+    char *relay = format("%s/libexec/symq-relay", place->root);
+    if (strcmp(*arguments, "--attach") == 0 || strcmp(*arguments, "--keyboard") == 0) move_to_variables(arguments + 1);
+    struct buffer words = {0};
+    append(&words, &program_invocation_short_name, sizeof(char *));
+    do append(&words, arguments, sizeof *arguments);
+    while (*arguments++);
+    execv(relay, (char **)words.bytes);
+    complain("cannot run %s: %s", relay, strerror(errno));
+    exit(1);
+}
 
 static void await_relay(void) {
     int how = 0;

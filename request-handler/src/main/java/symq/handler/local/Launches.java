@@ -1,0 +1,83 @@
+package symq.handler.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Predicate;
+import symq.handler.Discovery;
+import symq.model.host.Orders;
+import symq.model.job.AttemptId;
+import symq.model.job.PartEnd;
+import symq.model.job.Payload;
+import symq.model.job.Slice;
+import symq.model.site.Safeguards;
+import symq.spool.disk.Account;
+
+/** Joins an order with what only this host knows, such as its owner's account, into a {@link Launch}. */
+final class Launches {
+    sealed interface Outcome permits Launch, Refused {}
+
+    record Refused(PartEnd.LaunchFailed end) implements Outcome {}
+
+    private final Installation installation;
+    private final String incarnation;
+    private final Predicate<String> onThisMachine;
+    private final Accounts accounts;
+    private volatile List<Integer> allowedCpus = Discovery.allowedCpus();
+
+    Launches(Installation installation, String incarnation, Predicate<String> onThisMachine) {
+        this.installation = installation;
+        this.incarnation = incarnation;
+        this.onThisMachine = onThisMachine;
+        this.accounts = new Accounts(installation.shared());
+    }
+
+    void bindTo(List<Integer> cpus) {
+        allowedCpus = cpus;
+    }
+
+    /** Refuses if this host does not know the owner, or may not run their jobs. */
+    Outcome describe(Orders orders, Orders.Order order, Payload payload, AttemptFiles files) {
+        Account account = accounts.forJobOf(order.owner()).orElse(null);
+        if (account == null) {
+            return new Refused(PartEnd.LaunchFailed.noAccount(order.owner()));
+        }
+        if (installation.shared()
+                && account.uid() == 0
+                && !Safeguards.of(orders.settings()).allowsRoot()) {
+            return new Refused(new PartEnd.LaunchFailed("the site file does not allow jobs of root's", false));
+        }
+        return new Launch(
+                installation,
+                orders,
+                order,
+                payload,
+                account,
+                files.ownersFiles(),
+                cookie(order.attempt()),
+                allowedCpus,
+                hostsShareMachine(order));
+    }
+
+    /** The spec with its owner's resource limits. */
+    byte[] withLimits(Launch launch, byte[] spec) {
+        return accounts.withLimitsOf(launch.account(), spec);
+    }
+
+    /** Unique to the attempt, and found again without its files. It is no secret. */
+    String cookie(AttemptId attempt) {
+        var id = UUID.nameUUIDFromBytes((incarnation + " " + attempt).getBytes(UTF_8));
+        return id.toString().replace("-", "").toUpperCase(Locale.ROOT);
+    }
+
+    private boolean hostsShareMachine(Orders.Order order) {
+        List<String> others = order.slices().stream()
+                .map(Slice::host)
+                .filter(host -> !host.equals(installation.host()))
+                .distinct()
+                .toList();
+        return !others.isEmpty() && others.stream().allMatch(onThisMachine);
+    }
+}
