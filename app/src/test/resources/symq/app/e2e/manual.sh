@@ -44,3 +44,8 @@ await() {
     sleep 0.05
   done
 }
+
+# trace: writes a workload of one job as log.swf and log.swf.xz.
+trace() {
+  echo '1 0 0 60 4 -1 -1 4 120 -1 1 1 1 1 1 1 -1 -1' | tee log.swf | xz >log.swf.xz
+}
