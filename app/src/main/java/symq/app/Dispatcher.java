@@ -2,12 +2,13 @@ package symq.app;
 
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
+import symq.app.cluster.SpoolCluster;
 import symq.app.daemon.Daemon;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Program;
 import symq.app.resident.Session;
 import symq.app.tasks.Pbsdsh;
-import symq.app.tasks.Run;
+import symq.app.tasks.RankStarter;
 import symq.app.tasks.Srun;
 import symq.app.tasks.Tmrsh;
 import symq.cli.dispatch.Commands;
@@ -28,7 +29,7 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
             case "pbsdsh" -> Pbsdsh.run(session, spools);
             case "pbs_tmrsh" -> Tmrsh.run(session, spools);
             case "srun" -> Srun.run(session, spools);
-            case "symq-run" -> Run.run(session, spools);
+            case "symq-run" -> RankStarter.run(session, spools);
             default -> Commands.run(session, new SpoolCluster(session, spools));
         };
     }

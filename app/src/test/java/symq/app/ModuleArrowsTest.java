@@ -13,7 +13,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import symq.handler.staging.Errand;
+import symq.handler.staging.StagerInput;
 import symq.spool.store.Context;
 import symq.spool.store.Layout;
 import symq.spool.store.Store;
@@ -113,7 +113,7 @@ class ModuleArrowsTest {
     /** Otherwise every daemon would load them, and every job pay for it. */
     @Test
     void onlyTheStagersOwnProcessReachesItsLibraries() {
-        var stager = resideInAPackage("symq.handler.staging").and(not(equivalentTo(Errand.class)));
+        var stager = resideInAPackage("symq.handler.staging").and(not(equivalentTo(StagerInput.class)));
         noClasses()
                 .that(not(stager))
                 .should()

@@ -12,8 +12,8 @@ import symq.app.discover.Lstopo;
 import symq.app.discover.Speed;
 import symq.app.resident.Session;
 import symq.cli.command.Failure;
-import symq.handler.Discovery;
-import symq.handler.Survey;
+import symq.handler.hardware.Discovery;
+import symq.handler.hardware.Survey;
 import symq.model.Limits;
 
 @Command(

@@ -10,7 +10,7 @@ import symq.app.doctor.FilesystemChecks;
 import symq.app.doctor.Finding;
 import symq.app.doctor.HostChecks;
 import symq.app.doctor.PeerChecks;
-import symq.handler.JobCgroups;
+import symq.handler.hardware.JobCgroups;
 import symq.model.State;
 import symq.model.site.Host;
 import symq.spool.Spool;

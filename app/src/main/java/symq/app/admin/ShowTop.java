@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.jline.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.SpoolCluster;
+import symq.app.cluster.SpoolCluster;
 import symq.app.resident.Session;
 import symq.cli.Cluster;
 import symq.qmgr.terminal.Terminals;

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.handler.JobCgroups;
+import symq.handler.hardware.JobCgroups;
 import symq.spool.disk.Failures;
 
 /**

@@ -15,9 +15,9 @@ import org.slf4j.LoggerFactory;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;
-import symq.handler.Inventory;
-import symq.handler.Survey;
 import symq.handler.TaskDesk;
+import symq.handler.hardware.Inventory;
+import symq.handler.hardware.Survey;
 import symq.handler.local.ForkServer;
 import symq.handler.local.Installation;
 import symq.handler.local.LocalWorkplace;
@@ -190,12 +190,9 @@ final class HandlerRole {
     }
 
     private boolean isOnThisMachine(String other) {
-        var self = Liveness.self();
         return spool.hostFiles()
                 .report(other)
-                .map(report -> report.pulse().daemon())
-                .filter(peer ->
-                        peer.machine().equals(self.machine()) && peer.bootId().equals(self.bootId()))
+                .filter(report -> Liveness.isLocal(report.pulse()))
                 .isPresent();
     }
 

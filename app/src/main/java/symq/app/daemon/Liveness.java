@@ -71,7 +71,7 @@ public final class Liveness {
         return !pulse.stopped() && (!isLocal(pulse) || isDaemon(pulse.daemon().pid()));
     }
 
-    private static boolean isLocal(Pulse pulse) {
+    static boolean isLocal(Pulse pulse) {
         DaemonId self = self();
         return pulse.daemon().bootId().equals(self.bootId())
                 && pulse.daemon().machine().equals(self.machine());

@@ -8,9 +8,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.handler.Discovery;
-import symq.handler.Survey;
 import symq.handler.WorkplaceException;
+import symq.handler.hardware.Discovery;
+import symq.handler.hardware.Survey;
 
 /** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */
 final class Lookout implements AutoCloseable {

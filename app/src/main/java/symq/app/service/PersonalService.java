@@ -16,7 +16,7 @@ import symq.app.locate.Address;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.app.resident.Session;
-import symq.handler.JobCgroups;
+import symq.handler.hardware.JobCgroups;
 import symq.spool.disk.Failures;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;

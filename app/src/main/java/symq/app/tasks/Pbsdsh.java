@@ -1,10 +1,10 @@
 package symq.app.tasks;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.command.Arguments;
@@ -28,6 +28,9 @@ public final class Pbsdsh {
             .examples("pbsdsh hostname", "pbsdsh -- sh -c 'work part$PBS_VNODENUM'")
             .build();
 
+    private static final Map<String, RelayOption> RELAY_FLAGS = Map.of(
+            "-s", RelayOption.ONE_AFTER_ANOTHER, "-v", RelayOption.REPORT_EVERY_END, "-o", RelayOption.AWAIT_NOTHING);
+
     private Pbsdsh() {}
 
     public static int run(Session session, OpenSpools spools) {
@@ -40,11 +43,14 @@ public final class Pbsdsh {
             }
             Optional<Integer> copies = number(arguments, "-c", 1);
             Optional<Integer> index = number(arguments, "-n", 0);
-            String letters = Stream.of("s", "v", "o")
-                    .filter(letter -> arguments.has("-" + letter))
-                    .collect(Collectors.joining("", "f", ""));
+            var options = EnumSet.of(RelayOption.REPORT_FAILURES);
+            RELAY_FLAGS.forEach((flag, option) -> {
+                if (arguments.has(flag)) {
+                    options.add(option);
+                }
+            });
             var work = new RunningJob.Work(arguments.operands(), false, false);
-            return RunningJob.start(session, spools, work, letters, job -> {
+            return RunningJob.start(session, spools, work, options, job -> {
                 List<NodeFile.Line> lines = job.nodeFile();
                 return seats(lines, index.orElse(0), index.isPresent() ? 1 : copies.orElse(lines.size()));
             });

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -60,12 +61,15 @@ final class RunningJob {
     /**
      * Starts a task in each of the chosen seats, and leaves the rest to the relay.
      *
-     * @param letters the relay's, which {@code native/relay/attach.c} lists
      * @throws Failure if nothing was started; otherwise {@code Gone}
      */
     static int start(
-            Session session, OpenSpools spools, Work work, String letters, Function<RunningJob, List<Seat>> choice) {
-        return within(session, spools, job -> job.start(work, letters, choice.apply(job)));
+            Session session,
+            OpenSpools spools,
+            Work work,
+            Set<RelayOption> options,
+            Function<RunningJob, List<Seat>> choice) {
+        return within(session, spools, job -> job.start(work, options, choice.apply(job)));
     }
 
     /** @throws Failure if the caller is in no running job of its own, or the spool fails the action */
@@ -78,9 +82,9 @@ final class RunningJob {
         }
     }
 
-    void start(Work work, String letters, List<Seat> seats) {
-        var arguments =
-                new ArrayList<>(List.of("--attach", letters, spool.root().toString()));
+    void start(Work work, Set<RelayOption> options, List<Seat> seats) {
+        var arguments = new ArrayList<>(
+                List.of("--attach", RelayOption.letters(options), spool.root().toString()));
         int number = FIRST_TASK;
         for (Seat seat : seats) {
             Task task = task(work, seat, number++);

@@ -1,6 +1,7 @@
 package symq.app.tasks;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,21 +52,23 @@ public final class Srun {
             if (!arguments.value("--export").orElse("ALL").equalsIgnoreCase("ALL")) {
                 throw new Failure(Failure.USAGE, "only --export=ALL is supported; set variables before srun");
             }
-            var step = new Step(
+            var step = new SrunStep(
                     Pbsdsh.number(arguments, "--ntasks", 1),
                     Pbsdsh.number(arguments, "--nodes", 1),
                     Pbsdsh.number(arguments, "--ntasks-per-node", 1),
                     Pbsdsh.number(arguments, "--cpus-per-task", 1));
             Optional<String> mpiexec = MpiPrograms.launcher(session, arguments);
             return RunningJob.within(session, spools, job -> {
-                List<Step.Share> shares = step.over(job.chunks());
+                List<SrunStep.Share> shares = step.over(job.chunks());
                 if (mpiexec.isPresent()) {
                     startMpi(job, shares, mpiexec.get(), arguments.operands());
                 } else {
-                    job.start(
-                            new RunningJob.Work(arguments.operands(), false, true),
-                            arguments.has("--kill-on-bad-exit") ? "fiex" : "fie",
-                            seats(shares));
+                    var options = EnumSet.of(
+                            RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT, RelayOption.REPORT_FAILURES);
+                    if (arguments.has("--kill-on-bad-exit")) {
+                        options.add(RelayOption.FAILURE_ENDS_ALL);
+                    }
+                    job.start(new RunningJob.Work(arguments.operands(), false, true), options, seats(shares));
                 }
             });
         } catch (Failure failure) {
@@ -73,7 +76,7 @@ public final class Srun {
         }
     }
 
-    private static void startMpi(RunningJob job, List<Step.Share> shares, String mpiexec, List<String> program) {
+    private static void startMpi(RunningJob job, List<SrunStep.Share> shares, String mpiexec, List<String> program) {
         String hosts = shares.stream()
                 .map(share -> share.node().host() + ":" + share.tasks())
                 .collect(Collectors.joining(","));
@@ -81,15 +84,15 @@ public final class Srun {
         words.addAll(program);
         job.start(
                 new RunningJob.Work(words, false, true),
-                "ie",
+                EnumSet.of(RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT),
                 List.of(new RunningJob.Seat(
                         shares.getFirst().node(), 0, mpiexec, variables(shares, shares.getFirst()))));
     }
 
-    private static List<RunningJob.Seat> seats(List<Step.Share> shares) {
+    private static List<RunningJob.Seat> seats(List<SrunStep.Share> shares) {
         List<RunningJob.Seat> seats = new ArrayList<>();
         for (int node = 0; node < shares.size(); node++) {
-            Step.Share share = shares.get(node);
+            SrunStep.Share share = shares.get(node);
             Map<String, String> common = variables(shares, share);
             for (int local = 0; local < share.tasks(); local++) {
                 int rank = seats.size();
@@ -107,7 +110,7 @@ public final class Srun {
         return seats;
     }
 
-    private static Map<String, String> variables(List<Step.Share> shares, Step.Share own) {
+    private static Map<String, String> variables(List<SrunStep.Share> shares, SrunStep.Share own) {
         return Map.of(
                 "SLURM_NTASKS", Integer.toString(total(shares)),
                 "SLURM_NPROCS", Integer.toString(total(shares)),
@@ -115,7 +118,7 @@ public final class Srun {
                 "SLURM_CPUS_PER_TASK", Integer.toString(own.cpusPerTask()));
     }
 
-    private static int total(List<Step.Share> shares) {
-        return shares.stream().mapToInt(Step.Share::tasks).sum();
+    private static int total(List<SrunStep.Share> shares) {
+        return shares.stream().mapToInt(SrunStep.Share::tasks).sum();
     }
 }

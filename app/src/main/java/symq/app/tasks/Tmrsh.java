@@ -1,5 +1,6 @@
 package symq.app.tasks;
 
+import java.util.EnumSet;
 import java.util.List;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
@@ -36,8 +37,12 @@ public final class Tmrsh {
                 after.value("-l").or(() -> before.value("-l")).ifPresent(user -> requireSelf(session, user));
                 boolean input = !before.has("-n") && !after.has("-n");
                 var work = new RunningJob.Work(after.operands(), true, input);
+                var options = EnumSet.of(RelayOption.AWAIT_END_OF_OUTPUT);
+                if (input) {
+                    options.add(RelayOption.FORWARD_INPUT);
+                }
                 return RunningJob.start(
-                        session, spools, work, input ? "ei" : "e", job -> List.of(seat(session, job, rest.getFirst())));
+                        session, spools, work, options, job -> List.of(seat(session, job, rest.getFirst())));
             });
         });
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.handler.JobCgroups;
+import symq.handler.hardware.JobCgroups;
 
 class CgroupNoteTest {
     @Test

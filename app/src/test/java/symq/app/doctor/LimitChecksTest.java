@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import symq.handler.JobCgroups;
-import symq.handler.JobCgroups.Controller;
+import symq.handler.hardware.JobCgroups;
+import symq.handler.hardware.JobCgroups.Controller;
 import symq.model.site.Hardware;
 import symq.model.site.Safeguards;
 

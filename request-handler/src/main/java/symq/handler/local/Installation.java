@@ -2,7 +2,7 @@ package symq.handler.local;
 
 import java.nio.file.Path;
 import java.util.Map;
-import symq.handler.JobCgroups;
+import symq.handler.hardware.JobCgroups;
 
 /**
  * What is the same for every job of one daemon.

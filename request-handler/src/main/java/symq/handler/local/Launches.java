@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Predicate;
-import symq.handler.Discovery;
+import symq.handler.hardware.Discovery;
 import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
@@ -24,14 +24,14 @@ final class Launches {
     private final Installation installation;
     private final String incarnation;
     private final Predicate<String> onThisMachine;
-    private final Accounts accounts;
+    private final JobOwners owners;
     private volatile List<Integer> allowedCpus = Discovery.allowedCpus();
 
     Launches(Installation installation, String incarnation, Predicate<String> onThisMachine) {
         this.installation = installation;
         this.incarnation = incarnation;
         this.onThisMachine = onThisMachine;
-        this.accounts = new Accounts(installation.shared());
+        this.owners = new JobOwners(installation.shared());
     }
 
     void bindTo(List<Integer> cpus) {
@@ -40,7 +40,7 @@ final class Launches {
 
     /** Refuses if this host does not know the owner, or may not run their jobs. */
     Outcome describe(Orders orders, Orders.Order order, Payload payload, AttemptFiles files) {
-        Account account = accounts.forJobOf(order.owner()).orElse(null);
+        Account account = owners.forJobOf(order.owner()).orElse(null);
         if (account == null) {
             return new Refused(PartEnd.LaunchFailed.noAccount(order.owner()));
         }
@@ -63,7 +63,7 @@ final class Launches {
 
     /** The spec with its owner's resource limits. */
     byte[] withLimits(Launch launch, byte[] spec) {
-        return accounts.withLimitsOf(launch.account(), spec);
+        return owners.withLimitsOf(launch.account(), spec);
     }
 
     /** Unique to the attempt, and found again without its files. It is no secret. */

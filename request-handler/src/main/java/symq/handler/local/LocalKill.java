@@ -8,7 +8,7 @@ import java.util.Set;
 import symq.model.job.JobId;
 import symq.spool.disk.Libc;
 
-/** Ends jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */
+/** EndText jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */
 public final class LocalKill {
     private LocalKill() {}
 

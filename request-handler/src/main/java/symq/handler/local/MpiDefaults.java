@@ -17,9 +17,13 @@ final class MpiDefaults {
     private MpiDefaults() {}
 
     static void addTo(Map<String, String> variables, Launch launch) {
-        Set<String> inherited =
-                Set.copyOf(List.of(variables.getOrDefault(RECEIPT, "").split(",", -1)));
-        variables.entrySet().removeIf(variable -> inherited.contains(stamp(variable.getKey(), variable.getValue())));
+        String earlier = variables.get(RECEIPT);
+        if (earlier != null) {
+            Set<String> inherited = Set.copyOf(List.of(earlier.split(",", -1)));
+            variables
+                    .entrySet()
+                    .removeIf(variable -> inherited.contains(stamp(variable.getKey(), variable.getValue())));
+        }
         var receipt = new ArrayList<String>();
         of(launch).forEach((name, value) -> {
             // Open MPI refuses to have interfaces both included and excluded.

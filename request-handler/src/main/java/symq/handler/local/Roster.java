@@ -114,7 +114,7 @@ final class Roster implements AutoCloseable {
         AttemptId attempt = AttemptId.parse(parts[0]).orElseThrow(IllegalArgumentException::new);
         slotOf.put(attempt, slot);
         if (parts.length > 1) {
-            ends.put(attempt, Ends.parse(parts[1]));
+            ends.put(attempt, EndText.parse(parts[1]));
         }
     }
 
@@ -164,7 +164,7 @@ final class Roster implements AutoCloseable {
     void put(AttemptId attempt, @Nullable PartEnd end) throws IOException {
         Integer known = slotOf.get(attempt);
         int slot = known != null ? known : file.freeSlot();
-        file.write(slot, end == null ? attempt.toString() : attempt + " " + Ends.format(end));
+        file.write(slot, end == null ? attempt.toString() : attempt + " " + EndText.format(end));
         loadEntry(slot);
     }
 

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import symq.handler.staging.Errand;
+import symq.handler.staging.StagerInput;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
@@ -149,14 +149,14 @@ record Steps(Launch launch) {
                         // By name, so that a daemon never loads what it needs.
                         "symq.handler.staging.Stager"));
         step.addVariables(Map.of("LC_ALL", "C.UTF-8"));
-        var errand = new Errand(
+        var input = new StagerInput(
                 direction,
                 staging,
                 launch.directory(),
                 launch.scratch().toString(),
                 launch.account().name(),
                 launch.account().home());
-        step.addAll("input", errand.toWords());
+        step.addAll("input", input.toWords());
         return step;
     }
 

@@ -39,9 +39,9 @@ final class SftpServer implements Target, AutoCloseable {
     private final ChannelSftp channel;
     private final Set<String> directories = new HashSet<>();
 
-    SftpServer(Storage.Sftp place, Errand errand) throws IOException {
-        Storage.Login login = requireNonNullElse(place.login(), new Storage.Login(errand.user(), null));
-        session = logIn(place, login, Path.of(errand.home(), ".ssh"));
+    SftpServer(Storage.Sftp place, StagerInput input) throws IOException {
+        Storage.Login login = requireNonNullElse(place.login(), new Storage.Login(input.user(), null));
+        session = logIn(place, login, Path.of(input.home(), ".ssh"));
         try {
             // Without these, a server that falls silent is waited for.
             session.setServerAliveInterval((int) Stager.SILENCE.dividedBy(2).toMillis());

@@ -26,7 +26,7 @@ import symq.spool.disk.Failures;
 import symq.spool.store.Ticker;
 
 /**
- * The program that stages one job's files in one direction. It reads an {@link Errand} as words that end in NUL. If it
+ * The program that stages one job's files in one direction. It reads an {@link StagerInput} as words that end in NUL. If it
  * fails it prints one line, and exits with 1.
  */
 public final class Stager {
@@ -41,21 +41,21 @@ public final class Stager {
 
     private record Account(Storage.@Nullable Login login, String host, int port) {}
 
-    private final Errand errand;
+    private final StagerInput input;
     private final List<Duration> pauses;
     private final LocalFiles local = new LocalFiles();
     private final Map<Account, SftpServer> servers = new HashMap<>();
 
     /** @param pauses before each further try */
-    Stager(Errand errand, List<Duration> pauses) {
-        this.errand = errand;
+    Stager(StagerInput input, List<Duration> pauses) {
+        this.input = input;
         this.pauses = pauses;
     }
 
     public static void main(String[] none) throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(PartialFiles::removeLatest));
         List<String> words = List.of(OsText.decode(System.in.readAllBytes()).split("\0", -1));
-        Optional<String> failure = new Stager(Errand.fromWords(words.subList(0, words.size() - 1)), PAUSES).run();
+        Optional<String> failure = new Stager(StagerInput.fromWords(words.subList(0, words.size() - 1)), PAUSES).run();
         failure.map(OsText::printable).ifPresent(System.out::println);
         System.exit(failure.isPresent() ? 1 : 0);
     }
@@ -63,8 +63,8 @@ public final class Stager {
     /** Says what failed. Stage-in stops there, while stage-out delivers all that it can. */
     Optional<String> run() {
         var failures = new ArrayList<String>();
-        boolean in = errand.direction() == Staging.Direction.IN;
-        for (String text : errand.staging().texts(errand.direction())) {
+        boolean in = input.direction() == Staging.Direction.IN;
+        for (String text : input.staging().texts(input.direction())) {
             if (!in || failures.isEmpty()) {
                 carryOut(text, in).ifPresent(failures::add);
             }
@@ -77,7 +77,7 @@ public final class Stager {
     private Optional<String> carryOut(String text, boolean in) {
         Transfer transfer;
         try {
-            transfer = errand.staging().read(text, errand.direction());
+            transfer = input.staging().read(text, input.direction());
         } catch (IllegalArgumentException bad) {
             return Optional.of(String.valueOf(bad.getMessage()));
         }
@@ -134,7 +134,7 @@ public final class Stager {
             case Storage.Web place -> new WebFile(place);
         };
         boolean into = transfer.execPath().isEmpty() || transfer.execPath().endsWith("/");
-        String path = errand.jobSideOf(transfer) + (into ? "/" : "");
+        String path = input.jobSideOf(transfer) + (into ? "/" : "");
         Transfer.Member member = transfer.member();
         if (member == null) {
             copy(source, local, path);
@@ -143,7 +143,7 @@ public final class Stager {
         } else if (source instanceof LocalFiles.Tree(Path file)) {
             unpack(file, member, path);
         } else {
-            Path fetched = Path.of(errand.scratch(), PartialFiles.newName());
+            Path fetched = Path.of(input.scratch(), PartialFiles.newName());
             try {
                 source.copyTo(local, fetched.toString());
                 unpack(fetched, member, path);
@@ -169,7 +169,7 @@ public final class Stager {
     }
 
     private void stageOut(Transfer transfer) throws IOException {
-        Path pattern = errand.jobSideOf(transfer);
+        Path pattern = input.jobSideOf(transfer);
         boolean wild = transfer.execPath().matches(".*[*?][^/]*");
         for (Path file : wild ? matches(pattern) : List.of(pattern)) {
             var source = new LocalFiles.Tree(file);
@@ -221,7 +221,7 @@ public final class Stager {
         var account = new Account(place.login(), place.host(), place.port());
         SftpServer server = servers.get(account);
         if (server == null) {
-            server = new SftpServer(place, errand);
+            server = new SftpServer(place, input);
             servers.put(account, server);
         }
         return server;

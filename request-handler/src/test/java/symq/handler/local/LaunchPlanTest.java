@@ -108,7 +108,7 @@ class LaunchPlanTest {
                 new PartEnd.Released(usage),
                 new PartEnd.LaunchFailed(reason, host),
                 new PartEnd.Lost(reason));
-        assertThat(ends.stream().map(Ends::format).map(Ends::parse)).containsExactlyElementsOf(ends);
+        assertThat(ends.stream().map(EndText::format).map(EndText::parse)).containsExactlyElementsOf(ends);
     }
 
     private Launch launch(Resources asked) {

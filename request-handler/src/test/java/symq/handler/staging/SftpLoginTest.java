@@ -74,8 +74,8 @@ class SftpLoginTest {
     private Optional<String> fetchAs(String login) {
         String text = "fetched@sftp://%s@127.0.0.1:%d%s/stored".formatted(login, server.getPort(), home);
         var staging = new Staging(List.of(text), List.of(), "/", List.of());
-        var errand = new Errand(Staging.Direction.IN, staging, home.toString(), "/none", "nobody", home.toString());
-        return new Stager(errand, List.of(Duration.ZERO)).run();
+        var input = new StagerInput(Staging.Direction.IN, staging, home.toString(), "/none", "nobody", home.toString());
+        return new Stager(input, List.of(Duration.ZERO)).run();
     }
 
     private void writeKey(String name, int type, int bits, byte[] passphrase) throws JSchException, IOException {

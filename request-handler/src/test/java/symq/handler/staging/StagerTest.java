@@ -31,8 +31,8 @@ class StagerTest {
 
     private Optional<String> stage(Staging.Direction direction, String... texts) {
         var staging = new Staging(List.of(texts), List.of(texts), root + "/store", List.of("login"));
-        var errand = new Errand(direction, staging, root + "/job", root + "/tmp", "ann", root.toString());
-        return new Stager(Errand.fromWords(errand.toWords()), List.of(Duration.ZERO, Duration.ZERO)).run();
+        var input = new StagerInput(direction, staging, root + "/job", root + "/tmp", "ann", root.toString());
+        return new Stager(StagerInput.fromWords(input.toWords()), List.of(Duration.ZERO, Duration.ZERO)).run();
     }
 
     private Optional<String> in(String... texts) {

@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import java.util.List;
 import symq.model.site.Hardware;

@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

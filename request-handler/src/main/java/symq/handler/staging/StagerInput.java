@@ -12,7 +12,7 @@ import symq.model.staging.Transfer;
  * @param directory where the job starts
  * @param scratch its {@code TMPDIR}
  */
-public record Errand(
+public record StagerInput(
         Staging.Direction direction, Staging staging, String directory, String scratch, String user, String home) {
     private static final int FIXED_WORDS = 7;
 
@@ -29,7 +29,7 @@ public record Errand(
         return words;
     }
 
-    static Errand fromWords(List<String> words) {
+    static StagerInput fromWords(List<String> words) {
         var direction = Staging.Direction.valueOf(words.getFirst());
         List<String> texts = words.subList(FIXED_WORDS, words.size());
         boolean in = direction == Staging.Direction.IN;
@@ -38,7 +38,7 @@ public record Errand(
                 in ? List.of() : texts,
                 words.get(5),
                 List.of(words.get(6).split(" ", -1)));
-        return new Errand(direction, staging, words.get(1), words.get(2), words.get(3), words.get(4));
+        return new StagerInput(direction, staging, words.get(1), words.get(2), words.get(3), words.get(4));
     }
 
     Path jobSideOf(Transfer transfer) {

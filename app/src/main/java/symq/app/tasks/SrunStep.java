@@ -12,7 +12,7 @@ import symq.model.job.Chunk;
 import symq.model.job.NodeFile;
 
 /** What one {@code srun} asks of its job. Pure. */
-record Step(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> perNode, Optional<Integer> cpus) {
+record SrunStep(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> perNode, Optional<Integer> cpus) {
     /** The tasks on one host. */
     record Share(NodeFile.Line node, int tasks, int cpusPerTask) {}
 

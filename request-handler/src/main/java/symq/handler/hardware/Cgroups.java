@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

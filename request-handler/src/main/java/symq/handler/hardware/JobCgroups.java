@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.handler.WorkplaceException;
 import symq.model.text.OsText;
 
 /**

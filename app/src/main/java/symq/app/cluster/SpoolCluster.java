@@ -1,4 +1,4 @@
-package symq.app;
+package symq.app.cluster;
 
 import java.io.IOException;
 import java.time.Duration;

@@ -16,7 +16,7 @@ import symq.spool.disk.SystemGroups;
 import symq.spool.disk.UserDatabase;
 
 /** Says whom a job runs as. Answers are kept for a moment, since the user database may be across a network. */
-final class Accounts {
+final class JobOwners {
     private static final long KEEP_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final boolean shared;
@@ -24,7 +24,7 @@ final class Accounts {
     private final Map<Account, byte[]> limits = new HashMap<>();
     private long cachedAt = System.nanoTime();
 
-    Accounts(boolean shared) {
+    JobOwners(boolean shared) {
         this.shared = shared;
     }
 
@@ -44,7 +44,7 @@ final class Accounts {
         if (!shared) {
             return spec;
         }
-        byte[] more = limits.computeIfAbsent(account, Accounts::loginLimits);
+        byte[] more = limits.computeIfAbsent(account, JobOwners::loginLimits);
         return ByteBuffer.allocate(spec.length + more.length)
                 .put(spec)
                 .put(more)

@@ -1,9 +1,10 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import symq.handler.WorkplaceException;
 import symq.model.Limits;
 import symq.model.site.Hardware;
 

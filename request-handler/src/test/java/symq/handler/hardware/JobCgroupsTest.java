@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.handler.JobCgroups.Controller;
-import symq.handler.JobCgroups.Home;
+import symq.handler.WorkplaceException;
+import symq.handler.hardware.JobCgroups.Controller;
+import symq.handler.hardware.JobCgroups.Home;
 
 class JobCgroupsTest {
     private static final String UNIFIED = "30 25 0:26 / /cg rw - cgroup2 cgroup2 rw\n";

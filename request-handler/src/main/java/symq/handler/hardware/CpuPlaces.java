@@ -1,4 +1,4 @@
-package symq.handler;
+package symq.handler.hardware;
 
 import java.nio.file.Files;
 import java.nio.file.Path;

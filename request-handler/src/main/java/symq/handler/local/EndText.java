@@ -5,8 +5,8 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 
 /** An end as one line of the roster. */
-final class Ends {
-    private Ends() {}
+final class EndText {
+    private EndText() {}
 
     static String format(PartEnd end) {
         return switch (end) {

@@ -2,6 +2,7 @@ package symq.app.tasks;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import symq.model.Limits;
  * {@code symq-run}: what a run file's job has for a script. It leaves a plan where all the job's hosts can read it, and
  * has a relay on each of them start the processes there, or has {@code mpiexec} start a relay for each process.
  */
-public final class Run {
+public final class RankStarter {
     private static final Syntax SYNTAX = Syntax.of(
                     "symq-run", "symq-run [--mpi] COMMANDS", "Starts a run file's processes. It is not run by hand.")
             .flag("--mpi", "start them with mpiexec")
@@ -24,7 +25,7 @@ public final class Run {
     /** In a task, the relay that is starting it, wherever that host has symq installed. */
     private static final String RELAY = "/proc/self/exe";
 
-    private Run() {}
+    private RankStarter() {}
 
     public static int run(Session session, OpenSpools spools) {
         return SYNTAX.run(session, arguments -> {
@@ -43,7 +44,7 @@ public final class Run {
                 } else {
                     job.start(
                             new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false),
-                            "x",
+                            EnumSet.of(RelayOption.FAILURE_ENDS_ALL),
                             oneOnEachHost(job));
                 }
             });
