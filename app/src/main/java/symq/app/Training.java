@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.daemon.Daemon;
@@ -172,7 +173,7 @@ final class Training {
         public Spawned spawn(List<String> mainArguments) {
             DaemonOptions options = DaemonOptions.parse(mainArguments.subList(1, mainArguments.size()));
             daemon = Daemon.start(spools.require(options.address()), options);
-            return new Spawned("", java.util.OptionalInt.empty());
+            return new Spawned("", OptionalInt.empty());
         }
 
         @Override

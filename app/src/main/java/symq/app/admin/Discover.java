@@ -2,7 +2,6 @@ package symq.app.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,7 +37,9 @@ final class Discover extends Subcommand {
             throw new Failure(
                     Failure.USAGE, "--benchmark measures this host, not a file's; run it there, without FILE");
         }
-        Lstopo.Saved found = file == null ? here(desk.session()) : read(desk.session(), file);
+        Lstopo.Saved found = file == null
+                ? here(desk.session())
+                : Lstopo.parse(file, NamedFiles.readOrStdin(desk.session(), file, Lstopo.MAX_FILE_BYTES));
         String name = host != null
                 ? host
                 : requireNonNullElse(found.host(), desk.address().host());
@@ -56,14 +57,5 @@ final class Discover extends Subcommand {
     private static Lstopo.Saved here(Session session) {
         Survey survey = Discovery.survey(trouble -> session.complain("warning: " + trouble));
         return new Lstopo.Saved(null, survey.hardware(), survey.allowedCpus());
-    }
-
-    private static Lstopo.Saved read(Session session, String file) {
-        try {
-            int most = Lstopo.MAX_FILE_BYTES + 1;
-            return Lstopo.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
-        } catch (IOException failure) {
-            throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
-        }
     }
 }

@@ -22,7 +22,7 @@ sealed interface OutputFile {
 
     /** Call it first: a slip must not cost the whole run, and the command may start again in a JVM of its own. */
     static OutputFile checked(Session session, String option, String name) {
-        String whole = name.startsWith("/") ? name : session.directory().orElse("/nonexistent") + "/" + name;
+        String whole = NamedFiles.absolute(session, name);
         if (name.equals("-")) {
             return new Standard(session, Caller.Channel.STDOUT);
         }

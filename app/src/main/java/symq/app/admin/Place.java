@@ -1,6 +1,5 @@
 package symq.app.admin;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +17,6 @@ import symq.model.Limits;
 import symq.model.State;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
-import symq.model.site.FieldSpec;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.planner.placement.Feasibility;
@@ -80,12 +78,12 @@ final class Place extends Subcommand {
                 throw new Failure(Failure.USAGE, "--mpi, --pragmas and --queue are for run files");
             }
             var drawing = ApplicationDrawing.of(
-                    ApplicationFile.parse(input, read(session, input, Limits.APPLICATION_BYTES)), state);
+                    ApplicationFile.parse(input, NamedFiles.read(session, input, Limits.APPLICATION_BYTES)), state);
             return json ? drawing.json() : drawing.text();
         }
-        RunFile file = RunFile.parse(input, read(session, input, RunFile.MOST_BYTES));
+        RunFile file = RunFile.parse(input, NamedFiles.read(session, input, RunFile.MOST_BYTES));
         for (String source : pragmas) {
-            file = file.with(Pragmas.ofSource(source, read(session, source, Pragmas.MOST_BYTES)));
+            file = file.with(Pragmas.ofSource(source, NamedFiles.read(session, source, Pragmas.MOST_BYTES)));
         }
         Seating seating = seat(file, state);
         return json ? seating.json() : mpi ? seating.mpiConfig() : SeatingDrawing.of(seating);
@@ -106,26 +104,11 @@ final class Place extends Subcommand {
         return Seating.of(file, state.machine(), slices);
     }
 
-    /** One byte more than the most, so that the parser can tell that the limit is passed. */
-    private static byte[] read(Session session, String file, int most) {
-        try {
-            return session.read(file, 0, most + 1);
-        } catch (IOException failure) {
-            throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
-        }
-    }
-
     private Site sized(Site site) {
         if (site.fields().isEmpty()) {
             throw new Failure(Failure.GENERAL, config + " has no [[field]]; symq discover prints those of a host");
         }
-        for (FieldSpec field : site.fields()) {
-            if (field.processors() == null) {
-                throw new Failure(
-                        Failure.GENERAL,
-                        "%s: field %s needs processors, since there is no host to ask".formatted(config, field.name()));
-            }
-        }
+        var _ = SiteArgument.declaredProcessors(site, config);
         return site;
     }
 }

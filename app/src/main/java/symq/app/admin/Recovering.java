@@ -18,7 +18,7 @@ final class Recovering {
     private Recovering() {}
 
     static Path file(Session session, String name) {
-        String whole = name.startsWith("/") ? name : session.directory().orElse("/nonexistent") + "/" + name;
+        String whole = NamedFiles.absolute(session, name);
         if (name.isEmpty() || name.equals("-") || OsText.hasEscapes(whole)) {
             throw new Failure(Failure.USAGE, "a backup needs a regular file with a UTF-8 name, not '" + name + "'");
         }

@@ -1,6 +1,5 @@
 package symq.app.admin;
 
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,16 +136,7 @@ final class Simulate extends Subcommand {
             return site.withFields(List.of(new FieldSpec(
                     "machine", "machine", processors, null, null, null, 1, false, FieldSpec.Traits.NONE)));
         }
-        long declared = 0;
-        for (FieldSpec field : site.fields()) {
-            Integer size = field.processors();
-            if (size == null) {
-                throw new Failure(
-                        Failure.GENERAL,
-                        "%s: field %s needs processors, since there is no host to ask".formatted(config, field.name()));
-            }
-            declared += size;
-        }
+        long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
         if (processors != null && processors != declared) {
             throw new Failure(
                     Failure.USAGE,
@@ -158,10 +148,7 @@ final class Simulate extends Subcommand {
 
     private Trace read(Session session) {
         try {
-            int most = Trace.MAX_FILE_BYTES + 1;
-            return Trace.parse(trace, trace.equals("-") ? session.readStdin(most) : session.read(trace, 0, most));
-        } catch (IOException failure) {
-            throw new Failure(Failure.GENERAL, "cannot read " + trace + ": " + failure.getMessage());
+            return Trace.parse(trace, NamedFiles.readOrStdin(session, trace, Trace.MAX_FILE_BYTES));
         } catch (Trace.Malformed malformed) {
             throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
         }

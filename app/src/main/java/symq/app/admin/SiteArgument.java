@@ -1,11 +1,11 @@
 package symq.app.admin;
 
-import java.io.IOException;
 import java.time.LocalDate;
 import symq.app.resident.Session;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
 import symq.model.Limits;
+import symq.model.site.FieldSpec;
 import symq.model.site.Site;
 import symq.qmgr.sitefile.SiteFile;
 import symq.qmgr.sitefile.SiteFileException;
@@ -19,18 +19,29 @@ final class SiteArgument {
     private SiteArgument() {}
 
     static Site read(Session session, String file) {
-        // One byte more, so that the parser can tell that the limit is passed.
-        int most = Limits.SITE_FILE_BYTES + 1;
         try {
-            Site site = SiteFile.parse(file, file.equals("-") ? session.readStdin(most) : session.read(file, 0, most));
+            Site site = SiteFile.parse(file, NamedFiles.readOrStdin(session, file, Limits.SITE_FILE_BYTES));
             Site zoned = SiteZone.fill(site, session, file);
             warnOfHiddenRules(session, file, zoned);
             return zoned;
-        } catch (IOException failure) {
-            throw new Failure(Failure.GENERAL, "cannot read " + file + ": " + failure.getMessage());
         } catch (SiteFileException malformed) {
             throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
         }
+    }
+
+    /** For a site that is only imagined, and so has no hosts to report their sizes. */
+    static long declaredProcessors(Site site, String file) {
+        long declared = 0;
+        for (FieldSpec field : site.fields()) {
+            Integer size = field.processors();
+            if (size == null) {
+                throw new Failure(
+                        Failure.GENERAL,
+                        "%s: field %s needs processors, since there is no host to ask".formatted(file, field.name()));
+            }
+            declared += size;
+        }
+        return declared;
     }
 
     /** Not an error, since a rule that is put first to hide the rest is how a site is closed for a while. */

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.handler.WorkplaceException;
 import symq.handler.local.ForkServer;
 import symq.model.host.Pulse;
 import symq.spool.Spool;
@@ -120,7 +121,7 @@ public final class Daemon {
     private static void despiteSpool(Runnable action) {
         try {
             action.run();
-        } catch (SpoolException | symq.handler.WorkplaceException failure) {
+        } catch (SpoolException | WorkplaceException failure) {
             LOG.warn("the cluster could not be told of the stop: {}", failure.getMessage());
         }
     }

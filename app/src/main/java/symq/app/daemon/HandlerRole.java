@@ -29,7 +29,6 @@ import symq.model.site.Host;
 import symq.model.text.Sizes;
 import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
-import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;
@@ -141,16 +140,16 @@ final class HandlerRole {
         }
     }
 
-    private Manager.Step step() {
+    private Loop.Outcome step() {
         // Every launch would fail and count against the host. The next daemon makes them.
         if (server.isLost()) {
-            return new Manager.Step(false, Duration.ofSeconds(1));
+            return new Loop.Outcome(false, Duration.ofSeconds(1));
         }
         try {
             boolean news = handler.step();
             news |= handler.ordersInForce().map(tasks::step).orElse(false);
             news |= updateHardware();
-            return new Manager.Step(news, handler.untilNextBeat());
+            return new Loop.Outcome(news, handler.untilNextBeat());
         } finally {
             superseded = handler.superseded();
         }

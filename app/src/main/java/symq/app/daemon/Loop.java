@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
-import symq.qmgr.manager.Manager;
 import symq.spool.disk.Doorbell;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
@@ -16,14 +15,17 @@ final class Loop {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
     private static final Duration AFTER_TROUBLE = Duration.ofMillis(200);
 
+    /** @param nextDue the longest that the next step may be put off */
+    record Outcome(boolean foundWork, Duration nextDue) {}
+
     private final String name;
     private final Doorbell bell;
-    private final Supplier<Manager.Step> step;
+    private final Supplier<Outcome> step;
     private final Thread thread;
     private volatile boolean ending;
     private @Nullable String trouble;
 
-    Loop(String name, Doorbell bell, Supplier<Manager.Step> step) {
+    Loop(String name, Doorbell bell, Supplier<Outcome> step) {
         this.name = name;
         this.bell = bell;
         this.step = step;
@@ -53,7 +55,7 @@ final class Loop {
 
     private void run() {
         while (!ending) {
-            Manager.Step result = new Manager.Step(false, AFTER_TROUBLE);
+            Outcome result = new Outcome(false, AFTER_TROUBLE);
             try {
                 result = step.get();
                 if (trouble != null) {

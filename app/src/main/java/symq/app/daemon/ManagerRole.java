@@ -21,13 +21,16 @@ final class ManagerRole {
         manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
         var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().managerPolling());
         bell.watch(spool.watchedByManager());
-        loop = new Loop("manager", bell, manager::step);
+        loop = new Loop("manager", bell, () -> {
+            Manager.Step step = manager.step();
+            return new Loop.Outcome(step.foundWork(), step.nextDue());
+        });
         var housekeeper = new Housekeeper(spool, Ticker.SYSTEM);
         housekeeping = new Loop("housekeeper", new Doorbell(disk), () -> {
             if (manager.isActive()) {
                 housekeeper.step();
             }
-            return new Manager.Step(false, HOUSEKEEPING);
+            return new Loop.Outcome(false, HOUSEKEEPING);
         });
     }
 

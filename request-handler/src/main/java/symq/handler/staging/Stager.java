@@ -8,6 +8,8 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -121,7 +123,7 @@ public final class Stager {
             case Hopeless _ -> Optional.ofNullable(cause.getMessage());
             case java.nio.file.FileSystemLoopException loop -> Optional.of("a loop of links at " + loop.getFile());
             case FileSystemException local -> Optional.of(Failures.reason(local) + " (" + local.getFile() + ")");
-            case java.security.cert.CertificateException _, java.security.cert.CertPathBuilderException _ ->
+            case CertificateException _, CertPathBuilderException _ ->
                 Optional.of("the server's certificate is not trusted");
             default -> SftpServer.lastingCause(cause);
         };

@@ -9,6 +9,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Set;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.staging.Storage;
 
@@ -88,7 +89,7 @@ record WebFile(Storage.Web place) implements Source {
 
     /** A connection that closes early would otherwise pass for the file's end. */
     private static InputStream whole(InputStream body, long promised) {
-        return new org.apache.commons.io.input.ProxyInputStream(body) {
+        return new ProxyInputStream(body) {
             private long received;
 
             @Override
