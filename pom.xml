@@ -4,7 +4,7 @@
 
   <groupId>symq</groupId>
   <artifactId>symq-parent</artifactId>
-  <version>0.1.0</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <description>A batch queue manager with no server: a shared directory is the cluster.</description>
 

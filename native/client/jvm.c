@@ -22,7 +22,7 @@ static const char *flags_for(const char *mode, enum jvm_kind kind) {
     return strcmp(mode, "once") == 0 ? "jvm" : "lasting";
 }
 
-/* app/src/build/lay-out trains the AOT cache with the same command line. */
+/* app/src/build/train makes the AOT cache with the same command line. */
 _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind) {
     unsetenv("JAVA_TOOL_OPTIONS");
     unsetenv("_JAVA_OPTIONS");
@@ -35,7 +35,7 @@ _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_
     if (kind != IN_PLACE) add(&words, kind == ON_TERMINAL ? "-Dsymq.terminal=true" : "-Dsymq.spawned=true");
     if (access(cache, R_OK) == 0) add(&words, format("-XX:AOTCache=%s", cache));
     add(&words, "-cp");
-    add(&words, format("%s/lib/*", place->root));
+    add(&words, format("%s/lib/class-path.zip", place->root));
     add(&words, format("@%s/lib/%s.args", place->root, flags_for(*arguments, kind)));
     while (*arguments) add(&words, *arguments++);
     add(&words, NULL);

@@ -23,7 +23,6 @@ import symq.spool.store.SpoolException;
         name = "symq",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
-        version = "symq " + SymqCommand.VERSION,
         description = "Sets up and looks after a batch cluster that lives in a shared directory.",
         footerHeading = "%nExamples:%n",
         footer = {
@@ -59,23 +58,24 @@ import symq.spool.store.SpoolException;
             Remove.class
         })
 public final class SymqCommand {
-    static final String VERSION = "0.1.0";
-
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
     private static final Set<Class<? extends Subcommand>> RUN_ALONE =
             Set.of(Discover.class, Simulate.class, WriteReport.class, WriteBackup.class, Restore.class, Repair.class);
 
     private SymqCommand() {}
 
+    public static CommandLine parser() {
+        return new CommandLine(new SymqCommand()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
     public static int run(Session session, OpenSpools spools, @Nullable Daemon daemon) {
-        CommandLine symq =
-                new CommandLine(new SymqCommand()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        CommandLine symq = parser();
         try {
             CommandLine chosen = symq.parseArgs(withHelpAsOption(session.arguments()))
                     .asCommandLineList()
                     .getLast();
             if (symq.isVersionHelpRequested() || chosen.isVersionHelpRequested()) {
-                session.print("symq " + VERSION + "\n");
+                session.print("symq " + Version.number() + "\n");
                 return 0;
             }
             if (symq.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {

@@ -15,7 +15,7 @@ import symq.model.job.NodeFile;
 
 /** Runs a program once for each line of the job's node file. */
 public final class Pbsdsh {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbsdsh",
                     "pbsdsh [-c COPIES | -n INDEX] [-s] [-v] [-o] [--] PROGRAM [ARGUMENT...]",
                     "Inside a job, runs a program once for each line of $PBS_NODEFILE.")

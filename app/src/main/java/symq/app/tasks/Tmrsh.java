@@ -11,7 +11,7 @@ import symq.model.job.NodeFile;
 
 /** {@code pbs_tmrsh}: an rsh for the hosts of one job. */
 public final class Tmrsh {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbs_tmrsh",
                     "pbs_tmrsh HOST [-l USER] [-n] COMMAND...",
                     "Inside a job, gives a command to your shell on one of the job's hosts, as rsh does.")

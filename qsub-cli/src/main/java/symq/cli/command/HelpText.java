@@ -12,7 +12,11 @@ final class HelpText {
 
     private HelpText() {}
 
-    static String of(
+    static String of(CommandSpec spec) {
+        return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF);
+    }
+
+    static CommandSpec describe(
             String name, String synopsis, String summary, Collection<Declared> options, List<String> examples) {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
         options.stream().filter(Declared::supported).forEach(option -> spec.addOption(specOf(option)));
@@ -26,7 +30,7 @@ final class HelpText {
                 .width(WIDTH)
                 .footerHeading("%nExamples:%n")
                 .footer(examples.stream().map(line -> "  " + literal(line)).toArray(String[]::new));
-        return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF);
+        return spec;
     }
 
     private static OptionSpec specOf(Declared option) {

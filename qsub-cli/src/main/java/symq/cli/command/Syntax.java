@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import picocli.CommandLine.Model.CommandSpec;
 import symq.cli.Caller;
 import symq.model.text.OsText;
 
@@ -70,8 +71,13 @@ public final class Syntax {
         return OptionReader.read(declared, optionsFirst, words);
     }
 
+    /** What the help, the manual page and completion are made from. It is not for parsing. */
+    public CommandSpec describe() {
+        return HelpText.describe(name, synopsis, summary, declared.values(), examples);
+    }
+
     private String help() {
-        return HelpText.of(name, synopsis, summary, declared.values(), examples);
+        return HelpText.of(describe());
     }
 
     public static final class Builder {

@@ -14,9 +14,9 @@ import symq.model.request.Request;
 
 /** {@code qhold} and {@code qrls}. */
 public final class Holds {
-    private static final Syntax QHOLD =
+    public static final Syntax QHOLD =
             syntax("qhold", "Keeps jobs from starting. A job that is already running runs on.");
-    private static final Syntax QRLS = syntax("qrls", "Releases holds, so that jobs can start.");
+    public static final Syntax QRLS = syntax("qrls", "Releases holds, so that jobs can start.");
 
     private Holds() {}
 

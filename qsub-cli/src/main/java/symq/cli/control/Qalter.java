@@ -20,7 +20,7 @@ public final class Qalter {
     /** Each new try has learnt of one more job that has finished. */
     private static final int TRIES = 20;
 
-    private static final Syntax QMOVE = Syntax.of(
+    public static final Syntax QMOVE = Syntax.of(
                     "qmove", "qmove QUEUE ID...", "Moves jobs that are not running to another queue.")
             .examples("qmove long 12 13", "qmove R4 12")
             .build();

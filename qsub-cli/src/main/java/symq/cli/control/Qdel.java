@@ -13,7 +13,7 @@ import symq.spool.store.SpoolException;
 
 /** Deletes jobs, and stops those on this host even with no daemon, or a spool that cannot be written. */
 public final class Qdel {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qdel",
                     "qdel [-W force] [-x] ID...",
                     "Deletes jobs. A running job gets SIGTERM, and later SIGKILL.")

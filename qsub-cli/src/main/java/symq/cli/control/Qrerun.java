@@ -7,7 +7,7 @@ import symq.model.request.Request;
 
 /** Ends running jobs and queues them again. */
 public final class Qrerun {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qrerun",
                     "qrerun [-W force] ID...",
                     "Kills running jobs, and queues them to start again from the beginning.")

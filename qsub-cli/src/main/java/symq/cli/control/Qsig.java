@@ -22,7 +22,7 @@ public final class Qsig {
 
     private static final int HIGHEST = 64;
 
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
             .option(
                     "-s",

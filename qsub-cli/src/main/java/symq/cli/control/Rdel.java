@@ -12,7 +12,7 @@ import symq.model.request.Request;
 
 /** Deletes reservations and maintenance windows. */
 public final class Rdel {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbs_rdel", "pbs_rdel ID...", "Deletes reservations and their jobs. For operators.")
             .examples("pbs_rdel R13")
             .build();

@@ -24,7 +24,7 @@ import symq.model.text.Times;
 
 /** Makes a reservation or a maintenance window. */
 public final class Rsub {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbs_rsub",
                     "pbs_rsub -R START (-E END | -D DURATION) [-N NAME] (-l LIST [-U USERS] | --hosts HOST...)",
                     "Sets resources aside for a time, and prints the id. Jobs use them with qsub -q. For operators.")

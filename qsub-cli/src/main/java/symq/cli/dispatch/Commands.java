@@ -1,9 +1,12 @@
 package symq.cli.dispatch;
 
+import java.util.List;
 import java.util.Map;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
+import symq.cli.command.Syntax;
+import symq.cli.control.AlterOptions;
 import symq.cli.control.Holds;
 import symq.cli.control.Qalter;
 import symq.cli.control.Qdel;
@@ -11,6 +14,7 @@ import symq.cli.control.Qrerun;
 import symq.cli.control.Qsig;
 import symq.cli.control.Rdel;
 import symq.cli.control.Rsub;
+import symq.cli.script.QsubSyntax;
 import symq.cli.status.Pbsnodes;
 import symq.cli.status.Qselect;
 import symq.cli.status.Qstat;
@@ -52,6 +56,29 @@ public final class Commands {
     }
 
     private Commands() {}
+
+    /** One for each command, for the manual pages and completion. */
+    public static List<Syntax> syntaxes() {
+        return List.of(
+                QsubSyntax.SYNTAX,
+                Qstat.SYNTAX,
+                Qselect.SYNTAX,
+                Qdel.SYNTAX,
+                Holds.QHOLD,
+                Holds.QRLS,
+                Qsig.SYNTAX,
+                AlterOptions.SYNTAX,
+                Qalter.QMOVE,
+                Qrerun.SYNTAX,
+                Qacct.SYNTAX,
+                Qwait.SYNTAX,
+                Qpeek.SYNTAX,
+                Tracejob.SYNTAX,
+                Rsub.SYNTAX,
+                Rstat.SYNTAX,
+                Rdel.SYNTAX,
+                Pbsnodes.SYNTAX);
+    }
 
     /** Returns the exit status. {@link Caller.Gone} passes through, and the last flush is left to whoever calls. */
     public static int run(Caller caller, Cluster cluster) {

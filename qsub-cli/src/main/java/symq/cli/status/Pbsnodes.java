@@ -21,7 +21,7 @@ import symq.model.text.OsText;
 public final class Pbsnodes {
     private static final int NAME_WIDTH = 20;
 
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbsnodes",
                     "pbsnodes [-S [-j]] [-F json|dsv] (-a | -l | HOST...) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
                     "Shows hosts, or takes them off line and back. Jobs on an offline host run on; it gets no new ones.")

@@ -18,7 +18,7 @@ import symq.model.job.Job;
 public final class Qselect {
     private static final String STATES = "QHWRESUTBXFM";
 
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qselect", "qselect [OPTION]...", "Prints the id of each job that meets every condition.")
             .option("-u", "USERS", "owned by one of these")
             .option("-s", "STATES", "in one of these states, such as QH")

@@ -15,7 +15,7 @@ import symq.model.job.Job;
 
 /** Shows jobs, queues or the site. */
 public final class Qstat {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qstat",
                     "qstat [OPTION]... [ID | QUEUE | @SITE]...",
                     "Shows jobs, queues or the site. States: Q queued, H held, W waiting for its start time, R running, S suspended, E exiting,"

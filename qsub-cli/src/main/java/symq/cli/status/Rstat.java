@@ -22,7 +22,7 @@ import symq.model.text.OsText;
 
 /** Lists reservations and maintenance windows. */
 public final class Rstat {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "pbs_rstat", "pbs_rstat [-B | -f] [ID]...", "Lists reservations and maintenance windows.")
             .flag("-B", "only the ids")
             .flag("-f", "every attribute")

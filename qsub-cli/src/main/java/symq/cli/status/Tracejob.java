@@ -19,7 +19,7 @@ import symq.model.text.OsText;
 public final class Tracejob {
     private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("MM/dd/uuuu HH:mm:ss", Locale.US);
 
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "tracejob",
                     "tracejob [-n DAYS] [-v] [-a] [-l] [-m] [-s] ID...",
                     "Tells what has happened to jobs, live or finished. The letter is the log that PBS would have the"

@@ -23,7 +23,7 @@ import symq.model.text.Spelling;
 /** Reports usage. */
 public final class Qacct {
     private static final int MOST_NAMES = 1000;
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qacct",
                     "qacct [--by WHAT | --jobs | --pbs-log | --budgets] [PERIOD] [FILTER]... [--json | --csv]",
                     "Reports usage, by default each user's since the spool was made. Dates are in the site's time zone.")

@@ -16,7 +16,7 @@ import symq.model.job.PartEnd;
 
 /** Copies a job's output files, which it writes in place as it runs. They are read with the caller's own rights. */
 public final class Qpeek {
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qpeek",
                     "qpeek [-f] [-o | -e] ID",
                     "Prints a job's output so far: its stdout on stdout, and its stderr on stderr.")

@@ -25,7 +25,7 @@ public final class Qwait {
     private static final Duration BETWEEN_REVIVALS = Duration.ofSeconds(5);
     private static final int MOST_NAMED = 20;
 
-    private static final Syntax SYNTAX = Syntax.of(
+    public static final Syntax SYNTAX = Syntax.of(
                     "qwait",
                     "qwait [-q] [--timeout TIME] ID...",
                     "Waits until the jobs have ended, with a progress bar on a terminal. Exits 0 if all succeeded, and"
