@@ -22,7 +22,6 @@ static const char *flags_for(const char *mode, enum jvm_kind kind) {
     return strcmp(mode, "once") == 0 ? "jvm" : "lasting";
 }
 
-/* app/src/build/train makes the AOT cache with the same command line. */
 _Noreturn void become_jvm(const struct place *place, char **arguments, enum jvm_kind kind) {
     unsetenv("JAVA_TOOL_OPTIONS");
     unsetenv("_JAVA_OPTIONS");

@@ -29,7 +29,6 @@ public final class Main {
             case "once" -> ResidentModes.once(new Dispatcher(spools, null));
             case DaemonOptions.MODE ->
                 DaemonProcess.run(DaemonOptions.parse(rest), spools, daemon -> new Dispatcher(spools, daemon));
-            case "train" -> Training.run();
             default -> {
                 System.err.println("symq: run the commands in " + Build.home().resolve("bin"));
                 yield 2;
