@@ -9,6 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # The compiler and collector that a daemon has.
+# shellcheck disable=SC2034 # For the scripts that source this.
 quick_jit='-XX:+UseSerialGC -XX:TieredStopAtLevel=1'
 
 # run_class MODULE CLASS JVM_OPTIONS ARGUMENT...: first compiles it, with what it uses of the module's tests.

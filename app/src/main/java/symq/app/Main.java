@@ -15,7 +15,6 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        HeadStart.take();
         // Notes which build this is, before a rebuild could change it.
         var _ = Build.home();
         LogFile.silence();
