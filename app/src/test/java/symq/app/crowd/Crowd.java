@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.User;
 import symq.model.job.Chunk;
@@ -41,15 +42,7 @@ final class Crowd {
     private static final int PATIENCE_SECONDS = 120;
     private static final int SUBMITTERS = 40;
     private static final User OWNER = new User(1000, "ann");
-    private static final Letter JOB = new Letter.Submission(
-            JobSpec.of(
-                    "job",
-                    null,
-                    Resources.of(List.of(Chunk.of(1, 1)), Resources.Arrangement.SCATTER),
-                    new Output("/o", "/e", Output.Join.NONE, 077),
-                    new JobSpec.Origin("login", "/")),
-            false,
-            new Payload(new Payload.Command(List.of("sleep", "4")), null, Map.of(), List.of(), null));
+    private static final Letter JOB = jobOn(null);
 
     /** Held here, since the logging system would forget the level of a logger that nobody refers to. */
     private static final java.util.logging.Logger PRODUCT_LOG = java.util.logging.Logger.getLogger("symq");
@@ -121,6 +114,27 @@ final class Crowd {
             clockwork.runFor(SECOND);
         }
         throw new IllegalStateException("not within %d s: %s".formatted(PATIENCE_SECONDS, what));
+    }
+
+    void submitTo(Member member) {
+        requireNonNull(
+                login.requester(OWNER, Admission::decide)
+                        .send(jobOn(member.name))
+                        .job(),
+                "a job was refused");
+    }
+
+    private static Letter jobOn(@Nullable String host) {
+        var chunk = new Chunk(1, 1, 0, 0, null, host, 1, 1);
+        return new Letter.Submission(
+                JobSpec.of(
+                        "job",
+                        null,
+                        Resources.of(List.of(chunk), Resources.Arrangement.SCATTER),
+                        new Output("/o", "/e", Output.Join.NONE, 077),
+                        new JobSpec.Origin("login", "/")),
+                false,
+                new Payload(new Payload.Command(List.of("sleep", "4")), null, Map.of(), List.of(), null));
     }
 
     private void submit(int jobsPerSecond) {

@@ -29,6 +29,7 @@ final class Member {
     private Duration handlerPoll = Duration.ZERO;
     private Duration managerPoll = Duration.ZERO;
     private volatile boolean dead;
+    private volatile boolean handlerDead;
 
     Member(Spool spool, String name, int processors, Ticker ticker, Duration jobLength) {
         this.name = name;
@@ -62,11 +63,19 @@ final class Member {
         dead = true;
     }
 
+    /** Its manager goes on. */
+    void loseHandler() {
+        handlerDead = true;
+    }
+
     boolean isActive() {
         return !dead && manager.isActive();
     }
 
     private Duration handle() {
+        if (handlerDead) {
+            return HOUSEKEEPING;
+        }
         boolean news = handler.step();
         news |= handler.ordersInForce().map(tasks::step).orElse(false);
         handlerPoll = spool.hostFiles().tempo().polling().after(handlerPoll, news);

@@ -31,7 +31,7 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         if (known == null) {
             return;
         }
-        Report current = report != null && report.incarnation().equals(known.incarnation()) ? report : null;
+        Report current = currentFor(known);
         Host.Contact contact = judge(known, current, draft.state().site().settings());
         if (contact != known.contact()) {
             long beat = current == null ? 0 : current.pulse().beat();
@@ -43,6 +43,18 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
             }
             Settlement.settle(draft, job.id(), false);
         }
+    }
+
+    /** Whether it tells of the host itself, such as that it has joined or fallen silent, and not only of its jobs. */
+    public boolean changesHost(State state) {
+        Host known = state.host(host).orElse(null);
+        return (report != null && needsEnrolling(state, report))
+                || (known != null
+                        && judge(known, currentFor(known), state.site().settings()) != known.contact());
+    }
+
+    private @Nullable Report currentFor(Host known) {
+        return report != null && report.incarnation().equals(known.incarnation()) ? report : null;
     }
 
     private boolean needsEnrolling(State state, Report heard) {

@@ -14,6 +14,10 @@ public record ActiveManagers(List<String> active) {
                 : active.stream().max(Comparator.comparingLong(manager -> score(manager, host)));
     }
 
+    boolean stewards(String manager, String host) {
+        return stewardOf(host).orElseThrow().equals(manager);
+    }
+
     /** The same on every JVM, and well mixed, so that a manager's leaving moves only its own hosts. */
     private static long score(String manager, String host) {
         return new SplittableRandom(((long) manager.hashCode() << 32) + host.hashCode()).nextLong();

@@ -40,10 +40,12 @@ public final class Manager {
     private final Peers peers;
     private final Steward steward;
     private final Reception reception;
+    private final Rush rush;
     /** Since when each start has been another manager's to make. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
     private Position seen = Position.NONE;
+    private boolean stoodAside;
     private volatile boolean active;
 
     public Manager(Spool spool, String host, Pulse.DaemonId daemon, Planner planner, Ticker ticker) {
@@ -54,6 +56,7 @@ public final class Manager {
         peers = new Peers(spool, host, daemon, ticker, clock);
         steward = new Steward(spool.hostFiles(), host, ticker, clock);
         reception = new Reception(spool);
+        rush = new Rush(host, spool.ledger(), ticker);
     }
 
     /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
@@ -64,11 +67,18 @@ public final class Manager {
         active = peers.roster().active().contains(host);
         if (!active) {
             steward.standBy();
+            rush.forget();
             dueSince.clear();
             return new Step(false, peers.untilNextBeat());
         }
-        // The round looks at the head itself, once it has read the reports.
-        return work(spool.ledger().known());
+        if (rush.asideFor().isPositive()) {
+            return standAside();
+        }
+        // A round looks at the head itself, once it has read the reports.
+        State state = stoodAside ? spool.ledger().refresh() : spool.ledger().known();
+        stoodAside = false;
+        watchForRush(state);
+        return work(state);
     }
 
     /** Whether it is among the few that work, as opposed to standing by. Any thread may ask. */
@@ -81,20 +91,48 @@ public final class Manager {
         peers.leave();
     }
 
+    /** A large site has more reports than one manager could read in time, so there the work stays shared. */
+    private void watchForRush(State state) {
+        if (peers.roster().active().size() > 1
+                && spool.hostFiles().tempo().reportGap(state.site().settings()).isZero()) {
+            rush.observe(state, peers.roster());
+        } else {
+            rush.forget();
+        }
+    }
+
+    private Step standAside() {
+        stoodAside = true;
+        dueSince.clear();
+        return new Step(false, Collections.min(List.of(peers.untilNextBeat(), rush.asideFor())));
+    }
+
     private Step work(State state) {
-        ActiveManagers roster = peers.roster();
-        Predicate<String> mine = other -> roster.stewardOf(other).orElseThrow().equals(host);
+        ActiveManagers roster = rush.leads() ? new ActiveManagers(List.of(host)) : peers.roster();
+        Predicate<String> mine = other -> roster.stewards(host, other);
         List<HostNews> news = steward.gather(state, roster);
         if (peers.noticeArrivals(news)) {
             steward.readAgain();
             return new Step(true, Duration.ZERO);
+        }
+        // It still judges its own hosts, since a leader may not watch them for long enough to see one fall silent.
+        if (rush.asideFor().isPositive() && news.stream().noneMatch(item -> item.changesHost(state))) {
+            return standAside();
         }
         List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
         List<Round.Served> served = reception.prepare(state, taken);
         var round =
                 new Round(host, mine, news, served, neglected(state), horizon.advance(state, clock.read()), planner);
 
-        Round.Result result = commit(round);
+        // Decided outside the ledger's lock, so that commands do not wait for a round, which mostly has nothing to say.
+        State head = spool.ledger().refresh();
+        Position next = head.position().next();
+        Round.Result early = round.decide(head.entering(next, ticker.now()));
+        if (rush.beginsWith(early.planned(), peers.roster())) {
+            steward.readAgain();
+            return rush.leads() ? new Step(true, Duration.ZERO) : standAside();
+        }
+        Round.Result result = commit(round, early, next);
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
@@ -112,12 +150,9 @@ public final class Manager {
         return new Step(moved, nextDue);
     }
 
-    /** Decides outside the ledger's lock, so that commands do not wait for a round, which mostly has nothing to say. */
-    private Round.Result commit(Round round) {
-        State seenNow = spool.ledger().refresh();
-        Position next = seenNow.position().next();
-        var result = new AtomicReference<>(round.decide(seenNow.entering(next, ticker.now())));
-        Round.Result early = result.get();
+    /** @param early what the round decided for the entry {@code next} */
+    private Round.Result commit(Round round, Round.Result early, Position next) {
+        var result = new AtomicReference<>(early);
         if (!early.events().isEmpty()) {
             var _ = spool.ledger().commit(head -> {
                 Round.Result latest = head.position().equals(next) && head.isFresh() ? early : round.decide(head);

@@ -48,9 +48,13 @@ record Round(
 
     record Unfit(Ticket ticket, Refusal why) implements Served {}
 
-    /** @param leftToOthers starts in the plan that are another manager's to commit */
+    /**
+     * @param planned how many starts the plan has, whoever's they are
+     * @param leftToOthers those that are another manager's to commit
+     */
     record Result(
             List<Event> events,
+            int planned,
             Set<JobId> leftToOthers,
             @Nullable Instant nextChange) {}
 
@@ -73,7 +77,11 @@ record Round(
         if (horizon > state.horizon() && !draft.events().isEmpty()) {
             draft.add(new Event.HorizonAdvanced(horizon));
         }
-        return new Result(draft.events(), leftToOthers, Timekeeper.nextDue(draft.state(), plan.nextChange()));
+        return new Result(
+                draft.events(),
+                plan.starts().size(),
+                leftToOthers,
+                Timekeeper.nextDue(draft.state(), plan.nextChange()));
     }
 
     /** One request that trips a fault of ours must not stop every manager for good. */

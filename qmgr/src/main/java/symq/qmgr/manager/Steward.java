@@ -125,7 +125,7 @@ final class Steward {
     private void findWards(State state, ActiveManagers roster) {
         var hosts = new TreeSet<>(files.reporters());
         state.hosts().forEach(host -> hosts.add(host.name()));
-        hosts.removeIf(host -> !roster.stewardOf(host).orElseThrow().equals(self));
+        hosts.removeIf(host -> !roster.stewards(self, host));
         wards.retainAll(hosts);
         wards.addAll(hosts);
         forgetAllButWards();

@@ -1,5 +1,6 @@
 /**
- * The manager: takes in requests and reports, plans, and commits the starts that are its to make.
+ * The manager: takes in requests and reports, plans, and commits the starts that are its to make. In a rush the
+ * first active manager does that for all.
  *
  * <p>Any number may run on one spool. They hold nothing and share only the ledger, so when two disagree about who does
  * what, the worst result is a lost race. {@link symq.qmgr.manager.Manager} and {@link symq.qmgr.manager.Housekeeper}

@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.Event;
+import symq.model.Position;
 import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -100,6 +101,15 @@ public final class Ledger {
     /** The last entry that has been read or written here. */
     public Link link() {
         return locked(replica::link);
+    }
+
+    /** The entries after one position, up to another. Reads no file, so it leaves out any that have been packed. */
+    public List<Entry> entriesBetween(Position after, Position last) {
+        return locked(replica::unpacked).stream()
+                .map(Chain.Stored::entry)
+                .filter(entry ->
+                        entry.position().isAfter(after) && !entry.position().isAfter(last))
+                .toList();
     }
 
     /**
