@@ -86,7 +86,7 @@ class DamageIT {
     void aHostsFilesAreWrittenAgainAndADamagedScriptIsNamed() {
         lab.init("");
         String doomed = lab.ok("symq start --processors 2 >/dev/null; qsub -h -- true");
-        String payload = lab.ok("echo $SYMQ_SPOOL/payloads/*");
+        String payload = lab.ok("echo $SYMQ_SPOOL/payloads/*/*");
         String steady = lab.ok("qsub -- sh -c 'echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7'");
         lab.awaitLines("starts", 1);
         lab.kill(lab.daemonPid("alpha", "handler"));

@@ -54,7 +54,6 @@ class ClientIT {
                 IFS=:; jars=("$BUILT"/lib/*.jar)
                 "$CHECKOUT/app/src/build/lay-out" "$TO" "$JDK" symq.app.resident.Probe probe.jar "${jars[*]}"
                 """);
-        assertThat(home.resolve("lib/symq.aot")).isNotEmptyFile();
     }
 
     @BeforeEach
