@@ -19,6 +19,7 @@ static void add(struct buffer *words, const char *word) {
 
 static const char *flags_for(const char *mode, enum jvm_kind kind) {
     if (kind == SPAWNED_ALONE) return "alone";
+    if (strcmp(mode, "daemon") == 0) return "daemon";
     return strcmp(mode, "once") == 0 ? "jvm" : "lasting";
 }
 

@@ -5,12 +5,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.daemon.DaemonOptions;
 import symq.app.daemon.Starter;
+import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.State;
@@ -84,10 +86,29 @@ final class Start extends Subcommand {
                     Failure.GENERAL,
                     "%s is running with other settings; run symq stop first, which harms no job".formatted(host));
         }
-        Set<Role> started = starter.start(roles, overrides);
+        Set<Role> started = desk.session()
+                .resumed()
+                .map(Start::rolesIn)
+                .orElseGet(() -> startAndHandOver(desk, starter, roles, overrides));
         roles.retainAll(starter.running().keySet());
         report(desk, spool.ledger().refresh(), roles, started);
         return 0;
+    }
+
+    /** The new daemon takes over the socket and has read the ledger, so it reports, and this JVM need not read it too. */
+    private static Set<Role> startAndHandOver(Desk desk, Starter starter, Set<Role> roles, Overrides overrides) {
+        Set<Role> started = starter.start(roles, overrides);
+        if (started.isEmpty() || desk.session().socket().isEmpty()) {
+            return started;
+        }
+        desk.session().resumeWith(started.stream().map(Role::name).collect(Collectors.joining(",")));
+        throw new Caller.Gone();
+    }
+
+    private static Set<Role> rolesIn(String token) {
+        return Stream.of(token.split(",", -1))
+                .map(Role::valueOf)
+                .collect(Collectors.toCollection(() -> EnumSet.noneOf(Role.class)));
     }
 
     /** One made in an empty mount point would be hidden by the real one. */
