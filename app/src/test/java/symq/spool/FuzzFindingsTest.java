@@ -24,6 +24,8 @@ import symq.model.job.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.site.FieldSpec;
+import symq.model.site.Site;
 import symq.spool.json.Json;
 import symq.spool.ledger.Entry;
 import symq.spool.requests.Letter;
@@ -91,5 +93,15 @@ class FuzzFindingsTest {
         assertThatThrownBy(() -> SampleCluster.ENVELOPE.open(sealed, Entry.class, Path.of("1.e1.json")))
                 .isInstanceOf(DamagedFileException.class)
                 .hasMessageStartingWith("1.e1.json is damaged");
+    }
+
+    @Test
+    void aFieldWithMoreGpusThanMemoryCouldHoldDoesNotFitTheState() {
+        var field = new FieldSpec("f", "n1", 1, null, 2_000_000_000, null, 1, false, FieldSpec.Traits.NONE);
+        var applied = Event.SiteApplied.fromFile(Site.unconfigured().withFields(List.of(field)), "root");
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Replay.replay(new SampleCluster().state, applied))
+                .withMessageContaining("field f has 2000000000 GPUs");
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
 
@@ -166,6 +167,10 @@ public final class Machine {
 
     private static List<Hardware.Gpu> gpus(FieldSpec spec, int first, boolean onlyField, List<Hardware.Gpu> found) {
         int count = requireNonNullElse(spec.gpus(), onlyField ? found.size() : 0);
+        // The site file's reader has this limit too, but an entry need not have come through it.
+        if (count > Math.max(found.size(), Limits.GPUS_PER_HOST)) {
+            throw new IllegalArgumentException("field %s has %d GPUs".formatted(spec.name(), count));
+        }
         return IntStream.range(first, first + count)
                 .mapToObj(device -> device < found.size() ? found.get(device) : new Hardware.Gpu(null, null))
                 .map(gpu -> spec.gpuModel() == null ? gpu : new Hardware.Gpu(gpu.uuid(), spec.gpuModel()))
