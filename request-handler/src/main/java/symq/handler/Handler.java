@@ -103,6 +103,8 @@ public final class Handler {
     public boolean stopAcknowledged() {
         return reporter.saidStopped()
                 && orders != null
+                // Stale orders may tell of a predecessor's stop.
+                && enrolled()
                 && orders.knownStopped()
                 && (!killingAll || orders.orders().isEmpty());
     }

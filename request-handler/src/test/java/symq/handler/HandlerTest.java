@@ -329,6 +329,16 @@ class HandlerTest {
     }
 
     @Test
+    void aPredecessorsStopDoesNotAcknowledgeOurs() {
+        obey(1, "before", true);
+        handler.beginStop(false);
+        handler.step();
+        assertThat(handler.stopAcknowledged()).isFalse();
+        obey(2, US, true);
+        assertThat(handler.stopAcknowledged()).isTrue();
+    }
+
+    @Test
     void aKillingStopAlsoEndsWhatIsOrderedLater() {
         obey(1, order(1, RUN, 0));
         handler.beginStop(true);
