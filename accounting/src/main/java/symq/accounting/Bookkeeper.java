@@ -148,7 +148,16 @@ final class Bookkeeper {
         row.started = now;
         row.slices = event.slices();
         Run.Request asked = row.request;
-        if (asked.gpus() > 0) {
+        if (row.slices.stream().anyMatch(Slice::whole)) {
+            // An exclusive job is given more than it asked for.
+            row.request = new Run.Request(
+                    row.slices.stream()
+                            .mapToLong(slice -> slice.processors().size())
+                            .sum(),
+                    Slice.slotsIn(row.slices),
+                    row.slices.stream().mapToLong(Slice::memoryBytes).sum(),
+                    asked.walltime());
+        } else if (asked.gpus() > 0) {
             // A run file's processes may share fewer GPUs than they were allowed.
             row.request = new Run.Request(
                     asked.processors(), Slice.slotsIn(row.slices), asked.memoryBytes(), asked.walltime());

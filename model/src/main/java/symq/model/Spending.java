@@ -29,7 +29,7 @@ public final class Spending {
 
         /** Of an attempt. A run file's may hold fewer GPUs than it was allowed. */
         static Cost of(Resources resources, List<Slice> held, Duration time) {
-            Cost most = of(resources, time);
+            Cost most = of(resources.holding(held), time);
             return resources.ranks() == null || resources.gpus() == 0
                     ? most
                     : new Cost(most.processors, most.gpus * Slice.slotsIn(held) / resources.gpus());

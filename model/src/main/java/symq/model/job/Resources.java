@@ -114,6 +114,25 @@ public record Resources(
                 fields);
     }
 
+    /** What counts against limits and budgets once the job has these slices: an exclusive job gets more than it asks for. */
+    public Resources holding(List<Slice> slices) {
+        if (sharing == Sharing.SHARED || ranks != null) {
+            return this;
+        }
+        List<Chunk> held = slices.stream()
+                .map(slice -> new Chunk(
+                        1,
+                        slice.processors().size(),
+                        slice.memoryBytes(),
+                        slice.gpus().size(),
+                        null,
+                        null,
+                        1,
+                        1))
+                .toList();
+        return with(held, walltime);
+    }
+
     public boolean mayUse(Field field) {
         return confinement == null || confinement.admits(field);
     }

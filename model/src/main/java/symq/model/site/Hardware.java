@@ -39,5 +39,22 @@ public record Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cp
         }
     }
 
-    public record Gpu(@Nullable String uuid, @Nullable String model) {}
+    /** @param fault why it is out of service; null if it is not. It keeps its number meanwhile */
+    public record Gpu(
+            @Nullable String uuid,
+            @Nullable String model,
+            @Nullable String fault) {
+        public Gpu(@Nullable String uuid, @Nullable String model) {
+            this(uuid, model, null);
+        }
+
+        /** Whether it is a part of a card that is in MIG mode. */
+        public boolean migInstance() {
+            return uuid != null && uuid.startsWith("MIG-");
+        }
+
+        public Gpu withFault(@Nullable String why) {
+            return new Gpu(uuid, model, why);
+        }
+    }
 }

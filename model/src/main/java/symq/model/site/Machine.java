@@ -116,8 +116,8 @@ public final class Machine {
 
     /** The largest of an attempt's shares of the site's processors, GPU slots and memory. */
     public double dominantShare(Resources request, List<Slice> slices) {
-        return dominantShare(
-                processorsHeld(slices), request.gpus() == 0 ? 0 : Slice.slotsIn(slices), request.memoryBytes());
+        Resources held = request.holding(slices);
+        return dominantShare(processorsHeld(slices), held.gpus() == 0 ? 0 : Slice.slotsIn(slices), held.memoryBytes());
     }
 
     public double dominantShare(long processors, long gpuSlots, long memoryBytes) {
@@ -173,7 +173,7 @@ public final class Machine {
         }
         return IntStream.range(first, first + count)
                 .mapToObj(device -> device < found.size() ? found.get(device) : new Hardware.Gpu(null, null))
-                .map(gpu -> spec.gpuModel() == null ? gpu : new Hardware.Gpu(gpu.uuid(), spec.gpuModel()))
+                .map(gpu -> spec.gpuModel() == null ? gpu : new Hardware.Gpu(gpu.uuid(), spec.gpuModel(), gpu.fault()))
                 .toList();
     }
 }

@@ -37,6 +37,13 @@ public final class Feasibility {
                                         RankFaults.ofRoom(queue, request, ranks, room.offers(request, allowed)))));
     }
 
+    /** What the request would hold of the idle machine, with every host up; empty if it does not fit. */
+    public static Optional<Resources> heldWhenIdle(Machine machine, QueueSpec queue, Resources request) {
+        return Room.whole(machine)
+                .place(request, fieldsOf(queue, Set.of()))
+                .map(slices -> request.holding(ExclusiveShare.of(machine, request, slices)));
+    }
+
     /** Settles how many GPUs a run file may hold: one for each GPU task, as far as the queue has and allows them. */
     public static Resources withGpuCount(Machine machine, QueueSpec queue, Resources request) {
         Ranks ranks = request.ranks();

@@ -67,7 +67,10 @@ public final class BudgetStanding {
             Attempt attempt = requireNonNull(job.attempt());
             Duration walltime = job.spec().resources().walltime();
             Instant end = walltime == null ? now : attempt.started().plus(walltime);
-            count(job, attempt.started(), attempt.stranded() && end.isAfter(now) ? now : end);
+            count(
+                    Gates.holding(job, attempt.slices()),
+                    attempt.started(),
+                    attempt.stranded() && end.isAfter(now) ? now : end);
         }
     }
 

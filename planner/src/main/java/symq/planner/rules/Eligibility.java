@@ -11,6 +11,8 @@ import symq.model.User;
 import symq.model.job.JobSpec;
 import symq.model.site.QueueSpec;
 import symq.model.site.UserLimits;
+import symq.planner.placement.ExclusiveShare;
+import symq.planner.placement.Feasibility;
 
 /** Whether the gates could ever let a job through. It asks them, so admission and planning cannot disagree. */
 public final class Eligibility {
@@ -21,8 +23,22 @@ public final class Eligibility {
         UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
         return Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, spec.resources()))
                 .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).never(owner, spec)))
+                .or(() -> tooMuchToHold(state, owner, queue, spec))
                 .or(() -> noStretch(state, owner, queue, spec))
                 .map(wait -> wait.reason() + (wait.remedy().isEmpty() ? "" : "; " + wait.remedy()));
+    }
+
+    /** Placement prefers the smallest fields, so this is about the least that an exclusive job would hold. */
+    private static Optional<Wait> tooMuchToHold(State state, User owner, QueueSpec queue, JobSpec spec) {
+        if (!ExclusiveShare.appliesTo(spec.resources())) {
+            return Optional.empty();
+        }
+        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        return Feasibility.heldWhenIdle(state.machine(), queue, spec.resources())
+                .flatMap(held -> Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, held))
+                        .or(() -> Optional.ofNullable(
+                                new BudgetGate(state, state.time()).never(owner, spec.admitted(queue.name(), held)))))
+                .map(Gates::ofExclusive);
     }
 
     private static Optional<Wait> noStretch(State state, User owner, QueueSpec queue, JobSpec spec) {

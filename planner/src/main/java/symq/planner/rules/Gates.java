@@ -8,14 +8,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
 import symq.model.site.Policy;
 import symq.model.site.Site;
+import symq.planner.placement.ExclusiveShare;
 
 /** All of a site's rules, for the length of one plan. */
 public final class Gates {
     private final List<Gate> gates = new ArrayList<>();
+    private final List<Gate> counting = new ArrayList<>();
     private final Site site;
     private final Instant now;
     private final Modes modes;
@@ -31,11 +36,12 @@ public final class Gates {
             gates.add(new ModeGate(state, now, modes));
         }
         if (UserLimitGate.concerns(site)) {
-            gates.add(new UserLimitGate(state, now, modes));
+            counting.add(new UserLimitGate(state, now, modes));
         }
         if (!site.budgets().isEmpty()) {
-            gates.add(new BudgetGate(state, now));
+            counting.add(new BudgetGate(state, now));
         }
+        gates.addAll(counting);
     }
 
     /** The first gate's refusal, or what all of them allow. */
@@ -57,6 +63,37 @@ public final class Gates {
         return site.modes().isEmpty()
                 ? Policy.FAIR
                 : requireNonNullElse(modes.ofAnyone().at(now).mode().policy(), Policy.FAIR);
+    }
+
+    /** The job as the rules count it once it has these slices. */
+    public static Job holding(Job job, List<Slice> slices) {
+        Resources request = job.spec().resources();
+        return ExclusiveShare.appliesTo(request)
+                ? job.withSpec(job.spec().admitted(job.queue(), request.holding(slices)), job.modified())
+                : job;
+    }
+
+    /** Whether any rule depends on how much a job holds. */
+    public boolean countHoldings() {
+        return !counting.isEmpty();
+    }
+
+    /** The limit or budget that an exclusive job would pass by holding these slices, if any. */
+    public @Nullable Wait objectionToHolding(Job job, List<Slice> slices) {
+        Job holder = holding(job, slices);
+        for (Gate gate : counting) {
+            if (gate.judge(holder) instanceof Verdict.Closed(var why)) {
+                return ofExclusive(why);
+            }
+        }
+        return null;
+    }
+
+    static Wait ofExclusive(Wait why) {
+        return new Wait(
+                "all that an exclusive job takes counts as asked for: " + why.reason(),
+                "let it share its hosts" + (why.remedy().isEmpty() ? "" : ", or " + why.remedy()),
+                why.until());
     }
 
     public void started(Job job) {

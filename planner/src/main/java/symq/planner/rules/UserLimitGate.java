@@ -74,7 +74,8 @@ final class UserLimitGate implements Gate {
             // A stranded job is waiting for its rerun, and must not stand in its own way.
             state.jobsUnderWay().stream()
                     .filter(other -> !requireNonNull(other.attempt()).stranded())
-                    .forEach(this::started);
+                    .forEach(other -> started(
+                            Gates.holding(other, requireNonNull(other.attempt()).slices())));
         }
         return loads.getOrDefault(new Tally(job.owner().uid(), queue), Load.NONE)
                 .objection(subject, limits, job.spec().resources());

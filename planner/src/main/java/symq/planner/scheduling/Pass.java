@@ -13,6 +13,7 @@ import symq.model.job.Job;
 import symq.model.job.Slice;
 import symq.model.site.Policy;
 import symq.planner.components.ComponentPlacer;
+import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -141,6 +142,12 @@ final class Pass {
         }
         Seeker seeker = seekerOf(job, bunch.shape(), (Verdict.Open) verdict);
         Optional<List<Slice>> slices = first == null || policy == Policy.FIFO ? seeker.place(room) : backfill(seeker);
+        slices = slices.map(placed -> ExclusiveShare.of(state.machine(), seeker.request(), placed));
+        Wait tooMuch = objectionToHolding(seeker, slices);
+        if (tooMuch != null) {
+            bunch.rest().forEach(waiting -> barred(waiting, tooMuch));
+            return false;
+        }
         if (slices.isEmpty()) {
             keepWaiting(bunch, seeker, overdue);
             return false;
@@ -148,6 +155,17 @@ final class Pass {
         start(job, slices.get(), overdue);
         bunch.dropFirst();
         return true;
+    }
+
+    /** With no place yet, the one on the idle machine stands in, so that no room is kept for a job that may not take it. */
+    private @Nullable Wait objectionToHolding(Seeker seeker, Optional<List<Slice>> slices) {
+        if (!gates.countHoldings() || !ExclusiveShare.appliesTo(seeker.request())) {
+            return null;
+        }
+        return slices.or(() -> seeker.place(idle())
+                        .map(placed -> ExclusiveShare.of(state.machine(), seeker.request(), placed)))
+                .map(held -> gates.objectionToHolding(seeker.job(), held))
+                .orElse(null);
     }
 
     private Optional<List<Slice>> backfill(Seeker seeker) {
@@ -184,7 +202,7 @@ final class Pass {
 
     private void start(Job job, List<Slice> slices, boolean overdue) {
         room.take(job.spec().resources(), slices);
-        gates.started(job);
+        gates.started(Gates.holding(job, slices));
         if (components != null) {
             components.started(job, slices);
         }

@@ -76,6 +76,7 @@ class RandomPlansTest {
             int number = i;
             checkChunk(
                     chunks.get(i),
+                    request.sharing() == Sharing.SHARED,
                     slices.stream().filter(slice -> slice.chunk() == number).toList());
         }
         long hosts = slices.stream().map(Slice::host).distinct().count();
@@ -87,16 +88,19 @@ class RandomPlansTest {
         }
     }
 
-    private static void checkChunk(Chunk chunk, List<Slice> slices) {
+    private static void checkChunk(Chunk chunk, boolean exactly, List<Slice> slices) {
         assertThat(slices)
                 .extracting(Slice::host)
                 .containsOnly(requireNonNullElse(chunk.host(), slices.getFirst().host()));
-        assertThat(slices).flatExtracting(Slice::processors).hasSize(chunk.processors());
-        assertThat(slices.stream().mapToLong(Slice::memoryBytes).sum()).isEqualTo(chunk.memoryBytes());
+        assertThat(slices)
+                .flatExtracting(Slice::processors)
+                .hasSizeBetween(chunk.processors(), exactly ? chunk.processors() : Integer.MAX_VALUE);
+        assertThat(slices.stream().mapToLong(Slice::memoryBytes).sum())
+                .isBetween(chunk.memoryBytes(), exactly ? chunk.memoryBytes() : Long.MAX_VALUE);
         assertThat(slices)
                 .flatExtracting(Slice::gpus)
                 .extracting(Slice.GpuSlot::device)
-                .hasSize(chunk.gpus())
+                .hasSizeBetween(chunk.gpus(), exactly ? chunk.gpus() : Integer.MAX_VALUE)
                 .doesNotHaveDuplicates();
     }
 
@@ -115,6 +119,14 @@ class RandomPlansTest {
             }
             assertThat(here)
                     .allMatch(slice -> slice.whole() == (field.spec().exclusive() || sharing != Sharing.SHARED));
+            if (sharing != Sharing.SHARED && !here.isEmpty()) {
+                assertThat(here).flatExtracting(Slice::processors).hasSize(field.processors());
+                assertThat(here.stream()
+                                .flatMap(slice -> slice.gpus().stream())
+                                .map(Slice.GpuSlot::device)
+                                .distinct())
+                        .hasSameSizeAs(field.gpus());
+            }
             users += here.isEmpty() ? 0 : 1;
             whole |= here.stream().anyMatch(Slice::whole);
             all.addAll(here);

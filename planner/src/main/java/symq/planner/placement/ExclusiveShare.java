@@ -1,0 +1,97 @@
+package symq.planner.placement;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+import symq.model.site.Machine;
+
+/** Gives a job that asked for {@code excl} or {@code exclhost} all that it keeps from others. */
+public final class ExclusiveShare {
+    private ExclusiveShare() {}
+
+    /** A run file has a seat for each process, and so no use for more. */
+    public static boolean appliesTo(Resources request) {
+        return request.sharing() != Resources.Sharing.SHARED && request.ranks() == null;
+    }
+
+    /** The job's first slice in each field gets what its chunks have left of that field. */
+    public static List<Slice> of(Machine machine, Resources request, List<Slice> placed) {
+        if (!appliesTo(request)) {
+            return placed;
+        }
+        Map<String, List<Integer>> byField = new LinkedHashMap<>();
+        for (int i = 0; i < placed.size(); i++) {
+            byField.computeIfAbsent(placed.get(i).field(), _ -> new ArrayList<>())
+                    .add(i);
+        }
+        Map<String, List<Slice>> byHost = placed.stream().collect(Collectors.groupingBy(Slice::host));
+        var slices = new ArrayList<>(placed);
+        byHost.forEach((host, here) -> {
+            List<Field> fields = machine.fieldsOf(here);
+            boolean instances = getsInstances(fields, here);
+            for (Field field : fields) {
+                List<Integer> own = byField.getOrDefault(field.name(), List.of());
+                List<Slice> inField = own.stream().map(placed::get).toList();
+                slices.set(own.getFirst(), withRest(field, inField, request.memoryBytes() > 0, instances));
+            }
+        });
+        return List.copyOf(slices);
+    }
+
+    /** CUDA cannot use MIG instances together with whole cards, so the job gets more of the kind that it has. */
+    private static boolean getsInstances(List<Field> fields, List<Slice> here) {
+        Set<Integer> held = devicesOf(here);
+        Predicate<Integer> counts = device -> held.isEmpty() || held.contains(device);
+        return fields.stream()
+                .allMatch(field -> workingGpus(field, false).stream().noneMatch(counts));
+    }
+
+    /** @param limited whether the job asked for memory; one that did not has no limit to raise */
+    private static Slice withRest(Field field, List<Slice> own, boolean limited, boolean instances) {
+        Slice first = own.getFirst();
+        Set<Integer> processors = new LinkedHashSet<>(first.processors());
+        IntStream.range(0, field.processors()).forEach(i -> processors.add(field.firstProcessor() + i));
+        long memory = field.memoryBytes();
+        for (Slice other : own.subList(1, own.size())) {
+            other.processors().forEach(processors::remove);
+            memory -= other.memoryBytes();
+        }
+        Set<Integer> held = devicesOf(own);
+        var gpus = new ArrayList<>(first.gpus());
+        workingGpus(field, instances).stream()
+                .filter(device -> !held.contains(device))
+                .forEach(device -> gpus.add(new Slice.GpuSlot(device, 0)));
+        return new Slice(
+                first.chunk(),
+                first.host(),
+                first.field(),
+                List.copyOf(processors),
+                limited && field.memoryBytes() != Field.UNKNOWN_MEMORY ? memory : first.memoryBytes(),
+                List.copyOf(gpus),
+                true);
+    }
+
+    private static List<Integer> workingGpus(Field field, boolean instances) {
+        return IntStream.range(0, field.gpus().size())
+                .filter(i -> field.gpus().get(i).fault() == null
+                        && field.gpus().get(i).migInstance() == instances)
+                .mapToObj(i -> field.firstGpu() + i)
+                .toList();
+    }
+
+    private static Set<Integer> devicesOf(List<Slice> slices) {
+        return slices.stream()
+                .flatMap(slice -> slice.gpus().stream())
+                .map(Slice.GpuSlot::device)
+                .collect(Collectors.toSet());
+    }
+}
