@@ -1,5 +1,5 @@
 /* One attempt from start to end. The current directory is the attempt's. */
-#include "shepherd.h"
+#include "output.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,6 +39,18 @@ static void run_script(const struct spec *spec, struct control *control, int rec
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
 }
 
+static void run_job(const struct spec *spec, struct control *control, int record_fd, struct record *record,
+                    const int failures[2], int started) {
+    if (!spec_text(spec, "before")) {
+        run_script(spec, control, record_fd, record, failures, started);
+    } else {
+        close(started);
+        if (!prepare_job(spec, control, record, failures)) return;
+        if (run_steps_before(spec, control, record)) run_script(spec, control, record_fd, record, failures, -1);
+    }
+    run_steps_after(spec, control, record);
+}
+
 static void shepherd(struct control *control, int record_fd, struct record *record, int started) {
     struct spec spec;
     int failures[2];
@@ -48,14 +60,9 @@ static void shepherd(struct control *control, int record_fd, struct record *reco
         return;
     }
     control->owner = spec_number(&spec, "uid");
-    if (!spec_text(&spec, "before")) {
-        run_script(&spec, control, record_fd, record, failures, started);
-    } else {
-        close(started);
-        if (!prepare_job(&spec, control, record, failures)) return;
-        if (run_steps_before(&spec, control, record)) run_script(&spec, control, record_fd, record, failures, -1);
-    }
-    run_steps_after(&spec, control, record);
+    output_locks_prepare();
+    run_job(&spec, control, record_fd, record, failures, started);
+    output_locks_release(&spec);
 }
 
 int run_attempt(int started) {

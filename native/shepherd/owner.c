@@ -1,3 +1,4 @@
+#include "output.h"
 #include "rights.h"
 
 #include <dirent.h>
@@ -65,11 +66,11 @@ void clear_job_directory(void) {
     rmdir(JOB_DIRECTORY);
 }
 
-void append_as_owner(const struct spec *spec, const char *path, const char *line) {
+void append_as_owner(const struct spec *spec, const char *line) {
     pid_t helper = fork();
     if (helper == 0) {
         if (!borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
-        int fd = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
+        int fd = open(output_path(spec, "stderr"), O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
         _exit(fd < 0 || write(fd, line, strlen(line)) < 0);
     }
     if (helper > 0) waitpid(helper, NULL, 0);

@@ -99,7 +99,7 @@ void share_compare(struct share *share, struct tree_usage live);
 /* owner.c: all that is done with the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
 void clear_job_directory(void);
-void append_as_owner(const struct spec *spec, const char *path, const char *line);
+void append_as_owner(const struct spec *spec, const char *line); /* to the job's stderr */
 
 /* child.c */
 enum part { WHOLE_START, FILES_ONLY, PROGRAM_ONLY }; /* Steps come between the second and the third. */

@@ -1,4 +1,5 @@
 /* A step's first process, from fork to exec. */
+#include "output.h"
 #include "rights.h"
 
 #include <errno.h>
@@ -50,8 +51,8 @@ static void write_to_job_output(const struct spec *spec) {
     gid_t gid = spec_number(spec, "gid"), own_gid = getegid();
     const char *user = spec_text(spec, "user");
     if (!borrow_owners_rights(uid, gid, user)) fail("become the user", user);
-    append_to(STDOUT_FILENO, spec_text(spec, "stdout"));
-    append_to(STDERR_FILENO, spec_text(spec, "stderr"));
+    append_to(STDOUT_FILENO, output_path(spec, "stdout"));
+    append_to(STDERR_FILENO, output_path(spec, "stderr"));
     if (uid != own_uid && (seteuid(own_uid) != 0 || setegid(own_gid) != 0 || setgroups(0, NULL) != 0))
         fail("give up the rights of", user);
 }

@@ -127,7 +127,7 @@ static struct ending run_step(const struct spec *spec, const struct spec *step, 
     snprintf(remark, sizeof record->remark - earlier, "%s%s failed: %s%s", earlier ? "; " : "", spec_text(step, "name"),
              why, keep_scratch(spec, step));
     snprintf(line, sizeof line, "symq: %s\n", remark + (earlier && strlen(remark) > 2 ? 2 : 0));
-    append_as_owner(spec, spec_text(spec, "stderr"), line);
+    append_as_owner(spec, line);
     return ending;
 }
 

@@ -235,6 +235,6 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     if (watch.limit_status && !ends_job) await_release(control);
     if (watch.limit_status && ends_job) {
         record->status = watch.limit_status;
-        append_as_owner(spec, spec_text(spec, "stderr"), watch.limit_line);
+        append_as_owner(spec, watch.limit_line);
     }
 }

@@ -31,6 +31,7 @@ import symq.model.job.Slice;
 /** One attempt's directory. */
 record AttemptFiles(AttemptId attempt, Path directory) {
     private static final Pattern NAME = Pattern.compile("(\\d+)(?:_(\\d+))?(-\\d+)");
+    private static final String SCRATCH_NOTE = "scratch";
     private static final Set<PosixFilePermission> PASSABLE = PosixFilePermissions.fromString("rwx--x--x");
     private static final FileAttribute<?> PRIVATE =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
@@ -95,6 +96,15 @@ record AttemptFiles(AttemptId attempt, Path directory) {
 
     Path ownersFiles() {
         return directory.resolve("job");
+    }
+
+    /** The job's {@code TMPDIR}. */
+    Path scratch() {
+        try {
+            return Path.of(Files.readString(directory.resolve(SCRATCH_NOTE)));
+        } catch (IOException notElsewhere) {
+            return ownersFiles().resolve("tmp");
+        }
     }
 
     /** Writes the record file in full, so that the end can be recorded on a disk that has filled up since. */

@@ -1,0 +1,112 @@
+/*
+ * Opens a job's output without losing anybody else's. The spec has
+ *
+ *   STREAM         the path
+ *   STREAM_beside  if other jobs may have that path too, this job's own, for when it cannot share the file
+ *   append         present if what earlier jobs left at such a path is to stay
+ *   keep           in a rerun, the suffix under which the earlier attempt's output is kept
+ */
+#include "output.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define OLD_SUFFIX ".old"
+
+enum { MOST_NAMES = 10000, MOST_TRIES = 20 };
+
+static const char *property(const struct spec *spec, const char *stream, const char *name) {
+    char key[32];
+    snprintf(key, sizeof key, "%s_%s", stream, name);
+    return spec_text(spec, key);
+}
+
+const char *output_path(const struct spec *spec, const char *stream) {
+    const char *beside = property(spec, stream, "beside");
+    struct stat status;
+    bool taken = beside && lstat(beside, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid();
+    return taken ? beside : spec_text(spec, stream);
+}
+
+int output_open(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY, 0666);
+}
+
+/* Makes PATH.SUFFIX, or else PATH.SUFFIX.2 and so on: a link to the target, or with none an empty file. */
+static char *make_free_name(const char *path, const char *suffix, const char *target) {
+    for (int number = 1; number <= MOST_NAMES; number++) {
+        char *name;
+        if ((number == 1 ? asprintf(&name, "%s%s", path, suffix) : asprintf(&name, "%s%s.%d", path, suffix, number)) < 0)
+            break;
+        if ((target ? symlink(target, name) : close(open(name, O_WRONLY | O_CREAT | O_EXCL, 0600))) == 0) return name;
+        struct stat status;
+        bool in_use = lstat(name, &status) == 0;
+        free(name);
+        if (!in_use) break;
+    }
+    return NULL;
+}
+
+/* A link stays as it is, and its target moves. If that fails, the job's output follows what is there. */
+static void move_aside(const char *path, const char *suffix) {
+    struct stat status;
+    bool link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    const char *file = link ? realpath(path, NULL) : path;
+    /* The name is reserved first, since NFS has no rename that spares its target. */
+    char *kept = file ? make_free_name(file, suffix, NULL) : NULL;
+    if (!kept) return;
+    if (rename(file, kept) != 0) unlink(kept);
+    else if (link) make_free_name(path, suffix, kept);
+}
+
+/* On a first attempt, what has this name is the output of a job that had the same id in another spool. */
+static int open_own(const char *path, const char *keep) {
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (keep || status.st_size > 0))
+        move_aside(path, keep ? keep : OLD_SUFFIX);
+    return output_open(path);
+}
+
+static int open_shared(const char *path, const char *beside, bool replace, const char *keep) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        struct stat file, named;
+        bool existed = access(path, F_OK) == 0;
+        int fd = output_open(path);
+        if (fd < 0 || fstat(fd, &file) != 0 || !S_ISREG(file.st_mode)) return fd;
+        struct output_lock lock = output_lock_take(path, fd, &file);
+        bool moved = stat(path, &named) != 0 || !same_file(&file, &named);
+        if (!moved && lock.writers == WRITERS_ELSEWHERE) {
+            int own = open_own(beside, keep);
+            if (own >= 0) {
+                output_lock_drop(&lock);
+                close(fd);
+                return own;
+            }
+        }
+        bool rerun = keep && existed && lock.writers == NO_WRITERS;
+        bool perhaps_in_use = lock.writers == WRITERS_UNKNOWN && file.st_size > 0;
+        if (!moved && replace && (rerun || perhaps_in_use)) {
+            move_aside(path, keep ? keep : OLD_SUFFIX);
+            replace = false;
+            moved = true;
+        }
+        if (moved) {
+            output_lock_drop(&lock);
+            close(fd);
+            continue;
+        }
+        if (replace && !keep && lock.writers == NO_WRITERS && ftruncate(fd, 0) != 0) return -1;
+        output_lock_hold(&lock, &file);
+        return fd;
+    }
+    return output_open(path);
+}
+
+int output_open_first(const struct spec *spec, const char *stream) {
+    const char *path = output_path(spec, stream);
+    const char *beside = property(spec, stream, "beside"), *keep = spec_text(spec, "keep");
+    if (!beside || path == beside) return open_own(path, keep);
+    return open_shared(path, beside, !spec_text(spec, "append"), keep);
+}
