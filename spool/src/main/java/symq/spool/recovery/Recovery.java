@@ -96,6 +96,14 @@ public final class Recovery {
         return restoreInto(null, backup, leastJobNumber);
     }
 
+    /** Whether the directory holds a spool, and the backup is of a different one. */
+    public boolean replacesAnotherSpool(Backup backup) {
+        String saved = backup.remains(place).context().spoolId();
+        return Remains.at(place)
+                .filter(present -> !present.context().spoolId().equals(saved))
+                .isPresent();
+    }
+
     /** @param plan from {@link #planRestore}, which has found the backup sound */
     public Result restore(Backup backup, Result plan) {
         store.makeDirectory(
