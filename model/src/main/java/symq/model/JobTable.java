@@ -24,7 +24,7 @@ record JobTable(
         TreePMap<JobId, Job> underWay,
         PMap<PayloadRef, Integer> payloadUsers,
         PMap<Integer, Integer> perOwner,
-        Ties ties) {
+        DependencyIndex dependencies) {
     static final JobTable EMPTY = of(List.of());
 
     /** Builds the large indexes in one go, which is several times faster than a job at a time. */
@@ -35,7 +35,7 @@ record JobTable(
         var perOwner = new HashMap<Integer, Integer>();
         TreePMap<String, Tenancy> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
-        Ties ties = Ties.NONE;
+        DependencyIndex dependencies = DependencyIndex.NONE;
         for (Job job : jobs) {
             all.put(job.id(), job);
             if (job.wantsStart()) {
@@ -50,7 +50,7 @@ record JobTable(
             if (!job.id().isTask()) {
                 perOwner.merge(job.owner().uid(), 1, Integer::sum);
             }
-            ties = ties.changed(job.id(), null, job);
+            dependencies = dependencies.changed(job.id(), null, job);
         }
         TreePMap<Integer, UsersLine> lines = TreePMap.empty();
         for (Map.Entry<Integer, List<Job>> own : wanting.entrySet()) {
@@ -63,10 +63,19 @@ record JobTable(
                 underWay,
                 TreePMap.fromSortedMap(payloadUsers),
                 HashTreePMap.from(perOwner),
-                ties);
+                dependencies);
     }
 
     JobTable with(Job job) {
+        return with(job, dependencies.changed(job.id(), all.get(job.id()), job));
+    }
+
+    /** For a job whose conditions are as before, but for those on these targets. */
+    JobTable withConditionsOn(List<JobId> targets, Job job) {
+        return with(job, dependencies.changedOn(job.id(), job, targets));
+    }
+
+    private JobTable with(Job job, DependencyIndex index) {
         Job before = all.get(job.id());
         return new JobTable(
                 all.plus(job.id(), job),
@@ -75,7 +84,7 @@ record JobTable(
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
                 before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
                 before != null ? perOwner : owned(job, 1),
-                ties.changed(job.id(), before, job));
+                index);
     }
 
     JobTable without(JobId id) {
@@ -87,7 +96,7 @@ record JobTable(
                 underWay.minus(id),
                 counted(payloadUsers, before.payload(), -1),
                 owned(before, -1),
-                ties.changed(id, before, null));
+                dependencies.changed(id, before, null));
     }
 
     private TreePMap<Integer, UsersLine> lined(int uid, @Nullable Job before, @Nullable Job now) {

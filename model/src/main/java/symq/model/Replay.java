@@ -92,8 +92,8 @@ public final class Replay {
                         next.hidden
                                 .getOrDefault(uid, new Hidden(uid, List.of()))
                                 .with(ids));
-            case Event.Linked linked -> new Ripples(next).link(job(linked.job()), linked);
-            case Event.TasksDropped dropped -> new Ripples(next).drop(job(dropped.array()), dropped.tasks());
+            case Event.Linked linked -> new DependencyUpdates(next).link(job(linked.job()), linked);
+            case Event.TasksDropped dropped -> new DependencyUpdates(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> {
                 start(started);
                 next.experience = next.experience.afterStart();
@@ -123,7 +123,7 @@ public final class Replay {
                 Job ended = finishedJob(next, finished);
                 next.experience = next.experience.afterFinish(next, job(finished.job()), finished.outcome());
                 next.jobs = next.jobs.without(finished.job());
-                new Ripples(next).finished(ended);
+                new DependencyUpdates(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());
             }
             case Event.Booked(var reservation) -> next.agenda = next.agenda.booked(reservation);
@@ -187,8 +187,8 @@ public final class Replay {
     }
 
     private void start(Event.Started event) {
-        var ripples = new Ripples(next);
-        ripples.beforeStart(event.attempt().job());
+        var updates = new DependencyUpdates(next);
+        updates.beforeStart(event.attempt().job());
         Job job = job(event.attempt().job());
         check(!job.id().isArray(), "a start of a whole array:", job.id());
         check(job.attempt() == null && job.wantsStart(), "a start of a job that is not queued:", job.id());
@@ -200,7 +200,7 @@ public final class Replay {
                 .toList();
         put(new Attempt(
                 event.attempt(), event.slices(), parts, event.manager(), next.time, List.of(), null, false, null));
-        ripples.started(job.id());
+        updates.started(job.id());
     }
 
     private void changePart(AttemptId id, String host, UnaryOperator<Attempt.Part> change) {

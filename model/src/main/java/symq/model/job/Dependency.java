@@ -1,5 +1,7 @@
 package symq.model.job;
 
+import symq.model.State;
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
@@ -11,6 +13,9 @@ import java.util.Optional;
  * @param count how many of an array's tasks the {@code *ARRAY} kinds need; 0 for all
  */
 public record Dependency(Kind kind, JobId job, int count) {
+    /** The status with which a Grid Engine job reports an error. */
+    public static final int ERROR_STATUS = 100;
+
     /** Named as in {@code -W depend}. */
     public enum Kind {
         AFTER,
@@ -26,7 +31,13 @@ public record Dependency(Kind kind, JobId job, int count) {
         BEFORENOTOK,
         BEFOREANY,
         /** Holds nothing back, but ends the job if the other starts first. */
-        RUNONE;
+        RUNONE,
+        /** Also met if the other is deleted first. Of an array, it waits for every task. */
+        SLURM_AFTER,
+        /** Also met if the other is deleted before it runs. */
+        SLURM_AFTERNOTOK,
+        /** Grid Engine's: as {@link #AFTERANY}, but it stays open after {@link Dependency#ERROR_STATUS}. */
+        HOLD_JID;
 
         public String word() {
             return name().toLowerCase(Locale.ROOT);
@@ -50,6 +61,27 @@ public record Dependency(Kind kind, JobId job, int count) {
         NEVER
     }
 
+    public static Dependency holdFor(JobId job) {
+        return new Dependency(Kind.HOLD_JID, job, 0);
+    }
+
+    public static boolean endedInError(Job job) {
+        Outcome outcome = job.outcome();
+        return outcome != null && Objects.equals(outcome.exitStatus(), ERROR_STATUS);
+    }
+
+    /** In Slurm's sense: it is live, and it or one of its tasks has yet to start. */
+    public static boolean isPending(Job job) {
+        Tasks tasks = job.tasks();
+        return job.outcome() == null
+                && (tasks == null ? !job.hasStarted() : !tasks.unstarted().none());
+    }
+
+    /** For an open condition: whether its job has ended in error, so that only {@code qrls} lifts it. */
+    public boolean isStalled(State state) {
+        return kind == Kind.HOLD_JID && state.hasFinished(job);
+    }
+
     /** @param target the job that this names, live or finished */
     public Fate judge(Job target) {
         Outcome outcome = target.outcome();
@@ -60,6 +92,9 @@ public record Dependency(Kind kind, JobId job, int count) {
             case AFTEROK -> fate(succeeded, outcome != null);
             case AFTERNOTOK -> fate(status != null && !succeeded, outcome != null);
             case AFTERANY -> fate(outcome != null, false);
+            case SLURM_AFTER -> fate(!isPending(target), false);
+            case SLURM_AFTERNOTOK -> fate(outcome != null && !succeeded, outcome != null);
+            case HOLD_JID -> fate(outcome != null && !endedInError(target), false);
             case RUNONE -> target.hasStarted() ? Fate.NEVER : fate(outcome != null, false);
             case AFTERSTARTARRAY, AFTEROKARRAY, AFTERNOTOKARRAY, AFTERANYARRAY -> judge(requireNonNull(target.tasks()));
             case BEFORE, BEFOREOK, BEFORENOTOK, BEFOREANY ->

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is left of a job's dependencies.
  *
- * @param open the conditions that are neither met nor lost; each names a job that has not finished
+ * @param open the conditions that are neither met nor lost; each names a job that has not finished, or is a
+ *     {@link Dependency.Kind#HOLD_JID} on one that ended in error
  * @param unclaimed how many more jobs must name this one with a {@code before} type
  * @param never why the job can never run; it then finishes in the same entry
  */
@@ -14,9 +15,16 @@ public record Waits(
         List<Dependency> open, int unclaimed, @Nullable String never) {
     public static final Waits NONE = new Waits(List.of(), 0, null);
 
+    public Waits {
+        open = OpenConditions.of(open);
+    }
+
+    /** {@link #open}, with its index. */
+    public OpenConditions conditions() {
+        return OpenConditions.of(open);
+    }
+
     public boolean holdsBack() {
-        return never != null
-                || unclaimed > 0
-                || open.stream().anyMatch(condition -> condition.kind() != Dependency.Kind.RUNONE);
+        return never != null || unclaimed > 0 || conditions().holdBack();
     }
 }

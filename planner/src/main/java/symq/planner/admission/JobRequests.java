@@ -120,8 +120,20 @@ final class JobRequests {
                         "holds are on the whole array, " + job.id().array());
             } else {
                 setHolds(job, after);
+                if (!add && holds.contains(Hold.USER)) {
+                    liftStalledConditions(job);
+                }
             }
         });
+    }
+
+    private void liftStalledConditions(Job job) {
+        List<Dependency> open = job.waitsFor().open();
+        List<Dependency> left =
+                open.stream().filter(each -> !each.isStalled(draft.state())).toList();
+        if (left.size() < open.size()) {
+            draft.add(new Event.Altered(job.id(), job.spec(), left, sender.name()));
+        }
     }
 
     private void setHolds(Job job, List<Hold> holds) {

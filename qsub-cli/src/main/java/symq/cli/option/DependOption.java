@@ -1,5 +1,7 @@
 package symq.cli.option;
 
+import symq.model.job.JobId;
+import symq.model.job.Tasks;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,11 +32,13 @@ public final class DependOption {
                     Stream.of(Dependency.Kind.values()).map(Dependency.Kind::word), Stream.of("on"))
             .toList();
 
+    private final Cluster cluster;
     private final JobLookup lookup;
     private final Set<Dependency> on = new LinkedHashSet<>();
     private int awaited;
 
     private DependOption(Cluster cluster) {
+        this.cluster = cluster;
         lookup = new JobLookup(cluster);
     }
 
@@ -86,9 +90,23 @@ public final class DependOption {
         checkSize(clause, range == null ? 1 : range.size());
         if (range == null) {
             on.add(new Dependency(kind, named.id(), count));
+            if (kind == Dependency.Kind.HOLD_JID && named.id().isArray()) {
+                holdForTaskInError(named.id());
+            }
         } else {
             range.stream()
                     .forEach(index -> on.add(new Dependency(kind, named.id().task(index), count)));
+        }
+    }
+
+    /** The array keeps no task's status, so one that has already ended in error is named beside it. */
+    private void holdForTaskInError(JobId array) {
+        Tasks tasks = lookup.job(array).tasks();
+        if (tasks != null && tasks.failed() > 0) {
+            cluster.finishedTasks(array).stream()
+                    .filter(Dependency::endedInError)
+                    .findFirst()
+                    .ifPresent(task -> on.add(Dependency.holdFor(task.id())));
         }
     }
 

@@ -29,7 +29,7 @@ final class Comment {
         } else if (job.spec().cron() != null) {
             Recurrence.of(job, facts, dates).map(Recurrence::comment).ifPresent(clauses::add);
         } else if (attempt == null || attempt.stranded()) {
-            clauses.addAll(waiting(job, now, dates));
+            clauses.addAll(waiting(job, facts, dates));
             if (job.phase(now) == Job.Phase.QUEUED) {
                 facts.prospect(job).ifPresent(prospect -> clauses.add("Not Running: " + reason(prospect.why(), dates)));
             } else if (job.phase(now) == Job.Phase.RUNNING
@@ -69,7 +69,7 @@ final class Comment {
         return lines;
     }
 
-    private static List<String> waiting(Job job, Instant now, Dates dates) {
+    private static List<String> waiting(Job job, JobFacts facts, Dates dates) {
         List<String> clauses = new ArrayList<>();
         if (!job.holds().isEmpty()) {
             String holders = job.holds().stream()
@@ -77,9 +77,9 @@ final class Comment {
                     .collect(Collectors.joining(" and "));
             clauses.add("Job held by " + holders + ", until qrls");
         }
-        clauses.addAll(TieFacts.waiting(job));
+        clauses.addAll(TieFacts.waiting(job, facts.live()));
         Instant notBefore = job.spec().notBefore();
-        if (notBefore != null && notBefore.isAfter(now)) {
+        if (notBefore != null && notBefore.isAfter(facts.now())) {
             clauses.add("Job waits for its start time, " + dates.inComment(notBefore));
         }
         Attempt stranded = job.attempt();
@@ -93,7 +93,7 @@ final class Comment {
     private static String ending(Job job, Outcome outcome, Dates dates) {
         Attempt attempt = job.attempt();
         Integer status = outcome.exitStatus();
-        String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
+        String remark = EndReason.of(job, outcome);
         if (job.id().isArray() && status != null) {
             return (job.application() == null ? "Job Array " : "Application ")
                     + (status == 0 ? "finished" : "failed")

@@ -95,7 +95,7 @@ record Story(Job job, String siteName) {
         if (!finished.job().equals(job.id())) {
             return server("Its array has finished");
         }
-        String remark = outcome.remark().isEmpty() ? "" : ": " + outcome.remark();
+        String remark = EndReason.of(job, outcome);
         if (outcome.exitStatus() == null) {
             return server("Job did not run" + remark);
         }

@@ -1,5 +1,6 @@
 package symq.cli.status;
 
+import symq.model.State;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,7 +41,7 @@ final class TieFacts {
     }
 
     /** Clauses of a comment, for a job that has no attempt under way. */
-    static List<String> waiting(Job job) {
+    static List<String> waiting(Job job, State state) {
         var clauses = new ArrayList<String>();
         Tasks tasks = job.tasks();
         if (tasks != null && job.hasStarted()) {
@@ -55,8 +56,14 @@ final class TieFacts {
                             job.application() == null ? "tasks" : "components",
                             full ? ", and at most " + most + " run at once" : ""));
         }
+        job.waitsFor().open().stream()
+                .filter(condition -> condition.isStalled(state))
+                .findFirst()
+                .ifPresent(stalled -> clauses.add(
+                        "Job waits because job %s exited with %d, which to -hold_jid is an error; qrls %d lets it go on"
+                                .formatted(stalled.job(), Dependency.ERROR_STATUS, job.id().number())));
         List<Dependency> open = job.waitsFor().open().stream()
-                .filter(condition -> condition.kind() != Dependency.Kind.RUNONE)
+                .filter(condition -> condition.kind() != Dependency.Kind.RUNONE && !condition.isStalled(state))
                 .toList();
         if (!open.isEmpty()) {
             clauses.add("Job waits for "
@@ -72,9 +79,9 @@ final class TieFacts {
     private static String awaited(Dependency condition) {
         String tasks = (condition.count() == 0 ? "all" : condition.count()) + " tasks of ";
         String deed = switch (condition.kind()) {
-            case AFTER, AFTERSTARTARRAY -> "start";
+            case AFTER, AFTERSTARTARRAY, SLURM_AFTER -> "start";
             case AFTEROK, AFTEROKARRAY -> "succeed";
-            case AFTERNOTOK, AFTERNOTOKARRAY -> "fail";
+            case AFTERNOTOK, AFTERNOTOKARRAY, SLURM_AFTERNOTOK -> "fail";
             default -> "end";
         };
         return (condition.kind().countsTasks() ? tasks : "job ") + condition.job() + " to " + deed;
