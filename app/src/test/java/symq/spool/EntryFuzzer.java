@@ -22,6 +22,7 @@ import symq.spool.ledger.Replica;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.Store;
 import symq.spool.store.Ticker;
 
@@ -58,7 +59,7 @@ public final class EntryFuzzer {
                 check(replica.state());
                 replica.append(new Chain.Stored(later, sealed));
             }
-        } catch (DamagedFileException refused) {
+        } catch (DamagedFileException | NewerFileException refused) {
             // It names the file and the remedy.
         }
     }

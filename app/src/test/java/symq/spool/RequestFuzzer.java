@@ -23,6 +23,7 @@ import symq.spool.json.Json;
 import symq.spool.requests.Inbox;
 import symq.spool.requests.Letter;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.NewerFileException;
 
 /**
  * For {@code bench/fuzz}: requests with sound checksums, through admission, the ledger's JSON, the planner, the hosts'
@@ -88,7 +89,7 @@ public final class RequestFuzzer {
             letter = SampleCluster.ENVELOPE
                     .open(SampleCluster.ENVELOPE.wrap(json), Inbox.Content.class, Path.of("request"))
                     .letter();
-        } catch (DamagedFileException rejected) {
+        } catch (DamagedFileException | NewerFileException rejected) {
             return false;
         }
         // The inbox rejects this one.

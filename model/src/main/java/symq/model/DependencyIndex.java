@@ -1,14 +1,8 @@
 package symq.model;
 
-import symq.model.job.Waits;
-import symq.model.job.OpenConditions;
-import java.util.stream.Stream;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
@@ -16,9 +10,11 @@ import symq.model.job.Application;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.OpenConditions;
 import symq.model.job.Outcome;
 import symq.model.job.Tasks;
 import symq.model.job.Usage;
+import symq.model.job.Waits;
 
 /**
  * The live jobs, indexed by what follows from a change to one of them.
@@ -44,7 +40,10 @@ record DependencyIndex(
             List<Dependency> open = conditions(after).on(target);
             all = listing(all, target, id, !open.isEmpty());
             counting = listing(
-                    counting, target, id, open.stream().anyMatch(each -> each.kind().countsTasks()));
+                    counting,
+                    target,
+                    id,
+                    open.stream().anyMatch(each -> each.kind().countsTasks()));
         }
         return new DependencyIndex(
                 all, counting, after != null && dueOutcome(after).isPresent() ? due.plus(id) : due.minus(id));

@@ -1,12 +1,9 @@
 package symq.model;
 
-import symq.model.job.OpenConditions;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.pcollections.TreePSet;
 import symq.model.job.Application;
 import symq.model.job.Attempt;
@@ -14,6 +11,7 @@ import symq.model.job.Dependency;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.OpenConditions;
 import symq.model.job.Tasks;
 import symq.model.job.Waits;
 
@@ -104,7 +102,8 @@ final class DependencyUpdates {
             Job holder = next.job(id).orElseThrow();
             OpenConditions open = holder.waitsFor().conditions();
             // One reason to wait is enough, however many tasks fail.
-            if (open.on(task.array()).contains(Dependency.holdFor(task.array())) && !open.getLast().isStalled(next)) {
+            if (open.on(task.array()).contains(Dependency.holdFor(task.array()))
+                    && !open.getLast().isStalled(next)) {
                 add(holder, List.of(Dependency.holdFor(task)), holder.waitsFor().unclaimed());
             }
         }

@@ -42,7 +42,8 @@ public final class Draft {
     private void finishDue() {
         while (!state.jobs.dependencies().due().isEmpty()) {
             Job job = state.job(state.jobs.dependencies().due().first()).orElseThrow();
-            var end = new Event.Finished(job.id(), DependencyIndex.dueOutcome(job).orElseThrow());
+            var end =
+                    new Event.Finished(job.id(), DependencyIndex.dueOutcome(job).orElseThrow());
             state = Replay.replay(state, end);
             events.add(end);
         }

@@ -86,10 +86,8 @@ public final class Requester {
         // An expired request may have been applied once already, under an answer that is now forgotten.
         return answer.or(() -> await(ticket, patience))
                 .filter(given -> given.refusals().stream().noneMatch(refusal -> refusal.code() == Refusal.Code.EXPIRED))
-                .orElseThrow(() -> new OutcomeUnknownException(spool.inbox()
-                        .rejected(ticket)
-                        .map(file -> "a manager found the request damaged, and set it aside as " + file)
-                        .orElse("a manager took the request and has not answered")));
+                .orElseThrow(() -> new OutcomeUnknownException(
+                        spool.inbox().rejected(ticket).orElse("a manager took the request and has not answered")));
     }
 
     private Optional<Answer> await(Ticket ticket, Duration patience) {

@@ -5,6 +5,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.spool.recovery.Audit;
 import symq.spool.recovery.Recovery;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
 
 @Command(
@@ -49,6 +50,8 @@ final class Repair extends Subcommand {
     private static Audit.Findings examine(Desk desk) {
         try {
             return desk.spool().verify();
+        } catch (NewerFileException newer) {
+            throw newer;
         } catch (SpoolException unopenable) {
             return new Audit.Findings(0, 0, 0, List.of(String.valueOf(unopenable.getMessage())));
         }

@@ -1,11 +1,11 @@
 package symq.model.job;
 
-import symq.model.State;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import symq.model.State;
 
 /**
  * One job's condition on another, on an array or on a task.

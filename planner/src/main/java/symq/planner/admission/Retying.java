@@ -32,7 +32,9 @@ record Retying(State state, Job job, List<Dependency> asked) {
                 .map(this::resolved)
                 .collect(Collectors.toSet());
         return Stream.concat(
-                        job.waitsFor().open().stream().filter(condition -> !own.contains(condition) && condition.kind() != Dependency.Kind.HOLD_JID),
+                        job.waitsFor().open().stream()
+                                .filter(condition ->
+                                        !own.contains(condition) && condition.kind() != Dependency.Kind.HOLD_JID),
                         asked.stream()
                                 .map(this::resolved)
                                 .filter(condition -> condition.judge(

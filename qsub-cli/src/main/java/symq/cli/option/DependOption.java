@@ -1,7 +1,5 @@
 package symq.cli.option;
 
-import symq.model.job.JobId;
-import symq.model.job.Tasks;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +17,8 @@ import symq.model.Limits;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.Tasks;
 import symq.model.text.Spelling;
 
 /** Reads {@code -W depend}. */

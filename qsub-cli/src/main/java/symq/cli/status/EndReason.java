@@ -32,8 +32,10 @@ final class EndReason {
             return "killed by signal " + (status - ExitStatus.SIGNAL_BASE);
         }
         return switch (status) {
-            case ExitStatus.OVER_WALLTIME -> passed("walltime", job.spec().resources().walltime());
-            case ExitStatus.OVER_CPU_TIME -> passed("cput", job.spec().resources().cpuTime());
+            case ExitStatus.OVER_WALLTIME ->
+                passed("walltime", job.spec().resources().walltime());
+            case ExitStatus.OVER_CPU_TIME ->
+                passed("cput", job.spec().resources().cpuTime());
             default -> "";
         };
     }

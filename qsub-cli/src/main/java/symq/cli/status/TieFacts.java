@@ -1,6 +1,5 @@
 package symq.cli.status;
 
-import symq.model.State;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.model.State;
 import symq.model.job.ArraySpec;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
@@ -61,7 +61,10 @@ final class TieFacts {
                 .findFirst()
                 .ifPresent(stalled -> clauses.add(
                         "Job waits because job %s exited with %d, which to -hold_jid is an error; qrls %d lets it go on"
-                                .formatted(stalled.job(), Dependency.ERROR_STATUS, job.id().number())));
+                                .formatted(
+                                        stalled.job(),
+                                        Dependency.ERROR_STATUS,
+                                        job.id().number())));
         List<Dependency> open = job.waitsFor().open().stream()
                 .filter(condition -> condition.kind() != Dependency.Kind.RUNONE && !condition.isStalled(state))
                 .toList();

@@ -63,8 +63,11 @@ final class RecordBinding implements Binding {
         int at = -1;
         for (String name; (name = in.nextName()) != null; ) {
             at = find(name, at + 1);
-            if (at < 0 || values[at] != null) {
-                throw Binding.misfit(in, at < 0 ? "a known name" : "each name once");
+            if (at < 0) {
+                throw new UnknownNameException(in, "field");
+            }
+            if (values[at] != null) {
+                throw Binding.misfit(in, "each name once");
             }
             values[at] = in.nextToken() == JsonToken.VALUE_NULL
                     ? null

@@ -41,7 +41,7 @@ final class Scalars {
     private record Text(String what, Function<String, Optional<?>> parse) implements Binding {
         @Override
         public void write(JsonGenerator out, Object value) {
-            out.writeString(value instanceof Enum<?> constant ? constant.name() : value.toString());
+            out.writeString(value.toString());
         }
 
         @Override
@@ -52,6 +52,23 @@ final class Scalars {
             } catch (DateTimeException | IllegalArgumentException | ArithmeticException other) {
                 throw Binding.misfit(in, what);
             }
+        }
+    }
+
+    private record Constant(Map<String, Object> byName) implements Binding {
+        @Override
+        public void write(JsonGenerator out, Object value) {
+            out.writeString(((Enum<?>) value).name());
+        }
+
+        @Override
+        public Object read(JsonParser in) {
+            Binding.expect(in, JsonToken.VALUE_STRING, "a word");
+            Object constant = byName.get(in.getString());
+            if (constant == null) {
+                throw new UnknownNameException(in, "constant");
+            }
+            return constant;
         }
     }
 
@@ -102,7 +119,7 @@ final class Scalars {
         for (Object constant : type.getEnumConstants()) {
             constants.put(((Enum<?>) constant).name(), constant);
         }
-        return Optional.of(new Text("a known word", word -> Optional.ofNullable(constants.get(word))));
+        return Optional.of(new Constant(constants));
     }
 
     /** JSON has no number for these, so Jackson writes them as text. */

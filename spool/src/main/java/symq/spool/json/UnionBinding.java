@@ -31,9 +31,13 @@ final class UnionBinding implements Binding {
     @Override
     public Object read(JsonParser in) {
         Binding.expect(in, JsonToken.START_OBJECT, "an object");
-        Class<?> member = TAG.equals(in.nextName()) ? members.get(in.nextStringValue()) : null;
+        String name = TAG.equals(in.nextName()) ? in.nextStringValue() : null;
+        if (name == null) {
+            throw Binding.misfit(in, "a type");
+        }
+        Class<?> member = members.get(name);
         if (member == null) {
-            throw Binding.misfit(in, "a known type");
+            throw new UnknownNameException(in, "type");
         }
         return ((RecordBinding) Binding.of(member)).readRest(in);
     }

@@ -12,6 +12,7 @@ import symq.model.Snapshot;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
+import symq.spool.store.NewerFileException;
 
 /** Saved states, which bound the time to open a spool. They hold nothing that the entries do not. */
 public final class Checkpoints {
@@ -41,6 +42,8 @@ public final class Checkpoints {
             } catch (DamagedFileException damage) {
                 LOG.warn("{}; replaying the entries instead", damage.getMessage());
                 damaged.add(number);
+            } catch (NewerFileException newer) {
+                LOG.warn("{}; replaying the entries instead", newer.getMessage());
             }
         }
         return Optional.empty();

@@ -16,6 +16,7 @@ import symq.spool.ledger.Replica;
 import symq.spool.ledger.Segment;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
 
 /** Replays the ledger from the oldest entry that it keeps, and holds the checkpoints, history and payloads against it. */
@@ -48,7 +49,9 @@ public final class Audit {
         checkpoints = new Checkpoints(context);
     }
 
+    /** @throws NewerFileException as this version cannot judge a spool that holds such a file */
     public Findings run() {
+        noting(() -> NewerFiles.requireNoneOfHosts(context));
         var replica = new Replica(context, chain, history, checkpoints, new Replica.Witness() {
             @Override
             public void event(State before, Event event) {
@@ -130,6 +133,8 @@ public final class Audit {
     private void noting(Runnable check) {
         try {
             check.run();
+        } catch (NewerFileException newer) {
+            throw newer;
         } catch (SpoolException failure) {
             note(String.valueOf(failure.getMessage()));
         }

@@ -24,6 +24,7 @@ final class HostEvidence {
     private final List<Link> heads = new ArrayList<>();
 
     HostEvidence(Context context) {
+        NewerFiles.requireNoneOfHosts(context);
         var files = new HostFiles(context);
         context.store().names(context.layout().orders()).stream()
                 .filter(Limits::isName)

@@ -22,6 +22,7 @@ import symq.spool.ledger.Payloads;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.Store;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -37,6 +38,7 @@ public final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
     private static final Pattern WAITING = Pattern.compile("[0-9a-f]{16}\\.(ready|taken)");
     private static final String REJECTED = ".rejected";
+    private static final String NEWER = ".newer" + REJECTED;
     /** Few, since everyone waits for the round, and each submission in it costs a forced write. */
     private static final int REQUESTS_PER_SENDER = 8;
 
@@ -88,10 +90,18 @@ public final class Inbox {
         return true;
     }
 
-    /** The file as which a manager has set the request aside, if it has and the quarantine had room. */
-    public Optional<Path> rejected(Ticket ticket) {
-        Path file = context.layout().inbox().resolve(ticket.key() + REJECTED);
+    /** Why a manager has set the request aside and where, if it has and the quarantine had room. */
+    public Optional<String> rejected(Ticket ticket) {
         store.disk().refresh(context.layout().inbox());
+        return keptAs(ticket.key() + REJECTED)
+                .map(file -> "a manager found the request damaged, and set it aside as " + file)
+                .or(() -> keptAs(ticket.key() + NEWER)
+                        .map(file -> "the request was written by a newer symq than a manager's, which set it aside as "
+                                + file + "; upgrade the managers' hosts"));
+    }
+
+    private Optional<Path> keptAs(String name) {
+        Path file = context.layout().inbox().resolve(name);
         try {
             var _ = store.disk().glance(file);
             return Optional.of(file);
@@ -159,6 +169,8 @@ public final class Inbox {
                 return reject(key, owner.uid(), "it has more than " + Limits.REQUEST_TOKENS + " names and values");
             }
             content = context.envelope().open(bytes, Content.class, file(key, "taken"));
+        } catch (NewerFileException newer) {
+            return reject(key, owner.uid(), "it was written by a newer symq", NEWER);
         } catch (DamagedFileException | JacksonException damage) {
             // The parser's words could quote the request, which is private.
             return reject(key, owner.uid(), "it is not a sound request");
@@ -184,14 +196,18 @@ public final class Inbox {
         }
     }
 
-    /** Once the quarantine is full nothing is logged either, so that a flood does not push all else out of the log. */
     private Optional<Taken> reject(String key, int uid, String why) {
+        return reject(key, uid, why, REJECTED);
+    }
+
+    /** Once the quarantine is full nothing is logged either, so that a flood does not push all else out of the log. */
+    private Optional<Taken> reject(String key, int uid, String why, String ending) {
         Path file = file(key, "taken");
         boolean room = quarantined < Limits.QUARANTINED_FILES;
         if (room) {
             LOG.warn("rejected {} of uid {}: {}", file, uid, why);
         }
-        Path kept = context.layout().inbox().resolve(key + REJECTED);
+        Path kept = context.layout().inbox().resolve(key + ending);
         if (room && isSmall(file) && store.tryRename(file, kept)) {
             quarantined++;
         } else {

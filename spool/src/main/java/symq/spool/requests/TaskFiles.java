@@ -20,6 +20,7 @@ import symq.spool.store.Checksum;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.Store;
 
 /**
@@ -116,9 +117,13 @@ public final class TaskFiles {
                             : reject(file, "it has no program, or was written under another name");
                 }
             };
-        } catch (DamagedFileException damage) {
+        } catch (DamagedFileException | NewerFileException unreadable) {
             // The parser's words could quote the request, which is private.
-            warn(file, "it is not a sound request");
+            warn(
+                    file,
+                    unreadable instanceof NewerFileException
+                            ? "it was written by a newer symq"
+                            : "it is not a sound request");
             // The sender's relay looks for this name, or it would wait for ever.
             if (!store.tryRename(file, file.resolveSibling("." + name + ".damaged"))) {
                 Drops.evict(store, file);

@@ -15,11 +15,11 @@ public record Context(
         return store.read(file).map(bytes -> envelope.open(bytes, type, file));
     }
 
-    /** For a file that its writer keeps replacing, where a damaged one is just no news. */
+    /** For a file that its writer keeps replacing, where one that is damaged or too new is just no news. */
     public <T> Optional<T> readIfSound(Path file, Class<T> type) {
         try {
             return read(file, type);
-        } catch (DamagedFileException replacedSoon) {
+        } catch (DamagedFileException | NewerFileException replacedSoon) {
             return Optional.empty();
         }
     }

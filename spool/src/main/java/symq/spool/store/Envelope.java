@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import symq.spool.json.Json;
+import symq.spool.json.UnknownNameException;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -36,7 +37,7 @@ public final class Envelope {
                 .array();
     }
 
-    /** @param source the file, for the message of a {@link DamagedFileException} */
+    /** @param source the file, for the message of a {@link DamagedFileException} or a {@link NewerFileException} */
     public <T> T open(byte[] sealed, Class<T> type, Path source) {
         int end = sealed.length - CLOSING.length;
         if (end < openingLength || !Arrays.equals(sealed, end, sealed.length, CLOSING, 0, CLOSING.length)) {
@@ -48,6 +49,8 @@ public final class Envelope {
         }
         try {
             return Json.read(sealed, openingLength, end - openingLength, type);
+        } catch (UnknownNameException newer) {
+            throw new NewerFileException(source, newer.getOriginalMessage());
         } catch (JacksonException unreadable) {
             throw new DamagedFileException(source + " is damaged: " + unreadable.getOriginalMessage());
         }
