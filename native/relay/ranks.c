@@ -188,6 +188,7 @@ int run_mpiexec(char *size, char *name) {
     char *self = realpath("/proc/self/exe", NULL), *mpiexec = (char *)variable("SYMQ_MPIEXEC", "mpiexec");
     if (!self) give_up("find", "symq-relay");
     setenv("OMPI_MCA_rmaps_base_mapping_policy", "seq", 1);
+    setenv("PRTE_MCA_rmaps_default_mapping_policy", "seq:oversubscribe", 1);
     setenv("HYDRA_HOST_FILE", variable("PBS_NODEFILE", ""), 1);
     pid_t pid = fork_for(mpiexec);
     if (pid == 0) {

@@ -63,6 +63,9 @@ int run_ranks(const char *name); /* all of this host's, until the first fails */
 int run_mpiexec(char *size, char *name);
 int run_mpi_rank(const char *name);
 
+/* inherit.c: becomes the program, with these variables, which commas separate, as the parent process has them. */
+int run_inheriting(char *names, char **program);
+
 /* pty.c: the arguments are TERM shell|command WORD... For a shell, the word $SHELL stands for the owner's.
  * SYMQ_TERMINAL_KEY is the secret part of the stream's name. */
 int serve_terminal(char **arguments);

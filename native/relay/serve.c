@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
@@ -48,6 +49,7 @@ static _Noreturn void become_program(const struct spec *spec, int ends[3][2]) {
     if (chdir(spec_text(spec, "directory")) != 0) give_up(spec, "enter the directory", spec_text(spec, "directory"));
     char **arguments = spec_list(spec, "arg");
     environ = spec_list(spec, "env");
+    for (char **name = spec_list(spec, "pid_variable"); *name; name++) setenv(*name, format("%d", getpid()), 1);
     execvp(arguments[0], arguments);
     give_up(spec, failed_exec_verb(arguments[0]), arguments[0]);
 }

@@ -27,6 +27,17 @@ public final class Sbatch {
     private static final Pattern OPEN_ASSIGNMENT = Pattern.compile("(--[\\w-]+)?=");
     private static final Pattern DEPENDENCY =
             Pattern.compile("(?:(after(?:any|ok|notok)?):)?(\\d[^\\s?+]*)", Pattern.CASE_INSENSITIVE);
+    /** Slurm sets these only for a job that gave the option, and programs such as Lightning go by that. */
+    private static final Map<String, String> ECHOED = Map.of(
+            "--ntasks", "SLURM_NTASKS",
+            "--ntasks-per-node", "SLURM_NTASKS_PER_NODE",
+            "--cpus-per-task", "SLURM_CPUS_PER_TASK",
+            "--gpus", "SLURM_GPUS",
+            "--gpus-per-node", "SLURM_GPUS_PER_NODE",
+            "--gpus-per-task", "SLURM_GPUS_PER_TASK",
+            "--dependency", "SLURM_JOB_DEPENDENCY",
+            "--export", "SLURM_EXPORT_ENV");
+
     private static final Pattern WITHHELD = Pattern.compile("\\$\\{?(SLURM_(?:JOBID|NODELIST))\\b");
 
     private final Translation context;
@@ -57,6 +68,18 @@ public final class Sbatch {
             warn.accept("$" + use.group(1) + " will not be set, as MPI would take it for a real Slurm; write $"
                     + use.group(1).replaceFirst("_(JOB)?", "_JOB_"));
         }
+    }
+
+    /** The variables that repeat what the directives asked for. */
+    static Map<String, String> variables(List<Setting> asWritten) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (Setting setting : asWritten) {
+            String name = ECHOED.get(setting.name());
+            if (name != null && setting.source().isDirective()) {
+                variables.put(name, setting.value());
+            }
+        }
+        return variables;
     }
 
     static List<Setting> translate(List<Setting> settings, Translation context) {
@@ -161,7 +184,10 @@ public final class Sbatch {
             throw option.illegal("expected singleton, or after, afterany, afterok or afternotok with job ids, as in"
                     + " afterok:12:13; '?' and '+MINUTES' are not supported");
         }
-        add(option, "-W", "depend=" + requireNonNullElse(parts.group(1), "afterany") + ":" + parts.group(2));
+        String type = requireNonNullElse(parts.group(1), "afterany").toLowerCase(Locale.ROOT);
+        // Unlike PBS's, these two are also met by a job that is cancelled before it starts.
+        boolean differs = type.equals("after") || type.equals("afternotok");
+        add(option, "-W", "depend=" + (differs ? "slurm_" : "") + type + ":" + parts.group(2));
     }
 
     private void add(Setting from, String option, String value) {

@@ -1,12 +1,11 @@
 package symq.handler.local;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Chunk;
 import symq.model.job.Dialect;
@@ -14,19 +13,14 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.NodeFile;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
 import symq.model.text.OsText;
 
 /** What a job that was written for Grid Engine or Slurm finds around it, beside all that a PBS job finds. Pure. */
 final class DialectEnvironment {
-    /** With any of these, an MPI would ask the real system for its hosts, or launch through it. */
-    private static final Set<String> MISLEADING =
-            Set.of("SGE_ROOT", "ARC", "SLURM_JOBID", "SLURM_NODELIST", "SLURM_STEP_ID", "SLURM_STEPID");
-
     private static final List<String> OF_ORIGIN =
             List.of("HOME", "HOST", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ", "WORKDIR");
-    private static final long MEGABYTE = 1 << 20;
+    private static final String ARCHITECTURE =
+            "lx-" + System.getProperty("os.arch").replace("aarch64", "arm64");
 
     private final Launch launch;
     private final Map<String, String> variables;
@@ -39,10 +33,15 @@ final class DialectEnvironment {
     /** For the script. Its tasks inherit these. */
     static void addTo(Map<String, String> variables, Launch launch) {
         var environment = new DialectEnvironment(launch, variables);
-        switch (dialect(launch)) {
+        Dialect dialect = dialect(launch);
+        if (dialect != Dialect.PBS && !launch.payload().variables().containsKey("OMP_NUM_THREADS")) {
+            // Only PBS sets it, and nproc would believe it.
+            variables.remove("OMP_NUM_THREADS");
+        }
+        switch (dialect) {
             case PBS -> {}
             case GRID_ENGINE -> environment.addGridEngine();
-            case SLURM -> environment.addSlurm();
+            case SLURM -> new SlurmEnvironment(launch, variables).addJob();
         }
     }
 
@@ -55,15 +54,13 @@ final class DialectEnvironment {
                 environment.set("HOSTNAME", launch.installation().host());
                 environment.set("TMP", launch.scratch());
                 environment.set("PE_HOSTFILE", hostFile(launch));
+                environment.set("SGE_JOB_SPOOL_DIR", launch.files());
+                environment.set("SGE_ROOT", launch.files());
+                environment.set("SGE_BINARY_PATH", launch.installation().bin());
+                environment.set("SGE_ARCH", ARCHITECTURE);
+                environment.set("ARC", ARCHITECTURE);
             }
-            case SLURM -> {
-                environment.set("SLURMD_NODENAME", launch.installation().host());
-                environment.set(
-                        "SLURM_CPUS_ON_NODE", launch.claim().processors().size());
-                environment.set(
-                        "SLURM_GPUS_ON_NODE",
-                        launch.hasGpus() ? launch.claim().gpus().size() : null);
-            }
+            case SLURM -> new SlurmEnvironment(launch, variables).addHostsOwn();
         }
     }
 
@@ -73,15 +70,34 @@ final class DialectEnvironment {
             return Map.of();
         }
         var text = new StringBuilder();
-        perHost(launch, Chunk::processors)
+        new Allocation(launch)
+                .asked(Chunk::processors)
                 .forEach((host, slots) -> text.append("%s %d %s@%s UNDEFINED\n"
                         .formatted(host, slots, launch.order().spec().queue(), host)));
         return Map.of(hostFile(launch), OsText.encode(text.toString()));
     }
 
+    /** The lines of the node file, from which MPI takes its hosts and its number of ranks. */
+    static List<String> nodeFileHosts(Launch launch) {
+        if (dialect(launch) != Dialect.SLURM) {
+            return NodeFile.lines(launch.resources(), launch.order().slices()).stream()
+                    .map(NodeFile.Line::host)
+                    .toList();
+        }
+        return SlurmEnvironment.tasksPerHost(launch).entrySet().stream()
+                .flatMap(host -> Collections.nCopies(host.getValue(), host.getKey()).stream())
+                .toList();
+    }
+
+    /** The variable that is to hold the process's own id, which only the program that forks it can set. */
+    static List<String> pidVariables(Launch launch) {
+        return dialect(launch) == Dialect.SLURM ? List.of("SLURM_TASK_PID") : List.of();
+    }
+
     /** What opens the job's {@code PATH}. Only Slurm's jobs have our {@code srun}, so it hides nobody else's. */
     static String commandPath(Launch launch) {
-        return launch.installation().bin() + (dialect(launch) == Dialect.SLURM ? ":" + slurmCommands(launch) : "");
+        return launch.installation().bin()
+                + (dialect(launch) == Dialect.SLURM ? ":" + SlurmEnvironment.commands(launch) : "");
     }
 
     /** Slurm runs no profile over an environment that it has passed on whole. */
@@ -92,17 +108,20 @@ final class DialectEnvironment {
     private void addGridEngine() {
         JobSpec spec = launch.order().spec();
         JobId job = launch.order().attempt().job();
-        int hosts = perHost(launch, Chunk::processors).size();
-        variables.keySet().removeAll(MISLEADING);
+        int hosts = new Allocation(launch).asked(Chunk::processors).size();
         set("JOB_ID", job.number());
         set("JOB_NAME", spec.name());
         set("REQUEST", spec.name());
+        set("REQNAME", spec.name());
         set("QUEUE", spec.queue());
         set("NSLOTS", launch.resources().processors());
         set("NHOSTS", hosts);
         set("NQUEUES", hosts);
         set("RESTARTED", launch.order().attempt().number() > 1 ? 1 : 0);
-        set("SGE_ACCOUNT", spec.labels().account());
+        set("SGE_ACCOUNT", requireNonNullElse(spec.labels().account(), "sge"));
+        set("SGE_CELL", "default");
+        set("SGE_STDIN_PATH", "/dev/null");
+        set("JOB_SCRIPT", launch.files().resolve(launch.jobId() + ".SC"));
         set("SGE_CWD_PATH", launch.directory());
         set(
                 "SGE_STDOUT_PATH",
@@ -116,91 +135,12 @@ final class DialectEnvironment {
         }
     }
 
-    private void addSlurm() {
-        JobSpec spec = launch.order().spec();
-        JobId job = launch.order().attempt().job();
-        variables.keySet().removeAll(MISLEADING);
-        // Scripts name scratch directories after it, so each task of an array must have its own.
-        set("SLURM_JOB_ID", job.number() + (job.isTask() ? "_" + job.index() : ""));
-        set("SLURM_JOB_NAME", spec.name());
-        set("SLURM_JOB_PARTITION", spec.queue());
-        set("SLURM_JOB_ACCOUNT", spec.labels().account());
-        set("SLURM_JOB_USER", launch.account().name());
-        set("SLURM_CLUSTER_NAME", launch.orders().siteName());
-        set("SLURM_SUBMIT_DIR", spec.origin().directory());
-        set("SLURM_SUBMIT_HOST", spec.origin().host());
-        int restarts = launch.order().attempt().number() - 1;
-        set("SLURM_RESTART_COUNT", restarts > 0 ? restarts : null);
-        List.of("PROCID", "LOCALID", "NODEID").forEach(name -> set("SLURM_" + name, 0));
-        if (job.isTask()) {
-            set("SLURM_ARRAY_JOB_ID", job.number());
-            set("SLURM_ARRAY_TASK_ID", job.index());
-        }
-        addSlurmAllocation();
-        if (scriptLogsIn()) {
-            // Debian's /etc/profile sets PATH afresh, but bash keeps an exported function.
-            set("BASH_FUNC_srun%%", "() { " + Shells.quote(slurmCommands(launch).resolve("srun")) + " \"$@\"; }");
-        }
-    }
-
-    private void addSlurmAllocation() {
-        Resources resources = launch.resources();
-        Chunk first = resources.chunks().getFirst();
-        Map<String, Integer> tasks = perHost(launch, Chunk::mpiProcesses);
-        int allTasks = tasks.values().stream().mapToInt(Integer::intValue).sum();
-        set("SLURM_JOB_NODELIST", String.join(",", tasks.keySet()));
-        set("SLURM_JOB_NUM_NODES", tasks.size());
-        set("SLURM_NNODES", tasks.size());
-        set("SLURM_NTASKS", allTasks);
-        set("SLURM_NPROCS", allTasks);
-        set("SLURM_TASKS_PER_NODE", runs(List.copyOf(tasks.values())));
-        set(
-                "SLURM_JOB_CPUS_PER_NODE",
-                runs(List.copyOf(perHost(launch, Chunk::processors).values())));
-        set("SLURM_CPUS_PER_TASK", first.ompThreads());
-        if (resources.processMemoryBytes() > 0) {
-            set("SLURM_MEM_PER_CPU", resources.processMemoryBytes() / MEGABYTE);
-        } else if (first.memoryBytes() > 0) {
-            set("SLURM_MEM_PER_NODE", first.memoryBytes() / MEGABYTE);
-        }
-    }
-
-    private boolean scriptLogsIn() {
-        return launch.payload().program() instanceof Payload.Script script
-                && String.join(" ", Shells.interpreter(script.text(), launch.shell()))
-                        .matches(".*bash\\s+(-\\w*l\\w*|--login)\\b.*");
-    }
-
-    /** As Slurm writes 4, 4 and 3: {@code 4(x2),3}. */
-    private static String runs(List<Integer> counts) {
-        var text = new StringJoiner(",");
-        int start = 0;
-        for (int at = 1; at <= counts.size(); at++) {
-            if (at == counts.size() || !counts.get(at).equals(counts.get(start))) {
-                text.add(counts.get(start) + (at - start > 1 ? "(x" + (at - start) + ")" : ""));
-                start = at;
-            }
-        }
-        return text.toString();
-    }
-
-    private static Map<String, Integer> perHost(Launch launch, ToIntFunction<Chunk> amount) {
-        Map<String, Integer> sums = new LinkedHashMap<>();
-        NodeFile.chunks(launch.resources(), launch.order().slices())
-                .forEach(line -> sums.merge(line.host(), amount.applyAsInt(line.chunk()), Integer::sum));
-        return sums;
-    }
-
     private static Dialect dialect(Launch launch) {
         return Dialect.of(launch.payload().variables());
     }
 
     private static Path hostFile(Launch launch) {
         return launch.files().resolve("pe_hostfile");
-    }
-
-    private static Path slurmCommands(Launch launch) {
-        return launch.installation().bin().resolveSibling("slurm-bin");
     }
 
     private void set(String name, @Nullable Object value) {

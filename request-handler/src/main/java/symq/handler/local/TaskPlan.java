@@ -24,6 +24,7 @@ final class TaskPlan {
         spec.add("input", task.input() ? 1 : 0);
         spec.add("kill_delay", launch.orders().settings().killDelay().toMillis());
         spec.addVariables(JobEnvironment.ofTask(launch));
+        spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addAll(
                 "arg",
                 task.throughShell()
