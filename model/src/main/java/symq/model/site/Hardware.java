@@ -53,6 +53,12 @@ public record Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cp
             return uuid != null && uuid.startsWith("MIG-");
         }
 
+        /** With another name for its card. An instance keeps its profile, by which jobs ask for it. */
+        Gpu onCard(String card) {
+            int profile = migInstance() && model != null && !card.contains("MIG") ? model.indexOf("MIG ") : -1;
+            return new Gpu(uuid, model == null || profile < 0 ? card : card + " " + model.substring(profile), fault);
+        }
+
         public Gpu withFault(@Nullable String why) {
             return new Gpu(uuid, model, why);
         }

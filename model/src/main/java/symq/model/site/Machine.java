@@ -27,6 +27,7 @@ public final class Machine {
     private double totalProcessors;
     private double totalGpuSlots;
     private double totalMemory;
+    private boolean hasMigInstances;
     private final Supplier<Distances> measure;
 
     /** Made when first asked for. Threads that race make equal ones. */
@@ -58,6 +59,10 @@ public final class Machine {
 
     public List<Field> fields() {
         return Collections.unmodifiableList(fields);
+    }
+
+    public boolean hasMigInstances() {
+        return hasMigInstances;
     }
 
     public Distances distances() {
@@ -148,6 +153,7 @@ public final class Machine {
                 gpus(spec, firstGpu, siblings.size() == 1, hardware == null ? List.of() : hardware.gpus()),
                 declared);
         fields.add(field);
+        hasMigInstances |= field.gpus().stream().anyMatch(Hardware.Gpu::migInstance);
         totalProcessors += processors;
         totalGpuSlots += field.totalGpuSlots();
         totalMemory += field.memoryBytes() == Field.UNKNOWN_MEMORY ? 0 : (double) field.memoryBytes();
@@ -173,7 +179,7 @@ public final class Machine {
         }
         return IntStream.range(first, first + count)
                 .mapToObj(device -> device < found.size() ? found.get(device) : new Hardware.Gpu(null, null))
-                .map(gpu -> spec.gpuModel() == null ? gpu : new Hardware.Gpu(gpu.uuid(), spec.gpuModel(), gpu.fault()))
+                .map(gpu -> spec.gpuModel() == null ? gpu : gpu.onCard(spec.gpuModel()))
                 .toList();
     }
 }

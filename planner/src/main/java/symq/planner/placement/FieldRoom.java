@@ -25,6 +25,19 @@ final class FieldRoom {
         freeMemory = field.memoryBytes();
     }
 
+    /** With no slot free on the GPUs that are out of service. */
+    static FieldRoom inService(Field field) {
+        var room = new FieldRoom(field);
+        for (int i = 0; i < field.gpus().size(); i++) {
+            if (field.gpus().get(i).fault() != null) {
+                var all = new BitSet();
+                all.set(0, field.spec().gpuSlots());
+                room.busySlots.put(field.firstGpu() + i, all);
+            }
+        }
+        return room;
+    }
+
     FieldRoom copy() {
         var copy = new FieldRoom(field);
         copy.busyProcessors.or(busyProcessors);
@@ -69,9 +82,10 @@ final class FieldRoom {
         return busy == null ? 0 : busy.cardinality();
     }
 
-    /** The GPUs that have a free slot. */
-    List<Integer> openGpus() {
+    /** The MIG instances, or else the whole cards, that have a free slot. */
+    List<Integer> openGpus(boolean instances) {
         return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
+                .filter(device -> field.gpus().get(device - field.firstGpu()).migInstance() == instances)
                 .filter(device -> busySlots(device) < field.spec().gpuSlots())
                 .boxed()
                 .toList();

@@ -156,7 +156,7 @@ public final class Footprint {
                 .boxed();
     }
 
-    private static Stream<Slice.GpuSlot> slotsOf(Field field) {
+    static Stream<Slice.GpuSlot> slotsOf(Field field) {
         return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
                 .boxed()
                 .flatMap(device ->

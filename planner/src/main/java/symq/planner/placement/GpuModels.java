@@ -1,6 +1,13 @@
 package symq.planner.placement;
 
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Chunk;
+import symq.model.job.Resources;
+import symq.model.site.Field;
+import symq.model.site.Machine;
 
 /** Matches the model that a user types to the name that a driver reports. */
 final class GpuModels {
@@ -20,6 +27,23 @@ final class GpuModels {
             }
         }
         return false;
+    }
+
+    /**
+     * The chunks that get MIG instances: those that no whole card could serve, busy or not, as when the model names an
+     * instance's profile.
+     */
+    static Set<Chunk> chunksForInstances(Machine machine, Resources request, Predicate<Field> allowed) {
+        if (!machine.hasMigInstances() || (request.gpus() == 0 && request.ranks() == null)) {
+            return Set.of();
+        }
+        return request.chunks().stream()
+                .filter(chunk -> (chunk.host() == null ? machine.fields() : machine.fieldsOn(chunk.host()))
+                        .stream()
+                                .filter(allowed.and(request::mayUse))
+                                .flatMap(field -> field.gpus().stream())
+                                .noneMatch(gpu -> !gpu.migInstance() && matches(chunk.gpuModel(), gpu.model())))
+                .collect(Collectors.toSet());
     }
 
     private static boolean spells(String wanted, String model, int start) {

@@ -44,15 +44,17 @@ final class HostDraft {
         }
     }
 
-    private final String host;
+    private final Offer offer;
     private final Resources.Arrangement arrangement;
     private final List<Left> fields = new ArrayList<>();
     private long processors;
     private int chunks;
+    private int cards;
+    private int instances;
 
     /** @param wanted the processors of the whole job: a field that has as many comes first, and then the largest */
     HostDraft(Offer offer, Resources.Arrangement arrangement, long wanted) {
-        host = offer.host();
+        this.offer = offer;
         processors = offer.processors();
         this.arrangement = arrangement;
         offer.fields().forEach(room -> fields.add(new Left(room)));
@@ -63,7 +65,8 @@ final class HostDraft {
     List<Share> take(Chunk chunk) {
         if (chunk.processors() > processors
                 || (chunks > 0 && arrangement == Resources.Arrangement.SCATTER)
-                || (chunk.host() != null && !chunk.host().equals(host))) {
+                || (chunk.host() != null && !chunk.host().equals(offer.host()))
+                || (chunk.gpus() > 0 && wouldMixKinds(chunk))) {
             return List.of();
         }
         List<Left> open = new ArrayList<>(fields);
@@ -82,12 +85,16 @@ final class HostDraft {
         count(shares, -1);
     }
 
-    private static List<Gpu> leastUsedGpus(Chunk chunk, List<Left> open) {
+    /** A job's GPUs on one host are one list for CUDA, which cannot use a MIG instance beside a whole card. */
+    private boolean wouldMixKinds(Chunk chunk) {
+        return (offer.onInstances().contains(chunk) ? cards : instances) > 0;
+    }
+
+    private List<Gpu> leastUsedGpus(Chunk chunk, List<Left> open) {
         return open.stream()
                 .flatMap(field -> IntStream.range(0, field.gpuUse.length)
-                        .filter(i -> GpuModels.matches(
-                                chunk.gpuModel(),
-                                field.room.field().gpus().get(i).model()))
+                        .filter(i ->
+                                offer.suits(chunk, field.room.field().gpus().get(i)))
                         .mapToObj(i -> new Gpu(field, i)))
                 .filter(gpu -> gpu.freeSlots() > 0)
                 .sorted(Comparator.comparingInt(Gpu::use).thenComparingInt(gpu -> -gpu.freeSlots()))
@@ -172,9 +179,15 @@ final class HostDraft {
                     field.chunks += sign;
                     field.processors -= sign * share.processors();
                     field.memory -= sign * share.memoryBytes();
-                    share.devices()
-                            .forEach(device ->
-                                    field.gpuUse[device - field.room.field().firstGpu()] += sign);
+                    for (int device : share.devices()) {
+                        int index = device - field.room.field().firstGpu();
+                        field.gpuUse[index] += sign;
+                        if (field.room.field().gpus().get(index).migInstance()) {
+                            instances += sign;
+                        } else {
+                            cards += sign;
+                        }
+                    }
                 }
             }
         }

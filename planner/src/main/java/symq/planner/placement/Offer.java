@@ -1,23 +1,33 @@
 package symq.planner.placement;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import symq.model.job.Chunk;
+import symq.model.site.Hardware;
 
 /**
  * The fields of one host that are open to a request, and what they have free between them.
  *
  * @param hasGpus whether the host has any, open to the request or not
+ * @param onInstances the request's chunks that are to get MIG instances; the others get whole cards
  */
-record Offer(String host, boolean hasGpus, List<FieldRoom> fields, long processors, long memoryBytes) {
+record Offer(
+        String host,
+        boolean hasGpus,
+        Set<Chunk> onInstances,
+        List<FieldRoom> fields,
+        long processors,
+        long memoryBytes) {
 
-    static Offer of(String host, boolean hasGpus, List<FieldRoom> fields) {
+    static Offer of(String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields) {
         long processors = 0;
         long memory = 0;
         for (FieldRoom room : fields) {
             processors += room.freeProcessors();
             memory = plus(memory, room.freeMemory());
         }
-        return new Offer(host, hasGpus, fields, processors, memory);
+        return new Offer(host, hasGpus, onInstances, fields, processors, memory);
     }
 
     /** Adds amounts of memory, of which a few unknown pools would overflow a long. */
@@ -26,7 +36,11 @@ record Offer(String host, boolean hasGpus, List<FieldRoom> fields, long processo
     }
 
     Offer only(Predicate<FieldRoom> kept) {
-        return of(host, hasGpus, fields.stream().filter(kept).toList());
+        return of(host, hasGpus, onInstances, fields.stream().filter(kept).toList());
+    }
+
+    boolean suits(Chunk chunk, Hardware.Gpu gpu) {
+        return gpu.migInstance() == onInstances.contains(chunk) && GpuModels.matches(chunk.gpuModel(), gpu.model());
     }
 
     /** How many jobs its least used GPU has. */

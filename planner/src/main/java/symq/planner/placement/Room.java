@@ -6,10 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import symq.model.State;
 import symq.model.Tenant;
+import symq.model.job.Chunk;
 import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
@@ -22,13 +25,11 @@ public final class Room {
     private final Machine machine;
     private long freeProcessors;
 
-    private Room(Machine machine, Predicate<String> included) {
+    private Room(Machine machine, Predicate<String> included, Function<Field, FieldRoom> empty) {
         this.machine = machine;
         for (String host : machine.hosts()) {
             if (included.test(host)) {
-                hosts.put(
-                        host,
-                        machine.fieldsOn(host).stream().map(FieldRoom::new).toList());
+                hosts.put(host, machine.fieldsOn(host).stream().map(empty).toList());
                 freeProcessors += machine.processorsOn(host);
             }
         }
@@ -40,14 +41,14 @@ public final class Room {
         freeProcessors = other.freeProcessors;
     }
 
-    /** Every host, up or not, with nothing running. */
+    /** Every host and GPU, in service or not, with nothing running. */
     static Room whole(Machine machine) {
-        return new Room(machine, _ -> true);
+        return new Room(machine, _ -> true, FieldRoom::new);
     }
 
     /** The hosts that take jobs, with nothing running. */
     public static Room idle(State state) {
-        return new Room(state.machine(), state::takesJobs);
+        return new Room(state.machine(), state::takesJobs, FieldRoom::inService);
     }
 
     /** The hosts that take jobs, less what current attempts hold. */
@@ -60,7 +61,7 @@ public final class Room {
 
     /** As {@link #now}, with only the tenants that stay. Only the hosts worth looking at are in it, so the rest cost nothing. */
     public static Room with(State state, Predicate<Tenant> stays, Predicate<String> worthwhile) {
-        var room = new Room(state.machine(), worthwhile.and(state::takesJobs));
+        var room = new Room(state.machine(), worthwhile.and(state::takesJobs), FieldRoom::inService);
         for (String host : room.hosts.keySet()) {
             for (Tenant tenant : state.tenantsOn(host)) {
                 if (stays.test(tenant)) {
@@ -85,6 +86,13 @@ public final class Room {
                         (_, fields) -> fields.stream().map(FieldRoom::copy).toList()));
         view.take(Resources.DEFAULT, slices);
         return view;
+    }
+
+    public Room copy() {
+        var copy = new Room(this);
+        copy.hosts.replaceAll(
+                (_, fields) -> fields.stream().map(FieldRoom::copy).toList());
+        return copy;
     }
 
     public long freeProcessors() {
@@ -115,7 +123,12 @@ public final class Room {
 
     /** Whether {@link #place} would succeed. Cheaper, as it does not look for the best place. */
     public boolean fits(Resources request, Predicate<Field> allowed) {
-        List<Offer> offers = offers(request, allowed);
+        return fits(request, allowed, _ -> true);
+    }
+
+    /** @param among narrows the search, without making the GPUs in other fields count as not there */
+    public boolean fits(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
+        List<Offer> offers = offers(request, allowed, among);
         Ranks ranks = RankPlacer.ranksOf(request);
         return ranks == null
                 ? HostChoice.allot(request, offers).isPresent()
@@ -130,7 +143,12 @@ public final class Room {
 
     /** The best slices for the request in the allowed fields. Takes nothing. */
     public Optional<List<Slice>> place(Resources request, Predicate<Field> allowed) {
-        List<Offer> offers = offers(request, allowed);
+        return place(request, allowed, _ -> true);
+    }
+
+    /** @param among as for {@link #fits(Resources, Predicate, Predicate)} */
+    public Optional<List<Slice>> place(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
+        List<Offer> offers = offers(request, allowed, among);
         Ranks ranks = RankPlacer.ranksOf(request);
         if (ranks != null) {
             return RankPlacer.pinned(request, ranks, offers)
@@ -178,7 +196,35 @@ public final class Room {
         }
     }
 
+    /**
+     * As much of what is free as waiting jobs of this request could ever hold at once. Other jobs that keep off it cannot be
+     * in their way, however long they run. Takes nothing.
+     *
+     * @param alone whether there is one such job, and not any number
+     */
+    public List<Slice> mostNeededBy(Resources request, Predicate<Field> allowed, boolean alone, Room idle) {
+        var slices = new ArrayList<Slice>();
+        boolean wholeHosts = request.sharing() == Resources.Sharing.EXCLHOST;
+        for (Offer offer : idle.offers(request, allowed, field -> hosts.containsKey(field.host()))) {
+            if (HostChoice.isOfUse(request, offer)) {
+                Appetite most = Appetite.of(request, alone, offer);
+                for (FieldRoom room : fieldsOn(offer.host())) {
+                    if (wholeHosts || (allowed.test(room.field()) && request.mayUse(room.field()))) {
+                        // A run file's pins may be on any of the processors.
+                        slices.add(most.from(room, room.goesWhole(request.sharing()) || request.ranks() != null));
+                    }
+                }
+            }
+        }
+        return slices;
+    }
+
     List<Offer> offers(Resources request, Predicate<Field> allowed) {
+        return offers(request, allowed, _ -> true);
+    }
+
+    private List<Offer> offers(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
+        Set<Chunk> onInstances = GpuModels.chunksForInstances(machine, request, allowed);
         List<Offer> offers = new ArrayList<>();
         hosts.forEach((host, fields) -> {
             List<FieldRoom> open = new ArrayList<>();
@@ -187,12 +233,15 @@ public final class Room {
             for (FieldRoom room : fields) {
                 empty &= room.isEmpty();
                 hasGpus |= !room.field().gpus().isEmpty();
-                if (room.isOpenTo(request.sharing()) && request.mayUse(room.field()) && allowed.test(room.field())) {
+                if (room.isOpenTo(request.sharing())
+                        && request.mayUse(room.field())
+                        && allowed.test(room.field())
+                        && among.test(room.field())) {
                     open.add(room);
                 }
             }
             if (!open.isEmpty() && (empty || request.sharing() != Resources.Sharing.EXCLHOST)) {
-                offers.add(Offer.of(host, hasGpus, open));
+                offers.add(Offer.of(host, hasGpus, onInstances, open));
             }
         });
         return offers;

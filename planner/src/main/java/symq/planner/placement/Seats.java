@@ -22,6 +22,7 @@ final class Seats {
     /** How many more processes each field has processors and memory for. */
     private final int[] left;
 
+    private final boolean instances;
     private final int[] processors;
     private final BitSet taken;
     private int standing;
@@ -41,9 +42,10 @@ final class Seats {
                         ? room.freeProcessors()
                         : (int) Math.min(room.freeProcessors(), room.freeMemory() / each.memoryBytes()))
                 .toArray();
+        instances = offers.stream().anyMatch(offer -> offer.onInstances().contains(each));
         withGpu = new BitSet();
         for (int field = 0; field < left.length; field++) {
-            withGpu.set(field, !fields.get(field).openGpus().isEmpty());
+            withGpu.set(field, !openGpus(field).isEmpty());
         }
         processors = new int[wants.size()];
         Arrays.fill(processors, NONE);
@@ -56,6 +58,7 @@ final class Seats {
         wants = other.wants;
         fields = other.fields;
         firsts = other.firsts;
+        instances = other.instances;
         withGpu = (BitSet) other.withGpu.clone();
         left = other.left.clone();
         processors = other.processors.clone();
@@ -172,5 +175,10 @@ final class Seats {
 
     boolean isEnough() {
         return spare() >= 0 && spareBesideGpus() >= 0;
+    }
+
+    /** The field's GPUs that have a free slot, of the kind that the job is to get. */
+    List<Integer> openGpus(int field) {
+        return fields.get(field).openGpus(instances);
     }
 }

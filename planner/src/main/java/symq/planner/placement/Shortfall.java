@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import symq.model.job.Chunk;
 import symq.model.job.Confinement;
 import symq.model.job.Resources;
 import symq.model.site.Field;
+import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
 import symq.model.text.Names;
 import symq.model.text.Sizes;
@@ -74,11 +76,16 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
                 + (host == null ? "the most that a host has" + scope() + " is " : host + " has" + scope() + " ");
         long processors = most(hosts, Offer::processors);
         long memory = most(hosts, Offer::memoryBytes);
-        long gpus = most(hosts, offer -> gpus(offer, model));
+        long gpus = most(hosts, offer -> gpus(offer, gpu -> offer.suits(chunk, gpu)));
+        String besides = most(hosts, offer -> gpus(offer, model)) > gpus
+                ? ", beside MIG instances, which are given only to a chunk whose gpu_model names them"
+                : "";
         return exceeds(chunk.processors(), processors, count(chunk.processors(), "processor") + but + processors)
                 .or(() -> exceeds(chunk.memoryBytes(), memory, memory(chunk.memoryBytes()) + but + roughly(memory)))
                 .or(() -> exceeds(
-                        chunk.gpus(), gpus, count(chunk.gpus(), model == null ? "GPU" : model + " GPU") + but + gpus))
+                        chunk.gpus(),
+                        gpus,
+                        count(chunk.gpus(), model == null ? "GPU" : model + " GPU") + but + gpus + besides))
                 .or(() -> hosts.stream()
                                 .anyMatch(offer -> !new HostDraft(offer, request.arrangement(), 0)
                                         .take(chunk)
@@ -208,9 +215,13 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
     }
 
     private static long gpus(Offer offer, @Nullable String model) {
+        return gpus(offer, gpu -> GpuModels.matches(model, gpu.model()));
+    }
+
+    private static long gpus(Offer offer, Predicate<Hardware.Gpu> counts) {
         return offer.fields().stream()
                 .flatMap(room -> room.field().gpus().stream())
-                .filter(gpu -> GpuModels.matches(model, gpu.model()))
+                .filter(counts)
                 .count();
     }
 

@@ -42,7 +42,7 @@ final class TwoPasses {
         for (int field = 0; field < seated.length; field++) {
             if (seats.hasGpu(field) && seats.left(field) > 0) {
                 FieldRoom room = seats.fields().get(field);
-                List<Integer> gpus = room.openGpus();
+                List<Integer> gpus = seats.openGpus(field);
                 int others = gpus.stream().mapToInt(room::busySlots).sum();
                 double busyShare =
                         1 - (double) room.freeProcessors() / room.field().processors();
@@ -94,7 +94,7 @@ final class TwoPasses {
         for (var there : byField.entrySet()) {
             FieldRoom room = seats.fields().get(there.getKey());
             List<Integer> tasks = there.getValue();
-            List<Integer> gpus = room.openGpus().stream()
+            List<Integer> gpus = seats.openGpus(there.getKey()).stream()
                     .sorted(Comparator.comparingInt(room::busySlots))
                     .limit(Math.min(tasks.size(), 1 + extra))
                     .toList();

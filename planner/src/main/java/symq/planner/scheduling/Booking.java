@@ -9,6 +9,7 @@ import symq.model.State;
 import symq.model.Tenant;
 import symq.model.job.Job;
 import symq.model.job.Slice;
+import symq.model.site.Machine;
 import symq.planner.placement.Room;
 
 /**
@@ -31,6 +32,7 @@ final class Booking {
     private final boolean blind;
     private final long spareAtMost;
     private final boolean leavesFieldsAlone;
+    private final Machine machine;
 
     /** What will be free by then. Costly, and needed only for a job that would run on past it. */
     private @Nullable Room future;
@@ -49,7 +51,18 @@ final class Booking {
         releases = blind ? new Releases(state, starting, tenant -> endOf(tenant, now)) : all;
         at = blind ? releases.firstFit(seeker, now) : first;
         spareAtMost = releases.freeAtMost(at) - seeker.request().processors();
-        leavesFieldsAlone = !state.machine().fields().stream().allMatch(seeker::mayUse);
+        machine = state.machine();
+        leavesFieldsAlone = !machine.fields().stream().allMatch(seeker::mayUse);
+    }
+
+    /** In epoch seconds. */
+    double at() {
+        return at;
+    }
+
+    /** Where the job can go when its time comes; empty if nobody can tell. */
+    Optional<List<Slice>> place() {
+        return blind ? Optional.empty() : seeker.place(releases.roomAt(at, seeker.request()));
     }
 
     /**
@@ -66,7 +79,7 @@ final class Booking {
                         ? Optional.empty()
                         : later.place(room);
         if (anywhere.isEmpty()) {
-            return leavesFieldsAlone ? later.outside(seeker).place(room) : anywhere;
+            return leavesFieldsAlone ? outOfTheWay(later).place(room) : anywhere;
         }
         Room then = future == null ? releases.roomAt(at, seeker.request()) : future;
         future = then;
@@ -76,6 +89,14 @@ final class Booking {
                         .filter(slices -> seeker.fits(then.less(slices))));
         harmless.ifPresent(slices -> then.take(later.request(), slices));
         return harmless;
+    }
+
+    /** If either job takes hosts whole, a field is harmless only if all on its host are. */
+    private Seeker outOfTheWay(Seeker later) {
+        return later.within(
+                seeker.takesWholeHosts() || later.takesWholeHosts()
+                        ? field -> machine.fieldsOn(field.host()).stream().noneMatch(seeker::mayUse)
+                        : field -> !seeker.mayUse(field));
     }
 
     private double lengthOf(Job job) {
@@ -89,9 +110,10 @@ final class Booking {
 
     /** @param unbounded when a firm booking takes jobs with no walltime to end */
     private double endOf(Tenant tenant, double unbounded) {
-        if (!firm) {
-            return predictor.endOf(tenant, now, RUNNING_MARGIN);
-        }
+        return firm ? endByWalltime(tenant, now, unbounded) : predictor.endOf(tenant, now, RUNNING_MARGIN);
+    }
+
+    static double endByWalltime(Tenant tenant, double now, double unbounded) {
         return tenant.askedSeconds() == 0
                 ? unbounded
                 : Math.max(now, tenant.startedMillis() / 1000.0 + tenant.askedSeconds());

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import symq.model.State;
 import symq.model.Tenant;
@@ -19,7 +20,10 @@ import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 
-/** One walk down the line. Jobs start until one does not fit; that one is kept room, and later ones work round it. */
+/**
+ * One walk down the line, level by level of the queues' priorities. In each, jobs start until one does not fit; that one is
+ * kept room, and later ones work round it.
+ */
 final class Pass {
     private final State state;
     private final Instant now;
@@ -30,6 +34,7 @@ final class Pass {
 
     private final Predictor predictor;
     private final Room room;
+    private final Precedence precedence;
     private @Nullable Patience patience;
     private final List<Plan.Start> starts = new ArrayList<>();
     private final List<Tenant> planned = new ArrayList<>();
@@ -42,6 +47,9 @@ final class Pass {
     /** Whether other overdue jobs wait behind the first, and so have a claim on what it leaves spare. */
     private boolean moreOverdue;
 
+    /** Whether lower queues follow, which must keep out of the way of the jobs that are left waiting now. */
+    private boolean protectsLevel;
+
     private record Blocked(Seeker seeker, boolean firm) {}
 
     Pass(State state, Instant now, Gates gates, Policy policy, @Nullable Outlook outlook) {
@@ -52,6 +60,8 @@ final class Pass {
         this.outlook = outlook;
         predictor = new Predictor(state.experience());
         room = Room.now(state);
+        precedence = new Precedence(
+                state, now, planned, seeker -> new Booking(seeker, true, state, now, predictor, planned), this::idle);
     }
 
     List<Plan.Start> run() {
@@ -71,9 +81,27 @@ final class Pass {
         if (policy == Policy.FAIR) {
             merit = new Merit(state, now, predictor);
             patience = new Patience(state, now, line);
+        }
+        List<List<List<Bunch>>> levels = Precedence.levels(state, line);
+        for (int i = 0; i < levels.size() && (outlook != null || narrowest <= room.freeProcessors()); i++) {
+            // Under fifo, the fields that a waiting job could use are closed already.
+            protectsLevel = i < levels.size() - 1 && policy != Policy.FIFO;
+            serve(levels.get(i), narrowest);
+            if (protectsLevel) {
+                precedence.descend();
+                first = null;
+                booking = null;
+                moreOverdue = false;
+            }
+        }
+        return List.copyOf(starts);
+    }
+
+    private void serve(List<List<Bunch>> line, long narrowest) {
+        if (patience != null) {
             serveOverdue(line, patience);
         }
-        if (outlook == null && first != null) {
+        if (outlook == null && first != null && !protectsLevel) {
             // Ranking these users would change nothing, as room is being kept already and none of their jobs fits.
             line = line.stream()
                     .filter(bunches -> bunches.stream().anyMatch(bunch -> bunch.processors() <= room.freeProcessors()))
@@ -85,7 +113,6 @@ final class Pass {
                 turns.again(bunch);
             }
         }
-        return List.copyOf(starts);
     }
 
     /**
@@ -93,7 +120,6 @@ final class Pass {
      * at once take turns with the others, so that a long backlog does not shut out everyone else.
      */
     private void serveOverdue(List<List<Bunch>> line, Patience waits) {
-
         var overdue = new ArrayList<Bunch>();
         for (List<Bunch> bunches : line) {
             for (Bunch bunch : bunches) {
@@ -132,6 +158,7 @@ final class Pass {
     private boolean tryFirst(Bunch bunch, boolean overdue) {
         Job job = requireNonNull(bunch.first());
         if (outlook == null && first != null && policy != Policy.FIFO && bunch.processors() > room.freeProcessors()) {
+            protect(bunch, job);
             return false;
         }
         // Asked again, because what this plan has started may have used up a limit.
@@ -141,20 +168,33 @@ final class Pass {
             return false;
         }
         Seeker seeker = seekerOf(job, bunch.shape(), (Verdict.Open) verdict);
-        Optional<List<Slice>> slices = first == null || policy == Policy.FIFO ? seeker.place(room) : backfill(seeker);
-        slices = slices.map(placed -> ExclusiveShare.of(state.machine(), seeker.request(), placed));
+        Optional<List<Slice>> slices = precedence
+                .restrict(seeker, room)
+                .flatMap(yielding -> first == null || policy == Policy.FIFO ? yielding.place(room) : backfill(yielding))
+                .map(placed -> ExclusiveShare.of(state.machine(), seeker.request(), placed));
         Wait tooMuch = objectionToHolding(seeker, slices);
         if (tooMuch != null) {
             bunch.rest().forEach(waiting -> barred(waiting, tooMuch));
             return false;
         }
         if (slices.isEmpty()) {
+            protect(bunch, job);
             keepWaiting(bunch, seeker, overdue);
             return false;
         }
         start(job, slices.get(), overdue);
         bunch.dropFirst();
         return true;
+    }
+
+    private void protect(Bunch bunch, Job job) {
+        if (protectsLevel) {
+            Supplier<Optional<Seeker>> seeker = () -> gates.judge(job) instanceof Verdict.Open open
+                    ? Optional.of(seekerOf(job, bunch.shape(), open)).filter(each -> each.fits(idle()))
+                    : Optional.empty();
+            precedence.waits(
+                    job, new Precedence.Waiting(bunch.size() == 1 && !job.id().isTask(), seeker));
+        }
     }
 
     /** With no place yet, the one on the idle machine stands in, so that no room is kept for a job that may not take it. */
@@ -190,12 +230,17 @@ final class Pass {
         }
         if (outlook != null) {
             outlook.queued(
-                    bunch, seeker, room, first == null ? null : first.seeker().job());
+                    bunch,
+                    seeker,
+                    room,
+                    first == null ? precedence.foremost() : first.seeker().job());
         }
         if (policy == Policy.FIFO) {
             room.keepFor(seeker.request(), seeker.allowed(), idle());
         }
-        if (first == null) {
+        // One that only a higher queue holds back needs no room kept, and must not stop shorter jobs from filling the
+        // gap.
+        if (first == null && (precedence.foremost() == null || !seeker.fits(room))) {
             first = new Blocked(seeker, overdue || policy == Policy.EASY);
         }
     }
@@ -219,7 +264,8 @@ final class Pass {
 
     /** A job avoids the hosts that failed to launch it, if it could run without them. */
     private Seeker seekerOf(Job job, Shape shape, Verdict.Open open) {
-        var seeker = new Seeker(job, open::allows, open.withheld(), shape.component() == null ? null : components());
+        var seeker = new Seeker(
+                job, open::allows, _ -> true, open.withheld(), shape.component() == null ? null : components());
         if (shape.failedOn().isEmpty()) {
             return seeker;
         }

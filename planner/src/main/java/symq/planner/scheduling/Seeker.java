@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 import symq.model.job.Resources;
@@ -15,11 +16,13 @@ import symq.planner.placement.Room;
 /**
  * A job, with where the rules let it go.
  *
+ * @param among those of the allowed fields that this plan lets it try
  * @param placer null unless the job is a component of an application
  */
 record Seeker(
         Job job,
         Predicate<Field> allowed,
+        Predicate<Field> among,
         List<Slice> withheld,
         @Nullable ComponentPlacer placer) {
     Resources request() {
@@ -31,7 +34,7 @@ record Seeker(
     }
 
     boolean fitsIn(Room room, Predicate<Field> fields) {
-        return placer == null ? room.fits(request(), fields) : placer.fits(job, room, fields);
+        return placer == null ? room.fits(request(), fields, among) : placer.fits(job, room, fields.and(among));
     }
 
     Optional<List<Slice>> place(Room room) {
@@ -39,19 +42,38 @@ record Seeker(
             return Optional.empty();
         }
         Room open = room.less(withheld);
-        return placer == null ? open.place(request(), allowed) : placer.place(job, open, allowed);
+        return placer == null ? open.place(request(), allowed, among) : placer.place(job, open, allowed.and(among));
     }
 
     Seeker avoiding(Set<String> hosts) {
-        return new Seeker(job, allowed.and(field -> !hosts.contains(field.host())), withheld, placer);
+        return within(field -> !hosts.contains(field.host()));
+    }
+
+    Seeker within(Predicate<Field> fields) {
+        return new Seeker(job, allowed, among.and(fields), withheld, placer);
+    }
+
+    Seeker without(List<Slice> slices) {
+        return slices.isEmpty()
+                ? this
+                : new Seeker(
+                        job,
+                        allowed,
+                        among,
+                        Stream.concat(withheld.stream(), slices.stream()).toList(),
+                        placer);
+    }
+
+    /** See {@link Room#mostNeededBy}. */
+    List<Slice> mostNeeded(Room room, boolean alone, Room idle) {
+        return room.less(withheld).mostNeededBy(request(), allowed, alone, idle);
+    }
+
+    boolean takesWholeHosts() {
+        return request().sharing() == Resources.Sharing.EXCLHOST;
     }
 
     boolean mayUse(Field field) {
-        return allowed.test(field) && request().mayUse(field);
-    }
-
-    /** Kept to the fields that are of no use to the other. */
-    Seeker outside(Seeker other) {
-        return new Seeker(job, allowed.and(field -> !other.mayUse(field)), withheld, placer);
+        return allowed.test(field) && among.test(field) && request().mayUse(field);
     }
 }

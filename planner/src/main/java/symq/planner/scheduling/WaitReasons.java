@@ -19,7 +19,7 @@ record WaitReasons(State state) {
         List<String> away = state.machine().hosts().stream()
                 .filter(host -> state.machine().fieldsOn(host).stream()
                         .anyMatch(seeker.allowed().and(seeker.request()::mayUse)))
-                .flatMap(host -> absence(host).stream())
+                .flatMap(host -> absence(host).or(() -> failedGpu(host, seeker.request())).stream())
                 .toList();
         return state.queue(seeker.job().queue())
                 .flatMap(queue -> Feasibility.whyNever(state, queue, seeker.request()))
@@ -95,6 +95,14 @@ record WaitReasons(State state) {
                 chunk.host(),
                 chunk.mpiProcesses(),
                 chunk.ompThreads());
+    }
+
+    private Optional<String> failedGpu(String host, Resources request) {
+        return state.machine().fieldsOn(host).stream()
+                .flatMap(field -> field.gpus().stream())
+                .filter(gpu -> request.gpus() > 0 && gpu.fault() != null)
+                .findFirst()
+                .map(_ -> "a GPU of host " + host + " is out of service");
     }
 
     private Optional<String> absence(String name) {

@@ -40,7 +40,11 @@ final class Shop {
 
     JobId submit(int uid, Chunk chunk, long walltime, long length) {
         Resources request = Bench.ask(chunk).with(List.of(chunk), walltime == 0 ? null : Duration.ofSeconds(walltime));
-        JobId id = bench.submit(request, "workq", uid, 0, null);
+        return submit(uid, "workq", request, length);
+    }
+
+    JobId submit(int uid, String queue, Resources request, long length) {
+        JobId id = bench.submit(request, queue, uid, 0, null);
         lengths.put(id, length);
         return id;
     }

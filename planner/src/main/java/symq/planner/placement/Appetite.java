@@ -1,0 +1,43 @@
+package symq.planner.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import symq.model.job.Chunk;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+
+/** The most that waiting jobs of one request could hold of one host at once. */
+record Appetite(long processors, long memoryBytes, boolean gpus) {
+    /** @param alone whether there is one such job, and not any number */
+    static Appetite of(Resources request, boolean alone, Offer idle) {
+        long slots = idle.fields().stream()
+                .mapToLong(room -> room.field().totalGpuSlots())
+                .sum();
+        long processors = 0;
+        long memory = 0;
+        boolean gpus = request.ranks() != null && request.gpus() > 0;
+        for (Chunk chunk : request.chunks()) {
+            if (new HostDraft(idle, request.arrangement(), 0).take(chunk).isEmpty()) {
+                continue;
+            }
+            long copies = alone ? chunk.count() : Integer.MAX_VALUE;
+            copies = chunk.gpus() == 0 ? copies : Math.min(copies, slots / chunk.gpus());
+            processors += Math.min(idle.processors(), copies * chunk.processors());
+            memory = Offer.plus(memory, (long) ((double) copies * chunk.memoryBytes()));
+            gpus |= chunk.gpus() > 0;
+        }
+        return new Appetite(processors, memory, gpus);
+    }
+
+    /** So much of what is free in the field, or all of it if that is less. */
+    Slice from(FieldRoom room, boolean whole) {
+        Field field = room.field();
+        List<Integer> taken = new ArrayList<>();
+        while (taken.size() < Math.min(processors, room.freeProcessors())) {
+            taken.add(room.nextFreeProcessor(taken.isEmpty() ? field.firstProcessor() : taken.getLast() + 1));
+        }
+        List<Slice.GpuSlot> slots = gpus ? Footprint.slotsOf(field).toList() : List.of();
+        return new Slice(0, field.host(), field.name(), taken, Math.min(memoryBytes, room.freeMemory()), slots, whole);
+    }
+}

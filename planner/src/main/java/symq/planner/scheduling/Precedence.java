@@ -1,0 +1,195 @@
+package symq.planner.scheduling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import symq.model.State;
+import symq.model.Tenant;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.QueueSpec;
+import symq.planner.placement.Room;
+
+/**
+ * Keeps the jobs of lower queues out of the way of those that wait in higher ones.
+ *
+ * <p>By walltimes, each waiting job has an earliest time at which it could start. A lower job that may run past that time
+ * is kept off all that the waiting job could need.
+ */
+final class Precedence {
+    /** Finding one job's time costs as much as a whole plan. With more kinds than this, the next end of any job serves for all. */
+    private static final int MOST_BOOKINGS = 8;
+
+    /**
+     * @param alone whether no job like it waits behind it
+     * @param seeker empty if the rules bar it, or it could not run even on the idle machine
+     */
+    record Waiting(boolean alone, Supplier<Optional<Seeker>> seeker) {}
+
+    private record Claim(Seeker seeker, boolean alone, double at) {}
+
+    /**
+     * What is kept from a job that runs past {@code at}, beside what is kept from shorter ones.
+     *
+     * @param processorsLeft at most, for such a job
+     */
+    private record Kept(Job job, double at, List<Slice> slices, long processorsLeft) {}
+
+    private final State state;
+    private final double now;
+    private final List<Tenant> planned;
+    private final Function<Seeker, Booking> booker;
+    private final Supplier<Room> idle;
+    private final List<Waiting> higher = new ArrayList<>();
+    private final List<Waiting> level = new ArrayList<>();
+
+    /** Earliest first. Costly, and needed only once a lower job could start. */
+    private @Nullable List<Kept> kept;
+
+    /**
+     * @param planned those that this plan has started, kept up to date
+     * @param booker makes a firm booking
+     */
+    Precedence(State state, Instant now, List<Tenant> planned, Function<Seeker, Booking> booker, Supplier<Room> idle) {
+        this.state = state;
+        this.now = Predictor.seconds(now);
+        this.planned = planned;
+        this.booker = booker;
+        this.idle = idle;
+    }
+
+    /** Splits the line by the priority of its queues, highest first. */
+    static List<List<List<Bunch>>> levels(State state, List<List<Bunch>> line) {
+        Map<String, Integer> priorities = new HashMap<>();
+        for (QueueSpec queue : state.site().queues()) {
+            if (requireNonNullElse(queue.priority(), 0) != 0) {
+                priorities.put(queue.name(), queue.priority());
+            }
+        }
+        if (priorities.isEmpty()) {
+            return List.of(line);
+        }
+        var levels = new TreeMap<Integer, List<List<Bunch>>>(Comparator.reverseOrder());
+        for (List<Bunch> bunches : line) {
+            Map<Integer, List<Bunch>> own = new HashMap<>();
+            for (Bunch bunch : bunches) {
+                own.computeIfAbsent(priorities.getOrDefault(bunch.shape().queue(), 0), _ -> new ArrayList<>())
+                        .add(bunch);
+            }
+            own.forEach((priority, part) ->
+                    levels.computeIfAbsent(priority, _ -> new ArrayList<>()).add(part));
+        }
+        return List.copyOf(levels.values());
+    }
+
+    /** Notes a job that waits at the present level. */
+    void waits(Job job, Waiting waiting) {
+        if (!isReserved(job)) {
+            level.add(waiting);
+        }
+    }
+
+    /** Moves on to the next lower level. */
+    void descend() {
+        if (higher.addAll(level)) {
+            kept = null;
+        }
+        level.clear();
+    }
+
+    /** The job, kept off what higher ones could need before its walltime is up; empty if that plainly leaves too little. */
+    Optional<Seeker> restrict(Seeker seeker, Room room) {
+        if (higher.isEmpty() || isReserved(seeker.job()) || (kept == null && !seeker.fits(room))) {
+            return Optional.of(seeker);
+        }
+        if (kept == null) {
+            kept = setAside(room);
+        }
+        Duration walltime = seeker.request().walltime();
+        double end = walltime == null ? Double.POSITIVE_INFINITY : now + walltime.toSeconds();
+        List<Kept> passed = kept.stream().takeWhile(each -> each.at() < end).toList();
+        return !passed.isEmpty()
+                        && seeker.request().processors() > passed.getLast().processorsLeft()
+                ? Optional.empty()
+                : Optional.of(seeker.without(
+                        passed.stream().flatMap(each -> each.slices().stream()).toList()));
+    }
+
+    /** The job that free resources are kept for first, if any are. */
+    @Nullable
+    Job foremost() {
+        return kept == null || kept.isEmpty() ? null : kept.getFirst().job();
+    }
+
+    /** A reservation's jobs have a place of their own. */
+    private boolean isReserved(Job job) {
+        return state.agenda().behind(job.queue()).isPresent();
+    }
+
+    private List<Kept> setAside(Room room) {
+        if (higher.size() == 1 && higher.getFirst().alone()) {
+            Seeker only = higher.getFirst().seeker().get().orElse(null);
+            if (only == null) {
+                return List.of();
+            }
+            // Nothing comes after it, so all that its one place leaves is spare.
+            Booking booking = booker.apply(only);
+            List<Slice> slices = booking.place().orElseGet(() -> only.mostNeeded(room, true, idle.get()));
+            return List.of(
+                    new Kept(only.job(), booking.at(), slices, room.less(slices).freeProcessors()));
+        }
+        Room left = room.copy();
+        var all = new ArrayList<Kept>();
+        for (Claim claim : higher.size() > MOST_BOOKINGS ? roughClaims() : bookedClaims(room)) {
+            List<Slice> slices = claim.seeker().mostNeeded(left, claim.alone(), idle.get());
+            left.take(Resources.DEFAULT, slices);
+            all.add(new Kept(claim.seeker().job(), claim.at(), slices, left.freeProcessors()));
+            if (left.isFull()) {
+                break;
+            }
+        }
+        return all;
+    }
+
+    private List<Claim> bookedClaims(Room room) {
+        var claims = new ArrayList<Claim>();
+        for (Waiting waiting : higher) {
+            waiting.seeker().get().ifPresent(seeker -> {
+                // One that has room now is waiting for a job ahead of it to start.
+                double at = seeker.fits(room)
+                        ? claims.stream().mapToDouble(Claim::at).min().orElse(now)
+                        : booker.apply(seeker).at();
+                claims.add(new Claim(seeker, waiting.alone(), at));
+            });
+        }
+        claims.sort(Comparator.comparingDouble(Claim::at));
+        return claims;
+    }
+
+    /** Made one by one, since the first few mostly claim all that is free. */
+    private Iterable<Claim> roughClaims() {
+        var tenants = new ArrayList<>(planned);
+        state.forEachTenant(tenants::add);
+        double nextEnd = tenants.stream()
+                .mapToDouble(tenant -> Booking.endByWalltime(tenant, now, now))
+                .min()
+                .orElse(now);
+        return () -> higher.stream()
+                .<Claim>mapMulti((waiting, claims) -> waiting.seeker()
+                        .get()
+                        .ifPresent(seeker -> claims.accept(new Claim(seeker, waiting.alone(), nextEnd))))
+                .iterator();
+    }
+}
