@@ -56,6 +56,7 @@ static void inspect(struct buffer *call, struct buffer *reply) {
     put_number(reply, access(path, X_OK) == 0);
     put_number(reply, facts.st_size);
     put_number(reply, (int64_t)facts.st_ino);
+    put_number(reply, (int64_t)facts.st_dev);
     free(path);
 }
 

@@ -1,5 +1,6 @@
 /* The job's first process, from fork to exec. Whatever can block on a user's path happens here, away from the timers. */
 #include "interpreter.h"
+#include "output.h"
 #include "rights.h"
 
 #include <errno.h>
@@ -67,32 +68,25 @@ static void bind_cpus(char **cpus) {
     if (sched_setaffinity(0, sizeof set, set) != 0) fail("bind", *cpus);
 }
 
-static void keep_earlier_output(const char *path, const char *suffix) {
-    struct stat status;
-    char *kept;
-    if (suffix && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && asprintf(&kept, "%s%s", path, suffix) > 0)
-        rename(path, kept); /* Where the directory forbids it, the rerun still runs. */
-}
-
-static void redirect(int target, const char *path, int flags, const char *step) {
-    int fd = open(path, flags | O_NOCTTY, 0666);
+static void redirect(int target, int fd, const char *step, const char *path) {
     if (fd < 0 || dup2(fd, target) < 0) fail(step, path);
     close(fd);
 }
 
-static void open_streams(const struct spec *spec, bool afresh) {
-    const char *out = spec_text(spec, "stdout"), *err = spec_text(spec, "stderr");
-    const int writing = O_WRONLY | O_CREAT | O_APPEND | (afresh ? O_TRUNC : 0);
-    if (afresh) keep_earlier_output(out, spec_text(spec, "keep"));
-    if (afresh) keep_earlier_output(err, spec_text(spec, "keep"));
-    redirect(STDIN_FILENO, spec_text(spec, "stdin"), O_RDONLY, "files");
-    redirect(STDOUT_FILENO, out, writing, "output");
+static void open_output(int target, const struct spec *spec, const char *stream, bool first) {
+    int fd = first ? output_open_first(spec, stream) : output_open(output_path(spec, stream));
+    redirect(target, fd, "output", spec_text(spec, stream));
+}
 
-    struct stat first, second;
-    bool same = fstat(STDOUT_FILENO, &first) == 0 && stat(err, &second) == 0 && first.st_dev == second.st_dev &&
-                first.st_ino == second.st_ino;
-    if (same) dup2(STDOUT_FILENO, STDERR_FILENO);
-    else redirect(STDERR_FILENO, err, writing, "output");
+static void open_streams(const struct spec *spec, bool first) {
+    const char *in = spec_text(spec, "stdin");
+    redirect(STDIN_FILENO, open(in, O_RDONLY | O_NOCTTY), "files", in);
+    open_output(STDOUT_FILENO, spec, "stdout", first);
+
+    struct stat out, err;
+    if (fstat(STDOUT_FILENO, &out) == 0 && stat(output_path(spec, "stderr"), &err) == 0 && same_file(&out, &err))
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+    else open_output(STDERR_FILENO, spec, "stderr", first);
 }
 
 _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pipe) {
@@ -120,6 +114,9 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     if (part == FILES_ONLY) _exit(0);
 
     environ = spec_list(spec, "env");
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", getpid());
+    for (char **name = spec_list(spec, "pid_variable"); *name; name++) setenv(*name, pid, 1);
     const char *program = spec_text(spec, "program");
     execvp(program, spec_list(spec, "arg"));
     fail(lacks_interpreter(program) ? "shebang" : "exec", program);

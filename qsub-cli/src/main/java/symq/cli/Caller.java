@@ -71,7 +71,16 @@ public interface Caller {
     }
 
     /** @param writable for a directory, whether files can be made in it */
-    record FileFacts(FileKind kind, boolean writable, boolean executable, long size, long inode) {}
+    record FileFacts(FileKind kind, boolean writable, boolean executable, long size, long inode, long device) {
+        /** Of a file that cannot be looked at. */
+        public static FileFacts only(FileKind kind) {
+            return new FileFacts(kind, false, false, 0, 0, 0);
+        }
+
+        public boolean isSameFile(FileFacts other) {
+            return kind == other.kind && inode == other.inode && device == other.device;
+        }
+    }
 
     /** Follows links, and looks past the caches of a network filesystem. */
     FileFacts inspect(String path);

@@ -137,14 +137,19 @@ final class FakeCaller implements Caller {
         boolean writable = !readOnly.contains(name);
         if (files.containsKey(name)) {
             return new FileFacts(
-                    FileKind.REGULAR, writable, executables.contains(name), files.get(name).length, inodes.get(name));
+                    FileKind.REGULAR,
+                    writable,
+                    executables.contains(name),
+                    files.get(name).length,
+                    inodes.get(name),
+                    0);
         }
         if (name.equals("/dev/null")) {
-            return new FileFacts(FileKind.SPECIAL, true, false, 0, 0);
+            return new FileFacts(FileKind.SPECIAL, true, false, 0, 0, 0);
         }
         return directories.contains(name)
-                ? new FileFacts(FileKind.DIRECTORY, writable, true, 0, 0)
-                : new FileFacts(FileKind.MISSING, false, false, 0, 0);
+                ? new FileFacts(FileKind.DIRECTORY, writable, true, 0, 0, 0)
+                : FileFacts.only(FileKind.MISSING);
     }
 
     @Override

@@ -98,7 +98,7 @@ class GridEngineScriptsTest extends CommandFixture {
         assertThat(scriptToRun()).isEqualTo("echo $JOB_ID\n");
         assertThat(cluster.job(5).spec().depend().on())
                 .extracting(dependency -> dependency.on("lab"))
-                .containsExactlyInAnyOrder("afterany:1.lab", "afterany:2.lab", "afterany:3[].lab", "afterany:4.lab");
+                .containsExactlyInAnyOrder("hold_jid:1.lab", "hold_jid:2.lab", "hold_jid:3[].lab", "hold_jid:4.lab");
     }
 
     @Property(seed = "1", tries = 300)

@@ -53,7 +53,7 @@ class ScriptFormsTest extends CommandFixture {
             -l mem=3G                                  | mem=3gb
             -l mem=3072m                               | mem=3gb
             -l mem=2.5gb                               | mem=2560mb
-            -l mem=500                                 | mem=500b
+            -l mem=500b                                | mem=500b
             -l nodes=1:ppn=6                           | ncpus=6; select=1:ncpus=6:mpiprocs=6; place=scatter
             -l nodes=2,ppn=3                           | ncpus=6; nodect=2
             -l nodes=2,ncpus=6                         | select=2:ncpus=3:mpiprocs=3
@@ -138,7 +138,7 @@ class ScriptFormsTest extends CommandFixture {
             'set -u / #PBS -l ncpus=3'                      | line 2 is ignored
             'B=2 / date / #PBS -l ncpus=3'                  | line 3 is ignored
             '#PBS -l walltime=60 / #PBS -l walltime=90'     | walltime=90 on line 2 is ignored
-            '#PBS -l mem=500'                               | only 500 bytes
+            '#PBS -l mem=500b'                              | only 500 bytes
             '#PBS -v A=1 / #PBS -v B=2'                     | -v on line 1 is ignored
             '#SBATCH -c 3 / #PBS -N a'                      | #SBATCH lines are ignored
             '#PBS -N a / #$ -pe smp 3'                      | #$ lines are ignored

@@ -133,7 +133,7 @@ final class ClientSession implements Session {
     public FileFacts inspect(String path) {
         Frame facts = call(naming(Frame.Type.INSPECT, path));
         FileKind kind = FileKind.valueOf(facts.text());
-        return new FileFacts(kind, facts.flag(), facts.flag(), facts.number(), facts.number());
+        return new FileFacts(kind, facts.flag(), facts.flag(), facts.number(), facts.number(), facts.number());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,24 @@ public record JobSpec(
         @Nullable ArraySpec array,
         @Nullable Depend depend) {
 
-    /** Where {@code qsub} ran. */
-    public record Origin(String host, String directory) {}
+    /**
+     * Where {@code qsub} ran.
+     *
+     * @param warnings what it warned of; null for nothing
+     */
+    public record Origin(
+            String host, String directory, @Nullable List<String> warnings) {
+        public static final int MOST_WARNINGS = 20;
+        public static final int WARNING_CHARS = 400;
+
+        public Origin(String host, String directory) {
+            this(host, directory, null);
+        }
+
+        public List<String> allWarnings() {
+            return warnings == null ? List.of() : warnings;
+        }
+    }
 
     /**
      * Attributes that are recorded and shown. Only the project, through its budget, affects when the job runs.
@@ -56,6 +73,12 @@ public record JobSpec(
     public JobSpec withOutput(Output files) {
         return new JobSpec(
                 name, queue, resources, files, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
+    }
+
+    public JobSpec withWarnings(List<String> warnings) {
+        var from = new Origin(origin.host(), origin.directory(), warnings.isEmpty() ? null : warnings);
+        return new JobSpec(
+                name, queue, resources, output, from, labels, priority, rerunnable, notBefore, cron, array, depend);
     }
 
     public JobSpec withCron(@Nullable String times) {

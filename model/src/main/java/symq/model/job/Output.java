@@ -1,5 +1,7 @@
 package symq.model.job;
 
+import java.util.Optional;
+
 /**
  * Where a job's streams go. Paths are absolute templates, since the id is not known until the job is accepted.
  *
@@ -29,6 +31,16 @@ public record Output(String stdout, String stderr, Join join, int umask) {
         return template.replace(JOB_ID, id.on(siteName))
                 .replace(JOB_NUMBER, Long.toString(id.number()))
                 .replace(INDEX, id.isTask() ? Integer.toString(id.index()) : INDEX_AS_TYPED);
+    }
+
+    /**
+     * The template of the file that a job takes instead if a job on another machine is writing to this one, since their
+     * appends could overwrite each other. Empty for a path that is named after its job.
+     */
+    public static Optional<String> beside(String template) {
+        return template.contains(JOB_ID) || template.contains(JOB_NUMBER)
+                ? Optional.empty()
+                : Optional.of(template + "." + JOB_ID);
     }
 
     /** The template of the file that really receives stdout, once streams are joined. */

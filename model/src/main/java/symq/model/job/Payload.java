@@ -12,13 +12,27 @@ import symq.model.staging.Staging;
  * @param variables what {@code qsub} passes on: {@code PBS_O_*}, {@code -v} and {@code -V}
  * @param submitArguments as typed, for {@code qstat -f}
  * @param staging null if no file is staged
+ * @param sources absolute paths of the files that {@code qsub} made the job from, such as its script
+ * @param limits its submitter's; null for those of the host that runs it
  */
 public record Payload(
         Program program,
         @Nullable String directory,
         Map<String, String> variables,
         List<String> submitArguments,
-        @Nullable Staging staging) {
+        @Nullable Staging staging,
+        List<String> sources,
+        @Nullable ProcessLimits limits) {
+
+    /** Made from no file, and with the host's limits. */
+    public Payload(
+            Program program,
+            @Nullable String directory,
+            Map<String, String> variables,
+            List<String> submitArguments,
+            @Nullable Staging staging) {
+        this(program, directory, variables, submitArguments, staging, List.of(), null);
+    }
 
     public sealed interface Program {}
 
@@ -50,6 +64,14 @@ public record Payload(
     public record Components(List<String> commands) implements Program {}
 
     public Payload with(Program other) {
-        return new Payload(other, directory, variables, submitArguments, staging);
+        return new Payload(other, directory, variables, submitArguments, staging, sources, limits);
+    }
+
+    public Payload withSources(List<String> files) {
+        return new Payload(program, directory, variables, submitArguments, staging, files, limits);
+    }
+
+    public Payload withLimits(@Nullable ProcessLimits own) {
+        return new Payload(program, directory, variables, submitArguments, staging, sources, own);
     }
 }

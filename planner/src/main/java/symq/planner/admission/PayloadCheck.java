@@ -25,7 +25,11 @@ final class PayloadCheck {
         return SpecCheck.failing("the script or command", isSound(spec, payload.program()))
                 .or(() -> SpecCheck.failing("the directory", SpecCheck.isText(payload.directory(), Limits.PATH_BYTES)))
                 .or(() -> SpecCheck.failing("Variable_List", fit(variables.toList())))
-                .or(() -> SpecCheck.failing("stagein or stageout", isSound(payload.staging())));
+                .or(() -> SpecCheck.failing("stagein or stageout", isSound(payload.staging())))
+                .or(() -> SpecCheck.failing("the script's path", fit(payload.sources())))
+                .or(() -> SpecCheck.failing(
+                        "ulimit or nice",
+                        payload.limits() == null || payload.limits().isSound()));
     }
 
     private static boolean isSound(JobSpec spec, Payload.Program program) {

@@ -92,6 +92,7 @@ final class SpecCheck {
                         isSound(spec.labels()) && isLabel(spec.origin().host())))
                 .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
                 .or(() -> failing("PBS_O_WORKDIR", isText(spec.origin().directory(), Limits.PATH_BYTES)))
+                .or(() -> failing("Submit_warnings", areWarnings(spec.origin().allWarnings())))
                 .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
                 .or(() -> failing("array_indices_submitted", isSound(spec.array())))
                 .or(() -> failing("the application", ApplicationCheck.isSound(spec)))
@@ -175,6 +176,11 @@ final class SpecCheck {
                         && depend.on().stream()
                                 .allMatch(each -> each.count() == 0
                                         || (each.count() > 0 && each.kind().countsTasks())));
+    }
+
+    private static boolean areWarnings(List<String> warnings) {
+        return warnings.size() <= JobSpec.Origin.MOST_WARNINGS
+                && warnings.stream().allMatch(warning -> isText(warning, JobSpec.Origin.WARNING_CHARS));
     }
 
     private static boolean isLabel(@Nullable String text) {

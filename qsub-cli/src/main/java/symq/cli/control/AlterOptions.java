@@ -22,6 +22,7 @@ import symq.cli.command.Syntax;
 import symq.cli.option.ArrayOptions;
 import symq.cli.option.DependOption;
 import symq.cli.option.Extras;
+import symq.cli.option.InputFiles;
 import symq.cli.option.JobPaths;
 import symq.cli.option.OptionValues;
 import symq.cli.option.StageOptions;
@@ -138,7 +139,7 @@ public final class AlterOptions {
 
     /** @throws Failure if the options do not suit this job */
     Alteration alterationOf(Job job) {
-        return alteration(
+        Alteration change = alteration(
                 new Resizing(
                                 resources,
                                 job.spec().resources(),
@@ -147,6 +148,16 @@ public final class AlterOptions {
                         .size(),
                 settings.has("-o") ? output(job, Output.Join.INTO_STDOUT).stdout() : null,
                 settings.has("-e") ? output(job, Output.Join.INTO_STDERR).stderr() : null);
+        if (settings.has("-o") || settings.has("-e") || settings.has("-j")) {
+            cluster.payload(job)
+                    .ifPresent(payload -> new InputFiles(
+                                    caller::inspect,
+                                    job.spec(),
+                                    payload,
+                                    state.site().name())
+                            .refuseAsOutput(change.applyTo(job.spec()).output()));
+        }
+        return change;
     }
 
     private Alteration alteration(Alteration.@Nullable Size size, @Nullable String stdout, @Nullable String stderr) {

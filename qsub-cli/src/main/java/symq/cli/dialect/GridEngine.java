@@ -145,13 +145,13 @@ public final class GridEngine {
                 "(?i)\\d+(\\[\\d*])?(\\." + Pattern.quote(context.state().site().name()) + ")?";
         for (String job : option.parts(',')) {
             if (job.matches(id)) {
-                result.add(option.as("-W", "depend=afterany:" + job));
+                result.add(option.as("-W", "depend=hold_jid:" + job));
                 continue;
             }
             if (job.length() > Limits.LABEL_CHARS) {
                 throw option.illegal("a name's limit is " + Limits.LABEL_CHARS + " characters");
             }
-            List<Setting> waits = context.afterJobsNamed(name -> matches(job, name), option);
+            List<Setting> waits = context.afterJobsNamed("hold_jid", name -> matches(job, name), option);
             if (waits.isEmpty()) {
                 context.warn().accept("-hold_jid " + job + " holds nothing: you have no unfinished job of that name");
             }

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Setting;
+import symq.cli.resource.ResourceList;
 import symq.model.text.Sizes;
 
 /** Gathers {@code -l} and {@code -pe}, and gives Grid Engine's resources their PBS names. */
@@ -38,7 +39,9 @@ final class GridEngineResources {
             items.add(option);
         }
         for (Setting item : option.items(',')) {
-            if (MEMORY_PER_SLOT.contains(item.name())) {
+            if (item.name().equals("exclusive") || item.name().equals("excl")) {
+                items.add(item.as("-l", isTrue(item) ? "place=exclhost" : "place=shared"));
+            } else if (MEMORY_PER_SLOT.contains(item.name())) {
                 memory.put(item.name(), item);
             } else {
                 items.add(item.as("-l", RENAMED.getOrDefault(item.name(), item.name()) + "=" + value(item)));
@@ -49,8 +52,8 @@ final class GridEngineResources {
     List<Setting> settings() {
         List<Setting> all = new ArrayList<>(items);
         memory.values().stream()
-                .max(Comparator.comparingLong(GridEngineResources::bytes))
-                .ifPresent(most -> all.add(most.as("-l", "pmem=" + Sizes.format(bytes(most)))));
+                .max(Comparator.comparingLong(ResourceList::bytes))
+                .ifPresent(most -> all.add(most.as("-l", "pmem=" + Sizes.format(ResourceList.bytes(most)))));
         if (parallel != null) {
             all.add(parallel);
         }
@@ -67,6 +70,13 @@ final class GridEngineResources {
         return List.copyOf(last.values());
     }
 
+    private static boolean isTrue(Setting item) {
+        if (!item.value().matches("(?i)|true|false|[01]")) {
+            throw item.illegalItem("expected true or false");
+        }
+        return !item.value().matches("(?i)false|0");
+    }
+
     /** A time is seconds, or {@code h:m:s} in which a part may be empty. */
     private static String value(Setting item) {
         if (!item.name().equals("h_rt") && !item.name().equals("h_cpu")) {
@@ -77,9 +87,5 @@ final class GridEngineResources {
             throw item.illegalItem("it could be hours or minutes; write hours:minutes:seconds");
         }
         return Stream.of(parts).map(part -> part.isEmpty() ? "0" : part).collect(Collectors.joining(":"));
-    }
-
-    private static long bytes(Setting item) {
-        return Sizes.parse(item.value()).orElseThrow(() -> item.illegalItem("expected a size such as 500M or 4G"));
     }
 }

@@ -32,7 +32,8 @@ public record Translation(
         Function<Setting, ZonedDateTime> now,
         Consumer<String> warn) {
     private static final Pattern OF_A_JOB =
-            Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD...|CWD)_.*|SGE_ACCOUNT"
+            Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD(IN|OUT|ERR)|CWD)_.*"
+                    + "|SRUN_DEBUG|SYMQ_STEP_COUNTER|SGE_(ACCOUNT|ROOT|CELL|ARCH|BINARY_PATH|JOB_SPOOL_DIR)|ARC|REQNAME|JOB_SCRIPT"
                     + "|JOB_(ID|NAME)|REQUEST|QUEUE|N(SLOTS|HOSTS|QUEUES)|RESTARTED|PE|PE_HOSTFILE|TMP|HOSTNAME");
 
     /** @param settings the directives, as that dialect spells them, and then the command line */
@@ -46,6 +47,9 @@ public record Translation(
         Map<String, String> variables = new LinkedHashMap<>();
         if (dialect != Dialect.PBS) {
             variables.put(Dialect.VARIABLE, dialect.word());
+        }
+        if (dialect == Dialect.SLURM) {
+            variables.putAll(Sbatch.variables(asWritten));
         }
         asWritten.stream().filter(setting -> setting.name().equals("-pe")).forEach(option -> {
             ParallelEnvironment parallel = ParallelEnvironment.parse(option);
@@ -78,12 +82,17 @@ public record Translation(
 
     /** A wait for each of the user's unfinished jobs that has such a name. */
     List<Setting> afterJobsNamed(Predicate<String> name, Setting option) {
+        return afterJobsNamed("afterany", name, option);
+    }
+
+    /** @param type of the dependency */
+    List<Setting> afterJobsNamed(String type, Predicate<String> name, Setting option) {
         return state.jobs().stream()
                 .filter(job -> job.owner().uid() == user.uid()
                         && !job.id().isTask()
                         && job.spec().cron() == null
                         && name.test(job.spec().name()))
-                .map(job -> option.as("-W", "depend=afterany:" + job.id()))
+                .map(job -> option.as("-W", "depend=" + type + ":" + job.id()))
                 .toList();
     }
 

@@ -212,10 +212,10 @@ public final class JobPaths {
     }
 
     /** Nothing can yet be named after an id that has not been given out. An array's first task stands for all. */
-    private Caller.FileFacts inspect(String template) {
+    public Caller.FileFacts inspect(String template) {
         String path = ofFirstTask(template);
         return path.indexOf('\0') >= 0
-                ? new Caller.FileFacts(Caller.FileKind.MISSING, false, false, 0, 0)
+                ? Caller.FileFacts.only(Caller.FileKind.MISSING)
                 : seen.computeIfAbsent(path, caller::inspect);
     }
 

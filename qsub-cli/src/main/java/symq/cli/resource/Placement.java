@@ -32,6 +32,11 @@ record Placement(Resources.Arrangement arrangement, Resources.Sharing sharing) {
                 sharings.stream().findAny().orElse(Resources.Sharing.SHARED));
     }
 
+    /** Whether it says only what the job shares, which any way of asking for processors leaves open. */
+    static boolean isSharingAlone(Setting place) {
+        return place.value().matches("(?i)shared|excl|exclhost");
+    }
+
     private static Failure malformed(Setting place) {
         return place.illegalItem(
                 "expected one of free, pack, scatter and vscatter, one of shared, excl and exclhost, or both");

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
@@ -25,6 +26,9 @@ public final class ResourceList {
             List.of("select", "place", "nodes", "ppn", "procs", "pmem", "walltime", "cput");
     private static final List<String> ALL =
             Stream.concat(PER_CHUNK.stream(), PER_JOB.stream()).toList();
+
+    private static final long LEAST_BARE_BYTES = 1_000_000;
+    private static final Pattern BARE_NUMBER = Pattern.compile("[\\d.]+");
 
     private final Map<String, Setting> byName = new LinkedHashMap<>();
 
@@ -105,11 +109,22 @@ public final class ResourceList {
         if (resource == null) {
             return 0;
         }
+        long bytes = bytes(resource);
+        if (bytes > 0 && bytes < 1 << 20) {
+            warn.accept(resource.assignment() + " is only " + bytes + " bytes; for more, give a unit such as mb or gb");
+        }
+        return bytes;
+    }
+
+    /** A small number with no unit was meant as megabytes or gigabytes, and there is no telling which. */
+    public static long bytes(Setting resource) {
         long bytes = Sizes.parse(resource.value())
                 .orElseThrow(() -> resource.illegalItem(
                         "expected a size such as 500mb or 4gb, up to " + Sizes.format(Sizes.MAX_BYTES)));
-        if (bytes > 0 && bytes < 1 << 20) {
-            warn.accept(resource.assignment() + " is only " + bytes + " bytes; for more, give a unit such as mb or gb");
+        String number = resource.value().strip();
+        if (bytes > 0 && bytes < LEAST_BARE_BYTES && BARE_NUMBER.matcher(number).matches()) {
+            throw resource.illegalItem(
+                    "a bare number is bytes; give a unit, as in %smb or %sgb".formatted(number, number));
         }
         return bytes;
     }

@@ -49,7 +49,7 @@ public final class ResourceRequest {
                 .orElseGet(() -> new Placement(implied, Resources.Sharing.SHARED));
         var resources = new Resources(
                 chunks,
-                placement.arrangement(),
+                job.get("nodes").isPresent() ? implied : placement.arrangement(),
                 placement.sharing(),
                 sized || chunks.size() > 1 || chunks.getFirst().count() > 1,
                 job.time("walltime").orElse(null),
@@ -82,7 +82,9 @@ public final class ResourceRequest {
                 "host",
                 "mpiprocs",
                 "ompthreads");
-        refuseMixture("place", "nodes", "ppn", "procs", "ncpus", "mem");
+        if (job.get("place").filter(Placement::isSharingAlone).isEmpty()) {
+            refuseMixture("place", "nodes", "ppn", "procs", "ncpus", "mem");
+        }
         refuseMixture("procs", "nodes", "ppn", "ncpus", "ngpus", "mpiprocs");
     }
 

@@ -2,6 +2,7 @@ package symq.cli.script;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
@@ -15,11 +16,14 @@ final class DirectiveOptions {
     /** A value such as this is the next option, as in {@code -A -V}. The value of {@code -F} may well be one. */
     private static final Pattern OPTION = Pattern.compile("--?[A-Za-z].*");
 
+    private static final Pattern WITH_EQUALS = Pattern.compile("(-[A-Za-z])=(.*)", Pattern.DOTALL);
+
     private DirectiveOptions() {}
 
     static List<Setting> read(List<String> words, Dialect dialect, Source source) {
-        Arguments arguments =
-                dialect == Dialect.SLURM ? Sbatch.parse(words) : QsubSyntax.SYNTAX.parse(withListsJoined(words));
+        Arguments arguments = dialect == Dialect.SLURM
+                ? Sbatch.parse(words)
+                : QsubSyntax.SYNTAX.parse(withListsJoined(withoutEquals(words)));
         refuseMissingValues(arguments);
         refuseStrays(arguments);
         List<Setting> settings = new ArrayList<>();
@@ -48,6 +52,23 @@ final class DirectiveOptions {
         arguments.anyOf("-C", "--help", "--version").ifPresent(option -> {
             throw new Failure(Failure.USAGE, option + " works only on the command line");
         });
+    }
+
+    /** Reads {@code -N=a}, which PSI/J writes, as {@code -N a}. */
+    private static List<String> withoutEquals(List<String> words) {
+        List<String> plain = new ArrayList<>();
+        for (String word : words) {
+            Matcher parts = WITH_EQUALS.matcher(word);
+            if (!parts.matches() || (!plain.isEmpty() && plain.getLast().equals("-F"))) {
+                plain.add(word);
+                continue;
+            }
+            plain.add(parts.group(1));
+            if (!parts.group(2).isEmpty()) {
+                plain.add(parts.group(2));
+            }
+        }
+        return plain;
     }
 
     /** Closes up the blanks that people put round the punctuation of a list, as in {@code -l walltime = 60}. */

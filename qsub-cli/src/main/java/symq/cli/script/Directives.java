@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
@@ -16,6 +17,9 @@ import symq.model.job.Dialect;
 public final class Directives {
     private static final int MOST_LINES = 10_000;
     private static final int LONGEST_CHARS = 1 << 20;
+    /** The directives of LSF, Moab, Cobalt, OAR, Fujitsu's TCS and Flux. */
+    private static final Pattern OF_OTHER_SYSTEM =
+            Pattern.compile("^\\h*+(#(?:BSUB|MSUB|COBALT|OAR|PJM|FLUX:|flux:))\\h*+-", Pattern.MULTILINE);
 
     private final String script;
     private final String prefix;
@@ -51,6 +55,7 @@ public final class Directives {
             scan.readBody();
         }
         var found = new Found(scan.settings, scan.header + script.substring(scan.position), scan.dialect);
+        scan.warnOfOtherSystems(warn);
         scan.warnOfIgnored(warn);
         return found;
     }
@@ -217,6 +222,17 @@ public final class Directives {
         boolean option = next < line.length() && ShellWords.isDash(line.charAt(next));
         boolean wholeWord = line.startsWith(prefix, start) && (next > end || end == line.length());
         return option || wholeWord ? Optional.of(line.substring(end)) : Optional.empty();
+    }
+
+    private void warnOfOtherSystems(Consumer<String> warn) {
+        OF_OTHER_SYSTEM
+                .matcher(script)
+                .results()
+                .map(line -> line.group(1))
+                .distinct()
+                .filter(other -> !other.equals(prefix))
+                .forEach(other ->
+                        warn.accept("the " + other + " lines are ignored; only " + prefix + " lines are read"));
     }
 
     private void warnOfIgnored(Consumer<String> warn) {

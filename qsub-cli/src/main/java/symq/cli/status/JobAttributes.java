@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -146,6 +147,8 @@ record JobAttributes(JobFacts facts, Dates dates) {
                 .ifPresent(words -> all.add(
                         "Submit_arguments",
                         words.stream().map(JobAttributes::quoted).collect(Collectors.joining(" "))));
+        List<String> warnings = job.spec().origin().allWarnings();
+        all.add("Submit_warnings", warnings.isEmpty() ? null : String.join(" | ", warnings));
     }
 
     /** OpenPBS's numbers. */

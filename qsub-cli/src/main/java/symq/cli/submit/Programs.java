@@ -63,7 +63,7 @@ final class Programs {
 
     private Caller.FileFacts inspect(String path) {
         return OsText.encode(path).length >= Limits.PATH_BYTES
-                ? new Caller.FileFacts(Caller.FileKind.UNREACHABLE, false, false, 0, 0)
+                ? Caller.FileFacts.only(Caller.FileKind.UNREACHABLE)
                 : seen.computeIfAbsent(path, caller::inspect);
     }
 

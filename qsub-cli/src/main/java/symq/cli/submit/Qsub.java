@@ -1,5 +1,6 @@
 package symq.cli.submit;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -9,10 +10,13 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.cli.option.InputFiles;
+import symq.cli.option.ProcLimits;
 import symq.cli.script.QsubSyntax;
 import symq.cli.waiting.Tail;
 import symq.cli.waiting.Waiter;
 import symq.model.job.JobId;
+import symq.model.job.JobSpec;
 import symq.model.job.Payload;
 import symq.model.request.Answer;
 import symq.model.staging.Staging;
@@ -62,7 +66,9 @@ public final class Qsub {
                 work = Interactive.adapt(work, warnings::add);
             }
             job = Submission.of(caller, cluster, work, warnings::add);
-            payload = job.kind().locate(caller, job.payload());
+            payload = job.kind().locate(caller, job.payload()).withSources(work.sources(caller, arguments));
+            new InputFiles(job.paths()::inspect, job.spec(), payload, job.siteName())
+                    .refuseAsOutput(job.spec().output());
         } catch (SourceException fault) {
             throw Failure.at(Failure.GENERAL, fault);
         }
@@ -71,10 +77,14 @@ public final class Qsub {
             payload = interactive.onTerminal(payload, caller, cluster.state().site());
         }
         boolean follow = job.settings().has("--follow");
-        List<Tail> tails = follow ? Tail.of(caller, job.spec().output()) : List.of();
+        List<Tail> tails = follow ? Tail.of(caller, job.spec().output(), job.appends()) : List.of();
 
         cluster.prepareToSubmit().ifPresent(warnings::add);
-        Answer answer = cluster.submit(job.spec(), job.settings().has("-h"), payload);
+        Answer answer = cluster.submit(
+                job.spec().withWarnings(toKeep(warnings)),
+                job.settings().has("-h"),
+                payload.withLimits(
+                        cluster.state().shared() ? null : ProcLimits.of(caller).orElse(null)));
         JobId id = answer.job();
         if (id == null) {
             throw Blame.explain(answer.refusals().getFirst(), job);
@@ -101,6 +111,24 @@ public final class Qsub {
             caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id.on(siteName) + "\n"));
         }
         return follow || job.block() ? new Waiter(caller, cluster, id, siteName, tails).awaitEnd() : 0;
+    }
+
+    /** Within the ledger's bounds. */
+    private static List<String> toKeep(Set<String> warnings) {
+        int most = JobSpec.Origin.MOST_WARNINGS;
+        var kept = new ArrayList<String>();
+        for (String warning : warnings) {
+            if (kept.size() == most - 1 && warnings.size() > most) {
+                kept.add("and " + (warnings.size() - kept.size()) + " more");
+                break;
+            }
+            String text = OsText.printable(warning);
+            kept.add(
+                    text.codePointCount(0, text.length()) <= JobSpec.Origin.WARNING_CHARS
+                            ? text
+                            : text.substring(0, text.offsetByCodePoints(0, JobSpec.Origin.WARNING_CHARS - 3)) + "...");
+        }
+        return List.copyOf(kept);
     }
 
     /** The job exists by now, so its id must be printed whatever has become of the spool. */

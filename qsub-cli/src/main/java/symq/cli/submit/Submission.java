@@ -35,6 +35,7 @@ record Submission(
         Payload payload,
         Settings settings,
         ResourceList resources,
+        JobPaths paths,
         boolean block,
         String siteName,
         WorkKind kind) {
@@ -97,9 +98,15 @@ record Submission(
                 payload,
                 settings,
                 list,
+                paths,
                 extras.block(),
                 state.site().name(),
                 work.kind());
+    }
+
+    /** Whether its output follows what its files hold already. */
+    boolean appends() {
+        return settings.dialect() == Dialect.GRID_ENGINE;
     }
 
     private static Work inPbsTerms(Work work, Caller caller, State state, Instant now, Consumer<String> warn) {

@@ -9,7 +9,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Settings;
 import symq.cli.dialect.GridEngine;
-import symq.cli.dialect.Sbatch;
+import symq.cli.option.JobPaths;
 import symq.cli.option.OptionValues;
 import symq.cli.script.Directives;
 import symq.cli.script.ScriptFile;
@@ -28,10 +28,7 @@ record Work(Payload.Program program, String defaultName, Settings settings, Work
         if (arguments.afterDashes()) {
             return command(arguments);
         }
-        if (Settings.of(List.of(), arguments)
-                .last("-b")
-                .filter(GridEngine::isYes)
-                .isPresent()) {
+        if (isShellCommand(arguments)) {
             return shellCommand(arguments);
         }
         boolean application = !arguments.has("--runfile")
@@ -56,6 +53,28 @@ record Work(Payload.Program program, String defaultName, Settings settings, Work
                         .flatMap(line -> line.arguments().stream())
                         .toList();
         };
+    }
+
+    /** The files that it was read from. */
+    List<String> sources(Caller caller, Arguments arguments) {
+        boolean typed = arguments.afterDashes() || isShellCommand(arguments) || Interactive.isBare(arguments);
+        Stream<String> main = typed
+                ? Stream.empty()
+                : Stream.of(arguments.operands().stream()
+                        .findFirst()
+                        .filter(path -> !path.equals("-"))
+                        .orElse("/dev/stdin"));
+        String directory = JobPaths.currentDirectory(caller);
+        return Stream.concat(main, settings.all("--pragmas").stream().map(Setting::value))
+                .map(path -> path.startsWith("/") ? path : directory + "/" + path)
+                .toList();
+    }
+
+    private static boolean isShellCommand(Arguments arguments) {
+        return Settings.of(List.of(), arguments)
+                .last("-b")
+                .filter(GridEngine::isYes)
+                .isPresent();
     }
 
     private static Work command(Arguments arguments) {
@@ -106,9 +125,6 @@ record Work(Payload.Program program, String defaultName, Settings settings, Work
                 found.settings().isEmpty() && GridEngine.isSpokenIn(arguments) ? Dialect.GRID_ENGINE : found.dialect();
         if (dialect == Dialect.PBS && !following.isEmpty()) {
             throw notLast(following);
-        }
-        if (dialect == Dialect.SLURM) {
-            Sbatch.warnOfWithheldVariables(text, warn);
         }
         var settings = new Settings(Settings.of(found.settings(), arguments).inOrder(), dialect);
         Payload.Script script = scriptOf(ScriptFile.startingAtShebang(found.script()), settings, following);

@@ -31,16 +31,31 @@ public final class Tail {
         this.leftover = template.indexOf('\0') < 0 ? caller.inspect(template) : null;
     }
 
-    /** Call before the job is submitted, so that an earlier job's output is not taken for its own. */
-    public static List<Tail> of(Caller caller, Output output) {
-        return ofEachFile(caller, output).stream()
+    /**
+     * Call before the job is submitted, so that an earlier job's output is not taken for its own.
+     *
+     * @param appends whether the job leaves that in place
+     */
+    public static List<Tail> of(Caller caller, Output output, boolean appends) {
+        List<Tail> tails = ofEachFile(caller, output).stream()
                 .filter(tail -> !tail.readsWhatItWrites())
                 .toList();
+        if (appends) {
+            tails.forEach(Tail::skipLeftover);
+        }
+        return tails;
+    }
+
+    private void skipLeftover() {
+        if (leftover != null) {
+            inode = leftover.inode();
+            offset = leftover.size();
+        }
     }
 
     /** Of these two files, which may be one. */
     static List<Tail> of(Caller caller, String stdout, String stderr) {
-        return of(caller, new Output(stdout, stderr, Output.Join.NONE, 0));
+        return of(caller, new Output(stdout, stderr, Output.Join.NONE, 0), false);
     }
 
     private static List<Tail> ofEachFile(Caller caller, Output output) {
@@ -86,7 +101,7 @@ public final class Tail {
      * @param copied run after each block
      */
     void copyNew(JobId id, String siteName, BooleanSupplier opened, Runnable copied) {
-        String path = Output.expand(template, id, siteName);
+        String path = path(id, siteName);
         Caller.FileFacts file = caller.inspect(path);
         if (file.kind() != Caller.FileKind.REGULAR || (file.equals(leftover) && !opened.getAsBoolean())) {
             return;
@@ -109,7 +124,7 @@ public final class Tail {
 
     /** Copies what is there now. False, after a complaint, if the file is gone or cannot be read. */
     boolean copyAll(JobId id, String siteName) {
-        String path = Output.expand(template, id, siteName);
+        String path = path(id, siteName);
         Caller.FileKind kind = caller.inspect(path).kind();
         if (kind == Caller.FileKind.MISSING || kind == Caller.FileKind.UNREACHABLE) {
             caller.complain("cannot read " + path + ": "
@@ -118,6 +133,13 @@ public final class Tail {
         }
         copyNew(id, siteName, () -> true, () -> {});
         return !complained;
+    }
+
+    private String path(JobId id, String siteName) {
+        return Output.beside(template)
+                .map(own -> Output.expand(own, id, siteName))
+                .filter(own -> caller.inspect(own).kind() == Caller.FileKind.REGULAR)
+                .orElseGet(() -> Output.expand(template, id, siteName));
     }
 
     private void copyUpTo(String path, long size, Runnable copied) throws IOException {

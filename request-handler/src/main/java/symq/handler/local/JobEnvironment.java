@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -90,6 +91,9 @@ final class JobEnvironment {
         set("ENVIRONMENT", "BATCH");
         set("PBS_JOBDIR", launch.account().home());
         set("PBS_O_INITDIR", launch.payload().directory());
+        set("PBS_SERVER", launch.orders().siteName());
+        set("PBS_O_SERVER", launch.orders().siteName());
+        set("PBS_MOMPORT", 0);
         set("PBS_NODENUM", 0);
         set("PBS_VNODENUM", 0);
         set("PBS_TASKNUM", 1);
@@ -107,19 +111,36 @@ final class JobEnvironment {
         Resources resources = launch.resources();
         Chunk first = resources.chunks().getFirst();
         Duration walltime = resources.walltime();
-        set("NCPUS", first.ompThreads());
+        Map<String, Integer> held = new Allocation(launch).heldProcessors();
+        boolean takesAll = takesAllThatItHolds(resources, held.size());
+        int here = launch.claim().processors().size();
+        int threads = takesAll ? here : first.ompThreads();
+        set("NCPUS", threads);
         if (launch.payload().program() instanceof Payload.Components) {
             // One number that is inherited from the submitter cannot suit every component.
             variables.remove("OMP_NUM_THREADS");
             set("SYMQ_COMPONENT", launch.order().spec().name());
         }
-        variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(Math.max(1, first.ompThreads())));
-        set("PBS_NP", resources.processors());
+        variables.putIfAbsent("OMP_NUM_THREADS", Integer.toString(Math.max(1, threads)));
+        set(
+                "PBS_NP",
+                takesAll ? held.values().stream().mapToInt(Integer::intValue).sum() : resources.processors());
         set(
                 "PBS_NUM_NODES",
                 launch.order().slices().stream().map(Slice::host).distinct().count());
-        set("PBS_NUM_PPN", first.processors());
+        set("PBS_NUM_PPN", takesAll ? here : first.processors());
         set("PBS_WALLTIME", walltime == null ? null : walltime.toSeconds());
+    }
+
+    /** An exclusive job that names no number of processors. One that does keeps its numbers, as in PBS. */
+    private static boolean takesAllThatItHolds(Resources resources, int hosts) {
+        Chunk first = resources.chunks().getFirst();
+        return resources.sharing() != Resources.Sharing.SHARED
+                && resources.ranks() == null
+                && resources.chunks().size() == 1
+                && first.count() == hosts
+                && first.processors() == 1
+                && first.ompThreads() == 1;
     }
 
     private void addHostsOwn() {

@@ -15,6 +15,7 @@ import symq.spool.disk.Account;
  * All that decides how an attempt starts.
  *
  * @param files the owner's private directory for the attempt
+ * @param scratch its {@code TMPDIR}
  * @param hostsShareMachine whether the job has several hosts, all of them names for this machine
  * @param allowedCpus the kernel's numbers of the CPUs that the daemon may use
  */
@@ -25,6 +26,7 @@ record Launch(
         Payload payload,
         Account account,
         Path files,
+        Path scratch,
         String cookie,
         List<Integer> allowedCpus,
         boolean hostsShareMachine)
@@ -50,10 +52,6 @@ record Launch(
 
     String directory() {
         return requireNonNullElse(payload.directory(), account.home());
-    }
-
-    Path scratch() {
-        return files.resolve("tmp");
     }
 
     Path nodeFile() {

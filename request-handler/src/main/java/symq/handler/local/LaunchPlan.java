@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
-import symq.model.job.NodeFile;
+import symq.model.job.Dialect;
+import symq.model.job.JobId;
 import symq.model.job.Output;
 import symq.model.job.Payload;
 import symq.model.text.OsText;
@@ -50,7 +50,7 @@ final class LaunchPlan {
         plan.addOwnerAndPlace();
         plan.addLimits();
         plan.spec.add("host", launch.installation().host());
-        plan.spec.add("stderr", plan.stderr());
+        plan.addStream("stderr", launch.order().spec().output().stderrTarget());
         plan.spec.add("past_signals", launch.order().signals().size());
         return plan.spec.toBytes();
     }
@@ -67,8 +67,8 @@ final class LaunchPlan {
 
     /** Each chunk's host, once for each of its MPI processes. */
     static String nodeFile(Launch launch) {
-        return NodeFile.lines(launch.resources(), launch.order().slices()).stream()
-                .map(line -> line.host() + "\n")
+        return DialectEnvironment.nodeFileHosts(launch).stream()
+                .map(host -> host + "\n")
                 .collect(Collectors.joining());
     }
 
@@ -91,6 +91,7 @@ final class LaunchPlan {
         spec.addAll("cpu", cpus(launch));
         new HostShare(launch).addTo(spec);
         spec.addVariables(environment);
+        spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
         DialectEnvironment.files(launch).forEach(spec::addFile);
         Path seats = launch.seatsFile();
@@ -105,21 +106,23 @@ final class LaunchPlan {
     private void addOutput() {
         Output output = launch.order().spec().output();
         AttemptId attempt = launch.order().attempt();
-        String site = launch.orders().siteName();
         spec.add("umask", output.umask());
-        spec.add("stdout", Output.expand(output.stdoutTarget(), attempt.job(), site));
-        spec.add("stderr", stderr());
+        addStream("stdout", output.stdoutTarget());
+        addStream("stderr", output.stderrTarget());
+        if (Dialect.of(launch.payload().variables()) == Dialect.GRID_ENGINE) {
+            spec.add("append", true);
+        }
         if (attempt.number() > 1) {
             spec.add("keep", ".attempt" + (attempt.number() - 1));
         }
     }
 
-    private String stderr() {
-        Orders.Order order = launch.order();
-        return Output.expand(
-                order.spec().output().stderrTarget(),
-                order.attempt().job(),
-                launch.orders().siteName());
+    /** {@code native/shepherd/output.c} reads these. */
+    private void addStream(String name, String template) {
+        JobId job = launch.order().attempt().job();
+        String site = launch.orders().siteName();
+        spec.add(name, Output.expand(template, job, site));
+        Output.beside(template).ifPresent(own -> spec.add(name + "_beside", Output.expand(own, job, site)));
     }
 
     private void addLimits() {

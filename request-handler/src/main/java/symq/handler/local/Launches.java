@@ -56,6 +56,7 @@ final class Launches {
                 payload,
                 account,
                 files.ownersFiles(),
+                files.scratch(),
                 cookie(order.attempt()),
                 allowedCpus,
                 hostsShareMachine(order));

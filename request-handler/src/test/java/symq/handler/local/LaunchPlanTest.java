@@ -120,6 +120,7 @@ class LaunchPlanTest {
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),
                 new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),
                 files,
+                files.resolve("tmp"),
                 "COOKIE",
                 allowed,
                 false);

@@ -1,0 +1,160 @@
+package symq.cli.option;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.job.Application;
+import symq.model.job.ArraySpec;
+import symq.model.job.Component;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.staging.Staging;
+import symq.model.staging.Storage;
+
+/** The files that a job is made from or is known to read. Its output must be none of them, under any name. */
+public final class InputFiles {
+    /** Each look is a round trip. Of a command's later words, only those that end as the output's name are tried. */
+    private static final int WORDS_TRIED = 64;
+
+    private static final Pattern SHELL_PUNCTUATION = Pattern.compile("[\\s'\";|&<>()]+");
+    /** In {@code prog --log run.log} the file is the program's to write. */
+    private static final Pattern NAMES_AN_OUTPUT = Pattern.compile("--?(o|out|output|log)([-_]?file)?");
+
+    private record Input(String role, String path) {}
+
+    private final Function<String, Caller.FileFacts> look;
+    private final JobSpec spec;
+    private final Payload payload;
+    private final String siteName;
+    private final Map<String, Caller.FileFacts> seen = new HashMap<>();
+
+    public InputFiles(Function<String, Caller.FileFacts> look, JobSpec spec, Payload payload, String siteName) {
+        this.look = look;
+        this.spec = spec;
+        this.payload = payload;
+        this.siteName = siteName;
+    }
+
+    /** @throws Failure if either stream would go into one of them */
+    public void refuseAsOutput(Output output) {
+        Application application = spec.application();
+        List<String> indices = application == null
+                ? List.of(Integer.toString(firstJob().index()))
+                : application.components().stream().map(Component::name).toList();
+        for (String index : indices) {
+            refuse(output.stdoutTarget().replace(Output.INDEX, index));
+            refuse(output.stderrTarget().replace(Output.INDEX, index));
+        }
+    }
+
+    private void refuse(String output) {
+        // A name with the job's id in it is new, and an empty file has nothing to lose.
+        if (Output.beside(output).isEmpty()) {
+            return;
+        }
+        Caller.FileFacts target = inspect(output);
+        if (target.kind() != Caller.FileKind.REGULAR || target.size() == 0) {
+            return;
+        }
+        for (Input input : inputs(output.substring(output.lastIndexOf('/') + 1))) {
+            if (input.path().length() < Limits.PATH_BYTES && target.isSameFile(inspect(input.path()))) {
+                throw new Failure(
+                        Failure.GENERAL,
+                        "output file %s is also %s, which the output would ruin; name another with -o or -e"
+                                .formatted(Failure.brief(output), input.role()));
+            }
+        }
+    }
+
+    private List<Input> inputs(String outputName) {
+        var inputs = new ArrayList<Input>();
+        payload.sources().forEach(path -> inputs.add(new Input("a file that the job is submitted from", path)));
+        for (List<String> words : commands()) {
+            IntStream.range(0, words.size())
+                    .filter(at -> at < WORDS_TRIED || words.get(at).endsWith(outputName))
+                    .filter(at -> at == 0
+                            || !NAMES_AN_OUTPUT.matcher(words.get(at - 1)).matches())
+                    .mapToObj(words::get)
+                    .forEach(word -> inputs.add(new Input(role(word), fromStart(word))));
+            words.stream()
+                    .limit(1)
+                    .flatMap(program -> onPath(program).map(path -> new Input(role(program), path)))
+                    .forEach(inputs::add);
+        }
+        stagedIn().forEach(path -> inputs.add(new Input("a file that the job stages in", path)));
+        return inputs;
+    }
+
+    private static String role(String word) {
+        return Failure.brief(word) + " in the job's command";
+    }
+
+    private List<List<String>> commands() {
+        return switch (payload.program()) {
+            case Payload.Command command -> List.of(command.words());
+            case Payload.Script script ->
+                // One that came from no file is the line of Grid Engine's -b y.
+                List.of(payload.sources().isEmpty() ? shellWords(script.text()) : script.arguments());
+            case Payload.Components components ->
+                components.commands().stream().map(InputFiles::shellWords).toList();
+            case Payload.Processes processes ->
+                processes.lines().stream()
+                        .map(line -> Stream.concat(Stream.of(line.program()), line.arguments().stream())
+                                .toList())
+                        .toList();
+        };
+    }
+
+    private static List<String> shellWords(String line) {
+        return SHELL_PUNCTUATION.splitAsStream(line).toList();
+    }
+
+    private Stream<String> onPath(String program) {
+        String path = payload.variables().get("PATH");
+        return path == null || program.contains("/")
+                ? Stream.empty()
+                : Stream.of(path.split(":", -1))
+                        .filter(entry -> !entry.isEmpty())
+                        .map(entry -> fromStart(entry + "/" + program));
+    }
+
+    private Stream<String> stagedIn() {
+        Staging typed = payload.staging();
+        if (typed == null) {
+            return Stream.empty();
+        }
+        Staging staging = typed.ofJob(firstJob(), siteName);
+        return staging.in().stream()
+                .map(text -> staging.read(text, Staging.Direction.IN).storage())
+                .flatMap(storage -> storage instanceof Storage.Local(String path) ? Stream.of(path) : Stream.empty());
+    }
+
+    /** An array's first task stands for all. */
+    private JobId firstJob() {
+        ArraySpec array = spec.array();
+        return array == null
+                ? JobPaths.LONG_ID
+                : JobPaths.LONG_ID.task(array.indices().lowest(1).getFirst());
+    }
+
+    private String fromStart(String path) {
+        String home = payload.variables().getOrDefault("PBS_O_HOME", "");
+        return path.startsWith("/") ? path : requireNonNullElse(payload.directory(), home) + "/" + path;
+    }
+
+    private Caller.FileFacts inspect(String path) {
+        return seen.computeIfAbsent(path, look);
+    }
+}

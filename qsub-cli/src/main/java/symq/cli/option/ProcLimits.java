@@ -1,0 +1,75 @@
+package symq.cli.option;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import symq.cli.Caller;
+import symq.model.job.ProcessLimits;
+
+/** Reads a process's limits and niceness from {@code /proc}. */
+public final class ProcLimits {
+    private static final int FILE_BYTES = 8192;
+    /** In {@code stat}, counted from the field after the command's name. */
+    private static final int NICENESS_FIELD = 16;
+
+    private static final Pattern ROW = Pattern.compile("Max ([a-z ]+?) +(unlimited|\\d+) +(unlimited|\\d+)");
+    private static final Map<String, String> NAMES = Map.ofEntries(
+            Map.entry("cpu time", "cpu"),
+            Map.entry("file size", "fsize"),
+            Map.entry("data size", "data"),
+            Map.entry("stack size", "stack"),
+            Map.entry("core file size", "core"),
+            Map.entry("resident set", "rss"),
+            Map.entry("processes", "nproc"),
+            Map.entry("open files", "nofile"),
+            Map.entry("locked memory", "memlock"),
+            Map.entry("address space", "as"),
+            Map.entry("file locks", "locks"),
+            Map.entry("pending signals", "sigpending"),
+            Map.entry("msgqueue size", "msgqueue"),
+            Map.entry("nice priority", "nice"),
+            Map.entry("realtime priority", "rtprio"),
+            Map.entry("realtime timeout", "rttime"));
+
+    private ProcLimits() {}
+
+    /** The caller's own. Empty if {@code /proc} does not tell. */
+    public static Optional<ProcessLimits> of(Caller caller) {
+        return read(caller, "/proc/self");
+    }
+
+    public static Optional<ProcessLimits> ofProcess(Caller caller, long pid) {
+        return read(caller, "/proc/" + pid);
+    }
+
+    private static Optional<ProcessLimits> read(Caller caller, String directory) {
+        try {
+            return parse(
+                    new String(caller.read(directory + "/limits", 0, FILE_BYTES), ISO_8859_1),
+                    new String(caller.read(directory + "/stat", 0, FILE_BYTES), ISO_8859_1));
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<ProcessLimits> parse(String table, String stat) {
+        List<ProcessLimits.Limit> limits = ROW.matcher(table)
+                .results()
+                .flatMap(row -> Optional.ofNullable(NAMES.get(row.group(1))).stream()
+                        .map(name -> new ProcessLimits.Limit(name, value(row.group(2)), value(row.group(3)))))
+                .toList();
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+        return limits.isEmpty() || fields.length <= NICENESS_FIELD
+                ? Optional.empty()
+                : Optional.of(new ProcessLimits(limits, Integer.parseInt(fields[NICENESS_FIELD])));
+    }
+
+    /** One with more digits could never be reached. */
+    private static long value(String text) {
+        return text.equals("unlimited") || text.length() > 18 ? ProcessLimits.UNLIMITED : Long.parseLong(text);
+    }
+}
