@@ -10,6 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Build;
+import symq.app.resident.HeapTrimmer;
 import symq.app.resident.Program;
 import symq.app.resident.Resident;
 import symq.app.resident.ResidentModes;
@@ -77,6 +78,7 @@ public final class DaemonProcess {
             LOG.warn("cannot tell systemd that this daemon is ready");
         }
         keepFromCleaners();
+        HeapTrimmer.start();
         int checksAllowed = new RealDisk(spool.root()).isLocal() ? CHECKS_FOR_LOCAL_SPOOL : CHECKS_FOR_REMOTE_SPOOL;
         while (!daemon.awaitStop(CHECK)) {
             if (daemon.superseded()) {

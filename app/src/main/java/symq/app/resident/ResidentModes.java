@@ -23,6 +23,7 @@ public final class ResidentModes {
         try (var resident = Resident.listen(SocketName.bind(socket, SocketName.IfTaken.FAIL), program)) {
             Runtime.getRuntime().addShutdownHook(new Thread(resident::close));
             detach();
+            HeapTrimmer.start();
             resident.awaitRetirement(idleLimit());
             return 0;
         } catch (FileAlreadyExistsException daemonCameFirst) {

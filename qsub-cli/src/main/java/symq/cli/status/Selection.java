@@ -1,12 +1,13 @@
 package symq.cli.status;
 
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ final class Selection {
     private final Scope scope;
     private final TaskRows rows;
     private final Caller caller;
-    private final Map<JobId, Job> picked = new LinkedHashMap<>();
+    private final JobRows picked = new JobRows();
     private int status;
 
     Selection(Caller caller, Cluster cluster, List<String> operands, Scope scope) {
@@ -56,7 +57,7 @@ final class Selection {
     }
 
     List<Job> jobs() {
-        return List.copyOf(picked.values());
+        return Collections.unmodifiableList(picked);
     }
 
     State state() {
@@ -119,7 +120,7 @@ final class Selection {
 
     private void pick(Job job, Predicate<Job> filter) {
         if (filter.test(job)) {
-            picked.putIfAbsent(job.id(), job);
+            picked.addJob(job);
         }
         if (!job.id().isArray() || !scope.withTasks().test(job)) {
             return;
@@ -134,7 +135,8 @@ final class Selection {
 
     private void pickTasks(Job array, Indices indices, Predicate<Job> filter) {
         try {
-            rows.of(lookup.state(), array, indices).filter(filter).forEach(task -> picked.putIfAbsent(task.id(), task));
+            IntFunction<Job> task = rows.of(lookup.state(), array, indices);
+            picked.addTasks(array.id(), indices.stream().filter(index -> filter.test(task.apply(index))), task);
         } catch (Failure tooMany) {
             status = tooMany.report(caller);
         }

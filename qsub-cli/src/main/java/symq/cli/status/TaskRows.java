@@ -1,11 +1,9 @@
 package symq.cli.status;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.IntFunction;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.model.Limits;
@@ -17,7 +15,7 @@ import symq.model.job.JobId;
 /** An array's tasks, wherever each is kept: in the history, in the state, or only as an index. For one listing. */
 final class TaskRows {
     private final Cluster cluster;
-    private final Map<JobId, List<Job>> ended = new HashMap<>();
+    private final Map<JobId, Map<Integer, Job>> ended = new HashMap<>();
     private long listed;
 
     TaskRows(Cluster cluster) {
@@ -26,11 +24,12 @@ final class TaskRows {
 
     /** From a pass over the whole history, which saves another for each array. */
     void remember(Job task) {
-        ended.computeIfAbsent(task.id().array(), _ -> new ArrayList<>()).add(task);
+        ended.computeIfAbsent(task.id().array(), _ -> new HashMap<>())
+                .put(task.id().index(), task);
     }
 
-    /** @param indices some of the array's */
-    Stream<Job> of(State state, Job array, Indices indices) {
+    /** Finds a task by its index, for these of the array's. */
+    IntFunction<Job> of(State state, Job array, Indices indices) {
         if (listed + indices.size() > Limits.TASKS_NAMED_SINGLY) {
             throw new Failure(
                     Failure.GENERAL,
@@ -42,14 +41,13 @@ final class TaskRows {
                                     array.id().number()));
         }
         listed += indices.size();
-        Map<JobId, Job> history = new HashMap<>();
-        if (array.hasStarted()) {
-            ended.computeIfAbsent(array.id(), cluster::finishedTasks).forEach(task -> history.put(task.id(), task));
+        if (array.hasStarted() && !ended.containsKey(array.id())) {
+            ended.put(array.id(), new HashMap<>());
+            cluster.finishedTasks(array.id()).forEach(this::remember);
         }
-        return indices.stream()
-                .mapToObj(array.id()::task)
-                .map(id -> Optional.ofNullable(history.get(id))
-                        .or(() -> array.outcome() == null ? state.jobOrTask(id) : Optional.empty())
-                        .orElseGet(() -> array.droppedTask(id.index())));
+        Map<Integer, Job> history = ended.getOrDefault(array.id(), Map.of());
+        return index -> Optional.ofNullable(history.get(index))
+                .or(() -> array.outcome() == null ? state.jobOrTask(array.id().task(index)) : Optional.empty())
+                .orElseGet(() -> array.droppedTask(index));
     }
 }
