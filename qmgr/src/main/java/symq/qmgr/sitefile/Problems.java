@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Collects what is wrong with a file, so that one run reports it all. */
+/** Collects what is wrong with a file, so that one run reports it all, or the first twenty. */
 final class Problems {
-    private static final int SHOWN = 20;
+    static final int SHOWN = 20;
     private static final int QUOTED_CHARS = 70;
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ ]]");
 
@@ -48,8 +48,7 @@ final class Problems {
                     .limit(SHOWN)
                     .map(problem -> visible(fileName + ":" + problem.line() + ": " + problem.text()))
                     .collect(Collectors.joining("\n"));
-            int more = found.size() - SHOWN;
-            throw new SiteFileException(more > 0 ? lines + "\nand " + more + " more problems" : lines);
+            throw new SiteFileException(hasRoom() ? lines : lines + "\nand more problems; mend these first");
         }
     }
 

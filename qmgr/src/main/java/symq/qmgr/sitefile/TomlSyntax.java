@@ -4,6 +4,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.tomlj.Toml;
@@ -15,6 +17,11 @@ import org.tomlj.TomlTable;
 /** Reads TOML, and names the usual causes of a syntax error, which the parser's own words do not. */
 final class TomlSyntax {
     private static final int DEEPEST_NESTING = 16;
+    private static final int FIRST_TRIAL_CHARS = 2048;
+    private static final int GROWTH = 4;
+    /** More than a cut could cause, on however few lines. */
+    private static final int HOPELESS_ERRORS = 1000;
+
     private static final Pattern CURLY_QUOTE = Pattern.compile("[\\p{Pi}\\p{Pf}\\x{201A}\\x{201E}]");
     private static final Pattern ODD_SPACE = Pattern.compile("[\\p{Z}\\p{Cf}&&[^ ]]");
     private static final Pattern UNQUOTED = Pattern.compile("([\\w-]+)\\s*=\\s*([^\"'\\[{\\s][^\"']*)");
@@ -28,17 +35,47 @@ final class TomlSyntax {
             problems.add(1, "this is not a text file", "save it as plain text in UTF-8");
             problems.throwIfAny();
         }
-        TomlParseResult toml = Toml.parse(text, TomlParseOptions.sourceless().withMaxNestingDepth(DEEPEST_NESTING));
-        List<String> lines = toml.hasErrors() ? text.lines().toList() : List.of();
+        // The parser cannot be told to stop, and errors are slow, so it first tries ever longer beginnings.
+        for (int length = FIRST_TRIAL_CHARS; length <= text.length() / GROWTH; length *= GROWTH) {
+            String beginning = text.substring(0, length);
+            // The cut itself makes errors on the last line.
+            long lines = beginning.lines().count();
+            List<TomlParseError> errors = read(beginning).errors();
+            List<TomlParseError> sure = errors.stream()
+                    .filter(error ->
+                            errors.size() > HOPELESS_ERRORS || error.position().line() < lines)
+                    .toList();
+            if (errors.size() > HOPELESS_ERRORS || firstOfEachLine(sure).size() > Problems.SHOWN) {
+                refuse(text, sure, problems);
+            }
+        }
+        TomlParseResult toml = read(text);
+        if (toml.hasErrors()) {
+            refuse(text, toml.errors(), problems);
+        }
+        return toml;
+    }
+
+    private static TomlParseResult read(String text) {
+        return Toml.parse(text, TomlParseOptions.sourceless().withMaxNestingDepth(DEEPEST_NESTING));
+    }
+
+    private static SortedMap<Integer, TomlParseError> firstOfEachLine(List<TomlParseError> errors) {
+        var byLine = new TreeMap<Integer, TomlParseError>();
+        errors.forEach(error -> byLine.putIfAbsent(error.position().line(), error));
+        return byLine;
+    }
+
+    private static void refuse(String text, List<TomlParseError> errors, Problems problems) {
+        List<String> lines = text.lines().toList();
         Set<Integer> reported = new HashSet<>();
-        for (TomlParseError error : toml.errors()) {
+        for (TomlParseError error : firstOfEachLine(errors).values()) {
             int line = Math.clamp(error.position().line(), 1, Math.max(1, lines.size()));
-            if (reported.add(line)) {
+            if (problems.hasRoom() && reported.add(line)) {
                 explain(line, lines.get(line - 1), String.valueOf(error.getMessage()), problems);
             }
         }
         problems.throwIfAny();
-        return toml;
     }
 
     private static void explain(int line, String source, String complaint, Problems problems) {
