@@ -27,6 +27,7 @@ import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
 
@@ -205,6 +206,9 @@ public final class Handler {
         } catch (DamagedFileException damage) {
             workplace.fence(
                     order.attempt(), new PartEnd.LaunchFailed(damage.getMessage() + "; submit the job again", false));
+            return;
+        } catch (NewerFileException newer) {
+            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(String.valueOf(newer.getMessage()), true));
             return;
         }
         if (payload.isPresent()) {

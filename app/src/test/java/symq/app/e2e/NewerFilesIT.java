@@ -57,6 +57,16 @@ class NewerFilesIT {
         }
     }
 
+    @Test
+    void oneHostsNewerReportDoesNotStopTheOthers() throws IOException {
+        Path report = Path.of(lab.ok("cd $SYMQ_SPOOL/reports; cp alpha beta; echo $PWD/beta"));
+        rewrite(report, "{", "{\"later\":1,");
+
+        lab.ok("symq start");
+
+        assertThat(lab.awaitExit(lab.ok("echo true | qsub"))).isZero();
+    }
+
     private void assertRefused(String command, Path file) {
         String before = lab.ok(CONTENTS);
         Lab.Result result = lab.sh(command);
