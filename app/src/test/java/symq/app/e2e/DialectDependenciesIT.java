@@ -65,6 +65,9 @@ class DialectDependenciesIT {
         assertThat(lab.awaitExit(pbs)).isZero();
         assertStalledUntilReleased(byName, "1");
         assertStalledUntilReleased(lab.ok("qsub -hold_jid 1 ok.sh"), "1");
+        assertStalledUntilReleased(lab.ok("qsub -hold_jid first ok.sh"), "1");
+        assertThat(lab.awaitExit(lab.ok("qsub -N first ok.sh"))).isZero();
+        assertThat(lab.awaitExit(lab.ok("qsub -hold_jid first ok.sh"))).isZero();
     }
 
     @Test
@@ -78,6 +81,7 @@ class DialectDependenciesIT {
         lab.awaitState(array, "F");
         assertStalledUntilReleased(next, "1[2]");
         assertStalledUntilReleased(lab.ok("qsub -hold_jid 1 ok.sh"), "1[2]");
+        assertStalledUntilReleased(lab.ok("qsub -hold_jid 'tasks*' ok.sh"), "1[2]");
         lab.ok("symq verify");
     }
 

@@ -11,6 +11,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
+import symq.model.job.JobId;
 
 /** Grid Engine's options. Those that PBS has no other use for may be given for any job. */
 public final class GridEngine {
@@ -152,7 +153,10 @@ public final class GridEngine {
                 throw option.illegal("a name's limit is " + Limits.LABEL_CHARS + " characters");
             }
             List<Setting> waits = context.afterJobsNamed("hold_jid", name -> matches(job, name), option);
-            if (waits.isEmpty()) {
+            // A step may exit with 100 before the next is submitted. Grid Engine would still have it in the queue.
+            List<JobId> failed = context.lastFailedNamed(name -> matches(job, name));
+            failed.forEach(each -> result.add(option.as("-W", "depend=hold_jid:" + each)));
+            if (waits.isEmpty() && failed.isEmpty()) {
                 context.warn().accept("-hold_jid " + job + " holds nothing: you have no unfinished job of that name");
             }
             result.addAll(waits);

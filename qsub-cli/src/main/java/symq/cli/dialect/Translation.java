@@ -1,14 +1,17 @@
 package symq.cli.dialect;
 
 import java.time.ZonedDateTime;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
@@ -17,20 +20,27 @@ import symq.model.User;
 import symq.model.job.ArraySpec;
 import symq.model.job.Dialect;
 import symq.model.job.Indices;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.request.Past;
 
 /**
  * Turns one job's options into PBS's.
  *
+ * @param history finds a finished job
  * @param defaultName the job's, unless an option names it
  * @param now in the caller's zone; it may refuse the option that asks
  */
 public record Translation(
         State state,
+        Function<JobId, Optional<Job>> history,
         User user,
         int umask,
         String defaultName,
         Function<Setting, ZonedDateTime> now,
         Consumer<String> warn) {
+    private static final int RECENT_JOBS = 100;
     private static final Pattern OF_A_JOB =
             Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD(IN|OUT|ERR)|CWD)_.*"
                     + "|SRUN_DEBUG|SYMQ_STEP_COUNTER|SGE_(ACCOUNT|ROOT|CELL|ARCH|BINARY_PATH|JOB_SPOOL_DIR)|ARC|REQNAME|JOB_SCRIPT"
@@ -94,6 +104,31 @@ public record Translation(
                         && name.test(job.spec().name()))
                 .map(job -> option.as("-W", "depend=" + type + ":" + job.id()))
                 .toList();
+    }
+
+    /** Among the site's latest jobs, the user's last of each such name, if it has already failed. */
+    List<JobId> lastFailedNamed(Predicate<String> name) {
+        var seen = new HashSet<String>();
+        return LongStream.iterate(state.nextJobNumber() - 1, number -> number > 0, number -> number - 1)
+                .limit(RECENT_JOBS)
+                .mapToObj(number -> state.resolve(JobId.of(number)))
+                .flatMap(id ->
+                        state
+                                .job(id)
+                                .or(() -> Optional.ofNullable(
+                                        Past.find(state, id, history).job()))
+                                .stream())
+                .filter(job -> job.owner().uid() == user.uid()
+                        && name.test(job.spec().name())
+                        && seen.add(job.spec().name()))
+                .filter(job -> hasFailed(job) && !state.hides(job))
+                .map(Job::id)
+                .toList();
+    }
+
+    private static boolean hasFailed(Job job) {
+        Outcome outcome = job.outcome();
+        return outcome != null && outcome.exitStatus() != null && outcome.exitStatus() != 0;
     }
 
     /** Empty while the site has no host. */

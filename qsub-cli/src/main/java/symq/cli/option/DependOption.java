@@ -17,7 +17,7 @@ import symq.model.Limits;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Indices;
-import symq.model.job.JobId;
+import symq.model.job.Job;
 import symq.model.job.Tasks;
 import symq.model.text.Spelling;
 
@@ -90,8 +90,8 @@ public final class DependOption {
         checkSize(clause, range == null ? 1 : range.size());
         if (range == null) {
             on.add(new Dependency(kind, named.id(), count));
-            if (kind == Dependency.Kind.HOLD_JID && named.id().isArray()) {
-                holdForTaskInError(named.id());
+            if (kind == Dependency.Kind.HOLD_JID) {
+                JobLookup.liveOrFinished(cluster, lookup.state(), named.id()).ifPresent(this::holdForTaskInError);
             }
         } else {
             range.stream()
@@ -99,11 +99,11 @@ public final class DependOption {
         }
     }
 
-    /** The array keeps no task's status, so one that has already ended in error is named beside it. */
-    private void holdForTaskInError(JobId array) {
-        Tasks tasks = lookup.job(array).tasks();
+    /** An array keeps no task's status, so one that has already ended in error is named beside it. */
+    private void holdForTaskInError(Job job) {
+        Tasks tasks = job.tasks();
         if (tasks != null && tasks.failed() > 0) {
-            cluster.finishedTasks(array).stream()
+            cluster.finishedTasks(job.id()).stream()
                     .filter(Dependency::endedInError)
                     .findFirst()
                     .ifPresent(task -> on.add(Dependency.holdFor(task.id())));

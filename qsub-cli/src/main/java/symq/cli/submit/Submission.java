@@ -1,6 +1,5 @@
 package symq.cli.submit;
 
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +41,7 @@ record Submission(
 
     static Submission of(Caller caller, Cluster cluster, Work written, Consumer<String> warn) {
         State state = cluster.state();
-        Work typed = inPbsTerms(written, caller, state, cluster.now(), warn);
+        Work typed = inPbsTerms(written, caller, state, cluster, warn);
         Optional<LaunchOption> launch = LaunchOption.of(typed.settings(), state.site());
         Work work = launch.map(option -> option.applyTo(typed)).orElse(typed);
         Settings settings = work.settings();
@@ -109,13 +108,14 @@ record Submission(
         return settings.dialect() == Dialect.GRID_ENGINE;
     }
 
-    private static Work inPbsTerms(Work work, Caller caller, State state, Instant now, Consumer<String> warn) {
+    private static Work inPbsTerms(Work work, Caller caller, State state, Cluster cluster, Consumer<String> warn) {
         var translation = new Translation(
                 state,
+                cluster::finished,
                 caller.user(),
                 caller.umask(),
                 work.defaultName(),
-                option -> now.atZone(StartTime.zone(option, caller)),
+                option -> cluster.now().atZone(StartTime.zone(option, caller)),
                 warn);
         Dialect dialect = work.settings().dialect();
         var settings = new Settings(translation.toPbs(dialect, work.settings().inOrder()), dialect);
