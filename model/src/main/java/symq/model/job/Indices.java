@@ -54,6 +54,13 @@ public record Indices(List<Run> runs) {
         return new Indices(List.of(new Run(index, index, 1)));
     }
 
+    /** In any order. An index that is there twice counts once. */
+    public static Indices of(IntStream indices) {
+        var merged = new ArrayList<Run>();
+        indices.sorted().distinct().forEach(index -> append(merged, index));
+        return new Indices(List.copyOf(merged));
+    }
+
     /**
      * Reads a list such as {@code 1,5,9-20:2}, in any order. An index that is named twice counts once.
      *
@@ -73,10 +80,9 @@ public record Indices(List<Run> runs) {
         require(
                 indices.size() <= Limits.TASKS_NAMED_SINGLY,
                 "ranges that overlap may name at most " + Limits.TASKS_NAMED_SINGLY + " tasks");
-        var merged = new ArrayList<Run>();
-        indices.stream().sorted().distinct().forEach(index -> append(merged, index));
-        require(merged.size() <= Limits.ARRAY_RANGES, "these overlapping ranges are too irregular");
-        return new Indices(List.copyOf(merged));
+        Indices merged = of(indices.stream());
+        require(merged.runs.size() <= Limits.ARRAY_RANGES, "these overlapping ranges are too irregular");
+        return merged;
     }
 
     public long size() {
@@ -114,7 +120,12 @@ public record Indices(List<Run> runs) {
     }
 
     public Indices within(Indices other) {
-        return sift(other, true);
+        if (other.none()) {
+            return NONE;
+        }
+        int from = firstReaching(other.runs.getFirst().first());
+        int to = Math.min(runs.size(), firstReaching(other.runs.getLast().last()) + 1);
+        return new Indices(runs.subList(from, to)).sift(other, true);
     }
 
     /** Whether {@link #minus} and {@link #within} are sure to be quick with this as their argument. */

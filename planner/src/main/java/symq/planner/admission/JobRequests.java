@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
@@ -44,18 +46,22 @@ final class JobRequests {
     }
 
     Decision delete(List<JobId> ids, boolean force) {
-        return forEach(ids, job -> {
+        var unstarted = new TreeMap<JobId, IntStream.Builder>();
+        Decision others = forEach(ids, job -> {
             if (job.id().isArray()) {
                 deleteTasks(job, job.indices(), force);
             } else if (draft.state().job(job.id()).isEmpty()) {
-                deleteTasks(
-                        draft.state().job(job.id().array()).orElseThrow(),
-                        Indices.of(job.id().index()),
-                        force);
+                unstarted
+                        .computeIfAbsent(job.id().array(), _ -> IntStream.builder())
+                        .add(job.id().index());
             } else {
                 delete(job, force);
             }
         });
+        // Each drop costs as much as the array has ranges, so an array's tasks go together.
+        unstarted.forEach((id, tasks) ->
+                draft.state().job(id).ifPresent(array -> deleteTasks(array, Indices.of(tasks.build()), force)));
+        return unstarted.isEmpty() ? others : decision();
     }
 
     Decision deleteTasks(JobId array, Indices tasks, boolean force) {
@@ -303,6 +309,10 @@ final class JobRequests {
                 draft.state().jobOrTask(id).ifPresent(action);
             }
         }
+        return decision();
+    }
+
+    private Decision decision() {
         return new Decision(draft.events(), new Answer(null, List.copyOf(refusals), null));
     }
 }

@@ -123,7 +123,7 @@ final class Scene {
     }
 
     AttemptId start(JobId job, String... hosts) {
-        var attempt = new AttemptId(job, state.job(job).orElseThrow().attempts() + 1);
+        var attempt = new AttemptId(job, state.jobOrTask(job).orElseThrow().attempts() + 1);
         List<Slice> slices = Stream.of(hosts)
                 .map(host -> new Slice(0, host, host, List.of(0), 0, List.of(), false))
                 .toList();

@@ -30,7 +30,7 @@ public final class Qdel {
             boolean hide = arguments.has("-x");
             var targets = new Targets(caller, cluster, arguments.operands(), hide);
             try {
-                targets.askOfRanges(range -> new Request.DeleteTasks(range.array(), range.tasks(), force));
+                targets.askOfJoinedRanges((array, tasks) -> new Request.DeleteTasks(array, tasks, force));
                 var _ = targets.ask(jobs -> new Request.Delete(jobs, force));
             } catch (SpoolException trouble) {
                 return stopLocally(caller, cluster, targets, trouble);

@@ -3,6 +3,7 @@ package symq.cli.control;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,9 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -110,6 +113,25 @@ final class Targets {
         for (Range range : ranges) {
             trying(() -> report(cluster.ask(request.apply(range))));
         }
+    }
+
+    /** As {@link #askOfRanges}, but with one request for many ranges of an array, since each request costs them all. */
+    void askOfJoinedRanges(BiFunction<JobId, Indices, Request> request) {
+        Map<JobId, List<Indices>> byArray = ranges.stream()
+                .collect(Collectors.groupingBy(
+                        Range::array, LinkedHashMap::new, Collectors.mapping(Range::tasks, Collectors.toList())));
+        byArray.forEach((array, parts) -> parts.stream()
+                .gather(Gatherers.windowFixed(Limits.ARRAY_RANGES))
+                .flatMap(Targets::joinedIfApart)
+                .forEach(tasks -> report(cluster.ask(request.apply(array, tasks)))));
+    }
+
+    private static Stream<Indices> joinedIfApart(List<Indices> parts) {
+        var joined = new Indices(parts.stream()
+                .flatMap(part -> part.runs().stream())
+                .sorted(Comparator.comparingInt(Indices.Run::first))
+                .toList());
+        return joined.sound() && joined.quickToSiftBy() ? Stream.of(joined) : parts.stream();
     }
 
     /** As {@link #ask}, where a range stands for its running tasks. */
