@@ -63,7 +63,7 @@ final class Workload implements Ticker {
                 .isTrue();
         spool = Spool.open(place).orElseThrow();
         long at = BEGINNING.toEpochMilli();
-        add(at, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(8, 1L << 34, List.of())));
+        add(at, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(8, 1L << 34, List.of()), null));
         for (int number = 1; number <= jobs; number++) {
             at += some(6);
             plan(JobId.of(number), at);

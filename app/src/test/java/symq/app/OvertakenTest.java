@@ -104,7 +104,7 @@ class OvertakenTest {
         spool.ledger()
                 .commit(_ -> Decision.of(List.of(
                         Event.SiteApplied.fromFile(site, "symq"),
-                        new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())),
+                        new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of()), null),
                         new Event.Submitted(TARGET, ANN, spec, new PayloadRef(1, "a", "b"), true))));
         return spool;
     }

@@ -69,8 +69,8 @@ class UncheckedRequestTest {
         new Founding(SERVICE, true, site).create(place(Ticker.SYSTEM));
         Spool spool = Spool.open(place(Ticker.SYSTEM)).orElseThrow();
         spool.ledger()
-                .commit(_ -> Decision.of(
-                        List.of(new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())))));
+                .commit(_ -> Decision.of(List.of(
+                        new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1 << 30, List.of()), null))));
         manager = new Manager(
                 spool,
                 "alpha",

@@ -100,7 +100,7 @@ final class FormatSample implements Ticker {
         founded = new Event.Founded(founding.owner(), founding.shared());
         assertThat(founding.create(place)).as("%s is new", root).isTrue();
         spool = Spool.open(place).orElseThrow();
-        HOSTS.forEach(host -> commit(new Event.HostEnrolled(host, "boot", HARDWARE)));
+        HOSTS.forEach(host -> commit(new Event.HostEnrolled(host, "boot", HARDWARE, null)));
     }
 
     static void write(Path sample) throws IOException {
@@ -135,8 +135,8 @@ final class FormatSample implements Ticker {
 
     private void serveEveryRequest() {
         commit(
-                new Event.HostEnrolled("old", "boot", HARDWARE),
-                new Event.ContactChanged("old", Host.Contact.STOPPED, 1));
+                new Event.HostEnrolled("old", "boot", HARDWARE, null),
+                new Event.ContactChanged("old", Host.Contact.STOPPED, 1, null));
         SampleLetters.JOBS.forEach(letter -> serve(OLGA, letter));
         hear(RUNNING);
         SampleLetters.ALL.stream().skip(SampleLetters.JOBS.size()).forEach(letter -> serve(OLGA, letter));
@@ -315,7 +315,7 @@ final class FormatSample implements Ticker {
                                                 : new PartEnd.Released(Usage.NONE));
                         }))
                 .toList();
-        return new Report(pulse(state, host), "boot", state.position(), HARDWARE, items);
+        return new Report(pulse(state, host), "boot", state.position(), HARDWARE, items, null, null, null);
     }
 
     private Pulse pulse(State state, String host) {

@@ -120,8 +120,8 @@ final class RareLetters {
                 true,
                 2,
                 3,
-                new Hooks("/etc/symq/prologue", "/etc/symq/epilogue", HOUR, HOUR, "/usr/sbin/sendmail"),
-                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50));
+                new Hooks("/etc/symq/prologue", "/etc/symq/epilogue", HOUR, HOUR, "/usr/sbin/sendmail", null),
+                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, null));
         var queue = new QueueSpec(
                 "long",
                 true,
@@ -135,7 +135,8 @@ final class RareLetters {
                 List.of("physics"),
                 LIMITS,
                 false,
-                false);
+                false,
+                null);
         List<Mode> modes = Stream.of(Policy.values())
                 .map(policy -> new Mode(
                         policy.name().toLowerCase(Locale.ROOT), policy, 1, List.of("n1"), false, true, 8, HOUR, LIMITS))

@@ -61,10 +61,10 @@ final class SampleCluster {
         draft.addAll(List.of(
                 new Event.Founded(new User(900, "symq"), true),
                 Event.SiteApplied.fromFile(SampleLetters.SITE, "symq"),
-                new Event.HostEnrolled("n1", "boot", HARDWARE),
-                new Event.HostEnrolled("n2", "boot", HARDWARE),
-                new Event.HostEnrolled("old", "boot", HARDWARE),
-                new Event.ContactChanged("old", Host.Contact.STOPPED, 1)));
+                new Event.HostEnrolled("n1", "boot", HARDWARE, null),
+                new Event.HostEnrolled("n2", "boot", HARDWARE, null),
+                new Event.HostEnrolled("old", "boot", HARDWARE, null),
+                new Event.ContactChanged("old", Host.Contact.STOPPED, 1, null)));
         commit(draft);
     }
 
@@ -96,7 +96,11 @@ final class SampleCluster {
                             order.intent() == Orders.Intent.RESERVE ? new Report.Holding(Usage.NONE) : ended))
                     .toList();
             var pulse = new Pulse(state.position().number(), new Pulse.DaemonId(name, "boot", 1), START, false);
-            new HostNews(name, new Report(pulse, "boot", state.position(), HARDWARE, items), Duration.ZERO, true)
+            new HostNews(
+                            name,
+                            new Report(pulse, "boot", state.position(), HARDWARE, items, null, null, null),
+                            Duration.ZERO,
+                            true)
                     .addEventsTo(draft);
         }
         planAndCommit(draft);

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.agenda.Reservation;
+import symq.model.host.Residence;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Dependency;
@@ -50,6 +51,9 @@ public sealed interface Event {
 
     record HoldsChanged(JobId job, List<Hold> holds, String by) implements Event {}
 
+    /** The job gets a system hold, since the planner fails on it. */
+    record SetAside(JobId job, String reason) implements Event {}
+
     /** @param open replaces what the job still waits for, unless it is null */
     record Altered(JobId job, JobSpec spec, @Nullable List<Dependency> open, String by) implements Event {}
 
@@ -78,7 +82,7 @@ public sealed interface Event {
 
     record Stopped(AttemptId attempt, Attempt.Stop stop) implements Event {}
 
-    /** Every host of a rerunnable attempt is lost. */
+    /** Every host of an attempt is lost, and its job can bear a second copy. */
     record Stranded(AttemptId attempt) implements Event {}
 
     /** A stranded attempt's host came back before a rerun started. */
@@ -109,9 +113,21 @@ public sealed interface Event {
             @Nullable String skipped) implements Event {}
 
     /** A handler is new, has rebooted, or offers other hardware. */
-    record HostEnrolled(String host, String incarnation, Hardware hardware) implements Event {}
+    record HostEnrolled(
+            String host,
+            String incarnation,
+            Hardware hardware,
+            @Nullable Residence residence) implements Event {}
 
-    record ContactChanged(String host, Host.Contact contact, long beat) implements Event {}
+    /** @param since about when a silent host was last heard */
+    record ContactChanged(
+            String host,
+            Host.Contact contact,
+            long beat,
+            @Nullable Instant since) implements Event {}
+
+    /** A person, or the site's fence program, has said that a silent host is down. The ends of its attempts follow. */
+    record DeclaredDead(String host, String by) implements Event {}
 
     record OfflineChanged(String host, @Nullable String reason, String by) implements Event {}
 

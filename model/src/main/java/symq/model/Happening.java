@@ -16,6 +16,7 @@ public record Happening(Instant time, String writer, Event event) {
         return switch (event) {
             case Event.Submitted submitted -> is.test(submitted.job());
             case Event.HoldsChanged held -> is.test(held.job());
+            case Event.SetAside aside -> is.test(aside.job());
             case Event.Altered altered -> is.test(altered.job());
             case Event.SuspensionChanged suspension ->
                 is.test(suspension.attempt().job());

@@ -85,6 +85,7 @@ public final class Replay {
             case Event.Submitted submitted -> submit(submitted);
             case Event.HoldsChanged changed ->
                 next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
+            case Event.SetAside(var id, var reason) -> next.jobs = next.jobs.with(job(id).setAside(reason, next.time));
             case Event.Altered altered -> alter(altered);
             case Event.JobsHidden(int uid, var ids, var _) ->
                 next.hidden = next.hidden.plus(
@@ -133,8 +134,10 @@ public final class Replay {
             case Event.Fired(var id, var planned, var made, var skipped) ->
                 next.agenda = next.agenda.fired(id, planned, made, skipped);
             case Event.HostEnrolled enrolled -> enrol(enrolled);
-            case Event.ContactChanged(var name, var contact, var beat) ->
-                put(host(name).withContact(contact, beat).revisedAt(next.position));
+            case Event.ContactChanged(var name, var contact, var beat, var since) ->
+                put(host(name).withContact(contact, beat, since).revisedAt(next.position));
+            case Event.DeclaredDead dead ->
+                check(host(dead.host()).contact() != Host.Contact.UP, "a host that is heard is dead:", dead.host());
             case Event.OfflineChanged changed -> put(host(changed.host()).withOffline(changed.reason()));
             case Event.StrikesChanged(var name, var strikes) -> put(host(name).withStrikes(strikes));
             case Event.HostRemoved removed -> {
@@ -170,6 +173,7 @@ public final class Replay {
                 List.of(),
                 null,
                 array == null ? null : Tasks.of(array),
+                null,
                 null));
     }
 
@@ -223,7 +227,9 @@ public final class Replay {
                 0,
                 known == null ? null : known.offline(),
                 0,
-                next.position));
+                next.position,
+                event.residence(),
+                null));
         resolveMachine();
     }
 

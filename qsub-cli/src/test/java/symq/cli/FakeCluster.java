@@ -84,14 +84,15 @@ final class FakeCluster implements Cluster {
                 List.of(),
                 null,
                 null,
+                null,
                 null);
         var hardware = Hardware.withoutLayout(
                 8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
         apply(
                 new Event.Founded(FakeCaller.ANN, false),
                 Event.SiteApplied.fromFile(Site.of(siteName, Site.Settings.DEFAULT, List.of(), List.of(brief)), "ann"),
-                new Event.HostEnrolled("n1", "boot1", hardware),
-                new Event.HostEnrolled("n2", "boot2", hardware));
+                new Event.HostEnrolled("n1", "boot1", hardware, null),
+                new Event.HostEnrolled("n2", "boot2", hardware, null));
     }
 
     void apply(Event... events) {
@@ -138,7 +139,7 @@ final class FakeCluster implements Cluster {
     }
 
     void setReport(String host, Report.Item... items) {
-        reports.put(host, new Report(null, "boot", state.position(), null, List.of(items)));
+        reports.put(host, new Report(null, "boot", state.position(), null, List.of(items), null, null, null));
     }
 
     @Override

@@ -41,8 +41,10 @@ public final class Handler {
     private final Ticker ticker;
     private final Reporter reporter;
     private final PayloadReader payloads;
+    private final PermitHolder permit;
 
     private @Nullable Orders orders;
+    private @Nullable String trouble;
     private boolean superseded;
     private boolean stopping;
     private boolean killingAll;
@@ -53,6 +55,7 @@ public final class Handler {
         this.workplace = workplace;
         this.ticker = ticker;
         this.payloads = new PayloadReader(mailbox);
+        this.permit = new PermitHolder(mailbox, workplace);
         this.reporter = new Reporter(mailbox, workplace, ticker, daemon, hardware);
     }
 
@@ -67,6 +70,7 @@ public final class Handler {
         boolean changed = tolerating(this::takeOrders);
         endUnwanted();
         if (!superseded) {
+            tolerate(() -> permit.keep(orders, this::giveUpUnstarted));
             obeyOrders();
             changed |=
                     tolerating(() -> reporter.publish(content(), mailbox.tempo().beat(settings())));
@@ -212,12 +216,21 @@ public final class Handler {
             return;
         }
         if (payload.isPresent()) {
-            workplace.launch(current, order, payload.get());
-            steer(order);
+            if (permit.claim(current, this::giveUpUnstarted)) {
+                workplace.launch(current, order, payload.get());
+                steer(order);
+            }
         } else if (payloads.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
             String reason = "the job's script is missing from the spool, as this host sees it";
             workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, true));
         }
+    }
+
+    /** A manager has withdrawn the permit, and may have sent these jobs elsewhere. */
+    private void giveUpUnstarted() {
+        listed().stream()
+                .filter(order -> isOurs(order) && order.intent() == Intent.RUN)
+                .forEach(order -> workplace.fence(order.attempt(), NEVER_STARTED));
     }
 
     private boolean hasRoom(Order order, Map<AttemptId, Status> local) {
@@ -239,7 +252,19 @@ public final class Handler {
         for (Order order : listed()) {
             progress(order, local).ifPresent(progress -> items.add(new Report.Item(order.attempt(), progress)));
         }
-        return new Reporter.Content(orders == null ? Position.NONE : orders.asOf(), stopping, List.copyOf(items));
+        if (trouble != null || orders == null || local.values().stream().anyMatch(Handler::blamesHost)) {
+            trouble = workplace.trouble().orElse(null);
+        }
+        return new Reporter.Content(
+                orders == null ? Position.NONE : orders.asOf(),
+                stopping,
+                List.copyOf(items),
+                permit.forReport(),
+                trouble);
+    }
+
+    private static boolean blamesHost(Status status) {
+        return status instanceof Over(PartEnd.LaunchFailed failure) && failure.hostAtFault();
     }
 
     private Optional<Report.Progress> progress(Order order, Map<AttemptId, Status> local) {

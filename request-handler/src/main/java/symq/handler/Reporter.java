@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.host.Residence;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
 import symq.spool.hosts.HostMailbox;
@@ -14,10 +15,15 @@ import symq.spool.store.Ticker;
 
 /** Publishes a report when it has news or a heartbeat is due. Usage alone is no news: it changes all the time. */
 final class Reporter {
-    record Content(Position obeyed, boolean stopped, List<Report.Item> items) {
+    record Content(
+            Position obeyed,
+            boolean stopped,
+            List<Report.Item> items,
+            @Nullable String permit,
+            @Nullable String trouble) {
         Content withoutUsage() {
             return new Content(
-                    obeyed, stopped, items.stream().map(Content::withoutUsage).toList());
+                    obeyed, stopped, items.stream().map(Content::withoutUsage).toList(), permit, trouble);
         }
 
         private static Report.Item withoutUsage(Report.Item item) {
@@ -36,6 +42,7 @@ final class Reporter {
     private final Pulse.DaemonId daemon;
     private Hardware hardware;
     private final String incarnation;
+    private final Residence residence;
 
     private long beat;
     private boolean beatChecked;
@@ -48,6 +55,7 @@ final class Reporter {
         this.daemon = daemon;
         this.hardware = hardware;
         this.incarnation = workplace.incarnation();
+        this.residence = workplace.residence();
         this.beat = workplace.run() << Integer.SIZE;
     }
 
@@ -59,7 +67,15 @@ final class Reporter {
         if (news || now.minus(publishedAt).compareTo(heartbeat) >= 0) {
             var pulse = new Pulse(nextBeat(), daemon, ticker.now(), content.stopped());
             published = null; // A write that fails may have landed or not.
-            mailbox.publish(new Report(pulse, incarnation, content.obeyed(), hardware, content.items()));
+            mailbox.publish(new Report(
+                    pulse,
+                    incarnation,
+                    content.obeyed(),
+                    hardware,
+                    content.items(),
+                    residence,
+                    content.permit(),
+                    content.trouble()));
             published = gist;
             publishedAt = now;
         }

@@ -3,8 +3,10 @@ package symq.handler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import symq.model.Position;
 import symq.model.host.Orders;
+import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
@@ -28,6 +30,11 @@ public interface Workplace {
 
     /** The same across restarts for as long as every known attempt is remembered, and never used again after that. */
     String incarnation();
+
+    Residence residence();
+
+    /** Why no attempt could be started just now, such as a full disk. */
+    Optional<String> trouble();
 
     /** How many handlers have opened this workplace, this one included. */
     long run();

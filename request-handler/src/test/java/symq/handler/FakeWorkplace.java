@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import symq.model.Position;
 import symq.model.host.Orders;
+import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
@@ -29,10 +31,21 @@ final class FakeWorkplace implements Workplace {
     long run;
     Position obeyed = Position.NONE;
     boolean full;
+    String trouble;
 
     @Override
     public String incarnation() {
         return INCARNATION;
+    }
+
+    @Override
+    public Residence residence() {
+        return new Residence("machine", List.of(), "boot", "", "/local");
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
     }
 
     @Override

@@ -37,6 +37,7 @@ import symq.model.job.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.hosts.HostMailbox;
+import symq.spool.hosts.Permit;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
@@ -54,6 +55,8 @@ class HandlerTest {
     private Orders orders;
     private Supplier<Optional<Payload>> payload = () -> Optional.of(PAYLOAD);
     private boolean spoolDown;
+    private Permit permit;
+    private int permits;
     private Duration elapsed = Duration.ZERO;
     private Handler handler;
 
@@ -81,6 +84,28 @@ class HandlerTest {
         public Optional<Payload> payload(PayloadRef ref) {
             failIfDown();
             return payload.get();
+        }
+
+        @Override
+        public Optional<Permit> findPermit(String incarnation) {
+            failIfDown();
+            return Optional.ofNullable(permit);
+        }
+
+        @Override
+        public void issuePermit(String incarnation, boolean withdrawn) {
+            failIfDown();
+            permit = new Permit("p" + ++permits, withdrawn ? new Permit.Withdrawal(Position.NONE, "") : null);
+        }
+
+        @Override
+        public Optional<Permit> renewPermit(String incarnation, Permit from) {
+            failIfDown();
+            if (!from.equals(permit)) {
+                return Optional.empty();
+            }
+            permit = new Permit("p" + ++permits, null);
+            return Optional.of(permit);
         }
 
         private void failIfDown() {
@@ -129,6 +154,51 @@ class HandlerTest {
         assertThat(reports.getLast().attempts()).isEmpty();
         assertThat(workplace.known).isEmpty();
         assertThat(workplace.started).containsExactly(attempt(1));
+    }
+
+    @Test
+    void renamesItsPermitBeforeEachStartAndReportsTheNewName() {
+        obey(1);
+        String idle = reports.getLast().permit();
+        assertThat(idle).isEqualTo(permit.name());
+        obey(2, order(1, RUN, 0));
+        assertThat(reports.getLast().permit()).isEqualTo(permit.name()).isNotEqualTo(idle);
+    }
+
+    @Test
+    void startsNothingThatWasOrderedWhenItsPermitWasWithdrawn() {
+        obey(1);
+        permit = new Permit(permit.name(), new Permit.Withdrawal(new Position(1, 3), "id"));
+        obey(2, order(1, RUN, 0));
+        assertThat(progress(1)).isEmpty();
+        restart();
+        obey(3, order(1, RUN, 0), order(2, RUN, 1));
+        assertThat(List.of(progress(1), progress(2))).containsOnly(Optional.of(RELEASED));
+
+        obey(4, order(3, RUN, 0));
+        assertThat(workplace.started).containsExactly(attempt(3));
+    }
+
+    @Test
+    void takesAPermitThatHasVanishedForWithdrawn() {
+        obey(1);
+        permit = null;
+        obey(2, order(1, RUN, 0));
+        assertThat(progress(1)).contains(RELEASED);
+        assertThat(workplace.started).isEmpty();
+    }
+
+    @Test
+    void reportsTroubleFromAFailedLaunchUntilItHasPassed() {
+        obey(1, order(1, RUN, 0));
+        workplace.trouble = "the disk is full";
+        workplace.known.put(attempt(1), new Workplace.Over(new PartEnd.LaunchFailed("no space", true)));
+        handler.step();
+        obey(2);
+        assertThat(reports.getLast().trouble()).isEqualTo("the disk is full");
+        workplace.trouble = null;
+        handler.step();
+        assertThat(reports.getLast().trouble()).isNull();
     }
 
     @Test
@@ -376,7 +446,7 @@ class HandlerTest {
     private void obey(long number, String incarnation, boolean stopped, Orders.Order... listed) {
         Site.Settings settings = HandlerFixtures.settings(false, KILL_DELAY);
         orders = new Orders(
-                new Position(1, number), incarnation, "lab", settings, 4, List.of(), stopped, List.of(listed));
+                new Position(1, number), incarnation, "lab", settings, 4, List.of(), stopped, List.of(listed), null);
         handler.step();
     }
 

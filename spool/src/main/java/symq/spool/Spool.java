@@ -31,6 +31,8 @@ import symq.model.site.Host;
 import symq.model.site.Safeguards;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.HostMailbox;
+import symq.spool.hosts.Permit;
+import symq.spool.hosts.Permits;
 import symq.spool.hosts.Startups;
 import symq.spool.hosts.Tempo;
 import symq.spool.ledger.Founding;
@@ -146,6 +148,10 @@ public final class Spool {
         return hostFiles;
     }
 
+    public Permits permits() {
+        return new Permits(context);
+    }
+
     public Startups startups() {
         return startups;
     }
@@ -251,6 +257,21 @@ public final class Spool {
             @Override
             public void publish(Report report) {
                 hostFiles.publishReport(host, report);
+            }
+
+            @Override
+            public Optional<Permit> findPermit(String incarnation) {
+                return permits().find(host, incarnation);
+            }
+
+            @Override
+            public void issuePermit(String incarnation, boolean withdrawn) {
+                permits().issue(host, incarnation, withdrawn);
+            }
+
+            @Override
+            public Optional<Permit> renewPermit(String incarnation, Permit permit) {
+                return permits().renew(host, incarnation, permit);
             }
 
             @Override

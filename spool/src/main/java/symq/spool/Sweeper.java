@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.State;
+import symq.spool.hosts.Permits;
 import symq.spool.ledger.History;
 import symq.spool.ledger.Payloads;
 import symq.spool.requests.Drops;
@@ -55,6 +56,7 @@ public final class Sweeper {
             }
         }
         leftovers.addAll(new TaskFiles(context).leftovers(state));
+        leftovers.addAll(new Permits(context).leftovers(state));
         leftovers.addAll(sweepPayloads(state));
         leftovers.stream().filter(seenLastTime::contains).forEach(this::delete);
         seenLastTime = leftovers;

@@ -158,7 +158,7 @@ class DamageTest {
     private static Spool populate(Path root) {
         Spool spool = Samples.create(root, 4);
         var hardware = Hardware.withoutLayout(1, 1 << 30, List.of());
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", hardware));
+        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", hardware, null));
         for (int i = 0; i < 3; i++) {
             Samples.finish(spool, Samples.submit(spool));
             spool.ledger().pack();
@@ -170,7 +170,7 @@ class DamageTest {
         spool.hostFiles()
                 .publishHeartbeat(
                         "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));
-        spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of()));
+        spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of(), null, null, null));
         spool.startups().remember("alpha", Startups.Role.HANDLER, Startups.Overrides.NONE);
         return spool;
     }

@@ -55,6 +55,7 @@ import symq.spool.store.SpoolException;
             Simulate.class,
             Place.class,
             Drain.class,
+            Dead.class,
             Remove.class
         })
 public final class SymqCommand {

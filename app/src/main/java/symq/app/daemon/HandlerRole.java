@@ -88,7 +88,7 @@ final class HandlerRole {
     /** Returns once the ledger has this host as up. */
     void start() {
         Duration deadline = Ticker.SYSTEM.elapsed().plus(ENROLMENT_PATIENCE);
-        while (!isUp(announce())) {
+        while (!enrol()) {
             if (Ticker.SYSTEM.elapsed().compareTo(deadline) > 0) {
                 throw new SpoolException(
                         "host %s could not enrol; is another machine using that name?".formatted(host));
@@ -97,6 +97,12 @@ final class HandlerRole {
         }
         loop.start();
         lookout.start();
+    }
+
+    /** Looks before it reports, since that replaces the last word of a predecessor. */
+    private boolean enrol() {
+        Predecessor.succeed(spool, host, workplace, server);
+        return isUp(announce());
     }
 
     boolean superseded() {

@@ -9,7 +9,7 @@ import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.Ticker;
 
-/** The manager and its housekeeper, each on a thread. */
+/** The manager on one thread, and its housekeeper and fencer on another. */
 final class ManagerRole {
     private static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
 
@@ -26,7 +26,9 @@ final class ManagerRole {
             return new Loop.Outcome(step.foundWork(), step.nextDue());
         });
         var housekeeper = new Housekeeper(spool, Ticker.SYSTEM);
+        var fencer = new Fencer(spool, manager::stewards);
         housekeeping = new Loop("housekeeper", new Doorbell(disk), () -> {
+            fencer.step();
             if (manager.isActive()) {
                 housekeeper.step();
             }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.cli.status.Silence;
 import symq.model.Event;
 import symq.model.Replay;
 import symq.model.State;
@@ -17,6 +18,7 @@ import symq.model.job.JobId;
 import symq.model.job.MailAddress;
 import symq.model.job.Outcome;
 import symq.model.site.Hooks;
+import symq.model.site.Host;
 import symq.model.text.OsText;
 import symq.model.text.Times;
 
@@ -39,6 +41,9 @@ record Notice(List<String> recipients, String text) {
                 } else if (event instanceof Event.Finished finished) {
                     addEnd(state, Replay.finishedJob(state, finished), finished.outcome(), notices);
                 }
+            }
+            if (event instanceof Event.ContactChanged changed && changed.contact() == Host.Contact.LOST) {
+                addSilence(after, changed.host(), notices);
             }
         }
         return notices;
@@ -90,6 +95,19 @@ record Notice(List<String> recipients, String text) {
                         List.of(
                                 "Begun execution",
                                 "exec_host=" + started.slices().getFirst().host()))));
+    }
+
+    /** Whoever would hear of a job's end hears that it may never come. An array gets one message. */
+    private static void addSilence(State state, String host, List<Notice> notices) {
+        state.jobsOn(host).stream()
+                .map(job -> job.id().isTask() ? job.id().array() : job.id())
+                .distinct()
+                .flatMap(id -> state.job(id).stream())
+                .filter(job -> Stream.of("a", "e", "f").anyMatch(point -> wants(job, state, point)))
+                .forEach(job -> Optional.ofNullable(Silence.notes(
+                                        state, job.id()::equals, state.site().zone())
+                                .get(host))
+                        .ifPresent(note -> notices.add(about(job, state, List.of("Waiting for a silent host", note)))));
     }
 
     private static void addEnd(State state, Job job, Outcome outcome, List<Notice> notices) {

@@ -26,7 +26,7 @@ public final class IdleSite {
                 .map(FieldSpec::host)
                 .distinct()
                 .forEach(host -> events.add(
-                        new Event.HostEnrolled(host, host, Hardware.withoutLayout(0, MEMORY_BYTES, List.of()))));
+                        new Event.HostEnrolled(host, host, Hardware.withoutLayout(0, MEMORY_BYTES, List.of()), null)));
         // Last, so that the fields are resolved once and not for each host.
         events.add(Event.SiteApplied.fromFile(site, OWNER.name()));
         return Replay.replay(State.EMPTY.entering(new Position(1, 1), now), events);

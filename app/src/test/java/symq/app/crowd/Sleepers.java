@@ -15,6 +15,7 @@ import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.Position;
 import symq.model.host.Orders;
+import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
@@ -77,6 +78,16 @@ final class Sleepers implements Workplace {
     @Override
     public String incarnation() {
         return host;
+    }
+
+    @Override
+    public Residence residence() {
+        return new Residence(host, List.of(), "boot", "", "/local");
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.empty();
     }
 
     @Override

@@ -97,8 +97,8 @@ class HostsIT {
     }
 
     @Test
-    void aLostHostsRerunnableJobRunsElsewhereAndTheOtherWaitsForItsHost() {
-        lab.init(QUICK);
+    void aJobThatBearsTwoCopiesLeavesALostHostAndOneThatIsNotRerunnableWaits() {
+        lab.init(QUICK + "rerun_on_silence = true\n");
         lab.on("beta", "symq start --processors 2; qsub -o out job.sh; qsub -r n job.sh");
         lab.awaitLines("starts", 2);
         lab.ok("symq start --processors 2");

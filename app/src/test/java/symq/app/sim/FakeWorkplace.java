@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import symq.handler.Claim;
 import symq.handler.Terms;
@@ -18,6 +19,7 @@ import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.Position;
 import symq.model.host.Orders;
+import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
@@ -58,6 +60,16 @@ final class FakeWorkplace implements Workplace {
     @Override
     public String incarnation() {
         return incarnation;
+    }
+
+    @Override
+    public Residence residence() {
+        return new Residence(host, List.of(), incarnation, "", "/local");
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.empty();
     }
 
     @Override

@@ -25,6 +25,7 @@ import symq.model.site.Site;
  * @param processors how many the site gives this host
  * @param gpus the host's own, by device number, as far as they are known
  * @param knownStopped whether the ledger has the host as stopped, and so sends it nothing new
+ * @param knownSilent true if the ledger has it as silent, so that its launch permit may have been withdrawn
  */
 public record Orders(
         Position asOf,
@@ -34,7 +35,8 @@ public record Orders(
         int processors,
         List<Hardware.Gpu> gpus,
         boolean knownStopped,
-        List<Order> orders) {
+        List<Order> orders,
+        @Nullable Boolean knownSilent) {
 
     public enum Intent {
         /** Keep the processors for the attempt, and say so. A job's other hosts stay here while it runs. */
@@ -86,7 +88,8 @@ public record Orders(
                 state.machine().processorsOn(host.name()),
                 host.hardware().gpus(),
                 host.contact() == Host.Contact.STOPPED,
-                List.copyOf(orders));
+                List.copyOf(orders),
+                host.isSilent() ? true : null);
     }
 
     private static Intent intent(Attempt attempt, Attempt.Part part) {

@@ -2,6 +2,7 @@ package symq.model.host;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
@@ -13,8 +14,18 @@ import symq.model.site.Hardware;
  *
  * @param obeyed the last orders that it acted on
  * @param attempts those that the orders list; one that waits for its processors to empty is left out
+ * @param permit the name of its launch permit, which it changes before it starts anything that is not listed here
+ * @param trouble why no job could start here, for as long as that lasts
  */
-public record Report(Pulse pulse, String incarnation, Position obeyed, Hardware hardware, List<Item> attempts) {
+public record Report(
+        Pulse pulse,
+        String incarnation,
+        Position obeyed,
+        Hardware hardware,
+        List<Item> attempts,
+        @Nullable Residence residence,
+        @Nullable String permit,
+        @Nullable String trouble) {
     public record Item(AttemptId attempt, Progress progress) {}
 
     public sealed interface Progress {}

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param manager the host of the manager that started it
  * @param signals every signal sent so far; a signal's number is its place here
  * @param stop why it is being ended from outside, if it is
- * @param stranded whether its hosts are lost, so that it may be replaced by a rerun unless they come back first
+ * @param stranded whether its hosts are lost and its job can bear two copies, so that a rerun may replace it
  * @param suspendedBy null unless it is suspended
  */
 public record Attempt(

@@ -20,6 +20,7 @@ import symq.model.User;
  * @param tasks for an array, which never has an attempt itself
  * @param waits null if no dependency is left
  * @param modified when an event last touched it, which for a finished job is its end
+ * @param whySetAside the reason for its system hold, if a manager put that on
  */
 public record Job(
         JobId id,
@@ -34,7 +35,8 @@ public record Job(
         List<Setback> setbacks,
         @Nullable Outcome outcome,
         @Nullable Tasks tasks,
-        @Nullable Waits waits) {
+        @Nullable Waits waits,
+        @Nullable String whySetAside) {
 
     /** What {@code qstat} shows as a letter. */
     public enum Phase {
@@ -115,7 +117,8 @@ public record Job(
                 List.of(),
                 null,
                 null,
-                shared);
+                shared,
+                whySetAside);
     }
 
     /** One of this array's tasks that was deleted before it started, of which the history has no record. */
@@ -143,18 +146,57 @@ public record Job(
 
     public Job withSpec(JobSpec altered, Instant at) {
         return new Job(
-                id, owner, altered, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, tasks, waits);
+                id,
+                owner,
+                altered,
+                payload,
+                submitted,
+                at,
+                holds,
+                attempts,
+                attempt,
+                setbacks,
+                outcome,
+                tasks,
+                waits,
+                whySetAside);
     }
 
     public Job withTasks(Tasks progress, Instant at) {
         return new Job(
-                id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, progress, waits);
+                id,
+                owner,
+                spec,
+                payload,
+                submitted,
+                at,
+                holds,
+                attempts,
+                attempt,
+                setbacks,
+                outcome,
+                progress,
+                waits,
+                whySetAside);
     }
 
     public Job withWaits(Waits left, Instant at) {
         Waits kept = left.equals(Waits.NONE) ? null : left;
         return new Job(
-                id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, outcome, tasks, kept);
+                id,
+                owner,
+                spec,
+                payload,
+                submitted,
+                at,
+                holds,
+                attempts,
+                attempt,
+                setbacks,
+                outcome,
+                tasks,
+                kept,
+                whySetAside);
     }
 
     /** How many of the site's {@code max_reruns} it has used. */
@@ -173,21 +215,75 @@ public record Job(
     }
 
     public Job withHolds(List<Hold> held, Instant at) {
+        return withHolds(held, held.contains(Hold.SYSTEM) ? whySetAside : null, at);
+    }
+
+    public Job setAside(String reason, Instant at) {
+        List<Hold> held = Stream.of(Hold.values())
+                .filter(hold -> hold == Hold.SYSTEM || holds.contains(hold))
+                .toList();
+        return withHolds(held, reason, at);
+    }
+
+    private Job withHolds(List<Hold> held, @Nullable String reason, Instant at) {
         return new Job(
-                id, owner, spec, payload, submitted, at, held, attempts, attempt, setbacks, outcome, tasks, waits);
+                id, owner, spec, payload, submitted, at, held, attempts, attempt, setbacks, outcome, tasks, waits,
+                reason);
     }
 
     public Job withAttempt(Attempt current, Instant at) {
         int count = current.id().number();
-        return new Job(id, owner, spec, payload, submitted, at, holds, count, current, setbacks, outcome, tasks, waits);
+        return new Job(
+                id,
+                owner,
+                spec,
+                payload,
+                submitted,
+                at,
+                holds,
+                count,
+                current,
+                setbacks,
+                outcome,
+                tasks,
+                waits,
+                whySetAside);
     }
 
     public Job requeued(Setback setback, Instant at) {
         List<Setback> all = Stream.concat(setbacks.stream(), Stream.of(setback)).toList();
-        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, null, all, outcome, tasks, waits);
+        return new Job(
+                id,
+                owner,
+                spec,
+                payload,
+                submitted,
+                at,
+                holds,
+                attempts,
+                null,
+                all,
+                outcome,
+                tasks,
+                waits,
+                whySetAside);
     }
 
     public Job finished(Outcome how, Instant at) {
-        return new Job(id, owner, spec, payload, submitted, at, holds, attempts, attempt, setbacks, how, tasks, waits);
+        return new Job(
+                id,
+                owner,
+                spec,
+                payload,
+                submitted,
+                at,
+                holds,
+                attempts,
+                attempt,
+                setbacks,
+                how,
+                tasks,
+                waits,
+                whySetAside);
     }
 }

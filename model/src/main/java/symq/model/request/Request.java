@@ -71,4 +71,7 @@ public sealed interface Request {
     record SetOffline(String host, @Nullable String reason) implements Request {}
 
     record RemoveHost(String host) implements Request {}
+
+    /** @param beat where the sender saw the host's counter stand still */
+    record DeclareDead(String host, long beat) implements Request {}
 }

@@ -11,14 +11,15 @@ public record Hooks(
         @Nullable String epilogue,
         @Nullable Duration hookTimeout,
         @Nullable Duration stagingTimeout,
-        @Nullable String sendmail) {
-    public static final Hooks NONE = new Hooks(null, null, null, null, null);
+        @Nullable String sendmail,
+        @Nullable String fence) {
+    public static final Hooks NONE = new Hooks(null, null, null, null, null, null);
 
     public static Hooks of(Site.Settings settings) {
         return requireNonNullElse(settings.hooks(), NONE);
     }
 
-    /** For the prologue, and again for the epilogue. */
+    /** For each run of the prologue, the epilogue or the fence program. */
     public Duration timeForHook() {
         return requireNonNullElse(hookTimeout, Duration.ofMinutes(5));
     }

@@ -1,7 +1,9 @@
 package symq.model.site;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
+import symq.model.host.Residence;
 
 /**
  * A host whose handler has been heard from.
@@ -12,6 +14,8 @@ import symq.model.Position;
  * @param offline the reason that it takes no new jobs, perhaps empty; null if it takes them
  * @param strikes launches that failed here in a row
  * @param revised the last entry that changed its orders
+ * @param residence that of the incarnation
+ * @param silentSince about when it was last heard, if it is silent
  */
 public record Host(
         String name,
@@ -22,7 +26,9 @@ public record Host(
         long beat,
         @Nullable String offline,
         int strikes,
-        Position revised) {
+        Position revised,
+        @Nullable Residence residence,
+        @Nullable Instant silentSince) {
 
     public enum Contact {
         UP,
@@ -30,7 +36,7 @@ public record Host(
         STOPPED,
         /** Unheard for {@code manager_timeout}: it gets no new work. */
         SILENT,
-        /** Unheard for {@code host_timeout}: its rerunnable jobs may run elsewhere. */
+        /** Unheard for {@code host_timeout}: its jobs' owners are told, and the site's fence program is run. */
         LOST
     }
 
@@ -38,19 +44,37 @@ public record Host(
         return contact == Contact.UP && offline == null;
     }
 
-    public Host withContact(Contact now, long atBeat) {
-        return new Host(name, incarnation, hardware, enrolled, now, atBeat, offline, strikes, revised);
+    public boolean isSilent() {
+        return contact == Contact.SILENT || contact == Contact.LOST;
+    }
+
+    public Host withContact(Contact now, long atBeat, @Nullable Instant since) {
+        return new Host(
+                name, incarnation, hardware, enrolled, now, atBeat, offline, strikes, revised, residence, since);
     }
 
     public Host withOffline(@Nullable String reason) {
-        return new Host(name, incarnation, hardware, enrolled, contact, beat, reason, 0, revised);
+        return new Host(
+                name, incarnation, hardware, enrolled, contact, beat, reason, 0, revised, residence, silentSince);
     }
 
     public Host withStrikes(int count) {
-        return new Host(name, incarnation, hardware, enrolled, contact, beat, offline, count, revised);
+        return new Host(
+                name, incarnation, hardware, enrolled, contact, beat, offline, count, revised, residence, silentSince);
     }
 
     public Host revisedAt(Position position) {
-        return new Host(name, incarnation, hardware, enrolled, contact, beat, offline, strikes, position);
+        return new Host(
+                name,
+                incarnation,
+                hardware,
+                enrolled,
+                contact,
+                beat,
+                offline,
+                strikes,
+                position,
+                residence,
+                silentSince);
     }
 }

@@ -13,6 +13,7 @@ import symq.model.User;
  * @param users with {@code groups}, who may submit to it; everyone if both are empty
  * @param enabled false if it takes no new jobs
  * @param started false if none of its jobs may start
+ * @param rerunOnSilence whether its jobs can bear two copies; null to follow the site
  */
 public record QueueSpec(
         String name,
@@ -27,13 +28,14 @@ public record QueueSpec(
         List<String> groups,
         @Nullable UserLimits perUser,
         @Nullable Boolean enabled,
-        @Nullable Boolean started) {
+        @Nullable Boolean started,
+        @Nullable Boolean rerunOnSilence) {
 
     public static final QueueSpec BUILT_IN = unlimited("workq");
 
     public static QueueSpec unlimited(String name) {
         return new QueueSpec(
-                name, false, List.of(), null, null, null, null, null, List.of(), List.of(), null, null, null);
+                name, false, List.of(), null, null, null, null, null, List.of(), List.of(), null, null, null, null);
     }
 
     public boolean takesJobs() {

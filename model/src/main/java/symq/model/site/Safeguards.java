@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param keepHistory how long finished jobs are kept; null for ever
  * @param maxQueued unfinished jobs per user
  * @param maxRequestRate requests per user and second
+ * @param rerunOnSilence whether jobs can bear two copies, unless their queue says otherwise
  */
 public record Safeguards(
         @Nullable Boolean allowRoot,
         @Nullable Integer maxProcesses,
         @Nullable Duration keepHistory,
         @Nullable Integer maxQueued,
-        @Nullable Integer maxRequestRate) {
-    public static final Safeguards NONE = new Safeguards(null, null, null, null, null);
+        @Nullable Integer maxRequestRate,
+        @Nullable Boolean rerunOnSilence) {
+    public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null);
 
     public static Safeguards of(Site.Settings settings) {
         return requireNonNullElse(settings.safeguards(), NONE);

@@ -30,7 +30,7 @@ public record Site(
 
     /**
      * @param managerTimeout how long a daemon's heartbeat may stand still before it counts as silent
-     * @param hostTimeout how long before a silent host's rerunnable jobs are queued again
+     * @param hostTimeout how long before a silent host counts as lost
      * @param killDelay between SIGTERM and SIGKILL
      * @param autoJoin null to follow the kind of spool: true if personal
      * @param activeManagers how many managers work at once; the rest stand by
@@ -85,6 +85,13 @@ public record Site(
         return usableQueues().stream()
                 .filter(queue -> queue.name().equals(queueName))
                 .findFirst();
+    }
+
+    /** Whether the queue's jobs can bear two copies, and so run again when their host is merely lost. */
+    public boolean rerunsOnSilence(String queueName) {
+        return queue(queueName)
+                .map(QueueSpec::rerunOnSilence)
+                .orElse(Boolean.TRUE.equals(Safeguards.of(settings).rerunOnSilence()));
     }
 
     public QueueSpec defaultQueue() {

@@ -51,6 +51,8 @@ public final class Admission {
             case Request.ForceMode force -> asOperator(state, sender, () -> SiteRequests.force(state, sender, force));
             case Request.SetOffline offline ->
                 asOperator(state, sender, () -> HostRequests.setOffline(state, sender, offline));
+            case Request.DeclareDead dead ->
+                asOperator(state, sender, () -> HostRequests.declareDead(state, sender, dead));
             case Request.RemoveHost(var host) ->
                 asOperator(state, sender, () -> HostRequests.remove(state, sender, host));
         };

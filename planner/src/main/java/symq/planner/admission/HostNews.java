@@ -1,14 +1,18 @@
 package symq.planner.admission;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import symq.model.Draft;
 import symq.model.Event;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.host.Report;
+import symq.model.host.Residence;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.site.Host;
@@ -23,9 +27,12 @@ import symq.model.site.Site;
  * @param seenBeating whether the observer has itself seen the counter move, lately
  */
 public record HostNews(String host, @Nullable Report report, Duration stillFor, boolean seenBeating) {
+    /** Opens the reason of a host that is offline by its own report, and that the same brings back. */
+    private static final String UNTIL_MENDED = "until this is mended: ";
+
     public void addEventsTo(Draft draft) {
         if (report != null && needsEnrolling(draft.state(), report)) {
-            draft.add(new Event.HostEnrolled(host, report.incarnation(), report.hardware()));
+            draft.add(new Event.HostEnrolled(host, report.incarnation(), report.hardware(), report.residence()));
         }
         Host known = draft.state().host(host).orElse(null);
         if (known == null) {
@@ -35,13 +42,20 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         Host.Contact contact = judge(known, current, draft.state().site().settings());
         if (contact != known.contact()) {
             long beat = current == null ? 0 : current.pulse().beat();
-            draft.add(new Event.ContactChanged(host, contact, Math.max(beat, known.beat())));
+            draft.add(new Event.ContactChanged(
+                    host,
+                    contact,
+                    Math.max(beat, known.beat()),
+                    silentSince(known, contact, draft.state().time())));
+        }
+        if (current != null && contact == Host.Contact.UP) {
+            takeTrouble(draft, known, current.trouble());
         }
         for (Job job : draft.state().jobsOn(host)) {
             if (current != null) {
                 takeProgress(draft, requireNonNull(job.attempt()), current);
             }
-            Settlement.settle(draft, job.id(), false);
+            Settlement.settle(draft, job.id());
         }
     }
 
@@ -68,9 +82,37 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
             return seenBeating || heard.obeyed().equals(Position.NONE);
         }
         // A report from before the present enrolment is its predecessor's.
-        return !known.enrolled().isAfter(heard.obeyed())
-                && !(heard.incarnation().equals(known.incarnation())
-                        && heard.hardware().equals(known.hardware()));
+        if (known.enrolled().isAfter(heard.obeyed())) {
+            return false;
+        }
+        return heard.incarnation().equals(known.incarnation())
+                ? !heard.hardware().equals(known.hardware()) || !Objects.equals(heard.residence(), known.residence())
+                : mayTakeName(state, known, heard.residence());
+    }
+
+    /** A new handler reports its predecessor's attempts as lost, which only a reboot makes true. */
+    public static boolean mayTakeName(State state, Host known, @Nullable Residence newcomer) {
+        Residence earlier = known.residence();
+        return earlier == null
+                || (newcomer != null && newcomer.isRebootOf(earlier))
+                || WriteOff.held(state, known.name()).findAny().isEmpty();
+    }
+
+    private @Nullable Instant silentSince(Host known, Host.Contact contact, Instant now) {
+        return switch (contact) {
+            case UP, STOPPED -> null;
+            case SILENT, LOST -> requireNonNullElse(known.silentSince(), now.minus(stillFor));
+        };
+    }
+
+    /** Comes before the failed launches, which then count no strikes. */
+    private void takeTrouble(Draft draft, Host known, @Nullable String trouble) {
+        String offline = known.offline();
+        if (trouble != null && offline == null) {
+            draft.add(new Event.OfflineChanged(host, UNTIL_MENDED + trouble, host));
+        } else if (trouble == null && offline != null && offline.startsWith(UNTIL_MENDED)) {
+            draft.add(new Event.OfflineChanged(host, null, host));
+        }
     }
 
     private Host.Contact judge(Host known, @Nullable Report current, Site.Settings settings) {

@@ -1,6 +1,9 @@
 package symq.planner.admission;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import symq.model.Draft;
 import symq.model.Event;
 import symq.model.Limits;
 import symq.model.State;
@@ -28,6 +31,29 @@ final class HostRequests {
         return Decision.of(List.of(new Event.OfflineChanged(request.host(), reason, sender.name())));
     }
 
+    /** The ledger may still have it as up, as when the only manager died with it. */
+    static Decision declareDead(State state, User sender, Request.DeclareDead request) {
+        Host host = state.host(request.host()).orElse(null);
+        if (host == null) {
+            return unknownHost(state, request.host());
+        }
+        if (host.contact() == Host.Contact.UP && host.beat() > request.beat()) {
+            return Decision.refused(
+                    Refusal.Code.BAD_STATE, host.name() + " has just been heard from, so it is not dead");
+        }
+        var draft = new Draft(state);
+        if (host.contact() == Host.Contact.UP || host.contact() == Host.Contact.SILENT) {
+            draft.add(new Event.ContactChanged(
+                    host.name(),
+                    Host.Contact.LOST,
+                    Math.max(host.beat(), request.beat()),
+                    requireNonNullElse(host.silentSince(), state.time())));
+        }
+        draft.add(new Event.DeclaredDead(host.name(), sender.name()));
+        WriteOff.ofAll(state, host.name(), "declared dead by " + sender.name()).addEventsTo(draft);
+        return Decision.of(draft.events());
+    }
+
     static Decision remove(State state, User sender, String name) {
         Host host = state.host(name).orElse(null);
         if (state.site().declares(name)) {
@@ -46,7 +72,7 @@ final class HostRequests {
         if (!left.isEmpty()) {
             return Decision.refused(
                     Refusal.Code.BAD_STATE,
-                    "%d job(s) are still on %s, such as %s; let them end, or use qdel -W force"
+                    "%d job(s) are still on %s, such as %s; let them end, or if it is down, run symq dead %2$s"
                             .formatted(
                                     left.size(),
                                     name,

@@ -24,6 +24,7 @@ import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
 import symq.model.job.Ranks;
 import symq.model.job.Signals;
 import symq.model.job.Usage;
@@ -31,6 +32,7 @@ import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
+import symq.model.site.Host;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {
@@ -108,7 +110,18 @@ final class JobRequests {
         if (earlier == null || earlier.cause() != cause || (force && !earlier.equals(stop))) {
             draft.add(new Event.Stopped(attempt.id(), stop));
         }
-        Settlement.settle(draft, attempt.id().job(), force);
+        if (force && attempt.launched()) {
+            giveUpUnheardParts(attempt);
+        }
+        Settlement.settle(draft, attempt.id().job());
+    }
+
+    private void giveUpUnheardParts(Attempt attempt) {
+        var givenUp = new PartEnd.Lost("given up by " + sender.name());
+        attempt.parts().stream()
+                .filter(part -> part.end() == null)
+                .filter(part -> draft.state().host(part.host()).orElseThrow().contact() != Host.Contact.UP)
+                .forEach(part -> draft.add(new Event.PartEnded(attempt.id(), part.host(), givenUp)));
     }
 
     Decision changeHolds(List<JobId> ids, List<Hold> holds, boolean add) {
@@ -183,21 +196,24 @@ final class JobRequests {
     Decision rerun(List<JobId> ids, boolean force) {
         return forEach(ids, job -> {
             if (job.spec().rerunnable()) {
-                forEachRun(job, JobRequests::canRerun, "it is not running", each -> rerun(each, force));
+                forEachRun(job, each -> canRerun(each, force), "it is not running", each -> rerun(each, force));
             } else {
                 refuse(Refusal.Code.NOT_RERUNNABLE, job, "");
             }
         });
     }
 
-    /** One that waits for its host to stop it can still be forced. */
-    private static boolean canRerun(Job job) {
+    /** One that waits for a host can still be forced, unless it is deleted or its script has had its end. */
+    private static boolean canRerun(Job job, boolean force) {
         Attempt attempt = job.attempt();
         if (attempt == null || !attempt.launched() || !job.spec().rerunnable()) {
             return false;
         }
         Attempt.Stop stop = attempt.stop();
-        return stop == null ? !attempt.ending() : stop.cause() == Attempt.Cause.RERUN;
+        if (stop == null) {
+            return force ? !(attempt.primary().end() instanceof PartEnd.Exited) : !attempt.ending();
+        }
+        return stop.cause() == Attempt.Cause.RERUN || (force && stop.cause() == Attempt.Cause.HOST_LOST);
     }
 
     private void rerun(Job job, boolean force) {

@@ -7,13 +7,14 @@ import symq.model.State;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.PartEnd;
 import symq.model.site.Host;
 
 /**
  * Decides whether an attempt goes on, must be stopped, or is over.
  *
- * <p>An attempt is over when every host has reported its end or need not be waited for. Silence alone never ends a job
- * that cannot be run again.
+ * <p>An attempt is over when every host has reported its end or need not be waited for. Silence proves nothing, so a
+ * job that may be running on a silent host neither ends nor runs again, unless it is deleted or can bear two copies.
  */
 final class Settlement {
     private final State state;
@@ -26,15 +27,14 @@ final class Settlement {
         this.attempt = attempt;
     }
 
-    /** With {@code force}, a job that a user has stopped waits only for hosts that are up. */
-    static void settle(Draft draft, JobId id, boolean force) {
+    static void settle(Draft draft, JobId id) {
         while (true) {
             Job job = draft.state().job(id).orElse(null);
             Attempt attempt = job == null ? null : job.attempt();
             if (job == null || attempt == null) {
                 return;
             }
-            List<Event> step = new Settlement(draft.state(), job, attempt).nextStep(force);
+            List<Event> step = new Settlement(draft.state(), job, attempt).nextStep();
             if (step.isEmpty()) {
                 return;
             }
@@ -46,10 +46,10 @@ final class Settlement {
         return job.spec().rerunnable() && job.reruns() < state.site().settings().maxReruns();
     }
 
-    private List<Event> nextStep(boolean force) {
+    private List<Event> nextStep() {
         boolean strandable = !attempt.ending()
                 && attempt.launched()
-                && mayRunAgain(state, job)
+                && bearsTwoCopies()
                 && attempt.parts().stream().allMatch(part -> contact(part) == Host.Contact.LOST);
         if (strandable != attempt.stranded()) {
             return List.of(strandable ? new Event.Stranded(attempt.id()) : new Event.Reinstated(attempt.id()));
@@ -65,8 +65,25 @@ final class Settlement {
                             new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.HOST_LOST, part.host())))
                     .toList();
         }
-        boolean over = attempt.parts().stream().noneMatch(part -> mustWaitFor(part, force));
-        return over ? new Conclusion(state, job, attempt).events() : List.of();
+        if (attempt.parts().stream().anyMatch(this::mustWaitFor)) {
+            return List.of();
+        }
+        List<Event> conclusion = new Conclusion(state, job, attempt).events();
+        boolean secondCopy = conclusion.stream().anyMatch(Event.Requeued.class::isInstance)
+                && attempt.parts().stream().anyMatch(this::mayBeRunning);
+        return secondCopy && !bearsTwoCopies() ? List.of() : conclusion;
+    }
+
+    private boolean bearsTwoCopies() {
+        return mayRunAgain(state, job) && state.site().rerunsOnSilence(job.queue());
+    }
+
+    /** Only the script starts tasks on a job's other hosts. */
+    private boolean mayBeRunning(Attempt.Part part) {
+        PartEnd script = attempt.primary().end();
+        return part.end() == null
+                && attempt.launched()
+                && !(script instanceof PartEnd.Released || script instanceof PartEnd.LaunchFailed);
     }
 
     private boolean hasDroppedOut(Attempt.Part part) {
@@ -74,22 +91,22 @@ final class Settlement {
             return true;
         }
         return attempt.launched()
-                ? contact(part) == Host.Contact.LOST && mayRunAgain(state, job)
+                ? contact(part) == Host.Contact.LOST && bearsTwoCopies()
                 : contact(part) != Host.Contact.UP;
     }
 
-    private boolean mustWaitFor(Attempt.Part part, boolean force) {
+    private boolean mustWaitFor(Attempt.Part part) {
         if (part.end() != null) {
             return false;
         }
         Attempt.Stop stop = attempt.stop();
         boolean deleted = stop != null && stop.cause() == Attempt.Cause.DELETED;
-        boolean mayBeRunning = attempt.launched() && !force;
+        boolean mayBeRunning = mayBeRunning(part);
         return switch (contact(part)) {
             case UP -> true;
             case STOPPED -> mayBeRunning;
             case SILENT -> mayBeRunning && !deleted;
-            case LOST -> mayBeRunning && !deleted && part.equals(attempt.primary()) && !mayRunAgain(state, job);
+            case LOST -> mayBeRunning && !deleted && part.equals(attempt.primary()) && !bearsTwoCopies();
         };
     }
 

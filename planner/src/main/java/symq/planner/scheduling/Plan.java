@@ -33,6 +33,10 @@ public record Plan(List<Start> starts, @Nullable Instant nextChange) {
             var events = new ArrayList<Event>();
             Attempt stranded = waiting.attempt();
             if (stranded != null) {
+                if (!state.site().rerunsOnSilence(waiting.queue())) {
+                    // The site has changed its mind, and the host's steward has yet to reinstate the attempt.
+                    return List.of();
+                }
                 String reason = "host %s was lost".formatted(stranded.primary().host());
                 events.add(new Event.Requeued(stranded.id(), new Setback(reason, null, true)));
             }

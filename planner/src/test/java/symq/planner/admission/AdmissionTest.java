@@ -104,6 +104,7 @@ class AdmissionTest {
                 List.of(),
                 null,
                 null,
+                null,
                 null);
         Site site = scene.state.site();
         scene.ask(SERVICE, Request.ApplySite.fromFile(Site.of("lab", site.settings(), site.fields(), List.of(queue))));
@@ -140,7 +141,7 @@ class AdmissionTest {
                 4,
                 5,
                 null,
-                new Safeguards(null, null, null, 2, null));
+                new Safeguards(null, null, null, 2, null, null));
         scene.commit(
                 List.of(Event.SiteApplied.fromFile(Site.of(site.name(), capped, site.fields(), List.of()), "symq")));
         JobId first = scene.ask(ANN, SUBMIT).job();

@@ -43,21 +43,6 @@ class HostNewsTest {
     }
 
     @Test
-    void aLostHostsJobIsQueuedAgainAndReinstatedIfTheHostReturnsFirst() {
-        AttemptId attempt = scene.run(true, "alpha");
-        scene.silence("alpha", SILENT);
-        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
-        assertThat(scene.host("alpha").takesJobs()).isFalse();
-
-        scene.silence("alpha", LOST);
-        assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
-        scene.report("alpha");
-
-        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
-        assertThat(scene.intents("alpha")).containsExactly(RUN);
-    }
-
-    @Test
     void silenceNeverEndsAJobThatIsNotRerunnableButQdelDoes() {
         AttemptId attempt = scene.run(false, "alpha");
         scene.silence("alpha", Duration.ofDays(30));
@@ -140,19 +125,6 @@ class HostNewsTest {
 
         assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
         assertThat(scene.state.job(attempt.job()).orElseThrow().reruns()).isZero();
-    }
-
-    @Test
-    void aRerunWaitsUntilTheScriptIsDeadWhereThatCanBeKnown() {
-        AttemptId attempt = scene.run(true, "alpha", "beta");
-        reserve(attempt, "alpha");
-        reserve(attempt, "beta");
-
-        scene.silence("beta", LOST);
-        assertThat(scene.phase(attempt)).isEqualTo(EXITING);
-        scene.report("alpha", exited(attempt, 271));
-
-        assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
     }
 
     @Test

@@ -18,6 +18,7 @@ import symq.model.User;
 import symq.model.host.Orders;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -48,6 +49,8 @@ final class Scene {
 
     State state = State.EMPTY;
     final Map<JobId, Outcome> finished = new HashMap<>();
+    Residence residence = new Residence("machine", List.of("card"), "boot", "", "/local");
+    String trouble;
     private long beat;
 
     Scene(String... hosts) {
@@ -137,7 +140,8 @@ final class Scene {
 
     Report report(String host, String incarnation, boolean stopped, Report.Item... items) {
         var pulse = new Pulse(++beat, new Pulse.DaemonId(host, incarnation, 1), Instant.EPOCH, stopped);
-        var report = new Report(pulse, incarnation, state.position(), HARDWARE, List.of(items));
+        var report =
+                new Report(pulse, incarnation, state.position(), HARDWARE, List.of(items), residence, null, trouble);
         hear(new HostNews(host, report, Duration.ZERO, true));
         return report;
     }

@@ -63,7 +63,7 @@ final class Plant {
         apply(new Event.Founded(ANN, true));
         apply(Event.SiteApplied.fromFile(site, "ann"));
         for (String host : List.copyOf(state.machine().hosts())) {
-            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(1, 1L << 36, List.of())));
+            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(1, 1L << 36, List.of()), null));
         }
     }
 

@@ -66,7 +66,8 @@ class RulesTest {
     }
 
     private static QueueSpec queue(List<String> groups, UserLimits perUser) {
-        return new QueueSpec("q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser, null, null);
+        return new QueueSpec(
+                "q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser, null, null, null);
     }
 
     private static Budget budget(Budget.Kind kind, String name, double hours) {
@@ -95,7 +96,7 @@ class RulesTest {
         commit(
                 new Event.Founded(SERVICE, true),
                 Event.SiteApplied.fromFile(site, "symq"),
-                new Event.HostEnrolled("h", "boot", Hardware.withoutLayout(8, 8L << 30, List.of())));
+                new Event.HostEnrolled("h", "boot", Hardware.withoutLayout(8, 8L << 30, List.of()), null));
     }
 
     private void calendar(List<Mode> modes, CalendarRule... rules) {

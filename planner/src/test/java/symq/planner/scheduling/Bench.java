@@ -36,7 +36,7 @@ final class Bench {
     Bench(FieldSpec... fields) {
         declare(List.of(fields), List.of());
         for (String host : List.copyOf(state.machine().hosts())) {
-            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(8, 8 * GB, List.of())));
+            apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(8, 8 * GB, List.of()), null));
         }
     }
 

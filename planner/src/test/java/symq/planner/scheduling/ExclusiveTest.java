@@ -43,7 +43,7 @@ class ExclusiveTest {
         var bench = new Bench(Bench.host("a", 8), Bench.host("b", 8));
         var limits = new UserLimits(null, 12, null);
         var queue = new QueueSpec(
-                "workq", true, List.of(), null, null, null, null, null, List.of(), List.of(), limits, null, null);
+                "workq", true, List.of(), null, null, null, null, null, List.of(), List.of(), limits, null, null, null);
         bench.declare(List.of(Bench.host("a", 8), Bench.host("b", 8)), List.of(queue));
         bench.submit(exclusive(Sharing.EXCLHOST, Chunk.of(1, 1)));
         bench.submit(exclusive(Sharing.EXCLHOST, Chunk.of(1, 1)));

@@ -82,6 +82,7 @@ class FifoTest {
                         List.of(),
                         null,
                         null,
+                        null,
                         null)));
         bench.submit(ONE, "tiny", 1, 0, null);
         bench.submit(ONE, "tiny", 1, 0, null);
@@ -109,8 +110,8 @@ class FifoTest {
         bench.run(ask(Chunk.of(4, 1)));
         bench.apply(new Event.Stranded(new AttemptId(JobId.of(1), 1)));
         assertThat(bench.plan().starts()).isEmpty();
-        bench.apply(new Event.ContactChanged("big", Host.Contact.LOST, 0));
-        bench.apply(new Event.HostEnrolled("spare", "boot", Hardware.withoutLayout(4, Bench.GB, List.of())));
+        bench.apply(new Event.ContactChanged("big", Host.Contact.LOST, 0, null));
+        bench.apply(new Event.HostEnrolled("spare", "boot", Hardware.withoutLayout(4, Bench.GB, List.of()), null));
         assertThat(bench.plan().starts().getFirst().slices())
                 .extracting(Slice::host)
                 .containsOnly("spare");

@@ -48,7 +48,7 @@ class MigTest {
 
     private static Bench host(Hardware.Gpu... gpus) {
         var bench = new Bench(FieldSpec.wholeHost("g", "g"));
-        bench.apply(new Event.HostEnrolled("g", "boot", Hardware.withoutLayout(8, 8 * Bench.GB, List.of(gpus))));
+        bench.apply(new Event.HostEnrolled("g", "boot", Hardware.withoutLayout(8, 8 * Bench.GB, List.of(gpus)), null));
         return bench;
     }
 

@@ -126,6 +126,7 @@ class QueuePriorityTest {
                 List.of(),
                 null,
                 null,
+                null,
                 null);
     }
 

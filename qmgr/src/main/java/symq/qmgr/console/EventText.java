@@ -57,6 +57,7 @@ final class EventText {
                                         .distinct()
                                         .collect(Collectors.joining(", "))),
                                 it.manager());
+            case Event.SetAside it -> "job " + it.job() + " held: " + it.reason();
             case Event.TurnTaken it -> "uid " + it.uid() + " had an overdue job's turn";
             case Event.Reserved it -> job(it.attempt()) + " has its share of " + it.host();
             case Event.Signalled it -> job(it.attempt()) + " signalled by " + it.by();
@@ -93,6 +94,7 @@ final class EventText {
                                 by,
                                 reason == null || reason.isEmpty() ? "" : ": " + reason);
             case Event.StrikesChanged it -> "host " + it.host() + " has failed " + it.strikes() + " launches in a row";
+            case Event.DeclaredDead it -> "host " + it.host() + " declared dead by " + it.by();
             case Event.HostRemoved it -> "host " + it.host() + " removed by " + it.by();
             case Event.Answered it ->
                 "request of " + it.ticket().sender().name()

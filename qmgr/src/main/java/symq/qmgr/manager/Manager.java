@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.model.Position;
 import symq.model.State;
 import symq.model.host.Pulse;
@@ -25,6 +27,8 @@ import symq.spool.store.Ticker;
 
 /** One host's manager. For one thread. */
 public final class Manager {
+    private static final Logger LOG = LoggerFactory.getLogger(Manager.class);
+
     /**
      * @param foundWork whether more is likely to follow soon
      * @param nextDue the longest that the next step may be put off
@@ -46,7 +50,8 @@ public final class Manager {
 
     private Position seen = Position.NONE;
     private boolean stoodAside;
-    private volatile boolean active;
+    private Set<String> loggedFaults = Set.of();
+    private volatile ActiveManagers lastRoster = new ActiveManagers(List.of());
 
     public Manager(Spool spool, String host, Pulse.DaemonId daemon, Planner planner, Ticker ticker) {
         this.spool = spool;
@@ -54,7 +59,7 @@ public final class Manager {
         this.planner = new RecentPlan(planner);
         this.ticker = ticker;
         peers = new Peers(spool, host, daemon, ticker, clock);
-        steward = new Steward(spool.hostFiles(), host, ticker, clock);
+        steward = new Steward(spool.hostFiles(), spool.permits(), host, ticker, clock);
         reception = new Reception(spool);
         rush = new Rush(host, spool.ledger(), ticker);
     }
@@ -64,8 +69,8 @@ public final class Manager {
         if (!peers.untilNextBeat().isPositive()) {
             peers.beat();
         }
-        active = peers.roster().active().contains(host);
-        if (!active) {
+        lastRoster = peers.roster();
+        if (!isActive()) {
             steward.standBy();
             rush.forget();
             dueSince.clear();
@@ -83,7 +88,13 @@ public final class Manager {
 
     /** Whether it is among the few that work, as opposed to standing by. Any thread may ask. */
     public boolean isActive() {
-        return active;
+        return lastRoster.active().contains(host);
+    }
+
+    /** Whether it is the one that looks after that host. Any thread may ask. */
+    public boolean stewards(String other) {
+        ActiveManagers roster = lastRoster;
+        return roster.active().contains(host) && roster.stewards(host, other);
     }
 
     /** Tells the other managers not to wait for this one. */
@@ -121,8 +132,15 @@ public final class Manager {
         }
         List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
         List<Round.Served> served = reception.prepare(state, taken);
-        var round =
-                new Round(host, mine, news, served, neglected(state), horizon.advance(state, clock.read()), planner);
+        var round = new Round(
+                host,
+                mine,
+                news,
+                steward.withdraw(state, news),
+                served,
+                neglected(state),
+                horizon.advance(state, clock.read()),
+                planner);
 
         // Decided outside the ledger's lock, so that commands do not wait for a round, which mostly has nothing to say.
         State head = spool.ledger().refresh();
@@ -133,6 +151,7 @@ public final class Manager {
             return rush.leads() ? new Step(true, Duration.ZERO) : standAside();
         }
         Round.Result result = commit(round, early, next);
+        logNew(result.faults());
         dueSince.keySet().retainAll(result.leftToOthers());
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
@@ -161,6 +180,14 @@ public final class Manager {
             });
         }
         return requireNonNull(result.get());
+    }
+
+    /** One that lasts comes back in every round. */
+    private void logNew(List<Throwable> faults) {
+        faults.stream()
+                .filter(fault -> !loggedFaults.contains(fault.toString()))
+                .forEach(fault -> LOG.error("internal error in a round", fault));
+        loggedFaults = faults.stream().map(Throwable::toString).collect(Collectors.toSet());
     }
 
     private Set<JobId> neglected(State state) {

@@ -1,6 +1,7 @@
 package symq.qmgr.manager;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +16,9 @@ import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.Site;
 import symq.planner.admission.HostNews;
+import symq.planner.admission.WriteOff;
 import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Permits;
 import symq.spool.hosts.Tempo;
 import symq.spool.store.Ticker;
 
@@ -33,6 +36,7 @@ final class Steward {
     private record Read(Duration at, @Nullable Host known) {}
 
     private final HostFiles files;
+    private final Permits permits;
     private final String self;
     private final Ticker ticker;
     private final Stillness stillness;
@@ -47,8 +51,9 @@ final class Steward {
     private Duration wardsListed = Duration.ZERO;
     private List<String> justRead = List.of();
 
-    Steward(HostFiles files, String self, Ticker ticker, WorkingClock clock) {
+    Steward(HostFiles files, Permits permits, String self, Ticker ticker, WorkingClock clock) {
         this.files = files;
+        this.permits = permits;
         this.self = self;
         this.ticker = ticker;
         this.stillness = new Stillness(clock);
@@ -86,6 +91,23 @@ final class Steward {
         // A host that seemed idle may have reported already, and that file event is spent.
         boolean missed = wards.stream().anyMatch(host -> isBusy(state, host) && !justRead.contains(host));
         return missed ? Duration.ZERO : settings.heartbeat();
+    }
+
+    /** Takes back the jobs that were sent to hosts which are not heard, and that provably never started there. */
+    List<WriteOff> withdraw(State state, List<HostNews> news) {
+        var withdrawn = new ArrayList<WriteOff>();
+        for (HostNews item : news) {
+            Host host = state.host(item.host()).orElse(null);
+            Report report = item.report();
+            if (host == null || report == null || host.contact() == Host.Contact.UP || item.changesHost(state)) {
+                continue;
+            }
+            WriteOff unstarted = WriteOff.ofUnstarted(state, host.name(), report);
+            if (!unstarted.attempts().isEmpty() && permits.withdraw(host.name(), report, host.revised())) {
+                withdrawn.add(unstarted);
+            }
+        }
+        return withdrawn;
     }
 
     /** For when the last news was thrown away. */

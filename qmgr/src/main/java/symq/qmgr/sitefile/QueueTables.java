@@ -68,7 +68,8 @@ final class QueueTables {
                 NameLists.someGroups(table),
                 perUser.equals(UserLimits.NONE) ? null : perUser,
                 offOrNull(table, "enabled"),
-                offOrNull(table, "started"));
+                offOrNull(table, "started"),
+                table.flag("rerun_on_silence"));
     }
 
     /** So that a site is the same whether or not its file spells out the default. */

@@ -121,7 +121,8 @@ public final class SiteFile {
                 top.count("max_processes", 1, MOST_PROCESSES),
                 top.time("keep_history"),
                 top.count("max_queued", 1, MOST_PER_USER),
-                top.count("max_request_rate", 1, MOST_PER_USER));
+                top.count("max_request_rate", 1, MOST_PER_USER),
+                top.flag("rerun_on_silence"));
         return safeguards.equals(Safeguards.NONE) ? null : safeguards;
     }
 
@@ -131,7 +132,8 @@ public final class SiteFile {
                 program(top, "epilogue"),
                 top.time("hook_timeout"),
                 top.time("staging_timeout"),
-                program(top, "sendmail"));
+                program(top, "sendmail"),
+                program(top, "fence"));
         return hooks.equals(Hooks.NONE) ? null : hooks;
     }
 

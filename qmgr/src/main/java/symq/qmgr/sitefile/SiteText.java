@@ -118,7 +118,9 @@ public final class SiteText {
         key("hook_timeout", hooks.hookTimeout());
         key("staging_timeout", hooks.stagingTimeout());
         key("sendmail", hooks.sendmail());
+        key("fence", hooks.fence());
         Safeguards safeguards = Safeguards.of(settings);
+        key("rerun_on_silence", safeguards.rerunOnSilence());
         key("allow_root", safeguards.allowRoot());
         key("max_processes", safeguards.maxProcesses());
         key("keep_history", safeguards.keepHistory());
@@ -150,6 +152,7 @@ public final class SiteText {
         key("default", queue.isDefault() ? true : null);
         key("enabled", queue.enabled());
         key("started", queue.started());
+        key("rerun_on_silence", queue.rerunOnSilence());
         list("fields", queue.fields());
         key("default_walltime", queue.defaultWalltime());
         sizeEach("default_memory", queue.defaultMemoryBytes());

@@ -9,13 +9,13 @@ import symq.model.text.Spelling;
 enum TableKeys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history max_queued max_request_rate field link queue groups mode calendar budget launch bandwidth prefer"),
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns rerun_on_silence fence prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history max_queued max_request_rate field link queue groups mode calendar budget launch bandwidth prefer"),
     FIELD("in a [[field]]", "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links"),
     PREFER("in a [[prefer]]", "granularities paradigms except urgent classes"),
     LINK("in a [[link]]", "between"),
     QUEUE(
             "in a [queue.NAME]",
-            "default enabled started fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus"),
+            "default enabled started rerun_on_silence fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus"),
     MODE(
             "in a [mode.NAME]",
             "policy priority fields closed overrun max_processors max_walltime max_running max_user_processors max_user_gpus"),

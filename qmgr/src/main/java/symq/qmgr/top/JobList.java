@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,10 @@ final class JobList {
         Attempt attempt = job.attempt();
         if (attempt == null || attempt.stranded()) {
             return scene.briefing().why(job);
+        }
+        Optional<String> silence = scene.briefing().silence(job);
+        if (silence.isPresent()) {
+            return silence.get();
         }
         List<String> fields =
                 attempt.slices().stream().map(Slice::field).distinct().toList();

@@ -27,14 +27,15 @@ class HookKeysTest {
                 max_queued = 20
                 max_request_rate = 7
                 """);
-        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7));
+        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7, null));
         assertThat(site.settings().hooks())
                 .isEqualTo(new Hooks(
                         "/etc/symq/before job",
                         "/etc/symq/after",
                         Duration.ofSeconds(90),
                         Duration.ofHours(1),
-                        "/usr/bin/msmtp"));
+                        "/usr/bin/msmtp",
+                        null));
         assertThat(printedAndRead(site)).isEqualTo(site);
     }
 

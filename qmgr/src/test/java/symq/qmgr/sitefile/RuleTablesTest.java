@@ -84,6 +84,7 @@ class RuleTablesTest {
                         List.of("domain users"),
                         new UserLimits(1, 2, 0),
                         null,
+                        null,
                         null));
         assertThat(site.groupsOf(new User(7, "olga", List.of("users")))).containsExactly("users", "first year");
         assertThat(site.modes().getFirst())

@@ -118,6 +118,7 @@ class SiteFileTest {
                                         List.of(),
                                         null,
                                         null,
+                                        null,
                                         null),
                                 QueueSpec.unlimited("bare")),
                         Map.of(),
@@ -149,7 +150,7 @@ class SiteFileTest {
     void hostsThatJoinedArePrintedAsFields() {
         State state = Replay.replay(
                 stateOf(parse(EVERY_KEY)),
-                new Event.HostEnrolled("gamma", "boot", Hardware.withoutLayout(3, 7L << 30, List.of())));
+                new Event.HostEnrolled("gamma", "boot", Hardware.withoutLayout(3, 7L << 30, List.of()), null));
         String text = SiteText.render(state);
         assertThat(text).contains("joined by themselves");
         assertThat(parse(text).fields())

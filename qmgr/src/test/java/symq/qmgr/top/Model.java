@@ -74,8 +74,8 @@ final class Model implements Cluster {
         commit(List.of(new Event.HostEnrolled(
                 host,
                 "boot",
-                Hardware.withoutLayout(
-                        processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))))));
+                Hardware.withoutLayout(processors, 1L << 34, Collections.nCopies(gpus, new Hardware.Gpu(null, null))),
+                null)));
     }
 
     JobId submit(String name, int processors) {

@@ -44,7 +44,7 @@ class ScreenTest {
         model.submit("third", 4);
         model.submit("fourth", 4);
         model.commit(List.of(
-                new Event.ContactChanged("gamma", Host.Contact.SILENT, 1),
+                new Event.ContactChanged("gamma", Host.Contact.SILENT, 1, null),
                 new Event.OfflineChanged("omega", "new disk", "ann"),
                 new Event.Booked(new Reservation(
                         1,
@@ -185,7 +185,7 @@ class ScreenTest {
     @Test
     void aThousandHostsFitAndEachCanBeReached() {
         model = Model.large(1000, 100);
-        model.commit(List.of(new Event.ContactChanged("node0999", Host.Contact.LOST, 1)));
+        model.commit(List.of(new Event.ContactChanged("node0999", Host.Contact.LOST, 1, null)));
         assertThat(text()).contains("node0000 @777777777 ", "7!\n", "the load of 3 fields", "1/1100");
 
         press("/", "7", "7", "7", "\r", "\t");

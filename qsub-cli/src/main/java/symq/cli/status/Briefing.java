@@ -33,6 +33,10 @@ public final class Briefing {
                 .orElse("");
     }
 
+    public Optional<String> silence(Job job) {
+        return Silence.of(facts.live(), job).map(silence -> silence.text(dates.zone()));
+    }
+
     /** What {@code qstat --why} says, then the attributes of {@code qstat -f}. */
     public Map<String, String> details(Job job) {
         var details = new LinkedHashMap<String, String>();

@@ -43,6 +43,7 @@ final class Comment {
             if (job.suspended()) {
                 clauses.add("suspended by " + attempt.suspendedBy());
             }
+            Silence.of(facts.live(), job).ifPresent(silence -> clauses.add(silence.text(dates.zone())));
         }
         if (!job.setbacks().isEmpty()) {
             int count = job.setbacks().size();
@@ -75,7 +76,8 @@ final class Comment {
             String holders = job.holds().stream()
                     .map(hold -> hold.name().toLowerCase(Locale.ROOT))
                     .collect(Collectors.joining(" and "));
-            clauses.add("Job held by " + holders + ", until qrls");
+            String why = job.whySetAside();
+            clauses.add("Job held by " + holders + (why == null ? ", until qrls" : ", until qrls -h s: " + why));
         }
         clauses.addAll(TieFacts.waiting(job, facts.live()));
         Instant notBefore = job.spec().notBefore();

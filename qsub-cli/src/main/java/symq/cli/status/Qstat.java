@@ -5,13 +5,17 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.model.State;
 import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.site.Host;
 
 /** Shows jobs, queues or the site. */
 public final class Qstat {
@@ -80,7 +84,21 @@ public final class Qstat {
             printTable(caller, page, arguments, jobs, facts);
         }
         page.send();
+        if (!xml && arguments.anyOf("-f", "--why").isEmpty()) {
+            noteSilentHosts(caller, jobs, facts.live());
+        }
         return selection.status();
+    }
+
+    /** A table's columns are fixed, and show such a job as running. */
+    private static void noteSilentHosts(Caller caller, List<Job> jobs, State state) {
+        if (state.hosts().stream().anyMatch(Host::isSilent)) {
+            Set<JobId> listed = jobs.stream()
+                    .filter(job -> job.attempt() != null || job.id().isArray())
+                    .map(Job::id)
+                    .collect(Collectors.toSet());
+            Silence.notes(state, listed::contains, caller).values().forEach(caller::complain);
+        }
     }
 
     /** Options that TORQUE lacks keep OpenPBS's meaning of {@code -x}. */

@@ -25,6 +25,7 @@ record Story(Job job, String siteName) {
             case Event.Submitted submitted -> server(queued(submitted));
             case Event.HoldsChanged held ->
                 server("Holds set to " + HoldLetters.of(held.holds()) + " at request of " + held.by());
+            case Event.SetAside aside -> server("Job held: " + aside.reason());
             case Event.Altered altered ->
                 server("Job Modified at request of " + altered.by() + ", " + described(altered.spec()));
             case Event.SuspensionChanged change ->

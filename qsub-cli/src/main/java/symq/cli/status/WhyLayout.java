@@ -15,12 +15,19 @@ final class WhyLayout {
             Prospect prospect = facts.prospect(job).orElse(null);
             page.add(OsText.printable(facts.id(job) + " (" + job.spec().name() + "), state " + facts.state(job)))
                     .endLine();
-            if (prospect == null) {
+            Silence silence = Silence.of(facts.live(), job).orElse(null);
+            if (silence != null) {
+                say(page, "why", silence.news(dates.zone()));
+                say(page, "change", silence.remedy());
+            } else if (prospect == null) {
                 say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
                 // Holds are on the whole array.
                 JobId held = job.id().isTask() ? job.id().array() : job.id();
                 boolean isHeld = !job.holds().isEmpty() && job.outcome() == null;
-                say(page, "change", isHeld ? "qrls " + held.on(facts.siteName()) : "");
+                say(
+                        page,
+                        "change",
+                        isHeld ? (job.whySetAside() == null ? "qrls " : "qrls -h s ") + held.on(facts.siteName()) : "");
             } else {
                 Comment.explained(prospect, dates).forEach((label, text) -> say(page, label, text));
             }

@@ -2,6 +2,7 @@ package symq.cli.waiting;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +31,7 @@ public final class Qwait {
                     "qwait [-q] [--timeout TIME] ID...",
                     "Waits until the jobs have ended, with a progress bar on a terminal. Exits 0 if all succeeded, and"
                             + " else with the status of the first one named that did not. Ctrl-C leaves the jobs alone.")
-            .flag("-q", "no progress bar, and no word of the jobs that failed")
+            .flag("-q", "no progress bar, and no word of failed jobs or silent hosts")
             .option("--timeout", "TIME", "give up after so long, such as 90s or 1:00:00, and exit 124")
             .examples("qwait 12 13 && make report", "qwait --timeout 2h '14[]'")
             .build();
@@ -65,6 +66,7 @@ public final class Qwait {
     private int await(Instant began, Instant deadline) {
         var bar = new ProgressBar(caller, !quiet && caller.isTerminal(Caller.Channel.STDERR));
         Instant revived = cluster.now();
+        var silences = new SilenceWatch(caller, awaited.unfinished()::contains);
         try {
             while (true) {
                 State state = cluster.state();
@@ -72,6 +74,10 @@ public final class Qwait {
                 Awaited.Count count = awaited.count(state);
                 if (awaited.unfinished().isEmpty() || !now.isBefore(deadline)) {
                     break;
+                }
+                for (String line : quiet ? List.<String>of() : silences.news(state)) {
+                    bar.erase();
+                    caller.complain(line);
                 }
                 bar.draw(count, Duration.between(began, now));
                 caller.resumeWith(began.toString());

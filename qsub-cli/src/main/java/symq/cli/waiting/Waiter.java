@@ -44,6 +44,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
 
     /** Returns the job's status as a shell would report it. */
     public int awaitEnd() {
+        var silences = new SilenceWatch(caller, id::equals);
         keepPlace();
         try {
             for (long polls = 1; ; polls++) {
@@ -58,6 +59,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
                 if (job != null && job.outcome() != null) {
                     return conclude(job.outcome());
                 }
+                silences.news(state).forEach(caller::complain);
                 if (polls % POLLS_PER_REVIVAL == 0) {
                     // If this host's daemon has died, no later qsub may come to revive it.
                     var _ = cluster.prepareToSubmit();

@@ -69,6 +69,10 @@ final class Launches {
 
     /** Unique to the attempt, and found again without its files. It is no secret. */
     String cookie(AttemptId attempt) {
+        return cookie(incarnation, attempt);
+    }
+
+    static String cookie(String incarnation, AttemptId attempt) {
         var id = UUID.nameUUIDFromBytes((incarnation + " " + attempt).getBytes(UTF_8));
         return id.toString().replace("-", "").toUpperCase(Locale.ROOT);
     }

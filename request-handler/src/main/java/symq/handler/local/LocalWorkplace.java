@@ -24,6 +24,7 @@ import symq.handler.Workplace.Status;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.host.Orders;
+import symq.model.host.Residence;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
@@ -122,6 +123,20 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     @Override
     public String incarnation() {
         return roster.incarnation();
+    }
+
+    @Override
+    public Residence residence() {
+        try {
+            return ThisMachine.residence(directory);
+        } catch (IOException failure) {
+            throw new WorkplaceException("cannot read /proc: " + Failures.reason(failure), failure);
+        }
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return FreeSpace.lackIn(directory);
     }
 
     @Override

@@ -59,8 +59,8 @@ class ShareTest extends RealJobs {
                 4,
                 5,
                 null,
-                new Safeguards(null, 20, null, null, null));
-        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of());
+                new Safeguards(null, 20, null, null, null, null));
+        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), null);
     }
 
     @Override

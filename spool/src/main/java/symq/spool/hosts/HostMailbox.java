@@ -17,6 +17,15 @@ public interface HostMailbox {
 
     void publish(Report report);
 
+    /** As {@link Permits#find}. */
+    Optional<Permit> findPermit(String incarnation);
+
+    /** As {@link Permits#issue}. */
+    void issuePermit(String incarnation, boolean withdrawn);
+
+    /** As {@link Permits#renew}. */
+    Optional<Permit> renewPermit(String incarnation, Permit permit);
+
     /** Empty if the file is gone or not yet visible from this host. Throws if it is damaged. */
     Optional<Payload> payload(PayloadRef ref);
 

@@ -106,6 +106,7 @@ record Families(List<Family> families) {
                 job.setbacks(),
                 job.outcome(),
                 job.tasks(),
-                job.waits());
+                job.waits(),
+                job.whySetAside());
     }
 }

@@ -64,7 +64,8 @@ final class HostEvidence {
         for (Host host : state.hosts()) {
             Report report = reports.get(host.name());
             if (report != null && !report.incarnation().equals(host.incarnation())) {
-                events.add(new Event.HostEnrolled(host.name(), report.incarnation(), report.hardware()));
+                events.add(new Event.HostEnrolled(
+                        host.name(), report.incarnation(), report.hardware(), report.residence()));
             }
         }
         return events;

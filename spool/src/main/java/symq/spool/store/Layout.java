@@ -24,6 +24,7 @@ public record Layout(Path root) {
                 new Directory(history(), PUBLIC_DIRECTORY),
                 new Directory(orders(), PUBLIC_DIRECTORY),
                 new Directory(reports(), PUBLIC_DIRECTORY),
+                new Directory(permits(), PUBLIC_DIRECTORY),
                 new Directory(managers(), PUBLIC_DIRECTORY),
                 new Directory(startups(), PUBLIC_DIRECTORY),
                 new Directory(payloads(), PRIVATE_DIRECTORY),
@@ -58,6 +59,10 @@ public record Layout(Path root) {
 
     public Path reports() {
         return root.resolve("reports");
+    }
+
+    public Path permits() {
+        return root.resolve("permits");
     }
 
     public Path managers() {

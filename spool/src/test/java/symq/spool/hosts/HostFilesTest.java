@@ -31,7 +31,8 @@ class HostFilesTest {
     @Test
     void aSlowWriterOfOldOrdersTakesNothingAway() {
         Spool spool = Samples.create(root, 1000);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of())));
+        Samples.commit(
+                spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of()), null));
         State old = spool.ledger().refresh();
         var attempt = new AttemptId(Samples.submit(spool), 1);
         Samples.commit(
@@ -57,7 +58,10 @@ class HostFilesTest {
                 "boot",
                 Position.NONE,
                 Hardware.withoutLayout(1, 1, List.of()),
-                List.of(new Report.Item(new AttemptId(JobId.of(1), 1), new Report.Ended(new PartEnd.Lost("reboot")))));
+                List.of(new Report.Item(new AttemptId(JobId.of(1), 1), new Report.Ended(new PartEnd.Lost("reboot")))),
+                null,
+                null,
+                null);
         mailbox.publish(report);
         assertThat(mailbox.report()).contains(report);
 
@@ -84,9 +88,10 @@ class HostFilesTest {
     @Test
     void aHandlerDeletesOnlyOrdersOlderThanThoseItHasObeyed() {
         Spool spool = Samples.create(root, 1000);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of())));
+        Samples.commit(
+                spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(2, 1 << 30, List.of()), null));
         State old = spool.ledger().refresh();
-        Samples.commit(spool, new Event.ContactChanged("alpha", Host.Contact.SILENT, 1));
+        Samples.commit(spool, new Event.ContactChanged("alpha", Host.Contact.SILENT, 1, null));
         Path directory = root.resolve("orders/alpha");
         assertThat(directory.toFile().list()).containsExactly("1.3");
         spool.hostFiles().publishOrders(old, old.host("alpha").orElseThrow());
@@ -101,6 +106,7 @@ class HostFilesTest {
 
     private static Report report(long beat) {
         var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
-        return new Report(pulse, "boot", Position.NONE, Hardware.withoutLayout(1, 1, List.of()), List.of());
+        return new Report(
+                pulse, "boot", Position.NONE, Hardware.withoutLayout(1, 1, List.of()), List.of(), null, null, null);
     }
 }

@@ -85,7 +85,8 @@ final class BusyMonth {
 
     private void run(long wanted) {
         var hardware = Hardware.withoutLayout(SEATS_PER_HOST * WIDEST, 1L << 38, List.of());
-        IntStream.range(0, HOSTS).forEach(host -> ledger.commit(new Event.HostEnrolled("n" + host, "boot", hardware)));
+        IntStream.range(0, HOSTS)
+                .forEach(host -> ledger.commit(new Event.HostEnrolled("n" + host, "boot", hardware, null)));
         while (jobs < wanted) {
             Loop loop = anyonesLoop(1 + random.nextInt(WIDEST));
             for (int left = loopLength(); left > 0 && jobs < wanted; left--) {

@@ -84,7 +84,7 @@ class HistoryTest {
         JobId array = spool.requester(Samples.ANN, Samples::accept)
                 .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
                 .job();
-        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1, List.of())));
+        Samples.commit(spool, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1, List.of()), null));
         var slices = List.of(new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false));
         for (int index = 1; index <= 18; index++) {
             Samples.commit(spool, new Event.Started(new AttemptId(array.task(index), 1), slices, "n1"));
@@ -164,7 +164,7 @@ class HistoryTest {
         List<Slice> slices = List.of(new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
         Samples.commit(
                 spool,
-                new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1 << 30, List.of())),
+                new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1 << 30, List.of()), null),
                 new Event.Started(new AttemptId(JobId.of(21), 1), slices, "alpha"),
                 new Event.Started(new AttemptId(second, 1), slices, "alpha"));
 

@@ -53,7 +53,8 @@ class RecoveryTest {
     void runSomeJobs() {
         root = directory.resolve("spool");
         spool = Samples.create(root, 8);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(4, 1 << 30, List.of())));
+        Samples.commit(
+                spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(4, 1 << 30, List.of()), null));
         for (int i = 1; i <= 7; i++) {
             Samples.finish(spool, Samples.submit(spool));
             spool.ledger().pack();

@@ -69,7 +69,8 @@ class TaskFilesTest {
     @Test
     void whatACurrentAttemptHasIsNoLeftover() {
         var attempt = new AttemptId(Samples.submit(spool), 1);
-        Samples.commit(spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1L << 30, List.of())));
+        Samples.commit(
+                spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1L << 30, List.of()), null));
         var slice = new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false);
         Samples.commit(spool, new Event.Started(attempt, List.of(slice), "alpha"));
         draft(attempt);

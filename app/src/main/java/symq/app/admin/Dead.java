@@ -1,0 +1,49 @@
+package symq.app.admin;
+
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import symq.app.daemon.Liveness;
+import symq.app.daemon.Seat;
+import symq.cli.command.Failure;
+import symq.model.State;
+import symq.model.host.Pulse;
+import symq.model.request.Request;
+import symq.model.site.Host;
+import symq.spool.Spool;
+import symq.spool.hosts.Startups;
+
+@Command(
+        name = "dead",
+        description = "Say that a silent host is really down: its rerunnable jobs are queued again, and the others end."
+                + " If it is only asleep or cut off, those jobs then run twice at once.",
+        footer = {"  symq dead node3"})
+final class Dead extends Subcommand {
+    @Parameters(paramLabel = "HOST")
+    String host = "";
+
+    @Override
+    int run(Desk desk) {
+        Spool spool = desk.spool();
+        State before = spool.ledger().refresh();
+        var handler = new Seat(host, Startups.Role.HANDLER);
+        Optional<Pulse> pulse = before.host(host).flatMap(_ -> handler.pulse(spool.hostFiles()));
+        if (pulse.isPresent()
+                && !Liveness.beating(
+                                Map.of(handler, pulse.get()),
+                                seat -> seat.pulse(spool.hostFiles()),
+                                spool.hostFiles().tempo().beat(before.site().settings()))
+                        .isEmpty()) {
+            throw new Failure(
+                    Failure.GENERAL, host + " is being heard, so it is not dead; qrerun or qdel moves its jobs");
+        }
+        long beat = Math.max(
+                pulse.map(Pulse::beat).orElse(0L),
+                before.host(host).map(Host::beat).orElse(0L));
+        desk.ask(new Request.DeclareDead(host, beat));
+        desk.say("%s counts as dead until it is heard again; %d job(s) were on it"
+                .formatted(host, before.jobsOn(host).size()));
+        return 0;
+    }
+}

@@ -1,0 +1,85 @@
+package symq.app.daemon;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import symq.handler.Workplace;
+import symq.handler.local.ForkServer;
+import symq.handler.local.Survivors;
+import symq.model.State;
+import symq.model.host.Residence;
+import symq.model.site.Host;
+import symq.planner.admission.HostNews;
+import symq.planner.admission.WriteOff;
+import symq.spool.Spool;
+import symq.spool.hosts.Startups;
+import symq.spool.store.SpoolException;
+
+/** The handler that the ledger knows under a name which a new incarnation wants. */
+record Predecessor(Spool spool, State state, Host host) {
+    private static final int MOST_NAMED = 5;
+
+    /**
+     * Returns if its attempts are over, having told the ledger so where a reboot does not.
+     *
+     * @throws SpoolException if they may still run
+     */
+    static void succeed(Spool spool, String name, Workplace successor, ForkServer server) {
+        State state = spool.ledger().refresh();
+        state.host(name)
+                .filter(known -> !known.incarnation().equals(successor.incarnation()))
+                .ifPresent(known -> new Predecessor(spool, state, known).makeWay(successor.residence(), server));
+    }
+
+    private void makeWay(Residence ours, ForkServer server) {
+        WriteOff left = WriteOff.ofAll(state, host.name(), "the host lost its local directory");
+        if (left.attempts().isEmpty()) {
+            return;
+        }
+        if (!host.incarnation().startsWith(ours.boot() + ".")) {
+            if (!HostNews.mayTakeName(state, host, ours)) {
+                throw refusal(left, "on another machine of that name; give this one another with SYMQ_HOST");
+            }
+            return;
+        }
+        Residence theirs = host.residence();
+        Path directory = theirs == null ? null : Path.of(theirs.directory());
+        if (theirs != null && !theirs.processSpace().equals(ours.processSpace())) {
+            throw refusal(left, "in another container; give this one another name with SYMQ_HOST");
+        }
+        if (directory != null && !directory.equals(Path.of(ours.directory())) && Files.exists(directory)) {
+            throw refusal(left, "with their files in %s; set SYMQ_LOCAL_DIR as it was then".formatted(directory));
+        }
+        var pids = new TreeSet<Long>();
+        spool.hostFiles()
+                .pulse(host.name(), Startups.Role.HANDLER)
+                .filter(Liveness::isLocal)
+                .map(pulse -> pulse.daemon().pid())
+                .filter(pid -> pid != ProcessHandle.current().pid() && Liveness.isDaemon(pid))
+                .ifPresent(pids::add);
+        left.attempts().forEach(attempt -> pids.addAll(Survivors.of(server, host.incarnation(), directory, attempt)));
+        if (!pids.isEmpty()) {
+            throw refusal(
+                    left,
+                    "as process(es) %s, whose local files are gone; let those end or kill them, and start again"
+                            .formatted(some(pids.stream().map(String::valueOf).toList())));
+        }
+        var _ = spool.ledger().commit(left::decide);
+    }
+
+    private SpoolException refusal(WriteOff left, String whereAndRemedy) {
+        List<String> jobs = left.attempts().stream()
+                .map(attempt -> attempt.job().on(state.site().name()))
+                .toList();
+        return new SpoolException(
+                "job(s) %s of host %s may still be running %s. If they are surely over, run symq dead %2$s"
+                        .formatted(some(jobs), host.name(), whereAndRemedy));
+    }
+
+    private static String some(List<String> names) {
+        return names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+    }
+}

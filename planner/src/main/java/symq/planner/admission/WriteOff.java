@@ -1,0 +1,77 @@
+package symq.planner.admission;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.model.Draft;
+import symq.model.Event;
+import symq.model.Position;
+import symq.model.State;
+import symq.model.host.Report;
+import symq.model.job.Attempt;
+import symq.model.job.AttemptId;
+import symq.model.job.Job;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+import symq.model.request.Decision;
+
+/** The end of attempts on one host that is known in some other way than by that host's report. */
+public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
+    /** Of all that the host still holds. */
+    public static WriteOff ofAll(State state, String host, String why) {
+        return new WriteOff(host, held(state, host).map(Attempt::id).toList(), new PartEnd.Lost(why));
+    }
+
+    /**
+     * Of the scripts that the host was told to start and its report does not know. It is true only once the report's
+     * launch permit has been withdrawn.
+     */
+    public static WriteOff ofUnstarted(State state, String host, Report report) {
+        // Orders of another epoch may have let it forget an attempt that the ledger has now.
+        boolean comparable = report.obeyed().equals(Position.NONE)
+                || report.obeyed().epoch() == state.position().epoch();
+        Set<AttemptId> reported = report.attempts().stream()
+                .filter(item -> !(item.progress() instanceof Report.Holding))
+                .map(Report.Item::attempt)
+                .collect(Collectors.toSet());
+        List<AttemptId> unstarted = held(state, host)
+                .filter(attempt ->
+                        attempt.launched() && attempt.primary().host().equals(host))
+                .filter(attempt -> comparable && attempt.primary().incarnation().equals(report.incarnation()))
+                .map(Attempt::id)
+                .filter(attempt -> !reported.contains(attempt))
+                .toList();
+        return new WriteOff(host, unstarted, new PartEnd.Released(Usage.NONE));
+    }
+
+    /** The attempts that have not ended on the host. */
+    static Stream<Attempt> held(State state, String host) {
+        return state.jobsOn(host).stream()
+                .map(job -> requireNonNull(job.attempt()))
+                .filter(attempt -> goesOn(attempt, host));
+    }
+
+    /** The draft's state may be a later one, so this passes over those that have ended since. */
+    public void addEventsTo(Draft draft) {
+        for (AttemptId id : attempts) {
+            Attempt current = draft.state().job(id.job()).map(Job::attempt).orElse(null);
+            if (current != null && current.id().equals(id) && goesOn(current, host)) {
+                draft.add(new Event.PartEnded(id, host, end));
+                Settlement.settle(draft, id.job());
+            }
+        }
+    }
+
+    public Decision decide(State state) {
+        var draft = new Draft(state);
+        addEventsTo(draft);
+        return Decision.of(draft.events());
+    }
+
+    private static boolean goesOn(Attempt attempt, String host) {
+        return attempt.partOn(host).filter(part -> part.end() == null).isPresent();
+    }
+}
