@@ -98,8 +98,10 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     bool first = part != PROGRAM_ONLY;
     cgroups_join();
     if (first && mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
-    set_owners_limits(spec);
-    if ((uid != geteuid() && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
+    /* Limits come as late as they can, so that a small one does not hinder the steps below. */
+    bool ours = uid == geteuid();
+    if (!ours) set_owners_limits(spec);
+    if ((!ours && lchown(JOB_DIRECTORY, uid, gid) != 0) || !become_owner(uid, gid, user)) fail("owner", user);
 
     bool has_program = spec_text(spec, "program") != NULL;
     reset_signal_actions();
@@ -113,6 +115,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     open_streams(spec, first);
     if (part == FILES_ONLY) _exit(0);
 
+    if (ours) set_owners_limits(spec);
     environ = spec_list(spec, "env");
     char pid[16];
     snprintf(pid, sizeof pid, "%d", getpid());
@@ -136,31 +139,4 @@ _Noreturn void start_relay(const struct spec *spec, int task) {
     char *relay = spec_text(spec, "relay");
     execve(relay, (char *[]){relay, "--serve", NULL}, spec_list(spec, "env"));
     fail("exec", relay);
-}
-
-/*
- * What a login shell runs once its profiles are done. Arguments and variables come from a file, so they need no
- * quoting that every shell agrees on, and never show in ps.
- */
-_Noreturn void resume_after_login(const char *spec_path) {
-    struct spec spec;
-    const char *subject = spec_path;
-    if (spec_read(spec_path, &spec)) {
-        for (char **variable = spec_list(&spec, "env"); *variable; variable++) putenv(*variable);
-        const char *bin = spec_text(&spec, "bin"), *path = getenv("PATH");
-        char *longer;
-        if (!path || !*path) setenv("PATH", bin, 1);
-        else if ((strncmp(path, bin, strlen(bin)) != 0 || path[strlen(bin)] != ':') &&
-                 asprintf(&longer, "PATH=%s:%s", bin, path) > 0)
-            putenv(longer);
-
-        close(STDIN_FILENO);
-        open("/dev/null", O_RDONLY);
-        char **arguments = spec_list(&spec, "arg");
-        subject = arguments[0];
-        execvp(subject, arguments);
-    }
-    int error = errno;
-    fprintf(stderr, "symq: cannot run %s: %s\n", subject, strerror(error));
-    exit(error == ENOENT ? 127 : 126);
 }

@@ -4,6 +4,7 @@
  *   STREAM         the path
  *   STREAM_beside  if other jobs may have that path too, this job's own, for when it cannot share the file
  *   append         present if what earlier jobs left at such a path is to stay
+ *   submitted      in milliseconds since 1970; only what was at such a path by then is replaced
  *   keep           in a rerun, the suffix under which the earlier attempt's output is kept
  */
 #include "output.h"
@@ -69,7 +70,15 @@ static int open_own(const char *path, const char *keep) {
     return output_open(path);
 }
 
-static int open_shared(const char *path, const char *beside, bool replace, const char *keep) {
+/* Then it is the output of a job that was live together with this one, even if only one of them ran at a time. */
+static bool written_since_submission(const struct spec *spec, const struct stat *file) {
+    return spec_text(spec, "submitted") &&
+           file->st_mtim.tv_sec * 1000LL + file->st_mtim.tv_nsec / 1000000 > spec_number(spec, "submitted");
+}
+
+static int open_shared(const struct spec *spec, const char *path, const char *beside) {
+    const char *keep = spec_text(spec, "keep");
+    bool replace = !spec_text(spec, "append");
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         struct stat file, named;
         bool existed = access(path, F_OK) == 0;
@@ -97,7 +106,8 @@ static int open_shared(const char *path, const char *beside, bool replace, const
             close(fd);
             continue;
         }
-        if (replace && !keep && lock.writers == NO_WRITERS && ftruncate(fd, 0) != 0) return -1;
+        bool stale = !keep && lock.writers == NO_WRITERS && !written_since_submission(spec, &named);
+        if (replace && stale && ftruncate(fd, 0) != 0) return -1;
         output_lock_hold(&lock, &file);
         return fd;
     }
@@ -106,7 +116,12 @@ static int open_shared(const char *path, const char *beside, bool replace, const
 
 int output_open_first(const struct spec *spec, const char *stream) {
     const char *path = output_path(spec, stream);
-    const char *beside = property(spec, stream, "beside"), *keep = spec_text(spec, "keep");
-    if (!beside || path == beside) return open_own(path, keep);
-    return open_shared(path, beside, !spec_text(spec, "append"), keep);
+    const char *beside = property(spec, stream, "beside");
+    return beside && path != beside ? open_shared(spec, path, beside) : open_own(path, spec_text(spec, "keep"));
+}
+
+void output_mark_end(const struct spec *spec, const char *stream) {
+    struct stat file;
+    const char *path = property(spec, stream, "beside") ? output_path(spec, stream) : NULL;
+    if (path && stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0) utimensat(AT_FDCWD, path, NULL, 0);
 }

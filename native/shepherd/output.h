@@ -16,6 +16,8 @@ const char *output_path(const struct spec *spec, const char *stream);
 /* An attempt's first opening, which deals with what is there already. Gives -1 and errno if it fails. */
 int output_open_first(const struct spec *spec, const char *stream);
 int output_open(const char *path);
+/* Dates a file that other jobs may name by this attempt's end, so that those that were waiting by then keep it. */
+void output_mark_end(const struct spec *spec, const char *stream);
 
 /* Which other jobs write to a file. */
 enum writers { NO_WRITERS, WRITERS_HERE, WRITERS_ELSEWHERE, WRITERS_UNKNOWN };

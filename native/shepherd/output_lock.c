@@ -171,6 +171,8 @@ void output_locks_release(const struct spec *spec) {
     pid_t helper = poll(&(struct pollfd){.fd = held[0], .events = POLLIN}, 1, 0) > 0 ? fork() : -1;
     if (helper == 0) {
         if (!borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
+        output_mark_end(spec, "stdout");
+        output_mark_end(spec, "stderr");
         while (drop_next_held()) continue;
         _exit(0);
     }

@@ -1,12 +1,17 @@
-/* Each "rlimit" entry is ITEM SOFT HARD, in the kernel's units. */
+/* Each "rlimit" entry is ITEM SOFT HARD, in the kernel's units. A "nice" entry is the niceness. */
 #include "rights.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define UNLIMITED (-1)
 #define UNCHANGED (-2)
+
+enum { IOPRIO_WHO_PROCESS = 1, IOPRIO_BY_NICENESS = 0 };
 
 static const struct {
     const char *name;
@@ -34,7 +39,15 @@ static void change(int resource, long long soft, long long hard) {
         set(resource, chosen(soft, now.rlim_cur), now.rlim_max);
 }
 
+/* Also sheds any chrt or ionice that the daemon was started under. What the kernel refuses stays as it is. */
+static void set_priority(int niceness) {
+    setpriority(PRIO_PROCESS, 0, niceness);
+    sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_BY_NICENESS);
+}
+
 void set_owners_limits(const struct spec *spec) {
+    if (spec_text(spec, "nice")) set_priority(spec_number(spec, "nice"));
     for (size_t i = 0; i < spec->count; i++) {
         char name[16];
         long long soft, hard;

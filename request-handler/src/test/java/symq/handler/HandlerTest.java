@@ -459,7 +459,7 @@ class HandlerTest {
         JobSpec spec = HandlerFixtures.spec(Resources.DEFAULT, HandlerFixtures.DISCARD);
         var ref = new PayloadRef(0, "key", "digest");
         return new Orders.Order(
-                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null);
+                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null, null);
     }
 
     /** On the processor with the number of its index. */
@@ -474,6 +474,7 @@ class HandlerTest {
                 new PayloadRef(array, "key", "digest"),
                 List.of(slice(0, HOST, List.of(index))),
                 List.of(),
+                null,
                 null);
     }
 

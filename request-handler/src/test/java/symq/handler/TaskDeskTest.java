@@ -58,6 +58,7 @@ class TaskDeskTest {
                 order.payload(),
                 order.slices(),
                 List.of(),
+                null,
                 null);
 
         assertThat(warrant(doomed, "any", order.owner(), order.attempt())).isEmpty();

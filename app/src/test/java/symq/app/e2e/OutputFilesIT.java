@@ -49,6 +49,17 @@ class OutputFilesIT {
     }
 
     @Test
+    void aJobKeepsTheLinesOfOneThatEndedWhileItWaited() {
+        lab.init("");
+        lab.write("first.sh", "echo a; until [ -e gate ]; do sleep 0.05; done\n");
+        String first = lab.ok("echo stale >log; qsub -o log first.sh");
+        Lab.await(() -> lab.lines("log").contains("a"));
+        String second = lab.ok("qsub -o log -W depend=afterok:" + first + " -- echo b");
+        lab.ok("touch gate; qwait " + second);
+        assertThat(lab.lines("log")).containsExactly("a", "b");
+    }
+
+    @Test
     void tasksThatAreLinkedToOneFileShareIt() {
         lab.init(Lab.TWO_HOSTS);
         lab.write("task.sh", "WHO=$PBS_ARRAY_INDEX sh gated.sh\n");

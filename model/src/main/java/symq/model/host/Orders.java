@@ -2,6 +2,7 @@ package symq.model.host;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ public record Orders(
     /**
      * @param incarnation the only one that may act on it; any other reports it lost
      * @param slices the whole attempt's, on all hosts
+     * @param submitted when the job was; null if the writer did not say
      */
     public record Order(
             AttemptId attempt,
@@ -59,7 +61,8 @@ public record Orders(
             PayloadRef payload,
             List<Slice> slices,
             List<Integer> signals,
-            @Nullable String suspendedBy) {}
+            @Nullable String suspendedBy,
+            @Nullable Instant submitted) {}
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {
@@ -77,7 +80,8 @@ public record Orders(
                         job.payload(),
                         attempt.slices(),
                         attempt.signals(),
-                        attempt.suspendedBy()));
+                        attempt.suspendedBy(),
+                        job.submitted()));
             }
         }
         return new Orders(

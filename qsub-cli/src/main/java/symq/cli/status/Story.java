@@ -3,6 +3,7 @@ package symq.cli.status;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.cli.command.HoldLetters;
 import symq.model.Event;
 import symq.model.job.ExitStatus;
@@ -22,7 +23,7 @@ record Story(Job job, String siteName) {
 
     List<Line> tell(Event event, Dates dates) {
         return switch (event) {
-            case Event.Submitted submitted -> server(queued(submitted));
+            case Event.Submitted submitted -> queued(submitted);
             case Event.HoldsChanged held ->
                 server("Holds set to " + HoldLetters.of(held.holds()) + " at request of " + held.by());
             case Event.SetAside aside -> server("Job held: " + aside.reason());
@@ -55,10 +56,14 @@ record Story(Job job, String siteName) {
         };
     }
 
-    private static String queued(Event.Submitted submitted) {
-        return "Job Queued at request of " + submitted.owner().name() + "@"
-                + submitted.spec().origin().host() + ", " + described(submitted.spec())
-                + (submitted.held() ? ", held" : "");
+    private static List<Line> queued(Event.Submitted submitted) {
+        JobSpec spec = submitted.spec();
+        String queued = "Job Queued at request of " + submitted.owner().name() + "@"
+                + spec.origin().host() + ", " + described(spec) + (submitted.held() ? ", held" : "");
+        return Stream.concat(
+                        Stream.of(queued), spec.origin().allWarnings().stream().map(text -> "Warning: " + text))
+                .map(text -> new Line('S', text))
+                .toList();
     }
 
     private static String described(JobSpec spec) {

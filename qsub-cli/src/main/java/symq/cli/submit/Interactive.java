@@ -95,6 +95,8 @@ record Interactive(UsersTerminal terminal, String key) {
                 payload.directory(),
                 variables,
                 payload.submitArguments(),
-                payload.staging());
+                payload.staging(),
+                payload.sources(),
+                payload.limits());
     }
 }

@@ -38,6 +38,10 @@ final class JobEnvironment {
             "SYMQ_SIZE",
             "SYMQ_TOPOLOGY");
 
+    /** These describe the submitter's shell or machine, so the job's own shell knows better. */
+    private static final Set<String> SHELLS_OWN =
+            Set.of("_", "PWD", "OLDPWD", "SHLVL", "SHELLOPTS", "BASHOPTS", "HOST", "HOSTNAME", "HOSTTYPE", "MACHTYPE");
+
     private final Launch launch;
     private final SortedMap<String, String> variables = new TreeMap<>();
 
@@ -46,16 +50,33 @@ final class JobEnvironment {
     }
 
     static SortedMap<String, String> of(Launch launch) {
+        SortedMap<String, String> variables = withoutMpi(launch);
+        MpiDefaults.addTo(variables, launch);
+        return variables;
+    }
+
+    /** Those that a profile may not change: what the submitter passed, and what describes the job. Not mere defaults. */
+    static SortedMap<String, String> overProfiles(Launch launch) {
+        var base = new JobEnvironment(launch);
+        base.addBase();
+        base.variables.keySet().removeAll(launch.payload().variables().keySet());
+
+        SortedMap<String, String> variables = of(launch);
+        variables.keySet().retainAll(withoutMpi(launch).keySet());
+        variables.keySet().removeAll(base.variables.keySet());
+        variables.keySet().removeAll(SHELLS_OWN);
+        return variables;
+    }
+
+    private static SortedMap<String, String> withoutMpi(Launch launch) {
         var environment = new JobEnvironment(launch);
         environment.addBase();
-        environment.variables.putAll(launch.payload().variables());
-        environment.variables.keySet().removeAll(OCCASIONAL);
+        environment.addPassed();
         environment.addIdentity();
         environment.addResources();
         DialectEnvironment.addTo(environment.variables, launch);
         environment.addHostsOwn();
         environment.addInstallation();
-        MpiDefaults.addTo(environment.variables, launch);
         return environment.variables;
     }
 
@@ -78,6 +99,15 @@ final class JobEnvironment {
         set("PATH", BASE_PATH);
         set("LANG", launch.payload().variables().get("PBS_O_LANG"));
         variables.putAll(launch.installation().variables());
+    }
+
+    private void addPassed() {
+        variables.putAll(launch.payload().variables());
+        variables.keySet().removeAll(OCCASIONAL);
+        if (!launch.directory().equals(launch.order().spec().origin().directory())) {
+            // Shells check it, but other programs believe it.
+            variables.replace("PWD", launch.directory());
+        }
     }
 
     private void addIdentity() {

@@ -2,11 +2,9 @@ package symq.handler.local;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
@@ -15,6 +13,7 @@ import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.Output;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.model.text.OsText;
 import symq.spool.disk.Account;
 
@@ -23,15 +22,11 @@ final class LaunchPlan {
     /** For what a script leaves running: half to end by itself, as {@code tee} will, and half after SIGTERM. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    private static final Pattern SHELL_VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-
     private final Launch launch;
-    private final Map<String, String> environment;
     private final Spec spec = new Spec();
 
     private LaunchPlan(Launch launch) {
         this.launch = launch;
-        this.environment = JobEnvironment.of(launch);
     }
 
     static byte[] of(Launch launch) {
@@ -90,7 +85,7 @@ final class LaunchPlan {
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
         new HostShare(launch).addTo(spec);
-        spec.addVariables(environment);
+        spec.addVariables(JobEnvironment.of(launch));
         spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
         DialectEnvironment.files(launch).forEach(spec::addFile);
@@ -112,6 +107,10 @@ final class LaunchPlan {
         if (Dialect.of(launch.payload().variables()) == Dialect.GRID_ENGINE) {
             spec.add("append", true);
         }
+        Instant submitted = launch.order().submitted();
+        if (submitted != null) {
+            spec.add("submitted", submitted.toEpochMilli());
+        }
         if (attempt.number() > 1) {
             spec.add("keep", ".attempt" + (attempt.number() - 1));
         }
@@ -131,6 +130,25 @@ final class LaunchPlan {
         addTime("cput", terms.cpuTime());
         addTime("kill_delay", launch.orders().settings().killDelay());
         addTime("grace", GRACE);
+        ProcessLimits own = launch.payload().limits();
+        // On a shared spool they are the site's to set, and the shepherd applies them as root.
+        if (own != null && !launch.installation().shared()) {
+            addSubmitters(own);
+        }
+    }
+
+    /** MPI locks memory for its network, so a host that allows more than the submitter's does keeps doing so. */
+    private void addSubmitters(ProcessLimits own) {
+        boolean submittedHere = launch.order()
+                .spec()
+                .origin()
+                .host()
+                .equals(launch.installation().host());
+        own.limits().stream()
+                .filter(limit ->
+                        submittedHere || !limit.name().equals("memlock") || limit.soft() == ProcessLimits.UNLIMITED)
+                .forEach(limit -> spec.add("rlimit", limit.name() + " " + limit.soft() + " " + limit.hard()));
+        spec.add("nice", own.niceness());
     }
 
     private void addTime(String key, @Nullable Duration time) {
@@ -141,27 +159,10 @@ final class LaunchPlan {
 
     private void addProgram() {
         switch (launch.payload().program()) {
-            case Payload.Command command -> runDirectly(command.words());
-            case Payload.Script script -> runScript(script);
+            case Payload.Command command -> spec.addProgram(command.words());
+            case Payload.Script script -> new ScriptStart(launch, script).addTo(spec);
             case Payload.Components(var commands) -> runComponent(commands);
             case Payload.Processes processes -> runProcesses(processes);
-        }
-    }
-
-    /** We start the interpreter ourselves, so a directory mounted {@code noexec} is no obstacle. */
-    private void runScript(Payload.Script script) {
-        Path file = launch.files().resolve(launch.jobId() + ".SC");
-        spec.addFile(file, OsText.encode(script.text()));
-        var words = new ArrayList<>(script.wrapper());
-        words.addAll(Shells.interpreter(script.text(), launch.shell()));
-        words.add(file.toString());
-        words.addAll(script.arguments());
-        if (launch.orders().settings().loginShell()
-                && DialectEnvironment.wantsLogin(launch)
-                && Shells.canLogIn(launch.shell())) {
-            runAfterLogin(words);
-        } else {
-            runDirectly(words);
         }
     }
 
@@ -171,7 +172,7 @@ final class LaunchPlan {
         String command = index >= 0 && index < commands.size()
                 ? commands.get(index)
                 : "echo 'symq: this component has no command' >&2; exit 127";
-        runDirectly(List.of("/bin/sh", "-c", command));
+        spec.addProgram(List.of("/bin/sh", "-c", command));
     }
 
     /** All the commands are one client, which does what its first argument names. */
@@ -181,31 +182,5 @@ final class LaunchPlan {
         spec.add("stdin", "/dev/null");
         spec.add("program", launch.installation().bin().resolve("pbsdsh"));
         spec.addAll("arg", processes.mpi() ? List.of("symq-run", "--mpi", commands) : List.of("symq-run", commands));
-    }
-
-    private void runDirectly(List<String> words) {
-        spec.add("stdin", "/dev/null");
-        spec.add("program", words.getFirst());
-        spec.addAll("arg", words);
-    }
-
-    /** Some shells drop variables that they cannot name, such as bash's exported functions, so those go round. */
-    private void runAfterLogin(List<String> words) {
-        var oddVariables = new TreeMap<>(environment);
-        oddVariables.keySet().removeIf(SHELL_VARIABLE.asMatchPredicate());
-        var rest = new Spec();
-        rest.add("bin", DialectEnvironment.commandPath(launch));
-        rest.addVariables(oddVariables);
-        rest.addAll("arg", words);
-
-        Path restFile = launch.files().resolve("after-login");
-        Path input = launch.files().resolve("login-input");
-        String line = "exec %s --resume %s\n"
-                .formatted(Shells.quote(launch.installation().shepherd().toAbsolutePath()), Shells.quote(restFile));
-        spec.addFile(restFile, rest.toBytes());
-        spec.addFile(input, OsText.encode(line));
-        spec.add("stdin", input);
-        spec.add("program", launch.shell());
-        spec.add("arg", "-" + Shells.name(launch.shell()));
     }
 }

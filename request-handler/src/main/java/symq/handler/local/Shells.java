@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import symq.spool.disk.Account;
 
 /** What we need to know of shells and {@code #!} lines. */
@@ -18,6 +19,18 @@ final class Shells {
 
     /** Single quotes do not protect {@code !} in csh, nor a backslash in fish. */
     private static final Pattern UNQUOTABLE = Pattern.compile("['\\\\!]");
+
+    private static final Pattern BLANKS = Pattern.compile("[ \\t]+");
+    private static final Pattern LOGIN_FLAG = Pattern.compile("--login|-[a-zA-Z]*[il][a-zA-Z]*");
+    private static final Pattern FAST_FLAG = Pattern.compile("-[a-zA-Z]*f[a-zA-Z]*");
+    private static final Pattern BEFORE_PROGRAM = Pattern.compile("(.*/)?env|-S");
+
+    /** What an interpreter reads before its script, by the language that it is in. */
+    enum Profiles {
+        NONE,
+        OF_SH,
+        OF_CSH
+    }
 
     private Shells() {}
 
@@ -43,6 +56,43 @@ final class Shells {
         }
         String argument = shebang.group(2).trim();
         return argument.isEmpty() ? List.of(shebang.group(1)) : List.of(shebang.group(1), argument);
+    }
+
+    /**
+     * Grid Engine's {@code -S} beats a {@code #!} line that names another shell. A line with the same shell keeps its
+     * flags, and a program in another language is not given to a shell.
+     */
+    static List<String> interpreterInPlaceOfShebang(String script, String shell) {
+        List<String> written = interpreter(script, shell);
+        String program = command(written).getFirst();
+        if (name(program).equals(name(shell))) {
+            return Stream.concat(Stream.of(shell), command(written).stream().skip(1))
+                    .toList();
+        }
+        return canLogIn(shell) && !canLogIn(program) ? written : List.of(shell);
+    }
+
+    static Profiles profilesReadBy(List<String> interpreter) {
+        List<String> command = command(interpreter);
+        List<String> flags = command.subList(1, command.size());
+        boolean fast = flags.stream().anyMatch(FAST_FLAG.asMatchPredicate());
+        return switch (name(command.getFirst())) {
+            case "csh", "bsd-csh", "tcsh" -> fast ? Profiles.NONE : Profiles.OF_CSH;
+            case "zsh" -> Profiles.OF_SH;
+            case "sh", "ash", "dash", "bash", "ksh", "ksh93", "mksh" ->
+                flags.stream().anyMatch(LOGIN_FLAG.asMatchPredicate()) ? Profiles.OF_SH : Profiles.NONE;
+            default -> Profiles.NONE;
+        };
+    }
+
+    /** The program and its flags, without any {@code env} that is to find it. */
+    private static List<String> command(List<String> interpreter) {
+        List<String> words = Stream.concat(
+                        interpreter.stream().limit(1),
+                        interpreter.stream().skip(1).flatMap(BLANKS::splitAsStream))
+                .dropWhile(BEFORE_PROGRAM.asMatchPredicate())
+                .toList();
+        return words.isEmpty() ? interpreter : words;
     }
 
     /** One word in all of them. */

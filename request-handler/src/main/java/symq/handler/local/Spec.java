@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import symq.model.text.OsText;
 
@@ -28,6 +29,13 @@ public final class Spec {
     void addFile(Path path, byte[] content) {
         add("file", path);
         addBytes("content", content);
+    }
+
+    /** Run with no shell and no input. */
+    void addProgram(List<String> words) {
+        add("stdin", "/dev/null");
+        add("program", words.getFirst());
+        addAll("arg", words);
     }
 
     void addNested(String key, Spec inner) {
