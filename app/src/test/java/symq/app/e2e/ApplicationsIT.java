@@ -63,8 +63,13 @@ class ApplicationsIT {
         lab.kill(Long.parseLong(lab.lines("starts").getFirst().split(" ", -1)[2]));
         // Short timeouts only for as long as they are needed, or a loaded machine would lose the other hosts too.
         lab.ok("{ echo \"manager_timeout = '2s'\"; echo \"host_timeout = '3s'\"; cat mixed.toml; } | symq apply -");
+        Lab.await(() -> lab.ok("pbsnodes multi1").contains("lost"));
+        lab.ok("symq apply mixed.toml");
+        assertThat(lab.sh("qstat").err()).contains("host multi1 has been silent", "qrerun -W force '4[1].mixed'");
+        assertThat(lab.lines("starts")).hasSize(1);
+        lab.ok("symq dead multi1");
         lab.awaitLines("starts", 2);
-        lab.ok("symq apply mixed.toml; touch go");
+        lab.ok("touch go");
 
         assertThat(lab.awaitExit("4[].mixed")).isZero();
         assertThat(hostsOf(4).get(1)).isEqualTo("smp3");

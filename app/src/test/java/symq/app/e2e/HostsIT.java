@@ -165,6 +165,24 @@ class HostsIT {
     }
 
     @Test
+    void aHostWhoseDiskAJobFilledReturnsByItself() {
+        lab.need(
+                "mkdir \"$SYMQ_LOCAL_DIR\"/small && mount -t tmpfs -o size=4m none \"$SYMQ_LOCAL_DIR\"/small",
+                "needs root, to mount a small disk");
+        lab.environment.merge("SYMQ_LOCAL_DIR", "/small", String::concat);
+        lab.finallyRun("umount -l \"$SYMQ_LOCAL_DIR\"");
+        lab.init("");
+        lab.ok(
+                "symq start --processors 5; qsub -- sh -c 'cat /dev/zero >$TMPDIR/all; echo >full; until [ -e go ]; do sleep 0.05; done'");
+        lab.awaitLines("full", 1);
+        lab.ok("qsub -J 1-8 -r y -- true");
+        Lab.await(() -> lab.ok("pbsnodes -l").contains("offline"));
+
+        lab.ok("touch go; qwait --timeout %d '2[]'".formatted(Lab.PATIENCE.toSeconds()));
+        assertThat(lab.ok("pbsnodes -l")).isEmpty();
+    }
+
+    @Test
     void aSecondMachineWithTheSameNameIsToldSo() {
         lab.init("");
         lab.ok("symq start");
