@@ -113,8 +113,17 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <!-- They mostly wait, and each has its own spool. -->
-          <forkCount>2</forkCount>
+          <!-- Two classes at a time: they mostly wait, and each test has its own spool. These are threads, since for a
+               second fork Maven would load the classes itself, and it may run on an older JDK. -->
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+            </configurationParameters>
+          </properties>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
