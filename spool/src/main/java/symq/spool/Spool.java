@@ -33,6 +33,7 @@ import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Permit;
 import symq.spool.hosts.Permits;
+import symq.spool.hosts.RollCall;
 import symq.spool.hosts.Startups;
 import symq.spool.hosts.Tempo;
 import symq.spool.ledger.Founding;
@@ -162,6 +163,10 @@ public final class Spool {
 
     public Sweeper newSweeper() {
         return new Sweeper(context, payloads);
+    }
+
+    public RollCall rollCall() {
+        return new RollCall(context);
     }
 
     public Probe newProbe() {
