@@ -3,10 +3,14 @@ package symq.app.admin;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.app.doctor.MemoryOffers;
 import symq.cli.command.Failure;
 import symq.model.State;
 import symq.model.request.Request;
@@ -33,6 +37,9 @@ final class Apply extends Subcommand {
     @Option(names = "--force", description = "Go on even if the file undoes changes made in qmgr.")
     boolean force;
 
+    @Option(names = "--yes", description = "Go on even if the file drops every queue, or all that is declared.")
+    boolean yes;
+
     @Override
     int run(Desk desk) {
         Site site = SiteArgument.read(desk.session(), file);
@@ -40,6 +47,12 @@ final class Apply extends Subcommand {
         State read = spool.ledger().refresh();
         Site before = read.site();
         read.amendments().ifPresent(amendments -> guard(desk, read, amendments, site));
+        List<String> dropped = dropped(before, site);
+        if (!yes
+                && dropsAll(before, site)
+                && Admission.isOperator(read, desk.session().user())) {
+            throw refusalToDrop(read, site, dropped);
+        }
         desk.ask(new Request.ApplySite(site, before, null));
         State state = spool.ledger().refresh();
         desk.say("%s is in force: %d field(s), %d queue(s)"
@@ -47,15 +60,7 @@ final class Apply extends Subcommand {
                         file,
                         state.machine().fields().size(),
                         site.usableQueues().size()));
-        sayWhatWent(desk, "field", before.fields(), site.fields(), FieldSpec::name);
-        sayWhatWent(desk, "queue", before.queues(), site.queues(), QueueSpec::name);
-        sayWhatWent(desk, "mode", before.modes(), site.modes(), Mode::name);
-        sayWhatWent(
-                desk,
-                "budget",
-                before.budgets(),
-                site.budgets(),
-                budget -> budget.account().name());
+        dropped.forEach(names -> desk.say("no longer declared: " + names));
         if (!site.calendar().isEmpty() || !site.budgets().isEmpty()) {
             desk.say("its times are those of " + site.zone());
         }
@@ -66,6 +71,10 @@ final class Apply extends Subcommand {
             desk.say("never started, so their fields take no jobs until symq start is run there: %s (this host is %s)"
                     .formatted(String.join(", ", unheard), desk.address().host()));
         }
+        state.machine().hosts().stream()
+                .flatMap(host -> MemoryOffers.excessOn(state, host).stream())
+                .limit(MOST_NAMED)
+                .forEach(desk.session()::complain);
         Stranded.report(Stranded.in(state)).forEach(desk::say);
         return 0;
     }
@@ -94,13 +103,54 @@ final class Apply extends Subcommand {
         lines.forEach(desk::say);
     }
 
-    /** A file that was cut short is still a valid site, and this is how its author finds out. */
-    private static <T> void sayWhatWent(
-            Desk desk, String kind, List<T> before, List<T> after, Function<T, String> name) {
+    /** An empty file is a valid site, and is what a failed {@code symq config > FILE} leaves. */
+    private static boolean dropsAll(Site before, Site after) {
+        boolean everyQueue = !before.queues().isEmpty()
+                && gone(before.queues(), after.queues(), QueueSpec::name).size()
+                        == before.queues().size();
+        return everyQueue || (declaresNothing(after) && !declaresNothing(before));
+    }
+
+    private static boolean declaresNothing(Site site) {
+        return dropped(site, Site.unconfigured()).isEmpty();
+    }
+
+    private Failure refusalToDrop(State state, Site site, List<String> dropped) {
+        var lines = new ArrayList<String>();
+        dropped.forEach(names -> lines.add(file + " would drop " + names));
+        long jobs = state.jobs().stream()
+                .filter(job -> site.queue(job.queue()).isEmpty())
+                .count();
+        if (jobs > 0) {
+            lines.add(jobs + " unfinished job(s) are in those queues");
+        }
+        lines.add("nothing was changed; continue from symq config > site.toml, or drop them with --yes");
+        return new Failure(Failure.GENERAL, String.join("\n", lines));
+    }
+
+    /** A line for each kind. A file that was cut short is still a valid site, and this is how its author finds out. */
+    private static List<String> dropped(Site before, Site after) {
+        return Stream.of(
+                        named("field", gone(before.fields(), after.fields(), FieldSpec::name)),
+                        named("queue", gone(before.queues(), after.queues(), QueueSpec::name)),
+                        named("mode", gone(before.modes(), after.modes(), Mode::name)),
+                        named(
+                                "budget",
+                                gone(
+                                        before.budgets(),
+                                        after.budgets(),
+                                        budget -> budget.account().name())))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Optional<String> named(String kind, Set<String> names) {
+        return names.isEmpty() ? Optional.empty() : Optional.of(kind + "(s) " + String.join(", ", names));
+    }
+
+    private static <T> Set<String> gone(List<T> before, List<T> after, Function<T, String> name) {
         var gone = new LinkedHashSet<>(before.stream().map(name).toList());
         after.stream().map(name).forEach(gone::remove);
-        if (!gone.isEmpty()) {
-            desk.say("no longer declared: %s(s) %s".formatted(kind, String.join(", ", gone)));
-        }
+        return gone;
     }
 }

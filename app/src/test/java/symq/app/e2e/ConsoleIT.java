@@ -35,7 +35,7 @@ class ConsoleIT {
         assertThat(stale.status()).isEqualTo(1);
         assertThat(stale.err()).contains("would undo 3 change(s)", "queue a was created", "--force");
         assertThat(lab.ok("symq config")).isEqualTo(config);
-        lab.ok("qmgr -c 'p s' > saved; symq apply --force site.toml");
+        lab.ok("qmgr -c 'p s' > saved; symq apply --force --yes site.toml");
         assertThat(lab.ok("symq config")).doesNotContain("[queue.a]");
         assertThat(lab.ok("qmgr < saved; symq config")).isEqualTo(config);
         lab.ok("symq config > next.toml; echo '[queue.z]' >> next.toml; symq apply next.toml; symq verify");
