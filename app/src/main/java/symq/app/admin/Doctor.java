@@ -6,10 +6,13 @@ import java.util.Optional;
 import picocli.CommandLine.Command;
 import symq.app.daemon.CgroupNote;
 import symq.app.daemon.HostDirectory;
+import symq.app.daemon.UntrackedJobs;
 import symq.app.doctor.FilesystemChecks;
 import symq.app.doctor.Finding;
 import symq.app.doctor.HostChecks;
+import symq.app.doctor.MemoryOffers;
 import symq.app.doctor.PeerChecks;
+import symq.app.locate.MissingSpoolException;
 import symq.handler.hardware.JobCgroups;
 import symq.model.State;
 import symq.model.site.Host;
@@ -19,7 +22,7 @@ import symq.spool.store.SpoolException;
 @Command(
         name = "doctor",
         description =
-                "Test this host, the spool's filesystem and the other hosts' clocks, and say what to fix. Exits 1 if jobs cannot run safely.",
+                "Test this host, the spool's filesystem, and the other hosts' view of it and clocks, and say what to fix. Exits 1 if jobs cannot run safely.",
         footer = {"  symq doctor     run it on each host"})
 final class Doctor extends Subcommand {
     @Override
@@ -36,8 +39,21 @@ final class Doctor extends Subcommand {
                     "%s, at entry %d".formatted(spool.root(), state.position().number())));
             findings.addAll(
                     FilesystemChecks.of(spool, state.mayWrite(desk.session().user())));
-            findings.addAll(PeerChecks.of(spool, state));
+            findings.addAll(PeerChecks.of(
+                    spool,
+                    state,
+                    desk.address().host(),
+                    state.mayWrite(desk.session().user())));
+            for (String host : state.machine().hosts()) {
+                MemoryOffers.excessOn(state, host)
+                        .ifPresent(excess -> findings.add(new Finding(Finding.Level.WARN, "memory", excess)));
+            }
+            desk.untrackedJobs(spool)
+                    .notice()
+                    .ifPresent(notice -> findings.add(new Finding(Finding.Level.WARN, "old jobs", notice)));
             cgroups = cgroupsOfHandler(desk, spool, state);
+        } catch (MissingSpoolException missing) {
+            findings.add(new Finding(Finding.Level.FAIL, "spool", UntrackedJobs.explain(desk.session(), missing)));
         } catch (SpoolException unusable) {
             findings.add(new Finding(Finding.Level.FAIL, "spool", String.valueOf(unusable.getMessage())));
         }

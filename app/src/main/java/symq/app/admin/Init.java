@@ -9,11 +9,12 @@ import symq.cli.command.Failure;
 import symq.model.User;
 import symq.model.site.Site;
 import symq.spool.disk.Account;
+import symq.spool.disk.MountFlaws;
 import symq.spool.disk.UserDatabase;
 
 @Command(
         name = "init",
-        description = "Make a spool. An existing one is never overwritten.",
+        description = "Make a spool, even where one has gone missing. An existing one is never overwritten.",
         footer = {
             "  symq init --config site.toml && symq start",
             "  sudo SYMQ_SPOOL=/srv/symq symq init --shared --owner symq"
@@ -53,6 +54,8 @@ final class Init extends Subcommand {
                         ? "made a shared spool at %s; on each host, put that path in %s and run symq start as root"
                                 .formatted(root, Address.SITE_FILE)
                         : "made a spool at %s; run symq start on each host".formatted(root));
+        MountFlaws.warning(root).ifPresent(desk.session()::complain);
+        desk.untrackedJobs(desk.spool()).notice().ifPresent(desk.session()::complain);
         return 0;
     }
 

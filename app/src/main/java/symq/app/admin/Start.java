@@ -12,11 +12,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.daemon.DaemonOptions;
 import symq.app.daemon.Starter;
+import symq.app.doctor.CrossHostChecks;
+import symq.app.doctor.MemoryOffers;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.State;
 import symq.spool.Spool;
+import symq.spool.disk.MountFlaws;
 import symq.spool.hosts.Startups.Overrides;
 import symq.spool.hosts.Startups.Role;
 
@@ -72,6 +75,10 @@ final class Start extends Subcommand {
                 : desk.spools().openOrCreate(desk.address(), desk.session().user());
         Starter starter = desk.starter(spool);
         String host = desk.address().host();
+        desk.spools().requireFitFilesystem(spool);
+        CrossHostChecks.refusalToJoin(spool, host).ifPresent(refusal -> {
+            throw new Failure(Failure.GENERAL, refusal);
+        });
         if (foreground || service) {
             starter.become(roles, overrides, service ? DaemonOptions.Keeper.SYSTEMD : DaemonOptions.Keeper.CALLER);
         }
@@ -91,7 +98,7 @@ final class Start extends Subcommand {
                 .map(Start::rolesIn)
                 .orElseGet(() -> startAndHandOver(desk, starter, roles, overrides));
         roles.retainAll(starter.running().keySet());
-        report(desk, spool.ledger().refresh(), roles, started);
+        report(desk, spool, roles, started);
         return 0;
     }
 
@@ -114,7 +121,7 @@ final class Start extends Subcommand {
     /** One made in an empty mount point would be hidden by the real one. */
     private static Spool mountedSpool(Desk desk) {
         return desk.spools()
-                .open(desk.address())
+                .find(desk.address())
                 .orElseThrow(() -> new Failure(
                         Failure.GENERAL,
                         "no spool is at %s; check that it is mounted"
@@ -127,7 +134,7 @@ final class Start extends Subcommand {
         int jobs = spool.ledger().refresh().jobsOn(desk.address().host()).size();
         starter.enable(roles, overrides);
         Set<Role> started = starter.running().keySet();
-        report(desk, spool.ledger().refresh(), started, started);
+        report(desk, spool, started, started);
         desk.say("%s starts it at boot; symq stop --disable undoes that"
                 .formatted(starter.service().name()));
         if (!wasEnabled && jobs > 0) {
@@ -137,7 +144,8 @@ final class Start extends Subcommand {
         }
     }
 
-    private void report(Desk desk, State state, Set<Role> roles, Set<Role> started) {
+    private void report(Desk desk, Spool spool, Set<Role> roles, Set<Role> started) {
+        State state = spool.ledger().refresh();
         String host = desk.address().host();
         int offered = state.machine().processorsOn(host);
         desk.say("%s %s as %s%s"
@@ -148,7 +156,10 @@ final class Start extends Subcommand {
                         roles.contains(Role.HANDLER) ? ", with " + offered + " processor(s)" : ""));
         if (roles.contains(Role.HANDLER)) {
             warnOfSiteFile(desk, state, offered);
+            MemoryOffers.excessOn(state, host).ifPresent(desk.session()::complain);
         }
+        MountFlaws.warning(spool.root()).ifPresent(desk.session()::complain);
+        desk.untrackedJobs(spool).notice().ifPresent(desk.session()::complain);
     }
 
     private void warnOfSiteFile(Desk desk, State state, int offered) {

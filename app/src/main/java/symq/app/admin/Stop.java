@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import symq.app.daemon.UntrackedJobs;
 import symq.app.service.Service;
 import symq.spool.Spool;
 
@@ -27,13 +28,16 @@ final class Stop extends Subcommand {
             desk.session().runAlone();
         }
         String host = desk.address().host();
-        Optional<Spool> spool = desk.spools().open(desk.address());
-        boolean wasRunning = spool.isPresent() && desk.starter(spool.get()).stop(kill, desk.daemon());
+        Optional<Spool> spool = desk.spools().find(desk.address());
+        UntrackedJobs untracked = desk.untrackedJobs(spool.orElse(null));
+        boolean wasRunning = untracked.stopDaemons();
+        wasRunning |= spool.isPresent() && desk.starter(spool.get()).stop(kill, desk.daemon());
         int left =
                 spool.map(open -> open.ledger().refresh().jobsOn(host).size()).orElse(0);
         desk.say(host
                 + (wasRunning ? " stopped" : " was not running")
                 + (left == 0 ? "" : "; " + left + " job(s) remain on it"));
+        (kill ? untracked.kill() : untracked.notice()).ifPresent(desk::say);
         Service service = spool.map(open -> desk.starter(open).service())
                 .orElseGet(() -> Service.of(desk.session(), desk.address(), false));
         if (disable) {

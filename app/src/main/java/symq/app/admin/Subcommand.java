@@ -3,6 +3,7 @@ package symq.app.admin;
 import org.jspecify.annotations.Nullable;
 import symq.app.daemon.Daemon;
 import symq.app.daemon.Starter;
+import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
@@ -38,6 +39,11 @@ abstract class Subcommand {
                                         state.shared() ? "root" : state.owner().name()));
             }
             return new Starter(session, address, spool);
+        }
+
+        /** @param present the spool that is at the address now */
+        UntrackedJobs untrackedJobs(@Nullable Spool present) {
+            return new UntrackedJobs(session, address, present);
         }
 
         /** Only root can run each job of a shared spool as its owner. */

@@ -8,7 +8,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 import symq.app.daemon.Daemon;
+import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
+import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.Caller;
@@ -97,6 +99,9 @@ public final class SymqCommand {
         } catch (OutcomeUnknownException unknown) {
             session.complain(
                     "the outcome is unknown: " + unknown.getMessage() + "; look with symq config and pbsnodes -a");
+            return 1;
+        } catch (MissingSpoolException missing) {
+            session.complain(UntrackedJobs.explain(session, missing));
             return 1;
         } catch (SpoolException | Failure failure) {
             String.valueOf(failure.getMessage()).lines().forEach(session::complain);

@@ -12,7 +12,9 @@ import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Starter;
+import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
+import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.Cluster;
@@ -74,6 +76,7 @@ public final class SpoolCluster implements Cluster {
     public Optional<String> prepareToSubmit() {
         Spool ready = spool().orElseGet(() -> spools.openOrCreate(address(), session.user()));
         spool = ready;
+        spools.requireFitFilesystem(ready);
         return new Starter(session, address(), ready).reviveIfDue();
     }
 
@@ -179,7 +182,11 @@ public final class SpoolCluster implements Cluster {
 
     private Optional<Spool> spool() {
         if (spool == null) {
-            spool = spools.open(address()).orElse(null);
+            try {
+                spool = spools.open(address()).orElse(null);
+            } catch (MissingSpoolException missing) {
+                throw new SpoolException(UntrackedJobs.explain(session, missing), missing);
+            }
         }
         return Optional.ofNullable(spool);
     }

@@ -39,11 +39,13 @@ public final class Daemon {
 
     private final List<LocalLock> locks;
     private final Rights rights;
+    private final LocalFiles localFiles;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private @Nullable ManagerRole manager;
     private volatile @Nullable HandlerRole handler;
 
-    private Daemon(List<LocalLock> locks, Rights rights) {
+    private Daemon(DaemonOptions options, List<LocalLock> locks, Rights rights) {
+        localFiles = new LocalFiles(options, rights, locks);
         this.locks = locks;
         this.rights = rights;
     }
@@ -59,7 +61,8 @@ public final class Daemon {
         List<LocalLock> locks = options.roles().stream()
                 .map(role -> lock(options.directory(), role, host))
                 .toList();
-        var daemon = new Daemon(locks, rights.get());
+        options.directory().noteSpool(spool.root());
+        var daemon = new Daemon(options, locks, rights.get());
         refuseIfNameIsTaken(spool, host, options.roles());
         var disk = new RealDisk(spool.root());
         ForkServer server = daemon.rights.server();
@@ -88,6 +91,8 @@ public final class Daemon {
         if (stopped.getCount() == 0) {
             return;
         }
+        // The next daemon finds the jobs through them.
+        var _ = localFiles.restore();
         LOG.info("stopping ({})", ending);
         HandlerRole handling = handler;
         ManagerRole managing = manager;
@@ -107,6 +112,15 @@ public final class Daemon {
         } catch (InterruptedException unexpected) {
             throw new IllegalStateException(unexpected);
         }
+    }
+
+    /** Says whether it can go on; see {@link LocalFiles#restore}. */
+    synchronized boolean restoreLocalFiles() {
+        return stopped.getCount() == 0 || localFiles.restore();
+    }
+
+    void keepFromCleaners() {
+        localFiles.keepFromCleaners();
     }
 
     Rights rights() {

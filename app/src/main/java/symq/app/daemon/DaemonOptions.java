@@ -58,7 +58,7 @@ public record DaemonOptions(
         Set<Role> roles = EnumSet.allOf(Role.class);
         roles.removeIf(role -> !words.get(1).contains(role.word()));
         return new DaemonOptions(
-                new Address(Path.of(words.get(2)), words.get(0), false),
+                new Address(Path.of(words.get(2)), words.get(0)),
                 new HostDirectory(Path.of(words.get(3))),
                 words.get(4).equals(ABSENT) ? null : Path.of(words.get(4)),
                 roles,

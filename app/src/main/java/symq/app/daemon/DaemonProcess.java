@@ -17,7 +17,6 @@ import symq.app.resident.ResidentModes;
 import symq.app.service.Readiness;
 import symq.handler.WorkplaceException;
 import symq.spool.Spool;
-import symq.spool.disk.Abdication;
 import symq.spool.disk.Failures;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.SpoolException;
@@ -31,10 +30,14 @@ public final class DaemonProcess {
     /** A network mount may well come back. */
     private static final int CHECKS_FOR_REMOTE_SPOOL = 3600;
 
+    /** Whoever is emptying the local directory may not have finished at the first. */
+    private static final int CHECKS_FOR_LOCAL_FILES = 3;
+
     private final DaemonOptions options;
     private final Spool spool;
     private final Daemon daemon;
     private int checksWithoutSpool;
+    private int checksWithoutLocalFiles;
     private long checksToSkip;
 
     private DaemonProcess(DaemonOptions options, Spool spool, Daemon daemon) {
@@ -49,6 +52,7 @@ public final class DaemonProcess {
             options.directory().create();
             LogFile log = LogFile.start(options.directory().log(options.roles()), options.foreground());
             Spool spool = spools.require(options.address());
+            spools.requireFitFilesystem(spool);
             Daemon daemon = Daemon.start(spool, options, () -> {
                 Rights rights = Rights.least(spool, options);
                 log.reachThrough(rights.directory().log(options.roles()));
@@ -77,7 +81,7 @@ public final class DaemonProcess {
         if (options.keeper() == DaemonOptions.Keeper.SYSTEMD && !Readiness.announce()) {
             LOG.warn("cannot tell systemd that this daemon is ready");
         }
-        keepFromCleaners();
+        daemon.keepFromCleaners();
         HeapTrimmer.start();
         int checksAllowed = new RealDisk(spool.root()).isLocal() ? CHECKS_FOR_LOCAL_SPOOL : CHECKS_FOR_REMOTE_SPOOL;
         while (!daemon.awaitStop(CHECK)) {
@@ -95,6 +99,10 @@ public final class DaemonProcess {
             if (without >= checksAllowed) {
                 return leave("the spool " + spool.root() + " is gone");
             }
+            checksWithoutLocalFiles = daemon.restoreLocalFiles() ? 0 : checksWithoutLocalFiles + 1;
+            if (checksWithoutLocalFiles >= CHECKS_FOR_LOCAL_FILES) {
+                return makeWay("the local directory has been emptied", resident);
+            }
             if (options.keeper() != DaemonOptions.Keeper.CALLER
                     && Build.hasChanged()
                     && Files.exists(Build.home().resolve("lib/build-id"))) {
@@ -102,17 +110,6 @@ public final class DaemonProcess {
             }
         }
         return 0;
-    }
-
-    /** The locks are never written again, so they would look old. One that gave up root holds the directory already. */
-    private void keepFromCleaners() {
-        try {
-            if (!daemon.rights().gaveUpRoot()) {
-                var _ = Abdication.hold(options.directory().path());
-            }
-        } catch (IOException failure) {
-            LOG.warn("cannot lock {}: {}", options.directory().path(), Failures.reason(failure));
-        }
     }
 
     private Optional<Resident> listen(Program commands) {
@@ -141,6 +138,7 @@ public final class DaemonProcess {
         try {
             spool.checkPresent();
             checksWithoutSpool = 0;
+            spool.rollCall().answer(options.address().host());
             checksToSkip = spool.hostFiles().tempo().check().dividedBy(CHECK) - 1;
         } catch (SpoolGoneException gone) {
             checksWithoutSpool++;

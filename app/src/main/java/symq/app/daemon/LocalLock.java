@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Optional;
@@ -27,11 +29,13 @@ final class LocalLock implements AutoCloseable {
     private static final Set<Path> HELD = new HashSet<>();
 
     private final Path file;
-    private final FileChannel channel;
+    private FileChannel channel;
+    private Object fileKey;
 
-    private LocalLock(Path file, FileChannel channel) {
+    private LocalLock(Path file, FileChannel channel) throws IOException {
         this.file = file;
         this.channel = channel;
+        fileKey = keyOf(file);
     }
 
     /** Empty if another still has it after {@code patience}. */
@@ -75,8 +79,9 @@ final class LocalLock implements AutoCloseable {
                 if (channel.tryLock() != null) {
                     String pid = Long.toString(ProcessHandle.current().pid());
                     channel.write(ByteBuffer.wrap((pid + " ".repeat(PID_BYTES - pid.length())).getBytes(UTF_8)), 0);
+                    var lock = new LocalLock(file, channel);
                     HELD.add(file);
-                    return Optional.of(new LocalLock(file, channel));
+                    return Optional.of(lock);
                 }
             } finally {
                 if (!HELD.contains(file)) {
@@ -85,6 +90,36 @@ final class LocalLock implements AutoCloseable {
             }
             return Optional.empty();
         }
+    }
+
+    /** Whether others can still find it in its directory, which is given by a path that the caller can follow. */
+    boolean isIn(Path directory) {
+        synchronized (HELD) {
+            try {
+                return fileKey.equals(keyOf(directory.resolve(file.getFileName())));
+            } catch (IOException removed) {
+                return false;
+            }
+        }
+    }
+
+    /** Takes it again, after its file was removed. False if another has it now. */
+    boolean takeAgain() throws IOException {
+        synchronized (HELD) {
+            HELD.remove(file);
+            LocalLock fresh = tryAcquire(file).orElse(null);
+            if (fresh == null) {
+                return false;
+            }
+            channel.close();
+            channel = fresh.channel;
+            fileKey = fresh.fileKey;
+            return true;
+        }
+    }
+
+    private static Object keyOf(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
     }
 
     @Override

@@ -39,7 +39,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
     static Rights kept(Spool spool, DaemonOptions options) {
         boolean handles = options.roles().contains(Role.HANDLER);
         if (handles && spool.ledger().refresh().shared()) {
-            options.directory().prepareShared();
+            options.directory().prepareShared(spool.ledger().refresh().owner().uid());
         }
         return new Rights(
                 options.directory(), handles ? ForkServer.of(shepherd()) : null, new Successor(options), false);
@@ -58,7 +58,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
             int gid = (int) Files.getAttribute(spool.root(), "unix:gid");
             ForkServer server = null;
             if (options.roles().contains(Role.HANDLER)) {
-                directory.prepareShared();
+                directory.prepareShared(service.uid());
                 handOverAttempts(directory.attempts(true), service);
                 server = ForkServer.keepingRoot(
                         shepherd(), Safeguards.of(state.site().settings()).allowsRoot());

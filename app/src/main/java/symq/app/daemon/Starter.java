@@ -166,15 +166,19 @@ public final class Starter {
 
     /** The pid of the daemon that plays each role on this host. */
     public Map<Role, Long> running() {
-        var pids = new TreeMap<Role, Long>();
         HostDirectory directory = directory();
-        try {
-            for (Role role : Role.values()) {
-                LocalLock.holder(directory.lock(role)).ifPresent(pid -> pids.put(role, pid));
+        var pids = new TreeMap<Role, Long>();
+        for (Role role : Role.values()) {
+            // A daemon takes a moment to notice that its lock has been removed.
+            if (Files.notExists(directory.lock(role))) {
+                spool.hostFiles()
+                        .pulse(address.host(), role)
+                        .filter(pulse -> Liveness.isLocal(pulse)
+                                && directory.isUsedBy(pulse.daemon().pid()))
+                        .ifPresent(pulse -> pids.put(role, pulse.daemon().pid()));
             }
-        } catch (IOException failure) {
-            throw directory.unusable(failure);
         }
+        pids.putAll(directory.lockHolders());
         return pids;
     }
 
@@ -201,14 +205,9 @@ public final class Starter {
 
     private void forgetStartups() {
         spool.startups().forget(address.host());
-        try {
-            if (Stream.of(Role.values())
-                    .anyMatch(role ->
-                            spool.startups().recall(address.host(), role).isPresent())) {
-                Files.write(directory().stopMarker(), new byte[0]);
-            }
-        } catch (IOException failure) {
-            throw directory().unusable(failure);
+        if (Stream.of(Role.values())
+                .anyMatch(role -> spool.startups().recall(address.host(), role).isPresent())) {
+            directory().markStopped();
         }
     }
 
@@ -254,8 +253,7 @@ public final class Starter {
             }
             while (running().containsValue(pid) || Liveness.isDaemon(pid)) {
                 if (Ticker.SYSTEM.elapsed().compareTo(deadline) > 0) {
-                    throw new SpoolException(
-                            "the daemon with pid %d does not stop; kill -9 %1$d harms no job".formatted(pid));
+                    throw doesNotStop(pid);
                 }
                 Ticker.SYSTEM.pause(POLL);
                 session.flush();
@@ -264,6 +262,10 @@ public final class Starter {
         } catch (IOException failure) {
             throw directory.unusable(failure);
         }
+    }
+
+    static SpoolException doesNotStop(long pid) {
+        return new SpoolException("the daemon with pid %d does not stop; kill -9 %1$d harms no job".formatted(pid));
     }
 
     private DaemonOptions options(Set<Role> roles, Overrides overrides, Keeper keeper) {

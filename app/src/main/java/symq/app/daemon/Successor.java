@@ -16,9 +16,9 @@ final class Successor {
         this.options = options;
     }
 
-    /** Leaves a shell with our present rights, which runs that one command if told to, and else ends when we do. */
+    /** Leaves a shell with our present rights, which waits for us to end, and then runs that one command if told to. */
     void standBy() throws IOException {
-        waiting = launch(List.of("/bin/sh", "-c", "read -r line && exec \"$@\"", "symq-successor"));
+        waiting = launch(List.of("/bin/sh", "-c", "read -r line && ! read -r line && exec \"$@\"", "symq-successor"));
     }
 
     void start() throws IOException {
@@ -26,9 +26,9 @@ final class Successor {
             var _ = launch(List.of());
             return;
         }
-        try (OutputStream word = waiting.getOutputStream()) {
-            word.write('\n');
-        }
+        OutputStream word = waiting.getOutputStream();
+        word.write('\n');
+        word.flush();
     }
 
     private Process launch(List<String> prefix) throws IOException {

@@ -1,7 +1,5 @@
 package symq.app.doctor;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,11 +7,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import symq.app.doctor.Finding.Level;
 import symq.spool.Probe;
 import symq.spool.Spool;
 import symq.spool.disk.Failures;
+import symq.spool.disk.MountFlaws;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.SpoolException;
 
@@ -22,10 +20,6 @@ public final class FilesystemChecks {
     private static final int TRIES = 25;
     private static final long LOW_SPACE_BYTES = 100L << 20;
     private static final Duration SLOW_WRITE = Duration.ofMillis(100);
-    /** Mount options, and the promise that each one breaks. */
-    private static final Map<String, String> UNSAFE_OPTIONS = Map.of(
-            "nocto", "other hosts' changes can stay unseen",
-            "nobarrier", "a power loss can drop acknowledged jobs");
 
     private FilesystemChecks() {}
 
@@ -81,38 +75,10 @@ public final class FilesystemChecks {
 
     private static List<Finding> mount(Path root) {
         var disk = new RealDisk(root);
-        var findings = new ArrayList<Finding>();
-        findings.add(Finding.of(
-                !disk.type().equals("tmpfs"),
-                Level.WARN,
-                "filesystem",
-                disk.type() + (disk.isLocal() ? ", local to this machine" : ""),
-                "a reboot loses every job, so move the spool to a disk"));
-        try {
-            for (String option :
-                    mountOptions(Files.readString(Path.of("/proc/self/mounts"), ISO_8859_1), root.toRealPath())) {
-                if (UNSAFE_OPTIONS.containsKey(option)) {
-                    findings.add(new Finding(
-                            Level.WARN,
-                            "filesystem",
-                            "mounted with %s, so %s; mount it without".formatted(option, UNSAFE_OPTIONS.get(option))));
-                }
-            }
-        } catch (IOException unreadable) {
-            findings.add(
-                    new Finding(Level.NOTE, "filesystem", "mount options not read: " + Failures.reason(unreadable)));
-        }
-        return findings;
-    }
-
-    /** Those of the last, deepest mount above the path. */
-    static List<String> mountOptions(String mountTable, Path path) {
-        return mountTable
-                .lines()
-                .map(line -> line.split(" ", -1))
-                .filter(fields -> fields.length > 3 && path.startsWith(fields[1].replace("\\040", " ")))
-                .reduce((deepest, next) -> next[1].length() >= deepest[1].length() ? next : deepest)
-                .map(fields -> List.of(fields[3].split(",", -1)))
-                .orElse(List.of());
+        return List.of(MountFlaws.refusal(root)
+                .map(flaw -> new Finding(Level.FAIL, "filesystem", flaw))
+                .or(() -> MountFlaws.warning(root).map(risk -> new Finding(Level.WARN, "filesystem", risk)))
+                .orElseGet(() -> new Finding(
+                        Level.OK, "filesystem", disk.type() + (disk.isLocal() ? ", local to this machine" : ""))));
     }
 }

@@ -22,7 +22,8 @@ public final class PeerChecks {
 
     private PeerChecks() {}
 
-    public static List<Finding> of(Spool spool, State state) {
+    /** @param mayWrite whether the caller can write the spool, and so call on the other hosts */
+    public static List<Finding> of(Spool spool, State state, String host, boolean mayWrite) {
         HostFiles files = spool.hostFiles();
         Map<Seat, Pulse> pulses = Seat.pulses(files);
         Map<Seat, Duration> ahead = Liveness.beating(
@@ -49,6 +50,15 @@ public final class PeerChecks {
                                 .formatted(seat.role().word(), seat.host(), howToRetire(seat, state))));
             }
         });
+        if (mayWrite) {
+            findings.addAll(CrossHostChecks.of(
+                    spool,
+                    ahead.keySet().stream()
+                            .map(Seat::host)
+                            .filter(other -> !other.equals(host))
+                            .distinct()
+                            .toList()));
+        }
         findings.addAll(hosts(state));
         findings.addAll(clocks(ahead));
         return findings;

@@ -6,6 +6,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import symq.app.resident.Session;
 import symq.cli.Caller;
 import symq.model.Limits;
 import symq.model.text.OsText;
@@ -16,22 +17,45 @@ import symq.spool.store.SpoolException;
  *
  * @param siteWide whether the machine's own file named it, in which case no command makes it unasked
  */
-public record Address(Path root, String host, boolean siteWide) {
+public record Address(Path root, String host, boolean siteWide, SpoolNotes notes) {
     public static final String SITE_FILE = "/etc/symq/spool";
 
-    public static Address of(Caller caller) {
+    /** For a daemon, which has been told where its spool is. */
+    public Address(Path root, String host) {
+        this(root, host, false, SpoolNotes.NONE);
+    }
+
+    public static Address of(Session caller) {
         Optional<String> named = caller.variable("SYMQ_SPOOL");
         Optional<String> siteWide = named.isPresent() ? Optional.empty() : readSiteFile(caller);
         String path = named.or(() -> siteWide)
                 .orElseGet(() -> caller.variable("HOME").orElseGet(caller::home) + "/.local/state/symq");
-        return new Address(absolute(caller, path), hostOf(caller), siteWide.isPresent());
+        return new Address(absolute(caller, path), hostOf(caller), siteWide.isPresent(), SpoolNotes.of(caller));
     }
 
     public SpoolException noSpool() {
-        return new SpoolException(
-                siteWide
-                        ? "%s names %s, and no spool is there; check that it is mounted".formatted(SITE_FILE, root)
-                        : "there is no spool at %s; symq init or a first qsub makes one".formatted(root));
+        return new SpoolException("there is no spool at %s; symq init or a first qsub makes one".formatted(root));
+    }
+
+    /** For when no spool is there. Throws unless that may be because nobody has made one yet. */
+    void requireFirstUse() {
+        if (siteWide) {
+            throw new MissingSpoolException(
+                    this, "%s names %s, and no spool is there; check that it is mounted".formatted(SITE_FILE, root));
+        }
+        Optional<String> reason = notes.reasonToExpect(root);
+        if (reason.isPresent()) {
+            throw new MissingSpoolException(
+                    this,
+                    "the spool %s is missing: %s. Mount it or put it back; or, to start afresh with no jobs, run symq init"
+                            .formatted(root, reason.get()));
+        }
+    }
+
+    void rememberUse() {
+        if (!siteWide) {
+            notes.remember(root);
+        }
     }
 
     private static String hostOf(Caller caller) {

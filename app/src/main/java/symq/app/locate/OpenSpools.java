@@ -6,8 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -18,6 +21,7 @@ import symq.spool.Spool;
 import symq.spool.disk.Account;
 import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
+import symq.spool.disk.MountFlaws;
 import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.Founding;
@@ -33,10 +37,27 @@ public final class OpenSpools {
     private record Key(Path root, String host) {}
 
     private final Map<Key, Spool> open = new ConcurrentHashMap<>();
+    private final Set<Spool> onFitFilesystem =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     private final RandomGenerator random = new SecureRandom();
 
-    /** Empty if the spool has not been made and may be. */
+    /**
+     * Empty if the spool has not been made and may be.
+     *
+     * @throws MissingSpoolException if there should be one
+     */
     public Optional<Spool> open(Address address) {
+        Optional<Spool> spool = find(address);
+        if (spool.isEmpty()) {
+            address.requireFirstUse();
+        } else {
+            address.rememberUse();
+        }
+        return spool;
+    }
+
+    /** Empty if none is there, whatever the reason. */
+    public Optional<Spool> find(Address address) {
         var key = new Key(address.root(), address.host());
         Spool known = open.get(key);
         if (known != null) {
@@ -49,9 +70,6 @@ public final class OpenSpools {
         }
         Optional<Spool> fresh = Spool.open(place(address));
         fresh.ifPresent(spool -> spool.onCommit(Sendmail::committed));
-        if (fresh.isEmpty() && address.siteWide()) {
-            throw address.noSpool();
-        }
         return fresh.map(spool -> requireNonNullElse(open.putIfAbsent(key, spool), spool));
     }
 
@@ -59,7 +77,21 @@ public final class OpenSpools {
         return open(address).orElseThrow(address::noSpool);
     }
 
-    /** Makes a personal spool if there is none. */
+    /** Throws if its filesystem cannot keep the promises. Looks once for each spool, since every qsub asks. */
+    public void requireFitFilesystem(Spool spool) {
+        if (!onFitFilesystem.contains(spool)) {
+            refuseUnfitFilesystem(spool.root());
+            onFitFilesystem.add(spool);
+        }
+    }
+
+    public static void refuseUnfitFilesystem(Path root) {
+        MountFlaws.refusal(root).ifPresent(refusal -> {
+            throw new SpoolException(refusal);
+        });
+    }
+
+    /** Makes a personal spool if there has never been one. */
     public Spool openOrCreate(Address address, User user) {
         return open(address).orElseGet(() -> {
             var _ = createPersonal(address, user, Site.unconfigured());
@@ -74,13 +106,17 @@ public final class OpenSpools {
                     "%s names a spool for all users; make it with --shared, or name your own in SYMQ_SPOOL"
                             .formatted(Address.SITE_FILE));
         }
+        refuseUnfitFilesystem(address.root());
         makeParent(address.root());
-        return new Founding(user, false, site).create(place(address, new RealDisk(address.root())));
+        boolean made = new Founding(user, false, site).create(place(address, new RealDisk(address.root())));
+        address.rememberUse();
+        return made;
     }
 
     /** False if there is a spool already. */
     public boolean createShared(Address address, Account owner, Site site) {
         Path root = address.root();
+        refuseUnfitFilesystem(root);
         makeParent(root);
         Disk disk = new RealDisk(root);
         if (ROOT) {

@@ -99,7 +99,7 @@ class DaemonIT {
         lab.ok("qsub -W block=true -- true");
         long old = lab.daemonPid("alpha", "handler");
 
-        assertThat(lab.ok("mv \"$SYMQ_SPOOL\" old; qsub --follow -- printenv PBS_JOBID"))
+        assertThat(lab.ok("mv \"$SYMQ_SPOOL\" old; symq init >/dev/null; qsub --follow -- printenv PBS_JOBID"))
                 .isEqualTo("1.symq");
 
         Lab.await(() -> !Lab.isRunning(old));

@@ -8,7 +8,7 @@ import java.util.Set;
 import symq.model.job.JobId;
 import symq.spool.disk.Libc;
 
-/** EndText jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */
+/** Ends jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */
 public final class LocalKill {
     private LocalKill() {}
 
@@ -28,6 +28,27 @@ public final class LocalKill {
                     .toList();
         } catch (IOException nothingRunsHere) {
             return List.of();
+        }
+    }
+
+    /** The jobs whose shepherds are alive in a {@link LocalWorkplace}'s directory. */
+    public static List<JobId> running(Path directory) {
+        try {
+            return AttemptFiles.allIn(directory.toAbsolutePath()).stream()
+                    .filter(LocalKill::hasShepherd)
+                    .map(files -> files.attempt().job())
+                    .distinct()
+                    .toList();
+        } catch (IOException nothingRunsHere) {
+            return List.of();
+        }
+    }
+
+    private static boolean hasShepherd(AttemptFiles files) {
+        try (ShepherdLink link = ShepherdLink.connect(files.marker()).orElse(null)) {
+            return link != null;
+        } catch (IOException unreachable) {
+            return false;
         }
     }
 
