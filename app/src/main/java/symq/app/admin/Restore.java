@@ -26,6 +26,9 @@ final class Restore extends Subcommand {
             description = "Only say what would be done.")
     boolean dryRun;
 
+    @Option(names = "--yes", description = "Go on even if the backup is of another spool than the one in place.")
+    boolean yes;
+
     @Option(names = "--next-id", paramLabel = "N", description = "Resume job ids at N or above.")
     long nextId = 1;
 
@@ -52,7 +55,15 @@ final class Restore extends Subcommand {
                                         owner.uid(),
                                         desk.address().root()));
             }
+            if (!dryRun && !yes && recovery.replacesAnotherSpool(backup)) {
+                Recovering.report(desk, plan);
+                throw new Failure(
+                        Failure.GENERAL,
+                        "%s is a backup of another spool than the one at %s; check SYMQ_SPOOL, or give --yes to replace that one"
+                                .formatted(name, desk.address().root()));
+            }
             if (!dryRun) {
+                OpenSpools.refuseUnfitFilesystem(desk.address().root());
                 OpenSpools.makeParent(desk.address().root());
             }
             Recovering.report(desk, dryRun ? plan : recovery.restore(backup, plan));

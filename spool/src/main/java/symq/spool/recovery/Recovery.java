@@ -165,7 +165,14 @@ public final class Recovery {
         var dropped = new ArrayList<>(replaced.map(present -> droppedJobs(present.state(), salvage.state()))
                 .orElse(List.of("any job numbered %d or more is not in the backup".formatted(savedNext))));
         if (found.isPresent() && same.isEmpty()) {
-            dropped.add(layout.root() + " holds another spool, which is set aside with all its jobs");
+            State other = new Salvage(found.get(), null, found.get().epoch() + 1, founding, _ -> true).state();
+            dropped.addAll(droppedJobs(other, State.EMPTY));
+            dropped.add(
+                    "%s holds another spool, of the site %s, which is set aside with its history and %d unfinished job(s)"
+                            .formatted(
+                                    layout.root(),
+                                    other.site().name(),
+                                    other.jobs().size()));
         }
         return conclude(salvage, begun, hosts, target(saved, staged), dropped);
     }
