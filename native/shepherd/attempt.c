@@ -6,9 +6,10 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <time.h>
 #include <unistd.h>
 
-/* systemd-tmpfiles does not clean a directory that is locked. The descriptor stays open for good. */
+/* Later versions of systemd-tmpfiles do not clean a directory that is locked. The descriptor stays open for good. */
 static void protect_from_cleaners(const char *directory) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd >= 0) flock(fd, LOCK_SH | LOCK_NB);
@@ -35,7 +36,7 @@ static void run_script(const struct spec *spec, struct control *control, int rec
 
     watch_job(spec, control, record_fd, record);
     cgroups_remove();
-    record->state = spec_text(spec, "program") || record->status ? EXITED : RELEASED;
+    if (record->state == RUNNING) record->state = spec_text(spec, "program") || record->status ? EXITED : RELEASED;
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
 }
 
@@ -70,13 +71,19 @@ int run_attempt(int started) {
     int record_fd = open("record", O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
     /* The spec is read only after the claim: a handler that removes it and then sees no marker knows that none will start. */
     if (record_fd < 0 || !control_claim_marker(&control)) return errno;
+    control.directory = getcwd(NULL, 0);
+    control.record_fd = record_fd;
     protect_from_cleaners(".");
     protect_from_cleaners("..");
+    find_scratch();
 
-    struct record record = {.state = RUNNING};
-    shepherd(&control, record_fd, &record, started);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct record record = {.state = RUNNING, .began_ms = now.tv_sec * 1000LL + now.tv_nsec / 1000000};
+    if (fork_under_keeper(control.directory, started)) shepherd(&control, record_fd, &record, started);
+    else record_fork_failure(&record);
     record_write(record_fd, &record);
-    clear_job_directory();
+    clear_job_files();
 
     /* For when the file is gone, or on a full copy-on-write disk. */
     char text[RECORD_BYTES];

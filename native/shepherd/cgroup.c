@@ -18,7 +18,7 @@
 
 /* The shepherd's pid follows, which tells a sweeper whether the group is still wanted. */
 #define GROUP_PREFIX "symq-job."
-#define HOMES_FILE "cgroups"
+#define GROUPS_FILE "groups"
 #define NVIDIA_MAJOR 195
 #define REMOVAL_TRIES 50
 #define REMOVAL_PAUSE_US 2000
@@ -129,23 +129,25 @@ static void remove_group(int parent, const char *name, int tries) {
     while (!remove_tree(parent, name) && --tries > 0) usleep(REMOVAL_PAUSE_US);
 }
 
-static void sweep(const char *home, int tries) {
+static void sweep(const char *home) {
     DIR *directory = opendir(home);
     if (!directory) return;
     for (struct dirent *entry; (entry = readdir(directory));) {
         pid_t shepherd;
         char more;
         if (sscanf(entry->d_name, GROUP_PREFIX "%9d%c", &shepherd, &more) == 1 && kill(shepherd, 0) != 0 && errno == ESRCH)
-            remove_group(dirfd(directory), entry->d_name, tries);
+            remove_group(dirfd(directory), entry->d_name, 1);
     }
     closedir(directory);
 }
 
-/* For whoever clears up if the shepherd is killed. On a full disk that falls to the next job's sweep. */
-static void note_home(const char *home) {
-    int fd = open_in(".", HOMES_FILE, O_WRONLY | O_CREAT | O_APPEND);
+/* For whoever clears up if the shepherd is killed. The sticky bit keeps systemd-tmpfiles from removing the note. */
+static void note_group(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return;
+    int fd = open(GROUPS_FILE, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, S_ISVTX | 0600);
     if (fd < 0) return;
-    dprintf(fd, "%s\n", home);
+    dprintf(fd, "%llu %s\n", (unsigned long long)status.st_ino, path);
     close(fd);
 }
 
@@ -156,10 +158,11 @@ static char *make_group(enum controller controller) {
         if (groups[earlier].path && strcmp(groups[earlier].home, home) == 0) return groups[earlier].path;
     char *path;
     if (asprintf(&path, "%s/" GROUP_PREFIX "%d", home, getpid()) < 0) return NULL;
-    note_home(home);
     remove_group(AT_FDCWD, path, 1); /* of an earlier holder of this pid */
     /* Runtimes such as Java's read their limits there. */
-    return mkdir(path, 0755) == 0 && chmod(path, 0755) == 0 ? path : NULL;
+    if (mkdir(path, 0755) != 0 || chmod(path, 0755) != 0) return NULL;
+    note_group(path);
+    return path;
 }
 
 void cgroups_make(const struct spec *spec) {
@@ -221,11 +224,44 @@ void cgroups_remove(void) {
 
 void cgroups_sweep(void) {
     for (struct group *group = groups; groups && group < groups + CONTROLLERS; group++)
-        if (group->home) sweep(group->home, 1);
+        if (group->home) sweep(group->home);
+}
+
+/* Null at the end. A later shepherd with the same pid has made another group of that name, so the inode must match. */
+static char *next_noted_group(FILE *notes, char path[PATH_MAX]) {
+    struct stat status;
+    for (unsigned long long inode; fscanf(notes, "%llu %4095[^\n]", &inode, path) == 2;)
+        if (stat(path, &status) == 0 && status.st_ino == inode) return path;
+    return NULL;
+}
+
+static void print_members(int fd, const char *group) {
+    char path[PATH_MAX];
+    FILE *members = fdopen(open_in(group, "cgroup.procs", O_RDONLY), "r");
+    if (!members) return;
+    /* One in another pid namespace shows as 0. */
+    for (pid_t pid; fscanf(members, "%d", &pid) == 1;)
+        if (pid > 1) dprintf(fd, "%d ", pid);
+    fclose(members);
+    DIR *directory = opendir(group);
+    if (!directory) return;
+    for (struct dirent *entry; (entry = readdir(directory));)
+        if (entry->d_type == DT_DIR && entry->d_name[0] != '.' &&
+            snprintf(path, sizeof path, "%s/%s", group, entry->d_name) < (int)sizeof path)
+            print_members(fd, path);
+    closedir(directory);
+}
+
+void cgroups_print_members(int fd) {
+    FILE *notes = fopen(GROUPS_FILE, "re");
+    if (!notes) return;
+    for (char path[PATH_MAX]; next_noted_group(notes, path);) print_members(fd, path);
+    fclose(notes);
 }
 
 void cgroups_clear_after_shepherd(void) {
-    char homes[CONTROLLERS * PATH_MAX], *rest;
-    if (!get(".", HOMES_FILE, homes, sizeof homes)) return;
-    for (char *home = strtok_r(homes, "\n", &rest); home; home = strtok_r(NULL, "\n", &rest)) sweep(home, REMOVAL_TRIES);
+    FILE *notes = fopen(GROUPS_FILE, "re");
+    if (!notes) return;
+    for (char path[PATH_MAX]; next_noted_group(notes, path);) remove_group(AT_FDCWD, path, REMOVAL_TRIES);
+    fclose(notes);
 }

@@ -1,9 +1,11 @@
 #include "shepherd.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -11,14 +13,17 @@
 
 #define MAX_DEFERRED 16384
 
-/* Listens before it links, so a marker that refuses a connection always means a shepherd that has ended. */
+/*
+ * Listens before it links, so a marker that refuses a connection always means a shepherd that has ended.
+ * The sticky bit keeps systemd-tmpfiles from removing it.
+ */
 bool control_claim_marker(struct control *control) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, MARKER ".%d", getpid());
     control->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     bool claimed = control->listener >= 0 &&
                    bind(control->listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-                   chmod(address.sun_path, 0666) == 0 && listen(control->listener, 64) == 0 &&
+                   chmod(address.sun_path, S_ISVTX | 0666) == 0 && listen(control->listener, 64) == 0 &&
                    link(address.sun_path, MARKER) == 0;
     int error = errno;
     unlink(address.sun_path);
@@ -43,6 +48,25 @@ static void accept_client(struct control *control) {
     else close(client);
 }
 
+/* The handler has made our directory anew, as it was removed. A later handler needs a marker and the record there. */
+static void reenter_directory(struct control *control) {
+    int directory = control->directory ? open(control->directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (directory < 0) return;
+    struct stat old, fresh;
+    if (stat(".", &old) != 0 || fstat(directory, &fresh) != 0 || old.st_uid != fresh.st_uid || fchdir(directory) != 0) {
+        close(directory);
+        return;
+    }
+    flock(directory, LOCK_SH | LOCK_NB); /* Keeps systemd-tmpfiles out, so it stays open. */
+    int record = open("record", O_WRONLY | O_CLOEXEC | O_NOFOLLOW), listener = control->listener;
+    if (record < 0) return;
+    dup3(record, control->record_fd, O_CLOEXEC);
+    close(record);
+    bool claimed = control_claim_marker(control);
+    close(claimed ? listener : control->listener);
+    if (!claimed) control->listener = listener;
+}
+
 /* Never blocks. Clients write each message whole. */
 static bool receive(struct control *control, struct message *message) {
     accept_client(control);
@@ -52,6 +76,7 @@ static bool receive(struct control *control, struct message *message) {
             control->from_handler = may_control(control->clients[i], 0);
             control->told_to_kill |= message->verb == 'K';
             control->disowned |= message->verb == 'D' && control->from_handler;
+            if (message->verb == 'R' && control->from_handler) reenter_directory(control);
             return true;
         }
         if (length < 0 && errno == EAGAIN) continue;

@@ -4,7 +4,9 @@
  *   S DIRECTORY  starts the attempt's shepherd
  *   C DIRECTORY  begins to clear what a killed shepherd left of the owner's files
  *   M COOKIE     lists the pids of what it left running
+ *   G DIRECTORY  lists the pids in its cgroups
  *   K PID        kills one of those
+ *   R DIRECTORY  begins to remove a TMPDIR that an earlier boot left
  */
 #include "rights.h"
 
@@ -31,8 +33,22 @@ static void close_inherited_descriptors(void) {
 /* Answers before the slow part, which would hold up every launch on the host. */
 static void clear_after_shepherd(int answer) {
     cgroups_clear_after_shepherd();
+    find_scratch();
     close(answer);
-    clear_job_directory();
+    clear_job_files();
+}
+
+static int remove_scratch(const char *directory, int answer) {
+    if (!is_scratch_name(directory)) return EINVAL;
+    close(answer);
+    remove_owners_directory(directory);
+    return 0;
+}
+
+static int print_members(const char *directory) {
+    if (chdir(directory) != 0) return errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+    cgroups_print_members(STDOUT_FILENO);
+    return chdir("/") == 0 ? 0 : errno;
 }
 
 static _Noreturn void carry_out(char verb, const char *directory, int answer) {
@@ -43,7 +59,8 @@ static _Noreturn void carry_out(char verb, const char *directory, int answer) {
     close(nothing);
 
     int error = 0;
-    if (chdir(directory) != 0) error = errno;
+    if (verb == 'R') error = remove_scratch(directory, answer);
+    else if (chdir(directory) != 0) error = errno;
     else if (verb == 'S') error = run_attempt(answer);
     else clear_after_shepherd(answer);
     _exit(error && write(answer, &error, sizeof error) < 0);
@@ -66,7 +83,7 @@ static int delegate(char verb, const char *directory) {
 }
 
 static int serve(void) {
-    /* Shepherds inherit the mask: a signal meant for the daemon, or for all of a user's processes, spares them. */
+    /* Shepherds inherit the mask: a signal meant for the daemon, or for all of a user's processes, does not end them. */
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
@@ -78,6 +95,7 @@ static int serve(void) {
     size_t capacity = 0;
     for (ssize_t length; (length = getdelim(&request, &capacity, 0, stdin)) > 1 && request[length - 1] == 0;) {
         int error = request[0] == 'M'   ? print_marked(STDOUT_FILENO, request + 1)
+                    : request[0] == 'G' ? print_members(request + 1)
                     : request[0] == 'K' ? kill_stray(request + 1)
                                         : delegate(request[0], request + 1);
         if (dprintf(STDOUT_FILENO, "%s\n", error ? strerror(error) : "") < 0) return 1;

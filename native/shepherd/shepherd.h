@@ -6,7 +6,8 @@
  *   record   usage so far, and then the end; the handler reserves its space
  *   started  the start marker, which is also the socket that the shepherd listens on until it ends
  *   job/     the owner's files: script, node file, TMPDIR
- *   cgroups  the directories in which its cgroups were made
+ *   scratch  the path of TMPDIR, if that is on another disk
+ *   groups   the cgroups that were made for it
  *   task.*   the spec of a task that is still to be started
  *
  * On a job's other hosts the spec has no program. The shepherd then only sets up job/, and stands by for tasks.
@@ -50,10 +51,12 @@ struct failure {
     char subject[640];
 };
 struct record {
-    enum { RUNNING = 'R', EXITED = 'X', RELEASED = 'L', FAILED = 'F', DECLINED = 'D' } state;
+    enum { RUNNING = 'R', EXITED = 'X', RELEASED = 'L', FAILED = 'F', DECLINED = 'D', CUT_SHORT = 'H' } state;
     int status;
     pid_t session;
     long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
+    bool succeeded; /* the script ended by itself with status 0; not in the file */
+    long long began_ms; /* since 1970; not in the file */
     struct failure failure;
     char remark[800]; /* on a limit or steps that failed; one that is DECLINED had a step fail by the host's fault */
 };
@@ -79,6 +82,8 @@ bool cgroup_killed_for_memory(long long limit);
 bool cgroup_refused_fork(long long limit);
 void cgroups_remove(void);
 void cgroups_sweep(void); /* removes the empty ones beside ours whose shepherds have died */
+/* For a killed shepherd's attempt, in its directory. */
+void cgroups_print_members(int fd); /* each pid is followed by a space */
 void cgroups_clear_after_shepherd(void);
 
 /* device_filter.c */
@@ -98,8 +103,14 @@ void share_compare(struct share *share, struct tree_usage live);
 
 /* owner.c: all that is done with the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
-void clear_job_directory(void);
 void append_as_owner(const struct spec *spec, const char *line); /* to the job's stderr */
+
+/* job_files.c: in the attempt's directory. */
+void find_scratch(void); /* before either of the next two */
+void clear_job_files(void);
+void freshen_job_files(void);
+bool is_scratch_name(const char *path);
+void remove_owners_directory(const char *path);
 
 /* child.c */
 enum part { WHOLE_START, FILES_ONLY, PROGRAM_ONLY }; /* Steps come between the second and the third. */
@@ -115,8 +126,8 @@ void start_waiting_tasks(const struct spec *spec);
 #define MAX_CLIENTS 16
 /*
  * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, and
- * 'P', with 1 to suspend the job and 0 to resume it, and 'D' once the attempt's result no longer counts. Repeating any
- * of these changes nothing.
+ * 'P', with 1 to suspend the job and 0 to resume it, 'D' once the attempt's result no longer counts, and 'R' when it
+ * has made the attempt's directory anew. Repeating any of these changes nothing.
  */
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
@@ -134,6 +145,8 @@ struct control {
     bool told_to_kill, disowned;
     struct deferred *deferred;
     size_t deferred_count, deferred_taken;
+    char *directory; /* the attempt's, by name */
+    int record_fd;
 };
 bool control_claim_marker(struct control *control);
 bool control_receive(struct control *control, struct message *message);
@@ -141,6 +154,20 @@ void control_receive_for_later(struct control *control); /* while a step runs: t
 bool control_has_deferred(const struct control *control);
 void control_wait(const struct control *control, int also, int timeout_ms);
 void control_broadcast(const struct control *control, const char *bytes, size_t length);
+
+/* signals.c: times are those of monotonic_ms. */
+#define SIGNAL_SPREAD_MS 1000 /* Signals that are sent to many processes together arrive within this. */
+long long monotonic_ms(void);
+int signals_open(void); /* readable when a child has ended, or the shepherd is told to */
+void signals_take(int signals);
+bool terminated_since(long long since);
+/* Waits for that to come true. The second limit holds while no handler is waiting for us. */
+bool await_termination(struct control *control, long long since, long long patience, long long unattended_patience);
+bool looks_terminated(int status); /* as from wait */
+bool handles_sigterm(pid_t pid);   /* a zombie too */
+
+/* keeper.c: returns only in the child, or if there is none. */
+bool fork_under_keeper(const char *directory, int started);
 
 /* steps.c: what comes before and after the script. False means that it must not start, and the record says why. */
 bool prepare_job(const struct spec *spec, struct control *control, struct record *record, const int failures[2]);

@@ -31,18 +31,19 @@ static void feed(const struct spec *step) {
     if (lseek(input, 0, SEEK_SET) != 0 || dup2(input, STDIN_FILENO) < 0) fail("write", "its input");
 }
 
+/* What cannot be opened stays /dev/null. A FIFO with no reader must not make the host look faulty. */
+static void append_to(int target, const char *path) {
+    int fd = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd >= 0 && fcntl(fd, F_SETFL, O_APPEND) == 0) dup2(fd, target);
+}
+
 static void run_as_job_does(const struct spec *spec, const struct spec *step) {
     const char *user = spec_text(spec, "user");
     if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), user)) fail("become the user", user);
     umask(spec_number(spec, "umask"));
     feed(step);
     dup2(said, STDOUT_FILENO);
-}
-
-/* What cannot be opened stays /dev/null. A FIFO with no reader must not make the host look faulty. */
-static void append_to(int target, const char *path) {
-    int fd = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (fd >= 0 && fcntl(fd, F_SETFL, O_APPEND) == 0) dup2(fd, target);
+    append_to(STDERR_FILENO, output_path(spec, "stderr"));
 }
 
 /* The paths are the owner's to choose, so they are opened with the owner's rights. */
@@ -85,6 +86,10 @@ static char *fact(const char *name, const struct spec *spec, const struct record
         snprintf(text, sizeof text, "cput=%02lld:%02lld:%02lld,mem=%lldkb,vmem=%lldkb,walltime=%02lld:%02lld:%02lld",
                  cpu / 3600, cpu / 60 % 60, cpu % 60, record->memory_bytes / 1024, record->virtual_bytes / 1024,
                  wall / 3600, wall / 60 % 60, wall % 60);
+    } else if (strcmp(name, "began") == 0) {
+        snprintf(text, sizeof text, "%lld", record->began_ms);
+    } else if (strcmp(name, "succeeded") == 0) {
+        snprintf(text, sizeof text, "%s", record->succeeded ? "true" : "false");
     } else {
         snprintf(text, sizeof text, "%d", strcmp(name, "session") == 0 ? record->session : record->status);
     }

@@ -4,10 +4,11 @@
  *   name, program, env  and the arguments, each an "arg" or a "fact" that is only known here
  *   timeout             milliseconds
  *   as_owner            it runs as the job does, reads "input", and prints a line on why it failed, if it does;
- *                       any other runs as the daemon's user, and writes to the job's output
+ *                       its stderr is the job's. Any other runs as the daemon's user, and writes to the job's output
  *   trusted             nobody but root may be able to change the program
  *   unstoppable         an order to kill the job does not end it
  *   delivers            it hands over the script's result, so it runs only if there is one, and while that counts
+ *   fails_with          if it fails, this takes the place of the script's status 0
  *   final_status        before the script, any failure but this exit status is the host's
  *   keep_as, kept       after a failure, the job's TMPDIR is renamed to the first, and the second is said
  */
@@ -21,9 +22,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define NEVER LLONG_MAX
@@ -34,26 +33,17 @@
 #define WHY_BYTES 400
 
 struct ending {
-    enum { BY_ITSELF, TIMED_OUT, STOPPED } cause;
+    enum { BY_ITSELF, TIMED_OUT, STOPPED, BY_HOST } cause;
     int status; /* as from wait */
 };
-
-static long long now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000LL + time.tv_nsec / 1000000;
-}
 
 /* Returns once no process is left. Only the first order to kill stops a step, since a new handler repeats it. */
 static struct ending await(pid_t child, const struct spec *step, struct control *control) {
     struct ending ending = {BY_ITSELF, 0};
-    long long timeout = spec_number(step, "timeout");
-    long long term_at = timeout < 0 ? NEVER : now() + timeout, kill_at = NEVER;
+    long long began = monotonic_ms(), timeout = spec_number(step, "timeout");
+    long long term_at = timeout < 0 ? NEVER : began + timeout, kill_at = NEVER;
     bool running = true, stoppable = !spec_text(step, "unstoppable") && !control->told_to_kill;
-    sigset_t child_ended;
-    sigemptyset(&child_ended);
-    sigaddset(&child_ended, SIGCHLD);
-    int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
+    int signals = signals_open();
 
     for (;;) {
         int status;
@@ -68,19 +58,22 @@ static struct ending await(pid_t child, const struct spec *step, struct control 
 
         control_receive_for_later(control);
         bool stopped = (stoppable && control->told_to_kill) || (control->disowned && spec_text(step, "delivers"));
-        if (kill_at == NEVER && (stopped || now() >= term_at)) {
+        if (kill_at == NEVER && (stopped || monotonic_ms() >= term_at)) {
             if (running) ending.cause = stopped ? STOPPED : TIMED_OUT;
             tree_signal(SIGTERM);
-            kill_at = now() + GRACE_MS;
-        } else if (now() >= kill_at) {
+            kill_at = monotonic_ms() + GRACE_MS;
+        } else if (monotonic_ms() >= kill_at) {
             tree_signal(SIGKILL);
-            kill_at = now() + KILL_AGAIN_MS;
+            kill_at = monotonic_ms() + KILL_AGAIN_MS;
         }
-        long long left = (kill_at == NEVER ? term_at : kill_at) - now();
-        control_wait(control, children, left < 0 ? 0 : left > GRACE_MS ? GRACE_MS : left);
-        for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
+        long long left = (kill_at == NEVER ? term_at : kill_at) - monotonic_ms();
+        control_wait(control, signals, left < 0 ? 0 : left > GRACE_MS ? GRACE_MS : left);
+        signals_take(signals);
     }
-    close(children);
+    close(signals);
+    long long linger = looks_terminated(ending.status) ? SIGNAL_SPREAD_MS : 0;
+    if (ending.cause == BY_ITSELF && ending.status != 0 && await_termination(control, began, linger, linger))
+        ending.cause = BY_HOST;
     return ending;
 }
 
@@ -90,12 +83,13 @@ static void explain(struct ending ending, const struct spec *step, int said, cha
     if (ending.cause == TIMED_OUT)
         snprintf(why, WHY_BYTES, "it took longer than its limit of %g s", spec_number(step, "timeout") / 1000.0);
     else if (ending.cause == STOPPED) snprintf(why, WHY_BYTES, "the job was told to end");
+    else if (ending.cause == BY_HOST) snprintf(why, WHY_BYTES, "the host ended it");
     else if (pread(said, why, WHY_BYTES - 1, 0) > 0) why[strcspn(why, "\n")] = 0;
     else if (WIFSIGNALED(ending.status)) snprintf(why, WHY_BYTES, "it was killed by signal %d", WTERMSIG(ending.status));
     else snprintf(why, WHY_BYTES, "it exited with status %d", WEXITSTATUS(ending.status));
 }
 
-/* Only the job's owner can write in job/, and a rename follows no link that they may have put there. */
+/* A rename follows no link that the job's owner may have put in the directory's place. */
 static const char *keep_scratch(const struct spec *spec, const struct spec *step) {
     const char *place = spec_text(step, "keep_as"), *kept = spec_text(step, "kept");
     if (place && rename(spec_text(spec, "tmpdir"), place) != 0) return "; its TMPDIR could not be kept";
@@ -140,7 +134,7 @@ static bool next_step(const struct spec *spec, const char *key, size_t *index, s
 }
 
 static bool end_unrun(struct record *record, struct ending ending) {
-    record->state = EXITED;
+    record->state = ending.cause == BY_HOST ? RELEASED : EXITED;
     record->status = ending.cause == STOPPED ? TERMINATED : NOT_RUN;
     return false;
 }
@@ -165,7 +159,7 @@ bool run_steps_before(const struct spec *spec, struct control *control, struct r
         if (succeeded(ending)) continue;
         end_unrun(record, ending);
         long long final = spec_number(&step, "final_status");
-        bool hosts_fault = final >= 0 && ending.cause != STOPPED &&
+        bool hosts_fault = final >= 0 && ending.cause != STOPPED && ending.cause != BY_HOST &&
                            (ending.cause == TIMED_OUT || ending.status != W_EXITCODE(final, 0));
         if (hosts_fault) record->state = DECLINED;
         return false;
@@ -174,9 +168,14 @@ bool run_steps_before(const struct spec *spec, struct control *control, struct r
 }
 
 void run_steps_after(const struct spec *spec, struct control *control, struct record *record) {
-    bool script_ran = record->state == EXITED && record->session > 0;
+    bool script_ran = (record->state == EXITED || record->state == CUT_SHORT) && record->session > 0;
     if (record->state == FAILED) record->status = NOT_RUN;
     struct spec step;
-    for (size_t index = 0; next_step(spec, "after", &index, &step);)
-        if (!spec_text(&step, "delivers") || (script_ran && !control->disowned)) run_step(spec, &step, control, record);
+    for (size_t index = 0; next_step(spec, "after", &index, &step);) {
+        if (spec_text(&step, "delivers") && (!script_ran || control->disowned)) continue;
+        struct ending ending = run_step(spec, &step, control, record);
+        if (succeeded(ending) || !spec_text(&step, "fails_with") || record->status != 0) continue;
+        record->status = spec_number(&step, "fails_with");
+        if (ending.cause == BY_HOST && record->succeeded) record->state = CUT_SHORT;
+    }
 }

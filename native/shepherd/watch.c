@@ -7,9 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define NEVER LLONG_MAX
@@ -21,6 +19,11 @@
 #define RANK_UNIT 256
 #define OVER_CPU_TIME (-28)
 #define OVER_WALLTIME (-29)
+#define ABORTED (-4)
+#define WIND_DOWN_MS 300000 /* how long a job that handles SIGTERM may take over it */
+#define LINGER_SHARE 20     /* of its walltime, for a script that shows no sign of a signal */
+#define LONGEST_LINGER_MS 250
+#define HANDLED_LINGER_MS 500
 
 /* Times are milliseconds since the start. */
 struct watch {
@@ -29,6 +32,8 @@ struct watch {
     long long origin, walltime, cput, sample_at, term_at, kill_at;
     long long suspended_at, suspended_for; /* the second leaves out a suspension that is not over */
     bool has_script, script_over, terminated, suspended;
+    long long unbidden_end_at; /* when the script, or with none the latest task, ended with no order to; else NEVER */
+    bool handles_sigterm, looks_terminated, cut_short;
     bool takes_tasks; /* once the job's files are there */
     int signals_sent, limit_status;
     char limit_line[512];
@@ -39,11 +44,7 @@ struct watch {
 static long long least(long long a, long long b) { return a < b ? a : b; }
 static long long most(long long a, long long b) { return a > b ? a : b; }
 
-static long long now(const struct watch *watch) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000LL + time.tv_nsec / 1000000 - watch->origin;
-}
+static long long now(const struct watch *watch) { return monotonic_ms() - watch->origin; }
 
 /* Walltime, which stands still while the job is suspended. */
 static long long time_used(const struct watch *watch) {
@@ -74,11 +75,15 @@ static bool reap(struct watch *watch) {
     int status;
     pid_t pid;
     struct rusage used;
+    if (watch->has_script && !watch->script_over && !watch->handles_sigterm)
+        watch->handles_sigterm = handles_sigterm(watch->record->session);
     while ((pid = wait4(-1, &status, WNOHANG | __WALL, &used)) > 0) {
         watch->reaped_us += (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000LL + used.ru_utime.tv_usec +
                             used.ru_stime.tv_usec;
         watch->reaped_peak_bytes = most(watch->reaped_peak_bytes, used.ru_maxrss * 1024LL);
-        if (pid != watch->record->session || watch->script_over) continue;
+        bool first_child = pid == watch->record->session && !watch->script_over;
+        if (first_child == watch->has_script && !is_ending(watch)) watch->unbidden_end_at = now(watch);
+        if (!first_child) continue;
         watch->script_over = true;
         if (!watch->has_script) {
             watch->takes_tasks = status == 0;
@@ -86,6 +91,7 @@ static bool reap(struct watch *watch) {
             continue;
         }
         watch->record->status = WIFSIGNALED(status) ? SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+        watch->looks_terminated = looks_terminated(status);
         watch->record->wall_ms = time_used(watch);
         long long grace = spec_number(watch->spec, "grace");
         if (!is_ending(watch)) schedule_end(watch, grace / 2, grace);
@@ -200,19 +206,43 @@ static void await_release(struct control *control) {
         if (!control_receive(control, &ignored)) control_wait(control, -1, SLOWEST_SAMPLE_MS);
 }
 
+/* A task's relay tells its caller of an end at once, so there is no use in waiting for a later signal. */
+static void notice_lost_tasks(struct watch *watch) {
+    if (watch->has_script || is_ending(watch) || watch->unbidden_end_at == NEVER) return;
+    long long ended = watch->origin + watch->unbidden_end_at;
+    if (!terminated_since(ended - WIND_DOWN_MS) || terminated_since(ended + SIGNAL_SPREAD_MS)) return;
+    watch->cut_short = true;
+    end_job(watch, -1);
+}
+
+/*
+ * Our own signal may come after the script's, or after one that ended a command in it, so we linger: the longer, the
+ * likelier that is. One that came long before was not for a script that would have died of it.
+ */
+static bool script_was_cut_short(const struct watch *watch, struct control *control) {
+    if (watch->unbidden_end_at == NEVER || watch->limit_status) return false;
+    bool may_have_lasted = watch->looks_terminated || watch->handles_sigterm;
+    long long since = watch->origin + watch->unbidden_end_at - (may_have_lasted ? WIND_DOWN_MS : SIGNAL_SPREAD_MS);
+    long long ran = watch->record->wall_ms;
+    /* Any shell with a trap on EXIT handles SIGTERM, so short jobs must not pay the whole of that. */
+    long long linger = watch->looks_terminated  ? SIGNAL_SPREAD_MS
+                       : watch->handles_sigterm ? least(ran, HANDLED_LINGER_MS)
+                                                : least(ran / LINGER_SHARE, LONGEST_LINGER_MS);
+    return await_termination(control, since, linger, SIGNAL_SPREAD_MS);
+}
+
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
-                          .kill_at = NEVER, .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
+                          .kill_at = NEVER, .unbidden_end_at = NEVER,
+                          .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
     watch.origin = now(&watch);
     watch.share = share_of(spec);
     watch.takes_tasks = watch.has_script = spec_text(spec, "program") != NULL;
     watch.signals_sent = most(0, spec_number(spec, "past_signals"));
-    sigset_t child_ended;
-    sigemptyset(&child_ended);
-    sigaddset(&child_ended, SIGCHLD);
-    int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
+    int signals = signals_open();
 
     while (reap(&watch) || stands_by(&watch)) {
+        notice_lost_tasks(&watch);
         struct message message;
         if (control_receive(control, &message)) {
             obey(&watch, &message);
@@ -223,11 +253,11 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         enforce_share(&watch);
         send_due_signals(&watch);
-        control_wait(control, children, control_has_deferred(control) ? 0 : time_to_wait(&watch));
-        for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
+        control_wait(control, signals, control_has_deferred(control) ? 0 : time_to_wait(&watch));
+        signals_take(signals);
     }
 
-    close(children);
+    close(signals);
     account(&watch, (struct tree_usage){0});
     enforce_share(&watch);
     /* The script's host keeps the walltime too, but only this one knows of its share. */
@@ -237,4 +267,9 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         record->status = watch.limit_status;
         append_as_owner(spec, watch.limit_line);
     }
+    if (watch.has_script ? script_was_cut_short(&watch, control) : watch.cut_short && !watch.limit_status) {
+        record->state = CUT_SHORT;
+        record->status = ABORTED;
+    }
+    record->succeeded = watch.unbidden_end_at != NEVER && record->status == 0;
 }

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.hardware.JobCgroups;
+import symq.handler.local.TmpCleaners;
 import symq.spool.disk.Failures;
 
 /**
@@ -38,6 +39,7 @@ public record CgroupNote(Path attempts) {
             Files.deleteIfExists(file());
             Files.write(draft, lines);
             Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
+            TmpCleaners.spare(draft);
             Files.move(draft, file(), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
             LOG.warn("cannot write {}: {}", file(), Failures.reason(failure));

@@ -16,6 +16,7 @@ import symq.app.resident.Build;
 import symq.app.resident.Session;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.JobCgroups;
+import symq.handler.local.ScratchDisk;
 import symq.model.State;
 import symq.model.site.Hardware;
 import symq.model.site.Hooks;
@@ -95,15 +96,31 @@ public final class HostChecks {
             var disk = new RealDisk(local);
             return List.of(
                     Finding.of(
-                            !disk.type().matches("nfs.*|fuse.*|cifs|smb.*|ceph|lustre|gpfs"),
+                            !ScratchDisk.isRemote(disk.type()),
                             Level.FAIL,
                             "local files",
                             local + " is on " + disk.type(),
                             "it must not be shared between machines, so name a local disk in SYMQ_LOCAL_DIR"),
-                    FilesystemChecks.space("local files", local));
+                    FilesystemChecks.space("local files", local),
+                    scratch(local));
         } catch (IOException unusable) {
             return List.of(new Finding(Level.FAIL, "local files", String.valueOf(unusable.getMessage())));
         }
+    }
+
+    private static Finding scratch(Path local) {
+        Path place = ScratchDisk.insteadOf(local).map(ScratchDisk::directory).orElse(local);
+        String type = new RealDisk(place).type();
+        if (ScratchDisk.isMemory(type)) {
+            return new Finding(
+                    Level.WARN,
+                    "TMPDIR",
+                    "jobs' scratch files in %s are in memory (%s), and count against their mem; name a place on a local disk in SYMQ_LOCAL_DIR"
+                            .formatted(place, type));
+        }
+        return place.equals(local)
+                ? new Finding(Level.OK, "TMPDIR", "jobs' scratch files are with the local files")
+                : new Finding(Level.OK, "TMPDIR", "jobs' scratch files are in %s, on %s".formatted(place, type));
     }
 
     private static Optional<Path> closedOnTheWayTo(Path file) {

@@ -44,6 +44,18 @@ public sealed interface PartEnd {
         }
     }
 
-    /** The host restarted, or the shepherd was killed: the script may have run, and its status is unknown. */
-    record Lost(String reason) implements PartEnd {}
+    /** The host restarted or ended the job, or the shepherd was killed: the script may have run, and has no status. */
+    record Lost(String reason) implements PartEnd {
+        private static final String CUT_SHORT = "it was cut short by SIGTERM or SIGHUP, as at a shutdown or logout";
+
+        /** @param remark what went wrong in the steps that followed */
+        public static Lost cutShort(@Nullable String remark) {
+            return new Lost(remark == null ? CUT_SHORT : CUT_SHORT + "; " + remark);
+        }
+
+        /** Whether the host ended processes that were at work, so that the job's own status proves nothing. */
+        public boolean wasCutShort() {
+            return reason.startsWith(CUT_SHORT);
+        }
+    }
 }

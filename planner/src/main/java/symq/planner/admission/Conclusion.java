@@ -46,6 +46,14 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 return exited(killed);
             }
         }
+        // The script may have ended, even with 0, before the word came that another host had ended its tasks.
+        if (stop == null && end instanceof PartEnd.Exited exited && exited.status() >= 0) {
+            for (Attempt.Part part : attempt.parts()) {
+                if (part.end() instanceof PartEnd.Lost lost && lost.wasCutShort()) {
+                    return List.of(interrupted("lost on host %s: %s".formatted(part.host(), lost.reason()), null));
+                }
+            }
+        }
         // Other hosts keep the walltime too, and the word of one may come first.
         if (end instanceof PartEnd.Exited exited
                 && (stop == null

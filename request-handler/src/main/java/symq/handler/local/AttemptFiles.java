@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
@@ -107,12 +108,29 @@ record AttemptFiles(AttemptId attempt, Path directory) {
         }
     }
 
+    /** Call before {@link #prepare}, for a {@code TMPDIR} that is not to be among the owner's other files. */
+    void placeScratch(Path scratch) throws IOException {
+        Files.createDirectories(directory);
+        writeLasting(SCRATCH_NOTE, scratch.toString().getBytes(UTF_8));
+    }
+
     /** Writes the record file in full, so that the end can be recorded on a disk that has filled up since. */
     void prepare(Note note, byte[] spec) throws IOException {
+        prepareRecord(note);
+        writePrivately("spec", spec);
+    }
+
+    /** Makes what a running shepherd needs to put its marker back. */
+    void restore(Note note) throws IOException {
+        if (!Files.exists(directory.resolve("record"))) {
+            prepareRecord(note);
+        }
+    }
+
+    private void prepareRecord(Note note) throws IOException {
         Files.createDirectories(directory);
         Files.setPosixFilePermissions(directory, PASSABLE);
-        writePrivately("record", (" ".repeat(ShepherdRecord.BYTES) + note.format()).getBytes(UTF_8));
-        writePrivately("spec", spec);
+        writeLasting("record", (" ".repeat(ShepherdRecord.BYTES) + note.format()).getBytes(UTF_8));
     }
 
     /** Leaves a task's spec where the shepherd looks for them. */
@@ -120,6 +138,11 @@ record AttemptFiles(AttemptId attempt, Path directory) {
         Files.deleteIfExists(directory.resolve("draft"));
         writePrivately("draft", spec);
         Files.move(directory.resolve("draft"), directory.resolve("task." + name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private void writeLasting(String name, byte[] content) throws IOException {
+        writePrivately(name, content);
+        TmpCleaners.spare(directory.resolve(name));
     }
 
     private void writePrivately(String name, byte[] content) throws IOException {
@@ -170,7 +193,7 @@ record AttemptFiles(AttemptId attempt, Path directory) {
         } catch (NoSuchFileException | NotDirectoryException neverStarted) {
             return true;
         }
-        boolean leftOver = files.contains(ownersFiles());
+        boolean leftOver = files.contains(ownersFiles()) || Files.exists(scratch(), LinkOption.NOFOLLOW_LINKS);
         if (leftOver) {
             server.clearOwnersFiles(directory);
         }

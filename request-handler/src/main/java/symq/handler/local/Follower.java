@@ -1,6 +1,7 @@
 package symq.handler.local;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -93,6 +94,21 @@ final class Follower implements AutoCloseable {
         }
     }
 
+    /** Makes the attempt's files anew if they were removed, so that a later handler can adopt it. */
+    void restoreIfRemoved() throws IOException {
+        if (end == null && link != null && Files.notExists(files.marker())) {
+            files.restore(note);
+            send(ShepherdLink::reenterDirectory);
+        }
+    }
+
+    /** Gives the shepherd until then, by {@link System#nanoTime}, to put its marker back. */
+    void awaitMarker(long deadline) {
+        while (end == null && link != null && Files.notExists(files.marker()) && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(RETRY.toNanos());
+        }
+    }
+
     void announceTasks() {
         send(ShepherdLink::announceTasks);
     }
@@ -130,7 +146,8 @@ final class Follower implements AutoCloseable {
         if (last.end() != null) {
             return last.end();
         }
-        var strays = new Strays(server, note.cookie(), shepherd == null ? 0 : last.sessionId());
+        awaitKeeper();
+        var strays = new Strays(server, files.directory(), note.cookie(), shepherd == null ? 0 : last.sessionId());
         while (!closed && strays.killSome()) {
             LockSupport.parkNanos(RETRY.toNanos());
         }
@@ -138,6 +155,16 @@ final class Follower implements AutoCloseable {
                 ? null
                 : new PartEnd.Lost("its shepherd was killed, or %s was damaged or removed"
                         .formatted(files.directory().resolve("record")));
+    }
+
+    /** It holds the marker's socket, and takes no connection, until it has killed all that the shepherd left. */
+    private void awaitKeeper() {
+        Quietly.close(link);
+        connect();
+        ShepherdLink keeper = link;
+        if (keeper != null) {
+            var _ = keeper.awaitEnd();
+        }
     }
 
     /** Leaves the attempt running. */

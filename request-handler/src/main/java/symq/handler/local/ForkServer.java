@@ -58,9 +58,22 @@ public final class ForkServer implements AutoCloseable {
         order('C', directory);
     }
 
+    /** Likewise, for one on a {@link ScratchDisk} that no attempt has any more. */
+    void removeScratch(Path scratch) throws IOException {
+        order('R', scratch);
+    }
+
     /** The processes that have this {@code PBS_JOBCOOKIE}. */
     Set<Long> marked(String cookie) throws IOException {
-        String answer = ask('M', cookie);
+        return pidsIn(ask('M', cookie));
+    }
+
+    /** The processes in the cgroups of the attempt that has this directory. */
+    Set<Long> members(Path directory) throws IOException {
+        return pidsIn(ask('G', directory));
+    }
+
+    private static Set<Long> pidsIn(String answer) throws IOException {
         if (!answer.chars().allMatch(letter -> letter == ' ' || Character.isDigit(letter))) {
             throw new IOException(answer);
         }

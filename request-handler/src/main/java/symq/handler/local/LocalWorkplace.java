@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +35,10 @@ import symq.spool.disk.Failures;
 /** Runs attempts on this host, each under a shepherd. Closing it leaves them running, for the next one to adopt. */
 public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalWorkplace.class);
+    /** A directory with a mount in it never empties, and is left to the next handler. */
+    private static final long EMPTYING_NANOS = Duration.ofHours(1).toNanos();
+
+    private static final long RESTORE_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Path directory;
     private final Installation installation;
@@ -44,8 +48,13 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private final Launches launches;
     /** The attempts whose end is not in the roster yet. */
     private final Map<AttemptId, Follower> followers = new LinkedHashMap<>();
-    /** The directories of forgotten attempts that the fork server is still emptying. */
-    private final List<Path> emptying = new ArrayList<>();
+    /** The directories of forgotten attempts that the fork server is still emptying, and since when. */
+    private final Map<Path, Long> emptying = new HashMap<>();
+
+    private final Optional<ScratchDisk> scratchDisk;
+    private boolean closed;
+
+    private long restoredAt = System.nanoTime();
 
     private LocalWorkplace(
             Path directory,
@@ -59,6 +68,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         this.wake = wake;
         this.roster = roster;
         this.server = server;
+        this.scratchDisk = ScratchDisk.insteadOf(directory);
         this.launches = new Launches(installation, roster.incarnation(), onThisMachine);
     }
 
@@ -96,6 +106,9 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     private void adopt() throws IOException {
+        if (scratchDisk.isPresent()) {
+            scratchDisk.get().clearEarlierBoots(server);
+        }
         for (AttemptFiles files : AttemptFiles.allIn(directory)) {
             if (roster.attempts().contains(files.attempt())) {
                 continue;
@@ -136,7 +149,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public Optional<String> trouble() {
-        return FreeSpace.lackIn(directory);
+        return FreeSpace.lackIn(directory).or(() -> scratchDisk.flatMap(disk -> FreeSpace.lackIn(disk.directory())));
     }
 
     @Override
@@ -166,7 +179,12 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public Map<AttemptId, Status> attempts() {
-        emptying.removeIf(emptied -> emptied.toFile().delete() || Files.notExists(emptied));
+        if (System.nanoTime() - restoredAt > RESTORE_NANOS) {
+            restoredAt = System.nanoTime();
+            var _ = restoreIfRemoved();
+        }
+        emptying.keySet().removeIf(emptied -> emptied.toFile().delete() || Files.notExists(emptied));
+        emptying.values().removeIf(since -> System.nanoTime() - since > EMPTYING_NANOS);
         Map<AttemptId, Status> all = new LinkedHashMap<>();
         for (AttemptId attempt : List.copyOf(followers.keySet())) {
             Status status = requireNonNull(followers.get(attempt)).status();
@@ -183,14 +201,14 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public void launch(Orders orders, Orders.Order order, Payload payload) {
-        if (!isKnown(order.attempt())) {
+        if (!isKnown(order.attempt()) && placeScratch(order.attempt())) {
             describe(orders, order, payload).ifPresent(launch -> start(launch, LaunchPlan.of(launch)));
         }
     }
 
     @Override
     public void standBy(Orders orders, Orders.Order order) {
-        if (!isKnown(order.attempt())) {
+        if (!isKnown(order.attempt()) && placeScratch(order.attempt())) {
             var nothing = new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null);
             describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch)));
         }
@@ -214,6 +232,26 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         return true;
     }
 
+    /** False if the attempt has failed for want of it. */
+    private boolean placeScratch(AttemptId attempt) {
+        AttemptFiles files = AttemptFiles.in(directory, attempt);
+        try {
+            if (scratchDisk.isPresent()) {
+                roster.restoreIfRemoved();
+                files.placeScratch(scratchDisk.get().newPlaceFor(files));
+            }
+            return true;
+        } catch (IOException failure) {
+            fence(attempt, cannotStart(files, failure));
+            return false;
+        }
+    }
+
+    private static PartEnd cannotStart(AttemptFiles files, IOException failure) {
+        return new PartEnd.LaunchFailed(
+                "cannot start a shepherd in %s: %s".formatted(files.directory(), Failures.reason(failure)), true);
+    }
+
     /** Empty if it is refused. An attempt that has not started here then never will. */
     private Optional<Launch> describe(Orders orders, Orders.Order order, Payload payload) {
         return switch (launches.describe(orders, order, payload, AttemptFiles.in(directory, order.attempt()))) {
@@ -234,9 +272,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
             server.startShepherd(files.directory());
         } catch (IOException failure) {
             if (!files.startedOrCalledOff()) {
-                String reason =
-                        "cannot start a shepherd in %s: %s".formatted(files.directory(), Failures.reason(failure));
-                fence(files.attempt(), new PartEnd.LaunchFailed(reason, true));
+                fence(files.attempt(), cannotStart(files, failure));
                 return;
             }
         }
@@ -288,9 +324,31 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public void close() {
+        if (restoreIfRemoved()) {
+            long deadline = System.nanoTime() + RESTORE_NANOS;
+            followers.values().forEach(follower -> follower.awaitMarker(deadline));
+        }
+        closed = true;
         followers.values().forEach(Follower::close);
         server.close();
         roster.close();
+    }
+
+    /** Puts back what the next handler needs, and says whether it could. The directory above is the daemon's to make. */
+    private boolean restoreIfRemoved() {
+        if (closed || !Files.isDirectory(requireNonNull(directory.getParent()))) {
+            return false;
+        }
+        try {
+            roster.restoreIfRemoved();
+            for (Follower follower : followers.values()) {
+                follower.restoreIfRemoved();
+            }
+            return true;
+        } catch (IOException | WorkplaceException failure) {
+            LOG.debug("cannot restore {}: {}", directory, failure.getMessage());
+            return false;
+        }
     }
 
     private boolean isKnown(AttemptId attempt) {
@@ -310,7 +368,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private void remove(AttemptFiles files) {
         try {
             if (!files.remove(server)) {
-                emptying.add(files.directory());
+                emptying.put(files.directory(), System.nanoTime());
             }
         } catch (IOException failure) {
             LOG.warn("cannot remove {}: {}", files.directory(), Failures.reason(failure));

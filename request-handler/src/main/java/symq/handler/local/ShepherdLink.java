@@ -79,6 +79,11 @@ final class ShepherdLink implements Closeable {
         send('D', 0, 0);
     }
 
+    /** Tells it that its directory has been made anew. */
+    void reenterDirectory() {
+        send('R', 0, 0);
+    }
+
     void announceTasks() {
         send('T', 0, 0);
     }

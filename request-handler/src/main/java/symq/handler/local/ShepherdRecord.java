@@ -20,7 +20,7 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
     static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, null);
 
     private static final Pattern FORM = Pattern.compile(
-            "([RXLFD]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
+            "([RXLFDH]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
 
     /** {@link #BLANK} for anything that is no record. */
     static ShepherdRecord parse(byte[] bytes) {
@@ -39,6 +39,7 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
             case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session, text);
             case "F" -> text == null ? null : failure(fields.group(8), text);
             case "D" -> text == null ? null : new PartEnd.LaunchFailed(text, true);
+            case "H" -> PartEnd.Lost.cutShort(text);
             case "L" -> new PartEnd.Released(usage);
             default -> null;
         };

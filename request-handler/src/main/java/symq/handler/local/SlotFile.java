@@ -47,6 +47,7 @@ final class SlotFile implements Closeable {
         } catch (FileAlreadyExistsException fromAnEarlierRun) {
             // Its content is read below.
         }
+        TmpCleaners.spare(path);
         Object key = keyOf(path);
         if (!OPEN_HERE.add(key)) {
             return Optional.empty();

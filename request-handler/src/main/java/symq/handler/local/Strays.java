@@ -11,16 +11,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Kills what is left of an attempt whose shepherd was killed, and so no longer holds its processes together. */
+/** Kills what is left of an attempt whose shepherd and keeper were killed, so that neither holds its processes together. */
 final class Strays {
     private record Seen(long pid, long parent, long session) {}
 
     private final ForkServer server;
+    private final Path directory;
     private final String cookie;
     private final Set<Long> sessions = new HashSet<>();
 
     /** {@code session} is 0 unless the shepherd has only just ended: later, the number may be a stranger's. */
-    Strays(ForkServer server, String cookie, int session) {
+    Strays(ForkServer server, Path directory, String cookie, int session) {
+        this.directory = directory;
         this.server = server;
         this.cookie = cookie;
         if (session > 0) {
@@ -28,10 +30,12 @@ final class Strays {
         }
     }
 
-    /** Kills those that carry the cookie, their descendants and their sessions, and says whether there may have been any. */
+    /** Kills those in its cgroups or with its cookie, their descendants and their sessions, and says whether there may have been any. */
     boolean killSome() {
         try {
-            Set<Long> strays = find(server.marked(cookie));
+            Set<Long> known = new HashSet<>(server.marked(cookie));
+            known.addAll(server.members(directory));
+            Set<Long> strays = find(known);
             for (long pid : strays) {
                 server.kill(pid);
             }
@@ -56,7 +60,10 @@ final class Strays {
                         || strays.contains(process.parent())
                         || sessions.contains(process.session())) {
                     grew |= strays.add(process.pid());
-                    sessions.add(process.session());
+                    // Every session that began outside this pid namespace shows as 0.
+                    if (process.session() > 0) {
+                        sessions.add(process.session());
+                    }
                 }
             }
         }

@@ -111,6 +111,19 @@ class RestartTest extends RealJobs {
     }
 
     @Test
+    void theNextHandlerAdoptsAJobWhoseDirectoryWasRemovedUnderTheLast() throws Exception {
+        start(FIRST, WAITS);
+        awaitLines("runs", 1);
+        remove(local);
+        await(() -> workplace.attempts().containsKey(FIRST)
+                && Files.exists(AttemptFiles.in(local, FIRST).marker()));
+        reopen();
+        Files.createFile(home.resolve("go"));
+        assertThat(status(awaitEnd(FIRST))).isEqualTo(7);
+        assertThat(read("runs")).hasLineCount(1);
+    }
+
+    @Test
     void clearsAwayAnEarlierBoot() throws IOException {
         run(bash("true"));
         workplace.close();
@@ -131,7 +144,7 @@ class RestartTest extends RealJobs {
 
     @Test
     void replacesAForkServerThatDied() {
-        start(FIRST, bash("cut -d' ' -f4 /proc/$PPID/stat"));
+        start(FIRST, bash("cut -d' ' -f4 /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/stat"));
         awaitEnd(FIRST);
         ProcessHandle server =
                 ProcessHandle.of(Long.parseLong(read("out").strip())).orElseThrow();
