@@ -94,7 +94,7 @@ class StagingIT {
             answer.complete(null);
             lab.awaitLines("err", 1);
             lab.ok("symq start");
-            assertThat(lab.awaitExit(id)).isZero();
+            assertThat(lab.awaitExit(id)).isEqualTo(-41);
             assertThat(comment(id)).contains("stage-out failed: $TMPDIR/result to ", "kept on host alpha, in /");
             String kept = lab.lines("err").getFirst().replaceFirst(".*, in ", "");
             assertThat(Path.of(kept, "result")).hasContent("ann:s3,cret");
@@ -111,5 +111,60 @@ class StagingIT {
             answer.complete(null);
             server.stop(0);
         }
+    }
+
+    @Test
+    void tasksThatStageOutToOneNameKeepEveryResult() {
+        lab.init("");
+        lab.write("job", "echo $PBS_ARRAY_INDEX >$TMPDIR/r.csv");
+        String id = lab.ok("qsub -J 1-3 -W 'stageout=$TMPDIR/r.csv@out/' job");
+
+        assertThat(lab.sh("qwait '" + id + "'").status()).isZero();
+        assertThat(lab.ok("sort out/*")).isEqualTo("1\n2\n3");
+        assertThat(lab.ok("cat job.e*")).contains("is kept as " + lab.home() + "/out/r.csv.before-1_");
+    }
+
+    @Test
+    void tasksMayNotStageTheirOwnInputsInToOneName() {
+        lab.init("");
+        Lab.Result shared = lab.sh("qsub -h -J 1-3 -W 'stagein=in.dat@run^array_index^.dat' -- true");
+
+        assertThat(shared.status()).isEqualTo(2);
+        assertThat(shared.err()).contains("same place", "$TMPDIR");
+        lab.ok("""
+                touch run1.dat common.dat
+                qsub -h -J 1-3 -W 'stagein=$TMPDIR/in.dat@run^array_index^.dat,inputs/@run^array_index^.dat' -- true
+                qsub -h -J 1-3 -W 'stagein=in.dat@common.dat' -- true""");
+    }
+
+    @Test
+    void aFailedOrDeletedJobReplacesNoFile() {
+        lab.init("");
+        lab.write("r", "good\n");
+        lab.write("fails", "echo failed >$TMPDIR/r; exit 1");
+        lab.write("waits", "trap 'exit 0' TERM; echo deleted >$TMPDIR/r; echo >up; sleep 600 & wait");
+        lab.ok("for job in fails waits; do qsub -W 'stageout=$TMPDIR/r@r' $job; done");
+        lab.awaitLines("up", 1);
+        lab.ok("qdel 2");
+        lab.awaitEmptyQueue();
+
+        assertThat(lab.sh("cat r r.failed-1 r.failed-2").out()).isEqualTo("good\nfailed\ndeleted\n");
+        assertThat(lab.lines("fails.e1")).singleElement().asString().endsWith("/r.failed-1");
+    }
+
+    @Test
+    void aFailedStageOutIsNoSuccess() {
+        lab.init("");
+        lab.ok("""
+                qsub -h -W stageout=absent@out/ -- true
+                qsub -W depend=afterok:1 -- touch ok
+                qsub -W depend=afternotok:1 -- touch notok
+                qrls 1""");
+
+        Lab.Result waited = lab.sh("qwait 1");
+        assertThat(waited.status()).isEqualTo(215);
+        assertThat(waited.err()).contains("stage-out failed");
+        lab.awaitEmptyQueue();
+        assertThat(lab.ok("ls *ok")).isEqualTo("notok");
     }
 }

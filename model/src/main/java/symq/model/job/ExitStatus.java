@@ -11,6 +11,8 @@ public final class ExitStatus {
     public static final int OVER_WALLTIME = -29;
     /** Our own, as PBS has no such limit. */
     public static final int OVER_PROCESSES = -40;
+    /** Our own: the script ended with 0, but its results did not all arrive. */
+    public static final int STAGE_OUT_FAILED = -41;
     /** Added to the number of the signal that ended the script. */
     public static final int SIGNAL_BASE = 256;
 

@@ -1,7 +1,6 @@
 package symq.model.staging;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import symq.model.job.JobId;
 import symq.model.job.Output;
 
@@ -33,14 +32,27 @@ public record Staging(List<String> in, List<String> out, String directory, List<
         return new TransferText(directory, localHosts).read(text, direction);
     }
 
-    /** With the names that only a running job knows filled in. */
-    public Staging ofJob(JobId job, String siteName) {
+    /** A transfer with the names that only a running job knows filled in. */
+    public static String ofJob(String text, JobId job, String siteName) {
         String id = job.on(siteName);
         String index = job.isTask() ? Integer.toString(job.index()) : Output.INDEX_AS_TYPED;
-        UnaryOperator<String> fill = text ->
-                text.replace("${PBS_JOBID}", id).replace("$PBS_JOBID", id).replace(Output.INDEX_AS_TYPED, index);
-        return new Staging(
-                in.stream().map(fill).toList(), out.stream().map(fill).toList(), directory, localHosts);
+        return text.replace("${PBS_JOBID}", id).replace("$PBS_JOBID", id).replace(Output.INDEX_AS_TYPED, index);
+    }
+
+    /** Whether the text of a transfer shows that each task of an array writes files of its own with it. */
+    public static boolean keepsTasksApart(String text, Direction direction) {
+        int at = text.indexOf('@');
+        String job = text.substring(0, Math.max(at, 0));
+        String storage = text.substring(at + 1);
+        String from = direction == Direction.IN ? storage : job;
+        String to = direction == Direction.IN ? job : storage;
+        return namesTask(to)
+                || (to.endsWith("/") && namesTask(from.replaceFirst("/+$", "").replaceFirst(".*/", "")));
+    }
+
+    /** Whether it differs between the tasks of an array. */
+    public static boolean namesTask(String text) {
+        return text.contains(Output.INDEX_AS_TYPED) || text.contains("$PBS_JOBID") || text.contains("${PBS_JOBID}");
     }
 
     /** With the passwords and queries of its well-formed URLs starred out. */

@@ -56,9 +56,9 @@ class StagingTest {
 
     @Test
     void fillsInATasksNames() {
-        var staging = new Staging(List.of("$TMPDIR/x@/d/^array_index^/${PBS_JOBID}"), List.of(), "/", List.of());
-        String text = staging.ofJob(JobId.of(7).array().task(3), "lab").in().getFirst();
-        assertThat(staging.read(text, Staging.Direction.IN))
+        String text = Staging.ofJob(
+                "$TMPDIR/x@/d/^array_index^/${PBS_JOBID}", JobId.of(7).array().task(3), "lab");
+        assertThat(HERE.read(text, Staging.Direction.IN))
                 .isEqualTo(new Transfer("x", true, new Storage.Local("/d/3/7[3].lab"), null));
     }
 

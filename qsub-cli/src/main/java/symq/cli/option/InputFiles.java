@@ -131,12 +131,12 @@ public final class InputFiles {
     }
 
     private Stream<String> stagedIn() {
-        Staging typed = payload.staging();
-        if (typed == null) {
+        Staging staging = payload.staging();
+        if (staging == null) {
             return Stream.empty();
         }
-        Staging staging = typed.ofJob(firstJob(), siteName);
         return staging.in().stream()
+                .map(text -> Staging.ofJob(text, firstJob(), siteName))
                 .map(text -> staging.read(text, Staging.Direction.IN).storage())
                 .flatMap(storage -> storage instanceof Storage.Local(String path) ? Stream.of(path) : Stream.empty());
     }

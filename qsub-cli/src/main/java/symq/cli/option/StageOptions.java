@@ -46,6 +46,23 @@ public record StageOptions(List<Setting> items) {
                 staging);
     }
 
+    /** Refuses a stage-in by which one task of an array would replace another's input while that runs. */
+    public void checkForArray(Payload payload) {
+        Staging staging = payload.staging();
+        for (Setting item : items) {
+            String text = item.value();
+            if (staging != null
+                    && item.name().equals("stagein")
+                    && Staging.namesTask(text)
+                    && !staging.read(text, Staging.Direction.IN).inScratch()
+                    && !Staging.keepsTasksApart(text, Staging.Direction.IN)) {
+                throw new Setting(item.name(), Source.upToUrl(text), item.source())
+                        .illegal(
+                                "each task would put its own file in the same place; begin the job's path with $TMPDIR/, or put ^array_index^ in it");
+            }
+        }
+    }
+
     /** The option as a refusal may quote it. */
     static Setting shown(Setting option) {
         Source source = option.source();

@@ -92,6 +92,9 @@ record Submission(
         var payload = new Payload(
                 work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments(), null);
         payload = extras.stage().addTo(payload, origin, caller.machine());
+        if (array != null) {
+            extras.stage().checkForArray(payload);
+        }
         return new Submission(
                 work.kind().apply(spec.withCron(CronOption.read(settings, extras)), state),
                 payload,

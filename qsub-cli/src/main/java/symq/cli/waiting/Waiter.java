@@ -126,6 +126,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
             case ExitStatus.OVER_MEMORY -> "was killed at its limit of memory";
             case ExitStatus.OVER_PROCESSES -> "was killed at its limit of processes";
             case ExitStatus.OVER_CPU_TIME -> "was killed at its limit of CPU time";
+            case ExitStatus.STAGE_OUT_FAILED -> "did not deliver its results";
             default -> {
                 if (status > ExitStatus.SIGNAL_BASE) {
                     yield "was killed by signal " + (status - ExitStatus.SIGNAL_BASE);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import symq.handler.staging.StagerInput;
+import symq.model.job.ExitStatus;
 import symq.model.job.JobSpec;
 import symq.model.job.Resources;
 import symq.model.job.Slice;
@@ -22,10 +23,7 @@ record Steps(Launch launch) {
     private static final int PROLOGUE_ENDS_JOB = 1;
 
     void addTo(Spec spec) {
-        Staging typed = launch.payload().staging();
-        Staging staging = typed == null
-                ? null
-                : typed.ofJob(launch.order().attempt().job(), launch.orders().siteName());
+        Staging staging = launch.payload().staging();
         String prologue = hooks().prologue();
         String epilogue = hooks().epilogue();
         if (prologue != null) {
@@ -102,6 +100,7 @@ record Steps(Launch launch) {
     private Spec stageOut(Staging staging) {
         Spec step = stage(staging, Staging.Direction.OUT);
         step.add("delivers", true);
+        step.add("fails_with", ExitStatus.STAGE_OUT_FAILED);
         List<Boolean> inScratch = staging.out().stream()
                 .map(text -> mayBeInScratch(staging, text))
                 .toList();
@@ -110,8 +109,8 @@ record Steps(Launch launch) {
             places.add("where the job wrote them");
         }
         if (inScratch.contains(true)) {
-            Path attempt = requireNonNull(launch.files().getParent());
-            Path kept = attempt.resolveSibling("undelivered." + attempt.getFileName());
+            Path kept = ScratchDisk.keptAs(
+                    launch.scratch(), requireNonNull(launch.files().getParent()));
             step.add("keep_as", kept);
             places.add("in " + kept);
         }
@@ -148,10 +147,13 @@ record Steps(Launch launch) {
                         lib + "/*",
                         // By name, so that a daemon never loads what it needs.
                         "symq.handler.staging.Stager"));
+        step.addAll("fact", List.of("succeeded", "began"));
         step.addVariables(Map.of("LC_ALL", "C.UTF-8"));
         var input = new StagerInput(
                 direction,
                 staging,
+                launch.order().attempt().job(),
+                launch.orders().siteName(),
                 launch.directory(),
                 launch.scratch().toString(),
                 launch.account().name(),

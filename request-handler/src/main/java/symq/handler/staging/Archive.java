@@ -30,7 +30,7 @@ import symq.model.staging.Transfer;
 final class Archive {
     private static final int OWNER_EXECUTE = 0100;
 
-    private final LocalFiles files = new LocalFiles();
+    private final LocalFiles files = new LocalFiles(FileNames::replace);
     private final String wanted;
     private final Path asFile;
     private final Path asDirectory;

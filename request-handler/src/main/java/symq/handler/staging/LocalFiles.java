@@ -6,8 +6,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -15,16 +19,24 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** This host's files. Not through commons-vfs2, whose move deletes the target first. */
-final class LocalFiles implements Target {
+final class LocalFiles implements Target, FileNames {
     private static final Set<PosixFilePermission> EVERYTHING = EnumSet.allOf(PosixFilePermission.class);
     private static final Set<PosixFilePermission> NO_EXECUTE = PosixFilePermissions.fromString("rw-rw-rw-");
+
+    private final Placement placement;
+
+    LocalFiles(Placement placement) {
+        this.placement = placement;
+    }
 
     @Override
     public boolean isDirectory(String path) {
@@ -50,11 +62,61 @@ final class LocalFiles implements Target {
                     Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                     PosixFilePermissions.asFileAttribute(executable ? EVERYTHING : NO_EXECUTE))) {
                 content.transferTo(Channels.newOutputStream(out));
+                if (placement.mustLast()) {
+                    out.force(false);
+                }
             }
-            Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
+            placement.put(this, part.toString(), path);
         } finally {
             Files.deleteIfExists(part);
         }
+    }
+
+    @Override
+    public Optional<Instant> modified(String path) throws IOException {
+        try {
+            return Optional.of(Files.getLastModifiedTime(Path.of(path), LinkOption.NOFOLLOW_LINKS)
+                    .toInstant());
+        } catch (NoSuchFileException absent) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public boolean knownAlike(String one, String other) {
+        try {
+            return Files.mismatch(Path.of(one), Path.of(other)) < 0;
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    @Override
+    public void remove(String path) throws IOException {
+        Files.deleteIfExists(Path.of(path));
+    }
+
+    @Override
+    public void replace(String from, String to) throws IOException {
+        Files.move(Path.of(from), Path.of(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public boolean renameUnlessTaken(String from, String to) throws IOException {
+        try {
+            try {
+                Files.createLink(Path.of(to), Path.of(from));
+            } catch (FileAlreadyExistsException taken) {
+                throw taken;
+            } catch (FileSystemException noHardLinks) {
+                // This looks before it renames, so it can miss a file that comes in between.
+                Files.move(Path.of(from), Path.of(to));
+            }
+        } catch (FileAlreadyExistsException taken) {
+            return false;
+        }
+        remove(from);
+        return true;
     }
 
     /** Links are followed, as {@code scp} does. */

@@ -11,7 +11,9 @@ import com.jcraft.jsch.SftpATTRS;
 import com.jcraft.jsch.SftpException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -30,16 +32,18 @@ import symq.model.staging.Storage;
  * <p>Files are reached through the channel and not as {@code FileObject}s, whose listings cut a name at a '?' and
  * whose move deletes the target first.
  */
-final class SftpServer implements Target, AutoCloseable {
+final class SftpServer implements Target, FileNames, AutoCloseable {
     private static final List<String> KEYS = List.of("id_ed25519", "id_ecdsa", "id_rsa");
     private static final int DEEPEST = 64;
     private static final int OWNER_EXECUTE = 0100;
 
+    private final Placement placement;
     private final Session session;
     private final ChannelSftp channel;
     private final Set<String> directories = new HashSet<>();
 
-    SftpServer(Storage.Sftp place, StagerInput input) throws IOException {
+    SftpServer(Storage.Sftp place, StagerInput input, Placement placement) throws IOException {
+        this.placement = placement;
         Storage.Login login = requireNonNullElse(place.login(), new Storage.Login(input.user(), null));
         session = logIn(place, login, Path.of(input.home(), ".ssh"));
         try {
@@ -163,20 +167,103 @@ final class SftpServer implements Target, AutoCloseable {
     public void write(String path, InputStream content, boolean executable) throws IOException {
         int nameStart = path.lastIndexOf('/') + 1;
         makeDirectory(path.substring(0, Math.max(0, nameStart - 1)));
-        String part = literal(path.substring(0, nameStart) + PartialFiles.newName());
+        String partPath = beside(path);
+        String part = literal(partPath);
         try {
             channel.put(content, part);
             if (executable) {
                 channel.chmod((channel.stat(part).getPermissions() & 0777) | OWNER_EXECUTE, part);
             }
-            // The protocol's own rename replaces nothing.
-            if (channel.getExtension("posix-rename@openssh.com") == null) {
-                removeIfAble(literal(path));
-            }
-            channel.rename(part, literal(path));
+            placement.put(this, partPath, path);
         } catch (SftpException failure) {
             removeIfAble(part);
             throw about(path, failure);
+        } catch (IOException failure) {
+            removeIfAble(part);
+            throw failure;
+        }
+    }
+
+    private static String beside(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1) + PartialFiles.newName();
+    }
+
+    @Override
+    public Optional<Instant> modified(String path) throws IOException {
+        try {
+            SftpATTRS file = channel.lstat(literal(path));
+            if (file.isDir()) {
+                throw new Hopeless(path + " is there already, and is no plain file");
+            }
+            return Optional.of(Instant.ofEpochSecond(Integer.toUnsignedLong(file.getMTime())));
+        } catch (SftpException failure) {
+            if (failure.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
+                return Optional.empty();
+            }
+            throw about(path, failure);
+        }
+    }
+
+    /** To find out would mean fetching both. */
+    @Override
+    public boolean knownAlike(String one, String other) {
+        return false;
+    }
+
+    @Override
+    public void remove(String path) {
+        removeIfAble(literal(path));
+    }
+
+    /** The protocol's own rename replaces nothing, so there the earlier file waits aside until its place is taken. */
+    @Override
+    public void replace(String from, String to) throws IOException {
+        if (renameReplaces() || modified(to).isEmpty()) {
+            rename(from, to);
+            return;
+        }
+        String earlier = beside(to);
+        rename(to, earlier);
+        try {
+            rename(from, to);
+        } catch (IOException failure) {
+            rename(earlier, to);
+            throw failure;
+        }
+        removeIfAble(literal(earlier));
+    }
+
+    @Override
+    public boolean renameUnlessTaken(String from, String to) throws IOException {
+        if (renameReplaces() && linked(from, to)) {
+            removeIfAble(literal(from));
+            return true;
+        }
+        if (modified(to).isPresent()) {
+            return false;
+        }
+        rename(from, to);
+        return true;
+    }
+
+    private boolean renameReplaces() {
+        return channel.getExtension("posix-rename@openssh.com") != null;
+    }
+
+    private boolean linked(String from, String to) {
+        try {
+            channel.hardlink(literal(from), literal(to));
+            return true;
+        } catch (SftpException takenOrUnsupported) {
+            return false;
+        }
+    }
+
+    private void rename(String from, String to) throws IOException {
+        try {
+            channel.rename(literal(from), literal(to));
+        } catch (SftpException failure) {
+            throw failure.id == ChannelSftp.SSH_FX_NO_SUCH_FILE ? new NoSuchFileException(from) : about(to, failure);
         }
     }
 

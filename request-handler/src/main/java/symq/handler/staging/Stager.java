@@ -1,9 +1,12 @@
 package symq.handler.staging;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -11,6 +14,7 @@ import java.nio.file.Path;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,8 +32,9 @@ import symq.spool.disk.Failures;
 import symq.spool.store.Ticker;
 
 /**
- * The program that stages one job's files in one direction. It reads an {@link StagerInput} as words that end in NUL. If it
- * fails it prints one line, and exits with 1.
+ * The program that stages one job's files in one direction. It reads an {@link StagerInput} as words that end in NUL.
+ * Its arguments say whether the script succeeded, and when the attempt began. If it fails it prints one line, and exits
+ * with 1. Its stderr is the job's.
  */
 public final class Stager {
     /** How long a server may say nothing. */
@@ -45,19 +50,31 @@ public final class Stager {
 
     private final StagerInput input;
     private final List<Duration> pauses;
-    private final LocalFiles local = new LocalFiles();
+    private final Delivery delivery;
+    private final Placement placement;
+    private final LocalFiles local;
     private final Map<Account, SftpServer> servers = new HashMap<>();
 
     /** @param pauses before each further try */
-    Stager(StagerInput input, List<Duration> pauses) {
+    Stager(StagerInput input, Delivery delivery, List<Duration> pauses) {
+        this.delivery = delivery;
+        this.placement = input.direction() == Staging.Direction.IN ? FileNames::replace : delivery;
+        this.local = new LocalFiles(placement);
         this.input = input;
         this.pauses = pauses;
     }
 
-    public static void main(String[] none) throws IOException {
+    public static void main(String[] facts) throws IOException {
+        // The libraries' logs are not for the job's stderr.
+        PrintStream jobsErrors = System.err;
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         Runtime.getRuntime().addShutdownHook(new Thread(PartialFiles::removeLatest));
         List<String> words = List.of(OsText.decode(System.in.readAllBytes()).split("\0", -1));
-        Optional<String> failure = new Stager(StagerInput.fromWords(words.subList(0, words.size() - 1)), PAUSES).run();
+        StagerInput input = StagerInput.fromWords(words.subList(0, words.size() - 1));
+        var delivery = new Delivery(
+                input.job(), Boolean.parseBoolean(facts[0]), Instant.ofEpochMilli(Long.parseLong(facts[1])));
+        Optional<String> failure = new Stager(input, delivery, PAUSES).run();
+        delivery.notes().forEach(note -> jobsErrors.println("symq: stage-out: " + OsText.printable(note)));
         failure.map(OsText::printable).ifPresent(System.out::println);
         System.exit(failure.isPresent() ? 1 : 0);
     }
@@ -79,13 +96,15 @@ public final class Stager {
     private Optional<String> carryOut(String text, boolean in) {
         Transfer transfer;
         try {
-            transfer = input.staging().read(text, input.direction());
+            transfer = input.staging().read(Staging.ofJob(text, input.job(), input.site()), input.direction());
         } catch (IllegalArgumentException bad) {
             return Optional.of(String.valueOf(bad.getMessage()));
         }
         String shown = transfer.inScratch() ? "$TMPDIR/" + transfer.execPath() : transfer.execPath();
         String what = in ? transfer.shownStorage() : shown + " to " + transfer.shownStorage();
-        Copy copy = in ? () -> stageIn(transfer) : () -> stageOut(transfer);
+        Copy copy = in
+                ? () -> stageIn(transfer)
+                : () -> stageOut(transfer, Staging.keepsTasksApart(text, Staging.Direction.OUT));
         return persist(copy, !(transfer.storage() instanceof Storage.Local))
                 .map(why -> what + ": " + why.replace(" (" + what + ")", ""));
     }
@@ -170,11 +189,12 @@ public final class Stager {
         }
     }
 
-    private void stageOut(Transfer transfer) throws IOException {
+    private void stageOut(Transfer transfer, boolean keepsTasksApart) throws IOException {
         Path pattern = input.jobSideOf(transfer);
         boolean wild = transfer.execPath().matches(".*[*?][^/]*");
         for (Path file : wild ? matches(pattern) : List.of(pattern)) {
             var source = new LocalFiles.Tree(file);
+            delivery.begin(file, keepsTasksApart);
             String into = wild ? "/" : "";
             switch (transfer.storage()) {
                 case Storage.Local(String path) -> copy(source, local, path + into);
@@ -223,7 +243,7 @@ public final class Stager {
         var account = new Account(place.login(), place.host(), place.port());
         SftpServer server = servers.get(account);
         if (server == null) {
-            server = new SftpServer(place, input);
+            server = new SftpServer(place, input, placement);
             servers.put(account, server);
         }
         return server;

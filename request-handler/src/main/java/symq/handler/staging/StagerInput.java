@@ -3,18 +3,27 @@ package symq.handler.staging;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import symq.model.job.JobId;
 import symq.model.staging.Staging;
 import symq.model.staging.Transfer;
 
 /**
  * All that a {@link Stager} is told.
  *
+ * @param staging as typed
  * @param directory where the job starts
  * @param scratch its {@code TMPDIR}
  */
 public record StagerInput(
-        Staging.Direction direction, Staging staging, String directory, String scratch, String user, String home) {
-    private static final int FIXED_WORDS = 7;
+        Staging.Direction direction,
+        Staging staging,
+        JobId job,
+        String site,
+        String directory,
+        String scratch,
+        String user,
+        String home) {
+    private static final int FIXED_WORDS = 9;
 
     public List<String> toWords() {
         var words = new ArrayList<>(List.of(
@@ -24,7 +33,9 @@ public record StagerInput(
                 user,
                 home,
                 staging.directory(),
-                String.join(" ", staging.localHosts())));
+                String.join(" ", staging.localHosts()),
+                job.toString(),
+                site));
         words.addAll(staging.texts(direction));
         return words;
     }
@@ -38,7 +49,15 @@ public record StagerInput(
                 in ? List.of() : texts,
                 words.get(5),
                 List.of(words.get(6).split(" ", -1)));
-        return new StagerInput(direction, staging, words.get(1), words.get(2), words.get(3), words.get(4));
+        return new StagerInput(
+                direction,
+                staging,
+                JobId.parse(words.get(7)).orElseThrow(),
+                words.get(8),
+                words.get(1),
+                words.get(2),
+                words.get(3),
+                words.get(4));
     }
 
     Path jobSideOf(Transfer transfer) {

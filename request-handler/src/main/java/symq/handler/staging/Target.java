@@ -10,6 +10,6 @@ interface Target {
     /** With its parents. */
     void makeDirectory(String path) throws IOException;
 
-    /** Makes its directory, and replaces an earlier file only once the content is whole. */
+    /** Makes its directory, and leaves an earlier file alone at least until the content is whole. */
     void write(String path, InputStream content, boolean executable) throws IOException;
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.job.JobId;
 import symq.model.staging.Staging;
 
 /** Against Apache's server, since OpenSSH's takes only the machine's own passwords. */
@@ -74,8 +76,9 @@ class SftpLoginTest {
     private Optional<String> fetchAs(String login) {
         String text = "fetched@sftp://%s@127.0.0.1:%d%s/stored".formatted(login, server.getPort(), home);
         var staging = new Staging(List.of(text), List.of(), "/", List.of());
-        var input = new StagerInput(Staging.Direction.IN, staging, home.toString(), "/none", "nobody", home.toString());
-        return new Stager(input, List.of(Duration.ZERO)).run();
+        var input = new StagerInput(
+                Staging.Direction.IN, staging, JobId.of(1), "lab", home.toString(), "/none", "nobody", home.toString());
+        return new Stager(input, new Delivery(input.job(), true, Instant.now()), List.of(Duration.ZERO)).run();
     }
 
     private void writeKey(String name, int type, int bits, byte[] passphrase) throws JSchException, IOException {

@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import symq.model.job.JobId;
 import symq.model.staging.Staging;
 
 class StagerTest {
@@ -31,8 +33,13 @@ class StagerTest {
 
     private Optional<String> stage(Staging.Direction direction, String... texts) {
         var staging = new Staging(List.of(texts), List.of(texts), root + "/store", List.of("login"));
-        var input = new StagerInput(direction, staging, root + "/job", root + "/tmp", "ann", root.toString());
-        return new Stager(StagerInput.fromWords(input.toWords()), List.of(Duration.ZERO, Duration.ZERO)).run();
+        var input = new StagerInput(
+                direction, staging, JobId.of(1), "lab", root + "/job", root + "/tmp", "ann", root.toString());
+        return new Stager(
+                        StagerInput.fromWords(input.toWords()),
+                        new Delivery(input.job(), true, Instant.now()),
+                        List.of(Duration.ZERO, Duration.ZERO))
+                .run();
     }
 
     private Optional<String> in(String... texts) {
