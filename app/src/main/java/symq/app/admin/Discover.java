@@ -55,7 +55,7 @@ final class Discover extends Subcommand {
     }
 
     private static Lstopo.Saved here(Session session) {
-        Survey survey = Discovery.survey(trouble -> session.complain("warning: " + trouble));
+        Survey survey = Discovery.survey(session.environment(), trouble -> session.complain("warning: " + trouble));
         return new Lstopo.Saved(null, survey.hardware(), survey.allowedCpus());
     }
 }

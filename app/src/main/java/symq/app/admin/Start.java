@@ -16,6 +16,7 @@ import symq.app.doctor.CrossHostChecks;
 import symq.app.doctor.MemoryOffers;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
+import symq.handler.hardware.GpuChoice;
 import symq.model.Limits;
 import symq.model.State;
 import symq.spool.Spool;
@@ -29,6 +30,7 @@ import symq.spool.hosts.Startups.Role;
         footer = {
             "  symq start",
             "  symq start --processors 8",
+            "  CUDA_VISIBLE_DEVICES=2,3 symq start",
             "  symq start --enable           and again after each logout and reboot",
             "  symq start --role manager     a host that runs no jobs"
         })
@@ -63,10 +65,10 @@ final class Start extends Subcommand {
             desk.session().runAlone();
         }
         Set<Role> roles = chosen.isEmpty() ? EnumSet.allOf(Role.class) : EnumSet.copyOf(chosen);
-        var overrides = new Overrides(
+        var given = new Overrides(
                 within("--processors", processors, Limits.PROCESSORS_PER_HOST),
                 within("--gpus", gpus, Limits.GPUS_PER_HOST));
-        boolean overriding = !overrides.equals(Overrides.NONE);
+        boolean overriding = !given.equals(Overrides.NONE);
         if (overriding && !roles.contains(Role.HANDLER)) {
             throw new Failure(Failure.GENERAL, "--processors and --gpus are for a handler; a manager runs no jobs");
         }
@@ -79,6 +81,7 @@ final class Start extends Subcommand {
         CrossHostChecks.refusalToJoin(spool, host).ifPresent(refusal -> {
             throw new Failure(Failure.GENERAL, refusal);
         });
+        Overrides overrides = starter.withCallersGpus(given);
         if (foreground || service) {
             starter.become(roles, overrides, service ? DaemonOptions.Keeper.SYSTEMD : DaemonOptions.Keeper.CALLER);
         }
@@ -88,7 +91,10 @@ final class Start extends Subcommand {
         }
         if (overriding
                 && starter.running().containsKey(Role.HANDLER)
-                && !spool.startups().recall(host, Role.HANDLER).equals(Optional.of(overrides))) {
+                && !spool.startups()
+                        .recall(host, Role.HANDLER)
+                        .map(known -> known.withVisibleGpus(null))
+                        .equals(Optional.of(given))) {
             throw new Failure(
                     Failure.GENERAL,
                     "%s is running with other settings; run symq stop first, which harms no job".formatted(host));
@@ -157,9 +163,22 @@ final class Start extends Subcommand {
         if (roles.contains(Role.HANDLER)) {
             warnOfSiteFile(desk, state, offered);
             MemoryOffers.excessOn(state, host).ifPresent(desk.session()::complain);
+            tellOfGpus(desk, desk.starter(spool), state.shared());
         }
         MountFlaws.warning(spool.root()).ifPresent(desk.session()::complain);
         desk.untrackedJobs(spool).notice().ifPresent(desk.session()::complain);
+    }
+
+    private static void tellOfGpus(Desk desk, Starter starter, boolean shared) {
+        starter.tellOfGpus();
+        GpuChoice wanted = GpuChoice.in(desk.session().environment());
+        if (wanted != null && !wanted.equals(starter.gpuChoice())) {
+            String remedy = !starter.service().isEnabled()
+                    ? "run symq stop first, which harms no job"
+                    : shared ? "put it in /etc/symq/environment, and restart the service" : "add --enable";
+            desk.session()
+                    .complain("%s has no effect on a daemon that was started otherwise; %s".formatted(wanted, remedy));
+        }
     }
 
     private void warnOfSiteFile(Desk desk, State state, int offered) {

@@ -50,7 +50,8 @@ public record DaemonOptions(
                 Objects.toString(socket, ABSENT),
                 Objects.toString(overrides.processors(), ABSENT),
                 Objects.toString(overrides.gpus(), ABSENT),
-                keeper.name());
+                keeper.name(),
+                Objects.toString(overrides.visibleGpus(), ABSENT));
     }
 
     /** Reads what {@link #mainArguments} gives, less the mode. */
@@ -62,7 +63,8 @@ public record DaemonOptions(
                 new HostDirectory(Path.of(words.get(3))),
                 words.get(4).equals(ABSENT) ? null : Path.of(words.get(4)),
                 roles,
-                new Overrides(number(words.get(5)), number(words.get(6))),
+                new Overrides(
+                        number(words.get(5)), number(words.get(6)), words.get(8).equals(ABSENT) ? null : words.get(8)),
                 Keeper.valueOf(words.get(7)));
     }
 

@@ -1,14 +1,11 @@
 package symq.app.daemon;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +13,7 @@ import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;
 import symq.handler.TaskDesk;
+import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.Inventory;
 import symq.handler.hardware.Survey;
 import symq.handler.local.ForkServer;
@@ -50,7 +48,7 @@ final class HandlerRole {
     private final String host;
     private final Startups.Overrides overrides;
     private final Inventory inventory;
-    private final Lookout lookout = new Lookout();
+    private final Lookout lookout;
     private final ForkServer server;
     private final LocalWorkplace workplace;
     private final Handler handler;
@@ -63,8 +61,9 @@ final class HandlerRole {
         this.server = server;
         host = options.address().host();
         overrides = options.overrides();
-        Survey found = lookout.look();
         var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().polling());
+        lookout = new Lookout(GpuChoice.parse(overrides.visibleGpus()), bell::ring);
+        Survey found = lookout.start();
         Path requests = spool.tasks().prepare(host);
         bell.watch(Stream.concat(spool.watchedByHandler(host).stream(), Stream.of(requests))
                 .toList());
@@ -96,7 +95,6 @@ final class HandlerRole {
             Ticker.SYSTEM.pause(POLL);
         }
         loop.start();
-        lookout.start();
     }
 
     /** Looks before it reports, since that replaces the last word of a predecessor. */
@@ -170,15 +168,16 @@ final class HandlerRole {
         Hardware offered = hardware();
         handler.offer(offered);
         LOG.info(
-                "the hardware has changed, and is now {} processor(s), {} of memory and {} GPU(s)",
+                "the hardware has changed, and is now {} processor(s), {} of memory and {} GPU(s), {} out of service",
                 offered.processors(),
                 Sizes.format(offered.memoryBytes()),
-                offered.gpus().size());
+                offered.gpus().size(),
+                offered.gpus().stream().filter(gpu -> gpu.fault() != null).count());
         return true;
     }
 
     private Hardware hardware() {
-        return offered(inventory.inForce().hardware(), overrides);
+        return OfferedHardware.of(inventory.inForce().hardware(), overrides);
     }
 
     private State announce() {
@@ -220,17 +219,5 @@ final class HandlerRole {
                 host,
                 spool.ledger().refresh().shared(),
                 Map.copyOf(variables));
-    }
-
-    static Hardware offered(Hardware found, Startups.Overrides overrides) {
-        List<Hardware.Gpu> gpus = IntStream.range(
-                        0, requireNonNullElse(overrides.gpus(), found.gpus().size()))
-                .mapToObj(device ->
-                        device < found.gpus().size() ? found.gpus().get(device) : new Hardware.Gpu(null, null))
-                .toList();
-        int processors = requireNonNullElse(overrides.processors(), found.processors());
-        // Processors that outnumber the CPUs are not bound, so they sit nowhere.
-        return new Hardware(
-                processors, found.memoryBytes(), gpus, processors > found.cpus().size() ? List.of() : found.cpus());
     }
 }

@@ -1,8 +1,10 @@
 package symq.app.daemon;
 
-import java.util.ArrayList;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -10,31 +12,42 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
 import symq.handler.hardware.Discovery;
+import symq.handler.hardware.GpuChoice;
+import symq.handler.hardware.GpuListing;
+import symq.handler.hardware.NvidiaSmi;
 import symq.handler.hardware.Survey;
+import symq.spool.store.Ticker;
 
 /** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */
 final class Lookout implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lookout.class);
-    private static final long PERIOD_SECONDS = 60;
+    private static final Duration PERIOD = Duration.ofMinutes(1);
+    private static final Duration GPU_PERIOD = Duration.ofSeconds(3);
 
+    /** How long a daemon's start waits to learn of its GPUs. */
+    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(5);
+
+    private final NvidiaSmi smi;
+    private final Runnable wake;
     private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
+    private final CountDownLatch looked = new CountDownLatch(1);
     private final Thread thread = Thread.ofPlatform().daemon().name("lookout").unstarted(this::watch);
 
-    private List<String> lastTroubles = List.of();
-
-    /** Looks at once, on the caller's thread, which may do so only before {@link #start}. */
-    Survey look() {
-        List<String> troubles = new ArrayList<>();
-        Survey survey = Discovery.survey(troubles::add);
-        if (!troubles.equals(lastTroubles)) {
-            troubles.forEach(LOG::warn);
-        }
-        lastTroubles = troubles;
-        return survey;
+    /** @param wake called, on the lookout's thread, when there is a look to take */
+    Lookout(@Nullable GpuChoice choice, Runnable wake) {
+        this.smi = NvidiaSmi.installed(choice);
+        this.wake = wake;
     }
 
-    void start() {
+    /** Gives the first look, which lacks the GPUs if their driver is slow. */
+    Survey start() {
         thread.start();
+        try {
+            var _ = looked.await(FIRST_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException(unexpected);
+        }
+        return take().orElseGet(() -> Discovery.survey(GpuListing.UNANSWERED));
     }
 
     /** Gives each look once. */
@@ -48,15 +61,39 @@ final class Lookout implements AutoCloseable {
     }
 
     private void watch() {
+        GpuListing last = GpuListing.UNANSWERED;
+        Duration nextSurvey = Ticker.SYSTEM.elapsed();
+        Duration pause = GPU_PERIOD.dividedBy(2);
+        boolean hadGpus = false;
         while (true) {
+            boolean due = Ticker.SYSTEM.elapsed().compareTo(nextSurvey) >= 0;
+            GpuListing gpus = due ? smi.list() : smi.recheck();
+            if (due || !gpus.equals(last)) {
+                List<String> known = last.warnings();
+                gpus.warnings().stream().filter(text -> !known.contains(text)).forEach(LOG::warn);
+                publish(gpus);
+                nextSurvey = Ticker.SYSTEM.elapsed().plus(PERIOD);
+            }
+            last = gpus;
+            hadGpus |= !gpus.gpus().isEmpty();
+            // A driver that is late mostly comes soon after the boot, and on most hosts none ever does.
+            pause = hadGpus ? GPU_PERIOD : Collections.min(List.of(pause.multipliedBy(2), PERIOD));
             try {
-                TimeUnit.SECONDS.sleep(PERIOD_SECONDS);
-                latest.set(look());
+                Thread.sleep(pause);
             } catch (InterruptedException closed) {
                 return;
-            } catch (WorkplaceException unreadable) {
-                LOG.warn("cannot look at the hardware again: {}", unreadable.getMessage());
             }
+        }
+    }
+
+    private void publish(GpuListing gpus) {
+        try {
+            latest.set(Discovery.survey(gpus));
+            wake.run();
+        } catch (WorkplaceException unreadable) {
+            LOG.warn("cannot look at the hardware: {}", unreadable.getMessage());
+        } finally {
+            looked.countDown();
         }
     }
 }

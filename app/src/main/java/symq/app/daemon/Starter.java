@@ -15,6 +15,7 @@ import symq.app.daemon.DaemonOptions.Keeper;
 import symq.app.locate.Address;
 import symq.app.resident.Session;
 import symq.app.service.Service;
+import symq.handler.hardware.GpuChoice;
 import symq.model.State;
 import symq.model.site.Host;
 import symq.spool.Spool;
@@ -62,6 +63,9 @@ public final class Starter {
                         service().start();
                     } else {
                         spawn(due.keySet(), due.getOrDefault(Role.HANDLER, Overrides.NONE));
+                        if (due.containsKey(Role.HANDLER)) {
+                            tellOfGpus();
+                        }
                     }
                 });
                 state = spool.ledger().refresh();
@@ -115,6 +119,29 @@ public final class Starter {
             spool.startups().forget(address.host());
             service.start();
         });
+    }
+
+    /** With the GPUs that the caller's {@code CUDA_VISIBLE_DEVICES} leaves. */
+    public Overrides withCallersGpus(Overrides overrides) {
+        GpuChoice choice = GpuChoice.in(session.environment());
+        return overrides.withVisibleGpus(choice == null ? null : choice.text());
+    }
+
+    /** Says why this host's handler offers fewer GPUs than there are, if it does. */
+    public void tellOfGpus() {
+        spool.ledger()
+                .refresh()
+                .host(address.host())
+                .ifPresent(host -> GpuNotice.lines(host.name(), host.hardware(), gpuChoice())
+                        .forEach(session::complain));
+    }
+
+    /** What this host's handler was started with. */
+    public @Nullable GpuChoice gpuChoice() {
+        return GpuChoice.parse(spool.startups()
+                .recall(address.host(), Role.HANDLER)
+                .map(Overrides::visibleGpus)
+                .orElse(null));
     }
 
     public Service service() {
@@ -214,7 +241,7 @@ public final class Starter {
     private Map<Role, Overrides> due(State state) {
         var due = new TreeMap<Role, Overrides>();
         if (state.hosts().isEmpty() && state.site().fields().isEmpty() && state.autoJoin()) {
-            Stream.of(Role.values()).forEach(role -> due.put(role, Overrides.NONE));
+            Stream.of(Role.values()).forEach(role -> due.put(role, withCallersGpus(Overrides.NONE)));
             return due;
         }
         Set<Role> running = running().keySet();

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.app.resident.Build;
+import symq.handler.hardware.GpuChoice;
 
 /** The {@code symq start} that replaces this daemon. */
 final class Successor {
@@ -42,6 +43,9 @@ final class Successor {
                         options.directory().log(options.roles()).toFile()));
         builder.environment().put("SYMQ_SPOOL", options.address().root().toString());
         builder.environment().put("SYMQ_HOST", options.address().host());
+        // This daemon may have been revived from a shell with another.
+        builder.environment()
+                .compute(GpuChoice.VARIABLE, (_, _) -> options.overrides().visibleGpus());
         return builder.start();
     }
 }

@@ -10,12 +10,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
 import symq.app.locate.Address;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.app.resident.Session;
+import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.JobCgroups;
 import symq.spool.disk.Failures;
 import symq.spool.store.SpoolException;
@@ -144,6 +146,8 @@ record PersonalService(Session session, Address address) implements Service {
     private Map<String, String> variables() {
         var variables = new TreeMap<String, String>();
         PASSED_ON.forEach(name -> session.variable(name).ifPresent(value -> variables.put(name, value)));
+        Optional.ofNullable(GpuChoice.in(session.environment()))
+                .ifPresent(choice -> variables.put(GpuChoice.VARIABLE, choice.text()));
         variables.put("SYMQ_SPOOL", address.root().toString());
         variables.put("SYMQ_HOST", address.host());
         try {

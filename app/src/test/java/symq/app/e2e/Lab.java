@@ -63,7 +63,11 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         Files.setAttribute(root, "unix:mode", 0755);
         Files.createDirectory(home());
         Files.setAttribute(Files.createDirectory(root.resolve("local")), "unix:mode", 01777);
-        environment.put("PATH", CHECKOUT.resolve("app/target/symq/bin") + ":/usr/sbin:/usr/bin:/sbin:/bin");
+        // So that no test finds the machine's own GPUs.
+        Path stubs = Files.createDirectory(root.resolve("stubs"));
+        Files.setAttribute(Files.writeString(stubs.resolve("nvidia-smi"), "#!/bin/sh\n"), "unix:mode", 0755);
+        environment.put(
+                "PATH", CHECKOUT.resolve("app/target/symq/bin") + ":" + stubs + ":/usr/sbin:/usr/bin:/sbin:/bin");
         environment.put("HOME", home().toString());
         environment.put("LANG", "C.UTF-8");
         environment.put("SYMQ_SPOOL", spool().toString());

@@ -6,11 +6,29 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a handler offers: what it found on its host, or was told by {@code symq start}. */
-public record Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cpu> cpus) {
+/**
+ * What a handler offers: what it found on its host, or was told by {@code symq start}.
+ *
+ * @param whyNoMoreGpus the fault of a GPU that is declared beyond these; null if the handler cannot tell that none is there
+ */
+public record Hardware(
+        int processors,
+        long memoryBytes,
+        List<Gpu> gpus,
+        List<Cpu> cpus,
+        @Nullable String whyNoMoreGpus) {
+    public Hardware(int processors, long memoryBytes, List<Gpu> gpus, List<Cpu> cpus) {
+        this(processors, memoryBytes, gpus, cpus, null);
+    }
+
     /** For a host of which it is not known which CPUs share a cache or a node. */
     public static Hardware withoutLayout(int processors, long memoryBytes, List<Gpu> gpus) {
         return new Hardware(processors, memoryBytes, gpus, List.of());
+    }
+
+    /** The device with this number, which may be one that is declared and was not found. */
+    public Gpu gpu(int device) {
+        return device < gpus.size() ? gpus.get(device) : new Gpu(null, null, whyNoMoreGpus);
     }
 
     /**

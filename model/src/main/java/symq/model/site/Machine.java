@@ -150,7 +150,7 @@ public final class Machine {
                         : fields.getLast().firstPhysical() + fields.getLast().processors(),
                 memory(spec, processors, onHost, hardware),
                 firstGpu,
-                gpus(spec, firstGpu, siblings.size() == 1, hardware == null ? List.of() : hardware.gpus()),
+                gpus(spec, firstGpu, siblings.size() == 1, hardware),
                 declared);
         fields.add(field);
         hasMigInstances |= field.gpus().stream().anyMatch(Hardware.Gpu::migInstance);
@@ -171,14 +171,15 @@ public final class Machine {
         return processors == onHost ? hardware.memoryBytes() : (hardware.memoryBytes() / onHost * processors) & -1024L;
     }
 
-    private static List<Hardware.Gpu> gpus(FieldSpec spec, int first, boolean onlyField, List<Hardware.Gpu> found) {
-        int count = requireNonNullElse(spec.gpus(), onlyField ? found.size() : 0);
+    private static List<Hardware.Gpu> gpus(FieldSpec spec, int first, boolean onlyField, @Nullable Hardware hardware) {
+        Hardware found = hardware == null ? Hardware.withoutLayout(0, 0, List.of()) : hardware;
+        int count = requireNonNullElse(spec.gpus(), onlyField ? found.gpus().size() : 0);
         // The site file's reader has this limit too, but an entry need not have come through it.
-        if (count > Math.max(found.size(), Limits.GPUS_PER_HOST)) {
+        if (count > Math.max(found.gpus().size(), Limits.GPUS_PER_HOST)) {
             throw new IllegalArgumentException("field %s has %d GPUs".formatted(spec.name(), count));
         }
         return IntStream.range(first, first + count)
-                .mapToObj(device -> device < found.size() ? found.get(device) : new Hardware.Gpu(null, null))
+                .mapToObj(found::gpu)
                 .map(gpu -> spec.gpuModel() == null ? gpu : gpu.onCard(spec.gpuModel()))
                 .toList();
     }

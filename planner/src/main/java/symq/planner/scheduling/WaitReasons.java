@@ -31,7 +31,8 @@ record WaitReasons(State state) {
                                         + (away.size() > 3
                                                 ? " and %d more hosts are away".formatted(away.size() - 3)
                                                 : ""),
-                                "ask for less, or have the host brought back; see pbsnodes -l",
+                                "ask for less, or have the host brought back; see pbsnodes "
+                                        + (seeker.request().gpus() > 0 ? "-a" : "-l"),
                                 null));
     }
 

@@ -77,6 +77,11 @@ record Tile(String label, Field field, List<Cell> processors, List<Cell> gpus, U
                 condition = booking.getValue().id() + " reserved";
             }
         }
+        for (int i = 0; i < gpus.size(); i++) {
+            if (field.gpus().get(i).fault() != null) {
+                gpus.set(i, new Cell(Use.DOWN, null));
+            }
+        }
         // Backwards, so that the first job on a shared GPU is painted last.
         for (Tenant tenant : state.tenantsOn(field.host()).reversed()) {
             JobId id = tenant.job().id();

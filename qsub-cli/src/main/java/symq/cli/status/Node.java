@@ -2,11 +2,15 @@ package symq.cli.status;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.State;
@@ -72,7 +76,38 @@ record Node(String name, State state) {
                 .orElse("never heard from; run symq start there");
         return offline()
                 .filter(reason -> !reason.isEmpty())
-                .or(() -> Optional.of(contact).filter(text -> !text.isEmpty()));
+                .or(() -> Optional.of(contact).filter(text -> !text.isEmpty()))
+                .or(this::gpuFaults);
+    }
+
+    private Optional<String> gpuFaults() {
+        var devices = new LinkedHashMap<String, StringJoiner>();
+        failedGpus()
+                .forEach((device, fault) -> devices.computeIfAbsent(fault, _ -> new StringJoiner(","))
+                        .add(device.toString()));
+        return devices.entrySet().stream()
+                .map(fault -> "GPU " + fault.getValue() + " out of service: " + fault.getKey())
+                .reduce((one, other) -> one + "; " + other);
+    }
+
+    /** Each one's fault, by its device number. */
+    private Map<Integer, String> failedGpus() {
+        var faults = new LinkedHashMap<Integer, String>();
+        for (Field field : state.machine().fieldsOn(name)) {
+            for (int i = 0; i < field.gpus().size(); i++) {
+                String fault = field.gpus().get(i).fault();
+                if (fault != null) {
+                    faults.put(field.firstGpu() + i, fault);
+                }
+            }
+        }
+        return faults;
+    }
+
+    long freeGpus() {
+        var unavailable = new HashSet<>(failedGpus().keySet());
+        slices().forEach(slice -> slice.gpus().forEach(slot -> unavailable.add(slot.device())));
+        return Math.max(0, gpus() - unavailable.size());
     }
 
     /** @param byProcessor whether {@code jobs} has an item for each processor, as in text, or for each job */

@@ -52,7 +52,7 @@ final class NodeTable {
             all.add("mem f/t", rough(Math.max(0, total - node.takenMemoryBytes())) + "/" + rough(total));
             all.add("ncpus f/t", Math.max(0, node.processors() - node.takenProcessors()) + "/" + node.processors());
             all.add("nmics f/t", "0/0");
-            all.add("ngpus f/t", Math.max(0, node.gpus() - node.takenGpus()) + "/" + node.gpus());
+            all.add("ngpus f/t", node.freeGpus() + "/" + node.gpus());
             all.add("jobs", new Attributes.Items(jobs.stream().map(facts::id).toList()));
         } else {
             all.add("OS", MISSING);

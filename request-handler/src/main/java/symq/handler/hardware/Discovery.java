@@ -2,6 +2,7 @@ package symq.handler.hardware;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import symq.handler.WorkplaceException;
@@ -14,13 +15,25 @@ public final class Discovery {
 
     private Discovery() {}
 
+    /** Quick, since the GPUs have been listed already. */
+    public static Survey survey(GpuListing gpus) {
+        return survey(Path.of("/"), gpus);
+    }
+
     /**
      * May take a minute, where a GPU's driver hangs.
      *
-     * @param warn told why a driver that is installed shows no GPU
+     * @param environment the caller's, whose choice of GPUs counts
+     * @param warn told of GPUs that are missing or have failed
      */
+    public static Survey survey(Map<String, String> environment, Consumer<String> warn) {
+        GpuListing gpus = NvidiaSmi.installed(GpuChoice.in(environment)).list();
+        gpus.warnings().forEach(warn);
+        return survey(gpus);
+    }
+
     public static Survey survey(Consumer<String> warn) {
-        return survey(Path.of("/"), NvidiaSmi.installed(warn).gpus());
+        return survey(Map.of(), warn);
     }
 
     /** The kernel's numbers of the CPUs that this process may run on, in rising order. */
@@ -29,7 +42,7 @@ public final class Discovery {
     }
 
     /** {@code root} holds {@code proc/} and the cgroup mounts. */
-    static Survey survey(Path root, List<Hardware.Gpu> gpus) {
+    static Survey survey(Path root, GpuListing gpus) {
         List<Integer> allowed = allowedCpus(root);
         var cgroups = new Cgroups(root);
         long cpus = Math.min(allowed.size(), cgroups.cpuLimit());
@@ -40,9 +53,11 @@ public final class Discovery {
                 new Hardware(
                         Math.clamp(cpus, 1, Limits.PROCESSORS_PER_HOST),
                         memory / MEBIBYTE * MEBIBYTE,
-                        gpus,
-                        CpuPlaces.of(root, allowed)),
-                allowed);
+                        gpus.gpus(),
+                        CpuPlaces.of(root, allowed),
+                        gpus.whyNoMore()),
+                allowed,
+                gpus.partial());
     }
 
     private static List<Integer> allowedCpus(Path root) {

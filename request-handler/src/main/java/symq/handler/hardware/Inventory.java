@@ -1,15 +1,18 @@
 package symq.handler.hardware;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import symq.model.site.Hardware;
 
 /**
- * Decides, look by look, what a host offers. A change counts once it has lasted, so a passing failure changes nothing.
- * One that takes away or renumbers what a job may hold also waits until the host is idle.
+ * Decides, look by look, what a host offers. A GPU goes out of service, or comes into it, at once. Any other change counts
+ * once it has lasted, and one that takes away or renumbers what a job may hold also waits until the host is idle.
  */
 public final class Inventory {
     static final int LOOKS = 3;
@@ -21,19 +24,24 @@ public final class Inventory {
         inForce = first;
     }
 
-    /** For a handler that follows another: the devices that jobs were given outlast a failure at its start. */
+    /** For a handler that follows another: the devices that jobs were given keep their numbers. */
     public static Inventory resuming(Survey first, List<Hardware.Gpu> before, boolean idle) {
         Hardware found = first.hardware();
-        boolean real = before.stream().allMatch(gpu -> gpu.uuid() != null);
-        boolean keep = real
-                && !startsWith(found.gpus(), before)
-                && (!idle || found.gpus().isEmpty());
+        List<Hardware.Gpu> real = before.stream()
+                .takeWhile(gpu -> gpu.uuid() != null && !GpuChoice.isNumber(gpu.uuid()))
+                .toList();
         return new Inventory(
-                keep
-                        ? new Survey(
-                                new Hardware(found.processors(), found.memoryBytes(), before, found.cpus()),
-                                first.allowedCpus())
-                        : first);
+                idle && !first.gpusPartial()
+                        ? first
+                        : new Survey(
+                                new Hardware(
+                                        found.processors(),
+                                        found.memoryBytes(),
+                                        inPlace(real, found),
+                                        found.cpus(),
+                                        found.whyNoMoreGpus()),
+                                first.allowedCpus(),
+                                first.gpusPartial()));
     }
 
     public Survey inForce() {
@@ -49,7 +57,7 @@ public final class Inventory {
 
     /** Puts in force what can be, and says whether that changed anything. */
     public boolean settle(BooleanSupplier isIdle) {
-        if (recent.size() < LOOKS || recent.getLast().equals(inForce)) {
+        if (recent.isEmpty() || recent.getLast().equals(inForce)) {
             return false;
         }
         boolean idle = isIdle.getAsBoolean();
@@ -63,20 +71,51 @@ public final class Inventory {
                                 && startsWith(recent.getLast().allowedCpus(), inForce.allowedCpus())));
         boolean memory =
                 lasted(look -> look.hardware().memoryBytes()) && (idle || found.memoryBytes() > old.memoryBytes());
-        boolean gpus = lasted(look -> look.hardware().gpus()) && (idle || startsWith(found.gpus(), old.gpus()));
+        boolean partial = recent.getLast().gpusPartial();
+        boolean renumber =
+                idle && !partial && lasted(look -> uuids(look.hardware().gpus()));
         Survey before = inForce;
         inForce = new Survey(
                 new Hardware(
                         (cpus ? found : old).processors(),
                         (memory ? found : old).memoryBytes(),
-                        (gpus ? found : old).gpus(),
-                        (cpus ? found : old).cpus()),
-                (cpus ? recent.getLast() : before).allowedCpus());
-        return !inForce.equals(before);
+                        renumber ? found.gpus() : inPlace(old.gpus(), found),
+                        (cpus ? found : old).cpus(),
+                        found.whyNoMoreGpus()),
+                (cpus ? recent.getLast() : before).allowedCpus(),
+                partial);
+        return !inForce.hardware().equals(old) || !inForce.allowedCpus().equals(before.allowedCpus());
+    }
+
+    /** The known devices by their present numbers, each as it is now, and any that were found after the last of them. */
+    private static List<Hardware.Gpu> inPlace(List<Hardware.Gpu> known, Hardware found) {
+        if (startsWith(uuids(found.gpus()), uuids(known))) {
+            return IntStream.range(0, found.gpus().size())
+                    .mapToObj(device -> {
+                        Hardware.Gpu now = found.gpu(device);
+                        // One that has failed may not tell its name any more.
+                        return device < known.size() && now.fault() != null
+                                ? known.get(device).withFault(now.fault())
+                                : now;
+                    })
+                    .toList();
+        }
+        String missing = found.whyNoMoreGpus();
+        return known.stream()
+                .map(gpu -> found.gpus().stream()
+                        .filter(now -> now.uuid() != null && now.uuid().equals(gpu.uuid()))
+                        .findFirst()
+                        .map(now -> gpu.withFault(now.fault()))
+                        .orElse(missing == null ? gpu : gpu.withFault(missing)))
+                .toList();
+    }
+
+    private static List<String> uuids(List<Hardware.Gpu> gpus) {
+        return gpus.stream().map(gpu -> requireNonNullElse(gpu.uuid(), "")).toList();
     }
 
     private boolean lasted(Function<Survey, Object> part) {
-        return recent.stream().map(part).distinct().count() == 1;
+        return recent.size() == LOOKS && recent.stream().map(part).distinct().count() == 1;
     }
 
     private static <T> boolean startsWith(List<T> list, List<T> start) {

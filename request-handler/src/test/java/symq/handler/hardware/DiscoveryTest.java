@@ -5,21 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import symq.model.site.Hardware;
 
-/** The files and the output of {@code nvidia-smi} here are synthetic, written from their documented formats. */
+/** The files here are synthetic, written from their documented formats. */
 class DiscoveryTest {
     @TempDir
     Path root;
-
-    private final List<String> warnings = new ArrayList<>();
 
     @BeforeEach
     void machine() throws IOException {
@@ -61,31 +56,8 @@ class DiscoveryTest {
     }
 
     @Test
-    void asksTheDriverForGpus() throws IOException {
-        assertThat(new NvidiaSmi(
-                                program("echo 'GPU-1a, NVIDIA A100'; echo '[N/A], Tesla, old'"),
-                                Duration.ofMinutes(1),
-                                warnings::add)
-                        .gpus())
-                .containsExactly(new Hardware.Gpu("GPU-1a", "NVIDIA A100"), new Hardware.Gpu(null, "Tesla, old"));
-    }
-
-    @Test
-    void findsNoGpusWhenTheDriverIsAbsentBrokenOrHung() throws IOException {
-        assertThat(new NvidiaSmi(root + "/absent", Duration.ofMinutes(1), warnings::add).gpus())
-                .isEmpty();
-        assertThat(new NvidiaSmi(program("echo 'failed, sorry'; exit 9"), Duration.ofMinutes(1), warnings::add).gpus())
-                .isEmpty();
-        assertThat(new NvidiaSmi(program("exec sleep 600"), Duration.ofMillis(50), warnings::add).gpus())
-                .isEmpty();
-        assertThat(warnings)
-                .containsExactly(
-                        "nvidia-smi lists no GPU: failed, sorry", "nvidia-smi lists no GPU: it gave no answer in 0 s");
-    }
-
-    @Test
     void describesThisHost() {
-        Hardware hardware = Discovery.survey(warnings::add).hardware();
+        Hardware hardware = Discovery.survey(GpuListing.UNKNOWN).hardware();
         assertThat(hardware.processors()).isBetween(1, Discovery.allowedCpus().size());
         assertThat(hardware.memoryBytes()).isPositive();
     }
@@ -105,7 +77,7 @@ class DiscoveryTest {
             write(directory + "/cache/index1/shared_cpu_list", cpu % 4 < 2 ? "0-1,4-5\n" : "2-3,6-7\n");
         }
 
-        Survey survey = Discovery.survey(root, List.of());
+        Survey survey = Discovery.survey(root, GpuListing.UNKNOWN);
 
         assertThat(survey.allowedCpus()).containsExactly(1, 2, 3, 5);
         assertThat(survey.hardware().cpus())
@@ -118,53 +90,14 @@ class DiscoveryTest {
 
     @Test
     void takesAHiddenLayoutAsFlat() {
-        assertThat(Discovery.survey(root, List.of()).hardware().cpus())
+        assertThat(Discovery.survey(root, GpuListing.UNKNOWN).hardware().cpus())
                 .hasSize(9)
                 .endsWith(new Hardware.Cpu(8, 0, 0));
     }
 
-    @Test
-    void offersMigInstancesInPlaceOfTheirGpu() throws IOException {
-        String smi = program("""
-    case $1 in
-    *name) printf '%s\\n' 'GPU-a, NVIDIA A100' 'GPU-b, NVIDIA A100' 'GPU-c, NVIDIA A100' 'GPU-d, Tesla T4';;
-    *mig*) printf '%s\\n' 'GPU-a, Enabled' 'GPU-b, Enabled' 'GPU-c, Disabled' 'GPU-d, [N/A]';;
-    -L) printf '%s\\n' 'GPU 0: NVIDIA A100 (UUID: GPU-a)' 'GPU 1: NVIDIA A100 (UUID: GPU-b)' \\
-      '  MIG 3g.20gb     Device  0: (UUID: MIG-1)' '  MIG 1g.5gb Device 1: (UUID: MIG-GPU-b/7/0)' \\
-      'GPU 2: NVIDIA A100 (UUID: GPU-c)' 'GPU 3: Tesla T4 (UUID: GPU-d)';;
-    esac""");
-
-        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1), warnings::add).gpus())
-                .containsExactly(
-                        new Hardware.Gpu("MIG-1", "NVIDIA A100 MIG 3g.20gb"),
-                        new Hardware.Gpu("MIG-GPU-b/7/0", "NVIDIA A100 MIG 1g.5gb"),
-                        new Hardware.Gpu("GPU-c", "NVIDIA A100"),
-                        new Hardware.Gpu("GPU-d", "Tesla T4"));
-    }
-
-    @Test
-    void aLostDeviceOrAnOldDriverHidesNoOther() throws IOException {
-        String smi = program("""
-    case $1 in *mig*) echo 'Field "mig.mode.current" is not a valid field to query.'; exit 2;; esac
-    echo 'Unable to determine the device handle for GPU0: 0000:01:00.0: Unknown Error'
-    echo 'WARNING: infoROM is corrupted at gpu 0000:02:00.0, carrying on'
-    echo 'GPU-b, Tesla K80'
-    echo '[GPU is lost], [GPU is lost]'
-    exit 15""");
-
-        assertThat(new NvidiaSmi(smi, Duration.ofMinutes(1), warnings::add).gpus())
-                .containsExactly(new Hardware.Gpu("GPU-b", "Tesla K80"));
-    }
-
     private Hardware totals() {
-        Hardware found = Discovery.survey(root, List.of()).hardware();
+        Hardware found = Discovery.survey(root, GpuListing.UNKNOWN).hardware();
         return Hardware.withoutLayout(found.processors(), found.memoryBytes(), found.gpus());
-    }
-
-    private String program(String body) throws IOException {
-        Path file = write("nvidia-smi", "#!/bin/sh\n" + body + "\n");
-        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"))
-                .toString();
     }
 
     private Path write(String name, String text) throws IOException {

@@ -8,22 +8,40 @@ import org.junit.jupiter.api.Test;
 import symq.model.site.Hardware;
 
 class InventoryTest {
+    private static final String GONE = "not listed";
     private static final Hardware.Gpu A = new Hardware.Gpu("GPU-a", "T4");
     private static final Hardware.Gpu B = new Hardware.Gpu("GPU-b", "T4");
 
     private final Inventory inventory = new Inventory(host(2, 8, A, B));
 
     @Test
-    void aPassingFailureChangesNothingEvenOnAnIdleHost() {
+    void aPassingFailureRenumbersNothingEvenOnAnIdleHost() {
         for (int round = 0; round < 5; round++) {
-            assertThat(look(Inventory.LOOKS - 1, host(2, 8), true)).isEqualTo(host(2, 8, A, B));
+            assertThat(look(Inventory.LOOKS - 1, host(1, 4), true)).isEqualTo(host(2, 8, gone(A), gone(B)));
             assertThat(look(1, host(2, 8, A, B), true)).isEqualTo(host(2, 8, A, B));
         }
     }
 
     @Test
-    void aLastingLossWaitsUntilTheHostIsIdle() {
-        assertThat(look(10, host(1, 4, B), false)).isEqualTo(host(2, 8, A, B));
+    void aFailedGpuIsOutOfServiceAtOnceAndKeepsItsNumberAndName() {
+        assertThat(look(1, host(2, 8, new Hardware.Gpu("GPU-a", null, "reset"), B), false))
+                .isEqualTo(host(2, 8, A.withFault("reset"), B));
+        assertThat(look(1, partial(B), false)).isEqualTo(partial(gone(A), B));
+        assertThat(look(10, partial(B), true)).isEqualTo(partial(gone(A), B));
+    }
+
+    @Test
+    void theGpusOfALateDriverAreTakenAtOnce() {
+        var late = new Inventory(partial());
+        late.saw(host(2, 8, A, B));
+
+        assertThat(late.settle(() -> false)).isTrue();
+        assertThat(late.inForce()).isEqualTo(host(2, 8, A, B));
+    }
+
+    @Test
+    void aLastingLossRenumbersOnceTheHostIsIdle() {
+        assertThat(look(10, host(1, 4, B), false)).isEqualTo(host(2, 8, gone(A), B));
 
         assertThat(inventory.settle(() -> true)).isTrue();
         assertThat(inventory.inForce()).isEqualTo(host(1, 4, B));
@@ -46,10 +64,9 @@ class InventoryTest {
 
     @Test
     void aRestartKeepsTheDevicesThatJobsMayHold() {
-        assertThat(Inventory.resuming(host(2, 8), List.of(A, B), true).inForce())
-                .isEqualTo(host(2, 8, A, B));
+        assertThat(Inventory.resuming(partial(), List.of(A, B), true).inForce()).isEqualTo(partial(gone(A), gone(B)));
         assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), false).inForce())
-                .isEqualTo(host(2, 8, A, B));
+                .isEqualTo(host(2, 8, gone(A), B));
         assertThat(Inventory.resuming(host(2, 8, B), List.of(A, B), true).inForce())
                 .isEqualTo(host(2, 8, B));
         assertThat(Inventory.resuming(host(2, 8), List.of(new Hardware.Gpu(null, null)), false)
@@ -65,6 +82,15 @@ class InventoryTest {
         return inventory.inForce();
     }
 
+    private static Hardware.Gpu gone(Hardware.Gpu gpu) {
+        return gpu.withFault(GONE);
+    }
+
+    private static Survey partial(Hardware.Gpu... gpus) {
+        Survey listed = host(2, 8, gpus);
+        return new Survey(listed.hardware(), listed.allowedCpus(), true);
+    }
+
     private static Survey host(int cpus, long memory, Hardware.Gpu... gpus) {
         List<Integer> allowed = IntStream.range(0, cpus).boxed().toList();
         return new Survey(
@@ -72,7 +98,9 @@ class InventoryTest {
                         cpus,
                         memory,
                         List.of(gpus),
-                        allowed.stream().map(cpu -> new Hardware.Cpu(cpu, 0, 0)).toList()),
-                allowed);
+                        allowed.stream().map(cpu -> new Hardware.Cpu(cpu, 0, 0)).toList(),
+                        GONE),
+                allowed,
+                false);
     }
 }

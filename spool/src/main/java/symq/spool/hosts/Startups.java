@@ -22,10 +22,24 @@ public final class Startups {
         }
     }
 
-    /** What {@code symq start} was told in place of what the handler would discover. */
+    /**
+     * What {@code symq start} was told in place of what the handler would discover.
+     *
+     * @param visibleGpus its {@code CUDA_VISIBLE_DEVICES}, if that was set
+     */
     public record Overrides(
-            @Nullable Integer processors, @Nullable Integer gpus) {
+            @Nullable Integer processors,
+            @Nullable Integer gpus,
+            @Nullable String visibleGpus) {
         public static final Overrides NONE = new Overrides(null, null);
+
+        public Overrides(@Nullable Integer processors, @Nullable Integer gpus) {
+            this(processors, gpus, null);
+        }
+
+        public Overrides withVisibleGpus(@Nullable String list) {
+            return new Overrides(processors, gpus, list);
+        }
     }
 
     private final Context context;
