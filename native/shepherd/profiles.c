@@ -99,11 +99,11 @@ static void put_back(FILE *commands, bool csh, char *variable) {
 }
 
 /*
- * For a script whose own shell reads profiles, and so must undo them itself. The spec also has
+ * For a shell that goes on after its profiles, and so must undo them itself. The spec also has
  *
  *   commands  the file to write, which the shell then reads
  *   csh       present if that is their language
- *   script    the copy that the shell is running, which opens with the call of this
+ *   script    if it runs one, the copy that it has open, which opens with the call of this
  *   original  the script as submitted, which takes that name, so that "qsub $0" works
  */
 static int write_commands(const struct spec *spec) {
@@ -123,7 +123,7 @@ static int write_commands(const struct spec *spec) {
         fputc('\n', commands);
     }
     if (ferror(commands) || fclose(commands) != 0) return complain("write", path);
-    return rename(spec_text(spec, "original"), script) == 0 ? 0 : complain("write", script);
+    return !script || rename(spec_text(spec, "original"), script) == 0 ? 0 : complain("write", script);
 }
 
 _Noreturn void resume_after_login(const char *spec_path) {

@@ -93,6 +93,18 @@ class ProfilesIT {
     }
 
     @Test
+    void anInteractiveBashHasWhatItWasGiven() {
+        var terminal = ShellWindow.open(lab);
+        lab.ok("echo \"PS1='job>'\" >>.profile");
+        terminal.enter("qsub -I -S /bin/bash -l ngpus=1 -v ODD=given");
+        terminal.await("job>");
+        terminal.enter("echo $CUDA_VISIBLE_DEVICES $ODD $ADDED $PBS_ENVIRONMENT ${SYMQ_TERMINAL_KEY-none}; ODD=typed");
+        terminal.await("0 given added PBS_INTERACTIVE none");
+        terminal.enter("echo $ODD later");
+        terminal.await("typed later");
+    }
+
+    @Test
     void gridEnginesShellBeatsTheShebang() {
         lab.write("grid.sh", "#!/bin/sh\n#$ -S /bin/bash\nwords=(a b); echo ${words[1]}\n");
         lab.write("strict.sh", "#!/bin/bash -e\n#$ -S /bin/bash\nfalse\ntrue\n");

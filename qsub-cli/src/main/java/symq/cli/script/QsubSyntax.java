@@ -33,7 +33,7 @@ public final class QsubSyntax {
                 .option("-v", "LIST", "variables for the job: A=1,B")
                 .flag("-V", "pass on the whole environment")
                 .option("-d", "DIRECTORY", "where the job starts; for a script, your home by default")
-                .option("-S", "SHELL", "the shell that starts the script")
+                .option("-S", "SHELL", "the shell that starts the script; in a Grid Engine job, it beats the #! line")
                 .option("-F", "ARGUMENTS", "arguments for the script")
                 .option("-a", "TIME", "start no sooner than [[[[CC]YY]MM]DD]hhmm[.SS]")
                 .option("-J", "INDICES", "an array of tasks: 1-100, 0-90:10, 1,5,9-12; 1-100%10 runs ten at once")

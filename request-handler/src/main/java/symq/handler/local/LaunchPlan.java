@@ -85,7 +85,9 @@ final class LaunchPlan {
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
         new HostShare(launch).addTo(spec);
-        spec.addVariables(JobEnvironment.of(launch));
+        Map<String, String> variables = JobEnvironment.of(launch);
+        new FirstPrompt(launch).addTo(spec, variables);
+        spec.addVariables(variables);
         spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addFile(launch.nodeFile(), OsText.encode(nodeFile(launch)));
         DialectEnvironment.files(launch).forEach(spec::addFile);

@@ -3,13 +3,14 @@ package symq.handler.local;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import symq.model.job.Dialect;
 import symq.model.job.Payload;
 import symq.model.text.OsText;
 
 /**
  * How a script starts, so that profiles add to what its job was given and change none of it. They may run twice: in the
- * login shell, and in the script's own. {@code native/shepherd/profiles.c} undoes each. Pure.
+ * login shell, and in the script's own. Pure.
  */
 record ScriptStart(Launch launch, Payload.Script script) {
     /** We start the interpreter ourselves, so a directory mounted {@code noexec} is no obstacle. */
@@ -37,19 +38,20 @@ record ScriptStart(Launch launch, Payload.Script script) {
     }
 
     private List<String> interpreter() {
-        return dialect() == Dialect.GRID_ENGINE && script.shell() != null
+        return Dialect.of(launch.payload().variables()) == Dialect.GRID_ENGINE && script.shell() != null
                 ? Shells.interpreterInPlaceOfShebang(script.text(), script.shell())
                 : Shells.interpreter(script.text(), launch.shell());
     }
 
     /** The arguments come from a file, so they need no quoting that every shell agrees on. */
     private void runAfterLogin(Spec spec, List<String> words) {
-        Spec rest = given();
+        var after = new AfterProfiles(launch);
+        Spec rest = after.given(Set.of());
         rest.addAll("arg", words);
         Path restFile = launch.files().resolve("after-login");
         Path input = launch.files().resolve("login-input");
         spec.addFile(restFile, rest.toBytes());
-        spec.addFile(input, OsText.encode("exec " + resume(restFile) + "\n"));
+        spec.addFile(input, OsText.encode("exec " + after.command(restFile) + "\n"));
         spec.add("stdin", input);
         spec.add("program", launch.shell());
         spec.add("arg", "-" + Shells.name(launch.shell()));
@@ -60,7 +62,8 @@ record ScriptStart(Launch launch, Payload.Script script) {
         Path undoFile = launch.files().resolve("after-profiles");
         Path commands = launch.files().resolve("undo-profiles");
         Path original = launch.files().resolve("script");
-        Spec undo = given();
+        var after = new AfterProfiles(launch);
+        Spec undo = after.given(Set.of());
         undo.add("commands", commands);
         undo.add("script", file());
         undo.add("original", original);
@@ -68,47 +71,14 @@ record ScriptStart(Launch launch, Payload.Script script) {
             undo.add("csh", true);
         }
         // Silenced, or -x would show the values.
-        String opening = resume(undoFile) + " || exit 126"
+        String opening = after.command(undoFile) + " || exit 126"
                 + (csh ? "\nsource %s >& /dev/null\n" : "; { . %s; } 2>/dev/null; ").formatted(Shells.quote(commands));
         spec.addFile(undoFile, undo.toBytes());
         spec.addFile(original, OsText.encode(script.text()));
         spec.addFile(file(), OsText.encode(opening + script.text()));
     }
 
-    private Spec given() {
-        var given = new Spec();
-        var variables = JobEnvironment.overProfiles(launch);
-        String path = variables.remove("PATH");
-        given.add("path", path != null ? path : DialectEnvironment.commandPath(launch));
-        given.addVariables(variables);
-        if (launch.payload().directory() != null) {
-            given.add("directory", launch.directory());
-        }
-        int umask = launch.order().spec().output().umask();
-        if (isChosen(umask)) {
-            given.add("umask", umask);
-        }
-        return given;
-    }
-
-    /** A dialect's default gives way to a profile's, as in the real system. Slurm's is the submitter's own. */
-    private boolean isChosen(int umask) {
-        return switch (dialect()) {
-            case PBS -> umask != 077;
-            case GRID_ENGINE -> umask != 022;
-            case SLURM -> true;
-        };
-    }
-
-    private String resume(Path spec) {
-        return Shells.quote(launch.installation().shepherd().toAbsolutePath()) + " --resume " + Shells.quote(spec);
-    }
-
     private Path file() {
         return launch.files().resolve(launch.jobId() + ".SC");
-    }
-
-    private Dialect dialect() {
-        return Dialect.of(launch.payload().variables());
     }
 }

@@ -85,6 +85,16 @@ final class Shells {
         };
     }
 
+    /** A command line for a shell that is to read no profile, as some do even for one line. */
+    static List<String> forLine(String shell, String line) {
+        String usable = usable(shell);
+        return switch (name(usable)) {
+            case "csh", "bsd-csh", "tcsh", "zsh" -> List.of(usable, "-f", "-c", line);
+            case "bash" -> List.of(usable, "--norc", "-c", line);
+            default -> List.of(usable, "-c", line);
+        };
+    }
+
     /** The program and its flags, without any {@code env} that is to find it. */
     private static List<String> command(List<String> interpreter) {
         List<String> words = Stream.concat(

@@ -28,7 +28,7 @@ final class TaskPlan {
         spec.addAll(
                 "arg",
                 task.throughShell()
-                        ? List.of(Shells.usable(launch.account().shell()), "-c", String.join(" ", task.words()))
+                        ? Shells.forLine(launch.account().shell(), String.join(" ", task.words()))
                         : task.words());
         return spec.toBytes();
     }

@@ -73,6 +73,14 @@ class StartTest extends RealJobs {
         assertThat(read("out")).endsWith("hello\nkept\n/opt/symq:/bin\n" + AWKWARD);
     }
 
+    @ParameterizedTest
+    @CsvSource({"zsh,.zshenv", "tcsh,.tcshrc"})
+    void aTasksShellReadsNoProfile(String shell, String profile) throws IOException {
+        Files.writeString(home.resolve(profile), "echo profile\n");
+        run(new Payload.Command(Shells.forLine(installed(shell), "echo line")));
+        assertThat(read("out")).isEqualTo("line\n");
+    }
+
     @Test
     void aMissingInterpreterIsNamedAfterALogin() {
         loginShell = true;
