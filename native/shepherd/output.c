@@ -84,9 +84,10 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
         bool existed = access(path, F_OK) == 0;
         int fd = output_open(path);
         if (fd < 0 || fstat(fd, &file) != 0 || !S_ISREG(file.st_mode)) return fd;
-        struct output_lock lock = output_lock_take(path, fd, &file);
+        struct output_lock lock = output_lock_take(path, fd, &file, beside);
         bool moved = stat(path, &named) != 0 || !same_file(&file, &named);
-        if (!moved && lock.writers == WRITERS_ELSEWHERE) {
+        bool rerun = replace && keep && existed && lock.writers != WRITERS_UNKNOWN && !lock.other_jobs;
+        if (!moved && !rerun && lock.writers == WRITERS_ELSEWHERE) {
             int own = open_own(beside, keep);
             if (own >= 0) {
                 output_lock_drop(&lock);
@@ -94,7 +95,6 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
                 return own;
             }
         }
-        bool rerun = keep && existed && lock.writers == NO_WRITERS;
         bool perhaps_in_use = lock.writers == WRITERS_UNKNOWN && file.st_size > 0;
         if (!moved && replace && (rerun || perhaps_in_use)) {
             move_aside(path, keep ? keep : OLD_SUFFIX);
@@ -108,7 +108,7 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
         }
         bool stale = !keep && lock.writers == NO_WRITERS && !written_since_submission(spec, &named);
         if (replace && stale && ftruncate(fd, 0) != 0) return -1;
-        output_lock_hold(&lock, &file);
+        output_lock_hold(&lock);
         return fd;
     }
     return output_open(path);

@@ -19,10 +19,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The byte that is locked while one job looks and acts. After it comes a byte for each mount that writers may use. */
+/* The byte that is locked while one job looks and acts. Then come a byte for each mount that writers may use, and one for each job. */
 #define TURN ((off_t)1 << 62)
+#define HASHES ((off_t)1 << 32)
 #define FIRST_MOUNT (TURN + 1)
-#define MOUNTS ((off_t)1 << 32)
+#define FIRST_JOB (FIRST_MOUNT + HASHES)
+#define END (FIRST_JOB + HASHES)
 
 enum { TURN_PATIENCE_MS = 10000, TURN_POLL_MS = 5, OPEN_TRIES = 100 };
 
@@ -52,6 +54,12 @@ static bool take_turn(int fd) {
     return true;
 }
 
+static uint32_t fnv1a(const char *text) {
+    uint32_t hash = 2166136261u;
+    for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 16777619u;
+    return hash;
+}
+
 /* Appends are atomic only among those who reach the file through one mount of one kernel. */
 static off_t byte_of_mount(const struct stat *file) {
     char identity[96] = {0};
@@ -60,15 +68,17 @@ static off_t byte_of_mount(const struct stat *file) {
     if (read(boot, identity + length, sizeof identity - length - 1) <= 0)
         gethostname(identity + length, sizeof identity - length - 1);
     close(boot);
-    uint32_t hash = 2166136261u; /* FNV-1a */
-    for (char *at = identity; *at; at++) hash = (hash ^ (unsigned char)*at) * 16777619u;
-    return FIRST_MOUNT + hash;
+    return FIRST_MOUNT + fnv1a(identity);
 }
 
-static enum writers writers_in(int fd, off_t ours) {
-    if (locked_by_others(fd, FIRST_MOUNT, ours) || locked_by_others(fd, ours + 1, FIRST_MOUNT + MOUNTS))
-        return WRITERS_ELSEWHERE;
-    return locked_by_others(fd, ours, ours + 1) ? WRITERS_HERE : NO_WRITERS;
+static bool any_locked_but(int fd, off_t first, off_t ours) {
+    return locked_by_others(fd, first, ours) || locked_by_others(fd, ours + 1, first + HASHES);
+}
+
+static void add_writers_in(int fd, struct output_lock *lock) {
+    if (any_locked_but(fd, FIRST_MOUNT, lock->mount_byte)) lock->writers = WRITERS_ELSEWHERE;
+    else if (lock->writers == NO_WRITERS && locked_by_others(fd, FIRST_MOUNT, FIRST_JOB)) lock->writers = WRITERS_HERE;
+    lock->other_jobs |= any_locked_but(fd, FIRST_JOB, lock->job_byte);
 }
 
 static bool is_named(int fd, const char *path) {
@@ -110,23 +120,31 @@ static bool enter_lock_file(struct output_lock *lock, const struct stat *file) {
     return false;
 }
 
-struct output_lock output_lock_take(const char *path, int output, const struct stat *file) {
-    struct output_lock lock = {.fd = -1, .path = lock_path(path, file), .writers = WRITERS_UNKNOWN};
-    off_t ours = byte_of_mount(file);
+struct output_lock output_lock_take(const char *path, int output, const struct stat *file, const char *job_name) {
+    struct output_lock lock = {.fd = -1,
+                               .path = lock_path(path, file),
+                               .writers = WRITERS_UNKNOWN,
+                               .mount_byte = byte_of_mount(file),
+                               .job_byte = FIRST_JOB + fnv1a(job_name)};
     if (lock.path && enter_lock_file(&lock, file)) {
-        lock.writers = writers_in(lock.fd, ours);
+        lock.writers = NO_WRITERS;
+        add_writers_in(lock.fd, &lock);
         /* One who could not write the directory. */
-        if (lock.writers == NO_WRITERS) lock.writers = writers_in(output, ours);
+        if (lock.writers == NO_WRITERS) add_writers_in(output, &lock);
     } else if (lock.fd < 0 && (!lock.path || access(lock.path, F_OK) != 0)) {
         lock.path = NULL;
         lock.fd = open(path, O_RDWR | O_NOCTTY | O_CLOEXEC);
-        if (take_turn(lock.fd)) lock.writers = writers_in(lock.fd, ours);
+        if (take_turn(lock.fd)) {
+            lock.writers = NO_WRITERS;
+            add_writers_in(lock.fd, &lock);
+        }
     }
     return lock;
 }
 
-void output_lock_hold(struct output_lock *lock, const struct stat *file) {
-    set_lock(lock->fd, F_RDLCK, byte_of_mount(file), 1);
+void output_lock_hold(struct output_lock *lock) {
+    set_lock(lock->fd, F_RDLCK, lock->mount_byte, 1);
+    set_lock(lock->fd, F_RDLCK, lock->job_byte, 1);
     set_lock(lock->fd, F_UNLCK, TURN, 1);
     char *path = lock->path ? lock->path : "";
     union passed_descriptor passed = {
@@ -142,10 +160,10 @@ void output_lock_hold(struct output_lock *lock, const struct stat *file) {
 }
 
 void output_lock_drop(struct output_lock *lock) {
-    if (lock->path && take_turn(lock->fd) && !locked_by_others(lock->fd, FIRST_MOUNT, FIRST_MOUNT + MOUNTS) &&
-        is_named(lock->fd, lock->path))
+    if (lock->path && lock->writers != WRITERS_UNKNOWN && take_turn(lock->fd) &&
+        !locked_by_others(lock->fd, FIRST_MOUNT, END) && is_named(lock->fd, lock->path))
         unlink(lock->path);
-    set_lock(lock->fd, F_UNLCK, TURN, 1 + MOUNTS);
+    set_lock(lock->fd, F_UNLCK, TURN, END - TURN);
     close(lock->fd);
 }
 

@@ -1,7 +1,12 @@
 package symq.app.e2e;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -96,6 +101,34 @@ class OutputFilesIT {
         assertThat(lab.lines("err")).containsExactly("err 2");
         assertThat(lab.lines("err.attempt1")).containsExactly("theirs");
         assertThat(lab.lines("err.attempt1.2")).containsExactly("err 1");
+    }
+
+    @Test
+    void aRerunLeavesInPlaceAFileThatAnotherJobWrites() {
+        lab.init(Lab.TWO_HOSTS);
+        lab.ok("symq start");
+        String first = lab.ok("qsub -o log -v WHO=a gated.sh");
+        lab.awaitLines("log", 1);
+        String second = lab.ok("qsub -o log -v WHO=b gated.sh");
+        lab.awaitLines("log", 2);
+        lab.ok("qrerun " + first);
+        lab.awaitLines("log", 3);
+        lab.ok("touch a.gate; qwait %s; touch b.gate; qwait %s".formatted(first, second));
+        assertThat(lab.lines("log")).containsExactly("a begins", "b begins", "a begins", "a ends", "b ends");
+    }
+
+    @Test
+    void locksThatAreNeverReleasedStopNoJob() throws IOException {
+        lab.init("");
+        Path log = Path.of(lab.ok("echo theirs >log; realpath log"));
+        try (var output = FileChannel.open(log, WRITE);
+                var turns = FileChannel.open(log.resolveSibling(".symq-" + lab.ok("stat -c %i log")), WRITE, CREATE);
+                var _ = output.lock();
+                var _ = turns.lock()) {
+            lab.ok("qsub -W block=true -o log -- echo ours");
+        }
+        assertThat(lab.lines("log")).containsExactly("ours");
+        assertThat(lab.lines("log.old")).containsExactly("theirs");
     }
 
     @Test
