@@ -2,7 +2,6 @@
  * Stands between Intel MPI's proxy and a rank. The proxy is a task, and has its own host's variables, but it gives the
  * rank those of the host where mpiexec runs.
  */
-#include "../shepherd/interpreter.h"
 #include "relay.h"
 
 #include <errno.h>
@@ -10,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define CANNOT_RUN 127
 
 /* Null if the file, a process's environment, lacks the variable. */
 static char *value_in(FILE *environment, const char *name) {
@@ -40,8 +37,5 @@ int run_inheriting(char *names, char **program) {
             else unsetenv(name);
         }
     }
-    execvp(program[0], program);
-    int cause = errno;
-    fprintf(stderr, "symq: cannot %s %s: %s\n", failed_exec_verb(program[0]), program[0], strerror(cause));
-    return CANNOT_RUN;
+    return become_or_complain(program);
 }

@@ -24,7 +24,6 @@
 #define PARTING_MS 1000
 /* More than a pseudo-terminal holds. What the program left running may write for ever. */
 #define LAST_OUTPUT_BYTES (128 << 10)
-#define CANNOT_RUN 127
 
 static struct channel channel = {.sends = "out.", .receives = "in."};
 static struct packet input, output;

@@ -21,7 +21,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CANNOT_RUN 127
 #define LAST_WORDS_MS 2000
 
 static struct spec plan, seats;

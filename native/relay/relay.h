@@ -13,6 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CANNOT_RUN 127
+
 /* system.c */
 __attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
 long long now_ms(void);
@@ -20,6 +22,8 @@ long long now_ms(void);
 int next_pause(int last_ms, bool traffic);
 /* By the signal itself, so that a job that is this command gets the status of a killed job, and a shell's loop stops. */
 _Noreturn void die_of(int number);
+/* Returns only on failure, with the status to exit with. */
+int become_or_complain(char **program);
 
 /* channel.c */
 #define RECORD_DATA_BYTES (1 << 20)
@@ -62,6 +66,10 @@ int serve(void);
 int run_ranks(const char *name); /* all of this host's, until the first fails */
 int run_mpiexec(char *size, char *name);
 int run_mpi_rank(const char *name);
+
+/* step.c: the arguments are MPIEXEC HOSTS SIZE PROGRAM [ARGUMENT]... */
+int run_mpi_step(int count, char **arguments);
+int run_step_rank(char **program);
 
 /* inherit.c: becomes the program, with these variables, which commas separate, as the parent process has them. */
 int run_inheriting(char *names, char **program);

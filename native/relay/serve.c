@@ -19,7 +19,6 @@
 
 #define NEVER LLONG_MAX
 #define RETRY_US 200000
-#define CANNOT_RUN 127
 
 struct task {
     struct spec spec;

@@ -1,10 +1,14 @@
+#include "../shepherd/interpreter.h"
 #include "relay.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define LONGEST_PAUSE_MS 200
 
@@ -32,4 +36,11 @@ _Noreturn void die_of(int number) {
     signal(number, SIG_DFL);
     raise(number);
     exit(128 + number);
+}
+
+int become_or_complain(char **program) {
+    execvp(program[0], program);
+    int cause = errno;
+    fprintf(stderr, "symq: cannot %s %s: %s\n", failed_exec_verb(program[0]), program[0], strerror(cause));
+    return CANNOT_RUN;
 }

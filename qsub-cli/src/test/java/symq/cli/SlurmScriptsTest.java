@@ -167,9 +167,14 @@ class SlurmScriptsTest extends CommandFixture {
     }
 
     @Test
-    void aTerminalIsToldOfAVariableThatIsWithheld() {
-        caller.terminal = true;
-        assertThat(submit("#SBATCH -n1\nmkdir ${SLURM_JOBID}\n").err()).contains("write $SLURM_JOB_ID");
+    void countsAreEchoedOnlyIfTheScriptNamesThem() {
+        sbatch("-N 1");
+        assertThat(cluster.lastPayload.variables())
+                .doesNotContainKeys("SLURM_NTASKS", "SLURM_NTASKS_PER_NODE", "SLURM_CPUS_PER_TASK");
+        sbatch("--ntasks-per-node=2 -c 1");
+        assertThat(cluster.lastPayload.variables())
+                .containsEntry("SLURM_NTASKS_PER_NODE", "2")
+                .containsEntry("SLURM_CPUS_PER_TASK", "1");
     }
 
     @Property(seed = "1", tries = 100, edgeCases = EdgeCasesMode.NONE)

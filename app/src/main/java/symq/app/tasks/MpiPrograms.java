@@ -25,9 +25,7 @@ final class MpiPrograms {
         if (type.equals("none")) {
             return Optional.empty();
         }
-        String head = find(caller, arguments.operands().getFirst())
-                .map(path -> binaryHead(caller, path))
-                .orElse("");
+        String head = head(caller, arguments);
         if (type.isEmpty()
                 && !head.contains("\0libmpi.so")
                 && !head.contains("\0libmpich")
@@ -41,6 +39,17 @@ final class MpiPrograms {
                         .map(plain -> find(caller, plain + suffix).orElse(plain)))
                 .orElseThrow(() -> RunningJob.refusal("an MPI program needs mpiexec, which is not on PATH; put it"
                         + " there, or give --mpi=none for separate copies")));
+    }
+
+    /** Whether the program is linked to Open MPI. */
+    static boolean isOpenMpi(Caller caller, Arguments arguments) {
+        return head(caller, arguments).contains("\0libmpi.so.40");
+    }
+
+    private static String head(Caller caller, Arguments arguments) {
+        return find(caller, arguments.operands().getFirst())
+                .map(path -> binaryHead(caller, path))
+                .orElse("");
     }
 
     private static Optional<String> find(Caller caller, String program) {

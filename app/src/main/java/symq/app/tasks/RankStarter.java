@@ -22,9 +22,6 @@ public final class RankStarter {
             .flag("--mpi", "start them with mpiexec")
             .build();
 
-    /** In a task, the relay that is starting it, wherever that host has symq installed. */
-    private static final String RELAY = "/proc/self/exe";
-
     private RankStarter() {}
 
     public static int run(Session session, OpenSpools spools) {
@@ -43,7 +40,7 @@ public final class RankStarter {
                             "--mpiexec", Integer.toString(rankTable.places().size()), name));
                 } else {
                     job.start(
-                            new RunningJob.Work(List.of(RELAY, "--ranks", name), false, false),
+                            new RunningJob.Work(List.of(RunningJob.RELAY, "--ranks", name), false, false),
                             EnumSet.of(RelayOption.FAILURE_ENDS_ALL),
                             oneOnEachHost(job));
                 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
@@ -19,10 +20,12 @@ import symq.model.Limits;
 import symq.model.State;
 import symq.model.host.Task;
 import symq.model.job.Attempt;
+import symq.model.job.Dialect;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.NodeFile;
 import symq.model.job.Ranks;
+import symq.model.job.Slice;
 import symq.model.text.OsText;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;
@@ -42,6 +45,9 @@ final class RunningJob {
             this(node, line, label, Map.of());
         }
     }
+
+    /** In a task, the relay that is starting it, wherever that host has symq installed. */
+    static final String RELAY = "/proc/self/exe";
 
     /** The script is task 1. */
     private static final int FIRST_TASK = 2;
@@ -114,6 +120,13 @@ final class RunningJob {
         return NodeFile.chunks(job.spec().resources(), attempt.slices());
     }
 
+    /** By host. An exclusive job holds more than its chunks ask for. */
+    Map<String, Integer> heldProcessors() {
+        return attempt.slices().stream()
+                .collect(Collectors.toMap(
+                        Slice::host, slice -> slice.processors().size(), Integer::sum));
+    }
+
     /** The script's first. */
     List<String> hosts() {
         return attempt.parts().stream().map(Attempt.Part::host).toList();
@@ -149,8 +162,11 @@ final class RunningJob {
     private Task task(Work work, Seat seat, int number) {
         String directory = session.directory().orElseThrow(() -> refusal("the current directory is gone"));
         Map<String, String> variables = new LinkedHashMap<>(session.environment());
-        variables.put(
-                "PBS_NODENUM", Integer.toString(hosts().indexOf(seat.node().host())));
+        String node = Integer.toString(hosts().indexOf(seat.node().host()));
+        variables.put("PBS_NODENUM", node);
+        if (Dialect.of(variables) == Dialect.SLURM) {
+            variables.put("SLURM_NODEID", node);
+        }
         variables.put("PBS_VNODENUM", Integer.toString(seat.line()));
         variables.put("PBS_TASKNUM", Integer.toString(number));
         variables.put("NCPUS", Integer.toString(seat.node().chunk().ompThreads()));

@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.dialect.SlurmSyntax;
+import symq.spool.disk.SystemGroups;
 
 /** A plain {@code srun}: copies of a program over the job's allocation, or an MPI program through {@code mpiexec}. */
 public final class Srun {
@@ -59,16 +61,24 @@ public final class Srun {
                     Pbsdsh.number(arguments, "--cpus-per-task", 1));
             Optional<String> mpiexec = MpiPrograms.launcher(session, arguments);
             return RunningJob.within(session, spools, job -> {
-                List<SrunStep.Share> shares = step.over(job.chunks());
+                List<SrunStep.Share> shares = step.over(job.chunks(), job.heldProcessors());
+                String here = Address.of(session).host();
+                long id = StepCounter.next(session, Math.max(0, job.hosts().indexOf(here)));
+                var variables = new StepVariables(id, step, shares, here, session.umask(), primaryGroup(session));
                 if (mpiexec.isPresent()) {
-                    startMpi(job, shares, mpiexec.get(), arguments.operands());
+                    startMpi(job, variables, mpiexec.get(), arguments.operands());
                 } else {
                     var options = EnumSet.of(
                             RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT, RelayOption.REPORT_FAILURES);
                     if (arguments.has("--kill-on-bad-exit")) {
                         options.add(RelayOption.FAILURE_ENDS_ALL);
                     }
-                    job.start(new RunningJob.Work(arguments.operands(), false, true), options, seats(shares));
+                    var words = new ArrayList<>(arguments.operands());
+                    if (arguments.has("--mpi") && MpiPrograms.isOpenMpi(session, arguments)) {
+                        // With this variable, Open MPI 4 looks for Slurm's PMI and aborts. SLURM_STEPID stays.
+                        words.addAll(0, List.of("env", "-u", "SLURM_STEP_ID"));
+                    }
+                    job.start(new RunningJob.Work(words, false, true), options, seats(variables));
                 }
             });
         } catch (Failure failure) {
@@ -76,30 +86,37 @@ public final class Srun {
         }
     }
 
-    private static void startMpi(RunningJob job, List<SrunStep.Share> shares, String mpiexec, List<String> program) {
-        String hosts = shares.stream()
+    /** Its number, if this host has no name for it. */
+    private static String primaryGroup(Session session) {
+        return SystemGroups.addedTo(session.user()).groups().stream()
+                .findFirst()
+                .or(() -> session.variable("SLURM_JOB_GID"))
+                .orElse("nogroup");
+    }
+
+    private static void startMpi(RunningJob job, StepVariables step, String mpiexec, List<String> program) {
+        String hosts = step.shares().stream()
                 .map(share -> share.node().host() + ":" + share.tasks())
                 .collect(Collectors.joining(","));
-        var words = new ArrayList<>(List.of(mpiexec, "-host", hosts, "-n", Integer.toString(total(shares))));
+        var words = new ArrayList<>(
+                List.of(RunningJob.RELAY, "--mpi-step", mpiexec, hosts, Integer.toString(step.tasks())));
         words.addAll(program);
         job.start(
                 new RunningJob.Work(words, false, true),
                 EnumSet.of(RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT),
-                List.of(new RunningJob.Seat(
-                        shares.getFirst().node(), 0, mpiexec, variables(shares, shares.getFirst()))));
+                List.of(new RunningJob.Seat(step.shares().getFirst().node(), 0, mpiexec, step.common())));
     }
 
-    private static List<RunningJob.Seat> seats(List<SrunStep.Share> shares) {
+    private static List<RunningJob.Seat> seats(StepVariables step) {
         List<RunningJob.Seat> seats = new ArrayList<>();
-        for (int node = 0; node < shares.size(); node++) {
-            SrunStep.Share share = shares.get(node);
-            Map<String, String> common = variables(shares, share);
+        for (int node = 0; node < step.shares().size(); node++) {
+            SrunStep.Share share = step.shares().get(node);
+            Map<String, String> common = step.onNode(node, seats.size());
             for (int local = 0; local < share.tasks(); local++) {
                 int rank = seats.size();
                 Map<String, String> own = new HashMap<>(common);
                 own.put("SLURM_PROCID", Integer.toString(rank));
                 own.put("SLURM_LOCALID", Integer.toString(local));
-                own.put("SLURM_NODEID", Integer.toString(node));
                 seats.add(new RunningJob.Seat(
                         share.node(),
                         rank,
@@ -108,17 +125,5 @@ public final class Srun {
             }
         }
         return seats;
-    }
-
-    private static Map<String, String> variables(List<SrunStep.Share> shares, SrunStep.Share own) {
-        return Map.of(
-                "SLURM_NTASKS", Integer.toString(total(shares)),
-                "SLURM_NPROCS", Integer.toString(total(shares)),
-                "SLURM_NNODES", Integer.toString(shares.size()),
-                "SLURM_CPUS_PER_TASK", Integer.toString(own.cpusPerTask()));
-    }
-
-    private static int total(List<SrunStep.Share> shares) {
-        return shares.stream().mapToInt(SrunStep.Share::tasks).sum();
     }
 }

@@ -14,15 +14,16 @@ import symq.model.job.NodeFile;
 /** What one {@code srun} asks of its job. Pure. */
 record SrunStep(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> perNode, Optional<Integer> cpus) {
     /** The tasks on one host. */
-    record Share(NodeFile.Line node, int tasks, int cpusPerTask) {}
+    record Share(NodeFile.Line node, int tasks) {}
 
     /**
      * Spreads the tasks as evenly as the hosts have room.
      *
      * @param chunks the job's
+     * @param processors what the job holds of each host
      * @throws Failure if they do not fit
      */
-    List<Share> over(List<NodeFile.Line> chunks) {
+    List<Share> over(List<NodeFile.Line> chunks, Map<String, Integer> processors) {
         Map<String, List<NodeFile.Line>> byHost = chunks.stream()
                 .collect(Collectors.groupingBy(NodeFile.Line::host, LinkedHashMap::new, Collectors.toList()));
         if (nodes.orElse(1) > byHost.size()) {
@@ -36,8 +37,9 @@ record SrunStep(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integ
                         .mapToLong(host -> sum(host, Chunk::mpiProcesses))
                         .sum());
         int[] room = hosts.stream()
-                .mapToInt(host ->
-                        Math.min(perNode.orElse(Integer.MAX_VALUE), sum(host, Chunk::processors) / cpusOn(host)))
+                .mapToInt(host -> Math.min(
+                        perNode.orElse(Integer.MAX_VALUE),
+                        processors.getOrDefault(host.getFirst().host(), 0) / cpusOn(host)))
                 .toArray();
         int most = Math.min(IntStream.of(room).sum(), Limits.TASKS_PER_COMMAND);
         if (wanted < 1 || wanted > most) {
@@ -53,12 +55,12 @@ record SrunStep(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integ
         }
         return IntStream.range(0, room.length)
                 .filter(host -> given[host] > 0)
-                .mapToObj(host -> new Share(hosts.get(host).getFirst(), given[host], cpusOn(hosts.get(host))))
+                .mapToObj(host -> new Share(hosts.get(host).getFirst(), given[host]))
                 .toList();
     }
 
     private int cpusOn(List<NodeFile.Line> host) {
-        return cpus.orElse(host.getFirst().chunk().ompThreads());
+        return cpus.orElse(Math.max(1, host.getFirst().chunk().ompThreads()));
     }
 
     private static int sum(List<NodeFile.Line> host, ToIntFunction<Chunk> amount) {

@@ -30,7 +30,7 @@ class DialectsIT {
                 #!/bin/bash
                 #$ -cwd -j y -N grid -S /bin/bash
                 #$ -pe smp 2 -t 2-4:2 -hold_jid fit
-                echo $JOB_ID $JOB_NAME $NSLOTS $SGE_TASK_ID $SGE_TASK_LAST ${SGE_O_WORKDIR##*/} ${SGE_ROOT-unset}
+                echo $JOB_ID $JOB_NAME $NSLOTS $SGE_TASK_ID $SGE_TASK_LAST ${SGE_O_WORKDIR##*/} $SGE_CELL
                 cat $PE_HOSTFILE slurm-1_4.out | sed -n '1p;$='
                 [[ $(type -p srun) != */slurm-bin/* ]]
                 """);
@@ -43,7 +43,7 @@ class DialectsIT {
                         "1_3 1 3 fit 64", "work kept unread word", "in", "srun: task 0 on alpha exit status 3");
         assertThat(lab.ok("qstat -xf '1[3]'")).contains("Exit_status = 3");
         assertThat(lab.lines("work/grid.o2.2"))
-                .containsExactly("2 grid 2 2 4 work unset", "alpha 2 workq@alpha UNDEFINED", "5");
+                .containsExactly("2 grid 2 2 4 work default", "alpha 2 workq@alpha UNDEFINED", "5");
         assertThat(lab.lines("work/clean")).containsExactly("unset read");
         assertThat(lab.lines("work/login")).containsExactly("kept read");
         assertThat(Lab.CHECKOUT.resolve("app/target/symq/bin/srun")).doesNotExist();

@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network with nothing but loopback, and no sshd. */
+/** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network that leads nowhere, and no sshd. */
 class MpiIT {
     /** Keeps stderr apart, since Open MPI now and then warns there of a harmless race of its own. */
-    private static final String QSUB = "qsub -e err -v OMPI_ALLOW_RUN_AS_ROOT=1,OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ";
+    private static final String QSUB = "qsub -e err -V ";
 
     @RegisterExtension
     final Lab lab = new Lab();
 
     @ParameterizedTest
-    @ValueSource(strings = {"mpich", "openmpi"})
-    void ranksOnTwoHostsReduceAndHaveTheirOwnHostsVariables(String mpi) {
+    @EnumSource
+    void ranksOnTwoHostsReduceAndHaveTheirOwnHostsVariables(Mpi mpi) {
         start(mpi, """
                 [[field]]
                 host = "alpha"
@@ -26,10 +26,10 @@ class MpiIT {
                 host = "beta"
                 processors = 2
                 gpus = 2
-                """, "symq start; SYMQ_HOST=beta symq start");
+                """, mpi.start("alpha", "") + "; " + mpi.start("beta", ""));
         lab.ok("cp '%s'/examples/{reduce.c,mpi.pbs} .".formatted(Lab.CHECKOUT));
 
-        String id = lab.ok(QSUB + "-j n -o out -v MPI=." + mpi
+        String id = lab.ok(QSUB + "-j n -o out -v MPI=" + mpi.suffix
                 + " -l select=1:host=alpha:ncpus=2:mpiprocs=2:ngpus=1+1:host=beta:ncpus=2:mpiprocs=2:ngpus=2 mpi.pbs");
 
         assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isZero();
@@ -40,20 +40,56 @@ class MpiIT {
                         "rank 2 host=beta gpus=0,1 tmpdir=beta",
                         "rank 3 host=beta gpus=0,1 tmpdir=beta",
                         "sum over 4 ranks: 10");
+
+        lab.ok("mpicc%s -o reduce reduce.c".formatted(mpi.suffix));
+        assertThatSlurmsVariablesMisleadNothing(mpi);
+        assertThatGridEnginesVariablesMisleadNothing(mpi);
+    }
+
+    private void assertThatSlurmsVariablesMisleadNothing(Mpi mpi) {
+        lab.write("slurm.sh", """
+                #!/bin/bash -e
+                #SBATCH -N 2 --exclusive
+                mpirun%1$s ./reduce | cut -d' ' -f3,4 | sort | xargs
+                SYMQ_MPIEXEC=mpiexec%1$s srun -n 3 --mpi=pmix sh -c \
+                    './reduce >/dev/null && echo $SLURM_PROCID $SLURM_LOCALID $SLURM_NODEID $SLURM_GTIDS $SLURM_STEP_GPUS' | sort
+                ./reduce | grep sum
+                srun -n 1 --mpi=none ./reduce | grep sum
+                """.formatted(mpi.suffix));
+        assertThat(lab.awaitExit(lab.ok(QSUB + "-o slurm slurm.sh")))
+                .as(() -> lab.ok("cat slurm err"))
+                .isZero();
+        assertThat(lab.lines("slurm"))
+                .as(() -> lab.ok("cat err"))
+                .containsExactly(
+                        "4 ranks: host=alpha gpus=0 host=alpha gpus=0 host=beta gpus=0,1 host=beta gpus=0,1",
+                        "0 0 0 0,1 0",
+                        "1 1 0 0,1 0",
+                        "2 0 1 2 0,1",
+                        "sum over 1 ranks: 1",
+                        "sum over 1 ranks: 1");
+    }
+
+    private void assertThatGridEnginesVariablesMisleadNothing(Mpi mpi) {
+        lab.write(
+                "grid.sh",
+                "#!/bin/bash\n#$ -pe mpi 4\nmpirun%s printenv SYMQ_HOST | sort | xargs\n".formatted(mpi.suffix));
+        lab.awaitExit(lab.ok(QSUB + "-o grid grid.sh"));
+        assertThat(lab.lines("grid")).as(() -> lab.ok("cat err")).containsExactly("alpha alpha beta beta");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mpich", "openmpi"})
-    void twoJobsOnOneHostKeepToTheirOwnCpus(String mpi) {
+    @EnumSource
+    void twoJobsOnOneHostKeepToTheirOwnCpus(Mpi mpi) {
         lab.need("(($(nproc) >= 2))", "needs two CPUs");
-        start(mpi, "", "symq start --processors 2");
+        start(mpi, "", mpi.start("alpha", "--processors 2"));
         lab.write("job.sh", """
                 #!/bin/bash
                 grep Cpus_allowed_list /proc/self/status
-                mpiexec.%s grep Cpus_allowed_list /proc/self/status
+                mpiexec%s grep Cpus_allowed_list /proc/self/status
                 echo >>done
                 until (($(wc -l <done) == 2)); do sleep 0.02; done
-                """.formatted(mpi));
+                """.formatted(mpi.suffix));
 
         lab.ok("for n in 1 2; do " + QSUB + "-o out$n -l ncpus=1 job.sh; done");
         lab.awaitEmptyQueue();
@@ -66,15 +102,15 @@ class MpiIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"mpich", "openmpi"})
-    void aRunFilesNumbersAreItsRanksThoughTheyGoBackAndForthBetweenHosts(String mpi) {
-        start(mpi, Lab.TWO_HOSTS, "symq start; SYMQ_HOST=beta symq start");
-        lab.ok("mpicc.%s -o reduce '%s'/examples/reduce.c".formatted(mpi, Lab.CHECKOUT));
+    @EnumSource
+    void aRunFilesNumbersAreItsRanksThoughTheyGoBackAndForthBetweenHosts(Mpi mpi) {
+        start(mpi, Lab.TWO_HOSTS, mpi.start("alpha", "") + "; " + mpi.start("beta", ""));
+        lab.ok("mpicc%s -o reduce '%s'/examples/reduce.c".formatted(mpi.suffix, Lab.CHECKOUT));
         lab.write("job.run", """
                 #PBS --mpi
                 3:sh -c 'test "$1" != $SYMQ_RANK || exit 9; ./reduce | sed "s/ gpus.*/ $SYMQ_RANK $SYMQ_PROCESSOR/"' sh WHO | 3,0,2
                 """);
-        String qsub = QSUB + "-v SYMQ_MPIEXEC=mpiexec." + mpi;
+        String qsub = QSUB + "-v SYMQ_MPIEXEC=mpiexec" + mpi.suffix;
 
         String id = lab.ok(qsub + " -o out job.run");
 
@@ -89,10 +125,15 @@ class MpiIT {
         assertThat(lab.lines("err")).contains("symq: process 1 (sh) on alpha exited with status 9, which ends the job");
     }
 
-    private void start(String mpi, String site, String daemons) {
-        lab.need("command -v mpiexec.%s && command -v mpicc.%s".formatted(mpi, mpi), "needs " + mpi);
-        lab.need(Lab.ISOLATED + "ip link set lo up", "needs ip, and the right to make a network namespace");
+    private void start(Mpi mpi, String site, String daemons) {
+        // Open MPI 5's daemons need an interface other than loopback.
+        String network =
+                "ip link set lo up; ip link add lab type bridge; ip address add 192.0.2.1/24 dev lab; ip link set lab up";
+        lab.need(
+                Lab.ISOLATED + "sh -ec '" + network + "'",
+                "needs ip, and the right to make a network namespace with a bridge");
+        mpi.activate(lab);
         lab.init(site);
-        lab.ok(Lab.ISOLATED + "sh -ec 'ip link set lo up; " + daemons + "'");
+        lab.ok(Lab.ISOLATED + "sh -ec '" + network + "; " + daemons + "'");
     }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
@@ -38,8 +37,6 @@ public final class Sbatch {
             "--dependency", "SLURM_JOB_DEPENDENCY",
             "--export", "SLURM_EXPORT_ENV");
 
-    private static final Pattern WITHHELD = Pattern.compile("\\$\\{?(SLURM_(?:JOBID|NODELIST))\\b");
-
     private final Translation context;
     private final List<Setting> result = new ArrayList<>();
 
@@ -62,14 +59,6 @@ public final class Sbatch {
         return SYNTAX.parse(joined.stream().map(StringBuilder::toString).toList());
     }
 
-    public static void warnOfWithheldVariables(String script, Consumer<String> warn) {
-        Matcher use = WITHHELD.matcher(script);
-        if (use.find()) {
-            warn.accept("$" + use.group(1) + " will not be set, as MPI would take it for a real Slurm; write $"
-                    + use.group(1).replaceFirst("_(JOB)?", "_JOB_"));
-        }
-    }
-
     /** The variables that repeat what the directives asked for. */
     static Map<String, String> variables(List<Setting> asWritten) {
         Map<String, String> variables = new LinkedHashMap<>();
@@ -78,6 +67,9 @@ public final class Sbatch {
             if (name != null && setting.source().isDirective()) {
                 variables.put(name, setting.value());
             }
+        }
+        if (asWritten.stream().anyMatch(setting -> setting.name().equals("--open-mode"))) {
+            variables.put("SLURM_OPEN_MODE", "t");
         }
         return variables;
     }

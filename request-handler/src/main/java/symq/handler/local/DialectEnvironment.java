@@ -79,7 +79,7 @@ final class DialectEnvironment {
 
     /** The lines of the node file, from which MPI takes its hosts and its number of ranks. */
     static List<String> nodeFileHosts(Launch launch) {
-        if (dialect(launch) != Dialect.SLURM) {
+        if (dialect(launch) != Dialect.SLURM || SlurmEnvironment.namesTasks(launch)) {
             return NodeFile.lines(launch.resources(), launch.order().slices()).stream()
                     .map(NodeFile.Line::host)
                     .toList();

@@ -3,6 +3,7 @@ package symq.handler.local;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
@@ -29,7 +30,8 @@ record Launch(
         Path scratch,
         String cookie,
         List<Integer> allowedCpus,
-        boolean hostsShareMachine)
+        boolean hostsShareMachine,
+        Instant now)
         implements Launches.Outcome {
 
     String jobId() {

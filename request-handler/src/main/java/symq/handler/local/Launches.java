@@ -2,6 +2,7 @@ package symq.handler.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -59,7 +60,8 @@ final class Launches {
                 files.scratch(),
                 cookie(order.attempt()),
                 allowedCpus,
-                hostsShareMachine(order));
+                hostsShareMachine(order),
+                Instant.now());
     }
 
     /** The spec with its owner's resource limits. */

@@ -24,8 +24,9 @@ final class MpiDefaults {
 
     /** The variables that a task has from its host rather than from its caller. */
     private static final List<String> HOSTS_OWN = List.of("""
-            SYMQ_HOST SYMQ_SPOOL SYMQ_SEATS TMPDIR TMP HOSTNAME NCPUS CUDA_VISIBLE_DEVICES
+            SYMQ_HOST SYMQ_SPOOL SYMQ_SEATS SYMQ_STEP_COUNTER TMPDIR TMP HOSTNAME NCPUS CUDA_VISIBLE_DEVICES
             PBS_JOBCOOKIE PBS_NODEFILE PBS_GPUFILE PBS_NODENUM PBS_VNODENUM PE_HOSTFILE SGE_JOB_SPOOL_DIR SGE_ROOT
+            SGE_BINARY_PATH SGE_ARCH ARC
             SLURMD_NODENAME SLURM_TOPOLOGY_ADDR SLURM_NODEID SLURM_CPUS_ON_NODE SLURM_GPUS_ON_NODE SLURM_JOB_GPUS
             SLURM_STEP_GPUS""".split("\\s+", -1));
 
@@ -91,8 +92,6 @@ final class MpiDefaults {
     private static void addOpenMpi4(Map<String, String> defaults, Launch launch) {
         defaults.put("OMPI_MCA_plm", OTHER_LAUNCHERS);
         defaults.put("OMPI_MCA_ras", OTHER_ALLOCATORS);
-        // In a step, MPI_Init would look for Slurm's PMI and abort.
-        defaults.put("OMPI_MCA_schizo", "^slurm");
         defaults.put("OMPI_MCA_plm_rsh_disable_qrsh", "1");
         defaults.put("OMPI_MCA_plm_rsh_agent", openMpiAgent(launch));
         defaults.put("OMPI_MCA_plm_rsh_no_tree_spawn", "1");
@@ -111,7 +110,7 @@ final class MpiDefaults {
         }
     }
 
-    /** Its launcher, PRRTE, has the same settings under other names. */
+    /** Its launcher, PRRTE, has the same settings under other names. Its daemons never use the loopback interface. */
     private static void addOpenMpi5(Map<String, String> defaults, Launch launch) {
         defaults.put("PRTE_MCA_plm", OTHER_LAUNCHERS);
         defaults.put("PRTE_MCA_ras", OTHER_ALLOCATORS);
@@ -123,9 +122,6 @@ final class MpiDefaults {
         defaults.put("PRTE_MCA_prte_keep_fqdn_hostnames", "1");
         defaults.put("PRTE_MCA_rmaps_default_mapping_policy", "slot:oversubscribe");
         defaults.put("PRTE_MCA_hwloc_default_binding_policy", "none");
-        if (launch.hostsShareMachine()) {
-            defaults.put("PRTE_MCA_prte_if_include", "lo");
-        }
     }
 
     private static String agent(Launch launch) {

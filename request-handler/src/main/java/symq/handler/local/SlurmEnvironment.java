@@ -3,6 +3,7 @@ package symq.handler.local;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,8 @@ import symq.model.text.SlurmCounts;
  */
 final class SlurmEnvironment {
     private static final long MEGABYTE = 1 << 20;
+    /** What Slurm counts for a job that has no time limit. */
+    private static final Duration UNLIMITED = Duration.ofDays(365);
 
     private final Launch launch;
     private final Map<String, String> variables;
@@ -50,9 +53,9 @@ final class SlurmEnvironment {
         variables.keySet().removeIf(name -> name.startsWith("SLURM_STEP"));
         addIdentity();
         addAllocation();
+        addTimes();
         addSite();
         List.of("PROCID", "LOCALID", "NODEID", "GTIDS").forEach(name -> set("SLURM_" + name, 0));
-        set("SYMQ_STEP_COUNTER", launch.files().resolve("steps"));
         if (scriptLogsIn()) {
             // Debian's /etc/profile sets PATH afresh, but bash keeps an exported function.
             set("BASH_FUNC_srun%%", "() { " + Shells.quote(commands(launch).resolve("srun")) + " \"$@\"; }");
@@ -65,6 +68,7 @@ final class SlurmEnvironment {
                 .map(slot -> Integer.toString(slot.device()))
                 .distinct()
                 .toList();
+        set("SYMQ_STEP_COUNTER", launch.files().resolve("steps"));
         set("HOSTNAME", host);
         set("SLURMD_NODENAME", host);
         set("SLURM_TOPOLOGY_ADDR", host);
@@ -72,7 +76,7 @@ final class SlurmEnvironment {
         if (launch.hasGpus()) {
             set("SLURM_GPUS_ON_NODE", launch.claim().gpus().size());
             set("SLURM_JOB_GPUS", String.join(",", devices));
-            set("SLURM_STEP_GPUS", variables.containsKey("SLURM_STEP_ID") ? String.join(",", devices) : null);
+            set("SLURM_STEP_GPUS", variables.containsKey("SLURM_STEPID") ? String.join(",", devices) : null);
         }
     }
 
@@ -123,12 +127,19 @@ final class SlurmEnvironment {
         }
         if (variables.containsKey("SLURM_CPUS_PER_TASK") || first.ompThreads() > 1) {
             set("SLURM_CPUS_PER_TASK", first.ompThreads());
+            set("SLURM_TRES_PER_TASK", "cpu=" + first.ompThreads());
         }
         if (resources.processMemoryBytes() > 0) {
             set("SLURM_MEM_PER_CPU", resources.processMemoryBytes() / MEGABYTE);
         } else if (first.memoryBytes() > 0) {
             set("SLURM_MEM_PER_NODE", first.memoryBytes() / MEGABYTE);
         }
+    }
+
+    private void addTimes() {
+        Duration limit = requireNonNullElse(launch.resources().walltime(), UNLIMITED);
+        set("SLURM_JOB_START_TIME", launch.now().getEpochSecond());
+        set("SLURM_JOB_END_TIME", launch.now().getEpochSecond() + limit.toSeconds());
     }
 
     private void addSite() {
@@ -138,11 +149,12 @@ final class SlurmEnvironment {
         set("SLURM_NODE_ALIASES", "(null)");
         set("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
         set("SLURM_PRIO_PROCESS", 0);
+        set("SLURM_OOM_KILL_STEP", 0);
         // With no configuration, a real scancel $SLURM_JOB_ID cannot reach another cluster's job of that number.
         variables.putIfAbsent("SLURM_CONF", "/dev/null");
     }
 
-    private static boolean namesTasks(Launch launch) {
+    static boolean namesTasks(Launch launch) {
         Map<String, String> asked = launch.payload().variables();
         return asked.containsKey("SLURM_NTASKS")
                 || asked.containsKey("SLURM_NTASKS_PER_NODE")

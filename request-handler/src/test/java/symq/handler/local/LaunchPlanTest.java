@@ -6,6 +6,7 @@ import static symq.handler.HandlerFixtures.slice;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +124,7 @@ class LaunchPlanTest {
                 files.resolve("tmp"),
                 "COOKIE",
                 allowed,
-                false);
+                false,
+                Instant.EPOCH);
     }
 }
