@@ -16,6 +16,7 @@ import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Session;
 import symq.cli.command.Failure;
+import symq.handler.local.ScratchDisk;
 import symq.model.Limits;
 import symq.model.State;
 import symq.model.host.Task;
@@ -190,10 +191,11 @@ final class RunningJob {
                 work.input() && number == FIRST_TASK);
     }
 
-    /** Whether it is the {@code TMPDIR} that the handler made beside the node file, rather than one of the user's. */
+    /** Whether it is the {@code TMPDIR} that the handler made, rather than one of the user's. */
     private boolean isScratch(String directory) {
+        String besideNodeFile = session.variable("PBS_NODEFILE").orElse("").replaceFirst("[^/]*$", "tmp");
         return directory.equals(session.variable("TMPDIR").orElse(""))
-                && directory.equals(session.variable("PBS_NODEFILE").orElse("").replaceFirst("[^/]*$", "tmp"));
+                && (directory.equals(besideNodeFile) || ScratchDisk.holds(directory));
     }
 
     static Failure refusal(String message) {

@@ -107,6 +107,22 @@ class ScratchIT {
     }
 
     @Test
+    void aTaskThatIsStartedFromScratchOnADiskRunsInItsOwnHosts() {
+        lab.init(Lab.TWO_HOSTS);
+        lab.write("job", "cd $TMPDIR; pbsdsh -s -- sh -c 'test $(pwd -P) = $TMPDIR && echo $TMPDIR'");
+        withTmpInMemory("""
+                trap 'symq stop --kill; SYMQ_HOST=beta symq stop --kill' EXIT
+                symq start; SYMQ_HOST=beta symq start
+                qsub -o out -l select=2,place=scatter -W block=true job
+                """);
+
+        assertThat(lab.lines("out"))
+                .filteredOn(line -> line.startsWith("/var/tmp/symq-tmp."))
+                .hasSize(2)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void aHostWhoseScratchDiskTakesNoFilesIsOfflineUntilItDoes() {
         lab.init("");
         withTmpInMemory("""

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.spool.disk.Boot;
@@ -27,6 +28,11 @@ public record ScratchDisk(Path directory) {
         return byDefault && isMemory(new RealDisk(local).type()) && isFit(VAR_TMP)
                 ? Optional.of(new ScratchDisk(VAR_TMP))
                 : Optional.empty();
+    }
+
+    /** Whether a job's {@code TMPDIR} is one that was placed here. */
+    public static boolean holds(String scratch) {
+        return scratch.matches(Pattern.quote(VAR_TMP + "/" + PREFIX) + "[^/]+");
     }
 
     public static boolean isMemory(String filesystem) {
