@@ -15,6 +15,7 @@ import symq.handler.Handler;
 import symq.handler.TaskDesk;
 import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.Inventory;
+import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.Survey;
 import symq.handler.local.ForkServer;
 import symq.handler.local.Installation;
@@ -54,6 +55,8 @@ final class HandlerRole {
     private final Handler handler;
     private final TaskDesk tasks;
     private final Loop loop;
+    private final CgroupNote note;
+    private JobCgroups noted;
     private volatile boolean superseded;
 
     HandlerRole(Spool spool, DaemonOptions options, RealDisk disk, ForkServer server) {
@@ -71,7 +74,9 @@ final class HandlerRole {
         Path attempts = options.directory().attempts(shared);
         Installation installation = installation();
         workplace = LocalWorkplace.open(attempts, installation, server, bell::ring, this::isOnThisMachine);
-        new CgroupNote(attempts).write(installation.cgroups());
+        note = new CgroupNote(attempts);
+        noted = lookout.cgroups();
+        note.write(noted);
         State state = spool.ledger().refresh();
         List<Hardware.Gpu> before = state.host(host)
                 .filter(known -> known.incarnation().equals(workplace.incarnation()))
@@ -161,6 +166,10 @@ final class HandlerRole {
 
     private boolean updateHardware() {
         lookout.take().ifPresent(inventory::saw);
+        if (!noted.equals(lookout.cgroups())) {
+            noted = lookout.cgroups();
+            note.write(noted);
+        }
         if (!inventory.settle(handler::unused)) {
             return false;
         }
@@ -218,6 +227,7 @@ final class HandlerRole {
                 spool.root(),
                 host,
                 spool.ledger().refresh().shared(),
-                Map.copyOf(variables));
+                Map.copyOf(variables),
+                lookout::cgroups);
     }
 }

@@ -14,6 +14,7 @@ import symq.handler.WorkplaceException;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.GpuListing;
+import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.NvidiaSmi;
 import symq.handler.hardware.Survey;
 import symq.spool.store.Ticker;
@@ -32,6 +33,7 @@ final class Lookout implements AutoCloseable {
     private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
     private final CountDownLatch looked = new CountDownLatch(1);
     private final Thread thread = Thread.ofPlatform().daemon().name("lookout").unstarted(this::watch);
+    private volatile JobCgroups cgroups = JobCgroups.here();
 
     /** @param wake called, on the lookout's thread, when there is a look to take */
     Lookout(@Nullable GpuChoice choice, Runnable wake) {
@@ -53,6 +55,11 @@ final class Lookout implements AutoCloseable {
     /** Gives each look once. */
     Optional<Survey> take() {
         return Optional.ofNullable(latest.getAndSet(null));
+    }
+
+    /** Knows the devices of the GPUs in a look before that look can be taken. */
+    JobCgroups cgroups() {
+        return cgroups;
     }
 
     @Override
@@ -88,6 +95,7 @@ final class Lookout implements AutoCloseable {
 
     private void publish(GpuListing gpus) {
         try {
+            cgroups = cgroups.withPresentGpus();
             latest.set(Discovery.survey(gpus));
             wake.run();
         } catch (WorkplaceException unreadable) {

@@ -24,8 +24,9 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
                     "no handler here says which it uses; these are for one started from this shell"));
         }
         try {
-            findings.addAll(new LimitChecks(daemons.orElseGet(JobCgroups::here), state.shared())
-                    .findings(Safeguards.of(state.site().settings()), hardware.gpus()));
+            findings.addAll(
+                    new LimitChecks(daemons.orElseGet(() -> JobCgroups.here().withPresentGpus()), state.shared())
+                            .findings(Safeguards.of(state.site().settings()), hardware.gpus()));
         } catch (WorkplaceException wrong) {
             findings.add(new Finding(Level.FAIL, "cgroups", String.valueOf(wrong.getMessage())));
         }

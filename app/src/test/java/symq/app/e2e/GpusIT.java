@@ -138,6 +138,30 @@ class GpusIT {
     }
 
     @Test
+    void aJobIsKeptOffTheOtherCardsOfADriverThatLoadedLate() {
+        startWithOwnProcDriver("");
+        String id = lab.ok("qsub -l ngpus=1 -o out reach.sh");
+
+        loadDriver("GPU-a", "GPU-b", "GPU-c");
+        cards("GPU-a,T4,P0", "GPU-b,T4,P0", "GPU-c,T4,P0");
+
+        assertThat(lab.awaitExit(id)).isZero();
+        assertThat(lab.lines("out")).containsExactly("open", "closed", "closed");
+        assertThat(lab.sh("symq doctor").out()).containsPattern("GPU access.*held by cgroup");
+    }
+
+    @Test
+    void aJobIsKeptOffCardsThatAreNotOfferedButNotOffItsInstancesCard() {
+        loadDriver("GPU-a", "GPU-b", "GPU-c");
+        cards("GPU-a,T4,P0", "GPU-b,T4,P0", "GPU-c,NVIDIA A100,P0,MIG-1");
+        startWithOwnProcDriver("CUDA_VISIBLE_DEVICES=1,2");
+
+        assertThat(lab.ok("qsub --follow -l ngpus=1 reach.sh").lines()).containsExactly("closed", "open", "closed");
+        assertThat(lab.ok("qsub --follow -l select=1:ngpus=1:gpu_model=1g.5gb reach.sh"))
+                .endsWith("closed\nopen");
+    }
+
+    @Test
     void aHungNvidiaSmiHoldsUpNeitherTheDaemonNorOtherJobs() {
         cards("GPU-a,T4,P0", "GPU-b,T4,P0");
         lab.write("hung", "");
@@ -147,6 +171,35 @@ class GpusIT {
         lab.ok("qsub -W block=true -- true; rm hung");
 
         assertThat(devicesOf("-l ngpus=1")).isEqualTo("GPU-a");
+    }
+
+    /** The daemon finds the directory {@code driver} at {@code /proc/driver}. */
+    private void startWithOwnProcDriver(String variables) {
+        lab.need(
+                "mkdir -p driver && unshare --mount mount --bind driver /proc/driver && mknod probe c 195 200",
+                "needs root, for a mount namespace and to make devices");
+        // No real GPU has such a number. The right to make a device goes with the right to open it.
+        lab.write("reach.sh", """
+                #!/bin/sh
+                for minor in 200 201 202; do
+                  mknod "$TMPDIR/$minor" c 195 $minor 2>/dev/null && echo open || echo closed
+                done
+                """);
+        lab.init(TWO_DECLARED);
+        lab.ok(
+                variables
+                        + " unshare --mount sh -c 'mount --bind driver /proc/driver && exec symq start --foreground' >log 2>&1 &");
+        Lab.await(() -> lab.sh("pbsnodes alpha").out().contains("state = free"));
+    }
+
+    private void loadDriver(String... uuids) {
+        for (int card = 0; card < uuids.length; card++) {
+            String directory = "driver/nvidia/gpus/0000:0%d:00.0".formatted(card);
+            lab.ok("mkdir -p " + directory);
+            lab.write(
+                    directory + "/information",
+                    "GPU UUID: \t %s\nDevice Minor: \t %d\n".formatted(uuids[card], 200 + card));
+        }
     }
 
     private String devicesOf(String request) {

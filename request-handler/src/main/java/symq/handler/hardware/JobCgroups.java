@@ -22,7 +22,7 @@ import symq.model.text.OsText;
  * the controllers that are already handed down.
  *
  * @param homes for each controller that has one, the cgroup below which jobs' are made
- * @param gpuMinors the minor device number of each GPU, by its UUID
+ * @param gpuMinors the minor device number of each GPU, by its UUID; none before {@link #withPresentGpus}
  */
 public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMinors) {
     public static final String VARIABLE = "SYMQ_CGROUP";
@@ -76,6 +76,15 @@ public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMi
                 }
             }
         }
+        return new JobCgroups(homes, Map.of());
+    }
+
+    /** A driver tells a card's UUID only once the card has been used, as by {@code nvidia-smi}. A sick one can hang. */
+    public JobCgroups withPresentGpus() {
+        return withGpusIn(Path.of("/"));
+    }
+
+    JobCgroups withGpusIn(Path root) {
         return new JobCgroups(homes, homes.containsKey(Controller.DEVICES) ? gpuMinors(root) : Map.of());
     }
 

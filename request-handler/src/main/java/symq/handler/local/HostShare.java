@@ -1,17 +1,18 @@
 package symq.handler.local;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import symq.handler.hardware.JobCgroups;
 import symq.model.job.Payload;
 import symq.model.job.Slice;
-import symq.model.site.Hardware;
 import symq.model.site.Safeguards;
 
-/** The memory, processes and devices that an attempt is held to on this host. Pure. */
+/** The memory, processes and devices that an attempt is held to on this host. */
 record HostShare(Launch launch) {
     /** Below this, a login shell could be killed before the script has begun. */
     private static final long LEAST_MEMORY = 32 << 20;
@@ -24,10 +25,9 @@ record HostShare(Launch launch) {
         if (processes != null) {
             spec.add("processes", processes);
         }
-        spec.addAll("closed_gpu", closedDevices());
-        launch.installation()
-                .cgroups()
-                .homes()
+        JobCgroups cgroups = launch.installation().cgroups().get();
+        spec.addAll("closed_gpu", closedDevices(cgroups.gpuMinors()));
+        cgroups.homes()
                 .forEach((controller, home) ->
                         spec.add("cgroup" + home.version() + "." + controller.kernelName(), home.directory()));
     }
@@ -46,17 +46,22 @@ record HostShare(Launch launch) {
         return OptionalLong.of(Math.max(asked, LEAST_MEMORY) + (hasStarter ? STARTER_MEMORY : 0));
     }
 
-    /** The minor numbers of the host's other GPUs. An instance of a split GPU has no such device, so it stays open. */
-    private List<Integer> closedDevices() {
-        List<Hardware.Gpu> gpus = launch.orders().gpus();
-        List<Integer> held =
-                launch.claim().gpus().stream().map(Slice.GpuSlot::device).toList();
-        return IntStream.range(0, gpus.size())
-                .filter(device -> !held.contains(device))
-                .mapToObj(gpus::get)
-                .flatMap(gpu -> Stream.ofNullable(gpu.uuid()))
-                .flatMap(uuid -> Stream.ofNullable(
-                        launch.installation().cgroups().gpuMinors().get(uuid)))
+    /**
+     * The minor numbers of the host's other GPUs, even those that it does not offer. An instance of a split GPU has no
+     * such device and needs its card's, so only cards that are offered whole are closed to its job.
+     */
+    private List<Integer> closedDevices(Map<String, Integer> minors) {
+        List<String> offered = launch.orders().gpus().stream()
+                .map(gpu -> requireNonNullElse(gpu.uuid(), ""))
+                .toList();
+        List<String> held = launch.claim().gpus().stream()
+                .map(slot -> slot.device() < offered.size() ? offered.get(slot.device()) : "")
+                .toList();
+        boolean ownAreKnown = !offered.isEmpty() && minors.keySet().containsAll(held);
+        return minors.entrySet().stream()
+                .filter(card -> !held.contains(card.getKey()) && (ownAreKnown || offered.contains(card.getKey())))
+                .map(Map.Entry::getValue)
+                .sorted()
                 .toList();
     }
 }

@@ -38,7 +38,7 @@ class JobCgroupsTest {
                 "proc/driver/nvidia/gpus/0000:3b:00.0/information",
                 "Model: \t\t Tesla\nGPU UUID: \t GPU-ab-12\nBus Type: \t PCIe\nDevice Minor: \t 3\n");
 
-        assertThat(JobCgroups.find(root, ""))
+        assertThat(JobCgroups.find(root, "").withGpusIn(root))
                 .isEqualTo(new JobCgroups(
                         Map.of(
                                 Controller.MEMORY,

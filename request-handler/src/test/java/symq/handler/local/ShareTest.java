@@ -44,7 +44,8 @@ class ShareTest extends RealJobs {
 
     @Override
     Installation installation() {
-        return new Installation(shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, false, Map.of(), cgroups);
+        return new Installation(
+                shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, false, Map.of(), () -> cgroups);
     }
 
     @Override
