@@ -1,14 +1,19 @@
 /*
  * The login host, where near.c's ssh runs `symq --far REQUEST`. This is then an ordinary client, but that the files
  * named in its arguments are the user's own machine's. With a REQUEST of "-" there is no terminal: the request comes on
- * stdin, and output, input and the exit status pass as frames too.
+ * stdin, and output, input and the exit status pass as frames too. Otherwise REQUEST is the request in hexadecimal, or
+ * the name of a file in which the connection before this one parked it.
  */
 #include "client.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define PARKED ".symq-request."
 
 static enum { AT_HOME, FRAMED, ON_SSH_TERMINAL } visit;
 static struct buffer request; /* what is left of it is the files that were read already */
@@ -41,11 +46,42 @@ static _Noreturn void fail(void) {
     exit(1);
 }
 
+/* In the home, because the next connection may reach another login host. */
+static char *parking_place(const char *name) { return format("%s/%s", variable("HOME") ? variable("HOME") : ".", name); }
+
+static _Noreturn void park_request(const struct buffer *call) {
+    struct buffer whole = {0}, reply = {0};
+    pass_back(TERMINAL, call);
+    if (receive_frame(STDIN_FILENO, &whole) != REQUEST) exit(1);
+    char *path = parking_place(PARKED "XXXXXX");
+    int file = mkstemp(path);
+    if (file < 0 || write_all(file, whole.bytes, whole.size) != 0 || close(file) != 0) {
+        complain("cannot write %s on the login host: %s", path, strerror(errno));
+        if (file >= 0) unlink(path);
+        exit(1);
+    }
+    put_text(&reply, strrchr(path, '/') + 1);
+    pass_back(REPLY, &reply);
+    exit(0);
+}
+
+static void take_parked_request(const char *name) {
+    char *path = parking_place(name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || read_up_to(file, &request, SIZE_MAX) != 0) {
+        complain("cannot read %s on the login host: %s", path, strerror(errno));
+        exit(1);
+    }
+    close(file);
+    unlink(path);
+}
+
 static void receive_request(const char *word) {
     visit = strcmp(word, "-") == 0 ? FRAMED : ON_SSH_TERMINAL;
     if (visit == FRAMED && (write_all(STDOUT_FILENO, FAR_GREETING, strlen(FAR_GREETING)) != 0 ||
                             receive_frame(STDIN_FILENO, &request) != REQUEST))
         exit(1);
+    if (strncmp(word, PARKED, strlen(PARKED)) == 0) take_parked_request(word);
     for (const char *digits = HEX_DIGITS; word[0] && word[1] && strchr(digits, word[0]) && strchr(digits, word[1]); word += 2)
         append(&request, &(char){(char)((strchr(digits, word[0]) - digits) << 4 | (strchr(digits, word[1]) - digits))}, 1);
     if (!memmem(request.bytes, request.size, FAR_GREETING, strlen(FAR_GREETING))) {
@@ -135,7 +171,7 @@ bool answer_from_afar(int connection, enum frame_type type, struct buffer *call,
         if (readable_by(STDIN_FILENO, now_ms())) exit(1);
         return true;
     case CLAIM:
-    case TERMINAL: pass_back(TERMINAL, call); exit(0);
+    case TERMINAL: park_request(call);
     case EXIT:
         say_where(place, call);
         pass_back(type, call);

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* With a terminal the request is one argument, in hexadecimal, and Linux allows that 128 kB. */
-enum { TERMINAL_REQUEST_BYTES = 60000, CHATTER_BYTES = 1 << 20, SSH_FAILED = 255 };
+/* A request that goes as one argument, in hexadecimal, must fit in the 128 kB that Linux allows. */
+enum { ARGUMENT_REQUEST_BYTES = 60000, CHATTER_BYTES = 1 << 20, SSH_FAILED = 255 };
 
 #define DIGITS "0123456789"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "._-@:"
@@ -112,19 +112,28 @@ static struct buffer make_request(const struct server *server, char **arguments)
     return request;
 }
 
-static _Noreturn void run_on_terminal(const struct server *server, char **arguments, const char *root) {
-    struct buffer request = make_request(server, arguments), hex = {0};
-    if (request.size > TERMINAL_REQUEST_BYTES) {
-        complain("over ssh, an interactive command's arguments and script may take %d bytes, not %zu",
-                 TERMINAL_REQUEST_BYTES, request.size);
-        exit(1);
-    }
+/* NULL if it is too long. */
+static char *as_argument(struct buffer request) {
+    if (request.size > ARGUMENT_REQUEST_BYTES) return NULL;
+    struct buffer hex = {0};
     for (size_t i = 0; i < request.size; i++) {
         unsigned char byte = request.bytes[i];
         append(&hex, (char[]){HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]}, 2);
     }
     append(&hex, "", 1);
-    int status = await_exit(start_ssh(server, far_command(hex.bytes, root), -1));
+    return hex.bytes;
+}
+
+/* Leaves the request on the login host, since `ps` would show a script on ssh's command line. NULL if that fails. */
+static char *park(int channel, struct buffer request) {
+    struct buffer reply = {0};
+    if (!send_frame(channel, REQUEST, &request) || receive_frame(channel, &reply) != REPLY) return NULL;
+    char *name = take_text(&reply);
+    return name[strspn(name, NAME_CHARACTERS)] ? NULL : name;
+}
+
+static _Noreturn void run_on_terminal(const struct server *server, const char *request, const char *root) {
+    int status = await_exit(start_ssh(server, far_command(request, root), -1));
     if (status == SSH_FAILED)
         complain("cannot connect to server %s, or the connection was lost; if the command had begun, its outcome is unknown",
                  server->address);
@@ -181,7 +190,8 @@ static bool plainly_needs_terminal(char **arguments) {
 _Noreturn void run_over_ssh(const char *address, char **arguments) {
     struct server server = parse_address(address);
     const char *root = installation_root();
-    if (plainly_needs_terminal(arguments)) run_on_terminal(&server, arguments, root);
+    char *for_terminal = plainly_needs_terminal(arguments) ? as_argument(make_request(&server, arguments)) : NULL;
+    if (for_terminal) run_on_terminal(&server, for_terminal, root);
 
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -198,10 +208,15 @@ _Noreturn void run_over_ssh(const char *address, char **arguments) {
     }
     struct buffer request = make_request(&server, arguments), call = {0};
     int last = send_frame(ends[0], REQUEST, &request) ? serve_calls(ends[0], &call, arguments) : 0;
+    if (last == TERMINAL) for_terminal = park(ends[0], make_request(&server, arguments));
     close(ends[0]);
     await_exit(ssh);
     if (last == EXIT) exit(status_after_output((int)take_number(&call)));
-    if (last == TERMINAL) run_on_terminal(&server, arguments, root);
+    if (for_terminal) run_on_terminal(&server, for_terminal, root);
+    if (last == TERMINAL) {
+        complain("cannot pass the command to a terminal on %s, and nothing was done", address);
+        exit(1);
+    }
     complain("the connection to %s was lost, so the outcome is unknown; look with qstat before you run it again", address);
     exit(1);
 }

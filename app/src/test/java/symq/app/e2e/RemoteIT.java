@@ -1,9 +1,11 @@
 package symq.app.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -71,6 +73,11 @@ class RemoteIT {
             lab.write("laptop/job.sh", "#PBS -I -N desk -S /bin/bash\n");
             terminal.enter("qsub job.sh; echo status $?");
             terminal.await("qsub: job 2.lab ready");
+            assertThat(lab.processes())
+                    .as("the script, on a command line")
+                    .noneMatch(process -> Lab.procText(process.pid(), "cmdline")
+                            .contains(HexFormat.of().formatHex("-N desk".getBytes(UTF_8))));
+            assertThat(lab.ok("ls -A")).doesNotContain(".symq-request");
             terminal.enter("echo $PBS_JOBNAME $(stty size); exit 5");
             terminal.await("desk 40 100.*2.lab completed\nstatus 5");
 
