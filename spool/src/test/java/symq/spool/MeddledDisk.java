@@ -24,15 +24,19 @@ public final class MeddledDisk {
         return (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(),
                 new Class<?>[] {Disk.class},
-                (_, method, arguments) -> meddler.intercept(method.getName(), (Path) arguments[0], () -> {
-                    try {
-                        return method.invoke(real, arguments);
-                    } catch (InvocationTargetException failure) {
-                        throw (IOException) failure.getCause();
-                    } catch (IllegalAccessException impossible) {
-                        throw new LinkageError("Disk is public", impossible);
-                    }
-                }));
+                (_, method, arguments) ->
+                        meddler.intercept(method.getName(), arguments[0] instanceof Path path ? path : root, () -> {
+                            try {
+                                return method.invoke(real, arguments);
+                            } catch (InvocationTargetException failure) {
+                                if (failure.getCause() instanceof RuntimeException unchecked) {
+                                    throw unchecked;
+                                }
+                                throw (IOException) failure.getCause();
+                            } catch (IllegalAccessException impossible) {
+                                throw new LinkageError("Disk is public", impossible);
+                            }
+                        }));
     }
 
     public static boolean isTokenRename(String operation, Path path) {

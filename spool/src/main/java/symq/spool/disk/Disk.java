@@ -64,6 +64,11 @@ public interface Disk {
      */
     void deleteDropped(Path path) throws IOException;
 
+    /** Keeps the work's calls in these directories, even if they are moved meanwhile and others take their names. */
+    default void holding(List<Path> directories, Runnable work) throws IOException {
+        work.run();
+    }
+
     record Glance(int uid, long bytes) {}
 
     sealed interface Dropped {}

@@ -85,6 +85,11 @@ public record OwnersDisk(Disk disk, int uid, int gid) implements Disk {
         act(() -> disk.deleteDropped(path));
     }
 
+    @Override
+    public void holding(List<Path> directories, Runnable work) throws IOException {
+        act(() -> disk.holding(directories, work));
+    }
+
     private void act(Action action) throws IOException {
         var _ = ask(() -> {
             action.take();

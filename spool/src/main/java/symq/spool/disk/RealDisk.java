@@ -2,6 +2,7 @@ package symq.spool.disk;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static symq.spool.disk.HeldDirectories.at;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +68,7 @@ public final class RealDisk implements Disk {
     public List<String> list(Path directory) throws IOException {
         refresh(directory);
         var names = new ArrayList<String>();
-        try (DirectoryStream<Path> listing = Files.newDirectoryStream(directory)) {
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(at(directory))) {
             listing.forEach(path -> names.add(path.getFileName().toString()));
         } catch (DirectoryIteratorException failure) {
             throw new IOException(failure.getMessage(), failure);
@@ -81,7 +82,7 @@ public final class RealDisk implements Disk {
             return;
         }
         // Opening revalidates the directory. On NFSv3 that can miss a change for good, unless its pages go too.
-        int descriptor = Libc.open(directory, Libc.O_RDONLY);
+        int descriptor = Libc.open(at(directory), Libc.O_RDONLY);
         if (descriptor >= 0) {
             Libc.dropCachedPages(descriptor);
             Libc.close(descriptor);
@@ -95,15 +96,15 @@ public final class RealDisk implements Disk {
 
     @Override
     public byte[] read(Path file) throws IOException {
-        return Files.readAllBytes(file);
+        return Files.readAllBytes(at(file));
     }
 
     @Override
     public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
         var options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        try (FileChannel channel = FileChannel.open(file, options, attribute(mode))) {
+        try (FileChannel channel = FileChannel.open(at(file), options, attribute(mode))) {
             if ((mode & UMASK) != 0) {
-                Files.setAttribute(file, "unix:mode", mode);
+                Files.setAttribute(at(file), "unix:mode", mode);
             }
             // In pieces, because the JDK keeps a native buffer as large as the largest write for each thread.
             for (int at = 0; at < content.length; ) {
@@ -117,17 +118,17 @@ public final class RealDisk implements Disk {
 
     @Override
     public void rename(Path from, Path to) throws IOException {
-        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(at(from), at(to), StandardCopyOption.ATOMIC_MOVE);
     }
 
     @Override
     public void delete(Path path) throws IOException {
-        Files.deleteIfExists(path);
+        Files.deleteIfExists(at(path));
     }
 
     @Override
     public void truncate(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+        try (FileChannel channel = FileChannel.open(at(file), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
             channel.truncate(0).force(true);
         }
     }
@@ -135,20 +136,20 @@ public final class RealDisk implements Disk {
     @Override
     public void makeDirectory(Path directory, int mode) throws IOException {
         try {
-            Files.createDirectory(directory, attribute(mode));
+            Files.createDirectory(at(directory), attribute(mode));
         } catch (FileAlreadyExistsException exists) {
-            if (!Files.isDirectory(directory)) {
+            if (!Files.isDirectory(at(directory))) {
                 throw new FileSystemException(directory.toString(), null, "Not a directory");
             }
         }
-        if (((int) Files.getAttribute(directory, "unix:mode") & 07777) != mode) {
-            Files.setAttribute(directory, "unix:mode", mode);
+        if (((int) Files.getAttribute(at(directory), "unix:mode") & 07777) != mode) {
+            Files.setAttribute(at(directory), "unix:mode", mode);
         }
     }
 
     @Override
     public void force(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
+        try (FileChannel channel = FileChannel.open(at(directory))) {
             channel.force(true);
         }
     }
@@ -194,6 +195,11 @@ public final class RealDisk implements Disk {
     @Override
     public void deleteDropped(Path path) throws IOException {
         Trees.delete(path);
+    }
+
+    @Override
+    public void holding(List<Path> directories, Runnable work) throws IOException {
+        HeldDirectories.during(directories, work);
     }
 
     /** An ordinary open would wait for a lease on the file to be given up. None can be taken while we have it open. */

@@ -1,6 +1,8 @@
 package symq.spool.ledger;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.spool.store.Context;
@@ -82,6 +84,26 @@ public final class Chain {
 
     void discardLoser(Link link) {
         store.discard(file(link));
+    }
+
+    /**
+     * For work that writes or deletes the ledger's files by what this epoch holds. A recovery exchanges their
+     * directories, and a process may sleep through that at any point, so the work stays in the ones that it began in.
+     */
+    void inThisEpoch(Runnable work) {
+        Layout layout = context.layout();
+        try {
+            context.store()
+                    .disk()
+                    .holding(
+                            List.of(layout.entries(), layout.checkpoints(), layout.history(), layout.payloads()),
+                            () -> {
+                                var _ = head();
+                                work.run();
+                            });
+        } catch (IOException failure) {
+            throw Store.failed("tidy", layout.root(), failure);
+        }
     }
 
     /** Deletes entries that a durable segment holds, and with them those that lost to them. */

@@ -186,13 +186,14 @@ public final class Ledger {
         if (segments.isEmpty()) {
             return;
         }
-        // A recovery replaces these directories, and the segments of an earlier epoch must not reach the new ones.
-        checkPresent();
-        segments.forEach(history::secure);
-        checkPresent();
         Segment last = segments.getLast();
-        checkpoints.save(last);
-        chain.discardThrough(last.last().number());
+        chain.inThisEpoch(() -> {
+            segments.forEach(history::secure);
+            // A recovery that has begun is reading the loose entries.
+            checkPresent();
+            checkpoints.save(last);
+            chain.discardThrough(last.last().number());
+        });
         var _ = locked(() -> {
             replica.forgetThrough(last);
             return last;

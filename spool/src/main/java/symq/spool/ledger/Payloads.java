@@ -109,18 +109,22 @@ public final class Payloads {
     public List<Path> sweep(long number, State state) {
         Path directory = directory(number);
         var drafts = new ArrayList<Path>();
+        var unneeded = new ArrayList<Path>();
         int kept = 0;
         for (String name : context.store().allNames(directory)) {
             if (name.startsWith(".") && !isClosed(number, state)) {
                 drafts.add(directory.resolve(name));
             } else if (Context.leadingNumber(name) < state.horizon() && !isNeeded(name, state)) {
-                context.store().discard(directory.resolve(name));
+                unneeded.add(directory.resolve(name));
             } else {
                 kept++;
             }
         }
         if (kept == 0 && isClosed(number, state)) {
-            context.store().discard(directory);
+            unneeded.add(directory);
+        }
+        if (!unneeded.isEmpty()) {
+            new Chain(context).inThisEpoch(() -> unneeded.forEach(context.store()::discard));
         }
         return drafts;
     }

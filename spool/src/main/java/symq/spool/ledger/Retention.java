@@ -44,10 +44,11 @@ public final class Retention {
         if (replica.link().equals(Link.ORIGIN)) {
             return;
         }
-        State base = replica.state();
-        // Fails if the spool has been restored meanwhile.
-        var _ = chain.head();
-        history.saveBase(new Checkpoints.Checkpoint(replica.link(), base.snapshot()));
+        chain.inThisEpoch(() -> rebase(replica.link(), replica.state(), saved));
+    }
+
+    private void rebase(Link link, State base, List<Long> saved) {
+        history.saveBase(new Checkpoints.Checkpoint(link, base.snapshot()));
         saved.stream()
                 .filter(number -> number <= base.position().number())
                 .forEach(number -> context.store().discard(checkpoints.file(number)));

@@ -3,6 +3,7 @@ package symq.spool.recovery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,11 +13,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.Event;
 import symq.model.Position;
 import symq.model.State;
@@ -153,6 +157,49 @@ class RecoveryTest {
 
         assertThat(reader.backUp(OutputStream.nullOutputStream()))
                 .isEqualTo(new BackupWriter.Summary(new Position(1, 19), 1, List.of()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"create, history", "delete, entries", "delete, payloads"})
+    void aManagerThatSleepsThroughARestoreLeavesTheNewFilesAlone(String sleepsAt, String part) throws IOException {
+        JobId waiting = Samples.submit(spool);
+        Path file = backUp();
+        Path payload = spool.payloads()
+                .file(spool.ledger().refresh().job(waiting).orElseThrow().payload());
+        byte[] leftByACrash = Files.readAllBytes(payload);
+        Samples.finish(spool, waiting);
+        Files.write(payload, leftByACrash);
+        for (int i = 0; i < 5; i++) {
+            Samples.finish(spool, Samples.submit(spool));
+        }
+        Samples.commit(
+                spool,
+                new Event.HorizonAdvanced(spool.ledger().refresh().position().number()));
+        var restored = new ArrayList<Path>();
+        Spool sleeper = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
+            if (operation.equals(sleepsAt) && path.startsWith(root.resolve(part)) && restored.isEmpty()) {
+                CompletableFuture.runAsync(() -> restore(file)).join();
+                restored.addAll(ledgerFiles());
+            }
+            return call.proceed();
+        }));
+
+        var _ = catchThrowableOfType(SpoolGoneException.class, () -> {
+            State state = sleeper.ledger().refresh();
+            sleeper.ledger().pack();
+            sleeper.newSweeper().sweep(state);
+        });
+
+        assertThat(ledgerFiles()).isNotEmpty().isEqualTo(restored);
+        State state = sound().ledger().refresh();
+        assertThat(sound().payloads().read(state.job(waiting).orElseThrow().payload()))
+                .isPresent();
+    }
+
+    private List<Path> ledgerFiles() throws IOException {
+        return Samples.files(root).stream()
+                .filter(file -> !file.startsWith(root.resolve("aside")))
+                .toList();
     }
 
     @Test
