@@ -13,7 +13,7 @@ struct image image_new(int width, int height);
 struct image image_read(const char *path);
 void image_write(struct image image, const char *path);
 
-/* A component on a host that seemed lost may still be running beside its second attempt. So each writes a file of
+/* A component may be cut short, or be forced to run again beside its first attempt. So each writes a file of
  * its own, which takes the real name only once it is whole. One output is open at a time. */
 FILE *output_open(const char *path);
 void output_commit(FILE *file, const char *path);
