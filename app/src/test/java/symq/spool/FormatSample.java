@@ -22,6 +22,7 @@ import symq.model.User;
 import symq.model.host.Orders;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.host.Residence;
 import symq.model.host.Task;
 import symq.model.job.ArraySpec;
 import symq.model.job.Chunk;
@@ -50,6 +51,7 @@ import symq.planner.admission.Timekeeper;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.disk.RealDisk;
 import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Startups;
 import symq.spool.ledger.Founding;
 import symq.spool.recovery.Backup;
@@ -165,6 +167,8 @@ final class FormatSample implements Ticker {
         JobId overdue = submit(ANN, SampleLetters.spec(ON_N2));
         submit(ANN, SampleLetters.spec(ON_N2).with(null, afterOk(overdue)));
         leaveAFamily();
+        leaveADeadHost();
+        commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
         // The recurring job's second firing finds the first unfinished.
         for (int firing = 0; firing < 2; firing++) {
             now = now.plus(Duration.ofMinutes(5));
@@ -193,6 +197,31 @@ final class FormatSample implements Ticker {
         fillSegment();
         serve(ANN, new Request.Delete(List.of(jobs.get(2).task(1)), false));
         leaveMessages();
+    }
+
+    private void leaveADeadHost() {
+        var residence = new Residence("0123456789abcdef", List.of("fedcba9876543210"), "boot", "pid:[1]", "/tmp/symq");
+        var hardware = new Hardware(
+                8,
+                16L << 30,
+                List.of(new Hardware.Gpu("GPU-2", "a100", "it requires a reset")),
+                List.of(),
+                "no driver");
+        commit(new Event.HostEnrolled("gone", "boot", hardware, residence));
+        HostMailbox mailbox = spool.mailbox("gone");
+        mailbox.issuePermit("boot", false);
+        State state = spool.ledger().refresh();
+        Pulse pulse = pulse(state, "gone");
+        mailbox.publish(new Report(
+                pulse,
+                "boot",
+                state.position(),
+                hardware,
+                List.of(),
+                residence,
+                mailbox.findPermit("boot").orElseThrow().name(),
+                "no space in /tmp"));
+        serve(OLGA, new Request.DeclareDead("gone", pulse.beat()));
     }
 
     /** Jobs that a checkpoint writes as one, and the differences of the rest. */
@@ -229,7 +258,7 @@ final class FormatSample implements Ticker {
                                     pulse(state, host), spool.ledger().link(), view, view == null ? true : null));
         }
         spool.startups().remember("n1", Startups.Role.MANAGER, Startups.Overrides.NONE);
-        spool.startups().remember("n1", Startups.Role.HANDLER, new Startups.Overrides(8, 1));
+        spool.startups().remember("n1", Startups.Role.HANDLER, new Startups.Overrides(8, 1, "2,3"));
         Stream.concat(SampleLetters.ALL.stream().filter(Letter.Change.class::isInstance), RareLetters.all())
                 .forEach(letter -> spool.inbox().send(new Ticket(OLGA, key(), state.position()), letter));
         var task = new Task(

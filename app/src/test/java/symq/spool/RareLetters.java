@@ -14,6 +14,7 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.model.job.Ranks;
 import symq.model.job.Resources;
 import symq.model.request.Alteration;
@@ -56,7 +57,7 @@ final class RareLetters {
                 "short",
                 resources(Resources.Arrangement.VSCATTER, Resources.Sharing.EXCL),
                 new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
-                new JobSpec.Origin("n1", "/home"),
+                new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored")),
                 new JobSpec.Labels(null, null, null, null, null, true),
                 0,
                 false,
@@ -120,8 +121,14 @@ final class RareLetters {
                 true,
                 2,
                 3,
-                new Hooks("/etc/symq/prologue", "/etc/symq/epilogue", HOUR, HOUR, "/usr/sbin/sendmail", null),
-                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, null));
+                new Hooks(
+                        "/etc/symq/prologue",
+                        "/etc/symq/epilogue",
+                        HOUR,
+                        HOUR,
+                        "/usr/sbin/sendmail",
+                        "/etc/symq/fence"),
+                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false));
         var queue = new QueueSpec(
                 "long",
                 true,
@@ -136,7 +143,7 @@ final class RareLetters {
                 LIMITS,
                 false,
                 false,
-                null);
+                true);
         List<Mode> modes = Stream.of(Policy.values())
                 .map(policy -> new Mode(
                         policy.name().toLowerCase(Locale.ROOT), policy, 1, List.of("n1"), false, true, 8, HOUR, LIMITS))
@@ -177,6 +184,16 @@ final class RareLetters {
 
     private static Letter submission(JobSpec spec, Payload.Program program) {
         var staging = new Staging(List.of(), List.of("out@n1:/out"), "/home", List.of("n1"));
-        return new Letter.Submission(spec, false, new Payload(program, null, Map.of(), List.of(), staging));
+        return new Letter.Submission(
+                spec,
+                false,
+                new Payload(
+                        program,
+                        null,
+                        Map.of(),
+                        List.of(),
+                        staging,
+                        List.of("/home/job.sh"),
+                        new ProcessLimits(List.of(new ProcessLimits.Limit("cpu", 60, ProcessLimits.UNLIMITED)), 5)));
     }
 }

@@ -50,6 +50,7 @@ public final class FormatChecklist {
             new Kind("tasks/.*", List.of(Task.class)),
             new Kind("orders/.*", List.of(Orders.class)),
             new Kind("reports/.*", List.of(Report.class)),
+            new Kind("permits/.*", List.of()),
             new Kind("managers/.*", List.of(HostFiles.Heartbeat.class)),
             new Kind("startups/.*", List.of(Startups.Overrides.class)));
 
