@@ -82,11 +82,14 @@ class MpiIT {
     @EnumSource
     void twoJobsOnOneHostKeepToTheirOwnCpus(Mpi mpi) {
         lab.need("(($(nproc) >= 2))", "needs two CPUs");
+        // A cpuset would hold the ranks in, whatever MPI did.
+        lab.environment.put("SYMQ_CGROUP", "none");
         start(mpi, "", mpi.start("alpha", "--processors 2"));
         lab.write("job.sh", """
                 #!/bin/bash
                 grep Cpus_allowed_list /proc/self/status
-                mpiexec%s grep Cpus_allowed_list /proc/self/status
+                mpiexec%1$s grep Cpus_allowed_list /proc/self/status
+                mpiexec%1$s -n 3 grep Cpus_allowed_list /proc/self/status | uniq -c | cut -c7-
                 echo >>done
                 until (($(wc -l <done) == 2)); do sleep 0.02; done
                 """.formatted(mpi.suffix));
@@ -97,8 +100,8 @@ class MpiIT {
         String first = lab.lines("out1").getFirst();
         String second = lab.lines("out2").getFirst();
         assertThat(first).matches("Cpus_allowed_list:\\s+\\d+").isNotEqualTo(second);
-        assertThat(lab.lines("out1")).containsExactly(first, first);
-        assertThat(lab.lines("out2")).containsExactly(second, second);
+        assertThat(lab.ok("cat out1 out2").lines())
+                .containsExactly(first, first, "3 " + first, second, second, "3 " + second);
     }
 
     @ParameterizedTest
