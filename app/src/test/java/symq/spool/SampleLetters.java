@@ -115,7 +115,7 @@ final class SampleLetters {
                 new Request.ForceMode("day", Duration.ofHours(1)),
                 new Request.SetOffline("n2", "new disk"),
                 new Request.ApplySite(SITE, null, "set server"),
-                new Request.DeclareDead("old", 1),
+                new Request.DeclareDead("old", "boot", 1),
                 new Request.RemoveHost("old"));
         return Stream.concat(Stream.of(job(spec(ONE).with(null, ties))), changes.map(Letter.Change::new));
     }

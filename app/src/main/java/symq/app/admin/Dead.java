@@ -41,7 +41,8 @@ final class Dead extends Subcommand {
         long beat = Math.max(
                 pulse.map(Pulse::beat).orElse(0L),
                 before.host(host).map(Host::beat).orElse(0L));
-        desk.ask(new Request.DeclareDead(host, beat));
+        desk.ask(new Request.DeclareDead(
+                host, before.host(host).map(Host::incarnation).orElse(""), beat));
         desk.say("%s counts as dead until it is heard again; %d job(s) were on it"
                 .formatted(host, before.jobsOn(host).size()));
         return 0;

@@ -72,6 +72,9 @@ public sealed interface Request {
 
     record RemoveHost(String host) implements Request {}
 
-    /** @param beat where the sender saw the host's counter stand still */
-    record DeclareDead(String host, long beat) implements Request {}
+    /**
+     * @param incarnation the one that the ledger had when the sender looked
+     * @param beat where the sender saw the host's counter stand still
+     */
+    record DeclareDead(String host, String incarnation, long beat) implements Request {}
 }

@@ -37,7 +37,9 @@ final class HostRequests {
         if (host == null) {
             return unknownHost(state, request.host());
         }
-        if (host.contact() == Host.Contact.UP && host.beat() > request.beat()) {
+        // The request may have waited for a manager while the host restarted and got new jobs.
+        if (!host.incarnation().equals(request.incarnation())
+                || (host.contact() == Host.Contact.UP && host.beat() > request.beat())) {
             return Decision.refused(
                     Refusal.Code.BAD_STATE, host.name() + " has just been heard from, so it is not dead");
         }

@@ -120,17 +120,29 @@ class SilentHostsTest {
         scene.silence("alpha", SILENT);
         long beat = scene.host("beta").beat();
 
-        assertThat(scene.ask(ANN, new Request.DeclareDead("alpha", beat)).refusals())
+        assertThat(scene.ask(ANN, new Request.DeclareDead("alpha", "boot", beat))
+                        .refusals())
                 .isNotEmpty();
-        assertThat(scene.ask(SERVICE, new Request.DeclareDead("beta", beat - 1)).refusals())
+        assertThat(scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat - 1))
+                        .refusals())
                 .isNotEmpty();
         assertThat(List.of(scene.phase(again), scene.phase(once))).containsOnly(RUNNING);
 
-        scene.ask(SERVICE, new Request.DeclareDead("alpha", 0));
-        scene.ask(SERVICE, new Request.DeclareDead("beta", beat));
+        scene.ask(SERVICE, new Request.DeclareDead("alpha", "boot", 0));
+        scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat));
         assertThat(scene.phase(again)).isEqualTo(QUEUED);
         assertThat(scene.finished.get(once.job()).remark()).contains("declared dead by symq", "not rerunnable");
         assertThat(scene.state.hosts()).noneMatch(Host::takesJobs);
+    }
+
+    @Test
+    void anOperatorsWordThatComesAfterARebootEndsNoJob() {
+        var late = new Request.DeclareDead("alpha", "boot", scene.host("alpha").beat() + 100);
+        scene.report("alpha", "new", false);
+        AttemptId attempt = scene.run(true, "alpha");
+
+        assertThat(scene.ask(SERVICE, late).refusals()).isNotEmpty();
+        assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
     }
 
     @Test
