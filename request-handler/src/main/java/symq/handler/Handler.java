@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
@@ -234,7 +236,15 @@ public final class Handler {
     }
 
     private boolean hasRoom(Order order, Map<AttemptId, Status> local) {
-        return hasRoom(workplace.claimOf(order), local);
+        boolean needsMemory = order.slices().stream().anyMatch(slice -> slice.memoryBytes() > 0);
+        return hasRoom(workplace.claimOf(order), local) && !(needsMemory && hasStray(local));
+    }
+
+    /** Whether an attempt that the ledger has given up is still dying, in memory that may be another's by now. */
+    private boolean hasStray(Map<AttemptId, Status> local) {
+        Set<AttemptId> wanted = listed().stream().map(Order::attempt).collect(Collectors.toSet());
+        return local.entrySet().stream()
+                .anyMatch(known -> known.getValue() instanceof Live && !wanted.contains(known.getKey()));
     }
 
     static boolean hasRoom(Claim wanted, Map<AttemptId, Status> local) {

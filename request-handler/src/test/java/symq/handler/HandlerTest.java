@@ -250,6 +250,17 @@ class HandlerTest {
     }
 
     @Test
+    void reusesMemoryOnlyOnceTheJobThatWasGivenUpHasGone() {
+        obey(1, order(1, RUN, 0));
+        var withMemory = new Slice(0, HOST, HOST, List.of(1), 1 << 30, List.of(), false);
+        obey(2, order(2, US, RUN, List.of(withMemory), List.of()), order(3, RUN, 2));
+        assertThat(workplace.started).containsExactly(attempt(1), attempt(3));
+
+        end(1);
+        assertThat(workplace.started).contains(attempt(2));
+    }
+
+    @Test
     void waitsForAGpuSlotButNotForAnotherHostsProcessor() {
         var gpu = new Slice.GpuSlot(0, 0);
         obey(1, order(1, US, RUN, List.of(slice(0, HOST, List.of(0), gpu)), List.of()));

@@ -16,6 +16,7 @@ final class FieldRoom {
     private final Map<Integer, BitSet> busySlots = new HashMap<>();
     private int freeProcessors;
     private long freeMemory;
+    private long overdraft;
     private boolean empty = true;
     private boolean closed;
 
@@ -124,9 +125,22 @@ final class FieldRoom {
                 busySlots.computeIfAbsent(gpu.device(), _ -> new BitSet()).set(gpu.slot());
             }
         }
+        overdraft += Math.max(0, memoryBytes - freeMemory);
         freeMemory = Math.max(0, freeMemory - memoryBytes);
         empty = false;
         closed |= slice.whole() || field.spec().exclusive();
+    }
+
+    /** Makes good, as far as it can, the memory that another field's jobs hold beyond its pool. */
+    void cover(FieldRoom other) {
+        long lent = Math.min(freeMemory, other.overdraft);
+        freeMemory -= lent;
+        other.overdraft -= lent;
+        empty &= lent == 0;
+    }
+
+    boolean isOverdrawn() {
+        return overdraft > 0;
     }
 
     void close() {

@@ -68,6 +68,12 @@ public final class Room {
                     room.take(tenant.job().spec().resources(), tenant.slices());
                 }
             }
+            // Fields that were redrawn under jobs may have less memory than those hold.
+            for (FieldRoom field : room.fieldsOn(host)) {
+                if (field.isOverdrawn()) {
+                    room.fieldsOn(host).forEach(other -> other.cover(field));
+                }
+            }
         }
         return room;
     }

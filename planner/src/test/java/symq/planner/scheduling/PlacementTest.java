@@ -94,6 +94,16 @@ class PlacementTest {
     }
 
     @Test
+    void memoryThatAJobHoldsBeyondItsRedrawnFieldIsMissingFromTheOthers() {
+        var bench = new Bench(host("h", 8));
+        bench.run(ask(Chunk.of(1, 1).withMemory(6 * GB)));
+        bench.declare(List.of(field("p", "h", 4, false), field("q", "h", 4, false)), List.of());
+        bench.run(ask(Chunk.of(1, 1).withMemory(2 * GB)));
+        bench.submit(ask(Chunk.of(1, 1).withMemory(1)));
+        assertThat(bench.start()).isEmpty();
+    }
+
+    @Test
     void refusalsGiveTheRequestAndTheLimit() {
         Bench bench = fiveFields();
         assertThat(bench.whyNever(ask(Chunk.of(1, 33))))
