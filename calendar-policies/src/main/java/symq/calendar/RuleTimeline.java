@@ -46,9 +46,9 @@ final class RuleTimeline implements Timeline {
             known.clear();
         }
         Instant from = instant.truncatedTo(ChronoUnit.SECONDS);
-        Stretch stretch = piece(from);
         // Twice the horizon, so that a remembered stretch serves for a year.
         Instant limit = from.plus(HORIZON.multipliedBy(2));
+        Stretch stretch = rules.isEmpty() ? new Stretch(otherwise, limit) : piece(from);
         while (stretch.until().isBefore(limit)) {
             Stretch next = piece(stretch.until());
             if (!next.mode().equals(stretch.mode())) {
