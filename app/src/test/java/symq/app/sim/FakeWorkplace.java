@@ -26,23 +26,29 @@ import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Usage;
 
-/** One boot of a host. A job is a timer: its command is its length in microseconds. It outlives handlers. */
+/**
+ * One boot of a host. A job is a timer, and outlives handlers. Its command is its length in microseconds, of which an array's
+ * tasks take from half to all, so that they do not end together.
+ */
 final class FakeWorkplace implements Workplace {
     static final int KILLED = 271;
 
     private final World world;
     private final String host;
+    private final String machine;
     private final String incarnation;
     private final Map<AttemptId, Status> attempts = new LinkedHashMap<>();
     private final Set<AttemptId> dying = new HashSet<>();
     private final Set<AttemptId> suspended = new HashSet<>();
     private final Set<AttemptId> due = new HashSet<>();
+    private final Set<AttemptId> tasks = new HashSet<>();
     private Position obeyed = Position.NONE;
     long runs;
 
-    FakeWorkplace(World world, String host) {
+    FakeWorkplace(World world, String host, String machine) {
         this.world = world;
         this.host = host;
+        this.machine = machine;
         incarnation = Long.toHexString(world.random.nextLong());
     }
 
@@ -51,6 +57,19 @@ final class FakeWorkplace implements Workplace {
         JobId job = attempt.job();
         int mixed = Math.floorMod(job.number() * 7 + job.index() * 31L + attempt.number(), 200);
         return mixed % 8 < 4 ? 0 : mixed;
+    }
+
+    boolean isBusy() {
+        return attempts.values().stream().anyMatch(Live.class::isInstance);
+    }
+
+    /** It runs until it is killed. */
+    void startTask(Orders.Order order) {
+        if (!attempts.containsKey(order.attempt())) {
+            attempts.put(order.attempt(), new Live(claimOf(order), 1, Usage.NONE));
+            tasks.add(order.attempt());
+            world.processes.started(host, order);
+        }
     }
 
     void powerOff() {
@@ -64,7 +83,7 @@ final class FakeWorkplace implements Workplace {
 
     @Override
     public Residence residence() {
-        return new Residence(host, List.of(), incarnation, "", "/local");
+        return new Residence(machine, List.of(), incarnation, "", "/local");
     }
 
     @Override
@@ -111,10 +130,19 @@ final class FakeWorkplace implements Workplace {
         world.referee.launched(host, order);
         long length =
                 Long.parseLong(((Payload.Command) payload.program()).words().getFirst());
-        world.scheduler.after(length, () -> {
+        long spared = attempt.job().isTask() ? world.random.nextLong(length / 2 + 1) : 0;
+        world.node(host).after(length - spared, () -> {
             due.add(attempt);
             endIfDue(attempt);
         });
+        String other = order.slices().getLast().host();
+        if (!other.equals(host)) {
+            world.node(host).after(world.upTo(500 * MILLISECOND), () -> {
+                if (attempts.get(attempt) instanceof Live) {
+                    world.node(other).startTask(attempt);
+                }
+            });
+        }
     }
 
     @Override
@@ -141,11 +169,11 @@ final class FakeWorkplace implements Workplace {
     @Override
     public void kill(AttemptId attempt, Duration delay) {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
-            world.referee.killed(attempt);
+            world.referee.killed(host, attempt);
             // Half of them ignore SIGTERM.
             long resistance =
                     world.random.nextBoolean() ? delay.toMillis() * MILLISECOND : world.upTo(50 * MILLISECOND);
-            world.scheduler.after(resistance, () -> end(attempt, KILLED));
+            world.node(host).after(resistance, () -> end(attempt, KILLED));
         }
     }
 
@@ -163,8 +191,11 @@ final class FakeWorkplace implements Workplace {
 
     private void end(AttemptId attempt, Integer status) {
         if (attempts.get(attempt) instanceof Live) {
-            attempts.put(attempt, new Over(new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1, null)));
-            world.referee.ended(attempt, status);
+            PartEnd end = tasks.contains(attempt)
+                    ? new PartEnd.Released(Usage.NONE)
+                    : new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1, null);
+            attempts.put(attempt, new Over(end));
+            world.processes.ended(host, attempt, status);
         }
     }
 }

@@ -5,6 +5,10 @@ import static symq.app.sim.Scheduler.SECOND;
 
 import java.util.List;
 import java.util.stream.Stream;
+import symq.model.State;
+import symq.model.request.Request;
+import symq.model.site.Host;
+import symq.planner.admission.WriteOff;
 
 /** The faults that strike from outside a filesystem call. */
 final class Faults {
@@ -12,15 +16,18 @@ final class Faults {
 
     Faults(World world) {
         this.world = world;
-        world.onCommit = () -> {
+        world.onDecisiveRename = () -> {
             if (world.strikes(Trouble.POWER_LOSS, 0.02)) {
                 world.scheduler.after(world.upTo(40 * MILLISECOND), this::losePower);
+            } else if (world.strikes(Trouble.CRASH, world.focused ? 0.1 : 0.01)) {
+                world.scheduler.after(world.upTo(10 * MILLISECOND), world.scheduler.current()::kill);
+                world.nodes.forEach(this::reviveLater);
             }
         };
     }
 
     void strike() {
-        Node node = world.any(world.nodes);
+        Node node = world.anyNode();
         Trouble trouble = world.any(List.of(Trouble.values()));
         Runnable fault = switch (trouble) {
             case CRASH ->
@@ -43,6 +50,28 @@ final class Faults {
                     node.reboot();
                     reviveLater(node);
                 };
+            case SLEEP -> () -> node.sleep(world.upTo(20 * SECOND), world.random.nextBoolean());
+            case DEATH -> canBeSpared(node) && world.oneIn(2) ? node::die : null;
+            case DECLARED_DEAD ->
+                () -> {
+                    node.reboot();
+                    reviveLater(node);
+                    Command.run(world, world.anyNode(), world.anOperator(), command -> command.declareDead(node));
+                };
+            case NAMESAKE ->
+                canBeSpared(node) && world.oneIn(2)
+                        ? () -> {
+                            node.giveWayToANamesake();
+                            reviveLater(node);
+                        }
+                        : null;
+            case FENCE -> () -> Command.run(world, node, World.SERVICE, this::fence);
+            case SITE_CHANGE ->
+                () -> Command.run(
+                        world,
+                        node,
+                        world.anOperator(),
+                        command -> command.ask(Request.ApplySite.fromFile(world.sites.any())));
             case CLOCK_SKEW -> () -> node.skewSeconds = world.random.nextLong(-3600, 3600);
             case STALLED_SERVER -> () -> world.server.stalledUntil = world.scheduler.now() + world.upTo(15 * SECOND);
             case FULL_DISK ->
@@ -64,6 +93,24 @@ final class Faults {
         world.server.full = false;
         world.nodes.forEach(Node::finishStopping);
         world.nodes.forEach(Node::revive);
+    }
+
+    /** The steps of the daemon's {@code Fencer}, which runs real programs and so cannot take part. */
+    private void fence(Command command) {
+        State state = command.spool().ledger().refresh();
+        for (Host host : state.hosts()) {
+            if (host.contact() == Host.Contact.LOST && !world.enabled.isEmpty()) {
+                WriteOff attempts = WriteOff.ofAll(state, host.name(), "switched off");
+                world.node(host.name()).reboot();
+                reviveLater(world.node(host.name()));
+                var _ = command.spool().ledger().commit(attempts::decide);
+            }
+        }
+    }
+
+    /** The first has the server, and a job may need two hosts. */
+    private boolean canBeSpared(Node node) {
+        return !node.equals(world.nodes.getFirst()) && world.nodes.stream().allMatch(Node::exists);
     }
 
     /** The server's host reboots, and every process that was using it is lost. Jobs on other hosts run on. */

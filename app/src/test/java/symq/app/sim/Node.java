@@ -10,8 +10,12 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import symq.handler.Handler;
+import symq.model.State;
+import symq.model.host.Orders;
 import symq.model.host.Pulse;
-import symq.model.site.Hardware;
+import symq.model.job.AttemptId;
+import symq.model.site.Host;
+import symq.planner.admission.HostNews;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.qmgr.manager.Housekeeper;
 import symq.qmgr.manager.Manager;
@@ -21,12 +25,13 @@ import symq.spool.store.Ticker;
 
 /** One host: its clock, its jobs, and the real manager and handler, each as a process of its own. */
 final class Node implements Ticker {
-    static final Hardware HARDWARE = Hardware.withoutLayout(2, 4L << 30, List.of());
-
     final String name;
     final List<Scheduler.Task> daemons = new ArrayList<>();
     FakeWorkplace workplace;
     long skewSeconds;
+    boolean hasRested;
+    /** Its handler has ended, since another machine of its name may still run jobs. */
+    boolean refused;
 
     private final World world;
     private final boolean manages;
@@ -34,13 +39,22 @@ final class Node implements Ticker {
     private Scheduler.Task managing;
     private Scheduler.Task housekeeping;
     private Handler handler;
+    private Manager manager;
     private boolean stopping;
+    private boolean dead;
+    private final List<Scheduler.Task> tasks = new ArrayList<>();
+    /** Machines that had this name, and are out of reach. */
+    private final List<FakeWorkplace> predecessors = new ArrayList<>();
+
+    private long asleepUntil;
+    /** What the monotonic clock has missed. */
+    private long unnoticed;
 
     Node(World world, String name, boolean manages) {
         this.world = world;
         this.name = name;
         this.manages = manages;
-        workplace = new FakeWorkplace(world, name);
+        workplace = boot();
     }
 
     @Override
@@ -50,7 +64,7 @@ final class Node implements Ticker {
 
     @Override
     public Duration elapsed() {
-        return Duration.ofNanos(1000 * world.scheduler.now()).plusDays(name.hashCode() % 1000);
+        return Duration.ofNanos(1000 * (world.scheduler.now() - unnoticed)).plusDays(name.hashCode() % 1000);
     }
 
     @Override
@@ -58,18 +72,90 @@ final class Node implements Ticker {
         world.scheduler.sleep(length.toNanos() / 1000);
     }
 
+    Scheduler.Task spawn(Runnable body) {
+        Scheduler.Task task = world.scheduler.spawn(body);
+        task.pause(asleepUntil - world.scheduler.now());
+        tasks.removeIf(earlier -> !earlier.alive());
+        tasks.add(task);
+        return task;
+    }
+
+    /** For what a job does, which waits while the host sleeps. */
+    void after(long delay, Runnable action) {
+        world.scheduler.after(delay, () -> {
+            long left = asleepUntil - world.scheduler.now();
+            if (left > 0) {
+                after(left, action);
+            } else {
+                action.run();
+            }
+        });
+    }
+
+    /** @param clockStops as in a suspended laptop, and unlike in a frozen container */
+    void sleep(long length, boolean clockStops) {
+        if (asleepUntil > world.scheduler.now()) {
+            return;
+        }
+        asleepUntil = world.scheduler.now() + length;
+        unnoticed += clockStops ? length : 0;
+        tasks.forEach(task -> task.pause(length));
+        FakeWorkplace before = workplace;
+        world.scheduler.after(
+                length - 1,
+                () -> world.reachedIf(
+                        before.isBusy() && world.referee.contactOf(name) == Host.Contact.LOST,
+                        Feature.JOB_SLEPT_PAST_THE_TIMEOUT));
+    }
+
+    void die() {
+        world.reachedIf(workplace.isBusy(), Feature.JOB_DIED_WITH_ITS_HOST);
+        tasks.forEach(Scheduler.Task::kill);
+        reboot();
+        dead = true;
+    }
+
+    boolean isOff() {
+        return workplace.runs == 0;
+    }
+
+    boolean exists() {
+        return !dead;
+    }
+
+    boolean isActiveManager() {
+        return manager != null && managing.alive() && manager.isActive();
+    }
+
+    /** A script on another host starts a task here, as a handler lets it if its orders keep room for the attempt. */
+    void startTask(AttemptId attempt) {
+        if (handler != null && handling.alive() && asleepUntil <= world.scheduler.now()) {
+            handler.ordersInForce().stream()
+                    .flatMap(orders -> orders.orders().stream())
+                    .filter(order -> order.attempt().equals(attempt)
+                            && order.intent() == Orders.Intent.RESERVE
+                            && order.incarnation().equals(workplace.incarnation()))
+                    .forEach(workplace::startTask);
+        }
+    }
+
     /** Starts whichever daemons are not running. */
     void revive() {
+        if (dead) {
+            return;
+        }
+        // A manager rests only beside a handler that started with it, as in one daemon.
+        var daemon = new Pulse.DaemonId(name, workplace.incarnation(), world.random.nextInt(1 << 22));
         if (handling == null || !handling.alive()) {
             handler = null;
             stopping = false;
-            handling = world.scheduler.spawn(this::handle);
+            handling = spawn(() -> handle(daemon));
         }
         if (manages && (managing == null || !managing.alive())) {
-            managing = world.scheduler.spawn(this::manage);
+            managing = spawn(() -> manage(daemon));
         }
         if (manages && (housekeeping == null || !housekeeping.alive())) {
-            housekeeping = world.scheduler.spawn(this::keepHouse);
+            housekeeping = spawn(this::keepHouse);
         }
         daemons.clear();
         Stream.of(handling, managing, housekeeping).filter(Objects::nonNull).forEach(daemons::add);
@@ -96,21 +182,59 @@ final class Node implements Ticker {
 
     void reboot() {
         daemons.forEach(Scheduler.Task::kill);
+        asleepUntil = 0;
         workplace.powerOff();
-        workplace = new FakeWorkplace(world, name);
+        switchOffPredecessors();
+        workplace = boot();
     }
 
-    private void handle() {
+    void giveWayToANamesake() {
+        daemons.forEach(Scheduler.Task::kill);
+        world.processes.cutOff(name);
+        predecessors.add(workplace);
+        workplace = boot();
+    }
+
+    void switchOffPredecessors() {
+        predecessors.forEach(FakeWorkplace::powerOff);
+    }
+
+    private FakeWorkplace boot() {
+        refused = false;
+        return new FakeWorkplace(world, name, name + predecessors.size());
+    }
+
+    /** As the daemon's {@code Predecessor} decides it, which looks at real processes and so cannot take part. */
+    private boolean isRefused(Spool spool, Handler newcomer) {
+        if (predecessors.isEmpty() || newcomer.enrolled()) {
+            return false;
+        }
+        State state = spool.ledger().refresh();
+        refused = state.host(name)
+                .filter(known -> !known.incarnation().equals(workplace.incarnation()))
+                .filter(known -> !HostNews.mayTakeName(state, known, workplace.residence()))
+                .isPresent();
+        world.reachedIf(refused, Feature.NAMESAKE_REFUSED);
+        return refused;
+    }
+
+    private void handle(Pulse.DaemonId daemon) {
         Spool spool = world.open(name, World.SERVICE, this);
         workplace.runs++;
-        Handler mine = new Handler(spool.mailbox(name), workplace, this, identity(), HARDWARE);
+        Handler mine = new Handler(spool.mailbox(name), workplace, this, daemon, world.sites.hardware());
         handler = mine;
-        repeat(400, () -> stopping && mine.stopAcknowledged(), mine::step);
+        refused = false;
+        repeat(
+                400,
+                () -> refused || (stopping && mine.stopAcknowledged()),
+                () -> !isRefused(spool, mine) && mine.step());
     }
 
-    private void manage() {
-        var manager = new Manager(world.open(name, World.SERVICE, this), name, identity(), new PolicyPlanner(), this);
-        repeat(300, () -> false, () -> manager.step().foundWork());
+    private void manage(Pulse.DaemonId daemon) {
+        manager = null;
+        var mine = new Manager(world.open(name, World.SERVICE, this), name, daemon, new PolicyPlanner(), this);
+        manager = mine;
+        repeat(300, () -> false, () -> mine.step().foundWork());
     }
 
     private void keepHouse() {
@@ -132,9 +256,5 @@ final class Node implements Ticker {
             world.scheduler.sleep(
                     (busy ? 5 : idleMillis / 3) * MILLISECOND + world.random.nextLong(idleMillis * MILLISECOND / 3));
         }
-    }
-
-    private Pulse.DaemonId identity() {
-        return new Pulse.DaemonId(name, workplace.incarnation(), world.random.nextInt(1 << 22));
     }
 }

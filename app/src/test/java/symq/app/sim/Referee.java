@@ -4,15 +4,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import symq.handler.Claim;
 import symq.model.State;
+import symq.model.User;
+import symq.model.agenda.Series;
 import symq.model.host.Orders;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
@@ -25,39 +26,27 @@ import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
 import symq.model.site.Host;
 import symq.spool.Spool;
+import symq.spool.hosts.HostFiles;
 import symq.spool.store.SpoolException;
 import symq.spool.store.SpoolPlace;
 import symq.spool.store.Ticker;
 
-/** Checks promises 1 to 6, arrays and dependencies against what users were told and what really ran, as each thing happens. */
+/** Follows the ledger, and holds it against what users were told and what really ran, as each thing happens. */
 final class Referee {
-    /** What became of one launch. A null status with {@code over} means that its host lost power. */
-    private static final class Run {
-        final String host;
-        final Claim claim;
-        boolean over;
-        Integer status;
-
-        Run(String host, Claim claim) {
-            this.host = host;
-            this.claim = claim;
-        }
-    }
-
     private final World world;
     private final Map<JobId, String> accepted = new HashMap<>();
-    private final Map<String, JobSpec> asked = new HashMap<>();
-    private final Set<JobId> maybeDeleted = new HashSet<>();
     private final Set<String> refused = new HashSet<>();
     private final Map<String, JobId> inLedger = new HashMap<>();
     private final Map<JobId, Integer> attemptsWhenDeleted = new HashMap<>();
-    private final Map<AttemptId, Run> runs = new LinkedHashMap<>();
-    private final Set<String> everLost = new HashSet<>();
-    private final Set<JobId> finished = new HashSet<>();
+    private final Map<JobId, Integer> attemptsWhenHeld = new HashMap<>();
+    /** Each recurring job's latest firing. */
+    private final Map<String, JobId> firings = new HashMap<>();
+
+    private final Set<JobId> unfinished = new LinkedHashSet<>();
     private Spool spool;
     private State state = State.EMPTY;
     private long headChanges;
-    private int dependentLaunches;
+    private boolean hardyHasConsented;
 
     Referee(World world) {
         this.world = world;
@@ -67,21 +56,17 @@ final class Referee {
         return state;
     }
 
-    int launches() {
-        return runs.size();
+    /** As it really is. */
+    Spool spool() {
+        return spool;
     }
 
-    int taskLaunches() {
-        return (int)
-                runs.keySet().stream().filter(attempt -> attempt.job().isTask()).count();
-    }
-
-    int dependentLaunches() {
-        return dependentLaunches;
+    Host.Contact contactOf(String host) {
+        return state.host(host).map(Host::contact).orElse(null);
     }
 
     boolean allQuiet() {
-        return state.jobs().isEmpty() && runs.values().stream().allMatch(run -> run.over);
+        return state.jobs().isEmpty() && world.processes.noneAlive();
     }
 
     /** Faults may fail any call, but must never make the spool look damaged. */
@@ -89,10 +74,6 @@ final class Referee {
         require(
                 !failure.getMessage().matches(".*(damaged|cannot be replayed|does not follow).*"),
                 failure.getMessage());
-    }
-
-    void submitting(JobSpec spec) {
-        asked.put(spec.name(), spec);
     }
 
     void accepted(String name, JobId id) {
@@ -106,58 +87,52 @@ final class Referee {
         require(!inLedger.containsKey(name), "promise 1: %s failed, yet left a job", name);
     }
 
-    /** Said first, since a request may take effect and never be answered. */
-    void deleting(JobId id) {
-        maybeDeleted.add(id);
+    void answered(User user, JobId id, boolean done) {
+        if (!world.wishes.mayChange(user, id)) {
+            require(!done, "promise 7: %s changed job %s, which is another user's", user.name(), id);
+            world.reached(Feature.STRANGER_REFUSED);
+        }
+    }
+
+    void held(JobId id) {
+        look();
+        world.reached(Feature.HOLD);
+        parts(id).forEach(part -> attemptsWhenHeld.putIfAbsent(part.id(), part.attempts()));
     }
 
     void deleted(JobId id) {
         look();
-        parts(id)
-                .forEach(part -> attemptsWhenDeleted.putIfAbsent(part, job(part).attempts()));
+        parts(id).forEach(part -> attemptsWhenDeleted.putIfAbsent(part.id(), part.attempts()));
     }
 
     void launched(String host, Orders.Order order) {
         look();
         AttemptId attempt = order.attempt();
-        var run = new Run(host, Claim.of(order, host));
-        runs.forEach((other, earlier) -> {
-            require(!other.equals(attempt), "promise 3: attempt %s started twice", attempt);
-            require(
-                    earlier.over || !earlier.host.equals(host) || !earlier.claim.overlaps(run.claim),
-                    "promise 2: %s and %s share a processor",
-                    other,
-                    attempt);
-            if (other.job().equals(attempt.job())) {
-                require(order.spec().rerunnable(), "promise 3: job %s has -r n and ran twice", attempt.job());
-                String older = other.number() < attempt.number() ? earlier.host : host;
-                require(earlier.over || everLost.contains(older), "promise 3: %s and %s overlap", other, attempt);
-            }
-        });
+        world.processes.started(host, order);
         require(
                 attempt.number() <= attemptsWhenDeleted.getOrDefault(attempt.job(), Integer.MAX_VALUE),
                 "promise 4: %s started after qdel",
                 attempt);
-        checkMayStart(attempt.job(), asked.get(order.spec().name()));
-        runs.put(attempt, run);
+        Wishes.Submission asked = world.wishes.behind(attempt.job());
+        require(order.owner().equals(asked.owner()), "promise 7: %s runs as another user", attempt);
+        checkHolds(attempt, asked);
+        checkMayStart(attempt.job(), asked.spec());
     }
 
-    void killed(AttemptId id) {
+    /** Whether its owner or its queue has said so. */
+    boolean bearsTwoCopies(JobId id) {
+        return world.wishes.maybeRerunByForce(id)
+                || (hardyHasConsented
+                        && Sites.HARDY.equals(world.wishes.behind(id).spec().queue()));
+    }
+
+    void killed(String host, AttemptId id) {
         look();
         Job job = job(id.job());
         Attempt current = job.attempt();
         boolean wanted =
                 job.outcome() == null && current != null && current.id().equals(id) && !current.ending();
-        boolean rebooted = wanted
-                && !current.primary()
-                        .incarnation()
-                        .equals(node(current.primary().host()).workplace.incarnation());
-        require(!wanted || rebooted, "promise 5: %s was killed for no reason", id);
-    }
-
-    void ended(AttemptId id, Integer status) {
-        runs.get(id).over = true;
-        runs.get(id).status = status;
+        require(!wanted, "promise 5: %s was killed on %s for no reason", id, host);
     }
 
     /** After a power loss: whatever was acknowledged or launched must still be in the ledger. */
@@ -165,10 +140,12 @@ final class Referee {
         spool = null;
         state = State.EMPTY;
         inLedger.clear();
-        finished.clear();
+        firings.clear();
+        unfinished.clear();
         look();
         accepted.forEach((id, name) -> require(id.equals(inLedger.get(name)), "promise 1: job %s is lost", id));
-        runs.keySet()
+        world.processes
+                .attempts()
                 .forEach(attempt -> require(
                         attempt.job().number() < state.nextJobNumber()
                                 && job(attempt.job()).attempts() >= attempt.number(),
@@ -192,10 +169,28 @@ final class Referee {
                     .or(() -> spool.ledger().finished(plain))
                     .orElseGet(() -> job(plain.array())));
         }
+        hardyHasConsented |= state.site().rerunsOnSilence(Sites.HARDY);
         state.hosts().forEach(this::noteContact);
-        for (JobId id : inLedger.values()) {
-            if (state.hasFinished(id) && finished.add(id) && following) {
+        if (following) {
+            checkChanges(before);
+        }
+        for (JobId id : List.copyOf(unfinished)) {
+            if (state.hasFinished(id) && unfinished.remove(id) && following) {
                 checkEndOfAll(job(id));
+            }
+        }
+    }
+
+    /** A heartbeat is not in the ledger, so this is for whoever has time to ask. */
+    void noteWhoRests() {
+        for (Node node : world.nodes) {
+            if (!node.hasRested
+                    && spool.hostFiles()
+                            .heartbeat(node.name)
+                            .filter(HostFiles.Heartbeat::isResting)
+                            .isPresent()) {
+                node.hasRested = true;
+                world.reached(Feature.RESTING_MANAGER);
             }
         }
     }
@@ -203,50 +198,112 @@ final class Referee {
     void checkAtTheEnd() {
         List<String> problems = open().verify().problems();
         require(problems.isEmpty(), "verify: %s", problems);
-        require(finished.containsAll(accepted.keySet()), "promise 1: an accepted job never finished");
+        require(unfinished.isEmpty(), "promise 1: %s never finished", unfinished);
     }
 
     private void noteSubmission(Job job) {
         String name = job.spec().name();
-        require(inLedger.put(name, job.id()) == null, "promise 1: %s became two jobs", name);
+        world.wishes.became(name, job.id());
+        unfinished.add(job.id());
         require(!refused.contains(name), "promise 1: %s failed, yet left a job", name);
+        if (world.wishes.behind(job.id()).spec().cron() != null && job.spec().cron() == null) {
+            JobId previous = firings.put(name, job.id());
+            require(
+                    previous == null || state.hasFinished(previous),
+                    "%s fired again before %s had finished",
+                    name,
+                    previous);
+        } else {
+            require(inLedger.put(name, job.id()) == null, "promise 1: %s became two jobs", name);
+        }
+    }
+
+    private void checkChanges(State before) {
+        new Starts(world, state)
+                .check(state.jobsUnderWay().stream()
+                        .filter(job -> job.attempts()
+                                > before.job(job.id()).map(Job::attempts).orElse(0))
+                        .toList());
+        before.jobsUnderWay()
+                .forEach(job -> world.reachedIf(hasLeftADeadHost(job), Feature.UNSTARTED_JOB_LEFT_A_DEAD_HOST));
+        for (Series series : state.agenda().series()) {
+            before.agenda()
+                    .seriesOf(series.template())
+                    .filter(earlier -> !earlier.equals(series))
+                    .ifPresent(earlier -> checkFiring(earlier, series));
+        }
+        if (before.position().number() > 0 && !before.site().equals(state.site())) {
+            world.reached(Feature.SITE_CHANGE);
+            world.reachedIf(
+                    world.sites.hosts.stream()
+                            .anyMatch(host -> !before.jobsOn(host).isEmpty()
+                                    && before.machine().fieldsOn(host).size()
+                                            != state.machine().fieldsOn(host).size()),
+                    Feature.FIELDS_REDRAWN_UNDER_A_JOB);
+        }
+    }
+
+    private boolean hasLeftADeadHost(Job before) {
+        return before.attempt().launched()
+                && !world.node(before.attempt().primary().host()).exists()
+                && state.job(before.id())
+                        .map(Job::setbacks)
+                        .filter(setbacks -> setbacks.size() > before.setbacks().size())
+                        .filter(setbacks -> setbacks.getLast().reason().contains("did not start it"))
+                        .isPresent();
+    }
+
+    private void checkFiring(Series earlier, Series series) {
+        require(
+                earlier.next().equals(series.fired()) && series.next().isAfter(series.fired()),
+                "%s fired out of turn",
+                series.template());
+        world.reached(series.skipped() == null ? Feature.FIRING : Feature.SKIPPED_FIRING);
     }
 
     private void noteContact(Host host) {
         if (host.contact() == Host.Contact.LOST) {
-            everLost.add(host.name());
-            require(!node(host.name()).isCleanlyStopped(), "promise 5: %s stopped cleanly, yet timed out", host.name());
+            require(
+                    !world.node(host.name()).isCleanlyStopped(),
+                    "promise 5: %s stopped cleanly, yet timed out",
+                    host.name());
+        }
+    }
+
+    private void checkHolds(AttemptId attempt, Wishes.Submission asked) {
+        JobId id = attempt.job();
+        // A recurring job's hold is on its firings' coming about.
+        Integer most = asked.held() && asked.spec().cron() == null ? Integer.valueOf(0) : attemptsWhenHeld.get(id);
+        if (most != null && attempt.number() > most) {
+            require(world.wishes.maybeReleased(id), "%s started while it was held", attempt);
+            world.reached(Feature.START_AFTER_HOLD);
         }
     }
 
     private void checkMayStart(JobId id, JobSpec spec) {
+        require(spec.cron() == null || !inLedger.containsValue(id), "recurring job %s ran itself", id);
+        world.reachedIf(id.isTask(), Feature.ARRAY_TASK);
         ArraySpec array = spec.array();
         require(array == null ? !id.isTask() : array.indices().has(id.index()), "nobody asked for %s", id);
         if (array != null && array.most() != null) {
             require(state.liveTasks(id.array()).size() <= array.most(), "%s started beyond its array's limit", id);
         }
         for (Dependency dependency : dependencies(spec)) {
-            dependentLaunches++;
-            for (JobId target : parts(dependency.job())) {
-                require(state.hasFinished(target), "%s started before %s had finished", id, target);
+            world.reached(Feature.DEPENDENT);
+            for (Job target : parts(dependency.job())) {
+                require(state.hasFinished(target.id()), "%s started before %s had finished", id, target.id());
                 require(
-                        dependency.kind() == Dependency.Kind.AFTERANY || reallySucceeded(target),
+                        dependency.kind() == Dependency.Kind.AFTERANY || world.processes.hasSucceeded(target.id()),
                         "%s started, yet %s did not succeed",
                         id,
-                        target);
+                        target.id());
             }
         }
     }
 
-    private boolean reallySucceeded(JobId id) {
-        return runs.entrySet().stream()
-                .anyMatch(run -> run.getKey().job().equals(id) && Objects.equals(run.getValue().status, 0));
-    }
-
     /** No index is skipped: each ran, or has a reason not to have. */
     private void checkEndOfAll(Job whole) {
-        List<Job> parts =
-                whole.id().isArray() ? parts(whole.id()).stream().map(this::job).toList() : List.of(whole);
+        List<Job> parts = parts(whole.id());
         for (Job part : parts) {
             require(part.outcome() != null, "%s finished before %s", whole.id(), part.id());
             require(part.outcome().exitStatus() != null || isExcused(part), "%s was dropped for no reason", part.id());
@@ -259,12 +316,17 @@ final class Referee {
     }
 
     private boolean isExcused(Job job) {
-        return maybeDeleted.contains(job.id())
-                || maybeDeleted.contains(job.id().array())
-                || dependencies(asked.get(job.spec().name())).stream()
+        return wasDeleted(job)
+                || dependencies(world.wishes.behind(job.id()).spec()).stream()
                         .anyMatch(dependency -> dependency.kind() == Dependency.Kind.AFTEROK
                                 && state.hasFinished(dependency.job())
                                 && !succeeded(job(dependency.job())));
+    }
+
+    private boolean wasDeleted(Job job) {
+        boolean withReservation = state.queue(job.queue()).isEmpty();
+        world.reachedIf(withReservation, Feature.DELETED_WITH_RESERVATION);
+        return withReservation || world.wishes.maybeDeleted(job.id());
     }
 
     private static boolean succeeded(Job job) {
@@ -276,13 +338,24 @@ final class Referee {
     }
 
     /** An array's tasks, or else the job itself. */
-    private List<JobId> parts(JobId id) {
-        return id.isArray() ? job(id).indices().stream().mapToObj(id::task).toList() : List.of(id);
+    private List<Job> parts(JobId id) {
+        Job whole = job(id);
+        if (!id.isArray()) {
+            return List.of(whole);
+        }
+        Map<JobId, Job> over = new HashMap<>();
+        spool.ledger().finishedTasks(id).forEach(task -> over.put(task.id(), task));
+        return whole.indices().stream()
+                .mapToObj(index -> state.jobOrTask(id.task(index))
+                        .or(() -> Optional.ofNullable(over.get(id.task(index))))
+                        .orElseGet(() -> whole.droppedTask(index)))
+                .toList();
     }
 
     private void checkEnd(Job job) {
         Attempt attempt = job.attempt();
-        Run run = attempt == null ? null : runs.get(attempt.id());
+        Processes.Run run =
+                attempt == null ? null : world.processes.scriptOf(attempt.id()).orElse(null);
         Integer status = job.outcome().exitStatus();
         boolean deleted = job.outcome().remark().startsWith("deleted");
         require(!job.outcome().remark().contains("script is missing"), "promise 1: job %s lost its payload", job.id());
@@ -290,10 +363,15 @@ final class Referee {
             require(status == null || status < 0, "promise 3: job %s has status %s, and never ran", job.id(), status);
             return;
         }
-        require(
-                run.over || (deleted && state.host(run.host).orElseThrow().contact() != Host.Contact.UP),
-                "promise 6: job %s shows as finished, and is running",
-                job.id());
+        for (Processes.Run each : world.processes.of(job.id())) {
+            if (each.attempt.equals(attempt.id()) && !each.over) {
+                require(
+                        (deleted || !each.script) && (each.cutOff || contactOf(each.host) != Host.Contact.UP),
+                        "promise 6: job %s shows as finished, and is running",
+                        job.id());
+                world.reachedIf(world.wishes.maybeDeletedByForce(job.id()), Feature.FORCED_DELETE_OF_A_LIVE_JOB);
+            }
+        }
         // A status is lost only with the host that knew it.
         boolean hostLost = attempt.stop() != null || attempt.primary().end() instanceof PartEnd.Lost;
         require(
@@ -308,13 +386,6 @@ final class Referee {
         return state.jobOrTask(id)
                 .or(() -> spool.ledger().finished(id))
                 .or(() -> id.isTask() ? Optional.of(job(id.array()).droppedTask(id.index())) : Optional.empty())
-                .orElseThrow();
-    }
-
-    private Node node(String name) {
-        return world.nodes.stream()
-                .filter(node -> node.name.equals(name))
-                .findFirst()
                 .orElseThrow();
     }
 

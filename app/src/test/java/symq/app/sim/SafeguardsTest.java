@@ -6,28 +6,50 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Shows that the simulation can fail: each safeguard is taken out in turn, and some seed must notice. */
 class SafeguardsTest {
-    private static final int MOST_SEEDS = 500;
+    private static final int MOST_SEEDS = Integer.getInteger("most", 500);
 
     private static final String COMMITTER = "spool:spool/ledger/Committer";
     private static final String HANDLER = "request-handler:handler/Handler";
     private static final String ADMISSION = "planner:planner/admission/";
+    private static final String SCHEDULING = "planner:planner/scheduling/";
+    private static final String SETTLEMENT = ADMISSION + "Settlement";
+    private static final String STEWARD = "qmgr:qmgr/manager/Steward";
+    private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
+    private static final String FIELD_ROOM = "planner:planner/placement/FieldRoom";
+
+    private static final String TWO_COPIES = "are both alive";
+    private static final String UNKNOWN_START = TWO_COPIES + "|has -r n";
+
+    private static final List<Safeguard> ALL = Stream.of(ofTheProtocol(), ofSilentHosts(), ofThePlanner())
+            .flatMap(Function.identity())
+            .toList();
+
+    private static Mutant mutant;
 
     /**
-     * @param against the faults that it guards against, on which the simulation then dwells
+     * @param against the faults or the contest on which the simulation then dwells; if none, runs are the usual ones
      * @param noticed a pattern for what the simulation must say
      */
-    record Safeguard(String rule, List<Trouble> against, String noticed, List<Mutant.Edit> removal) {
+    record Safeguard(String rule, List<? extends Enum<?>> against, String noticed, List<Mutant.Edit> removal) {
         Safeguard(
-                String rule, List<Trouble> against, String noticed, String file, String original, String replacement) {
+                String rule,
+                List<? extends Enum<?>> against,
+                String noticed,
+                String file,
+                String original,
+                String replacement) {
             this(rule, against, noticed, List.of(new Mutant.Edit(file, original, replacement)));
         }
 
@@ -37,7 +59,17 @@ class SafeguardsTest {
         }
     }
 
-    static Stream<Safeguard> safeguards() {
+    @BeforeAll
+    static void compile(@TempDir Path scratch) throws IOException {
+        mutant = new Mutant(ALL.stream().map(Safeguard::removal).toList(), scratch);
+    }
+
+    @AfterAll
+    static void unload() throws IOException {
+        mutant.close();
+    }
+
+    private static Stream<Safeguard> ofTheProtocol() {
         return Stream.of(
                 new Safeguard(
                         "a failed rename means unknown",
@@ -105,7 +137,7 @@ class SafeguardsTest {
                         "a steward publishes orders until the report catches up",
                         List.of(Trouble.CRASH, Trouble.FULL_DISK, Trouble.POWER_LOSS),
                         "does not finish",
-                        "qmgr:qmgr/manager/Steward",
+                        STEWARD,
                         "files.publishOrders(state, host);",
                         ""),
                 new Safeguard(
@@ -133,9 +165,9 @@ class SafeguardsTest {
                         "silence never ends a job that is not rerunnable",
                         List.of(Trouble.PAUSE, Trouble.CRASH),
                         "has -r n|is not rerunnable",
-                        ADMISSION + "Settlement",
-                        "job.spec().rerunnable() &&",
-                        ""),
+                        SETTLEMENT,
+                        "job.spec().rerunnable()",
+                        "true"),
                 new Safeguard(
                         "a host that stopped cleanly never times out",
                         List.of(Trouble.CLEAN_STOP),
@@ -143,25 +175,203 @@ class SafeguardsTest {
                         List.of(
                                 new Mutant.Edit(
                                         ADMISSION + "HostNews",
-                                        "if (current != null && newer && current.pulse().stopped())",
-                                        "if (current != null && newer && current.pulse().stopped() && known.contact() == Host.Contact.UP)"),
+                                        "current != null && newer && current.pulse().stopped()",
+                                        "current != null && newer && current.pulse().stopped() && known.contact() == Host.Contact.UP"),
                                 new Mutant.Edit(
                                         ADMISSION + "HostNews",
                                         "known.contact() == Host.Contact.STOPPED && !newer",
                                         "false"))));
     }
 
-    @ParameterizedTest(name = "{0}")
-    @MethodSource("safeguards")
-    void theSimulationNoticesItsRemoval(Safeguard safeguard, @TempDir Path scratch) throws IOException {
-        try (var mutant = new Mutant(safeguard.removal(), scratch)) {
-            Optional<String> failure = LongStream.rangeClosed(1, MOST_SEEDS)
-                    .mapToObj(seed -> mutant.failureOf(seed, safeguard.against()))
-                    .flatMap(Optional::stream)
-                    .filter(Pattern.compile(safeguard.noticed()).asPredicate())
-                    .findFirst();
+    private static Stream<Safeguard> ofSilentHosts() {
+        return Stream.of(
+                new Safeguard(
+                        "silence starts a second copy only in a queue that can bear it",
+                        List.of(Trouble.SLEEP),
+                        TWO_COPIES,
+                        List.of(
+                                new Mutant.Edit(SETTLEMENT, "state.site().rerunsOnSilence(job.queue())", "true"),
+                                new Mutant.Edit(
+                                        SCHEDULING + "Plan",
+                                        "!state.site().rerunsOnSilence(waiting.queue())",
+                                        "false"))),
+                new Safeguard(
+                        "a job is not queued again while it may run on one of its other hosts",
+                        List.of(Trouble.SLEEP, Trouble.REBOOT),
+                        TWO_COPIES,
+                        SETTLEMENT,
+                        "secondCopy && !bearsTwoCopies()",
+                        "false"),
+                new Safeguard(
+                        "a handler renames its permit before it starts a job",
+                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING),
+                        UNKNOWN_START,
+                        HANDLER,
+                        "permit.claim(current, this::giveUpUnstarted)",
+                        "true"),
+                new Safeguard(
+                        "a job is taken back only with the host's permit",
+                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING),
+                        UNKNOWN_START,
+                        STEWARD,
+                        "permits.withdraw(host.name(), report, host.revised())",
+                        "true"),
+                new Safeguard(
+                        "a handler gives up what its withdrawn permit was for",
+                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING),
+                        UNKNOWN_START,
+                        PERMIT_HOLDER,
+                        "giveUp.run();",
+                        ""),
+                new Safeguard(
+                        "a handler takes its permit back only under the orders for which it was withdrawn",
+                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING),
+                        UNKNOWN_START,
+                        PERMIT_HOLDER,
+                        "withdrawal.orders().isAfter(orders.asOf())",
+                        "false"),
+                new Safeguard(
+                        "a permit's new name is forced before anything rests on it",
+                        List.of(Trouble.POWER_LOSS),
+                        UNKNOWN_START,
+                        "spool:spool/hosts/Permits",
+                        "store.force(directory);",
+                        ""),
+                new Safeguard(
+                        "a job that a dead host never started moves on",
+                        List.of(Trouble.DEATH),
+                        "does not finish",
+                        STEWARD,
+                        "!unstarted.attempts().isEmpty()",
+                        "false"),
+                new Safeguard(
+                        "only a reboot of the same machine ends the jobs of its name",
+                        List.of(Trouble.NAMESAKE),
+                        TWO_COPIES,
+                        ADMISSION + "HostNews",
+                        "newcomer.isRebootOf(earlier)",
+                        "true"),
+                new Safeguard(
+                        "memory is reused only once a job that was given up has gone",
+                        List.of(Trouble.PAUSE),
+                        "memory that another job still has",
+                        HANDLER,
+                        "needsMemory && hasStray(local)",
+                        "false"));
+    }
 
-            assertThat(failure).as("a seed that says: %s", safeguard.noticed()).isPresent();
-        }
+    private static Stream<Safeguard> ofThePlanner() {
+        return Stream.of(
+                new Safeguard(
+                        "room is kept for the first job that does not fit",
+                        List.of(Scenario.CONTEST, Contest.Prize.PROCESSORS),
+                        "starves",
+                        SCHEDULING + "Booking",
+                        "now + lengthOf(later.job()) <= at",
+                        "true"),
+                new Safeguard(
+                        "a job that has waited too long goes first",
+                        List.of(Scenario.CONTEST),
+                        "starves",
+                        SCHEDULING + "Pass",
+                        "waits.isOverdue(job)",
+                        "false"),
+                new Safeguard(
+                        "a booking for a whole host covers its other fields",
+                        List.of(Scenario.CONTEST, Contest.Prize.HOST_WITH_ANOTHER_FIELD),
+                        "starves",
+                        SCHEDULING + "Booking",
+                        "seeker.takesWholeHosts()",
+                        "false"),
+                new Safeguard(
+                        "a job that takes a whole host does not pass a booking on its other fields",
+                        List.of(Scenario.CONTEST, Contest.Prize.FIELD_ON_A_HOST_THAT_OTHERS_TAKE_WHOLE),
+                        "starves",
+                        SCHEDULING + "Booking",
+                        "later.takesWholeHosts()",
+                        "false"),
+                new Safeguard(
+                        "a lower queue keeps off what a higher one waits for",
+                        List.of(Scenario.CONTEST, Contest.Prize.GPUS_OF_A_LOWER_QUEUE),
+                        "starves",
+                        SCHEDULING + "Precedence",
+                        "higher.isEmpty()",
+                        "true"),
+                new Safeguard(
+                        "a GPU slot is given once",
+                        List.of(),
+                        "given a GPU slot twice",
+                        FIELD_ROOM,
+                        "busy.nextClearBit(from)",
+                        "from"),
+                new Safeguard(
+                        "memory is given once",
+                        List.of(),
+                        "given memory twice",
+                        FIELD_ROOM,
+                        "freeMemory = Math.max(0, freeMemory - memoryBytes);",
+                        ""),
+                new Safeguard(
+                        "memory is given once when fields are redrawn",
+                        List.of(Trouble.SITE_CHANGE),
+                        "given memory twice",
+                        "planner:planner/placement/Room",
+                        "field.isOverdrawn()",
+                        "false"),
+                new Safeguard(
+                        "a field is taken whole only if it is empty",
+                        List.of(),
+                        "to itself",
+                        FIELD_ROOM,
+                        "!goesWhole(sharing)",
+                        "true"),
+                new Safeguard(
+                        "a held job does not start",
+                        List.of(),
+                        "while it was held",
+                        "model:model/job/Job",
+                        "holds.isEmpty() && spec.cron() == null",
+                        "spec.cron() == null"),
+                new Safeguard(
+                        "other jobs keep out of a reservation",
+                        List.of(),
+                        "may run into",
+                        "planner:planner/rules/Lane",
+                        "met < obstacles.size()",
+                        "false"),
+                new Safeguard(
+                        "a reservation's job waits for it",
+                        List.of(),
+                        "outside its reservation",
+                        "planner:planner/rules/ReservationGate",
+                        "now.isBefore(home.start())",
+                        "false"),
+                new Safeguard(
+                        "a firing waits for the one before",
+                        List.of(),
+                        "fired again",
+                        ADMISSION + "Firings",
+                        "state.job(latest).isPresent()",
+                        "false"),
+                new Safeguard(
+                        "only its owner and operators change a job",
+                        List.of(),
+                        "another user's",
+                        ADMISSION + "JobRequests",
+                        "job.owner().uid() != sender.uid()",
+                        "false"));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @FieldSource("ALL")
+    void theSimulationNoticesItsRemoval(Safeguard safeguard) {
+        Optional<String> failure = LongStream.rangeClosed(1, MOST_SEEDS)
+                .mapToObj(seed -> mutant.failureOf(ALL.indexOf(safeguard), seed, safeguard.against()))
+                .flatMap(Optional::stream)
+                .filter(Pattern.compile(safeguard.noticed()).asPredicate())
+                .findFirst();
+        failure.ifPresent(said -> System.out.printf("%s: %.100s%n", safeguard, said));
+
+        assertThat(failure).as("a seed that says: %s", safeguard.noticed()).isPresent();
     }
 }

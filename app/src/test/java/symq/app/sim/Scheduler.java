@@ -64,6 +64,10 @@ final class Scheduler {
         return task;
     }
 
+    Task current() {
+        return current;
+    }
+
     /** For the running task. */
     void sleep(long length) {
         after(length, current::wake);

@@ -3,13 +3,11 @@ package symq.app.sim;
 import static symq.app.sim.Scheduler.MILLISECOND;
 import static symq.app.sim.Scheduler.SECOND;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import symq.model.site.FieldSpec;
 import symq.model.site.Site;
 import symq.spool.ledger.Founding;
 import symq.spool.store.SpoolException;
@@ -20,29 +18,16 @@ public final class Simulation {
     private static final int SEGMENT_ENTRIES = 16;
 
     /** @param end when all was quiet, which with the rest tells whether two runs were the same */
-    public record Summary(
-            long entries,
-            int launches,
-            int taskLaunches,
-            int dependentLaunches,
-            long end,
-            Map<Trouble, Integer> faults) {}
-
-    /** Held here, since the logging system would forget the level of a logger that nobody refers to. */
-    private static final java.util.logging.Logger PRODUCT_LOG = java.util.logging.Logger.getLogger("symq");
-
-    static {
-        PRODUCT_LOG.setLevel(java.util.logging.Level.SEVERE);
-    }
+    public record Summary(long entries, long end, Map<Feature, Integer> reached, Map<Trouble, Integer> faults) {}
 
     private final World world;
-    private final Users users;
-    private final Faults faults;
+    private final List<String> focus;
 
-    private Simulation(long seed) {
-        world = new World(seed);
-        users = new Users(world);
-        faults = new Faults(world);
+    private Simulation(long seed, List<String> focus) {
+        this.focus = focus;
+        Scenario unnamed =
+                focus.isEmpty() ? Scenario.IN_TURN.get(Math.floorMod(seed, Scenario.IN_TURN.size())) : Scenario.PLAIN;
+        world = new World(seed, named(Scenario.values()).findFirst().orElse(unnamed));
     }
 
     /** @throws AssertionError naming the seed, if a promise is broken */
@@ -50,11 +35,14 @@ public final class Simulation {
         return run(seed, List.of());
     }
 
-    /** @param focus names of {@link Trouble} for a long storm of those alone; if empty, the seed chooses */
+    /**
+     * @param focus names of {@link Trouble} for a long storm of those alone, of a {@link Scenario}, or of a {@link
+     *     Contest.Prize}; if empty, the seed chooses
+     */
     public static Summary run(long seed, List<String> focus) {
-        var simulation = new Simulation(seed);
+        var simulation = new Simulation(seed, focus);
         try {
-            return simulation.run(focus);
+            return ProductLog.failingOnErrors(simulation::run);
         } catch (AssertionError | RuntimeException broken) {
             throw new AssertionError(
                     "seed %d, at %.3f s: %s"
@@ -63,53 +51,66 @@ public final class Simulation {
         }
     }
 
-    private Summary run(List<String> focus) {
-        world.nodes.addAll(List.of(
-                new Node(world, "alpha", true),
-                new Node(world, "beta", true),
-                new Node(world, "gamma", world.random.nextBoolean())));
-        found();
+    private Summary run() {
+        for (String host : world.sites.hosts) {
+            boolean manages = world.nodes.size() < 2 || world.scenario == Scenario.CROWD || world.oneIn(2);
+            world.nodes.add(new Node(world, host, manages));
+        }
+        Site site = world.scenario == Scenario.CONTEST ? world.sites.halved() : world.sites.any();
+        found(site);
         world.nodes.forEach(Node::revive);
-        world.focused = !focus.isEmpty();
-        double share = world.random.nextDouble(0.2, 0.9);
-        Stream.of(Trouble.values())
-                .filter(trouble -> focus.isEmpty() ? world.random.nextDouble() < share : focus.contains(trouble.name()))
-                .forEach(world.enabled::add);
-        long stormEnd = world.scheduler.now() + (!focus.isEmpty() || world.random.nextInt(5) == 0 ? 60 : 20) * SECOND;
-        repeatUntil(stormEnd, 4 * SECOND, users::act);
-        repeatUntil(stormEnd, 2 * SECOND, faults::strike);
-        runUntil(() -> world.scheduler.now() > stormEnd, stormEnd + TIME_TO_RECOVER);
-
-        faults.cease();
-        repeatUntil(Long.MAX_VALUE, 10 * SECOND, () -> users.putRight(world.referee.state()));
-        runUntil(
-                () -> world.referee.allQuiet() && world.commands.stream().noneMatch(Scheduler.Task::alive),
-                stormEnd + TIME_TO_RECOVER);
+        if (world.scenario == Scenario.CONTEST) {
+            contest();
+        } else {
+            storm(site);
+        }
+        runUntil(() -> world.referee.allQuiet() && world.commands.stream().noneMatch(Scheduler.Task::alive));
         world.referee.checkAtTheEnd();
         return new Summary(
-                world.referee.state().position().number(),
-                world.referee.launches(),
-                world.referee.taskLaunches(),
-                world.referee.dependentLaunches(),
-                world.scheduler.now(),
-                world.struck);
+                world.referee.state().position().number(), world.scheduler.now(), world.reached, world.struck);
     }
 
-    private void found() {
-        var settings = new Site.Settings(
-                Duration.ofSeconds(1),
-                Duration.ofSeconds(3),
-                Duration.ofSeconds(3),
-                false,
-                null,
-                2 + world.random.nextInt(2),
-                3,
-                null,
-                null);
-        List<FieldSpec> fields = world.nodes.stream()
-                .map(node -> new FieldSpec(node.name, node.name, 2, null, null, null, 1, false, FieldSpec.Traits.NONE))
-                .toList();
-        var founding = new Founding(World.SERVICE, true, Site.of("sim", settings, fields, List.of()), SEGMENT_ENTRIES);
+    private void storm(Site site) {
+        var users = new Users(world);
+        var faults = new Faults(world);
+        world.focused = !focus.isEmpty();
+        double share = world.random.nextDouble(0.2, 0.9);
+        (world.focused
+                        ? named(Trouble.values())
+                        : Stream.of(Trouble.values()).filter(_ -> world.random.nextDouble() < share))
+                .forEach(world.enabled::add);
+        boolean lasts = world.scenario == Scenario.PLAIN && (world.focused || world.oneIn(5));
+        long end = world.scheduler.now() + (lasts ? 60 : 20) * SECOND;
+        repeatUntil(end, 4 * SECOND, users::act);
+        repeatUntil(end, 1500 * MILLISECOND, faults::strike);
+        if (world.scenario == Scenario.RUSH) {
+            world.scheduler.after(SECOND + world.upTo(10 * SECOND), users::flood);
+        } else if (world.scenario == Scenario.CROWD) {
+            repeatUntil(end, 3 * SECOND, world.referee::noteWhoRests);
+        }
+        runUntil(() -> world.scheduler.now() > end);
+
+        faults.cease();
+        var operator = new Operator(world, site);
+        repeatUntil(Long.MAX_VALUE, 6 * SECOND, operator::putRight);
+    }
+
+    private void contest() {
+        var contest = new Contest(
+                world, named(Contest.Prize.values()).findFirst().orElse(world.any(List.of(Contest.Prize.values()))));
+        runUntil(() -> world.sites.hosts.stream().allMatch(world.referee.state()::takesJobs));
+        contest.begin();
+        runUntil(contest::isWon);
+        world.enabled.clear();
+        contest.end();
+    }
+
+    private <T extends Enum<T>> Stream<T> named(T[] choices) {
+        return Stream.of(choices).filter(choice -> focus.contains(choice.name()));
+    }
+
+    private void found(Site site) {
+        var founding = new Founding(World.SERVICE, true, site, SEGMENT_ENTRIES);
         world.enabled.add(Trouble.LOST_REPLY);
         var winners = new ArrayList<Node>();
         var founders = new ArrayList<Scheduler.Task>();
@@ -131,8 +132,7 @@ public final class Simulation {
         world.enabled.clear();
         Referee.require(winners.size() <= 1, "promise 1: %d hosts each made the spool", winners.size());
         if (winners.isEmpty()) {
-
-            found();
+            found(site);
         }
     }
 
@@ -145,7 +145,8 @@ public final class Simulation {
         });
     }
 
-    private void runUntil(BooleanSupplier done, long deadline) {
+    private void runUntil(BooleanSupplier done) {
+        long deadline = world.scheduler.now() + TIME_TO_RECOVER;
         while (!done.getAsBoolean()) {
             world.scheduler.step();
             world.referee.look();

@@ -16,6 +16,17 @@ enum Trouble {
     PAUSE,
     CLEAN_STOP,
     REBOOT,
+    /** A host stands still with its jobs, and goes on later. */
+    SLEEP,
+    /** A host goes off and never comes back. */
+    DEATH,
+    /** A host is switched off, and an operator says so. It comes back, perhaps before that word is heard. */
+    DECLARED_DEAD,
+    /** A host is cut off for good while its jobs run on, and another machine comes up under its name. */
+    NAMESAKE,
+    /** A lost host is switched off, as by the site's fence program. */
+    FENCE,
+    SITE_CHANGE,
     CLOCK_SKEW,
     FAILED_LAUNCH
 }

@@ -1,41 +1,29 @@
 package symq.app.sim;
 
+import static symq.app.sim.Scheduler.MILLISECOND;
 import static symq.app.sim.Scheduler.SECOND;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import symq.model.State;
+import java.util.function.Consumer;
 import symq.model.User;
 import symq.model.job.ArraySpec;
-import symq.model.job.Chunk;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
-import symq.model.job.Indices;
-import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Output;
-import symq.model.job.Payload;
 import symq.model.job.Resources;
 import symq.model.request.Alteration;
-import symq.model.request.Answer;
 import symq.model.request.Request;
-import symq.model.site.Host;
-import symq.planner.admission.Admission;
-import symq.spool.Spool;
-import symq.spool.requests.Letter;
-import symq.spool.store.OutcomeUnknownException;
-import symq.spool.store.SpoolException;
 
-/** Commands, each a process that opens the spool, asks once and tells the referee what it was told. */
+/** What people do during a storm. */
 final class Users {
-    private static final User ANN = new User(1000, "ann");
-
-    private static final ArraySpec TWO_AT_ONCE = new ArraySpec(Indices.parse("1-2"), null, null, null);
-    private static final ArraySpec THREE_IN_TURN = new ArraySpec(Indices.parse("1-5:2"), 1, null, null);
+    private static final ArraySpec TWO_AT_ONCE = Jobs.array("1-2", null);
+    private static final ArraySpec THREE_IN_TURN = Jobs.array("1-5:2", 1);
+    private static final ArraySpec FLOOD = Jobs.array("1-40", null);
+    private static final String EVERY_FOUR_SECONDS = "0/4 * * * * ?";
 
     private final World world;
     /** Jobs and arrays. */
@@ -48,127 +36,125 @@ final class Users {
     }
 
     void act() {
-        Node node = world.any(world.nodes);
-        if (known.isEmpty() || world.random.nextInt(5) > 0) {
-            run(node, this::submit);
+        if (known.isEmpty() || !world.oneIn(6)) {
+            run(anyone(), this::submit);
         } else {
             JobId job = recent();
-            run(node, (spool, user) -> delete(spool, user, job));
+            run(mostlyOwnerOf(job), command -> command.delete(job, world.oneIn(3)));
         }
-        if (!known.isEmpty() && world.random.nextInt(4) == 0) {
-            Request change = changeOf(List.of(recent()));
-            run(node, (spool, user) -> send(spool, user, new Letter.Change(change)));
+        if (!known.isEmpty() && world.oneIn(3)) {
+            JobId job = recent();
+            run(mostlyOwnerOf(job), command -> change(command, job));
+        }
+        if (world.oneIn(12)) {
+            run(world.anOperator(), this::reserve);
+        }
+        if (world.oneIn(4)) {
+            loseHope();
         }
     }
 
-    private Request changeOf(List<JobId> job) {
-        return switch (world.random.nextInt(4)) {
-            case 0 -> new Request.Alter(job, Alteration.ofWalltime(Duration.ofMinutes(1 + world.random.nextInt(9))));
-            case 1 -> new Request.Rerun(job, false);
-            default -> new Request.Suspend(job, world.random.nextBoolean());
-        };
+    /** Enough short tasks for a rush. */
+    void flood() {
+        JobSpec spec = Jobs.spec(nextName(), null, Jobs.asking(1, 1, 0, 0, Resources.Sharing.SHARED), true);
+        run(anyone(), command -> submit(command, spec.with(FLOOD, null), false, 600 * MILLISECOND));
     }
 
-    /** What an operator does once the trouble is over. */
-    void putRight(State state) {
-        List<JobId> suspended = state.jobsUnderWay().stream()
-                .filter(Job::suspended)
-                .map(Job::id)
+    /** Gives up a job whose host is not answering, which may well be running. */
+    private void loseHope() {
+        List<JobId> unheard = known.stream()
+                .filter(id -> world.referee.state().job(id).stream()
+                        .anyMatch(job -> job.attempt() != null
+                                && !world.referee
+                                        .state()
+                                        .takesJobs(job.attempt().primary().host())))
                 .toList();
-        if (!suspended.isEmpty()) {
+        if (!unheard.isEmpty()) {
+            JobId job = world.any(unheard);
             run(
-                    world.nodes.getFirst(),
-                    (spool, _) -> send(spool, World.SERVICE, new Letter.Change(new Request.Suspend(suspended, false))));
+                    mostlyOwnerOf(job),
+                    world.oneIn(3) ? command -> command.rerun(job, true) : command -> command.delete(job, true));
         }
-        for (Host host : state.hosts()) {
-            if (host.offline() != null) {
-                run(
-                        world.nodes.getFirst(),
-                        (spool, _) -> send(
-                                spool, World.SERVICE, new Letter.Change(new Request.SetOffline(host.name(), null))));
-            }
+    }
+
+    private void change(Command command, JobId job) {
+        List<JobId> named = List.of(job);
+        switch (world.random.nextInt(6)) {
+            case 0 ->
+                command.change(
+                        job,
+                        new Request.Alter(
+                                named, Alteration.ofWalltime(Duration.ofMinutes(1 + world.random.nextInt(9)))));
+            case 1 -> command.rerun(job, false);
+            case 2 -> command.hold(job);
+            case 3 -> command.release(job);
+            default -> command.change(job, new Request.Suspend(named, world.random.nextBoolean()));
+        }
+    }
+
+    private void submit(Command command) {
+        boolean recurs = world.oneIn(25);
+        ArraySpec array = !recurs && world.oneIn(7) ? world.any(List.of(TWO_AT_ONCE, THREE_IN_TURN)) : null;
+        Depend depend = recurs || known.isEmpty() || !world.oneIn(4)
+                ? null
+                : new Depend(
+                        List.of(new Dependency(
+                                world.any(List.of(Dependency.Kind.AFTEROK, Dependency.Kind.AFTERANY)), recent(), 0)),
+                        0);
+        long length = world.upTo((array == null && world.oneIn(4) ? 25 : 4) * SECOND);
+        Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
+        String queue = world.oneIn(2) ? world.any(List.of(Sites.URGENT, Sites.HARDY, Sites.FRONT, Sites.BACK)) : null;
+        JobSpec spec = Jobs.spec(nextName(), queue, resources, !world.oneIn(3))
+                .with(array, depend)
+                .withCron(recurs ? EVERY_FOUR_SECONDS : null);
+        submit(command, spec, world.oneIn(15), length);
+    }
+
+    private void submit(Command command, JobSpec spec, boolean held, long length) {
+        command.submit(Jobs.submission(spec, held, length)).ifPresent(known::add);
+    }
+
+    /** A maintenance window, or a reservation and two jobs for it, which may outlast it. */
+    private void reserve(Command command) {
+        Instant start = world.any(world.nodes).now().plusMillis(world.random.nextInt(4000));
+        Instant end = start.plusMillis(2000 + world.random.nextInt(6000));
+        if (world.oneIn(4)) {
+            command.ask(new Request.Reserve(null, List.of(), start, end, null, List.of(world.any(world.sites.hosts))));
+            return;
+        }
+        Resources resources = Jobs.anyResources(world);
+        String queue = command.ask(
+                        new Request.Reserve(null, List.of(World.ANN.name()), start, end, resources, List.of()))
+                .reservation();
+        for (int i = 0; queue != null && i < 2; i++) {
+            JobSpec spec = Jobs.spec(nextName(), queue, resources, true);
+            run(World.ANN, guest -> submit(guest, spec, false, world.upTo(6 * SECOND)));
         }
     }
 
     /** A job, an array, or the task that every array has. */
     private JobId recent() {
         JobId job = known.get(Math.max(0, known.size() - 1 - world.random.nextInt(4)));
-        return job.isArray() && world.random.nextInt(3) == 0 ? job.task(1) : job;
+        return job.isArray() && world.oneIn(3) ? job.task(1) : job;
     }
 
-    /** The service commits for itself, and Ann goes through the inbox. */
-    private void run(Node node, BiConsumer<Spool, User> command) {
-        User user = world.random.nextBoolean() ? World.SERVICE : ANN;
-        world.commands.add(world.scheduler.spawn(() -> {
-            try {
-                command.accept(world.open(node.name, user, node), user);
-            } catch (SpoolException failure) {
-                world.referee.tolerate(failure);
-            }
-        }));
+    private User anyone() {
+        return world.any(List.of(World.SERVICE, World.SERVICE, World.ANN, World.BOB));
     }
 
-    private void submit(Spool spool, User user) {
-        String name = "job" + submissions++;
-        ArraySpec array = world.random.nextInt(7) == 0 ? world.any(List.of(TWO_AT_ONCE, THREE_IN_TURN)) : null;
-        Dependency dependency = known.isEmpty() || world.random.nextInt(4) > 0
-                ? null
-                : new Dependency(world.any(List.of(Dependency.Kind.AFTEROK, Dependency.Kind.AFTERANY)), recent(), 0);
-        var spec = new JobSpec(
-                        name,
-                        null,
-                        resources(),
-                        new Output("/o", "/e", Output.Join.NONE, 077),
-                        new JobSpec.Origin("login", "/"),
-                        JobSpec.Labels.NONE,
-                        0,
-                        world.random.nextInt(3) > 0,
-                        null,
-                        null,
-                        null,
-                        null)
-                .with(array, dependency == null ? null : new Depend(List.of(dependency), 0));
-        world.referee.submitting(spec);
-        var payload = new Payload(
-                new Payload.Command(List.of(
-                        Long.toString(world.upTo((array == null && world.random.nextInt(4) == 0 ? 25 : 4) * SECOND)))),
-                null,
-                Map.of(),
-                List.of(),
-                null);
-        try {
-            JobId id = send(spool, user, new Letter.Submission(spec, false, payload))
-                    .job();
-            if (id == null) {
-                world.referee.refused(name);
-            } else {
-                known.add(id);
-                world.referee.accepted(name, id);
-            }
-        } catch (OutcomeUnknownException unknown) {
-            world.referee.tolerate(unknown);
-        } catch (SpoolException failure) {
-            world.referee.tolerate(failure);
-            world.referee.refused(name);
-        }
+    private User mostlyOwnerOf(JobId job) {
+        return switch (world.random.nextInt(5)) {
+            case 0 -> world.any(List.of(World.ANN, World.BOB));
+            case 1, 2 -> world.anOperator();
+            default -> world.wishes.behind(job).owner();
+        };
     }
 
-    private void delete(Spool spool, User user, JobId job) {
-        world.referee.deleting(job);
-        if (send(spool, user, new Letter.Change(new Request.Delete(List.of(job), false)))
-                .refusals()
-                .isEmpty()) {
-            world.referee.deleted(job);
-        }
+    private String nextName() {
+        return "job" + submissions++;
     }
 
-    private static Answer send(Spool spool, User user, Letter letter) {
-        return spool.requester(user, Admission::decide).send(letter);
-    }
-
-    private Resources resources() {
-        int hosts = world.random.nextInt(4) == 0 ? 2 : 1;
-        List<Chunk> chunks = List.of(Chunk.of(hosts, 1 + world.random.nextInt(2)));
-        return Resources.of(chunks, Resources.Arrangement.SCATTER);
+    private void run(User user, Consumer<Command> body) {
+        Command.run(world, world.anyNode(), user, body);
     }
 }

@@ -20,27 +20,67 @@ import symq.spool.store.Ticker;
 final class World {
     static final Path ROOT = Path.of("/spool");
     static final User SERVICE = new User(900, "symq");
+    static final User OPERATOR = new User(901, "olga");
+    static final User ANN = new User(1000, "ann");
+    static final User BOB = new User(1001, "bob");
 
     final Scheduler scheduler = new Scheduler();
     final Server server = new Server();
     final SplittableRandom random;
+    final Scenario scenario;
+    final Sites sites;
     final Set<Trouble> enabled = EnumSet.noneOf(Trouble.class);
 
     /** Whether the storm dwells on a few faults. Caches are then staler, as some holes need two stale answers in a row. */
     boolean focused;
 
     final Map<Trouble, Integer> struck = new TreeMap<>();
+    final Map<Feature, Integer> reached = new TreeMap<>();
     final List<Node> nodes = new ArrayList<>();
     final List<Scheduler.Task> commands = new ArrayList<>();
     final Map<String, Mount.Cache> caches = new HashMap<>();
+    final Wishes wishes = new Wishes();
+    final Processes processes = new Processes(this);
     final Referee referee = new Referee(this);
-    /** Told of each move of the token, the moment at which a fault does most harm. */
-    Runnable onCommit = () -> {};
+    /** Told of each move of the token or of a launch permit, the moments at which a fault does most harm. */
+    Runnable onDecisiveRename = () -> {};
 
     long outages;
 
-    World(long seed) {
+    World(long seed, Scenario scenario) {
         random = new SplittableRandom(seed);
+        this.scenario = scenario;
+        sites = new Sites(this);
+    }
+
+    void reached(Feature feature) {
+        reached.merge(feature, 1, Integer::sum);
+    }
+
+    void reachedIf(boolean seen, Feature feature) {
+        if (seen) {
+            reached(feature);
+        }
+    }
+
+    boolean hasReached(Feature feature) {
+        return reached.containsKey(feature);
+    }
+
+    Node node(String name) {
+        return nodes.get(sites.hosts.indexOf(name));
+    }
+
+    Node anyNode() {
+        return any(nodes.stream().filter(Node::exists).toList());
+    }
+
+    User anOperator() {
+        return any(List.of(SERVICE, OPERATOR));
+    }
+
+    boolean oneIn(int times) {
+        return random.nextInt(times) == 0;
     }
 
     boolean strikes(Trouble trouble, double chance) {
@@ -61,8 +101,9 @@ final class World {
     }
 
     void renamed(Path to) {
-        if (to.getParent().endsWith("head")) {
-            onCommit.run();
+        if (to.getParent().endsWith("head")
+                || (to.getNameCount() == 4 && to.getName(1).endsWith("permits"))) {
+            onDecisiveRename.run();
         }
     }
 

@@ -1,0 +1,38 @@
+package symq.app.sim;
+
+/** What the runs must reach between them. Each is counted when it is seen to happen, and not when it is asked for. */
+enum Feature {
+    LAUNCH,
+    ARRAY_TASK,
+    DEPENDENT,
+    TASK_ON_ANOTHER_HOST,
+    RERUN,
+    USERS_SHARE_A_HOST,
+    STRANGER_REFUSED,
+    GPU,
+    SHARED_GPU,
+    MEMORY,
+    MEMORY_FULL,
+    SECOND_FIELD,
+    WHOLE_FIELD,
+    HOLD,
+    START_AFTER_HOLD,
+    RESERVED_JOB,
+    START_BESIDE_RESERVATION,
+    MAINTENANCE,
+    DELETED_WITH_RESERVATION,
+    FIRING,
+    SKIPPED_FIRING,
+    FORCED_DELETE_OF_A_LIVE_JOB,
+    SITE_CHANGE,
+    FIELDS_REDRAWN_UNDER_A_JOB,
+    RUSH,
+    RESTING_MANAGER,
+    START_BY_A_WOKEN_MANAGER,
+    JOB_SLEPT_PAST_THE_TIMEOUT,
+    JOB_DIED_WITH_ITS_HOST,
+    UNSTARTED_JOB_LEFT_A_DEAD_HOST,
+    NAMESAKE_REFUSED,
+    SECOND_COPY_BY_CONSENT,
+    START_AGAINST_A_STREAM
+}

@@ -1,0 +1,71 @@
+package symq.app.sim;
+
+import static symq.app.sim.Scheduler.SECOND;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import symq.model.job.ArraySpec;
+import symq.model.job.Chunk;
+import symq.model.job.Indices;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.Payload;
+import symq.model.job.Resources;
+import symq.spool.requests.Letter;
+
+/** The parts of simulated submissions. */
+final class Jobs {
+    private Jobs() {}
+
+    /** One chunk on each of so many hosts, with so many quarters of a host's memory. */
+    static Resources asking(int hosts, int processors, int quarters, int gpus, Resources.Sharing sharing) {
+        var chunk = new Chunk(hosts, processors, quarters * Sites.MEMORY / 4, gpus, null, null, 1, processors);
+        return new Resources(
+                List.of(chunk), Resources.Arrangement.SCATTER, sharing, true, null, null, 0, 0, null, null);
+    }
+
+    static Resources anyResources(World world) {
+        return asking(
+                world.oneIn(4) ? 2 : 1,
+                world.oneIn(3) ? 2 : 1,
+                world.oneIn(2) ? 1 + world.random.nextInt(3) : 0,
+                world.oneIn(3) ? world.any(List.of(1, 1, 2)) : 0,
+                world.oneIn(8)
+                        ? world.any(List.of(Resources.Sharing.EXCL, Resources.Sharing.EXCLHOST))
+                        : Resources.Sharing.SHARED);
+    }
+
+    /** A walltime that a job of this length keeps. */
+    static Duration walltimeFor(long length) {
+        return Duration.ofSeconds(length / SECOND + 1);
+    }
+
+    static ArraySpec array(String indices, Integer mostAtOnce) {
+        return new ArraySpec(Indices.parse(indices), mostAtOnce, null, null);
+    }
+
+    static JobSpec spec(String name, String queue, Resources resources, boolean rerunnable) {
+        return new JobSpec(
+                name,
+                queue,
+                resources,
+                new Output("/o", "/e", Output.Join.NONE, 077),
+                new JobSpec.Origin("login", "/"),
+                JobSpec.Labels.NONE,
+                0,
+                rerunnable,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** @param length in microseconds; see {@link FakeWorkplace} */
+    static Letter.Submission submission(JobSpec spec, boolean held, long length) {
+        return new Letter.Submission(
+                spec,
+                held,
+                new Payload(new Payload.Command(List.of(Long.toString(length))), null, Map.of(), List.of(), null));
+    }
+}

@@ -1,0 +1,142 @@
+package symq.app.sim;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.Mode;
+import symq.model.site.Policy;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.model.site.UserLimits;
+
+/** The site files of one run. All hosts are alike, and a site draws each as one field or as two halves. */
+final class Sites {
+    static final long MEMORY = 12L << 30;
+    static final Duration HOST_TIMEOUT = Duration.ofSeconds(3);
+
+    static final String USUAL = "usual";
+    static final String URGENT = "urgent";
+    /** Its jobs can bear two copies, under most sites. */
+    static final String HARDY = "hardy";
+    /** Has each host's first field. */
+    static final String FRONT = "front";
+    /** Has the second fields, if there are any. */
+    static final String BACK = "back";
+
+    private static final List<Hardware.Gpu> GPUS =
+            List.of(new Hardware.Gpu("GPU-0", "a100"), new Hardware.Gpu("GPU-1", "a100"));
+
+    final List<String> hosts;
+    final int processors;
+    private final World world;
+
+    Sites(World world) {
+        this.world = world;
+        hosts = List.of("alpha", "beta", "gamma", "kappa", "omega")
+                .subList(
+                        0,
+                        switch (world.scenario) {
+                            case PLAIN, RUSH -> 3;
+                            case CROWD -> 5;
+                            case CONTEST -> 2;
+                        });
+        processors = switch (world.scenario) {
+            case PLAIN -> world.any(List.of(2, 2, 4));
+            case CROWD -> 2;
+            case RUSH -> 8;
+            case CONTEST -> 6;
+        };
+    }
+
+    Hardware hardware() {
+        return Hardware.withoutLayout(processors, MEMORY, GPUS);
+    }
+
+    Site any() {
+        return site(host -> {
+            int slots = 1 + world.random.nextInt(2);
+            return world.random.nextBoolean() ? whole(host, slots) : halves(host, slots, world.oneIn(6));
+        });
+    }
+
+    /** Two hosts of it can run whatever any other site has admitted. */
+    Site roomy() {
+        return site(host -> whole(host, 2));
+    }
+
+    Site halved() {
+        return site(host -> halves(host, 1, false));
+    }
+
+    private List<FieldSpec> whole(String host, int slots) {
+        return List.of(new FieldSpec(host, host, processors, null, null, null, slots, false, FieldSpec.Traits.NONE));
+    }
+
+    private List<FieldSpec> halves(String host, int slots, boolean secondIsExclusive) {
+        int half = processors / 2;
+        return List.of(
+                new FieldSpec(host, host, half, null, 1, null, slots, false, FieldSpec.Traits.NONE),
+                new FieldSpec(host + "2", host, half, null, 1, null, slots, secondIsExclusive, FieldSpec.Traits.NONE));
+    }
+
+    private Site site(Function<String, List<FieldSpec>> drawing) {
+        var fields = new ArrayList<FieldSpec>();
+        hosts.forEach(host -> fields.addAll(drawing.apply(host)));
+        List<String> seconds = fields.stream()
+                .map(FieldSpec::name)
+                .filter(name -> !hosts.contains(name))
+                .toList();
+        int managers = (world.scenario == Scenario.CROWD ? 1 : 2) + world.random.nextInt(2);
+        Policy policy = world.any(List.of(Policy.FAIR, Policy.FAIR, Policy.EASY, Policy.EASY, Policy.FIFO));
+        return new Site(
+                "sim",
+                null,
+                List.of(World.OPERATOR.name()),
+                new Site.Settings(
+                        Duration.ofSeconds(1),
+                        HOST_TIMEOUT,
+                        Duration.ofSeconds(3),
+                        false,
+                        null,
+                        managers,
+                        3,
+                        null,
+                        null),
+                List.copyOf(fields),
+                List.of(),
+                List.of(
+                        queue(USUAL, List.of(), null, null),
+                        queue(URGENT, List.of(), 100, null),
+                        queue(HARDY, List.of(), null, !world.oneIn(4)),
+                        queue(FRONT, hosts, null, null),
+                        queue(BACK, seconds, null, null)),
+                Map.of(),
+                List.of(new Mode(Mode.DEFAULT.name(), policy, 0, List.of(), false, false, null, null, UserLimits.NONE)),
+                List.of(),
+                List.of(),
+                List.of(),
+                null);
+    }
+
+    private static QueueSpec queue(String name, List<String> fields, Integer priority, Boolean rerunOnSilence) {
+        return new QueueSpec(
+                name,
+                name.equals(USUAL),
+                fields,
+                null,
+                null,
+                null,
+                null,
+                priority,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                rerunOnSilence);
+    }
+}

@@ -1,0 +1,157 @@
+package symq.app.sim;
+
+import static symq.app.sim.Referee.require;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import symq.model.State;
+import symq.model.Tenant;
+import symq.model.agenda.Reservation;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.Resources;
+import symq.model.job.Slice;
+import symq.model.site.Field;
+
+/**
+ * Checks what one entry gives to the attempts that it starts. A handler would make up for some of these mistakes, by having
+ * the job wait, so {@link Processes} alone would not show them.
+ */
+record Starts(World world, State state) {
+    private static final int STARTS_OF_A_RUSH = 16;
+
+    void check(List<Job> started) {
+        for (Job job : started) {
+            checkRequest(job);
+            job.attempt().slices().forEach(slice -> checkField(job, slice));
+            job.attempt().parts().forEach(part -> checkHost(job, part.host()));
+            state.agenda().reservations().forEach(reservation -> checkReservation(job, reservation));
+            world.reachedIf(world.node(job.attempt().manager()).hasRested, Feature.START_BY_A_WOKEN_MANAGER);
+        }
+        world.reachedIf(
+                started.size() >= STARTS_OF_A_RUSH && started.stream().anyMatch(this::isAnothersToStart), Feature.RUSH);
+    }
+
+    private boolean isAnothersToStart(Job job) {
+        String host = job.attempt().primary().host();
+        return !host.equals(job.attempt().manager()) && world.node(host).isActiveManager();
+    }
+
+    private void checkRequest(Job job) {
+        Resources asked = world.wishes.behind(job.id()).spec().resources();
+        List<Slice> slices = job.attempt().slices();
+        require(
+                slices.stream().mapToInt(slice -> slice.processors().size()).sum() >= asked.processors()
+                        && slices.stream().mapToLong(Slice::memoryBytes).sum() >= asked.memoryBytes()
+                        && Slice.slotsIn(slices) >= asked.gpus(),
+                "%s got less than it asked for",
+                job.id());
+    }
+
+    private void checkField(Job job, Slice slice) {
+        Field field = state.machine().fieldsOf(List.of(slice)).getFirst();
+        require(
+                (takesHostsWhole(job) || state.queue(job.queue()).orElseThrow().mayUse(field.name()))
+                        && slice.processors().stream().allMatch(field::hasProcessor)
+                        && slice.gpus().stream()
+                                .allMatch(gpu -> field.hasGpu(gpu.device())
+                                        && gpu.slot() < field.spec().gpuSlots()),
+                "%s was given what its queue or field does not have: %s",
+                job.id(),
+                slice);
+        if (slice.whole()) {
+            world.reached(Feature.WHOLE_FIELD);
+            require(
+                    slicesOfOthers(job, slice.host()).stream()
+                            .flatMap(other -> other.processors().stream())
+                            .noneMatch(field::hasProcessor),
+                    "%s does not have field %s to itself",
+                    job.id(),
+                    field.name());
+        }
+        world.reachedIf(field.firstProcessor() > 0, Feature.SECOND_FIELD);
+    }
+
+    private void checkHost(Job job, String host) {
+        List<Tenant> tenants = state.tenantsOn(host);
+        List<Slice> own = on(host, job.attempt().slices());
+        List<Slice> others = slicesOfOthers(job, host);
+        require(!share(own, others, Slice::processors), "promise 2: %s was given a processor twice", job.id());
+        require(!share(own, others, Slice::gpus), "promise 2: %s was given a GPU slot twice", job.id());
+        require(
+                tenants.stream().mapToLong(Tenant::memoryBytes).sum() <= Sites.MEMORY,
+                "%s was given memory twice",
+                job.id());
+        require(
+                tenants.size() == 1 || tenants.stream().map(Tenant::job).noneMatch(Starts::takesHostsWhole),
+                "%s shares a host that a job has taken whole",
+                job.id());
+    }
+
+    private void checkReservation(Job job, Reservation reservation) {
+        Attempt attempt = job.attempt();
+        if (job.queue().equals(reservation.id())) {
+            require(reservation.covers(attempt.started()), "%s started outside its reservation's time", job.id());
+            require(
+                    attempt.slices().stream().allMatch(slice -> holds(reservation, slice)),
+                    "%s started outside its reservation's place",
+                    job.id());
+            world.reached(Feature.RESERVED_JOB);
+            return;
+        }
+        Duration walltime = job.spec().resources().walltime();
+        Instant end = state.agenda()
+                .behind(job.queue())
+                .map(Reservation::end)
+                .filter(_ -> walltime == null)
+                .orElse(walltime == null ? Instant.MAX : attempt.started().plus(walltime));
+        if (!reservation.overlaps(attempt.started(), end)) {
+            return;
+        }
+        for (Attempt.Part part : attempt.parts()) {
+            List<Slice> own = on(part.host(), attempt.slices());
+            List<Slice> reserved = on(part.host(), reservation.slices());
+            require(
+                    !reservation.hosts().contains(part.host())
+                            && !share(own, reserved, Slice::processors)
+                            && !share(own, reserved, Slice::gpus),
+                    "%s may run into %s",
+                    job.id(),
+                    reservation.title());
+        }
+        world.reached(reservation.forMaintenance() ? Feature.MAINTENANCE : Feature.START_BESIDE_RESERVATION);
+    }
+
+    /** A field that either takes whole has more processors than were named for the reservation. */
+    private static boolean holds(Reservation reservation, Slice slice) {
+        List<Slice> there = on(slice.host(), reservation.slices());
+        return there.stream().anyMatch(Slice::whole)
+                || all(there, Slice::processors).containsAll(slice.processors());
+    }
+
+    private static boolean takesHostsWhole(Job job) {
+        return job.spec().resources().sharing() == Resources.Sharing.EXCLHOST;
+    }
+
+    private List<Slice> slicesOfOthers(Job job, String host) {
+        return state.tenantsOn(host).stream()
+                .filter(tenant -> !tenant.job().id().equals(job.id()))
+                .flatMap(tenant -> tenant.slices().stream())
+                .toList();
+    }
+
+    private static List<Slice> on(String host, List<Slice> slices) {
+        return slices.stream().filter(slice -> slice.host().equals(host)).toList();
+    }
+
+    private static <T> boolean share(List<Slice> some, List<Slice> others, Function<Slice, List<T>> parts) {
+        return !Collections.disjoint(all(some, parts), all(others, parts));
+    }
+
+    private static <T> List<T> all(List<Slice> slices, Function<Slice, List<T>> parts) {
+        return slices.stream().map(parts).flatMap(List::stream).toList();
+    }
+}
