@@ -69,4 +69,17 @@ class FilesystemsIT {
         assertThat(lab.ok("symq doctor")).containsPattern("ok +other hosts +1 saw a new file");
         assertThat(lab.ok("find disk -name '.call.*' -o -name '.answer.*'")).isEmpty();
     }
+
+    @Test
+    void anUnknownFilesystemWithFreshListingsIsTaken() {
+        lab.init("");
+        lab.ok("symq start --processors 1");
+        mount(",subtype=unheardof,fsname=unheardof,dir_cache=no");
+
+        Lab.Result joined = onBeta("symq start --role manager && symq doctor");
+
+        assertThat(joined.status()).as(joined.out() + joined.err()).isZero();
+        assertThat(joined.out()).containsPattern("ok +other hosts +1 saw a new file");
+        assertThat(lab.ok("symq doctor")).containsPattern("ok +other hosts +1 saw a new file");
+    }
 }

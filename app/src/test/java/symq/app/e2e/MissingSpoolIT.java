@@ -32,7 +32,7 @@ class MissingSpoolIT {
     @Test
     void theJobsOfADeletedSpoolAreNamedAndCanBeEnded() {
         lab.init("");
-        lab.ok("symq start --processors 2; qsub -- sh -c 'echo $$ >pid; exec sleep 600'");
+        lab.ok("symq start --processors 2; qsub -N work -- sh -c 'echo old; echo $$ >pid; exec sleep 600'");
         lab.awaitLines("pid", 1);
         long job = Long.parseLong(lab.lines("pid").getFirst());
         lab.ok("mv \"$SYMQ_SPOOL\" deleted; rm -r deleted");
@@ -43,6 +43,9 @@ class MissingSpoolIT {
         assertThat(refused.err()).contains("is missing", "symq init", "job(s) 1 of the spool", "symq stop --kill");
         assertThat(lab.spool()).doesNotExist();
         assertThat(lab.ok("symq init 2>&1")).contains("made a spool", "job(s) 1 of the spool");
+        assertThat(lab.ok("qsub -W block=true -N work -- echo new")).isEqualTo("1.symq");
+        assertThat(lab.lines("work.o1")).containsExactly("new");
+        assertThat(lab.lines("work.o1.old")).containsExactly("old");
         assertThat(lab.ok("symq stop")).contains("job(s) 1 of the spool");
         assertThat(Lab.isRunning(job)).isTrue();
 
