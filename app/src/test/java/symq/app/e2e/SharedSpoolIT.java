@@ -166,6 +166,24 @@ class SharedSpoolIT {
     }
 
     @Test
+    void aDaemonWhoseLocalFilesAreRemovedMakesWayAndItsJobRunsOn() {
+        long first = lab.daemonPid("alpha", "handler");
+        as(ann, "qsub -- sh -c 'echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7'");
+        Lab.await(() -> Files.exists(lab.root().resolve(ann + "/starts")));
+
+        lab.ok("mkdir removed; mv \"$SYMQ_LOCAL_DIR\"/* removed; rm -r removed");
+
+        Lab.await(() -> !Lab.isRunning(first));
+        Lab.await(() -> lab.sh("grep 'host alpha started' \"$SYMQ_LOCAL_DIR\"/*/*/daemon.log")
+                        .status()
+                == 0);
+        as(ann, "touch go");
+        assertThat(lab.awaitExit("1.symq")).isEqualTo(7);
+        assertThat(lab.root().resolve(ann + "/starts")).hasContent("\n");
+        assertThat(lab.ok("stat -c '%U %a' \"$SYMQ_LOCAL_DIR\"/symq-shared")).isEqualTo("root 755");
+    }
+
+    @Test
     void aJobHasItsOwnersGroupsAndLimitsAndWritesOnlyWhereTheyCan() {
         String limits = "/etc/security/limits.d/%s.conf".formatted(prefix);
         String team = prefix + "t";
