@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -58,6 +59,17 @@ static void reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+/* These would end a JVM that outlives its caller. A job is given its own. */
+static void lift_limits(void) {
+    static const int deadly[] = {RLIMIT_CPU, RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE};
+    for (size_t i = 0; i < sizeof deadly / sizeof *deadly; i++) {
+        struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+        if (setrlimit(deadly[i], &limit) == 0 || getrlimit(deadly[i], &limit) != 0) continue;
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(deadly[i], &limit);
+    }
+}
+
 pid_t start_jvm(const struct place *place, char **arguments, enum jvm_kind kind, int input, int output) {
     signal(SIGCHLD, SIG_DFL); /* Were it ignored, the child's status would be lost. */
     pid_t child = fork();
@@ -68,6 +80,7 @@ pid_t start_jvm(const struct place *place, char **arguments, enum jvm_kind kind,
     close_all_but_standard();
     reset_signals();
     umask(022);
+    if (strcmp(*arguments, "once") != 0) lift_limits();
     /* Ctrl-C does not reach another session, and a busy command may not notice for long that its caller has gone. */
     if (kind == SPAWNED_ALONE) prctl(PR_SET_PDEATHSIG, SIGTERM);
     become_jvm(place, arguments, kind);

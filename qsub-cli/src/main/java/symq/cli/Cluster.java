@@ -14,6 +14,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 
@@ -39,6 +40,16 @@ public interface Cluster {
      * @return a warning for the user, if no daemon will run what is submitted
      */
     Optional<String> prepareToSubmit();
+
+    /**
+     * On a personal spool, replaces this host's daemon if that could not give a job these limits. Call before reading
+     * any input, as the command may start again.
+     *
+     * @return a warning, if it still cannot
+     */
+    default Optional<String> makeRoomFor(ProcessLimits limits) {
+        return Optional.empty();
+    }
 
     /** Returns once the job is durable, or refused. */
     Answer submit(JobSpec spec, boolean held, Payload payload);

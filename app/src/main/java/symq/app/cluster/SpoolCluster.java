@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
+import symq.app.daemon.Headroom;
 import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Starter;
 import symq.app.daemon.UntrackedJobs;
@@ -29,6 +30,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.planner.admission.Admission;
@@ -78,6 +80,11 @@ public final class SpoolCluster implements Cluster {
         spool = ready;
         spools.requireFitFilesystem(ready);
         return new Starter(session, address(), ready).reviveIfDue();
+    }
+
+    @Override
+    public Optional<String> makeRoomFor(ProcessLimits limits) {
+        return spool().flatMap(open -> new Headroom(session, address(), open).makeFor(limits));
     }
 
     @Override

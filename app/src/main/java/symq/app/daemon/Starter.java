@@ -47,12 +47,8 @@ public final class Starter {
      */
     public Optional<String> reviveIfDue() {
         State state = spool.ledger().refresh();
-        // A daemon that a job started would be bound to that job's processors, and end with it.
-        boolean mayStart = !state.shared()
-                && state.owner().uid() == session.user().uid()
-                && session.variable("SYMQ_ATTEMPT").isEmpty();
         try {
-            if (mayStart && !due(state).isEmpty()) {
+            if (mayStart(state) && !due(state).isEmpty()) {
                 inTurn(() -> {
                     Map<Role, Overrides> due = due(spool.ledger().refresh());
                     due.keySet().removeAll(running().keySet());
@@ -79,6 +75,23 @@ public final class Starter {
         return state.hosts().stream().anyMatch(Host::takesJobs)
                 ? Optional.empty()
                 : Optional.of("no host is taking jobs, so this one will wait; see symq status, or run symq start");
+    }
+
+    /** Whether the caller may start a daemon unasked. One that a job started would be bound to its processors, and end with it. */
+    boolean mayStart(State state) {
+        return !state.shared()
+                && state.owner().uid() == session.user().uid()
+                && session.variable("SYMQ_ATTEMPT").isEmpty();
+    }
+
+    /** Stops that daemon, unless it has gone, and revives its roles from the caller. Jobs run on. */
+    Optional<String> replace(long pid) {
+        inTurn(() -> {
+            if (running().containsValue(pid)) {
+                terminate(pid, false);
+            }
+        });
+        return reviveIfDue();
     }
 
     /**

@@ -47,8 +47,16 @@ public record ProcessLimits(List<Limit> limits, int niceness) {
                                 NAMES.contains(limit.name()) && limit.soft() >= UNLIMITED && limit.hard() >= UNLIMITED);
     }
 
+    /** The names of those limits that a child of the other process cannot be given. */
+    public List<String> beyond(ProcessLimits other) {
+        return limits.stream()
+                .filter(limit -> (limit.soft() == UNLIMITED ? Long.MAX_VALUE : limit.soft()) > other.hard(limit.name()))
+                .map(Limit::name)
+                .toList();
+    }
+
     /** {@link Long#MAX_VALUE} if there is none. */
-    public long hard(String name) {
+    private long hard(String name) {
         return limits.stream()
                 .filter(limit -> limit.name().equals(name) && limit.hard() != UNLIMITED)
                 .mapToLong(Limit::hard)

@@ -3,6 +3,8 @@ package symq.cli.option;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,25 +41,26 @@ public final class ProcLimits {
 
     /** The caller's own. Empty if {@code /proc} does not tell. */
     public static Optional<ProcessLimits> of(Caller caller) {
-        return read(caller, "/proc/self");
-    }
-
-    public static Optional<ProcessLimits> ofProcess(Caller caller, long pid) {
-        return read(caller, "/proc/" + pid);
-    }
-
-    private static Optional<ProcessLimits> read(Caller caller, String directory) {
         try {
             return parse(
-                    new String(caller.read(directory + "/limits", 0, FILE_BYTES), ISO_8859_1),
-                    new String(caller.read(directory + "/stat", 0, FILE_BYTES), ISO_8859_1));
+                    caller.read("/proc/self/limits", 0, FILE_BYTES), caller.read("/proc/self/stat", 0, FILE_BYTES));
+        } catch (IOException hidden) {
+            return Optional.empty();
+        }
+    }
+
+    public static Optional<ProcessLimits> ofProcess(long pid) {
+        Path process = Path.of("/proc/" + pid);
+        try {
+            return parse(Files.readAllBytes(process.resolve("limits")), Files.readAllBytes(process.resolve("stat")));
         } catch (IOException gone) {
             return Optional.empty();
         }
     }
 
-    private static Optional<ProcessLimits> parse(String table, String stat) {
-        List<ProcessLimits.Limit> limits = ROW.matcher(table)
+    private static Optional<ProcessLimits> parse(byte[] table, byte[] statBytes) {
+        String stat = new String(statBytes, ISO_8859_1);
+        List<ProcessLimits.Limit> limits = ROW.matcher(new String(table, ISO_8859_1))
                 .results()
                 .flatMap(row -> Optional.ofNullable(NAMES.get(row.group(1))).stream()
                         .map(name -> new ProcessLimits.Limit(name, value(row.group(2)), value(row.group(3)))))

@@ -3,6 +3,7 @@ package symq.cli.submit;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import symq.cli.Caller;
@@ -18,6 +19,7 @@ import symq.cli.waiting.Waiter;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.staging.Staging;
 import symq.model.text.OsText;
@@ -58,6 +60,8 @@ public final class Qsub {
 
     private static int submit(Caller caller, Cluster cluster, Arguments arguments, Reader reader) {
         Set<String> warnings = new LinkedHashSet<>();
+        Optional<ProcessLimits> limits = cluster.state().shared() ? Optional.empty() : ProcLimits.of(caller);
+        limits.flatMap(cluster::makeRoomFor).ifPresent(warnings::add);
         Submission job;
         Payload payload;
         try {
@@ -83,8 +87,7 @@ public final class Qsub {
         Answer answer = cluster.submit(
                 job.spec().withWarnings(toKeep(warnings)),
                 job.settings().has("-h"),
-                payload.withLimits(
-                        cluster.state().shared() ? null : ProcLimits.of(caller).orElse(null)));
+                payload.withLimits(limits.orElse(null)));
         JobId id = answer.job();
         if (id == null) {
             throw Blame.explain(answer.refusals().getFirst(), job);
