@@ -4,12 +4,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.host.Orders;
 import symq.model.host.Orders.Order;
 import symq.model.job.AttemptId;
+import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
+import symq.spool.hosts.HostMailbox;
 import symq.spool.requests.TaskFiles;
+import symq.spool.store.DamagedFileException;
+import symq.spool.store.NewerFileException;
 
 /** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
 public final class TaskDesk {
@@ -19,6 +25,7 @@ public final class TaskDesk {
     private static final int MOST_STEPS_UNLISTED = 8;
 
     private final TaskFiles files;
+    private final HostMailbox mailbox;
     private final String host;
     private final Workplace workplace;
     private final TaskRunner runner;
@@ -26,9 +33,16 @@ public final class TaskDesk {
     private int mayPassOver;
 
     /** @param askedHere whether this host itself may have made a request since the last call */
-    public TaskDesk(TaskFiles files, String host, Workplace workplace, TaskRunner runner, BooleanSupplier askedHere) {
+    public TaskDesk(
+            TaskFiles files,
+            HostMailbox mailbox,
+            String host,
+            Workplace workplace,
+            TaskRunner runner,
+            BooleanSupplier askedHere) {
         this.askedHere = askedHere;
         this.files = files;
+        this.mailbox = mailbox;
         this.host = host;
         this.workplace = workplace;
         this.runner = runner;
@@ -94,8 +108,18 @@ public final class TaskDesk {
         }
         boolean scriptsHost = order.slices().getFirst().host().equals(host);
         if (status == null && !scriptsHost && Handler.hasRoom(workplace.claimOf(order), local)) {
-            runner.standBy(orders, order);
+            runner.standBy(orders, order, submittersLimits(order));
         }
         return runner.startTask(orders, order, asked.task(), files.stream(asked.task()));
+    }
+
+    /** A task needs nothing else of the payload, so one that this host cannot read does not stop it. */
+    private @Nullable ProcessLimits submittersLimits(Order order) {
+        try {
+            return mailbox.payload(order.payload()).map(Payload::limits).orElse(null);
+        } catch (DamagedFileException | NewerFileException unreadable) {
+            LOG.warn("the tasks of {} get this host's limits: {}", order.attempt(), unreadable.getMessage());
+            return null;
+        }
     }
 }

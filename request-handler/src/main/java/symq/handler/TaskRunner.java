@@ -1,17 +1,20 @@
 package symq.handler;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import symq.model.host.Orders;
 import symq.model.host.Task;
+import symq.model.job.ProcessLimits;
 
 /** The part of a host that runs tasks, under the attempts of its {@link Workplace}. One thread calls both. */
 public interface TaskRunner {
     /**
      * Makes the attempt live with no script, unless it is known. It stays so until it is killed, or out of walltime.
      *
+     * @param limits its submitter's; null for this host's
      * @throws WorkplaceException as {@link Workplace#launch} does
      */
-    void standBy(Orders orders, Orders.Order order);
+    void standBy(Orders orders, Orders.Order order, @Nullable ProcessLimits limits);
 
     /**
      * Hands the task to a live attempt, and says whether it could.

@@ -72,7 +72,7 @@ class TaskDeskTest {
         TaskFiles files = Spool.open(place).orElseThrow().tasks();
         Path requests = files.prepare("alpha");
         var askedHere = new AtomicBoolean();
-        var desk = new TaskDesk(files, "alpha", new FakeWorkplace(), null, () -> askedHere.getAndSet(false));
+        var desk = new TaskDesk(files, null, "alpha", new FakeWorkplace(), null, () -> askedHere.getAndSet(false));
         Orders alone = listing(order);
         Orders across = listing(HandlerFixtures.run(
                 order.attempt(),

@@ -85,7 +85,8 @@ final class HandlerRole {
         inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
         workplace.bindTo(found.allowedCpus());
         handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
-        tasks = new TaskDesk(spool.tasks(), host, workplace, workplace, () -> bell.mayHaveNews(requests));
+        tasks = new TaskDesk(
+                spool.tasks(), spool.mailbox(host), host, workplace, workplace, () -> bell.mayHaveNews(requests));
         loop = new Loop("handler", bell, this::step);
     }
 

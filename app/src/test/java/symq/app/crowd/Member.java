@@ -44,7 +44,7 @@ final class Member {
                 ticker,
                 daemon,
                 Hardware.withoutLayout(processors, 1L << 36, List.of()));
-        tasks = new TaskDesk(spool.tasks(), name, workplace, null, () -> false);
+        tasks = new TaskDesk(spool.tasks(), spool.mailbox(name), name, workplace, null, () -> false);
         manager = new Manager(spool, name, daemon, new PolicyPlanner(), ticker);
         housekeeper = new Housekeeper(spool, ticker);
     }

@@ -29,6 +29,7 @@ import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Payload;
+import symq.model.job.ProcessLimits;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
 
@@ -207,9 +208,10 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     @Override
-    public void standBy(Orders orders, Orders.Order order) {
+    public void standBy(Orders orders, Orders.Order order, @Nullable ProcessLimits limits) {
         if (!isKnown(order.attempt()) && placeScratch(order.attempt())) {
-            var nothing = new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null);
+            var nothing =
+                    new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null).withLimits(limits);
             describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch)));
         }
     }

@@ -53,7 +53,7 @@ class StageOutTest extends RealJobs {
     @Test
     void anotherHostOutlastsTheWalltimeUntilItIsReleased() {
         resources = resources.with(resources.chunks(), Duration.ofMillis(1));
-        workplace.standBy(orders(), order(FIRST));
+        workplace.standBy(orders(), order(FIRST), null);
         Awaitility.await()
                 .pollInSameThread()
                 .during(Duration.ofMillis(500))
