@@ -1,5 +1,7 @@
 package symq.app.e2e;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +31,7 @@ enum Mpi {
                 lab.environment.put("OMPI_CC", "cc");
             }
             case INTEL -> {
+                assumeTrue(System.getProperty("os.arch").equals("amd64"), "Intel MPI exists only for x86-64");
                 Path prefix = useConda(lab, "symq-intel-mpi");
                 lab.need("command -v mpicc.mpich", "needs MPICH's header, which has Intel MPI's ABI");
                 lab.write("mpicc", """
