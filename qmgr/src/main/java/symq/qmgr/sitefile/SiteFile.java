@@ -43,7 +43,7 @@ public final class SiteFile {
                     "check that it is the site file");
             problems.throwIfAny();
         }
-        var top = new Table(TomlSyntax.parse(TextFile.decode(content), problems), 1, problems);
+        Table top = TomlSyntax.parse(TextFile.decode(content), problems);
         List<FieldSpec> fields = FieldTables.read(top);
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         TableKeys.TOP.check(top);

@@ -30,11 +30,13 @@ final class Table {
     private static final long MOST_HOURS = 1_000_000_000_000L;
 
     private final TomlTable toml;
+    private final CompactToml source;
     private final int line;
     private final Problems problems;
 
-    Table(TomlTable toml, int line, Problems problems) {
+    Table(TomlTable toml, CompactToml source, int line, Problems problems) {
         this.toml = toml;
+        this.source = source;
         this.line = line;
         this.problems = problems;
     }
@@ -222,8 +224,8 @@ final class Table {
     List<Table> tables(String key) {
         if (value(key) instanceof TomlArray array && array.toList().stream().allMatch(TomlTable.class::isInstance)) {
             return IntStream.range(0, array.size())
-                    .mapToObj(
-                            i -> new Table(array.getTable(i), lineOr(array.inputPositionOf(i), lineOf(key)), problems))
+                    .mapToObj(i -> new Table(
+                            array.getTable(i), source, lineOr(array.inputPositionOf(i), lineOf(key)), problems))
                     .toList();
         }
         if (has(key)) {
@@ -244,7 +246,7 @@ final class Table {
     /** The table under a key, whose right heading is {@code heading}. */
     Optional<Table> table(String key, String heading) {
         if (value(key) instanceof TomlTable table) {
-            return Optional.of(new Table(table, lineOf(key), problems));
+            return Optional.of(new Table(table, source, lineOf(key), problems));
         }
         if (has(key)) {
             refuse(key, Problems.quote(key) + " is not a table", "start one with " + heading + ", in single brackets");
@@ -308,7 +310,7 @@ final class Table {
         };
     }
 
-    private static int lineOr(@Nullable TomlPosition position, int otherwise) {
-        return position == null ? otherwise : position.line();
+    private int lineOr(@Nullable TomlPosition position, int otherwise) {
+        return position == null ? otherwise : source.fileLine(position.line());
     }
 }

@@ -34,6 +34,9 @@ enum TableKeys {
     void check(Table table) {
         List<String> known = keys();
         for (String key : table.keys()) {
+            if (!table.takesMoreProblems()) {
+                return;
+            }
             String lower = key.toLowerCase(Locale.ROOT);
             if (!known.contains(lower)) {
                 table.refuse(key, "unknown key " + Problems.quote(key) + " " + place, advice(lower, known));

@@ -12,7 +12,6 @@ import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseOptions;
 import org.tomlj.TomlParseResult;
-import org.tomlj.TomlTable;
 
 /** Reads TOML, and names the usual causes of a syntax error, which the parser's own words do not. */
 final class TomlSyntax {
@@ -27,14 +26,17 @@ final class TomlSyntax {
     private static final Pattern UNQUOTED = Pattern.compile("([\\w-]+)\\s*=\\s*([^\"'\\[{\\s][^\"']*)");
     private static final Pattern UNQUOTED_LIST = Pattern.compile("[\\w-]+\\s*=\\s*\\[\\s*\\p{L}.*");
     private static final Pattern NO_EQUALS = Pattern.compile("([\\w-]+)\\s*:.*");
+    private static final Pattern EARLIER_LINE = Pattern.compile("(?<=line )\\d{1,9}(?=, column \\d+\\)?$)");
 
     private TomlSyntax() {}
 
-    static TomlTable parse(String text, Problems problems) {
-        if (text.indexOf('\0') >= 0) {
+    static Table parse(String file, Problems problems) {
+        if (file.indexOf('\0') >= 0) {
             problems.add(1, "this is not a text file", "save it as plain text in UTF-8");
             problems.throwIfAny();
         }
+        var source = new CompactToml(file);
+        String text = source.text();
         // The parser cannot be told to stop, and errors are slow, so it first tries ever longer beginnings.
         for (int length = FIRST_TRIAL_CHARS; length <= text.length() / GROWTH; length *= GROWTH) {
             String beginning = text.substring(0, length);
@@ -46,14 +48,14 @@ final class TomlSyntax {
                             errors.size() > HOPELESS_ERRORS || error.position().line() < lines)
                     .toList();
             if (errors.size() > HOPELESS_ERRORS || firstOfEachLine(sure).size() > Problems.SHOWN) {
-                refuse(text, sure, problems);
+                refuse(source, sure, problems);
             }
         }
         TomlParseResult toml = read(text);
         if (toml.hasErrors()) {
-            refuse(text, toml.errors(), problems);
+            refuse(source, toml.errors(), problems);
         }
-        return toml;
+        return new Table(toml, source, 1, problems);
     }
 
     private static TomlParseResult read(String text) {
@@ -66,13 +68,16 @@ final class TomlSyntax {
         return byLine;
     }
 
-    private static void refuse(String text, List<TomlParseError> errors, Problems problems) {
-        List<String> lines = text.lines().toList();
+    private static void refuse(CompactToml source, List<TomlParseError> errors, Problems problems) {
+        List<String> lines = source.text().lines().toList();
         Set<Integer> reported = new HashSet<>();
         for (TomlParseError error : firstOfEachLine(errors).values()) {
             int line = Math.clamp(error.position().line(), 1, Math.max(1, lines.size()));
             if (problems.hasRoom() && reported.add(line)) {
-                explain(line, lines.get(line - 1), String.valueOf(error.getMessage()), problems);
+                String complaint = EARLIER_LINE
+                        .matcher(String.valueOf(error.getMessage()))
+                        .replaceFirst(earlier -> String.valueOf(source.fileLine(Integer.parseInt(earlier.group()))));
+                explain(source.fileLine(line), lines.get(line - 1), complaint, problems);
             }
         }
         problems.throwIfAny();
