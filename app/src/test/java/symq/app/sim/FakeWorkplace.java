@@ -104,6 +104,7 @@ final class FakeWorkplace implements Workplace {
     @Override
     public void recordObeyed(Position position) {
         obeyed = position;
+        world.mayPause();
     }
 
     @Override
@@ -128,6 +129,7 @@ final class FakeWorkplace implements Workplace {
         }
         attempts.put(attempt, new Live(claimOf(order), 1, Usage.NONE));
         world.referee.launched(host, order);
+        world.mayPause();
         long length =
                 Long.parseLong(((Payload.Command) payload.program()).words().getFirst());
         long spared = attempt.job().isTask() ? world.random.nextLong(length / 2 + 1) : 0;

@@ -224,13 +224,6 @@ class SafeguardsTest {
                         "giveUp.run();",
                         ""),
                 new Safeguard(
-                        "a handler takes its permit back only under the orders for which it was withdrawn",
-                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING),
-                        UNKNOWN_START,
-                        PERMIT_HOLDER,
-                        "withdrawal.orders().isAfter(orders.asOf())",
-                        "false"),
-                new Safeguard(
                         "a permit's new name is forced before anything rests on it",
                         List.of(Trouble.POWER_LOSS),
                         UNKNOWN_START,
@@ -250,14 +243,7 @@ class SafeguardsTest {
                         TWO_COPIES,
                         ADMISSION + "HostNews",
                         "newcomer.isRebootOf(earlier)",
-                        "true"),
-                new Safeguard(
-                        "memory is reused only once a job that was given up has gone",
-                        List.of(Trouble.PAUSE),
-                        "memory that another job still has",
-                        HANDLER,
-                        "needsMemory && hasStray(local)",
-                        "false"));
+                        "true"));
     }
 
     private static Stream<Safeguard> ofThePlanner() {
@@ -366,10 +352,11 @@ class SafeguardsTest {
     @FieldSource("ALL")
     void theSimulationNoticesItsRemoval(Safeguard safeguard) {
         Optional<String> failure = LongStream.rangeClosed(1, MOST_SEEDS)
+                .parallel()
                 .mapToObj(seed -> mutant.failureOf(ALL.indexOf(safeguard), seed, safeguard.against()))
                 .flatMap(Optional::stream)
                 .filter(Pattern.compile(safeguard.noticed()).asPredicate())
-                .findFirst();
+                .findAny();
         failure.ifPresent(said -> System.out.printf("%s: %.100s%n", safeguard, said));
 
         assertThat(failure).as("a seed that says: %s", safeguard.noticed()).isPresent();

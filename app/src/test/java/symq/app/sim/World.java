@@ -104,6 +104,14 @@ final class World {
         if (to.getParent().endsWith("head")
                 || (to.getNameCount() == 4 && to.getName(1).endsWith("permits"))) {
             onDecisiveRename.run();
+            mayPause();
+        }
+    }
+
+    /** For the running task, between two steps that belong together. By chance it would seldom stand still just there. */
+    void mayPause() {
+        if (strikes(Trouble.PAUSE, focused ? 0.1 : 0.01)) {
+            scheduler.current().pause(upTo(8 * Scheduler.SECOND));
         }
     }
 
