@@ -63,7 +63,7 @@ static void shepherd(struct control *control, int record_fd, struct record *reco
     control->owner = spec_number(&spec, "uid");
     output_locks_prepare();
     run_job(&spec, control, record_fd, record, failures, started);
-    output_locks_release(&spec);
+    output_release(&spec);
 }
 
 int run_attempt(int started) {

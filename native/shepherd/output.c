@@ -8,10 +8,13 @@
  *   keep           in a rerun, the suffix under which the earlier attempt's output is kept
  */
 #include "output.h"
+#include "rights.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define OLD_SUFFIX ".old"
@@ -120,8 +123,36 @@ int output_open_first(const struct spec *spec, const char *stream) {
     return beside && path != beside ? open_shared(spec, path, beside) : open_own(path, spec_text(spec, "keep"));
 }
 
-void output_mark_end(const struct spec *spec, const char *stream) {
+/* Dates a file that other jobs may name by this attempt's end, so that those that were waiting by then keep it. */
+static void mark_end(const struct spec *spec, const char *stream) {
     struct stat file;
     const char *path = property(spec, stream, "beside") ? output_path(spec, stream) : NULL;
     if (path && stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0) utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+static bool borrow_rights(const struct spec *spec) {
+    return borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"));
+}
+
+void output_release(const struct spec *spec) {
+    pid_t helper = output_locks_held() ? fork() : -1;
+    if (helper == 0) {
+        if (!borrow_rights(spec)) _exit(1);
+        mark_end(spec, "stdout");
+        mark_end(spec, "stderr");
+        output_locks_drop();
+        _exit(0);
+    }
+    if (helper > 0) waitpid(helper, NULL, 0);
+    output_locks_close();
+}
+
+void append_as_owner(const struct spec *spec, const char *line) {
+    pid_t helper = fork();
+    if (helper == 0) {
+        if (!borrow_rights(spec)) _exit(1);
+        int fd = open(output_path(spec, "stderr"), O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
+        _exit(fd < 0 || write(fd, line, strlen(line)) < 0);
+    }
+    if (helper > 0) waitpid(helper, NULL, 0);
 }

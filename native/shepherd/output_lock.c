@@ -4,19 +4,18 @@
  * Each writer holds a lock in .symq-INODE, beside the file, and the last one removes that. A lock on the output itself
  * would block a job that locks its own log, so it serves only where the directory cannot be written.
  */
-#include "output.h"
-#include "rights.h"
+#include "output_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* The byte that is locked while one job looks and acts. Then come a byte for each mount that writers may use, and one for each job. */
@@ -185,16 +184,13 @@ static bool drop_next_held(void) {
     return true;
 }
 
-void output_locks_release(const struct spec *spec) {
-    pid_t helper = poll(&(struct pollfd){.fd = held[0], .events = POLLIN}, 1, 0) > 0 ? fork() : -1;
-    if (helper == 0) {
-        if (!borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
-        output_mark_end(spec, "stdout");
-        output_mark_end(spec, "stderr");
-        while (drop_next_held()) continue;
-        _exit(0);
-    }
-    if (helper > 0) waitpid(helper, NULL, 0);
+bool output_locks_held(void) { return poll(&(struct pollfd){.fd = held[0], .events = POLLIN}, 1, 0) > 0; }
+
+void output_locks_drop(void) {
+    while (drop_next_held()) continue;
+}
+
+void output_locks_close(void) {
     close(held[0]);
     close(held[1]);
 }

@@ -1,11 +1,8 @@
-#include "output.h"
 #include "rights.h"
+#include "shepherd.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <grp.h>
-#include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static bool refuses_root;
@@ -26,13 +23,3 @@ static bool take_ids(uid_t uid, gid_t gid, const char *name, bool for_good) {
 bool become_owner(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, true); }
 
 bool borrow_owners_rights(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, false); }
-
-void append_as_owner(const struct spec *spec, const char *line) {
-    pid_t helper = fork();
-    if (helper == 0) {
-        if (!borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
-        int fd = open(output_path(spec, "stderr"), O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
-        _exit(fd < 0 || write(fd, line, strlen(line)) < 0);
-    }
-    if (helper > 0) waitpid(helper, NULL, 0);
-}

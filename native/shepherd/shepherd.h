@@ -101,9 +101,8 @@ bool share_is_polled(const struct share *share);
 void share_ask_kernel(struct share *share);
 void share_compare(struct share *share, struct tree_usage live);
 
-/* owner.c: all that is done with the rights of the job's owner. */
+/* owner.c: taking the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
-void append_as_owner(const struct spec *spec, const char *line); /* to the job's stderr */
 
 /* job_files.c: in the attempt's directory. */
 void find_scratch(void); /* before either of the next two */

@@ -12,6 +12,7 @@
  *   final_status        before the script, any failure but this exit status is the host's
  *   keep_as, kept       after a failure, the job's TMPDIR is renamed to the first, and the second is said
  */
+#include "output.h"
 #include "shepherd.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 /* The shepherd's loop: reaps, measures, obeys and keeps time. It touches only /proc, cgroups and its own directory. */
+#include "output.h"
 #include "shepherd.h"
 
 #include <errno.h>
