@@ -2,7 +2,7 @@
  * Puts back what a shell's profiles may not change. It comes from a file, so it never shows in ps. The spec has
  *
  *   env        the variables
- *   path       what opens PATH; any other directories that the profiles have put there follow
+ *   bin        what opens PATH; any other directories that the profiles have put there follow
  *   directory  if the job named one
  *   umask      likewise
  */
@@ -33,7 +33,7 @@ static bool has_entry(const char *path, const char *entry) {
 
 /* As PATH=VALUE. */
 static char *merged_path(const struct spec *spec) {
-    const char *front = spec_text(spec, "path"), *now = getenv("PATH");
+    const char *front = spec_text(spec, "bin"), *now = getenv("PATH");
     char *rest = now && *now ? strdup(now) : NULL;
     char *merged = malloc(sizeof "PATH=:" + strlen(front) + (rest ? strlen(rest) : 0));
     if (!merged) abort();

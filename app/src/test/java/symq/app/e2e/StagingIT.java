@@ -152,6 +152,19 @@ class StagingIT {
         assertThat(lab.lines("fails.e1")).singleElement().asString().endsWith("/r.failed-1");
     }
 
+    /** The words are those of symq 1.0.0, whose shepherds run whatever has been installed over it. */
+    @Test
+    void aJobThatBeganBeforeAnUpgradeInPlaceIsDeliveredAndReplacesNothing() {
+        lab.write("r", "earlier\n");
+        lab.ok("""
+                mkdir scratch; echo result >scratch/r
+                lib=$(dirname "$(readlink -f "$(command -v qsub)")")/../lib
+                printf '%s\\0' OUT "$PWD" "$PWD/scratch" "$USER" "$HOME" "$PWD" alpha '$TMPDIR/r@r' |
+                    "$lib/java" -cp "$lib/*" symq.handler.staging.Stager""");
+
+        assertThat(lab.ok("cat r r.before-0")).isEqualTo("result\nearlier");
+    }
+
     @Test
     void aFailedStageOutIsNoSuccess() {
         lab.init("");

@@ -12,7 +12,7 @@ record AfterProfiles(Launch launch) {
         var variables = JobEnvironment.overProfiles(launch);
         variables.keySet().removeAll(spared);
         String path = variables.remove("PATH");
-        given.add("path", path != null ? path : DialectEnvironment.commandPath(launch));
+        given.add("bin", path != null ? path : DialectEnvironment.commandPath(launch));
         given.addVariables(variables);
         if (launch.payload().directory() != null) {
             given.add("directory", launch.directory());

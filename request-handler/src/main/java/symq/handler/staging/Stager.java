@@ -70,9 +70,14 @@ public final class Stager {
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         Runtime.getRuntime().addShutdownHook(new Thread(PartialFiles::removeLatest));
         List<String> words = List.of(OsText.decode(System.in.readAllBytes()).split("\0", -1));
-        StagerInput input = StagerInput.fromWords(words.subList(0, words.size() - 1));
-        var delivery = new Delivery(
-                input.job(), Boolean.parseBoolean(facts[0]), Instant.ofEpochMilli(Long.parseLong(facts[1])));
+        words = words.subList(0, words.size() - 1);
+        // A job that began before an upgrade in place tells no facts, so no file that is there may go.
+        boolean told = facts.length > 0;
+        StagerInput input = told ? StagerInput.fromWords(words) : StagerInput.fromWordsWithoutJob(words);
+        Delivery delivery = told
+                ? new Delivery(
+                        input.job(), Boolean.parseBoolean(facts[0]), Instant.ofEpochMilli(Long.parseLong(facts[1])))
+                : new Delivery(input.job(), true, Instant.MIN);
         Optional<String> failure = new Stager(input, delivery, PAUSES).run();
         delivery.notes().forEach(note -> jobsErrors.println("symq: stage-out: " + OsText.printable(note)));
         failure.map(OsText::printable).ifPresent(System.out::println);

@@ -60,6 +60,13 @@ public record StagerInput(
                 words.get(4));
     }
 
+    /** Such words have the job's id filled into their transfers. It counts as job 0. */
+    static StagerInput fromWordsWithoutJob(List<String> words) {
+        var all = new ArrayList<>(words);
+        all.addAll(FIXED_WORDS - 2, List.of("0", ""));
+        return fromWords(all);
+    }
+
     Path jobSideOf(Transfer transfer) {
         return Path.of(transfer.inScratch() ? scratch : directory).resolve(transfer.execPath());
     }
