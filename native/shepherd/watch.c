@@ -92,6 +92,8 @@ static bool reap(struct watch *watch) {
             continue;
         }
         watch->record->status = WIFSIGNALED(status) ? SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+        /* A script that we interrupt has not done its work, whatever its trap makes of that. */
+        if (status == 0 && watch->terminated) watch->record->status = SIGNAL_BASE + SIGTERM;
         watch->looks_terminated = looks_terminated(status);
         watch->record->wall_ms = time_used(watch);
         long long grace = spec_number(watch->spec, "grace");

@@ -42,6 +42,19 @@ class EndingsIT {
     }
 
     @Test
+    void aScriptThatTrapsItsDeletionHasNotSucceeded() {
+        lab.write("traps", "#!/bin/bash\ntrap 'echo tidied' TERM; sleep 600 & echo >up; wait; echo done\n");
+        lab.ok("qsub traps; qsub -W depend=afterok:1 -- touch ok; qsub -W depend=afternotok:1 -- touch notok");
+        lab.awaitLines("up", 1);
+
+        lab.ok("qdel 1");
+
+        assertThat(lab.awaitExit("1.symq")).isEqualTo(271);
+        lab.awaitEmptyQueue();
+        assertThat(lab.ok("ls *ok")).isEqualTo("notok");
+    }
+
+    @Test
     void walltime() {
         assertNothingLeft(lab.ok("qsub -l walltime=3 -F stay escape.sh"), -29);
         assertThat(lab.lines("escape.sh.e1"))
