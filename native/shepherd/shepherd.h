@@ -45,6 +45,7 @@ char **spec_list(const struct spec *spec, const char *key);     /* ends with NUL
 
 /* record.c */
 #define RECORD_BYTES 1024
+#define NOT_RUN (-1) /* the status of a script that never began */
 struct failure {
     char step[16];
     int error;

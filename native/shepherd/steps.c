@@ -29,7 +29,6 @@
 #define NEVER LLONG_MAX
 #define GRACE_MS 2000
 #define KILL_AGAIN_MS 20
-#define NOT_RUN (-1)
 #define TERMINATED (256 + SIGTERM)
 #define WHY_BYTES 400
 

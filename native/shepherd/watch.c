@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@
 #define OVER_CPU_TIME (-28)
 #define OVER_WALLTIME (-29)
 #define ABORTED (-4)
+#define UNBEGUN "the script never began, since a profile ended or replaced its shell"
 #define WIND_DOWN_MS 300000 /* how long a job that handles SIGTERM may take over it */
 #define LINGER_SHARE 20     /* of its walltime, for a script that shows no sign of a signal */
 #define LONGEST_LINGER_MS 250
@@ -234,6 +236,17 @@ static bool script_was_cut_short(const struct watch *watch, struct control *cont
     return await_termination(control, since, linger, SIGNAL_SPREAD_MS);
 }
 
+/* Each "pending" file is removed once a shell is past its profiles, which may exit or become another program instead. */
+static void notice_unbegun_script(const struct spec *spec, struct record *record) {
+    struct stat ignored;
+    for (char **file = spec_list(spec, "pending"); *file && record->status == 0; file++) {
+        if (lstat(*file, &ignored) != 0) continue;
+        record->status = NOT_RUN;
+        snprintf(record->remark, sizeof record->remark, "%s", UNBEGUN);
+        append_as_owner(spec, "symq: " UNBEGUN "\n");
+    }
+}
+
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
                           .kill_at = NEVER, .unbidden_end_at = NEVER,
@@ -270,6 +283,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         record->status = watch.limit_status;
         append_as_owner(spec, watch.limit_line);
     }
+    notice_unbegun_script(spec, record);
     if (watch.has_script ? script_was_cut_short(&watch, control) : watch.cut_short && !watch.limit_status) {
         record->state = CUT_SHORT;
         record->status = ABORTED;

@@ -73,6 +73,19 @@ class ProfilesIT {
     }
 
     @Test
+    void aScriptThatAProfileKeepsFromBeginningHasNotSucceeded() {
+        lab.write(".profile", "exit 0\n");
+        lab.write("login", "touch ~/ran\n");
+        lab.write("own", "#!/bin/bash -l\n#SBATCH -n 1\ntouch ~/ran\n");
+        for (String job : List.of("-S /bin/bash login", "own")) {
+            String id = lab.ok("qsub " + job);
+            assertThat(lab.awaitExit(id)).as(job).isEqualTo(-1);
+            assertThat(lab.job(id).path("comment").asString()).contains("the script never began");
+        }
+        assertThat(lab.sh("test -e ran").status()).isEqualTo(1);
+    }
+
+    @Test
     void profilesChangeWhatIsOnlyADefault() {
         lab.write("s.sh", "python; echo \"[$CUDA_VISIBLE_DEVICES] $ODD $ADDED $(umask) $PWD\"\n");
         assertThat(lab.ok("qsub -S /bin/sh -v ODD=given --follow s.sh").lines())

@@ -51,6 +51,7 @@ record ScriptStart(Launch launch, Payload.Script script) {
         Path restFile = launch.files().resolve("after-login");
         Path input = launch.files().resolve("login-input");
         spec.addFile(restFile, rest.toBytes());
+        spec.add("pending", restFile);
         spec.addFile(input, OsText.encode("exec " + after.command(restFile) + "\n"));
         spec.add("stdin", input);
         spec.add("program", launch.shell());
@@ -74,6 +75,7 @@ record ScriptStart(Launch launch, Payload.Script script) {
         String opening = after.command(undoFile) + " || exit 126"
                 + (csh ? "\nsource %s >& /dev/null\n" : "; { . %s; } 2>/dev/null; ").formatted(Shells.quote(commands));
         spec.addFile(undoFile, undo.toBytes());
+        spec.add("pending", undoFile);
         spec.addFile(original, OsText.encode(script.text()));
         spec.addFile(file(), OsText.encode(opening + script.text()));
     }
