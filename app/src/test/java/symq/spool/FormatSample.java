@@ -122,7 +122,7 @@ final class FormatSample implements Ticker {
         JobId wide =
                 submit(OLGA, SampleLetters.spec(Resources.of(List.of(Chunk.of(2, 1)), Resources.Arrangement.SCATTER)));
         hearNothingOf("n2", Duration.ofSeconds(20));
-        serve(OLGA, new Request.Delete(List.of(wide), false));
+        serve(OLGA, new Request.Delete(List.of(wide), true));
         hear(RUNNING);
         JobId job = submit(OLGA, SampleLetters.spec(ON_N2));
         hearNothingOf("n2", Duration.ofHours(1));

@@ -42,8 +42,19 @@ public record Attempt(
         RERUN
     }
 
-    /** {@code by} is a host for {@link Cause#HOST_LOST}, and else a user. */
-    public record Stop(Cause cause, String by) {}
+    /**
+     * @param by a host for {@link Cause#HOST_LOST}, and else a user
+     * @param forced true if only hosts that are up are to be waited for
+     */
+    public record Stop(Cause cause, String by, @Nullable Boolean forced) {
+        public Stop(Cause cause, String by) {
+            this(cause, by, null);
+        }
+
+        public boolean isForced() {
+            return forced != null && forced;
+        }
+    }
 
     public Part primary() {
         return parts.getFirst();

@@ -32,7 +32,6 @@ import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Decision;
 import symq.model.request.Refusal;
-import symq.model.site.Host;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {
@@ -105,23 +104,12 @@ final class JobRequests {
 
     /** Whoever forces another's stop answers for it from then on. */
     private void stop(Attempt attempt, Attempt.Cause cause, boolean force) {
-        var stop = new Attempt.Stop(cause, sender.name());
+        var stop = new Attempt.Stop(cause, sender.name(), force ? true : null);
         Attempt.Stop earlier = attempt.stop();
         if (earlier == null || earlier.cause() != cause || (force && !earlier.equals(stop))) {
             draft.add(new Event.Stopped(attempt.id(), stop));
         }
-        if (force && attempt.launched()) {
-            giveUpUnheardParts(attempt);
-        }
         Settlement.settle(draft, attempt.id().job());
-    }
-
-    private void giveUpUnheardParts(Attempt attempt) {
-        var givenUp = new PartEnd.Lost("given up by " + sender.name());
-        attempt.parts().stream()
-                .filter(part -> part.end() == null)
-                .filter(part -> draft.state().host(part.host()).orElseThrow().contact() != Host.Contact.UP)
-                .forEach(part -> draft.add(new Event.PartEnded(attempt.id(), part.host(), givenUp)));
     }
 
     Decision changeHolds(List<JobId> ids, List<Hold> holds, boolean add) {

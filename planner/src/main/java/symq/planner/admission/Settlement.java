@@ -65,6 +65,10 @@ final class Settlement {
                             new Event.Stopped(attempt.id(), new Attempt.Stop(Attempt.Cause.HOST_LOST, part.host())))
                     .toList();
         }
+        List<Event> givenUp = givingUp();
+        if (!givenUp.isEmpty()) {
+            return givenUp;
+        }
         if (attempt.parts().stream().anyMatch(this::mustWaitFor)) {
             return List.of();
         }
@@ -72,6 +76,23 @@ final class Settlement {
         boolean secondCopy = conclusion.stream().anyMatch(Event.Requeued.class::isInstance)
                 && attempt.parts().stream().anyMatch(this::mayBeRunning);
         return secondCopy && !bearsTwoCopies() ? List.of() : conclusion;
+    }
+
+    /** A forced stop gives up unheard hosts last, so that one which returns meanwhile is waited for after all. */
+    private List<Event> givingUp() {
+        Attempt.Stop stop = attempt.stop();
+        List<Attempt.Part> left =
+                attempt.parts().stream().filter(part -> part.end() == null).toList();
+        if (stop == null
+                || !stop.isForced()
+                || !attempt.launched()
+                || left.stream().anyMatch(part -> contact(part) == Host.Contact.UP)) {
+            return List.of();
+        }
+        var end = new PartEnd.Lost("given up by " + stop.by());
+        return left.stream()
+                .<Event>map(part -> new Event.PartEnded(attempt.id(), part.host(), end))
+                .toList();
     }
 
     private boolean bearsTwoCopies() {

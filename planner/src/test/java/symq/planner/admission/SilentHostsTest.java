@@ -69,6 +69,19 @@ class SilentHostsTest {
     }
 
     @Test
+    void aForcedDeleteWaitsForAHostThatReturnsBeforeTheOthersHaveAnswered() {
+        AttemptId attempt = runAcross();
+        scene.silence("alpha", SILENT);
+        scene.ask(ANN, new Request.Delete(List.of(attempt.job()), true));
+        scene.report("alpha");
+        scene.report("beta", ended(attempt, new PartEnd.Released(Usage.NONE)));
+        assertThat(scene.phase(attempt)).isEqualTo(EXITING);
+
+        scene.report("alpha", exited(attempt, 271));
+        assertThat(scene.finished.get(attempt.job()).exitStatus()).isEqualTo(271);
+    }
+
+    @Test
     void aJobAcrossHostsRunsOnWithOneOfThemLostAndMayFinish() {
         AttemptId attempt = runAcross();
         scene.silence("beta", LOST);
