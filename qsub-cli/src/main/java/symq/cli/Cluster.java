@@ -34,6 +34,11 @@ public interface Cluster {
     /** The state after a second look, for a command that is about to call an id unknown. */
     State freshState();
 
+    /** For showing only: with the hosts that have fallen silent while no manager was alive to record that. */
+    default State withUnrecordedSilence(State state) {
+        return state;
+    }
+
     /**
      * Makes a personal spool, and starts or revives this host's daemon, if either is called for.
      *

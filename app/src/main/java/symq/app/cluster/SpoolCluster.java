@@ -46,6 +46,7 @@ public final class SpoolCluster implements Cluster {
 
     private final Session session;
     private final OpenSpools spools;
+    private final UnrecordedSilence silence = new UnrecordedSilence();
     private @Nullable Address address;
     private @Nullable Spool spool;
 
@@ -72,6 +73,12 @@ public final class SpoolCluster implements Cluster {
     @Override
     public State freshState() {
         return spool().map(Spool::secondLook).orElse(State.EMPTY);
+    }
+
+    @Override
+    public State withUnrecordedSilence(State state) {
+        return spool().map(open -> silence.addedTo(state, open.hostFiles(), now()))
+                .orElse(state);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package symq.app.daemon;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import symq.model.State;
 import symq.model.site.Hooks;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.model.text.OsText;
 import symq.planner.admission.WriteOff;
 import symq.spool.Spool;
 import symq.spool.disk.Failures;
@@ -23,6 +25,7 @@ import symq.spool.store.Ticker;
 /** Runs the site's fence program for lost hosts that have jobs, and takes its success as proof that they have ended. */
 final class Fencer {
     private static final Logger LOG = LoggerFactory.getLogger(Fencer.class);
+    private static final int COMPLAINT_BYTES = 1000;
 
     /** @param attempts those that the host had before, since it may be switched on again and get more */
     private record Run(Process program, WriteOff attempts, Duration began) {}
@@ -71,7 +74,6 @@ final class Fencer {
         try {
             Process started = new ProcessBuilder(program, host)
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             runs.put(host, new Run(started, attempts, Ticker.SYSTEM.elapsed()));
             started.getOutputStream().close();
@@ -92,15 +94,26 @@ final class Fencer {
             LOG.warn("host {} is not fenced: the program took longer than hook_timeout", host);
         } else if (run.program().exitValue() != 0) {
             LOG.warn(
-                    "host {} is not fenced: the program exited with status {}",
+                    "host {} is not fenced: the program exited with status {} {}",
                     host,
-                    run.program().exitValue());
+                    run.program().exitValue(),
+                    complaintOf(run.program()));
         } else {
             var _ = spool.ledger().commit(run.attempts()::decide);
             LOG.info("host {} is fenced", host);
         }
         lastTried.put(host, Ticker.SYSTEM.elapsed());
         return true;
+    }
+
+    /** Only what is there already, as something that it started may keep the pipe open. */
+    private static String complaintOf(Process program) {
+        try (InputStream errors = program.getErrorStream()) {
+            return OsText.printable(OsText.decode(errors.readNBytes(Math.min(errors.available(), COMPLAINT_BYTES)))
+                    .strip());
+        } catch (IOException closed) {
+            return "";
+        }
     }
 
     private static Duration since(Duration earlier) {

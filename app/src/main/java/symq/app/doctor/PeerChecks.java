@@ -66,6 +66,7 @@ public final class PeerChecks {
 
     private static String howToRetire(Seat seat, State state) {
         return (state.site().declares(seat.host()) ? "take its fields out of the site file and run " : "")
+                + (state.jobsOn(seat.host()).isEmpty() ? "" : "symq dead " + seat.host() + " and then ")
                 + "symq remove " + seat.host();
     }
 

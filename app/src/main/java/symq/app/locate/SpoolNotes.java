@@ -40,7 +40,10 @@ public record SpoolNotes(@Nullable Path local, @Nullable Path home, String machi
             return Optional.of("/etc/fstab puts it on %s, which is not mounted"
                     .formatted(unmounted.get().point()));
         }
-        if (Stream.of(localNote(root), homeNote(root)).flatMap(Optional::stream).anyMatch(Files::exists)) {
+        if (namesOf(root)
+                .flatMap(name -> Stream.of(localNote(name), homeNote(name)))
+                .flatMap(Optional::stream)
+                .anyMatch(Files::exists)) {
             return Optional.of("this machine has used one there, so it is unmounted, moved or deleted");
         }
         if (home != null && root.startsWith(home) && Files.notExists(home)) {
@@ -51,12 +54,22 @@ public record SpoolNotes(@Nullable Path local, @Nullable Path home, String machi
 
     /** Costs one look at the local disk once it is done. A note that cannot be written stops no command. */
     void remember(Path root) {
-        Optional<Path> near = localNote(root);
-        if (near.filter(Files::exists).isPresent()) {
+        if (localNote(root).filter(Files::exists).isPresent()) {
             return;
         }
-        homeNote(root).filter(_ -> belongsInHome(root)).ifPresent(note -> write(note, root));
-        near.ifPresent(note -> write(note, root));
+        namesOf(root).forEach(name -> {
+            homeNote(name).filter(_ -> belongsInHome(name)).ifPresent(note -> write(note, name));
+            localNote(name).ifPresent(note -> write(note, name));
+        });
+    }
+
+    /** With its links resolved as far as they lead anywhere, and as typed. */
+    private static Stream<Path> namesOf(Path root) {
+        try {
+            return Stream.of(root.toFile().getCanonicalFile().toPath(), root).distinct();
+        } catch (IOException unreadable) {
+            return Stream.of(root);
+        }
     }
 
     /** Not in another's home, as under sudo, nor in one that comes and goes with the spool. */

@@ -83,6 +83,16 @@ class DamageIT {
     }
 
     @Test
+    void verifyReadsTheFormatFileThatADaemonReadLongAgo() {
+        lab.ok("symq start; qstat; echo junk >$SYMQ_SPOOL/format");
+
+        Lab.Result verdict = lab.sh("symq verify");
+
+        assertThat(verdict.status()).isNotZero();
+        assertThat(verdict.out() + verdict.err()).contains("format is damaged");
+    }
+
+    @Test
     void aHostsFilesAreWrittenAgainAndADamagedScriptIsNamed() {
         lab.init("");
         String doomed = lab.ok("symq start --processors 2 >/dev/null; qsub -h -- true");

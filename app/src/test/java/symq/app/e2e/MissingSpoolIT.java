@@ -30,6 +30,14 @@ class MissingSpoolIT {
     }
 
     @Test
+    void aLinkOnTheWayHidesNoMissingSpool() {
+        lab.ok("symq init; qsub -h -- true; ln -s .. link; mv \"$SYMQ_SPOOL\" moved");
+
+        assertThat(lab.sh("SYMQ_SPOOL=$HOME/link/spool qsub -- true").err()).contains("is missing");
+        assertThat(lab.spool()).doesNotExist();
+    }
+
+    @Test
     void theJobsOfADeletedSpoolAreNamedAndCanBeEnded() {
         lab.init("");
         lab.ok("symq start --processors 2; qsub -N work -- sh -c 'echo old; echo $$ >pid; exec sleep 600'");

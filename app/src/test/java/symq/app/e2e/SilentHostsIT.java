@@ -51,6 +51,30 @@ class SilentHostsIT {
     }
 
     @Test
+    void theSilenceOfTheOnlyManagersHostIsShownTooAndSoIsAStop() {
+        lab.init("");
+        lab.on("beta", "symq start --processors 2; qsub job.sh; qsub -J 7 job.sh");
+        lab.awaitLines("starts", 2);
+        lab.on("beta", "symq stop");
+        assertThat(lab.ok("qstat --why 1")).contains("beta has been stopped", "symq start on beta");
+        lab.on("beta", "symq start --processors 2");
+        lab.kill(lab.daemonPid("beta", "handler"));
+        lab.ok("symq apply - <<END\n" + QUICK + "END");
+
+        String news = "host beta has been silent since ";
+        Lab.await(() -> lab.sh("qstat").err().contains(news));
+        assertThat(lab.ok("qstat --why 1")).contains(news, "qrerun -W force 1.symq");
+        assertThat(lab.ok("qstat --why '2[]'")).contains(news, "qrerun -W force '2[7].symq'");
+        assertThat(lab.sh("qwait --timeout 1 1").err()).contains(news);
+        assertThat(lab.ok("COLUMNS=200 symq top")).contains(news);
+        assertThat(lab.ok("pbsnodes -l")).contains("beta");
+
+        lab.ok("qrerun -W force 1; symq start --processors 2");
+        lab.awaitLines("starts", 3);
+        assertThat(lab.lines("starts")).last().isEqualTo("1.symq alpha 2");
+    }
+
+    @Test
     void aJobThatSleptWithItsHostFinishesWhereItIs() {
         runOnBeta("job.sh");
         String job = lab.ok("cat pid.1.symq");
@@ -89,6 +113,8 @@ class SilentHostsIT {
         assertThat(lab.sh("qstat").err()).contains("and 2 more", "symq dead beta");
         assertThat(lab.ok("qstat --why 3")).contains("qdel 3.symq");
 
+        assertThat(lab.ok("qrerun 1 2>&1")).contains("beta has been silent", "qrerun -W force 1.symq");
+        assertThat(lab.sh("symq doctor").out()).contains("symq dead beta");
         lab.ok("qrerun -W force 1");
         lab.awaitLines("starts", 4);
         assertThat(lab.job("2.symq").path("run_count").asInt()).isOne();
@@ -101,12 +127,15 @@ class SilentHostsIT {
 
     @Test
     void onlyAFenceProgramThatSucceedsMovesTheJobs() {
-        lab.write("fence", "#!/bin/sh\ncd '%s'\necho \"$@\" >>fenced\n[ -e works ]\n".formatted(lab.home()));
+        lab.write(
+                "fence",
+                "#!/bin/sh\ncd '%s'\necho \"$@\" >>fenced\necho no route >&2\n[ -e works ]\n".formatted(lab.home()));
         lab.ok("chmod +x fence");
         runOnBeta("job.sh");
         lab.kill(lab.daemonPid("beta", "handler"));
         lab.ok("symq apply - <<END\n" + QUICK + "fence = '$HOME/fence'\nEND");
-        Lab.await(() -> lab.ok("cat \"$SYMQ_LOCAL_DIR\"/*/alpha.*/daemon.log").contains("beta is not fenced"));
+        Lab.await(() -> lab.ok("cat \"$SYMQ_LOCAL_DIR\"/*/alpha.*/daemon.log")
+                .contains("beta is not fenced: the program exited with status 1 no route"));
         assertThat(lab.lines("starts")).hasSize(1);
 
         lab.ok("touch works");

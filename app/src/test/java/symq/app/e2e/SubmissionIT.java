@@ -31,6 +31,8 @@ class SubmissionIT {
                 "qsub -h -o prog -- ./prog",
                 "PATH=$PATH:$HOME/bin qsub -h -o bin/tool -- tool",
                 "qsub -h -o s.sh -- sh -e s.sh",
+                "qsub -h -o s.sh -- dd if=s.sh",
+                "qsub -h -o s.sh -- sh -c 'sort < s.sh'",
                 "qsub -h -o s.sh -b y 'sh s.sh'",
                 "qsub -h -o job.run job.run",
                 "qsub -h -o prog job.run",

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.job.Job;
 
 /** The site file in force. */
 public record Site(
@@ -105,6 +106,10 @@ public record Site(
     /** The zone of the calendar and the budgets. It never depends on the host, so that all managers agree. */
     public ZoneId zone() {
         return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
+    }
+
+    public boolean allowsRerunOf(Job job) {
+        return job.spec().rerunnable() && job.reruns() < settings.maxReruns();
     }
 
     public Site withTimezone(String zone) {

@@ -74,7 +74,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
     /** The script may have run, so to start it again is a rerun. */
     private Event interrupted(String reason, @Nullable String failedOn) {
         String whyNot = job.spec().rerunnable() ? "; no reruns are left" : "; it is not rerunnable";
-        return Settlement.mayRunAgain(state, job)
+        return state.site().allowsRerunOf(job)
                 ? requeue(reason, failedOn, true)
                 : finish(ExitStatus.ABORTED, reason + whyNot);
     }
@@ -82,12 +82,12 @@ record Conclusion(State state, Job job, Attempt attempt) {
     /** One of the job's other hosts could not start its tasks. */
     private List<Event> tasksFailed(String host, PartEnd.LaunchFailed failure) {
         String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
-        if (failure.lacksAccount() && Settlement.mayRunAgain(state, job)) {
+        if (failure.lacksAccount() && state.site().allowsRerunOf(job)) {
             return moveOnOrHold(host, requeue(reason, host, true));
         }
         // A job that can go elsewhere blames the host once it has run there, and must not blame it twice.
         boolean movesOn = blamesInHindsight()
-                && Settlement.mayRunAgain(state, job)
+                && state.site().allowsRerunOf(job)
                 && Feasibility.fitsWithout(state, job, failedOnAnd(host));
         Optional<Event> blame = !movesOn && isToBlame(host, failure) ? strike(host, reason) : Optional.empty();
         return Stream.concat(Stream.of(interrupted(reason, host)), blame.stream())

@@ -42,10 +42,6 @@ final class Settlement {
         }
     }
 
-    static boolean mayRunAgain(State state, Job job) {
-        return job.spec().rerunnable() && job.reruns() < state.site().settings().maxReruns();
-    }
-
     private List<Event> nextStep() {
         boolean strandable = !attempt.ending()
                 && attempt.launched()
@@ -96,7 +92,7 @@ final class Settlement {
     }
 
     private boolean bearsTwoCopies() {
-        return mayRunAgain(state, job) && state.site().rerunsOnSilence(job.queue());
+        return state.site().allowsRerunOf(job) && state.site().rerunsOnSilence(job.queue());
     }
 
     /** Only the script starts tasks on a job's other hosts. */

@@ -45,7 +45,7 @@ final class Watch {
         this.cluster = cluster;
         viewer = SystemGroups.addedTo(caller.user());
         zone = Zones.of(caller).orElse(ZoneOffset.UTC);
-        scene = sceneOf(cluster.state());
+        scene = sceneOf(cluster.withUnrecordedSilence(cluster.state()));
     }
 
     Scene scene() {
@@ -71,7 +71,7 @@ final class Watch {
                     && began.minus(made).compareTo(STALE_AFTER) < 0) {
                 return false;
             }
-            scene = sceneOf(state);
+            scene = sceneOf(cluster.withUnrecordedSilence(state));
         } catch (SpoolException unreachable) {
             trouble = "out of date: " + unreachable.getMessage();
             return false;

@@ -1,8 +1,11 @@
 package symq.cli.control;
 
+import java.util.HashSet;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Syntax;
+import symq.cli.status.Silence;
+import symq.model.job.JobId;
 import symq.model.request.Request;
 
 /** Ends running jobs and queues them again. */
@@ -20,8 +23,15 @@ public final class Qrerun {
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
             boolean force = Qdel.isForced(arguments);
-            return new Targets(caller, cluster, arguments.operands())
-                    .askOfRunning(jobs -> new Request.Rerun(jobs, force));
+            var asked = new HashSet<JobId>();
+            int status = new Targets(caller, cluster, arguments.operands()).askOfRunning(jobs -> {
+                asked.addAll(jobs);
+                return new Request.Rerun(jobs, force);
+            });
+            if (status == 0 && !force) {
+                Silence.notes(cluster.state(), asked::contains, caller).values().forEach(caller::complain);
+            }
+            return status;
         });
     }
 }

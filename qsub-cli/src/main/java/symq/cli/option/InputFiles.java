@@ -32,6 +32,9 @@ public final class InputFiles {
     /** In {@code prog --log run.log} the file is the program's to write. */
     private static final Pattern NAMES_AN_OUTPUT = Pattern.compile("--?(o|out|output|log)([-_]?file)?");
 
+    /** Within one word, as in {@code dd if=data} and {@code sh -c 'sort <data'}. */
+    private static final Pattern INNER_PATH = Pattern.compile("(?:^([\\w-]+)=|<\\s*)([^\\s'\";|&<>()]+)");
+
     private record Input(String role, String path) {}
 
     private final Function<String, Caller.FileFacts> look;
@@ -87,6 +90,7 @@ public final class InputFiles {
                     .filter(at -> at == 0
                             || !NAMES_AN_OUTPUT.matcher(words.get(at - 1)).matches())
                     .mapToObj(words::get)
+                    .flatMap(word -> Stream.concat(Stream.of(word), innerPaths(word)))
                     .forEach(word -> inputs.add(new Input(role(word), fromStart(word))));
             words.stream()
                     .limit(1)
@@ -95,6 +99,16 @@ public final class InputFiles {
         }
         stagedIn().forEach(path -> inputs.add(new Input("a file that the job stages in", path)));
         return inputs;
+    }
+
+    private static Stream<String> innerPaths(String word) {
+        return INNER_PATH
+                .matcher(word)
+                .results()
+                .filter(found -> found.group(1) == null
+                        || !NAMES_AN_OUTPUT.matcher(found.group(1)).matches())
+                .map(found -> found.group(2))
+                .limit(WORDS_TRIED);
     }
 
     private static String role(String word) {

@@ -68,7 +68,7 @@ public final class Pbsnodes {
                 throw SiteStatus.unknownServer(server, state);
             }
         }
-        List<Node> nodes = nodes(state);
+        List<Node> nodes = nodes(changing ? state : cluster.withUnrecordedSilence(state));
         if (changing) {
             nodes.forEach(this::change);
         } else {

@@ -73,7 +73,9 @@ public final class Qstat {
         boolean xml = arguments.has("--xml") || meansXml(caller, arguments);
         Instant now = cluster.now();
         var selection = new Selection(caller, cluster, arguments.operands(), scope(arguments, xml, now));
-        var facts = new JobFacts(cluster, selection.state(), now);
+        State state = selection.state();
+        var facts = new JobFacts(
+                cluster, state.jobsUnderWay().isEmpty() ? state : cluster.withUnrecordedSilence(state), now);
         List<Job> jobs = selection.jobs();
         var page = new Page(caller);
         if (xml) {

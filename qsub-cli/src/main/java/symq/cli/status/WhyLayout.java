@@ -1,8 +1,11 @@
 package symq.cli.status;
 
 import java.util.List;
+import java.util.Optional;
+import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.site.Host;
 import symq.model.text.OsText;
 import symq.planner.scheduling.Prospect;
 
@@ -16,9 +19,13 @@ final class WhyLayout {
             page.add(OsText.printable(facts.id(job) + " (" + job.spec().name() + "), state " + facts.state(job)))
                     .endLine();
             Silence silence = Silence.of(facts.live(), job).orElse(null);
+            String stopped = stoppedHostOf(job, facts.live()).orElse(null);
             if (silence != null) {
                 say(page, "why", silence.news(dates.zone()));
                 say(page, "change", silence.remedy());
+            } else if (stopped != null) {
+                say(page, "why", "host " + stopped + " has been stopped, so the job's end there is not heard");
+                say(page, "change", "symq start on " + stopped);
             } else if (prospect == null) {
                 say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
                 // Holds are on the whole array.
@@ -31,7 +38,22 @@ final class WhyLayout {
             } else {
                 Comment.explained(prospect, dates).forEach((label, text) -> say(page, label, text));
             }
+            if (job.id().isArray()) {
+                Silence.notes(facts.live(), job.id()::equals, dates.zone())
+                        .values()
+                        .forEach(note -> say(page, "silent", note));
+            }
         }
+    }
+
+    private static Optional<String> stoppedHostOf(Job job, State state) {
+        return JobFacts.attempt(job).filter(_ -> job.outcome() == null).stream()
+                .flatMap(attempt -> attempt.parts().stream())
+                .filter(part -> part.end() == null)
+                .flatMap(part -> state.host(part.host()).stream())
+                .filter(host -> host.contact() == Host.Contact.STOPPED)
+                .map(Host::name)
+                .findFirst();
     }
 
     private static void say(Page page, String label, String text) {

@@ -66,7 +66,7 @@ public final class Qwait {
     private int await(Instant began, Instant deadline) {
         var bar = new ProgressBar(caller, !quiet && caller.isTerminal(Caller.Channel.STDERR));
         Instant revived = cluster.now();
-        var silences = new SilenceWatch(caller, awaited.unfinished()::contains);
+        var silences = new SilenceWatch(caller, cluster, awaited.unfinished()::contains);
         try {
             while (true) {
                 State state = cluster.state();

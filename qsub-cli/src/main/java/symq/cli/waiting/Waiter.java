@@ -44,7 +44,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
 
     /** Returns the job's status as a shell would report it. */
     public int awaitEnd() {
-        var silences = new SilenceWatch(caller, id::equals);
+        var silences = new SilenceWatch(caller, cluster, id::equals);
         keepPlace();
         try {
             for (long polls = 1; ; polls++) {

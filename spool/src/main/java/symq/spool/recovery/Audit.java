@@ -16,6 +16,7 @@ import symq.spool.ledger.Replica;
 import symq.spool.ledger.Segment;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.FormatFile;
 import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
 
@@ -51,6 +52,11 @@ public final class Audit {
 
     /** @throws NewerFileException as this version cannot judge a spool that holds such a file */
     public Findings run() {
+        noting(() -> {
+            if (FormatFile.read(context.store(), context.layout()).isEmpty()) {
+                note(context.layout().format() + " is missing");
+            }
+        });
         noting(() -> NewerFiles.requireNoneOfHosts(context));
         var replica = new Replica(context, chain, history, checkpoints, new Replica.Witness() {
             @Override
