@@ -4,9 +4,11 @@ import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.cli.command.Failure;
+import symq.handler.local.LocalKill;
 import symq.model.State;
 import symq.model.host.Pulse;
 import symq.model.request.Request;
@@ -38,6 +40,12 @@ final class Dead extends Subcommand {
             throw new Failure(
                     Failure.GENERAL, host + " is being heard, so it is not dead; qrerun or qdel moves its jobs");
         }
+        if (host.equals(desk.address().host()) && runsJobs(desk, spool, before)) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    host
+                            + " is this host, and its jobs are running; symq start adopts them, and symq stop --kill ends them");
+        }
         long beat = Math.max(
                 pulse.map(Pulse::beat).orElse(0L),
                 before.host(host).map(Host::beat).orElse(0L));
@@ -46,5 +54,10 @@ final class Dead extends Subcommand {
         desk.say("%s counts as dead until it is heard again; %d job(s) were on it"
                 .formatted(host, before.jobsOn(host).size()));
         return 0;
+    }
+
+    private boolean runsJobs(Desk desk, Spool spool, State state) {
+        return !LocalKill.running(HostDirectory.of(desk.session(), spool, host).attempts(state.shared()))
+                .isEmpty();
     }
 }

@@ -57,6 +57,7 @@ class SilentHostsIT {
         lab.awaitLines("starts", 2);
         lab.on("beta", "symq stop");
         assertThat(lab.ok("qstat --why 1")).contains("beta has been stopped", "symq start on beta");
+        assertThat(lab.sh("SYMQ_HOST=beta symq dead beta").err()).contains("its jobs are running");
         lab.on("beta", "symq start --processors 2");
         lab.kill(lab.daemonPid("beta", "handler"));
         lab.ok("symq apply - <<END\n" + QUICK + "END");

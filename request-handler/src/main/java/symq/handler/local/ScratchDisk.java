@@ -45,11 +45,12 @@ public record ScratchDisk(Path directory) {
 
     private static boolean isFit(Path directory) {
         try {
-            String type = new RealDisk(directory).type();
+            var disk = new RealDisk(directory);
             return ((int) Files.getAttribute(directory, "unix:mode") & OPEN_TO_ALL) == OPEN_TO_ALL
                     && Files.isWritable(directory)
-                    && !isMemory(type)
-                    && !isRemote(type);
+                    // What is there from another boot is deleted, so no other machine may share it.
+                    && disk.isLocal()
+                    && !isMemory(disk.type());
         } catch (IOException absent) {
             return false;
         }
