@@ -39,13 +39,13 @@ public final class Daemon {
 
     private final List<LocalLock> locks;
     private final Rights rights;
-    private final LocalFiles localFiles;
+    private final LocalUpkeep upkeep;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private @Nullable ManagerRole manager;
     private volatile @Nullable HandlerRole handler;
 
     private Daemon(DaemonOptions options, List<LocalLock> locks, Rights rights) {
-        localFiles = new LocalFiles(options, rights, locks);
+        upkeep = new LocalUpkeep(options, rights, locks);
         this.locks = locks;
         this.rights = rights;
     }
@@ -92,7 +92,7 @@ public final class Daemon {
             return;
         }
         // The next daemon finds the jobs through them.
-        var _ = localFiles.restore();
+        var _ = upkeep.restore();
         LOG.info("stopping ({})", ending);
         HandlerRole handling = handler;
         ManagerRole managing = manager;
@@ -114,13 +114,13 @@ public final class Daemon {
         }
     }
 
-    /** Says whether it can go on; see {@link LocalFiles#restore}. */
+    /** Says whether it can go on; see {@link LocalUpkeep#restore}. */
     synchronized boolean restoreLocalFiles() {
-        return stopped.getCount() == 0 || localFiles.restore();
+        return stopped.getCount() == 0 || upkeep.restore();
     }
 
     void keepFromCleaners() {
-        localFiles.keepFromCleaners();
+        upkeep.keepFromCleaners();
     }
 
     Rights rights() {

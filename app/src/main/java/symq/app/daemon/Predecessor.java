@@ -4,13 +4,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import symq.handler.Workplace;
 import symq.handler.local.ForkServer;
 import symq.handler.local.Survivors;
 import symq.model.State;
 import symq.model.host.Residence;
 import symq.model.site.Host;
+import symq.model.text.Names;
 import symq.planner.admission.HostNews;
 import symq.planner.admission.WriteOff;
 import symq.spool.Spool;
@@ -64,7 +64,8 @@ record Predecessor(Spool spool, State state, Host host) {
             throw refusal(
                     left,
                     "as process(es) %s, whose local files are gone; let those end or kill them, and start again"
-                            .formatted(some(pids.stream().map(String::valueOf).toList())));
+                            .formatted(Names.some(
+                                    pids.stream().map(String::valueOf).toList(), MOST_NAMED)));
         }
         var _ = spool.ledger().commit(left::decide);
     }
@@ -75,11 +76,6 @@ record Predecessor(Spool spool, State state, Host host) {
                 .toList();
         return new SpoolException(
                 "job(s) %s of host %s may still be running %s. If they are surely over, run symq dead %2$s"
-                        .formatted(some(jobs), host.name(), whereAndRemedy));
-    }
-
-    private static String some(List<String> names) {
-        return names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+                        .formatted(Names.some(jobs, MOST_NAMED), host.name(), whereAndRemedy));
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.locate.Address;
@@ -14,6 +13,7 @@ import symq.app.locate.MissingSpoolException;
 import symq.app.resident.Session;
 import symq.handler.local.LocalKill;
 import symq.model.job.JobId;
+import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
@@ -112,7 +112,6 @@ public final class UntrackedJobs {
     }
 
     private static String named(List<JobId> jobs) {
-        return jobs.stream().limit(MOST_NAMED).map(JobId::toString).collect(Collectors.joining(", "))
-                + (jobs.size() > MOST_NAMED ? " and " + (jobs.size() - MOST_NAMED) + " more" : "");
+        return Names.some(jobs.stream().map(JobId::toString).toList(), MOST_NAMED);
     }
 }

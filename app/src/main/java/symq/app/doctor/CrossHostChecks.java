@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import symq.app.daemon.Seat;
 import symq.app.doctor.Finding.Level;
+import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
 import symq.spool.hosts.RollCall.Outcome;
@@ -85,10 +86,7 @@ public final class CrossHostChecks {
         List<String> hosts = outcomes.keySet().stream()
                 .filter(host -> outcomes.get(host) == wanted)
                 .toList();
-        int shown = Math.min(hosts.size(), MOST_NAMED);
-        return hosts.isEmpty()
-                ? Optional.empty()
-                : Optional.of(String.join(", ", hosts.subList(0, shown))
-                        + (hosts.size() > shown ? " and " + (hosts.size() - shown) + " more" : ""));
+
+        return hosts.isEmpty() ? Optional.empty() : Optional.of(Names.some(hosts, MOST_NAMED));
     }
 }

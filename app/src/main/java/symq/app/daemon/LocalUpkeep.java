@@ -15,14 +15,14 @@ import symq.spool.store.SpoolException;
  * Keeps a daemon's local directories and locks in place, though someone may empty {@code /tmp}. The handler puts back
  * what belongs in them, so the host keeps its incarnation and its jobs.
  */
-final class LocalFiles {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalFiles.class);
+final class LocalUpkeep {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalUpkeep.class);
 
     private final DaemonOptions options;
     private final Rights rights;
     private final List<LocalLock> locks;
 
-    LocalFiles(DaemonOptions options, Rights rights, List<LocalLock> locks) {
+    LocalUpkeep(DaemonOptions options, Rights rights, List<LocalLock> locks) {
         this.options = options;
         this.rights = rights;
         this.locks = locks;
