@@ -165,7 +165,7 @@ class SafeguardsTest {
                         "silence never ends a job that is not rerunnable",
                         List.of(Trouble.PAUSE, Trouble.CRASH),
                         "has -r n|is not rerunnable",
-                        SETTLEMENT,
+                        "model:model/site/Site",
                         "job.spec().rerunnable()",
                         "true"),
                 new Safeguard(
