@@ -72,6 +72,9 @@ public final class Handler {
         boolean changed = tolerating(this::takeOrders);
         endUnwanted();
         if (!superseded) {
+            if (orders != null && orders.knownBeat() != null) {
+                reporter.goOnFrom(orders.knownBeat());
+            }
             tolerate(() -> permit.keep(orders, this::giveUpUnstarted));
             obeyOrders();
             changed |=

@@ -82,6 +82,11 @@ final class Reporter {
         return news;
     }
 
+    /** Reports are not forced, so after a power loss the one that stands may be older than one that was heard. */
+    void goOnFrom(long heard) {
+        beat = Math.max(beat, heard);
+    }
+
     void offer(Hardware changed) {
         hardware = changed;
         published = null;

@@ -53,6 +53,7 @@ class HandlerTest {
     private final FakeWorkplace workplace = new FakeWorkplace();
     private final List<Report> reports = new ArrayList<>();
     private Orders orders;
+    private Long knownBeat;
     private Supplier<Optional<Payload>> payload = () -> Optional.of(PAYLOAD);
     private boolean spoolDown;
     private Permit permit;
@@ -384,6 +385,14 @@ class HandlerTest {
     }
 
     @Test
+    void theBeatPassesTheLedgersEvenIfAPowerLossTookThatReport() {
+        knownBeat = 7L << Integer.SIZE;
+        obey(1);
+        stepForSeconds(1);
+        assertThat(reports.getLast().pulse().beat()).isGreaterThan(knownBeat);
+    }
+
+    @Test
     void theBeatRisesAcrossRestartsAndReboots() {
         stepForSeconds(2);
         restart();
@@ -457,7 +466,16 @@ class HandlerTest {
     private void obey(long number, String incarnation, boolean stopped, Orders.Order... listed) {
         Site.Settings settings = HandlerFixtures.settings(false, KILL_DELAY);
         orders = new Orders(
-                new Position(1, number), incarnation, "lab", settings, 4, List.of(), stopped, List.of(listed), null);
+                new Position(1, number),
+                incarnation,
+                "lab",
+                settings,
+                4,
+                List.of(),
+                stopped,
+                List.of(listed),
+                null,
+                knownBeat);
         handler.step();
     }
 

@@ -105,7 +105,7 @@ class TaskDeskTest {
 
     private static Orders listing(Orders.Order listed) {
         return new Orders(
-                Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed), null);
+                Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed), null, null);
     }
 
     private static Optional<Orders.Order> warrant(

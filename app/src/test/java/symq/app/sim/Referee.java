@@ -176,7 +176,7 @@ final class Referee {
         }
         for (JobId id : List.copyOf(unfinished)) {
             if (state.hasFinished(id) && unfinished.remove(id) && following) {
-                checkEndOfAll(job(id));
+                checkEndOfAll(job(id), before);
             }
         }
     }
@@ -302,12 +302,12 @@ final class Referee {
     }
 
     /** No index is skipped: each ran, or has a reason not to have. */
-    private void checkEndOfAll(Job whole) {
+    private void checkEndOfAll(Job whole, State before) {
         List<Job> parts = parts(whole.id());
         for (Job part : parts) {
             require(part.outcome() != null, "%s finished before %s", whole.id(), part.id());
             require(part.outcome().exitStatus() != null || isExcused(part), "%s was dropped for no reason", part.id());
-            checkEnd(part);
+            checkEnd(part, before);
         }
         require(
                 succeeded(whole) == parts.stream().allMatch(Referee::succeeded),
@@ -352,7 +352,7 @@ final class Referee {
                 .toList();
     }
 
-    private void checkEnd(Job job) {
+    private void checkEnd(Job job, State before) {
         Attempt attempt = job.attempt();
         Processes.Run run =
                 attempt == null ? null : world.processes.scriptOf(attempt.id()).orElse(null);
@@ -365,8 +365,11 @@ final class Referee {
         }
         for (Processes.Run each : world.processes.of(job.id())) {
             if (each.attempt.equals(attempt.id()) && !each.over) {
+                // One entry may tell of the job's end, and then of the host's return.
+                boolean unheard = contactOf(each.host) != Host.Contact.UP
+                        || before.host(each.host).orElseThrow().contact() != Host.Contact.UP;
                 require(
-                        (deleted || !each.script) && (each.cutOff || contactOf(each.host) != Host.Contact.UP),
+                        (deleted || !each.script) && (each.cutOff || unheard),
                         "promise 6: job %s shows as finished, and is running",
                         job.id());
                 world.reachedIf(world.wishes.maybeDeletedByForce(job.id()), Feature.FORCED_DELETE_OF_A_LIVE_JOB);

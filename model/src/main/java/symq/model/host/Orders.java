@@ -27,6 +27,7 @@ import symq.model.site.Site;
  * @param gpus the host's own, by device number, as far as they are known
  * @param knownStopped whether the ledger has the host as stopped, and so sends it nothing new
  * @param knownSilent true if the ledger has it as silent, so that its launch permit may have been withdrawn
+ * @param knownBeat the latest that the ledger has of the host; only a report with a higher one counts as news of it
  */
 public record Orders(
         Position asOf,
@@ -37,7 +38,8 @@ public record Orders(
         List<Hardware.Gpu> gpus,
         boolean knownStopped,
         List<Order> orders,
-        @Nullable Boolean knownSilent) {
+        @Nullable Boolean knownSilent,
+        @Nullable Long knownBeat) {
 
     public enum Intent {
         /** Keep the processors for the attempt, and say so. A job's other hosts stay here while it runs. */
@@ -93,7 +95,8 @@ public record Orders(
                 host.hardware().gpus(),
                 host.contact() == Host.Contact.STOPPED,
                 List.copyOf(orders),
-                host.isSilent() ? true : null);
+                host.isSilent() ? true : null,
+                host.beat());
     }
 
     private static Intent intent(Attempt attempt, Attempt.Part part) {

@@ -116,7 +116,7 @@ class LaunchPlanTest {
         JobSpec spec = HandlerFixtures.spec(asked, HandlerFixtures.DISCARD);
         return new Launch(
                 new Installation(Path.of("/shepherd"), Path.of("/opt/bin"), Path.of("/spool"), HOST, false, Map.of()),
-                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), null),
+                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), null, null),
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),
                 new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),

@@ -87,7 +87,7 @@ abstract class RealJobs {
 
     Orders orders() {
         Site.Settings settings = HandlerFixtures.settings(loginShell, Duration.ofMillis(200));
-        return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of(), null);
+        return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of(), null, null);
     }
 
     Orders.Order order(AttemptId attempt) {

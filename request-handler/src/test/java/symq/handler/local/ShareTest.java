@@ -61,7 +61,7 @@ class ShareTest extends RealJobs {
                 5,
                 null,
                 new Safeguards(null, 20, null, null, null, null));
-        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), null);
+        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), null, null);
     }
 
     @Override
