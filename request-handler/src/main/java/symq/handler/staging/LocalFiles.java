@@ -51,7 +51,7 @@ final class LocalFiles implements Target, FileNames {
     @Override
     public void write(String path, InputStream content, boolean executable) throws IOException {
         Path file = Path.of(path);
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
+        if (isOtherThanAFile(file)) {
             throw new Hopeless(path + " is there already, and is no plain file");
         }
         Path part = Files.createDirectories(requireNonNull(file.getParent())).resolve(PartialFiles.newName());
@@ -69,6 +69,15 @@ final class LocalFiles implements Target, FileNames {
             placement.put(this, part.toString(), path);
         } finally {
             Files.deleteIfExists(part);
+        }
+    }
+
+    /** In one look, since another task may move it away between two. */
+    private static boolean isOtherThanAFile(Path file) {
+        try {
+            return !Files.readAttributes(file, BasicFileAttributes.class).isRegularFile();
+        } catch (IOException absent) {
+            return false;
         }
     }
 
@@ -170,9 +179,14 @@ final class LocalFiles implements Target, FileNames {
 
     /** With links resolved, as far as the path exists. */
     static Path realPath(Path path) throws IOException {
-        Path parent = path.getParent();
-        return parent == null || Files.exists(path)
-                ? path.toRealPath()
-                : realPath(parent).resolve(requireNonNull(path.getFileName())).normalize();
+        try {
+            return path.toRealPath();
+        } catch (FileSystemException absent) {
+            Path parent = path.getParent();
+            if (parent == null) {
+                throw absent;
+            }
+            return realPath(parent).resolve(requireNonNull(path.getFileName())).normalize();
+        }
     }
 }
