@@ -50,6 +50,8 @@ final class Node implements Ticker {
     /** What the monotonic clock has missed. */
     private long unnoticed;
 
+    private long clockStoppedUntil;
+
     Node(World world, String name, boolean manages) {
         this.world = world;
         this.name = name;
@@ -99,6 +101,7 @@ final class Node implements Ticker {
         }
         asleepUntil = world.scheduler.now() + length;
         unnoticed += clockStops ? length : 0;
+        clockStoppedUntil = clockStops ? asleepUntil : 0;
         tasks.forEach(task -> task.pause(length));
         FakeWorkplace before = workplace;
         world.scheduler.after(
@@ -183,6 +186,9 @@ final class Node implements Ticker {
     void reboot() {
         daemons.forEach(Scheduler.Task::kill);
         asleepUntil = 0;
+        // Commands outlive the reboot, and their clock must not go back.
+        unnoticed -= Math.max(0, clockStoppedUntil - world.scheduler.now());
+        clockStoppedUntil = 0;
         workplace.powerOff();
         switchOffPredecessors();
         workplace = boot();

@@ -55,6 +55,7 @@ final class Scheduler {
     }
 
     void after(long delay, Runnable action) {
+        Referee.require(delay >= 0, "time would go back by %d microseconds", -delay);
         timers.add(new Timer(now + delay, order++, action));
     }
 
