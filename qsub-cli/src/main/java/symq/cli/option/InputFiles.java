@@ -33,7 +33,7 @@ public final class InputFiles {
     private static final Pattern NAMES_AN_OUTPUT = Pattern.compile("--?(o|out|output|log)([-_]?file)?");
 
     /** Within one word, as in {@code dd if=data} and {@code sh -c 'sort <data'}. */
-    private static final Pattern INNER_PATH = Pattern.compile("(?:^([\\w-]+)=|<\\s*)([^\\s'\";|&<>()]+)");
+    private static final Pattern INNER_PATH = Pattern.compile("(?:^-*+([\\w-]+)=|<\\s*)([^\\s'\";|&<>()]+)");
 
     private record Input(String role, String path) {}
 
@@ -106,7 +106,7 @@ public final class InputFiles {
                 .matcher(word)
                 .results()
                 .filter(found -> found.group(1) == null
-                        || !NAMES_AN_OUTPUT.matcher(found.group(1)).matches())
+                        || !NAMES_AN_OUTPUT.matcher("-" + found.group(1)).matches())
                 .map(found -> found.group(2))
                 .limit(WORDS_TRIED);
     }
