@@ -8,7 +8,10 @@ record Tmux(Lab lab) {
     /** @param command shell words */
     void open(int columns, int rows, String command) {
         lab.need("command -v tmux", "tmux is not installed");
-        lab.write("tmux.conf", "set -g status off\nset -g default-terminal screen-256color\n");
+        // Not the user's own shell: dash would die of a Ctrl-C that was meant for its command.
+        lab.write(
+                "tmux.conf",
+                "set -g status off\nset -g default-terminal screen-256color\nset -g default-shell /bin/bash\n");
         run("-u -f tmux.conf new-session -d -x " + columns + " -y " + rows + " " + command);
     }
 
