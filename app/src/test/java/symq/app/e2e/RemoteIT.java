@@ -67,6 +67,9 @@ class RemoteIT {
         var terminal = ShellWindow.open(lab);
         lab.init("name = 'lab'\n");
         try (Sshd sshd = Sshd.start(lab, Map.of("PATH", "/usr/bin:/bin"))) {
+            lab.need(
+                    "ssh -F '%s' -tt login true".formatted(sshd.clientConfig()),
+                    "sshd can give no terminal here without root");
             terminal.enter(laptop(sshd) + "clear; qsub -h -- true");
             terminal.await("1.lab\nqsub: submitted from \\S+:" + lab.home() + "; output files");
 

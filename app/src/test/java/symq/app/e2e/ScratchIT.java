@@ -49,6 +49,7 @@ class ScratchIT {
                 "systemd-tmpfiles 249 is not installed");
         lab.init("");
         lab.write("job", """
+                #!/bin/bash
                 mkdir $TMPDIR/empty $TMPDIR/full; echo kept >$TMPDIR/full/result
                 touch -d '11 days ago' $PBS_NODEFILE $TMPDIR/{empty,full,full/result} control/old
                 printf '%s\\n' $PBS_NODEFILE $TMPDIR/{empty,full/result} >names; mv names aged
