@@ -19,6 +19,10 @@ HIDDEN int lstat(const char *path, struct stat *facts) {
     return (int)syscall(SYS_newfstatat, AT_FDCWD, path, facts, AT_SYMLINK_NOFOLLOW);
 }
 
+HIDDEN int fstatat(int directory, const char *path, struct stat *facts, int flags) {
+    return (int)syscall(SYS_newfstatat, directory, path, facts, flags);
+}
+
 HIDDEN int fstat(int fd, struct stat *facts) {
     return (int)syscall(SYS_fstat, fd, facts);
 }
