@@ -37,6 +37,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class Lab implements BeforeEachCallback, AfterEachCallback {
     static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
+    static final Path INSTALLATION = BriefInstallation.copyOf(CHECKOUT.resolve("app/target/symq"));
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 120));
 
     /** Gives the next command a network with nothing but loopback, for MPI, which listens on sockets. */
@@ -66,8 +67,7 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         // So that no test finds the machine's own GPUs.
         Path stubs = Files.createDirectory(root.resolve("stubs"));
         Files.setAttribute(Files.writeString(stubs.resolve("nvidia-smi"), "#!/bin/sh\n"), "unix:mode", 0755);
-        environment.put(
-                "PATH", CHECKOUT.resolve("app/target/symq/bin") + ":" + stubs + ":/usr/sbin:/usr/bin:/sbin:/bin");
+        environment.put("PATH", INSTALLATION.resolve("bin") + ":" + stubs + ":/usr/sbin:/usr/bin:/sbin:/bin");
         environment.put("HOME", home().toString());
         environment.put("LANG", "C.UTF-8");
         environment.put("SYMQ_SPOOL", spool().toString());
