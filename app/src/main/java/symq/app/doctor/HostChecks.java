@@ -24,6 +24,8 @@ import symq.spool.disk.RealDisk;
 
 /** Whether this machine can run jobs. */
 public final class HostChecks {
+    private static final String NETWORK_FILESYSTEMS = "nfs.*|fuse.*|cifs|smb.*|ceph|lustre|gpfs";
+
     private HostChecks() {}
 
     /** @param daemons the cgroups that this host's handler uses, if it runs */
@@ -96,7 +98,7 @@ public final class HostChecks {
             var disk = new RealDisk(local);
             return List.of(
                     Finding.of(
-                            !ScratchDisk.isRemote(disk.type()),
+                            !disk.type().matches(NETWORK_FILESYSTEMS),
                             Level.FAIL,
                             "local files",
                             local + " is on " + disk.type(),

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.resident.Session;
 import symq.spool.disk.Mount;
+import symq.spool.disk.RealPaths;
 
 /**
  * This machine's memory that a spool has been at a path, so that its absence is not taken for a first use. One note is
@@ -65,11 +66,7 @@ public record SpoolNotes(@Nullable Path local, @Nullable Path home, String machi
 
     /** With its links resolved as far as they lead anywhere, and as typed. */
     private static Stream<Path> namesOf(Path root) {
-        try {
-            return Stream.of(root.toFile().getCanonicalFile().toPath(), root).distinct();
-        } catch (IOException unreadable) {
-            return Stream.of(root);
-        }
+        return Stream.of(RealPaths.of(root), root).distinct();
     }
 
     /** Not in another's home, as under sudo, nor in one that comes and goes with the spool. */

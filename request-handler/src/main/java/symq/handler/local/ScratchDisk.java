@@ -39,10 +39,6 @@ public record ScratchDisk(Path directory) {
         return filesystem.matches("tmpfs|ramfs|rootfs");
     }
 
-    public static boolean isRemote(String filesystem) {
-        return filesystem.matches("nfs.*|fuse.*|cifs|smb.*|ceph|lustre|gpfs");
-    }
-
     private static boolean isFit(Path directory) {
         try {
             var disk = new RealDisk(directory);

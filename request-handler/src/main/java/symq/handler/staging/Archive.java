@@ -22,6 +22,7 @@ import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.jspecify.annotations.Nullable;
 import symq.model.staging.Transfer;
+import symq.spool.disk.RealPaths;
 
 /**
  * Unpacks a zip or tar file, or part of it, and nothing outside its destination. It reads in one pass, where
@@ -144,8 +145,8 @@ final class Archive {
         }
         Path place = asDirectory.resolve(top.relativize(name));
         // A link may have been there before.
-        if (!LocalFiles.realPath(directory ? place : requireNonNull(place.getParent()))
-                .startsWith(LocalFiles.realPath(asDirectory))) {
+        if (!RealPaths.of(directory ? place : requireNonNull(place.getParent()))
+                .startsWith(RealPaths.of(asDirectory))) {
             throw new Hopeless("a link would take the member " + member + " outside its directory");
         }
         return place;

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import symq.spool.disk.RealPaths;
 
 /** This host's files. Not through commons-vfs2, whose move deletes the target first. */
 final class LocalFiles implements Target, FileNames {
@@ -143,7 +144,7 @@ final class LocalFiles implements Target, FileNames {
         @Override
         public void copyTo(Target target, String path) throws IOException {
             if (target instanceof LocalFiles) {
-                Path real = realPath(Path.of(path));
+                Path real = RealPaths.of(Path.of(path));
                 // On a shared filesystem, it may be where it is wanted already.
                 if (real.equals(root.toRealPath())) {
                     return;
@@ -174,19 +175,6 @@ final class LocalFiles implements Target, FileNames {
             } else {
                 throw new Hopeless(file + " is neither a file nor a directory");
             }
-        }
-    }
-
-    /** With links resolved, as far as the path exists. */
-    static Path realPath(Path path) throws IOException {
-        try {
-            return path.toRealPath();
-        } catch (FileSystemException absent) {
-            Path parent = path.getParent();
-            if (parent == null) {
-                throw absent;
-            }
-            return realPath(parent).resolve(requireNonNull(path.getFileName())).normalize();
         }
     }
 }

@@ -18,14 +18,14 @@ public record Mount(String source, Path point, String type, List<String> options
 
     /** The one that holds the path, or would once it is made. Empty if the kernel does not say. */
     public static Optional<Mount> holding(Path path) {
-        return deepest(table("/proc/self/mounts"), resolved(path));
+        return deepest(table("/proc/self/mounts"), RealPaths.of(path));
     }
 
     /** The filesystem that {@code /etc/fstab} puts the path on, if that is not mounted. */
     public static Optional<Mount> missingAbove(Path path) {
         List<Mount> listed = table("/etc/fstab");
         List<Mount> mounted = table("/proc/self/mounts");
-        return mounted.isEmpty() ? Optional.empty() : missing(listed, mounted, resolved(path));
+        return mounted.isEmpty() ? Optional.empty() : missing(listed, mounted, RealPaths.of(path));
     }
 
     static Optional<Mount> missing(List<Mount> listed, List<Mount> mounted, Path path) {
@@ -71,17 +71,5 @@ public record Mount(String source, Path point, String type, List<String> options
         } catch (IOException absent) {
             return List.of();
         }
-    }
-
-    /** With links followed as far as it exists. */
-    private static Path resolved(Path path) {
-        for (Path existing = path; existing != null; existing = existing.getParent()) {
-            try {
-                return existing.toRealPath().resolve(existing.relativize(path)).normalize();
-            } catch (IOException absent) {
-                // The one above may exist.
-            }
-        }
-        return path;
     }
 }
