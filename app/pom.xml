@@ -108,7 +108,7 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Classes named *IT run against the layout, which the property symq.home names. -->
+        <!-- Classes named *IT run against the layout, which the property symq.home names, or a copy of it. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>

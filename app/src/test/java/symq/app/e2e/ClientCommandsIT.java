@@ -116,8 +116,8 @@ class ClientCommandsIT {
         lab.write("dry.sh", header + "#PBS -h\n\ntrue");
         lab.write(
                 "hq.sh",
-                header + "\npbsdsh -- bash -l -c 'echo $PBS_ENVIRONMENT >>" + lab.home() + "/workers; " + Lab.CHECKOUT
-                        + "/app/target/symq/bin/qstat -f $PBS_JOBID -F json >" + lab.home() + "/seen.$$'");
+                header + "\npbsdsh -- bash -l -c 'echo $PBS_ENVIRONMENT >>" + lab.home() + "/workers; "
+                        + Lab.INSTALLATION + "/bin/qstat -f $PBS_JOBID -F json >" + lab.home() + "/seen.$$'");
         String dry = lab.ok("qsub dry.sh");
         lab.ok("qdel " + dry);
         String allocation = lab.ok("qsub hq.sh");

@@ -75,7 +75,7 @@ class DamageIT {
 
             Lab.Result result = lab.sh(FUNCTIONS
                     + "%s %s; '%s' --ranks shared"
-                            .formatted(harm, plan, Lab.CHECKOUT.resolve("app/target/symq/libexec/symq-relay")));
+                            .formatted(harm, plan, Lab.INSTALLATION.resolve("libexec/symq-relay")));
 
             assertThat(result)
                     .isEqualTo(new Lab.Result(127, "", "symq: " + plan + " is damaged; submit the job again\n"));

@@ -46,7 +46,7 @@ class DialectsIT {
                 .containsExactly("2 grid 2 2 4 work default", "alpha 2 workq@alpha UNDEFINED", "5");
         assertThat(lab.lines("work/clean")).containsExactly("unset read");
         assertThat(lab.lines("work/login")).containsExactly("kept read");
-        assertThat(Lab.CHECKOUT.resolve("app/target/symq/bin/srun")).doesNotExist();
+        assertThat(Lab.INSTALLATION.resolve("bin/srun")).doesNotExist();
     }
 
     @Test

@@ -84,7 +84,7 @@ class HooksIT {
     void onASharedSpoolHooksAreRootsAndStagingIsTheOwners() {
         lab.need("[ $(id -u) = 0 ] && id nobody && id daemon", "needs root");
         // The checkout may be in a private home.
-        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.INSTALLATION));
         lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         program("prologue", "id -un");
         program("epilogue", "id -un");

@@ -56,7 +56,7 @@ class SchedulingIT {
         try (var packed = new XZOutputStream(Files.newOutputStream(lab.home().resolve("t.xz")), new LZMA2Options(0))) {
             packed.write("1 0 -1 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1\n".getBytes(UTF_8));
         }
-        lab.ok("cp -a '%s' moved".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+        lab.ok("cp -a '%s' moved".formatted(Lab.INSTALLATION));
 
         assertThat(lab.ok("moved/bin/symq simulate t.xz --processors 2 --json")).contains("\"jobs\":1,");
     }

@@ -27,7 +27,7 @@ class SharedSpoolIT {
             lab.finallyRun("userdel -f " + user);
         }
         // The checkout may be in a private home.
-        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.INSTALLATION));
         lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n");
         lab.ok("symq init --shared --owner %s; symq apply site.toml; ROOTS_OWN=1 symq start".formatted(service));

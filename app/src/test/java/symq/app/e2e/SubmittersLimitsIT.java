@@ -19,7 +19,7 @@ class SubmittersLimitsIT {
         if (lab.ok("id -u").equals("0")) {
             // Root could raise any limit.
             lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq; chown -R nobody ..; chown root ../local"
-                    .formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+                    .formatted(Lab.INSTALLATION));
             lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/bin:/bin");
         }
     }

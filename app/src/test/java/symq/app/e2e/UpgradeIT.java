@@ -19,7 +19,7 @@ class UpgradeIT {
         // Alpha's installation is replaced in place. Beta changes to one in another place, and back.
         lab.ok(
                 "for copy in alpha new; do cp -a '%s' $copy; done; cp alpha/lib/build-id old-id; echo new >new/lib/build-id"
-                        .formatted(Lab.CHECKOUT.resolve("app/target/symq")));
+                        .formatted(Lab.INSTALLATION));
         lab.write("job.sh", "#!/bin/sh\necho $1 >>starts\nuntil [ -e go$1 ]; do sleep 0.05; done\nexit $1\n");
         lab.init("");
         String format = lab.ok("stat -c '%i %z' $SYMQ_SPOOL/format");
