@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class SafeguardsTest {
     private static final int MOST_SEEDS = Integer.getInteger("most", 500);
 
+    private static final String SITE = "model:model/site/Site";
     private static final String COMMITTER = "spool:spool/ledger/Committer";
     private static final String HANDLER = "request-handler:handler/Handler";
     private static final String ADMISSION = "planner:planner/admission/";
@@ -165,7 +167,7 @@ class SafeguardsTest {
                         "silence never ends a job that is not rerunnable",
                         List.of(Trouble.PAUSE, Trouble.CRASH),
                         "has -r n|is not rerunnable",
-                        "model:model/site/Site",
+                        SITE,
                         "job.spec().rerunnable()",
                         "true"),
                 new Safeguard(
@@ -190,7 +192,7 @@ class SafeguardsTest {
                         List.of(Trouble.SLEEP),
                         TWO_COPIES,
                         List.of(
-                                new Mutant.Edit(SETTLEMENT, "state.site().rerunsOnSilence(job.queue())", "true"),
+                                new Mutant.Edit(SITE, "rerunsOnSilence(job.queue())", "true"),
                                 new Mutant.Edit(
                                         SCHEDULING + "Plan",
                                         "!state.site().rerunsOnSilence(waiting.queue())",
@@ -351,14 +353,17 @@ class SafeguardsTest {
     @ParameterizedTest(name = "{0}")
     @FieldSource("ALL")
     void theSimulationNoticesItsRemoval(Safeguard safeguard) {
-        Optional<String> failure = LongStream.rangeClosed(1, MOST_SEEDS)
+        var notices = new ConcurrentLinkedQueue<String>();
+        // findAny would let each other thread search on to the end of its share.
+        LongStream.rangeClosed(1, MOST_SEEDS)
                 .parallel()
+                .filter(_ -> notices.isEmpty())
                 .mapToObj(seed -> mutant.failureOf(ALL.indexOf(safeguard), seed, safeguard.against()))
                 .flatMap(Optional::stream)
                 .filter(Pattern.compile(safeguard.noticed()).asPredicate())
-                .findAny();
-        failure.ifPresent(said -> System.out.printf("%s: %.100s%n", safeguard, said));
+                .forEach(notices::add);
 
-        assertThat(failure).as("a seed that says: %s", safeguard.noticed()).isPresent();
+        assertThat(notices).as("a seed that says: %s", safeguard.noticed()).isNotEmpty();
+        System.out.printf("%s: %.100s%n", safeguard, notices.peek());
     }
 }

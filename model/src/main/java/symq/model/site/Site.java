@@ -108,6 +108,11 @@ public record Site(
         return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
     }
 
+    /** Whether the job runs again by itself when its host is merely lost. */
+    public boolean bearsTwoCopies(Job job) {
+        return allowsRerunOf(job) && rerunsOnSilence(job.queue());
+    }
+
     public boolean allowsRerunOf(Job job) {
         return job.spec().rerunnable() && job.reruns() < settings.maxReruns();
     }

@@ -92,7 +92,7 @@ final class Settlement {
     }
 
     private boolean bearsTwoCopies() {
-        return state.site().allowsRerunOf(job) && state.site().rerunsOnSilence(job.queue());
+        return state.site().bearsTwoCopies(job);
     }
 
     /** Only the script starts tasks on a job's other hosts. */

@@ -28,13 +28,10 @@ public record Silence(Job job, Host host, String siteName) {
                 .filter(part -> part.end() == null)
                 .flatMap(part -> state.host(part.host()).stream())
                 .filter(Host::isSilent)
-                .filter(host -> !(host.contact() == Host.Contact.LOST && movesByItself(state, job)))
+                .filter(host ->
+                        !(host.contact() == Host.Contact.LOST && state.site().bearsTwoCopies(job)))
                 .findFirst()
                 .map(host -> new Silence(job, host, state.site().name()));
-    }
-
-    private static boolean movesByItself(State state, Job job) {
-        return state.site().allowsRerunOf(job) && state.site().rerunsOnSilence(job.queue());
     }
 
     public static Map<String, String> notes(State state, Predicate<JobId> wanted, Caller caller) {
