@@ -9,7 +9,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
 import symq.app.daemon.Daemon;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
@@ -50,10 +49,7 @@ record ConsoleSurroundings(
     public List<Surroundings.Worker> daemons() {
         HostFiles files = spool().hostFiles();
         Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Liveness.alive(
-                pulses,
-                seat -> seat.pulse(files),
-                files.tempo().beat(cluster.state().site().settings()));
+        Set<Seat> alive = Seat.alive(pulses, files, cluster.state().site().settings());
         // Read again, since watching them took time.
         return Seat.pulses(files).entrySet().stream()
                 .map(entry -> new Surroundings.Worker(

@@ -221,7 +221,7 @@ final class FormatSample implements Ticker {
                 residence,
                 mailbox.findPermit("boot").orElseThrow().name(),
                 "no space in /tmp"));
-        serve(OLGA, new Request.DeclareDead("gone", "boot", pulse.beat()));
+        serve(OLGA, new Request.DeclareDead("gone", "boot", pulse.beat(), List.of()));
     }
 
     /** Jobs that a checkpoint writes as one, and the differences of the rest. */

@@ -10,7 +10,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import symq.model.host.Report;
 import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
 import symq.model.job.Chunk;
 import symq.model.job.Confinement;
 import symq.model.job.Depend;
@@ -20,8 +22,10 @@ import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.job.PartEnd;
 import symq.model.job.Payload;
 import symq.model.job.Resources;
+import symq.model.job.Usage;
 import symq.model.request.Alteration;
 import symq.model.request.Request;
 import symq.model.site.Site;
@@ -115,7 +119,13 @@ final class SampleLetters {
                 new Request.ForceMode("day", Duration.ofHours(1)),
                 new Request.SetOffline("n2", "new disk"),
                 new Request.ApplySite(SITE, null, "set server"),
-                new Request.DeclareDead("old", "boot", 1),
+                new Request.DeclareDead(
+                        "old",
+                        "boot",
+                        1,
+                        List.of(new Report.Item(
+                                new AttemptId(JobId.of(1), 1),
+                                new Report.Ended(new PartEnd.Exited(3, Usage.NONE, 4242, null))))),
                 new Request.RemoveHost("old"));
         return Stream.concat(Stream.of(job(spec(ONE).with(null, ties))), changes.map(Letter.Change::new));
     }

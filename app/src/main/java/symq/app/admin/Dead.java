@@ -1,18 +1,19 @@
 package symq.app.admin;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import symq.app.daemon.HostDirectory;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.cli.command.Failure;
 import symq.handler.local.LocalKill;
 import symq.model.State;
-import symq.model.host.Pulse;
+import symq.model.host.Report;
 import symq.model.request.Request;
 import symq.model.site.Host;
+import symq.planner.admission.LastWord;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 
@@ -29,13 +30,15 @@ final class Dead extends Subcommand {
     int run(Desk desk) {
         Spool spool = desk.spool();
         State before = spool.ledger().refresh();
-        var handler = new Seat(host, Startups.Role.HANDLER);
-        Optional<Pulse> pulse = before.host(host).flatMap(_ -> handler.pulse(spool.hostFiles()));
-        if (pulse.isPresent()
-                && !Liveness.beating(
-                                Map.of(handler, pulse.get()),
-                                seat -> seat.pulse(spool.hostFiles()),
-                                spool.hostFiles().tempo().beat(before.site().settings()))
+        Optional<Host> known = before.host(host);
+        Optional<Report> last = known.flatMap(_ -> spool.hostFiles().report(host));
+        if (last.isPresent()
+                && !Seat.beating(
+                                Map.of(
+                                        new Seat(host, Startups.Role.HANDLER),
+                                        last.get().pulse()),
+                                spool.hostFiles(),
+                                before.site().settings())
                         .isEmpty()) {
             throw new Failure(
                     Failure.GENERAL, host + " is being heard, so it is not dead; qrerun or qdel moves its jobs");
@@ -47,10 +50,12 @@ final class Dead extends Subcommand {
                             + " is this host, and its jobs are running; symq start adopts them, and symq stop --kill ends them");
         }
         long beat = Math.max(
-                pulse.map(Pulse::beat).orElse(0L),
-                before.host(host).map(Host::beat).orElse(0L));
-        desk.ask(new Request.DeclareDead(
-                host, before.host(host).map(Host::incarnation).orElse(""), beat));
+                last.map(report -> report.pulse().beat()).orElse(0L),
+                known.map(Host::beat).orElse(0L));
+        List<Report.Item> ends = known.flatMap(dead -> last.map(report -> LastWord.of(dead, report)))
+                .map(LastWord::ends)
+                .orElse(List.of());
+        desk.ask(new Request.DeclareDead(host, known.map(Host::incarnation).orElse(""), beat, ends));
         desk.say("%s counts as dead until it is heard again; %d job(s) were on it"
                 .formatted(host, before.jobsOn(host).size()));
         return 0;

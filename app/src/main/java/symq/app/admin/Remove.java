@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.cli.command.Failure;
 import symq.model.Limits;
@@ -33,10 +32,10 @@ final class Remove extends Subcommand {
                 || pulse.isEmpty()
                 || !state.mayWrite(desk.session().user())) {
             desk.ask(new Request.RemoveHost(host));
-        } else if (Liveness.alive(
+        } else if (Seat.alive(
                         Map.of(manager, pulse.get()),
-                        seat -> seat.pulse(spool.hostFiles()),
-                        spool.hostFiles().tempo().beat(state.site().settings()))
+                        spool.hostFiles(),
+                        state.site().settings())
                 .isEmpty()) {
             spool.forgetHost(host);
         } else {

@@ -1,6 +1,5 @@
 package symq.app.admin;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,11 +8,11 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.accounting.metrics.Metrics;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.calendar.Timetable;
 import symq.model.State;
 import symq.model.host.Pulse;
+import symq.model.site.Site;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import symq.spool.store.Ticker;
@@ -33,9 +32,8 @@ final class ShowMetrics extends Subcommand {
     int run(Desk desk) {
         OutputFile out = OutputFile.checked(desk.session(), "--output", output);
         Spool spool = desk.spool();
-        List<Metrics.Daemon> daemons = daemons(
-                spool.hostFiles(),
-                spool.hostFiles().tempo().beat(spool.ledger().refresh().site().settings()));
+        List<Metrics.Daemon> daemons =
+                daemons(spool.hostFiles(), spool.ledger().refresh().site().settings());
         State state = spool.ledger().refresh();
         Instant now = Ticker.SYSTEM.now();
         String mode = Timetable.of(state.site())
@@ -48,9 +46,9 @@ final class ShowMetrics extends Subcommand {
         return 0;
     }
 
-    private static List<Metrics.Daemon> daemons(HostFiles files, Duration heartbeat) {
+    private static List<Metrics.Daemon> daemons(HostFiles files, Site.Settings settings) {
         Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Liveness.alive(pulses, seat -> seat.pulse(files), heartbeat);
+        Set<Seat> alive = Seat.alive(pulses, files, settings);
         var daemons = new ArrayList<Metrics.Daemon>();
         pulses.forEach((seat, pulse) -> daemons.add(new Metrics.Daemon(
                 seat.role().word(),

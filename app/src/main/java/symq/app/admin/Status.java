@@ -1,6 +1,5 @@
 package symq.app.admin;
 
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,10 +7,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.model.State;
 import symq.model.host.Pulse;
+import symq.model.site.Site;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import tools.jackson.databind.json.JsonMapper;
@@ -36,10 +35,7 @@ final class Status extends Subcommand {
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
         var document = new Document(
-                state.position().number(),
-                rows(
-                        spool.hostFiles(),
-                        spool.hostFiles().tempo().beat(state.site().settings())));
+                state.position().number(), rows(spool.hostFiles(), state.site().settings()));
         if (json) {
             desk.session().print(JsonMapper.shared().writeValueAsString(document) + "\n");
             return 0;
@@ -69,9 +65,9 @@ final class Status extends Subcommand {
         return 0;
     }
 
-    private static List<Row> rows(HostFiles files, Duration heartbeat) {
+    private static List<Row> rows(HostFiles files, Site.Settings settings) {
         Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Liveness.alive(pulses, seat -> seat.pulse(files), heartbeat);
+        Set<Seat> alive = Seat.alive(pulses, files, settings);
         var rows = new LinkedHashMap<Occupant, Row>();
         pulses.forEach((seat, pulse) -> rows.merge(
                 new Occupant(seat.host(), pulse.daemon()),

@@ -1,10 +1,13 @@
 package symq.app.daemon;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import symq.model.host.Pulse;
+import symq.model.site.Site;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups.Role;
 
@@ -21,6 +24,16 @@ public record Seat(String host, Role role) {
             }
         }
         return pulses;
+    }
+
+    /** As {@link Liveness#alive}. */
+    public static Set<Seat> alive(Map<Seat, Pulse> pulses, HostFiles files, Site.Settings settings) {
+        return Liveness.alive(pulses, seat -> seat.pulse(files), files.tempo().beat(settings));
+    }
+
+    /** As {@link Liveness#beating}. */
+    public static Map<Seat, Duration> beating(Map<Seat, Pulse> pulses, HostFiles files, Site.Settings settings) {
+        return Liveness.beating(pulses, seat -> seat.pulse(files), files.tempo().beat(settings));
     }
 
     public Optional<Pulse> pulse(HostFiles files) {

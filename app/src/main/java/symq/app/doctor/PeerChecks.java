@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import symq.app.daemon.Liveness;
 import symq.app.daemon.Seat;
 import symq.app.doctor.Finding.Level;
 import symq.model.State;
@@ -26,10 +25,7 @@ public final class PeerChecks {
     public static List<Finding> of(Spool spool, State state, String host, boolean mayWrite) {
         HostFiles files = spool.hostFiles();
         Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Map<Seat, Duration> ahead = Liveness.beating(
-                pulses,
-                seat -> seat.pulse(files),
-                files.tempo().beat(state.site().settings()));
+        Map<Seat, Duration> ahead = Seat.beating(pulses, files, state.site().settings());
         var findings = new ArrayList<Finding>();
         long managers = ahead.keySet().stream()
                 .filter(seat -> seat.role() == Startups.Role.MANAGER)

@@ -6,6 +6,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.job.ExitStatus;
 
 /** A job runs again only when its last run is known to be over. */
@@ -185,6 +187,23 @@ class SilentHostsIT {
 
         lab.ok("sh as first 3 'symq start'");
         lab.awaitLines("starts", 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"symq dead beta; symq start", "rm -r $SYMQ_LOCAL_DIR/*/beta.*; SYMQ_HOST=beta symq start"})
+    void aJobThatEndedWhileNoManagerRanKeepsItsStatusWhenItsHostIsGone(String sequel) {
+        lab.init("");
+        lab.on("beta", "symq start --role handler --processors 1");
+        lab.ok("symq start --role manager; echo 'exit 3' | cat job.sh - | qsub");
+        lab.awaitLines("rows", 10);
+        lab.ok("symq stop; touch go");
+        Lab.await(() -> lab.sh("grep -r Exited $SYMQ_SPOOL/reports").status() == 0);
+        lab.kill(lab.daemonPid("beta", "handler"));
+
+        lab.ok(sequel);
+
+        assertThat(lab.awaitExit("1.symq")).isEqualTo(3);
+        assertThat(lab.lines("starts")).containsExactly("1.symq beta 1");
     }
 
     /** Alpha has room for them too, but starts later. */

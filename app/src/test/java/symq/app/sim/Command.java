@@ -4,12 +4,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import symq.model.User;
+import symq.model.host.Report;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.planner.admission.Admission;
+import symq.planner.admission.LastWord;
 import symq.spool.Spool;
 import symq.spool.requests.Letter;
 import symq.spool.store.OutcomeUnknownException;
@@ -78,17 +80,16 @@ record Command(World world, Spool spool, User user) {
     /** As {@code symq dead} does, and only if it is true when the operator looks. */
     void declareDead(Node node) {
         Optional<Host> known = spool.ledger().refresh().host(node.name);
-        long beat = spool.hostFiles()
-                .report(node.name)
-                .map(report -> report.pulse().beat())
-                .orElse(0L);
+        Optional<Report> last = spool.hostFiles().report(node.name);
+        long beat = last.map(report -> report.pulse().beat()).orElse(0L);
         if (known.isPresent() && node.isOff()) {
             // Any process may stand still at any point, but this one seldom would by chance.
             world.scheduler.sleep(world.enabled.isEmpty() ? 0 : world.upTo(20 * Scheduler.SECOND));
             ask(new Request.DeclareDead(
                     node.name,
                     known.get().incarnation(),
-                    Math.max(beat, known.get().beat())));
+                    Math.max(beat, known.get().beat()),
+                    last.map(report -> LastWord.of(known.get(), report).ends()).orElse(List.of())));
         }
     }
 

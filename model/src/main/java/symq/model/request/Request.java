@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.host.Report;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
@@ -75,6 +76,7 @@ public sealed interface Request {
     /**
      * @param incarnation the one that the ledger had when the sender looked
      * @param beat where the sender saw the host's counter stand still
+     * @param ends those in the host's last report
      */
-    record DeclareDead(String host, String incarnation, long beat) implements Request {}
+    record DeclareDead(String host, String incarnation, long beat, List<Report.Item> ends) implements Request {}
 }

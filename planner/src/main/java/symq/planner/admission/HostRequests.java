@@ -51,6 +51,7 @@ final class HostRequests {
                     Math.max(host.beat(), request.beat()),
                     requireNonNullElse(host.silentSince(), state.time())));
         }
+        new LastWord(host.name(), request.ends()).addEventsTo(draft);
         draft.add(new Event.DeclaredDead(host.name(), sender.name()));
         WriteOff.ofAll(state, host.name(), "declared dead by " + sender.name()).addEventsTo(draft);
         return Decision.of(draft.events());

@@ -133,24 +133,34 @@ class SilentHostsTest {
         scene.silence("alpha", SILENT);
         long beat = scene.host("beta").beat();
 
-        assertThat(scene.ask(ANN, new Request.DeclareDead("alpha", "boot", beat))
+        assertThat(scene.ask(ANN, new Request.DeclareDead("alpha", "boot", beat, List.of()))
                         .refusals())
                 .isNotEmpty();
-        assertThat(scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat - 1))
+        assertThat(scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat - 1, List.of()))
                         .refusals())
                 .isNotEmpty();
         assertThat(List.of(scene.phase(again), scene.phase(once))).containsOnly(RUNNING);
 
-        scene.ask(SERVICE, new Request.DeclareDead("alpha", "boot", 0));
-        scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat));
+        scene.ask(SERVICE, new Request.DeclareDead("alpha", "boot", 0, List.of()));
+        scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat, List.of()));
         assertThat(scene.phase(again)).isEqualTo(QUEUED);
         assertThat(scene.finished.get(once.job()).remark()).contains("declared dead by symq", "not rerunnable");
         assertThat(scene.state.hosts()).noneMatch(Host::takesJobs);
     }
 
     @Test
+    void anOperatorsWordLeavesAJobTheEndThatNoManagerHadRead() {
+        AttemptId ended = scene.run(true, "alpha");
+        scene.silence("alpha", SILENT);
+
+        scene.ask(SERVICE, new Request.DeclareDead("alpha", "boot", 0, List.of(exited(ended, 3))));
+
+        assertThat(scene.finished.get(ended.job()).exitStatus()).isEqualTo(3);
+    }
+
+    @Test
     void anOperatorsWordThatComesAfterARebootEndsNoJob() {
-        var late = new Request.DeclareDead("alpha", "boot", scene.host("alpha").beat() + 100);
+        var late = new Request.DeclareDead("alpha", "boot", scene.host("alpha").beat() + 100, List.of());
         scene.report("alpha", "new", false);
         AttemptId attempt = scene.run(true, "alpha");
 

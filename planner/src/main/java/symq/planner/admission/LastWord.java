@@ -1,0 +1,30 @@
+package symq.planner.admission;
+
+import java.util.List;
+import symq.model.Draft;
+import symq.model.host.Report;
+import symq.model.site.Host;
+
+/**
+ * The ends in the last report of a handler that is gone. No manager may have read them, so they are taken before its
+ * attempts are written off: otherwise a job that has finished would run again.
+ */
+public record LastWord(String host, List<Report.Item> ends) {
+    /** Empty if the report is another incarnation's. */
+    public static LastWord of(Host host, Report report) {
+        return new LastWord(
+                host.name(),
+                report.attempts().stream()
+                        .filter(item -> report.incarnation().equals(host.incarnation()))
+                        .filter(item -> item.progress() instanceof Report.Ended)
+                        .toList());
+    }
+
+    public void addEventsTo(Draft draft) {
+        for (Report.Item item : ends) {
+            if (item.progress() instanceof Report.Ended(var end)) {
+                new WriteOff(host, List.of(item.attempt()), end).addEventsTo(draft);
+            }
+        }
+    }
+}
