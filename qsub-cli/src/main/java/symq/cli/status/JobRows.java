@@ -3,12 +3,16 @@ package symq.cli.status;
 import static java.util.Objects.requireNonNull;
 
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -20,12 +24,21 @@ final class JobRows extends AbstractList<Job> implements RandomAccess {
     private static final int INDICES_PER_BLOCK = 512;
 
     private final NavigableMap<Integer, IntFunction<Job>> byFirstRow = new TreeMap<>();
-    private final Map<JobId, BitSet> listedByBlock = new HashMap<>();
+    private final Set<JobId> listedJobs = new HashSet<>();
+    private final Map<JobId, BitSet> listedTasksByBlock = new HashMap<>();
+
+    /** Those since the last tasks. They share a part, so that most listings have only one. */
+    private List<Job> latestJobs = new ArrayList<>();
+
     private int size;
 
     void addJob(Job job) {
         if (markListed(job.id())) {
-            byFirstRow.put(size++, _ -> job);
+            if (latestJobs.isEmpty()) {
+                byFirstRow.put(size, latestJobs::get);
+            }
+            latestJobs.add(job);
+            size++;
         }
     }
 
@@ -34,6 +47,7 @@ final class JobRows extends AbstractList<Job> implements RandomAccess {
         if (fresh.length > 0) {
             byFirstRow.put(size, place -> task.apply(fresh[place]));
             size += fresh.length;
+            latestJobs = new ArrayList<>();
         }
     }
 
@@ -51,9 +65,12 @@ final class JobRows extends AbstractList<Job> implements RandomAccess {
 
     /** False if it was listed already. */
     private boolean markListed(JobId id) {
-        JobId block = id.isTask() ? id.task(id.index() / INDICES_PER_BLOCK) : id;
-        int bit = id.isTask() ? id.index() % INDICES_PER_BLOCK : 0;
-        BitSet listed = listedByBlock.computeIfAbsent(block, _ -> new BitSet());
+        if (!id.isTask()) {
+            return listedJobs.add(id);
+        }
+        JobId block = id.task(id.index() / INDICES_PER_BLOCK);
+        int bit = id.index() % INDICES_PER_BLOCK;
+        BitSet listed = listedTasksByBlock.computeIfAbsent(block, _ -> new BitSet());
         boolean fresh = !listed.get(bit);
         listed.set(bit);
         return fresh;
