@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  */
 public final class HeapTrimmer {
     /** It has to poll: a weak reference does not tell of each collection, since a crowded one may promote it. */
-    static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
+    static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
     private static final long SLACK_BYTES = 32 << 20;
     private static final long BUSY_BYTES_PER_LOOK = 1 << 20;

@@ -29,7 +29,7 @@ class HeapTrimmerTest {
 
     @Test
     void aGrowingQueueIsCollectedOnlyAsItDoubles() {
-        pass(Duration.ofSeconds(100), 2, 0);
+        pass(Duration.ofSeconds(100), 5, 0);
 
         assertThat(live).isEqualTo(2010);
         assertThat(collections).isBetween(4, 6);
@@ -37,7 +37,7 @@ class HeapTrimmerTest {
 
     @Test
     void aHeapThatGrewShrinksOnceItIsQuiet() {
-        pass(Duration.ofSeconds(2), 0, 2);
+        pass(Duration.ofSeconds(2), 0, 5);
         pass(Duration.ofSeconds(1), 0, 0);
         assertThat(size).isEqualTo(50);
 
@@ -47,13 +47,13 @@ class HeapTrimmerTest {
 
     @Test
     void aDeletedQueueIsGivenBackInTenMinutes() {
-        pass(Duration.ofSeconds(10), 5, 0);
+        pass(Duration.ofSeconds(10), 12, 0);
         pass(Duration.ofSeconds(5), 0, 0);
         garbage += live - 10;
         live = 10;
 
         pass(Duration.ofMinutes(9), 0, 0);
-        assertThat(size).isGreaterThan(500);
+        assertThat(size).isEqualTo(490);
         pass(Duration.ofMinutes(1), 0, 0);
         assertThat(size).isEqualTo(25);
     }
