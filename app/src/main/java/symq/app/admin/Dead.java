@@ -1,5 +1,7 @@
 package symq.app.admin;
 
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,12 +10,13 @@ import picocli.CommandLine.Parameters;
 import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Seat;
 import symq.cli.command.Failure;
-import symq.handler.local.LocalKill;
+import symq.handler.local.LocalAttempts;
 import symq.model.State;
 import symq.model.host.Report;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.planner.admission.LastWord;
+import symq.planner.admission.WriteOff;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 
@@ -43,11 +46,8 @@ final class Dead extends Subcommand {
             throw new Failure(
                     Failure.GENERAL, host + " is being heard, so it is not dead; qrerun or qdel moves its jobs");
         }
-        if (host.equals(desk.address().host()) && runsJobs(desk, spool, before)) {
-            throw new Failure(
-                    Failure.GENERAL,
-                    host
-                            + " is this host, and its jobs are running; symq start adopts them, and symq stop --kill ends them");
+        if (host.equals(desk.address().host())) {
+            refuseIfMoreIsKnown(HostDirectory.of(desk.session(), spool, host).attempts(before.shared()), before);
         }
         long beat = Math.max(
                 last.map(report -> report.pulse().beat()).orElse(0L),
@@ -61,8 +61,17 @@ final class Dead extends Subcommand {
         return 0;
     }
 
-    private boolean runsJobs(Desk desk, Spool spool, State state) {
-        return !LocalKill.running(HostDirectory.of(desk.session(), spool, host).attempts(state.shared()))
-                .isEmpty();
+    private void refuseIfMoreIsKnown(Path attempts, State state) {
+        if (!LocalAttempts.running(attempts).isEmpty()) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    host
+                            + " is this host, and its jobs are running; symq start adopts them, and symq stop --kill ends them");
+        }
+        if (!Collections.disjoint(LocalAttempts.ended(attempts), WriteOff.heldBy(state, host))) {
+            throw new Failure(
+                    Failure.GENERAL,
+                    host + " is this host, and jobs have ended here while it had no daemon; symq start reports them");
+        }
     }
 }

@@ -99,6 +99,7 @@ final class Fencer {
                     run.program().exitValue(),
                     complaintOf(run.program()));
         } else {
+            spool.ledger().known().host(host).ifPresent(fenced -> LastReport.enter(spool, fenced));
             var _ = spool.ledger().commit(run.attempts()::decide);
             LOG.info("host {} is fenced", host);
         }

@@ -7,14 +7,11 @@ import java.util.TreeSet;
 import symq.handler.Workplace;
 import symq.handler.local.ForkServer;
 import symq.handler.local.Survivors;
-import symq.model.Draft;
 import symq.model.State;
 import symq.model.host.Residence;
-import symq.model.request.Decision;
 import symq.model.site.Host;
 import symq.model.text.Names;
 import symq.planner.admission.HostNews;
-import symq.planner.admission.LastWord;
 import symq.planner.admission.WriteOff;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
@@ -34,22 +31,8 @@ record Predecessor(Spool spool, State state, Host host) {
                 .refresh()
                 .host(name)
                 .filter(known -> !known.incarnation().equals(successor.incarnation()))
-                .ifPresent(known -> new Predecessor(spool, withLastWord(spool, known), known)
+                .ifPresent(known -> new Predecessor(spool, LastReport.enter(spool, known), known)
                         .makeWay(successor.residence(), server));
-    }
-
-    private static State withLastWord(Spool spool, Host host) {
-        spool.hostFiles()
-                .report(host.name())
-                .map(report -> LastWord.of(host, report))
-                .ifPresent(word -> {
-                    var _ = spool.ledger().commit(head -> {
-                        var draft = new Draft(head);
-                        word.addEventsTo(draft);
-                        return Decision.of(draft.events());
-                    });
-                });
-        return spool.ledger().refresh();
     }
 
     private void makeWay(Residence ours, ForkServer server) {

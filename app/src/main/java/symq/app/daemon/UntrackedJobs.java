@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.resident.Session;
+import symq.handler.local.LocalAttempts;
 import symq.handler.local.LocalKill;
 import symq.model.job.JobId;
 import symq.model.text.Names;
@@ -102,7 +103,7 @@ public final class UntrackedJobs {
 
     private List<JobId> running() {
         return attempts()
-                .flatMap(place -> LocalKill.running(place).stream())
+                .flatMap(place -> LocalAttempts.running(place).stream())
                 .sorted()
                 .toList();
     }

@@ -206,6 +206,21 @@ class SilentHostsIT {
         assertThat(lab.lines("starts")).containsExactly("1.symq beta 1");
     }
 
+    @Test
+    void aHostCannotBeCalledDeadFromItselfWhileOnlyItKnowsHowAJobEnded() {
+        lab.init("");
+        lab.ok("symq start --processors 1; echo 'exit 3' | cat job.sh - | qsub");
+        lab.awaitLines("rows", 10);
+        lab.ok("symq stop; touch go");
+        Lab.await(() -> !lab.sh("symq dead alpha").err().contains("its jobs are running"));
+
+        assertThat(lab.sh("symq dead alpha").err()).contains("jobs have ended here", "symq start");
+        lab.ok("symq start --processors 1");
+
+        assertThat(lab.awaitExit("1.symq")).isEqualTo(3);
+        assertThat(lab.lines("starts")).hasSize(1);
+    }
+
     /** Alpha has room for them too, but starts later. */
     private void runOnBeta(String... submissions) {
         lab.init("");

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import symq.model.State;
 import symq.model.request.Request;
 import symq.model.site.Host;
+import symq.planner.admission.LastWord;
 import symq.planner.admission.WriteOff;
 
 /** The faults that strike from outside a filesystem call. */
@@ -103,6 +104,9 @@ final class Faults {
                 WriteOff attempts = WriteOff.ofAll(state, host.name(), "switched off");
                 world.node(host.name()).reboot();
                 reviveLater(world.node(host.name()));
+                command.spool().hostFiles().report(host.name()).ifPresent(report -> {
+                    var _ = command.spool().ledger().commit(LastWord.of(host, report)::decide);
+                });
                 var _ = command.spool().ledger().commit(attempts::decide);
             }
         }

@@ -95,7 +95,7 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         Residence earlier = known.residence();
         return earlier == null
                 || (newcomer != null && newcomer.isRebootOf(earlier))
-                || WriteOff.held(state, known.name()).findAny().isEmpty();
+                || WriteOff.heldBy(state, known.name()).isEmpty();
     }
 
     private @Nullable Instant silentSince(Host known, Host.Contact contact, Instant now) {

@@ -2,7 +2,9 @@ package symq.planner.admission;
 
 import java.util.List;
 import symq.model.Draft;
+import symq.model.State;
 import symq.model.host.Report;
+import symq.model.request.Decision;
 import symq.model.site.Host;
 
 /**
@@ -20,7 +22,13 @@ public record LastWord(String host, List<Report.Item> ends) {
                         .toList());
     }
 
-    public void addEventsTo(Draft draft) {
+    public Decision decide(State state) {
+        var draft = new Draft(state);
+        addEventsTo(draft);
+        return Decision.of(draft.events());
+    }
+
+    void addEventsTo(Draft draft) {
         for (Report.Item item : ends) {
             if (item.progress() instanceof Report.Ended(var end)) {
                 new WriteOff(host, List.of(item.attempt()), end).addEventsTo(draft);

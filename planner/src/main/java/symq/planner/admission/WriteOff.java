@@ -22,7 +22,12 @@ import symq.model.request.Decision;
 public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
     /** Of all that the host still holds. */
     public static WriteOff ofAll(State state, String host, String why) {
-        return new WriteOff(host, held(state, host).map(Attempt::id).toList(), new PartEnd.Lost(why));
+        return new WriteOff(host, heldBy(state, host), new PartEnd.Lost(why));
+    }
+
+    /** The attempts that have not ended on the host. */
+    public static List<AttemptId> heldBy(State state, String host) {
+        return held(state, host).map(Attempt::id).toList();
     }
 
     /**
@@ -47,8 +52,7 @@ public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
         return new WriteOff(host, unstarted, new PartEnd.Released(Usage.NONE));
     }
 
-    /** The attempts that have not ended on the host. */
-    static Stream<Attempt> held(State state, String host) {
+    private static Stream<Attempt> held(State state, String host) {
         return state.jobsOn(host).stream()
                 .map(job -> requireNonNull(job.attempt()))
                 .filter(attempt -> goesOn(attempt, host));

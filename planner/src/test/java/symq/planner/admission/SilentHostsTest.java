@@ -159,6 +159,17 @@ class SilentHostsTest {
     }
 
     @Test
+    void theLastReportOfAnotherIncarnationEndsNothing() {
+        AttemptId attempt = scene.run(true, "alpha");
+        Report now = scene.report("alpha");
+        var stale = new Report(
+                now.pulse(), "earlier", now.obeyed(), now.hardware(), List.of(exited(attempt, 3)), null, null, null);
+
+        assertThat(LastWord.of(scene.host("alpha"), stale).decide(scene.state).events())
+                .isEmpty();
+    }
+
+    @Test
     void anOperatorsWordThatComesAfterARebootEndsNoJob() {
         var late = new Request.DeclareDead("alpha", "boot", scene.host("alpha").beat() + 100, List.of());
         scene.report("alpha", "new", false);

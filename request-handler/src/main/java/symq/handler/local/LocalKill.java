@@ -31,27 +31,6 @@ public final class LocalKill {
         }
     }
 
-    /** The jobs whose shepherds are alive in a {@link LocalWorkplace}'s directory. */
-    public static List<JobId> running(Path directory) {
-        try {
-            return AttemptFiles.allIn(directory.toAbsolutePath()).stream()
-                    .filter(LocalKill::hasShepherd)
-                    .map(files -> files.attempt().job())
-                    .distinct()
-                    .toList();
-        } catch (IOException nothingRunsHere) {
-            return List.of();
-        }
-    }
-
-    private static boolean hasShepherd(AttemptFiles files) {
-        try (ShepherdLink link = ShepherdLink.connect(files.marker()).orElse(null)) {
-            return link != null;
-        } catch (IOException unreachable) {
-            return false;
-        }
-    }
-
     private static boolean tellToDie(AttemptFiles files) {
         try (ShepherdLink link = ShepherdLink.connect(files.marker()).orElse(null)) {
             // The shepherd checks for itself, but says nothing of a refusal.

@@ -1,0 +1,45 @@
+package symq.handler.local;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import symq.model.job.AttemptId;
+import symq.model.job.JobId;
+
+/** What a {@link LocalWorkplace}'s directory tells of its attempts with no handler. */
+public final class LocalAttempts {
+    private LocalAttempts() {}
+
+    /** The jobs whose shepherds are alive. */
+    public static List<JobId> running(Path directory) {
+        return those(directory, LocalAttempts::hasShepherd).stream()
+                .map(AttemptId::job)
+                .distinct()
+                .toList();
+    }
+
+    /** Those whose shepherds have recorded an end. */
+    public static List<AttemptId> ended(Path directory) {
+        return those(directory, files -> files.shepherdRecord().end() != null);
+    }
+
+    private static List<AttemptId> those(Path directory, Predicate<AttemptFiles> wanted) {
+        try {
+            return AttemptFiles.allIn(directory.toAbsolutePath()).stream()
+                    .filter(wanted)
+                    .map(AttemptFiles::attempt)
+                    .toList();
+        } catch (IOException nothingRanHere) {
+            return List.of();
+        }
+    }
+
+    private static boolean hasShepherd(AttemptFiles files) {
+        try (ShepherdLink link = ShepherdLink.connect(files.marker()).orElse(null)) {
+            return link != null;
+        } catch (IOException unreachable) {
+            return false;
+        }
+    }
+}
