@@ -31,8 +31,10 @@ record Predecessor(Spool spool, State state, Host host) {
                 .refresh()
                 .host(name)
                 .filter(known -> !known.incarnation().equals(successor.incarnation()))
-                .ifPresent(known -> new Predecessor(spool, LastReport.enter(spool, known), known)
-                        .makeWay(successor.residence(), server));
+                .ifPresent(known -> {
+                    LastReport.enter(spool, known);
+                    new Predecessor(spool, spool.ledger().refresh(), known).makeWay(successor.residence(), server);
+                });
     }
 
     private void makeWay(Residence ours, ForkServer server) {

@@ -5,10 +5,10 @@ import static symq.app.sim.Scheduler.SECOND;
 
 import java.util.List;
 import java.util.stream.Stream;
+import symq.app.daemon.LastReport;
 import symq.model.State;
 import symq.model.request.Request;
 import symq.model.site.Host;
-import symq.planner.admission.LastWord;
 import symq.planner.admission.WriteOff;
 
 /** The faults that strike from outside a filesystem call. */
@@ -104,9 +104,7 @@ final class Faults {
                 WriteOff attempts = WriteOff.ofAll(state, host.name(), "switched off");
                 world.node(host.name()).reboot();
                 reviveLater(world.node(host.name()));
-                command.spool().hostFiles().report(host.name()).ifPresent(report -> {
-                    var _ = command.spool().ledger().commit(LastWord.of(host, report)::decide);
-                });
+                LastReport.enter(command.spool(), host);
                 var _ = command.spool().ledger().commit(attempts::decide);
             }
         }

@@ -13,15 +13,16 @@ public final class LocalAttempts {
 
     /** The jobs whose shepherds are alive. */
     public static List<JobId> running(Path directory) {
-        return those(directory, LocalAttempts::hasShepherd).stream()
-                .map(AttemptId::job)
-                .distinct()
-                .toList();
+        return jobsOf(directory, LocalAttempts::hasShepherd);
     }
 
     /** Those whose shepherds have recorded an end. */
     public static List<AttemptId> ended(Path directory) {
         return those(directory, files -> files.shepherdRecord().end() != null);
+    }
+
+    static List<JobId> jobsOf(Path directory, Predicate<AttemptFiles> wanted) {
+        return those(directory, wanted).stream().map(AttemptId::job).distinct().toList();
     }
 
     private static List<AttemptId> those(Path directory, Predicate<AttemptFiles> wanted) {

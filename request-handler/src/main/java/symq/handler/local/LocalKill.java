@@ -20,15 +20,8 @@ public final class LocalKill {
      */
     public static List<JobId> kill(Path directory, List<JobId> jobs) {
         Set<JobId> wanted = Set.copyOf(jobs);
-        try {
-            return AttemptFiles.allIn(directory.toAbsolutePath()).stream()
-                    .filter(files -> wanted.contains(files.attempt().job()) && tellToDie(files))
-                    .map(files -> files.attempt().job())
-                    .distinct()
-                    .toList();
-        } catch (IOException nothingRunsHere) {
-            return List.of();
-        }
+        return LocalAttempts.jobsOf(
+                directory, files -> wanted.contains(files.attempt().job()) && tellToDie(files));
     }
 
     private static boolean tellToDie(AttemptFiles files) {
