@@ -17,6 +17,8 @@
     <module>spool</module>
     <module>accounting</module>
     <module>request-handler</module>
+    <module>site-file</module>
+    <module>manager</module>
     <module>qsub-cli</module>
     <module>qmgr</module>
     <module>app</module>

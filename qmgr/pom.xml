@@ -7,7 +7,7 @@
     <version>1.0.0</version>
   </parent>
   <artifactId>symq-qmgr</artifactId>
-  <description>The manager loop, the site file and the operator's console.</description>
+  <description>The operator's console, and the live view of a site.</description>
 
   <dependencies>
     <dependency>
@@ -21,8 +21,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.tomlj</groupId>
-      <artifactId>tomlj</artifactId>
+      <groupId>symq</groupId>
+      <artifactId>symq-site-file</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>symq</groupId>
+      <artifactId>symq-manager</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>symq</groupId>

@@ -11,7 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.spool.Spool;
 import symq.spool.ledger.Journal;
 import symq.spool.ledger.Link;
@@ -38,10 +38,12 @@ public final class Accounts implements AutoCloseable {
     private final Spool spool;
     private final IndexFile file;
     private final Progress progress;
+    private final RemarkWords words;
     private @Nullable Database database;
     private boolean delivered;
 
-    private Accounts(Spool spool, IndexFile file, Progress progress) {
+    private Accounts(Spool spool, IndexFile file, Progress progress, RemarkWords words) {
+        this.words = words;
         this.spool = spool;
         this.file = file;
         this.progress = progress;
@@ -51,14 +53,10 @@ public final class Accounts implements AutoCloseable {
      * Catches up with the ledger. That loads SQLite and may take minutes, so it is not for a daemon's JVM.
      *
      * @param local the user's private directory on this host
+     * @param afresh whether to discard the index first
      */
-    public static Accounts open(Spool spool, Path local, Progress progress) {
-        return open(spool, local, progress, false);
-    }
-
-    /** @param afresh whether to discard the index first */
-    public static Accounts open(Spool spool, Path local, Progress progress, boolean afresh) {
-        var accounts = new Accounts(spool, new IndexFile(local.resolve("accounting." + spool.id())), progress);
+    public static Accounts open(Spool spool, Path local, Progress progress, RemarkWords words, boolean afresh) {
+        var accounts = new Accounts(spool, new IndexFile(local.resolve("accounting." + spool.id())), progress, words);
         if (afresh) {
             accounts.database = accounts.connect(true);
         }
@@ -206,7 +204,7 @@ public final class Accounts implements AutoCloseable {
                 Database opened = file.open();
                 try {
                     Schema.prepare(opened, spool.id());
-                    new Indexer(opened, spool).catchUp(progress);
+                    new Indexer(opened, spool, words).catchUp(progress);
                     return opened;
                 } catch (RuntimeException failure) {
                     opened.close();

@@ -13,26 +13,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import symq.model.Event;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
+import symq.model.job.Cause;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Label;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.text.Times;
 
 /** Turns events into rows. It does no I/O itself, and needs no {@link State}, so it can begin at any entry. */
 final class Bookkeeper {
-    private static final String DELETED = "deleted by ";
 
     private final Function<JobId, Optional<Row>> stored;
     private final Map<String, String> members;
+    private final RemarkWords words;
     private final Map<JobId, Row> latest = new HashMap<>();
     private final Set<Row> changed = new LinkedHashSet<>();
 
@@ -40,7 +42,8 @@ final class Bookkeeper {
      * @param stored finds a job's last row among those written before
      * @param members the charged group of each user that the site file puts in one; kept up to date
      */
-    Bookkeeper(Function<JobId, Optional<Row>> stored, Map<String, String> members) {
+    Bookkeeper(Function<JobId, Optional<Row>> stored, Map<String, String> members, RemarkWords words) {
+        this.words = words;
         this.stored = stored;
         this.members = members;
     }
@@ -86,13 +89,14 @@ final class Bookkeeper {
     private void submit(Event.Submitted event, long now) {
         JobSpec spec = event.spec();
         User owner = event.owner();
-        var row = new Row(event.job(), spec.array() == null && spec.cron() == null ? 1 : 0);
+        var row = new Row(event.job(), spec.array() == null && !spec.isRecurring() ? 1 : 0);
         row.user = owner.name();
         row.group = members.getOrDefault(
                 owner.name(), owner.groups().isEmpty() ? "" : owner.groups().getFirst());
         row.submitted = now;
-        row.eligible =
-                spec.notBefore() == null ? now : Math.max(now, spec.notBefore().toEpochMilli());
+        row.eligible = spec.demand().notBefore() == null
+                ? now
+                : Math.max(now, spec.demand().notBefore().toEpochMilli());
         put(described(row, spec));
         if (spec.application() != null) {
             for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
@@ -112,7 +116,7 @@ final class Bookkeeper {
                     spec.resources().walltime());
             return;
         }
-        Instant notBefore = spec.notBefore();
+        Instant notBefore = spec.demand().notBefore();
         if (notBefore != null && Math.max(row.eligible, notBefore.toEpochMilli()) > now) {
             row.eligible = Math.max(now, notBefore.toEpochMilli());
         }
@@ -129,9 +133,9 @@ final class Bookkeeper {
     private static Row described(Row row, JobSpec spec) {
         Resources asked = spec.resources();
         row.name = spec.name();
-        row.project = requireNonNullElse(spec.labels().project(), Budget.DEFAULT_PROJECT);
+        row.project = requireNonNullElse(spec.demand().project(), Budget.DEFAULT_PROJECT);
         row.queue = requireNonNull(spec.queue());
-        row.account = spec.labels().account();
+        row.account = spec.labels().get(Label.ACCOUNT);
         row.request = new Run.Request(asked.processors(), asked.gpus(), asked.memoryBytes(), asked.walltime());
         return row;
     }
@@ -186,28 +190,27 @@ final class Bookkeeper {
     }
 
     private void requeue(Row row, Setback setback, long now) {
-        boolean ran =
-                setback.counts() || row.measured != null || setback.reason().startsWith(Setback.RERUN);
+        boolean ran = setback.counts() || row.measured != null || setback.cause() instanceof Cause.Rerun;
         if (row.unlaunched || !ran) {
             forgetAttempt(row);
             return;
         }
         row.requeued = true;
-        row.remark = setback.reason();
+        row.remark = words.of(List.of(setback.cause()));
         close(row, now);
         Row next = row.successor(row.id, row.run + 1);
         next.eligible = now;
         put(next);
     }
 
-    private static void finish(Row row, Outcome outcome, long now) {
+    private void finish(Row row, Outcome outcome, long now) {
         if (row.unlaunched || outcome.exitStatus() == null) {
             forgetAttempt(row);
         }
         row.exitStatus = outcome.exitStatus();
-        row.remark = outcome.remark();
-        if (row.deletedBy == null && row.remark.startsWith(DELETED)) {
-            row.deletedBy = row.remark.substring(DELETED.length());
+        row.remark = words.of(outcome.causes());
+        if (row.deletedBy == null) {
+            row.deletedBy = outcome.deletedBy().orElse(null);
         }
         close(row, now);
     }

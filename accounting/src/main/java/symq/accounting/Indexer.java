@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import symq.model.Event;
 import symq.model.Position;
+import symq.model.event.Event;
 import symq.model.job.JobId;
 import symq.model.site.Machine;
 import symq.model.site.Site;
@@ -22,11 +22,12 @@ final class Indexer {
     private final Database database;
     private final Spool spool;
     private final Map<String, String> members = new HashMap<>();
-    private final Bookkeeper bookkeeper = new Bookkeeper(this::lastRowOf, members);
+    private final Bookkeeper bookkeeper;
     private Link reached;
     private boolean writing;
 
-    Indexer(Database database, Spool spool) {
+    Indexer(Database database, Spool spool, RemarkWords words) {
+        bookkeeper = new Bookkeeper(this::lastRowOf, members, words);
         this.database = database;
         this.spool = spool;
         reached = storedLink();

@@ -9,8 +9,8 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.resource.Slice;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 

@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.resource.Slice;
 
 /**
  * A job's wait and the run that followed it. A rerun is another, and so is each task of an array once it starts.

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.State;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.SpoolPlace;
@@ -172,7 +172,8 @@ class AccountsTest {
             }
         };
 
-        assertThatThrownBy(() -> Accounts.open(workload.spool, local(), fatal)).hasMessage("cut short");
+        assertThatThrownBy(() -> Accounts.open(workload.spool, local(), fatal, Object::toString, false))
+                .hasMessage("cut short");
         checkAll(workload);
         assertThat(discards).isEmpty();
     }
@@ -214,12 +215,17 @@ class AccountsTest {
     }
 
     private Accounts open(Spool spool) {
-        return Accounts.open(spool, local(), new Progress() {
-            @Override
-            public void discarded(String reason) {
-                discards.add(reason);
-            }
-        });
+        return Accounts.open(
+                spool,
+                local(),
+                new Progress() {
+                    @Override
+                    public void discarded(String reason) {
+                        discards.add(reason);
+                    }
+                },
+                Object::toString,
+                false);
     }
 
     private List<Totals> totals(Spool spool) {

@@ -10,10 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Cause;
+import symq.model.job.Demand;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -21,36 +23,37 @@ import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.request.Alteration;
+import symq.model.request.Change;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 
 class BookkeeperTest {
     private static final JobId JOB = JobId.of(1);
     private static final AttemptId FIRST = new AttemptId(JOB, 1);
 
-    private final Bookkeeper bookkeeper = new Bookkeeper(_ -> Optional.empty(), new HashMap<>(Map.of("ann", "fusion")));
+    private final Bookkeeper bookkeeper =
+            new Bookkeeper(_ -> Optional.empty(), new HashMap<>(Map.of("ann", "fusion")), Object::toString);
 
     private JobSpec spec;
 
     /** A job with a walltime of a minute starts on two hosts at 1,000 ms. */
     @BeforeEach
     void start() {
-        spec = new JobSpec(
+        spec = JobSpec.of(
                 "job",
-                "workq",
-                Resources.DEFAULT.with(List.of(Chunk.of(2, 1)), Duration.ofMinutes(1)),
+                new Demand(
+                        List.of("workq"),
+                        Resources.DEFAULT.withChunks(List.of(Chunk.of(2, 1))).withWalltime(Duration.ofMinutes(1)),
+                        null,
+                        0,
+                        Instant.ofEpochMilli(400)),
                 new Output("/o", "/e", Output.Join.NONE, 0),
-                new JobSpec.Origin("n1", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                true,
-                Instant.ofEpochMilli(400),
-                null,
-                null,
-                null);
+                new JobSpec.Origin("n1", "/"));
         bookkeeper.take(
                 new Event.Submitted(
                         JOB, new User(1, "ann", List.of("staff")), spec, new PayloadRef(1, "a", "b"), false),
@@ -63,7 +66,8 @@ class BookkeeperTest {
         var usage = new Usage(Duration.ofSeconds(5), Duration.ofSeconds(4), 100, 0);
         bookkeeper.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(0, usage, 7, null)), 7000);
         bookkeeper.take(new Event.PartEnded(FIRST, "n2", new PartEnd.Released(usage)), 8000);
-        bookkeeper.take(new Event.Finished(JOB, new Outcome(0, usage.alongside(usage), "")), 9000);
+        bookkeeper.take(
+                new Event.Finished(JOB, new Outcome(new Ending.Exited(0), usage.alongside(usage), List.of())), 9000);
 
         Run run = onlyRun();
         assertThat(run.ended()).isEqualTo(Instant.ofEpochMilli(6000));
@@ -74,24 +78,36 @@ class BookkeeperTest {
 
     @Test
     void aLostRunPaysAtMostItsWalltime() {
-        bookkeeper.take(new Event.Finished(JOB, new Outcome(ExitStatus.ABORTED, Usage.NONE, "lost")), 900_000);
+        bookkeeper.take(
+                new Event.Finished(
+                        JOB,
+                        new Outcome(
+                                ExitStatus.ending(ExitStatus.ABORTED),
+                                Usage.NONE,
+                                List.of(new Cause.Reported("lost")))),
+                900_000);
 
         assertThat(onlyRun().ended()).isEqualTo(Instant.ofEpochMilli(61_000));
     }
 
     @Test
     void aStartThatAHostNeverConfirmedIsPartOfTheWait() {
-        bookkeeper.take(new Event.Requeued(FIRST, new Setback("host n2 did not start it", null, false)), 5000);
+        bookkeeper.take(
+                new Event.Requeued(FIRST, new Setback(new Cause.Reported("host n2 did not start it"), false)), 5000);
 
         assertThat(onlyRun()).extracting(Run::number, Run::started, Run::end).containsExactly(1, null, null);
     }
 
     @Test
     void eachRunKeepsTheAttributesThatItHad() {
-        JobSpec longer = Alteration.ofWalltime(Duration.ofMinutes(2)).applyTo(spec);
+        JobSpec longer =
+                Alteration.of(new Change.Walltime(Duration.ofMinutes(2))).applyTo(spec);
         bookkeeper.take(new Event.Altered(JOB, longer, null, "olga"), 2000);
-        bookkeeper.take(new Event.Requeued(FIRST, new Setback(Setback.RERUN + "ann", null, false)), 900_000);
-        bookkeeper.take(new Event.Altered(JOB, Alteration.ofQueue("long").applyTo(longer), null, "ann"), 901_000);
+        bookkeeper.take(new Event.Requeued(FIRST, new Setback(new Cause.Rerun("ann"), false)), 900_000);
+        bookkeeper.take(
+                new Event.Altered(
+                        JOB, Alteration.of(new Change.Queues(List.of("long"))).applyTo(longer), null, "ann"),
+                901_000);
 
         List<Run> runs = bookkeeper.drain().stream().map(Row::toRun).toList();
         assertThat(runs).map(Run::queue).containsExactly("workq", "long");
@@ -105,6 +121,6 @@ class BookkeeperTest {
     }
 
     private static Slice slice(int chunk, String host) {
-        return new Slice(chunk, host, host, List.of(0), 0, List.of(), false);
+        return new Slice(chunk, host, host, List.of(0), Amounts.NONE, List.of(), false);
     }
 }

@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import symq.model.Event;
+import java.util.stream.Stream;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Cause;
+import symq.model.job.Demand;
+import symq.model.job.ExitStatus;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -23,13 +26,15 @@ import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
-import symq.model.request.Decision;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.model.state.Decision;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.Founding;
@@ -100,24 +105,24 @@ final class Workload implements Ticker {
                 pick("workq", "short"));
         int processors = 1 + random.nextInt(4);
         int gpus = random.nextInt(3);
-        var spec = new JobSpec(
-                "job",
-                who.get(Dimension.QUEUE),
-                Resources.DEFAULT.with(List.of(new Chunk(1, processors, 4000, gpus, null, null, 1, 1)), null),
-                new Output("/o", "/e", Output.Join.NONE, 0),
-                new JobSpec.Origin("n1", "/"),
-                new JobSpec.Labels(null, who.get(Dimension.PROJECT), null, null, null, null),
-                0,
-                true,
-                null,
-                null,
-                null,
-                null);
+        var spec = JobSpec.of(
+                        "job",
+                        new Demand(
+                                Stream.ofNullable(who.get(Dimension.QUEUE)).toList(),
+                                Resources.DEFAULT
+                                        .withChunks(List.of(new Chunk(
+                                                1, Amounts.of(processors, 4000, gpus), Chunk.Needs.NONE, 1, 1)))
+                                        .withWalltime(null),
+                                null,
+                                0,
+                                null),
+                        new Output("/o", "/e", Output.Join.NONE, 0),
+                        new JobSpec.Origin("n1", "/"))
+                .withDemand(it -> it.project = who.get(Dimension.PROJECT));
         var owner = new User(user.hashCode(), user, List.of(who.get(Dimension.GROUP)));
         int kind = random.nextInt(6);
         if (kind == 0) {
-            JobSpec array =
-                    spec.with(new ArraySpec(new Indices(List.of(new Indices.Run(0, 2, 1))), null, null, null), null);
+            JobSpec array = spec.withKind(new ArraySpec(new Indices(List.of(new Indices.Run(0, 2, 1))), null, false));
             add(submitted, new Event.Submitted(plain.array(), owner, array, PAYLOAD, false));
             long last = Math.max(
                     run(plain.task(0), who, processors, gpus, submitted, false),
@@ -131,7 +136,7 @@ final class Workload implements Ticker {
             add(later, new Event.HoldsChanged(plain, List.of(), user));
         }
         if (kind == 2) {
-            add(later, new Event.Finished(plain, new Outcome(null, Usage.NONE, "deleted by " + user)));
+            add(later, new Event.Finished(plain, Outcome.notRun(new Cause.Deleted(user))));
             facts.add(new Fact(who, processors, gpus, null, later, null, null));
         } else {
             run(plain, who, processors, gpus, kind == 1 ? later : submitted, kind == 3);
@@ -146,7 +151,7 @@ final class Workload implements Ticker {
                 "n1",
                 "n1",
                 IntStream.range(0, processors).boxed().toList(),
-                4000,
+                Amounts.ofMemory(4000),
                 IntStream.range(0, gpus)
                         .mapToObj(gpu -> new Slice.GpuSlot(gpu, 0))
                         .toList(),
@@ -161,10 +166,10 @@ final class Workload implements Ticker {
             add(start, new Event.Started(attempt, slices, "n1"));
             int fate = number > 2 ? 2 : random.nextInt(6);
             if (fate == 0) {
-                add(end, new Event.PartEnded(attempt, "n1", new PartEnd.LaunchFailed("no", false)));
-                add(end, new Event.Requeued(attempt, new Setback("launch failed", "n1", true)));
+                add(end, new Event.PartEnded(attempt, "n1", new PartEnd.LaunchFailed("no", PartEnd.Fault.JOB)));
+                add(end, new Event.Requeued(attempt, new Setback(new Cause.LaunchFailed("n1", "launch failed"), true)));
             } else if (fate == 1) {
-                add(end, new Event.Requeued(attempt, new Setback("host lost", null, true)));
+                add(end, new Event.Requeued(attempt, new Setback(new Cause.Reported("host lost"), true)));
                 facts.add(new Fact(who, processors, gpus, start, end, waited, null));
                 first = false;
             } else if (staysRunning) {
@@ -177,7 +182,7 @@ final class Workload implements Ticker {
                 var usage = new Usage(
                         Duration.ofMillis(end - start), Duration.ofMillis((end - start) * processors), 1000, 0);
                 add(heard, new Event.PartEnded(attempt, "n1", new PartEnd.Exited(status, usage, 7, null)));
-                add(heard, new Event.Finished(id, new Outcome(status, usage, "")));
+                add(heard, new Event.Finished(id, new Outcome(ExitStatus.ending(status), usage, List.of())));
                 facts.add(new Fact(who, processors, gpus, start, end, waited, status));
                 return heard;
             }

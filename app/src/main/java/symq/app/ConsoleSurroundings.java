@@ -12,7 +12,7 @@ import symq.app.daemon.Daemon;
 import symq.app.daemon.Seat;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;

@@ -6,7 +6,7 @@ import symq.app.cluster.SpoolCluster;
 import symq.app.daemon.Daemon;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Program;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.RankStarter;
 import symq.app.tasks.Srun;

@@ -32,6 +32,10 @@ class ModuleArrowsTest {
                 .definedBy("symq.app..")
                 .layer("qmgr")
                 .definedBy("symq.qmgr..")
+                .layer("manager")
+                .definedBy("symq.manager..")
+                .layer("site-file")
+                .definedBy("symq.sitefile..")
                 .layer("qsub-cli")
                 .definedBy("symq.cli..")
                 .layer("request-handler")
@@ -51,6 +55,8 @@ class ModuleArrowsTest {
                 .whereLayer("qmgr")
                 .mayOnlyAccessLayers(
                         "qsub-cli",
+                        "manager",
+                        "site-file",
                         "request-handler",
                         "accounting",
                         "spool",
@@ -60,6 +66,10 @@ class ModuleArrowsTest {
                         "model")
                 .whereLayer("qsub-cli")
                 .mayOnlyAccessLayers("accounting", "spool", "planner", "calendar-policies", "runfile-parser", "model")
+                .whereLayer("manager")
+                .mayOnlyAccessLayers("site-file", "spool", "planner", "model")
+                .whereLayer("site-file")
+                .mayOnlyAccessLayers("planner", "calendar-policies", "model")
                 .whereLayer("request-handler")
                 .mayOnlyAccessLayers("spool", "model")
                 .whereLayer("accounting")
@@ -89,8 +99,8 @@ class ModuleArrowsTest {
     }
 
     @Test
-    void theSpoolsPackagesFormNoCircle() {
-        slices().matching("symq.(**)").should().beFreeOfCycles().check(CLASSES.that(resideInAPackage("symq.spool..")));
+    void packagesFormNoCircle() {
+        slices().matching("symq.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test

@@ -13,27 +13,29 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
+import symq.manager.Manager;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
+import symq.model.job.Cause;
+import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.model.state.Decision;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
-import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
@@ -85,8 +87,9 @@ class OvertakenTest {
     private void assertDecidedByTheHistory(Spool spool, Answer answer) {
         assertThat(answer).isEqualTo(Answer.accepted(JobId.of(2)));
         assertThat(spool.ledger().refresh().jobs()).isEmpty();
-        assertThat(spool.ledger().finished(answer.job()).orElseThrow().outcome().remark())
-                .contains("afterok:1.symq can never be met");
+        assertThat(spool.ledger().finished(answer.job()).orElseThrow().outcome().causes())
+                .singleElement()
+                .isInstanceOf(Cause.DependencyLost.class);
         assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();
     }
 
@@ -100,7 +103,11 @@ class OvertakenTest {
         new Founding(owner, shared, Site.unconfigured()).create(place(Ticker.SYSTEM));
         Spool spool = open(Ticker.SYSTEM);
         var site = Site.of("symq", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("n1", "n1")), List.of());
-        JobSpec spec = dependent().spec().with(null, null).admitted("workq", Resources.DEFAULT);
+        JobSpec spec = dependent()
+                .spec()
+                .with(it -> it.depend = Depend.NONE)
+                .inQueue("workq")
+                .withResources(Resources.DEFAULT);
         spool.ledger()
                 .commit(_ -> Decision.of(List.of(
                         Event.SiteApplied.fromFile(site, "symq"),
@@ -112,10 +119,10 @@ class OvertakenTest {
     private static Letter.Submission dependent() {
         var output = new Output("/o", "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        var spec = JobSpec.of("job", null, Resources.DEFAULT, output, origin);
+        var spec = JobSpec.of("job", new Demand(List.of(), Resources.DEFAULT, null, 0, null), output, origin);
         var depend = new Depend(List.of(new Dependency(Dependency.Kind.AFTEROK, TARGET, 0)), 0);
         var payload = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of(), null);
-        return new Letter.Submission(spec.with(null, depend), false, payload);
+        return new Letter.Submission(spec.with(it -> it.depend = depend), false, payload);
     }
 
     private Spool open(Ticker ticker) {

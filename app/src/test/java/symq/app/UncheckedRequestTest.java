@@ -18,25 +18,26 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
+import symq.manager.Manager;
 import symq.model.Position;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.model.state.Decision;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
-import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
 import symq.spool.Sweeper;
 import symq.spool.disk.Disk;
@@ -112,10 +113,13 @@ class UncheckedRequestTest {
                 spec("a\0b", "/o", null),
                 spec("job", "/o\0", null),
                 spec("job", "/o", Instant.MIN),
-                SPEC.admitted("workq", Resources.DEFAULT.with(List.of(Chunk.of(-1, 1)), null)));
+                SPEC.inQueue("workq")
+                        .withResources(Resources.DEFAULT
+                                .withChunks(List.of(Chunk.of(-1, 1)))
+                                .withWalltime(null)));
         payloads.forEach(payload -> assertRefused(SPEC, payload, Refusal.Code.ILLEGAL_VALUE));
         specs.forEach(spec -> assertRefused(spec, TRUE, Refusal.Code.ILLEGAL_VALUE));
-        assertRefused(SPEC.admitted("nowhere", Resources.DEFAULT), TRUE, Refusal.Code.UNKNOWN_QUEUE);
+        assertRefused(SPEC.inQueue("nowhere").withResources(Resources.DEFAULT), TRUE, Refusal.Code.UNKNOWN_QUEUE);
 
         assertThat(root.resolve("payloads/0")).isEmptyDirectory();
         assertThat(root.resolve("inbox")).isEmptyDirectory();
@@ -156,8 +160,7 @@ class UncheckedRequestTest {
     private static JobSpec spec(String name, String stdout, Instant start) {
         var output = new Output(stdout, "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        return new JobSpec(
-                name, null, Resources.DEFAULT, output, origin, JobSpec.Labels.NONE, 0, true, start, null, null, null);
+        return JobSpec.of(name, new Demand(List.of(), Resources.DEFAULT, null, 0, start), output, origin);
     }
 
     /** Request files read as Ann's, whoever runs the test. */

@@ -15,17 +15,13 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import symq.model.Draft;
-import symq.model.Event;
-import symq.model.State;
 import symq.model.User;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
-import symq.model.host.Residence;
 import symq.model.host.Task;
 import symq.model.job.ArraySpec;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.ExitStatus;
@@ -35,16 +31,22 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.site.Mode;
+import symq.model.site.Residence;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
 import symq.planner.admission.Timekeeper;
@@ -80,8 +82,9 @@ final class FormatSample implements Ticker {
     private static final List<String> HOSTS = List.of("n1", "n2");
     private static final Usage USAGE = new Usage(Duration.ofSeconds(30), Duration.ofSeconds(25), 1 << 20, 1 << 22);
     private static final Report.Progress RUNNING = new Report.Running(100, USAGE);
-    private static final Resources ON_N2 =
-            Resources.of(List.of(new Chunk(1, 1, 0, 0, null, "n2", 1, 1)), Resources.Arrangement.PACK);
+    private static final Resources ON_N2 = Resources.of(
+            List.of(new Chunk(1, Amounts.of(1, 0, 0), Chunk.Needs.NONE.withHost("n2"), 1, 1)),
+            Resources.Arrangement.PACK);
     private static final Hardware HARDWARE = new Hardware(
             8,
             16L << 30,
@@ -127,11 +130,11 @@ final class FormatSample implements Ticker {
         JobId job = submit(OLGA, SampleLetters.spec(ON_N2));
         hearNothingOf("n2", Duration.ofHours(1));
         hear(RUNNING);
-        hear(new Report.Ended(new PartEnd.LaunchFailed("no space in /tmp", true)));
+        hear(new Report.Ended(new PartEnd.LaunchFailed("no space in /tmp", PartEnd.Fault.HOST)));
         hear(new Report.Ended(new PartEnd.Lost("the host restarted")));
         serve(OLGA, new Request.Rerun(List.of(job), false));
         hear(RUNNING);
-        submit(OLGA, SampleLetters.spec(Resources.DEFAULT).with(null, afterOk(job)));
+        submit(OLGA, SampleLetters.spec(Resources.DEFAULT).with(it -> it.depend = afterOk(job)));
         hear(new Report.Ended(new PartEnd.Exited(7, USAGE, 102, "the epilogue failed")));
     }
 
@@ -165,7 +168,7 @@ final class FormatSample implements Ticker {
                         List.of()));
         serve(OLGA, new Request.SetOffline("n2", "new disk"));
         JobId overdue = submit(ANN, SampleLetters.spec(ON_N2));
-        submit(ANN, SampleLetters.spec(ON_N2).with(null, afterOk(overdue)));
+        submit(ANN, SampleLetters.spec(ON_N2).with(it -> it.depend = afterOk(overdue)));
         leaveAFamily();
         leaveADeadHost();
         commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
@@ -228,20 +231,13 @@ final class FormatSample implements Ticker {
     private void leaveAFamily() {
         for (String name : List.of("a", "b")) {
             var output = new Output("/" + name + "/o", "/e", Output.Join.NONE, 077);
-            var labels = new JobSpec.Labels(null, "ocean", null, null, null, null);
-            var spec = new JobSpec(
-                    name,
-                    null,
-                    ON_N2,
-                    output,
-                    new JobSpec.Origin("n1", "/" + name),
-                    labels,
-                    0,
-                    true,
-                    null,
-                    null,
-                    null,
-                    null);
+
+            var spec = JobSpec.of(
+                            name,
+                            new Demand(List.of(), ON_N2, null, 0, null),
+                            output,
+                            new JobSpec.Origin("n1", "/" + name))
+                    .withDemand(it -> it.project = "ocean");
             serve(ANN, new Request.AddHolds(List.of(submit(ANN, spec)), List.of(Hold.USER)));
         }
     }
@@ -278,8 +274,7 @@ final class FormatSample implements Ticker {
     /** The array outlives the entries in which its first task finished, so a remnant of their segment stays. */
     private void trimAndRestore(Path backup) throws IOException {
         JobId array = submit(
-                ANN,
-                SampleLetters.spec(Resources.DEFAULT).with(new ArraySpec(Indices.parse("1-3"), 1, null, true), null));
+                ANN, SampleLetters.spec(Resources.DEFAULT).withKind(new ArraySpec(Indices.parse("1-3"), 1, true)));
         hear(new Report.Ended(new PartEnd.Exited(0, USAGE, 100, null)));
         serve(ANN, new Request.AddHolds(List.of(array), List.of(Hold.values())));
         fillSegment();

@@ -13,14 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
 import symq.model.agenda.Reservation;
+import symq.model.event.Event;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.FormatChecklist;
@@ -104,7 +104,7 @@ class FormatTest {
                 .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2007[1] EXITING", "2011[0] RUNNING");
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
         assertThat(spool.ledger().finished(JobId.of(12)).orElseThrow().outcome())
-                .extracting(Outcome::exitStatus, Outcome::remark)
+                .extracting(Outcome::exitStatus, Outcome::causes)
                 .containsExactly(7, "the epilogue failed");
         assertThat(spool.payloads()
                         .read(state.job(JobId.of(5)).orElseThrow().payload())

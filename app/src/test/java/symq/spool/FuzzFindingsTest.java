@@ -9,13 +9,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
-import symq.model.job.ArraySpec;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Indices;
+import symq.model.job.Ending;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
@@ -24,8 +21,11 @@ import symq.model.job.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.spool.json.Json;
 import symq.spool.ledger.Entry;
 import symq.spool.requests.Letter;
@@ -64,13 +64,13 @@ class FuzzFindingsTest {
         var cluster = new SampleCluster();
         SampleLetters.JOBS.forEach(job -> cluster.serve(SampleCluster.OPERATOR, job));
         State state = cluster.state;
-        var end = new Event.Finished(JobId.of(1), new Outcome(0, Usage.NONE, ""));
+        var end = new Event.Finished(JobId.of(1), new Outcome(new Ending.Exited(0), Usage.NONE, List.of()));
         JobSpec pair = state.job(JobId.of(7).array()).orElseThrow().spec();
         JobId id = JobId.of(state.nextJobNumber()).array();
         var moreTasksThanComponents = new Event.Submitted(
                 id,
                 SampleCluster.OPERATOR,
-                pair.with(new ArraySpec(Indices.parse("0-3"), null, pair.application(), null), null),
+                pair.withKind(pair.application()),
                 new PayloadRef(1, "key", "digest"),
                 false);
         var start = new Event.Started(new AttemptId(id.task(0), 1), List.of(), "n1");
@@ -97,7 +97,15 @@ class FuzzFindingsTest {
 
     @Test
     void aFieldWithMoreGpusThanMemoryCouldHoldDoesNotFitTheState() {
-        var field = new FieldSpec("f", "n1", 1, null, 2_000_000_000, null, 1, false, FieldSpec.Traits.NONE);
+        var field = new FieldSpec(
+                "f",
+                "n1",
+                new FieldSpec.Stated(1, null, 2_000_000_000, null),
+                1,
+                false,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE);
         var applied = Event.SiteApplied.fromFile(Site.unconfigured().withFields(List.of(field)), "root");
 
         assertThatIllegalStateException()

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import symq.model.job.Component;
 import symq.model.job.Dependency;
 import symq.model.job.Hold;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 import symq.spool.json.Json;

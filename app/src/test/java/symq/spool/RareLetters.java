@@ -6,30 +6,39 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import symq.model.job.Application;
-import symq.model.job.Chunk;
 import symq.model.job.Component;
+import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
+import symq.model.job.Hold;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.ProcessLimits;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.payload.ProcessLimits;
 import symq.model.request.Alteration;
+import symq.model.request.Change;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
+import symq.model.resource.Chunk;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
+import symq.model.site.Catalog;
 import symq.model.site.ComponentRules;
 import symq.model.site.Hooks;
+import symq.model.site.JobLimits;
 import symq.model.site.LaunchKey;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
-import symq.model.site.UserLimits;
 import symq.model.staging.Staging;
 import symq.model.text.OsText;
 import symq.spool.requests.Letter;
@@ -37,7 +46,8 @@ import symq.spool.requests.Letter;
 /** Requests that wait in a {@link FormatSample}'s inbox, with the attributes and settings that its other files lack. */
 final class RareLetters {
     private static final Duration HOUR = Duration.ofHours(1);
-    private static final UserLimits LIMITS = new UserLimits(4, 8, 1);
+    private static final RunLimits LIMITS =
+            new RunLimits(4, Caps.NONE.with(Amounts.PROCESSORS, 8).with(Amounts.GPUS, 1));
 
     private RareLetters() {}
 
@@ -52,19 +62,20 @@ final class RareLetters {
     }
 
     private static Letter interactive() {
-        var spec = new JobSpec(
-                "STDIN",
-                "short",
-                resources(Resources.Arrangement.VSCATTER, Resources.Sharing.EXCL),
-                new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
-                new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored")),
-                new JobSpec.Labels(null, null, null, null, null, true),
-                0,
-                false,
-                null,
-                null,
-                null,
-                null);
+        var spec = JobSpec.of(
+                        "STDIN",
+                        new Demand(
+                                List.of("short"),
+                                resources(Resources.Arrangement.VSCATTER, Resources.Sharing.EXCL),
+                                null,
+                                0,
+                                null),
+                        new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
+                        new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored")))
+                .with(it -> {
+                    it.kind = JobKind.INTERACTIVE;
+                    it.rerunnable = false;
+                });
         return submission(spec, new Payload.Script("", "/bin/bash", List.of(), List.of("valgrind")));
     }
 
@@ -74,7 +85,7 @@ final class RareLetters {
                 .toList();
         JobSpec spec = SampleLetters.spec(resources(Resources.Arrangement.FREE, Resources.Sharing.EXCLHOST))
                 .withOutput(new Output("/o", "/e", Output.Join.INTO_STDERR, 077))
-                .with(null, new Depend(all, 0));
+                .with(it -> it.depend = new Depend(all, 0));
         return submission(spec, new Payload.Command(List.of("ls", OsText.decode(new byte[] {(byte) 0xff, '\n'}))));
     }
 
@@ -91,25 +102,16 @@ final class RareLetters {
         var threads = new Component(
                 "mix", Component.Run.SHARED_MEMORY, "C+OpenMP", Component.Granularity.MEDIUM, 2, HOUR, true, List.of());
         return submission(
-                SampleLetters.spec(Resources.DEFAULT).with(new Application(List.of(threads)).asArray(), null),
+                SampleLetters.spec(Resources.DEFAULT).withKind(new Application(List.of(threads))),
                 new Payload.Components(List.of("./mix")));
     }
 
     private static Alteration throttle() {
-        return new Alteration(
-                null,
-                null,
-                null,
-                null,
-                null,
-                Alteration.Streams.SAME,
-                JobSpec.Labels.NONE,
-                null,
-                null,
-                null,
-                1,
-                null,
-                null);
+        return Alteration.of(
+                new Change.Name("new"),
+                new Change.Walltime(Duration.ofMinutes(5)),
+                new Change.Stdout("/out"),
+                new Change.Holds(List.of(Hold.USER)));
     }
 
     private static Site site() {
@@ -129,24 +131,28 @@ final class RareLetters {
                         "/usr/sbin/sendmail",
                         "/etc/symq/fence"),
                 new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false));
-        var queue = new QueueSpec(
-                "long",
-                true,
-                List.of("n1"),
-                HOUR,
-                1L << 30,
-                8,
-                HOUR,
-                1,
-                List.of("ann"),
-                List.of("physics"),
-                LIMITS,
-                false,
-                false,
-                true);
+        var queue = QueueSpec.unlimited("long").with(it -> {
+            it.isDefault = true;
+            it.fields = List.of("n1");
+            it.defaults = new QueueSpec.Defaults(HOUR, 1L << 30);
+            it.perJob = new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 8), HOUR);
+            it.priority = 1;
+            it.access = new QueueSpec.Access(List.of("ann"), List.of("physics"));
+            it.perUser = LIMITS;
+            it.takesJobs = false;
+            it.startsJobs = false;
+            it.rerunOnSilence = true;
+        });
         List<Mode> modes = Stream.of(Policy.values())
                 .map(policy -> new Mode(
-                        policy.name().toLowerCase(Locale.ROOT), policy, 1, List.of("n1"), false, true, 8, HOUR, LIMITS))
+                        policy.name().toLowerCase(Locale.ROOT),
+                        policy,
+                        1,
+                        List.of("n1"),
+                        false,
+                        true,
+                        new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 8), HOUR),
+                        LIMITS))
                 .toList();
         var rule = new CalendarRule(
                 "fifo",
@@ -158,8 +164,12 @@ final class RareLetters {
                 List.of("ann"),
                 List.of("physics"));
         List<Budget> budgets = List.of(
-                new Budget(new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY), 10.0, 1.5),
-                new Budget(new Budget.Account(Budget.Kind.GROUP, "physics", Budget.Period.MONTH), 500.0, null));
+                new Budget(
+                        new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY),
+                        Map.of(Amounts.PROCESSORS, 10.0, Amounts.GPUS, 1.5)),
+                new Budget(
+                        new Budget.Account(Budget.Kind.GROUP, "physics", Budget.Period.MONTH),
+                        Map.of(Amounts.PROCESSORS, 500.0)));
         var key = new LaunchKey("old", null, List.of(), "smp", "long", Map.of(), List.of());
         var preference = new ComponentRules.Preference(List.of(), List.of(), List.of("GPU"), true, List.of("smp"));
         return new Site(
@@ -175,11 +185,12 @@ final class RareLetters {
                 List.of(rule),
                 budgets,
                 List.of(key),
-                new ComponentRules(null, List.of(preference)));
+                new ComponentRules(null, List.of(preference)),
+                Catalog.EMPTY);
     }
 
     private static Resources resources(Resources.Arrangement arrangement, Resources.Sharing sharing) {
-        return new Resources(List.of(Chunk.of(2, 1)), arrangement, sharing, true, null, null, 0, 0, null, null);
+        return Resources.of(new Size(List.of(Chunk.of(2, 1)), arrangement, sharing, true, 0, 0));
     }
 
     private static Letter submission(JobSpec spec, Payload.Program program) {

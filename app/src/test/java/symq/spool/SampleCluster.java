@@ -9,14 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import symq.model.Draft;
-import symq.model.Event;
+import symq.manager.LetterCheck;
 import symq.model.Position;
-import symq.model.Promises;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.Dependency;
@@ -25,18 +21,21 @@ import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
 import symq.model.request.Answer;
-import symq.model.request.Past;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
+import symq.model.state.Draft;
+import symq.model.state.Promises;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.planner.admission.HostNews;
 import symq.planner.admission.Timekeeper;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.PolicyPlanner;
-import symq.qmgr.manager.LetterCheck;
 import symq.spool.ledger.Entry;
 import symq.spool.requests.Letter;
 import symq.spool.store.Envelope;
@@ -122,7 +121,7 @@ final class SampleCluster {
                                 .flatMap(depend -> depend.on().stream())
                                 .map(Dependency::job)
                                 .filter(state::hasFinished)
-                                .map(id -> Past.find(state, id, other -> Optional.ofNullable(history.get(other))))
+                                .map(id -> state.past(id, other -> Optional.ofNullable(history.get(other))))
                                 .toList());
         };
     }

@@ -13,26 +13,34 @@ import java.util.stream.Stream;
 import symq.model.host.Report;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
+import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
+import symq.model.job.Label;
+import symq.model.job.Labels;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
 import symq.model.request.Alteration;
+import symq.model.request.Change;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
+import symq.model.resource.TimeLimits;
 import symq.model.site.Site;
 import symq.model.staging.Staging;
-import symq.qmgr.sitefile.SiteFile;
 import symq.runfile.RunFile;
 import symq.runfile.application.ApplicationFile;
+import symq.sitefile.SiteFile;
 import symq.spool.requests.Letter;
 
 /** A sound request of each kind, in an order in which a manager grants them all. */
@@ -46,28 +54,37 @@ final class SampleLetters {
             Map.of("A", "1"),
             List.of("job.sh"),
             new Staging(List.of("in@n1:/in"), List.of(), "/home", List.of("n1")));
-    private static final Resources ONE = Resources.DEFAULT.with(List.of(Chunk.of(1, 1)), Duration.ofMinutes(10));
-    private static final Resources WIDE = new Resources(
-            List.of(new Chunk(1, 2, 1 << 20, 1, "a100", "n1", 2, 1), Chunk.of(1, 1)),
-            Resources.Arrangement.SCATTER,
-            Resources.Sharing.SHARED,
-            true,
-            Duration.ofMinutes(20),
-            Duration.ofHours(1),
-            1 << 30,
-            1 << 20,
-            null,
-            new Confinement(List.of("n1", "n2"), "smp"));
-    private static final JobSpec.Labels LABELS = new JobSpec.Labels("cost", "ocean", "abe", "ann", "n", null);
+    private static final Resources ONE =
+            Resources.DEFAULT.withChunks(List.of(Chunk.of(1, 1))).withWalltime(Duration.ofMinutes(10));
+    private static final Resources WIDE = Resources.of(new Size(
+                    List.of(
+                            new Chunk(
+                                    1,
+                                    Amounts.of(2, 1 << 20, 1),
+                                    Chunk.Needs.NONE.withHost("n1").withGpuModel("a100"),
+                                    2,
+                                    1),
+                            Chunk.of(1, 1)),
+                    Resources.Arrangement.SCATTER,
+                    Resources.Sharing.SHARED,
+                    true,
+                    1 << 30,
+                    1 << 20))
+            .withTime(new TimeLimits(Duration.ofMinutes(20), Duration.ofHours(1)))
+            .confinedTo(Confinement.ANYWHERE.toFields(List.of("n1", "n2"), "smp"));
+    private static final Labels LABELS = Labels.NONE
+            .with(Label.ACCOUNT, "cost")
+            .with(Label.MAIL_TO, "ann")
+            .withMailOn(List.of(Labels.MailOccasion.values()));
 
     /** The jobs that every input finds in the queue. */
     static final List<Letter> JOBS = List.of(
             job(spec(ONE)),
-            job(spec(WIDE).admitted("short", WIDE)),
-            job(spec(ONE).with(new ArraySpec(Indices.parse("1-9:2,20-30"), 2, null, null), null)),
-            job(spec(ONE).with(null, new Depend(List.of(after(Dependency.Kind.AFTEROK, JobId.of(1))), 1))),
+            job(spec(WIDE).inQueue("short").withResources(WIDE)),
+            job(spec(ONE).withKind(new ArraySpec(Indices.parse("1-9:2,20-30"), 2, false))),
+            job(spec(ONE).with(it -> it.depend = new Depend(List.of(after(Dependency.Kind.AFTEROK, JobId.of(1))), 1))),
             new Letter.Submission(spec(ONE), true, SCRIPT),
-            job(spec(ONE).withCron("*/5 * * * *")),
+            job(spec(ONE).withKind(new JobKind.Recurring("*/5 * * * *"))),
             application(),
             runFile("2:master | 14,15\n1:slave +1\n"),
             runFile("#pragma streamap resource 0-1:C, 2:G\n3:solve\n"));
@@ -86,23 +103,14 @@ final class SampleLetters {
                         after(Dependency.Kind.BEFOREOK, JobId.of(4)),
                         new Dependency(Dependency.Kind.AFTEROKARRAY, array, 2)),
                 0);
-        var everything = new Alteration(
-                "new",
-                "short",
-                Alteration.Size.of(WIDE),
-                Duration.ofMinutes(5),
-                Duration.ofMinutes(5),
-                new Alteration.Streams("/out", "/err", Output.Join.NONE, 022),
-                LABELS,
-                5,
-                false,
-                later,
-                null,
-                List.of(Hold.USER),
-                List.of(after(Dependency.Kind.AFTERANY, JobId.of(2))));
+        var everything = Alteration.of(
+                new Change.Name("new"),
+                new Change.Walltime(Duration.ofMinutes(5)),
+                new Change.Stdout("/out"),
+                new Change.Holds(List.of(Hold.USER)));
         Stream<Request> changes = Stream.of(
                 new Request.Alter(held, everything),
-                new Request.Alter(List.of(array), Alteration.ofWalltime(Duration.ofMinutes(1))),
+                new Request.Alter(List.of(array), Alteration.of(new Change.Walltime(Duration.ofMinutes(1)))),
                 new Request.AddHolds(List.of(array), List.of(Hold.USER)),
                 new Request.ReleaseHolds(held, List.of(Hold.USER)),
                 new Request.Signal(List.of(JobId.of(8)), 10, 1),
@@ -127,7 +135,7 @@ final class SampleLetters {
                                 new AttemptId(JobId.of(1), 1),
                                 new Report.Ended(new PartEnd.Exited(3, Usage.NONE, 4242, null))))),
                 new Request.RemoveHost("old"));
-        return Stream.concat(Stream.of(job(spec(ONE).with(null, ties))), changes.map(Letter.Change::new));
+        return Stream.concat(Stream.of(job(spec(ONE).with(it -> it.depend = ties))), changes.map(Letter.Change::new));
     }
 
     private static Dependency after(Dependency.Kind kind, JobId job) {
@@ -141,9 +149,7 @@ final class SampleLetters {
     private static Letter application() {
         ApplicationFile file = ApplicationFile.parse("app.xml", read("bench/seeds/application/pair.xml"));
         return new Letter.Submission(
-                spec(ONE).with(file.application().asArray(), null),
-                false,
-                SCRIPT.with(new Payload.Components(file.commands())));
+                spec(ONE).withKind(file.application()), false, SCRIPT.with(new Payload.Components(file.commands())));
     }
 
     private static Letter runFile(String text) {
@@ -157,8 +163,8 @@ final class SampleLetters {
 
     static JobSpec spec(Resources resources) {
         var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
-        return new JobSpec(
-                "job", null, resources, output, new JobSpec.Origin("n1", "/"), LABELS, 0, true, null, null, null, null);
+        return JobSpec.of("job", new Demand(List.of(), resources, null, 0, null), output, new JobSpec.Origin("n1", "/"))
+                .with(it -> it.labels = LABELS);
     }
 
     private static byte[] read(String path) {

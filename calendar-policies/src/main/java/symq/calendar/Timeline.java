@@ -2,9 +2,9 @@ package symq.calendar;
 
 import java.time.Duration;
 import java.time.Instant;
-import symq.model.State;
 import symq.model.site.ForcedMode;
 import symq.model.site.Mode;
+import symq.model.state.State;
 
 /** The modes that hold for one user, through time. */
 public interface Timeline {

@@ -21,9 +21,11 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import symq.model.User;
 import symq.model.site.CalendarRule;
+import symq.model.site.Catalog;
+import symq.model.site.JobLimits;
 import symq.model.site.Mode;
+import symq.model.site.RunLimits;
 import symq.model.site.Site;
-import symq.model.site.UserLimits;
 
 /** Random rules are made twice: as text for the timetable, and as a plain test of the wall clock. */
 class TimetableTest {
@@ -110,7 +112,7 @@ class TimetableTest {
 
     private static Site site(ZoneId zone, List<Twin> twins) {
         List<Mode> modes = MODES.stream()
-                .map(name -> new Mode(name, null, 0, List.of(), false, false, null, null, UserLimits.NONE))
+                .map(name -> new Mode(name, null, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE))
                 .toList();
         return new Site(
                 "lab",
@@ -125,7 +127,8 @@ class TimetableTest {
                 twins.stream().map(Twin::rule).toList(),
                 List.of(),
                 List.of(),
-                null);
+                null,
+                Catalog.EMPTY);
     }
 
     private static Twin twin(SplittableRandom random, LocalDate near) {

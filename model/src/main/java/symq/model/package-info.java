@@ -1,11 +1,8 @@
 /**
- * The cluster's state, and the events whose replay produces it.
+ * The cluster's state, and the events whose replay produces it. This package has the few values that all the others use.
  *
- * <p>Everything here is an immutable value and does no I/O. {@link symq.model.Replay} is the only way from one {@link
- * symq.model.State} to the next. Record and component names in this module are the spool's JSON format, so renaming
- * one changes that format.
- *
- * <p>All of it is readable by every user of a site, except {@link symq.model.job.Payload}.
+ * <p>Everything in the module is an immutable value, does no I/O, and knows no front end's words. All of it is readable by
+ * every user of a site, except {@link symq.model.payload.Payload}.
  */
 @NullMarked
 package symq.model;

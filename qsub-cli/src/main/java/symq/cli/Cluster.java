@@ -7,16 +7,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
-import symq.model.Happening;
-import symq.model.State;
+import symq.model.event.Happening;
 import symq.model.host.Report;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.ProcessLimits;
+import symq.model.payload.Payload;
+import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
+import symq.model.state.State;
 
 /**
  * The cluster, as a command sees it. Any method may throw {@code SpoolException}, whose message is fit for users;

@@ -8,11 +8,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.State;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.state.State;
 
 class AlterTest extends CommandFixture {
 
@@ -101,7 +101,7 @@ class AlterTest extends CommandFixture {
 
         assertThat(type("qalter -h n -W depend=afterany:2 3")).isEqualTo(SILENT);
         type("qdel 1 2");
-        assertThat(cluster.job(3).waitsFor().open())
+        assertThat(cluster.job(3).waits().open())
                 .containsExactly(new Dependency(Dependency.Kind.AFTERANY, JobId.of(4), 0));
         type("qdel 4");
         assertThat(cluster.job(3).wantsStart()).isTrue();

@@ -10,12 +10,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
+import symq.model.job.ExitStatus;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 
 /** Arrays and dependencies at the prompt. */
 class ArraysTest extends CommandFixture {
@@ -233,12 +235,12 @@ class ArraysTest extends CommandFixture {
     }
 
     private void start(String job) {
-        var slice = new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false);
+        var slice = new Slice(0, "n1", "n1", List.of(0), Amounts.NONE, List.of(), false);
         cluster.apply(new Event.Started(new AttemptId(id(job), 1), List.of(slice), "n1"));
     }
 
     private void end(String job, int status) {
-        cluster.apply(new Event.Finished(id(job), new Outcome(status, Usage.NONE, "")));
+        cluster.apply(new Event.Finished(id(job), new Outcome(ExitStatus.ending(status), Usage.NONE, List.of())));
     }
 
     private void run(String job, int status) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.FakeCaller.Result;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 
 /** A user at a prompt on a small site. */
 abstract class CommandFixture {

@@ -15,14 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
-import symq.model.Draft;
-import symq.model.Event;
-import symq.model.Happening;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.event.Happening;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Dependency;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
@@ -30,16 +28,22 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
 import symq.model.request.Past;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
+import symq.model.site.JobLimits;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.state.Draft;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.spool.store.SpoolException;
 
@@ -71,21 +75,7 @@ final class FakeCluster implements Cluster {
     }
 
     FakeCluster(String siteName) {
-        var brief = new QueueSpec(
-                "short",
-                false,
-                List.of(),
-                null,
-                null,
-                null,
-                Duration.ofHours(1),
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null);
+        var brief = QueueSpec.unlimited("short").with(it -> it.perJob = new JobLimits(Caps.NONE, Duration.ofHours(1)));
         var hardware = Hardware.withoutLayout(
                 8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
         apply(
@@ -120,7 +110,8 @@ final class FakeCluster implements Cluster {
                 .boxed()
                 .toList();
         List<Slice> slices = IntStream.range(0, hosts.length)
-                .mapToObj(chunk -> new Slice(chunk, hosts[chunk], hosts[chunk], processors, 0, List.of(), false))
+                .mapToObj(chunk ->
+                        new Slice(chunk, hosts[chunk], hosts[chunk], processors, Amounts.NONE, List.of(), false))
                 .toList();
         var attempt = new AttemptId(job.id(), job.attempts() + 1);
         apply(new Event.Started(attempt, slices, hosts[0]));
@@ -131,11 +122,13 @@ final class FakeCluster implements Cluster {
         Attempt attempt = job(number).attempt();
         var usage = new Usage(Duration.ofSeconds(100), Duration.ofSeconds(150), 3 << 20, 5 << 20);
         PartEnd end = status == ExitStatus.LAUNCH_FAILED
-                ? new PartEnd.LaunchFailed(remark, false)
+                ? new PartEnd.LaunchFailed(remark, PartEnd.Fault.JOB)
                 : new PartEnd.Exited(status, usage, 4242, null);
         apply(
                 new Event.PartEnded(attempt.id(), attempt.primary().host(), end),
-                new Event.Finished(JobId.of(number), new Outcome(status, usage, remark)));
+                new Event.Finished(
+                        JobId.of(number),
+                        new Outcome(ExitStatus.ending(status), usage, List.of(new Cause.Reported(remark)))));
     }
 
     void setReport(String host, Report.Item... items) {
@@ -180,7 +173,7 @@ final class FakeCluster implements Cluster {
                 .flatMap(depend -> depend.on().stream())
                 .map(Dependency::job)
                 .filter(state::hasFinished)
-                .map(id -> Past.find(state, id, this::finished))
+                .map(id -> state.past(id, this::finished))
                 .toList();
         return ask(
                 new Request.Submit(spec, held, new PayloadRef(state.position().number(), "key", "digest"), past));

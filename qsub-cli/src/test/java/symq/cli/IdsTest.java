@@ -13,10 +13,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 
 /** Every id that any command prints is accepted by every other. */
 class IdsTest {
@@ -65,7 +66,7 @@ class IdsTest {
                         .out())
                 .isEqualTo("3." + name + "\n");
         site.start(1, "n1");
-        var slice = new Slice(0, "n2", "n2", List.of(0), 0, List.of(), false);
+        var slice = new Slice(0, "n2", "n2", List.of(0), Amounts.NONE, List.of(), false);
         site.apply(new Event.Started(new AttemptId(JobId.of(2).task(1), 1), List.of(slice), "n2"));
         return site;
     }

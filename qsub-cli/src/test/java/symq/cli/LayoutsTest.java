@@ -20,15 +20,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
+import symq.model.job.Demand;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Slice;
+import symq.model.job.Label;
+import symq.model.job.Labels;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.text.OsText;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -45,7 +49,7 @@ class LayoutsTest extends CommandFixture {
         cluster.start(1, "n1");
         cluster.finish(1, 5, "");
         var attempt = new AttemptId(JobId.of(2), 1);
-        var slice = new Slice(0, "n1", "n1", List.of(0, 1, 2, 3), 2L << 30, List.of(), false);
+        var slice = new Slice(0, "n1", "n1", List.of(0, 1, 2, 3), Amounts.ofMemory(2L << 30), List.of(), false);
         cluster.apply(new Event.Started(attempt, List.of(slice), "n1"));
         var usage = new Usage(Duration.ofMinutes(3), Duration.ofSeconds(40), 1 << 20, 2 << 20);
         cluster.setReport("n1", new Report.Item(attempt, new Report.Running(977, usage)));
@@ -255,20 +259,14 @@ class LayoutsTest extends CommandFixture {
         assertThat(user.run(site, "qsub", "--", "date", value).status()).isZero();
         // A request file can hold labels that qsub would refuse.
         JobSpec plain = site.job(1).spec();
-        var labels = new JobSpec.Labels(value, name, null, value, null, null);
-        var spec = new JobSpec(
-                value,
-                plain.queue(),
-                plain.resources(),
-                plain.output(),
-                new JobSpec.Origin(name, value),
-                labels,
-                0,
-                true,
-                null,
-                null,
-                null,
-                null);
+        var labels = Labels.NONE.with(Label.ACCOUNT, value).with(Label.MAIL_TO, value);
+        var spec = JobSpec.of(
+                        value,
+                        new Demand(Stream.ofNullable(plain.queue()).toList(), plain.resources(), null, 0, null),
+                        plain.output(),
+                        new JobSpec.Origin(name, value))
+                .with(it -> it.labels = labels)
+                .withDemand(it -> it.project = name);
         site.apply(new Event.Submitted(
                 JobId.of(2), new User(7, name), spec, site.job(1).payload(), false));
 

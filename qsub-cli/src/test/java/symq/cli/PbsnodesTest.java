@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
 import tools.jackson.databind.JsonNode;

@@ -11,9 +11,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Setback;
 import symq.model.job.Usage;
 import symq.model.text.OsText;
@@ -150,7 +151,8 @@ class QstatTest extends CommandFixture {
 
     @Test
     void theCommentSaysWhyAJobIsQueuedAgain() {
-        cluster.apply(new Event.Requeued(cluster.job(2).attempt().id(), new Setback("n1 restarted", null, true)));
+        cluster.apply(new Event.Requeued(
+                cluster.job(2).attempt().id(), new Setback(new Cause.Reported("n1 restarted"), true)));
         assertThat(attributes(2))
                 .containsEntry("job_state", "Q")
                 .containsEntry(

@@ -11,8 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
 import symq.model.text.OsText;
 
 class QsubTest extends CommandFixture {
@@ -117,7 +117,7 @@ class QsubTest extends CommandFixture {
     void aStartTimeIsTheNextSuchInTheCallersZone(String zone, String time, Instant expected) {
         caller.environment.put("TZ", zone);
         submit("date", "-a", time);
-        assertThat(cluster.job(1).spec().notBefore()).isEqualTo(expected);
+        assertThat(cluster.job(1).spec().demand().notBefore()).isEqualTo(expected);
     }
 
     @Test

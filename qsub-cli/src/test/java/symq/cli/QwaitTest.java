@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.Indices;

@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.job.Chunk;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 
 class RunFilesTest extends CommandFixture {
     @BeforeEach

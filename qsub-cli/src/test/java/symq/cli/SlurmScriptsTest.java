@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.State;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 
 class SlurmScriptsTest extends CommandFixture {
     private Result sbatch(String directives, String... options) {
@@ -145,7 +145,7 @@ class SlurmScriptsTest extends CommandFixture {
         "2027-04-01T12:34, 2027-04-01T12:34:00Z"
     })
     void begin(String text, Instant expected) {
-        assertThat(accepted("--begin=" + text).notBefore()).isEqualTo(expected);
+        assertThat(accepted("--begin=" + text).demand().notBefore()).isEqualTo(expected);
     }
 
     @Test

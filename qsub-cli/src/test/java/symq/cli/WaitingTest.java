@@ -7,7 +7,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.Event;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.JobId;
 import symq.model.job.Setback;
 import symq.model.request.Request;
@@ -36,7 +37,8 @@ class WaitingTest extends CommandFixture {
         next(() -> cluster.start(1, "n1"));
         next(() -> caller.create("log", "first\n"));
         next(() -> {
-            cluster.apply(new Event.Requeued(cluster.job(1).attempt().id(), new Setback("host lost", null, true)));
+            cluster.apply(new Event.Requeued(
+                    cluster.job(1).attempt().id(), new Setback(new Cause.Reported("host lost"), true)));
             cluster.start(1, "n2");
         });
         next(() -> {

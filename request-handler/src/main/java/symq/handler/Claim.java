@@ -3,8 +3,8 @@ package symq.handler;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import symq.model.host.Orders;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Slice;
 
 /** The processors and GPU slots that an attempt takes on one host. */
 public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {

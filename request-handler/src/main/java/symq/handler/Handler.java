@@ -16,15 +16,15 @@ import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Orders.Intent;
-import symq.model.host.Orders.Order;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.orders.Orders.Intent;
+import symq.model.orders.Orders.Order;
+import symq.model.payload.Payload;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.hosts.HostMailbox;
@@ -72,7 +72,7 @@ public final class Handler {
         boolean changed = tolerating(this::takeOrders);
         endUnwanted();
         if (!superseded) {
-            if (orders != null && orders.knownBeat() != null) {
+            if (orders != null) {
                 reporter.goOnFrom(orders.knownBeat());
             }
             tolerate(() -> permit.keep(orders, this::giveUpUnstarted));
@@ -214,10 +214,12 @@ public final class Handler {
             payload = payloads.read(order);
         } catch (DamagedFileException damage) {
             workplace.fence(
-                    order.attempt(), new PartEnd.LaunchFailed(damage.getMessage() + "; submit the job again", false));
+                    order.attempt(),
+                    new PartEnd.LaunchFailed(damage.getMessage() + "; submit the job again", PartEnd.Fault.JOB));
             return;
         } catch (NewerFileException newer) {
-            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(String.valueOf(newer.getMessage()), true));
+            workplace.fence(
+                    order.attempt(), new PartEnd.LaunchFailed(String.valueOf(newer.getMessage()), PartEnd.Fault.HOST));
             return;
         }
         if (payload.isPresent()) {
@@ -227,7 +229,7 @@ public final class Handler {
             }
         } else if (payloads.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
             String reason = "the job's script is missing from the spool, as this host sees it";
-            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, true));
+            workplace.fence(order.attempt(), new PartEnd.LaunchFailed(reason, PartEnd.Fault.HOST));
         }
     }
 
@@ -277,7 +279,7 @@ public final class Handler {
     }
 
     private static boolean blamesHost(Status status) {
-        return status instanceof Over(PartEnd.LaunchFailed failure) && failure.hostAtFault();
+        return status instanceof Over(PartEnd.LaunchFailed failure) && failure.fault() == PartEnd.Fault.HOST;
     }
 
     private Optional<Report.Progress> progress(Order order, Map<AttemptId, Status> local) {

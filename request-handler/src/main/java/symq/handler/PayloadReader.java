@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
 import symq.spool.hosts.HostMailbox;
 
 /** Reads the payloads of attempts that are to start, and times how long one has been missing. */

@@ -3,7 +3,7 @@ package symq.handler;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
-import symq.model.host.Orders;
+import symq.model.orders.Orders;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Permit;
 
@@ -33,9 +33,7 @@ final class PermitHolder {
      */
     void keep(@Nullable Orders orders, Runnable giveUp) {
         if (known == null
-                || (orders != null
-                        && orders.knownSilent() != null
-                        && !orders.asOf().equals(lookedFor))) {
+                || (orders != null && orders.knownSilent() && !orders.asOf().equals(lookedFor))) {
             look();
             lookedFor = orders == null ? null : orders.asOf();
         }

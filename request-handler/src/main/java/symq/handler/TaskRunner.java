@@ -2,9 +2,9 @@ package symq.handler;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import symq.model.host.Orders;
 import symq.model.host.Task;
-import symq.model.job.ProcessLimits;
+import symq.model.orders.Orders;
+import symq.model.payload.ProcessLimits;
 
 /** The part of a host that runs tasks, under the attempts of its {@link Workplace}. One thread calls both. */
 public interface TaskRunner {

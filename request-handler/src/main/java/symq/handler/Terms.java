@@ -2,8 +2,8 @@ package symq.handler;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import symq.model.host.Orders;
-import symq.model.job.Resources;
+import symq.model.orders.Orders;
+import symq.model.resource.Resources;
 
 /** What may change about an attempt while it runs. A null limit is none. */
 public record Terms(@Nullable Duration walltime, @Nullable Duration cpuTime, boolean suspended) {

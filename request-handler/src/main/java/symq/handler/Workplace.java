@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.site.Residence;
 
 /**
  * Everything that a handler keeps or does on its own host. All of it outlives the handler's process, running attempts

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.site.Residence;
 
 /** Keeps the contract of {@link Workplace} in memory. A test ends the attempts. */
 final class FakeWorkplace implements Workplace {

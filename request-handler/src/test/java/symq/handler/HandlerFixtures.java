@@ -3,14 +3,18 @@ package symq.handler;
 import java.time.Duration;
 import java.util.List;
 import symq.model.User;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
+import symq.model.job.Demand;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.site.Hooks;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
 /** Orders for the host {@code alpha} of the site {@code lab}. */
@@ -26,17 +30,25 @@ public final class HandlerFixtures {
     }
 
     public static Slice slice(int chunk, String host, List<Integer> processors, Slice.GpuSlot... gpus) {
-        return new Slice(chunk, host, host, processors, 0, List.of(gpus), false);
+        return new Slice(chunk, host, host, processors, Amounts.NONE, List.of(gpus), false);
     }
 
     public static JobSpec spec(Resources resources, Output output) {
         var origin = new JobSpec.Origin(HOST, "/");
-        return JobSpec.of("job", "batch", resources, output, origin);
+        return JobSpec.of("job", new Demand(List.of("batch"), resources, null, 0, null), output, origin);
     }
 
     public static Site.Settings settings(boolean loginShell, Duration killDelay) {
         return new Site.Settings(
-                Duration.ofSeconds(10), Duration.ofMinutes(5), killDelay, loginShell, null, 4, 5, null, null);
+                Duration.ofSeconds(10),
+                Duration.ofMinutes(5),
+                killDelay,
+                loginShell,
+                null,
+                4,
+                5,
+                Hooks.NONE,
+                Safeguards.NONE);
     }
 
     public static Orders.Order run(AttemptId attempt, User owner, JobSpec spec, List<Slice> slices) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static symq.handler.HandlerFixtures.HOST;
 import static symq.handler.HandlerFixtures.attempt;
 import static symq.handler.HandlerFixtures.slice;
-import static symq.model.host.Orders.Intent.KILL;
-import static symq.model.host.Orders.Intent.RESERVE;
-import static symq.model.host.Orders.Intent.RUN;
+import static symq.model.orders.Orders.Intent.KILL;
+import static symq.model.orders.Orders.Intent.RESERVE;
+import static symq.model.orders.Orders.Intent.RUN;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -22,18 +22,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import symq.model.Position;
-import symq.model.host.Orders;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.hosts.HostMailbox;
@@ -193,7 +194,7 @@ class HandlerTest {
     void reportsTroubleFromAFailedLaunchUntilItHasPassed() {
         obey(1, order(1, RUN, 0));
         workplace.trouble = "the disk is full";
-        workplace.known.put(attempt(1), new Workplace.Over(new PartEnd.LaunchFailed("no space", true)));
+        workplace.known.put(attempt(1), new Workplace.Over(new PartEnd.LaunchFailed("no space", PartEnd.Fault.HOST)));
         handler.step();
         obey(2);
         assertThat(reports.getLast().trouble()).isEqualTo("the disk is full");
@@ -253,7 +254,7 @@ class HandlerTest {
     @Test
     void reusesMemoryOnlyOnceTheJobThatWasGivenUpHasGone() {
         obey(1, order(1, RUN, 0));
-        var withMemory = new Slice(0, HOST, HOST, List.of(1), 1 << 30, List.of(), false);
+        var withMemory = new Slice(0, HOST, HOST, List.of(1), Amounts.ofMemory(1 << 30), List.of(), false);
         obey(2, order(2, US, RUN, List.of(withMemory), List.of()), order(3, RUN, 2));
         assertThat(workplace.started).containsExactly(attempt(1), attempt(3));
 
@@ -317,7 +318,7 @@ class HandlerTest {
         assertThat(endOf(1))
                 .isInstanceOfSatisfying(
                         PartEnd.LaunchFailed.class,
-                        end -> assertThat(end.hostAtFault()).isTrue());
+                        end -> assertThat(end.fault() == PartEnd.Fault.HOST).isTrue());
         assertThat(workplace.started).isEmpty();
     }
 
@@ -356,7 +357,7 @@ class HandlerTest {
             throw new DamagedFileException("bad digest");
         };
         obey(1, order(1, RUN, 0));
-        assertThat(endOf(1)).isEqualTo(new PartEnd.LaunchFailed("bad digest; submit the job again", false));
+        assertThat(endOf(1)).isEqualTo(new PartEnd.LaunchFailed("bad digest; submit the job again", PartEnd.Fault.JOB));
     }
 
     @Test
@@ -474,7 +475,7 @@ class HandlerTest {
                 List.of(),
                 stopped,
                 List.of(listed),
-                null,
+                false,
                 knownBeat);
         handler.step();
     }

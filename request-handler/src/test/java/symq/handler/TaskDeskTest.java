@@ -15,10 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import symq.model.Position;
 import symq.model.User;
-import symq.model.host.Orders;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
-import symq.model.job.Resources;
+import symq.model.orders.Orders;
+import symq.model.resource.Resources;
 import symq.model.site.Site;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
@@ -105,7 +105,7 @@ class TaskDeskTest {
 
     private static Orders listing(Orders.Order listed) {
         return new Orders(
-                Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed), null, null);
+                Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(listed), false, 0);
     }
 
     private static Optional<Orders.Order> warrant(

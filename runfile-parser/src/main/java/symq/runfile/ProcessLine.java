@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Ranks;
+import symq.model.resource.Ranks;
 
 /** Reads one {@code [COUNT:] program [arguments] [| PROCESSORS] [+DISTANCE]}. */
 final class ProcessLine {

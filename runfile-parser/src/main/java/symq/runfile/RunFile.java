@@ -9,9 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
 
 /** The processes of one parallel job, as a run file lists them. Its {@code #PBS} lines are comments here. */
 public final class RunFile {

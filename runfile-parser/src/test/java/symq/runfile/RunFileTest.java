@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.job.Ranks;
+import symq.model.resource.Ranks;
 
 class RunFileTest {
     private static final String BRIDGE = "# мастер\nmaster.860 | 10\n3:sl.860 +1\n2:sl1.860 +2\n";

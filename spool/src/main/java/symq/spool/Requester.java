@@ -4,15 +4,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import symq.model.State;
 import symq.model.User;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
-import symq.model.site.Safeguards;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.State;
 import symq.spool.requests.Letter;
 import symq.spool.store.Context;
 import symq.spool.store.OutcomeUnknownException;
@@ -81,7 +80,7 @@ public final class Requester {
                     "no manager took the request within %d s, so it was withdrawn; see symq status, or send fewer than max_request_rate (%d a second)"
                             .formatted(
                                     patience.toSeconds(),
-                                    Safeguards.of(site.settings()).requestsPerSecond()));
+                                    site.settings().safeguards().requestsPerSecond()));
         }
         // An expired request may have been applied once already, under an answer that is now forgotten.
         return answer.or(() -> await(ticket, patience))

@@ -11,24 +11,23 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.model.Event;
 import symq.model.Limits;
 import symq.model.Position;
-import symq.model.State;
 import symq.model.User;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
 import symq.model.request.Past;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Host;
-import symq.model.site.Safeguards;
+import symq.model.state.State;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Permit;
@@ -189,7 +188,7 @@ public final class Spool {
     /** Adds what the history says of the jobs that it depends on, for those that have finished since the last look. */
     Request.Submit withPast(Request.Submit submit) {
         Depend depend = submit.spec().depend();
-        if (depend == null || depend.on().size() > Limits.DEPENDENCIES_PER_JOB) {
+        if (depend.on().isEmpty() || depend.on().size() > Limits.DEPENDENCIES_PER_JOB) {
             return submit;
         }
         State state = ledger.refresh();
@@ -198,7 +197,7 @@ public final class Spool {
         submit.past().forEach(found -> past.put(found.asked(), found));
         for (Dependency dependency : depend.on()) {
             if (state.hasFinished(dependency.job())) {
-                past.computeIfAbsent(dependency.job(), id -> Past.find(state, id, history));
+                past.computeIfAbsent(dependency.job(), id -> state.past(id, history));
             }
         }
         return new Request.Submit(submit.spec(), submit.held(), submit.payload(), List.copyOf(past.values()));
@@ -230,7 +229,7 @@ public final class Spool {
 
     /** Removes the segments that the site's {@code keep_history} no longer asks for. */
     public void forgetOldHistory(State state) {
-        Duration kept = Safeguards.of(state.site().settings()).keepHistory();
+        Duration kept = state.site().settings().safeguards().keepHistory();
         if (kept != null) {
             forgetHistoryBefore(context.ticker().now().minus(kept));
         }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.State;
+import symq.model.state.State;
 import symq.spool.hosts.Permits;
 import symq.spool.ledger.History;
 import symq.spool.ledger.Payloads;

@@ -12,20 +12,22 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import symq.model.Event;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
+import symq.model.job.Demand;
+import symq.model.job.ExitStatus;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
@@ -39,8 +41,7 @@ public final class Samples {
     public static final User ANN = new User(1000, "ann");
     public static final JobSpec SPEC = JobSpec.of(
             "sim",
-            "workq",
-            Resources.DEFAULT,
+            new Demand(List.of("workq"), Resources.DEFAULT, null, 0, null),
             new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077),
             new JobSpec.Origin("alpha", "/home/ann"));
     public static final Payload PAYLOAD = new Payload(
@@ -110,7 +111,7 @@ public final class Samples {
     }
 
     public static void finish(Spool spool, JobId id) {
-        commit(spool, new Event.Finished(id, new Outcome((int) id.number(), Usage.NONE, "")));
+        commit(spool, new Event.Finished(id, new Outcome(ExitStatus.ending((int) id.number()), Usage.NONE, List.of())));
     }
 
     public static List<Path> files(Path directory) throws IOException {

@@ -12,16 +12,16 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.accounting.metrics.Exposition.Family;
-import symq.model.Spending;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Slice;
 import symq.model.job.Tasks;
+import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
+import symq.model.state.Spending;
+import symq.model.state.State;
 
 /** What is measured. Series that can be 0 are given as 0, so that an alert on them never lacks data. */
 public final class Metrics {
@@ -109,10 +109,10 @@ public final class Metrics {
             String queue = named.contains(job.queue())
                     ? job.queue()
                     : state.agenda().behind(job.queue()).isPresent() ? RESERVATIONS : OTHER_QUEUES;
-            Job.Phase phase = live.spec().cron() != null && live.holds().isEmpty() ? Job.Phase.WAITING : job.phase(now);
+            Job.Phase phase = live.spec().isRecurring() && live.holds().isEmpty() ? Job.Phase.WAITING : job.phase(now);
             jobs.add(count, queue, word(phase));
             if (phase == Job.Phase.QUEUED) {
-                Instant notBefore = job.spec().notBefore();
+                Instant notBefore = job.spec().demand().notBefore();
                 double waited = secondsSince(
                         notBefore != null && notBefore.isAfter(job.submitted()) ? notBefore : job.submitted());
                 wanted.add(processorsWanted(live, count), queue);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Run;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 
 /**
  * One attempt of a job, as the page needs it. Times are epoch milliseconds.

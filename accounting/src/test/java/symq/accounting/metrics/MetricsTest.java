@@ -6,11 +6,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 
 class MetricsTest {
     @Test

@@ -12,16 +12,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import symq.app.doctor.MemoryOffers;
 import symq.cli.command.Failure;
-import symq.model.State;
 import symq.model.request.Request;
 import symq.model.site.Amendments;
 import symq.model.site.FieldSpec;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.qmgr.sitefile.Stranded;
-import symq.qmgr.sitefile.Undoing;
+import symq.sitefile.Stranded;
+import symq.sitefile.Undoing;
 import symq.spool.Spool;
 
 @Command(

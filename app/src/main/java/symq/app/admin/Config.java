@@ -1,7 +1,7 @@
 package symq.app.admin;
 
 import picocli.CommandLine.Command;
-import symq.qmgr.sitefile.SiteText;
+import symq.sitefile.SiteText;
 
 @Command(
         name = "config",

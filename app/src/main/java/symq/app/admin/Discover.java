@@ -9,11 +9,12 @@ import picocli.CommandLine.Parameters;
 import symq.app.discover.HostText;
 import symq.app.discover.Lstopo;
 import symq.app.discover.Speed;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.Survey;
 import symq.model.Limits;
+import symq.model.text.Names;
 
 @Command(
         name = "discover",
@@ -46,8 +47,7 @@ final class Discover extends Subcommand {
         if (!Limits.isName(name)) {
             throw new Failure(
                     Failure.USAGE,
-                    "a host cannot be named '%s'; give --host with %s"
-                            .formatted(Failure.brief(name), Limits.NAME_RULE));
+                    "a host cannot be named '%s'; give --host with %s".formatted(Names.brief(name), Limits.NAME_RULE));
         }
         Double speed = benchmark ? Double.valueOf(Speed.measure()) : null;
         desk.session().print(HostText.render(name, found.hardware(), found.cpuNumbers(), speed));

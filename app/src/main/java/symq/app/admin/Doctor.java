@@ -14,8 +14,8 @@ import symq.app.doctor.MemoryOffers;
 import symq.app.doctor.PeerChecks;
 import symq.app.locate.MissingSpoolException;
 import symq.handler.hardware.JobCgroups;
-import symq.model.State;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;
 

@@ -10,8 +10,9 @@ import picocli.CommandLine.Parameters;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
-import symq.model.State;
 import symq.model.request.Request;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.model.text.Times;
 import symq.spool.disk.SystemGroups;
 import symq.spool.store.Ticker;
@@ -56,6 +57,6 @@ final class ForceMode extends Subcommand {
     private static Duration parse(String text) {
         return Times.parse(text)
                 .orElseThrow(() -> new Failure(
-                        Failure.USAGE, "--for cannot be \"" + Failure.brief(text) + "\"; give a time such as 2h"));
+                        Failure.USAGE, "--for cannot be \"" + Names.brief(text) + "\"; give a time such as 2h"));
     }
 }

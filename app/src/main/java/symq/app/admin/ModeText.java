@@ -51,9 +51,9 @@ final class ModeText {
         add(
                 terms,
                 "",
-                Optional.ofNullable(mode.maxWalltime()).map(Times::format).orElse(null),
+                Optional.ofNullable(mode.perJob().walltime()).map(Times::format).orElse(null),
                 " per job");
-        add(terms, "", mode.maxProcessors(), " processor(s) per job");
+        add(terms, "", mode.perJob().processors(), " processor(s) per job");
         add(terms, "", mode.perUser().jobs(), " job(s) per user");
         add(terms, "", mode.perUser().processors(), " processor(s) per user");
         add(terms, "", mode.perUser().gpus(), " GPU(s) per user");

@@ -1,7 +1,7 @@
 package symq.app.admin;
 
 import java.io.IOException;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 
 /** The files that a subcommand's arguments name. */

@@ -8,7 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Objects;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.text.OsText;

@@ -7,9 +7,9 @@ import picocli.CommandLine.Parameters;
 import symq.app.daemon.Seat;
 import symq.cli.command.Failure;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.host.Pulse;
 import symq.model.request.Request;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 

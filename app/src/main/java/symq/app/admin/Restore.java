@@ -5,8 +5,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import symq.app.locate.OpenSpools;
 import symq.cli.command.Failure;
-import symq.model.Event;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.spool.recovery.Backup;
 import symq.spool.recovery.Recovery;
 

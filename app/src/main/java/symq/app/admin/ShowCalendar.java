@@ -18,10 +18,11 @@ import picocli.CommandLine.Option;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
+import symq.model.state.Replay;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.spool.disk.SystemGroups;
 import symq.spool.disk.UserDatabase;
 import symq.spool.store.Ticker;
@@ -95,6 +96,6 @@ final class ShowCalendar extends Subcommand {
         return new Failure(
                 Failure.USAGE,
                 "--at cannot be \"%s\"; write it as in 2027-01-12T10:30 or 2027-01-12T10:30:00+05:00"
-                        .formatted(Failure.brief(text)));
+                        .formatted(Names.brief(text)));
     }
 }

@@ -6,7 +6,7 @@ import org.jline.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.cluster.SpoolCluster;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Cluster;
 import symq.qmgr.terminal.Terminals;
 import symq.qmgr.top.Top;

@@ -15,14 +15,15 @@ import symq.accounting.report.Bout;
 import symq.accounting.report.ReportPage;
 import symq.accounting.report.Span;
 import symq.accounting.report.Subject;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.app.simulate.Rehearsal;
 import symq.app.simulate.Schedule;
 import symq.app.simulate.Trace;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
-import symq.model.Event;
 import symq.model.Limits;
+import symq.model.event.Event;
+import symq.model.resource.Amounts;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
@@ -134,7 +135,14 @@ final class Simulate extends Subcommand {
                         "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
             }
             return site.withFields(List.of(new FieldSpec(
-                    "machine", "machine", processors, null, null, null, 1, false, FieldSpec.Traits.NONE)));
+                    "machine",
+                    "machine",
+                    new FieldSpec.Stated(processors, null, null, null),
+                    1,
+                    false,
+                    Amounts.NONE,
+                    List.of(),
+                    FieldSpec.Traits.NONE)));
         }
         long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
         if (processors != null && processors != declared) {

@@ -1,15 +1,15 @@
 package symq.app.admin;
 
 import java.time.LocalDate;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.calendar.Timetable;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.site.FieldSpec;
 import symq.model.site.Site;
-import symq.qmgr.sitefile.SiteFile;
-import symq.qmgr.sitefile.SiteFileException;
-import symq.qmgr.sitefile.SiteZone;
+import symq.qmgr.console.SiteZone;
+import symq.sitefile.SiteFile;
+import symq.sitefile.SiteFileException;
 import symq.spool.store.Ticker;
 
 /** Reads a site file that the user names; {@code -} is stdin. */
@@ -33,7 +33,7 @@ final class SiteArgument {
     static long declaredProcessors(Site site, String file) {
         long declared = 0;
         for (FieldSpec field : site.fields()) {
-            Integer size = field.processors();
+            Integer size = field.stated().processors();
             if (size == null) {
                 throw new Failure(
                         Failure.GENERAL,

@@ -11,10 +11,10 @@ import symq.accounting.report.Span;
 import symq.accounting.report.Subject;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.site.Mode;
+import symq.model.state.Replay;
+import symq.model.state.State;
 
 /** Which modes held when, for a report. They are those of a user whom no calendar rule names. */
 final class Spells {

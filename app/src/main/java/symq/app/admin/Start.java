@@ -18,7 +18,7 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.handler.hardware.GpuChoice;
 import symq.model.Limits;
-import symq.model.State;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.disk.MountFlaws;
 import symq.spool.hosts.Startups.Overrides;

@@ -6,12 +6,14 @@ import symq.app.daemon.Starter;
 import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
-import symq.model.State;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.planner.admission.Admission;
 import symq.spool.Spool;
@@ -57,9 +59,9 @@ abstract class Subcommand {
             for (Refusal refusal : answer.refusals()) {
                 throw new Failure(
                         Failure.GENERAL,
-                        refusal.code() == Refusal.Code.UNKNOWN_HOST
-                                ? "unknown host: " + refusal.detail()
-                                : refusal.detail());
+                        Refusals.error(refusal) == PbsError.UNKNOWN_HOST
+                                ? "unknown host: " + Refusals.detail(refusal)
+                                : Refusals.detail(refusal));
             }
         }
 

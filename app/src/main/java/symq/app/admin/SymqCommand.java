@@ -12,7 +12,7 @@ import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.text.OsText;

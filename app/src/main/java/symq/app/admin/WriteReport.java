@@ -16,10 +16,11 @@ import symq.accounting.report.Bout;
 import symq.accounting.report.ReportPage;
 import symq.accounting.report.Span;
 import symq.accounting.report.Subject;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.cli.usage.IndexingProgress;
-import symq.model.State;
+import symq.cli.wording.Remarks;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.store.Ticker;
 
@@ -64,7 +65,12 @@ final class WriteReport extends Subcommand {
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
         Period asked = asked(state.site().zone());
-        try (Accounts accounts = Accounts.open(spool, session.localDirectory(), new IndexingProgress(session))) {
+        try (Accounts accounts = Accounts.open(
+                spool,
+                session.localDirectory(),
+                new IndexingProgress(session),
+                Remarks.on(spool.ledger().refresh().site()),
+                false)) {
             Instant now = Ticker.SYSTEM.now();
             Span period = shown(asked, accounts, now);
             var spells = new Spells();

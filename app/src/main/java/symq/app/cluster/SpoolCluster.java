@@ -17,22 +17,23 @@ import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
+import symq.cli.wording.Remarks;
 import symq.handler.local.LocalKill;
-import symq.model.Event;
-import symq.model.Happening;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.event.Happening;
 import symq.model.host.Report;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.ProcessLimits;
+import symq.model.payload.Payload;
+import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.spool.Spool;
 import symq.spool.disk.SystemGroups;
@@ -168,7 +169,7 @@ public final class SpoolCluster implements Cluster {
         session.runAlone();
         return spool().map(open -> {
             try {
-                return Accounts.open(open, session.localDirectory(), progress, afresh);
+                return Accounts.open(open, session.localDirectory(), progress, Remarks.on(state().site()), afresh);
             } catch (IOException unusable) {
                 throw new Failure(Failure.GENERAL, String.valueOf(unusable.getMessage()));
             }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import symq.app.daemon.Liveness;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups.Role;
 

@@ -12,10 +12,9 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.app.mail.SitePrograms;
-import symq.model.State;
-import symq.model.site.Hooks;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.planner.admission.WriteOff;
 import symq.spool.Spool;
@@ -43,9 +42,9 @@ final class Fencer {
     /** Never waits for a program. */
     void step() {
         Site.Settings settings = spool.ledger().known().site().settings();
-        runs.values().removeIf(run -> isOver(run, Hooks.of(settings).timeForHook()));
+        runs.values().removeIf(run -> isOver(run, settings.hooks().timeForHook()));
         lastTried.values().removeIf(tried -> since(tried).compareTo(settings.hostTimeout()) >= 0);
-        if (Hooks.of(settings).fence() != null
+        if (settings.hooks().fence() != null
                 && spool.ledger().known().hosts().stream().anyMatch(this::isDue)) {
             State state = spool.ledger().refresh();
             state.hosts().stream().filter(this::isDue).forEach(host -> begin(state, host.name()));
@@ -60,7 +59,7 @@ final class Fencer {
     }
 
     private void begin(State state, String host) {
-        String program = Hooks.of(state.site().settings()).fence();
+        String program = state.site().settings().hooks().fence();
         WriteOff attempts = WriteOff.ofAll(state, host, "switched off by the fence program");
         lastTried.put(host, Ticker.SYSTEM.elapsed());
         if (program == null || attempts.attempts().isEmpty()) {

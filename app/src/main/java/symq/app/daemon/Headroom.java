@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.app.locate.Address;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.option.ProcLimits;
-import symq.model.job.ProcessLimits;
+import symq.model.payload.ProcessLimits;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups.Role;
 

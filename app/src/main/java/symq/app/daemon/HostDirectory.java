@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.app.locate.Address;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.spool.Spool;
 import symq.spool.disk.Failures;
 import symq.spool.disk.Libc;

@@ -1,9 +1,9 @@
 package symq.app.daemon;
 
 import java.time.Duration;
+import symq.manager.Housekeeper;
+import symq.manager.Manager;
 import symq.planner.scheduling.PolicyPlanner;
-import symq.qmgr.manager.Housekeeper;
-import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;

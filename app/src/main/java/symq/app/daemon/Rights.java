@@ -12,9 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.resident.Build;
 import symq.handler.local.ForkServer;
-import symq.model.State;
 import symq.model.User;
-import symq.model.site.Safeguards;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.disk.Abdication;
 import symq.spool.disk.Account;
@@ -61,7 +60,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
                 directory.prepareShared(service.uid());
                 handOverAttempts(directory.attempts(true), service);
                 server = ForkServer.keepingRoot(
-                        shepherd(), Safeguards.of(state.site().settings()).allowsRoot());
+                        shepherd(), state.site().settings().safeguards().allowsRoot());
             }
             if (!options.foreground()) {
                 successor.standBy();

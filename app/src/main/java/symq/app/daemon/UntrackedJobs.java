@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.handler.local.LocalAttempts;
 import symq.handler.local.LocalKill;
 import symq.model.job.JobId;

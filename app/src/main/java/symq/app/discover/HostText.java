@@ -12,11 +12,12 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
-import symq.qmgr.sitefile.SiteText;
+import symq.sitefile.SiteText;
 
 /** Writes a host as site-file text, with its layout in comments. */
 public final class HostText {
@@ -80,12 +81,15 @@ public final class HostText {
         return new FieldSpec(
                 host,
                 host,
-                hardware.processors(),
-                each > 0 ? Long.valueOf(each) : null,
-                gpus.isEmpty() ? null : Integer.valueOf(gpus.size()),
-                oneModel ? gpus.getFirst().model() : null,
+                new FieldSpec.Stated(
+                        hardware.processors(),
+                        each > 0 ? Long.valueOf(each) : null,
+                        gpus.isEmpty() ? null : Integer.valueOf(gpus.size()),
+                        oneModel ? gpus.getFirst().model() : null),
                 1,
                 false,
+                Amounts.NONE,
+                List.of(),
                 new FieldSpec.Traits(null, null, speed, null));
     }
 

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.site.Hardware;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
 
@@ -123,7 +124,7 @@ public final class Lstopo {
 
     private void start(String element, boolean atRoot) {
         if (atRoot && !element.equals("topology")) {
-            throw refusal("the root is <" + Failure.brief(element) + ">, not <topology>");
+            throw refusal("the root is <" + Names.brief(element) + ">, not <topology>");
         }
         switch (element) {
             case "topology" ->
@@ -238,7 +239,7 @@ public final class Lstopo {
     private long number(String key, long most) {
         String text = attribute(key);
         if (!text.matches("[0-9]{1,18}") || Long.parseLong(text) > most) {
-            throw refusal("%s is '%s', not a number from 0 to %d".formatted(key, Failure.brief(text), most));
+            throw refusal("%s is '%s', not a number from 0 to %d".formatted(key, Names.brief(text), most));
         }
         return Long.parseLong(text);
     }

@@ -13,13 +13,13 @@ import symq.app.doctor.Finding.Level;
 import symq.app.mail.Sendmail;
 import symq.app.mail.SitePrograms;
 import symq.app.resident.Build;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.local.ScratchDisk;
-import symq.model.State;
 import symq.model.site.Hardware;
 import symq.model.site.Hooks;
+import symq.model.state.State;
 import symq.spool.disk.RealDisk;
 
 /** Whether this machine can run jobs. */
@@ -57,7 +57,7 @@ public final class HostChecks {
                             "other users' jobs cannot enter " + closed + "; install symq where all can read it")));
         }
         findings.add(mail(state));
-        Hooks hooks = Hooks.of(state.site().settings());
+        Hooks hooks = state.site().settings().hooks();
         Optional.ofNullable(hooks.prologue())
                 .ifPresent(path -> findings.add(hook("prologue", path, Level.FAIL, state)));
         Optional.ofNullable(hooks.epilogue())
@@ -68,7 +68,7 @@ public final class HostChecks {
 
     private static Finding mail(State state) {
         Path program = Sendmail.programOf(state.site());
-        Level level = Hooks.of(state.site().settings()).sendmail() == null ? Level.NOTE : Level.WARN;
+        Level level = state.site().settings().hooks().sendmail() == null ? Level.NOTE : Level.WARN;
         return SitePrograms.flawOf(program, state.shared())
                 .map(flaw -> new Finding(
                         level,

@@ -8,9 +8,9 @@ import symq.app.doctor.Finding.Level;
 import symq.handler.WorkplaceException;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.JobCgroups.Controller;
-import symq.model.State;
 import symq.model.site.Hardware;
 import symq.model.site.Safeguards;
+import symq.model.state.State;
 import symq.spool.disk.Libc;
 
 /** Which mechanism holds each limit, for this host's handler or, if none runs, for one started from here. */
@@ -26,7 +26,7 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
         try {
             findings.addAll(
                     new LimitChecks(daemons.orElseGet(() -> JobCgroups.here().withPresentGpus()), state.shared())
-                            .findings(Safeguards.of(state.site().settings()), hardware.gpus()));
+                            .findings(state.site().settings().safeguards(), hardware.gpus()));
         } catch (WorkplaceException wrong) {
             findings.add(new Finding(Level.FAIL, "cgroups", String.valueOf(wrong.getMessage())));
         }

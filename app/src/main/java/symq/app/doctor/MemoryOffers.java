@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import symq.model.State;
 import symq.model.site.Field;
+import symq.model.state.State;
 import symq.model.text.Sizes;
 
 /** Notices a site file that promises more memory than a host has, as when {@code memory} is taken for the total. */
@@ -29,7 +29,7 @@ public final class MemoryOffers {
         double offered = fields.stream().mapToDouble(Field::memoryBytes).sum();
         int processors = fields.stream().mapToInt(Field::processors).sum();
         return fields.stream()
-                .filter(field -> field.spec().memoryBytes() != null && field.processors() > 0)
+                .filter(field -> field.spec().stated().memoryBytes() != null && field.processors() > 0)
                 .filter(_ -> offered > present * TOLERATED)
                 .max(Comparator.comparingLong(field -> field.memoryBytes() / field.processors()))
                 .map(field ->
@@ -41,7 +41,8 @@ public final class MemoryOffers {
                                         rounded(present),
                                         field.name(),
                                         field.processors(),
-                                        Sizes.format(requireNonNull(field.spec().memoryBytes())),
+                                        Sizes.format(requireNonNull(
+                                                field.spec().stated().memoryBytes())),
                                         rounded(present / processors)));
     }
 

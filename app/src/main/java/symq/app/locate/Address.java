@@ -6,7 +6,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.model.Limits;
 import symq.model.text.OsText;

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.spool.disk.Mount;
 import symq.spool.disk.RealPaths;
 

@@ -4,21 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.status.Silence;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.cli.wording.Remarks;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.Label;
+import symq.model.job.Labels.MailOccasion;
 import symq.model.job.MailAddress;
 import symq.model.job.Outcome;
-import symq.model.site.Hooks;
 import symq.model.site.Host;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.model.text.Times;
 
@@ -51,44 +53,48 @@ record Notice(List<String> recipients, String text) {
 
     private static boolean mayCallForMail(Event event, State before) {
         return switch (event) {
-            case Event.Started started -> mayWant(before, started.attempt().job(), "b");
-            case Event.Finished(var job, var outcome) -> mayWant(before, job, isClean(outcome) ? "e" : "aef");
+            case Event.Started started -> mayWant(before, started.attempt().job(), MailOccasion.BEGIN);
+            case Event.Finished(var job, var outcome) ->
+                isClean(outcome)
+                        ? mayWant(before, job, MailOccasion.END)
+                        : mayWant(before, job, MailOccasion.ABORT, MailOccasion.END, MailOccasion.FAILURE);
             default -> false;
         };
     }
 
     private static boolean isClean(Outcome outcome) {
-        return Objects.equals(outcome.exitStatus(), 0) && outcome.remark().isEmpty();
+        return outcome.succeeded() && outcome.causes().isEmpty();
     }
 
     /** A job that the entry itself submits is not there to be asked. */
-    private static boolean mayWant(State before, JobId id, String letters) {
+    private static boolean mayWant(State before, JobId id, MailOccasion... occasions) {
         return before.job(id)
                 .or(() -> id.isTask() ? before.job(id.array()) : Optional.empty())
-                .map(job -> points(job, before).chars().anyMatch(point -> letters.indexOf(point) >= 0))
+                .map(job -> Stream.of(occasions).anyMatch(points(job, before)::contains))
                 .orElse(true);
     }
 
     /** PBS's default holds only where the site has set mail up: elsewhere, nobody gets mail unasked. */
-    private static String points(Job job, State state) {
-        return requireNonNullElse(
-                job.spec().labels().mailPoints(),
-                Hooks.of(state.site().settings()).sendmail() == null ? "n" : "a");
+    private static List<MailOccasion> points(Job job, State state) {
+        List<MailOccasion> asked = job.spec().labels().mailOn();
+        return asked.isEmpty() && state.site().settings().hooks().sendmail() != null
+                ? List.of(MailOccasion.ABORT)
+                : asked;
     }
 
-    private static boolean wants(Job job, State state, String point) {
-        String points = points(job, state);
-        return points.contains(point) && (!job.id().isTask() || points.contains("j"));
+    private static boolean wants(Job job, State state, MailOccasion point) {
+        List<MailOccasion> points = points(job, state);
+        return points.contains(point) && (!job.id().isTask() || points.contains(MailOccasion.EACH_TASK));
     }
 
     private static void addBegins(State state, Event.Started started, List<Notice> notices) {
         JobId id = started.attempt().job();
         Optional<Job> array = id.isTask() ? state.job(id.array()) : Optional.empty();
-        array.filter(whole -> !whole.hasStarted() && wants(whole, state, "b"))
+        array.filter(whole -> !whole.hasStarted() && wants(whole, state, MailOccasion.BEGIN))
                 .ifPresent(whole -> notices.add(about(whole, state, List.of("Begun execution"))));
         state.job(id)
                 .or(() -> array.map(whole -> whole.task(id.index())))
-                .filter(job -> wants(job, state, "b"))
+                .filter(job -> wants(job, state, MailOccasion.BEGIN))
                 .ifPresent(job -> notices.add(about(
                         job,
                         state,
@@ -103,7 +109,8 @@ record Notice(List<String> recipients, String text) {
                 .map(job -> job.id().isTask() ? job.id().array() : job.id())
                 .distinct()
                 .flatMap(id -> state.job(id).stream())
-                .filter(job -> Stream.of("a", "e", "f").anyMatch(point -> wants(job, state, point)))
+                .filter(job -> Stream.of(MailOccasion.ABORT, MailOccasion.END, MailOccasion.FAILURE)
+                        .anyMatch(point -> wants(job, state, point)))
                 .forEach(job -> Optional.ofNullable(Silence.notes(
                                         state, job.id()::equals, state.site().zone())
                                 .get(host))
@@ -112,20 +119,21 @@ record Notice(List<String> recipients, String text) {
 
     private static void addEnd(State state, Job job, Outcome outcome, List<Notice> notices) {
         Integer status = outcome.exitStatus();
-        boolean byOwner = outcome.remark().equals("deleted by " + job.owner().name());
+        boolean byOwner =
+                outcome.causes().equals(List.of(new Cause.Deleted(job.owner().name())));
         // An array's remark counts its failed tasks, and a script that fails was not aborted.
-        boolean remarked = !outcome.remark().isEmpty() && !job.id().isArray();
+        boolean remarked = !outcome.causes().isEmpty() && !job.id().isArray();
         boolean aborted = !byOwner && (status == null || status < 0 || remarked);
-        boolean wanted = (aborted && wants(job, state, "a"))
-                || (status != null && wants(job, state, "e"))
-                || (status != null && status != 0 && wants(job, state, "f"));
+        boolean wanted = (aborted && wants(job, state, MailOccasion.ABORT))
+                || (status != null && wants(job, state, MailOccasion.END))
+                || (status != null && status != 0 && wants(job, state, MailOccasion.FAILURE));
         if (!wanted) {
             return;
         }
         var lines = new ArrayList<String>();
         lines.add(aborted && (status == null || status < 0) ? "Aborted by PBS Server" : "Execution terminated");
-        if (!outcome.remark().isEmpty()) {
-            lines.add(outcome.remark());
+        if (!outcome.causes().isEmpty()) {
+            lines.add(Remarks.of(outcome.causes(), state.site().name()));
         }
         if (status != null) {
             if (status == ExitStatus.OVER_WALLTIME || status == ExitStatus.OVER_CPU_TIME) {
@@ -143,7 +151,8 @@ record Notice(List<String> recipients, String text) {
     private static Notice about(Job job, State state, List<String> news) {
         List<String> recipients =
                 MailAddress.split(requireNonNullElse(
-                                job.spec().labels().mailUsers(), job.owner().name()))
+                                job.spec().labels().get(Label.MAIL_TO),
+                                job.owner().name()))
                         .stream()
                         .filter(MailAddress::isPlain)
                         .distinct()

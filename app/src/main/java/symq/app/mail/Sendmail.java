@@ -16,10 +16,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.model.Event;
-import symq.model.State;
-import symq.model.site.Hooks;
+import symq.model.event.Event;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.spool.disk.Failures;
 import symq.spool.store.Ticker;
 
@@ -63,7 +62,7 @@ public final class Sendmail {
     private Sendmail() {}
 
     public static Path programOf(Site site) {
-        return Path.of(Stream.of(Hooks.of(site.settings()).sendmail(), System.getenv(VARIABLE))
+        return Path.of(Stream.of(site.settings().hooks().sendmail(), System.getenv(VARIABLE))
                 .filter(named -> named != null && !named.isEmpty())
                 .findFirst()
                 .orElse("/usr/sbin/sendmail"));

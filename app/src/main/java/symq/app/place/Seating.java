@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.MpiConfig;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Distances;
 import symq.model.site.Machine;
 import symq.runfile.RunFile;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import symq.model.job.Ranks;
+import symq.model.resource.Ranks;
 import symq.model.site.Field;
 import symq.model.site.Wires;
 import symq.model.text.Names;

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import symq.app.session.Session;
 import symq.cli.UsersTerminal;
 import symq.model.User;
 import symq.model.text.OsText;

@@ -2,6 +2,7 @@ package symq.app.resident;
 
 import java.nio.channels.SocketChannel;
 import org.slf4j.LoggerFactory;
+import symq.app.session.Session;
 import symq.cli.Caller;
 
 /** One connection, from the greeting to the exit status. */

@@ -5,6 +5,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import symq.app.session.Session;
 
 /** The user's terminal, in a JVM that the client has started for {@link Session#takeTerminal}. */
 final class LentTerminal {

@@ -1,5 +1,7 @@
 package symq.app.resident;
 
+import symq.app.session.Session;
+
 /** What a resident runs for each client. It is called on many threads at once. */
 @FunctionalInterface
 public interface Program {

@@ -6,6 +6,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import symq.app.session.Session;
 
 /** The two ways in which the client starts the main class. Each gives the status for the JVM to exit with. */
 public final class ResidentModes {

@@ -16,7 +16,7 @@ import java.util.zip.CRC32;
 import symq.app.locate.Address;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.JobCgroups;
 import symq.spool.disk.Failures;

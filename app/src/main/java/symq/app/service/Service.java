@@ -2,7 +2,7 @@ package symq.app.service;
 
 import java.util.List;
 import symq.app.locate.Address;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 
 /** The systemd unit that runs one host's daemon, or would if it were enabled. Failures are {@link SpoolException}s. */
 public sealed interface Service permits SiteService, PersonalService {

@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import symq.app.locate.Address;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.spool.store.SpoolException;
 
 /** {@code etc/symq.service}, which serves the machine's own spool under the machine's own name. */

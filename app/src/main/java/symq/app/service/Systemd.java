@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.model.text.OsText;
 import symq.spool.store.SpoolException;
 

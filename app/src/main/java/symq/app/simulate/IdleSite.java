@@ -3,14 +3,14 @@ package symq.app.simulate;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 
 /** A cluster that exists only as its site file, with every host up and nothing running. */
 public final class IdleSite {

@@ -16,12 +16,12 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.report.Bout;
 import symq.app.simulate.Trace.TraceJob;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.cli.wording.Refusals;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
+import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -29,13 +29,16 @@ import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
@@ -116,8 +119,7 @@ public final class Rehearsal {
                 .withWalltime(Duration.ofSeconds(job.estimate()));
         var spec = JobSpec.of(
                 "job",
-                null,
-                resources,
+                new Demand(List.of(), resources, null, 0, null),
                 new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
                 new JobSpec.Origin("trace", "/"));
         var user = new User(
@@ -131,7 +133,7 @@ public final class Rehearsal {
         if (id != null) {
             waiting.put(id, job);
         } else {
-            refusals.merge(decision.answer().refusals().getFirst().detail(), 1, Integer::sum);
+            refusals.merge(Refusals.detail(decision.answer().refusals().getFirst()), 1, Integer::sum);
         }
     }
 
@@ -170,6 +172,7 @@ public final class Rehearsal {
                 state,
                 List.of(
                         new Event.PartEnded(ending.attempt(), ending.host(), new PartEnd.Exited(0, usage, 0, null)),
-                        new Event.Finished(ending.attempt().job(), new Outcome(0, usage, ""))));
+                        new Event.Finished(
+                                ending.attempt().job(), new Outcome(ExitStatus.ending(0), usage, List.of()))));
     }
 }

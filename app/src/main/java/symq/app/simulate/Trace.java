@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
-import symq.cli.command.Failure;
+import symq.model.text.Names;
 
 /**
  * A log in the Standard Workload Format, prepared as is usual for comparisons: jobs without a positive run time,
@@ -144,7 +144,7 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
         for (int i = 0; i < FIELDS; i++) {
             if (!NUMBER.matcher(words[i]).matches()) {
                 throw new Malformed("%s: field %d is '%s', not a number of up to 10 digits"
-                        .formatted(where, i + 1, Failure.brief(words[i])));
+                        .formatted(where, i + 1, Names.brief(words[i])));
             }
             field[i + 1] = Math.round(Double.parseDouble(words[i]));
         }

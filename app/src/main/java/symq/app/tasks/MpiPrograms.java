@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.model.text.Names;
 
 /** Tells when {@code srun} must go through {@code mpiexec}. Started singly, each copy would think itself alone. */
 final class MpiPrograms {
@@ -20,7 +21,7 @@ final class MpiPrograms {
         String type = arguments.value("--mpi").orElse("");
         if (!type.matches("|none|pmi2|pmix(_v\\d)?")) {
             throw new Failure(
-                    Failure.USAGE, "illegal --mpi value '" + Failure.brief(type) + "': expected none, pmi2 or pmix");
+                    Failure.USAGE, "illegal --mpi value '" + Names.brief(type) + "': expected none, pmi2 or pmix");
         }
         if (type.equals("none")) {
             return Optional.empty();

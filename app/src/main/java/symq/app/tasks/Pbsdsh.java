@@ -6,12 +6,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
 import symq.model.job.NodeFile;
+import symq.model.text.Names;
 
 /** Runs a program once for each line of the job's node file. */
 public final class Pbsdsh {
@@ -80,7 +81,7 @@ public final class Pbsdsh {
                 throw new Failure(
                         Failure.USAGE,
                         "illegal %s value '%s': give a whole number from %d"
-                                .formatted(option, Failure.brief(text), least));
+                                .formatted(option, Names.brief(text), least));
             }
             return Integer.valueOf(text);
         });

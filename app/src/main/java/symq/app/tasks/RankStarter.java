@@ -7,10 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
+import symq.model.text.Names;
 
 /**
  * {@code symq-run}: what a run file's job has for a script. It leaves a plan where all the job's hosts can read it, and
@@ -60,7 +61,7 @@ public final class RankStarter {
         try {
             return session.read(file, 0, Limits.REQUEST_BYTES);
         } catch (IOException unreadable) {
-            throw RunningJob.refusal(Failure.brief(file) + ": " + unreadable.getMessage());
+            throw RunningJob.refusal(Names.brief(file) + ": " + unreadable.getMessage());
         }
     }
 }

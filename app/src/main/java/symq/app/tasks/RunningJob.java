@@ -14,19 +14,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.handler.local.ScratchDisk;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.host.Task;
 import symq.model.job.Attempt;
 import symq.model.job.Dialect;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.NodeFile;
-import symq.model.job.Ranks;
-import symq.model.job.Slice;
+import symq.model.resource.Ranks;
+import symq.model.resource.Slice;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;
@@ -137,12 +138,12 @@ final class RunningJob {
         String shown = session.variable("PBS_JOBID")
                 .orElseThrow(() -> refusal("PBS_JOBID is not set; this command works only inside a job"));
         JobId id = JobId.parse(shown.replaceFirst("\\..*", ""))
-                .orElseThrow(() -> refusal("PBS_JOBID is no job's id: " + Failure.brief(shown)));
+                .orElseThrow(() -> refusal("PBS_JOBID is no job's id: " + Names.brief(shown)));
         Address address = Address.of(session);
         Spool spool = spools.open(address).orElseThrow(address::noSpool);
         Job job = launched(spool.ledger().refresh(), id)
                 .or(() -> launched(spool.secondLook(), id))
-                .orElseThrow(() -> refusal("job %s is not running".formatted(Failure.brief(shown))));
+                .orElseThrow(() -> refusal("job %s is not running".formatted(Names.brief(shown))));
         Attempt attempt = Objects.requireNonNull(job.attempt());
         if (job.owner().uid() != session.user().uid()) {
             throw refusal("job %s belongs to %s".formatted(shown, job.owner().name()));
@@ -165,7 +166,7 @@ final class RunningJob {
         Map<String, String> variables = new LinkedHashMap<>(session.environment());
         String node = Integer.toString(hosts().indexOf(seat.node().host()));
         variables.put("PBS_NODENUM", node);
-        if (Dialect.of(variables) == Dialect.SLURM) {
+        if (job.spec().dialect() == Dialect.SLURM) {
             variables.put("SLURM_NODEID", node);
         }
         variables.put("PBS_VNODENUM", Integer.toString(seat.line()));

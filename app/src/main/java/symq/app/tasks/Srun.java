@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.dialect.SlurmSyntax;

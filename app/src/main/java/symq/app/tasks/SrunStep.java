@@ -8,8 +8,8 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import symq.model.Limits;
-import symq.model.job.Chunk;
 import symq.model.job.NodeFile;
+import symq.model.resource.Chunk;
 
 /** What one {@code srun} asks of its job. Pure. */
 record SrunStep(Optional<Integer> tasks, Optional<Integer> nodes, Optional<Integer> perNode, Optional<Integer> cpus) {

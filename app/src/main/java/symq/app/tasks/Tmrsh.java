@@ -4,10 +4,11 @@ import java.util.EnumSet;
 import java.util.List;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
-import symq.app.resident.Session;
+import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.NodeFile;
+import symq.model.text.Names;
 
 /** {@code pbs_tmrsh}: an rsh for the hosts of one job. */
 public final class Tmrsh {
@@ -50,7 +51,7 @@ public final class Tmrsh {
     private static void requireSelf(Session session, String user) {
         if (!user.equals(session.user().name())) {
             throw RunningJob.refusal(
-                    "tasks run as %s, not as %s".formatted(session.user().name(), Failure.brief(user)));
+                    "tasks run as %s, not as %s".formatted(session.user().name(), Names.brief(user)));
         }
     }
 
@@ -63,7 +64,7 @@ public final class Tmrsh {
                 .filter(chunk -> chunk.host().equals(wanted))
                 .findFirst()
                 .orElseThrow(() -> RunningJob.refusal("%s is not a host of this job, which has %s"
-                        .formatted(Failure.brief(name), Failure.brief(String.join(", ", hosts)))));
+                        .formatted(Names.brief(name), Names.brief(String.join(", ", hosts)))));
         int line = job.nodeFile().stream().map(NodeFile.Line::host).toList().indexOf(wanted);
         return new RunningJob.Seat(node, Math.max(0, line), "the task on " + wanted);
     }

@@ -14,15 +14,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.User;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.spool.Requester;
 import symq.spool.Spool;
@@ -125,12 +127,12 @@ final class Crowd {
     }
 
     private static Letter jobOn(@Nullable String host) {
-        var chunk = new Chunk(1, 1, 0, 0, null, host, 1, 1);
+        var chunk = new Chunk(1, Amounts.of(1, 0, 0), Chunk.Needs.NONE.withHost(host), 1, 1);
         return new Letter.Submission(
                 JobSpec.of(
                         "job",
-                        null,
-                        Resources.of(List.of(chunk), Resources.Arrangement.SCATTER),
+                        new Demand(
+                                List.of(), Resources.of(List.of(chunk), Resources.Arrangement.SCATTER), null, 0, null),
                         new Output("/o", "/e", Output.Join.NONE, 077),
                         new JobSpec.Origin("login", "/")),
                 false,

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import symq.handler.Handler;
 import symq.handler.TaskDesk;
+import symq.manager.Housekeeper;
+import symq.manager.Manager;
 import symq.model.host.Pulse;
 import symq.model.site.Hardware;
 import symq.planner.scheduling.PolicyPlanner;
-import symq.qmgr.manager.Housekeeper;
-import symq.qmgr.manager.Manager;
 import symq.spool.Spool;
 import symq.spool.store.Ticker;
 

@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.state.State;
 import symq.spool.ledger.Entry;
 import symq.spool.ledger.Ledger;
 

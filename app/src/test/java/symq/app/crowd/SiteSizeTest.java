@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
-import symq.model.request.Decision;
+import symq.model.site.Hooks;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
+import symq.model.state.Decision;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups;
 
@@ -75,8 +77,8 @@ class SiteSizeTest {
                 null,
                 9,
                 usual.maxReruns(),
-                null,
-                null);
+                Hooks.NONE,
+                Safeguards.NONE);
         var site = Site.of("symq", settings, List.of(), List.of());
 
         var _ = crowd.login.ledger().commit(_ -> Decision.of(List.of(Event.SiteApplied.fromFile(site, "ann"))));

@@ -14,12 +14,12 @@ import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.site.Residence;
 import symq.spool.store.Ticker;
 
 /** A workplace where each job does nothing for a fixed time, and succeeds. */

@@ -12,9 +12,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import symq.cli.command.Failure;
+import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
-import symq.qmgr.sitefile.SiteFile;
+import symq.sitefile.SiteFile;
 
 /** The files are synthetic, written in hwloc's two formats. */
 class LstopoTest {
@@ -63,12 +64,11 @@ class LstopoTest {
                 .containsExactly(new FieldSpec(
                         "n7",
                         "n7",
-                        4,
-                        2L << 30,
-                        1,
-                        "Tesla \"T4\"",
+                        new FieldSpec.Stated(4, 2L << 30, 1, "Tesla \"T4\""),
                         1,
                         false,
+                        Amounts.NONE,
+                        List.of(),
                         new FieldSpec.Traits(null, null, 2.5, null)));
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 
 /** The MVS-100's five exclusive fields, as two hosts. */
 class FieldsIT {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.qmgr.sitefile.SiteFile;
+import symq.sitefile.SiteFile;
 
 /** What can be checked of the manual without running anything. {@code ManualIT} runs it. */
 class PagesTest {

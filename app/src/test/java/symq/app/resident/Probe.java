@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import symq.app.session.Session;
 import symq.cli.Caller;
 
 /** The main class of the tests' installation: each of its commands shows one thing about its caller. */

@@ -1,15 +1,15 @@
 package symq.app.sim;
 
 import static symq.app.sim.Scheduler.SECOND;
-import static symq.model.job.Resources.Sharing.EXCLHOST;
-import static symq.model.job.Resources.Sharing.SHARED;
+import static symq.model.resource.Resources.Sharing.EXCLHOST;
+import static symq.model.resource.Resources.Sharing.SHARED;
 
 import java.util.List;
 import java.util.function.Consumer;
 import symq.model.User;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Policy;
 
 /**
@@ -105,7 +105,7 @@ final class Contest {
     }
 
     private JobSpec small(String name, int tasks) {
-        return spec(name, prize.streamQueue, prize.small).with(Jobs.array("1-" + tasks, null), null);
+        return spec(name, prize.streamQueue, prize.small).withKind(Jobs.array("1-" + tasks, null));
     }
 
     private JobSpec spec(String name, String queue, Resources resources) {

@@ -18,13 +18,13 @@ import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.site.Residence;
 
 /**
  * One boot of a host. A job is a timer, and outlives handlers. Its command is its length in microseconds, of which an array's
@@ -124,7 +124,10 @@ final class FakeWorkplace implements Workplace {
             return;
         }
         if (world.strikes(Trouble.FAILED_LAUNCH, 0.1)) {
-            fence(attempt, new PartEnd.LaunchFailed("simulated", world.random.nextBoolean()));
+            fence(
+                    attempt,
+                    new PartEnd.LaunchFailed(
+                            "simulated", world.random.nextBoolean() ? PartEnd.Fault.HOST : PartEnd.Fault.JOB));
             return;
         }
         attempts.put(attempt, new Live(claimOf(order), 1, Usage.NONE));

@@ -6,9 +6,9 @@ import static symq.app.sim.Scheduler.SECOND;
 import java.util.List;
 import java.util.stream.Stream;
 import symq.app.daemon.LastReport;
-import symq.model.State;
 import symq.model.request.Request;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.planner.admission.WriteOff;
 
 /** The faults that strike from outside a filesystem call. */

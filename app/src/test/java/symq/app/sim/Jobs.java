@@ -5,13 +5,17 @@ import static symq.app.sim.Scheduler.SECOND;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import symq.model.job.ArraySpec;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.spool.requests.Letter;
 
 /** The parts of simulated submissions. */
@@ -20,9 +24,9 @@ final class Jobs {
 
     /** One chunk on each of so many hosts, with so many quarters of a host's memory. */
     static Resources asking(int hosts, int processors, int quarters, int gpus, Resources.Sharing sharing) {
-        var chunk = new Chunk(hosts, processors, quarters * Sites.MEMORY / 4, gpus, null, null, 1, processors);
-        return new Resources(
-                List.of(chunk), Resources.Arrangement.SCATTER, sharing, true, null, null, 0, 0, null, null);
+        var chunk = new Chunk(
+                hosts, Amounts.of(processors, quarters * Sites.MEMORY / 4, gpus), Chunk.Needs.NONE, 1, processors);
+        return Resources.of(new Size(List.of(chunk), Resources.Arrangement.SCATTER, sharing, true, 0, 0));
     }
 
     static Resources anyResources(World world) {
@@ -42,23 +46,16 @@ final class Jobs {
     }
 
     static ArraySpec array(String indices, Integer mostAtOnce) {
-        return new ArraySpec(Indices.parse(indices), mostAtOnce, null, null);
+        return new ArraySpec(Indices.parse(indices), mostAtOnce, false);
     }
 
     static JobSpec spec(String name, String queue, Resources resources, boolean rerunnable) {
-        return new JobSpec(
-                name,
-                queue,
-                resources,
-                new Output("/o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                rerunnable,
-                null,
-                null,
-                null,
-                null);
+        return JobSpec.of(
+                        name,
+                        new Demand(Stream.ofNullable(queue).toList(), resources, null, 0, null),
+                        new Output("/o", "/e", Output.Join.NONE, 077),
+                        new JobSpec.Origin("login", "/"))
+                .with(it -> it.rerunnable = rerunnable);
     }
 
     /** @param length in microseconds; see {@link FakeWorkplace} */

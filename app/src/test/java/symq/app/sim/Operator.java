@@ -2,7 +2,6 @@ package symq.app.sim;
 
 import java.util.List;
 import java.util.function.Consumer;
-import symq.model.State;
 import symq.model.agenda.Reservation;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
@@ -10,6 +9,7 @@ import symq.model.job.Job;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 import symq.spool.Spool;
 
@@ -66,7 +66,7 @@ final class Operator {
     }
 
     private void putRight(Job job) {
-        if (job.spec().cron() != null) {
+        if (job.spec().isRecurring()) {
             run(command -> command.delete(job.id(), false));
         } else if (!job.holds().isEmpty() && !job.id().isTask()) {
             run(command -> command.release(job.id()));

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Slice;
 
 /** Every process that has really run, whatever the ledger says. Checks promises 2 and 3 as each starts. */
 final class Processes {

@@ -11,20 +11,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import symq.model.State;
 import symq.model.User;
 import symq.model.agenda.Series;
-import symq.model.host.Orders;
-import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Dependency;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
+import symq.model.orders.Orders;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import symq.spool.store.SpoolException;
@@ -206,7 +207,7 @@ final class Referee {
         world.wishes.became(name, job.id());
         unfinished.add(job.id());
         require(!refused.contains(name), "promise 1: %s failed, yet left a job", name);
-        if (world.wishes.behind(job.id()).spec().cron() != null && job.spec().cron() == null) {
+        if (world.wishes.behind(job.id()).spec().isRecurring() && !job.spec().isRecurring()) {
             JobId previous = firings.put(name, job.id());
             require(
                     previous == null || state.hasFinished(previous),
@@ -249,7 +250,7 @@ final class Referee {
                 && state.job(before.id())
                         .map(Job::setbacks)
                         .filter(setbacks -> setbacks.size() > before.setbacks().size())
-                        .filter(setbacks -> setbacks.getLast().reason().contains("did not start it"))
+                        .filter(setbacks -> setbacks.getLast().cause() instanceof Cause.NotStarted)
                         .isPresent();
     }
 
@@ -273,7 +274,7 @@ final class Referee {
     private void checkHolds(AttemptId attempt, Wishes.Submission asked) {
         JobId id = attempt.job();
         // A recurring job's hold is on its firings' coming about.
-        Integer most = asked.held() && asked.spec().cron() == null ? Integer.valueOf(0) : attemptsWhenHeld.get(id);
+        Integer most = asked.held() && !asked.spec().isRecurring() ? Integer.valueOf(0) : attemptsWhenHeld.get(id);
         if (most != null && attempt.number() > most) {
             require(world.wishes.maybeReleased(id), "%s started while it was held", attempt);
             world.reached(Feature.START_AFTER_HOLD);
@@ -281,9 +282,9 @@ final class Referee {
     }
 
     private void checkMayStart(JobId id, JobSpec spec) {
-        require(spec.cron() == null || !inLedger.containsValue(id), "recurring job %s ran itself", id);
+        require(!spec.isRecurring() || !inLedger.containsValue(id), "recurring job %s ran itself", id);
         world.reachedIf(id.isTask(), Feature.ARRAY_TASK);
-        ArraySpec array = spec.array();
+        JobKind.Parent array = spec.array();
         require(array == null ? !id.isTask() : array.indices().has(id.index()), "nobody asked for %s", id);
         if (array != null && array.most() != null) {
             require(state.liveTasks(id.array()).size() <= array.most(), "%s started beyond its array's limit", id);
@@ -357,8 +358,12 @@ final class Referee {
         Processes.Run run =
                 attempt == null ? null : world.processes.scriptOf(attempt.id()).orElse(null);
         Integer status = job.outcome().exitStatus();
-        boolean deleted = job.outcome().remark().startsWith("deleted");
-        require(!job.outcome().remark().contains("script is missing"), "promise 1: job %s lost its payload", job.id());
+        boolean deleted = job.outcome().causes().stream().anyMatch(cause -> cause instanceof Cause.TaskDropped)
+                || job.outcome().deletedBy().isPresent();
+        require(
+                !job.outcome().causes().toString().contains("script is missing"),
+                "promise 1: job %s lost its payload",
+                job.id());
         if (run == null) {
             require(status == null || status < 0, "promise 3: job %s has status %s, and never ran", job.id(), status);
             return;

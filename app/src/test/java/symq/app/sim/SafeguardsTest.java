@@ -27,7 +27,7 @@ class SafeguardsTest {
     private static final String ADMISSION = "planner:planner/admission/";
     private static final String SCHEDULING = "planner:planner/scheduling/";
     private static final String SETTLEMENT = ADMISSION + "Settlement";
-    private static final String STEWARD = "qmgr:qmgr/manager/Steward";
+    private static final String STEWARD = "manager:manager/Steward";
     private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
     private static final String FIELD_ROOM = "planner:planner/placement/FieldRoom";
 
@@ -318,8 +318,8 @@ class SafeguardsTest {
                         List.of(),
                         "while it was held",
                         "model:model/job/Job",
-                        "holds.isEmpty() && spec.cron() == null",
-                        "spec.cron() == null"),
+                        "holds.isEmpty() && !spec.isRecurring()",
+                        "!spec.isRecurring()"),
                 new Safeguard(
                         "other jobs keep out of a reservation",
                         List.of(),

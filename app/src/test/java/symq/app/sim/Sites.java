@@ -5,13 +5,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
+import symq.model.site.Hooks;
+import symq.model.site.JobLimits;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
-import symq.model.site.UserLimits;
 
 /** The site files of one run. All hosts are alike, and a site draws each as one field or as two halves. */
 final class Sites {
@@ -73,14 +78,38 @@ final class Sites {
     }
 
     private List<FieldSpec> whole(String host, int slots) {
-        return List.of(new FieldSpec(host, host, processors, null, null, null, slots, false, FieldSpec.Traits.NONE));
+        return List.of(new FieldSpec(
+                host,
+                host,
+                new FieldSpec.Stated(processors, null, null, null),
+                slots,
+                false,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE));
     }
 
     private List<FieldSpec> halves(String host, int slots, boolean secondIsExclusive) {
         int half = processors / 2;
         return List.of(
-                new FieldSpec(host, host, half, null, 1, null, slots, false, FieldSpec.Traits.NONE),
-                new FieldSpec(host + "2", host, half, null, 1, null, slots, secondIsExclusive, FieldSpec.Traits.NONE));
+                new FieldSpec(
+                        host,
+                        host,
+                        new FieldSpec.Stated(half, null, 1, null),
+                        slots,
+                        false,
+                        Amounts.NONE,
+                        List.of(),
+                        FieldSpec.Traits.NONE),
+                new FieldSpec(
+                        host + "2",
+                        host,
+                        new FieldSpec.Stated(half, null, 1, null),
+                        slots,
+                        secondIsExclusive,
+                        Amounts.NONE,
+                        List.of(),
+                        FieldSpec.Traits.NONE));
     }
 
     private Site site(Function<String, List<FieldSpec>> drawing) {
@@ -104,8 +133,8 @@ final class Sites {
                         null,
                         managers,
                         3,
-                        null,
-                        null),
+                        Hooks.NONE,
+                        Safeguards.NONE),
                 List.copyOf(fields),
                 List.of(),
                 List.of(
@@ -115,28 +144,21 @@ final class Sites {
                         queue(FRONT, hosts, null, null),
                         queue(BACK, seconds, null, null)),
                 Map.of(),
-                List.of(new Mode(Mode.DEFAULT.name(), policy, 0, List.of(), false, false, null, null, UserLimits.NONE)),
+                List.of(new Mode(
+                        Mode.DEFAULT.name(), policy, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE)),
                 List.of(),
                 List.of(),
                 List.of(),
-                null);
+                null,
+                Catalog.EMPTY);
     }
 
     private static QueueSpec queue(String name, List<String> fields, Integer priority, Boolean rerunOnSilence) {
-        return new QueueSpec(
-                name,
-                name.equals(USUAL),
-                fields,
-                null,
-                null,
-                null,
-                null,
-                priority,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                rerunOnSilence);
+        return QueueSpec.unlimited(name).with(it -> {
+            it.isDefault = name.equals(USUAL);
+            it.fields = fields;
+            it.priority = priority;
+            it.rerunOnSilence = rerunOnSilence;
+        });
     }
 }

@@ -7,14 +7,14 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 
 /**
  * Checks what one entry gives to the attempts that it starts. A handler would make up for some of these mistakes, by having

@@ -13,10 +13,12 @@ import symq.model.job.ArraySpec;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
 import symq.model.request.Alteration;
+import symq.model.request.Change;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
 
 /** What people do during a storm. */
 final class Users {
@@ -57,7 +59,7 @@ final class Users {
     /** Enough short tasks for a rush. */
     void flood() {
         JobSpec spec = Jobs.spec(nextName(), null, Jobs.asking(1, 1, 0, 0, Resources.Sharing.SHARED), true);
-        run(anyone(), command -> submit(command, spec.with(FLOOD, null), false, 600 * MILLISECOND));
+        run(anyone(), command -> submit(command, spec.withKind(FLOOD), false, 600 * MILLISECOND));
     }
 
     /** Gives up a job whose host is not answering, which may well be running. */
@@ -84,7 +86,8 @@ final class Users {
                 command.change(
                         job,
                         new Request.Alter(
-                                named, Alteration.ofWalltime(Duration.ofMinutes(1 + world.random.nextInt(9)))));
+                                named,
+                                Alteration.of(new Change.Walltime(Duration.ofMinutes(1 + world.random.nextInt(9))))));
             case 1 -> command.rerun(job, false);
             case 2 -> command.hold(job);
             case 3 -> command.release(job);
@@ -105,8 +108,11 @@ final class Users {
         Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
         String queue = world.oneIn(2) ? world.any(List.of(Sites.URGENT, Sites.HARDY, Sites.FRONT, Sites.BACK)) : null;
         JobSpec spec = Jobs.spec(nextName(), queue, resources, !world.oneIn(3))
-                .with(array, depend)
-                .withCron(recurs ? EVERY_FOUR_SECONDS : null);
+                .with(it -> {
+                    it.kind = array == null ? JobKind.SINGLE : array;
+                    it.depend = depend == null ? Depend.NONE : depend;
+                })
+                .with(it -> it.kind = recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : it.kind);
         submit(command, spec, world.oneIn(15), length);
     }
 

@@ -12,6 +12,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.Site;
@@ -33,7 +34,15 @@ class RehearsalTest {
     }
 
     private static Schedule run(Policy policy) {
-        var field = new FieldSpec("m", "m", 4, null, null, null, 1, false, FieldSpec.Traits.NONE);
+        var field = new FieldSpec(
+                "m",
+                "m",
+                new FieldSpec.Stated(4, null, null, null),
+                1,
+                false,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE);
         return new Rehearsal(parse(TRACE), Site.unconfigured().withFields(List.of(field)), new PolicyPlanner(policy))
                 .run(_ -> {});
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.resource.Amounts;
 import symq.model.site.Distances;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
@@ -18,7 +19,15 @@ class TopologyFileTest {
     void theTopologyStaysSmallByKeepingItsFirstRows(int size, int rows) {
         var traits = new FieldSpec.Traits(null, null, null, "mesh:100x100");
         var field = new Field(
-                new FieldSpec("a", "alpha", 10_000, null, null, null, 1, false, traits),
+                new FieldSpec(
+                        "a",
+                        "alpha",
+                        new FieldSpec.Stated(10_000, null, null, null),
+                        1,
+                        false,
+                        Amounts.NONE,
+                        List.of(),
+                        traits),
                 10_000,
                 0,
                 0,

@@ -4,30 +4,42 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 
-/**
- * Processors, GPUs and memory that are set aside from {@code start} until {@code end}.
- *
- * @param users who may submit to it besides its owner
- * @param resources what was asked for; null for a maintenance window, which takes no jobs
- * @param slices where that was placed
- * @param hosts those that a maintenance window takes whole, whatever their fields are by then
- */
-public record Reservation(
-        long number,
-        @Nullable String name,
-        User owner,
-        List<String> users,
-        Instant start,
-        Instant end,
-        @Nullable Resources resources,
-        List<Slice> slices,
-        List<String> hosts) {
+/** What is set aside from {@code start} until {@code end}. */
+public record Reservation(long number, @Nullable String name, User owner, Instant start, Instant end, Purpose purpose) {
+    public sealed interface Purpose {}
+
+    /**
+     * @param users who may submit to it besides its owner
+     * @param slices where the resources were placed
+     */
+    public record ForJobs(List<String> users, Resources resources, List<Slice> slices) implements Purpose {}
+
+    /** It takes no jobs, and these hosts whole, whatever their fields are by then. */
+    public record ForMaintenance(List<String> hosts) implements Purpose {}
 
     public boolean forMaintenance() {
-        return resources == null;
+        return purpose instanceof ForMaintenance;
+    }
+
+    public List<String> users() {
+        return purpose instanceof ForJobs jobs ? jobs.users() : List.of();
+    }
+
+    public List<Slice> slices() {
+        return purpose instanceof ForJobs jobs ? jobs.slices() : List.of();
+    }
+
+    /** Those that it takes whole. */
+    public List<String> hosts() {
+        return purpose instanceof ForMaintenance window ? window.hosts() : List.of();
+    }
+
+    // BRIDGE: match on purpose()
+    public @Nullable Resources resources() {
+        return purpose instanceof ForJobs jobs ? jobs.resources() : null;
     }
 
     /** {@code R13}, which is also the name of its queue, or {@code M13} for a maintenance window. */
@@ -41,7 +53,7 @@ public record Reservation(
     }
 
     public boolean admits(User user) {
-        return user.uid() == owner.uid() || users.contains(user.name());
+        return user.uid() == owner.uid() || users().contains(user.name());
     }
 
     public boolean covers(Instant instant) {

@@ -8,6 +8,7 @@ import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
+import symq.model.site.Residence;
 
 /**
  * All that a handler has to say.

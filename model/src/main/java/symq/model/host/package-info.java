@@ -1,5 +1,5 @@
 /**
- * What managers and handlers tell each other. Each message is a whole statement, not a change, so one that is lost,
+ * What handlers say, and are asked by running jobs. Each message is a whole statement, not a change, so one that is lost,
  * repeated or late does no harm.
  */
 @NullMarked

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param components each after all its inputs, so there is no cycle
  */
-public record Application(List<Component> components) {
+public record Application(List<Component> components) implements JobKind.Parent {
     /**
      * How a component that was started ended.
      *
@@ -28,8 +28,14 @@ public record Application(List<Component> components) {
         return components.get(index);
     }
 
-    public ArraySpec asArray() {
-        return new ArraySpec(new Indices(List.of(new Indices.Run(0, components.size() - 1, 1))), null, this, null);
+    @Override
+    public Indices indices() {
+        return new Indices(List.of(new Indices.Run(0, components.size() - 1, 1)));
+    }
+
+    @Override
+    public @Nullable Integer most() {
+        return null;
     }
 
     /** The unstarted components whose inputs have all succeeded. */
@@ -65,12 +71,13 @@ public record Application(List<Component> components) {
     }
 
     /** Why a component was dropped before it started. */
-    String whyDropped(int index, Tasks progress) {
+    Cause whyDropped(int index, Tasks progress) {
         return progress.ends().stream()
                 .filter(end -> !end.succeeded() && from(Indices.of(end.index())).has(index))
                 .findFirst()
-                .map(end -> "it depends on " + fate(end))
-                .orElse("it, or a component that it depends on, was deleted");
+                .<Cause>map(
+                        end -> new Cause.InputFailed(component(end.index()).name(), ExitStatus.ending(end.status())))
+                .orElse(new Cause.InputDeleted());
     }
 
     /** The application's own, once it is over. */
@@ -79,22 +86,17 @@ public record Application(List<Component> components) {
         if (progress.succeeded() == components.size()) {
             return counted;
         }
-        var clauses = new ArrayList<String>();
+        var causes = new ArrayList<Cause>();
         progress.ends().stream()
                 .filter(end -> !end.succeeded())
                 .limit(3)
-                .map(this::fate)
-                .forEach(clauses::add);
+                .map(end -> new Cause.ComponentFailed(component(end.index()).name(), ExitStatus.ending(end.status())))
+                .forEach(causes::add);
         int unrun = components.size() - progress.ends().size();
         if (unrun > 0) {
-            clauses.add("%d of %d components did not run".formatted(unrun, components.size()));
+            causes.add(new Cause.ComponentsNotRun(unrun, components.size()));
         }
-        return new Outcome(counted.exitStatus(), Usage.NONE, String.join("; ", clauses));
-    }
-
-    private String fate(End end) {
-        return "component " + component(end.index()).name()
-                + (end.status() == null ? ", which was deleted" : ", which ended with status " + end.status());
+        return new Outcome(counted.ending(), Usage.NONE, List.copyOf(causes));
     }
 
     private static BitSet succeeded(Tasks progress) {

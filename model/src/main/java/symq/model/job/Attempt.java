@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.resource.Slice;
 
 /**
  * One run of a job, from the decision to start it until every host has let go.
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Attempt(
         AttemptId id,
+        String queue,
         List<Slice> slices,
         List<Part> parts,
         String manager,
@@ -46,13 +48,9 @@ public record Attempt(
      * @param by a host for {@link Cause#HOST_LOST}, and else a user
      * @param forced true if only hosts that are up are to be waited for
      */
-    public record Stop(Cause cause, String by, @Nullable Boolean forced) {
+    public record Stop(Cause cause, String by, boolean forced) {
         public Stop(Cause cause, String by) {
-            this(cause, by, null);
-        }
-
-        public boolean isForced() {
-            return forced != null && forced;
+            this(cause, by, false);
         }
     }
 
@@ -78,23 +76,23 @@ public record Attempt(
         List<Part> changed = parts.stream()
                 .map(part -> part.host().equals(host) ? change.apply(part) : part)
                 .toList();
-        return new Attempt(id, slices, changed, manager, started, signals, stop, stranded, suspendedBy);
+        return new Attempt(id, queue, slices, changed, manager, started, signals, stop, stranded, suspendedBy);
     }
 
     public Attempt withSignal(int signal) {
         List<Integer> sent = Stream.concat(signals.stream(), Stream.of(signal)).toList();
-        return new Attempt(id, slices, parts, manager, started, sent, stop, stranded, suspendedBy);
+        return new Attempt(id, queue, slices, parts, manager, started, sent, stop, stranded, suspendedBy);
     }
 
     public Attempt withStop(Stop why) {
-        return new Attempt(id, slices, parts, manager, started, signals, why, false, suspendedBy);
+        return new Attempt(id, queue, slices, parts, manager, started, signals, why, false, suspendedBy);
     }
 
     public Attempt withStranded(boolean value) {
-        return new Attempt(id, slices, parts, manager, started, signals, stop, value, suspendedBy);
+        return new Attempt(id, queue, slices, parts, manager, started, signals, stop, value, suspendedBy);
     }
 
     public Attempt withSuspension(@Nullable String by) {
-        return new Attempt(id, slices, parts, manager, started, signals, stop, stranded, by);
+        return new Attempt(id, queue, slices, parts, manager, started, signals, stop, stranded, by);
     }
 }

@@ -3,10 +3,14 @@ package symq.model.job;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.model.text.Sizes;
 
 /**
- * The public part of one component of an application. Its command is in the {@link Payload}.
+ * The public part of one component of an application. Its command is in the payload.
  *
  * @param paradigm words joined by plus signs, such as {@code C+OpenMP}
  * @param work its time on one processor of speed 1
@@ -59,26 +63,23 @@ public record Component(
     public Resources request(Resources each) {
         int width = spreads() ? 1 : processors;
         boolean ranks = run == Run.MESSAGE_PASSING;
+        Chunk one = each.chunks().getFirst();
         var chunk = new Chunk(
                 processors / width,
-                width,
-                Math.min(each.memoryBytes(), Sizes.MAX_BYTES / width) * width,
-                needsGpu() ? 1 : 0,
-                null,
-                null,
+                one.amounts()
+                        .with(Amounts.PROCESSORS, width)
+                        .with(Amounts.MEMORY, Math.min(each.memoryBytes(), Sizes.MAX_BYTES / width) * width)
+                        .with(Amounts.GPUS, needsGpu() ? 1 : 0),
+                Chunk.Needs.NONE.withFeatures(one.needs().features()),
                 ranks ? width : 1,
                 ranks ? 1 : width);
-        return new Resources(
+        return each.withSize(new Size(
                 List.of(chunk),
                 spreads() ? Resources.Arrangement.FREE : Resources.Arrangement.PACK,
                 Resources.Sharing.SHARED,
                 true,
-                each.walltime(),
-                each.cpuTime(),
-                each.virtualMemoryBytes(),
-                each.processMemoryBytes(),
-                null,
-                each.confinement());
+                each.size().virtualMemoryBytes(),
+                each.size().processMemoryBytes()));
     }
 
     /** How long its work takes if it is shared evenly among processors of this speed. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import symq.model.State;
 
 /**
  * One job's condition on another, on an array or on a task.
@@ -13,10 +12,9 @@ import symq.model.State;
  * @param count how many of an array's tasks the {@code *ARRAY} kinds need; 0 for all
  */
 public record Dependency(Kind kind, JobId job, int count) {
-    /** The status with which a Grid Engine job reports an error. */
+    /** The status with which a job tells those that are held for it to stay so. */
     public static final int ERROR_STATUS = 100;
 
-    /** Named as in {@code -W depend}. */
     public enum Kind {
         AFTER,
         AFTEROK,
@@ -33,14 +31,20 @@ public record Dependency(Kind kind, JobId job, int count) {
         /** Holds nothing back, but ends the job if the other starts first. */
         RUNONE,
         /** Also met if the other is deleted first. Of an array, it waits for every task. */
-        SLURM_AFTER,
+        AFTER_PENDING,
         /** Also met if the other is deleted before it runs. */
-        SLURM_AFTERNOTOK,
-        /** Grid Engine's: as {@link #AFTERANY}, but it stays open after {@link Dependency#ERROR_STATUS}. */
-        HOLD_JID;
+        AFTER_UNSUCCESSFUL,
+        /** As {@link #AFTERANY}, but it stays open after {@link Dependency#ERROR_STATUS}. */
+        AFTER_UNLESS_ERROR;
 
+        // BRIDGE: the front end has DependWords
         public String word() {
-            return name().toLowerCase(Locale.ROOT);
+            return switch (this) {
+                case AFTER_PENDING -> "slurm_after";
+                case AFTER_UNSUCCESSFUL -> "slurm_afternotok";
+                case AFTER_UNLESS_ERROR -> "hold_jid";
+                default -> name().toLowerCase(Locale.ROOT);
+            };
         }
 
         public boolean countsTasks() {
@@ -61,8 +65,13 @@ public record Dependency(Kind kind, JobId job, int count) {
         NEVER
     }
 
+    /** Whether it concerns only the job that has it, so that an alteration can add and remove it. */
+    public boolean isOwn() {
+        return kind != Kind.RUNONE && kind.mirror().isEmpty();
+    }
+
     public static Dependency holdFor(JobId job) {
-        return new Dependency(Kind.HOLD_JID, job, 0);
+        return new Dependency(Kind.AFTER_UNLESS_ERROR, job, 0);
     }
 
     public static boolean endedInError(Job job) {
@@ -70,16 +79,11 @@ public record Dependency(Kind kind, JobId job, int count) {
         return outcome != null && Objects.equals(outcome.exitStatus(), ERROR_STATUS);
     }
 
-    /** In Slurm's sense: it is live, and it or one of its tasks has yet to start. */
+    /** Whether it is live, and it or one of its tasks has yet to start. */
     public static boolean isPending(Job job) {
         Tasks tasks = job.tasks();
         return job.outcome() == null
                 && (tasks == null ? !job.hasStarted() : !tasks.unstarted().none());
-    }
-
-    /** For an open condition: whether its job has ended in error, so that only {@code qrls} lifts it. */
-    public boolean isStalled(State state) {
-        return kind == Kind.HOLD_JID && state.hasFinished(job);
     }
 
     /** @param target the job that this names, live or finished */
@@ -92,9 +96,9 @@ public record Dependency(Kind kind, JobId job, int count) {
             case AFTEROK -> fate(succeeded, outcome != null);
             case AFTERNOTOK -> fate(status != null && !succeeded, outcome != null);
             case AFTERANY -> fate(outcome != null, false);
-            case SLURM_AFTER -> fate(!isPending(target), false);
-            case SLURM_AFTERNOTOK -> fate(outcome != null && !succeeded, outcome != null);
-            case HOLD_JID -> fate(outcome != null && !endedInError(target), false);
+            case AFTER_PENDING -> fate(!isPending(target), false);
+            case AFTER_UNSUCCESSFUL -> fate(outcome != null && !succeeded, outcome != null);
+            case AFTER_UNLESS_ERROR -> fate(outcome != null && !endedInError(target), false);
             case RUNONE -> target.hasStarted() ? Fate.NEVER : fate(outcome != null, false);
             case AFTERSTARTARRAY, AFTEROKARRAY, AFTERNOTOKARRAY, AFTERANYARRAY -> judge(requireNonNull(target.tasks()));
             case BEFORE, BEFOREOK, BEFORENOTOK, BEFOREANY ->
@@ -102,21 +106,13 @@ public record Dependency(Kind kind, JobId job, int count) {
         };
     }
 
-    /** The remark of a job that ends because {@link #judge} said {@link Fate#NEVER}. */
-    public String whyNever(Job target, String siteName) {
+    /** For a job that ends because {@link #judge} said {@link Fate#NEVER}. */
+    public Cause whyNever(Job target) {
         Outcome outcome = target.outcome();
-        Integer status = outcome == null ? null : outcome.exitStatus();
-        String cause;
-        if (kind == Kind.RUNONE) {
-            cause = "that job started first";
-        } else if (kind.countsTasks()) {
-            cause = "too few of its tasks are left";
-        } else {
-            cause = status == null ? "that job did not run" : "that job ended with status " + status;
-        }
-        return "its dependency " + on(siteName) + " can never be met, as " + cause;
+        return new Cause.DependencyLost(this, outcome == null ? Ending.NOT_RUN : outcome.ending());
     }
 
+    // BRIDGE: the front end has DependWords
     /** As users write it: {@code afterok:12.lab}. */
     public String on(String siteName) {
         return kind.word() + ":" + job + (count == 0 ? "" : "[" + count + "]") + "." + siteName;

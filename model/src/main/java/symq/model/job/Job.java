@@ -1,11 +1,10 @@
 package symq.model.job;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +16,7 @@ import symq.model.User;
  * @param attempts how many have been started
  * @param attempt the current one; for a finished job the last, if it was under way
  * @param setbacks one for each attempt that came to nothing, oldest first
- * @param tasks for an array, which never has an attempt itself
- * @param waits null if no dependency is left
+ * @param progress of its tasks; {@link Tasks#NONE} unless it is a {@link JobKind.Parent}
  * @param modified when an event last touched it, which for a finished job is its end
  * @param whySetAside the reason for its system hold, if a manager put that on
  */
@@ -34,15 +32,14 @@ public record Job(
         @Nullable Attempt attempt,
         List<Setback> setbacks,
         @Nullable Outcome outcome,
-        @Nullable Tasks tasks,
-        @Nullable Waits waits,
+        Tasks progress,
+        Waits waits,
         @Nullable String whySetAside) {
 
-    /** What {@code qstat} shows as a letter. */
     public enum Phase {
         QUEUED,
         HELD,
-        /** Its {@code -a} time has not come, or it is a recurring job. */
+        /** Its start time has not come, or it is a recurring job. */
         WAITING,
         /** For an array: it has begun. */
         RUNNING,
@@ -50,8 +47,54 @@ public record Job(
         FINISHED
     }
 
+    /** As it is when it has just been accepted. */
+    public static Job submitted(JobId id, User owner, JobSpec spec, PayloadRef payload, List<Hold> holds, Instant at) {
+        Tasks progress = spec.kind() instanceof JobKind.Parent parent ? Tasks.of(parent) : Tasks.NONE;
+        return new Job(id, owner, spec, payload, at, at, holds, 0, null, List.of(), null, progress, Waits.NONE, null);
+    }
+
+    public JobKind kind() {
+        return spec.kind();
+    }
+
+    public Demand demand() {
+        return spec.demand();
+    }
+
+    /** The queue that it was started in, or else the first that it waits in. */
     public String queue() {
-        return requireNonNull(spec.queue(), "admission names the queue");
+        return attempt == null ? spec.queue() : attempt.queue();
+    }
+
+    /** Whether it is an array or an application. */
+    public boolean hasTasks() {
+        return spec.kind() instanceof JobKind.Parent;
+    }
+
+    // BRIDGE: hasTasks() and progress()
+    public @Nullable Tasks tasks() {
+        return hasTasks() ? progress : null;
+    }
+
+    // BRIDGE: match on kind()
+    public @Nullable Application application() {
+        return spec.application();
+    }
+
+    /** An array's, as submitted; none for any other job. */
+    public Indices indices() {
+        return spec.kind() instanceof JobKind.Parent parent ? parent.indices() : Indices.NONE;
+    }
+
+    /** One of this array's tasks, as it is before it starts. */
+    public Job task(int index) {
+        return with(task -> {
+            task.id = id.task(index);
+            task.spec = spec.ofTask(index);
+            task.outcome = null;
+            task.progress = Tasks.NONE;
+            task.waits = waits.holdsBack() ? waits : Waits.NONE;
+        });
     }
 
     public Phase phase(Instant now) {
@@ -61,18 +104,18 @@ public record Job(
         if (attempt != null && !attempt.stranded()) {
             return attempt.ending() ? Phase.EXITING : Phase.RUNNING;
         }
-        if (tasks != null
+        if (hasTasks()
                 && hasStarted()
-                && (holds.isEmpty() || tasks.unstarted().none())) {
+                && (holds.isEmpty() || progress.unstarted().none())) {
             return Phase.RUNNING;
         }
-        if (!holds.isEmpty() || waitsFor().holdsBack()) {
+        if (!holds.isEmpty() || waits.holdsBack()) {
             return Phase.HELD;
         }
-        if (spec.cron() != null) {
+        if (spec.isRecurring()) {
             return Phase.WAITING;
         }
-        Instant notBefore = spec.notBefore();
+        Instant notBefore = spec.demand().notBefore();
         return notBefore != null && notBefore.isAfter(now) ? Phase.WAITING : Phase.QUEUED;
     }
 
@@ -80,123 +123,32 @@ public record Job(
     public boolean wantsStart() {
         return outcome == null
                 && holds.isEmpty()
-                && spec.cron() == null
-                && !waitsFor().holdsBack()
-                && (tasks == null || !tasks.unstarted().none())
+                && !spec.isRecurring()
+                && !waits.holdsBack()
+                && (!hasTasks() || !progress.unstarted().none())
                 && (attempt == null || attempt.stranded());
     }
 
     /** For an array, whether any task has. */
     public boolean hasStarted() {
-        return attempts > 0 || (tasks != null && tasks.started() > 0);
-    }
-
-    public Waits waitsFor() {
-        return waits == null ? Waits.NONE : waits;
-    }
-
-    /** An array's, as submitted; none for any other job. */
-    public Indices indices() {
-        ArraySpec array = spec.array();
-        return array == null ? Indices.NONE : array.indices();
-    }
-
-    /** One of this array's tasks, as it is before it starts. */
-    public Job task(int index) {
-        Waits shared = waitsFor().holdsBack() ? waits : null;
-        return new Job(
-                id.task(index),
-                owner,
-                spec.ofTask(index),
-                payload,
-                submitted,
-                modified,
-                holds,
-                0,
-                null,
-                List.of(),
-                null,
-                null,
-                shared,
-                whySetAside);
+        return attempts > 0 || progress.started() > 0;
     }
 
     /** One of this array's tasks that was deleted before it started, of which the history has no record. */
     public Job droppedTask(int index) {
-        Application application = application();
-        String why = application == null
-                ? "deleted before it started"
-                : application.whyDropped(index, requireNonNull(tasks));
-        return task(index).finished(new Outcome(null, Usage.NONE, why), modified);
+        Cause why = spec.kind() instanceof Application application
+                ? application.whyDropped(index, progress)
+                : new Cause.TaskDropped();
+        return task(index).finished(Outcome.notRun(why), modified);
     }
 
-    /** Null unless it is an array whose tasks are components. */
-    public @Nullable Application application() {
-        return spec.application();
-    }
-
-    /** Whether it is running, and stopped by {@code qsig -s suspend}. It keeps all that it holds. */
+    /** Whether it is running, and suspended. It keeps all that it holds. */
     public boolean suspended() {
         return outcome == null
                 && attempt != null
                 && attempt.suspendedBy() != null
                 && !attempt.stranded()
                 && !attempt.ending();
-    }
-
-    public Job withSpec(JobSpec altered, Instant at) {
-        return new Job(
-                id,
-                owner,
-                altered,
-                payload,
-                submitted,
-                at,
-                holds,
-                attempts,
-                attempt,
-                setbacks,
-                outcome,
-                tasks,
-                waits,
-                whySetAside);
-    }
-
-    public Job withTasks(Tasks progress, Instant at) {
-        return new Job(
-                id,
-                owner,
-                spec,
-                payload,
-                submitted,
-                at,
-                holds,
-                attempts,
-                attempt,
-                setbacks,
-                outcome,
-                progress,
-                waits,
-                whySetAside);
-    }
-
-    public Job withWaits(Waits left, Instant at) {
-        Waits kept = left.equals(Waits.NONE) ? null : left;
-        return new Job(
-                id,
-                owner,
-                spec,
-                payload,
-                submitted,
-                at,
-                holds,
-                attempts,
-                attempt,
-                setbacks,
-                outcome,
-                tasks,
-                kept,
-                whySetAside);
     }
 
     /** How many of the site's {@code max_reruns} it has used. */
@@ -226,64 +178,101 @@ public record Job(
     }
 
     private Job withHolds(List<Hold> held, @Nullable String reason, Instant at) {
-        return new Job(
-                id, owner, spec, payload, submitted, at, held, attempts, attempt, setbacks, outcome, tasks, waits,
-                reason);
+        return changed(at, job -> {
+            job.holds = held;
+            job.whySetAside = reason;
+        });
+    }
+
+    public Job withSpec(JobSpec altered, Instant at) {
+        return changed(at, job -> job.spec = altered);
+    }
+
+    public Job withTasks(Tasks tasks, Instant at) {
+        return changed(at, job -> job.progress = tasks);
+    }
+
+    public Job withWaits(Waits left, Instant at) {
+        return changed(at, job -> job.waits = left);
     }
 
     public Job withAttempt(Attempt current, Instant at) {
-        int count = current.id().number();
-        return new Job(
-                id,
-                owner,
-                spec,
-                payload,
-                submitted,
-                at,
-                holds,
-                count,
-                current,
-                setbacks,
-                outcome,
-                tasks,
-                waits,
-                whySetAside);
+        return changed(at, job -> {
+            job.attempts = current.id().number();
+            job.attempt = current;
+        });
     }
 
     public Job requeued(Setback setback, Instant at) {
-        List<Setback> all = Stream.concat(setbacks.stream(), Stream.of(setback)).toList();
-        return new Job(
-                id,
-                owner,
-                spec,
-                payload,
-                submitted,
-                at,
-                holds,
-                attempts,
-                null,
-                all,
-                outcome,
-                tasks,
-                waits,
-                whySetAside);
+        return changed(at, job -> {
+            job.attempt = null;
+            job.setbacks = Stream.concat(setbacks.stream(), Stream.of(setback)).toList();
+        });
     }
 
     public Job finished(Outcome how, Instant at) {
+        return changed(at, job -> job.outcome = how);
+    }
+
+    private Job changed(Instant at, Consumer<Builder> change) {
+        return with(job -> {
+            job.modified = at;
+            change.accept(job);
+        });
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public Job with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
         return new Job(
-                id,
-                owner,
-                spec,
-                payload,
-                submitted,
-                at,
-                holds,
-                attempts,
-                attempt,
-                setbacks,
-                how,
-                tasks,
-                waits,
-                whySetAside);
+                copy.id,
+                copy.owner,
+                copy.spec,
+                copy.payload,
+                copy.submitted,
+                copy.modified,
+                copy.holds,
+                copy.attempts,
+                copy.attempt,
+                copy.setbacks,
+                copy.outcome,
+                copy.progress,
+                copy.waits,
+                copy.whySetAside);
+    }
+
+    public static final class Builder {
+        public JobId id;
+        public User owner;
+        public JobSpec spec;
+        public PayloadRef payload;
+        public Instant submitted;
+        public Instant modified;
+        public List<Hold> holds;
+        public int attempts;
+        public @Nullable Attempt attempt;
+        public List<Setback> setbacks;
+        public @Nullable Outcome outcome;
+        public Tasks progress;
+        public Waits waits;
+        public @Nullable String whySetAside;
+
+        private Builder(Job from) {
+            id = from.id;
+            owner = from.owner;
+            spec = from.spec;
+            payload = from.payload;
+            submitted = from.submitted;
+            modified = from.modified;
+            holds = from.holds;
+            attempts = from.attempts;
+            attempt = from.attempt;
+            setbacks = from.setbacks;
+            outcome = from.outcome;
+            progress = from.progress;
+            waits = from.waits;
+            whySetAside = from.whySetAside;
+        }
     }
 }

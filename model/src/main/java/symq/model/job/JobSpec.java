@@ -1,133 +1,158 @@
 package symq.model.job;
 
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import symq.model.resource.Resources;
 
-/**
- * The public part of a submission.
- *
- * @param queue null in a request for the default queue; admission fills it in
- * @param priority orders only its owner's jobs
- * @param cron makes it a recurring job: a template that never runs, and is copied at each of these times
- */
+/** The public part of a submission. */
 public record JobSpec(
         String name,
-        @Nullable String queue,
-        Resources resources,
+        JobKind kind,
+        Demand demand,
+        Depend depend,
+        boolean rerunnable,
+        Dialect dialect,
         Output output,
         Origin origin,
-        Labels labels,
-        int priority,
-        boolean rerunnable,
-        @Nullable Instant notBefore,
-        @Nullable String cron,
-        @Nullable ArraySpec array,
-        @Nullable Depend depend) {
-
+        Labels labels) {
     /**
-     * Where {@code qsub} ran.
+     * Where it was submitted.
      *
-     * @param warnings what it warned of; null for nothing
+     * @param warnings what its submitter was warned of
      */
-    public record Origin(
-            String host, String directory, @Nullable List<String> warnings) {
+    public record Origin(String host, String directory, List<String> warnings) {
         public static final int MOST_WARNINGS = 20;
         public static final int WARNING_CHARS = 400;
 
         public Origin(String host, String directory) {
-            this(host, directory, null);
-        }
-
-        public List<String> allWarnings() {
-            return warnings == null ? List.of() : warnings;
+            this(host, directory, List.of());
         }
     }
 
-    /**
-     * Attributes that are recorded and shown. Only the project, through its budget, affects when the job runs.
-     *
-     * @param interactive true for {@code qsub -I}, and otherwise null
-     */
-    public record Labels(
-            @Nullable String account,
-            @Nullable String project,
-            @Nullable String mailPoints,
-            @Nullable String mailUsers,
-            @Nullable String keepFiles,
-            @Nullable Boolean interactive) {
-        public static final Labels NONE = new Labels(null, null, null, null, null, null);
+    /** A single job that waits for no other, may run again, and has no labels. */
+    public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
+        return new JobSpec(name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE);
     }
 
-    /** A single job that may start at once and run again, with no labels and no priority. */
-    public static JobSpec of(String name, @Nullable String queue, Resources resources, Output output, Origin origin) {
-        return new JobSpec(name, queue, resources, output, origin, Labels.NONE, 0, true, null, null, null, null);
+    /** The first of its queues. Only once it has been admitted. */
+    public String queue() {
+        return demand.queues().getFirst();
     }
 
-    public JobSpec admitted(String toQueue, Resources granted) {
-        return new JobSpec(
-                name, toQueue, granted, output, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
-    }
-
-    public JobSpec withOutput(Output files) {
-        return new JobSpec(
-                name, queue, resources, files, origin, labels, priority, rerunnable, notBefore, cron, array, depend);
-    }
-
-    public JobSpec withWarnings(List<String> warnings) {
-        var from = new Origin(origin.host(), origin.directory(), warnings.isEmpty() ? null : warnings);
-        return new JobSpec(
-                name, queue, resources, output, from, labels, priority, rerunnable, notBefore, cron, array, depend);
-    }
-
-    public JobSpec withCron(@Nullable String times) {
-        return new JobSpec(
-                name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, times, array, depend);
-    }
-
-    public JobSpec with(@Nullable ArraySpec tasks, @Nullable Depend on) {
-        return new JobSpec(
-                name, queue, resources, output, origin, labels, priority, rerunnable, notBefore, cron, tasks, on);
+    public Resources resources() {
+        return demand.resources();
     }
 
     public boolean isInteractive() {
-        return Objects.equals(labels.interactive(), true);
+        return kind instanceof JobKind.Interactive;
+    }
+
+    public boolean isRecurring() {
+        return kind instanceof JobKind.Recurring;
     }
 
     /** The id that it gets with this number. */
     public JobId id(long number) {
-        return array == null ? JobId.of(number) : JobId.of(number).array();
+        return kind instanceof JobKind.Parent ? JobId.of(number).array() : JobId.of(number);
     }
 
+    // BRIDGE: match on kind()
     public @Nullable Application application() {
-        return array == null ? null : array.application();
+        return kind instanceof Application application ? application : null;
+    }
+
+    // BRIDGE: match on kind()
+    public JobKind.@Nullable Parent array() {
+        return kind instanceof JobKind.Parent parent ? parent : null;
+    }
+
+    // BRIDGE: match on kind()
+    public @Nullable String cron() {
+        return kind instanceof JobKind.Recurring(String cron) ? cron : null;
     }
 
     /** Of one of this array's tasks. A component has its own name and request, and its files are named after it. */
     public JobSpec ofTask(int index) {
-        Application application = application();
-        if (application == null) {
-            return with(null, null);
-        }
-        Component component = application.component(index);
-        var files = new Output(
-                output.stdout().replace(Output.INDEX, component.name()),
-                output.stderr().replace(Output.INDEX, component.name()),
-                output.join(),
-                output.umask());
+        return with(task -> {
+            task.kind = JobKind.TASK;
+            task.depend = Depend.NONE;
+            if (kind instanceof Application application) {
+                Component component = application.component(index);
+                task.name = component.name();
+                task.demand = demand.with(its -> its.resources = component.request(resources()));
+                task.output = output.withPaths(
+                        output.stdout().replace(Output.INDEX, component.name()),
+                        output.stderr().replace(Output.INDEX, component.name()));
+            }
+        });
+    }
+
+    public JobSpec withDemand(Consumer<Demand.Builder> change) {
+        return with(spec -> spec.demand = demand.with(change));
+    }
+
+    public JobSpec withResources(Resources resources) {
+        return withDemand(its -> its.resources = resources);
+    }
+
+    public JobSpec inQueue(String queue) {
+        return demand.queues().equals(List.of(queue)) ? this : withDemand(its -> its.queues = List.of(queue));
+    }
+
+    public JobSpec withKind(JobKind other) {
+        return with(spec -> spec.kind = other);
+    }
+
+    public JobSpec withOutput(Output files) {
+        return with(spec -> spec.output = files);
+    }
+
+    public JobSpec withLabels(Labels others) {
+        return with(spec -> spec.labels = others);
+    }
+
+    public JobSpec withWarnings(List<String> warnings) {
+        return with(spec -> spec.origin = new Origin(origin.host(), origin.directory(), warnings));
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public JobSpec with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
         return new JobSpec(
-                component.name(),
-                queue,
-                component.request(resources),
-                files,
-                origin,
-                labels,
-                priority,
-                rerunnable,
-                notBefore,
-                null,
-                null,
-                null);
+                copy.name,
+                copy.kind,
+                copy.demand,
+                copy.depend,
+                copy.rerunnable,
+                copy.dialect,
+                copy.output,
+                copy.origin,
+                copy.labels);
+    }
+
+    public static final class Builder {
+        public String name;
+        public JobKind kind;
+        public Demand demand;
+        public Depend depend;
+        public boolean rerunnable;
+        public Dialect dialect;
+        public Output output;
+        public Origin origin;
+        public Labels labels;
+
+        private Builder(JobSpec from) {
+            name = from.name;
+            kind = from.kind;
+            demand = from.demand;
+            depend = from.depend;
+            rerunnable = from.rerunnable;
+            dialect = from.dialect;
+            output = from.output;
+            origin = from.origin;
+            labels = from.labels;
+        }
     }
 }

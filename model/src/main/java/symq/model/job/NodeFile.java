@@ -5,6 +5,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 
 /** What {@code $PBS_NODEFILE} lists: each chunk's host, once for each of its MPI processes. */
 public final class NodeFile {

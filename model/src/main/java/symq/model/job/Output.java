@@ -51,4 +51,8 @@ public record Output(String stdout, String stderr, Join join, int umask) {
     public String stderrTarget() {
         return join == Join.INTO_STDOUT ? stdout : stderr;
     }
+
+    public Output withPaths(String out, String err) {
+        return new Output(out, err, join, umask);
+    }
 }

@@ -1,5 +1,6 @@
 package symq.model.job;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 
@@ -16,46 +17,45 @@ public sealed interface PartEnd {
             Usage usage,
             int sessionId,
             @Nullable String remark) implements PartEnd {
-
-        /** Any remark of its own after this one, which may be empty. */
-        public String remarkAfter(String first) {
-            return remark == null ? first : first.isEmpty() ? remark : first + "; " + remark;
+        public List<Cause> causes() {
+            return remark == null ? List.of() : List.of(new Cause.Reported(remark));
         }
     }
 
     /** The script never started here, and never will. On a job's other hosts, {@code usage} is that of its tasks. */
     record Released(Usage usage) implements PartEnd {}
 
-    /**
-     * The script could not be started, so nothing of it ran.
-     *
-     * @param hostAtFault whether any job would have failed so, as opposed to one with a bad path or program
-     */
-    record LaunchFailed(String reason, boolean hostAtFault) implements PartEnd {
-        private static final String NO_ACCOUNT = "this host has no account with uid ";
-
-        /** Nobody can tell whether the user is a stranger there or the name service is down, so neither is at fault. */
+    /** The script could not be started, so nothing of it ran. */
+    record LaunchFailed(String reason, Fault fault) implements PartEnd {
         public static LaunchFailed noAccount(User owner) {
-            return new LaunchFailed("%s%d (%s)".formatted(NO_ACCOUNT, owner.uid(), owner.name()), false);
-        }
-
-        public boolean lacksAccount() {
-            return reason.startsWith(NO_ACCOUNT);
+            return new LaunchFailed(
+                    "this host has no account with uid %d (%s)".formatted(owner.uid(), owner.name()), Fault.NO_ACCOUNT);
         }
     }
 
-    /** The host restarted or ended the job, or the shepherd was killed: the script may have run, and has no status. */
-    record Lost(String reason) implements PartEnd {
-        private static final String CUT_SHORT = "it was cut short by SIGTERM or SIGHUP, as at a shutdown or logout";
+    enum Fault {
+        /** It has a bad path or program, say. */
+        JOB,
+        /** Any job would have failed so. */
+        HOST,
+        /** Nobody can tell whether the user is a stranger there or the name service is down, so neither is at fault. */
+        NO_ACCOUNT
+    }
+
+    /**
+     * The host restarted or ended the job, or the shepherd was killed: the script may have run, and has no status.
+     *
+     * @param wasCutShort whether the host ended processes that were at work, so that the job's own status proves nothing
+     */
+    record Lost(String reason, boolean wasCutShort) implements PartEnd {
+        public Lost(String reason) {
+            this(reason, false);
+        }
 
         /** @param remark what went wrong in the steps that followed */
         public static Lost cutShort(@Nullable String remark) {
-            return new Lost(remark == null ? CUT_SHORT : CUT_SHORT + "; " + remark);
-        }
-
-        /** Whether the host ended processes that were at work, so that the job's own status proves nothing. */
-        public boolean wasCutShort() {
-            return reason.startsWith(CUT_SHORT);
+            String reason = "it was cut short by SIGTERM or SIGHUP, as at a shutdown or logout";
+            return new Lost(remark == null ? reason : reason + "; " + remark, true);
         }
     }
 }

@@ -5,10 +5,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a job is in the queue again.
  *
- * @param failedOn the host that could not launch it, which it now avoids where it can
  * @param counts whether it uses up one of the site's {@code max_reruns}
  */
-public record Setback(String reason, @Nullable String failedOn, boolean counts) {
-    /** Opens the reason after {@code qrerun}; a user's name follows. */
-    public static final String RERUN = "rerun by ";
+public record Setback(Cause cause, boolean counts) {
+    /** The host that could not launch it, which it now avoids where it can. */
+    public @Nullable String failedOn() {
+        return cause instanceof Cause.LaunchFailed failed ? failed.host() : null;
+    }
 }

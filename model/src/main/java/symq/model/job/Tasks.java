@@ -23,7 +23,9 @@ public record Tasks(
         int aborted,
         int deleted,
         List<Application.End> ends) {
-    public static Tasks of(ArraySpec array) {
+    public static final Tasks NONE = new Tasks(Indices.NONE, 0, 0, 0, 0, 0, 0, List.of());
+
+    public static Tasks of(JobKind.Parent array) {
         return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of());
     }
 
@@ -66,13 +68,13 @@ public record Tasks(
     /** The array's own, once it is over. It used nothing itself: each task has its own record. */
     public Outcome outcome() {
         if (deleted == ended()) {
-            return new Outcome(null, Usage.NONE, "all its tasks were deleted");
+            return Outcome.notRun(new Cause.AllTasksDeleted());
         }
-        if (succeeded == ended()) {
-            return new Outcome(0, Usage.NONE, "");
-        }
-        String remark = "of " + ended() + " tasks, " + (failed + aborted) + " failed"
-                + (deleted == 0 ? "" : " and " + deleted + " did not run");
-        return new Outcome(aborted > 0 ? 2 : 1, Usage.NONE, remark);
+        return succeeded == ended()
+                ? new Outcome(new Ending.Exited(0), Usage.NONE, List.of())
+                : new Outcome(
+                        new Ending.Exited(aborted > 0 ? 2 : 1),
+                        Usage.NONE,
+                        List.of(new Cause.TasksFailed(ended(), failed + aborted, deleted)));
     }
 }

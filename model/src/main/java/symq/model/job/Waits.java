@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
  * What is left of a job's dependencies.
  *
  * @param open the conditions that are neither met nor lost; each names a job that has not finished, or is a
- *     {@link Dependency.Kind#HOLD_JID} on one that ended in error
+ *     {@link Dependency.Kind#AFTER_UNLESS_ERROR} on one that ended in error
  * @param unclaimed how many more jobs must name this one with a {@code before} type
  * @param never why the job can never run; it then finishes in the same entry
  */
 public record Waits(
-        List<Dependency> open, int unclaimed, @Nullable String never) {
+        List<Dependency> open, int unclaimed, @Nullable Cause never) {
     public static final Waits NONE = new Waits(List.of(), 0, null);
 
     public Waits {

@@ -1,5 +1,5 @@
 /**
- * A job: what was asked for ({@link symq.model.job.JobSpec} in public, {@link symq.model.job.Payload} in private),
+ * A job: what was asked for ({@link symq.model.job.JobSpec} in public, {@link symq.model.payload.Payload} in private),
  * where its current attempt runs, and how it ended.
  */
 @NullMarked

@@ -9,48 +9,31 @@ import symq.model.job.JobId;
  * @param detail the cause and the remedy, to follow the code's PBS wording; may be empty
  */
 public record Refusal(Code code, @Nullable JobId job, String detail) {
-    /** PBS's error numbers and messages. A command exits with the number modulo 256. */
     public enum Code {
-        UNKNOWN_JOB(15001, "Unknown Job Id"),
-        UNAUTHORIZED(15007, "Unauthorized Request"),
-        SYSTEM(15010, "System error"),
-        ILLEGAL_VALUE(15014, "Illegal attribute or resource value"),
-        RUNNING(15015, "Cannot modify attribute while job running"),
-        BAD_STATE(15016, "Request invalid for state of job"),
-        UNKNOWN_QUEUE(15018, "Unknown queue"),
-        QUEUE_DISABLED(15021, "Queue is not enabled"),
+        UNKNOWN_JOB,
+        UNAUTHORIZED,
+        SYSTEM,
+        ILLEGAL_VALUE,
+        RUNNING,
+        BAD_STATE,
+        UNKNOWN_QUEUE,
+        QUEUE_DISABLED,
         /** The site is no longer the one that the request was based on. */
-        SITE_CHANGED(15016, "Site changed meanwhile"),
-        EXPIRED(15033, "Request expired"),
+        SITE_CHANGED,
+        EXPIRED,
         /** A job that the request names finished after the history was consulted, so the request is prepared again. */
-        OVERTAKEN(15033, "Request overtaken"),
-        UNKNOWN_RESOURCE(15035, "Unknown resource"),
-        OVER_LIMIT(15036, "Job violates queue and/or server resource limits"),
-        NOT_RERUNNABLE(15038, "job is not rerunnable"),
+        OVERTAKEN,
+        UNKNOWN_RESOURCE,
+        OVER_LIMIT,
+        NOT_RERUNNABLE,
         /** A job that an alteration is to depend on has finished since the sender looked. */
-        TARGET_FINISHED(15139, "Job has finished"),
-        UNKNOWN_HOST(15062, "Unknown node"),
+        TARGET_FINISHED,
+        UNKNOWN_HOST,
         /** Clients such as batchtools know this status and wording, and try again later. */
-        TOO_MANY_JOBS(15076, "Maximum number of jobs already in queue"),
-        UNKNOWN_RESERVATION(15084, "Unknown Reservation Id"),
-        RESERVATION_REFUSED(15081, "Reservation refused"),
-        JOB_FINISHED(15139, "Job has finished");
-
-        private final int number;
-        private final String message;
-
-        Code(int number, String message) {
-            this.number = number;
-            this.message = message;
-        }
-
-        public int exitStatus() {
-            return number % 256;
-        }
-
-        public String message() {
-            return message;
-        }
+        TOO_MANY_JOBS,
+        UNKNOWN_RESERVATION,
+        RESERVATION_REFUSED,
+        JOB_FINISHED
     }
 
     public static Refusal of(Code code, String detail) {

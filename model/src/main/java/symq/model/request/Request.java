@@ -10,7 +10,7 @@ import symq.model.job.Indices;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Site;
 
 /** A change that a user asks for. Who asked is never part of it: the filesystem says that. */

@@ -5,13 +5,29 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import symq.model.resource.Amounts;
 
-/** A {@code [[budget]]} table. Null hours are not limited. */
-public record Budget(
-        Account account,
-        @Nullable Double processorHours,
-        @Nullable Double gpuHours) {
+/**
+ * A {@code [[budget]]} table.
+ *
+ * @param hours by the name of the resource; the others are not limited
+ */
+public record Budget(Account account, Map<String, Double> hours) {
+    public Budget {
+        hours = Amounts.inOrder(hours);
+    }
+
+    // BRIDGE: go through hours()
+    public @Nullable Double processorHours() {
+        return hours.get(Amounts.PROCESSORS);
+    }
+
+    // BRIDGE: go through hours()
+    public @Nullable Double gpuHours() {
+        return hours.get(Amounts.GPUS);
+    }
 
     /** Pays for the jobs that name no project with a budget. */
     public static final String DEFAULT_PROJECT = "_pbs_project_default";

@@ -1,6 +1,9 @@
 package symq.model.site;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.resource.Amounts;
+import symq.model.resource.Location;
 
 /**
  * A field with every number known.
@@ -19,16 +22,35 @@ public record Field(
         long memoryBytes,
         int firstGpu,
         List<Hardware.Gpu> gpus,
-        boolean declared) {
+        boolean declared)
+        implements Location {
 
     public static final long UNKNOWN_MEMORY = 1L << 60;
 
+    @Override
     public String name() {
         return spec.name();
     }
 
+    @Override
     public String host() {
         return spec.host();
+    }
+
+    @Override
+    public @Nullable String machineClass() {
+        return spec.machineClass();
+    }
+
+    @Override
+    public List<String> features() {
+        return spec.features();
+    }
+
+    /** All that it has, with its GPUs counted in slots. */
+    public Amounts capacity() {
+        return new Amounts(
+                processors, memoryBytes, totalGpuSlots(), spec.resources().declared());
     }
 
     public boolean hasProcessor(int ofHost) {

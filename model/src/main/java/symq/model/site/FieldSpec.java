@@ -1,25 +1,41 @@
 package symq.model.site;
 
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import symq.model.resource.Amounts;
+import symq.model.resource.Location;
 
 /**
- * A {@code [[field]]} table. What it leaves null comes from the host's {@link Hardware}.
+ * A {@code [[field]]} table.
  *
- * @param processors null only for a host's one field
- * @param memoryBytes per processor
- * @param gpus null for all that the host has if this is its one field, else for none
+ * @param resources its share of those that the site counts by field
  * @param gpuSlots jobs per GPU
  */
 public record FieldSpec(
         String name,
         String host,
-        @Nullable Integer processors,
-        @Nullable Long memoryBytes,
-        @Nullable Integer gpus,
-        @Nullable String gpuModel,
+        Stated stated,
         int gpuSlots,
         boolean exclusive,
-        Traits traits) {
+        Amounts resources,
+        List<String> features,
+        Traits traits)
+        implements Location {
+    /**
+     * Its hardware, as far as the site file says. What is null comes from the host's {@link Hardware}.
+     *
+     * @param processors null only for a host's one field
+     * @param memoryBytes per processor
+     * @param gpus null for all that the host has if this is its one field, else for none
+     */
+    public record Stated(
+            @Nullable Integer processors,
+            @Nullable Long memoryBytes,
+            @Nullable Integer gpus,
+            @Nullable String gpuModel) {
+        public static final Stated NOTHING = new Stated(null, null, null, null);
+    }
 
     /** What kind of machine the field is, and how its processors are wired. */
     public record Traits(
@@ -32,6 +48,48 @@ public record FieldSpec(
 
     /** The one field of a host that the site file omits. */
     public static FieldSpec wholeHost(String name, String host) {
-        return new FieldSpec(name, host, null, null, null, null, 1, false, Traits.NONE);
+        return new FieldSpec(name, host, Stated.NOTHING, 1, false, Amounts.NONE, List.of(), Traits.NONE);
+    }
+
+    @Override
+    public @Nullable String machineClass() {
+        return traits.machineClass();
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public FieldSpec with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
+        return new FieldSpec(
+                copy.name,
+                copy.host,
+                copy.stated,
+                copy.gpuSlots,
+                copy.exclusive,
+                copy.resources,
+                copy.features,
+                copy.traits);
+    }
+
+    public static final class Builder {
+        public String name;
+        public String host;
+        public Stated stated;
+        public int gpuSlots;
+        public boolean exclusive;
+        public Amounts resources;
+        public List<String> features;
+        public Traits traits;
+
+        private Builder(FieldSpec from) {
+            name = from.name;
+            host = from.host;
+            stated = from.stated;
+            gpuSlots = from.gpuSlots;
+            exclusive = from.exclusive;
+            resources = from.resources;
+            features = from.features;
+            traits = from.traits;
+        }
     }
 }

@@ -15,10 +15,6 @@ public record Hooks(
         @Nullable String fence) {
     public static final Hooks NONE = new Hooks(null, null, null, null, null, null);
 
-    public static Hooks of(Site.Settings settings) {
-        return requireNonNullElse(settings.hooks(), NONE);
-    }
-
     /** For each run of the prologue, the epilogue or the fence program. */
     public Duration timeForHook() {
         return requireNonNullElse(hookTimeout, Duration.ofMinutes(5));

@@ -3,7 +3,6 @@ package symq.model.site;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
-import symq.model.host.Residence;
 
 /**
  * A host whose handler has been heard from.

@@ -3,7 +3,7 @@ package symq.model.site;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Confinement;
+import symq.model.resource.Confinement;
 
 /**
  * A {@code [launch.KEY]} table: all that a user of the key need not say.
@@ -19,12 +19,12 @@ public record LaunchKey(
         @Nullable String queue,
         Map<String, String> env,
         List<String> wrapper) {
-    /** Null if the key's jobs may go anywhere. */
-    public @Nullable Confinement confinement() {
-        return fields.isEmpty() && machineClass == null ? null : new Confinement(fields, machineClass);
-    }
 
     public boolean admits(FieldSpec field) {
-        return new Confinement(fields, machineClass).admits(field);
+        return confine(Confinement.ANYWHERE).admits(field);
+    }
+
+    public Confinement confine(Confinement asked) {
+        return asked.toFields(fields, machineClass);
     }
 }

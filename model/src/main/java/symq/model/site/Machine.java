@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 
 /** The site's fields in order, resolved from the site file and the hosts' hardware. */
 public final class Machine {
@@ -134,9 +134,9 @@ public final class Machine {
     private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {
         Hardware hardware = host == null ? null : host.hardware();
         int found = hardware == null ? 0 : hardware.processors();
-        int processors = requireNonNullElse(spec.processors(), found);
+        int processors = requireNonNullElse(spec.stated().processors(), found);
         int onHost = siblings.stream()
-                .mapToInt(sibling -> requireNonNullElse(sibling.processors(), found))
+                .mapToInt(sibling -> requireNonNullElse(sibling.stated().processors(), found))
                 .sum();
         int firstGpu = fieldsOn(spec.host()).stream()
                 .mapToInt(earlier -> earlier.gpus().size())
@@ -161,7 +161,7 @@ public final class Machine {
     }
 
     private static long memory(FieldSpec spec, int processors, int onHost, @Nullable Hardware hardware) {
-        Long each = spec.memoryBytes();
+        Long each = spec.stated().memoryBytes();
         if (each != null) {
             return each > Field.UNKNOWN_MEMORY / Math.max(1, processors) ? Field.UNKNOWN_MEMORY : each * processors;
         }
@@ -173,14 +173,17 @@ public final class Machine {
 
     private static List<Hardware.Gpu> gpus(FieldSpec spec, int first, boolean onlyField, @Nullable Hardware hardware) {
         Hardware found = hardware == null ? Hardware.withoutLayout(0, 0, List.of()) : hardware;
-        int count = requireNonNullElse(spec.gpus(), onlyField ? found.gpus().size() : 0);
+        int count = requireNonNullElse(
+                spec.stated().gpus(), onlyField ? found.gpus().size() : 0);
         // The site file's reader has this limit too, but an entry need not have come through it.
         if (count > Math.max(found.gpus().size(), Limits.GPUS_PER_HOST)) {
             throw new IllegalArgumentException("field %s has %d GPUs".formatted(spec.name(), count));
         }
         return IntStream.range(first, first + count)
                 .mapToObj(found::gpu)
-                .map(gpu -> spec.gpuModel() == null ? gpu : gpu.onCard(spec.gpuModel()))
+                .map(gpu -> spec.stated().gpuModel() == null
+                        ? gpu
+                        : gpu.onCard(spec.stated().gpuModel()))
                 .toList();
     }
 }

@@ -1,6 +1,5 @@
 package symq.model.site;
 
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,11 +17,10 @@ public record Mode(
         List<String> fields,
         boolean closed,
         boolean overrun,
-        @Nullable Integer maxProcessors,
-        @Nullable Duration maxWalltime,
-        UserLimits perUser) {
+        JobLimits perJob,
+        RunLimits perUser) {
 
     /** What holds when no rule matches, unless the site file has a mode of this name. */
     public static final Mode DEFAULT =
-            new Mode("default", null, 0, List.of(), false, false, null, null, UserLimits.NONE);
+            new Mode("default", null, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE);
 }

@@ -23,10 +23,6 @@ public record Safeguards(
         @Nullable Boolean rerunOnSilence) {
     public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null);
 
-    public static Safeguards of(Site.Settings settings) {
-        return requireNonNullElse(settings.safeguards(), NONE);
-    }
-
     public boolean allowsRoot() {
         return Boolean.TRUE.equals(allowRoot);
     }

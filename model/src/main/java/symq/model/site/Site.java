@@ -6,6 +6,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
@@ -25,7 +26,8 @@ public record Site(
         List<CalendarRule> calendar,
         List<Budget> budgets,
         List<LaunchKey> launchKeys,
-        @Nullable ComponentRules componentRules) {
+        @Nullable ComponentRules componentRules,
+        Catalog catalog) {
 
     public static final String DEFAULT_NAME = "symq";
 
@@ -35,8 +37,6 @@ public record Site(
      * @param killDelay between SIGTERM and SIGKILL
      * @param autoJoin null to follow the kind of spool: true if personal
      * @param activeManagers how many managers work at once; the rest stand by
-     * @param hooks null rather than {@link Hooks#NONE}
-     * @param safeguards null rather than {@link Safeguards#NONE}
      */
     public record Settings(
             Duration managerTimeout,
@@ -46,11 +46,19 @@ public record Site(
             @Nullable Boolean autoJoin,
             int activeManagers,
             int maxReruns,
-            @Nullable Hooks hooks,
-            @Nullable Safeguards safeguards) {
+            Hooks hooks,
+            Safeguards safeguards) {
 
         public static final Settings DEFAULT = new Settings(
-                Duration.ofSeconds(10), Duration.ofMinutes(5), Duration.ofSeconds(10), true, null, 4, 5, null, null);
+                Duration.ofSeconds(10),
+                Duration.ofMinutes(5),
+                Duration.ofSeconds(10),
+                true,
+                null,
+                4,
+                5,
+                Hooks.NONE,
+                Safeguards.NONE);
 
         /** How often daemons beat: several times within either timeout, and at least once a second. */
         public Duration heartbeat() {
@@ -65,8 +73,20 @@ public record Site(
     /** A site in UTC with nothing but these: no operators, links, groups, rules or launch keys. */
     public static Site of(String name, Settings settings, List<FieldSpec> fields, List<QueueSpec> queues) {
         return new Site(
-                name, null, List.of(), settings, fields, List.of(), queues, Map.of(), List.of(), List.of(), List.of(),
-                List.of(), null);
+                name,
+                null,
+                List.of(),
+                settings,
+                fields,
+                List.of(),
+                queues,
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                Catalog.EMPTY);
     }
 
     public static Site unconfigured() {
@@ -92,7 +112,7 @@ public record Site(
     public boolean rerunsOnSilence(String queueName) {
         return queue(queueName)
                 .map(QueueSpec::rerunOnSilence)
-                .orElse(Boolean.TRUE.equals(Safeguards.of(settings).rerunOnSilence()));
+                .orElse(Boolean.TRUE.equals(settings.safeguards().rerunOnSilence()));
     }
 
     public QueueSpec defaultQueue() {
@@ -115,23 +135,6 @@ public record Site(
 
     public boolean allowsRerunOf(Job job) {
         return job.spec().rerunnable() && job.reruns() < settings.maxReruns();
-    }
-
-    public Site withTimezone(String zone) {
-        return new Site(
-                name,
-                zone,
-                operators,
-                settings,
-                fields,
-                links,
-                queues,
-                groups,
-                modes,
-                calendar,
-                budgets,
-                launchKeys,
-                componentRules);
     }
 
     /** A declared mode, or the default one, which needs no declaring. */
@@ -167,24 +170,70 @@ public record Site(
                 : user.groups().isEmpty() ? "" : user.groups().getFirst();
     }
 
-    public Site withFields(List<FieldSpec> others) {
-        return new Site(
-                name,
-                timezone,
-                operators,
-                settings,
-                others,
-                links,
-                queues,
-                groups,
-                modes,
-                calendar,
-                budgets,
-                launchKeys,
-                componentRules);
-    }
-
     public boolean declares(String host) {
         return fields.stream().anyMatch(field -> field.host().equals(host));
+    }
+
+    public Site withTimezone(String zone) {
+        return with(site -> site.timezone = zone);
+    }
+
+    public Site withFields(List<FieldSpec> others) {
+        return with(site -> site.fields = others);
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public Site with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
+        return new Site(
+                copy.name,
+                copy.timezone,
+                copy.operators,
+                copy.settings,
+                copy.fields,
+                copy.links,
+                copy.queues,
+                copy.groups,
+                copy.modes,
+                copy.calendar,
+                copy.budgets,
+                copy.launchKeys,
+                copy.componentRules,
+                copy.catalog);
+    }
+
+    public static final class Builder {
+        public String name;
+        public @Nullable String timezone;
+        public List<String> operators;
+        public Settings settings;
+        public List<FieldSpec> fields;
+        public List<Link> links;
+        public List<QueueSpec> queues;
+        public Map<String, List<String>> groups;
+        public List<Mode> modes;
+        public List<CalendarRule> calendar;
+        public List<Budget> budgets;
+        public List<LaunchKey> launchKeys;
+        public @Nullable ComponentRules componentRules;
+        public Catalog catalog;
+
+        private Builder(Site from) {
+            name = from.name;
+            timezone = from.timezone;
+            operators = from.operators;
+            settings = from.settings;
+            fields = from.fields;
+            links = from.links;
+            queues = from.queues;
+            groups = from.groups;
+            modes = from.modes;
+            calendar = from.calendar;
+            budgets = from.budgets;
+            launchKeys = from.launchKeys;
+            componentRules = from.componentRules;
+            catalog = from.catalog;
+        }
     }
 }

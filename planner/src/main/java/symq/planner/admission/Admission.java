@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.state.Decision;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 import symq.planner.rules.Eligibility;
 
@@ -31,7 +31,7 @@ public final class Admission {
         var jobs = new JobRequests(state, sender);
         return switch (request) {
             case Request.Submit submit ->
-                submit.spec().cron() == null
+                !submit.spec().isRecurring()
                         ? Submissions.decide(state, sender, submit)
                         : Firings.admit(state, sender, submit);
             case Request.Delete(var ids, var force) -> jobs.delete(ids, force);

@@ -8,17 +8,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.Event;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Tasks;
 import symq.model.request.Alteration;
-import symq.model.request.Decision;
+import symq.model.request.Change;
 import symq.model.request.Refusal;
+import symq.model.state.Decision;
+import symq.model.state.State;
 
 /** Decides one alteration of one job, whose owner or an operator has asked for it. */
 record Alterations(State state, User sender, Job job, Alteration change) {
@@ -33,8 +34,8 @@ record Alterations(State state, User sender, Job job, Alteration change) {
             return refused(refusal.get());
         }
         JobSpec spec = asked;
-        if (job.attempt() == null && changesItsChances(asked)) {
-            boolean moved = !Objects.equals(asked.queue(), job.queue());
+        if (job.attempt() == null && !asked.demand().equals(job.demand())) {
+            boolean moved = !asked.demand().queues().equals(job.demand().queues());
             switch (Submissions.vet(state, job.owner(), asked, moved)) {
                 case Submissions.Unfit(var why) -> {
                     return refused(why);
@@ -42,7 +43,8 @@ record Alterations(State state, User sender, Job job, Alteration change) {
                 case Submissions.Fit(var admitted) -> spec = admitted;
             }
         }
-        List<Dependency> depend = change.depend();
+        List<Dependency> depend =
+                change.last(Change.After.class).map(Change.After::conditions).orElse(null);
         if (depend == null) {
             return Decision.of(
                     spec.equals(job.spec())
@@ -59,29 +61,32 @@ record Alterations(State state, User sender, Job job, Alteration change) {
     private Optional<Refusal> unalterable() {
         JobId id = job.id();
         Tasks tasks = job.tasks();
-        if (id.isTask() && (state.job(id).isEmpty() || change.queue() != null || change.holds() != null)) {
+        if (id.isTask()
+                && (state.job(id).isEmpty() || change.has(Change.Queues.class) || change.has(Change.Holds.class))) {
             return refuse(Refusal.Code.BAD_STATE, "change the whole array, " + id.array());
         }
-        if (change.most() != null && (tasks == null || job.application() != null)) {
+        if (change.has(Change.MostRunning.class) && (tasks == null || job.application() != null)) {
             return refuse(Refusal.Code.ILLEGAL_VALUE, "max_run_subjobs is for arrays");
         }
-        if (change.queue() != null && (job.attempt() != null || (tasks != null && tasks.live() > 0))) {
+        if (change.has(Change.Queues.class) && (job.attempt() != null || (tasks != null && tasks.live() > 0))) {
             return refuse(
                     Refusal.Code.BAD_STATE,
                     tasks == null ? "a running job cannot move" : "some of its tasks are under way");
         }
         if (job.application() != null
-                && (change.size() != null || change.walltime() != null || change.cpuTime() != null)) {
+                && (change.has(Change.Room.class)
+                        || change.has(Change.Walltime.class)
+                        || change.has(Change.CpuTime.class))) {
             return refuse(
                     Refusal.Code.ILLEGAL_VALUE, "an application's resources are those of its file; submit it again");
         }
-        if (change.size() != null && state.applicationOf(id).isPresent()) {
+        if (change.has(Change.Room.class) && state.applicationOf(id).isPresent()) {
             return refuse(Refusal.Code.ILLEGAL_VALUE, "of a component's resources, only time limits can change");
         }
-        if (job.spec().cron() != null && (change.notBefore() != null || change.depend() != null)) {
+        if (job.spec().isRecurring() && (change.has(Change.NotBefore.class) || change.has(Change.After.class))) {
             return refuse(Refusal.Code.ILLEGAL_VALUE, "a recurring job can have no start time or dependency");
         }
-        return change.depend() != null && job.hasStarted()
+        return change.has(Change.After.class) && job.hasStarted()
                 ? refuse(Refusal.Code.BAD_STATE, "depend cannot change once a job has started")
                 : Optional.empty();
     }
@@ -92,13 +97,23 @@ record Alterations(State state, User sender, Job job, Alteration change) {
                         differing("Job_Name", old.name(), asked.name()),
                         differing(
                                 "processors, memory or placement",
-                                Alteration.Size.of(old.resources()),
-                                Alteration.Size.of(asked.resources())),
+                                old.resources().size(),
+                                asked.resources().size()),
                         differing("output files", old.output(), asked.output()),
                         differing("account, project, mail or Keep_Files", old.labels(), asked.labels()),
-                        differing("Priority", old.priority(), asked.priority()),
+                        differing(
+                                "project",
+                                old.demand().project(),
+                                asked.demand().project()),
+                        differing(
+                                "Priority",
+                                old.demand().priority(),
+                                asked.demand().priority()),
                         differing("Rerunable", old.rerunnable(), asked.rerunnable()),
-                        differing("Execution_Time", old.notBefore(), asked.notBefore()))
+                        differing(
+                                "Execution_Time",
+                                old.demand().notBefore(),
+                                asked.demand().notBefore()))
                 .flatMap(Optional::stream)
                 .toList();
         if (!frozen.isEmpty()) {
@@ -108,23 +123,15 @@ record Alterations(State state, User sender, Job job, Alteration change) {
         if (requireNonNull(job.attempt()).ending()) {
             return refuse(Refusal.Code.BAD_STATE, "it is ending");
         }
-        boolean longer = rises(old.resources().walltime(), change.walltime());
-        if ((longer || rises(old.resources().cpuTime(), change.cpuTime())) && !Admission.isOperator(state, sender)) {
+        boolean longer = rises(old.resources().walltime(), asked.resources().walltime());
+        if ((longer || rises(old.resources().cpuTime(), asked.resources().cpuTime()))
+                && !Admission.isOperator(state, sender)) {
             return refuse(Refusal.Code.UNAUTHORIZED, "only an operator can raise the limits of a running job");
         }
         return state.queue(job.queue())
                 .filter(_ -> longer)
                 .flatMap(queue -> Submissions.overWalltimeLimit(asked.resources(), queue))
                 .map(why -> Refusal.of(Refusal.Code.OVER_LIMIT, why));
-    }
-
-    /** A job that a new site has stranded can still be renamed, say. */
-    private boolean changesItsChances(JobSpec asked) {
-        JobSpec old = job.spec();
-        return !asked.resources().equals(old.resources())
-                || !Objects.equals(asked.queue(), old.queue())
-                || !Objects.equals(asked.labels().project(), old.labels().project())
-                || !Objects.equals(asked.notBefore(), old.notBefore());
     }
 
     private static boolean rises(@Nullable Duration from, @Nullable Duration to) {

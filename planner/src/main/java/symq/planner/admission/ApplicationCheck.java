@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import symq.model.Limits;
 import symq.model.job.Application;
-import symq.model.job.ArraySpec;
 import symq.model.job.Component;
 import symq.model.job.JobSpec;
 import symq.model.text.Sizes;
@@ -15,8 +14,7 @@ final class ApplicationCheck {
     private ApplicationCheck() {}
 
     static boolean isSound(JobSpec spec) {
-        ArraySpec array = spec.array();
-        Application application = array == null ? null : array.application();
+        Application application = spec.application();
         if (application == null) {
             return true;
         }
@@ -26,7 +24,6 @@ final class ApplicationCheck {
                 && components.stream().mapToLong(each -> each.inputs().size()).sum() <= Limits.CONNECTIONS
                 && components.stream().map(Component::name).distinct().count() == components.size()
                 && IntStream.range(0, components.size()).allMatch(index -> isSound(components.get(index), index))
-                && application.asArray().equals(array)
                 && spec.resources().processors() == 1
                 && spec.resources().gpus() == 0
                 && spec.resources().ranks() == null;

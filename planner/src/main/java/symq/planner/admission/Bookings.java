@@ -7,19 +7,19 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
 import symq.model.agenda.Reservation;
+import symq.model.event.Event;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.QueueSpec;
+import symq.model.state.Decision;
+import symq.model.state.State;
 import symq.model.text.Names;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Footprint;
@@ -137,12 +137,12 @@ final class Bookings {
                 number,
                 request.name(),
                 sender,
-                request.users(),
                 start,
                 request.end(),
-                request.resources(),
-                slices,
-                request.hosts().stream().distinct().toList());
+                request.resources() == null
+                        ? new Reservation.ForMaintenance(
+                                request.hosts().stream().distinct().toList())
+                        : new Reservation.ForJobs(request.users(), request.resources(), slices));
         return new Decision(List.of(new Event.Booked(reservation)), new Answer(null, List.of(), reservation.id()));
     }
 

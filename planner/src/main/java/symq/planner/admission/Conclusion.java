@@ -7,9 +7,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
+import symq.model.job.Cause;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Hold;
 import symq.model.job.Job;
@@ -17,6 +18,7 @@ import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Setback;
 import symq.model.job.Usage;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 
 /** What follows from an attempt that is over: its job finishes or is queued again, and hosts are judged by it. */
@@ -29,13 +31,13 @@ record Conclusion(State state, Job job, Attempt attempt) {
         PartEnd end = attempt.primary().end();
         String host = attempt.primary().host();
         if (stop != null && stop.cause() == Attempt.Cause.DELETED) {
-            return List.of(deleted(end, "deleted by " + stop.by()));
+            return List.of(deleted(end, stop.by()));
         }
         if (stop != null && stop.cause() == Attempt.Cause.RERUN) {
-            return List.of(requeue(Setback.RERUN + stop.by(), null, false));
+            return List.of(requeue(new Cause.Rerun(stop.by()), false));
         }
         if (!attempt.launched() || end instanceof PartEnd.Released) {
-            return List.of(requeue("host %s did not start it".formatted(stop == null ? host : stop.by()), null, false));
+            return List.of(requeue(new Cause.NotStarted(stop == null ? host : stop.by()), false));
         }
         if (end instanceof PartEnd.LaunchFailed failure) {
             return launchFailed(host, failure);
@@ -50,7 +52,7 @@ record Conclusion(State state, Job job, Attempt attempt) {
         if (stop == null && end instanceof PartEnd.Exited exited && exited.status() >= 0) {
             for (Attempt.Part part : attempt.parts()) {
                 if (part.end() instanceof PartEnd.Lost lost && lost.wasCutShort()) {
-                    return List.of(interrupted("lost on host %s: %s".formatted(part.host(), lost.reason()), null));
+                    return List.of(interrupted(new Cause.LostOn(part.host(), lost.reason())));
                 }
             }
         }
@@ -65,51 +67,51 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 stop == null ? attempt.primary() : attempt.partOn(stop.by()).orElseThrow();
         return switch (dropout.end()) {
             case PartEnd.LaunchFailed failure -> tasksFailed(dropout.host(), failure);
-            case PartEnd.Lost(var why)
-            when stop == null -> List.of(interrupted("lost on host %s: %s".formatted(host, why), null));
-            case null, default -> List.of(interrupted("host %s was lost or stopped".formatted(dropout.host()), null));
+            case PartEnd.Lost(var why, var _) when stop == null -> List.of(interrupted(new Cause.LostOn(host, why)));
+            case null, default -> List.of(interrupted(new Cause.HostDown(dropout.host())));
         };
     }
 
     /** The script may have run, so to start it again is a rerun. */
-    private Event interrupted(String reason, @Nullable String failedOn) {
-        String whyNot = job.spec().rerunnable() ? "; no reruns are left" : "; it is not rerunnable";
+    private Event interrupted(Cause reason) {
+        Cause whyNot = job.spec().rerunnable() ? new Cause.NoRerunsLeft() : new Cause.NotRerunnable();
         return state.site().allowsRerunOf(job)
-                ? requeue(reason, failedOn, true)
-                : finish(ExitStatus.ABORTED, reason + whyNot);
+                ? requeue(reason, true)
+                : finish(new Ending.Aborted(), List.of(reason, whyNot));
     }
 
     /** One of the job's other hosts could not start its tasks. */
     private List<Event> tasksFailed(String host, PartEnd.LaunchFailed failure) {
-        String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
-        if (failure.lacksAccount() && state.site().allowsRerunOf(job)) {
-            return moveOnOrHold(host, requeue(reason, host, true));
+        var reason = new Cause.LaunchFailed(host, failure.reason());
+        if (failure.fault() == PartEnd.Fault.NO_ACCOUNT && state.site().allowsRerunOf(job)) {
+            return moveOnOrHold(host, requeue(reason, true));
         }
         // A job that can go elsewhere blames the host once it has run there, and must not blame it twice.
         boolean movesOn = blamesInHindsight()
                 && state.site().allowsRerunOf(job)
                 && Feasibility.fitsWithout(state, job, failedOnAnd(host));
-        Optional<Event> blame = !movesOn && isToBlame(host, failure) ? strike(host, reason) : Optional.empty();
-        return Stream.concat(Stream.of(interrupted(reason, host)), blame.stream())
-                .toList();
+        Optional<Event> blame = !movesOn && isToBlame(host, failure) ? strike(reason) : Optional.empty();
+        return Stream.concat(Stream.of(interrupted(reason)), blame.stream()).toList();
     }
 
-    private Event deleted(@Nullable PartEnd end, String remark) {
+    private Event deleted(@Nullable PartEnd end, String by) {
         if (end instanceof PartEnd.Exited exited) {
-            return finish(exited.status(), exited.remarkAfter(remark));
+            return finish(
+                    ExitStatus.ending(exited.status()),
+                    Stream.concat(Stream.of(new Cause.Deleted(by)), exited.causes().stream())
+                            .toList());
         }
         boolean mayHaveRun = attempt.launched() && (end == null || end instanceof PartEnd.Lost);
         return mayHaveRun
                 ? finish(
-                        ExitStatus.ABORTED,
-                        "%s with no word from host %s"
-                                .formatted(remark, attempt.primary().host()))
-                : finish(null, remark);
+                        new Ending.Aborted(),
+                        List.of(new Cause.DeletedUnheard(by, attempt.primary().host())))
+                : finish(Ending.NOT_RUN, List.of(new Cause.Deleted(by)));
     }
 
     private List<Event> exited(PartEnd.Exited end) {
         var events = new ArrayList<Event>();
-        events.add(finish(end.status(), end.remarkAfter("")));
+        events.add(finish(ExitStatus.ending(end.status()), end.causes()));
         var judged = new HashSet<String>();
         for (Attempt.Part part : attempt.parts()) {
             if (hasLaunched(part)) {
@@ -121,9 +123,11 @@ record Conclusion(State state, Job job, Attempt attempt) {
         }
         // The job has now shown that it can run, so failures that were put down to it were their hosts' after all.
         for (Setback setback : job.setbacks()) {
-            String failedOn = setback.failedOn();
-            if (blamesInHindsight() && failedOn != null && judged.add(failedOn) && setback.counts()) {
-                strike(failedOn, setback.reason()).ifPresent(events::add);
+            if (blamesInHindsight()
+                    && setback.cause() instanceof Cause.LaunchFailed failed
+                    && judged.add(failed.host())
+                    && setback.counts()) {
+                strike(failed).ifPresent(events::add);
             }
         }
         return events;
@@ -135,20 +139,20 @@ record Conclusion(State state, Job job, Attempt attempt) {
     }
 
     private List<Event> launchFailed(String host, PartEnd.LaunchFailed failure) {
-        String reason = "launch failed on host %s: %s".formatted(host, failure.reason());
-        if (failure.lacksAccount()) {
-            return moveOnOrHold(host, requeue(reason, host, false));
+        var reason = new Cause.LaunchFailed(host, failure.reason());
+        if (failure.fault() == PartEnd.Fault.NO_ACCOUNT) {
+            return moveOnOrHold(host, requeue(reason, false));
         }
         if (isToBlame(host, failure)) {
-            return Stream.concat(Stream.of(requeue(reason, host, false)), strike(host, reason).stream())
+            return Stream.concat(Stream.of(requeue(reason, false)), strike(reason).stream())
                     .toList();
         }
         boolean tryElsewhere = job.reruns() < state.site().settings().maxReruns()
                 && Feasibility.fitsWithout(state, job, failedOnAnd(host));
-        return List.of(tryElsewhere ? requeue(reason, host, true) : finish(ExitStatus.LAUNCH_FAILED, reason));
+        return List.of(tryElsewhere ? requeue(reason, true) : finish(new Ending.LaunchFailed(), List.of(reason)));
     }
 
-    /** The account may yet be made, so with no host left to try, the job waits for its owner's {@code qrls}. */
+    /** The account may yet be made, so with no host left to try, the job waits for its owner's release. */
     private List<Event> moveOnOrHold(String host, Event requeued) {
         if (!job.failedOn().contains(host) && Feasibility.fitsWithout(state, job, failedOnAnd(host))) {
             return List.of(requeued);
@@ -167,7 +171,8 @@ record Conclusion(State state, Job job, Attempt attempt) {
     /** A job that fails everywhere is at fault whatever the hosts say, and must not take them all offline. */
     private boolean isToBlame(String host, PartEnd.LaunchFailed failure) {
         boolean firstTimeHere = !job.failedOn().contains(host);
-        return failure.hostAtFault() && (firstTimeHere || failedOnAnd(host).size() == 1);
+        return failure.fault() == PartEnd.Fault.HOST
+                && (firstTimeHere || failedOnAnd(host).size() == 1);
     }
 
     private Set<String> failedOnAnd(String host) {
@@ -182,22 +187,24 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 || (part.end() instanceof PartEnd.Released(var usage) && !usage.equals(Usage.NONE));
     }
 
-    private Optional<Event> strike(String name, String reason) {
+    private Optional<Event> strike(Cause.LaunchFailed failed) {
+        String name = failed.host();
         return state.host(name)
                 .filter(host -> host.offline() == null)
                 .map(host -> host.strikes() + 1 < MAX_STRIKES
                         ? new Event.StrikesChanged(name, host.strikes() + 1)
                         : new Event.OfflineChanged(
                                 name,
-                                "%d launches failed in a row; job %s: %s".formatted(MAX_STRIKES, job.id(), reason),
+                                "%d launches failed in a row; job %s: launch failed on host %s: %s"
+                                        .formatted(MAX_STRIKES, job.id(), name, failed.detail()),
                                 name));
     }
 
-    private Event requeue(String reason, @Nullable String failedOn, boolean counts) {
-        return new Event.Requeued(attempt.id(), new Setback(reason, failedOn, counts));
+    private Event requeue(Cause reason, boolean counts) {
+        return new Event.Requeued(attempt.id(), new Setback(reason, counts));
     }
 
-    private Event finish(@Nullable Integer status, String remark) {
+    private Event finish(Ending ending, List<Cause> causes) {
         Usage usage = Usage.NONE;
         for (Attempt.Part part : attempt.parts()) {
             if (part.end() instanceof PartEnd.Exited exited) {
@@ -206,6 +213,6 @@ record Conclusion(State state, Job job, Attempt attempt) {
                 usage = usage.alongside(released.usage());
             }
         }
-        return new Event.Finished(job.id(), new Outcome(status, usage, remark));
+        return new Event.Finished(job.id(), new Outcome(ending, usage, causes));
     }
 }

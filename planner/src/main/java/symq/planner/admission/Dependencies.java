@@ -13,20 +13,20 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Usage;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Past;
 import symq.model.request.Refusal;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /** Ties a new job to the jobs that its {@code -W depend} names. */
 final class Dependencies {
@@ -40,7 +40,7 @@ final class Dependencies {
     /** What other jobs come to have on the new one. */
     private final Map<JobId, Set<Dependency>> mirrored = new TreeMap<>();
 
-    private @Nullable String never;
+    private @Nullable Cause never;
 
     private Dependencies(State state, Event.Submitted submitted, List<Past> past) {
         this.state = state;
@@ -52,7 +52,7 @@ final class Dependencies {
     static Decision admit(State state, Event.Submitted submitted, List<Past> past) {
         var accepted = Answer.accepted(submitted.job());
         Depend depend = submitted.spec().depend();
-        if (depend == null) {
+        if (depend.equals(Depend.NONE)) {
             return new Decision(List.of(submitted), accepted);
         }
         var ties = new Dependencies(state, submitted, past);
@@ -89,7 +89,7 @@ final class Dependencies {
         if (condition.kind().countsTasks() && target.indices().size() < Math.max(1, condition.count())) {
             return Optional.of(target.id().isArray() ? "counts more tasks than the array has" : "names no array");
         }
-        return target.spec().cron() == null
+        return !target.spec().isRecurring()
                 ? Optional.empty()
                 : Optional.of("names a recurring job, which never runs itself; name one of its firings");
     }
@@ -109,7 +109,7 @@ final class Dependencies {
             return refusal(state, Refusal.Code.JOB_FINISHED, dependency, "comes too late");
         }
         mirror(target.id(), dependency.kind().mirror().orElseThrow());
-        return claims(target.id()) <= target.waitsFor().unclaimed()
+        return claims(target.id()) <= target.waits().unclaimed()
                 ? Optional.empty()
                 : refusal(
                         state,
@@ -124,7 +124,7 @@ final class Dependencies {
             return Optional.empty();
         }
         mirror(target.id(), Dependency.Kind.RUNONE);
-        for (Dependency rival : target.waitsFor().open()) {
+        for (Dependency rival : target.waits().open()) {
             if (rival.kind() == Dependency.Kind.RUNONE) {
                 open.add(rival);
                 mirror(rival.job(), Dependency.Kind.RUNONE);
@@ -147,7 +147,7 @@ final class Dependencies {
         if (fate == Dependency.Fate.OPEN) {
             open.add(dependency);
         } else if (fate == Dependency.Fate.NEVER && never == null) {
-            never = dependency.whyNever(target, state.site().name());
+            never = dependency.whyNever(target);
         }
     }
 
@@ -185,7 +185,7 @@ final class Dependencies {
                 if (closes.test(id)) {
                     return Optional.of(start);
                 }
-                state.job(id).ifPresent(job -> ahead.addAll(job.waitsFor().open()));
+                state.job(id).ifPresent(job -> ahead.addAll(job.waits().open()));
             }
         }
         return Optional.empty();
@@ -196,9 +196,9 @@ final class Dependencies {
         mirrored.forEach((other, added) -> events.add(new Event.Linked(
                 other,
                 List.copyOf(added),
-                state.job(other).orElseThrow().waitsFor().unclaimed() - claims(other))));
+                state.job(other).orElseThrow().waits().unclaimed() - claims(other))));
         if (never != null) {
-            events.add(new Event.Finished(submitted.job(), new Outcome(null, Usage.NONE, never)));
+            events.add(new Event.Finished(submitted.job(), Outcome.notRun(never)));
         } else if (!open.isEmpty() || awaited > 0) {
             events.add(new Event.Linked(submitted.job(), List.copyOf(open), awaited));
         }

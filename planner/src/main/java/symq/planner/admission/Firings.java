@@ -10,20 +10,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import symq.calendar.Cron;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
 import symq.model.agenda.Series;
+import symq.model.event.Event;
+import symq.model.job.Cause;
+import symq.model.job.Depend;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
-import symq.model.job.Usage;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /**
  * Turns a recurring job into ordinary ones. The ledger says which firing is due next, and takes one answer to it, so
@@ -35,7 +37,7 @@ final class Firings {
     /** Admits the template as a firing of it would be admitted, and plans the first. */
     static Decision admit(State state, User sender, Request.Submit submit) {
         JobSpec spec = submit.spec();
-        if (spec.notBefore() != null || spec.array() != null || spec.depend() != null) {
+        if (spec.demand().notBefore() != null || !spec.depend().equals(Depend.NONE)) {
             return Decision.refused(
                     Refusal.Code.ILLEGAL_VALUE, "a recurring job can have no start time, array or dependency");
         }
@@ -96,12 +98,12 @@ final class Firings {
         if (latest != null && state.job(latest).isPresent()) {
             return List.of(skip(series, latest.on(state.site().name()) + " had not finished"));
         }
-        var copy = new Request.Submit(template.spec().withCron(null), false, template.payload(), List.of());
+        var copy = new Request.Submit(template.spec().withKind(JobKind.SINGLE), false, template.payload(), List.of());
         Decision decision = Submissions.decide(state, template.owner(), copy);
         JobId made = decision.answer().job();
         if (made == null) {
             Refusal refusal = decision.answer().refusals().getFirst();
-            return List.of(skip(series, refusal.code().message() + ": " + refusal.detail()));
+            return List.of(skip(series, refusal.detail()));
         }
         var events = new ArrayList<>(decision.events());
         events.add(new Event.Fired(template.id(), series.next(), made, null));
@@ -115,8 +117,7 @@ final class Firings {
     private static void plan(Draft draft, Job template, Instant after) {
         draft.add(firingAfter(draft.state(), template.spec(), after)
                 .<Event>map(next -> new Event.FiringPlanned(template.id(), next))
-                .orElseGet(
-                        () -> new Event.Finished(template.id(), new Outcome(null, Usage.NONE, "no firing is left"))));
+                .orElseGet(() -> new Event.Finished(template.id(), Outcome.notRun(new Cause.NoFiringLeft()))));
     }
 
     private static Optional<Instant> firingAfter(State state, JobSpec spec, Instant after) {

@@ -7,16 +7,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.host.Report;
-import symq.model.host.Residence;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.site.Host;
+import symq.model.site.Residence;
 import symq.model.site.Site;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /**
  * What a steward knows of one host. The report may be older than the state, so only facts that never change back are

@@ -3,16 +3,16 @@ package symq.planner.admission;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Job;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.Host;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 import symq.model.text.Spelling;
 
 /** Decides an operator's request about a host. */

@@ -1,7 +1,6 @@
 package symq.planner.admission;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -12,12 +11,11 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
+import symq.model.job.Cause;
 import symq.model.job.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
@@ -25,13 +23,15 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.model.job.Ranks;
 import symq.model.job.Signals;
-import symq.model.job.Usage;
 import symq.model.request.Alteration;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
+import symq.model.request.Change;
 import symq.model.request.Refusal;
+import symq.model.resource.Ranks;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {
@@ -96,7 +96,7 @@ final class JobRequests {
     private void delete(Job job, boolean force) {
         Attempt attempt = job.attempt();
         if (attempt == null) {
-            draft.add(new Event.Finished(job.id(), new Outcome(null, Usage.NONE, "deleted by " + sender.name())));
+            draft.add(new Event.Finished(job.id(), Outcome.notRun(new Cause.Deleted(sender.name()))));
             return;
         }
         stop(attempt, Attempt.Cause.DELETED, force);
@@ -104,7 +104,7 @@ final class JobRequests {
 
     /** Whoever forces another's stop answers for it from then on. */
     private void stop(Attempt attempt, Attempt.Cause cause, boolean force) {
-        var stop = new Attempt.Stop(cause, sender.name(), force ? true : null);
+        var stop = new Attempt.Stop(cause, sender.name(), force);
         Attempt.Stop earlier = attempt.stop();
         if (earlier == null || earlier.cause() != cause || (force && !earlier.equals(stop))) {
             draft.add(new Event.Stopped(attempt.id(), stop));
@@ -135,9 +135,9 @@ final class JobRequests {
     }
 
     private void liftStalledConditions(Job job) {
-        List<Dependency> open = job.waitsFor().open();
+        List<Dependency> open = job.waits().open();
         List<Dependency> left =
-                open.stream().filter(each -> !each.isStalled(draft.state())).toList();
+                open.stream().filter(each -> !draft.state().isStalled(each)).toList();
         if (left.size() < open.size()) {
             draft.add(new Event.Altered(job.id(), job.spec(), left, sender.name()));
         }
@@ -154,7 +154,8 @@ final class JobRequests {
     }
 
     Decision alter(List<JobId> ids, Alteration change) {
-        List<Dependency> depend = requireNonNullElse(change.depend(), List.of());
+        List<Dependency> depend =
+                change.last(Change.After.class).map(Change.After::conditions).orElse(List.of());
         if ((long) depend.size() * ids.size() > Limits.TASKS_NAMED_SINGLY) {
             return Decision.refused(
                     Refusal.Code.OVER_LIMIT, "one command sets " + Limits.TASKS_NAMED_SINGLY + " dependencies at most");
@@ -164,7 +165,8 @@ final class JobRequests {
             return Decision.refused(Refusal.Code.TARGET_FINISHED, "one that -W depend names, just now; try again");
         }
         return forEach(ids, job -> {
-            List<Hold> asked = requireNonNullElse(change.holds(), job.holds());
+            List<Hold> asked =
+                    change.last(Change.Holds.class).map(Change.Holds::holds).orElse(job.holds());
             List<Hold> holds = Stream.of(Hold.values()).filter(asked::contains).toList();
             boolean privileged = Stream.of(Hold.OPERATOR, Hold.SYSTEM)
                     .anyMatch(hold -> holds.contains(hold) != job.holds().contains(hold));

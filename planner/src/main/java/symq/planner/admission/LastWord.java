@@ -1,11 +1,11 @@
 package symq.planner.admission;
 
 import java.util.List;
-import symq.model.Draft;
-import symq.model.State;
 import symq.model.host.Report;
-import symq.model.request.Decision;
 import symq.model.site.Host;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /**
  * The ends in the last report of a handler that is gone. No manager may have read them, so they are taken before its

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.job.Application;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.Ranks;
+import symq.model.payload.Payload;
 import symq.model.request.Refusal;
+import symq.model.resource.Ranks;
 import symq.model.staging.Staging;
 
 /** The bounds of a job's private part that handlers rely on. A request file need not come from {@code qsub}. */

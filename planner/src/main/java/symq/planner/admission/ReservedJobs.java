@@ -7,17 +7,17 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
 import symq.model.agenda.Reservation;
+import symq.model.event.Event;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 import symq.model.text.Times;
 import symq.planner.placement.Footprint;
 
@@ -27,7 +27,8 @@ final class ReservedJobs {
 
     /** Empty for a job of any other queue. */
     static Optional<Refusal> problemWith(State state, User sender, JobSpec spec) {
-        return Optional.ofNullable(spec.queue())
+        return spec.demand().queues().stream()
+                .findFirst()
                 .flatMap(state.agenda()::behind)
                 .flatMap(reservation -> reservation.admits(sender)
                         ? whyNever(state, reservation, spec).map(why -> Refusal.of(Refusal.Code.OVER_LIMIT, why))
@@ -40,8 +41,10 @@ final class ReservedJobs {
     }
 
     private static Optional<String> whyNever(State state, Reservation reservation, JobSpec spec) {
-        Instant earliest = Collections.max(
-                List.of(state.time(), reservation.start(), requireNonNullElse(spec.notBefore(), Instant.MIN)));
+        Instant earliest = Collections.max(List.of(
+                state.time(),
+                reservation.start(),
+                requireNonNullElse(spec.demand().notBefore(), Instant.MIN)));
         Duration left = Duration.between(earliest, reservation.end());
         Duration walltime = spec.resources().walltime();
         if (!left.isPositive()) {

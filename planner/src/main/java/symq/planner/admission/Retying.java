@@ -1,18 +1,15 @@
 package symq.planner.admission;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.State;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
-import symq.model.request.Alteration;
 import symq.model.request.Refusal;
+import symq.model.state.State;
 
 /** Replaces the {@code after} conditions that a waiting job has asked for. */
 record Retying(State state, Job job, List<Dependency> asked) {
@@ -26,15 +23,15 @@ record Retying(State state, Job job, List<Dependency> asked) {
 
     /** What the job then waits for. Conditions that other jobs have put on it stay. */
     List<Dependency> open() {
-        Depend before = requireNonNullElse(job.spec().depend(), new Depend(List.of(), 0));
+        Depend before = job.spec().depend();
         Set<Dependency> own = before.on().stream()
-                .filter(Alteration::isReplaced)
+                .filter(Dependency::isOwn)
                 .map(this::resolved)
                 .collect(Collectors.toSet());
         return Stream.concat(
-                        job.waitsFor().open().stream()
-                                .filter(condition ->
-                                        !own.contains(condition) && condition.kind() != Dependency.Kind.HOLD_JID),
+                        job.waits().open().stream()
+                                .filter(condition -> !own.contains(condition)
+                                        && condition.kind() != Dependency.Kind.AFTER_UNLESS_ERROR),
                         asked.stream()
                                 .map(this::resolved)
                                 .filter(condition -> condition.judge(
@@ -47,7 +44,7 @@ record Retying(State state, Job job, List<Dependency> asked) {
     private Optional<Refusal> problemWith(Dependency given) {
         Dependency condition = resolved(given);
         Job target = state.jobOrTask(condition.job()).orElse(null);
-        if (!Alteration.isReplaced(condition)) {
+        if (!condition.isOwn()) {
             return Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, condition, "can be given only to qsub");
         }
         if (target == null) {

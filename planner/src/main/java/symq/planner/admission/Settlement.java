@@ -1,14 +1,14 @@
 package symq.planner.admission;
 
 import java.util.List;
-import symq.model.Draft;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.site.Host;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /**
  * Decides whether an attempt goes on, must be stopped, or is over.
@@ -80,7 +80,7 @@ final class Settlement {
         List<Attempt.Part> left =
                 attempt.parts().stream().filter(part -> part.end() == null).toList();
         if (stop == null
-                || !stop.isForced()
+                || !stop.forced()
                 || !attempt.launched()
                 || left.stream().anyMatch(part -> contact(part) == Host.Contact.UP)) {
             return List.of();

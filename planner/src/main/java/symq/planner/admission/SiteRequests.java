@@ -6,17 +6,17 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timeline;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
-import symq.model.request.Decision;
+import symq.model.event.Event;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.ForcedMode;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.State;
 
 /** Decides an operator's request for a new site, or to force a mode. */
 final class SiteRequests {

@@ -11,15 +11,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
-import symq.model.job.ArraySpec;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
 import symq.model.job.Depend;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
+import symq.model.job.Labels;
 import symq.model.job.Output;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
 import symq.model.request.Refusal;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -89,16 +90,21 @@ final class SpecCheck {
                 .or(() -> failing("Job_Name", !spec.name().isEmpty() && isLabel(spec.name())))
                 .or(() -> failing(
                         "a label",
-                        isSound(spec.labels()) && isLabel(spec.origin().host())))
+                        isSound(spec.labels())
+                                && isLabel(spec.demand().project())
+                                && isLabel(spec.origin().host())))
                 .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
                 .or(() -> failing("PBS_O_WORKDIR", isText(spec.origin().directory(), Limits.PATH_BYTES)))
-                .or(() -> failing("Submit_warnings", areWarnings(spec.origin().allWarnings())))
-                .or(() -> failing("Priority", spec.priority() >= -1024 && spec.priority() <= 1023))
-                .or(() -> failing("array_indices_submitted", isSound(spec.array())))
+                .or(() -> failing("Submit_warnings", areWarnings(spec.origin().warnings())))
+                .or(() -> failing(
+                        "Priority",
+                        spec.demand().priority() >= -1024 && spec.demand().priority() <= 1023))
+                .or(() -> failing(
+                        "array_indices_submitted", !(spec.kind() instanceof JobKind.Parent parent) || isSound(parent)))
                 .or(() -> failing("the application", ApplicationCheck.isSound(spec)))
                 .or(() -> failing("depend", isSound(spec.depend())))
                 .or(
-                        () -> spec.cron() == null || (spec.array() == null && spec.depend() == null)
+                        () -> !spec.isRecurring() || spec.depend().equals(Depend.NONE)
                                 ? Optional.empty()
                                 : Optional.of(
                                         Refusal.of(
@@ -107,7 +113,7 @@ final class SpecCheck {
                 .or(() -> spec.isInteractive() && spec.rerunnable()
                         ? Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, "an interactive job cannot be rerunnable"))
                         : Optional.empty())
-                .or(() -> failing("Execution_Time", isStart(spec.notBefore())));
+                .or(() -> failing("Execution_Time", isStart(spec.demand().notBefore())));
     }
 
     static Optional<Refusal> failing(String what, boolean sound) {
@@ -121,12 +127,12 @@ final class SpecCheck {
                 && resources.chunks().stream().allMatch(SpecCheck::isSound)
                 && isLength(resources.walltime())
                 && isLength(resources.cpuTime())
-                && isSize(resources.virtualMemoryBytes())
-                && isSize(resources.processMemoryBytes());
+                && isSize(resources.size().virtualMemoryBytes())
+                && isSize(resources.size().processMemoryBytes());
     }
 
-    private static boolean isSound(@Nullable Confinement confinement) {
-        return confinement == null
+    private static boolean isSound(Confinement confinement) {
+        return confinement.isAnywhere()
                 || (confinement.fields().size() <= Limits.FIELDS_PER_LAUNCH_KEY
                         && confinement.fields().stream().allMatch(Limits::isName)
                         && (confinement.machineClass() == null || Limits.isName(confinement.machineClass())));
@@ -144,12 +150,9 @@ final class SpecCheck {
                 && isLabel(chunk.host());
     }
 
-    private static boolean isSound(JobSpec.Labels labels) {
-        return isLabel(labels.account())
-                && isLabel(labels.project())
-                && isLabel(labels.mailPoints())
-                && isLabel(labels.keepFiles())
-                && isText(labels.mailUsers(), Limits.COMMENT_CHARS);
+    private static boolean isSound(Labels labels) {
+        return labels.texts().entrySet().stream()
+                .allMatch(label -> isText(label.getValue(), label.getKey().mostChars()));
     }
 
     private static boolean isSound(Output output) {
@@ -160,22 +163,19 @@ final class SpecCheck {
                                 && !STRAY_NUL.matcher(path).find());
     }
 
-    private static boolean isSound(@Nullable ArraySpec array) {
-        return array == null
-                || (array.indices().sound()
-                        && !array.indices().none()
-                        && array.indices().size() <= Limits.TASKS_PER_ARRAY
-                        && requireNonNullElse(array.most(), 1) >= 1);
+    private static boolean isSound(JobKind.Parent array) {
+        return array.indices().sound()
+                && !array.indices().none()
+                && array.indices().size() <= Limits.TASKS_PER_ARRAY
+                && requireNonNullElse(array.most(), 1) >= 1;
     }
 
-    private static boolean isSound(@Nullable Depend depend) {
-        return depend == null
-                || (depend.awaited() >= 0
-                        && depend.awaited()
-                                <= Limits.DEPENDENCIES_PER_JOB - depend.on().size()
-                        && depend.on().stream()
-                                .allMatch(each -> each.count() == 0
-                                        || (each.count() > 0 && each.kind().countsTasks())));
+    private static boolean isSound(Depend depend) {
+        return depend.awaited() >= 0
+                && depend.awaited() <= Limits.DEPENDENCIES_PER_JOB - depend.on().size()
+                && depend.on().stream()
+                        .allMatch(each -> each.count() == 0
+                                || (each.count() > 0 && each.kind().countsTasks()));
     }
 
     private static boolean areWarnings(List<String> warnings) {

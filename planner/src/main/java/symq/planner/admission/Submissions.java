@@ -5,22 +5,21 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Application;
-import symq.model.job.Chunk;
 import symq.model.job.Component;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.QueueSpec;
-import symq.model.site.Safeguards;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.State;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 import symq.planner.components.HardRules;
@@ -47,7 +46,7 @@ final class Submissions {
         if (submit.payload().seen() < state.horizon() && !state.needs(submit.payload())) {
             return Decision.refused(Refusal.Code.EXPIRED, "the submission stalled for too long; submit it again");
         }
-        int most = Safeguards.of(state.site().settings()).jobsPerUser();
+        int most = state.site().settings().safeguards().jobsPerUser();
         return switch (vet(state, sender, submit.spec(), true)) {
             case Unfit(var why) -> Decision.refused(why);
             case Fit _
@@ -72,7 +71,7 @@ final class Submissions {
      */
     static Vetted vet(State state, User owner, JobSpec asked, boolean entering) {
         Site site = state.site();
-        String named = asked.queue();
+        String named = asked.demand().queues().isEmpty() ? null : asked.queue();
         QueueSpec queue =
                 named == null ? site.defaultQueue() : state.queue(named).orElse(null);
         if (queue == null) {
@@ -83,7 +82,7 @@ final class Submissions {
                     "%s; the queues are: %s".formatted(brief(requireNonNull(named)), String.join(", ", known))));
         }
         Resources resources = Feasibility.withGpuCount(state.machine(), queue, withDefaults(asked.resources(), queue));
-        JobSpec spec = asked.admitted(queue.name(), resources);
+        JobSpec spec = asked.inQueue(queue.name()).withResources(resources);
         return ReservedJobs.problemWith(state, owner, asked)
                 .or(() -> overQueueLimit(resources, queue)
                         .or(() -> Feasibility.whyNever(state, queue, resources))
@@ -135,7 +134,7 @@ final class Submissions {
         }
         if (state.shared()
                 && sender.uid() == 0
-                && !Safeguards.of(state.site().settings()).allowsRoot()) {
+                && !state.site().settings().safeguards().allowsRoot()) {
             return Optional.of(
                     Refusal.of(
                             Refusal.Code.UNAUTHORIZED,
@@ -147,19 +146,21 @@ final class Submissions {
     private static Resources withDefaults(Resources asked, QueueSpec queue) {
         Duration walltime = asked.walltime();
         if (walltime == null) {
-            walltime = queue.defaultWalltime() != null ? queue.defaultWalltime() : queue.maxWalltime();
+            walltime = queue.defaults().walltime() != null
+                    ? queue.defaults().walltime()
+                    : queue.perJob().walltime();
         }
-        Long each = queue.defaultMemoryBytes();
+        Long each = queue.defaults().memoryBytes();
         List<Chunk> chunks = asked.chunks().stream()
                 .map(chunk -> each == null || chunk.memoryBytes() > 0
                         ? chunk
                         : chunk.withMemory(Math.min(each, Sizes.MAX_BYTES / chunk.processors()) * chunk.processors()))
                 .toList();
-        return asked.with(chunks, walltime);
+        return asked.withChunks(chunks).withWalltime(walltime);
     }
 
     private static Optional<String> overQueueLimit(Resources resources, QueueSpec queue) {
-        Integer maxProcessors = queue.maxProcessors();
+        Integer maxProcessors = queue.perJob().processors();
         if (maxProcessors != null && resources.processors() > maxProcessors) {
             return Optional.of("ncpus=%d, but queue %s allows %d per job; ask for fewer or choose another queue"
                     .formatted(resources.processors(), queue.name(), maxProcessors));
@@ -169,7 +170,7 @@ final class Submissions {
 
     static Optional<String> overWalltimeLimit(Resources resources, QueueSpec queue) {
         Duration walltime = resources.walltime();
-        Duration maxWalltime = queue.maxWalltime();
+        Duration maxWalltime = queue.perJob().walltime();
         if (walltime != null && maxWalltime != null && walltime.compareTo(maxWalltime) > 0) {
             return Optional.of("walltime=%s, but queue %s allows %s per job; ask for less or choose another queue"
                     .formatted(Times.format(walltime), queue.name(), Times.format(maxWalltime)));
@@ -179,11 +180,11 @@ final class Submissions {
 
     /** Why the queue takes no job of this user. */
     private static Optional<Refusal> barring(Site site, User owner, QueueSpec queue) {
-        if (queue.takesJobs() && queue.admits(owner, site)) {
+        if (queue.takesJobs() && queue.admits(owner, site.groupsOf(owner))) {
             return Optional.empty();
         }
         List<String> open = site.usableQueues().stream()
-                .filter(other -> other.takesJobs() && other.admits(owner, site))
+                .filter(other -> other.takesJobs() && other.admits(owner, site.groupsOf(owner)))
                 .map(QueueSpec::name)
                 .toList();
         String remedy = open.isEmpty() ? "ask an operator" : "use -q with one of: " + String.join(", ", open);

@@ -4,10 +4,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.State;
 import symq.model.agenda.Reservation;
 import symq.model.agenda.Series;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /** What the passing of time alone brings about. A manager's round does this before it plans. */
 public final class Timekeeper {

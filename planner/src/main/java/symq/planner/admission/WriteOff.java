@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Job;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
-import symq.model.request.Decision;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.State;
 
 /** The end of attempts on one host that is known in some other way than by that host's report. */
 public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {

@@ -11,20 +11,20 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import symq.model.Pace;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.job.Application;
 import symq.model.job.Attempt;
 import symq.model.job.Component;
-import symq.model.job.Confinement;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Tasks;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
+import symq.model.state.Pace;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /** Places the components that one plan starts, each with an eye to the rest of its application. */
@@ -65,7 +65,7 @@ public final class ComponentPlacer {
         }
         Resources request = job.spec().resources();
         return search(job, room, allowed.and(request::mayUse))
-                .flatMap(fields -> room.place(request.confinedTo(new Confinement(fields, null)), allowed))
+                .flatMap(fields -> room.place(request.confinedTo(Confinement.ANYWHERE.toFields(fields, null)), allowed))
                 .or(() -> byPreference(job, room, allowed));
     }
 

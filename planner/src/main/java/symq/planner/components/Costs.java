@@ -5,10 +5,10 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.Pace;
 import symq.model.job.Application;
 import symq.model.job.Component;
 import symq.model.site.ComponentRules;
+import symq.model.state.Pace;
 
 /** The cost model: computing, corrected by the owner's earlier runs, plus fetching inputs from other clusters. */
 final class Costs {

@@ -4,13 +4,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.State;
 import symq.model.job.Component;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
 

@@ -8,8 +8,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 
 /** A way to fit a request: the shares of each of its chunks, in chunk order. */
@@ -69,7 +70,7 @@ record Allotment(List<List<Share>> chunks) {
                     field.host(),
                     field.name(),
                     List.copyOf(processors),
-                    share.memoryBytes(),
+                    Amounts.ofMemory(share.memoryBytes()),
                     List.copyOf(gpus),
                     whole);
         }

@@ -2,9 +2,10 @@ package symq.planner.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 
 /** The most that waiting jobs of one request could hold of one host at once. */
@@ -38,6 +39,13 @@ record Appetite(long processors, long memoryBytes, boolean gpus) {
             taken.add(room.nextFreeProcessor(taken.isEmpty() ? field.firstProcessor() : taken.getLast() + 1));
         }
         List<Slice.GpuSlot> slots = gpus ? Footprint.slotsOf(field).toList() : List.of();
-        return new Slice(0, field.host(), field.name(), taken, Math.min(memoryBytes, room.freeMemory()), slots, whole);
+        return new Slice(
+                0,
+                field.host(),
+                field.name(),
+                taken,
+                Amounts.ofMemory(Math.min(memoryBytes, room.freeMemory())),
+                slots,
+                whole);
     }
 }

@@ -5,8 +5,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 
 /** Gives each chunk to the first host that takes it, hardest chunk first, and backs up a bounded way at a dead end. */
 final class ChunkSearch {

@@ -9,8 +9,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 
@@ -75,7 +76,7 @@ public final class ExclusiveShare {
                 first.host(),
                 first.field(),
                 List.copyOf(processors),
-                limited && field.memoryBytes() != Field.UNKNOWN_MEMORY ? memory : first.memoryBytes(),
+                Amounts.ofMemory(limited && field.memoryBytes() != Field.UNKNOWN_MEMORY ? memory : first.memoryBytes()),
                 List.copyOf(gpus),
                 true);
     }

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
-import symq.model.site.UserLimits;
+import symq.model.site.RunLimits;
+import symq.model.state.State;
 
 /** Whether a request could run if nothing else did. It uses the search that starts jobs, so the two cannot disagree. */
 public final class Feasibility {
@@ -54,7 +54,7 @@ public final class Feasibility {
                 .filter(field -> queue.mayUse(field.name()) && request.mayUse(field))
                 .mapToInt(field -> field.gpus().size())
                 .sum();
-        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        RunLimits limits = queue.perUser();
         int allowed = Math.min(gpus, requireNonNullElse(limits.gpus(), gpus));
         return request.withRanks(new Ranks(
                 ranks.lines(),

@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 
@@ -50,8 +51,8 @@ public final class Footprint {
                     .forEach((pool, bytes) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
                             .add(new Claim(reservation, Math.max(0, bytes - used.getOrDefault(pool, 0L)))));
         }
-        claims.forEach((pool, all) ->
-                slices.add(new Slice(0, pool.host(), pool.field(), List.of(), peak(all), List.of(), false)));
+        claims.forEach((pool, all) -> slices.add(
+                new Slice(0, pool.host(), pool.field(), List.of(), Amounts.ofMemory(peak(all)), List.of(), false)));
         return List.copyOf(slices);
     }
 
@@ -113,7 +114,8 @@ public final class Footprint {
         }
         long reserved = own.stream().mapToLong(Slice::memoryBytes).sum();
         long memory = reserved == 0 ? 0 : Math.max(0, field.memoryBytes() - reserved - usedByOthers);
-        return Optional.of(new Slice(0, field.host(), field.name(), processors, memory, slots, false));
+        return Optional.of(
+                new Slice(0, field.host(), field.name(), processors, Amounts.ofMemory(memory), slots, false));
     }
 
     private static boolean liesIn(Slice slice, Field field) {
@@ -144,11 +146,11 @@ public final class Footprint {
     }
 
     private static Slice lessMemory(Slice slice) {
-        return new Slice(0, slice.host(), slice.field(), slice.processors(), 0, slice.gpus(), slice.whole());
+        return new Slice(0, slice.host(), slice.field(), slice.processors(), Amounts.NONE, slice.gpus(), slice.whole());
     }
 
     private static Slice whole(Field field) {
-        return new Slice(0, field.host(), field.name(), processorsOf(field).toList(), 0, List.of(), true);
+        return new Slice(0, field.host(), field.name(), processorsOf(field).toList(), Amounts.NONE, List.of(), true);
     }
 
     private static Stream<Integer> processorsOf(Field field) {

@@ -4,8 +4,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 

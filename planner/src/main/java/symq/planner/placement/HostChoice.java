@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import symq.model.Limits;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 
 /** Which hosts a job is tried on, and in what order: those without GPUs if it needs none, and one before many. */
 final class HostChoice {

@@ -8,8 +8,8 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 
 /** One host while a job's chunks are tried on it. Chooses the fields and GPUs of each chunk. */
 final class HostDraft {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 
 /** The sets of fewest whole fields, or under {@code exclhost} hosts, that give a run file's processes room. */
 final class Lots {

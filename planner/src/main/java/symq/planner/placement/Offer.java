@@ -3,7 +3,7 @@ package symq.planner.placement;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import symq.model.job.Chunk;
+import symq.model.resource.Chunk;
 import symq.model.site.Hardware;
 
 /**

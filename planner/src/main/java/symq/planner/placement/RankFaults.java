@@ -4,9 +4,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import symq.model.job.Confinement;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
+import symq.model.resource.Confinement;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
 import symq.model.site.Distances;
 import symq.model.site.Field;
 import symq.model.site.Machine;
@@ -67,7 +67,7 @@ final class RankFaults {
             return Optional.of("on host %s, but the job asks for host %s".formatted(field.host(), host));
         }
         Confinement confinement = request.confinement();
-        if (confinement != null && !confinement.admits(field)) {
+        if (!confinement.isAnywhere() && !confinement.admits(field)) {
             return Optional.of("but the job is kept to " + confinement.describe());
         }
         return needsGpu && field.gpus().isEmpty()
@@ -78,7 +78,7 @@ final class RankFaults {
     /** Why a file whose numbers are sound does not fit the idle machine's offers, though as plain chunks it would. */
     static String ofRoom(QueueSpec queue, Resources request, Ranks ranks, List<Offer> offers) {
         var seats = new Seats(request, new Wants(ranks), offers);
-        String scope = queue.fields().isEmpty() && request.confinement() == null ? "" : " that the job may use";
+        String scope = queue.fields().isEmpty() && request.confinement().isAnywhere() ? "" : " that the job may use";
         if (!ranks.withGpu().isEmpty()
                 && IntStream.range(0, seats.fields().size()).noneMatch(seats::hasGpu)) {
             String host = request.chunks().getFirst().host();

@@ -12,9 +12,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Distances;
 import symq.model.site.Field;
 
@@ -115,13 +116,14 @@ final class RankPlacer {
                     field.host(),
                     field.name(),
                     List.of(seats.processorOf(rank) - field.firstPhysical() + field.firstProcessor()),
-                    memory,
+                    Amounts.ofMemory(memory),
                     slot == null ? List.of() : List.of(slot),
                     room.goesWhole(request.sharing())));
             if (request.sharing() == Resources.Sharing.EXCLHOST) {
                 for (FieldRoom other : fieldsOn.apply(field.host())) {
                     if (covered.add(other)) {
-                        slices.add(new Slice(rank, field.host(), other.field().name(), List.of(), 0, List.of(), true));
+                        slices.add(new Slice(
+                                rank, field.host(), other.field().name(), List.of(), Amounts.NONE, List.of(), true));
                     }
                 }
             }

@@ -10,14 +10,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import symq.model.State;
-import symq.model.Tenant;
-import symq.model.job.Chunk;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Chunk;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 
 /** What is free on some of the machine's hosts. Mutable: a planner takes from it as it goes. */
 public final class Room {

@@ -5,8 +5,8 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 
 /**
  * The fields that are open to a run file, and which of its processes sit where so far. Mutable. Processors have their

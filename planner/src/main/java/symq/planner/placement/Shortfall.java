@@ -11,13 +11,13 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
-import symq.model.State;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
 import symq.model.site.Field;
 import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
 import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
@@ -35,7 +35,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
             return "no host offers processors yet; run `symq start` on a host that is to run jobs";
         }
         Confinement confinement = request.confinement();
-        if (confinement != null
+        if (!confinement.isAnywhere()
                 && state.machine().fields().stream()
                         .noneMatch(field -> queue.mayUse(field.name()) && confinement.admits(field))) {
             return "the job is kept to %s, but %s"
@@ -146,7 +146,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
     private String noSuchHost(String host) {
         Set<String> known = state.machine().hosts();
         Confinement confinement = request.confinement();
-        if (confinement != null
+        if (!confinement.isAnywhere()
                 && known.contains(host)
                 && state.machine().fieldsOn(host).stream().noneMatch(confinement::admits)) {
             return "the job asks for host %s, but is kept to %s".formatted(host, confinement.describe());
@@ -199,7 +199,7 @@ record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> of
 
     private String within() {
         Confinement confinement = request.confinement();
-        return confinement == null ? "" : " in " + confinement.describe();
+        return confinement.isAnywhere() ? "" : " in " + confinement.describe();
     }
 
     private String totals() {

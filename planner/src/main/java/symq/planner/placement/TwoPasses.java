@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import symq.model.job.Ranks;
-import symq.model.job.Slice;
+import symq.model.resource.Ranks;
+import symq.model.resource.Slice;
 
 /** StreamMAP's assignment: GPU tasks first, each where a GPU is least loaded, and then CPU tasks round the hosts. */
 final class TwoPasses {

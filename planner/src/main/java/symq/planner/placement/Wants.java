@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import symq.model.job.Ranks;
+import symq.model.resource.Ranks;
 
 /** What a run file asks for, arranged for the search. */
 final class Wants {

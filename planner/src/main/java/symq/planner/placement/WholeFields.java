@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 
 /**
  * Improves an allotment that takes fields whole: as few as it can, and then the smallest.

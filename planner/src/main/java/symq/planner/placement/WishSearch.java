@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Distances;
 import symq.model.site.Field;
 import symq.model.site.Wires;

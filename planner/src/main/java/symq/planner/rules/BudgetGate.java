@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.Spending.Cost;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Budget;
 import symq.model.site.Site;
+import symq.model.state.Spending.Cost;
+import symq.model.state.State;
 
 /** Starts a job only if each budget that pays for it has room for what is spent, what is running, and its walltime. */
 final class BudgetGate implements Gate {

@@ -10,15 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.Spending;
-import symq.model.Spending.Cost;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.site.Budget;
 import symq.model.site.Site;
+import symq.model.state.Spending;
+import symq.model.state.Spending.Cost;
+import symq.model.state.State;
 
 /** What each budget has spent in its present period, and what it keeps for running jobs. For one thread. */
 public final class BudgetStanding {
@@ -55,7 +55,7 @@ public final class BudgetStanding {
 
     List<Budget> payersOf(User owner, JobSpec spec) {
         return payers.computeIfAbsent(
-                new Customer(owner, spec.labels().project()), who -> Spending.payers(site, owner, who.project()));
+                new Customer(owner, spec.demand().project()), who -> Spending.payers(site, owner, who.project()));
     }
 
     private void countRunning() {

@@ -6,11 +6,11 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.JobSpec;
 import symq.model.site.QueueSpec;
-import symq.model.site.UserLimits;
+import symq.model.site.RunLimits;
+import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Feasibility;
 
@@ -20,7 +20,7 @@ public final class Eligibility {
 
     /** @param spec with its queue's defaults filled in */
     public static Optional<String> whyNever(State state, User owner, QueueSpec queue, JobSpec spec) {
-        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        RunLimits limits = queue.perUser();
         return Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, spec.resources()))
                 .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).never(owner, spec)))
                 .or(() -> tooMuchToHold(state, owner, queue, spec))
@@ -33,11 +33,11 @@ public final class Eligibility {
         if (!ExclusiveShare.appliesTo(spec.resources())) {
             return Optional.empty();
         }
-        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        RunLimits limits = queue.perUser();
         return Feasibility.heldWhenIdle(state.machine(), queue, spec.resources())
                 .flatMap(held -> Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, held))
-                        .or(() -> Optional.ofNullable(
-                                new BudgetGate(state, state.time()).never(owner, spec.admitted(queue.name(), held)))))
+                        .or(() -> Optional.ofNullable(new BudgetGate(state, state.time())
+                                .never(owner, spec.inQueue(queue.name()).withResources(held)))))
                 .map(Gates::ofExclusive);
     }
 
@@ -45,7 +45,8 @@ public final class Eligibility {
         if (state.site().modes().isEmpty()) {
             return Optional.empty();
         }
-        Instant from = Collections.max(List.of(state.time(), requireNonNullElse(spec.notBefore(), state.time())));
+        Instant from = Collections.max(
+                List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
         var passage = new Passage(state, new Modes(state).of(owner), queue.name(), spec.resources());
         return passage.startingAt(from) instanceof Passage.Barred barred
                         && passage.firstStartFrom(from).isEmpty()

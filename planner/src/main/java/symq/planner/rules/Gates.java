@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Policy;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
 
 /** All of a site's rules, for the length of one plan. */
@@ -69,7 +69,7 @@ public final class Gates {
     public static Job holding(Job job, List<Slice> slices) {
         Resources request = job.spec().resources();
         return ExclusiveShare.appliesTo(request)
-                ? job.withSpec(job.spec().admitted(job.queue(), request.holding(slices)), job.modified())
+                ? job.withSpec(job.spec().inQueue(job.queue()).withResources(request.holding(slices)), job.modified())
                 : job;
     }
 

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
 import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
 

@@ -1,8 +1,8 @@
 package symq.planner.rules;
 
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Resources;
-import symq.model.site.UserLimits;
+import symq.model.resource.Resources;
+import symq.model.site.RunLimits;
 
 /** What one user has running. */
 record Load(long jobs, long processors, long gpus) {
@@ -18,7 +18,7 @@ record Load(long jobs, long processors, long gpus) {
 
     /** The limit that the request would take this load beyond. {@code subject} is who sets it: "queue long". */
     @Nullable
-    Wait objection(String subject, UserLimits limits, Resources request) {
+    Wait objection(String subject, RunLimits limits, Resources request) {
         Wait wait = beyond(subject, limits.processors(), "processor(s)", processors, request.processors());
         wait = wait != null ? wait : beyond(subject, limits.gpus(), "GPU(s)", gpus, request.gpus());
         return wait != null ? wait : beyond(subject, limits.jobs(), "running job(s)", jobs, 1);

@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Field;
+import symq.model.state.State;
 
 /** Lets a job start only if the mode that holds for its owner admits it, and those that it would run on into. */
 final class ModeGate implements Gate {

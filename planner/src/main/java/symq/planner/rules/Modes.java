@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
-import symq.model.State;
 import symq.model.User;
+import symq.model.state.State;
 
 /** Each user's timeline in one state. Users whom the calendar treats alike get the same one. */
 final class Modes {

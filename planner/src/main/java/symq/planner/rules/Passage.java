@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
 import symq.calendar.Timeline.Stretch;
-import symq.model.State;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.site.Mode;
+import symq.model.state.State;
 import symq.model.text.Times;
 import symq.planner.placement.Feasibility;
 
@@ -120,12 +120,12 @@ final class Passage {
         if (mode.closed()) {
             return new Barred(subject + " is closed", "", until);
         }
-        Integer widest = mode.maxProcessors();
+        Integer widest = mode.perJob().processors();
         if (widest != null && request.processors() > widest) {
             return new Barred(
                     subject + " allows " + widest + " processor(s) per job", "ask for " + widest + " or fewer", until);
         }
-        Duration longest = mode.maxWalltime();
+        Duration longest = mode.perJob().walltime();
         Duration walltime = request.walltime();
         if (longest != null && (walltime == null || walltime.compareTo(longest) > 0)) {
             String most = Times.format(longest);

@@ -1,16 +1,14 @@
 package symq.planner.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import symq.model.State;
 import symq.model.job.Job;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
 
 /** Holds the jobs of a stopped queue, keeps a job to its queue's fields, and gives it the queue's priority. */
 final class QueueGate implements Gate {
@@ -41,6 +39,6 @@ final class QueueGate implements Gate {
                         .map(Field::name)
                         .filter(field -> !queue.mayUse(field))
                         .collect(Collectors.toSet());
-        return new Verdict.Open(barred, List.of(), requireNonNullElse(queue.priority(), 0));
+        return new Verdict.Open(barred, List.of(), queue.priority());
     }
 }

@@ -9,10 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 
 /** Keeps a reservation's jobs inside it, in time and in place, and other jobs out of it. */
 final class ReservationGate implements Gate {

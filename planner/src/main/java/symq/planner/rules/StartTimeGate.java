@@ -15,7 +15,7 @@ final class StartTimeGate implements Gate {
 
     @Override
     public Verdict judge(Job job) {
-        Instant notBefore = job.spec().notBefore();
+        Instant notBefore = job.spec().demand().notBefore();
         if (notBefore == null || !notBefore.isAfter(now)) {
             return Verdict.ANYWHERE;
         }

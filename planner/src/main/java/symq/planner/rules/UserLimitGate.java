@@ -6,12 +6,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.job.Job;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
 import symq.model.site.Site;
-import symq.model.site.UserLimits;
+import symq.model.state.State;
 
 /** Keeps each user within the limits of the job's queue, counting jobs in that queue, and of the mode, counting all. */
 final class UserLimitGate implements Gate {
@@ -21,7 +21,7 @@ final class UserLimitGate implements Gate {
     private final State state;
     private final Instant now;
     private final Modes modes;
-    private final Map<String, UserLimits> byQueue = new HashMap<>();
+    private final Map<String, RunLimits> byQueue = new HashMap<>();
     private final Map<Tally, Load> loads = new HashMap<>();
     private final boolean inModes;
     private boolean counted;
@@ -31,7 +31,7 @@ final class UserLimitGate implements Gate {
         this.now = now;
         this.modes = modes;
         for (QueueSpec queue : state.site().queues()) {
-            UserLimits limits = queue.perUser();
+            RunLimits limits = queue.perUser();
             if (limits != null) {
                 byQueue.put(queue.name(), limits);
             }
@@ -40,16 +40,16 @@ final class UserLimitGate implements Gate {
     }
 
     static boolean concerns(Site site) {
-        return site.queues().stream().anyMatch(queue -> queue.perUser() != null) || anyModeLimits(site);
+        return site.queues().stream().anyMatch(queue -> !queue.perUser().equals(RunLimits.NONE)) || anyModeLimits(site);
     }
 
     private static boolean anyModeLimits(Site site) {
-        return site.modes().stream().anyMatch(mode -> !mode.perUser().equals(UserLimits.NONE));
+        return site.modes().stream().anyMatch(mode -> !mode.perUser().equals(RunLimits.NONE));
     }
 
     @Override
     public Verdict judge(Job job) {
-        UserLimits inQueue = byQueue.get(job.queue());
+        RunLimits inQueue = byQueue.get(job.queue());
         Wait wait = inQueue == null ? null : objection(job, job.queue(), "queue " + job.queue(), inQueue);
         if (wait == null && inModes) {
             Mode mode = modes.of(job.owner()).at(now).mode();
@@ -65,8 +65,8 @@ final class UserLimitGate implements Gate {
         loads.merge(new Tally(job.owner().uid(), job.queue()), load, Load::plus);
     }
 
-    private @Nullable Wait objection(Job job, @Nullable String queue, String subject, UserLimits limits) {
-        if (limits.equals(UserLimits.NONE)) {
+    private @Nullable Wait objection(Job job, @Nullable String queue, String subject, RunLimits limits) {
+        if (limits.equals(RunLimits.NONE)) {
             return null;
         }
         if (!counted) {

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 
 /** What the rules say about starting a job now. */

@@ -5,11 +5,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.job.Job;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Machine;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /**

@@ -7,9 +7,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.Job;
+import symq.model.state.State;
 
 /** One user's waiting jobs of one shape, oldest first. When the first has to wait, so do the rest. */
 final class Bunch {

@@ -3,10 +3,10 @@ package symq.planner.scheduling;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import symq.model.Experience;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.User;
+import symq.model.state.Experience;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 
 /** The order of the policy {@code fair}: a job's cost in line, of which the lowest goes first. */
 final class Merit {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import symq.model.Experience;
-import symq.model.State;
 import symq.model.job.Job;
+import symq.model.state.Experience;
+import symq.model.state.State;
 
 /** When a job has waited too long under {@code fair}, and which such job goes first. */
 final class Patience {
@@ -69,7 +69,7 @@ final class Patience {
     }
 
     private double waited(Job job) {
-        Instant notBefore = job.spec().notBefore();
+        Instant notBefore = job.spec().demand().notBefore();
         return since(notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified());
     }
 

@@ -4,14 +4,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
+import symq.model.state.State;
 
 /**
  * The jobs to start now. No two starts overlap, so any of them may be committed without the others.
@@ -37,8 +38,8 @@ public record Plan(List<Start> starts, @Nullable Instant nextChange) {
                     // The site has changed its mind, and the host's steward has yet to reinstate the attempt.
                     return List.of();
                 }
-                String reason = "host %s was lost".formatted(stranded.primary().host());
-                events.add(new Event.Requeued(stranded.id(), new Setback(reason, null, true)));
+                var reason = new Cause.HostSilent(stranded.primary().host());
+                events.add(new Event.Requeued(stranded.id(), new Setback(reason, true)));
             }
             events.add(new Event.Started(new AttemptId(job, waiting.attempts() + 1), slices, manager));
             if (overdue) {

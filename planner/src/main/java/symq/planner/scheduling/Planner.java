@@ -1,7 +1,7 @@
 package symq.planner.scheduling;
 
 import java.time.Instant;
-import symq.model.State;
+import symq.model.state.State;
 
 /** Decides which jobs start. */
 public interface Planner {

@@ -3,8 +3,8 @@ package symq.planner.scheduling;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.site.Policy;
+import symq.model.state.State;
 import symq.planner.rules.Gates;
 
 /** The planner, for each of the site's policies. */

@@ -1,7 +1,5 @@
 package symq.planner.scheduling;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,12 +12,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /**
@@ -74,7 +72,7 @@ final class Precedence {
     static List<List<List<Bunch>>> levels(State state, List<List<Bunch>> line) {
         Map<String, Integer> priorities = new HashMap<>();
         for (QueueSpec queue : state.site().queues()) {
-            if (requireNonNullElse(queue.priority(), 0) != 0) {
+            if (queue.priority() != 0) {
                 priorities.put(queue.name(), queue.priority());
             }
         }

@@ -5,10 +5,10 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import symq.model.Experience;
-import symq.model.Tenant;
 import symq.model.User;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
+import symq.model.state.Experience;
+import symq.model.state.Tenant;
 
 /** Guesses run times from each user's latest jobs. A guess orders and backfills jobs; it never ends one. */
 final class Predictor {

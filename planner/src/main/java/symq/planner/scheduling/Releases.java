@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import symq.model.State;
-import symq.model.Tenant;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /** When the processors that are held now come free, on the hosts that take jobs. Times are epoch seconds. */

@@ -3,12 +3,12 @@ package symq.planner.scheduling;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
-import symq.model.job.Chunk;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 
 /**
  * All that decides where and when a job can start. Jobs of one shape start in the order submitted.
@@ -39,9 +39,9 @@ record Shape(
         return new Shape(
                 job.owner().uid(),
                 job.queue(),
-                spec.labels().project(),
+                spec.demand().project(),
                 spec.resources(),
-                spec.priority(),
+                spec.demand().priority(),
                 job.failedOn(),
                 state.applicationOf(job.id()).isPresent() ? job.id() : null);
     }

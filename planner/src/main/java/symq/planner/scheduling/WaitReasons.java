@@ -3,11 +3,12 @@ package symq.planner.scheduling;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import symq.model.State;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
-import symq.model.job.Resources;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
 import symq.planner.rules.Wait;
@@ -66,7 +67,7 @@ record WaitReasons(State state) {
             return new Wait("too little memory is free beside the free processors", "ask for less memory", null);
         }
         Confinement confinement = request.confinement();
-        if (confinement != null && open.fits(request.confinedTo(null), seeker.allowed())) {
+        if (!confinement.isAnywhere() && open.fits(request.confinedTo(Confinement.ANYWHERE), seeker.allowed())) {
             return new Wait(
                     "it is kept to %s, where too little is free".formatted(confinement.describe()),
                     "ask for less, or use another launch key",
@@ -83,17 +84,14 @@ record WaitReasons(State state) {
     }
 
     private static Resources changed(Resources request, UnaryOperator<Chunk> change) {
-        return request.with(request.chunks().stream().map(change).toList(), request.walltime());
+        return request.withChunks(request.chunks().stream().map(change).toList());
     }
 
     private static Chunk withoutGpus(Chunk chunk) {
         return new Chunk(
                 chunk.count(),
-                chunk.processors(),
-                chunk.memoryBytes(),
-                0,
-                null,
-                chunk.host(),
+                Amounts.of(chunk.processors(), chunk.memoryBytes(), 0),
+                Chunk.Needs.NONE.withHost(chunk.host()),
                 chunk.mpiProcesses(),
                 chunk.ompThreads());
     }

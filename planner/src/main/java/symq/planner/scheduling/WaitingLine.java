@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Job;
+import symq.model.state.State;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
 

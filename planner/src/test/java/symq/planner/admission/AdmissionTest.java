@@ -10,19 +10,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.Event;
 import symq.model.User;
-import symq.model.job.Chunk;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Resources;
-import symq.model.job.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.resource.Caps;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.site.Hooks;
+import symq.model.site.JobLimits;
 import symq.model.site.QueueSpec;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
@@ -86,30 +89,26 @@ class AdmissionTest {
         Answer answer = scene.ask(ANN, new Request.Delete(List.of(first, JobId.of(9), second), false));
 
         assertThat(codes(answer)).containsExactly(Refusal.Code.JOB_FINISHED, Refusal.Code.UNKNOWN_JOB);
-        assertThat(scene.finished.get(second)).isEqualTo(new Outcome(null, Usage.NONE, "deleted by ann"));
+        assertThat(scene.finished.get(second)).isEqualTo(Outcome.notRun(new Cause.Deleted("ann")));
     }
 
     @Test
     void aQueueSuppliesWhatAJobLeavesOut() {
-        var queue = new QueueSpec(
-                "short",
-                true,
-                List.of(),
-                null,
-                1L << 30,
-                null,
-                Duration.ofMinutes(10),
-                null,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null);
+        var queue = QueueSpec.unlimited("short").with(it -> {
+            it.isDefault = true;
+            it.defaults = new QueueSpec.Defaults(null, 1L << 30);
+            it.perJob = new JobLimits(Caps.NONE, Duration.ofMinutes(10));
+        });
         Site site = scene.state.site();
         scene.ask(SERVICE, Request.ApplySite.fromFile(Site.of("lab", site.settings(), site.fields(), List.of(queue))));
 
-        JobId id = scene.ask(ANN, Scene.submission(true, Resources.DEFAULT.with(List.of(Chunk.of(1, 2)), null)))
+        JobId id = scene.ask(
+                        ANN,
+                        Scene.submission(
+                                true,
+                                Resources.DEFAULT
+                                        .withChunks(List.of(Chunk.of(1, 2)))
+                                        .withWalltime(null)))
                 .job();
 
         Job job = scene.state.job(id).orElseThrow();
@@ -122,7 +121,12 @@ class AdmissionTest {
     @CsvSource({"0,1", "1,0", "-1,-1", "2147483647,2147483647"})
     void aHandMadeRequestCannotPoisonThePlanner(int count, int processors) {
         Answer answer = scene.ask(
-                ANN, Scene.submission(true, Resources.DEFAULT.with(List.of(Chunk.of(count, processors)), null)));
+                ANN,
+                Scene.submission(
+                        true,
+                        Resources.DEFAULT
+                                .withChunks(List.of(Chunk.of(count, processors)))
+                                .withWalltime(null)));
 
         assertThat(answer.job()).isNull();
         assertThat(scene.state.nextJobNumber()).isEqualTo(1);
@@ -140,7 +144,7 @@ class AdmissionTest {
                 null,
                 4,
                 5,
-                null,
+                Hooks.NONE,
                 new Safeguards(null, null, null, 2, null, null));
         scene.commit(
                 List.of(Event.SiteApplied.fromFile(Site.of(site.name(), capped, site.fields(), List.of()), "symq")));
@@ -148,9 +152,9 @@ class AdmissionTest {
         scene.ask(ANN, SUBMIT);
 
         Refusal refusal = scene.ask(ANN, SUBMIT).refusals().getFirst();
-        assertThat(refusal.code().exitStatus()).isEqualTo(228);
-        assertThat(refusal.code().message()).isEqualTo("Maximum number of jobs already in queue");
-        assertThat(new symq.model.State(scene.state.snapshot()).jobCountOf(ANN)).isEqualTo(2);
+        assertThat(refusal.code()).isEqualTo(Refusal.Code.TOO_MANY_JOBS);
+        assertThat(new symq.model.state.State(scene.state.snapshot()).jobCountOf(ANN))
+                .isEqualTo(2);
         assertThat(codes(scene.ask(Scene.BOB, SUBMIT))).isEmpty();
         scene.ask(ANN, new Request.Delete(List.of(first), false));
         assertThat(codes(scene.ask(ANN, SUBMIT))).isEmpty();

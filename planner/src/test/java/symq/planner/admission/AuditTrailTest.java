@@ -10,18 +10,18 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
 import symq.model.Limits;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.resource.Resources;
+import symq.model.state.Decision;
 
 /** A direct commit has no ticket, so each change must carry its sender's name itself. */
 class AuditTrailTest {
@@ -50,7 +50,7 @@ class AuditTrailTest {
         assertNamesOlga(new Request.Delete(deleted, true));
         assertNamesOlga(new Request.Rerun(rerun, true));
 
-        assertThat(scene.finished.get(deleted.getFirst()).remark()).contains("deleted by olga");
+        assertThat(scene.finished.get(deleted.getFirst()).deletedBy()).contains("olga");
     }
 
     @Test

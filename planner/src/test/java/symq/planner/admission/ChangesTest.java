@@ -10,15 +10,16 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import symq.model.User;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
+import symq.model.job.Ending;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
 import symq.model.request.Alteration;
+import symq.model.request.Change;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 
@@ -42,20 +43,7 @@ class ChangesTest {
     @Test
     void anOwnerCannotAlterAnOperatorsHoldAway() {
         scene.ask(SERVICE, new Request.AddHolds(job, List.of(Hold.OPERATOR)));
-        var none = new Alteration(
-                null,
-                null,
-                null,
-                null,
-                null,
-                Alteration.Streams.SAME,
-                JobSpec.Labels.NONE,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                null);
+        var none = Alteration.of(new Change.Holds(List.of()));
 
         assertThat(refusals(ANN, new Request.Alter(job, none))).containsExactly(Refusal.Code.UNAUTHORIZED);
     }
@@ -99,7 +87,10 @@ class ChangesTest {
 
     @Test
     void nobodyHidesAnothersJob() {
-        Job finished = scene.state.job(run.job()).orElseThrow().finished(new Outcome(0, Usage.NONE, ""), Instant.EPOCH);
+        Job finished = scene.state
+                .job(run.job())
+                .orElseThrow()
+                .finished(new Outcome(new Ending.Exited(0), Usage.NONE, List.of()), Instant.EPOCH);
 
         assertThat(refusals(BOB, new Request.Hide(ANN.uid(), job))).containsExactly(Refusal.Code.UNAUTHORIZED);
         scene.ask(BOB, new Request.Hide(BOB.uid(), job));
@@ -109,7 +100,7 @@ class ChangesTest {
     }
 
     private Request walltime(int minutes) {
-        return new Request.Alter(job, Alteration.ofWalltime(Duration.ofMinutes(minutes)));
+        return new Request.Alter(job, Alteration.of(new Change.Walltime(Duration.ofMinutes(minutes))));
     }
 
     private List<Refusal.Code> refusals(User user, Request request) {

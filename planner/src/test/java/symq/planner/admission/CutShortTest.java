@@ -7,6 +7,7 @@ import static symq.planner.admission.Scene.exited;
 import org.junit.jupiter.api.Test;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.PartEnd;
@@ -36,7 +37,8 @@ class CutShortTest {
         AttemptId attempt = endWith(false, 0);
 
         assertThat(scene.finished.get(attempt.job()).exitStatus()).isEqualTo(ExitStatus.ABORTED);
-        assertThat(scene.finished.get(attempt.job()).remark()).contains("host beta", "cut short");
+        assertThat(scene.finished.get(attempt.job()).causes())
+                .contains(new Cause.LostOn("beta", PartEnd.Lost.cutShort(null).reason()));
     }
 
     @Test

@@ -13,8 +13,9 @@ import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
+import symq.model.job.JobKind;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
 
 /** Work is counted in the bytes that it allocates, which a busy machine does not change. Each case decides and replays. */
 class DependencyGrowthTest {
@@ -85,8 +86,7 @@ class DependencyGrowthTest {
             var before = new Depend(List.of(new Dependency(Dependency.Kind.BEFOREOK, last, 0)), 0);
             return () -> {
                 IntStream.range(0, size).forEach(_ -> submit(scene, null, before));
-                assertThat(scene.state.job(last).orElseThrow().waitsFor().open())
-                        .hasSize(size);
+                assertThat(scene.state.job(last).orElseThrow().waits().open()).hasSize(size);
             };
         });
     }
@@ -119,14 +119,21 @@ class DependencyGrowthTest {
     }
 
     private static JobId array(Scene scene, int size) {
-        return submit(scene, new ArraySpec(Indices.parse("1-" + size), null, null, null), null);
+        return submit(scene, new ArraySpec(Indices.parse("1-" + size), null, false), null);
     }
 
     private static JobId submit(Scene scene, ArraySpec array, Depend depend) {
         Request.Submit plain = Scene.submission(true, Resources.DEFAULT);
         return scene.ask(
                         Scene.ANN,
-                        new Request.Submit(plain.spec().with(array, depend), false, plain.payload(), List.of()))
+                        new Request.Submit(
+                                plain.spec().with(it -> {
+                                    it.kind = array == null ? JobKind.SINGLE : array;
+                                    it.depend = depend == null ? Depend.NONE : depend;
+                                }),
+                                false,
+                                plain.payload(),
+                                List.of()))
                 .job();
     }
 }

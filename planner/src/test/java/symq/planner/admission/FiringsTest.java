@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.Event;
 import symq.model.Limits;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 
 class FiringsTest {
     private static final String HOURLY = "0 * * * *";
@@ -40,7 +42,7 @@ class FiringsTest {
         assertThat(fired.planned()).isEqualTo("2026-01-01T01:00:00Z");
         Job firing = job(fired.job());
         assertThat(firing.wantsStart()).isTrue();
-        assertThat(firing.spec()).isEqualTo(job(template).spec().withCron(null));
+        assertThat(firing.spec()).isEqualTo(job(template).spec().withKind(JobKind.SINGLE));
         delete(firing.id());
 
         assertThat(tick("2026-01-01T00:59:00Z")).isEmpty();
@@ -108,7 +110,7 @@ class FiringsTest {
         delete(tick("2026-01-01T01:00:00Z").orElseThrow().job());
         assertThat(site.state().needs(payload)).isTrue();
         JobId last = tick("2026-01-01T02:00:00Z").orElseThrow().job();
-        assertThat(site.scene.finished.get(template).remark()).isEqualTo("no firing is left");
+        assertThat(site.scene.finished.get(template).causes()).containsExactly(new Cause.NoFiringLeft());
         assertThat(site.state().agenda().series()).isEmpty();
         assertThat(new State(site.state().snapshot()).needs(payload)).isTrue();
         delete(last);

@@ -1,13 +1,13 @@
 package symq.planner.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static symq.model.host.Orders.Intent.KILL;
-import static symq.model.host.Orders.Intent.RESERVE;
-import static symq.model.host.Orders.Intent.RUN;
 import static symq.model.job.Job.Phase.EXITING;
 import static symq.model.job.Job.Phase.FINISHED;
 import static symq.model.job.Job.Phase.QUEUED;
 import static symq.model.job.Job.Phase.RUNNING;
+import static symq.model.orders.Orders.Intent.KILL;
+import static symq.model.orders.Orders.Intent.RESERVE;
+import static symq.model.orders.Orders.Intent.RUN;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.LOST;
 import static symq.planner.admission.Scene.SILENT;
@@ -17,9 +17,10 @@ import static symq.planner.admission.Scene.exited;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.PartEnd;
@@ -93,7 +94,7 @@ class HostNewsTest {
         }
 
         assertThat(attempt.number()).isEqualTo(1 + Site.Settings.DEFAULT.maxReruns());
-        assertThat(scene.finished.get(attempt.job()).remark()).contains("no reruns are left");
+        assertThat(scene.finished.get(attempt.job()).causes()).contains(new Cause.NoRerunsLeft());
     }
 
     @Test
@@ -144,7 +145,7 @@ class HostNewsTest {
         AttemptId attempt = scene.run(false, "alpha");
         for (int failure = 0; failure < Conclusion.MAX_STRIKES; failure++) {
             assertThat(scene.host("alpha").takesJobs()).isTrue();
-            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("disk full", true)));
+            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("disk full", PartEnd.Fault.HOST)));
             attempt = scene.start(attempt.job(), failure + 1 < Conclusion.MAX_STRIKES ? "alpha" : "beta");
         }
 
@@ -181,7 +182,7 @@ class HostNewsTest {
     private void failTasksOnBeta(AttemptId attempt) {
         reserve(attempt, "alpha");
         reserve(attempt, "beta");
-        scene.report("beta", ended(attempt, new PartEnd.LaunchFailed("disk full", true)));
+        scene.report("beta", ended(attempt, new PartEnd.LaunchFailed("disk full", PartEnd.Fault.HOST)));
         scene.report("alpha", exited(attempt, 271));
     }
 
@@ -193,7 +194,8 @@ class HostNewsTest {
             failTasksOnBeta(attempt);
 
             assertThat(status(attempt)).isEqualTo(ExitStatus.ABORTED);
-            assertThat(scene.finished.get(attempt.job()).remark()).startsWith("launch failed on host beta: disk full");
+            assertThat(scene.finished.get(attempt.job()).causes())
+                    .containsExactly(new Cause.LaunchFailed("beta", "disk full"));
         }
 
         assertThat(scene.host("beta").offline()).contains("disk full");
@@ -204,7 +206,8 @@ class HostNewsTest {
         AttemptId attempt = scene.run(true, "alpha", "beta");
         failTasksOnBeta(attempt);
         assertThat(scene.state.job(attempt.job()).orElseThrow().setbacks())
-                .containsExactly(new Setback("launch failed on host beta: disk full", "beta", true));
+                .containsExactly(
+                        new Setback(new Cause.LaunchFailed("beta", "launch failed on host beta: disk full"), true));
 
         scene.report("alpha", exited(scene.start(attempt.job(), "alpha"), 0));
 
@@ -227,7 +230,7 @@ class HostNewsTest {
 
     @Test
     void aJobThatFailsEverywhereEndsAndNoHostIsBlamed() {
-        var failure = new PartEnd.LaunchFailed("no such directory", false);
+        var failure = new PartEnd.LaunchFailed("no such directory", PartEnd.Fault.JOB);
         AttemptId attempt = scene.run(true, "alpha");
         scene.report("alpha", ended(attempt, failure));
         scene.report("beta", ended(scene.start(attempt.job(), "beta"), failure));
@@ -256,7 +259,7 @@ class HostNewsTest {
     private static void missAPathOnAlpha(Scene scene) {
         for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(true, "alpha");
-            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", false)));
+            scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", PartEnd.Fault.JOB)));
             scene.report("beta", exited(scene.start(attempt.job(), "beta"), 0));
         }
     }

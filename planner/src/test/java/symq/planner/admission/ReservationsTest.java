@@ -13,17 +13,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -133,7 +134,7 @@ class ReservationsTest {
         assertThat(Timekeeper.nextDue(site.state(), at(21))).isEqualTo(at(20));
         site.tick(at(20));
         assertThat(site.state().agenda().reservations()).isEmpty();
-        assertThat(site.scene.finished.get(queued).remark()).isEqualTo("deleted by the end of reservation R1");
+        assertThat(site.scene.finished.get(queued).deletedBy()).contains("the end of reservation R1");
         assertThat(site.state().job(running).orElseThrow().phase(site.now)).isEqualTo(Job.Phase.EXITING);
         assertThat(site.state().job(other)).isPresent();
     }
@@ -162,7 +163,9 @@ class ReservationsTest {
     }
 
     private static Resources onA(long memory) {
-        return Resources.DEFAULT.with(List.of(new Chunk(1, 1, memory, 0, null, "a", 1, 1)), null);
+        return Resources.DEFAULT
+                .withChunks(List.of(new Chunk(1, Amounts.of(1, memory, 0), Chunk.Needs.NONE.withHost("a"), 1, 1)))
+                .withWalltime(null);
     }
 
     private Answer reserve(int from, int to, Resources resources) {

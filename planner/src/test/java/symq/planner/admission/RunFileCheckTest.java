@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import symq.model.job.Chunk;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
 import symq.model.request.Refusal;
+import symq.model.resource.Chunk;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
 
 class RunFileCheckTest {
     private static final Ranks.Line TWO = new Ranks.Line(1, 2, List.of(0, 1), null);

@@ -8,18 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import symq.model.Draft;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.Promises;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
+import symq.model.job.Demand;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -27,16 +22,24 @@ import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
+import symq.model.site.Residence;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.Promises;
+import symq.model.state.Replay;
+import symq.model.state.State;
 
 /** A state, moved along by requests and news as a manager would. */
 final class Scene {
@@ -73,25 +76,19 @@ final class Scene {
                 List.of(),
                 List.of(),
                 List.of(),
-                null);
+                null,
+                Catalog.EMPTY);
         commit(List.of(founded, Event.SiteApplied.fromFile(site, "symq")));
         Stream.of(hosts).forEach(this::report);
     }
 
     static Request.Submit submission(boolean rerunnable, Resources resources) {
-        var spec = new JobSpec(
-                "job",
-                null,
-                resources,
-                new Output("/o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                0,
-                rerunnable,
-                null,
-                null,
-                null,
-                null);
+        var spec = JobSpec.of(
+                        "job",
+                        new Demand(List.of(), resources, null, 0, null),
+                        new Output("/o", "/e", Output.Join.NONE, 077),
+                        new JobSpec.Origin("login", "/"))
+                .with(it -> it.rerunnable = rerunnable);
         return new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of());
     }
 
@@ -128,7 +125,7 @@ final class Scene {
     AttemptId start(JobId job, String... hosts) {
         var attempt = new AttemptId(job, state.jobOrTask(job).orElseThrow().attempts() + 1);
         List<Slice> slices = Stream.of(hosts)
-                .map(host -> new Slice(0, host, host, List.of(0), 0, List.of(), false))
+                .map(host -> new Slice(0, host, host, List.of(0), Amounts.NONE, List.of(), false))
                 .toList();
         commit(List.of(new Event.Started(attempt, slices, hosts[0])));
         return attempt;

@@ -16,18 +16,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Report;
-import symq.model.host.Residence;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.site.Hooks;
 import symq.model.site.Host;
 import symq.model.site.QueueSpec;
+import symq.model.site.Residence;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 
@@ -115,7 +118,7 @@ class SilentHostsTest {
         JobId job = scene.ask(ANN, Scene.submission(false, Resources.DEFAULT)).job();
         var sent = new AttemptId(job, 1);
         scene.commit(List.of(new Event.Started(
-                sent, List.of(new Slice(0, "alpha", "alpha", List.of(1), 0, List.of(), false)), "beta")));
+                sent, List.of(new Slice(0, "alpha", "alpha", List.of(1), Amounts.NONE, List.of(), false)), "beta")));
         scene.silence("alpha", SILENT);
 
         scene.commit(WriteOff.ofUnstarted(scene.state, "alpha", last)
@@ -144,7 +147,11 @@ class SilentHostsTest {
         scene.ask(SERVICE, new Request.DeclareDead("alpha", "boot", 0, List.of()));
         scene.ask(SERVICE, new Request.DeclareDead("beta", "boot", beat, List.of()));
         assertThat(scene.phase(again)).isEqualTo(QUEUED);
-        assertThat(scene.finished.get(once.job()).remark()).contains("declared dead by symq", "not rerunnable");
+        assertThat(scene.finished.get(once.job()).causes())
+                .contains(new Cause.NotRerunnable())
+                .first()
+                .asString()
+                .contains("declared dead by symq");
         assertThat(scene.state.hosts()).noneMatch(Host::takesJobs);
     }
 
@@ -234,7 +241,7 @@ class SilentHostsTest {
     void aHostIsOfflineForAsLongAsItReportsTroubleButAnOperatorsWordStands() {
         AttemptId attempt = scene.run(true, "alpha");
         scene.trouble = "the disk is full";
-        scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("no space", true)));
+        scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("no space", PartEnd.Fault.HOST)));
         scene.report("beta");
         assertThat(scene.host("alpha").offline()).contains("the disk is full");
         scene.ask(SERVICE, new Request.SetOffline("beta", "new disks"));
@@ -256,10 +263,19 @@ class SilentHostsTest {
 
     private void waive(Boolean bySite, Boolean byQueue) {
         var settings = new Site.Settings(
-                SILENT, LOST, SILENT, true, null, 4, 5, null, new Safeguards(null, null, null, null, null, bySite));
-        var queue = new QueueSpec(
-                "workq", true, List.of(), null, null, null, null, null, List.of(), List.of(), null, null, null,
-                byQueue);
+                SILENT,
+                LOST,
+                SILENT,
+                true,
+                null,
+                4,
+                5,
+                Hooks.NONE,
+                new Safeguards(null, null, null, null, null, bySite));
+        var queue = QueueSpec.unlimited("workq").with(it -> {
+            it.isDefault = true;
+            it.rerunOnSilence = byQueue;
+        });
         scene.commit(List.of(Event.SiteApplied.fromFile(
                 Site.of("lab", settings, scene.state.site().fields(), List.of(queue)), "symq")));
     }

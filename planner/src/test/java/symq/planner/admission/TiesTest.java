@@ -12,23 +12,27 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.state.State;
 
 /** Arrays and dependencies, as admission and replay decide them. */
 class TiesTest {
@@ -40,7 +44,7 @@ class TiesTest {
         var random = new Random(seed);
         int most = random.nextInt(1, 6);
         Indices indices = Indices.parse("0-30:" + random.nextInt(1, 4) + ",40-50");
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(indices, most, null, null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(indices, most, false), null))
                 .job();
         var expected = new TreeSet<>(indices.stream().boxed().toList());
         var started = new ArrayList<Integer>();
@@ -72,7 +76,7 @@ class TiesTest {
 
     @Test
     void replayRefusesASecondStartAndOneOverTheLimit() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1, null, null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-3"), 1, false), null))
                 .job();
         AttemptId first = start(scene, array.task(1));
         assertThatThrownBy(() -> start(scene, array.task(2))).hasMessageContaining("not due");
@@ -82,7 +86,7 @@ class TiesTest {
 
     @Test
     void deletingMillionsOfUnstartedTasksIsOneEvent() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null, null, null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-100000000"), null, false), null))
                 .job();
         assertThat(Admission.decide(scene.state, Scene.ANN, new Request.Delete(List.of(array), false))
                         .events())
@@ -95,7 +99,7 @@ class TiesTest {
 
     @Test
     void aTaskWhoseHostRestartedRunsAgainBeforeTheUnstartedOnes() {
-        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null, null, null), null))
+        JobId array = scene.ask(Scene.ANN, submit(new ArraySpec(Indices.parse("1-2"), null, false), null))
                 .job();
         scene.report("n1", Scene.ended(start(scene, array.task(1)), new PartEnd.Lost("restart")));
         assertThat(scene.state.lineOf(scene.state.usersWaiting().iterator().next()))
@@ -118,7 +122,9 @@ class TiesTest {
         }
         scene.ask(Scene.ANN, new Request.Delete(List.of(first), false));
         assertThat(scene.state.jobs()).isEmpty();
-        assertThat(scene.finished.get(last).remark()).contains("afterok:10000.lab can never be met");
+        assertThat(scene.finished.get(last).causes())
+                .containsExactly(new Cause.DependencyLost(
+                        new Dependency(Dependency.Kind.AFTEROK, JobId.of(10_000), 0), Ending.NOT_RUN));
     }
 
     @Test
@@ -147,7 +153,7 @@ class TiesTest {
     @Test
     void rangesThatQsubWouldNotWriteAreRefused() {
         for (Indices.Run run : List.of(new Indices.Run(1, 5, 0), new Indices.Run(-2, 5, 1), new Indices.Run(5, 1, 1))) {
-            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null, null, null), null))
+            assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null, false), null))
                             .refusals())
                     .extracting(Refusal::code)
                     .containsExactly(Refusal.Code.ILLEGAL_VALUE);
@@ -160,12 +166,19 @@ class TiesTest {
 
     private static Request.Submit submit(ArraySpec array, Depend depend) {
         Request.Submit plain = Scene.submission(true, Resources.DEFAULT);
-        return new Request.Submit(plain.spec().with(array, depend), false, plain.payload(), List.of());
+        return new Request.Submit(
+                plain.spec().with(it -> {
+                    it.kind = array == null ? JobKind.SINGLE : array;
+                    it.depend = depend == null ? Depend.NONE : depend;
+                }),
+                false,
+                plain.payload(),
+                List.of());
     }
 
     private static AttemptId start(Scene scene, JobId task) {
         var attempt = new AttemptId(task, 1);
-        var slice = new Slice(0, "n1", "n1", List.of(task.index()), 0, List.of(), false);
+        var slice = new Slice(0, "n1", "n1", List.of(task.index()), Amounts.NONE, List.of(), false);
         scene.commit(List.of(new Event.Started(attempt, List.of(slice), "n1")));
         return attempt;
     }

@@ -3,16 +3,17 @@ package symq.planner.admission;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
+import symq.model.state.Decision;
+import symq.model.state.Draft;
+import symq.model.state.Replay;
+import symq.model.state.State;
 
 /** A {@link Scene} whose clock moves. */
 final class TimedScene {
@@ -35,8 +36,15 @@ final class TimedScene {
 
     Answer submit(User user, @Nullable String queue, Resources resources, @Nullable String cron) {
         Request.Submit plain = Scene.submission(true, resources);
-        JobSpec spec = queue == null ? plain.spec() : plain.spec().admitted(queue, resources);
-        return ask(user, new Request.Submit(spec.withCron(cron), false, plain.payload(), List.of()));
+        JobSpec spec =
+                queue == null ? plain.spec() : plain.spec().inQueue(queue).withResources(resources);
+        return ask(
+                user,
+                new Request.Submit(
+                        cron == null ? spec : spec.withKind(new JobKind.Recurring(cron)),
+                        false,
+                        plain.payload(),
+                        List.of()));
     }
 
     /** Does what a manager whose clock shows this time would, before it plans. */

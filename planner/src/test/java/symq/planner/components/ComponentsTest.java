@@ -16,12 +16,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.job.Application;
+import symq.model.job.Cause;
 import symq.model.job.Component;
+import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
+import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.planner.scheduling.PolicyPlanner;
@@ -154,8 +156,8 @@ class ComponentsTest {
         plant.finish(id.task(1), 0);
 
         assertThat(plant.plan()).extracting(Job::id).containsExactly(id.task(4));
-        assertThat(plant.state.job(id).orElseThrow().droppedTask(3).outcome().remark())
-                .isEqualTo("it depends on component bad, which ended with status 3");
+        assertThat(plant.state.job(id).orElseThrow().droppedTask(3).outcome().causes())
+                .containsExactly(new Cause.InputFailed("bad", new Ending.Exited(3)));
     }
 
     @Test

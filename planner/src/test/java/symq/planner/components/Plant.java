@@ -6,14 +6,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Application;
 import symq.model.job.Attempt;
 import symq.model.job.Component;
+import symq.model.job.Demand;
+import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
@@ -21,16 +21,20 @@ import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.site.Catalog;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
+import symq.model.state.Decision;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.PolicyPlanner;
@@ -58,7 +62,8 @@ final class Plant {
                 List.of(),
                 List.of(),
                 List.of(),
-                rules);
+                rules,
+                Catalog.EMPTY);
         state = State.EMPTY.entering(new Position(1, 1), START);
         apply(new Event.Founded(ANN, true));
         apply(Event.SiteApplied.fromFile(site, "ann"));
@@ -94,12 +99,11 @@ final class Plant {
         return new FieldSpec(
                 name,
                 name,
-                processors,
-                null,
-                gpus,
-                null,
+                new FieldSpec.Stated(processors, null, gpus, null),
                 1,
                 false,
+                Amounts.NONE,
+                List.of(),
                 new FieldSpec.Traits(machineClass, null, speed, null));
     }
 
@@ -150,12 +154,11 @@ final class Plant {
     Answer offer(String name, Application application) {
         var spec = JobSpec.of(
                 name,
-                null,
-                Resources.DEFAULT,
+                new Demand(List.of(), Resources.DEFAULT, null, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("login", "/"));
-        return ask(new Request.Submit(
-                spec.with(application.asArray(), null), false, new PayloadRef(0, "key", "digest"), List.of()));
+        return ask(
+                new Request.Submit(spec.withKind(application), false, new PayloadRef(0, "key", "digest"), List.of()));
     }
 
     JobId submit(String name, Application application) {
@@ -182,7 +185,7 @@ final class Plant {
         Attempt attempt = state.job(id).orElseThrow().attempt();
         var usage = new Usage(Duration.between(attempt.started(), state.time()), Duration.ZERO, 0, 0);
         apply(new Event.PartEnded(attempt.id(), attempt.primary().host(), new PartEnd.Exited(status, usage, 1, null)));
-        apply(new Event.Finished(id, new Outcome(status, usage, "")));
+        apply(new Event.Finished(id, new Outcome(ExitStatus.ending(status), usage, List.of())));
     }
 
     double now() {

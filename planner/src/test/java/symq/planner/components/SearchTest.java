@@ -172,8 +172,10 @@ class SearchTest {
                                     .filter(run -> run.host().equals(host) && run.end() > time)
                                     .map(Run::component))
                     .toList();
-            return there.stream().mapToInt(Component::processors).sum() <= host.processors()
-                    && there.stream().filter(Component::needsGpu).count() <= host.gpus();
+            return there.stream().mapToInt(Component::processors).sum()
+                            <= host.stated().processors()
+                    && there.stream().filter(Component::needsGpu).count()
+                            <= host.stated().gpus();
         }
 
         private static String classOf(FieldSpec host) {

@@ -10,34 +10,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Cause;
+import symq.model.job.Demand;
+import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
+import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
+import symq.model.site.JobLimits;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
 import symq.model.site.Site;
-import symq.model.site.UserLimits;
+import symq.model.state.Decision;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.model.text.Times;
 import symq.planner.admission.Admission;
 
@@ -46,9 +53,9 @@ class RulesTest {
     private static final User SERVICE = new User(900, "symq");
     private static final User ANN = new User(1000, "ann", List.of("staff"));
     private static final User BOB = new User(1001, "bob");
-    private static final Mode DAY = mode("day", List.of(), false, Duration.ofMinutes(30), UserLimits.NONE);
+    private static final Mode DAY = mode("day", List.of(), false, Duration.ofMinutes(30), RunLimits.NONE);
     private static final Mode CLOSED =
-            new Mode("service", Policy.FIFO, 0, List.of(), true, false, null, null, UserLimits.NONE);
+            new Mode("service", Policy.FIFO, 0, List.of(), true, false, JobLimits.NONE, RunLimits.NONE);
 
     private State state;
     private Instant now = time("04T12:00");
@@ -57,26 +64,40 @@ class RulesTest {
         return LocalDateTime.parse("2027-01-" + dayAndTime).toInstant(ZoneOffset.UTC);
     }
 
-    private static Mode mode(String name, List<String> fields, boolean overrun, Duration longest, UserLimits perUser) {
-        return new Mode(name, null, 7, fields, false, overrun, null, longest, perUser);
+    private static Mode mode(String name, List<String> fields, boolean overrun, Duration longest, RunLimits perUser) {
+        return new Mode(name, null, 7, fields, false, overrun, new JobLimits(Caps.NONE, longest), perUser);
     }
 
     private static CalendarRule daily(String mode, String hours) {
         return new CalendarRule(mode, null, null, hours, List.of(), List.of(), List.of(), List.of());
     }
 
-    private static QueueSpec queue(List<String> groups, UserLimits perUser) {
-        return new QueueSpec(
-                "q", true, List.of(), null, null, null, null, 5, List.of(), groups, perUser, null, null, null);
+    private static QueueSpec queue(List<String> groups, RunLimits perUser) {
+        return QueueSpec.unlimited("q").with(it -> {
+            it.isDefault = true;
+            it.priority = 5;
+            it.access = new QueueSpec.Access(List.of(), groups);
+            it.perUser = perUser == null ? RunLimits.NONE : perUser;
+        });
     }
 
     private static Budget budget(Budget.Kind kind, String name, double hours) {
-        return new Budget(new Budget.Account(kind, name, Budget.Period.DAY), hours, 1.0);
+        return new Budget(
+                new Budget.Account(kind, name, Budget.Period.DAY),
+                Map.of(Amounts.PROCESSORS, hours, Amounts.GPUS, 1.0));
     }
 
     private void site(QueueSpec queue, List<Mode> modes, List<CalendarRule> rules, Budget... budgets) {
         List<FieldSpec> fields = Stream.of("a", "b")
-                .map(name -> new FieldSpec(name, "h", 4, null, 1, null, 1, false, FieldSpec.Traits.NONE))
+                .map(name -> new FieldSpec(
+                        name,
+                        "h",
+                        new FieldSpec.Stated(4, null, 1, null),
+                        1,
+                        false,
+                        Amounts.NONE,
+                        List.of(),
+                        FieldSpec.Traits.NONE))
                 .toList();
         var site = new Site(
                 "lab",
@@ -91,7 +112,8 @@ class RulesTest {
                 rules,
                 List.of(budgets),
                 List.of(),
-                null);
+                null,
+                Catalog.EMPTY);
         state = State.EMPTY;
         commit(
                 new Event.Founded(SERVICE, true),
@@ -122,25 +144,17 @@ class RulesTest {
     }
 
     private Answer withGpus(User user, int gpus, String walltime) {
-        return submit(user, new Chunk(gpus, 1, 0, 1, null, null, 1, 1), walltime, null);
+        return submit(user, new Chunk(gpus, Amounts.of(1, 0, 1), Chunk.Needs.NONE, 1, 1), walltime, null);
     }
 
     private Answer submit(User user, Chunk chunk, String walltime, String project) {
         var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
                 .withWalltime(Times.parse(walltime).orElse(null));
-        var spec = new JobSpec(
+        var spec = JobSpec.of(
                 "job",
-                null,
-                resources,
+                new Demand(List.of(), resources, project, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("login", "/"),
-                new JobSpec.Labels(null, project, null, null, null, null),
-                0,
-                true,
-                null,
-                null,
-                null,
-                null);
+                new JobSpec.Origin("login", "/"));
         return ask(user, new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));
     }
 
@@ -159,12 +173,13 @@ class RulesTest {
 
     private AttemptId start(Job job) {
         var attempt = new AttemptId(job.id(), state.job(job.id()).orElseThrow().attempts() + 1);
-        commit(new Event.Started(attempt, List.of(new Slice(0, "h", "a", List.of(0), 0, List.of(), false)), "h"));
+        commit(new Event.Started(
+                attempt, List.of(new Slice(0, "h", "a", List.of(0), Amounts.NONE, List.of(), false)), "h"));
         return attempt;
     }
 
     private void finish(Job job) {
-        commit(new Event.Finished(job.id(), new Outcome(0, Usage.NONE, "")));
+        commit(new Event.Finished(job.id(), new Outcome(new Ending.Exited(0), Usage.NONE, List.of())));
     }
 
     private Verdict.Open open(Job job) {
@@ -204,7 +219,7 @@ class RulesTest {
 
     @Test
     void overrunAndNoWalltimeAreJudgedByTheStartingModeAlone() {
-        Mode late = mode("late", List.of(), true, null, UserLimits.NONE);
+        Mode late = mode("late", List.of(), true, null, RunLimits.NONE);
         calendar(List.of(DAY, late), daily("day", "09:00-18:00"), daily("late", "08:00-09:00"));
         now = time("04T07:00");
         Job endless = job(ANN, 1, "none");
@@ -220,7 +235,7 @@ class RulesTest {
 
     @Test
     void aJobKeepsToTheFieldsOfEveryModeOnItsWay() {
-        calendar(List.of(mode("half", List.of("b"), false, null, UserLimits.NONE)), daily("half", "13:00-14:00"));
+        calendar(List.of(mode("half", List.of("b"), false, null, RunLimits.NONE)), daily("half", "13:00-14:00"));
 
         assertThat(open(job(ANN, 4, "1h")).barredFields()).isEmpty();
         assertThat(open(job(ANN, 4, "2h")).barredFields()).containsExactly("a");
@@ -245,8 +260,8 @@ class RulesTest {
     @Test
     void limitsPerUserCountWhatRunsAndWhatThePlanStarts() {
         site(
-                queue(List.of(), new UserLimits(null, 4, null)),
-                List.of(mode("default", List.of(), false, null, new UserLimits(2, null, null))),
+                queue(List.of(), new RunLimits(null, Caps.NONE.with(Amounts.PROCESSORS, 4))),
+                List.of(mode("default", List.of(), false, null, new RunLimits(2, Caps.NONE))),
                 List.of());
         start(job(ANN, 2, "1h"));
         Job second = job(ANN, 1, "1h");
@@ -280,7 +295,7 @@ class RulesTest {
 
         assertThat(closed(second).until()).isNull();
         now = time("04T13:00");
-        commit(new Event.Requeued(attempt, new Setback("lost", null, true)));
+        commit(new Event.Requeued(attempt, new Setback(new Cause.Reported("lost"), true)));
         assertThat(open(second).barredFields()).isEmpty();
         start(first);
         now = time("04T16:00");
@@ -323,7 +338,7 @@ class RulesTest {
 
     @Test
     void gpuHoursAreKeptThenChargedAndBarOnlyJobsWithGpus() {
-        budgets(new Budget(new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY), null, 4.0));
+        budgets(new Budget(new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY), Map.of(Amounts.GPUS, 4.0)));
         Job first = state(withGpus(ANN, 2, "90m"));
         Job second = state(withGpus(ANN, 1, "2h"));
 
@@ -354,7 +369,9 @@ class RulesTest {
 
     @Test
     void aJobWithGpusNeedsBothSidesOfABudget() {
-        budgets(new Budget(new Budget.Account(Budget.Kind.GROUP, "class", Budget.Period.WEEK), 2.0, 0.0));
+        budgets(new Budget(
+                new Budget.Account(Budget.Kind.GROUP, "class", Budget.Period.WEEK),
+                Map.of(Amounts.PROCESSORS, 2.0, Amounts.GPUS, 0.0)));
 
         assertThat(withGpus(BOB, 1, "none").refusals().getFirst().detail()).contains("0 GPU-hours a week");
         assertThat(withGpus(BOB, 1, "3h").refusals().getFirst().detail()).contains("2 processor-hours a week");
@@ -363,7 +380,7 @@ class RulesTest {
 
     @Test
     void aQueuesGpuLimitCountsEachUsersGpusAndSparesOtherJobs() {
-        site(queue(List.of(), new UserLimits(null, null, 1)), List.of(), List.of());
+        site(queue(List.of(), new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1))), List.of(), List.of());
         Job first = state(withGpus(ANN, 1, "1h"));
         Job second = state(withGpus(ANN, 1, "1h"));
         start(first);
@@ -380,7 +397,7 @@ class RulesTest {
     @Test
     void aModesGpuLimitHoldsUntilItsEdge() {
         calendar(
-                List.of(mode("day", List.of(), false, null, new UserLimits(null, null, 1))),
+                List.of(mode("day", List.of(), false, null, new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1)))),
                 daily("day", "09:00-18:00"));
         start(state(withGpus(ANN, 1, "12h")));
         Job second = state(withGpus(ANN, 1, "1h"));

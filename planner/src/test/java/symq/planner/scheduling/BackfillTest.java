@@ -9,8 +9,8 @@ import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import symq.model.job.Chunk;
 import symq.model.job.JobId;
+import symq.model.resource.Chunk;
 import symq.model.site.Policy;
 
 class BackfillTest {

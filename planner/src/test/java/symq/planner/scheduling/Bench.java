@@ -5,23 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import java.util.stream.Stream;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
+import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 
 /** A cluster that tests build up event by event. */
@@ -41,7 +45,15 @@ final class Bench {
     }
 
     static FieldSpec field(String name, String host, int processors, boolean exclusive) {
-        return new FieldSpec(name, host, processors, GB, null, null, 1, exclusive, FieldSpec.Traits.NONE);
+        return new FieldSpec(
+                name,
+                host,
+                new FieldSpec.Stated(processors, GB, null, null),
+                1,
+                exclusive,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE);
     }
 
     static FieldSpec host(String name, int processors) {
@@ -49,15 +61,23 @@ final class Bench {
     }
 
     static FieldSpec gpuHost(String name, int gpus, int slots) {
-        return new FieldSpec(name, name, 8, GB, gpus, "NVIDIA A100-SXM4-40GB", slots, false, FieldSpec.Traits.NONE);
+        return new FieldSpec(
+                name,
+                name,
+                new FieldSpec.Stated(8, GB, gpus, "NVIDIA A100-SXM4-40GB"),
+                slots,
+                false,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE);
     }
 
     static Chunk gpus(int count, String model) {
-        return new Chunk(1, 1, 0, count, model, null, 1, 1);
+        return new Chunk(1, Amounts.of(1, 0, count), Chunk.Needs.NONE.withGpuModel(model), 1, 1);
     }
 
     static Chunk on(String host, int processors) {
-        return new Chunk(1, processors, 0, 0, null, host, 1, 1);
+        return new Chunk(1, Amounts.of(processors, 0, 0), Chunk.Needs.NONE.withHost(host), 1, 1);
     }
 
     static Resources ask(Chunk... chunks) {
@@ -65,7 +85,7 @@ final class Bench {
     }
 
     static Resources ask(Resources.Arrangement arrangement, Resources.Sharing sharing, Chunk... chunks) {
-        return new Resources(List.of(chunks), arrangement, sharing, true, null, null, 0, 0, null, null);
+        return Resources.of(new Size(List.of(chunks), arrangement, sharing, true, 0, 0));
     }
 
     void apply(Event event) {
@@ -82,19 +102,11 @@ final class Bench {
 
     JobId submit(Resources request, String queue, int uid, int priority, Instant notBefore) {
         JobId id = JobId.of(state.nextJobNumber());
-        var spec = new JobSpec(
+        var spec = JobSpec.of(
                 "job",
-                queue,
-                request,
+                new Demand(Stream.ofNullable(queue).toList(), request, null, priority, notBefore),
                 new Output("/o", "/e", Output.Join.NONE, 0),
-                new JobSpec.Origin("login", "/"),
-                JobSpec.Labels.NONE,
-                priority,
-                true,
-                notBefore,
-                null,
-                null,
-                null);
+                new JobSpec.Origin("login", "/"));
         apply(new Event.Submitted(id, new User(uid, "u" + uid), spec, new PayloadRef(0, "key", "digest"), false));
         return id;
     }

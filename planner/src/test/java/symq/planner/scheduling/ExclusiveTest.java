@@ -6,18 +6,28 @@ import static symq.planner.scheduling.Bench.ask;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.job.Resources.Arrangement;
-import symq.model.job.Resources.Sharing;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Resources.Arrangement;
+import symq.model.resource.Resources.Sharing;
+import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
 import symq.model.site.QueueSpec;
-import symq.model.site.UserLimits;
+import symq.model.site.RunLimits;
 
 class ExclusiveTest {
     private static final FieldSpec CPUS = Bench.field("cpus", "a", 4, false);
-    private static final FieldSpec CARDS = new FieldSpec("cards", "a", 4, GB, 2, null, 1, false, FieldSpec.Traits.NONE);
+    private static final FieldSpec CARDS = new FieldSpec(
+            "cards",
+            "a",
+            new FieldSpec.Stated(4, GB, 2, null),
+            1,
+            false,
+            Amounts.NONE,
+            List.of(),
+            FieldSpec.Traits.NONE);
 
     @Test
     void exclhostIsGivenEveryProcessorGpuAndByteOfItsHost() {
@@ -41,9 +51,11 @@ class ExclusiveTest {
     @Test
     void allThatItHoldsCountsAgainstItsOwnersLimit() {
         var bench = new Bench(Bench.host("a", 8), Bench.host("b", 8));
-        var limits = new UserLimits(null, 12, null);
-        var queue = new QueueSpec(
-                "workq", true, List.of(), null, null, null, null, null, List.of(), List.of(), limits, null, null, null);
+        var limits = new RunLimits(null, Caps.NONE.with(Amounts.PROCESSORS, 12));
+        var queue = QueueSpec.unlimited("workq").with(it -> {
+            it.isDefault = true;
+            it.perUser = limits;
+        });
         bench.declare(List.of(Bench.host("a", 8), Bench.host("b", 8)), List.of(queue));
         bench.submit(exclusive(Sharing.EXCLHOST, Chunk.of(1, 1)));
         bench.submit(exclusive(Sharing.EXCLHOST, Chunk.of(1, 1)));

@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.Event;
 import symq.model.User;
-import symq.model.job.Chunk;
+import symq.model.event.Event;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.resource.Chunk;
 import symq.model.site.Policy;
 
 class FairTest {
@@ -95,7 +95,9 @@ class FairTest {
         Predictor.Guess guess = new Predictor(shop.bench.state.experience())
                 .guess(
                         new User(ANN, "u1"),
-                        Bench.ask(Chunk.of(1, 1)).with(List.of(Chunk.of(1, 1)), Duration.ofHours(1)));
+                        Bench.ask(Chunk.of(1, 1))
+                                .withChunks(List.of(Chunk.of(1, 1)))
+                                .withWalltime(Duration.ofHours(1)));
 
         assertThat(guess.typical()).isBetween(10.0, 40.0);
         assertThat(guess.mean()).isBetween(guess.typical(), 900.0);

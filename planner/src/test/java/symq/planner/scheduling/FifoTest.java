@@ -9,13 +9,14 @@ import static symq.planner.scheduling.Bench.on;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Cause;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.site.QueueSpec;
@@ -69,21 +70,7 @@ class FifoTest {
     void aQueueKeepsToItsFields() {
         bench.declare(
                 bench.state.site().fields(),
-                List.of(new QueueSpec(
-                        "tiny",
-                        false,
-                        List.of("small"),
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null,
-                        null)));
+                List.of(QueueSpec.unlimited("tiny").with(it -> it.fields = List.of("small"))));
         bench.submit(ONE, "tiny", 1, 0, null);
         bench.submit(ONE, "tiny", 1, 0, null);
         bench.submit(ONE);
@@ -95,7 +82,8 @@ class FifoTest {
         bench.run(ONE);
         bench.run(ask(on("big", 2)));
         for (int job = 1; job <= 2; job++) {
-            bench.apply(new Event.Requeued(new AttemptId(JobId.of(job), 1), new Setback("no shell", "big", true)));
+            bench.apply(new Event.Requeued(
+                    new AttemptId(JobId.of(job), 1), new Setback(new Cause.LaunchFailed("big", "no shell"), true)));
         }
         assertThat(bench.plan().starts())
                 .extracting(start -> start.slices().getFirst().host())

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.model.job.Chunk;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.Policy;
 
 /** Queues that are deeper than a plan looks. */

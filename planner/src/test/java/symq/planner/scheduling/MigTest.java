@@ -6,10 +6,10 @@ import static symq.planner.scheduling.Bench.gpus;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.event.Event;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Policy;

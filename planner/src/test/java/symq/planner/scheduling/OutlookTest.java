@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.State;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 
 /** Jobs that wait although enough processors are free. */
@@ -69,10 +69,10 @@ class OutlookTest {
     @Test
     void aConfinedJobIsToldWhichFieldsItWaitsFor() {
         var shop = new Shop(Policy.EASY, Bench.host("a", 2), Bench.host("b", 8));
-        Resources confined = Bench.ask(Chunk.of(1, 2)).confinedTo(new Confinement(List.of("a"), null));
+        Resources confined = Bench.ask(Chunk.of(1, 2)).confinedTo(Confinement.ANYWHERE.toFields(List.of("a"), null));
         shop.bench.submit(confined, "workq", ANN, 0, null);
         JobId second = shop.bench.submit(confined, "workq", ANN, 0, null);
-        JobId free = shop.bench.submit(confined.confinedTo(null), "workq", ANN, 0, null);
+        JobId free = shop.bench.submit(confined.confinedTo(Confinement.ANYWHERE), "workq", ANN, 0, null);
         shop.plan();
 
         assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
@@ -85,10 +85,10 @@ class OutlookTest {
         Resources four = Bench.ask(Chunk.of(1, 4));
 
         assertThat(Feasibility.whyNever(
-                        state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of("a"), null))))
+                        state, QueueSpec.BUILT_IN, four.confinedTo(Confinement.ANYWHERE.toFields(List.of("a"), null))))
                 .contains("the job asks for 4 processors on one host, but the most that a host has in field a is 2");
         assertThat(Feasibility.whyNever(
-                        state, QueueSpec.BUILT_IN, four.confinedTo(new Confinement(List.of(), "vector"))))
+                        state, QueueSpec.BUILT_IN, four.confinedTo(Confinement.ANYWHERE.toFields(List.of(), "vector"))))
                 .contains("the job is kept to fields of class vector, but the site has no such field");
     }
 }

@@ -13,11 +13,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.job.Resources.Arrangement;
-import symq.model.job.Resources.Sharing;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Resources.Arrangement;
+import symq.model.resource.Resources.Sharing;
+import symq.model.resource.Slice;
 
 class PlacementTest {
     private static Bench fiveFields() {
@@ -52,7 +53,8 @@ class PlacementTest {
 
     @Test
     void aChunkThatSpansFieldsSplitsItsMemory() {
-        List<Slice> slices = fiveFields().run(ask(new Chunk(1, 24, 12 * GB, 0, null, "alpha", 1, 1)));
+        List<Slice> slices = fiveFields()
+                .run(ask(new Chunk(1, Amounts.of(24, 12 * GB, 0), Chunk.Needs.NONE.withHost("alpha"), 1, 1)));
         assertThat(slices).extracting(Slice::memoryBytes).containsExactly(8 * GB, 4 * GB);
     }
 
@@ -88,7 +90,7 @@ class PlacementTest {
         bench.run(ask(Chunk.of(1, 6).withMemory(6 * GB)));
         bench.declare(List.of(field("p", "h", 4, false), field("q", "h", 4, false)), List.of());
         assertThat(bench.run(ask(Chunk.of(1, 1).withMemory(2 * GB))))
-                .containsExactly(new Slice(0, "h", "q", List.of(6), 2 * GB, List.of(), false));
+                .containsExactly(new Slice(0, "h", "q", List.of(6), Amounts.ofMemory(2 * GB), List.of(), false));
         bench.submit(ask(Chunk.of(1, 1).withMemory(1)));
         assertThat(bench.start()).isEmpty();
     }

@@ -15,15 +15,17 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import symq.model.Event;
 import symq.model.Position;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Ending;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
 
 /** One plan, on 1,000 hosts of 16 processors with 16,000 jobs running and 100,000 waiting. Run by {@code bench/planning}. */
@@ -37,8 +39,8 @@ public class PlanningBenchmark {
     private static final int HOSTS = 1000;
     private static final int USERS = 100;
 
-    private symq.model.State afterSubmit;
-    private symq.model.State afterExit;
+    private symq.model.state.State afterSubmit;
+    private symq.model.state.State afterExit;
 
     @Setup
     public void fill() {
@@ -48,20 +50,20 @@ public class PlanningBenchmark {
         var random = new SplittableRandom(1);
         for (int slot = 0; slot < 16 * HOSTS; slot++) {
             String host = "h" + slot / 16;
-            var slice = new Slice(0, host, host, List.of(slot % 16), 0, List.of(), false);
+            var slice = new Slice(0, host, host, List.of(slot % 16), Amounts.NONE, List.of(), false);
             bench.apply(new Event.Started(new AttemptId(submit(bench, random, 1), 1), List.of(slice), host));
         }
         for (int job = 0; job < 100_000; job++) {
             submit(bench, random, 1 << random.nextInt(5));
         }
         afterSubmit = bench.state;
-        bench.apply(new Event.Finished(JobId.of(1), new Outcome(0, Usage.NONE, "")));
+        bench.apply(new Event.Finished(JobId.of(1), new Outcome(new Ending.Exited(0), Usage.NONE, List.of())));
         afterExit = bench.state;
     }
 
     private static JobId submit(Bench bench, SplittableRandom random, int processors) {
         List<Chunk> chunks = List.of(Chunk.of(1, processors));
-        Resources request = Bench.ask().with(chunks, Duration.ofHours(1L << random.nextInt(3)));
+        Resources request = Bench.ask().withChunks(chunks).withWalltime(Duration.ofHours(1L << random.nextInt(3)));
         return bench.submit(request, "workq", random.nextInt(USERS), 0, null);
     }
 

@@ -11,9 +11,10 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import symq.model.job.Chunk;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
@@ -97,11 +98,8 @@ class QueuePriorityTest {
     private static Chunk chunk(SplittableRandom random) {
         return new Chunk(
                 1,
-                random.nextInt(1, 5),
-                random.nextInt(4) * Bench.GB,
-                Math.max(0, random.nextInt(-1, 4)),
-                null,
-                null,
+                Amounts.of(random.nextInt(1, 5), random.nextInt(4) * Bench.GB, Math.max(0, random.nextInt(-1, 4))),
+                Chunk.Needs.NONE,
                 1,
                 1);
     }
@@ -113,21 +111,10 @@ class QueuePriorityTest {
     }
 
     private static QueueSpec queue(String name, int priority) {
-        return new QueueSpec(
-                name,
-                priority < 0,
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                priority,
-                List.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null);
+        return QueueSpec.unlimited(name).with(it -> {
+            it.isDefault = priority < 0;
+            it.priority = priority;
+        });
     }
 
     private static Resources ask(Chunk chunk, long walltime) {

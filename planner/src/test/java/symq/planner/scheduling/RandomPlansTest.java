@@ -11,19 +11,21 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import symq.model.Event;
-import symq.model.State;
-import symq.model.job.Chunk;
+import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.Hold;
 import symq.model.job.Job;
-import symq.model.job.Resources;
-import symq.model.job.Resources.Arrangement;
-import symq.model.job.Resources.Sharing;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Resources.Arrangement;
+import symq.model.resource.Resources.Sharing;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
+import symq.model.state.State;
 
 class RandomPlansTest {
     @Property(seed = "1", tries = 1000)
@@ -55,8 +57,8 @@ class RandomPlansTest {
             bench.state.machine().fields().forEach(field -> checkField(field, running));
             running.stream()
                     .filter(_ -> random.nextBoolean())
-                    .forEach(job ->
-                            bench.apply(new Event.Requeued(job.attempt().id(), new Setback("test", null, false))));
+                    .forEach(job -> bench.apply(
+                            new Event.Requeued(job.attempt().id(), new Setback(new Cause.Reported("test"), false))));
             bench.state.jobs().stream()
                     .filter(Job::wantsStart)
                     .forEach(job -> bench.apply(new Event.HoldsChanged(job.id(), List.of(Hold.USER), "test")));
@@ -150,12 +152,15 @@ class RandomPlansTest {
                 .mapToObj(i -> new FieldSpec(
                         "f" + i,
                         "h" + random.nextInt(3),
-                        random.nextInt(1, 13),
-                        random.nextLong(1, 3) * GB,
-                        Math.max(0, random.nextInt(-2, 3)),
-                        random.nextBoolean() ? "A100" : "T4",
+                        new FieldSpec.Stated(
+                                random.nextInt(1, 13),
+                                random.nextLong(1, 3) * GB,
+                                Math.max(0, random.nextInt(-2, 3)),
+                                random.nextBoolean() ? "A100" : "T4"),
                         random.nextInt(1, 4),
                         random.nextInt(4) == 0,
+                        Amounts.NONE,
+                        List.of(),
                         FieldSpec.Traits.NONE))
                 .toArray(FieldSpec[]::new));
     }
@@ -164,11 +169,13 @@ class RandomPlansTest {
         Chunk[] chunks = IntStream.range(0, random.nextInt(1, 3))
                 .mapToObj(_ -> new Chunk(
                         random.nextInt(1, 3),
-                        random.nextInt(1, 6),
-                        random.nextBoolean() ? 0 : random.nextLong(8 * GB),
-                        Math.max(0, random.nextInt(-5, 3)),
-                        random.nextInt(4) == 0 ? "t4" : null,
-                        random.nextInt(8) == 0 ? "h0" : null,
+                        Amounts.of(
+                                random.nextInt(1, 6),
+                                random.nextBoolean() ? 0 : random.nextLong(8 * GB),
+                                Math.max(0, random.nextInt(-5, 3))),
+                        Chunk.Needs.NONE
+                                .withHost(random.nextInt(8) == 0 ? "h0" : null)
+                                .withGpuModel(random.nextInt(4) == 0 ? "t4" : null),
                         1,
                         1))
                 .toArray(Chunk[]::new);

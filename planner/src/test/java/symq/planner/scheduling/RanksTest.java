@@ -15,12 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.Event;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
-import symq.model.job.Ranks;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.event.Event;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Ranks;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.site.Catalog;
 import symq.model.site.Distances;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
@@ -38,17 +40,24 @@ class RanksTest {
         return new FieldSpec(
                 name,
                 "alpha",
-                processors,
-                Bench.GB,
-                null,
-                null,
+                new FieldSpec.Stated(processors, Bench.GB, null, null),
                 1,
                 exclusive,
+                Amounts.NONE,
+                List.of(),
                 new FieldSpec.Traits(null, null, null, links));
     }
 
     private static FieldSpec gpuHost(String name, int processors, int gpus, int slots) {
-        return new FieldSpec(name, name, processors, Bench.GB, gpus, null, slots, false, FieldSpec.Traits.NONE);
+        return new FieldSpec(
+                name,
+                name,
+                new FieldSpec.Stated(processors, Bench.GB, gpus, null),
+                slots,
+                false,
+                Amounts.NONE,
+                List.of(),
+                FieldSpec.Traits.NONE);
     }
 
     private static Ranks.Line pinned(Integer... processors) {
@@ -65,7 +74,7 @@ class RanksTest {
     }
 
     private static Resources lasting(int minutes, Resources request) {
-        return request.with(request.chunks(), Duration.ofMinutes(minutes));
+        return request.withChunks(request.chunks()).withWalltime(Duration.ofMinutes(minutes));
     }
 
     private static int[] processors(Machine machine, List<Slice> slices) {
@@ -149,7 +158,8 @@ class RanksTest {
                 .contains("line 1: processor 1 is pinned twice, first on line 1");
         assertThat(bench.whyNever(file(List.of(0), pinned(1))))
                 .contains("line 1: processor 1 is in field a, which has no GPU, but the process needs one");
-        assertThat(bench.whyNever(file(List.of(), pinned(1)).confinedTo(new Confinement(List.of("g"), null)))
+        assertThat(bench.whyNever(file(List.of(), pinned(1))
+                                .confinedTo(Confinement.ANYWHERE.toFields(List.of("g"), null)))
                         .orElseThrow())
                 .startsWith("line 1: processor 1 is in field a, but the job is kept to");
         assertThat(bench.whyNever(file(List.of(0, 1, 2), line(3, null))))
@@ -163,10 +173,10 @@ class RanksTest {
     @Test
     void refusalsNameTheHostThatTheJobAsksFor() {
         var bench = new Bench(Bench.host("a", 4), gpuHost("g", 2, 1, 1));
-        List<Chunk> onA = List.of(new Chunk(1, 1, 0, 0, null, "a", 1, 1));
-        assertThat(bench.whyNever(file(List.of(), pinned(4)).with(onA, null)))
+        List<Chunk> onA = List.of(new Chunk(1, Amounts.of(1, 0, 0), Chunk.Needs.NONE.withHost("a"), 1, 1));
+        assertThat(bench.whyNever(file(List.of(), pinned(4)).withChunks(onA)))
                 .contains("line 1: processor 4 is in field g, on host g, but the job asks for host a");
-        assertThat(bench.whyNever(file(List.of(0), line(1, null)).with(onA, null)))
+        assertThat(bench.whyNever(file(List.of(0), line(1, null)).withChunks(onA)))
                 .contains("GPU tasks: this asks for a GPU, but host a has none");
     }
 
@@ -221,12 +231,11 @@ class RanksTest {
             fields.add(new FieldSpec(
                     "f" + fields.size(),
                     "h" + random.nextInt(2),
-                    processors,
-                    Bench.GB * (1 + random.nextInt(2)),
-                    random.nextInt(2),
-                    null,
+                    new FieldSpec.Stated(processors, Bench.GB * (1 + random.nextInt(2)), random.nextInt(2), null),
                     1,
                     random.nextBoolean(),
+                    Amounts.NONE,
+                    List.of(),
                     new FieldSpec.Traits(null, null, null, links)));
             size += processors;
         }
@@ -246,7 +255,8 @@ class RanksTest {
                         List.of(),
                         List.of(),
                         List.of(),
-                        null),
+                        null,
+                        Catalog.EMPTY),
                 "ops"));
         return bench;
     }

@@ -8,14 +8,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import symq.model.Event;
-import symq.model.job.Chunk;
+import symq.model.event.Event;
+import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 
@@ -39,7 +40,9 @@ final class Shop {
     }
 
     JobId submit(int uid, Chunk chunk, long walltime, long length) {
-        Resources request = Bench.ask(chunk).with(List.of(chunk), walltime == 0 ? null : Duration.ofSeconds(walltime));
+        Resources request = Bench.ask(chunk)
+                .withChunks(List.of(chunk))
+                .withWalltime(walltime == 0 ? null : Duration.ofSeconds(walltime));
         return submit(uid, "workq", request, length);
     }
 
@@ -68,7 +71,7 @@ final class Shop {
                 var usage = new Usage(Duration.ofSeconds(lengths.get(job.id())), Duration.ZERO, 0, 0);
                 bench.apply(new Event.PartEnded(
                         job.attempt().id(), job.attempt().primary().host(), new PartEnd.Exited(0, usage, 1, null)));
-                bench.apply(new Event.Finished(job.id(), new Outcome(0, usage, "")));
+                bench.apply(new Event.Finished(job.id(), new Outcome(new Ending.Exited(0), usage, List.of())));
             }
         }
     }

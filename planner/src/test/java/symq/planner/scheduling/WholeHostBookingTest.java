@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import symq.model.job.Chunk;
-import symq.model.job.Confinement;
 import symq.model.job.JobId;
-import symq.model.job.Resources;
-import symq.model.job.Resources.Arrangement;
-import symq.model.job.Resources.Sharing;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Resources;
+import symq.model.resource.Resources.Arrangement;
+import symq.model.resource.Resources.Sharing;
 import symq.model.site.Policy;
 
 class WholeHostBookingTest {
@@ -38,7 +38,7 @@ class WholeHostBookingTest {
                 policy, Bench.field("left", "a", 4, false), Bench.field("right", "a", 4, false), Bench.host("b", 4));
         shop.submit(1, "workq", in("b", Sharing.SHARED, 4), 100);
         shop.second();
-        var both = new Confinement(List.of("left", "b"), null);
+        var both = Confinement.ANYWHERE.toFields(List.of("left", "b"), null);
         JobId wide = shop.submit(2, "workq", Bench.ask(Chunk.of(2, 4)).confinedTo(both), 5);
         while (shop.now < 90) {
             shop.second();
@@ -55,6 +55,6 @@ class WholeHostBookingTest {
 
     private static Resources in(String field, Sharing sharing, int processors) {
         return Bench.ask(Arrangement.FREE, sharing, Chunk.of(1, processors))
-                .confinedTo(new Confinement(List.of(field), null));
+                .confinedTo(Confinement.ANYWHERE.toFields(List.of(field), null));
     }
 }

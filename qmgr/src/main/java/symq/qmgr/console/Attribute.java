@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
+import symq.model.text.Names;
 
 /**
  * Something that can be set.
@@ -91,7 +92,7 @@ record Attribute(String name, String key, Form form, String meaning, List<String
                 }
                 items.add(item);
             } else if (!items.remove(item)) {
-                throw Mistakes.of("'%s' is not in %s", Failure.brief(item), name);
+                throw Mistakes.of("'%s' is not in %s", Names.brief(item), name);
             }
         }
         if (items.isEmpty() && !key.equals("operators")) {
@@ -130,7 +131,7 @@ record Attribute(String name, String key, Form form, String meaning, List<String
     }
 
     private Failure wrong(String text, String expected) {
-        return Mistakes.of("%s cannot be \"%s\"; give %s", name, Failure.brief(text), expected);
+        return Mistakes.of("%s cannot be \"%s\"; give %s", name, Names.brief(text), expected);
     }
 
     /** As it is typed. */

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import symq.cli.command.Failure;
 import symq.model.site.Policy;
+import symq.model.text.Names;
 import symq.model.text.Spelling;
 import symq.qmgr.console.Attribute.Form;
 
@@ -131,7 +131,7 @@ final class AttributeCatalog {
     static Attribute of(Noun noun, String typed) {
         return find(noun, typed)
                 .orElseThrow(() -> Mistakes.of(
-                        "symq has no %s attribute '%s'; %s", noun.word(), Failure.brief(typed), advice(noun, typed)));
+                        "symq has no %s attribute '%s'; %s", noun.word(), Names.brief(typed), advice(noun, typed)));
     }
 
     private static String advice(Noun noun, String typed) {

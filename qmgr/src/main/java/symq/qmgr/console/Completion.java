@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import symq.model.State;
+import symq.model.state.State;
 
 /** The words that could come next in a command. Pure. */
 final class Completion {

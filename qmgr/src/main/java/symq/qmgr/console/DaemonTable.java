@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import symq.manager.ActiveManagers;
 import symq.model.text.Names;
 import symq.model.text.Times;
-import symq.qmgr.manager.ActiveManagers;
 import symq.spool.hosts.Startups;
 
 /** Each manager and handler, with the age of its last heartbeat and who stewards what. Pure. */

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
-import symq.cli.command.Failure;
+import symq.model.text.Names;
 
 /**
  * A command of PBS's form: {@code VERB OBJECT [NAME,...] [ATTRIBUTE [OPERATOR VALUE],...]}.
@@ -59,9 +59,9 @@ record Directive(Verb verb, Noun noun, List<String> names, List<Term> terms) {
             if (!withValues) {
                 terms.add(new Term(word, "", ""));
             } else if (!rest.isEmpty() && rest.getFirst().isOperator()) {
-                terms.add(new Term(word, rest.removeFirst().text(), word(rest, "the value of " + Failure.brief(word))));
+                terms.add(new Term(word, rest.removeFirst().text(), word(rest, "the value of " + Names.brief(word))));
             } else if (terms.isEmpty()) {
-                throw Mistakes.of("'%s' has no value; write ATTRIBUTE = VALUE", Failure.brief(word));
+                throw Mistakes.of("'%s' has no value; write ATTRIBUTE = VALUE", Names.brief(word));
             } else {
                 Term last = terms.removeLast();
                 terms.add(new Term(last.attribute(), last.operator(), last.value() + "," + word));
@@ -70,7 +70,7 @@ record Directive(Verb verb, Noun noun, List<String> names, List<Term> terms) {
         if (!rest.isEmpty()) {
             throw Mistakes.of(
                     "unexpected '%s'; put commas between attributes, and quotes round a value with spaces",
-                    Failure.brief(rest.getFirst().text()));
+                    Names.brief(rest.getFirst().text()));
         }
         return terms;
     }

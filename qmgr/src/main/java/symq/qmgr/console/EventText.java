@@ -2,16 +2,17 @@ package symq.qmgr.console;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
-import symq.cli.command.Failure;
-import symq.model.Event;
+import symq.cli.wording.Remarks;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
+import symq.model.text.Names;
 
 /** An event in a line of words. It tells nothing that {@code qstat} would not. */
 final class EventText {
     private EventText() {}
 
-    static String of(Event event) {
+    static String of(Event event, String siteName) {
         return switch (event) {
             case Event.Founded it -> "spool founded by " + it.owner().name();
             case Event.EpochBegun it ->
@@ -52,11 +53,12 @@ final class EventText {
                 "%s started on %s by manager %s"
                         .formatted(
                                 job(it.attempt()),
-                                Failure.brief(it.slices().stream()
+                                Names.brief(it.slices().stream()
                                         .map(Slice::field)
                                         .distinct()
                                         .collect(Collectors.joining(", "))),
                                 it.manager());
+            case Event.LevelRaised it -> "feature level raised to " + it.level() + " by " + it.by();
             case Event.SetAside it -> "job " + it.job() + " held: " + it.reason();
             case Event.TurnTaken it -> "uid " + it.uid() + " had an overdue job's turn";
             case Event.Reserved it -> job(it.attempt()) + " has its share of " + it.host();
@@ -71,11 +73,11 @@ final class EventText {
             case Event.Reinstated it -> job(it.attempt()) + " has its hosts back";
             case Event.PartEnded it -> job(it.attempt()) + " ended on " + it.host();
             case Event.Requeued it ->
-                job(it.attempt()) + " queued again: " + it.setback().reason();
+                job(it.attempt()) + " queued again: " + Remarks.of(it.setback().cause(), siteName);
             case Event.Finished(var job, var outcome) ->
                 "job " + job + " finished"
                         + (outcome.exitStatus() == null ? "" : " with status " + outcome.exitStatus())
-                        + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark());
+                        + (outcome.causes().isEmpty() ? "" : ": " + Remarks.of(outcome.causes(), siteName));
             case Event.Booked it ->
                 it.reservation().title() + " confirmed for "
                         + it.reservation().owner().name();

@@ -8,7 +8,7 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.dispatch.Commands;
-import symq.model.State;
+import symq.model.state.State;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolException;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import symq.cli.command.Failure;
+import symq.model.text.Names;
 
 /** Turns {@code set job} into {@code qalter}'s arguments. Attributes are named as {@code qstat -f} shows them. */
 final class JobCommands {
@@ -50,7 +50,7 @@ final class JobCommands {
                 .findFirst()
                 .orElseThrow(() -> Mistakes.of(
                         "cannot set '%s' of a job; only %sNAME, %s",
-                        Failure.brief(attribute), RESOURCE, String.join(", ", OPTIONS.keySet())));
+                        Names.brief(attribute), RESOURCE, String.join(", ", OPTIONS.keySet())));
         return Stream.of(known.getValue(), (known.getValue().equals("-W") ? known.getKey() + "=" : "") + term.value());
     }
 }

@@ -10,9 +10,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.cli.Caller;
-import symq.cli.command.Failure;
 import symq.cli.command.Zones;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.spool.ledger.Journal;
 
 /** Shows the end of the ledger, and follows it. */
@@ -34,8 +35,7 @@ final class LedgerTail {
         try {
             new CommandLine(tail).setExpandAtFiles(false).parseArgs(arguments.toArray(String[]::new));
         } catch (CommandLine.ParameterException misuse) {
-            throw Mistakes.of(
-                    "%s; write: %s", Failure.brief(String.valueOf(misuse.getMessage())), Verb.LEDGER.synopsis);
+            throw Mistakes.of("%s; write: %s", Names.brief(String.valueOf(misuse.getMessage())), Verb.LEDGER.synopsis);
         }
         if (tail.count < 0 || tail.count > MOST_ENTRIES) {
             throw Mistakes.of("-n takes 0 to %d entries", MOST_ENTRIES);
@@ -54,7 +54,9 @@ final class LedgerTail {
         while (true) {
             for (Journal.Item item : journal.since(shown, journal.head())) {
                 String stamp = item.link().position().number() + "  " + clock.format(item.time()) + "  ";
-                item.events().forEach(event -> display.line(stamp + EventText.of(event)));
+                for (Event event : item.events()) {
+                    display.line(stamp + EventText.of(event, state.site().name()));
+                }
                 shown = item.link().position().number();
             }
             if (!follow || interrupted.getAsBoolean()) {

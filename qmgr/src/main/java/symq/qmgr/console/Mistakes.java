@@ -3,6 +3,7 @@ package symq.qmgr.console;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import symq.cli.command.Failure;
+import symq.model.text.Names;
 import symq.model.text.Spelling;
 
 /** The console's ways of refusing a command. */
@@ -23,6 +24,6 @@ final class Mistakes {
                         ? "there is none"
                         : "known are: " + known.stream().limit(MOST_LISTED).collect(Collectors.joining(", "))
                                 + (known.size() > MOST_LISTED ? " and more" : ""));
-        return of("unknown %s '%s'; %s", what, Failure.brief(typed), advice);
+        return of("unknown %s '%s'; %s", what, Names.brief(typed), advice);
     }
 }

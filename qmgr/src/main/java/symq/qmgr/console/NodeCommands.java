@@ -5,9 +5,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.cli.command.Failure;
-import symq.model.State;
 import symq.model.site.Host;
+import symq.model.state.State;
+import symq.model.text.Names;
 
 /** Translates a directive about nodes into the command lines that carry it out. Pure. */
 final class NodeCommands {
@@ -47,8 +47,7 @@ final class NodeCommands {
                     case "=free", "-=offline", "" -> false;
                     default ->
                         throw Mistakes.of(
-                                "a node's state can be set to offline or free, not \"%s\"",
-                                Failure.brief(term.value()));
+                                "a node's state can be set to offline or free, not \"%s\"", Names.brief(term.value()));
                 };
             }
         }

@@ -5,7 +5,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.agenda.Reservation;
 import symq.model.site.Budget;
 import symq.model.site.Field;
@@ -13,8 +12,9 @@ import symq.model.site.Host;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
-import symq.qmgr.sitefile.Section;
-import symq.qmgr.sitefile.SiteText;
+import symq.model.state.State;
+import symq.sitefile.Section;
+import symq.sitefile.SiteText;
 
 /** The kinds of object. Any start of the word will do, and the first that fits is meant. */
 enum Noun {
@@ -79,7 +79,7 @@ enum Noun {
                                 Stream.of(state.owner().name()).filter(name -> !name.isEmpty()),
                                 site.operators().stream(),
                                 site.groups().values().stream().flatMap(List::stream),
-                                site.queues().stream().flatMap(queue -> queue.users().stream()),
+                                site.queues().stream().flatMap(queue -> queue.access().users().stream()),
                                 site.budgets().stream()
                                         .map(Budget::account)
                                         .filter(account -> account.kind() == Budget.Kind.USER)

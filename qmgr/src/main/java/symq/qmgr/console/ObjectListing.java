@@ -16,18 +16,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timetable;
-import symq.model.Spending;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Field;
+import symq.model.state.Spending;
+import symq.model.state.State;
 import symq.model.text.Sizes;
 import symq.planner.rules.BudgetStanding;
-import symq.qmgr.sitefile.Section;
-import symq.qmgr.sitefile.SiteText;
+import symq.sitefile.Section;
+import symq.sitefile.SiteText;
 
 /** Shows the site's objects with what is going on in them, and its users. */
 record ObjectListing(State state, Instant now, Display display) {

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import symq.model.State;
 import symq.model.site.Host;
 import symq.model.site.Site;
-import symq.qmgr.sitefile.Section;
-import symq.qmgr.sitefile.SiteText;
+import symq.model.state.State;
+import symq.sitefile.Section;
+import symq.sitefile.SiteText;
 
 /** Writes the commands that make a site again. Pure. */
 final class Printout {

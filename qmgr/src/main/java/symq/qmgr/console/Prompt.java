@@ -17,7 +17,7 @@ import picocli.CommandLine;
 import picocli.shell.jline3.PicocliJLineCompleter;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
-import symq.model.State;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.qmgr.terminal.Look;
 import symq.qmgr.terminal.Terminals;

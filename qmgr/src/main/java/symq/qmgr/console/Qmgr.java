@@ -10,9 +10,10 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
-import symq.qmgr.sitefile.TextFile;
 import symq.qmgr.top.Top;
+import symq.sitefile.TextFile;
 
 /** Reads the options, and takes commands from {@code -c}, stdin or a prompt. */
 @Command(
@@ -60,7 +61,7 @@ public final class Qmgr {
                     ? Prompt.run(caller, around)
                     : qmgr.runScript(caller, around);
         } catch (CommandLine.ParameterException misuse) {
-            caller.complain(Failure.brief(String.valueOf(misuse.getMessage()))
+            caller.complain(Names.brief(String.valueOf(misuse.getMessage()))
                     + "; quote the whole command after -c, and see qmgr --help");
             return Failure.USAGE;
         } catch (Failure failure) {

@@ -6,13 +6,15 @@ import java.util.List;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.Position;
-import symq.model.State;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.Site;
-import symq.qmgr.sitefile.SiteZone;
-import symq.qmgr.sitefile.Stranded;
+import symq.model.state.State;
+import symq.model.text.Names;
+import symq.sitefile.Stranded;
 
 /** Puts a directive's edit in force, starting again from the new site if someone else got there first. */
 final class SiteChange {
@@ -30,17 +32,17 @@ final class SiteChange {
         for (int race = 1; ; race++) {
             State before = race == 1 ? cluster.state() : cluster.freshState();
             Site site = SiteZone.fill(SiteEdit.apply(before, directive), caller, "the server");
-            List<Refusal> refusals = cluster.ask(new Request.ApplySite(site, before.site(), Failure.brief(command)))
+            List<Refusal> refusals = cluster.ask(new Request.ApplySite(site, before.site(), Names.brief(command)))
                     .refusals();
             if (refusals.isEmpty()) {
                 remark(caller, directive, before, cluster.state());
                 return;
             }
             Refusal refusal = refusals.getFirst();
-            if (refusal.code() != Refusal.Code.SITE_CHANGED || race == RACES) {
-                throw refusal.code() == Refusal.Code.UNAUTHORIZED
+            if (Refusals.error(refusal) != PbsError.SITE_CHANGED || race == RACES) {
+                throw Refusals.error(refusal) == PbsError.UNAUTHORIZED
                         ? Failure.of(refusal)
-                        : Mistakes.of("%s", refusal.detail());
+                        : Mistakes.of("%s", Refusals.detail(refusal));
             }
         }
     }

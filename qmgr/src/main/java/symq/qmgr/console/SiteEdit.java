@@ -9,13 +9,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
-import symq.qmgr.sitefile.Section;
-import symq.qmgr.sitefile.SiteFile;
-import symq.qmgr.sitefile.SiteFileException;
-import symq.qmgr.sitefile.SiteText;
+import symq.model.state.State;
+import symq.sitefile.Section;
+import symq.sitefile.SiteFile;
+import symq.sitefile.SiteFileException;
+import symq.sitefile.SiteText;
 
 /** Works out the site that a directive asks for, by editing the site file's tables and reading them back. Pure. */
 final class SiteEdit {

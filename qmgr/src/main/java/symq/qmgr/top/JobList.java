@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 
 /** The table of jobs. */
 final class JobList {

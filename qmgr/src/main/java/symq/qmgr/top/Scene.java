@@ -17,12 +17,12 @@ import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.Cluster;
 import symq.cli.status.Briefing;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.site.Mode;
+import symq.model.state.State;
 
 /**
  * The cluster at one moment, arranged for drawing.

@@ -7,14 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
-import symq.model.Tenant;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Host;
+import symq.model.state.State;
+import symq.model.state.Tenant;
 
 /**
  * One field, and what each of its processors and GPUs is doing.

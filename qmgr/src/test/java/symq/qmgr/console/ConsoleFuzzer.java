@@ -3,9 +3,9 @@ package symq.qmgr.console;
 import java.util.List;
 import java.util.Set;
 import symq.cli.command.Failure;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.model.text.OsText;
 
 /** For {@code bench/fuzz}: a console script, of which the commands that edit the site are carried out. */

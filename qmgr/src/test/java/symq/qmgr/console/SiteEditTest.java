@@ -11,17 +11,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.command.Failure;
-import symq.model.Event;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.Site;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.qmgr.sitefile.SiteFile;
-import symq.qmgr.sitefile.SiteText;
-import symq.qmgr.sitefile.Undoing;
+import symq.sitefile.SiteFile;
+import symq.sitefile.SiteText;
+import symq.sitefile.Undoing;
 
 class SiteEditTest {
     private static final User OWNER = new User(1, "ops");

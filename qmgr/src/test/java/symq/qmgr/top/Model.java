@@ -13,29 +13,31 @@ import java.util.stream.IntStream;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.cli.Cluster;
-import symq.model.Event;
-import symq.model.Happening;
 import symq.model.Position;
-import symq.model.Replay;
-import symq.model.State;
 import symq.model.User;
+import symq.model.event.Event;
+import symq.model.event.Happening;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Decision;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
+import symq.model.state.Decision;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.qmgr.sitefile.SiteFile;
+import symq.sitefile.SiteFile;
 
 /** A cluster in memory, with the real admission and planner, and no daemons. */
 final class Model implements Cluster {
@@ -62,7 +64,7 @@ final class Model implements Cluster {
             model.enrol(host, 32, 0);
             model.start(
                     model.submit("run", 24),
-                    new Slice(0, host, host, IntStream.range(0, 24).boxed().toList(), 0, List.of(), false));
+                    new Slice(0, host, host, IntStream.range(0, 24).boxed().toList(), Amounts.NONE, List.of(), false));
         }
         for (int number = 0; number < waiting; number++) {
             model.submit("wait" + number, 16);
@@ -81,8 +83,14 @@ final class Model implements Cluster {
     JobId submit(String name, int processors) {
         var spec = JobSpec.of(
                 name,
-                null,
-                Resources.DEFAULT.with(List.of(Chunk.of(1, processors)), null),
+                new Demand(
+                        List.of(),
+                        Resources.DEFAULT
+                                .withChunks(List.of(Chunk.of(1, processors)))
+                                .withWalltime(null),
+                        null,
+                        0,
+                        null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
         Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));

@@ -7,13 +7,15 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.model.Event;
 import symq.model.agenda.Reservation;
+import symq.model.event.Event;
+import symq.model.job.Demand;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
-import symq.model.job.Slice;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Host;
 import symq.qmgr.terminal.Look;
 
@@ -39,8 +41,8 @@ class ScreenTest {
                 .forEach(host -> model.enrol(host, 4, host.equals("alpha") ? 2 : 0));
         model.start(
                 model.submit("first", 2),
-                new Slice(0, "alpha", "alpha", List.of(1, 2), 0, List.of(new Slice.GpuSlot(1, 0)), false));
-        model.start(model.submit("whole", 1), new Slice(0, "beta", "beta", List.of(0), 0, List.of(), true));
+                new Slice(0, "alpha", "alpha", List.of(1, 2), Amounts.NONE, List.of(new Slice.GpuSlot(1, 0)), false));
+        model.start(model.submit("whole", 1), new Slice(0, "beta", "beta", List.of(0), Amounts.NONE, List.of(), true));
         model.submit("third", 4);
         model.submit("fourth", 4);
         model.commit(List.of(
@@ -50,12 +52,9 @@ class ScreenTest {
                         1,
                         null,
                         Model.ANN,
-                        List.of(),
                         Model.NOW,
                         Model.NOW.plusSeconds(600),
-                        null,
-                        List.of(),
-                        List.of("zeta")))));
+                        new Reservation.ForMaintenance(List.of("zeta"))))));
         return model;
     }
 
@@ -127,19 +126,12 @@ class ScreenTest {
 
     private JobSpec named(String name) {
         JobSpec like = model.state().job(JobId.of(3)).orElseThrow().spec();
-        return new JobSpec(
-                name,
-                like.queue(),
-                like.resources(),
-                like.output(),
-                like.origin(),
-                like.labels(),
-                0,
-                true,
-                null,
-                null,
-                null,
-                null);
+        return JobSpec.of(
+                        name,
+                        new Demand(Stream.ofNullable(like.queue()).toList(), like.resources(), null, 0, null),
+                        like.output(),
+                        like.origin())
+                .with(it -> it.labels = like.labels());
     }
 
     @Test
@@ -167,7 +159,7 @@ class ScreenTest {
     @Test
     void theCursorFollowsItsJob() {
         press(Keys.END);
-        model.start(JobId.of(4), new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
+        model.start(JobId.of(4), new Slice(0, "alpha", "alpha", List.of(0), Amounts.NONE, List.of(), false));
 
         assertThat(text()).contains(">D   4 R fourth");
     }

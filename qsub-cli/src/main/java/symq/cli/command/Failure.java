@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.Consumer;
 import symq.cli.Caller;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.request.Refusal;
 import symq.model.text.OsText;
 import symq.runfile.SourceException;
@@ -13,8 +15,6 @@ import symq.runfile.SourceException;
 public final class Failure extends RuntimeException {
     public static final int GENERAL = 1;
     public static final int USAGE = 2;
-
-    private static final int LONGEST_QUOTE = 300;
 
     private final int status;
     private final boolean showsUsage;
@@ -42,12 +42,12 @@ public final class Failure extends RuntimeException {
         return new Failure(status, parts[0], false, parts.length > 1 ? parts[1] + "\n" : "");
     }
 
-    public static Failure of(Refusal.Code code, String detail) {
+    public static Failure of(PbsError code, String detail) {
         return new Failure(code.exitStatus(), code.message() + (detail.isEmpty() ? "" : ": " + detail));
     }
 
     public static Failure of(Refusal refusal) {
-        return of(refusal.code(), refusal.detail());
+        return of(Refusals.error(refusal), Refusals.detail(refusal));
     }
 
     /** Reports the failure of one operand and goes on to the next. Gives the last one's exit status, or 0. */
@@ -61,13 +61,6 @@ public final class Failure extends RuntimeException {
             }
         }
         return status;
-    }
-
-    /** A user's text, cut to a length that suits a message. */
-    public static String brief(String text) {
-        return text.codePointCount(0, text.length()) <= LONGEST_QUOTE
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "...";
     }
 
     public int status() {

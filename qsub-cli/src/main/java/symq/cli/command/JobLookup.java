@@ -5,13 +5,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
+import symq.cli.wording.PbsError;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.request.Past;
-import symq.model.request.Refusal;
+import symq.model.state.State;
+import symq.model.text.Names;
 
 /** Finds the jobs that one command's operands name, taking a second look at the spool at most once. */
 public final class JobLookup {
@@ -47,7 +47,7 @@ public final class JobLookup {
     public JobId find(String operand) {
         Matcher parts = ID.matcher(inPbsForm(operand));
         if (!parts.matches()) {
-            throw new Failure(Failure.GENERAL, "illegally formed job identifier: " + Failure.brief(operand));
+            throw new Failure(Failure.GENERAL, "illegally formed job identifier: " + Names.brief(operand));
         }
         Optional<JobId> id = known(parts);
         if (id.isEmpty() && !refreshed) {
@@ -57,8 +57,7 @@ public final class JobLookup {
         }
         boolean bare = parts.group(2) == null && parts.group(3) == null;
         return id.orElseThrow(() -> about(
-                Refusal.Code.UNKNOWN_JOB,
-                bare ? parts.group() + "." + state.site().name() : parts.group()));
+                PbsError.UNKNOWN_JOB, bare ? parts.group() + "." + state.site().name() : parts.group()));
     }
 
     /** As {@link #find}, but the operand may also be a range of tasks. */
@@ -72,14 +71,14 @@ public final class JobLookup {
             if (!indices.quickToSiftBy()) {
                 throw new Failure(
                         Failure.GENERAL,
-                        Failure.brief(operand) + ": ranges with steps may name " + Limits.TASKS_NAMED_SINGLY
+                        Names.brief(operand) + ": ranges with steps may name " + Limits.TASKS_NAMED_SINGLY
                                 + " tasks at most");
             }
             return new Named(find(range.group(1) + "[]" + range.group(3)), indices);
         } catch (IllegalArgumentException wrong) {
             throw new Failure(
                     Failure.GENERAL,
-                    "illegally formed job identifier: " + Failure.brief(operand) + ": " + wrong.getMessage());
+                    "illegally formed job identifier: " + Names.brief(operand) + ": " + wrong.getMessage());
         }
     }
 
@@ -87,21 +86,20 @@ public final class JobLookup {
     public Job job(JobId id) {
         return liveOrFinished(cluster, state, id)
                 .orElseThrow(
-                        () -> about(Refusal.Code.UNKNOWN_JOB, id.on(state.site().name())));
+                        () -> about(PbsError.UNKNOWN_JOB, id.on(state.site().name())));
     }
 
     /** From the state, or else from the history. */
     public static Optional<Job> liveOrFinished(Cluster cluster, State state, JobId id) {
         return state.jobOrTask(id)
-                .or(() -> Optional.ofNullable(
-                        Past.find(state, id, cluster::finished).job()));
+                .or(() -> Optional.ofNullable(state.past(id, cluster::finished).job()));
     }
 
     /** The array's indices in this range, of which there must be one. */
     public Indices tasksIn(JobId array, Indices range) {
         Indices tasks = job(array).indices().within(range);
         if (tasks.none()) {
-            throw about(Refusal.Code.UNKNOWN_JOB, shown(array, range));
+            throw about(PbsError.UNKNOWN_JOB, shown(array, range));
         }
         return tasks;
     }
@@ -111,8 +109,8 @@ public final class JobLookup {
     }
 
     /** PBS's {@code message id}. */
-    public static Failure about(Refusal.Code code, String shownId) {
-        return new Failure(code.exitStatus(), code.message() + " " + Failure.brief(shownId));
+    public static Failure about(PbsError code, String shownId) {
+        return new Failure(code.exitStatus(), code.message() + " " + Names.brief(shownId));
     }
 
     /** Whether this can follow an {@code @}. Tools put a host there, as a PBS server is one. */

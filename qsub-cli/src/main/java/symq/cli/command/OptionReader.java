@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import symq.model.text.Names;
 
 /**
  * Reads one command line as getopt does. picocli does not: it drops the '=' of {@code -o=x} and refuses a value that
@@ -69,7 +70,7 @@ final class OptionReader {
     private Declared named(String name, String typed) {
         Declared option = declared.get(name);
         if (option == null) {
-            throw Failure.usage("invalid option " + Failure.brief(typed));
+            throw Failure.usage("invalid option " + Names.brief(typed));
         }
         return option;
     }

@@ -3,9 +3,9 @@ package symq.cli.command;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Cluster;
-import symq.model.State;
+import symq.cli.wording.PbsError;
 import symq.model.agenda.Reservation;
-import symq.model.request.Refusal;
+import symq.model.state.State;
 
 /** The ways in which a command's operand names a reservation: {@code R13} or {@code 13}, with or without the site. */
 public final class ReservationIds {
@@ -15,7 +15,7 @@ public final class ReservationIds {
     public static Reservation find(Cluster cluster, String operand) {
         return find(cluster.state(), operand)
                 .or(() -> find(cluster.freshState(), operand))
-                .orElseThrow(() -> JobLookup.about(Refusal.Code.UNKNOWN_RESERVATION, operand));
+                .orElseThrow(() -> JobLookup.about(PbsError.UNKNOWN_RESERVATION, operand));
     }
 
     private static Optional<Reservation> find(State state, String operand) {

@@ -4,25 +4,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import symq.model.request.Refusal;
+import symq.cli.wording.PbsError;
+import symq.model.text.Names;
 
 /** An option, or one item of an option's list, with its value. */
 public record Setting(String name, String value, Source source) {
     /** For an option, as PBS words it. */
     public Failure illegal(String why) {
-        return refuse(Failure.USAGE, "illegal " + name + " value '" + Failure.brief(value) + "': " + why);
+        return refuse(Failure.USAGE, "illegal " + name + " value '" + Names.brief(value) + "': " + why);
     }
 
     /** For an item of a list, such as a resource. */
     public Failure illegalItem(String why) {
-        return refuse(Refusal.Code.ILLEGAL_VALUE, assignment() + ": " + why);
+        return refuse(PbsError.ILLEGAL_VALUE, assignment() + ": " + why);
     }
 
     public Failure refuse(int status, String message) {
         return source.blame(new Failure(status, message));
     }
 
-    public Failure refuse(Refusal.Code code, String detail) {
+    public Failure refuse(PbsError code, String detail) {
         return source.blame(Failure.of(code, detail));
     }
 
@@ -47,7 +48,7 @@ public record Setting(String name, String value, Source source) {
 
     /** As an item is written. */
     public String assignment() {
-        return Failure.brief(name + "=" + value);
+        return Names.brief(name + "=" + value);
     }
 
     /** Another option, which stands for this one. */

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import symq.model.text.Names;
 
 /**
  * Where something was written.
@@ -46,7 +47,7 @@ public record Source(int line, String text) {
     }
 
     private String quoted() {
-        return Failure.brief(upToUrl(text.strip()));
+        return Names.brief(upToUrl(text.strip()));
     }
 
     /** A URL may hold a password, and in one that is wrongly written there is no telling where that ends. */

@@ -3,8 +3,10 @@ package symq.cli.control;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,17 +31,23 @@ import symq.cli.option.StageOptions;
 import symq.cli.option.StartTime;
 import symq.cli.resource.Resizing;
 import symq.cli.resource.ResourceList;
+import symq.cli.wording.DependWords;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Remarks;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.ArraySpec;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.request.Alteration;
-import symq.model.request.Refusal;
+import symq.model.request.Change;
+import symq.model.resource.Size;
+import symq.model.state.State;
+import symq.model.text.Names;
 
 /** Reads {@code qalter}'s options with {@code qsub}'s parsers, and works out what they mean for a job. */
 public final class AlterOptions {
@@ -114,7 +122,7 @@ public final class AlterOptions {
                 .ifPresent(item -> {
                     throw item.refuse(
                             Failure.USAGE,
-                            "-W " + Failure.brief(item.name()) + " cannot be altered; only "
+                            "-W " + Names.brief(item.name()) + " cannot be altered; only "
                                     + String.join(", ", ALTERABLE_EXTRAS) + " can");
                 });
         extras = Extras.of(settings.all("-W"));
@@ -160,23 +168,27 @@ public final class AlterOptions {
         return change;
     }
 
-    private Alteration alteration(Alteration.@Nullable Size size, @Nullable String stdout, @Nullable String stderr) {
+    private Alteration alteration(@Nullable Size size, @Nullable String stdout, @Nullable String stderr) {
         boolean newUmask = extraItems().anyMatch(item -> item.name().equals("umask"));
-        return new Alteration(
-                read("-N", OptionValues::name),
-                read("-q", this::queue),
-                size,
-                resources.time("walltime").orElse(null),
-                resources.time("cput").orElse(null),
-                new Alteration.Streams(
-                        stdout, stderr, read("-j", OptionValues::join), newUmask ? extras.umask() : null),
-                OptionValues.labels(settings),
-                read("-p", OptionValues::priority),
-                read("-r", OptionValues::rerunnable),
-                read("-a", option -> StartTime.of(option, caller, now)),
-                most(),
-                read("-h", AlterOptions::holds),
-                depend);
+        var changes = new ArrayList<Change>(OptionValues.labels(settings));
+        Stream.of(
+                        settings.last("-N").map(OptionValues::name).map(Change.Name::new),
+                        settings.last("-q").map(option -> new Change.Queues(List.of(queue(option)))),
+                        Optional.ofNullable(size).map(Change.Room::new),
+                        resources.time("walltime").map(Change.Walltime::new),
+                        resources.time("cput").map(Change.CpuTime::new),
+                        Optional.ofNullable(stdout).map(Change.Stdout::new),
+                        Optional.ofNullable(stderr).map(Change.Stderr::new),
+                        settings.last("-j").map(OptionValues::join).map(Change.Join::new),
+                        Optional.ofNullable(newUmask ? extras.umask() : null).map(Change.Umask::new),
+                        settings.last("-p").map(OptionValues::priority).map(Change.Priority::new),
+                        settings.last("-r").map(OptionValues::rerunnable).map(Change.Rerunnable::new),
+                        settings.last("-a").map(option -> new Change.NotBefore(StartTime.of(option, caller, now))),
+                        Optional.ofNullable(most()).map(Change.MostRunning::new),
+                        settings.last("-h").map(AlterOptions::holds).map(Change.Holds::new),
+                        Optional.ofNullable(depend).map(Change.After::new))
+                .forEach(change -> change.ifPresent(changes::add));
+        return new Alteration(changes);
     }
 
     private <T> @Nullable T read(String option, Function<Setting, T> parser) {
@@ -186,7 +198,7 @@ public final class AlterOptions {
     /** @param only joins the other stream away, so that its file is not looked at */
     private Output output(Job job, Output.Join only) {
         JobSpec spec = job.spec();
-        ArraySpec array = spec.array();
+
         String separator = spec.output().stdout().endsWith("-" + Output.INDEX) ? "-" : ".";
         var here = new JobSpec.Origin(cluster.host(), JobPaths.currentDirectory(caller));
         var paths = new JobPaths(
@@ -195,7 +207,9 @@ public final class AlterOptions {
                 here,
                 requireNonNullElse(read("-N", OptionValues::name), spec.name()),
                 requireNonNullElse(read("-q", this::queue), job.queue()),
-                array == null ? null : new ArrayOptions(array, separator));
+                spec.kind() instanceof JobKind.Parent array
+                        ? new ArrayOptions(new ArraySpec(array.indices(), array.most(), false), separator)
+                        : null);
         return paths.output(settings, only, spec.output().umask());
     }
 
@@ -203,12 +217,12 @@ public final class AlterOptions {
         String[] parts = option.value().strip().split("@", 2);
         if (parts.length == 2 && !JobLookup.isServer(parts[1], state) && !parts[1].equals(caller.machine())) {
             throw option.refuse(
-                    Refusal.Code.UNKNOWN_QUEUE,
-                    Failure.brief(option.value()) + "; jobs cannot leave site "
+                    PbsError.UNKNOWN_QUEUE,
+                    Names.brief(option.value()) + "; jobs cannot leave site "
                             + state.site().name());
         }
         if (parts[0].length() > Limits.LABEL_CHARS || (parts[0].isEmpty() && parts.length == 1)) {
-            throw option.refuse(Failure.USAGE, "expected a queue's name, not '" + Failure.brief(option.value()) + "'");
+            throw option.refuse(Failure.USAGE, "expected a queue's name, not '" + Names.brief(option.value()) + "'");
         }
         return parts[0].isEmpty() ? state.site().defaultQueue().name() : parts[0];
     }
@@ -241,10 +255,8 @@ public final class AlterOptions {
         Setting option = clauses.getFirst();
         Depend asked = DependOption.read(
                 clauses.stream().filter(clause -> !clause.value().isEmpty()).toList(), cluster);
-        if (asked == null) {
-            return List.of();
-        }
-        if (asked.awaited() > 0 || !asked.on().stream().allMatch(Alteration::isReplaced)) {
+
+        if (asked.awaited() > 0 || !asked.on().stream().allMatch(Dependency::isOwn)) {
             throw option.refuse(
                     Failure.USAGE,
                     "-W depend: the types before*, on and runone cannot be altered; give the later job an after type");
@@ -261,10 +273,11 @@ public final class AlterOptions {
         }
         String site = state.site().name();
         if (condition.kind().countsTasks() && target.tasks() == null) {
-            throw option.refuse(Refusal.Code.ILLEGAL_VALUE, "depend=" + condition.on(site) + " names no array");
+            throw option.refuse(
+                    PbsError.ILLEGAL_VALUE, "depend=" + DependWords.of(condition, site) + " names no array");
         }
         if (condition.judge(target) != Dependency.Fate.MET) {
-            throw option.refuse(Refusal.Code.ILLEGAL_VALUE, condition.whyNever(target, site));
+            throw option.refuse(PbsError.ILLEGAL_VALUE, Remarks.of(condition.whyNever(target), site));
         }
         return false;
     }

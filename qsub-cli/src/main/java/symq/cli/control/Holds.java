@@ -11,6 +11,7 @@ import symq.cli.command.Syntax;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
 import symq.model.request.Request;
+import symq.model.text.Names;
 
 /** {@code qhold} and {@code qrls}. */
 public final class Holds {
@@ -42,7 +43,7 @@ public final class Holds {
         return HoldLetters.parse(letters)
                 .filter(holds -> !holds.isEmpty())
                 .orElseThrow(() ->
-                        Failure.usage("illegal -h value '" + Failure.brief(letters) + "': use the letters u, o and s"));
+                        Failure.usage("illegal -h value '" + Names.brief(letters) + "': use the letters u, o and s"));
     }
 
     private static Syntax syntax(String name, String summary) {

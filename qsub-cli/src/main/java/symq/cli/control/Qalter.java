@@ -8,11 +8,12 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Alteration;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
 import symq.model.request.Request;
 
 /** {@code qalter} and {@code qmove}. */
@@ -66,6 +67,6 @@ public final class Qalter {
     }
 
     private static boolean isOutdated(Answer answer) {
-        return answer.refusals().stream().anyMatch(refusal -> refusal.code() == Refusal.Code.TARGET_FINISHED);
+        return answer.refusals().stream().anyMatch(refusal -> Refusals.error(refusal) == PbsError.TARGET_FINISHED);
     }
 }

@@ -8,6 +8,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
 import symq.model.request.Request;
+import symq.model.text.Names;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolException;
 
@@ -49,7 +50,7 @@ public final class Qdel {
     static boolean isForced(Arguments arguments) {
         for (String value : arguments.values("-W")) {
             if (!value.equalsIgnoreCase("force")) {
-                throw Failure.usage("-W " + Failure.brief(value) + " is not supported; only -W force is");
+                throw Failure.usage("-W " + Names.brief(value) + " is not supported; only -W force is");
             }
         }
         return arguments.has("-W");

@@ -11,6 +11,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.job.JobId;
 import symq.model.request.Request;
+import symq.model.text.Names;
 
 /** Signals running jobs. */
 public final class Qsig {
@@ -66,7 +67,7 @@ public final class Qsig {
         if (number == 0) {
             throw new Failure(
                     Failure.USAGE,
-                    "illegal -s value '" + Failure.brief(text) + "': give a name such as USR1, or 1 to " + HIGHEST);
+                    "illegal -s value '" + Names.brief(text) + "': give a name such as USR1, or 1 to " + HIGHEST);
         }
         return number;
     }
@@ -75,6 +76,6 @@ public final class Qsig {
         return Digits.atLeast(text, 0)
                 .orElseThrow(() -> new Failure(
                         Failure.USAGE,
-                        "illegal --rank value '" + Failure.brief(text) + "': give a process's number, from 0"));
+                        "illegal --rank value '" + Names.brief(text) + "': give a process's number, from 0"));
     }
 }

@@ -16,10 +16,11 @@ import symq.cli.option.OptionValues;
 import symq.cli.option.StartTime;
 import symq.cli.resource.ResourceList;
 import symq.cli.resource.ResourceRequest;
-import symq.model.job.Resources;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Resources;
+import symq.model.text.Names;
 import symq.model.text.Times;
 
 /** Makes a reservation or a maintenance window. */
@@ -95,7 +96,7 @@ public final class Rsub {
         }
         if (!arguments.has("--hosts") && !arguments.operands().isEmpty()) {
             throw Failure.usage(
-                    "stray word '" + Failure.brief(arguments.operands().getFirst()) + "'");
+                    "stray word '" + Names.brief(arguments.operands().getFirst()) + "'");
         }
     }
 

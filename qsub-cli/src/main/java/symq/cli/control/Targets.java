@@ -21,21 +21,23 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.state.State;
 
 /** The live jobs that a command names, and the exit status so far. */
 final class Targets {
     /** Some of an array's tasks, of which at least one has not finished. */
     record Range(JobId array, Indices tasks, String shown, List<JobId> started) {
         Failure badState(String detail) {
-            return JobLookup.about(Refusal.Code.BAD_STATE, shown).followedBy(": " + detail);
+            return JobLookup.about(PbsError.BAD_STATE, shown).followedBy(": " + detail);
         }
     }
 
@@ -176,7 +178,7 @@ final class Targets {
         for (Refusal refusal : answer.refusals()) {
             status = failure(refusal).report(caller);
             JobId job = refusal.job();
-            if (job != null && refusal.code() != Refusal.Code.JOB_FINISHED) {
+            if (job != null && Refusals.error(refusal) != PbsError.JOB_FINISHED) {
                 refused.add(job);
             }
             if (job == null) {
@@ -194,15 +196,15 @@ final class Targets {
         if (job == null) {
             return Failure.of(refusal);
         }
-        return JobLookup.about(refusal.code(), shown(job))
-                .followedBy(refusal.detail().isEmpty() ? "" : ": " + refusal.detail());
+        return JobLookup.about(Refusals.error(refusal), shown(job))
+                .followedBy(Refusals.detail(refusal).isEmpty() ? "" : ": " + Refusals.detail(refusal));
     }
 
     private void addWhole(JobLookup lookup, JobLookup.Named named) {
         JobId id = named.id();
         if (id.isTask() || named.range() != null) {
             throw Failure.of(
-                    Refusal.Code.BAD_STATE, "-x is for the whole array, " + id.array() + "; delete tasks without it");
+                    PbsError.BAD_STATE, "-x is for the whole array, " + id.array() + "; delete tasks without it");
         }
         if (lookup.state().job(id).isPresent()) {
             add(lookup, named);
@@ -216,7 +218,7 @@ final class Targets {
         JobId id = named.id();
         Job job = state.jobOrTask(id)
                 .orElseThrow(() -> JobLookup.about(
-                        Refusal.Code.JOB_FINISHED, id.on(state.site().name())));
+                        PbsError.JOB_FINISHED, id.on(state.site().name())));
         Indices range = named.range();
         Indices tasks = range == null ? job.indices() : lookup.tasksIn(id, range);
         List<Job> concerned = id.isArray()
@@ -228,7 +230,7 @@ final class Targets {
             live.put(id, job);
         } else if (concerned.isEmpty()
                 && requireNonNull(job.tasks()).unstarted().within(range).none()) {
-            throw JobLookup.about(Refusal.Code.JOB_FINISHED, lookup.shown(id, range));
+            throw JobLookup.about(PbsError.JOB_FINISHED, lookup.shown(id, range));
         } else {
             ranges.add(new Range(
                     id,

@@ -12,6 +12,7 @@ import symq.cli.command.Setting;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
 import symq.model.job.JobId;
+import symq.model.text.Names;
 
 /** Grid Engine's options. Those that PBS has no other use for may be given for any job. */
 public final class GridEngine {
@@ -190,7 +191,7 @@ public final class GridEngine {
         if (refused) {
             throw option.refuse(
                     Failure.USAGE,
-                    option.name() + " " + Failure.brief(option.value()) + " (" + purpose + ") is not supported");
+                    option.name() + " " + Names.brief(option.value()) + " (" + purpose + ") is not supported");
         }
     }
 }

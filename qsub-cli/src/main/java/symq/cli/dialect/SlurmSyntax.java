@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.model.text.Names;
 import symq.model.text.Spelling;
 
 /** Reads options as Slurm's commands do, giving each under its long name. */
@@ -83,7 +84,7 @@ public final class SlurmSyntax {
         Known known = byName.get(OLD_NAMES.getOrDefault(name, name));
         if (known == null) {
             throw unsupported(
-                    "--" + Failure.brief(name),
+                    "--" + Names.brief(name),
                     Spelling.nearest(name, byName.keySet())
                             // It is a real option, and means something else.
                             .filter(_ -> !name.equals("exclude"))
@@ -97,7 +98,7 @@ public final class SlurmSyntax {
         String name = "--" + known.name();
         if (!known.valued()) {
             if (attached != null) {
-                throw unsupported(name + "=" + Failure.brief(attached), "");
+                throw unsupported(name + "=" + Names.brief(attached), "");
             }
             return new Arguments.Option(name, "");
         }

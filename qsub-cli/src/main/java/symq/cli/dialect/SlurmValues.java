@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -116,7 +116,7 @@ final class SlurmValues {
                             case "%s" -> "batch";
                             case "%%" -> "%";
                             default ->
-                                throw option.illegal(Failure.brief(found.group())
+                                throw option.illegal(Names.brief(found.group())
                                         + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
                         }));
         // PBS would take what stands before a colon for a host.
@@ -134,7 +134,7 @@ final class SlurmValues {
                     case "REQUEUE", "TIME_LIMIT", "INVALID_DEPEND" -> "a";
                     case "ALL" -> "abe";
                     case "ARRAY_TASKS" -> "j";
-                    default -> throw option.illegal("mail on " + Failure.brief(event) + " is not supported");
+                    default -> throw option.illegal("mail on " + Names.brief(event) + " is not supported");
                 })
                 .flatMapToInt(String::chars)
                 .distinct()

@@ -15,7 +15,6 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
-import symq.model.State;
 import symq.model.User;
 import symq.model.job.ArraySpec;
 import symq.model.job.Dialect;
@@ -23,7 +22,7 @@ import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.request.Past;
+import symq.model.state.State;
 
 /**
  * Turns one job's options into PBS's.
@@ -55,9 +54,7 @@ public record Translation(
     /** The variables that only the submitter can work out. */
     public static Map<String, String> variables(Dialect dialect, List<Setting> asWritten, @Nullable ArraySpec array) {
         Map<String, String> variables = new LinkedHashMap<>();
-        if (dialect != Dialect.PBS) {
-            variables.put(Dialect.VARIABLE, dialect.word());
-        }
+
         if (dialect == Dialect.SLURM) {
             variables.putAll(Sbatch.variables(asWritten));
         }
@@ -100,7 +97,7 @@ public record Translation(
         return state.jobs().stream()
                 .filter(job -> job.owner().uid() == user.uid()
                         && !job.id().isTask()
-                        && job.spec().cron() == null
+                        && !job.spec().isRecurring()
                         && name.test(job.spec().name()))
                 .map(job -> option.as("-W", "depend=" + type + ":" + job.id()))
                 .toList();
@@ -112,12 +109,10 @@ public record Translation(
         return LongStream.iterate(state.nextJobNumber() - 1, number -> number > 0, number -> number - 1)
                 .limit(RECENT_JOBS)
                 .mapToObj(number -> state.resolve(JobId.of(number)))
-                .flatMap(id ->
-                        state
-                                .job(id)
-                                .or(() -> Optional.ofNullable(
-                                        Past.find(state, id, history).job()))
-                                .stream())
+                .flatMap(id -> state
+                        .job(id)
+                        .or(() -> Optional.ofNullable(state.past(id, history).job()))
+                        .stream())
                 .filter(job -> job.owner().uid() == user.uid()
                         && name.test(job.spec().name())
                         && seen.add(job.spec().name()))

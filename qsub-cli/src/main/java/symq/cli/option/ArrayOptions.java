@@ -39,7 +39,7 @@ public record ArrayOptions(ArraySpec spec, String separator) {
             most = most(limit, limit.value());
         }
         boolean torque = option.name().equals("-t");
-        var spec = new ArraySpec(indices(option, parts[0]), most, null, torque ? Boolean.TRUE : null);
+        var spec = new ArraySpec(indices(option, parts[0]), most, torque);
         return Optional.of(new ArrayOptions(spec, torque ? "-" : "."));
     }
 

@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Setting;
+import symq.cli.wording.DependWords;
 import symq.model.Limits;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
@@ -29,7 +29,7 @@ public final class DependOption {
     private static final Pattern COUNTED = Pattern.compile("(\\d+\\[][^\\[]*)\\[(\\d{1,9})](.*)");
 
     private static final List<String> TYPES = Stream.concat(
-                    Stream.of(Dependency.Kind.values()).map(Dependency.Kind::word), Stream.of("on"))
+                    Stream.of(Dependency.Kind.values()).map(DependWords::of), Stream.of("on"))
             .toList();
 
     private final Cluster cluster;
@@ -43,9 +43,9 @@ public final class DependOption {
     }
 
     /** @param clauses each one {@code type:id[:id]...}. They add up, but any on the command line replace directives' */
-    public static @Nullable Depend read(List<Setting> clauses, Cluster cluster) {
+    public static Depend read(List<Setting> clauses, Cluster cluster) {
         if (clauses.isEmpty()) {
-            return null;
+            return Depend.NONE;
         }
         boolean typed = !clauses.getLast().source().isDirective();
         var option = new DependOption(cluster);
@@ -70,7 +70,7 @@ public final class DependOption {
             checkSize(clause, 0);
             return;
         }
-        var kind = Dependency.Kind.valueOf(type.toUpperCase(Locale.ROOT));
+        var kind = DependWords.kind(type).orElseThrow();
         for (String id : COLON_OUTSIDE_BRACKETS.split(rest, -1)) {
             add(clause, kind, id.strip());
         }
@@ -90,7 +90,7 @@ public final class DependOption {
         checkSize(clause, range == null ? 1 : range.size());
         if (range == null) {
             on.add(new Dependency(kind, named.id(), count));
-            if (kind == Dependency.Kind.HOLD_JID) {
+            if (kind == Dependency.Kind.AFTER_UNLESS_ERROR) {
                 JobLookup.liveOrFinished(cluster, lookup.state(), named.id()).ifPresent(this::holdForTaskInError);
             }
         } else {

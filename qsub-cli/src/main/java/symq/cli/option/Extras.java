@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.model.text.Names;
 
 /**
  * What {@code -W} says.
@@ -41,7 +42,7 @@ public record Extras(
                     default ->
                         throw option.refuse(
                                 Failure.USAGE,
-                                "-W " + Failure.brief(item.name())
+                                "-W " + Names.brief(item.name())
                                         + " is not supported; only block, depend, max_run_subjobs, stagein, stageout and umask are");
                 }
             }

@@ -14,14 +14,15 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.job.Application;
-import symq.model.job.ArraySpec;
 import symq.model.job.Component;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.staging.Staging;
 import symq.model.staging.Storage;
+import symq.model.text.Names;
 
 /** The files that a job is made from or is known to read. Its output must be none of them, under any name. */
 public final class InputFiles {
@@ -76,7 +77,7 @@ public final class InputFiles {
                 throw new Failure(
                         Failure.GENERAL,
                         "output file %s is also %s, which the output would ruin; name another with -o or -e"
-                                .formatted(Failure.brief(output), input.role()));
+                                .formatted(Names.brief(output), input.role()));
             }
         }
     }
@@ -112,7 +113,7 @@ public final class InputFiles {
     }
 
     private static String role(String word) {
-        return Failure.brief(word) + " in the job's command";
+        return Names.brief(word) + " in the job's command";
     }
 
     private List<List<String>> commands() {
@@ -157,7 +158,7 @@ public final class InputFiles {
 
     /** An array's first task stands for all. */
     private JobId firstJob() {
-        ArraySpec array = spec.array();
+        JobKind.Parent array = spec.array();
         return array == null
                 ? JobPaths.LONG_ID
                 : JobPaths.LONG_ID.task(array.indices().lowest(1).getFirst());

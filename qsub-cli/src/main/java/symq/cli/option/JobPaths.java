@@ -19,11 +19,12 @@ import symq.cli.command.Setting;
 import symq.cli.command.Settings;
 import symq.cli.command.Source;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 
 /** Resolves and checks the paths of {@code -o}, {@code -e} and {@code -d}. */
@@ -149,7 +150,7 @@ public final class JobPaths {
                 || host.equals(origin.host())
                 || JobLookup.isServer(host, state);
         if (!ours) {
-            throw option.illegal("copying to host " + Failure.brief(host)
+            throw option.illegal("copying to host " + Names.brief(host)
                     + " is not supported; for a file with a colon in its name, begin with ./");
         }
         return resolve(option, onHost.group(2).isEmpty() ? "." : onHost.group(2), home);
@@ -247,7 +248,7 @@ public final class JobPaths {
     }
 
     private String shown(String template) {
-        return Failure.brief(
+        return Names.brief(
                 ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
     }
 }

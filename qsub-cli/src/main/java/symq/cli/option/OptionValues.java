@@ -1,16 +1,21 @@
 package symq.cli.option;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Settings;
+import symq.cli.wording.Letters;
 import symq.model.Limits;
 import symq.model.User;
-import symq.model.job.JobSpec;
+import symq.model.job.Label;
 import symq.model.job.MailAddress;
 import symq.model.job.Output;
+import symq.model.request.Change;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 
 /** Reads the options whose values need nothing but their own text. */
@@ -42,14 +47,18 @@ public final class OptionValues {
         return name.isEmpty() ? "job" : name.toString();
     }
 
-    public static JobSpec.Labels labels(Settings settings) {
-        return new JobSpec.Labels(
-                settings.last("-A").map(OptionValues::label).orElse(null),
-                settings.last("-P").map(OptionValues::label).orElse(null),
-                settings.last("-m").map(option -> letters(option, "abejfp")).orElse(null),
-                settings.last("-M").map(OptionValues::mailUsers).orElse(null),
-                settings.last("-k").map(option -> letters(option, "oed")).orElse(null),
-                settings.has("-I") ? true : null);
+    public static List<Change> labels(Settings settings) {
+        return Stream.of(
+                        settings.last("-A").<Change>map(option -> new Change.Labelled(Label.ACCOUNT, label(option))),
+                        settings.last("-P").<Change>map(option -> new Change.Project(label(option))),
+                        settings.last("-m")
+                                .<Change>map(option -> new Change.MailOn(Letters.mail(letters(option, "abejfp")))),
+                        settings.last("-M")
+                                .<Change>map(option -> new Change.Labelled(Label.MAIL_TO, mailUsers(option))),
+                        settings.last("-k")
+                                .<Change>map(option -> new Change.Keep(Letters.kept(letters(option, "oed")))))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     public static Output.Join join(Setting option) {
@@ -89,8 +98,7 @@ public final class OptionValues {
     public static void checkOwner(Setting option, User user) {
         if (!option.parts(',').stream().allMatch(part -> part.split("@", 2)[0].equals(user.name()))) {
             throw option.refuse(
-                    Failure.USAGE,
-                    "-u " + Failure.brief(option.value()) + " (running as another user) is not supported");
+                    Failure.USAGE, "-u " + Names.brief(option.value()) + " (running as another user) is not supported");
         }
     }
 

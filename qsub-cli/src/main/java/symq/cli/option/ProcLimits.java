@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import symq.cli.Caller;
-import symq.model.job.ProcessLimits;
+import symq.model.payload.ProcessLimits;
 
 /** Reads a process's limits and niceness from {@code /proc}. */
 public final class ProcLimits {

@@ -7,7 +7,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.staging.Staging;
 
 /** The {@code stagein} and {@code stageout} items of {@code -W}, one for each transfer. */

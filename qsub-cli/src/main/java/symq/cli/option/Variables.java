@@ -13,6 +13,7 @@ import symq.cli.dialect.Translation;
 import symq.model.Limits;
 import symq.model.job.Dialect;
 import symq.model.job.JobSpec;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
 
@@ -93,7 +94,7 @@ public final class Variables {
         if (bytes > LONGEST_STRING_BYTES) {
             throw new Failure(
                     Failure.GENERAL,
-                    "cannot send environment with the job: " + Failure.brief(what) + " takes " + bytes
+                    "cannot send environment with the job: " + Names.brief(what) + " takes " + bytes
                             + " bytes; the limit for one is " + Sizes.format(LONGEST_STRING_BYTES));
         }
         return bytes;
@@ -110,7 +111,7 @@ public final class Variables {
             String name = list.substring(at, end).strip();
             if (list.startsWith("=", end)) {
                 if (name.isEmpty() || name.chars().anyMatch(Character::isWhitespace)) {
-                    throw option.illegal("'" + Failure.brief(name) + "' is not a variable's name");
+                    throw option.illegal("'" + Names.brief(name) + "' is not a variable's name");
                 }
                 var value = new StringBuilder();
                 end = readValue(list, end + 1, value);
@@ -144,7 +145,7 @@ public final class Variables {
         if (value == null) {
             throw option.refuse(
                     Failure.GENERAL,
-                    "cannot send environment with the job: " + Failure.brief(name)
+                    "cannot send environment with the job: " + Names.brief(name)
                             + " is not set; to put a comma in a value, write \\,");
         }
         return value;

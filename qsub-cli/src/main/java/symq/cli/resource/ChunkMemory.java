@@ -1,7 +1,7 @@
 package symq.cli.resource;
 
 import java.util.List;
-import symq.model.job.Chunk;
+import symq.model.resource.Chunk;
 import symq.model.text.Sizes;
 
 /** The arithmetic of chunks' memory. */

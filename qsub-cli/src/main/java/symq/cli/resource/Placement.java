@@ -4,7 +4,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 
 /** The value of {@code place=}. */
 record Placement(Resources.Arrangement arrangement, Resources.Sharing sharing) {

@@ -10,9 +10,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.request.Alteration;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.model.site.QueueSpec;
 
 /**
@@ -24,7 +24,7 @@ public record Resizing(
         ResourceList list, Resources old, @Nullable QueueSpec queue, Consumer<String> warn) {
 
     /** Null if the list has only time limits. */
-    public Alteration.@Nullable Size size() {
+    public @Nullable Size size() {
         if (list.all().stream()
                 .allMatch(item -> item.name().equals("walltime") || item.name().equals("cput"))) {
             return null;
@@ -61,7 +61,7 @@ public record Resizing(
     private ResourceList overItsChunk() {
         Chunk chunk = old.chunks().getFirst();
         var kept = new LinkedHashMap<String, @Nullable Object>();
-        kept.put("ncpus", old.sized() && list.get("ppn").isEmpty() ? chunk.processors() : null);
+        kept.put("ncpus", old.size().sized() && list.get("ppn").isEmpty() ? chunk.processors() : null);
         kept.put("ngpus", chunk.gpus());
         kept.put("gpu_model", list.count("ngpus", 0).orElse(1) == 0 ? null : chunk.gpuModel());
         kept.put("host", chunk.host());
@@ -80,8 +80,8 @@ public record Resizing(
     }
 
     /** @param shaped says how the chunks are arranged, unless the list or the job's own {@code place} does */
-    private Alteration.Size finished(List<Chunk> chunks, Resources shaped) {
-        long processBytes = bytesOr("pmem", old.processMemoryBytes());
+    private Size finished(List<Chunk> chunks, Resources shaped) {
+        long processBytes = bytesOr("pmem", old.size().processMemoryBytes());
         boolean byProcess =
                 list.get("pmem").isPresent() && list.anyOf("select", "nodes").isEmpty();
         List<Chunk> withMemory = list.get("mem").isPresent()
@@ -96,20 +96,23 @@ public record Resizing(
         Placement placement = list.get("place")
                 .map(Placement::parse)
                 .orElse(new Placement((keepsPlace ? old : shaped).arrangement(), old.sharing()));
-        long virtualBytes = shaped.virtualMemoryBytes() > 0 ? shaped.virtualMemoryBytes() : old.virtualMemoryBytes();
-        return new Alteration.Size(
+        long virtualBytes = shaped.size().virtualMemoryBytes() > 0
+                ? shaped.size().virtualMemoryBytes()
+                : old.size().virtualMemoryBytes();
+        return new Size(
                 withMemory,
                 placement.arrangement(),
                 placement.sharing(),
-                shaped.sized(),
+                shaped.size().sized(),
                 bytesOr("vmem", virtualBytes),
                 processBytes);
     }
 
     /** 0 if the chunk's memory only follows from its processors, by {@code pmem} or the queue's default. */
     private long askedBytes(Chunk chunk) {
-        Long usual = queue == null ? null : queue.defaultMemoryBytes();
-        long each = old.processMemoryBytes() > 0 ? old.processMemoryBytes() : requireNonNullElse(usual, 0L);
+        Long usual = queue == null ? null : queue.defaults().memoryBytes();
+        long each =
+                old.size().processMemoryBytes() > 0 ? old.size().processMemoryBytes() : requireNonNullElse(usual, 0L);
         return chunk.memoryBytes() == ChunkMemory.times(each, chunk.processors()) ? 0 : chunk.memoryBytes();
     }
 

@@ -10,10 +10,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.command.Digits;
-import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.cli.wording.PbsError;
 import symq.model.Limits;
-import symq.model.request.Refusal;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Spelling;
 import symq.model.text.Times;
@@ -98,7 +98,7 @@ public final class ResourceList {
         }
         if (count > Limits.PROCESSORS_PER_JOB) {
             throw resource.refuse(
-                    Refusal.Code.OVER_LIMIT, resource.assignment() + ": the limit is " + Limits.PROCESSORS_PER_JOB);
+                    PbsError.OVER_LIMIT, resource.assignment() + ": the limit is " + Limits.PROCESSORS_PER_JOB);
         }
         return count;
     }
@@ -154,6 +154,6 @@ public final class ResourceList {
             return item;
         }
         String advice = Spelling.suggestion(item.name(), ALL).orElse("the resources are " + String.join(", ", ALL));
-        throw item.refuse(Refusal.Code.UNKNOWN_RESOURCE, Failure.brief(item.name()) + "; " + advice);
+        throw item.refuse(PbsError.UNKNOWN_RESOURCE, Names.brief(item.name()) + "; " + advice);
     }
 }

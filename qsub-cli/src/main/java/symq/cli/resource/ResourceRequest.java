@@ -9,10 +9,13 @@ import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
+import symq.cli.wording.PbsError;
 import symq.model.Limits;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.request.Refusal;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
+import symq.model.resource.TimeLimits;
 import symq.model.text.Sizes;
 
 /** Turns the four ways of asking for processors ({@code select}, {@code nodes}, {@code procs}, {@code ncpus}) into chunks. */
@@ -47,17 +50,15 @@ public final class ResourceRequest {
         Placement placement = job.get("place")
                 .map(Placement::parse)
                 .orElseGet(() -> new Placement(implied, Resources.Sharing.SHARED));
-        var resources = new Resources(
-                chunks,
-                job.get("nodes").isPresent() ? implied : placement.arrangement(),
-                placement.sharing(),
-                sized || chunks.size() > 1 || chunks.getFirst().count() > 1,
-                job.time("walltime").orElse(null),
-                job.time("cput").orElse(null),
-                Math.max(job.bytes("vmem", warn), chunksVirtualBytes),
-                processBytes,
-                null,
-                null);
+        var resources = Resources.of(new Size(
+                        chunks,
+                        job.get("nodes").isPresent() ? implied : placement.arrangement(),
+                        placement.sharing(),
+                        sized || chunks.size() > 1 || chunks.getFirst().count() > 1,
+                        Math.max(job.bytes("vmem", warn), chunksVirtualBytes),
+                        processBytes))
+                .withTime(new TimeLimits(
+                        job.time("walltime").orElse(null), job.time("cput").orElse(null)));
         checkLimit(resources.chunkCount(), Limits.CHUNKS_PER_JOB, "chunks");
         checkLimit(resources.processors(), Limits.PROCESSORS_PER_JOB, "processors");
         checkLimit(
@@ -94,7 +95,7 @@ public final class ResourceRequest {
         if (one != null && other != null) {
             String detail = one.assignment() + " cannot be combined with a job-wide " + other.assignment()
                     + "; ask for it all in select, as in select=2:ncpus=4:mem=8gb";
-            throw Source.blame(Failure.of(Refusal.Code.ILLEGAL_VALUE, detail), List.of(one.source(), other.source()));
+            throw Source.blame(Failure.of(PbsError.ILLEGAL_VALUE, detail), List.of(one.source(), other.source()));
         }
     }
 
@@ -194,13 +195,17 @@ public final class ResourceRequest {
                 Math.min(Sizes.MAX_BYTES, chunksVirtualBytes + ChunkMemory.times(own.bytes("vmem", warn), count));
         return new Chunk(
                 count,
-                processors,
-                own.bytes("mem", warn),
-                gpus,
-                own.text("gpu_model").or(() -> job.text("gpu_model")).orElse(null),
-                host != null
-                        ? host
-                        : own.text("host").or(() -> job.text("host")).orElse(null),
+                Amounts.of(processors, own.bytes("mem", warn), gpus),
+                Chunk.Needs.NONE
+                        .withHost(
+                                host != null
+                                        ? host
+                                        : own.text("host")
+                                                .or(() -> job.text("host"))
+                                                .orElse(null))
+                        .withGpuModel(own.text("gpu_model")
+                                .or(() -> job.text("gpu_model"))
+                                .orElse(null)),
                 own.count("mpiprocs", 0).or(() -> job.count("mpiprocs", 0)).orElse(mpiProcesses),
                 own.count("ompthreads", 1).or(() -> job.count("ompthreads", 1)).orElse(processors));
     }
@@ -222,7 +227,7 @@ public final class ResourceRequest {
             String detail = "the job asks for " + asked + " " + what + "; the limit is " + limit;
             List<Source> sources = job.anyOf("select", "nodes", "procs").map(Setting::source).stream()
                     .toList();
-            throw Source.blame(Failure.of(Refusal.Code.OVER_LIMIT, detail), sources);
+            throw Source.blame(Failure.of(PbsError.OVER_LIMIT, detail), sources);
         }
     }
 }

@@ -10,6 +10,7 @@ import symq.cli.command.Setting;
 import symq.cli.command.Source;
 import symq.cli.dialect.Sbatch;
 import symq.model.job.Dialect;
+import symq.model.text.Names;
 
 /** Reads the words of one directive as options. */
 final class DirectiveOptions {
@@ -39,7 +40,7 @@ final class DirectiveOptions {
             if (!option.name().equals("-F") && OPTION.matcher(option.value()).matches()) {
                 throw new Failure(
                         Failure.USAGE,
-                        "option " + option.name() + " needs a value before " + Failure.brief(option.value()));
+                        "option " + option.name() + " needs a value before " + Names.brief(option.value()));
             }
         }
     }
@@ -47,7 +48,7 @@ final class DirectiveOptions {
     private static void refuseStrays(Arguments arguments) {
         if (!arguments.operands().isEmpty() || arguments.afterDashes()) {
             String stray = arguments.afterDashes() ? "--" : arguments.operands().getFirst();
-            throw new Failure(Failure.USAGE, "stray word '" + Failure.brief(stray) + "'; a comment starts with #");
+            throw new Failure(Failure.USAGE, "stray word '" + Names.brief(stray) + "'; a comment starts with #");
         }
         arguments.anyOf("-C", "--help", "--version").ifPresent(option -> {
             throw new Failure(Failure.USAGE, option + " works only on the command line");

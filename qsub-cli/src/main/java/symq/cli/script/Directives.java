@@ -39,7 +39,7 @@ public final class Directives {
         this.script = script;
         this.prefix = prefix;
         dialect = Stream.of(Dialect.values())
-                .filter(known -> known.prefix().equals(prefix))
+                .filter(known -> prefixOf(known).equals(prefix))
                 .findFirst()
                 .orElse(Dialect.PBS);
     }
@@ -49,7 +49,7 @@ public final class Directives {
         if (prefix.isEmpty()) {
             return new Found(List.of(), script, Dialect.PBS);
         }
-        var scan = new Directives(script, prefix.equals(Dialect.PBS.prefix()) ? prefixIn(script, warn) : prefix);
+        var scan = new Directives(script, prefix.equals(prefixOf(Dialect.PBS)) ? prefixIn(script, warn) : prefix);
         scan.readHeader();
         if (scan.dialect == Dialect.GRID_ENGINE) {
             scan.readBody();
@@ -63,10 +63,10 @@ public final class Directives {
     /** PBS's if the header has it, else whichever comes first there, else Grid Engine's if the body has it. */
     private static String prefixIn(String script, Consumer<String> warn) {
         List<Directives> readers = Stream.of(Dialect.values())
-                .map(known -> new Directives(script, known.prefix()))
+                .map(known -> new Directives(script, prefixOf(known)))
                 .toList();
         List<String> seen = new ArrayList<>();
-        boolean bodyMayCount = script.contains("\n" + Dialect.GRID_ENGINE.prefix());
+        boolean bodyMayCount = script.contains("\n" + prefixOf(Dialect.GRID_ENGINE));
         boolean inHeader = true;
         for (var lines = new Directives(script, ""); lines.position < script.length(); ) {
             String line = lines.nextLine();
@@ -85,7 +85,7 @@ public final class Directives {
                 }
             }
         }
-        String pbs = Dialect.PBS.prefix();
+        String pbs = prefixOf(Dialect.PBS);
         String chosen = seen.isEmpty() || seen.contains(pbs) ? pbs : seen.getFirst();
         seen.stream()
                 .filter(other -> !other.equals(chosen))
@@ -240,7 +240,7 @@ public final class Directives {
         while (position < script.length()) {
             String line = nextLine();
             boolean tooLate = afterPrefix(line).filter(rest -> !rest.isBlank()).isPresent();
-            if (tooLate || (directiveLines == 0 && line.startsWith(Dialect.SLURM.prefix() + " -"))) {
+            if (tooLate || (directiveLines == 0 && line.startsWith(prefixOf(Dialect.SLURM) + " -"))) {
                 warn.accept("the directive on line " + lineNumber + " is ignored, as are any below it: directives must"
                         + " come before the first command, on line " + firstCommand);
                 return;
@@ -254,5 +254,13 @@ public final class Directives {
         position = newline < 0 ? script.length() : newline + 1;
         lineNumber++;
         return line;
+    }
+
+    private static String prefixOf(Dialect dialect) {
+        return switch (dialect) {
+            case PBS -> "#PBS";
+            case GRID_ENGINE -> "#$";
+            case SLURM -> "#SBATCH";
+        };
     }
 }

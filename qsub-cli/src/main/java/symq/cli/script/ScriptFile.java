@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
 
@@ -50,7 +51,7 @@ public final class ScriptFile {
     }
 
     private static String subject(String operand) {
-        return operand.equals("-") ? "the script on standard input" : "script file " + Failure.brief(operand);
+        return operand.equals("-") ? "the script on standard input" : "script file " + Names.brief(operand);
     }
 
     /** The kernel honours {@code #!} only at the very start. */

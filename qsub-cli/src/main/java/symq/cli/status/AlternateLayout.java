@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.command.Arguments;
 import symq.model.job.Job;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
 import symq.model.text.Times;

@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 
 /** How whole sets of attributes are written: what {@code -F}, {@code -D} and {@code -w} ask for. */
@@ -45,7 +46,7 @@ sealed interface AttributeFormat {
         return switch (name) {
             case "json" -> new Json();
             case "dsv" -> new Dsv(delimiter);
-            default -> throw Failure.usage("-F " + Failure.brief(name) + " is not supported; use -F json or -F dsv");
+            default -> throw Failure.usage("-F " + Names.brief(name) + " is not supported; use -F json or -F dsv");
         };
     }
 

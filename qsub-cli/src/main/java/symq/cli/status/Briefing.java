@@ -6,8 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import symq.cli.Cluster;
-import symq.model.State;
 import symq.model.job.Job;
+import symq.model.state.State;
 import symq.planner.scheduling.Prospect;
 
 /** What {@code qstat} would say of the jobs at one moment, for other displays. The text is not yet made printable. */

@@ -8,6 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import symq.cli.wording.Remarks;
+import symq.cli.wording.WaitWords;
 import symq.model.job.Attempt;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
@@ -25,8 +27,8 @@ final class Comment {
         Outcome outcome = job.outcome();
         Attempt attempt = job.attempt();
         if (outcome != null) {
-            clauses.add(ending(job, outcome, dates));
-        } else if (job.spec().cron() != null) {
+            clauses.add(ending(job, outcome, dates, facts.siteName()));
+        } else if (job.spec().isRecurring()) {
             Recurrence.of(job, facts, dates).map(Recurrence::comment).ifPresent(clauses::add);
         } else if (attempt == null || attempt.stranded()) {
             clauses.addAll(waiting(job, facts, dates));
@@ -48,22 +50,22 @@ final class Comment {
         if (!job.setbacks().isEmpty()) {
             int count = job.setbacks().size();
             clauses.add("Job requeued" + (count == 1 ? "" : " " + count + " times") + ": "
-                    + job.setbacks().getLast().reason());
+                    + Remarks.of(job.setbacks().getLast().cause(), facts.siteName()));
         }
         return clauses.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", clauses));
     }
 
     static String reason(Wait why, Dates dates) {
         Instant until = why.until();
-        return why.reason() + (until == null ? "" : " (until " + dates.inComment(until) + ")");
+        return WaitWords.reason(why) + (until == null ? "" : " (until " + dates.inComment(until) + ")");
     }
 
     /** The lines of {@code qstat --why}, by their labels. */
     static Map<String, String> explained(Prospect prospect, Dates dates) {
         var lines = new LinkedHashMap<String, String>();
         lines.put("why", reason(prospect.why(), dates));
-        if (!prospect.why().remedy().isEmpty()) {
-            lines.put("change", prospect.why().remedy());
+        if (!WaitWords.remedy(prospect.why()).isEmpty()) {
+            lines.put("change", WaitWords.remedy(prospect.why()));
         }
         Instant start = prospect.start();
         lines.put("start", start == null ? "not known" : "about " + dates.inComment(start));
@@ -80,7 +82,7 @@ final class Comment {
             clauses.add("Job held by " + holders + (why == null ? ", until qrls" : ", until qrls -h s: " + why));
         }
         clauses.addAll(TieFacts.waiting(job, facts.live()));
-        Instant notBefore = job.spec().notBefore();
+        Instant notBefore = job.spec().demand().notBefore();
         if (notBefore != null && notBefore.isAfter(facts.now())) {
             clauses.add("Job waits for its start time, " + dates.inComment(notBefore));
         }
@@ -92,17 +94,17 @@ final class Comment {
         return clauses;
     }
 
-    private static String ending(Job job, Outcome outcome, Dates dates) {
+    private static String ending(Job job, Outcome outcome, Dates dates, String siteName) {
         Attempt attempt = job.attempt();
         Integer status = outcome.exitStatus();
-        String remark = EndReason.of(job, outcome);
+        String remark = EndReason.of(job, outcome, siteName);
         if (job.id().isArray() && status != null) {
             return (job.application() == null ? "Job Array " : "Application ")
                     + (status == 0 ? "finished" : "failed")
                     + remark;
         }
         if (attempt == null || status == null) {
-            return (job.spec().cron() == null ? "Job did not run" : "Job recurs no more") + remark;
+            return (!job.spec().isRecurring() ? "Job did not run" : "Job recurs no more") + remark;
         }
         if (attempt.stop() != null || status > ExitStatus.SIGNAL_BASE) {
             return run(attempt, dates) + " and terminated" + remark;

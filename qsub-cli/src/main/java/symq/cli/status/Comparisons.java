@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
 import symq.model.job.Job;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -32,7 +33,7 @@ final class Comparisons {
         }
         IntPredicate holds = operator(parts);
         int priority = Integer.parseInt(parts.group(3));
-        return job -> holds.test(Integer.compare(job.spec().priority(), priority));
+        return job -> holds.test(Integer.compare(job.spec().demand().priority(), priority));
     }
 
     static Predicate<Job> ofResources(String list) {
@@ -54,8 +55,10 @@ final class Comparisons {
             case "ngpus" -> compare(parts, count(value), Resources::gpus);
             case "nodect" -> compare(parts, count(value), Resources::chunkCount);
             case "mem" -> ifAsked(parts, Sizes.parse(value), Resources::memoryBytes);
-            case "vmem" -> ifAsked(parts, Sizes.parse(value), Resources::virtualMemoryBytes);
-            case "pmem" -> ifAsked(parts, Sizes.parse(value), Resources::processMemoryBytes);
+            case "vmem" ->
+                ifAsked(parts, Sizes.parse(value), asked -> asked.size().virtualMemoryBytes());
+            case "pmem" ->
+                ifAsked(parts, Sizes.parse(value), asked -> asked.size().processMemoryBytes());
             case "walltime" -> ifAsked(parts, time(value), asked -> millis(asked.walltime()));
             case "cput" -> ifAsked(parts, time(value), asked -> millis(asked.cpuTime()));
             default ->
@@ -97,6 +100,6 @@ final class Comparisons {
     }
 
     private static Failure illegal(String text, String why) {
-        return new Failure(Failure.USAGE, "illegal -l value " + Failure.brief(text) + ": " + why);
+        return new Failure(Failure.USAGE, "illegal -l value " + Names.brief(text) + ": " + why);
     }
 }

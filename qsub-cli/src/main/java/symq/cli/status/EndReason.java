@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.cli.wording.Remarks;
 import symq.model.job.Attempt;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
@@ -15,8 +16,8 @@ final class EndReason {
     private EndReason() {}
 
     /** With a colon before it. Empty for a script that ended by itself. */
-    static String of(Job job, Outcome outcome) {
-        String reasons = Stream.of(ofStatus(job, outcome.exitStatus()), outcome.remark())
+    static String of(Job job, Outcome outcome, String siteName) {
+        String reasons = Stream.of(ofStatus(job, outcome.exitStatus()), Remarks.of(outcome.causes(), siteName))
                 .filter(reason -> !reason.isEmpty())
                 .collect(Collectors.joining("; "));
         return reasons.isEmpty() ? "" : ": " + reasons;

@@ -13,14 +13,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.HoldLetters;
+import symq.cli.wording.Letters;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.job.Label;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -63,7 +65,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
 
     private void addOptions(Attributes all, Job job) {
         JobSpec spec = job.spec();
-        all.add("Account_Name", spec.labels().account());
+        all.add("Account_Name", spec.labels().get(Label.ACCOUNT));
         all.add("Error_Path", path(job, spec.output().stderr()));
         all.add("Hold_Types", HoldLetters.of(job.holds()));
         all.add("interactive", spec.isInteractive() ? "True" : null);
@@ -74,11 +76,11 @@ record JobAttributes(JobFacts facts, Dates dates) {
                     case INTO_STDOUT -> "oe";
                     case INTO_STDERR -> "eo";
                 });
-        all.add("Keep_Files", requireNonNullElse(spec.labels().keepFiles(), "n"));
-        all.add("Mail_Points", requireNonNullElse(spec.labels().mailPoints(), "a"));
-        all.add("Mail_Users", spec.labels().mailUsers());
+        all.add("Keep_Files", Letters.ofKept(spec.labels().keep()));
+        all.add("Mail_Points", Letters.ofMail(spec.labels().mailOn()));
+        all.add("Mail_Users", spec.labels().get(Label.MAIL_TO));
         all.add("Output_Path", path(job, spec.output().stdout()));
-        all.add("Priority", spec.priority());
+        all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
     }
 
@@ -98,15 +100,15 @@ record JobAttributes(JobFacts facts, Dates dates) {
         }
         all.add("Resource_List.nodect", resources.chunkCount());
         all.add("Resource_List.place", Places.place(resources));
-        all.add("Resource_List.pmem", size(resources.processMemoryBytes()));
+        all.add("Resource_List.pmem", size(resources.size().processMemoryBytes()));
         all.add("Resource_List.select", Places.select(resources));
-        all.add("Resource_List.vmem", size(resources.virtualMemoryBytes()));
+        all.add("Resource_List.vmem", size(resources.size().virtualMemoryBytes()));
         all.add("Resource_List.walltime", time(resources.walltime()));
     }
 
     private void addTimes(Attributes all, Job job) {
         String submitted = dates.ctime(job.submitted());
-        Instant notBefore = job.spec().notBefore();
+        Instant notBefore = job.spec().demand().notBefore();
         all.add("ctime", submitted);
         all.add("qtime", submitted);
         all.add("mtime", dates.ctime(job.modified()));
@@ -147,7 +149,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
                 .ifPresent(words -> all.add(
                         "Submit_arguments",
                         words.stream().map(JobAttributes::quoted).collect(Collectors.joining(" "))));
-        List<String> warnings = job.spec().origin().allWarnings();
+        List<String> warnings = job.spec().origin().warnings();
         all.add("Submit_warnings", warnings.isEmpty() ? null : String.join(" | ", warnings));
     }
 
@@ -174,7 +176,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
     }
 
     static String project(Job job) {
-        return requireNonNullElse(job.spec().labels().project(), "_pbs_project_default");
+        return requireNonNullElse(job.spec().demand().project(), "_pbs_project_default");
     }
 
     private static String quoted(String word) {

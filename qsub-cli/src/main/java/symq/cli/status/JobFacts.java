@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
-import symq.model.State;
 import symq.model.agenda.Series;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
@@ -15,8 +14,9 @@ import symq.model.job.AttemptId;
 import symq.model.job.Job;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
+import symq.model.state.State;
 import symq.planner.scheduling.Outlook;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.planner.scheduling.Prospect;
@@ -76,7 +76,7 @@ final class JobFacts {
     }
 
     Optional<Series> series(Job job) {
-        return job.spec().cron() == null ? Optional.empty() : live.agenda().seriesOf(job.id());
+        return !job.spec().isRecurring() ? Optional.empty() : live.agenda().seriesOf(job.id());
     }
 
     /** For a job that is waiting its turn: the planner's own account, from the plan that a manager would make now. */

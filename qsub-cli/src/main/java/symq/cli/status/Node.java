@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Host;
+import symq.model.state.State;
 
 /** A host as {@code pbsnodes} shows it. */
 record Node(String name, State state) {

@@ -11,10 +11,11 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
+import symq.cli.wording.PbsError;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.state.State;
 import symq.model.text.OsText;
 
 /** Shows hosts, and takes them off line and back. */
@@ -122,7 +123,7 @@ public final class Pbsnodes {
         for (String name : arguments.operands().isEmpty() ? known : new LinkedHashSet<>(arguments.operands())) {
             var node = new Node(name, state);
             if (!known.contains(name)) {
-                status = JobLookup.about(Refusal.Code.UNKNOWN_HOST, name).report(caller);
+                status = JobLookup.about(PbsError.UNKNOWN_HOST, name).report(caller);
             } else if (!arguments.has("-l") || node.isDown() || node.offline().isPresent()) {
                 nodes.add(node);
             }

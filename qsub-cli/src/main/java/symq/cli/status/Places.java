@@ -9,9 +9,9 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import symq.model.job.Attempt;
-import symq.model.job.Chunk;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.text.Sizes;
 
 /** PBS's spellings of what a job asked for and where it was put. */

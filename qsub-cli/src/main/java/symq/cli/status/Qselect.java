@@ -13,6 +13,8 @@ import symq.cli.command.Syntax;
 import symq.model.job.ArraySpec;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.Label;
+import symq.model.text.Names;
 
 /** Prints the ids of the jobs that meet every condition, for other commands to act on. */
 public final class Qselect {
@@ -49,7 +51,7 @@ public final class Qselect {
     private static int select(Caller caller, Cluster cluster, Arguments arguments) {
         if (!arguments.operands().isEmpty()) {
             throw Failure.usage(
-                    "unexpected operand " + Failure.brief(arguments.operands().getFirst()));
+                    "unexpected operand " + Names.brief(arguments.operands().getFirst()));
         }
         Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u"));
         for (Arguments.Option option : arguments.options()) {
@@ -74,7 +76,7 @@ public final class Qselect {
     }
 
     private static boolean isTorqueArray(Job job) {
-        ArraySpec array = job.spec().array();
+        ArraySpec array = job.kind() instanceof ArraySpec spec ? spec : null;
         return array != null && array.knownByTasks();
     }
 
@@ -90,7 +92,7 @@ public final class Qselect {
         String value = option.value();
         return switch (option.name()) {
             case "-N" -> job -> job.spec().name().equals(value);
-            case "-A" -> job -> value.equals(job.spec().labels().account());
+            case "-A" -> job -> value.equals(job.spec().labels().get(Label.ACCOUNT));
             case "-P" -> job -> value.equals(JobAttributes.project(job));
             case "-H" -> job -> job.outcome() != null;
             case "-J" -> job -> job.id().isArray() || job.id().isTask();

@@ -12,10 +12,10 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.site.Host;
+import symq.model.state.State;
 
 /** Shows jobs, queues or the site. */
 public final class Qstat {

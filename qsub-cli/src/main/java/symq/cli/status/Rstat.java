@@ -17,7 +17,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.ReservationIds;
 import symq.cli.command.Syntax;
 import symq.model.agenda.Reservation;
-import symq.model.job.Resources;
+import symq.model.resource.Resources;
 import symq.model.text.OsText;
 
 /** Lists reservations and maintenance windows. */

@@ -15,11 +15,11 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
-import symq.model.State;
+import symq.cli.wording.PbsError;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
-import symq.model.request.Refusal;
+import symq.model.state.State;
 
 /** The jobs that a command's operands and options pick, each once. A bad operand is reported and passed over. */
 final class Selection {
@@ -98,7 +98,7 @@ final class Selection {
         String queue = at < 0 ? destination : destination.substring(0, at);
         if ((at != 0 && state.queue(queue).isEmpty())
                 || (at >= 0 && !JobLookup.isServer(destination.substring(at + 1), state))) {
-            throw JobLookup.about(Refusal.Code.UNKNOWN_QUEUE, destination);
+            throw JobLookup.about(PbsError.UNKNOWN_QUEUE, destination);
         }
         return at == 0 ? Optional.empty() : Optional.of(queue);
     }
@@ -108,12 +108,12 @@ final class Selection {
         if (!scope.namedHistory()
                 && lookup.state().job(id.isTask() ? id.array() : id).isEmpty()) {
             throw new Failure(
-                    Refusal.Code.JOB_FINISHED.exitStatus(),
+                    PbsError.JOB_FINISHED.exitStatus(),
                     id.on(siteName()) + " Job has finished, use -x or -H to obtain historical job information");
         }
         Job job = lookup.job(id);
         if (lookup.state().hides(job)) {
-            throw JobLookup.about(Refusal.Code.UNKNOWN_JOB, job.id().on(siteName()));
+            throw JobLookup.about(PbsError.UNKNOWN_JOB, job.id().on(siteName()));
         }
         return job;
     }

@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import symq.cli.Caller;
-import symq.model.State;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
 import symq.model.site.Host;
+import symq.model.state.State;
 
 /** A job that waits for a host which has fallen silent, in the words that every command uses. */
 public record Silence(Job job, Host host, String siteName) {

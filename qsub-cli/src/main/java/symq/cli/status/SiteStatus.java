@@ -1,7 +1,5 @@
 package symq.cli.status;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +16,12 @@ import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Job;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 import symq.model.site.QueueSpec;
-import symq.model.site.UserLimits;
+import symq.model.site.RunLimits;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -84,7 +83,7 @@ final class SiteStatus {
     static Failure unknownServer(String name, State state) {
         return new Failure(
                 Failure.GENERAL,
-                "unknown server " + Failure.brief(name) + "; this spool's is "
+                "unknown server " + Names.brief(name) + "; this spool's is "
                         + state.site().name());
     }
 
@@ -146,8 +145,9 @@ final class SiteStatus {
         page.add("-".repeat(width) + " ------ -------- -------- ---- ----- ----- ----  -----")
                 .endLine();
         for (QueueSpec queue : queues) {
-            String walltime =
-                    Optional.ofNullable(queue.maxWalltime()).map(Times::format).orElse("--   ");
+            String walltime = Optional.ofNullable(queue.perJob().walltime())
+                    .map(Times::format)
+                    .orElse("--   ");
             page.left(queue.name(), width)
                     .add("  --      --    ")
                     .whole(walltime, 8)
@@ -194,19 +194,21 @@ final class SiteStatus {
     private Listed queue(QueueSpec queue) {
         var all = new Attributes();
         all.add("queue_type", "Execution");
-        Optional.ofNullable(queue.priority()).ifPresent(priority -> all.add("Priority", priority));
+        if (queue.priority() != 0) {
+            all.add("Priority", queue.priority());
+        }
         census(queue).addTo(all);
-        all.add("acl_users", list(queue.users()));
-        all.add("acl_groups", list(queue.groups()));
-        Optional.ofNullable(queue.maxProcessors()).ifPresent(most -> all.add("resources_max.ncpus", most));
-        Optional.ofNullable(queue.maxWalltime())
+        all.add("acl_users", list(queue.access().users()));
+        all.add("acl_groups", list(queue.access().groups()));
+        Optional.ofNullable(queue.perJob().processors()).ifPresent(most -> all.add("resources_max.ncpus", most));
+        Optional.ofNullable(queue.perJob().walltime())
                 .ifPresent(most -> all.add("resources_max.walltime", Times.format(most)));
-        Optional.ofNullable(queue.defaultMemoryBytes())
+        Optional.ofNullable(queue.defaults().memoryBytes())
                 .ifPresent(bytes -> all.add("resources_default.pmem", Sizes.format(bytes)));
-        Optional.ofNullable(queue.defaultWalltime())
+        Optional.ofNullable(queue.defaults().walltime())
                 .ifPresent(usual -> all.add("resources_default.walltime", Times.format(usual)));
         addAssigned(all, job -> job.queue().equals(queue.name()));
-        UserLimits limits = requireNonNullElse(queue.perUser(), UserLimits.NONE);
+        RunLimits limits = queue.perUser();
         all.add("max_run", perUser(limits.jobs()));
         all.add("max_run_res.ncpus", perUser(limits.processors()));
         all.add("max_run_res.ngpus", perUser(limits.gpus()));

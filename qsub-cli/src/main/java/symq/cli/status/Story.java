@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.command.HoldLetters;
-import symq.model.Event;
+import symq.cli.wording.DependWords;
+import symq.cli.wording.Remarks;
+import symq.model.event.Event;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -48,7 +50,7 @@ record Story(Job job, String siteName) {
             case Event.Reinstated _ -> server("Its host is back, and the run goes on");
             case Event.PartEnded ended -> host(ended.host() + ": " + partEnd(ended.end()));
             case Event.Requeued requeued ->
-                server("Job requeued: " + requeued.setback().reason());
+                server("Job requeued: " + Remarks.of(requeued.setback().cause(), siteName));
             case Event.Finished finished -> finished(finished);
             case Event.FiringPlanned planned -> server("Next firing planned for " + dates.ctime(planned.at()));
             case Event.Fired fired -> server(fired(fired, dates));
@@ -61,7 +63,7 @@ record Story(Job job, String siteName) {
         String queued = "Job Queued at request of " + submitted.owner().name() + "@"
                 + spec.origin().host() + ", " + described(spec) + (submitted.held() ? ", held" : "");
         return Stream.concat(
-                        Stream.of(queued), spec.origin().allWarnings().stream().map(text -> "Warning: " + text))
+                        Stream.of(queued), spec.origin().warnings().stream().map(text -> "Warning: " + text))
                 .map(text -> new Line('S', text))
                 .toList();
     }
@@ -76,7 +78,7 @@ record Story(Job job, String siteName) {
         return linked.added().isEmpty()
                 ? "Waits for " + linked.unclaimed() + " more job(s) to name it"
                 : linked.added().stream()
-                        .map(each -> each.on(siteName))
+                        .map(each -> DependWords.of(each, siteName))
                         .collect(Collectors.joining(",", "Now depends on ", ""));
     }
 
@@ -85,9 +87,10 @@ record Story(Job job, String siteName) {
                 + Signals.rank(addressed).map(rank -> " to rank " + rank).orElse("");
     }
 
-    private static String partEnd(PartEnd end) {
+    private String partEnd(PartEnd end) {
         return switch (end) {
-            case PartEnd.Exited killed when ExitStatus.isOverShare(killed.status()) -> killed.remarkAfter("");
+            case PartEnd.Exited killed
+            when ExitStatus.isOverShare(killed.status()) -> Remarks.of(killed.causes(), siteName);
             case PartEnd.Exited exited ->
                 "the script ended with status " + exited.status() + ", session " + exited.sessionId();
             case PartEnd.Released _ -> "its share is free again";
@@ -101,7 +104,7 @@ record Story(Job job, String siteName) {
         if (!finished.job().equals(job.id())) {
             return server("Its array has finished");
         }
-        String remark = EndReason.of(job, outcome);
+        String remark = EndReason.of(job, outcome, siteName);
         if (outcome.exitStatus() == null) {
             return server("Job did not run" + remark);
         }

@@ -1,7 +1,6 @@
 package symq.cli.status;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,12 +9,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.State;
-import symq.model.job.ArraySpec;
+import symq.cli.wording.DependWords;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
+import symq.model.job.JobKind;
 import symq.model.job.Tasks;
+import symq.model.state.State;
 
 /** What {@code qstat} says of a job's ties to others: its array or tasks, and its dependencies. */
 final class TieFacts {
@@ -24,7 +24,7 @@ final class TieFacts {
     private TieFacts() {}
 
     static void addAttributes(Attributes all, Job job, JobFacts facts) {
-        ArraySpec array = job.spec().array();
+        JobKind.Parent array = job.spec().array();
         Tasks tasks = job.tasks();
         if (array != null && tasks != null) {
             all.add("array", "True");
@@ -56,8 +56,8 @@ final class TieFacts {
                             job.application() == null ? "tasks" : "components",
                             full ? ", and at most " + most + " run at once" : ""));
         }
-        job.waitsFor().open().stream()
-                .filter(condition -> condition.isStalled(state))
+        job.waits().open().stream()
+                .filter(condition -> state.isStalled(condition))
                 .findFirst()
                 .ifPresent(stalled -> clauses.add(
                         "Job waits because job %s exited with %d, which to -hold_jid is an error; qrls %d lets it go on"
@@ -65,16 +65,16 @@ final class TieFacts {
                                         stalled.job(),
                                         Dependency.ERROR_STATUS,
                                         job.id().number())));
-        List<Dependency> open = job.waitsFor().open().stream()
-                .filter(condition -> condition.kind() != Dependency.Kind.RUNONE && !condition.isStalled(state))
+        List<Dependency> open = job.waits().open().stream()
+                .filter(condition -> condition.kind() != Dependency.Kind.RUNONE && !state.isStalled(condition))
                 .toList();
         if (!open.isEmpty()) {
             clauses.add("Job waits for "
                     + open.stream().limit(MOST_NAMED).map(TieFacts::awaited).collect(Collectors.joining(", "))
                     + (open.size() > MOST_NAMED ? " and " + (open.size() - MOST_NAMED) + " more" : ""));
         }
-        if (job.waitsFor().unclaimed() > 0) {
-            clauses.add("Job waits for " + job.waitsFor().unclaimed() + " more job(s) to name it in -W depend=before");
+        if (job.waits().unclaimed() > 0) {
+            clauses.add("Job waits for " + job.waits().unclaimed() + " more job(s) to name it in -W depend=before");
         }
         return clauses;
     }
@@ -82,9 +82,9 @@ final class TieFacts {
     private static String awaited(Dependency condition) {
         String tasks = (condition.count() == 0 ? "all" : condition.count()) + " tasks of ";
         String deed = switch (condition.kind()) {
-            case AFTER, AFTERSTARTARRAY, SLURM_AFTER -> "start";
+            case AFTER, AFTERSTARTARRAY, AFTER_PENDING -> "start";
             case AFTEROK, AFTEROKARRAY -> "succeed";
-            case AFTERNOTOK, AFTERNOTOKARRAY, SLURM_AFTERNOTOK -> "fail";
+            case AFTERNOTOK, AFTERNOTOKARRAY, AFTER_UNSUCCESSFUL -> "fail";
             default -> "end";
         };
         return (condition.kind().countsTasks() ? tasks : "job ") + condition.job() + " to " + deed;
@@ -106,13 +106,13 @@ final class TieFacts {
 
     /** What it was submitted with, and what later jobs have added that is still open. */
     private static @Nullable String depend(Job job, String siteName) {
-        Depend depend = requireNonNullElse(job.spec().depend(), new Depend(List.of(), 0));
+        Depend depend = job.spec().depend();
         var clauses = new LinkedHashSet<String>();
         if (depend.awaited() > 0) {
             clauses.add("on:" + depend.awaited());
         }
-        depend.on().forEach(dependency -> clauses.add(dependency.on(siteName)));
-        job.waitsFor().open().forEach(dependency -> clauses.add(dependency.on(siteName)));
+        depend.on().forEach(dependency -> clauses.add(DependWords.of(dependency, siteName)));
+        job.waits().open().forEach(dependency -> clauses.add(DependWords.of(dependency, siteName)));
         return clauses.isEmpty() ? null : String.join(",", clauses);
     }
 }

@@ -11,7 +11,7 @@ import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
-import symq.model.Happening;
+import symq.model.event.Happening;
 import symq.model.job.Job;
 import symq.model.text.OsText;
 

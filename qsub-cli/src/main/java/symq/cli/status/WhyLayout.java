@@ -2,10 +2,10 @@ package symq.cli.status;
 
 import java.util.List;
 import java.util.Optional;
-import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.planner.scheduling.Prospect;
 

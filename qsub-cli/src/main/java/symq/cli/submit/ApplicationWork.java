@@ -12,13 +12,15 @@ import symq.cli.command.Settings;
 import symq.cli.option.JobPaths;
 import symq.cli.option.OptionValues;
 import symq.cli.resource.ResourceList;
+import symq.cli.wording.Refusals;
 import symq.model.Limits;
-import symq.model.State;
 import symq.model.job.Component;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.request.Refusal;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.runfile.SourceException;
 import symq.runfile.application.ApplicationFile;
@@ -39,8 +41,7 @@ final class ApplicationWork implements WorkKind {
     static Work read(Caller caller, Arguments arguments, Consumer<String> warn) {
         List<String> operands = arguments.operands();
         if (operands.size() > 1) {
-            throw Failure.usage(
-                    "'" + Failure.brief(operands.get(1)) + "' follows the application, which must come last");
+            throw Failure.usage("'" + Names.brief(operands.get(1)) + "' follows the application, which must come last");
         }
         Settings settings = Settings.of(List.of(), arguments);
         refuseOptions(settings, warn);
@@ -50,7 +51,7 @@ final class ApplicationWork implements WorkKind {
             file = ApplicationFile.parse(path, caller.read(path, 0, Limits.APPLICATION_BYTES + 1));
         } catch (IOException unreadable) {
             throw new Failure(
-                    Failure.GENERAL, "application file " + Failure.brief(path) + ": " + unreadable.getMessage());
+                    Failure.GENERAL, "application file " + Names.brief(path) + ": " + unreadable.getMessage());
         }
         String name = OptionValues.nameAfter(
                 file.name().map(given -> given.replace('/', '_')).orElse(path));
@@ -62,7 +63,7 @@ final class ApplicationWork implements WorkKind {
         Output shared = spec.output();
         var output = new Output(
                 ofEach(shared.stdout(), state), ofEach(shared.stderr(), state), shared.join(), shared.umask());
-        return spec.withOutput(output).with(file.application().asArray(), spec.depend());
+        return spec.withOutput(output).withKind(file.application());
     }
 
     @Override
@@ -75,7 +76,7 @@ final class ApplicationWork implements WorkKind {
     public Optional<SourceException> explain(Refusal refusal) {
         return Optional.ofNullable(refusal.job())
                 .filter(id -> id.number() == 0 && id.isTask())
-                .map(id -> file.faultOf(id.index(), refusal.detail()));
+                .map(id -> file.faultOf(id.index(), Refusals.detail(refusal)));
     }
 
     private static void refuseOptions(Settings settings, Consumer<String> warn) {

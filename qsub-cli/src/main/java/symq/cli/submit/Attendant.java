@@ -8,11 +8,11 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.UsersTerminal;
 import symq.cli.waiting.Waiter;
-import symq.model.State;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Request;
+import symq.model.state.State;
 
 /**
  * Stays with an interactive job from its submission to its end, and deletes it if its user leaves first.

@@ -8,6 +8,7 @@ import java.util.Set;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
+import symq.cli.wording.Refusals;
 import symq.model.request.Refusal;
 import symq.runfile.SourceException;
 
@@ -20,15 +21,19 @@ final class Blame {
     static Failure explain(Refusal refusal, Submission job) {
         Optional<SourceException> fault = job.kind().explain(refusal);
         if (fault.isPresent()) {
-            return Failure.at(refusal.code().exitStatus(), fault.get());
+            return Failure.at(Refusals.error(refusal).exitStatus(), fault.get());
         }
-        List<Setting> causes = switch (refusal.code()) {
+        List<Setting> causes = switch (Refusals.error(refusal)) {
             case UNKNOWN_QUEUE -> job.settings().last("-q").stream().toList();
             case ILLEGAL_VALUE ->
-                job.settings().last("--cron").filter(_ -> refusal.detail().startsWith("--cron")).stream()
+                job
+                        .settings()
+                        .last("--cron")
+                        .filter(_ -> Refusals.detail(refusal).startsWith("--cron"))
+                        .stream()
                         .toList();
             case OVER_LIMIT, UNKNOWN_HOST, UNKNOWN_RESOURCE ->
-                resourcesBehind(refusal.detail(), job.resources().all());
+                resourcesBehind(Refusals.detail(refusal), job.resources().all());
             default -> List.of();
         };
         return Source.blame(

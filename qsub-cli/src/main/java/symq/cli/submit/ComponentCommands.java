@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.cli.Caller;
-import symq.cli.command.Failure;
 import symq.model.job.Component;
+import symq.model.text.Names;
 import symq.runfile.application.ApplicationFile;
 
 /** Looks for the program that each component's command begins with, and has MPI programs started by mpiexec. */
@@ -80,7 +80,7 @@ final class ComponentCommands {
     }
 
     private String absence(String word, Component component) {
-        String program = "program " + Failure.brief(word);
+        String program = "program " + Names.brief(word);
         String near = programs.fromStart(word);
         if (!word.contains("/")) {
             return program + " is not on your PATH; "
@@ -89,7 +89,7 @@ final class ComponentCommands {
         String remedy = component.inputs().isEmpty()
                 ? "correct the path"
                 : "write exec before it if an earlier component makes it";
-        String where = word.startsWith("/") ? "" : " in " + Failure.brief(programs.fromStart(""));
+        String where = word.startsWith("/") ? "" : " in " + Names.brief(programs.fromStart(""));
         return program + " " + programs.flawOf(near).orElse("does not exist" + where + "; build it, or " + remedy);
     }
 

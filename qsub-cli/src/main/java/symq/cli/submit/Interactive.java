@@ -15,7 +15,7 @@ import symq.cli.command.Setting;
 import symq.cli.command.Settings;
 import symq.cli.command.Source;
 import symq.cli.option.OptionValues;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.site.Site;
 
 /**

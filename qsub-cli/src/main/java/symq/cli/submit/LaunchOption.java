@@ -9,11 +9,12 @@ import symq.cli.command.Setting;
 import symq.cli.command.Settings;
 import symq.cli.command.Source;
 import symq.cli.resource.ChunkMemory;
-import symq.model.job.Chunk;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.site.LaunchKey;
 import symq.model.site.Site;
+import symq.model.text.Names;
 import symq.model.text.Spelling;
 
 /** What {@code --launch KEY} adds to a job. Whatever the user said wins. */
@@ -36,7 +37,7 @@ record LaunchOption(LaunchKey key, Source source) {
         }
         return Spelling.nearest(typed, names)
                 .map(near -> "did you mean the launch key " + near + "?")
-                .orElseGet(() -> "the launch keys are " + Failure.brief(String.join(", ", names)));
+                .orElseGet(() -> "the launch keys are " + Names.brief(String.join(", ", names)));
     }
 
     Work applyTo(Work work) {
@@ -56,7 +57,7 @@ record LaunchOption(LaunchKey key, Source source) {
         List<Chunk> chunks = each == null || resources.memoryBytes() > 0
                 ? resources.chunks()
                 : ChunkMemory.orPerProcessor(each, resources.chunks());
-        return resources.with(chunks, resources.walltime()).confinedTo(key.confinement());
+        return resources.withChunks(chunks).confinedTo(key.confine(resources.confinement()));
     }
 
     private Payload.Program wrapped(Payload.Program program) {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.option.JobPaths;
 import symq.model.Limits;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.text.OsText;
 
 /** Looks for programs as a job will: from the directory that it starts in, and on the {@code PATH} that it is given. */

@@ -16,9 +16,11 @@ import symq.cli.resource.ResourceList;
 import symq.cli.resource.ResourceRequest;
 import symq.cli.script.Directives;
 import symq.cli.script.ScriptFile;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.cli.wording.Refusals;
+import symq.model.payload.Payload;
 import symq.model.request.Refusal;
+import symq.model.resource.Resources;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.runfile.Pragmas;
 import symq.runfile.RunFile;
@@ -118,7 +120,7 @@ final class RunFileWork implements WorkKind {
 
     @Override
     public Optional<SourceException> explain(Refusal refusal) {
-        return file.explain(refusal.detail());
+        return file.explain(Refusals.detail(refusal));
     }
 
     @Override
@@ -144,7 +146,7 @@ final class RunFileWork implements WorkKind {
         if (bare && programs.find(program).isPresent()) {
             return program;
         }
-        String shown = "'" + Failure.brief(program) + "'";
+        String shown = "'" + Names.brief(program) + "'";
         String problem = programs.flawOf(near)
                 .map(flaw -> shown + " " + flaw)
                 .orElse("there is no program " + shown + (bare ? " in this directory or on PATH" : ""));
@@ -162,7 +164,7 @@ final class RunFileWork implements WorkKind {
             return Pragmas.ofSource(option.value(), caller.read(option.value(), 0, Pragmas.MOST_BYTES + 1));
         } catch (IOException unreadable) {
             throw option.refuse(
-                    Failure.GENERAL, "--pragmas " + Failure.brief(option.value()) + ": " + unreadable.getMessage());
+                    Failure.GENERAL, "--pragmas " + Names.brief(option.value()) + ": " + unreadable.getMessage());
         }
     }
 }

@@ -19,14 +19,17 @@ import symq.cli.option.OptionValues;
 import symq.cli.option.StartTime;
 import symq.cli.option.Variables;
 import symq.cli.resource.ResourceList;
+import symq.cli.wording.PbsError;
 import symq.model.Limits;
-import symq.model.State;
+import symq.model.job.Demand;
 import symq.model.job.Dialect;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
-import symq.model.request.Refusal;
+import symq.model.payload.Payload;
+import symq.model.request.Alteration;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 
 /** A job that has passed every check that {@code qsub} can make by itself. */
 record Submission(
@@ -67,27 +70,28 @@ record Submission(
                 name,
                 queue.orElseGet(() -> state.site().defaultQueue().name()),
                 array);
-        var spec = new JobSpec(
-                name,
-                queue.orElse(null),
+        Output output = paths.output(settings, join, extras.umask());
+        var labels = new Alteration(OptionValues.labels(settings));
+        var demand = new Demand(
+                queue.stream().toList(),
                 resources,
-                paths.output(settings, join, extras.umask()),
-                origin,
-                OptionValues.labels(settings),
+                null,
                 settings.last("-p").map(OptionValues::priority).orElse(0),
-                settings.last("-r").map(OptionValues::rerunnable).orElse(true),
                 settings.last("-a")
                         .map(option -> StartTime.of(option, caller, cluster.now()))
-                        .orElse(null),
-                null,
-                array == null ? null : array.spec(),
-                DependOption.read(extras.depend(), cluster));
+                        .orElse(null));
+        JobSpec spec = labels.applyTo(JobSpec.of(name, demand, output, origin)).with(its -> {
+            its.kind = array != null ? array.spec() : settings.has("-I") ? JobKind.INTERACTIVE : JobKind.SINGLE;
+            its.rerunnable = settings.last("-r").map(OptionValues::rerunnable).orElse(true);
+            its.depend = DependOption.read(extras.depend(), cluster);
+            its.dialect = settings.dialect();
+        });
         String directory =
                 settings.last("-d").map(paths::startDirectory).orElse(work.isScript() ? null : origin.directory());
         Map<String, String> keyed =
                 new LinkedHashMap<>(launch.map(option -> option.key().env()).orElse(Map.of()));
-        keyed.putAll(
-                Translation.variables(settings.dialect(), written.settings().inOrder(), spec.array()));
+        keyed.putAll(Translation.variables(
+                settings.dialect(), written.settings().inOrder(), array == null ? null : array.spec()));
         settings.last("-w").ifPresent(option -> keyed.put("PBS_O_WORKDIR", paths.startDirectory(option)));
         var payload = new Payload(
                 work.program(), directory, variables(caller, work, origin, keyed, warn), caller.arguments(), null);
@@ -95,8 +99,9 @@ record Submission(
         if (array != null) {
             extras.stage().checkForArray(payload);
         }
+        String cron = CronOption.read(settings, extras);
         return new Submission(
-                work.kind().apply(spec.withCron(CronOption.read(settings, extras)), state),
+                work.kind().apply(cron == null ? spec : spec.withKind(new JobKind.Recurring(cron)), state),
                 payload,
                 settings,
                 list,
@@ -135,7 +140,7 @@ record Submission(
         String server = at < 0 ? "" : value.substring(at + 1);
         if (!server.isEmpty() && !JobLookup.isServer(server, state) && !server.equals(caller.machine())) {
             throw option.refuse(
-                    Refusal.Code.UNKNOWN_QUEUE,
+                    PbsError.UNKNOWN_QUEUE,
                     value + "; this site is " + state.site().name() + ", not " + server);
         }
         return Optional.of(at < 0 ? value : value.substring(0, at)).filter(queue -> !queue.isEmpty());

@@ -15,7 +15,8 @@ import symq.cli.script.Directives;
 import symq.cli.script.ScriptFile;
 import symq.cli.script.ShellWords;
 import symq.model.job.Dialect;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
+import symq.model.text.Names;
 import symq.runfile.application.ApplicationFile;
 
 /** What is to be run, with the settings that apply to it. */
@@ -149,7 +150,7 @@ record Work(Payload.Program program, String defaultName, Settings settings, Work
     }
 
     private static Failure notLast(List<String> following) {
-        return Failure.usage("'" + Failure.brief(following.getFirst()) + "' follows the script, which must come last;"
+        return Failure.usage("'" + Names.brief(following.getFirst()) + "' follows the script, which must come last;"
                 + " give a script its arguments with -F, or run a command with qsub -- COMMAND");
     }
 }

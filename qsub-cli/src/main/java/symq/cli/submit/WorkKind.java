@@ -5,11 +5,11 @@ import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.resource.ResourceList;
 import symq.cli.resource.ResourceRequest;
-import symq.model.State;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
 import symq.model.request.Refusal;
+import symq.model.resource.Resources;
+import symq.model.state.State;
 import symq.runfile.SourceException;
 
 /** What a kind of work has to say about its job, beyond the options. */

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import symq.cli.Caller;
-import symq.model.Spending;
-import symq.model.State;
 import symq.model.site.Budget;
+import symq.model.state.Spending;
+import symq.model.state.State;
 import symq.planner.rules.BudgetStanding;
 
 /** Each budget in its present period. From the state, not the index, so that it is what the scheduler goes by. */

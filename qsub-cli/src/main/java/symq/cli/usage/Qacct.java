@@ -18,6 +18,7 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.model.site.Site;
+import symq.model.text.Names;
 import symq.model.text.Spelling;
 
 /** Reports usage. */
@@ -120,7 +121,7 @@ public final class Qacct {
     private void checkOptions() {
         if (!arguments.operands().isEmpty()) {
             throw Failure.usage(
-                    "unexpected '" + Failure.brief(arguments.operands().getFirst())
+                    "unexpected '" + Names.brief(arguments.operands().getFirst())
                             + "'; a user goes after --user, and a month after --month");
         }
         atMostOne("--by", "--jobs", "--pbs-log", "--budgets", "--index");
@@ -163,7 +164,7 @@ public final class Qacct {
                     if (!known.contains(word)) {
                         throw new Failure(
                                 Failure.USAGE,
-                                "--by cannot be '" + Failure.brief(word) + "'; "
+                                "--by cannot be '" + Names.brief(word) + "'; "
                                         + Spelling.suggestion(word, known)
                                                 .orElse("give user, group, project or queue"));
                     }

@@ -15,12 +15,12 @@ import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.model.Limits;
 import symq.model.Position;
-import symq.model.State;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.Tasks;
+import symq.model.state.State;
 
 /** The jobs that {@code qwait} was given, and how far they have got. */
 final class Awaited {
@@ -83,7 +83,7 @@ final class Awaited {
     }
 
     private void add(Job job, State state) {
-        if (job.spec().cron() != null && job.outcome() == null) {
+        if (job.spec().isRecurring() && job.outcome() == null) {
             throw new Failure(
                     Failure.USAGE,
                     job.id().on(state.site().name()) + " recurs, so it never ends; name one of its firings");
@@ -153,5 +153,9 @@ final class Awaited {
 
     String shown(JobId id) {
         return id.on(siteName);
+    }
+
+    String siteName() {
+        return siteName;
     }
 }

@@ -82,7 +82,7 @@ public final class Qpeek {
             JobId first = job.id().task(job.indices().lowest(1).getFirst());
             throw new Failure(Failure.USAGE, job.id().on(site) + " is an array; name a task, such as '" + first + "'");
         }
-        if (job.spec().cron() != null) {
+        if (job.spec().isRecurring()) {
             throw new Failure(
                     Failure.USAGE, job.id().on(site) + " recurs, and never runs itself; name one of its firings");
         }

@@ -11,9 +11,9 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.model.State;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
+import symq.model.state.State;
 import symq.model.text.Times;
 import symq.spool.store.SpoolException;
 
@@ -103,7 +103,7 @@ public final class Qwait {
             failures.entrySet().stream()
                     .limit(MOST_NAMED)
                     .forEach(failure ->
-                            caller.complain(Waiter.epitaph(awaited.shown(failure.getKey()), failure.getValue())));
+                            caller.complain(Waiter.epitaph(failure.getKey(), awaited.siteName(), failure.getValue())));
             if (failures.size() > MOST_NAMED) {
                 caller.complain("and " + (failures.size() - MOST_NAMED) + " more did not succeed");
             }

@@ -11,8 +11,8 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.status.Silence;
 import symq.model.Position;
-import symq.model.State;
 import symq.model.job.JobId;
+import symq.model.state.State;
 
 /** Tells whoever waits for jobs that a host of theirs is silent, once for each silence. */
 final class SilenceWatch {

@@ -9,7 +9,7 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
-import symq.model.State;
+import symq.cli.wording.Remarks;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.ExitStatus;
@@ -17,6 +17,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
+import symq.model.state.State;
 import symq.spool.store.SpoolException;
 
 /**
@@ -93,16 +94,16 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
     }
 
     int conclude(Outcome outcome) {
-        if (!fate(outcome.exitStatus()).isEmpty() || !outcome.remark().isEmpty()) {
-            caller.complain(epitaph(id.on(siteName), outcome));
+        if (!fate(outcome.exitStatus()).isEmpty() || !outcome.causes().isEmpty()) {
+            caller.complain(epitaph(id, siteName, outcome));
         }
         return shellStatus(outcome);
     }
 
-    static String epitaph(String shownId, Outcome outcome) {
+    static String epitaph(JobId id, String siteName, Outcome outcome) {
         String fate = fate(outcome.exitStatus());
-        return "job " + shownId + " " + (fate.isEmpty() ? "ended with status " + outcome.exitStatus() : fate)
-                + (outcome.remark().isEmpty() ? "" : ": " + outcome.remark());
+        return "job " + id.on(siteName) + " " + (fate.isEmpty() ? "ended with status " + outcome.exitStatus() : fate)
+                + (outcome.causes().isEmpty() ? "" : ": " + Remarks.of(outcome.causes(), siteName));
     }
 
     static int shellStatus(Outcome outcome) {

@@ -2,7 +2,6 @@ package symq.handler.local;
 
 import java.nio.file.Path;
 import java.util.Set;
-import symq.model.job.Dialect;
 
 /** Tells {@code native/shepherd/profiles.c} what to put back once a shell has read its profiles. Pure. */
 record AfterProfiles(Launch launch) {
@@ -31,7 +30,7 @@ record AfterProfiles(Launch launch) {
 
     /** A dialect's default gives way to a profile's, as in the real system. Slurm's is the submitter's own. */
     private boolean isChosen(int umask) {
-        return switch (Dialect.of(launch.payload().variables())) {
+        return switch (launch.order().spec().dialect()) {
             case PBS -> umask != 077;
             case GRID_ENGINE -> umask != 022;
             case SLURM -> true;

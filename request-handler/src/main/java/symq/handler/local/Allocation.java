@@ -3,8 +3,8 @@ package symq.handler.local;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
-import symq.model.job.Chunk;
 import symq.model.job.NodeFile;
+import symq.model.resource.Chunk;
 
 /** An attempt's amounts by host, the script's host first. An exclusive job holds more than it asked for. */
 record Allocation(Launch launch) {

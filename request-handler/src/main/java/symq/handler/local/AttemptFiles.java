@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.handler.Claim;
 import symq.model.job.AttemptId;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 
 /** One attempt's directory. */
 record AttemptFiles(AttemptId attempt, Path directory) {

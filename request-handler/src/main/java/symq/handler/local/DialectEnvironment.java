@@ -7,12 +7,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
 import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Label;
 import symq.model.job.NodeFile;
 import symq.model.job.Output;
+import symq.model.resource.Chunk;
 import symq.model.text.OsText;
 
 /** What a job that was written for Grid Engine or Slurm finds around it, beside all that a PBS job finds. Pure. */
@@ -37,6 +38,9 @@ final class DialectEnvironment {
         if (dialect != Dialect.PBS && !launch.payload().variables().containsKey("OMP_NUM_THREADS")) {
             // Only PBS sets it, and nproc would believe it.
             variables.remove("OMP_NUM_THREADS");
+        }
+        if (dialect != Dialect.PBS) {
+            variables.put(Dialect.VARIABLE, dialect.word());
         }
         switch (dialect) {
             case PBS -> {}
@@ -118,7 +122,7 @@ final class DialectEnvironment {
         set("NHOSTS", hosts);
         set("NQUEUES", hosts);
         set("RESTARTED", launch.order().attempt().number() > 1 ? 1 : 0);
-        set("SGE_ACCOUNT", requireNonNullElse(spec.labels().account(), "sge"));
+        set("SGE_ACCOUNT", requireNonNullElse(spec.labels().get(Label.ACCOUNT), "sge"));
         set("SGE_CELL", "default");
         set("SGE_STDIN_PATH", "/dev/null");
         set("JOB_SCRIPT", launch.files().resolve(launch.jobId() + ".SC"));
@@ -136,7 +140,7 @@ final class DialectEnvironment {
     }
 
     private static Dialect dialect(Launch launch) {
-        return Dialect.of(launch.payload().variables());
+        return launch.order().spec().dialect();
     }
 
     private static Path hostFile(Launch launch) {

@@ -14,8 +14,14 @@ final class EndText {
                 "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage())
                         + (exited.remark() == null ? "" : " " + exited.remark());
             case PartEnd.Released released -> "released " + format(released.usage());
-            case PartEnd.LaunchFailed failed -> (failed.hostAtFault() ? "host-failed " : "failed ") + failed.reason();
-            case PartEnd.Lost lost -> "lost " + lost.reason();
+            case PartEnd.LaunchFailed failed ->
+                switch (failed.fault()) {
+                            case JOB -> "failed ";
+                            case HOST -> "host-failed ";
+                            case NO_ACCOUNT -> "no-account ";
+                        }
+                        + failed.reason();
+            case PartEnd.Lost lost -> (lost.wasCutShort() ? "cut-short " : "lost ") + lost.reason();
         };
     }
 
@@ -31,8 +37,10 @@ final class EndText {
                         Integer.parseInt(words[2]),
                         words.length > 7 ? words[7] : null);
             case "released" -> new PartEnd.Released(usage(words, 1));
-            case "host-failed" -> new PartEnd.LaunchFailed(reason, true);
-            case "failed" -> new PartEnd.LaunchFailed(reason, false);
+            case "host-failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.HOST);
+            case "failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.JOB);
+            case "no-account" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.NO_ACCOUNT);
+            case "cut-short" -> new PartEnd.Lost(reason, true);
             case "lost" -> new PartEnd.Lost(reason);
             default -> throw new IllegalArgumentException("no end: " + text);
         };

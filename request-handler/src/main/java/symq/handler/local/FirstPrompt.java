@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 
 /** Has the shell of {@code qsub -I} undo its profiles before its first prompt. Only bash can be told to. Pure. */
 record FirstPrompt(Launch launch) {

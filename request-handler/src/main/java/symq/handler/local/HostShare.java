@@ -8,9 +8,8 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import symq.handler.hardware.JobCgroups;
-import symq.model.job.Payload;
-import symq.model.job.Slice;
-import symq.model.site.Safeguards;
+import symq.model.payload.Payload;
+import symq.model.resource.Slice;
 
 /** The memory, processes and devices that an attempt is held to on this host. */
 record HostShare(Launch launch) {
@@ -21,7 +20,7 @@ record HostShare(Launch launch) {
 
     void addTo(Spec spec) {
         memoryBytes().ifPresent(bytes -> spec.add("memory", bytes));
-        Integer processes = Safeguards.of(launch.orders().settings()).maxProcesses();
+        Integer processes = launch.orders().settings().safeguards().maxProcesses();
         if (processes != null) {
             spec.add("processes", processes);
         }

@@ -10,12 +10,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.job.Label;
+import symq.model.payload.Payload;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 
 /** A job's variables: a clean base, then what its submitter passed, then those that describe the job. */
@@ -116,7 +117,7 @@ final class JobEnvironment {
         set("PBS_JOBNAME", spec.name());
         set("PBS_QUEUE", spec.queue());
         set("PBS_O_QUEUE", spec.queue());
-        set("PBS_ACCOUNT", spec.labels().account());
+        set("PBS_ACCOUNT", spec.labels().get(Label.ACCOUNT));
         set("PBS_ENVIRONMENT", "PBS_BATCH");
         set("ENVIRONMENT", "BATCH");
         set("PBS_JOBDIR", launch.account().home());

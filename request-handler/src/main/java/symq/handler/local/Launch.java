@@ -7,9 +7,9 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
-import symq.model.host.Orders;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
 import symq.spool.disk.Account;
 
 /**

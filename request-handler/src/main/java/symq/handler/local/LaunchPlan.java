@@ -12,8 +12,8 @@ import symq.model.job.AttemptId;
 import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.Output;
-import symq.model.job.Payload;
-import symq.model.job.ProcessLimits;
+import symq.model.payload.Payload;
+import symq.model.payload.ProcessLimits;
 import symq.model.text.OsText;
 import symq.spool.disk.Account;
 
@@ -54,9 +54,10 @@ final class LaunchPlan {
     static List<Integer> cpus(Launch launch) {
         List<Integer> allowed = launch.allowedCpus();
         List<Integer> processors = launch.claim().processors();
-        boolean bound = (launch.installation().shared() || launch.resources().sized())
-                && allowed.size() >= launch.orders().processors()
-                && processors.stream().allMatch(processor -> processor < allowed.size());
+        boolean bound =
+                (launch.installation().shared() || launch.resources().size().sized())
+                        && allowed.size() >= launch.orders().processors()
+                        && processors.stream().allMatch(processor -> processor < allowed.size());
         return bound ? processors.stream().map(allowed::get).toList() : List.of();
     }
 
@@ -106,7 +107,7 @@ final class LaunchPlan {
         spec.add("umask", output.umask());
         addStream("stdout", output.stdoutTarget());
         addStream("stderr", output.stderrTarget());
-        if (Dialect.of(launch.payload().variables()) == Dialect.GRID_ENGINE) {
+        if (launch.order().spec().dialect() == Dialect.GRID_ENGINE) {
             spec.add("append", true);
         }
         Instant submitted = launch.order().submitted();

@@ -8,12 +8,11 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Predicate;
 import symq.handler.hardware.Discovery;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.Slice;
-import symq.model.site.Safeguards;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.resource.Slice;
 import symq.spool.disk.Account;
 
 /** Joins an order with what only this host knows, such as its owner's account, into a {@link Launch}. */
@@ -47,8 +46,9 @@ final class Launches {
         }
         if (installation.shared()
                 && account.uid() == 0
-                && !Safeguards.of(orders.settings()).allowsRoot()) {
-            return new Refused(new PartEnd.LaunchFailed("the site file does not allow jobs of root's", false));
+                && !orders.settings().safeguards().allowsRoot()) {
+            return new Refused(
+                    new PartEnd.LaunchFailed("the site file does not allow jobs of root's", PartEnd.Fault.JOB));
         }
         return new Launch(
                 installation,

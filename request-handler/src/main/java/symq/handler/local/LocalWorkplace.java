@@ -23,13 +23,13 @@ import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.host.Residence;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.ProcessLimits;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.payload.ProcessLimits;
+import symq.model.site.Residence;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
 
@@ -251,7 +251,8 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     private static PartEnd cannotStart(AttemptFiles files, IOException failure) {
         return new PartEnd.LaunchFailed(
-                "cannot start a shepherd in %s: %s".formatted(files.directory(), Failures.reason(failure)), true);
+                "cannot start a shepherd in %s: %s".formatted(files.directory(), Failures.reason(failure)),
+                PartEnd.Fault.HOST);
     }
 
     /** Empty if it is refused. An attempt that has not started here then never will. */

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import symq.model.job.Slice;
+import symq.model.resource.Slice;
 
 /** The variables that make a plain {@code mpiexec} start its ranks through {@code pbs_tmrsh}. The user's own win. */
 final class MpiDefaults {

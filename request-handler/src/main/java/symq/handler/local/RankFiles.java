@@ -1,8 +1,8 @@
 package symq.handler.local;
 
 import java.util.Map;
-import symq.model.job.Payload;
-import symq.model.job.Slice;
+import symq.model.payload.Payload;
+import symq.model.resource.Slice;
 import symq.model.text.OsText;
 
 /** What the handler knows of a run file's processes, in the sections that {@code native/relay/ranks.c} reads. Pure. */

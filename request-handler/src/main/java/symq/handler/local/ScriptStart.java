@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import symq.model.job.Dialect;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.text.OsText;
 
 /**
@@ -38,7 +38,7 @@ record ScriptStart(Launch launch, Payload.Script script) {
     }
 
     private List<String> interpreter() {
-        return Dialect.of(launch.payload().variables()) == Dialect.GRID_ENGINE && script.shell() != null
+        return launch.order().spec().dialect() == Dialect.GRID_ENGINE && script.shell() != null
                 ? Shells.interpreterInPlaceOfShebang(script.text(), script.shell())
                 : Shells.interpreter(script.text(), launch.shell());
     }

@@ -38,7 +38,7 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
         PartEnd end = switch (fields.group(1)) {
             case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session, text);
             case "F" -> text == null ? null : failure(fields.group(8), text);
-            case "D" -> text == null ? null : new PartEnd.LaunchFailed(text, true);
+            case "D" -> text == null ? null : new PartEnd.LaunchFailed(text, PartEnd.Fault.HOST);
             case "H" -> PartEnd.Lost.cutShort(text);
             case "L" -> new PartEnd.Released(usage);
             default -> null;
@@ -49,16 +49,16 @@ record ShepherdRecord(int sessionId, Usage usage, @Nullable PartEnd end) {
 
     private static PartEnd failure(String step, String detail) {
         return switch (step) {
-            case "directory" -> new PartEnd.LaunchFailed("cannot enter the directory " + detail, false);
-            case "output" -> new PartEnd.LaunchFailed("cannot open the output file " + detail, false);
-            case "exec" -> new PartEnd.LaunchFailed("cannot run " + detail, false);
+            case "directory" -> new PartEnd.LaunchFailed("cannot enter the directory " + detail, PartEnd.Fault.JOB);
+            case "output" -> new PartEnd.LaunchFailed("cannot open the output file " + detail, PartEnd.Fault.JOB);
+            case "exec" -> new PartEnd.LaunchFailed("cannot run " + detail, PartEnd.Fault.JOB);
             case "shebang" ->
                 new PartEnd.LaunchFailed(
-                        "cannot find the interpreter (is there a CR in the #! line?) of " + detail, false);
-            case "owner" -> new PartEnd.LaunchFailed("cannot become the user " + detail, true);
-            case "files" -> new PartEnd.LaunchFailed("cannot write the local file " + detail, true);
-            case "bind" -> new PartEnd.LaunchFailed("cannot bind to CPU " + detail, true);
-            default -> new PartEnd.LaunchFailed("cannot start " + detail, true);
+                        "cannot find the interpreter (is there a CR in the #! line?) of " + detail, PartEnd.Fault.JOB);
+            case "owner" -> new PartEnd.LaunchFailed("cannot become the user " + detail, PartEnd.Fault.HOST);
+            case "files" -> new PartEnd.LaunchFailed("cannot write the local file " + detail, PartEnd.Fault.HOST);
+            case "bind" -> new PartEnd.LaunchFailed("cannot bind to CPU " + detail, PartEnd.Fault.HOST);
+            default -> new PartEnd.LaunchFailed("cannot start " + detail, PartEnd.Fault.HOST);
         };
     }
 }

@@ -7,11 +7,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Chunk;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.job.Label;
+import symq.model.payload.Payload;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.text.SlurmCounts;
 
 /**
@@ -92,7 +93,8 @@ final class SlurmEnvironment {
         set("SLURM_JOB_QOS", "normal");
         set(
                 "SLURM_JOB_ACCOUNT",
-                requireNonNullElse(spec.labels().account(), launch.account().name()));
+                requireNonNullElse(
+                        spec.labels().get(Label.ACCOUNT), launch.account().name()));
         set("SLURM_JOB_USER", launch.account().name());
         set("SLURM_JOB_UID", Integer.toUnsignedString(launch.account().uid()));
         set("SLURM_JOB_GID", Integer.toUnsignedString(launch.account().gid()));
@@ -129,8 +131,8 @@ final class SlurmEnvironment {
             set("SLURM_CPUS_PER_TASK", first.ompThreads());
             set("SLURM_TRES_PER_TASK", "cpu=" + first.ompThreads());
         }
-        if (resources.processMemoryBytes() > 0) {
-            set("SLURM_MEM_PER_CPU", resources.processMemoryBytes() / MEGABYTE);
+        if (resources.size().processMemoryBytes() > 0) {
+            set("SLURM_MEM_PER_CPU", resources.size().processMemoryBytes() / MEGABYTE);
         } else if (first.memoryBytes() > 0) {
             set("SLURM_MEM_PER_NODE", first.memoryBytes() / MEGABYTE);
         }

@@ -11,8 +11,9 @@ import java.util.Map;
 import symq.handler.staging.StagerInput;
 import symq.model.job.ExitStatus;
 import symq.model.job.JobSpec;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.job.Label;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hooks;
 import symq.model.staging.Staging;
 import symq.model.text.Times;
@@ -41,7 +42,7 @@ record Steps(Launch launch) {
     }
 
     private Hooks hooks() {
-        return Hooks.of(launch.orders().settings());
+        return launch.orders().settings().hooks();
     }
 
     private Spec prologue(String program) {
@@ -94,7 +95,7 @@ record Steps(Launch launch) {
         JobSpec job = launch.order().spec();
         return List.of(
                 requireNonNullElse(job.queue(), ""),
-                requireNonNullElse(job.labels().account(), ""));
+                requireNonNullElse(job.labels().get(Label.ACCOUNT), ""));
     }
 
     private Spec stageOut(Staging staging) {

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import symq.model.host.Task;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 
 /** Turns a task into the spec that its relay reads. Pure. */
 final class TaskPlan {

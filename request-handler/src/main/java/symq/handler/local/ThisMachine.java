@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-import symq.model.host.Residence;
+import symq.model.site.Residence;
 import symq.spool.disk.Boot;
 
 /** What tells this machine from another of the same name. */

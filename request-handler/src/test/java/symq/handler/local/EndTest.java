@@ -9,8 +9,10 @@ import org.junit.jupiter.api.Test;
 import symq.model.job.ExitStatus;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
 import symq.model.job.Usage;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
+import symq.model.resource.TimeLimits;
 
 class EndTest extends RealJobs {
     private static final String ESCAPEES = """
@@ -47,7 +49,7 @@ class EndTest extends RealJobs {
 
     @Test
     void walltimeEndsTheJobAndSaysSo() {
-        resources = resources.with(resources.chunks(), Duration.ofSeconds(1));
+        resources = resources.withChunks(resources.chunks()).withWalltime(Duration.ofSeconds(1));
         assertThat(status(run(bash("exec sleep 600")))).isEqualTo(ExitStatus.OVER_WALLTIME);
         assertThat(read("err")).matches("=>> PBS: job killed: walltime \\d+ exceeded limit 1\n");
     }
@@ -56,15 +58,16 @@ class EndTest extends RealJobs {
     void walltimeHoldsWhileTheOutputBlocks() throws Exception {
         assertThat(new ProcessBuilder("mkfifo", home + "/err").start().waitFor())
                 .isZero();
-        resources = resources.with(resources.chunks(), Duration.ofMillis(100));
+        resources = resources.withChunks(resources.chunks()).withWalltime(Duration.ofMillis(100));
         assertThat(status(run(bash("true")))).isEqualTo(ExitStatus.OVER_WALLTIME);
     }
 
     @Test
     void cpuTimeAndMemoryCountOrphans() {
         Duration limit = Duration.ofMillis(300);
-        resources = new Resources(
-                resources.chunks(), resources.arrangement(), resources.sharing(), false, null, limit, 0, 0, null, null);
+        resources = Resources.of(
+                        new Size(resources.chunks(), resources.arrangement(), resources.sharing(), false, 0, 0))
+                .withTime(new TimeLimits(null, limit));
         PartEnd end = run(bash("(setsid bash -c 'printf -v big %20000000s; while :; do :; done' &); sleep 600"));
         assertThat(status(end)).isEqualTo(ExitStatus.OVER_CPU_TIME);
         Usage usage = ((PartEnd.Exited) end).usage();

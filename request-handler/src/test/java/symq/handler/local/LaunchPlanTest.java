@@ -15,21 +15,23 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import symq.handler.HandlerFixtures;
 import symq.model.Position;
-import symq.model.host.Orders;
-import symq.model.job.Chunk;
 import symq.model.job.JobSpec;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.spool.disk.Account;
 
 class LaunchPlanTest {
     private final Resources resources = Resources.of(
-                    List.of(new Chunk(2, 2, 0, 1, null, null, 2, 1), Chunk.of(1, 1)), Resources.Arrangement.FREE)
+                    List.of(new Chunk(2, Amounts.of(2, 0, 1), Chunk.Needs.NONE, 2, 1), Chunk.of(1, 1)),
+                    Resources.Arrangement.FREE)
             .withWalltime(Duration.ofMinutes(1));
     private final List<Slice> slices = List.of(
             slice(0, HOST, List.of(1), new Slice.GpuSlot(1, 0)),
@@ -107,7 +109,7 @@ class LaunchPlanTest {
         List<PartEnd> ends = List.of(
                 new PartEnd.Exited(status, usage, 5, null),
                 new PartEnd.Released(usage),
-                new PartEnd.LaunchFailed(reason, host),
+                new PartEnd.LaunchFailed(reason, host ? PartEnd.Fault.HOST : PartEnd.Fault.JOB),
                 new PartEnd.Lost(reason));
         assertThat(ends.stream().map(EndText::format).map(EndText::parse)).containsExactlyElementsOf(ends);
     }
@@ -116,7 +118,7 @@ class LaunchPlanTest {
         JobSpec spec = HandlerFixtures.spec(asked, HandlerFixtures.DISCARD);
         return new Launch(
                 new Installation(Path.of("/shepherd"), Path.of("/opt/bin"), Path.of("/spool"), HOST, false, Map.of()),
-                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), null, null),
+                new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), false, 0),
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),
                 new Account(1000, 1000, "owner", "/home/owner", "/bin/bash"),

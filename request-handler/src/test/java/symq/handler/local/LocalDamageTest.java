@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.Position;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 
 /** The local files are harmed while no handler runs. An attempt may then be lost, but never misreported or run twice. */
 class LocalDamageTest extends RealJobs {

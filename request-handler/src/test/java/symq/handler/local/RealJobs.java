@@ -19,13 +19,13 @@ import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
 import symq.model.Position;
 import symq.model.User;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Site;
 import symq.model.staging.Staging;
 import symq.model.text.OsText;
@@ -87,7 +87,7 @@ abstract class RealJobs {
 
     Orders orders() {
         Site.Settings settings = HandlerFixtures.settings(loginShell, Duration.ofMillis(200));
-        return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of(), null, null);
+        return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of(), false, 0);
     }
 
     Orders.Order order(AttemptId attempt) {

@@ -14,8 +14,8 @@ import symq.handler.Workplace;
 import symq.handler.WorkplaceException;
 import symq.model.Position;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
 
 class RestartTest extends RealJobs {
     private static final Payload.Script WAITS = bash("echo $$ >>runs; until [ -e go ]; do sleep 0.01; done; exit 7");

@@ -18,14 +18,17 @@ import symq.handler.hardware.Discovery;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.JobCgroups.Controller;
 import symq.model.Position;
-import symq.model.host.Orders;
 import symq.model.job.AttemptId;
 import symq.model.job.ExitStatus;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
+import symq.model.site.Hooks;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.spool.disk.Libc;
@@ -59,14 +62,15 @@ class ShareTest extends RealJobs {
                 null,
                 4,
                 5,
-                null,
+                Hooks.NONE,
                 new Safeguards(null, 20, null, null, null, null));
-        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), null, null);
+        return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), false, 0);
     }
 
     @Override
     Orders.Order order(AttemptId attempt) {
-        var slice = new Slice(0, HandlerFixtures.HOST, HandlerFixtures.HOST, List.of(0), memory, held, false);
+        var slice = new Slice(
+                0, HandlerFixtures.HOST, HandlerFixtures.HOST, List.of(0), Amounts.ofMemory(memory), held, false);
         return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), List.of(slice));
     }
 
@@ -162,8 +166,8 @@ class ShareTest extends RealJobs {
     @Test
     void aJobCannotWidenItsCpus() {
         useRealCgroups(Controller.CPUSET);
-        resources = new Resources(
-                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
+        resources =
+                Resources.of(new Size(resources.chunks(), resources.arrangement(), resources.sharing(), true, 0, 0));
         run(bash("taskset -pc 0-1023 $$ >/dev/null && env -u OMP_NUM_THREADS nproc"));
         assertThat(read("out")).isEqualTo("1\n");
     }
@@ -241,8 +245,8 @@ class ShareTest extends RealJobs {
         Path live = Files.createDirectory(
                 tree.resolve("symq-job." + ProcessHandle.current().pid()));
         Path strangers = Files.createDirectory(tree.resolve("symq-job.99999999.scope"));
-        resources = new Resources(
-                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
+        resources =
+                Resources.of(new Size(resources.chunks(), resources.arrangement(), resources.sharing(), true, 0, 0));
 
         PartEnd end = run(bash("""
                 cd tree/symq-job.$PPID; grep '' *

@@ -52,7 +52,7 @@ class StageOutTest extends RealJobs {
     /** Were it to end first, the job would count as having lost a host, and its stage-out would be cut short. */
     @Test
     void anotherHostOutlastsTheWalltimeUntilItIsReleased() {
-        resources = resources.with(resources.chunks(), Duration.ofMillis(1));
+        resources = resources.withChunks(resources.chunks()).withWalltime(Duration.ofMillis(1));
         workplace.standBy(orders(), order(FIRST), null);
         Awaitility.await()
                 .pollInSameThread()

@@ -18,8 +18,9 @@ import symq.model.User;
 import symq.model.job.AttemptId;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
-import symq.model.job.Resources;
+import symq.model.payload.Payload;
+import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.model.text.OsText;
 import symq.spool.disk.Libc;
 import symq.spool.disk.UserDatabase;
@@ -101,8 +102,8 @@ class StartTest extends RealJobs {
 
     @Test
     void bindsASizedJob() {
-        resources = new Resources(
-                resources.chunks(), resources.arrangement(), resources.sharing(), true, null, null, 0, 0, null, null);
+        resources =
+                Resources.of(new Size(resources.chunks(), resources.arrangement(), resources.sharing(), true, 0, 0));
         run(bash("grep Cpus_allowed_list /proc/self/status"));
         assertThat(read("out"))
                 .isEqualTo("Cpus_allowed_list:\t" + Discovery.allowedCpus().getFirst() + "\n");
@@ -129,7 +130,7 @@ class StartTest extends RealJobs {
     void aLocalDirectoryThatCannotBeWrittenIsTheHostsFault() throws IOException {
         Files.createFile(local.resolve("1-1"));
         PartEnd end = run(bash("true"));
-        assertThat(((PartEnd.LaunchFailed) end).hostAtFault()).isTrue();
+        assertThat(((PartEnd.LaunchFailed) end).fault()).isEqualTo(PartEnd.Fault.HOST);
         reopen();
         assertThat(awaitEnd(FIRST)).isEqualTo(end);
     }
@@ -188,6 +189,7 @@ class StartTest extends RealJobs {
     }
 
     private void assertJobsFault(Payload.Program program, String what) {
-        assertThat(run(program)).isEqualTo(new PartEnd.LaunchFailed(what + ": No such file or directory", false));
+        assertThat(run(program))
+                .isEqualTo(new PartEnd.LaunchFailed(what + ": No such file or directory", PartEnd.Fault.JOB));
     }
 }

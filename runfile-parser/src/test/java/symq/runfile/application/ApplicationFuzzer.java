@@ -8,7 +8,7 @@ public final class ApplicationFuzzer {
 
     public static void fuzzerTestOneInput(byte[] xml) {
         try {
-            var _ = ApplicationFile.parse("app.xml", xml).application().asArray();
+            var _ = ApplicationFile.parse("app.xml", xml).application();
         } catch (SourceException refused) {
             // The parser's own way to say no.
         }

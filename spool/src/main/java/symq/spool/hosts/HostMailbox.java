@@ -2,10 +2,10 @@ package symq.spool.hosts;
 
 import java.util.Optional;
 import symq.model.Position;
-import symq.model.host.Orders;
 import symq.model.host.Report;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
+import symq.model.orders.Orders;
+import symq.model.payload.Payload;
 
 /** One handler's side of the spool. Any method may stall, or throw {@link SpoolException}. */
 public interface HostMailbox {

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -32,8 +33,8 @@ interface Binding {
             if (generic.getRawType() == List.class) {
                 return new ListOf(of(parts[0]));
             }
-            if (generic.getRawType() == Map.class && (parts[0] == String.class || parts[0] == Integer.class)) {
-                return new MapOf(parts[0] == Integer.class, of(parts[1]));
+            if (generic.getRawType() == Map.class && parts[0] instanceof Class<?> key) {
+                return new MapOf(key, of(parts[1]));
             }
             throw new IllegalArgumentException("no JSON form for " + type);
         }
@@ -72,7 +73,7 @@ interface Binding {
         }
     }
 
-    record MapOf(boolean numbered, Binding element) implements Binding {
+    record MapOf(Class<?> keys, Binding element) implements Binding {
         @Override
         public void write(JsonGenerator out, Object value) {
             out.writeStartObject();
@@ -89,11 +90,21 @@ interface Binding {
             var items = new LinkedHashMap<>();
             for (String name; (name = in.nextName()) != null; ) {
                 in.nextToken();
-                if (items.put(numbered ? number(in, name) : name, element.read(in)) != null) {
+                if (items.put(key(in, name), element.read(in)) != null) {
                     throw misfit(in, "each name once");
                 }
             }
             return items.isEmpty() ? Map.of() : Collections.unmodifiableMap(items);
+        }
+
+        private Object key(JsonParser in, String name) {
+            if (keys.isEnum()) {
+                return Stream.of(keys.getEnumConstants())
+                        .filter(constant -> constant.toString().equals(name))
+                        .findFirst()
+                        .orElseThrow(() -> new UnknownNameException(in, "constant"));
+            }
+            return keys == Integer.class ? number(in, name) : name;
         }
 
         private static Object number(JsonParser in, String name) {

@@ -16,8 +16,16 @@ final class UnionBinding implements Binding {
         if (!type.isSealed()) {
             throw new IllegalArgumentException("no JSON form for " + type);
         }
+        addMembersOf(type);
+    }
+
+    private void addMembersOf(Class<?> type) {
         for (Class<?> member : type.getPermittedSubclasses()) {
-            members.put(member.getSimpleName(), member);
+            if (member.isSealed()) {
+                addMembersOf(member);
+            } else {
+                members.put(member.getSimpleName(), member);
+            }
         }
     }
 

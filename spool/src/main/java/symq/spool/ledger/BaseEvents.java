@@ -4,12 +4,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import symq.model.Event;
-import symq.model.Snapshot;
+import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
+import symq.model.job.Cause;
 import symq.model.job.Job;
 import symq.model.job.Setback;
+import symq.model.state.Snapshot;
 
 /** Stands in for the entries before the history's base, for readers that derive their records from events alone. */
 final class BaseEvents {
@@ -51,13 +52,13 @@ final class BaseEvents {
             var first = new AttemptId(job.id(), 1);
             Attempt attempt = job.attempt();
             if (attempt != null) {
-                var started = new Event.Started(first, attempt.slices(), attempt.manager());
+                var started = new Event.Started(first, attempt.slices(), attempt.manager(), attempt.queue());
                 items.add(new Journal.Item(Link.ORIGIN, attempt.started(), List.of(started)));
             } else if (job.id().isTask()) {
                 // Only a start makes a task a job of its own.
                 List<Event> tried = List.of(
                         new Event.Started(first, List.of(), ""),
-                        new Event.Requeued(first, new Setback("", null, false)));
+                        new Event.Requeued(first, new Setback(new Cause.EndLost(), false)));
                 items.add(new Journal.Item(Link.ORIGIN, job.modified(), tried));
             }
         }

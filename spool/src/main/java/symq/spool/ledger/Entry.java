@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.Event;
 import symq.model.Position;
+import symq.model.event.Event;
 
 /**
  * A batch of events, committed together.

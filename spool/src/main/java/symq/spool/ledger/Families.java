@@ -81,32 +81,16 @@ record Families(List<Family> families) {
 
     private static Job changed(Job job, Sibling by) {
         JobSpec spec = job.spec();
-        return new Job(
-                by.id(),
-                job.owner(),
-                new JobSpec(
-                        requireNonNullElse(by.name(), spec.name()),
-                        spec.queue(),
-                        spec.resources(),
-                        requireNonNullElse(by.output(), spec.output()),
-                        requireNonNullElse(by.origin(), spec.origin()),
-                        spec.labels(),
-                        spec.priority(),
-                        spec.rerunnable(),
-                        spec.notBefore(),
-                        spec.cron(),
-                        spec.array(),
-                        spec.depend()),
-                by.payload(),
-                by.submitted(),
-                requireNonNullElse(by.modified(), by.submitted()),
-                job.holds(),
-                job.attempts(),
-                job.attempt(),
-                job.setbacks(),
-                job.outcome(),
-                job.tasks(),
-                job.waits(),
-                job.whySetAside());
+        return job.with(sibling -> {
+            sibling.id = by.id();
+            sibling.spec = spec.with(its -> {
+                its.name = requireNonNullElse(by.name(), spec.name());
+                its.output = requireNonNullElse(by.output(), spec.output());
+                its.origin = requireNonNullElse(by.origin(), spec.origin());
+            });
+            sibling.payload = by.payload();
+            sibling.submitted = by.submitted();
+            sibling.modified = requireNonNullElse(by.modified(), by.submitted());
+        });
     }
 }

@@ -2,8 +2,8 @@ package symq.spool.ledger;
 
 import java.time.Instant;
 import java.util.List;
-import symq.model.State;
 import symq.model.job.Job;
+import symq.model.state.State;
 import symq.spool.store.Context;
 
 /**

@@ -2,9 +2,9 @@ package symq.spool.ledger;
 
 import java.util.List;
 import java.util.Map;
-import symq.model.State;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.state.State;
 
 /**
  * A fixed run of entries, with the jobs that finished in them. Its bounds follow from entry numbers alone, so managers

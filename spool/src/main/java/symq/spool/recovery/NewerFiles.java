@@ -2,8 +2,8 @@ package symq.spool.recovery;
 
 import java.nio.file.Path;
 import symq.model.Limits;
-import symq.model.host.Orders;
 import symq.model.host.Report;
+import symq.model.orders.Orders;
 import symq.spool.hosts.HostFiles;
 import symq.spool.store.Context;
 import symq.spool.store.NewerFileException;

@@ -18,24 +18,26 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.Draft;
-import symq.model.Event;
-import symq.model.Happening;
 import symq.model.Position;
-import symq.model.Promises;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.event.Happening;
 import symq.model.job.Attempt;
+import symq.model.job.Cause;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
 import symq.model.job.Setback;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
+import symq.model.resource.Slice;
 import symq.model.site.Site;
+import symq.model.state.Draft;
+import symq.model.state.Promises;
+import symq.model.state.State;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.Entry;
@@ -262,15 +264,15 @@ final class Salvage {
 
     private void abandon(Draft draft, Job job) {
         Attempt attempt = requireNonNull(job.attempt());
-        String why = "the end of its run was lost when the spool was restored or repaired";
-        var requeued = new Event.Requeued(attempt.id(), new Setback(why, null, false));
+        var why = new Cause.EndLost();
+        var requeued = new Event.Requeued(attempt.id(), new Setback(why, false));
         if (Promises.brokenBy(draft.state(), requeued).isEmpty()) {
             draft.add(requeued);
             return;
         }
         State before = draft.state();
         int known = draft.events().size();
-        draft.add(new Event.Finished(job.id(), new Outcome(ExitStatus.ABORTED, Usage.NONE, why)));
+        draft.add(new Event.Finished(job.id(), new Outcome(new Ending.Aborted(), Usage.NONE, List.of(why))));
         draft.events().stream().skip(known + 1L).forEach(event -> {
             if (event instanceof Event.Finished also && before.job(also.job()).isPresent()) {
                 fates.put(

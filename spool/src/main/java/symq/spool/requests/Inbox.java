@@ -14,7 +14,6 @@ import symq.model.Position;
 import symq.model.User;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
-import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.spool.disk.Disk;
 import symq.spool.json.Json;
@@ -118,7 +117,7 @@ public final class Inbox {
         List<String> names = store.names(context.layout().inbox());
         quarantined = names.stream().filter(name -> name.endsWith(REJECTED)).count();
         names.removeIf(WAITING.asMatchPredicate().negate());
-        rateLimit.begin(context.ticker().elapsed(), Safeguards.of(settings).requestsPerSecond());
+        rateLimit.begin(context.ticker().elapsed(), settings.safeguards().requestsPerSecond());
         var keys = new HashSet<String>();
         var taken = new ArrayList<Taken>();
         for (DropOrder.Turn turn : order.next(context.layout().inbox(), names)) {

@@ -1,7 +1,7 @@
 package symq.spool.requests;
 
 import symq.model.job.JobSpec;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.request.Request;
 
 /** What a request file asks. */

@@ -9,18 +9,19 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 import symq.model.job.PartEnd;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
+import symq.model.state.State;
 import symq.spool.Samples;
 import symq.spool.Spool;
 
@@ -38,7 +39,9 @@ class HostFilesTest {
         Samples.commit(
                 spool,
                 new Event.Started(
-                        attempt, List.of(new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false)), "alpha"));
+                        attempt,
+                        List.of(new Slice(0, "alpha", "alpha", List.of(0), Amounts.NONE, List.of(), false)),
+                        "alpha"));
 
         spool.hostFiles().publishOrders(old, old.host("alpha").orElseThrow());
 

@@ -12,21 +12,25 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.stream.IntStream;
-import symq.model.Event;
+import java.util.stream.Stream;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.AttemptId;
-import symq.model.job.Chunk;
+import symq.model.job.Demand;
+import symq.model.job.Ending;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PartEnd;
-import symq.model.job.Payload;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Slice;
 import symq.model.job.Usage;
+import symq.model.payload.Payload;
 import symq.model.request.Ticket;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
 
@@ -132,28 +136,25 @@ final class BusyMonth {
     }
 
     private Resources request(int processors) {
-        return Resources.DEFAULT.with(
-                List.of(Chunk.of(1, processors).withMemory((1L + random.nextInt(4)) << 28)),
-                Duration.ofHours(1 + random.nextInt(24)));
+        return Resources.DEFAULT
+                .withChunks(List.of(Chunk.of(1, processors).withMemory((1L + random.nextInt(4)) << 28)))
+                .withWalltime(Duration.ofHours(1 + random.nextInt(24)));
     }
 
     private JobId submit(Loop loop, PayloadRef payload) {
         JobId id = JobId.of(++jobs);
         String name = loop.stem() + "_" + jobs;
         String files = loop.directory() + "/" + name;
-        var spec = new JobSpec(
-                name,
-                loop.queue(),
-                loop.request(),
-                new Output(files + ".o" + Output.JOB_NUMBER, files + ".e" + Output.JOB_NUMBER, Output.Join.NONE, 077),
-                new JobSpec.Origin("login", loop.directory()),
-                new JobSpec.Labels(null, "p" + loop.user().uid() % 40, null, null, null, null),
-                0,
-                true,
-                null,
-                null,
-                null,
-                null);
+        var spec = JobSpec.of(
+                        name,
+                        new Demand(Stream.ofNullable(loop.queue()).toList(), loop.request(), null, 0, null),
+                        new Output(
+                                files + ".o" + Output.JOB_NUMBER,
+                                files + ".e" + Output.JOB_NUMBER,
+                                Output.Join.NONE,
+                                077),
+                        new JobSpec.Origin("login", loop.directory()))
+                .withDemand(it -> it.project = "p" + loop.user().uid() % 40);
         ledger.commit(new Event.Submitted(id, loop.user(), spec, payload, false));
         return id;
     }
@@ -166,7 +167,8 @@ final class BusyMonth {
                 .toList();
         Duration length = Duration.ofSeconds(6 + random.nextInt(99));
         var attempt = new AttemptId(id, 1);
-        var slice = new Slice(0, hostOf(seat), hostOf(seat), held, request.memoryBytes(), List.of(), false);
+        var slice = new Slice(
+                0, hostOf(seat), hostOf(seat), held, Amounts.ofMemory(request.memoryBytes()), List.of(), false);
         ledger.commit(new Event.Started(attempt, List.of(slice), hostOf(seat)));
         running.add(new Running(attempt, seat, length, now.plus(length)));
         processorSeconds += request.processors() * length.toSeconds();
@@ -184,7 +186,7 @@ final class BusyMonth {
                             job.attempt(),
                             hostOf(job.seat()),
                             new PartEnd.Exited(0, usage, random.nextInt(1 << 22), null)),
-                    new Event.Finished(job.attempt().job(), new Outcome(0, usage, "")));
+                    new Event.Finished(job.attempt().job(), new Outcome(new Ending.Exited(0), usage, List.of())));
             seats.addLast(job.seat());
         }
     }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.job.JobId;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;

@@ -14,10 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.Replay;
-import symq.model.State;
+import symq.model.event.Event;
+import symq.model.job.Cause;
+import symq.model.job.Demand;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -25,9 +25,10 @@ import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
-import symq.model.job.Resources;
-import symq.model.job.Usage;
 import symq.model.request.Ticket;
+import symq.model.resource.Resources;
+import symq.model.state.Replay;
+import symq.model.state.State;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
 import symq.spool.Spool;
@@ -162,7 +163,7 @@ class DeepQueueTest {
         }
         return switch (random.nextInt(3)) {
             case 0 -> new Event.HoldsChanged(some, random.nextBoolean() ? List.of() : List.of(Hold.USER), "ann");
-            case 1 -> new Event.Finished(some, new Outcome(null, Usage.NONE, "deleted"));
+            case 1 -> new Event.Finished(some, Outcome.notRun(new Cause.Reported("deleted")));
             default -> new Event.Altered(some, spec, null, "ann");
         };
     }
@@ -174,19 +175,11 @@ class DeepQueueTest {
     }
 
     private static JobSpec spec(String name, int priority, String directory) {
-        return new JobSpec(
+        return JobSpec.of(
                 name,
-                "workq",
-                Resources.DEFAULT,
+                new Demand(List.of("workq"), Resources.DEFAULT, null, priority, null),
                 new Output("/" + name + ".o", "/e", Output.Join.NONE, 077),
-                new JobSpec.Origin("alpha", directory),
-                JobSpec.Labels.NONE,
-                priority,
-                true,
-                null,
-                null,
-                null,
-                null);
+                new JobSpec.Origin("alpha", directory));
     }
 
     private static Event submitted(long number, JobSpec spec) {

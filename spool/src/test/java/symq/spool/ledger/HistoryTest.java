@@ -13,8 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.Event;
-import symq.model.State;
+import symq.model.event.Event;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
@@ -23,10 +22,11 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
-import symq.model.job.Slice;
-import symq.model.request.Past;
 import symq.model.request.Ticket;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
+import symq.model.state.State;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
 import symq.spool.Spool;
@@ -80,12 +80,12 @@ class HistoryTest {
 
     @Test
     void tasksAreFoundAcrossSegmentsAndTheirPayloadStaysForTheRest() throws IOException {
-        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-20"), null, null, null), null);
+        JobSpec spec = Samples.SPEC.withKind(new ArraySpec(Indices.parse("1-20"), null, false));
         JobId array = spool.requester(Samples.ANN, Samples::accept)
                 .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
                 .job();
         Samples.commit(spool, new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(1, 1, List.of()), null));
-        var slices = List.of(new Slice(0, "n1", "n1", List.of(0), 0, List.of(), false));
+        var slices = List.of(new Slice(0, "n1", "n1", List.of(0), Amounts.NONE, List.of(), false));
         for (int index = 1; index <= 18; index++) {
             Samples.commit(spool, new Event.Started(new AttemptId(array.task(index), 1), slices, "n1"));
             Samples.finish(spool, array.task(index));
@@ -97,17 +97,14 @@ class HistoryTest {
         State state = reader.refresh();
         assertThat(state.snapshot()).isEqualTo(spool.ledger().refresh().snapshot());
         assertThat(reader.finishedTasks(array)).hasSize(18);
-        assertThat(Past.find(state, array.task(9), reader.finder()).job().attempts())
-                .isEqualTo(1);
-        assertThat(Past.find(state, array.task(19), reader.finder())
-                        .job()
-                        .outcome()
-                        .exitStatus())
+        assertThat(state.past(array.task(9), reader.finder()).job().attempts()).isEqualTo(1);
+        assertThat(state.past(array.task(19), reader.finder()).job().outcome().exitStatus())
                 .isNull();
         assertThat(spool.verify().problems()).isEmpty();
 
         Samples.commit(spool, new Event.TasksDropped(array, Indices.of(20), "ann"));
-        assertThat(Past.find(reader.refresh(), JobId.of(array.number()), reader.finder())
+        assertThat(reader.refresh()
+                        .past(JobId.of(array.number()), reader.finder())
                         .job()
                         .id())
                 .isEqualTo(array);
@@ -161,7 +158,7 @@ class HistoryTest {
     @Test
     void verifyFindsAProcessorGivenToTwoJobs() {
         JobId second = Samples.submit(spool);
-        List<Slice> slices = List.of(new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false));
+        List<Slice> slices = List.of(new Slice(0, "alpha", "alpha", List.of(0), Amounts.NONE, List.of(), false));
         Samples.commit(
                 spool,
                 new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1 << 30, List.of()), null),

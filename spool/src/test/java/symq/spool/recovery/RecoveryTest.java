@@ -21,10 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.Event;
 import symq.model.Position;
-import symq.model.State;
-import symq.model.host.Orders;
+import symq.model.event.Event;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
@@ -32,8 +30,11 @@ import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Slice;
+import symq.model.orders.Orders;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
+import symq.model.state.State;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
 import symq.spool.Spool;
@@ -347,7 +348,7 @@ class RecoveryTest {
     @Test
     void oldHistoryGoesAndAllElseStillWorks() throws IOException {
         JobId slow = Samples.submit(spool);
-        JobSpec spec = Samples.SPEC.with(new ArraySpec(Indices.parse("1-2"), null, null, null), null);
+        JobSpec spec = Samples.SPEC.withKind(new ArraySpec(Indices.parse("1-2"), null, false));
         JobId array = spool.requester(Samples.ANN, Samples::accept)
                 .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
                 .job();
@@ -401,7 +402,7 @@ class RecoveryTest {
     }
 
     private JobId start(JobId job, int processor) {
-        var slice = new Slice(0, "alpha", "alpha", List.of(processor), 0, List.of(), false);
+        var slice = new Slice(0, "alpha", "alpha", List.of(processor), Amounts.NONE, List.of(), false);
         Samples.commit(spool, new Event.Started(new AttemptId(job, 1), List.of(slice), "alpha"));
         return job;
     }

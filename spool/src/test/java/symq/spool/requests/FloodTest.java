@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import symq.model.Limits;
 import symq.model.Position;
 import symq.model.User;
-import symq.model.job.Payload;
+import symq.model.payload.Payload;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Safeguards;

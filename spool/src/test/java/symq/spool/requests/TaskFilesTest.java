@@ -10,11 +10,12 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.Event;
+import symq.model.event.Event;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
-import symq.model.job.Slice;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.spool.Samples;
 import symq.spool.Spool;
@@ -71,7 +72,7 @@ class TaskFilesTest {
         var attempt = new AttemptId(Samples.submit(spool), 1);
         Samples.commit(
                 spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(1, 1L << 30, List.of()), null));
-        var slice = new Slice(0, "alpha", "alpha", List.of(0), 0, List.of(), false);
+        var slice = new Slice(0, "alpha", "alpha", List.of(0), Amounts.NONE, List.of(), false);
         Samples.commit(spool, new Event.Started(attempt, List.of(slice), "alpha"));
         draft(attempt);
 

@@ -1,0 +1,29 @@
+package symq.manager;
+
+import java.util.Optional;
+import symq.model.User;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.state.State;
+import symq.planner.admission.Admission;
+import symq.sitefile.SiteFile;
+import symq.spool.requests.Letter;
+
+/** What a command checks before it sends a request, checked again, since a request file need not come from one. */
+public final class LetterCheck {
+    private LetterCheck() {}
+
+    public static Optional<Refusal> problemWith(State state, User sender, Letter letter) {
+        return switch (letter) {
+            case Letter.Submission submission -> Admission.problemWith(submission.spec(), submission.payload());
+            // Reading a site takes time, which not everyone may have a manager spend.
+            case Letter.Change(Request.ApplySite apply)
+            when !Admission.isOperator(state, sender) ->
+                Admission.decide(state, sender, apply).answer().refusals().stream()
+                        .findFirst();
+            case Letter.Change(Request.ApplySite apply) ->
+                SiteFile.problemWith(apply.site()).map(why -> Refusal.of(Refusal.Code.ILLEGAL_VALUE, why));
+            case Letter.Change _ -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,75 @@
+package symq.manager;
+
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import symq.model.request.Refusal;
+import symq.model.request.Request;
+import symq.model.request.Ticket;
+import symq.model.state.State;
+import symq.spool.Spool;
+import symq.spool.requests.Inbox;
+import symq.spool.store.SpoolException;
+
+/** The I/O before and after a round's requests are decided. Trouble with one request is that request's alone. */
+final class Reception {
+    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+
+    private final Spool spool;
+
+    Reception(Spool spool) {
+        this.spool = spool;
+    }
+
+    /**
+     * Leaves out a request that claims to have seen an entry which is not there, since the horizon would never pass its
+     * answer. If the entry is only late in showing here, a later round serves it; otherwise it is swept up.
+     */
+    List<Round.Served> prepare(State known, List<Inbox.Taken> taken) {
+        State state = taken.stream().anyMatch(request -> isAhead(request, known))
+                ? spool.ledger().refresh()
+                : known;
+        return taken.stream()
+                .filter(request -> !isAhead(request, state)
+                        && state.answerTo(request.ticket()).isEmpty())
+                .map(request -> prepare(state, request))
+                .toList();
+    }
+
+    /** Deletes the requests that are done with. One with no answer was overtaken, and is prepared again. */
+    void clearAway(State after, List<Inbox.Taken> taken, List<Round.Served> served) {
+        taken.stream()
+                .filter(request -> after.answerTo(request.ticket()).isPresent()
+                        || request.ticket().seen().number() < after.horizon())
+                .forEach(spool.inbox()::finish);
+        for (Round.Served each : served) {
+            // Refused submissions must not fill the disk while they wait for the horizon.
+            if (each instanceof Round.Prepared(var ticket, Request.Submit submit)
+                    && after.answerTo(ticket).isPresent()
+                    && !after.needs(submit.payload())) {
+                spool.inbox().discardPayload(submit);
+            }
+        }
+    }
+
+    private Round.Served prepare(State state, Inbox.Taken request) {
+        Ticket ticket = request.ticket();
+        try {
+            return LetterCheck.problemWith(state, ticket.sender(), request.letter())
+                    .<Round.Served>map(why -> new Round.Unfit(ticket, why))
+                    .orElseGet(() -> new Round.Prepared(ticket, spool.requestIn(ticket, request.letter())));
+        } catch (SpoolException failure) {
+            LOG.warn("cannot prepare request {}: {}", ticket.id(), failure.getMessage());
+            return new Round.Unfit(
+                    ticket, Refusal.of(Refusal.Code.SYSTEM, "the manager says: " + failure.getMessage()));
+        } catch (RuntimeException fault) {
+            LOG.error("cannot prepare request {}", ticket.id(), fault);
+            return new Round.Unfit(
+                    ticket, Refusal.of(Refusal.Code.SYSTEM, "the manager could not read it; see its log"));
+        }
+    }
+
+    private static boolean isAhead(Inbox.Taken request, State state) {
+        return request.ticket().seen().number() > state.position().number();
+    }
+}

@@ -1,0 +1,44 @@
+package symq.model.resource;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one chunk takes from one field.
+ *
+ * <p>Processors and GPUs are numbered within the host, not the field, so that a new site file may rename or redraw
+ * fields under running jobs without giving a processor to two of them.
+ *
+ * @param chunk which of the job's chunks, counting each repetition from 0
+ * @param pooled its memory, and the resources that the site counts by field
+ * @param whole whether no other job may use the field
+ */
+public record Slice(
+        int chunk,
+        String host,
+        String field,
+        List<Integer> processors,
+        Amounts pooled,
+        List<GpuSlot> gpus,
+        boolean whole) {
+
+    /** One of the places that a GPU has for jobs. */
+    public record GpuSlot(int device, int slot) {}
+
+    public long memoryBytes() {
+        return pooled.memoryBytes();
+    }
+
+    /** With its processors and GPU slots counted. */
+    public Amounts amounts() {
+        return new Amounts(processors.size(), pooled.memoryBytes(), gpus.size(), pooled.declared());
+    }
+
+    /** How many GPU slots the slices hold. One that a run file's processes share counts once. */
+    public static long slotsIn(List<Slice> slices) {
+        return slices.stream()
+                .flatMap(slice -> slice.gpus().stream().map(slot -> Map.entry(slice.host(), slot)))
+                .distinct()
+                .count();
+    }
+}

@@ -1,0 +1,171 @@
+package symq.model.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import org.pcollections.TreePSet;
+import symq.model.event.Event;
+import symq.model.job.Application;
+import symq.model.job.Attempt;
+import symq.model.job.Dependency;
+import symq.model.job.Indices;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.OpenConditions;
+import symq.model.job.Tasks;
+import symq.model.job.Waits;
+
+/** The part of {@link Replay} that carries a job's start or end to its array, and to the jobs that depend on it. */
+final class DependencyUpdates {
+    private final State next;
+
+    DependencyUpdates(State next) {
+        this.next = next;
+    }
+
+    /** If the id is that of an unstarted task, makes it a live job. */
+    void beforeStart(JobId id) {
+        Job array = id.isTask() && next.job(id).isEmpty() ? next.job(id.array()).orElse(null) : null;
+        if (array != null) {
+            Tasks tasks = requireNonNull(array.tasks());
+            Application application = array.application();
+            boolean due = application == null
+                    ? tasks.unstarted().has(id.index())
+                            && !next.startable(array, 1).isEmpty()
+                    : application.ready(tasks).contains(id.index());
+            if (!due) {
+                throw new IllegalStateException("a start of a task that is not due: " + id);
+            }
+            next.jobs = next.jobs.with(array.task(id.index()));
+            put(array, array.withTasks(tasks.afterStart(id.index()), next.time));
+        }
+    }
+
+    void started(JobId id) {
+        tellDependents(next.job(id).orElseThrow());
+    }
+
+    /** @param job as the history will have it */
+    void finished(Job job) {
+        Tasks tasks = job.tasks();
+        if (tasks != null && tasks.live() > 0) {
+            throw new IllegalStateException("an end of an array that has live tasks: " + job.id());
+        }
+        tellDependents(job);
+        if (tasks != null) {
+            tellDependentsOfDropped(job, tasks.unstarted(), tasks.unstarted());
+        } else if (job.id().isTask()) {
+            Job array = next.job(job.id().array()).orElseThrow();
+            Integer status = requireNonNull(job.outcome()).exitStatus();
+            Tasks counted = requireNonNull(array.tasks()).afterEnd(status);
+            if (Dependency.endedInError(job)) {
+                stallHoldersOf(job.id());
+            }
+            if (array.application() == null) {
+                put(array, array.withTasks(counted, next.time));
+                return;
+            }
+            Attempt attempt = job.attempt();
+            var end = new Application.End(
+                    job.id().index(),
+                    status,
+                    attempt == null ? null : attempt.slices().getFirst().field());
+            drop(
+                    array.withTasks(counted.noting(end), next.time),
+                    end.succeeded() ? Indices.NONE : Indices.of(end.index()));
+        }
+    }
+
+    /** With a component go all that depend on it. */
+    void drop(Job array, Indices named) {
+        Application application = array.application();
+        Indices dropped = application == null ? named : application.from(named.minus(succeededOf(array)));
+        Tasks before = requireNonNull(array.tasks());
+        Job after = array.withTasks(before.without(dropped), next.time);
+        put(array, after);
+        tellDependentsOfDropped(after, dropped, before.unstarted());
+    }
+
+    void link(Job job, Event.Linked event) {
+        add(job, event.added(), event.unclaimed());
+    }
+
+    private void add(Job job, List<Dependency> added, int unclaimed) {
+        var waits = new Waits(job.waits().conditions().plus(added), unclaimed, null);
+        next.jobs = next.jobs.withConditionsOn(
+                added.stream().map(Dependency::job).toList(), job.withWaits(waits, next.time));
+    }
+
+    /** An array keeps no task's status, so those that hold for it come to hold for this task too. */
+    private void stallHoldersOf(JobId task) {
+        for (JobId id : next.jobs.dependencies().dependents().getOrDefault(task.array(), TreePSet.empty())) {
+            Job holder = next.job(id).orElseThrow();
+            OpenConditions open = holder.waits().conditions();
+            // One reason to wait is enough, however many tasks fail.
+            if (open.on(task.array()).contains(Dependency.holdFor(task.array())) && !next.isStalled(open.getLast())) {
+                add(holder, List.of(Dependency.holdFor(task)), holder.waits().unclaimed());
+            }
+        }
+    }
+
+    /** Only its first start and its last concern the conditions that do not count an array's tasks. */
+    private void put(Job before, Job array) {
+        next.jobs = next.jobs.with(array);
+        boolean concernsAll = before.hasStarted() != array.hasStarted()
+                || Dependency.isPending(before) != Dependency.isPending(array);
+        DependencyIndex index = next.jobs.dependencies();
+        tell(concernsAll ? index.dependents() : index.counters(), array);
+    }
+
+    /** Those that wait for a task which had yet to start, and now never will. */
+    private void tellDependentsOfDropped(Job array, Indices dropped, Indices unstarted) {
+        for (Indices.Run run : dropped.runs()) {
+            for (JobId id : next.jobs
+                    .dependencies()
+                    .dependents()
+                    .subMap(array.id().task(run.first()), true, array.id().task(run.last()), true)
+                    .keySet()) {
+                if (unstarted.has(id.index()) && dropped.has(id.index())) {
+                    tellDependents(array.droppedTask(id.index()));
+                }
+            }
+        }
+    }
+
+    private void tellDependents(Job target) {
+        tell(next.jobs.dependencies().dependents(), target);
+    }
+
+    private void tell(Map<JobId, TreePSet<JobId>> index, Job target) {
+        for (JobId id : index.getOrDefault(target.id(), TreePSet.empty())) {
+            judge(next.job(id).orElseThrow(), target);
+        }
+    }
+
+    private void judge(Job dependent, Job target) {
+        Waits waits = dependent.waits();
+        for (Dependency condition : waits.conditions().on(target.id())) {
+            if (condition.judge(target) == Dependency.Fate.NEVER) {
+                var never = new Waits(List.of(), 0, condition.whyNever(target));
+                next.jobs = next.jobs.with(dependent.withWaits(never, next.time));
+                return;
+            }
+        }
+        List<Dependency> open =
+                waits.conditions().minus(target.id(), condition -> condition.judge(target) == Dependency.Fate.MET);
+        if (open.size() < waits.open().size()) {
+            var left = new Waits(open, waits.unclaimed(), waits.never());
+            next.jobs = next.jobs.withConditionsOn(List.of(target.id()), dependent.withWaits(left, next.time));
+        }
+    }
+
+    private static Indices succeededOf(Job application) {
+        return new Indices(requireNonNull(application.tasks()).ends().stream()
+                .filter(Application.End::succeeded)
+                .map(Application.End::index)
+                .sorted()
+                .map(index -> new Indices.Run(index, index, 1))
+                .toList());
+    }
+}

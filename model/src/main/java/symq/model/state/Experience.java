@@ -1,0 +1,163 @@
+package symq.model.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.pcollections.TreePMap;
+import symq.model.User;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.Outcome;
+import symq.model.job.PartEnd;
+import symq.model.resource.Resources;
+import symq.model.site.Site;
+
+/**
+ * What the planner learns from jobs that have ended. It grows with the number of users, never with the number of jobs.
+ *
+ * @param runs each user's latest, newest first, by uid
+ * @param use decaying use of the machine, under {@link #EVERYONE}, {@link #userKey} and {@link #groupKey}
+ * @param turnTaken whether the last start was that of an overdue job, so that the next goes by merit
+ * @param turns when each user last had an overdue job started, by uid
+ * @param paces of each user's latest components, newest first, by uid
+ */
+public record Experience(
+        Map<Integer, List<Run>> runs,
+        Map<String, Use> use,
+        Lengths lengths,
+        boolean turnTaken,
+        Map<Integer, Instant> turns,
+        Map<Integer, List<Pace>> paces) {
+    public static final Experience NONE =
+            new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
+    private static final int RUNS_KEPT = 30;
+    private static final Duration HALF_LIFE = Duration.ofDays(7);
+    public static final String EVERYONE = "all";
+
+    /** @param askedSeconds its walltime; 0 if it had none */
+    public record Run(long seconds, long askedSeconds, long processors) {}
+
+    /** Seconds of the whole machine, as of an instant. */
+    public record Use(double seconds, Instant asOf) {
+        public double at(Instant now) {
+            double halfLives =
+                    Math.max(0, now.getEpochSecond() - asOf.getEpochSecond()) / (double) HALF_LIFE.toSeconds();
+            // Strict, so that every host replays to the same state.
+            return seconds * StrictMath.pow(0.5, halfLives);
+        }
+    }
+
+    /** Moving means over about the last thousand jobs of the site: of their seconds, squares and logarithms. */
+    public record Lengths(int jobs, double mean, double meanSquare, double meanLog) {
+        private static final int WINDOW = 1000;
+
+        Lengths with(double seconds) {
+            int count = Math.min(jobs + 1, WINDOW);
+            return new Lengths(
+                    count,
+                    mean + (seconds - mean) / count,
+                    meanSquare + (seconds * seconds - meanSquare) / count,
+                    meanLog + (StrictMath.log(seconds) - meanLog) / count);
+        }
+    }
+
+    public Experience {
+        runs = runs instanceof TreePMap<Integer, List<Run>> ? runs : TreePMap.from(runs);
+        use = use instanceof TreePMap<String, Use> ? use : TreePMap.from(use);
+        turns = turns instanceof TreePMap<Integer, Instant> ? turns : TreePMap.from(turns);
+        paces = paces instanceof TreePMap<Integer, List<Pace>> ? paces : TreePMap.from(paces);
+    }
+
+    public static String userKey(User user) {
+        return "user " + user.uid();
+    }
+
+    public static String groupKey(Site site, User user) {
+        return "group " + site.chargedGroupOf(user);
+    }
+
+    public List<Run> runsOf(int uid) {
+        return runs.getOrDefault(uid, List.of());
+    }
+
+    public List<Pace> pacesOf(int uid) {
+        return paces.getOrDefault(uid, List.of());
+    }
+
+    public double useAt(String key, Instant now) {
+        Use found = use.get(key);
+        return found == null ? 0 : found.at(now);
+    }
+
+    Experience afterStart() {
+        return turnTaken ? new Experience(runs, use, lengths, false, turns, paces) : this;
+    }
+
+    Experience afterTurn(int uid, Instant at) {
+        return new Experience(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at), paces);
+    }
+
+    /** Charges an attempt that held its resources for so long. */
+    Experience charged(State state, Job job, Duration held) {
+        double seconds = state.machine()
+                        .dominantShare(
+                                job.spec().resources(),
+                                requireNonNull(job.attempt()).slices())
+                * Math.max(1, held.toMillis())
+                / 1000;
+        var after = (TreePMap<String, Use>) use;
+        for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
+            after = after.plus(key, new Use(useAt(key, state.time()) + seconds, state.time()));
+        }
+        return new Experience(runs, after, lengths, turnTaken, turns, paces);
+    }
+
+    /** Learns from a job that ran to an end of its own, or to its walltime. */
+    Experience taught(Job job, Duration ran) {
+        Resources asked = job.spec().resources();
+        Duration walltime = asked.walltime();
+        var run =
+                new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds(), asked.processors());
+        List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
+                .limit(RUNS_KEPT)
+                .toList();
+        return new Experience(
+                ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
+                use,
+                lengths.with((double) run.seconds()),
+                turnTaken,
+                turns,
+                paces);
+    }
+
+    Experience afterFinish(State state, Job job, Outcome outcome) {
+        Attempt attempt = job.attempt();
+        if (attempt == null || outcome.exitStatus() == null) {
+            return this;
+        }
+        Duration ran = outcome.usage().walltime();
+        Experience charged = charged(state, job, ran);
+        Experience paid = outcome.exitStatus() != 0
+                ? charged
+                : Pace.of(state, job, ran)
+                        .map(pace -> charged.paced(job.owner().uid(), pace))
+                        .orElse(charged);
+        return attempt.stop() == null && attempt.primary().end() instanceof PartEnd.Exited
+                ? paid.taught(job, ran)
+                : paid;
+    }
+
+    private Experience paced(int uid, Pace pace) {
+        return new Experience(
+                runs,
+                use,
+                lengths,
+                turnTaken,
+                turns,
+                ((TreePMap<Integer, List<Pace>>) paces).plus(uid, pace.joining(pacesOf(uid))));
+    }
+}

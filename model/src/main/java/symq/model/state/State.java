@@ -1,0 +1,411 @@
+package symq.model.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
+import symq.model.Position;
+import symq.model.User;
+import symq.model.agenda.Agenda;
+import symq.model.event.Event;
+import symq.model.job.Application;
+import symq.model.job.Component;
+import symq.model.job.Dependency;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.PayloadRef;
+import symq.model.job.Tasks;
+import symq.model.request.Answer;
+import symq.model.request.Past;
+import symq.model.request.Ticket;
+import symq.model.site.Amendments;
+import symq.model.site.ForcedMode;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+
+/**
+ * The whole cluster as of one ledger entry, less its finished jobs.
+ *
+ * <p>Immutable, and cheap to derive from: a new state shares almost everything with the old. The fields are not final
+ * only so that {@link Replay} can fill in a fresh {@link #copy} before anyone sees it.
+ */
+public final class State {
+    public static final State EMPTY = new State(new Snapshot(
+            Position.NONE,
+            Instant.EPOCH,
+            new Event.Founded(new User(-1, ""), false),
+            0,
+            Site.unconfigured(),
+            1,
+            0,
+            Agenda.EMPTY,
+            Experience.NONE,
+            List.of(),
+            List.of(),
+            List.of(),
+            null,
+            List.of(),
+            null,
+            List.of()));
+
+    Position position;
+    Instant time;
+    Event.Founded founding;
+    int level;
+    Site site;
+    Machine machine;
+    long nextJobNumber;
+    long horizon;
+    Experience experience;
+    Agenda agenda;
+
+    @Nullable
+    ForcedMode forcedMode;
+
+    @Nullable
+    Amendments amendments;
+
+    Spending spending;
+    TreePMap<String, Host> hosts = TreePMap.empty();
+    TreePMap<String, Event.Answered> answers = TreePMap.empty();
+    TreePMap<Integer, Hidden> hidden = TreePMap.empty();
+    JobTable jobs = JobTable.EMPTY;
+    private boolean fresh;
+
+    public State(Snapshot snapshot) {
+        position = snapshot.position();
+        time = snapshot.time();
+        founding = snapshot.founding();
+        level = snapshot.level();
+        site = snapshot.site();
+        nextJobNumber = snapshot.nextJobNumber();
+        horizon = snapshot.horizon();
+        experience = snapshot.experience();
+        agenda = snapshot.agenda();
+        forcedMode = snapshot.forcedMode();
+        amendments = snapshot.amendments();
+        spending = new Spending(snapshot.spending());
+        for (Host host : snapshot.hosts()) {
+            hosts = hosts.plus(host.name(), host);
+        }
+        for (Event.Answered answered : snapshot.answers()) {
+            answers = answers.plus(answered.ticket().id(), answered);
+        }
+        for (Hidden each : snapshot.hidden()) {
+            hidden = hidden.plus(each.uid(), each);
+        }
+        jobs = JobTable.of(snapshot.jobs());
+        machine = new Machine(site, hosts, autoJoin());
+    }
+
+    private State(State other) {
+        position = other.position;
+        time = other.time;
+        founding = other.founding;
+        level = other.level;
+        site = other.site;
+        machine = other.machine;
+        nextJobNumber = other.nextJobNumber;
+        horizon = other.horizon;
+        experience = other.experience;
+        agenda = other.agenda;
+        forcedMode = other.forcedMode;
+        amendments = other.amendments;
+        spending = other.spending;
+        hosts = other.hosts;
+        answers = other.answers;
+        hidden = other.hidden;
+        jobs = other.jobs;
+    }
+
+    State copy() {
+        return new State(this);
+    }
+
+    public Snapshot snapshot() {
+        return new Snapshot(
+                position,
+                time,
+                founding,
+                level,
+                site,
+                nextJobNumber,
+                horizon,
+                agenda,
+                experience,
+                List.copyOf(hosts.values()),
+                List.copyOf(answers.values()),
+                List.copyOf(jobs()),
+                forcedMode,
+                spending.totals(),
+                amendments,
+                List.copyOf(hidden.values()));
+    }
+
+    /** The state at the start of a new entry, whose events take this position and time. */
+    public State entering(Position entry, Instant at) {
+        State next = copy();
+        next.position = entry;
+        next.time = at;
+        next.fresh = true;
+        return next;
+    }
+
+    /** Whether no event has been applied since {@link #entering}. */
+    public boolean isFresh() {
+        return fresh;
+    }
+
+    public Position position() {
+        return position;
+    }
+
+    /** The time on the clock of whoever wrote the last entry. */
+    public Instant time() {
+        return time;
+    }
+
+    /** Who owns the spool's files. */
+    public User owner() {
+        return founding.owner();
+    }
+
+    /** Whether this user's commands can write the ledger themselves. Root does so with the owner's rights. */
+    public boolean mayWrite(User user) {
+        return user.uid() == owner().uid() || user.uid() == 0;
+    }
+
+    /** How much of what the format has gained may be written here. */
+    public int level() {
+        return level;
+    }
+
+    public boolean shared() {
+        return founding.shared();
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    /** Empty unless the console has changed the site since a file was last applied. */
+    public Optional<Amendments> amendments() {
+        return Optional.ofNullable(amendments);
+    }
+
+    /** The last mode that an operator forced, which may have lapsed. */
+    public Optional<ForcedMode> forcedMode() {
+        return Optional.ofNullable(forcedMode);
+    }
+
+    public Spending spending() {
+        return spending;
+    }
+
+    public boolean autoJoin() {
+        return requireNonNullElse(site.settings().autoJoin(), !founding.shared());
+    }
+
+    public Agenda agenda() {
+        return agenda;
+    }
+
+    /** A queue of the site, or of a reservation. */
+    public Optional<QueueSpec> queue(String name) {
+        return agenda.behind(name).isPresent() ? Optional.of(QueueSpec.unlimited(name)) : site.queue(name);
+    }
+
+    public Machine machine() {
+        return machine;
+    }
+
+    public long nextJobNumber() {
+        return nextJobNumber;
+    }
+
+    /**
+     * Whether this id was given out, and the job has since left for the history. Once nothing with its number is live,
+     * only the history knows whether that was an array, and which tasks it had.
+     */
+    public boolean hasFinished(JobId id) {
+        Job array = jobs.all().get(id.array());
+        if (array != null) {
+            return array.indices().has(id.index()) && jobOrTask(id).isEmpty();
+        }
+        return id.number() >= 1 && id.number() < nextJobNumber && !jobs.all().containsKey(JobId.of(id.number()));
+    }
+
+    /** Whether listings leave this job out, as {@code qdel -x} has asked. */
+    public boolean hides(Job job) {
+        Hidden ofOwner = hidden.get(job.owner().uid());
+        return job.outcome() != null && ofOwner != null && ofOwner.has(job.id().number());
+    }
+
+    /** The oldest head that a request or a new job's payload may have seen. */
+    public long horizon() {
+        return horizon;
+    }
+
+    public Optional<Answer> answerTo(Ticket ticket) {
+        return Optional.ofNullable(answers.get(ticket.id())).map(Event.Answered::answer);
+    }
+
+    /** By name. */
+    public Collection<Host> hosts() {
+        return hosts.values();
+    }
+
+    public Optional<Host> host(String name) {
+        return Optional.ofNullable(hosts.get(name));
+    }
+
+    /** False too for a host that has never been heard from. */
+    public boolean takesJobs(String host) {
+        Host known = hosts.get(host);
+        return known != null && known.takesJobs();
+    }
+
+    /** Whether a live job has this payload. An array shares one with its tasks, and a recurring job with its firings. */
+    public boolean needs(PayloadRef payload) {
+        return jobs.payloadUsers().containsKey(payload);
+    }
+
+    /** How many live jobs the user has. An array counts as one. */
+    public int jobCountOf(User user) {
+        return jobs.perOwner().getOrDefault(user.uid(), 0);
+    }
+
+    /** The live jobs, by id. */
+    public Collection<Job> jobs() {
+        return jobs.all().values();
+    }
+
+    public Optional<Job> job(JobId id) {
+        return Optional.ofNullable(jobs.all().get(id));
+    }
+
+    /** A live job, or a task that has yet to start. */
+    public Optional<Job> jobOrTask(JobId id) {
+        return job(id).or(() -> job(id.array())
+                .filter(array -> requireNonNull(array.tasks()).unstarted().has(id.index()))
+                .map(array -> array.task(id.index())));
+    }
+
+    /** Users may write a live array's id without its brackets. */
+    public JobId resolve(JobId id) {
+        return !id.isTask() && jobs.all().containsKey(id.array()) ? id.array() : id;
+    }
+
+    /** The tasks of this array that have started and not finished, by index. */
+    public Collection<Job> liveTasks(JobId array) {
+        return jobs.all().subMap(array.task(0), array.array()).values();
+    }
+
+    /** The uids, in order, of those who have a job that {@link Job#wantsStart}. */
+    public Set<Integer> usersWaiting() {
+        return jobs.wantingStart().keySet();
+    }
+
+    /**
+     * A user's jobs that {@link Job#wantsStart}, in runs of those that differ in nothing that bears on where or when they
+     * start. Each run is by id, and so are the runs' first jobs.
+     */
+    public Iterable<Collection<Job>> lineOf(int uid) {
+        return jobs.wantingStart().getOrDefault(uid, UsersLine.EMPTY).runs();
+    }
+
+    /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */
+    public List<Job> startable(Job job, int most) {
+        Tasks tasks = job.tasks();
+        if (tasks == null) {
+            return most > 0 ? List.of(job) : List.of();
+        }
+        Application application = job.application();
+        if (application != null) {
+            return application.ready(tasks).stream().limit(most).map(job::task).toList();
+        }
+        int room = requireNonNullElse(requireNonNull(job.spec().array()).most(), Integer.MAX_VALUE) - tasks.live();
+        return tasks.unstarted().lowest(Math.min(most, room)).stream()
+                .map(job::task)
+                .toList();
+    }
+
+    /** The live application that this id names a component of. */
+    public Optional<Job> applicationOf(JobId id) {
+        return id.isTask() ? job(id.array()).filter(array -> array.application() != null) : Optional.empty();
+    }
+
+    public Optional<Component> componentOf(JobId id) {
+        return applicationOf(id).map(Job::application).map(application -> application.component(id.index()));
+    }
+
+    /** No job that wants to start can do so on fewer processors. */
+    public long narrowestWaiting() {
+        long narrowest = Long.MAX_VALUE;
+        for (UsersLine line : jobs.wantingStart().values()) {
+            narrowest = Math.min(narrowest, line.widths().firstKey());
+        }
+        return narrowest;
+    }
+
+    public boolean anyWantsStart() {
+        return !jobs.wantingStart().isEmpty();
+    }
+
+    public Experience experience() {
+        return experience;
+    }
+
+    /** How many of a host's processors current attempts have been given. */
+    public int busyProcessorsOn(String host) {
+        return jobs.byHost().getOrDefault(host, Tenancy.NONE).busy();
+    }
+
+    /** The jobs that have a current attempt, by id. */
+    public Collection<Job> jobsUnderWay() {
+        return jobs.underWay().values();
+    }
+
+    /** The jobs whose current attempt has a part on this host, by id. */
+    public List<Job> jobsOn(String host) {
+        return tenantsOn(host).stream().map(Tenant::job).toList();
+    }
+
+    /** By job id. */
+    public List<Tenant> tenantsOn(String host) {
+        return jobs.byHost().getOrDefault(host, Tenancy.NONE).tenants();
+    }
+
+    public void forEachTenant(Consumer<Tenant> action) {
+        jobs.byHost().values().forEach(tenancy -> tenancy.tenants().forEach(action));
+    }
+
+    /** For an open condition: whether its job has ended in error, so that only a release lifts it. */
+    public boolean isStalled(Dependency condition) {
+        return condition.kind() == Dependency.Kind.AFTER_UNLESS_ERROR && hasFinished(condition.job());
+    }
+
+    /** A bare number finds an array too, and a task that was deleted unstarted is told from its array. */
+    public Past past(JobId id, Function<JobId, Optional<Job>> history) {
+        Optional<Job> job = history.apply(id);
+        if (job.isEmpty() && id.isTask()) {
+            job = job(id.array())
+                    .or(() -> history.apply(id.array()))
+                    .filter(array -> array.indices().has(id.index()))
+                    .map(array -> array.droppedTask(id.index()));
+        } else if (job.isEmpty() && !id.isArray()) {
+            job = history.apply(id.array());
+        }
+        return new Past(id, job.orElse(null));
+    }
+}

@@ -1,8 +1,0 @@
-/**
- * The site file: TOML to a {@link symq.model.site.Site} ({@link symq.qmgr.sitefile.SiteFile}) and back ({@link
- * symq.qmgr.sitefile.SiteText}). No I/O. A file is taken whole or not at all, and no key is silently ignored.
- */
-@NullMarked
-package symq.qmgr.sitefile;
-
-import org.jspecify.annotations.NullMarked;

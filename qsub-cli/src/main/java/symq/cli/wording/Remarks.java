@@ -1,0 +1,74 @@
+package symq.cli.wording;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import symq.accounting.RemarkWords;
+import symq.model.job.Cause;
+import symq.model.job.Dependency;
+import symq.model.job.Ending;
+import symq.model.job.ExitStatus;
+import symq.model.site.Site;
+
+/** Why a job ended or was queued again, as a clause for its comment, its mail and its accounting row. */
+public final class Remarks {
+    private Remarks() {}
+
+    /** Empty for none. */
+    public static String of(List<Cause> causes, String siteName) {
+        return causes.stream().map(cause -> of(cause, siteName)).collect(Collectors.joining("; "));
+    }
+
+    public static String of(Cause cause, String siteName) {
+        return switch (cause) {
+            case Cause.Deleted(var by) -> "deleted by " + by;
+            case Cause.DeletedUnheard(var by, var host) ->
+                "deleted by %s with no word from host %s".formatted(by, host);
+            case Cause.Rerun(var by) -> "rerun by " + by;
+            case Cause.NotStarted(var host) -> "host %s did not start it".formatted(host);
+            case Cause.LaunchFailed(var host, var detail) -> "launch failed on host %s: %s".formatted(host, detail);
+            case Cause.LostOn(var host, var detail) -> "lost on host %s: %s".formatted(host, detail);
+            case Cause.HostDown(var host) -> "host %s was lost or stopped".formatted(host);
+            case Cause.HostSilent(var host) -> "host %s was lost".formatted(host);
+            case Cause.NotRerunnable _ -> "it is not rerunnable";
+            case Cause.NoRerunsLeft _ -> "no reruns are left";
+            case Cause.DependencyLost(var condition, var target) ->
+                "its dependency %s can never be met, as %s"
+                        .formatted(DependWords.of(condition, siteName), whyLost(condition, target));
+            case Cause.TaskDropped _ -> "deleted before it started";
+            case Cause.AllTasksDeleted _ -> "all its tasks were deleted";
+            case Cause.TasksFailed(int tasks, int failed, int deleted) ->
+                "of " + tasks + " tasks, " + failed + " failed"
+                        + (deleted == 0 ? "" : " and " + deleted + " did not run");
+            case Cause.ComponentFailed(var name, var ending) -> component(name, ending);
+            case Cause.ComponentsNotRun(int count, int of) -> count + " of " + of + " components did not run";
+            case Cause.InputFailed(var name, var ending) -> "it depends on " + component(name, ending);
+            case Cause.InputDeleted _ -> "it, or a component that it depends on, was deleted";
+            case Cause.NoFiringLeft _ -> "no firing is left";
+            case Cause.EndLost _ -> "the end of its run was lost when the spool was restored or repaired";
+            case Cause.Reported(var text) -> text;
+        };
+    }
+
+    private static String whyLost(Dependency condition, Ending target) {
+        if (condition.kind() == Dependency.Kind.RUNONE) {
+            return "that job started first";
+        }
+        if (condition.kind().countsTasks()) {
+            return "too few of its tasks are left";
+        }
+        return target instanceof Ending.NotRun
+                ? "that job did not run"
+                : "that job ended with status " + ExitStatus.of(target);
+    }
+
+    private static String component(String name, Ending ending) {
+        return "component " + name
+                + (ending instanceof Ending.NotRun
+                        ? ", which was deleted"
+                        : ", which ended with status " + ExitStatus.of(ending));
+    }
+
+    public static RemarkWords on(Site site) {
+        return causes -> of(causes, site.name());
+    }
+}
