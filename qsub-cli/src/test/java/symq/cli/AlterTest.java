@@ -118,7 +118,7 @@ class AlterTest extends CommandFixture {
 
         assertThat(type("qalter -W depend= 2")).isEqualTo(SILENT);
         assertThat(cluster.job(2).wantsStart()).isTrue();
-        assertThat(specOf(2).depend()).isNull();
+        assertThat(specOf(2).depend().on()).isEmpty();
     }
 
     @Test

@@ -11,6 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.cli.wording.DependWords;
+import symq.model.job.Dialect;
 
 class GridEngineScriptsTest extends CommandFixture {
     private Result withDirectives(String directives, String... options) {
@@ -63,10 +65,10 @@ class GridEngineScriptsTest extends CommandFixture {
         String script = "#$HOME/bin/old\ndate\n#$ -v A=1\n#$ is a prompt\n#$ -v B=2\n";
         assertThat(submit(script).err()).isEmpty();
         assertThat(scriptToRun()).isEqualTo(script);
-        assertThat(cluster.lastPayload.variables())
-                .containsAllEntriesOf(Map.of("A", "1", "B", "2", "SYMQ_DIALECT", "grid_engine"));
+        assertThat(cluster.lastPayload.variables()).containsAllEntriesOf(Map.of("A", "1", "B", "2"));
+        assertThat(cluster.job(1).spec().dialect()).isEqualTo(Dialect.GRID_ENGINE);
         submit("#$HOME/bin/old\n#$ ls\ndate\n");
-        assertThat(cluster.lastPayload.variables()).doesNotContainKey("SYMQ_DIALECT");
+        assertThat(cluster.job(2).spec().dialect()).isEqualTo(Dialect.PBS);
     }
 
     @Test
@@ -76,8 +78,8 @@ class GridEngineScriptsTest extends CommandFixture {
                 .containsAllEntriesOf(
                         Map.of("ncpus", "2", "walltime", "00:01:00", "Output_Path", "login:/work/proj/a.o1"));
         assertThat(cluster.lastPayload.variables())
-                .containsAllEntriesOf(Map.of("NSLOTS", "2", "PBS_O_WORKDIR", "/home/ann"))
-                .doesNotContainKey("SYMQ_DIALECT");
+                .containsAllEntriesOf(Map.of("NSLOTS", "2", "PBS_O_WORKDIR", "/home/ann"));
+        assertThat(cluster.job(1).spec().dialect()).isEqualTo(Dialect.PBS);
     }
 
     @Test
@@ -92,12 +94,12 @@ class GridEngineScriptsTest extends CommandFixture {
         withDirectives("-N step1");
         withDirectives("-N step2 -t 1-9:2 -tc 2");
         withDirectives("-N steps");
-        assertThat(cluster.job(2).spec().depend()).isNull();
+        assertThat(cluster.job(2).spec().depend().on()).isEmpty();
         assertThat(type("qsub -hold_jid 1,s*p?,absent,*2 -b y echo $JOB_ID").out())
                 .isEqualTo("5.lab\n");
         assertThat(scriptToRun()).isEqualTo("echo $JOB_ID\n");
         assertThat(cluster.job(5).spec().depend().on())
-                .extracting(dependency -> dependency.on("lab"))
+                .extracting(dependency -> DependWords.of(dependency, "lab"))
                 .containsExactlyInAnyOrder("hold_jid:1.lab", "hold_jid:2.lab", "hold_jid:3[].lab", "hold_jid:4.lab");
     }
 
@@ -108,7 +110,7 @@ class GridEngineScriptsTest extends CommandFixture {
         var site = new CommandFixture() {};
         site.submit("date", "-N", name);
         site.submit("date", "-hold_jid", pattern);
-        assertThat(site.cluster.job(2).spec().depend() != null)
+        assertThat(!site.cluster.job(2).spec().depend().on().isEmpty())
                 .isEqualTo(name.matches(pattern.replace("?", ".").replace("*", ".*")));
     }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.cli.wording.DependWords;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -131,7 +132,7 @@ class SlurmScriptsTest extends CommandFixture {
         accepted("-J a");
         accepted("-J b -a 1-3");
         assertThat(accepted("-J a -d afterok:1:2_3,2,singleton").depend().on())
-                .extracting(dependency -> dependency.on("lab"))
+                .extracting(dependency -> DependWords.of(dependency, "lab"))
                 .containsExactlyInAnyOrder("afterok:1.lab", "afterok:2[3].lab", "afterany:2[].lab", "afterany:1.lab");
     }
 
