@@ -31,12 +31,7 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
-      <!-- The versions that commons-compress needs; commons-vfs2 would bring older ones. -->
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
-    </dependency>
-    <dependency>
+      <!-- The version that commons-compress needs; commons-vfs2 would bring an older one. -->
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
       <version>3.18.0</version>

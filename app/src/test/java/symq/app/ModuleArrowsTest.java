@@ -127,7 +127,8 @@ class ModuleArrowsTest {
         noClasses()
                 .that(not(stager))
                 .should()
-                .dependOnClassesThat(stager.or(resideInAnyPackage("org.apache.commons..", "com.jcraft..")))
+                .dependOnClassesThat(stager.or(resideInAnyPackage(
+                        "org.apache.commons.vfs2..", "org.apache.commons.compress..", "com.jcraft..")))
                 .check(CLASSES);
     }
 

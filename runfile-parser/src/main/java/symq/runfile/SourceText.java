@@ -1,8 +1,8 @@
 package symq.runfile;
 
-import java.nio.charset.StandardCharsets;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 
 /** A user's file as text with plain line ends. Bytes that are not UTF-8 are kept, as {@link OsText} keeps them. */
 record SourceText(String name, String text) {
@@ -13,13 +13,11 @@ record SourceText(String name, String text) {
         if (bytes.length > mostBytes) {
             throw new SourceException(name, "it is larger than the limit of " + Sizes.format(mostBytes));
         }
-        boolean wide = bytes.length > 1 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
-        String text = wide ? new String(bytes, StandardCharsets.UTF_16) : OsText.decode(bytes);
+        String text = TextFile.verbatim(bytes);
         if (text.indexOf('\0') >= 0) {
             throw new SourceException(name, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
         }
-        String body = text.startsWith("\uFEFF") ? text.substring(1) : text;
-        return new SourceText(name, body.replaceAll("\r{1,3}\n|\r", "\n"));
+        return new SourceText(name, text.replaceAll("\r{1,3}\n|\r", "\n"));
     }
 
     static boolean isBlank(int point) {

@@ -26,7 +26,7 @@ class RunFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "windows-1251", "KOI8-R", "UTF-16"})
+    @ValueSource(strings = {"UTF-8", "windows-1251", "KOI8-R"})
     void encodingsAndLineEndsReadAlike(String encoding) {
         for (String end : List.of("\n", "\r\n", "\r")) {
             for (String blank : List.of(" ", "\t", "\u00A0")) {
@@ -39,6 +39,12 @@ class RunFileTest {
             }
         }
         assertThat(parse("\uFEFF" + BRIDGE).ranks()).isEqualTo(parse(BRIDGE).ranks());
+    }
+
+    @Test
+    void aWideEncodingIsNamedAsTheCause() {
+        assertThatThrownBy(() -> RunFile.parse("a.run", BRIDGE.getBytes(Charset.forName("UTF-16"))))
+                .hasMessageContainingAll("UTF-16", "save it as UTF-8");
     }
 
     @Test

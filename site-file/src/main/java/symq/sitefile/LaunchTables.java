@@ -17,6 +17,7 @@ import symq.model.site.LaunchKey;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Spelling;
+import symq.model.text.TextFile;
 
 /** Reads the {@code [launch.KEY]} tables. */
 final class LaunchTables {

@@ -44,7 +44,7 @@ public final class SiteFile {
                     "check that it is the site file");
             problems.throwIfAny();
         }
-        Table top = TomlSyntax.parse(TextFile.decode(content), problems);
+        Table top = TomlSyntax.parse(content, problems);
         List<FieldSpec> fields = FieldTables.read(top);
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         TableKeys.TOP.check(top);

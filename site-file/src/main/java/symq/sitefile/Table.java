@@ -20,6 +20,7 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 import symq.model.Limits;
 import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 import symq.model.text.Times;
 
 /** One TOML table, read by type. A getter gives null for a key that is absent, or wrong and now reported. */

@@ -3,6 +3,7 @@ package symq.sitefile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -12,6 +13,7 @@ import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseOptions;
 import org.tomlj.TomlParseResult;
+import symq.model.text.TextFile;
 
 /** Reads TOML, and names the usual causes of a syntax error, which the parser's own words do not. */
 final class TomlSyntax {
@@ -30,12 +32,17 @@ final class TomlSyntax {
 
     private TomlSyntax() {}
 
-    static Table parse(String file, Problems problems) {
-        if (file.indexOf('\0') >= 0) {
-            problems.add(1, "this is not a text file", "save it as plain text in UTF-8");
+    static Table parse(byte[] content, Problems problems) {
+        Optional<String> file = TextFile.decode(content).filter(text -> text.indexOf('\0') < 0);
+        if (file.isEmpty()) {
+            problems.add(
+                    1,
+                    "this is not a text file, or is UTF-16 with no byte order mark",
+                    "save it as plain text in UTF-8");
             problems.throwIfAny();
         }
-        var source = new CompactToml(file);
+        // Files joined with cat keep their marks, and DOS ends one with Ctrl-Z.
+        var source = new CompactToml(file.orElseThrow().replaceAll("(?m)^\\uFEFF|\\x1A\\z", ""));
         String text = source.text();
         // The parser cannot be told to stop, and errors are slow, so it first tries ever longer beginnings.
         for (int length = FIRST_TRIAL_CHARS; length <= text.length() / GROWTH; length *= GROWTH) {

@@ -1,5 +1,6 @@
 package symq.sitefile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -45,7 +46,9 @@ class ManyErrorsTest {
         for (int shift = 0; shift < parts[1].length(); shift++) {
             String text = " ".repeat(shift) + "key = " + value + " #" + "-".repeat(6000);
 
-            assertThat(TomlSyntax.parse(text, new Problems("site.toml")).keys()).containsOnly("key");
+            assertThat(TomlSyntax.parse(text.getBytes(UTF_8), new Problems("site.toml"))
+                            .keys())
+                    .containsOnly("key");
         }
     }
 
@@ -53,7 +56,7 @@ class ManyErrorsTest {
     void unknownKeysAreNotCheckedBeyondThoseThatAreShown() {
         String text =
                 IntStream.range(0, 5000).mapToObj("key%d = 1\n"::formatted).collect(joining());
-        Table top = TomlSyntax.parse(text, new Problems("site.toml"));
+        Table top = TomlSyntax.parse(text.getBytes(UTF_8), new Problems("site.toml"));
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
 

@@ -166,7 +166,7 @@ class SiteFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "windows-1251", "KOI8-R"})
+    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1251", "KOI8-R"})
     void readsAlikeHoweverItWasSaved(String charset) {
         byte[] saved = EVERY_KEY.replace(" = ", "\t=\t").replace("\n", " \r\n").getBytes(Charset.forName(charset));
         assertThat(SiteFile.parse("site.toml", saved)).isEqualTo(parse(EVERY_KEY));

@@ -1,11 +1,9 @@
 package symq.app.discover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.StringReader;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,6 +25,7 @@ import symq.model.site.Hardware;
 import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 
 /** Reads the XML that hwloc's {@code lstopo} saves, in its formats 1 and 2. */
 public final class Lstopo {
@@ -79,13 +78,15 @@ public final class Lstopo {
         if (content.length > MAX_FILE_BYTES) {
             throw new Failure(Failure.GENERAL, name + " is larger than the limit of " + Sizes.format(MAX_FILE_BYTES));
         }
+        String text = TextFile.decode(content)
+                .orElseThrow(() -> new Failure(Failure.GENERAL, name + ": " + TextFile.WRONG_ENCODING + REMEDY));
         // Every such file names a DTD. It is skipped unread, so no entity can be declared.
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         factory.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
         try {
-            return new Lstopo(name, factory.createXMLStreamReader(new StringReader(decode(content)))).read();
+            return new Lstopo(name, factory.createXMLStreamReader(new StringReader(text.strip()))).read();
         } catch (XMLStreamException malformed) {
             String line = malformed.getLocation() == null
                     ? ""
@@ -96,12 +97,6 @@ public final class Lstopo {
             // The JDK lacks the text of some of its own complaints, such as InvalidCharInDTD.
             throw new Failure(Failure.GENERAL, name + ": not well-formed XML (" + unworded.getKey() + ")" + REMEDY);
         }
-    }
-
-    /** Firmware strings in such files are not always UTF-8, and are no reason to refuse one. */
-    private static String decode(byte[] content) {
-        boolean wide = content.length > 1 && (content[0] & 0xfe) == 0xfe;
-        return new String(content, wide ? StandardCharsets.UTF_16 : UTF_8).replaceFirst("^\uFEFF?\\s*", "");
     }
 
     private Saved read() throws XMLStreamException {

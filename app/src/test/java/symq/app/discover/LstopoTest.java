@@ -96,7 +96,10 @@ class LstopoTest {
     @Test
     void readsAnyCommonEncodingAlike() {
         assertThat(parse("\uFEFF\r\n" + FORMAT_2.replace("\n", "\r\n"))).isEqualTo(parse(FORMAT_2));
-        assertThat(Lstopo.parse("n.xml", ("\uFEFF" + FORMAT_2).getBytes(java.nio.charset.StandardCharsets.UTF_16LE)))
+        assertThat(Lstopo.parse(
+                        "n.xml",
+                        ("\uFEFF" + FORMAT_2.replace("UTF-8", "UTF-16"))
+                                .getBytes(java.nio.charset.StandardCharsets.UTF_16LE)))
                 .isEqualTo(parse(FORMAT_2));
     }
 

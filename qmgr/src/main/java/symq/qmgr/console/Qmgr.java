@@ -12,8 +12,8 @@ import symq.cli.command.Syntax;
 import symq.model.Limits;
 import symq.model.text.Names;
 import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 import symq.qmgr.top.Top;
-import symq.sitefile.TextFile;
 
 /** Reads the options, and takes commands from {@code -c}, stdin or a prompt. */
 @Command(
@@ -103,11 +103,9 @@ public final class Qmgr {
                         "stdin is larger than the limit of %s; split it, or use symq apply",
                         Sizes.format(Limits.SITE_FILE_BYTES));
             }
-            String text = TextFile.decode(bytes);
-            if (text.indexOf('\0') >= 0) {
-                throw Mistakes.of("stdin is not text; give one command a line");
-            }
-            return text;
+            return TextFile.decode(bytes)
+                    .filter(text -> text.indexOf('\0') < 0)
+                    .orElseThrow(() -> Mistakes.of("stdin is not text; give one command a line"));
         } catch (IOException failure) {
             throw Mistakes.of("cannot read stdin: %s", String.valueOf(failure.getMessage()));
         }

@@ -1,7 +1,5 @@
 package symq.cli.script;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -12,11 +10,10 @@ import symq.model.Limits;
 import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 
 /** Reads a script, and undoes what editors and other systems do to text. */
 public final class ScriptFile {
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
-    private static final Pattern WIDE_ASCII = Pattern.compile("([^\0]\0){3}|(\0[^\0]){3}");
     private static final Pattern CRLF = Pattern.compile("\r{1,3}(?=\n|\\z)");
     private static final Pattern BLANKS_BEFORE_SHEBANG = Pattern.compile("\\A[\\h\\n]++(?=#!)");
 
@@ -41,13 +38,13 @@ public final class ScriptFile {
         problem(bytes).ifPresent(problem -> {
             throw new Failure(Failure.GENERAL, subject(operand) + " " + problem);
         });
-        String text = OsText.decode(bytes);
-        return withPlainLineEnds(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
+        return withPlainLineEnds(TextFile.verbatim(bytes));
     }
 
     public static boolean hasShebang(byte[] bytes) {
-        String head = OsText.decode(Arrays.copyOf(bytes, Math.min(bytes.length, 4096)));
-        return head.replace(BYTE_ORDER_MARK, "").strip().startsWith("#!");
+        return TextFile.verbatim(Arrays.copyOf(bytes, Math.min(bytes.length, 4096)))
+                .strip()
+                .startsWith("#!");
     }
 
     private static String subject(String operand) {
@@ -60,24 +57,16 @@ public final class ScriptFile {
     }
 
     private static Optional<String> problem(byte[] bytes) {
-        String head = new String(bytes, 0, Math.min(bytes.length, 256), ISO_8859_1);
-        if (head.startsWith("\u00FF\u00FE")
-                || head.startsWith("\u00FE\u00FF")
-                || WIDE_ASCII.matcher(head).lookingAt()) {
-            return Optional.of("is in UTF-16 or UTF-32; save it as UTF-8");
-        }
+        String head = TextFile.verbatim(Arrays.copyOf(bytes, Math.min(bytes.length, 256)));
         int nul = head.indexOf('\0');
-        if (nul >= 0 && (head.lastIndexOf('\n', nul) < 0 || isBinaryMagic(head.charAt(0)))) {
-            return Optional.of("is a binary file, not a script; to run a program, use qsub -- PROGRAM");
+        // Data may follow a script, as in a self-extracting archive, but only after a line of text.
+        if (nul >= 0 && (head.lastIndexOf('\n', nul) < 1 || head.charAt(0) > '~')) {
+            return Optional.of(
+                    "is a binary file, not a script, or is in UTF-16; to run a program, use qsub -- PROGRAM, and save a script as UTF-8");
         }
         return bytes.length > Limits.SCRIPT_BYTES
                 ? Optional.of("is larger than the limit of " + Sizes.format(Limits.SCRIPT_BYTES))
                 : Optional.empty();
-    }
-
-    /** A first byte that is neither ASCII nor the start of UTF-8's byte order mark. */
-    private static boolean isBinaryMagic(char first) {
-        return first > '~' && first != 0xEF;
     }
 
     /** Binary data after a script, as in a self-extracting archive, has its carriage returns left alone. */

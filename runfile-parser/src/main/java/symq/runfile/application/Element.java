@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import symq.model.text.Spelling;
+import symq.model.text.TextFile;
 import symq.runfile.SourceException;
 
 /**
@@ -54,7 +55,7 @@ record Element(XmlText source, int start, int end, String tag, Map<String, Strin
     /** Without the blanks around it. */
     Optional<String> text(String attribute) {
         String value = attributes.get(attribute);
-        if (value != null && value.indexOf(XmlText.UNREADABLE) >= 0) {
+        if (value != null && value.indexOf(TextFile.UNREADABLE) >= 0) {
             throw fault(
                     attribute,
                     attribute + " holds bytes that are not text; save the file as UTF-8, or declare its encoding");

@@ -78,7 +78,8 @@ class ApplicationFileTest {
                         .map(text -> text.getBytes(StandardCharsets.UTF_8)),
                 Stream.of(
                         CLEAN.getBytes(StandardCharsets.UTF_16),
-                        CLEAN.getBytes(StandardCharsets.UTF_16LE),
+                        ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE),
+                        ("<?xml version='1.0' encoding='UTF-16'?>" + CLEAN).getBytes(StandardCharsets.UTF_16LE),
                         ("<?xml version='1.0' encoding='windows-1251'?>\n" + CLEAN).getBytes(cyrillic)));
     }
 
@@ -109,6 +110,17 @@ class ApplicationFileTest {
                                 Duration.ofMinutes(40),
                                 false,
                                 List.of(new Component.Input(0, 500L << 20))));
+    }
+
+    @Test
+    void aWrongDeclarationIsNamedAsTheCause() {
+        for (byte[] content : List.of(
+                ("<?xml version='1.0' encoding='UTF-16'?>" + CLEAN).getBytes(StandardCharsets.UTF_8),
+                ("<?xml version='1.0' encoding='UTF-8'?>" + CLEAN).getBytes(StandardCharsets.UTF_16),
+                ("<?xml version='1.0' encoding='x-none'?>" + CLEAN).getBytes(StandardCharsets.UTF_8))) {
+            assertThatThrownBy(() -> ApplicationFile.parse("app.xml", content))
+                    .hasMessageContainingAll("encoding that it declares", "save it as UTF-8");
+        }
     }
 
     @Test
