@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.hardware.JobCgroups;
-import symq.handler.local.TmpCleaners;
+import symq.handler.shepherd.TmpCleaners;
 import symq.spool.disk.Failures;
 
 /**

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
-import symq.handler.local.ForkServer;
+import symq.handler.shepherd.ForkServer;
 import symq.model.host.Pulse;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.resident.Build;
-import symq.handler.local.ForkServer;
+import symq.handler.shepherd.ForkServer;
 import symq.model.User;
 import symq.model.state.State;
 import symq.spool.Spool;

@@ -16,7 +16,7 @@ import symq.app.resident.Build;
 import symq.app.session.Session;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.JobCgroups;
-import symq.handler.local.ScratchDisk;
+import symq.handler.shepherd.ScratchDisk;
 import symq.model.site.Hardware;
 import symq.model.site.Hooks;
 import symq.model.state.State;

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.handler.local.Spec;
+import symq.handler.shepherd.Spec;
 import symq.model.resource.Ranks;
 import symq.model.resource.Slice;
 import symq.model.site.Distances;

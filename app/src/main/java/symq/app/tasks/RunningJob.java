@@ -16,7 +16,7 @@ import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
 import symq.cli.command.Failure;
-import symq.handler.local.ScratchDisk;
+import symq.handler.shepherd.ScratchDisk;
 import symq.model.Limits;
 import symq.model.host.Task;
 import symq.model.job.Attempt;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import symq.model.text.SlurmCounts;
+import symq.handler.environment.SlurmCounts;
 
 /**
  * The variables that Slurm adds for the tasks of one {@code srun}. Pure.

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
+import symq.handler.shepherd.AttemptFiles;
+import symq.handler.shepherd.ShepherdLink;
 import symq.model.job.AttemptId;
 import symq.model.job.JobId;
 

@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import symq.handler.shepherd.AttemptFiles;
+import symq.handler.shepherd.ShepherdLink;
 import symq.model.job.JobId;
 import symq.spool.disk.Libc;
 

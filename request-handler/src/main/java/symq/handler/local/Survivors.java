@@ -7,6 +7,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import symq.handler.WorkplaceException;
+import symq.handler.launch.Launches;
+import symq.handler.shepherd.AttemptFiles;
+import symq.handler.shepherd.ForkServer;
 import symq.model.job.AttemptId;
 
 /** Looks for what still runs of an earlier incarnation of this boot, whose files are out of reach. */

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import symq.handler.shepherd.AttemptFiles;
+import symq.handler.shepherd.ShepherdLink;
 import symq.model.Position;
 import symq.model.job.PartEnd;
 import symq.model.payload.Payload;

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
+import symq.handler.launch.Installation;
+import symq.handler.shepherd.ForkServer;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.job.AttemptId;

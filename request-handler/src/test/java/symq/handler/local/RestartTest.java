@@ -12,6 +12,8 @@ import symq.handler.Claim;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
 import symq.handler.WorkplaceException;
+import symq.handler.roster.Roster;
+import symq.handler.shepherd.AttemptFiles;
 import symq.model.Position;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;

@@ -17,6 +17,7 @@ import symq.handler.Workplace;
 import symq.handler.hardware.Discovery;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.JobCgroups.Controller;
+import symq.handler.launch.Installation;
 import symq.model.Position;
 import symq.model.job.AttemptId;
 import symq.model.job.ExitStatus;

@@ -12,6 +12,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
+import symq.handler.launch.Installation;
 import symq.model.job.PartEnd;
 import symq.model.staging.Staging;
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.handler.Workplace;
+import symq.handler.environment.Shells;
 import symq.handler.hardware.Discovery;
 import symq.model.User;
 import symq.model.job.AttemptId;

@@ -1,0 +1,29 @@
+package symq.handler.launch;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Supplier;
+import symq.handler.hardware.JobCgroups;
+
+/**
+ * What is the same for every job of one daemon.
+ *
+ * @param bin holds the commands, and goes first on a job's {@code PATH}
+ * @param shared whether jobs run as their owners, rather than as the daemon's own user
+ * @param variables set in every job; a job's own of the same name win
+ * @param cgroups where jobs' own cgroups go, with the GPUs that the driver has by now
+ */
+public record Installation(
+        Path shepherd,
+        Path bin,
+        Path spool,
+        String host,
+        boolean shared,
+        Map<String, String> variables,
+        Supplier<JobCgroups> cgroups) {
+    /** With the cgroups that this process has. */
+    public Installation(
+            Path shepherd, Path bin, Path spool, String host, boolean shared, Map<String, String> variables) {
+        this(shepherd, bin, spool, host, shared, variables, JobCgroups::here);
+    }
+}

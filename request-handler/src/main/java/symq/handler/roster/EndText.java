@@ -1,0 +1,61 @@
+package symq.handler.roster;
+
+import java.time.Duration;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+
+/** An end as one line of the roster. */
+public final class EndText {
+    private EndText() {}
+
+    static String format(PartEnd end) {
+        return switch (end) {
+            case PartEnd.Exited exited ->
+                "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage())
+                        + (exited.remark() == null ? "" : " " + exited.remark());
+            case PartEnd.Released released -> "released " + format(released.usage());
+            case PartEnd.LaunchFailed failed ->
+                switch (failed.fault()) {
+                            case JOB -> "failed ";
+                            case HOST -> "host-failed ";
+                            case NO_ACCOUNT -> "no-account ";
+                        }
+                        + failed.reason();
+            case PartEnd.Lost lost -> (lost.wasCutShort() ? "cut-short " : "lost ") + lost.reason();
+        };
+    }
+
+    /** @throws IllegalArgumentException for what {@link #format} did not write */
+    static PartEnd parse(String text) {
+        String[] words = text.split(" ", 8);
+        String reason = text.substring(text.indexOf(' ') + 1);
+        return switch (words[0]) {
+            case "exited" ->
+                new PartEnd.Exited(
+                        Integer.parseInt(words[1]),
+                        usage(words, 3),
+                        Integer.parseInt(words[2]),
+                        words.length > 7 ? words[7] : null);
+            case "released" -> new PartEnd.Released(usage(words, 1));
+            case "host-failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.HOST);
+            case "failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.JOB);
+            case "no-account" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.NO_ACCOUNT);
+            case "cut-short" -> new PartEnd.Lost(reason, true);
+            case "lost" -> new PartEnd.Lost(reason);
+            default -> throw new IllegalArgumentException("no end: " + text);
+        };
+    }
+
+    private static String format(Usage usage) {
+        return usage.walltime().toMillis() + " " + usage.cpuTime().toMillis() + " " + usage.peakMemoryBytes() + " "
+                + usage.peakVirtualBytes();
+    }
+
+    private static Usage usage(String[] words, int from) {
+        return new Usage(
+                Duration.ofMillis(Long.parseLong(words[from])),
+                Duration.ofMillis(Long.parseLong(words[from + 1])),
+                Long.parseLong(words[from + 2]),
+                Long.parseLong(words[from + 3]));
+    }
+}

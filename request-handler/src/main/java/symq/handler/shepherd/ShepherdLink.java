@@ -1,0 +1,118 @@
+package symq.handler.shepherd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Terms;
+import symq.spool.disk.Libc;
+
+/** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */
+public final class ShepherdLink implements Closeable {
+    public static final int ITS_OWN_DELAY = -1;
+
+    private static final int SOCKET_PATH_BYTES = 100;
+
+    private final SocketChannel channel;
+
+    private ShepherdLink(SocketChannel channel) {
+        this.channel = channel;
+    }
+
+    /** Empty if no shepherd listens there. */
+    public static Optional<ShepherdLink> connect(Path marker) throws IOException {
+        int directory = marker.toString().getBytes(UTF_8).length > SOCKET_PATH_BYTES
+                ? Libc.open(requireNonNull(marker.getParent()), Libc.O_PATH)
+                : -1;
+        Path shortPath =
+                directory < 0 ? marker : Path.of("/proc/self/fd/" + directory).resolve(marker.getFileName());
+        try {
+            return Optional.of(new ShepherdLink(SocketChannel.open(UnixDomainSocketAddress.of(shortPath))));
+        } catch (ConnectException refused) {
+            return Optional.empty();
+        } catch (IOException failure) {
+            if (Files.notExists(marker)) {
+                return Optional.empty();
+            }
+            throw failure;
+        } finally {
+            if (directory >= 0) {
+                Libc.close(directory);
+            }
+        }
+    }
+
+    /** Says whether the shepherd was still there. */
+    public boolean kill(int delayMillis) {
+        return send('K', delayMillis, 0);
+    }
+
+    void signal(int place, int signal) {
+        send('S', place, signal);
+    }
+
+    void holdTo(Terms terms) {
+        send('P', terms.suspended() ? 1 : 0, 0);
+        limit('W', terms.walltime());
+        limit('C', terms.cpuTime());
+    }
+
+    /** A limit can be changed, and never lifted. */
+    private void limit(int verb, @Nullable Duration length) {
+        if (length != null) {
+            send(verb, Math.clamp(length.toSeconds(), 0, Integer.MAX_VALUE), length.toMillisPart());
+        }
+    }
+
+    void disown() {
+        send('D', 0, 0);
+    }
+
+    /** Tells it that its directory has been made anew. */
+    void reenterDirectory() {
+        send('R', 0, 0);
+    }
+
+    void announceTasks() {
+        send('T', 0, 0);
+    }
+
+    private boolean send(int verb, int first, int second) {
+        ByteBuffer message = ByteBuffer.allocate(3 * Integer.BYTES).order(ByteOrder.nativeOrder());
+        try {
+            channel.write(message.putInt(verb).putInt(first).putInt(second).flip());
+            return true;
+        } catch (IOException ended) {
+            return false;
+        }
+    }
+
+    /** Blocks until the shepherd ends or this link is closed, and returns its last record if it sent one. */
+    byte[] awaitEnd() {
+        ByteBuffer lastWords = ByteBuffer.allocate(ShepherdRecord.BYTES + 1);
+        try {
+            while (lastWords.hasRemaining() && channel.read(lastWords) >= 0) {
+                // Only the end matters.
+            }
+        } catch (IOException reset) {
+            // It ended with a message of ours unread.
+        }
+        return lastWords.array();
+    }
+
+    @Override
+    public void close() {
+        Quietly.close(channel);
+    }
+}

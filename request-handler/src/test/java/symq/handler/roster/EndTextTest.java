@@ -1,0 +1,24 @@
+package symq.handler.roster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import symq.model.job.PartEnd;
+import symq.model.job.Usage;
+
+class EndTextTest {
+    @Property(seed = "1", tries = 200)
+    void anEndSurvivesTheRoster(
+            @ForAll String reason, @ForAll int status, @ForAll PartEnd.Fault fault, @ForAll boolean cutShort) {
+        var usage = new Usage(Duration.ofMillis(1), Duration.ofMillis(2), 3, 4);
+        List<PartEnd> ends = List.of(
+                new PartEnd.Exited(status, usage, 5, null),
+                new PartEnd.Released(usage),
+                new PartEnd.LaunchFailed(reason, fault),
+                new PartEnd.Lost(reason, cutShort));
+        assertThat(ends.stream().map(EndText::format).map(EndText::parse)).containsExactlyElementsOf(ends);
+    }
+}
