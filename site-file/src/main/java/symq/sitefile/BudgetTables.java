@@ -12,19 +12,24 @@ import symq.model.site.Budget;
 /** Reads the {@code [[budget]]} tables. */
 final class BudgetTables {
     private static final int MOST_BUDGETS = 10_000;
+    private static final String HOURS = "resource_hours";
 
     private BudgetTables() {}
 
-    static List<Budget> read(Table top) {
+    static List<Budget> read(Table top, ResourceTables resources) {
         Map<Budget.Account, Integer> lines = new HashMap<>();
         List<Budget> budgets = new ArrayList<>();
         for (Table table : top.tables("budget", MOST_BUDGETS)) {
             TableKeys.BUDGET.check(table);
-            var hours = new HashMap<String, Double>();
-            hours.compute(Amounts.PROCESSORS, (_, _) -> table.hours("processor_hours"));
-            hours.compute(Amounts.GPUS, (_, _) -> table.hours("gpu_hours"));
-            if (!table.has("processor_hours") && !table.has("gpu_hours")) {
-                table.refuse("processor_hours", "this budget limits nothing", "add processor_hours or gpu_hours");
+            Map<String, Double> hours = resources.each(table, HOURS, Table::hours);
+            ResourceTables.merge(
+                    table, HOURS, hours, Amounts.PROCESSORS, "processor_hours", table.hours("processor_hours"));
+            ResourceTables.merge(table, HOURS, hours, Amounts.GPUS, "gpu_hours", table.hours("gpu_hours"));
+            if (!table.has("processor_hours") && !table.has("gpu_hours") && table.sizeOf(HOURS) == 0) {
+                table.refuse(
+                        "processor_hours",
+                        "this budget limits nothing",
+                        "add processor_hours or gpu_hours, or resource_hours");
             }
             account(table).ifPresent(account -> {
                 Integer earlier = lines.putIfAbsent(account, table.lineOf("per"));

@@ -7,12 +7,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Window;
-import symq.model.Limits;
-import symq.model.resource.Amounts;
-import symq.model.resource.Caps;
 import symq.model.site.CalendarRule;
 import symq.model.site.FieldSpec;
-import symq.model.site.JobLimits;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.text.Spelling;
@@ -24,12 +20,12 @@ final class CalendarTables {
 
     private CalendarTables() {}
 
-    static List<Mode> modes(Table top, List<FieldSpec> fields) {
+    static List<Mode> modes(Table top, List<FieldSpec> fields, ResourceTables resources) {
         var shared = new QueueTables(fields);
-        return top.named("mode", "[mode.NAME]", "a mode", (name, table) -> mode(name, table, shared));
+        return top.named("mode", "[mode.NAME]", "a mode", (name, table) -> mode(name, table, shared, resources));
     }
 
-    private static Mode mode(String name, Table table, QueueTables shared) {
+    private static Mode mode(String name, Table table, QueueTables shared, ResourceTables resources) {
         TableKeys.MODE.check(table);
         return new Mode(
                 name,
@@ -38,10 +34,8 @@ final class CalendarTables {
                 shared.fields(table),
                 requireNonNullElse(table.flag("closed"), false),
                 requireNonNullElse(table.flag("overrun"), false),
-                new JobLimits(
-                        Caps.NONE.with(Amounts.PROCESSORS, table.count("max_processors", 1, Limits.PROCESSORS_PER_JOB)),
-                        table.time("max_walltime")),
-                QueueTables.perUser(table));
+                QueueTables.perJob(table, resources),
+                QueueTables.perUser(table, resources));
     }
 
     static List<CalendarRule> rules(Table top, List<Mode> modes) {

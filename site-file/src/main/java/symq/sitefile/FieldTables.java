@@ -2,6 +2,7 @@ package symq.sitefile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,7 @@ import symq.model.site.FieldSpec;
 /** Reads the {@code [[field]]} tables. */
 final class FieldTables {
     private static final List<String> CLASSES = List.of("smp", "multicore", "vector", "workstation");
+    private static final int MOST_FEATURES = 100;
     private static final int MOST_GPU_SLOTS = 1024;
     private static final int MOST_FIELDS_PER_HOST = 1024;
     private static final int MOST_PROCESSORS = 100_000_000;
@@ -25,10 +27,10 @@ final class FieldTables {
 
     private FieldTables() {}
 
-    static List<FieldSpec> read(Table top) {
+    static List<FieldSpec> read(Table top, ResourceTables resources) {
         Map<String, Entry> byName = new LinkedHashMap<>();
         for (Table table : top.tables("field")) {
-            field(table).ifPresent(spec -> {
+            field(table, resources).ifPresent(spec -> {
                 Entry earlier = byName.putIfAbsent(spec.name(), new Entry(spec, table));
                 if (earlier != null) {
                     table.refuse(
@@ -43,6 +45,7 @@ final class FieldTables {
         all.stream()
                 .collect(Collectors.groupingBy(entry -> entry.spec().host(), LinkedHashMap::new, Collectors.toList()))
                 .forEach(FieldTables::checkHost);
+        checkSpellings(all);
         checkSum(
                 all,
                 "the site",
@@ -52,7 +55,7 @@ final class FieldTables {
         return all.stream().map(Entry::spec).toList();
     }
 
-    private static Optional<FieldSpec> field(Table table) {
+    private static Optional<FieldSpec> field(Table table, ResourceTables resources) {
         TableKeys.FIELD.check(table);
         String name = table.name("name");
         String host = table.name("host");
@@ -64,6 +67,8 @@ final class FieldTables {
         boolean exclusive = requireNonNullElse(table.flag("exclusive"), false);
         var traits = new FieldSpec.Traits(
                 machineClass(table), table.name("cluster"), table.factor("speed"), Wiring.ofField(table, processors));
+        Amounts amounts = resources.ofField(table);
+        List<String> features = NameLists.words(table, "features", MOST_FEATURES);
         if (!table.has("name") && !table.has("host")) {
             table.refuse("name", "this field has neither a name nor a host", "add host = \"HOSTNAME\"");
         }
@@ -74,8 +79,8 @@ final class FieldTables {
                         new FieldSpec.Stated(processors, memory, gpus, model),
                         slots,
                         exclusive,
-                        Amounts.NONE,
-                        List.of(),
+                        amounts,
+                        features,
                         traits));
     }
 
@@ -87,6 +92,25 @@ final class FieldTables {
                     "class", "unknown class " + Problems.quote(lower), "give one of " + String.join(", ", CLASSES));
         }
         return lower;
+    }
+
+    /** A job that asks for {@code ib} would never get the field that has {@code IB}. */
+    private static void checkSpellings(List<Entry> fields) {
+        Map<String, String> first = new HashMap<>();
+        for (Entry entry : fields) {
+            for (String feature : entry.spec().features()) {
+                String earlier = first.putIfAbsent(feature.toLowerCase(Locale.ROOT), feature);
+                if (earlier != null
+                        && !earlier.equals(feature)
+                        && !entry.spec().features().contains(earlier)) {
+                    entry.table()
+                            .refuse(
+                                    "features",
+                                    "feature %s is spelt %s in an earlier field".formatted(feature, earlier),
+                                    "use one letter case in all fields");
+                }
+            }
+        }
     }
 
     private static void checkHost(String host, List<Entry> fields) {

@@ -85,11 +85,13 @@ final class LaunchTables {
             table.refuse(
                     "queue",
                     "unknown queue " + Problems.quote(name),
-                    Spelling.suggestion(
+                    site.queueOrAlias(name)
+                            .map(meant -> "that is an alias, so write " + meant.name())
+                            .or(() -> Spelling.suggestion(
                                     name,
                                     site.usableQueues().stream()
                                             .map(QueueSpec::name)
-                                            .toList())
+                                            .toList()))
                             .orElse("declare it in a [queue.NAME]"));
         } else if (!usable.isEmpty() && usable.stream().noneMatch(field -> queue.mayUse(field.name()))) {
             table.refuse(

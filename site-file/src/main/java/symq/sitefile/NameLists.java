@@ -2,12 +2,16 @@ package symq.sitefile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import symq.model.Limits;
 
-/** Reads lists of users and groups. */
+/** Reads lists of users, groups and other names. */
 final class NameLists {
     private static final Pattern USER = Pattern.compile("[^\\s,:]+");
     /** Directory services allow blanks: "domain users". */
@@ -38,6 +42,27 @@ final class NameLists {
             }
         });
         return groups;
+    }
+
+    /** A list of names that jobs may give, such as features. Two that differ only in letter case are a slip. */
+    static List<String> words(Table table, String key, int most) {
+        List<String> words = requireNonNullElse(table.list(key, String.class, "[\"a\", \"b\"]"), List.of());
+        if (words.size() > most) {
+            table.refuse(key, key + " has " + words.size() + " names", "keep to " + most);
+            return List.of();
+        }
+        Set<String> seen = new HashSet<>();
+        for (String word : words) {
+            if (!Limits.isName(word)) {
+                table.refuse(
+                        key,
+                        Problems.quote(word) + " cannot be in " + key,
+                        "quote each name by itself, and use " + Limits.NAME_RULE);
+            } else if (!seen.add(word.toLowerCase(Locale.ROOT))) {
+                table.refuse(key, Problems.quote(word) + " is in " + key + " twice", "remove one");
+            }
+        }
+        return words;
     }
 
     /** An empty list could be read as nobody or as everybody, so it is neither. */

@@ -3,10 +3,15 @@ package symq.sitefile;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
@@ -16,6 +21,7 @@ import symq.model.site.FieldSpec;
 import symq.model.site.JobLimits;
 import symq.model.site.QueueSpec;
 import symq.model.site.RunLimits;
+import symq.model.site.Site;
 import symq.model.text.Spelling;
 import symq.model.text.Times;
 
@@ -23,6 +29,8 @@ import symq.model.text.Times;
 final class QueueTables {
 
     private static final int MOST_PRIORITY = 1_000_000;
+    private static final int MOST_ALIASES = 100;
+    private static final Pattern RESERVATION = Pattern.compile("[RM]\\d+");
     /** Looking for the nearest name costs a pass over all fields. */
     private static final int MOST_SUGGESTIONS = 20;
 
@@ -34,11 +42,45 @@ final class QueueTables {
         fieldNames = fields.stream().map(FieldSpec::name).collect(Collectors.toSet());
     }
 
-    static List<QueueSpec> read(Table top, List<FieldSpec> fields) {
-        return top.named("queue", "[queue.NAME]", "a queue", new QueueTables(fields)::queue);
+    static List<QueueSpec> read(Table top, List<FieldSpec> fields, ResourceTables resources) {
+        var reader = new QueueTables(fields);
+        Map<QueueSpec, Table> read = new LinkedHashMap<>();
+        top.named(
+                        "queue",
+                        "[queue.NAME]",
+                        "a queue",
+                        (name, table) -> Map.entry(reader.queue(name, table, resources), table))
+                .forEach(entry -> read.put(entry.getKey(), entry.getValue()));
+        checkAliases(read);
+        return List.copyOf(read.keySet());
     }
 
-    private QueueSpec queue(String name, Table table) {
+    private static void checkAliases(Map<QueueSpec, Table> queues) {
+        Map<String, String> meanings = new HashMap<>();
+        Site.unconfigured()
+                .with(site -> site.queues = List.copyOf(queues.keySet()))
+                .usableQueues()
+                .forEach(queue -> meanings.put(
+                        queue.name(),
+                        queues.containsKey(queue)
+                                ? "the name of a queue"
+                                : "the name of the built-in queue, until another has default = true"));
+        queues.forEach((queue, table) -> {
+            for (String alias : new LinkedHashSet<>(queue.aliases())) {
+                String taken = RESERVATION.matcher(alias).matches()
+                        ? "how reservations are named"
+                        : meanings.putIfAbsent(alias, "already an alias of queue " + queue.name());
+                if (taken != null) {
+                    table.refuse(
+                            "aliases",
+                            "alias " + Problems.quote(alias) + " is " + taken,
+                            "remove it, or choose another");
+                }
+            }
+        });
+    }
+
+    private QueueSpec queue(String name, Table table, ResourceTables resources) {
         TableKeys.QUEUE.check(table);
         boolean isDefault = requireNonNullElse(table.flag("default"), false);
         if (isDefault && defaultQueue != null) {
@@ -48,7 +90,8 @@ final class QueueTables {
             defaultQueue = name;
         }
         Duration usual = table.time("default_walltime");
-        Duration longest = table.time("max_walltime");
+        JobLimits perJob = perJob(table, resources);
+        Duration longest = perJob.walltime();
         if (usual != null && longest != null && usual.compareTo(longest) > 0) {
             table.refuse(
                     "default_walltime",
@@ -56,16 +99,18 @@ final class QueueTables {
                             .formatted(Times.format(usual), Times.format(longest)),
                     "lower the one or raise the other");
         }
-        Integer mostProcessors = table.count("max_processors", 1, Limits.PROCESSORS_PER_JOB);
-        RunLimits perUser = perUser(table);
         return QueueSpec.unlimited(name).with(it -> {
             it.isDefault = isDefault;
             it.fields = fields(table);
             it.defaults = new QueueSpec.Defaults(usual, table.size("default_memory"));
-            it.perJob = new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, mostProcessors), longest);
+            it.aliases = NameLists.words(table, "aliases", MOST_ALIASES);
+            it.perJob = perJob;
             it.priority = requireNonNullElse(priority(table), 0);
             it.access = new QueueSpec.Access(NameLists.someUsers(table), NameLists.someGroups(table));
-            it.perUser = perUser;
+            it.perUser = perUser(table, resources);
+            it.total = new RunLimits(
+                    table.count("max_total_running", 1, Integer.MAX_VALUE),
+                    new Caps(resources.caps(table, "max_total_resources", Integer.MAX_VALUE)));
             it.takesJobs = requireNonNullElse(table.flag("enabled"), true);
             it.startsJobs = requireNonNullElse(table.flag("started"), true);
             it.rerunOnSilence = table.flag("rerun_on_silence");
@@ -76,12 +121,22 @@ final class QueueTables {
         return table.count("priority", -MOST_PRIORITY, MOST_PRIORITY);
     }
 
-    static RunLimits perUser(Table table) {
-        return new RunLimits(
-                table.count("max_running", 1, Integer.MAX_VALUE),
-                Caps.NONE
-                        .with(Amounts.PROCESSORS, table.count("max_user_processors", 1, Integer.MAX_VALUE))
-                        .with(Amounts.GPUS, table.count("max_user_gpus", 0, Integer.MAX_VALUE)));
+    static JobLimits perJob(Table table, ResourceTables resources) {
+        String key = "max_resources";
+        Map<String, Long> caps = resources.caps(table, key, Limits.PROCESSORS_PER_JOB);
+        Long processors = table.number("max_processors", 1, Limits.PROCESSORS_PER_JOB);
+        ResourceTables.merge(table, key, caps, Amounts.PROCESSORS, "max_processors", processors);
+        return new JobLimits(new Caps(caps), table.time("max_walltime"));
+    }
+
+    static RunLimits perUser(Table table, ResourceTables resources) {
+        String key = "max_user_resources";
+        Map<String, Long> caps = resources.caps(table, key, Integer.MAX_VALUE);
+        Long processors = table.number("max_user_processors", 1, Integer.MAX_VALUE);
+        Long gpus = table.number("max_user_gpus", 0, Integer.MAX_VALUE);
+        ResourceTables.merge(table, key, caps, Amounts.PROCESSORS, "max_user_processors", processors);
+        ResourceTables.merge(table, key, caps, Amounts.GPUS, "max_user_gpus", gpus);
+        return new RunLimits(table.count("max_running", 1, Integer.MAX_VALUE), new Caps(caps));
     }
 
     List<String> fields(Table table) {

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
-import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hooks;
 import symq.model.site.Mode;
@@ -45,11 +44,12 @@ public final class SiteFile {
             problems.throwIfAny();
         }
         Table top = TomlSyntax.parse(content, problems);
-        List<FieldSpec> fields = FieldTables.read(top);
+        var resources = new ResourceTables(top);
+        List<FieldSpec> fields = FieldTables.read(top, resources);
         List<Site.Link> links = Wiring.links(top, fields, !problems.any());
         TableKeys.TOP.check(top);
-        List<Mode> modes = CalendarTables.modes(top, fields);
-        List<QueueSpec> queues = QueueTables.read(top, fields);
+        List<Mode> modes = CalendarTables.modes(top, fields, resources);
+        List<QueueSpec> queues = QueueTables.read(top, fields, resources);
         var site = new Site(
                 name(top),
                 timezone(top),
@@ -61,10 +61,10 @@ public final class SiteFile {
                 NameLists.groups(top),
                 modes,
                 CalendarTables.rules(top, modes),
-                BudgetTables.read(top),
+                BudgetTables.read(top, resources),
                 LaunchTables.read(top, fields, queues),
                 PreferenceTables.read(top, fields),
-                Catalog.EMPTY);
+                resources.catalog());
         problems.throwIfAny();
         return site;
     }

@@ -13,13 +13,16 @@ import org.tomlj.Toml;
 import symq.model.resource.Amounts;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
+import symq.model.site.Catalog;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hooks;
+import symq.model.site.JobLimits;
 import symq.model.site.LaunchKey;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.site.RunLimits;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
@@ -32,12 +35,17 @@ public final class SiteText {
     private static final String JOINED = """
 
             # The hosts below joined by themselves and are not in the site file. Applying this
-            # text declares them, and fixes their processors and memory at what is shown.
+            # text declares them, and fixes their processors and memory at what is shown. Take out
+            # processors, memory and gpus for a field that follows its host's hardware.
             """;
 
     private final List<Section> sections = new ArrayList<>();
 
-    private SiteText() {}
+    private final Catalog catalog;
+
+    private SiteText(Catalog catalog) {
+        this.catalog = catalog;
+    }
 
     /** Parses back to the state's site, plus a field for each host that joined by itself. */
     public static String render(State state) {
@@ -58,8 +66,9 @@ public final class SiteText {
 
     /** The site's tables, in the order of its file. They are the caller's to change. */
     public static List<Section> sections(Site site) {
-        var out = new SiteText();
+        var out = new SiteText(site.catalog());
         out.top(site);
+        site.catalog().resources().forEach(out::resource);
         site.fields().forEach(out::field);
         site.links()
                 .forEach(link -> out.heading(Section.Kind.LINK, "").key("between", List.of(link.from(), link.to())));
@@ -85,7 +94,7 @@ public final class SiteText {
     }
 
     private static Section section(FieldSpec field) {
-        var out = new SiteText();
+        var out = new SiteText(Catalog.EMPTY);
         out.field(field);
         return out.sections.getFirst();
     }
@@ -134,9 +143,17 @@ public final class SiteText {
         key("keep_history", safeguards.keepHistory());
         key("max_queued", safeguards.maxQueued());
         key("max_request_rate", safeguards.maxRequestRate());
+        list("ignore", catalog.ignored());
+        list("qos", catalog.qos());
         ComponentRules rules = ComponentRules.of(site);
         key("bandwidth", rules.bandwidth() == null ? null : Sizes.format(rules.bandwidth()));
         key("prefer", List.of().equals(rules.preferences()) ? List.of() : null);
+    }
+
+    private void resource(ResourceSpec resource) {
+        heading(Section.Kind.RESOURCE, resource.name());
+        key("kind", resource.unit() == ResourceSpec.Unit.BYTES ? ResourceTables.Kind.SIZE : null);
+        key("count", resource.count() == null ? null : amount(resource.name(), resource.count()));
     }
 
     private void field(FieldSpec field) {
@@ -153,23 +170,27 @@ public final class SiteText {
         key("cluster", field.traits().cluster());
         key("speed", field.traits().speed());
         key("links", field.traits().links());
+        list("features", field.features());
+        amounts("resources", field.resources().byName(), Map.of());
     }
 
     private void queue(QueueSpec queue) {
         heading(Section.Kind.QUEUE, queue.name());
         key("default", queue.isDefault() ? true : null);
+        list("aliases", queue.aliases());
         key("enabled", queue.takesJobs() ? null : false);
         key("started", queue.startsJobs() ? null : false);
         key("rerun_on_silence", queue.rerunOnSilence());
         list("fields", queue.fields());
         key("default_walltime", queue.defaults().walltime());
         sizeEach("default_memory", queue.defaults().memoryBytes());
-        key("max_processors", queue.perJob().processors());
-        key("max_walltime", queue.perJob().walltime());
+        perJob(queue.perJob());
         key("priority", queue.priority() == 0 ? null : queue.priority());
         list("users", queue.access().users());
         list("groups", queue.access().groups());
         perUser(queue.perUser());
+        key("max_total_running", queue.total().jobs());
+        amounts("max_total_resources", queue.total().amounts().byName(), Map.of());
     }
 
     private void groups(Map<String, List<String>> groups) {
@@ -186,15 +207,30 @@ public final class SiteText {
         list("fields", mode.fields());
         key("closed", mode.closed() ? true : null);
         key("overrun", mode.overrun() ? true : null);
-        key("max_processors", mode.perJob().processors());
-        key("max_walltime", mode.perJob().walltime());
+        perJob(mode.perJob());
         perUser(mode.perUser());
     }
 
     private void perUser(RunLimits limits) {
         key("max_running", limits.jobs());
-        key("max_user_processors", limits.processors());
-        key("max_user_gpus", limits.gpus());
+        amounts(
+                "max_user_resources",
+                limits.amounts().byName(),
+                Map.of(Amounts.PROCESSORS, "max_user_processors", Amounts.GPUS, "max_user_gpus"));
+    }
+
+    private void perJob(JobLimits limits) {
+        amounts("max_resources", limits.amounts().byName(), Map.of(Amounts.PROCESSORS, "max_processors"));
+        key("max_walltime", limits.walltime());
+    }
+
+    /** @param ownKeys for the resources that are written outside the table */
+    private void amounts(String table, Map<String, Long> byName, Map<String, String> ownKeys) {
+        byName.forEach((name, amount) -> key(ownKeys.getOrDefault(name, table + "." + name), amount(name, amount)));
+    }
+
+    private Object amount(String resource, long amount) {
+        return catalog.isSize(resource) ? Sizes.format(amount) : amount;
     }
 
     private void rule(CalendarRule rule) {
@@ -212,8 +248,14 @@ public final class SiteText {
     private void budget(Budget budget) {
         heading(Section.Kind.BUDGET, nameOf(budget.account()));
         key(Table.word(budget.account().kind()), budget.account().name());
-        key("processor_hours", budget.processorHours());
-        key("gpu_hours", budget.gpuHours());
+        budget.hours()
+                .forEach((name, hours) -> key(
+                        switch (name) {
+                            case Amounts.PROCESSORS -> "processor_hours";
+                            case Amounts.GPUS -> "gpu_hours";
+                            default -> "resource_hours." + name;
+                        },
+                        hours));
         key("per", budget.account().per());
     }
 

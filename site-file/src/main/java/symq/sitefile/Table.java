@@ -63,6 +63,11 @@ final class Table {
         problems.add(lineOf(key), whatAndFix);
     }
 
+    /** Reports a fault at the table's heading. */
+    void refuseWhole(String what, String fix) {
+        problems.add(line, what, fix);
+    }
+
     /** False once more are known than will be shown, so that costly checks can stop. */
     boolean takesMoreProblems() {
         return problems.hasRoom();
@@ -159,12 +164,16 @@ final class Table {
 
     @Nullable
     Integer count(String key, int least, int most) {
+        Long number = number(key, least, most);
+        return number == null ? null : Integer.valueOf(number.intValue());
+    }
+
+    @Nullable
+    Long number(String key, long least, long most) {
         return read(
                 key,
                 "a whole number from %d to %d, without quotes".formatted(least, most),
-                value -> value instanceof Long number && number >= least && number <= most
-                        ? Integer.valueOf(number.intValue())
-                        : null);
+                value -> value instanceof Long number && number >= least && number <= most ? number : null);
     }
 
     @Nullable
@@ -191,6 +200,18 @@ final class Table {
             long bytes = Sizes.parse(spelling(value)).orElse(0);
             return bytes > 0 ? Long.valueOf(bytes) : null;
         });
+    }
+
+    @Nullable
+    Long sizeOrZero(String key) {
+        return Sizes.parse(spelling(value(key))).orElse(-1) == 0 ? Long.valueOf(0) : size(key);
+    }
+
+    /** Whether the value is a size with its unit. */
+    boolean holdsSize(String key) {
+        return value(key) instanceof String text
+                && !text.matches("[\\d.]*")
+                && Sizes.parse(text).isPresent();
     }
 
     @Nullable
@@ -253,6 +274,14 @@ final class Table {
             refuse(key, Problems.quote(key) + " is not a table", "start one with " + heading + ", in single brackets");
         }
         return Optional.empty();
+    }
+
+    /** The table under a key, which is usually written on one line. */
+    Optional<Table> inline(String key, String example) {
+        return Optional.ofNullable(read(
+                key,
+                "a table such as " + example,
+                value -> value instanceof TomlTable table ? new Table(table, source, lineOf(key), problems) : null));
     }
 
     /**

@@ -12,7 +12,7 @@ import symq.model.resource.Amounts;
 /**
  * A {@code [[budget]]} table.
  *
- * @param hours by the name of the resource; the others are not limited
+ * @param hours by the name of the resource, and for one that is a size in gigabyte-hours; the others are not limited
  */
 public record Budget(Account account, Map<String, Double> hours) {
     public Budget {

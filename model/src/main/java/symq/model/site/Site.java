@@ -6,7 +6,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
@@ -106,6 +109,33 @@ public record Site(
         return usableQueues().stream()
                 .filter(queue -> queue.name().equals(queueName))
                 .findFirst();
+    }
+
+    /** The queue that has this name, or has it among its aliases. */
+    public Optional<QueueSpec> queueOrAlias(String given) {
+        return queue(given)
+                .or(() -> queues.stream()
+                        .filter(queue -> queue.aliases().contains(given))
+                        .findFirst());
+    }
+
+    public boolean declaresQueues() {
+        return !queues.isEmpty();
+    }
+
+    public boolean declaresGroups() {
+        return !groups.isEmpty();
+    }
+
+    public boolean declaresFeatures() {
+        return fields.stream().anyMatch(field -> !field.features().isEmpty());
+    }
+
+    /** Every feature that some field has, sorted. It costs a pass over the fields. */
+    public Set<String> features() {
+        return fields.stream()
+                .flatMap(field -> field.features().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Whether the queue's jobs can bear two copies, and so run again when their host is merely lost. */
