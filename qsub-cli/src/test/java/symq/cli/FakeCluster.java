@@ -128,7 +128,10 @@ final class FakeCluster implements Cluster {
                 new Event.PartEnded(attempt.id(), attempt.primary().host(), end),
                 new Event.Finished(
                         JobId.of(number),
-                        new Outcome(ExitStatus.ending(status), usage, List.of(new Cause.Reported(remark)))));
+                        new Outcome(
+                                ExitStatus.ending(status),
+                                usage,
+                                remark.isEmpty() ? List.of() : List.of(new Cause.Reported(remark)))));
     }
 
     void setReport(String host, Report.Item... items) {
