@@ -1,4 +1,7 @@
-/* Each "rlimit" entry is ITEM SOFT HARD, in the kernel's units. A "nice" entry is the niceness. */
+/*
+ * Each "rlimit" entry is ITEM SOFT HARD, in the kernel's units. An "rlimit_asked" entry is the same for what the job itself
+ * asked, and so comes last and raises no hard limit. A "nice" entry is the niceness.
+ */
 #include "rights.h"
 
 #include <sched.h>
@@ -39,6 +42,13 @@ static void change(int resource, long long soft, long long hard) {
         set(resource, chosen(soft, now.rlim_cur), now.rlim_max);
 }
 
+static void change_within_hard_limit(int resource, long long soft, long long hard) {
+    struct rlimit now;
+    if (getrlimit(resource, &now) != 0) return;
+    rlim_t ceiling = chosen(hard, now.rlim_max);
+    set(resource, chosen(soft, now.rlim_cur), ceiling < now.rlim_max ? ceiling : now.rlim_max);
+}
+
 /* Also sheds any chrt or ionice that the daemon was started under. What the kernel refuses stays as it is. */
 static void set_priority(int niceness) {
     setpriority(PRIO_PROCESS, 0, niceness);
@@ -46,15 +56,20 @@ static void set_priority(int niceness) {
     syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_BY_NICENESS);
 }
 
-void set_owners_limits(const struct spec *spec) {
-    if (spec_text(spec, "nice")) set_priority(spec_number(spec, "nice"));
+static void apply_each(const struct spec *spec, const char *key, void (*apply)(int, long long, long long)) {
     for (size_t i = 0; i < spec->count; i++) {
         char name[16];
         long long soft, hard;
-        if (strcmp(spec->entries[i].key, "rlimit") != 0 ||
+        if (strcmp(spec->entries[i].key, key) != 0 ||
             sscanf(spec->entries[i].value, "%15s %lld %lld", name, &soft, &hard) != 3)
             continue;
         for (size_t k = 0; k < sizeof items / sizeof *items; k++)
-            if (strcmp(items[k].name, name) == 0) change(items[k].resource, soft, hard);
+            if (strcmp(items[k].name, name) == 0) apply(items[k].resource, soft, hard);
     }
+}
+
+void set_owners_limits(const struct spec *spec) {
+    if (spec_text(spec, "nice")) set_priority(spec_number(spec, "nice"));
+    apply_each(spec, "rlimit", change);
+    apply_each(spec, "rlimit_asked", change_within_hard_limit);
 }
