@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import symq.app.daemon.DaemonOptions;
 import symq.app.daemon.DaemonProcess;
+import symq.app.daemon.Liveness;
 import symq.app.daemon.LogFile;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Build;
@@ -26,7 +27,7 @@ public final class Main {
                 yield ResidentModes.serve(rest, new Dispatcher(spools, null));
             }
             case "once" -> ResidentModes.once(new Dispatcher(spools, null));
-            case DaemonOptions.MODE ->
+            case Liveness.DAEMON_MODE ->
                 DaemonProcess.run(DaemonOptions.parse(rest), spools, daemon -> new Dispatcher(spools, daemon));
             default -> {
                 System.err.println("symq: run the commands in " + Build.home().resolve("bin"));

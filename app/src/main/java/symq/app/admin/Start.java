@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.daemon.DaemonOptions;
+import symq.app.daemon.Seat;
 import symq.app.daemon.Starter;
 import symq.app.doctor.CrossHostChecks;
 import symq.app.doctor.MemoryOffers;
@@ -158,7 +159,7 @@ final class Start extends Subcommand {
                 .formatted(
                         host,
                         started.isEmpty() ? "is already running" : "started",
-                        DaemonOptions.words(started.isEmpty() ? roles : started),
+                        Seat.words(started.isEmpty() ? roles : started),
                         roles.contains(Role.HANDLER) ? ", with " + offered + " processor(s)" : ""));
         if (roles.contains(Role.HANDLER)) {
             warnOfSiteFile(desk, state, offered);

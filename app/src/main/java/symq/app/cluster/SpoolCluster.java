@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
-import symq.app.daemon.Headroom;
+import symq.app.daemon.DaemonLimits;
 import symq.app.daemon.HostDirectory;
 import symq.app.daemon.Starter;
 import symq.app.daemon.UntrackedJobs;
@@ -92,7 +92,7 @@ public final class SpoolCluster implements Cluster {
 
     @Override
     public Optional<String> makeRoomFor(ProcessLimits limits) {
-        return spool().flatMap(open -> new Headroom(session, address(), open).makeFor(limits));
+        return spool().flatMap(open -> new DaemonLimits(session, address(), open).makeFor(limits));
     }
 
     @Override

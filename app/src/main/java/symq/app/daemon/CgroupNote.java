@@ -28,7 +28,7 @@ public record CgroupNote(Path attempts) {
     private static final String GPU = "gpu";
 
     /** Jobs run without it, so a failure is only logged. */
-    void write(JobCgroups cgroups) {
+    public void write(JobCgroups cgroups) {
         var lines = new ArrayList<String>();
         cgroups.homes()
                 .forEach((controller, home) ->

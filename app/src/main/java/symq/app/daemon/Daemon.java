@@ -29,14 +29,6 @@ public final class Daemon {
     /** Outlasts another process's brief look at a lock. */
     private static final Duration LOCK_PATIENCE = Duration.ofMillis(500);
 
-    enum Ending {
-        /** Jobs run on, and the host never times out. */
-        STOP,
-        KILL_JOBS,
-        /** Without a word to the spool: a successor follows, or the spool or the name is no longer ours. */
-        SILENTLY
-    }
-
     private final List<LocalLock> locks;
     private final Rights rights;
     private final LocalUpkeep upkeep;
@@ -67,7 +59,7 @@ public final class Daemon {
         var disk = new RealDisk(spool.root());
         ForkServer server = daemon.rights.server();
         if (server != null) {
-            var handler = new HandlerRole(spool, options, disk, server);
+            var handler = new HandlerRole(spool, host, options.overrides(), options.directory(), disk, server);
             handler.start();
             daemon.handler = handler;
         }
@@ -77,17 +69,12 @@ public final class Daemon {
         }
         var _ = options.directory().stopMarker().toFile().delete();
         options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
-        LOG.info(
-                "host {} started as {} on {} ({})",
-                host,
-                DaemonOptions.words(options.roles()),
-                spool.root(),
-                disk.type());
+        LOG.info("host {} started as {} on {} ({})", host, Seat.words(options.roles()), spool.root(), disk.type());
         return daemon;
     }
 
     /** Does nothing the second time. */
-    synchronized void stop(Ending ending) {
+    public synchronized void stop(StopMode ending) {
         if (stopped.getCount() == 0) {
             return;
         }

@@ -2,13 +2,11 @@ package symq.app.daemon;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.app.locate.Address;
 import symq.spool.hosts.Startups.Overrides;
@@ -36,15 +34,13 @@ public record DaemonOptions(
         SYSTEMD
     }
 
-    public static final String MODE = "daemon";
-
     private static final String ABSENT = "-";
 
-    List<String> mainArguments() {
+    public List<String> mainArguments() {
         return List.of(
-                MODE,
+                Liveness.DAEMON_MODE,
                 address.host(),
-                words(roles),
+                Seat.words(roles),
                 address.root().toString(),
                 directory.path().toString(),
                 Objects.toString(socket, ABSENT),
@@ -72,16 +68,11 @@ public record DaemonOptions(
         return keeper != Keeper.ITSELF;
     }
 
-    /** As in {@code manager+handler}. */
-    public static String words(Collection<Role> roles) {
-        return roles.stream().sorted().map(Role::word).collect(Collectors.joining("+"));
-    }
-
     /** The options with which {@code symq start} gives the same daemon; none for the usual one. */
-    List<String> startOptions() {
+    public List<String> startOptions() {
         var arguments = new ArrayList<String>();
         if (roles.size() == 1) {
-            arguments.add("--role=" + words(roles));
+            arguments.add("--role=" + Seat.words(roles));
         }
         Optional.ofNullable(overrides.processors()).ifPresent(count -> arguments.add("--processors=" + count));
         Optional.ofNullable(overrides.gpus()).ifPresent(count -> arguments.add("--gpus=" + count));

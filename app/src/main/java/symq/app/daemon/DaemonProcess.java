@@ -74,7 +74,7 @@ public final class DaemonProcess {
             boolean kill = Files.exists(daemon.rights()
                     .directory()
                     .killMarker(ProcessHandle.current().pid()));
-            daemon.stop(kill ? Daemon.Ending.KILL_JOBS : Daemon.Ending.STOP);
+            daemon.stop(kill ? StopMode.KILL_JOBS : StopMode.STOP);
             resident.ifPresent(Resident::close);
         }));
         ResidentModes.detach();
@@ -125,7 +125,7 @@ public final class DaemonProcess {
 
     private int leave(String why) {
         LOG.error("{}", why);
-        daemon.stop(Daemon.Ending.SILENTLY);
+        daemon.stop(StopMode.SILENTLY);
         return 1;
     }
 
@@ -154,7 +154,7 @@ public final class DaemonProcess {
             boolean supervised = options.keeper() == DaemonOptions.Keeper.SYSTEMD;
             return leave(why + (supervised ? "; systemd will start a new daemon" : "; start this daemon again"));
         }
-        daemon.stop(Daemon.Ending.SILENTLY);
+        daemon.stop(StopMode.SILENTLY);
         resident.ifPresent(Resident::close);
         LOG.info("{}; starting a new daemon", why);
         try {

@@ -40,7 +40,7 @@ import symq.spool.store.Ticker;
  *
  * <p>On starting and stopping, the daemon commits its own report as a steward would, so neither waits for a manager.
  */
-final class HandlerRole {
+public final class HandlerRole {
     private static final Logger LOG = LoggerFactory.getLogger(HandlerRole.class);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final Duration ENROLMENT_PATIENCE = Duration.ofSeconds(20);
@@ -49,7 +49,7 @@ final class HandlerRole {
     private final String host;
     private final Startups.Overrides overrides;
     private final Inventory inventory;
-    private final Lookout lookout;
+    private final HardwareMonitor monitor;
     private final ForkServer server;
     private final LocalWorkplace workplace;
     private final Handler handler;
@@ -59,23 +59,29 @@ final class HandlerRole {
     private JobCgroups noted;
     private volatile boolean superseded;
 
-    HandlerRole(Spool spool, DaemonOptions options, RealDisk disk, ForkServer server) {
+    public HandlerRole(
+            Spool spool,
+            String host,
+            Startups.Overrides overrides,
+            HostDirectory directory,
+            RealDisk disk,
+            ForkServer server) {
         this.spool = spool;
         this.server = server;
-        host = options.address().host();
-        overrides = options.overrides();
+        this.host = host;
+        this.overrides = overrides;
         var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().polling());
-        lookout = new Lookout(GpuChoice.parse(overrides.visibleGpus()), bell::ring);
-        Survey found = lookout.start();
+        monitor = new HardwareMonitor(GpuChoice.parse(overrides.visibleGpus()), bell::ring);
+        Survey found = monitor.start();
         Path requests = spool.tasks().prepare(host);
         bell.watch(Stream.concat(spool.watchedByHandler(host).stream(), Stream.of(requests))
                 .toList());
         boolean shared = spool.ledger().refresh().shared();
-        Path attempts = options.directory().attempts(shared);
+        Path attempts = directory.attempts(shared);
         Installation installation = installation();
         workplace = LocalWorkplace.open(attempts, installation, server, bell::ring, this::isOnThisMachine);
         note = new CgroupNote(attempts);
-        noted = lookout.cgroups();
+        noted = monitor.cgroups();
         note.write(noted);
         State state = spool.ledger().refresh();
         List<Hardware.Gpu> before = state.host(host)
@@ -91,7 +97,7 @@ final class HandlerRole {
     }
 
     /** Returns once the ledger has this host as up. */
-    void start() {
+    public void start() {
         Duration deadline = Ticker.SYSTEM.elapsed().plus(ENROLMENT_PATIENCE);
         while (!enrol()) {
             if (Ticker.SYSTEM.elapsed().compareTo(deadline) > 0) {
@@ -105,23 +111,23 @@ final class HandlerRole {
 
     /** Looks before it reports, since that replaces the last word of a predecessor. */
     private boolean enrol() {
-        Predecessor.succeed(spool, host, workplace, server);
+        PreviousHandler.succeed(spool, host, workplace, server);
         return isUp(announce());
     }
 
-    boolean superseded() {
+    public boolean superseded() {
         return superseded;
     }
 
     /** Ends the thread, and unless another daemon is about to follow, tells the cluster. */
-    void stop(Daemon.Ending ending, Duration patience) {
-        lookout.close();
+    public void stop(StopMode ending, Duration patience) {
+        monitor.close();
         if (!loop.end(patience)) {
             return;
         }
         try {
-            if (ending == Daemon.Ending.STOP || ending == Daemon.Ending.KILL_JOBS) {
-                sayGoodbye(ending == Daemon.Ending.KILL_JOBS, patience);
+            if (ending == StopMode.STOP || ending == StopMode.KILL_JOBS) {
+                sayGoodbye(ending == StopMode.KILL_JOBS, patience);
             }
         } finally {
             workplace.close();
@@ -166,9 +172,9 @@ final class HandlerRole {
     }
 
     private boolean updateHardware() {
-        lookout.take().ifPresent(inventory::saw);
-        if (!noted.equals(lookout.cgroups())) {
-            noted = lookout.cgroups();
+        monitor.take().ifPresent(inventory::saw);
+        if (!noted.equals(monitor.cgroups())) {
+            noted = monitor.cgroups();
             note.write(noted);
         }
         if (!inventory.settle(handler::unused)) {
@@ -223,12 +229,12 @@ final class HandlerRole {
         var variables = new HashMap<>(System.getenv());
         variables.keySet().retainAll(Set.of("SYMQ_LOCAL_DIR", Sendmail.VARIABLE));
         return new Installation(
-                Rights.shepherd(),
+                Build.shepherd(),
                 Build.home().resolve("bin"),
                 spool.root(),
                 host,
                 spool.ledger().refresh().shared(),
                 Map.copyOf(variables),
-                lookout::cgroups);
+                monitor::cgroups);
     }
 }

@@ -37,7 +37,7 @@ public record HostDirectory(Path path) {
     }
 
     /** This host's, for every spool that its daemons have served at that path. */
-    static List<HostDirectory> allFor(Session session, Address address) {
+    public static List<HostDirectory> allFor(Session session, Address address) {
         try (Stream<Path> paths = Files.list(session.localDirectory())) {
             return paths.filter(path ->
                             path.getFileName().toString().matches(Pattern.quote(address.host()) + "\\.[0-9a-f]{16}"))
@@ -58,7 +58,7 @@ public record HostDirectory(Path path) {
     }
 
     /** So that its jobs can be found once the spool, and with it the id, is gone. */
-    void noteSpool(Path spool) {
+    public void noteSpool(Path spool) {
         try {
             Files.writeString(spoolNote(), spool.normalize().toString());
         } catch (IOException full) {
@@ -82,7 +82,7 @@ public record HostDirectory(Path path) {
      *
      * @param service the account of a daemon that has given up root, which makes the place anew if it is removed
      */
-    void prepareShared(int service) {
+    public void prepareShared(int service) {
         Path place = requireNonNull(attempts(true).getParent());
         try {
             var _ = place.toFile().mkdir();
@@ -100,15 +100,15 @@ public record HostDirectory(Path path) {
     }
 
     public Path log(Collection<Role> roles) {
-        return path.resolve((roles.size() == 1 ? DaemonOptions.words(roles) : "daemon") + ".log");
+        return path.resolve((roles.size() == 1 ? Seat.words(roles) : "daemon") + ".log");
     }
 
-    Path lock(Role role) {
+    public Path lock(Role role) {
         return path.resolve(role.word() + ".lock");
     }
 
     /** The pid of the daemon that holds each role's lock. */
-    Map<Role, Long> lockHolders() {
+    public Map<Role, Long> lockHolders() {
         var pids = new TreeMap<Role, Long>();
         try {
             for (Role role : Role.values()) {
@@ -121,7 +121,7 @@ public record HostDirectory(Path path) {
     }
 
     /** Whether that process is a daemon that was started with this directory. */
-    boolean isUsedBy(long pid) {
+    public boolean isUsedBy(long pid) {
         try {
             String arguments = new String(Files.readAllBytes(Path.of("/proc/" + pid, "cmdline")), UTF_8);
             return Liveness.isDaemon(pid) && arguments.contains("\0" + path + "\0");
@@ -131,16 +131,16 @@ public record HostDirectory(Path path) {
     }
 
     /** Held while a command starts or stops a daemon, so that several at once start one. */
-    Path turn() {
+    public Path turn() {
         return path.resolve("turn.lock");
     }
 
     /** Stands in for the spool's record of a stop, when the spool could not be written. */
-    Path stopMarker() {
+    public Path stopMarker() {
         return path.resolve("stopped");
     }
 
-    void markStopped() {
+    public void markStopped() {
         try {
             Files.write(stopMarker(), new byte[0]);
         } catch (IOException failure) {
@@ -149,11 +149,11 @@ public record HostDirectory(Path path) {
     }
 
     /** Tells a daemon that is sent SIGTERM to end its jobs too. */
-    Path killMarker(long pid) {
+    public Path killMarker(long pid) {
         return path.resolve("kill-jobs." + pid);
     }
 
-    void create() {
+    public void create() {
         try {
             Files.createDirectories(path);
         } catch (IOException failure) {
@@ -162,7 +162,7 @@ public record HostDirectory(Path path) {
     }
 
     /** With the user's private directory above it, which anyone could have made since it was removed. */
-    void createAgain() throws IOException {
+    public void createAgain() throws IOException {
         Path users = requireNonNull(path.getParent());
         if (Files.notExists(users, LinkOption.NOFOLLOW_LINKS)) {
             Files.createDirectory(
@@ -180,7 +180,7 @@ public record HostDirectory(Path path) {
                         .equals(uid);
     }
 
-    SpoolException unusable(IOException failure) {
+    public SpoolException unusable(IOException failure) {
         return new SpoolException(
                 "cannot use the local directory %s: %s; SYMQ_LOCAL_DIR can name another place"
                         .formatted(path, Failures.reason(failure)),

@@ -19,6 +19,9 @@ import symq.spool.store.Ticker;
 
 /** Tells whether the daemon behind a pulse is alive, without trusting any clock but this one. */
 public final class Liveness {
+    /** The main class's first argument in a daemon, by which one is told from other processes. */
+    public static final String DAEMON_MODE = "daemon";
+
     private static final int BEATS_TO_WATCH = 3;
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -63,7 +66,7 @@ public final class Liveness {
     }
 
     /** For a pulse that no daemon with this local directory is giving. A reboot of this machine does not count. */
-    static boolean mayBeAliveElsewhere(Pulse pulse) {
+    public static boolean mayBeAliveElsewhere(Pulse pulse) {
         return mayBeAlive(pulse) && (isLocal(pulse) || !pulse.daemon().machine().equals(self().machine()));
     }
 
@@ -71,15 +74,15 @@ public final class Liveness {
         return !pulse.stopped() && (!isLocal(pulse) || isDaemon(pulse.daemon().pid()));
     }
 
-    static boolean isLocal(Pulse pulse) {
+    public static boolean isLocal(Pulse pulse) {
         DaemonId self = self();
         return pulse.daemon().bootId().equals(self.bootId())
                 && pulse.daemon().machine().equals(self.machine());
     }
 
     /** Not so for a zombie, whose command line is empty, or for a stranger that has been given the pid. */
-    static boolean isDaemon(long pid) {
-        return procText("/proc/" + pid + "/cmdline").contains("\0" + DaemonOptions.MODE + "\0");
+    public static boolean isDaemon(long pid) {
+        return procText("/proc/" + pid + "/cmdline").contains("\0" + DAEMON_MODE + "\0");
     }
 
     private static String bootId() {

@@ -23,7 +23,7 @@ import symq.spool.store.Ticker;
  *
  * <p>Closing any descriptor of a file drops all of a process's locks on it, so this JVM never opens one that it holds.
  */
-final class LocalLock implements AutoCloseable {
+public final class LocalLock implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(10);
     private static final int PID_BYTES = 20;
     private static final Set<Path> HELD = new HashSet<>();
@@ -39,7 +39,7 @@ final class LocalLock implements AutoCloseable {
     }
 
     /** Empty if another still has it after {@code patience}. */
-    static Optional<LocalLock> acquire(Path file, Duration patience) throws IOException {
+    public static Optional<LocalLock> acquire(Path file, Duration patience) throws IOException {
         Duration deadline = Ticker.SYSTEM.elapsed().plus(patience);
         Optional<LocalLock> lock = tryAcquire(file);
         while (lock.isEmpty() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
@@ -93,7 +93,7 @@ final class LocalLock implements AutoCloseable {
     }
 
     /** Whether others can still find it in its directory, which is given by a path that the caller can follow. */
-    boolean isIn(Path directory) {
+    public boolean isIn(Path directory) {
         synchronized (HELD) {
             try {
                 return fileKey.equals(keyOf(directory.resolve(file.getFileName())));
@@ -104,7 +104,7 @@ final class LocalLock implements AutoCloseable {
     }
 
     /** Takes it again, after its file was removed. False if another has it now. */
-    boolean takeAgain() throws IOException {
+    public boolean takeAgain() throws IOException {
         synchronized (HELD) {
             HELD.remove(file);
             LocalLock fresh = tryAcquire(file).orElse(null);

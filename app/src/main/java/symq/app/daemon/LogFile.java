@@ -50,11 +50,11 @@ public final class LogFile extends Handler {
         return log;
     }
 
-    static Path older(Path file) {
+    public static Path older(Path file) {
         return file.resolveSibling(file.getFileName() + ".1");
     }
 
-    synchronized void reachThrough(Path path) {
+    public synchronized void reachThrough(Path path) {
         file = path;
     }
 

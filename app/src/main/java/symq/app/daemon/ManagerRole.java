@@ -10,14 +10,14 @@ import symq.spool.disk.RealDisk;
 import symq.spool.store.Ticker;
 
 /** The manager on one thread, and its housekeeper and fencer on another. */
-final class ManagerRole {
+public final class ManagerRole {
     private static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
 
     private final Manager manager;
     private final Loop loop;
     private final Loop housekeeping;
 
-    ManagerRole(Spool spool, String host, RealDisk disk) {
+    public ManagerRole(Spool spool, String host, RealDisk disk) {
         manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
         var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().managerPolling());
         bell.watch(spool.watchedByManager());
@@ -37,15 +37,15 @@ final class ManagerRole {
     }
 
     /** Returns once its heartbeat is in the spool. */
-    void start() {
+    public void start() {
         var _ = manager.step();
         loop.start();
         housekeeping.start();
     }
 
-    void stop(Daemon.Ending ending, Duration patience) {
+    public void stop(StopMode ending, Duration patience) {
         var _ = housekeeping.end(patience);
-        if (loop.end(patience) && ending != Daemon.Ending.SILENTLY) {
+        if (loop.end(patience) && ending != StopMode.SILENTLY) {
             manager.leave();
         }
     }

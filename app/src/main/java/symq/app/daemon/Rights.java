@@ -30,9 +30,6 @@ import symq.spool.store.SpoolException;
  * @param server null if it runs no jobs
  */
 record Rights(HostDirectory directory, @Nullable ForkServer server, Successor successor, boolean gaveUpRoot) {
-    static Path shepherd() {
-        return Build.home().resolve("libexec/symq-shepherd");
-    }
 
     /** Those that the JVM has. */
     static Rights kept(Spool spool, DaemonOptions options) {
@@ -41,7 +38,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
             options.directory().prepareShared(spool.ledger().refresh().owner().uid());
         }
         return new Rights(
-                options.directory(), handles ? ForkServer.of(shepherd()) : null, new Successor(options), false);
+                options.directory(), handles ? ForkServer.of(Build.shepherd()) : null, new Successor(options), false);
     }
 
     static Rights least(Spool spool, DaemonOptions options) {
@@ -60,7 +57,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
                 directory.prepareShared(service.uid());
                 handOverAttempts(directory.attempts(true), service);
                 server = ForkServer.keepingRoot(
-                        shepherd(), state.site().settings().safeguards().allowsRoot());
+                        Build.shepherd(), state.site().settings().safeguards().allowsRoot());
             }
             if (!options.foreground()) {
                 successor.standBy();

@@ -1,11 +1,13 @@
 package symq.app.daemon;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import symq.model.host.Pulse;
 import symq.model.site.Site;
 import symq.spool.hosts.HostFiles;
@@ -38,5 +40,10 @@ public record Seat(String host, Role role) {
 
     public Optional<Pulse> pulse(HostFiles files) {
         return files.pulse(host, role);
+    }
+
+    /** As in {@code manager+handler}. */
+    public static String words(Collection<Role> roles) {
+        return roles.stream().sorted().map(Role::word).collect(Collectors.joining("+"));
     }
 }

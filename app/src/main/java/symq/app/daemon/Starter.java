@@ -197,7 +197,7 @@ public final class Starter {
                 if (pid != ProcessHandle.current().pid()) {
                     terminate(pid, killJobs);
                 } else if (self != null) {
-                    self.stop(killJobs ? Daemon.Ending.KILL_JOBS : Daemon.Ending.STOP);
+                    self.stop(killJobs ? StopMode.KILL_JOBS : StopMode.STOP);
                 }
             }
         });

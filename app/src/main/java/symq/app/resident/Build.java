@@ -21,6 +21,10 @@ public final class Build {
         return HOME;
     }
 
+    public static Path shepherd() {
+        return HOME.resolve("libexec/symq-shepherd");
+    }
+
     /** Whether the installation has been rebuilt or removed since this class was first used. */
     public static boolean hasChanged() {
         return !ID.equals(readId());

@@ -18,7 +18,7 @@ import symq.spool.hosts.Startups;
 import symq.spool.store.SpoolException;
 
 /** The handler that the ledger knows under a name which a new incarnation wants. */
-record Predecessor(Spool spool, State state, Host host) {
+record PreviousHandler(Spool spool, State state, Host host) {
     private static final int MOST_NAMED = 5;
 
     /**
@@ -33,7 +33,7 @@ record Predecessor(Spool spool, State state, Host host) {
                 .filter(known -> !known.incarnation().equals(successor.incarnation()))
                 .ifPresent(known -> {
                     LastReport.enter(spool, known);
-                    new Predecessor(spool, spool.ledger().refresh(), known).makeWay(successor.residence(), server);
+                    new PreviousHandler(spool, spool.ledger().refresh(), known).makeWay(successor.residence(), server);
                 });
     }
 

@@ -19,13 +19,13 @@ import symq.spool.hosts.Startups.Role;
  * Keeps the limits of whoever started a personal daemon from binding later jobs. No process can raise its hard limits or
  * undo its niceness, so a submitter who has more room starts a daemon in its place, which harms no job.
  */
-public final class Headroom {
+public final class DaemonLimits {
     private final Session session;
     private final Address address;
     private final Spool spool;
     private final Starter starter;
 
-    public Headroom(Session session, Address address, Spool spool) {
+    public DaemonLimits(Session session, Address address, Spool spool) {
         this.session = session;
         this.address = address;
         this.spool = spool;

@@ -20,8 +20,8 @@ import symq.handler.hardware.Survey;
 import symq.spool.store.Ticker;
 
 /** Surveys the host again and again on a thread of its own, because a sick driver can hold a look for a minute. */
-final class Lookout implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Lookout.class);
+final class HardwareMonitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HardwareMonitor.class);
     private static final Duration PERIOD = Duration.ofMinutes(1);
     private static final Duration GPU_PERIOD = Duration.ofSeconds(3);
 
@@ -32,11 +32,11 @@ final class Lookout implements AutoCloseable {
     private final Runnable wake;
     private final AtomicReference<@Nullable Survey> latest = new AtomicReference<>();
     private final CountDownLatch looked = new CountDownLatch(1);
-    private final Thread thread = Thread.ofPlatform().daemon().name("lookout").unstarted(this::watch);
+    private final Thread thread = Thread.ofPlatform().daemon().name("hardware").unstarted(this::watch);
     private volatile JobCgroups cgroups = JobCgroups.here();
 
-    /** @param wake called, on the lookout's thread, when there is a look to take */
-    Lookout(@Nullable GpuChoice choice, Runnable wake) {
+    /** @param wake called, on the monitor's thread, when there is a look to take */
+    HardwareMonitor(@Nullable GpuChoice choice, Runnable wake) {
         this.smi = NvidiaSmi.installed(choice);
         this.wake = wake;
     }
