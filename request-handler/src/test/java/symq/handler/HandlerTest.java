@@ -54,7 +54,7 @@ class HandlerTest {
     private final FakeWorkplace workplace = new FakeWorkplace();
     private final List<Report> reports = new ArrayList<>();
     private Orders orders;
-    private Long knownBeat;
+    private long knownBeat;
     private Supplier<Optional<Payload>> payload = () -> Optional.of(PAYLOAD);
     private boolean spoolDown;
     private Permit permit;

@@ -18,7 +18,7 @@ import symq.spool.disk.Account;
 
 /** Joins an order with what only this host knows, such as its owner's account, into a {@link Launch}. */
 public final class Launches {
-    sealed interface Outcome permits Launch, Refused {}
+    public sealed interface Outcome permits Launch, Refused {}
 
     public record Refused(PartEnd.LaunchFailed end) implements Outcome {}
 
