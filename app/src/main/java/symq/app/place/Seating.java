@@ -3,7 +3,7 @@ package symq.app.place;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.MpiConfig;
+import symq.handler.environment.MpiConfig;
 import symq.model.resource.Slice;
 import symq.model.site.Distances;
 import symq.model.site.Machine;

@@ -10,8 +10,8 @@ import symq.app.session.Session;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.handler.environment.NodeFile;
 import symq.model.Limits;
-import symq.model.job.NodeFile;
 import symq.model.text.Names;
 
 /** Runs a program once for each line of the job's node file. */

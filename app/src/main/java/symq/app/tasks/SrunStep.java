@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import symq.handler.environment.NodeFile;
 import symq.model.Limits;
-import symq.model.job.NodeFile;
 import symq.model.resource.Chunk;
 
 /** What one {@code srun} asks of its job. Pure. */

@@ -7,7 +7,7 @@ import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.model.job.NodeFile;
+import symq.handler.environment.NodeFile;
 import symq.model.text.Names;
 
 /** {@code pbs_tmrsh}: an rsh for the hosts of one job. */

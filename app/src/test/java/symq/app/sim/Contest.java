@@ -34,6 +34,18 @@ final class Contest {
         PROCESSORS(Sites.USUAL, Jobs.asking(2, 6, 0, 0, SHARED), Sites.USUAL, Jobs.asking(1, 2, 0, 0, SHARED), 6),
         GPUS(Sites.USUAL, Jobs.asking(2, 2, 0, 2, SHARED), Sites.USUAL, Jobs.asking(1, 1, 0, 1, SHARED), 4),
         MEMORY(Sites.USUAL, Jobs.asking(2, 2, 4, 0, SHARED), Sites.USUAL, Jobs.asking(1, 1, 2, 0, SHARED), 4),
+        LICENCES(
+                Sites.USUAL,
+                Jobs.withLicences(Jobs.asking(1, 1, 0, 0, SHARED), 3),
+                Sites.USUAL,
+                Jobs.withLicences(Jobs.asking(1, 1, 0, 0, SHARED), 1),
+                3),
+        SCRATCH(
+                Sites.USUAL,
+                Jobs.withScratch(Jobs.asking(2, 2, 0, 0, SHARED), 4),
+                Sites.USUAL,
+                Jobs.withScratch(Jobs.asking(1, 1, 0, 0, SHARED), 2),
+                4),
         HOST_WITH_ANOTHER_FIELD(
                 Sites.FRONT, Jobs.asking(2, 1, 0, 0, EXCLHOST), Sites.BACK, Jobs.asking(1, 1, 0, 0, SHARED), 6),
         FIELD_ON_A_HOST_THAT_OTHERS_TAKE_WHOLE(

@@ -14,6 +14,8 @@ import symq.model.job.Output;
 import symq.model.payload.Payload;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Features;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
 import symq.spool.requests.Letter;
@@ -29,7 +31,26 @@ final class Jobs {
         return Resources.of(new Size(List.of(chunk), Resources.Arrangement.SCATTER, sharing, true, 0, 0));
     }
 
+    static Resources withLicences(Resources asked, int count) {
+        return asked.withSiteWide(Amounts.of(Sites.LICENCE, count));
+    }
+
+    static Resources withScratch(Resources asked, int each) {
+        Chunk chunk = asked.chunks().getFirst();
+        return asked.withChunks(List.of(chunk.withAmounts(chunk.amounts().with(Sites.SCRATCH, each))));
+    }
+
     static Resources anyResources(World world) {
+        Resources asked = withScratch(anyRoom(world), world.oneIn(5) ? 1 + world.random.nextInt(3) : 0);
+        Confinement where = Confinement.ANYWHERE
+                .withFeatures(world.oneIn(8) ? new Features.Has(Sites.FAST) : Features.any())
+                .withExcludedHosts(
+                        asked.chunkCount() == 1 && world.oneIn(8) ? List.of(world.any(world.sites.hosts)) : List.of());
+        return withLicences(asked, world.oneIn(4) ? world.any(List.of(1, 1, 2, 3)) : 0)
+                .confinedTo(where);
+    }
+
+    private static Resources anyRoom(World world) {
         return asking(
                 world.oneIn(4) ? 2 : 1,
                 world.oneIn(3) ? 2 : 1,

@@ -124,7 +124,7 @@ final class Referee {
     boolean bearsTwoCopies(JobId id) {
         return world.wishes.maybeRerunByForce(id)
                 || (hardyHasConsented
-                        && Sites.HARDY.equals(world.wishes.behind(id).spec().queue()));
+                        && world.wishes.behind(id).spec().demand().queues().contains(Sites.HARDY));
     }
 
     void killed(String host, AttemptId id) {

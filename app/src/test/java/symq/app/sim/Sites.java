@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
 import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
@@ -14,6 +15,7 @@ import symq.model.site.JobLimits;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.site.RunLimits;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
@@ -31,6 +33,24 @@ final class Sites {
     static final String FRONT = "front";
     /** Has the second fields, if there are any. */
     static final String BACK = "back";
+
+    /** At most {@link #CAP} of its jobs run at once. */
+    static final String CAPPED = "capped";
+
+    static final int CAP = 2;
+
+    /** Counted over the whole site. */
+    static final String LICENCE = "solver";
+
+    static final int LICENCES = 3;
+
+    /** Counted by field. */
+    static final String SCRATCH = "scratch";
+
+    static final int SCRATCH_PER_HOST = 4;
+
+    /** Most hosts have this feature. */
+    static final String FAST = "fast";
 
     private static final List<Hardware.Gpu> GPUS =
             List.of(new Hardware.Gpu("GPU-0", "a100"), new Hardware.Gpu("GPU-1", "a100"));
@@ -62,57 +82,45 @@ final class Sites {
     }
 
     Site any() {
-        return site(host -> {
+        return site(world.oneIn(4) ? LICENCES - 1 : LICENCES, host -> {
             int slots = 1 + world.random.nextInt(2);
-            return world.random.nextBoolean() ? whole(host, slots) : halves(host, slots, world.oneIn(6));
+            List<String> features = host.equals(hosts.getFirst()) || !world.oneIn(3) ? List.of(FAST) : List.of();
+            return (world.random.nextBoolean() ? whole(host, slots) : halves(host, slots, world.oneIn(6)))
+                    .stream()
+                            .map(field -> field.with(it -> it.features = features))
+                            .toList();
         });
     }
 
     /** Two hosts of it can run whatever any other site has admitted. */
     Site roomy() {
-        return site(host -> whole(host, 2));
+        return site(LICENCES, host -> whole(host, 2));
     }
 
     Site halved() {
-        return site(host -> halves(host, 1, false));
+        return site(LICENCES, host -> halves(host, 1, false));
     }
 
     private List<FieldSpec> whole(String host, int slots) {
-        return List.of(new FieldSpec(
-                host,
-                host,
-                new FieldSpec.Stated(processors, null, null, null),
-                slots,
-                false,
-                Amounts.NONE,
-                List.of(),
-                FieldSpec.Traits.NONE));
+        return List.of(field(host, host, 1, null, slots));
     }
 
     private List<FieldSpec> halves(String host, int slots, boolean secondIsExclusive) {
-        int half = processors / 2;
         return List.of(
-                new FieldSpec(
-                        host,
-                        host,
-                        new FieldSpec.Stated(half, null, 1, null),
-                        slots,
-                        false,
-                        Amounts.NONE,
-                        List.of(),
-                        FieldSpec.Traits.NONE),
-                new FieldSpec(
-                        host + "2",
-                        host,
-                        new FieldSpec.Stated(half, null, 1, null),
-                        slots,
-                        secondIsExclusive,
-                        Amounts.NONE,
-                        List.of(),
-                        FieldSpec.Traits.NONE));
+                field(host, host, 2, 1, slots),
+                field(host + "2", host, 2, 1, slots).with(it -> it.exclusive = secondIsExclusive));
     }
 
-    private Site site(Function<String, List<FieldSpec>> drawing) {
+    private FieldSpec field(String name, String host, int fieldsOfHost, Integer gpus, int slots) {
+        return FieldSpec.wholeHost(name, host).with(it -> {
+            it.stated = new FieldSpec.Stated(processors / fieldsOfHost, null, gpus, null);
+            it.gpuSlots = slots;
+            it.resources = Amounts.of(SCRATCH, SCRATCH_PER_HOST / fieldsOfHost);
+            it.features = List.of(FAST);
+        });
+    }
+
+    private Site site(long licences, Function<String, List<FieldSpec>> drawing) {
         var fields = new ArrayList<FieldSpec>();
         hosts.forEach(host -> fields.addAll(drawing.apply(host)));
         List<String> seconds = fields.stream()
@@ -138,11 +146,12 @@ final class Sites {
                 List.copyOf(fields),
                 List.of(),
                 List.of(
-                        queue(USUAL, List.of(), null, null),
+                        queue(USUAL, List.of(), 0, null),
                         queue(URGENT, List.of(), 100, null),
-                        queue(HARDY, List.of(), null, !world.oneIn(4)),
-                        queue(FRONT, hosts, null, null),
-                        queue(BACK, seconds, null, null)),
+                        queue(HARDY, List.of(), 0, !world.oneIn(4)),
+                        queue(CAPPED, List.of(), 0, null).with(it -> it.total = new RunLimits(CAP, Caps.NONE)),
+                        queue(FRONT, hosts, 0, null),
+                        queue(BACK, seconds, 0, null)),
                 Map.of(),
                 List.of(new Mode(
                         Mode.DEFAULT.name(), policy, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE)),
@@ -150,10 +159,15 @@ final class Sites {
                 List.of(),
                 List.of(),
                 null,
-                Catalog.EMPTY);
+                new Catalog(
+                        List.of(
+                                new ResourceSpec(SCRATCH, ResourceSpec.Unit.PIECES, null),
+                                new ResourceSpec(LICENCE, ResourceSpec.Unit.PIECES, licences)),
+                        List.of(),
+                        List.of()));
     }
 
-    private static QueueSpec queue(String name, List<String> fields, Integer priority, Boolean rerunOnSilence) {
+    private static QueueSpec queue(String name, List<String> fields, int priority, Boolean rerunOnSilence) {
         return QueueSpec.unlimited(name).with(it -> {
             it.isDefault = name.equals(USUAL);
             it.fields = fields;

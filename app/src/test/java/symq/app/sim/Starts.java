@@ -10,6 +10,7 @@ import java.util.function.Function;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.resource.Confinement;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
@@ -26,6 +27,8 @@ record Starts(World world, State state) {
     void check(List<Job> started) {
         for (Job job : started) {
             checkRequest(job);
+            checkLicences(job);
+            checkQueue(job);
             job.attempt().slices().forEach(slice -> checkField(job, slice));
             job.attempt().parts().forEach(part -> checkHost(job, part.host()));
             state.agenda().reservations().forEach(reservation -> checkReservation(job, reservation));
@@ -46,9 +49,44 @@ record Starts(World world, State state) {
         require(
                 slices.stream().mapToInt(slice -> slice.processors().size()).sum() >= asked.processors()
                         && slices.stream().mapToLong(Slice::memoryBytes).sum() >= asked.memoryBytes()
-                        && Slice.slotsIn(slices) >= asked.gpus(),
+                        && Slice.slotsIn(slices) >= asked.gpus()
+                        && scratchIn(slices) >= asked.total().get(Sites.SCRATCH),
                 "%s got less than it asked for",
                 job.id());
+    }
+
+    private void checkLicences(Job job) {
+        if (licencesOf(job) > 0) {
+            long held =
+                    state.jobsUnderWay().stream().mapToLong(this::licencesOf).sum();
+            long all = state.site().catalog().siteWide().get(Sites.LICENCE);
+            require(held <= all, "%s was given a licence twice", job.id());
+            world.reachedIf(held == all && held > licencesOf(job), Feature.LICENCES_FULL);
+        }
+    }
+
+    private long licencesOf(Job job) {
+        return world.wishes.behind(job.id()).spec().resources().siteWide().get(Sites.LICENCE);
+    }
+
+    private void checkQueue(Job job) {
+        List<String> asked = world.wishes.behind(job.id()).spec().demand().queues();
+        require(asked.isEmpty() || asked.contains(job.queue()), "%s runs in a queue that it did not name", job.id());
+        world.reachedIf(job.demand().queues().indexOf(job.queue()) > 0, Feature.SECOND_QUEUE);
+        if (job.queue().equals(Sites.CAPPED)) {
+            long running = state.jobsUnderWay().stream()
+                    .filter(other -> other.queue().equals(Sites.CAPPED)
+                            && !other.attempt().stranded())
+                    .count();
+            require(running <= Sites.CAP, "%s started beyond its queue's cap", job.id());
+            world.reachedIf(running == Sites.CAP, Feature.CAP_REACHED);
+        }
+    }
+
+    private static long scratchIn(List<Slice> slices) {
+        return slices.stream()
+                .mapToLong(slice -> slice.pooled().get(Sites.SCRATCH))
+                .sum();
     }
 
     private void checkField(Job job, Slice slice) {
@@ -62,6 +100,14 @@ record Starts(World world, State state) {
                 "%s was given what its queue or field does not have: %s",
                 job.id(),
                 slice);
+        Confinement where = world.wishes.behind(job.id()).spec().resources().confinement();
+        require(
+                !where.excludedHosts().contains(slice.host())
+                        && (where.features().isAny() || field.features().contains(Sites.FAST)),
+                "%s runs where it asked not to",
+                job.id());
+        world.reachedIf(!where.features().isAny(), Feature.FEATURE);
+        world.reachedIf(!where.excludedHosts().isEmpty(), Feature.EXCLUDED_HOST);
         if (slice.whole()) {
             world.reached(Feature.WHOLE_FIELD);
             require(
@@ -85,6 +131,12 @@ record Starts(World world, State state) {
                 tenants.stream().mapToLong(Tenant::memoryBytes).sum() <= Sites.MEMORY,
                 "%s was given memory twice",
                 job.id());
+        require(scratchIn(own) + scratchIn(others) <= Sites.SCRATCH_PER_HOST, "%s was given scratch twice", job.id());
+        world.reachedIf(
+                scratchIn(own) > 0
+                        && scratchIn(others) == Sites.SCRATCH_PER_HOST - scratchIn(own)
+                        && scratchIn(others) > 0,
+                Feature.SCRATCH_FULL);
         require(
                 tenants.size() == 1 || tenants.stream().map(Tenant::job).noneMatch(Starts::takesHostsWhole),
                 "%s shares a host that a job has taken whole",

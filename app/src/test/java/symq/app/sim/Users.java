@@ -99,20 +99,23 @@ final class Users {
         boolean recurs = world.oneIn(25);
         ArraySpec array = !recurs && world.oneIn(7) ? world.any(List.of(TWO_AT_ONCE, THREE_IN_TURN)) : null;
         Depend depend = recurs || known.isEmpty() || !world.oneIn(4)
-                ? null
+                ? Depend.NONE
                 : new Depend(
                         List.of(new Dependency(
                                 world.any(List.of(Dependency.Kind.AFTEROK, Dependency.Kind.AFTERANY)), recent(), 0)),
                         0);
         long length = world.upTo((array == null && world.oneIn(4) ? 25 : 4) * SECOND);
         Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
-        String queue = world.oneIn(2) ? world.any(List.of(Sites.URGENT, Sites.HARDY, Sites.FRONT, Sites.BACK)) : null;
+        String queue = world.oneIn(2)
+                ? world.any(List.of(Sites.URGENT, Sites.HARDY, Sites.FRONT, Sites.BACK, Sites.CAPPED))
+                : null;
         JobSpec spec = Jobs.spec(nextName(), queue, resources, !world.oneIn(3))
                 .with(it -> {
-                    it.kind = array == null ? JobKind.SINGLE : array;
-                    it.depend = depend == null ? Depend.NONE : depend;
+                    it.kind =
+                            recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : array == null ? JobKind.SINGLE : array;
+                    it.depend = depend;
                 })
-                .with(it -> it.kind = recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : it.kind);
+                .withDemand(it -> it.queues = world.oneIn(6) ? List.of(Sites.CAPPED, Sites.BACK) : it.queues);
         submit(command, spec, world.oneIn(15), length);
     }
 

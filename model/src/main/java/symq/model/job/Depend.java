@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What {@code -W depend} said.
+ * The conditions that a job was submitted with.
  *
- * @param awaited from {@code on:count}: how many later jobs will name this one with a {@code before} type
+ * @param awaited how many later jobs will name this one with a {@code before} type
  */
 public record Depend(List<Dependency> on, int awaited) {
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What {@code -M} may name: a login name or a plain address, and never an option, a file or a command. */
+/** Where a job's mail may go: a login name or a plain address, and never an option, a file or a command. */
 public final class MailAddress {
     private static final Pattern PLAIN = Pattern.compile("[\\w$][\\w$.'%+=~{}#-]*(@[\\w${}.-]+)?");
 

@@ -21,9 +21,9 @@ public record Output(String stdout, String stderr, Join join, int umask) {
 
     public enum Join {
         NONE,
-        /** {@code -j oe} */
+
         INTO_STDOUT,
-        /** {@code -j eo} */
+
         INTO_STDERR
     }
 

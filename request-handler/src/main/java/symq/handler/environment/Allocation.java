@@ -4,7 +4,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import symq.handler.launch.Launch;
-import symq.model.job.NodeFile;
 import symq.model.resource.Chunk;
 
 /** An attempt's amounts by host, the script's host first. An exclusive job holds more than it asked for. */

@@ -12,7 +12,6 @@ import symq.model.job.Dialect;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
-import symq.model.job.NodeFile;
 import symq.model.job.Output;
 import symq.model.resource.Chunk;
 import symq.model.text.OsText;

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.handler.environment;
 
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.handler.environment;
 
 import java.util.List;
 import java.util.regex.Pattern;
