@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongBinaryOperator;
+import org.pcollections.TreePMap;
 
 /**
  * How much there is of each resource, by name. A name that is not here has 0. Sums saturate, so that an absurd request is
@@ -28,13 +29,14 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
     public Amounts {
         if (declared.isEmpty()) {
             declared = Map.of();
-        } else {
-            var sorted = new TreeMap<>(declared);
-            sorted.values().removeIf(amount -> amount == 0);
-            if (BUILT_IN.stream().anyMatch(sorted::containsKey)) {
-                throw new IllegalArgumentException("a site's resource has a built-in name: " + sorted.keySet());
+        } else if (declared.containsKey(PROCESSORS) || declared.containsKey(MEMORY) || declared.containsKey(GPUS)) {
+            throw new IllegalArgumentException("a site's resource has a built-in name: " + declared.keySet());
+        } else if (!(declared instanceof TreePMap) || declared.containsValue(0L)) {
+            TreePMap<String, Long> sorted = TreePMap.empty();
+            for (Map.Entry<String, Long> each : declared.entrySet()) {
+                sorted = each.getValue() == 0 ? sorted : sorted.plus(each.getKey(), each.getValue());
             }
-            declared = sorted.isEmpty() ? Map.of() : Collections.unmodifiableMap(sorted);
+            declared = sorted.isEmpty() ? Map.of() : sorted;
         }
     }
 
@@ -109,11 +111,14 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
 
     /** Without processors and GPUs: what is drawn from a pool, with no number on each piece. */
     public Amounts pooled() {
+        if (processors == 0 && gpus == 0) {
+            return this;
+        }
         return memoryBytes == 0 && declared.isEmpty() ? NONE : new Amounts(0, memoryBytes, 0, declared);
     }
 
     public Amounts plus(Amounts other) {
-        return other.none() ? this : combine(other, Amounts::sum);
+        return other.none() ? this : none() ? other : combine(other, Amounts::sum);
     }
 
     /** May go below 0. */
@@ -125,13 +130,37 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
         return combine(other, Math::max);
     }
 
+    public Amounts min(Amounts other) {
+        return none() && other.none() ? NONE : combine(other, Math::min);
+    }
+
+    /** What is over once {@code other} is taken, and none of a name of which there is too little. */
+    public Amounts less(Amounts other) {
+        return other.none() ? this : combine(other, (mine, theirs) -> Math.max(0, sum(mine, -theirs)));
+    }
+
+    /** So many of {@code parts} equal parts, each rounded down. */
+    public Amounts share(long count, long parts) {
+        return none() ? this : combine(NONE, (mine, _) -> product(mine / parts, count));
+    }
+
+    /** Only the names of which {@code other} has some. */
+    public Amounts named(Amounts other) {
+        return combine(other, (mine, theirs) -> theirs > 0 ? mine : 0);
+    }
+
     public Amounts times(long count) {
         return count == 1 ? this : combine(NONE, (mine, _) -> product(mine, count));
     }
 
     /** Whether there is room for all that is asked for here. */
     public boolean fitsIn(Amounts room) {
-        return timesIn(room) > 0;
+        if (exceeds(processors, room.processors)
+                || exceeds(memoryBytes, room.memoryBytes)
+                || exceeds(gpus, room.gpus)) {
+            return false;
+        }
+        return declared.isEmpty() || timesIn(room) > 0;
     }
 
     /** How many of these the room holds; {@link Long#MAX_VALUE} if nothing is asked for. */
@@ -154,16 +183,23 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
                 .toList();
     }
 
+    private static boolean exceeds(long asked, long room) {
+        return asked > 0 && asked > room;
+    }
+
     private static long timesIn(long asked, long room) {
         return asked <= 0 ? Long.MAX_VALUE : Math.max(0, room) / asked;
     }
 
     private Amounts combine(Amounts other, LongBinaryOperator each) {
-        Map<String, Long> named = Map.of();
+        TreePMap<String, Long> named = declared instanceof TreePMap<String, Long> own ? own : TreePMap.empty();
         if (!declared.isEmpty() || !other.declared.isEmpty()) {
-            named = new HashMap<>(declared);
-            named.putAll(other.declared);
-            named.replaceAll((name, _) -> each.applyAsLong(get(name), other.get(name)));
+            for (Map<String, Long> names : List.of(declared, other.declared)) {
+                for (String name : names.keySet()) {
+                    long amount = each.applyAsLong(get(name), other.get(name));
+                    named = amount == 0 ? named.minus(name) : named.plus(name, amount);
+                }
+            }
         }
         return new Amounts(
                 each.applyAsLong(processors, other.processors),

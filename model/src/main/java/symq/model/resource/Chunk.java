@@ -51,6 +51,11 @@ public record Chunk(int count, Amounts amounts, Needs needs, int mpiProcesses, i
         return needs.gpuModel();
     }
 
+    /** Whether the field has the features that it needs. */
+    public boolean mayUse(Location field) {
+        return needs.features().isAny() || needs.features().metBy(field.features());
+    }
+
     public Chunk withAmounts(Amounts each) {
         return new Chunk(count, each, needs, mpiProcesses, ompThreads);
     }

@@ -25,6 +25,10 @@ public record Confinement(
         return new Confinement(named, ofClass, features, hosts, excludedHosts);
     }
 
+    public Confinement withFields(List<String> named) {
+        return toFields(named, machineClass);
+    }
+
     public Confinement withFeatures(Features needed) {
         return new Confinement(fields, machineClass, needed, hosts, excludedHosts);
     }

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ranks(
         List<Line> lines, List<Integer> withGpu, @Nullable Integer mostGpus) {
+    // BRIDGE: match on Misfit.OfLine
     public static final String LINE_FAULT = "line ";
+    // BRIDGE: match on Misfit.OfGpuTasks
     public static final String GPU_FAULT = "GPU tasks: ";
 
     /**
@@ -42,15 +44,5 @@ public record Ranks(
     /** Whether there is no pin, wish or GPU task. */
     public boolean goAnywhere() {
         return withGpu.isEmpty() && lines.stream().allMatch(line -> line.pins().isEmpty() && line.wish() == null);
-    }
-
-    /** A refusal's detail, in a form from which whoever has the file can show the line. */
-    public static String ofLine(int number, String problem) {
-        return LINE_FAULT + number + ": " + problem;
-    }
-
-    /** As {@link #ofLine}, for the pragma. */
-    public static String ofGpuTasks(String problem) {
-        return GPU_FAULT + problem;
     }
 }

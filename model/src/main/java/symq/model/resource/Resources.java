@@ -78,6 +78,15 @@ public record Resources(
         return ranks == null ? sum : sum.with(Amounts.GPUS, gpus());
     }
 
+    /** The memory, and the resources that are counted by field, of all its chunks. */
+    public Amounts pooled() {
+        Amounts sum = Amounts.NONE;
+        for (Chunk chunk : chunks()) {
+            sum = sum.plus(chunk.amounts().pooled().times(chunk.count()));
+        }
+        return sum;
+    }
+
     public long chunkCount() {
         return total(_ -> 1);
     }
@@ -131,8 +140,17 @@ public record Resources(
                         .toList());
     }
 
+    /** Whether any of the job could go there, as far as its confinement and its chunks' features say. */
     public boolean mayUse(Location field) {
-        return confinement.admits(field);
+        if (confinement.admits(field)) {
+            List<Chunk> chunks = chunks();
+            for (int i = 0; i < chunks.size(); i++) {
+                if (chunks.get(i).mayUse(field)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private long total(ToLongFunction<Amounts> part) {

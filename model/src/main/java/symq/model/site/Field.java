@@ -53,6 +53,11 @@ public record Field(
                 processors, memoryBytes, totalGpuSlots(), spec.resources().declared());
     }
 
+    /** Its memory, and the resources that the site counts by field. */
+    public Amounts pooled() {
+        return new Amounts(0, memoryBytes, 0, spec.resources().declared());
+    }
+
     public boolean hasProcessor(int ofHost) {
         return ofHost >= firstProcessor && ofHost < firstProcessor + processors;
     }

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 
@@ -24,9 +25,9 @@ public final class Machine {
     private final List<Field> fields = new ArrayList<>();
     private final Map<String, List<Field>> byHost = new LinkedHashMap<>();
 
-    private double totalProcessors;
-    private double totalGpuSlots;
-    private double totalMemory;
+    /** Of the fields and the site, with GPUs counted in slots, and without memory that is not known. */
+    private Amounts total;
+
     private boolean hasMigInstances;
     private final Supplier<Distances> measure;
 
@@ -35,6 +36,7 @@ public final class Machine {
 
     /** @param autoJoin whether hosts that the site file omits get a field each */
     public Machine(Site site, Map<String, Host> hosts, boolean autoJoin) {
+        total = site.catalog().siteWide();
         Map<String, List<FieldSpec>> declared = site.fields().stream().collect(Collectors.groupingBy(FieldSpec::host));
         for (FieldSpec spec : site.fields()) {
             add(spec, requireNonNull(declared.get(spec.host())), hosts.get(spec.host()), true);
@@ -119,16 +121,37 @@ public final class Machine {
         return held;
     }
 
-    /** The largest of an attempt's shares of the site's processors, GPU slots and memory. */
+    /** The largest of an attempt's shares of the site's resources. */
     public double dominantShare(Resources request, List<Slice> slices) {
-        Resources held = request.holding(slices);
-        return dominantShare(processorsHeld(slices), held.gpus() == 0 ? 0 : Slice.slotsIn(slices), held.memoryBytes());
+        Amounts held = request.holding(slices).total();
+        return dominantShare(new Amounts(
+                processorsHeld(slices),
+                held.memoryBytes(),
+                held.gpus() == 0 ? 0 : Slice.slotsIn(slices),
+                held.declared()));
     }
 
+    /** @param held with GPUs counted in slots */
+    public double dominantShare(Amounts held) {
+        double most = Math.max(
+                share(held.processors(), total.processors()),
+                Math.max(share(held.gpus(), total.gpus()), share(held.memoryBytes(), total.memoryBytes())));
+        if (!held.declared().isEmpty()) {
+            for (Map.Entry<String, Long> each : held.declared().entrySet()) {
+                most = Math.max(most, share(each.getValue(), total.get(each.getKey())));
+            }
+        }
+        return most;
+    }
+
+    // BRIDGE: pass Amounts
     public double dominantShare(long processors, long gpuSlots, long memoryBytes) {
-        return Math.max(
-                processors / Math.max(1, totalProcessors),
-                Math.max(gpuSlots / Math.max(1, totalGpuSlots), memoryBytes / Math.max(1, totalMemory)));
+        return dominantShare(Amounts.of(processors, memoryBytes, gpuSlots));
+    }
+
+    /** A new site file may leave less than is held, or none. */
+    private static double share(long held, long total) {
+        return total <= 0 ? 0 : Math.min(1, (double) held / total);
     }
 
     private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {
@@ -154,9 +177,10 @@ public final class Machine {
                 declared);
         fields.add(field);
         hasMigInstances |= field.gpus().stream().anyMatch(Hardware.Gpu::migInstance);
-        totalProcessors += processors;
-        totalGpuSlots += field.totalGpuSlots();
-        totalMemory += field.memoryBytes() == Field.UNKNOWN_MEMORY ? 0 : (double) field.memoryBytes();
+        total = total.plus(
+                field.memoryBytes() == Field.UNKNOWN_MEMORY
+                        ? field.capacity().with(Amounts.MEMORY, 0)
+                        : field.capacity());
         byHost.computeIfAbsent(spec.host(), _ -> new ArrayList<>()).add(field);
     }
 

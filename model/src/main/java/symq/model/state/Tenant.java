@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 
@@ -15,7 +16,9 @@ import symq.model.resource.Slice;
  *
  * @param askedSeconds the job's walltime; 0 if it has none
  * @param width the processors that the whole job asked for
- * @param slices those on this host, which add up to {@code processors}, {@code gpus} and {@code memoryBytes}
+ * @param slices those on this host
+ * @param amounts what they add up to, with GPUs counted in slots. A job's first tenant has its site-wide resources too,
+ *     so that a sum over tenants counts them once.
  * @param whole whether it keeps others out of its fields
  */
 public record Tenant(
@@ -27,8 +30,7 @@ public record Tenant(
         long startedMillis,
         List<Slice> slices,
         int processors,
-        int gpus,
-        long memoryBytes,
+        Amounts amounts,
         boolean whole) {
 
     /** One for each host of the slices. */
@@ -37,20 +39,30 @@ public record Tenant(
         slices.forEach(slice ->
                 byHost.computeIfAbsent(slice.host(), _ -> new ArrayList<>()).add(slice));
         var tenants = new ArrayList<Tenant>(byHost.size());
-        byHost.forEach((host, here) -> tenants.add(on(host, job, List.copyOf(here), started)));
+        byHost.forEach((host, here) -> tenants.add(on(host, job, List.copyOf(here), started, tenants.isEmpty())));
         return tenants;
     }
 
-    private static Tenant on(String host, Job job, List<Slice> slices, Instant started) {
+    // BRIDGE: go through amounts()
+    public int gpus() {
+        return (int) amounts.gpus();
+    }
+
+    // BRIDGE: go through amounts()
+    public long memoryBytes() {
+        return amounts.memoryBytes();
+    }
+
+    private static Tenant on(String host, Job job, List<Slice> slices, Instant started, boolean first) {
+        Resources request = job.spec().resources();
         int processors = 0;
-        long memory = 0;
+        Amounts pooled = first ? request.siteWide() : Amounts.NONE;
         boolean whole = false;
         for (Slice slice : slices) {
             processors += slice.processors().size();
-            memory += slice.memoryBytes();
+            pooled = pooled.plus(slice.pooled());
             whole |= slice.whole();
         }
-        Resources request = job.spec().resources();
         Duration walltime = request.walltime();
         return new Tenant(
                 job,
@@ -61,8 +73,7 @@ public record Tenant(
                 started.toEpochMilli(),
                 slices,
                 processors,
-                (int) Slice.slotsIn(slices),
-                memory,
+                new Amounts(processors, pooled.memoryBytes(), Slice.slotsIn(slices), pooled.declared()),
                 whole);
     }
 }

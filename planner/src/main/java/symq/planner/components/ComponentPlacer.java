@@ -17,7 +17,6 @@ import symq.model.job.Component;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Tasks;
-import symq.model.resource.Confinement;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
@@ -65,7 +64,8 @@ public final class ComponentPlacer {
         }
         Resources request = job.spec().resources();
         return search(job, room, allowed.and(request::mayUse))
-                .flatMap(fields -> room.place(request.confinedTo(Confinement.ANYWHERE.toFields(fields, null)), allowed))
+                .flatMap(fields ->
+                        room.place(request.confinedTo(request.confinement().withFields(fields)), allowed))
                 .or(() -> byPreference(job, room, allowed));
     }
 
@@ -74,7 +74,7 @@ public final class ComponentPlacer {
         planned.put(job.id(), slices);
     }
 
-    /** The search counts only processors and GPUs, so its choice may lack the memory. */
+    /** The search counts only processors and GPUs, so its choice may lack memory or a declared resource. */
     private Optional<List<Slice>> byPreference(Job job, Room room, Predicate<Field> allowed) {
         Component component = componentOf(job);
         Stream<Predicate<Field>> classes = rules.classesFor(component).stream()

@@ -5,6 +5,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.job.Component;
+import symq.model.resource.Misfit;
 import symq.model.resource.Resources;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
@@ -12,6 +13,7 @@ import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
 import symq.planner.placement.Feasibility;
+import symq.planner.placement.MisfitText;
 import symq.planner.placement.Room;
 
 /** The one hard rule that a component's request cannot state: that it stays within a cluster. */
@@ -24,8 +26,8 @@ public final class HardRules {
     }
 
     /** Why a component could not run in a queue even if nothing else did. */
-    public static Optional<String> whyNever(State state, QueueSpec queue, Component component, Resources request) {
-        return Feasibility.whyNever(state, queue, request).or(() -> {
+    public static Optional<Misfit> misfit(State state, QueueSpec queue, Component component, Resources request) {
+        return Feasibility.misfit(state, queue, request).or(() -> {
             boolean fits = regions(state.machine(), component)
                     .anyMatch(region -> Feasibility.fitsWithin(
                             state,
@@ -37,8 +39,7 @@ public final class HardRules {
                                     .collect(Collectors.toSet())));
             return fits
                     ? Optional.empty()
-                    : Optional.of("it must stay within one cluster, and none can give it %d processors%s; ask for fewer"
-                            .formatted(component.processors(), component.needsGpu() ? " with a GPU each" : ""));
+                    : Optional.of(new Misfit.NoCluster(component.processors(), component.needsGpu()));
         });
     }
 
@@ -51,5 +52,10 @@ public final class HardRules {
                 .map(ComponentRules::clusterOf)
                 .distinct()
                 .map(cluster -> field -> ComponentRules.clusterOf(field).equals(cluster));
+    }
+
+    // BRIDGE: use misfit()
+    public static Optional<String> whyNever(State state, QueueSpec queue, Component component, Resources request) {
+        return misfit(state, queue, component, request).map(MisfitText::of);
     }
 }

@@ -30,7 +30,7 @@ record Allotment(List<List<Share>> chunks) {
                 for (FieldRoom other :
                         fieldsOn.apply(shares.getFirst().room().field().host())) {
                     if (covered.add(other)) {
-                        shares.add(new Share(other, 0, 0, List.of()));
+                        shares.add(new Share(other, 0, Amounts.NONE, List.of()));
                     }
                 }
             }
@@ -70,7 +70,7 @@ record Allotment(List<List<Share>> chunks) {
                     field.host(),
                     field.name(),
                     List.copyOf(processors),
-                    Amounts.ofMemory(share.memoryBytes()),
+                    share.pooled(),
                     List.copyOf(gpus),
                     whole);
         }

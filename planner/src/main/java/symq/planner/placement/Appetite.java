@@ -9,26 +9,26 @@ import symq.model.resource.Slice;
 import symq.model.site.Field;
 
 /** The most that waiting jobs of one request could hold of one host at once. */
-record Appetite(long processors, long memoryBytes, boolean gpus) {
+record Appetite(long processors, Amounts pooled, boolean gpus) {
     /** @param alone whether there is one such job, and not any number */
     static Appetite of(Resources request, boolean alone, Offer idle) {
         long slots = idle.fields().stream()
                 .mapToLong(room -> room.field().totalGpuSlots())
                 .sum();
         long processors = 0;
-        long memory = 0;
+        Amounts pooled = Amounts.NONE;
         boolean gpus = request.ranks() != null && request.gpus() > 0;
         for (Chunk chunk : request.chunks()) {
-            if (new HostDraft(idle, request.arrangement(), 0).take(chunk).isEmpty()) {
+            if (!HostDraft.takes(idle, request.arrangement(), chunk)) {
                 continue;
             }
             long copies = alone ? chunk.count() : Integer.MAX_VALUE;
             copies = chunk.gpus() == 0 ? copies : Math.min(copies, slots / chunk.gpus());
             processors += Math.min(idle.processors(), copies * chunk.processors());
-            memory = Offer.plus(memory, (long) ((double) copies * chunk.memoryBytes()));
+            pooled = pooled.plus(chunk.amounts().pooled().times(copies));
             gpus |= chunk.gpus() > 0;
         }
-        return new Appetite(processors, memory, gpus);
+        return new Appetite(processors, pooled, gpus);
     }
 
     /** So much of what is free in the field, or all of it if that is less. */
@@ -39,13 +39,6 @@ record Appetite(long processors, long memoryBytes, boolean gpus) {
             taken.add(room.nextFreeProcessor(taken.isEmpty() ? field.firstProcessor() : taken.getLast() + 1));
         }
         List<Slice.GpuSlot> slots = gpus ? Footprint.slotsOf(field).toList() : List.of();
-        return new Slice(
-                0,
-                field.host(),
-                field.name(),
-                taken,
-                Amounts.ofMemory(Math.min(memoryBytes, room.freeMemory())),
-                slots,
-                whole);
+        return new Slice(0, field.host(), field.name(), taken, pooled.min(room.freePooled()), slots, whole);
     }
 }

@@ -16,7 +16,9 @@ final class ChunkSearch {
     private static final Comparator<Chunk> PARTICULAR_FIRST = Comparator.comparing(
                     (Chunk chunk) -> chunk.host() == null)
             .thenComparing(chunk -> chunk.gpus() == 0 || chunk.gpuModel() == null)
-            .thenComparingInt(chunk -> -chunk.gpus());
+            .thenComparingInt(chunk -> -chunk.gpus())
+            .thenComparing(chunk -> chunk.needs().features().isAny())
+            .thenComparing(chunk -> chunk.amounts().declared().isEmpty());
     private static final Comparator<Chunk> WIDEST_FIRST = PARTICULAR_FIRST
             .thenComparingInt(chunk -> -chunk.processors())
             .thenComparingLong(chunk -> -chunk.memoryBytes());

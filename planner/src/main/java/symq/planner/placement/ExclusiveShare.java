@@ -42,7 +42,7 @@ public final class ExclusiveShare {
             for (Field field : fields) {
                 List<Integer> own = byField.getOrDefault(field.name(), List.of());
                 List<Slice> inField = own.stream().map(placed::get).toList();
-                slices.set(own.getFirst(), withRest(field, inField, request.memoryBytes() > 0, instances));
+                slices.set(own.getFirst(), withRest(field, inField, request.pooled(), instances));
             }
         });
         return List.copyOf(slices);
@@ -56,15 +56,15 @@ public final class ExclusiveShare {
                 .allMatch(field -> workingGpus(field, false).stream().noneMatch(counts));
     }
 
-    /** @param limited whether the job asked for memory; one that did not has no limit to raise */
-    private static Slice withRest(Field field, List<Slice> own, boolean limited, boolean instances) {
+    /** @param asked of the pools; a job that did not ask for one has no limit there to raise */
+    private static Slice withRest(Field field, List<Slice> own, Amounts asked, boolean instances) {
         Slice first = own.getFirst();
         Set<Integer> processors = new LinkedHashSet<>(first.processors());
         IntStream.range(0, field.processors()).forEach(i -> processors.add(field.firstProcessor() + i));
-        long memory = field.memoryBytes();
+        Amounts rest = field.pooled().named(asked);
         for (Slice other : own.subList(1, own.size())) {
             other.processors().forEach(processors::remove);
-            memory -= other.memoryBytes();
+            rest = rest.less(other.pooled());
         }
         Set<Integer> held = devicesOf(own);
         var gpus = new ArrayList<>(first.gpus());
@@ -76,7 +76,7 @@ public final class ExclusiveShare {
                 first.host(),
                 first.field(),
                 List.copyOf(processors),
-                Amounts.ofMemory(limited && field.memoryBytes() != Field.UNKNOWN_MEMORY ? memory : first.memoryBytes()),
+                field.memoryBytes() == Field.UNKNOWN_MEMORY ? rest.with(Amounts.MEMORY, first.memoryBytes()) : rest,
                 List.copyOf(gpus),
                 true);
     }

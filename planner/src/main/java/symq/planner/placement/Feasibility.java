@@ -1,18 +1,17 @@
 package symq.planner.placement;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
+import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
-import symq.model.site.RunLimits;
 import symq.model.state.State;
 
 /** Whether a request could run if nothing else did. It uses the search that starts jobs, so the two cannot disagree. */
@@ -20,21 +19,27 @@ public final class Feasibility {
     private Feasibility() {}
 
     /** Empty if the idle machine, with every host up, could run the request; else the limit that it exceeds. */
-    public static Optional<String> whyNever(State state, QueueSpec queue, Resources request) {
+    public static Optional<Misfit> misfit(State state, QueueSpec queue, Resources request) {
         Room room = Room.whole(state.machine());
         Predicate<Field> allowed = fieldsOf(queue, Set.of());
+        var shortfall = new Shortfall(state, queue, request);
         Ranks ranks = RankPlacer.ranksOf(request);
         if (ranks == null) {
             return room.fits(request, allowed)
-                    ? Optional.empty()
-                    : Optional.of(new Shortfall(state, queue, request, room.offers(request, allowed)).explain());
+                    ? shortfall.ofSiteWide()
+                    : Optional.of(shortfall.find(room.offers(request, allowed)));
         }
-        return RankFaults.ofNumbers(state.machine(), queue, request, ranks)
+        return RankFaults.ofNumbers(state.machine(), queue, request, ranks, shortfall.scope())
                 .or(() -> room.fits(request, allowed)
-                        ? Optional.empty()
-                        : whyNever(state, queue, request.withRanks(new Ranks(List.of(), List.of(), null)))
-                                .or(() -> Optional.of(
-                                        RankFaults.ofRoom(queue, request, ranks, room.offers(request, allowed)))));
+                        ? shortfall.ofSiteWide()
+                        : misfit(state, queue, request.withRanks(new Ranks(List.of(), List.of(), null)))
+                                .or(() -> Optional.of(RankFaults.ofRoom(
+                                        request, ranks, room.offers(request, allowed), shortfall.scope()))));
+    }
+
+    // BRIDGE: use misfit()
+    public static Optional<String> whyNever(State state, QueueSpec queue, Resources request) {
+        return misfit(state, queue, request).map(MisfitText::of);
     }
 
     /** What the request would hold of the idle machine, with every host up; empty if it does not fit. */
@@ -54,8 +59,7 @@ public final class Feasibility {
                 .filter(field -> queue.mayUse(field.name()) && request.mayUse(field))
                 .mapToInt(field -> field.gpus().size())
                 .sum();
-        RunLimits limits = queue.perUser();
-        int allowed = Math.min(gpus, requireNonNullElse(limits.gpus(), gpus));
+        long allowed = Math.min(gpus, queue.perUser().amounts().on(Amounts.GPUS).orElse(gpus));
         return request.withRanks(new Ranks(
                 ranks.lines(),
                 ranks.withGpu(),

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
@@ -15,15 +16,17 @@ final class FieldRoom {
     private final BitSet busyProcessors = new BitSet(0);
     private final Map<Integer, BitSet> busySlots = new HashMap<>();
     private int freeProcessors;
-    private long freeMemory;
-    private long overdraft;
+    private Amounts freePooled;
+    /** What its jobs hold beyond its pools, which a new site file has shrunk under them. */
+    private Amounts overdraft = Amounts.NONE;
+
     private boolean empty = true;
     private boolean closed;
 
     FieldRoom(Field field) {
         this.field = field;
         freeProcessors = field.processors();
-        freeMemory = field.memoryBytes();
+        freePooled = field.pooled();
     }
 
     /** With no slot free on the GPUs that are out of service. */
@@ -44,7 +47,7 @@ final class FieldRoom {
         copy.busyProcessors.or(busyProcessors);
         busySlots.forEach((device, slots) -> copy.busySlots.put(device, (BitSet) slots.clone()));
         copy.freeProcessors = freeProcessors;
-        copy.freeMemory = freeMemory;
+        copy.freePooled = freePooled;
         copy.empty = empty;
         copy.closed = closed;
         return copy;
@@ -58,8 +61,8 @@ final class FieldRoom {
         return closed ? 0 : freeProcessors;
     }
 
-    long freeMemory() {
-        return freeMemory;
+    Amounts freePooled() {
+        return freePooled;
     }
 
     boolean isEmpty() {
@@ -112,8 +115,8 @@ final class FieldRoom {
                 || slice.gpus().stream().anyMatch(gpu -> field.hasGpu(gpu.device()));
     }
 
-    /** Takes the part of the slice that lies here, with {@code memoryBytes} of the pool. */
-    void hold(Slice slice, long memoryBytes) {
+    /** Takes the part of the slice that lies here, with so much of the pools. */
+    void hold(Slice slice, Amounts pooled) {
         for (int processor : slice.processors()) {
             if (field.hasProcessor(processor) && !busyProcessors.get(processor)) {
                 busyProcessors.set(processor);
@@ -125,22 +128,24 @@ final class FieldRoom {
                 busySlots.computeIfAbsent(gpu.device(), _ -> new BitSet()).set(gpu.slot());
             }
         }
-        overdraft += Math.max(0, memoryBytes - freeMemory);
-        freeMemory = Math.max(0, freeMemory - memoryBytes);
+        if (!pooled.fitsIn(freePooled)) {
+            overdraft = overdraft.plus(pooled.less(freePooled));
+        }
+        freePooled = freePooled.less(pooled);
         empty = false;
         closed |= slice.whole() || field.spec().exclusive();
     }
 
-    /** Makes good, as far as it can, the memory that another field's jobs hold beyond its pool. */
+    /** Makes good, as far as it can, what another field's jobs hold beyond its pools. */
     void cover(FieldRoom other) {
-        long lent = Math.min(freeMemory, other.overdraft);
-        freeMemory -= lent;
-        other.overdraft -= lent;
-        empty &= lent == 0;
+        Amounts lent = freePooled.min(other.overdraft);
+        freePooled = freePooled.minus(lent);
+        other.overdraft = other.overdraft.minus(lent);
+        empty &= lent.none();
     }
 
     boolean isOverdrawn() {
-        return overdraft > 0;
+        return !overdraft.none();
     }
 
     void close() {

@@ -22,22 +22,22 @@ import symq.model.site.Machine;
 
 /** What reservations keep from a job, as slices that a {@link Room} can take. */
 public final class Footprint {
-    /** A field's memory. */
+    /** A field's memory and declared resources. */
     private record Pool(String host, String field) {
         static Pool of(Slice slice) {
             return new Pool(slice.host(), slice.field());
         }
     }
 
-    private record Claim(Reservation reservation, long bytes) {}
+    private record Claim(Reservation reservation, Amounts amounts) {}
 
     private Footprint() {}
 
     /**
-     * What these reservations keep from everyone else. Memory is not numbered, so those that follow one another need it
-     * only once.
+     * What these reservations keep from everyone else. What is pooled is not numbered, so those that follow one
+     * another need it only once.
      *
-     * @param running the jobs that the room counts already, whose memory must not be taken twice
+     * @param running the jobs that the room counts already, whose share of the pools must not be taken twice
      */
     public static List<Slice> of(Machine machine, List<Reservation> reservations, Collection<Job> running) {
         var slices = new ArrayList<Slice>();
@@ -45,14 +45,14 @@ public final class Footprint {
         Map<String, List<Job>> byQueue = running.stream().collect(Collectors.groupingBy(Job::queue));
         for (Reservation reservation : reservations) {
             reservation.hosts().forEach(host -> machine.fieldsOn(host).forEach(field -> slices.add(whole(field))));
-            reservation.slices().forEach(slice -> slices.add(lessMemory(slice)));
-            Map<Pool, Long> used = memoryOf(heldBy(byQueue.getOrDefault(reservation.id(), List.of()).stream()));
-            memoryOf(reservation.slices().stream())
-                    .forEach((pool, bytes) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
-                            .add(new Claim(reservation, Math.max(0, bytes - used.getOrDefault(pool, 0L)))));
+            reservation.slices().forEach(slice -> slices.add(numberedOnly(slice)));
+            Map<Pool, Amounts> used = pooledOf(heldBy(byQueue.getOrDefault(reservation.id(), List.of()).stream()));
+            pooledOf(reservation.slices().stream())
+                    .forEach((pool, amounts) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
+                            .add(new Claim(reservation, amounts.less(used.getOrDefault(pool, Amounts.NONE)))));
         }
-        claims.forEach((pool, all) -> slices.add(
-                new Slice(0, pool.host(), pool.field(), List.of(), Amounts.ofMemory(peak(all)), List.of(), false)));
+        claims.forEach((pool, all) ->
+                slices.add(new Slice(0, pool.host(), pool.field(), List.of(), peak(all), List.of(), false)));
         return List.copyOf(slices);
     }
 
@@ -71,8 +71,8 @@ public final class Footprint {
      * @param running as for {@link #of}
      */
     public static List<Slice> around(Machine machine, Reservation reservation, Collection<Job> running) {
-        Map<Pool, Long> usedByOthers =
-                memoryOf(heldBy(running.stream().filter(job -> !job.queue().equals(reservation.id()))));
+        Map<Pool, Amounts> usedByOthers =
+                pooledOf(heldBy(running.stream().filter(job -> !job.queue().equals(reservation.id()))));
         var slices = new ArrayList<Slice>();
         reservation.slices().stream()
                 .collect(Collectors.groupingBy(Slice::host, LinkedHashMap::new, Collectors.toList()))
@@ -81,7 +81,7 @@ public final class Footprint {
                         List<Slice> own = onHost.stream()
                                 .filter(slice -> liesIn(slice, field))
                                 .toList();
-                        rest(field, own, usedByOthers.getOrDefault(new Pool(host, field.name()), 0L))
+                        rest(field, own, usedByOthers.getOrDefault(new Pool(host, field.name()), Amounts.NONE))
                                 .ifPresent(slices::add);
                     }
                 });
@@ -96,7 +96,7 @@ public final class Footprint {
         return room.fits(request, field -> !barred.contains(field.name()));
     }
 
-    private static Optional<Slice> rest(Field field, List<Slice> own, long usedByOthers) {
+    private static Optional<Slice> rest(Field field, List<Slice> own, Amounts usedByOthers) {
         if (own.isEmpty()) {
             return Optional.of(whole(field));
         }
@@ -112,10 +112,10 @@ public final class Footprint {
         if (own.stream().anyMatch(Slice::whole) || (processors.isEmpty() && slots.isEmpty())) {
             return Optional.empty();
         }
-        long reserved = own.stream().mapToLong(Slice::memoryBytes).sum();
-        long memory = reserved == 0 ? 0 : Math.max(0, field.memoryBytes() - reserved - usedByOthers);
-        return Optional.of(
-                new Slice(0, field.host(), field.name(), processors, Amounts.ofMemory(memory), slots, false));
+        // Its jobs share with everyone else a pool of which it has reserved nothing.
+        Amounts reserved = own.stream().map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
+        Amounts pooled = field.pooled().less(reserved).less(usedByOthers).named(reserved);
+        return Optional.of(new Slice(0, field.host(), field.name(), processors, pooled, slots, false));
     }
 
     private static boolean liesIn(Slice slice, Field field) {
@@ -125,27 +125,26 @@ public final class Footprint {
     }
 
     /** The most that is claimed at one time, which is at one of the starts. */
-    private static long peak(List<Claim> claims) {
+    private static Amounts peak(List<Claim> claims) {
         return claims.stream()
-                .mapToLong(first -> claims.stream()
+                .map(first -> claims.stream()
                         .filter(other ->
                                 other.reservation().covers(first.reservation().start()))
-                        .mapToLong(Claim::bytes)
-                        .sum())
-                .max()
-                .orElse(0);
+                        .map(Claim::amounts)
+                        .reduce(Amounts.NONE, Amounts::plus))
+                .reduce(Amounts.NONE, Amounts::max);
     }
 
     private static Stream<Slice> heldBy(Stream<Job> running) {
         return running.flatMap(job -> requireNonNull(job.attempt()).slices().stream());
     }
 
-    private static Map<Pool, Long> memoryOf(Stream<Slice> slices) {
-        return slices.filter(slice -> slice.memoryBytes() > 0)
-                .collect(Collectors.toMap(Pool::of, Slice::memoryBytes, Long::sum, LinkedHashMap::new));
+    private static Map<Pool, Amounts> pooledOf(Stream<Slice> slices) {
+        return slices.filter(slice -> !slice.pooled().none())
+                .collect(Collectors.toMap(Pool::of, Slice::pooled, Amounts::plus, LinkedHashMap::new));
     }
 
-    private static Slice lessMemory(Slice slice) {
+    private static Slice numberedOnly(Slice slice) {
         return new Slice(0, slice.host(), slice.field(), slice.processors(), Amounts.NONE, slice.gpus(), slice.whole());
     }
 

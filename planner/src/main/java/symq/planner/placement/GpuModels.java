@@ -40,7 +40,7 @@ final class GpuModels {
         return request.chunks().stream()
                 .filter(chunk -> (chunk.host() == null ? machine.fields() : machine.fieldsOn(chunk.host()))
                         .stream()
-                                .filter(allowed.and(request::mayUse))
+                                .filter(allowed.and(request::mayUse).and(chunk::mayUse))
                                 .flatMap(field -> field.gpus().stream())
                                 .noneMatch(gpu -> !gpu.migInstance() && matches(chunk.gpuModel(), gpu.model())))
                 .collect(Collectors.toSet());

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import symq.model.Limits;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 
 /** Which hosts a job is tried on, and in what order: those without GPUs if it needs none, and one before many. */
@@ -35,7 +36,7 @@ final class HostChoice {
     private static Optional<Allotment> onFewHosts(Resources request, List<Offer> offers) {
         long chunks = request.chunkCount();
         long processors = request.processors();
-        long memory = request.memoryBytes();
+        Amounts pooled = request.pooled();
         boolean scatter = request.arrangement() == Resources.Arrangement.SCATTER && chunks > 1;
         if (chunks > Limits.CHUNKS_PER_JOB
                 || (scatter && chunks > offers.size())
@@ -43,7 +44,7 @@ final class HostChoice {
             return Optional.empty();
         }
         for (Offer offer : offers) {
-            if (!scatter && offer.processors() >= processors && offer.memoryBytes() >= memory) {
+            if (!scatter && offer.processors() >= processors && pooled.fitsIn(offer.pooled())) {
                 Optional<Allotment> onOne = ChunkSearch.allot(request, List.of(offer));
                 if (onOne.isPresent()) {
                     return onOne;

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 
@@ -18,13 +19,13 @@ final class HostDraft {
         final FieldRoom room;
         final int[] gpuUse;
         int processors;
-        long memory;
+        Amounts pooled;
         int chunks;
 
         Left(FieldRoom room) {
             this.room = room;
             processors = room.freeProcessors();
-            memory = room.freeMemory();
+            pooled = room.freePooled();
             gpuUse = new int[room.field().gpus().size()];
             Arrays.setAll(gpuUse, i -> room.busySlots(room.field().firstGpu() + i));
         }
@@ -61,6 +62,11 @@ final class HostDraft {
         fields.sort(Comparator.comparingLong(field -> -Math.min(field.processors, wanted)));
     }
 
+    /** Whether the chunk fits the host, with none of the job's others there. */
+    static boolean takes(Offer offer, Resources.Arrangement arrangement, Chunk chunk) {
+        return !new HostDraft(offer, arrangement, 0).take(chunk).isEmpty();
+    }
+
     /** Takes one chunk, and returns its shares, those with processors first; none if it does not fit. */
     List<Share> take(Chunk chunk) {
         if (chunk.processors() > processors
@@ -70,7 +76,8 @@ final class HostDraft {
             return List.of();
         }
         List<Left> open = new ArrayList<>(fields);
-        open.removeIf(field -> field.chunks > 0 && arrangement == Resources.Arrangement.VSCATTER);
+        open.removeIf(field -> (field.chunks > 0 && arrangement == Resources.Arrangement.VSCATTER)
+                || !chunk.mayUse(field.room.field()));
         List<Gpu> gpus = chunk.gpus() == 0 ? List.of() : leastUsedGpus(chunk, open);
         List<Left> chosen = gpus.size() < chunk.gpus() ? List.of() : cover(chunk, gpus, open);
         if (chosen.isEmpty()) {
@@ -102,31 +109,31 @@ final class HostDraft {
                 .toList();
     }
 
-    /** The fields of the chunk's GPUs, and as few more as give it its processors and memory; none if all do not. */
+    /** The fields of the chunk's GPUs, and as few more as give it its processors and the rest; none if all do not. */
     private List<Left> cover(Chunk chunk, List<Gpu> gpus, List<Left> open) {
         Deque<Left> withGpus =
                 new ArrayDeque<>(gpus.stream().map(Gpu::field).distinct().toList());
         List<Left> chosen = new ArrayList<>();
         int lackingProcessors = chunk.processors();
-        long lackingMemory = chunk.memoryBytes();
-        while (chosen.isEmpty() || !withGpus.isEmpty() || lackingProcessors > 0 || lackingMemory > 0) {
+        Amounts lacking = chunk.amounts().pooled();
+        while (chosen.isEmpty() || !withGpus.isEmpty() || lackingProcessors > 0 || !lacking.none()) {
             if (open.isEmpty()) {
                 return List.of();
             }
-            Left next = withGpus.isEmpty() ? best(open, lackingProcessors, lackingMemory) : withGpus.remove();
+            Left next = withGpus.isEmpty() ? best(open, lackingProcessors, lacking) : withGpus.remove();
             open.remove(next);
             chosen.add(next);
             lackingProcessors = Math.max(0, lackingProcessors - next.processors);
-            lackingMemory = Math.max(0, lackingMemory - next.memory);
+            lacking = lacking.fitsIn(next.pooled) ? Amounts.NONE : lacking.less(next.pooled);
         }
         return chosen;
     }
 
     /** The first field that has all that is lacking, or else the one that has most. */
-    private Left best(List<Left> open, int lackingProcessors, long lackingMemory) {
+    private Left best(List<Left> open, int lackingProcessors, Amounts lacking) {
         Left smallest = null;
         for (Left field : open) {
-            if (field.processors >= lackingProcessors && field.memory >= lackingMemory) {
+            if (field.processors >= lackingProcessors && lacking.fitsIn(field.pooled)) {
                 // Only under vscatter is the rest of a field lost to the job's other chunks.
                 if (arrangement != Resources.Arrangement.VSCATTER) {
                     return field;
@@ -134,37 +141,42 @@ final class HostDraft {
                 smallest = smallest == null || field.processors < smallest.processors ? field : smallest;
             }
         }
-        return smallest != null
-                ? smallest
-                : Collections.max(
-                        open,
-                        Comparator.comparingLong(field -> lackingProcessors > 0 ? field.processors : field.memory));
+        if (smallest != null) {
+            return smallest;
+        }
+        if (lackingProcessors > 0) {
+            return Collections.max(open, Comparator.comparingInt(field -> field.processors));
+        }
+        String name = lacking.beyond(Amounts.NONE).getFirst();
+        return Collections.max(open, Comparator.comparingLong(field -> field.pooled.get(name)));
     }
 
-    /** Memory goes with the processors, and what a pool cannot give comes from the others. */
+    /** What is pooled goes with the processors, and what a field cannot give comes from the others. */
     private static List<Share> split(Chunk chunk, List<Gpu> gpus, List<Left> chosen) {
         int[] taken = new int[chosen.size()];
-        long[] memory = new long[chosen.size()];
-        long memoryEach = chunk.processors() == 0 ? 0 : chunk.memoryBytes() / chunk.processors();
+        Amounts[] pooled = new Amounts[chosen.size()];
+        Amounts asked = chunk.amounts().pooled();
         int processorsLeft = chunk.processors();
-        long memoryLeft = chunk.memoryBytes();
+        Amounts left = asked;
         for (int i = 0; i < chosen.size(); i++) {
             taken[i] = Math.min(processorsLeft, chosen.get(i).processors);
-            memory[i] = Math.min(memoryEach * taken[i], chosen.get(i).memory);
+            pooled[i] = chosen.size() == 1
+                    ? asked
+                    : asked.share(taken[i], Math.max(1, chunk.processors())).min(chosen.get(i).pooled);
             processorsLeft -= taken[i];
-            memoryLeft -= memory[i];
+            left = left.minus(pooled[i]);
         }
         List<Share> shares = new ArrayList<>();
         for (int i = 0; i < chosen.size(); i++) {
             Left field = chosen.get(i);
-            long extra = Math.min(memoryLeft, field.memory - memory[i]);
-            memoryLeft -= extra;
+            Amounts extra = left.none() ? left : left.min(field.pooled.minus(pooled[i]));
+            left = left.minus(extra);
             List<Integer> devices = gpus.stream()
                     .filter(gpu -> gpu.field().equals(field))
                     .map(Gpu::device)
                     .sorted()
                     .toList();
-            shares.add(new Share(field.room, taken[i], memory[i] + extra, devices));
+            shares.add(new Share(field.room, taken[i], pooled[i].plus(extra), devices));
         }
         shares.sort(Comparator.comparing(share -> share.processors() == 0));
         return shares;
@@ -178,7 +190,7 @@ final class HostDraft {
                 if (field.room.equals(share.room())) {
                     field.chunks += sign;
                     field.processors -= sign * share.processors();
-                    field.memory -= sign * share.memoryBytes();
+                    field.pooled = field.pooled.minus(share.pooled().times(sign));
                     for (int device : share.devices()) {
                         int index = device - field.room.field().firstGpu();
                         field.gpuUse[index] += sign;

@@ -3,6 +3,7 @@ package symq.planner.placement;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.site.Hardware;
 
@@ -13,26 +14,16 @@ import symq.model.site.Hardware;
  * @param onInstances the request's chunks that are to get MIG instances; the others get whole cards
  */
 record Offer(
-        String host,
-        boolean hasGpus,
-        Set<Chunk> onInstances,
-        List<FieldRoom> fields,
-        long processors,
-        long memoryBytes) {
+        String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields, long processors, Amounts pooled) {
 
     static Offer of(String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields) {
         long processors = 0;
-        long memory = 0;
+        Amounts pooled = Amounts.NONE;
         for (FieldRoom room : fields) {
             processors += room.freeProcessors();
-            memory = plus(memory, room.freeMemory());
+            pooled = pooled.plus(room.freePooled());
         }
-        return new Offer(host, hasGpus, onInstances, fields, processors, memory);
-    }
-
-    /** Adds amounts of memory, of which a few unknown pools would overflow a long. */
-    static long plus(long a, long b) {
-        return a + b < 0 ? Long.MAX_VALUE : a + b;
+        return new Offer(host, hasGpus, onInstances, fields, processors, pooled);
     }
 
     Offer only(Predicate<FieldRoom> kept) {

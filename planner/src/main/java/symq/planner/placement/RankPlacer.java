@@ -101,7 +101,7 @@ final class RankPlacer {
 
     private static List<Slice> slices(Resources request, Seats seats, Function<String, List<FieldRoom>> fieldsOn) {
         Map<Integer, Slice.GpuSlot> slots = TwoPasses.slots(seats);
-        long memory = request.chunks().getFirst().memoryBytes();
+        Amounts pooled = request.chunks().getFirst().amounts().pooled();
         Set<FieldRoom> covered = IntStream.range(0, seats.fields().size())
                 .filter(seats::isUsed)
                 .mapToObj(seats.fields()::get)
@@ -116,7 +116,7 @@ final class RankPlacer {
                     field.host(),
                     field.name(),
                     List.of(seats.processorOf(rank) - field.firstPhysical() + field.firstProcessor()),
-                    Amounts.ofMemory(memory),
+                    pooled,
                     slot == null ? List.of() : List.of(slot),
                     room.goesWhole(request.sharing())));
             if (request.sharing() == Resources.Sharing.EXCLHOST) {

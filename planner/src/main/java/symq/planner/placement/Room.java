@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -19,7 +21,10 @@ import symq.model.site.Machine;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 
-/** What is free on some of the machine's hosts. Mutable: a planner takes from it as it goes. */
+/**
+ * What is free in the fields of some of the machine's hosts. Mutable: a planner takes from it as it goes. Site-wide
+ * resources are in no field, and so not here.
+ */
 public final class Room {
     private final Map<String, List<FieldRoom>> hosts = new LinkedHashMap<>();
     private final Machine machine;
@@ -68,7 +73,7 @@ public final class Room {
                     room.take(tenant.job().spec().resources(), tenant.slices());
                 }
             }
-            // Fields that were redrawn under jobs may have less memory than those hold.
+            // Fields that were redrawn under jobs may have less than those hold.
             for (FieldRoom field : room.fieldsOn(host)) {
                 if (field.isOverdrawn()) {
                     room.fieldsOn(host).forEach(other -> other.cover(field));
@@ -142,7 +147,7 @@ public final class Room {
     }
 
     /** The pinned processor or the GPUs that a run file waits for; empty if it is neither. */
-    public Optional<String> whatIsBusy(Resources request, Predicate<Field> allowed) {
+    public Optional<Misfit.Busy> busy(Resources request, Predicate<Field> allowed) {
         return Optional.ofNullable(RankPlacer.ranksOf(request))
                 .flatMap(ranks -> RankFaults.whatIsBusy(request, ranks, offers(request, allowed)));
     }
@@ -265,10 +270,10 @@ public final class Room {
         return sum;
     }
 
-    /** If fields were redrawn under the slice, its memory follows its processors. */
+    /** If fields were redrawn under the slice, what it has of the pools follows its processors. */
     private static void hold(Slice slice, List<FieldRoom> fields) {
         if (fields.size() == 1) {
-            fields.getFirst().hold(slice, slice.memoryBytes());
+            fields.getFirst().hold(slice, slice.pooled());
             return;
         }
         List<FieldRoom> under = fieldsUnder(slice, fields);
@@ -278,11 +283,11 @@ public final class Room {
                         .count())
                 .toArray();
         long total = Math.max(1, Arrays.stream(weights).sum());
-        long left = slice.memoryBytes();
+        Amounts left = slice.pooled();
         for (int i = under.size() - 1; i >= 0; i--) {
-            long part = i == 0 ? left : slice.memoryBytes() / total * weights[i];
+            Amounts part = i == 0 ? left : slice.pooled().share(weights[i], total);
             under.get(i).hold(slice, part);
-            left -= part;
+            left = left.minus(part);
         }
     }
 
@@ -295,5 +300,10 @@ public final class Room {
                         .filter(room -> room.field().name().equals(slice.field()))
                         .findFirst()
                         .orElse(fields.getFirst()));
+    }
+
+    // BRIDGE: use busy()
+    public Optional<String> whatIsBusy(Resources request, Predicate<Field> allowed) {
+        return busy(request, allowed).map(MisfitText::of);
     }
 }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 
@@ -19,7 +20,7 @@ final class Seats {
     private final List<FieldRoom> fields;
     private final int[] firsts;
     private final BitSet withGpu;
-    /** How many more processes each field has processors and memory for. */
+    /** How many more processes each field has processors and pooled resources for. */
     private final int[] left;
 
     private final boolean instances;
@@ -30,6 +31,7 @@ final class Seats {
 
     Seats(Resources request, Wants wants, List<Offer> offers) {
         Chunk each = request.chunks().getFirst();
+        Amounts pooled = each.amounts().pooled();
         this.wants = wants;
         fields = offers.stream()
                 .filter(offer -> each.host() == null || offer.host().equals(each.host()))
@@ -38,9 +40,7 @@ final class Seats {
                 .toList();
         firsts = fields.stream().mapToInt(room -> room.field().firstPhysical()).toArray();
         left = fields.stream()
-                .mapToInt(room -> each.memoryBytes() == 0
-                        ? room.freeProcessors()
-                        : (int) Math.min(room.freeProcessors(), room.freeMemory() / each.memoryBytes()))
+                .mapToInt(room -> (int) Math.min(room.freeProcessors(), pooled.timesIn(room.freePooled())))
                 .toArray();
         instances = offers.stream().anyMatch(offer -> offer.onInstances().contains(each));
         withGpu = new BitSet();

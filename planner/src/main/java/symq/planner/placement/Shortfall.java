@@ -2,251 +2,265 @@ package symq.planner.placement;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import symq.model.Limits;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
+import symq.model.resource.Features;
+import symq.model.resource.Misfit;
+import symq.model.resource.Misfit.Quantity;
+import symq.model.resource.Misfit.Sample;
+import symq.model.resource.Misfit.Scope;
+import symq.model.resource.Misfit.TooManyChunks;
+import symq.model.resource.Misfit.UnusableHost;
 import symq.model.resource.Resources;
 import symq.model.site.Field;
 import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
-import symq.model.text.Names;
-import symq.model.text.Sizes;
 import symq.model.text.Spelling;
 
-/**
- * Words the limit that a request exceeds, once the search has found no place for it.
- *
- * @param offers the queue's fields on the idle machine
- */
-record Shortfall(State state, QueueSpec queue, Resources request, List<Offer> offers) {
-    private static final int NAMES_SHOWN = 8;
-
-    String explain() {
-        if (state.machine().fields().stream().allMatch(field -> field.processors() == 0)) {
-            return "no host offers processors yet; run `symq start` on a host that is to run jobs";
+/** Finds the limit that a request exceeds, once the search has found no place for it. */
+record Shortfall(State state, QueueSpec queue, Resources request) {
+    Optional<Misfit> ofSiteWide() {
+        Amounts asked = request.siteWide();
+        if (asked.none()) {
+            return Optional.empty();
         }
-        Confinement confinement = request.confinement();
-        if (!confinement.isAnywhere()
-                && state.machine().fields().stream()
-                        .noneMatch(field -> queue.mayUse(field.name()) && confinement.admits(field))) {
-            return "the job is kept to %s, but %s"
-                    .formatted(
-                            confinement.describe(),
-                            queue.fields().isEmpty()
-                                    ? "the site has no such field"
-                                    : "queue " + queue.name() + " may use no such field");
-        }
-        String limit = request.chunks().stream()
-                .distinct()
-                .flatMap(chunk -> ofChunk(chunk).stream())
+        Amounts total = state.site().catalog().siteWide();
+        return asked.beyond(total).stream()
                 .findFirst()
-                .or(this::ofTotals)
-                .or(this::ofArrangement)
-                .orElseGet(() ->
-                        "the job's %s (%s) do not fit together on the hosts%s, as a chunk cannot span hosts; ask for fewer or smaller chunks"
-                                .formatted(count(request.chunkCount(), "chunk"), totals(), scope()));
-        return limit + absentHosts();
+                .map(name -> new Misfit.OverSiteTotal(quantity(name, asked), total.get(name)));
     }
 
-    private Optional<String> ofChunk(Chunk chunk) {
-        String host = chunk.host();
-        List<Offer> hosts = offers.stream()
-                .filter(offer -> host == null || offer.host().equals(host))
-                .toList();
-        if (hosts.isEmpty()) {
-            return Optional.of(
-                    host == null
-                            ? "queue " + queue.name() + " has no field with processors" + within()
-                            : noSuchHost(host));
+    /** @param offers the queue's fields on the idle machine */
+    Misfit find(List<Offer> offers) {
+        if (state.machine().fields().stream().allMatch(field -> field.processors() == 0)) {
+            return new Misfit.NoProcessors();
         }
-        String model = chunk.gpuModel();
-        if (chunk.gpus() > 0 && model != null && most(offers, offer -> gpus(offer, model)) == 0) {
-            return Optional.of(noSuchModel(model));
-        }
-        String but = " on one host, but "
-                + (host == null ? "the most that a host has" + scope() + " is " : host + " has" + scope() + " ");
-        long processors = most(hosts, Offer::processors);
-        long memory = most(hosts, Offer::memoryBytes);
-        long gpus = most(hosts, offer -> gpus(offer, gpu -> offer.suits(chunk, gpu)));
-        String besides = most(hosts, offer -> gpus(offer, model)) > gpus
-                ? ", beside MIG instances, which are given only to a chunk whose gpu_model names them"
-                : "";
-        return exceeds(chunk.processors(), processors, count(chunk.processors(), "processor") + but + processors)
-                .or(() -> exceeds(chunk.memoryBytes(), memory, memory(chunk.memoryBytes()) + but + roughly(memory)))
-                .or(() -> exceeds(
-                        chunk.gpus(),
-                        gpus,
-                        count(chunk.gpus(), model == null ? "GPU" : model + " GPU") + but + gpus + besides))
-                .or(() -> hosts.stream()
-                                .anyMatch(offer -> !new HostDraft(offer, request.arrangement(), 0)
-                                        .take(chunk)
-                                        .isEmpty())
-                        ? Optional.empty()
-                        : Optional.of("the job asks for %s on one host, but no host%s has all of that"
-                                .formatted(amounts(chunk.processors(), chunk.memoryBytes(), chunk.gpus()), scope())));
+        return ofConfinement()
+                .or(() -> request.chunks().stream()
+                        .distinct()
+                        .flatMap(chunk -> ofChunk(chunk, offers).stream())
+                        .findFirst())
+                .or(() -> ofTotals(offers))
+                .or(() -> ofArrangement(offers))
+                .orElseGet(
+                        () -> new Misfit.ChunksDoNotPack(request.chunkCount(), quantities(inFields(request)), scope()));
     }
 
-    private Optional<String> ofTotals() {
-        String but = " in all, but the total" + (scope().isEmpty() ? " on all hosts" : scope()) + " is ";
-        long processors = sum(Offer::processors);
-        long memory = sum(Offer::memoryBytes);
-        long slots = sum(offer -> offer.fields().stream()
-                .mapToLong(room -> room.field().totalGpuSlots())
-                .sum());
-        long chunks = request.chunkCount();
-        return exceeds(request.processors(), processors, count(request.processors(), "processor") + but + processors)
-                .or(() -> exceeds(request.memoryBytes(), memory, memory(request.memoryBytes()) + but + roughly(memory)))
-                .or(() -> exceeds(request.gpus(), slots, count(request.gpus(), "GPU") + but + slots))
-                .or(() -> exceeds(
-                        chunks, Limits.CHUNKS_PER_JOB, chunks + " chunks, but the limit is " + Limits.CHUNKS_PER_JOB));
-    }
-
-    private Optional<String> ofArrangement() {
-        long chunks = request.chunkCount();
-        return switch (request.arrangement()) {
-            case FREE -> Optional.empty();
-            case PACK ->
-                Optional.of(
-                        "the job asks for %s on one host (place=pack), but no host%s has all of that; the most are %s and %s"
-                                .formatted(
-                                        totals(),
-                                        scope(),
-                                        count(most(offers, Offer::processors), "processor"),
-                                        roughly(most(offers, Offer::memoryBytes))));
-            case SCATTER -> {
-                long fit = offers.stream()
-                        .filter(offer -> HostChoice.isOfUse(request, offer))
-                        .count();
-                yield exceeds(
-                        chunks,
-                        fit,
-                        "%s (place=scatter), but only %d%s could take one of its chunks"
-                                .formatted(count(chunks, "host"), fit, scope()));
-            }
-            case VSCATTER -> {
-                long fields = sum(offer -> offer.fields().size());
-                yield exceeds(
-                        chunks,
-                        fields,
-                        "%s (place=vscatter), but the number of fields%s is %d"
-                                .formatted(count(chunks, "field"), scope(), fields));
-            }
-        };
-    }
-
-    private String noSuchHost(String host) {
-        Set<String> known = state.machine().hosts();
-        Confinement confinement = request.confinement();
-        if (!confinement.isAnywhere()
-                && known.contains(host)
-                && state.machine().fieldsOn(host).stream().noneMatch(confinement::admits)) {
-            return "the job asks for host %s, but is kept to %s".formatted(host, confinement.describe());
-        }
-        if (state.machine().processorsOn(host) > 0) {
-            return "the job asks for host %s, but queue %s may use none of its fields".formatted(host, queue.name());
-        }
-        if (known.contains(host) || state.host(host).isPresent()) {
-            return "the job asks for host %s, which offers no processors".formatted(host);
-        }
-        return "the job asks for host %s, which is not known; ".formatted(host)
-                + Spelling.nearest(host, known)
-                        .map(near -> "did you mean " + near + "?")
-                        .orElseGet(() -> "the hosts are " + Names.some(known, NAMES_SHOWN));
-    }
-
-    private String noSuchModel(String model) {
-        Set<String> models = offers.stream()
-                .flatMap(offer -> offer.fields().stream())
-                .flatMap(room -> room.field().gpus().stream())
-                .map(gpu -> requireNonNullElse(gpu.model(), "unnamed"))
-                .collect(Collectors.toCollection(TreeSet::new));
-        return "the job asks for GPU model %s, but %s"
-                .formatted(
-                        model,
-                        models.isEmpty()
-                                ? "there are no GPUs" + scope()
-                                : "the models" + scope() + " are " + Names.some(models, NAMES_SHOWN));
+    Scope scope() {
+        return scope(request.confinement());
     }
 
     /** A declared host that has never joined counts only for what the site file says of it. */
-    private String absentHosts() {
-        List<String> absent = state.machine().fields().stream()
-                .filter(field -> queue.mayUse(field.name())
-                        && request.mayUse(field)
-                        && state.host(field.host()).isEmpty())
+    private Scope scope(Confinement confinement) {
+        List<String> unheard = queuesFields()
+                .filter(field ->
+                        request.mayUse(field) && state.host(field.host()).isEmpty())
                 .filter(field -> field.processors() == 0 || request.gpus() > 0)
                 .map(Field::host)
                 .distinct()
                 .toList();
-        return absent.isEmpty()
-                ? ""
-                : " (the hardware of " + Names.some(absent, NAMES_SHOWN)
-                        + " is unknown until `symq start` is run there)";
+        return new Scope(queue.name(), !queue.fields().isEmpty(), confinement, Sample.of(unheard));
     }
 
-    private String scope() {
-        return (queue.fields().isEmpty() ? "" : " for queue " + queue.name()) + within();
-    }
-
-    private String within() {
+    private Optional<Misfit> ofConfinement() {
         Confinement confinement = request.confinement();
-        return confinement.isAnywhere() ? "" : " in " + confinement.describe();
+        if (confinement.isAnywhere() || queuesFields().anyMatch(confinement::admits)) {
+            return Optional.empty();
+        }
+        List<String> hosts = confinement.hosts();
+        if (!hosts.isEmpty() && hosts.stream().noneMatch(this::isKnown)) {
+            return Optional.of(unknownHost(hosts.getFirst()));
+        }
+        return noFeatures(confinement.features(), confinement.withFeatures(Features.any()))
+                .or(() -> Optional.of(new Misfit.NoField(scope())));
     }
 
-    private String totals() {
-        return amounts(request.processors(), request.memoryBytes(), request.gpus());
+    /** Present if there are such fields, but none with the features. */
+    private Optional<Misfit> noFeatures(Features needed, Confinement among) {
+        List<Field> fields = queuesFields().filter(among::admits).toList();
+        if (fields.isEmpty() || fields.stream().anyMatch(field -> needed.metBy(field.features()))) {
+            return Optional.empty();
+        }
+        Set<String> known = fields.stream()
+                .flatMap(field -> field.features().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        return Optional.of(new Misfit.NoFeatures(needed, Sample.of(known), scope(among)));
     }
 
-    private long sum(ToLongFunction<Offer> amount) {
-        return offers.stream().mapToLong(amount).reduce(0, Offer::plus);
+    private Optional<Misfit> ofChunk(Chunk chunk, List<Offer> offers) {
+        String host = chunk.host();
+        Confinement confinement = request.confinement();
+
+        Optional<Misfit> noFeatures = noFeatures(
+                chunk.needs().features(),
+                host != null && state.machine().fieldsOn(host).stream().anyMatch(confinement::admits)
+                        ? confinement.withHosts(List.of(host))
+                        : confinement);
+        if (noFeatures.isPresent()) {
+            return noFeatures;
+        }
+        List<Offer> suitable = having(chunk, offers);
+        List<Offer> hosts = suitable.stream()
+                .filter(offer -> host == null || offer.host().equals(host))
+                .toList();
+        if (hosts.isEmpty()) {
+            return Optional.of(host == null ? new Misfit.EmptyFields(scope()) : noSuchHost(host));
+        }
+        String model = chunk.gpuModel();
+        Predicate<Hardware.Gpu> ofModel = gpu -> GpuModels.matches(model, gpu.model());
+        if (chunk.gpus() > 0
+                && model != null
+                && offers.stream().flatMap(Shortfall::gpus).noneMatch(ofModel)) {
+            Set<String> models = offers.stream()
+                    .flatMap(Shortfall::gpus)
+                    .map(gpu -> requireNonNullElse(gpu.model(), "unnamed"))
+                    .collect(Collectors.toCollection(TreeSet::new));
+            return Optional.of(new Misfit.NoGpuModel(model, Sample.of(models), scope()));
+        }
+        Amounts most = most(
+                hosts,
+                offer -> gpus(offer).filter(gpu -> offer.suits(chunk, gpu)).count());
+        if (!chunk.amounts().fitsIn(most)) {
+            String name = chunk.amounts().beyond(most).getFirst();
+            boolean besideInstances = name.equals(Amounts.GPUS)
+                    && most(hosts, offer -> gpus(offer).filter(ofModel).count()).gpus() > most.gpus();
+            return Optional.of(new Misfit.ChunkTooLarge(
+                    quantity(name, chunk.amounts()), most.get(name), chunk.needs(), besideInstances, scope()));
+        }
+        return hosts.stream().anyMatch(offer -> HostDraft.takes(offer, request.arrangement(), chunk))
+                ? Optional.empty()
+                : Optional.of(new Misfit.NoHostForChunk(quantities(chunk.amounts()), scope()));
     }
 
-    private static long most(List<Offer> hosts, ToLongFunction<Offer> amount) {
-        return hosts.stream().mapToLong(amount).max().orElse(0);
+    /** Of the whole job, and then of the chunks that ask for the same features. */
+    private Optional<Misfit> ofTotals(List<Offer> offers) {
+        Map<Features, List<Chunk>> alike = request.chunks().stream()
+                .collect(Collectors.groupingBy(
+                        chunk -> chunk.needs().features(), LinkedHashMap::new, Collectors.toList()));
+        Features common =
+                alike.size() == 1 ? request.chunks().getFirst().needs().features() : Features.any();
+        return ofTotal(request, common, offers)
+                .or(() -> alike.entrySet().stream()
+                        .flatMap(each -> ofTotal(
+                                request.withChunks(each.getValue()),
+                                each.getKey(),
+                                having(each.getValue().getFirst(), offers))
+                                .stream())
+                        .findFirst())
+                .or(() -> tooManyChunks(Limits.CHUNKS_PER_JOB, TooManyChunks.Bound.PER_JOB));
     }
 
-    private static long gpus(Offer offer, @Nullable String model) {
-        return gpus(offer, gpu -> GpuModels.matches(model, gpu.model()));
+    private Optional<Misfit> ofTotal(Resources part, Features features, List<Offer> offers) {
+        Amounts asked = inFields(part);
+        Amounts total = offers.stream()
+                .flatMap(offer -> offer.fields().stream())
+                .map(room -> room.field().capacity())
+                .reduce(Amounts.NONE, Amounts::plus);
+        return asked.beyond(total).stream()
+                .findFirst()
+                .map(name -> new Misfit.TotalTooLarge(quantity(name, asked), total.get(name), features, scope()));
     }
 
-    private static long gpus(Offer offer, Predicate<Hardware.Gpu> counts) {
-        return offer.fields().stream()
-                .flatMap(room -> room.field().gpus().stream())
-                .filter(counts)
-                .count();
+    private Optional<Misfit> ofArrangement(List<Offer> offers) {
+        return switch (request.arrangement()) {
+            case FREE -> Optional.empty();
+            case PACK -> {
+                Amounts most = most(offers, _ -> 0);
+                List<Quantity> shown = Stream.concat(
+                                Stream.of(Amounts.PROCESSORS, Amounts.MEMORY),
+                                request.pooled().declared().keySet().stream())
+                        .map(name -> quantity(name, most))
+                        .toList();
+                yield Optional.of(new Misfit.NoHostForJob(quantities(inFields(request)), shown, scope()));
+            }
+            case SCATTER ->
+                tooManyChunks(
+                        offers.stream()
+                                .filter(offer -> HostChoice.isOfUse(request, offer))
+                                .count(),
+                        TooManyChunks.Bound.HOSTS);
+            case VSCATTER ->
+                tooManyChunks(
+                        offers.stream()
+                                .mapToLong(offer -> offer.fields().size())
+                                .sum(),
+                        TooManyChunks.Bound.FIELDS);
+        };
     }
 
-    private static Optional<String> exceeds(long asked, long limit, String words) {
-        return asked > limit ? Optional.of("the job asks for " + words) : Optional.empty();
+    private Optional<Misfit> tooManyChunks(long most, TooManyChunks.Bound bound) {
+        return request.chunkCount() > most
+                ? Optional.of(new TooManyChunks(request.chunkCount(), most, bound, scope()))
+                : Optional.empty();
     }
 
-    private static String amounts(long processors, long memoryBytes, long gpus) {
-        return count(processors, "processor")
-                + (memoryBytes > 0 ? ", " + memory(memoryBytes) : "")
-                + (gpus > 0 ? ", " + count(gpus, "GPU") : "");
+    private Misfit noSuchHost(String host) {
+        List<Field> fields = state.machine().fieldsOn(host);
+        if (!fields.isEmpty() && fields.stream().noneMatch(request.confinement()::admits)) {
+            return new UnusableHost(host, UnusableHost.Why.CONFINEMENT, scope());
+        }
+        if (state.machine().processorsOn(host) > 0) {
+            return new UnusableHost(host, UnusableHost.Why.QUEUE, scope());
+        }
+        return isKnown(host) ? new UnusableHost(host, UnusableHost.Why.NO_PROCESSORS, scope()) : unknownHost(host);
     }
 
-    private static String memory(long bytes) {
-        return Sizes.format(bytes) + " of memory";
+    private boolean isKnown(String host) {
+        return state.machine().hosts().contains(host) || state.host(host).isPresent();
     }
 
-    /** Rounded down, so that asking for the amount shown works. */
-    private static String roughly(long bytes) {
-        return bytes >= Field.UNKNOWN_MEMORY
-                ? "an unknown amount of memory"
-                : Sizes.format(bytes >= 1L << 30 ? bytes & -(1L << 20) : bytes);
+    private Misfit unknownHost(String host) {
+        Set<String> known = state.machine().hosts();
+        return new Misfit.UnknownHost(host, Spelling.nearest(host, known).orElse(null), Sample.of(known), scope());
     }
 
-    private static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+    private Stream<Field> queuesFields() {
+        return state.machine().fields().stream().filter(field -> queue.mayUse(field.name()));
+    }
+
+    private List<Quantity> quantities(Amounts amounts) {
+        return amounts.byName().keySet().stream()
+                .map(name -> quantity(name, amounts))
+                .toList();
+    }
+
+    private Quantity quantity(String name, Amounts amounts) {
+        return new Quantity(name, amounts.get(name), state.site().catalog().isSize(name));
+    }
+
+    private static Amounts inFields(Resources request) {
+        return request.withSiteWide(Amounts.NONE).total();
+    }
+
+    /** The offers, cut down to the fields with the chunk's features. */
+    private static List<Offer> having(Chunk chunk, List<Offer> offers) {
+        return offers.stream()
+                .map(offer -> offer.only(room -> chunk.mayUse(room.field())))
+                .filter(offer -> !offer.fields().isEmpty())
+                .toList();
+    }
+
+    /** The most of each resource that any one host has. */
+    private static Amounts most(List<Offer> hosts, ToLongFunction<Offer> gpus) {
+        return hosts.stream()
+                .map(offer -> offer.pooled().plus(Amounts.of(offer.processors(), 0, gpus.applyAsLong(offer))))
+                .reduce(Amounts.NONE, Amounts::max);
+    }
+
+    private static Stream<Hardware.Gpu> gpus(Offer offer) {
+        return offer.fields().stream().flatMap(room -> room.field().gpus().stream());
     }
 }

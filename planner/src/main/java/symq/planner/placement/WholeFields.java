@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 
 /**
@@ -20,11 +21,12 @@ final class WholeFields {
     private static final int EFFORT_STEPS = 500_000;
 
     /** What is taken together: a field, or under {@code exclhost} the fields of a host. */
-    private record Lot(int siteOrder, List<FieldRoom> fields, long processors, long memoryBytes, boolean wastesGpus) {}
+    private record Lot(int siteOrder, List<FieldRoom> fields, long processors, Amounts pooled, boolean wastesGpus) {}
 
     private static final Comparator<Lot> CHEAPEST_FIRST = Comparator.comparing(Lot::wastesGpus)
             .thenComparingLong(Lot::processors)
-            .thenComparingLong(Lot::memoryBytes)
+            .thenComparingInt(lot -> lot.pooled().declared().size())
+            .thenComparingLong(lot -> lot.pooled().memoryBytes())
             .thenComparingInt(Lot::siteOrder);
 
     private final Resources request;
@@ -45,12 +47,12 @@ final class WholeFields {
         for (Offer offer : offers) {
             boolean wastesGpus = offer.hasGpus() && !needsGpus;
             if (request.sharing() == Resources.Sharing.EXCLHOST) {
-                lots.add(new Lot(lots.size(), offer.fields(), offer.processors(), offer.memoryBytes(), wastesGpus));
+                lots.add(new Lot(lots.size(), offer.fields(), offer.processors(), offer.pooled(), wastesGpus));
                 continue;
             }
             for (FieldRoom room : offer.fields()) {
                 if (room.goesWhole(request.sharing())) {
-                    lots.add(new Lot(lots.size(), List.of(room), room.freeProcessors(), room.freeMemory(), wastesGpus));
+                    lots.add(new Lot(lots.size(), List.of(room), room.freeProcessors(), room.freePooled(), wastesGpus));
                 } else {
                     lackingProcessors -= room.freeProcessors();
                 }
