@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.status.Silence;
-import symq.cli.wording.Remarks;
+import symq.cli.wording.EndWords;
 import symq.model.event.Event;
 import symq.model.job.Cause;
-import symq.model.job.ExitStatus;
+import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Label;
@@ -123,22 +123,17 @@ record Notice(List<String> recipients, String text) {
                 outcome.causes().equals(List.of(new Cause.Deleted(job.owner().name())));
         // An array's remark counts its failed tasks, and a script that fails was not aborted.
         boolean remarked = !outcome.causes().isEmpty() && !job.id().isArray();
-        boolean aborted = !byOwner && (status == null || status < 0 || remarked);
-        boolean wanted = (aborted && wants(job, state, MailOccasion.ABORT))
-                || (status != null && wants(job, state, MailOccasion.END))
-                || (status != null && status != 0 && wants(job, state, MailOccasion.FAILURE));
+        boolean ran = status != null;
+        boolean bySymq = !(outcome.ending() instanceof Ending.Exited || outcome.ending() instanceof Ending.Signalled);
+        boolean wanted = (!byOwner && (bySymq || remarked) && wants(job, state, MailOccasion.ABORT))
+                || (ran && wants(job, state, MailOccasion.END))
+                || (ran && !outcome.succeeded() && wants(job, state, MailOccasion.FAILURE));
         if (!wanted) {
             return;
         }
-        var lines = new ArrayList<String>();
-        lines.add(aborted && (status == null || status < 0) ? "Aborted by PBS Server" : "Execution terminated");
-        if (!outcome.causes().isEmpty()) {
-            lines.add(Remarks.of(outcome.causes(), state.site().name()));
-        }
-        if (status != null) {
-            if (status == ExitStatus.OVER_WALLTIME || status == ExitStatus.OVER_CPU_TIME) {
-                lines.add("Job exceeded its " + (status == ExitStatus.OVER_WALLTIME ? "walltime" : "cput"));
-            }
+        var lines = new ArrayList<>(
+                EndWords.inMail(outcome, !byOwner && bySymq, state.site().name()));
+        if (ran) {
             lines.add("Exit_status=" + status);
             lines.add("resources_used.cput=" + Times.format(outcome.usage().cpuTime()));
             lines.add("resources_used.mem=" + (outcome.usage().peakMemoryBytes() >> 10) + "kb");

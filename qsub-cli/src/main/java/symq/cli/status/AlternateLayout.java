@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.command.Arguments;
+import symq.cli.wording.ChunkWords;
 import symq.model.job.Job;
 import symq.model.resource.Resources;
 import symq.model.text.OsText;
@@ -64,7 +65,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
         return List.of(
                 facts.id(job),
                 job.owner().name(),
-                job.queue(),
+                JobFacts.queue(job),
                 job.spec().name(),
                 facts.session(job).map(String::valueOf).orElse(MISSING),
                 Long.toString(resources.chunkCount()),
@@ -83,7 +84,9 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
     private void finishRow(Page page, Job job) {
         List<String> notes = new ArrayList<>();
         if (arguments.has("-n")) {
-            notes.add(JobFacts.attempt(job).map(Places::execHost).orElse(MISSING));
+            notes.add(JobFacts.attempt(job)
+                    .map(attempt -> ChunkWords.execHost(attempt.slices()))
+                    .orElse(MISSING));
         }
         if (arguments.has("-s")) {
             notes.add(OsText.printable(Comment.of(job, facts, dates).orElse(MISSING)));

@@ -1,5 +1,6 @@
 package symq.cli.status;
 
+import java.time.Instant;
 import java.util.Locale;
 import java.util.stream.Stream;
 import symq.cli.Caller;
@@ -50,10 +51,10 @@ sealed interface AttributeFormat {
         };
     }
 
-    default void print(Caller caller, JobFacts facts, Subject subject, Stream<Listed> entries) {
+    default void print(Caller caller, Instant now, String siteName, Subject subject, Stream<NamedAttributes> entries) {
         var page = new Page(caller);
         switch (this) {
-            case Json() -> JsonLayout.print(caller, facts.now(), facts.siteName(), subject.root, entries.iterator());
+            case Json() -> JsonLayout.print(caller, now, siteName, subject.root, entries.iterator());
             case Text(var wrap) ->
                 entries.forEach(
                         entry -> FullLayout.print(page, subject.title + ": " + entry.name(), entry.attributes(), wrap));

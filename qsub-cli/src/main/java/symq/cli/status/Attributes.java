@@ -2,6 +2,7 @@ package symq.cli.status;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.cli.wording.ResourceWords;
+import symq.model.site.Catalog;
 
 /** Named values in the order that they are shown. A dot in a name nests it in JSON. */
 final class Attributes {
@@ -71,5 +74,19 @@ final class Attributes {
     /** Of an attribute that was added. */
     String text(String name) {
         return requireNonNull(byName.get(name), name).text();
+    }
+
+    /** A number if the resource is a count, and text if it is a size. */
+    void addAmount(String group, String resource, long amount, Catalog catalog) {
+        add(
+                group + "." + ResourceWords.name(resource),
+                catalog.isSize(resource)
+                        ? new Text(ResourceWords.value(resource, amount, catalog))
+                        : new Count(amount));
+    }
+
+    /** None leaves the attribute out. */
+    void addList(String name, Collection<String> items) {
+        add(name, items.isEmpty() ? null : String.join(",", items));
     }
 }

@@ -8,11 +8,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import symq.cli.wording.ChunkWords;
+import symq.cli.wording.EndWords;
 import symq.cli.wording.Remarks;
 import symq.cli.wording.WaitWords;
+import symq.model.job.Application;
+import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
-import symq.model.job.ExitStatus;
+import symq.model.job.Ending;
 import symq.model.job.Job;
+import symq.model.job.JobKind;
 import symq.model.job.Outcome;
 import symq.planner.rules.Wait;
 import symq.planner.scheduling.Prospect;
@@ -27,7 +32,7 @@ final class Comment {
         Outcome outcome = job.outcome();
         Attempt attempt = job.attempt();
         if (outcome != null) {
-            clauses.add(ending(job, outcome, dates, facts.siteName()));
+            clauses.add(ending(job, outcome, facts, dates));
         } else if (job.spec().isRecurring()) {
             Recurrence.of(job, facts, dates).map(Recurrence::comment).ifPresent(clauses::add);
         } else if (attempt == null || attempt.stranded()) {
@@ -40,8 +45,8 @@ final class Comment {
                         .ifPresent(prospect -> clauses.add("the next waits: " + reason(prospect.why(), dates)));
             }
         } else {
-            clauses.add(run(attempt, dates));
-            Optional.ofNullable(attempt.stop()).map(Comment::stop).ifPresent(clauses::add);
+            clauses.add(run(attempt, facts, dates));
+            Optional.ofNullable(attempt.stop()).map(EndWords::stopping).ifPresent(clauses::add);
             if (job.suspended()) {
                 clauses.add("suspended by " + attempt.suspendedBy());
             }
@@ -81,7 +86,7 @@ final class Comment {
             String why = job.whySetAside();
             clauses.add("Job held by " + holders + (why == null ? ", until qrls" : ", until qrls -h s: " + why));
         }
-        clauses.addAll(TieFacts.waiting(job, facts.live()));
+        clauses.addAll(RelatedJobs.waiting(job, facts.live()));
         Instant notBefore = job.spec().demand().notBefore();
         if (notBefore != null && notBefore.isAfter(facts.now())) {
             clauses.add("Job waits for its start time, " + dates.inComment(notBefore));
@@ -94,33 +99,24 @@ final class Comment {
         return clauses;
     }
 
-    private static String ending(Job job, Outcome outcome, Dates dates, String siteName) {
+    private static String ending(Job job, Outcome outcome, JobFacts facts, Dates dates) {
         Attempt attempt = job.attempt();
-        Integer status = outcome.exitStatus();
-        String remark = EndReason.of(job, outcome, siteName);
-        if (job.id().isArray() && status != null) {
-            return (job.application() == null ? "Job Array " : "Application ")
-                    + (status == 0 ? "finished" : "failed")
-                    + remark;
-        }
-        if (attempt == null || status == null) {
-            return (!job.spec().isRecurring() ? "Job did not run" : "Job recurs no more") + remark;
-        }
-        if (attempt.stop() != null || status > ExitStatus.SIGNAL_BASE) {
-            return run(attempt, dates) + " and terminated" + remark;
-        }
-        return run(attempt, dates) + (status == 0 ? " and finished" : " and failed") + remark;
+        boolean ran = !(outcome.ending() instanceof Ending.NotRun);
+        String how = outcome.succeeded() ? "finished" : "failed";
+        return switch (job.kind()) {
+                    case Application _ when ran -> "Application " + how;
+                    case ArraySpec _ when ran -> "Job Array " + how;
+                    case JobKind.Recurring _ -> "Job recurs no more";
+                    default ->
+                        ran && attempt != null
+                                ? run(attempt, facts, dates) + " and " + EndWords.verb(job, outcome)
+                                : "Job did not run";
+                }
+                + EndWords.reason(job, outcome, facts.siteName());
     }
 
-    private static String run(Attempt attempt, Dates dates) {
-        return "Job run at " + dates.inComment(attempt.started()) + " on " + Places.execVnode(attempt);
-    }
-
-    static String stop(Attempt.Stop stop) {
-        return switch (stop.cause()) {
-            case DELETED -> "being deleted by " + stop.by();
-            case RERUN -> "being rerun by " + stop.by();
-            case HOST_LOST -> "being stopped because host " + stop.by() + " is lost";
-        };
+    private static String run(Attempt attempt, JobFacts facts, Dates dates) {
+        return "Job run at " + dates.inComment(attempt.started()) + " on "
+                + ChunkWords.execVnode(attempt.slices(), facts.catalog());
     }
 }

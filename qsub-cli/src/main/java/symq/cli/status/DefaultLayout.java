@@ -3,7 +3,6 @@ package symq.cli.status;
 import java.time.Duration;
 import java.util.List;
 import symq.model.job.Job;
-import symq.model.job.Tasks;
 import symq.model.job.Usage;
 import symq.model.text.Times;
 
@@ -33,7 +32,7 @@ final class DefaultLayout {
                     .add(gap)
                     .whole(percent ? percentDone(job, facts) : cpuTime(job, facts), TIME_WIDTH)
                     .left(facts.state(job), 1)
-                    .left(job.queue(), text)
+                    .left(JobFacts.queue(job), text)
                     .endRow();
         }
     }
@@ -47,9 +46,8 @@ final class DefaultLayout {
         if (job.outcome() != null) {
             return "100";
         }
-        Tasks tasks = job.tasks();
-        if (tasks != null) {
-            return percent(tasks.ended(), job.indices().size());
+        if (job.hasTasks()) {
+            return percent(job.progress().ended(), job.indices().size());
         }
         Usage used = facts.usage(job).orElse(Usage.NONE);
         Duration cpuTime = job.spec().resources().cpuTime();

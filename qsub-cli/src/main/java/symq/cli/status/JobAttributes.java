@@ -1,29 +1,30 @@
 package symq.cli.status;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import symq.cli.command.HoldLetters;
+import symq.cli.wording.ChunkWords;
 import symq.cli.wording.Letters;
 import symq.model.job.Attempt;
+import symq.model.job.Ending;
 import symq.model.job.Job;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
+import symq.model.job.Labels;
 import symq.model.job.Outcome;
 import symq.model.job.Output;
 import symq.model.job.Usage;
 import symq.model.payload.Payload;
 import symq.model.resource.Resources;
-import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** The attributes of {@code qstat -f}. */
@@ -37,17 +38,19 @@ record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Job_Owner", job.owner().name() + "@" + spec.origin().host());
         facts.usage(job).ifPresent(usage -> addUsage(all, usage, spec.resources()));
         all.add("job_state", facts.state(job));
-        all.add("queue", job.queue());
+        all.add("queue", JobFacts.queue(job));
         all.add("server", facts.siteName());
         addOptions(all, job);
-        addRequest(all, spec.resources());
+        RequestAttributes.addStandard(all, spec.resources(), facts.catalog());
+        RequestAttributes.addSiteSpecific(all, spec.resources(), facts.catalog());
+        all.add("Resource_List.qos", spec.labels().get(Label.QOS));
         addTimes(all, job);
-        all.add("cron", spec.cron());
+        all.add("cron", spec.kind() instanceof JobKind.Recurring(String cron) ? cron : null);
         Recurrence.of(job, facts, dates).ifPresent(recurrence -> recurrence.addTo(all));
         addRun(all, job);
         addSubmission(all, job);
-        TieFacts.addAttributes(all, job, facts);
-        all.add("project", project(job));
+        RelatedJobs.addAttributes(all, job, facts);
+        all.add("project", JobFacts.project(job));
         return all;
     }
 
@@ -57,9 +60,9 @@ record JobAttributes(JobFacts facts, Dates dates) {
                 "resources_used.cpupercent",
                 wallMillis == 0 ? 0 : 100 * usage.cpuTime().toMillis() / wallMillis);
         all.add("resources_used.cput", Times.format(usage.cpuTime()));
-        all.add("resources_used.mem", Places.kilobytes(usage.peakMemoryBytes()));
+        all.add("resources_used.mem", ChunkWords.kilobytes(usage.peakMemoryBytes()));
         all.add("resources_used.ncpus", resources.processors());
-        all.add("resources_used.vmem", Places.kilobytes(usage.peakVirtualBytes()));
+        all.add("resources_used.vmem", ChunkWords.kilobytes(usage.peakVirtualBytes()));
         all.add("resources_used.walltime", Times.format(usage.walltime()));
     }
 
@@ -67,6 +70,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         JobSpec spec = job.spec();
         all.add("Account_Name", spec.labels().get(Label.ACCOUNT));
         all.add("Error_Path", path(job, spec.output().stderr()));
+        all.add("group_list", spec.labels().get(Label.GROUP));
         all.add("Hold_Types", HoldLetters.of(job.holds()));
         all.add("interactive", spec.isInteractive() ? "True" : null);
         all.add(
@@ -82,28 +86,6 @@ record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Output_Path", path(job, spec.output().stdout()));
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
-    }
-
-    private static void addRequest(Attributes all, Resources resources) {
-        all.add("Resource_List.cput", time(resources.cpuTime()));
-        all.add("Resource_List.mem", size(resources.memoryBytes()));
-        if (resources.chunks().stream().anyMatch(chunk -> chunk.mpiProcesses() != 1)) {
-            all.add(
-                    "Resource_List.mpiprocs",
-                    resources.chunks().stream()
-                            .mapToLong(chunk -> (long) chunk.count() * chunk.mpiProcesses())
-                            .sum());
-        }
-        all.add("Resource_List.ncpus", resources.processors());
-        if (resources.gpus() > 0) {
-            all.add("Resource_List.ngpus", resources.gpus());
-        }
-        all.add("Resource_List.nodect", resources.chunkCount());
-        all.add("Resource_List.place", Places.place(resources));
-        all.add("Resource_List.pmem", size(resources.size().processMemoryBytes()));
-        all.add("Resource_List.select", Places.select(resources));
-        all.add("Resource_List.vmem", size(resources.size().virtualMemoryBytes()));
-        all.add("Resource_List.walltime", time(resources.walltime()));
     }
 
     private void addTimes(Attributes all, Job job) {
@@ -125,8 +107,8 @@ record JobAttributes(JobFacts facts, Dates dates) {
 
     private void addRun(Attributes all, Job job) {
         JobFacts.attempt(job).ifPresent(attempt -> {
-            all.add("exec_host", Places.execHost(attempt));
-            all.add("exec_vnode", Places.execVnode(attempt));
+            all.add("exec_host", ChunkWords.execHost(attempt.slices()));
+            all.add("exec_vnode", ChunkWords.execVnode(attempt.slices(), facts.catalog()));
         });
         facts.session(job).ifPresent(session -> all.add("session_id", session));
         all.add("substate", substate(job));
@@ -151,6 +133,15 @@ record JobAttributes(JobFacts facts, Dates dates) {
                         words.stream().map(JobAttributes::quoted).collect(Collectors.joining(" "))));
         List<String> warnings = job.spec().origin().warnings();
         all.add("Submit_warnings", warnings.isEmpty() ? null : String.join(" | ", warnings));
+        List<Labels.Foreign> foreign = job.spec().labels().foreign();
+        all.add("Submit_ignored", foreign.isEmpty() ? null : ignored(foreign));
+    }
+
+    /** As in {@code queue gpu, feature ib}. */
+    static String ignored(List<Labels.Foreign> words) {
+        return words.stream()
+                .map(word -> word.kind().name().toLowerCase(Locale.ROOT) + " " + word.text())
+                .collect(Collectors.joining(", "));
     }
 
     /** OpenPBS's numbers. */
@@ -162,11 +153,12 @@ record JobAttributes(JobFacts facts, Dates dates) {
             case RUNNING -> job.suspended() ? 43 : 42;
             case EXITING -> 51;
             case FINISHED -> {
-                Integer status = requireNonNull(job.outcome()).exitStatus();
-                if (status == null || JobFacts.attempt(job).map(Attempt::stop).isPresent()) {
+                Outcome outcome = requireNonNull(job.outcome());
+                if (outcome.ending() instanceof Ending.NotRun
+                        || JobFacts.attempt(job).map(Attempt::stop).isPresent()) {
                     yield 91;
                 }
-                yield status == 0 ? 92 : 93;
+                yield outcome.succeeded() ? 92 : 93;
             }
         };
     }
@@ -175,19 +167,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
         return job.spec().origin().host() + ":" + Output.expand(template, job.id(), facts.siteName());
     }
 
-    static String project(Job job) {
-        return requireNonNullElse(job.spec().demand().project(), "_pbs_project_default");
-    }
-
     private static String quoted(String word) {
         return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
-    }
-
-    private static @Nullable String size(long bytes) {
-        return bytes == 0 ? null : Sizes.format(bytes);
-    }
-
-    private static @Nullable String time(@Nullable Duration length) {
-        return length == null ? null : Times.format(length);
     }
 }

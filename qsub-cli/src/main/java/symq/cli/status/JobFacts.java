@@ -1,5 +1,7 @@
 package symq.cli.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +18,8 @@ import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.payload.Payload;
+import symq.model.site.Budget;
+import symq.model.site.Catalog;
 import symq.model.state.State;
 import symq.planner.scheduling.Outlook;
 import symq.planner.scheduling.PolicyPlanner;
@@ -152,5 +156,26 @@ final class JobFacts {
             case Report.Ended(PartEnd.Released released) -> released.usage();
             case Report.Ended _ -> Usage.NONE;
         };
+    }
+
+    Catalog catalog() {
+        return live.site().catalog();
+    }
+
+    /** The queue that it runs or ran in, or else all that it waits in. */
+    static List<String> queues(Job job) {
+        return attempt(job)
+                .map(attempt -> List.of(attempt.queue()))
+                .orElse(job.demand().queues());
+    }
+
+    /** Its {@link #queues}, with commas between them. */
+    static String queue(Job job) {
+        List<String> queues = queues(job);
+        return queues.size() == 1 ? queues.getFirst() : String.join(",", queues);
+    }
+
+    static String project(Job job) {
+        return requireNonNullElse(job.demand().project(), Budget.DEFAULT_PROJECT);
     }
 }

@@ -32,7 +32,7 @@ final class JsonLayout {
     private JsonLayout() {}
 
     /** With no entries, {@code root} is left out. */
-    static void print(Caller caller, Instant now, String siteName, String root, Iterator<Listed> entries) {
+    static void print(Caller caller, Instant now, String siteName, String root, Iterator<NamedAttributes> entries) {
         var bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = FACTORY.createGenerator(INDENTED, bytes)) {
             json.writeStartObject();
@@ -56,7 +56,7 @@ final class JsonLayout {
         caller.write(Caller.Channel.STDOUT, bytes.toByteArray());
     }
 
-    private static void write(JsonGenerator json, Listed entry) {
+    private static void write(JsonGenerator json, NamedAttributes entry) {
         json.writeObjectPropertyStart(entry.name());
         String group = "";
         for (Map.Entry<String, Attributes.Value> attribute : entry.attributes().entries()) {

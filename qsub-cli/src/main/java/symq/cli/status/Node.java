@@ -13,8 +13,11 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.cli.wording.ChunkWords;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
+import symq.model.site.Catalog;
 import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.state.State;
@@ -123,15 +126,34 @@ record Node(String name, State state) {
         if (!jobs.isEmpty()) {
             all.add("jobs", new Attributes.Items(jobs));
         }
+        Set<String> features = features();
+        all.addList("properties", features);
+        // First, so that a resource of the same name prevails.
+        features.forEach(feature -> all.add("resources_available." + feature, "True"));
         all.add("resources_available.host", name);
-        memoryBytes().ifPresent(bytes -> all.add("resources_available.mem", Places.kilobytes(bytes)));
+        memoryBytes().ifPresent(bytes -> all.add("resources_available.mem", ChunkWords.kilobytes(bytes)));
         all.add("resources_available.ncpus", processors());
         all.add("resources_available.ngpus", gpus());
-        all.add("resources_assigned.mem", Places.kilobytes(takenMemoryBytes()));
+        Catalog catalog = state.site().catalog();
+        Amounts available = state.machine().fieldsOn(name).stream()
+                .map(field -> field.spec().resources())
+                .reduce(Amounts.NONE, Amounts::plus);
+        Amounts assigned = slices().map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
+        Set<String> declared = available.max(assigned).declared().keySet();
+        declared.forEach(resource -> all.addAmount("resources_available", resource, available.get(resource), catalog));
+        all.add("resources_assigned.mem", ChunkWords.kilobytes(assigned.memoryBytes()));
         all.add("resources_assigned.ncpus", takenProcessors());
         all.add("resources_assigned.ngpus", takenGpus());
+        declared.forEach(resource -> all.addAmount("resources_assigned", resource, assigned.get(resource), catalog));
         all.add("comment", comment().orElse(null));
         return all;
+    }
+
+    /** Those that any of its fields has. */
+    Set<String> features() {
+        return state.machine().fieldsOn(name).stream()
+                .flatMap(field -> field.features().stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Empty until the host has said how much it has. */

@@ -5,6 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
@@ -24,7 +26,7 @@ public final class Pbsnodes {
 
     public static final Syntax SYNTAX = Syntax.of(
                     "pbsnodes",
-                    "pbsnodes [-S [-j]] [-F json|dsv] (-a | -l | HOST...) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
+                    "pbsnodes [-S [-j]] [-F json|dsv] (-a | -l | HOST... | :FEATURE) | pbsnodes (-o [-C COMMENT] | -r) HOST...",
                     "Shows hosts, or takes them off line and back. Jobs on an offline host run on; it gets no new ones.")
             .flag("-a", "show all hosts")
             .flag("-l", "list the hosts that are down or offline")
@@ -66,7 +68,7 @@ public final class Pbsnodes {
         }
         for (String server : arguments.values("-s")) {
             if (!JobLookup.isServer(server, state)) {
-                throw SiteStatus.unknownServer(server, state);
+                throw Destinations.unknownServer(server, state);
             }
         }
         List<Node> nodes = nodes(changing ? state : cluster.withUnrecordedSilence(state));
@@ -87,9 +89,10 @@ public final class Pbsnodes {
                     node -> summary ? NodeTable.summary(node, facts, withJobs) : node.attributes(false);
             format.print(
                     caller,
-                    facts,
+                    facts.now(),
+                    facts.siteName(),
                     AttributeFormat.Subject.HOST,
-                    nodes.stream().map(node -> new Listed(node.name(), attributes.apply(node))));
+                    nodes.stream().map(node -> new NamedAttributes(node.name(), attributes.apply(node))));
         } else if (summary && !nodes.isEmpty()) {
             NodeTable.print(page, nodes, facts, withJobs);
         } else {
@@ -120,7 +123,12 @@ public final class Pbsnodes {
     private List<Node> nodes(State state) {
         Set<String> known = Node.names(state);
         List<Node> nodes = new ArrayList<>();
-        for (String name : arguments.operands().isEmpty() ? known : new LinkedHashSet<>(arguments.operands())) {
+        Set<String> names = arguments.operands().isEmpty()
+                ? known
+                : arguments.operands().stream()
+                        .flatMap(operand -> hostsMeant(operand, state))
+                        .collect(Collectors.toCollection(LinkedHashSet::new));
+        for (String name : names) {
             var node = new Node(name, state);
             if (!known.contains(name)) {
                 status = JobLookup.about(PbsError.UNKNOWN_HOST, name).report(caller);
@@ -129,6 +137,16 @@ public final class Pbsnodes {
             }
         }
         return nodes;
+    }
+
+    /** TORQUE's {@code :FEATURE} stands for the hosts that have it. With none, it is an unknown host. */
+    private static Stream<String> hostsMeant(String operand, State state) {
+        List<String> having = !operand.startsWith(":")
+                ? List.of()
+                : state.machine().hosts().stream()
+                        .filter(host -> new Node(host, state).features().contains(operand.substring(1)))
+                        .toList();
+        return having.isEmpty() ? Stream.of(operand) : having.stream();
     }
 
     private void change(Node node) {

@@ -2,7 +2,6 @@ package symq.cli.status;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Predicate;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -14,6 +13,7 @@ import symq.model.job.ArraySpec;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.Label;
+import symq.model.site.Catalog;
 import symq.model.text.Names;
 
 /** Prints the ids of the jobs that meet every condition, for other commands to act on. */
@@ -53,19 +53,23 @@ public final class Qselect {
             throw Failure.usage(
                     "unexpected operand " + Names.brief(arguments.operands().getFirst()));
         }
+        var facts = new JobFacts(cluster, cluster.state(), cluster.now());
         Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u"));
         for (Arguments.Option option : arguments.options()) {
-            wanted = wanted.and(condition(option));
+            wanted = wanted.and(condition(option, facts.catalog()));
         }
         String states = states(arguments);
         boolean history = arguments.anyOf("-x", "-H").isPresent() || states.contains("F");
         boolean allTasks = arguments.has("-T");
         // TORQUE's clients know an array only by its tasks.
         Predicate<Job> byTask = array -> allTasks || (!arguments.has("-J") && isTorqueArray(array));
-        var facts = new JobFacts(cluster, cluster.state(), cluster.now());
-        Optional<String> queue = arguments.value("-q").flatMap(text -> Selection.queueIn(text, facts.live()));
+
+        Predicate<Job> inQueue = arguments
+                .value("-q")
+                .map(text -> Destinations.jobs(text, facts.live()))
+                .orElse(_ -> true);
         wanted = wanted.and(job -> !job.id().isArray() || !byTask.test(job))
-                .and(job -> queue.map(job.queue()::equals).orElse(true))
+                .and(inQueue)
                 .and(job -> states.isEmpty() ? history || job.outcome() == null : states.contains(facts.state(job)));
         var selection =
                 new Selection(caller, cluster, List.of(), new Selection.Scope(history, history, byTask, wanted));
@@ -76,8 +80,7 @@ public final class Qselect {
     }
 
     private static boolean isTorqueArray(Job job) {
-        ArraySpec array = job.kind() instanceof ArraySpec spec ? spec : null;
-        return array != null && array.knownByTasks();
+        return job.kind() instanceof ArraySpec array && array.knownByTasks();
     }
 
     private static String states(Arguments arguments) {
@@ -88,12 +91,12 @@ public final class Qselect {
         return states.replace("C", "FX");
     }
 
-    private static Predicate<Job> condition(Arguments.Option option) {
+    private static Predicate<Job> condition(Arguments.Option option, Catalog catalog) {
         String value = option.value();
         return switch (option.name()) {
             case "-N" -> job -> job.spec().name().equals(value);
             case "-A" -> job -> value.equals(job.spec().labels().get(Label.ACCOUNT));
-            case "-P" -> job -> value.equals(JobAttributes.project(job));
+            case "-P" -> job -> value.equals(JobFacts.project(job));
             case "-H" -> job -> job.outcome() != null;
             case "-J" -> job -> job.id().isArray() || job.id().isTask();
             case "-h" -> holds(value);
@@ -104,7 +107,7 @@ public final class Qselect {
                 yield job -> job.spec().rerunnable() == value.equals("y");
             }
             case "-p" -> Comparisons.ofPriority(value);
-            case "-l" -> Comparisons.ofResources(value);
+            case "-l" -> Comparisons.ofResources(value, catalog);
             default -> _ -> true;
         };
     }

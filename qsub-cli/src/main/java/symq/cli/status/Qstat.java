@@ -81,7 +81,12 @@ public final class Qstat {
         if (xml) {
             XmlLayout.print(page, entries(jobs, facts, Dates.of(caller)));
         } else if (arguments.has("-f")) {
-            format.print(caller, facts, AttributeFormat.Subject.JOB, entries(jobs, facts, Dates.of(caller)));
+            format.print(
+                    caller,
+                    facts.now(),
+                    facts.siteName(),
+                    AttributeFormat.Subject.JOB,
+                    entries(jobs, facts, Dates.of(caller)));
         } else if (!jobs.isEmpty()) {
             printTable(caller, page, arguments, jobs, facts);
         }
@@ -112,9 +117,9 @@ public final class Qstat {
                         .isPresent();
     }
 
-    private static Stream<Listed> entries(List<Job> jobs, JobFacts facts, Dates dates) {
+    private static Stream<NamedAttributes> entries(List<Job> jobs, JobFacts facts, Dates dates) {
         var attributes = new JobAttributes(facts, dates);
-        return jobs.stream().map(job -> new Listed(facts.id(job), attributes.of(job)));
+        return jobs.stream().map(job -> new NamedAttributes(facts.id(job), attributes.of(job)));
     }
 
     private static Selection.Scope scope(Arguments arguments, boolean xml, Instant now) {

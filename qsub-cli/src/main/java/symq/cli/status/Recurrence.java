@@ -4,11 +4,14 @@ import java.util.Optional;
 import symq.model.agenda.Series;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 
 /** What is shown of a live recurring job. */
-record Recurrence(Job template, Series series, String siteName, Dates dates) {
+record Recurrence(Job template, String cron, Series series, String siteName, Dates dates) {
     static Optional<Recurrence> of(Job job, JobFacts facts, Dates dates) {
-        return facts.series(job).map(series -> new Recurrence(job, series, facts.siteName(), dates));
+        return job.kind() instanceof JobKind.Recurring(String cron)
+                ? facts.series(job).map(series -> new Recurrence(job, cron, series, facts.siteName(), dates))
+                : Optional.empty();
     }
 
     void addTo(Attributes all) {
@@ -20,6 +23,6 @@ record Recurrence(Job template, Series series, String siteName, Dates dates) {
     String comment() {
         String next = template.holds().isEmpty() ? "next on " + dates.inComment(series.next()) : "held until qrls";
         String skipped = series.skipped() == null ? "" : "; the last firing was skipped: " + series.skipped();
-        return "Job recurs at '" + template.spec().cron() + "', " + next + skipped;
+        return "Job recurs at '" + cron + "', " + next + skipped;
     }
 }

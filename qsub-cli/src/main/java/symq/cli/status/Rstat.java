@@ -8,7 +8,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -16,8 +15,9 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.ReservationIds;
 import symq.cli.command.Syntax;
+import symq.cli.wording.ChunkWords;
 import symq.model.agenda.Reservation;
-import symq.model.resource.Resources;
+import symq.model.site.Catalog;
 import symq.model.text.OsText;
 
 /** Lists reservations and maintenance windows. */
@@ -35,12 +35,14 @@ public final class Rstat {
 
     private final Caller caller;
     private final String site;
+    private final Catalog catalog;
     private final Instant now;
     private final Dates dates;
 
     private Rstat(Caller caller, Cluster cluster) {
         this.caller = caller;
         site = cluster.state().site().name();
+        catalog = cluster.state().site().catalog();
         now = cluster.now();
         dates = Dates.of(caller);
     }
@@ -88,20 +90,21 @@ public final class Rstat {
         all.add("reserve_start", dates.ctime(reservation.start()));
         all.add("reserve_end", dates.ctime(reservation.end()));
         all.add("reserve_duration", seconds(reservation));
-        Resources resources = reservation.resources();
-        if (resources == null) {
-            all.add("resv_nodes", String.join("+", reservation.hosts()));
-        } else {
-            all.add("queue", reservation.id());
-            all.add("Resource_List.ncpus", resources.processors());
-            all.add("Resource_List.select", Places.select(resources));
-            all.add("Resource_List.place", Places.place(resources));
-            all.add("resv_nodes", Places.execVnode(reservation.slices()));
-            all.add(
-                    "Authorized_Users",
-                    Stream.concat(Stream.of(reservation.owner().name()), reservation.users().stream())
-                            .distinct()
-                            .collect(Collectors.joining(",")));
+        switch (reservation.purpose()) {
+            case Reservation.ForMaintenance(var hosts) -> all.add("resv_nodes", String.join("+", hosts));
+            case Reservation.ForJobs(var users, var resources, var slices) -> {
+                all.add("queue", reservation.id());
+                all.add("Resource_List.ncpus", resources.processors());
+                all.add("Resource_List.select", ChunkWords.select(resources, catalog));
+                all.add("Resource_List.place", ChunkWords.place(resources));
+                RequestAttributes.addSiteSpecific(all, resources, catalog);
+                all.add("resv_nodes", ChunkWords.execVnode(slices, catalog));
+                all.addList(
+                        "Authorized_Users",
+                        Stream.concat(Stream.of(reservation.owner().name()), users.stream())
+                                .distinct()
+                                .toList());
+            }
         }
         caller.print("Resv ID: " + id(reservation) + "\n");
         all.forEach((name, value) -> caller.print(name + " = " + OsText.printable(value.text()) + "\n"));

@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -16,6 +15,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.wording.PbsError;
+import symq.model.job.Application;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -74,10 +74,9 @@ final class Selection {
     }
 
     private void pick(String operand) {
-        int at = operand.indexOf('@');
-        String queue = at < 0 ? operand : operand.substring(0, at);
-        boolean isQueue = lookup.state().queue(queue).isPresent();
-        if (operand.isEmpty() || (!isQueue && Character.isDigit(operand.charAt(0)))) {
+
+        if (operand.isEmpty()
+                || (Character.isDigit(operand.charAt(0)) && !Destinations.isQueue(operand, lookup.state()))) {
             JobLookup.Named named = lookup.named(operand);
             Job job = job(named.id());
             Indices range = named.range();
@@ -87,20 +86,8 @@ final class Selection {
                 pickTasks(job, lookup.tasksIn(job.id(), range), scope.wanted());
             }
         } else {
-            Optional<String> only = queueIn(operand, lookup.state());
-            pickAll(scope.wanted().and(job -> only.map(job.queue()::equals).orElse(true)));
+            pickAll(scope.wanted().and(Destinations.jobs(operand, lookup.state())));
         }
-    }
-
-    /** Reads {@code QUEUE} or {@code QUEUE@SITE}; empty for {@code @SITE}, which is every queue. */
-    static Optional<String> queueIn(String destination, State state) {
-        int at = destination.indexOf('@');
-        String queue = at < 0 ? destination : destination.substring(0, at);
-        if ((at != 0 && state.queue(queue).isEmpty())
-                || (at >= 0 && !JobLookup.isServer(destination.substring(at + 1), state))) {
-            throw JobLookup.about(PbsError.UNKNOWN_QUEUE, destination);
-        }
-        return at == 0 ? Optional.empty() : Optional.of(queue);
     }
 
     private Job job(JobId id) {
@@ -126,7 +113,7 @@ final class Selection {
             return;
         }
         // A listing of one user, or of running jobs, is spared the millions that it would not show.
-        if (job.application() != null || filter.test(job.task(0)) || filter.test(job.droppedTask(0))) {
+        if (job.kind() instanceof Application || filter.test(job.task(0)) || filter.test(job.droppedTask(0))) {
             pickTasks(job, job.indices(), filter);
         } else {
             lookup.state().liveTasks(job.id()).forEach(task -> pick(task, filter));

@@ -1,27 +1,26 @@
 package symq.cli.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
-import symq.cli.command.Syntax;
-import symq.model.Limits;
-import symq.model.job.Job;
-import symq.model.resource.Slice;
+import symq.model.resource.Amounts;
 import symq.model.site.QueueSpec;
-import symq.model.site.RunLimits;
 import symq.model.state.State;
-import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
@@ -35,7 +34,7 @@ final class SiteStatus {
     private final Caller caller;
     private final JobFacts facts;
     private final State state;
-    private final Map<String, Census> byQueue;
+
     private final Page page;
     private int status;
 
@@ -43,7 +42,7 @@ final class SiteStatus {
         this.caller = caller;
         state = cluster.state();
         facts = new JobFacts(cluster, state, cluster.now());
-        byQueue = Census.byQueue(facts);
+
         page = new Page(caller);
     }
 
@@ -61,13 +60,19 @@ final class SiteStatus {
         List<String> strangers = arguments.operands().stream()
                 .filter(name -> !JobLookup.isServer(name.replaceFirst("^@", ""), state))
                 .toList();
-        strangers.forEach(name -> status = unknownServer(name, state).report(caller));
+        strangers.forEach(
+                name -> status = Destinations.unknownServer(name, state).report(caller));
         if (!strangers.isEmpty() && strangers.size() == arguments.operands().size()) {
             return;
         }
-        Census census = Census.sum(byQueue.values());
+        StateCounts jobs = StateCounts.of(facts, _ -> true);
         if (arguments.has("-f")) {
-            format.print(caller, facts, AttributeFormat.Subject.SERVER, Stream.of(server(census)));
+            format.print(
+                    caller,
+                    facts.now(),
+                    facts.siteName(),
+                    AttributeFormat.Subject.SERVER,
+                    Stream.of(SiteAttributes.ofServer(facts, jobs)));
             return;
         }
         int width = Math.max(NAME_WIDTH, facts.siteName().length());
@@ -75,31 +80,27 @@ final class SiteStatus {
         page.add("-".repeat(width) + " ----- ----- " + STATE_RULES + "-----------")
                 .endLine();
         page.left(facts.siteName(), width);
-        counts(0, census.total());
-        states(census);
+        counts(0, jobs.total());
+        states(jobs);
         page.add("Active").endLine();
-    }
-
-    static Failure unknownServer(String name, State state) {
-        return new Failure(
-                Failure.GENERAL,
-                "unknown server " + Names.brief(name) + "; this spool's is "
-                        + state.site().name());
     }
 
     private void showQueues(Arguments arguments, AttributeFormat format) {
         List<QueueSpec> queues = queues(arguments.operands());
+        Map<String, StateCounts> byQueue = StateCounts.byQueue(facts);
+        Function<QueueSpec, StateCounts> jobs = queue -> byQueue.getOrDefault(queue.name(), new StateCounts());
         int width = queues.stream().mapToInt(queue -> queue.name().length()).reduce(NAME_WIDTH, Math::max);
         if (arguments.has("-f")) {
             format.print(
                     caller,
-                    facts,
+                    facts.now(),
+                    facts.siteName(),
                     AttributeFormat.Subject.QUEUE,
-                    queues.stream().map(this::queue));
+                    queues.stream().map(queue -> SiteAttributes.ofQueue(facts, queue, jobs.apply(queue))));
         } else if (!queues.isEmpty() && arguments.has("-q")) {
-            printLimits(queues, width);
+            printLimits(queues, jobs, width);
         } else if (!queues.isEmpty()) {
-            printCounts(queues, width);
+            printCounts(queues, jobs, width);
         }
     }
 
@@ -111,9 +112,9 @@ final class SiteStatus {
         Set<QueueSpec> picked = new LinkedHashSet<>(operands.isEmpty() ? all : List.of());
         for (String operand : operands) {
             try {
-                Optional<String> name = Selection.queueIn(operand, state);
+                List<String> names = Destinations.queues(operand, state);
                 all.stream()
-                        .filter(queue -> name.map(queue.name()::equals).orElse(true))
+                        .filter(queue -> names.isEmpty() || names.contains(queue.name()))
                         .forEach(picked::add);
             } catch (Failure failure) {
                 status = failure.report(caller);
@@ -122,7 +123,7 @@ final class SiteStatus {
         return List.copyOf(picked);
     }
 
-    private void printCounts(List<QueueSpec> queues, int width) {
+    private void printCounts(List<QueueSpec> queues, Function<QueueSpec, StateCounts> jobs, int width) {
         page.left("Queue", width)
                 .add("  Max   Tot Ena Str " + STATE_TITLES + "Type")
                 .endLine();
@@ -130,14 +131,16 @@ final class SiteStatus {
                 .endLine();
         for (QueueSpec queue : queues) {
             page.left(queue.name(), width);
-            counts(0, census(queue).total());
+            counts(
+                    requireNonNullElse(queue.total().jobs(), 0),
+                    jobs.apply(queue).total());
             page.right(queue.takesJobs() ? "yes" : "no", 3).right(queue.startsJobs() ? "yes" : "no", 3);
-            states(census(queue));
+            states(jobs.apply(queue));
             page.add("Exe*").endLine();
         }
     }
 
-    private void printLimits(List<QueueSpec> queues, int width) {
+    private void printLimits(List<QueueSpec> queues, Function<QueueSpec, StateCounts> jobs, int width) {
         page.add("\nserver: " + facts.siteName() + "\n").endLine();
         page.left("Queue", width)
                 .add("Memory CPU Time Walltime Node   Run   Que   Lm  State")
@@ -145,97 +148,33 @@ final class SiteStatus {
         page.add("-".repeat(width) + " ------ -------- -------- ---- ----- ----- ----  -----")
                 .endLine();
         for (QueueSpec queue : queues) {
+            OptionalLong memory = queue.perJob().amounts().on(Amounts.MEMORY);
             String walltime = Optional.ofNullable(queue.perJob().walltime())
                     .map(Times::format)
                     .orElse("--   ");
             page.left(queue.name(), width)
-                    .add("  --      --    ")
+                    .whole(memory.isPresent() ? Sizes.format(memory.getAsLong()) : "--  ", 6)
+                    .add("   --    ")
                     .whole(walltime, 8)
                     .add(" --  ");
-            counts(census(queue).running(), census(queue).in("QHW"));
-            page.add("  --   " + (queue.takesJobs() ? "E" : "D") + (queue.startsJobs() ? " R" : " S"))
+            counts(jobs.apply(queue).running(), jobs.apply(queue).in("QHW"));
+            page.whole(Objects.toString(queue.total().jobs(), "--"), 4)
+                    .add("  " + (queue.takesJobs() ? "E" : "D") + (queue.startsJobs() ? " R" : " S"))
                     .endLine();
         }
-        Census sum = Census.sum(queues.stream().map(this::census).toList());
+        StateCounts sum =
+                StateCounts.of(facts, queues.stream().map(QueueSpec::name).collect(Collectors.toSet())::contains);
         String margin = " ".repeat(width + " ------ -------- -------- ---- ".length());
         page.add(margin + "----- -----\n" + margin);
         counts(sum.running(), sum.in("QHW"));
         page.endRow();
     }
 
-    private void states(Census census) {
-        counts(census.in("Q"), census.running(), census.in("H"), census.in("W"), 0, census.in("E"));
+    private void states(StateCounts jobs) {
+        counts(jobs.in("Q"), jobs.running(), jobs.in("H"), jobs.in("W"), 0, jobs.in("E"));
     }
 
     private void counts(int... numbers) {
         IntStream.of(numbers).forEach(number -> page.whole(Integer.toString(number), COUNT_WIDTH));
-    }
-
-    private Census census(QueueSpec queue) {
-        return byQueue.getOrDefault(queue.name(), new Census());
-    }
-
-    private Listed server(Census census) {
-        var all = new Attributes();
-        all.add("server_state", "Active");
-        all.add("server_host", facts.siteName());
-        all.add("scheduling", "True");
-        census.addTo(all);
-        all.add("operators", list(state.site().operators()));
-        all.add("default_queue", state.site().defaultQueue().name());
-        all.add("query_other_jobs", "True");
-        addAssigned(all, _ -> true);
-        all.add("max_array_size", Limits.TASKS_PER_ARRAY);
-        all.add("job_history_enable", "True");
-        all.add("pbs_version", Syntax.PBS_VERSION);
-        return new Listed(facts.siteName(), all);
-    }
-
-    private Listed queue(QueueSpec queue) {
-        var all = new Attributes();
-        all.add("queue_type", "Execution");
-        if (queue.priority() != 0) {
-            all.add("Priority", queue.priority());
-        }
-        census(queue).addTo(all);
-        all.add("acl_users", list(queue.access().users()));
-        all.add("acl_groups", list(queue.access().groups()));
-        Optional.ofNullable(queue.perJob().processors()).ifPresent(most -> all.add("resources_max.ncpus", most));
-        Optional.ofNullable(queue.perJob().walltime())
-                .ifPresent(most -> all.add("resources_max.walltime", Times.format(most)));
-        Optional.ofNullable(queue.defaults().memoryBytes())
-                .ifPresent(bytes -> all.add("resources_default.pmem", Sizes.format(bytes)));
-        Optional.ofNullable(queue.defaults().walltime())
-                .ifPresent(usual -> all.add("resources_default.walltime", Times.format(usual)));
-        addAssigned(all, job -> job.queue().equals(queue.name()));
-        RunLimits limits = queue.perUser();
-        all.add("max_run", perUser(limits.jobs()));
-        all.add("max_run_res.ncpus", perUser(limits.processors()));
-        all.add("max_run_res.ngpus", perUser(limits.gpus()));
-        all.add("enabled", queue.takesJobs() ? "True" : "False");
-        all.add("started", queue.startsJobs() ? "True" : "False");
-        return new Listed(queue.name(), all);
-    }
-
-    private void addAssigned(Attributes all, Predicate<Job> counted) {
-        List<Slice> slices = state.jobsUnderWay().stream()
-                .filter(counted)
-                .flatMap(job -> JobFacts.attempt(job).stream())
-                .flatMap(attempt -> attempt.slices().stream())
-                .toList();
-        all.add(
-                "resources_assigned.mem",
-                Sizes.format(slices.stream().mapToLong(Slice::memoryBytes).sum()));
-        all.add(
-                "resources_assigned.ncpus",
-                slices.stream().mapToLong(slice -> slice.processors().size()).sum());
-    }
-
-    private static @Nullable String perUser(@Nullable Integer most) {
-        return most == null ? null : "[u:PBS_GENERIC=" + most + "]";
-    }
-
-    private static @Nullable String list(List<String> names) {
-        return names.isEmpty() ? null : String.join(",", names);
     }
 }

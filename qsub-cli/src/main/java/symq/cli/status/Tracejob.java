@@ -13,6 +13,7 @@ import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
 import symq.model.event.Happening;
 import symq.model.job.Job;
+import symq.model.site.Site;
 import symq.model.text.OsText;
 
 /** Tells what has happened to jobs, from the ledger. */
@@ -56,18 +57,19 @@ public final class Tracejob {
         var lookup = new JobLookup(cluster);
         return Failure.tryEach(caller, arguments.operands(), operand -> {
             Job job = lookup.job(lookup.find(operand));
-            var story = new Story(job, lookup.state().site().name());
+            Site site = lookup.state().site();
+            var lines = new EventLines(job, site.name(), site.catalog());
             var page = new Page(caller);
-            page.add("\nJob: " + job.id().on(story.siteName()) + "\n").endLine();
+            page.add("\nJob: " + job.id().on(lines.siteName()) + "\n").endLine();
             cluster.story(job.id()).stream()
                     .filter(happening -> !happening.time().isBefore(since))
-                    .forEach(happening -> print(page, story, happening, arguments, Dates.of(caller)));
+                    .forEach(happening -> print(page, lines, happening, arguments, Dates.of(caller)));
             page.send();
         });
     }
 
-    private static void print(Page page, Story story, Happening happening, Arguments arguments, Dates dates) {
-        for (Story.Line line : story.tell(happening.event(), dates)) {
+    private static void print(Page page, EventLines lines, Happening happening, Arguments arguments, Dates dates) {
+        for (EventLines.Line line : lines.of(happening.event(), dates)) {
             if (!arguments.has("-" + Character.toLowerCase(line.log()))) {
                 page.add(STAMP.format(happening.time().atZone(dates.zone())) + "  " + line.log() + "    ")
                         .add(OsText.printable(

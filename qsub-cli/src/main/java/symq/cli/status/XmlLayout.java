@@ -8,7 +8,7 @@ import symq.model.text.OsText;
 final class XmlLayout {
     private XmlLayout() {}
 
-    static void print(Page page, Stream<Listed> jobs) {
+    static void print(Page page, Stream<NamedAttributes> jobs) {
         page.add("<?xml version=\"1.0\"?>\n<Data>");
         jobs.forEach(job -> {
             page.add("<Job>" + element("Job_Id", job.name()));
@@ -17,10 +17,12 @@ final class XmlLayout {
                     job.attributes().entries()) {
                 int dot = attribute.getKey().indexOf('.');
                 String wanted = attribute.getKey().substring(0, Math.max(0, dot));
+                String text = attribute.getValue().text();
                 page.add(between(group, wanted))
-                        .add(asTorque(
-                                attribute.getKey().substring(dot + 1),
-                                attribute.getValue().text()));
+                        .add(
+                                dot < 0
+                                        ? asTorque(attribute.getKey(), text)
+                                        : element(attribute.getKey().substring(dot + 1), text));
                 group = wanted;
             }
             page.add(between(group, "") + "</Job>").sendIfFull();

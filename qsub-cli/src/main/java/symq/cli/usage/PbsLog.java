@@ -10,10 +10,11 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import symq.accounting.Accounts;
 import symq.accounting.Run;
-import symq.cli.status.Places;
+import symq.cli.wording.ChunkWords;
 import symq.model.job.ExitStatus;
 import symq.model.job.Usage;
 import symq.model.resource.Slice;
+import symq.model.site.Catalog;
 import symq.model.text.OsText;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
@@ -93,8 +94,8 @@ final class PbsLog {
         if (run.started() != null) {
             put("start", run.started().getEpochSecond());
             // Made of hosts' and fields' names, which hold no separators.
-            fields.add("exec_host=" + Places.execHost(run.slices()))
-                    .add("exec_vnode=" + Places.execVnode(run.slices()));
+            fields.add("exec_host=" + ChunkWords.execHost(run.slices()))
+                    .add("exec_vnode=" + ChunkWords.execVnode(run.slices(), Catalog.EMPTY));
             put(
                     "Resource_List.nodect",
                     run.slices().stream().map(Slice::chunk).distinct().count());
@@ -115,8 +116,8 @@ final class PbsLog {
                             * usage.cpuTime().toMillis()
                             / Math.max(1, usage.walltime().toMillis()));
             put("resources_used.cput", Times.format(usage.cpuTime()));
-            put("resources_used.mem", Places.kilobytes(usage.peakMemoryBytes()));
-            put("resources_used.vmem", Places.kilobytes(usage.peakVirtualBytes()));
+            put("resources_used.mem", ChunkWords.kilobytes(usage.peakMemoryBytes()));
+            put("resources_used.vmem", ChunkWords.kilobytes(usage.peakVirtualBytes()));
         }
         if (run.started() != null) {
             put("resources_used.ncpus", run.request().processors());

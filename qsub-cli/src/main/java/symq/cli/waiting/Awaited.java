@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +96,7 @@ final class Awaited {
         Outcome outcome = job.outcome();
         if (outcome != null) {
             ofFinished = ofFinished.plus(count(job));
-            if (!succeeded(outcome)) {
+            if (!outcome.succeeded()) {
                 failed.put(job.id(), outcome);
             }
         }
@@ -124,20 +123,16 @@ final class Awaited {
     }
 
     private static Count count(Job job) {
-        Tasks tasks = job.tasks();
         Outcome outcome = job.outcome();
-        if (tasks != null) {
+        if (job.hasTasks()) {
+            Tasks tasks = job.progress();
             long all = job.indices().size();
             long ended = outcome == null ? tasks.ended() : all;
             return new Count(all, ended, ended - tasks.succeeded(), outcome == null ? tasks.live() : 0);
         }
         return outcome == null
                 ? new Count(1, 0, 0, job.attempt() == null ? 0 : 1)
-                : new Count(1, 1, succeeded(outcome) ? 0 : 1, 0);
-    }
-
-    private static boolean succeeded(Outcome outcome) {
-        return Objects.equals(outcome.exitStatus(), 0);
+                : new Count(1, 1, outcome.succeeded() ? 0 : 1, 0);
     }
 
     Set<JobId> unfinished() {

@@ -11,6 +11,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.cli.wording.EndWords;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.state.State;
@@ -102,8 +103,8 @@ public final class Qwait {
         if (!quiet) {
             failures.entrySet().stream()
                     .limit(MOST_NAMED)
-                    .forEach(failure ->
-                            caller.complain(Waiter.epitaph(failure.getKey(), awaited.siteName(), failure.getValue())));
+                    .forEach(failure -> caller.complain(
+                            EndWords.sentence(failure.getKey(), failure.getValue(), awaited.siteName())));
             if (failures.size() > MOST_NAMED) {
                 caller.complain("and " + (failures.size() - MOST_NAMED) + " more did not succeed");
             }

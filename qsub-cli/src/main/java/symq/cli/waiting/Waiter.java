@@ -1,18 +1,19 @@
 package symq.cli.waiting;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
-import symq.cli.wording.Remarks;
+import symq.cli.wording.EndWords;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
-import symq.model.job.ExitStatus;
+import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
@@ -94,46 +95,17 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
     }
 
     int conclude(Outcome outcome) {
-        if (!fate(outcome.exitStatus()).isEmpty() || !outcome.causes().isEmpty()) {
-            caller.complain(epitaph(id, siteName, outcome));
+        if (!(outcome.ending() instanceof Ending.Exited) || !outcome.causes().isEmpty()) {
+            caller.complain(EndWords.sentence(id, outcome, siteName));
         }
         return shellStatus(outcome);
     }
 
-    static String epitaph(JobId id, String siteName, Outcome outcome) {
-        String fate = fate(outcome.exitStatus());
-        return "job " + id.on(siteName) + " " + (fate.isEmpty() ? "ended with status " + outcome.exitStatus() : fate)
-                + (outcome.causes().isEmpty() ? "" : ": " + Remarks.of(outcome.causes(), siteName));
-    }
-
     static int shellStatus(Outcome outcome) {
-        Integer status = outcome.exitStatus();
-        if (status == null) {
-            return DELETED_UNRUN;
-        }
-        return status > ExitStatus.SIGNAL_BASE
-                ? SHELL_SIGNAL_BASE + status - ExitStatus.SIGNAL_BASE
-                : Math.floorMod(status, 256);
-    }
-
-    /** Empty for a script that ended by itself. */
-    private static String fate(@Nullable Integer status) {
-        if (status == null) {
-            return "was deleted before it ran";
-        }
-        return switch (status.intValue()) {
-            case ExitStatus.LAUNCH_FAILED -> "could not be started";
-            case ExitStatus.OVER_WALLTIME -> "was killed at its walltime";
-            case ExitStatus.OVER_MEMORY -> "was killed at its limit of memory";
-            case ExitStatus.OVER_PROCESSES -> "was killed at its limit of processes";
-            case ExitStatus.OVER_CPU_TIME -> "was killed at its limit of CPU time";
-            case ExitStatus.STAGE_OUT_FAILED -> "did not deliver its results";
-            default -> {
-                if (status > ExitStatus.SIGNAL_BASE) {
-                    yield "was killed by signal " + (status - ExitStatus.SIGNAL_BASE);
-                }
-                yield status < 0 ? "was aborted" : "";
-            }
+        return switch (outcome.ending()) {
+            case Ending.NotRun _ -> DELETED_UNRUN;
+            case Ending.Signalled(int signal) -> SHELL_SIGNAL_BASE + signal;
+            default -> Math.floorMod(requireNonNull(outcome.exitStatus()), 256);
         };
     }
 }

@@ -1,35 +1,42 @@
 package symq.cli.status;
 
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import symq.model.job.Job;
 
 /** How many jobs are in each state. An array counts once. */
-final class Census {
+final class StateCounts {
     private final Map<String, Integer> byState = new HashMap<>();
     private int total;
 
-    /** Of the live jobs, by queue. */
-    static Map<String, Census> byQueue(JobFacts facts) {
-        Map<String, Census> all = new HashMap<>();
+    /** Of the live jobs. One that waits in several queues counts in each. */
+    static Map<String, StateCounts> byQueue(JobFacts facts) {
+        Map<String, StateCounts> all = new HashMap<>();
         for (Job job : facts.live().jobs()) {
             if (!job.id().isTask()) {
-                all.computeIfAbsent(job.queue(), _ -> new Census()).add(facts.state(job), 1);
+                JobFacts.queues(job)
+                        .forEach(queue -> all.computeIfAbsent(queue, _ -> new StateCounts())
+                                .add(facts.state(job)));
             }
         }
         return all;
     }
 
-    static Census sum(Collection<Census> parts) {
-        var sum = new Census();
-        parts.forEach(part -> part.byState.forEach(sum::add));
-        return sum;
+    /** Of the live jobs that are in any of these queues, each once. */
+    static StateCounts of(JobFacts facts, Predicate<String> queues) {
+        var counts = new StateCounts();
+        for (Job job : facts.live().jobs()) {
+            if (!job.id().isTask() && JobFacts.queues(job).stream().anyMatch(queues)) {
+                counts.add(facts.state(job));
+            }
+        }
+        return counts;
     }
 
-    private void add(String state, int count) {
-        byState.merge(state, count, Integer::sum);
-        total += count;
+    private void add(String state) {
+        byState.merge(state, 1, Integer::sum);
+        total++;
     }
 
     int total() {

@@ -1,29 +1,37 @@
 package symq.cli.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import symq.cli.command.HoldLetters;
+import symq.cli.wording.ChunkWords;
 import symq.cli.wording.DependWords;
+import symq.cli.wording.EndWords;
 import symq.cli.wording.Remarks;
 import symq.model.event.Event;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
+import symq.model.job.Labels;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Signals;
 import symq.model.job.Usage;
+import symq.model.site.Catalog;
 import symq.model.text.Times;
 
 /** The words of {@code tracejob} for one job's events. */
-record Story(Job job, String siteName) {
+record EventLines(Job job, String siteName, Catalog catalog) {
     /** @param log the letter of the log that PBS would have it in */
     record Line(char log, String text) {}
 
-    List<Line> tell(Event event, Dates dates) {
+    List<Line> of(Event event, Dates dates) {
         return switch (event) {
             case Event.Submitted submitted -> queued(submitted);
             case Event.HoldsChanged held ->
@@ -42,10 +50,13 @@ record Story(Job job, String siteName) {
                         new Line(
                                 'L',
                                 "Run " + started.attempt().number() + " placed by the manager on " + started.manager()),
-                        new Line('S', "Job Run on exec_vnode " + Places.execVnode(started.slices())));
+                        new Line(
+                                'S',
+                                "Job Run on exec_vnode " + ChunkWords.execVnode(started.slices(), catalog)
+                                        + inQueue(started)));
             case Event.Reserved reserved -> host(reserved.host() + " has set its share aside");
             case Event.Signalled signalled -> server(signal(signalled.signal()) + " at request of " + signalled.by());
-            case Event.Stopped stopped -> server("Job is " + Comment.stop(stopped.stop()));
+            case Event.Stopped stopped -> server("Job is " + EndWords.stopping(stopped.stop()));
             case Event.Stranded _ -> server("Its hosts are lost; it runs again unless they come back first");
             case Event.Reinstated _ -> server("Its host is back, and the run goes on");
             case Event.PartEnded ended -> host(ended.host() + ": " + partEnd(ended.end()));
@@ -58,20 +69,37 @@ record Story(Job job, String siteName) {
         };
     }
 
-    private static List<Line> queued(Event.Submitted submitted) {
+    private List<Line> queued(Event.Submitted submitted) {
         JobSpec spec = submitted.spec();
         String queued = "Job Queued at request of " + submitted.owner().name() + "@"
                 + spec.origin().host() + ", " + described(spec) + (submitted.held() ? ", held" : "");
-        return Stream.concat(
-                        Stream.of(queued), spec.origin().warnings().stream().map(text -> "Warning: " + text))
-                .map(text -> new Line('S', text))
-                .toList();
+        var lines = new ArrayList<>(server(queued));
+        spec.origin().warnings().forEach(text -> lines.addAll(server("Warning: " + text)));
+        List<Labels.Foreign> foreign = spec.labels().foreign();
+        if (!foreign.isEmpty()) {
+            lines.addAll(server("Ignored on this site: " + JobAttributes.ignored(foreign)));
+        }
+        return lines;
     }
 
-    private static String described(JobSpec spec) {
+    private String described(JobSpec spec) {
         Duration walltime = spec.resources().walltime();
-        return "job name = " + spec.name() + ", queue = " + spec.queue() + ", select = "
-                + Places.select(spec.resources()) + (walltime == null ? "" : ", walltime = " + Times.format(walltime));
+        var text = new StringJoiner(", ")
+                .add("job name = " + spec.name())
+                .add("queue = " + String.join(",", spec.demand().queues()))
+                .add("select = " + ChunkWords.select(spec.resources(), catalog));
+        if (walltime != null) {
+            text.add("walltime = " + Times.format(walltime));
+        }
+        var more = new Attributes();
+        RequestAttributes.addSiteSpecific(more, spec.resources(), catalog);
+        more.forEach((name, value) -> text.add(name.substring(name.indexOf('.') + 1) + " = " + value.text()));
+        return text.toString();
+    }
+
+    private String inQueue(Event.Started started) {
+        List<String> queues = job.demand().queues();
+        return queues.size() == 1 ? "" : " in queue " + requireNonNullElse(started.queue(), queues.getFirst());
     }
 
     private String linked(Event.Linked linked) {
@@ -104,8 +132,8 @@ record Story(Job job, String siteName) {
         if (!finished.job().equals(job.id())) {
             return server("Its array has finished");
         }
-        String remark = EndReason.of(job, outcome, siteName);
-        if (outcome.exitStatus() == null) {
+        String remark = EndWords.reason(job, outcome, siteName);
+        if (outcome.ending() instanceof Ending.NotRun) {
             return server("Job did not run" + remark);
         }
         Usage usage = outcome.usage();
@@ -113,12 +141,12 @@ record Story(Job job, String siteName) {
                         + " resources_used.cput=%s resources_used.mem=%s resources_used.walltime=%s")
                 .formatted(
                         job.owner().name(),
-                        JobAttributes.project(job),
+                        JobFacts.project(job),
                         job.spec().name(),
                         job.queue(),
                         outcome.exitStatus(),
                         Times.format(usage.cpuTime()),
-                        Places.kilobytes(usage.peakMemoryBytes()),
+                        ChunkWords.kilobytes(usage.peakMemoryBytes()),
                         Times.format(usage.walltime()));
         var end = new Line('S', "Job finished, Exit_status=" + outcome.exitStatus() + remark);
         // An array uses nothing itself.

@@ -1,7 +1,5 @@
 package symq.cli.status;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -10,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.wording.DependWords;
+import symq.model.job.Application;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
@@ -17,16 +16,15 @@ import symq.model.job.JobKind;
 import symq.model.job.Tasks;
 import symq.model.state.State;
 
-/** What {@code qstat} says of a job's ties to others: its array or tasks, and its dependencies. */
-final class TieFacts {
+/** What {@code qstat} says of the jobs that one is related to: its array or tasks, and its dependencies. */
+final class RelatedJobs {
     private static final int MOST_NAMED = 5;
 
-    private TieFacts() {}
+    private RelatedJobs() {}
 
     static void addAttributes(Attributes all, Job job, JobFacts facts) {
-        JobKind.Parent array = job.spec().array();
-        Tasks tasks = job.tasks();
-        if (array != null && tasks != null) {
+        if (job.kind() instanceof JobKind.Parent array) {
+            Tasks tasks = job.progress();
             all.add("array", "True");
             all.add("array_state_count", stateCount(job, tasks, facts));
             all.add("array_indices_submitted", array.indices().toString());
@@ -43,17 +41,17 @@ final class TieFacts {
     /** Clauses of a comment, for a job that has no attempt under way. */
     static List<String> waiting(Job job, State state) {
         var clauses = new ArrayList<String>();
-        Tasks tasks = job.tasks();
-        if (tasks != null && job.hasStarted()) {
-            Integer most = requireNonNull(job.spec().array()).most();
+        if (job.kind() instanceof JobKind.Parent array && job.hasStarted()) {
+            Tasks tasks = job.progress();
+            Integer most = array.most();
             boolean full =
                     most != null && tasks.live() >= most && !tasks.unstarted().none();
             clauses.add("%s Began: %d of %d %s have ended%s"
                     .formatted(
-                            job.application() == null ? "Job Array" : "Application",
+                            array instanceof Application ? "Application" : "Job Array",
                             tasks.ended(),
                             job.indices().size(),
-                            job.application() == null ? "tasks" : "components",
+                            array instanceof Application ? "components" : "tasks",
                             full ? ", and at most " + most + " run at once" : ""));
         }
         job.waits().open().stream()
@@ -70,7 +68,7 @@ final class TieFacts {
                 .toList();
         if (!open.isEmpty()) {
             clauses.add("Job waits for "
-                    + open.stream().limit(MOST_NAMED).map(TieFacts::awaited).collect(Collectors.joining(", "))
+                    + open.stream().limit(MOST_NAMED).map(RelatedJobs::awaited).collect(Collectors.joining(", "))
                     + (open.size() > MOST_NAMED ? " and " + (open.size() - MOST_NAMED) + " more" : ""));
         }
         if (job.waits().unclaimed() > 0) {

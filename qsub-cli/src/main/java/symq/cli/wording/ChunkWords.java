@@ -1,4 +1,4 @@
-package symq.cli.status;
+package symq.cli.wording;
 
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,30 +8,27 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import symq.model.job.Attempt;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.Features;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
-import symq.model.text.Sizes;
+import symq.model.site.Catalog;
 
 /** PBS's spellings of what a job asked for and where it was put. */
-public final class Places {
-    private Places() {}
+public final class ChunkWords {
+    private ChunkWords() {}
 
-    static String select(Resources resources) {
-        return resources.chunks().stream().map(Places::chunk).collect(Collectors.joining("+"));
+    public static String select(Resources resources, Catalog catalog) {
+        return resources.chunks().stream().map(chunk -> chunk(chunk, catalog)).collect(Collectors.joining("+"));
     }
 
-    static String place(Resources resources) {
+    public static String place(Resources resources) {
         String sharing = resources.sharing() == Resources.Sharing.SHARED ? "" : ":" + resources.sharing();
         return (resources.arrangement() + sharing).toLowerCase(Locale.ROOT);
     }
 
     /** {@code n1/0*4+n2/0*4}: each chunk's host, its place among the job's chunks there, and its processors. */
-    static String execHost(Attempt attempt) {
-        return execHost(attempt.slices());
-    }
-
     public static String execHost(List<Slice> slices) {
         Map<String, Integer> seen = new HashMap<>();
         var text = new StringJoiner("+");
@@ -45,13 +42,11 @@ public final class Places {
     }
 
     /** {@code (n1:ncpus=4)+(n2:ncpus=4)}, where a field plays the part of a vnode. */
-    static String execVnode(Attempt attempt) {
-        return execVnode(attempt.slices());
-    }
-
-    public static String execVnode(List<Slice> slices) {
+    public static String execVnode(List<Slice> slices, Catalog catalog) {
         return byChunk(slices).stream()
-                .map(chunk -> chunk.stream().map(Places::slice).collect(Collectors.joining("+", "(", ")")))
+                .map(chunk -> chunk.stream()
+                        .map(slice -> slice.field() + amounts(slice.amounts(), catalog))
+                        .collect(Collectors.joining("+", "(", ")")))
                 .collect(Collectors.joining("+"));
     }
 
@@ -66,19 +61,33 @@ public final class Places {
                 .values();
     }
 
-    private static String slice(Slice slice) {
-        return slice.field() + ":ncpus=" + slice.processors().size()
-                + (slice.memoryBytes() == 0 ? "" : ":mem=" + Sizes.format(slice.memoryBytes()))
-                + (slice.gpus().isEmpty() ? "" : ":ngpus=" + slice.gpus().size());
-    }
-
-    private static String chunk(Chunk chunk) {
-        return chunk.count() + ":ncpus=" + chunk.processors()
-                + (chunk.memoryBytes() == 0 ? "" : ":mem=" + Sizes.format(chunk.memoryBytes()))
-                + (chunk.gpus() == 0 ? "" : ":ngpus=" + chunk.gpus())
+    private static String chunk(Chunk chunk, Catalog catalog) {
+        return chunk.count()
+                + amounts(chunk.amounts(), catalog)
                 + (chunk.gpuModel() == null ? "" : ":gpu_model=" + chunk.gpuModel())
                 + (chunk.host() == null ? "" : ":host=" + chunk.host())
+                + features(chunk.needs().features())
                 + (chunk.mpiProcesses() == 1 ? "" : ":mpiprocs=" + chunk.mpiProcesses())
                 + (chunk.ompThreads() == chunk.processors() ? "" : ":ompthreads=" + chunk.ompThreads());
+    }
+
+    /** Processors are given even if there are none. */
+    private static String amounts(Amounts amounts, Catalog catalog) {
+        var text = new StringBuilder(amounts.processors() == 0 ? ":ncpus=0" : "");
+        amounts.byName()
+                .forEach((resource, amount) ->
+                        text.append(':').append(ResourceWords.assignment(resource, amount, catalog)));
+        return text.toString();
+    }
+
+    /** To PBS a feature is a resource that is true or false, which leaves no way to say "either". */
+    private static String features(Features needed) {
+        if (needed.isAny()) {
+            return "";
+        }
+        List<Features> parts = needed instanceof Features.AllOf(var all) ? all : List.of(needed);
+        return parts.stream().allMatch(Features.Has.class::isInstance)
+                ? parts.stream().map(part -> ":" + part.text() + "=True").collect(Collectors.joining())
+                : ":feature=" + needed.text();
     }
 }
