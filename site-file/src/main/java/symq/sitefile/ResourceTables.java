@@ -44,6 +44,10 @@ final class ResourceTables {
         catalog = new Catalog(resources, ignored(top), NameLists.words(top, "qos", MOST_WORDS));
     }
 
+    static boolean isFreeName(String name) {
+        return NAME.matcher(name).matches() && !RESERVED.containsKey(name);
+    }
+
     Catalog catalog() {
         return catalog;
     }
@@ -113,7 +117,7 @@ final class ResourceTables {
                         name,
                         Stream.concat(Amounts.BUILT_IN.stream(), byName.keySet().stream())
                                 .toList())
-                .orElse("declare it with [resource." + (NAME.matcher(lower).matches() ? lower : "NAME") + "]");
+                .orElse("declare it with [resource." + (isFreeName(lower) ? lower : "NAME") + "]");
     }
 
     private static ResourceSpec resource(String name, Table table) {
@@ -175,10 +179,15 @@ final class ResourceTables {
                         Amounts.GPUS,
                         "gpus ngpus gpu",
                         "",
-                        "select nodes nodect place host vnode hostlist feature features qos mpiprocs ompthreads gpu_model"
-                                + " walltime cput vmem pmem pvmem file h hostname h_rt s_rt h_cpu s_cpu h_vmem s_vmem"
-                                + " h_fsize s_fsize h_data h_rss mem_free m_mem_free virtual_free exclusive")
+                        "select nodes nodect place exclusive excl none host h hostname vnode hostlist feature features qos"
+                                + " mpiprocs ompthreads gpu_model gpu_mem gpu_share walltime cput pcput file"
+                                + " vmem pmem pvmem mem_free m_mem_free virtual_free vf mf")
                 .forEach((name, spellings) -> Stream.of(spellings.split(" ")).forEach(word -> words.put(word, name)));
+        for (String limit :
+                "rt cpu vmem data rss fsize stack core descriptors maxproc memorylocked locks".split(" ", -1)) {
+            words.put("h_" + limit, "");
+            words.put("s_" + limit, "");
+        }
         return Map.copyOf(words);
     }
 }

@@ -80,6 +80,10 @@ public final class SiteFile {
         }
     }
 
+    public static boolean canNameResource(String name) {
+        return ResourceTables.isFreeName(name);
+    }
+
     private static String name(Table top) {
         String name = requireNonNullElse(top.name("name"), Site.DEFAULT_NAME);
         if (name.contains(".")) {
@@ -118,23 +122,25 @@ public final class SiteFile {
     }
 
     private static Safeguards safeguards(Table top) {
-        return new Safeguards(
-                top.flag("allow_root"),
-                top.count("max_processes", 1, MOST_PROCESSES),
-                top.time("keep_history"),
-                top.count("max_queued", 1, MOST_PER_USER),
-                top.count("max_request_rate", 1, MOST_PER_USER),
-                top.flag("rerun_on_silence"));
+        return Safeguards.NONE.with(it -> {
+            it.allowRoot = top.flag("allow_root");
+            it.maxProcesses = top.count("max_processes", 1, MOST_PROCESSES);
+            it.keepHistory = top.time("keep_history");
+            it.maxQueued = top.count("max_queued", 1, MOST_PER_USER);
+            it.maxRequestRate = top.count("max_request_rate", 1, MOST_PER_USER);
+            it.rerunOnSilence = top.flag("rerun_on_silence");
+        });
     }
 
     private static Hooks hooks(Table top) {
-        return new Hooks(
-                program(top, "prologue"),
-                program(top, "epilogue"),
-                top.time("hook_timeout"),
-                top.time("staging_timeout"),
-                program(top, "sendmail"),
-                program(top, "fence"));
+        return Hooks.NONE.with(it -> {
+            it.prologue = program(top, "prologue");
+            it.epilogue = program(top, "epilogue");
+            it.hookTimeout = top.time("hook_timeout");
+            it.stagingTimeout = top.time("staging_timeout");
+            it.sendmail = program(top, "sendmail");
+            it.fence = program(top, "fence");
+        });
     }
 
     private static @Nullable String program(Table top, String key) {

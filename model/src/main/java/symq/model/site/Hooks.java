@@ -3,6 +3,7 @@ package symq.model.site;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a site runs round its jobs. Each part is null unless the site file gives it, and programs are full paths. */
@@ -23,5 +24,31 @@ public record Hooks(
     /** For all of a job's stage-in, and again for its stage-out. */
     public Duration timeForStaging() {
         return requireNonNullElse(stagingTimeout, Duration.ofHours(4));
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public Hooks with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
+        return new Hooks(
+                copy.prologue, copy.epilogue, copy.hookTimeout, copy.stagingTimeout, copy.sendmail, copy.fence);
+    }
+
+    public static final class Builder {
+        public @Nullable String prologue;
+        public @Nullable String epilogue;
+        public @Nullable Duration hookTimeout;
+        public @Nullable Duration stagingTimeout;
+        public @Nullable String sendmail;
+        public @Nullable String fence;
+
+        private Builder(Hooks from) {
+            prologue = from.prologue;
+            epilogue = from.epilogue;
+            hookTimeout = from.hookTimeout;
+            stagingTimeout = from.stagingTimeout;
+            sendmail = from.sendmail;
+            fence = from.fence;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package symq.model.site;
 
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 
@@ -47,33 +48,67 @@ public record Host(
         return contact == Contact.SILENT || contact == Contact.LOST;
     }
 
-    public Host withContact(Contact now, long atBeat, @Nullable Instant since) {
-        return new Host(
-                name, incarnation, hardware, enrolled, now, atBeat, offline, strikes, revised, residence, since);
-    }
-
-    public Host withOffline(@Nullable String reason) {
-        return new Host(
-                name, incarnation, hardware, enrolled, contact, beat, reason, 0, revised, residence, silentSince);
-    }
-
-    public Host withStrikes(int count) {
-        return new Host(
-                name, incarnation, hardware, enrolled, contact, beat, offline, count, revised, residence, silentSince);
-    }
-
-    public Host revisedAt(Position position) {
+    /** A copy that differs only in what {@code change} sets. */
+    public Host with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
         return new Host(
                 name,
                 incarnation,
                 hardware,
                 enrolled,
-                contact,
-                beat,
-                offline,
-                strikes,
-                position,
+                copy.contact,
+                copy.beat,
+                copy.offline,
+                copy.strikes,
+                copy.revised,
                 residence,
-                silentSince);
+                copy.silentSince);
+    }
+
+    // BRIDGE: with()
+    public Host withContact(Contact now, long atBeat, @Nullable Instant since) {
+        return with(it -> {
+            it.contact = now;
+            it.beat = atBeat;
+            it.silentSince = since;
+        });
+    }
+
+    // BRIDGE: with(), setting strikes to 0 too
+    public Host withOffline(@Nullable String reason) {
+        return with(it -> {
+            it.offline = reason;
+            it.strikes = 0;
+        });
+    }
+
+    // BRIDGE: with()
+    public Host withStrikes(int count) {
+        return with(it -> it.strikes = count);
+    }
+
+    // BRIDGE: with()
+    public Host revisedAt(Position position) {
+        return with(it -> it.revised = position);
+    }
+
+    /** What can change within one incarnation. */
+    public static final class Builder {
+        public Contact contact;
+        public long beat;
+        public @Nullable String offline;
+        public int strikes;
+        public Position revised;
+        public @Nullable Instant silentSince;
+
+        private Builder(Host from) {
+            contact = from.contact;
+            beat = from.beat;
+            offline = from.offline;
+            strikes = from.strikes;
+            revised = from.revised;
+            silentSince = from.silentSince;
+        }
     }
 }

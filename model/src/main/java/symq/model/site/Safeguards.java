@@ -3,6 +3,7 @@ package symq.model.site;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +34,36 @@ public record Safeguards(
 
     public int requestsPerSecond() {
         return requireNonNullElse(maxRequestRate, 200);
+    }
+
+    /** A copy that differs only in what {@code change} sets. */
+    public Safeguards with(Consumer<Builder> change) {
+        var copy = new Builder(this);
+        change.accept(copy);
+        return new Safeguards(
+                copy.allowRoot,
+                copy.maxProcesses,
+                copy.keepHistory,
+                copy.maxQueued,
+                copy.maxRequestRate,
+                copy.rerunOnSilence);
+    }
+
+    public static final class Builder {
+        public @Nullable Boolean allowRoot;
+        public @Nullable Integer maxProcesses;
+        public @Nullable Duration keepHistory;
+        public @Nullable Integer maxQueued;
+        public @Nullable Integer maxRequestRate;
+        public @Nullable Boolean rerunOnSilence;
+
+        private Builder(Safeguards from) {
+            allowRoot = from.allowRoot;
+            maxProcesses = from.maxProcesses;
+            keepHistory = from.keepHistory;
+            maxQueued = from.maxQueued;
+            maxRequestRate = from.maxRequestRate;
+            rerunOnSilence = from.rerunOnSilence;
+        }
     }
 }
