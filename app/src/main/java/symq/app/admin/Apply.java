@@ -17,6 +17,7 @@ import symq.model.site.Amendments;
 import symq.model.site.FieldSpec;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
@@ -131,6 +132,12 @@ final class Apply extends Subcommand {
     /** A line for each kind. A file that was cut short is still a valid site, and this is how its author finds out. */
     private static List<String> dropped(Site before, Site after) {
         return Stream.of(
+                        named(
+                                "resource",
+                                gone(
+                                        before.catalog().resources(),
+                                        after.catalog().resources(),
+                                        ResourceSpec::name)),
                         named("field", gone(before.fields(), after.fields(), FieldSpec::name)),
                         named("queue", gone(before.queues(), after.queues(), QueueSpec::name)),
                         named("mode", gone(before.modes(), after.modes(), Mode::name)),

@@ -9,6 +9,9 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
+import symq.cli.wording.ResourceWords;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.Mode;
 import symq.model.text.Times;
 
@@ -20,7 +23,7 @@ final class ModeText {
     private ModeText() {}
 
     /** The mode's name alone, then what it allows and what follows it. */
-    static List<String> lines(Timeline timeline, Instant at, ZoneId zone) {
+    static List<String> lines(Timeline timeline, Instant at, ZoneId zone, Catalog catalog) {
         Timeline.Stretch stretch = timeline.at(at);
         Mode mode = stretch.mode();
         Instant limit = at.plus(Timeline.HORIZON);
@@ -30,7 +33,7 @@ final class ModeText {
         }
         return List.of(
                 mode.name(),
-                "  " + terms(mode),
+                "  " + terms(mode, catalog),
                 until.isBefore(limit)
                         ? "  until %s, then %s"
                                 .formatted(
@@ -43,7 +46,17 @@ final class ModeText {
         return TIME.format(instant.atZone(zone));
     }
 
+    // BRIDGE: pass the site's catalog
+    static List<String> lines(Timeline timeline, Instant at, ZoneId zone) {
+        return lines(timeline, at, zone, Catalog.EMPTY);
+    }
+
+    // BRIDGE: pass the site's catalog
     static String terms(Mode mode) {
+        return terms(mode, Catalog.EMPTY);
+    }
+
+    static String terms(Mode mode, Catalog catalog) {
         if (mode.closed()) {
             return "closed";
         }
@@ -53,10 +66,9 @@ final class ModeText {
                 "",
                 Optional.ofNullable(mode.perJob().walltime()).map(Times::format).orElse(null),
                 " per job");
-        add(terms, "", mode.perJob().processors(), " processor(s) per job");
+        mode.perJob().amounts().byName().forEach((name, most) -> terms.add(amount(name, most, catalog) + " per job"));
         add(terms, "", mode.perUser().jobs(), " job(s) per user");
-        add(terms, "", mode.perUser().processors(), " processor(s) per user");
-        add(terms, "", mode.perUser().gpus(), " GPU(s) per user");
+        mode.perUser().amounts().byName().forEach((name, most) -> terms.add(amount(name, most, catalog) + " per user"));
         add(terms, "only field(s) ", mode.fields().isEmpty() ? null : String.join(" ", mode.fields()), "");
         add(terms, "priority ", mode.priority() == 0 ? null : mode.priority(), "");
         add(
@@ -68,6 +80,14 @@ final class ModeText {
                 "");
         add(terms, "", mode.overrun() ? "jobs may overrun" : null, "");
         return terms.toString();
+    }
+
+    private static String amount(String resource, long amount, Catalog catalog) {
+        return switch (resource) {
+            case Amounts.PROCESSORS -> amount + " processor(s)";
+            case Amounts.GPUS -> amount + " GPU(s)";
+            default -> ResourceWords.quantity(resource, amount, catalog);
+        };
     }
 
     private static void add(StringJoiner terms, String before, @Nullable Object value, String after) {

@@ -13,6 +13,7 @@ final class FieldMap {
     private static final int LONGEST_LABEL = 20;
     private static final int GPUS_IN_A_ROW = 8;
     private static final int SHORTEST_CONDITION = 8;
+    private static final int SHORTEST_EQUIPMENT = 8;
     private static final int GAP = 2;
     private static final String GPU = " gpu ";
 
@@ -24,34 +25,43 @@ final class FieldMap {
     private final int cellWidth;
     private final int labelWidth;
     private final int processorsInARow;
+    private final int cellsEnd;
     private final int pieceWidth;
     private final int abreast;
     private final List<Piece> pieces = new ArrayList<>();
 
-    /** The one with the widest cells that fits into so many rows; or else the densest. */
+    /** The one with the widest cells that fits into so many rows, with the fields' equipment; or else the densest. */
     static FieldMap fitting(Scene scene, Canvas canvas, int rows) {
-        for (int cellWidth = 3; cellWidth > 1; cellWidth--) {
-            var map = new FieldMap(scene, canvas, cellWidth, rows);
+        int equipment = Math.min(
+                canvas.columns() / 2,
+                most(
+                        scene,
+                        tile -> tile.equipment().isEmpty()
+                                ? 0
+                                : GAP + tile.equipment().length()));
+        for (int cellWidth = 3; cellWidth > (equipment == 0 ? 1 : 0); cellWidth--) {
+            var map = new FieldMap(scene, canvas, cellWidth, equipment, rows);
             if (map.rows() <= rows && map.pieces.size() == scene.tiles().size()) {
                 return map;
             }
         }
-        return new FieldMap(scene, canvas, 1, rows);
+        return new FieldMap(scene, canvas, 1, 0, rows);
     }
 
-    private FieldMap(Scene scene, Canvas canvas, int cellWidth, int rows) {
+    private FieldMap(Scene scene, Canvas canvas, int cellWidth, int equipmentWidth, int rows) {
         this.scene = scene;
         this.canvas = canvas;
         this.cellWidth = cellWidth;
         labelWidth = labelWidth(scene, canvas);
         int gpus = Math.min(GPUS_IN_A_ROW, most(scene, tile -> tile.gpus().size()));
-        int fixed = labelWidth
-                + 1
-                + (gpus == 0 ? 0 : GPU.length() + gpus * cellWidth)
+        int besideProcessors = labelWidth + 1 + (gpus == 0 ? 0 : GPU.length() + gpus * cellWidth);
+        int fixed = besideProcessors
+                + equipmentWidth
                 + most(scene, tile -> tile.condition().isEmpty() ? 0 : SHORTEST_CONDITION + 1);
         int room = Math.max(1, (canvas.columns() - fixed) / cellWidth);
         int largest = Math.max(1, most(scene, tile -> tile.processors().size()));
         processorsInARow = largest <= room ? largest : room < 8 ? room : room / 8 * 8;
+        cellsEnd = besideProcessors + processorsInARow * cellWidth;
         for (Tile tile : scene.tiles()) {
             int needed = Math.max(
                     Math.ceilDiv(tile.processors().size(), processorsInARow),
@@ -114,7 +124,19 @@ final class FieldMap {
         }
         if (piece.row() == 0 && !tile.condition().isEmpty()) {
             Style style = style(tile.idle() == Tile.Use.FREE ? Tile.Use.RESERVED : tile.idle());
-            line.add(" ").cell(tile.condition(), start + pieceWidth - line.width(), style);
+            int room = start + pieceWidth - line.width() - 1;
+            line.add(" ")
+                    .cell(
+                            tile.condition(),
+                            tile.equipment().isEmpty() ? room : Math.min(room, Glyphs.width(tile.condition())),
+                            style);
+        }
+        int from = Math.max(line.width(), start + cellsEnd) + GAP;
+        if (piece.row() == 0
+                && !tile.equipment().isEmpty()
+                && start + pieceWidth - from
+                        >= Math.min(SHORTEST_EQUIPMENT, tile.equipment().length())) {
+            line.padTo(from, Style.PLAIN).cell(tile.equipment(), start + pieceWidth - from, Style.FAINT);
         }
     }
 

@@ -1,11 +1,14 @@
 package symq.qmgr.top;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +24,10 @@ import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.Mode;
+import symq.model.site.ResourceSpec;
 import symq.model.state.State;
 
 /**
@@ -30,6 +36,7 @@ import symq.model.state.State;
  * @param jobs those under way first, then the rest, each by id
  * @param inks a number for each job under way, which gives its letter and colour
  * @param totals phrases, the most important first
+ * @param resources a phrase for each that is counted over the whole site, those in use first
  */
 record Scene(
         State state,
@@ -39,7 +46,8 @@ record Scene(
         Map<JobId, Integer> inks,
         List<Tile> tiles,
         String mode,
-        List<String> totals) {
+        List<String> totals,
+        List<String> resources) {
     private static final String LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
     static Scene of(Cluster cluster, State state, Instant now, User viewer, ZoneId zone) {
@@ -56,7 +64,8 @@ record Scene(
                 inks(state),
                 tiles,
                 mode(state, viewer, now, zone),
-                totals(jobs, tiles, now));
+                totals(jobs, tiles, now),
+                resources(state));
     }
 
     static boolean isUnderWay(Job job) {
@@ -128,6 +137,18 @@ record Scene(
                 + (down == 0 ? "" : ", " + down + " down")
                 + (offline == 0 ? "" : ", " + offline + " offline"));
         return totals;
+    }
+
+    private static List<String> resources(State state) {
+        Catalog catalog = state.site().catalog();
+        Amounts held = state.jobsUnderWay().stream()
+                .map(job -> job.spec().resources().siteWide())
+                .reduce(Amounts.NONE, Amounts::plus);
+        return catalog.resources().stream()
+                .filter(ResourceSpec::isSiteWide)
+                .sorted(Comparator.comparing(resource -> held.get(resource.name()) == 0))
+                .map(resource -> Tile.use(resource.name(), held, requireNonNull(resource.count()), catalog))
+                .toList();
     }
 
     private static String share(List<Tile> tiles, Function<Tile, List<Tile.Cell>> part) {

@@ -23,6 +23,8 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
     private static final int LEAST_ROWS = 10;
     private static final int REASON_ROWS = 2;
     private static final int PRINTED_MAP_ROWS = 40;
+    private static final int ROWS_PER_RESOURCE_ROW = 12;
+    private static final int MORE_COLUMNS = "   +999 more".length();
 
     private static final String HELP = """
             Up Down, k j     select a job, or scroll
@@ -52,6 +54,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
             return new Screen(List.of(plea), view.asking(View.Prompt.NONE), List.of(), 1);
         }
         List<Line> lines = heading(scene, canvas, now);
+        lines.addAll(resources(scene, canvas, canvas.rows() / ROWS_PER_RESOURCE_ROW));
         int room = canvas.rows() - lines.size() - 1;
         View settled = settle(view, jobs);
         Screen body = settled.page() == View.Page.JOBS
@@ -68,6 +71,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
     /** For a pipe: every job, and no cursor. */
     static List<Line> printed(Scene scene, Canvas canvas, Instant now) {
         List<Line> lines = heading(scene, canvas, now);
+        lines.addAll(resources(scene, canvas, Integer.MAX_VALUE));
         lines.add(canvas.line());
         FieldMap map = FieldMap.fitting(scene, canvas, PRINTED_MAP_ROWS);
         lines.addAll(map.rows() == 0 ? map(scene, canvas, 1, null) : map.lines(0, map.rows(), null));
@@ -119,6 +123,26 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
                 lines.add(canvas.line());
             }
             lines.getLast().add((lines.getLast().width() == 0 ? " " : "   ") + phrase);
+        }
+        return lines;
+    }
+
+    /** The resources of the whole site, in at most so many rows. */
+    private static List<Line> resources(Scene scene, Canvas canvas, int rows) {
+        var lines = new ArrayList<Line>();
+        List<String> phrases = rows == 0 ? List.of() : scene.resources();
+        for (int at = 0; at < phrases.size(); at++) {
+            String phrase = phrases.get(at);
+            int spare = lines.size() == rows && at < phrases.size() - 1 ? MORE_COLUMNS : 0;
+            if (!lines.isEmpty()
+                    && phrase.length() + 3 + spare <= lines.getLast().room()) {
+                lines.getLast().add("   " + phrase);
+            } else if (lines.size() < rows) {
+                lines.add(canvas.line().add(" " + phrase));
+            } else {
+                lines.getLast().add("   +" + (phrases.size() - at) + " more", Style.FAINT);
+                break;
+            }
         }
         return lines;
     }

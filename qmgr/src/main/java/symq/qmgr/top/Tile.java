@@ -6,11 +6,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.cli.wording.ResourceWords;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
+import symq.model.site.Catalog;
 import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.state.State;
@@ -20,8 +25,16 @@ import symq.model.state.Tenant;
  * One field, and what each of its processors and GPUs is doing.
  *
  * @param condition a word or two if the host is away or the field is reserved; else empty
+ * @param equipment how much of each of its declared resources is in use, then its features; empty if it has neither
  */
-record Tile(String label, Field field, List<Cell> processors, List<Cell> gpus, Use idle, String condition) {
+record Tile(
+        String label,
+        Field field,
+        List<Cell> processors,
+        List<Cell> gpus,
+        Use idle,
+        String condition,
+        String equipment) {
     /** In rising order of how much an operator wants to hear of it. */
     enum Use {
         FREE,
@@ -93,7 +106,36 @@ record Tile(String label, Field field, List<Cell> processors, List<Cell> gpus, U
             }
         }
         String label = field.name().equals(field.host()) ? field.name() : field.host() + "/" + field.name();
-        return new Tile(label, field, processors, gpus, idle, condition);
+        return new Tile(label, field, processors, gpus, idle, condition, equipment(state, field));
+    }
+
+    private static String equipment(State state, Field field) {
+        Map<String, Long> declared = field.spec().resources().declared();
+        if (declared.isEmpty() && field.features().isEmpty()) {
+            return "";
+        }
+        Amounts held = state.tenantsOn(field.host()).stream()
+                .flatMap(tenant -> tenant.slices().stream())
+                .filter(slice -> slice.field().equals(field.name()))
+                .map(Slice::pooled)
+                .reduce(Amounts.NONE, Amounts::plus);
+        return Stream.concat(
+                        declared.entrySet().stream()
+                                .map(each -> use(
+                                        each.getKey(),
+                                        held,
+                                        each.getValue(),
+                                        state.site().catalog())),
+                        Stream.of(String.join(",", field.features())))
+                .collect(Collectors.joining("  "))
+                .strip();
+    }
+
+    /** As in {@code matlab 3/5}. */
+    static String use(String resource, Amounts held, long all, Catalog catalog) {
+        long used = held.get(resource);
+        return resource + " " + (used == 0 ? "0" : ResourceWords.value(resource, used, catalog)) + "/"
+                + ResourceWords.value(resource, all, catalog);
     }
 
     /** Goes by the host's numbers, since fields may have been redrawn under a job. Says whether it touched this field. */

@@ -81,16 +81,13 @@ final class Model implements Cluster {
     }
 
     JobId submit(String name, int processors) {
+        return submit(name, Resources.DEFAULT.withChunks(List.of(Chunk.of(1, processors))));
+    }
+
+    JobId submit(String name, Resources resources) {
         var spec = JobSpec.of(
                 name,
-                new Demand(
-                        List.of(),
-                        Resources.DEFAULT
-                                .withChunks(List.of(Chunk.of(1, processors)))
-                                .withWalltime(null),
-                        null,
-                        0,
-                        null),
+                new Demand(List.of(), resources.withWalltime(null), null, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
         Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import symq.model.agenda.Reservation;
@@ -15,6 +16,8 @@ import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Host;
 import symq.qmgr.terminal.Look;
@@ -223,6 +226,50 @@ class ScreenTest {
                 assertThat(rows).allMatch(row -> Glyphs.width(row) <= canvas.columns());
                 assertThat(rows).allMatch(row -> canvas.look().unicode() || row.matches("[ -~]*"));
             }
+        }
+    }
+
+    @Test
+    void showsLicencesInUseAndWhatEachFieldHas() {
+        model = new Model("""
+                resource = { abaqus.count = 9, matlab.count = 5, scratch.kind = "size" }
+                field = [
+                  { host = "n1", features = ["ib", "avx512"], resources.scratch = "2tb" },
+                  { host = "n2", features = ["ib"] },
+                  { host = "n3" }]
+                """);
+        Stream.of("n1", "n2", "n3").forEach(host -> model.enrol(host, 4, 0));
+        Amounts scratch = Amounts.of("scratch", 100L << 30);
+        model.start(
+                model.submit(
+                        "fit",
+                        Resources.DEFAULT
+                                .withChunks(List.of(
+                                        new Chunk(1, scratch.with(Amounts.PROCESSORS, 1), Chunk.Needs.NONE, 1, 1)))
+                                .withSiteWide(Amounts.of("matlab", 3))),
+                new Slice(0, "n1", "n1", List.of(0), scratch, List.of(), false));
+        model.commit(List.of(new Event.OfflineChanged("n2", "", "ann")));
+        assertThat(rows().subList(2, 7))
+                .containsExactly(
+                        " matlab 3/5   abaqus 0/9",
+                        "",
+                        "n1  A  .  .  .   scratch 100gb/2tb  ib,avx512",
+                        "n2  /  /  /  /  offline  ib",
+                        "n3  .  .  .  .");
+    }
+
+    @Test
+    void manyLicencesAreCountedOnTheScreenAndListedInAPipe() {
+        model = new Model(IntStream.range(10, 50)
+                .mapToObj(i -> "resource.tool" + i + ".count = 1\n")
+                .collect(Collectors.joining()));
+        model.enrol("n1", 4, 0);
+        assertThat(rows().get(3)).endsWith("tool20 0/1   +29 more");
+        assertThat(Screen.printed(model.scene(), canvas, Model.NOW))
+                .anyMatch(line -> line.text().endsWith("tool49 0/1"));
+        for (int rows = 10; rows < 40; rows++) {
+            canvas = new Canvas(rows + 20, rows, ASCII);
+            assertThat(rows()).hasSize(rows).allMatch(row -> row.length() <= canvas.columns());
         }
     }
 }
