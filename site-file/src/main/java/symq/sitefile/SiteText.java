@@ -88,6 +88,11 @@ public final class SiteText {
         return section(declaration(field));
     }
 
+    /** The table that would declare such a field and leave its hardware to its host. */
+    public static Section declaringNameOf(Field field) {
+        return section(field.spec());
+    }
+
     /** What tells a budget from the others: {@code user:ann:month}. */
     public static String nameOf(Budget.Account account) {
         return Table.word(account.kind()) + ":" + account.name() + ":" + Table.word(account.per());
@@ -105,15 +110,7 @@ public final class SiteText {
         Long memory = rounded > 0 ? Long.valueOf(rounded) : null;
         Integer gpus =
                 field.gpus().isEmpty() ? null : Integer.valueOf(field.gpus().size());
-        return new FieldSpec(
-                field.name(),
-                field.host(),
-                new FieldSpec.Stated(field.processors(), memory, gpus, null),
-                1,
-                false,
-                Amounts.NONE,
-                List.of(),
-                FieldSpec.Traits.NONE);
+        return field.spec().with(it -> it.stated = new FieldSpec.Stated(field.processors(), memory, gpus, null));
     }
 
     private void top(Site site) {

@@ -5,8 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Failure;
@@ -20,7 +19,8 @@ import symq.model.text.Names;
  * @param choices the usual values; for {@link Form#FIXED}, the only one
  */
 record Attribute(String name, String key, Form form, String meaning, List<String> choices) {
-    private static final Pattern PER_USER = Pattern.compile("\\[u:PBS_GENERIC\\s*=\\s*(\\d+)]");
+
+    private static final Set<String> EMPTY_MEANS_ALL = Set.of("users", "groups", "fields", "qos");
 
     enum Form {
         TEXT,
@@ -32,11 +32,14 @@ record Attribute(String name, String key, Form form, String meaning, List<String
         USERS,
         GROUPS,
         FIELDS,
+        FEATURES,
+        /** A list of names that only the site file's reader checks. */
+        WORDS,
         /** A setting of PBS's that in symq always has one value. */
         FIXED;
 
         boolean isList() {
-            return this == USERS || this == GROUPS || this == FIELDS;
+            return this == USERS || this == GROUPS || this == FIELDS || this == FEATURES || this == WORDS;
         }
     }
 
@@ -95,7 +98,7 @@ record Attribute(String name, String key, Form form, String meaning, List<String
                 throw Mistakes.of("'%s' is not in %s", Names.brief(item), name);
             }
         }
-        if (items.isEmpty() && !key.equals("operators")) {
+        if (items.isEmpty() && EMPTY_MEANS_ALL.contains(key)) {
             throw Mistakes.of("that would empty %s, and so allow all; unset it if you mean that", name);
         }
         return items.isEmpty() ? null : List.copyOf(items);
@@ -107,19 +110,18 @@ record Attribute(String name, String key, Form form, String meaning, List<String
             return number.longValue();
         }
         return switch (key) {
-            case "priority" -> 0;
+            case "priority", "count" -> 0;
+            case String amount when amount.startsWith("resources.") -> 0;
             case "gpu_slots" -> 1;
             default -> throw Mistakes.of("%s is not set, so there is no number to change; give one with =", name);
         };
     }
 
     private long count(String text) {
-        Matcher limit = PER_USER.matcher(text);
-        String digits = limit.matches() && key.matches("max_(running|user_.*)") ? limit.group(1) : text;
-        if (!digits.matches("[-+]?\\d{1,15}")) {
+        if (!text.matches("[-+]?\\d{1,15}")) {
             throw wrong(text, "a whole number");
         }
-        return Long.parseLong(digits);
+        return Long.parseLong(text);
     }
 
     private static Optional<Boolean> flag(String text) {

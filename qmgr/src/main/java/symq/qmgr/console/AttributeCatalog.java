@@ -1,17 +1,28 @@
 package symq.qmgr.console;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import symq.cli.wording.ResourceWords;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.Policy;
+import symq.model.site.ResourceSpec;
 import symq.model.text.Names;
 import symq.model.text.Spelling;
 import symq.qmgr.console.Attribute.Form;
+import symq.sitefile.SiteFile;
 
 /** The attributes of each kind of object. */
 final class AttributeCatalog {
     static final String DEFAULT_QUEUE = "default_queue";
+
+    static final String AVAILABLE = "resources_available.";
+    static final String TYPE = "type";
+    static final String FLAG = "flag";
 
     private static final List<Attribute> SERVER = List.of(
             own(DEFAULT_QUEUE, Form.QUEUE, "takes the jobs that name no queue"),
@@ -38,6 +49,8 @@ final class AttributeCatalog {
             own("max_queued", Form.COUNT, "unfinished jobs per user"),
             own("max_request_rate", Form.COUNT, "requests per user and second"),
             own("bandwidth", Form.TEXT, "a size per second between clusters"),
+            own("ignore", Form.WORDS, "other sites' resources, which jobs may name to no effect"),
+            own("qos", Form.WORDS, "the only ones that jobs may name"),
             fixed("scheduling", "True", "stop a queue with started = False"),
             fixed("query_other_jobs", "True", "everyone sees every job"),
             fixed("job_history_enable", "True", "finished jobs are kept"),
@@ -57,6 +70,8 @@ final class AttributeCatalog {
             pbs("resources_default.pmem", "default_memory", Form.TEXT, "per processor, for jobs that ask for none"),
             pbs("acl_users", "users", Form.USERS, "who may submit, besides acl_groups"),
             pbs("acl_groups", "groups", Form.GROUPS, "who may submit, besides acl_users"),
+            pbs("max_run", "max_total_running", Form.COUNT, "running jobs of all users, as [o:PBS_ALL=20]"),
+            own("aliases", Form.WORDS, "other names for it"),
             own("enabled", Form.FLAG, "takes new jobs"),
             own("started", Form.FLAG, "lets its jobs start"),
             own("rerun_on_silence", Form.FLAG, "its jobs can bear two copies, and run again after host_timeout"),
@@ -79,6 +94,8 @@ final class AttributeCatalog {
             own("closed", Form.FLAG, "no job starts"),
             own("overrun", Form.FLAG, "jobs may run on into a mode that would not admit them"));
 
+    private static final Attribute FEATURES = own("features", Form.FEATURES, "labels that jobs may ask for");
+
     private static final List<Attribute> FIELD = List.of(
             own("host", Form.HOST, "where it is; by default, its name"),
             own("processors", Form.COUNT, "by default, all of the host's"),
@@ -90,71 +107,138 @@ final class AttributeCatalog {
             own("class", Form.TEXT, "for components", "smp", "multicore", "vector", "workstation"),
             own("cluster", Form.TEXT, "for components"),
             own("speed", Form.NUMBER, "of one processor"),
-            own("links", Form.TEXT, "ring, hypercube, mesh:4x4 or torus:4x4"));
+            own("links", Form.TEXT, "ring, hypercube, mesh:4x4 or torus:4x4"),
+            FEATURES);
+
+    private static final List<Attribute> RESOURCE = List.of(
+            own(TYPE, Form.TEXT, "counted in pieces, or in bytes", "long", "size"),
+            own(FLAG, Form.TEXT, "q if the whole site counts it, nh if each field does", "q", "nh"));
 
     private static final List<Attribute> BUDGET = List.of(
             own("processor_hours", Form.NUMBER, "in each period"), own("gpu_hours", Form.NUMBER, "in each period"));
 
     private static final List<Attribute> NODE = List.of(
             own("state", Form.TEXT, "an offline node gets no new jobs", "offline", "free"),
-            own("comment", Form.TEXT, "why it is offline"));
+            own("comment", Form.TEXT, "why it is offline"),
+            FEATURES);
 
     private AttributeCatalog() {}
 
-    static List<Attribute> of(Noun noun) {
-        return switch (noun) {
+    /** Those that every site has, then those of its resources. */
+    static List<Attribute> of(Noun noun, Catalog catalog) {
+        List<Attribute> common = switch (noun) {
             case SERVER -> SERVER;
             case QUEUE -> QUEUE;
             case MODE -> MODE;
             case FIELD -> FIELD;
             case BUDGET -> BUDGET;
             case NODE -> NODE;
+            case RESOURCE -> RESOURCE;
             case JOB, RESERVATION, DAEMON, USER -> List.of();
+        };
+        Map<String, Attribute> byName = new LinkedHashMap<>();
+        Stream.concat(
+                        common.stream(),
+                        ResourceWords.resources(catalog).stream()
+                                .flatMap(resource -> ofResource(noun, resource, catalog)))
+                .forEach(attribute -> byName.putIfAbsent(attribute.name(), attribute));
+        return List.copyOf(byName.values());
+    }
+
+    private static Stream<Attribute> ofResource(Noun noun, String resource, Catalog catalog) {
+        String name = ResourceWords.name(resource);
+        Form form = catalog.isSize(resource) ? Form.TEXT : Form.COUNT;
+        Optional<ResourceSpec> declared = catalog.resource(resource);
+        Attribute perJob = pbs("resources_max." + name, "max_resources." + resource, form, "per job");
+        Attribute perUser = pbs("max_user_res." + name, "max_user_resources." + resource, form, "in use per user");
+        return switch (noun) {
+            case SERVER ->
+                declared.stream().map(_ -> pbs(AVAILABLE + name, "count", form, "how much the whole site has"));
+            case FIELD, NODE ->
+                declared.stream()
+                        .filter(spec -> !spec.isSiteWide())
+                        .map(_ -> pbs(AVAILABLE + name, "resources." + resource, form, "how much it has"));
+            case MODE -> Stream.of(perJob, perUser);
+            case QUEUE ->
+                Stream.of(
+                        perJob,
+                        perUser,
+                        pbs(
+                                "max_run_res." + name,
+                                "max_total_resources." + resource,
+                                form,
+                                "in use by all users, as [o:PBS_ALL=N]"));
+            case BUDGET ->
+                declared.isEmpty() && !resource.equals(Amounts.MEMORY)
+                        ? Stream.empty()
+                        : Stream.of(own(
+                                "resource_hours." + resource,
+                                Form.NUMBER,
+                                (form == Form.TEXT ? "gigabyte-hours " : "") + "in each period"));
+            default -> Stream.empty();
         };
     }
 
-    static Optional<Attribute> find(Noun noun, String typed) {
-        String word = switch (typed.toLowerCase(Locale.ROOT)) {
+    static Optional<Attribute> find(Noun noun, String typed, Catalog catalog) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        String word = switch (lower) {
             case "resources_default.mem" -> "default_memory";
-            case "max_run" -> "max_user_run";
-            case "max_run_res.ncpus" -> "max_user_processors";
-            case "max_run_res.ngpus" -> "max_user_gpus";
+            case "properties", "resources_available.feature", "resources_available.features" -> "features";
             // In PBS this counts everyone's jobs together, and the site file's key of that name does not.
-            case "max_running" -> "";
-            default -> typed;
+            case "max_running" -> "max_total_running";
+            // The key of all the server's amounts, which does not say of what.
+            case "count" -> "";
+            default -> noun == Noun.QUEUE ? lower.replace(AVAILABLE, "max_run_res.") : lower;
         };
-        return of(noun).stream()
-                .filter(each -> each.name().equalsIgnoreCase(word) || each.key().equalsIgnoreCase(word))
+        return of(noun, catalog).stream()
+                .filter(each -> each.name().equalsIgnoreCase(word) || each.key().equals(word))
                 .findFirst();
     }
 
-    static Attribute of(Noun noun, String typed) {
-        return find(noun, typed)
+    static Attribute of(Noun noun, String typed, Catalog catalog) {
+        return find(noun, typed, catalog)
                 .orElseThrow(() -> Mistakes.of(
-                        "symq has no %s attribute '%s'; %s", noun.word(), Names.brief(typed), advice(noun, typed)));
+                        "symq has no %s attribute '%s'; %s",
+                        noun.word(), Names.brief(typed), advice(noun, typed, catalog)));
     }
 
-    private static String advice(Noun noun, String typed) {
-        if (typed.equalsIgnoreCase("max_running")) {
-            return "max_user_run limits each user's running jobs in a queue or mode";
+    private static String advice(Noun noun, String typed, Catalog catalog) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        String resource = lower.substring(lower.indexOf('.') + 1);
+        if (noun == Noun.MODE && lower.matches("max_running|max_total_.*")) {
+            return "a mode limits each user, with max_user_run and max_user_res, and a queue can limit all together";
+        }
+        if (noun == Noun.RESOURCE && lower.matches("count|resources_available.*")) {
+            return "say how much there is with: set server resources_available.NAME = N";
+        }
+        if ((noun == Noun.FIELD || noun == Noun.NODE)
+                && lower.startsWith(AVAILABLE)
+                && catalog.resource(resource).isPresent()) {
+            return "the whole site counts %s, so set it on the server, or first: set resource %1$s flag = nh"
+                    .formatted(resource);
         }
         if (noun == Noun.SERVER && typed.equalsIgnoreCase("managers")) {
             return "its operators have the rights of PBS's managers";
         }
-        if (noun == Noun.NODE && typed.matches("resources_available.*|np")) {
-            return "a node's resources are those of its fields: see 'help field'";
+        if ((noun == Noun.NODE || noun == Noun.FIELD) && lower.matches("resources_available.(ncpus|mem|ngpus)|np")) {
+            return "a node's processors, memory and gpus are those of its fields: see 'help field'";
         }
-        if (noun == Noun.SERVER && find(Noun.QUEUE, typed).isPresent()) {
+        if (noun == Noun.SERVER && find(Noun.QUEUE, typed, catalog).isPresent()) {
             return "set it on each queue";
         }
-        // Only a slip of a letter or two: resources_max.mem is not a misspelt resources_max.ncpus.
+        // Only a slip of a letter or two: resources_max.cput is not a misspelt resources_max.ncpus.
         int dot = typed.indexOf('.') + 1;
-        List<String> names = of(noun).stream().map(Attribute::name).toList();
+        List<String> names = of(noun, catalog).stream().map(Attribute::name).toList();
         return Spelling.nearest(typed, names)
                 .filter(near -> dot == 0
                         || Spelling.nearest(typed.substring(dot), List.of(near.substring(near.indexOf('.') + 1)))
                                 .isPresent())
                 .map(near -> "did you mean " + near + "?")
+                .or(() -> Optional.of(resource)
+                        .filter(name -> lower.matches("(resources_(available|max)|max_.*|resource_hours)\\..*")
+                                && SiteFile.canNameResource(name)
+                                && catalog.resource(name).isEmpty())
+                        .map(name -> "if it is one of the site's resources, first: create resource " + name))
                 .orElse("'help " + noun.word() + "' lists those that it has");
     }
 

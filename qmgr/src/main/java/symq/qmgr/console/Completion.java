@@ -70,7 +70,7 @@ final class Completion {
         if (verb == Verb.DELETE || verb == Verb.PRINT) {
             return List.of();
         }
-        List<String> attributes = AttributeCatalog.of(noun).stream()
+        List<String> attributes = AttributeCatalog.of(noun, state.site().catalog()).stream()
                 .filter(each -> each.form() != Attribute.Form.FIXED)
                 .map(Attribute::name)
                 .toList();
@@ -85,8 +85,8 @@ final class Completion {
                             || (typed.size() > 1 && !typed.get(typed.size() - 2).isComma()));
             return attributeTyped ? List.of() : attributes;
         }
-        Optional<Attribute> last =
-                AttributeCatalog.find(noun, typed.get(operator - 1).text());
+        Optional<Attribute> last = AttributeCatalog.find(
+                noun, typed.get(operator - 1).text(), state.site().catalog());
         List<String> values = last.map(attribute -> values(attribute, state)).orElse(List.of());
         if (typed.getLast().isComma()) {
             return last.filter(attribute -> attribute.form().isList()).isPresent()
@@ -103,7 +103,8 @@ final class Completion {
             case FIELDS -> Noun.FIELD.names(state);
             case USERS -> Noun.USER.names(state);
             case GROUPS -> List.copyOf(state.site().groups().keySet());
-            case TEXT, FLAG, COUNT, NUMBER, FIXED -> attribute.choices();
+            case FEATURES -> List.copyOf(state.site().features());
+            case WORDS, TEXT, FLAG, COUNT, NUMBER, FIXED -> attribute.choices();
         };
     }
 

@@ -3,14 +3,16 @@ package symq.qmgr.console;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.site.Catalog;
 
 /** Explains the commands and the objects. */
 final class Help {
     private Help() {}
 
-    static void show(Display display, List<String> topic) {
+    static void show(Display display, List<String> topic, Supplier<Catalog> catalog) {
         if (topic.isEmpty()) {
             var rows = new ArrayList<List<String>>();
             rows.add(List.of("COMMAND", "USE"));
@@ -27,7 +29,10 @@ final class Help {
             display.line("  " + verb.get().summary);
             verb.get().examples().forEach(example -> display.line("    " + example));
         } else {
-            object(display, Noun.find(word).orElseThrow(() -> Mistakes.unknown("topic", word, topics())));
+            object(
+                    display,
+                    Noun.find(word).orElseThrow(() -> Mistakes.unknown("topic", word, topics())),
+                    catalog.get());
         }
     }
 
@@ -36,7 +41,7 @@ final class Help {
                 .toList();
     }
 
-    private static void object(Display display, Noun noun) {
+    private static void object(Display display, Noun noun, Catalog catalog) {
         display.line(Stream.of(Verb.values())
                 .filter(verb -> verb.takesObject() && noun.goesWith(verb))
                 .map(Verb::word)
@@ -44,9 +49,12 @@ final class Help {
         if (noun == Noun.BUDGET) {
             display.line("Its name is user|group|project:NAME:day|week|month.");
         }
+        if (noun == Noun.RESOURCE) {
+            display.line("Say how much there is with: set server resources_available.NAME = 5, or the same of a node");
+        }
         var rows = new ArrayList<List<String>>();
         rows.add(List.of("ATTRIBUTE", "MEANING"));
-        for (Attribute attribute : AttributeCatalog.of(noun)) {
+        for (Attribute attribute : AttributeCatalog.of(noun, catalog)) {
             String choices = String.join(", ", attribute.choices());
             rows.add(List.of(
                     attribute.name(),

@@ -54,7 +54,11 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
             case RESERVE -> hand(rest, "pbs_rsub");
             case FORCE -> hand(rest, "symq", "mode");
             case CALENDAR -> hand(rest, "symq", "calendar");
-            case HELP -> done(() -> Help.show(new Display(caller), rest));
+            case HELP ->
+                done(() -> Help.show(
+                        new Display(caller),
+                        rest,
+                        () -> around.cluster().state().site().catalog()));
             case LEDGER -> done(() -> LedgerTail.parse(rest).show(caller, around, interrupted));
             case TOP -> {
                 if (!rest.isEmpty()) {
@@ -121,20 +125,25 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
         boolean reading = directive.verb().onlyReads();
         // symq remove also knows hosts that have had only a manager.
         if (reading || (noun == Noun.NODE && directive.verb() != Verb.DELETE)) {
-            List<String> known = noun.names(state);
-            directive.names().stream()
-                    .filter(name -> !known.contains(name))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw Mistakes.unknown(noun.word(), name, known);
-                    });
+            noun.checkKnown(state, directive.names());
         }
         var display = new Display(caller);
         if (directive.verb() == Verb.PRINT) {
             return done(() -> Printout.of(state, noun, directive.names()).forEach(display::line));
         }
         if (noun == Noun.NODE) {
-            return NodeCommands.of(directive, state).stream()
+            List<List<String>> commands = NodeCommands.of(directive, state);
+            List<Directive.Term> ofFields = directive.terms().stream()
+                    .filter(term -> NodeCommands.isOfFields(term, state.site().catalog()))
+                    .toList();
+            if (!ofFields.isEmpty()) {
+                SiteChange.make(
+                        caller,
+                        around,
+                        new Directive(directive.verb(), noun, directive.names(), ofFields),
+                        statement.text());
+            }
+            return commands.stream()
                     .mapToInt(words -> hand(List.of(), words.toArray(String[]::new)))
                     .reduce(0, Math::max);
         }

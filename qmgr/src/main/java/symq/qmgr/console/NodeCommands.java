@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.site.Catalog;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.model.text.Names;
@@ -13,6 +14,15 @@ import symq.model.text.Names;
 final class NodeCommands {
     private NodeCommands() {}
 
+    /** Whether the term is about what the site says of a node's fields, rather than about its state. */
+    static boolean isOfFields(Directive.Term term, Catalog catalog) {
+        return AttributeCatalog.find(Noun.NODE, term.attribute(), catalog)
+                .filter(attribute ->
+                        attribute.form().isList() || attribute.name().startsWith(AttributeCatalog.AVAILABLE))
+                .isPresent();
+    }
+
+    /** Leaves out the terms that are {@link #isOfFields}. */
     static List<List<String>> of(Directive directive, State state) {
         List<String> names = directive.names();
         return switch (directive.verb()) {
@@ -27,19 +37,30 @@ final class NodeCommands {
                 names.stream()
                         .map(name -> List.of("symq", "remove", "--", name))
                         .toList();
-            default ->
-                names.stream()
-                        .map(name ->
-                                change(name, state.host(name).map(Host::offline).orElse(null), directive.terms()))
+            default -> {
+                Catalog catalog = state.site().catalog();
+                List<Directive.Term> terms = directive.terms().stream()
+                        .filter(term -> !isOfFields(term, catalog))
                         .toList();
+                yield terms.isEmpty()
+                        ? List.of()
+                        : names.stream()
+                                .map(name -> change(
+                                        name,
+                                        state.host(name).map(Host::offline).orElse(null),
+                                        terms,
+                                        catalog))
+                                .toList();
+            }
         };
     }
 
-    private static List<String> change(String name, @Nullable String reason, List<Directive.Term> terms) {
+    private static List<String> change(
+            String name, @Nullable String reason, List<Directive.Term> terms, Catalog catalog) {
         boolean offline = reason != null;
         String comment = null;
         for (Directive.Term term : terms) {
-            if (AttributeCatalog.of(Noun.NODE, term.attribute()).name().equals("comment")) {
+            if (AttributeCatalog.of(Noun.NODE, term.attribute(), catalog).name().equals("comment")) {
                 comment = term.value();
             } else {
                 offline = switch (term.operator() + term.value().toLowerCase(Locale.ROOT)) {

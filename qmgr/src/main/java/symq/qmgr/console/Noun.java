@@ -11,6 +11,7 @@ import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.sitefile.Section;
@@ -24,12 +25,14 @@ enum Noun {
     FIELD(Section.Kind.FIELD),
     MODE(Section.Kind.MODE),
     BUDGET(Section.Kind.BUDGET),
+    /** Before RESERVATION, since in PBS "d r NAME" deletes a resource. */
+    RESOURCE(Section.Kind.RESOURCE),
     JOB(null),
     RESERVATION(null),
     DAEMON(null),
     USER(null);
 
-    private static final List<String> ONLY_IN_PBS = List.of("hook", "pbshook", "resource", "sched");
+    private static final List<String> ONLY_IN_PBS = List.of("hook", "pbshook", "sched");
 
     /** Its kind of table in the site file. */
     final Section.@Nullable Kind kind;
@@ -72,6 +75,7 @@ enum Noun {
             case MODE ->
                 Stream.concat(site.modes().stream(), Stream.of(Mode.DEFAULT)).map(Mode::name);
             case BUDGET -> site.budgets().stream().map(budget -> SiteText.nameOf(budget.account()));
+            case RESOURCE -> site.catalog().resources().stream().map(ResourceSpec::name);
             case JOB -> state.jobs().stream().map(job -> job.id().toString());
             case RESERVATION -> state.agenda().reservations().stream().map(Reservation::id);
             case USER ->
@@ -92,6 +96,20 @@ enum Noun {
         return names.distinct().toList();
     }
 
+    /** Throws unless one of its kind has this name. */
+    void checkKnown(State state, List<String> given) {
+        List<String> known = names(state);
+        for (String name : given) {
+            if (!known.contains(name)) {
+                throw state.site()
+                        .queueOrAlias(name)
+                        .filter(_ -> this == QUEUE)
+                        .map(queue -> Mistakes.of("%s is an alias of queue %s; give that name", name, queue.name()))
+                        .orElseGet(() -> Mistakes.unknown(word(), name, known));
+            }
+        }
+    }
+
     static Optional<Noun> find(String typed) {
         String word = typed.toLowerCase(Locale.ROOT);
         return switch (word) {
@@ -99,10 +117,9 @@ enum Noun {
             case "host", "hosts", "vnode" -> Optional.of(NODE);
             case "resv" -> Optional.of(RESERVATION);
             case "manager", "managers", "handler", "handlers" -> Optional.of(DAEMON);
-            // PBS's "d r NAME" deletes a resource, and must not be taken for a reservation.
             default ->
                 Stream.of(values())
-                        .filter(noun -> (noun.word() + "s").startsWith(word) && !"resource".startsWith(word))
+                        .filter(noun -> (noun.word() + "s").startsWith(word))
                         .findFirst();
         };
     }

@@ -16,12 +16,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timetable;
+import symq.cli.wording.ResourceWords;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
+import symq.model.site.Catalog;
 import symq.model.site.Field;
+import symq.model.site.FieldSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.state.Spending;
 import symq.model.state.State;
 import symq.model.text.Sizes;
@@ -31,6 +36,8 @@ import symq.sitefile.SiteText;
 
 /** Shows the site's objects with what is going on in them, and its users. */
 record ObjectListing(State state, Instant now, Display display) {
+    private static final String ASSIGNED = "resources_assigned.";
+
     void show(Directive directive) {
         Noun noun = directive.noun();
         List<String> names =
@@ -67,17 +74,21 @@ record ObjectListing(State state, Instant now, Display display) {
     }
 
     /** As in PBS, resources_max stands for all of resources_max.*. */
-    private static Set<String> chosen(Noun noun, List<Directive.Term> terms, Set<String> present) {
+    private Set<String> chosen(Noun noun, List<Directive.Term> terms, Set<String> present) {
         var chosen = new HashSet<String>();
-        for (Directive.Term term : terms) {
+        Catalog catalog = state.site().catalog();
+        for (Directive.Term term : terms.stream()
+                .flatMap(typed -> EntityLimits.expand(noun, typed).stream())
+                .toList()) {
             List<String> named = Stream.concat(
-                            present.stream(), AttributeCatalog.of(noun).stream().map(Attribute::name))
+                            present.stream(),
+                            AttributeCatalog.of(noun, catalog).stream().map(Attribute::name))
                     .filter(name -> name.equalsIgnoreCase(term.attribute()) || name.startsWith(term.attribute() + "."))
                     .toList();
             chosen.addAll(
                     named.isEmpty()
-                            ? List.of(
-                                    AttributeCatalog.of(noun, term.attribute()).name())
+                            ? List.of(AttributeCatalog.of(noun, term.attribute(), catalog)
+                                    .name())
                             : named);
         }
         return chosen;
@@ -96,21 +107,45 @@ record ObjectListing(State state, Instant now, Display display) {
                 facts.put(
                         AttributeCatalog.DEFAULT_QUEUE,
                         state.site().defaultQueue().name());
+                siteWide(
+                        state.site().catalog().resources().stream()
+                                .filter(ResourceSpec::isSiteWide)
+                                .toList(),
+                        facts);
             }
             case QUEUE -> countJobs(job -> job.queue().equals(name), facts);
             case MODE -> facts.put("in_force", Attribute.spelt(mode().equals(name)));
-            case FIELD -> facts.put("resources_assigned.ncpus", String.valueOf(busy().getOrDefault(name, 0)));
+            case FIELD -> {
+                facts.put(ASSIGNED + "ncpus", String.valueOf(busy().getOrDefault(name, 0)));
+                state.machine().fields().stream()
+                        .filter(field -> field.name().equals(name))
+                        .forEach(field -> {
+                            Amounts held = pooled(state.tenantsOn(field.host()).stream()
+                                    .flatMap(tenant -> tenant.slices().stream())
+                                    .filter(slice -> slice.field().equals(name)));
+                            field.spec()
+                                    .resources()
+                                    .declared()
+                                    .keySet()
+                                    .forEach(resource -> put(facts, ASSIGNED, resource, held));
+                        });
+            }
+            case RESOURCE ->
+                siteWide(state.site().catalog().resource(name).stream().toList(), facts);
             case BUDGET ->
                 state.site().budgets().stream()
-                        .map(Budget::account)
-                        .filter(account -> SiteText.nameOf(account).equals(name))
-                        .forEach(account -> {
+                        .filter(budget -> SiteText.nameOf(budget.account()).equals(name))
+                        .forEach(budget -> {
+                            Budget.Account account = budget.account();
                             ZoneId zone = state.site().zone();
                             Spending.Cost spent = new BudgetStanding(state, now).spent(account);
-                            facts.put(
-                                    "processor_hours_charged",
-                                    String.format(Locale.ROOT, "%.2f", spent.processors() / 3600));
-                            facts.put("gpu_hours_charged", String.format(Locale.ROOT, "%.2f", spent.gpus() / 3600));
+                            facts.put("processor_hours_charged", hours(spent, Amounts.PROCESSORS));
+                            facts.put("gpu_hours_charged", hours(spent, Amounts.GPUS));
+                            budget.hours().keySet().stream()
+                                    .filter(resource ->
+                                            !resource.equals(Amounts.PROCESSORS) && !resource.equals(Amounts.GPUS))
+                                    .forEach(resource ->
+                                            facts.put("resource_hours_charged." + resource, hours(spent, resource)));
                             facts.put(
                                     "renewed",
                                     LocalDate.ofInstant(account.per().end(now, zone), zone)
@@ -119,6 +154,37 @@ record ObjectListing(State state, Instant now, Display display) {
             default -> {}
         }
         return facts;
+    }
+
+    /** What the site has of each, all its fields together, and how much of that jobs hold. */
+    private void siteWide(List<ResourceSpec> resources, Map<String, String> facts) {
+        Amounts available = state.site().fields().stream()
+                .map(FieldSpec::resources)
+                .reduce(state.site().catalog().siteWide(), Amounts::plus);
+        Amounts held = resources.isEmpty()
+                ? Amounts.NONE
+                : pooled(state.jobsUnderWay().stream().flatMap(ObjectListing::slices))
+                        .plus(state.jobsUnderWay().stream()
+                                .map(job -> job.spec().resources().siteWide())
+                                .reduce(Amounts.NONE, Amounts::plus));
+        resources.forEach(resource -> put(facts, AttributeCatalog.AVAILABLE, resource.name(), available));
+        resources.forEach(resource -> put(facts, ASSIGNED, resource.name(), held));
+    }
+
+    private static Amounts pooled(Stream<Slice> slices) {
+        return slices.map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
+    }
+
+    private void put(Map<String, String> facts, String prefix, String resource, Amounts amounts) {
+        facts.put(
+                prefix + resource,
+                ResourceWords.value(
+                        resource, amounts.get(resource), state.site().catalog()));
+    }
+
+    private String hours(Spending.Cost spent, String resource) {
+        double unit = state.site().catalog().isSize(resource) ? 1 << 30 : 1;
+        return String.format(Locale.ROOT, "%.2f", spent.in(resource) / unit / 3600);
     }
 
     /** For a user whom no rule names. */

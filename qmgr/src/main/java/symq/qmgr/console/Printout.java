@@ -7,8 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import symq.cli.wording.ResourceWords;
+import symq.model.site.Field;
+import symq.model.site.FieldSpec;
 import symq.model.site.Host;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.sitefile.Section;
@@ -26,19 +31,26 @@ final class Printout {
         if (noun == Noun.NODE) {
             return state.hosts().stream()
                     .filter(host -> names.isEmpty() || names.contains(host.name()))
-                    .map(Printout::node)
+                    .map(host -> node(state, host))
                     .toList();
         }
         List<Section> sections = SiteText.sections(state.site());
         var lines = new ArrayList<String>();
         // The server comes last, as its default queue must exist.
         for (Noun each : noun == Noun.SERVER
-                ? List.of(Noun.FIELD, Noun.QUEUE, Noun.MODE, Noun.BUDGET, Noun.SERVER)
+                ? List.of(Noun.RESOURCE, Noun.FIELD, Noun.QUEUE, Noun.MODE, Noun.BUDGET, Noun.SERVER)
                 : List.of(noun)) {
             sections.stream()
                     .filter(section ->
                             section.kind() == each.kind && (names.isEmpty() || names.contains(section.name())))
                     .forEach(section -> lines.addAll(commands(state.site(), each, section)));
+        }
+        // The built-in queue's name is free to be an alias only once there is another default.
+        for (QueueSpec queue : state.site().queues()) {
+            String line = "set queue " + Script.quote(queue.name()) + " aliases = " + Attribute.spelt(queue.aliases());
+            if (queue.aliases().contains(QueueSpec.BUILT_IN.name()) && lines.remove(line)) {
+                lines.add(line);
+            }
         }
         if (noun != Noun.SERVER) {
             Set<String> declared = sections.stream()
@@ -70,14 +82,16 @@ final class Printout {
             values.put("queue_type", "Execution");
             values.putIfAbsent("enabled", true);
             values.putIfAbsent("started", true);
+        } else if (noun == Noun.RESOURCE) {
+            values.putAll(ResourceAttributes.of(section));
         } else if (noun == Noun.SERVER && site.defaultQueue().isDefault()) {
             values.put(AttributeCatalog.DEFAULT_QUEUE, site.defaultQueue().name());
         }
         var spelt = new LinkedHashMap<String, String>();
-        for (Attribute attribute : AttributeCatalog.of(noun)) {
+        for (Attribute attribute : AttributeCatalog.of(noun, site.catalog())) {
             Object value = values.get(attribute.key());
             if (value != null && !value.equals(List.of())) {
-                spelt.put(attribute.name(), Attribute.spelt(value));
+                spelt.put(attribute.name(), EntityLimits.spelt(attribute.name(), Attribute.spelt(value)));
             }
         }
         return spelt;
@@ -97,14 +111,32 @@ final class Printout {
             lines.add("create " + object);
         }
         terms.forEach(term -> lines.add("set " + object + " " + term));
+        Object count = noun == Noun.RESOURCE ? section.values().get("count") : null;
+        if (count != null) {
+            lines.add("set server " + AttributeCatalog.AVAILABLE + section.name() + " = " + count);
+        }
         return lines;
     }
 
-    private static String node(Host host) {
+    private static String node(State state, Host host) {
         String reason = host.offline();
-        return "set node " + Script.quote(host.name()) + " state = "
-                + (reason == null
-                        ? "free"
-                        : reason.isEmpty() ? "offline" : "offline, comment = " + Script.quote(reason));
+        var terms = new StringJoiner(", ", "set node " + Script.quote(host.name()) + " ", "");
+        terms.add("state = " + (reason == null ? "free" : "offline"));
+        if (reason != null && !reason.isEmpty()) {
+            terms.add("comment = " + Script.quote(reason));
+        }
+        // With several fields, print field shows what each has.
+        List<Field> fields = state.machine().fieldsOn(host.name());
+        if (fields.size() == 1) {
+            FieldSpec field = fields.getFirst().spec();
+            if (!field.features().isEmpty()) {
+                terms.add("features = " + Attribute.spelt(field.features()));
+            }
+            field.resources()
+                    .declared()
+                    .forEach((name, amount) -> terms.add(AttributeCatalog.AVAILABLE + name + " = "
+                            + ResourceWords.value(name, amount, state.site().catalog())));
+        }
+        return terms.toString();
     }
 }

@@ -55,11 +55,19 @@ final class SiteChange {
                         && !term.operator().isEmpty())) {
             notes.add("note: the default memory is per processor, and is shown as resources_default.pmem");
         }
+        if (directive.terms().stream()
+                .anyMatch(term -> term.attribute().equalsIgnoreCase("max_running")
+                        && !term.operator().isEmpty())) {
+            notes.add("note: as in PBS, that counts all users' jobs together; max_user_run limits each user's");
+        }
         // Not refused, since some directories' login names have an @.
         if (directive.terms().stream()
                 .anyMatch(term -> term.value().matches("(?s).*@[^*].*")
                         && !term.operator().equals("-=")
-                        && AttributeCatalog.find(directive.noun(), term.attribute())
+                        && AttributeCatalog.find(
+                                        directive.noun(),
+                                        term.attribute(),
+                                        after.site().catalog())
                                 .filter(attribute -> attribute.form().isList())
                                 .isPresent())) {
             notes.add(
@@ -70,6 +78,14 @@ final class SiteChange {
                 && !usual.equals(before.site().defaultQueue().name())) {
             notes.add("note: the default queue is now " + usual);
         }
+        before.site().catalog().resources().stream()
+                .filter(was -> was.isSiteWide()
+                        && after.site()
+                                .catalog()
+                                .resource(was.name())
+                                .filter(is -> !is.isSiteWide())
+                                .isPresent())
+                .forEach(was -> notes.add("note: " + was.name() + " is now counted by field, and no field has any"));
         if (directive.verb() == Verb.CREATE
                 && directive.noun() == Noun.QUEUE
                 && caller.isTerminal(Caller.Channel.STDIN)) {

@@ -9,10 +9,11 @@ import java.util.stream.Stream;
 enum Verb {
     CREATE(
             "create OBJECT NAME [ATTRIBUTE = VALUE, ...]",
-            "add a queue, field, mode or budget",
+            "add a queue, field, mode, budget or resource",
             "create queue short enabled = True, started = True",
             "create field n3 processors = 8, memory = 2gb",
-            "create budget user:ann:month processor_hours = 500"),
+            "create budget user:ann:month processor_hours = 500",
+            "create resource scratch type = size, flag = nh"),
     DELETE(
             "delete OBJECT NAME",
             "remove one of those, a job, a reservation or a node",
@@ -23,6 +24,8 @@ enum Verb {
             "change attributes; += and -= edit lists and counts",
             "set queue short resources_max.walltime = 1:00:00",
             "set server default_queue = short",
+            "set server resources_available.matlab = 5",
+            "set node n3 features += ib, resources_available.scratch = 2tb",
             "set job 12 Resource_List.walltime = 4:00:00",
             "set node n3 state = offline, comment = \"new disk\""),
     UNSET(

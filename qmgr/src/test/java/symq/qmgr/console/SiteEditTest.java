@@ -3,7 +3,6 @@ package symq.qmgr.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -16,15 +15,12 @@ import symq.model.event.Event;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.Site;
-import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.sitefile.SiteFile;
 import symq.sitefile.SiteText;
 import symq.sitefile.Undoing;
 
-class SiteEditTest {
-    private static final User OWNER = new User(1, "ops");
+class SiteEditTest extends ConsoleFixture {
     private static final String FILE = """
             timezone = "UTC"
             operators = ["ann"]
@@ -50,37 +46,6 @@ class SiteEditTest {
             per = "week"
             gpu_hours = 0.5
             """;
-
-    private State state = founded();
-
-    private static State founded() {
-        return Replay.replay(State.EMPTY, new Event.Founded(OWNER, true));
-    }
-
-    private static Site parse(String file) {
-        return SiteFile.parse("site.toml", file.getBytes(StandardCharsets.UTF_8));
-    }
-
-    private void file(String text) {
-        state = Replay.replay(
-                state,
-                Admission.decide(state, OWNER, Request.ApplySite.fromFile(parse(text)))
-                        .events());
-    }
-
-    private Site type(String script) {
-        for (Statement statement : Script.parse(script)) {
-            List<Statement.Token> tokens = statement.tokens();
-            Directive directive = Directive.parse(
-                    Verb.of(tokens.get(0).text()),
-                    Noun.of(tokens.get(1).text()),
-                    tokens.subList(2, tokens.size()),
-                    "symq");
-            var request = new Request.ApplySite(SiteEdit.apply(state, directive), state.site(), "typed");
-            state = Replay.replay(state, Admission.decide(state, OWNER, request).events());
-        }
-        return state.site();
-    }
 
     @Test
     void hooksAreSetAndUnsetAndOutliveOtherEdits() {
@@ -137,8 +102,8 @@ class SiteEditTest {
             set queue shrot enabled = t | did you mean short?
             set queue short enabeld = t | did you mean enabled?
             set queue short resources_max.waltime = 1 | did you mean resources_max.walltime?
-            set queue short resources_max.mem = 1gb | no queue attribute 'resources_max.mem'; 'help queue'
-            set queue short max_running = 3 | max_user_run limits each user's
+            set queue short resources_max.cput = 1 | no queue attribute 'resources_max.cput'; 'help queue'
+            set mode night max_running = 3 | a mode limits each user
             set queue short max_run = 3 | only a limit for each user
             set queue short queue_type = Route | always Execution
             set queue short enabled = maybe | give True or False
@@ -156,7 +121,8 @@ class SiteEditTest {
             create budget ann gpu_hours = 1 | such as user:ann:month
             delete field n1 | still needs that field
             delete queue short x | with commas
-            d r R1 | no resource objects
+            d r R1 | unknown resource 'R1'
+            create hook x | no hook objects
             """)
     void mistakesAreNamed(String command, String message) {
         file(FILE);
