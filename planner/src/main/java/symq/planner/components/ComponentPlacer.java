@@ -99,62 +99,63 @@ public final class ComponentPlacer {
         var occupancy = new Occupancy(state.machine().fields().stream()
                 .filter(allowed)
                 .filter(field -> state.takesJobs(field.host()))
-                .map(Spot::of)
+                .map(FieldProfile::of)
                 .toList());
         List<Pace> paces = state.experience().pacesOf(job.owner().uid()).stream()
                 .filter(pace -> pace.application().equals(parent.spec().name()))
                 .toList();
-        var playout = new Playout(application, rules, occupancy, new Costs(application, rules, paces));
-        Map<String, Double> ownEnds = settlePast(parent, playout);
+        var schedule = new PartialSchedule(application, rules, occupancy, new CostModel(application, rules, paces));
+        Map<String, Double> ownEnds = settlePast(parent, schedule);
         holdWhatIsBusy(occupancy, room, ownEnds);
 
-        List<Stay> choices = playout.choicesAt(job.id().index(), 0);
+        List<ComponentRun> choices = schedule.choicesAt(job.id().index(), 0);
         if (choices.isEmpty()) {
             return Optional.empty();
         }
-        Stay best = Search.bestOf(choices, playout, Math.min(effortLeft, EFFORT_PER_COMPONENT));
-        effortLeft -= playout.effort();
-        return Optional.of(occupancy.spotsOf(best.parts()).stream()
-                .map(spot -> spot.field().name())
+        ComponentRun best = ScheduleSearch.bestOf(choices, schedule, Math.min(effortLeft, EFFORT_PER_COMPONENT));
+        effortLeft -= schedule.effort();
+        return Optional.of(occupancy.profilesOf(best.parts()).stream()
+                .map(profile -> profile.field().name())
                 .toList());
     }
 
     /** Settles the components that have ended or are running, and says until when the latter hold each field. */
-    private Map<String, Double> settlePast(Job parent, Playout playout) {
+    private Map<String, Double> settlePast(Job parent, PartialSchedule schedule) {
         var clusters = new HashMap<String, String>();
         state.machine().fields().forEach(field -> clusters.put(field.name(), ComponentRules.clusterOf(field)));
         Tasks tasks = requireNonNull(parent.tasks());
         parent.indices().minus(tasks.unstarted()).stream()
                 .filter(index -> state.job(parent.id().task(index)).isEmpty())
-                .forEach(index -> playout.settle(index, 0, null));
-        tasks.ends().forEach(end -> playout.settle(end.index(), 0, clusters.get(end.field())));
+                .forEach(index -> schedule.settle(index, 0, null));
+        tasks.ends().forEach(end -> schedule.settle(end.index(), 0, clusters.get(end.field())));
 
         var ownEnds = new HashMap<String, Double>();
         parent.indices().stream().forEach(index -> {
             JobId id = parent.id().task(index);
             Optional<Attempt> running = state.job(id).map(Job::attempt).filter(attempt -> !attempt.stranded());
             List<Slice> slices = running.map(Attempt::slices).orElseGet(() -> planned.getOrDefault(id, List.of()));
-            List<Spot> spots =
-                    state.machine().fieldsOf(slices).stream().map(Spot::of).toList();
-            if (!spots.isEmpty()) {
+            List<FieldProfile> profiles = state.machine().fieldsOf(slices).stream()
+                    .map(FieldProfile::of)
+                    .toList();
+            if (!profiles.isEmpty()) {
                 long elapsed = Duration.between(running.map(Attempt::started).orElse(now), now)
                         .toSeconds();
-                double end = Math.max(LEAST_SECONDS, playout.secondsOn(index, spots) - elapsed);
-                playout.settle(index, end, spots.getFirst().cluster());
-                spots.forEach(spot -> ownEnds.merge(spot.field().name(), end, Math::max));
+                double end = Math.max(LEAST_SECONDS, schedule.secondsOn(index, profiles) - elapsed);
+                schedule.settle(index, end, profiles.getFirst().cluster());
+                profiles.forEach(profile -> ownEnds.merge(profile.field().name(), end, Math::max));
             }
         });
         return ownEnds;
     }
 
     private void holdWhatIsBusy(Occupancy occupancy, Room room, Map<String, Double> ownEnds) {
-        for (int index = 0; index < occupancy.spots().size(); index++) {
-            Spot spot = occupancy.spots().get(index);
-            Field field = spot.field();
-            var busy = new Stay.Part(
+        for (int index = 0; index < occupancy.profiles().size(); index++) {
+            FieldProfile profile = occupancy.profiles().get(index);
+            Field field = profile.field();
+            var busy = new ComponentRun.Part(
                     index,
-                    spot.processors() - room.freeProcessorsOf(field),
-                    spot.gpuSlots() - room.freeGpuSlotsOf(field));
+                    profile.processors() - room.freeProcessorsOf(field),
+                    profile.gpuSlots() - room.freeGpuSlotsOf(field));
             if (busy.processors() > 0 || busy.gpus() > 0) {
                 Double own = ownEnds.get(field.name());
                 occupancy.hold(

@@ -22,18 +22,18 @@ public record Forecast(List<Placed> components, double seconds, boolean exhausti
 
     /** Empty if some component fits nowhere. */
     public static Optional<Forecast> of(Application application, List<Field> fields, ComponentRules rules) {
-        var occupancy = new Occupancy(fields.stream().map(Spot::of).toList());
-        var playout = new Playout(application, rules, occupancy, new Costs(application, rules, List.of()));
-        Search.Result result = Search.whole(playout, MOST_EFFORT);
-        List<Placed> placed = result.stays().stream()
-                .sorted(Comparator.comparingInt(Stay::component))
-                .map(stay -> new Placed(
-                        application.component(stay.component()),
-                        occupancy.spotsOf(stay.parts()).stream()
-                                .map(Spot::field)
+        var occupancy = new Occupancy(fields.stream().map(FieldProfile::of).toList());
+        var schedule = new PartialSchedule(application, rules, occupancy, new CostModel(application, rules, List.of()));
+        ScheduleSearch.Result result = ScheduleSearch.whole(schedule, MOST_EFFORT);
+        List<Placed> placed = result.runs().stream()
+                .sorted(Comparator.comparingInt(ComponentRun::component))
+                .map(run -> new Placed(
+                        application.component(run.component()),
+                        occupancy.profilesOf(run.parts()).stream()
+                                .map(FieldProfile::field)
                                 .toList(),
-                        stay.start(),
-                        stay.end() - stay.start()))
+                        run.start(),
+                        run.end() - run.start()))
                 .toList();
         return placed.isEmpty()
                 ? Optional.empty()

@@ -13,7 +13,7 @@ final class Occupancy {
     private record Hold(int processors, int gpus, double end) {}
 
     /** A field, and what it has free. */
-    private record Gap(int index, Spot spot, int processors, int gpus) {}
+    private record Gap(int index, FieldProfile profile, int processors, int gpus) {}
 
     /** Hosts that are alike in this offer the same, so only the first is tried. */
     private record Likeness(
@@ -26,32 +26,32 @@ final class Occupancy {
             List<Hold> holds) {}
 
     private static final Comparator<Gap> BEST_FIRST =
-            Comparator.comparingDouble((Gap gap) -> -gap.spot().speed()).thenComparingInt(gap -> -gap.processors());
+            Comparator.comparingDouble((Gap gap) -> -gap.profile().speed()).thenComparingInt(gap -> -gap.processors());
 
-    private final List<Spot> spots;
+    private final List<FieldProfile> profiles;
     private final List<List<Hold>> holds = new ArrayList<>();
     private final Map<String, List<Integer>> byHost = new LinkedHashMap<>();
     private final Map<String, List<Integer>> byCluster = new LinkedHashMap<>();
     private long effort;
 
-    Occupancy(List<Spot> spots) {
-        this.spots = spots;
-        for (int index = 0; index < spots.size(); index++) {
+    Occupancy(List<FieldProfile> profiles) {
+        this.profiles = profiles;
+        for (int index = 0; index < profiles.size(); index++) {
             holds.add(new ArrayList<>());
-            byHost.computeIfAbsent(spots.get(index).field().host(), _ -> new ArrayList<>())
+            byHost.computeIfAbsent(profiles.get(index).field().host(), _ -> new ArrayList<>())
                     .add(index);
             byCluster
-                    .computeIfAbsent(spots.get(index).cluster(), _ -> new ArrayList<>())
+                    .computeIfAbsent(profiles.get(index).cluster(), _ -> new ArrayList<>())
                     .add(index);
         }
     }
 
-    List<Spot> spots() {
-        return spots;
+    List<FieldProfile> profiles() {
+        return profiles;
     }
 
-    List<Spot> spotsOf(List<Stay.Part> parts) {
-        return parts.stream().map(part -> spots.get(part.spot())).toList();
+    List<FieldProfile> profilesOf(List<ComponentRun.Part> parts) {
+        return parts.stream().map(part -> profiles.get(part.profile())).toList();
     }
 
     /** How many fields and holds it has looked at. */
@@ -59,13 +59,13 @@ final class Occupancy {
         return effort;
     }
 
-    void hold(List<Stay.Part> parts, double end) {
-        parts.forEach(part -> holds.get(part.spot()).add(new Hold(part.processors(), part.gpus(), end)));
+    void hold(List<ComponentRun.Part> parts, double end) {
+        parts.forEach(part -> holds.get(part.profile()).add(new Hold(part.processors(), part.gpus(), end)));
     }
 
     /** Undoes the latest {@link #hold}. */
-    void release(List<Stay.Part> parts) {
-        parts.forEach(part -> holds.get(part.spot()).removeLast());
+    void release(List<ComponentRun.Part> parts) {
+        parts.forEach(part -> holds.get(part.profile()).removeLast());
     }
 
     /** Infinite if nothing is held then. */
@@ -83,10 +83,10 @@ final class Occupancy {
      * One way for each host or cluster with room, in the first of the classes that has any; failing that, in any class.
      * Those that leave GPUs and large gaps to others come first.
      */
-    List<List<Stay.Part>> ways(Component component, List<String> classes, double time) {
+    List<List<ComponentRun.Part>> ways(Component component, List<String> classes, double time) {
         for (String wanted : classes) {
-            List<List<Stay.Part>> ways =
-                    waysAmong(component, spot -> spot.machineClass().equals(wanted), time);
+            List<List<ComponentRun.Part>> ways =
+                    waysAmong(component, profile -> profile.machineClass().equals(wanted), time);
             if (!ways.isEmpty()) {
                 return ways;
             }
@@ -94,14 +94,14 @@ final class Occupancy {
         return waysAmong(component, _ -> true, time);
     }
 
-    private List<List<Stay.Part>> waysAmong(Component component, Predicate<Spot> wanted, double time) {
+    private List<List<ComponentRun.Part>> waysAmong(Component component, Predicate<FieldProfile> wanted, double time) {
         var kinds = new LinkedHashMap<List<Likeness>, List<Gap>>();
-        effort += spots.size();
+        effort += profiles.size();
         for (List<Integer> group : (component.spreads() ? byCluster : byHost).values()) {
             var gaps = new ArrayList<Gap>();
             long free = 0;
             for (int index : group) {
-                Gap gap = wanted.test(spots.get(index)) ? gapAt(index, time) : null;
+                Gap gap = wanted.test(profiles.get(index)) ? gapAt(index, time) : null;
                 if (gap != null && gap.processors() > 0) {
                     gaps.add(gap);
                     free += gap.processors();
@@ -122,19 +122,20 @@ final class Occupancy {
     }
 
     /** Empty if the GPUs do not suffice: one for each process that may be on a host of its own, else one in all. */
-    private static List<Stay.Part> take(Component component, boolean gpu, List<Gap> gaps) {
+    private static List<ComponentRun.Part> take(Component component, boolean gpu, List<Gap> gaps) {
         gaps.sort(gpu ? Comparator.comparing((Gap gap) -> gap.gpus() <= 0).thenComparing(BEST_FIRST) : BEST_FIRST);
         boolean gpuEach = gpu && component.spreads();
         if (gpu && gaps.getFirst().gpus() <= 0) {
             return List.of();
         }
-        var parts = new ArrayList<Stay.Part>();
+        var parts = new ArrayList<ComponentRun.Part>();
         int left = component.processors();
         for (Gap gap : gaps) {
             int taken = Math.min(left, gpuEach ? Math.min(gap.gpus(), gap.processors()) : gap.processors());
             if (taken > 0) {
-                int held = gap.spot().field().spec().exclusive() ? gap.spot().processors() : taken;
-                parts.add(new Stay.Part(gap.index(), held, gpuEach ? taken : gpu && parts.isEmpty() ? 1 : 0));
+                int held =
+                        gap.profile().field().spec().exclusive() ? gap.profile().processors() : taken;
+                parts.add(new ComponentRun.Part(gap.index(), held, gpuEach ? taken : gpu && parts.isEmpty() ? 1 : 0));
                 left -= taken;
             }
         }
@@ -142,9 +143,9 @@ final class Occupancy {
     }
 
     private Gap gapAt(int index, double time) {
-        Spot spot = spots.get(index);
-        int processors = spot.processors();
-        int gpus = spot.gpuSlots();
+        FieldProfile profile = profiles.get(index);
+        int processors = profile.processors();
+        int gpus = profile.gpuSlots();
         for (Hold hold : holds.get(index)) {
             effort++;
             if (hold.end() > time) {
@@ -152,18 +153,18 @@ final class Occupancy {
                 gpus -= hold.gpus();
             }
         }
-        return new Gap(index, spot, processors, gpus);
+        return new Gap(index, profile, processors, gpus);
     }
 
     private Likeness likeness(Gap gap) {
-        Spot spot = gap.spot();
+        FieldProfile profile = gap.profile();
         return new Likeness(
-                spot.cluster(),
-                spot.machineClass(),
-                spot.speed(),
-                spot.processors(),
-                spot.gpuSlots(),
-                spot.field().spec().exclusive(),
+                profile.cluster(),
+                profile.machineClass(),
+                profile.speed(),
+                profile.processors(),
+                profile.gpuSlots(),
+                profile.field().spec().exclusive(),
                 holds.get(gap.index()));
     }
 }

@@ -15,11 +15,11 @@ import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 
-/** Gives a job that asked for {@code excl} or {@code exclhost} all that it keeps from others. */
+/** Gives a job that asked for whole fields or hosts all that it keeps from others. */
 public final class ExclusiveShare {
     private ExclusiveShare() {}
 
-    /** A run file has a seat for each process, and so no use for more. */
+    /** A run file has a processor for each process, and so no use for more. */
     public static boolean appliesTo(Resources request) {
         return request.sharing() != Resources.Sharing.SHARED && request.ranks() == null;
     }

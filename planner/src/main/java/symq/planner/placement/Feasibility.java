@@ -13,6 +13,8 @@ import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
+import symq.planner.placement.ranks.RankMisfits;
+import symq.planner.placement.ranks.RankPlacer;
 
 /** Whether a request could run if nothing else did. It uses the search that starts jobs, so the two cannot disagree. */
 public final class Feasibility {
@@ -22,18 +24,18 @@ public final class Feasibility {
     public static Optional<Misfit> misfit(State state, QueueSpec queue, Resources request) {
         Room room = Room.whole(state.machine());
         Predicate<Field> allowed = fieldsOf(queue, Set.of());
-        var shortfall = new Shortfall(state, queue, request);
+        var shortfall = new ChunkMisfits(state, queue, request);
         Ranks ranks = RankPlacer.ranksOf(request);
         if (ranks == null) {
             return room.fits(request, allowed)
                     ? shortfall.ofSiteWide()
                     : Optional.of(shortfall.find(room.offers(request, allowed)));
         }
-        return RankFaults.ofNumbers(state.machine(), queue, request, ranks, shortfall.scope())
+        return RankMisfits.ofNumbers(state.machine(), queue, request, ranks, shortfall.scope())
                 .or(() -> room.fits(request, allowed)
                         ? shortfall.ofSiteWide()
                         : misfit(state, queue, request.withRanks(new Ranks(List.of(), List.of(), null)))
-                                .or(() -> Optional.of(RankFaults.ofRoom(
+                                .or(() -> Optional.of(RankMisfits.ofRoom(
                                         request, ranks, room.offers(request, allowed), shortfall.scope()))));
     }
 

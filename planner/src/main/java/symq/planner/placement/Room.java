@@ -20,6 +20,12 @@ import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.state.State;
 import symq.model.state.Tenant;
+import symq.planner.placement.chunks.ChunkPlacer;
+import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.GpuModels;
+import symq.planner.placement.free.HostOffer;
+import symq.planner.placement.ranks.RankMisfits;
+import symq.planner.placement.ranks.RankPlacer;
 
 /**
  * What is free in the fields of some of the machine's hosts. Mutable: a planner takes from it as it goes. Site-wide
@@ -139,17 +145,15 @@ public final class Room {
 
     /** @param among narrows the search, without making the GPUs in other fields count as not there */
     public boolean fits(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
-        List<Offer> offers = offers(request, allowed, among);
+        List<HostOffer> offers = offers(request, allowed, among);
         Ranks ranks = RankPlacer.ranksOf(request);
-        return ranks == null
-                ? HostChoice.allot(request, offers).isPresent()
-                : RankPlacer.pinned(request, ranks, offers).isPresent();
+        return ranks == null ? ChunkPlacer.fits(request, offers) : RankPlacer.fits(request, ranks, offers);
     }
 
     /** The pinned processor or the GPUs that a run file waits for; empty if it is neither. */
     public Optional<Misfit.Busy> busy(Resources request, Predicate<Field> allowed) {
         return Optional.ofNullable(RankPlacer.ranksOf(request))
-                .flatMap(ranks -> RankFaults.whatIsBusy(request, ranks, offers(request, allowed)));
+                .flatMap(ranks -> RankMisfits.whatIsBusy(request, ranks, offers(request, allowed)));
     }
 
     /** The best slices for the request in the allowed fields. Takes nothing. */
@@ -159,15 +163,11 @@ public final class Room {
 
     /** @param among as for {@link #fits(Resources, Predicate, Predicate)} */
     public Optional<List<Slice>> place(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
-        List<Offer> offers = offers(request, allowed, among);
+        List<HostOffer> offers = offers(request, allowed, among);
         Ranks ranks = RankPlacer.ranksOf(request);
-        if (ranks != null) {
-            return RankPlacer.pinned(request, ranks, offers)
-                    .map(seats -> RankPlacer.place(request, seats, machine.distances(), this::fieldsOn));
-        }
-        return HostChoice.allot(request, offers)
-                .map(allotment -> WholeFields.fewest(request, offers, allotment))
-                .map(allotment -> allotment.slices(request.sharing(), this::fieldsOn));
+        return ranks == null
+                ? ChunkPlacer.place(request, offers, this::fieldsOn)
+                : RankPlacer.place(request, ranks, offers, machine, this::fieldsOn);
     }
 
     /** Marks as held the slices that a request was given, now or under an earlier site file. */
@@ -194,8 +194,8 @@ public final class Room {
             idle.place(request, allowed).ifPresent(slices -> take(request, slices));
             return;
         }
-        for (Offer offer : idle.offers(request, allowed)) {
-            if (HostChoice.isOfUse(request, offer)) {
+        for (HostOffer offer : idle.offers(request, allowed)) {
+            if (ChunkPlacer.isOfUse(request, offer)) {
                 for (FieldRoom room : fieldsOn(offer.host())) {
                     if (request.sharing() == Resources.Sharing.EXCLHOST
                             || (allowed.test(room.field()) && request.mayUse(room.field()))) {
@@ -216,9 +216,9 @@ public final class Room {
     public List<Slice> mostNeededBy(Resources request, Predicate<Field> allowed, boolean alone, Room idle) {
         var slices = new ArrayList<Slice>();
         boolean wholeHosts = request.sharing() == Resources.Sharing.EXCLHOST;
-        for (Offer offer : idle.offers(request, allowed, field -> hosts.containsKey(field.host()))) {
-            if (HostChoice.isOfUse(request, offer)) {
-                Appetite most = Appetite.of(request, alone, offer);
+        for (HostOffer offer : idle.offers(request, allowed, field -> hosts.containsKey(field.host()))) {
+            if (ChunkPlacer.isOfUse(request, offer)) {
+                PeakDemand most = PeakDemand.of(request, alone, offer);
                 for (FieldRoom room : fieldsOn(offer.host())) {
                     if (wholeHosts || (allowed.test(room.field()) && request.mayUse(room.field()))) {
                         // A run file's pins may be on any of the processors.
@@ -230,13 +230,13 @@ public final class Room {
         return slices;
     }
 
-    List<Offer> offers(Resources request, Predicate<Field> allowed) {
+    List<HostOffer> offers(Resources request, Predicate<Field> allowed) {
         return offers(request, allowed, _ -> true);
     }
 
-    private List<Offer> offers(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
+    private List<HostOffer> offers(Resources request, Predicate<Field> allowed, Predicate<Field> among) {
         Set<Chunk> onInstances = GpuModels.chunksForInstances(machine, request, allowed);
-        List<Offer> offers = new ArrayList<>();
+        List<HostOffer> offers = new ArrayList<>();
         hosts.forEach((host, fields) -> {
             List<FieldRoom> open = new ArrayList<>();
             boolean empty = true;
@@ -252,7 +252,7 @@ public final class Room {
                 }
             }
             if (!open.isEmpty() && (empty || request.sharing() != Resources.Sharing.EXCLHOST)) {
-                offers.add(Offer.of(host, hasGpus, onInstances, open));
+                offers.add(HostOffer.of(host, hasGpus, onInstances, open));
             }
         });
         return offers;

@@ -15,20 +15,20 @@ import symq.model.site.ComponentRules;
  * An application's future as far as it has been decided. It plays out what the planner will do: components start as
  * they become ready, each as soon as there is room, in the best class that has any.
  */
-final class Playout {
+final class PartialSchedule {
     private final Application application;
     private final Occupancy occupancy;
-    private final Costs costs;
+    private final CostModel costs;
     private final List<List<String>> classes;
 
     /** NaN for a component that is still to be placed. */
     private final double[] ends;
 
     private final @Nullable String[] clusters;
-    private final List<Stay> stays = new ArrayList<>();
+    private final List<ComponentRun> runs = new ArrayList<>();
     private long effort;
 
-    Playout(Application application, ComponentRules rules, Occupancy occupancy, Costs costs) {
+    PartialSchedule(Application application, ComponentRules rules, Occupancy occupancy, CostModel costs) {
         this.application = application;
         this.occupancy = occupancy;
         this.costs = costs;
@@ -44,8 +44,8 @@ final class Playout {
         clusters[component] = cluster;
     }
 
-    double secondsOn(int component, List<Spot> spots) {
-        return costs.seconds(component, spots, index -> clusters[index]);
+    double secondsOn(int component, List<FieldProfile> profiles) {
+        return costs.seconds(component, profiles, index -> clusters[index]);
     }
 
     /** The unplaced component that is ready first, if any is left. */
@@ -63,9 +63,9 @@ final class Playout {
     }
 
     /** Those that end soonest come first. Empty if it never fits. */
-    List<Stay> choices(int component) {
+    List<ComponentRun> choices(int component) {
         for (double time = readyAt(component); Double.isFinite(time); time = occupancy.nextEndAfter(time)) {
-            List<Stay> choices = choicesAt(component, time);
+            List<ComponentRun> choices = choicesAt(component, time);
             if (!choices.isEmpty()) {
                 return choices;
             }
@@ -73,30 +73,31 @@ final class Playout {
         return List.of();
     }
 
-    List<Stay> choicesAt(int component, double time) {
+    List<ComponentRun> choicesAt(int component, double time) {
         return occupancy.ways(application.component(component), classes.get(component), time).stream()
-                .map(parts -> new Stay(component, parts, time, time + secondsOn(component, occupancy.spotsOf(parts))))
-                .sorted(Comparator.comparingDouble(Stay::end))
+                .map(parts -> new ComponentRun(
+                        component, parts, time, time + secondsOn(component, occupancy.profilesOf(parts))))
+                .sorted(Comparator.comparingDouble(ComponentRun::end))
                 .toList();
     }
 
-    void add(Stay stay) {
+    void add(ComponentRun run) {
         settle(
-                stay.component(),
-                stay.end(),
-                occupancy.spotsOf(stay.parts()).getFirst().cluster());
-        occupancy.hold(stay.parts(), stay.end());
-        stays.add(stay);
+                run.component(),
+                run.end(),
+                occupancy.profilesOf(run.parts()).getFirst().cluster());
+        occupancy.hold(run.parts(), run.end());
+        runs.add(run);
     }
 
     void undo() {
-        Stay stay = stays.removeLast();
-        occupancy.release(stay.parts());
-        settle(stay.component(), Double.NaN, null);
+        ComponentRun run = runs.removeLast();
+        occupancy.release(run.parts());
+        settle(run.component(), Double.NaN, null);
     }
 
-    List<Stay> stays() {
-        return List.copyOf(stays);
+    List<ComponentRun> runs() {
+        return List.copyOf(runs);
     }
 
     /** When all would end if each unplaced component had the fastest field to itself. Exact once all are placed. */
@@ -113,8 +114,10 @@ final class Playout {
     }
 
     double[] leastSeconds() {
-        double fastest =
-                occupancy.spots().stream().mapToDouble(Spot::speed).max().orElse(1);
+        double fastest = occupancy.profiles().stream()
+                .mapToDouble(FieldProfile::speed)
+                .max()
+                .orElse(1);
         return IntStream.range(0, ends.length)
                 .mapToDouble(index -> costs.leastSeconds(index, fastest))
                 .toArray();

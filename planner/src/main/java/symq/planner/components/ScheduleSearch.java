@@ -7,71 +7,71 @@ import java.util.OptionalInt;
  * Tries every choice for every component, depth first, and leaves a branch once it cannot beat the best so far. The
  * first schedule that it reaches is the greedy one, so stopping early never gives anything worse.
  */
-final class Search {
+final class ScheduleSearch {
     /**
-     * @param stays in the order of placing
+     * @param runs in the order of placing
      * @param exhaustive false if the effort ran out, so that a better schedule may exist
      */
-    record Result(List<Stay> stays, double seconds, boolean exhaustive) {}
+    record Result(List<ComponentRun> runs, double seconds, boolean exhaustive) {}
 
-    private final Playout playout;
+    private final PartialSchedule schedule;
     private final double[] leastSeconds;
     private final long mostEffort;
     private final boolean needsOne;
-    private List<Stay> best = List.of();
+    private List<ComponentRun> best = List.of();
     private double bestSeconds = Double.POSITIVE_INFINITY;
     private boolean cutShort;
 
-    private Search(Playout playout, long mostEffort, boolean needsOne) {
-        this.playout = playout;
+    private ScheduleSearch(PartialSchedule schedule, long mostEffort, boolean needsOne) {
+        this.schedule = schedule;
         this.mostEffort = mostEffort;
         this.needsOne = needsOne;
-        leastSeconds = playout.leastSeconds();
+        leastSeconds = schedule.leastSeconds();
     }
 
-    /** Completes the greedy schedule whatever the effort. Has no stays if some component fits nowhere. */
-    static Result whole(Playout playout, long mostEffort) {
-        var search = new Search(playout, mostEffort, true);
+    /** Completes the greedy schedule whatever the effort. Has no runs if some component fits nowhere. */
+    static Result whole(PartialSchedule schedule, long mostEffort) {
+        var search = new ScheduleSearch(schedule, mostEffort, true);
         search.descend();
         return new Result(search.best, search.bestSeconds, !search.cutShort);
     }
 
     /** The choice that lets the rest end soonest; the first, if the effort does not reach that far. */
-    static Stay bestOf(List<Stay> choices, Playout playout, long mostEffort) {
+    static ComponentRun bestOf(List<ComponentRun> choices, PartialSchedule schedule, long mostEffort) {
         if (choices.size() == 1) {
             return choices.getFirst();
         }
-        var search = new Search(playout, mostEffort, false);
+        var search = new ScheduleSearch(schedule, mostEffort, false);
         search.tryEach(choices);
         return (search.best.isEmpty() ? choices : search.best).getFirst();
     }
 
     private void descend() {
-        double hope = playout.earliestEnd(leastSeconds);
+        double hope = schedule.earliestEnd(leastSeconds);
         if (hope >= bestSeconds) {
             return;
         }
-        OptionalInt next = playout.next();
+        OptionalInt next = schedule.next();
         if (next.isEmpty()) {
-            best = playout.stays();
+            best = schedule.runs();
             bestSeconds = hope;
             return;
         }
-        List<Stay> choices = playout.choices(next.getAsInt());
+        List<ComponentRun> choices = schedule.choices(next.getAsInt());
         // What fits nowhere here fits nowhere in any other branch.
         cutShort |= choices.isEmpty();
         tryEach(choices);
     }
 
-    private void tryEach(List<Stay> choices) {
-        for (Stay choice : choices) {
-            cutShort |= playout.effort() > mostEffort && !(needsOne && best.isEmpty());
+    private void tryEach(List<ComponentRun> choices) {
+        for (ComponentRun choice : choices) {
+            cutShort |= schedule.effort() > mostEffort && !(needsOne && best.isEmpty());
             if (cutShort) {
                 return;
             }
-            playout.add(choice);
+            schedule.add(choice);
             descend();
-            playout.undo();
+            schedule.undo();
         }
     }
 }

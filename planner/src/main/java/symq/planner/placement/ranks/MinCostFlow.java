@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A greatest flow of least cost, found a unit at a time along the cheapest path. For small graphs. */
-final class Flow {
+final class MinCostFlow {
     static final class Node {
         private final List<Edge> edges = new ArrayList<>();
         private long cost;
@@ -35,14 +35,14 @@ final class Flow {
         }
     }
 
-    private final Effort effort;
+    private final StepLimit steps;
     private final Node source = new Node();
     private final Node sink = new Node();
     private final List<Node> nodes = new ArrayList<>(List.of(source, sink));
 
-    /** The effort is charged, but the flow is always finished. */
-    Flow(Effort effort) {
-        this.effort = effort;
+    /** The steps are charged, but the flow is always finished. */
+    MinCostFlow(StepLimit steps) {
+        this.steps = steps;
     }
 
     Node sink() {
@@ -93,7 +93,7 @@ final class Flow {
         while (!queue.isEmpty()) {
             Node node = queue.remove();
             node.queued = false;
-            effort.spend(node.edges.size());
+            steps.spend(node.edges.size());
             for (Edge edge : node.edges) {
                 if (edge.room > 0 && node.cost + edge.cost < edge.to.cost) {
                     edge.to.cost = node.cost + edge.cost;

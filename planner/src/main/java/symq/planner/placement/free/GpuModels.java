@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.free;
 
 import java.util.Set;
 import java.util.function.Predicate;
@@ -10,14 +10,14 @@ import symq.model.site.Field;
 import symq.model.site.Machine;
 
 /** Matches the model that a user types to the name that a driver reports. */
-final class GpuModels {
+public final class GpuModels {
     private GpuModels() {}
 
     /**
      * Whether {@code wanted} spells whole words of {@code model}, ignoring case and punctuation: {@code a100} matches
      * {@code NVIDIA A100-SXM4-40GB}, and {@code a10} does not. Wanting no model matches any GPU.
      */
-    static boolean matches(@Nullable String wanted, @Nullable String model) {
+    public static boolean matches(@Nullable String wanted, @Nullable String model) {
         if (wanted == null || model == null) {
             return wanted == null;
         }
@@ -33,7 +33,7 @@ final class GpuModels {
      * The chunks that get MIG instances: those that no whole card could serve, busy or not, as when the model names an
      * instance's profile.
      */
-    static Set<Chunk> chunksForInstances(Machine machine, Resources request, Predicate<Field> allowed) {
+    public static Set<Chunk> chunksForInstances(Machine machine, Resources request, Predicate<Field> allowed) {
         if (!machine.hasMigInstances() || (request.gpus() == 0 && request.ranks() == null)) {
             return Set.of();
         }

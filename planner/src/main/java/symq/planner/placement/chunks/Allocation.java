@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.chunks;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,12 +12,13 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
+import symq.planner.placement.free.FieldRoom;
 
 /** A way to fit a request: the shares of each of its chunks, in chunk order. */
-record Allotment(List<List<Share>> chunks) {
+record Allocation(List<List<FieldShare>> chunks) {
 
     Set<FieldRoom> fields() {
-        return chunks.stream().flatMap(List::stream).map(Share::room).collect(Collectors.toSet());
+        return chunks.stream().flatMap(List::stream).map(FieldShare::room).collect(Collectors.toSet());
     }
 
     List<Slice> slices(Resources.Sharing sharing, Function<String, List<FieldRoom>> fieldsOn) {
@@ -25,16 +26,16 @@ record Allotment(List<List<Share>> chunks) {
         Set<FieldRoom> covered = new HashSet<>(fields());
         List<Slice> slices = new ArrayList<>();
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
-            List<Share> shares = new ArrayList<>(chunks.get(chunk));
+            List<FieldShare> shares = new ArrayList<>(chunks.get(chunk));
             if (sharing == Resources.Sharing.EXCLHOST) {
                 for (FieldRoom other :
                         fieldsOn.apply(shares.getFirst().room().field().host())) {
                     if (covered.add(other)) {
-                        shares.add(new Share(other, 0, Amounts.NONE, List.of()));
+                        shares.add(new FieldShare(other, 0, Amounts.NONE, List.of()));
                     }
                 }
             }
-            for (Share share : shares) {
+            for (FieldShare share : shares) {
                 slices.add(numbering.slice(chunk, share, share.room().goesWhole(sharing)));
             }
         }
@@ -48,7 +49,7 @@ record Allotment(List<List<Share>> chunks) {
         private final Map<FieldRoom, Integer> nextProcessor = new HashMap<>();
         private final Map<Device, Integer> nextSlot = new HashMap<>();
 
-        Slice slice(int chunk, Share share, boolean whole) {
+        Slice slice(int chunk, FieldShare share, boolean whole) {
             FieldRoom room = share.room();
             Field field = room.field();
             List<Integer> processors = new ArrayList<>();

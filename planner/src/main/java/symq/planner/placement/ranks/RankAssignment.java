@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -8,15 +8,17 @@ import java.util.stream.IntStream;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
+import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.HostOffer;
 
 /**
- * The fields that are open to a run file, and which of its processes sit where so far. Mutable. Processors have their
+ * The fields that are open to a run file, and which of its processes go where so far. Mutable. Processors have their
  * physical numbers, and a field is known by its index here.
  */
-final class Seats {
+final class RankAssignment {
     static final int NONE = -1;
 
-    private final Wants wants;
+    private final RankRequest processes;
     private final List<FieldRoom> fields;
     private final int[] firsts;
     private final BitSet withGpu;
@@ -26,13 +28,13 @@ final class Seats {
     private final boolean instances;
     private final int[] processors;
     private final BitSet taken;
-    private int standing;
-    private int standingGpuTasks;
+    private int unassigned;
+    private int unassignedGpuTasks;
 
-    Seats(Resources request, Wants wants, List<Offer> offers) {
+    RankAssignment(Resources request, RankRequest processes, List<HostOffer> offers) {
         Chunk each = request.chunks().getFirst();
         Amounts pooled = each.amounts().pooled();
-        this.wants = wants;
+        this.processes = processes;
         fields = offers.stream()
                 .filter(offer -> each.host() == null || offer.host().equals(each.host()))
                 .flatMap(offer -> offer.fields().stream())
@@ -47,15 +49,15 @@ final class Seats {
         for (int field = 0; field < left.length; field++) {
             withGpu.set(field, !openGpus(field).isEmpty());
         }
-        processors = new int[wants.size()];
+        processors = new int[processes.size()];
         Arrays.fill(processors, NONE);
         taken = new BitSet();
-        standing = wants.size();
-        standingGpuTasks = wants.gpuTasks();
+        unassigned = processes.size();
+        unassignedGpuTasks = processes.gpuTasks();
     }
 
-    Seats(Seats other) {
-        wants = other.wants;
+    RankAssignment(RankAssignment other) {
+        processes = other.processes;
         fields = other.fields;
         firsts = other.firsts;
         instances = other.instances;
@@ -63,12 +65,12 @@ final class Seats {
         left = other.left.clone();
         processors = other.processors.clone();
         taken = (BitSet) other.taken.clone();
-        standing = other.standing;
-        standingGpuTasks = other.standingGpuTasks;
+        unassigned = other.unassigned;
+        unassignedGpuTasks = other.unassignedGpuTasks;
     }
 
-    Wants wants() {
-        return wants;
+    RankRequest processes() {
+        return processes;
     }
 
     List<FieldRoom> fields() {
@@ -83,18 +85,18 @@ final class Seats {
         return withGpu.get(field);
     }
 
-    /** {@link #NONE} while it has no seat. */
+    /** {@link #NONE} while it has no processor. */
     int processorOf(int rank) {
         return processors[rank];
     }
 
-    /** The processes that have no seat yet. */
-    int standing() {
-        return standing;
+    /** The processes that have no processor yet. */
+    int unassigned() {
+        return unassigned;
     }
 
-    int standingGpuTasks() {
-        return standingGpuTasks;
+    int unassignedGpuTasks() {
+        return unassignedGpuTasks;
     }
 
     /** {@link #NONE} if the processor is in no open field. */
@@ -107,7 +109,7 @@ final class Seats {
                 : NONE;
     }
 
-    /** Whether any of the job's processes sits in the field. */
+    /** Whether any of the job's processes is in the field. */
     boolean isUsed(int field) {
         int first = taken.nextSetBit(firsts[field]);
         return first >= 0 && fieldOf(first) == field;
@@ -143,16 +145,16 @@ final class Seats {
         return field != NONE
                 && !taken.get(processor)
                 && nextVacant(field, processor) == processor
-                && (withGpu.get(field) || !wants.needsGpu(rank));
+                && (withGpu.get(field) || !processes.needsGpu(rank));
     }
 
     /** The processor must admit it. */
-    void seat(int rank, int processor) {
+    void assign(int rank, int processor) {
         processors[rank] = processor;
         taken.set(processor);
         left[fieldOf(processor)]--;
-        standing--;
-        standingGpuTasks -= wants.needsGpu(rank) ? 1 : 0;
+        unassigned--;
+        unassignedGpuTasks -= processes.needsGpu(rank) ? 1 : 0;
     }
 
     void close(int field) {
@@ -163,14 +165,14 @@ final class Seats {
         withGpu.clear(field);
     }
 
-    /** The room that would be over if all were seated. Negative if they cannot be. */
+    /** The room that would be over if all were assigned. Negative if they cannot be. */
     long spare() {
-        return Arrays.stream(left).asLongStream().sum() - standing;
+        return Arrays.stream(left).asLongStream().sum() - unassigned;
     }
 
     /** The same, of the fields with a GPU and the processes that need one. */
     long spareBesideGpus() {
-        return withGpu.stream().mapToLong(field -> left[field]).sum() - standingGpuTasks;
+        return withGpu.stream().mapToLong(field -> left[field]).sum() - unassignedGpuTasks;
     }
 
     boolean isEnough() {

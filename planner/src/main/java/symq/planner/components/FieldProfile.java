@@ -4,9 +4,9 @@ import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 
 /** A field as the search sees it. */
-record Spot(Field field, String cluster, String machineClass, double speed, int gpuSlots) {
-    static Spot of(Field field) {
-        return new Spot(
+record FieldProfile(Field field, String cluster, String machineClass, double speed, int gpuSlots) {
+    static FieldProfile of(Field field) {
+        return new FieldProfile(
                 field,
                 ComponentRules.clusterOf(field),
                 ComponentRules.classOf(field),

@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -8,7 +8,7 @@ import java.util.List;
 import symq.model.resource.Ranks;
 
 /** What a run file asks for, arranged for the search. */
-final class Wants {
+final class RankRequest {
     /** Processes that are interchangeable: they have one wish and one need. */
     record Group(Ranks.Wish wish, boolean gpu, List<Integer> ranks) {}
 
@@ -18,7 +18,7 @@ final class Wants {
     private final int size;
     private final BitSet gpu = new BitSet();
 
-    Wants(Ranks ranks) {
+    RankRequest(Ranks ranks) {
         this.ranks = ranks;
         size = ranks.size();
         ranks.withGpu().forEach(gpu::set);

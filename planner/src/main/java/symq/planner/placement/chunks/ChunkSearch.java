@@ -1,12 +1,16 @@
-package symq.planner.placement;
+package symq.planner.placement.chunks;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import symq.model.resource.Chunk;
+import symq.model.resource.Features;
 import symq.model.resource.Resources;
+import symq.planner.placement.free.HostOffer;
 
 /** Gives each chunk to the first host that takes it, hardest chunk first, and backs up a bounded way at a dead end. */
 final class ChunkSearch {
@@ -26,15 +30,19 @@ final class ChunkSearch {
             .thenComparingLong(chunk -> -chunk.memoryBytes())
             .thenComparingInt(chunk -> -chunk.processors());
 
+    private static final Comparator<Chunk> FEATURES_FIRST = Comparator.comparing(
+                    (Chunk chunk) -> chunk.needs().features().isAny())
+            .thenComparing(WIDEST_FIRST);
+
     private record Item(int number, Chunk chunk) {}
 
-    private record Step(int host, List<Share> shares) {}
+    private record Step(int host, List<FieldShare> shares) {}
 
     private final List<Item> items = new ArrayList<>();
-    private final List<HostDraft> hosts;
+    private final List<HostAllocator> hosts;
     private final List<Step> steps = new ArrayList<>();
 
-    private ChunkSearch(Resources request, List<Offer> offers, Comparator<Chunk> order) {
+    private ChunkSearch(Resources request, List<HostOffer> offers, Comparator<Chunk> order, Set<Features> spared) {
         for (Chunk chunk : request.chunks()) {
             for (int i = 0; i < chunk.count(); i++) {
                 items.add(new Item(items.size(), chunk));
@@ -43,22 +51,33 @@ final class ChunkSearch {
         items.sort(Comparator.comparing(Item::chunk, order));
         long wanted = request.processors();
         hosts = offers.stream()
-                .map(offer -> new HostDraft(offer, request.arrangement(), wanted))
+                .map(offer -> new HostAllocator(offer, request.arrangement(), wanted, spared))
                 .toList();
     }
 
     /** @param offers in order of preference */
-    static Optional<Allotment> allot(Resources request, List<Offer> offers) {
+    static Optional<Allocation> allocate(Resources request, List<HostOffer> offers) {
         // Equal chunks fit as often on a host whatever the order, so for them the first dead end is final.
         if (request.chunks().size() == 1) {
-            return new ChunkSearch(request, offers, WIDEST_FIRST).run(0);
+            return new ChunkSearch(request, offers, WIDEST_FIRST, Set.of()).run(0);
         }
-        return new ChunkSearch(request, offers, WIDEST_FIRST)
+        return new ChunkSearch(request, offers, WIDEST_FIRST, Set.of())
                 .run(RETRY_STEPS)
-                .or(() -> new ChunkSearch(request, offers, HUNGRIEST_FIRST).run(RETRY_STEPS));
+                .or(() -> new ChunkSearch(request, offers, HUNGRIEST_FIRST, Set.of()).run(RETRY_STEPS))
+                .or(() -> sparingFeatures(request, offers));
     }
 
-    private Optional<Allotment> run(int retrySteps) {
+    /** The search backs up over hosts, not fields, so one chunk may have taken the only field that another could use. */
+    private static Optional<Allocation> sparingFeatures(Resources request, List<HostOffer> offers) {
+        Set<Features> needed =
+                request.chunks().stream().map(chunk -> chunk.needs().features()).collect(Collectors.toSet());
+        return needed.size() > 1
+                        && offers.stream().anyMatch(offer -> offer.fields().size() > 1)
+                ? new ChunkSearch(request, offers, FEATURES_FIRST, needed).run(RETRY_STEPS)
+                : Optional.empty();
+    }
+
+    private Optional<Allocation> run(int retrySteps) {
         int retried = 0;
         int host = 0;
         while (steps.size() < items.size()) {
@@ -73,17 +92,17 @@ final class ChunkSearch {
                 host = last.host() + 1;
             }
         }
-        List<List<Share>> chunks = new ArrayList<>(Collections.nCopies(items.size(), List.of()));
+        List<List<FieldShare>> chunks = new ArrayList<>(Collections.nCopies(items.size(), List.of()));
         for (int i = 0; i < items.size(); i++) {
             chunks.set(items.get(i).number(), steps.get(i).shares());
         }
-        return Optional.of(new Allotment(chunks));
+        return Optional.of(new Allocation(chunks));
     }
 
     /** Offers the next chunk to a host, and returns the host to try after that. */
     private int tryOn(int host) {
         Chunk chunk = items.get(steps.size()).chunk();
-        List<Share> shares = hosts.get(host).take(chunk);
+        List<FieldShare> shares = hosts.get(host).take(chunk);
         if (shares.isEmpty()) {
             return host + 1;
         }

@@ -1,10 +1,10 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 /** The steps that a search has left. Steps, since every manager must stop at the same place. */
-final class Effort {
+final class StepLimit {
     private long left;
 
-    Effort(long steps) {
+    StepLimit(long steps) {
         left = steps;
     }
 

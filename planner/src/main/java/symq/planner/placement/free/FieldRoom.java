@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.free;
 
 import java.util.BitSet;
 import java.util.HashMap;
@@ -11,7 +11,7 @@ import symq.model.resource.Slice;
 import symq.model.site.Field;
 
 /** What other jobs have left of one field. Processors and GPUs are numbered within the host. */
-final class FieldRoom {
+public final class FieldRoom {
     private final Field field;
     private final BitSet busyProcessors = new BitSet(0);
     private final Map<Integer, BitSet> busySlots = new HashMap<>();
@@ -23,14 +23,14 @@ final class FieldRoom {
     private boolean empty = true;
     private boolean closed;
 
-    FieldRoom(Field field) {
+    public FieldRoom(Field field) {
         this.field = field;
         freeProcessors = field.processors();
         freePooled = field.pooled();
     }
 
     /** With no slot free on the GPUs that are out of service. */
-    static FieldRoom inService(Field field) {
+    public static FieldRoom inService(Field field) {
         var room = new FieldRoom(field);
         for (int i = 0; i < field.gpus().size(); i++) {
             if (field.gpus().get(i).fault() != null) {
@@ -42,7 +42,7 @@ final class FieldRoom {
         return room;
     }
 
-    FieldRoom copy() {
+    public FieldRoom copy() {
         var copy = new FieldRoom(field);
         copy.busyProcessors.or(busyProcessors);
         busySlots.forEach((device, slots) -> copy.busySlots.put(device, (BitSet) slots.clone()));
@@ -53,41 +53,41 @@ final class FieldRoom {
         return copy;
     }
 
-    Field field() {
+    public Field field() {
         return field;
     }
 
-    int freeProcessors() {
+    public int freeProcessors() {
         return closed ? 0 : freeProcessors;
     }
 
-    Amounts freePooled() {
+    public Amounts freePooled() {
         return freePooled;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return empty;
     }
 
-    boolean goesWhole(Resources.Sharing sharing) {
+    public boolean goesWhole(Resources.Sharing sharing) {
         return field.spec().exclusive() || sharing != Resources.Sharing.SHARED;
     }
 
-    boolean isOpenTo(Resources.Sharing sharing) {
+    public boolean isOpenTo(Resources.Sharing sharing) {
         return !closed && field.processors() > 0 && (empty || !goesWhole(sharing));
     }
 
-    int nextFreeProcessor(int from) {
+    public int nextFreeProcessor(int from) {
         return busyProcessors.nextClearBit(from);
     }
 
-    int busySlots(int device) {
+    public int busySlots(int device) {
         BitSet busy = busySlots.get(device);
         return busy == null ? 0 : busy.cardinality();
     }
 
     /** The MIG instances, or else the whole cards, that have a free slot. */
-    List<Integer> openGpus(boolean instances) {
+    public List<Integer> openGpus(boolean instances) {
         return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
                 .filter(device -> field.gpus().get(device - field.firstGpu()).migInstance() == instances)
                 .filter(device -> busySlots(device) < field.spec().gpuSlots())
@@ -96,7 +96,7 @@ final class FieldRoom {
     }
 
     /** How many jobs its least used GPU has. */
-    int gpuLoad() {
+    public int gpuLoad() {
         int least = Integer.MAX_VALUE;
         for (int i = 0; i < field.gpus().size(); i++) {
             least = Math.min(least, busySlots(field.firstGpu() + i));
@@ -104,19 +104,19 @@ final class FieldRoom {
         return least;
     }
 
-    int nextFreeSlot(int device, int from) {
+    public int nextFreeSlot(int device, int from) {
         BitSet busy = busySlots.get(device);
         return busy == null ? from : busy.nextClearBit(from);
     }
 
     /** Whether the slice has a processor or a GPU here, whatever the field was called when it was placed. */
-    boolean overlaps(Slice slice) {
+    public boolean overlaps(Slice slice) {
         return slice.processors().stream().anyMatch(field::hasProcessor)
                 || slice.gpus().stream().anyMatch(gpu -> field.hasGpu(gpu.device()));
     }
 
     /** Takes the part of the slice that lies here, with so much of the pools. */
-    void hold(Slice slice, Amounts pooled) {
+    public void hold(Slice slice, Amounts pooled) {
         for (int processor : slice.processors()) {
             if (field.hasProcessor(processor) && !busyProcessors.get(processor)) {
                 busyProcessors.set(processor);
@@ -137,18 +137,18 @@ final class FieldRoom {
     }
 
     /** Makes good, as far as it can, what another field's jobs hold beyond its pools. */
-    void cover(FieldRoom other) {
+    public void cover(FieldRoom other) {
         Amounts lent = freePooled.min(other.overdraft);
         freePooled = freePooled.minus(lent);
         other.overdraft = other.overdraft.minus(lent);
         empty &= lent.none();
     }
 
-    boolean isOverdrawn() {
+    public boolean isOverdrawn() {
         return !overdraft.none();
     }
 
-    void close() {
+    public void close() {
         empty = false;
         closed = true;
     }

@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.chunks;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -7,22 +7,34 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.Features;
 import symq.model.resource.Resources;
+import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.HostOffer;
 
 /** One host while a job's chunks are tried on it. Chooses the fields and GPUs of each chunk. */
-final class HostDraft {
+final class HostAllocator {
     /** A field, less what the job's chunks have taken so far. */
-    private static final class Left {
+    private static final class Remainder {
         final FieldRoom room;
         final int[] gpuUse;
+        /** How many of the job's conditions on features it meets; 0 unless such fields are being spared. */
+        final int demand;
+
         int processors;
         Amounts pooled;
         int chunks;
 
-        Left(FieldRoom room) {
+        Remainder(FieldRoom room, Set<Features> spared) {
+            demand = spared.isEmpty()
+                    ? 0
+                    : (int) spared.stream()
+                            .filter(each -> each.metBy(room.field().features()))
+                            .count();
             this.room = room;
             processors = room.freeProcessors();
             pooled = room.freePooled();
@@ -31,7 +43,7 @@ final class HostDraft {
         }
     }
 
-    private record Gpu(Left field, int index) {
+    private record Gpu(Remainder field, int index) {
         int use() {
             return field.gpuUse[index];
         }
@@ -45,50 +57,54 @@ final class HostDraft {
         }
     }
 
-    private final Offer offer;
+    private final HostOffer offer;
     private final Resources.Arrangement arrangement;
-    private final List<Left> fields = new ArrayList<>();
+    private final boolean sparing;
+    private final List<Remainder> fields = new ArrayList<>();
     private long processors;
     private int chunks;
     private int cards;
     private int instances;
 
-    /** @param wanted the processors of the whole job: a field that has as many comes first, and then the largest */
-    HostDraft(Offer offer, Resources.Arrangement arrangement, long wanted) {
+    /**
+     * @param wanted the processors of the whole job: a field that has as many comes first, and then the largest
+     * @param spared what the job's chunks need of features, if each chunk is to use up the fields that fewest others could
+     *     use before it touches any more. That fits more, at the price of spreading chunks over more fields.
+     */
+    HostAllocator(HostOffer offer, Resources.Arrangement arrangement, long wanted, Set<Features> spared) {
+        sparing = !spared.isEmpty();
         this.offer = offer;
         processors = offer.processors();
         this.arrangement = arrangement;
-        offer.fields().forEach(room -> fields.add(new Left(room)));
-        fields.sort(Comparator.comparingLong(field -> -Math.min(field.processors, wanted)));
-    }
-
-    /** Whether the chunk fits the host, with none of the job's others there. */
-    static boolean takes(Offer offer, Resources.Arrangement arrangement, Chunk chunk) {
-        return !new HostDraft(offer, arrangement, 0).take(chunk).isEmpty();
+        offer.fields().forEach(room -> fields.add(new Remainder(room, spared)));
+        if (fields.size() > 1) {
+            fields.sort(Comparator.comparingInt((Remainder field) -> field.demand)
+                    .thenComparingLong(field -> -Math.min(field.processors, wanted)));
+        }
     }
 
     /** Takes one chunk, and returns its shares, those with processors first; none if it does not fit. */
-    List<Share> take(Chunk chunk) {
+    List<FieldShare> take(Chunk chunk) {
         if (chunk.processors() > processors
                 || (chunks > 0 && arrangement == Resources.Arrangement.SCATTER)
                 || (chunk.host() != null && !chunk.host().equals(offer.host()))
                 || (chunk.gpus() > 0 && wouldMixKinds(chunk))) {
             return List.of();
         }
-        List<Left> open = new ArrayList<>(fields);
+        List<Remainder> open = new ArrayList<>(fields);
         open.removeIf(field -> (field.chunks > 0 && arrangement == Resources.Arrangement.VSCATTER)
                 || !chunk.mayUse(field.room.field()));
         List<Gpu> gpus = chunk.gpus() == 0 ? List.of() : leastUsedGpus(chunk, open);
-        List<Left> chosen = gpus.size() < chunk.gpus() ? List.of() : cover(chunk, gpus, open);
+        List<Remainder> chosen = gpus.size() < chunk.gpus() ? List.of() : cover(chunk, gpus, open);
         if (chosen.isEmpty()) {
             return List.of();
         }
-        List<Share> shares = split(chunk, gpus, chosen);
+        List<FieldShare> shares = split(chunk, gpus, chosen);
         count(shares, 1);
         return shares;
     }
 
-    void giveBack(List<Share> shares) {
+    void giveBack(List<FieldShare> shares) {
         count(shares, -1);
     }
 
@@ -97,30 +113,32 @@ final class HostDraft {
         return (offer.onInstances().contains(chunk) ? cards : instances) > 0;
     }
 
-    private List<Gpu> leastUsedGpus(Chunk chunk, List<Left> open) {
+    private List<Gpu> leastUsedGpus(Chunk chunk, List<Remainder> open) {
         return open.stream()
                 .flatMap(field -> IntStream.range(0, field.gpuUse.length)
                         .filter(i ->
                                 offer.suits(chunk, field.room.field().gpus().get(i)))
                         .mapToObj(i -> new Gpu(field, i)))
                 .filter(gpu -> gpu.freeSlots() > 0)
-                .sorted(Comparator.comparingInt(Gpu::use).thenComparingInt(gpu -> -gpu.freeSlots()))
+                .sorted(Comparator.comparingInt((Gpu gpu) -> gpu.field().demand)
+                        .thenComparingInt(Gpu::use)
+                        .thenComparingInt(gpu -> -gpu.freeSlots()))
                 .limit(chunk.gpus())
                 .toList();
     }
 
     /** The fields of the chunk's GPUs, and as few more as give it its processors and the rest; none if all do not. */
-    private List<Left> cover(Chunk chunk, List<Gpu> gpus, List<Left> open) {
-        Deque<Left> withGpus =
+    private List<Remainder> cover(Chunk chunk, List<Gpu> gpus, List<Remainder> open) {
+        Deque<Remainder> withGpus =
                 new ArrayDeque<>(gpus.stream().map(Gpu::field).distinct().toList());
-        List<Left> chosen = new ArrayList<>();
+        List<Remainder> chosen = new ArrayList<>();
         int lackingProcessors = chunk.processors();
         Amounts lacking = chunk.amounts().pooled();
         while (chosen.isEmpty() || !withGpus.isEmpty() || lackingProcessors > 0 || !lacking.none()) {
             if (open.isEmpty()) {
                 return List.of();
             }
-            Left next = withGpus.isEmpty() ? best(open, lackingProcessors, lacking) : withGpus.remove();
+            Remainder next = withGpus.isEmpty() ? best(open, lackingProcessors, lacking) : withGpus.remove();
             open.remove(next);
             chosen.add(next);
             lackingProcessors = Math.max(0, lackingProcessors - next.processors);
@@ -130,15 +148,25 @@ final class HostDraft {
     }
 
     /** The first field that has all that is lacking, or else the one that has most. */
-    private Left best(List<Left> open, int lackingProcessors, Amounts lacking) {
-        Left smallest = null;
-        for (Left field : open) {
+    private Remainder best(List<Remainder> open, int lackingProcessors, Amounts lacking) {
+        if (sparing && arrangement != Resources.Arrangement.VSCATTER) {
+            return open.stream()
+                    .filter(field -> (lackingProcessors > 0 && field.processors > 0)
+                            || !lacking.min(field.pooled).none())
+                    .findFirst()
+                    .orElse(open.getFirst());
+        }
+        Remainder smallest = null;
+        for (Remainder field : open) {
             if (field.processors >= lackingProcessors && lacking.fitsIn(field.pooled)) {
-                // Only under vscatter is the rest of a field lost to the job's other chunks.
+                // Only where each chunk has fields of its own is the rest of one lost to the others.
                 if (arrangement != Resources.Arrangement.VSCATTER) {
                     return field;
                 }
-                smallest = smallest == null || field.processors < smallest.processors ? field : smallest;
+                smallest =
+                        smallest == null || (field.demand == smallest.demand && field.processors < smallest.processors)
+                                ? field
+                                : smallest;
             }
         }
         if (smallest != null) {
@@ -152,7 +180,7 @@ final class HostDraft {
     }
 
     /** What is pooled goes with the processors, and what a field cannot give comes from the others. */
-    private static List<Share> split(Chunk chunk, List<Gpu> gpus, List<Left> chosen) {
+    private List<FieldShare> split(Chunk chunk, List<Gpu> gpus, List<Remainder> chosen) {
         int[] taken = new int[chosen.size()];
         Amounts[] pooled = new Amounts[chosen.size()];
         Amounts asked = chunk.amounts().pooled();
@@ -162,13 +190,16 @@ final class HostDraft {
             taken[i] = Math.min(processorsLeft, chosen.get(i).processors);
             pooled[i] = chosen.size() == 1
                     ? asked
-                    : asked.share(taken[i], Math.max(1, chunk.processors())).min(chosen.get(i).pooled);
+                    : sparing
+                            ? Amounts.NONE
+                            : asked.share(taken[i], Math.max(1, chunk.processors()))
+                                    .min(chosen.get(i).pooled);
             processorsLeft -= taken[i];
             left = left.minus(pooled[i]);
         }
-        List<Share> shares = new ArrayList<>();
+        List<FieldShare> shares = new ArrayList<>();
         for (int i = 0; i < chosen.size(); i++) {
-            Left field = chosen.get(i);
+            Remainder field = chosen.get(i);
             Amounts extra = left.none() ? left : left.min(field.pooled.minus(pooled[i]));
             left = left.minus(extra);
             List<Integer> devices = gpus.stream()
@@ -176,17 +207,17 @@ final class HostDraft {
                     .map(Gpu::device)
                     .sorted()
                     .toList();
-            shares.add(new Share(field.room, taken[i], pooled[i].plus(extra), devices));
+            shares.add(new FieldShare(field.room, taken[i], pooled[i].plus(extra), devices));
         }
         shares.sort(Comparator.comparing(share -> share.processors() == 0));
         return shares;
     }
 
-    private void count(List<Share> shares, int sign) {
+    private void count(List<FieldShare> shares, int sign) {
         chunks += sign;
-        for (Share share : shares) {
+        for (FieldShare share : shares) {
             processors -= (long) sign * share.processors();
-            for (Left field : fields) {
+            for (Remainder field : fields) {
                 if (field.room.equals(share.room())) {
                     field.chunks += sign;
                     field.processors -= sign * share.processors();

@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,9 +19,9 @@ import symq.model.site.Field;
 import symq.model.site.Wires;
 
 /**
- * Seats the processes that have wishes, and settles which whole fields the job takes. It tries each place for process 0,
+ * RankAssignment the processes that have wishes, and settles which whole fields the job takes. It tries each place for process 0,
  * if wishes hang on that, and for each the smallest sets of whole fields. The likeliest come first, so that the best so
- * far is good when the effort is spent.
+ * far is good when the steps are spent.
  */
 final class WishSearch {
     private static final long STEPS = 2_000_000;
@@ -29,47 +29,48 @@ final class WishSearch {
     /** Lets a small job on a large site still compare a few places. */
     private static final long STEPS_PER_PROCESSOR = 64;
 
-    private record Outcome(Seats seats, int lots, Mapping.Cost cost, long processorsHeld) {
-        static final Comparator<Outcome> BEST_FIRST = Comparator.comparingInt(Outcome::lots)
+    private record Outcome(RankAssignment assignment, int units, WishMapping.Cost cost, long processorsHeld) {
+        static final Comparator<Outcome> BEST_FIRST = Comparator.comparingInt(Outcome::units)
                 .thenComparingLong(outcome -> outcome.cost().missed())
                 .thenComparingLong(outcome -> outcome.cost().distance())
                 .thenComparingLong(Outcome::processorsHeld);
     }
 
-    private final Seats pinned;
+    private final RankAssignment pinned;
     private final Resources.Sharing sharing;
     private final Distances distances;
-    private final List<Wants.Group> groups;
-    private final Effort effort;
-    private final Mapping mapping;
+    private final List<RankRequest.Group> groups;
+    private final StepLimit steps;
+    private final WishMapping mapping;
     private @Nullable Outcome best;
 
-    WishSearch(Seats pinned, Resources.Sharing sharing, Distances distances) {
+    WishSearch(RankAssignment pinned, Resources.Sharing sharing, Distances distances) {
         this.pinned = pinned;
         this.sharing = sharing;
         this.distances = distances;
-        groups = pinned.wants().groups();
-        effort = new Effort(STEPS + STEPS_PER_PROCESS * pinned.wants().size() + STEPS_PER_PROCESSOR * distances.size());
-        mapping = new Mapping(groups, distances, effort);
+        groups = pinned.processes().groups();
+        steps = new StepLimit(
+                STEPS + STEPS_PER_PROCESS * pinned.processes().size() + STEPS_PER_PROCESSOR * distances.size());
+        mapping = new WishMapping(groups, distances, steps);
     }
 
     /** The whole fields that the job is not to take are closed in it. */
-    Seats best() {
-        if (pinned.processorOf(0) != Seats.NONE
+    RankAssignment best() {
+        if (pinned.processorOf(0) != RankAssignment.NONE
                 || groups.stream().allMatch(group -> group.wish().anchor() != null)) {
             tryFields(pinned);
         } else {
             tryOrigins();
         }
-        return requireNonNull(best).seats();
+        return requireNonNull(best).assignment();
     }
 
     private void tryOrigins() {
-        var lots = new Lots(pinned, sharing, _ -> 0, effort);
-        int fewest = lots.count();
+        var units = new WholeFieldSets(pinned, sharing, _ -> 0, steps);
+        int fewest = units.count();
         // The fields of one smallest set come first, so the fewest are taken however soon the search ends.
-        Seats surely = lots.largest();
-        int wanted = pinned.standing();
+        RankAssignment surely = units.largest();
+        int wanted = pinned.unassigned();
         List<Integer> fields = IntStream.range(0, pinned.fields().size())
                 .boxed()
                 .sorted(Comparator.comparing((Integer field) -> surely.left(field) == 0)
@@ -80,7 +81,7 @@ final class WishSearch {
         // Lazy, since on a large site most fields are never reached.
         fields.forEach(
                 field -> round.add(Stream.of(field).flatMap(this::originsIn).iterator()));
-        while (!round.isEmpty() && (best == null || best.lots() > fewest || !effort.isSpent())) {
+        while (!round.isEmpty() && (best == null || best.units() > fewest || !steps.isSpent())) {
             Iterator<Integer> origins = round.remove();
             if (origins.hasNext()) {
                 tryOrigin(origins.next(), fewest);
@@ -99,7 +100,7 @@ final class WishSearch {
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
         var seen = new HashSet<Distances.Likeness>();
-        effort.spend(field.processors() + groups.size());
+        steps.spend(field.processors() + groups.size());
         return pinned.vacant(index)
                 .filter(origin -> pinned.admits(0, origin))
                 .filter(origin -> anchors.contains(origin) || seen.add(distances.likenessOf(origin)))
@@ -108,23 +109,24 @@ final class WishSearch {
     }
 
     private void tryOrigin(int origin, int fewest) {
-        var seats = new Seats(pinned);
-        seats.seat(0, origin);
-        effort.spend(seats.wants().size() + seats.fields().size());
-        if (seats.isEnough() && (best == null || new Lots(seats, sharing, _ -> 0, effort).count() <= fewest)) {
-            tryFields(seats);
+        var assignment = new RankAssignment(pinned);
+        assignment.assign(0, origin);
+        steps.spend(assignment.processes().size() + assignment.fields().size());
+        if (assignment.isEnough()
+                && (best == null || new WholeFieldSets(assignment, sharing, _ -> 0, steps).count() <= fewest)) {
+            tryFields(assignment);
         }
     }
 
-    private void tryFields(Seats seats) {
-        var lots = new Lots(seats, sharing, field -> mapping.remoteness(seats, field), effort);
-        weigh(lots.largest(), lots);
-        lots.forEachSet(narrowed -> weigh(narrowed, lots));
+    private void tryFields(RankAssignment assignment) {
+        var units = new WholeFieldSets(assignment, sharing, field -> mapping.remoteness(assignment, field), steps);
+        weigh(units.largest(), units);
+        units.forEachSet(narrowed -> weigh(narrowed, units));
     }
 
-    private void weigh(Seats seats, Lots lots) {
-        long held = lots.processorsHeld(seats);
-        var outcome = new Outcome(seats, lots.count(), mapping.seatWishers(seats), held);
+    private void weigh(RankAssignment assignment, WholeFieldSets units) {
+        long held = units.processorsHeld(assignment);
+        var outcome = new Outcome(assignment, units.count(), mapping.assignWishes(assignment), held);
         if (best == null || Outcome.BEST_FIRST.compare(outcome, best) < 0) {
             best = outcome;
         }

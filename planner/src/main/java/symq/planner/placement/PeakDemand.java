@@ -7,11 +7,14 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
+import symq.planner.placement.chunks.ChunkPlacer;
+import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.HostOffer;
 
 /** The most that waiting jobs of one request could hold of one host at once. */
-record Appetite(long processors, Amounts pooled, boolean gpus) {
+record PeakDemand(long processors, Amounts pooled, boolean gpus) {
     /** @param alone whether there is one such job, and not any number */
-    static Appetite of(Resources request, boolean alone, Offer idle) {
+    static PeakDemand of(Resources request, boolean alone, HostOffer idle) {
         long slots = idle.fields().stream()
                 .mapToLong(room -> room.field().totalGpuSlots())
                 .sum();
@@ -19,7 +22,7 @@ record Appetite(long processors, Amounts pooled, boolean gpus) {
         Amounts pooled = Amounts.NONE;
         boolean gpus = request.ranks() != null && request.gpus() > 0;
         for (Chunk chunk : request.chunks()) {
-            if (!HostDraft.takes(idle, request.arrangement(), chunk)) {
+            if (!ChunkPlacer.fitsAlone(chunk, idle)) {
                 continue;
             }
             long copies = alone ? chunk.count() : Integer.MAX_VALUE;
@@ -28,7 +31,7 @@ record Appetite(long processors, Amounts pooled, boolean gpus) {
             pooled = pooled.plus(chunk.amounts().pooled().times(copies));
             gpus |= chunk.gpus() > 0;
         }
-        return new Appetite(processors, pooled, gpus);
+        return new PeakDemand(processors, pooled, gpus);
     }
 
     /** So much of what is free in the field, or all of it if that is less. */

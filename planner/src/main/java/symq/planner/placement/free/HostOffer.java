@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.free;
 
 import java.util.List;
 import java.util.Set;
@@ -13,29 +13,29 @@ import symq.model.site.Hardware;
  * @param hasGpus whether the host has any, open to the request or not
  * @param onInstances the request's chunks that are to get MIG instances; the others get whole cards
  */
-record Offer(
+public record HostOffer(
         String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields, long processors, Amounts pooled) {
 
-    static Offer of(String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields) {
+    public static HostOffer of(String host, boolean hasGpus, Set<Chunk> onInstances, List<FieldRoom> fields) {
         long processors = 0;
         Amounts pooled = Amounts.NONE;
         for (FieldRoom room : fields) {
             processors += room.freeProcessors();
             pooled = pooled.plus(room.freePooled());
         }
-        return new Offer(host, hasGpus, onInstances, fields, processors, pooled);
+        return new HostOffer(host, hasGpus, onInstances, fields, processors, pooled);
     }
 
-    Offer only(Predicate<FieldRoom> kept) {
+    public HostOffer only(Predicate<FieldRoom> kept) {
         return of(host, hasGpus, onInstances, fields.stream().filter(kept).toList());
     }
 
-    boolean suits(Chunk chunk, Hardware.Gpu gpu) {
+    public boolean suits(Chunk chunk, Hardware.Gpu gpu) {
         return gpu.migInstance() == onInstances.contains(chunk) && GpuModels.matches(chunk.gpuModel(), gpu.model());
     }
 
     /** How many jobs its least used GPU has. */
-    int gpuLoad() {
+    public int gpuLoad() {
         int least = Integer.MAX_VALUE;
         for (FieldRoom room : fields) {
             least = Math.min(least, room.gpuLoad());

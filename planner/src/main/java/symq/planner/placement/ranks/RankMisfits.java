@@ -1,4 +1,4 @@
-package symq.planner.placement;
+package symq.planner.placement.ranks;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,17 +18,20 @@ import symq.model.site.Distances;
 import symq.model.site.Field;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
+import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.HostOffer;
 
 /** Finds what stands in the way of a run file: for ever, or for now. */
-final class RankFaults {
-    private RankFaults() {}
+public final class RankMisfits {
+    private RankMisfits() {}
 
     /** A processor that the file names and the site lacks, or that the job may not use. */
-    static Optional<Misfit> ofNumbers(Machine machine, QueueSpec queue, Resources request, Ranks ranks, Scope scope) {
+    public static Optional<Misfit> ofNumbers(
+            Machine machine, QueueSpec queue, Resources request, Ranks ranks, Scope scope) {
         Distances site = machine.distances();
-        var wants = new Wants(ranks);
+        var processes = new RankRequest(ranks);
         var pinnedOn = new HashMap<Integer, Integer>();
-        for (Wants.Pin pin : wants.pins()) {
+        for (RankRequest.Pin pin : processes.pins()) {
             Integer earlier = pinnedOn.put(pin.processor(), pin.line());
             if (earlier != null) {
                 return Optional.of(new Misfit.PinnedTwice(pin.line(), pin.processor(), earlier));
@@ -37,7 +40,7 @@ final class RankFaults {
                 return Optional.of(new Misfit.NoSuchProcessor(pin.line(), pin.processor(), site.size()));
             }
             Field field = site.fieldOf(pin.processor());
-            PinBarred.Bar why = bar(field, queue, request, wants.needsGpu(pin.rank()));
+            PinBarred.Bar why = bar(field, queue, request, processes.needsGpu(pin.rank()));
             if (why != null) {
                 Chunk.Needs needs = request.chunks().getFirst().needs();
                 return Optional.of(
@@ -71,27 +74,27 @@ final class RankFaults {
     }
 
     /** Why a file whose numbers are sound does not fit the idle machine's offers, though as plain chunks it would. */
-    static Misfit ofRoom(Resources request, Ranks ranks, List<Offer> offers, Scope scope) {
-        var seats = new Seats(request, new Wants(ranks), offers);
+    public static Misfit ofRoom(Resources request, Ranks ranks, List<HostOffer> offers, Scope scope) {
+        var assignment = new RankAssignment(request, new RankRequest(ranks), offers);
         Chunk each = request.chunks().getFirst();
         if (!ranks.withGpu().isEmpty()
-                && IntStream.range(0, seats.fields().size()).noneMatch(seats::hasGpu)) {
+                && IntStream.range(0, assignment.fields().size()).noneMatch(assignment::hasGpu)) {
             return new Misfit.NoGpu(each.needs(), scope);
         }
-        for (Wants.Pin pin : seats.wants().pins()) {
-            if (!seats.admits(pin.rank(), pin.processor())) {
-                FieldRoom room = seats.fields().get(seats.fieldOf(pin.processor()));
+        for (RankRequest.Pin pin : assignment.processes().pins()) {
+            if (!assignment.admits(pin.rank(), pin.processor())) {
+                FieldRoom room = assignment.fields().get(assignment.fieldOf(pin.processor()));
                 return new Misfit.PinnedFieldLacks(pin.line(), pin.processor(), scarcest(each, List.of(room)));
             }
-            seats.seat(pin.rank(), pin.processor());
+            assignment.assign(pin.rank(), pin.processor());
         }
-        if (seats.spareBesideGpus() < 0) {
+        if (assignment.spareBesideGpus() < 0) {
             int tasks = ranks.withGpu().size();
-            return new Misfit.TooManyGpuTasks(tasks, tasks + seats.spareBesideGpus(), scope);
+            return new Misfit.TooManyGpuTasks(tasks, tasks + assignment.spareBesideGpus(), scope);
         }
-        return seats.spare() < 0
+        return assignment.spare() < 0
                 ? new Misfit.FieldsLack(
-                        scarcest(each, seats.fields()), ranks.size(), ranks.size() + seats.spare(), scope)
+                        scarcest(each, assignment.fields()), ranks.size(), ranks.size() + assignment.spare(), scope)
                 : new Misfit.TooFewGpusAllowed(ranks.gpus());
     }
 
@@ -107,14 +110,14 @@ final class RankFaults {
     }
 
     /** The pin or the GPUs that the job waits for, if it waits for either. */
-    static Optional<Misfit.Busy> whatIsBusy(Resources request, Ranks ranks, List<Offer> offers) {
-        var seats = new Seats(request, new Wants(ranks), offers);
-        for (Wants.Pin pin : seats.wants().pins()) {
-            if (!seats.admits(pin.rank(), pin.processor())) {
+    public static Optional<Misfit.Busy> whatIsBusy(Resources request, Ranks ranks, List<HostOffer> offers) {
+        var assignment = new RankAssignment(request, new RankRequest(ranks), offers);
+        for (RankRequest.Pin pin : assignment.processes().pins()) {
+            if (!assignment.admits(pin.rank(), pin.processor())) {
                 return Optional.of(new Misfit.PinBusy(pin.line(), pin.processor()));
             }
-            seats.seat(pin.rank(), pin.processor());
+            assignment.assign(pin.rank(), pin.processor());
         }
-        return seats.spareBesideGpus() < 0 ? Optional.of(new Misfit.GpusBusy()) : Optional.empty();
+        return assignment.spareBesideGpus() < 0 ? Optional.of(new Misfit.GpusBusy()) : Optional.empty();
     }
 }

@@ -29,9 +29,12 @@ import symq.model.site.Hardware;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
 import symq.model.text.Spelling;
+import symq.planner.placement.chunks.ChunkPlacer;
+import symq.planner.placement.free.GpuModels;
+import symq.planner.placement.free.HostOffer;
 
 /** Finds the limit that a request exceeds, once the search has found no place for it. */
-record Shortfall(State state, QueueSpec queue, Resources request) {
+record ChunkMisfits(State state, QueueSpec queue, Resources request) {
     Optional<Misfit> ofSiteWide() {
         Amounts asked = request.siteWide();
         if (asked.none()) {
@@ -44,7 +47,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
     }
 
     /** @param offers the queue's fields on the idle machine */
-    Misfit find(List<Offer> offers) {
+    Misfit find(List<HostOffer> offers) {
         if (state.machine().fields().stream().allMatch(field -> field.processors() == 0)) {
             return new Misfit.NoProcessors();
         }
@@ -100,7 +103,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
         return Optional.of(new Misfit.NoFeatures(needed, Sample.of(known), scope(among)));
     }
 
-    private Optional<Misfit> ofChunk(Chunk chunk, List<Offer> offers) {
+    private Optional<Misfit> ofChunk(Chunk chunk, List<HostOffer> offers) {
         String host = chunk.host();
         Confinement confinement = request.confinement();
 
@@ -112,8 +115,8 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
         if (noFeatures.isPresent()) {
             return noFeatures;
         }
-        List<Offer> suitable = having(chunk, offers);
-        List<Offer> hosts = suitable.stream()
+        List<HostOffer> suitable = having(chunk, offers);
+        List<HostOffer> hosts = suitable.stream()
                 .filter(offer -> host == null || offer.host().equals(host))
                 .toList();
         if (hosts.isEmpty()) {
@@ -123,9 +126,9 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
         Predicate<Hardware.Gpu> ofModel = gpu -> GpuModels.matches(model, gpu.model());
         if (chunk.gpus() > 0
                 && model != null
-                && offers.stream().flatMap(Shortfall::gpus).noneMatch(ofModel)) {
+                && offers.stream().flatMap(ChunkMisfits::gpus).noneMatch(ofModel)) {
             Set<String> models = offers.stream()
-                    .flatMap(Shortfall::gpus)
+                    .flatMap(ChunkMisfits::gpus)
                     .map(gpu -> requireNonNullElse(gpu.model(), "unnamed"))
                     .collect(Collectors.toCollection(TreeSet::new));
             return Optional.of(new Misfit.NoGpuModel(model, Sample.of(models), scope()));
@@ -140,13 +143,13 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
             return Optional.of(new Misfit.ChunkTooLarge(
                     quantity(name, chunk.amounts()), most.get(name), chunk.needs(), besideInstances, scope()));
         }
-        return hosts.stream().anyMatch(offer -> HostDraft.takes(offer, request.arrangement(), chunk))
+        return hosts.stream().anyMatch(offer -> ChunkPlacer.fitsAlone(chunk, offer))
                 ? Optional.empty()
                 : Optional.of(new Misfit.NoHostForChunk(quantities(chunk.amounts()), scope()));
     }
 
     /** Of the whole job, and then of the chunks that ask for the same features. */
-    private Optional<Misfit> ofTotals(List<Offer> offers) {
+    private Optional<Misfit> ofTotals(List<HostOffer> offers) {
         Map<Features, List<Chunk>> alike = request.chunks().stream()
                 .collect(Collectors.groupingBy(
                         chunk -> chunk.needs().features(), LinkedHashMap::new, Collectors.toList()));
@@ -163,7 +166,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
                 .or(() -> tooManyChunks(Limits.CHUNKS_PER_JOB, TooManyChunks.Bound.PER_JOB));
     }
 
-    private Optional<Misfit> ofTotal(Resources part, Features features, List<Offer> offers) {
+    private Optional<Misfit> ofTotal(Resources part, Features features, List<HostOffer> offers) {
         Amounts asked = inFields(part);
         Amounts total = offers.stream()
                 .flatMap(offer -> offer.fields().stream())
@@ -174,7 +177,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
                 .map(name -> new Misfit.TotalTooLarge(quantity(name, asked), total.get(name), features, scope()));
     }
 
-    private Optional<Misfit> ofArrangement(List<Offer> offers) {
+    private Optional<Misfit> ofArrangement(List<HostOffer> offers) {
         return switch (request.arrangement()) {
             case FREE -> Optional.empty();
             case PACK -> {
@@ -189,7 +192,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
             case SCATTER ->
                 tooManyChunks(
                         offers.stream()
-                                .filter(offer -> HostChoice.isOfUse(request, offer))
+                                .filter(offer -> ChunkPlacer.isOfUse(request, offer))
                                 .count(),
                         TooManyChunks.Bound.HOSTS);
             case VSCATTER ->
@@ -246,7 +249,7 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
     }
 
     /** The offers, cut down to the fields with the chunk's features. */
-    private static List<Offer> having(Chunk chunk, List<Offer> offers) {
+    private static List<HostOffer> having(Chunk chunk, List<HostOffer> offers) {
         return offers.stream()
                 .map(offer -> offer.only(room -> chunk.mayUse(room.field())))
                 .filter(offer -> !offer.fields().isEmpty())
@@ -254,13 +257,13 @@ record Shortfall(State state, QueueSpec queue, Resources request) {
     }
 
     /** The most of each resource that any one host has. */
-    private static Amounts most(List<Offer> hosts, ToLongFunction<Offer> gpus) {
+    private static Amounts most(List<HostOffer> hosts, ToLongFunction<HostOffer> gpus) {
         return hosts.stream()
                 .map(offer -> offer.pooled().plus(Amounts.of(offer.processors(), 0, gpus.applyAsLong(offer))))
                 .reduce(Amounts.NONE, Amounts::max);
     }
 
-    private static Stream<Hardware.Gpu> gpus(Offer offer) {
+    private static Stream<Hardware.Gpu> gpus(HostOffer offer) {
         return offer.fields().stream().flatMap(room -> room.field().gpus().stream());
     }
 }

@@ -11,28 +11,28 @@ import symq.model.site.ComponentRules;
 import symq.model.state.Pace;
 
 /** The cost model: computing, corrected by the owner's earlier runs, plus fetching inputs from other clusters. */
-final class Costs {
+final class CostModel {
     private final Application application;
     private final ComponentRules rules;
     private final Map<String, List<Pace>> paces;
 
     /** @param paces of this application's components, newest first */
-    Costs(Application application, ComponentRules rules, List<Pace> paces) {
+    CostModel(Application application, ComponentRules rules, List<Pace> paces) {
         this.application = application;
         this.rules = rules;
         this.paces = paces.stream().collect(Collectors.groupingBy(Pace::component));
     }
 
     /**
-     * @param spots not empty; the slowest sets the pace
+     * @param profiles not empty; the slowest sets the pace
      * @param clusters where each component's output is; null where that is not known
      */
-    double seconds(int index, List<Spot> spots, IntFunction<@Nullable String> clusters) {
+    double seconds(int index, List<FieldProfile> profiles, IntFunction<@Nullable String> clusters) {
         Component component = application.component(index);
-        Spot first = spots.getFirst();
+        FieldProfile first = profiles.getFirst();
         double speed = first.speed();
-        for (Spot spot : spots) {
-            speed = Math.min(speed, spot.speed());
+        for (FieldProfile profile : profiles) {
+            speed = Math.min(speed, profile.speed());
         }
         double seconds = component.secondsAt(speed) * factor(component, first.machineClass());
         for (Component.Input input : component.inputs()) {
