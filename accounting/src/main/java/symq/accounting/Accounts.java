@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.event.Event;
+import symq.model.site.Catalog;
 import symq.spool.Spool;
 import symq.spool.ledger.Journal;
 import symq.spool.ledger.Link;
@@ -25,8 +26,12 @@ import symq.spool.ledger.Link;
 public final class Accounts implements AutoCloseable {
     private static final int TRIES = 4;
 
-    /** The site as it is now, and when its spool was made. */
-    public record Outline(String site, ZoneId zone, long processors, Instant founded) {}
+    /**
+     * The site as it is now, and when its spool was made.
+     *
+     * @param catalog the names and units of every resource that it has ever declared
+     */
+    public record Outline(String site, ZoneId zone, long processors, Instant founded, Catalog catalog) {}
 
     /** A moment in a run. */
     public enum Moment {
@@ -75,7 +80,8 @@ public final class Accounts implements AutoCloseable {
                         row.getString(1),
                         zone(row.getString(2)),
                         row.getLong(3),
-                        Instant.ofEpochMilli(row.getLong(4)))));
+                        Instant.ofEpochMilli(row.getLong(4)),
+                        Indexer.catalog(index))));
     }
 
     /** One for each combination that did anything in the period, by key. Runs under way count up to {@code now}. */

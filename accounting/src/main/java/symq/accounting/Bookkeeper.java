@@ -1,6 +1,5 @@
 package symq.accounting;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -15,15 +14,19 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.job.Application;
 import symq.model.job.Attempt;
 import symq.model.job.Cause;
+import symq.model.job.Ending;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Setback;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
@@ -89,7 +92,12 @@ final class Bookkeeper {
     private void submit(Event.Submitted event, long now) {
         JobSpec spec = event.spec();
         User owner = event.owner();
-        var row = new Row(event.job(), spec.array() == null && !spec.isRecurring() ? 1 : 0);
+        var row = new Row(
+                event.job(),
+                switch (spec.kind()) {
+                    case JobKind.Single _, JobKind.Interactive _, JobKind.Task _ -> 1;
+                    case JobKind.Parent _, JobKind.Recurring _ -> 0;
+                });
         row.user = owner.name();
         row.group = members.getOrDefault(
                 owner.name(), owner.groups().isEmpty() ? "" : owner.groups().getFirst());
@@ -98,8 +106,8 @@ final class Bookkeeper {
                 ? now
                 : Math.max(now, spec.demand().notBefore().toEpochMilli());
         put(described(row, spec));
-        if (spec.application() != null) {
-            for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
+        if (spec.kind() instanceof Application application) {
+            for (int index : application.indices().lowest(Integer.MAX_VALUE)) {
                 put(described(row.successor(event.job().task(index), 0), spec.ofTask(index)));
             }
         }
@@ -108,12 +116,8 @@ final class Bookkeeper {
     /** Runs that are over keep what they had. */
     private void alter(Row row, JobSpec spec, long now) {
         if (row.started != null) {
-            Run.Request held = row.request;
-            row.request = new Run.Request(
-                    held.processors(),
-                    held.gpus(),
-                    held.memoryBytes(),
-                    spec.resources().walltime());
+            row.request =
+                    new Run.Request(row.request.amounts(), spec.resources().walltime());
             return;
         }
         Instant notBefore = spec.demand().notBefore();
@@ -121,8 +125,8 @@ final class Bookkeeper {
             row.eligible = Math.max(now, notBefore.toEpochMilli());
         }
         described(row, spec);
-        if (spec.application() != null) {
-            for (int index : requireNonNull(spec.array()).indices().lowest(Integer.MAX_VALUE)) {
+        if (spec.kind() instanceof Application application) {
+            for (int index : application.indices().lowest(Integer.MAX_VALUE)) {
                 find(row.id.task(index))
                         .filter(component -> component.run == 0)
                         .ifPresent(component -> put(described(component, spec.ofTask(index))));
@@ -134,9 +138,9 @@ final class Bookkeeper {
         Resources asked = spec.resources();
         row.name = spec.name();
         row.project = requireNonNullElse(spec.demand().project(), Budget.DEFAULT_PROJECT);
-        row.queue = requireNonNull(spec.queue());
+        row.waitIn(spec.demand().queues());
         row.account = spec.labels().get(Label.ACCOUNT);
-        row.request = new Run.Request(asked.processors(), asked.gpus(), asked.memoryBytes(), asked.walltime());
+        row.request = new Run.Request(asked.total(), asked.walltime());
         return row;
     }
 
@@ -151,21 +155,18 @@ final class Bookkeeper {
         Row row = open(id);
         row.started = now;
         row.slices = event.slices();
-        Run.Request asked = row.request;
-        if (row.slices.stream().anyMatch(Slice::whole)) {
-            // An exclusive job is given more than it asked for.
-            row.request = new Run.Request(
-                    row.slices.stream()
-                            .mapToLong(slice -> slice.processors().size())
-                            .sum(),
-                    Slice.slotsIn(row.slices),
-                    row.slices.stream().mapToLong(Slice::memoryBytes).sum(),
-                    asked.walltime());
-        } else if (asked.gpus() > 0) {
-            // A run file's processes may share fewer GPUs than they were allowed.
-            row.request = new Run.Request(
-                    asked.processors(), Slice.slotsIn(row.slices), asked.memoryBytes(), asked.walltime());
+        row.queue = requireNonNullElse(event.queue(), row.queue);
+        row.request = new Run.Request(charged(row.request.amounts(), row.slices), row.request.walltime());
+    }
+
+    private static Amounts charged(Amounts asked, List<Slice> slices) {
+        if (slices.stream().anyMatch(Slice::whole)) {
+            // An exclusive job is given more than it asked for. No slice holds what is counted over the whole site.
+            Amounts given = slices.stream().map(Slice::amounts).reduce(Amounts.NONE, Amounts::plus);
+            return given.max(new Amounts(0, 0, 0, asked.declared())).with(Amounts.GPUS, Slice.slotsIn(slices));
         }
+        // A run file's processes may share fewer GPUs than they were allowed.
+        return asked.gpus() > 0 ? asked.with(Amounts.GPUS, Slice.slotsIn(slices)) : asked;
     }
 
     private static void hear(Row row, String host, PartEnd end) {
@@ -204,7 +205,7 @@ final class Bookkeeper {
     }
 
     private void finish(Row row, Outcome outcome, long now) {
-        if (row.unlaunched || outcome.exitStatus() == null) {
+        if (row.unlaunched || outcome.ending() instanceof Ending.NotRun) {
             forgetAttempt(row);
         }
         row.exitStatus = outcome.exitStatus();
@@ -218,6 +219,7 @@ final class Bookkeeper {
     /** An attempt whose script never began is part of the wait. */
     private static void forgetAttempt(Row row) {
         row.started = null;
+        row.waitIn(row.queues);
         row.slices = List.of();
         row.usage = Usage.NONE;
         row.unlaunched = false;

@@ -6,10 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.job.JobId;
+import symq.model.site.Catalog;
 import symq.model.site.Machine;
+import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.spool.Spool;
 import symq.spool.ledger.Journal;
@@ -85,6 +89,12 @@ final class Indexer {
                 "UPDATE ledger SET site = ?, timezone = ?, processors = NULL",
                 site.name(),
                 site.zone().getId());
+        site.catalog()
+                .resources()
+                .forEach(resource -> database.update(
+                        "INSERT OR REPLACE INTO resources VALUES (?, ?)",
+                        resource.name(),
+                        resource.unit() == ResourceSpec.Unit.BYTES ? "bytes" : "count"));
         database.update("DELETE FROM members");
         members.forEach((user, group) -> database.update("INSERT INTO members VALUES (?, ?)", user, group));
     }
@@ -98,6 +108,19 @@ final class Indexer {
                 link.position().epoch(),
                 link.position().number(),
                 link.id());
+    }
+
+    /** Every resource that the site has declared, with its latest unit and no count. */
+    static Catalog catalog(Database database) {
+        return new Catalog(
+                database.list(
+                        "SELECT name, unit FROM resources ORDER BY name",
+                        row -> new ResourceSpec(
+                                row.getString(1),
+                                row.getString(2).equals("bytes") ? ResourceSpec.Unit.BYTES : ResourceSpec.Unit.PIECES,
+                                null)),
+                List.of(),
+                List.of());
     }
 
     static Link link(ResultSet row) throws SQLException {
@@ -124,6 +147,14 @@ final class Indexer {
         long fresh = database.one("SELECT coalesce(max(rowid), 0) + 1 FROM runs", row -> row.getLong(1));
         rows.forEach(row -> database.update(Row.INSERT, row.values()));
         database.update(Sums.addToDays(), fresh);
+        Set<String> resources = rows.stream()
+                .flatMap(row -> row.request.amounts().declared().keySet().stream())
+                .collect(Collectors.toSet());
+        if (!resources.isEmpty()) {
+            // Where the history begins, a job may hold what the site no longer declares.
+            resources.forEach(name -> database.update("INSERT OR IGNORE INTO resources VALUES (?, 'count')", name));
+            database.update(Sums.addToResourceDays(), fresh);
+        }
         Position position = reached.position();
         database.update(
                 "UPDATE ledger SET epoch = ?, entry = ?, entry_id = ?",

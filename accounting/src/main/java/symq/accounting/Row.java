@@ -7,16 +7,17 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A row of {@code runs}, as the events of its job fill it in. Times are milliseconds. */
 final class Row {
-    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(28) + "?)";
+    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(30) + "?)";
 
     final JobId id;
     final int run;
@@ -26,10 +27,13 @@ final class Row {
     String project = "";
     String queue = "";
 
+    /** Those that it may start in. */
+    List<String> queues = List.of();
+
     @Nullable
     String account;
 
-    Run.Request request = new Run.Request(0, 0, 0, null);
+    Run.Request request = new Run.Request(Amounts.NONE, null);
     long submitted;
     long eligible;
 
@@ -59,11 +63,6 @@ final class Row {
 
     List<Slice> slices = List.of();
 
-    /** Apart, so that a summary does not pay for setting it up. */
-    private static final class Json {
-        static final JsonMapper MAPPER = new JsonMapper();
-    }
-
     Row(JobId id, int run) {
         this.id = id;
         this.run = run;
@@ -76,7 +75,7 @@ final class Row {
         next.user = user;
         next.group = group;
         next.project = project;
-        next.queue = queue;
+        next.waitIn(queues);
         next.account = account;
         next.request = request;
         next.submitted = submitted;
@@ -84,10 +83,16 @@ final class Row {
         return next;
     }
 
+    void waitIn(List<String> any) {
+        queues = any;
+        queue = any.getFirst();
+    }
+
     /** In the order of the table's columns. */
     @Nullable
     Object[] values() {
         Duration walltime = request.walltime();
+        Amounts amounts = request.amounts();
         return new @Nullable Object[] {
             id.number(),
             id.index(),
@@ -98,9 +103,9 @@ final class Row {
             project,
             queue,
             account,
-            request.processors(),
-            request.gpus(),
-            request.memoryBytes(),
+            amounts.processors(),
+            amounts.gpus(),
+            amounts.memoryBytes(),
             walltime == null ? null : walltime.toMillis(),
             submitted,
             eligible,
@@ -117,7 +122,9 @@ final class Row {
             remark,
             unlaunched,
             span(),
-            slices.isEmpty() ? null : Json.MAPPER.writeValueAsString(slices)
+            slices.isEmpty() ? null : JsonColumns.ofPlacement(slices),
+            amounts.declared().isEmpty() ? null : JsonColumns.ofAmounts(amounts.declared()),
+            queues.size() == 1 ? null : JsonColumns.ofNames(queues)
         };
     }
 
@@ -137,12 +144,7 @@ final class Row {
         row.project = in.getString("project");
         row.queue = in.getString("queue");
         row.account = in.getString("account");
-        Long walltime = optional(in, "walltime_ms");
-        row.request = new Run.Request(
-                in.getLong("processors"),
-                in.getLong("gpus"),
-                in.getLong("memory_bytes"),
-                walltime == null ? null : Duration.ofMillis(walltime));
+
         row.submitted = in.getLong("submitted");
         row.eligible = in.getLong("eligible");
         row.started = optional(in, "started");
@@ -160,11 +162,21 @@ final class Row {
         row.deletedBy = in.getString("deleted_by");
         row.remark = in.getString("remark");
         row.unlaunched = in.getBoolean("unlaunched");
+        Long walltime = optional(in, "walltime_ms");
         String placement = in.getString("placement");
+        String resources = in.getString("resources");
+        String queues = in.getString("queues");
         try {
-            row.slices = placement == null ? List.of() : List.of(Json.MAPPER.readValue(placement, Slice[].class));
+            var amounts = new Amounts(
+                    in.getLong("processors"),
+                    in.getLong("memory_bytes"),
+                    in.getLong("gpus"),
+                    resources == null ? Map.of() : JsonColumns.amounts(resources));
+            row.request = new Run.Request(amounts, walltime == null ? null : Duration.ofMillis(walltime));
+            row.slices = placement == null ? List.of() : JsonColumns.placement(placement);
+            row.queues = queues == null ? List.of(row.queue) : JsonColumns.names(queues);
         } catch (JacksonException damage) {
-            throw IndexException.unsound("the placement of job " + row.id + " is unreadable");
+            throw IndexException.unsound("the row of job " + row.id + " is unreadable");
         }
         return row;
     }

@@ -6,13 +6,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
 import symq.model.job.Usage;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 
 /**
  * A job's wait and the run that followed it. A rerun is another, and so is each task of an array once it starts.
  *
  * @param number counts the job's runs from 1; 0 for an array as a whole or a recurring job's template, which never run
- * @param eligible when its wait began: its submission, its {@code -a} time, its last release or its requeueing
+ * @param queue the one that it ran in, or else the first that it waited in
+ * @param eligible when its wait began: its submission, its start time, its last release or its requeueing
  * @param started null while it waits, and if it never ran
  * @param slices where it ran; empty if it has not
  * @param end null while it waits or runs
@@ -33,12 +35,8 @@ public record Run(
         List<Slice> slices,
         @Nullable End end) {
 
-    /** @param memoryBytes 0 if it asked for none */
-    public record Request(
-            long processors,
-            long gpus,
-            long memoryBytes,
-            @Nullable Duration walltime) {}
+    /** @param amounts what it asked for, or once it has started, what it is charged for */
+    public record Request(Amounts amounts, @Nullable Duration walltime) {}
 
     /**
      * @param requeued whether the job went back to the queue

@@ -2,8 +2,8 @@ package symq.accounting;
 
 /** The index's tables. docs/accounting.md describes them for those who query them. */
 final class Schema {
-    /** Raise it with any change to the tables or to what goes in them: an index of another version is made again. */
-    private static final int VERSION = 1;
+    /** Raise it with any change to the tables or to what goes in them. */
+    private static final int VERSION = 2;
 
     private static final String TABLES = """
             CREATE TABLE ledger (
@@ -33,21 +33,35 @@ final class Schema {
             ) STRICT, WITHOUT ROWID;
             """.formatted(Sums.declarations());
 
+    /** An index of version 1 gains these in place, as it may hold runs that the ledger has since forgotten. */
+    private static final String ADDED_IN_2 = """
+            ALTER TABLE runs ADD COLUMN resources TEXT;
+            ALTER TABLE runs ADD COLUMN queues TEXT;
+            CREATE TABLE resources (name TEXT PRIMARY KEY, unit TEXT NOT NULL) STRICT, WITHOUT ROWID;
+            CREATE TABLE resource_days (
+              day INTEGER NOT NULL, user TEXT NOT NULL, group_name TEXT NOT NULL, project TEXT NOT NULL,
+              queue TEXT NOT NULL, resource TEXT NOT NULL, amount_ms REAL NOT NULL,
+              PRIMARY KEY (day, user, group_name, project, queue, resource)
+            ) STRICT, WITHOUT ROWID;
+            """;
+
     private Schema() {}
 
-    /** Makes the tables in an empty file, or checks that they are ours. */
+    /** Makes the tables in an empty file, or checks that they are ours. An index of an unknown version is made again. */
     static void prepare(Database database, String spool) {
         // A power loss may undo the last transactions, which are then indexed again.
         database.script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000");
         int version = database.one("PRAGMA user_version", row -> row.getInt(1));
         if (version == 0) {
-            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES);
+            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES + ADDED_IN_2);
             database.update("INSERT INTO ledger VALUES (?, 1, 0, '', 0, '', 'UTC', NULL)", spool);
             database.script("PRAGMA user_version = " + VERSION + "; COMMIT");
-        } else if (version != VERSION) {
+        } else if (version != 1 && version != VERSION) {
             throw IndexException.unsound("another version of symq made it");
         } else if (!spool.equals(database.one("SELECT spool FROM ledger", row -> row.getString(1)))) {
             throw IndexException.unsound("it is another spool's");
+        } else if (version == 1) {
+            database.script("BEGIN IMMEDIATE;" + ADDED_IN_2 + "PRAGMA user_version = " + VERSION + "; COMMIT");
         }
     }
 }

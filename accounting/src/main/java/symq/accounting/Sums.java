@@ -4,10 +4,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a run adds to a period, in SQL. The same expressions fill {@code days} and serve the odd hours at a period's
@@ -58,6 +61,18 @@ final class Sums {
             Figure.spread("time_used", MEASURED + " AND walltime_ms > 0", "measured_ms"),
             Figure.spread("time_requested", MEASURED + " AND walltime_ms > 0", "walltime_ms"));
 
+    /** Each day that a run which has just ended touches. */
+    private static final String TOUCHED = """
+            WITH RECURSIVE touched (id, a, last) AS (
+              SELECT rowid, coalesce(started, ended) / %1$d * %1$d, ended FROM runs NOT INDEXED WHERE rowid >= ? AND span NOTNULL
+              UNION ALL SELECT id, a + %1$d, last FROM touched WHERE a + %1$d <= last)
+            """.formatted(DAY);
+
+    private static final String TOUCHED_RUNS =
+            "SELECT runs.*, a, a + " + DAY + " AS b, ended AS stop FROM touched CROSS JOIN runs ON runs.rowid = id";
+    private static final String SPANS =
+            "WITH RECURSIVE spans (bits) AS (SELECT 0 UNION ALL SELECT bits + 1 FROM spans WHERE bits < 42) ";
+
     private Sums() {}
 
     static String declarations() {
@@ -66,18 +81,18 @@ final class Sums {
 
     /** Adds to {@code days} the runs that have just ended, which are those from the given rowid on that have a span. */
     static String addToDays() {
-        String touched = """
-                WITH RECURSIVE touched (id, a, last) AS (
-                  SELECT rowid, coalesce(started, ended) / %1$d * %1$d, ended FROM runs NOT INDEXED WHERE rowid >= ? AND span NOTNULL
-                  UNION ALL SELECT id, a + %1$d, last FROM touched WHERE a + %1$d <= last)
-                """.formatted(DAY);
-        String runs =
-                "SELECT runs.*, a, a + " + DAY + " AS b, ended AS stop FROM touched CROSS JOIN runs ON runs.rowid = id";
-        return touched + "INSERT INTO days SELECT a, " + KEYS + ", " + aggregates() + " FROM " + withPart(runs)
+        return TOUCHED + "INSERT INTO days SELECT a, " + KEYS + ", " + aggregates() + " FROM " + withPart(TOUCHED_RUNS)
                 + " GROUP BY a, " + KEYS + " ON CONFLICT DO UPDATE SET "
                 + each(figure -> figure.aggregate.equals("max")
                         ? "%1$s = max(%1$s, excluded.%1$s)".formatted(figure.column)
                         : "%1$s = %1$s + excluded.%1$s".formatted(figure.column));
+    }
+
+    /** As {@link #addToDays}, for {@code resource_days}. */
+    static String addToResourceDays() {
+        return TOUCHED + "INSERT INTO resource_days SELECT a, " + KEYS + ", resource, sum(amount_ms) FROM "
+                + byResource(TOUCHED_RUNS) + " GROUP BY a, " + KEYS
+                + ", resource ON CONFLICT DO UPDATE SET amount_ms = amount_ms + excluded.amount_ms";
     }
 
     /** Whole days come from {@code days}; the edges, and runs that are under way, from {@code runs}. */
@@ -87,24 +102,55 @@ final class Sums {
         long firstMidnight = Math.min(until, Math.ceilDiv(since, DAY) * DAY);
         long lastMidnight = Math.max(firstMidnight, Math.floorDiv(until, DAY) * DAY);
         var parameters = new Parameters();
-        String keys = by.stream().map(Dimension::column).collect(Collectors.joining(", "));
-        String select = by.isEmpty() ? "SELECT " : "SELECT " + keys + ", ";
-        String grouped = by.isEmpty() ? "" : " GROUP BY " + keys;
         String wanted = " WHERE " + filter.condition(parameters);
-        String again = each(figure -> figure.aggregate + "(" + figure.column + ") AS " + figure.column);
+        String wholeDays = wanted + " AND day >= " + firstMidnight + " AND day < " + lastMidnight;
+        List<String> edges = List.of(
+                ended(since, firstMidnight), ended(lastMidnight, until), underWay(since, until, now.toEpochMilli()));
+        List<String> keys = by.stream().map(Dimension::column).toList();
 
-        var parts = new StringJoiner(" UNION ALL ");
-        parts.add(select + again + " FROM days" + wanted + " AND day >= " + firstMidnight + " AND day < " + lastMidnight
-                + grouped);
-        for (String runs : List.of(
-                ended(since, firstMidnight), ended(lastMidnight, until), underWay(since, until, now.toEpochMilli()))) {
-            parts.add(select + aggregates() + " FROM " + withPart(runs) + wanted + grouped);
+        Map<List<String>, Map<String, Double>> resources = new HashMap<>();
+        if (!Indexer.catalog(database).resources().isEmpty()) {
+            List<String> named =
+                    Stream.concat(keys.stream(), Stream.of("resource")).toList();
+            String sum = "sum(amount_ms) AS amount_ms";
+            database.forEach(
+                    union(
+                            named,
+                            sum,
+                            "resource_days" + wholeDays,
+                            sum,
+                            edges.stream().map(runs -> byResource(runs) + wanted)),
+                    row -> Map.entry(
+                            key(row, by.size()), Map.of(row.getString("resource"), row.getDouble("amount_ms"))),
+                    found -> resources
+                            .computeIfAbsent(found.getKey(), _ -> new TreeMap<>())
+                            .putAll(found.getValue()),
+                    parameters.values());
         }
-        String sql = "WITH RECURSIVE spans (bits) AS (SELECT 0 UNION ALL SELECT bits + 1 FROM spans WHERE bits < 42) "
-                + select + again + " FROM (" + parts + ")" + grouped
-                + " HAVING sum(jobs + reruns + finished + never_started + processor_ms + gpu_ms) > 0"
-                + (by.isEmpty() ? "" : " ORDER BY " + keys);
-        return database.list(sql, row -> read(row, by.size()), parameters.values());
+        String again = each(figure -> figure.aggregate + "(" + figure.column + ") AS " + figure.column);
+        String sql = union(
+                keys, again, "days" + wholeDays, aggregates(), edges.stream().map(runs -> withPart(runs) + wanted));
+        return database.list(sql, row -> read(row, key(row, by.size()), resources), parameters.values()).stream()
+                .filter(row -> !row.isEmpty())
+                .toList();
+    }
+
+    /** One row for each key, in order. {@code again} adds up the figures of days, and {@code afresh} works them out from runs. */
+    private static String union(List<String> keys, String again, String days, String afresh, Stream<String> runs) {
+        String columns = String.join(", ", keys);
+        String select = keys.isEmpty() ? "SELECT " : "SELECT " + columns + ", ";
+        String grouped = keys.isEmpty() ? "" : " GROUP BY " + columns;
+        String parts = Stream.concat(Stream.of(again + " FROM " + days), runs.map(source -> afresh + " FROM " + source))
+                .map(part -> select + part + grouped)
+                .collect(Collectors.joining(" UNION ALL "));
+        return SPANS + select + again + " FROM (" + parts + ")" + grouped
+                + (keys.isEmpty() ? "" : " ORDER BY " + columns);
+    }
+
+    /** A row for each resource of the site's own that a run held. Bytes times milliseconds would overflow an integer. */
+    private static String byResource(String runs) {
+        return "(SELECT a, " + KEYS + ", held.key AS resource, 1.0 * held.value * part AS amount_ms FROM "
+                + withPart(runs) + " CROSS JOIN json_each(resources) AS held WHERE resources NOTNULL AND part > 0)";
     }
 
     private static String ended(long a, long b) {
@@ -130,13 +176,18 @@ final class Sums {
         return FIGURES.stream().map(text).collect(Collectors.joining(", "));
     }
 
-    private static Totals read(ResultSet row, int keys) throws SQLException {
+    private static List<String> key(ResultSet row, int keys) throws SQLException {
         var key = new ArrayList<String>();
         for (int column = 1; column <= keys; column++) {
             key.add(row.getString(column));
         }
+        return List.copyOf(key);
+    }
+
+    private static Totals read(ResultSet row, List<String> key, Map<List<String>, Map<String, Double>> resources)
+            throws SQLException {
         return new Totals(
-                List.copyOf(key),
+                key,
                 row.getLong("jobs"),
                 row.getLong("reruns"),
                 row.getLong("finished"),
@@ -144,6 +195,7 @@ final class Sums {
                 row.getLong("never_started"),
                 row.getLong("processor_ms"),
                 row.getLong("gpu_ms"),
+                resources.getOrDefault(key, Map.of()),
                 row.getLong("wait_ms"),
                 row.getLong("longest_wait_ms"),
                 use(row, "cpu"),

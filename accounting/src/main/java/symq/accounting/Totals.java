@@ -1,12 +1,15 @@
 package symq.accounting;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What some jobs did in a period. docs/accounting.md defines each figure.
  *
  * @param key the values of the dimensions asked for, in their order
+ * @param resourceMillis amount times time, for each of the site's own resources that was held
  * @param cpu CPU time, against the processor time of the runs whose CPU time is known
  * @param memory peak memory against that requested, both weighted by time
  * @param time run time, against the walltime requested
@@ -20,6 +23,7 @@ public record Totals(
         long neverStarted,
         long processorMillis,
         long gpuMillis,
+        Map<String, Double> resourceMillis,
         long waitMillis,
         long longestWaitMillis,
         Use cpu,
@@ -40,10 +44,21 @@ public record Totals(
 
     public static Totals sum(List<Totals> rows) {
         var none = new Use(0, 0);
-        return rows.stream().reduce(new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, 0, 0, none, none, none), Totals::plus);
+        return rows.stream()
+                .reduce(new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, Map.of(), 0, 0, none, none, none), Totals::plus);
+    }
+
+    public double millisOf(String resource) {
+        return resourceMillis.getOrDefault(resource, 0.0);
+    }
+
+    boolean isEmpty() {
+        return jobs + reruns + finished + neverStarted + processorMillis + gpuMillis == 0 && resourceMillis.isEmpty();
     }
 
     private Totals plus(Totals other) {
+        var resources = new TreeMap<>(resourceMillis);
+        other.resourceMillis.forEach((name, millis) -> resources.merge(name, millis, Double::sum));
         return new Totals(
                 key,
                 jobs + other.jobs,
@@ -53,6 +68,7 @@ public record Totals(
                 neverStarted + other.neverStarted,
                 processorMillis + other.processorMillis,
                 gpuMillis + other.gpuMillis,
+                resources,
                 waitMillis + other.waitMillis,
                 Math.max(longestWaitMillis, other.longestWaitMillis),
                 cpu.plus(other.cpu),

@@ -11,21 +11,26 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.accounting.Units;
 import symq.accounting.metrics.Exposition.Family;
+import symq.model.job.Application;
+import symq.model.job.ArraySpec;
+import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.Tasks;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.state.Spending;
 import symq.model.state.State;
 
 /** What is measured. Series that can be 0 are given as 0, so that an alert on them never lacks data. */
 public final class Metrics {
-    /** The most queues, modes, budgets or unavailable hosts that get series of their own. */
+    /** The most queues, resources, modes, budgets or unavailable hosts that get series of their own. */
     static final int MOST_NAMED = 200;
     /** Neither can be the name of a site's queue. */
     private static final String RESERVATIONS = "(reservations)";
@@ -52,10 +57,13 @@ public final class Metrics {
     private final Exposition out = new Exposition();
     private final State state;
     private final Instant now;
+    private final List<ResourceSpec> resources;
 
     private Metrics(State state, Instant now) {
         this.state = state;
         this.now = now;
+        resources =
+                state.site().catalog().resources().stream().limit(MOST_NAMED).toList();
     }
 
     public static String text(State state, Surroundings surroundings) {
@@ -63,6 +71,7 @@ public final class Metrics {
         metrics.ledger();
         metrics.jobs();
         metrics.resources();
+        metrics.declaredResources();
         metrics.hosts();
         metrics.daemons(surroundings.daemons());
         metrics.mode(surroundings.mode());
@@ -86,6 +95,8 @@ public final class Metrics {
     private void jobs() {
         Family jobs = out.gauge("jobs", "Unfinished jobs. Each task of an array is one.", "queue", "state");
         Family wanted = out.gauge("queued_processors", "Processors that queued jobs ask for.", "queue");
+        Family declared = out.gauge(
+                "queued_resource", "What queued jobs ask for of the site's own resources.", "queue", "resource");
         Family longest =
                 out.gauge("queued_longest_wait_seconds", "How long the oldest queued job has waited.", "queue");
         Family sum = out.gauge("queued_wait_seconds", "How long the queued jobs have waited, added up.", "queue");
@@ -96,16 +107,17 @@ public final class Metrics {
         for (String queue : named) {
             EnumSet.complementOf(EnumSet.of(Job.Phase.FINISHED)).forEach(phase -> jobs.add(0, queue, word(phase)));
             List.of(wanted, longest, sum).forEach(family -> family.add(0, queue));
+            resources.forEach(resource -> declared.add(0, queue, resource.name()));
         }
         for (Job live : state.jobs()) {
             // An array stands for its unstarted tasks. The others are jobs of their own.
-            Tasks tasks = live.tasks();
-            double count = tasks == null ? 1 : (double) tasks.unstarted().size();
+            Indices unstarted = live.progress().unstarted();
+            double count = live.hasTasks() ? (double) unstarted.size() : 1;
             if (count == 0) {
                 continue;
             }
-            Job job =
-                    tasks == null ? live : live.task(tasks.unstarted().lowest(1).getFirst());
+            Job job = live.hasTasks() ? live.task(unstarted.lowest(1).getFirst()) : live;
+            // One that waits in several queues counts in the first, so that the series add up.
             String queue = named.contains(job.queue())
                     ? job.queue()
                     : state.agenda().behind(job.queue()).isPresent() ? RESERVATIONS : OTHER_QUEUES;
@@ -115,7 +127,10 @@ public final class Metrics {
                 Instant notBefore = job.spec().demand().notBefore();
                 double waited = secondsSince(
                         notBefore != null && notBefore.isAfter(job.submitted()) ? notBefore : job.submitted());
-                wanted.add(processorsWanted(live, count), queue);
+                Amounts asked = wanted(live);
+                wanted.add((double) asked.processors(), queue);
+                resources.forEach(
+                        resource -> declared.add((double) asked.get(resource.name()), queue, resource.name()));
                 longest.raise(waited, queue);
                 sum.add(count * waited, queue);
             }
@@ -123,14 +138,16 @@ public final class Metrics {
     }
 
     /** An application's components differ in size. */
-    private static double processorsWanted(Job job, double count) {
-        Tasks tasks = job.tasks();
-        return tasks == null || job.application() == null
-                ? count * job.spec().resources().processors()
-                : tasks.unstarted().stream()
-                        .mapToDouble(index ->
-                                (double) job.task(index).spec().resources().processors())
-                        .sum();
+    private static Amounts wanted(Job job) {
+        Indices unstarted = job.progress().unstarted();
+        return switch (job.kind()) {
+            case Application _ ->
+                unstarted.stream()
+                        .mapToObj(index -> job.task(index).spec().resources().total())
+                        .reduce(Amounts.NONE, Amounts::plus);
+            case ArraySpec _ -> job.spec().resources().total().times(unstarted.size());
+            default -> job.spec().resources().total();
+        };
     }
 
     private void resources() {
@@ -157,6 +174,41 @@ public final class Metrics {
                 .add(machine.fields().stream()
                         .mapToInt(field -> field.gpus().size())
                         .sum());
+    }
+
+    private void declaredResources() {
+        if (resources.isEmpty()) {
+            return;
+        }
+        Amounts busy = state.jobsUnderWay().stream()
+                .map(job -> job.spec().resources().siteWide())
+                .reduce(Amounts.NONE, Amounts::plus);
+        Amounts free = state.site().catalog().siteWide().minus(busy).max(Amounts.NONE);
+        Amounts unavailable = Amounts.NONE;
+        for (String host : state.machine().hosts()) {
+            Amounts held = state.tenantsOn(host).stream()
+                    .flatMap(tenant -> tenant.slices().stream())
+                    .map(Slice::pooled)
+                    .reduce(Amounts.NONE, Amounts::plus);
+            Amounts idle = state.machine().fieldsOn(host).stream()
+                    .map(field -> field.spec().resources())
+                    .reduce(Amounts.NONE, Amounts::plus)
+                    .minus(held)
+                    .max(Amounts.NONE);
+            busy = busy.plus(held);
+            if (state.takesJobs(host)) {
+                free = free.plus(idle);
+            } else {
+                unavailable = unavailable.plus(idle);
+            }
+        }
+        Family family = out.gauge("resource", "The site's own resources, in pieces or bytes.", "resource", "state");
+        for (ResourceSpec resource : resources) {
+            String name = resource.name();
+            family.add((double) busy.get(name), name, "busy");
+            family.add((double) free.get(name), name, "free");
+            family.add((double) unavailable.get(name), name, "unavailable");
+        }
     }
 
     private static void divide(Family family, long all, long busy, String idle) {
@@ -207,22 +259,17 @@ public final class Metrics {
 
     private void budgets() {
         String[] labels = {"kind", "name", "per", "resource"};
-        Family limits = out.gauge("budget_limit_seconds", "Processor or GPU time allowed in a period.", labels);
+        Family limits = out.gauge("budget_limit_seconds", "Amount times time allowed in a period.", labels);
         Family spent = out.gauge("budget_spent_seconds", "What ended runs have cost in this period.", labels);
         for (Budget budget : state.site().budgets().stream().limit(MOST_NAMED).toList()) {
             Budget.Account account = budget.account();
             Spending.Cost cost = state.spending()
                     .since(account, account.per().start(now, state.site().zone()));
-            for (boolean gpu : List.of(false, true)) {
-                Double hours = gpu ? budget.gpuHours() : budget.processorHours();
-                if (hours != null) {
-                    String[] values = {
-                        word(account.kind()), account.name(), word(account.per()), gpu ? "gpu" : "processor"
-                    };
-                    limits.raise(hours * HOUR, values);
-                    spent.raise(gpu ? cost.gpus() : cost.processors(), values);
-                }
-            }
+            budget.hours().forEach((resource, hours) -> {
+                String[] values = {word(account.kind()), account.name(), word(account.per()), Units.singular(resource)};
+                limits.raise(hours * HOUR * Units.of(resource, state.site().catalog()), values);
+                spent.raise(cost.in(resource), values);
+            });
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Run;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 
 /**
@@ -24,10 +25,23 @@ public record Bout(
         long ready,
         long start,
         long end,
-        long processors,
-        long gpus,
+        Amounts amounts,
         End how,
         List<Block> blocks) {
+    // BRIDGE: pass Amounts
+    public Bout(
+            String job,
+            String name,
+            Payer payer,
+            long ready,
+            long start,
+            long end,
+            long processors,
+            long gpus,
+            End how,
+            List<Block> blocks) {
+        this(job, name, payer, ready, start, end, Amounts.of(processors, 0, gpus), how, blocks);
+    }
 
     /** The group is empty if there is none. */
     public record Payer(String user, String group, String queue) {}
@@ -69,8 +83,7 @@ public record Bout(
                 run.eligible().toEpochMilli(),
                 Objects.requireNonNullElse(run.started(), end).toEpochMilli(),
                 end.toEpochMilli(),
-                run.request().processors(),
-                run.request().gpus(),
+                run.request().amounts(),
                 run.started() == null ? End.UNSTARTED : how(run.end()),
                 Block.of(run.slices()));
     }
@@ -80,6 +93,10 @@ public record Bout(
             return End.RUNNING;
         }
         return end.requeued() ? End.REQUEUED : Objects.equals(end.exitStatus(), 0) ? End.SUCCEEDED : End.FAILED;
+    }
+
+    long processors() {
+        return amounts.processors();
     }
 
     long waited() {

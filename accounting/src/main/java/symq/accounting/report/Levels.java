@@ -1,5 +1,7 @@
 package symq.accounting.report;
 
+import java.util.Arrays;
+
 /** The mean of a quantity in each of a period's equal steps. Adding takes the same time however long a job ran. */
 final class Levels {
     private final Span period;
@@ -34,5 +36,10 @@ final class Levels {
         int step = (int) place;
         rises[step] += amount * (step + 1 - place);
         rises[step + 1] += amount * (place - step);
+    }
+
+    /** Over the whole period. */
+    double mean() {
+        return Arrays.stream(means()).average().orElseThrow();
     }
 }

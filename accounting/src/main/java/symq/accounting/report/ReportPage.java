@@ -20,9 +20,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.accounting.Units;
+import symq.model.resource.Amounts;
 
 /** Puts the page together: the headline figures, then a section for each chart. */
 public final class ReportPage {
+    private static final int MOST_RESOURCES = 12;
+
     private record CloseUp(String name, long length) {}
 
     private static final List<CloseUp> CLOSE_UPS = List.of(
@@ -35,6 +39,7 @@ public final class ReportPage {
 
     private final Subject subject;
     private final Span period;
+    private final Amounts capacity;
     private final Tally tally;
     private final Lanes lanes;
     private final Gantt gantt;
@@ -44,6 +49,7 @@ public final class ReportPage {
     private ReportPage(Subject subject) {
         this.subject = subject;
         period = subject.period();
+        capacity = subject.capacity();
         tally = new Tally(period);
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
@@ -65,14 +71,14 @@ public final class ReportPage {
                                         ? "UTC"
                                         : subject.zone().getId()),
                         PageText.length((double) period.length()),
-                        PageText.count(subject.processors(), "processor"),
+                        PageText.count(capacity.processors(), "processor"),
                         PageText.count(subject.fields().size(), "field"));
         String remarks = subject.remarks().stream()
                 .map(remark -> "<p>" + PageText.text(remark) + "</p>")
                 .collect(Collectors.joining());
         String body = tally.all.runs == 0
                 ? section("No job ran in this period", "")
-                : headlines() + load() + fields() + waits() + usage();
+                : headlines() + load() + resources() + fields() + waits() + usage();
         return """
                 <!DOCTYPE html>
                 <html lang="en">
@@ -112,9 +118,9 @@ public final class ReportPage {
                                 : ends.isEmpty() ? "none failed" : ends)
                 + figure(
                         "Load",
-                        PageText.percent(all.processorTime / length, (double) subject.processors()),
+                        PageText.percent(all.processorTime / length, (double) capacity.processors()),
                         PageText.number(all.processorTime / length) + " of "
-                                + PageText.count(subject.processors(), "processor"))
+                                + PageText.count(capacity.processors(), "processor"))
                 + figure(
                         "Processor-" + unit.name(),
                         unit.of(all.processorTime),
@@ -124,8 +130,8 @@ public final class ReportPage {
                         : figure(
                                 "GPU-" + unit.name(),
                                 unit.of(all.gpuTime),
-                                PageText.percent(all.gpuTime / length, (double) subject.gpuSlots()) + " of "
-                                        + PageText.count(subject.gpuSlots(), "GPU slot")))
+                                PageText.percent(all.gpuTime / length, (double) capacity.gpus()) + " of "
+                                        + PageText.count(capacity.gpus(), "GPU slot")))
                 + figure("Median wait", all.waits.percentile(50), "mean " + all.waits.mean())
                 + figure("90% started within", all.waits.percentile(90), "longest wait " + all.waits.percentile(100))
                 + "</dl>\n";
@@ -149,15 +155,44 @@ public final class ReportPage {
                                 subject,
                                 "GPU slots in use over time",
                                 100,
-                                subject.gpuSlots(),
+                                capacity.gpus(),
                                 List.of(new AreaChart.Layer("accent", "", tally.gpuLoad.means())));
         return section(
                 "Load",
                 note("Processors in use" + averaged() + ". The dashed line is the whole site.")
                         + AreaChart.html(
-                                subject, "Processors in use over time, by user", 220, subject.processors(), layers)
+                                subject, "Processors in use over time, by user", 220, capacity.processors(), layers)
                         + palette.legend()
                         + gpus);
+    }
+
+    /** Of those that the site still declares, the ones that were used most for what it has of them. */
+    private String resources() {
+        List<String> charts = tally.loadByResource.entrySet().stream()
+                .filter(used -> subject.catalog().resource(used.getKey()).isPresent())
+                .sorted(Comparator.comparingDouble(
+                        used -> -used.getValue().mean() / Math.max(1, capacity.get(used.getKey()))))
+                .limit(MOST_RESOURCES)
+                .map(used -> resource(used.getKey(), used.getValue()))
+                .toList();
+        return charts.isEmpty() ? "" : section("Resources", String.join("", charts));
+    }
+
+    private String resource(String resource, Levels used) {
+        double piece = Units.of(resource, subject.catalog());
+        String name = PageText.name(resource) + (subject.catalog().isSize(resource) ? " (GB)" : "");
+        double most = capacity.get(resource) / piece;
+        double mean = used.mean() / piece;
+        double[] means = Arrays.stream(used.means()).map(level -> level / piece).toArray();
+        return "<h3>" + name + " in use</h3>"
+                + note("A mean of " + PageText.number(mean) + ", which is " + PageText.percent(mean, most)
+                        + " of the site's " + PageText.count(Math.round(most)) + ".")
+                + AreaChart.html(
+                        subject,
+                        "The resource in use over time",
+                        100,
+                        Math.round(most),
+                        List.of(new AreaChart.Layer("accent", "", means)));
     }
 
     private String fields() {

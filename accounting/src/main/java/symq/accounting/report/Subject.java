@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.Field;
 
 /**
@@ -21,17 +23,27 @@ public record Subject(
         Span period,
         ZoneId zone,
         List<Field> fields,
+        Catalog catalog,
         Function<Span, List<Spell>> modes,
         BiConsumer<Span, Consumer<Bout>> bouts) {
+
+    // BRIDGE: pass the site's catalog
+    public Subject(
+            String title,
+            List<String> remarks,
+            Span period,
+            ZoneId zone,
+            List<Field> fields,
+            Function<Span, List<Spell>> modes,
+            BiConsumer<Span, Consumer<Bout>> bouts) {
+        this(title, remarks, period, zone, fields, Catalog.EMPTY, modes, bouts);
+    }
 
     /** A time during which one mode held. */
     public record Spell(String mode, Span period) {}
 
-    long processors() {
-        return fields.stream().mapToLong(Field::processors).sum();
-    }
-
-    long gpuSlots() {
-        return fields.stream().mapToLong(Field::totalGpuSlots).sum();
+    /** All that the site has, with GPUs counted in slots. */
+    Amounts capacity() {
+        return fields.stream().map(Field::capacity).reduce(catalog.siteWide(), Amounts::plus);
     }
 }

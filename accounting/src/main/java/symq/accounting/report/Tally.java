@@ -36,6 +36,7 @@ final class Tally {
     final Map<Bout.End, Long> ends = new EnumMap<>(Bout.End.class);
     final Map<String, Levels> loadByUser = new HashMap<>();
     final SortedMap<Integer, WaitTimes> waitsByWidth = new TreeMap<>();
+    final Map<String, Levels> loadByResource = new TreeMap<>();
     final Levels load;
     final Levels gpuLoad;
     final Levels queued;
@@ -77,7 +78,12 @@ final class Tally {
         charge(queues.computeIfAbsent(bout.payer().queue(), Account::new), bout);
         ends.merge(bout.how(), 1L, Long::sum);
         load.add(bout.start(), bout.end(), (double) bout.processors());
-        gpuLoad.add(bout.start(), bout.end(), (double) bout.gpus());
+        gpuLoad.add(bout.start(), bout.end(), (double) bout.amounts().gpus());
+        bout.amounts()
+                .declared()
+                .forEach((resource, amount) -> loadByResource
+                        .computeIfAbsent(resource, _ -> new Levels(period, STEPS))
+                        .add(bout.start(), bout.end(), (double) amount));
         loadByUser
                 .computeIfAbsent(bout.payer().user(), _ -> new Levels(period, STEPS))
                 .add(bout.start(), bout.end(), (double) bout.processors());
@@ -105,7 +111,8 @@ final class Tally {
     private void charge(Account account, Bout bout) {
         account.runs++;
         account.processorTime += processorTime(bout);
-        account.gpuTime += (double) period.overlap(bout.start(), bout.end()) * bout.gpus();
+        account.gpuTime += (double) period.overlap(bout.start(), bout.end())
+                * bout.amounts().gpus();
         if (period.has(bout.start())) {
             account.waits.add(bout.waited());
         }

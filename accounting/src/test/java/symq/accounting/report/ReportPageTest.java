@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
+import symq.model.resource.Amounts;
+import symq.model.site.Catalog;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 
@@ -75,8 +77,7 @@ class ReportPageTest {
                 0,
                 0,
                 HOUR,
-                1,
-                1,
+                Amounts.of(1, 0, 1),
                 Bout.End.FAILED,
                 List.of(new Bout.Block("h0", 0, 1)));
         var period = new Span(0, HOUR);
@@ -86,6 +87,7 @@ class ReportPageTest {
                 period,
                 ZoneOffset.UTC,
                 List.of(field(name, "h0", 1)),
+                Catalog.EMPTY,
                 part -> List.of(new Subject.Spell(name, part)),
                 (_, action) -> action.accept(bout))));
 
@@ -104,7 +106,14 @@ class ReportPageTest {
     void aMillionJobsOnAThousandHostsMakeASmallPage() throws Exception {
         var year = new Span(0, 365 * PageText.DAY);
         String html = ReportPage.html(new Subject(
-                "big", List.of(), year, ZoneOffset.UTC, fields(1000, 64), _ -> List.of(), (_, action) -> {
+                "big",
+                List.of(),
+                year,
+                ZoneOffset.UTC,
+                fields(1000, 64),
+                Catalog.EMPTY,
+                _ -> List.of(),
+                (_, action) -> {
                     var random = new Random(1);
                     for (int i = 0; i < 1_000_000; i++) {
                         long start = random.nextLong(year.to());
@@ -116,8 +125,7 @@ class ReportPageTest {
                                 start - 5000,
                                 start,
                                 start + random.nextLong(8 * HOUR),
-                                32,
-                                0,
+                                Amounts.of(32, 0, 0),
                                 Bout.End.SUCCEEDED,
                                 List.of(new Bout.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
                     }
@@ -181,8 +189,7 @@ class ReportPageTest {
                 ready,
                 start,
                 end,
-                count,
-                0,
+                Amounts.of(count, 0, 0),
                 Bout.End.SUCCEEDED,
                 List.of(new Bout.Block("h0", first, count)));
     }
@@ -204,6 +211,7 @@ class ReportPageTest {
                 period,
                 ZoneOffset.UTC,
                 fields,
+                Catalog.EMPTY,
                 _ -> spells,
                 (_, action) -> List.of(bouts).forEach(action)));
     }

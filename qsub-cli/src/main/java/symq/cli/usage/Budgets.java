@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import symq.accounting.Units;
 import symq.cli.Caller;
 import symq.model.site.Budget;
+import symq.model.site.Catalog;
 import symq.model.state.Spending;
 import symq.model.state.State;
 import symq.planner.rules.BudgetStanding;
@@ -37,16 +39,17 @@ final class Budgets {
             caller.print("The site has no budgets.\n");
         } else {
             var grid = new Grid(4);
-            grid.add(List.of("KIND", "NAME", "PER", "UNIT"), "LIMIT", "SPENT", "KEPT", "LEFT", "RENEWS");
+            grid.add(List.of("KIND", "NAME", "PER", "UNIT"), List.of("LIMIT", "SPENT", "KEPT", "LEFT", "RENEWS"));
             for (Line line : lines) {
                 Budget.Account account = line.account();
                 grid.add(
                         List.of(word(account.kind()), account.name(), word(account.per()), line.unit()),
-                        Grid.decimal(line.limit()),
-                        Grid.decimal(line.spent()),
-                        Grid.decimal(line.kept()),
-                        Grid.decimal(line.left()),
-                        line.renews().toLocalDate().toString());
+                        List.of(
+                                Grid.decimal(line.limit()),
+                                Grid.decimal(line.spent()),
+                                Grid.decimal(line.kept()),
+                                Grid.decimal(line.left()),
+                                line.renews().toLocalDate().toString()));
             }
             grid.print(caller);
         }
@@ -54,6 +57,7 @@ final class Budgets {
 
     private static List<Line> lines(State state, Instant now) {
         ZoneId zone = state.site().zone();
+        Catalog catalog = state.site().catalog();
         var standing = new BudgetStanding(state, now);
         var lines = new ArrayList<Line>();
         for (Budget budget : state.site().budgets()) {
@@ -61,19 +65,11 @@ final class Budgets {
             Spending.Cost spent = standing.spent(account);
             Spending.Cost kept = standing.kept(account);
             ZonedDateTime renews = account.per().end(now, zone).atZone(zone);
-            if (budget.processorHours() != null) {
-                lines.add(new Line(
-                        account,
-                        "processor_hours",
-                        budget.processorHours(),
-                        spent.processors() / HOUR,
-                        kept.processors() / HOUR,
-                        renews));
-            }
-            if (budget.gpuHours() != null) {
-                lines.add(new Line(
-                        account, "gpu_hours", budget.gpuHours(), spent.gpus() / HOUR, kept.gpus() / HOUR, renews));
-            }
+            budget.hours().forEach((resource, limit) -> {
+                double hour = HOUR * Units.of(resource, catalog);
+                String unit = Units.singular(resource) + (catalog.isSize(resource) ? "_gb_hours" : "_hours");
+                lines.add(new Line(account, unit, limit, spent.in(resource) / hour, kept.in(resource) / hour, renews));
+            });
         }
         return lines;
     }

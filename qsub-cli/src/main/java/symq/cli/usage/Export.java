@@ -40,7 +40,7 @@ record Export<T>(List<Column<T>> columns) {
     /** @param about members that come before {@code rows} in JSON */
     void print(Caller caller, ReportFormat format, Map<String, String> about, Consumer<Consumer<T>> rows) {
         if (format == ReportFormat.CSV) {
-            caller.print(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
+            caller.print(columns.stream().map(column -> csv(column.name())).collect(Collectors.joining(",", "", "\n")));
             rows.accept(row -> caller.print(columns.stream()
                     .map(column -> csv(column.value().apply(row)))
                     .collect(Collectors.joining(",", "", "\n"))));

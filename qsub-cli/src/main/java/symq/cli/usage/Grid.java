@@ -29,8 +29,8 @@ final class Grid {
         return fraction == null ? "--" : Math.round(100 * fraction) + "%";
     }
 
-    void add(List<String> first, String... rest) {
-        rows.add(Stream.concat(first.stream(), Stream.of(rest))
+    void add(List<String> first, List<String> rest) {
+        rows.add(Stream.concat(first.stream(), rest.stream())
                 .map(cell -> cell.isEmpty() ? "--" : OsText.printable(cell))
                 .toList());
     }

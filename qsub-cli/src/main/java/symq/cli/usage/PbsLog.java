@@ -7,16 +7,18 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import symq.accounting.Accounts;
 import symq.accounting.Run;
 import symq.cli.wording.ChunkWords;
+import symq.cli.wording.ResourceWords;
+import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Usage;
 import symq.model.resource.Slice;
-import symq.model.site.Catalog;
 import symq.model.text.OsText;
-import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** PBS's accounting log: {@code MM/DD/YYYY HH:MM:SS;TYPE;ID;key=value ...}. */
@@ -24,18 +26,20 @@ final class PbsLog {
     private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("MM/dd/uuuu HH:mm:ss", Locale.ROOT);
     private static final String SEPARATORS = ";=\"'%";
 
+    private final Accounts.Outline outline;
     private final Run run;
     private final StringJoiner fields = new StringJoiner(" ");
 
-    private PbsLog(Run run) {
+    private PbsLog(Accounts.Outline outline, Run run) {
+        this.outline = outline;
         this.run = run;
     }
 
     static String lines(Accounts.Outline outline, Accounts.Moment moment, Run run) {
         return switch (moment) {
-            case SUBMITTED -> new PbsLog(run).request().resources().line(outline, run.submitted(), "Q");
+            case SUBMITTED -> new PbsLog(outline, run).request().resources().line(run.submitted(), "Q");
             case STARTED ->
-                new PbsLog(run).request().placed().resources().line(outline, requireNonNull(run.started()), "S");
+                new PbsLog(outline, run).request().placed().resources().line(requireNonNull(run.started()), "S");
             case ENDED -> ending(outline, run, requireNonNull(run.end()));
         };
     }
@@ -45,22 +49,27 @@ final class PbsLog {
         Integer status = end.exitStatus();
         String lines = "";
         if (deletedBy != null) {
-            lines = new PbsLog(run)
+            lines = new PbsLog(outline, run)
                     .put("requestor", deletedBy + "@" + outline.site())
-                    .line(outline, end.at(), "D");
-        } else if (!end.requeued()
-                && (status == null || status == ExitStatus.ABORTED || status == ExitStatus.LAUNCH_FAILED)) {
-            lines = new PbsLog(run).put("comment", end.remark()).line(outline, end.at(), "A");
+                    .line(end.at(), "D");
+        } else if (!end.requeued() && wasAborted(ExitStatus.ending(status))) {
+            lines = new PbsLog(outline, run).put("comment", end.remark()).line(end.at(), "A");
         }
         return end.requeued() || status != null
                 ? lines
-                        + new PbsLog(run)
+                        + new PbsLog(outline, run)
                                 .request()
                                 .placed()
                                 .resources()
                                 .used(end)
-                                .line(outline, end.at(), end.requeued() ? "R" : "E")
+                                .line(end.at(), end.requeued() ? "R" : "E")
                 : lines;
+    }
+
+    private static boolean wasAborted(Ending ending) {
+        return ending instanceof Ending.NotRun
+                || ending instanceof Ending.Aborted
+                || ending instanceof Ending.LaunchFailed;
     }
 
     private PbsLog request() {
@@ -77,13 +86,12 @@ final class PbsLog {
 
     private PbsLog resources() {
         Run.Request asked = run.request();
-        if (asked.memoryBytes() > 0) {
-            put("Resource_List.mem", Sizes.format(asked.memoryBytes()));
-        }
-        put("Resource_List.ncpus", asked.processors());
-        if (asked.gpus() > 0) {
-            put("Resource_List.ngpus", asked.gpus());
-        }
+        var byName = new TreeMap<String, String>(Map.of("ncpus", "0"));
+        asked.amounts()
+                .byName()
+                .forEach((resource, amount) -> byName.put(
+                        ResourceWords.name(resource), ResourceWords.value(resource, amount, outline.catalog())));
+        byName.forEach((name, value) -> put("Resource_List." + name, value));
         if (asked.walltime() != null) {
             put("Resource_List.walltime", Times.format(asked.walltime()));
         }
@@ -93,9 +101,9 @@ final class PbsLog {
     private PbsLog placed() {
         if (run.started() != null) {
             put("start", run.started().getEpochSecond());
-            // Made of hosts' and fields' names, which hold no separators.
+            // Made of the names of hosts, fields and resources, which hold no separators.
             fields.add("exec_host=" + ChunkWords.execHost(run.slices()))
-                    .add("exec_vnode=" + ChunkWords.execVnode(run.slices(), Catalog.EMPTY));
+                    .add("exec_vnode=" + ChunkWords.execVnode(run.slices(), outline.catalog()));
             put(
                     "Resource_List.nodect",
                     run.slices().stream().map(Slice::chunk).distinct().count());
@@ -120,7 +128,7 @@ final class PbsLog {
             put("resources_used.vmem", ChunkWords.kilobytes(usage.peakVirtualBytes()));
         }
         if (run.started() != null) {
-            put("resources_used.ncpus", run.request().processors());
+            put("resources_used.ncpus", run.request().amounts().processors());
             put("resources_used.walltime", Times.format(Duration.between(run.started(), end.at())));
             put("run_count", run.number());
         }
@@ -145,7 +153,7 @@ final class PbsLog {
         return this;
     }
 
-    private String line(Accounts.Outline outline, Instant at, String type) {
+    private String line(Instant at, String type) {
         return STAMP.format(at.atZone(outline.zone())) + ";" + type + ";"
                 + run.job().on(outline.site()) + ";" + fields + "\n";
     }

@@ -17,6 +17,8 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
+import symq.model.site.Catalog;
+import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.Names;
 import symq.model.text.Spelling;
@@ -108,7 +110,7 @@ public final class Qacct {
     }
 
     private void printWithoutSpool(ReportFormat format, List<Dimension> by, Period period) {
-        var outline = new Accounts.Outline(Site.DEFAULT_NAME, ZoneOffset.UTC, 0, now);
+        var outline = new Accounts.Outline(Site.DEFAULT_NAME, ZoneOffset.UTC, 0, now, Catalog.EMPTY);
         if (arguments.has("--index")) {
             throw new Failure(Failure.GENERAL, "there is no spool to index; symq init or a first qsub makes one");
         } else if (arguments.has("--jobs")) {
@@ -179,10 +181,22 @@ public final class Qacct {
         for (Dimension dimension : Dimension.values()) {
             List<String> names = names("--" + dimension.word());
             if (!names.isEmpty()) {
-                wanted.put(dimension, names);
+                wanted.put(dimension, dimension == Dimension.QUEUE ? withAliased(names) : names);
             }
         }
         return new Filter(wanted);
+    }
+
+    /** The names given stay, since an alias may once have been a queue of its own. */
+    private List<String> withAliased(List<String> names) {
+        Site site = cluster.state().site();
+        return Stream.concat(
+                        names.stream(),
+                        names.stream()
+                                .flatMap(name -> site.queueOrAlias(name).stream())
+                                .map(QueueSpec::name))
+                .distinct()
+                .toList();
     }
 
     private List<String> names(String option) {

@@ -6,18 +6,22 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
 import symq.accounting.Run;
 import symq.cli.Caller;
+import symq.cli.wording.ResourceWords;
 import symq.model.job.Usage;
+import symq.model.site.ResourceSpec;
 import symq.model.text.OsText;
 import symq.model.text.Times;
 
@@ -30,7 +34,7 @@ record RunListing(Accounts.Outline outline) {
             export().print(caller, format, Map.of(), runs);
             return;
         }
-        caller.print(line("JOB", "USER", "QUEUE", "STARTED", "TIME", "PROCS", "END", "NAME"));
+        caller.print(line("JOB", "USER", "QUEUE", "STARTED", "TIME", "PROCS", "END", last("RESOURCES", "NAME")));
         runs.accept(run -> {
             Instant started = run.started();
             Duration length = length(run);
@@ -41,10 +45,24 @@ record RunListing(Accounts.Outline outline) {
                     run.queue(),
                     started == null ? "--" : MINUTE.format(started.atZone(outline.zone())),
                     length == null ? "--" : Times.format(length),
-                    Long.toString(run.request().processors()),
+                    Long.toString(run.request().amounts().processors()),
                     status == null ? state(run) : status.toString(),
-                    run.name()));
+                    last(resources(run), run.name())));
         });
+    }
+
+    /** Only a site that has resources of its own gets their column. */
+    private String last(String resources, String name) {
+        return outline.catalog().resources().isEmpty() ? name : "%-24s %s".formatted(resources, name);
+    }
+
+    private String resources(Run run) {
+        var text = new StringJoiner(",").setEmptyValue("--");
+        run.request()
+                .amounts()
+                .declared()
+                .forEach((resource, amount) -> text.add(ResourceWords.assignment(resource, amount, outline.catalog())));
+        return text.toString();
     }
 
     private static String line(String... cells) {
@@ -53,7 +71,7 @@ record RunListing(Accounts.Outline outline) {
     }
 
     private Export<Run> export() {
-        return new Export<>(List.of(
+        var columns = new ArrayList<Export.Column<Run>>(List.of(
                 column("job", run -> run.job().on(outline.site())),
                 column("run", Run::number),
                 column("name", Run::name),
@@ -67,9 +85,9 @@ record RunListing(Accounts.Outline outline) {
                 column("submitted", run -> run.submitted().toString()),
                 column("started", run -> Objects.toString(run.started(), null)),
                 column("ended", run -> Objects.toString(run.ended(), null)),
-                column("processors", run -> run.request().processors()),
-                column("gpus", run -> run.request().gpus()),
-                column("memory_bytes", run -> run.request().memoryBytes()),
+                column("processors", run -> run.request().amounts().processors()),
+                column("gpus", run -> run.request().amounts().gpus()),
+                column("memory_bytes", run -> run.request().amounts().memoryBytes()),
                 column("walltime_seconds", run -> seconds(run.request().walltime())),
                 column("run_seconds", run -> seconds(length(run))),
                 column(
@@ -79,6 +97,12 @@ record RunListing(Accounts.Outline outline) {
                         "peak_memory_bytes",
                         run -> usage(run).map(Usage::peakMemoryBytes).orElse(null)),
                 column("remark", run -> run.end() == null ? "" : run.end().remark())));
+        for (ResourceSpec resource : outline.catalog().resources()) {
+            columns.add(column(
+                    "resources." + resource.name(),
+                    run -> run.request().amounts().get(resource.name())));
+        }
+        return new Export<>(columns);
     }
 
     private static String state(Run run) {

@@ -16,7 +16,9 @@ import symq.accounting.Accounts;
 import symq.accounting.Dimension;
 import symq.accounting.Period;
 import symq.accounting.Totals;
+import symq.accounting.Units;
 import symq.cli.Caller;
+import symq.model.site.ResourceSpec;
 import symq.model.text.Times;
 
 /** Totals for a period. */
@@ -54,27 +56,21 @@ final class Summary {
         }
         caller.print("From " + MINUTE.format(since.atZone(outline.zone())) + " to "
                 + MINUTE.format(until.atZone(outline.zone())) + " (" + outline.zone() + ")\n\n");
-        var grid = new Grid(by.size());
-        grid.add(
-                by.stream().map(Dimension::name).toList(),
-                "JOBS",
-                "FAILED",
-                "PROC-H",
-                "GPU-H",
-                "LOAD",
-                "WAIT",
-                "CPU",
-                "MEM",
-                "TIME");
-        rows.forEach(row -> add(grid, row.key(), row));
         Totals all = Totals.sum(rows);
+        List<String> resources = List.copyOf(all.resourceMillis().keySet());
+        var titles = new ArrayList<>(List.of("JOBS", "FAILED", "PROC-H", "GPU-H"));
+        resources.forEach(resource -> titles.add(
+                resource.toUpperCase(Locale.ROOT) + (outline.catalog().isSize(resource) ? "-GB-H" : "-H")));
+        titles.addAll(List.of("LOAD", "WAIT", "CPU", "MEM", "TIME"));
+        var grid = new Grid(by.size());
+        grid.add(by.stream().map(Dimension::name).toList(), titles);
+        rows.forEach(row -> grid.add(row.key(), figures(row, resources)));
         if (rows.size() > 1) {
-            add(
-                    grid,
+            grid.add(
                     Stream.concat(Stream.of("(all)"), Stream.generate(() -> " "))
                             .limit(by.size())
                             .toList(),
-                    all);
+                    figures(all, resources));
         }
         grid.print(caller);
         caller.print("\nLOAD is the mean of processors held"
@@ -85,18 +81,21 @@ final class Summary {
                 + ".\nWAIT is the mean. CPU, MEM and TIME are how much was used of what was asked for.\n");
     }
 
-    private void add(Grid grid, List<String> key, Totals row) {
-        grid.add(
-                key,
+    private List<String> figures(Totals row, List<String> resources) {
+        var figures = new ArrayList<>(List.of(
                 Long.toString(row.jobs()),
                 Long.toString(row.failed()),
                 Grid.decimal(row.processorMillis() / HOUR_MILLIS),
-                Grid.decimal(row.gpuMillis() / HOUR_MILLIS),
+                Grid.decimal(row.gpuMillis() / HOUR_MILLIS)));
+        resources.forEach(resource -> figures.add(
+                Grid.decimal(row.millisOf(resource) / HOUR_MILLIS / Units.of(resource, outline.catalog()))));
+        figures.addAll(List.of(
                 Grid.decimal(load(row)),
                 row.jobs() == 0 ? "--" : Times.format(Duration.ofMillis(row.waitMillis() / row.jobs())),
                 Grid.percent(row.cpu().fraction()),
                 Grid.percent(row.memory().fraction()),
-                Grid.percent(row.time().fraction()));
+                Grid.percent(row.time().fraction())));
+        return figures;
     }
 
     private Export<Totals> export() {
@@ -120,6 +119,11 @@ final class Summary {
                 column("cpu_used", row -> Export.rounded(row.cpu().fraction())),
                 column("memory_used", row -> Export.rounded(row.memory().fraction())),
                 column("walltime_used", row -> Export.rounded(row.time().fraction()))));
+        for (ResourceSpec resource : outline.catalog().resources()) {
+            columns.add(column(
+                    "resource_seconds." + resource.name(),
+                    row -> Export.rounded(row.millisOf(resource.name()) / 1000)));
+        }
         return new Export<>(columns);
     }
 
