@@ -86,7 +86,7 @@ public final class Accounts implements AutoCloseable {
 
     /** One for each combination that did anything in the period, by key. Runs under way count up to {@code now}. */
     public List<Totals> totals(Period period, Filter filter, List<Dimension> by, Instant now) {
-        return query(index -> Sums.totals(index, period, filter, by, now));
+        return query(index -> TotalsSql.totals(index, period, filter, by, now));
     }
 
     /** From the first submission to the last end, or without end while anything waits or runs. Empty with no runs. */

@@ -26,12 +26,12 @@ final class Indexer {
     private final Database database;
     private final Spool spool;
     private final Map<String, String> members = new HashMap<>();
-    private final Bookkeeper bookkeeper;
+    private final RowBuilder rowBuilder;
     private Link reached;
     private boolean writing;
 
     Indexer(Database database, Spool spool, RemarkWords words) {
-        bookkeeper = new Bookkeeper(this::lastRowOf, members, words);
+        rowBuilder = new RowBuilder(this::lastRowOf, members, words);
         this.database = database;
         this.spool = spool;
         reached = storedLink();
@@ -65,7 +65,7 @@ final class Indexer {
         begin();
         long time = item.time().toEpochMilli();
         for (Event event : item.events()) {
-            bookkeeper.take(event, time);
+            rowBuilder.take(event, time);
             switch (event) {
                 case Event.Founded _ -> database.update("UPDATE ledger SET founded = ?", time);
                 case Event.SiteApplied applied -> {
@@ -79,7 +79,7 @@ final class Indexer {
             }
         }
         reached = item.link();
-        if (bookkeeper.pending() >= ROWS_PER_TRANSACTION) {
+        if (rowBuilder.pending() >= ROWS_PER_TRANSACTION) {
             commit();
         }
     }
@@ -142,18 +142,18 @@ final class Indexer {
         if (!writing) {
             return;
         }
-        List<Row> rows = bookkeeper.drain();
+        List<Row> rows = rowBuilder.drain();
         // SQLite picks a rowid before it deletes the row being replaced, so all of these get new ones.
         long fresh = database.one("SELECT coalesce(max(rowid), 0) + 1 FROM runs", row -> row.getLong(1));
         rows.forEach(row -> database.update(Row.INSERT, row.values()));
-        database.update(Sums.addToDays(), fresh);
+        database.update(TotalsSql.addToDays(), fresh);
         Set<String> resources = rows.stream()
                 .flatMap(row -> row.request.amounts().declared().keySet().stream())
                 .collect(Collectors.toSet());
         if (!resources.isEmpty()) {
             // Where the history begins, a job may hold what the site no longer declares.
             resources.forEach(name -> database.update("INSERT OR IGNORE INTO resources VALUES (?, 'count')", name));
-            database.update(Sums.addToResourceDays(), fresh);
+            database.update(TotalsSql.addToResourceDays(), fresh);
         }
         Position position = reached.position();
         database.update(

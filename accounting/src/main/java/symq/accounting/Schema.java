@@ -31,7 +31,7 @@ final class Schema {
               queue TEXT NOT NULL, %s,
               PRIMARY KEY (day, user, group_name, project, queue)
             ) STRICT, WITHOUT ROWID;
-            """.formatted(Sums.declarations());
+            """.formatted(TotalsSql.declarations());
 
     /** An index of version 1 gains these in place, as it may hold runs that the ledger has since forgotten. */
     private static final String ADDED_IN_2 = """

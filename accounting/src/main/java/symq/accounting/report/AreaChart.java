@@ -17,7 +17,7 @@ final class AreaChart {
 
     /** @param capacity drawn as a line, unless it is 0 */
     static String html(Subject subject, String description, int height, long capacity, List<Layer> layers) {
-        double[] sums = new double[Tally.STEPS];
+        double[] sums = new double[ReportTotals.STEPS];
         var tops = new ArrayList<double[]>();
         for (Layer layer : layers) {
             Arrays.setAll(sums, step -> sums[step] + layer.means()[step]);

@@ -31,7 +31,7 @@ final class Gantt {
     }
 
     void add(Bout bout) {
-        if (!Tally.ranIn(period, bout)) {
+        if (!ReportTotals.ranIn(period, bout)) {
             return;
         }
         List<Lanes.Piece> own = lanes.piecesOf(bout);

@@ -12,11 +12,11 @@ final class HeatMap {
     private static final int SHADES = 5;
 
     private final Lanes lanes;
-    private final List<Levels> rows;
+    private final List<LoadSeries> rows;
 
     HeatMap(Span period, Lanes lanes) {
         this.lanes = lanes;
-        rows = Stream.generate(() -> new Levels(period, STEPS))
+        rows = Stream.generate(() -> new LoadSeries(period, STEPS))
                 .limit(lanes.rows())
                 .toList();
     }

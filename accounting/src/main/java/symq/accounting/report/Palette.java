@@ -10,12 +10,12 @@ final class Palette {
     private final List<String> users;
     private final int others;
 
-    Palette(Tally tally) {
-        users = Tally.ranked(tally.users).stream()
+    Palette(ReportTotals totals) {
+        users = ReportTotals.ranked(totals.users).stream()
                 .limit(COLOURS)
                 .map(account -> account.name)
                 .toList();
-        others = tally.users.size() - users.size();
+        others = totals.users.size() - users.size();
     }
 
     static String key(String style, String html) {

@@ -40,7 +40,7 @@ public final class ReportPage {
     private final Subject subject;
     private final Span period;
     private final Amounts capacity;
-    private final Tally tally;
+    private final ReportTotals totals;
     private final Lanes lanes;
     private final Gantt gantt;
     private final Palette palette;
@@ -50,12 +50,12 @@ public final class ReportPage {
         this.subject = subject;
         period = subject.period();
         capacity = subject.capacity();
-        tally = new Tally(period);
+        totals = new ReportTotals(period);
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
-        subject.bouts().accept(period, ((Consumer<Bout>) tally::add).andThen(gantt::add));
-        palette = new Palette(tally);
-        unit = PageText.Unit.suiting(tally.all.processorTime);
+        subject.bouts().accept(period, ((Consumer<Bout>) totals::add).andThen(gantt::add));
+        palette = new Palette(totals);
+        unit = PageText.Unit.suiting(totals.all.processorTime);
     }
 
     public static String html(Subject subject) {
@@ -76,7 +76,7 @@ public final class ReportPage {
         String remarks = subject.remarks().stream()
                 .map(remark -> "<p>" + PageText.text(remark) + "</p>")
                 .collect(Collectors.joining());
-        String body = tally.all.runs == 0
+        String body = totals.all.runs == 0
                 ? section("No job ran in this period", "")
                 : headlines() + load() + resources() + fields() + waits() + usage();
         return """
@@ -102,10 +102,10 @@ public final class ReportPage {
     }
 
     private String headlines() {
-        Tally.Account all = tally.all;
+        ReportTotals.Account all = totals.all;
         String ends = Stream.of(Bout.End.FAILED, Bout.End.REQUEUED, Bout.End.RUNNING)
-                .filter(tally.ends::containsKey)
-                .map(end -> PageText.count(tally.ends.getOrDefault(end, 0L)) + " "
+                .filter(totals.ends::containsKey)
+                .map(end -> PageText.count(totals.ends.getOrDefault(end, 0L)) + " "
                         + end.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));
         double length = (double) period.length();
@@ -113,7 +113,7 @@ public final class ReportPage {
                 + figure(
                         "Jobs",
                         PageText.count(all.runs),
-                        tally.ends.containsKey(Bout.End.SIMULATED)
+                        totals.ends.containsKey(Bout.End.SIMULATED)
                                 ? "simulated"
                                 : ends.isEmpty() ? "none failed" : ends)
                 + figure(
@@ -124,7 +124,7 @@ public final class ReportPage {
                 + figure(
                         "Processor-" + unit.name(),
                         unit.of(all.processorTime),
-                        "by " + PageText.count(tally.users.size(), "user"))
+                        "by " + PageText.count(totals.users.size(), "user"))
                 + (all.gpuTime == 0
                         ? ""
                         : figure(
@@ -139,16 +139,16 @@ public final class ReportPage {
 
     private String load() {
         var layers = new ArrayList<AreaChart.Layer>();
-        double[] rest = tally.load.means();
+        double[] rest = totals.load.means();
         for (String user : palette.users()) {
-            double[] means = Objects.requireNonNull(tally.loadByUser.get(user)).means();
+            double[] means = Objects.requireNonNull(totals.loadByUser.get(user)).means();
             Arrays.setAll(rest, step -> rest[step] - means[step]);
             layers.add(new AreaChart.Layer(palette.styleOf(user), PageText.name(user), means));
         }
-        if (layers.size() < tally.users.size()) {
+        if (layers.size() < totals.users.size()) {
             layers.add(new AreaChart.Layer(Palette.REST, "others", rest));
         }
-        String gpus = tally.all.gpuTime == 0
+        String gpus = totals.all.gpuTime == 0
                 ? ""
                 : "<h3>GPU slots in use</h3>"
                         + AreaChart.html(
@@ -156,7 +156,7 @@ public final class ReportPage {
                                 "GPU slots in use over time",
                                 100,
                                 capacity.gpus(),
-                                List.of(new AreaChart.Layer("accent", "", tally.gpuLoad.means())));
+                                List.of(new AreaChart.Layer("accent", "", totals.gpuLoad.means())));
         return section(
                 "Load",
                 note("Processors in use" + averaged() + ". The dashed line is the whole site.")
@@ -168,7 +168,7 @@ public final class ReportPage {
 
     /** Of those that the site still declares, the ones that were used most for what it has of them. */
     private String resources() {
-        List<String> charts = tally.loadByResource.entrySet().stream()
+        List<String> charts = totals.loadByResource.entrySet().stream()
                 .filter(used -> subject.catalog().resource(used.getKey()).isPresent())
                 .sorted(Comparator.comparingDouble(
                         used -> -used.getValue().mean() / Math.max(1, capacity.get(used.getKey()))))
@@ -178,7 +178,7 @@ public final class ReportPage {
         return charts.isEmpty() ? "" : section("Resources", String.join("", charts));
     }
 
-    private String resource(String resource, Levels used) {
+    private String resource(String resource, LoadSeries used) {
         double piece = Units.of(resource, subject.catalog());
         String name = PageText.name(resource) + (subject.catalog().isSize(resource) ? " (GB)" : "");
         double most = capacity.get(resource) / piece;
@@ -221,7 +221,7 @@ public final class ReportPage {
     }
 
     private Span busiest(long length) {
-        double[] load = tally.load.means();
+        double[] load = totals.load.means();
         int steps = Math.clamp(Math.round((double) length / period.length() * load.length), 1, load.length);
         int first = IntStream.rangeClosed(0, load.length - steps)
                 .boxed()
@@ -235,7 +235,7 @@ public final class ReportPage {
     }
 
     private String waits() {
-        var tables = new Tables(tally, unit);
+        var tables = new Tables(totals, unit);
         return section(
                 "Waits",
                 note("Jobs waiting" + averaged() + ". The tables are of the jobs that started in the period.")
@@ -244,8 +244,8 @@ public final class ReportPage {
                                 "Jobs waiting over time",
                                 130,
                                 0,
-                                List.of(new AreaChart.Layer("accent", "", tally.queued.means())))
-                        + (tally.all.waits.count() == 0
+                                List.of(new AreaChart.Layer("accent", "", totals.queued.means())))
+                        + (totals.all.waits.count() == 0
                                 ? ""
                                 : "<div class=\"pair\"><div><h3>By length</h3>" + tables.waitLengths()
                                         + "</div><div><h3>By the job's size</h3>" + tables.waitsByWidth()
@@ -253,21 +253,21 @@ public final class ReportPage {
     }
 
     private String usage() {
-        var tables = new Tables(tally, unit);
-        return section("Usage by user", tables.usage("User", tally.users, palette::styleOf))
-                + (tally.groups.keySet().equals(Set.of(""))
+        var tables = new Tables(totals, unit);
+        return section("Usage by user", tables.usage("User", totals.users, palette::styleOf))
+                + (totals.groups.keySet().equals(Set.of(""))
                         ? ""
-                        : section("Usage by group", tables.usage("Group", tally.groups, _ -> "accent")))
-                + (tally.queues.size() < 2
+                        : section("Usage by group", tables.usage("Group", totals.groups, _ -> "accent")))
+                + (totals.queues.size() < 2
                         ? ""
-                        : section("Usage by queue", tables.usage("Queue", tally.queues, _ -> "accent")))
+                        : section("Usage by queue", tables.usage("Queue", totals.queues, _ -> "accent")))
                 + section("Largest jobs", tables.largest(subject));
     }
 
     private String averaged() {
-        return period.length() < Tally.STEPS * PageText.SECOND
+        return period.length() < ReportTotals.STEPS * PageText.SECOND
                 ? ""
-                : ", averaged over each " + PageText.length((double) period.length() / Tally.STEPS);
+                : ", averaged over each " + PageText.length((double) period.length() / ReportTotals.STEPS);
     }
 
     private static String figure(String name, String value, String detail) {

@@ -29,16 +29,16 @@ final class Tables {
             new Bucket("1 to 7 days", 7 * DAY),
             new Bucket("longer", Long.MAX_VALUE));
 
-    private final Tally tally;
+    private final ReportTotals totals;
     private final PageText.Unit unit;
 
-    Tables(Tally tally, PageText.Unit unit) {
-        this.tally = tally;
+    Tables(ReportTotals totals, PageText.Unit unit) {
+        this.totals = totals;
         this.unit = unit;
     }
 
     String waitLengths() {
-        WaitTimes waits = tally.all.waits;
+        WaitTimes waits = totals.all.waits;
         long[] counts = IntStream.range(0, BUCKETS.size())
                 .mapToLong(i -> waits.countBetween(
                         i == 0 ? 0 : BUCKETS.get(i - 1).above(), BUCKETS.get(i).above()))
@@ -58,12 +58,12 @@ final class Tables {
 
     String waitsByWidth() {
         var rows = new ArrayList<List<String>>();
-        tally.waitsByWidth.forEach((width, waits) -> rows.add(List.of(
+        totals.waitsByWidth.forEach((width, waits) -> rows.add(List.of(
                 width == 0
                         ? "1"
-                        : PageText.count(Tally.WIDTHS.get(width - 1) + 1L)
-                                + (width < Tally.WIDTHS.size()
-                                        ? " to " + PageText.count(Tally.WIDTHS.get(width))
+                        : PageText.count(ReportTotals.WIDTHS.get(width - 1) + 1L)
+                                + (width < ReportTotals.WIDTHS.size()
+                                        ? " to " + PageText.count(ReportTotals.WIDTHS.get(width))
                                         : " or more"),
                 PageText.count(waits.count()),
                 waits.percentile(50),
@@ -72,18 +72,18 @@ final class Tables {
         return table("", List.of("Processors", "Jobs", "Median", "90% within", "Longest"), rows);
     }
 
-    String usage(String kind, Map<String, Tally.Account> accounts, UnaryOperator<String> styles) {
-        List<Tally.Account> ranked = Tally.ranked(accounts);
+    String usage(String kind, Map<String, ReportTotals.Account> accounts, UnaryOperator<String> styles) {
+        List<ReportTotals.Account> ranked = ReportTotals.ranked(accounts);
         int shown = ranked.size() <= MOST_ACCOUNTS + 1 ? ranked.size() : MOST_ACCOUNTS;
         var rows = new ArrayList<List<String>>();
-        for (Tally.Account account : ranked.subList(0, shown)) {
+        for (ReportTotals.Account account : ranked.subList(0, shown)) {
             String bar = bar(
                     styles.apply(account.name), account.processorTime / Math.max(1, ranked.getFirst().processorTime));
             rows.add(usageRow(name(account.name), bar, account));
         }
         if (shown < ranked.size()) {
-            var rest = new Tally.Account("");
-            for (Tally.Account account : ranked.subList(shown, ranked.size())) {
+            var rest = new ReportTotals.Account("");
+            for (ReportTotals.Account account : ranked.subList(shown, ranked.size())) {
                 rest.runs += account.runs;
                 rest.processorTime += account.processorTime;
                 rest.gpuTime += account.gpuTime;
@@ -91,19 +91,19 @@ final class Tables {
             rows.add(usageRow("<em>" + PageText.count(ranked.size() - shown, "other") + "</em>", "", rest));
         }
         var heads = new ArrayList<>(List.of(kind, "", "Processor-" + unit.name(), "Share", "Jobs", "Median wait"));
-        if (tally.all.gpuTime > 0) {
+        if (totals.all.gpuTime > 0) {
             heads.add("GPU-" + unit.name());
         }
         return table("bars usage", heads, rows);
     }
 
     String largest(Subject subject) {
-        List<List<String>> rows = tally.largest().stream()
+        List<List<String>> rows = totals.largest().stream()
                 .map(bout -> List.of(
                         name(bout.job()),
                         bout.name().isEmpty() ? "" : name(bout.name()),
                         name(bout.payer().user()),
-                        unit.of(tally.processorTime(bout)),
+                        unit.of(totals.processorTime(bout)),
                         PageText.count(bout.processors()),
                         PageText.time(bout.start(), subject.period(), subject.zone()),
                         PageText.length((double) bout.waited()),
@@ -116,15 +116,15 @@ final class Tables {
                 rows);
     }
 
-    private List<String> usageRow(String name, String bar, Tally.Account account) {
+    private List<String> usageRow(String name, String bar, ReportTotals.Account account) {
         var cells = new ArrayList<>(List.of(
                 name,
                 bar,
                 unit.of(account.processorTime),
-                PageText.percent(account.processorTime, tally.all.processorTime),
+                PageText.percent(account.processorTime, totals.all.processorTime),
                 PageText.count(account.runs),
                 account.waits.percentile(50)));
-        if (tally.all.gpuTime > 0) {
+        if (totals.all.gpuTime > 0) {
             cells.add(unit.of(account.gpuTime));
         }
         return cells;

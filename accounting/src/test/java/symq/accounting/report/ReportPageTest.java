@@ -152,7 +152,7 @@ class ReportPageTest {
     void levelsAreTheMeansOfTheirSteps() {
         var random = new Random(2);
         var period = new Span(100, 1100);
-        var levels = new Levels(period, 10);
+        var levels = new LoadSeries(period, 10);
         double[] expected = new double[10];
         for (int i = 0; i < 200; i++) {
             long start = random.nextInt(1200);

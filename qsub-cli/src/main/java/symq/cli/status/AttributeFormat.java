@@ -10,7 +10,7 @@ import symq.model.text.Names;
 import symq.model.text.OsText;
 
 /** How whole sets of attributes are written: what {@code -F}, {@code -D} and {@code -w} ask for. */
-sealed interface AttributeFormat {
+public sealed interface AttributeFormat {
     record Text(boolean wrap) implements AttributeFormat {}
 
     record Json() implements AttributeFormat {}

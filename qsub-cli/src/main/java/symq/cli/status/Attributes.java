@@ -14,13 +14,13 @@ import symq.cli.wording.ResourceWords;
 import symq.model.site.Catalog;
 
 /** Named values in the order that they are shown. A dot in a name nests it in JSON. */
-final class Attributes {
-    sealed interface Value {
+public final class Attributes {
+    public sealed interface Value {
         /** As {@code key = value} shows it, before it is made printable. */
         String text();
     }
 
-    record Text(String text) implements Value {}
+    public record Text(String text) implements Value {}
 
     record Count(long number) implements Value {
         @Override
@@ -29,14 +29,14 @@ final class Attributes {
         }
     }
 
-    record Items(List<String> items) implements Value {
+    public record Items(List<String> items) implements Value {
         @Override
         public String text() {
             return String.join(", ", items);
         }
     }
 
-    record Assignments(Map<String, String> byName) implements Value {
+    public record Assignments(Map<String, String> byName) implements Value {
         @Override
         public String text() {
             return byName.entrySet().stream()
@@ -48,18 +48,18 @@ final class Attributes {
     private final Map<String, Value> byName = new LinkedHashMap<>();
 
     /** Names that share the part before a dot must be added together. */
-    void add(String name, Value value) {
+    public void add(String name, Value value) {
         byName.put(name, value);
     }
 
     /** Null leaves the attribute out. */
-    void add(String name, @Nullable String text) {
+    public void add(String name, @Nullable String text) {
         if (text != null) {
             add(name, new Text(text));
         }
     }
 
-    void add(String name, long number) {
+    public void add(String name, long number) {
         add(name, new Count(number));
     }
 
@@ -67,17 +67,17 @@ final class Attributes {
         return byName.entrySet();
     }
 
-    void forEach(BiConsumer<String, Value> action) {
+    public void forEach(BiConsumer<String, Value> action) {
         byName.forEach(action);
     }
 
     /** Of an attribute that was added. */
-    String text(String name) {
+    public String text(String name) {
         return requireNonNull(byName.get(name), name).text();
     }
 
     /** A number if the resource is a count, and text if it is a size. */
-    void addAmount(String group, String resource, long amount, Catalog catalog) {
+    public void addAmount(String group, String resource, long amount, Catalog catalog) {
         add(
                 group + "." + ResourceWords.name(resource),
                 catalog.isSize(resource)
@@ -86,7 +86,7 @@ final class Attributes {
     }
 
     /** None leaves the attribute out. */
-    void addList(String name, Collection<String> items) {
+    public void addList(String name, Collection<String> items) {
         add(name, items.isEmpty() ? null : String.join(",", items));
     }
 }

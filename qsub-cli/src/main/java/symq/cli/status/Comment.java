@@ -23,10 +23,10 @@ import symq.planner.rules.Wait;
 import symq.planner.scheduling.Prospect;
 
 /** The {@code comment} attribute: what has become of a job, and why. */
-final class Comment {
+public final class Comment {
     private Comment() {}
 
-    static Optional<String> of(Job job, JobFacts facts, Dates dates) {
+    public static Optional<String> of(Job job, JobFacts facts, Dates dates) {
         Instant now = facts.now();
         List<String> clauses = new ArrayList<>();
         Outcome outcome = job.outcome();
@@ -66,7 +66,7 @@ final class Comment {
     }
 
     /** The lines of {@code qstat --why}, by their labels. */
-    static Map<String, String> explained(Prospect prospect, Dates dates) {
+    public static Map<String, String> explained(Prospect prospect, Dates dates) {
         var lines = new LinkedHashMap<String, String>();
         lines.put("why", reason(prospect.why(), dates));
         if (!WaitWords.remedy(prospect.why()).isEmpty()) {

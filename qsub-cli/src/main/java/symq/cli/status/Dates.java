@@ -9,23 +9,23 @@ import symq.cli.Caller;
 import symq.cli.command.Zones;
 
 /** Instants as PBS prints them, in the caller's zone. */
-record Dates(ZoneId zone) {
+public record Dates(ZoneId zone) {
     private static final int SOON_WIDTH = 5;
 
     private static final DateTimeFormatter CTIME = DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss uuuu", Locale.US);
     private static final DateTimeFormatter IN_COMMENT = DateTimeFormatter.ofPattern("EEE MMM dd 'at' HH:mm", Locale.US);
 
     /** A {@code TZ} that cannot be read means UTC, as it does to the C library. */
-    static Dates of(Caller caller) {
+    public static Dates of(Caller caller) {
         return new Dates(Zones.of(caller).orElseGet(() -> ZoneId.of("UTC")));
     }
 
-    String ctime(Instant instant) {
+    public String ctime(Instant instant) {
         return CTIME.format(instant.atZone(zone));
     }
 
     /** A coming time in at most {@link #SOON_WIDTH} characters: {@code 14:05}, {@code Tu 14}, {@code Mar} or a year. */
-    String soon(Instant instant, Instant now) {
+    public String soon(Instant instant, Instant now) {
         long days = ChronoUnit.DAYS.between(
                 now.atZone(zone).toLocalDate(), instant.atZone(zone).toLocalDate());
         String pattern = days < 1 ? "HH:mm" : days < 7 ? "EEE HH" : days < 335 ? "MMM" : "uuuu";
@@ -33,7 +33,7 @@ record Dates(ZoneId zone) {
         return text.length() > SOON_WIDTH ? text.substring(0, 2) + text.substring(3) : text;
     }
 
-    String inComment(Instant instant) {
+    public String inComment(Instant instant) {
         return IN_COMMENT.format(instant.atZone(zone));
     }
 }

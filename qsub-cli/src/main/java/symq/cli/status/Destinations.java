@@ -15,18 +15,18 @@ import symq.model.state.State;
 import symq.model.text.Names;
 
 /** Operands that name queues or the site: {@code QUEUE[,QUEUE]...[@SITE]}, or {@code @SITE} for every queue. */
-final class Destinations {
+public final class Destinations {
     private Destinations() {}
 
     /** The queues' own names, for an alias too; none for every queue. */
-    static List<String> queues(String destination, State state) {
+    public static List<String> queues(String destination, State state) {
         return names(destination, state).stream()
                 .map(name -> queue(name, state).orElseThrow(() -> unknownQueue(destination)))
                 .toList();
     }
 
     /** Another site's queue stands for the jobs that named it, since their workflow tool lists them by it. */
-    static Predicate<Job> jobs(String destination, State state) {
+    public static Predicate<Job> jobs(String destination, State state) {
         List<Predicate<Job>> any = new ArrayList<>();
         for (String name : names(destination, state)) {
             var foreign = new Labels.Foreign(Labels.Foreign.Kind.QUEUE, name);
@@ -47,7 +47,7 @@ final class Destinations {
         return queue(destination.split("[,@]", 2)[0], state).isPresent();
     }
 
-    static Failure unknownServer(String name, State state) {
+    public static Failure unknownServer(String name, State state) {
         return new Failure(
                 Failure.GENERAL,
                 "unknown server " + Names.brief(name) + "; this spool's is "

@@ -28,10 +28,10 @@ import symq.model.resource.Resources;
 import symq.model.text.Times;
 
 /** The attributes of {@code qstat -f}. */
-record JobAttributes(JobFacts facts, Dates dates) {
+public record JobAttributes(JobFacts facts, Dates dates) {
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+=:,./-]+");
 
-    Attributes of(Job job) {
+    public Attributes of(Job job) {
         JobSpec spec = job.spec();
         var all = new Attributes();
         all.add("Job_Name", spec.name());
@@ -138,7 +138,7 @@ record JobAttributes(JobFacts facts, Dates dates) {
     }
 
     /** As in {@code queue gpu, feature ib}. */
-    static String ignored(List<Labels.Foreign> words) {
+    public static String ignored(List<Labels.Foreign> words) {
         return words.stream()
                 .map(word -> word.kind().name().toLowerCase(Locale.ROOT) + " " + word.text())
                 .collect(Collectors.joining(", "));

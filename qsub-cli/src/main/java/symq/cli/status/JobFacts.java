@@ -26,7 +26,7 @@ import symq.planner.scheduling.PolicyPlanner;
 import symq.planner.scheduling.Prospect;
 
 /** What is shown of a job beyond its own record. Reads each host's report at most once. */
-final class JobFacts {
+public final class JobFacts {
     private final Cluster cluster;
     private final String siteName;
     private final State live;
@@ -35,32 +35,32 @@ final class JobFacts {
 
     private @Nullable Outlook outlook;
 
-    JobFacts(Cluster cluster, State live, Instant now) {
+    public JobFacts(Cluster cluster, State live, Instant now) {
         this.cluster = cluster;
         this.live = live;
         this.siteName = live.site().name();
         this.now = now;
     }
 
-    String siteName() {
+    public String siteName() {
         return siteName;
     }
 
     /** The state in which the jobs were found. */
-    State live() {
+    public State live() {
         return live;
     }
 
-    Instant now() {
+    public Instant now() {
         return now;
     }
 
-    String id(Job job) {
+    public String id(Job job) {
         return job.id().on(siteName);
     }
 
     /** The width of a column that cuts none of these jobs' ids. */
-    int idWidth(List<Job> jobs, int least) {
+    public int idWidth(List<Job> jobs, int least) {
         int longest = jobs.stream()
                 .mapToInt(job -> job.id().toString().length())
                 .max()
@@ -68,7 +68,7 @@ final class JobFacts {
         return Math.max(least, longest + 1 + siteName.length());
     }
 
-    String state(Job job) {
+    public String state(Job job) {
         return switch (job.phase(now)) {
             case QUEUED -> "Q";
             case HELD -> "H";
@@ -84,7 +84,7 @@ final class JobFacts {
     }
 
     /** For a job that is waiting its turn: the planner's own account, from the plan that a manager would make now. */
-    Optional<Prospect> prospect(Job job) {
+    public Optional<Prospect> prospect(Job job) {
         if (!job.wantsStart()) {
             return Optional.empty();
         }
@@ -94,7 +94,7 @@ final class JobFacts {
         return Optional.of(outlook.of(job));
     }
 
-    Optional<Instant> expectedStart(Job job) {
+    public Optional<Instant> expectedStart(Job job) {
         return prospect(job)
                 .map(Prospect::start)
                 .or(() -> series(job).filter(_ -> job.holds().isEmpty()).map(Series::next));
@@ -105,12 +105,12 @@ final class JobFacts {
     }
 
     /** The attempt that is under way, or that ended the job; a stranded one counts as queued. */
-    static Optional<Attempt> attempt(Job job) {
+    public static Optional<Attempt> attempt(Job job) {
         return Optional.ofNullable(job.attempt()).filter(attempt -> !attempt.stranded() || job.outcome() != null);
     }
 
     /** Empty for a job that has not run. */
-    Optional<Usage> usage(Job job) {
+    public Optional<Usage> usage(Job job) {
         Outcome outcome = job.outcome();
         if (outcome != null) {
             return outcome.exitStatus() == null ? Optional.empty() : Optional.of(outcome.usage());
@@ -122,7 +122,7 @@ final class JobFacts {
                         .reduce(Usage.NONE, Usage::alongside));
     }
 
-    Optional<Integer> session(Job job) {
+    public Optional<Integer> session(Job job) {
         return attempt(job)
                 .flatMap(attempt -> progress(job, attempt, attempt.primary()))
                 .flatMap(progress -> switch (progress) {
@@ -158,24 +158,24 @@ final class JobFacts {
         };
     }
 
-    Catalog catalog() {
+    public Catalog catalog() {
         return live.site().catalog();
     }
 
     /** The queue that it runs or ran in, or else all that it waits in. */
-    static List<String> queues(Job job) {
+    public static List<String> queues(Job job) {
         return attempt(job)
                 .map(attempt -> List.of(attempt.queue()))
                 .orElse(job.demand().queues());
     }
 
     /** Its {@link #queues}, with commas between them. */
-    static String queue(Job job) {
+    public static String queue(Job job) {
         List<String> queues = queues(job);
         return queues.size() == 1 ? queues.getFirst() : String.join(",", queues);
     }
 
-    static String project(Job job) {
+    public static String project(Job job) {
         return requireNonNullElse(job.demand().project(), Budget.DEFAULT_PROJECT);
     }
 }

@@ -1,4 +1,4 @@
 package symq.cli.status;
 
 /** A job, queue, host or site, as the layouts that show every attribute take it. */
-record NamedAttributes(String name, Attributes attributes) {}
+public record NamedAttributes(String name, Attributes attributes) {}

@@ -23,7 +23,7 @@ import symq.model.site.Host;
 import symq.model.state.State;
 
 /** A host as {@code pbsnodes} shows it. */
-record Node(String name, State state) {
+public record Node(String name, State state) {
     /** Those with fields in the site's order, then any others that have been heard from. */
     static Set<String> names(State state) {
         Set<String> names = new LinkedHashSet<>(state.machine().hosts());

@@ -4,47 +4,47 @@ import symq.cli.Caller;
 import symq.model.text.OsText;
 
 /** Output, gathered into writes of a useful size. */
-final class Page {
+public final class Page {
     private static final int WRITE_CHARS = 32 << 10;
 
     private final Caller caller;
     private final StringBuilder text = new StringBuilder();
 
-    Page(Caller caller) {
+    public Page(Caller caller) {
         this.caller = caller;
     }
 
-    Page add(String plain) {
+    public Page add(String plain) {
         text.append(plain);
         return this;
     }
 
     /** A cell aligned left, and a blank. */
-    Page left(String cell, int width) {
+    public Page left(String cell, int width) {
         String shown = fit(cell, width);
         text.append(shown).repeat(' ', width - length(shown) + 1);
         return this;
     }
 
     /** A cell aligned right, and a blank. */
-    Page right(String cell, int width) {
+    public Page right(String cell, int width) {
         String shown = fit(cell, width);
         text.repeat(' ', width - length(shown)).append(shown).append(' ');
         return this;
     }
 
     /** As {@link #right}, for a figure, which pushes the line along rather than be cut. */
-    Page whole(String figure, int width) {
+    public Page whole(String figure, int width) {
         return right(figure, Math.max(width, figure.length()));
     }
 
     /** Ends a line of cells, without the blank after the last. */
-    void endRow() {
+    public void endRow() {
         text.setLength(text.length() - 1);
         endLine();
     }
 
-    void endLine() {
+    public void endLine() {
         text.append('\n');
         sendIfFull();
     }
@@ -55,7 +55,7 @@ final class Page {
         }
     }
 
-    void send() {
+    public void send() {
         if (!text.isEmpty()) {
             caller.print(text.toString());
             text.setLength(0);

@@ -11,7 +11,7 @@ import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** {@code Resource_List}: what a job or a reservation asked for. */
-final class RequestAttributes {
+public final class RequestAttributes {
     private static final String GROUP = "Resource_List";
 
     private RequestAttributes() {}
@@ -40,7 +40,7 @@ final class RequestAttributes {
     }
 
     /** The site's resources, each as a total, and the features and hosts that the whole request is kept to. */
-    static void addSiteSpecific(Attributes all, Resources resources, Catalog catalog) {
+    public static void addSiteSpecific(Attributes all, Resources resources, Catalog catalog) {
         resources.total().declared().forEach((resource, amount) -> all.addAmount(GROUP, resource, amount, catalog));
         Confinement only = resources.confinement();
         all.add(

@@ -22,13 +22,13 @@ import symq.model.job.JobId;
 import symq.model.state.State;
 
 /** The jobs that a command's operands and options pick, each once. A bad operand is reported and passed over. */
-final class Selection {
+public final class Selection {
     /**
      * @param history whether a listing has finished jobs
      * @param namedHistory whether a finished job may be named
      * @param withTasks the arrays whose tasks are looked at too
      */
-    record Scope(boolean history, boolean namedHistory, Predicate<Job> withTasks, Predicate<Job> wanted) {}
+    public record Scope(boolean history, boolean namedHistory, Predicate<Job> withTasks, Predicate<Job> wanted) {}
 
     private final Cluster cluster;
     private final JobLookup lookup;
@@ -38,7 +38,7 @@ final class Selection {
     private final JobRows picked = new JobRows();
     private int status;
 
-    Selection(Caller caller, Cluster cluster, List<String> operands, Scope scope) {
+    public Selection(Caller caller, Cluster cluster, List<String> operands, Scope scope) {
         this.caller = caller;
         this.cluster = cluster;
         this.scope = scope;
@@ -56,20 +56,20 @@ final class Selection {
         }
     }
 
-    List<Job> jobs() {
+    public List<Job> jobs() {
         return Collections.unmodifiableList(picked);
     }
 
-    State state() {
+    public State state() {
         return lookup.state();
     }
 
-    String siteName() {
+    public String siteName() {
         return lookup.state().site().name();
     }
 
     /** That of the last bad operand. */
-    int status() {
+    public int status() {
         return status;
     }
 
@@ -150,7 +150,7 @@ final class Selection {
     }
 
     /** From the values of {@code -u}; with none, or Grid Engine's {@code *}, every job. */
-    static Predicate<Job> ownedBy(List<String> lists) {
+    public static Predicate<Job> ownedBy(List<String> lists) {
         Set<String> users = lists.stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .map(user -> user.split("@", 2)[0].strip())

@@ -68,13 +68,13 @@ public record Silence(Job job, Host host, String siteName) {
         return news(zone) + "; " + remedy();
     }
 
-    String news(ZoneId zone) {
+    public String news(ZoneId zone) {
         Instant since = host.silentSince();
         return "host " + host.name()
                 + (since == null ? " is silent" : " has been silent since " + new Dates(zone).inComment(since));
     }
 
-    String remedy() {
+    public String remedy() {
         Attempt attempt = requireNonNull(job.attempt());
         if (attempt.primary().end() instanceof PartEnd.Exited && attempt.stop() == null) {
             return "the script has ended, and the job follows after host_timeout";

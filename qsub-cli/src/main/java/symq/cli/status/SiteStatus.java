@@ -25,7 +25,7 @@ import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** {@code qstat -Q}, {@code -q} and {@code -B}. A name is never cut, since scripts hand it back to {@code qstat}. */
-final class SiteStatus {
+public final class SiteStatus {
     private static final int NAME_WIDTH = 16;
     private static final int COUNT_WIDTH = 5;
     private static final String STATE_TITLES = "  Que   Run   Hld   Wat   Trn   Ext ";
@@ -38,7 +38,7 @@ final class SiteStatus {
     private final Page page;
     private int status;
 
-    SiteStatus(Caller caller, Cluster cluster) {
+    public SiteStatus(Caller caller, Cluster cluster) {
         this.caller = caller;
         state = cluster.state();
         facts = new JobFacts(cluster, state, cluster.now());
@@ -46,7 +46,7 @@ final class SiteStatus {
         page = new Page(caller);
     }
 
-    int show(Arguments arguments, AttributeFormat format) {
+    public int show(Arguments arguments, AttributeFormat format) {
         if (arguments.has("-B")) {
             showServer(arguments, format);
         } else {

@@ -5,10 +5,10 @@ import java.util.stream.Stream;
 import symq.model.text.OsText;
 
 /** TORQUE's {@code qstat -x}: all on one line, with a finished job in state C. */
-final class XmlLayout {
+public final class XmlLayout {
     private XmlLayout() {}
 
-    static void print(Page page, Stream<NamedAttributes> jobs) {
+    public static void print(Page page, Stream<NamedAttributes> jobs) {
         page.add("<?xml version=\"1.0\"?>\n<Data>");
         jobs.forEach(job -> {
             page.add("<Job>" + element("Job_Id", job.name()));

@@ -19,7 +19,7 @@ final class ProgressBar {
         this.shown = shown;
     }
 
-    void draw(Awaited.Count count, Duration waited) {
+    void draw(AwaitedJobs.Count count, Duration waited) {
         String words = "] " + count.ended() + "/" + count.all() + " ended"
                 + (count.failed() == 0 ? "" : ", " + count.failed() + " failed")
                 + ", " + count.running() + " running, " + Times.format(waited.isNegative() ? Duration.ZERO : waited);

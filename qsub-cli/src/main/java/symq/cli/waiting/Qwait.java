@@ -40,13 +40,13 @@ public final class Qwait {
     private final Caller caller;
     private final Cluster cluster;
     private final boolean quiet;
-    private final Awaited awaited;
+    private final AwaitedJobs awaited;
 
     private Qwait(Caller caller, Cluster cluster, Arguments arguments) {
         this.caller = caller;
         this.cluster = cluster;
         quiet = arguments.has("-q");
-        awaited = new Awaited(cluster, arguments.operands());
+        awaited = new AwaitedJobs(cluster, arguments.operands());
     }
 
     public static int run(Caller caller, Cluster cluster) {
@@ -72,7 +72,7 @@ public final class Qwait {
             while (true) {
                 State state = cluster.state();
                 Instant now = cluster.now();
-                Awaited.Count count = awaited.count(state);
+                AwaitedJobs.Count count = awaited.count(state);
                 if (awaited.unfinished().isEmpty() || !now.isBefore(deadline)) {
                     break;
                 }

@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What a period's runs add up to. Only time within the period counts, and only the waits that ended in it. */
-final class Tally {
+final class ReportTotals {
     static final int STEPS = 240;
     private static final int LARGEST = 10;
     /** The widest job of each class but the last. */
@@ -34,22 +34,22 @@ final class Tally {
     final Map<String, Account> groups = new HashMap<>();
     final Map<String, Account> queues = new HashMap<>();
     final Map<Bout.End, Long> ends = new EnumMap<>(Bout.End.class);
-    final Map<String, Levels> loadByUser = new HashMap<>();
+    final Map<String, LoadSeries> loadByUser = new HashMap<>();
     final SortedMap<Integer, WaitTimes> waitsByWidth = new TreeMap<>();
-    final Map<String, Levels> loadByResource = new TreeMap<>();
-    final Levels load;
-    final Levels gpuLoad;
-    final Levels queued;
+    final Map<String, LoadSeries> loadByResource = new TreeMap<>();
+    final LoadSeries load;
+    final LoadSeries gpuLoad;
+    final LoadSeries queued;
 
     private final Span period;
     private final Comparator<Bout> bySize;
     private final PriorityQueue<Bout> largest;
 
-    Tally(Span period) {
+    ReportTotals(Span period) {
         this.period = period;
-        load = new Levels(period, STEPS);
-        gpuLoad = new Levels(period, STEPS);
-        queued = new Levels(period, STEPS);
+        load = new LoadSeries(period, STEPS);
+        gpuLoad = new LoadSeries(period, STEPS);
+        queued = new LoadSeries(period, STEPS);
         bySize = Comparator.comparingDouble(this::processorTime).thenComparing(Bout::job, Comparator.reverseOrder());
         largest = new PriorityQueue<>(bySize);
     }
@@ -82,10 +82,10 @@ final class Tally {
         bout.amounts()
                 .declared()
                 .forEach((resource, amount) -> loadByResource
-                        .computeIfAbsent(resource, _ -> new Levels(period, STEPS))
+                        .computeIfAbsent(resource, _ -> new LoadSeries(period, STEPS))
                         .add(bout.start(), bout.end(), (double) amount));
         loadByUser
-                .computeIfAbsent(bout.payer().user(), _ -> new Levels(period, STEPS))
+                .computeIfAbsent(bout.payer().user(), _ -> new LoadSeries(period, STEPS))
                 .add(bout.start(), bout.end(), (double) bout.processors());
         if (period.has(bout.start())) {
             int width = 0;

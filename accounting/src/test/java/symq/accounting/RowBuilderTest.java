@@ -32,12 +32,12 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 
-class BookkeeperTest {
+class RowBuilderTest {
     private static final JobId JOB = JobId.of(1);
     private static final AttemptId FIRST = new AttemptId(JOB, 1);
 
-    private final Bookkeeper bookkeeper =
-            new Bookkeeper(_ -> Optional.empty(), new HashMap<>(Map.of("ann", "fusion")), Object::toString);
+    private final RowBuilder rowBuilder =
+            new RowBuilder(_ -> Optional.empty(), new HashMap<>(Map.of("ann", "fusion")), Object::toString);
 
     private JobSpec spec;
 
@@ -54,19 +54,19 @@ class BookkeeperTest {
                         Instant.ofEpochMilli(400)),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("n1", "/"));
-        bookkeeper.take(
+        rowBuilder.take(
                 new Event.Submitted(
                         JOB, new User(1, "ann", List.of("staff")), spec, new PayloadRef(1, "a", "b"), false),
                 0);
-        bookkeeper.take(new Event.Started(FIRST, List.of(slice(0, "n1"), slice(1, "n2")), "n1"), 1000);
+        rowBuilder.take(new Event.Started(FIRST, List.of(slice(0, "n1"), slice(1, "n2")), "n1"), 1000);
     }
 
     @Test
     void theScriptsHostGivesTheLengthAndAllHostsTheUsage() {
         var usage = new Usage(Duration.ofSeconds(5), Duration.ofSeconds(4), 100, 0);
-        bookkeeper.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(0, usage, 7, null)), 7000);
-        bookkeeper.take(new Event.PartEnded(FIRST, "n2", new PartEnd.Released(usage)), 8000);
-        bookkeeper.take(
+        rowBuilder.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(0, usage, 7, null)), 7000);
+        rowBuilder.take(new Event.PartEnded(FIRST, "n2", new PartEnd.Released(usage)), 8000);
+        rowBuilder.take(
                 new Event.Finished(JOB, new Outcome(new Ending.Exited(0), usage.alongside(usage), List.of())), 9000);
 
         Run run = onlyRun();
@@ -78,7 +78,7 @@ class BookkeeperTest {
 
     @Test
     void aLostRunPaysAtMostItsWalltime() {
-        bookkeeper.take(
+        rowBuilder.take(
                 new Event.Finished(
                         JOB,
                         new Outcome(
@@ -92,7 +92,7 @@ class BookkeeperTest {
 
     @Test
     void aStartThatAHostNeverConfirmedIsPartOfTheWait() {
-        bookkeeper.take(
+        rowBuilder.take(
                 new Event.Requeued(FIRST, new Setback(new Cause.Reported("host n2 did not start it"), false)), 5000);
 
         assertThat(onlyRun()).extracting(Run::number, Run::started, Run::end).containsExactly(1, null, null);
@@ -102,20 +102,20 @@ class BookkeeperTest {
     void eachRunKeepsTheAttributesThatItHad() {
         JobSpec longer =
                 Alteration.of(new Change.Walltime(Duration.ofMinutes(2))).applyTo(spec);
-        bookkeeper.take(new Event.Altered(JOB, longer, null, "olga"), 2000);
-        bookkeeper.take(new Event.Requeued(FIRST, new Setback(new Cause.Rerun("ann"), false)), 900_000);
-        bookkeeper.take(
+        rowBuilder.take(new Event.Altered(JOB, longer, null, "olga"), 2000);
+        rowBuilder.take(new Event.Requeued(FIRST, new Setback(new Cause.Rerun("ann"), false)), 900_000);
+        rowBuilder.take(
                 new Event.Altered(
                         JOB, Alteration.of(new Change.Queues(List.of("long"))).applyTo(longer), null, "ann"),
                 901_000);
 
-        List<Run> runs = bookkeeper.drain().stream().map(Row::toRun).toList();
+        List<Run> runs = rowBuilder.drain().stream().map(Row::toRun).toList();
         assertThat(runs).map(Run::queue).containsExactly("workq", "long");
         assertThat(runs.getFirst().ended()).isEqualTo(Instant.ofEpochMilli(121_000));
     }
 
     private Run onlyRun() {
-        List<Row> rows = bookkeeper.drain();
+        List<Row> rows = rowBuilder.drain();
         assertThat(rows).hasSize(1);
         return rows.getFirst().toRun();
     }

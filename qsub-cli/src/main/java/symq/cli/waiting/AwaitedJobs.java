@@ -22,7 +22,7 @@ import symq.model.job.Tasks;
 import symq.model.state.State;
 
 /** The jobs that {@code qwait} was given, and how far they have got. */
-final class Awaited {
+final class AwaitedJobs {
     /** An array counts as its tasks. */
     record Count(long all, long ended, long failed, long running) {
         static final Count NONE = new Count(0, 0, 0, 0);
@@ -42,7 +42,7 @@ final class Awaited {
     private @Nullable Position counted;
 
     /** One bad operand refuses them all: a slip should not show only after hours of waiting. */
-    Awaited(Cluster cluster, List<String> operands) {
+    AwaitedJobs(Cluster cluster, List<String> operands) {
         if (operands.isEmpty()) {
             throw Failure.usage("no job id given");
         }

@@ -33,7 +33,7 @@ import symq.model.site.Budget;
 import symq.model.text.Times;
 
 /** Turns events into rows. It does no I/O itself, and needs no {@link State}, so it can begin at any entry. */
-final class Bookkeeper {
+final class RowBuilder {
 
     private final Function<JobId, Optional<Row>> stored;
     private final Map<String, String> members;
@@ -45,7 +45,7 @@ final class Bookkeeper {
      * @param stored finds a job's last row among those written before
      * @param members the charged group of each user that the site file puts in one; kept up to date
      */
-    Bookkeeper(Function<JobId, Optional<Row>> stored, Map<String, String> members, RemarkWords words) {
+    RowBuilder(Function<JobId, Optional<Row>> stored, Map<String, String> members, RemarkWords words) {
         this.words = words;
         this.stored = stored;
         this.members = members;

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * What a run adds to a period, in SQL. The same expressions fill {@code days} and serve the odd hours at a period's
  * edges, so a total does not depend on which of them it came from.
  */
-final class Sums {
+final class TotalsSql {
     private static final long DAY = 86_400_000;
     private static final String KEYS = "user, group_name, project, queue";
 
@@ -73,7 +73,7 @@ final class Sums {
     private static final String SPANS =
             "WITH RECURSIVE spans (bits) AS (SELECT 0 UNION ALL SELECT bits + 1 FROM spans WHERE bits < 42) ";
 
-    private Sums() {}
+    private TotalsSql() {}
 
     static String declarations() {
         return each(figure -> figure.column + " " + figure.type + " NOT NULL");

@@ -3,12 +3,12 @@ package symq.accounting.report;
 import java.util.Arrays;
 
 /** The mean of a quantity in each of a period's equal steps. Adding takes the same time however long a job ran. */
-final class Levels {
+final class LoadSeries {
     private final Span period;
     /** How much each step's mean exceeds that of the one before. */
     private final double[] rises;
 
-    Levels(Span period, int steps) {
+    LoadSeries(Span period, int steps) {
         this.period = period;
         rises = new double[steps + 2];
     }
