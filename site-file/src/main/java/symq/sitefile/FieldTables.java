@@ -66,7 +66,10 @@ final class FieldTables {
         int slots = requireNonNullElse(table.count("gpu_slots", 1, MOST_GPU_SLOTS), 1);
         boolean exclusive = requireNonNullElse(table.flag("exclusive"), false);
         var traits = new FieldSpec.Traits(
-                machineClass(table), table.name("cluster"), table.factor("speed"), Wiring.ofField(table, processors));
+                machineClass(table),
+                table.name("cluster"),
+                table.factor("speed"),
+                LinkTables.ofField(table, processors));
         Amounts amounts = resources.ofField(table);
         List<String> features = NameLists.words(table, "features", MOST_FEATURES);
         if (!table.has("name") && !table.has("host")) {

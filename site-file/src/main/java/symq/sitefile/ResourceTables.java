@@ -173,13 +173,13 @@ final class ResourceTables {
         Map<String, String> words = new HashMap<>();
         Map.of(
                         Amounts.PROCESSORS,
-                        "processors ncpus cpu cpus procs ppn",
+                        "processors processor ncpus cpu cpus procs ppn",
                         Amounts.MEMORY,
                         "memory mem",
                         Amounts.GPUS,
                         "gpus ngpus gpu",
                         "",
-                        "select nodes nodect place exclusive excl none host h hostname vnode hostlist feature features qos"
+                        "select nodes nodect place exclusive excl exclude none host h hostname vnode hostlist feature features qos"
                                 + " mpiprocs ompthreads gpu_model gpu_mem gpu_share walltime cput pcput file"
                                 + " vmem pmem pvmem mem_free m_mem_free virtual_free vf mf")
                 .forEach((name, spellings) -> Stream.of(spellings.split(" ")).forEach(word -> words.put(word, name)));

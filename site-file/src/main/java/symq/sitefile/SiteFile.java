@@ -46,7 +46,7 @@ public final class SiteFile {
         Table top = TomlSyntax.parse(content, problems);
         var resources = new ResourceTables(top);
         List<FieldSpec> fields = FieldTables.read(top, resources);
-        List<Site.Link> links = Wiring.links(top, fields, !problems.any());
+        List<Site.Link> links = LinkTables.links(top, fields, !problems.any());
         TableKeys.TOP.check(top);
         List<Mode> modes = CalendarTables.modes(top, fields, resources);
         List<QueueSpec> queues = QueueTables.read(top, fields, resources);

@@ -21,8 +21,8 @@ import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.sitefile.Stranded;
-import symq.sitefile.Undoing;
+import symq.sitefile.UndoneChanges;
+import symq.sitefile.UnrunnableJobs;
 import symq.spool.Spool;
 
 @Command(
@@ -76,14 +76,14 @@ final class Apply extends Subcommand {
                 .flatMap(host -> MemoryOffers.excessOn(state, host).stream())
                 .limit(MOST_NAMED)
                 .forEach(desk.session()::complain);
-        Stranded.report(Stranded.in(state)).forEach(desk::say);
+        UnrunnableJobs.report(UnrunnableJobs.in(state)).forEach(desk::say);
         return 0;
     }
 
     private void guard(Desk desk, State state, Amendments amendments, Site site) {
         List<String> undone = amendments
                 .earlier(state.site())
-                .map(earlier -> Undoing.of(earlier, state.site(), site))
+                .map(earlier -> UndoneChanges.of(earlier, state.site(), site))
                 .filter(changes -> !changes.isEmpty())
                 .findFirst()
                 .orElse(List.of());

@@ -9,6 +9,17 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.dispatch.Commands;
 import symq.model.state.State;
+import symq.qmgr.edit.JobCommands;
+import symq.qmgr.edit.NodeCommands;
+import symq.qmgr.edit.Printout;
+import symq.qmgr.help.Help;
+import symq.qmgr.listing.Display;
+import symq.qmgr.listing.ObjectListing;
+import symq.qmgr.syntax.CommandErrors;
+import symq.qmgr.syntax.Directive;
+import symq.qmgr.syntax.Noun;
+import symq.qmgr.syntax.Statement;
+import symq.qmgr.syntax.Verb;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolException;
 
@@ -42,7 +53,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
     private int obey(Statement statement) {
         Verb verb = Verb.of(statement.words().getFirst());
         if (statement.unclosed()) {
-            throw Mistakes.of("a quote is not closed");
+            throw CommandErrors.of("a quote is not closed");
         }
         List<String> rest = statement.wordsAfter(1);
         return switch (verb) {
@@ -62,7 +73,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
             case LEDGER -> done(() -> LedgerTail.parse(rest).show(caller, around, interrupted));
             case TOP -> {
                 if (!rest.isEmpty()) {
-                    throw Mistakes.of("top takes no arguments");
+                    throw CommandErrors.of("top takes no arguments");
                 }
                 yield done(map);
             }
@@ -73,11 +84,11 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
     private int onObject(Verb verb, Statement statement) {
         String objects = String.join(", ", Noun.wordsFor(verb));
         if (statement.words().size() < 2) {
-            throw Mistakes.of("%s what? One of: %s", verb.word(), objects);
+            throw CommandErrors.of("%s what? One of: %s", verb.word(), objects);
         }
         Noun noun = Noun.of(statement.words().get(1));
         if (!noun.goesWith(verb)) {
-            throw Mistakes.of(
+            throw CommandErrors.of(
                     "cannot %s a %s; %s",
                     verb.word(),
                     noun.word(),
@@ -155,7 +166,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
 
     private void daemons(List<String> rest) {
         if (!rest.isEmpty()) {
-            throw Mistakes.of("list daemon takes no names");
+            throw CommandErrors.of("list daemon takes no names");
         }
         List<Surroundings.Worker> daemons = around.daemons();
         Cluster cluster = around.cluster();

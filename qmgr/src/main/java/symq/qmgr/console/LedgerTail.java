@@ -14,6 +14,10 @@ import symq.cli.command.Zones;
 import symq.model.event.Event;
 import symq.model.state.State;
 import symq.model.text.Names;
+import symq.qmgr.listing.Display;
+import symq.qmgr.listing.EventText;
+import symq.qmgr.syntax.CommandErrors;
+import symq.qmgr.syntax.Verb;
 import symq.spool.ledger.Journal;
 
 /** Shows the end of the ledger, and follows it. */
@@ -35,10 +39,11 @@ final class LedgerTail {
         try {
             new CommandLine(tail).setExpandAtFiles(false).parseArgs(arguments.toArray(String[]::new));
         } catch (CommandLine.ParameterException misuse) {
-            throw Mistakes.of("%s; write: %s", Names.brief(String.valueOf(misuse.getMessage())), Verb.LEDGER.synopsis);
+            throw CommandErrors.of(
+                    "%s; write: %s", Names.brief(String.valueOf(misuse.getMessage())), Verb.LEDGER.synopsis);
         }
         if (tail.count < 0 || tail.count > MOST_ENTRIES) {
-            throw Mistakes.of("-n takes 0 to %d entries", MOST_ENTRIES);
+            throw CommandErrors.of("-n takes 0 to %d entries", MOST_ENTRIES);
         }
         return tail;
     }

@@ -19,7 +19,11 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.state.State;
 import symq.model.text.OsText;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.help.Completion;
+import symq.qmgr.syntax.Script;
+import symq.qmgr.syntax.Statement;
+import symq.qmgr.syntax.Verb;
+import symq.qmgr.terminal.Capabilities;
 import symq.qmgr.terminal.Terminals;
 import symq.qmgr.top.Top;
 import symq.spool.store.SpoolException;
@@ -53,7 +57,7 @@ final class Prompt {
         LineReader reader = reader();
         var interpreter =
                 new Interpreter(caller, around, () -> Top.run(terminal, caller, around.cluster()), () -> interrupted);
-        String prompt = Look.of(caller).colour() ? "\033[1;34mQmgr:\033[0m " : "Qmgr: ";
+        String prompt = Capabilities.of(caller).colour() ? "\033[1;34mQmgr:\033[0m " : "Qmgr: ";
         caller.print("Tab completes, help explains, Ctrl-D leaves.\n");
         while (true) {
             caller.flush();
@@ -99,7 +103,7 @@ final class Prompt {
                 .option(LineReader.Option.COMPLETE_MATCHER_TYPO, false)
                 .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
                 .variable(LineReader.HISTORY_FILE_SIZE, HISTORY_LINES);
-        if (!Look.of(caller).colour()) {
+        if (!Capabilities.of(caller).colour()) {
             List.of(
                             LineReader.COMPLETION_STYLE_STARTING,
                             LineReader.COMPLETION_STYLE_DESCRIPTION,

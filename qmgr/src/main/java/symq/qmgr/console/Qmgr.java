@@ -13,6 +13,10 @@ import symq.model.Limits;
 import symq.model.text.Names;
 import symq.model.text.Sizes;
 import symq.model.text.TextFile;
+import symq.qmgr.listing.Display;
+import symq.qmgr.syntax.CommandErrors;
+import symq.qmgr.syntax.Script;
+import symq.qmgr.syntax.Statement;
 import symq.qmgr.top.Top;
 
 /** Reads the options, and takes commands from {@code -c}, stdin or a prompt. */
@@ -99,15 +103,15 @@ public final class Qmgr {
         try {
             byte[] bytes = caller.readStdin(Limits.SITE_FILE_BYTES + 1);
             if (bytes.length > Limits.SITE_FILE_BYTES) {
-                throw Mistakes.of(
+                throw CommandErrors.of(
                         "stdin is larger than the limit of %s; split it, or use symq apply",
                         Sizes.format(Limits.SITE_FILE_BYTES));
             }
             return TextFile.decode(bytes)
                     .filter(text -> text.indexOf('\0') < 0)
-                    .orElseThrow(() -> Mistakes.of("stdin is not text; give one command a line"));
+                    .orElseThrow(() -> CommandErrors.of("stdin is not text; give one command a line"));
         } catch (IOException failure) {
-            throw Mistakes.of("cannot read stdin: %s", String.valueOf(failure.getMessage()));
+            throw CommandErrors.of("cannot read stdin: %s", String.valueOf(failure.getMessage()));
         }
     }
 }

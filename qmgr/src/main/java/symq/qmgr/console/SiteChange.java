@@ -14,7 +14,13 @@ import symq.model.request.Request;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.model.text.Names;
-import symq.sitefile.Stranded;
+import symq.qmgr.edit.AttributeCatalog;
+import symq.qmgr.edit.SiteEdit;
+import symq.qmgr.syntax.CommandErrors;
+import symq.qmgr.syntax.Directive;
+import symq.qmgr.syntax.Noun;
+import symq.qmgr.syntax.Verb;
+import symq.sitefile.UnrunnableJobs;
 
 /** Puts a directive's edit in force, starting again from the new site if someone else got there first. */
 final class SiteChange {
@@ -42,7 +48,7 @@ final class SiteChange {
             if (Refusals.error(refusal) != PbsError.SITE_CHANGED || race == RACES) {
                 throw Refusals.error(refusal) == PbsError.UNAUTHORIZED
                         ? Failure.of(refusal)
-                        : Mistakes.of("%s", Refusals.detail(refusal));
+                        : CommandErrors.of("%s", Refusals.detail(refusal));
             }
         }
     }
@@ -96,11 +102,11 @@ final class SiteChange {
                     .forEach(name ->
                             notes.add("note: open it with: set queue " + name + " enabled = True, started = True"));
         }
-        var stranded = new LinkedHashSet<>(Stranded.in(after));
+        var stranded = new LinkedHashSet<>(UnrunnableJobs.in(after));
         if (!stranded.isEmpty()) {
-            Stranded.in(before).forEach(stranded::remove);
+            UnrunnableJobs.in(before).forEach(stranded::remove);
         }
-        notes.addAll(Stranded.report(List.copyOf(stranded)));
+        notes.addAll(UnrunnableJobs.report(List.copyOf(stranded)));
         notes.forEach(caller::complain);
     }
 }

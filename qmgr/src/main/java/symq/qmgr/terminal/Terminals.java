@@ -24,7 +24,7 @@ public final class Terminals {
     public static boolean hasScreen(Caller caller) {
         return caller.isTerminal(Caller.Channel.STDIN)
                 && caller.isTerminal(Caller.Channel.STDOUT)
-                && !Look.isDumb(caller.variable("TERM").orElse(""));
+                && !Capabilities.isDumb(caller.variable("TERM").orElse(""));
     }
 
     /** Signals keep their usual effects until someone handles them. Close it before the command returns. */

@@ -1,15 +1,15 @@
 package symq.qmgr.top;
 
 import java.util.List;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 /** The size of the screen, and what it can show. */
-record Canvas(int columns, int rows, Look look) {
+record Canvas(int columns, int rows, Capabilities capabilities) {
     Line line() {
-        return new Line(look, columns);
+        return new Line(capabilities, columns);
     }
 
     List<String> wrap(String text, int width) {
-        return Glyphs.wrap(Glyphs.plain(text, look.unicode()), width);
+        return Glyphs.wrap(Glyphs.plain(text, capabilities.unicode()), width);
     }
 }

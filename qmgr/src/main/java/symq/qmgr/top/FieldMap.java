@@ -6,7 +6,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 /** The fields, with a cell for each processor and GPU. Only the rows that are asked for are drawn. */
 final class FieldMap {
@@ -142,8 +142,9 @@ final class FieldMap {
 
     private void draw(Line line, Tile.Cell cell, @Nullable JobId selected) {
         JobId job = cell.job();
-        String glyph =
-                job != null && cell.use() == Tile.Use.BUSY ? scene.letter(job) : glyph(cell.use(), canvas.look());
+        String glyph = job != null && cell.use() == Tile.Use.BUSY
+                ? scene.letter(job)
+                : glyph(cell.use(), canvas.capabilities());
         Style style = job == null ? style(cell.use()) : Style.fill(scene.ink(job));
         if (job != null && job.equals(selected)) {
             style = style.marked();
@@ -151,9 +152,9 @@ final class FieldMap {
         line.add((cellWidth > 2 ? " " : "") + glyph + (cellWidth > 1 ? " " : ""), style);
     }
 
-    static String glyph(Tile.Use use, Look look) {
+    static String glyph(Tile.Use use, Capabilities capabilities) {
         return switch (use) {
-            case FREE -> look.unicode() ? "·" : ".";
+            case FREE -> capabilities.unicode() ? "·" : ".";
             case BUSY, KEPT -> "-";
             case RESERVED -> "=";
             case OFFLINE -> "/";

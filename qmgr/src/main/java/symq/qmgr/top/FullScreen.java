@@ -15,7 +15,7 @@ import org.jline.terminal.Terminal;
 import org.jline.utils.NonBlockingReader;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 import symq.qmgr.terminal.Terminals;
 
 /**
@@ -36,7 +36,7 @@ final class FullScreen implements AutoCloseable {
     private static final Map<String, Integer> FATAL_SIGNALS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
 
     private final Terminal terminal;
-    private final Look look;
+    private final Capabilities capabilities;
     private final Attributes before;
     private final Terminal.SignalHandler onContinue;
     private final Map<String, Object> formerHandlers = new HashMap<>();
@@ -46,9 +46,9 @@ final class FullScreen implements AutoCloseable {
     private List<String> shown = List.of();
     private @Nullable Canvas shownOn;
 
-    FullScreen(Terminal terminal, Look look) {
+    FullScreen(Terminal terminal, Capabilities capabilities) {
         this.terminal = terminal;
-        this.look = look;
+        this.capabilities = capabilities;
         before = terminal.getAttributes();
         onContinue = terminal.handle(Terminal.Signal.CONT, _ -> disturbed = true);
         // A shutdown hook would race with JLine's, which closes the terminal.
@@ -58,8 +58,8 @@ final class FullScreen implements AutoCloseable {
     Canvas canvas() {
         Size size = terminal.getSize();
         return size.getColumns() > 0 && size.getRows() > 0
-                ? new Canvas(size.getColumns(), size.getRows(), look)
-                : new Canvas(80, 24, look);
+                ? new Canvas(size.getColumns(), size.getRows(), capabilities)
+                : new Canvas(80, 24, capabilities);
     }
 
     boolean needsDrawing() {

@@ -3,19 +3,19 @@ package symq.qmgr.top;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 /** One row of the screen. Whatever is added is made plain and cut at the edge, so no text can escape its row. */
 final class Line {
     private record Span(StringBuilder text, Style style) {}
 
-    private final Look look;
+    private final Capabilities capabilities;
     private final int limit;
     private final List<Span> spans = new ArrayList<>();
     private int width;
 
-    Line(Look look, int limit) {
-        this.look = look;
+    Line(Capabilities capabilities, int limit) {
+        this.capabilities = capabilities;
         this.limit = limit;
     }
 
@@ -57,18 +57,18 @@ final class Line {
     String ansi() {
         var all = new StringBuilder();
         for (Span span : spans) {
-            String parameters = span.style().parameters(look);
+            String parameters = span.style().parameters(capabilities);
             all.append(parameters.isEmpty() ? span.text() : "\033[" + parameters + "m" + span.text() + "\033[m");
         }
         return all.toString();
     }
 
     private String cut(String text, int columns) {
-        String plain = Glyphs.plain(text, look.unicode());
+        String plain = Glyphs.plain(text, capabilities.unicode());
         if (Glyphs.width(plain) <= columns) {
             return plain;
         }
-        return columns <= 0 ? "" : Glyphs.head(plain, columns - 1) + (look.unicode() ? "…" : "*");
+        return columns <= 0 ? "" : Glyphs.head(plain, columns - 1) + (capabilities.unicode() ? "…" : "*");
     }
 
     private Line put(String plain, Style style) {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.JobId;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 /** A site too large for a cell for each processor: a cell shows the load of one field, or of a few. */
 final class Overview {
@@ -26,7 +26,7 @@ final class Overview {
                         line.add(cell % 10 == 0 ? " " : ""),
                         FieldMap.part(inRow, cell, fieldsInACell),
                         scene,
-                        canvas.look(),
+                        canvas.capabilities(),
                         selected);
             }
             lines.add(line);
@@ -39,7 +39,8 @@ final class Overview {
         return lines;
     }
 
-    private static void draw(Line line, List<Tile> tiles, Scene scene, Look look, @Nullable JobId selected) {
+    private static void draw(
+            Line line, List<Tile> tiles, Scene scene, Capabilities capabilities, @Nullable JobId selected) {
         Tile.Use worst = Tile.Use.FREE;
         JobId first = null;
         boolean hasSelected = false;
@@ -62,10 +63,10 @@ final class Overview {
         if (hasSelected) {
             line.add("@", Style.BAR);
         } else if (worst != Tile.Use.FREE || first == null) {
-            line.add(FieldMap.glyph(worst, look), FieldMap.style(worst));
+            line.add(FieldMap.glyph(worst, capabilities), FieldMap.style(worst));
         } else {
             // Only what is quite full looks so.
-            String scale = look.unicode() ? BARS : "123456789#";
+            String scale = capabilities.unicode() ? BARS : "123456789#";
             int level = (int) (taken == all ? scale.length() - 1 : Math.max(0, taken * scale.length() / all - 1));
             line.add(scale.substring(level, level + 1), Style.tint(scene.ink(first)));
         }

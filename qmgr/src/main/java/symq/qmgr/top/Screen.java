@@ -202,7 +202,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
         }
         var lines = new ArrayList<>(List.of(canvas.line()));
         if (view.page() == View.Page.HELP) {
-            HELP.replace("·", FieldMap.glyph(Tile.Use.FREE, canvas.look()))
+            HELP.replace("·", FieldMap.glyph(Tile.Use.FREE, canvas.capabilities()))
                     .lines()
                     .flatMap(text -> canvas.wrap(text, canvas.columns()).stream())
                     .forEach(text -> lines.add(canvas.line().add(text)));

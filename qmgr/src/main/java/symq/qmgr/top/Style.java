@@ -1,7 +1,7 @@
 package symq.qmgr.top;
 
 import java.util.List;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 /**
  * How a piece of text is set, as ANSI parameters for each kind of terminal. Bold and reverse are not colours, so they
@@ -37,8 +37,8 @@ record Style(String none, String eight, String many) {
         return new Style("7", eight + ";1;4", many + ";1;4");
     }
 
-    String parameters(Look look) {
-        return switch (look.colours()) {
+    String parameters(Capabilities capabilities) {
+        return switch (capabilities.colours()) {
             case NONE -> none;
             case EIGHT -> eight;
             case MANY -> many;

@@ -9,7 +9,7 @@ import org.jline.terminal.Terminal;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.model.request.Request;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 import symq.qmgr.terminal.Terminals;
 
 /** Runs the map. Both entry points throw {@code SpoolException} if the spool cannot be read at the start. */
@@ -27,9 +27,9 @@ public final class Top {
             print(caller, cluster);
             return;
         }
-        var watch = new Watch(caller, cluster);
-        try (var screen = new FullScreen(terminal, Look.of(caller))) {
-            follow(screen, watch, cluster);
+        var updater = new SceneUpdater(caller, cluster);
+        try (var screen = new FullScreen(terminal, Capabilities.of(caller))) {
+            follow(screen, updater, cluster);
         } catch (IOException | IOError hungUp) {
             // The terminal has gone, and the user with it.
         }
@@ -41,15 +41,15 @@ public final class Top {
                 .filter(text -> text.matches("[0-9]{1,4}"))
                 .map(text -> Math.max(40, Integer.parseInt(text)))
                 .orElse(caller.isTerminal(Caller.Channel.STDOUT) ? TERMINAL_COLUMNS : PIPE_COLUMNS);
-        Look look = Look.of(caller);
-        for (Line line :
-                Screen.printed(new Watch(caller, cluster).scene(), new Canvas(columns, 0, look), cluster.now())) {
-            caller.print((look.colour() ? line.ansi() : line.text()) + "\n");
+        Capabilities capabilities = Capabilities.of(caller);
+        for (Line line : Screen.printed(
+                new SceneUpdater(caller, cluster).scene(), new Canvas(columns, 0, capabilities), cluster.now())) {
+            caller.print((capabilities.colour() ? line.ansi() : line.text()) + "\n");
         }
         caller.flush();
     }
 
-    private static void follow(FullScreen terminal, Watch watch, Cluster cluster) throws IOException {
+    private static void follow(FullScreen terminal, SceneUpdater updater, Cluster cluster) throws IOException {
         View view = View.START;
         Instant noted = cluster.now();
         while (true) {
@@ -57,13 +57,14 @@ public final class Top {
             Canvas canvas = terminal.canvas();
             // A note gives way to the list of keys, or to word that the spool cannot be read.
             boolean noteIsFresh = !view.note().isEmpty() && now.isBefore(noted.plus(NOTE_LASTS));
-            Screen screen = Screen.draw(watch.scene(), noteIsFresh ? view : view.noting(watch.trouble()), canvas, now);
+            Screen screen =
+                    Screen.draw(updater.scene(), noteIsFresh ? view : view.noting(updater.trouble()), canvas, now);
             terminal.show(screen.lines(), canvas);
             if (!screen.view().note().equals(view.note())) {
                 noted = now;
             }
             view = screen.view();
-            String key = awaitKey(terminal, watch, cluster, now).orElse("");
+            String key = awaitKey(terminal, updater, cluster, now).orElse("");
             switch (key) {
                 case "" -> {}
                 case "\032" -> terminal.suspend();
@@ -75,23 +76,23 @@ public final class Top {
                         }
                         case Keys.Show(View next) -> view = next;
                         case Keys.Ask(Request request, View next) ->
-                            view = watch.ask(request).map(next::noting).orElse(next);
+                            view = updater.ask(request).map(next::noting).orElse(next);
                     }
                     noted = cluster.now();
-                    var _ = watch.refresh();
+                    var _ = updater.refresh();
                 }
             }
         }
     }
 
     /** Empty once the frame drawn at that instant is out of date. */
-    private static Optional<String> awaitKey(FullScreen terminal, Watch watch, Cluster cluster, Instant drawn)
+    private static Optional<String> awaitKey(FullScreen terminal, SceneUpdater updater, Cluster cluster, Instant drawn)
             throws IOException {
         Optional<String> key;
         do {
             key = terminal.key(TICK);
         } while (key.isEmpty()
-                && !watch.refresh()
+                && !updater.refresh()
                 && !terminal.needsDrawing()
                 && cluster.now().getEpochSecond() == drawn.getEpochSecond());
         return key;

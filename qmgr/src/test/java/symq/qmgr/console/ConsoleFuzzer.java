@@ -7,11 +7,18 @@ import symq.model.event.Event;
 import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.model.text.OsText;
+import symq.qmgr.edit.SiteEdit;
+import symq.qmgr.syntax.Directive;
+import symq.qmgr.syntax.Noun;
+import symq.qmgr.syntax.Script;
+import symq.qmgr.syntax.Statement;
+import symq.qmgr.syntax.Verb;
 
 /** For {@code bench/fuzz}: a console script, of which the commands that edit the site are carried out. */
 public final class ConsoleFuzzer {
     private static final Set<Verb> VERBS = Set.of(Verb.CREATE, Verb.DELETE, Verb.SET, Verb.UNSET);
-    private static final Set<Noun> NOUNS = Set.of(Noun.SERVER, Noun.QUEUE, Noun.FIELD, Noun.MODE, Noun.BUDGET);
+    private static final Set<Noun> NOUNS =
+            Set.of(Noun.SERVER, Noun.QUEUE, Noun.FIELD, Noun.MODE, Noun.BUDGET, Noun.RESOURCE);
 
     private ConsoleFuzzer() {}
 

@@ -20,18 +20,18 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Host;
-import symq.qmgr.terminal.Look;
+import symq.qmgr.terminal.Capabilities;
 
 class ScreenTest {
-    private static final Look ASCII = new Look(Look.Colours.NONE, false);
-    private static final Look RICH = new Look(Look.Colours.MANY, true);
+    private static final Capabilities ASCII = new Capabilities(Capabilities.Colours.NONE, false);
+    private static final Capabilities RICH = new Capabilities(Capabilities.Colours.MANY, true);
 
-    private Model model = small();
+    private FakeCluster model = small();
     private Canvas canvas = new Canvas(80, 24, ASCII);
     private View view = View.START;
 
-    private static Model small() {
-        var model = new Model("""
+    private static FakeCluster small() {
+        var model = new FakeCluster("""
                 [mode.day]
                 [mode.night]
                 [[calendar]]
@@ -54,15 +54,15 @@ class ScreenTest {
                 new Event.Booked(new Reservation(
                         1,
                         null,
-                        Model.ANN,
-                        Model.NOW,
-                        Model.NOW.plusSeconds(600),
+                        FakeCluster.ANN,
+                        FakeCluster.NOW,
+                        FakeCluster.NOW.plusSeconds(600),
                         new Reservation.ForMaintenance(List.of("zeta"))))));
         return model;
     }
 
     private Screen screen() {
-        return Screen.draw(model.scene(), view, canvas, Model.NOW.plusSeconds(65));
+        return Screen.draw(model.scene(), view, canvas, FakeCluster.NOW.plusSeconds(65));
     }
 
     private List<String> rows() {
@@ -118,7 +118,7 @@ class ScreenTest {
         Stream.of("\033[2Jx", "計算計算計算計算", "e\u0301⚡", "a\u202Eb")
                 .forEach(name -> model.commit(List.of(new Event.Submitted(
                         JobId.of(model.state().nextJobNumber()),
-                        Model.ANN,
+                        FakeCluster.ANN,
                         named(name),
                         new PayloadRef(1, "a", "b"),
                         false))));
@@ -179,7 +179,7 @@ class ScreenTest {
 
     @Test
     void aThousandHostsFitAndEachCanBeReached() {
-        model = Model.large(1000, 100);
+        model = FakeCluster.large(1000, 100);
         model.commit(List.of(new Event.ContactChanged("node0999", Host.Contact.LOST, 1, null)));
         assertThat(text()).contains("node0000 @777777777 ", "7!\n", "the load of 3 fields", "1/1100");
 
@@ -211,10 +211,10 @@ class ScreenTest {
                 Keys.ESCAPE,
                 Keys.PAGE_UP,
                 Keys.UNKNOWN);
-        var lopsided = new Model("");
+        var lopsided = new FakeCluster("");
         lopsided.enrol("a-host-with-a-very-long-name-indeed", 700, 20);
         lopsided.enrol("b", 1, 0);
-        for (Model each : List.of(small(), Model.large(70, 70), new Model(""), lopsided)) {
+        for (FakeCluster each : List.of(small(), FakeCluster.large(70, 70), new FakeCluster(""), lopsided)) {
             model = each;
             view = View.START;
             for (int step = 0; step < 300; step++) {
@@ -224,14 +224,14 @@ class ScreenTest {
                 List<String> rows = rows();
                 assertThat(rows.size()).as("%s", canvas).isIn(1, canvas.rows());
                 assertThat(rows).allMatch(row -> Glyphs.width(row) <= canvas.columns());
-                assertThat(rows).allMatch(row -> canvas.look().unicode() || row.matches("[ -~]*"));
+                assertThat(rows).allMatch(row -> canvas.capabilities().unicode() || row.matches("[ -~]*"));
             }
         }
     }
 
     @Test
     void showsLicencesInUseAndWhatEachFieldHas() {
-        model = new Model("""
+        model = new FakeCluster("""
                 resource = { abaqus.count = 9, matlab.count = 5, scratch.kind = "size" }
                 field = [
                   { host = "n1", features = ["ib", "avx512"], resources.scratch = "2tb" },
@@ -260,12 +260,12 @@ class ScreenTest {
 
     @Test
     void manyLicencesAreCountedOnTheScreenAndListedInAPipe() {
-        model = new Model(IntStream.range(10, 50)
+        model = new FakeCluster(IntStream.range(10, 50)
                 .mapToObj(i -> "resource.tool" + i + ".count = 1\n")
                 .collect(Collectors.joining()));
         model.enrol("n1", 4, 0);
         assertThat(rows().get(3)).endsWith("tool20 0/1   +29 more");
-        assertThat(Screen.printed(model.scene(), canvas, Model.NOW))
+        assertThat(Screen.printed(model.scene(), canvas, FakeCluster.NOW))
                 .anyMatch(line -> line.text().endsWith("tool49 0/1"));
         for (int rows = 10; rows < 40; rows++) {
             canvas = new Canvas(rows + 20, rows, ASCII);
