@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,9 +25,15 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
+import symq.model.resource.Confinement;
+import symq.model.resource.Features;
+import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
+import symq.model.site.FieldSpec;
 import symq.planner.scheduling.PolicyPlanner;
 
 /** Applications under the real admission and planner. */
@@ -238,5 +246,36 @@ class ComponentsTest {
 
         assertThat(total.applyAsDouble(StreamBenchmark.Placer.PLANNER))
                 .isLessThan(0.85 * total.applyAsDouble(StreamBenchmark.Placer.RANDOM));
+    }
+
+    @Test
+    void componentsKeepToTheJobsFeaturesHostsAndResources() {
+        FieldSpec slow = host("slow", "smp", 4, 1, 0).with(field -> {
+            field.features = List.of("ib");
+            field.resources = Amounts.of("dongle", 1);
+        });
+        BiFunction<String, Consumer<FieldSpec.Builder>, FieldSpec> fast = (name, change) -> slow.with(field -> {
+                    field.name = name;
+                    field.host = name;
+                    field.traits = new FieldSpec.Traits("smp", null, 4.0, null);
+                })
+                .with(change);
+        plant = new Plant(
+                Plant.RULES,
+                List.of(
+                        fast.apply("plain", field -> field.features = List.of()),
+                        fast.apply("bare", field -> field.resources = Amounts.NONE),
+                        fast.apply("barred", _ -> {}),
+                        slow));
+        Resources each = Resources.DEFAULT
+                .withChunks(
+                        List.of(Chunk.of(1, 1).withAmounts(Amounts.of(1, 0, 0).with("dongle", 1))))
+                .confinedTo(Confinement.ANYWHERE
+                        .withFeatures(new Features.Has("ib"))
+                        .withExcludedHosts(List.of("barred")));
+
+        plant.offer("app", new Application(List.of(component("a", "C", 1, 10), component("b", "C", 1, 10))), each);
+
+        assertThat(plan()).singleElement().asString().endsWith("@slow");
     }
 }

@@ -31,6 +31,7 @@ import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
+import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.Decision;
 import symq.model.state.Replay;
@@ -63,7 +64,7 @@ final class Plant {
                 List.of(),
                 List.of(),
                 rules,
-                Catalog.EMPTY);
+                new Catalog(List.of(new ResourceSpec("dongle", ResourceSpec.Unit.PIECES, null)), List.of(), List.of()));
         state = State.EMPTY.entering(new Position(1, 1), START);
         apply(new Event.Founded(ANN, true));
         apply(Event.SiteApplied.fromFile(site, "ann"));
@@ -152,9 +153,13 @@ final class Plant {
     }
 
     Answer offer(String name, Application application) {
+        return offer(name, application, Resources.DEFAULT);
+    }
+
+    Answer offer(String name, Application application, Resources each) {
         var spec = JobSpec.of(
                 name,
-                new Demand(List.of(), Resources.DEFAULT, null, 0, null),
+                new Demand(List.of(), each, null, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("login", "/"));
         return ask(

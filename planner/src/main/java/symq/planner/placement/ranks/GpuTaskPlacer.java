@@ -26,7 +26,7 @@ final class GpuTaskPlacer {
 
     private GpuTaskPlacer() {}
 
-    /** RankAssignment all who are unassigned, for whom there must be room. */
+    /** Assigns all that have no processor yet, for which there must be room. */
     static void deal(RankAssignment assignment) {
         dealGpuTasks(assignment);
         dealTheRest(assignment);

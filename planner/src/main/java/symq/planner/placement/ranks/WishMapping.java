@@ -12,7 +12,7 @@ import symq.model.site.Distances;
 import symq.model.site.Field;
 
 /**
- * RankAssignment the processes that have wishes, within fields that are chosen already.
+ * Assigns the processes that have wishes, within fields that are chosen already.
  *
  * <p>Round one anchor, giving the nearest processors to the tightest wishes is best. Several anchors, or GPU tasks, compete
  * for processors, and then the best is a flow of least cost, where the steps allow one.
@@ -84,7 +84,7 @@ final class WishMapping {
         return costOf(assignment);
     }
 
-    /** Whether the steps lasted. Those for which it does not are put near their anchors in number. */
+    /** Whether the steps lasted. Processes for which they do not are put near their anchors in number. */
     private boolean assignGreedily(RankAssignment assignment, int[] vacant) {
         long spareBesideGpus = assignment.spareBesideGpus();
         boolean measured = true;

@@ -19,7 +19,7 @@ import symq.model.site.Field;
 import symq.model.site.Wires;
 
 /**
- * RankAssignment the processes that have wishes, and settles which whole fields the job takes. It tries each place for process 0,
+ * Assigns the processes that have wishes, and settles which whole fields the job takes. It tries each place for process 0,
  * if wishes hang on that, and for each the smallest sets of whole fields. The likeliest come first, so that the best so
  * far is good when the steps are spent.
  */
