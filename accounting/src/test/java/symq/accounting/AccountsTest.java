@@ -161,6 +161,35 @@ class AccountsTest {
     }
 
     @Test
+    void anIndexOfVersionOneKeepsTheRunsThatTheLedgerHasForgotten() {
+        Workload workload = workload(20);
+        List<Long> jobs = totals(workload.spool).stream().map(Totals::jobs).toList();
+        try (Accounts accounts = open(workload.spool);
+                var database = new Database(accounts.file())) {
+            database.script(
+                    "ALTER TABLE runs DROP COLUMN resources; ALTER TABLE runs DROP COLUMN queues; DROP TABLE resources; DROP TABLE resource_days; PRAGMA user_version = 1");
+        }
+        workload.spool.forgetHistoryBefore(workload.now());
+
+        assertThat(totals(workload.spool)).map(Totals::jobs).isEqualTo(jobs);
+        assertThat(discards).isEmpty();
+    }
+
+    @Test
+    void theJsonColumnsAreAsTheManualGivesThem() {
+        try (Accounts accounts = open(workload(20).spool);
+                var database = new Database(accounts.file())) {
+            assertThat(database.list("""
+        SELECT DISTINCT concat_ws(' ', placement ->> '$[0].memoryBytes', placement -> '$[0].gpus',
+          placement ->> '$[0].resources.scratch', resources ->> 'scratch', queues ->> 1)
+        FROM runs WHERE started NOTNULL AND gpus < 2
+        """, row -> row.getString(1)))
+                    .containsExactlyInAnyOrder(
+                            "4000 []", "4000 [{\"device\":0,\"slot\":0}] 35184372088832 35184372088832 other");
+        }
+    }
+
+    @Test
     void indexingThatIsCutShortCountsNothingTwice() {
         Workload workload = workload(20);
         Progress fatal = new Progress() {
@@ -255,6 +284,8 @@ class AccountsTest {
             long part = Math.max(0, Math.min(end, until) - Math.max(fact.start(), since));
             count(expected, key + " processors", part * fact.processors());
             count(expected, key + " gpus", part * fact.gpus());
+            count(expected, key + " scratch", part * fact.gpus());
+            count(expected, key + " licences", part * (fact.processors() - 1));
             if (since <= fact.start() && fact.start() < until) {
                 count(expected, key + (fact.waited() == null ? " reruns" : " jobs"), 1);
                 count(expected, key + " wait", requireNonNullElse(fact.waited(), 0L));
@@ -273,6 +304,10 @@ class AccountsTest {
                             row.processorMillis(),
                             "gpus",
                             row.gpuMillis(),
+                            "scratch",
+                            Math.round(row.millisOf("scratch") / Workload.SCRATCH_PER_GPU),
+                            "licences",
+                            Math.round(row.millisOf(Workload.LICENCE)),
                             "reruns",
                             row.reruns(),
                             "jobs",

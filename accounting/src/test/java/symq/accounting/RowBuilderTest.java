@@ -114,6 +114,33 @@ class RowBuilderTest {
         assertThat(runs.getFirst().ended()).isEqualTo(Instant.ofEpochMilli(121_000));
     }
 
+    @Test
+    void aRunIsChargedToItsQueueAndTheNextWaitsInTheFirstAgain() {
+        var job = JobId.of(2);
+        submit(job, spec.withDemand(its -> its.queues = List.of("a", "b")));
+        rowBuilder.take(new Event.Started(new AttemptId(job, 1), List.of(slice(0, "n1")), "n1", "b"), 3000);
+        rowBuilder.take(new Event.Requeued(new AttemptId(job, 1), new Setback(new Cause.Rerun("ann"), false)), 4000);
+
+        assertThat(rowBuilder.drain()).map(row -> row.toRun().queue()).containsExactly("b", "a");
+    }
+
+    @Test
+    void anExclusiveJobPaysForItsWholeFieldAndItsLicences() {
+        var job = JobId.of(2);
+        submit(job, spec.withResources(Resources.DEFAULT.withSiteWide(Amounts.of("matlab", 2))));
+        var field = new Slice(0, "n1", "n1", List.of(0, 1, 2), Amounts.of("scratch", 500), List.of(), true);
+        rowBuilder.take(new Event.Started(new AttemptId(job, 1), List.of(field), "n1"), 3000);
+
+        assertThat(onlyRun().request().amounts().byName())
+                .isEqualTo(Map.of(Amounts.PROCESSORS, 3L, "matlab", 2L, "scratch", 500L));
+    }
+
+    /** Leaves it the only row. */
+    private void submit(JobId job, JobSpec asked) {
+        var _ = rowBuilder.drain();
+        rowBuilder.take(new Event.Submitted(job, new User(1, "ann"), asked, new PayloadRef(1, "a", "b"), false), 2000);
+    }
+
     private Run onlyRun() {
         List<Row> rows = rowBuilder.drain();
         assertThat(rows).hasSize(1);

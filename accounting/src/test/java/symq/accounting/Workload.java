@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.ArraySpec;
@@ -45,6 +44,12 @@ import symq.spool.store.Ticker;
 final class Workload implements Ticker {
     static final Instant BEGINNING = Instant.parse("2027-01-28T00:00:00Z");
     static final Instant NOW = BEGINNING.plus(Duration.ofDays(40));
+    /** A job holds one for each processor but its first. No site file could declare this name. */
+    static final String LICENCE = "m'at\"$.lab); --";
+
+    /** Times a run's milliseconds, it is more than a long holds. */
+    static final long SCRATCH_PER_GPU = 1L << 45;
+
     private static final PayloadRef PAYLOAD = new PayloadRef(1, "a", "d");
     private static final long HOUR = 3_600_000;
 
@@ -105,14 +110,22 @@ final class Workload implements Ticker {
                 pick("workq", "short"));
         int processors = 1 + random.nextInt(4);
         int gpus = random.nextInt(3);
+        Amounts scratch = Amounts.of("scratch", gpus * SCRATCH_PER_GPU);
         var spec = JobSpec.of(
                         "job",
                         new Demand(
-                                Stream.ofNullable(who.get(Dimension.QUEUE)).toList(),
+                                gpus == 1
+                                        ? List.of(who.get(Dimension.QUEUE), "other")
+                                        : List.of(who.get(Dimension.QUEUE)),
                                 Resources.DEFAULT
                                         .withChunks(List.of(new Chunk(
-                                                1, Amounts.of(processors, 4000, gpus), Chunk.Needs.NONE, 1, 1)))
-                                        .withWalltime(null),
+                                                1,
+                                                Amounts.of(processors, 4000, gpus)
+                                                        .plus(scratch),
+                                                Chunk.Needs.NONE,
+                                                1,
+                                                1)))
+                                        .withSiteWide(Amounts.of(LICENCE, processors - 1L)),
                                 null,
                                 0,
                                 null),
@@ -151,7 +164,7 @@ final class Workload implements Ticker {
                 "n1",
                 "n1",
                 IntStream.range(0, processors).boxed().toList(),
-                Amounts.ofMemory(4000),
+                Amounts.ofMemory(4000).with("scratch", gpus * SCRATCH_PER_GPU),
                 IntStream.range(0, gpus)
                         .mapToObj(gpu -> new Slice.GpuSlot(gpu, 0))
                         .toList(),

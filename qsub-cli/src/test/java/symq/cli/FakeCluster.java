@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.accounting.Accounts;
@@ -59,6 +60,7 @@ final class FakeCluster implements Cluster {
     final Deque<Runnable> whileWaiting = new ArrayDeque<>();
 
     Runnable onSecondLook = () -> {};
+    Supplier<Optional<Accounts>> accounts = Optional::empty;
     SpoolException readFailure;
     SpoolException writeFailure;
     String warning;
@@ -237,7 +239,7 @@ final class FakeCluster implements Cluster {
 
     @Override
     public Optional<Accounts> accounts(Progress progress, boolean afresh) {
-        return Optional.empty();
+        return accounts.get();
     }
 
     @Override

@@ -4,10 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import symq.model.User;
 import symq.model.event.Event;
+import symq.model.job.ArraySpec;
+import symq.model.job.AttemptId;
+import symq.model.job.Demand;
+import symq.model.job.Indices;
+import symq.model.job.JobId;
+import symq.model.job.JobSpec;
+import symq.model.job.Output;
+import symq.model.job.PayloadRef;
+import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
+import symq.model.resource.Slice;
+import symq.model.site.Budget;
+import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
+import symq.model.site.Hardware;
+import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.Replay;
 import symq.model.state.State;
@@ -29,6 +47,60 @@ class MetricsTest {
         assertThat(lines)
                 .filteredOn(line -> line.startsWith("symq_host_unavailable{"))
                 .hasSize(Metrics.MOST_NAMED);
+    }
+
+    @Test
+    void theSitesResourcesAreBusyFreeOrUnavailable() {
+        Site site = Site.unconfigured().with(it -> {
+            it.fields = Stream.of("n1", "n2")
+                    .map(host -> FieldSpec.wholeHost(host, host)
+                            .with(field -> field.resources = Amounts.of("scratch", 1000)))
+                    .toList();
+            it.catalog = new Catalog(
+                    List.of(
+                            new ResourceSpec("matlab", ResourceSpec.Unit.PIECES, 5L),
+                            new ResourceSpec("scratch", ResourceSpec.Unit.BYTES, null)),
+                    List.of(),
+                    List.of());
+            it.budgets = List.of(new Budget(
+                    new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY),
+                    Map.of("matlab", 2.0, "scratch", 1.0)));
+        });
+        Demand demand = Demand.DEFAULT.with(it -> {
+            it.queues = List.of("workq");
+            it.resources = Resources.DEFAULT.withSiteWide(Amounts.of("matlab", 2));
+        });
+        JobSpec spec =
+                JobSpec.of("job", demand, new Output("/o", "/e", Output.Join.NONE, 0), new JobSpec.Origin("n1", "/"));
+        var ann = new User(1, "ann");
+        var payload = new PayloadRef(1, "a", "b");
+        var slice = new Slice(0, "n1", "n1", List.of(0), Amounts.of("scratch", 300), List.of(), false);
+        State state = Replay.replay(
+                State.EMPTY,
+                List.of(
+                        Event.SiteApplied.fromFile(site, "ann"),
+                        new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(8, 1L << 34, List.of()), null),
+                        new Event.Submitted(JobId.of(1), ann, spec, payload, false),
+                        new Event.Submitted(
+                                JobId.of(2).array(),
+                                ann,
+                                spec.withKind(new ArraySpec(Indices.parse("1-3"), null, false)),
+                                payload,
+                                false),
+                        new Event.Started(new AttemptId(JobId.of(1), 1), List.of(slice), "n1")));
+
+        assertThat(Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+                        .replace("\"", "")
+                        .lines())
+                .contains(
+                        "symq_resource{resource=matlab,state=busy} 2",
+                        "symq_resource{resource=matlab,state=free} 3",
+                        "symq_resource{resource=scratch,state=busy} 300",
+                        "symq_resource{resource=scratch,state=free} 700",
+                        "symq_resource{resource=scratch,state=unavailable} 1000",
+                        "symq_queued_resource{queue=workq,resource=matlab} 6",
+                        "symq_budget_limit_seconds{kind=user,name=ann,per=day,resource=matlab} 7200",
+                        "symq_budget_limit_seconds{kind=user,name=ann,per=day,resource=scratch} " + (3600L << 30));
     }
 
     @Test
