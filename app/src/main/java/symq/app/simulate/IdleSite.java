@@ -1,4 +1,5 @@
 package symq.app.simulate;
+import symq.planner.scheduling.PolicyPlanner;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class IdleSite {
 
     /** Every field of the site must state its processors. */
     public static State of(Site site, Instant now) {
-        var events = new ArrayList<Event>(List.of(new Event.Founded(OWNER, true)));
+        var events = new ArrayList<Event>(List.of(new Event.Founded(OWNER, true, PolicyPlanner.LEARNING)));
         site.fields().stream()
                 .map(FieldSpec::host)
                 .distinct()

@@ -1,4 +1,5 @@
 package symq.model.event;
+import java.time.Duration;
 
 import java.time.Instant;
 import java.util.List;
@@ -28,13 +29,17 @@ import symq.model.site.Site;
 /** One change to the state. It takes its time and position from the entry that carries it. */
 public sealed interface Event {
     /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
-    record Founded(User owner, boolean shared) implements Event {}
+    record Founded(User owner, boolean shared, Learning learning) implements Event {
+        // BRIDGE: pass PolicyPlanner.LEARNING, the old spool's figures, or Learning.NONE
+        public Founded(User owner, boolean shared) {
+            this(owner, shared, new Learning(Duration.ofDays(7), 30, 1000, 200, 0.5, 1, 0.1));
+        }
+    }
 
-    /** The ledger has been restored from a backup, or repaired. Job ids resume at {@code nextJobNumber}. */
+    /** The ledger has been restored from a backup, repaired, or moved to a new format. Job ids resume at {@code nextJobNumber}. */
     record EpochBegun(Cause cause, long nextJobNumber, String by) implements Event {
         public enum Cause {
-            RESTORE,
-            REPAIR
+            RESTORE, REPAIR, UPGRADE
         }
     }
 
@@ -86,7 +91,7 @@ public sealed interface Event {
         }
     }
 
-    /** The start just before this was an overdue job's, so the next goes by merit, and other users' overdue jobs go before this one's. */
+    /** The start just before this was an overdue job's, so the next goes by cost, and other users' overdue jobs go before this one's. */
     record TurnTaken(int uid) implements Event {}
 
     /** One host of a job across hosts has confirmed its share. */

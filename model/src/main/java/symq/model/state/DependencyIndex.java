@@ -51,12 +51,13 @@ record DependencyIndex(
 
     static Optional<Outcome> dueOutcome(Job job) {
         Cause never = job.waits().never();
-        Application application = job.application();
-        return never != null
-                ? Optional.of(Outcome.notRun(never))
-                : Optional.ofNullable(job.tasks())
-                        .filter(Tasks::over)
-                        .map(tasks -> application == null ? tasks.outcome() : application.outcome(tasks));
+        if (never != null) {
+            return Optional.of(Outcome.notRun(never));
+        }
+        Tasks tasks = job.progress();
+        return job.hasTasks() && tasks.over()
+                ? Optional.of(job.kind() instanceof Application application ? application.outcome(tasks) : tasks.outcome())
+                : Optional.empty();
     }
 
     private static TreePMap<JobId, TreePSet<JobId>> listing(

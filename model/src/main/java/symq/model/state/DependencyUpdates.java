@@ -28,12 +28,10 @@ final class DependencyUpdates {
     void beforeStart(JobId id) {
         Job array = id.isTask() && next.job(id).isEmpty() ? next.job(id.array()).orElse(null) : null;
         if (array != null) {
-            Tasks tasks = requireNonNull(array.tasks());
-            Application application = array.application();
-            boolean due = application == null
-                    ? tasks.unstarted().has(id.index())
-                            && !next.startable(array, 1).isEmpty()
-                    : application.ready(tasks).contains(id.index());
+            Tasks tasks = array.progress();
+            boolean due = array.kind() instanceof Application application
+                    ? application.ready(tasks).contains(id.index())
+                    : tasks.unstarted().has(id.index()) && !next.startable(array, 1).isEmpty();
             if (!due) {
                 throw new IllegalStateException("a start of a task that is not due: " + id);
             }
@@ -48,21 +46,19 @@ final class DependencyUpdates {
 
     /** @param job as the history will have it */
     void finished(Job job) {
-        Tasks tasks = job.tasks();
-        if (tasks != null && tasks.live() > 0) {
+        Tasks tasks = job.progress(); if (tasks.live() > 0) {
             throw new IllegalStateException("an end of an array that has live tasks: " + job.id());
         }
         tellDependents(job);
-        if (tasks != null) {
-            tellDependentsOfDropped(job, tasks.unstarted(), tasks.unstarted());
+        if (job.hasTasks()) { tellDependentsOfDropped(job, tasks.unstarted(), tasks.unstarted());
         } else if (job.id().isTask()) {
             Job array = next.job(job.id().array()).orElseThrow();
             Integer status = requireNonNull(job.outcome()).exitStatus();
-            Tasks counted = requireNonNull(array.tasks()).afterEnd(status);
+            Tasks counted = array.progress().afterEnd(status);
             if (Dependency.endedInError(job)) {
                 stallHoldersOf(job.id());
             }
-            if (array.application() == null) {
+            if (!(array.kind() instanceof Application)) {
                 put(array, array.withTasks(counted, next.time));
                 return;
             }
@@ -79,9 +75,8 @@ final class DependencyUpdates {
 
     /** With a component go all that depend on it. */
     void drop(Job array, Indices named) {
-        Application application = array.application();
-        Indices dropped = application == null ? named : application.from(named.minus(succeededOf(array)));
-        Tasks before = requireNonNull(array.tasks());
+        Indices dropped = array.kind() instanceof Application application ? application.from(named.minus(succeededOf(array))) : named;
+        Tasks before = array.progress();
         Job after = array.withTasks(before.without(dropped), next.time);
         put(array, after);
         tellDependentsOfDropped(after, dropped, before.unstarted());
@@ -161,7 +156,7 @@ final class DependencyUpdates {
     }
 
     private static Indices succeededOf(Job application) {
-        return new Indices(requireNonNull(application.tasks()).ends().stream()
+        return new Indices(application.progress().ends().stream()
                 .filter(Application.End::succeeded)
                 .map(Application.End::index)
                 .sorted()

@@ -1,4 +1,5 @@
 package symq.model.state;
+import symq.model.event.Learning;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +22,7 @@ import symq.model.site.Site;
  *
  * @param runs each user's latest, newest first, by uid
  * @param use decaying use of the machine, under {@link #EVERYONE}, {@link #userKey} and {@link #groupKey}
- * @param turnTaken whether the last start was that of an overdue job, so that the next goes by merit
+ * @param turnTaken whether the last start was that of an overdue job, so that the next goes by cost
  * @param turns when each user last had an overdue job started, by uid
  * @param paces of each user's latest components, newest first, by uid
  */
@@ -34,8 +35,6 @@ public record Experience(
         Map<Integer, List<Pace>> paces) {
     public static final Experience NONE =
             new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
-    private static final int RUNS_KEPT = 30;
-    private static final Duration HALF_LIFE = Duration.ofDays(7);
     public static final String EVERYONE = "all";
 
     /** @param askedSeconds its walltime; 0 if it had none */
@@ -43,20 +42,20 @@ public record Experience(
 
     /** Seconds of the whole machine, as of an instant. */
     public record Use(double seconds, Instant asOf) {
-        public double at(Instant now) {
+        double at(Instant now, Duration halfLife) {
             double halfLives =
-                    Math.max(0, now.getEpochSecond() - asOf.getEpochSecond()) / (double) HALF_LIFE.toSeconds();
+                    Math.max(0, now.getEpochSecond() - asOf.getEpochSecond()) / (double) halfLife.toSeconds();
             // Strict, so that every host replays to the same state.
             return seconds * StrictMath.pow(0.5, halfLives);
         }
     }
 
-    /** Moving means over about the last thousand jobs of the site: of their seconds, squares and logarithms. */
+    /** Moving means over the site's latest jobs: of their seconds, squares and logarithms. */
     public record Lengths(int jobs, double mean, double meanSquare, double meanLog) {
-        private static final int WINDOW = 1000;
+        
 
-        Lengths with(double seconds) {
-            int count = Math.min(jobs + 1, WINDOW);
+        Lengths with(double seconds, int window) {
+            int count = Math.min(jobs + 1, window);
             return new Lengths(
                     count,
                     mean + (seconds - mean) / count,
@@ -88,9 +87,9 @@ public record Experience(
         return paces.getOrDefault(uid, List.of());
     }
 
-    public double useAt(String key, Instant now) {
+    double useAt(String key, Instant now, Learning learning) {
         Use found = use.get(key);
-        return found == null ? 0 : found.at(now);
+        return found == null ? 0 : found.at(now, learning.halfLife());
     }
 
     Experience afterStart() {
@@ -111,24 +110,24 @@ public record Experience(
                 / 1000;
         var after = (TreePMap<String, Use>) use;
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
-            after = after.plus(key, new Use(useAt(key, state.time()) + seconds, state.time()));
+            after = after.plus(key, new Use(useAt(key, state.time(), state.founding.learning()) + seconds, state.time()));
         }
         return new Experience(runs, after, lengths, turnTaken, turns, paces);
     }
 
     /** Learns from a job that ran to an end of its own, or to its walltime. */
-    Experience taught(Job job, Duration ran) {
+    private Experience taught(Job job, Duration ran, Learning learning) {
         Resources asked = job.spec().resources();
         Duration walltime = asked.walltime();
         var run =
                 new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds(), asked.processors());
         List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
-                .limit(RUNS_KEPT)
+                .limit(learning.runsKept())
                 .toList();
         return new Experience(
                 ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
                 use,
-                lengths.with((double) run.seconds()),
+                lengths.with((double) run.seconds(), learning.lengthsWindow()),
                 turnTaken,
                 turns,
                 paces);
@@ -139,25 +138,26 @@ public record Experience(
         if (attempt == null || outcome.exitStatus() == null) {
             return this;
         }
-        Duration ran = outcome.usage().walltime();
+        Learning learning = state.founding.learning();
+Duration ran = outcome.usage().walltime();
         Experience charged = charged(state, job, ran);
         Experience paid = outcome.exitStatus() != 0
                 ? charged
                 : Pace.of(state, job, ran)
-                        .map(pace -> charged.paced(job.owner().uid(), pace))
+                        .map(pace -> charged.paced(job.owner().uid(), pace, learning))
                         .orElse(charged);
         return attempt.stop() == null && attempt.primary().end() instanceof PartEnd.Exited
-                ? paid.taught(job, ran)
+                ? paid.taught(job, ran, learning)
                 : paid;
     }
 
-    private Experience paced(int uid, Pace pace) {
+    private Experience paced(int uid, Pace pace, Learning learning) {
         return new Experience(
                 runs,
                 use,
                 lengths,
                 turnTaken,
                 turns,
-                ((TreePMap<Integer, List<Pace>>) paces).plus(uid, pace.joining(pacesOf(uid))));
+                ((TreePMap<Integer, List<Pace>>) paces).plus(uid, pace.joining(pacesOf(uid), learning)));
     }
 }

@@ -9,7 +9,7 @@ import symq.model.Limits;
 import symq.model.job.JobId;
 
 /**
- * The jobs of one user that {@code qdel -x} has taken out of listings. Kept by user, so that the request can be decided
+ * The jobs of one user that have been taken out of listings. Kept by user, so that the request can be decided
  * without the history: whatever numbers a user names, only that user's jobs are hidden by them.
  *
  * @param ranges of job numbers, ascending, and neither overlapping nor adjacent

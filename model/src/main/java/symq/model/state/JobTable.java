@@ -1,4 +1,5 @@
 package symq.model.state;
+import symq.model.resource.Amounts;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,10 +20,11 @@ import symq.model.job.PayloadRef;
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
 record JobTable(
         TreePMap<JobId, Job> all,
-        TreePMap<Integer, UsersLine> wantingStart,
+        TreePMap<Integer, WaitingJobs> wantingStart,
         TreePMap<String, Tenancy> byHost,
         TreePMap<JobId, Job> underWay,
-        PMap<PayloadRef, Integer> payloadUsers,
+        Amounts siteWideInUse,
+PMap<PayloadRef, Integer> payloadUsers,
         PMap<Integer, Integer> perOwner,
         DependencyIndex dependencies) {
     static final JobTable EMPTY = of(List.of());
@@ -35,7 +37,8 @@ record JobTable(
         var perOwner = new HashMap<Integer, Integer>();
         TreePMap<String, Tenancy> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
-        DependencyIndex dependencies = DependencyIndex.NONE;
+        Amounts siteWide = Amounts.NONE;
+DependencyIndex dependencies = DependencyIndex.NONE;
         for (Job job : jobs) {
             all.put(job.id(), job);
             if (job.wantsStart()) {
@@ -45,6 +48,7 @@ record JobTable(
             if (job.attempt() != null) {
                 byHost = moved(byHost, null, job);
                 underWay = underWay.plus(job.id(), job);
+siteWide = siteWide.plus(siteWideOf(job));
             }
             payloadUsers.merge(job.payload(), 1, Integer::sum);
             if (!job.id().isTask()) {
@@ -52,16 +56,17 @@ record JobTable(
             }
             dependencies = dependencies.changed(job.id(), null, job);
         }
-        TreePMap<Integer, UsersLine> lines = TreePMap.empty();
+        TreePMap<Integer, WaitingJobs> lines = TreePMap.empty();
         for (Map.Entry<Integer, List<Job>> own : wanting.entrySet()) {
-            lines = lines.plus(own.getKey(), UsersLine.of(own.getValue()));
+            lines = lines.plus(own.getKey(), WaitingJobs.of(own.getValue()));
         }
         return new JobTable(
                 TreePMap.fromSortedMap(all),
                 lines,
                 byHost,
                 underWay,
-                TreePMap.fromSortedMap(payloadUsers),
+                siteWide,
+TreePMap.fromSortedMap(payloadUsers),
                 HashTreePMap.from(perOwner),
                 dependencies);
     }
@@ -82,7 +87,8 @@ record JobTable(
                 lined(job.owner().uid(), before, job),
                 moved(byHost, before, job),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
-                before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
+                siteWideInUse.minus(siteWideOf(before)).plus(siteWideOf(job)),
+before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
                 before != null ? perOwner : owned(job, 1),
                 index);
     }
@@ -94,13 +100,14 @@ record JobTable(
                 lined(before.owner().uid(), before, null),
                 moved(byHost, before, null),
                 underWay.minus(id),
-                counted(payloadUsers, before.payload(), -1),
+                siteWideInUse.minus(siteWideOf(before)),
+counted(payloadUsers, before.payload(), -1),
                 owned(before, -1),
                 dependencies.changed(id, before, null));
     }
 
-    private TreePMap<Integer, UsersLine> lined(int uid, @Nullable Job before, @Nullable Job now) {
-        UsersLine line = wantingStart.getOrDefault(uid, UsersLine.EMPTY);
+    private TreePMap<Integer, WaitingJobs> lined(int uid, @Nullable Job before, @Nullable Job now) {
+        WaitingJobs line = wantingStart.getOrDefault(uid, WaitingJobs.EMPTY);
         if (before != null && before.wantsStart()) {
             line = line.without(before);
         }
@@ -108,6 +115,10 @@ record JobTable(
             line = line.with(now);
         }
         return line.isEmpty() ? wantingStart.minus(uid) : wantingStart.plus(uid, line);
+    }
+
+    private static Amounts siteWideOf(@Nullable Job job) {
+        return job == null || job.attempt() == null ? Amounts.NONE : job.spec().resources().siteWide();
     }
 
     private PMap<Integer, Integer> owned(Job job, int change) {

@@ -1,4 +1,5 @@
 package symq.model.state;
+import symq.model.event.Learning;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,22 +21,15 @@ import symq.model.site.Field;
  * @param factor its time over what its {@code work} promised, as a moving mean
  */
 public record Pace(String application, String component, String machineClass, double factor) {
-    static final int KEPT_PER_USER = 200;
-
-    /** Walltimes are too coarse for a shorter run to teach anything. */
-    private static final double SHORTEST_SECONDS = 1;
-
-    /** A transfer may have been quicker than its estimate, so at least this much of a run counts as computing. */
-    private static final double LEAST_COMPUTING = 0.1;
 
     /** What a job that has succeeded teaches, if it is a component. */
     static Optional<Pace> of(State state, Job job, Duration ran) {
         Job parent = state.applicationOf(job.id()).orElse(null);
-        if (parent == null) {
+        if (parent == null || !(parent.kind() instanceof Application application)) {
             return Optional.empty();
         }
         Component component =
-                requireNonNull(parent.application()).component(job.id().index());
+                application.component(job.id().index());
         List<Field> fields =
                 state.machine().fieldsOf(requireNonNull(job.attempt()).slices());
         if (fields.isEmpty()) {
@@ -45,24 +39,26 @@ public record Pace(String application, String component, String machineClass, do
                 fields.stream().mapToDouble(ComponentRules::speedOf).min().orElseThrow());
         double seconds = ran.toMillis() / 1000.0;
         double transfer = transferSeconds(state, parent, component, ComponentRules.clusterOf(fields.getFirst()));
-        double computing = Math.max(seconds - transfer, seconds * LEAST_COMPUTING);
+        Learning learning = state.founding.learning();
+double computing = Math.max(seconds - transfer, seconds * learning.leastComputingShare());
         return Optional.of(new Pace(
                 parent.spec().name(),
                 component.name(),
                 ComponentRules.classOf(fields.getFirst()),
-                Math.max(SHORTEST_SECONDS, computing) / Math.max(SHORTEST_SECONDS, promised)));
+                Math.max(learning.shortestPaceSeconds(), computing) / Math.max(learning.shortestPaceSeconds(), promised)));
     }
 
     /** A user's paces with this run counted, newest first. */
-    List<Pace> joining(List<Pace> known) {
+    List<Pace> joining(List<Pace> known, Learning learning) {
+double weight = learning.paceWeight();
         double before = known.stream()
                 .filter(this::isAbout)
                 .mapToDouble(Pace::factor)
                 .findFirst()
                 .orElse(factor);
-        var merged = new Pace(application, component, machineClass, (before + factor) / 2);
+        var merged = new Pace(application, component, machineClass, (1 - weight) * before + weight * factor);
         return Stream.concat(Stream.of(merged), known.stream().filter(other -> !isAbout(other)))
-                .limit(KEPT_PER_USER)
+                .limit(learning.pacesKept())
                 .toList();
     }
 
@@ -77,7 +73,7 @@ public record Pace(String application, String component, String machineClass, do
                 .filter(field -> ComponentRules.clusterOf(field).equals(cluster))
                 .map(Field::name)
                 .collect(Collectors.toSet());
-        Set<Integer> far = requireNonNull(parent.tasks()).ends().stream()
+        Set<Integer> far = parent.progress().ends().stream()
                 .filter(end -> !near.contains(end.field()))
                 .map(Application.End::index)
                 .collect(Collectors.toSet());

@@ -1,4 +1,8 @@
 package symq.model.state;
+import symq.model.event.Learning;
+import symq.model.resource.Amounts;
+import symq.model.job.ArraySpec;
+import symq.model.job.JobKind;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -43,7 +47,7 @@ public final class State {
     public static final State EMPTY = new State(new Snapshot(
             Position.NONE,
             Instant.EPOCH,
-            new Event.Founded(new User(-1, ""), false),
+            new Event.Founded(new User(-1, ""), false, Learning.NONE),
             0,
             Site.unconfigured(),
             1,
@@ -175,7 +179,11 @@ public final class State {
         return time;
     }
 
-    /** Who owns the spool's files. */
+    public Event.Founded founding() {
+return founding;
+}
+
+/** Who owns the spool's files. */
     public User owner() {
         return founding.owner();
     }
@@ -245,7 +253,7 @@ public final class State {
         return id.number() >= 1 && id.number() < nextJobNumber && !jobs.all().containsKey(JobId.of(id.number()));
     }
 
-    /** Whether listings leave this job out, as {@code qdel -x} has asked. */
+    /** Whether listings leave this job out, as its owner or an operator has asked. */
     public boolean hides(Job job) {
         Hidden ofOwner = hidden.get(job.owner().uid());
         return job.outcome() != null && ofOwner != null && ofOwner.has(job.id().number());
@@ -297,7 +305,7 @@ public final class State {
     /** A live job, or a task that has yet to start. */
     public Optional<Job> jobOrTask(JobId id) {
         return job(id).or(() -> job(id.array())
-                .filter(array -> requireNonNull(array.tasks()).unstarted().has(id.index()))
+                .filter(array -> array.progress().unstarted().has(id.index()))
                 .map(array -> array.task(id.index())));
     }
 
@@ -321,38 +329,35 @@ public final class State {
      * start. Each run is by id, and so are the runs' first jobs.
      */
     public Iterable<Collection<Job>> lineOf(int uid) {
-        return jobs.wantingStart().getOrDefault(uid, UsersLine.EMPTY).runs();
+        return jobs.wantingStart().getOrDefault(uid, WaitingJobs.EMPTY).runs();
     }
 
     /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */
     public List<Job> startable(Job job, int most) {
-        Tasks tasks = job.tasks();
-        if (tasks == null) {
-            return most > 0 ? List.of(job) : List.of();
-        }
-        Application application = job.application();
-        if (application != null) {
-            return application.ready(tasks).stream().limit(most).map(job::task).toList();
-        }
-        int room = requireNonNullElse(requireNonNull(job.spec().array()).most(), Integer.MAX_VALUE) - tasks.live();
-        return tasks.unstarted().lowest(Math.min(most, room)).stream()
-                .map(job::task)
-                .toList();
+        Tasks tasks = job.progress();
+        return switch (job.kind()) {
+            case Application application -> application.ready(tasks).stream().limit(most).map(job::task).toList();
+            case ArraySpec array -> {
+                int room = requireNonNullElse(array.most(), Integer.MAX_VALUE) - tasks.live();
+                yield tasks.unstarted().lowest(Math.min(most, room)).stream().map(job::task).toList();
+            }
+            case JobKind.Single _, JobKind.Interactive _, JobKind.Recurring _, JobKind.Task _ -> most > 0 ? List.of(job) : List.of();
+        };
     }
 
     /** The live application that this id names a component of. */
     public Optional<Job> applicationOf(JobId id) {
-        return id.isTask() ? job(id.array()).filter(array -> array.application() != null) : Optional.empty();
+        return id.isTask() ? job(id.array()).filter(array -> array.kind() instanceof Application) : Optional.empty();
     }
 
     public Optional<Component> componentOf(JobId id) {
-        return applicationOf(id).map(Job::application).map(application -> application.component(id.index()));
+        return applicationOf(id).map(parent -> ((Application) parent.kind()).component(id.index()));
     }
 
     /** No job that wants to start can do so on fewer processors. */
     public long narrowestWaiting() {
         long narrowest = Long.MAX_VALUE;
-        for (UsersLine line : jobs.wantingStart().values()) {
+        for (WaitingJobs line : jobs.wantingStart().values()) {
             narrowest = Math.min(narrowest, line.widths().firstKey());
         }
         return narrowest;
@@ -364,6 +369,16 @@ public final class State {
 
     public Experience experience() {
         return experience;
+    }
+
+    /** Under one of {@link Experience}'s keys, in seconds of the whole machine. */
+    public double recentUse(String key, Instant now) {
+        return experience.useAt(key, now, founding.learning());
+    }
+
+    /** What current attempts hold of the resources that are counted over the whole site, suspended and stranded ones too. */
+    public Amounts siteWideInUse() {
+        return jobs.siteWideInUse();
     }
 
     /** How many of a host's processors current attempts have been given. */

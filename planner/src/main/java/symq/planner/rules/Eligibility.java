@@ -1,4 +1,8 @@
 package symq.planner.rules;
+import symq.model.resource.Resources;
+import symq.model.site.Catalog;
+import symq.model.rule.RuleViolation;
+import symq.model.rule.Limit;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,39 +23,43 @@ public final class Eligibility {
     private Eligibility() {}
 
     /** @param spec with its queue's defaults filled in */
-    public static Optional<String> whyNever(State state, User owner, QueueSpec queue, JobSpec spec) {
-        RunLimits limits = queue.perUser();
-        return Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, spec.resources()))
-                .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).never(owner, spec)))
+    public static Optional<RuleViolation> violation(State state, User owner, QueueSpec queue, JobSpec spec) {
+        return tooMuch(state, owner, queue, spec)
                 .or(() -> tooMuchToHold(state, owner, queue, spec))
-                .or(() -> noStretch(state, owner, queue, spec))
-                .map(wait -> wait.reason() + (wait.remedy().isEmpty() ? "" : "; " + wait.remedy()));
+                .or(() -> noStretch(state, owner, queue, spec));
+    }
+
+    // BRIDGE: violation(), worded by ViolationWords
+    public static Optional<String> whyNever(State state, User owner, QueueSpec queue, JobSpec spec) {
+        return violation(state, owner, queue, spec).map(ViolationText::sentence);
+    }
+
+    private static Optional<RuleViolation> tooMuch(State state, User owner, QueueSpec queue, JobSpec spec) {
+        Catalog catalog = state.site().catalog();
+        Resources request = spec.resources();
+        return Optional.ofNullable(RunningTotal.violation(catalog, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser(), request))
+                .or(() -> Optional.ofNullable(RunningTotal.violation(catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
+                .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).violation(owner, spec)));
     }
 
     /** Placement prefers the smallest fields, so this is about the least that an exclusive job would hold. */
-    private static Optional<Wait> tooMuchToHold(State state, User owner, QueueSpec queue, JobSpec spec) {
+    private static Optional<RuleViolation> tooMuchToHold(State state, User owner, QueueSpec queue, JobSpec spec) {
         if (!ExclusiveShare.appliesTo(spec.resources())) {
             return Optional.empty();
         }
-        RunLimits limits = queue.perUser();
         return Feasibility.heldWhenIdle(state.machine(), queue, spec.resources())
-                .flatMap(held -> Optional.ofNullable(Load.NONE.objection("queue " + queue.name(), limits, held))
-                        .or(() -> Optional.ofNullable(new BudgetGate(state, state.time())
-                                .never(owner, spec.inQueue(queue.name()).withResources(held)))))
-                .map(Gates::ofExclusive);
+                .flatMap(held -> tooMuch(state, owner, queue, spec.withResources(held)))
+                .map(RuleViolation.AsExclusive::new);
     }
 
-    private static Optional<Wait> noStretch(State state, User owner, QueueSpec queue, JobSpec spec) {
+    private static Optional<RuleViolation> noStretch(State state, User owner, QueueSpec queue, JobSpec spec) {
         if (state.site().modes().isEmpty()) {
             return Optional.empty();
         }
-        Instant from = Collections.max(
-                List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
-        var passage = new Passage(state, new Modes(state).of(owner), queue.name(), spec.resources());
-        return passage.startingAt(from) instanceof Passage.Barred barred
-                        && passage.firstStartFrom(from).isEmpty()
-                ? Optional.of(
-                        new Wait("it fits no stretch of the coming year: " + barred.reason(), barred.remedy(), null))
+        Instant from = Collections.max(List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
+        var check = new ModeCheck(state, new Modes(state).of(owner), queue.name(), spec.resources());
+        return check.startingAt(from) instanceof ModeCheck.Barred barred && check.firstStartFrom(from).isEmpty()
+                ? Optional.of(new RuleViolation.InEveryMode(barred.rule()))
                 : Optional.empty();
     }
 }

@@ -35,8 +35,8 @@ public final class Gates {
         if (!site.modes().isEmpty()) {
             gates.add(new ModeGate(state, now, modes));
         }
-        if (UserLimitGate.concerns(site)) {
-            counting.add(new UserLimitGate(state, now, modes));
+        if (LimitGate.concerns(site)) {
+            counting.add(new LimitGate(state, now, modes));
         }
         if (!site.budgets().isEmpty()) {
             counting.add(new BudgetGate(state, now));
@@ -83,18 +83,12 @@ public final class Gates {
         Job holder = holding(job, slices);
         for (Gate gate : counting) {
             if (gate.judge(holder) instanceof Verdict.Closed(var why)) {
-                return ofExclusive(why);
+                return new Wait(new WaitReason.AsExclusive(why.cause()), why.until());
             }
         }
         return null;
     }
 
-    static Wait ofExclusive(Wait why) {
-        return new Wait(
-                "all that an exclusive job takes counts as asked for: " + why.reason(),
-                "let it share its hosts" + (why.remedy().isEmpty() ? "" : ", or " + why.remedy()),
-                why.until());
-    }
 
     public void started(Job job) {
         gates.forEach(gate -> gate.started(job));

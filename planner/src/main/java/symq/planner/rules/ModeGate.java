@@ -1,4 +1,5 @@
 package symq.planner.rules;
+import symq.model.rule.RuleViolation;
 
 import java.time.Instant;
 import java.util.HashMap;
@@ -42,9 +43,9 @@ final class ModeGate implements Gate {
     }
 
     private Verdict answer(Question question) {
-        var passage = new Passage(state, question.timeline(), question.queue(), question.request());
-        return switch (passage.startingAt(now)) {
-            case Passage.Clear(var fields) -> {
+        var check = new ModeCheck(state, question.timeline(), question.queue(), question.request());
+        return switch (check.startingAt(now)) {
+            case ModeCheck.Clear(var fields) -> {
                 Timeline.Stretch stretch = question.timeline().at(now);
                 // At an edge the job's fields, priority or limits may change, and so may the policy.
                 wakeAt(stretch.until());
@@ -52,11 +53,11 @@ final class ModeGate implements Gate {
                 yield new Verdict.Open(
                         barredBeside(fields), List.of(), stretch.mode().priority());
             }
-            case Passage.Barred barred -> {
-                Optional<Instant> start = passage.firstStartFrom(now);
+            case ModeCheck.Barred barred -> {
+                Optional<Instant> start = check.firstStartFrom(now);
                 start.ifPresent(this::wakeAt);
-                String reason = barred.reason() + (start.isEmpty() ? "; no stretch of the coming year admits it" : "");
-                yield new Verdict.Closed(new Wait(reason, barred.remedy(), start.orElse(null)));
+                RuleViolation rule = start.isEmpty() ? new RuleViolation.InEveryMode(barred.rule()) : barred.rule();
+                yield Verdict.closed(new WaitReason.Violates(rule), start.orElse(null));
             }
         };
     }

@@ -27,11 +27,10 @@ final class QueueGate implements Gate {
     private Verdict judge(String name) {
         QueueSpec queue = state.queue(name).orElse(null);
         if (queue == null) {
-            return new Verdict.Closed(new Wait("its queue " + name + " is gone", "submit it to another", null));
+            return Verdict.closed(new WaitReason.QueueGone(name), null);
         }
         if (!queue.startsJobs()) {
-            return new Verdict.Closed(new Wait(
-                    "queue " + name + " is not started", "ask an operator to start it, or submit to another", null));
+            return Verdict.closed(new WaitReason.QueueStopped(name), null);
         }
         Set<String> barred = queue.fields().isEmpty()
                 ? Set.of()

@@ -19,7 +19,7 @@ final class ReservationGate implements Gate {
     private final State state;
     private final Instant now;
     private final List<Reservation> live;
-    private final Map<String, Lane> byQueue = new HashMap<>();
+    private final Map<String, ReservedRoom> byQueue = new HashMap<>();
 
     ReservationGate(State state, Instant now) {
         this.state = state;
@@ -39,16 +39,15 @@ final class ReservationGate implements Gate {
         Instant end = walltime == null ? Instant.MAX : now.plus(walltime);
         Reservation home = state.agenda().behind(job.queue()).orElse(null);
         if (home != null && now.isBefore(home.start())) {
-            return new Verdict.Closed(new Wait(home.title() + " has not begun", "", home.start()));
+            return Verdict.closed(new WaitReason.ReservationNotBegun(home), home.start());
         }
         if (home != null && !now.isBefore(home.end())) {
-            return new Verdict.Closed(new Wait(home.title() + " is over", "submit it to another queue", null));
+            return Verdict.closed(new WaitReason.ReservationOver(home), null);
         }
         if (home != null && walltime != null && end.isAfter(home.end())) {
-            return new Verdict.Closed(new Wait(
-                    "its walltime would pass the end of " + home.title(), "submit it with a shorter walltime", null));
+            return Verdict.closed(new WaitReason.OutlastsReservation(home), null);
         }
-        return byQueue.computeIfAbsent(job.queue(), queue -> new Lane(state, now, queue, home, obstaclesTo(home)))
+        return byQueue.computeIfAbsent(job.queue(), queue -> new ReservedRoom(state, now, queue, home, obstaclesTo(home)))
                 .judge(request, end);
     }
 
@@ -65,7 +64,7 @@ final class ReservationGate implements Gate {
         if (home == null) {
             return live;
         }
-        boolean hasMemory = requireNonNull(home.resources()).memoryBytes() > 0;
+        boolean hasMemory = home.purpose() instanceof Reservation.ForJobs own && own.resources().memoryBytes() > 0;
         return live.stream()
                 .filter(other ->
                         other.number() != home.number() && other.start().isBefore(home.end()))

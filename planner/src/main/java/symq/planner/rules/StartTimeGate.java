@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 
-/** Holds a job until its {@code -a} time. */
+/** Holds a job until the start time that it asked for. */
 final class StartTimeGate implements Gate {
     private final Instant now;
     private @Nullable Instant soonest;
@@ -20,7 +20,7 @@ final class StartTimeGate implements Gate {
             return Verdict.ANYWHERE;
         }
         soonest = soonest == null || notBefore.isBefore(soonest) ? notBefore : soonest;
-        return new Verdict.Closed(new Wait("its start time has not come", "submit it without -a", notBefore));
+        return Verdict.closed(new WaitReason.StartTime(), notBefore);
     }
 
     @Override

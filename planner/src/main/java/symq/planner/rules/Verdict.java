@@ -1,4 +1,6 @@
 package symq.planner.rules;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 import java.util.HashSet;
 import java.util.List;
@@ -11,11 +13,15 @@ import symq.model.site.Field;
 public sealed interface Verdict {
     Open ANYWHERE = new Open(Set.of(), List.of(), 0);
 
+    static Verdict closed(WaitReason cause, @Nullable Instant until) {
+        return new Closed(new Wait(cause, until));
+    }
+
     record Closed(Wait why) implements Verdict {}
 
     /**
      * @param barredFields fields that it may not use
-     * @param withheld processors, GPUs and memory that are kept from it, as if another job held them
+     * @param withheld what is kept from it, as if another job held it
      * @param priority higher goes first
      */
     record Open(Set<String> barredFields, List<Slice> withheld, int priority) implements Verdict {

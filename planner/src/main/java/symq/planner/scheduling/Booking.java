@@ -23,11 +23,11 @@ final class Booking {
     /** It lets a job in if this much of its predicted mean ends in time, since most runs are shorter than the mean. */
     private static final double BACKFILL_HOPE = 0.5;
 
-    private final Seeker seeker;
+    private final Candidate seeker;
     private final boolean firm;
     private final double now;
     private final Predictor predictor;
-    private final Releases releases;
+    private final ReleaseTimes releases;
     private final double at;
     private final boolean blind;
     private final long spareAtMost;
@@ -38,17 +38,17 @@ final class Booking {
     private @Nullable Room future;
 
     /** The job must fit the idle machine. */
-    Booking(Seeker seeker, boolean firm, State state, Instant instant, Predictor predictor, List<Tenant> planned) {
+    Booking(Candidate seeker, boolean firm, State state, Instant instant, Predictor predictor, List<Tenant> planned) {
         this.seeker = seeker;
         this.firm = firm;
         this.predictor = predictor;
         now = Predictor.seconds(instant);
         List<Tenant> starting = List.copyOf(planned);
-        var all = new Releases(state, starting, tenant -> endOf(tenant, Double.POSITIVE_INFINITY));
+        var all = new ReleaseTimes(state, starting, tenant -> endOf(tenant, Double.POSITIVE_INFINITY));
         double first = all.firstFit(seeker, now);
         // It waits for a job with no walltime, which may end at any moment. Until then nobody can tell what is spare.
         blind = first == Double.POSITIVE_INFINITY;
-        releases = blind ? new Releases(state, starting, tenant -> endOf(tenant, now)) : all;
+        releases = blind ? new ReleaseTimes(state, starting, tenant -> endOf(tenant, now)) : all;
         at = blind ? releases.firstFit(seeker, now) : first;
         spareAtMost = releases.freeAtMost(at) - seeker.request().processors();
         machine = state.machine();
@@ -70,7 +70,7 @@ final class Booking {
      *
      * @param mayUseSpare whether it may run on past the booking, on what the booked job does not need
      */
-    Optional<List<Slice>> backfill(Seeker later, Room room, boolean mayUseSpare) {
+    Optional<List<Slice>> backfill(Candidate later, Room room, boolean mayUseSpare) {
         if (now + lengthOf(later.job()) <= at) {
             return later.place(room);
         }
@@ -92,7 +92,7 @@ final class Booking {
     }
 
     /** If either job takes hosts whole, a field is harmless only if all on its host are. */
-    private Seeker outOfTheWay(Seeker later) {
+    private Candidate outOfTheWay(Candidate later) {
         return later.within(
                 seeker.takesWholeHosts() || later.takesWholeHosts()
                         ? field -> machine.fieldsOn(field.host()).stream().noneMatch(seeker::mayUse)

@@ -1,4 +1,5 @@
 package symq.planner.scheduling;
+import symq.planner.rules.WaitReason;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,10 +36,9 @@ import symq.planner.rules.Wait;
  * processors and GPUs. Later submissions, and later backfilling, move them.
  */
 public final class Outlook {
-    private static final Wait OUT_OF_SIGHT =
-            new Wait("earlier jobs of its owner's are ahead of it", "delete or hold some of those", null);
+    private static final Wait OUT_OF_SIGHT = new Wait(new WaitReason.BehindOwnJobs());
 
-    private static final Wait AT_ITS_LIMIT = new Wait("as many of its tasks are running as its % allows", "", null);
+    private static final Wait AT_ITS_LIMIT = new Wait(new WaitReason.TaskLimit());
 
     /** Each search tries several placements, so only the jobs at the front get one. */
     private static final int MOST_SEARCHES = 20;
@@ -86,8 +86,8 @@ public final class Outlook {
 
     private final Map<Integer, Set<JobId>> inSight = new HashMap<>();
     private final Predictor predictor;
-    private final Releases releases;
-    private final WaitReasons reasons;
+    private final ReleaseTimes releases;
+    private final WaitDiagnosis reasons;
     private final Room untouched;
     private final Pool processors;
     private final Pool gpus;
@@ -98,7 +98,7 @@ public final class Outlook {
         this.state = state;
         this.now = now;
         gates = new Gates(state, now);
-        reasons = new WaitReasons(state);
+        reasons = new WaitDiagnosis(state);
         untouched = Room.now(state);
         processors = new Pool(untouched.freeProcessors());
         gpus = new Pool(state.machine().fields().stream()
@@ -107,7 +107,7 @@ public final class Outlook {
                 .sum());
         predictor = new Predictor(state.experience());
         ToDoubleFunction<Tenant> endOf = tenant -> predictor.endOf(tenant, Predictor.seconds(now), 1);
-        releases = new Releases(state, List.of(), endOf);
+        releases = new ReleaseTimes(state, List.of(), endOf);
         state.forEachTenant(tenant -> {
             if (!requireNonNull(tenant.job().attempt()).stranded()) {
                 double end = endOf.applyAsDouble(tenant);
@@ -128,9 +128,7 @@ public final class Outlook {
                         .awaitedBy(job.id().index(), requireNonNull(parent.tasks())))
                 .orElse(List.of());
         if (!awaited.isEmpty()) {
-            String more = awaited.size() == 1 ? "" : " and %d more".formatted(awaited.size() - 1);
-            return new Prospect(
-                    new Wait("it waits for component " + awaited.getFirst() + more + " to succeed", "", null), null);
+            return new Prospect(new Wait(new WaitReason.AwaitsComponents(awaited)), null);
         }
         if (state.startable(job, 1).isEmpty()) {
             return new Prospect(AT_ITS_LIMIT, null);
@@ -178,7 +176,7 @@ public final class Outlook {
         Prospect prospect = of(next);
         Wait why = prospect.why();
         return new Prospect(
-                new Wait("component " + next.spec().name() + ": " + why.reason(), why.remedy(), why.until()),
+                new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()),
                 prospect.start());
     }
 
@@ -194,7 +192,7 @@ public final class Outlook {
     }
 
     void starting(Job job) {
-        var why = new Wait("it can start now, and only waits for a manager", "if this lasts, see symq status", null);
+        var why = new Wait(new WaitReason.Starting());
         // It may be backfilled, so the jobs that were served before it do not delay it.
         double end = Predictor.seconds(now) + lengthOf(job);
         Resources request = job.spec().resources();
@@ -207,31 +205,23 @@ public final class Outlook {
         noteInTurn(job, new Prospect(why, now));
     }
 
-    void impossible(Bunch bunch, Seeker seeker) {
-        Wait why = reasons.whyImpossible(seeker);
+    void impossible(JobGroup bunch, Candidate seeker) {
+        Wait why = new Wait(reasons.whyImpossible(seeker));
         bunch.rest().forEach(job -> noteInTurn(job, new Prospect(why, null)));
     }
 
     /** @param ahead the job that room is being kept for, unless it is this one */
-    void queued(Bunch bunch, Seeker seeker, Room room, @Nullable Job ahead) {
+    void queued(JobGroup bunch, Candidate seeker, Room room, @Nullable Job ahead) {
         Wait why;
         double earliest;
         if (ahead != null && seeker.fits(untouched)) {
-            why = new Wait(
-                    "the free processors are kept for job "
-                            + ahead.id().on(state.site().name()) + ", which is ahead of it",
-                    "ask for a shorter walltime or fewer processors, so that it is not in the way",
-                    null);
+            why = new Wait(new WaitReason.ProcessorsKept(ahead.id().on(state.site().name())));
             earliest = Predictor.seconds(now);
         } else if (bunch.processors() > room.freeProcessors()) {
-            why = new Wait(
-                    "the processors are busy: it needs " + bunch.processors() + ", and " + room.freeProcessors()
-                            + " are free",
-                    room.isFull() ? "" : "ask for fewer processors",
-                    null);
+            why = new Wait(new WaitReason.ProcessorsBusy(bunch.processors(), room.freeProcessors()));
             earliest = Predictor.seconds(now);
         } else {
-            why = reasons.lackOf(seeker, room);
+            why = new Wait(reasons.lackOf(seeker, room));
             earliest = firstFit(seeker);
         }
         // An array some of whose tasks start now still waits, for the rest.
@@ -239,7 +229,7 @@ public final class Outlook {
     }
 
     /** When running jobs should have left a place for it, which counting cannot tell. */
-    private double firstFit(Seeker seeker) {
+    private double firstFit(Candidate seeker) {
         return searches++ < MOST_SEARCHES ? releases.firstFit(seeker, Predictor.seconds(now)) : Predictor.seconds(now);
     }
 

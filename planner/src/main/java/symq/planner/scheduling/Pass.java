@@ -35,10 +35,10 @@ final class Pass {
     private final Predictor predictor;
     private final Room room;
     private final Precedence precedence;
-    private @Nullable Patience patience;
+    private @Nullable OverdueRule patience;
     private final List<Plan.Start> starts = new ArrayList<>();
     private final List<Tenant> planned = new ArrayList<>();
-    private @Nullable Merit merit;
+    private @Nullable FairShareCost merit;
     private @Nullable Room idle;
     private @Nullable ComponentPlacer components;
     private @Nullable Blocked first;
@@ -50,7 +50,7 @@ final class Pass {
     /** Whether lower queues follow, which must keep out of the way of the jobs that are left waiting now. */
     private boolean protectsLevel;
 
-    private record Blocked(Seeker seeker, boolean firm) {}
+    private record Blocked(Candidate seeker, boolean firm) {}
 
     Pass(State state, Instant now, Gates gates, Policy policy, @Nullable Outlook outlook) {
         this.state = state;
@@ -68,10 +68,10 @@ final class Pass {
         if (outlook == null && (room.isFull() || state.narrowestWaiting() > room.freeProcessors())) {
             return List.of();
         }
-        List<List<Bunch>> line = WaitingLine.of(state, gates);
+        List<List<JobGroup>> line = WaitingLine.of(state, gates);
         long narrowest = Long.MAX_VALUE;
-        for (List<Bunch> bunches : line) {
-            for (Bunch bunch : bunches) {
+        for (List<JobGroup> bunches : line) {
+            for (JobGroup bunch : bunches) {
                 narrowest = Math.min(narrowest, bunch.processors());
             }
         }
@@ -79,10 +79,10 @@ final class Pass {
             return List.of();
         }
         if (policy == Policy.FAIR) {
-            merit = new Merit(state, now, predictor);
-            patience = new Patience(state, now, line);
+            merit = new FairShareCost(state, now, predictor);
+            patience = new OverdueRule(state, now, line);
         }
-        List<List<List<Bunch>>> levels = Precedence.levels(state, line);
+        List<List<List<JobGroup>>> levels = Precedence.levels(state, line);
         for (int i = 0; i < levels.size() && (outlook != null || narrowest <= room.freeProcessors()); i++) {
             // Under fifo, the fields that a waiting job could use are closed already.
             protectsLevel = i < levels.size() - 1 && policy != Policy.FIFO;
@@ -97,7 +97,7 @@ final class Pass {
         return List.copyOf(starts);
     }
 
-    private void serve(List<List<Bunch>> line, long narrowest) {
+    private void serve(List<List<JobGroup>> line, long narrowest) {
         if (patience != null) {
             serveOverdue(line, patience);
         }
@@ -107,8 +107,8 @@ final class Pass {
                     .filter(bunches -> bunches.stream().anyMatch(bunch -> bunch.processors() <= room.freeProcessors()))
                     .toList();
         }
-        var turns = new Turns(line, merit);
-        for (Bunch bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
+        var turns = new ServingOrder(line, merit);
+        for (JobGroup bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
             if (tryFirst(bunch, false)) {
                 turns.again(bunch);
             }
@@ -119,10 +119,10 @@ final class Pass {
      * The job that has waited longest goes first once it is overdue, with a firm booking. Overdue jobs that could start
      * at once take turns with the others, so that a long backlog does not shut out everyone else.
      */
-    private void serveOverdue(List<List<Bunch>> line, Patience waits) {
-        var overdue = new ArrayList<Bunch>();
-        for (List<Bunch> bunches : line) {
-            for (Bunch bunch : bunches) {
+    private void serveOverdue(List<List<JobGroup>> line, OverdueRule waits) {
+        var overdue = new ArrayList<JobGroup>();
+        for (List<JobGroup> bunches : line) {
+            for (JobGroup bunch : bunches) {
                 Job job = bunch.first();
                 if (job != null && waits.isOverdue(job)) {
                     overdue.add(bunch);
@@ -131,7 +131,7 @@ final class Pass {
         }
         boolean turnTaken = state.experience().turnTaken();
         while (first == null && !overdue.isEmpty()) {
-            Bunch bunch = waits.foremost(overdue);
+            JobGroup bunch = waits.foremost(overdue);
             if (turnTaken && fitsNow(bunch)) {
                 return;
             }
@@ -148,14 +148,14 @@ final class Pass {
         moreOverdue = first != null && !overdue.isEmpty();
     }
 
-    private boolean fitsNow(Bunch bunch) {
+    private boolean fitsNow(JobGroup bunch) {
         Job job = requireNonNull(bunch.first());
         return gates.judge(job) instanceof Verdict.Open open
                 && seekerOf(job, bunch.shape(), open).fits(room);
     }
 
     /** Whether the bunch's first job starts. If not, the whole bunch waits. */
-    private boolean tryFirst(Bunch bunch, boolean overdue) {
+    private boolean tryFirst(JobGroup bunch, boolean overdue) {
         Job job = requireNonNull(bunch.first());
         if (outlook == null && first != null && policy != Policy.FIFO && bunch.processors() > room.freeProcessors()) {
             protect(bunch, job);
@@ -167,7 +167,7 @@ final class Pass {
             bunch.rest().forEach(waiting -> barred(waiting, why));
             return false;
         }
-        Seeker seeker = seekerOf(job, bunch.shape(), (Verdict.Open) verdict);
+        Candidate seeker = seekerOf(job, bunch.shape(), (Verdict.Open) verdict);
         Optional<List<Slice>> slices = precedence
                 .restrict(seeker, room)
                 .flatMap(yielding -> first == null || policy == Policy.FIFO ? yielding.place(room) : backfill(yielding))
@@ -187,9 +187,9 @@ final class Pass {
         return true;
     }
 
-    private void protect(Bunch bunch, Job job) {
+    private void protect(JobGroup bunch, Job job) {
         if (protectsLevel) {
-            Supplier<Optional<Seeker>> seeker = () -> gates.judge(job) instanceof Verdict.Open open
+            Supplier<Optional<Candidate>> seeker = () -> gates.judge(job) instanceof Verdict.Open open
                     ? Optional.of(seekerOf(job, bunch.shape(), open)).filter(each -> each.fits(idle()))
                     : Optional.empty();
             precedence.waits(
@@ -198,7 +198,7 @@ final class Pass {
     }
 
     /** With no place yet, the one on the idle machine stands in, so that no room is kept for a job that may not take it. */
-    private @Nullable Wait objectionToHolding(Seeker seeker, Optional<List<Slice>> slices) {
+    private @Nullable Wait objectionToHolding(Candidate seeker, Optional<List<Slice>> slices) {
         if (!gates.countHoldings() || !ExclusiveShare.appliesTo(seeker.request())) {
             return null;
         }
@@ -208,7 +208,7 @@ final class Pass {
                 .orElse(null);
     }
 
-    private Optional<List<Slice>> backfill(Seeker seeker) {
+    private Optional<List<Slice>> backfill(Candidate seeker) {
         if (booking == null && seeker.fits(room)) {
             Blocked blocked = requireNonNull(first);
             booking = new Booking(blocked.seeker(), blocked.firm(), state, now, predictor, planned);
@@ -219,7 +219,7 @@ final class Pass {
                         seeker, room, !moreOverdue || requireNonNull(patience).isOverdue(seeker.job()));
     }
 
-    private void keepWaiting(Bunch bunch, Seeker seeker, boolean overdue) {
+    private void keepWaiting(JobGroup bunch, Candidate seeker, boolean overdue) {
         boolean matters = first == null || policy == Policy.FIFO || outlook != null;
         if (matters && !seeker.fits(idle())) {
             // It could not run even if nothing else did, so it keeps nothing from anyone.
@@ -263,13 +263,13 @@ final class Pass {
     }
 
     /** A job avoids the hosts that failed to launch it, if it could run without them. */
-    private Seeker seekerOf(Job job, Shape shape, Verdict.Open open) {
-        var seeker = new Seeker(
+    private Candidate seekerOf(Job job, Shape shape, Verdict.Open open) {
+        var seeker = new Candidate(
                 job, open::allows, _ -> true, open.withheld(), shape.component() == null ? null : components());
         if (shape.failedOn().isEmpty()) {
             return seeker;
         }
-        Seeker wary = seeker.avoiding(shape.failedOn());
+        Candidate wary = seeker.avoiding(shape.failedOn());
         return wary.fits(idle()) ? wary : seeker;
     }
 

@@ -1,4 +1,6 @@
 package symq.planner.scheduling;
+import java.time.Duration;
+import symq.model.event.Learning;
 
 import java.time.Instant;
 import java.util.List;
@@ -9,6 +11,12 @@ import symq.planner.rules.Gates;
 
 /** The planner, for each of the site's policies. */
 public final class PolicyPlanner implements Planner {
+    /**
+     * What a new ledger is founded with. Walltimes are too coarse for a component's run of under a second to teach anything,
+     * and its transfers may have been quicker than their estimate.
+     */
+    public static final Learning LEARNING = new Learning(Duration.ofDays(7), 30, 1000, 200, 0.5, 1, 0.1);
+
     private final @Nullable Policy forced;
 
     /** Follows the policy of the mode in force. */

@@ -34,9 +34,9 @@ final class Precedence {
      * @param alone whether no job like it waits behind it
      * @param seeker empty if the rules bar it, or it could not run even on the idle machine
      */
-    record Waiting(boolean alone, Supplier<Optional<Seeker>> seeker) {}
+    record Waiting(boolean alone, Supplier<Optional<Candidate>> seeker) {}
 
-    private record Claim(Seeker seeker, boolean alone, double at) {}
+    private record Claim(Candidate seeker, boolean alone, double at) {}
 
     /**
      * What is kept from a job that runs past {@code at}, beside what is kept from shorter ones.
@@ -48,7 +48,7 @@ final class Precedence {
     private final State state;
     private final double now;
     private final List<Tenant> planned;
-    private final Function<Seeker, Booking> booker;
+    private final Function<Candidate, Booking> booker;
     private final Supplier<Room> idle;
     private final List<Waiting> higher = new ArrayList<>();
     private final List<Waiting> level = new ArrayList<>();
@@ -60,7 +60,7 @@ final class Precedence {
      * @param planned those that this plan has started, kept up to date
      * @param booker makes a firm booking
      */
-    Precedence(State state, Instant now, List<Tenant> planned, Function<Seeker, Booking> booker, Supplier<Room> idle) {
+    Precedence(State state, Instant now, List<Tenant> planned, Function<Candidate, Booking> booker, Supplier<Room> idle) {
         this.state = state;
         this.now = Predictor.seconds(now);
         this.planned = planned;
@@ -69,7 +69,7 @@ final class Precedence {
     }
 
     /** Splits the line by the priority of its queues, highest first. */
-    static List<List<List<Bunch>>> levels(State state, List<List<Bunch>> line) {
+    static List<List<List<JobGroup>>> levels(State state, List<List<JobGroup>> line) {
         Map<String, Integer> priorities = new HashMap<>();
         for (QueueSpec queue : state.site().queues()) {
             if (queue.priority() != 0) {
@@ -79,10 +79,10 @@ final class Precedence {
         if (priorities.isEmpty()) {
             return List.of(line);
         }
-        var levels = new TreeMap<Integer, List<List<Bunch>>>(Comparator.reverseOrder());
-        for (List<Bunch> bunches : line) {
-            Map<Integer, List<Bunch>> own = new HashMap<>();
-            for (Bunch bunch : bunches) {
+        var levels = new TreeMap<Integer, List<List<JobGroup>>>(Comparator.reverseOrder());
+        for (List<JobGroup> bunches : line) {
+            Map<Integer, List<JobGroup>> own = new HashMap<>();
+            for (JobGroup bunch : bunches) {
                 own.computeIfAbsent(priorities.getOrDefault(bunch.shape().queue(), 0), _ -> new ArrayList<>())
                         .add(bunch);
             }
@@ -108,7 +108,7 @@ final class Precedence {
     }
 
     /** The job, kept off what higher ones could need before its walltime is up; empty if that plainly leaves too little. */
-    Optional<Seeker> restrict(Seeker seeker, Room room) {
+    Optional<Candidate> restrict(Candidate seeker, Room room) {
         if (higher.isEmpty() || isReserved(seeker.job()) || (kept == null && !seeker.fits(room))) {
             return Optional.of(seeker);
         }
@@ -138,7 +138,7 @@ final class Precedence {
 
     private List<Kept> setAside(Room room) {
         if (higher.size() == 1 && higher.getFirst().alone()) {
-            Seeker only = higher.getFirst().seeker().get().orElse(null);
+            Candidate only = higher.getFirst().seeker().get().orElse(null);
             if (only == null) {
                 return List.of();
             }

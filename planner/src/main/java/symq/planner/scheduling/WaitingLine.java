@@ -28,14 +28,14 @@ final class WaitingLine {
     private WaitingLine() {}
 
     /** A list of bunches for each user. */
-    static List<List<Bunch>> of(State state, Gates gates) {
+    static List<List<JobGroup>> of(State state, Gates gates) {
         return state.usersWaiting().stream().map(uid -> of(state, gates, uid)).toList();
     }
 
-    static List<Bunch> of(State state, Gates gates, int uid) {
+    static List<JobGroup> of(State state, Gates gates, int uid) {
         int depth = Math.max(
                 LEAST_PER_USER, DEPTH / Math.max(1, state.usersWaiting().size()));
-        var bunches = new LinkedHashMap<Shape, Bunch>();
+        var bunches = new LinkedHashMap<Shape, JobGroup>();
         int effort = depth * BARRED_PER_OPEN;
         for (Iterator<Collection<Job>> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
             Collection<Job> run = runs.next();
@@ -54,23 +54,23 @@ final class WaitingLine {
     }
 
     /** Returns the effort that it counts for. */
-    private static int enter(Job first, Collection<Job> run, Map<Shape, Bunch> bunches, State state, Gates gates) {
+    private static int enter(Job first, Collection<Job> run, Map<Shape, JobGroup> bunches, State state, Gates gates) {
         if (!(gates.judge(first) instanceof Verdict.Open open)) {
             return 1;
         }
         bunches.computeIfAbsent(
-                        Shape.of(state, first), shape -> new Bunch(state, shape, first.owner(), open.priority()))
+                        Shape.of(state, first), shape -> new JobGroup(state, shape, first.owner(), open.priority()))
                 .add(run);
         return BARRED_PER_OPEN;
     }
 
     /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */
-    private static void shareSight(Collection<Bunch> bunches, int depth) {
+    private static void shareSight(Collection<JobGroup> bunches, int depth) {
         long jobs = 0;
-        for (Bunch bunch : bunches) {
+        for (JobGroup bunch : bunches) {
             jobs += bunch.size();
         }
-        for (Bunch bunch : bunches) {
+        for (JobGroup bunch : bunches) {
             bunch.limitSight(Math.ceilDiv((long) bunch.size() * depth, jobs));
         }
     }

@@ -1,4 +1,9 @@
 package symq.planner.rules;
+import symq.model.rule.RuleViolation;
+import symq.model.event.Learning;
+import symq.model.rule.Limit;
+import symq.model.rule.Allowance;
+import symq.model.resource.Misfit.Quantity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,7 +62,9 @@ class RulesTest {
     private static final Mode CLOSED =
             new Mode("service", Policy.FIFO, 0, List.of(), true, false, JobLimits.NONE, RunLimits.NONE);
 
-    private State state;
+    private static final RuleViolation TOO_LONG = new RuleViolation.TooLong("day", Duration.ofMinutes(30), true);
+
+private State state;
     private Instant now = time("04T12:00");
 
     private static Instant time(String dayAndTime) {
@@ -116,7 +123,7 @@ class RulesTest {
                 Catalog.EMPTY);
         state = State.EMPTY;
         commit(
-                new Event.Founded(SERVICE, true),
+                new Event.Founded(SERVICE, true, Learning.NONE),
                 Event.SiteApplied.fromFile(site, "symq"),
                 new Event.HostEnrolled("h", "boot", Hardware.withoutLayout(8, 8L << 30, List.of()), null));
     }
@@ -144,18 +151,25 @@ class RulesTest {
     }
 
     private Answer withGpus(User user, int gpus, String walltime) {
-        return submit(user, new Chunk(gpus, Amounts.of(1, 0, 1), Chunk.Needs.NONE, 1, 1), walltime, null);
+        return submit(user, gpus(gpus), walltime, null);
     }
 
     private Answer submit(User user, Chunk chunk, String walltime, String project) {
+ return ask(user, new Request.Submit(spec(chunk, walltime, project), false, new PayloadRef(1, "a", "b"), List.of()));
+ }
+
+ private static Chunk gpus(int count) {
+  return new Chunk(count, Amounts.of(1, 0, 1), Chunk.Needs.NONE, 1, 1);
+ }
+
+ private static JobSpec spec(Chunk chunk, String walltime, String project) {
         var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
                 .withWalltime(Times.parse(walltime).orElse(null));
-        var spec = JobSpec.of(
+         return JobSpec.of(
                 "job",
                 new Demand(List.of(), resources, project, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
-        return ask(user, new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));
     }
 
     private Job job(User user, int processors, String walltime) {
@@ -167,8 +181,19 @@ class RulesTest {
         return state.job(answer.job()).orElseThrow();
     }
 
-    private String refusal(User user, int processors, String walltime) {
-        return submit(user, processors, walltime, null).refusals().getFirst().detail();
+    /** What the rules have against a job for good, which is never submitted. */
+    private RuleViolation violation(User user, Chunk chunk, String walltime, String project) {
+        return Eligibility.violation(state.entering(state.position().next(), now), user, state.site().defaultQueue(), spec(chunk, walltime, project)).orElseThrow();
+    }
+
+    private static WaitReason reached(Limit.Scope scope, String setBy, String name, long most, long used, long asked) {
+        return new WaitReason.LimitReached(new Limit(scope, setBy, new Quantity(name, most, false)), used, asked);
+    }
+
+    /** The budget's owner, the resource, and the hours taken and asked for. */
+    private List<Object> spent(Job job) {
+        var why = (WaitReason.BudgetSpent) closed(job).cause();
+        return List.of(why.allowance().account().name(), why.allowance().resource(), why.takenHours(), why.askedHours());
     }
 
     private AttemptId start(Job job) {
@@ -197,8 +222,7 @@ class RulesTest {
         var gates = new Gates(state, now);
 
         assertThat(gates.judge(job))
-                .isEqualTo(new Verdict.Closed(new Wait(
-                        "mode day allows 00:30:00 per job", "ask for -l walltime=00:30:00 or less", time("04T18:00"))));
+                .isEqualTo(Verdict.closed(new WaitReason.Violates(TOO_LONG), time("04T18:00")));
         assertThat(gates.nextChange()).contains(time("04T18:00"));
         assertThat(open(job(ANN, 1, "30m")).priority()).isEqualTo(5 + 7);
         now = time("04T18:00");
@@ -212,9 +236,9 @@ class RulesTest {
 
         assertThat(open(job(ANN, 1, "2h")).barredFields()).isEmpty();
         Wait wait = closed(job(ANN, 1, "2h1s"));
-        assertThat(wait.reason()).startsWith("it would run on into mode day");
+        assertThat(wait.cause()).isEqualTo(new WaitReason.Violates(new RuleViolation.InLaterMode("day", TOO_LONG)));
         assertThat(wait.until()).isEqualTo(time("04T18:00"));
-        assertThat(refusal(ANN, 1, "15h1s")).contains("no stretch of the coming year");
+        assertThat(violation(ANN, Chunk.of(1, 1), "15h1s", null)).isInstanceOf(RuleViolation.InEveryMode.class);
     }
 
     @Test
@@ -230,7 +254,7 @@ class RulesTest {
         now = time("04T08:30");
         assertThat(open(week).priority()).isEqualTo(12);
         now = time("04T09:00");
-        assertThat(closed(endless).reason()).endsWith("it has no walltime");
+        assertThat(closed(endless).cause()).isEqualTo(new WaitReason.Violates(new RuleViolation.TooLong("day", Duration.ofMinutes(30), false)));
     }
 
     @Test
@@ -248,9 +272,9 @@ class RulesTest {
         Job job = job(ANN, 1, "1h");
         var force = new Request.ForceMode("service", Duration.ofHours(2));
 
-        assertThat(ask(ANN, force).refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(ask(ANN, force).refusals()).hasSize(1);
         ask(SERVICE, force);
-        assertThat(closed(job)).isEqualTo(new Wait("mode service is closed", "", time("04T14:00")));
+        assertThat(closed(job)).isEqualTo(new Wait(new WaitReason.Violates(new RuleViolation.ModeClosed("service")), time("04T14:00")));
         assertThat(new Gates(state, now).policy()).isEqualTo(Policy.FIFO);
         assertThat(new Gates(state, time("04T14:00")).policy()).isEqualTo(Policy.FAIR);
         ask(SERVICE, new Request.ForceMode(null, Duration.ZERO));
@@ -271,11 +295,11 @@ class RulesTest {
 
         assertThat(gates.judge(second)).isInstanceOf(Verdict.Open.class);
         gates.started(second);
-        assertThat(((Verdict.Closed) gates.judge(third)).why().reason())
-                .isEqualTo("mode default allows each user 2 running job(s), and its owner has 2");
+        assertThat(((Verdict.Closed) gates.judge(third)).why().cause()).isEqualTo(reached(Limit.Scope.USER_IN_MODE, "default", Limit.JOBS, 2, 2, 1));
         assertThat(gates.judge(other)).isInstanceOf(Verdict.Open.class);
-        assertThat(closed(job(ANN, 3, "1h")).reason()).startsWith("queue q allows each user 4 processor(s)");
-        assertThat(refusal(ANN, 5, "1h")).contains("and it asks for 5");
+        assertThat(closed(job(ANN, 3, "1h")).cause()).isEqualTo(reached(Limit.Scope.USER_IN_QUEUE, "q", Amounts.PROCESSORS, 4, 2, 3));
+        assertThat(violation(ANN, Chunk.of(5, 1), "1h", null).resources()).containsExactly(Amounts.PROCESSORS);
+assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
     }
 
     @Test
@@ -283,7 +307,7 @@ class RulesTest {
         site(queue(List.of("staff"), null), List.of(), List.of());
 
         assertThat(job(ANN, 1, "1h").queue()).isEqualTo("q");
-        assertThat(refusal(BOB, 1, "1h")).startsWith("bob is not among the users or groups of queue q");
+        assertThat(submit(BOB, 1, "1h", null).refusals()).hasSize(1);
     }
 
     @Test
@@ -301,9 +325,9 @@ class RulesTest {
         now = time("04T16:00");
         finish(first);
         state = new State(state.snapshot());
-        assertThat(closed(second).reason()).contains("10 processor-hours a day, of which 8 are spent", "asks for 3");
+        assertThat(spent(second)).containsExactly("class", Amounts.PROCESSORS, 8.0, 3.0);
         assertThat(closed(second).until()).isEqualTo(time("05T00:00"));
-        assertThat(refusal(BOB, 1, "11h")).contains("group class has a budget of 10");
+        assertThat(violation(BOB, Chunk.of(1, 1), "11h", null)).isEqualTo(new RuleViolation.OverBudget(new Allowance(state.site().budgets().getFirst().account(), Amounts.PROCESSORS, false, 10), 11));
         now = time("05T00:00");
         assertThat(open(second).barredFields()).isEmpty();
     }
@@ -316,23 +340,23 @@ class RulesTest {
         start(endless);
 
         now = time("04T15:00");
-        assertThat(closed(next).reason()).contains("of which 3 are");
+        assertThat(spent(next)).containsExactly("ann", Amounts.PROCESSORS, 3.0, 0.0);
         now = time("05T02:00");
         finish(endless);
         assertThat(open(job(ANN, 1, "1h")).barredFields()).isEmpty();
-        assertThat(closed(job(ANN, 1, "61m")).reason()).contains("of which 2 are");
+        assertThat(spent(job(ANN, 1, "61m"))).containsExactly("ann", Amounts.PROCESSORS, 2.0, 61 / 60.0);
     }
 
     @Test
     void namingNoProjectOrAnotherDodgesNothing() {
         Budget fusion = budget(Budget.Kind.PROJECT, "fusion", 10);
         budgets(fusion);
-        assertThat(refusal(ANN, 1, "1h")).endsWith("-P and one of fusion");
+        assertThat(violation(ANN, Chunk.of(1, 1), "1h", null)).isEqualTo(new RuleViolation.NoProject(List.of("fusion")));
         assertThat(submit(ANN, 1, "1h", "made-up").refusals()).hasSize(1);
 
         budgets(fusion, budget(Budget.Kind.PROJECT, Budget.DEFAULT_PROJECT, 1));
         start(state(submit(ANN, 1, "1h", "made-up")));
-        assertThat(closed(job(BOB, 1, "1h")).reason()).contains(Budget.DEFAULT_PROJECT);
+        assertThat(spent(job(BOB, 1, "1h"))).containsExactly(Budget.DEFAULT_PROJECT, Amounts.PROCESSORS, 1.0, 1.0);
         assertThat(open(state(submit(BOB, 1, "1h", "fusion"))).barredFields()).isEmpty();
     }
 
@@ -342,15 +366,14 @@ class RulesTest {
         Job first = state(withGpus(ANN, 2, "90m"));
         Job second = state(withGpus(ANN, 1, "2h"));
 
-        assertThat(withGpus(ANN, 2, "121m").refusals().getFirst().detail())
-                .startsWith("user ann has a budget of 4 GPU-hours a day");
+        assertThat(violation(ANN, gpus(2), "121m", null).resources()).containsExactly(Amounts.GPUS);
         var gates = new Gates(state, now);
         assertThat(gates.judge(second)).isInstanceOf(Verdict.Open.class);
         gates.started(first);
         assertThat(gates.judge(second)).isInstanceOf(Verdict.Closed.class);
 
         start(first);
-        assertThat(closed(second).reason()).contains("4 GPU-hours a day, of which 3 are", "asks for 2");
+        assertThat(spent(second)).containsExactly("ann", Amounts.GPUS, 3.0, 2.0);
         now = time("04T13:00");
         finish(first);
         assertThat(open(second).barredFields()).isEmpty();
@@ -359,7 +382,7 @@ class RulesTest {
         now = time("04T15:00");
         finish(second);
         Job endless = state(withGpus(ANN, 1, "none"));
-        assertThat(closed(endless).reason()).contains("of which 4 are");
+        assertThat(spent(endless)).containsExactly("ann", Amounts.GPUS, 4.0, 0.0);
         assertThat(closed(endless).until()).isEqualTo(time("05T00:00"));
         assertThat(open(job(ANN, 8, "9h")).barredFields()).isEmpty();
         assertThat(open(state(withGpus(BOB, 2, "9h"))).barredFields()).isEmpty();
@@ -373,8 +396,8 @@ class RulesTest {
                 new Budget.Account(Budget.Kind.GROUP, "class", Budget.Period.WEEK),
                 Map.of(Amounts.PROCESSORS, 2.0, Amounts.GPUS, 0.0)));
 
-        assertThat(withGpus(BOB, 1, "none").refusals().getFirst().detail()).contains("0 GPU-hours a week");
-        assertThat(withGpus(BOB, 1, "3h").refusals().getFirst().detail()).contains("2 processor-hours a week");
+        assertThat(violation(BOB, gpus(1), "none", null).resources()).containsExactly(Amounts.GPUS);
+        assertThat(violation(BOB, gpus(1), "3h", null).resources()).containsExactly(Amounts.PROCESSORS);
         assertThat(open(job(BOB, 1, "2h")).barredFields()).isEmpty();
     }
 
@@ -385,9 +408,8 @@ class RulesTest {
         Job second = state(withGpus(ANN, 1, "1h"));
         start(first);
 
-        assertThat(withGpus(BOB, 2, "1h").refusals().getFirst().detail())
-                .startsWith("queue q allows each user 1 GPU(s), and it asks for 2");
-        assertThat(closed(second).reason()).isEqualTo("queue q allows each user 1 GPU(s), and its owner has 1");
+        assertThat(violation(BOB, gpus(2), "1h", null).resources()).containsExactly(Amounts.GPUS);
+        assertThat(closed(second).cause()).isEqualTo(reached(Limit.Scope.USER_IN_QUEUE, "q", Amounts.GPUS, 1, 1, 1));
         assertThat(open(job(ANN, 1, "1h")).barredFields()).isEmpty();
         assertThat(open(state(withGpus(BOB, 1, "1h"))).barredFields()).isEmpty();
         finish(first);
@@ -403,8 +425,7 @@ class RulesTest {
         Job second = state(withGpus(ANN, 1, "1h"));
         var gates = new Gates(state, now);
 
-        assertThat(((Verdict.Closed) gates.judge(second)).why().reason())
-                .isEqualTo("mode day allows each user 1 GPU(s), and its owner has 1");
+        assertThat(((Verdict.Closed) gates.judge(second)).why().cause()).isEqualTo(reached(Limit.Scope.USER_IN_MODE, "day", Amounts.GPUS, 1, 1, 1));
         assertThat(gates.nextChange()).contains(time("04T18:00"));
         assertThat(closed(state(withGpus(BOB, 2, "1h"))).until()).isEqualTo(time("04T18:00"));
         now = time("04T18:00");

@@ -38,7 +38,8 @@ final class Bench {
 
     /** Each host of the fields is up, with 8 processors and 8gb unless they say otherwise. */
     Bench(FieldSpec... fields) {
-        declare(List.of(fields), List.of());
+        apply(new Event.Founded(new User(-1, ""), false, PolicyPlanner.LEARNING));
+declare(List.of(fields), List.of());
         for (String host : List.copyOf(state.machine().hosts())) {
             apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(8, 8 * GB, List.of()), null));
         }
@@ -136,7 +137,7 @@ final class Bench {
         return run(request).stream().map(Slice::field).distinct().toList();
     }
 
-    Optional<String> whyNever(Resources request) {
+    Optional<String> whyNever (Resources request) {
         return Feasibility.whyNever(state, QueueSpec.BUILT_IN, request);
     }
 }

@@ -1,4 +1,5 @@
 package symq.planner.scheduling;
+import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -64,7 +65,7 @@ class FairTest {
         Job wide = shop.bench.state.job(id).orElseThrow();
 
         assertThat(IntStream.rangeClosed(0, 40)
-                        .filter(seconds -> !new Patience(
+                        .filter(seconds -> !new OverdueRule(
                                         shop.bench.state, wide.modified().plusSeconds(seconds), List.of())
                                 .isOverdue(wide))
                         .max())
@@ -112,8 +113,8 @@ class FairTest {
 
         assertThat(shop.runUntilStartOf(shop.submit(ANN, 2, 0, 5))).isEqualTo(100);
         assertThat(shop.prospect(stuck))
-                .extracting(prospect -> prospect.why().reason(), Prospect::start)
-                .containsExactly("it cannot run while host b is offline", null);
+                .extracting(prospect -> prospect.why().cause(), Prospect::start)
+ .containsExactly(new WaitReason.HostsAway(List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false), null);
     }
 
     @Test
@@ -124,9 +125,9 @@ class FairTest {
         JobId narrow = shop.submit(BOB, 1, 500, 500);
         shop.plan();
 
-        assertThat(shop.prospect(wide).why().reason()).isEqualTo("the processors are busy: it needs 4, and 1 are free");
+        assertThat(shop.prospect(wide).why().cause()).isEqualTo(new WaitReason.ProcessorsBusy(4, 1));
         assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
-        assertThat(shop.prospect(narrow).why().reason()).contains("kept for job 2.lab");
+        assertThat(shop.prospect(narrow).why().cause()).isEqualTo(new WaitReason.ProcessorsKept("2.lab"));
         assertThat(shop.prospect(narrow).start()).isEqualTo(Bench.NOW.plusSeconds(150));
         assertThat(List.of(shop.runUntilStartOf(wide), shop.runUntilStartOf(narrow)))
                 .containsExactly(100L, 150L);

@@ -1,4 +1,5 @@
 package symq.planner.scheduling;
+import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +30,7 @@ class LineTest {
 
         assertThat(shop.bench.state.lineOf(ANN)).map(Collection::size).containsExactly(5000, 1);
         assertThat(shop.prospect(flood.get(1)).start()).isEqualTo(Bench.NOW.plusSeconds(150));
-        assertThat(shop.prospect(flood.getLast()).why().reason()).contains("earlier jobs of its owner's");
+        assertThat(shop.prospect(flood.getLast()).why().cause()).isEqualTo(new WaitReason.BehindOwnJobs());
         assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(1);
         assertThat(shop.runUntilStartOf(brief)).isZero();
         assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(4);
@@ -54,7 +55,7 @@ class LineTest {
                 .limit(5000)
                 .toList();
 
-        assertThat(shop.prospect(jobs.getLast()).why().reason()).isEqualTo("its start time has not come");
+        assertThat(shop.prospect(jobs.getLast()).why().cause()).isEqualTo(new WaitReason.StartTime());
         assertThat(shop.prospect(jobs.getLast()).start()).isEqualTo(later);
     }
 }

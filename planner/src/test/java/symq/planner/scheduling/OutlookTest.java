@@ -1,4 +1,5 @@
 package symq.planner.scheduling;
+import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +26,7 @@ class OutlookTest {
         JobId third = shop.submit(ANN, Bench.gpus(1, null), 100, 100);
         shop.plan();
 
-        assertThat(shop.prospect(second).why().reason()).isEqualTo("the GPUs that it could use are busy: it needs 1");
+        assertThat(shop.prospect(second).why().cause()).isEqualTo(new WaitReason.GpusBusy(1));
         assertThat(shop.prospect(second).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.prospect(third).start()).isEqualTo(Bench.NOW.plusSeconds(200));
         assertThat(shop.runUntilStartOf(third)).isEqualTo(200);
@@ -40,7 +41,7 @@ class OutlookTest {
         JobId large = shop.submit(ANN, Chunk.of(1, 1).withMemory(6 * Bench.GB), 100, 100);
         shop.plan();
 
-        assertThat(shop.prospect(large).why().remedy()).isEqualTo("ask for less memory");
+        assertThat(shop.prospect(large).why().cause()).isEqualTo(new WaitReason.MemoryBusy());
         assertThat(shop.prospect(large).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.runUntilStartOf(large)).isEqualTo(100);
     }
@@ -76,7 +77,7 @@ class OutlookTest {
         shop.plan();
 
         assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
-        assertThat(shop.prospect(second).why().reason()).isEqualTo("it is kept to field a, where too little is free");
+        assertThat(shop.prospect(second).why().cause()).isEqualTo(new WaitReason.ConfinementBusy(confined.confinement()));
     }
 
     @Test

@@ -1,4 +1,5 @@
 package symq.planner.scheduling;
+import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,7 +56,7 @@ class QueuePriorityTest {
         shop.plan();
 
         assertThat(shop.starts).containsKeys(inTime, spare).doesNotContainKey(tooLong);
-        assertThat(shop.prospect(tooLong).why().reason()).contains("kept for job " + urgent);
+        assertThat(shop.prospect(tooLong).why().cause()).isEqualTo(new WaitReason.ProcessorsKept(urgent.on("lab")));
         assertThat(shop.runUntilStartOf(urgent)).isEqualTo(100);
     }
 

@@ -25,11 +25,11 @@ import symq.model.resource.Resources;
  * @param byFirst the same runs, by the id of their oldest
  * @param widths how many runs there are of each {@link Kind#leastProcessors}
  */
-record UsersLine(
+record WaitingJobs(
         PMap<Kind, TreePMap<JobId, Job>> byKind,
         TreePMap<JobId, TreePMap<JobId, Job>> byFirst,
         TreePMap<Long, Integer> widths) {
-    static final UsersLine EMPTY = new UsersLine(HashTreePMap.empty(), TreePMap.empty(), TreePMap.empty());
+    static final WaitingJobs EMPTY = new WaitingJobs(HashTreePMap.empty(), TreePMap.empty(), TreePMap.empty());
 
     /** @param alone the id of an application or a task, each of which may be a case of its own */
     record Kind(
@@ -60,7 +60,7 @@ record UsersLine(
         }
     }
 
-    static UsersLine of(List<Job> jobs) {
+    static WaitingJobs of(List<Job> jobs) {
         var runs = new HashMap<Kind, TreeMap<JobId, Job>>();
         for (int at = 0; at < jobs.size(); ) {
             // Neighbours are mostly alike, which is quicker to see than to hash.
@@ -70,18 +70,18 @@ record UsersLine(
                 run.put(jobs.get(at).id(), jobs.get(at));
             } while (++at < jobs.size() && Kind.of(jobs.get(at)).equals(kind));
         }
-        UsersLine line = EMPTY;
+        WaitingJobs line = EMPTY;
         for (Map.Entry<Kind, TreeMap<JobId, Job>> run : runs.entrySet()) {
             line = line.changed(run.getKey(), _ -> TreePMap.fromSortedMap(run.getValue()));
         }
         return line;
     }
 
-    UsersLine with(Job job) {
+    WaitingJobs with(Job job) {
         return changed(Kind.of(job), run -> run.plus(job.id(), job));
     }
 
-    UsersLine without(Job job) {
+    WaitingJobs without(Job job) {
         return changed(Kind.of(job), run -> run.minus(job.id()));
     }
 
@@ -94,7 +94,7 @@ record UsersLine(
         return () -> byFirst.values().stream().map(TreePMap::values).iterator();
     }
 
-    private UsersLine changed(Kind kind, UnaryOperator<TreePMap<JobId, Job>> change) {
+    private WaitingJobs changed(Kind kind, UnaryOperator<TreePMap<JobId, Job>> change) {
         TreePMap<JobId, Job> before = byKind.getOrDefault(kind, TreePMap.empty());
         TreePMap<JobId, Job> after = change.apply(before);
         TreePMap<JobId, TreePMap<JobId, Job>> others = before.isEmpty() ? byFirst : byFirst.minus(before.firstKey());
@@ -102,7 +102,7 @@ record UsersLine(
         int runs = widths.getOrDefault(width, 0) + Integer.signum(after.size()) - Integer.signum(before.size());
         TreePMap<Long, Integer> counted = runs == 0 ? widths.minus(width) : widths.plus(width, runs);
         return after.isEmpty()
-                ? new UsersLine(byKind.minus(kind), others, counted)
-                : new UsersLine(byKind.plus(kind, after), others.plus(after.firstKey(), after), counted);
+                ? new WaitingJobs(byKind.minus(kind), others, counted)
+                : new WaitingJobs(byKind.plus(kind, after), others.plus(after.firstKey(), after), counted);
     }
 }

@@ -23,7 +23,7 @@ import symq.planner.placement.Room;
  * What reservations leave to the jobs of one queue. The longer a job lasts, the more of the obstacles it meets, always
  * from the first on, so their count is all that verdicts need to be kept by.
  */
-final class Lane {
+final class ReservedRoom {
     /** Puts a reservation's jobs ahead of any that wait for the rest of the machine. */
     private static final int PRIORITY = 1 << 24;
 
@@ -43,7 +43,7 @@ final class Lane {
      * @param home the reservation whose queue it is
      * @param obstacles by start
      */
-    Lane(State state, Instant now, String queue, @Nullable Reservation home, List<Reservation> obstacles) {
+    ReservedRoom(State state, Instant now, String queue, @Nullable Reservation home, List<Reservation> obstacles) {
         this.state = state;
         this.now = now;
         this.home = home;
@@ -79,13 +79,7 @@ final class Lane {
             }
         }
         Reservation cause = obstacles.get(failing - 1);
-        return new Verdict.Closed(
-                cause.start().isAfter(now)
-                        ? new Wait(
-                                "it could run into " + cause.title() + ", which has resources that it needs",
-                                "give it a walltime that ends before " + cause.id() + " begins",
-                                cause.end())
-                        : new Wait(cause.title() + " has resources that it needs", "", cause.end()));
+        return Verdict.closed(new WaitReason.NeedsReserved(cause, !cause.start().isAfter(now)), cause.end());
     }
 
     private boolean fits(Resources request, int met) {

@@ -17,7 +17,7 @@ import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /** When the processors that are held now come free, on the hosts that take jobs. Times are epoch seconds. */
-final class Releases {
+final class ReleaseTimes {
     private final State state;
     private final List<Tenant> planned;
     private final ToDoubleFunction<Tenant> endOf;
@@ -29,7 +29,7 @@ final class Releases {
     private int count;
 
     /** @param planned those that this plan starts, which the state does not know */
-    Releases(State state, List<Tenant> planned, ToDoubleFunction<Tenant> endOf) {
+    ReleaseTimes(State state, List<Tenant> planned, ToDoubleFunction<Tenant> endOf) {
         this.state = state;
         this.planned = planned;
         this.endOf = endOf;
@@ -66,7 +66,7 @@ final class Releases {
      * The first time, from {@code now} on, at which a job fits that would fit the idle machine. Counts processors for a
      * lower bound, then gallops and bisects, since trying a placement is the costly part.
      */
-    double firstFit(Seeker seeker, double now) {
+    double firstFit(Candidate seeker, double now) {
         double[] times = Arrays.copyOf(ends, count + 1);
         times[count] = now;
         Arrays.sort(times);

@@ -11,7 +11,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 
 /** Hands out the line's bunches in a policy's order, one start at a time, since each start can change that order. */
-final class Turns {
+final class ServingOrder {
     /** @param cost and then {@code job}: the lower goes first */
     private record Rank(double cost, JobId job) implements Comparable<Rank> {
         @Override
@@ -20,7 +20,7 @@ final class Turns {
         }
     }
 
-    private record Ranked(Rank rank, Bunch bunch) {}
+    private record Ranked(Rank rank, JobGroup bunch) {}
 
     /** One user's bunches. They earn places in the line, and {@code -p} says which fills the next. */
     private final class Own {
@@ -35,7 +35,7 @@ final class Turns {
             this.user = user;
         }
 
-        void offer(Bunch bunch) {
+        void offer(JobGroup bunch) {
             Job first = bunch.first();
             if (first != null) {
                 var ranked = new Ranked(
@@ -54,14 +54,14 @@ final class Turns {
         }
     }
 
-    private final @Nullable Merit merit;
+    private final @Nullable FairShareCost merit;
     private final PriorityQueue<Own> users = new PriorityQueue<>(Comparator.comparing((Own own) -> own.place));
     private @Nullable Own serving;
 
     /** With no merit, the order is by priority and then by submission. */
-    Turns(List<List<Bunch>> line, @Nullable Merit merit) {
+    ServingOrder(List<List<JobGroup>> line, @Nullable FairShareCost merit) {
         this.merit = merit;
-        for (List<Bunch> bunches : line) {
+        for (List<JobGroup> bunches : line) {
             if (!bunches.isEmpty()) {
                 var own = new Own(bunches.getFirst().owner());
                 bunches.forEach(own::offer);
@@ -72,7 +72,7 @@ final class Turns {
 
     /** The next bunch to try, which leaves the line unless it is given {@link #again}. */
     @Nullable
-    Bunch next() {
+    JobGroup next() {
         if (serving != null) {
             serving.stand();
         }
@@ -85,7 +85,7 @@ final class Turns {
     }
 
     /** Puts back the bunch that {@link #next} gave, whose first job has gone. */
-    void again(Bunch bunch) {
+    void again(JobGroup bunch) {
         requireNonNull(serving).offer(bunch);
     }
 }

@@ -12,7 +12,7 @@ import symq.model.job.Job;
 import symq.model.state.State;
 
 /** One user's waiting jobs of one shape, oldest first. When the first has to wait, so do the rest. */
-final class Bunch {
+final class JobGroup {
     private record Run(Job first, Iterator<Job> others) {}
 
     private static final Comparator<Run> BY_AGE =
@@ -34,7 +34,7 @@ final class Bunch {
     private int next;
     private int asked;
 
-    Bunch(State state, Shape shape, User owner, int priority) {
+    JobGroup(State state, Shape shape, User owner, int priority) {
         this.state = state;
         this.shape = shape;
         this.owner = owner;

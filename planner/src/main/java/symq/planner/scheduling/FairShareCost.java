@@ -9,7 +9,7 @@ import symq.model.state.State;
 import symq.model.state.Tenant;
 
 /** The order of the policy {@code fair}: a job's cost in line, of which the lowest goes first. */
-final class Merit {
+final class FairShareCost {
     /** Wide jobs are the harder to fit in later, so they go a little earlier. */
     private static final double WIDTH_EXPONENT = 0.3;
 
@@ -34,11 +34,11 @@ final class Merit {
     private final Map<Integer, Held> held = new HashMap<>();
     private final Map<Integer, Double> pastPenalty = new HashMap<>();
 
-    Merit(State state, Instant now, Predictor predictor) {
+    FairShareCost(State state, Instant now, Predictor predictor) {
         this.state = state;
         this.now = now;
         this.predictor = predictor;
-        everyonesUse = state.experience().useAt(Experience.EVERYONE, now);
+        everyonesUse = state.recentUse(Experience.EVERYONE, now);
         state.forEachTenant(this::count);
     }
 
@@ -50,7 +50,7 @@ final class Merit {
     }
 
     /** As a logarithm. The part that is the same for all of a user's jobs is {@link #costOf(User)}. */
-    double costOf(Bunch bunch) {
+    double costOf(JobGroup bunch) {
         return Math.log(predictor.guess(bunch.owner(), bunch.shape().request()).typical())
                 - WIDTH_EXPONENT * Math.log((double) bunch.processors())
                 - Math.log(2) * bunch.priority() / PRIORITY_PER_HALVING;
@@ -73,6 +73,6 @@ final class Merit {
     private double leftBy(String key) {
         return everyonesUse == 0
                 ? 1
-                : Math.max(LEAST_LEFT, 1 - state.experience().useAt(key, now) / everyonesUse);
+                : Math.max(LEAST_LEFT, 1 - state.recentUse(key, now) / everyonesUse);
     }
 }

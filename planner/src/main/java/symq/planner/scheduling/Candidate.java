@@ -19,7 +19,7 @@ import symq.planner.placement.Room;
  * @param among those of the allowed fields that this plan lets it try
  * @param placer null unless the job is a component of an application
  */
-record Seeker(
+record Candidate(
         Job job,
         Predicate<Field> allowed,
         Predicate<Field> among,
@@ -45,18 +45,18 @@ record Seeker(
         return placer == null ? open.place(request(), allowed, among) : placer.place(job, open, allowed.and(among));
     }
 
-    Seeker avoiding(Set<String> hosts) {
+    Candidate avoiding(Set<String> hosts) {
         return within(field -> !hosts.contains(field.host()));
     }
 
-    Seeker within(Predicate<Field> fields) {
-        return new Seeker(job, allowed, among.and(fields), withheld, placer);
+    Candidate within(Predicate<Field> fields) {
+        return new Candidate(job, allowed, among.and(fields), withheld, placer);
     }
 
-    Seeker without(List<Slice> slices) {
+    Candidate without(List<Slice> slices) {
         return slices.isEmpty()
                 ? this
-                : new Seeker(
+                : new Candidate(
                         job,
                         allowed,
                         among,

@@ -10,7 +10,7 @@ import symq.model.state.Experience;
 import symq.model.state.State;
 
 /** When a job has waited too long under {@code fair}, and which such job goes first. */
-final class Patience {
+final class OverdueRule {
     private static final double IN_OCCUPYING_JOBS = 7;
     private static final double IN_MEAN_JOBS = 35;
     private static final double LEAST_SECONDS = 30;
@@ -23,11 +23,11 @@ final class Patience {
 
     private final State state;
     private final Instant now;
-    private final List<List<Bunch>> line;
+    private final List<List<JobGroup>> line;
     private final double seconds;
     private long longestWalltime = -1;
 
-    Patience(State state, Instant now, List<List<Bunch>> line) {
+    OverdueRule(State state, Instant now, List<List<JobGroup>> line) {
         this.state = state;
         this.now = now;
         this.line = line;
@@ -46,11 +46,11 @@ final class Patience {
     }
 
     /** The longest wait first, but one user's backlog does not keep everyone else's overdue jobs behind it. */
-    Bunch foremost(List<Bunch> overdue) {
-        Bunch foremost = overdue.getFirst();
+    JobGroup foremost(List<JobGroup> overdue) {
+        JobGroup foremost = overdue.getFirst();
         double mostClaim = Double.NEGATIVE_INFINITY;
         double mostWaited = Double.NEGATIVE_INFINITY;
-        for (Bunch bunch : overdue) {
+        for (JobGroup bunch : overdue) {
             Job job = requireNonNull(bunch.first());
             double waited = waited(job);
             double claim = claim(job, waited);

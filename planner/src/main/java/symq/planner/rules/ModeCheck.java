@@ -1,4 +1,8 @@
 package symq.planner.rules;
+import symq.model.site.Catalog;
+import symq.model.rule.RuleViolation;
+import symq.model.rule.Limit;
+import symq.model.site.RunLimits;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +23,7 @@ import symq.model.text.Times;
 import symq.planner.placement.Feasibility;
 
 /** One request's way through the modes of one user's timeline: whether it may start, and if not, when. */
-final class Passage {
+final class ModeCheck {
     /** Bounds the search on a calendar that changes every few seconds. */
     private static final int MOST_STRETCHES = 50_000;
 
@@ -30,7 +34,7 @@ final class Passage {
     record Clear(Set<String> fields) implements Trial {}
 
     /** @param blockedUntil no start before this does better, except with {@code overrun} */
-    record Barred(String reason, String remedy, Instant blockedUntil) implements Trial {}
+    record Barred(RuleViolation rule, Instant blockedUntil) implements Trial {}
 
     private final State state;
     private final Timeline timeline;
@@ -39,7 +43,7 @@ final class Passage {
     private final Map<Set<String>, Boolean> fitsFields = new HashMap<>();
     private int stretchesSeen;
 
-    Passage(State state, Timeline timeline, String queue, Resources request) {
+    ModeCheck(State state, Timeline timeline, String queue, Resources request) {
         this.state = state;
         this.timeline = timeline;
         this.queue = queue;
@@ -48,10 +52,8 @@ final class Passage {
 
     Trial startingAt(Instant start) {
         Stretch stretch = stretchAt(start);
-        Barred objection = objection(stretch);
-        if (objection != null) {
-            return objection;
-        }
+        RuleViolation broken = violation(stretch.mode());
+if (broken != null) { return new Barred(broken, stretch.until()); }
         Set<String> fields = Set.copyOf(stretch.mode().fields());
         Duration walltime = request.walltime();
         if (walltime == null || stretch.mode().overrun()) {
@@ -61,9 +63,8 @@ final class Passage {
         while (stretch.until().isBefore(end) && stretchesSeen < MOST_STRETCHES) {
             stretch = stretchAt(stretch.until());
             Mode mode = stretch.mode();
-            objection = objection(stretch);
-            if (objection != null) {
-                return runsInto(mode, objection.reason(), stretch.until());
+            broken = violation(mode);
+if (broken != null) { return new Barred(new RuleViolation.InLaterMode(mode.name(), broken), stretch.until());
             }
             if (!mode.fields().isEmpty()) {
                 Set<String> before = fields;
@@ -71,7 +72,7 @@ final class Passage {
                         .filter(field -> before.isEmpty() || before.contains(field))
                         .collect(Collectors.toSet());
                 if (!fits(fields)) {
-                    return runsInto(mode, "too few fields stay open to it all the way", start);
+                    return new Barred(new RuleViolation.NoCommonFields(mode.name()), start);
                 }
             }
         }
@@ -107,44 +108,25 @@ final class Passage {
         return timeline.at(instant);
     }
 
-    private static Barred runsInto(Mode mode, String reason, Instant blockedUntil) {
-        return new Barred(
-                "it would run on into mode " + mode.name() + ", and " + reason, "ask for less walltime", blockedUntil);
-    }
-
-    /** Why the stretch's mode would not admit the request even on an idle machine. */
-    private @Nullable Barred objection(Stretch stretch) {
-        Mode mode = stretch.mode();
-        String subject = "mode " + mode.name();
-        Instant until = stretch.until();
+    /** Why the mode would not admit the request even on an idle machine. */
+    private @Nullable RuleViolation violation(Mode mode) {
         if (mode.closed()) {
-            return new Barred(subject + " is closed", "", until);
+            return new RuleViolation.ModeClosed(mode.name());
         }
-        Integer widest = mode.perJob().processors();
-        if (widest != null && request.processors() > widest) {
-            return new Barred(
-                    subject + " allows " + widest + " processor(s) per job", "ask for " + widest + " or fewer", until);
+        Catalog catalog = state.site().catalog();
+        RuleViolation tooMuch = RunningTotal.violation(catalog, Limit.Scope.JOB_IN_MODE, mode.name(), new RunLimits(null, mode.perJob().amounts()), request);
+        if (tooMuch != null) {
+            return tooMuch;
         }
         Duration longest = mode.perJob().walltime();
         Duration walltime = request.walltime();
         if (longest != null && (walltime == null || walltime.compareTo(longest) > 0)) {
-            String most = Times.format(longest);
-            return new Barred(
-                    subject + " allows " + most + " per job" + (walltime == null ? ", and it has no walltime" : ""),
-                    "ask for -l walltime=" + most + " or less",
-                    until);
+            return new RuleViolation.TooLong(mode.name(), longest, walltime != null);
         }
-        Wait alone = Load.NONE.objection(subject, mode.perUser(), request);
-        if (alone != null) {
-            return new Barred(alone.reason(), alone.remedy(), until);
-        }
-        if (!mode.fields().isEmpty() && !fits(Set.copyOf(mode.fields()))) {
-            return new Barred(
-                    subject + " allows only field(s) " + String.join(", ", mode.fields()) + ", where it does not fit",
-                    "ask for less",
-                    until);
-        }
-        return null;
+        tooMuch = RunningTotal.violation(catalog, Limit.Scope.USER_IN_MODE, mode.name(), mode.perUser(), request);
+        return tooMuch != null || mode.fields().isEmpty() || fits(Set.copyOf(mode.fields()))
+                ? tooMuch
+                : new RuleViolation.OutsideFields(mode.name(), mode.fields());
     }
 
     private boolean fits(Set<String> fields) {

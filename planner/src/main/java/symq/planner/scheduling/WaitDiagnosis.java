@@ -1,0 +1,111 @@
+package symq.planner.scheduling;
+import symq.model.resource.Resources;
+import symq.planner.placement.Room;
+import symq.model.resource.Confinement;
+import symq.model.resource.Features;
+import symq.model.resource.Chunk;
+import java.util.function.Predicate;
+import symq.model.resource.Amounts;
+import java.util.function.UnaryOperator;
+import java.util.List;
+import symq.planner.rules.WaitReason;
+import java.util.Optional;
+import symq.model.site.Host;
+import symq.model.resource.Misfit;
+import symq.model.state.State;
+import symq.planner.placement.Feasibility;
+
+import symq.model.resource.Misfit.Quantity;
+import symq.planner.rules.WaitReason.Absence;
+
+/** Finds what in the fields stands in the way of a job that the rules would let start. */
+record WaitDiagnosis(State state) {
+    /** For a job that would not fit even if nothing else ran. */
+    WaitReason whyImpossible(Candidate candidate) {
+        Resources request = candidate.request();
+        Optional<Misfit> misfit = state.queue(candidate.job().queue()).flatMap(queue -> Feasibility.misfit(state, queue, request));
+        if (misfit.isPresent()) {
+            return new WaitReason.SiteChanged(misfit.get());
+        }
+        List<Absence> away = state.machine().hosts().stream()
+                .filter(host -> state.machine().fieldsOn(host).stream().anyMatch(candidate.allowed().and(request::mayUse)))
+                .flatMap(host -> absence(host, request).map(kind -> new Absence(host, kind)).stream())
+                .toList();
+        return away.isEmpty() ? new WaitReason.OpenFieldsTooSmall() : new WaitReason.HostsAway(away, request.gpus() > 0);
+    }
+
+    /** Enough processors are free, so this finds the need without which the job would fit. */
+    WaitReason lackOf(Candidate candidate, Room room) {
+        Resources request = candidate.request();
+        if (!candidate.withheld().isEmpty() && candidate.fitsIn(room, candidate.allowed())) {
+            return state.agenda().behind(candidate.job().queue()).<WaitReason>map(WaitReason.ReservationBusy::new).orElseGet(WaitReason.FreeIsReserved::new);
+        }
+        Room open = room.less(candidate.withheld());
+        Predicate<Resources> fits = eased -> open.fits(eased, candidate.allowed());
+        if (candidate.placer() != null && fits.test(request)) {
+            return new WaitReason.NoClusterFree();
+        }
+        return open.busy(request, candidate.allowed())
+                .<WaitReason>map(WaitReason.RunFileBusy::new)
+                .or(() -> lackOfAmount(request, fits))
+                .or(() -> lackOfFields(request, fits))
+                .orElseGet(() -> candidate.fitsIn(open, _ -> true)
+                        ? new WaitReason.OpenFieldsBusy()
+                        : new WaitReason.Fragmented(request.gpus() > 0, request.memoryBytes() > 0));
+    }
+
+    private Optional<WaitReason> lackOfAmount(Resources request, Predicate<Resources> fits) {
+        if (request.gpus() > 0 && fits.test(changed(request, chunk -> without(chunk, Amounts.GPUS).withNeeds(chunk.needs().withGpuModel(null))))) {
+            return Optional.of(new WaitReason.GpusBusy(request.gpus()));
+        }
+        Amounts pooled = request.total().minus(request.siteWide()).pooled();
+        return pooled.byName().keySet().stream()
+                .filter(name -> fits.test(changed(request, chunk -> without(chunk, name))))
+                .findFirst()
+                .map(name -> name.equals(Amounts.MEMORY)
+                        ? new WaitReason.MemoryBusy()
+                        : new WaitReason.FieldResourceBusy(new Quantity(name, pooled.get(name), state.site().catalog().isSize(name))));
+    }
+
+    private static Optional<WaitReason> lackOfFields(Resources request, Predicate<Resources> fits) {
+        Confinement kept = request.confinement();
+        Features features = request.chunks().stream().map(chunk -> chunk.needs().features()).reduce(kept.features(), Features::and);
+        if (!features.isAny()
+                && fits.test(changed(request, chunk -> chunk.withNeeds(chunk.needs().withFeatures(Features.any()))).confinedTo(kept.withFeatures(Features.any())))) {
+            return Optional.of(new WaitReason.FeaturesBusy(features));
+        }
+        Confinement anyHost = kept.withHosts(List.of()).withExcludedHosts(List.of());
+        if (!anyHost.equals(kept) && fits.test(request.confinedTo(anyHost))) {
+            return Optional.of(new WaitReason.HostsBusy(kept.hosts(), kept.excludedHosts()));
+        }
+        return !kept.isAnywhere() && fits.test(request.confinedTo(Confinement.ANYWHERE))
+                ? Optional.of(new WaitReason.ConfinementBusy(kept))
+                : Optional.empty();
+    }
+
+    private static Resources changed(Resources request, UnaryOperator<Chunk> change) {
+        return request.withChunks(request.chunks().stream().map(change).toList());
+    }
+
+    private static Chunk without(Chunk chunk, String resource) {
+        return chunk.withAmounts(chunk.amounts().with(resource, 0));
+    }
+
+    private Optional<Absence.Kind> absence(String name, Resources request) {
+        Host host = state.host(name).orElse(null);
+        if (host == null) {
+            return Optional.of(Absence.Kind.NEVER_STARTED);
+        }
+        if (!host.takesJobs()) {
+            return Optional.of(
+                    switch (host.contact()) {
+                        case UP -> Absence.Kind.OFFLINE;
+                        case STOPPED -> Absence.Kind.STOPPED;
+                        default -> Absence.Kind.DOWN;
+                    });
+        }
+        boolean failedGpu = request.gpus() > 0
+                && state.machine().fieldsOn(name).stream().flatMap(field -> field.gpus().stream()).anyMatch(gpu -> gpu.fault() != null);
+        return failedGpu ? Optional.of(Absence.Kind.GPU_OUT_OF_SERVICE) : Optional.empty();
+    }
+}
