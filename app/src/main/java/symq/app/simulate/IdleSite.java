@@ -1,5 +1,4 @@
 package symq.app.simulate;
-import symq.planner.scheduling.PolicyPlanner;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import symq.model.site.Hardware;
 import symq.model.site.Site;
 import symq.model.state.Replay;
 import symq.model.state.State;
+import symq.planner.scheduling.PolicyPlanner;
 
 /** A cluster that exists only as its site file, with every host up and nothing running. */
 public final class IdleSite {

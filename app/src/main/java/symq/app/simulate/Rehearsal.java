@@ -160,8 +160,7 @@ public final class Rehearsal {
                 job.submitted().toEpochMilli(),
                 now,
                 now + traced.run() * 1000,
-                traced.processors(),
-                0,
+                job.spec().resources().total(),
                 Bout.End.SIMULATED,
                 Bout.Block.of(slices));
     }

@@ -1,6 +1,6 @@
 package symq.model.event;
-import java.time.Duration;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,9 @@ public sealed interface Event {
     /** The ledger has been restored from a backup, repaired, or moved to a new format. Job ids resume at {@code nextJobNumber}. */
     record EpochBegun(Cause cause, long nextJobNumber, String by) implements Event {
         public enum Cause {
-            RESTORE, REPAIR, UPGRADE
+            RESTORE,
+            REPAIR,
+            UPGRADE
         }
     }
 

@@ -1,4 +1,5 @@
 package symq.model.event;
+
 import java.time.Duration;
 
 /**
@@ -25,9 +26,16 @@ public record Learning(
     public static final Learning NONE = new Learning(Duration.ofSeconds(1), 0, 1, 0, 1, 1, 1);
 
     public Learning {
-        if (!(halfLife.toSeconds() > 0 && runsKept >= 0 && lengthsWindow > 0 && pacesKept >= 0
-                && paceWeight > 0 && paceWeight <= 1 && shortestPaceSeconds > 0 && Double.isFinite(shortestPaceSeconds)
-                && leastComputingShare >= 0 && leastComputingShare <= 1)) {
+        if (!(halfLife.toSeconds() > 0
+                && runsKept >= 0
+                && lengthsWindow > 0
+                && pacesKept >= 0
+                && paceWeight > 0
+                && paceWeight <= 1
+                && shortestPaceSeconds > 0
+                && Double.isFinite(shortestPaceSeconds)
+                && leastComputingShare >= 0
+                && leastComputingShare <= 1)) {
             throw new IllegalArgumentException("a figure for learning from ended jobs is out of range");
         }
     }

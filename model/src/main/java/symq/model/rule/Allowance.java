@@ -1,4 +1,5 @@
 package symq.model.rule;
+
 import symq.model.site.Budget;
 
 /**

@@ -1,4 +1,5 @@
 package symq.model.rule;
+
 import java.time.Duration;
 import java.util.List;
 
@@ -8,7 +9,9 @@ public sealed interface RuleViolation {
     default List<String> resources() {
         return switch (this) {
             case OverLimit(var limit, var _) ->
-                limit.most().resource().equals(Limit.JOBS) ? List.of() : List.of(limit.most().resource());
+                limit.most().resource().equals(Limit.JOBS)
+                        ? List.of()
+                        : List.of(limit.most().resource());
             case OverBudget(var allowance, var _) -> List.of(allowance.resource());
             case InLaterMode(var _, var cause) -> cause.resources();
             case InEveryMode(var first) -> first.resources();

@@ -56,7 +56,8 @@ record DependencyIndex(
         }
         Tasks tasks = job.progress();
         return job.hasTasks() && tasks.over()
-                ? Optional.of(job.kind() instanceof Application application ? application.outcome(tasks) : tasks.outcome())
+                ? Optional.of(
+                        job.kind() instanceof Application application ? application.outcome(tasks) : tasks.outcome())
                 : Optional.empty();
     }
 

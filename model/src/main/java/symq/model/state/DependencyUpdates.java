@@ -31,7 +31,8 @@ final class DependencyUpdates {
             Tasks tasks = array.progress();
             boolean due = array.kind() instanceof Application application
                     ? application.ready(tasks).contains(id.index())
-                    : tasks.unstarted().has(id.index()) && !next.startable(array, 1).isEmpty();
+                    : tasks.unstarted().has(id.index())
+                            && !next.startable(array, 1).isEmpty();
             if (!due) {
                 throw new IllegalStateException("a start of a task that is not due: " + id);
             }
@@ -46,11 +47,13 @@ final class DependencyUpdates {
 
     /** @param job as the history will have it */
     void finished(Job job) {
-        Tasks tasks = job.progress(); if (tasks.live() > 0) {
+        Tasks tasks = job.progress();
+        if (tasks.live() > 0) {
             throw new IllegalStateException("an end of an array that has live tasks: " + job.id());
         }
         tellDependents(job);
-        if (job.hasTasks()) { tellDependentsOfDropped(job, tasks.unstarted(), tasks.unstarted());
+        if (job.hasTasks()) {
+            tellDependentsOfDropped(job, tasks.unstarted(), tasks.unstarted());
         } else if (job.id().isTask()) {
             Job array = next.job(job.id().array()).orElseThrow();
             Integer status = requireNonNull(job.outcome()).exitStatus();
@@ -75,7 +78,9 @@ final class DependencyUpdates {
 
     /** With a component go all that depend on it. */
     void drop(Job array, Indices named) {
-        Indices dropped = array.kind() instanceof Application application ? application.from(named.minus(succeededOf(array))) : named;
+        Indices dropped = array.kind() instanceof Application application
+                ? application.from(named.minus(succeededOf(array)))
+                : named;
         Tasks before = array.progress();
         Job after = array.withTasks(before.without(dropped), next.time);
         put(array, after);

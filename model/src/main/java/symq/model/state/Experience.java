@@ -1,5 +1,4 @@
 package symq.model.state;
-import symq.model.event.Learning;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.pcollections.TreePMap;
 import symq.model.User;
+import symq.model.event.Learning;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.Outcome;
@@ -52,7 +52,6 @@ public record Experience(
 
     /** Moving means over the site's latest jobs: of their seconds, squares and logarithms. */
     public record Lengths(int jobs, double mean, double meanSquare, double meanLog) {
-        
 
         Lengths with(double seconds, int window) {
             int count = Math.min(jobs + 1, window);
@@ -110,7 +109,8 @@ public record Experience(
                 / 1000;
         var after = (TreePMap<String, Use>) use;
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
-            after = after.plus(key, new Use(useAt(key, state.time(), state.founding.learning()) + seconds, state.time()));
+            after = after.plus(
+                    key, new Use(useAt(key, state.time(), state.founding.learning()) + seconds, state.time()));
         }
         return new Experience(runs, after, lengths, turnTaken, turns, paces);
     }
@@ -139,7 +139,7 @@ public record Experience(
             return this;
         }
         Learning learning = state.founding.learning();
-Duration ran = outcome.usage().walltime();
+        Duration ran = outcome.usage().walltime();
         Experience charged = charged(state, job, ran);
         Experience paid = outcome.exitStatus() != 0
                 ? charged

@@ -1,5 +1,4 @@
 package symq.model.state;
-import symq.model.resource.Amounts;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.PayloadRef;
+import symq.model.resource.Amounts;
 
 /** The live jobs, indexed so that neither planning nor orders has to look at jobs that do not concern it. */
 record JobTable(
@@ -24,7 +24,7 @@ record JobTable(
         TreePMap<String, Tenancy> byHost,
         TreePMap<JobId, Job> underWay,
         Amounts siteWideInUse,
-PMap<PayloadRef, Integer> payloadUsers,
+        PMap<PayloadRef, Integer> payloadUsers,
         PMap<Integer, Integer> perOwner,
         DependencyIndex dependencies) {
     static final JobTable EMPTY = of(List.of());
@@ -38,7 +38,7 @@ PMap<PayloadRef, Integer> payloadUsers,
         TreePMap<String, Tenancy> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
         Amounts siteWide = Amounts.NONE;
-DependencyIndex dependencies = DependencyIndex.NONE;
+        DependencyIndex dependencies = DependencyIndex.NONE;
         for (Job job : jobs) {
             all.put(job.id(), job);
             if (job.wantsStart()) {
@@ -48,7 +48,7 @@ DependencyIndex dependencies = DependencyIndex.NONE;
             if (job.attempt() != null) {
                 byHost = moved(byHost, null, job);
                 underWay = underWay.plus(job.id(), job);
-siteWide = siteWide.plus(siteWideOf(job));
+                siteWide = siteWide.plus(siteWideOf(job));
             }
             payloadUsers.merge(job.payload(), 1, Integer::sum);
             if (!job.id().isTask()) {
@@ -66,7 +66,7 @@ siteWide = siteWide.plus(siteWideOf(job));
                 byHost,
                 underWay,
                 siteWide,
-TreePMap.fromSortedMap(payloadUsers),
+                TreePMap.fromSortedMap(payloadUsers),
                 HashTreePMap.from(perOwner),
                 dependencies);
     }
@@ -88,7 +88,7 @@ TreePMap.fromSortedMap(payloadUsers),
                 moved(byHost, before, job),
                 job.attempt() == null ? underWay.minus(job.id()) : underWay.plus(job.id(), job),
                 siteWideInUse.minus(siteWideOf(before)).plus(siteWideOf(job)),
-before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
+                before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
                 before != null ? perOwner : owned(job, 1),
                 index);
     }
@@ -101,7 +101,7 @@ before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
                 moved(byHost, before, null),
                 underWay.minus(id),
                 siteWideInUse.minus(siteWideOf(before)),
-counted(payloadUsers, before.payload(), -1),
+                counted(payloadUsers, before.payload(), -1),
                 owned(before, -1),
                 dependencies.changed(id, before, null));
     }
@@ -118,7 +118,9 @@ counted(payloadUsers, before.payload(), -1),
     }
 
     private static Amounts siteWideOf(@Nullable Job job) {
-        return job == null || job.attempt() == null ? Amounts.NONE : job.spec().resources().siteWide();
+        return job == null || job.attempt() == null
+                ? Amounts.NONE
+                : job.spec().resources().siteWide();
     }
 
     private PMap<Integer, Integer> owned(Job job, int change) {

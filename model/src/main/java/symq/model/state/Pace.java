@@ -1,5 +1,4 @@
 package symq.model.state;
-import symq.model.event.Learning;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.event.Learning;
 import symq.model.job.Application;
 import symq.model.job.Component;
 import symq.model.job.Job;
@@ -28,8 +28,7 @@ public record Pace(String application, String component, String machineClass, do
         if (parent == null || !(parent.kind() instanceof Application application)) {
             return Optional.empty();
         }
-        Component component =
-                application.component(job.id().index());
+        Component component = application.component(job.id().index());
         List<Field> fields =
                 state.machine().fieldsOf(requireNonNull(job.attempt()).slices());
         if (fields.isEmpty()) {
@@ -40,17 +39,18 @@ public record Pace(String application, String component, String machineClass, do
         double seconds = ran.toMillis() / 1000.0;
         double transfer = transferSeconds(state, parent, component, ComponentRules.clusterOf(fields.getFirst()));
         Learning learning = state.founding.learning();
-double computing = Math.max(seconds - transfer, seconds * learning.leastComputingShare());
+        double computing = Math.max(seconds - transfer, seconds * learning.leastComputingShare());
         return Optional.of(new Pace(
                 parent.spec().name(),
                 component.name(),
                 ComponentRules.classOf(fields.getFirst()),
-                Math.max(learning.shortestPaceSeconds(), computing) / Math.max(learning.shortestPaceSeconds(), promised)));
+                Math.max(learning.shortestPaceSeconds(), computing)
+                        / Math.max(learning.shortestPaceSeconds(), promised)));
     }
 
     /** A user's paces with this run counted, newest first. */
     List<Pace> joining(List<Pace> known, Learning learning) {
-double weight = learning.paceWeight();
+        double weight = learning.paceWeight();
         double before = known.stream()
                 .filter(this::isAbout)
                 .mapToDouble(Pace::factor)

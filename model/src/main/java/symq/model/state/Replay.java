@@ -140,11 +140,20 @@ public final class Replay {
                 next.agenda = next.agenda.fired(id, planned, made, skipped);
             case Event.HostEnrolled enrolled -> enrol(enrolled);
             case Event.ContactChanged(var name, var contact, var beat, var since) ->
-                put(host(name).withContact(contact, beat, since).revisedAt(next.position));
+                put(host(name).with(it -> {
+                    it.contact = contact;
+                    it.beat = beat;
+                    it.silentSince = since;
+                    it.revised = next.position;
+                }));
             case Event.DeclaredDead dead ->
                 check(host(dead.host()).contact() != Host.Contact.UP, "a host that is heard is dead:", dead.host());
-            case Event.OfflineChanged changed -> put(host(changed.host()).withOffline(changed.reason()));
-            case Event.StrikesChanged(var name, var strikes) -> put(host(name).withStrikes(strikes));
+            case Event.OfflineChanged changed ->
+                put(host(changed.host()).with(it -> {
+                    it.offline = changed.reason();
+                    it.strikes = 0;
+                }));
+            case Event.StrikesChanged(var name, var strikes) -> put(host(name).with(it -> it.strikes = strikes));
             case Event.HostRemoved removed -> {
                 check(next.jobsOn(removed.host()).isEmpty(), "jobs are left on host", removed.host());
                 next.hosts = next.hosts.minus(removed.host());
@@ -254,7 +263,7 @@ public final class Replay {
     }
 
     private void revise(Collection<String> hosts) {
-        hosts.forEach(name -> put(host(name).revisedAt(next.position)));
+        hosts.forEach(name -> put(host(name).with(it -> it.revised = next.position)));
     }
 
     private void resolveMachine() {

@@ -1,10 +1,5 @@
 package symq.model.state;
-import symq.model.event.Learning;
-import symq.model.resource.Amounts;
-import symq.model.job.ArraySpec;
-import symq.model.job.JobKind;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -20,16 +15,20 @@ import symq.model.Position;
 import symq.model.User;
 import symq.model.agenda.Agenda;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.Application;
+import symq.model.job.ArraySpec;
 import symq.model.job.Component;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.PayloadRef;
 import symq.model.job.Tasks;
 import symq.model.request.Answer;
 import symq.model.request.Past;
 import symq.model.request.Ticket;
+import symq.model.resource.Amounts;
 import symq.model.site.Amendments;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
@@ -180,10 +179,10 @@ public final class State {
     }
 
     public Event.Founded founding() {
-return founding;
-}
+        return founding;
+    }
 
-/** Who owns the spool's files. */
+    /** Who owns the spool's files. */
     public User owner() {
         return founding.owner();
     }
@@ -336,12 +335,16 @@ return founding;
     public List<Job> startable(Job job, int most) {
         Tasks tasks = job.progress();
         return switch (job.kind()) {
-            case Application application -> application.ready(tasks).stream().limit(most).map(job::task).toList();
+            case Application application ->
+                application.ready(tasks).stream().limit(most).map(job::task).toList();
             case ArraySpec array -> {
                 int room = requireNonNullElse(array.most(), Integer.MAX_VALUE) - tasks.live();
-                yield tasks.unstarted().lowest(Math.min(most, room)).stream().map(job::task).toList();
+                yield tasks.unstarted().lowest(Math.min(most, room)).stream()
+                        .map(job::task)
+                        .toList();
             }
-            case JobKind.Single _, JobKind.Interactive _, JobKind.Recurring _, JobKind.Task _ -> most > 0 ? List.of(job) : List.of();
+            case JobKind.Single _, JobKind.Interactive _, JobKind.Recurring _, JobKind.Task _ ->
+                most > 0 ? List.of(job) : List.of();
         };
     }
 

@@ -1,23 +1,19 @@
 package symq.planner.rules;
-import symq.model.rule.RuleViolation;
-import java.util.Map;
-import symq.model.resource.Amounts;
-import symq.model.rule.Allowance;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
+import symq.model.rule.Allowance;
+import symq.model.rule.RuleViolation;
 import symq.model.site.Budget;
 import symq.model.site.Site;
 import symq.model.state.Spending.Cost;
@@ -31,7 +27,6 @@ final class BudgetGate implements Gate {
 
     /** In seconds. Hours are written as decimals, which doubles do not hold exactly. */
     private static final double ROUNDING = 1e-4;
-
 
     private final Site site;
     private final Instant now;
@@ -80,7 +75,8 @@ final class BudgetGate implements Gate {
     @Nullable
     RuleViolation violation(User owner, JobSpec spec) {
         List<Budget> budgets = standing.payersOf(owner, spec);
-        if (budgets.stream().noneMatch(BudgetGate::ofProject) && site.budgets().stream().anyMatch(BudgetGate::ofProject)) {
+        if (budgets.stream().noneMatch(BudgetGate::ofProject)
+                && site.budgets().stream().anyMatch(BudgetGate::ofProject)) {
             return new RuleViolation.NoProject(site.budgets().stream()
                     .filter(BudgetGate::ofProject)
                     .map(budget -> budget.account().name())
@@ -113,7 +109,8 @@ final class BudgetGate implements Gate {
             double used = taken.in(name) / unit;
             double asked = amounts.get(name) / unit * seconds;
             if (amounts.get(name) > 0 && (used >= limit || used + asked > limit + ROUNDING)) {
-                return new WaitReason.BudgetSpent(new Allowance(budget.account(), name, size, each.getValue()), used / HOUR, asked / HOUR);
+                return new WaitReason.BudgetSpent(
+                        new Allowance(budget.account(), name, size, each.getValue()), used / HOUR, asked / HOUR);
             }
         }
         return null;

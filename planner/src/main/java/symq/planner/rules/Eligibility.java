@@ -1,8 +1,4 @@
 package symq.planner.rules;
-import symq.model.resource.Resources;
-import symq.model.site.Catalog;
-import symq.model.rule.RuleViolation;
-import symq.model.rule.Limit;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,8 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import symq.model.User;
 import symq.model.job.JobSpec;
+import symq.model.resource.Resources;
+import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
+import symq.model.site.Catalog;
 import symq.model.site.QueueSpec;
-import symq.model.site.RunLimits;
 import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Feasibility;
@@ -37,8 +36,10 @@ public final class Eligibility {
     private static Optional<RuleViolation> tooMuch(State state, User owner, QueueSpec queue, JobSpec spec) {
         Catalog catalog = state.site().catalog();
         Resources request = spec.resources();
-        return Optional.ofNullable(RunningTotal.violation(catalog, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser(), request))
-                .or(() -> Optional.ofNullable(RunningTotal.violation(catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
+        return Optional.ofNullable(RunningTotal.violation(
+                        catalog, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser(), request))
+                .or(() -> Optional.ofNullable(RunningTotal.violation(
+                        catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
                 .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).violation(owner, spec)));
     }
 
@@ -56,9 +57,11 @@ public final class Eligibility {
         if (state.site().modes().isEmpty()) {
             return Optional.empty();
         }
-        Instant from = Collections.max(List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
+        Instant from = Collections.max(
+                List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
         var check = new ModeCheck(state, new Modes(state).of(owner), queue.name(), spec.resources());
-        return check.startingAt(from) instanceof ModeCheck.Barred barred && check.firstStartFrom(from).isEmpty()
+        return check.startingAt(from) instanceof ModeCheck.Barred barred
+                        && check.firstStartFrom(from).isEmpty()
                 ? Optional.of(new RuleViolation.InEveryMode(barred.rule()))
                 : Optional.empty();
     }

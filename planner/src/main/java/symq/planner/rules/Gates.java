@@ -89,7 +89,6 @@ public final class Gates {
         return null;
     }
 
-
     public void started(Job job) {
         gates.forEach(gate -> gate.started(job));
     }

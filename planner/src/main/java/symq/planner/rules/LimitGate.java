@@ -1,17 +1,19 @@
 package symq.planner.rules;
+
 import static java.util.Objects.requireNonNull;
-import symq.model.site.Catalog;
-import org.jspecify.annotations.Nullable;
-import symq.model.site.QueueSpec;
-import java.util.Map;
-import symq.model.rule.Limit;
-import symq.model.site.Site;
-import symq.model.site.RunLimits;
-import java.util.HashMap;
-import symq.model.job.Job;
-import symq.model.state.State;
+
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Job;
+import symq.model.rule.Limit;
+import symq.model.site.Catalog;
 import symq.model.site.Mode;
+import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
+import symq.model.site.Site;
+import symq.model.state.State;
 
 /**
  * Keeps each user within the limits of the job's queue, counting jobs in that queue, and of the mode, counting all. Of a
@@ -40,7 +42,10 @@ final class LimitGate implements Gate {
     }
 
     static boolean concerns(Site site) {
-        return anyModeLimits(site) || site.queues().stream().anyMatch(queue -> !queue.perUser().equals(RunLimits.NONE) || !queue.total().equals(RunLimits.NONE));
+        return anyModeLimits(site)
+                || site.queues().stream()
+                        .anyMatch(queue -> !queue.perUser().equals(RunLimits.NONE)
+                                || !queue.total().equals(RunLimits.NONE));
     }
 
     private static boolean anyModeLimits(Site site) {
@@ -52,7 +57,12 @@ final class LimitGate implements Gate {
         QueueSpec queue = queues.get(job.queue());
         WaitReason why = null;
         if (queue != null) {
-            why = RunningTotal.NONE.objection(catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), job.spec().resources());
+            why = RunningTotal.NONE.objection(
+                    catalog,
+                    Limit.Scope.ALL_IN_QUEUE,
+                    queue.name(),
+                    queue.total(),
+                    job.spec().resources());
             why = why != null ? why : objection(job, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser());
         }
         if (why == null && inModes) {
@@ -78,9 +88,11 @@ final class LimitGate implements Gate {
             // A stranded job is waiting for its rerun, and must not stand in its own way.
             state.jobsUnderWay().stream()
                     .filter(other -> !requireNonNull(other.attempt()).stranded())
-                    .forEach(other -> started(Gates.holding(other, requireNonNull(other.attempt()).slices())));
+                    .forEach(other -> started(
+                            Gates.holding(other, requireNonNull(other.attempt()).slices())));
         }
         var tally = new Tally(job.owner().uid(), scope == Limit.Scope.USER_IN_QUEUE ? setBy : null);
-        return totals.getOrDefault(tally, RunningTotal.NONE).objection(catalog, scope, setBy, limits, job.spec().resources());
+        return totals.getOrDefault(tally, RunningTotal.NONE)
+                .objection(catalog, scope, setBy, limits, job.spec().resources());
     }
 }

@@ -1,8 +1,4 @@
 package symq.planner.rules;
-import symq.model.site.Catalog;
-import symq.model.rule.RuleViolation;
-import symq.model.rule.Limit;
-import symq.model.site.RunLimits;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -17,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
 import symq.calendar.Timeline.Stretch;
 import symq.model.resource.Resources;
+import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
+import symq.model.site.Catalog;
 import symq.model.site.Mode;
+import symq.model.site.RunLimits;
 import symq.model.state.State;
-import symq.model.text.Times;
 import symq.planner.placement.Feasibility;
 
 /** One request's way through the modes of one user's timeline: whether it may start, and if not, when. */
@@ -53,7 +52,9 @@ final class ModeCheck {
     Trial startingAt(Instant start) {
         Stretch stretch = stretchAt(start);
         RuleViolation broken = violation(stretch.mode());
-if (broken != null) { return new Barred(broken, stretch.until()); }
+        if (broken != null) {
+            return new Barred(broken, stretch.until());
+        }
         Set<String> fields = Set.copyOf(stretch.mode().fields());
         Duration walltime = request.walltime();
         if (walltime == null || stretch.mode().overrun()) {
@@ -64,7 +65,8 @@ if (broken != null) { return new Barred(broken, stretch.until()); }
             stretch = stretchAt(stretch.until());
             Mode mode = stretch.mode();
             broken = violation(mode);
-if (broken != null) { return new Barred(new RuleViolation.InLaterMode(mode.name(), broken), stretch.until());
+            if (broken != null) {
+                return new Barred(new RuleViolation.InLaterMode(mode.name(), broken), stretch.until());
             }
             if (!mode.fields().isEmpty()) {
                 Set<String> before = fields;
@@ -114,7 +116,12 @@ if (broken != null) { return new Barred(new RuleViolation.InLaterMode(mode.name(
             return new RuleViolation.ModeClosed(mode.name());
         }
         Catalog catalog = state.site().catalog();
-        RuleViolation tooMuch = RunningTotal.violation(catalog, Limit.Scope.JOB_IN_MODE, mode.name(), new RunLimits(null, mode.perJob().amounts()), request);
+        RuleViolation tooMuch = RunningTotal.violation(
+                catalog,
+                Limit.Scope.JOB_IN_MODE,
+                mode.name(),
+                new RunLimits(null, mode.perJob().amounts()),
+                request);
         if (tooMuch != null) {
             return tooMuch;
         }

@@ -1,5 +1,4 @@
 package symq.planner.rules;
-import symq.model.rule.RuleViolation;
 
 import java.time.Instant;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
 import symq.model.job.Job;
 import symq.model.resource.Resources;
+import symq.model.rule.RuleViolation;
 import symq.model.site.Field;
 import symq.model.state.State;
 

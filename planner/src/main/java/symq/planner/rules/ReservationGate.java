@@ -1,7 +1,5 @@
 package symq.planner.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -47,7 +45,8 @@ final class ReservationGate implements Gate {
         if (home != null && walltime != null && end.isAfter(home.end())) {
             return Verdict.closed(new WaitReason.OutlastsReservation(home), null);
         }
-        return byQueue.computeIfAbsent(job.queue(), queue -> new ReservedRoom(state, now, queue, home, obstaclesTo(home)))
+        return byQueue.computeIfAbsent(
+                        job.queue(), queue -> new ReservedRoom(state, now, queue, home, obstaclesTo(home)))
                 .judge(request, end);
     }
 
@@ -64,7 +63,8 @@ final class ReservationGate implements Gate {
         if (home == null) {
             return live;
         }
-        boolean hasMemory = home.purpose() instanceof Reservation.ForJobs own && own.resources().memoryBytes() > 0;
+        boolean hasMemory = home.purpose() instanceof Reservation.ForJobs own
+                && own.resources().memoryBytes() > 0;
         return live.stream()
                 .filter(other ->
                         other.number() != home.number() && other.start().isBefore(home.end()))

@@ -1,14 +1,14 @@
 package symq.planner.rules;
-import symq.model.resource.Resources;
-import symq.model.site.Catalog;
-import java.util.Map;
-import symq.model.resource.Amounts;
-import org.jspecify.annotations.Nullable;
-import symq.model.rule.RuleViolation;
-import symq.model.rule.Limit;
-import symq.model.site.RunLimits;
 
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import symq.model.resource.Amounts;
 import symq.model.resource.Misfit.Quantity;
+import symq.model.resource.Resources;
+import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
+import symq.model.site.Catalog;
+import symq.model.site.RunLimits;
 
 /** What some jobs have running, against the limits on them. */
 record RunningTotal(long jobs, Amounts amounts) {
@@ -23,8 +23,11 @@ record RunningTotal(long jobs, Amounts amounts) {
     }
 
     /** The limit that the request alone is beyond. */
-    static @Nullable RuleViolation violation(Catalog catalog, Limit.Scope scope, String setBy, RunLimits limits, Resources request) {
-        return NONE.objection(catalog, scope, setBy, limits, request) instanceof WaitReason.Violates(var rule) ? rule : null;
+    static @Nullable RuleViolation violation(
+            Catalog catalog, Limit.Scope scope, String setBy, RunLimits limits, Resources request) {
+        return NONE.objection(catalog, scope, setBy, limits, request) instanceof WaitReason.Violates(var rule)
+                ? rule
+                : null;
     }
 
     /** The first limit that the request would take this total beyond. */

@@ -1,11 +1,11 @@
 package symq.planner.rules;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
 

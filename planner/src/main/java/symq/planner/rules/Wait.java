@@ -1,4 +1,5 @@
 package symq.planner.rules;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,15 @@
 package symq.planner.rules;
+
+import java.util.List;
+import java.util.Map;
 import symq.model.agenda.Reservation;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
-import symq.model.rule.RuleViolation;
-import java.util.Map;
-import symq.model.rule.Limit;
-import java.util.List;
 import symq.model.resource.Misfit;
-import symq.model.rule.Allowance;
-
 import symq.model.resource.Misfit.Quantity;
+import symq.model.rule.Allowance;
+import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
 
 /** What keeps a job from starting. A front end words it. */
 public sealed interface WaitReason {

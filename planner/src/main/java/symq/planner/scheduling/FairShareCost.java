@@ -71,8 +71,6 @@ final class FairShareCost {
 
     /** The share of all recent use that was other people's. */
     private double leftBy(String key) {
-        return everyonesUse == 0
-                ? 1
-                : Math.max(LEAST_LEFT, 1 - state.recentUse(key, now) / everyonesUse);
+        return everyonesUse == 0 ? 1 : Math.max(LEAST_LEFT, 1 - state.recentUse(key, now) / everyonesUse);
     }
 }

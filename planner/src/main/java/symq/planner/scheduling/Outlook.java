@@ -1,5 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.WaitReason;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,6 +27,7 @@ import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
+import symq.planner.rules.WaitReason;
 
 /**
  * The reasons behind one plan, noted as it is made.
@@ -176,8 +176,7 @@ public final class Outlook {
         Prospect prospect = of(next);
         Wait why = prospect.why();
         return new Prospect(
-                new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()),
-                prospect.start());
+                new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()), prospect.start());
     }
 
     /** What holds for an array's next task holds for the array, but each component has reasons of its own. */
@@ -215,7 +214,8 @@ public final class Outlook {
         Wait why;
         double earliest;
         if (ahead != null && seeker.fits(untouched)) {
-            why = new Wait(new WaitReason.ProcessorsKept(ahead.id().on(state.site().name())));
+            why = new Wait(
+                    new WaitReason.ProcessorsKept(ahead.id().on(state.site().name())));
             earliest = Predictor.seconds(now);
         } else if (bunch.processors() > room.freeProcessors()) {
             why = new Wait(new WaitReason.ProcessorsBusy(bunch.processors(), room.freeProcessors()));

@@ -108,7 +108,8 @@ final class Pass {
                     .toList();
         }
         var turns = new ServingOrder(line, merit);
-        for (JobGroup bunch; (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
+        for (JobGroup bunch;
+                (outlook != null || narrowest <= room.freeProcessors()) && (bunch = turns.next()) != null; ) {
             if (tryFirst(bunch, false)) {
                 turns.again(bunch);
             }

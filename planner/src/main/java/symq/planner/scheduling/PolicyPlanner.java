@@ -1,10 +1,10 @@
 package symq.planner.scheduling;
-import java.time.Duration;
-import symq.model.event.Learning;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.event.Learning;
 import symq.model.site.Policy;
 import symq.model.state.State;
 import symq.planner.rules.Gates;

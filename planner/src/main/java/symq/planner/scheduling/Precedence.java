@@ -60,7 +60,8 @@ final class Precedence {
      * @param planned those that this plan has started, kept up to date
      * @param booker makes a firm booking
      */
-    Precedence(State state, Instant now, List<Tenant> planned, Function<Candidate, Booking> booker, Supplier<Room> idle) {
+    Precedence(
+            State state, Instant now, List<Tenant> planned, Function<Candidate, Booking> booker, Supplier<Room> idle) {
         this.state = state;
         this.now = Predictor.seconds(now);
         this.planned = planned;

@@ -1,21 +1,21 @@
 package symq.planner.scheduling;
-import symq.model.resource.Resources;
-import symq.planner.placement.Room;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
-import symq.model.resource.Chunk;
-import java.util.function.Predicate;
-import symq.model.resource.Amounts;
-import java.util.function.UnaryOperator;
-import java.util.List;
-import symq.planner.rules.WaitReason;
-import java.util.Optional;
-import symq.model.site.Host;
 import symq.model.resource.Misfit;
+import symq.model.resource.Misfit.Quantity;
+import symq.model.resource.Resources;
+import symq.model.site.Host;
 import symq.model.state.State;
 import symq.planner.placement.Feasibility;
-
-import symq.model.resource.Misfit.Quantity;
+import symq.planner.placement.Room;
+import symq.planner.rules.WaitReason;
 import symq.planner.rules.WaitReason.Absence;
 
 /** Finds what in the fields stands in the way of a job that the rules would let start. */
@@ -23,22 +23,29 @@ record WaitDiagnosis(State state) {
     /** For a job that would not fit even if nothing else ran. */
     WaitReason whyImpossible(Candidate candidate) {
         Resources request = candidate.request();
-        Optional<Misfit> misfit = state.queue(candidate.job().queue()).flatMap(queue -> Feasibility.misfit(state, queue, request));
+        Optional<Misfit> misfit =
+                state.queue(candidate.job().queue()).flatMap(queue -> Feasibility.misfit(state, queue, request));
         if (misfit.isPresent()) {
             return new WaitReason.SiteChanged(misfit.get());
         }
         List<Absence> away = state.machine().hosts().stream()
-                .filter(host -> state.machine().fieldsOn(host).stream().anyMatch(candidate.allowed().and(request::mayUse)))
+                .filter(host -> state.machine().fieldsOn(host).stream()
+                        .anyMatch(candidate.allowed().and(request::mayUse)))
                 .flatMap(host -> absence(host, request).map(kind -> new Absence(host, kind)).stream())
                 .toList();
-        return away.isEmpty() ? new WaitReason.OpenFieldsTooSmall() : new WaitReason.HostsAway(away, request.gpus() > 0);
+        return away.isEmpty()
+                ? new WaitReason.OpenFieldsTooSmall()
+                : new WaitReason.HostsAway(away, request.gpus() > 0);
     }
 
     /** Enough processors are free, so this finds the need without which the job would fit. */
     WaitReason lackOf(Candidate candidate, Room room) {
         Resources request = candidate.request();
         if (!candidate.withheld().isEmpty() && candidate.fitsIn(room, candidate.allowed())) {
-            return state.agenda().behind(candidate.job().queue()).<WaitReason>map(WaitReason.ReservationBusy::new).orElseGet(WaitReason.FreeIsReserved::new);
+            return state.agenda()
+                    .behind(candidate.job().queue())
+                    .<WaitReason>map(WaitReason.ReservationBusy::new)
+                    .orElseGet(WaitReason.FreeIsReserved::new);
         }
         Room open = room.less(candidate.withheld());
         Predicate<Resources> fits = eased -> open.fits(eased, candidate.allowed());
@@ -55,7 +62,11 @@ record WaitDiagnosis(State state) {
     }
 
     private Optional<WaitReason> lackOfAmount(Resources request, Predicate<Resources> fits) {
-        if (request.gpus() > 0 && fits.test(changed(request, chunk -> without(chunk, Amounts.GPUS).withNeeds(chunk.needs().withGpuModel(null))))) {
+        if (request.gpus() > 0
+                && fits.test(changed(
+                        request,
+                        chunk -> without(chunk, Amounts.GPUS)
+                                .withNeeds(chunk.needs().withGpuModel(null))))) {
             return Optional.of(new WaitReason.GpusBusy(request.gpus()));
         }
         Amounts pooled = request.total().minus(request.siteWide()).pooled();
@@ -64,14 +75,18 @@ record WaitDiagnosis(State state) {
                 .findFirst()
                 .map(name -> name.equals(Amounts.MEMORY)
                         ? new WaitReason.MemoryBusy()
-                        : new WaitReason.FieldResourceBusy(new Quantity(name, pooled.get(name), state.site().catalog().isSize(name))));
+                        : new WaitReason.FieldResourceBusy(new Quantity(
+                                name, pooled.get(name), state.site().catalog().isSize(name))));
     }
 
     private static Optional<WaitReason> lackOfFields(Resources request, Predicate<Resources> fits) {
         Confinement kept = request.confinement();
-        Features features = request.chunks().stream().map(chunk -> chunk.needs().features()).reduce(kept.features(), Features::and);
+        Features features =
+                request.chunks().stream().map(chunk -> chunk.needs().features()).reduce(kept.features(), Features::and);
         if (!features.isAny()
-                && fits.test(changed(request, chunk -> chunk.withNeeds(chunk.needs().withFeatures(Features.any()))).confinedTo(kept.withFeatures(Features.any())))) {
+                && fits.test(changed(
+                                request, chunk -> chunk.withNeeds(chunk.needs().withFeatures(Features.any())))
+                        .confinedTo(kept.withFeatures(Features.any())))) {
             return Optional.of(new WaitReason.FeaturesBusy(features));
         }
         Confinement anyHost = kept.withHosts(List.of()).withExcludedHosts(List.of());
@@ -105,7 +120,9 @@ record WaitDiagnosis(State state) {
                     });
         }
         boolean failedGpu = request.gpus() > 0
-                && state.machine().fieldsOn(name).stream().flatMap(field -> field.gpus().stream()).anyMatch(gpu -> gpu.fault() != null);
+                && state.machine().fieldsOn(name).stream()
+                        .flatMap(field -> field.gpus().stream())
+                        .anyMatch(gpu -> gpu.fault() != null);
         return failedGpu ? Optional.of(Absence.Kind.GPU_OUT_OF_SERVICE) : Optional.empty();
     }
 }

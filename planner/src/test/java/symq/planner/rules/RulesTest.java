@@ -1,9 +1,4 @@
 package symq.planner.rules;
-import symq.model.rule.RuleViolation;
-import symq.model.event.Learning;
-import symq.model.rule.Limit;
-import symq.model.rule.Allowance;
-import symq.model.resource.Misfit.Quantity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.AttemptId;
 import symq.model.job.Cause;
 import symq.model.job.Demand;
@@ -29,13 +25,16 @@ import symq.model.job.PayloadRef;
 import symq.model.job.Setback;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
+import symq.model.resource.Misfit.Quantity;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
+import symq.model.rule.Allowance;
+import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
 import symq.model.site.Catalog;
@@ -64,7 +63,7 @@ class RulesTest {
 
     private static final RuleViolation TOO_LONG = new RuleViolation.TooLong("day", Duration.ofMinutes(30), true);
 
-private State state;
+    private State state;
     private Instant now = time("04T12:00");
 
     private static Instant time(String dayAndTime) {
@@ -155,17 +154,19 @@ private State state;
     }
 
     private Answer submit(User user, Chunk chunk, String walltime, String project) {
- return ask(user, new Request.Submit(spec(chunk, walltime, project), false, new PayloadRef(1, "a", "b"), List.of()));
- }
+        return ask(
+                user,
+                new Request.Submit(spec(chunk, walltime, project), false, new PayloadRef(1, "a", "b"), List.of()));
+    }
 
- private static Chunk gpus(int count) {
-  return new Chunk(count, Amounts.of(1, 0, 1), Chunk.Needs.NONE, 1, 1);
- }
+    private static Chunk gpus(int count) {
+        return new Chunk(count, Amounts.of(1, 0, 1), Chunk.Needs.NONE, 1, 1);
+    }
 
- private static JobSpec spec(Chunk chunk, String walltime, String project) {
+    private static JobSpec spec(Chunk chunk, String walltime, String project) {
         var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
                 .withWalltime(Times.parse(walltime).orElse(null));
-         return JobSpec.of(
+        return JobSpec.of(
                 "job",
                 new Demand(List.of(), resources, project, 0, null),
                 new Output("/o", "/e", Output.Join.NONE, 077),
@@ -183,7 +184,12 @@ private State state;
 
     /** What the rules have against a job for good, which is never submitted. */
     private RuleViolation violation(User user, Chunk chunk, String walltime, String project) {
-        return Eligibility.violation(state.entering(state.position().next(), now), user, state.site().defaultQueue(), spec(chunk, walltime, project)).orElseThrow();
+        return Eligibility.violation(
+                        state.entering(state.position().next(), now),
+                        user,
+                        state.site().defaultQueue(),
+                        spec(chunk, walltime, project))
+                .orElseThrow();
     }
 
     private static WaitReason reached(Limit.Scope scope, String setBy, String name, long most, long used, long asked) {
@@ -193,7 +199,8 @@ private State state;
     /** The budget's owner, the resource, and the hours taken and asked for. */
     private List<Object> spent(Job job) {
         var why = (WaitReason.BudgetSpent) closed(job).cause();
-        return List.of(why.allowance().account().name(), why.allowance().resource(), why.takenHours(), why.askedHours());
+        return List.of(
+                why.allowance().account().name(), why.allowance().resource(), why.takenHours(), why.askedHours());
     }
 
     private AttemptId start(Job job) {
@@ -221,8 +228,7 @@ private State state;
         Job job = job(ANN, 1, "2h");
         var gates = new Gates(state, now);
 
-        assertThat(gates.judge(job))
-                .isEqualTo(Verdict.closed(new WaitReason.Violates(TOO_LONG), time("04T18:00")));
+        assertThat(gates.judge(job)).isEqualTo(Verdict.closed(new WaitReason.Violates(TOO_LONG), time("04T18:00")));
         assertThat(gates.nextChange()).contains(time("04T18:00"));
         assertThat(open(job(ANN, 1, "30m")).priority()).isEqualTo(5 + 7);
         now = time("04T18:00");
@@ -254,7 +260,8 @@ private State state;
         now = time("04T08:30");
         assertThat(open(week).priority()).isEqualTo(12);
         now = time("04T09:00");
-        assertThat(closed(endless).cause()).isEqualTo(new WaitReason.Violates(new RuleViolation.TooLong("day", Duration.ofMinutes(30), false)));
+        assertThat(closed(endless).cause())
+                .isEqualTo(new WaitReason.Violates(new RuleViolation.TooLong("day", Duration.ofMinutes(30), false)));
     }
 
     @Test
@@ -274,7 +281,9 @@ private State state;
 
         assertThat(ask(ANN, force).refusals()).hasSize(1);
         ask(SERVICE, force);
-        assertThat(closed(job)).isEqualTo(new Wait(new WaitReason.Violates(new RuleViolation.ModeClosed("service")), time("04T14:00")));
+        assertThat(closed(job))
+                .isEqualTo(
+                        new Wait(new WaitReason.Violates(new RuleViolation.ModeClosed("service")), time("04T14:00")));
         assertThat(new Gates(state, now).policy()).isEqualTo(Policy.FIFO);
         assertThat(new Gates(state, time("04T14:00")).policy()).isEqualTo(Policy.FAIR);
         ask(SERVICE, new Request.ForceMode(null, Duration.ZERO));
@@ -295,11 +304,13 @@ private State state;
 
         assertThat(gates.judge(second)).isInstanceOf(Verdict.Open.class);
         gates.started(second);
-        assertThat(((Verdict.Closed) gates.judge(third)).why().cause()).isEqualTo(reached(Limit.Scope.USER_IN_MODE, "default", Limit.JOBS, 2, 2, 1));
+        assertThat(((Verdict.Closed) gates.judge(third)).why().cause())
+                .isEqualTo(reached(Limit.Scope.USER_IN_MODE, "default", Limit.JOBS, 2, 2, 1));
         assertThat(gates.judge(other)).isInstanceOf(Verdict.Open.class);
-        assertThat(closed(job(ANN, 3, "1h")).cause()).isEqualTo(reached(Limit.Scope.USER_IN_QUEUE, "q", Amounts.PROCESSORS, 4, 2, 3));
+        assertThat(closed(job(ANN, 3, "1h")).cause())
+                .isEqualTo(reached(Limit.Scope.USER_IN_QUEUE, "q", Amounts.PROCESSORS, 4, 2, 3));
         assertThat(violation(ANN, Chunk.of(5, 1), "1h", null).resources()).containsExactly(Amounts.PROCESSORS);
-assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
+        assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
     }
 
     @Test
@@ -327,7 +338,9 @@ assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
         state = new State(state.snapshot());
         assertThat(spent(second)).containsExactly("class", Amounts.PROCESSORS, 8.0, 3.0);
         assertThat(closed(second).until()).isEqualTo(time("05T00:00"));
-        assertThat(violation(BOB, Chunk.of(1, 1), "11h", null)).isEqualTo(new RuleViolation.OverBudget(new Allowance(state.site().budgets().getFirst().account(), Amounts.PROCESSORS, false, 10), 11));
+        assertThat(violation(BOB, Chunk.of(1, 1), "11h", null))
+                .isEqualTo(new RuleViolation.OverBudget(
+                        new Allowance(state.site().budgets().getFirst().account(), Amounts.PROCESSORS, false, 10), 11));
         now = time("05T00:00");
         assertThat(open(second).barredFields()).isEmpty();
     }
@@ -351,7 +364,8 @@ assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
     void namingNoProjectOrAnotherDodgesNothing() {
         Budget fusion = budget(Budget.Kind.PROJECT, "fusion", 10);
         budgets(fusion);
-        assertThat(violation(ANN, Chunk.of(1, 1), "1h", null)).isEqualTo(new RuleViolation.NoProject(List.of("fusion")));
+        assertThat(violation(ANN, Chunk.of(1, 1), "1h", null))
+                .isEqualTo(new RuleViolation.NoProject(List.of("fusion")));
         assertThat(submit(ANN, 1, "1h", "made-up").refusals()).hasSize(1);
 
         budgets(fusion, budget(Budget.Kind.PROJECT, Budget.DEFAULT_PROJECT, 1));
@@ -425,7 +439,8 @@ assertThat(submit(ANN, 5, "1h", null).refusals()).hasSize(1);
         Job second = state(withGpus(ANN, 1, "1h"));
         var gates = new Gates(state, now);
 
-        assertThat(((Verdict.Closed) gates.judge(second)).why().cause()).isEqualTo(reached(Limit.Scope.USER_IN_MODE, "day", Amounts.GPUS, 1, 1, 1));
+        assertThat(((Verdict.Closed) gates.judge(second)).why().cause())
+                .isEqualTo(reached(Limit.Scope.USER_IN_MODE, "day", Amounts.GPUS, 1, 1, 1));
         assertThat(gates.nextChange()).contains(time("04T18:00"));
         assertThat(closed(state(withGpus(BOB, 2, "1h"))).until()).isEqualTo(time("04T18:00"));
         now = time("04T18:00");

@@ -16,6 +16,7 @@ import symq.model.job.Output;
 import symq.model.job.PayloadRef;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.Misfit;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
 import symq.model.resource.Slice;
@@ -39,7 +40,7 @@ final class Bench {
     /** Each host of the fields is up, with 8 processors and 8gb unless they say otherwise. */
     Bench(FieldSpec... fields) {
         apply(new Event.Founded(new User(-1, ""), false, PolicyPlanner.LEARNING));
-declare(List.of(fields), List.of());
+        declare(List.of(fields), List.of());
         for (String host : List.copyOf(state.machine().hosts())) {
             apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(8, 8 * GB, List.of()), null));
         }
@@ -137,7 +138,7 @@ declare(List.of(fields), List.of());
         return run(request).stream().map(Slice::field).distinct().toList();
     }
 
-    Optional<String> whyNever (Resources request) {
-        return Feasibility.whyNever(state, QueueSpec.BUILT_IN, request);
+    Optional<Misfit> misfit(Resources request) {
+        return Feasibility.misfit(state, QueueSpec.BUILT_IN, request);
     }
 }

@@ -1,5 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.resource.Chunk;
 import symq.model.site.Policy;
+import symq.planner.rules.WaitReason;
 
 class FairTest {
     private static final int ANN = 1;
@@ -114,7 +114,10 @@ class FairTest {
         assertThat(shop.runUntilStartOf(shop.submit(ANN, 2, 0, 5))).isEqualTo(100);
         assertThat(shop.prospect(stuck))
                 .extracting(prospect -> prospect.why().cause(), Prospect::start)
- .containsExactly(new WaitReason.HostsAway(List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false), null);
+                .containsExactly(
+                        new WaitReason.HostsAway(
+                                List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false),
+                        null);
     }
 
     @Test

@@ -46,7 +46,7 @@ class FifoTest {
         bench.submit(ONE, "gone", 1, 0, null);
         bench.submit(ONE);
         assertThat(bench.start()).containsExactly(3);
-        assertThat(bench.whyNever(ask(Chunk.of(5, 1)))).isEmpty();
+        assertThat(bench.misfit(ask(Chunk.of(5, 1)))).isEmpty();
     }
 
     @Test

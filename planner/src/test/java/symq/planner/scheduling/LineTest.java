@@ -1,5 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import symq.model.job.JobId;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.Policy;
+import symq.planner.rules.WaitReason;
 
 /** Queues that are deeper than a plan looks. */
 class LineTest {

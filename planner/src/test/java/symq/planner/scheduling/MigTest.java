@@ -8,6 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import symq.model.event.Event;
 import symq.model.resource.Chunk;
+import symq.model.resource.Misfit;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
@@ -40,8 +41,9 @@ class MigTest {
     void anInstanceAndACardAreNeverGivenTogether() {
         Bench bench = host(PART, CARD);
 
-        assertThat(bench.whyNever(ask(gpus(2, null))).orElseThrow()).contains("is 1, beside MIG instances");
-        assertThat(bench.whyNever(ask(gpus(1, null), gpus(1, "mig")))).isPresent();
+        assertThat(bench.misfit(ask(gpus(2, null))).orElseThrow())
+                .matches(misfit -> misfit instanceof Misfit.ChunkTooLarge it && it.most() == 1 && it.besideInstances());
+        assertThat(bench.misfit(ask(gpus(1, null), gpus(1, "mig")))).isPresent();
         assertThat(devices(bench.run(ask(Resources.Arrangement.FREE, Resources.Sharing.EXCLHOST, Chunk.of(1, 1)))))
                 .containsExactly(1);
     }

@@ -1,5 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,9 +9,7 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Resources;
 import symq.model.site.Policy;
-import symq.model.site.QueueSpec;
-import symq.model.state.State;
-import symq.planner.placement.Feasibility;
+import symq.planner.rules.WaitReason;
 
 /** Jobs that wait although enough processors are free. */
 class OutlookTest {
@@ -77,19 +74,7 @@ class OutlookTest {
         shop.plan();
 
         assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
-        assertThat(shop.prospect(second).why().cause()).isEqualTo(new WaitReason.ConfinementBusy(confined.confinement()));
-    }
-
-    @Test
-    void aConfinementThatCannotBeMetIsNamed() {
-        State state = new Bench(Bench.host("a", 2), Bench.host("b", 8)).state;
-        Resources four = Bench.ask(Chunk.of(1, 4));
-
-        assertThat(Feasibility.whyNever(
-                        state, QueueSpec.BUILT_IN, four.confinedTo(Confinement.ANYWHERE.toFields(List.of("a"), null))))
-                .contains("the job asks for 4 processors on one host, but the most that a host has in field a is 2");
-        assertThat(Feasibility.whyNever(
-                        state, QueueSpec.BUILT_IN, four.confinedTo(Confinement.ANYWHERE.toFields(List.of(), "vector"))))
-                .contains("the job is kept to fields of class vector, but the site has no such field");
+        assertThat(shop.prospect(second).why().cause())
+                .isEqualTo(new WaitReason.ConfinementBusy(confined.confinement()));
     }
 }

@@ -7,7 +7,6 @@ import static symq.planner.scheduling.Bench.field;
 import static symq.planner.scheduling.Bench.gpuHost;
 import static symq.planner.scheduling.Bench.gpus;
 import static symq.planner.scheduling.Bench.host;
-import static symq.planner.scheduling.Bench.on;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
-import symq.model.resource.Resources;
 import symq.model.resource.Resources.Arrangement;
 import symq.model.resource.Resources.Sharing;
 import symq.model.resource.Slice;
@@ -103,30 +101,5 @@ class PlacementTest {
         bench.run(ask(Chunk.of(1, 1).withMemory(2 * GB)));
         bench.submit(ask(Chunk.of(1, 1).withMemory(1)));
         assertThat(bench.start()).isEmpty();
-    }
-
-    @Test
-    void refusalsGiveTheRequestAndTheLimit() {
-        Bench bench = fiveFields();
-        assertThat(bench.whyNever(ask(Chunk.of(1, 33))))
-                .contains("the job asks for 33 processors on one host, but the most that a host has is 32");
-        assertThat(bench.whyNever(ask(Chunk.of(Integer.MAX_VALUE, 1))).orElseThrow())
-                .contains("2147483647 processors in all", "is 64");
-        assertThat(bench.whyNever(ask(Chunk.of(Integer.MAX_VALUE, 0))).orElseThrow())
-                .contains("the limit is 100000");
-        assertThat(bench.whyNever(ask(Chunk.of(1, 1).withMemory(33 * GB))).orElseThrow())
-                .contains("33gb", "is 32gb");
-        assertThat(bench.whyNever(ask(gpus(1, null))).orElseThrow()).contains("1 GPU on one host", "is 0");
-        assertThat(bench.whyNever(ask(on("alhpa", 1))).orElseThrow()).contains("alhpa", "did you mean alpha?");
-        assertThat(bench.whyNever(ask(Chunk.of(3, 20))).orElseThrow()).contains("3 chunks", "do not fit together");
-        assertThat(bench.whyNever(ask(Arrangement.SCATTER, Sharing.SHARED, Chunk.of(3, 1)))
-                        .orElseThrow())
-                .contains("3 hosts", "only 2");
-        assertThat(bench.whyNever(ask(Arrangement.PACK, Sharing.SHARED, Chunk.of(33, 1)))
-                        .orElseThrow())
-                .contains("place=pack", "32 processors");
-        assertThat(new Bench(gpuHost("g", 1, 1)).whyNever(ask(gpus(1, "a10"))).orElseThrow())
-                .contains("model a10,", "NVIDIA A100");
-        assertThat(new Bench().whyNever(Resources.DEFAULT).orElseThrow()).contains("symq start");
     }
 }

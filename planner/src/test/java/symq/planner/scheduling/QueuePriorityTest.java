@@ -1,5 +1,4 @@
 package symq.planner.scheduling;
-import symq.planner.rules.WaitReason;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +18,7 @@ import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.planner.rules.WaitReason;
 
 class QueuePriorityTest {
     private static final long TWO_DAYS = 48 * 3600;

@@ -34,7 +34,7 @@ class RandomPlansTest {
         Bench bench = machine(random);
         Resources request = request(random);
         bench.submit(request);
-        assertThat(bench.start()).hasSize(bench.whyNever(request).isEmpty() ? 1 : 0);
+        assertThat(bench.start()).hasSize(bench.misfit(request).isEmpty() ? 1 : 0);
     }
 
     @Property(seed = "1", tries = 300)

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.event.Event;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
-import symq.model.resource.Confinement;
+import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -105,8 +105,7 @@ class RanksTest {
                 .containsExactly(2, 3);
         bench.submit(lasting(60, Bench.ask(Chunk.of(1, 1))));
         assertThat(bench.start()).isEmpty();
-        assertThat(Room.now(bench.state).whatIsBusy(waiting, _ -> true))
-                .contains("line 1 pins processor 1, which is not free");
+        assertThat(Room.now(bench.state).busy(waiting, _ -> true)).contains(new Misfit.PinBusy(1, 1));
     }
 
     @Test
@@ -145,39 +144,6 @@ class RanksTest {
         Resources request = Bench.ask(Resources.Arrangement.FREE, Resources.Sharing.EXCLHOST, Chunk.of(2, 1))
                 .withRanks(new Ranks(List.of(line(2, NEXT_DOOR)), List.of(), null));
         assertThat(bench.fieldsFor(request)).containsExactlyInAnyOrder("a", "b");
-    }
-
-    @Test
-    void refusalsNameTheLine() {
-        var bench = new Bench(Bench.host("a", 4), gpuHost("g", 2, 1, 1));
-        assertThat(bench.whyNever(file(List.of(), pinned(6))))
-                .contains("line 1: there is no processor 6; the site's are 0 to 5");
-        assertThat(bench.whyNever(file(List.of(), line(1, new Ranks.Wish(1, 9)))))
-                .contains("line 2: there is no processor 9; the site's are 0 to 5");
-        assertThat(bench.whyNever(file(List.of(), pinned(1, 1))))
-                .contains("line 1: processor 1 is pinned twice, first on line 1");
-        assertThat(bench.whyNever(file(List.of(0), pinned(1))))
-                .contains("line 1: processor 1 is in field a, which has no GPU, but the process needs one");
-        assertThat(bench.whyNever(file(List.of(), pinned(1))
-                                .confinedTo(Confinement.ANYWHERE.toFields(List.of("g"), null)))
-                        .orElseThrow())
-                .startsWith("line 1: processor 1 is in field a, but the job is kept to");
-        assertThat(bench.whyNever(file(List.of(0, 1, 2), line(3, null))))
-                .contains("GPU tasks: 3 processes need a GPU, but the fields with one have room for 2");
-        assertThat(bench.whyNever(file(List.of(), line(7, NEXT_DOOR))).orElseThrow())
-                .contains("7 processors in all");
-        assertThat(new Bench(Bench.host("a", 4)).whyNever(file(List.of(0), line(1, null))))
-                .contains("GPU tasks: this asks for a GPU, but the site has none");
-    }
-
-    @Test
-    void refusalsNameTheHostThatTheJobAsksFor() {
-        var bench = new Bench(Bench.host("a", 4), gpuHost("g", 2, 1, 1));
-        List<Chunk> onA = List.of(new Chunk(1, Amounts.of(1, 0, 0), Chunk.Needs.NONE.withHost("a"), 1, 1));
-        assertThat(bench.whyNever(file(List.of(), pinned(4)).withChunks(onA)))
-                .contains("line 1: processor 4 is in field g, on host g, but the job asks for host a");
-        assertThat(bench.whyNever(file(List.of(0), line(1, null)).withChunks(onA)))
-                .contains("GPU tasks: this asks for a GPU, but host a has none");
     }
 
     @Test

@@ -1,13 +1,13 @@
 package symq.cli.wording;
-import symq.planner.rules.WaitReason;
-import symq.model.rule.Limit;
-import symq.planner.rules.Wait;
-import symq.model.text.Names;
-import java.util.stream.Collectors;
 
 import static symq.cli.wording.ViolationWords.amount;
 import static symq.cli.wording.ViolationWords.limit;
-import static symq.cli.wording.ViolationWords.quantity;
+
+import java.util.stream.Collectors;
+import symq.model.rule.Limit;
+import symq.model.text.Names;
+import symq.planner.rules.Wait;
+import symq.planner.rules.WaitReason;
 
 /** Why a job is not starting, for its owner. */
 public final class WaitWords {
@@ -30,66 +30,136 @@ public final class WaitWords {
     private static Words of(WaitReason why) {
         return switch (why) {
             case WaitReason.StartTime _ -> new Words("its start time has not come", "submit it without -a");
-            case WaitReason.QueueGone(String queue) -> new Words("its queue " + queue + " is gone", "submit it to another");
-            case WaitReason.QueueStopped(String queue) -> new Words("queue " + queue + " is not started", "ask an operator to start it, or submit to another");
+            case WaitReason.QueueGone(String queue) ->
+                new Words("its queue " + queue + " is gone", "submit it to another");
+            case WaitReason.QueueStopped(String queue) ->
+                new Words("queue " + queue + " is not started", "ask an operator to start it, or submit to another");
             case WaitReason.Violates(var rule) -> new Words(ViolationWords.reason(rule), ViolationWords.remedy(rule));
             case WaitReason.LimitReached(Limit limit, long used, long asked) -> limitReached(limit, used, asked);
             case WaitReason.BudgetSpent(var allowance, double taken, double asked) ->
                 new Words(
-                        "%s, of which %s are spent or kept for running jobs%s".formatted(ViolationWords.allowance(allowance), ViolationWords.hours(taken), ViolationWords.askedHours(asked)),
+                        "%s, of which %s are spent or kept for running jobs%s"
+                                .formatted(
+                                        ViolationWords.allowance(allowance),
+                                        ViolationWords.hours(taken),
+                                        ViolationWords.askedHours(asked)),
                         (taken < allowance.hours() ? "ask for less, or " : "") + "ask an operator for more");
-            case WaitReason.AsExclusive(var cause) -> new Words(ViolationWords.exclusiveReason(of(cause).reason()), ViolationWords.exclusiveRemedy(of(cause).remedy()));
+            case WaitReason.AsExclusive(var cause) ->
+                new Words(
+                        ViolationWords.exclusiveReason(of(cause).reason()),
+                        ViolationWords.exclusiveRemedy(of(cause).remedy()));
             case WaitReason.ReservationNotBegun(var own) -> new Words(own.title() + " has not begun", "");
-            case WaitReason.ReservationOver(var own) -> new Words(own.title() + " is over", "submit it to another queue");
-            case WaitReason.OutlastsReservation(var own) -> new Words("its walltime would pass the end of " + own.title(), "submit it with a shorter walltime");
-            case WaitReason.ReservationBusy(var own) -> new Words("what it needs of " + own.title() + " is busy", "ask for less");
+            case WaitReason.ReservationOver(var own) ->
+                new Words(own.title() + " is over", "submit it to another queue");
+            case WaitReason.OutlastsReservation(var own) ->
+                new Words("its walltime would pass the end of " + own.title(), "submit it with a shorter walltime");
+            case WaitReason.ReservationBusy(var own) ->
+                new Words("what it needs of " + own.title() + " is busy", "ask for less");
             case WaitReason.NeedsReserved(var other, boolean begun) ->
-                begun ? new Words(other.title() + " has resources that it needs", "")
-                      : new Words("it could run into " + other.title() + ", which has resources that it needs", "give it a walltime that ends before " + other.id() + " begins");
-            case WaitReason.FreeIsReserved _ -> new Words("what is free is set aside for a reservation or for maintenance", "give it a walltime that ends before that begins; see pbs_rstat");
-            case WaitReason.Starting _ -> new Words("it can start now, and only waits for a manager", "if this lasts, see symq status");
-            case WaitReason.BehindOwnJobs _ -> new Words("earlier jobs of its owner's are ahead of it", "delete or hold some of those");
+                begun
+                        ? new Words(other.title() + " has resources that it needs", "")
+                        : new Words(
+                                "it could run into " + other.title() + ", which has resources that it needs",
+                                "give it a walltime that ends before " + other.id() + " begins");
+            case WaitReason.FreeIsReserved _ ->
+                new Words(
+                        "what is free is set aside for a reservation or for maintenance",
+                        "give it a walltime that ends before that begins; see pbs_rstat");
+            case WaitReason.Starting _ ->
+                new Words("it can start now, and only waits for a manager", "if this lasts, see symq status");
+            case WaitReason.BehindOwnJobs _ ->
+                new Words("earlier jobs of its owner's are ahead of it", "delete or hold some of those");
             case WaitReason.TaskLimit _ -> new Words("as many of its tasks are running as its % allows", "");
-            case WaitReason.ProcessorsKept(String job) -> new Words("the free processors are " + keptFor(job), "ask for a shorter walltime or fewer processors, so that it is not in the way");
-            case WaitReason.SiteWideKept(String resource, String job) -> new Words("what is free of " + resource + " is " + keptFor(job), "");
-            case WaitReason.CapKept(Limit limit, String job) -> new Words(limit(limit) + ", and what is left is " + keptFor(job), "choose another queue");
-            case WaitReason.ProcessorsBusy(long needed, long free) -> new Words("the processors are busy: it needs " + needed + ", and " + free + " are free", free == 0 ? "" : "ask for fewer processors");
-            case WaitReason.GpusBusy(long needed) -> new Words("the GPUs that it could use are busy: it needs " + needed, needed > 1 ? "ask for fewer GPUs" : "");
-            case WaitReason.MemoryBusy _ -> new Words("too little memory is free beside the free processors", "ask for less memory");
+            case WaitReason.ProcessorsKept(String job) ->
+                new Words(
+                        "the free processors are " + keptFor(job),
+                        "ask for a shorter walltime or fewer processors, so that it is not in the way");
+            case WaitReason.SiteWideKept(String resource, String job) ->
+                new Words("what is free of " + resource + " is " + keptFor(job), "");
+            case WaitReason.CapKept(Limit limit, String job) ->
+                new Words(limit(limit) + ", and what is left is " + keptFor(job), "choose another queue");
+            case WaitReason.ProcessorsBusy(long needed, long free) ->
+                new Words(
+                        "the processors are busy: it needs " + needed + ", and " + free + " are free",
+                        free == 0 ? "" : "ask for fewer processors");
+            case WaitReason.GpusBusy(long needed) ->
+                new Words(
+                        "the GPUs that it could use are busy: it needs " + needed,
+                        needed > 1 ? "ask for fewer GPUs" : "");
+            case WaitReason.MemoryBusy _ ->
+                new Words("too little memory is free beside the free processors", "ask for less memory");
             case WaitReason.SiteWideBusy(var needed, long free, long total) ->
                 new Words(
-                        "%s is in use: it needs %s, and %s of %s are free".formatted(needed.resource(), amount(needed, needed.amount()), amount(needed, free), amount(needed, total)),
+                        "%s is in use: it needs %s, and %s of %s are free"
+                                .formatted(
+                                        needed.resource(),
+                                        amount(needed, needed.amount()),
+                                        amount(needed, free),
+                                        amount(needed, total)),
                         free == 0 ? "" : "ask for less " + needed.resource());
             case WaitReason.FieldResourceBusy(var needed) ->
-                new Words("too little %s is free beside the free processors: it needs %s".formatted(needed.resource(), amount(needed, needed.amount())), "ask for less " + needed.resource());
+                new Words(
+                        "too little %s is free beside the free processors: it needs %s"
+                                .formatted(needed.resource(), amount(needed, needed.amount())),
+                        "ask for less " + needed.resource());
             case WaitReason.RunFileBusy(var what) -> new Words(MisfitWords.of(what), "");
-            case WaitReason.FeaturesBusy(var needed) -> new Words("the fields with " + Names.brief(needed.text()) + " are busy", "ask for less, or for other features");
+            case WaitReason.FeaturesBusy(var needed) ->
+                new Words(
+                        "the fields with " + Names.brief(needed.text()) + " are busy",
+                        "ask for less, or for other features");
             case WaitReason.HostsBusy(var only, var excluded) ->
                 new Words(
                         only.isEmpty()
-                                ? "it excludes %s, and too little is free on the other hosts".formatted(Names.some(excluded, HOSTS_NAMED))
-                                : "it is kept to %s, where too little is free".formatted((only.size() == 1 ? "host " : "hosts ") + Names.some(only, HOSTS_NAMED)),
+                                ? "it excludes %s, and too little is free on the other hosts"
+                                        .formatted(Names.some(excluded, HOSTS_NAMED))
+                                : "it is kept to %s, where too little is free"
+                                        .formatted((only.size() == 1 ? "host " : "hosts ")
+                                                + Names.some(only, HOSTS_NAMED)),
                         "ask for less, or allow more hosts");
-            case WaitReason.ConfinementBusy(var confinement) -> new Words("it is kept to %s, where too little is free".formatted(confinement.describe()), "ask for less, or use another launch key");
-            case WaitReason.OpenFieldsBusy _ -> new Words("the fields that are open to it are busy", "ask for less, or choose another queue");
-            case WaitReason.NoClusterFree _ -> new Words("enough processors are free, but not within one cluster", "ask for fewer processors");
+            case WaitReason.ConfinementBusy(var confinement) ->
+                new Words(
+                        "it is kept to %s, where too little is free".formatted(confinement.describe()),
+                        "ask for less, or use another launch key");
+            case WaitReason.OpenFieldsBusy _ ->
+                new Words("the fields that are open to it are busy", "ask for less, or choose another queue");
+            case WaitReason.NoClusterFree _ ->
+                new Words("enough processors are free, but not within one cluster", "ask for fewer processors");
             case WaitReason.Fragmented(boolean gpus, boolean memory) ->
                 new Words(
-                        "enough processors are free, but not with the %s%shosts or fields that it needs".formatted(gpus ? "GPUs, " : "", memory ? "memory, " : ""),
+                        "enough processors are free, but not with the %s%shosts or fields that it needs"
+                                .formatted(gpus ? "GPUs, " : "", memory ? "memory, " : ""),
                         "ask for less, or for smaller chunks that may spread with place=free");
-            case WaitReason.SiteChanged(var misfit) -> new Words("the site has changed, and " + MisfitWords.of(misfit), "submit a smaller job");
-            case WaitReason.OpenFieldsTooSmall _ -> new Words("the fields that are open to it now are too small for it", "ask for less");
+            case WaitReason.SiteChanged(var misfit) ->
+                new Words("the site has changed, and " + MisfitWords.of(misfit), "submit a smaller job");
+            case WaitReason.OpenFieldsTooSmall _ ->
+                new Words("the fields that are open to it now are too small for it", "ask for less");
             case WaitReason.HostsAway(var hosts, boolean gpus) ->
                 new Words(
-                        "it cannot run while " + hosts.stream().limit(HOSTS_NAMED).map(WaitWords::absence).collect(Collectors.joining(", "))
-                                + (hosts.size() > HOSTS_NAMED ? " and %d more hosts are away".formatted(hosts.size() - HOSTS_NAMED) : ""),
+                        "it cannot run while "
+                                + hosts.stream()
+                                        .limit(HOSTS_NAMED)
+                                        .map(WaitWords::absence)
+                                        .collect(Collectors.joining(", "))
+                                + (hosts.size() > HOSTS_NAMED
+                                        ? " and %d more hosts are away".formatted(hosts.size() - HOSTS_NAMED)
+                                        : ""),
                         "ask for less, or have the host brought back; see pbsnodes " + (gpus ? "-a" : "-l"));
-            case WaitReason.AwaitsComponents(var names) -> new Words("it waits for component " + Names.some(names, 1) + " to succeed", "");
-            case WaitReason.OfComponent(String name, var cause) -> new Words("component " + name + ": " + of(cause).reason(), of(cause).remedy());
+            case WaitReason.AwaitsComponents(var names) ->
+                new Words("it waits for component " + Names.some(names, 1) + " to succeed", "");
+            case WaitReason.OfComponent(String name, var cause) ->
+                new Words(
+                        "component " + name + ": " + of(cause).reason(),
+                        of(cause).remedy());
             case WaitReason.InEachQueue(var byQueue) ->
                 new Words(
-                        byQueue.entrySet().stream().map(each -> "in queue " + each.getKey() + ": " + reason(each.getValue())).collect(Collectors.joining("; ")),
-                        byQueue.values().stream().map(WaitWords::remedy).filter(remedy -> !remedy.isEmpty()).distinct().collect(Collectors.joining("; or ")));
+                        byQueue.entrySet().stream()
+                                .map(each -> "in queue " + each.getKey() + ": " + reason(each.getValue()))
+                                .collect(Collectors.joining("; ")),
+                        byQueue.values().stream()
+                                .map(WaitWords::remedy)
+                                .filter(remedy -> !remedy.isEmpty())
+                                .distinct()
+                                .collect(Collectors.joining("; or ")));
         };
     }
 
@@ -97,9 +167,14 @@ public final class WaitWords {
         String held = amount(limit.most(), used);
         return limit.scope() == Limit.Scope.ALL_IN_QUEUE
                 ? new Words(
-                        limit(limit) + ", and they have " + held + (limit.most().resource().equals(Limit.JOBS) ? "" : "; it needs " + amount(limit.most(), asked)),
+                        limit(limit) + ", and they have " + held
+                                + (limit.most().resource().equals(Limit.JOBS)
+                                        ? ""
+                                        : "; it needs " + amount(limit.most(), asked)),
                         "choose another queue")
-                : new Words(limit(limit) + ", and its owner has " + held, "let one of your running jobs end, or delete one");
+                : new Words(
+                        limit(limit) + ", and its owner has " + held,
+                        "let one of your running jobs end, or delete one");
     }
 
     private static String keptFor(String job) {
