@@ -13,7 +13,7 @@ import symq.model.orders.Orders;
 import symq.model.state.Replay;
 import symq.model.state.Snapshot;
 import symq.model.state.State;
-import symq.spool.json.Json;
+import symq.spool.json.Format;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.Entry;
@@ -67,14 +67,14 @@ public final class EntryFuzzer {
     /** Writes the samples into a directory, as JSON and as the first bytes of edits. */
     public static void main(String[] arguments) throws IOException {
         for (int sample = 0; sample < ENTRIES.size(); sample++) {
-            Files.write(Path.of(arguments[0], sample + ".json"), Json.write(ENTRIES.get(sample)));
+            Files.write(Path.of(arguments[0], sample + ".json"), Format.CURRENT.write(ENTRIES.get(sample)));
             Files.write(Path.of(arguments[0], sample + ".edits"), new byte[] {(byte) sample, 1, 0, 9, 4, 1});
         }
     }
 
     private static void check(State state) {
         state.hosts().forEach(host -> Orders.of(state, host));
-        var _ = new State(Json.read(Json.write(state.snapshot()), Snapshot.class));
+        var _ = new State(Format.CURRENT.read(Format.CURRENT.write(state.snapshot()), Snapshot.class));
     }
 
     private static JsonEdits samples() {

@@ -26,7 +26,7 @@ import symq.model.site.FieldSpec;
 import symq.model.site.Site;
 import symq.model.state.Replay;
 import symq.model.state.State;
-import symq.spool.json.Json;
+import symq.spool.json.Format;
 import symq.spool.ledger.Entry;
 import symq.spool.requests.Letter;
 import symq.spool.store.DamagedFileException;
@@ -86,7 +86,7 @@ class FuzzFindingsTest {
 
     @Test
     void anEntryWhoseParentCouldNameNoFileIsDamaged() {
-        String json = new String(Json.write(new SampleCluster().entries.getFirst()), UTF_8);
+        String json = new String(Format.CURRENT.write(new SampleCluster().entries.getFirst()), UTF_8);
         byte[] sealed = SampleCluster.ENVELOPE.wrap(
                 json.replace("\"e0\"", "\"\\u0000\"").getBytes(UTF_8));
 

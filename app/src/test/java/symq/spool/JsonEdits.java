@@ -15,7 +15,7 @@ import symq.model.job.Hold;
 import symq.model.resource.Resources;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
-import symq.spool.json.Json;
+import symq.spool.json.Format;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -89,7 +89,8 @@ final class JsonEdits {
     private final Map<String, List<String>> constants = new HashMap<>();
 
     JsonEdits(List<?> records) {
-        samples = records.stream().map(Json::write).map(TREES::readTree).toList();
+        samples =
+                records.stream().map(Format.CURRENT::write).map(TREES::readTree).toList();
         samples.forEach(sample -> places(sample).forEach(place -> {
             List<JsonNode> values = seen.computeIfAbsent(place.name(), _ -> new ArrayList<>());
             if (!values.contains(place.value())) {

@@ -19,7 +19,7 @@ import symq.model.User;
 import symq.model.event.Event;
 import symq.model.request.Request;
 import symq.model.state.State;
-import symq.spool.json.Json;
+import symq.spool.json.Format;
 import symq.spool.requests.Inbox;
 import symq.spool.requests.Letter;
 import symq.spool.store.DamagedFileException;
@@ -72,7 +72,7 @@ public final class RequestFuzzer {
     /** Writes the samples into a directory, as JSON and as the first bytes of edits. */
     public static void main(String[] arguments) throws IOException {
         for (int sample = 0; sample < SampleLetters.ALL.size(); sample++) {
-            Files.write(Path.of(arguments[0], sample + ".json"), Json.write(FILES.get(sample)));
+            Files.write(Path.of(arguments[0], sample + ".json"), Format.CURRENT.write(FILES.get(sample)));
             Files.write(Path.of(arguments[0], sample + ".edits"), new byte[] {(byte) (2 * sample + 1), 1, 0, 9, 1, 0});
         }
     }

@@ -12,6 +12,7 @@ import symq.model.request.Ticket;
 import symq.model.site.Site;
 import symq.model.state.Decision;
 import symq.model.state.State;
+import symq.spool.requests.Inbox;
 import symq.spool.requests.Letter;
 import symq.spool.store.Context;
 import symq.spool.store.OutcomeUnknownException;
@@ -46,6 +47,7 @@ public final class Requester {
      */
     public Answer send(Letter letter) {
         State state = spool.ledger().refresh();
+        context.envelope().requireWithin(state.level(), new Inbox.Content("", state.position(), letter));
         var ticket = new Ticket(user, context.store().uniqueId(), state.position());
         return state.mayWrite(user) ? commit(ticket, letter) : post(ticket, letter, state.site());
     }

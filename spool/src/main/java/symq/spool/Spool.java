@@ -35,6 +35,7 @@ import symq.spool.hosts.Permits;
 import symq.spool.hosts.RollCall;
 import symq.spool.hosts.Startups;
 import symq.spool.hosts.Tempo;
+import symq.spool.json.Format;
 import symq.spool.ledger.Founding;
 import symq.spool.ledger.Journal;
 import symq.spool.ledger.Ledger;
@@ -57,7 +58,7 @@ import symq.spool.store.Store;
 
 /** An open spool. Thread-safe, and holds nothing that needs closing. */
 public final class Spool {
-    /** The only one so far. */
+
     public static final int FORMAT = FormatFile.CURRENT;
 
     private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
@@ -81,6 +82,15 @@ public final class Spool {
 
     /** Empty if no spool has been made there. Reads none of the ledger yet. */
     public static Optional<Spool> open(SpoolPlace place) {
+        return open(place, Format.CURRENT);
+    }
+
+    /** The highest feature level that this symq reads and writes. The first is 0. */
+    public static int newestLevel() {
+        return Format.CURRENT.newestLevel();
+    }
+
+    static Optional<Spool> open(SpoolPlace place, Format declared) {
         var layout = new Layout(place.root());
         var store = new Store(place.disk(), place.random());
         if (!Founding.hasBegun(store, layout)) {
@@ -98,7 +108,7 @@ public final class Spool {
                 token.link().position().epoch(),
                 layout,
                 store,
-                new Envelope(id),
+                new Envelope(id, declared),
                 place.ticker(),
                 format.segmentEntries());
         return Optional.of(new Spool(context, place.host()));
@@ -148,6 +158,11 @@ public final class Spool {
         return hostFiles;
     }
 
+    /** Those that daemons of the format before a migration have written, and may still. Only for reading. */
+    public HostFiles hostFiles(Envelope older) {
+        return new HostFiles(context.through(older));
+    }
+
     public Permits permits() {
         return new Permits(context);
     }
@@ -157,7 +172,12 @@ public final class Spool {
     }
 
     public TaskFiles tasks() {
-        return new TaskFiles(context);
+        return new TaskFiles(context, null);
+    }
+
+    /** They also read requests in the format that the spool had before it was migrated. */
+    public TaskFiles tasks(Envelope older) {
+        return new TaskFiles(context, older);
     }
 
     public Sweeper newSweeper() {

@@ -55,7 +55,7 @@ public final class Sweeper {
                 }
             }
         }
-        leftovers.addAll(new TaskFiles(context).leftovers(state));
+        leftovers.addAll(new TaskFiles(context, null).leftovers(state));
         leftovers.addAll(new Permits(context).leftovers(state));
         leftovers.addAll(sweepPayloads(state));
         leftovers.stream().filter(seenLastTime::contains).forEach(this::delete);

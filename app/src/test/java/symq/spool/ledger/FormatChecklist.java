@@ -43,7 +43,7 @@ public final class FormatChecklist {
             new Kind("history/.*\\.entries\\.gz", List.of(Entry.class)),
             new Kind("history/.*\\.jobs\\.gz", List.of(Job.class)),
             new Kind("history/.*\\.index", List.of(History.Index.class)),
-            new Kind("history/base\\..*", List.of(CheckpointCodec.Heading.class, Families.class)),
+            new Kind("history/base-.*", List.of(CheckpointCodec.Heading.class, Families.class)),
             new Kind("checkpoints/.*", List.of(CheckpointCodec.Heading.class, Families.class)),
             new Kind("payloads/.*", List.of(Payload.class)),
             new Kind("inbox/.*", List.of(Inbox.Content.class)),

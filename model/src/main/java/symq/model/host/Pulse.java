@@ -15,6 +15,12 @@ public record Pulse(long beat, DaemonId daemon, Instant clock, boolean stopped) 
      *
      * @param machine the real host name, which {@code SYMQ_HOST} does not change
      * @param bootId tells whether {@code pid} means anything on the reader's machine
+     * @param level the highest feature level that it reads
      */
-    public record DaemonId(String machine, String bootId, long pid) {}
+    public record DaemonId(String machine, String bootId, long pid, int level) {
+        // BRIDGE: pass Spool.newestLevel()
+        public DaemonId(String machine, String bootId, long pid) {
+            this(machine, bootId, pid, 0);
+        }
+    }
 }

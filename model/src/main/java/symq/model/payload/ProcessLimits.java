@@ -9,8 +9,10 @@ import java.util.stream.LongStream;
  * What {@code ulimit} and {@code nice} set for a process, and its children inherit.
  *
  * @param niceness -20 to 19
+ * @param asked what the job's options ask for. They are applied last, and never above the hard limit that it would
+ *     otherwise have
  */
-public record ProcessLimits(List<Limit> limits, int niceness) {
+public record ProcessLimits(List<Limit> limits, int niceness, List<Limit> asked) {
     public static final long UNLIMITED = -1;
 
     /** As {@code limits.conf} names them, with those first that are likeliest to end a job. */
@@ -38,10 +40,16 @@ public record ProcessLimits(List<Limit> limits, int niceness) {
     /** In the kernel's units. */
     public record Limit(String name, long soft, long hard) {}
 
+    public ProcessLimits(List<Limit> limits, int niceness) {
+        this(limits, niceness, List.of());
+    }
+
     public boolean isSound() {
-        return niceness >= -20
-                && niceness <= 19
-                && limits.size() <= NAMES.size()
+        return niceness >= -20 && niceness <= 19 && areSound(limits) && areSound(asked);
+    }
+
+    private static boolean areSound(List<Limit> limits) {
+        return limits.size() <= NAMES.size()
                 && limits.stream()
                         .allMatch(limit ->
                                 NAMES.contains(limit.name()) && limit.soft() >= UNLIMITED && limit.hard() >= UNLIMITED);

@@ -106,9 +106,11 @@ public final class HostFiles {
     }
 
     private void writeOrders(State state, Host host) {
+        Orders given = Orders.of(state, host);
+        context.envelope().requireWithin(state.level(), given);
         try {
             prepare(host.name());
-            orders.publish(host.name(), ordersFile(host.name(), host.revised()), Orders.of(state, host));
+            orders.publish(host.name(), ordersFile(host.name(), host.revised()), given);
         } catch (SpoolException failure) {
             knownDirectories.remove(host.name());
             throw failure;

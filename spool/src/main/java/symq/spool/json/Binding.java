@@ -1,13 +1,12 @@
 package symq.spool.json;
 
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -15,30 +14,15 @@ import tools.jackson.core.exc.StreamReadException;
 
 /** How the values of one type are written and read. */
 interface Binding {
-    ClassValue<Binding> OF_CLASS = new ClassValue<>() {
-        @Override
-        protected Binding computeValue(Class<?> type) {
-            return Scalars.of(type).orElseGet(() -> type.isRecord() ? new RecordBinding(type) : new UnionBinding(type));
-        }
-    };
-
-    void write(JsonGenerator out, Object value);
+    /** @throws AboveLevelException if the text would need a name from a higher feature level */
+    void write(JsonGenerator out, Object value, int level);
 
     /** The parser is at the value's first token, and is left at its last. */
     Object read(JsonParser in);
 
-    static Binding of(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            Type[] parts = generic.getActualTypeArguments();
-            if (generic.getRawType() == List.class) {
-                return new ListOf(of(parts[0]));
-            }
-            if (generic.getRawType() == Map.class && parts[0] instanceof Class<?> key) {
-                return new MapOf(key, of(parts[1]));
-            }
-            throw new IllegalArgumentException("no JSON form for " + type);
-        }
-        return OF_CLASS.get((Class<?>) type);
+    /** As {@code equals}, whose first call on each record class costs a new JVM milliseconds. */
+    default boolean same(Object one, Object other) {
+        return one.equals(other);
     }
 
     static void expect(JsonParser in, JsonToken token, String what) {
@@ -54,10 +38,10 @@ interface Binding {
 
     record ListOf(Binding element) implements Binding {
         @Override
-        public void write(JsonGenerator out, Object value) {
+        public void write(JsonGenerator out, Object value, int level) {
             out.writeStartArray();
             for (Object item : (List<?>) value) {
-                element.write(out, item);
+                element.write(out, requireNonNull(item, "an item of a list"), level);
             }
             out.writeEndArray();
         }
@@ -71,17 +55,34 @@ interface Binding {
             }
             return List.copyOf(items);
         }
+
+        @Override
+        public boolean same(Object one, Object other) {
+            List<?> these = (List<?>) one;
+            List<?> those = (List<?>) other;
+            boolean same = these.size() == those.size();
+            for (int i = 0; same && i < these.size(); i++) {
+                same = element.same(these.get(i), those.get(i));
+            }
+            return same;
+        }
     }
 
-    record MapOf(Class<?> keys, Binding element) implements Binding {
+    /** @param keys of text, whole numbers or an enum */
+    record MapOf(Binding keys, Binding element) implements Binding {
         @Override
-        public void write(JsonGenerator out, Object value) {
+        public void write(JsonGenerator out, Object value, int level) {
             out.writeStartObject();
-            ((Map<?, ?>) value).forEach((key, item) -> {
-                out.writeName(key.toString());
-                element.write(out, item);
-            });
+            writeEntries(out, value, level);
             out.writeEndObject();
+        }
+
+        void writeEntries(JsonGenerator out, Object value, int level) {
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                Object key = entry.getKey();
+                out.writeName(keys instanceof EnumBinding constants ? constants.nameOf(key, level) : key.toString());
+                element.write(out, requireNonNull(entry.getValue(), "a value in a map"), level);
+            }
         }
 
         @Override
@@ -89,27 +90,25 @@ interface Binding {
             expect(in, JsonToken.START_OBJECT, "an object");
             var items = new LinkedHashMap<>();
             for (String name; (name = in.nextName()) != null; ) {
-                in.nextToken();
-                if (items.put(key(in, name), element.read(in)) != null) {
-                    throw misfit(in, "each name once");
-                }
+                readEntry(in, name, items);
             }
             return items.isEmpty() ? Map.of() : Collections.unmodifiableMap(items);
         }
 
-        private Object key(JsonParser in, String name) {
-            if (keys.isEnum()) {
-                return Stream.of(keys.getEnumConstants())
-                        .filter(constant -> constant.toString().equals(name))
-                        .findFirst()
-                        .orElseThrow(() -> new UnknownNameException(in, "constant"));
+        /** The parser is at the name. */
+        void readEntry(JsonParser in, String name, Map<Object, Object> into) {
+            in.nextToken();
+            if (into.put(key(in, name), element.read(in)) != null) {
+                throw misfit(in, "each name once");
             }
-            return keys == Integer.class ? number(in, name) : name;
         }
 
-        private static Object number(JsonParser in, String name) {
+        private Object key(JsonParser in, String name) {
+            if (keys instanceof EnumBinding constants) {
+                return constants.named(in, name);
+            }
             try {
-                return Integer.valueOf(name);
+                return keys == Scalar.INT ? Integer.valueOf(name) : name;
             } catch (NumberFormatException other) {
                 throw misfit(in, "a number for a name");
             }

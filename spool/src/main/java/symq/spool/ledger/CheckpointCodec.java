@@ -18,11 +18,11 @@ import symq.spool.store.Gzip;
  * <p>Each line is a gzip member of its own, and the last file's are remembered. Most of a deep queue stands still, so the
  * work of the next file follows what has changed, and no buffer ever holds the whole text.
  */
-final class CheckpointCodec {
+public final class CheckpointCodec {
     static final int NUMBERS_PER_LINE = 256;
 
     /** @param jobs how many follow, since a gzip file that has lost its last members is still a sound one */
-    record Heading(Link link, Snapshot state, int jobs) {}
+    public record Heading(Link link, Snapshot state, int jobs) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     private record Member(List<Job> jobs, byte[] compressed) {}

@@ -18,15 +18,15 @@ import symq.model.job.PayloadRef;
  * Jobs, with what they have in common written once. A deep queue comes from loops, whose jobs differ in little but their
  * names and files; this way they are read faster, and share the rest in memory.
  */
-record Families(List<Family> families) {
-    record Family(Job first, List<Sibling> siblings) {}
+public record Families(List<Family> families) {
+    public record Family(Job first, List<Sibling> siblings) {}
 
     /**
      * How a job differs from its family's first. A null name, output or origin is the first's.
      *
      * @param modified null if that is when it was submitted
      */
-    record Sibling(
+    public record Sibling(
             JobId id,
             @Nullable String name,
             @Nullable Output output,

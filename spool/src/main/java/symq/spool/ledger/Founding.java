@@ -2,6 +2,7 @@ package symq.spool.ledger;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -9,7 +10,9 @@ import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.spool.disk.Disk;
+import symq.spool.json.Format;
 import symq.spool.store.Context;
 import symq.spool.store.Envelope;
 import symq.spool.store.FormatFile;
@@ -30,6 +33,11 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
 
     /** Whether this call made it. The root's parent must exist. */
     public boolean create(SpoolPlace place) {
+        return create(place, Format.CURRENT);
+    }
+
+    /** It starts at the format's newest feature level. */
+    public boolean create(SpoolPlace place, Format format) {
         var layout = new Layout(place.root());
         var store = new Store(place.disk(), place.random());
         if (hasBegun(store, layout)) {
@@ -43,14 +51,19 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
 
         String spoolId = store.uniqueId();
         var chain = new Chain(
-                new Context(spoolId, 1, layout, store, new Envelope(spoolId), place.ticker(), segmentEntries));
+                new Context(spoolId, 1, layout, store, new Envelope(spoolId, format), place.ticker(), segmentEntries));
+        var events = new ArrayList<Event>(List.of(new Event.Founded(owner, shared)));
+        if (format.newestLevel() > State.EMPTY.level()) {
+            events.add(new Event.LevelRaised(format.newestLevel(), owner.name()));
+        }
+        events.add(Event.SiteApplied.fromFile(site, owner.name()));
         var first = new Entry(
                 Link.ORIGIN.position().next(),
                 store.uniqueId(),
                 Link.ORIGIN.id(),
                 place.ticker().now(),
                 place.host(),
-                List.of(new Event.Founded(owner, shared), Event.SiteApplied.fromFile(site, owner.name())),
+                List.copyOf(events),
                 null);
         var _ = chain.write(first);
         boolean won = placeToken(store, layout, new Token(spoolId, first.link()), place.ticker());

@@ -25,7 +25,7 @@ import symq.spool.store.Store;
 public final class History {
     private static final int SEGMENTS_PER_DIRECTORY = 1000;
     private static final Pattern LEADING_ID = Pattern.compile("\"body\":\\{\"id\":\"([^\"]+)\"");
-    private static final Pattern BASE = Pattern.compile("base\\.(\\d{1,18})\\.json\\.gz");
+    private static final Pattern BASE = Pattern.compile("base-(\\d{1,18})\\.json\\.gz");
 
     /**
      * Written last, so a segment that has one is complete.
@@ -91,7 +91,7 @@ public final class History {
     }
 
     public Path baseFile(long number) {
-        return context.layout().history().resolve("base." + number + ".json.gz");
+        return context.layout().history().resolve("base-" + number + ".json.gz");
     }
 
     public long firstSegment() {
@@ -111,7 +111,7 @@ public final class History {
     public List<Long> segments() {
         Path root = context.layout().history();
         return context.store().names(root).stream()
-                .filter(name -> name.matches("\\d+"))
+                .filter(name -> name.matches("\\d+k"))
                 .flatMap(name -> context.store().names(root.resolve(name)).stream())
                 .map(Context::leadingNumber)
                 .filter(segment -> segment >= 0)
@@ -221,7 +221,7 @@ public final class History {
     }
 
     public Path directory(long segment) {
-        return context.layout().history().resolve(Long.toString(segment / SEGMENTS_PER_DIRECTORY));
+        return context.layout().history().resolve(segment / SEGMENTS_PER_DIRECTORY + "k");
     }
 
     public Index index(long segment) {

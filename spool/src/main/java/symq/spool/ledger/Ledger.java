@@ -27,6 +27,7 @@ import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
 import symq.spool.store.Context;
+import symq.spool.store.Envelope;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolException;
 
@@ -238,6 +239,7 @@ public final class Ledger {
             try {
                 if (!change.result().isDone()) {
                     Decision decision = change.decide().apply(draft.state());
+                    requireWithinLevel(draft.state(), decision.events());
                     draft.addAll(decision.events());
                     answers.put(change, decision.answer());
                 }
@@ -258,6 +260,20 @@ public final class Ledger {
         }
         answers.forEach((change, answer) -> change.result().complete(answer));
         return true;
+    }
+
+    /** Each change is checked apart, so that one which is refused does not fail those that share its entry. */
+    private void requireWithinLevel(State state, List<Event> events) {
+        Envelope envelope = context.envelope();
+        for (Event event : events) {
+            if (event instanceof Event.LevelRaised raised && raised.level() > envelope.newestLevel()) {
+                throw new SpoolException("this symq knows no feature level above " + envelope.newestLevel());
+            }
+        }
+        if (state.level() < envelope.newestLevel()) {
+            envelope.requireWithin(
+                    state.level(), new Entry(state.position(), "", "", state.time(), writer, events, null));
+        }
     }
 
     /** A random pause breaks the step of committers that keep colliding. */

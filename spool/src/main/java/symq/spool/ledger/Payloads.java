@@ -40,7 +40,7 @@ public final class Payloads {
 
     /**
      * Makes the payload durable. The name covers the sender and the content, so managers that serve one request agree
-     * on it, and nobody can replace another's.
+     * on it, and nobody can replace another's. Nothing checks a file against its name, so a migration may rewrite it.
      */
     public PayloadRef store(Ticket ticket, Payload payload) {
         byte[] sealed = context.envelope().seal(payload);
@@ -90,6 +90,7 @@ public final class Payloads {
     /** The numbers of the directories, in order. */
     public List<Long> directories() {
         return context.store().names(context.layout().payloads()).stream()
+                .filter(name -> name.endsWith("k"))
                 .map(Context::leadingNumber)
                 .filter(number -> number >= 0)
                 .sorted()
@@ -138,7 +139,7 @@ public final class Payloads {
     }
 
     private Path directory(long number) {
-        return context.layout().payloads().resolve(Long.toString(number));
+        return context.layout().payloads().resolve(number + "k");
     }
 
     public Path file(PayloadRef ref) {

@@ -17,6 +17,7 @@ import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
 
 /**
@@ -103,6 +104,9 @@ public final class Replica {
         try {
             for (Event event : entry.events()) {
                 State before = next;
+                if (event instanceof Event.LevelRaised raised) {
+                    requireKnownLevel(raised.level());
+                }
                 next = Replay.replay(before, event);
                 if (event instanceof Event.Finished end) {
                     ended.add(Replay.finishedJob(before, end));
@@ -137,6 +141,7 @@ public final class Replica {
     }
 
     public void resumeAt(Checkpoints.Checkpoint checkpoint) {
+        requireKnownLevel(checkpoint.state().level());
         link = checkpoint.link();
         state = new State(checkpoint.state());
         full.clear();
@@ -175,6 +180,15 @@ public final class Replica {
 
     private Stream<Map<JobId, Job>> recent() {
         return Stream.concat(full.stream().map(Segment::finished), Stream.of(finished));
+    }
+
+    /** What follows may break any rule that this version knows, and must not be taken for damage. */
+    private void requireKnownLevel(int level) {
+        int newest = context.envelope().newestLevel();
+        if (level > newest) {
+            throw new NewerFileException(
+                    context.layout().root(), "feature level %d, and this symq reads up to %d".formatted(level, newest));
+        }
     }
 
     private void closeSegment() {

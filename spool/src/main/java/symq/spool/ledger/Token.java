@@ -43,8 +43,9 @@ public record Token(String spoolId, Link link) {
                 return newest.get();
             }
             if (names.stream().anyMatch(Token::isMarker)) {
-                throw new SpoolException(layout.root()
-                        + " is being repaired or restored; try again. If that was cut short, run symq repair");
+                throw new SpoolException(
+                        layout.root()
+                                + " is being upgraded, repaired or restored; try again. If that was cut short, run symq repair");
             }
             ticker.pause(Duration.ofMillis(look));
         }

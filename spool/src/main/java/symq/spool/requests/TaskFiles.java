@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.Limits;
@@ -19,6 +20,7 @@ import symq.spool.disk.Disk;
 import symq.spool.store.Checksum;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
+import symq.spool.store.Envelope;
 import symq.spool.store.Layout;
 import symq.spool.store.NewerFileException;
 import symq.spool.store.Store;
@@ -43,10 +45,13 @@ public final class TaskFiles {
 
     private final Context context;
     private final Store store;
+    private final @Nullable Envelope older;
     private final DropOrder order;
     private boolean warned;
 
-    public TaskFiles(Context context) {
+    /** @param older for requests that a running job drafted before the spool was migrated */
+    public TaskFiles(Context context, @Nullable Envelope older) {
+        this.older = older;
         this.context = context;
         this.store = context.store();
         this.order = new DropOrder(store.disk(), DropOrder.MOST_PER_ROUND);
@@ -111,7 +116,7 @@ public final class TaskFiles {
             return switch (store.disk().readDropped(file, Layout.DROPPED_FILE, REQUEST_BYTES)) {
                 case Disk.Suspect(var why) -> reject(file, why);
                 case Disk.Genuine(var owner, var bytes) -> {
-                    Task task = context.envelope().open(bytes, Task.class, file);
+                    Task task = open(bytes, file);
                     yield task.name().equals(name) && !task.words().isEmpty()
                             ? Optional.of(new Asked(owner, task))
                             : reject(file, "it has no program, or was written under another name");
@@ -181,5 +186,16 @@ public final class TaskFiles {
 
     private Path requests(String host) {
         return context.layout().tasks().resolve(host);
+    }
+
+    private Task open(byte[] sealed, Path file) {
+        try {
+            return context.envelope().open(sealed, Task.class, file);
+        } catch (DamagedFileException damage) {
+            if (older == null) {
+                throw damage;
+            }
+            return older.open(sealed, Task.class, file);
+        }
     }
 }

@@ -14,7 +14,7 @@ public final class Checksum {
 
     private Checksum() {}
 
-    static String of(byte[] bytes, int offset, int length) {
+    public static String of(byte[] bytes, int offset, int length) {
         var checksum = new CRC32C();
         checksum.update(bytes, offset, length);
         return HexFormat.of().toHexDigits((int) checksum.getValue());

@@ -47,6 +47,10 @@ public record Context(
         return new Context(spoolId, epoch, other, through, envelope, ticker, segmentEntries);
     }
 
+    public Context through(Envelope other) {
+        return new Context(spoolId, epoch, layout, store, other, ticker, segmentEntries);
+    }
+
     public Context withSegmentsOf(int entries) {
         return new Context(spoolId, epoch, layout, store, envelope, ticker, entries);
     }

@@ -3,6 +3,7 @@ package symq.spool.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Optional;
+import symq.spool.json.Format;
 import symq.spool.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -13,12 +14,13 @@ import tools.jackson.core.JsonParser;
  * @param crc32c of the two numbers with a space between them
  */
 public record FormatFile(int format, int segmentEntries, String crc32c) {
-    public static final int CURRENT = 1;
+    public static final int CURRENT = 2;
 
     public static FormatFile current(int segmentEntries) {
         return new FormatFile(CURRENT, segmentEntries, checksum(CURRENT, segmentEntries));
     }
 
+    /** @throws OlderFormatException if it is sound, and the spool has yet to be migrated */
     public static Optional<FormatFile> read(Store store, Layout layout) {
         return store.read(layout.format()).map(bytes -> parse(bytes, layout));
     }
@@ -28,7 +30,7 @@ public record FormatFile(int format, int segmentEntries, String crc32c) {
     }
 
     public byte[] bytes() {
-        return (new String(Json.write(this), UTF_8) + "\n").getBytes(UTF_8);
+        return (new String(Format.CURRENT.write(this), UTF_8) + "\n").getBytes(UTF_8);
     }
 
     private static DamagedFileException damaged(Layout layout) {
@@ -50,7 +52,12 @@ public record FormatFile(int format, int segmentEntries, String crc32c) {
                         "%s says that the spool has format %d, and this symq reads up to %d; install a newer symq"
                                 .formatted(layout.format(), version, CURRENT));
             }
-            if (current.equals(Json.read(bytes, FormatFile.class)) && current.segmentEntries() > 0) {
+            int entries = current.segmentEntries();
+            var sound = new FormatFile(version, entries, checksum(version, entries));
+            if (version > 0 && entries > 0 && sound.equals(Format.CURRENT.read(bytes, FormatFile.class))) {
+                if (version < CURRENT) {
+                    throw new OlderFormatException(layout.root(), version, entries);
+                }
                 return current;
             }
         } catch (JacksonException unreadable) {

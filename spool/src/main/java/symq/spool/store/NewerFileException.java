@@ -7,7 +7,7 @@ import java.nio.file.Path;
  * DamagedFileException}, so that nothing which works around damage drops it.
  */
 public final class NewerFileException extends SpoolException {
-    NewerFileException(Path file, String unknown) {
+    public NewerFileException(Path file, String unknown) {
         super("%s was written by a newer symq: it has %s; install that version here".formatted(file, unknown));
     }
 }

@@ -37,8 +37,15 @@ class JsonTest {
     record Drawing(
             String name, @Nullable Colour colour, double scale, List<Shape> shapes, Map<Integer, Instant> saved) {}
 
+    private static final Format FORMAT = new Format("""
+            JsonTest.Colour: RED
+            JsonTest.Shape: Dot Line
+            JsonTest.Line: length
+            JsonTest.Drawing: name colour? scale shapes saved
+            """);
+
     private static <T> T read(String json, Class<T> type) {
-        return Json.read(json.replace('\'', '"').getBytes(UTF_8), type);
+        return FORMAT.read(json.replace('\'', '"').getBytes(UTF_8), type);
     }
 
     @Test
@@ -47,7 +54,7 @@ class JsonTest {
         String json = "{'name':'a','scale':0.5,'shapes':[{'type':'Dot'},{'type':'Line','length':2}],"
                 + "'saved':{'7':'1970-01-01T00:00:00Z'}}";
 
-        assertThat(new String(Json.write(drawing), UTF_8)).isEqualTo(json.replace('\'', '"'));
+        assertThat(new String(FORMAT.write(drawing), UTF_8)).isEqualTo(json.replace('\'', '"'));
         assertThat(read(json, Drawing.class)).isEqualTo(drawing);
     }
 
@@ -64,7 +71,7 @@ class JsonTest {
             @ForAll @LongRange(min = -100_000_000_000_000L, max = 400_000_000_000_000L) long millis) {
         var drawing = new Drawing(name, Colour.RED, scale, List.of(), Map.of(1, Instant.ofEpochMilli(millis)));
 
-        assertThat(Json.read(Json.write(drawing), Drawing.class)).isEqualTo(drawing);
+        assertThat(FORMAT.read(FORMAT.write(drawing), Drawing.class)).isEqualTo(drawing);
     }
 
     @ParameterizedTest
@@ -99,7 +106,8 @@ class JsonTest {
 
     @Test
     void aRefusalSaysWhere() {
-        assertThatThrownBy(() -> read("{'type':'Delete','jobs':['1','x'],'force':false}", Request.class))
+        assertThatThrownBy(() -> Format.CURRENT.read(
+                        "{\"type\":\"Delete\",\"jobs\":[\"1\",\"x\"]}".getBytes(UTF_8), Request.class))
                 .hasMessageContaining("expected a job's id at /jobs/1");
     }
 }

@@ -58,8 +58,8 @@ class DeepQueueTest {
                 writer,
                 new Event.Submitted(JobId.of(1), Samples.ANN, Samples.SPEC, needed, false),
                 new Event.HorizonAdvanced(horizon));
-        Files.createFile(root.resolve("payloads/1/.left"));
-        Path draft = Files.createFile(root.resolve("payloads/" + directories + "/.draft"));
+        Files.createFile(root.resolve("payloads/1k/.left"));
+        Path draft = Files.createFile(root.resolve("payloads/" + directories + "k/.draft"));
         var listed = new ArrayList<Path>();
         Spool spool = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
             if (operation.equals("list") && root.resolve("payloads").equals(path.getParent())) {
@@ -104,7 +104,7 @@ class DeepQueueTest {
         assertThat(checkpointsRead).isEmpty();
 
         ahead = advance(writer, 8);
-        Samples.flipByte(root.resolve("history/0/3.entries.gz"));
+        Samples.flipByte(root.resolve("history/0k/3.entries.gz"));
         assertThat(reader.ledger().refresh().snapshot()).isEqualTo(ahead.snapshot());
         assertThat(checkpointsRead).hasSize(1);
 

@@ -61,9 +61,9 @@ class FoundingTest {
     @Test
     void aNewerFormatIsRefused() throws IOException {
         Samples.create(root, 1000);
-        Files.writeString(root.resolve("format"), "{\"format\":2,\"novelty\":true}");
+        Files.writeString(root.resolve("format"), "{\"format\":3,\"novelty\":true}");
 
-        assertThatThrownBy(() -> Samples.open(root)).hasMessageContainingAll("format 2", "newer symq");
+        assertThatThrownBy(() -> Samples.open(root)).hasMessageContainingAll("format 3", "newer symq");
     }
 
     @ParameterizedTest

@@ -147,7 +147,7 @@ class HistoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"history/0/2.jobs.gz", "history/0/2.entries.gz", "history/0/2.index", "payloads"})
+    @ValueSource(strings = {"history/0k/2.jobs.gz", "history/0k/2.entries.gz", "history/0k/2.index", "payloads"})
     void verifyNamesAnyDamagedFile(String name) throws IOException {
         Path file = Samples.files(root.resolve(name)).getFirst();
         Samples.flipByte(file);

@@ -1,0 +1,127 @@
+package symq.spool.format1;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Rewrites what a job asks for and holds. */
+final class Specs {
+    private static final Map<Character, String> MAIL_LETTERS =
+            Map.of('n', "NEVER", 'b', "BEGIN", 'e', "END", 'a', "ABORT", 'f', "FAILURE", 'j', "EACH_TASK");
+    private static final Map<Character, String> KEEP_LETTERS = Map.of('o', "STDOUT", 'e', "STDERR", 'd', "DIRECT");
+
+    private Specs() {}
+
+    static void spec(Tree spec, String dialect) {
+        Tree demand = spec.child("demand");
+        Tree labels = spec.child("labels");
+        spec.put("kind", takeKind(spec)).put("dialect", dialect);
+        resources(spec.get("resources"));
+        spec.takeText("queue").ifPresent(queue -> demand.putTexts("queues", List.of(queue)));
+        spec.moveTo(demand, "resources", "priority", "notBefore");
+        labels.moveTo(demand, "project")
+                .moveAs("account", labels.child("texts"), "ACCOUNT")
+                .moveAs("mailUsers", labels.child("texts"), "MAIL_TO");
+        labels.takeText("mailPoints").ifPresent(letters -> labels.putTexts("mailOn", mailOccasions(letters)));
+        labels.takeText("keepFiles").ifPresent(letters -> labels.putTexts("keep", words(letters, KEEP_LETTERS)));
+    }
+
+    static void resources(Tree resources) {
+        resources
+                .moveTo(resources.child("size"), "chunks", "arrangement", "sharing", "sized")
+                .moveTo(resources.child("size"), "virtualMemoryBytes", "processMemoryBytes")
+                .moveTo(resources.child("time"), "walltime", "cpuTime");
+        size(resources.get("size"));
+    }
+
+    static void slice(Tree slice) {
+        slice.moveAs("memoryBytes", slice.child("pooled"), "memory");
+    }
+
+    /** It had a field for each attribute, left out where that stayed as it was. */
+    static Tree alteration(Tree old) {
+        var changes = new ArrayList<Tree>();
+        Tree streams = old.child("streams");
+        Tree labels = old.child("labels");
+        old.find("size").ifPresent(Specs::size);
+        old.takeText("queue").ifPresent(queue -> old.putTexts("queue", List.of(queue)));
+        labels.takeText("mailPoints").ifPresent(letters -> labels.putTexts("mailPoints", mailOccasions(letters)));
+        labels.takeText("keepFiles").ifPresent(letters -> labels.putTexts("keepFiles", words(letters, KEEP_LETTERS)));
+        record Row(Tree from, String name, Tree change, String field) {}
+        for (Row row : List.of(
+                new Row(old, "name", Tree.member("Name"), "name"),
+                new Row(old, "queue", Tree.member("Queues"), "queues"),
+                new Row(old, "size", Tree.member("Room"), "size"),
+                new Row(old, "walltime", Tree.member("Walltime"), "limit"),
+                new Row(old, "cpuTime", Tree.member("CpuTime"), "limit"),
+                new Row(streams, "stdout", Tree.member("Stdout"), "template"),
+                new Row(streams, "stderr", Tree.member("Stderr"), "template"),
+                new Row(streams, "join", Tree.member("Join"), "join"),
+                new Row(streams, "umask", Tree.member("Umask"), "umask"),
+                new Row(labels, "account", Tree.member("Labelled").put("label", "ACCOUNT"), "text"),
+                new Row(labels, "project", Tree.member("Project"), "project"),
+                new Row(labels, "mailPoints", Tree.member("MailOn"), "occasions"),
+                new Row(labels, "mailUsers", Tree.member("Labelled").put("label", "MAIL_TO"), "text"),
+                new Row(labels, "keepFiles", Tree.member("Keep"), "files"),
+                new Row(old, "priority", Tree.member("Priority"), "priority"),
+                new Row(old, "rerunnable", Tree.member("Rerunnable"), "rerunnable"),
+                new Row(old, "notBefore", Tree.member("NotBefore"), "time"),
+                new Row(old, "most", Tree.member("MostRunning"), "tasks"),
+                new Row(old, "holds", Tree.member("Holds"), "holds"),
+                new Row(old, "depend", Tree.member("After"), "conditions"))) {
+            if (row.from().has(row.name())) {
+                row.from().moveAs(row.name(), row.change(), row.field());
+                changes.add(row.change());
+            }
+        }
+        return Tree.empty().put("changes", changes);
+    }
+
+    private static Tree takeKind(Tree spec) {
+        boolean interactive = spec.get("labels")
+                .take("interactive")
+                .map(JsonNode::booleanValue)
+                .orElse(false);
+        Optional<Tree> recurring =
+                spec.takeText("cron").map(cron -> Tree.member("Recurring").put("cron", cron));
+        return spec.takeTree("array")
+                .map(Specs::parent)
+                .or(() -> recurring)
+                .orElseGet(() -> Tree.member(interactive ? "Interactive" : "Single"));
+    }
+
+    private static Tree parent(Tree array) {
+        if (array.has("application")) {
+            return Tree.member("Application")
+                    .put("components", array.get("application").list("components"));
+        }
+        Tree kind = Tree.member("Array");
+        array.moveTo(kind, "indices", "most").moveAs("torque", kind, "knownByTasks");
+        return kind;
+    }
+
+    private static void size(Tree size) {
+        for (Tree chunk : size.list("chunks")) {
+            chunk.moveTo(chunk.child("amounts"), "processors", "gpus")
+                    .moveAs("memoryBytes", chunk.child("amounts"), "memory")
+                    .moveTo(chunk.child("needs"), "host", "gpuModel");
+        }
+    }
+
+    /** Letters that ask for no mail must not become an empty list, which stands for the default. */
+    private static List<String> mailOccasions(String letters) {
+        List<String> occasions = words(letters, MAIL_LETTERS);
+        return occasions.isEmpty() ? List.of("NEVER") : occasions;
+    }
+
+    private static List<String> words(String letters, Map<Character, String> meanings) {
+        return letters.chars()
+                .distinct()
+                .mapToObj(letter -> meanings.get((char) letter))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

@@ -1,0 +1,320 @@
+package symq.spool.json;
+
+/**
+ * Every name in the spool's files. Nothing on disk follows from a name, or an order, in Java.
+ *
+ * <p>A line opens with a Java type, less its package, and goes on in any lines that are indented. It lists a record's
+ * fields in the order in which they are written, a sealed interface's members, or an enum's constants. A record with no
+ * components needs no line.
+ *
+ * <pre>
+ * name          as on disk. A list or a map is left out when empty, and any other field is always there
+ * name(other)   in Java it is called other. This is how to rename something there
+ * name@2        it came at feature level 2; with no mark, at level 0. Such a field needs a default
+ * name?         left out when null
+ * name=JSON     left out when equal to this, which holds no space. {} is a record of its own defaults
+ * *name         a map whose entries stand among the record's fields
+ * </pre>
+ *
+ * <p>Once released, a word may change only in its brackets, and a line may gain words only at a new level.
+ */
+public final class Format2 {
+    public static final String DECLARATION = """
+            # The bodies of files
+            FormatFile: format segmentEntries crc32c
+            Entry: position id parent time writer events parentEpoch?
+            Position: epoch number
+            Link: position id
+            History.Index: nextJobNumber finished
+            History.Range: first last
+            CheckpointCodec.Heading: link state jobs
+            Families: families
+            Families.Family: first siblings
+            Families.Sibling: id name? output? origin? payload submitted modified?
+            Inbox.Content: key seen letter
+            Letter: Submission Change
+            Letter.Submission: spec held=false payload
+            Letter.Change: request
+            HostFiles.Heartbeat: pulse head view? resting?
+            HostFiles.View: settings active
+            Startups.Overrides: processors? gpus? visibleGpus?
+            Task: attempt key words throughShell=false directory? variables umask input=false
+
+            # Events
+            Event: Founded EpochBegun LevelRaised SiteApplied ModeForced Submitted HoldsChanged SetAside Altered
+              JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
+              Reinstated PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
+              DeclaredDead OfflineChanged StrikesChanged HostRemoved Answered HorizonAdvanced
+            Event.Founded: owner shared
+            Event.EpochBegun: cause nextJobNumber by
+            Event.EpochBegun.Cause: RESTORE REPAIR
+            Event.LevelRaised: level by
+            Event.SiteApplied: site by command?
+            Event.ModeForced: forced? endedBy?
+            Event.Submitted: job owner spec payload held=false
+            Event.HoldsChanged: job holds by
+            Event.SetAside: job reason
+            Event.Altered: job spec open? by
+            Event.JobsHidden: uid jobs by
+            Event.Linked: job added unclaimed=0
+            Event.TasksDropped: array tasks by
+            Event.Started: attempt slices manager queue?
+            Event.TurnTaken: uid
+            Event.Reserved: attempt host
+            Event.Signalled: attempt signal by
+            Event.SuspensionChanged: attempt suspended by
+            Event.Stopped: attempt stop
+            Event.Stranded: attempt
+            Event.Reinstated: attempt
+            Event.PartEnded: attempt host end
+            Event.Requeued: attempt setback
+            Event.Finished: job outcome
+            Event.Booked: reservation
+            Event.Unbooked: reservation by
+            Event.FiringPlanned: template at
+            Event.Fired: template planned job? skipped?
+            Event.HostEnrolled: host incarnation hardware residence?
+            Event.ContactChanged: host contact beat since?
+            Event.DeclaredDead: host by
+            Event.OfflineChanged: host reason? by
+            Event.StrikesChanged: host strikes
+            Event.HostRemoved: host by
+            Event.Answered: ticket answer
+            Event.HorizonAdvanced: number
+
+            # Resources
+            Amounts: processors=0 memory(memoryBytes)=0 gpus=0 *declared
+            Caps: *byName
+            Resources: size={} time={} siteWide={} confinement={} ranks?
+            Size: chunks arrangement="PACK" sharing="SHARED" sized=false virtualMemoryBytes=0 processMemoryBytes=0
+            Resources.Arrangement: FREE PACK SCATTER VSCATTER
+            Resources.Sharing: SHARED EXCL EXCLHOST
+            Chunk: count=1 amounts needs={} mpiProcesses=1 ompThreads=1
+            Chunk.Needs: host? gpuModel? features={"type":"AllOf"}
+            Features: Has AllOf OneOf
+            Features.Has: name
+            Features.AllOf: parts
+            Features.OneOf: parts
+            TimeLimits: walltime? cpuTime?
+            Confinement: fields machineClass? features={"type":"AllOf"} hosts excludedHosts
+            Ranks: lines withGpu mostGpus?
+            Ranks.Line: number count pins wish?
+            Ranks.Wish: hops anchor?
+            Slice: chunk=0 host field processors pooled={} gpus whole=false
+            Slice.GpuSlot: device slot
+
+            # Jobs. The history is searched by the id that opens each
+            Job: id owner spec payload submitted modified holds attempts=0 attempt? setbacks outcome? progress={}
+              waits={} whySetAside?
+            User: uid name groups
+            PayloadRef: seen key digest
+            Hold: USER OPERATOR SYSTEM
+            JobSpec: name kind={"type":"Single"} demand depend={} rerunnable=true dialect="PBS" output origin labels={}
+            JobKind: Single Interactive Recurring Array(ArraySpec) Application Task
+            JobKind.Recurring: cron
+            ArraySpec: indices most? knownByTasks=false
+            Indices: runs
+            Indices.Run: first last step=1
+            Application: components
+            Application.End: index status? field?
+            Component: name run paradigm granularity processors work urgent=false inputs
+            Component.Run: SERIAL MESSAGE_PASSING SHARED_MEMORY
+            Component.Granularity: COARSE MEDIUM FINE
+            Component.Input: from bytes=0
+            Demand: queues resources project? priority=0 notBefore?
+            Depend: on awaited=0
+            Dependency: kind job count=0
+            Dependency.Kind: AFTER AFTEROK AFTERNOTOK AFTERANY AFTERSTARTARRAY AFTEROKARRAY AFTERNOTOKARRAY
+              AFTERANYARRAY BEFORE BEFOREOK BEFORENOTOK BEFOREANY RUNONE AFTER_PENDING AFTER_UNSUCCESSFUL
+              AFTER_UNLESS_ERROR
+            Dialect: PBS GRID_ENGINE SLURM
+            Output: stdout stderr join="NONE" umask
+            Output.Join: NONE INTO_STDOUT INTO_STDERR
+            JobSpec.Origin: host directory warnings
+            Labels: texts mailOn keep foreign
+            Label: ACCOUNT QOS GROUP MAIL_TO
+            Labels.MailOccasion: NEVER BEGIN END ABORT FAILURE EACH_TASK
+            Labels.KeptFile: STDOUT STDERR DIRECT
+            Labels.Foreign: kind text
+            Labels.Foreign.Kind: QUEUE FEATURE QOS GROUP RESOURCE
+            Tasks: unstarted={} started=0 live=0 succeeded=0 failed=0 aborted=0 deleted=0 ends
+            Waits: open unclaimed=0 never?
+
+            # Attempts, and how they end
+            Attempt: id queue slices parts manager started signals stop? stranded=false suspendedBy?
+            Attempt.Part: host incarnation reserved=false end?
+            Attempt.Stop: cause by forced=false
+            Attempt.Cause: DELETED HOST_LOST RERUN
+            PartEnd: Exited Released LaunchFailed Lost
+            PartEnd.Exited: status usage={} sessionId remark?
+            PartEnd.Released: usage={}
+            PartEnd.LaunchFailed: reason fault
+            PartEnd.Fault: JOB HOST NO_ACCOUNT
+            PartEnd.Lost: reason wasCutShort=false
+            Usage: walltime="PT0S" cpuTime="PT0S" peakMemoryBytes=0 peakVirtualBytes=0
+            Setback: cause counts=false
+            Outcome: ending usage={} causes
+            Ending: Exited Signalled OverLimit LaunchFailed Aborted StageOutFailed NotRun
+            Ending.Exited: code
+            Ending.Signalled: signal
+            Ending.OverLimit: limit
+            Ending.Limit: WALLTIME CPU_TIME MEMORY PROCESSES
+            Cause: Deleted DeletedUnheard Rerun NotStarted LaunchFailed LostOn HostDown HostSilent NotRerunnable
+              NoRerunsLeft DependencyLost TaskDropped AllTasksDeleted TasksFailed ComponentFailed ComponentsNotRun
+              InputFailed InputDeleted NoFiringLeft EndLost Reported
+            Cause.Deleted: by
+            Cause.DeletedUnheard: by host
+            Cause.Rerun: by
+            Cause.NotStarted: host
+            Cause.LaunchFailed: host detail
+            Cause.LostOn: host detail
+            Cause.HostDown: host
+            Cause.HostSilent: host
+            Cause.DependencyLost: condition target
+            Cause.TasksFailed: tasks failed deleted=0
+            Cause.ComponentFailed: name ending
+            Cause.ComponentsNotRun: count of
+            Cause.InputFailed: name ending
+            Cause.Reported: text
+
+            # Payloads
+            Payload: program directory? variables submitArguments staging? sources limits?
+            Payload.Program: Script Command Processes Components
+            Payload.Script: text shell? arguments wrapper
+            Payload.Command: words
+            Payload.Processes: lines wrapper mpi=false
+            Payload.Processes.Line: program arguments
+            Payload.Components: commands
+            Staging: in out directory localHosts
+            ProcessLimits: limits niceness=0 asked
+            ProcessLimits.Limit: name soft=-1 hard=-1
+
+            # Requests and their answers
+            Request: Submit Delete DeleteTasks Alter Rerun Suspend Hide AddHolds ReleaseHolds Signal Reserve
+              CancelReservation ApplySite ForceMode SetOffline RemoveHost DeclareDead
+            Request.Submit: spec held=false payload past
+            Past: asked job?
+            Request.Delete: jobs force=false
+            Request.DeleteTasks: array tasks force=false
+            Request.Alter: jobs change
+            Request.Rerun: jobs force=false
+            Request.Suspend: jobs suspended
+            Request.Hide: uid jobs
+            Request.AddHolds: jobs holds
+            Request.ReleaseHolds: jobs holds
+            Request.Signal: jobs signal rank?
+            Request.Reserve: name? users start end resources? hosts
+            Request.CancelReservation: id
+            Request.ApplySite: site base? command?
+            Request.ForceMode: mode? length
+            Request.SetOffline: host reason?
+            Request.RemoveHost: host
+            Request.DeclareDead: host incarnation beat ends
+            Alteration: changes
+            Change: Name Queues Room Walltime CpuTime SiteAmount NeededFeatures OnlyHosts ExcludedHosts Project
+              Priority NotBefore Stdout Stderr Join Umask Labelled MailOn Keep Noted Rerunnable MostRunning Holds After
+            Change.Name: name
+            Change.Queues: queues
+            Change.Room: size
+            Change.Walltime: limit
+            Change.CpuTime: limit
+            Change.SiteAmount: resource amount
+            Change.NeededFeatures: features
+            Change.OnlyHosts: hosts
+            Change.ExcludedHosts: hosts
+            Change.Project: project
+            Change.Priority: priority
+            Change.NotBefore: time
+            Change.Stdout: template
+            Change.Stderr: template
+            Change.Join: join
+            Change.Umask: umask
+            Change.Labelled: label text
+            Change.MailOn: occasions
+            Change.Keep: files
+            Change.Noted: word
+            Change.Rerunnable: rerunnable
+            Change.MostRunning: tasks
+            Change.Holds: holds
+            Change.After: conditions
+            Ticket: sender key seen
+            Answer: job? refusals reservation?
+            Refusal: code job? detail
+            Refusal.Code: UNKNOWN_JOB UNAUTHORIZED SYSTEM ILLEGAL_VALUE RUNNING BAD_STATE UNKNOWN_QUEUE QUEUE_DISABLED
+              SITE_CHANGED EXPIRED OVERTAKEN UNKNOWN_RESOURCE OVER_LIMIT NOT_RERUNNABLE TARGET_FINISHED UNKNOWN_HOST
+              TOO_MANY_JOBS UNKNOWN_RESERVATION RESERVATION_REFUSED JOB_FINISHED
+
+            # The site
+            Site: name timezone? operators settings fields links queues groups modes calendar budgets launchKeys
+              componentRules? catalog={}
+            Site.Settings: managerTimeout hostTimeout killDelay loginShell autoJoin? activeManagers maxReruns hooks={}
+              safeguards={}
+            Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
+            Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence?
+            FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={}
+            FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel?
+            FieldSpec.Traits: machineClass? cluster? speed? links?
+            Site.Link: from to
+            QueueSpec: name aliases isDefault=false fields defaults={} perJob={} perUser={} total={} priority=0
+              access={} takesJobs=true startsJobs=true rerunOnSilence?
+            QueueSpec.Defaults: walltime? memoryBytes?
+            QueueSpec.Access: users groups
+            JobLimits: amounts={} walltime?
+            RunLimits: jobs? amounts={}
+            Mode: name policy? priority=0 fields closed=false overrun=false perJob={} perUser={}
+            Policy: FIFO EASY FAIR
+            CalendarRule: mode cron? days? hours? dates except users groups
+            Budget: account hours
+            Budget.Account: kind name per
+            Budget.Kind: USER GROUP PROJECT
+            Budget.Period: DAY WEEK MONTH
+            LaunchKey: name memoryBytes? fields machineClass? queue? env wrapper
+            ComponentRules: bandwidth? preferences?
+            ComponentRules.Preference: granularities paradigms except urgent? classes
+            Catalog: resources ignored qos
+            ResourceSpec: name unit="PIECES" count?
+            ResourceSpec.Unit: PIECES BYTES
+
+            # Hosts
+            Host: name incarnation hardware enrolled contact beat offline? strikes=0 revised residence? silentSince?
+            Host.Contact: UP STOPPED SILENT LOST
+            Hardware: processors memoryBytes gpus cpus whyNoMoreGpus?
+            Hardware.Gpu: uuid? model? fault?
+            Residence: machineId cards boot processSpace directory
+            Orders: asOf incarnation siteName settings processors gpus knownStopped=false orders knownSilent=false
+              knownBeat=0
+            Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted?
+            Orders.Intent: RESERVE RUN KILL
+            Report: pulse incarnation obeyed hardware attempts residence? permit? trouble?
+            Report.Item: attempt progress
+            Report.Progress: Holding Running Ended
+            Report.Holding: usage={}
+            Report.Running: sessionId usage={}
+            Report.Ended: end
+            Pulse: beat daemon clock stopped=false
+            Pulse.DaemonId: machine bootId pid level=0
+
+            # The state
+            Snapshot: position time founding level=0 site nextJobNumber horizon agenda={} experience={} hosts answers
+              jobs forcedMode? spending amendments? hidden
+            ForcedMode: mode until by
+            Amendments: filed by replaced
+            Hidden: uid ranges
+            Hidden.Range: first last
+            Spending.Total: account since cost
+            Spending.Cost: *seconds
+            Agenda: lastReservation=0 reservations series
+            Reservation: number name? owner start end purpose
+            Reservation.Purpose: ForJobs ForMaintenance
+            Reservation.ForJobs: users resources slices
+            Reservation.ForMaintenance: hosts
+            Series: template next timezone? fired? latest? skipped?
+            Experience: runs use lengths={} turnTaken=false turns paces
+            Experience.Run: seconds askedSeconds processors
+            Experience.Use: seconds asOf
+            Experience.Lengths: jobs=0 mean=0 meanSquare=0 meanLog=0
+            Pace: application component machineClass factor
+            """;
+
+    private Format2() {}
+}
