@@ -134,15 +134,7 @@ final class Simulate extends Subcommand {
                         Failure.USAGE,
                         "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
             }
-            return site.withFields(List.of(new FieldSpec(
-                    "machine",
-                    "machine",
-                    new FieldSpec.Stated(processors, null, null, null),
-                    1,
-                    false,
-                    Amounts.NONE,
-                    List.of(),
-                    FieldSpec.Traits.NONE)));
+            return site.withFields(List.of(FieldSpec.wholeHost("machine", "machine").with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null))));
         }
         long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
         if (processors != null && processors != declared) {

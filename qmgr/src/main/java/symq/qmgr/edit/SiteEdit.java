@@ -216,7 +216,7 @@ public final class SiteEdit {
         // The built-in queue would go, and strand its jobs.
         String builtIn = QueueSpec.BUILT_IN.name();
         if (state.site().queue(builtIn).isPresent()
-                && state.jobs().stream().anyMatch(job -> job.queue().equals(builtIn))) {
+                && state.jobs().stream().anyMatch(job -> job.demand().queues().contains(builtIn))) {
             declare(Noun.QUEUE, builtIn, List.of());
         }
     }

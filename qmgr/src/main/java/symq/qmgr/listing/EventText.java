@@ -32,14 +32,14 @@ public final class EventText {
                         .formatted(
                                 it.job(),
                                 it.spec().name(),
-                                it.spec().queue(),
+                                String.join(",", it.spec().demand().queues()),
                                 it.owner().name());
             case Event.HoldsChanged it ->
                 "job %s %s by %s"
                         .formatted(it.job(), it.holds().isEmpty() ? "released" : "held " + it.holds(), it.by());
             case Event.Altered it ->
                 "job %s (%s, in %s) altered by %s"
-                        .formatted(it.job(), it.spec().name(), it.spec().queue(), it.by());
+                        .formatted(it.job(), it.spec().name(), String.join(",", it.spec().demand().queues()), it.by());
             case Event.JobsHidden it ->
                 (it.jobs().size() == 1
                                 ? "job " + it.jobs().getFirst()
