@@ -3,9 +3,11 @@ package symq.sitefile;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,8 +37,11 @@ final class ResourceTables {
     private final Catalog catalog;
     private final Map<String, ResourceSpec> byName = new HashMap<>();
 
+    /** Those whose {@code kind} is wrong, which would make each of their amounts look wrong too. */
+    private final Set<String> ofUnknownKind = new HashSet<>();
+
     ResourceTables(Table top) {
-        List<ResourceSpec> resources = top.named("resource", "[resource.NAME]", "a resource", ResourceTables::resource);
+        List<ResourceSpec> resources = top.named("resource", "[resource.NAME]", "a resource", this::resource);
         if (resources.size() > MOST_RESOURCES) {
             top.refuse("resource", "there are " + resources.size() + " resources", "keep to " + MOST_RESOURCES);
         }
@@ -88,6 +93,9 @@ final class ResourceTables {
         Map<String, T> read = new HashMap<>();
         owner.inline(key, "{ matlab = 2 }").ifPresent(table -> {
             for (String name : table.keys()) {
+                if (ofUnknownKind.contains(name)) {
+                    continue;
+                }
                 if (Amounts.BUILT_IN.contains(name) || byName.containsKey(name)) {
                     read.compute(name, (_, _) -> reader.apply(table, name));
                 } else if (table.takesMoreProblems()) {
@@ -120,7 +128,7 @@ final class ResourceTables {
                 .orElse("declare it with [resource." + (isFreeName(lower) ? lower : "NAME") + "]");
     }
 
-    private static ResourceSpec resource(String name, Table table) {
+    private ResourceSpec resource(String name, Table table) {
         TableKeys.RESOURCE.check(table);
         String lower = name.toLowerCase(Locale.ROOT);
         String refusal = "a resource cannot be named " + Problems.quote(name);
@@ -131,9 +139,12 @@ final class ResourceTables {
         } else if (Limits.isName(name) && !name.equals(lower)) {
             table.refuseWhole(Problems.quote(name) + " is in the wrong letter case", "write " + lower);
         }
-        ResourceSpec.Unit unit =
-                table.choice("kind", Kind.class) == Kind.SIZE ? ResourceSpec.Unit.BYTES : ResourceSpec.Unit.PIECES;
-        return new ResourceSpec(name, unit, amount(table, "count", unit));
+        Kind kind = table.choice("kind", Kind.class);
+        if (kind == null && table.has("kind")) {
+            ofUnknownKind.add(name);
+        }
+        var unit = kind == Kind.SIZE ? ResourceSpec.Unit.BYTES : ResourceSpec.Unit.PIECES;
+        return new ResourceSpec(name, unit, ofUnknownKind.contains(name) ? null : amount(table, "count", unit));
     }
 
     private static @Nullable Long amount(Table table, String key, ResourceSpec.Unit unit) {

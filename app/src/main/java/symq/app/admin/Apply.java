@@ -120,7 +120,8 @@ final class Apply extends Subcommand {
         var lines = new ArrayList<String>();
         dropped.forEach(names -> lines.add(file + " would drop " + names));
         long jobs = state.jobs().stream()
-                .filter(job -> job.demand().queues().stream().allMatch(queue -> site.queue(queue).isEmpty()))
+                .filter(job -> job.demand().queues().stream()
+                        .allMatch(queue -> site.queue(queue).isEmpty()))
                 .count();
         if (jobs > 0) {
             lines.add(jobs + " unfinished job(s) are in those queues");

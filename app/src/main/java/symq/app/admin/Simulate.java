@@ -23,7 +23,6 @@ import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.event.Event;
-import symq.model.resource.Amounts;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
@@ -134,7 +133,8 @@ final class Simulate extends Subcommand {
                         Failure.USAGE,
                         "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
             }
-            return site.withFields(List.of(FieldSpec.wholeHost("machine", "machine").with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null))));
+            return site.withFields(List.of(FieldSpec.wholeHost("machine", "machine")
+                    .with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null))));
         }
         long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
         if (processors != null && processors != declared) {

@@ -39,7 +39,11 @@ public final class EventText {
                         .formatted(it.job(), it.holds().isEmpty() ? "released" : "held " + it.holds(), it.by());
             case Event.Altered it ->
                 "job %s (%s, in %s) altered by %s"
-                        .formatted(it.job(), it.spec().name(), String.join(",", it.spec().demand().queues()), it.by());
+                        .formatted(
+                                it.job(),
+                                it.spec().name(),
+                                String.join(",", it.spec().demand().queues()),
+                                it.by());
             case Event.JobsHidden it ->
                 (it.jobs().size() == 1
                                 ? "job " + it.jobs().getFirst()

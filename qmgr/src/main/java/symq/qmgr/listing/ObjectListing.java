@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timetable;
+import symq.cli.status.JobFacts;
 import symq.cli.wording.ResourceWords;
 import symq.model.User;
 import symq.model.job.Attempt;
@@ -119,7 +120,7 @@ public record ObjectListing(State state, Instant now, Display display) {
                                 .toList(),
                         facts);
             }
-            case QUEUE -> countJobs(job -> job.queue().equals(name), facts);
+            case QUEUE -> countJobs(job -> JobFacts.queues(job).contains(name), facts);
             case MODE -> facts.put("in_force", Attribute.spelt(mode().equals(name)));
             case FIELD -> {
                 facts.put(ASSIGNED + "ncpus", String.valueOf(busy().getOrDefault(name, 0)));

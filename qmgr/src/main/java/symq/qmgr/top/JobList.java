@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import symq.cli.status.JobFacts;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -33,7 +34,7 @@ final class JobList {
             columns.add(Column.of(
                     "USER", false, wide ? 12 : 8, jobs, job -> job.owner().name()));
             if (wide) {
-                columns.add(Column.of("QUEUE", false, 12, jobs, Job::queue));
+                columns.add(Column.of("QUEUE", false, 12, jobs, JobFacts::queue));
             }
             columns.add(Column.of(
                     "CPUS",

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.cli.status.JobFacts;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 
@@ -49,7 +50,7 @@ record View(Page page, int scroll, Cursor cursor, Filter filter, Prompt prompt, 
                                     job.id().toString(),
                                     job.spec().name(),
                                     job.owner().name(),
-                                    job.queue())
+                                    JobFacts.queue(job))
                             .anyMatch(word -> word.toLowerCase(Locale.ROOT).contains(wanted)))
                     .toList();
         }
