@@ -177,6 +177,7 @@ final class Simulate extends Subcommand {
                 period,
                 site.zone(),
                 fields,
+                site.catalog(),
                 spells::within,
                 (_, action) -> bouts.forEach(action)));
     }
