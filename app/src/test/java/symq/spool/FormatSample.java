@@ -102,7 +102,7 @@ final class FormatSample implements Ticker {
     private FormatSample(Path root, Founding founding) {
         segmentEntries = founding.segmentEntries();
         place = new SpoolPlace(root, "n1", new RealDisk(root), this, new Random(segmentEntries));
-        founded = new Event.Founded(founding.owner(), founding.shared());
+        founded = founding.founded();
         assertThat(founding.create(place)).as("%s is new", root).isTrue();
         spool = Spool.open(place).orElseThrow();
         HOSTS.forEach(host -> commit(new Event.HostEnrolled(host, "boot", HARDWARE, null)));
@@ -111,12 +111,18 @@ final class FormatSample implements Ticker {
     static void write(Path sample) throws IOException {
         Files.createDirectory(sample);
         var whole = new FormatSample(
-                sample.resolve(WHOLE), new Founding(new User(900, "symq"), true, SampleLetters.SITE, 16));
+                sample.resolve(WHOLE),
+                new Founding(
+                        new Event.Founded(new User(900, "symq"), true, PolicyPlanner.LEARNING),
+                        SampleLetters.SITE,
+                        16));
         whole.serveEveryRequest();
         whole.sufferTroubles();
         whole.reopenAfter(whole.recovery().repair());
         whole.leaveWorkUnderWay();
-        new FormatSample(sample.resolve(TRIMMED), new Founding(ANN, false, SampleLetters.SITE, 4))
+        new FormatSample(
+                        sample.resolve(TRIMMED),
+                        new Founding(new Event.Founded(ANN, false, PolicyPlanner.LEARNING), SampleLetters.SITE, 4))
                 .trimAndRestore(sample.resolve(BACKUP));
     }
 
@@ -343,7 +349,7 @@ final class FormatSample implements Ticker {
     }
 
     private Pulse pulse(State state, String host) {
-        return new Pulse(state.position().number(), new Pulse.DaemonId(host, "boot", 1), now, false);
+        return new Pulse(state.position().number(), new Pulse.DaemonId(host, "boot", 1, 0), now, false);
     }
 
     private void round(Consumer<Draft> news) {

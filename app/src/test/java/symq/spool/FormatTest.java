@@ -22,6 +22,7 @@ import symq.model.payload.Payload;
 import symq.model.request.Answer;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.FormatChecklist;
 import symq.spool.recovery.Audit;
@@ -82,7 +83,7 @@ class FormatTest {
     @MethodSource("samples")
     void aSamplesBackupCanBeRestored(Path sample) {
         SpoolPlace place = place(scratch.resolve("restored"));
-        var recovery = new Recovery(place, "ann", new Event.Founded(FormatSample.ANN, false));
+        var recovery = new Recovery(place, "ann", new Event.Founded(FormatSample.ANN, false, PolicyPlanner.LEARNING));
         try (Backup backup = Backup.open(sample.resolve(FormatSample.BACKUP))) {
             recovery.restore(backup, recovery.planRestore(backup, 0));
         }

@@ -58,7 +58,7 @@ final class SampleCluster {
         history = new HashMap<>();
         var draft = new Draft(state.entering(new Position(1, 1), START));
         draft.addAll(List.of(
-                new Event.Founded(new User(900, "symq"), true),
+                new Event.Founded(new User(900, "symq"), true, PolicyPlanner.LEARNING),
                 Event.SiteApplied.fromFile(SampleLetters.SITE, "symq"),
                 new Event.HostEnrolled("n1", "boot", HARDWARE, null),
                 new Event.HostEnrolled("n2", "boot", HARDWARE, null),
@@ -94,7 +94,7 @@ final class SampleCluster {
                             order.attempt(),
                             order.intent() == Orders.Intent.RESERVE ? new Report.Holding(Usage.NONE) : ended))
                     .toList();
-            var pulse = new Pulse(state.position().number(), new Pulse.DaemonId(name, "boot", 1), START, false);
+            var pulse = new Pulse(state.position().number(), new Pulse.DaemonId(name, "boot", 1, 0), START, false);
             new HostNews(
                             name,
                             new Report(pulse, "boot", state.position(), HARDWARE, items, null, null, null),

@@ -15,7 +15,7 @@ import symq.model.state.State;
 import symq.spool.hosts.Permits;
 import symq.spool.ledger.History;
 import symq.spool.ledger.Payloads;
-import symq.spool.requests.Drops;
+import symq.spool.requests.DroppedFiles;
 import symq.spool.requests.TaskFiles;
 import symq.spool.store.Context;
 import symq.spool.store.Layout;
@@ -79,7 +79,7 @@ public final class Sweeper {
     private void delete(Path leftover) {
         Layout layout = context.layout();
         if (Stream.of(layout.inbox(), layout.tasks(), layout.streams()).anyMatch(leftover::startsWith)) {
-            Drops.delete(context.store(), leftover);
+            DroppedFiles.delete(context.store(), leftover);
         } else {
             context.store().discard(leftover);
         }

@@ -4,11 +4,12 @@
  *
  * <ul>
  *   <li>{@link symq.spool.recovery}: checking, backing up, restoring and repairing.
+ *   <li>{@link symq.spool.format1}: reading the format before this one, for its migration alone.
  *   <li>{@link symq.spool.hosts}: orders, reports and heartbeats.
  *   <li>{@link symq.spool.requests}: what users who cannot write the ledger leave for managers and handlers.
  *   <li>{@link symq.spool.ledger}: the chain of entries, the history, and the jobs' payloads.
  *   <li>{@link symq.spool.store}: the directories, and whole files with checksums.
- *   <li>{@link symq.spool.disk} and {@link symq.spool.json}: the filesystem and the encoding.
+ *   <li>{@link symq.spool.disk} and {@link symq.spool.json}: the filesystem and the format.
  * </ul>
  *
  * <p>{@code docs/spool-format.md} is the specification.

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.Job;
@@ -37,7 +38,7 @@ import symq.spool.store.SpoolException;
 
 /** Harms each file of a spool in turn. It must be of no consequence, or be named with a remedy that then works. */
 class DamageTest {
-    private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false);
+    private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false, Learning.NONE);
     private static final Set<String> REWRITTEN = Set.of("orders", "reports", "managers", "startups");
 
     @TempDir
@@ -166,7 +167,7 @@ class DamageTest {
         spool.forgetHistoryBefore(Instant.MAX);
         Samples.submit(spool);
         Samples.submit(spool);
-        var pulse = new Pulse(1, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
+        var pulse = new Pulse(1, new Pulse.DaemonId("m", "b", 7, 0), Instant.EPOCH, false);
         spool.hostFiles()
                 .publishHeartbeat(
                         "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.Demand;
 import symq.model.job.ExitStatus;
 import symq.model.job.JobId;
@@ -78,7 +79,7 @@ public final class Samples {
     }
 
     public static Spool create(Path root, int segmentEntries) {
-        assertThat(new Founding(ANN, false, Site.unconfigured(), segmentEntries)
+        assertThat(new Founding(new Event.Founded(ANN, false, Learning.NONE), Site.unconfigured(), segmentEntries)
                         .create(place(root, new RealDisk(root))))
                 .isTrue();
         return open(root);

@@ -10,10 +10,10 @@ import symq.model.staging.Staging;
  * The private part of a submission. It never enters the ledger, orders or logs. Strings are {@code OsText}.
  *
  * @param directory where the job starts; null for its owner's home
- * @param variables what {@code qsub} passes on: {@code PBS_O_*}, {@code -v} and {@code -V}
- * @param submitArguments as typed, for {@code qstat -f}
+ * @param variables those that its submitter passes on, and those that describe where it was submitted
+ * @param submitArguments as typed, to be shown
  * @param staging null if no file is staged
- * @param sources absolute paths of the files that {@code qsub} made the job from, such as its script
+ * @param sources absolute paths of the files that the job was made from, such as its script
  * @param limits its submitter's; null for those of the host that runs it
  */
 public record Payload(
@@ -39,14 +39,14 @@ public record Payload(
 
     /**
      * @param text with line ends and any byte order mark already tidied
-     * @param shell from {@code -S}; null for the owner's own
+     * @param shell null for the owner's own
      * @param wrapper a launch key's, which goes in front of the interpreter
      *
      */
     public record Script(String text, @Nullable String shell, List<String> arguments, List<String> wrapper)
             implements Program {}
 
-    /** {@code qsub -- command}: run with no shell. */
+    /** Run with no shell. */
     public record Command(List<String> words) implements Program {}
 
     /**

@@ -7,7 +7,7 @@ import symq.model.job.Output;
 /**
  * A job's transfers, as typed. They may hold passwords, so they belong in its payload.
  *
- * @param directory where {@code qsub} ran, for relative storage paths
+ * @param directory where the job was submitted, for relative storage paths
  * @param localHosts names of the host where it ran, whose files every host is taken to see
  */
 public record Staging(List<String> in, List<String> out, String directory, List<String> localHosts) {

@@ -1,6 +1,6 @@
 /**
- * What {@code -W stagein=} and {@code -W stageout=} mean. {@code qsub} and the job's host read the same text with the
- * same code. No message and no {@code toString} here shows a password or a URL's query.
+ * The files that are staged in before a job and out after it. The front end and the job's host read the same text with
+ * the same code. No message and no {@code toString} here shows a password or a URL's query.
  */
 @NullMarked
 package symq.model.staging;

@@ -60,6 +60,7 @@ final class Bodies {
 
     private void event(Tree event) {
         switch (event.type()) {
+            case "Founded" -> founded(event);
             case "SiteApplied" -> Sites.site(event.get("site"));
             case "Submitted", "Altered" -> spec(event, event.text("job"));
             case "Started" -> event.list("slices").forEach(Specs::slice);
@@ -71,7 +72,20 @@ final class Bodies {
         }
     }
 
+    /** These were constants of the replay. */
+    private static void founded(Tree founded) {
+        founded.child("learning")
+                .put("halfLife", "P7D")
+                .put("runsKept", 30)
+                .put("lengthsWindow", 1000)
+                .put("pacesKept", 200)
+                .put("paceWeight", 0.5)
+                .put("shortestPaceSeconds", 1)
+                .put("leastComputingShare", 0.1);
+    }
+
     private void state(Tree state) {
+        founded(state.get("founding"));
         Sites.site(state.get("site"));
         state.find("amendments").ifPresent(amendments -> {
             Sites.site(amendments.get("filed"));

@@ -94,6 +94,11 @@ record Tree(ObjectNode node) {
         return this;
     }
 
+    Tree put(String name, double number) {
+        node.put(name, number);
+        return this;
+    }
+
     Tree put(String name, Tree tree) {
         node.set(name, tree.node);
         return this;

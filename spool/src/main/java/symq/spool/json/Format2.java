@@ -45,9 +45,10 @@ public final class Format2 {
               JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
               Reinstated PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
               DeclaredDead OfflineChanged StrikesChanged HostRemoved Answered HorizonAdvanced
-            Event.Founded: owner shared
+            Event.Founded: owner shared learning
+            Learning: halfLife runsKept lengthsWindow pacesKept paceWeight shortestPaceSeconds leastComputingShare
             Event.EpochBegun: cause nextJobNumber by
-            Event.EpochBegun.Cause: RESTORE REPAIR
+            Event.EpochBegun.Cause: RESTORE REPAIR UPGRADE
             Event.LevelRaised: level by
             Event.SiteApplied: site by command?
             Event.ModeForced: forced? endedBy?

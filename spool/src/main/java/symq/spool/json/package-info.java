@@ -1,9 +1,9 @@
 /**
- * The model's records as JSON, with no annotations on them.
+ * The model's records as JSON. {@link symq.spool.json.Format2} declares every name, default and feature level, and {@link
+ * symq.spool.json.Format} follows it, so the records bear no annotations and can be renamed.
  *
- * <p>A record is an object of its components, less the null ones. A member of a sealed interface opens with its simple
- * name as {@code type}. Reading is strict: an unknown or repeated name, a value of another kind, or a null where the model
- * allows none, is an error. A missing list or map is empty, so that a record can gain one.
+ * <p>Reading is strict: an unknown or repeated name, a value of another kind, or a null, is an error. Writing refuses a
+ * null that could not be read back, and a name above the level that it is given.
  *
  * <p>Jackson reads and writes the tokens. Its own binding is not used, since setting that up took a new JVM longer than
  * all the rest of a command.

@@ -47,7 +47,8 @@ public final class Chain {
     public void requireKnownEpoch(Link head) {
         if (head.position().epoch() > context.epoch()) {
             throw new SpoolGoneException(
-                    context.layout().root() + " has just been restored or repaired; look at it with qstat -x");
+                    context.layout().root()
+                            + " has just been restored or repaired; list its jobs, finished ones too, to see what it holds now");
         }
     }
 

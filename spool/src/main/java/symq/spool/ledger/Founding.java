@@ -23,12 +23,22 @@ import symq.spool.store.Store;
 import symq.spool.store.Ticker;
 
 /** Makes a spool. Of several that try at once, one succeeds, and a spool that exists is never touched. */
-public record Founding(User owner, boolean shared, Site site, int segmentEntries) {
+public record Founding(Event.Founded founded, Site site, int segmentEntries) {
     /** Bounds both the files in {@code entries/} and what a reader replays after a checkpoint. */
     public static final int SEGMENT_ENTRIES = 1000;
 
+    public Founding(Event.Founded founded, Site site) {
+        this(founded, site, SEGMENT_ENTRIES);
+    }
+
+    // BRIDGE: pass the Founded
     public Founding(User owner, boolean shared, Site site) {
         this(owner, shared, site, SEGMENT_ENTRIES);
+    }
+
+    // BRIDGE: pass the Founded
+    public Founding(User owner, boolean shared, Site site, int segmentEntries) {
+        this(new Event.Founded(owner, shared), site, segmentEntries);
     }
 
     /** Whether this call made it. The root's parent must exist. */
@@ -44,7 +54,7 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
             return false;
         }
         requireNothingElse(store, layout);
-        store.makeDirectory(layout.root(), shared ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
+        store.makeDirectory(layout.root(), founded.shared() ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
         forceWayTo(layout.root(), place.disk());
         layout.directories().forEach(directory -> store.makeDirectory(directory.path(), directory.mode()));
         FormatFile.current(segmentEntries).write(store, layout);
@@ -52,11 +62,12 @@ public record Founding(User owner, boolean shared, Site site, int segmentEntries
         String spoolId = store.uniqueId();
         var chain = new Chain(
                 new Context(spoolId, 1, layout, store, new Envelope(spoolId, format), place.ticker(), segmentEntries));
-        var events = new ArrayList<Event>(List.of(new Event.Founded(owner, shared)));
+        var events = new ArrayList<Event>(List.of(founded));
         if (format.newestLevel() > State.EMPTY.level()) {
-            events.add(new Event.LevelRaised(format.newestLevel(), owner.name()));
+            events.add(
+                    new Event.LevelRaised(format.newestLevel(), founded.owner().name()));
         }
-        events.add(Event.SiteApplied.fromFile(site, owner.name()));
+        events.add(Event.SiteApplied.fromFile(site, founded.owner().name()));
         var first = new Entry(
                 Link.ORIGIN.position().next(),
                 store.uniqueId(),

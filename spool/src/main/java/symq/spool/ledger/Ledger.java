@@ -59,7 +59,7 @@ public final class Ledger {
 
     private final Replica replica;
     private final Committer committer;
-    private final Courtesy courtesy;
+    private final CommitTurns turns;
 
     public Ledger(Context context, String writer, Listener listener) {
         this.context = context;
@@ -70,7 +70,7 @@ public final class Ledger {
         checkpoints = new Checkpoints(context);
         replica = new Replica(context, chain, history, checkpoints, null);
         committer = new Committer(context, chain, replica);
-        courtesy = new Courtesy(context);
+        turns = new CommitTurns(context);
     }
 
     /** The state at the head. It is durable, whoever wrote it. */
@@ -209,7 +209,7 @@ public final class Ledger {
         try {
             committer.settleEarlier();
             for (int race = 0; race < RACES; race++) {
-                courtesy.awaitTurn(race, replica.link().number());
+                turns.awaitTurn(race, replica.link().number());
                 replica.advanceTo(chain.head());
                 if (tryCommit(batch)) {
                     return;
@@ -220,7 +220,7 @@ public final class Ledger {
         } catch (RuntimeException failure) {
             batch.forEach(change -> change.result().completeExceptionally(failure));
         } finally {
-            courtesy.endTurn();
+            turns.endTurn();
             // Only an Error leaves any undone, and their threads must not wait for ever.
             batch.stream()
                     .filter(change -> !change.result().isDone())
@@ -255,7 +255,7 @@ public final class Ledger {
             if (!committer.commit(entry)) {
                 return false;
             }
-            courtesy.endTurn();
+            turns.endTurn();
             listener.committed(before, events, after);
         }
         answers.forEach((change, answer) -> change.result().complete(answer));

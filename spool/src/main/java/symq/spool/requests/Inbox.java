@@ -210,7 +210,7 @@ public final class Inbox {
         if (room && isSmall(file) && store.tryRename(file, kept)) {
             quarantined++;
         } else {
-            Drops.evict(store, file);
+            DroppedFiles.evict(store, file);
         }
         return Optional.empty();
     }

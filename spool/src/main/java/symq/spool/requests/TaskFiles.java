@@ -131,7 +131,7 @@ public final class TaskFiles {
                             : "it is not a sound request");
             // The sender's relay looks for this name, or it would wait for ever.
             if (!store.tryRename(file, file.resolveSibling("." + name + ".damaged"))) {
-                Drops.evict(store, file);
+                DroppedFiles.evict(store, file);
             }
             return Optional.empty();
         } catch (IOException withdrawn) {
@@ -172,7 +172,7 @@ public final class TaskFiles {
 
     private Optional<Asked> reject(Path file, String why) {
         warn(file, why);
-        Drops.evict(store, file);
+        DroppedFiles.evict(store, file);
         return Optional.empty();
     }
 

@@ -57,7 +57,7 @@ class HostFilesTest {
     void aTornReportIsNoNews() throws IOException {
         HostMailbox mailbox = Samples.create(root, 1000).mailbox("alpha");
         var report = new Report(
-                new Pulse(1, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false),
+                new Pulse(1, new Pulse.DaemonId("m", "b", 7, 0), Instant.EPOCH, false),
                 "boot",
                 Position.NONE,
                 Hardware.withoutLayout(1, 1, List.of()),
@@ -108,7 +108,7 @@ class HostFilesTest {
     }
 
     private static Report report(long beat) {
-        var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7), Instant.EPOCH, false);
+        var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7, 0), Instant.EPOCH, false);
         return new Report(
                 pulse, "boot", Position.NONE, Hardware.withoutLayout(1, 1, List.of()), List.of(), null, null, null);
     }

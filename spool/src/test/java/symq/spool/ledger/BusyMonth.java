@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.AttemptId;
 import symq.model.job.Demand;
 import symq.model.job.Ending;
@@ -76,7 +77,11 @@ final class BusyMonth {
         var system = new com.sun.security.auth.module.UnixSystem();
         caller = new User((int) system.getUid(), system.getUsername());
         ledger = new QuickLedger(
-                root, new Founding(caller, false, Site.unconfigured().withTimezone("Europe/Moscow")), () -> now);
+                root,
+                new Founding(
+                        new Event.Founded(caller, false, new Learning(Duration.ofDays(7), 30, 1000, 200, 0.5, 1, 0.1)),
+                        Site.unconfigured().withTimezone("Europe/Moscow")),
+                () -> now);
     }
 
     public static void main(String[] arguments) {

@@ -10,6 +10,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.site.Site;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
@@ -21,7 +23,8 @@ class FoundingTest {
     Path root;
 
     private boolean found(Disk disk) {
-        return new Founding(Samples.ANN, false, Site.unconfigured()).create(Samples.place(root, disk));
+        return new Founding(new Event.Founded(Samples.ANN, false, Learning.NONE), Site.unconfigured())
+                .create(Samples.place(root, disk));
     }
 
     @Test
@@ -69,7 +72,8 @@ class FoundingTest {
     @ParameterizedTest
     @CsvSource({"false,700", "true,755"})
     void onlyPayloadsAndRequestsArePrivate(boolean shared, String rootMode) throws IOException {
-        new Founding(Samples.ANN, shared, Site.unconfigured()).create(Samples.place(root, new RealDisk(root)));
+        new Founding(new Event.Founded(Samples.ANN, shared, Learning.NONE), Site.unconfigured())
+                .create(Samples.place(root, new RealDisk(root)));
         Samples.submit(Samples.open(root));
 
         assertThat(mode(root)).isEqualTo(rootMode);

@@ -18,7 +18,7 @@ import symq.spool.store.Ticker;
  * <p>A committer that keeps losing leaves a card beside the token, and whoever sees cards queues behind them. This is only
  * advice: the rename still decides, and a card whose owner dawdles is thrown away. Not thread-safe.
  */
-final class Courtesy {
+final class CommitTurns {
     private static final String CARD = ".turn.";
     private static final int LOSSES_BORNE = 2;
 
@@ -33,7 +33,7 @@ final class Courtesy {
     private int commitsUntilLook = COMMITS_PER_LOOK;
     private @Nullable String card;
 
-    Courtesy(Context context) {
+    CommitTurns(Context context) {
         this.context = context;
         this.store = context.store();
     }

@@ -8,10 +8,10 @@ import symq.spool.disk.Failures;
 import symq.spool.store.Store;
 
 /** Gets rid of what users have left in the directories that they can write. */
-public final class Drops {
-    private static final Logger LOG = LoggerFactory.getLogger(Drops.class);
+public final class DroppedFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(DroppedFiles.class);
 
-    private Drops() {}
+    private DroppedFiles() {}
 
     /** Quick, for a daemon's loop: a directory that is not empty is only hidden, for the sweeper. */
     static void evict(Store store, Path path) {

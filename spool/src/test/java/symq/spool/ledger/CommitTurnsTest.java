@@ -18,7 +18,7 @@ import symq.spool.store.Layout;
 import symq.spool.store.Store;
 import symq.spool.store.Ticker;
 
-class CourtesyTest {
+class CommitTurnsTest {
     /** Time passes only in pauses, during which the other committer acts. */
     private final class Clock implements Ticker {
         private Duration now = Duration.ZERO;
@@ -45,16 +45,16 @@ class CourtesyTest {
 
     private final Clock clock = new Clock();
     private Runnable meanwhile = () -> {};
-    private Courtesy winner;
-    private Courtesy loser;
+    private CommitTurns winner;
+    private CommitTurns loser;
 
     @BeforeEach
     void oneHasLostTwice() throws IOException {
         Files.createDirectory(root.resolve("head"));
         var store = new Store(new RealDisk(root), new Random(1));
         var context = new Context("id", 1, new Layout(root), store, new Envelope("id"), clock, 1000);
-        winner = new Courtesy(context);
-        loser = new Courtesy(context);
+        winner = new CommitTurns(context);
+        loser = new CommitTurns(context);
         for (int losses = 0; losses <= 2; losses++) {
             assertThat(root.resolve("head")).isEmptyDirectory();
             loser.awaitTurn(losses, 7);
