@@ -5,20 +5,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
+import symq.model.resource.Tally;
 import symq.model.site.Field;
 
 /** What other jobs have left of one field. Processors and GPUs are numbered within the host. */
 public final class FieldRoom {
     private final Field field;
     private final BitSet busyProcessors = new BitSet(0);
-    private final Map<Integer, BitSet> busySlots = new HashMap<>();
+    private final Map<Integer, BitSet> busySlots;
     private int freeProcessors;
-    private Amounts freePooled;
-    /** What its jobs hold beyond its pools, which a new site file has shrunk under them. */
-    private Amounts overdraft = Amounts.NONE;
+    /** Of its pools. More than they have, if a new site file has shrunk them under running jobs. */
+    private final Tally held = new Tally();
+    /** Null until it is asked for. */
+    private @Nullable Amounts freePooled;
 
     private boolean empty = true;
     private boolean closed;
@@ -26,7 +29,7 @@ public final class FieldRoom {
     public FieldRoom(Field field) {
         this.field = field;
         freeProcessors = field.processors();
-        freePooled = field.pooled();
+        busySlots = field.gpus().isEmpty() ? Map.of() : new HashMap<>();
     }
 
     /** With no slot free on the GPUs that are out of service. */
@@ -47,6 +50,7 @@ public final class FieldRoom {
         copy.busyProcessors.or(busyProcessors);
         busySlots.forEach((device, slots) -> copy.busySlots.put(device, (BitSet) slots.clone()));
         copy.freeProcessors = freeProcessors;
+        copy.held.add(held.sum());
         copy.freePooled = freePooled;
         copy.empty = empty;
         copy.closed = closed;
@@ -62,6 +66,9 @@ public final class FieldRoom {
     }
 
     public Amounts freePooled() {
+        if (freePooled == null) {
+            freePooled = field.pooled().less(held.sum());
+        }
         return freePooled;
     }
 
@@ -128,28 +135,31 @@ public final class FieldRoom {
                 busySlots.computeIfAbsent(gpu.device(), _ -> new BitSet()).set(gpu.slot());
             }
         }
-        if (!pooled.fitsIn(freePooled)) {
-            overdraft = overdraft.plus(pooled.less(freePooled));
-        }
-        freePooled = freePooled.less(pooled);
+        draw(pooled);
         empty = false;
         closed |= slice.whole() || field.spec().exclusive();
     }
 
     /** Makes good, as far as it can, what another field's jobs hold beyond its pools. */
     public void cover(FieldRoom other) {
-        Amounts lent = freePooled.min(other.overdraft);
-        freePooled = freePooled.minus(lent);
-        other.overdraft = other.overdraft.minus(lent);
+        Amounts lent = freePooled().min(other.held.sum().less(other.field.pooled()));
+        draw(lent);
+        other.draw(Amounts.NONE.minus(lent));
         empty &= lent.none();
     }
 
     public boolean isOverdrawn() {
-        return !overdraft.none();
+        Amounts all = held.sum();
+        return !all.none() && !all.fitsIn(field.pooled());
     }
 
     public void close() {
         empty = false;
         closed = true;
+    }
+
+    private void draw(Amounts pooled) {
+        held.add(pooled);
+        freePooled = null;
     }
 }
