@@ -1,7 +1,9 @@
 package symq.manager;
 
+import java.util.List;
 import java.util.Optional;
 import symq.model.User;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.state.State;
@@ -13,17 +15,26 @@ import symq.spool.requests.Letter;
 public final class LetterCheck {
     private LetterCheck() {}
 
-    public static Optional<Refusal> problemWith(State state, User sender, Letter letter) {
+    public static List<Reason> problemsWith(State state, User sender, Letter letter) {
         return switch (letter) {
-            case Letter.Submission submission -> Admission.problemWith(submission.spec(), submission.payload());
+            case Letter.Submission submission -> Admission.problemsWith(submission.spec(), submission.payload());
             // Reading a site takes time, which not everyone may have a manager spend.
             case Letter.Change(Request.ApplySite apply)
             when !Admission.isOperator(state, sender) ->
                 Admission.decide(state, sender, apply).answer().refusals().stream()
-                        .findFirst();
+                        .map(Refusal::reason)
+                        .toList();
             case Letter.Change(Request.ApplySite apply) ->
-                SiteFile.problemWith(apply.site()).map(why -> Refusal.of(Refusal.Code.ILLEGAL_VALUE, why));
-            case Letter.Change _ -> Optional.empty();
+                SiteFile.problemWith(apply.site())
+                        .<Reason>map(why -> new Reason.Reported(Reason.Reporter.SITE_FILE, why))
+                        .stream()
+                        .toList();
+            case Letter.Change _ -> List.of();
         };
+    }
+
+    // BRIDGE: problemsWith
+    public static Optional<Refusal> problemWith(State state, User sender, Letter letter) {
+        return problemsWith(state, sender, letter).stream().findFirst().map(Refusal::of);
     }
 }

@@ -3,8 +3,9 @@ package symq.manager;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.state.State;
 import symq.spool.Spool;
@@ -55,17 +56,17 @@ final class Reception {
     private Round.Served prepare(State state, Inbox.Taken request) {
         Ticket ticket = request.ticket();
         try {
-            return LetterCheck.problemWith(state, ticket.sender(), request.letter())
-                    .<Round.Served>map(why -> new Round.Unfit(ticket, why))
-                    .orElseGet(() -> new Round.Prepared(ticket, spool.requestIn(ticket, request.letter())));
+            List<Reason> problems = LetterCheck.problemsWith(state, ticket.sender(), request.letter());
+            return problems.isEmpty()
+                    ? new Round.Prepared(ticket, spool.requestIn(ticket, request.letter()))
+                    : new Round.Unfit(ticket, problems);
         } catch (SpoolException failure) {
             LOG.warn("cannot prepare request {}: {}", ticket.id(), failure.getMessage());
             return new Round.Unfit(
-                    ticket, Refusal.of(Refusal.Code.SYSTEM, "the manager says: " + failure.getMessage()));
+                    ticket, List.of(new Reason.Reported(Reason.Reporter.SPOOL, String.valueOf(failure.getMessage()))));
         } catch (RuntimeException fault) {
             LOG.error("cannot prepare request {}", ticket.id(), fault);
-            return new Round.Unfit(
-                    ticket, Refusal.of(Refusal.Code.SYSTEM, "the manager could not read it; see its log"));
+            return new Round.Unfit(ticket, List.of(Reason.of(Rule.UNREADABLE)));
         }
     }
 

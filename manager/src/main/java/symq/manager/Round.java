@@ -12,8 +12,10 @@ import org.slf4j.LoggerFactory;
 import symq.model.event.Event;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.state.Draft;
 import symq.model.state.State;
@@ -51,7 +53,7 @@ record Round(
 
     record Prepared(Ticket ticket, Request request) implements Served {}
 
-    record Unfit(Ticket ticket, Refusal why) implements Served {}
+    record Unfit(Ticket ticket, List<Reason> why) implements Served {}
 
     /**
      * @param planned how many starts the plan has, whoever's they are
@@ -65,7 +67,7 @@ record Round(
             @Nullable Instant nextChange,
             List<Throwable> faults) {}
 
-    /** A fault of ours costs only the part that it strikes, so that requests, and with them {@code qdel}, are still served. */
+    /** A fault of ours costs only the part that it strikes, so that requests, and with them deletions, are still served. */
     Result decide(State state) {
         var draft = new Draft(state);
         var faults = new ArrayList<Throwable>();
@@ -137,7 +139,7 @@ record Round(
                     });
         } catch (RuntimeException fault) {
             LOG.error("cannot decide request {}", served.ticket().id(), fault);
-            var refusal = Refusal.of(Refusal.Code.ILLEGAL_VALUE, "the manager could not decide it; see its log");
+            var refusal = Refusal.of(Reason.of(Rule.UNDECIDABLE));
             draft.add(new Event.Answered(served.ticket(), Answer.refused(refusal)));
         }
     }

@@ -15,6 +15,24 @@ public final class Limits {
     public static final int COMMENT_CHARS = 1024;
     public static final int CHUNKS_PER_JOB = 100_000;
     public static final int PROCESSORS_PER_JOB = 1_000_000;
+    /** In one job's list, where a pattern counts as one. */
+    public static final int QUEUES_PER_JOB = 100;
+
+    /** In the list of those that a job is kept to, and in that of those that it is kept off. */
+    public static final int HOSTS_PER_LIST = 10_000;
+
+    /** Of the site's own resources, for the whole job and in each chunk. */
+    public static final int RESOURCES_PER_JOB = 100;
+
+    /** Names in one condition on features. */
+    public static final int FEATURES_PER_CONDITION = 100;
+
+    /** How deep the brackets of such a condition go. */
+    public static final int FEATURE_DEPTH = 10;
+
+    /** Other sites' words that are kept with a job, each of {@link #COMMENT_CHARS} at most. */
+    public static final int NOTES_PER_JOB = 100;
+
     public static final int JOBS_PER_REQUEST = 100_000;
     public static final int REFUSALS_KEPT = 100;
     public static final int TASKS_PER_ARRAY = 100_000_000;
@@ -40,10 +58,10 @@ public final class Limits {
     public static final int TASKS_PER_COMMAND = 10_000;
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
 
-    /** After so many runs that came to nothing, {@code qrerun} refuses. */
+    /** After so many runs that came to nothing, a rerun is refused. */
     public static final int REQUEUES_PER_JOB = 1000;
 
-    /** Runs of consecutive job numbers that {@code qdel -x} keeps out of listings. */
+    /** Runs of consecutive job numbers that a user may keep out of listings. */
     public static final int HIDDEN_RANGES_PER_USER = 10_000;
     /** Reservations and maintenance windows that have not ended. */
     public static final int RESERVATIONS = 200;

@@ -57,12 +57,23 @@ public record Agenda(long lastReservation, List<Reservation> reservations, List<
                 .orElseGet(() -> new Series(template, next, timezone, null, null, null)));
     }
 
-    /** Refuses a firing that is not the one due, or that has been dealt with. */
+    // BRIDGE: give a Firing
     public Agenda fired(JobId template, Instant planned, @Nullable JobId job, @Nullable String skipped) {
+        return fired(
+                template, planned, job == null ? new Firing.Migrated(String.valueOf(skipped)) : new Firing.Made(job));
+    }
+
+    /** Refuses a firing that is not the one due, or that has been dealt with. */
+    public Agenda fired(JobId template, Instant planned, Firing firing) {
         Series old = seriesOf(template)
                 .filter(due -> due.next().equals(planned) && (due.fired() == null || planned.isAfter(due.fired())))
                 .orElseThrow(() -> new IllegalStateException("a firing out of turn: " + template + " at " + planned));
-        return with(new Series(template, planned, old.timezone(), planned, job == null ? old.latest() : job, skipped));
+        return with(
+                switch (firing) {
+                    case Firing.Made(JobId job) -> new Series(template, planned, old.timezone(), planned, job, null);
+                    case Firing.Skipped why ->
+                        new Series(template, planned, old.timezone(), planned, old.latest(), why);
+                });
     }
 
     /** For any job that finishes, recurring or not. */

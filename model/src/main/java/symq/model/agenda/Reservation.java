@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 
@@ -30,6 +31,11 @@ public record Reservation(long number, @Nullable String name, User owner, Instan
 
     public List<Slice> slices() {
         return purpose instanceof ForJobs jobs ? jobs.slices() : List.of();
+    }
+
+    /** What it holds of the resources that are counted over the whole site. */
+    public Amounts siteWide() {
+        return purpose instanceof ForJobs jobs ? jobs.resources().siteWide() : Amounts.NONE;
     }
 
     /** Those that it takes whole. */

@@ -20,4 +20,4 @@ public record Series(
         @Nullable String timezone,
         @Nullable Instant fired,
         @Nullable JobId latest,
-        @Nullable String skipped) {}
+        Firing.@Nullable Skipped skipped) {}

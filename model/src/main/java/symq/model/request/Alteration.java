@@ -1,7 +1,10 @@
 package symq.model.request;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import symq.model.job.JobSpec;
 
 /** Changes to a job, in order: of two to one attribute, the later holds. */
@@ -27,5 +30,16 @@ public record Alteration(List<Change> changes) {
 
     public boolean has(Class<? extends Change> kind) {
         return changes.stream().anyMatch(kind::isInstance);
+    }
+
+    /** The attributes of the spec that come out other than they were, in their own order. */
+    public List<Attribute> differingIn(JobSpec spec) {
+        return changes.stream()
+                .collect(Collectors.groupingBy(Change::attribute, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .filter(same -> !new Alteration(same.getValue()).applyTo(spec).equals(spec))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

@@ -25,8 +25,14 @@ public record Answer(
         return new Answer(null, List.of(refusal), null);
     }
 
+    public static Answer refused(List<Reason> reasons) {
+        return new Answer(null, reasons.stream().map(Refusal::of).toList(), null);
+    }
+
     /** Whether the request has not been decided, and must be prepared again. */
     public boolean overtaken() {
-        return refusals.stream().anyMatch(refusal -> refusal.code() == Refusal.Code.OVERTAKEN);
+        return refusals.stream()
+                .anyMatch(refusal -> refusal.reason() instanceof Reason.BadDependency bad
+                        && bad.flaw() == Reason.Flaw.JUST_FINISHED);
     }
 }

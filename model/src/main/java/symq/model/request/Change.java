@@ -113,4 +113,27 @@ public sealed interface Change {
                 spec.with(its -> its.depend = spec.depend().replacingOwn(conditions));
         };
     }
+
+    default Attribute attribute() {
+        return switch (this) {
+            case Name _ -> Attribute.NAME;
+            case Queues _ -> Attribute.QUEUE;
+            case Room _ -> Attribute.ROOM;
+            case Walltime _ -> Attribute.WALLTIME;
+            case CpuTime _ -> Attribute.CPU_TIME;
+            case SiteAmount _ -> Attribute.SITE_RESOURCES;
+            case NeededFeatures _ -> Attribute.FEATURES;
+            case OnlyHosts _ -> Attribute.HOSTS;
+            case ExcludedHosts _ -> Attribute.EXCLUDED_HOSTS;
+            case Project _ -> Attribute.PROJECT;
+            case Priority _ -> Attribute.PRIORITY;
+            case NotBefore _ -> Attribute.START_TIME;
+            case Stdout _, Stderr _, Join _, Umask _ -> Attribute.OUTPUT;
+            case Labelled _, MailOn _, Keep _, Noted _ -> Attribute.LABELS;
+            case Rerunnable _ -> Attribute.RERUNNABLE;
+            case MostRunning _ -> Attribute.ARRAY;
+            case Holds _ -> Attribute.HOLDS;
+            case After _ -> Attribute.DEPENDENCIES;
+        };
+    }
 }

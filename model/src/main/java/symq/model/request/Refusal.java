@@ -6,9 +6,10 @@ import symq.model.job.JobId;
 /**
  * Why a request, or its part about one job, was not carried out.
  *
- * @param detail the cause and the remedy, to follow the code's PBS wording; may be empty
+ * @param job null if it is about the whole request
  */
-public record Refusal(Code code, @Nullable JobId job, String detail) {
+public record Refusal(Reason reason, @Nullable JobId job) {
+    /** The classes of format 1's refusals, for {@link Reason.Migrated}. */
     public enum Code {
         UNKNOWN_JOB,
         UNAUTHORIZED,
@@ -18,25 +19,52 @@ public record Refusal(Code code, @Nullable JobId job, String detail) {
         BAD_STATE,
         UNKNOWN_QUEUE,
         QUEUE_DISABLED,
-        /** The site is no longer the one that the request was based on. */
         SITE_CHANGED,
         EXPIRED,
-        /** A job that the request names finished after the history was consulted, so the request is prepared again. */
         OVERTAKEN,
         UNKNOWN_RESOURCE,
         OVER_LIMIT,
         NOT_RERUNNABLE,
-        /** A job that an alteration is to depend on has finished since the sender looked. */
         TARGET_FINISHED,
         UNKNOWN_HOST,
-        /** Clients such as batchtools know this status and wording, and try again later. */
         TOO_MANY_JOBS,
         UNKNOWN_RESERVATION,
         RESERVATION_REFUSED,
         JOB_FINISHED
     }
 
+    // BRIDGE: Reason.Migrated
+    public Refusal(Code code, @Nullable JobId job, String detail) {
+        this(new Reason.Migrated(code, detail), job);
+    }
+
+    public static Refusal of(Reason reason) {
+        return new Refusal(reason, null);
+    }
+
+    // BRIDGE: of(Reason)
     public static Refusal of(Code code, String detail) {
         return new Refusal(code, null, detail);
+    }
+
+    public boolean is(Rule rule) {
+        return reason instanceof Reason.Broken(Rule broken) && broken == rule;
+    }
+
+    /** Whether the request came too late to tell if it was applied once already. */
+    public boolean expired() {
+        return is(Rule.WAITED_TOO_LONG)
+                || is(Rule.SUBMISSION_STALLED)
+                || (reason instanceof Reason.Migrated old && old.code() == Code.EXPIRED);
+    }
+
+    // BRIDGE: match on reason(), or is(Rule), or expired()
+    public Code code() {
+        return reason instanceof Reason.Migrated old ? old.code() : expired() ? Code.EXPIRED : Code.ILLEGAL_VALUE;
+    }
+
+    // BRIDGE: match on reason(), or Refusals.detail
+    public String detail() {
+        return reason instanceof Reason.Migrated old ? old.text() : reason.toString();
     }
 }

@@ -42,15 +42,25 @@ public sealed interface Request {
     /** @param rank the one process of a run file that is to get it; null for all */
     record Signal(List<JobId> jobs, int signal, @Nullable Integer rank) implements Request {}
 
-    /** With no {@code resources}, a maintenance window on {@code hosts}. */
-    record Reserve(
-            @Nullable String name,
-            List<String> users,
-            Instant start,
-            Instant end,
-            @Nullable Resources resources,
-            List<String> hosts)
-            implements Request {}
+    record Reserve(@Nullable String name, Instant start, Instant end, Purpose purpose) implements Request {
+        public sealed interface Purpose {}
+
+        /** @param users who may submit to it besides the sender */
+        public record ForJobs(List<String> users, Resources resources) implements Purpose {}
+
+        public record ForMaintenance(List<String> hosts) implements Purpose {}
+
+        // BRIDGE: give a Purpose
+        public Reserve(
+                @Nullable String name,
+                List<String> users,
+                Instant start,
+                Instant end,
+                @Nullable Resources resources,
+                List<String> hosts) {
+            this(name, start, end, resources == null ? new ForMaintenance(hosts) : new ForJobs(users, resources));
+        }
+    }
 
     record CancelReservation(String id) implements Request {}
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.event.Event;
@@ -15,8 +16,10 @@ import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.payload.Payload;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.state.Decision;
 import symq.model.state.State;
@@ -30,10 +33,7 @@ public final class Admission {
     public static Decision decide(State state, User sender, Request request) {
         var jobs = new JobRequests(state, sender);
         return switch (request) {
-            case Request.Submit submit ->
-                !submit.spec().isRecurring()
-                        ? Submissions.decide(state, sender, submit)
-                        : Firings.admit(state, sender, submit);
+            case Request.Submit submit -> Submissions.decide(state, sender, submit);
             case Request.Delete(var ids, var force) -> jobs.delete(ids, force);
             case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
@@ -64,8 +64,13 @@ public final class Admission {
     }
 
     /** As {@link #serve}, for a request that has been found wanting already. */
+    public static List<Event> refuse(State state, Ticket ticket, List<Reason> why) {
+        return answer(state, ticket, () -> Reasons.refuse(why));
+    }
+
+    // BRIDGE: give a list of reasons
     public static List<Event> refuse(State state, Ticket ticket, Refusal why) {
-        return answer(state, ticket, () -> Decision.refused(why));
+        return refuse(state, ticket, List.of(why.reason()));
     }
 
     /** Deletes the jobs whose script runs on a host that is stopped with them. Only root stops a shared spool's. */
@@ -85,8 +90,16 @@ public final class Admission {
     }
 
     /** What is wrong with a submission whatever the state, so that its payload is not worth storing. */
-    public static Optional<Refusal> problemWith(JobSpec spec, Payload payload) {
-        return SpecCheck.problemWith(spec).or(() -> PayloadCheck.problemWith(spec, payload));
+    public static List<Reason> problemsWith(JobSpec spec, Payload payload) {
+        return Stream.concat(SpecCheck.ofNew(spec).stream(), PayloadCheck.of(spec, payload).stream())
+                .toList();
+    }
+
+    /** All that the site has against a job, without submitting it. Whether its owner has too many is left out. */
+    public static List<Refusal> objections(State state, User sender, JobSpec spec) {
+        return Reasons.refuse(Submissions.objections(state, sender, spec))
+                .answer()
+                .refusals();
     }
 
     private static List<Event> answer(State state, Ticket ticket, Supplier<Decision> decide) {
@@ -94,9 +107,7 @@ public final class Admission {
             return List.of();
         }
         // Below the horizon answers are forgotten, so this may be one that was applied long ago.
-        Decision decision = hasExpired(state, ticket)
-                ? Decision.refused(Refusal.Code.EXPIRED, "it waited too long for a manager")
-                : decide.get();
+        Decision decision = hasExpired(state, ticket) ? Reasons.refuse(Rule.WAITED_TOO_LONG) : decide.get();
         if (decision.answer().overtaken()) {
             return List.of();
         }
@@ -111,12 +122,22 @@ public final class Admission {
                 answer.refusals().stream().limit(Limits.REFUSALS_KEPT).toList());
         answer.refusals().stream()
                 .skip(Limits.REFUSALS_KEPT)
-                .collect(Collectors.groupingBy(Refusal::code, LinkedHashMap::new, Collectors.counting()))
-                .forEach((code, count) -> kept.add(Refusal.of(code, "for " + count + " more of the jobs named")));
+                .map(Refusal::reason)
+                .collect(Collectors.groupingBy(
+                        reason -> reason instanceof Reason.Broken ? reason : reason.getClass(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .forEach(alike -> kept.add(Refusal.of(new Reason.More(alike.size(), alike.getFirst()))));
         return new Answer(answer.job(), List.copyOf(kept), answer.reservation());
     }
 
     /** Why the site in force could never run a job that an earlier one admitted. */
+    public static Optional<Reason> strandedBy(State state, Job job) {
+        return SiteCheck.whyStranded(state, job);
+    }
+
+    // BRIDGE: strandedBy, worded by Refusals.clause
     public static Optional<String> whyStranded(State state, Job job) {
         return state.queue(job.queue())
                 .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources())
@@ -136,9 +157,6 @@ public final class Admission {
     private static Decision asOperator(State state, User sender, Supplier<Decision> decision) {
         return isOperator(state, sender)
                 ? decision.get()
-                : Decision.refused(
-                        Refusal.Code.UNAUTHORIZED,
-                        "only %s and the site file's operators may do this"
-                                .formatted(state.owner().name()));
+                : Reasons.refuse(Reason.Obstacle.OPERATORS_ONLY, state.owner().name());
     }
 }

@@ -5,28 +5,24 @@ import java.util.stream.IntStream;
 import symq.model.Limits;
 import symq.model.job.Application;
 import symq.model.job.Component;
-import symq.model.job.JobSpec;
+import symq.model.resource.Resources;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
-/** The bounds of an application in a request, which need not come from {@code qsub}. */
+/** The bounds of an application in a request, which need not come from a front end. */
 final class ApplicationCheck {
     private ApplicationCheck() {}
 
-    static boolean isSound(JobSpec spec) {
-        Application application = spec.application();
-        if (application == null) {
-            return true;
-        }
+    static boolean isSound(Application application, Resources resources) {
         List<Component> components = application.components();
         return !components.isEmpty()
                 && components.size() <= Limits.COMPONENTS
                 && components.stream().mapToLong(each -> each.inputs().size()).sum() <= Limits.CONNECTIONS
                 && components.stream().map(Component::name).distinct().count() == components.size()
                 && IntStream.range(0, components.size()).allMatch(index -> isSound(components.get(index), index))
-                && spec.resources().processors() == 1
-                && spec.resources().gpus() == 0
-                && spec.resources().ranks() == null;
+                && resources.processors() == 1
+                && resources.gpus() == 0
+                && resources.ranks() == null;
     }
 
     private static boolean isSound(Component component, int index) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -12,16 +13,17 @@ import symq.model.User;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.QueueSpec;
 import symq.model.state.Decision;
 import symq.model.state.State;
-import symq.model.text.Names;
-import symq.planner.placement.Feasibility;
 import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
 
@@ -47,74 +49,101 @@ final class Bookings {
     }
 
     private Decision decide() {
-        Optional<String> illegal = problem();
-        if (illegal.isPresent()) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, illegal.get());
+        var objections = new ArrayList<Reason>();
+        if (!request.end().isAfter(start) || request.end().isAfter(LATEST_END)) {
+            objections.add(Reason.of(Rule.BAD_PERIOD));
+        }
+        List<String> users = request.purpose() instanceof Request.Reserve.ForJobs jobs ? jobs.users() : List.of();
+        if (users.size() > Limits.USERS_PER_RESERVATION) {
+            objections.add(Reason.of(Rule.TOO_MANY_USERS));
+        }
+        if (Stream.concat(users.stream(), Stream.ofNullable(request.name()))
+                .anyMatch(label -> label.isEmpty() || label.length() > Limits.LABEL_CHARS)) {
+            objections.add(Reason.of(Rule.BAD_NAME));
         }
         if (state.agenda().reservations().size() >= Limits.RESERVATIONS) {
-            return Decision.refused(
-                    Refusal.Code.RESERVATION_REFUSED,
-                    "a site holds " + Limits.RESERVATIONS + " at most; delete one with pbs_rdel");
+            objections.add(Reason.of(Rule.TOO_MANY_RESERVATIONS));
         }
-        Resources resources = request.resources();
-        return resources == null ? maintain() : reserve(resources);
+        if (!objections.isEmpty()) {
+            return Reasons.refuse(objections);
+        }
+        return switch (request.purpose()) {
+            case Request.Reserve.ForMaintenance(var hosts) ->
+                maintain(hosts.stream().distinct().toList());
+            case Request.Reserve.ForJobs jobs -> reserve(users, jobs.resources());
+        };
     }
 
-    private Optional<String> problem() {
-        if (!request.end().isAfter(start) || request.end().isAfter(LATEST_END)) {
-            return Optional.of("the end must be after the start, in the future, and before the year 10000");
+    private Decision maintain(List<String> hosts) {
+        if (hosts.isEmpty()) {
+            return Reasons.refuse(Rule.NO_HOSTS_NAMED);
         }
-        if (request.users().size() > Limits.USERS_PER_RESERVATION) {
-            return Optional.of("a reservation lists " + Limits.USERS_PER_RESERVATION + " users at most");
-        }
-        if (Stream.concat(request.users().stream(), Stream.ofNullable(request.name()))
-                .anyMatch(label -> label.isEmpty() || label.length() > Limits.LABEL_CHARS)) {
-            return Optional.of("a name has 1 to " + Limits.LABEL_CHARS + " characters");
-        }
-        return (request.resources() == null) == request.hosts().isEmpty()
-                ? Optional.of("give either resources, or hosts for maintenance")
-                : Optional.empty();
-    }
-
-    private Decision maintain() {
-        return request.hosts().stream()
+        List<Reason> unknown = hosts.stream()
                 .filter(host -> !state.machine().hosts().contains(host))
-                .findFirst()
-                .map(unknown -> HostRequests.unknownHost(state, unknown))
-                .orElseGet(() -> confirm(List.of()));
+                .limit(IDS_SHOWN)
+                .map(host -> Reasons.unknownHost(state, host))
+                .toList();
+        return unknown.isEmpty() ? confirm(new Reservation.ForMaintenance(hosts)) : Reasons.refuse(unknown);
     }
 
-    private Decision reserve(Resources resources) {
-        Optional<Refusal> unsound = SpecCheck.problemWith(resources);
-        if (unsound.isPresent()) {
-            return Decision.refused(unsound.get());
+    private Decision reserve(List<String> users, Resources asked) {
+        List<Reason> unsound = SpecCheck.of(asked);
+        if (!unsound.isEmpty()) {
+            return Reasons.refuse(unsound);
+        }
+        var words = new Vocabulary(state);
+        Resources resources = words.resources(asked);
+        if (!words.objections().isEmpty()) {
+            return Reasons.refuse(words.objections());
+        }
+        Resources inFields = resources.withSiteWide(Amounts.NONE);
+        Room room = Room.idle(state);
+        Amounts left = state.site().catalog().siteWide();
+        if (!room.fits(inFields, _ -> true) || !resources.siteWide().fitsIn(left)) {
+            return Reasons.refuse(QueueCheck.misfit(state, QueueSpec.BUILT_IN, resources)
+                    .<Reason>map(Reason.Unbookable::new)
+                    .orElse(Reason.of(Rule.TOO_FEW_HOSTS_UP)));
         }
         List<Reservation> others = state.agenda().reservations().stream()
                 .filter(other -> other.overlaps(start, request.end()))
                 .toList();
-        Room room = Room.idle(state);
-        if (!room.fits(resources, _ -> true)) {
-            return refuse(Feasibility.whyNever(state, QueueSpec.BUILT_IN, resources)
-                    .orElse("too few hosts are up and on line; see pbsnodes -l"));
-        }
         room.take(Resources.DEFAULT, Footprint.of(state.machine(), others, List.of()));
-        if (!room.fits(resources, _ -> true)) {
-            return refuse("too little is left at that time beside %s; see pbs_rstat"
-                    .formatted(Names.some(others.stream().map(Reservation::id).toList(), IDS_SHOWN)));
+        left = left.minus(mostHeldBy(others));
+        if (!room.fits(inFields, _ -> true) || !resources.siteWide().fitsIn(left)) {
+            return Reasons.refuse(
+                    new Reason.Overbooked(others.stream().map(Reservation::id).toList()));
         }
         List<Job> lasting = state.jobsUnderWay().stream().filter(this::mayLast).toList();
-        lasting.forEach(job ->
-                room.take(job.spec().resources(), requireNonNull(job.attempt()).slices()));
-        return room.place(resources, _ -> true)
-                .map(this::confirm)
-                .orElseGet(() -> refuse(
-                        "running jobs may last into it, by their walltime or for lack of one: %s; start later, or end them"
-                                .formatted(Names.some(
-                                        lasting.stream()
-                                                .map(job ->
-                                                        job.id().on(state.site().name()))
-                                                .toList(),
-                                        IDS_SHOWN))));
+        for (Job job : lasting) {
+            room.take(job.spec().resources(), requireNonNull(job.attempt()).slices());
+            left = left.minus(job.spec().resources().siteWide());
+        }
+        Optional<List<Slice>> slices = room.place(inFields, _ -> true);
+        if (slices.isPresent() && resources.siteWide().fitsIn(left)) {
+            return confirm(new Reservation.ForJobs(users, resources, slices.get()));
+        }
+        List<String> scarce = resources.siteWide().beyond(left);
+        List<JobId> inTheWay = lasting.stream()
+                .filter(job -> slices.isEmpty()
+                        || scarce.stream()
+                                .anyMatch(name ->
+                                        job.spec().resources().siteWide().get(name) > 0))
+                .map(Job::id)
+                .toList();
+        return Reasons.refuse(new Reason.JobsMayLast(
+                inTheWay.stream().limit(IDS_SHOWN).toList(),
+                Math.max(0, inTheWay.size() - IDS_SHOWN),
+                state.site().name()));
+    }
+
+    /** At one time, which is at one of their starts: those that follow one another use the same licences. */
+    private static Amounts mostHeldBy(List<Reservation> reservations) {
+        return reservations.stream()
+                .map(first -> reservations.stream()
+                        .filter(other -> other.covers(first.start()))
+                        .map(Reservation::siteWide)
+                        .reduce(Amounts.NONE, Amounts::plus))
+                .reduce(Amounts.NONE, Amounts::max);
     }
 
     /** A reservation's job ends with it, and until then is counted with it. */
@@ -128,25 +157,12 @@ final class Bookings {
                                 .isAfter(start));
     }
 
-    private Decision confirm(List<Slice> slices) {
+    private Decision confirm(Reservation.Purpose purpose) {
         long number = state.agenda().lastReservation() + 1;
         while (state.site().queue("R" + number).isPresent()) {
             number++;
         }
-        var reservation = new Reservation(
-                number,
-                request.name(),
-                sender,
-                start,
-                request.end(),
-                request.resources() == null
-                        ? new Reservation.ForMaintenance(
-                                request.hosts().stream().distinct().toList())
-                        : new Reservation.ForJobs(request.users(), request.resources(), slices));
+        var reservation = new Reservation(number, request.name(), sender, start, request.end(), purpose);
         return new Decision(List.of(new Event.Booked(reservation)), new Answer(null, List.of(), reservation.id()));
-    }
-
-    private static Decision refuse(String why) {
-        return Decision.refused(Refusal.Code.RESERVATION_REFUSED, why);
     }
 }

@@ -14,26 +14,27 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.Cause;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
-import symq.model.request.Answer;
 import symq.model.request.Past;
-import symq.model.request.Refusal;
-import symq.model.state.Decision;
+import symq.model.request.Reason;
+import symq.model.request.Reason.Flaw;
 import symq.model.state.Draft;
 import symq.model.state.State;
 
-/** Ties a new job to the jobs that its {@code -W depend} names. */
+/** Links a new job to the jobs that its conditions name. */
 final class Dependencies {
-    static final String CIRCLE = "closes a circle of jobs that wait for each other";
-
     private final State state;
-    private final Event.Submitted submitted;
+    private final User owner;
+    private final JobId newJob;
+    private final List<Reason> objections = new ArrayList<>();
     private final Map<JobId, Past> history = new HashMap<>();
     private final Set<Dependency> open = new LinkedHashSet<>();
 
@@ -42,83 +43,73 @@ final class Dependencies {
 
     private @Nullable Cause never;
 
-    private Dependencies(State state, Event.Submitted submitted, List<Past> past) {
-        this.state = state;
-        this.submitted = submitted;
-        past.forEach(found -> history.put(found.asked(), found));
-    }
-
     /** @param past what the history said, a moment ago, of the targets that had finished */
-    static Decision admit(State state, Event.Submitted submitted, List<Past> past) {
-        var accepted = Answer.accepted(submitted.job());
-        Depend depend = submitted.spec().depend();
-        if (depend.equals(Depend.NONE)) {
-            return new Decision(List.of(submitted), accepted);
+    Dependencies(State state, User owner, JobSpec spec, List<Past> past) {
+        this.state = state;
+        this.owner = owner;
+        newJob = spec.id(state.nextJobNumber());
+        past.forEach(found -> history.put(found.asked(), found));
+        for (Dependency condition : new LinkedHashSet<>(spec.depend().on())) {
+            if (objections.size() < Limits.REFUSALS_KEPT) {
+                add(condition).ifPresent(objections::add);
+            }
         }
-        var ties = new Dependencies(state, submitted, past);
-        Optional<Refusal> refusal = depend.on().stream()
-                .distinct()
-                .flatMap(dependency -> ties.add(dependency).stream())
-                .findFirst()
-                .or(ties::circle);
-        return refusal.map(Decision::refused).orElseGet(() -> new Decision(ties.events(depend.awaited()), accepted));
+        circle().ifPresent(objections::add);
     }
 
-    private Optional<Refusal> add(Dependency asked) {
+    List<Reason> objections() {
+        return objections;
+    }
+
+    private Optional<Reason> add(Dependency asked) {
         JobId id = state.resolve(asked.job());
         Past past = history.get(asked.job());
         Job target = state.jobOrTask(id).orElse(past == null ? null : past.job());
         if (target == null) {
             boolean justFinished = past == null && state.hasFinished(id);
-            return refusal(
-                    state, justFinished ? Refusal.Code.OVERTAKEN : Refusal.Code.UNKNOWN_JOB, asked, "names no job");
+            return Optional.of(objection(state, asked, justFinished ? Flaw.JUST_FINISHED : Flaw.NO_SUCH_JOB));
         }
         var dependency = new Dependency(asked.kind(), target.id(), asked.count());
-        Optional<String> unfit = whyNoTarget(dependency, target);
-        if (unfit.isPresent()) {
-            return refusal(state, Refusal.Code.ILLEGAL_VALUE, dependency, unfit.get());
-        }
-        if (asked.kind() == Dependency.Kind.RUNONE || asked.kind().mirror().isPresent()) {
+        return whyNoTarget(dependency, target)
+                .or(() -> link(dependency, target))
+                .map(flaw -> objection(state, dependency, flaw));
+    }
+
+    private Optional<Flaw> link(Dependency dependency, Job target) {
+        if (dependency.kind() == Dependency.Kind.RUNONE
+                || dependency.kind().mirror().isPresent()) {
             return addMutual(dependency, target);
         }
         await(dependency, target);
         return Optional.empty();
     }
 
-    static Optional<String> whyNoTarget(Dependency condition, Job target) {
+    static Optional<Flaw> whyNoTarget(Dependency condition, Job target) {
         if (condition.kind().countsTasks() && target.indices().size() < Math.max(1, condition.count())) {
-            return Optional.of(target.id().isArray() ? "counts more tasks than the array has" : "names no array");
+            return Optional.of(target.id().isArray() ? Flaw.TOO_FEW_TASKS : Flaw.NO_ARRAY);
         }
-        return !target.spec().isRecurring()
-                ? Optional.empty()
-                : Optional.of("names a recurring job, which never runs itself; name one of its firings");
+        return !target.spec().isRecurring() ? Optional.empty() : Optional.of(Flaw.RECURRING);
     }
 
     /** These change what becomes of the other job. */
-    private Optional<Refusal> addMutual(Dependency dependency, Job target) {
-        if (target.owner().uid() != submitted.owner().uid()) {
-            return refusal(state, Refusal.Code.UNAUTHORIZED, dependency, "names a job of another user");
+    private Optional<Flaw> addMutual(Dependency dependency, Job target) {
+        if (target.owner().uid() != owner.uid()) {
+            return Optional.of(Flaw.OTHERS_JOB);
         }
         if (target.id().isTask()) {
-            return refusal(state, Refusal.Code.ILLEGAL_VALUE, dependency, "names a task; name its array");
+            return Optional.of(Flaw.TASK);
         }
         if (dependency.kind() == Dependency.Kind.RUNONE) {
             return joinRivals(dependency, target);
         }
         if (target.outcome() != null) {
-            return refusal(state, Refusal.Code.JOB_FINISHED, dependency, "comes too late");
+            return Optional.of(Flaw.TOO_LATE);
         }
         mirror(target.id(), dependency.kind().mirror().orElseThrow());
-        return claims(target.id()) <= target.waits().unclaimed()
-                ? Optional.empty()
-                : refusal(
-                        state,
-                        Refusal.Code.BAD_STATE,
-                        dependency,
-                        "names a job that expects no more; submit that one with -W depend=on:COUNT");
+        return claims(target.id()) <= target.waits().unclaimed() ? Optional.empty() : Optional.of(Flaw.NOT_EXPECTED);
     }
 
-    private Optional<Refusal> joinRivals(Dependency dependency, Job target) {
+    private Optional<Flaw> joinRivals(Dependency dependency, Job target) {
         await(dependency, target);
         if (dependency.judge(target) != Dependency.Fate.OPEN || mirrors(target.id(), Dependency.Kind.RUNONE)) {
             return Optional.empty();
@@ -133,13 +124,7 @@ final class Dependencies {
         long rivals = open.stream()
                 .filter(condition -> condition.kind() == Dependency.Kind.RUNONE)
                 .count();
-        return rivals < Limits.RUNONE_JOBS
-                ? Optional.empty()
-                : refusal(
-                        state,
-                        Refusal.Code.OVER_LIMIT,
-                        dependency,
-                        "makes a set of more than " + Limits.RUNONE_JOBS + " jobs");
+        return rivals < Limits.RUNONE_JOBS ? Optional.empty() : Optional.of(Flaw.TOO_MANY_RIVALS);
     }
 
     private void await(Dependency dependency, Job target) {
@@ -152,24 +137,23 @@ final class Dependencies {
     }
 
     private void mirror(JobId other, Dependency.Kind kind) {
-        mirrored.computeIfAbsent(other, _ -> new LinkedHashSet<>()).add(new Dependency(kind, submitted.job(), 0));
+        mirrored.computeIfAbsent(other, _ -> new LinkedHashSet<>()).add(new Dependency(kind, newJob, 0));
     }
 
     private boolean mirrors(JobId other, Dependency.Kind kind) {
-        return mirrored.getOrDefault(other, Set.of()).contains(new Dependency(kind, submitted.job(), 0));
+        return mirrored.getOrDefault(other, Set.of()).contains(new Dependency(kind, newJob, 0));
     }
 
-    /** How much of the other job's {@code on:count} the new one uses. */
+    /** How many of the conditions that the other job awaits the new one gives it. */
     private int claims(JobId other) {
         return mirrored.getOrDefault(other, Set.of()).size() - (mirrors(other, Dependency.Kind.RUNONE) ? 1 : 0);
     }
 
-    /** Only a {@code before} type can close one, as all others name earlier jobs. */
-    private Optional<Refusal> circle() {
+    /** Only a condition that is turned round can close one, as all others name earlier jobs. */
+    private Optional<Reason> circle() {
         return mirrored.isEmpty()
                 ? Optional.empty()
-                : circle(state, open, id -> claims(id) > 0)
-                        .flatMap(start -> refusal(state, Refusal.Code.ILLEGAL_VALUE, start, CIRCLE));
+                : circle(state, open, id -> claims(id) > 0).map(start -> objection(state, start, Flaw.CIRCLE));
     }
 
     /** The first of a job's conditions that leads, however indirectly, to a job that {@code closes} accepts. */
@@ -191,24 +175,28 @@ final class Dependencies {
         return Optional.empty();
     }
 
-    private List<Event> events(int awaited) {
+    /** The submission, and what follows from it. Only if there are no objections. */
+    List<Event> events(Event.Submitted submitted) {
+        if (submitted.spec().depend().equals(Depend.NONE)) {
+            return List.of(submitted);
+        }
+        int awaited = submitted.spec().depend().awaited();
         var events = new ArrayList<Event>(List.of(submitted));
         mirrored.forEach((other, added) -> events.add(new Event.Linked(
                 other,
                 List.copyOf(added),
                 state.job(other).orElseThrow().waits().unclaimed() - claims(other))));
         if (never != null) {
-            events.add(new Event.Finished(submitted.job(), Outcome.notRun(never)));
+            events.add(new Event.Finished(newJob, Outcome.notRun(never)));
         } else if (!open.isEmpty() || awaited > 0) {
-            events.add(new Event.Linked(submitted.job(), List.copyOf(open), awaited));
+            events.add(new Event.Linked(newJob, List.copyOf(open), awaited));
         }
         var draft = new Draft(state);
         draft.addAll(events);
         return draft.events();
     }
 
-    static Optional<Refusal> refusal(State state, Refusal.Code code, Dependency dependency, String problem) {
-        return Optional.of(
-                Refusal.of(code, "depend=" + dependency.on(state.site().name()) + " " + problem));
+    static Reason objection(State state, Dependency condition, Flaw flaw) {
+        return new Reason.BadDependency(condition, flaw, state.site().name());
     }
 }

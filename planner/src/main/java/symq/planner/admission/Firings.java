@@ -1,6 +1,5 @@
 package symq.planner.admission;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -15,14 +14,15 @@ import symq.model.User;
 import symq.model.agenda.Series;
 import symq.model.event.Event;
 import symq.model.job.Cause;
-import symq.model.job.Depend;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
@@ -34,35 +34,25 @@ import symq.model.state.State;
 final class Firings {
     private Firings() {}
 
-    /** Admits the template as a firing of it would be admitted, and plans the first. */
-    static Decision admit(State state, User sender, Request.Submit submit) {
-        JobSpec spec = submit.spec();
-        if (spec.demand().notBefore() != null || !spec.depend().equals(Depend.NONE)) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "a recurring job can have no start time, array or dependency");
-        }
+    /** Beyond those against any job. */
+    static List<Reason> objections(State state, User sender, JobKind.Recurring recurring) {
+        var objections = new ArrayList<Reason>();
         if (countOf(state, sender) >= Limits.RECURRING_JOBS_PER_USER) {
-            return Decision.refused(
-                    Refusal.Code.OVER_LIMIT,
-                    "a user may have " + Limits.RECURRING_JOBS_PER_USER + " recurring jobs; end one with qdel");
+            objections.add(Reason.of(Rule.TOO_MANY_RECURRING));
         }
-        Optional<Instant> first;
         try {
-            first = firingAfter(state, spec, state.time());
+            if (firingAfter(state, recurring, state.time()).isEmpty()) {
+                objections.add(Reason.of(Rule.NO_FIRING_LEFT));
+            }
         } catch (IllegalArgumentException malformed) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "--cron: " + malformed.getMessage());
+            objections.add(new Reason.Reported(Reason.Reporter.CRON, String.valueOf(malformed.getMessage())));
         }
-        if (first.isEmpty()) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "--cron: all the times that it names have passed");
-        }
-        Decision decision = Submissions.decide(state, sender, submit);
-        JobId template = decision.answer().job();
-        if (template == null) {
-            return decision;
-        }
-        var events = new ArrayList<>(decision.events());
-        events.add(new Event.FiringPlanned(template, first.get()));
-        return new Decision(events, decision.answer());
+        return objections;
+    }
+
+    static Event first(State state, JobId template, JobKind.Recurring recurring) {
+        return new Event.FiringPlanned(
+                template, firingAfter(state, recurring, state.time()).orElseThrow());
     }
 
     /** Makes or skips the firing that is due, if one is. Firings that were missed since then go with it. */
@@ -98,7 +88,10 @@ final class Firings {
         if (latest != null && state.job(latest).isPresent()) {
             return List.of(skip(series, latest.on(state.site().name()) + " had not finished"));
         }
-        var copy = new Request.Submit(template.spec().withKind(JobKind.SINGLE), false, template.payload(), List.of());
+        JobSpec spec = template.spec()
+                .withKind(JobKind.SINGLE)
+                .withDemand(its -> its.queues = SiteCheck.remaining(state, its.queues));
+        var copy = new Request.Submit(spec, false, template.payload(), List.of());
         Decision decision = Submissions.decide(state, template.owner(), copy);
         JobId made = decision.answer().job();
         if (made == null) {
@@ -115,13 +108,13 @@ final class Firings {
     }
 
     private static void plan(Draft draft, Job template, Instant after) {
-        draft.add(firingAfter(draft.state(), template.spec(), after)
+        draft.add(firingAfter(draft.state(), (JobKind.Recurring) template.kind(), after)
                 .<Event>map(next -> new Event.FiringPlanned(template.id(), next))
                 .orElseGet(() -> new Event.Finished(template.id(), Outcome.notRun(new Cause.NoFiringLeft()))));
     }
 
-    private static Optional<Instant> firingAfter(State state, JobSpec spec, Instant after) {
-        return Cron.parse(requireNonNull(spec.cron())).next(after, state.site().zone());
+    private static Optional<Instant> firingAfter(State state, JobKind.Recurring recurring, Instant after) {
+        return Cron.parse(recurring.cron()).next(after, state.site().zone());
     }
 
     private static Job templateOf(State state, Series series) {

@@ -7,13 +7,13 @@ import symq.model.Limits;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.Job;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.site.Host;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
-import symq.model.text.Spelling;
 
 /** Decides an operator's request about a host. */
 final class HostRequests {
@@ -22,11 +22,10 @@ final class HostRequests {
     static Decision setOffline(State state, User sender, Request.SetOffline request) {
         String reason = request.reason();
         if (state.host(request.host()).isEmpty()) {
-            return unknownHost(state, request.host());
+            return Reasons.refuse(Reasons.unknownHost(state, request.host()));
         }
         if (reason != null && reason.length() > Limits.COMMENT_CHARS) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "a comment may have " + Limits.COMMENT_CHARS + " characters");
+            return Reasons.refuse(Rule.COMMENT_TOO_LONG);
         }
         return Decision.of(List.of(new Event.OfflineChanged(request.host(), reason, sender.name())));
     }
@@ -35,13 +34,12 @@ final class HostRequests {
     static Decision declareDead(State state, User sender, Request.DeclareDead request) {
         Host host = state.host(request.host()).orElse(null);
         if (host == null) {
-            return unknownHost(state, request.host());
+            return Reasons.refuse(Reasons.unknownHost(state, request.host()));
         }
         // The request may have waited for a manager while the host restarted and got new jobs.
         if (!host.incarnation().equals(request.incarnation())
                 || (host.contact() == Host.Contact.UP && host.beat() > request.beat())) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE, host.name() + " has just been heard from, so it is not dead");
+            return Reasons.refuse(Reason.Obstacle.HOST_HEARD_FROM, host.name());
         }
         var draft = new Draft(state);
         if (host.contact() == Host.Contact.UP || host.contact() == Host.Contact.SILENT) {
@@ -60,36 +58,19 @@ final class HostRequests {
     static Decision remove(State state, User sender, String name) {
         Host host = state.host(name).orElse(null);
         if (state.site().declares(name)) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "the site file has fields on %s; take them out and run symq apply first".formatted(name));
+            return Reasons.refuse(Reason.Obstacle.HOST_DECLARED, name);
         }
         if (host == null) {
-            return unknownHost(state, name);
+            return Reasons.refuse(Reasons.unknownHost(state, name));
         }
         if (host.contact() == Host.Contact.UP) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE, "%s is up and would join again; run symq stop there first".formatted(name));
+            return Reasons.refuse(Reason.Obstacle.HOST_UP, name);
         }
         List<Job> left = state.jobsOn(name);
         if (!left.isEmpty()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "%d job(s) are still on %s, such as %s; let them end, or if it is down, run symq dead %2$s"
-                            .formatted(
-                                    left.size(),
-                                    name,
-                                    left.getFirst().id().on(state.site().name())));
+            return Reasons.refuse(new Reason.HostHasJobs(
+                    name, left.size(), left.getFirst().id(), state.site().name()));
         }
         return Decision.of(List.of(new Event.HostRemoved(name, sender.name())));
-    }
-
-    static Decision unknownHost(State state, String name) {
-        String hint = state.site().declares(name)
-                ? " has never been started, so it takes no jobs"
-                : Spelling.nearest(name, state.hosts().stream().map(Host::name).toList())
-                        .map(near -> "; did you mean " + near + "?")
-                        .orElse("; pbsnodes -a lists the hosts");
-        return Decision.refused(Refusal.Code.UNKNOWN_HOST, Submissions.brief(name) + hint);
     }
 }

@@ -27,7 +27,9 @@ import symq.model.job.Signals;
 import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Change;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
+import symq.model.request.Rule;
 import symq.model.resource.Ranks;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
@@ -67,20 +69,16 @@ final class JobRequests {
 
     Decision deleteTasks(JobId array, Indices tasks, boolean force) {
         if (!array.isArray() || !tasks.sound() || !tasks.quickToSiftBy()) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "the range of tasks is out of bounds");
+            return Reasons.refuse(Rule.TASKS_OUT_OF_RANGE);
         }
         return forEach(List.of(array), job -> deleteTasks(job, tasks, force));
     }
 
     private void deleteTasks(Job array, Indices tasks, boolean force) {
-        Indices unstarted = requireNonNull(array.tasks()).unstarted();
+        Indices unstarted = array.progress().unstarted();
         Indices left = unstarted.minus(tasks);
         if (left.runs().size() > Math.max(Limits.ARRAY_RANGES, unstarted.runs().size())) {
-            refuse(
-                    Refusal.Code.ILLEGAL_VALUE,
-                    array,
-                    "that would leave it in more than " + Limits.ARRAY_RANGES
-                            + " pieces; delete whole ranges, or have the script skip those tasks");
+            refuse(array, Rule.TOO_MANY_RANGES);
             return;
         }
         if (left.size() < unstarted.size()) {
@@ -114,17 +112,14 @@ final class JobRequests {
 
     Decision changeHolds(List<JobId> ids, List<Hold> holds, boolean add) {
         if (holds.stream().anyMatch(hold -> hold != Hold.USER) && !Admission.isOperator(draft.state(), sender)) {
-            return Decision.refused(Refusal.Code.UNAUTHORIZED, "only operators set or release holds other than u");
+            return Reasons.refuse(Rule.OPERATORS_HOLD);
         }
         return forEach(ids, job -> {
             List<Hold> after = Stream.of(Hold.values())
                     .filter(hold -> holds.contains(hold) ? add : job.holds().contains(hold))
                     .toList();
             if (job.id().isTask()) {
-                refuse(
-                        Refusal.Code.BAD_STATE,
-                        job,
-                        "holds are on the whole array, " + job.id().array());
+                refuse(job, Rule.HOLDS_ARE_THE_ARRAYS);
             } else {
                 setHolds(job, after);
                 if (!add && holds.contains(Hold.USER)) {
@@ -157,12 +152,11 @@ final class JobRequests {
         List<Dependency> depend =
                 change.last(Change.After.class).map(Change.After::conditions).orElse(List.of());
         if ((long) depend.size() * ids.size() > Limits.TASKS_NAMED_SINGLY) {
-            return Decision.refused(
-                    Refusal.Code.OVER_LIMIT, "one command sets " + Limits.TASKS_NAMED_SINGLY + " dependencies at most");
+            return Reasons.refuse(Rule.TOO_MANY_DEPENDENCIES);
         }
         State state = draft.state();
         if (depend.stream().anyMatch(condition -> state.hasFinished(state.resolve(condition.job())))) {
-            return Decision.refused(Refusal.Code.TARGET_FINISHED, "one that -W depend names, just now; try again");
+            return Reasons.refuse(Rule.TARGET_FINISHED);
         }
         return forEach(ids, job -> {
             List<Hold> asked =
@@ -171,11 +165,11 @@ final class JobRequests {
             boolean privileged = Stream.of(Hold.OPERATOR, Hold.SYSTEM)
                     .anyMatch(hold -> holds.contains(hold) != job.holds().contains(hold));
             if (privileged && !Admission.isOperator(state, sender)) {
-                refuse(Refusal.Code.UNAUTHORIZED, job, "only operators set or release holds other than u");
+                refuse(job, Rule.OPERATORS_HOLD);
                 return;
             }
             Decision decision = new Alterations(draft.state(), sender, job, change).decide();
-            refusals.addAll(decision.answer().refusals());
+            decision.answer().refusals().forEach(refusal -> refuse(job, refusal.reason()));
             if (decision.answer().refusals().isEmpty()) {
                 draft.addAll(decision.events());
                 setHolds(job, holds);
@@ -186,9 +180,9 @@ final class JobRequests {
     Decision rerun(List<JobId> ids, boolean force) {
         return forEach(ids, job -> {
             if (job.spec().rerunnable()) {
-                forEachRun(job, each -> canRerun(each, force), "it is not running", each -> rerun(each, force));
+                forEachRun(job, each -> canRerun(each, force), Rule.NOT_RUNNING, each -> rerun(each, force));
             } else {
-                refuse(Refusal.Code.NOT_RERUNNABLE, job, "");
+                refuse(job, Rule.NOT_RERUNNABLE);
             }
         });
     }
@@ -209,10 +203,7 @@ final class JobRequests {
     private void rerun(Job job, boolean force) {
         Attempt attempt = requireNonNull(job.attempt());
         if (job.setbacks().size() >= Limits.REQUEUES_PER_JOB) {
-            refuse(
-                    Refusal.Code.BAD_STATE,
-                    job,
-                    "it has been queued again " + Limits.REQUEUES_PER_JOB + " times, which is the limit");
+            refuse(job, Rule.TOO_MANY_REQUEUES);
             return;
         }
         stop(attempt, Attempt.Cause.RERUN, force);
@@ -224,7 +215,7 @@ final class JobRequests {
                 job -> forEachRun(
                         job,
                         each -> takesSignals(each) && each.suspended() != suspended,
-                        suspended ? "it is not running" : "it is not suspended",
+                        suspended ? Rule.NOT_RUNNING : Rule.NOT_SUSPENDED,
                         each -> draft.add(new Event.SuspensionChanged(
                                 requireNonNull(each.attempt()).id(), suspended, sender.name()))));
     }
@@ -232,46 +223,41 @@ final class JobRequests {
     Decision hide(int uid, List<JobId> ids) {
         State state = draft.state();
         if (uid != sender.uid() && !Admission.isOperator(state, sender)) {
-            return Decision.refused(Refusal.Code.UNAUTHORIZED, "only operators hide the jobs of other users");
+            return Reasons.refuse(Rule.OPERATORS_HIDE_OTHERS);
         }
         if (ids.size() > Limits.JOBS_PER_REQUEST
                 || ids.stream().anyMatch(id -> id.isTask() || id.number() >= state.nextJobNumber())) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "the jobs to hide are out of range");
+            return Reasons.refuse(Rule.HIDDEN_OUT_OF_RANGE);
         }
         return Decision.of(
                 List.of(new Event.JobsHidden(uid, ids.stream().distinct().toList(), sender.name())));
     }
 
     /** Acts on the job or, for an array, on its live tasks, and refuses if none is in a fit state. */
-    private void forEachRun(Job job, Predicate<Job> fit, String whyNot, Consumer<Job> action) {
+    private void forEachRun(Job job, Predicate<Job> fit, Rule whyNot, Consumer<Job> action) {
         List<Job> runs = (job.id().isArray() ? draft.state().liveTasks(job.id()).stream() : Stream.of(job))
                 .filter(fit)
                 .toList();
         if (runs.isEmpty()) {
-            refuse(Refusal.Code.BAD_STATE, job, whyNot);
+            refuse(job, whyNot);
         }
         runs.forEach(action);
     }
 
     Decision signal(List<JobId> ids, int signal, @Nullable Integer rank) {
         if (signal < 0 || signal > HIGHEST_SIGNAL) {
-            return Decision.refused(Refusal.Code.ILLEGAL_VALUE, "there is no signal " + signal);
+            return Reasons.refuse(new Reason.NoSuchSignal(signal));
         }
         return forEach(ids, job -> {
             Ranks ranks = job.spec().resources().ranks();
             if (rank != null && (ranks == null || rank < 0 || rank >= ranks.size())) {
-                refuse(
-                        Refusal.Code.ILLEGAL_VALUE,
-                        job,
-                        ranks == null
-                                ? "--rank is for the jobs of run files"
-                                : "it has no process " + rank + ", only 0 to " + (ranks.size() - 1));
+                refuse(job, ranks == null ? Reason.of(Rule.HAS_NO_RANKS) : new Reason.NoSuchRank(rank, ranks.size()));
                 return;
             }
             forEachRun(
                     job,
                     each -> takesSignals(each) && !each.suspended(),
-                    job.suspended() ? "it is suspended; resume or delete it" : "",
+                    job.suspended() ? Rule.SUSPENDED : Rule.TAKES_NO_SIGNAL,
                     each -> signal(each, signal, rank));
         });
     }
@@ -284,32 +270,31 @@ final class JobRequests {
     private void signal(Job job, int signal, @Nullable Integer rank) {
         Attempt attempt = requireNonNull(job.attempt());
         if (attempt.signals().size() >= Limits.SIGNALS_PER_ATTEMPT) {
-            refuse(
-                    Refusal.Code.BAD_STATE,
-                    job,
-                    "a run takes " + Limits.SIGNALS_PER_ATTEMPT + " signals at most; qdel still ends it");
+            refuse(job, Rule.TOO_MANY_SIGNALS);
         } else if (signal != 0) {
             draft.add(new Event.Signalled(attempt.id(), Signals.addressed(signal, rank), sender.name()));
         }
     }
 
-    private void refuse(Refusal.Code code, Job job, String detail) {
-        refusals.add(new Refusal(code, job.id(), detail));
+    private void refuse(Job job, Rule rule) {
+        refuse(job, Reason.of(rule));
+    }
+
+    private void refuse(Job job, Reason reason) {
+        refusals.add(new Refusal(reason, job.id()));
     }
 
     private Decision forEach(List<JobId> ids, Consumer<Job> action) {
         if (ids.size() > Limits.JOBS_PER_REQUEST) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "one command takes " + Limits.JOBS_PER_REQUEST + " jobs at most");
+            return Reasons.refuse(Rule.TOO_MANY_JOBS_NAMED);
         }
         State state = draft.state();
         for (JobId id : new LinkedHashSet<>(ids)) {
             Job job = state.jobOrTask(id).orElse(null);
             if (job == null) {
-                refusals.add(new Refusal(
-                        state.hasFinished(id) ? Refusal.Code.JOB_FINISHED : Refusal.Code.UNKNOWN_JOB, id, ""));
+                refusals.add(new Refusal(Reason.of(state.hasFinished(id) ? Rule.JOB_FINISHED : Rule.NO_SUCH_JOB), id));
             } else if (job.owner().uid() != sender.uid() && !Admission.isOperator(state, sender)) {
-                refusals.add(new Refusal(Refusal.Code.UNAUTHORIZED, id, ""));
+                refusals.add(new Refusal(Reason.of(Rule.NOT_OWNER), id));
             } else {
                 // It may have ended with an earlier one: its array, or a job that it depended on.
                 draft.state().jobOrTask(id).ifPresent(action);

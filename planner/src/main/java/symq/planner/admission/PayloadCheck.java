@@ -1,40 +1,45 @@
 package symq.planner.admission;
 
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.job.Application;
 import symq.model.job.JobSpec;
 import symq.model.payload.Payload;
-import symq.model.request.Refusal;
+import symq.model.request.Attribute;
+import symq.model.request.Reason;
 import symq.model.resource.Ranks;
 import symq.model.staging.Staging;
 
-/** The bounds of a job's private part that handlers rely on. A request file need not come from {@code qsub}. */
+/** The bounds of a job's private part that handlers rely on. A request file need not come from a front end. */
 final class PayloadCheck {
     /** Room for what a launch key adds to variables and arguments that are themselves within the limit. */
     private static final int ENVIRONMENT_CHARS = 2 * Limits.ENVIRONMENT_BYTES;
 
     private PayloadCheck() {}
 
-    static Optional<Refusal> problemWith(JobSpec spec, Payload payload) {
+    static List<Reason> of(JobSpec spec, Payload payload) {
         Stream<String> variables =
                 payload.variables().entrySet().stream().map(each -> each.getKey() + "=" + each.getValue());
-        return SpecCheck.failing("the script or command", isSound(spec, payload.program()))
-                .or(() -> SpecCheck.failing("the directory", SpecCheck.isText(payload.directory(), Limits.PATH_BYTES)))
-                .or(() -> SpecCheck.failing("Variable_List", fit(variables.toList())))
-                .or(() -> SpecCheck.failing("stagein or stageout", isSound(payload.staging())))
-                .or(() -> SpecCheck.failing("the script's path", fit(payload.sources())))
-                .or(() -> SpecCheck.failing(
-                        "ulimit or nice",
-                        payload.limits() == null || payload.limits().isSound()));
+        return Stream.of(
+                        Map.entry(Attribute.PROGRAM, isSound(spec, payload.program())),
+                        Map.entry(Attribute.DIRECTORY, SpecCheck.isText(payload.directory(), Limits.PATH_BYTES)),
+                        Map.entry(Attribute.VARIABLES, fit(variables.toList())),
+                        Map.entry(Attribute.STAGING, isSound(payload.staging())),
+                        Map.entry(Attribute.SCRIPT_PATH, fit(payload.sources())),
+                        Map.entry(
+                                Attribute.PROCESS_LIMITS,
+                                payload.limits() == null || payload.limits().isSound()))
+                .filter(sound -> !sound.getValue())
+                .<Reason>map(unsound -> new Reason.OutOfRange(unsound.getKey()))
+                .toList();
     }
 
     private static boolean isSound(JobSpec spec, Payload.Program program) {
         Ranks ranks = spec.resources().ranks();
-        Application application = spec.application();
+
         return switch (program) {
             case Payload.Script script ->
                 script.text().length() <= Limits.SCRIPT_BYTES
@@ -49,7 +54,7 @@ final class PayloadCheck {
                         && processes.lines().stream()
                                 .allMatch(line -> fit(List.of(line.program())) && fit(line.arguments()));
             case Payload.Components(var commands) ->
-                application != null
+                spec.kind() instanceof Application application
                         && application.components().size() == commands.size()
                         && commands.stream().allMatch(command -> fit(List.of(command)));
         };

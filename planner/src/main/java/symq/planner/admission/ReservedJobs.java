@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.agenda.Reservation;
@@ -14,33 +14,23 @@ import symq.model.event.Event;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
+import symq.model.resource.Amounts;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
-import symq.model.text.Times;
 import symq.planner.placement.Footprint;
 
 /** Admits jobs to a reservation's queue, and ends them with it. */
 final class ReservedJobs {
     private ReservedJobs() {}
 
-    /** Empty for a job of any other queue. */
-    static Optional<Refusal> problemWith(State state, User sender, JobSpec spec) {
-        return spec.demand().queues().stream()
-                .findFirst()
-                .flatMap(state.agenda()::behind)
-                .flatMap(reservation -> reservation.admits(sender)
-                        ? whyNever(state, reservation, spec).map(why -> Refusal.of(Refusal.Code.OVER_LIMIT, why))
-                        : Optional.of(Refusal.of(
-                                Refusal.Code.UNAUTHORIZED,
-                                "%s is for %s and the users that pbs_rstat -f lists"
-                                        .formatted(
-                                                reservation.title(),
-                                                reservation.owner().name()))));
-    }
-
-    private static Optional<String> whyNever(State state, Reservation reservation, JobSpec spec) {
+    static List<Reason> objections(State state, Reservation reservation, User owner, JobSpec spec) {
+        String id = reservation.id();
+        if (!reservation.admits(owner)) {
+            return List.of(new Reason.NotReservationUser(id, reservation.owner().name()));
+        }
+        var reasons = new ArrayList<Reason>();
         Instant earliest = Collections.max(List.of(
                 state.time(),
                 reservation.start(),
@@ -48,17 +38,23 @@ final class ReservedJobs {
         Duration left = Duration.between(earliest, reservation.end());
         Duration walltime = spec.resources().walltime();
         if (!left.isPositive()) {
-            return Optional.of(reservation.title() + " ends before the job could start");
+            reasons.add(new Reason.Blocked(Reason.Obstacle.RESERVATION_ENDS_FIRST, id));
+        } else if (walltime != null && walltime.compareTo(left) >= 0) {
+            // A job starts a moment after its reservation does, so one of just the same length never would.
+            reasons.add(new Reason.OutlastsReservation(id, walltime, left));
         }
-        // A job starts a moment after its reservation does, so one of just the same length never would.
-        if (walltime != null && walltime.compareTo(left) >= 0) {
-            return Optional.of("walltime=%s, but %s has %s left for it; ask for less, or give no walltime"
-                    .formatted(Times.format(walltime), reservation.title(), Times.format(left)));
+        Amounts asked = spec.resources().siteWide();
+        // What the reservation holds none of comes from the common pool.
+        reservation.siteWide().declared().forEach((name, held) -> {
+            if (asked.get(name) > held) {
+                reasons.add(new Reason.OverCap(
+                        id, name, asked.get(name), held, state.site().catalog().isSize(name)));
+            }
+        });
+        if (!Footprint.holds(state.machine(), reservation, spec.resources().withSiteWide(Amounts.NONE))) {
+            reasons.add(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, id));
         }
-        return Footprint.holds(state.machine(), reservation, spec.resources())
-                ? Optional.empty()
-                : Optional.of("it does not fit what %s holds; see pbs_rstat -f %s"
-                        .formatted(reservation.title(), reservation.id()));
+        return reasons;
     }
 
     static Decision cancel(State state, User sender, String id) {
@@ -66,7 +62,7 @@ final class ReservedJobs {
                 .reservation(id)
                 .map(reservation -> Decision.of(
                         end(state, reservation, sender.name(), sender.name() + " with " + reservation.title())))
-                .orElseGet(() -> Decision.refused(Refusal.Code.UNKNOWN_RESERVATION, Submissions.brief(id)));
+                .orElseGet(() -> Reasons.refuse(Reasons.unknown(Reason.Noun.RESERVATION, id, List.of())));
     }
 
     static List<Event> expire(State state, Reservation reservation) {

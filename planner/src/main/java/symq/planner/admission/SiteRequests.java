@@ -3,14 +3,14 @@ package symq.planner.admission;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timeline;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.event.Event;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.site.ForcedMode;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
@@ -26,26 +26,17 @@ final class SiteRequests {
         Site site = request.site();
         String command = request.command();
         if (request.base() != null && !request.base().equals(state.site())) {
-            return Decision.refused(
-                    Refusal.Code.SITE_CHANGED,
-                    "someone else has just changed the site, so nothing was changed; try again");
+            return Reasons.refuse(Rule.SITE_CHANGED);
         }
         if (command != null && command.length() > Limits.COMMENT_CHARS) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE, "a command is recorded in " + Limits.COMMENT_CHARS + " characters");
+            return Reasons.refuse(Rule.COMMAND_TOO_LONG);
         }
         Optional<String> busy = command == null ? Optional.empty() : queueInUseThatGoes(state, site);
         if (busy.isPresent()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "queue %s still has jobs; set enabled = False, and let them end or delete them"
-                            .formatted(busy.get()));
+            return Reasons.refuse(Reason.Obstacle.QUEUE_HAS_JOBS, busy.get());
         }
         if (!site.name().equals(state.site().name()) && !state.jobs().isEmpty()) {
-            return Decision.refused(
-                    Refusal.Code.BAD_STATE,
-                    "a new name would change the ids of unfinished jobs; keep name = \"%s\" until the queue is empty"
-                            .formatted(state.site().name()));
+            return Reasons.refuse(Reason.Obstacle.SITE_HAS_JOBS, state.site().name());
         }
         // A file that only repeats the console's changes still takes them over.
         boolean same = site.equals(state.site())
@@ -57,8 +48,8 @@ final class SiteRequests {
         return state.site().usableQueues().stream()
                 .map(QueueSpec::name)
                 .filter(name -> site.queue(name).isEmpty())
-                .filter(name ->
-                        state.jobs().stream().anyMatch(job -> job.queue().equals(name)))
+                .filter(name -> state.jobs().stream()
+                        .anyMatch(job -> job.demand().queues().contains(name)))
                 .findFirst();
     }
 
@@ -69,19 +60,15 @@ final class SiteRequests {
                     state.forcedMode().isEmpty() ? List.of() : List.of(new Event.ModeForced(null, sender.name())));
         }
         if (state.site().mode(name).isEmpty()) {
-            String known = Stream.concat(state.site().modes().stream(), Stream.of(Mode.DEFAULT))
+            List<String> known = Stream.concat(state.site().modes().stream(), Stream.of(Mode.DEFAULT))
                     .map(Mode::name)
                     .distinct()
-                    .collect(Collectors.joining(", "));
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE,
-                    "unknown mode %s; the modes are: %s".formatted(Submissions.brief(name), known));
+                    .toList();
+            return Reasons.refuse(Reasons.unknown(Reason.Noun.MODE, name, known));
         }
         Duration longest = Timeline.HORIZON.minusDays(1);
         if (!request.length().isPositive() || request.length().compareTo(longest) > 0) {
-            return Decision.refused(
-                    Refusal.Code.ILLEGAL_VALUE,
-                    "a mode is forced for more than no time and at most " + longest.toDays() + " days");
+            return Reasons.refuse(new Reason.ForcedTooLong(longest.toDays()));
         }
         var forced = new ForcedMode(name, state.time().plus(request.length()), sender.name());
         return Decision.of(List.of(new Event.ModeForced(forced, null)));

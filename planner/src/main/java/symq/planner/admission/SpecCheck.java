@@ -4,29 +4,38 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.job.Application;
+import symq.model.job.ArraySpec;
+import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Labels;
 import symq.model.job.Output;
-import symq.model.request.Refusal;
+import symq.model.request.Attribute;
+import symq.model.request.Reason;
+import symq.model.request.Rule;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
+import symq.model.resource.Features;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
+import symq.model.resource.Size;
 import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /**
- * The bounds that planners, handlers and listings rely on. {@code qsub} has better words for each, but a request file
- * need not come from {@code qsub}.
+ * The bounds that planners, handlers and listings rely on. A front end has better words for each, but a request file
+ * need not come from one.
  */
 final class SpecCheck {
     private static final Instant EARLIEST_START = Instant.parse("-0001-12-30T00:00:00Z");
@@ -36,45 +45,103 @@ final class SpecCheck {
     /** One that begins no placeholder. */
     private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![inx])");
 
+    private final List<Reason> objections = new ArrayList<>();
+
     private SpecCheck() {}
 
-    static Optional<Refusal> problemWith(Resources resources) {
-        if (resources.chunkCount() > Limits.CHUNKS_PER_JOB || resources.processors() > Limits.PROCESSORS_PER_JOB) {
-            return Optional.of(Refusal.of(
-                    Refusal.Code.OVER_LIMIT,
-                    "%d processors in %d chunks, but the limit for one job is %d in %d"
-                            .formatted(
-                                    resources.processors(),
-                                    resources.chunkCount(),
-                                    Limits.PROCESSORS_PER_JOB,
-                                    Limits.CHUNKS_PER_JOB)));
-        }
-        Ranks ranks = resources.ranks();
-        return failing("Resource_List", isSound(resources) && isSound(resources.confinement()))
-                .or(() -> ranks == null ? Optional.empty() : problemWith(ranks, resources));
+    static List<Reason> of(Resources resources) {
+        var check = new SpecCheck();
+        check.resources(resources);
+        return check.objections;
     }
 
-    private static Optional<Refusal> problemWith(Ranks ranks, Resources resources) {
-        Chunk chunk = resources.chunks().getFirst();
-        if (!ranks.goAnywhere() && resources.arrangement() != Resources.Arrangement.FREE) {
-            return Optional.of(
-                    Refusal.of(
-                            Refusal.Code.ILLEGAL_VALUE,
-                            "pins, wishes and pragmas say where a run file's processes go; place= may only be free, excl or exclhost"));
+    /** Only the planner makes a task. */
+    static List<Reason> ofNew(JobSpec spec) {
+        return spec.kind() instanceof JobKind.Task ? List.of(new Reason.OutOfRange(Attribute.ARRAY)) : of(spec);
+    }
+
+    static List<Reason> of(JobSpec spec) {
+        var check = new SpecCheck();
+        check.resources(spec.resources());
+        check.rest(spec);
+        return check.objections;
+    }
+
+    private void resources(Resources resources) {
+        Confinement where = resources.confinement();
+        Ranks ranks = resources.ranks();
+        if (resources.chunkCount() > Limits.CHUNKS_PER_JOB || resources.processors() > Limits.PROCESSORS_PER_JOB) {
+            objections.add(new Reason.TooLarge(resources.processors(), resources.chunkCount()));
+        } else {
+            bound(Attribute.ROOM, isSound(resources.size()) && isSound(where));
         }
+        if (objections.isEmpty() && ranks != null) {
+            require(
+                    Rule.RUN_FILE_PLACES_ITSELF,
+                    ranks.goAnywhere() || resources.arrangement() == Resources.Arrangement.FREE);
+            bound(Attribute.RUN_FILE, isSound(ranks, resources));
+        }
+        bound(Attribute.WALLTIME, isLength(resources.walltime()));
+        bound(Attribute.CPU_TIME, isLength(resources.cpuTime()));
+        bound(
+                Attribute.SITE_RESOURCES,
+                areDeclaredSound(resources.siteWide())
+                        && Amounts.BUILT_IN.stream()
+                                .allMatch(name -> resources.siteWide().get(name) == 0));
+        bound(Attribute.FEATURES, isSound(where.features()));
+        bound(Attribute.HOSTS, areWords(where.hosts(), Limits.HOSTS_PER_LIST));
+        bound(Attribute.EXCLUDED_HOSTS, areWords(where.excludedHosts(), Limits.HOSTS_PER_LIST));
+    }
+
+    private void rest(JobSpec spec) {
+        Demand demand = spec.demand();
+        bound(Attribute.NAME, isWord(spec.name()));
+        bound(Attribute.QUEUE, areWords(demand.queues(), Limits.QUEUES_PER_JOB));
+        bound(Attribute.LABELS, isSound(spec.labels()) && isLabel(spec.origin().host()));
+        bound(Attribute.PROJECT, isLabel(demand.project()));
+        bound(Attribute.OUTPUT, isSound(spec.output()));
+        bound(Attribute.SUBMIT_DIRECTORY, isText(spec.origin().directory(), Limits.PATH_BYTES));
+        bound(Attribute.WARNINGS, areWarnings(spec.origin().warnings()));
+        bound(Attribute.PRIORITY, demand.priority() >= -1024 && demand.priority() <= 1023);
+        bound(Attribute.DEPENDENCIES, isSound(spec.depend()));
+        bound(Attribute.START_TIME, isStart(demand.notBefore()));
+        switch (spec.kind()) {
+            case ArraySpec array -> bound(Attribute.ARRAY, isSound(array));
+            case Application application ->
+                bound(Attribute.APPLICATION, ApplicationCheck.isSound(application, spec.resources()));
+            case JobKind.Recurring _ ->
+                require(
+                        Rule.RECURRING_STANDS_ALONE,
+                        demand.notBefore() == null && spec.depend().equals(Depend.NONE));
+            case JobKind.Interactive _ -> require(Rule.INTERACTIVE_NOT_RERUNNABLE, !spec.rerunnable());
+            case JobKind.Single _, JobKind.Task _ -> {}
+        }
+    }
+
+    private void bound(Attribute attribute, boolean sound) {
+        if (!sound) {
+            objections.add(new Reason.OutOfRange(attribute));
+        }
+    }
+
+    private void require(Rule rule, boolean kept) {
+        if (!kept) {
+            objections.add(Reason.of(rule));
+        }
+    }
+
+    private static boolean isSound(Ranks ranks, Resources resources) {
+        Chunk chunk = resources.chunks().getFirst();
         List<Integer> tasks = ranks.withGpu();
-        return failing(
-                "the run file",
-                resources.chunks().size() == 1
-                        && chunk.processors() == 1
-                        && (chunk.gpus() == 0 || ranks.goAnywhere())
-                        && ranks.lines().stream().allMatch(SpecCheck::isSound)
-                        && ranks.lines().stream().mapToLong(Ranks.Line::count).sum() == chunk.count()
-                        && IntStream.range(0, tasks.size())
-                                .allMatch(i ->
-                                        tasks.get(i) > (i == 0 ? -1 : tasks.get(i - 1)) && tasks.get(i) < chunk.count())
-                        && ranks.gpus() >= Math.min(1, tasks.size())
-                        && ranks.gpus() <= tasks.size());
+        return resources.chunks().size() == 1
+                && chunk.processors() == 1
+                && (chunk.gpus() == 0 || ranks.goAnywhere())
+                && ranks.lines().stream().allMatch(SpecCheck::isSound)
+                && ranks.lines().stream().mapToLong(Ranks.Line::count).sum() == chunk.count()
+                && IntStream.range(0, tasks.size())
+                        .allMatch(i -> tasks.get(i) > (i == 0 ? -1 : tasks.get(i - 1)) && tasks.get(i) < chunk.count())
+                && ranks.gpus() >= Math.min(1, tasks.size())
+                && ranks.gpus() <= tasks.size();
     }
 
     private static boolean isSound(Ranks.Line line) {
@@ -85,50 +152,38 @@ final class SpecCheck {
                 && (wish == null || (wish.hops() >= 0 && requireNonNullElse(wish.anchor(), 0) >= 0));
     }
 
-    static Optional<Refusal> problemWith(JobSpec spec) {
-        return problemWith(spec.resources())
-                .or(() -> failing("Job_Name", !spec.name().isEmpty() && isLabel(spec.name())))
-                .or(() -> failing(
-                        "a label",
-                        isSound(spec.labels())
-                                && isLabel(spec.demand().project())
-                                && isLabel(spec.origin().host())))
-                .or(() -> failing("Output_Path, Error_Path or umask", isSound(spec.output())))
-                .or(() -> failing("PBS_O_WORKDIR", isText(spec.origin().directory(), Limits.PATH_BYTES)))
-                .or(() -> failing("Submit_warnings", areWarnings(spec.origin().warnings())))
-                .or(() -> failing(
-                        "Priority",
-                        spec.demand().priority() >= -1024 && spec.demand().priority() <= 1023))
-                .or(() -> failing(
-                        "array_indices_submitted", !(spec.kind() instanceof JobKind.Parent parent) || isSound(parent)))
-                .or(() -> failing("the application", ApplicationCheck.isSound(spec)))
-                .or(() -> failing("depend", isSound(spec.depend())))
-                .or(
-                        () -> !spec.isRecurring() || spec.depend().equals(Depend.NONE)
-                                ? Optional.empty()
-                                : Optional.of(
-                                        Refusal.of(
-                                                Refusal.Code.ILLEGAL_VALUE,
-                                                "a recurring job cannot be an array or have dependencies; let its script submit those")))
-                .or(() -> spec.isInteractive() && spec.rerunnable()
-                        ? Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, "an interactive job cannot be rerunnable"))
-                        : Optional.empty())
-                .or(() -> failing("Execution_Time", isStart(spec.demand().notBefore())));
+    private static boolean isSound(Size size) {
+        return !size.chunks().isEmpty()
+                && size.chunks().stream().allMatch(SpecCheck::isSound)
+                && isSize(size.virtualMemoryBytes())
+                && isSize(size.processMemoryBytes());
     }
 
-    static Optional<Refusal> failing(String what, boolean sound) {
-        return sound
-                ? Optional.empty()
-                : Optional.of(Refusal.of(Refusal.Code.ILLEGAL_VALUE, what + " is out of range"));
+    private static boolean areDeclaredSound(Amounts amounts) {
+        return amounts.declared().isEmpty()
+                || (areWords(amounts.declared().keySet(), Limits.RESOURCES_PER_JOB)
+                        && amounts.declared().values().stream().allMatch(SpecCheck::isSize));
     }
 
-    private static boolean isSound(Resources resources) {
-        return !resources.chunks().isEmpty()
-                && resources.chunks().stream().allMatch(SpecCheck::isSound)
-                && isLength(resources.walltime())
-                && isLength(resources.cpuTime())
-                && isSize(resources.size().virtualMemoryBytes())
-                && isSize(resources.size().processMemoryBytes());
+    private static boolean isSound(Features features) {
+        return features.isAny()
+                || (isWithin(features, Limits.FEATURE_DEPTH)
+                        && areWords(features.names().toList(), Limits.FEATURES_PER_CONDITION));
+    }
+
+    /** A pair of brackets may hold alternatives of conjunctions, which are two levels here. No level is empty. */
+    private static boolean isWithin(Features features, int brackets) {
+        return hasLevels(features, 2 * (brackets + 1));
+    }
+
+    private static boolean hasLevels(Features features, int most) {
+        List<Features> parts = switch (features) {
+            case Features.Has _ -> null;
+            case Features.AllOf(var all) -> all;
+            case Features.OneOf(var any) -> any;
+        };
+        return parts == null
+                || (most > 0 && !parts.isEmpty() && parts.stream().allMatch(part -> hasLevels(part, most - 1)));
     }
 
     private static boolean isSound(Confinement confinement) {
@@ -143,6 +198,8 @@ final class SpecCheck {
                 && chunk.processors() >= 1
                 && isSize(chunk.memoryBytes())
                 && chunk.gpus() >= 0
+                && areDeclaredSound(chunk.amounts())
+                && isSound(chunk.needs().features())
                 && chunk.mpiProcesses() >= 0
                 && (long) chunk.mpiProcesses() * chunk.count() <= Limits.PROCESSORS_PER_JOB
                 && chunk.ompThreads() >= 0
@@ -152,7 +209,12 @@ final class SpecCheck {
 
     private static boolean isSound(Labels labels) {
         return labels.texts().entrySet().stream()
-                .allMatch(label -> isText(label.getValue(), label.getKey().mostChars()));
+                        .allMatch(
+                                label -> isText(label.getValue(), label.getKey().mostChars()))
+                && labels.mailOn().size() <= Limits.NOTES_PER_JOB
+                && labels.keep().size() <= Limits.NOTES_PER_JOB
+                && labels.foreign().size() <= Limits.NOTES_PER_JOB
+                && labels.foreign().stream().allMatch(note -> isText(note.text(), Limits.COMMENT_CHARS));
     }
 
     private static boolean isSound(Output output) {
@@ -163,7 +225,7 @@ final class SpecCheck {
                                 && !STRAY_NUL.matcher(path).find());
     }
 
-    private static boolean isSound(JobKind.Parent array) {
+    private static boolean isSound(ArraySpec array) {
         return array.indices().sound()
                 && !array.indices().none()
                 && array.indices().size() <= Limits.TASKS_PER_ARRAY
@@ -181,6 +243,14 @@ final class SpecCheck {
     private static boolean areWarnings(List<String> warnings) {
         return warnings.size() <= JobSpec.Origin.MOST_WARNINGS
                 && warnings.stream().allMatch(warning -> isText(warning, JobSpec.Origin.WARNING_CHARS));
+    }
+
+    private static boolean areWords(Collection<String> words, int most) {
+        return words.size() <= most && words.stream().allMatch(SpecCheck::isWord);
+    }
+
+    private static boolean isWord(String text) {
+        return !text.isEmpty() && isLabel(text);
     }
 
     private static boolean isLabel(@Nullable String text) {

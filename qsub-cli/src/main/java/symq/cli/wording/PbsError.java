@@ -42,4 +42,14 @@ public enum PbsError {
     public String message() {
         return message;
     }
+
+    record Worded(PbsError error, String detail) {
+        Worded after(String opening) {
+            return new Worded(error, opening + detail);
+        }
+    }
+
+    Worded with(String detail) {
+        return new Worded(this, detail);
+    }
 }

@@ -8,17 +8,20 @@ import java.util.stream.Stream;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
 import symq.model.job.Job;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
+import symq.model.request.Reason.Flaw;
 import symq.model.state.State;
 
-/** Replaces the {@code after} conditions that a waiting job has asked for. */
-record Retying(State state, Job job, List<Dependency> asked) {
+/** Replaces the conditions that a waiting job has asked for. */
+record DependencyChange(State state, Job job, List<Dependency> asked) {
 
-    Optional<Refusal> problem() {
-        return asked.stream()
-                .flatMap(condition -> problemWith(condition).stream())
-                .findFirst()
-                .or(this::circle);
+    List<Reason> objections() {
+        List<Reason> each = asked.stream()
+                .map(this::resolved)
+                .flatMap(condition ->
+                        flawIn(condition).map(flaw -> Dependencies.objection(state, condition, flaw)).stream())
+                .toList();
+        return each.isEmpty() ? circle().stream().toList() : each;
     }
 
     /** What the job then waits for. Conditions that other jobs have put on it stay. */
@@ -41,23 +44,21 @@ record Retying(State state, Job job, List<Dependency> asked) {
                 .toList();
     }
 
-    private Optional<Refusal> problemWith(Dependency given) {
-        Dependency condition = resolved(given);
+    private Optional<Flaw> flawIn(Dependency condition) {
         Job target = state.jobOrTask(condition.job()).orElse(null);
         if (!condition.isOwn()) {
-            return Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, condition, "can be given only to qsub");
+            return Optional.of(Flaw.ONLY_AT_SUBMISSION);
         }
         if (target == null) {
-            return Dependencies.refusal(state, Refusal.Code.UNKNOWN_JOB, condition, "names no job");
+            return Optional.of(Flaw.NO_SUCH_JOB);
         }
         return Dependencies.whyNoTarget(condition, target)
-                .or(() -> Optional.of("can never be met").filter(_ -> condition.judge(target) == Dependency.Fate.NEVER))
-                .flatMap(why -> Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, condition, why));
+                .or(() -> Optional.of(Flaw.NEVER_MET).filter(_ -> condition.judge(target) == Dependency.Fate.NEVER));
     }
 
-    private Optional<Refusal> circle() {
+    private Optional<Reason> circle() {
         return Dependencies.circle(state, asked.stream().map(this::resolved).toList(), job.id()::equals)
-                .flatMap(start -> Dependencies.refusal(state, Refusal.Code.ILLEGAL_VALUE, start, Dependencies.CIRCLE));
+                .map(start -> Dependencies.objection(state, start, Flaw.CIRCLE));
     }
 
     private Dependency resolved(Dependency condition) {
