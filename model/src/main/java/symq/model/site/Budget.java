@@ -6,7 +6,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import symq.model.resource.Amounts;
 
 /**
@@ -17,16 +16,6 @@ import symq.model.resource.Amounts;
 public record Budget(Account account, Map<String, Double> hours) {
     public Budget {
         hours = Amounts.inOrder(hours);
-    }
-
-    // BRIDGE: go through hours()
-    public @Nullable Double processorHours() {
-        return hours.get(Amounts.PROCESSORS);
-    }
-
-    // BRIDGE: go through hours()
-    public @Nullable Double gpuHours() {
-        return hours.get(Amounts.GPUS);
     }
 
     /** Pays for the jobs that name no project with a budget. */

@@ -66,33 +66,6 @@ public record Host(
                 copy.silentSince);
     }
 
-    // BRIDGE: with()
-    public Host withContact(Contact now, long atBeat, @Nullable Instant since) {
-        return with(it -> {
-            it.contact = now;
-            it.beat = atBeat;
-            it.silentSince = since;
-        });
-    }
-
-    // BRIDGE: with(), setting strikes to 0 too
-    public Host withOffline(@Nullable String reason) {
-        return with(it -> {
-            it.offline = reason;
-            it.strikes = 0;
-        });
-    }
-
-    // BRIDGE: with()
-    public Host withStrikes(int count) {
-        return with(it -> it.strikes = count);
-    }
-
-    // BRIDGE: with()
-    public Host revisedAt(Position position) {
-        return with(it -> it.revised = position);
-    }
-
     /** What can change within one incarnation. */
     public static final class Builder {
         public Contact contact;

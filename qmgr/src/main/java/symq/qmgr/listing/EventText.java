@@ -18,7 +18,11 @@ public final class EventText {
             case Event.EpochBegun it ->
                 "spool %s by %s; job ids resume at %d"
                         .formatted(
-                                it.cause() == Event.EpochBegun.Cause.RESTORE ? "restored" : "repaired",
+                                switch (it.cause()) {
+                                    case RESTORE -> "restored";
+                                    case REPAIR -> "repaired";
+                                    case UPGRADE -> "upgraded";
+                                },
                                 it.by(),
                                 it.nextJobNumber());
             case Event.SiteApplied it ->

@@ -171,9 +171,7 @@ public record ObjectListing(State state, Instant now, Display display) {
         Amounts held = resources.isEmpty()
                 ? Amounts.NONE
                 : pooled(state.jobsUnderWay().stream().flatMap(ObjectListing::slices))
-                        .plus(state.jobsUnderWay().stream()
-                                .map(job -> job.spec().resources().siteWide())
-                                .reduce(Amounts.NONE, Amounts::plus));
+                        .plus(state.siteWideInUse());
         resources.forEach(resource -> put(facts, AttributeCatalog.AVAILABLE, resource.name(), available));
         resources.forEach(resource -> put(facts, ASSIGNED, resource.name(), held));
     }

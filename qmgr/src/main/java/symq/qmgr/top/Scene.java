@@ -141,9 +141,7 @@ record Scene(
 
     private static List<String> resources(State state) {
         Catalog catalog = state.site().catalog();
-        Amounts held = state.jobsUnderWay().stream()
-                .map(job -> job.spec().resources().siteWide())
-                .reduce(Amounts.NONE, Amounts::plus);
+        Amounts held = state.siteWideInUse();
         return catalog.resources().stream()
                 .filter(ResourceSpec::isSiteWide)
                 .sorted(Comparator.comparing(resource -> held.get(resource.name()) == 0))
