@@ -21,8 +21,8 @@ import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
+import symq.qmgr.listing.UnrunnableJobs;
 import symq.sitefile.UndoneChanges;
-import symq.sitefile.UnrunnableJobs;
 import symq.spool.Spool;
 
 @Command(

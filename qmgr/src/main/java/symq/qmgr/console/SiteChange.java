@@ -11,16 +11,17 @@ import symq.cli.wording.Refusals;
 import symq.model.Position;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.qmgr.edit.AttributeCatalog;
 import symq.qmgr.edit.SiteEdit;
+import symq.qmgr.listing.UnrunnableJobs;
 import symq.qmgr.syntax.CommandErrors;
 import symq.qmgr.syntax.Directive;
 import symq.qmgr.syntax.Noun;
 import symq.qmgr.syntax.Verb;
-import symq.sitefile.UnrunnableJobs;
 
 /** Puts a directive's edit in force, starting again from the new site if someone else got there first. */
 final class SiteChange {
@@ -45,7 +46,7 @@ final class SiteChange {
                 return;
             }
             Refusal refusal = refusals.getFirst();
-            if (Refusals.error(refusal) != PbsError.SITE_CHANGED || race == RACES) {
+            if (!refusal.is(Rule.SITE_CHANGED) || race == RACES) {
                 throw Refusals.error(refusal) == PbsError.UNAUTHORIZED
                         ? Failure.of(refusal)
                         : CommandErrors.of("%s", Refusals.detail(refusal));

@@ -10,9 +10,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.command.Failure;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.User;
 import symq.model.event.Event;
-import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.Site;
 import symq.model.state.State;
@@ -142,12 +143,12 @@ class SiteEditTest extends ConsoleFixture {
         assertThat(Admission.decide(state, OWNER, new Request.ApplySite(wanted, read, "c"))
                         .answer()
                         .refusals())
-                .extracting(Refusal::code)
-                .containsExactly(Refusal.Code.SITE_CHANGED);
+                .extracting(Refusals::error)
+                .containsExactly(PbsError.SITE_CHANGED);
         var current = new Request.ApplySite(wanted, state.site(), "c");
         assertThat(Admission.decide(state, new User(3, "bob"), current).answer().refusals())
-                .extracting(Refusal::code)
-                .containsExactly(Refusal.Code.UNAUTHORIZED);
+                .extracting(Refusals::error)
+                .containsExactly(PbsError.UNAUTHORIZED);
         assertThat(Admission.decide(state, new User(2, "ann"), current).events())
                 .containsExactly(new Event.SiteApplied(wanted, "ann", "c"));
     }

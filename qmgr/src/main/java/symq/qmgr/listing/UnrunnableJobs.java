@@ -1,7 +1,8 @@
-package symq.sitefile;
+package symq.qmgr.listing;
 
 import java.util.ArrayList;
 import java.util.List;
+import symq.cli.wording.Refusals;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
 
@@ -15,10 +16,10 @@ public final class UnrunnableJobs {
     public static List<String> in(State state) {
         return state.jobs().stream()
                 .filter(job -> job.attempt() == null)
-                .flatMap(job ->
-                        Admission.whyStranded(state, job)
-                                .map(why -> "  " + job.id().on(state.site().name()) + ": " + why)
-                                .stream())
+                .flatMap(job -> Admission.strandedBy(state, job)
+                        .map(Refusals::clause)
+                        .map(why -> "  " + job.id().on(state.site().name()) + ": " + why)
+                        .stream())
                 .toList();
     }
 
