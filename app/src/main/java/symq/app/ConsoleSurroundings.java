@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.app.admin.SymqCommand;
 import symq.app.daemon.Daemon;
-import symq.app.daemon.Seat;
+import symq.app.liveness.HostRole;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
@@ -48,10 +48,11 @@ record ConsoleSurroundings(
     @Override
     public List<Surroundings.Worker> daemons() {
         HostFiles files = spool().hostFiles();
-        Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Seat.alive(pulses, files, cluster.state().site().settings());
+        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
+        Set<HostRole> alive =
+                HostRole.alive(pulses, files, cluster.state().site().settings());
         // Read again, since watching them took time.
-        return Seat.pulses(files).entrySet().stream()
+        return HostRole.pulses(files).entrySet().stream()
                 .map(entry -> new Surroundings.Worker(
                         entry.getKey().host(), entry.getKey().role(), entry.getValue(), alive.contains(entry.getKey())))
                 .toList();

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import symq.app.daemon.HostDirectory;
-import symq.app.daemon.Seat;
+import symq.app.liveness.HostRole;
+import symq.app.localfiles.HostDirectory;
 import symq.cli.command.Failure;
 import symq.handler.local.LocalAttempts;
 import symq.model.host.Report;
@@ -36,9 +36,9 @@ final class Dead extends Subcommand {
         Optional<Host> known = before.host(host);
         Optional<Report> last = known.flatMap(_ -> spool.hostFiles().report(host));
         if (last.isPresent()
-                && !Seat.beating(
+                && !HostRole.beating(
                                 Map.of(
-                                        new Seat(host, Startups.Role.HANDLER),
+                                        new HostRole(host, Startups.Role.HANDLER),
                                         last.get().pulse()),
                                 spool.hostFiles(),
                                 before.site().settings())

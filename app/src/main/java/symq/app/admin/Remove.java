@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import symq.app.daemon.Seat;
+import symq.app.liveness.HostRole;
 import symq.cli.command.Failure;
 import symq.model.Limits;
 import symq.model.host.Pulse;
@@ -25,14 +25,14 @@ final class Remove extends Subcommand {
     int run(Desk desk) {
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
-        var manager = new Seat(host, Startups.Role.MANAGER);
+        var manager = new HostRole(host, Startups.Role.MANAGER);
         Optional<Pulse> pulse = Limits.isName(host) ? manager.pulse(spool.hostFiles()) : Optional.empty();
         // The ledger knows only hosts that have had a handler.
         if (state.host(host).isPresent()
                 || pulse.isEmpty()
                 || !state.mayWrite(desk.session().user())) {
             desk.ask(new Request.RemoveHost(host));
-        } else if (Seat.alive(
+        } else if (HostRole.alive(
                         Map.of(manager, pulse.get()),
                         spool.hostFiles(),
                         state.site().settings())

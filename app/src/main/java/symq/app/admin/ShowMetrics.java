@@ -8,7 +8,7 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.accounting.metrics.Metrics;
-import symq.app.daemon.Seat;
+import symq.app.liveness.HostRole;
 import symq.calendar.Timetable;
 import symq.model.host.Pulse;
 import symq.model.site.Site;
@@ -47,8 +47,8 @@ final class ShowMetrics extends Subcommand {
     }
 
     private static List<Metrics.Daemon> daemons(HostFiles files, Site.Settings settings) {
-        Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Seat.alive(pulses, files, settings);
+        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
+        Set<HostRole> alive = HostRole.alive(pulses, files, settings);
         var daemons = new ArrayList<Metrics.Daemon>();
         pulses.forEach((seat, pulse) -> daemons.add(new Metrics.Daemon(
                 seat.role().word(),

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.daemon.DaemonOptions;
-import symq.app.daemon.Seat;
-import symq.app.daemon.Starter;
 import symq.app.doctor.CrossHostChecks;
 import symq.app.doctor.MemoryOffers;
+import symq.app.liveness.HostRole;
+import symq.app.startstop.Starter;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.handler.hardware.GpuChoice;
@@ -159,7 +159,7 @@ final class Start extends Subcommand {
                 .formatted(
                         host,
                         started.isEmpty() ? "is already running" : "started",
-                        Seat.words(started.isEmpty() ? roles : started),
+                        HostRole.words(started.isEmpty() ? roles : started),
                         roles.contains(Role.HANDLER) ? ", with " + offered + " processor(s)" : ""));
         if (roles.contains(Role.HANDLER)) {
             warnOfSiteFile(desk, state, offered);

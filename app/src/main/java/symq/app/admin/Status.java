@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.daemon.Seat;
+import symq.app.liveness.HostRole;
 import symq.model.host.Pulse;
 import symq.model.site.Site;
 import symq.model.state.State;
@@ -66,8 +66,8 @@ final class Status extends Subcommand {
     }
 
     private static List<Row> rows(HostFiles files, Site.Settings settings) {
-        Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Set<Seat> alive = Seat.alive(pulses, files, settings);
+        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
+        Set<HostRole> alive = HostRole.alive(pulses, files, settings);
         var rows = new LinkedHashMap<Occupant, Row>();
         pulses.forEach((seat, pulse) -> rows.merge(
                 new Occupant(seat.host(), pulse.daemon()),

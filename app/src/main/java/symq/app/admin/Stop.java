@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import symq.app.daemon.UntrackedJobs;
 import symq.app.service.Service;
+import symq.app.startstop.UntrackedJobs;
 import symq.spool.Spool;
 
 @Command(

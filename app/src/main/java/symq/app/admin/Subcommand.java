@@ -2,11 +2,11 @@ package symq.app.admin;
 
 import org.jspecify.annotations.Nullable;
 import symq.app.daemon.Daemon;
-import symq.app.daemon.Starter;
-import symq.app.daemon.UntrackedJobs;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
+import symq.app.startstop.Starter;
+import symq.app.startstop.UntrackedJobs;
 import symq.cli.command.Failure;
 import symq.cli.wording.PbsError;
 import symq.cli.wording.Refusals;

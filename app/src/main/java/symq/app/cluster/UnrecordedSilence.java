@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import symq.app.daemon.Liveness;
+import symq.app.liveness.Liveness;
 import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.site.Host;

@@ -13,6 +13,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.app.liveness.HostRole;
+import symq.app.liveness.Liveness;
+import symq.app.localfiles.HostDirectory;
+import symq.app.localfiles.LocalLock;
+import symq.app.roles.HandlerRole;
+import symq.app.roles.ManagerRole;
+import symq.app.roles.StopMode;
 import symq.handler.WorkplaceException;
 import symq.handler.shepherd.ForkServer;
 import symq.model.host.Pulse;
@@ -69,7 +76,7 @@ public final class Daemon {
         }
         var _ = options.directory().stopMarker().toFile().delete();
         options.roles().forEach(role -> spool.startups().remember(host, role, options.overrides()));
-        LOG.info("host {} started as {} on {} ({})", host, Seat.words(options.roles()), spool.root(), disk.type());
+        LOG.info("host {} started as {} on {} ({})", host, HostRole.words(options.roles()), spool.root(), disk.type());
         return daemon;
     }
 

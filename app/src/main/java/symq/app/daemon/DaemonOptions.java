@@ -8,6 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import symq.app.liveness.HostRole;
+import symq.app.liveness.Liveness;
+import symq.app.localfiles.HostDirectory;
 import symq.app.locate.Address;
 import symq.spool.hosts.Startups.Overrides;
 import symq.spool.hosts.Startups.Role;
@@ -40,7 +43,7 @@ public record DaemonOptions(
         return List.of(
                 Liveness.DAEMON_MODE,
                 address.host(),
-                Seat.words(roles),
+                HostRole.words(roles),
                 address.root().toString(),
                 directory.path().toString(),
                 Objects.toString(socket, ABSENT),
@@ -72,7 +75,7 @@ public record DaemonOptions(
     public List<String> startOptions() {
         var arguments = new ArrayList<String>();
         if (roles.size() == 1) {
-            arguments.add("--role=" + Seat.words(roles));
+            arguments.add("--role=" + HostRole.words(roles));
         }
         Optional.ofNullable(overrides.processors()).ifPresent(count -> arguments.add("--processors=" + count));
         Optional.ofNullable(overrides.gpus()).ifPresent(count -> arguments.add("--gpus=" + count));

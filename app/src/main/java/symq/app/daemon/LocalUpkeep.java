@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.app.localfiles.HostDirectory;
+import symq.app.localfiles.LocalLock;
 import symq.spool.disk.Abdication;
 import symq.spool.disk.Failures;
 import symq.spool.disk.Libc;

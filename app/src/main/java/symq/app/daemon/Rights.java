@@ -10,6 +10,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.app.localfiles.HostDirectory;
+import symq.app.localfiles.LogFile;
 import symq.app.resident.Build;
 import symq.handler.shepherd.ForkServer;
 import symq.model.User;

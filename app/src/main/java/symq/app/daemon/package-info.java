@@ -1,8 +1,4 @@
-/**
- * A host's daemon: the threads that run its manager and handler, and how it is started, revived and stopped.
- *
- * <p>It keeps nothing that matters in memory, so it may be killed at any moment. Jobs belong to their shepherds.
- */
+/** A daemon's process: its locks and rights, and when it leaves or makes way for another. Jobs belong to their shepherds, and outlive it. */
 @NullMarked
 package symq.app.daemon;
 

@@ -6,8 +6,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import symq.app.daemon.Seat;
 import symq.app.doctor.Finding.Level;
+import symq.app.liveness.HostRole;
 import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
@@ -58,7 +58,7 @@ public final class CrossHostChecks {
                 || spool.hostFiles().heartbeat(host).isPresent()) {
             return Optional.empty();
         }
-        List<String> others = Seat.pulses(spool.hostFiles()).entrySet().stream()
+        List<String> others = HostRole.pulses(spool.hostFiles()).entrySet().stream()
                 .filter(seat -> !seat.getValue().stopped())
                 .map(seat -> seat.getKey().host())
                 .distinct()

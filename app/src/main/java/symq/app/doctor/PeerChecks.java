@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import symq.app.daemon.Seat;
 import symq.app.doctor.Finding.Level;
+import symq.app.liveness.HostRole;
 import symq.model.host.Pulse;
 import symq.model.site.Host;
 import symq.model.state.State;
@@ -24,8 +24,9 @@ public final class PeerChecks {
     /** @param mayWrite whether the caller can write the spool, and so call on the other hosts */
     public static List<Finding> of(Spool spool, State state, String host, boolean mayWrite) {
         HostFiles files = spool.hostFiles();
-        Map<Seat, Pulse> pulses = Seat.pulses(files);
-        Map<Seat, Duration> ahead = Seat.beating(pulses, files, state.site().settings());
+        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
+        Map<HostRole, Duration> ahead =
+                HostRole.beating(pulses, files, state.site().settings());
         var findings = new ArrayList<Finding>();
         long managers = ahead.keySet().stream()
                 .filter(seat -> seat.role() == Startups.Role.MANAGER)
@@ -50,7 +51,7 @@ public final class PeerChecks {
             findings.addAll(CrossHostChecks.of(
                     spool,
                     ahead.keySet().stream()
-                            .map(Seat::host)
+                            .map(HostRole::host)
                             .filter(other -> !other.equals(host))
                             .distinct()
                             .toList()));
@@ -60,7 +61,7 @@ public final class PeerChecks {
         return findings;
     }
 
-    private static String howToRetire(Seat seat, State state) {
+    private static String howToRetire(HostRole seat, State state) {
         return (state.site().declares(seat.host()) ? "take its fields out of the site file and run " : "")
                 + (state.jobsOn(seat.host()).isEmpty() ? "" : "symq dead " + seat.host() + " and then ")
                 + "symq remove " + seat.host();
@@ -90,7 +91,7 @@ public final class PeerChecks {
         return findings;
     }
 
-    private static List<Finding> clocks(Map<Seat, Duration> ahead) {
+    private static List<Finding> clocks(Map<HostRole, Duration> ahead) {
         var skewed = new TreeMap<String, Duration>();
         ahead.forEach((seat, skew) -> {
             if (skew.abs().compareTo(NOTABLE_SKEW) >= 0) {

@@ -5,7 +5,7 @@ import static symq.app.sim.Scheduler.SECOND;
 
 import java.util.List;
 import java.util.stream.Stream;
-import symq.app.daemon.LastReport;
+import symq.app.roles.LastReport;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.state.State;

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.startstop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import symq.app.daemon.DaemonOptions;
 import symq.app.locate.Address;
 import symq.app.session.Session;
 import symq.cli.option.ProcLimits;

@@ -1,6 +1,7 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import java.time.Duration;
+import symq.app.liveness.Liveness;
 import symq.manager.Housekeeper;
 import symq.manager.Manager;
 import symq.planner.scheduling.PolicyPlanner;

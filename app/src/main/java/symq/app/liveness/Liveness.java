@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.liveness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import symq.model.site.Host;
 import symq.planner.admission.LastWord;

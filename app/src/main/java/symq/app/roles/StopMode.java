@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 /** How a daemon leaves. */
 public enum StopMode {

@@ -1,9 +1,10 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
+import symq.app.liveness.Liveness;
 import symq.handler.Workplace;
 import symq.handler.local.Survivors;
 import symq.handler.shepherd.ForkServer;

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,6 +9,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.app.liveness.Liveness;
+import symq.app.localfiles.CgroupNote;
+import symq.app.localfiles.HostDirectory;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.localfiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

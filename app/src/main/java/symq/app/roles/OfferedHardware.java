@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.startstop;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +11,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.app.daemon.Daemon;
+import symq.app.daemon.DaemonOptions;
 import symq.app.daemon.DaemonOptions.Keeper;
+import symq.app.liveness.Liveness;
+import symq.app.localfiles.HostDirectory;
+import symq.app.localfiles.LocalLock;
 import symq.app.locate.Address;
+import symq.app.roles.StopMode;
 import symq.app.service.Service;
 import symq.app.session.Session;
 import symq.handler.hardware.GpuChoice;

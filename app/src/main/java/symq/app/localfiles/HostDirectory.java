@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.localfiles;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import symq.app.liveness.HostRole;
+import symq.app.liveness.Liveness;
 import symq.app.locate.Address;
 import symq.app.session.Session;
 import symq.spool.Spool;
@@ -100,7 +102,7 @@ public record HostDirectory(Path path) {
     }
 
     public Path log(Collection<Role> roles) {
-        return path.resolve((roles.size() == 1 ? Seat.words(roles) : "daemon") + ".log");
+        return path.resolve((roles.size() == 1 ? HostRole.words(roles) : "daemon") + ".log");
     }
 
     public Path lock(Role role) {

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.roles;
 
 import java.time.Duration;
 import java.util.Collections;

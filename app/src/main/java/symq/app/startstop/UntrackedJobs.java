@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.startstop;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.app.liveness.Liveness;
+import symq.app.localfiles.HostDirectory;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.session.Session;

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.localfiles;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.liveness;
 
 import java.time.Duration;
 import java.util.Collection;
@@ -14,28 +14,31 @@ import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups.Role;
 
 /** One role on one host, which one daemon at a time may fill. */
-public record Seat(String host, Role role) {
-    /** The last pulse of every seat that has ever been filled, by host. */
-    public static Map<Seat, Pulse> pulses(HostFiles files) {
+public record HostRole(String host, Role role) {
+    /** The last pulse of every role that has ever been filled, by host. */
+    public static Map<HostRole, Pulse> pulses(HostFiles files) {
         var hosts = new TreeSet<>(files.managers());
         hosts.addAll(files.reporters());
-        var pulses = new LinkedHashMap<Seat, Pulse>();
+        var pulses = new LinkedHashMap<HostRole, Pulse>();
         for (String host : hosts) {
             for (Role role : Role.values()) {
-                files.pulse(host, role).ifPresent(pulse -> pulses.put(new Seat(host, role), pulse));
+                files.pulse(host, role).ifPresent(pulse -> pulses.put(new HostRole(host, role), pulse));
             }
         }
         return pulses;
     }
 
     /** As {@link Liveness#alive}. */
-    public static Set<Seat> alive(Map<Seat, Pulse> pulses, HostFiles files, Site.Settings settings) {
-        return Liveness.alive(pulses, seat -> seat.pulse(files), files.tempo().beat(settings));
+    public static Set<HostRole> alive(Map<HostRole, Pulse> pulses, HostFiles files, Site.Settings settings) {
+        return Liveness.alive(
+                pulses, hostRole -> hostRole.pulse(files), files.tempo().beat(settings));
     }
 
     /** As {@link Liveness#beating}. */
-    public static Map<Seat, Duration> beating(Map<Seat, Pulse> pulses, HostFiles files, Site.Settings settings) {
-        return Liveness.beating(pulses, seat -> seat.pulse(files), files.tempo().beat(settings));
+    public static Map<HostRole, Duration> beating(
+            Map<HostRole, Pulse> pulses, HostFiles files, Site.Settings settings) {
+        return Liveness.beating(
+                pulses, hostRole -> hostRole.pulse(files), files.tempo().beat(settings));
     }
 
     public Optional<Pulse> pulse(HostFiles files) {

@@ -1,4 +1,4 @@
-package symq.app.daemon;
+package symq.app.startstop;
 
 import static java.util.Objects.requireNonNullElse;
 
