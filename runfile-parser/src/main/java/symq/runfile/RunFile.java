@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.resource.Chunk;
+import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 
@@ -141,6 +142,16 @@ public final class RunFile {
         return new SourceException(source.name(), problem);
     }
 
+    /** The problem with its line; empty if the misfit is not about one of this file's. */
+    public Optional<SourceException> explain(Misfit misfit, String problem) {
+        return switch (misfit) {
+            case Misfit.OfLine about -> Optional.of(fault(about.line(), problem));
+            case Misfit.OfGpuTasks _ -> Optional.of(gpuFault(problem));
+            default -> Optional.empty();
+        };
+    }
+
+    // BRIDGE: explain(Misfit, String)
     /** The fault, with its line, that a refusal's detail speaks of; empty if it is not about this file. */
     public Optional<SourceException> explain(String detail) {
         Matcher line = LINE_FAULT.matcher(detail);

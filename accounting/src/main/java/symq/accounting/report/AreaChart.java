@@ -16,7 +16,7 @@ final class AreaChart {
     private AreaChart() {}
 
     /** @param capacity drawn as a line, unless it is 0 */
-    static String html(Subject subject, String description, int height, long capacity, List<Layer> layers) {
+    static String html(ReportInput subject, String description, int height, long capacity, List<Layer> layers) {
         double[] sums = new double[ReportTotals.STEPS];
         var tops = new ArrayList<double[]>();
         for (Layer layer : layers) {

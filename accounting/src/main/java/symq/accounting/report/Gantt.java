@@ -19,7 +19,7 @@ final class Gantt {
     private final Span period;
     private final Lanes lanes;
     private final HeatMap heat;
-    private final List<Bout> few = new ArrayList<>();
+    private final List<ChartedRun> few = new ArrayList<>();
     private long jobs;
     private long pieces;
     private long homeless;
@@ -30,7 +30,7 @@ final class Gantt {
         heat = new HeatMap(period, lanes);
     }
 
-    void add(Bout bout) {
+    void add(ChartedRun bout) {
         if (!ReportTotals.ranIn(period, bout)) {
             return;
         }
@@ -53,8 +53,8 @@ final class Gantt {
         return crowding() <= 1;
     }
 
-    String html(Subject subject, Palette palette, ModeBands bands) {
-        List<Subject.Spell> spells = subject.modes().apply(period);
+    String html(ReportInput subject, Palette palette, ModeBands bands) {
+        List<ReportInput.ModePeriod> spells = subject.modes().apply(period);
         boolean banded = ModeBands.drawable(spells);
         var plot = new Plot(period, subject.zone(), lanes.height() + (banded ? ModeBands.STRIP : 0));
         if (banded) {
@@ -95,7 +95,7 @@ final class Gantt {
                         : "");
     }
 
-    private String outline(Bout bout, Plot plot) {
+    private String outline(ChartedRun bout, Plot plot) {
         double width = Math.max(LEAST_WIDTH, plot.x(bout.end()) - plot.x(bout.start()));
         var outline = new StringBuilder();
         for (Lanes.Piece piece : lanes.piecesOf(bout)) {
@@ -105,11 +105,11 @@ final class Gantt {
     }
 
     /** A border would hide it. */
-    private boolean isThin(Bout bout) {
+    private boolean isThin(ChartedRun bout) {
         return lanes.piecesOf(bout).stream().allMatch(piece -> piece.height() < 2);
     }
 
-    private void caption(Bout bout, Plot plot) {
+    private void caption(ChartedRun bout, Plot plot) {
         double width = plot.x(bout.end()) - plot.x(bout.start());
         lanes.piecesOf(bout).stream()
                 .filter(piece -> width >= CAPTION_WIDTH && piece.height() >= CAPTION_HEIGHT)
@@ -117,11 +117,11 @@ final class Gantt {
                 .ifPresent(piece -> plot.caption(plot.x(bout.start()), piece.top(), width, title(bout)));
     }
 
-    private static String title(Bout bout) {
+    private static String title(ChartedRun bout) {
         return PageText.name((bout.job() + " " + bout.name()).strip());
     }
 
-    private String tip(Bout bout, ZoneId zone) {
+    private String tip(ChartedRun bout, ZoneId zone) {
         return "%s\n%s, %s\n%s for %s, after a wait of %s"
                 .formatted(
                         title(bout),

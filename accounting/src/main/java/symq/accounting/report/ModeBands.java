@@ -14,7 +14,7 @@ final class ModeBands {
     /** Those of the whole page, the longest first, so that each has one colour throughout. */
     private final List<String> modes;
 
-    ModeBands(List<Subject.Spell> spells) {
+    ModeBands(List<ReportInput.ModePeriod> spells) {
         modes = lengths(spells).entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(COLOURS)
@@ -22,13 +22,13 @@ final class ModeBands {
                 .toList();
     }
 
-    static boolean drawable(List<Subject.Spell> spells) {
+    static boolean drawable(List<ReportInput.ModePeriod> spells) {
         return !spells.isEmpty() && spells.size() <= MOST_SPELLS;
     }
 
-    void draw(Plot plot, List<Subject.Spell> spells, double height) {
+    void draw(Plot plot, List<ReportInput.ModePeriod> spells, double height) {
         var tints = new TreeMap<String, StringBuilder>();
-        for (Subject.Spell spell : spells) {
+        for (ReportInput.ModePeriod spell : spells) {
             double x = plot.x(spell.period().from());
             double width = plot.x(spell.period().to()) - x;
             plot.path(styleOf(spell.mode()), Plot.box(x, height + 4, width, STRIP - 4), PageText.name(spell.mode()));
@@ -40,7 +40,7 @@ final class ModeBands {
     }
 
     /** With each mode's share of the time. */
-    String legend(List<Subject.Spell> spells, Span period) {
+    String legend(List<ReportInput.ModePeriod> spells, Span period) {
         Map<String, Long> lengths = lengths(spells);
         var legend = new StringBuilder();
         for (String mode : modes) {
@@ -62,7 +62,7 @@ final class ModeBands {
         return modes.contains(mode) ? "m" + modes.indexOf(mode) : Palette.REST;
     }
 
-    private static Map<String, Long> lengths(List<Subject.Spell> spells) {
+    private static Map<String, Long> lengths(List<ReportInput.ModePeriod> spells) {
         var lengths = new TreeMap<String, Long>();
         spells.forEach(spell -> lengths.merge(spell.mode(), spell.period().length(), Long::sum));
         return lengths;

@@ -37,7 +37,7 @@ public final class ReportPage {
             new CloseUp("ten minutes", 10 * MINUTE),
             new CloseUp("minute", MINUTE));
 
-    private final Subject subject;
+    private final ReportInput subject;
     private final Span period;
     private final Amounts capacity;
     private final ReportTotals totals;
@@ -46,19 +46,19 @@ public final class ReportPage {
     private final Palette palette;
     private final PageText.Unit unit;
 
-    private ReportPage(Subject subject) {
+    private ReportPage(ReportInput subject) {
         this.subject = subject;
         period = subject.period();
         capacity = subject.capacity();
         totals = new ReportTotals(period);
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
-        subject.bouts().accept(period, ((Consumer<Bout>) totals::add).andThen(gantt::add));
+        subject.bouts().accept(period, ((Consumer<ChartedRun>) totals::add).andThen(gantt::add));
         palette = new Palette(totals);
         unit = PageText.Unit.suiting(totals.all.processorTime);
     }
 
-    public static String html(Subject subject) {
+    public static String html(ReportInput subject) {
         return new ReportPage(subject).html();
     }
 
@@ -103,7 +103,7 @@ public final class ReportPage {
 
     private String headlines() {
         ReportTotals.Account all = totals.all;
-        String ends = Stream.of(Bout.End.FAILED, Bout.End.REQUEUED, Bout.End.RUNNING)
+        String ends = Stream.of(ChartedRun.End.FAILED, ChartedRun.End.REQUEUED, ChartedRun.End.RUNNING)
                 .filter(totals.ends::containsKey)
                 .map(end -> PageText.count(totals.ends.getOrDefault(end, 0L)) + " "
                         + end.name().toLowerCase(Locale.ROOT))
@@ -113,7 +113,7 @@ public final class ReportPage {
                 + figure(
                         "Jobs",
                         PageText.count(all.runs),
-                        totals.ends.containsKey(Bout.End.SIMULATED)
+                        totals.ends.containsKey(ChartedRun.End.SIMULATED)
                                 ? "simulated"
                                 : ends.isEmpty() ? "none failed" : ends)
                 + figure(

@@ -33,7 +33,7 @@ final class ReportTotals {
     final Map<String, Account> users = new HashMap<>();
     final Map<String, Account> groups = new HashMap<>();
     final Map<String, Account> queues = new HashMap<>();
-    final Map<Bout.End, Long> ends = new EnumMap<>(Bout.End.class);
+    final Map<ChartedRun.End, Long> ends = new EnumMap<>(ChartedRun.End.class);
     final Map<String, LoadSeries> loadByUser = new HashMap<>();
     final SortedMap<Integer, WaitTimes> waitsByWidth = new TreeMap<>();
     final Map<String, LoadSeries> loadByResource = new TreeMap<>();
@@ -42,20 +42,21 @@ final class ReportTotals {
     final LoadSeries queued;
 
     private final Span period;
-    private final Comparator<Bout> bySize;
-    private final PriorityQueue<Bout> largest;
+    private final Comparator<ChartedRun> bySize;
+    private final PriorityQueue<ChartedRun> largest;
 
     ReportTotals(Span period) {
         this.period = period;
         load = new LoadSeries(period, STEPS);
         gpuLoad = new LoadSeries(period, STEPS);
         queued = new LoadSeries(period, STEPS);
-        bySize = Comparator.comparingDouble(this::processorTime).thenComparing(Bout::job, Comparator.reverseOrder());
+        bySize = Comparator.comparingDouble(this::processorTime)
+                .thenComparing(ChartedRun::job, Comparator.reverseOrder());
         largest = new PriorityQueue<>(bySize);
     }
 
-    static boolean ranIn(Span period, Bout bout) {
-        return bout.how() != Bout.End.UNSTARTED
+    static boolean ranIn(Span period, ChartedRun bout) {
+        return bout.how() != ChartedRun.End.UNSTARTED
                 && (period.has(bout.start()) || period.overlap(bout.start(), bout.end()) > 0);
     }
 
@@ -67,7 +68,7 @@ final class ReportTotals {
                 .toList();
     }
 
-    void add(Bout bout) {
+    void add(ChartedRun bout) {
         queued.add(bout.ready(), bout.start(), 1);
         if (!ranIn(period, bout)) {
             return;
@@ -100,15 +101,15 @@ final class ReportTotals {
         }
     }
 
-    List<Bout> largest() {
+    List<ChartedRun> largest() {
         return largest.stream().sorted(bySize.reversed()).toList();
     }
 
-    double processorTime(Bout bout) {
+    double processorTime(ChartedRun bout) {
         return (double) period.overlap(bout.start(), bout.end()) * bout.processors();
     }
 
-    private void charge(Account account, Bout bout) {
+    private void charge(Account account, ChartedRun bout) {
         account.runs++;
         account.processorTime += processorTime(bout);
         account.gpuTime += (double) period.overlap(bout.start(), bout.end())

@@ -97,7 +97,7 @@ final class Tables {
         return table("bars usage", heads, rows);
     }
 
-    String largest(Subject subject) {
+    String largest(ReportInput subject) {
         List<List<String>> rows = totals.largest().stream()
                 .map(bout -> List.of(
                         name(bout.job()),
@@ -108,7 +108,7 @@ final class Tables {
                         PageText.time(bout.start(), subject.period(), subject.zone()),
                         PageText.length((double) bout.waited()),
                         PageText.length((double) Math.max(0, bout.end() - bout.start()))
-                                + (bout.how() == Bout.End.RUNNING ? " so far" : "")))
+                                + (bout.how() == ChartedRun.End.RUNNING ? " so far" : "")))
                 .toList();
         return table(
                 "jobs",

@@ -49,8 +49,8 @@ class ReportPageTest {
     @Test
     void modesLieBehindTheJobs() throws Exception {
         var spells = List.of(
-                new Subject.Spell("day", new Span(10 * HOUR, 18 * HOUR)),
-                new Subject.Spell("night", new Span(18 * HOUR, 20 * HOUR)));
+                new ReportInput.ModePeriod("day", new Span(10 * HOUR, 18 * HOUR)),
+                new ReportInput.ModePeriod("night", new Span(18 * HOUR, 20 * HOUR)));
         Document page = parse(html(TEN_HOURS, fields(1, 4), spells, bout("ann", 0, 0, 15 * HOUR, 0, 2)));
 
         assertThat(texts(page, "//p[b='Modes']/span")).containsExactly("day 80.0%", "night 20.0%");
@@ -70,25 +70,25 @@ class ReportPageTest {
             Иван 数                         | Иван 数
             """)
     void namesStayText(String name, String shown) throws Exception {
-        var bout = new Bout(
+        var bout = new ChartedRun(
                 "1",
                 name,
-                new Bout.Payer(name, name, name),
+                new ChartedRun.Payer(name, name, name),
                 0,
                 0,
                 HOUR,
                 Amounts.of(1, 0, 1),
-                Bout.End.FAILED,
-                List.of(new Bout.Block("h0", 0, 1)));
+                ChartedRun.End.FAILED,
+                List.of(new ChartedRun.Block("h0", 0, 1)));
         var period = new Span(0, HOUR);
-        Document page = parse(ReportPage.html(new Subject(
+        Document page = parse(ReportPage.html(new ReportInput(
                 name,
                 List.of(name),
                 period,
                 ZoneOffset.UTC,
                 List.of(field(name, "h0", 1)),
                 Catalog.EMPTY,
-                part -> List.of(new Subject.Spell(name, part)),
+                part -> List.of(new ReportInput.ModePeriod(name, part)),
                 (_, action) -> action.accept(bout))));
 
         assertThat(texts(page, "//h1 | //header/p[2] | //td/bdi[. != '1'] | //td/bdi[. != '1']/@title"))
@@ -105,7 +105,7 @@ class ReportPageTest {
     @Test
     void aMillionJobsOnAThousandHostsMakeASmallPage() throws Exception {
         var year = new Span(0, 365 * PageText.DAY);
-        String html = ReportPage.html(new Subject(
+        String html = ReportPage.html(new ReportInput(
                 "big",
                 List.of(),
                 year,
@@ -118,16 +118,16 @@ class ReportPageTest {
                     for (int i = 0; i < 1_000_000; i++) {
                         long start = random.nextLong(year.to());
                         String user = "u" + random.nextInt(2000);
-                        action.accept(new Bout(
+                        action.accept(new ChartedRun(
                                 Integer.toString(i),
                                 "job",
-                                new Bout.Payer(user, user, "q"),
+                                new ChartedRun.Payer(user, user, "q"),
                                 start - 5000,
                                 start,
                                 start + random.nextLong(8 * HOUR),
                                 Amounts.of(32, 0, 0),
-                                Bout.End.SUCCEEDED,
-                                List.of(new Bout.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
+                                ChartedRun.End.SUCCEEDED,
+                                List.of(new ChartedRun.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
                     }
                 }));
 
@@ -181,17 +181,17 @@ class ReportPageTest {
         }
     }
 
-    private static Bout bout(String user, long ready, long start, long end, int first, int count) {
-        return new Bout(
+    private static ChartedRun bout(String user, long ready, long start, long end, int first, int count) {
+        return new ChartedRun(
                 user,
                 "job",
-                new Bout.Payer(user, "lab", "batch"),
+                new ChartedRun.Payer(user, "lab", "batch"),
                 ready,
                 start,
                 end,
                 Amounts.of(count, 0, 0),
-                Bout.End.SUCCEEDED,
-                List.of(new Bout.Block("h0", first, count)));
+                ChartedRun.End.SUCCEEDED,
+                List.of(new ChartedRun.Block("h0", first, count)));
     }
 
     private static List<Field> fields(int hosts, int processors) {
@@ -204,8 +204,9 @@ class ReportPageTest {
         return new Field(FieldSpec.wholeHost(name, host), processors, 0, 0, 0, 0, List.of(), true);
     }
 
-    private static String html(Span period, List<Field> fields, List<Subject.Spell> spells, Bout... bouts) {
-        return ReportPage.html(new Subject(
+    private static String html(
+            Span period, List<Field> fields, List<ReportInput.ModePeriod> spells, ChartedRun... bouts) {
+        return ReportPage.html(new ReportInput(
                 "lab",
                 List.of(),
                 period,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.cli.status.Silence;
+import symq.cli.status.job.SilentHost;
 import symq.cli.wording.EndWords;
 import symq.model.event.Event;
 import symq.model.job.Cause;
@@ -111,7 +111,7 @@ record Notice(List<String> recipients, String text) {
                 .flatMap(id -> state.job(id).stream())
                 .filter(job -> Stream.of(MailOccasion.ABORT, MailOccasion.END, MailOccasion.FAILURE)
                         .anyMatch(point -> wants(job, state, point)))
-                .forEach(job -> Optional.ofNullable(Silence.notes(
+                .forEach(job -> Optional.ofNullable(SilentHost.notes(
                                         state, job.id()::equals, state.site().zone())
                                 .get(host))
                         .ifPresent(note -> notices.add(about(job, state, List.of("Waiting for a silent host", note)))));

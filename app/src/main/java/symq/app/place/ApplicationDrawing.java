@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import symq.cli.wording.MisfitWords;
 import symq.model.job.Component;
 import symq.model.resource.Resources;
 import symq.model.site.ComponentRules;
@@ -37,7 +38,8 @@ public final class ApplicationDrawing {
         List<Component> components = file.application().components();
         for (int index = 0; index < components.size(); index++) {
             Component component = components.get(index);
-            Optional<String> never = HardRules.whyNever(state, queue, component, component.request(Resources.DEFAULT));
+            Optional<String> never = HardRules.misfit(state, queue, component, component.request(Resources.DEFAULT))
+                    .map(MisfitWords::of);
             if (never.isPresent()) {
                 throw file.faultOf(index, "component " + component.name() + ": " + never.get());
             }

@@ -14,7 +14,7 @@ import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import symq.accounting.report.Bout;
+import symq.accounting.report.ChartedRun;
 import symq.app.simulate.Trace.TraceJob;
 import symq.cli.wording.Refusals;
 import symq.model.User;
@@ -58,7 +58,7 @@ public final class Rehearsal {
     private final List<Schedule.Row> rows = new ArrayList<>();
     private final Map<String, Integer> refusals = new LinkedHashMap<>();
     private State state;
-    private @Nullable Consumer<Bout> onlooker;
+    private @Nullable Consumer<ChartedRun> onlooker;
 
     /** Every field of the site must state its processors. */
     public Rehearsal(Trace trace, Site site, Planner planner) {
@@ -67,9 +67,9 @@ public final class Rehearsal {
         state = IdleSite.of(site, trace.origin());
     }
 
-    /** Has each job shown to {@code bouts} as it starts. */
-    public void watchedBy(Consumer<Bout> bouts) {
-        onlooker = bouts;
+    /** Has each job shown to {@code runs} as it starts. */
+    public void watchedBy(Consumer<ChartedRun> runs) {
+        onlooker = runs;
     }
 
     public List<Field> fields() {
@@ -145,24 +145,24 @@ public final class Rehearsal {
                 new Ending(now + job.run(), attempt, start.slices().getFirst().host(), job.run()));
         rows.add(new Schedule.Row(job.number(), job.submit(), now, now + job.run(), job.processors()));
         if (onlooker != null) {
-            onlooker.accept(bout(state.job(start.job()).orElseThrow(), job, start.slices()));
+            onlooker.accept(charted(state.job(start.job()).orElseThrow(), job, start.slices()));
         }
     }
 
-    private Bout bout(Job job, TraceJob traced, List<Slice> slices) {
+    private ChartedRun charted(Job job, TraceJob traced, List<Slice> slices) {
         String group = state.site().chargedGroupOf(job.owner());
         long now = state.time().toEpochMilli();
-        return new Bout(
+        return new ChartedRun(
                 Long.toString(traced.number()),
                 "",
-                new Bout.Payer(
+                new ChartedRun.Payer(
                         "user " + job.owner().name(), group.matches("\\d+") ? "group " + group : group, job.queue()),
                 job.submitted().toEpochMilli(),
                 now,
                 now + traced.run() * 1000,
                 job.spec().resources().total(),
-                Bout.End.SIMULATED,
-                Bout.Block.of(slices));
+                ChartedRun.End.SIMULATED,
+                ChartedRun.Block.of(slices));
     }
 
     private void finish(Ending ending) {

@@ -52,7 +52,7 @@ final class Operator {
     /** Before its hosts had told how much memory they have. */
     private static boolean wasAdmittedBlind(State state, Job job) {
         return state.queue(job.queue())
-                .flatMap(queue -> Feasibility.whyNever(state, queue, job.spec().resources()))
+                .flatMap(queue -> Feasibility.misfit(state, queue, job.spec().resources()))
                 .isPresent();
     }
 

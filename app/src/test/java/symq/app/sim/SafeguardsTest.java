@@ -29,7 +29,7 @@ class SafeguardsTest {
     private static final String SETTLEMENT = ADMISSION + "Settlement";
     private static final String STEWARD = "manager:manager/Steward";
     private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
-    private static final String FIELD_ROOM = "planner:planner/placement/FieldRoom";
+    private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
 
     private static final String TWO_COPIES = "are both alive";
     private static final String UNKNOWN_START = TWO_COPIES + "|has -r n";
@@ -293,12 +293,7 @@ class SafeguardsTest {
                         "busy.nextClearBit(from)",
                         "from"),
                 new Safeguard(
-                        "memory is given once",
-                        List.of(),
-                        "given memory twice",
-                        FIELD_ROOM,
-                        "freeMemory = Math.max(0, freeMemory - memoryBytes);",
-                        ""),
+                        "memory is given once", List.of(), "given memory twice", FIELD_ROOM, "held.add(pooled);", ""),
                 new Safeguard(
                         "memory is given once when fields are redrawn",
                         List.of(Trouble.SITE_CHANGE),

@@ -67,6 +67,7 @@ public record Component(
         var chunk = new Chunk(
                 processors / width,
                 one.amounts()
+                        .times(width)
                         .with(Amounts.PROCESSORS, width)
                         .with(Amounts.MEMORY, Math.min(each.memoryBytes(), Sizes.MAX_BYTES / width) * width)
                         .with(Amounts.GPUS, needsGpu() ? 1 : 0),

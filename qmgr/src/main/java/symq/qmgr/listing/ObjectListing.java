@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.calendar.Timetable;
-import symq.cli.status.JobFacts;
+import symq.cli.status.job.JobFacts;
 import symq.cli.wording.ResourceWords;
 import symq.model.User;
 import symq.model.job.Attempt;

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import symq.cli.status.JobFacts;
+import symq.cli.status.job.JobFacts;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobId;

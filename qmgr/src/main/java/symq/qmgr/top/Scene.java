@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.Cluster;
-import symq.cli.status.Briefing;
+import symq.cli.status.job.JobDescriptions;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -41,7 +41,7 @@ import symq.model.state.State;
 record Scene(
         State state,
         ZoneId zone,
-        Briefing briefing,
+        JobDescriptions briefing,
         List<Job> jobs,
         Map<JobId, Integer> inks,
         List<Tile> tiles,
@@ -59,7 +59,7 @@ record Scene(
         return new Scene(
                 state,
                 zone,
-                new Briefing(cluster, state, now, zone),
+                new JobDescriptions(cluster, state, now, zone),
                 jobs,
                 inks(state),
                 tiles,

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.cli.status.JobFacts;
+import symq.cli.status.job.JobFacts;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Syntax;
-import symq.cli.status.Silence;
+import symq.cli.status.job.SilentHost;
 import symq.model.job.JobId;
 import symq.model.request.Request;
 
@@ -29,7 +29,9 @@ public final class Qrerun {
                 return new Request.Rerun(jobs, force);
             });
             if (status == 0 && !force) {
-                Silence.notes(cluster.state(), asked::contains, caller).values().forEach(caller::complain);
+                SilentHost.notes(cluster.state(), asked::contains, caller)
+                        .values()
+                        .forEach(caller::complain);
             }
             return status;
         });

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
-import symq.cli.status.Silence;
+import symq.cli.status.job.SilentHost;
 import symq.model.Position;
 import symq.model.job.JobId;
 import symq.model.state.State;
@@ -38,7 +38,7 @@ final class SilenceWatch {
             return List.of();
         }
         nextLook = now.plus(BETWEEN_LOOKS);
-        Map<String, String> notes = Silence.notes(cluster.withUnrecordedSilence(state), awaited, caller);
+        Map<String, String> notes = SilentHost.notes(cluster.withUnrecordedSilence(state), awaited, caller);
         List<String> news = notes.entrySet().stream()
                 .filter(note -> !told.contains(note.getKey()))
                 .map(Map.Entry::getValue)

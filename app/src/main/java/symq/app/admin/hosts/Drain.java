@@ -1,0 +1,41 @@
+package symq.app.admin.hosts;
+
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import symq.app.admin.subcommand.Subcommand;
+import symq.model.request.Request;
+import symq.spool.ledger.Ledger;
+import symq.spool.store.Ticker;
+
+@Command(
+        name = "drain",
+        description = "Start no new jobs on a host. pbsnodes -r HOST undoes it.",
+        footer = {"  symq drain node3 --wait && ssh node3 symq stop"})
+public final class Drain extends Subcommand {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    @Parameters(paramLabel = "HOST")
+    String host = "";
+
+    @Option(names = "--wait", description = "Return only when its jobs have ended.")
+    boolean wait;
+
+    @Override
+    public int run(Desk desk) {
+        if (desk.session().resumed().isEmpty()) {
+            desk.ask(new Request.SetOffline(
+                    host, "drained by " + desk.session().user().name()));
+        }
+        desk.session().resumeWith("");
+        Ledger ledger = desk.spool().ledger();
+        while (wait && !ledger.refresh().jobsOn(host).isEmpty()) {
+            Ticker.SYSTEM.pause(POLL);
+            desk.session().flush();
+        }
+        desk.say("%s takes no new jobs; %d still on it"
+                .formatted(host, ledger.refresh().jobsOn(host).size()));
+        return 0;
+    }
+}

@@ -1,0 +1,207 @@
+package symq.app.admin.reports;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import symq.accounting.report.ChartedRun;
+import symq.accounting.report.ReportInput;
+import symq.accounting.report.ReportPage;
+import symq.accounting.report.Span;
+import symq.app.admin.subcommand.NamedFiles;
+import symq.app.admin.subcommand.OutputFile;
+import symq.app.admin.subcommand.SiteArgument;
+import symq.app.admin.subcommand.Subcommand;
+import symq.app.session.Session;
+import symq.app.simulate.Rehearsal;
+import symq.app.simulate.Schedule;
+import symq.app.simulate.Trace;
+import symq.cli.Caller;
+import symq.cli.command.Failure;
+import symq.model.Limits;
+import symq.model.event.Event;
+import symq.model.site.Field;
+import symq.model.site.FieldSpec;
+import symq.model.site.Policy;
+import symq.model.site.Site;
+import symq.model.text.OsText;
+import symq.planner.scheduling.PolicyPlanner;
+import tools.jackson.databind.json.JsonMapper;
+
+@Command(
+        name = "simulate",
+        description = "Replay a workload trace through the real planner. Needs no spool.",
+        footer = {
+            "  symq simulate log.swf.xz --processors 100 --policy easy --html easy.html",
+            "  symq simulate log.swf --config new-site.toml --json"
+        })
+public final class Simulate extends Subcommand {
+    private static final int BAR_WIDTH = 40;
+    private static final int REFUSALS_SHOWN = 3;
+
+    @Parameters(paramLabel = "TRACE", description = "In the Standard Workload Format: plain, .gz or .xz; - for stdin.")
+    String trace = "";
+
+    @Option(
+            names = "--processors",
+            paramLabel = "N",
+            description = "The size of the machine, unless --config has fields.")
+    @Nullable
+    Integer processors;
+
+    @Option(
+            names = "--policy",
+            paramLabel = "fifo|easy|fair",
+            description = "Default: that of the site's modes, else fair.")
+    @Nullable
+    Policy policy;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A site file whose calendar, limits and budgets apply.")
+    @Nullable
+    String config;
+
+    @Option(
+            names = "--schedule",
+            paramLabel = "FILE",
+            description = "Write each job's start and end there, as CSV; - for stdout.")
+    @Nullable
+    String schedule;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Write a page of charts there, as symq report does.")
+    @Nullable
+    String html;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Override
+    public int run(Desk desk) {
+        Session session = desk.session();
+        OutputFile csv = schedule == null ? null : OutputFile.checked(session, "--schedule", schedule);
+        OutputFile page = html == null ? null : OutputFile.checked(session, "--html", html);
+        long onStdout = Stream.of(csv, page)
+                .filter(file -> file != null && file.isStdout())
+                .count();
+        if (onStdout > 1) {
+            throw new Failure(Failure.USAGE, "--schedule and --html cannot both go to stdout; give one a file");
+        }
+        Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
+        Trace jobs = read(session);
+        var rehearsal = new Rehearsal(jobs, site, new PolicyPlanner(policy));
+        var bouts = new ArrayList<ChartedRun>();
+        if (page != null) {
+            rehearsal.watchedBy(bouts::add);
+        }
+        Schedule result = rehearsal.run(progress(session, jobs.jobs().size()));
+        if (csv != null) {
+            csv.write(result.csv());
+        }
+        if (page != null) {
+            page.write(page(site, jobs, rehearsal.fields(), result, bouts));
+        }
+        session.write(onStdout > 0 ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(figures(result)));
+        result.refusals().entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .limit(REFUSALS_SHOWN)
+                .forEach(refusal -> session.complain(refusal.getValue() + " job(s) refused: " + refusal.getKey()));
+        return 0;
+    }
+
+    private String figures(Schedule result) {
+        if (json) {
+            return JsonMapper.shared().writeValueAsString(result.figures()) + "\n";
+        }
+        var text = new StringBuilder();
+        result.figures()
+                .forEach((name, value) -> text.append("%-26s %s%n"
+                        .formatted(
+                                name,
+                                value instanceof Double real ? String.format(Locale.ROOT, "%.2f", real) : value)));
+        return text.toString();
+    }
+
+    private Site sized(Site site) {
+        if (site.fields().isEmpty()) {
+            if (processors == null || processors < 1 || processors > Limits.PROCESSORS_PER_JOB) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
+            }
+            return site.withFields(List.of(FieldSpec.wholeHost("machine", "machine")
+                    .with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null))));
+        }
+        long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
+        if (processors != null && processors != declared) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "the fields of %s have %d processors, not %d; leave out --processors or the fields"
+                            .formatted(config, declared, processors));
+        }
+        return site;
+    }
+
+    private Trace read(Session session) {
+        try {
+            return Trace.parse(trace, NamedFiles.readOrStdin(session, trace, Trace.MAX_FILE_BYTES));
+        } catch (Trace.Malformed malformed) {
+            throw new Failure(Failure.GENERAL, String.valueOf(malformed.getMessage()));
+        }
+    }
+
+    private String page(Site site, Trace jobs, List<Field> fields, Schedule result, List<ChartedRun> bouts) {
+        long from = jobs.origin().plusSeconds(jobs.jobs().getFirst().submit()).toEpochMilli();
+        var period = new Span(from, bouts.stream().mapToLong(ChartedRun::end).reduce(from + 1000, Math::max));
+        Map<String, Number> figures = result.figures();
+        String remark = String.format(
+                Locale.ROOT,
+                "Policy: %s. Mean bounded slowdown %.1f. Of the trace's jobs, %,d were dropped, %,d refused and %,d never started.",
+                policy != null
+                        ? policy.name().toLowerCase(Locale.ROOT)
+                        : site.modes().stream().anyMatch(mode -> mode.policy() != null) ? "each mode's own" : "fair",
+                figures.getOrDefault("mean_bounded_slowdown", 0).doubleValue(),
+                jobs.dropped(),
+                figures.get("refused"),
+                result.neverStarted());
+        var spells = new ModePeriods();
+        spells.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
+        String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
+        return ReportPage.html(new ReportInput(
+                title,
+                List.of(remark),
+                period,
+                site.zone(),
+                fields,
+                site.catalog(),
+                spells::within,
+                (_, action) -> bouts.forEach(action)));
+    }
+
+    private static IntConsumer progress(Session session, int total) {
+        boolean watched = session.isTerminal(Caller.Channel.STDERR);
+        int stride = Math.max(1, total / 200);
+        return done -> {
+            if (done % stride != 0 && done != total) {
+                return;
+            }
+            int filled = (int) ((long) BAR_WIDTH * done / total);
+            String bar =
+                    "[%s%s] %d of %d jobs".formatted("#".repeat(filled), "-".repeat(BAR_WIDTH - filled), done, total);
+            if (watched) {
+                session.write(
+                        Caller.Channel.STDERR,
+                        OsText.encode("\r" + (done == total ? " ".repeat(bar.length()) + "\r" : bar)));
+            }
+            session.flush();
+        };
+    }
+}

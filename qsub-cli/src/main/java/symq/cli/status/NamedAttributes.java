@@ -1,4 +1,0 @@
-package symq.cli.status;
-
-/** A job, queue, host or site, as the layouts that show every attribute take it. */
-public record NamedAttributes(String name, Attributes attributes) {}

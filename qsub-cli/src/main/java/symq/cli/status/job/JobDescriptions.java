@@ -1,0 +1,52 @@
+package symq.cli.status.job;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import symq.cli.Cluster;
+import symq.cli.status.layout.Dates;
+import symq.model.job.Job;
+import symq.model.state.State;
+import symq.planner.scheduling.Prospect;
+
+/** What {@code qstat} would say of the jobs at one moment, for other displays. The text is not yet made printable. */
+public final class JobDescriptions {
+    private final JobFacts facts;
+    private final Dates dates;
+
+    public JobDescriptions(Cluster cluster, State state, Instant now, ZoneId zone) {
+        facts = new JobFacts(cluster, state, now);
+        dates = new Dates(zone);
+    }
+
+    /** The letter of the {@code S} column. */
+    public String letter(Job job) {
+        return facts.state(job);
+    }
+
+    /** Why a job waits, or else its comment. The first call for a queued job makes a plan. */
+    public String why(Job job) {
+        return prospect(job)
+                .map(prospect -> Comment.reason(prospect.why(), dates))
+                .or(() -> Comment.of(job, facts, dates))
+                .orElse("");
+    }
+
+    public Optional<String> silence(Job job) {
+        return SilentHost.of(facts.live(), job).map(silence -> silence.text(dates.zone()));
+    }
+
+    /** What {@code qstat --why} says, then the attributes of {@code qstat -f}. */
+    public Map<String, String> details(Job job) {
+        var details = new LinkedHashMap<String, String>();
+        prospect(job).ifPresent(prospect -> details.putAll(Comment.explained(prospect, dates)));
+        new JobAttributes(facts, dates).of(job).forEach((name, value) -> details.put(name, value.text()));
+        return details;
+    }
+
+    private Optional<Prospect> prospect(Job job) {
+        return job.phase(facts.now()) == Job.Phase.QUEUED ? facts.prospect(job) : Optional.empty();
+    }
+}
