@@ -128,12 +128,13 @@ final class Users {
         Instant start = world.any(world.nodes).now().plusMillis(world.random.nextInt(4000));
         Instant end = start.plusMillis(2000 + world.random.nextInt(6000));
         if (world.oneIn(4)) {
-            command.ask(new Request.Reserve(null, List.of(), start, end, null, List.of(world.any(world.sites.hosts))));
+            command.ask(new Request.Reserve(
+                    null, start, end, new Request.Reserve.ForMaintenance(List.of(world.any(world.sites.hosts)))));
             return;
         }
         Resources resources = Jobs.anyResources(world);
-        String queue = command.ask(
-                        new Request.Reserve(null, List.of(World.ANN.name()), start, end, resources, List.of()))
+        String queue = command.ask(new Request.Reserve(
+                        null, start, end, new Request.Reserve.ForJobs(List.of(World.ANN.name()), resources)))
                 .reservation();
         for (int i = 0; queue != null && i < 2; i++) {
             JobSpec spec = Jobs.spec(nextName(), queue, resources, true);

@@ -90,7 +90,7 @@ final class SlurmEnvironment {
         set("SLURM_JOBID", id);
         set("SLURM_JOB_NAME", spec.name());
         set("SLURM_JOB_PARTITION", spec.queue());
-        set("SLURM_JOB_QOS", "normal");
+        set("SLURM_JOB_QOS", requireNonNullElse(spec.labels().get(Label.QOS), "normal"));
         set(
                 "SLURM_JOB_ACCOUNT",
                 requireNonNullElse(

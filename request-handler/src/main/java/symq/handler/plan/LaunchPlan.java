@@ -142,6 +142,10 @@ public final class LaunchPlan {
         if (own != null && !launch.installation().shared()) {
             addSubmitters(own);
         }
+        if (own != null) {
+            own.asked()
+                    .forEach(limit -> spec.add("rlimit_asked", limit.name() + " " + limit.soft() + " " + limit.hard()));
+        }
     }
 
     /** MPI locks memory for its network, so a host that allows more than the submitter's does keeps doing so. */
