@@ -90,7 +90,7 @@ class CommandsTest extends CommandFixture {
     }
 
     @Property(seed = "1", tries = 2000)
-    void anyDirectiveGivesAJobOrOneClearLine(@ForAll("directives") String directive) {
+    void anyDirectiveGivesAJobOrAClearLineForEachProblem(@ForAll("directives") String directive) {
         var site = new FakeCluster();
         var user = new FakeCaller();
         user.stdin = OsText.encode("#PBS " + directive + "\ndate\n");
@@ -99,7 +99,9 @@ class CommandsTest extends CommandFixture {
             assertThat(user.run(site, "qstat", "-f", result.out().strip()).out())
                     .startsWith("Job Id: 1.lab\n");
         } else {
-            assertThat(result.err()).startsWith("qsub: ").hasLineCount(1).doesNotContain("Exception", "\0");
+            assertThat(result.err().lines())
+                    .isNotEmpty()
+                    .allSatisfy(line -> assertThat(line).startsWith("qsub: ").doesNotContain("Exception", "\0"));
             assertThat(site.state().jobs()).isEmpty();
         }
     }

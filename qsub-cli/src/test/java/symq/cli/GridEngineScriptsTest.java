@@ -48,7 +48,7 @@ class GridEngineScriptsTest extends CommandFixture {
             -w v             | 2   | -w v (
             -pe smp          | 2   | needs NAME SLOTS
             -pe smp 4-2      | 2   | illegal -pe value
-            -q a,b           | 2   | a list is not supported
+            -q a@n1,b@n2     | 2   | cannot differ by queue
             -l h_rt=1:30     | 166 | hours or minutes
             -l h_vmem=lots   | 166 | h_vmem=lots
             -l arch=lx-amd64 | 187 | arch

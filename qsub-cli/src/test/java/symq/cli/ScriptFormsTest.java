@@ -167,7 +167,6 @@ class ScriptFormsTest extends CommandFixture {
             -q short@far                | 170 | Unknown queue; far
             -l scratch=5gb              | 187 | Unknown resource; scratch
             -l select=1:arch=x86        | 187 | Unknown resource; arch
-            -l nodes=1:bigmem:ppn=3     | 187 | Unknown resource; bigmem
             -l walltme=10               | 187 | Unknown resource; walltme; did you mean walltime
             -l select=2,mem=1gb         | 166 | select=2; mem=1gb
             -l select=2 / -l ncpus=3    | 166 | select=2; ncpus=3; line 3
@@ -197,7 +196,6 @@ class ScriptFormsTest extends CommandFixture {
             -R oe                       | 2   | -R oe; not supported
             -w nowhere                  | 1   | -w; /work/proj/nowhere does not exist
             -W sandbox=PRIVATE          | 2   | sandbox; not supported
-            -W group_list=lab           | 2   | group_list; not supported
             -W run_count=2              | 2   | run_count; not supported
             -W depend=afterok:1         | 153 | Unknown Job Id 1.lab
             -u bob                      | 2   | -u bob; not supported

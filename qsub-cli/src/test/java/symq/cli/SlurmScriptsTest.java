@@ -56,6 +56,7 @@ class SlurmScriptsTest extends CommandFixture {
             -N 2 -n 1                              | nodect=1
             --gres=gpu                             | ngpus=1
             -N2 --gres=gpu:a100:2                  | ngpus=4
+            --gpus-per-node=1 --gpus-per-task=1    | ngpus=1
             -N2 -G 2                               | ngpus=2; nodect=2
             -n3 --gpus-per-task=1                  | ngpus=3; nodect=3
             --exclusive                            | place=scatter:exclhost
@@ -69,9 +70,7 @@ class SlurmScriptsTest extends CommandFixture {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --qos=high                      | 2   | --qos is not supported
-            -C skylake                      | 2   | -C is not supported
-            --exclude=n1                    | 2   | --exclude is not supported (
+            --hint=compute_bound            | 2   | --hint is not supported
             --tme=5                         | 2   | did you mean --time
             --exclusive=user                | 2   | --exclusive=user is not supported
             hetjob                          | 2   | stray word
@@ -84,9 +83,10 @@ class SlurmScriptsTest extends CommandFixture {
             --mem=0                         | 2   | give a size
             --mem=1G --mem-per-cpu=1G       | 2   | cannot be combined with --mem
             --mem=1G,ncpus=2                | 2   | illegal --mem value
-            --gres=scratch:10G              | 2   | only gpu
+            --gres=scratch:10G              | 187 | Unknown resource: scratch
             -N2 --gpus=3                    | 2   | do not divide
-            -w n[1-2]                       | 2   | only one host
+            -N2 -w n1                       | 2   | needs 2 of them
+            --gres=gpu:2 --gpus-per-task=1  | 2   | does not agree with --gres=gpu:2
             -o %N.out                       | 2   | %N is not supported
             -o logs/%j.out                  | 1   | /work/proj/logs does not exist
             --open-mode=append              | 2   | only truncate

@@ -39,4 +39,14 @@ public record Arguments(List<Option> options, List<String> operands, boolean aft
     public Optional<String> anyOf(String... names) {
         return Stream.of(names).filter(this::has).findFirst();
     }
+
+    public List<Setting> settings() {
+        return options.stream()
+                .map(option -> Setting.typed(option.name(), option.value()))
+                .toList();
+    }
+
+    public Optional<Setting> setting(String name) {
+        return value(name).map(value -> Setting.typed(name, value));
+    }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.wording.PbsError;
 import symq.cli.wording.Refusals;
@@ -19,27 +20,33 @@ public final class Failure extends RuntimeException {
     private final int status;
     private final boolean showsUsage;
     private final String excerpt;
+    /** Of the first directive that it names; 0 if none. */
+    private final int line;
+    /** Those that are reported after it. */
+    private final transient List<Failure> others;
 
     public Failure(int status, String message) {
-        this(status, message, false, "");
+        this(status, message, false, "", 0, List.of());
     }
 
-    private Failure(int status, String message, boolean showsUsage, String excerpt) {
+    private Failure(int status, String message, boolean showsUsage, String excerpt, int line, List<Failure> others) {
         super(message, null, false, false);
         this.status = status;
         this.showsUsage = showsUsage;
         this.excerpt = excerpt;
+        this.line = line;
+        this.others = others;
     }
 
     /** Arguments that do not fit the synopsis, which is printed after the message. */
     public static Failure usage(String message) {
-        return new Failure(USAGE, message, true, "");
+        return new Failure(USAGE, message, true, "", 0, List.of());
     }
 
     /** A fault in a user's file, which is followed by its line and a caret. */
     public static Failure at(int status, SourceException fault) {
         String[] parts = requireNonNull(fault.getMessage()).split("\n", 2);
-        return new Failure(status, parts[0], false, parts.length > 1 ? parts[1] + "\n" : "");
+        return new Failure(status, parts[0], false, parts.length > 1 ? parts[1] + "\n" : "", 0, List.of());
     }
 
     public static Failure of(PbsError code, String detail) {
@@ -48,6 +55,18 @@ public final class Failure extends RuntimeException {
 
     public static Failure of(Refusal refusal) {
         return of(Refusals.error(refusal), Refusals.detail(refusal));
+    }
+
+    /** Several, each reported on a line of its own. The exit status is the first's. */
+    static Failure ofAll(List<Failure> failures) {
+        Failure first = failures.getFirst();
+        return new Failure(
+                first.status,
+                first.getMessage(),
+                first.showsUsage,
+                first.excerpt,
+                first.line,
+                List.copyOf(failures.subList(1, failures.size())));
     }
 
     /** Reports the failure of one operand and goes on to the next. Gives the last one's exit status, or 0. */
@@ -74,7 +93,23 @@ public final class Failure extends RuntimeException {
 
     /** The same failure, with more words after its message. */
     public Failure followedBy(String words) {
-        return new Failure(status, getMessage() + words);
+        return naming(line, words);
+    }
+
+    Failure naming(int firstLine, String words) {
+        return new Failure(status, getMessage() + words, false, excerpt, firstLine, others);
+    }
+
+    int line() {
+        return line;
+    }
+
+    /** Itself and those that go with it, singly. */
+    List<Failure> each() {
+        return Stream.concat(
+                        Stream.of(new Failure(status, getMessage(), showsUsage, excerpt, line, List.of())),
+                        others.stream())
+                .toList();
     }
 
     /** Prints the message, and returns the exit status. */
@@ -83,6 +118,7 @@ public final class Failure extends RuntimeException {
         if (!excerpt.isEmpty()) {
             caller.write(Caller.Channel.STDERR, OsText.encode(excerpt));
         }
+        others.forEach(other -> other.report(caller));
         return status;
     }
 

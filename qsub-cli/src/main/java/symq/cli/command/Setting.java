@@ -46,21 +46,18 @@ public record Setting(String name, String value, Source source) {
                 .toList();
     }
 
-    /** As an item is written. */
+    /** As it is written. */
     public String assignment() {
-        return Names.brief(name + "=" + value);
+        boolean shortOption = name.startsWith("-") && !name.startsWith("--");
+        return Names.brief(name + (shortOption ? " " : "=") + value);
     }
 
-    /** Another option, which stands for this one. */
-    public Setting as(String option, String given) {
-        return new Setting(option, given, source);
+    /** A part of the value, to be read and refused on its own. */
+    public Setting withValue(String part) {
+        return new Setting(name, part, source);
     }
 
-    /** The value, where a list is refused. */
-    public String oneItem() {
-        if (value.contains(",")) {
-            throw illegal("a list is not supported; give one");
-        }
-        return value;
+    public static Setting typed(String name, String value) {
+        return new Setting(name, value, Source.COMMAND_LINE);
     }
 }

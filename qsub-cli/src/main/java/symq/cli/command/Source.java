@@ -20,13 +20,18 @@ public record Source(int line, String text) {
 
     /** The same failure, naming those of the sources that are directives. */
     public static Failure blame(Failure failure, Collection<Source> sources) {
-        String lines = sources.stream()
+        List<Source> directives = sources.stream()
                 .filter(Source::isDirective)
                 .distinct()
                 .sorted(Comparator.comparingInt(Source::line))
-                .map(source -> "line " + source.line + ": " + source.quoted())
-                .collect(Collectors.joining("; "));
-        return lines.isEmpty() ? failure : failure.followedBy(" (" + lines + ")");
+                .toList();
+        return directives.isEmpty()
+                ? failure
+                : failure.naming(
+                        directives.getFirst().line,
+                        directives.stream()
+                                .map(source -> "line " + source.line + ": " + source.quoted())
+                                .collect(Collectors.joining("; ", " (", ")")));
     }
 
     public Failure blame(Failure failure) {

@@ -2,23 +2,33 @@ package symq.cli.control;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Problems;
 import symq.cli.command.Setting;
-import symq.cli.command.Settings;
 import symq.cli.command.Syntax;
-import symq.cli.option.OptionValues;
-import symq.cli.option.StartTime;
-import symq.cli.resource.ResourceList;
-import symq.cli.resource.ResourceRequest;
+import symq.cli.option.JobOptions;
+import symq.cli.option.OptionContext;
+import symq.cli.option.ResourceOptions;
+import symq.cli.pbs.Purpose;
+import symq.cli.pbs.StartTime;
+import symq.cli.request.IgnoredWords;
+import symq.cli.resource.Sizing;
+import symq.cli.script.QsubOptions;
+import symq.model.job.Label;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Confinement;
+import symq.model.resource.Features;
 import symq.model.resource.Resources;
 import symq.model.text.Names;
 import symq.model.text.Times;
@@ -32,7 +42,11 @@ public final class Rsub {
             .option("-R", "START", "[[[[CC]YY]MM]DD]hhmm[.SS]")
             .option("-E", "END", "in the same form")
             .option("-D", "DURATION", "such as 2:00:00 or 2h")
-            .option("-l", "LIST", "resources, as for qsub: select=2:ncpus=8:mem=16gb,place=scatter")
+            .option(
+                    "-l",
+                    "LIST",
+                    "resources, as for qsub: select=2:ncpus=8:mem=16gb,place=scatter; matlab=2; feature=ib")
+            .option("--exclude", "HOSTS", "reserve nothing on these hosts")
             .option("-N", "NAME", "the reservation's name")
             .option("-U", "USERS", "who may submit to it besides you: ann,bob")
             .flag("--hosts", "a maintenance window: the hosts that follow start no job that would run into it")
@@ -54,34 +68,61 @@ public final class Rsub {
 
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
-            Request.Reserve request = read(caller, arguments, cluster.now());
+            Request.Reserve request = read(
+                    arguments, QsubOptions.context(caller, cluster, warning -> caller.complain("warning: " + warning)));
             cluster.prepareToSubmit().ifPresent(warning -> caller.complain("warning: " + warning));
             String site = cluster.state().site().name();
             Answer answer = cluster.ask(request);
             if (answer.reservation() == null) {
-                Refusal refusal = answer.refusals().getFirst();
-                throw Failure.of(refusal);
+                var problems = new Problems();
+                answer.refusals().forEach(refusal -> problems.add(Failure.of(refusal)));
+                throw problems.failure();
             }
             caller.print(answer.reservation() + "." + site + " CONFIRMED\n");
             return 0;
         });
     }
 
-    private static Request.Reserve read(Caller caller, Arguments arguments, Instant now) {
+    private record Period(Instant start, Instant end) {}
+
+    private static Request.Reserve read(Arguments arguments, OptionContext context) {
         checkForm(arguments);
-        Settings settings = Settings.of(List.of(), arguments);
-        Instant start = StartTime.of(settings.last("-R").orElseThrow(), caller, now);
-        Instant from = start.isAfter(now) ? start : now;
-        Instant end = settings.last("-E")
-                .map(option -> StartTime.of(option, caller, from))
-                .orElseGet(() -> endAfter(start, settings.last("-D").orElseThrow(), now));
+        Problems problems = context.problems();
+        Optional<Period> period = problems.attempt(() -> period(arguments, context));
+        JobOptions options = QsubOptions.read(
+                Purpose.RESERVATION,
+                arguments.settings().stream()
+                        .filter(option -> List.of("-l", "--exclude", "-N").contains(option.name()))
+                        .toList(),
+                context);
+        Optional<Resources> resources = problems.attempt(() -> resources(options, context));
+        Optional<List<String>> users = problems.attempt(() -> arguments.settings().stream()
+                .filter(option -> option.name().equals("-U"))
+                .flatMap(Rsub::users)
+                .distinct()
+                .toList());
+        problems.throwIfAny();
+        IgnoredWords.warning(options.resources.ignored()).ifPresent(context.warn());
         return new Request.Reserve(
-                settings.last("-N").map(OptionValues::name).orElse(null),
-                settings.all("-U").stream().flatMap(Rsub::users).distinct().toList(),
+                options.name.sound().orElse(null),
+                period.orElseThrow().start(),
+                period.orElseThrow().end(),
+                arguments.has("--hosts")
+                        ? new Request.Reserve.ForMaintenance(arguments.operands())
+                        : new Request.Reserve.ForJobs(users.orElseThrow(), resources.orElseThrow()));
+    }
+
+    private static Period period(Arguments arguments, OptionContext context) {
+        Setting first = arguments.setting("-R").orElseThrow();
+        ZonedDateTime now = context.nowFor(first);
+        Instant start = StartTime.of(first, now);
+        return new Period(
                 start,
-                end,
-                arguments.has("--hosts") ? null : resources(caller, settings),
-                arguments.operands());
+                arguments
+                        .setting("-E")
+                        .map(option ->
+                                StartTime.of(option, start.isAfter(context.now()) ? start.atZone(now.getZone()) : now))
+                        .orElseGet(() -> endAfter(start, arguments.setting("-D").orElseThrow(), context.now())));
     }
 
     private static void checkForm(Arguments arguments) {
@@ -93,6 +134,9 @@ public final class Rsub {
         }
         if (arguments.has("--hosts") && (arguments.operands().isEmpty() || arguments.has("-U"))) {
             throw Failure.usage("--hosts needs a host or more, and takes no jobs, so no -U");
+        }
+        if (arguments.has("--hosts") && arguments.has("--exclude")) {
+            throw Failure.usage("--exclude goes with -l; leave those hosts out of --hosts");
         }
         if (!arguments.has("--hosts") && !arguments.operands().isEmpty()) {
             throw Failure.usage(
@@ -108,13 +152,26 @@ public final class Rsub {
         return (start.isBefore(now) && start.plusSeconds(60).isAfter(now) ? now : start).plus(length);
     }
 
-    private static Resources resources(Caller caller, Settings settings) {
-        Consumer<String> warn = warning -> caller.complain("warning: " + warning);
-        ResourceList list = ResourceList.ofJob(settings.all("-l"), warn);
-        list.anyOf("walltime", "cput", "vmem").ifPresent(resource -> {
-            throw resource.illegalItem("it is a limit for jobs; a reservation's length is -D or -E");
-        });
-        return ResourceRequest.read(list, warn);
+    private static Resources resources(JobOptions options, OptionContext context) {
+        ResourceOptions asked = options.resources;
+        Stream.concat(
+                        Stream.of(asked.walltime, asked.cpuTime, asked.jobWide.virtualMemory)
+                                .flatMap(slot -> slot.from().stream()),
+                        asked.processLimitsGiven().stream())
+                .forEach(limit -> context.problems()
+                        .add(limit.illegalItem("it is a limit for jobs; a reservation's length is -D or -E")));
+        options.label(Label.QOS)
+                .from()
+                .ifPresent(qos -> context.problems().add(qos.illegalItem("it is a label for jobs")));
+        Map<String, Long> siteWide = new HashMap<>();
+        asked.siteWide()
+                .forEach((name, amount) -> siteWide.put(name, amount.sound().orElse(0L)));
+        return Resources.of(Sizing.of(asked, context))
+                .withSiteWide(Amounts.of(siteWide))
+                .confinedTo(Confinement.ANYWHERE
+                        .withFeatures(asked.features.sound().orElse(Features.any()))
+                        .withHosts(asked.onlyHosts.sound().orElse(List.of()))
+                        .withExcludedHosts(asked.excludedHosts.sound().orElse(List.of())));
     }
 
     private static Stream<String> users(Setting option) {

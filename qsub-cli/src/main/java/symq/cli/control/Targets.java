@@ -1,7 +1,5 @@
 package symq.cli.control;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -175,9 +174,12 @@ final class Targets {
     }
 
     void report(Answer answer) {
+        Set<Optional<JobId>> seen = new HashSet<>();
         for (Refusal refusal : answer.refusals()) {
-            status = failure(refusal).report(caller);
             JobId job = refusal.job();
+            int its = failure(refusal).report(caller);
+            // Of one job's refusals, the first gives the status.
+            status = seen.add(Optional.ofNullable(job)) ? its : status;
             if (job != null && Refusals.error(refusal) != PbsError.JOB_FINISHED) {
                 refused.add(job);
             }
@@ -229,7 +231,7 @@ final class Targets {
         if (range == null) {
             live.put(id, job);
         } else if (concerned.isEmpty()
-                && requireNonNull(job.tasks()).unstarted().within(range).none()) {
+                && job.progress().unstarted().within(range).none()) {
             throw JobLookup.about(PbsError.JOB_FINISHED, lookup.shown(id, range));
         } else {
             ranges.add(new Range(

@@ -86,8 +86,6 @@ public final class SlurmSyntax {
             throw unsupported(
                     "--" + Names.brief(name),
                     Spelling.nearest(name, byName.keySet())
-                            // It is a real option, and means something else.
-                            .filter(_ -> !name.equals("exclude"))
                             .map(near -> "; did you mean --" + near + "?")
                             .orElse(""));
         }

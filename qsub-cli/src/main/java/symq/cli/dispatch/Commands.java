@@ -6,7 +6,6 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.cli.control.AlterOptions;
 import symq.cli.control.Holds;
 import symq.cli.control.Qalter;
 import symq.cli.control.Qdel;
@@ -67,7 +66,7 @@ public final class Commands {
                 Holds.QHOLD,
                 Holds.QRLS,
                 Qsig.SYNTAX,
-                AlterOptions.SYNTAX,
+                Qalter.SYNTAX,
                 Qalter.QMOVE,
                 Qrerun.SYNTAX,
                 Qacct.SYNTAX,

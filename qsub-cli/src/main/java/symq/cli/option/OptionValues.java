@@ -2,34 +2,25 @@ package symq.cli.option;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import symq.cli.command.Failure;
+import symq.cli.command.Digits;
 import symq.cli.command.Setting;
-import symq.cli.command.Settings;
-import symq.cli.wording.Letters;
 import symq.model.Limits;
-import symq.model.User;
+import symq.model.job.ArraySpec;
+import symq.model.job.Indices;
 import symq.model.job.Label;
 import symq.model.job.MailAddress;
-import symq.model.job.Output;
-import symq.model.request.Change;
-import symq.model.text.Names;
 import symq.model.text.OsText;
 
 /** Reads the options whose values need nothing but their own text. */
 public final class OptionValues {
 
-    private static final int LOWEST_PRIORITY = -1024;
-    private static final int HIGHEST_PRIORITY = 1023;
-
-    private static final Pattern SIGNED = Pattern.compile("[+-]?\\d{1,9}");
+    public static final int LOWEST_PRIORITY = -1024;
+    public static final int HIGHEST_PRIORITY = 1023;
 
     private OptionValues() {}
 
     public static String name(Setting option) {
-        String name = label(option);
+        String name = text(option);
         if (name.codePoints().anyMatch(OptionValues::isBarredFromNames)) {
             throw option.illegal("a name goes into file names and columns, so it cannot hold a blank or a '/'");
         }
@@ -47,43 +38,6 @@ public final class OptionValues {
         return name.isEmpty() ? "job" : name.toString();
     }
 
-    public static List<Change> labels(Settings settings) {
-        return Stream.of(
-                        settings.last("-A").<Change>map(option -> new Change.Labelled(Label.ACCOUNT, label(option))),
-                        settings.last("-P").<Change>map(option -> new Change.Project(label(option))),
-                        settings.last("-m")
-                                .<Change>map(option -> new Change.MailOn(Letters.mail(letters(option, "abejfp")))),
-                        settings.last("-M")
-                                .<Change>map(option -> new Change.Labelled(Label.MAIL_TO, mailUsers(option))),
-                        settings.last("-k")
-                                .<Change>map(option -> new Change.Keep(Letters.kept(letters(option, "oed")))))
-                .flatMap(Optional::stream)
-                .toList();
-    }
-
-    public static Output.Join join(Setting option) {
-        return switch (option.value().toLowerCase(Locale.ROOT)) {
-            case "oe", "y" -> Output.Join.INTO_STDOUT;
-            case "eo" -> Output.Join.INTO_STDERR;
-            case "n" -> Output.Join.NONE;
-            default -> throw option.illegal("expected oe, eo or n");
-        };
-    }
-
-    public static int priority(Setting option) {
-        if (SIGNED.matcher(option.value()).matches()) {
-            int priority = Integer.parseInt(option.value());
-            if (priority >= LOWEST_PRIORITY && priority <= HIGHEST_PRIORITY) {
-                return priority;
-            }
-        }
-        throw option.illegal("expected a number from " + LOWEST_PRIORITY + " to " + HIGHEST_PRIORITY);
-    }
-
-    public static boolean rerunnable(Setting option) {
-        return truth(option.value()).orElseThrow(() -> option.illegal("expected y or n"));
-    }
-
     public static String shell(Setting option) {
         String path = text(option, Limits.PATH_BYTES);
         if (path.lastIndexOf('@') > path.lastIndexOf('/')) {
@@ -95,31 +49,48 @@ public final class OptionValues {
         return path;
     }
 
-    public static void checkOwner(Setting option, User user) {
-        if (!option.parts(',').stream().allMatch(part -> part.split("@", 2)[0].equals(user.name()))) {
-            throw option.refuse(
-                    Failure.USAGE, "-u " + Names.brief(option.value()) + " (running as another user) is not supported");
-        }
-    }
-
-    private static String mailUsers(Setting option) {
-        String list = text(option, Limits.COMMENT_CHARS);
-        if (!MailAddress.split(list).stream().allMatch(MailAddress::isPlain)) {
+    public static String label(Setting option, Label label) {
+        String text = text(option, label.mostChars());
+        if (label == Label.MAIL_TO && !MailAddress.split(text).stream().allMatch(MailAddress::isPlain)) {
             throw option.illegal("expected login names or plain addresses, such as ann@example.org,bob");
         }
-        return list;
+        return text;
     }
 
-    static Optional<Boolean> truth(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "y", "yes", "t", "true", "1" -> Optional.of(true);
-            case "n", "no", "f", "false", "0" -> Optional.of(false);
-            default -> Optional.empty();
-        };
+    /** The names or patterns of {@code a,b}. Whether there are such queues is the cluster's to say. */
+    public static List<String> queues(Setting option, List<String> names) {
+        if (names.isEmpty() || names.stream().anyMatch(name -> name.isEmpty() || name.length() > Limits.LABEL_CHARS)) {
+            throw option.illegal("expected a queue's name");
+        }
+        if (names.size() > Limits.QUEUES_PER_JOB) {
+            throw option.illegal("the limit is " + Limits.QUEUES_PER_JOB + " queues");
+        }
+        return names.stream().distinct().toList();
     }
 
-    private static String letters(Setting option, String allowed) {
-        String letters = label(option).toLowerCase(Locale.ROOT).replace(",", "");
+    /** Reads {@code 1-100:2%10}. */
+    public static ArraySpec array(Setting option, boolean knownByTasks) {
+        String[] parts = option.value().split("%", 2);
+        Integer most = parts.length == 1 ? null : mostRunning(option, parts[1]);
+        try {
+            Indices indices = Indices.parse(parts[0]);
+            if (indices.size() > Limits.TASKS_PER_ARRAY) {
+                throw option.illegal("an array's limit is " + Limits.TASKS_PER_ARRAY + " tasks");
+            }
+            return new ArraySpec(indices, most, knownByTasks);
+        } catch (IllegalArgumentException wrong) {
+            throw option.illegal(String.valueOf(wrong.getMessage()));
+        }
+    }
+
+    public static int mostRunning(Setting option, String text) {
+        return Digits.atLeast(text.strip(), 1)
+                .orElseThrow(() -> option.illegal("the limit on running tasks is a number from 1, as in 1-100%10"));
+    }
+
+    /** The letters of a value such as {@code abe}, or {@code n} for none. */
+    public static String letters(Setting option, String allowed) {
+        String letters = text(option).toLowerCase(Locale.ROOT).replace(",", "");
         if (!letters.equals("n")
                 && (letters.isEmpty() || letters.chars().anyMatch(letter -> allowed.indexOf(letter) < 0))) {
             throw option.illegal("expected n, or letters from '" + allowed + "'");
@@ -127,7 +98,7 @@ public final class OptionValues {
         return letters;
     }
 
-    private static String label(Setting option) {
+    public static String text(Setting option) {
         return text(option, Limits.LABEL_CHARS);
     }
 

@@ -1,7 +1,6 @@
-/**
- * The values of a job's options other than {@code -l}, which are written alike for {@code qsub} and {@code qalter}. Each reader
- * gives a checked value, or throws a {@code Failure} that names the option and its line. None changes anything.
- */
+/** The one typed value that every front end reads its options into, {@link symq.cli.option.JobOptions}, and the
+ * readers of values that all front ends write alike. Nothing here knows an option's name: a refusal quotes the
+ * {@link symq.cli.command.Setting} that it is given. */
 @NullMarked
 package symq.cli.option;
 

@@ -2,113 +2,124 @@ package symq.cli.resource;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Setting;
-import symq.cli.command.Source;
+import symq.cli.option.Advice;
+import symq.cli.option.ChunkOptions;
+import symq.cli.option.OptionContext;
+import symq.cli.option.Placement;
+import symq.cli.option.ResourceOptions;
+import symq.cli.option.Slot;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
 import symq.model.site.QueueSpec;
 
 /**
- * Lays {@code qalter -l} over what a job has asked for.
+ * Lays sound options over the size that a job has.
  *
  * @param queue the job's, if it still exists
  */
 public record Resizing(
-        ResourceList list, Resources old, @Nullable QueueSpec queue, Consumer<String> warn) {
-
-    /** Null if the list has only time limits. */
-    public @Nullable Size size() {
-        if (list.all().stream()
-                .allMatch(item -> item.name().equals("walltime") || item.name().equals("cput"))) {
-            return null;
-        }
-        Optional<Setting> whole = list.anyOf("select", "nodes", "procs");
-        Optional<Setting> part = list.anyOf("ppn", "ncpus", "ngpus", "gpu_model", "host", "mpiprocs", "ompthreads");
+        ResourceOptions options, Resources old, @Nullable QueueSpec queue, OptionContext context) {
+    /** Empty if the options say nothing of it. */
+    public Optional<Size> size() {
+        ChunkOptions given = options.jobWide;
+        Optional<Setting> whole = Slot.firstGiven(options.layout, options.looseProcessors);
+        Optional<Setting> part = Slot.firstGiven(
+                given.processors, given.gpus, given.gpuModel, given.host, given.mpiProcesses, given.threads);
         if (old.ranks() != null) {
             whole.or(() -> part).ifPresent(item -> {
                 throw item.illegalItem(
                         "a run file says what its processes need; only memory, place and time limits can change");
             });
         }
-        if (whole.isEmpty() && part.isEmpty()) {
-            return finished(
-                    old.chunks().stream()
-                            .map(chunk -> chunk.withMemory(askedBytes(chunk)))
-                            .toList(),
-                    old);
+        if (whole.isPresent()) {
+            return Optional.of(replaced());
         }
-        if (whole.isEmpty() && old.chunkCount() > 1) {
-            throw part.orElseThrow()
-                    .illegalItem("the job has several chunks; give them all again, as in select=2:ncpus=4:mem=8gb");
+        if (part.isPresent()) {
+            if (old.chunkCount() > 1) {
+                throw part.get().illegalItem("the job has several chunks; " + context.advise(Advice.RESTATE_CHUNKS));
+            }
+            boolean sized = old.size().sized() || given.processors.isGiven();
+            return Optional.of(finished(List.of(edited(kept().getFirst())), old.arrangement(), sized, 0));
         }
-        Resources read = ResourceRequest.read(whole.isPresent() ? list : overItsChunk(), warn);
-        // As in TORQUE, memory is the whole job's unless it is given in chunks.
+        boolean touched = !given.amounts().isEmpty()
+                || Slot.firstGiven(given.memory, given.virtualMemory, options.memoryPerProcessor, options.placement)
+                        .isPresent();
+        return touched
+                ? Optional.of(finished(kept(), old.arrangement(), old.size().sized(), 0))
+                : Optional.empty();
+    }
+
+    /** Its chunks, with only the memory that was asked for, and any new amounts of the site's own resources. */
+    private List<Chunk> kept() {
+        return old.chunks().stream()
+                .map(chunk -> chunk.withAmounts(Sizing.with(options.jobWide, chunk.amounts()))
+                        .withMemory(askedBytes(chunk)))
+                .toList();
+    }
+
+    private Size replaced() {
+        Size asked = Sizing.of(options, context);
+        boolean complete =
+                options.layout.value().filter(layout -> !layout.byHosts()).isPresent();
+        // Memory is the whole job's unless it is given in chunks.
+        boolean inherits = !complete && asked.chunks().stream().allMatch(chunk -> chunk.memoryBytes() == 0);
         long bytes = old.chunks().stream()
                 .mapToLong(chunk -> ChunkMemory.times(askedBytes(chunk), chunk.count()))
                 .sum();
-        boolean inherits = list.get("select").isEmpty() && read.memoryBytes() == 0;
-        return finished(inherits ? ChunkMemory.divided(bytes, read.chunks()) : read.chunks(), read);
+        return finished(
+                inherits ? ChunkMemory.divided(bytes, asked.chunks()) : asked.chunks(),
+                complete && old.chunkCount() > 1 ? old.arrangement() : asked.arrangement(),
+                asked.sized(),
+                asked.virtualMemoryBytes());
     }
 
-    /** The job's one chunk as job-wide resources, with the new ones after them. */
-    private ResourceList overItsChunk() {
-        Chunk chunk = old.chunks().getFirst();
-        var kept = new LinkedHashMap<String, @Nullable Object>();
-        kept.put("ncpus", old.size().sized() && list.get("ppn").isEmpty() ? chunk.processors() : null);
-        kept.put("ngpus", chunk.gpus());
-        kept.put("gpu_model", list.count("ngpus", 0).orElse(1) == 0 ? null : chunk.gpuModel());
-        kept.put("host", chunk.host());
-        kept.put("mpiprocs", list.get("ppn").isEmpty() ? chunk.mpiProcesses() : null);
-        kept.put("ompthreads", chunk.ompThreads() == chunk.processors() ? null : chunk.ompThreads());
-        var options = new ArrayList<Setting>();
-        kept.forEach((name, value) -> {
-            if (value != null) {
-                options.add(new Setting("-l", name + "=" + value, Source.COMMAND_LINE));
-            }
-        });
-        list.all().stream()
-                .filter(item -> !item.name().equals("place"))
-                .forEach(item -> options.add(new Setting("-l", item.name() + "=" + item.value(), item.source())));
-        return ResourceList.ofJob(options, warn);
+    private Chunk edited(Chunk chunk) {
+        ChunkOptions given = options.jobWide;
+        int processors = given.processors.value().orElse(old.size().sized() ? chunk.processors() : 1);
+        int gpus = given.gpus.value().orElse(chunk.gpus());
+        Sizing.checkModel(given.gpuModel, gpus, context);
+        return new Chunk(
+                1,
+                chunk.amounts().with(Amounts.PROCESSORS, processors).with(Amounts.GPUS, gpus),
+                chunk.needs()
+                        .withHost(given.host.value().orElse(chunk.host()))
+                        .withGpuModel(gpus == 0 ? null : given.gpuModel.value().orElse(chunk.gpuModel())),
+                given.mpiProcesses.value().orElse(chunk.mpiProcesses()),
+                given.threads
+                        .value()
+                        .orElse(chunk.ompThreads() == chunk.processors() ? processors : chunk.ompThreads()));
     }
 
-    /** @param shaped says how the chunks are arranged, unless the list or the job's own {@code place} does */
-    private Size finished(List<Chunk> chunks, Resources shaped) {
-        long processBytes = bytesOr("pmem", old.size().processMemoryBytes());
-        boolean byProcess =
-                list.get("pmem").isPresent() && list.anyOf("select", "nodes").isEmpty();
-        List<Chunk> withMemory = list.get("mem").isPresent()
-                ? ChunkMemory.divided(list.bytes("mem", warn), chunks)
-                : chunks.stream()
-                        .map(chunk -> chunk.memoryBytes() > 0 && !byProcess
-                                ? chunk
-                                : chunk.withMemory(ChunkMemory.times(processBytes, chunk.processors())))
-                        .toList();
-        boolean keepsPlace =
-                list.anyOf("nodes", "procs").isEmpty() && (list.get("select").isEmpty() || old.chunkCount() > 1);
-        Placement placement = list.get("place")
-                .map(Placement::parse)
-                .orElse(new Placement((keepsPlace ? old : shaped).arrangement(), old.sharing()));
-        long virtualBytes = shaped.size().virtualMemoryBytes() > 0
-                ? shaped.size().virtualMemoryBytes()
-                : old.size().virtualMemoryBytes();
+    /** @param virtualBytes of the new chunks; 0 if they name none */
+    private Size finished(List<Chunk> chunks, Resources.Arrangement arrangement, boolean sized, long virtualBytes) {
+        long processBytes = bytesOr(options.memoryPerProcessor, old.size().processMemoryBytes());
+        boolean byProcess = options.memoryPerProcessor.isGiven() && !options.layout.isGiven();
+        List<Chunk> withMemory = options.jobWide.memory.isGiven()
+                ? ChunkMemory.divided(Sizing.bytes(options.jobWide.memory, context), chunks)
+                : ChunkMemory.orPerProcessor(
+                        processBytes,
+                        chunks.stream()
+                                .map(chunk -> byProcess ? chunk.withMemory(0) : chunk)
+                                .toList());
+        Optional<Placement> placement = options.placement.value();
         return new Size(
                 withMemory,
-                placement.arrangement(),
-                placement.sharing(),
-                shaped.size().sized(),
-                bytesOr("vmem", virtualBytes),
+                placement.map(given -> Sizing.arrangement(given, options)).orElse(arrangement),
+                placement.map(Placement::sharing).orElse(old.sharing()),
+                sized,
+                bytesOr(
+                        options.jobWide.virtualMemory,
+                        virtualBytes > 0 ? virtualBytes : old.size().virtualMemoryBytes()),
                 processBytes);
     }
 
-    /** 0 if the chunk's memory only follows from its processors, by {@code pmem} or the queue's default. */
+    /** 0 if the chunk's memory only follows from its processors, by the job's rate or the queue's default. */
     private long askedBytes(Chunk chunk) {
         Long usual = queue == null ? null : queue.defaults().memoryBytes();
         long each =
@@ -116,7 +127,7 @@ public record Resizing(
         return chunk.memoryBytes() == ChunkMemory.times(each, chunk.processors()) ? 0 : chunk.memoryBytes();
     }
 
-    private long bytesOr(String name, long otherwise) {
-        return list.get(name).isPresent() ? list.bytes(name, warn) : otherwise;
+    private long bytesOr(Slot<Long> size, long otherwise) {
+        return size.isGiven() ? Sizing.bytes(size, context) : otherwise;
     }
 }

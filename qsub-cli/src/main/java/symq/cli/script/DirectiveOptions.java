@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.cli.command.ShellWords;
 import symq.cli.command.Source;
-import symq.cli.dialect.Sbatch;
+import symq.cli.slurm.SlurmOptions;
 import symq.model.job.Dialect;
 import symq.model.text.Names;
 
@@ -23,7 +24,7 @@ final class DirectiveOptions {
 
     static List<Setting> read(List<String> words, Dialect dialect, Source source) {
         Arguments arguments = dialect == Dialect.SLURM
-                ? Sbatch.parse(words)
+                ? SlurmOptions.parseDirective(words)
                 : QsubSyntax.SYNTAX.parse(withListsJoined(withoutEquals(words)));
         refuseMissingValues(arguments);
         refuseStrays(arguments);

@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.command.Problems;
 import symq.cli.command.Setting;
+import symq.cli.command.ShellWords;
 import symq.cli.command.Source;
 import symq.model.job.Dialect;
 
@@ -25,6 +27,7 @@ public final class Directives {
     private final String prefix;
     private final Dialect dialect;
     private final List<Setting> settings = new ArrayList<>();
+    private final Problems problems = new Problems();
     /** The lines read so far, as the shell is to see them. */
     private final StringBuilder header = new StringBuilder();
 
@@ -45,7 +48,7 @@ public final class Directives {
     }
 
     /** An empty prefix finds none. PBS's own also finds another dialect's, if the script has none of its own. */
-    public static Found scan(String script, String prefix, Consumer<String> warn) {
+    public static Found scan(String script, String prefix, Consumer<String> warn, Problems problems) {
         if (prefix.isEmpty()) {
             return new Found(List.of(), script, Dialect.PBS);
         }
@@ -55,6 +58,7 @@ public final class Directives {
             scan.readBody();
         }
         var found = new Found(scan.settings, scan.header + script.substring(scan.position), scan.dialect);
+        scan.reportTo(problems);
         scan.warnOfOtherSystems(warn);
         scan.warnOfIgnored(warn);
         return found;
@@ -95,13 +99,20 @@ public final class Directives {
     }
 
     /** For a run file, whose lines have no order of execution. */
-    public static List<Setting> onAnyLine(String text, String prefix) {
+    public static List<Setting> onAnyLine(String text, String prefix, Problems problems) {
         var scan = new Directives(text, prefix);
         while (!prefix.isEmpty() && scan.position < text.length()) {
             scan.readHeader();
             scan.nextLine();
         }
+        scan.reportTo(problems);
         return scan.settings;
+    }
+
+    private void reportTo(Problems others) {
+        if (problems.any()) {
+            others.add(problems.failure());
+        }
     }
 
     public static String prefix(Caller caller, Arguments arguments) {
@@ -172,16 +183,20 @@ public final class Directives {
     }
 
     private void readDirective(Source source, String text) {
+        int start = position - text.length();
         try {
             ShellWords words = ShellWords.ofDirective();
-            int start = position - text.length();
             boolean continued = words.read(checked(text, start));
             while (continued && position < script.length()) {
                 continued = words.read(checked(continuation(), start));
             }
             settings.addAll(DirectiveOptions.read(words.finish(), dialect, source));
         } catch (Failure wrong) {
-            throw source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
+            Failure named = source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
+            if (directiveLines > MOST_LINES || position - start > LONGEST_CHARS) {
+                throw named;
+            }
+            problems.add(named);
         }
     }
 

@@ -1,7 +1,8 @@
 package symq.cli.script;
 
 import symq.cli.command.Syntax;
-import symq.cli.dialect.GridEngine;
+import symq.cli.gridengine.GridEngineOptions;
+import symq.cli.pbs.PbsOptions;
 
 /** The options, which are the same on the command line and in directives. */
 public final class QsubSyntax {
@@ -24,9 +25,14 @@ public final class QsubSyntax {
     /** All but {@code -t}, which is the time under the name of a launch key. */
     public static Syntax.Builder withSharedOptions(Syntax.Builder builder) {
         builder.optionsFirst()
-                .option("-l", "LIST", "resources: ncpus=4,mem=8gb,walltime=1:30:00 or select=2:ncpus=8")
+                .option(
+                        "-l",
+                        "LIST",
+                        "resources: ncpus=4,mem=8gb,walltime=1:30:00 or select=2:ncpus=8; the site's own, as matlab=1;"
+                                + " feature=ib; hostlist=n1+n2")
+                .option("--exclude", "HOSTS", "never run on these hosts: n1,n[4-7]")
                 .option("-N", "NAME", "the job's name")
-                .option("-q", "QUEUE", "the queue")
+                .option("-q", "QUEUES", "the queue, or several for whichever can start the job first: short,long")
                 .option("-o", "PATH", "file or directory for standard output")
                 .option("-e", "PATH", "file or directory for standard error")
                 .option("-j", "oe|eo|n", "join both streams into the output file, the error file, or not")
@@ -41,13 +47,12 @@ public final class QsubSyntax {
                 .flag("-h", "hold the job until qrls")
                 .option("-p", "N", "priority among your own jobs, -1024 to 1023")
                 .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")
-                .option("-A", "ACCOUNT", "an account label")
                 .option("-P", "PROJECT", "a project label")
                 .option(
                         "-W",
                         "LIST",
                         "depend=afterok:12 starts after that job succeeds; block=true waits and exits with the job's status; umask=022;"
-                                + " stagein=in.dat@host:/data/in.dat and stageout= copy files")
+                                + " stagein=in.dat@host:/data/in.dat and stageout= copy files; group_list=lab")
                 .flag("--follow", "show the job's output as it comes, and exit with its status")
                 .flag("--runfile", "read the file as a run file, whatever its name; *.run is by default")
                 .option(
@@ -63,7 +68,6 @@ public final class QsubSyntax {
                         "-m",
                         "EVENTS",
                         "mail on a (abort), b (begin), e (end), f (failure); j for each task of an array; n for none")
-                .option("-M", "ADDRESSES", "who gets the mail; you by default")
                 .option("-k", "STREAMS", "recorded; output always goes straight to its file")
                 .option("-c", "POLICY", "ignored")
                 .flag("-f", "ignored")
@@ -72,6 +76,6 @@ public final class QsubSyntax {
                 .unsupported("-G", "Windows jobs")
                 .option("-R", "y|n", "ignored")
                 .option("-w", "DIRECTORY", "the value of PBS_O_WORKDIR");
-        return GridEngine.withOptions(builder);
+        return GridEngineOptions.withOptions(PbsOptions.withLabels(builder));
     }
 }

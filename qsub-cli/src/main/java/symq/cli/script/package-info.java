@@ -1,7 +1,5 @@
-/**
- * From a script's bytes to its text and its directives, which take the options of {@code qsub}'s command line. An untidy form with
- * one plain meaning is read as its clean form.
- */
+/** What {@code qsub} is given: a script's text, its directives in whichever dialect, and the command line, each option
+ * of which is handed to the front end that reads it. An untidy form with one plain meaning is read as its clean form. */
 @NullMarked
 package symq.cli.script;
 

@@ -9,12 +9,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.UsersTerminal;
-import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
-import symq.cli.command.Setting;
-import symq.cli.command.Settings;
-import symq.cli.command.Source;
-import symq.cli.option.OptionValues;
+import symq.cli.option.JobOptions;
+import symq.cli.option.PathPattern;
 import symq.model.payload.Payload;
 import symq.model.site.Site;
 
@@ -24,38 +21,14 @@ import symq.model.site.Site;
  * @param key tells this job's stream from any other
  */
 record Interactive(UsersTerminal terminal, String key) {
-    private static final List<String> INCOMPATIBLE = List.of("-J", "-t", "--cron", "--follow");
-
-    /** Whether it is {@code qsub -I} with no script, when none is to be read from the terminal. */
-    static boolean isBare(Arguments arguments) {
-        return arguments.has("-I") && arguments.operands().isEmpty() && !arguments.afterDashes();
-    }
-
-    static Work bare(Arguments arguments) {
-        Settings settings = Settings.of(List.of(), arguments);
-        String shell = settings.last("-S").map(OptionValues::shell).orElse(null);
-        return new Work(new Payload.Script("", shell, List.of(), List.of()), "STDIN", settings);
-    }
-
     /** Overrides what a script's directives may say of output files and reruns. */
-    static Work adapt(Work work, Consumer<String> warn) {
-        Settings settings = work.settings();
-        for (String name : INCOMPATIBLE) {
-            settings.last(name).ifPresent(option -> {
-                throw option.refuse(Failure.USAGE, name + " cannot be used with an interactive job");
-            });
-        }
-        if (!(work.program() instanceof Payload.Script || work.program() instanceof Payload.Command)) {
-            throw Failure.usage("-I takes a script or a command, not a run file or an application");
-        }
-        if (settings.last("-r").map(OptionValues::rerunnable).orElse(false)) {
+    static void adapt(JobOptions options, Consumer<String> warn) {
+        if (options.rerunnable.sound().orElse(false)) {
             warn.accept("an interactive job is never rerun");
         }
-        var all = new ArrayList<>(settings.inOrder());
-        all.add(new Setting("-r", "n", Source.COMMAND_LINE));
-        all.add(new Setting("-o", "/dev/null", Source.COMMAND_LINE));
-        all.add(new Setting("-e", "/dev/null", Source.COMMAND_LINE));
-        return new Work(work.program(), work.defaultName(), new Settings(all, settings.dialect()), work.kind());
+        options.rerunnable.force(false);
+        options.stdout.force(PathPattern.literal("/dev/null"));
+        options.stderr.force(PathPattern.literal("/dev/null"));
     }
 
     /** Call before submitting, as the command may start again. */

@@ -1,6 +1,6 @@
 package symq.cli.submit;
 
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -8,8 +8,12 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
-import symq.cli.command.Source;
 import symq.cli.command.Syntax;
+import symq.cli.option.JobOptions;
+import symq.cli.option.LaunchKeys;
+import symq.cli.option.OptionContext;
+import symq.cli.pbs.Purpose;
+import symq.cli.script.QsubOptions;
 import symq.cli.script.QsubSyntax;
 import symq.model.site.Site;
 import symq.model.text.Times;
@@ -22,11 +26,11 @@ public final class KeyLink {
     public static int run(Caller caller, Cluster cluster) {
         String key = caller.command();
         Site site = cluster.state().site();
-        if (LaunchOption.find(site, key).isEmpty()) {
-            caller.complain("no such command or launch key; " + LaunchOption.choices(site, key));
+        if (LaunchKeys.find(site, key).isEmpty()) {
+            caller.complain("no such command or launch key; " + LaunchKeys.choices(site, key));
             return Failure.USAGE;
         }
-        return Qsub.run(caller, cluster, syntax(key), (arguments, _) -> work(caller, arguments));
+        return Qsub.run(caller, cluster, syntax(key), KeyLink::read);
     }
 
     private static Syntax syntax(String key) {
@@ -41,34 +45,39 @@ public final class KeyLink {
                 .build();
     }
 
-    private static Work work(Caller caller, Arguments typed) {
+    private static Qsub.Asked read(Arguments typed, OptionContext context) {
         List<String> words = typed.operands();
         if (words.isEmpty() || words.getFirst().isEmpty()) {
             throw Failure.usage("name a program to run");
         }
-        List<Arguments.Option> options = new ArrayList<>();
-        options.add(new Arguments.Option("--launch", caller.command()));
-        for (Arguments.Option option : typed.options()) {
-            switch (option.name()) {
-                case "-n" -> {}
-                case "-t" -> options.add(walltime(option.value()));
-                default -> options.add(option);
-            }
-        }
-        int count = typed.value("-n").map(KeyLink::count).orElse(1);
-        return RunFileWork.ofCopies(caller, new Arguments(options, words, false), count);
+        String key = context.caller().command();
+        JobOptions options = QsubOptions.read(
+                Purpose.RUN_FILE,
+                typed.settings().stream()
+                        .filter(option ->
+                                !option.name().equals("-n") && !option.name().equals("-t"))
+                        .toList(),
+                context);
+        options.launchKey.setIfAbsent(
+                Setting.typed(key, ""),
+                LaunchKeys.read(Setting.typed("--launch", key), context.state().site()));
+        typed.setting("-t")
+                .ifPresent(option ->
+                        context.problems().check(() -> options.resources.walltime.set(option, walltime(option))));
+        int count = typed.value("-n")
+                .flatMap(text -> context.problems().attempt(() -> count(text)))
+                .orElse(1);
+        return new Qsub.Asked(options, RunFileWorkload.ofCopies(words, count, options, context));
     }
 
-    private static Arguments.Option walltime(String time) {
-        if (Times.parse(time).isEmpty()) {
-            throw new Setting("-t", time, Source.COMMAND_LINE).illegal("expected a time such as 30m or 1:30:00");
-        }
-        return new Arguments.Option("-l", "walltime=" + time);
+    private static Duration walltime(Setting option) {
+        return Times.parse(option.value())
+                .filter(Duration::isPositive)
+                .orElseThrow(() -> option.illegal("expected a time such as 30m or 1:30:00"));
     }
 
     private static int count(String text) {
         return Digits.between(text, 1, RunFile.MOST_PROCESSES)
-                .orElseThrow(() -> new Setting("-n", text, Source.COMMAND_LINE)
-                        .illegal("expected 1 to " + RunFile.MOST_PROCESSES));
+                .orElseThrow(() -> Setting.typed("-n", text).illegal("expected 1 to " + RunFile.MOST_PROCESSES));
     }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
-import symq.cli.option.JobPaths;
+import symq.cli.request.JobPaths;
 import symq.model.Limits;
 import symq.model.payload.Payload;
 import symq.model.text.OsText;

@@ -1,9 +1,5 @@
-/**
- * {@code qsub}: from a command line and a file to a job.
- *
- * <p>{@code Work} says what is to run: a script, a command, a run file or an application. {@code Submission} adds what the options
- * say. Everything is checked before anything is made or sent.
- */
+/** {@code qsub}: finds out what is to run, which is a script, a command, a run file or an application, has its options
+ * read, and submits it. Everything is checked before anything is made or sent. */
 @NullMarked
 package symq.cli.submit;
 

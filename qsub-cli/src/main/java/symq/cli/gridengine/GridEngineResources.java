@@ -1,0 +1,185 @@
+package symq.cli.gridengine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import symq.cli.command.Setting;
+import symq.cli.option.JobOptions;
+import symq.cli.option.OptionContext;
+import symq.cli.option.Placement;
+import symq.cli.option.ResourceOptions;
+import symq.cli.option.ResourceValues;
+import symq.cli.option.Slot;
+import symq.model.payload.ProcessLimits;
+import symq.model.resource.Resources;
+import symq.model.text.Sizes;
+
+/** Reads {@code -pe}, and Grid Engine's own items of {@code -l}. */
+final class GridEngineResources {
+    private static final Set<String> MEMORY_PER_SLOT =
+            Set.of("h_vmem", "h_data", "h_rss", "s_rss", "mem_free", "m_mem_free", "virtual_free", "vf", "mf");
+    /** Soft limits that are multiplied by the job's slots. */
+    private static final Map<String, String> LIMITS_PER_SLOT = Map.of("s_vmem", "as", "s_data", "data");
+    /** After {@code s_} for the soft limit, and {@code h_} for the hard one. */
+    private static final Map<String, String> SIZE_LIMITS =
+            Map.of("fsize", "fsize", "stack", "stack", "core", "core", "memorylocked", "memlock");
+
+    private static final Map<String, String> COUNT_LIMITS =
+            Map.of("descriptors", "nofile", "maxproc", "nproc", "locks", "locks");
+    private static final Pattern CLOCK = Pattern.compile("(\\d{0,9}):(\\d{0,9}):(\\d{0,9})");
+
+    private final JobOptions job;
+    private final ResourceOptions options;
+    private final OptionContext context;
+    private final Map<String, Slot<Long>> perSlot = new LinkedHashMap<>();
+    private final Slot<ParallelEnvironment> parallel;
+    private final Slot<Duration> softWalltime;
+    private final Slot<HostExpression> hosts;
+    private final Slot<HostExpression> queuesHosts;
+
+    GridEngineResources(JobOptions job, OptionContext context) {
+        this.job = job;
+        this.context = context;
+        options = job.resources;
+        parallel = job.newSlot();
+        softWalltime = options.newSlot();
+        hosts = options.newSlot();
+        queuesHosts = job.newSlot();
+    }
+
+    void readParallel(Setting option) {
+        parallel.read(option, ParallelEnvironment::parse);
+    }
+
+    /** @param names of the hosts, or patterns, that come with the job's queues */
+    void keepTo(Setting option, List<String> names) {
+        queuesHosts.read(
+                option,
+                _ -> names.contains("*")
+                        ? HostExpression.ANY
+                        : HostExpression.anyOf(names, context.state(), option::illegal));
+    }
+
+    boolean read(Setting item) {
+        String name = item.name();
+        switch (name) {
+            case "h_rt" -> options.walltime.read(item, GridEngineResources::time);
+            case "s_rt" -> softWalltime.read(item, GridEngineResources::time);
+            case "h_cpu" -> options.cpuTime.read(item, GridEngineResources::time);
+            case "s_cpu" ->
+                options.processLimit("cpu", false)
+                        .read(item, given -> limit(given, _ -> time(given).toSeconds()));
+            case "gpu" -> options.jobWide.gpus.read(item, given -> ResourceValues.count(given, 0));
+            case "h", "hostname" ->
+                hosts.read(item, given -> HostExpression.read(given.value(), context.state(), given::illegalItem));
+            case "exclusive", "excl" ->
+                options.placement.read(
+                        item,
+                        given -> new Placement(
+                                null, isTrue(given) ? Resources.Sharing.EXCLHOST : Resources.Sharing.SHARED));
+            default -> {
+                if (!MEMORY_PER_SLOT.contains(name) && !LIMITS_PER_SLOT.containsKey(name)) {
+                    return readLimit(item);
+                }
+                perSlot.computeIfAbsent(name, _ -> job.newSlot())
+                        .read(item, given -> limit(given, ResourceValues::bytes));
+            }
+        }
+        return true;
+    }
+
+    private boolean readLimit(Setting item) {
+        boolean hard = item.name().startsWith("h_");
+        String kind = hard || item.name().startsWith("s_") ? item.name().substring(2) : "";
+        String size = SIZE_LIMITS.get(kind);
+        String count = COUNT_LIMITS.get(kind);
+        if (size != null) {
+            options.processLimit(size, hard).read(item, given -> limit(given, ResourceValues::bytes));
+        } else if (count != null) {
+            options.processLimit(count, hard)
+                    .read(item, given -> limit(given, _ -> ResourceValues.wholeNumber(given, given.value())));
+        }
+        return size != null || count != null;
+    }
+
+    void finish() {
+        parallel.sound().ifPresent(this::addSlots);
+        // The job would be warned then, and killed soon after.
+        softWalltime
+                .sound()
+                .ifPresent(
+                        time -> options.walltime.setIfAbsent(softWalltime.from().orElseThrow(), time));
+        Slot.firstGiven(hosts, queuesHosts)
+                .ifPresent(option -> context.problems()
+                        .check(() -> hosts.sound()
+                                .orElse(HostExpression.ANY)
+                                .and(queuesHosts.sound().orElse(HostExpression.ANY), option::illegalItem)
+                                .addTo(options, option)));
+        perSlot.entrySet().stream()
+                .filter(each -> MEMORY_PER_SLOT.contains(each.getKey()))
+                .map(Map.Entry::getValue)
+                .filter(memory -> memory.sound()
+                        .filter(bytes -> bytes != ProcessLimits.UNLIMITED)
+                        .isPresent())
+                .max(Comparator.comparingLong(memory -> memory.sound().orElseThrow()))
+                .ifPresent(most -> options.memoryPerProcessor.set(
+                        most.from().orElseThrow(), most.sound().orElseThrow()));
+        int slots = parallel.sound().map(ParallelEnvironment::slots).orElse(1);
+        perSlot.forEach((name, each) -> each.sound()
+                .filter(_ -> LIMITS_PER_SLOT.containsKey(name))
+                .ifPresent(bytes -> options.processLimit(requireNonNull(LIMITS_PER_SLOT.get(name)), false)
+                        .set(
+                                each.from().orElseThrow(),
+                                bytes == ProcessLimits.UNLIMITED
+                                        ? bytes
+                                        : Math.min(bytes, Sizes.MAX_BYTES / slots) * slots)));
+    }
+
+    private void addSlots(ParallelEnvironment environment) {
+        Setting option = parallel.from().orElseThrow();
+        if (environment.isOnOneHost()) {
+            options.jobWide.processors.set(option, environment.slots());
+            options.jobWide.mpiProcesses.set(option, environment.slots());
+        } else {
+            options.looseProcessors.set(option, environment.slots());
+        }
+        job.dialectVariables.put("PE", environment.name());
+        job.dialectVariables.put("NSLOTS", Integer.toString(environment.slots()));
+    }
+
+    private static long limit(Setting item, ToLongFunction<Setting> finite) {
+        return item.value().equalsIgnoreCase("infinity") ? ProcessLimits.UNLIMITED : finite.applyAsLong(item);
+    }
+
+    private static boolean isTrue(Setting item) {
+        if (!item.value().matches("(?i)|true|false|[01]")) {
+            throw item.illegalItem("expected true or false");
+        }
+        return !item.value().matches("(?i)false|0");
+    }
+
+    /** Seconds, or {@code h:m:s} in which a part may be empty. */
+    private static Duration time(Setting item) {
+        if (item.value().split(":", -1).length == 2) {
+            throw item.illegalItem("it could be hours or minutes; write hours:minutes:seconds");
+        }
+        Matcher clock = CLOCK.matcher(item.value());
+        if (!clock.matches()) {
+            return ResourceValues.time(item);
+        }
+        long seconds = 0;
+        for (int part = 1; part <= 3; part++) {
+            seconds = 60 * seconds + Long.parseLong("0" + clock.group(part));
+        }
+        return ResourceValues.time(item, Optional.of(Duration.ofSeconds(seconds)));
+    }
+}

@@ -1,0 +1,154 @@
+package symq.cli.request;
+
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import symq.cli.Cluster;
+import symq.cli.command.Failure;
+import symq.cli.command.JobLookup;
+import symq.cli.command.Setting;
+import symq.cli.option.Condition;
+import symq.cli.option.JobOptions;
+import symq.cli.option.OptionContext;
+import symq.cli.option.Wildcards;
+import symq.model.Limits;
+import symq.model.job.Depend;
+import symq.model.job.Dependency;
+import symq.model.job.Indices;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.job.Outcome;
+import symq.model.state.State;
+
+/** Looks up the jobs that conditions name. */
+final class Dependencies {
+    private static final int RECENT_JOBS = 100;
+
+    private final Cluster cluster;
+    private final OptionContext context;
+    private final JobLookup lookup;
+    private final String jobName;
+    private final Set<Dependency> on = new LinkedHashSet<>();
+    private int awaited;
+
+    private Dependencies(String jobName, Cluster cluster, OptionContext context) {
+        this.jobName = jobName;
+        this.cluster = cluster;
+        this.context = context;
+        lookup = new JobLookup(cluster);
+    }
+
+    /** Of the conditions that are sound. What is wrong with the others goes to the context's problems. */
+    static Depend of(JobOptions options, String jobName, Cluster cluster, OptionContext context) {
+        if (!options.conditions.isGiven()) {
+            return Depend.NONE;
+        }
+        var found = new Dependencies(jobName, cluster, context);
+        options.conditions.forEach((option, conditions) ->
+                context.problems().check(() -> conditions.forEach(condition -> found.add(option, condition))));
+        return new Depend(List.copyOf(found.on), found.awaited);
+    }
+
+    private void add(Setting option, Condition condition) {
+        switch (condition) {
+            case Condition.OnJob job -> addJob(option, job);
+            case Condition.OnNamesakes _ ->
+                unfinished(jobName::equals).forEach(id -> add(option, new Dependency(Dependency.Kind.AFTERANY, id, 0)));
+            case Condition.OnNamed(String pattern) -> {
+                Predicate<String> named = name -> Wildcards.matches(pattern, name);
+                // A step may end in error before the next is submitted. Grid Engine would still have it in the queue.
+                List<JobId> jobs =
+                        Stream.concat(lastFailed(named), unfinished(named)).toList();
+                if (jobs.isEmpty()) {
+                    context.warn()
+                            .accept(option.name() + " " + pattern
+                                    + " holds nothing: you have no unfinished job of that name");
+                }
+                jobs.forEach(id -> add(option, Dependency.holdFor(id)));
+            }
+            case Condition.Awaited(int jobs) -> {
+                checkSize(option, (long) jobs - awaited);
+                awaited = jobs;
+            }
+        }
+    }
+
+    private void addJob(Setting option, Condition.OnJob condition) {
+        JobLookup.Named named;
+        Indices tasks;
+        try {
+            named = lookup.named(condition.id());
+            Indices range = named.range();
+            tasks = range == null ? null : lookup.tasksIn(named.id(), range);
+        } catch (Failure unknown) {
+            throw option.refuse(unknown.status(), unknown.getMessage() + " in " + condition.option());
+        }
+        if (tasks == null) {
+            add(option, new Dependency(condition.kind(), named.id(), condition.count()));
+        } else {
+            checkSize(option, tasks.size());
+            tasks.stream()
+                    .forEach(index ->
+                            on.add(new Dependency(condition.kind(), named.id().task(index), condition.count())));
+        }
+    }
+
+    private void add(Setting option, Dependency dependency) {
+        checkSize(option, 1);
+        on.add(dependency);
+        if (dependency.kind() == Dependency.Kind.AFTER_UNLESS_ERROR) {
+            JobLookup.liveOrFinished(cluster, lookup.state(), dependency.job()).ifPresent(this::holdForTaskInError);
+        }
+    }
+
+    /** An array keeps no task's status, so one that has already ended in error is named beside it. */
+    private void holdForTaskInError(Job job) {
+        if (job.hasTasks() && job.progress().failed() > 0) {
+            cluster.finishedTasks(job.id()).stream()
+                    .filter(Dependency::endedInError)
+                    .findFirst()
+                    .ifPresent(task -> on.add(Dependency.holdFor(task.id())));
+        }
+    }
+
+    private Stream<JobId> unfinished(Predicate<String> name) {
+        return lookup.state().jobs().stream()
+                .filter(job ->
+                        isOwn(job, name) && !job.id().isTask() && !job.spec().isRecurring())
+                .map(Job::id);
+    }
+
+    /** Among the site's latest jobs, the user's last of each such name, if it has already failed. */
+    private Stream<JobId> lastFailed(Predicate<String> name) {
+        State state = lookup.state();
+        var seen = new HashSet<String>();
+        return LongStream.iterate(state.nextJobNumber() - 1, number -> number > 0, number -> number - 1)
+                .limit(RECENT_JOBS)
+                .mapToObj(number -> state.resolve(JobId.of(number)))
+                .flatMap(id -> JobLookup.liveOrFinished(cluster, state, id).stream())
+                .filter(job -> isOwn(job, name) && seen.add(job.spec().name()))
+                .filter(job -> hasFailed(job) && !state.hides(job))
+                .map(Job::id);
+    }
+
+    private boolean isOwn(Job job, Predicate<String> name) {
+        return job.owner().uid() == context.caller().user().uid()
+                && name.test(job.spec().name());
+    }
+
+    private static boolean hasFailed(Job job) {
+        Outcome outcome = job.outcome();
+        return outcome != null && outcome.exitStatus() != null && outcome.exitStatus() != 0;
+    }
+
+    private void checkSize(Setting option, long more) {
+        if (on.size() + more + awaited > Limits.DEPENDENCIES_PER_JOB) {
+            throw option.illegal("a job's limit is " + Limits.DEPENDENCIES_PER_JOB
+                    + " dependencies; an array, as in afterok:12[], counts as one");
+        }
+    }
+}

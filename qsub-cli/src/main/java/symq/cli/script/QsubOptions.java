@@ -1,0 +1,72 @@
+package symq.cli.script;
+
+import java.util.List;
+import java.util.function.Consumer;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.command.Problems;
+import symq.cli.command.Setting;
+import symq.cli.gridengine.GridEngineOptions;
+import symq.cli.option.JobOptions;
+import symq.cli.option.OptionContext;
+import symq.cli.option.Slots;
+import symq.cli.pbs.PbsOptions;
+import symq.cli.pbs.Purpose;
+import symq.cli.slurm.SlurmOptions;
+import symq.model.job.Dialect;
+
+/** Hands each option of {@code qsub} and its kin to the front end that reads it. */
+public final class QsubOptions {
+    private QsubOptions() {}
+
+    /** What is wrong with them goes to the context's problems. */
+    public static JobOptions read(
+            Purpose purpose,
+            Dialect dialect,
+            List<Setting> directives,
+            List<Setting> commandLine,
+            OptionContext context) {
+        var job = new JobOptions(
+                dialect, dialect == Dialect.PBS ? Slots.whereFirstDirectiveWins(context.warn()) : new Slots());
+        var pbs = new PbsOptions(job, context, purpose);
+        var gridEngine = new GridEngineOptions(job, context);
+        Consumer<Setting> reader = option -> {
+            if (option.name().equals("-l")) {
+                option.items(',')
+                        .forEach(item -> context.problems().check(() -> {
+                            if (!gridEngine.readResource(item)) {
+                                pbs.readResource(item);
+                            }
+                        }));
+            } else {
+                context.problems().check(() -> {
+                    if (!gridEngine.read(option)) {
+                        pbs.read(option);
+                    }
+                });
+            }
+        };
+        if (dialect == Dialect.SLURM) {
+            SlurmOptions.read(directives, job, context);
+        } else {
+            directives.forEach(reader);
+        }
+        commandLine.forEach(reader);
+        gridEngine.finish();
+        pbs.finish();
+        if (dialect == Dialect.SLURM) {
+            SlurmOptions.addDefaults(job, context);
+        }
+        job.reportTo(context.problems());
+        return job;
+    }
+
+    /** For a command that has no directives. */
+    public static JobOptions read(Purpose purpose, List<Setting> commandLine, OptionContext context) {
+        return read(purpose, Dialect.PBS, List.of(), commandLine, context);
+    }
+
+    public static OptionContext context(Caller caller, Cluster cluster, Consumer<String> warn) {
+        return new OptionContext(caller, cluster.state(), cluster.now(), PbsOptions::advice, warn, new Problems());
+    }
+}

@@ -1,0 +1,168 @@
+package symq.cli.slurm;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import symq.cli.command.Setting;
+import symq.cli.option.OptionValues;
+import symq.cli.option.PathPattern;
+import symq.model.job.Labels.MailOccasion;
+import symq.model.job.Output;
+import symq.model.text.Names;
+import symq.model.text.Sizes;
+import symq.model.text.Times;
+
+/** Slurm's ways of writing times, sizes, file names and mail events. */
+final class SlurmValues {
+    static final PathPattern USUAL_OUTPUT = new PathPattern(
+            null,
+            List.of(
+                    new PathPattern.Text("slurm-" + Output.JOB_NUMBER),
+                    new PathPattern.Index("_", ""),
+                    new PathPattern.Text(".out")));
+
+    private static final Pattern BARE_NUMBER = Pattern.compile("[\\d.]+");
+    private static final Pattern NO_LIMIT = Pattern.compile("(?i)unlimited|infinite|-1");
+    private static final Pattern TIME = Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})");
+    private static final Pattern FROM_NOW =
+            Pattern.compile("now(?:\\+(\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
+    private static final Pattern IN_PATH = Pattern.compile("%\\d*.?");
+    private static final long[] SECONDS = {3600, 60, 1};
+    private static final Map<String, String> NAMED_HOURS =
+            Map.of("midnight", "00:00", "noon", "12:00", "fika", "15:00", "teatime", "16:00");
+
+    private SlurmValues() {}
+
+    /** Empty for no limit. */
+    static Optional<Duration> time(Setting option) {
+        if (NO_LIMIT.matcher(option.value()).matches()) {
+            return Optional.empty();
+        }
+        Matcher time = TIME.matcher(option.value());
+        if (!time.matches()) {
+            throw option.illegal("expected M, M:S, H:M:S, D-H, D-H:M or D-H:M:S");
+        }
+        String days = time.group(1);
+        String[] parts = time.group(2).split(":", -1);
+        int firstUnit = days == null && parts.length < 3 ? 1 : 0;
+        Duration length = Duration.ofDays(days == null ? 0 : Long.parseLong(days));
+        for (int part = 0; part < parts.length; part++) {
+            length = length.plusSeconds(Long.parseLong(parts[part]) * SECONDS[firstUnit + part]);
+        }
+        if (length.compareTo(Times.MAX) > 0) {
+            throw option.illegal("the limit is " + Times.MAX.toDays() + " days");
+        }
+        return Optional.of(length).filter(Duration::isPositive);
+    }
+
+    static Instant begin(Setting option, ZonedDateTime now) {
+        try {
+            return start(option.value().toLowerCase(Locale.ROOT), now).toInstant();
+        } catch (DateTimeException malformed) {
+            throw option.illegal("expected a time such as 16:00, 2030-01-20T12:34, now+2hours, noon or tomorrow");
+        }
+    }
+
+    private static ZonedDateTime start(String text, ZonedDateTime now) {
+        Matcher fromNow = FROM_NOW.matcher(text);
+        if (fromNow.matches()) {
+            String unit = requireNonNullElse(fromNow.group(2), "second").toUpperCase(Locale.ROOT) + "S";
+            return now.plus(Long.parseLong(requireNonNullElse(fromNow.group(1), "0")), ChronoUnit.valueOf(unit));
+        }
+        if (text.equals("today") || text.equals("tomorrow")) {
+            return now.toLocalDate().plusDays(text.equals("today") ? 0 : 1).atStartOfDay(now.getZone());
+        }
+        if (text.contains("-")) {
+            return LocalDateTime.parse(text.contains("t") ? text : text + "t00:00")
+                    .atZone(now.getZone());
+        }
+        ZonedDateTime today =
+                now.with(LocalTime.parse(NAMED_HOURS.getOrDefault(text, text.replaceFirst("^\\d:", "0$0"))));
+        return today.isBefore(now) ? today.plusDays(1) : today;
+    }
+
+    /** A bare number is megabytes. */
+    static long bytes(Setting option) {
+        long bytes = Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
+                .orElseThrow(() -> option.illegal("expected a size such as 500M or 4G"));
+        if (bytes == 0) {
+            throw option.illegal("all of a node's memory cannot be asked for so; give a size, or --exclusive");
+        }
+        return bytes;
+    }
+
+    static int priority(Setting nice) {
+        if (!nice.value().matches("[+-]?\\d{1,10}")) {
+            throw nice.illegal("expected a whole number");
+        }
+        return Math.clamp(-Long.parseLong(nice.value()), OptionValues.LOWEST_PRIORITY, OptionValues.HIGHEST_PRIORITY);
+    }
+
+    static PathPattern path(Setting option) {
+        String text = PathPattern.checked(option);
+        List<PathPattern.Part> parts = new ArrayList<>();
+        int end = 0;
+        for (Matcher found = IN_PATH.matcher(text); found.find(); end = found.end()) {
+            parts.addAll(PathPattern.partsOf(text.substring(end, found.start())));
+            parts.addAll(replacement(found.group(), option));
+        }
+        parts.addAll(PathPattern.partsOf(text.substring(end)));
+        return new PathPattern(null, parts);
+    }
+
+    private static List<PathPattern.Part> replacement(String symbol, Setting option) {
+        return switch (symbol) {
+            case "%j", "%J" -> List.of(new PathPattern.Text(Output.JOB_NUMBER), new PathPattern.Index("_", ""));
+            case "%A" -> List.of(new PathPattern.Text(Output.JOB_NUMBER));
+            case "%a" -> List.of(new PathPattern.Index("", "4294967294"));
+            case "%x" -> List.of(new PathPattern.Variable("JOB_NAME", symbol));
+            case "%u" -> List.of(new PathPattern.Variable("USER", symbol));
+            case "%n", "%t" -> List.of(new PathPattern.Text("0"));
+            case "%s" -> List.of(new PathPattern.Text("batch"));
+            case "%%" -> List.of(new PathPattern.Text("%"));
+            default ->
+                throw option.illegal(Names.brief(symbol)
+                        + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
+        };
+    }
+
+    static List<MailOccasion> mailOccasions(Setting option) {
+        List<MailOccasion> asked = option.parts(',').stream()
+                .<MailOccasion>flatMap(event -> switch (event.toUpperCase(Locale.ROOT)) {
+                    case "NONE" -> Stream.of();
+                    case "BEGIN" -> Stream.of(MailOccasion.BEGIN);
+                    case "END" -> Stream.of(MailOccasion.END);
+                    case "FAIL" -> Stream.of(MailOccasion.ABORT, MailOccasion.FAILURE);
+                    case "REQUEUE", "TIME_LIMIT", "INVALID_DEPEND" -> Stream.of(MailOccasion.ABORT);
+                    case "ALL" -> Stream.of(MailOccasion.ABORT, MailOccasion.BEGIN, MailOccasion.END);
+                    case "ARRAY_TASKS" -> Stream.of(MailOccasion.EACH_TASK);
+                    default -> throw option.illegal("mail on " + Names.brief(event) + " is not supported");
+                })
+                .toList();
+        if (asked.stream().allMatch(occasion -> occasion == MailOccasion.EACH_TASK)) {
+            return List.of(MailOccasion.NEVER);
+        }
+        return Stream.of(
+                        MailOccasion.ABORT,
+                        MailOccasion.BEGIN,
+                        MailOccasion.END,
+                        MailOccasion.FAILURE,
+                        MailOccasion.EACH_TASK)
+                .filter(asked::contains)
+                .toList();
+    }
+}
