@@ -15,15 +15,18 @@ import symq.model.site.Host;
 import symq.model.state.State;
 import symq.spool.hosts.HostFiles;
 import symq.spool.ledger.Link;
+import symq.spool.migration.Format1Spool;
 import symq.spool.store.Context;
 
 /** What orders, reports and heartbeats say about a ledger that cannot speak for itself. */
 final class HostEvidence {
+    private final Context context;
     private final Map<String, Orders> orders = new HashMap<>();
     private final Map<String, Report> reports = new HashMap<>();
     private final List<Link> heads = new ArrayList<>();
 
     HostEvidence(Context context) {
+        this.context = context;
         NewerFiles.requireNoneOfHosts(context);
         var files = new HostFiles(context);
         context.store().names(context.layout().orders()).stream()
@@ -58,8 +61,14 @@ final class HostEvidence {
                                         .anyMatch(order -> order.attempt().equals(attempt.id())));
     }
 
+    /** What a new epoch must know of the hosts. */
+    List<Event> news(State state, boolean spoolWasOlder) {
+        return Stream.concat(enrolments(state).stream(), stopsOfOlderHosts(state, spoolWasOlder).stream())
+                .toList();
+    }
+
     /** For hosts that have restarted since this state. Their handlers would take its orders to mean that they were replaced. */
-    List<Event> enrolments(State state) {
+    private List<Event> enrolments(State state) {
         var events = new ArrayList<Event>();
         for (Host host : state.hosts()) {
             Report report = reports.get(host.name());
@@ -69,5 +78,19 @@ final class HostEvidence {
             }
         }
         return events;
+    }
+
+    /**
+     * Stops the hosts whose daemons cannot follow the new epoch, so that they never time out and keep their jobs.
+     *
+     * @param all whether the spool itself has had format 1 until now
+     */
+    List<Event> stopsOfOlderHosts(State state, boolean all) {
+        HostFiles older = Format1Spool.hostFiles(context);
+        return state.hosts().stream()
+                .filter(host -> host.contact() == Host.Contact.UP || host.contact() == Host.Contact.SILENT)
+                .filter(host -> all || older.report(host.name()).isPresent())
+                .<Event>map(host -> new Event.ContactChanged(host.name(), Host.Contact.STOPPED, host.beat(), null))
+                .toList();
     }
 }

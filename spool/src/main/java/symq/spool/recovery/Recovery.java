@@ -16,7 +16,9 @@ import symq.model.state.State;
 import symq.spool.ledger.Founding;
 import symq.spool.ledger.Link;
 import symq.spool.ledger.Token;
+import symq.spool.migration.Format1Spool;
 import symq.spool.store.Context;
+import symq.spool.store.DamagedFileException;
 import symq.spool.store.FormatFile;
 import symq.spool.store.Layout;
 import symq.spool.store.SpoolException;
@@ -25,7 +27,7 @@ import symq.spool.store.Store;
 
 /**
  * Repairs a spool or restores a backup, while its daemons and jobs run. Either builds a sound ledger in a new epoch
- * beside the old one, and then sets the old one aside whole.
+ * beside the old one, and then sets the old one aside whole. The new one has today's format, whichever the old one had.
  */
 public final class Recovery {
     /** At least as many ids as one entry gives out. */
@@ -81,7 +83,7 @@ public final class Recovery {
 
     public Result repair() {
         var _ = remains();
-        return fenced(this::repairInto);
+        return fenced(Fence.raise(store, layout), this::repairInto);
     }
 
     /**
@@ -108,14 +110,40 @@ public final class Recovery {
     public Result restore(Backup backup, Result plan) {
         store.makeDirectory(
                 layout.root(), plan.founding().shared() ? Layout.PUBLIC_DIRECTORY : Layout.PRIVATE_DIRECTORY);
-        return fenced(staged -> restoreInto(staged, backup, plan.nextJobNumber()));
+        return fenced(Fence.raise(store, layout), staged -> restoreInto(staged, backup, plan.nextJobNumber()));
     }
 
-    private Result fenced(Function<Layout, Result> build) {
-        Fence fence = Fence.raise(store, layout);
+    /**
+     * Writes a spool of format 1 anew, entry for entry, and adds one that begins the next epoch.
+     *
+     * @param fence must hold the spool's token
+     */
+    Result migrate(Fence fence) {
+        return fenced(fence, staged -> {
+            Remains remains = remains();
+            if (!remains.isOlder()) {
+                throw new SpoolException(layout.root() + " has been upgraded meanwhile");
+            }
+            Context target = remains.target(staged, store);
+            var salvage = new Salvage(remains, target, remains.epoch() + 1, founding, _ -> true);
+            if (!salvage.notes().isEmpty() || !fence.holdsToken(salvage.link())) {
+                throw new DamagedFileException("%s is damaged, and cannot be upgraded without loss (%s)%s"
+                        .formatted(
+                                layout.root(),
+                                salvage.notes().stream().findFirst().orElse("its token does not name its last entry"),
+                                DamagedFileException.REMEDY));
+            }
+            var begun = new Event.EpochBegun(
+                    Event.EpochBegun.Cause.UPGRADE, salvage.state().nextJobNumber(), by);
+            List<Event> stops = new HostEvidence(remains.context()).stopsOfOlderHosts(salvage.state(), true);
+            leaveFormat1(remains, target);
+            return conclude(salvage, begun, stops, target, List.of());
+        });
+    }
+
+    private Result fenced(Fence fence, Function<Layout, Result> build) {
         Result built;
         try {
-            layout.directories().forEach(directory -> store.makeDirectory(directory.path(), directory.mode()));
             built = build.apply(fence.prepare());
         } catch (RuntimeException failure) {
             fence.abandon();
@@ -133,7 +161,9 @@ public final class Recovery {
         int epoch = remains.epoch() + 1;
         var salvage = new Salvage(remains, target(remains, staged), epoch, founding, hosts::stillOrdered);
         var begun = new Event.EpochBegun(Event.EpochBegun.Cause.REPAIR, idsAbove(salvage), by);
-        return conclude(salvage, begun, hosts, target(remains, staged), List.of());
+        leaveFormat1(remains, target(remains, staged));
+        return conclude(
+                salvage, begun, hosts.news(salvage.state(), remains.isOlder()), target(remains, staged), List.of());
     }
 
     private Result restoreInto(@Nullable Layout staged, Backup backup, long leastJobNumber) {
@@ -148,7 +178,7 @@ public final class Recovery {
                 + Math.max(saved.epoch(), same.map(Remains::epoch).orElseGet(() ->
                         (int) (place.ticker().now().getEpochSecond() / 60)));
 
-        var hosts = new HostEvidence(saved.context().at(layout, store));
+        var hosts = new HostEvidence(same.map(Remains::context).orElseGet(() -> saved.target(layout, store)));
         Predicate<Attempt> stillRuns = attempt -> hosts.stillOrdered(attempt)
                 && replaced.map(present -> hasAttempt(present.state(), attempt)).orElse(false);
         var salvage = new Salvage(saved, target(saved, staged), epoch, founding, stillRuns);
@@ -174,13 +204,28 @@ public final class Recovery {
                                     other.site().name(),
                                     other.jobs().size()));
         }
-        return conclude(salvage, begun, hosts, target(saved, staged), dropped);
+        same.ifPresent(present -> leaveFormat1(present, target(saved, staged)));
+        List<Event> news =
+                hosts.news(salvage.state(), same.filter(Remains::isOlder).isPresent());
+        return conclude(salvage, begun, news, target(saved, staged), dropped);
+    }
+
+    /** Sees to the files beside the ledger. */
+    private void leaveFormat1(Remains present, @Nullable Context target) {
+        if (present.isOlder() && target != null) {
+            Format1Spool.copyStartups(present.context(), target);
+            Format1Spool.withdrawRequests(store, layout);
+        }
     }
 
     private Result conclude(
-            Salvage salvage, Event.EpochBegun begun, HostEvidence hosts, @Nullable Context target, List<String> more) {
+            Salvage salvage,
+            Event.EpochBegun begun,
+            List<Event> hostNews,
+            @Nullable Context target,
+            List<String> more) {
         State kept = salvage.state();
-        Link head = salvage.conclude(begun, hosts.enrolments(kept), place.host());
+        Link head = salvage.conclude(begun, hostNews, place.host());
         if (target != null) {
             FormatFile.current(target.segmentEntries()).write(store, target.layout());
             Path token = target.layout().head().resolve(new Token(target.spoolId(), head).name());
@@ -190,7 +235,7 @@ public final class Recovery {
                 head.position().epoch(),
                 kept.time(),
                 begun.nextJobNumber(),
-                new Event.Founded(kept.owner(), kept.shared()),
+                kept.founding(),
                 Stream.concat(salvage.notes().stream(), more.stream()).toList(),
                 null);
     }
@@ -202,7 +247,7 @@ public final class Recovery {
     }
 
     private @Nullable Context target(Remains source, @Nullable Layout staged) {
-        return staged == null ? null : source.context().at(staged, store);
+        return staged == null ? null : source.target(staged, store);
     }
 
     private static boolean hasAttempt(State state, Attempt attempt) {

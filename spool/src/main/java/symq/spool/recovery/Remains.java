@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.model.Position;
+import symq.model.event.Event;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.Entry;
@@ -25,11 +26,13 @@ import symq.spool.ledger.Founding;
 import symq.spool.ledger.History;
 import symq.spool.ledger.Link;
 import symq.spool.ledger.Token;
+import symq.spool.migration.Format1Spool;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Envelope;
 import symq.spool.store.FormatFile;
 import symq.spool.store.Layout;
+import symq.spool.store.OlderFormatException;
 import symq.spool.store.SpoolPlace;
 import symq.spool.store.Store;
 
@@ -40,11 +43,13 @@ final class Remains {
     private final Context context;
     private final History history;
     private final NavigableMap<Long, Chain.Stored> loose = new TreeMap<>();
+    private final boolean older;
     private final int epoch;
     private final long last;
 
-    private Remains(Context context) {
+    private Remains(Context context, boolean older) {
         this.context = context;
+        this.older = older;
         history = new History(context);
 
         // In this order, so that on a live spool nothing speaks of an entry that is written after the listing.
@@ -84,12 +89,16 @@ final class Remains {
     /** Empty if there is no trace of a spool. Throws if it has a newer format. */
     static Optional<Remains> at(SpoolPlace place) {
         var layout = new Layout(place.root());
-        var store = new Store(place.disk(), place.random());
+        var plain = new Store(place.disk(), place.random());
+        boolean older = Format1Spool.isAt(plain, layout);
+        Store store = older ? Format1Spool.store(place) : plain;
         int stated = Founding.SEGMENT_ENTRIES;
         try {
             stated = FormatFile.read(store, layout)
                     .map(FormatFile::segmentEntries)
                     .orElse(stated);
+        } catch (OlderFormatException format1) {
+            stated = format1.segmentEntries();
         } catch (DamagedFileException writtenAnew) {
             // The history tells the size of its own segments.
         }
@@ -99,11 +108,43 @@ final class Remains {
         }
         var context =
                 new Context(id.get(), Integer.MAX_VALUE, layout, store, new Envelope(id.get()), place.ticker(), stated);
-        return Optional.of(new Remains(context.withSegmentsOf(segmentEntries(context))));
+        Context reader = older ? Format1Spool.reader(context) : context;
+        return Optional.of(new Remains(reader.withSegmentsOf(segmentEntries(reader)), older));
     }
 
     Context context() {
         return context;
+    }
+
+    /** Whether it has format 1. */
+    boolean isOlder() {
+        return older;
+    }
+
+    /** For writing the same spool, in today's format, in another place. */
+    Context target(Layout layout, Store store) {
+        return new Context(
+                context.spoolId(),
+                context.epoch(),
+                layout,
+                store,
+                new Envelope(context.spoolId()),
+                context.ticker(),
+                context.segmentEntries());
+    }
+
+    /** An entry with the bytes that today's format has for it. Call this in the order of the chain. */
+    Chain.Stored rewritten(Chain.Stored stored) {
+        if (!older) {
+            return stored;
+        }
+        Entry entry = stored.entry();
+        // What an alteration means follows from earlier entries, and the loose ones were read in no order.
+        if (entry.events().stream().anyMatch(Event.Altered.class::isInstance)) {
+            entry = context.envelope()
+                    .open(stored.bytes(), Entry.class, context.layout().entries());
+        }
+        return new Chain.Stored(entry, context.envelope().seal(entry));
     }
 
     /** The latest that any file speaks of. */
@@ -243,7 +284,7 @@ final class Remains {
     private static Optional<String> likeliestId(Store store, Layout layout) {
         var directories = new ArrayList<>(List.of(layout.entries(), layout.reports(), layout.managers()));
         store.names(layout.history()).stream()
-                .filter(name -> name.matches("\\d+"))
+                .filter(name -> name.matches("\\d+k"))
                 .forEach(name -> directories.add(layout.history().resolve(name)));
         var votes = new TreeMap<String, Integer>();
         for (Path directory : directories) {

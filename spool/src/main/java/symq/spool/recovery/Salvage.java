@@ -62,6 +62,7 @@ final class Salvage {
     private final Event.Founded founding;
     private final Predicate<Attempt> stillRuns;
     private final Replica replica;
+    private final Payloads written;
 
     /** The numbers of the jobs of which something may have been lost. */
     private final Set<Long> doubted = new HashSet<>();
@@ -85,11 +86,16 @@ final class Salvage {
         this.stillRuns = stillRuns;
         context = requireNonNullElse(target, source.context());
         replica = new Replica(context, new Chain(context), new History(context), new Checkpoints(context), null);
+        written = new Payloads(context);
         replay();
     }
 
     State state() {
         return replica.state();
+    }
+
+    Link link() {
+        return replica.link();
     }
 
     /** How many entries could not be read. */
@@ -108,10 +114,10 @@ final class Salvage {
     }
 
     /** Settles the jobs in doubt in one last entry, and writes all that is not yet written. */
-    Link conclude(Event.EpochBegun begun, List<Event> enrolments, String writer) {
+    Link conclude(Event.EpochBegun begun, List<Event> hostNews, String writer) {
         write(context.ticker().now(), writer, draft -> {
             draft.add(begun);
-            draft.addAll(enrolments);
+            draft.addAll(hostNews);
             for (Job job : draft.state().jobsUnderWay()) {
                 if (doubted.contains(job.id().number()) && !stillRuns.test(requireNonNull(job.attempt()))) {
                     abandon(draft, job);
@@ -133,7 +139,8 @@ final class Salvage {
 
     private void replay() {
         source.start().ifPresent(this::beginAt);
-        source.forEachAfter(lastRead, stored -> {
+        source.forEachAfter(lastRead, read -> {
+            Chain.Stored stored = source.rewritten(read);
             Entry entry = stored.entry();
             noteGapBefore(entry.link().number());
             lastRead = entry.link().number();
@@ -308,8 +315,14 @@ final class Salvage {
                     job -> fates.put(
                             job.id(),
                             "cannot start: its script is damaged, or went when it ended. Delete it, and submit it again if it has not run"));
-        } else if (target != null) {
-            new Payloads(target).create(ref, target.envelope().seal(payload.get()));
+        }
+        if (target != null) {
+            // A damaged one fails its job, where a missing one would count against each host that is sent the job.
+            payload.map(target.envelope()::seal)
+                    .or(() -> Remains.unlessDamaged(
+                                    () -> source.context().store().read(payloads.file(ref)))
+                            .flatMap(found -> found))
+                    .ifPresent(bytes -> written.create(ref, bytes));
         }
     }
 

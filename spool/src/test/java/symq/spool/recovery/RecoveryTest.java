@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.Position;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
@@ -45,7 +46,7 @@ import symq.spool.store.SpoolException;
 import symq.spool.store.SpoolGoneException;
 
 class RecoveryTest {
-    private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false);
+    private static final Event.Founded FOUNDING = new Event.Founded(Samples.ANN, false, Learning.NONE);
 
     @TempDir
     Path directory;
@@ -149,7 +150,7 @@ class RecoveryTest {
         JobId brief = Samples.submit(spool);
         var once = new AtomicBoolean();
         Spool reader = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
-            if (operation.equals("read") && path.getParent().endsWith("payloads/0") && !once.getAndSet(true)) {
+            if (operation.equals("read") && path.getParent().endsWith("payloads/0k") && !once.getAndSet(true)) {
                 Samples.finish(spool, brief);
                 Samples.submit(spool);
             }
@@ -330,7 +331,7 @@ class RecoveryTest {
     @Test
     void aNewerFormatIsRefusedUntouched() throws IOException {
         Path file = backUp();
-        Files.writeString(root.resolve("format"), "{\"format\":2,\"other\":true}\n");
+        Files.writeString(root.resolve("format"), "{\"format\":3,\"other\":true}\n");
         Set<String> reads = Set.of("read", "list", "refresh");
         Disk watched = MeddledDisk.over(root, (operation, _, call) -> {
             assertThat(reads).contains(operation);
@@ -356,13 +357,13 @@ class RecoveryTest {
         churn(7);
         spool.forgetOldHistory(spool.ledger().refresh());
         spool.forgetHistoryBefore(Instant.EPOCH);
-        assertThat(root.resolve("history/0/0.entries.gz")).exists();
+        assertThat(root.resolve("history/0k/0.entries.gz")).exists();
 
         spool.forgetHistoryBefore(Instant.MAX);
 
         assertThat(Samples.files(root.resolve("history")))
                 .map(file -> file.getFileName().toString())
-                .containsExactly("2.index", "2.jobs.gz", "3.entries.gz", "3.index", "3.jobs.gz", "base.24.json.gz");
+                .containsExactly("2.index", "2.jobs.gz", "3.entries.gz", "3.index", "3.jobs.gz", "base-24.json.gz");
         Path file = backUp();
         for (Path checkpoint : Samples.files(root.resolve("checkpoints"))) {
             Files.delete(checkpoint);
