@@ -36,6 +36,7 @@ import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
+import symq.app.startstop.MigrationFollowUp;
 import symq.app.startstop.UntrackedJobs;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
@@ -86,8 +87,14 @@ import symq.spool.store.SpoolException;
         })
 public final class SymqCommand {
     /** Long or heavy: they need the full JIT, and must not take a daemon's memory or pause it. */
-    private static final Set<Class<? extends Subcommand>> RUN_ALONE =
-            Set.of(Discover.class, Simulate.class, WriteReport.class, WriteBackup.class, Restore.class, Repair.class);
+    private static final Set<Class<? extends Subcommand>> RUN_ALONE = Set.of(
+            Discover.class,
+            Simulate.class,
+            WriteReport.class,
+            WriteBackup.class,
+            Restore.class,
+            Repair.class,
+            Upgrade.class);
 
     private SymqCommand() {}
 
@@ -113,7 +120,10 @@ public final class SymqCommand {
                 if (RUN_ALONE.contains(subcommand.getClass())) {
                     session.runAlone();
                 }
-                return subcommand.run(new Subcommand.Desk(session, Address.of(session), spools, daemon));
+                Address address = Address.of(session);
+                int status = subcommand.run(new Subcommand.Desk(session, address, spools, daemon));
+                new MigrationFollowUp(session, address, spools).finish();
+                return status;
             }
             session.write(Caller.Channel.STDERR, OsText.encode(symq.getUsageMessage(CommandLine.Help.Ansi.OFF)));
             return 2;

@@ -14,8 +14,10 @@ import symq.app.localfiles.HostDirectory;
 import symq.app.locate.Address;
 import symq.app.locate.MissingSpoolException;
 import symq.app.locate.OpenSpools;
+import symq.app.roles.LastReport;
 import symq.app.session.Session;
 import symq.app.startstop.DaemonLimits;
+import symq.app.startstop.MigrationFollowUp;
 import symq.app.startstop.Starter;
 import symq.app.startstop.UntrackedJobs;
 import symq.cli.Cluster;
@@ -24,6 +26,7 @@ import symq.cli.wording.Remarks;
 import symq.handler.local.LocalKill;
 import symq.model.event.Event;
 import symq.model.event.Happening;
+import symq.model.event.Learning;
 import symq.model.host.Report;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -111,7 +114,7 @@ public final class SpoolCluster implements Cluster {
 
     /** Where no spool has been made, every job and host is unknown. */
     private Answer answerWithoutSpool(Request request) {
-        State empty = Replay.replay(State.EMPTY, new Event.Founded(session.user(), false));
+        State empty = Replay.replay(State.EMPTY, new Event.Founded(session.user(), false, Learning.NONE));
         return Admission.decide(empty, session.user(), request).answer();
     }
 
@@ -161,7 +164,7 @@ public final class SpoolCluster implements Cluster {
 
     @Override
     public Optional<Report> report(String host) {
-        return spool().flatMap(open -> open.hostFiles().report(host));
+        return spool().flatMap(open -> LastReport.of(open, host));
     }
 
     @Override
@@ -199,6 +202,7 @@ public final class SpoolCluster implements Cluster {
         if (spool == null) {
             try {
                 spool = spools.open(address()).orElse(null);
+                new MigrationFollowUp(session, address(), spools).finish();
             } catch (MissingSpoolException missing) {
                 throw new SpoolException(UntrackedJobs.explain(session, missing), missing);
             }

@@ -10,8 +10,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import symq.model.host.Pulse;
 import symq.model.site.Site;
+import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups.Role;
+import symq.spool.migration.Format1Spool;
 
 /** One role on one host, which one daemon at a time may fill. */
 public record HostRole(String host, Role role) {
@@ -48,5 +50,15 @@ public record HostRole(String host, Role role) {
     /** As in {@code manager+handler}. */
     public static String words(Collection<Role> roles) {
         return roles.stream().sorted().map(Role::word).collect(Collectors.joining("+"));
+    }
+
+    /** The last pulses of the daemons that ran the spool's former format, and have not been replaced. */
+    public static Map<HostRole, Pulse> olderPulses(Spool spool) {
+        Map<HostRole, Pulse> older = pulses(spool.hostFiles(Format1Spool.envelope(spool.id())));
+        // A host may have come back without its manager.
+        older.keySet()
+                .removeIf(old -> old.role() == Role.MANAGER
+                        && spool.hostFiles().report(old.host()).isPresent());
+        return older;
     }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import symq.model.host.Pulse;
 import symq.model.host.Pulse.DaemonId;
+import symq.spool.Spool;
 import symq.spool.disk.Boot;
 import symq.spool.store.Ticker;
 
@@ -31,7 +32,8 @@ public final class Liveness {
         return new DaemonId(
                 procText("/proc/sys/kernel/hostname"),
                 bootId(),
-                ProcessHandle.current().pid());
+                ProcessHandle.current().pid(),
+                Spool.newestLevel());
     }
 
     /** Those of the pulses that are alive. A process of this machine is looked up, and others are watched. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.security.SecureRandom;
 import java.util.Collections;
 import java.util.Map;
@@ -14,17 +15,25 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import symq.app.mail.Sendmail;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.site.Site;
+import symq.model.state.State;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.Spool;
 import symq.spool.disk.Account;
 import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
+import symq.spool.disk.Libc;
 import symq.spool.disk.MountFlaws;
 import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.Founding;
+import symq.spool.recovery.Migration;
+import symq.spool.recovery.Recovery;
 import symq.spool.store.SpoolException;
 import symq.spool.store.SpoolGoneException;
 import symq.spool.store.SpoolPlace;
@@ -32,6 +41,7 @@ import symq.spool.store.Ticker;
 
 /** The spools that this JVM has opened. Keeping one open is what makes the next command quick. */
 public final class OpenSpools {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenSpools.class);
     private static final boolean ROOT = idOf(Path.of("/proc/self"), "uid") == 0;
 
     private record Key(Path root, String host) {}
@@ -39,6 +49,7 @@ public final class OpenSpools {
     private final Map<Key, Spool> open = new ConcurrentHashMap<>();
     private final Set<Spool> onFitFilesystem =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Map<Path, Recovery.Result> untoldMigrations = new ConcurrentHashMap<>();
     private final RandomGenerator random = new SecureRandom();
 
     /**
@@ -68,9 +79,57 @@ public final class OpenSpools {
                 open.remove(key, known);
             }
         }
-        Optional<Spool> fresh = Spool.open(place(address));
+        Optional<Spool> fresh = openAnew(address);
         fresh.ifPresent(spool -> spool.onCommit(Sendmail::committed));
         return fresh.map(spool -> requireNonNullElse(open.putIfAbsent(key, spool), spool));
+    }
+
+    /** A personal spool of an older format is migrated at its first use. */
+    private Optional<Spool> openAnew(Address address) {
+        SpoolPlace place = place(address);
+        try {
+            return Spool.open(place);
+        } catch (SpoolException perhapsOlder) {
+            if (!isShared(address.root())) {
+                migrate(address);
+            }
+            return Spool.open(place);
+        }
+    }
+
+    /** Brings the spool to today's format, unless it has that. One thread does it, and the others wait. */
+    public synchronized void migrate(Address address) {
+        SpoolPlace place = place(address);
+        var migration = new Migration(place);
+        if (migration.isDue()) {
+            var user = new User(Libc.effectiveUid(), System.getProperty("user.name"));
+            migration.run(user).ifPresent(result -> {
+                LOG.info("migrated {}; its old files are in {}", address.root(), result.aside());
+                untoldMigrations.put(address.root(), result);
+                Spool.open(place).ifPresent(OpenSpools::publishOrders);
+            });
+        }
+    }
+
+    /** A migration that this JVM has made, for one caller to tell of. */
+    public Optional<Recovery.Result> takeMigration(Address address) {
+        return Optional.ofNullable(untoldMigrations.remove(address.root()));
+    }
+
+    /** No steward may be left to do this, and a restore or a repair goes by the orders to know what still runs. */
+    private static void publishOrders(Spool spool) {
+        State state = spool.ledger().refresh();
+        state.hosts().forEach(host -> spool.hostFiles().publishOrders(state, host));
+    }
+
+    /** By its directory, for when its ledger cannot say. */
+    public static boolean isShared(Path root) {
+        try {
+            return Files.getPosixFilePermissions(root)
+                    .containsAll(Set.of(PosixFilePermission.OTHERS_READ, PosixFilePermission.OTHERS_EXECUTE));
+        } catch (IOException absent) {
+            return false;
+        }
     }
 
     public Spool require(Address address) {
@@ -108,7 +167,8 @@ public final class OpenSpools {
         }
         refuseUnfitFilesystem(address.root());
         makeParent(address.root());
-        boolean made = new Founding(user, false, site).create(place(address, new RealDisk(address.root())));
+        boolean made = new Founding(new Event.Founded(user, false, PolicyPlanner.LEARNING), site)
+                .create(place(address, new RealDisk(address.root())));
         address.rememberUse();
         return made;
     }
@@ -123,7 +183,8 @@ public final class OpenSpools {
             handOver(root, owner);
             disk = new OwnersDisk(disk, owner.user().uid(), owner.gid());
         }
-        return new Founding(owner.user(), true, site).create(place(address, disk));
+        return new Founding(new Event.Founded(owner.user(), true, PolicyPlanner.LEARNING), site)
+                .create(place(address, disk));
     }
 
     public static void makeParent(Path root) {

@@ -35,6 +35,7 @@ import symq.spool.Spool;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;
 import symq.spool.hosts.Startups;
+import symq.spool.migration.Format1Spool;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
 
@@ -95,7 +96,12 @@ public final class HandlerRole {
         workplace.bindTo(found.allowedCpus());
         handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
         tasks = new TaskDesk(
-                spool.tasks(), spool.mailbox(host), host, workplace, workplace, () -> bell.mayHaveNews(requests));
+                spool.tasks(Format1Spool.envelope(spool.id())),
+                spool.mailbox(host),
+                host,
+                workplace,
+                workplace,
+                () -> bell.mayHaveNews(requests));
         loop = new Loop("handler", bell, this::step);
     }
 

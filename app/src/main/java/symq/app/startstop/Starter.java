@@ -27,6 +27,7 @@ import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups.Overrides;
 import symq.spool.hosts.Startups.Role;
+import symq.spool.migration.Format1Spool;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
 
@@ -54,6 +55,12 @@ public final class Starter {
     public Optional<String> reviveIfDue() {
         State state = spool.ledger().refresh();
         try {
+            if (mayStart(state)
+                    && state.host(address.host())
+                            .filter(host -> host.contact() == Host.Contact.STOPPED)
+                            .isPresent()) {
+                stopOlderDaemons();
+            }
             if (mayStart(state) && !due(state).isEmpty()) {
                 inTurn(() -> {
                     Map<Role, Overrides> due = due(spool.ledger().refresh());
@@ -88,6 +95,18 @@ public final class Starter {
         return !state.shared()
                 && state.owner().uid() == session.user().uid()
                 && session.variable("SYMQ_ATTEMPT").isEmpty();
+    }
+
+    /** A daemon of the spool's former format leaves by itself, but holds this host's locks until it has noticed. */
+    public void stopOlderDaemons() {
+        running().forEach((role, pid) -> {
+            if (spool.hostFiles(Format1Spool.envelope(spool.id()))
+                    .pulse(address.host(), role)
+                    .filter(pulse -> Liveness.isLocal(pulse) && pulse.daemon().pid() == pid)
+                    .isPresent()) {
+                terminate(pid, false);
+            }
+        });
     }
 
     /** Stops that daemon, unless it has gone, and revives its roles from the caller. Jobs run on. */
@@ -181,6 +200,9 @@ public final class Starter {
     public boolean stop(boolean killJobs, @Nullable Daemon self) {
         var pids = new LinkedHashSet<Long>();
         inTurn(() -> {
+            if (killJobs) {
+                stopOlderDaemons();
+            }
             if (running().isEmpty()) {
                 callOffRestart();
             }

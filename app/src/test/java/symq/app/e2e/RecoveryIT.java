@@ -40,6 +40,6 @@ class RecoveryIT {
         lab.ok("touch go");
         Lab.await(() -> lab.sh("qstat -xf " + steady).out().contains("Exit_status = 7"));
         assertThat(lab.lines("steady")).hasSize(1);
-        assertThat(lab.ok("symq verify; symq upgrade")).contains("ok: ", "format 1", "nothing to do");
+        assertThat(lab.ok("symq verify; symq upgrade")).contains("ok: ", "format 2", "nothing to do");
     }
 }

@@ -15,6 +15,7 @@ import symq.app.daemon.DaemonOptions;
 import symq.app.doctor.CrossHostChecks;
 import symq.app.doctor.MemoryOffers;
 import symq.app.liveness.HostRole;
+import symq.app.startstop.MigrationFollowUp;
 import symq.app.startstop.Starter;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
@@ -77,12 +78,14 @@ public final class Start extends Subcommand {
         Spool spool = service
                 ? mountedSpool(desk)
                 : desk.spools().openOrCreate(desk.address(), desk.session().user());
+        var _ = new MigrationFollowUp(desk.session(), desk.address(), desk.spools()).tell();
         Starter starter = desk.starter(spool);
         String host = desk.address().host();
         desk.spools().requireFitFilesystem(spool);
         CrossHostChecks.refusalToJoin(spool, host).ifPresent(refusal -> {
             throw new Failure(Failure.GENERAL, refusal);
         });
+        starter.stopOlderDaemons();
         Overrides overrides = starter.withCallersGpus(given);
         if (foreground || service) {
             starter.become(roles, overrides, service ? DaemonOptions.Keeper.SYSTEMD : DaemonOptions.Keeper.CALLER);

@@ -9,11 +9,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.liveness.HostRole;
+import symq.app.startstop.MigrationFollowUp;
 import symq.model.host.Pulse;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.spool.Spool;
-import symq.spool.hosts.HostFiles;
 import tools.jackson.databind.json.JsonMapper;
 
 @Command(
@@ -25,7 +25,7 @@ public final class Status extends Subcommand {
     boolean json;
 
     /** The names are those of the JSON. */
-    record Row(String host, List<String> roles, long pid, boolean alive, boolean stopped) {}
+    record Row(String host, List<String> roles, long pid, boolean alive, boolean stopped, boolean outdated) {}
 
     record Document(long head, List<Row> daemons) {}
 
@@ -35,8 +35,8 @@ public final class Status extends Subcommand {
     public int run(Desk desk) {
         Spool spool = desk.spool();
         State state = spool.ledger().refresh();
-        var document = new Document(
-                state.position().number(), rows(spool.hostFiles(), state.site().settings()));
+        var document =
+                new Document(state.position().number(), rows(spool, state.site().settings()));
         if (json) {
             desk.session().print(JsonMapper.shared().writeValueAsString(document) + "\n");
             return 0;
@@ -56,9 +56,17 @@ public final class Status extends Subcommand {
         String layout = "%-" + width + "s  %-15s  %7s  %s";
         desk.say(layout.formatted("HOST", "ROLES", "PID", "STATE"));
         for (Row row : document.daemons()) {
-            String condition = row.alive() ? "alive" : row.stopped() ? "stopped" : "silent";
+            String condition = row.outdated()
+                    ? "stopped (old symq)"
+                    : row.alive() ? "alive" : row.stopped() ? "stopped" : "silent";
             desk.say(layout.formatted(row.host(), String.join("+", row.roles()), row.pid(), condition));
         }
+        MigrationFollowUp.adviceFor(document.daemons().stream()
+                        .filter(Row::outdated)
+                        .map(Row::host)
+                        .distinct()
+                        .toList())
+                .ifPresent(desk::say);
         if (desk.controlsDaemons(state)) {
             desk.say(
                     "this host's logs are in " + desk.starter(spool).directory().path());
@@ -66,18 +74,22 @@ public final class Status extends Subcommand {
         return 0;
     }
 
-    private static List<Row> rows(HostFiles files, Site.Settings settings) {
-        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
-        Set<HostRole> alive = HostRole.alive(pulses, files, settings);
+    private static List<Row> rows(Spool spool, Site.Settings settings) {
+        Map<HostRole, Pulse> pulses = HostRole.pulses(spool.hostFiles());
+        Set<HostRole> alive = HostRole.alive(pulses, spool.hostFiles(), settings);
+        Map<HostRole, Pulse> older = HostRole.olderPulses(spool);
+        older.keySet().removeAll(pulses.keySet());
+        pulses.putAll(older);
         var rows = new LinkedHashMap<Occupant, Row>();
-        pulses.forEach((seat, pulse) -> rows.merge(
-                new Occupant(seat.host(), pulse.daemon()),
+        pulses.forEach((role, pulse) -> rows.merge(
+                new Occupant(role.host(), pulse.daemon()),
                 new Row(
-                        seat.host(),
-                        List.of(seat.role().word()),
+                        role.host(),
+                        List.of(role.role().word()),
                         pulse.daemon().pid(),
-                        alive.contains(seat),
-                        pulse.stopped()),
+                        alive.contains(role),
+                        pulse.stopped() || older.containsKey(role),
+                        older.containsKey(role)),
                 Status::merged));
         return List.copyOf(rows.values());
     }
@@ -85,6 +97,12 @@ public final class Status extends Subcommand {
     private static Row merged(Row one, Row other) {
         List<String> roles =
                 Stream.concat(one.roles().stream(), other.roles().stream()).toList();
-        return new Row(one.host(), roles, one.pid(), one.alive() || other.alive(), one.stopped() && other.stopped());
+        return new Row(
+                one.host(),
+                roles,
+                one.pid(),
+                one.alive() || other.alive(),
+                one.stopped() && other.stopped(),
+                one.outdated());
     }
 }

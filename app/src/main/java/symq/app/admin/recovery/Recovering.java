@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import symq.app.admin.subcommand.NamedFiles;
 import symq.app.admin.subcommand.Subcommand;
+import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.text.OsText;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.disk.Failures;
 import symq.spool.recovery.Recovery;
 
@@ -37,10 +39,11 @@ final class Recovering {
             if (caller.uid() != 0 && caller.uid() != uid) {
                 throw new Failure(Failure.GENERAL, "only %s and root may do this".formatted(owner));
             }
-            boolean shared = ((int) Files.getAttribute(root, "unix:mode") & 5) == 5;
-            return new Event.Founded(uid == caller.uid() ? caller : new User(uid, owner), shared);
+            boolean shared = OpenSpools.isShared(root);
+            return new Event.Founded(
+                    uid == caller.uid() ? caller : new User(uid, owner), shared, PolicyPlanner.LEARNING);
         } catch (NoSuchFileException absent) {
-            return new Event.Founded(caller, false);
+            return new Event.Founded(caller, false, PolicyPlanner.LEARNING);
         } catch (IOException failure) {
             throw new Failure(Failure.GENERAL, "cannot look at " + root + ": " + Failures.reason(failure));
         }

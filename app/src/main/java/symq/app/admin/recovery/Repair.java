@@ -5,6 +5,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.app.admin.subcommand.Subcommand;
 import symq.spool.recovery.Audit;
+import symq.spool.recovery.Migration;
 import symq.spool.recovery.Recovery;
 import symq.spool.store.NewerFileException;
 import symq.spool.store.SpoolException;
@@ -31,6 +32,9 @@ public final class Repair extends Subcommand {
             recovery.finish().ifPresent(aside -> desk.say("finished; the old files are in " + aside));
             return 0;
         }
+        if (new Migration(desk.spools().place(desk.address())).isDue()) {
+            return repairOlder(desk, recovery);
+        }
         Audit.Findings findings = examine(desk);
         List<String> damage = findings.problems();
         if (!findings.callsForRepair()) {
@@ -41,6 +45,18 @@ public final class Repair extends Subcommand {
         // Before anything is printed: this refuses a newer format, and a directory that is not mounted.
         Recovery.Result plan = recovery.planRepair();
         damage.forEach(problem -> desk.say("found: " + problem.replaceFirst(";.*", "")));
+        return carryOut(desk, recovery, plan);
+    }
+
+    /** Nothing else reads that format, so only the plan can tell whether there is any damage. */
+    private int repairOlder(Desk desk, Recovery recovery) {
+        Recovery.Result plan = recovery.planRepair();
+        desk.say("%s has an older format, which a repair changes too; symq upgrade does that without a repair"
+                .formatted(desk.address().root()));
+        return carryOut(desk, recovery, plan);
+    }
+
+    private int carryOut(Desk desk, Recovery recovery, Recovery.Result plan) {
         Recovering.report(desk, confirmed ? recovery.repair() : plan);
         if (!confirmed) {
             desk.say("symq repair --yes does it");
