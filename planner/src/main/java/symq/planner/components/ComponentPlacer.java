@@ -1,7 +1,5 @@
 package symq.planner.components;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -95,7 +93,7 @@ public final class ComponentPlacer {
 
     private Optional<List<String>> search(Job job, Room room, Predicate<Field> allowed) {
         Job parent = state.applicationOf(job.id()).orElseThrow();
-        Application application = requireNonNull(parent.application());
+        var application = (Application) parent.spec().kind();
         var occupancy = new Occupancy(state.machine().fields().stream()
                 .filter(allowed)
                 .filter(field -> state.takesJobs(field.host()))
@@ -123,7 +121,7 @@ public final class ComponentPlacer {
     private Map<String, Double> settlePast(Job parent, PartialSchedule schedule) {
         var clusters = new HashMap<String, String>();
         state.machine().fields().forEach(field -> clusters.put(field.name(), ComponentRules.clusterOf(field)));
-        Tasks tasks = requireNonNull(parent.tasks());
+        Tasks tasks = parent.progress();
         parent.indices().minus(tasks.unstarted()).stream()
                 .filter(index -> state.job(parent.id().task(index)).isEmpty())
                 .forEach(index -> schedule.settle(index, 0, null));

@@ -13,7 +13,6 @@ import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
 import symq.planner.placement.Feasibility;
-import symq.planner.placement.MisfitText;
 import symq.planner.placement.Room;
 
 /** The one hard rule that a component's request cannot state: that it stays within a cluster. */
@@ -52,10 +51,5 @@ public final class HardRules {
                 .map(ComponentRules::clusterOf)
                 .distinct()
                 .map(cluster -> field -> ComponentRules.clusterOf(field).equals(cluster));
-    }
-
-    // BRIDGE: use misfit()
-    public static Optional<String> whyNever(State state, QueueSpec queue, Component component, Resources request) {
-        return misfit(state, queue, component, request).map(MisfitText::of);
     }
 }

@@ -301,9 +301,4 @@ public final class Room {
                         .findFirst()
                         .orElse(fields.getFirst()));
     }
-
-    // BRIDGE: use busy()
-    public Optional<String> whatIsBusy(Resources request, Predicate<Field> allowed) {
-        return busy(request, allowed).map(MisfitText::of);
-    }
 }

@@ -24,6 +24,7 @@ import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
@@ -34,6 +35,7 @@ import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.planner.rules.WaitReason;
 import symq.planner.scheduling.PolicyPlanner;
 
 /** Applications under the real admission and planner. */
@@ -123,21 +125,24 @@ class ComponentsTest {
                         .explain(plant.state, plant.state.time())
                         .of(plant.state.jobOrTask(id.task(1)).orElseThrow())
                         .why()
-                        .reason())
-                .contains("not within one cluster");
+                        .cause())
+                .isEqualTo(new WaitReason.NoClusterFree());
     }
 
     @ParameterizedTest
-    @CsvSource({"C+MPI, 25, within one cluster", "C+OpenMP, 17, 16", "MPI+CUDA, 3, GPU"})
-    void aComponentThatCouldNeverRunIsRefusedByItsIndex(String paradigm, int processors, String words) {
+    @CsvSource({"C+MPI, 25, NoCluster", "C+OpenMP, 17, ChunkTooLarge", "MPI+CUDA, 3, TotalTooLarge"})
+    void aComponentThatCouldNeverRunIsRefusedByItsIndex(String paradigm, int processors, String misfit) {
         Refusal refusal = plant.offer(
                         "app",
                         new Application(List.of(component("a", "C", 1, 1), component("b", paradigm, processors, 1))))
                 .refusals()
                 .getFirst();
 
-        assertThat(refusal.job().index()).isEqualTo(1);
-        assertThat(refusal.detail()).startsWith("component b: ").contains(words);
+        var blamed = (Reason.OfComponent) refusal.reason();
+        assertThat(blamed.index()).isEqualTo(1);
+        assertThat(blamed.name()).isEqualTo("b");
+        assertThat(((Reason.DoesNotFit) blamed.reason()).misfit().getClass().getSimpleName())
+                .isEqualTo(misfit);
     }
 
     @Test

@@ -66,7 +66,7 @@ final class Plant {
                 rules,
                 new Catalog(List.of(new ResourceSpec("dongle", ResourceSpec.Unit.PIECES, null)), List.of(), List.of()));
         state = State.EMPTY.entering(new Position(1, 1), START);
-        apply(new Event.Founded(ANN, true));
+        apply(new Event.Founded(ANN, true, PolicyPlanner.LEARNING));
         apply(Event.SiteApplied.fromFile(site, "ann"));
         for (String host : List.copyOf(state.machine().hosts())) {
             apply(new Event.HostEnrolled(host, "boot", Hardware.withoutLayout(1, 1L << 36, List.of()), null));

@@ -158,7 +158,8 @@ public final class StreamBenchmark {
             arrival += Math.rint(workload.nextExponential() * scenario.meanGapSeconds());
         }
         runUntil(Double.POSITIVE_INFINITY);
-        if (!plant.state.jobs().stream().allMatch(job -> job.tasks().unstarted().none())) {
+        if (!plant.state.jobs().stream()
+                .allMatch(job -> job.progress().unstarted().none())) {
             throw new IllegalStateException("some components never ran");
         }
         double capacity = plant.state.machine().fields().stream()
@@ -211,7 +212,7 @@ public final class StreamBenchmark {
         var started = new ArrayList<Job>();
         Room room = Room.now(plant.state);
         List<Job> ready = plant.state.jobs().stream()
-                .filter(job -> job.application() != null)
+                .filter(job -> job.spec().kind() instanceof Application)
                 .flatMap(job -> plant.state.startable(job, Limits.COMPONENTS).stream())
                 .toList();
         for (Job job : ready) {

@@ -214,4 +214,11 @@ class MisfitWordsTest {
     void whatIsBusyIsNamed() {
         assertThat(MisfitWords.of(new Misfit.PinBusy(2, 7))).isEqualTo("line 2 pins processor 7, which is not free");
     }
+
+    @Test
+    void aComponentIsToldOfItsCluster() {
+        assertThat(MisfitWords.of(new Misfit.NoCluster(3, true)))
+                .isEqualTo(
+                        "it must stay within one cluster, and none can give it 3 processors with a GPU each; ask for fewer");
+    }
 }
