@@ -18,6 +18,8 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.manager.Manager;
 import symq.model.Position;
 import symq.model.User;
@@ -29,7 +31,6 @@ import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.payload.Payload;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
@@ -117,20 +118,20 @@ class UncheckedRequestTest {
                         .withResources(Resources.DEFAULT
                                 .withChunks(List.of(Chunk.of(-1, 1)))
                                 .withWalltime(null)));
-        payloads.forEach(payload -> assertRefused(SPEC, payload, Refusal.Code.ILLEGAL_VALUE));
-        specs.forEach(spec -> assertRefused(spec, TRUE, Refusal.Code.ILLEGAL_VALUE));
-        assertRefused(SPEC.inQueue("nowhere").withResources(Resources.DEFAULT), TRUE, Refusal.Code.UNKNOWN_QUEUE);
+        payloads.forEach(payload -> assertRefused(SPEC, payload, PbsError.ILLEGAL_VALUE));
+        specs.forEach(spec -> assertRefused(spec, TRUE, PbsError.ILLEGAL_VALUE));
+        assertRefused(SPEC.inQueue("R13").withResources(Resources.DEFAULT), TRUE, PbsError.UNKNOWN_QUEUE);
 
-        assertThat(root.resolve("payloads/0")).isEmptyDirectory();
+        assertThat(root.resolve("payloads/0k")).isEmptyDirectory();
         assertThat(root.resolve("inbox")).isEmptyDirectory();
         assertThat(submit(SPEC, TRUE).job()).isEqualTo(JobId.of(1));
-        assertThat(root.resolve("payloads/0")).isNotEmptyDirectory();
+        assertThat(root.resolve("payloads/0k")).isNotEmptyDirectory();
     }
 
     @Test
     void aPayloadThatCannotBeStoredIsRefusedAndTheManagerGoesOn() {
         payloadsFail = true;
-        assertRefused(SPEC, TRUE, Refusal.Code.SYSTEM);
+        assertRefused(SPEC, TRUE, PbsError.SYSTEM);
         payloadsFail = false;
         assertThat(submit(SPEC, TRUE).job()).isEqualTo(JobId.of(1));
     }
@@ -149,8 +150,8 @@ class UncheckedRequestTest {
         assertThat(root.resolve("inbox")).isEmptyDirectory();
     }
 
-    private void assertRefused(JobSpec spec, Payload payload, Refusal.Code code) {
-        assertThat(submit(spec, payload).refusals()).extracting(Refusal::code).containsExactly(code);
+    private void assertRefused(JobSpec spec, Payload payload, PbsError error) {
+        assertThat(submit(spec, payload).refusals()).extracting(Refusals::error).containsExactly(error);
     }
 
     private Answer submit(JobSpec spec, Payload payload) {

@@ -43,8 +43,8 @@ public final class Manager {
     private final Horizon horizon = new Horizon();
     private final Peers peers;
     private final Steward steward;
-    private final Reception reception;
-    private final Rush rush;
+    private final RequestIntake intake;
+    private final RushLeadership rush;
     /** Since when each start has been another manager's to make. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
@@ -60,8 +60,8 @@ public final class Manager {
         this.ticker = ticker;
         peers = new Peers(spool, host, daemon, ticker, clock);
         steward = new Steward(spool.hostFiles(), spool.permits(), host, ticker, clock);
-        reception = new Reception(spool);
-        rush = new Rush(host, spool.ledger(), ticker);
+        intake = new RequestIntake(spool);
+        rush = new RushLeadership(host, spool.ledger(), ticker);
     }
 
     /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
@@ -131,7 +131,7 @@ public final class Manager {
             return standAside();
         }
         List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
-        List<Round.Served> served = reception.prepare(state, taken);
+        List<Round.Served> served = intake.prepare(state, taken);
         var round = new Round(
                 host,
                 mine,
@@ -156,7 +156,7 @@ public final class Manager {
         result.leftToOthers().forEach(job -> dueSince.putIfAbsent(job, clock.read()));
 
         State after = spool.ledger().known();
-        reception.clearAway(after, taken, served);
+        intake.clearAway(after, taken, served);
         steward.republish(after, news);
         boolean moved = !after.position().equals(seen);
         seen = after.position();

@@ -23,7 +23,7 @@ import symq.spool.store.Ticker;
 
 /**
  * Publishes this manager's heartbeat and watches the others'. The first few by name that are alive are active. The next
- * few are deputies, which follow the ledger so as to take over at once. The others {@link Rest}, if their daemon's handler
+ * few are deputies, which follow the ledger so as to take over at once. The others rest ({@link IdleStandby}), if their daemon's handler
  * gives a sign of life for them.
  */
 final class Peers {
@@ -35,7 +35,7 @@ final class Peers {
     private final Pulse.DaemonId daemon;
     private final Ticker ticker;
     private final WorkingClock clock;
-    private final Stillness stillness;
+    private final HeartbeatTimer timer;
     private final NavigableSet<String> known = new TreeSet<>();
     private final Map<String, Pulse.DaemonId> daemons = new HashMap<>();
     private Duration alertUntil = Duration.ZERO;
@@ -50,7 +50,7 @@ final class Peers {
     /** From a peer that the last look saw to be beating. */
     private HostFiles.@Nullable View vouched;
 
-    private @Nullable Rest rest;
+    private @Nullable IdleStandby rest;
 
     /** Those that an active manager had given up while this one rested, and that need not be timed again. */
     private final Set<String> passedOver = new HashSet<>();
@@ -61,7 +61,7 @@ final class Peers {
         this.daemon = daemon;
         this.ticker = ticker;
         this.clock = clock;
-        this.stillness = new Stillness(clock);
+        this.timer = new HeartbeatTimer(clock);
     }
 
     ActiveManagers roster() {
@@ -107,8 +107,8 @@ final class Peers {
         HostFiles.View view = vouched;
         if (!inFront && view != null && leavesNoPlace(view) && handlerSpeaksForIt()) {
             publish(false, true);
-            rest = new Rest(spool.hostFiles(), view);
-            stillness.watchOnly(List.of());
+            rest = new IdleStandby(spool.hostFiles(), view);
+            timer.watchOnly(List.of());
             clock.failed();
         }
     }
@@ -197,7 +197,7 @@ final class Peers {
                 active.add(peer);
             }
         }
-        stillness.watchOnly(watched);
+        timer.watchOnly(watched);
         HostFiles.View view = vouched;
         if (!inFront && view != null) {
             settings = view.settings();
@@ -211,7 +211,7 @@ final class Peers {
         if (heartbeat != null && inFront) {
             var _ = spool.ledger().advanceTo(heartbeat.head());
         }
-        Stillness.Sight sight = stillness.observe(peer, heartbeat == null ? null : heartbeat.pulse());
+        HeartbeatTimer.Sight sight = timer.observe(peer, heartbeat == null ? null : heartbeat.pulse());
         if (sight.moved()) {
             passedOver.remove(peer);
         }
@@ -222,7 +222,7 @@ final class Peers {
         if (pulse == null || pulse.stopped()) {
             return false;
         }
-        Duration still = stillness.stillFor(sight);
+        Duration still = timer.stillFor(sight);
         if (vouched == null && heartbeat != null && sight.moved() && still.isZero()) {
             vouched = heartbeat.view();
         }

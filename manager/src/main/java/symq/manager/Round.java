@@ -101,7 +101,7 @@ record Round(
             return planner.plan(draft.state(), draft.state().time());
         } catch (RuntimeException | StackOverflowError fault) {
             faults.add(fault);
-            new Culprit(draft.state(), planner).find().ifPresent(job -> setAside(draft, job, fault));
+            new FailingJobSearch(draft.state(), planner).find().ifPresent(job -> setAside(draft, job, fault));
             return new Plan(List.of(), null);
         }
     }
@@ -118,7 +118,7 @@ record Round(
     private void setAside(Draft draft, JobId job, Throwable fault) {
         String reason = "the planner failed on it (%s); please report this, with the daemon's log of %s"
                 .formatted(Names.brief(fault.toString()), manager);
-        draft.addAll(Culprit.setAside(draft.state(), job, reason));
+        draft.addAll(FailingJobSearch.setAside(draft.state(), job, reason));
     }
 
     private static void despite(List<Throwable> faults, Runnable part) {

@@ -39,7 +39,7 @@ final class Steward {
     private final Permits permits;
     private final String self;
     private final Ticker ticker;
-    private final Stillness stillness;
+    private final HeartbeatTimer timer;
     private final Map<String, Sent> sent = new HashMap<>();
     private final Map<String, Read> reads = new HashMap<>();
 
@@ -56,7 +56,7 @@ final class Steward {
         this.permits = permits;
         this.self = self;
         this.ticker = ticker;
-        this.stillness = new Stillness(clock);
+        this.timer = new HeartbeatTimer(clock);
     }
 
     /** The news of those hosts that are due to be read. If it is lost, each is due again within a beat. */
@@ -156,7 +156,7 @@ final class Steward {
     }
 
     private void forgetAllButWards() {
-        stillness.watchOnly(wards);
+        timer.watchOnly(wards);
         sent.keySet().retainAll(wards);
         reads.keySet().retainAll(wards);
     }
@@ -192,8 +192,8 @@ final class Steward {
         reads.put(host, new Read(now, state.host(host).orElse(null)));
         wards.remove(host);
         wards.add(host);
-        Stillness.Sight sight = stillness.observe(host, report == null ? null : report.pulse());
-        return new HostNews(host, report, stillness.stillFor(sight), sight.moved());
+        HeartbeatTimer.Sight sight = timer.observe(host, report == null ? null : report.pulse());
+        return new HostNews(host, report, timer.stillFor(sight), sight.moved());
     }
 
     /** A host that is not beating is not reading either. */

@@ -15,7 +15,7 @@ public final class Limits {
     public static final int COMMENT_CHARS = 1024;
     public static final int CHUNKS_PER_JOB = 100_000;
     public static final int PROCESSORS_PER_JOB = 1_000_000;
-    /** In one job's list, where a pattern counts as one. */
+    /** In one job's list, also once its patterns have been expanded. */
     public static final int QUEUES_PER_JOB = 100;
 
     /** In the list of those that a job is kept to, and in that of those that it is kept off. */

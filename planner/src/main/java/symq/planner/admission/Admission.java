@@ -44,7 +44,8 @@ public final class Admission {
             case Request.Suspend(var ids, var suspended) ->
                 asOperator(state, sender, () -> jobs.suspend(ids, suspended));
             case Request.Hide(var uid, var ids) -> jobs.hide(uid, ids);
-            case Request.Reserve reserve -> asOperator(state, sender, () -> Bookings.decide(state, sender, reserve));
+            case Request.Reserve reserve ->
+                asOperator(state, sender, () -> ReservationRequests.decide(state, sender, reserve));
             case Request.CancelReservation(var id) ->
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
             case Request.ApplySite apply -> asOperator(state, sender, () -> SiteRequests.apply(state, sender, apply));

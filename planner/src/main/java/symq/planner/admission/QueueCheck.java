@@ -48,12 +48,15 @@ record QueueCheck(State state, User owner, QueueSpec queue) {
     /** @param entering false for a job that is in the queue already, whether or not that would take it now */
     List<Reason> objections(JobSpec spec, boolean entering) {
         var reasons = new ArrayList<>(overLimits(spec));
+        Optional<Reason> misfit = misfit(state, queue, spec.resources());
+        misfit.ifPresent(reasons::add);
         if (entering) {
             whyClosed().ifPresent(reasons::add);
         }
-        Optional<Reason> misfit = misfit(state, queue, spec.resources());
         // The rules take it for granted that a job fits.
-        misfit.or(() -> bar(spec)).ifPresent(reasons::add);
+        if (misfit.isEmpty()) {
+            bar(spec).ifPresent(reasons::add);
+        }
         if (reasons.isEmpty() && spec.kind() instanceof Application application) {
             IntStream.range(0, application.components().size())
                     .boxed()

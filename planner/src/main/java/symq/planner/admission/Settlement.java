@@ -68,7 +68,7 @@ final class Settlement {
         if (attempt.parts().stream().anyMatch(this::mustWaitFor)) {
             return List.of();
         }
-        List<Event> conclusion = new Conclusion(state, job, attempt).events();
+        List<Event> conclusion = new AttemptConclusion(state, job, attempt).events();
         boolean secondCopy = conclusion.stream().anyMatch(Event.Requeued.class::isInstance)
                 && attempt.parts().stream().anyMatch(this::mayBeRunning);
         return secondCopy && !bearsTwoCopies() ? List.of() : conclusion;

@@ -18,6 +18,7 @@ import symq.model.User;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.job.Labels;
+import symq.model.request.Attribute;
 import symq.model.request.Reason;
 import symq.model.request.Rule;
 import symq.model.resource.Amounts;
@@ -97,6 +98,10 @@ final class Vocabulary {
         if (words.stream().distinct().count() > 1
                 && words.stream().anyMatch(word -> state.agenda().behind(word).isPresent())) {
             objections.add(Reason.of(Rule.RESERVATION_IN_LIST));
+        }
+        if (found.size() > Limits.QUEUES_PER_JOB) {
+            objections.add(new Reason.OutOfRange(Attribute.QUEUE));
+            return List.of();
         }
         return found.isEmpty() && !unknown ? List.of(site.defaultQueue()) : List.copyOf(found);
     }

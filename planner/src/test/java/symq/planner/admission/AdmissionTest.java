@@ -18,8 +18,10 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
@@ -35,10 +37,6 @@ class AdmissionTest {
 
     private final Scene scene = new Scene("alpha");
 
-    private static List<Refusal.Code> codes(Answer answer) {
-        return answer.refusals().stream().map(Refusal::code).toList();
-    }
-
     @Test
     void aRequestServedAgainIsAppliedOnceEvenAfterItsAnswerIsForgotten() {
         var ticket = new Ticket(ANN, "key", scene.state.position());
@@ -50,7 +48,8 @@ class AdmissionTest {
         scene.commit(Admission.serve(scene.state, ticket, SUBMIT));
 
         assertThat(scene.state.jobs()).hasSize(1);
-        assertThat(codes(scene.state.answerTo(ticket).orElseThrow())).containsExactly(Refusal.Code.EXPIRED);
+        assertThat(Scene.reasons(scene.state.answerTo(ticket).orElseThrow()))
+                .containsExactly(Reason.of(Rule.WAITED_TOO_LONG));
     }
 
     @Test
@@ -73,11 +72,12 @@ class AdmissionTest {
                 new Request.Delete(job, false));
 
         for (Request request : requests) {
-            assertThat(codes(scene.ask(BOB, request))).containsExactly(Refusal.Code.UNAUTHORIZED);
-            assertThat(codes(scene.ask(new User(1002, "olga"), request))).isEmpty();
+            assertThat(Scene.reasons(scene.ask(BOB, request))).containsExactly(Reason.of(Rule.NOT_OWNER));
+            assertThat(Scene.reasons(scene.ask(new User(1002, "olga"), request)))
+                    .isEmpty();
         }
-        assertThat(codes(scene.ask(ANN, new Request.ReleaseHolds(job, List.of(Hold.OPERATOR)))))
-                .containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(Scene.reasons(scene.ask(ANN, new Request.ReleaseHolds(job, List.of(Hold.OPERATOR)))))
+                .containsExactly(Reason.of(Rule.OPERATORS_HOLD));
     }
 
     @Test
@@ -88,7 +88,7 @@ class AdmissionTest {
 
         Answer answer = scene.ask(ANN, new Request.Delete(List.of(first, JobId.of(9), second), false));
 
-        assertThat(codes(answer)).containsExactly(Refusal.Code.JOB_FINISHED, Refusal.Code.UNKNOWN_JOB);
+        assertThat(Scene.reasons(answer)).containsExactly(Reason.of(Rule.JOB_FINISHED), Reason.of(Rule.NO_SUCH_JOB));
         assertThat(scene.finished.get(second)).isEqualTo(Outcome.notRun(new Cause.Deleted("ann")));
     }
 
@@ -152,11 +152,11 @@ class AdmissionTest {
         scene.ask(ANN, SUBMIT);
 
         Refusal refusal = scene.ask(ANN, SUBMIT).refusals().getFirst();
-        assertThat(refusal.code()).isEqualTo(Refusal.Code.TOO_MANY_JOBS);
+        assertThat(refusal.reason()).isInstanceOf(Reason.TooManyJobs.class);
         assertThat(new symq.model.state.State(scene.state.snapshot()).jobCountOf(ANN))
                 .isEqualTo(2);
-        assertThat(codes(scene.ask(Scene.BOB, SUBMIT))).isEmpty();
+        assertThat(Scene.reasons(scene.ask(Scene.BOB, SUBMIT))).isEmpty();
         scene.ask(ANN, new Request.Delete(List.of(first), false));
-        assertThat(codes(scene.ask(ANN, SUBMIT))).isEmpty();
+        assertThat(Scene.reasons(scene.ask(ANN, SUBMIT))).isEmpty();
     }
 }

@@ -17,8 +17,10 @@ import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Hold;
 import symq.model.job.JobId;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.resource.Resources;
 import symq.model.state.Decision;
@@ -96,8 +98,8 @@ class AuditTrailTest {
         List<Refusal> refusals = scene.state.answerTo(ticket).orElseThrow().refusals();
         assertThat(refusals.subList(Limits.REFUSALS_KEPT, refusals.size()))
                 .containsExactly(
-                        Refusal.of(Refusal.Code.UNKNOWN_JOB, "for 99898 more of the jobs named"),
-                        Refusal.of(Refusal.Code.UNAUTHORIZED, "for 1 more of the jobs named"));
+                        Refusal.of(new Reason.More(99898, Reason.of(Rule.NO_SUCH_JOB))),
+                        Refusal.of(new Reason.More(1, Reason.of(Rule.NOT_OWNER))));
         assertThat(scene.finished).containsOnlyKeys(bobs);
         var hide = new Request.Hide(BOB.uid(), Collections.nCopies(Limits.JOBS_PER_REQUEST, bobs));
         assertThat(Admission.decide(scene.state, BOB, hide).events())

@@ -20,8 +20,9 @@ import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.request.Alteration;
 import symq.model.request.Change;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 
 class ChangesTest {
     private final Scene scene = new Scene("n1");
@@ -30,9 +31,9 @@ class ChangesTest {
 
     @Test
     void onlyAnOperatorRaisesARunningJobsLimitAndItsHostIsTold() {
-        assertThat(refusals(BOB, walltime(10))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(BOB, walltime(10))).containsExactly(Reason.of(Rule.NOT_OWNER));
         assertThat(refusals(ANN, walltime(10))).isEmpty();
-        assertThat(refusals(ANN, walltime(11))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(ANN, walltime(11))).containsExactly(Reason.of(Rule.OPERATORS_RAISE_LIMITS));
         assertThat(refusals(SERVICE, walltime(11))).isEmpty();
 
         Orders orders = Orders.of(scene.state, scene.host("n1"));
@@ -45,15 +46,17 @@ class ChangesTest {
         scene.ask(SERVICE, new Request.AddHolds(job, List.of(Hold.OPERATOR)));
         var none = Alteration.of(new Change.Holds(List.of()));
 
-        assertThat(refusals(ANN, new Request.Alter(job, none))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(ANN, new Request.Alter(job, none))).containsExactly(Reason.of(Rule.OPERATORS_HOLD));
     }
 
     @Test
     void anOwnerCanNeitherStopTheClockNorUndoASuspension() {
-        assertThat(refusals(ANN, new Request.Suspend(job, true))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(ANN, new Request.Suspend(job, true)))
+                .containsExactly(new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
         assertThat(refusals(SERVICE, new Request.Suspend(job, true))).isEmpty();
-        assertThat(refusals(ANN, new Request.Suspend(job, false))).containsExactly(Refusal.Code.UNAUTHORIZED);
-        assertThat(refusals(ANN, new Request.Signal(job, 18, null))).containsExactly(Refusal.Code.BAD_STATE);
+        assertThat(refusals(ANN, new Request.Suspend(job, false)))
+                .containsExactly(new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
+        assertThat(refusals(ANN, new Request.Signal(job, 18, null))).containsExactly(Reason.of(Rule.SUSPENDED));
     }
 
     @Test
@@ -79,7 +82,7 @@ class ChangesTest {
     void aDeletionBeatsARerun() {
         scene.ask(ANN, new Request.Rerun(job, false));
         scene.ask(ANN, new Request.Delete(job, false));
-        assertThat(refusals(ANN, new Request.Rerun(job, true))).containsExactly(Refusal.Code.BAD_STATE);
+        assertThat(refusals(ANN, new Request.Rerun(job, true))).containsExactly(Reason.of(Rule.NOT_RUNNING));
         scene.report("n1", Scene.exited(run, 271));
 
         assertThat(scene.phase(run)).isEqualTo(Job.Phase.FINISHED);
@@ -92,7 +95,8 @@ class ChangesTest {
                 .orElseThrow()
                 .finished(new Outcome(new Ending.Exited(0), Usage.NONE, List.of()), Instant.EPOCH);
 
-        assertThat(refusals(BOB, new Request.Hide(ANN.uid(), job))).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(refusals(BOB, new Request.Hide(ANN.uid(), job)))
+                .containsExactly(Reason.of(Rule.OPERATORS_HIDE_OTHERS));
         scene.ask(BOB, new Request.Hide(BOB.uid(), job));
         assertThat(scene.state.hides(finished)).isFalse();
         scene.ask(SERVICE, new Request.Hide(ANN.uid(), job));
@@ -103,7 +107,7 @@ class ChangesTest {
         return new Request.Alter(job, Alteration.of(new Change.Walltime(Duration.ofMinutes(minutes))));
     }
 
-    private List<Refusal.Code> refusals(User user, Request request) {
-        return scene.ask(user, request).refusals().stream().map(Refusal::code).toList();
+    private List<Reason> refusals(User user, Request request) {
+        return Scene.reasons(scene.ask(user, request));
     }
 }

@@ -21,7 +21,9 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobKind;
 import symq.model.job.PayloadRef;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.resource.Resources;
 import symq.model.state.State;
 
@@ -120,12 +122,14 @@ class FiringsTest {
     @Test
     void refusesBadExpressionsAndTooManyTemplates() {
         site.now = Instant.parse("2026-01-01T00:00:00Z");
-        assertThat(refusalOf("* * *")).contains("--cron", "3 field");
-        assertThat(refusalOf("0 0 0 1 1 ? 2020")).contains("have passed");
+        assertThat(refusalOf("* * *"))
+                .isInstanceOfSatisfying(
+                        Reason.Reported.class, why -> assertThat(why.text()).contains("3 field"));
+        assertThat(refusalOf("0 0 0 1 1 ? 2020")).isEqualTo(Reason.of(Rule.NO_FIRING_LEFT));
         for (int count = 0; count < Limits.RECURRING_JOBS_PER_USER; count++) {
             recur("2026-01-01T00:00:00Z", HOURLY);
         }
-        assertThat(refusalOf(HOURLY)).contains("100 recurring jobs");
+        assertThat(refusalOf(HOURLY)).isEqualTo(Reason.of(Rule.TOO_MANY_RECURRING));
     }
 
     private JobId recur(String at, String cron) {
@@ -133,11 +137,11 @@ class FiringsTest {
         return requireNonNull(site.submit(ANN, null, Resources.DEFAULT, cron).job());
     }
 
-    private String refusalOf(String cron) {
+    private Reason refusalOf(String cron) {
         return site.submit(ANN, null, Resources.DEFAULT, cron)
                 .refusals()
                 .getFirst()
-                .detail();
+                .reason();
     }
 
     private Optional<Event.Fired> tick(String at) {

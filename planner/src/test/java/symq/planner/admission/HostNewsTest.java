@@ -143,10 +143,10 @@ class HostNewsTest {
     @Test
     void aHostWhoseLaunchesKeepFailingGoesOfflineAndTheJobSurvives() {
         AttemptId attempt = scene.run(false, "alpha");
-        for (int failure = 0; failure < Conclusion.MAX_STRIKES; failure++) {
+        for (int failure = 0; failure < AttemptConclusion.MAX_STRIKES; failure++) {
             assertThat(scene.host("alpha").takesJobs()).isTrue();
             scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("disk full", PartEnd.Fault.HOST)));
-            attempt = scene.start(attempt.job(), failure + 1 < Conclusion.MAX_STRIKES ? "alpha" : "beta");
+            attempt = scene.start(attempt.job(), failure + 1 < AttemptConclusion.MAX_STRIKES ? "alpha" : "beta");
         }
 
         assertThat(scene.host("alpha").offline()).contains("disk full");
@@ -155,7 +155,7 @@ class HostNewsTest {
     @Test
     void aJobWhoseOwnerNoHostKnowsTriesEachAndIsThenHeld() {
         var stranger = PartEnd.LaunchFailed.noAccount(Scene.ANN);
-        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(false, "alpha");
             scene.report("alpha", ended(attempt, stranger));
             assertThat(scene.phase(attempt)).isEqualTo(Job.Phase.QUEUED);
@@ -188,14 +188,14 @@ class HostNewsTest {
 
     @Test
     void aHostThatKeepsFailingToStartTasksGoesOfflineAndTheJobsSayWhy() {
-        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
             assertThat(scene.host("beta").takesJobs()).isTrue();
             AttemptId attempt = scene.run(false, "alpha", "beta");
             failTasksOnBeta(attempt);
 
             assertThat(status(attempt)).isEqualTo(ExitStatus.ABORTED);
             assertThat(scene.finished.get(attempt.job()).causes())
-                    .containsExactly(new Cause.LaunchFailed("beta", "disk full"));
+                    .containsExactly(new Cause.LaunchFailed("beta", "disk full"), new Cause.NotRerunnable());
         }
 
         assertThat(scene.host("beta").offline()).contains("disk full");
@@ -206,8 +206,7 @@ class HostNewsTest {
         AttemptId attempt = scene.run(true, "alpha", "beta");
         failTasksOnBeta(attempt);
         assertThat(scene.state.job(attempt.job()).orElseThrow().setbacks())
-                .containsExactly(
-                        new Setback(new Cause.LaunchFailed("beta", "launch failed on host beta: disk full"), true));
+                .containsExactly(new Setback(new Cause.LaunchFailed("beta", "disk full"), true));
 
         scene.report("alpha", exited(scene.start(attempt.job(), "alpha"), 0));
 
@@ -257,7 +256,7 @@ class HostNewsTest {
     }
 
     private static void missAPathOnAlpha(Scene scene) {
-        for (int job = 0; job < Conclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(true, "alpha");
             scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", PartEnd.Fault.JOB)));
             scene.report("beta", exited(scene.start(attempt.job(), "beta"), 0));

@@ -13,22 +13,28 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.job.AttemptId;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
+import symq.model.site.Catalog;
+import symq.model.site.FieldSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
+import symq.planner.rules.WaitReason;
 
 /** Admission and the gate together, on two hosts with two processors and 4gb each. Times are in minutes. */
 class ReservationsTest {
@@ -39,7 +45,7 @@ class ReservationsTest {
     @Test
     void overlappingOnesGetProcessorsOfTheirOwnUntilNoneAreLeft() {
         assertThat(reserve(10, 20, wide(3, null)).reservation()).isEqualTo("R1");
-        assertThat(refusal(reserve(19, 30, wide(2, null)))).contains("beside R1");
+        assertThat(refusal(reserve(19, 30, wide(2, null)))).isEqualTo(new Reason.Overbooked(List.of("R1")));
         assertThat(reserve(15, 30, wide(1, null)).reservation()).isEqualTo("R2");
         assertThat(Stream.of("R1", "R2").flatMap(id -> places(slicesOf(id)).stream()))
                 .containsExactlyInAnyOrder("a0", "a1", "b0", "b1");
@@ -52,26 +58,31 @@ class ReservationsTest {
     @Test
     void runningJobsCountOnlyIfTheyMayLastIntoIt() {
         site.scene.start(submit(null, wide(1, 10)), "a");
-        assertThat(refusal(reserve(9, 20, wide(4, null)))).contains("running jobs", "1.lab");
+        assertThat(refusal(reserve(9, 20, wide(4, null))))
+                .isEqualTo(new Reason.JobsMayLast(List.of(JobId.of(1)), 0, "lab"));
         assertThat(reserve(10, 20, wide(4, null)).reservation()).isNotNull();
         site.scene.start(submit(null, wide(1, null)), "b");
         assertThat(refusal(reserve(9000, 9001, wide(4, null))))
-                .contains("2.lab")
-                .doesNotContain("1.lab");
+                .isEqualTo(new Reason.JobsMayLast(List.of(JobId.of(2)), 0, "lab"));
     }
 
     @Test
     void refusesWhatCouldNeverWork() {
-        var request = new Request.Reserve(null, List.of(), at(1), at(2), wide(1, null), List.of());
-        assertThat(site.ask(ANN, request).refusals().getFirst().code()).isEqualTo(Refusal.Code.UNAUTHORIZED);
-        assertThat(refusal(reserve(20, 10, wide(1, null)))).contains("the end must be after");
+        var request = new Request.Reserve(null, at(1), at(2), new Request.Reserve.ForJobs(List.of(), wide(1, null)));
+        assertThat(site.ask(ANN, request).refusals().getFirst().reason())
+                .isEqualTo(new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
+        assertThat(refusal(reserve(20, 10, wide(1, null)))).isEqualTo(Reason.of(Rule.BAD_PERIOD));
         assertThat(reserve(10, 20, wide(5, null)).refusals()).hasSize(1);
-        assertThat(maintain(10, 20, "c").refusals().getFirst().code()).isEqualTo(Refusal.Code.UNKNOWN_HOST);
+        assertThat(maintain(10, 20, "c").refusals().getFirst().reason())
+                .isEqualTo(new Reason.Unknown(Reason.Noun.HOST, "c", List.of(), "a"));
 
         reserve(10, 20, wide(1, null));
-        assertThat(refusal(site.submit(BOB, "R1", wide(1, null), null))).contains("is for symq");
-        assertThat(refusal(site.submit(ANN, "R1", wide(2, null), null))).contains("does not fit");
-        assertThat(refusal(site.submit(ANN, "R1", wide(1, 10), null))).contains("00:10:00 left");
+        assertThat(refusal(site.submit(BOB, "R1", wide(1, null), null)))
+                .isEqualTo(new Reason.NotReservationUser("R1", "symq"));
+        assertThat(refusal(site.submit(ANN, "R1", wide(2, null), null)))
+                .isEqualTo(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
+        assertThat(refusal(site.submit(ANN, "R1", wide(1, 10), null)))
+                .isEqualTo(new Reason.OutlastsReservation("R1", Duration.ofMinutes(10), Duration.ofMinutes(10)));
         assertThat(site.ask(ANN, new Request.CancelReservation("R1")).refusals())
                 .hasSize(1);
     }
@@ -80,12 +91,12 @@ class ReservationsTest {
     void itsJobsRunOnlyWithinIt() {
         reserve(10, 20, wide(3, null));
         JobId job = submit("R1", wide(3, 5));
-        assertThat(whyNot(job)).isEqualTo(new Wait("reservation R1 has not begun", "", at(10)));
+        assertThat(whyNot(job)).isEqualTo(new Wait(new WaitReason.ReservationNotBegun(reservation("R1")), at(10)));
         assertThat(new Gates(site.state(), site.now).nextChange()).contains(at(10));
         site.now = at(15);
         assertThat(places(place(job).orElseThrow())).isEqualTo(places(slicesOf("R1")));
         site.now = at(16);
-        assertThat(whyNot(job).reason()).contains("would pass the end");
+        assertThat(whyNot(job).cause()).isEqualTo(new WaitReason.OutlastsReservation(reservation("R1")));
 
         start(submit("R1", wide(3, null)));
         assertThat(place(submit("R1", wide(1, null)))).isEmpty();
@@ -101,7 +112,7 @@ class ReservationsTest {
                 .doesNotContainAnyElementsOf(places(slicesOf("R1")));
         assertThat(whyNot(submit(null, wide(4, null))).until()).isEqualTo(at(20));
         Wait wait = whyNot(submit(null, wide(2, 31)));
-        assertThat(wait.reason()).contains("reservation R2");
+        assertThat(wait.cause()).isEqualTo(new WaitReason.NeedsReserved(reservation("R2"), false));
         assertThat(wait.until()).isEqualTo(at(40));
     }
 
@@ -109,8 +120,10 @@ class ReservationsTest {
     void memoryIsKeptOnBothSidesAndCountedOnce() {
         reserve(0, 20, onA(3 * GB));
         reserve(20, 40, onA(3 * GB));
-        assertThat(whyNot(submit(null, onA(2 * GB))).reason()).contains("R1");
-        assertThat(refusal(site.submit(ANN, "R1", onA(4 * GB), null))).contains("does not fit");
+        assertThat(whyNot(submit(null, onA(2 * GB))).cause())
+                .isEqualTo(new WaitReason.NeedsReserved(reservation("R1"), true));
+        assertThat(refusal(site.submit(ANN, "R1", onA(4 * GB), null)))
+                .isEqualTo(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
         JobId outside = submit(null, onA(GB));
         start(outside);
         assertThat(place(submit("R1", onA(3 * GB)))).isPresent();
@@ -145,11 +158,72 @@ class ReservationsTest {
         site.scene.start(running, "a");
         reserve(0, 60, onA(0));
         assertThat(maintain(10, 20, "a").reservation()).isEqualTo("M2");
-        assertThat(refusal(site.submit(ANN, "M2", wide(1, 1), null))).contains("the queues are");
-        assertThat(whyNot(submit("R1", wide(1, 11))).reason()).contains("maintenance window M2");
+        assertThat(refusal(site.submit(ANN, "M2", wide(1, 1), null)))
+                .isEqualTo(new Reason.Unknown(Reason.Noun.QUEUE, "M2", List.of("workq"), null));
+        assertThat(whyNot(submit("R1", wide(1, 11))).cause())
+                .isEqualTo(new WaitReason.NeedsReserved(reservation("M2"), false));
         assertThat(place(submit("R1", wide(1, 10)))).isPresent();
         assertThat(places(place(submit(null, wide(2, null))).orElseThrow())).containsExactly("b0", "b1");
         assertThat(site.tick(at(20))).containsExactly(new Event.Unbooked("M2", "the end of maintenance window M2"));
+    }
+
+    @Test
+    void licencesAreConfirmedOnlyBesideThoseOfOverlappingReservationsAndLastingJobs() {
+        declareMatlab(3);
+        JobId holder = submit(null, licensed(2).withWalltime(Duration.ofMinutes(10)));
+        site.scene.start(holder, "a");
+        site.scene.start(submit(null, wide(1, 10)), "b");
+
+        assertThat(refusal(reserve(5, 20, licensed(2)))).isEqualTo(new Reason.JobsMayLast(List.of(holder), 0, "lab"));
+        assertThat(reserve(10, 20, licensed(2)).reservation()).isEqualTo("R1");
+        assertThat(reserve(20, 30, licensed(2)).reservation()).isEqualTo("R2");
+        assertThat(refusal(reserve(15, 25, licensed(2)))).isEqualTo(new Reason.Overbooked(List.of("R1", "R2")));
+        assertThat(reserve(15, 25, licensed(1)).reservation()).isEqualTo("R3");
+        assertThat(refusal(reserve(40, 50, licensed(4)))).isInstanceOf(Reason.Unbookable.class);
+    }
+
+    @Test
+    void itsJobsGetNoMoreOfALicenceThanItHoldsIfItHoldsAny() {
+        assertThat(refusal(reserve(0, 20, licensed(1))).resources()).containsExactly("matlab");
+        declareMatlab(3);
+        reserve(0, 20, licensed(1));
+        reserve(0, 20, wide(1, null));
+
+        assertThat(refusal(site.submit(ANN, "R1", licensed(2), null)))
+                .isEqualTo(new Reason.OverCap("R1", "matlab", 2, 1, false));
+        assertThat(site.submit(ANN, "R1", licensed(1), null).refusals()).isEmpty();
+        assertThat(site.submit(ANN, "R2", licensed(2), null).refusals()).isEmpty();
+    }
+
+    @Test
+    void itHoldsAFieldsResource() {
+        site.scene.change(its -> {
+            its.catalog = new Catalog(
+                    List.of(new ResourceSpec("scratch", ResourceSpec.Unit.BYTES, null)), List.of(), List.of());
+            its.fields = List.of(
+                    FieldSpec.wholeHost("a", "a").with(field -> field.resources = Amounts.of("scratch", 10 * GB)));
+        });
+
+        assertThat(reserve(0, 20, withScratch(6 * GB)).reservation()).isEqualTo("R1");
+        assertThat(refusal(reserve(0, 20, withScratch(6 * GB)))).isEqualTo(new Reason.Overbooked(List.of("R1")));
+        assertThat(site.submit(ANN, "R1", withScratch(6 * GB), null).refusals()).isEmpty();
+        assertThat(refusal(site.submit(ANN, "R1", withScratch(7 * GB), null)))
+                .isEqualTo(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
+    }
+
+    private void declareMatlab(long count) {
+        site.scene.change(its -> its.catalog = new Catalog(
+                List.of(new ResourceSpec("matlab", ResourceSpec.Unit.PIECES, count)), List.of(), List.of()));
+    }
+
+    private static Resources licensed(long count) {
+        return wide(1, null).withSiteWide(Amounts.of("matlab", count));
+    }
+
+    private static Resources withScratch(long bytes) {
+        Chunk one = Chunk.of(1, 1);
+        return Resources.DEFAULT.withChunks(
+                List.of(one.withAmounts(one.amounts().with("scratch", bytes))));
     }
 
     private static Instant at(int minute) {
@@ -169,23 +243,31 @@ class ReservationsTest {
     }
 
     private Answer reserve(int from, int to, Resources resources) {
-        return site.ask(SERVICE, new Request.Reserve(null, List.of("ann"), at(from), at(to), resources, List.of()));
+        return site.ask(
+                SERVICE,
+                new Request.Reserve(null, at(from), at(to), new Request.Reserve.ForJobs(List.of("ann"), resources)));
     }
 
     private Answer maintain(int from, int to, String host) {
-        return site.ask(SERVICE, new Request.Reserve(null, List.of(), at(from), at(to), null, List.of(host)));
+        return site.ask(
+                SERVICE,
+                new Request.Reserve(null, at(from), at(to), new Request.Reserve.ForMaintenance(List.of(host))));
     }
 
     private JobId submit(@Nullable String queue, Resources resources) {
         return requireNonNull(site.submit(ANN, queue, resources, null).job());
     }
 
-    private static String refusal(Answer answer) {
-        return answer.refusals().getFirst().detail();
+    private static Reason refusal(Answer answer) {
+        return answer.refusals().getFirst().reason();
+    }
+
+    private Reservation reservation(String id) {
+        return site.state().agenda().reservation(id).orElseThrow();
     }
 
     private List<Slice> slicesOf(String id) {
-        return site.state().agenda().reservation(id).orElseThrow().slices();
+        return reservation(id).slices();
     }
 
     private static List<String> places(List<Slice> slices) {

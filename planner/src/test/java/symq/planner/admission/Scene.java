@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import symq.model.Position;
 import symq.model.User;
@@ -25,6 +26,8 @@ import symq.model.job.PayloadRef;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
+import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
@@ -165,5 +168,13 @@ final class Scene {
         return Orders.of(state, host(host)).orders().stream()
                 .map(Orders.Order::intent)
                 .toList();
+    }
+
+    static List<Reason> reasons(Answer answer) {
+        return answer.refusals().stream().map(Refusal::reason).toList();
+    }
+
+    void change(Consumer<Site.Builder> change) {
+        commit(List.of(Event.SiteApplied.fromFile(state.site().with(change), "symq")));
     }
 }

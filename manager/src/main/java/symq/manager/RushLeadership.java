@@ -17,7 +17,7 @@ import symq.spool.store.Ticker;
  * <p>The first active manager leads. The others stand aside for a moment, and for another whenever they see that it has
  * started jobs that are not its own. So nothing is agreed, and nobody waits long for a leader that has died.
  */
-final class Rush {
+final class RushLeadership {
     private static final int STARTS = 16;
     private static final Duration WITHIN = Duration.ofSeconds(1);
 
@@ -41,7 +41,7 @@ final class Rush {
     private Duration asideUntil;
     private boolean justBegun;
 
-    Rush(String self, Ledger ledger, Ticker ticker) {
+    RushLeadership(String self, Ledger ledger, Ticker ticker) {
         this.self = self;
         this.ledger = ledger;
         this.ticker = ticker;

@@ -13,12 +13,12 @@ import symq.spool.requests.Inbox;
 import symq.spool.store.SpoolException;
 
 /** The I/O before and after a round's requests are decided. Trouble with one request is that request's alone. */
-final class Reception {
-    private static final Logger LOG = LoggerFactory.getLogger(Reception.class);
+final class RequestIntake {
+    private static final Logger LOG = LoggerFactory.getLogger(RequestIntake.class);
 
     private final Spool spool;
 
-    Reception(Spool spool) {
+    RequestIntake(Spool spool) {
         this.spool = spool;
     }
 

@@ -22,7 +22,7 @@ import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 
 /** What follows from an attempt that is over: its job finishes or is queued again, and hosts are judged by it. */
-record Conclusion(State state, Job job, Attempt attempt) {
+record AttemptConclusion(State state, Job job, Attempt attempt) {
     /** Failed launches in a row that take a host offline. */
     static final int MAX_STRIKES = 3;
 

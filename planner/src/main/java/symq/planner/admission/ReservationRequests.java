@@ -28,7 +28,7 @@ import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
 
 /** Decides an operator's request for a reservation or a maintenance window. */
-final class Bookings {
+final class ReservationRequests {
     private static final int IDS_SHOWN = 5;
     private static final Instant LATEST_END = Instant.parse("+10000-01-02T00:00:00Z");
 
@@ -37,7 +37,7 @@ final class Bookings {
     private final Request.Reserve request;
     private final Instant start;
 
-    private Bookings(State state, User sender, Request.Reserve request) {
+    private ReservationRequests(State state, User sender, Request.Reserve request) {
         this.state = state;
         this.sender = sender;
         this.request = request;
@@ -45,7 +45,7 @@ final class Bookings {
     }
 
     static Decision decide(State state, User sender, Request.Reserve request) {
-        return new Bookings(state, sender, request).decide();
+        return new ReservationRequests(state, sender, request).decide();
     }
 
     private Decision decide() {

@@ -26,8 +26,11 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.JobKind;
 import symq.model.job.PartEnd;
+import symq.model.request.Attribute;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
+import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
@@ -35,7 +38,7 @@ import symq.model.resource.Slice;
 import symq.model.state.State;
 
 /** Arrays and dependencies, as admission and replay decide them. */
-class TiesTest {
+class DependenciesTest {
     private final Scene scene = new Scene("n1");
 
     @Property(seed = "1", tries = 200)
@@ -93,8 +96,8 @@ class TiesTest {
                 .hasExactlyElementsOfTypes(Event.TasksDropped.class, Event.Finished.class);
         assertThat(scene.ask(Scene.BOB, new Request.DeleteTasks(array, Indices.of(1), false))
                         .refusals())
-                .extracting(Refusal::code)
-                .containsExactly(Refusal.Code.UNAUTHORIZED);
+                .extracting(Refusal::reason)
+                .containsExactly(Reason.of(Rule.NOT_OWNER));
     }
 
     @Test
@@ -144,8 +147,9 @@ class TiesTest {
         JobId anns =
                 scene.ask(Scene.ANN, submit(null, new Depend(List.of(), 1))).job();
         assertThat(scene.ask(Scene.BOB, after(kind, anns)).refusals())
-                .extracting(Refusal::code)
-                .containsExactly(Refusal.Code.UNAUTHORIZED);
+                .extracting(Refusal::reason)
+                .containsExactly(
+                        new Reason.BadDependency(new Dependency(kind, anns, 0), Reason.Flaw.OTHERS_JOB, "lab"));
         assertThat(scene.ask(Scene.BOB, after(Dependency.Kind.AFTEROK, anns)).refusals())
                 .isEmpty();
     }
@@ -155,8 +159,8 @@ class TiesTest {
         for (Indices.Run run : List.of(new Indices.Run(1, 5, 0), new Indices.Run(-2, 5, 1), new Indices.Run(5, 1, 1))) {
             assertThat(scene.ask(Scene.ANN, submit(new ArraySpec(new Indices(List.of(run)), null, false), null))
                             .refusals())
-                    .extracting(Refusal::code)
-                    .containsExactly(Refusal.Code.ILLEGAL_VALUE);
+                    .extracting(Refusal::reason)
+                    .containsExactly(new Reason.OutOfRange(Attribute.ARRAY));
         }
     }
 

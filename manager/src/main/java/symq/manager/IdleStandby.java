@@ -13,7 +13,7 @@ import symq.spool.hosts.HostFiles;
  * The watch of a manager that is too far down the line to be needed soon. It writes nothing and reads no entry, and
  * only makes sure now and then that an active manager is alive and has enough company.
  */
-final class Rest {
+final class IdleStandby {
     private static final int LOOKS_PER_TIMEOUT = 2;
 
     /** A heartbeat that was lost or torn is written again after so many looks. */
@@ -24,7 +24,7 @@ final class Rest {
     private HostFiles.View view;
     private int looks;
 
-    Rest(HostFiles files, HostFiles.View view) {
+    IdleStandby(HostFiles files, HostFiles.View view) {
         this.files = files;
         this.view = view;
     }

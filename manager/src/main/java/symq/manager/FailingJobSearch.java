@@ -11,12 +11,12 @@ import symq.model.state.State;
 import symq.planner.scheduling.Planner;
 
 /** Finds a waiting job on which the planner fails, by planning with more and more of them held. */
-final class Culprit {
+final class FailingJobSearch {
     private final State state;
     private final Planner planner;
     private final List<JobId> waiting;
 
-    Culprit(State state, Planner planner) {
+    FailingJobSearch(State state, Planner planner) {
         this.state = state;
         this.planner = planner;
         waiting = state.jobs().stream()

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import symq.model.host.Pulse;
 
 /** Times how long each peer's counter has stood still, from when this observer began to watch it. */
-final class Stillness {
+final class HeartbeatTimer {
     /** @param moved whether the counter was seen to change, rather than just seen */
     record Sight(@Nullable Pulse pulse, Duration since, boolean moved) {}
 
     private final WorkingClock clock;
     private final Map<String, Sight> sights = new HashMap<>();
 
-    Stillness(WorkingClock clock) {
+    HeartbeatTimer(WorkingClock clock) {
         this.clock = clock;
     }
 
