@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +44,7 @@ import symq.spool.disk.Disk;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.Founding;
 import symq.spool.requests.Letter;
+import symq.spool.store.Envelope;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolPlace;
 import symq.spool.store.Ticker;
@@ -187,10 +187,6 @@ class UncheckedRequestTest {
     private byte[] edited(byte[] sealed) {
         String text = new String(sealed, StandardCharsets.UTF_8);
         String body = edit.apply(text.substring(text.indexOf("\"body\":") + "\"body\":".length(), text.length() - 2));
-        var checksum = new CRC32C();
-        checksum.update(body.getBytes(StandardCharsets.UTF_8));
-        return "{\"spool\":\"%s\",\"crc32c\":\"%08x\",\"body\":%s}\n"
-                .formatted(sender.id(), checksum.getValue(), body)
-                .getBytes(StandardCharsets.UTF_8);
+        return new Envelope(sender.id()).wrap(body.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -43,11 +43,6 @@ public record Reservation(long number, @Nullable String name, User owner, Instan
         return purpose instanceof ForMaintenance window ? window.hosts() : List.of();
     }
 
-    // BRIDGE: match on purpose()
-    public @Nullable Resources resources() {
-        return purpose instanceof ForJobs jobs ? jobs.resources() : null;
-    }
-
     /** {@code R13}, which is also the name of its queue, or {@code M13} for a maintenance window. */
     public String id() {
         return (forMaintenance() ? "M" : "R") + number;

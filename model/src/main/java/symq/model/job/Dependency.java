@@ -2,7 +2,6 @@ package symq.model.job;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -37,25 +36,19 @@ public record Dependency(Kind kind, JobId job, int count) {
         /** As {@link #AFTERANY}, but it stays open after {@link Dependency#ERROR_STATUS}. */
         AFTER_UNLESS_ERROR;
 
-        // BRIDGE: the front end has DependWords
-        public String word() {
-            return switch (this) {
-                case AFTER_PENDING -> "slurm_after";
-                case AFTER_UNSUCCESSFUL -> "slurm_afternotok";
-                case AFTER_UNLESS_ERROR -> "hold_jid";
-                default -> name().toLowerCase(Locale.ROOT);
-            };
-        }
-
         public boolean countsTasks() {
-            return name().endsWith("ARRAY");
+            return this == AFTERSTARTARRAY || this == AFTEROKARRAY || this == AFTERNOTOKARRAY || this == AFTERANYARRAY;
         }
 
         /** For a {@code before} kind, what the named job then has on the one that named it. */
         public Optional<Kind> mirror() {
-            return name().startsWith("BEFORE")
-                    ? Optional.of(valueOf(name().replace("BEFORE", "AFTER")))
-                    : Optional.empty();
+            return switch (this) {
+                case BEFORE -> Optional.of(AFTER);
+                case BEFOREOK -> Optional.of(AFTEROK);
+                case BEFORENOTOK -> Optional.of(AFTERNOTOK);
+                case BEFOREANY -> Optional.of(AFTERANY);
+                default -> Optional.empty();
+            };
         }
     }
 
@@ -110,12 +103,6 @@ public record Dependency(Kind kind, JobId job, int count) {
     public Cause whyNever(Job target) {
         Outcome outcome = target.outcome();
         return new Cause.DependencyLost(this, outcome == null ? Ending.NOT_RUN : outcome.ending());
-    }
-
-    // BRIDGE: the front end has DependWords
-    /** As users write it: {@code afterok:12.lab}. */
-    public String on(String siteName) {
-        return kind.word() + ":" + job + (count == 0 ? "" : "[" + count + "]") + "." + siteName;
     }
 
     private Fate judge(Tasks tasks) {

@@ -23,8 +23,6 @@ import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.state.Decision;
 import symq.model.state.State;
-import symq.planner.placement.Feasibility;
-import symq.planner.rules.Eligibility;
 
 /** Decides a user's request. */
 public final class Admission {
@@ -136,14 +134,6 @@ public final class Admission {
     /** Why the site in force could never run a job that an earlier one admitted. */
     public static Optional<Reason> strandedBy(State state, Job job) {
         return SiteCheck.whyStranded(state, job);
-    }
-
-    // BRIDGE: strandedBy, worded by Refusals.clause
-    public static Optional<String> whyStranded(State state, Job job) {
-        return state.queue(job.queue())
-                .map(queue -> Feasibility.whyNever(state, queue, job.spec().resources())
-                        .or(() -> Eligibility.whyNever(state, job.owner(), queue, job.spec())))
-                .orElse(Optional.of("its queue " + job.queue() + " is gone"));
     }
 
     private static boolean hasExpired(State state, Ticket ticket) {

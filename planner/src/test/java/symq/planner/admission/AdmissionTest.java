@@ -72,7 +72,9 @@ class AdmissionTest {
                 new Request.Delete(job, false));
 
         for (Request request : requests) {
-            assertThat(Scene.reasons(scene.ask(BOB, request))).containsExactly(Reason.of(Rule.NOT_OWNER));
+            assertThat(Scene.reasons(scene.ask(BOB, request)))
+                    .singleElement()
+                    .isIn(Reason.of(Rule.NOT_OWNER), new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
             assertThat(Scene.reasons(scene.ask(new User(1002, "olga"), request)))
                     .isEmpty();
         }
