@@ -64,4 +64,14 @@ class SiteMistakesIT {
         assertThat(lab.ok("sed 's/^memory.*/%s/' site.toml | symq apply - 2>&1; symq start 2>&1".formatted(advice)))
                 .doesNotContain("per processor");
     }
+
+    @Test
+    void aChangeThatTakesAwayWhatJobsNeedNamesThem() {
+        lab.init("resource.matlab.count = 5\nfield = [{ host = 'alpha', processors = 2, features = ['ib', 'old'] }]\n");
+        lab.ok("qsub -h -l matlab=4 -- true; qsub -h -l feature=ib -- true; qsub -h -l matlab=1 -- true");
+        assertThat(lab.ok("qmgr -c 'set server resources_available.matlab = 2' 2>&1"))
+                .containsPattern("1 job\\(s\\) cannot run.*\\n.* 1\\.symq: .*matlab");
+        assertThat(lab.ok("symq config | sed 's/\"ib\", //' | symq apply -"))
+                .containsPattern("2 job\\(s\\) cannot run.*\\n.* 1\\.symq: .*matlab.*\\n.* 2\\.symq: .*ib");
+    }
 }

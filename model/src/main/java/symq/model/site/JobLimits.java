@@ -2,7 +2,6 @@ package symq.model.site;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 
 /**
@@ -12,10 +11,4 @@ import symq.model.resource.Caps;
  */
 public record JobLimits(Caps amounts, @Nullable Duration walltime) {
     public static final JobLimits NONE = new JobLimits(Caps.NONE, null);
-
-    // BRIDGE: go through amounts()
-    public @Nullable Integer processors() {
-        Long most = amounts.byName().get(Amounts.PROCESSORS);
-        return most == null ? null : (Integer) most.intValue();
-    }
 }

@@ -46,16 +46,6 @@ final class ModeText {
         return TIME.format(instant.atZone(zone));
     }
 
-    // BRIDGE: pass the site's catalog
-    static List<String> lines(Timeline timeline, Instant at, ZoneId zone) {
-        return lines(timeline, at, zone, Catalog.EMPTY);
-    }
-
-    // BRIDGE: pass the site's catalog
-    static String terms(Mode mode) {
-        return terms(mode, Catalog.EMPTY);
-    }
-
     static String terms(Mode mode, Catalog catalog) {
         if (mode.closed()) {
             return "closed";
