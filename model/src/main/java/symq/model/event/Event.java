@@ -94,7 +94,10 @@ public sealed interface Event {
     }
 
     /** The start just before this was an overdue job's, so the next goes by cost, and other users' overdue jobs go before this one's. */
-    record TurnTaken(int uid) implements Event {}
+    record TurnTaken(int uid) implements Event {
+        /** In place of a uid, when the turn is not to set back its owner's other jobs. */
+        public static final int NOBODY = -1;
+    }
 
     /** One host of a job across hosts has confirmed its share. */
     record Reserved(AttemptId attempt, String host) implements Event {}

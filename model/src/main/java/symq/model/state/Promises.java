@@ -1,17 +1,21 @@
 package symq.model.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
 import symq.model.job.Job;
+import symq.model.job.JobId;
 import symq.model.job.PartEnd;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 
 /**
@@ -24,7 +28,25 @@ public final class Promises {
     /** The promise that this event breaks, if any. */
     public static Optional<String> brokenBy(State before, Event event) {
         return switch (event) {
-            case Event.Started started -> doubleBooking(before, started);
+            case Event.Started started ->
+                doubleBooking(before, started)
+                        .or(() -> before.jobOrTask(started.attempt().job())
+                                .flatMap(job -> oversubscription(
+                                        before,
+                                        job.spec().resources().siteWide(),
+                                        requireNonNullElse(started.queue(), job.queue()),
+                                        job.id())));
+            case Event.Altered altered ->
+                before.job(altered.job())
+                        .filter(job -> job.attempt() != null)
+                        .flatMap(job -> oversubscription(
+                                before,
+                                altered.spec()
+                                        .resources()
+                                        .siteWide()
+                                        .less(job.spec().resources().siteWide()),
+                                job.queue(),
+                                job.id()));
             case Event.Requeued requeued -> before.job(requeued.attempt().job()).flatMap(Promises::wrongRerun);
             default -> Optional.empty();
         };
@@ -43,6 +65,37 @@ public final class Promises {
             if (holder != null) {
                 return Optional.of(
                         "%s went to attempt %s while %s held it".formatted(holding, started.attempt(), holder));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A job may take more of a site-wide resource only if that is neither held nor the unused part of another's reservation. */
+    private static Optional<String> oversubscription(State before, Amounts more, String queue, JobId job) {
+        for (String name : more.declared().keySet()) {
+            var held = new HashMap<String, Long>();
+            before.jobsUnderWay()
+                    .forEach(other -> held.merge(
+                            other.queue(), other.spec().resources().siteWide().get(name), Long::sum));
+            long left = before.site().catalog().siteWide().get(name)
+                    - held.values().stream().mapToLong(Long::longValue).sum();
+            long unusedByOthers = 0;
+            long unusedOfOwn = -1;
+            for (Reservation reservation : before.agenda().reservations()) {
+                if (reservation.covers(before.time()) && reservation.siteWide().get(name) > 0) {
+                    long unused =
+                            Math.max(0, reservation.siteWide().get(name) - held.getOrDefault(reservation.id(), 0L));
+                    if (reservation.id().equals(queue)) {
+                        unusedOfOwn = unused;
+                    } else {
+                        unusedByOthers += unused;
+                    }
+                }
+            }
+            long open = unusedOfOwn >= 0 ? Math.min(left, unusedOfOwn) : left - unusedByOthers;
+            if (more.get(name) > open) {
+                return Optional.of("job %s was given %d of %s while only %d were free for it"
+                        .formatted(job, more.get(name), name, Math.max(0, open)));
             }
         }
         return Optional.empty();

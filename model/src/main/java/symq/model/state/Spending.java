@@ -48,16 +48,6 @@ public final class Spending {
             return seconds.getOrDefault(resource, 0.0);
         }
 
-        // BRIDGE: in(name)
-        public double processors() {
-            return in(Amounts.PROCESSORS);
-        }
-
-        // BRIDGE: in(name)
-        public double gpus() {
-            return in(Amounts.GPUS);
-        }
-
         public Cost plus(Cost other) {
             var sum = new TreeMap<>(seconds);
             other.seconds.forEach((name, more) -> sum.merge(name, more, Double::sum));

@@ -327,8 +327,11 @@ public final class State {
      * A user's jobs that {@link Job#wantsStart}, in runs of those that differ in nothing that bears on where or when they
      * start. Each run is by id, and so are the runs' first jobs.
      */
-    public Iterable<Collection<Job>> lineOf(int uid) {
-        return jobs.wantingStart().getOrDefault(uid, WaitingJobs.EMPTY).runs();
+    public Collection<SimilarJobs> lineOf(int uid) {
+        return jobs.wantingStart()
+                .getOrDefault(uid, WaitingJobs.EMPTY)
+                .byFirst()
+                .values();
     }
 
     /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */

@@ -44,7 +44,17 @@ public final class Gates {
         gates.addAll(counting);
     }
 
-    /** The first gate's refusal, or what all of them allow. */
+    /** A waiting job as the rules judge it in one of its queues. A stranded attempt has no say in where its rerun goes. */
+    public static Job inQueue(Job job, String queue) {
+        return job.attempt() == null && job.demand().queues().size() == 1
+                ? job
+                : job.with(view -> {
+                    view.spec = job.spec().inQueue(queue);
+                    view.attempt = null;
+                });
+    }
+
+    /** The first gate's refusal, or what all of them allow, in the job's first queue. */
     public Verdict judge(Job job) {
         Verdict.Open all = Verdict.ANYWHERE;
         for (Gate gate : gates) {
@@ -78,9 +88,8 @@ public final class Gates {
         return !counting.isEmpty();
     }
 
-    /** The limit or budget that an exclusive job would pass by holding these slices, if any. */
-    public @Nullable Wait objectionToHolding(Job job, List<Slice> slices) {
-        Job holder = holding(job, slices);
+    /** The limit or budget that an exclusive job would pass as the {@link #holding} of its slices, if any. */
+    public @Nullable Wait objectionToHolding(Job holder) {
         for (Gate gate : counting) {
             if (gate.judge(holder) instanceof Verdict.Closed(var why)) {
                 return new Wait(new WaitReason.AsExclusive(why.cause()), why.until());

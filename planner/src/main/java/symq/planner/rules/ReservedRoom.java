@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.model.agenda.Reservation;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
@@ -83,12 +84,27 @@ final class ReservedRoom {
     }
 
     private boolean fits(Resources request, int met) {
-        return idle.computeIfAbsent(met, _ -> {
-                    Room room = Room.idle(state);
-                    room.take(Resources.DEFAULT, withheld(met, List.of()));
-                    return room;
-                })
-                .fits(request, allowed);
+        return leavesSiteWide(request.siteWide(), obstacles.subList(0, met))
+                && idle.computeIfAbsent(met, _ -> {
+                            Room room = Room.idle(state);
+                            room.take(Resources.DEFAULT, withheld(met, List.of()));
+                            return room;
+                        })
+                        .fits(request, allowed);
+    }
+
+    /** The most that is reserved at one time is so at one of the starts. A reservation's own jobs draw on its share. */
+    private boolean leavesSiteWide(Amounts asked, List<Reservation> met) {
+        if (asked.none() || home != null) {
+            return true;
+        }
+        Amounts total = state.site().catalog().siteWide();
+        return asked.fitsIn(total)
+                && met.stream()
+                        .allMatch(first -> asked.fitsIn(met.stream()
+                                .filter(other -> other.covers(first.start()))
+                                .map(Reservation::siteWide)
+                                .reduce(total, Amounts::minus)));
     }
 
     private Verdict open(int met) {

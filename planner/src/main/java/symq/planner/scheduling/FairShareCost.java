@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import symq.model.User;
+import symq.model.resource.Amounts;
+import symq.model.resource.Tally;
 import symq.model.state.Experience;
 import symq.model.state.State;
 import symq.model.state.Tenant;
@@ -21,17 +23,11 @@ final class FairShareCost {
     /** Bounds the penalty of someone who has had the machine to themselves. */
     private static final double LEAST_LEFT = 0.001;
 
-    private static final class Held {
-        long processors;
-        long gpus;
-        long memoryBytes;
-    }
-
     private final State state;
     private final Instant now;
     private final Predictor predictor;
     private final double everyonesUse;
-    private final Map<Integer, Held> held = new HashMap<>();
+    private final Map<Integer, Tally> held = new HashMap<>();
     private final Map<Integer, Double> pastPenalty = new HashMap<>();
 
     FairShareCost(State state, Instant now, Predictor predictor) {
@@ -43,17 +39,20 @@ final class FairShareCost {
     }
 
     void count(Tenant tenant) {
-        Held own = held.computeIfAbsent(tenant.uid(), _ -> new Held());
-        own.processors += tenant.whole() ? state.machine().processorsHeld(tenant.slices()) : tenant.processors();
-        own.gpus += tenant.gpus();
-        own.memoryBytes += tenant.memoryBytes();
+        Amounts amounts = tenant.amounts();
+        held.computeIfAbsent(tenant.uid(), _ -> new Tally())
+                .add(
+                        tenant.whole()
+                                ? amounts.with(
+                                        Amounts.PROCESSORS, state.machine().processorsHeld(tenant.slices()))
+                                : amounts);
     }
 
     /** As a logarithm. The part that is the same for all of a user's jobs is {@link #costOf(User)}. */
-    double costOf(JobGroup bunch) {
-        return Math.log(predictor.guess(bunch.owner(), bunch.shape().request()).typical())
-                - WIDTH_EXPONENT * Math.log((double) bunch.processors())
-                - Math.log(2) * bunch.priority() / PRIORITY_PER_HALVING;
+    double costOf(JobGroup group) {
+        return Math.log(predictor.guess(group.owner(), group.request()).typical())
+                - WIDTH_EXPONENT * Math.log((double) group.processors())
+                - Math.log(2) * group.priority() / PRIORITY_PER_HALVING;
     }
 
     double costOf(User user) {
@@ -61,12 +60,8 @@ final class FairShareCost {
                 user.uid(),
                 _ -> -USER_EXPONENT * Math.log(leftBy(Experience.userKey(user)))
                         - GROUP_EXPONENT * Math.log(leftBy(Experience.groupKey(state.site(), user))));
-        Held own = held.get(user.uid());
-        return own == null
-                ? past
-                : past
-                        + HELD_EXPONENT
-                                * Math.min(1, state.machine().dominantShare(own.processors, own.gpus, own.memoryBytes));
+        Tally own = held.get(user.uid());
+        return own == null ? past : past + HELD_EXPONENT * state.machine().dominantShare(own.sum());
     }
 
     /** The share of all recent use that was other people's. */

@@ -6,12 +6,19 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.resource.Resources;
+import symq.model.state.DemandKey;
 import symq.model.state.State;
 
-/** One user's waiting jobs of one shape, oldest first. When the first has to wait, so do the rest. */
+/**
+ * The waiting jobs of one key, oldest first. When the first has to wait, so do the rest. Jobs whose queues differ in
+ * priority are in one group for each priority.
+ */
 final class JobGroup {
     private record Run(Job first, Iterator<Job> others) {}
 
@@ -19,12 +26,16 @@ final class JobGroup {
             Comparator.comparing(run -> run.first().id());
 
     private final State state;
-    private final Shape shape;
-    private final User owner;
+    private final DemandKey key;
+    private final List<String> queues;
+    private final int level;
     private final int priority;
     private final long processors;
     /** Jobs as they stand in the line, where an array is one. Only those that are reached are ever looked at. */
     private final PriorityQueue<Run> standing = new PriorityQueue<>(1, BY_AGE);
+
+    /** Those that have started from any group of the same key; null if there is no other. */
+    private final @Nullable Set<JobId> started;
 
     private int size;
     private long sight;
@@ -34,20 +45,36 @@ final class JobGroup {
     private int next;
     private int asked;
 
-    JobGroup(State state, Shape shape, User owner, int priority) {
+    JobGroup(State state, DemandKey key, List<String> queues, int level, int priority, @Nullable Set<JobId> started) {
         this.state = state;
-        this.shape = shape;
-        this.owner = owner;
+        this.key = key;
+        this.queues = queues;
+        this.level = level;
         this.priority = priority;
-        processors = shape.request().processors();
+        this.started = started;
+        processors = request().processors();
     }
 
-    Shape shape() {
-        return shape;
+    DemandKey key() {
+        return key;
+    }
+
+    Resources request() {
+        return key.demand().resources();
     }
 
     User owner() {
-        return owner;
+        return key.owner();
+    }
+
+    /** In the order to try them. */
+    List<String> queues() {
+        return queues;
+    }
+
+    /** The priority of its queues. */
+    int level() {
+        return level;
     }
 
     /** Of its queue and mode together. */
@@ -78,22 +105,31 @@ final class JobGroup {
     /** The next to start, if any. An array's tasks are asked for in growing batches, since few are usually needed. */
     @Nullable
     Job first() {
-        while (next == tasks.size() && !standing.isEmpty()) {
-            if (tasks.size() < asked) {
+        while (true) {
+            if (next < tasks.size()) {
+                if (started == null || !started.contains(tasks.get(next).id())) {
+                    return tasks.get(next);
+                }
+                next++;
+            } else if (standing.isEmpty()) {
+                return null;
+            } else if (tasks.size() < asked) {
                 moveOn();
             } else {
                 asked = Math.max(2, asked * 4);
                 tasks = state.startable(standing.element().first(), asked);
             }
         }
-        return next < tasks.size() ? tasks.get(next) : null;
     }
 
     void dropFirst() {
+        if (started != null) {
+            started.add(tasks.get(next).id());
+        }
         next++;
     }
 
-    /** What is left and in sight, with an array as one job. For a bunch that is done with. */
+    /** What is left and in sight, with an array as one job. For a group that is done with. */
     List<Job> rest() {
         if (rest == null) {
             var jobs = new ArrayList<Job>();

@@ -3,9 +3,14 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import symq.model.User;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.state.Experience;
 import symq.model.state.State;
 
@@ -18,7 +23,7 @@ final class OverdueRule {
     /** A job that needs this share of the processors has to wait for nearly every other to end. */
     private static final double NEARLY_ALL = 0.9;
 
-    /** In patiences: the most that a user's jobs count as having waited, just after one of them has had a turn. */
+    /** In times the wait that makes a job overdue: the most that a user's jobs count as having waited, just after one of them has had a turn. */
     private static final double CLAIM_AFTER_A_TURN = 1.5;
 
     private final State state;
@@ -41,26 +46,35 @@ final class OverdueRule {
         double waited = waited(job);
         return waited > seconds
                 || (waited > seconds / 2
-                        && state.machine().dominantShare(job.spec().resources().processors(), 0, 0) >= NEARLY_ALL
+                        && state.machine()
+                                        .dominantShare(Amounts.of(
+                                                job.spec().resources().processors(), 0, 0))
+                                >= NEARLY_ALL
                         && waited + longestWalltime() > seconds);
     }
 
-    /** The longest wait first, but one user's backlog does not keep everyone else's overdue jobs behind it. */
-    JobGroup foremost(List<JobGroup> overdue) {
-        JobGroup foremost = overdue.getFirst();
-        double mostClaim = Double.NEGATIVE_INFINITY;
-        double mostWaited = Double.NEGATIVE_INFINITY;
-        for (JobGroup bunch : overdue) {
-            Job job = requireNonNull(bunch.first());
-            double waited = waited(job);
-            double claim = claim(job, waited);
-            if (claim > mostClaim || (claim == mostClaim && waited > mostWaited)) {
-                foremost = bunch;
-                mostClaim = claim;
-                mostWaited = waited;
-            }
-        }
-        return foremost;
+    /**
+     * A group's standing by its first job. The longest wait goes first, but one user's backlog does not keep everyone else's
+     * overdue jobs behind it.
+     *
+     * @param place in the line, which settles a tie
+     */
+    record Claim(JobGroup group, int place, double seconds, double waited) {
+        static final Comparator<Claim> STRONGEST_FIRST = Comparator.comparingDouble(Claim::seconds)
+                .thenComparingDouble(Claim::waited)
+                .reversed()
+                .thenComparingInt(Claim::place);
+    }
+
+    Claim claimOf(JobGroup group, int place) {
+        Job job = requireNonNull(group.first());
+        return new Claim(group, place, claim(job, waited(job)), waited(job));
+    }
+
+    /** Whether the last overdue job to start was this user's. */
+    boolean hadLastTurn(User user) {
+        Map<Integer, Instant> turns = state.experience().turns();
+        return !turns.isEmpty() && Collections.max(turns.values()).equals(turns.get(user.uid()));
     }
 
     private double claim(Job job, double waited) {
@@ -84,7 +98,7 @@ final class OverdueRule {
             state.forEachTenant(tenant -> longestWalltime = Math.max(longestWalltime, tenant.askedSeconds()));
             line.stream()
                     .flatMap(List::stream)
-                    .map(bunch -> bunch.shape().request().walltime())
+                    .map(group -> group.request().walltime())
                     .filter(Objects::nonNull)
                     .forEach(walltime -> longestWalltime = Math.max(longestWalltime, walltime.toSeconds()));
         }

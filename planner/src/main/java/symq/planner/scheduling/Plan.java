@@ -11,7 +11,9 @@ import symq.model.job.Cause;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Setback;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
+import symq.model.site.QueueSpec;
 import symq.model.state.State;
 
 /**
@@ -20,15 +22,25 @@ import symq.model.state.State;
  * @param nextChange when the plan could change with no event; null if only an event can change it
  */
 public record Plan(List<Start> starts, @Nullable Instant nextChange) {
-    /**
-     * @param slices in chunk order; the script runs in the first one's field
-     * @param overdue whether it goes first because it has waited too long
-     */
-    public record Start(JobId job, List<Slice> slices, boolean overdue) {
-        /** None if the job has gone, as when another of its runone set has just started. */
+    /** Whether a job goes first because it has waited too long. */
+    public enum Turn {
+        NONE,
+        OWNERS,
+        /** It does, but an older job of its owner's still waits for a shared pool, and must not be set back by this one. */
+        NOBODYS
+    }
+
+    /** @param slices in chunk order; the script runs in the first one's field */
+    public record Start(JobId job, String queue, List<Slice> slices, Turn turn) {
+        // BRIDGE: name the queue and the turn
+        public Start(JobId job, List<Slice> slices, boolean overdue) {
+            this(job, QueueSpec.BUILT_IN.name(), slices, overdue ? Turn.OWNERS : Turn.NONE);
+        }
+
+        /** None if the job has gone, as when another of its set has just started, or if its site-wide resources have. */
         public List<Event> events(State state, String manager) {
             Job waiting = state.jobOrTask(job).orElse(null);
-            if (waiting == null) {
+            if (waiting == null || !hasSiteWide(state, waiting)) {
                 return List.of();
             }
             var events = new ArrayList<Event>();
@@ -41,11 +53,22 @@ public record Plan(List<Start> starts, @Nullable Instant nextChange) {
                 var reason = new Cause.HostSilent(stranded.primary().host());
                 events.add(new Event.Requeued(stranded.id(), new Setback(reason, true)));
             }
-            events.add(new Event.Started(new AttemptId(job, waiting.attempts() + 1), slices, manager));
-            if (overdue) {
-                events.add(new Event.TurnTaken(waiting.owner().uid()));
+            events.add(new Event.Started(new AttemptId(job, waiting.attempts() + 1), slices, manager, queue));
+            if (turn != Turn.NONE) {
+                events.add(new Event.TurnTaken(
+                        turn == Turn.OWNERS ? waiting.owner().uid() : Event.TurnTaken.NOBODY));
             }
             return events;
+        }
+
+        /** No host would refuse a start for want of a licence, so a plan of an earlier state must not be trusted with one. */
+        private static boolean hasSiteWide(State state, Job waiting) {
+            Amounts asked = waiting.spec().resources().siteWide();
+            if (asked.none()) {
+                return true;
+            }
+            Amounts free = state.site().catalog().siteWide().minus(state.siteWideInUse());
+            return asked.fitsIn(waiting.attempt() == null ? free : free.plus(asked));
         }
     }
 }

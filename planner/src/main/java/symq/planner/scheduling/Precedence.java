@@ -1,13 +1,15 @@
 package symq.planner.scheduling;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
-import symq.model.site.QueueSpec;
+import symq.model.state.DemandKey;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.placement.Room;
@@ -32,11 +34,11 @@ final class Precedence {
 
     /**
      * @param alone whether no job like it waits behind it
-     * @param seeker empty if the rules bar it, or it could not run even on the idle machine
+     * @param candidate empty if the rules bar it, or it could not run even on the idle machine
      */
-    record Waiting(boolean alone, Supplier<Optional<Candidate>> seeker) {}
+    record Waiting(JobGroup group, boolean alone, Supplier<Optional<Candidate>> candidate) {}
 
-    private record Claim(Candidate seeker, boolean alone, double at) {}
+    private record Claim(Candidate candidate, boolean alone, double at) {}
 
     /**
      * What is kept from a job that runs past {@code at}, beside what is kept from shorter ones.
@@ -56,6 +58,14 @@ final class Precedence {
     /** Earliest first. Costly, and needed only once a lower job could start. */
     private @Nullable List<Kept> kept;
 
+    /** The keys of higher jobs that wait in other queues too, and must not be kept out of their own way there. */
+    private final Set<DemandKey> inSeveralQueues = new HashSet<>();
+
+    /** The key whose claims {@link #kept} leaves out. */
+    private @Nullable DemandKey exempt;
+
+    private double nextEnd = Double.NaN;
+
     /**
      * @param planned those that this plan has started, kept up to date
      * @param booker makes a firm booking
@@ -71,21 +81,14 @@ final class Precedence {
 
     /** Splits the line by the priority of its queues, highest first. */
     static List<List<List<JobGroup>>> levels(State state, List<List<JobGroup>> line) {
-        Map<String, Integer> priorities = new HashMap<>();
-        for (QueueSpec queue : state.site().queues()) {
-            if (queue.priority() != 0) {
-                priorities.put(queue.name(), queue.priority());
-            }
-        }
-        if (priorities.isEmpty()) {
+        if (state.site().queues().stream().allMatch(queue -> queue.priority() == 0)) {
             return List.of(line);
         }
         var levels = new TreeMap<Integer, List<List<JobGroup>>>(Comparator.reverseOrder());
-        for (List<JobGroup> bunches : line) {
+        for (List<JobGroup> groups : line) {
             Map<Integer, List<JobGroup>> own = new HashMap<>();
-            for (JobGroup bunch : bunches) {
-                own.computeIfAbsent(priorities.getOrDefault(bunch.shape().queue(), 0), _ -> new ArrayList<>())
-                        .add(bunch);
+            for (JobGroup group : groups) {
+                own.computeIfAbsent(group.level(), _ -> new ArrayList<>()).add(group);
             }
             own.forEach((priority, part) ->
                     levels.computeIfAbsent(priority, _ -> new ArrayList<>()).add(part));
@@ -104,25 +107,34 @@ final class Precedence {
     void descend() {
         if (higher.addAll(level)) {
             kept = null;
+            nextEnd = Double.NaN;
         }
+        level.stream()
+                .map(waiting -> waiting.group().key())
+                .filter(key -> key.demand().queues().size() > 1)
+                .forEach(inSeveralQueues::add);
         level.clear();
     }
 
     /** The job, kept off what higher ones could need before its walltime is up; empty if that plainly leaves too little. */
-    Optional<Candidate> restrict(Candidate seeker, Room room) {
-        if (higher.isEmpty() || isReserved(seeker.job()) || (kept == null && !seeker.fits(room))) {
-            return Optional.of(seeker);
+    Optional<Candidate> restrict(Candidate candidate, DemandKey key, Room room) {
+        DemandKey own = inSeveralQueues.contains(key) ? key : null;
+        if (!Objects.equals(own, exempt)) {
+            exempt = own;
+            kept = null;
+        }
+        if (higher.isEmpty() || isReserved(candidate.job()) || (kept == null && !candidate.fits(room))) {
+            return Optional.of(candidate);
         }
         if (kept == null) {
             kept = setAside(room);
         }
-        Duration walltime = seeker.request().walltime();
-        double end = walltime == null ? Double.POSITIVE_INFINITY : now + walltime.toSeconds();
+        double end = now + RunTimes.walltimeOf(candidate.job());
         List<Kept> passed = kept.stream().takeWhile(each -> each.at() < end).toList();
         return !passed.isEmpty()
-                        && seeker.request().processors() > passed.getLast().processorsLeft()
+                        && candidate.request().processors() > passed.getLast().processorsLeft()
                 ? Optional.empty()
-                : Optional.of(seeker.without(
+                : Optional.of(candidate.without(
                         passed.stream().flatMap(each -> each.slices().stream()).toList()));
     }
 
@@ -138,8 +150,14 @@ final class Precedence {
     }
 
     private List<Kept> setAside(Room room) {
-        if (higher.size() == 1 && higher.getFirst().alone()) {
-            Candidate only = higher.getFirst().seeker().get().orElse(null);
+        List<Waiting> ahead = inSeveralQueues.isEmpty()
+                ? higher
+                : higher.stream()
+                        .filter(waiting -> !waiting.group().key().equals(exempt)
+                                && waiting.group().first() != null)
+                        .toList();
+        if (ahead.size() == 1 && ahead.getFirst().alone()) {
+            Candidate only = ahead.getFirst().candidate().get().orElse(null);
             if (only == null) {
                 return List.of();
             }
@@ -151,10 +169,10 @@ final class Precedence {
         }
         Room left = room.copy();
         var all = new ArrayList<Kept>();
-        for (Claim claim : higher.size() > MOST_BOOKINGS ? roughClaims() : bookedClaims(room)) {
-            List<Slice> slices = claim.seeker().mostNeeded(left, claim.alone(), idle.get());
+        for (Claim claim : ahead.size() > MOST_BOOKINGS ? roughClaims(ahead) : bookedClaims(ahead, room)) {
+            List<Slice> slices = claim.candidate().mostNeeded(left, claim.alone(), idle.get());
             left.take(Resources.DEFAULT, slices);
-            all.add(new Kept(claim.seeker().job(), claim.at(), slices, left.freeProcessors()));
+            all.add(new Kept(claim.candidate().job(), claim.at(), slices, left.freeProcessors()));
             if (left.isFull()) {
                 break;
             }
@@ -162,15 +180,15 @@ final class Precedence {
         return all;
     }
 
-    private List<Claim> bookedClaims(Room room) {
+    private List<Claim> bookedClaims(List<Waiting> ahead, Room room) {
         var claims = new ArrayList<Claim>();
-        for (Waiting waiting : higher) {
-            waiting.seeker().get().ifPresent(seeker -> {
+        for (Waiting waiting : ahead) {
+            waiting.candidate().get().ifPresent(candidate -> {
                 // One that has room now is waiting for a job ahead of it to start.
-                double at = seeker.fits(room)
+                double at = candidate.fits(room)
                         ? claims.stream().mapToDouble(Claim::at).min().orElse(now)
-                        : booker.apply(seeker).at();
-                claims.add(new Claim(seeker, waiting.alone(), at));
+                        : booker.apply(candidate).at();
+                claims.add(new Claim(candidate, waiting.alone(), at));
             });
         }
         claims.sort(Comparator.comparingDouble(Claim::at));
@@ -178,17 +196,19 @@ final class Precedence {
     }
 
     /** Made one by one, since the first few mostly claim all that is free. */
-    private Iterable<Claim> roughClaims() {
-        var tenants = new ArrayList<>(planned);
-        state.forEachTenant(tenants::add);
-        double nextEnd = tenants.stream()
-                .mapToDouble(tenant -> Booking.endByWalltime(tenant, now, now))
-                .min()
-                .orElse(now);
-        return () -> higher.stream()
-                .<Claim>mapMulti((waiting, claims) -> waiting.seeker()
+    private Iterable<Claim> roughClaims(List<Waiting> ahead) {
+        if (Double.isNaN(nextEnd)) {
+            var tenants = new ArrayList<>(planned);
+            state.forEachTenant(tenants::add);
+            nextEnd = tenants.stream()
+                    .mapToDouble(tenant -> RunTimes.endByWalltime(tenant, now, now))
+                    .min()
+                    .orElse(now);
+        }
+        return () -> ahead.stream()
+                .<Claim>mapMulti((waiting, claims) -> waiting.candidate()
                         .get()
-                        .ifPresent(seeker -> claims.accept(new Claim(seeker, waiting.alone(), nextEnd))))
+                        .ifPresent(candidate -> claims.accept(new Claim(candidate, waiting.alone(), nextEnd))))
                 .iterator();
     }
 }

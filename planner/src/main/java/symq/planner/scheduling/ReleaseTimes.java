@@ -66,7 +66,7 @@ final class ReleaseTimes {
      * The first time, from {@code now} on, at which a job fits that would fit the idle machine. Counts processors for a
      * lower bound, then gallops and bisects, since trying a placement is the costly part.
      */
-    double firstFit(Candidate seeker, double now) {
+    double firstFit(Candidate candidate, double now) {
         double[] times = Arrays.copyOf(ends, count + 1);
         times[count] = now;
         Arrays.sort(times);
@@ -77,8 +77,8 @@ final class ReleaseTimes {
             }
         }
         int last = distinct - 1;
-        IntPredicate fits = index -> seeker.fits(roomAt(times[index], seeker.request()));
-        int low = firstWhere(0, last, index -> enoughAt(times[index], seeker.request()));
+        IntPredicate fits = index -> candidate.fits(roomAt(times[index], candidate.request()));
+        int low = firstWhere(0, last, index -> enoughAt(times[index], candidate.request()));
         int high = low;
         for (int stride = 1; high < last && !fits.test(high); stride *= 2) {
             low = high + 1;

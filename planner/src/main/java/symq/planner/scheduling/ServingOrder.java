@@ -10,7 +10,7 @@ import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 
-/** Hands out the line's bunches in a policy's order, one start at a time, since each start can change that order. */
+/** Hands out the line's groups in a policy's order, one start at a time, since each start can change that order. */
 final class ServingOrder {
     /** @param cost and then {@code job}: the lower goes first */
     private record Rank(double cost, JobId job) implements Comparable<Rank> {
@@ -20,14 +20,14 @@ final class ServingOrder {
         }
     }
 
-    private record Ranked(Rank rank, JobGroup bunch) {}
+    private record Ranked(Rank rank, JobGroup group) {}
 
-    /** One user's bunches. They earn places in the line, and {@code -p} says which fills the next. */
+    /** One user's groups. They earn places in the line, and the priority that the user gave each says which fills the next. */
     private final class Own {
         final User user;
         final PriorityQueue<Rank> places = new PriorityQueue<>();
         final PriorityQueue<Ranked> byWish = new PriorityQueue<>(Comparator.comparingInt(
-                        (Ranked ranked) -> -ranked.bunch().shape().ownPriority())
+                        (Ranked ranked) -> -ranked.group().key().demand().priority())
                 .thenComparing(Ranked::rank));
         Rank place = new Rank(0, JobId.of(0));
 
@@ -35,11 +35,11 @@ final class ServingOrder {
             this.user = user;
         }
 
-        void offer(JobGroup bunch) {
-            Job first = bunch.first();
+        void offer(JobGroup group) {
+            Job first = group.first();
             if (first != null) {
                 var ranked = new Ranked(
-                        new Rank(merit == null ? -bunch.priority() : merit.costOf(bunch), first.id()), bunch);
+                        new Rank(fairShare == null ? -group.priority() : fairShare.costOf(group), first.id()), group);
                 places.add(ranked.rank());
                 byWish.add(ranked);
             }
@@ -48,29 +48,29 @@ final class ServingOrder {
         void stand() {
             Rank best = places.peek();
             if (best != null) {
-                place = new Rank(best.cost() + (merit == null ? 0 : merit.costOf(user)), best.job());
+                place = new Rank(best.cost() + (fairShare == null ? 0 : fairShare.costOf(user)), best.job());
                 users.add(this);
             }
         }
     }
 
-    private final @Nullable FairShareCost merit;
+    private final @Nullable FairShareCost fairShare;
     private final PriorityQueue<Own> users = new PriorityQueue<>(Comparator.comparing((Own own) -> own.place));
     private @Nullable Own serving;
 
-    /** With no merit, the order is by priority and then by submission. */
-    ServingOrder(List<List<JobGroup>> line, @Nullable FairShareCost merit) {
-        this.merit = merit;
-        for (List<JobGroup> bunches : line) {
-            if (!bunches.isEmpty()) {
-                var own = new Own(bunches.getFirst().owner());
-                bunches.forEach(own::offer);
+    /** Without fair share, the order is by priority and then by submission. */
+    ServingOrder(List<List<JobGroup>> line, @Nullable FairShareCost fairShare) {
+        this.fairShare = fairShare;
+        for (List<JobGroup> groups : line) {
+            if (!groups.isEmpty()) {
+                var own = new Own(groups.getFirst().owner());
+                groups.forEach(own::offer);
                 own.stand();
             }
         }
     }
 
-    /** The next bunch to try, which leaves the line unless it is given {@link #again}. */
+    /** The next group to try, which leaves the line unless it is given {@link #again}. */
     @Nullable
     JobGroup next() {
         if (serving != null) {
@@ -81,11 +81,11 @@ final class ServingOrder {
             return null;
         }
         serving.places.remove();
-        return serving.byWish.remove().bunch();
+        return serving.byWish.remove().group();
     }
 
-    /** Puts back the bunch that {@link #next} gave, whose first job has gone. */
-    void again(JobGroup bunch) {
-        requireNonNull(serving).offer(bunch);
+    /** Puts back the group that {@link #next} gave, whose first job has gone. */
+    void again(JobGroup group) {
+        requireNonNull(serving).offer(group);
     }
 }

@@ -1,13 +1,23 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import symq.model.Limits;
+import symq.model.job.Application;
 import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.state.DemandKey;
+import symq.model.state.SimilarJobs;
 import symq.model.state.State;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -25,53 +35,97 @@ final class WaitingLine {
     /** How much further it looks past jobs that the rules bar. */
     private static final int BARRED_PER_OPEN = 25;
 
-    private WaitingLine() {}
+    private final State state;
+    private final Gates gates;
+    private final Map<String, Integer> levels = new HashMap<>();
 
-    /** A list of bunches for each user. */
-    static List<List<JobGroup>> of(State state, Gates gates) {
-        return state.usersWaiting().stream().map(uid -> of(state, gates, uid)).toList();
+    WaitingLine(State state, Gates gates) {
+        this.state = state;
+        this.gates = gates;
+        state.site().queues().forEach(queue -> levels.put(queue.name(), queue.priority()));
     }
 
-    static List<JobGroup> of(State state, Gates gates, int uid) {
+    /** A list of groups for each user. */
+    List<List<JobGroup>> ofEveryone() {
+        return state.usersWaiting().stream().map(this::of).toList();
+    }
+
+    List<JobGroup> of(int uid) {
         int depth = Math.max(
                 LEAST_PER_USER, DEPTH / Math.max(1, state.usersWaiting().size()));
-        var bunches = new LinkedHashMap<Shape, JobGroup>();
+        var byKey = new LinkedHashMap<DemandKey, List<JobGroup>>();
         int effort = depth * BARRED_PER_OPEN;
-        for (Iterator<Collection<Job>> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
-            Collection<Job> run = runs.next();
+        for (Iterator<SimilarJobs> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
+            SimilarJobs run = runs.next();
             Job job = run.iterator().next();
-            if (job.application() == null) {
-                effort -= enter(job, run, bunches, state, gates);
-                continue;
-            }
-            effort--;
-            for (Job component : state.startable(job, Limits.COMPONENTS)) {
-                effort -= enter(component, List.of(component), bunches, state, gates);
+            if (job.kind() instanceof Application) {
+                effort--;
+                for (Job component : state.startable(job, Limits.COMPONENTS)) {
+                    effort -= enter(DemandKey.of(component), component, List.of(component), byKey);
+                }
+            } else {
+                effort -= enter(run.key(), job, run, byKey);
             }
         }
-        shareSight(bunches.values(), depth);
-        return new ArrayList<>(bunches.values());
+        var groups = new ArrayList<JobGroup>(byKey.size());
+        byKey.values().forEach(own -> own.forEach(groups::add));
+        shareSight(groups, depth);
+        return groups;
     }
 
     /** Returns the effort that it counts for. */
-    private static int enter(Job first, Collection<Job> run, Map<Shape, JobGroup> bunches, State state, Gates gates) {
-        if (!(gates.judge(first) instanceof Verdict.Open open)) {
+    private int enter(DemandKey key, Job first, Collection<Job> run, Map<DemandKey, List<JobGroup>> byKey) {
+        List<JobGroup> fresh = groupsFor(state.applicationOf(first.id()).isPresent() ? key : key.whenDue(), first);
+        if (fresh.isEmpty()) {
             return 1;
         }
-        bunches.computeIfAbsent(
-                        Shape.of(state, first), shape -> new JobGroup(state, shape, first.owner(), open.priority()))
-                .add(run);
+        for (JobGroup group :
+                requireNonNullElse(byKey.putIfAbsent(fresh.getFirst().key(), fresh), fresh)) {
+            group.add(run);
+        }
         return BARRED_PER_OPEN;
     }
 
-    /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */
-    private static void shareSight(Collection<JobGroup> bunches, int depth) {
-        long jobs = 0;
-        for (JobGroup bunch : bunches) {
-            jobs += bunch.size();
+    /** One for each priority among the queues in which the rules let the job start. */
+    private List<JobGroup> groupsFor(DemandKey key, Job job) {
+        List<String> queues = job.demand().queues();
+        if (queues.size() == 1) {
+            return gates.judge(Gates.inQueue(job, queues.getFirst())) instanceof Verdict.Open open
+                    ? List.of(new JobGroup(state, key, queues, levelOf(queues.getFirst()), open.priority(), null))
+                    : List.of();
         }
-        for (JobGroup bunch : bunches) {
-            bunch.limitSight(Math.ceilDiv((long) bunch.size() * depth, jobs));
+        var byLevel = new TreeMap<Integer, List<String>>();
+        var priorities = new HashMap<Integer, Integer>();
+        for (String queue : queues) {
+            if (gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Open open) {
+                byLevel.computeIfAbsent(levelOf(queue), _ -> new ArrayList<>()).add(queue);
+                priorities.merge(levelOf(queue), open.priority(), Math::max);
+            }
+        }
+        var started = new HashSet<JobId>();
+        return byLevel.entrySet().stream()
+                .map(level -> new JobGroup(
+                        state,
+                        key,
+                        level.getValue(),
+                        level.getKey(),
+                        requireNonNull(priorities.get(level.getKey())),
+                        started))
+                .toList();
+    }
+
+    private int levelOf(String queue) {
+        return levels.getOrDefault(queue, 0);
+    }
+
+    /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */
+    private static void shareSight(Collection<JobGroup> groups, int depth) {
+        long jobs = 0;
+        for (JobGroup group : groups) {
+            jobs += group.size();
+        }
+        for (JobGroup group : groups) {
+            group.limitSight(Math.ceilDiv((long) group.size() * depth, jobs));
         }
     }
 }

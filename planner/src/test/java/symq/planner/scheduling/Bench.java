@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.AttemptId;
 import symq.model.job.Demand;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
@@ -94,6 +95,10 @@ final class Bench {
         state = Replay.replay(state, event);
     }
 
+    void changeSite(Consumer<Site.Builder> change) {
+        apply(Event.SiteApplied.fromFile(state.site().with(change), "ops"));
+    }
+
     void declare(List<FieldSpec> fields, List<QueueSpec> queues) {
         apply(Event.SiteApplied.fromFile(Site.of("lab", Site.Settings.DEFAULT, fields, queues), "ops"));
     }
@@ -103,12 +108,14 @@ final class Bench {
     }
 
     JobId submit(Resources request, String queue, int uid, int priority, Instant notBefore) {
-        JobId id = JobId.of(state.nextJobNumber());
+        return submit(new Demand(List.of(queue), request, null, priority, notBefore), uid, JobKind.SINGLE);
+    }
+
+    JobId submit(Demand demand, int uid, JobKind kind) {
         var spec = JobSpec.of(
-                "job",
-                new Demand(Stream.ofNullable(queue).toList(), request, null, priority, notBefore),
-                new Output("/o", "/e", Output.Join.NONE, 0),
-                new JobSpec.Origin("login", "/"));
+                        "job", demand, new Output("/o", "/e", Output.Join.NONE, 0), new JobSpec.Origin("login", "/"))
+                .withKind(kind);
+        JobId id = spec.id(state.nextJobNumber());
         apply(new Event.Submitted(id, new User(uid, "u" + uid), spec, new PayloadRef(0, "key", "digest"), false));
         return id;
     }
@@ -122,7 +129,7 @@ final class Bench {
         List<Plan.Start> starts = plan().starts();
         for (Plan.Start start : starts) {
             int number = state.job(start.job()).orElseThrow().attempts() + 1;
-            apply(new Event.Started(new AttemptId(start.job(), number), start.slices(), "manager"));
+            apply(new Event.Started(new AttemptId(start.job(), number), start.slices(), "manager", start.queue()));
         }
         return starts.stream().map(start -> (int) start.job().number()).toList();
     }

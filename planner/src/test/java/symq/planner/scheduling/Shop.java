@@ -9,9 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import symq.model.event.Event;
+import symq.model.job.Demand;
 import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.Outcome;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
@@ -19,6 +21,7 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
+import symq.model.state.Promises;
 
 /** One host on which time passes, jobs end after their true lengths, and the plan is committed after every event. */
 final class Shop {
@@ -47,27 +50,46 @@ final class Shop {
     }
 
     JobId submit(int uid, String queue, Resources request, long length) {
-        JobId id = bench.submit(request, queue, uid, 0, null);
+        return submit(uid, List.of(queue), request, JobKind.SINGLE, length);
+    }
+
+    /** @param length of each of its tasks, if it has any */
+    JobId submit(int uid, List<String> queues, Resources request, JobKind kind, long length) {
+        JobId id = bench.submit(new Demand(queues, request, null, 0, null), uid, kind);
         lengths.put(id, length);
         return id;
     }
 
+    List<Plan.Start> planned() {
+        return new PolicyPlanner(bench.policy).plan(bench.state, instant()).starts();
+    }
+
     void plan() {
-        for (Plan.Start start :
-                new PolicyPlanner(bench.policy).plan(bench.state, instant()).starts()) {
-            start.events(bench.state, "manager").forEach(bench::apply);
-            starts.put(start.job(), now);
-            ends.put(start.job(), now + lengths.computeIfAbsent(start.job(), _ -> 100L));
+        planned().forEach(this::commit);
+    }
+
+    void commit(Plan.Start start) {
+        JobId job = start.job();
+        for (Event event : start.events(bench.state, "manager")) {
+            assertThat(Promises.brokenBy(bench.state, event)).isEmpty();
+            bench.apply(event);
+            starts.put(job, now);
+            ends.put(job, now + lengths.computeIfAbsent(job, _ -> lengths.getOrDefault(job.array(), 100L)));
         }
     }
 
     /** Plans, and lets a second pass. */
     void second() {
         plan();
+        pass();
+    }
+
+    /** Lets a second pass. */
+    void pass() {
         now++;
         tick();
         for (Job job : bench.state.jobsUnderWay()) {
-            if (ends.get(job.id()) <= now) {
+            if (ends.get(job.id()) <= now && !job.attempt().stranded()) {
                 var usage = new Usage(Duration.ofSeconds(lengths.get(job.id())), Duration.ZERO, 0, 0);
                 bench.apply(new Event.PartEnded(
                         job.attempt().id(), job.attempt().primary().host(), new PartEnd.Exited(0, usage, 1, null)));
@@ -88,7 +110,7 @@ final class Shop {
     Prospect prospect(JobId id) {
         return new PolicyPlanner(bench.policy)
                 .explain(bench.state, instant())
-                .of(bench.state.job(id).orElseThrow());
+                .of(bench.state.jobOrTask(id).orElseThrow());
     }
 
     private Instant instant() {

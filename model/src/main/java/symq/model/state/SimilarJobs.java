@@ -1,0 +1,32 @@
+package symq.model.state;
+
+import java.util.AbstractCollection;
+import java.util.Iterator;
+import org.pcollections.TreePMap;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+
+/** The waiting jobs that have one key, by id. Immutable. */
+public final class SimilarJobs extends AbstractCollection<Job> {
+    private final DemandKey key;
+    private final TreePMap<JobId, Job> jobs;
+
+    SimilarJobs(DemandKey key, TreePMap<JobId, Job> jobs) {
+        this.key = key;
+        this.jobs = jobs;
+    }
+
+    public DemandKey key() {
+        return key;
+    }
+
+    @Override
+    public Iterator<Job> iterator() {
+        return jobs.values().iterator();
+    }
+
+    @Override
+    public int size() {
+        return jobs.size();
+    }
+}

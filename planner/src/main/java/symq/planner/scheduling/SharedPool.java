@@ -1,0 +1,215 @@
+package symq.planner.scheduling;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Job;
+import symq.model.job.JobId;
+import symq.model.resource.Misfit.Quantity;
+import symq.model.state.DemandKey;
+import symq.model.state.Tenant;
+
+/**
+ * One count that jobs draw on wherever they run, for the length of one plan: a site-wide resource, a reservation's share of
+ * one, or one figure of a queue's cap over all users. Times are epoch seconds.
+ */
+final class SharedPool {
+    /** @param lost whether its host is not heard, so that nobody knows when it comes back */
+    record Holder(Tenant tenant, long amount, boolean lost) {}
+
+    /** The part of the pool that is for one reservation's jobs. */
+    record Share(String queue, double from, double until, long amount) {
+        boolean covers(double time) {
+            return from <= time && time < until;
+        }
+    }
+
+    /** A later job may draw on the pool if it ends by {@code at}, or else takes no more than is spare then. */
+    private record Booked(JobId job, RunTimes times, double at, long spare) {}
+
+    private record Kept(JobId job, long amount) {}
+
+    private final Quantity size;
+    private final double now;
+    private final List<Holder> holders = new ArrayList<>();
+    private final List<Share> shares;
+    private final Map<DemandKey, Kept> kept = new LinkedHashMap<>();
+    private @Nullable Booked booked;
+    private long free;
+    private long lost;
+    private long keptInAll;
+
+    /** What the shares leave to other jobs, now and as each begins. Null until it is asked for again. */
+    private @Nullable TreeMap<Double, Long> unreserved;
+
+    SharedPool(Quantity size, List<Share> shares, double now) {
+        this.size = size;
+        this.shares = shares;
+        this.now = now;
+        free = size.amount();
+    }
+
+    Quantity size() {
+        return size;
+    }
+
+    long free() {
+        return free;
+    }
+
+    List<Holder> holders() {
+        return holders;
+    }
+
+    void add(Holder holder) {
+        holders.add(holder);
+        free -= holder.amount();
+        lost += holder.lost() ? holder.amount() : 0;
+        unreserved = null;
+    }
+
+    long heldBy(JobId job) {
+        return holders.stream()
+                .filter(holder -> holder.tenant().job().id().equals(job))
+                .mapToLong(Holder::amount)
+                .sum();
+    }
+
+    /** Whether running jobs will give back enough. */
+    boolean couldGive(long amount) {
+        return amount <= size.amount() - lost;
+    }
+
+    /** How much of what is free the job must leave to reservations, for as long as its walltime. */
+    long reservedFrom(Job job) {
+        if (shares.isEmpty()) {
+            return 0;
+        }
+        if (unreserved == null) {
+            unreserved = new TreeMap<>(Map.of(now, unreservedAt(now)));
+            for (Share share : shares) {
+                unreserved.computeIfAbsent(Math.max(now, share.from()), this::unreservedAt);
+            }
+        }
+        return free
+                - unreserved.headMap(now + RunTimes.walltimeOf(job)).values().stream()
+                        .reduce(free, Math::min);
+    }
+
+    private long unreservedAt(double time) {
+        var byQueue = new HashMap<String, Long>();
+        for (Holder holder : holders) {
+            if (time == now
+                    || holder.lost()
+                    || RunTimes.endByWalltime(holder.tenant(), now, Double.POSITIVE_INFINITY) > time) {
+                byQueue.merge(holder.tenant().job().queue(), holder.amount(), Long::sum);
+            }
+        }
+        shares.stream()
+                .filter(share -> share.covers(time))
+                .forEach(share -> byQueue.merge(share.queue(), share.amount(), Math::max));
+        return size.amount()
+                - byQueue.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** The job ahead in whose way this one would be, if any. */
+    @Nullable
+    JobId keptFrom(Job job, DemandKey key, long amount) {
+        if (booked != null && amount > booked.spare() && !booked.times().endsBy(job, booked.at())) {
+            return booked.job();
+        }
+        Kept own = kept.get(key);
+        long forOthers = keptInAll - (own == null ? 0 : own.amount());
+        return forOthers == 0 || amount <= free - reservedFrom(job) - forOthers
+                ? null
+                : kept.entrySet().stream()
+                        .filter(each -> !each.getKey().equals(key))
+                        .findFirst()
+                        .orElseThrow()
+                        .getValue()
+                        .job();
+    }
+
+    /** For a job that the plan starts. */
+    void take(Tenant tenant, DemandKey key, long amount) {
+        add(new Holder(tenant, amount, false));
+        if (booked != null && !booked.times().endsBy(tenant.job(), booked.at())) {
+            booked = new Booked(booked.job(), booked.times(), booked.at(), booked.spare() - amount);
+        }
+        Kept own = kept.get(key);
+        if (own != null) {
+            setKept(key, new Kept(own.job(), Math.max(0, own.amount() - amount)));
+        }
+    }
+
+    /** Lets no job of another key have this much, however short it is. */
+    void keep(JobId job, DemandKey key, long amount) {
+        Kept own = kept.get(key);
+        if (own == null || own.amount() < amount) {
+            setKept(key, new Kept(job, Math.min(amount, size.amount())));
+        }
+    }
+
+    private void setKept(DemandKey key, Kept part) {
+        Kept before = kept.put(key, part);
+        keptInAll += part.amount() - (before == null ? 0 : before.amount());
+    }
+
+    /** Whether all is kept from every job, even one that has a part of its own. */
+    boolean isAllKept() {
+        return keptInAll / 2 >= size.amount();
+    }
+
+    boolean isBooked() {
+        return booked != null;
+    }
+
+    /** When that much will be free; infinite if that waits for a job with no walltime. */
+    double whenFree(long amount, RunTimes times) {
+        var releases = new TreeMap<Double, Long>();
+        returning()
+                .forEach(holder -> releases.merge(
+                        times.endOf(holder.tenant(), Double.POSITIVE_INFINITY), holder.amount(), Long::sum));
+        double at = now;
+        for (long then = free; then < amount; ) {
+            Map.Entry<Double, Long> next = releases.pollFirstEntry();
+            if (next == null) {
+                return Double.POSITIVE_INFINITY;
+            }
+            at = next.getKey();
+            then += next.getValue();
+        }
+        return at;
+    }
+
+    /** @param at infinite to let no later job in but on what is spare now */
+    void book(JobId job, long amount, RunTimes times, double at) {
+        if (at == Double.POSITIVE_INFINITY) {
+            booked = new Booked(job, times, Double.NEGATIVE_INFINITY, free - amount);
+            return;
+        }
+        long back = returning()
+                .filter(holder -> times.endOf(holder.tenant(), Double.POSITIVE_INFINITY) <= at)
+                .mapToLong(Holder::amount)
+                .sum();
+        booked = new Booked(job, times, at, free + back - amount);
+    }
+
+    void dropBooking() {
+        booked = null;
+    }
+
+    /** Those whose ends other jobs gain by. What a reservation's job gives back stays the reservation's. */
+    private Stream<Holder> returning() {
+        return holders.stream()
+                .filter(holder -> !holder.lost()
+                        && shares.stream()
+                                .noneMatch(share -> share.queue()
+                                        .equals(holder.tenant().job().queue())));
+    }
+}
