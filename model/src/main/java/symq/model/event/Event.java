@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.agenda.Firing;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
@@ -132,12 +133,23 @@ public sealed interface Event {
     /** When a recurring job fires next, by the site's time zone of the moment. */
     record FiringPlanned(JobId template, Instant at) implements Event {}
 
-    /** The firing planned for that instant became {@code job}, or was {@code skipped} for a reason. */
-    record Fired(
-            JobId template,
-            Instant planned,
-            @Nullable JobId job,
-            @Nullable String skipped) implements Event {}
+    /** What came of the firing that was planned for that instant. */
+    record Fired(JobId template, Instant planned, Firing firing) implements Event {
+        // BRIDGE: give a Firing
+        public Fired(JobId template, Instant planned, @Nullable JobId job, @Nullable String skipped) {
+            this(template, planned, job == null ? new Firing.Migrated(String.valueOf(skipped)) : new Firing.Made(job));
+        }
+
+        // BRIDGE: match on firing()
+        public @Nullable JobId job() {
+            return firing instanceof Firing.Made(JobId job) ? job : null;
+        }
+
+        // BRIDGE: match on firing()
+        public @Nullable String skipped() {
+            return firing instanceof Firing.Migrated(String text) ? text : null;
+        }
+    }
 
     /** A handler is new, has rebooted, or offers other hardware. */
     record HostEnrolled(

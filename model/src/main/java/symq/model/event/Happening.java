@@ -2,6 +2,7 @@ package symq.model.event;
 
 import java.time.Instant;
 import java.util.function.Predicate;
+import symq.model.agenda.Firing;
 import symq.model.job.JobId;
 
 /**
@@ -33,7 +34,8 @@ public record Happening(Instant time, String writer, Event event) {
             case Event.Requeued requeued -> is.test(requeued.attempt().job());
             case Event.Finished finished -> is.test(finished.job());
             case Event.FiringPlanned planned -> is.test(planned.template());
-            case Event.Fired fired -> is.test(fired.template()) || job.equals(fired.job());
+            case Event.Fired fired ->
+                is.test(fired.template()) || fired.firing().equals(new Firing.Made(job));
             default -> false;
         };
     }

@@ -136,8 +136,7 @@ public final class Replay {
             case Event.Unbooked unbooked -> next.agenda = next.agenda.unbooked(unbooked.reservation());
             case Event.FiringPlanned(var id, var at) ->
                 next.agenda = next.agenda.planned(job(id).id(), at, next.site.timezone());
-            case Event.Fired(var id, var planned, var made, var skipped) ->
-                next.agenda = next.agenda.fired(id, planned, made, skipped);
+            case Event.Fired(var id, var planned, var firing) -> next.agenda = next.agenda.fired(id, planned, firing);
             case Event.HostEnrolled enrolled -> enrol(enrolled);
             case Event.ContactChanged(var name, var contact, var beat, var since) ->
                 put(host(name).with(it -> {

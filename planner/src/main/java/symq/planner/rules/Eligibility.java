@@ -28,11 +28,6 @@ public final class Eligibility {
                 .or(() -> noStretch(state, owner, queue, spec));
     }
 
-    // BRIDGE: violation(), worded by ViolationWords
-    public static Optional<String> whyNever(State state, User owner, QueueSpec queue, JobSpec spec) {
-        return violation(state, owner, queue, spec).map(ViolationText::sentence);
-    }
-
     private static Optional<RuleViolation> tooMuch(State state, User owner, QueueSpec queue, JobSpec spec) {
         Catalog catalog = state.site().catalog();
         Resources request = spec.resources();

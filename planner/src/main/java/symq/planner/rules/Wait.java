@@ -13,11 +13,6 @@ public record Wait(WaitReason cause, @Nullable Instant until) {
         this(cause, null);
     }
 
-    // BRIDGE: pass a WaitReason
-    public Wait(String reason, String remedy, @Nullable Instant until) {
-        this(new WaitReason.QueueGone(reason + remedy), until);
-    }
-
     // BRIDGE: match on cause()
     public String reason() {
         return cause.toString();

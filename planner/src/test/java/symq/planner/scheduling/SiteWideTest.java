@@ -104,9 +104,9 @@ class SiteWideTest {
         List<Component> parts = Stream.of("x", "y")
                 .map(name -> new Component(
                         name,
-                        Component.Run.values()[0],
+                        Component.Run.MESSAGE_PASSING,
                         "C",
-                        Component.Granularity.values()[0],
+                        Component.Granularity.COARSE,
                         1,
                         Duration.ofSeconds(5),
                         true,
