@@ -180,9 +180,7 @@ public final class Metrics {
         if (resources.isEmpty()) {
             return;
         }
-        Amounts busy = state.jobsUnderWay().stream()
-                .map(job -> job.spec().resources().siteWide())
-                .reduce(Amounts.NONE, Amounts::plus);
+        Amounts busy = state.siteWideInUse();
         Amounts free = state.site().catalog().siteWide().minus(busy).max(Amounts.NONE);
         Amounts unavailable = Amounts.NONE;
         for (String host : state.machine().hosts()) {

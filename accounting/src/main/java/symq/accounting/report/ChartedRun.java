@@ -28,20 +28,6 @@ public record ChartedRun(
         Amounts amounts,
         End how,
         List<Block> blocks) {
-    // BRIDGE: pass Amounts
-    public ChartedRun(
-            String job,
-            String name,
-            Payer payer,
-            long ready,
-            long start,
-            long end,
-            long processors,
-            long gpus,
-            End how,
-            List<Block> blocks) {
-        this(job, name, payer, ready, start, end, Amounts.of(processors, 0, gpus), how, blocks);
-    }
 
     /** The group is empty if there is none. */
     public record Payer(String user, String group, String queue) {}

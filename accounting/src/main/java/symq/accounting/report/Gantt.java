@@ -30,17 +30,17 @@ final class Gantt {
         heat = new HeatMap(period, lanes);
     }
 
-    void add(ChartedRun bout) {
-        if (!ReportTotals.ranIn(period, bout)) {
+    void add(ChartedRun run) {
+        if (!ReportTotals.ranIn(period, run)) {
             return;
         }
-        List<Lanes.Piece> own = lanes.piecesOf(bout);
-        own.forEach(piece -> heat.add(piece, bout.start(), bout.end()));
+        List<Lanes.Piece> own = lanes.piecesOf(run);
+        own.forEach(piece -> heat.add(piece, run.start(), run.end()));
         homeless += own.isEmpty() ? 1 : 0;
         jobs++;
         pieces += own.size();
         if (showsJobs()) {
-            few.add(bout);
+            few.add(run);
         }
     }
 
@@ -62,12 +62,12 @@ final class Gantt {
         }
         if (showsJobs()) {
             // The longest first, so that the shortest, which are drawn wider than they were, lie on top.
-            few.sort(Comparator.comparingLong(bout -> bout.start() - bout.end()));
-            few.forEach(bout -> plot.path(
-                    "job " + palette.styleOf(bout.payer().user()) + (isThin(bout) ? " thin" : ""),
-                    outline(bout, plot),
-                    tip(bout, subject.zone())));
-            few.forEach(bout -> caption(bout, plot));
+            few.sort(Comparator.comparingLong(run -> run.start() - run.end()));
+            few.forEach(run -> plot.path(
+                    "job " + palette.styleOf(run.payer().user()) + (isThin(run) ? " thin" : ""),
+                    outline(run, plot),
+                    tip(run, subject.zone())));
+            few.forEach(run -> caption(run, plot));
         } else {
             heat.draw(plot);
         }
@@ -95,40 +95,40 @@ final class Gantt {
                         : "");
     }
 
-    private String outline(ChartedRun bout, Plot plot) {
-        double width = Math.max(LEAST_WIDTH, plot.x(bout.end()) - plot.x(bout.start()));
+    private String outline(ChartedRun run, Plot plot) {
+        double width = Math.max(LEAST_WIDTH, plot.x(run.end()) - plot.x(run.start()));
         var outline = new StringBuilder();
-        for (Lanes.Piece piece : lanes.piecesOf(bout)) {
-            outline.append(Plot.box(plot.x(bout.start()), piece.top(), width, Math.max(0.5, piece.height())));
+        for (Lanes.Piece piece : lanes.piecesOf(run)) {
+            outline.append(Plot.box(plot.x(run.start()), piece.top(), width, Math.max(0.5, piece.height())));
         }
         return outline.toString();
     }
 
     /** A border would hide it. */
-    private boolean isThin(ChartedRun bout) {
-        return lanes.piecesOf(bout).stream().allMatch(piece -> piece.height() < 2);
+    private boolean isThin(ChartedRun run) {
+        return lanes.piecesOf(run).stream().allMatch(piece -> piece.height() < 2);
     }
 
-    private void caption(ChartedRun bout, Plot plot) {
-        double width = plot.x(bout.end()) - plot.x(bout.start());
-        lanes.piecesOf(bout).stream()
+    private void caption(ChartedRun run, Plot plot) {
+        double width = plot.x(run.end()) - plot.x(run.start());
+        lanes.piecesOf(run).stream()
                 .filter(piece -> width >= CAPTION_WIDTH && piece.height() >= CAPTION_HEIGHT)
                 .findFirst()
-                .ifPresent(piece -> plot.caption(plot.x(bout.start()), piece.top(), width, title(bout)));
+                .ifPresent(piece -> plot.caption(plot.x(run.start()), piece.top(), width, title(run)));
     }
 
-    private static String title(ChartedRun bout) {
-        return PageText.name((bout.job() + " " + bout.name()).strip());
+    private static String title(ChartedRun run) {
+        return PageText.name((run.job() + " " + run.name()).strip());
     }
 
-    private String tip(ChartedRun bout, ZoneId zone) {
+    private String tip(ChartedRun run, ZoneId zone) {
         return "%s\n%s, %s\n%s for %s, after a wait of %s"
                 .formatted(
-                        title(bout),
-                        PageText.name(bout.payer().user()),
-                        PageText.count(bout.processors(), "processor"),
-                        PageText.time(bout.start(), period, zone),
-                        PageText.length((double) Math.max(0, bout.end() - bout.start())),
-                        PageText.length((double) bout.waited()));
+                        title(run),
+                        PageText.name(run.payer().user()),
+                        PageText.count(run.processors(), "processor"),
+                        PageText.time(run.start(), period, zone),
+                        PageText.length((double) Math.max(0, run.end() - run.start())),
+                        PageText.length((double) run.waited()));
     }
 }

@@ -71,9 +71,9 @@ final class Lanes {
     }
 
     /** Leaves out processors that the site no longer has. */
-    List<Piece> piecesOf(ChartedRun bout) {
+    List<Piece> piecesOf(ChartedRun run) {
         var pieces = new ArrayList<Piece>();
-        for (ChartedRun.Block block : bout.blocks()) {
+        for (ChartedRun.Block block : run.blocks()) {
             for (Home home : byHost.getOrDefault(block.host(), List.of())) {
                 int from = Math.max(0, block.first() - home.field().firstProcessor());
                 int to = Math.min(

@@ -15,7 +15,7 @@ import symq.model.site.Field;
  * @param remarks sentences for under the title
  * @param period must not be empty
  * @param modes those of a part of the period, in order; none if the site has no calendar
- * @param bouts gives at least those that waited or ran in a part of the period, in any order
+ * @param runs gives at least those that waited or ran in a part of the period, in any order
  */
 public record ReportInput(
         String title,
@@ -25,19 +25,7 @@ public record ReportInput(
         List<Field> fields,
         Catalog catalog,
         Function<Span, List<ModePeriod>> modes,
-        BiConsumer<Span, Consumer<ChartedRun>> bouts) {
-
-    // BRIDGE: pass the site's catalog
-    public ReportInput(
-            String title,
-            List<String> remarks,
-            Span period,
-            ZoneId zone,
-            List<Field> fields,
-            Function<Span, List<ModePeriod>> modes,
-            BiConsumer<Span, Consumer<ChartedRun>> bouts) {
-        this(title, remarks, period, zone, fields, Catalog.EMPTY, modes, bouts);
-    }
+        BiConsumer<Span, Consumer<ChartedRun>> runs) {
 
     /** A time during which one mode held. */
     public record ModePeriod(String mode, Span period) {}

@@ -53,7 +53,7 @@ public final class ReportPage {
         totals = new ReportTotals(period);
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
-        subject.bouts().accept(period, ((Consumer<ChartedRun>) totals::add).andThen(gantt::add));
+        subject.runs().accept(period, ((Consumer<ChartedRun>) totals::add).andThen(gantt::add));
         palette = new Palette(totals);
         unit = PageText.Unit.suiting(totals.all.processorTime);
     }
@@ -211,7 +211,7 @@ public final class ReportPage {
             }
             Span part = busiest(size.length());
             var close = new Gantt(part, lanes);
-            subject.bouts().accept(part, close::add);
+            subject.runs().accept(part, close::add);
             if (close.showsJobs()) {
                 return "<h3>A busy " + size.name() + ": " + PageText.period(part, subject.zone()) + "</h3>\n"
                         + close.html(subject, palette, bands);

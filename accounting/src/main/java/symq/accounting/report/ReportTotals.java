@@ -55,9 +55,9 @@ final class ReportTotals {
         largest = new PriorityQueue<>(bySize);
     }
 
-    static boolean ranIn(Span period, ChartedRun bout) {
-        return bout.how() != ChartedRun.End.UNSTARTED
-                && (period.has(bout.start()) || period.overlap(bout.start(), bout.end()) > 0);
+    static boolean ranIn(Span period, ChartedRun run) {
+        return run.how() != ChartedRun.End.UNSTARTED
+                && (period.has(run.start()) || period.overlap(run.start(), run.end()) > 0);
     }
 
     /** The heaviest first. */
@@ -68,34 +68,34 @@ final class ReportTotals {
                 .toList();
     }
 
-    void add(ChartedRun bout) {
-        queued.add(bout.ready(), bout.start(), 1);
-        if (!ranIn(period, bout)) {
+    void add(ChartedRun run) {
+        queued.add(run.ready(), run.start(), 1);
+        if (!ranIn(period, run)) {
             return;
         }
-        charge(all, bout);
-        charge(users.computeIfAbsent(bout.payer().user(), Account::new), bout);
-        charge(groups.computeIfAbsent(bout.payer().group(), Account::new), bout);
-        charge(queues.computeIfAbsent(bout.payer().queue(), Account::new), bout);
-        ends.merge(bout.how(), 1L, Long::sum);
-        load.add(bout.start(), bout.end(), (double) bout.processors());
-        gpuLoad.add(bout.start(), bout.end(), (double) bout.amounts().gpus());
-        bout.amounts()
+        charge(all, run);
+        charge(users.computeIfAbsent(run.payer().user(), Account::new), run);
+        charge(groups.computeIfAbsent(run.payer().group(), Account::new), run);
+        charge(queues.computeIfAbsent(run.payer().queue(), Account::new), run);
+        ends.merge(run.how(), 1L, Long::sum);
+        load.add(run.start(), run.end(), (double) run.processors());
+        gpuLoad.add(run.start(), run.end(), (double) run.amounts().gpus());
+        run.amounts()
                 .declared()
                 .forEach((resource, amount) -> loadByResource
                         .computeIfAbsent(resource, _ -> new LoadSeries(period, STEPS))
-                        .add(bout.start(), bout.end(), (double) amount));
+                        .add(run.start(), run.end(), (double) amount));
         loadByUser
-                .computeIfAbsent(bout.payer().user(), _ -> new LoadSeries(period, STEPS))
-                .add(bout.start(), bout.end(), (double) bout.processors());
-        if (period.has(bout.start())) {
+                .computeIfAbsent(run.payer().user(), _ -> new LoadSeries(period, STEPS))
+                .add(run.start(), run.end(), (double) run.processors());
+        if (period.has(run.start())) {
             int width = 0;
-            while (width < WIDTHS.size() && bout.processors() > WIDTHS.get(width)) {
+            while (width < WIDTHS.size() && run.processors() > WIDTHS.get(width)) {
                 width++;
             }
-            waitsByWidth.computeIfAbsent(width, _ -> new WaitTimes()).add(bout.waited());
+            waitsByWidth.computeIfAbsent(width, _ -> new WaitTimes()).add(run.waited());
         }
-        largest.add(bout);
+        largest.add(run);
         if (largest.size() > LARGEST) {
             largest.remove();
         }
@@ -105,17 +105,17 @@ final class ReportTotals {
         return largest.stream().sorted(bySize.reversed()).toList();
     }
 
-    double processorTime(ChartedRun bout) {
-        return (double) period.overlap(bout.start(), bout.end()) * bout.processors();
+    double processorTime(ChartedRun run) {
+        return (double) period.overlap(run.start(), run.end()) * run.processors();
     }
 
-    private void charge(Account account, ChartedRun bout) {
+    private void charge(Account account, ChartedRun run) {
         account.runs++;
-        account.processorTime += processorTime(bout);
-        account.gpuTime += (double) period.overlap(bout.start(), bout.end())
-                * bout.amounts().gpus();
-        if (period.has(bout.start())) {
-            account.waits.add(bout.waited());
+        account.processorTime += processorTime(run);
+        account.gpuTime +=
+                (double) period.overlap(run.start(), run.end()) * run.amounts().gpus();
+        if (period.has(run.start())) {
+            account.waits.add(run.waited());
         }
     }
 }

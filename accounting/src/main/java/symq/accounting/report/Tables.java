@@ -99,16 +99,16 @@ final class Tables {
 
     String largest(ReportInput subject) {
         List<List<String>> rows = totals.largest().stream()
-                .map(bout -> List.of(
-                        name(bout.job()),
-                        bout.name().isEmpty() ? "" : name(bout.name()),
-                        name(bout.payer().user()),
-                        unit.of(totals.processorTime(bout)),
-                        PageText.count(bout.processors()),
-                        PageText.time(bout.start(), subject.period(), subject.zone()),
-                        PageText.length((double) bout.waited()),
-                        PageText.length((double) Math.max(0, bout.end() - bout.start()))
-                                + (bout.how() == ChartedRun.End.RUNNING ? " so far" : "")))
+                .map(run -> List.of(
+                        name(run.job()),
+                        run.name().isEmpty() ? "" : name(run.name()),
+                        name(run.payer().user()),
+                        unit.of(totals.processorTime(run)),
+                        PageText.count(run.processors()),
+                        PageText.time(run.start(), subject.period(), subject.zone()),
+                        PageText.length((double) run.waited()),
+                        PageText.length((double) Math.max(0, run.end() - run.start()))
+                                + (run.how() == ChartedRun.End.RUNNING ? " so far" : "")))
                 .toList();
         return table(
                 "jobs",

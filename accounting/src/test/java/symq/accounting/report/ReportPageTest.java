@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -23,6 +24,7 @@ import symq.model.resource.Amounts;
 import symq.model.site.Catalog;
 import symq.model.site.Field;
 import symq.model.site.FieldSpec;
+import symq.model.site.ResourceSpec;
 
 /** The page is also well-formed XML, which lets the JDK's parser say what is markup and what is text. */
 class ReportPageTest {
@@ -35,9 +37,9 @@ class ReportPageTest {
                 TEN_HOURS,
                 fields(1, 4),
                 List.of(),
-                bout("ann", 0, 8 * HOUR, 15 * HOUR, 0, 2),
-                bout("bob", 11 * HOUR, 14 * HOUR, 30 * HOUR, 2, 1),
-                bout("cy", 0, 0, 10 * HOUR, 3, 1)));
+                run("ann", 0, 8 * HOUR, 15 * HOUR, 0, 2),
+                run("bob", 11 * HOUR, 14 * HOUR, 30 * HOUR, 2, 1),
+                run("cy", 0, 0, 10 * HOUR, 3, 1)));
 
         assertThat(texts(page, "//dd[1]")).containsExactly("2", "40.0%", "16.0", "3.0 h", "3.0 h");
         assertThat(texts(page, "//section[h2='Usage by user']//td"))
@@ -51,7 +53,7 @@ class ReportPageTest {
         var spells = List.of(
                 new ReportInput.ModePeriod("day", new Span(10 * HOUR, 18 * HOUR)),
                 new ReportInput.ModePeriod("night", new Span(18 * HOUR, 20 * HOUR)));
-        Document page = parse(html(TEN_HOURS, fields(1, 4), spells, bout("ann", 0, 0, 15 * HOUR, 0, 2)));
+        Document page = parse(html(TEN_HOURS, fields(1, 4), spells, run("ann", 0, 0, 15 * HOUR, 0, 2)));
 
         assertThat(texts(page, "//p[b='Modes']/span")).containsExactly("day 80.0%", "night 20.0%");
         assertThat(texts(
@@ -70,7 +72,7 @@ class ReportPageTest {
             Иван 数                         | Иван 数
             """)
     void namesStayText(String name, String shown) throws Exception {
-        var bout = new ChartedRun(
+        var run = new ChartedRun(
                 "1",
                 name,
                 new ChartedRun.Payer(name, name, name),
@@ -89,7 +91,7 @@ class ReportPageTest {
                 List.of(field(name, "h0", 1)),
                 Catalog.EMPTY,
                 part -> List.of(new ReportInput.ModePeriod(name, part)),
-                (_, action) -> action.accept(bout))));
+                (_, action) -> action.accept(run))));
 
         assertThat(texts(page, "//h1 | //header/p[2] | //td/bdi[. != '1'] | //td/bdi[. != '1']/@title"))
                 .hasSize(10)
@@ -144,7 +146,7 @@ class ReportPageTest {
     void saysWhatItCannotDraw() throws Exception {
         assertThat(texts(parse(html(TEN_HOURS, List.of(), List.of())), "//h2"))
                 .containsExactly("No job ran in this period");
-        assertThat(html(TEN_HOURS, fields(1, 4), List.of(), bout("ann", 0, 0, 15 * HOUR, 8, 2)))
+        assertThat(html(TEN_HOURS, fields(1, 4), List.of(), run("ann", 0, 0, 15 * HOUR, 8, 2)))
                 .contains("Left out: 1 job on processors that the site no longer has");
     }
 
@@ -181,7 +183,48 @@ class ReportPageTest {
         }
     }
 
-    private static ChartedRun bout(String user, long ready, long start, long end, int first, int count) {
+    @Test
+    void eachResourceThatWasUsedAndIsStillDeclaredHasAChart() throws Exception {
+        String odd = "<b>&";
+        var catalog = new Catalog(
+                List.of(
+                        new ResourceSpec(odd, ResourceSpec.Unit.PIECES, 4L),
+                        new ResourceSpec("disk", ResourceSpec.Unit.BYTES, 100L << 30),
+                        new ResourceSpec("idle", ResourceSpec.Unit.PIECES, 1L)),
+                List.of(),
+                List.of());
+        Amounts held = Amounts.of(Map.of(Amounts.PROCESSORS, 1L, odd, 4L, "disk", 20L << 30, "gone", 1L));
+        var run = new ChartedRun(
+                "1",
+                "job",
+                new ChartedRun.Payer("ann", "", "q"),
+                0,
+                0,
+                5 * HOUR,
+                held,
+                ChartedRun.End.SUCCEEDED,
+                List.of());
+        var period = new Span(0, 10 * HOUR);
+
+        Document page = parse(ReportPage.html(new ReportInput(
+                "lab",
+                List.of(),
+                period,
+                ZoneOffset.UTC,
+                fields(1, 4),
+                catalog,
+                _ -> List.of(),
+                (_, action) -> action.accept(run))));
+
+        assertThat(texts(page, "//section[h2='Resources']/*[self::h3 or self::p]"))
+                .containsExactly(
+                        odd + " in use",
+                        "A mean of 2.0, which is 50.0% of the site's 4.",
+                        "disk (GB) in use",
+                        "A mean of 10.0, which is 10.0% of the site's 100.");
+    }
+
+    private static ChartedRun run(String user, long ready, long start, long end, int first, int count) {
         return new ChartedRun(
                 user,
                 "job",
@@ -205,7 +248,7 @@ class ReportPageTest {
     }
 
     private static String html(
-            Span period, List<Field> fields, List<ReportInput.ModePeriod> spells, ChartedRun... bouts) {
+            Span period, List<Field> fields, List<ReportInput.ModePeriod> spells, ChartedRun... runs) {
         return ReportPage.html(new ReportInput(
                 "lab",
                 List.of(),
@@ -214,7 +257,7 @@ class ReportPageTest {
                 fields,
                 Catalog.EMPTY,
                 _ -> spells,
-                (_, action) -> List.of(bouts).forEach(action)));
+                (_, action) -> List.of(runs).forEach(action)));
     }
 
     private static Document parse(String html) throws Exception {

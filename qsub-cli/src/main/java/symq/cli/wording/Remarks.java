@@ -1,15 +1,17 @@
 package symq.cli.wording;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import symq.accounting.RemarkWords;
 import symq.model.job.Cause;
 import symq.model.job.Dependency;
 import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
+import symq.model.job.Labels;
 import symq.model.site.Site;
 
-/** Why a job ended or was queued again, as a clause for its comment, its mail and its accounting row. */
+/** Clauses about a job, for its comment, its mail and its accounting row: why it ended or was queued again, and what of its request was ignored. */
 public final class Remarks {
     private Remarks() {}
 
@@ -47,6 +49,13 @@ public final class Remarks {
             case Cause.EndLost _ -> "the end of its run was lost when the spool was restored or repaired";
             case Cause.Reported(var text) -> text;
         };
+    }
+
+    /** Another site's words, as in {@code queue gpu, feature ib}. */
+    public static String ofIgnored(List<Labels.Foreign> words) {
+        return words.stream()
+                .map(word -> word.kind().name().toLowerCase(Locale.ROOT) + " " + word.text())
+                .collect(Collectors.joining(", "));
     }
 
     private static String whyLost(Dependency condition, Ending target) {

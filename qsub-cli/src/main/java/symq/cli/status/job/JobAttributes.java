@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -15,6 +14,7 @@ import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
 import symq.cli.wording.Letters;
+import symq.cli.wording.Remarks;
 import symq.model.job.Attempt;
 import symq.model.job.Ending;
 import symq.model.job.Job;
@@ -136,14 +136,7 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         List<String> warnings = job.spec().origin().warnings();
         all.add("Submit_warnings", warnings.isEmpty() ? null : String.join(" | ", warnings));
         List<Labels.Foreign> foreign = job.spec().labels().foreign();
-        all.add("Submit_ignored", foreign.isEmpty() ? null : ignored(foreign));
-    }
-
-    /** As in {@code queue gpu, feature ib}. */
-    public static String ignored(List<Labels.Foreign> words) {
-        return words.stream()
-                .map(word -> word.kind().name().toLowerCase(Locale.ROOT) + " " + word.text())
-                .collect(Collectors.joining(", "));
+        all.add("Submit_ignored", foreign.isEmpty() ? null : Remarks.ofIgnored(foreign));
     }
 
     /** OpenPBS's numbers. */

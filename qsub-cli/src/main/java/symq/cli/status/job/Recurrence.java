@@ -3,6 +3,8 @@ package symq.cli.status.job;
 import java.util.Optional;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
+import symq.cli.wording.Refusals;
+import symq.model.agenda.Firing;
 import symq.model.agenda.Series;
 import symq.model.job.Job;
 import symq.model.job.JobId;
@@ -24,7 +26,8 @@ record Recurrence(Job template, String cron, Series series, String siteName, Dat
 
     String comment() {
         String next = template.holds().isEmpty() ? "next on " + dates.inComment(series.next()) : "held until qrls";
-        String skipped = series.skipped() == null ? "" : "; the last firing was skipped: " + series.skipped();
+        Firing.Skipped why = series.skipped();
+        String skipped = why == null ? "" : "; the last firing was skipped: " + Refusals.clause(why, siteName);
         return "Job recurs at '" + cron + "', " + next + skipped;
     }
 }

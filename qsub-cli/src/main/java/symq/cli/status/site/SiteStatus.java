@@ -2,6 +2,7 @@ package symq.cli.status.site;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -166,8 +167,8 @@ public final class SiteStatus {
                     .add("  " + (queue.takesJobs() ? "E" : "D") + (queue.startsJobs() ? " R" : " S"))
                     .endLine();
         }
-        StateCounts sum =
-                StateCounts.of(facts, queues.stream().map(QueueSpec::name).collect(Collectors.toSet())::contains);
+        Set<String> names = queues.stream().map(QueueSpec::name).collect(Collectors.toSet());
+        StateCounts sum = StateCounts.of(facts, job -> !Collections.disjoint(names, JobFacts.queues(job)));
         String margin = " ".repeat(width + " ------ -------- -------- ---- ".length());
         page.add(margin + "----- -----\n" + margin);
         counts(sum.running(), sum.in("QHW"));

@@ -25,11 +25,11 @@ final class StateCounts {
         return all;
     }
 
-    /** Of the live jobs that are in any of these queues, each once. */
-    static StateCounts of(JobFacts facts, Predicate<String> queues) {
+    /** Of the live jobs that are wanted, each once. */
+    static StateCounts of(JobFacts facts, Predicate<Job> wanted) {
         var counts = new StateCounts();
         for (Job job : facts.live().jobs()) {
-            if (!job.id().isTask() && JobFacts.queues(job).stream().anyMatch(queues)) {
+            if (!job.id().isTask() && wanted.test(job)) {
                 counts.add(facts.state(job));
             }
         }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import symq.cli.command.HoldLetters;
-import symq.cli.status.job.JobAttributes;
 import symq.cli.status.job.JobFacts;
 import symq.cli.status.job.RequestAttributes;
 import symq.cli.status.layout.Attributes;
@@ -82,7 +81,7 @@ record EventLines(Job job, String siteName, Catalog catalog) {
         spec.origin().warnings().forEach(text -> lines.addAll(server("Warning: " + text)));
         List<Labels.Foreign> foreign = spec.labels().foreign();
         if (!foreign.isEmpty()) {
-            lines.addAll(server("Ignored on this site: " + JobAttributes.ignored(foreign)));
+            lines.addAll(server("Ignored on this site: " + Remarks.ofIgnored(foreign)));
         }
         return lines;
     }
