@@ -54,6 +54,18 @@ class SubmittersLimitsIT {
     }
 
     @Test
+    void aJobsOwnLimitsBindItOnEveryHostAndRaiseNoHardOne() {
+        lab.write("site.toml", Lab.TWO_HOSTS);
+        run("symq init --config site.toml; symq start; SYMQ_HOST=beta symq start");
+        assertThat(
+                        run(
+                                "prlimit --stack=4194304 qsub --follow -l nodes=alpha+beta,pvmem=64gb,h_stack=1G -- sh -c 'ulimit -Hv; ulimit -Hs; pbs_tmrsh beta ulimit -v'"))
+                .isEqualTo("67108864\n4096\n67108864");
+        assertThat(run("qsub --follow -l file=1mb -- sh -c 'head -c 2M /dev/zero >big; wc -c <big' 2>/dev/null"))
+                .isEqualTo("1048576");
+    }
+
+    @Test
     void aDaemonInTheForegroundStaysAndTheJobSaysWhatItLacks() {
         run(CRAMPED + "symq start --foreground >log 2>&1 &");
         Lab.await(() -> String.join("", lab.lines("log")).contains("started as"));

@@ -49,7 +49,7 @@ public record Setting(String name, String value, Source source) {
     /** As it is written. */
     public String assignment() {
         boolean shortOption = name.startsWith("-") && !name.startsWith("--");
-        return Names.brief(name + (shortOption ? " " : "=") + value);
+        return name.startsWith("-") && value.isEmpty() ? name : Names.brief(name + (shortOption ? " " : "=") + value);
     }
 
     /** A part of the value, to be read and refused on its own. */

@@ -1,5 +1,6 @@
 package symq.cli.option;
 
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,7 +31,7 @@ public final class Slot<T> {
                 return;
             }
             if (passedOver != null) {
-                if (!from.value().equals(option.value())) {
+                if (!from.value().equals(option.value()) && !agrees(option, reader)) {
                     passedOver.accept("%s on line %d is ignored: the first value wins, %s on line %d"
                             .formatted(
                                     option.assignment(),
@@ -128,6 +129,14 @@ public final class Slot<T> {
     void reportTo(Problems problems) {
         if (failure != null) {
             problems.add(failure);
+        }
+    }
+
+    private boolean agrees(Setting option, Function<Setting, T> reader) {
+        try {
+            return Objects.equals(value, reader.apply(option));
+        } catch (Failure wrong) {
+            return false;
         }
     }
 }

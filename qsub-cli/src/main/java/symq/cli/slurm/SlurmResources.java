@@ -135,7 +135,8 @@ final class SlurmResources {
             }
             chunk.gpus.setIfAbsent(asked.from(), count);
             if (model != null) {
-                chunk.gpuModel.read(asked.from().withValue(model), ResourceValues::name);
+                chunk.gpuModel.set(
+                        asked.from(), ResourceValues.name(asked.from().withValue(model)));
             }
         }
     }
