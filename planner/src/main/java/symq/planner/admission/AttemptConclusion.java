@@ -24,7 +24,7 @@ import symq.planner.placement.Feasibility;
 /** What follows from an attempt that is over: its job finishes or is queued again, and hosts are judged by it. */
 record AttemptConclusion(State state, Job job, Attempt attempt) {
     /** Failed launches in a row that take a host offline. */
-    static final int MAX_STRIKES = 3;
+    private static final int MAX_STRIKES = 3;
 
     List<Event> events() {
         Attempt.Stop stop = attempt.stop();

@@ -28,7 +28,7 @@ public record LastWord(String host, List<Report.Item> ends) {
         return Decision.of(draft.events());
     }
 
-    void addEventsTo(Draft draft) {
+    public void addEventsTo(Draft draft) {
         for (Report.Item item : ends) {
             if (item.progress() instanceof Report.Ended(var end)) {
                 new WriteOff(host, List.of(item.attempt()), end).addEventsTo(draft);

@@ -16,7 +16,7 @@ import symq.model.state.State;
  * <p>An attempt is over when every host has reported its end or need not be waited for. Silence proves nothing, so a
  * job that may be running on a silent host neither ends nor runs again, unless it is deleted or can bear two copies.
  */
-final class Settlement {
+public final class Settlement {
     private final State state;
     private final Job job;
     private final Attempt attempt;
@@ -27,7 +27,7 @@ final class Settlement {
         this.attempt = attempt;
     }
 
-    static void settle(Draft draft, JobId id) {
+    public static void settle(Draft draft, JobId id) {
         while (true) {
             Job job = draft.state().job(id).orElse(null);
             Attempt attempt = job == null ? null : job.attempt();

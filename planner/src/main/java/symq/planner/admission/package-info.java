@@ -1,10 +1,4 @@
-/**
- * Decides requests, and what becomes of attempts. Pure: the time is that of the state.
- *
- * <p>{@link symq.planner.admission.Admission} answers users. {@link symq.planner.admission.HostNews} turns a handler's
- * report, or its silence, into events. Both leave to {@code Settlement} whether an attempt is over and whether its job
- * runs again.
- */
+/** Decides users' requests, and what a reservation or a recurring job brings about when its time comes. Pure: the time is that of the state. Nothing in a request is trusted, and a refusal gives every reason that can be found. */
 @NullMarked
 package symq.planner.admission;
 

@@ -31,6 +31,8 @@ import symq.model.site.Host;
 import symq.model.site.Site;
 
 class HostNewsTest {
+    private static final int MAX_STRIKES = 3;
+
     private static final PartEnd RELEASED = new PartEnd.Released(Usage.NONE);
 
     private final Scene scene = new Scene("alpha", "beta");
@@ -143,10 +145,10 @@ class HostNewsTest {
     @Test
     void aHostWhoseLaunchesKeepFailingGoesOfflineAndTheJobSurvives() {
         AttemptId attempt = scene.run(false, "alpha");
-        for (int failure = 0; failure < AttemptConclusion.MAX_STRIKES; failure++) {
+        for (int failure = 0; failure < MAX_STRIKES; failure++) {
             assertThat(scene.host("alpha").takesJobs()).isTrue();
             scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("disk full", PartEnd.Fault.HOST)));
-            attempt = scene.start(attempt.job(), failure + 1 < AttemptConclusion.MAX_STRIKES ? "alpha" : "beta");
+            attempt = scene.start(attempt.job(), failure + 1 < MAX_STRIKES ? "alpha" : "beta");
         }
 
         assertThat(scene.host("alpha").offline()).contains("disk full");
@@ -155,7 +157,7 @@ class HostNewsTest {
     @Test
     void aJobWhoseOwnerNoHostKnowsTriesEachAndIsThenHeld() {
         var stranger = PartEnd.LaunchFailed.noAccount(Scene.ANN);
-        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(false, "alpha");
             scene.report("alpha", ended(attempt, stranger));
             assertThat(scene.phase(attempt)).isEqualTo(Job.Phase.QUEUED);
@@ -188,7 +190,7 @@ class HostNewsTest {
 
     @Test
     void aHostThatKeepsFailingToStartTasksGoesOfflineAndTheJobsSayWhy() {
-        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < MAX_STRIKES; job++) {
             assertThat(scene.host("beta").takesJobs()).isTrue();
             AttemptId attempt = scene.run(false, "alpha", "beta");
             failTasksOnBeta(attempt);
@@ -256,7 +258,7 @@ class HostNewsTest {
     }
 
     private static void missAPathOnAlpha(Scene scene) {
-        for (int job = 0; job < AttemptConclusion.MAX_STRIKES; job++) {
+        for (int job = 0; job < MAX_STRIKES; job++) {
             AttemptId attempt = scene.run(true, "alpha");
             scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("/data is missing", PartEnd.Fault.JOB)));
             scene.report("beta", exited(scene.start(attempt.job(), "beta"), 0));
