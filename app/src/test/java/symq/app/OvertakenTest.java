@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import symq.manager.Manager;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Pulse;
 import symq.model.job.Cause;
 import symq.model.job.Demand;
@@ -100,7 +101,7 @@ class OvertakenTest {
     }
 
     private Spool foundWithTarget(User owner, boolean shared) {
-        new Founding(owner, shared, Site.unconfigured()).create(place(Ticker.SYSTEM));
+        new Founding(new Event.Founded(owner, shared, Learning.NONE), Site.unconfigured()).create(place(Ticker.SYSTEM));
         Spool spool = open(Ticker.SYSTEM);
         var site = Site.of("symq", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("n1", "n1")), List.of());
         JobSpec spec = dependent()

@@ -23,6 +23,7 @@ import symq.manager.Manager;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Pulse;
 import symq.model.job.Demand;
 import symq.model.job.JobId;
@@ -68,7 +69,7 @@ class UncheckedRequestTest {
     @BeforeEach
     void found() {
         var site = Site.of("symq", Site.Settings.DEFAULT, List.of(FieldSpec.wholeHost("n1", "n1")), List.of());
-        new Founding(SERVICE, true, site).create(place(Ticker.SYSTEM));
+        new Founding(new Event.Founded(SERVICE, true, Learning.NONE), site).create(place(Ticker.SYSTEM));
         Spool spool = Spool.open(place(Ticker.SYSTEM)).orElseThrow();
         spool.ledger()
                 .commit(_ -> Decision.of(List.of(

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.Demand;
 import symq.model.job.Hold;
 import symq.model.job.Job;
@@ -40,7 +41,7 @@ class RoundTest {
     @BeforeEach
     void queueSevenJobs() {
         commit(List.of(
-                new Event.Founded(ANN, false),
+                new Event.Founded(ANN, false, Learning.NONE),
                 Event.SiteApplied.fromFile(Site.unconfigured(), "ann"),
                 new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(8, 1L << 34, List.of()), null)));
         var spec = JobSpec.of(
@@ -89,7 +90,7 @@ class RoundTest {
     @Test
     void aStartThatCannotBeCommittedHoldsItsJob() {
         var nowhere = new Slice(0, "gone", "gone", List.of(0), Amounts.NONE, List.of(), false);
-        round((_, _) -> new Plan(List.of(new Plan.Start(POISON, List.of(nowhere), false)), null));
+        round((_, _) -> new Plan(List.of(new Plan.Start(POISON, "workq", List.of(nowhere), Plan.Turn.NONE)), null));
 
         assertThat(state.job(POISON).orElseThrow().whySetAside()).contains("no host gone");
     }

@@ -57,12 +57,6 @@ public record Agenda(long lastReservation, List<Reservation> reservations, List<
                 .orElseGet(() -> new Series(template, next, timezone, null, null, null)));
     }
 
-    // BRIDGE: give a Firing
-    public Agenda fired(JobId template, Instant planned, @Nullable JobId job, @Nullable String skipped) {
-        return fired(
-                template, planned, job == null ? new Firing.Migrated(String.valueOf(skipped)) : new Firing.Made(job));
-    }
-
     /** Refuses a firing that is not the one due, or that has been dealt with. */
     public Agenda fired(JobId template, Instant planned, Firing firing) {
         Series old = seriesOf(template)

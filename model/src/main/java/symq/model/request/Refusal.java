@@ -42,11 +42,6 @@ public record Refusal(Reason reason, @Nullable JobId job) {
         return new Refusal(reason, null);
     }
 
-    // BRIDGE: of(Reason)
-    public static Refusal of(Code code, String detail) {
-        return new Refusal(code, null, detail);
-    }
-
     public boolean is(Rule rule) {
         return reason instanceof Reason.Broken(Rule broken) && broken == rule;
     }

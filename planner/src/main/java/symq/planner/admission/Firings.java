@@ -11,6 +11,7 @@ import java.util.Optional;
 import symq.calendar.Cron;
 import symq.model.Limits;
 import symq.model.User;
+import symq.model.agenda.Firing;
 import symq.model.agenda.Series;
 import symq.model.event.Event;
 import symq.model.job.Cause;
@@ -71,7 +72,7 @@ final class Firings {
             }
         } else if (template.modified().isAfter(series.next())) {
             // Only a change of holds touches a template, so this is when it was released.
-            draft.add(skip(series, "the job was held"));
+            draft.add(fired(series, new Firing.Held()));
             plan(draft, template, template.modified());
         } else {
             draft.addAll(fire(state, series, template));
@@ -86,7 +87,7 @@ final class Firings {
     private static List<Event> fire(State state, Series series, Job template) {
         JobId latest = series.latest();
         if (latest != null && state.job(latest).isPresent()) {
-            return List.of(skip(series, latest.on(state.site().name()) + " had not finished"));
+            return List.of(fired(series, new Firing.Overlapped(latest)));
         }
         JobSpec spec = template.spec()
                 .withKind(JobKind.SINGLE)
@@ -96,15 +97,15 @@ final class Firings {
         JobId made = decision.answer().job();
         if (made == null) {
             Refusal refusal = decision.answer().refusals().getFirst();
-            return List.of(skip(series, refusal.detail()));
+            return List.of(fired(series, new Firing.Refused(refusal.reason())));
         }
         var events = new ArrayList<>(decision.events());
-        events.add(new Event.Fired(template.id(), series.next(), made, null));
+        events.add(fired(series, new Firing.Made(made)));
         return events;
     }
 
-    private static Event skip(Series series, String why) {
-        return new Event.Fired(series.template(), series.next(), null, why);
+    private static Event fired(Series series, Firing firing) {
+        return new Event.Fired(series.template(), series.next(), firing);
     }
 
     private static void plan(Draft draft, Job template, Instant after) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.Limits;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.job.Cause;
 import symq.model.job.Hold;
@@ -25,6 +26,7 @@ import symq.model.request.Reason;
 import symq.model.request.Request;
 import symq.model.request.Rule;
 import symq.model.resource.Resources;
+import symq.model.site.QueueSpec;
 import symq.model.state.State;
 
 class FiringsTest {
@@ -42,7 +44,7 @@ class FiringsTest {
 
         Event.Fired fired = tick("2026-01-01T01:00:02Z").orElseThrow();
         assertThat(fired.planned()).isEqualTo("2026-01-01T01:00:00Z");
-        Job firing = job(fired.job());
+        Job firing = job(((Firing.Made) fired.firing()).job());
         assertThat(firing.wantsStart()).isTrue();
         assertThat(firing.spec()).isEqualTo(job(template).spec().withKind(JobKind.SINGLE));
         delete(firing.id());
@@ -55,18 +57,18 @@ class FiringsTest {
     @Test
     void aFiringIsSkippedWhileThePreviousIsUnfinished() {
         recur("2026-01-01T00:30:00Z", HOURLY);
-        JobId first = tick("2026-01-01T01:00:00Z").orElseThrow().job();
-        assertThat(tick("2026-01-01T02:00:00Z").orElseThrow().skipped()).isEqualTo("2.lab had not finished");
+        JobId first = made("2026-01-01T01:00:00Z");
+        assertThat(tick("2026-01-01T02:00:00Z").orElseThrow().firing()).isEqualTo(new Firing.Overlapped(first));
         delete(first);
         assertThat(tick("2026-01-01T02:30:00Z")).isEmpty();
-        assertThat(tick("2026-01-01T03:00:00Z").orElseThrow().job()).isEqualTo(JobId.of(3));
+        assertThat(made("2026-01-01T03:00:00Z")).isEqualTo(JobId.of(3));
     }
 
     @Test
     void firingsMissedInAnOutageBecomeOneEvenBehindTheHorizon() {
         recur("2026-01-01T00:30:00Z", HOURLY);
         site.commit(List.of(new Event.HorizonAdvanced(5)));
-        delete(tick("2026-01-09T07:10:00Z").orElseThrow().job());
+        delete(made("2026-01-09T07:10:00Z"));
         assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo("2026-01-09T08:00:00Z");
     }
 
@@ -77,8 +79,8 @@ class FiringsTest {
         assertThat(Timekeeper.nextDue(site.state(), null)).isNull();
         assertThat(tick("2026-01-01T03:30:00Z")).isEmpty();
         site.ask(ANN, new Request.ReleaseHolds(List.of(template), List.of(Hold.USER)));
-        assertThat(tick("2026-01-01T03:30:01Z").orElseThrow().skipped()).contains("held");
-        assertThat(tick("2026-01-01T04:00:00Z").orElseThrow().job()).isNotNull();
+        assertThat(tick("2026-01-01T03:30:01Z").orElseThrow().firing()).isEqualTo(new Firing.Held());
+        assertThat(made("2026-01-01T04:00:00Z")).isNotNull();
     }
 
     @ParameterizedTest
@@ -93,7 +95,7 @@ class FiringsTest {
         recur(from, cron);
         for (String instant : expected.split(" ", -1)) {
             assertThat(Timekeeper.nextDue(site.state(), null)).isEqualTo(instant);
-            delete(tick(instant).orElseThrow().job());
+            delete(made(instant));
         }
     }
 
@@ -109,9 +111,9 @@ class FiringsTest {
     void thePayloadIsNeededUntilTheTemplateAndItsFiringHaveBothGone() {
         JobId template = recur("2026-01-01T00:30:00Z", "0 0 1,2 1 1 ? 2026");
         PayloadRef payload = job(template).payload();
-        delete(tick("2026-01-01T01:00:00Z").orElseThrow().job());
+        delete(made("2026-01-01T01:00:00Z"));
         assertThat(site.state().needs(payload)).isTrue();
-        JobId last = tick("2026-01-01T02:00:00Z").orElseThrow().job();
+        JobId last = made("2026-01-01T02:00:00Z");
         assertThat(site.scene.finished.get(template).causes()).containsExactly(new Cause.NoFiringLeft());
         assertThat(site.state().agenda().series()).isEmpty();
         assertThat(new State(site.state().snapshot()).needs(payload)).isTrue();
@@ -130,6 +132,27 @@ class FiringsTest {
             recur("2026-01-01T00:00:00Z", HOURLY);
         }
         assertThat(refusalOf(HOURLY)).isEqualTo(Reason.of(Rule.TOO_MANY_RECURRING));
+    }
+
+    @Test
+    void aFiringGoesToTheQueuesThatAreLeftAndIsSkippedWithTheRefusalIfNoneTakesIt() {
+        site.scene.change(its -> its.queues = List.of(QueueSpec.unlimited("q1"), QueueSpec.unlimited("q2")));
+        site.now = Instant.parse("2026-01-01T00:30:00Z");
+        site.submit(ANN, "q?", Resources.DEFAULT, HOURLY);
+
+        site.scene.change(its -> its.queues = List.of(QueueSpec.unlimited("q2")));
+        JobId first = made("2026-01-01T01:00:00Z");
+        assertThat(job(first).demand().queues()).containsExactly("q2");
+        delete(first);
+
+        site.scene.change(
+                its -> its.queues = List.of(QueueSpec.unlimited("q2").with(queue -> queue.takesJobs = false)));
+        assertThat(tick("2026-01-01T02:00:00Z").orElseThrow().firing())
+                .isEqualTo(new Firing.Refused(new Reason.QueueDisabled("q2", List.of("workq"))));
+    }
+
+    private JobId made(String at) {
+        return ((Firing.Made) tick(at).orElseThrow().firing()).job();
     }
 
     private JobId recur(String at, String cron) {

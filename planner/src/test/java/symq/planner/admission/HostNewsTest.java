@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.Cause;
@@ -242,7 +243,7 @@ class HostNewsTest {
 
     @Test
     void aHostIsBlamedForFailuresOfJobsThatThenRunElsewhere() {
-        var personal = new Scene(new Event.Founded(Scene.ANN, false), "alpha", "beta");
+        var personal = new Scene(new Event.Founded(Scene.ANN, false, Learning.NONE), "alpha", "beta");
 
         missAPathOnAlpha(personal);
 

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import symq.model.Position;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
@@ -60,7 +61,7 @@ final class Scene {
     private long beat;
 
     Scene(String... hosts) {
-        this(new Event.Founded(SERVICE, true), hosts);
+        this(new Event.Founded(SERVICE, true, Learning.NONE), hosts);
     }
 
     Scene(Event.Founded founded, String... hosts) {
