@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>symq</groupId>
-      <artifactId>symq-planner</artifactId>
+      <artifactId>symq-calendar-policies</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

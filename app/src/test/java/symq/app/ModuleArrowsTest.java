@@ -69,7 +69,7 @@ class ModuleArrowsTest {
                 .whereLayer("manager")
                 .mayOnlyAccessLayers("site-file", "spool", "planner", "model")
                 .whereLayer("site-file")
-                .mayOnlyAccessLayers("planner", "calendar-policies", "model")
+                .mayOnlyAccessLayers("calendar-policies", "model")
                 .whereLayer("request-handler")
                 .mayOnlyAccessLayers("spool", "model")
                 .whereLayer("accounting")

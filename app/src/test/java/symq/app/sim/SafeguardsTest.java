@@ -255,7 +255,7 @@ class SafeguardsTest {
                         List.of(Scenario.CONTEST, Contest.Prize.PROCESSORS),
                         "starves",
                         SCHEDULING + "Booking",
-                        "now + lengthOf(later.job()) <= at",
+                        "times.endsBy(later.job(), at)",
                         "true"),
                 new Safeguard(
                         "a job that has waited too long goes first",
@@ -269,7 +269,7 @@ class SafeguardsTest {
                         List.of(Scenario.CONTEST, Contest.Prize.HOST_WITH_ANOTHER_FIELD),
                         "starves",
                         SCHEDULING + "Booking",
-                        "seeker.takesWholeHosts()",
+                        "candidate.takesWholeHosts()",
                         "false"),
                 new Safeguard(
                         "a job that takes a whole host does not pass a booking on its other fields",
@@ -302,6 +302,20 @@ class SafeguardsTest {
                         "field.isOverdrawn()",
                         "false"),
                 new Safeguard(
+                        "a field's resource is given once",
+                        List.of(),
+                        "given scratch twice",
+                        FIELD_ROOM,
+                        "held.add(pooled);",
+                        "held.add(Amounts.ofMemory(pooled.memoryBytes()));"),
+                new Safeguard(
+                        "a queue's cap holds",
+                        List.of(),
+                        "beyond its queue's cap",
+                        SCHEDULING + "SharedPools",
+                        "cap.jobs() != null",
+                        "false"),
+                new Safeguard(
                         "a field is taken whole only if it is empty",
                         List.of(),
                         "to itself",
@@ -319,7 +333,7 @@ class SafeguardsTest {
                         "other jobs keep out of a reservation",
                         List.of(),
                         "may run into",
-                        "planner:planner/rules/Lane",
+                        "planner:planner/rules/ReservedRoom",
                         "met < obstacles.size()",
                         "false"),
                 new Safeguard(
