@@ -44,6 +44,7 @@ import symq.model.site.JobLimits;
 import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
+import symq.model.site.ResourceSpec;
 import symq.model.site.RunLimits;
 import symq.model.site.Site;
 import symq.model.state.Decision;
@@ -445,5 +446,51 @@ class RulesTest {
         assertThat(closed(state(withGpus(BOB, 2, "1h"))).until()).isEqualTo(time("04T18:00"));
         now = time("04T18:00");
         assertThat(open(second).barredFields()).isEmpty();
+    }
+
+    @Test
+    void limitsAndBudgetsTakeAnyResourceByName() {
+        var perUser = new RunLimits(null, Caps.NONE.with("matlab", 3));
+        var day = new Mode(
+                "default",
+                null,
+                0,
+                List.of(),
+                false,
+                false,
+                new JobLimits(Caps.NONE.with(Amounts.MEMORY, 4L << 30), null),
+                RunLimits.NONE);
+        var account = new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY);
+        site(
+                queue(List.of(), perUser).with(it -> it.total = new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1))),
+                List.of(day),
+                List.of(),
+                new Budget(account, Map.of("matlab", 5.0, Amounts.MEMORY, 6.0)));
+        commit(Event.SiteApplied.fromFile(
+                state.site()
+                        .with(it -> it.catalog = new Catalog(
+                                List.of(new ResourceSpec("matlab", ResourceSpec.Unit.PIECES, 9L)),
+                                List.of(),
+                                List.of())),
+                "symq"));
+        start(licensed(2, "2h"));
+
+        assertThat(closed(licensed(2, "1m")).cause())
+                .isEqualTo(reached(Limit.Scope.USER_IN_QUEUE, "q", "matlab", 3, 2, 2));
+        assertThat(spent(licensed(1, "2h"))).containsExactly("ann", "matlab", 4.0, 2.0);
+        assertThat(violation(ANN, Chunk.of(1, 1).withMemory(4L << 30), "2h", null))
+                .isEqualTo(new RuleViolation.OverBudget(new Allowance(account, Amounts.MEMORY, true, 6), 8));
+        assertThat(violation(BOB, Chunk.of(1, 1).withMemory(5L << 30), "1h", null)
+                        .resources())
+                .containsExactly(Amounts.MEMORY);
+        assertThat(violation(BOB, gpus(2), "1h", null))
+                .isEqualTo(new RuleViolation.OverLimit(
+                        new Limit(Limit.Scope.ALL_IN_QUEUE, "q", new Quantity(Amounts.GPUS, 1, false)), 2));
+    }
+
+    private Job licensed(long matlab, String walltime) {
+        JobSpec spec = spec(Chunk.of(1, 1), walltime, null);
+        JobSpec asking = spec.withResources(spec.resources().withSiteWide(Amounts.of("matlab", matlab)));
+        return state(ask(ANN, new Request.Submit(asking, false, new PayloadRef(1, "a", "b"), List.of())));
     }
 }

@@ -10,10 +10,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.resource.Chunk;
 import symq.model.site.Policy;
+import symq.model.state.Experience;
+import symq.model.state.State;
 import symq.planner.rules.WaitReason;
 
 class FairTest {
@@ -134,5 +137,32 @@ class FairTest {
         assertThat(shop.prospect(narrow).start()).isEqualTo(Bench.NOW.plusSeconds(150));
         assertThat(List.of(shop.runUntilStartOf(wide), shop.runUntilStartOf(narrow)))
                 .containsExactly(100L, 150L);
+    }
+
+    @Test
+    void useFadesAndRunsAreKeptAsTheLedgerSays() {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
+        shop.bench.apply(
+                new Event.Founded(new User(0, "root"), false, new Learning(Duration.ofHours(1), 2, 2, 0, 1, 1, 1)));
+        IntStream.range(0, 3).forEach(_ -> shop.submit(ANN, 1, 10, 8));
+        IntStream.range(0, 8).forEach(_ -> shop.second());
+        State state = new State(shop.bench.state.snapshot());
+
+        assertThat(state.recentUse(Experience.EVERYONE, state.time().plusSeconds(3600)))
+                .isEqualTo(3 * 8 / 4.0 / 2);
+        assertThat(state.experience().runsOf(ANN)).hasSize(2);
+        assertThat(state.experience().lengths().jobs()).isEqualTo(2);
+    }
+
+    @Test
+    void aLicenceCountsTowardsAUsersShare() {
+        Shop shop = Shared.shop(Policy.FAIR, 8, 2);
+        shop.submit(ANN, "workq", Shared.ask(1, 2, 100), 100);
+        shop.submit(BOB, "workq", Shared.ask(6, 0, 100), 100);
+        shop.second();
+        shop.submit(ANN, 1, 10, 10);
+        JobId bobs = shop.submit(BOB, 1, 10, 10);
+
+        assertThat(shop.planned()).map(Plan.Start::job).containsExactly(bobs);
     }
 }
