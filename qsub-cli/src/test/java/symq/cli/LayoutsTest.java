@@ -20,18 +20,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 import symq.cli.FakeCaller.Result;
+import symq.cli.wording.Refusals;
 import symq.model.User;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.Demand;
 import symq.model.job.Indices;
 import symq.model.job.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Usage;
 import symq.model.resource.Amounts;
+import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.text.OsText;
 import tools.jackson.core.StreamReadFeature;
@@ -354,5 +358,22 @@ class LayoutsTest extends CommandFixture {
         assertThat(type("qselect -u ann -s QW").out()).isEqualTo("4[].lab\n5[1].lab\n5[3].lab\n");
         assertThat(type("qselect -N torque").out()).isEqualTo("5[1].lab\n5[3].lab\n");
         assertThat(type("qselect -J").out()).isEqualTo("4[].lab\n5[].lab\n");
+    }
+
+    @Test
+    void aSkippedFiringSaysWhyInTheCommentAndTheTrace() {
+        var site = new CommandFixture() {};
+        site.cluster.apply(
+                LicensedSite.submitted(
+                        1, LicensedSite.spec(Resources.DEFAULT, "workq").withKind(new JobKind.Recurring("0 * * * *"))),
+                new Event.FiringPlanned(JobId.of(1), FakeCluster.NOW));
+        var why = new Firing.Held();
+        site.cluster.apply(
+                new Event.Fired(JobId.of(1), FakeCluster.NOW, why),
+                new Event.FiringPlanned(JobId.of(1), FakeCluster.NOW.plusSeconds(3600)));
+
+        String words = "was skipped: " + Refusals.clause(why, "lab");
+        assertThat(site.attributes(1).get("comment")).endsWith(words);
+        assertThat(site.type("tracejob 1").out()).contains(words);
     }
 }

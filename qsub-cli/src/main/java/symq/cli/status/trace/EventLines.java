@@ -15,12 +15,13 @@ import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
 import symq.cli.wording.DependWords;
 import symq.cli.wording.EndWords;
+import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.job.Ending;
 import symq.model.job.ExitStatus;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Labels;
 import symq.model.job.Outcome;
@@ -158,9 +159,11 @@ record EventLines(Job job, String siteName, Catalog catalog) {
     }
 
     private String fired(Event.Fired fired, Dates dates) {
-        JobId copy = fired.job();
         return "The firing of " + fired.template().on(siteName) + " for " + dates.ctime(fired.planned())
-                + (copy == null ? " was skipped: " + fired.skipped() : " became " + copy.on(siteName));
+                + switch (fired.firing()) {
+                    case Firing.Made(var copy) -> " became " + copy.on(siteName);
+                    case Firing.Skipped why -> " was skipped: " + Refusals.clause(why, siteName);
+                };
     }
 
     private static List<Line> server(String text) {
