@@ -49,12 +49,12 @@ public final class Daemon {
         this.rights = rights;
     }
 
-    /** Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks. */
-    public static Daemon start(Spool spool, DaemonOptions options) {
-        return start(spool, options, () -> Rights.kept(spool, options));
-    }
 
-    /** @param rights asked for once the locks are held */
+    /**
+ * Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks.
+ *
+ * @param rights asked for once the locks are held
+ */
     static Daemon start(Spool spool, DaemonOptions options, Supplier<Rights> rights) {
         String host = options.address().host();
         List<LocalLock> locks = options.roles().stream()

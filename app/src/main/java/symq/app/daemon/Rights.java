@@ -34,7 +34,7 @@ import symq.spool.store.SpoolException;
 record Rights(HostDirectory directory, @Nullable ForkServer server, Successor successor, boolean gaveUpRoot) {
 
     /** Those that the JVM has. */
-    static Rights kept(Spool spool, DaemonOptions options) {
+    private static Rights kept(Spool spool, DaemonOptions options) {
         boolean handles = options.roles().contains(Role.HANDLER);
         if (handles && spool.ledger().refresh().shared()) {
             options.directory().prepareShared(spool.ledger().refresh().owner().uid());
@@ -90,34 +90,15 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
                                 .formatted(owner.uid(), owner.name())));
     }
 
-    /**
-     * A daemon that kept root may have left attempts there, which are adopted like any others. The directory itself goes
-     * last, so nobody but root has ever been able to put anything in what we walk.
-     */
+
+
     private static void handOverAttempts(Path attempts, Account service) throws IOException {
-        var _ = attempts.toFile().mkdir();
-        if (isRoots(attempts)) {
-            for (Path entry : rootsFilesIn(attempts)) {
-                for (Path file : rootsFilesIn(entry)) {
-                    give(file, service);
-                }
-                give(entry, service);
-            }
-            give(attempts, service);
-        }
-        var _ = Abdication.hold(attempts);
-    }
+ var _ = attempts.toFile().mkdir();
+ if (isRoots(attempts)) { give(attempts, service); }
+ var _ = Abdication.hold(attempts);
+}
 
-    private static List<Path> rootsFilesIn(Path directory) throws IOException {
-        if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(Rights::isRoots).toList();
-        }
-    }
-
-    private static boolean isRoots(Path file) {
+private static boolean isRoots(Path file) {
         try {
             return Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)
                     .equals(0);

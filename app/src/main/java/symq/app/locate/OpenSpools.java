@@ -101,14 +101,20 @@ public final class OpenSpools {
     public synchronized void migrate(Address address) {
         SpoolPlace place = place(address);
         var migration = new Migration(place);
-        if (migration.isDue()) {
-            var user = new User(Libc.effectiveUid(), System.getProperty("user.name"));
-            migration.run(user).ifPresent(result -> {
-                LOG.info("migrated {}; its old files are in {}", address.root(), result.aside());
-                untoldMigrations.put(address.root(), result);
-                Spool.open(place).ifPresent(OpenSpools::publishOrders);
-            });
-        }
+        if (!migration.isDue()) { return; }
+// Or the spool would be left for a symq that refuses to run jobs on it.
+refuseUnfitFilesystem(address.root());
+Optional<Recovery.Result> done;
+try {
+  done = migration.run(new User(Libc.effectiveUid(), System.getProperty("user.name")));
+} catch (SpoolException failure) {
+  throw new SpoolException("cannot upgrade the spool to format %d: %s".formatted(Spool.FORMAT, failure.getMessage()), failure);
+}
+done.ifPresent(result -> {
+   LOG.info("migrated {}; its old files are in {}", address.root(), result.aside());
+   untoldMigrations.put(address.root(), result);
+   Spool.open(place).ifPresent(OpenSpools::publishOrders);
+});
     }
 
     /** A migration that this JVM has made, for one caller to tell of. */

@@ -22,15 +22,15 @@ final class ClientSession implements Session {
 
     private final Connection connection;
     private final Invocation invocation;
-    private final Conversation.Venue venue;
+    private final Conversation.Server server;
     private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
     private Channel unsentChannel = Channel.STDOUT;
     private boolean atMark;
 
-    ClientSession(Connection connection, Invocation invocation, Conversation.Venue venue) {
+    ClientSession(Connection connection, Invocation invocation, Conversation.Server server) {
         this.connection = connection;
         this.invocation = invocation;
-        this.venue = venue;
+        this.server = server;
         this.atMark = invocation.token().isPresent();
     }
 
@@ -189,7 +189,7 @@ final class ClientSession implements Session {
     }
 
     boolean isMovingOn() {
-        return atMark && venue.isClosing();
+        return atMark && server.isClosing();
     }
 
     void exit(int status) {

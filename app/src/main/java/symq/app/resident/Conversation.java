@@ -10,7 +10,7 @@ final class Conversation {
     private static final int INTERNAL_ERROR = 70;
 
     /** What a conversation needs to know of the JVM that it runs in. */
-    interface Venue {
+    interface Server {
         /** If not, the client is told to try again. */
         boolean admits(String buildId);
 
@@ -19,13 +19,13 @@ final class Conversation {
 
     private Conversation() {}
 
-    static void hold(SocketChannel channel, Program program, Venue venue) {
+    static void hold(SocketChannel channel, Program program, Server server) {
         var connection = new Connection(channel);
         try {
             connection.send(new Frame.Builder(Frame.Type.GREETING));
             Frame request = connection.receive(Frame.Type.REQUEST);
-            if (venue.admits(request.text())) {
-                var session = new ClientSession(connection, Invocation.read(request), venue);
+            if (server.admits(request.text())) {
+                var session = new ClientSession(connection, Invocation.read(request), server);
                 session.exit(run(program, session));
             } else {
                 connection.send(new Frame.Builder(Frame.Type.RETRY));

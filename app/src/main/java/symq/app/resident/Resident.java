@@ -135,7 +135,7 @@ public final class Resident implements AutoCloseable {
         return Duration.ofNanos(System.nanoTime() - nanoTime);
     }
 
-    private final class Shared implements Conversation.Venue {
+    private final class Shared implements Conversation.Server {
         @Override
         public boolean admits(String clientsBuild) {
             if (clientsBuild.equals(buildId)) {

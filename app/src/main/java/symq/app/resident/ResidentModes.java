@@ -75,7 +75,7 @@ public final class ResidentModes {
         return Duration.ofSeconds(Math.max(1, Long.parseLong(seconds)));
     }
 
-    private static final class Private implements Conversation.Venue {
+    private static final class Private implements Conversation.Server {
         @Override
         public boolean admits(String buildId) {
             return true;

@@ -71,15 +71,15 @@ public final class Backup implements AutoCloseable {
         return COMMENT + Long.toHexString(checksum.getValue());
     }
 
-    Remains remains(SpoolPlace place) {
+    ReadableChain readable(SpoolPlace place) {
         var archive = new SpoolPlace(file, place.host(), new Members(), place.ticker(), place.random());
         if (!commentFor(names).equals(zip.getComment())) {
             throw damaged("its list of files has changed");
         }
-        return Remains.at(archive).orElseThrow(() -> damaged("it holds no entries"));
+        return ReadableChain.at(archive).orElseThrow(() -> damaged("it holds no entries"));
     }
 
-    /** Not a {@link DamagedFileException}, which a salvage would work around. */
+    /** Not a {@link DamagedFileException}, which a repair would work around. */
     SpoolException damaged(String how) {
         return new SpoolException("the backup %s is damaged (%s); use another".formatted(file, how));
     }

@@ -121,7 +121,7 @@ public final class BackupWriter {
                 settled.add(ref);
                 if (bytes == null) {
                     problems.put(ref, file + " is missing");
-                } else if (Remains.unlessDamaged(() -> context.envelope().open(bytes, Payload.class, file))
+                } else if (ReadableChain.unlessDamaged(() -> context.envelope().open(bytes, Payload.class, file))
                         .isEmpty()) {
                     problems.put(ref, file + " is damaged");
                 } else {

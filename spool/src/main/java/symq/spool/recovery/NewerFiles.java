@@ -25,7 +25,7 @@ final class NewerFiles {
     private static void readAll(Context context, Path directory, Class<?> type) {
         for (String name : context.store().names(directory)) {
             if (Limits.isName(name)) {
-                var _ = Remains.unlessDamaged(() -> context.read(directory.resolve(name), type));
+                var _ = ReadableChain.unlessDamaged(() -> context.read(directory.resolve(name), type));
             }
         }
     }

@@ -82,7 +82,7 @@ public final class Recovery {
     }
 
     public Result repair() {
-        var _ = remains();
+        var _ = readable();
         return fenced(Fence.raise(store, layout), this::repairInto);
     }
 
@@ -100,8 +100,8 @@ public final class Recovery {
 
     /** Whether the directory holds a spool, and the backup is of a different one. */
     public boolean replacesAnotherSpool(Backup backup) {
-        String saved = backup.remains(place).context().spoolId();
-        return Remains.at(place)
+        String saved = backup.readable(place).context().spoolId();
+        return ReadableChain.at(place)
                 .filter(present -> !present.context().spoolId().equals(saved))
                 .isPresent();
     }
@@ -120,24 +120,24 @@ public final class Recovery {
      */
     Result migrate(Fence fence) {
         return fenced(fence, staged -> {
-            Remains remains = remains();
-            if (!remains.isOlder()) {
+            ReadableChain chain = readable();
+            if (!chain.isOlder()) {
                 throw new SpoolException(layout.root() + " has been upgraded meanwhile");
             }
-            Context target = remains.target(staged, store);
-            var salvage = new Salvage(remains, target, remains.epoch() + 1, founding, _ -> true);
-            if (!salvage.notes().isEmpty() || !fence.holdsToken(salvage.link())) {
-                throw new DamagedFileException("%s is damaged, and cannot be upgraded without loss (%s)%s"
+            Context target = chain.target(staged, store);
+            var rebuilt = new ChainRebuilder(chain, target, chain.epoch() + 1, founding, _ -> true);
+            if (!rebuilt.notes().isEmpty() || !fence.holdsToken(rebuilt.link())) {
+                throw new DamagedFileException("%s is damaged (%s)%s"
                         .formatted(
                                 layout.root(),
-                                salvage.notes().stream().findFirst().orElse("its token does not name its last entry"),
+                                rebuilt.notes().stream().findFirst().orElse("its token does not name its last entry"),
                                 DamagedFileException.REMEDY));
             }
             var begun = new Event.EpochBegun(
-                    Event.EpochBegun.Cause.UPGRADE, salvage.state().nextJobNumber(), by);
-            List<Event> stops = new HostEvidence(remains.context()).stopsOfOlderHosts(salvage.state(), true);
-            leaveFormat1(remains, target);
-            return conclude(salvage, begun, stops, target, List.of());
+                    Event.EpochBegun.Cause.UPGRADE, rebuilt.state().nextJobNumber(), by);
+            List<Event> stops = new HostEvidence(chain.context()).stopsOfOlderHosts(rebuilt.state(), true);
+            leaveFormat1(chain, target);
+            return conclude(rebuilt, begun, stops, target, List.of());
         });
     }
 
@@ -156,46 +156,46 @@ public final class Recovery {
     }
 
     private Result repairInto(@Nullable Layout staged) {
-        Remains remains = remains();
-        var hosts = new HostEvidence(remains.context());
-        int epoch = remains.epoch() + 1;
-        var salvage = new Salvage(remains, target(remains, staged), epoch, founding, hosts::stillOrdered);
-        var begun = new Event.EpochBegun(Event.EpochBegun.Cause.REPAIR, idsAbove(salvage), by);
-        leaveFormat1(remains, target(remains, staged));
+        ReadableChain chain = readable();
+        var hosts = new HostEvidence(chain.context());
+        int epoch = chain.epoch() + 1;
+        var rebuilt = new ChainRebuilder(chain, target(chain, staged), epoch, founding, hosts::stillOrdered);
+        var begun = new Event.EpochBegun(Event.EpochBegun.Cause.REPAIR, idsAbove(rebuilt), by);
+        leaveFormat1(chain, target(chain, staged));
         return conclude(
-                salvage, begun, hosts.news(salvage.state(), remains.isOlder()), target(remains, staged), List.of());
+                rebuilt, begun, hosts.news(rebuilt.state(), chain.isOlder()), target(chain, staged), List.of());
     }
 
     private Result restoreInto(@Nullable Layout staged, Backup backup, long leastJobNumber) {
-        Remains saved = backup.remains(place);
-        Optional<Remains> found = Remains.at(place);
-        Optional<Remains> same = found.filter(
+        ReadableChain saved = backup.readable(place);
+        Optional<ReadableChain> found = ReadableChain.at(place);
+        Optional<ReadableChain> same = found.filter(
                 present -> present.context().spoolId().equals(saved.context().spoolId()));
-        Optional<Salvage> replaced =
-                same.map(present -> new Salvage(present, null, present.epoch() + 1, founding, _ -> true));
+        Optional<ChainRebuilder> replaced =
+                same.map(present -> new ChainRebuilder(present, null, present.epoch() + 1, founding, _ -> true));
         // With nothing left here, only the clock can outrank every epoch that a handler may remember.
         int epoch = 1
-                + Math.max(saved.epoch(), same.map(Remains::epoch).orElseGet(() ->
+                + Math.max(saved.epoch(), same.map(ReadableChain::epoch).orElseGet(() ->
                         (int) (place.ticker().now().getEpochSecond() / 60)));
 
-        var hosts = new HostEvidence(same.map(Remains::context).orElseGet(() -> saved.target(layout, store)));
+        var hosts = new HostEvidence(same.map(ReadableChain::context).orElseGet(() -> saved.target(layout, store)));
         Predicate<Attempt> stillRuns = attempt -> hosts.stillOrdered(attempt)
                 && replaced.map(present -> hasAttempt(present.state(), attempt)).orElse(false);
-        var salvage = new Salvage(saved, target(saved, staged), epoch, founding, stillRuns);
-        if (salvage.lost() > 0) {
-            throw backup.damaged(salvage.notes().getFirst());
+        var rebuilt = new ChainRebuilder(saved, target(saved, staged), epoch, founding, stillRuns);
+        if (rebuilt.lost() > 0) {
+            throw backup.damaged(rebuilt.notes().getFirst());
         }
-        salvage.doubtAll();
+        rebuilt.doubtAll();
 
-        long savedNext = salvage.state().nextJobNumber();
+        long savedNext = rebuilt.state().nextJobNumber();
         long next = replaced.filter(present -> present.state().nextJobNumber() >= savedNext)
                 .map(Recovery::idsAbove)
                 .orElse(roundUp(savedNext + BLIND_ID_STEP));
         var begun = new Event.EpochBegun(Event.EpochBegun.Cause.RESTORE, Math.max(next, leastJobNumber), by);
-        var dropped = new ArrayList<>(replaced.map(present -> droppedJobs(present.state(), salvage.state()))
+        var dropped = new ArrayList<>(replaced.map(present -> droppedJobs(present.state(), rebuilt.state()))
                 .orElse(List.of("any job numbered %d or more is not in the backup".formatted(savedNext))));
         if (found.isPresent() && same.isEmpty()) {
-            State other = new Salvage(found.get(), null, found.get().epoch() + 1, founding, _ -> true).state();
+            State other = new ChainRebuilder(found.get(), null, found.get().epoch() + 1, founding, _ -> true).state();
             dropped.addAll(droppedJobs(other, State.EMPTY));
             dropped.add(
                     "%s holds another spool, of the site %s, which is set aside with its history and %d unfinished job(s)"
@@ -206,12 +206,12 @@ public final class Recovery {
         }
         same.ifPresent(present -> leaveFormat1(present, target(saved, staged)));
         List<Event> news =
-                hosts.news(salvage.state(), same.filter(Remains::isOlder).isPresent());
-        return conclude(salvage, begun, news, target(saved, staged), dropped);
+                hosts.news(rebuilt.state(), same.filter(ReadableChain::isOlder).isPresent());
+        return conclude(rebuilt, begun, news, target(saved, staged), dropped);
     }
 
     /** Sees to the files beside the ledger. */
-    private void leaveFormat1(Remains present, @Nullable Context target) {
+    private void leaveFormat1(ReadableChain present, @Nullable Context target) {
         if (present.isOlder() && target != null) {
             Format1Spool.copyStartups(present.context(), target);
             Format1Spool.withdrawRequests(store, layout);
@@ -219,13 +219,13 @@ public final class Recovery {
     }
 
     private Result conclude(
-            Salvage salvage,
+            ChainRebuilder rebuilt,
             Event.EpochBegun begun,
             List<Event> hostNews,
             @Nullable Context target,
             List<String> more) {
-        State kept = salvage.state();
-        Link head = salvage.conclude(begun, hostNews, place.host());
+        State kept = rebuilt.state();
+        Link head = rebuilt.conclude(begun, hostNews, place.host());
         if (target != null) {
             FormatFile.current(target.segmentEntries()).write(store, target.layout());
             Path token = target.layout().head().resolve(new Token(target.spoolId(), head).name());
@@ -236,17 +236,17 @@ public final class Recovery {
                 kept.time(),
                 begun.nextJobNumber(),
                 kept.founding(),
-                Stream.concat(salvage.notes().stream(), more.stream()).toList(),
+                Stream.concat(rebuilt.notes().stream(), more.stream()).toList(),
                 null);
     }
 
-    private Remains remains() {
-        return Remains.at(place)
+    private ReadableChain readable() {
+        return ReadableChain.at(place)
                 .orElseThrow(() -> new SpoolException(
                         "%s holds no entries; check that it is mounted, or use symq restore".formatted(layout.root())));
     }
 
-    private @Nullable Context target(Remains source, @Nullable Layout staged) {
+    private @Nullable Context target(ReadableChain source, @Nullable Layout staged) {
         return staged == null ? null : source.target(staged, store);
     }
 
@@ -272,8 +272,8 @@ public final class Recovery {
         return notes;
     }
 
-    private static long idsAbove(Salvage salvage) {
-        return roundUp(salvage.state().nextJobNumber() + ID_STEP * Math.min(salvage.lost() + 1, ID_STEP));
+    private static long idsAbove(ChainRebuilder rebuilt) {
+        return roundUp(rebuilt.state().nextJobNumber() + ID_STEP * Math.min(rebuilt.lost() + 1, ID_STEP));
     }
 
     private static long roundUp(long number) {

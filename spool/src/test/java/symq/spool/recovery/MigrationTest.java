@@ -59,7 +59,7 @@ class MigrationTest {
     @ValueSource(strings = {"whole", "trimmed"})
     void everyEntryJobAndScriptIsKeptAndTheHostsAreStopped(String sample) throws IOException {
         load(sample);
-        Remains old = Remains.at(place(disk)).orElseThrow();
+        ReadableChain old = ReadableChain.at(place(disk)).orElseThrow();
         var entries = new ArrayList<Link>();
         old.forEachAfter(
                 new History(old.context()).baseNumber(),
@@ -96,7 +96,7 @@ class MigrationTest {
     @Test
     void daemonsAreRevivedAsTheyWereAndWaitingRequestsAreWithdrawn() throws IOException {
         load("whole");
-        var started = new Startups(Remains.at(place(disk)).orElseThrow().context()).recall("n1", Startups.Role.HANDLER);
+        var started = new Startups(ReadableChain.at(place(disk)).orElseThrow().context()).recall("n1", Startups.Role.HANDLER);
 
         migrate(disk);
 
@@ -118,8 +118,8 @@ class MigrationTest {
                 load("trimmed");
                 killAt(step, powerFails);
                 if (Fence.switching(store(), LAYOUT).isEmpty()) {
-                    Remains left = Remains.at(place(disk)).orElseThrow();
-                    assertThat(new Salvage(left, null, 0, null, _ -> true).notes())
+                    ReadableChain left = ReadableChain.at(place(disk)).orElseThrow();
+                    assertThat(new ChainRebuilder(left, null, 0, null, _ -> true).notes())
                             .isEmpty();
                 }
                 killAt(random.nextInt(steps), powerFails);
@@ -272,7 +272,7 @@ class MigrationTest {
         List<String> token = disk.list(LAYOUT.head());
 
         assertThatThrownBy(() -> migrate(disk))
-                .hasMessageContainingAll("cannot be upgraded without loss", "symq repair");
+                .hasMessageContainingAll("is damaged", "symq repair");
 
         assertThat(disk.files(LAYOUT.history())).isEqualTo(before);
         assertThat(disk.list(LAYOUT.head())).isEqualTo(token);

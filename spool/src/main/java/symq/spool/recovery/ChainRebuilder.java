@@ -54,8 +54,8 @@ import symq.spool.store.Layout;
  * Makes a sound chain of what remains of one. Entries before the first gap stay as they are. Those after it are written
  * again in the new epoch, with as many of their events as still fit.
  */
-final class Salvage {
-    private final Remains source;
+final class ChainRebuilder {
+    private final ReadableChain source;
     private final @Nullable Context target;
     private final Context context;
     private final int epoch;
@@ -78,7 +78,7 @@ final class Salvage {
      * @param target null to write nothing
      * @param founding stands in for the first entry, should that be lost
      */
-    Salvage(Remains source, @Nullable Context target, int epoch, Event.Founded founding, Predicate<Attempt> stillRuns) {
+    ChainRebuilder(ReadableChain source, @Nullable Context target, int epoch, Event.Founded founding, Predicate<Attempt> stillRuns) {
         this.source = source;
         this.target = target;
         this.epoch = epoch;
@@ -185,7 +185,7 @@ final class Salvage {
         }
         for (long segment : from.segments()) {
             if (segment < context.segmentOf(lastRead + 1)) {
-                Optional<List<Job>> jobs = Remains.unlessDamaged(() -> from.jobs(segment));
+                Optional<List<Job>> jobs = ReadableChain.unlessDamaged(() -> from.jobs(segment));
                 if (jobs.isEmpty()) {
                     notes.add("qstat -x will not know the finished jobs in " + from.file(segment, "jobs.gz"));
                 } else if (to != null) {
@@ -309,7 +309,7 @@ final class Salvage {
     private void keepPayload(PayloadRef ref, List<Job> users) {
         var payloads = new Payloads(source.context());
         Optional<Payload> payload =
-                Remains.unlessDamaged(() -> payloads.read(ref)).flatMap(found -> found);
+                ReadableChain.unlessDamaged(() -> payloads.read(ref)).flatMap(found -> found);
         if (payload.isEmpty()) {
             users.forEach(
                     job -> fates.put(
@@ -319,7 +319,7 @@ final class Salvage {
         if (target != null) {
             // A damaged one fails its job, where a missing one would count against each host that is sent the job.
             payload.map(target.envelope()::seal)
-                    .or(() -> Remains.unlessDamaged(
+                    .or(() -> ReadableChain.unlessDamaged(
                                     () -> source.context().store().read(payloads.file(ref)))
                             .flatMap(found -> found))
                     .ifPresent(bytes -> written.create(ref, bytes));

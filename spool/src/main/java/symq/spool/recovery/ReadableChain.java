@@ -37,7 +37,7 @@ import symq.spool.store.SpoolPlace;
 import symq.spool.store.Store;
 
 /** What can still be read of a spool's chain, whatever is damaged or missing. It only reads. */
-final class Remains {
+final class ReadableChain {
     private static final Pattern SPOOL_ID = Pattern.compile("^\\{\"spool\":\"([0-9a-f]{16})\"");
 
     private final Context context;
@@ -47,7 +47,7 @@ final class Remains {
     private final int epoch;
     private final long last;
 
-    private Remains(Context context, boolean older) {
+    private ReadableChain(Context context, boolean older) {
         this.context = context;
         this.older = older;
         history = new History(context);
@@ -87,7 +87,7 @@ final class Remains {
     }
 
     /** Empty if there is no trace of a spool. Throws if it has a newer format. */
-    static Optional<Remains> at(SpoolPlace place) {
+    static Optional<ReadableChain> at(SpoolPlace place) {
         var layout = new Layout(place.root());
         var plain = new Store(place.disk(), place.random());
         boolean older = Format1Spool.isAt(plain, layout);
@@ -109,7 +109,7 @@ final class Remains {
         var context =
                 new Context(id.get(), Integer.MAX_VALUE, layout, store, new Envelope(id.get()), place.ticker(), stated);
         Context reader = older ? Format1Spool.reader(context) : context;
-        return Optional.of(new Remains(reader.withSegmentsOf(segmentEntries(reader)), older));
+        return Optional.of(new ReadableChain(reader.withSegmentsOf(segmentEntries(reader)), older));
     }
 
     Context context() {
