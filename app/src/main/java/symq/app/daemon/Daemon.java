@@ -49,12 +49,11 @@ public final class Daemon {
         this.rights = rights;
     }
 
-
     /**
- * Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks.
- *
- * @param rights asked for once the locks are held
- */
+     * Returns when the host is ready for jobs. After a failure the JVM must exit, which frees the locks.
+     *
+     * @param rights asked for once the locks are held
+     */
     static Daemon start(Spool spool, DaemonOptions options, Supplier<Rights> rights) {
         String host = options.address().host();
         List<LocalLock> locks = options.roles().stream()

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.app.localfiles.HostDirectory;
 import symq.app.localfiles.LogFile;
@@ -90,15 +89,15 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
                                 .formatted(owner.uid(), owner.name())));
     }
 
-
-
     private static void handOverAttempts(Path attempts, Account service) throws IOException {
- var _ = attempts.toFile().mkdir();
- if (isRoots(attempts)) { give(attempts, service); }
- var _ = Abdication.hold(attempts);
-}
+        var _ = attempts.toFile().mkdir();
+        if (isRoots(attempts)) {
+            give(attempts, service);
+        }
+        var _ = Abdication.hold(attempts);
+    }
 
-private static boolean isRoots(Path file) {
+    private static boolean isRoots(Path file) {
         try {
             return Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS)
                     .equals(0);

@@ -6,6 +6,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.model.Limits;
@@ -16,13 +17,14 @@ import symq.spool.store.SpoolException;
  * Which spool a command means, and which host it speaks for.
  *
  * @param siteWide whether the machine's own file named it, in which case no command makes it unasked
+ * @param tellUser for a word on why the command will take long
  */
-public record Address(Path root, String host, boolean siteWide, SpoolNotes notes) {
+public record Address(Path root, String host, boolean siteWide, SpoolNotes notes, Consumer<String> tellUser) {
     public static final String SITE_FILE = "/etc/symq/spool";
 
     /** For a daemon, which has been told where its spool is. */
     public Address(Path root, String host) {
-        this(root, host, false, SpoolNotes.NONE);
+        this(root, host, false, SpoolNotes.NONE, _ -> {});
     }
 
     public static Address of(Session caller) {
@@ -30,7 +32,11 @@ public record Address(Path root, String host, boolean siteWide, SpoolNotes notes
         Optional<String> siteWide = named.isPresent() ? Optional.empty() : readSiteFile(caller);
         String path = named.or(() -> siteWide)
                 .orElseGet(() -> caller.variable("HOME").orElseGet(caller::home) + "/.local/state/symq");
-        return new Address(absolute(caller, path), hostOf(caller), siteWide.isPresent(), SpoolNotes.of(caller));
+        return new Address(
+                absolute(caller, path), hostOf(caller), siteWide.isPresent(), SpoolNotes.of(caller), line -> {
+                    caller.complain(line);
+                    caller.flush();
+                });
     }
 
     public SpoolException noSpool() {

@@ -33,7 +33,6 @@ import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
 import symq.spool.ledger.Founding;
 import symq.spool.recovery.Migration;
-import symq.spool.recovery.Recovery;
 import symq.spool.store.SpoolException;
 import symq.spool.store.SpoolGoneException;
 import symq.spool.store.SpoolPlace;
@@ -49,7 +48,7 @@ public final class OpenSpools {
     private final Map<Key, Spool> open = new ConcurrentHashMap<>();
     private final Set<Spool> onFitFilesystem =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-    private final Map<Path, Recovery.Result> untoldMigrations = new ConcurrentHashMap<>();
+    private final Set<Path> untoldMigrations = ConcurrentHashMap.newKeySet();
     private final RandomGenerator random = new SecureRandom();
 
     /**
@@ -101,25 +100,29 @@ public final class OpenSpools {
     public synchronized void migrate(Address address) {
         SpoolPlace place = place(address);
         var migration = new Migration(place);
-        if (!migration.isDue()) { return; }
-// Or the spool would be left for a symq that refuses to run jobs on it.
-refuseUnfitFilesystem(address.root());
-Optional<Recovery.Result> done;
-try {
-  done = migration.run(new User(Libc.effectiveUid(), System.getProperty("user.name")));
-} catch (SpoolException failure) {
-  throw new SpoolException("cannot upgrade the spool to format %d: %s".formatted(Spool.FORMAT, failure.getMessage()), failure);
-}
-done.ifPresent(result -> {
-   LOG.info("migrated {}; its old files are in {}", address.root(), result.aside());
-   untoldMigrations.put(address.root(), result);
-   Spool.open(place).ifPresent(OpenSpools::publishOrders);
-});
+        if (!migration.isDue()) {
+            return;
+        }
+        // Or the spool would be left for a symq that refuses to run jobs on it.
+        refuseUnfitFilesystem(address.root());
+        address.tellUser()
+                .accept("upgrading the spool %s to format %d, which takes a while if its history is long"
+                        .formatted(address.root(), Spool.FORMAT));
+
+        try {
+            migration.run(new User(Libc.effectiveUid(), System.getProperty("user.name")));
+        } catch (SpoolException failure) {
+            throw new SpoolException(
+                    "cannot upgrade the spool to format %d: %s".formatted(Spool.FORMAT, failure.getMessage()), failure);
+        }
+        LOG.info("migrated {}", address.root());
+        untoldMigrations.add(address.root());
+        Spool.open(place).ifPresent(OpenSpools::publishOrders);
     }
 
-    /** A migration that this JVM has made, for one caller to tell of. */
-    public Optional<Recovery.Result> takeMigration(Address address) {
-        return Optional.ofNullable(untoldMigrations.remove(address.root()));
+    /** Whether this JVM has seen a migration through. Only the first to ask is told so. */
+    public boolean takeMigration(Address address) {
+        return untoldMigrations.remove(address.root());
     }
 
     /** No steward may be left to do this, and a restore or a repair goes by the orders to know what still runs. */

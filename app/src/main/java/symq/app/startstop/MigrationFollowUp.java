@@ -9,7 +9,6 @@ import symq.app.session.Session;
 import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups.Role;
-import symq.spool.recovery.Recovery;
 
 /** What the command that happened to migrate a personal spool owes its user. */
 public record MigrationFollowUp(Session session, Address address, OpenSpools spools) {
@@ -24,11 +23,11 @@ public record MigrationFollowUp(Session session, Address address, OpenSpools spo
 
     /** Returns whether there was anything to tell. */
     public boolean tell() {
-        Optional<Recovery.Result> migration = spools.takeMigration(address);
-        migration.ifPresent(result -> session.complain(
-                "upgraded the spool %s to format %d; symq status shows which hosts still need this symq"
-                        .formatted(address.root(), Spool.FORMAT)));
-        return migration.isPresent();
+        boolean migrated = spools.takeMigration(address);
+        if (migrated) {
+            session.complain("upgraded the spool; symq status shows which hosts still need this symq");
+        }
+        return migrated;
     }
 
     /** On a shared spool this does nothing, as only root starts its daemons, and only when asked. */

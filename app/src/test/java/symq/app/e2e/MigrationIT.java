@@ -178,7 +178,9 @@ class MigrationIT {
         install(Lab.INSTALLATION.toString(), "new");
         use("new");
 
-        assertThat(lab.sh("qstat").err()).contains("upgraded the spool").hasLineCount(1);
+        assertThat(lab.sh("qstat").err())
+                .contains("upgrading the spool", "upgraded the spool")
+                .hasLineCount(2);
 
         assertThat(Lab.isRunning(old)).isFalse();
         assertThat(lab.ok("symq start")).contains("already running", "1 processor(s)");

@@ -78,7 +78,23 @@ final class ChainRebuilder {
      * @param target null to write nothing
      * @param founding stands in for the first entry, should that be lost
      */
-    ChainRebuilder(ReadableChain source, @Nullable Context target, int epoch, Event.Founded founding, Predicate<Attempt> stillRuns) {
+    ChainRebuilder(
+            ReadableChain source,
+            @Nullable Context target,
+            int epoch,
+            Event.Founded founding,
+            Predicate<Attempt> stillRuns) {
+        this(source, source.start(), target, epoch, founding, stillRuns);
+    }
+
+    /** @param start empty to begin with the first entry */
+    ChainRebuilder(
+            ReadableChain source,
+            Optional<Checkpoints.Checkpoint> start,
+            @Nullable Context target,
+            int epoch,
+            Event.Founded founding,
+            Predicate<Attempt> stillRuns) {
         this.source = source;
         this.target = target;
         this.epoch = epoch;
@@ -87,6 +103,7 @@ final class ChainRebuilder {
         context = requireNonNullElse(target, source.context());
         replica = new Replica(context, new Chain(context), new History(context), new Checkpoints(context), null);
         written = new Payloads(context);
+        start.ifPresent(this::beginAt);
         replay();
     }
 
@@ -138,7 +155,7 @@ final class ChainRebuilder {
     }
 
     private void replay() {
-        source.start().ifPresent(this::beginAt);
+
         source.forEachAfter(lastRead, read -> {
             Chain.Stored stored = source.rewritten(read);
             Entry entry = stored.entry();

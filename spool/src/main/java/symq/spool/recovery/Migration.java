@@ -47,11 +47,9 @@ public final class Migration {
     }
 
     /**
-     * Returns once the spool has today's format. After a failure it has the one that it had.
-     *
-     * @return empty if another process did the work
+     * Returns once the spool has today's format. After a failure it is whole, or its switch can be finished.
      */
-    public Optional<Recovery.Result> run(User by) {
+    public void run(User by) {
         Duration patience = FIRST_PATIENCE;
         for (int failures = 0; ; patience = patience.multipliedBy(2)) {
             try {
@@ -59,11 +57,12 @@ public final class Migration {
                 // Before the look at the format, so that this epoch is one of format 1.
                 Optional<Token> token = Fence.tokenIn(store, layout);
                 if (!isDue()) {
-                    return Optional.empty();
+                    return;
                 }
                 Optional<Fence> switching = Fence.switching(store, layout);
                 if (switching.isEmpty()) {
-                    return Optional.of(migrate(token.orElseThrow(this::noToken), by));
+                    migrate(token.orElseThrow(this::noToken), by);
+                    return;
                 }
                 switching.get().finishSwitch();
             } catch (SpoolException failure) {
@@ -78,12 +77,12 @@ public final class Migration {
         }
     }
 
-    private Recovery.Result migrate(Token token, User by) {
+    private void migrate(Token token, User by) {
         Fence fence = Fence.raiseIn(token.link().position().epoch(), store, layout);
         var beating =
                 new SpoolPlace(place.root(), place.host(), new BeatingDisk(fence), place.ticker(), place.random());
         // A spool that has lost its founding is refused, so this one is never written.
-        return new Recovery(beating, by.name(), new Event.Founded(by, false, Learning.NONE)).migrate(fence);
+        new Recovery(beating, by.name(), new Event.Founded(by, false, Learning.NONE)).migrate(fence);
     }
 
     /** Returns when no other recovery is preparing its files, or the one that is has stood still for so long. */

@@ -14,6 +14,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.state.State;
 import symq.spool.ledger.Founding;
+import symq.spool.ledger.History;
 import symq.spool.ledger.Link;
 import symq.spool.ledger.Token;
 import symq.spool.migration.Format1Spool;
@@ -118,20 +119,18 @@ public final class Recovery {
      *
      * @param fence must hold the spool's token
      */
-    Result migrate(Fence fence) {
-        return fenced(fence, staged -> {
+    void migrate(Fence fence) {
+        var _ = fenced(fence, staged -> {
             ReadableChain chain = readable();
             if (!chain.isOlder()) {
                 throw new SpoolException(layout.root() + " has been upgraded meanwhile");
             }
             Context target = chain.target(staged, store);
-            var rebuilt = new ChainRebuilder(chain, target, chain.epoch() + 1, founding, _ -> true);
+            var rebuilt = new ChainRebuilder(
+                    chain, new History(chain.context()).base(), target, chain.epoch() + 1, founding, _ -> true);
             if (!rebuilt.notes().isEmpty() || !fence.holdsToken(rebuilt.link())) {
-                throw new DamagedFileException("%s is damaged (%s)%s"
-                        .formatted(
-                                layout.root(),
-                                rebuilt.notes().stream().findFirst().orElse("its token does not name its last entry"),
-                                DamagedFileException.REMEDY));
+                throw new DamagedFileException(layout.root() + " is damaged, and some of its history would be lost"
+                        + DamagedFileException.REMEDY);
             }
             var begun = new Event.EpochBegun(
                     Event.EpochBegun.Cause.UPGRADE, rebuilt.state().nextJobNumber(), by);
@@ -162,8 +161,7 @@ public final class Recovery {
         var rebuilt = new ChainRebuilder(chain, target(chain, staged), epoch, founding, hosts::stillOrdered);
         var begun = new Event.EpochBegun(Event.EpochBegun.Cause.REPAIR, idsAbove(rebuilt), by);
         leaveFormat1(chain, target(chain, staged));
-        return conclude(
-                rebuilt, begun, hosts.news(rebuilt.state(), chain.isOlder()), target(chain, staged), List.of());
+        return conclude(rebuilt, begun, hosts.news(rebuilt.state(), chain.isOlder()), target(chain, staged), List.of());
     }
 
     private Result restoreInto(@Nullable Layout staged, Backup backup, long leastJobNumber) {

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -69,7 +68,7 @@ class MigrationTest {
         history.segments().forEach(segment -> finished.addAll(history.jobs(segment)));
         Map<Path, Integer> oldFiles = disk.files(LAYOUT.history());
 
-        Recovery.Result result = migrate(disk).orElseThrow();
+        migrate(disk);
 
         Spool spool = sound();
         State state = spool.ledger().refresh();
@@ -89,14 +88,15 @@ class MigrationTest {
                 .extracting(Host::contact)
                 .contains(Host.Contact.STOPPED)
                 .doesNotContain(Host.Contact.UP, Host.Contact.SILENT);
-        assertThat(disk.files(new Layout(result.aside()).history()).values()).containsAll(oldFiles.values());
-        assertThat(migrate(disk)).isEmpty();
+        assertThat(disk.files(LAYOUT.aside()).values()).containsAll(oldFiles.values());
+        assertThat(new Migration(place(disk)).isDue()).isFalse();
     }
 
     @Test
     void daemonsAreRevivedAsTheyWereAndWaitingRequestsAreWithdrawn() throws IOException {
         load("whole");
-        var started = new Startups(ReadableChain.at(place(disk)).orElseThrow().context()).recall("n1", Startups.Role.HANDLER);
+        var started =
+                new Startups(ReadableChain.at(place(disk)).orElseThrow().context()).recall("n1", Startups.Role.HANDLER);
 
         migrate(disk);
 
@@ -271,8 +271,7 @@ class MigrationTest {
         Map<Path, Integer> before = disk.files(LAYOUT.history());
         List<String> token = disk.list(LAYOUT.head());
 
-        assertThatThrownBy(() -> migrate(disk))
-                .hasMessageContainingAll("is damaged", "symq repair");
+        assertThatThrownBy(() -> migrate(disk)).hasMessageContainingAll("is damaged", "symq repair");
 
         assertThat(disk.files(LAYOUT.history())).isEqualTo(before);
         assertThat(disk.list(LAYOUT.head())).isEqualTo(token);
@@ -445,8 +444,8 @@ class MigrationTest {
         disk = new MemoryDisk(SAMPLES.resolve(sample), ROOT);
     }
 
-    private Optional<Recovery.Result> migrate(Disk through) {
-        return new Migration(place(through)).run(Samples.ANN);
+    private void migrate(Disk through) {
+        new Migration(place(through)).run(Samples.ANN);
     }
 
     private Recovery recovery() {

@@ -1,7 +1,6 @@
 package symq.app.admin.recovery;
 
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.liveness.CommonLevel;
@@ -13,7 +12,6 @@ import symq.model.state.Decision;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.spool.Spool;
-import symq.spool.recovery.Recovery;
 
 @Command(
         name = "upgrade",
@@ -28,13 +26,13 @@ public final class Upgrade extends Subcommand {
         var _ = Recovering.founding(desk);
         desk.spools().migrate(desk.address());
         Spool spool = desk.spool();
-        Optional<Recovery.Result> migration = desk.spools().takeMigration(desk.address());
-        if (migration.isPresent()) {
-            desk.say("upgraded %s to format %d; its old files are in %s"
-                    .formatted(spool.root(), Spool.FORMAT, migration.get().aside()));
+        boolean migrated = desk.spools().takeMigration(desk.address());
+        if (migrated) {
+            desk.say("upgraded %s to format %d; its old files are in aside/ there"
+                    .formatted(spool.root(), Spool.FORMAT));
             new MigrationFollowUp(desk.session(), desk.address(), desk.spools()).revive();
         }
-        if (!raiseLevel(desk, spool) && migration.isEmpty()) {
+        if (!raiseLevel(desk, spool) && !migrated) {
             desk.say("%s has format %d and feature level %d; nothing to do"
                     .formatted(
                             spool.root(), Spool.FORMAT, spool.ledger().refresh().level()));
