@@ -34,6 +34,7 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
@@ -66,7 +67,7 @@ import symq.spool.store.Ticker;
  * Writes what {@link FormatTest} keeps of a format: two spools and a backup, decided by the real admission and planner.
  * This writes one under a new name, which must sort after the others:
  *
- * <pre>mvn test -pl app -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest='FormatTest#*WrittenNow*' -Dsample=format-1b</pre>
+ * <pre>mvn test -pl app -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest='FormatTest#*WrittenNow*' -Dsample=format-2-level-1</pre>
  */
 final class FormatSample implements Ticker {
     /** A shared spool with all its entries, and with requests and jobs under way. */
@@ -167,11 +168,9 @@ final class FormatSample implements Ticker {
                 OLGA,
                 new Request.Reserve(
                         "demo",
-                        List.of("ann"),
                         now.plus(Duration.ofDays(1)),
                         now.plus(Duration.ofDays(2)),
-                        Resources.DEFAULT,
-                        List.of()));
+                        new Request.Reserve.ForJobs(List.of("ann"), Resources.DEFAULT)));
         serve(OLGA, new Request.SetOffline("n2", "new disk"));
         JobId overdue = submit(ANN, SampleLetters.spec(ON_N2));
         submit(ANN, SampleLetters.spec(ON_N2).with(it -> it.depend = afterOk(overdue)));
@@ -191,7 +190,7 @@ final class FormatSample implements Ticker {
                 new Answer(
                         null,
                         Stream.of(Refusal.Code.values())
-                                .map(code -> new Refusal(code, JobId.of(1), "why"))
+                                .map(code -> new Refusal(new Reason.Migrated(code, "why"), JobId.of(1)))
                                 .toList(),
                         null)));
         fillSegment();

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import symq.model.Position;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
+import symq.model.job.Cause;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.payload.Payload;
@@ -33,8 +34,8 @@ import symq.spool.store.SpoolPlace;
 import symq.spool.store.Ticker;
 
 /**
- * Every spool that a release could write must open in every later one. {@code spool/src/test/resources} keeps what {@link
- * FormatSample} wrote for each release that added to the format, and a sample that has been released is never changed.
+ * Every spool that a release could write in this format must open in every later one. {@code spool/src/test/resources}
+ * keeps what {@link FormatSample} wrote for each feature level, and a sample that has been released is never changed.
  */
 class FormatTest {
     private static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
@@ -45,20 +46,20 @@ class FormatTest {
 
     static List<Path> samples() throws IOException {
         try (Stream<Path> all = Files.list(SAMPLES)) {
-            return all.sorted().toList();
+            return all.filter(sample -> sample.getFileName().toString().startsWith("format-" + Spool.FORMAT))
+                    .sorted()
+                    .toList();
         }
     }
 
-    @Test
-    void theNewestSampleHoldsAllOfTheFormat() throws IOException {
-        assertThat(samples().getLast().getFileName().toString()).startsWith("format-" + Spool.FORMAT);
-        assertThat(missingFrom(samples().getLast()))
-                .as("not in the newest sample; see FormatSample")
-                .isEmpty();
+    @ParameterizedTest
+    @MethodSource("samples")
+    void everyKindOfFileInASampleIsWrittenAsItWas(Path sample) throws IOException {
+        assertThat(missingFrom(sample)).isEmpty();
     }
 
     @Test
-    void aSampleWrittenNowHoldsAllOfTheFormat() throws IOException {
+    void aSampleWrittenNowHoldsEveryKindOfFile() throws IOException {
         String name = System.getProperty("sample");
         Path sample = name == null ? scratch.resolve("new") : SAMPLES.resolve(name);
         FormatSample.write(sample);
@@ -93,11 +94,11 @@ class FormatTest {
     }
 
     @Test
-    void formatOneStillMeansTheSame() throws IOException {
-        Spool spool = copy(SAMPLES.resolve("format-1").resolve(FormatSample.WHOLE));
+    void theFirstSampleStillMeansTheSame() throws IOException {
+        Spool spool = copy(SAMPLES.resolve("format-2").resolve(FormatSample.WHOLE));
         State state = spool.ledger().refresh();
 
-        assertThat(spool.verify()).isEqualTo(new Audit.Findings(97, 27, 25, List.of()));
+        assertThat(spool.verify()).isEqualTo(new Audit.Findings(97, 30, 27, List.of()));
         assertThat(state.position()).isEqualTo(new Position(2, 97));
         assertThat(state.jobs())
                 .hasSize(20)
@@ -106,7 +107,7 @@ class FormatTest {
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
         assertThat(spool.ledger().finished(JobId.of(12)).orElseThrow().outcome())
                 .extracting(Outcome::exitStatus, Outcome::causes)
-                .containsExactly(7, "the epilogue failed");
+                .containsExactly(7, List.of(new Cause.Reported("the epilogue failed")));
         assertThat(spool.payloads()
                         .read(state.job(JobId.of(5)).orElseThrow().payload())
                         .orElseThrow()

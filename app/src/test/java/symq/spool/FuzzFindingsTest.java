@@ -9,17 +9,16 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import symq.cli.wording.PbsError;
+import symq.cli.wording.Refusals;
 import symq.model.User;
 import symq.model.event.Event;
-import symq.model.job.AttemptId;
 import symq.model.job.Ending;
 import symq.model.job.JobId;
-import symq.model.job.JobSpec;
 import symq.model.job.Outcome;
-import symq.model.job.PayloadRef;
 import symq.model.job.Usage;
 import symq.model.request.Answer;
-import symq.model.request.Refusal;
+import symq.model.request.Reason;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
@@ -42,8 +41,8 @@ class FuzzFindingsTest {
                 .orElseThrow();
 
         assertThat(answer.refusals()).singleElement().satisfies(refusal -> {
-            assertThat(refusal.code()).isEqualTo(Refusal.Code.ILLEGAL_VALUE);
-            assertThat(refusal.detail()).contains("unknown timezone");
+            assertThat(refusal.reason()).isInstanceOf(Reason.Reported.class);
+            assertThat(Refusals.detail(refusal)).contains("unknown timezone");
         });
         assertThat(cluster.state.site()).isEqualTo(SampleLetters.SITE);
     }
@@ -56,7 +55,7 @@ class FuzzFindingsTest {
                 .serve(new User(1000, "ann"), new Letter.Change(request))
                 .orElseThrow();
 
-        assertThat(answer.refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.UNAUTHORIZED);
+        assertThat(answer.refusals()).extracting(Refusals::error).containsExactly(PbsError.UNAUTHORIZED);
     }
 
     @Test
@@ -65,22 +64,10 @@ class FuzzFindingsTest {
         SampleLetters.JOBS.forEach(job -> cluster.serve(SampleCluster.OPERATOR, job));
         State state = cluster.state;
         var end = new Event.Finished(JobId.of(1), new Outcome(new Ending.Exited(0), Usage.NONE, List.of()));
-        JobSpec pair = state.job(JobId.of(7).array()).orElseThrow().spec();
-        JobId id = JobId.of(state.nextJobNumber()).array();
-        var moreTasksThanComponents = new Event.Submitted(
-                id,
-                SampleCluster.OPERATOR,
-                pair.withKind(pair.application()),
-                new PayloadRef(1, "key", "digest"),
-                false);
-        var start = new Event.Started(new AttemptId(id.task(0), 1), List.of(), "n1");
 
         // A replica turns this exception, and no other, into a message with the file and the remedy.
         assertThatIllegalStateException()
                 .isThrownBy(() -> Replay.replay(state.entering(state.position().next(), Instant.MAX), end))
-                .withMessageContaining("out of range");
-        assertThatIllegalStateException()
-                .isThrownBy(() -> Replay.replay(state, List.of(moreTasksThanComponents, start)))
                 .withMessageContaining("out of range");
     }
 

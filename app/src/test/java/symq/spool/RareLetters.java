@@ -10,10 +10,10 @@ import symq.model.job.Component;
 import symq.model.job.Demand;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
-import symq.model.job.Hold;
 import symq.model.job.JobId;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
+import symq.model.job.Labels;
 import symq.model.job.Output;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
@@ -23,6 +23,7 @@ import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
+import symq.model.resource.Features;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
@@ -108,10 +109,10 @@ final class RareLetters {
 
     private static Alteration throttle() {
         return Alteration.of(
-                new Change.Name("new"),
-                new Change.Walltime(Duration.ofMinutes(5)),
-                new Change.Stdout("/out"),
-                new Change.Holds(List.of(Hold.USER)));
+                new Change.MostRunning(1),
+                new Change.NeededFeatures(new Features.OneOf(List.of(new Features.Has("ib"), new Features.Has("avx")))),
+                new Change.Keep(List.of(Labels.KeptFile.values())),
+                new Change.Noted(new Labels.Foreign(Labels.Foreign.Kind.QOS, "high")));
     }
 
     private static Site site() {

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import symq.manager.LetterCheck;
 import symq.model.Position;
 import symq.model.User;
@@ -23,6 +22,7 @@ import symq.model.job.PayloadRef;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.request.Answer;
+import symq.model.request.Reason;
 import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Hardware;
@@ -76,9 +76,11 @@ final class SampleCluster {
     Optional<Answer> serve(User sender, Letter letter) {
         Draft draft = draft(Duration.ofSeconds(1));
         var ticket = new Ticket(sender, "key" + state.position().number(), state.position());
-        draft.addAll(LetterCheck.problemWith(state, sender, letter)
-                .map(why -> Admission.refuse(draft.state(), ticket, why))
-                .orElseGet(() -> Admission.serve(draft.state(), ticket, request(letter))));
+        List<Reason> problems = LetterCheck.problemsWith(state, sender, letter);
+        draft.addAll(
+                problems.isEmpty()
+                        ? Admission.serve(draft.state(), ticket, request(letter))
+                        : Admission.refuse(draft.state(), ticket, problems));
         planAndCommit(draft);
         return state.answerTo(ticket);
     }
@@ -117,8 +119,7 @@ final class SampleCluster {
                         spec,
                         held,
                         new PayloadRef(state.position().number(), "key", "digest"),
-                        Stream.ofNullable(spec.depend())
-                                .flatMap(depend -> depend.on().stream())
+                        spec.depend().on().stream()
                                 .map(Dependency::job)
                                 .filter(state::hasFinished)
                                 .map(id -> state.past(id, other -> Optional.ofNullable(history.get(other))))

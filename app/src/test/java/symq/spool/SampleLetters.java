@@ -46,7 +46,10 @@ import symq.spool.requests.Letter;
 /** A sound request of each kind, in an order in which a manager grants them all. */
 final class SampleLetters {
     private static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
-    static final Site SITE = SiteFile.parse("site.toml", read("bench/seeds/site/lab.toml"));
+    static final Site SITE = SiteFile.parse(
+            "site.toml",
+            (new String(read("bench/seeds/site/lab.toml"), StandardCharsets.UTF_8) + "[resource.solver]\ncount = 2\n")
+                    .getBytes(StandardCharsets.UTF_8));
 
     private static final Payload SCRIPT = new Payload(
             new Payload.Script("true\n", "/bin/sh", List.of("a"), List.of()),
@@ -75,7 +78,7 @@ final class SampleLetters {
     private static final Labels LABELS = Labels.NONE
             .with(Label.ACCOUNT, "cost")
             .with(Label.MAIL_TO, "ann")
-            .withMailOn(List.of(Labels.MailOccasion.values()));
+            .withMailOn(List.of(Labels.MailOccasion.BEGIN, Labels.MailOccasion.END));
 
     /** The jobs that every input finds in the queue. */
     static final List<Letter> JOBS = List.of(
@@ -87,7 +90,10 @@ final class SampleLetters {
             job(spec(ONE).withKind(new JobKind.Recurring("*/5 * * * *"))),
             application(),
             runFile("2:master | 14,15\n1:slave +1\n"),
-            runFile("#pragma streamap resource 0-1:C, 2:G\n3:solve\n"));
+            runFile("#pragma streamap resource 0-1:C, 2:G\n3:solve\n"),
+            job(spec(ONE.withSiteWide(Amounts.of("solver", 1))
+                            .confinedTo(Confinement.ANYWHERE.withExcludedHosts(List.of("n2"))))
+                    .withDemand(it -> it.queues = List.of("short", "workq"))));
 
     static final List<Letter> ALL = Stream.concat(JOBS.stream(), others()).toList();
 
@@ -106,6 +112,16 @@ final class SampleLetters {
         var everything = Alteration.of(
                 new Change.Name("new"),
                 new Change.Walltime(Duration.ofMinutes(5)),
+                new Change.Queues(List.of("short")),
+                new Change.Room(WIDE.size()),
+                new Change.CpuTime(Duration.ofMinutes(9)),
+                new Change.SiteAmount("solver", 1),
+                new Change.OnlyHosts(List.of("n1", "n2")),
+                new Change.Project("ocean"),
+                new Change.Priority(3),
+                new Change.NotBefore(SampleCluster.START),
+                new Change.Labelled(Label.ACCOUNT, "other"),
+                new Change.Rerunnable(false),
                 new Change.Stdout("/out"),
                 new Change.Holds(List.of(Hold.USER)));
         Stream<Request> changes = Stream.of(
@@ -120,9 +136,13 @@ final class SampleLetters {
                 new Request.DeleteTasks(array, Indices.parse("21-27:3"), false),
                 new Request.Delete(List.of(JobId.of(2), array.task(30)), true),
                 new Request.Hide(SampleCluster.OPERATOR.uid(), List.of(JobId.of(2))),
-                new Request.Reserve("demo", List.of("ann"), later, later.plusSeconds(3600), ONE, List.of()),
                 new Request.Reserve(
-                        null, List.of(), later.plusSeconds(7200), later.plusSeconds(9000), null, List.of("n2")),
+                        "demo", later, later.plusSeconds(3600), new Request.Reserve.ForJobs(List.of("ann"), ONE)),
+                new Request.Reserve(
+                        null,
+                        later.plusSeconds(7200),
+                        later.plusSeconds(9000),
+                        new Request.Reserve.ForMaintenance(List.of("n2"))),
                 new Request.CancelReservation("R1"),
                 new Request.ForceMode("day", Duration.ofHours(1)),
                 new Request.SetOffline("n2", "new disk"),
@@ -163,7 +183,11 @@ final class SampleLetters {
 
     static JobSpec spec(Resources resources) {
         var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
-        return JobSpec.of("job", new Demand(List.of(), resources, null, 0, null), output, new JobSpec.Origin("n1", "/"))
+        return JobSpec.of(
+                        "job",
+                        new Demand(List.of(), resources, "ocean", 0, null),
+                        output,
+                        new JobSpec.Origin("n1", "/"))
                 .with(it -> it.labels = LABELS);
     }
 

@@ -86,7 +86,7 @@ public final class Requester {
         }
         // An expired request may have been applied once already, under an answer that is now forgotten.
         return answer.or(() -> await(ticket, patience))
-                .filter(given -> given.refusals().stream().noneMatch(refusal -> refusal.code() == Refusal.Code.EXPIRED))
+                .filter(given -> given.refusals().stream().noneMatch(Refusal::expired))
                 .orElseThrow(() -> new OutcomeUnknownException(
                         spool.inbox().rejected(ticket).orElse("a manager took the request and has not answered")));
     }

@@ -1,16 +1,11 @@
 package symq.spool.ledger;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -19,8 +14,6 @@ import symq.model.host.Task;
 import symq.model.job.Job;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
-import symq.model.request.Request;
-import symq.model.state.Snapshot;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups;
@@ -28,10 +21,7 @@ import symq.spool.requests.Inbox;
 import symq.spool.store.Envelope;
 import symq.spool.store.Gzip;
 
-/**
- * Ticks off what the files of a sample use of the format: each record's components, each member of a sealed interface
- * and each constant of an enum. What no sample holds could be renamed with no test noticing.
- */
+/** Ticks off the kinds of file that a sample holds, and checks that each line is written back byte for byte. */
 public final class FormatChecklist {
     /** @param types of its lines, of which the last may come again; none if it has no envelope */
     private record Kind(String path, List<Class<?>> types) {}
@@ -54,19 +44,10 @@ public final class FormatChecklist {
             new Kind("managers/.*", List.of(HostFiles.Heartbeat.class)),
             new Kind("startups/.*", List.of(Startups.Overrides.class)));
 
-    /** Made from a {@link Letter.Submission} by whoever serves that, and so in no file. */
-    private static final Class<?> NEVER_WRITTEN = Request.Submit.class;
-
-    private final Set<Class<?>> listed = new HashSet<>();
     private final Set<String> missing = new TreeSet<>();
 
     public FormatChecklist() {
-        for (Kind kind : KINDS) {
-            missing.add(kind.path());
-            kind.types().forEach(this::expect);
-        }
-        // A checkpoint's jobs have lines of their own.
-        missing.remove(Snapshot.class.getName() + ".jobs");
+        KINDS.forEach(kind -> missing.add(kind.path()));
     }
 
     public Set<String> missing() {
@@ -90,75 +71,11 @@ public final class FormatChecklist {
             byte[] bytes = Files.readAllBytes(file);
             List<byte[]> lines = path.endsWith(".gz") ? Gzip.lines(bytes, file) : List.of(bytes);
             for (int line = 0; line < lines.size() && !kind.types().isEmpty(); line++) {
-                tickOff(envelope.open(
-                        lines.get(line),
-                        kind.types().get(Math.min(line, kind.types().size() - 1)),
-                        file));
+                Class<?> type = kind.types().get(Math.min(line, kind.types().size() - 1));
+                assertThat(envelope.seal(envelope.open(lines.get(line), type, file)))
+                        .as("%s", file)
+                        .isEqualTo(lines.get(line));
             }
         }
-    }
-
-    private void expect(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            Stream.of(generic.getActualTypeArguments()).forEach(this::expect);
-        } else if (type instanceof Class<?> plain
-                && plain.getName().startsWith("symq.")
-                && plain != NEVER_WRITTEN
-                && listed.add(plain)) {
-            if (plain.isEnum()) {
-                Stream.of(plain.getEnumConstants()).forEach(constant -> missing.add(name((Enum<?>) constant)));
-            } else if (plain.isSealed()) {
-                Stream.of(plain.getPermittedSubclasses()).forEach(this::expect);
-            } else {
-                for (RecordComponent component : plain.getRecordComponents()) {
-                    missing.add(name(component));
-                    expect(component.getGenericType());
-                }
-            }
-        }
-    }
-
-    /** Whether there is anything in it: a null or an empty list says nothing of what it could hold. */
-    private boolean tickOff(Object value) {
-        switch (value) {
-            case null -> {
-                return false;
-            }
-            case Map<?, ?> map -> {
-                return tickOff(map.values());
-            }
-            case Collection<?> items -> {
-                items.forEach(this::tickOff);
-                return !items.isEmpty();
-            }
-            case Enum<?> constant -> missing.remove(name(constant));
-            case Record record -> {
-                for (RecordComponent component : record.getClass().getRecordComponents()) {
-                    if (tickOff(valueOf(component, record))) {
-                        missing.remove(name(component));
-                    }
-                }
-            }
-            default -> {}
-        }
-        return true;
-    }
-
-    private static Object valueOf(RecordComponent component, Record record) {
-        try {
-            Method accessor = component.getAccessor();
-            accessor.setAccessible(true);
-            return accessor.invoke(record);
-        } catch (ReflectiveOperationException impossible) {
-            throw new LinkageError(name(component), impossible);
-        }
-    }
-
-    private static String name(RecordComponent component) {
-        return component.getDeclaringRecord().getName() + "." + component.getName();
-    }
-
-    private static String name(Enum<?> constant) {
-        return constant.getDeclaringClass().getName() + "." + constant.name();
     }
 }

@@ -67,7 +67,15 @@ final class Bodies {
             case "PartEnded" -> partEnd(event.get("end"));
             case "Requeued" -> Causes.setback(event.get("setback"));
             case "Finished" -> Causes.outcome(event.get("outcome"));
-            case "Booked" -> reservation(event.get("reservation"));
+            case "Booked" -> purpose(event.get("reservation"));
+            case "Fired" ->
+                event.put(
+                        "firing",
+                        event.takeText("job")
+                                .map(job -> Tree.member("Made").put("job", job))
+                                .orElseGet(() ->
+                                        Causes.skip(event.takeText("skipped").orElse(""))));
+            case "Answered" -> event.get("answer").list("refusals").forEach(Bodies::refusal);
             default -> {}
         }
     }
@@ -91,7 +99,14 @@ final class Bodies {
             Sites.site(amendments.get("filed"));
             amendments.list("replaced").forEach(Sites::site);
         });
-        state.find("agenda").ifPresent(agenda -> agenda.list("reservations").forEach(Bodies::reservation));
+        state.find("agenda").ifPresent(agenda -> {
+            agenda.list("reservations").forEach(Bodies::purpose);
+            agenda.list("series")
+                    .forEach(series ->
+                            series.takeText("skipped").ifPresent(why -> series.put("skipped", Causes.skip(why))));
+        });
+        state.list("answers")
+                .forEach(answered -> answered.get("answer").list("refusals").forEach(Bodies::refusal));
         state.list("jobs").forEach(this::job);
     }
 
@@ -155,7 +170,7 @@ final class Bodies {
         Tree request = letter.get("request");
         switch (request.type()) {
             case "Alter" -> request.put("change", Specs.alteration(request.get("change")));
-            case "Reserve" -> request.find("resources").ifPresent(Specs::resources);
+            case "Reserve" -> purpose(request);
             case "ApplySite" -> {
                 Sites.site(request.get("site"));
                 request.find("base").ifPresent(Sites::site);
@@ -164,7 +179,13 @@ final class Bodies {
         }
     }
 
-    private static void reservation(Tree reservation) {
+    private static void refusal(Tree refusal) {
+        Tree reason = Tree.member("Migrated");
+        refusal.moveTo(reason, "code").moveAs("detail", reason, "text").put("reason", reason);
+    }
+
+    /** Of a reservation, or of the request for one. */
+    private static void purpose(Tree reservation) {
         boolean forJobs = reservation.has("resources");
         Tree purpose = Tree.member(forJobs ? "ForJobs" : "ForMaintenance");
         Tree unused = Tree.empty();

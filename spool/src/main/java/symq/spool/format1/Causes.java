@@ -61,6 +61,8 @@ final class Causes {
             "(deleted by [^;]+|" + FATE + "|.*(?=; (?:it is not rerunnable|no reruns are left)$)); (?<rest>.+)",
             Pattern.DOTALL);
 
+    private static final Pattern OVERLAPPED = Pattern.compile("(\\d+)\\.\\S+ had not finished");
+
     private static final int SIGNAL_BASE = 256;
 
     private Causes() {}
@@ -92,6 +94,17 @@ final class Causes {
                         .map(host ->
                                 Tree.member("LaunchFailed").put("host", host).put("detail", reason))
                         .orElse(cause));
+    }
+
+    /** Why a recurring job's firing was skipped. */
+    static Tree skip(String why) {
+        Matcher overlap = OVERLAPPED.matcher(why);
+        if (overlap.matches()) {
+            return Tree.member("Overlapped").put("earlier", overlap.group(1));
+        }
+        return why.equals("the job was held")
+                ? Tree.member("Held")
+                : Tree.member("Migrated").put("text", why);
     }
 
     static Tree cause(String clause) {

@@ -73,7 +73,7 @@ public final class Format2 {
             Event.Booked: reservation
             Event.Unbooked: reservation by
             Event.FiringPlanned: template at
-            Event.Fired: template planned job? skipped?
+            Event.Fired: template planned firing
             Event.HostEnrolled: host incarnation hardware residence?
             Event.ContactChanged: host contact beat since?
             Event.DeclaredDead: host by
@@ -190,7 +190,7 @@ public final class Format2 {
             ProcessLimits: limits niceness=0 asked
             ProcessLimits.Limit: name soft=-1 hard=-1
 
-            # Requests and their answers
+            # Requests
             Request: Submit Delete DeleteTasks Alter Rerun Suspend Hide AddHolds ReleaseHolds Signal Reserve
               CancelReservation ApplySite ForceMode SetOffline RemoveHost DeclareDead
             Request.Submit: spec held=false payload past
@@ -204,13 +204,16 @@ public final class Format2 {
             Request.AddHolds: jobs holds
             Request.ReleaseHolds: jobs holds
             Request.Signal: jobs signal rank?
-            Request.Reserve: name? users start end resources? hosts
+            Request.Reserve: name? start end purpose
             Request.CancelReservation: id
             Request.ApplySite: site base? command?
             Request.ForceMode: mode? length
             Request.SetOffline: host reason?
             Request.RemoveHost: host
             Request.DeclareDead: host incarnation beat ends
+            Request.Reserve.Purpose: ForJobs ForMaintenance
+            Request.Reserve.ForJobs: users resources
+            Request.Reserve.ForMaintenance: hosts
             Alteration: changes
             Change: Name Queues Room Walltime CpuTime SiteAmount NeededFeatures OnlyHosts ExcludedHosts Project
               Priority NotBefore Stdout Stderr Join Umask Labelled MailOn Keep Noted Rerunnable MostRunning Holds After
@@ -238,12 +241,119 @@ public final class Format2 {
             Change.MostRunning: tasks
             Change.Holds: holds
             Change.After: conditions
+
+            # Answers
             Ticket: sender key seen
             Answer: job? refusals reservation?
-            Refusal: code job? detail
+            Refusal: job? reason
             Refusal.Code: UNKNOWN_JOB UNAUTHORIZED SYSTEM ILLEGAL_VALUE RUNNING BAD_STATE UNKNOWN_QUEUE QUEUE_DISABLED
               SITE_CHANGED EXPIRED OVERTAKEN UNKNOWN_RESOURCE OVER_LIMIT NOT_RERUNNABLE TARGET_FINISHED UNKNOWN_HOST
               TOO_MANY_JOBS UNKNOWN_RESERVATION RESERVATION_REFUSED JOB_FINISHED
+            Reason: Broken Blocked OutOfRange TooLarge Unknown WrongScope QueueDisabled NotQueueUser NotReservationUser
+              TooManyJobs OverCap OverWalltime OutlastsReservation DoesNotFit Barred InQueue OfComponent BadDependency
+              Frozen NoSuchSignal NoSuchRank ForcedTooLong HostHasJobs Overbooked JobsMayLast Unbookable Reported More
+              Migrated
+            Reason.Broken: rule
+            Reason.Blocked: obstacle name
+            Reason.Obstacle: OPERATORS_ONLY PERSONAL_SPOOL QUEUE_GONE QUEUE_HAS_JOBS SITE_HAS_JOBS HOST_NEVER_STARTED
+              HOST_HEARD_FROM HOST_DECLARED HOST_UP RESERVATION_ENDS_FIRST RESERVATION_TOO_SMALL
+            Reason.OutOfRange: attribute
+            Reason.TooLarge: processors chunks
+            Reason.Unknown: noun name choices nearest?
+            Reason.Noun: QUEUE FEATURE QOS GROUP RESOURCE HOST MODE RESERVATION
+            Reason.WrongScope: resource siteWide
+            Reason.QueueDisabled: queue open
+            Reason.NotQueueUser: user queue open
+            Reason.NotReservationUser: reservation owner
+            Reason.TooManyJobs: user jobs most
+            Reason.OverCap: queue resource asked most bytes
+            Reason.OverWalltime: queue asked most
+            Reason.OutlastsReservation: reservation asked left
+            Reason.DoesNotFit: misfit
+            Reason.Barred: violation
+            Reason.InQueue: queue reason
+            Reason.OfComponent: index name reason
+            Reason.BadDependency: condition flaw site
+            Reason.Flaw: NO_SUCH_JOB JUST_FINISHED NO_ARRAY TOO_FEW_TASKS RECURRING OTHERS_JOB TASK TOO_LATE
+              NOT_EXPECTED TOO_MANY_RIVALS CIRCLE ONLY_AT_SUBMISSION NEVER_MET
+            Reason.Frozen: attributes
+            Reason.NoSuchSignal: signal
+            Reason.NoSuchRank: rank ranks
+            Reason.ForcedTooLong: mostDays
+            Reason.HostHasJobs: host jobs first site
+            Reason.Overbooked: reservations
+            Reason.JobsMayLast: jobs more site
+            Reason.Unbookable: reason
+            Reason.Reported: by text
+            Reason.Reporter: CRON SITE_FILE SPOOL
+            Reason.More: jobs like
+            Reason.Migrated: code text
+            Rule: WAITED_TOO_LONG UNREADABLE UNDECIDABLE TOO_MANY_JOBS_NAMED SUBMISSION_STALLED NO_JOBS_AS_ROOT
+              RUN_FILE_PLACES_ITSELF INTERACTIVE_NOT_RERUNNABLE RECURRING_STANDS_ALONE TOO_MANY_RECURRING NO_FIRING_LEFT
+              RESERVATION_IN_LIST NO_SUCH_JOB JOB_FINISHED NOT_OWNER NOT_RUNNING NOT_SUSPENDED SUSPENDED ENDING
+              NOT_RERUNNABLE TOO_MANY_REQUEUES TAKES_NO_SIGNAL TOO_MANY_SIGNALS HAS_NO_RANKS OPERATORS_HOLD
+              HOLDS_ARE_THE_ARRAYS TASKS_OUT_OF_RANGE TOO_MANY_RANGES OPERATORS_HIDE_OTHERS HIDDEN_OUT_OF_RANGE
+              ALTER_THE_ARRAY NOT_AN_ARRAY RUNNING_CANNOT_MOVE TASKS_UNDER_WAY APPLICATION_IS_FIXED COMPONENT_IS_FIXED
+              RECURRING_CANNOT_WAIT STARTED_CANNOT_WAIT OPERATORS_RAISE_LIMITS TOO_MANY_DEPENDENCIES TARGET_FINISHED
+              SITE_CHANGED COMMAND_TOO_LONG COMMENT_TOO_LONG BAD_PERIOD BAD_NAME NO_HOSTS_NAMED TOO_MANY_USERS
+              TOO_MANY_RESERVATIONS TOO_FEW_HOSTS_UP
+            Attribute: NAME QUEUE ROOM WALLTIME CPU_TIME SITE_RESOURCES FEATURES HOSTS EXCLUDED_HOSTS OUTPUT LABELS
+              PROJECT PRIORITY RERUNNABLE START_TIME HOLDS DEPENDENCIES ARRAY APPLICATION RECURRENCE RUN_FILE
+              SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS
+            Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel ChunkTooLarge
+              TotalTooLarge OverSiteTotal NoHostForChunk NoHostForJob TooManyChunks ChunksDoNotPack NoCluster FieldsLack
+              NoSuchProcessor PinnedTwice PinBarred PinnedFieldLacks NoGpu TooManyGpuTasks TooFewGpusAllowed PinBusy
+              GpusBusy
+            Misfit.NoField: scope
+            Misfit.Scope: queue queueHasFields confinement unheard
+            Misfit.Sample: first more
+            Misfit.EmptyFields: scope
+            Misfit.NoFeatures: needed known scope
+            Misfit.UnknownHost: host nearest? known scope
+            Misfit.UnusableHost: host why scope
+            Misfit.UnusableHost.Why: CONFINEMENT QUEUE NO_PROCESSORS
+            Misfit.NoGpuModel: model known scope
+            Misfit.ChunkTooLarge: asked most needs besideInstances scope
+            Misfit.Quantity: resource amount inBytes
+            Misfit.TotalTooLarge: asked total features scope
+            Misfit.OverSiteTotal: asked total
+            Misfit.NoHostForChunk: asked scope
+            Misfit.NoHostForJob: asked most scope
+            Misfit.TooManyChunks: chunks most bound scope
+            Misfit.TooManyChunks.Bound: PER_JOB HOSTS FIELDS
+            Misfit.ChunksDoNotPack: chunks asked scope
+            Misfit.NoCluster: processors gpuEach
+            Misfit.FieldsLack: resource processes enoughFor scope
+            Misfit.NoSuchProcessor: line processor siteProcessors
+            Misfit.PinnedTwice: line processor firstLine
+            Misfit.PinBarred: line processor field host why needs scope
+            Misfit.PinBarred.Bar: QUEUE HOST CONFINEMENT FEATURES NO_GPU
+            Misfit.PinnedFieldLacks: line processor resource
+            Misfit.NoGpu: needs scope
+            Misfit.TooManyGpuTasks: tasks room scope
+            Misfit.TooFewGpusAllowed: gpus
+            Misfit.PinBusy: line processor
+            RuleViolation: OverLimit OverBudget NoProject ModeClosed TooLong OutsideFields NoCommonFields InLaterMode
+              InEveryMode AsExclusive
+            RuleViolation.OverLimit: limit asked
+            RuleViolation.OverBudget: allowance askedHours
+            RuleViolation.NoProject: projects
+            RuleViolation.ModeClosed: mode
+            RuleViolation.TooLong: mode longest hasWalltime
+            RuleViolation.OutsideFields: mode fields
+            RuleViolation.NoCommonFields: lastMode
+            RuleViolation.InLaterMode: mode cause
+            RuleViolation.InEveryMode: first
+            RuleViolation.AsExclusive: cause
+            Limit: scope setBy most
+            Limit.Scope: USER_IN_QUEUE ALL_IN_QUEUE USER_IN_MODE JOB_IN_MODE
+            Allowance: account resource inGigabytes hours
+            Firing.Skipped: Held Overlapped Refused Migrated
+            Firing.Overlapped: earlier
+            Firing.Refused: reason
+            Firing.Migrated: text
+            Firing: Made Held Overlapped Refused Migrated
+            Firing.Made: job
 
             # The site
             Site: name timezone? operators settings fields links queues groups modes calendar budgets launchKeys

@@ -31,7 +31,10 @@ final class Undeclared {
                     : UnionBinding.members(type).stream().map(Class::getSimpleName);
             names.forEach(name -> all.put(name, stated.getOrDefault(name, Declared.parse(name))));
         }
-        return all;
+        var ordered = new LinkedHashMap<>(stated);
+        ordered.keySet().retainAll(all.keySet());
+        ordered.putAll(all);
+        return ordered;
     }
 
     private static boolean parses(Format format, String json, RecordComponent component) {

@@ -38,7 +38,9 @@ public final class Gzip {
         return lines;
     }
 
-    /** Holds little more than a line at a time, so damage may show only after some have been handed over. */
+    /** Holds little more than a line at a time, so damage may show only after some have been handed over. A
+     * {@code BufferedReader} takes 1.8 times as long, and a search of the history is mostly this.
+     */
     public static void forEachLine(byte[] compressed, Path source, Consumer<byte[]> action) {
         var begun = new ByteArrayOutputStream();
         var buffer = new byte[BUFFER_BYTES];

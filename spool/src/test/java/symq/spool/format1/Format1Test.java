@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.model.agenda.Firing;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.host.Report;
@@ -36,6 +37,8 @@ import symq.model.job.PartEnd;
 import symq.model.job.PayloadRef;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
+import symq.model.request.Reason;
+import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
@@ -108,6 +111,18 @@ class Format1Test {
                 .extracting(
                         job -> job.outcome().exitStatus() + " " + job.outcome().causes())
                 .containsExactly("7 [Reported[text=the epilogue failed]]");
+    }
+
+    @Test
+    void refusalsAndSkippedFiringsSurvive() throws IOException {
+        Snapshot saved = savedIn(WHOLE.resolve("checkpoints/80.json.gz"), old);
+
+        assertThat(saved.answers())
+                .flatExtracting(answered -> answered.answer().refusals())
+                .containsAll(Stream.of(Refusal.Code.values())
+                        .map(code -> new Refusal(new Reason.Migrated(code, "why"), JobId.of(1)))
+                        .toList());
+        assertThat(saved.agenda().series().getFirst().skipped()).isInstanceOf(Firing.Overlapped.class);
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,18 +35,18 @@ import tools.jackson.core.JacksonException;
 
 /** Holds {@link Format2} against the types that are written. */
 class DeclarationTest {
-    private static final List<Class<?>> BODIES = List.of(
-            FormatFile.class,
-            Entry.class,
-            History.Index.class,
-            CheckpointCodec.Heading.class,
-            Families.class,
-            Inbox.Content.class,
-            Task.class,
-            Orders.class,
-            Report.class,
-            HostFiles.Heartbeat.class,
-            Startups.Overrides.class);
+    static final Map<String, Class<?>> BODIES = new TreeMap<>(Map.ofEntries(
+            Map.entry("format", FormatFile.class),
+            Map.entry("entry", Entry.class),
+            Map.entry("index", History.Index.class),
+            Map.entry("state", CheckpointCodec.Heading.class),
+            Map.entry("jobs", Families.class),
+            Map.entry("inbox", Inbox.Content.class),
+            Map.entry("task", Task.class),
+            Map.entry("orders", Orders.class),
+            Map.entry("report", Report.class),
+            Map.entry("heartbeat", HostFiles.Heartbeat.class),
+            Map.entry("startup", Startups.Overrides.class)));
 
     record Parcel(int weight, @Nullable String note, List<Tag> tags) {}
 
@@ -54,7 +56,7 @@ class DeclarationTest {
 
     @Test
     void allThatIsWrittenIsDeclared() {
-        assertThat(String.join("\n", edits(Format.CURRENT, BODIES)))
+        assertThat(String.join("\n", edits(Format.CURRENT, BODIES.values())))
                 .as("edits to Format2.java; a name that came after the last release needs its @level")
                 .isEmpty();
     }
@@ -72,12 +74,17 @@ class DeclarationTest {
                         "no file holds a Gone; if it was renamed, rename its line");
     }
 
-    private static List<String> edits(Format format, List<Class<?>> bodies) {
+    /** The records, sealed interfaces and enums that these can hold, and these themselves. */
+    static Set<Class<?>> typesIn(Collection<Class<?>> bodies) {
         var types = new LinkedHashSet<Class<?>>();
         bodies.forEach(body -> collect(body, types));
+        return types;
+    }
+
+    private static List<String> edits(Format format, Collection<Class<?>> bodies) {
         var edits = new ArrayList<String>();
         var unused = new TreeSet<>(format.typeNames());
-        for (Class<?> type : types) {
+        for (Class<?> type : typesIn(bodies)) {
             String name = Format.nameOf(type);
             Map<String, String> words = wordsFor(type);
             if (unused.remove(name)) {

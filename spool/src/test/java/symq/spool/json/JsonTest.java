@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.request.Request;
+import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
 import tools.jackson.core.JacksonException;
 
 class JsonTest {
@@ -59,6 +62,53 @@ class JsonTest {
     }
 
     @Test
+    void namesOrderAndDefaultsAreTheDeclarations() {
+        var format = new Format("""
+        JsonTest.Colour: red(RED)
+        JsonTest.Shape: point(Dot) Line
+        JsonTest.Line: size(length)=1
+        JsonTest.Drawing: shapes=[{"type":"point"}] title(name) colour?
+          scale=1 saved
+        """);
+        Map<Drawing, String> forms = Map.of(
+                new Drawing("a", null, 1, List.of(new Dot()), Map.of()),
+                "{'title':'a'}",
+                new Drawing("a", null, 1, List.of(), Map.of()),
+                "{'shapes':[],'title':'a'}",
+                new Drawing("a", Colour.RED, 2, List.of(new Line(1), new Line(2)), Map.of()),
+                "{'shapes':[{'type':'Line'},{'type':'Line','size':2}],'title':'a','colour':'red','scale':2.0}");
+
+        forms.forEach((drawing, json) -> {
+            assertThat(format.write(drawing)).asString(UTF_8).isEqualTo(json.replace('\'', '"'));
+            assertThat(format.read(format.write(drawing), Drawing.class)).isEqualTo(drawing);
+        });
+    }
+
+    @Test
+    void amountsAreOneObjectOfNames() {
+        Amounts amounts =
+                Amounts.of(2, 1024, 0).with("matlab", 3).with("declared", 1).with("type", 4);
+
+        byte[] json = Format.CURRENT.write(amounts);
+
+        assertThat(json)
+                .asString(UTF_8)
+                .isEqualTo("{'processors':2,'memory':1024,'declared':1,'matlab':3,'type':4}".replace('\'', '"'));
+        assertThat(Format.CURRENT.read(json, Amounts.class)).isEqualTo(amounts);
+        assertThat(Format.CURRENT.write(Caps.NONE.with("gpus", 0)))
+                .asString(UTF_8)
+                .isEqualTo("{\"gpus\":0}");
+    }
+
+    @Test
+    void aNullThatCouldNotBeReadBackIsNotWritten() {
+        assertThatThrownBy(() -> FORMAT.write(new Drawing(null, null, 1, List.of(), Map.of())))
+                .hasMessageContaining("name() is null");
+        assertThatThrownBy(() -> FORMAT.write(new Drawing("a", null, 1, Arrays.asList((Shape) null), Map.of())))
+                .isInstanceOf(NullPointerException.class);
+    }
+
+    @Test
     void namesComeInAnyOrderAndAMissingListOrMapIsEmpty() {
         assertThat(read("{'scale':1,'colour':'RED','name':'a'}", Drawing.class))
                 .isEqualTo(new Drawing("a", Colour.RED, 1, List.of(), Map.of()));
@@ -82,6 +132,8 @@ class JsonTest {
                 "[]",
                 "{'name':'a'}",
                 "{'name':null,'scale':1}",
+                "{'name':'a','scale':1,'colour':null}",
+                "{'name':'a','scale':1,'shapes':null}",
                 "{'name':1,'scale':1}",
                 "{'name':'a','scale':'1'}",
                 "{'name':'a','name':'b','scale':1}",
