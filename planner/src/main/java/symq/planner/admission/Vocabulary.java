@@ -200,12 +200,18 @@ final class Vocabulary {
         return kept;
     }
 
+    /** An alternative that the site lacks does no harm while another can be met. */
     private Features features(Features needed, Set<String> declared) {
-        boolean known = true;
-        for (String name : needed.names().toList()) {
-            known &= knows(Reason.Noun.FEATURE, Labels.Foreign.Kind.FEATURE, name, declared);
+        boolean possible = needed.metBy(declared);
+        for (String name :
+                needed.names().filter(each -> !declared.contains(each)).toList()) {
+            if (possible || declared.isEmpty()) {
+                notes.add(new Labels.Foreign(Labels.Foreign.Kind.FEATURE, name));
+            } else {
+                unknown(Reason.Noun.FEATURE, name, declared);
+            }
         }
-        return known ? needed : Features.any();
+        return possible ? needed : Features.any();
     }
 
     /** An excluded host needs no such check: it may join later, and does no harm until then. */

@@ -303,6 +303,19 @@ class SiteCheckTest {
         assertThat(stranding(licensed)).isEmpty();
     }
 
+    @Test
+    void anUnknownFeatureIsRefusedOnlyIfTheConditionCannotDoWithoutIt() {
+        declare();
+        List<Features> both = List.of(new Features.Has("ib"), new Features.Has("avx2"));
+
+        JobSpec spec = admitted(new Change.NeededFeatures(new Features.OneOf(both)));
+
+        assertThat(spec.resources().confinement().features()).isEqualTo(new Features.OneOf(both));
+        assertThat(spec.labels().foreign()).containsExactly(new Foreign(Foreign.Kind.FEATURE, "avx2"));
+        assertThat(refused(new Change.NeededFeatures(new Features.AllOf(both))))
+                .containsExactly(new Reason.Unknown(Noun.FEATURE, "avx2", List.of("ib"), null));
+    }
+
     private void declare() {
         scene.change(site -> {
             site.catalog = CATALOG;
