@@ -144,11 +144,6 @@ public final class Machine {
         return most;
     }
 
-    // BRIDGE: pass Amounts
-    public double dominantShare(long processors, long gpuSlots, long memoryBytes) {
-        return dominantShare(Amounts.of(processors, memoryBytes, gpuSlots));
-    }
-
     /** A new site file may leave less than is held, or none. */
     private static double share(long held, long total) {
         return total <= 0 ? 0 : Math.min(1, (double) held / total);

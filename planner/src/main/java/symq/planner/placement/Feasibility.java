@@ -39,11 +39,6 @@ public final class Feasibility {
                                         request, ranks, room.offers(request, allowed), shortfall.scope()))));
     }
 
-    // BRIDGE: use misfit()
-    public static Optional<String> whyNever(State state, QueueSpec queue, Resources request) {
-        return misfit(state, queue, request).map(MisfitText::of);
-    }
-
     /** What the request would hold of the idle machine, with every host up; empty if it does not fit. */
     public static Optional<Resources> heldWhenIdle(Machine machine, QueueSpec queue, Resources request) {
         return Room.whole(machine)

@@ -24,6 +24,7 @@ import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.request.Answer;
+import symq.model.request.Attribute;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.resource.Amounts;
@@ -152,7 +153,9 @@ class ComponentsTest {
                 new Application(
                         List.of(component("a", "C", 1, 1, after(1, 0)), component("b", "C", 1, 1, after(0, 0)))));
 
-        assertThat(answer.refusals()).extracting(Refusal::code).containsExactly(Refusal.Code.ILLEGAL_VALUE);
+        assertThat(answer.refusals())
+                .extracting(Refusal::reason)
+                .containsExactly(new Reason.OutOfRange(Attribute.APPLICATION));
     }
 
     @Test

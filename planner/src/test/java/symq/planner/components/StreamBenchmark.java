@@ -221,7 +221,7 @@ public final class StreamBenchmark {
                     : draw(job, room);
             room.place(job.spec().resources(), region).ifPresent(slices -> {
                 room.take(job.spec().resources(), slices);
-                started.add(plant.start(new Plan.Start(job.id(), slices, false)));
+                started.add(plant.start(new Plan.Start(job.id(), job.queue(), slices, Plan.Turn.NONE)));
             });
         }
         return started;
