@@ -1,7 +1,6 @@
 package symq.manager;
 
 import java.util.List;
-import java.util.Optional;
 import symq.model.User;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
@@ -31,10 +30,5 @@ public final class LetterCheck {
                         .toList();
             case Letter.Change _ -> List.of();
         };
-    }
-
-    // BRIDGE: problemsWith
-    public static Optional<Refusal> problemWith(State state, User sender, Letter letter) {
-        return problemsWith(state, sender, letter).stream().findFirst().map(Refusal::of);
     }
 }

@@ -33,11 +33,6 @@ public record Refusal(Reason reason, @Nullable JobId job) {
         JOB_FINISHED
     }
 
-    // BRIDGE: Reason.Migrated
-    public Refusal(Code code, @Nullable JobId job, String detail) {
-        this(new Reason.Migrated(code, detail), job);
-    }
-
     public static Refusal of(Reason reason) {
         return new Refusal(reason, null);
     }
@@ -56,10 +51,5 @@ public record Refusal(Reason reason, @Nullable JobId job) {
     // BRIDGE: match on reason(), or is(Rule), or expired()
     public Code code() {
         return reason instanceof Reason.Migrated old ? old.code() : expired() ? Code.EXPIRED : Code.ILLEGAL_VALUE;
-    }
-
-    // BRIDGE: match on reason(), or Refusals.detail
-    public String detail() {
-        return reason instanceof Reason.Migrated old ? old.text() : reason.toString();
     }
 }

@@ -49,17 +49,6 @@ public sealed interface Request {
         public record ForJobs(List<String> users, Resources resources) implements Purpose {}
 
         public record ForMaintenance(List<String> hosts) implements Purpose {}
-
-        // BRIDGE: give a Purpose
-        public Reserve(
-                @Nullable String name,
-                List<String> users,
-                Instant start,
-                Instant end,
-                @Nullable Resources resources,
-                List<String> hosts) {
-            this(name, start, end, resources == null ? new ForMaintenance(hosts) : new ForJobs(users, resources));
-        }
     }
 
     record CancelReservation(String id) implements Request {}

@@ -67,11 +67,6 @@ public final class Admission {
         return answer(state, ticket, () -> Reasons.refuse(why));
     }
 
-    // BRIDGE: give a list of reasons
-    public static List<Event> refuse(State state, Ticket ticket, Refusal why) {
-        return refuse(state, ticket, List.of(why.reason()));
-    }
-
     /** Deletes the jobs whose script runs on a host that is stopped with them. Only root stops a shared spool's. */
     public static Decision endJobsOf(State state, String host) {
         List<JobId> running = state.jobsOn(host).stream()
