@@ -47,9 +47,4 @@ public record Refusal(Reason reason, @Nullable JobId job) {
                 || is(Rule.SUBMISSION_STALLED)
                 || (reason instanceof Reason.Migrated old && old.code() == Code.EXPIRED);
     }
-
-    // BRIDGE: match on reason(), or is(Rule), or expired()
-    public Code code() {
-        return reason instanceof Reason.Migrated old ? old.code() : expired() ? Code.EXPIRED : Code.ILLEGAL_VALUE;
-    }
 }
