@@ -128,7 +128,10 @@ record Starts(World world, State state) {
         require(!share(own, others, Slice::processors), "promise 2: %s was given a processor twice", job.id());
         require(!share(own, others, Slice::gpus), "promise 2: %s was given a GPU slot twice", job.id());
         require(
-                tenants.stream().mapToLong(Tenant::memoryBytes).sum() <= Sites.MEMORY,
+                tenants.stream()
+                                .mapToLong(tenant -> tenant.amounts().memoryBytes())
+                                .sum()
+                        <= Sites.MEMORY,
                 "%s was given memory twice",
                 job.id());
         require(scratchIn(own) + scratchIn(others) <= Sites.SCRATCH_PER_HOST, "%s was given scratch twice", job.id());
