@@ -43,7 +43,7 @@ public final class Qalter {
                                     "LIST",
                                     "resources: walltime=2:00:00,mem=8gb or select=2:ncpus=8; matlab=1; feature=ib; hostlist=n1+n2")
                             .option("-N", "NAME", "the job's name; its output files keep theirs")
-                            .option("-q", "QUEUES", "the queue, or several, as qmove")
+                            .option("-q", "QUEUE", "the queue, or several, as qmove")
                             .option("--exclude", "HOSTS", "the hosts that it must not run on; empty for none")
                             .option("-o", "PATH", "file or directory for standard output")
                             .option("-e", "PATH", "file or directory for standard error")
@@ -80,8 +80,8 @@ public final class Qalter {
 
     public static final Syntax QMOVE = Syntax.of(
                     "qmove",
-                    "qmove QUEUE[,QUEUE]... ID...",
-                    "Moves jobs that are not running to another queue, or lets them wait in several.")
+                    "qmove QUEUE ID...",
+                    "Moves jobs that are not running to another queue, or lets them wait in several: short,long.")
             .examples("qmove long 12 13", "qmove R4 12")
             .build();
 

@@ -32,7 +32,7 @@ public final class QsubSyntax {
                                 + " feature=ib; hostlist=n1+n2")
                 .option("--exclude", "HOSTS", "never run on these hosts: n1,n[4-7]")
                 .option("-N", "NAME", "the job's name")
-                .option("-q", "QUEUES", "the queue, or several for whichever can start the job first: short,long")
+                .option("-q", "QUEUE", "the queue, or several for whichever can start the job first: short,long")
                 .option("-o", "PATH", "file or directory for standard output")
                 .option("-e", "PATH", "file or directory for standard error")
                 .option("-j", "oe|eo|n", "join both streams into the output file, the error file, or not")
