@@ -9,6 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.job.Demand;
 import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.resource.Resources;
@@ -20,13 +21,20 @@ import symq.model.state.State;
  * priority are in one group for each priority.
  */
 final class JobGroup {
-    private record Run(Job first, Iterator<Job> others) {}
+    /** @param others null until the first has gone */
+    private record Run(
+            Job first, Collection<Job> all, @Nullable Iterator<Job> others) {}
 
     private static final Comparator<Run> BY_AGE =
             Comparator.comparing(run -> run.first().id());
 
     private final State state;
     private final DemandKey key;
+
+    // The key's are equal, but these have just been read, and a plan's time goes mostly on fetching memory.
+    private final User owner;
+    private final Demand demand;
+
     private final List<String> queues;
     private final int level;
     private final int priority;
@@ -45,13 +53,22 @@ final class JobGroup {
     private int next;
     private int asked;
 
-    JobGroup(State state, DemandKey key, List<String> queues, int level, int priority, @Nullable Set<JobId> started) {
+    JobGroup(
+            State state,
+            DemandKey key,
+            Job any,
+            List<String> queues,
+            int level,
+            int priority,
+            @Nullable Set<JobId> started) {
         this.state = state;
         this.key = key;
         this.queues = queues;
         this.level = level;
         this.priority = priority;
         this.started = started;
+        owner = any.owner();
+        demand = any.demand();
         processors = request().processors();
     }
 
@@ -60,11 +77,16 @@ final class JobGroup {
     }
 
     Resources request() {
-        return key.demand().resources();
+        return demand.resources();
+    }
+
+    /** Among its owner's jobs. */
+    int ownPriority() {
+        return demand.priority();
     }
 
     User owner() {
-        return key.owner();
+        return owner;
     }
 
     /** In the order to try them. */
@@ -87,9 +109,8 @@ final class JobGroup {
     }
 
     /** @param run by id, and not empty */
-    void add(Collection<Job> run) {
-        Iterator<Job> jobs = run.iterator();
-        standing.add(new Run(jobs.next(), jobs));
+    void add(Job first, Collection<Job> run) {
+        standing.add(new Run(first, run, null));
         size += run.size();
     }
 
@@ -143,8 +164,13 @@ final class JobGroup {
 
     private void moveOn() {
         Run run = standing.remove();
-        if (run.others().hasNext()) {
-            standing.add(new Run(run.others().next(), run.others()));
+        Iterator<Job> others = run.others();
+        if (others == null) {
+            others = run.all().iterator();
+            others.next();
+        }
+        if (others.hasNext()) {
+            standing.add(new Run(others.next(), run.all(), others));
         }
         tasks = List.of();
         next = 0;

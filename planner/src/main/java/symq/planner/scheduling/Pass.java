@@ -75,23 +75,20 @@ final class Pass {
 
     private record NoRoom(Candidate candidate, Job holder) implements Trial {}
 
-    Pass(State state, Instant now, Gates gates, Policy policy, @Nullable Outlook outlook) {
+    Pass(State state, Instant now, Room room, Gates gates, Policy policy, @Nullable Outlook outlook) {
         this.state = state;
         this.now = now;
         this.gates = gates;
         this.policy = policy;
         this.outlook = outlook;
         predictor = new Predictor(state.experience());
-        room = Room.now(state);
+        this.room = room;
         pools = new SharedPools(state, now);
         precedence = new Precedence(
                 state, now, planned, candidate -> new Booking(candidate, times(true), state, planned), this::idle);
     }
 
     List<Plan.Start> run() {
-        if (outlook == null && (room.isFull() || state.narrowestWaiting() > room.freeProcessors())) {
-            return List.of();
-        }
         List<List<JobGroup>> line = new WaitingLine(state, gates).ofEveryone();
         long narrowest = Long.MAX_VALUE;
         for (List<JobGroup> groups : line) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.event.Learning;
 import symq.model.site.Policy;
 import symq.model.state.State;
+import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
 
 /** The planner, for each of the site's policies. */
@@ -34,7 +35,10 @@ public final class PolicyPlanner implements Planner {
             return new Plan(List.of(), null);
         }
         var gates = new Gates(state, now);
-        List<Plan.Start> starts = new Pass(state, now, gates, policy(gates), null).run();
+        Room room = Room.now(state);
+        List<Plan.Start> starts = room.isFull() || state.narrowestWaiting() > room.freeProcessors()
+                ? List.of()
+                : new Pass(state, now, room, gates, policy(gates), null).run();
         return new Plan(starts, gates.nextChange().orElse(null));
     }
 
@@ -42,7 +46,7 @@ public final class PolicyPlanner implements Planner {
     public Outlook explain(State state, Instant now) {
         return new Outlook(state, now, outlook -> {
             var gates = new Gates(state, now);
-            var _ = new Pass(state, now, gates, policy(gates), outlook).run();
+            var _ = new Pass(state, now, Room.now(state), gates, policy(gates), outlook).run();
         });
     }
 

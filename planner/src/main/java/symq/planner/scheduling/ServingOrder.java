@@ -26,9 +26,9 @@ final class ServingOrder {
     private final class Own {
         final User user;
         final PriorityQueue<Rank> places = new PriorityQueue<>();
-        final PriorityQueue<Ranked> byWish = new PriorityQueue<>(Comparator.comparingInt(
-                        (Ranked ranked) -> -ranked.group().key().demand().priority())
-                .thenComparing(Ranked::rank));
+        final PriorityQueue<Ranked> byWish = new PriorityQueue<>(
+                Comparator.comparingInt((Ranked ranked) -> -ranked.group().ownPriority())
+                        .thenComparing(Ranked::rank));
         Rank place = new Rank(0, JobId.of(0));
 
         Own(User user) {

@@ -57,7 +57,7 @@ final class WaitingLine {
         int effort = depth * BARRED_PER_OPEN;
         for (Iterator<SimilarJobs> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
             SimilarJobs run = runs.next();
-            Job job = run.iterator().next();
+            Job job = run.first();
             if (job.kind() instanceof Application) {
                 effort--;
                 for (Job component : state.startable(job, Limits.COMPONENTS)) {
@@ -81,7 +81,7 @@ final class WaitingLine {
         }
         for (JobGroup group :
                 requireNonNullElse(byKey.putIfAbsent(fresh.getFirst().key(), fresh), fresh)) {
-            group.add(run);
+            group.add(first, run);
         }
         return BARRED_PER_OPEN;
     }
@@ -91,7 +91,7 @@ final class WaitingLine {
         List<String> queues = job.demand().queues();
         if (queues.size() == 1) {
             return gates.judge(Gates.inQueue(job, queues.getFirst())) instanceof Verdict.Open open
-                    ? List.of(new JobGroup(state, key, queues, levelOf(queues.getFirst()), open.priority(), null))
+                    ? List.of(new JobGroup(state, key, job, queues, levelOf(queues.getFirst()), open.priority(), null))
                     : List.of();
         }
         var byLevel = new TreeMap<Integer, List<String>>();
@@ -107,6 +107,7 @@ final class WaitingLine {
                 .map(level -> new JobGroup(
                         state,
                         key,
+                        job,
                         level.getValue(),
                         level.getKey(),
                         requireNonNull(priorities.get(level.getKey())),

@@ -115,7 +115,7 @@ class RanksTest {
                 bench.state.machine(), QueueSpec.BUILT_IN, file(List.of(0, 1, 2), line(3, null)));
         assertThat(request.gpus()).isEqualTo(1);
         assertThat(bench.run(request)).flatExtracting(Slice::gpus).hasSize(3).containsOnly(new Slice.GpuSlot(0, 0));
-        assertThat(bench.state.tenantsOn("g").getFirst().gpus()).isEqualTo(1);
+        assertThat(bench.state.tenantsOn("g").getFirst().amounts().gpus()).isEqualTo(1);
         assertThat(bench.run(request)).flatExtracting(Slice::gpus).containsOnly(new Slice.GpuSlot(0, 1));
         assertThat(Room.now(bench.state).fits(request, _ -> true)).isFalse();
     }

@@ -90,12 +90,13 @@ public final class WaitWords {
                 new Words("too little memory is free beside the free processors", "ask for less memory");
             case WaitReason.SiteWideBusy(var needed, long free, long total) ->
                 new Words(
-                        "%s is in use: it needs %s, and %s of %s are free"
+                        "%s is in use: it needs %s, and %s of %s %s free"
                                 .formatted(
                                         needed.resource(),
                                         amount(needed, needed.amount()),
                                         amount(needed, free),
-                                        amount(needed, total)),
+                                        amount(needed, total),
+                                        free == 1 || needed.inBytes() ? "is" : "are"),
                         free == 0 ? "" : "ask for less " + needed.resource());
             case WaitReason.FieldResourceBusy(var needed) ->
                 new Words(
