@@ -23,7 +23,7 @@ import symq.spool.store.SpoolException;
 /** Replays the ledger from the oldest entry that it keeps, and holds the checkpoints, history and payloads against it. */
 public final class Audit {
     private static final int MOST_PROBLEMS = 100;
-    private static final String RESUBMIT = "; qdel it and submit it again";
+    private static final String RESUBMIT = "; delete it and submit it again";
 
     /** @param problems empty if all is well */
     public record Findings(long entries, long jobs, long attempts, List<String> problems) {

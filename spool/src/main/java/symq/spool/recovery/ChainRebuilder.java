@@ -193,7 +193,7 @@ final class ChainRebuilder {
         replica.resumeAt(start);
         var from = new History(source.context());
         if (from.baseNumber() < lastRead) {
-            notes.add("tracejob and qacct will know only what followed entry " + lastRead
+            notes.add("traces and accounting will know only what followed entry " + lastRead
                     + ", as older entries cannot all be read");
         }
         History to = target == null ? null : new History(target);
@@ -204,7 +204,7 @@ final class ChainRebuilder {
             if (segment < context.segmentOf(lastRead + 1)) {
                 Optional<List<Job>> jobs = ReadableChain.unlessDamaged(() -> from.jobs(segment));
                 if (jobs.isEmpty()) {
-                    notes.add("qstat -x will not know the finished jobs in " + from.file(segment, "jobs.gz"));
+                    notes.add("listings will not know the finished jobs in " + from.file(segment, "jobs.gz"));
                 } else if (to != null) {
                     to.saveRemnant(segment, jobs.get());
                 }

@@ -275,7 +275,7 @@ class MigrationTest {
 
         assertThat(disk.files(LAYOUT.history())).isEqualTo(before);
         assertThat(disk.list(LAYOUT.head())).isEqualTo(token);
-        assertThat(recovery().repair().notes()).anyMatch(note -> note.contains("tracejob and qacct"));
+        assertThat(recovery().repair().notes()).anyMatch(note -> note.contains("traces and accounting"));
         assertThat(sound().ledger().refresh().hosts()).extracting(Host::contact).doesNotContain(Host.Contact.UP);
     }
 
