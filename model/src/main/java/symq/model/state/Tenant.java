@@ -43,16 +43,6 @@ public record Tenant(
         return tenants;
     }
 
-    // BRIDGE: go through amounts()
-    public int gpus() {
-        return (int) amounts.gpus();
-    }
-
-    // BRIDGE: go through amounts()
-    public long memoryBytes() {
-        return amounts.memoryBytes();
-    }
-
     private static Tenant on(String host, Job job, List<Slice> slices, Instant started, boolean first) {
         Resources request = job.spec().resources();
         int processors = 0;
