@@ -25,7 +25,7 @@ record Dispatcher(OpenSpools spools, @Nullable Daemon daemon) implements Program
         return switch (session.command()) {
             case "symq" -> SymqCommand.run(session, spools, daemon);
             case "qmgr" ->
-                Qmgr.run(session, new ConsoleSurroundings(session, spools, daemon, new SpoolCluster(session, spools)));
+                Qmgr.run(session, new SpoolConsoleContext(session, spools, daemon, new SpoolCluster(session, spools)));
             case "pbsdsh" -> Pbsdsh.run(session, spools);
             case "pbs_tmrsh" -> Tmrsh.run(session, spools);
             case "srun" -> Srun.run(session, spools);

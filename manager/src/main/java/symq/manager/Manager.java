@@ -19,7 +19,7 @@ import symq.model.host.Pulse;
 import symq.model.job.JobId;
 import symq.model.state.Decision;
 import symq.model.state.State;
-import symq.planner.admission.HostNews;
+import symq.planner.attempts.HostNews;
 import symq.planner.scheduling.Planner;
 import symq.spool.Spool;
 import symq.spool.requests.Inbox;

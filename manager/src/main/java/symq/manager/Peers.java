@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.site.Site;
-import symq.planner.admission.HostNews;
+import symq.planner.attempts.HostNews;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 import symq.spool.store.SpoolException;

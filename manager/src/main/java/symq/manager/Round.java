@@ -21,9 +21,9 @@ import symq.model.state.Draft;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.planner.admission.Admission;
-import symq.planner.admission.HostNews;
 import symq.planner.admission.Timekeeper;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.HostNews;
+import symq.planner.attempts.InferredEnds;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
 
@@ -39,7 +39,7 @@ record Round(
         String manager,
         Predicate<String> stewards,
         List<HostNews> news,
-        List<WriteOff> withdrawn,
+        List<InferredEnds> withdrawn,
         List<Served> requests,
         Set<JobId> neglected,
         long horizon,

@@ -15,8 +15,8 @@ import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.Site;
 import symq.model.state.State;
-import symq.planner.admission.HostNews;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.HostNews;
+import symq.planner.attempts.InferredEnds;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Permits;
 import symq.spool.hosts.Tempo;
@@ -94,15 +94,15 @@ final class Steward {
     }
 
     /** Takes back the jobs that were sent to hosts which are not heard, and that provably never started there. */
-    List<WriteOff> withdraw(State state, List<HostNews> news) {
-        var withdrawn = new ArrayList<WriteOff>();
+    List<InferredEnds> withdraw(State state, List<HostNews> news) {
+        var withdrawn = new ArrayList<InferredEnds>();
         for (HostNews item : news) {
             Host host = state.host(item.host()).orElse(null);
             Report report = item.report();
             if (host == null || report == null || host.contact() == Host.Contact.UP || item.changesHost(state)) {
                 continue;
             }
-            WriteOff unstarted = WriteOff.ofUnstarted(state, host.name(), report);
+            InferredEnds unstarted = InferredEnds.ofUnstarted(state, host.name(), report);
             if (!unstarted.attempts().isEmpty() && permits.withdraw(host.name(), report, host.revised())) {
                 withdrawn.add(unstarted);
             }

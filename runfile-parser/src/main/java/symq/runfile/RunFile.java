@@ -5,8 +5,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.resource.Chunk;
@@ -18,8 +16,6 @@ import symq.model.resource.Resources;
 public final class RunFile {
     public static final int MOST_PROCESSES = 10_000;
     public static final int MOST_BYTES = 1 << 20;
-
-    private static final Pattern LINE_FAULT = Pattern.compile(Ranks.LINE_FAULT + "(\\d{1,9}): ");
 
     /**
      * @param words the program and its arguments
@@ -149,17 +145,5 @@ public final class RunFile {
             case Misfit.OfGpuTasks _ -> Optional.of(gpuFault(problem));
             default -> Optional.empty();
         };
-    }
-
-    // BRIDGE: explain(Misfit, String)
-    /** The fault, with its line, that a refusal's detail speaks of; empty if it is not about this file. */
-    public Optional<SourceException> explain(String detail) {
-        Matcher line = LINE_FAULT.matcher(detail);
-        if (line.lookingAt()) {
-            return Optional.of(fault(Integer.parseInt(line.group(1)), detail.substring(line.end())));
-        }
-        return detail.startsWith(Ranks.GPU_FAULT)
-                ? Optional.of(gpuFault(detail.substring(Ranks.GPU_FAULT.length())))
-                : Optional.empty();
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import symq.model.resource.Ranks;
 import symq.model.site.Field;
-import symq.model.site.Wires;
+import symq.model.site.FieldLinks;
 import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.runfile.RunFile;
@@ -91,7 +91,8 @@ public final class SeatingDrawing {
                 + (links == null ? "" : ", " + links)
                 + (gpus == 0 ? "" : ", " + count(gpus, "GPU", "GPUs"))
                 + (field.spec().exclusive() ? ", taken whole" : ""));
-        int columns = Wires.of(field) instanceof Wires.Grid grid && grid.rows() > 1 ? grid.columns() : COLUMNS;
+        int columns =
+                FieldLinks.of(field) instanceof FieldLinks.Grid grid && grid.rows() > 1 ? grid.columns() : COLUMNS;
         int digits =
                 String.valueOf(field.firstPhysical() + field.processors() - 1).length();
         List<String> cells = IntStream.range(field.firstPhysical(), field.firstPhysical() + field.processors())

@@ -16,7 +16,7 @@ import symq.model.site.Host;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.model.text.OsText;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.InferredEnds;
 import symq.spool.Spool;
 import symq.spool.disk.Failures;
 import symq.spool.store.Ticker;
@@ -27,7 +27,7 @@ final class Fencer {
     private static final int COMPLAINT_BYTES = 1000;
 
     /** @param attempts those that the host had before, since it may be switched on again and get more */
-    private record Run(Process program, WriteOff attempts, Duration began) {}
+    private record Run(Process program, InferredEnds attempts, Duration began) {}
 
     private final Spool spool;
     private final Predicate<String> stewards;
@@ -60,7 +60,7 @@ final class Fencer {
 
     private void begin(State state, String host) {
         String program = state.site().settings().hooks().fence();
-        WriteOff attempts = WriteOff.ofAll(state, host, "switched off by the fence program");
+        InferredEnds attempts = InferredEnds.ofAll(state, host, "switched off by the fence program");
         lastTried.put(host, Ticker.SYSTEM.elapsed());
         if (program == null || attempts.attempts().isEmpty()) {
             return;

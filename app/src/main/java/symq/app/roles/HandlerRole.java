@@ -30,7 +30,7 @@ import symq.model.state.Draft;
 import symq.model.state.State;
 import symq.model.text.Sizes;
 import symq.planner.admission.Admission;
-import symq.planner.admission.HostNews;
+import symq.planner.attempts.HostNews;
 import symq.spool.Spool;
 import symq.spool.disk.Doorbell;
 import symq.spool.disk.RealDisk;

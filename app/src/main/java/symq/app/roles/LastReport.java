@@ -3,7 +3,7 @@ package symq.app.roles;
 import java.util.Optional;
 import symq.model.host.Report;
 import symq.model.site.Host;
-import symq.planner.admission.LastWord;
+import symq.planner.attempts.ReportedEnds;
 import symq.spool.Spool;
 import symq.spool.migration.Format1Spool;
 
@@ -21,7 +21,7 @@ public final class LastReport {
     /** Commits the ends in it. Call this before the host's attempts are written off. */
     public static void enter(Spool spool, Host host) {
         of(spool, host.name()).ifPresent(report -> {
-            var _ = spool.ledger().commit(LastWord.of(host, report)::decide);
+            var _ = spool.ledger().commit(ReportedEnds.of(host, report)::decide);
         });
     }
 }

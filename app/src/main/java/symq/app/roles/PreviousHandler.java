@@ -12,8 +12,8 @@ import symq.model.site.Host;
 import symq.model.site.Residence;
 import symq.model.state.State;
 import symq.model.text.Names;
-import symq.planner.admission.HostNews;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.HostNews;
+import symq.planner.attempts.InferredEnds;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 import symq.spool.store.SpoolException;
@@ -39,7 +39,7 @@ record PreviousHandler(Spool spool, State state, Host host) {
     }
 
     private void makeWay(Residence ours, ForkServer server) {
-        WriteOff left = WriteOff.ofAll(state, host.name(), "the host lost its local directory");
+        InferredEnds left = InferredEnds.ofAll(state, host.name(), "the host lost its local directory");
         if (left.attempts().isEmpty()) {
             return;
         }
@@ -75,7 +75,7 @@ record PreviousHandler(Spool spool, State state, Host host) {
         var _ = spool.ledger().commit(left::decide);
     }
 
-    private SpoolException refusal(WriteOff left, String whereAndRemedy) {
+    private SpoolException refusal(InferredEnds left, String whereAndRemedy) {
         List<String> jobs = left.attempts().stream()
                 .map(attempt -> attempt.job().on(state.site().name()))
                 .toList();

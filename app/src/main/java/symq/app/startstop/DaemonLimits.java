@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import symq.app.daemon.DaemonOptions;
 import symq.app.locate.Address;
 import symq.app.session.Session;
-import symq.cli.option.ProcLimits;
+import symq.cli.submit.ProcLimits;
 import symq.model.payload.ProcessLimits;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups.Role;

@@ -12,7 +12,7 @@ import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
-import symq.cli.dialect.SlurmSyntax;
+import symq.cli.slurm.SlurmSyntax;
 import symq.spool.disk.SystemGroups;
 
 /** A plain {@code srun}: copies of a program over the job's allocation, or an MPI program through {@code mpiexec}. */

@@ -11,7 +11,7 @@ import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.planner.admission.Admission;
-import symq.planner.admission.LastWord;
+import symq.planner.attempts.ReportedEnds;
 import symq.spool.Spool;
 import symq.spool.requests.Letter;
 import symq.spool.store.OutcomeUnknownException;
@@ -89,7 +89,8 @@ record Command(World world, Spool spool, User user) {
                     node.name,
                     known.get().incarnation(),
                     Math.max(beat, known.get().beat()),
-                    last.map(report -> LastWord.of(known.get(), report).ends()).orElse(List.of())));
+                    last.map(report -> ReportedEnds.of(known.get(), report).ends())
+                            .orElse(List.of())));
         }
     }
 

@@ -9,7 +9,7 @@ import symq.app.roles.LastReport;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.state.State;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.InferredEnds;
 
 /** The faults that strike from outside a filesystem call. */
 final class Faults {
@@ -101,7 +101,7 @@ final class Faults {
         State state = command.spool().ledger().refresh();
         for (Host host : state.hosts()) {
             if (host.contact() == Host.Contact.LOST && !world.enabled.isEmpty()) {
-                WriteOff attempts = WriteOff.ofAll(state, host.name(), "switched off");
+                InferredEnds attempts = InferredEnds.ofAll(state, host.name(), "switched off");
                 world.node(host.name()).reboot();
                 reviveLater(world.node(host.name()));
                 LastReport.enter(command.spool(), host);

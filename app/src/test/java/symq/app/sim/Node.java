@@ -17,7 +17,7 @@ import symq.model.job.AttemptId;
 import symq.model.orders.Orders;
 import symq.model.site.Host;
 import symq.model.state.State;
-import symq.planner.admission.HostNews;
+import symq.planner.attempts.HostNews;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;

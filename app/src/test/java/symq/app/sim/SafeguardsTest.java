@@ -26,7 +26,7 @@ class SafeguardsTest {
     private static final String HANDLER = "request-handler:handler/Handler";
     private static final String ADMISSION = "planner:planner/admission/";
     private static final String SCHEDULING = "planner:planner/scheduling/";
-    private static final String SETTLEMENT = ADMISSION + "Settlement";
+    private static final String SETTLEMENT = "planner:planner/attempts/Settlement";
     private static final String STEWARD = "manager:manager/Steward";
     private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
     private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
@@ -176,11 +176,11 @@ class SafeguardsTest {
                         "yet timed out",
                         List.of(
                                 new Mutant.Edit(
-                                        ADMISSION + "HostNews",
+                                        "planner:planner/attempts/HostNews",
                                         "current != null && newer && current.pulse().stopped()",
                                         "current != null && newer && current.pulse().stopped() && known.contact() == Host.Contact.UP"),
                                 new Mutant.Edit(
-                                        ADMISSION + "HostNews",
+                                        "planner:planner/attempts/HostNews",
                                         "known.contact() == Host.Contact.STOPPED && !newer",
                                         "false"))));
     }
@@ -243,7 +243,7 @@ class SafeguardsTest {
                         "only a reboot of the same machine ends the jobs of its name",
                         List.of(Trouble.NAMESAKE),
                         TWO_COPIES,
-                        ADMISSION + "HostNews",
+                        "planner:planner/attempts/HostNews",
                         "newcomer.isRebootOf(earlier)",
                         "true"));
     }

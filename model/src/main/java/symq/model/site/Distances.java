@@ -28,7 +28,7 @@ public final class Distances {
     private static final int BEYOND = 5;
 
     /** @param cpus those of the field's host; none if they are not known for all its processors */
-    private record Part(Field field, @Nullable Wires wires, List<Hardware.Cpu> cpus, String cluster) {
+    private record Part(Field field, @Nullable FieldLinks wires, List<Hardware.Cpu> cpus, String cluster) {
         int diameter() {
             return wires == null ? 0 : wires.diameter();
         }
@@ -52,7 +52,7 @@ public final class Distances {
             if (field.processors() > 0) {
                 parts.add(new Part(
                         field,
-                        Wires.of(field),
+                        FieldLinks.of(field),
                         cpus.size() < onHost.getOrDefault(field.host(), 0) ? List.of() : cpus,
                         ComponentRules.clusterOf(field)));
             }
@@ -187,7 +187,7 @@ public final class Distances {
                 int hops = row[at] + 1;
                 Part part = partOf(at);
                 int first = part.field().firstPhysical();
-                Wires wires = part.wires();
+                FieldLinks wires = part.wires();
                 if (wires != null) {
                     wires.forEachNeighbour(at - first, neighbour -> reach(first + neighbour, hops));
                 }

@@ -21,7 +21,7 @@ import symq.model.resource.Amounts;
 record JobTable(
         TreePMap<JobId, Job> all,
         TreePMap<Integer, WaitingJobs> wantingStart,
-        TreePMap<String, Tenancy> byHost,
+        TreePMap<String, HostTenants> byHost,
         TreePMap<JobId, Job> underWay,
         Amounts siteWideInUse,
         PMap<PayloadRef, Integer> payloadUsers,
@@ -35,7 +35,7 @@ record JobTable(
         var wanting = new HashMap<Integer, List<Job>>();
         var payloadUsers = new TreeMap<PayloadRef, Integer>(JobTable::compare);
         var perOwner = new HashMap<Integer, Integer>();
-        TreePMap<String, Tenancy> byHost = TreePMap.empty();
+        TreePMap<String, HostTenants> byHost = TreePMap.empty();
         TreePMap<JobId, Job> underWay = TreePMap.empty();
         Amounts siteWide = Amounts.NONE;
         DependencyIndex dependencies = DependencyIndex.NONE;
@@ -145,11 +145,11 @@ record JobTable(
                 : attempt.parts().stream().map(Attempt.Part::host).toList();
     }
 
-    private static TreePMap<String, Tenancy> moved(
-            TreePMap<String, Tenancy> byHost, @Nullable Job before, @Nullable Job now) {
-        TreePMap<String, Tenancy> index = byHost;
+    private static TreePMap<String, HostTenants> moved(
+            TreePMap<String, HostTenants> byHost, @Nullable Job before, @Nullable Job now) {
+        TreePMap<String, HostTenants> index = byHost;
         for (String host : hostsOf(before)) {
-            Tenancy left = requireNonNull(index.get(host))
+            HostTenants left = requireNonNull(index.get(host))
                     .without(requireNonNull(before).id());
             index = left.tenants().isEmpty() ? index.minus(host) : index.plus(host, left);
         }
@@ -158,7 +158,7 @@ record JobTable(
             for (Tenant tenant : Tenant.of(now, attempt.slices(), attempt.started())) {
                 index = index.plus(
                         tenant.host(),
-                        index.getOrDefault(tenant.host(), Tenancy.NONE).with(tenant));
+                        index.getOrDefault(tenant.host(), HostTenants.NONE).with(tenant));
             }
         }
         return index;

@@ -389,7 +389,7 @@ public final class State {
 
     /** How many of a host's processors current attempts have been given. */
     public int busyProcessorsOn(String host) {
-        return jobs.byHost().getOrDefault(host, Tenancy.NONE).busy();
+        return jobs.byHost().getOrDefault(host, HostTenants.NONE).busy();
     }
 
     /** The jobs that have a current attempt, by id. */
@@ -404,7 +404,7 @@ public final class State {
 
     /** By job id. */
     public List<Tenant> tenantsOn(String host) {
-        return jobs.byHost().getOrDefault(host, Tenancy.NONE).tenants();
+        return jobs.byHost().getOrDefault(host, HostTenants.NONE).tenants();
     }
 
     public void forEachTenant(Consumer<Tenant> action) {

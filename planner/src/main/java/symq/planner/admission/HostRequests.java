@@ -14,6 +14,8 @@ import symq.model.site.Host;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
+import symq.planner.attempts.InferredEnds;
+import symq.planner.attempts.ReportedEnds;
 
 /** Decides an operator's request about a host. */
 final class HostRequests {
@@ -49,9 +51,10 @@ final class HostRequests {
                     Math.max(host.beat(), request.beat()),
                     requireNonNullElse(host.silentSince(), state.time())));
         }
-        new LastWord(host.name(), request.ends()).addEventsTo(draft);
+        new ReportedEnds(host.name(), request.ends()).addEventsTo(draft);
         draft.add(new Event.DeclaredDead(host.name(), sender.name()));
-        WriteOff.ofAll(state, host.name(), "declared dead by " + sender.name()).addEventsTo(draft);
+        InferredEnds.ofAll(state, host.name(), "declared dead by " + sender.name())
+                .addEventsTo(draft);
         return Decision.of(draft.events());
     }
 

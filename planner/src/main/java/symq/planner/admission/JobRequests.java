@@ -34,6 +34,7 @@ import symq.model.resource.Ranks;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
+import symq.planner.attempts.Settlement;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {

@@ -35,7 +35,7 @@ final class Pass {
     private final Gates gates;
     private final Policy policy;
     /** Takes the reasons, if they are wanted. Without it the walk ends as soon as nothing more can start. */
-    private final @Nullable Outlook outlook;
+    private final @Nullable PlanExplanation outlook;
 
     private final Predictor predictor;
     private final Room room;
@@ -75,7 +75,7 @@ final class Pass {
 
     private record NoRoom(Candidate candidate, Job holder) implements Trial {}
 
-    Pass(State state, Instant now, Room room, Gates gates, Policy policy, @Nullable Outlook outlook) {
+    Pass(State state, Instant now, Room room, Gates gates, Policy policy, @Nullable PlanExplanation outlook) {
         this.state = state;
         this.now = now;
         this.gates = gates;

@@ -43,8 +43,8 @@ public final class PolicyPlanner implements Planner {
     }
 
     /** Makes the same plan, once a question needs it, and keeps its reasons. */
-    public Outlook explain(State state, Instant now) {
-        return new Outlook(state, now, outlook -> {
+    public PlanExplanation explain(State state, Instant now) {
+        return new PlanExplanation(state, now, outlook -> {
             var gates = new Gates(state, now);
             var _ = new Pass(state, now, Room.now(state), gates, policy(gates), outlook).run();
         });

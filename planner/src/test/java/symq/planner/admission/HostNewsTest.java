@@ -30,6 +30,7 @@ import symq.model.job.Usage;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.site.Site;
+import symq.planner.attempts.HostNews;
 
 class HostNewsTest {
     private static final int MAX_STRIKES = 3;

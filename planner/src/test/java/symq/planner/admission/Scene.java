@@ -44,6 +44,7 @@ import symq.model.state.Draft;
 import symq.model.state.Promises;
 import symq.model.state.Replay;
 import symq.model.state.State;
+import symq.planner.attempts.HostNews;
 
 /** A state, moved along by requests and news as a manager would. */
 final class Scene {

@@ -33,6 +33,8 @@ import symq.model.site.QueueSpec;
 import symq.model.site.Residence;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
+import symq.planner.attempts.InferredEnds;
+import symq.planner.attempts.ReportedEnds;
 
 class SilentHostsTest {
     private final Scene scene = new Scene("alpha", "beta");
@@ -121,7 +123,7 @@ class SilentHostsTest {
                 sent, List.of(new Slice(0, "alpha", "alpha", List.of(1), Amounts.NONE, List.of(), false)), "beta")));
         scene.silence("alpha", SILENT);
 
-        scene.commit(WriteOff.ofUnstarted(scene.state, "alpha", last)
+        scene.commit(InferredEnds.ofUnstarted(scene.state, "alpha", last)
                 .decide(scene.state)
                 .events());
         assertThat(scene.phase(started)).isEqualTo(RUNNING);
@@ -172,7 +174,9 @@ class SilentHostsTest {
         var stale = new Report(
                 now.pulse(), "earlier", now.obeyed(), now.hardware(), List.of(exited(attempt, 3)), null, null, null);
 
-        assertThat(LastWord.of(scene.host("alpha"), stale).decide(scene.state).events())
+        assertThat(ReportedEnds.of(scene.host("alpha"), stale)
+                        .decide(scene.state)
+                        .events())
                 .isEmpty();
     }
 

@@ -116,7 +116,7 @@ class FairTest {
 
         assertThat(shop.runUntilStartOf(shop.submit(ANN, 2, 0, 5))).isEqualTo(100);
         assertThat(shop.prospect(stuck))
-                .extracting(prospect -> prospect.why().cause(), Prospect::start)
+                .extracting(prospect -> prospect.why().cause(), WaitForecast::start)
                 .containsExactly(
                         new WaitReason.HostsAway(
                                 List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false),

@@ -18,20 +18,20 @@ final class DaemonTable {
 
     private DaemonTable() {}
 
-    static List<List<String>> rows(List<Surroundings.Worker> daemons, int activeManagers, Instant now) {
+    static List<List<String>> rows(List<ConsoleContext.Worker> daemons, int activeManagers, Instant now) {
         var roster = new ActiveManagers(daemons.stream()
                 .filter(daemon -> daemon.alive() && daemon.role() == Startups.Role.MANAGER)
-                .map(Surroundings.Worker::host)
+                .map(ConsoleContext.Worker::host)
                 .sorted()
                 .limit(activeManagers)
                 .toList());
         Map<String, List<String>> wards = daemons.stream()
                 .filter(daemon -> daemon.role() == Startups.Role.HANDLER)
-                .map(Surroundings.Worker::host)
+                .map(ConsoleContext.Worker::host)
                 .collect(Collectors.groupingBy(host -> roster.stewardOf(host).orElse("")));
         var rows = new ArrayList<List<String>>();
         rows.add(List.of("HOST", "ROLE", "PID", "STATE", "AGE", "STEWARDSHIP"));
-        for (Surroundings.Worker daemon : daemons) {
+        for (ConsoleContext.Worker daemon : daemons) {
             String host = daemon.host();
             boolean manager = daemon.role() == Startups.Role.MANAGER;
             String living = !manager ? "alive" : roster.active().contains(host) ? "active" : "standby";

@@ -29,7 +29,7 @@ import symq.spool.store.SpoolException;
  * @param map shows the cluster, live if there is a terminal
  * @param interrupted whether Ctrl-C has been pressed since the line was entered
  */
-record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupplier interrupted) {
+record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSupplier interrupted) {
     static boolean quits(Statement statement) {
         return Verb.find(statement.words().getFirst()).equals(Optional.of(Verb.QUIT));
     }
@@ -168,7 +168,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
         if (!rest.isEmpty()) {
             throw CommandErrors.of("list daemon takes no names");
         }
-        List<Surroundings.Worker> daemons = around.daemons();
+        List<ConsoleContext.Worker> daemons = around.daemons();
         Cluster cluster = around.cluster();
         new Display(caller)
                 .table(DaemonTable.rows(
@@ -184,7 +184,7 @@ record Interpreter(Caller caller, Surroundings around, Runnable map, BooleanSupp
 
     /** Has the command that already does this do it. */
     private int hand(List<String> rest, String... command) {
-        var errand = new Errand(
+        var errand = new DelegatingCaller(
                 caller,
                 command[0],
                 Stream.concat(Stream.of(command).skip(1), rest.stream()).toList());

@@ -48,7 +48,7 @@ final class LedgerTail {
         return tail;
     }
 
-    void show(Caller caller, Surroundings around, BooleanSupplier interrupted) {
+    void show(Caller caller, ConsoleContext around, BooleanSupplier interrupted) {
         var display = new Display(caller);
         Journal journal = around.spool().journal();
         DateTimeFormatter clock = DateTimeFormatter.ofPattern("MM-dd HH:mm:ss", Locale.ROOT)

@@ -33,17 +33,17 @@ final class Prompt {
     private static final int HISTORY_LINES = 1000;
 
     private final Caller caller;
-    private final Surroundings around;
+    private final ConsoleContext around;
     private final Terminal terminal;
     private volatile boolean interrupted;
 
-    private Prompt(Caller session, Surroundings around, Terminal terminal) {
+    private Prompt(Caller session, ConsoleContext around, Terminal terminal) {
         this.caller = new AtTerminal(session, terminal);
         this.around = around;
         this.terminal = terminal;
     }
 
-    static int run(Caller caller, Surroundings around) {
+    static int run(Caller caller, ConsoleContext around) {
         try (Terminal terminal = Terminals.open(caller)) {
             new Prompt(caller, around, terminal).converse();
         } catch (IOException | IOError hungUp) {
@@ -142,7 +142,7 @@ final class Prompt {
     }
 
     /** Writes to the terminal itself: what went by way of the client could arrive after the next prompt. */
-    private static final class AtTerminal extends Errand {
+    private static final class AtTerminal extends DelegatingCaller {
         private final Caller session;
         private final Terminal terminal;
 

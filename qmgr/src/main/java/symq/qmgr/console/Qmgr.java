@@ -49,7 +49,7 @@ public final class Qmgr {
     private Qmgr() {}
 
     /** Gives the exit status of the last command that failed, or 0. */
-    public static int run(Caller caller, Surroundings around) {
+    public static int run(Caller caller, ConsoleContext around) {
         var qmgr = new Qmgr();
         CommandLine line = new CommandLine(qmgr).setExpandAtFiles(false);
         try {
@@ -73,12 +73,12 @@ public final class Qmgr {
         }
     }
 
-    private int runScript(Caller caller, Surroundings around) {
+    private int runScript(Caller caller, ConsoleContext around) {
         List<Statement> statements = Script.parse(commands.isEmpty() ? readStdin(caller) : String.join("\n", commands));
         // Only a lone command on the command line can be run again in a new resident.
         Caller own = statements.size() == 1 && !commands.isEmpty()
                 ? caller
-                : new Errand(caller, caller.command(), caller.arguments());
+                : new DelegatingCaller(caller, caller.command(), caller.arguments());
         var interpreter = new Interpreter(own, around, () -> Top.print(own, around.cluster()), () -> false);
         int status = 0;
         for (Statement statement : statements) {

@@ -29,7 +29,7 @@ final class SiteChange {
 
     private SiteChange() {}
 
-    static void make(Caller caller, Surroundings around, Directive directive, String command) {
+    static void make(Caller caller, ConsoleContext around, Directive directive, String command) {
         Cluster cluster = around.cluster();
         if (cluster.state().position().equals(Position.NONE)) {
             // A mistake must not leave a spool behind.

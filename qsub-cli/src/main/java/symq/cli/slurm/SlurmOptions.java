@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.command.Arguments;
 import symq.cli.command.Setting;
-import symq.cli.dialect.SlurmSyntax;
 import symq.cli.option.Condition;
 import symq.cli.option.FeatureExpression;
 import symq.cli.option.HostList;

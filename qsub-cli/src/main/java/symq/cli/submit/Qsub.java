@@ -12,7 +12,6 @@ import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
-import symq.cli.option.ProcLimits;
 import symq.cli.request.IgnoredWords;
 import symq.cli.request.RefusedLines;
 import symq.cli.request.Submission;

@@ -16,8 +16,8 @@ import symq.model.host.Report;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.state.State;
-import symq.planner.admission.LastWord;
-import symq.planner.admission.WriteOff;
+import symq.planner.attempts.InferredEnds;
+import symq.planner.attempts.ReportedEnds;
 import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 
@@ -53,8 +53,8 @@ public final class Dead extends Subcommand {
         long beat = Math.max(
                 last.map(report -> report.pulse().beat()).orElse(0L),
                 known.map(Host::beat).orElse(0L));
-        List<Report.Item> ends = known.flatMap(dead -> last.map(report -> LastWord.of(dead, report)))
-                .map(LastWord::ends)
+        List<Report.Item> ends = known.flatMap(dead -> last.map(report -> ReportedEnds.of(dead, report)))
+                .map(ReportedEnds::ends)
                 .orElse(List.of());
         desk.ask(new Request.DeclareDead(host, known.map(Host::incarnation).orElse(""), beat, ends));
         desk.say("%s counts as dead until it is heard again; %d job(s) were on it"
@@ -69,7 +69,7 @@ public final class Dead extends Subcommand {
                     host
                             + " is this host, and its jobs are running; symq start adopts them, and symq stop --kill ends them");
         }
-        if (!Collections.disjoint(LocalAttempts.ended(attempts), WriteOff.heldBy(state, host))) {
+        if (!Collections.disjoint(LocalAttempts.ended(attempts), InferredEnds.heldBy(state, host))) {
             throw new Failure(
                     Failure.GENERAL,
                     host + " is this host, and jobs have ended here while it had no daemon; symq start reports them");

@@ -20,9 +20,9 @@ import symq.app.admin.subcommand.OutputFile;
 import symq.app.admin.subcommand.SiteArgument;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.session.Session;
-import symq.app.simulate.Rehearsal;
 import symq.app.simulate.Schedule;
 import symq.app.simulate.Trace;
+import symq.app.simulate.TraceReplay;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.model.Limits;
@@ -97,7 +97,7 @@ public final class Simulate extends Subcommand {
         }
         Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
         Trace jobs = read(session);
-        var rehearsal = new Rehearsal(jobs, site, new PolicyPlanner(policy));
+        var rehearsal = new TraceReplay(jobs, site, new PolicyPlanner(policy));
         var bouts = new ArrayList<ChartedRun>();
         if (page != null) {
             rehearsal.watchedBy(bouts::add);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.resource.Resources;
 import symq.model.site.Distances;
 import symq.model.site.Field;
-import symq.model.site.Wires;
+import symq.model.site.FieldLinks;
 
 /**
  * Assigns the processes that have wishes, and settles which whole fields the job takes. It tries each place for process 0,
@@ -93,7 +93,7 @@ final class WishSearch {
     /** One of each set of interchangeable processors, from the middle of the field outwards. */
     private Stream<Integer> originsIn(int index) {
         Field field = pinned.fields().get(index).field();
-        Wires wires = Wires.of(field);
+        FieldLinks wires = FieldLinks.of(field);
         int middle = field.firstPhysical() + (wires == null ? 0 : wires.middle());
         Set<Integer> anchors = groups.stream()
                 .map(group -> group.wish().anchor())

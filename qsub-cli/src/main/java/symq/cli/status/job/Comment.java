@@ -21,7 +21,7 @@ import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.Outcome;
 import symq.planner.rules.Wait;
-import symq.planner.scheduling.Prospect;
+import symq.planner.scheduling.WaitForecast;
 
 /** The {@code comment} attribute: what has become of a job, and why. */
 public final class Comment {
@@ -67,7 +67,7 @@ public final class Comment {
     }
 
     /** The lines of {@code qstat --why}, by their labels. */
-    public static Map<String, String> explained(Prospect prospect, Dates dates) {
+    public static Map<String, String> explained(WaitForecast prospect, Dates dates) {
         var lines = new LinkedHashMap<String, String>();
         lines.put("why", reason(prospect.why(), dates));
         if (!WaitWords.remedy(prospect.why()).isEmpty()) {

@@ -9,7 +9,7 @@ import symq.cli.Cluster;
 import symq.cli.status.layout.Dates;
 import symq.model.job.Job;
 import symq.model.state.State;
-import symq.planner.scheduling.Prospect;
+import symq.planner.scheduling.WaitForecast;
 
 /** What {@code qstat} would say of the jobs at one moment, for other displays. The text is not yet made printable. */
 public final class JobDescriptions {
@@ -46,7 +46,7 @@ public final class JobDescriptions {
         return details;
     }
 
-    private Optional<Prospect> prospect(Job job) {
+    private Optional<WaitForecast> prospect(Job job) {
         return job.phase(facts.now()) == Job.Phase.QUEUED ? facts.prospect(job) : Optional.empty();
     }
 }

@@ -21,9 +21,9 @@ import symq.model.payload.Payload;
 import symq.model.site.Budget;
 import symq.model.site.Catalog;
 import symq.model.state.State;
-import symq.planner.scheduling.Outlook;
+import symq.planner.scheduling.PlanExplanation;
 import symq.planner.scheduling.PolicyPlanner;
-import symq.planner.scheduling.Prospect;
+import symq.planner.scheduling.WaitForecast;
 
 /** What is shown of a job beyond its own record. Reads each host's report at most once. */
 public final class JobFacts {
@@ -33,7 +33,7 @@ public final class JobFacts {
     private final Instant now;
     private final Map<String, Map<AttemptId, Report.Progress>> progressByHost = new HashMap<>();
 
-    private @Nullable Outlook outlook;
+    private @Nullable PlanExplanation outlook;
 
     public JobFacts(Cluster cluster, State live, Instant now) {
         this.cluster = cluster;
@@ -84,7 +84,7 @@ public final class JobFacts {
     }
 
     /** For a job that is waiting its turn: the planner's own account, from the plan that a manager would make now. */
-    public Optional<Prospect> prospect(Job job) {
+    public Optional<WaitForecast> prospect(Job job) {
         if (!job.wantsStart()) {
             return Optional.empty();
         }
@@ -96,7 +96,7 @@ public final class JobFacts {
 
     public Optional<Instant> expectedStart(Job job) {
         return prospect(job)
-                .map(Prospect::start)
+                .map(WaitForecast::start)
                 .or(() -> series(job).filter(_ -> job.holds().isEmpty()).map(Series::next));
     }
 

@@ -12,7 +12,7 @@ import symq.model.job.JobId;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.model.text.OsText;
-import symq.planner.scheduling.Prospect;
+import symq.planner.scheduling.WaitForecast;
 
 /** {@code qstat --why}: why each job waits, what would change that, and when it should start. */
 final class WhyLayout {
@@ -20,7 +20,7 @@ final class WhyLayout {
 
     static void print(Page page, List<Job> jobs, JobFacts facts, Dates dates) {
         for (Job job : jobs) {
-            Prospect prospect = facts.prospect(job).orElse(null);
+            WaitForecast prospect = facts.prospect(job).orElse(null);
             page.add(OsText.printable(facts.id(job) + " (" + job.spec().name() + "), state " + facts.state(job)))
                     .endLine();
             SilentHost silence = SilentHost.of(facts.live(), job).orElse(null);

@@ -1,4 +1,4 @@
-package symq.planner.admission;
+package symq.planner.attempts;
 
 import java.util.List;
 import symq.model.event.Event;

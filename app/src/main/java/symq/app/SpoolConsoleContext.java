@@ -17,14 +17,14 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.model.host.Pulse;
-import symq.qmgr.console.Errand;
-import symq.qmgr.console.Surroundings;
+import symq.qmgr.console.ConsoleContext;
+import symq.qmgr.console.DelegatingCaller;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
 
 /** Gives {@code qmgr} the spool, the daemons and the {@code symq} command. */
-record ConsoleSurroundings(
-        Session session, OpenSpools spools, @Nullable Daemon daemon, Cluster cluster) implements Surroundings {
+record SpoolConsoleContext(
+        Session session, OpenSpools spools, @Nullable Daemon daemon, Cluster cluster) implements ConsoleContext {
     @Override
     public Spool spool() {
         return spools.require(Address.of(session));
@@ -46,20 +46,20 @@ record ConsoleSurroundings(
     }
 
     @Override
-    public List<Surroundings.Worker> daemons() {
+    public List<ConsoleContext.Worker> daemons() {
         HostFiles files = spool().hostFiles();
         Map<HostRole, Pulse> pulses = HostRole.pulses(files);
         Set<HostRole> alive =
                 HostRole.alive(pulses, files, cluster.state().site().settings());
         // Read again, since watching them took time.
         return HostRole.pulses(files).entrySet().stream()
-                .map(entry -> new Surroundings.Worker(
+                .map(entry -> new ConsoleContext.Worker(
                         entry.getKey().host(), entry.getKey().role(), entry.getValue(), alive.contains(entry.getKey())))
                 .toList();
     }
 
     /** The console runs no subcommand that would take its process over. */
-    private static final class SessionErrand extends Errand implements Session {
+    private static final class SessionErrand extends DelegatingCaller implements Session {
         private final Session session;
 
         SessionErrand(Caller errand, Session session) {

@@ -8,7 +8,7 @@ import symq.spool.Spool;
 import symq.spool.hosts.Startups;
 
 /** What the console needs of the program that runs it. */
-public interface Surroundings {
+public interface ConsoleContext {
     Cluster cluster();
 
     /** Throws, saying how to make one, if there is none. */

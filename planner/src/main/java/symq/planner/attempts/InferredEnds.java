@@ -1,4 +1,4 @@
-package symq.planner.admission;
+package symq.planner.attempts;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,10 +19,10 @@ import symq.model.state.Draft;
 import symq.model.state.State;
 
 /** The end of attempts on one host that is known in some other way than by that host's report. */
-public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
+public record InferredEnds(String host, List<AttemptId> attempts, PartEnd end) {
     /** Of all that the host still holds. */
-    public static WriteOff ofAll(State state, String host, String why) {
-        return new WriteOff(host, heldBy(state, host), new PartEnd.Lost(why));
+    public static InferredEnds ofAll(State state, String host, String why) {
+        return new InferredEnds(host, heldBy(state, host), new PartEnd.Lost(why));
     }
 
     /** The attempts that have not ended on the host. */
@@ -34,7 +34,7 @@ public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
      * Of the scripts that the host was told to start and its report does not know. It is true only once the report's
      * launch permit has been withdrawn.
      */
-    public static WriteOff ofUnstarted(State state, String host, Report report) {
+    public static InferredEnds ofUnstarted(State state, String host, Report report) {
         // Orders of another epoch may have let it forget an attempt that the ledger has now.
         boolean comparable = report.obeyed().equals(Position.NONE)
                 || report.obeyed().epoch() == state.position().epoch();
@@ -49,7 +49,7 @@ public record WriteOff(String host, List<AttemptId> attempts, PartEnd end) {
                 .map(Attempt::id)
                 .filter(attempt -> !reported.contains(attempt))
                 .toList();
-        return new WriteOff(host, unstarted, new PartEnd.Released(Usage.NONE));
+        return new InferredEnds(host, unstarted, new PartEnd.Released(Usage.NONE));
     }
 
     private static Stream<Attempt> held(State state, String host) {

@@ -1,4 +1,4 @@
-package symq.cli.option;
+package symq.cli.submit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -18,7 +18,7 @@ import symq.model.site.Policy;
 import symq.model.site.Site;
 import symq.planner.scheduling.PolicyPlanner;
 
-class RehearsalTest {
+class TraceReplayTest {
     /** On 4 processors: a wide job that must wait, a short one that fits the gap, and two that are dropped or cut. */
     private static final String TRACE = """
             ; UnixStartTime: 843480031
@@ -43,7 +43,7 @@ class RehearsalTest {
                 Amounts.NONE,
                 List.of(),
                 FieldSpec.Traits.NONE);
-        return new Rehearsal(parse(TRACE), Site.unconfigured().withFields(List.of(field)), new PolicyPlanner(policy))
+        return new TraceReplay(parse(TRACE), Site.unconfigured().withFields(List.of(field)), new PolicyPlanner(policy))
                 .run(_ -> {});
     }
 

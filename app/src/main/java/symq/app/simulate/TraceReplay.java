@@ -44,7 +44,7 @@ import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
 
 /** One replay. The planner sees a job's true run time only when the job ends. */
-public final class Rehearsal {
+public final class TraceReplay {
     /** With nothing running or arriving for this long, what still waits never starts. */
     private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
 
@@ -61,7 +61,7 @@ public final class Rehearsal {
     private @Nullable Consumer<ChartedRun> onlooker;
 
     /** Every field of the site must state its processors. */
-    public Rehearsal(Trace trace, Site site, Planner planner) {
+    public TraceReplay(Trace trace, Site site, Planner planner) {
         this.trace = trace;
         this.planner = planner;
         state = IdleSite.of(site, trace.origin());

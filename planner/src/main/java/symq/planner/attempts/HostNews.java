@@ -1,4 +1,4 @@
-package symq.planner.admission;
+package symq.planner.attempts;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -95,7 +95,7 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         Residence earlier = known.residence();
         return earlier == null
                 || (newcomer != null && newcomer.isRebootOf(earlier))
-                || WriteOff.heldBy(state, known.name()).isEmpty();
+                || InferredEnds.heldBy(state, known.name()).isEmpty();
     }
 
     private @Nullable Instant silentSince(Host known, Host.Contact contact, Instant now) {

@@ -27,7 +27,7 @@ import symq.planner.rules.Wait;
 import symq.planner.rules.WaitReason;
 
 /** The reasons behind one plan, noted as it is made, with each job's {@link ExpectedStarts expected start}. */
-public final class Outlook {
+public final class PlanExplanation {
     /** Each search tries several placements, so only the jobs at the front get one. */
     private static final int MOST_SEARCHES = 20;
 
@@ -36,7 +36,7 @@ public final class Outlook {
 
     private final State state;
     private final Instant now;
-    private final Map<Subject, Prospect> prospects = new HashMap<>();
+    private final Map<Subject, WaitForecast> prospects = new HashMap<>();
 
     /** As they were before the plan's starts, for the jobs that never got into its line. */
     private final Gates gates;
@@ -51,7 +51,7 @@ public final class Outlook {
     private final Room untouched;
     private int searches;
 
-    Outlook(State state, Instant now, Consumer<Outlook> plan) {
+    PlanExplanation(State state, Instant now, Consumer<PlanExplanation> plan) {
         steps.add(() -> plan.accept(this));
         this.state = state;
         this.now = now;
@@ -63,7 +63,7 @@ public final class Outlook {
     }
 
     /** For a job that {@link Job#wantsStart}. */
-    public Prospect of(Job job) {
+    public WaitForecast of(Job job) {
         if (job.kind() instanceof Application) {
             return ofApplication(job);
         }
@@ -71,20 +71,20 @@ public final class Outlook {
                 .map(parent -> ((Application) parent.kind()).awaitedBy(job.id().index(), parent.progress()))
                 .orElse(List.of());
         if (!awaited.isEmpty()) {
-            return new Prospect(new Wait(new WaitReason.AwaitsComponents(awaited)), null);
+            return new WaitForecast(new Wait(new WaitReason.AwaitsComponents(awaited)), null);
         }
         if (state.startable(job, 1).isEmpty()) {
-            return new Prospect(new Wait(new WaitReason.TaskLimit()), null);
+            return new WaitForecast(new Wait(new WaitReason.TaskLimit()), null);
         }
         List<String> queues = job.demand().queues();
         return queues.size() == 1 ? inQueue(job, queues.getFirst()) : inAnyQueue(job);
     }
 
-    private Prospect inAnyQueue(Job job) {
+    private WaitForecast inAnyQueue(Job job) {
         var waits = new LinkedHashMap<String, Wait>();
         var starts = new ArrayList<Instant>();
         for (String queue : job.demand().queues()) {
-            Prospect prospect = inQueue(job, queue);
+            WaitForecast prospect = inQueue(job, queue);
             if (prospect.why().cause() instanceof WaitReason.Starting) {
                 return prospect;
             }
@@ -94,21 +94,21 @@ public final class Outlook {
         Wait why = Set.copyOf(waits.values()).size() == 1
                 ? waits.firstEntry().getValue()
                 : new Wait(new WaitReason.InEachQueue(waits));
-        return new Prospect(why, starts.isEmpty() ? null : Collections.min(starts));
+        return new WaitForecast(why, starts.isEmpty() ? null : Collections.min(starts));
     }
 
-    private Prospect inQueue(Job job, String queue) {
-        Prospect noted = noteOn(job, queue);
+    private WaitForecast inQueue(Job job, String queue) {
+        WaitForecast noted = noteOn(job, queue);
         if (noted != null) {
             return noted;
         }
         return gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Closed(var why)
-                ? new Prospect(why, why.until())
-                : new Prospect(new Wait(new WaitReason.BehindOwnJobs()), null);
+                ? new WaitForecast(why, why.until())
+                : new WaitForecast(new Wait(new WaitReason.BehindOwnJobs()), null);
     }
 
     /** Plans, and serves the line, only as far as it must. */
-    private @Nullable Prospect noteOn(Job job, String queue) {
+    private @Nullable WaitForecast noteOn(Job job, String queue) {
         var subject = new Subject(keyOf(job), queue);
         // Each of an array's tasks may replace the note on it.
         boolean notedOnce = subject.job().equals(job.id());
@@ -129,16 +129,16 @@ public final class Outlook {
     }
 
     /** That of the component that is next to start. */
-    private Prospect ofApplication(Job application) {
+    private WaitForecast ofApplication(Job application) {
         Job next = Stream.concat(
                         state.liveTasks(application.id()).stream().filter(Job::wantsStart),
                         state.startable(application, 1).stream())
                 .findFirst()
                 .orElseGet(() -> application.task(
                         application.progress().unstarted().lowest(1).getFirst()));
-        Prospect prospect = of(next);
+        WaitForecast prospect = of(next);
         Wait why = prospect.why();
-        return new Prospect(
+        return new WaitForecast(
                 new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()), prospect.start());
     }
 
@@ -152,7 +152,8 @@ public final class Outlook {
     void starting(Job job) {
         steps.add(() -> {
             expected.startNow(job);
-            prospects.put(new Subject(keyOf(job), job.queue()), new Prospect(new Wait(new WaitReason.Starting()), now));
+            prospects.put(
+                    new Subject(keyOf(job), job.queue()), new WaitForecast(new Wait(new WaitReason.Starting()), now));
         });
     }
 
@@ -191,6 +192,7 @@ public final class Outlook {
     /** On what the plan leaves of the group. An array some of whose tasks start now still waits, for the rest. */
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {
         steps.add(() -> group.rest()
-                .forEach(job -> prospects.put(new Subject(keyOf(job), queue), new Prospect(why, start.apply(job)))));
+                .forEach(
+                        job -> prospects.put(new Subject(keyOf(job), queue), new WaitForecast(why, start.apply(job)))));
     }
 }

@@ -1,4 +1,4 @@
-package symq.planner.admission;
+package symq.planner.attempts;
 
 import java.util.List;
 import symq.model.host.Report;
@@ -11,10 +11,10 @@ import symq.model.state.State;
  * The ends in the last report of a handler that is gone. No manager may have read them, so they are taken before its
  * attempts are written off: otherwise a job that has finished would run again.
  */
-public record LastWord(String host, List<Report.Item> ends) {
+public record ReportedEnds(String host, List<Report.Item> ends) {
     /** Empty if the report is another incarnation's. */
-    public static LastWord of(Host host, Report report) {
-        return new LastWord(
+    public static ReportedEnds of(Host host, Report report) {
+        return new ReportedEnds(
                 host.name(),
                 report.attempts().stream()
                         .filter(item -> report.incarnation().equals(host.incarnation()))
@@ -31,7 +31,7 @@ public record LastWord(String host, List<Report.Item> ends) {
     public void addEventsTo(Draft draft) {
         for (Report.Item item : ends) {
             if (item.progress() instanceof Report.Ended(var end)) {
-                new WriteOff(host, List.of(item.attempt()), end).addEventsTo(draft);
+                new InferredEnds(host, List.of(item.attempt()), end).addEventsTo(draft);
             }
         }
     }

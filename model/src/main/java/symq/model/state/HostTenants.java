@@ -12,19 +12,19 @@ import symq.model.job.JobId;
  * @param tenants by job id
  * @param busy how many processors they have been given
  */
-record Tenancy(List<Tenant> tenants, int busy) {
-    static final Tenancy NONE = new Tenancy(List.of(), 0);
+record HostTenants(List<Tenant> tenants, int busy) {
+    static final HostTenants NONE = new HostTenants(List.of(), 0);
 
-    Tenancy with(Tenant tenant) {
+    HostTenants with(Tenant tenant) {
         var all = new ArrayList<>(tenants);
         all.add(-1 - placeOf(tenant.job().id()), tenant);
-        return new Tenancy(Collections.unmodifiableList(all), busy + tenant.processors());
+        return new HostTenants(Collections.unmodifiableList(all), busy + tenant.processors());
     }
 
-    Tenancy without(JobId job) {
+    HostTenants without(JobId job) {
         var all = new ArrayList<>(tenants);
         Tenant gone = all.remove(placeOf(job));
-        return new Tenancy(Collections.unmodifiableList(all), busy - gone.processors());
+        return new HostTenants(Collections.unmodifiableList(all), busy - gone.processors());
     }
 
     private int placeOf(JobId job) {

@@ -1,4 +1,4 @@
-package symq.planner.admission;
+package symq.planner.attempts;
 
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -12,7 +12,7 @@ import symq.model.site.Policy;
 import symq.planner.rules.WaitReason;
 
 /** Jobs that wait although enough processors are free. */
-class OutlookTest {
+class PlanExplanationTest {
     private static final int ANN = 1;
 
     @Test

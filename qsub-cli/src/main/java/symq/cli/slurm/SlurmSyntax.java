@@ -1,4 +1,4 @@
-package symq.cli.dialect;
+package symq.cli.slurm;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -9,12 +9,12 @@ import symq.cli.Caller;
 import symq.model.User;
 
 /** The console's caller, as another command sees it when the console runs that for it. */
-public class Errand implements Caller {
+public class DelegatingCaller implements Caller {
     private final Caller sender;
     private final String command;
     private final List<String> arguments;
 
-    public Errand(Caller sender, String command, List<String> arguments) {
+    public DelegatingCaller(Caller sender, String command, List<String> arguments) {
         this.sender = sender;
         this.command = command;
         this.arguments = arguments;

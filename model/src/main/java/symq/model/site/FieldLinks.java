@@ -4,9 +4,9 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The links inside one field. Processors are numbered within it. */
-public sealed interface Wires {
+public sealed interface FieldLinks {
     /** Null for a field with no {@code links}. */
-    static @Nullable Wires of(Field field) {
+    static @Nullable FieldLinks of(Field field) {
         String links = field.spec().traits().links();
         if (links == null || field.processors() == 0) {
             return null;
@@ -34,7 +34,7 @@ public sealed interface Wires {
     void forEachNeighbour(int processor, IntConsumer action);
 
     /** A mesh, or if it wraps a torus, numbered row by row. A ring is a torus of one row. */
-    record Grid(int rows, int columns, boolean wraps) implements Wires {
+    record Grid(int rows, int columns, boolean wraps) implements FieldLinks {
         @Override
         public int diameter() {
             return wraps ? rows / 2 + columns / 2 : rows + columns - 2;
@@ -61,7 +61,7 @@ public sealed interface Wires {
         }
     }
 
-    record Cube(int dimensions) implements Wires {
+    record Cube(int dimensions) implements FieldLinks {
         @Override
         public int diameter() {
             return dimensions;

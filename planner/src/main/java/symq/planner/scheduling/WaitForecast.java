@@ -9,4 +9,4 @@ import symq.planner.rules.Wait;
  *
  * @param start by predicted run times; null if nothing that is known will let it
  */
-public record Prospect(Wait why, @Nullable Instant start) {}
+public record WaitForecast(Wait why, @Nullable Instant start) {}
