@@ -1,6 +1,5 @@
 package symq.model.event;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +30,9 @@ import symq.model.site.Site;
 public sealed interface Event {
     /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
     record Founded(User owner, boolean shared, Learning learning) implements Event {
-        // BRIDGE: pass PolicyPlanner.LEARNING, the old spool's figures, or Learning.NONE
+        // BRIDGE: only tests call it; pass Learning.NONE
         public Founded(User owner, boolean shared) {
-            this(owner, shared, new Learning(Duration.ofDays(7), 30, 1000, 200, 0.5, 1, 0.1));
+            this(owner, shared, Learning.NONE);
         }
     }
 

@@ -12,9 +12,4 @@ public record Wait(WaitReason cause, @Nullable Instant until) {
     public Wait(WaitReason cause) {
         this(cause, null);
     }
-
-    // BRIDGE: match on cause()
-    public String reason() {
-        return cause.toString();
-    }
 }

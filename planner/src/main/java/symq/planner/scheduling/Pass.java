@@ -301,14 +301,16 @@ final class Pass {
     }
 
     private void awaitPool(JobGroup group, Candidate candidate, SharedPools.Shortage shortage, boolean firm) {
-        boolean mayBook = (first == null || policy == Policy.FIFO) && pools.isBookable(shortage);
+        boolean mayBook = (first == null || policy == Policy.FIFO)
+                && pools.isBookable(shortage)
+                && pools.couldServe(shortage.job());
         if (!mayBook && outlook == null) {
             return;
         }
         SharedPool lacking = shortage.draw().pool();
         boolean possible = candidate.fits(idle())
                 && shortage.draw().amount() <= lacking.size().amount();
-        if (mayBook && possible && pools.couldServe(shortage.job())) {
+        if (mayBook && possible) {
             pools.book(shortage, group.key(), times(firm), policy != Policy.FIFO);
         }
         if (outlook != null && possible) {

@@ -13,7 +13,6 @@ import symq.model.job.JobId;
 import symq.model.job.Setback;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
-import symq.model.site.QueueSpec;
 import symq.model.state.State;
 
 /**
@@ -32,10 +31,6 @@ public record Plan(List<Start> starts, @Nullable Instant nextChange) {
 
     /** @param slices in chunk order; the script runs in the first one's field */
     public record Start(JobId job, String queue, List<Slice> slices, Turn turn) {
-        // BRIDGE: name the queue and the turn
-        public Start(JobId job, List<Slice> slices, boolean overdue) {
-            this(job, QueueSpec.BUILT_IN.name(), slices, overdue ? Turn.OWNERS : Turn.NONE);
-        }
 
         /** None if the job has gone, as when another of its set has just started, or if its site-wide resources have. */
         public List<Event> events(State state, String manager) {

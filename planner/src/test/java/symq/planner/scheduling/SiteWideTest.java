@@ -13,6 +13,7 @@ import static symq.planner.scheduling.Shared.shop;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -227,5 +228,45 @@ class SiteWideTest {
         assertThat(shop.runUntilStartOf(shop.submit(3, Q, ask(4, 0, 9000), 9000)))
                 .isEqualTo(1);
         assertThat(shop.runUntilStartOf(fast)).isEqualTo(100);
+    }
+
+    @Test
+    void aJobThatLacksOnlyProcessorsLendsItsLicencesToNobody() {
+        Shop shop = shop(Policy.EASY, 4, 2);
+        shop.submit(1, Q, ask(2, 0, 100), 100);
+        JobId wide = shop.submit(1, Q, ask(4, 2, 10), 10);
+        JobId brief = shop.submit(2, Q, ask(1, 1, 10), 10);
+        JobId plain = shop.submit(2, Q, ask(1, 0, 10), 10);
+        shop.plan();
+
+        assertThat(shop.starts).containsKey(plain).doesNotContainKey(brief);
+        assertThat(shop.prospect(brief).why().cause()).isEqualTo(new WaitReason.SiteWideKept(MATLAB, wide.on("lab")));
+    }
+
+    @Test
+    void anOverdueJobThatWaitsForLicencesIsNotSetBackByItsOwnersOtherTurns() {
+        Shop shop = shop(Policy.FAIR, 4, 1);
+        shop.submit(2, Q, ask(1, 1, 500), 500);
+        shop.second();
+        shop.submit(1, Q, ask(1, 1, 10), 10);
+        shop.submit(1, Q, ask(1, 0, 10), 10);
+
+        assertThat(turnsOnceOverdue(shop)).containsExactly(Plan.Turn.NOBODYS);
+    }
+
+    @Test
+    void anOverdueJobGivesUpItsLicencesTurnOnlyAfterOneOfItsOwners() {
+        Shop shop = shop(Policy.FAIR, 4, 2);
+        shop.submit(2, Q, ask(1, 0, 10), 10);
+        shop.pass();
+        shop.submit(1, Q, ask(1, 1, 10), 10);
+        shop.submit(1, Q, ask(1, 1, 10), 10);
+
+        assertThat(turnsOnceOverdue(shop)).containsExactly(Plan.Turn.OWNERS, Plan.Turn.OWNERS, Plan.Turn.NONE);
+    }
+
+    private static List<Plan.Turn> turnsOnceOverdue(Shop shop) {
+        IntStream.range(0, 40).forEach(_ -> shop.pass());
+        return shop.planned().stream().map(Plan.Start::turn).toList();
     }
 }
