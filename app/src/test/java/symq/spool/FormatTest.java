@@ -101,15 +101,15 @@ class FormatTest {
         assertThat(spool.verify()).isEqualTo(new Audit.Findings(97, 30, 27, List.of()));
         assertThat(state.position()).isEqualTo(new Position(2, 97));
         assertThat(state.jobs())
-                .hasSize(20)
+                .hasSize(21)
                 .extracting(job -> job.id() + " " + job.phase(state.time()))
-                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2007[1] EXITING", "2011[0] RUNNING");
+                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2008[1] EXITING", "2012[0] RUNNING");
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
-        assertThat(spool.ledger().finished(JobId.of(12)).orElseThrow().outcome())
+        assertThat(spool.ledger().finished(JobId.of(13)).orElseThrow().outcome())
                 .extracting(Outcome::exitStatus, Outcome::causes)
                 .containsExactly(7, List.of(new Cause.Reported("the epilogue failed")));
         assertThat(spool.payloads()
-                        .read(state.job(JobId.of(5)).orElseThrow().payload())
+                        .read(state.job(JobId.of(6)).orElseThrow().payload())
                         .orElseThrow()
                         .program())
                 .isEqualTo(new Payload.Script("true\n", "/bin/sh", List.of("a"), List.of()));

@@ -69,7 +69,7 @@ public final class Spool {
     private final Payloads payloads;
     private final HostFiles hostFiles;
     private final Startups startups;
-    private volatile Ledger.Listener onlooker = (_, _, _) -> {};
+    private volatile Ledger.Listener listener = (_, _, _) -> {};
 
     private Spool(Context context, String host) {
         this.context = context;
@@ -321,12 +321,12 @@ public final class Spool {
 
     /** Of all the processes that use the spool, just one is told of each entry: the one that commits it. */
     public void onCommit(Ledger.Listener listener) {
-        onlooker = listener;
+        this.listener = listener;
     }
 
     /** Saves the hosts a wait for their stewards, who do all of this again if it fails. */
     private void afterCommit(State before, List<Event> events, State after) {
-        onlooker.committed(before, events, after);
+        listener.committed(before, events, after);
         try {
             for (Host host : after.hosts()) {
                 if (host.revised().equals(after.position())) {

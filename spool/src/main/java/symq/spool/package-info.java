@@ -4,6 +4,7 @@
  *
  * <ul>
  *   <li>{@link symq.spool.recovery}: checking, backing up, restoring and repairing.
+ *   <li>{@link symq.spool.migration}: a spool or a backup of format 1, seen as one of this format.
  *   <li>{@link symq.spool.format1}: reading the format before this one, for its migration alone.
  *   <li>{@link symq.spool.hosts}: orders, reports and heartbeats.
  *   <li>{@link symq.spool.requests}: what users who cannot write the ledger leave for managers and handlers.

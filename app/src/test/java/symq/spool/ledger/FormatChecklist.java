@@ -1,5 +1,6 @@
 package symq.spool.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -74,7 +75,8 @@ public final class FormatChecklist {
                 Class<?> type = kind.types().get(Math.min(line, kind.types().size() - 1));
                 assertThat(envelope.seal(envelope.open(lines.get(line), type, file)))
                         .as("%s", file)
-                        .isEqualTo(lines.get(line));
+                        .asString(UTF_8)
+                        .isEqualTo(new String(lines.get(line), UTF_8));
             }
         }
     }

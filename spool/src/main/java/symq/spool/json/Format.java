@@ -118,10 +118,6 @@ public final class Format {
 
     /** By their names in Java, in the order of the declaration. */
     Map<String, Declared> declared(Class<?> type) {
-        return Undeclared.completed(this, type, stated(type));
-    }
-
-    Map<String, Declared> stated(Class<?> type) {
         return words(wordsByType.getOrDefault(nameOf(type), ""));
     }
 

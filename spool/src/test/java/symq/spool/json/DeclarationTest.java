@@ -100,7 +100,7 @@ class DeclarationTest {
     }
 
     private static List<String> mistakes(Format format, Class<?> type, Map<String, String> words) {
-        Map<String, Declared> declared = format.stated(type);
+        Map<String, Declared> declared = format.declared(type);
         var mistakes = new ArrayList<String>();
         var missing = new LinkedHashMap<>(words);
         missing.keySet().removeAll(declared.keySet());
