@@ -284,7 +284,7 @@ final class Referee {
     private void checkMayStart(JobId id, JobSpec spec) {
         require(!spec.isRecurring() || !inLedger.containsValue(id), "recurring job %s ran itself", id);
         world.reachedIf(id.isTask(), Feature.ARRAY_TASK);
-        JobKind.Parent array = spec.array();
+        JobKind.Parent array = spec.kind() instanceof JobKind.Parent parent ? parent : null;
         require(array == null ? !id.isTask() : array.indices().has(id.index()), "nobody asked for %s", id);
         if (array != null && array.most() != null) {
             require(state.liveTasks(id.array()).size() <= array.most(), "%s started beyond its array's limit", id);

@@ -1,7 +1,5 @@
 package symq.model.job;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Objects;
 import java.util.Optional;
 
@@ -74,9 +72,9 @@ public record Dependency(Kind kind, JobId job, int count) {
 
     /** Whether it is live, and it or one of its tasks has yet to start. */
     public static boolean isPending(Job job) {
-        Tasks tasks = job.tasks();
+
         return job.outcome() == null
-                && (tasks == null ? !job.hasStarted() : !tasks.unstarted().none());
+                && (job.hasTasks() ? !job.progress().unstarted().none() : !job.hasStarted());
     }
 
     /** @param target the job that this names, live or finished */
@@ -93,7 +91,7 @@ public record Dependency(Kind kind, JobId job, int count) {
             case AFTER_UNSUCCESSFUL -> fate(outcome != null && !succeeded, outcome != null);
             case AFTER_UNLESS_ERROR -> fate(outcome != null && !endedInError(target), false);
             case RUNONE -> target.hasStarted() ? Fate.NEVER : fate(outcome != null, false);
-            case AFTERSTARTARRAY, AFTEROKARRAY, AFTERNOTOKARRAY, AFTERANYARRAY -> judge(requireNonNull(target.tasks()));
+            case AFTERSTARTARRAY, AFTEROKARRAY, AFTERNOTOKARRAY, AFTERANYARRAY -> judge(target.progress());
             case BEFORE, BEFOREOK, BEFORENOTOK, BEFOREANY ->
                 throw new IllegalStateException("admission turns " + kind + " round");
         };

@@ -71,16 +71,6 @@ public record Job(
         return spec.kind() instanceof JobKind.Parent;
     }
 
-    // BRIDGE: hasTasks() and progress()
-    public @Nullable Tasks tasks() {
-        return hasTasks() ? progress : null;
-    }
-
-    // BRIDGE: match on kind()
-    public @Nullable Application application() {
-        return spec.application();
-    }
-
     /** An array's, as submitted; none for any other job. */
     public Indices indices() {
         return spec.kind() instanceof JobKind.Parent parent ? parent.indices() : Indices.NONE;

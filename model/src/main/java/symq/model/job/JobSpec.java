@@ -2,7 +2,6 @@ package symq.model.job;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import symq.model.resource.Resources;
 
 /** The public part of a submission. */
@@ -55,21 +54,6 @@ public record JobSpec(
     /** The id that it gets with this number. */
     public JobId id(long number) {
         return kind instanceof JobKind.Parent ? JobId.of(number).array() : JobId.of(number);
-    }
-
-    // BRIDGE: match on kind()
-    public @Nullable Application application() {
-        return kind instanceof Application application ? application : null;
-    }
-
-    // BRIDGE: match on kind()
-    public JobKind.@Nullable Parent array() {
-        return kind instanceof JobKind.Parent parent ? parent : null;
-    }
-
-    // BRIDGE: match on kind()
-    public @Nullable String cron() {
-        return kind instanceof JobKind.Recurring(String cron) ? cron : null;
     }
 
     /** Of one of this array's tasks. A component has its own name and request, and its files are named after it. */

@@ -14,10 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ranks(
         List<Line> lines, List<Integer> withGpu, @Nullable Integer mostGpus) {
-    // BRIDGE: match on Misfit.OfLine
-    public static final String LINE_FAULT = "line ";
-    // BRIDGE: match on Misfit.OfGpuTasks
-    public static final String GPU_FAULT = "GPU tasks: ";
 
     /**
      * @param number in the file, from 1, for messages
