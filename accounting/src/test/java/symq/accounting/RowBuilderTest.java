@@ -100,13 +100,12 @@ class RowBuilderTest {
 
     @Test
     void eachRunKeepsTheAttributesThatItHad() {
-        JobSpec longer =
-                Alteration.of(new Change.Walltime(Duration.ofMinutes(2))).applyTo(spec);
+        JobSpec longer = new Alteration(List.of(new Change.Walltime(Duration.ofMinutes(2)))).applyTo(spec);
         rowBuilder.take(new Event.Altered(JOB, longer, null, "olga"), 2000);
         rowBuilder.take(new Event.Requeued(FIRST, new Setback(new Cause.Rerun("ann"), false)), 900_000);
         rowBuilder.take(
                 new Event.Altered(
-                        JOB, Alteration.of(new Change.Queues(List.of("long"))).applyTo(longer), null, "ann"),
+                        JOB, new Alteration(List.of(new Change.Queues(List.of("long")))).applyTo(longer), null, "ann"),
                 901_000);
 
         List<Run> runs = rowBuilder.drain().stream().map(Row::toRun).toList();
@@ -127,8 +126,8 @@ class RowBuilderTest {
     @Test
     void anExclusiveJobPaysForItsWholeFieldAndItsLicences() {
         var job = JobId.of(2);
-        submit(job, spec.withResources(Resources.DEFAULT.withSiteWide(Amounts.of("matlab", 2))));
-        var field = new Slice(0, "n1", "n1", List.of(0, 1, 2), Amounts.of("scratch", 500), List.of(), true);
+        submit(job, spec.withResources(Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 2))));
+        var field = new Slice(0, "n1", "n1", List.of(0, 1, 2), Amounts.NONE.with("scratch", 500), List.of(), true);
         rowBuilder.take(new Event.Started(new AttemptId(job, 1), List.of(field), "n1"), 3000);
 
         assertThat(onlyRun().request().amounts().byName())

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.ArraySpec;
 import symq.model.job.AttemptId;
 import symq.model.job.Cause;
@@ -69,7 +70,8 @@ final class Workload implements Ticker {
     Workload(Path root, long seed, int jobs) {
         random = new Random(seed);
         var place = new SpoolPlace(root, "n1", new RealDisk(root), this, new Random());
-        assertThat(new Founding(new User(1, "ann"), false, Site.unconfigured(), 16).create(place))
+        assertThat(new Founding(new Event.Founded(new User(1, "ann"), false, Learning.NONE), Site.unconfigured(), 16)
+                        .create(place))
                 .isTrue();
         spool = Spool.open(place).orElseThrow();
         long at = BEGINNING.toEpochMilli();
@@ -110,7 +112,7 @@ final class Workload implements Ticker {
                 pick("workq", "short"));
         int processors = 1 + random.nextInt(4);
         int gpus = random.nextInt(3);
-        Amounts scratch = Amounts.of("scratch", gpus * SCRATCH_PER_GPU);
+        Amounts scratch = Amounts.NONE.with("scratch", gpus * SCRATCH_PER_GPU);
         var spec = JobSpec.of(
                         "job",
                         new Demand(
@@ -125,7 +127,7 @@ final class Workload implements Ticker {
                                                 Chunk.Needs.NONE,
                                                 1,
                                                 1)))
-                                        .withSiteWide(Amounts.of(LICENCE, processors - 1L)),
+                                        .withSiteWide(Amounts.NONE.with(LICENCE, processors - 1L)),
                                 null,
                                 0,
                                 null),
@@ -164,7 +166,7 @@ final class Workload implements Ticker {
                 "n1",
                 "n1",
                 IntStream.range(0, processors).boxed().toList(),
-                Amounts.ofMemory(4000).with("scratch", gpus * SCRATCH_PER_GPU),
+                Amounts.of(0, 4000, 0).with("scratch", gpus * SCRATCH_PER_GPU),
                 IntStream.range(0, gpus)
                         .mapToObj(gpu -> new Slice.GpuSlot(gpu, 0))
                         .toList(),

@@ -77,8 +77,8 @@ class OvertakenTest {
             }
             return new Plan(List.of(), null);
         };
-        var manager =
-                new Manager(open(Ticker.SYSTEM), "alpha", new Pulse.DaemonId("alpha", "boot", 1), racer, Ticker.SYSTEM);
+        var manager = new Manager(
+                open(Ticker.SYSTEM), "alpha", new Pulse.DaemonId("alpha", "boot", 1, 0), racer, Ticker.SYSTEM);
         Answer answer = open(whileWaiting(manager::step))
                 .requester(ANN, Admission::decide)
                 .send(dependent());

@@ -77,7 +77,7 @@ class UncheckedRequestTest {
         manager = new Manager(
                 spool,
                 "alpha",
-                new Pulse.DaemonId("alpha", "boot", 1),
+                new Pulse.DaemonId("alpha", "boot", 1, 0),
                 (_, _) -> new Plan(List.of(), null),
                 Ticker.SYSTEM);
         sender = Spool.open(place(new Ticker() {

@@ -35,7 +35,7 @@ class FuzzFindingsTest {
     @Test
     void anOperatorsSiteThatNoFileCouldGiveIsRefused() {
         var cluster = new SampleCluster();
-        var request = Request.ApplySite.fromFile(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"), null, null);
 
         Answer answer = cluster.serve(SampleCluster.OPERATOR, new Letter.Change(request))
                 .orElseThrow();
@@ -49,7 +49,7 @@ class FuzzFindingsTest {
 
     @Test
     void anyoneElsesSiteIsRefusedUnread() {
-        var request = Request.ApplySite.fromFile(SampleLetters.SITE.withTimezone("Europe/Atlantis"));
+        var request = new Request.ApplySite(SampleLetters.SITE.withTimezone("Europe/Atlantis"), null, null);
 
         Answer answer = new SampleCluster()
                 .serve(new User(1000, "ann"), new Letter.Change(request))

@@ -48,7 +48,7 @@ import symq.spool.requests.Letter;
 final class RareLetters {
     private static final Duration HOUR = Duration.ofHours(1);
     private static final RunLimits LIMITS =
-            new RunLimits(4, Caps.NONE.with(Amounts.PROCESSORS, 8).with(Amounts.GPUS, 1));
+            new RunLimits(4, new Caps(Map.of(Amounts.PROCESSORS, 8L, Amounts.GPUS, 1L)));
 
     private RareLetters() {}
 
@@ -108,11 +108,11 @@ final class RareLetters {
     }
 
     private static Alteration throttle() {
-        return Alteration.of(
+        return new Alteration(List.of(
                 new Change.MostRunning(1),
                 new Change.NeededFeatures(new Features.OneOf(List.of(new Features.Has("ib"), new Features.Has("avx")))),
                 new Change.Keep(List.of(Labels.KeptFile.values())),
-                new Change.Noted(new Labels.Foreign(Labels.Foreign.Kind.QOS, "high")));
+                new Change.Noted(new Labels.Foreign(Labels.Foreign.Kind.QOS, "high"))));
     }
 
     private static Site site() {
@@ -136,7 +136,7 @@ final class RareLetters {
             it.isDefault = true;
             it.fields = List.of("n1");
             it.defaults = new QueueSpec.Defaults(HOUR, 1L << 30);
-            it.perJob = new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 8), HOUR);
+            it.perJob = new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 8L)), HOUR);
             it.priority = 1;
             it.access = new QueueSpec.Access(List.of("ann"), List.of("physics"));
             it.perUser = LIMITS;
@@ -152,7 +152,7 @@ final class RareLetters {
                         List.of("n1"),
                         false,
                         true,
-                        new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 8), HOUR),
+                        new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 8L)), HOUR),
                         LIMITS))
                 .toList();
         var rule = new CalendarRule(

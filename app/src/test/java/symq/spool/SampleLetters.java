@@ -91,7 +91,7 @@ final class SampleLetters {
             application(),
             runFile("2:master | 14,15\n1:slave +1\n"),
             runFile("#pragma streamap resource 0-1:C, 2:G\n3:solve\n"),
-            job(spec(ONE.withSiteWide(Amounts.of("solver", 1))
+            job(spec(ONE.withSiteWide(Amounts.NONE.with("solver", 1))
                             .confinedTo(Confinement.ANYWHERE.withExcludedHosts(List.of("n2"))))
                     .withDemand(it -> it.queues = List.of("short", "workq"))));
 
@@ -109,7 +109,7 @@ final class SampleLetters {
                         after(Dependency.Kind.BEFOREOK, JobId.of(4)),
                         new Dependency(Dependency.Kind.AFTEROKARRAY, array, 2)),
                 0);
-        var everything = Alteration.of(
+        var everything = new Alteration(List.of(
                 new Change.Name("new"),
                 new Change.Walltime(Duration.ofMinutes(5)),
                 new Change.Queues(List.of("short")),
@@ -123,10 +123,10 @@ final class SampleLetters {
                 new Change.Labelled(Label.ACCOUNT, "other"),
                 new Change.Rerunnable(false),
                 new Change.Stdout("/out"),
-                new Change.Holds(List.of(Hold.USER)));
+                new Change.Holds(List.of(Hold.USER))));
         Stream<Request> changes = Stream.of(
                 new Request.Alter(held, everything),
-                new Request.Alter(List.of(array), Alteration.of(new Change.Walltime(Duration.ofMinutes(1)))),
+                new Request.Alter(List.of(array), new Alteration(List.of(new Change.Walltime(Duration.ofMinutes(1))))),
                 new Request.AddHolds(List.of(array), List.of(Hold.USER)),
                 new Request.ReleaseHolds(held, List.of(Hold.USER)),
                 new Request.Signal(List.of(JobId.of(8)), 10, 1),

@@ -105,7 +105,10 @@ public final class Manager {
     /** A large site has more reports than one manager could read in time, so there the work stays shared. */
     private void watchForRush(State state) {
         if (peers.roster().active().size() > 1
-                && spool.hostFiles().tempo().reportGap(state.site().settings()).isZero()) {
+                && spool.hostFiles()
+                        .intervals()
+                        .reportGap(state.site().settings())
+                        .isZero()) {
             rush.observe(state, peers.roster());
         } else {
             rush.forget();

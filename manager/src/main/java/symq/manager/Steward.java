@@ -18,13 +18,13 @@ import symq.model.state.State;
 import symq.planner.attempts.HostNews;
 import symq.planner.attempts.InferredEnds;
 import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.HostIntervals;
 import symq.spool.hosts.Permits;
-import symq.spool.hosts.Tempo;
 import symq.spool.store.Ticker;
 
 /**
  * Reads the reports of the hosts that this manager looks after, and sees that their orders arrive. A host with jobs is
- * read as often as the site's {@link Tempo} allows, and any other once for each of its beats.
+ * read as often as the site's {@link HostIntervals} allows, and any other once for each of its beats.
  */
 final class Steward {
     /** Requests wait for the step, and on a network each read is a round trip or two. */
@@ -62,9 +62,9 @@ final class Steward {
     /** The news of those hosts that are due to be read. If it is lost, each is due again within a beat. */
     List<HostNews> gather(State state, ActiveManagers roster) {
         Site.Settings settings = state.site().settings();
-        Tempo tempo = files.tempo();
-        Duration beat = tempo.beat(settings);
-        Duration gap = tempo.reportGap(settings);
+        HostIntervals intervals = files.intervals();
+        Duration beat = intervals.beat(settings);
+        Duration gap = intervals.reportGap(settings);
         Duration now = ticker.elapsed();
         // The machine is made anew whenever a host joins or leaves.
         if (!roster.equals(wardsRoster) || state.machine() != wardsMachine || isDue(wardsListed, now, beat)) {
@@ -84,7 +84,7 @@ final class Steward {
             return Duration.ZERO;
         }
         Site.Settings settings = state.site().settings();
-        long gap = files.tempo().reportGap(settings).toNanos();
+        long gap = files.intervals().reportGap(settings).toNanos();
         if (gap > 0) {
             return Duration.ofNanos(gap - Math.floorMod(ticker.elapsed().toNanos(), gap));
         }
@@ -200,6 +200,6 @@ final class Steward {
     private Duration interval(Site.Settings settings, Host host, HostNews item) {
         boolean listening =
                 host.contact() == Host.Contact.UP || item.stillFor().compareTo(settings.managerTimeout()) < 0;
-        return listening ? files.tempo().beat(settings) : settings.hostTimeout();
+        return listening ? files.intervals().beat(settings) : settings.hostTimeout();
     }
 }

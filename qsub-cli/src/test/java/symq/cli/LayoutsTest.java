@@ -53,7 +53,7 @@ class LayoutsTest extends CommandFixture {
         cluster.start(1, "n1");
         cluster.finish(1, 5, "");
         var attempt = new AttemptId(JobId.of(2), 1);
-        var slice = new Slice(0, "n1", "n1", List.of(0, 1, 2, 3), Amounts.ofMemory(2L << 30), List.of(), false);
+        var slice = new Slice(0, "n1", "n1", List.of(0, 1, 2, 3), Amounts.of(0, 2L << 30, 0), List.of(), false);
         cluster.apply(new Event.Started(attempt, List.of(slice), "n1"));
         var usage = new Usage(Duration.ofMinutes(3), Duration.ofSeconds(40), 1 << 20, 2 << 20);
         cluster.setReport("n1", new Report.Item(attempt, new Report.Running(977, usage)));

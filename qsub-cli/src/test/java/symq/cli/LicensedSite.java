@@ -34,7 +34,7 @@ final class LicensedSite {
                     List.of(
                             FieldSpec.wholeHost("n1", "n1").with(field -> {
                                 field.features = List.of("ib", "avx512");
-                                field.resources = Amounts.of("scratch", 2048 * GB);
+                                field.resources = Amounts.NONE.with("scratch", 2048 * GB);
                             }),
                             FieldSpec.wholeHost("n2", "n2")),
                     List.of(
@@ -63,11 +63,11 @@ final class LicensedSite {
             .withChunks(List.of(Chunk.of(1, 1)
                     .withAmounts(Amounts.of(1, 0, 0).with("scratch", 100 * GB))
                     .withNeeds(Chunk.Needs.NONE.withFeatures(new Features.Has("ib")))))
-            .withSiteWide(Amounts.of("matlab", 2))
+            .withSiteWide(Amounts.NONE.with("matlab", 2))
             .withWalltime(Duration.ofHours(1));
 
     static final List<Slice> PLACE =
-            List.of(new Slice(0, "n1", "n1", List.of(0), Amounts.of("scratch", 100 * GB), List.of(), false));
+            List.of(new Slice(0, "n1", "n1", List.of(0), Amounts.NONE.with("scratch", 100 * GB), List.of(), false));
 
     private LicensedSite() {}
 

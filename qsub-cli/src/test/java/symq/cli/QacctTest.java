@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.job.AttemptId;
 import symq.model.job.Ending;
 import symq.model.job.JobId;
@@ -42,7 +43,8 @@ class QacctTest extends CommandFixture {
         Ticker ticker = () -> FakeCluster.NOW.minus(Duration.ofHours(1));
         var place =
                 new SpoolPlace(root.resolve("spool"), "n1", new RealDisk(root.resolve("spool")), ticker, new Random(1));
-        assertThat(new Founding(FakeCaller.ANN, false, LicensedSite.SITE).create(place))
+        assertThat(new Founding(new Event.Founded(FakeCaller.ANN, false, Learning.NONE), LicensedSite.SITE)
+                        .create(place))
                 .isTrue();
         spool = Spool.open(place).orElseThrow();
         cluster.accounts = () ->

@@ -38,7 +38,7 @@ class SiteWordsTest extends CommandFixture {
         List<FieldSpec> fields = Stream.of("n1", "n2")
                 .map(host -> FieldSpec.wholeHost(host, host).with(it -> {
                     it.features = List.of("ib", host.equals("n1") ? "AVX2" : "avx512");
-                    it.resources = Amounts.of("scratch", 500 * GB);
+                    it.resources = Amounts.NONE.with("scratch", 500 * GB);
                 }))
                 .toList();
         cluster.apply(Event.SiteApplied.fromFile(
@@ -99,7 +99,7 @@ class SiteWordsTest extends CommandFixture {
         Resources asked = accepted(
                         "#PBS", "-l select=1:scratch=100gb:ib=True+2:feature=AVX2|avx512,scratch=1gb,matlab=2")
                 .resources();
-        assertThat(asked.siteWide()).isEqualTo(Amounts.of("matlab", 2));
+        assertThat(asked.siteWide()).isEqualTo(Amounts.NONE.with("matlab", 2));
         assertThat(asked.chunks()).map(chunk -> chunk.amounts().get("scratch")).containsExactly(100 * GB, GB);
         assertThat(asked.chunks()).map(chunk -> chunk.needs().features().text()).containsExactly("ib", "AVX2|avx512");
         assertThat(accepted("#PBS", "-l nodes=1:ppn=8:ib:AVX2").resources().chunks())
@@ -221,7 +221,7 @@ class SiteWordsTest extends CommandFixture {
                 .isEmpty();
         Resources reserved =
                 ((Request.Reserve.ForJobs) ((Request.Reserve) cluster.requests.getLast()).purpose()).resources();
-        assertThat(reserved.siteWide()).isEqualTo(Amounts.of("matlab", 2));
+        assertThat(reserved.siteWide()).isEqualTo(Amounts.NONE.with("matlab", 2));
         assertThat(reserved.confinement())
                 .isEqualTo(Confinement.ANYWHERE
                         .withFeatures(new Features.Has("ib"))

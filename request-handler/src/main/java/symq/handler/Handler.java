@@ -77,8 +77,8 @@ public final class Handler {
             }
             tolerate(() -> permit.keep(orders, this::giveUpUnstarted));
             obeyOrders();
-            changed |=
-                    tolerating(() -> reporter.publish(content(), mailbox.tempo().beat(settings())));
+            changed |= tolerating(
+                    () -> reporter.publish(content(), mailbox.intervals().beat(settings())));
         }
         if (firstFailure != null) {
             throw firstFailure;
@@ -100,7 +100,7 @@ public final class Handler {
     public Duration untilNextBeat() {
         return superseded
                 ? settings().heartbeat()
-                : reporter.untilNextBeat(mailbox.tempo().beat(settings()));
+                : reporter.untilNextBeat(mailbox.intervals().beat(settings()));
     }
 
     /** From now on reports say that the host is stopped. With {@code killJobs}, nothing runs or starts here any more. */

@@ -137,7 +137,7 @@ class HandlerTest {
     @BeforeEach
     void restart() {
         workplace.run++;
-        var daemon = new Pulse.DaemonId(HOST, "boot", 1);
+        var daemon = new Pulse.DaemonId(HOST, "boot", 1, 0);
         handler = new Handler(new Mailbox(), workplace, new Time(), daemon, Hardware.withoutLayout(4, 0, List.of()));
     }
 
@@ -254,7 +254,7 @@ class HandlerTest {
     @Test
     void reusesMemoryOnlyOnceTheJobThatWasGivenUpHasGone() {
         obey(1, order(1, RUN, 0));
-        var withMemory = new Slice(0, HOST, HOST, List.of(1), Amounts.ofMemory(1 << 30), List.of(), false);
+        var withMemory = new Slice(0, HOST, HOST, List.of(1), Amounts.of(0, 1 << 30, 0), List.of(), false);
         obey(2, order(2, US, RUN, List.of(withMemory), List.of()), order(3, RUN, 2));
         assertThat(workplace.started).containsExactly(attempt(1), attempt(3));
 

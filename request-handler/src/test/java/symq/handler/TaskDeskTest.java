@@ -15,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import symq.model.Position;
 import symq.model.User;
+import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.host.Task;
 import symq.model.job.AttemptId;
 import symq.model.orders.Orders;
@@ -67,7 +69,8 @@ class TaskDeskTest {
     @Test
     void requestsAreLookedForAtOnceOnlyWhereOneMayHaveBeenMade(@TempDir Path root) throws IOException {
         var place = new SpoolPlace(root, "alpha", new RealDisk(root), Ticker.SYSTEM, new Random(1));
-        assertThat(new Founding(HandlerFixtures.OWNER, false, Site.unconfigured()).create(place))
+        assertThat(new Founding(new Event.Founded(HandlerFixtures.OWNER, false, Learning.NONE), Site.unconfigured())
+                        .create(place))
                 .isTrue();
         TaskFiles files = Spool.open(place).orElseThrow().tasks();
         Path requests = files.prepare("alpha");

@@ -66,7 +66,8 @@ class ResourceTablesTest {
                         List.of("jobfs", "wd"),
                         List.of("short")),
                 SITE.catalog());
-        assertEquals(Amounts.of("scratch", 2L << 40), SITE.fields().getFirst().resources());
+        assertEquals(
+                Amounts.NONE.with("scratch", 2L << 40), SITE.fields().getFirst().resources());
         assertEquals(List.of("A100", "ib"), List.copyOf(SITE.features()));
         assertEquals(Map.of("matlab", 100.0), SITE.budgets().getFirst().hours());
     }
@@ -94,8 +95,8 @@ class ResourceTablesTest {
     @Test
     void aLicenceNeedsNothingElse() {
         Site site = parse("[resource.matlab]\ncount = 5");
-        assertEquals(Amounts.of("matlab", 5), site.catalog().siteWide());
-        assertFalse(site.declaresQueues() || site.declaresFeatures() || site.declaresGroups());
+        assertEquals(Amounts.NONE.with("matlab", 5), site.catalog().siteWide());
+        assertFalse(site.declaresQueues());
         assertEquals(Optional.empty(), SiteFile.problemWith(site));
     }
 
@@ -167,10 +168,10 @@ class ResourceTablesTest {
                 withResource(new ResourceSpec("mem", ResourceSpec.Unit.BYTES, null)),
                 withResource(new ResourceSpec("a]\n[resource.b", ResourceSpec.Unit.PIECES, 1L)),
                 withResource(new ResourceSpec("fpga", ResourceSpec.Unit.PIECES, -1L)),
-                withField(field -> field.resources = Amounts.of("matlab", 1)),
-                withField(field -> field.resources = Amounts.of("scratch", -1)),
+                withField(field -> field.resources = Amounts.NONE.with("matlab", 1)),
+                withField(field -> field.resources = Amounts.NONE.with("scratch", -1)),
                 withField(field -> field.resources = Amounts.of(4, 0, 0)),
-                withField(field -> field.resources = Amounts.of("a = 1, b", 1)),
+                withField(field -> field.resources = Amounts.NONE.with("a = 1, b", 1)),
                 withField(field -> field.features = List.of("\u001b[2J")),
                 SITE.with(site ->
                         site.queues = List.of(QueueSpec.unlimited("a").with(queue -> queue.aliases = List.of("R1")))));

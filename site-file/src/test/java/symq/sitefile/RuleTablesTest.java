@@ -77,7 +77,7 @@ class RuleTablesTest {
         assertThat(site.queues()).containsExactly(QueueSpec.unlimited("q").with(it -> {
             it.priority = -3;
             it.access = new QueueSpec.Access(List.of("ann"), List.of("domain users"));
-            it.perUser = new RunLimits(1, Caps.NONE.with(Amounts.PROCESSORS, 2).with(Amounts.GPUS, 0));
+            it.perUser = new RunLimits(1, new Caps(Map.of(Amounts.PROCESSORS, 2L, Amounts.GPUS, 0L)));
         }));
         assertThat(site.groupsOf(new User(7, "olga", List.of("users")))).containsExactly("users", "first year");
         assertThat(site.modes().getFirst())
@@ -88,8 +88,8 @@ class RuleTablesTest {
                         List.of("a"),
                         true,
                         true,
-                        new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 4), Duration.ofMinutes(30)),
-                        new RunLimits(5, Caps.NONE.with(Amounts.PROCESSORS, 6).with(Amounts.GPUS, 7))));
+                        new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 4L)), Duration.ofMinutes(30)),
+                        new RunLimits(5, new Caps(Map.of(Amounts.PROCESSORS, 6L, Amounts.GPUS, 7L)))));
         assertThat(site.calendar().getFirst())
                 .isEqualTo(new CalendarRule(
                         "day.time",

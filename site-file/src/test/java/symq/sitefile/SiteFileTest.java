@@ -115,7 +115,7 @@ class SiteFileTest {
                                     it.fields = List.of("a");
                                     it.defaults = new QueueSpec.Defaults(Duration.ofHours(2), 1536L << 20);
                                     it.perJob =
-                                            new JobLimits(Caps.NONE.with(Amounts.PROCESSORS, 4), Duration.ofDays(7));
+                                            new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 4L)), Duration.ofDays(7));
                                 }),
                                 QueueSpec.unlimited("bare")),
                         Map.of(),

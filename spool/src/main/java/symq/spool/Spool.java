@@ -29,12 +29,12 @@ import symq.model.request.Ticket;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.HostIntervals;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Permit;
 import symq.spool.hosts.Permits;
-import symq.spool.hosts.RollCall;
 import symq.spool.hosts.Startups;
-import symq.spool.hosts.Tempo;
+import symq.spool.hosts.VisibilityCheck;
 import symq.spool.json.Format;
 import symq.spool.ledger.Founding;
 import symq.spool.ledger.Journal;
@@ -184,8 +184,8 @@ public final class Spool {
         return new Sweeper(context, payloads);
     }
 
-    public RollCall rollCall() {
-        return new RollCall(context);
+    public VisibilityCheck visibilityCheck() {
+        return new VisibilityCheck(context);
     }
 
     public Probe newProbe() {
@@ -304,8 +304,8 @@ public final class Spool {
             }
 
             @Override
-            public Tempo tempo() {
-                return hostFiles.tempo();
+            public HostIntervals intervals() {
+                return hostFiles.intervals();
             }
         };
     }

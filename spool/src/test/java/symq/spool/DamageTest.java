@@ -170,7 +170,7 @@ class DamageTest {
         var pulse = new Pulse(1, new Pulse.DaemonId("m", "b", 7, 0), Instant.EPOCH, false);
         spool.hostFiles()
                 .publishHeartbeat(
-                        "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link()));
+                        "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link(), null, null));
         spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of(), null, null, null));
         spool.startups().remember("alpha", Startups.Role.HANDLER, Startups.Overrides.NONE);
         return spool;

@@ -54,7 +54,7 @@ class MetricsTest {
         Site site = Site.unconfigured().with(it -> {
             it.fields = Stream.of("n1", "n2")
                     .map(host -> FieldSpec.wholeHost(host, host)
-                            .with(field -> field.resources = Amounts.of("scratch", 1000)))
+                            .with(field -> field.resources = Amounts.NONE.with("scratch", 1000)))
                     .toList();
             it.catalog = new Catalog(
                     List.of(
@@ -68,13 +68,13 @@ class MetricsTest {
         });
         Demand demand = Demand.DEFAULT.with(it -> {
             it.queues = List.of("workq");
-            it.resources = Resources.DEFAULT.withSiteWide(Amounts.of("matlab", 2));
+            it.resources = Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 2));
         });
         JobSpec spec =
                 JobSpec.of("job", demand, new Output("/o", "/e", Output.Join.NONE, 0), new JobSpec.Origin("n1", "/"));
         var ann = new User(1, "ann");
         var payload = new PayloadRef(1, "a", "b");
-        var slice = new Slice(0, "n1", "n1", List.of(0), Amounts.of("scratch", 300), List.of(), false);
+        var slice = new Slice(0, "n1", "n1", List.of(0), Amounts.NONE.with("scratch", 300), List.of(), false);
         State state = Replay.replay(
                 State.EMPTY,
                 List.of(

@@ -40,7 +40,7 @@ final class UnrecordedSilence {
         Set<String> beating = Liveness.beating(
                         unwatched,
                         host -> files.pulse(host, Role.HANDLER),
-                        files.tempo().beat(settings))
+                        files.intervals().beat(settings))
                 .keySet();
         old.keySet().removeAll(beating);
         seenStill.putAll(old);

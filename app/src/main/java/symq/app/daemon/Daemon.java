@@ -146,8 +146,9 @@ public final class Daemon {
     private static void refuseIfNameIsTaken(Spool spool, String host, Set<Role> roles) {
         var pulses = new HashMap<Role, Pulse>();
         roles.forEach(role -> spool.hostFiles().pulse(host, role).ifPresent(pulse -> pulses.put(role, pulse)));
-        Duration heartbeat =
-                spool.hostFiles().tempo().beat(spool.ledger().refresh().site().settings());
+        Duration heartbeat = spool.hostFiles()
+                .intervals()
+                .beat(spool.ledger().refresh().site().settings());
         for (Role role : Liveness.beating(pulses, other -> spool.hostFiles().pulse(host, other), heartbeat)
                 .keySet()) {
             Pulse.DaemonId other = requireNonNull(pulses.get(role)).daemon();

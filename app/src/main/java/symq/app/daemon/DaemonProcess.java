@@ -140,8 +140,8 @@ public final class DaemonProcess {
         try {
             spool.checkPresent();
             checksWithoutSpool = 0;
-            spool.rollCall().answer(options.address().host());
-            checksToSkip = spool.hostFiles().tempo().check().dividedBy(CHECK) - 1;
+            spool.visibilityCheck().answer(options.address().host());
+            checksToSkip = spool.hostFiles().intervals().check().dividedBy(CHECK) - 1;
         } catch (SpoolGoneException gone) {
             checksWithoutSpool++;
         } catch (SpoolException unreadable) {

@@ -8,9 +8,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.app.localfiles.HostDirectory;
 import symq.app.localfiles.LocalLock;
-import symq.spool.disk.Abdication;
 import symq.spool.disk.Failures;
 import symq.spool.disk.Libc;
+import symq.spool.disk.PrivilegeCalls;
 import symq.spool.store.SpoolException;
 
 /**
@@ -34,7 +34,7 @@ final class LocalUpkeep {
     void keepFromCleaners() {
         try {
             if (!rights.gaveUpRoot()) {
-                var _ = Abdication.hold(options.directory().path());
+                var _ = PrivilegeCalls.hold(options.directory().path());
             }
         } catch (IOException failure) {
             LOG.warn("cannot lock {}: {}", options.directory().path(), Failures.reason(failure));

@@ -16,9 +16,9 @@ import symq.handler.shepherd.ForkServer;
 import symq.model.User;
 import symq.model.state.State;
 import symq.spool.Spool;
-import symq.spool.disk.Abdication;
 import symq.spool.disk.Account;
 import symq.spool.disk.Libc;
+import symq.spool.disk.PrivilegeCalls;
 import symq.spool.disk.UserDatabase;
 import symq.spool.hosts.Startups.Role;
 import symq.spool.store.SpoolException;
@@ -64,8 +64,8 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
                 successor.standBy();
             }
             shareLogs(options, service);
-            var held = new HostDirectory(Abdication.hold(directory.path()));
-            if (!Abdication.become(service, gid)) {
+            var held = new HostDirectory(PrivilegeCalls.hold(directory.path()));
+            if (!PrivilegeCalls.become(service, gid)) {
                 throw new SpoolException("the daemon cannot give up root and become " + service.name());
             }
             return new Rights(held, server, successor, true);
@@ -94,7 +94,7 @@ record Rights(HostDirectory directory, @Nullable ForkServer server, Successor su
         if (isRoots(attempts)) {
             give(attempts, service);
         }
-        var _ = Abdication.hold(attempts);
+        var _ = PrivilegeCalls.hold(attempts);
     }
 
     private static boolean isRoots(Path file) {

@@ -11,7 +11,7 @@ import symq.app.liveness.HostRole;
 import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
-import symq.spool.hosts.RollCall.Outcome;
+import symq.spool.hosts.VisibilityCheck.Outcome;
 
 /** Whether this host and the others see each other's changes to the spool. Only for those who may write it. */
 public final class CrossHostChecks {
@@ -75,11 +75,11 @@ public final class CrossHostChecks {
     }
 
     private static Map<String, Outcome> call(Spool spool, Collection<String> hosts) {
-        return spool.rollCall().call(hosts, patience(spool));
+        return spool.visibilityCheck().call(hosts, patience(spool));
     }
 
     private static Duration patience(Spool spool) {
-        return spool.hostFiles().tempo().check().plus(PATIENCE);
+        return spool.hostFiles().intervals().check().plus(PATIENCE);
     }
 
     private static Optional<String> named(Map<String, Outcome> outcomes, Outcome wanted) {

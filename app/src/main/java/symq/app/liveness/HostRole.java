@@ -33,14 +33,14 @@ public record HostRole(String host, Role role) {
     /** As {@link Liveness#alive}. */
     public static Set<HostRole> alive(Map<HostRole, Pulse> pulses, HostFiles files, Site.Settings settings) {
         return Liveness.alive(
-                pulses, hostRole -> hostRole.pulse(files), files.tempo().beat(settings));
+                pulses, hostRole -> hostRole.pulse(files), files.intervals().beat(settings));
     }
 
     /** As {@link Liveness#beating}. */
     public static Map<HostRole, Duration> beating(
             Map<HostRole, Pulse> pulses, HostFiles files, Site.Settings settings) {
         return Liveness.beating(
-                pulses, hostRole -> hostRole.pulse(files), files.tempo().beat(settings));
+                pulses, hostRole -> hostRole.pulse(files), files.intervals().beat(settings));
     }
 
     public Optional<Pulse> pulse(HostFiles files) {

@@ -13,8 +13,8 @@ import symq.model.site.ComponentRules;
 import symq.model.site.Field;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
+import symq.planner.components.ClusterRule;
 import symq.planner.components.Forecast;
-import symq.planner.components.HardRules;
 import symq.runfile.application.ApplicationFile;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
@@ -38,7 +38,7 @@ public final class ApplicationDrawing {
         List<Component> components = file.application().components();
         for (int index = 0; index < components.size(); index++) {
             Component component = components.get(index);
-            Optional<String> never = HardRules.misfit(state, queue, component, component.request(Resources.DEFAULT))
+            Optional<String> never = ClusterRule.misfit(state, queue, component, component.request(Resources.DEFAULT))
                     .map(MisfitWords::of);
             if (never.isPresent()) {
                 throw file.faultOf(index, "component " + component.name() + ": " + never.get());

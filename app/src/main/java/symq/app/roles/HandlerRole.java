@@ -32,7 +32,7 @@ import symq.model.text.Sizes;
 import symq.planner.admission.Admission;
 import symq.planner.attempts.HostNews;
 import symq.spool.Spool;
-import symq.spool.disk.Doorbell;
+import symq.spool.disk.ChangeWatcher;
 import symq.spool.disk.RealDisk;
 import symq.spool.hosts.Startups;
 import symq.spool.migration.Format1Spool;
@@ -74,7 +74,7 @@ public final class HandlerRole {
         this.server = server;
         this.host = host;
         this.overrides = overrides;
-        var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().polling());
+        var bell = new ChangeWatcher(disk, () -> spool.hostFiles().intervals().polling());
         monitor = new HardwareMonitor(GpuChoice.parse(overrides.visibleGpus()), bell::ring);
         Survey found = monitor.start();
         Path requests = spool.tasks().prepare(host);

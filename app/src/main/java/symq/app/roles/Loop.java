@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
-import symq.spool.disk.Doorbell;
+import symq.spool.disk.ChangeWatcher;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
 
@@ -19,13 +19,13 @@ final class Loop {
     record Outcome(boolean foundWork, Duration nextDue) {}
 
     private final String name;
-    private final Doorbell bell;
+    private final ChangeWatcher bell;
     private final Supplier<Outcome> step;
     private final Thread thread;
     private volatile boolean ending;
     private @Nullable String trouble;
 
-    Loop(String name, Doorbell bell, Supplier<Outcome> step) {
+    Loop(String name, ChangeWatcher bell, Supplier<Outcome> step) {
         this.name = name;
         this.bell = bell;
         this.step = step;

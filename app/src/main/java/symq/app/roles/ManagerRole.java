@@ -6,7 +6,7 @@ import symq.manager.Housekeeper;
 import symq.manager.Manager;
 import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.Spool;
-import symq.spool.disk.Doorbell;
+import symq.spool.disk.ChangeWatcher;
 import symq.spool.disk.RealDisk;
 import symq.spool.store.Ticker;
 
@@ -20,7 +20,7 @@ public final class ManagerRole {
 
     public ManagerRole(Spool spool, String host, RealDisk disk) {
         manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
-        var bell = new Doorbell(disk, () -> spool.hostFiles().tempo().managerPolling());
+        var bell = new ChangeWatcher(disk, () -> spool.hostFiles().intervals().managerPolling());
         bell.watch(spool.watchedByManager());
         loop = new Loop("manager", bell, () -> {
             Manager.Step step = manager.step();
@@ -28,7 +28,7 @@ public final class ManagerRole {
         });
         var housekeeper = new Housekeeper(spool, Ticker.SYSTEM);
         var fencer = new Fencer(spool, manager::stewards);
-        housekeeping = new Loop("housekeeper", new Doorbell(disk), () -> {
+        housekeeping = new Loop("housekeeper", new ChangeWatcher(disk), () -> {
             fencer.step();
             if (manager.isActive()) {
                 housekeeper.step();

@@ -15,6 +15,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.event.Event;
 import symq.model.job.Demand;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -26,6 +27,7 @@ import symq.model.site.Host;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.Requester;
 import symq.spool.Spool;
 import symq.spool.disk.Disk;
@@ -69,7 +71,8 @@ final class Crowd {
         Disk disk = tally.over(new RealDisk(root), root, clockwork instanceof Clockwork.Real);
         Function<String, SpoolPlace> place =
                 host -> new SpoolPlace(root, host, disk, clockwork, new Random(random.nextLong()));
-        var _ = new Founding(OWNER, false, Site.unconfigured()).create(place.apply("login"));
+        var _ = new Founding(new Event.Founded(OWNER, false, PolicyPlanner.LEARNING), Site.unconfigured())
+                .create(place.apply("login"));
         login = Spool.open(place.apply("login")).orElseThrow();
         for (int host = 1; host <= hosts; host++) {
             String name = "node%04d".formatted(host);

@@ -36,7 +36,7 @@ final class Member {
         this.spool = spool;
         var _ = spool.watchedByHandler(name);
         var _ = spool.tasks().prepare(name);
-        var daemon = new Pulse.DaemonId(name, "boot", 1);
+        var daemon = new Pulse.DaemonId(name, "boot", 1, 0);
         workplace = new Sleepers(name, ticker, jobLength);
         handler = new Handler(
                 spool.mailbox(name),
@@ -78,14 +78,14 @@ final class Member {
         }
         boolean news = handler.step();
         news |= handler.ordersInForce().map(tasks::step).orElse(false);
-        handlerPoll = spool.hostFiles().tempo().polling().after(handlerPoll, news);
+        handlerPoll = spool.hostFiles().intervals().polling().after(handlerPoll, news);
         return Collections.min(List.of(
                 handlerPoll, handler.untilNextBeat(), workplace.untilNextEnd().orElse(handlerPoll)));
     }
 
     private Duration manage() {
         Manager.Step step = manager.step();
-        managerPoll = spool.hostFiles().tempo().managerPolling().after(managerPoll, step.foundWork());
+        managerPoll = spool.hostFiles().intervals().managerPolling().after(managerPoll, step.foundWork());
         // A real standby polls too, but its step then touches no file.
         return manager.isActive() ? Collections.min(List.of(managerPoll, step.nextDue())) : step.nextDue();
     }
@@ -99,6 +99,6 @@ final class Member {
 
     private Duration check() {
         spool.checkPresent();
-        return spool.hostFiles().tempo().check();
+        return spool.hostFiles().intervals().check();
     }
 }

@@ -72,7 +72,7 @@ final class Faults {
                         world,
                         node,
                         world.anOperator(),
-                        command -> command.ask(Request.ApplySite.fromFile(world.sites.any())));
+                        command -> command.ask(new Request.ApplySite(world.sites.any(), null, null)));
             case CLOCK_SKEW -> () -> node.skewSeconds = world.random.nextLong(-3600, 3600);
             case STALLED_SERVER -> () -> world.server.stalledUntil = world.scheduler.now() + world.upTo(15 * SECOND);
             case FULL_DISK ->

@@ -32,7 +32,7 @@ final class Jobs {
     }
 
     static Resources withLicences(Resources asked, int count) {
-        return asked.withSiteWide(Amounts.of(Sites.LICENCE, count));
+        return asked.withSiteWide(Amounts.NONE.with(Sites.LICENCE, count));
     }
 
     static Resources withScratch(Resources asked, int each) {

@@ -148,7 +148,7 @@ final class Node implements Ticker {
             return;
         }
         // A manager rests only beside a handler that started with it, as in one daemon.
-        var daemon = new Pulse.DaemonId(name, workplace.incarnation(), world.random.nextInt(1 << 22));
+        var daemon = new Pulse.DaemonId(name, workplace.incarnation(), world.random.nextInt(1 << 22), 0);
         if (handling == null || !handling.alive()) {
             handler = null;
             stopping = false;

@@ -32,7 +32,7 @@ final class Operator {
                 || !world.nodes.stream().allMatch(Node::exists)
                 || state.jobs().stream().anyMatch(job -> wasAdmittedBlind(state, job));
         if (mayHaveStranded && !state.site().equals(roomy)) {
-            run(command -> command.ask(Request.ApplySite.fromFile(roomy)));
+            run(command -> command.ask(new Request.ApplySite(roomy, null, null)));
         }
         state.jobs().forEach(this::putRight);
         world.nodes.forEach(this::putRight);

@@ -307,7 +307,7 @@ class SafeguardsTest {
                         "given scratch twice",
                         FIELD_ROOM,
                         "held.add(pooled);",
-                        "held.add(Amounts.ofMemory(pooled.memoryBytes()));"),
+                        "held.add(Amounts.of(0, pooled.memoryBytes(), 0));"),
                 new Safeguard(
                         "a queue's cap holds",
                         List.of(),

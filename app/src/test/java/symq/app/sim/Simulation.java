@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import symq.model.event.Event;
 import symq.model.site.Site;
+import symq.planner.scheduling.PolicyPlanner;
 import symq.spool.ledger.Founding;
 import symq.spool.store.SpoolException;
 
@@ -110,7 +112,8 @@ public final class Simulation {
     }
 
     private void found(Site site) {
-        var founding = new Founding(World.SERVICE, true, site, SEGMENT_ENTRIES);
+        var founding =
+                new Founding(new Event.Founded(World.SERVICE, true, PolicyPlanner.LEARNING), site, SEGMENT_ENTRIES);
         world.enabled.add(Trouble.LOST_REPLY);
         var winners = new ArrayList<Node>();
         var founders = new ArrayList<Scheduler.Task>();

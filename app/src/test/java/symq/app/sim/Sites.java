@@ -115,7 +115,7 @@ final class Sites {
         return FieldSpec.wholeHost(name, host).with(it -> {
             it.stated = new FieldSpec.Stated(processors / fieldsOfHost, null, gpus, null);
             it.gpuSlots = slots;
-            it.resources = Amounts.of(SCRATCH, SCRATCH_PER_HOST / fieldsOfHost);
+            it.resources = Amounts.NONE.with(SCRATCH, SCRATCH_PER_HOST / fieldsOfHost);
             it.features = List.of(FAST);
         });
     }

@@ -87,7 +87,8 @@ final class Users {
                         job,
                         new Request.Alter(
                                 named,
-                                Alteration.of(new Change.Walltime(Duration.ofMinutes(1 + world.random.nextInt(9))))));
+                                new Alteration(List.of(
+                                        new Change.Walltime(Duration.ofMinutes(1 + world.random.nextInt(9)))))));
             case 1 -> command.rerun(job, false);
             case 2 -> command.hold(job);
             case 3 -> command.release(job);

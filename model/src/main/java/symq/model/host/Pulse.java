@@ -17,10 +17,5 @@ public record Pulse(long beat, DaemonId daemon, Instant clock, boolean stopped) 
      * @param bootId tells whether {@code pid} means anything on the reader's machine
      * @param level the highest feature level that it reads
      */
-    public record DaemonId(String machine, String bootId, long pid, int level) {
-        // BRIDGE: pass Spool.newestLevel()
-        public DaemonId(String machine, String bootId, long pid) {
-            this(machine, bootId, pid, 0);
-        }
-    }
+    public record DaemonId(String machine, String bootId, long pid, int level) {}
 }

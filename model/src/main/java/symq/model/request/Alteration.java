@@ -9,9 +9,6 @@ import symq.model.job.JobSpec;
 
 /** Changes to a job, in order: of two to one attribute, the later holds. */
 public record Alteration(List<Change> changes) {
-    public static Alteration of(Change... changes) {
-        return new Alteration(List.of(changes));
-    }
 
     public JobSpec applyTo(JobSpec old) {
         JobSpec spec = old;

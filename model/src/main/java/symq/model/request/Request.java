@@ -58,11 +58,7 @@ public sealed interface Request {
      * @param command the console's command that asks for it; null for a site file
      */
     record ApplySite(
-            Site site, @Nullable Site base, @Nullable String command) implements Request {
-        public static ApplySite fromFile(Site site) {
-            return new ApplySite(site, null, null);
-        }
-    }
+            Site site, @Nullable Site base, @Nullable String command) implements Request {}
 
     /** A null {@code mode} ends the forcing. */
     record ForceMode(@Nullable String mode, Duration length) implements Request {}

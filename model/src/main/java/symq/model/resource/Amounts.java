@@ -44,10 +44,6 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
         return new Amounts(processors, memoryBytes, gpus, Map.of());
     }
 
-    public static Amounts of(String name, long amount) {
-        return NONE.with(name, amount);
-    }
-
     public static Amounts of(Map<String, Long> byName) {
         var declared = new HashMap<>(byName);
         BUILT_IN.forEach(declared::remove);
@@ -56,10 +52,6 @@ public record Amounts(long processors, long memoryBytes, long gpus, Map<String, 
                 byName.getOrDefault(MEMORY, 0L),
                 byName.getOrDefault(GPUS, 0L),
                 declared);
-    }
-
-    public static Amounts ofMemory(long bytes) {
-        return bytes == 0 ? NONE : of(0, bytes, 0);
     }
 
     /** An unmodifiable copy, with the built-in names first and the rest sorted. */

@@ -1,10 +1,8 @@
 package symq.model.resource;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /** The most of each resource that is allowed, by its name in {@link Amounts}. A name that is not here has no limit. */
 public record Caps(Map<String, Long> byName) {
@@ -17,13 +15,6 @@ public record Caps(Map<String, Long> byName) {
     public OptionalLong on(String name) {
         Long most = byName.get(name);
         return most == null ? OptionalLong.empty() : OptionalLong.of(most);
-    }
-
-    /** @param most null for no limit */
-    public Caps with(String name, @Nullable Number most) {
-        var changed = new HashMap<>(byName);
-        changed.compute(name, (_, _) -> most == null ? null : most.longValue());
-        return new Caps(changed);
     }
 
     public List<String> passedBy(Amounts amounts) {

@@ -92,14 +92,6 @@ public final class Distances {
         return field.firstPhysical() + ofHost - field.firstProcessor();
     }
 
-    /** For many from one processor, {@link #from} is quicker. */
-    public int between(int one, int other) {
-        if (isWired(one) && isWired(other)) {
-            return from(one)[other];
-        }
-        return one == other ? 0 : byLevel(partOf(one), one, partOf(other), other);
-    }
-
     /** The distance to every physical processor. */
     public int[] from(int origin) {
         Part home = partOf(origin);

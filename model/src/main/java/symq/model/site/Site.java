@@ -123,14 +123,6 @@ public record Site(
         return !queues.isEmpty();
     }
 
-    public boolean declaresGroups() {
-        return !groups.isEmpty();
-    }
-
-    public boolean declaresFeatures() {
-        return fields.stream().anyMatch(field -> !field.features().isEmpty());
-    }
-
     /** Every feature that some field has, sorted. It costs a pass over the fields. */
     public Set<String> features() {
         return fields.stream()

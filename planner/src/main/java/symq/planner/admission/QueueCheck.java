@@ -19,7 +19,7 @@ import symq.model.resource.Resources;
 import symq.model.site.QueueSpec;
 import symq.model.state.State;
 import symq.model.text.Sizes;
-import symq.planner.components.HardRules;
+import symq.planner.components.ClusterRule;
 import symq.planner.placement.Feasibility;
 import symq.planner.rules.Eligibility;
 
@@ -95,7 +95,7 @@ record QueueCheck(State state, User owner, QueueSpec queue) {
     private Optional<Reason> objection(Component component, JobSpec own) {
         return overLimits(own).stream()
                 .findFirst()
-                .or(() -> HardRules.misfit(state, queue, component, own.resources())
+                .or(() -> ClusterRule.misfit(state, queue, component, own.resources())
                         .map(Reason.DoesNotFit::new))
                 .or(() -> bar(own));
     }

@@ -51,7 +51,7 @@ public final class ComponentPlacer {
     }
 
     public boolean fits(Job job, Room room, Predicate<Field> allowed) {
-        return HardRules.fits(
+        return ClusterRule.fits(
                 state.machine(), room, componentOf(job), job.spec().resources(), allowed);
     }
 
@@ -79,7 +79,7 @@ public final class ComponentPlacer {
                 .map(wanted ->
                         allowed.and(field -> ComponentRules.classOf(field).equals(wanted)));
         for (Predicate<Field> tier : Stream.concat(classes, Stream.of(allowed)).toList()) {
-            Optional<List<Slice>> slices = HardRules.regions(state.machine(), component)
+            Optional<List<Slice>> slices = ClusterRule.regions(state.machine(), component)
                     .map(tier::and)
                     .filter(fields -> room.fits(job.spec().resources(), fields))
                     .findFirst()

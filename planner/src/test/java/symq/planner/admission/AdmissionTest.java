@@ -68,7 +68,7 @@ class AdmissionTest {
                 new Request.AddHolds(job, List.of(Hold.USER)),
                 new Request.ReleaseHolds(job, List.of(Hold.USER)),
                 new Request.SetOffline("alpha", ""),
-                Request.ApplySite.fromFile(scene.state.site()),
+                new Request.ApplySite(scene.state.site(), null, null),
                 new Request.Delete(job, false));
 
         for (Request request : requests) {
@@ -102,7 +102,9 @@ class AdmissionTest {
             it.perJob = new JobLimits(Caps.NONE, Duration.ofMinutes(10));
         });
         Site site = scene.state.site();
-        scene.ask(SERVICE, Request.ApplySite.fromFile(Site.of("lab", site.settings(), site.fields(), List.of(queue))));
+        scene.ask(
+                SERVICE,
+                new Request.ApplySite(Site.of("lab", site.settings(), site.fields(), List.of(queue)), null, null));
 
         JobId id = scene.ask(
                         ANN,

@@ -44,7 +44,7 @@ class ChangesTest {
     @Test
     void anOwnerCannotAlterAnOperatorsHoldAway() {
         scene.ask(SERVICE, new Request.AddHolds(job, List.of(Hold.OPERATOR)));
-        var none = Alteration.of(new Change.Holds(List.of()));
+        var none = new Alteration(List.of(new Change.Holds(List.of())));
 
         assertThat(refusals(ANN, new Request.Alter(job, none))).containsExactly(Reason.of(Rule.OPERATORS_HOLD));
     }
@@ -104,7 +104,7 @@ class ChangesTest {
     }
 
     private Request walltime(int minutes) {
-        return new Request.Alter(job, Alteration.of(new Change.Walltime(Duration.ofMinutes(minutes))));
+        return new Request.Alter(job, new Alteration(List.of(new Change.Walltime(Duration.ofMinutes(minutes)))));
     }
 
     private List<Reason> refusals(User user, Request request) {

@@ -185,6 +185,6 @@ class FiringsTest {
     }
 
     private void moveTo(String zone) {
-        site.ask(SERVICE, Request.ApplySite.fromFile(site.state().site().withTimezone(zone)));
+        site.ask(SERVICE, new Request.ApplySite(site.state().site().withTimezone(zone), null, null));
     }
 }

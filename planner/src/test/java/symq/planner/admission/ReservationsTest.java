@@ -200,8 +200,8 @@ class ReservationsTest {
         site.scene.change(its -> {
             its.catalog = new Catalog(
                     List.of(new ResourceSpec("scratch", ResourceSpec.Unit.BYTES, null)), List.of(), List.of());
-            its.fields = List.of(
-                    FieldSpec.wholeHost("a", "a").with(field -> field.resources = Amounts.of("scratch", 10 * GB)));
+            its.fields = List.of(FieldSpec.wholeHost("a", "a")
+                    .with(field -> field.resources = Amounts.NONE.with("scratch", 10 * GB)));
         });
 
         assertThat(reserve(0, 20, withScratch(6 * GB)).reservation()).isEqualTo("R1");
@@ -217,7 +217,7 @@ class ReservationsTest {
     }
 
     private static Resources licensed(long count) {
-        return wide(1, null).withSiteWide(Amounts.of("matlab", count));
+        return wide(1, null).withSiteWide(Amounts.NONE.with("matlab", count));
     }
 
     private static Resources withScratch(long bytes) {

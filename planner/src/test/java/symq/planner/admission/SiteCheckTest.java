@@ -150,7 +150,7 @@ class SiteCheckTest {
                 new Change.ExcludedHosts(List.of("elsewhere")),
                 new Change.Labelled(Label.QOS, "normal"));
 
-        assertThat(spec.resources().siteWide()).isEqualTo(Amounts.of("matlab", 1));
+        assertThat(spec.resources().siteWide()).isEqualTo(Amounts.NONE.with("matlab", 1));
         assertThat(spec.resources().confinement().features()).isEqualTo(new Features.Has("ib"));
         assertThat(spec.labels().get(Label.QOS)).isEqualTo("normal");
         assertThat(spec.labels().foreign()).containsExactly(new Foreign(Foreign.Kind.RESOURCE, "jobfs=9"));
@@ -345,7 +345,8 @@ class SiteCheckTest {
 
     private static Request.Submit submission(Change... changes) {
         Request.Submit plain = Scene.submission(true, Resources.DEFAULT);
-        return new Request.Submit(Alteration.of(changes).applyTo(plain.spec()), false, plain.payload(), List.of());
+        return new Request.Submit(
+                new Alteration(List.of(changes)).applyTo(plain.spec()), false, plain.payload(), List.of());
     }
 
     private JobSpec admitted(Change... changes) {
@@ -359,7 +360,7 @@ class SiteCheckTest {
     }
 
     private List<Reason> alter(JobId id, Change... changes) {
-        return reasons(scene.ask(ANN, new Request.Alter(List.of(id), Alteration.of(changes))));
+        return reasons(scene.ask(ANN, new Request.Alter(List.of(id), new Alteration(List.of(changes)))));
     }
 
     private JobSpec specOf(JobId id) {

@@ -260,7 +260,7 @@ class ComponentsTest {
     void componentsKeepToTheJobsFeaturesHostsAndResources() {
         FieldSpec slow = host("slow", "smp", 4, 1, 0).with(field -> {
             field.features = List.of("ib");
-            field.resources = Amounts.of("dongle", 1);
+            field.resources = Amounts.NONE.with("dongle", 1);
         });
         BiFunction<String, Consumer<FieldSpec.Builder>, FieldSpec> fast = (name, change) -> slow.with(field -> {
                     field.name = name;

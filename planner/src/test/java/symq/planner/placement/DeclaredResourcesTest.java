@@ -148,7 +148,7 @@ class DeclaredResourcesTest {
     void aJobsTenantsAddUpToItAndItsLargestShareMayBeOfAnyResource() {
         var lab = new Lab(field("a", 10, scratch(10)), field("b", 10, scratch(10)));
         Resources request = ask(Arrangement.SCATTER, Sharing.SHARED, List.of(chunk(2, 1, scratch(3))));
-        Resources licensed = request.withSiteWide(Amounts.of("matlab", 4));
+        Resources licensed = request.withSiteWide(Amounts.NONE.with("matlab", 4));
         List<Slice> slices = lab.run(licensed);
         var held = new ArrayList<Amounts>();
         lab.state.forEachTenant(tenant -> held.add(tenant.amounts()));
@@ -156,7 +156,7 @@ class DeclaredResourcesTest {
         assertThat(held.stream().reduce(Amounts::plus)).contains(licensed.total());
         assertThat(lab.state.machine().dominantShare(request, slices)).isEqualTo(0.3);
         assertThat(lab.state.machine().dominantShare(licensed, slices)).isEqualTo(0.8);
-        assertThat(lab.state.machine().dominantShare(Amounts.of("withdrawn", 3)))
+        assertThat(lab.state.machine().dominantShare(Amounts.NONE.with("withdrawn", 3)))
                 .isZero();
     }
 }

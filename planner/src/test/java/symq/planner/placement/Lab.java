@@ -66,7 +66,7 @@ final class Lab {
     }
 
     static Amounts scratch(long gigabytes) {
-        return Amounts.of("scratch", gigabytes * GB);
+        return Amounts.NONE.with("scratch", gigabytes * GB);
     }
 
     static Chunk chunk(int count, int processors, Amounts pooled, String... features) {

@@ -294,7 +294,7 @@ class RulesTest {
     @Test
     void limitsPerUserCountWhatRunsAndWhatThePlanStarts() {
         site(
-                queue(List.of(), new RunLimits(null, Caps.NONE.with(Amounts.PROCESSORS, 4))),
+                queue(List.of(), new RunLimits(null, new Caps(Map.of(Amounts.PROCESSORS, 4L)))),
                 List.of(mode("default", List.of(), false, null, new RunLimits(2, Caps.NONE))),
                 List.of());
         start(job(ANN, 2, "1h"));
@@ -418,7 +418,7 @@ class RulesTest {
 
     @Test
     void aQueuesGpuLimitCountsEachUsersGpusAndSparesOtherJobs() {
-        site(queue(List.of(), new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1))), List.of(), List.of());
+        site(queue(List.of(), new RunLimits(null, new Caps(Map.of(Amounts.GPUS, 1L)))), List.of(), List.of());
         Job first = state(withGpus(ANN, 1, "1h"));
         Job second = state(withGpus(ANN, 1, "1h"));
         start(first);
@@ -434,7 +434,7 @@ class RulesTest {
     @Test
     void aModesGpuLimitHoldsUntilItsEdge() {
         calendar(
-                List.of(mode("day", List.of(), false, null, new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1)))),
+                List.of(mode("day", List.of(), false, null, new RunLimits(null, new Caps(Map.of(Amounts.GPUS, 1L))))),
                 daily("day", "09:00-18:00"));
         start(state(withGpus(ANN, 1, "12h")));
         Job second = state(withGpus(ANN, 1, "1h"));
@@ -450,7 +450,7 @@ class RulesTest {
 
     @Test
     void limitsAndBudgetsTakeAnyResourceByName() {
-        var perUser = new RunLimits(null, Caps.NONE.with("matlab", 3));
+        var perUser = new RunLimits(null, new Caps(Map.of("matlab", 3L)));
         var day = new Mode(
                 "default",
                 null,
@@ -458,11 +458,12 @@ class RulesTest {
                 List.of(),
                 false,
                 false,
-                new JobLimits(Caps.NONE.with(Amounts.MEMORY, 4L << 30), null),
+                new JobLimits(new Caps(Map.of(Amounts.MEMORY, 4L << 30)), null),
                 RunLimits.NONE);
         var account = new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY);
         site(
-                queue(List.of(), perUser).with(it -> it.total = new RunLimits(null, Caps.NONE.with(Amounts.GPUS, 1))),
+                queue(List.of(), perUser)
+                        .with(it -> it.total = new RunLimits(null, new Caps(Map.of(Amounts.GPUS, 1L)))),
                 List.of(day),
                 List.of(),
                 new Budget(account, Map.of("matlab", 5.0, Amounts.MEMORY, 6.0)));
@@ -490,7 +491,7 @@ class RulesTest {
 
     private Job licensed(long matlab, String walltime) {
         JobSpec spec = spec(Chunk.of(1, 1), walltime, null);
-        JobSpec asking = spec.withResources(spec.resources().withSiteWide(Amounts.of("matlab", matlab)));
+        JobSpec asking = spec.withResources(spec.resources().withSiteWide(Amounts.NONE.with("matlab", matlab)));
         return state(ask(ANN, new Request.Submit(asking, false, new PayloadRef(1, "a", "b"), List.of())));
     }
 }

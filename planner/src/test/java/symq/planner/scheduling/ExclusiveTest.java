@@ -5,6 +5,7 @@ import static symq.planner.scheduling.Bench.GB;
 import static symq.planner.scheduling.Bench.ask;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
@@ -51,7 +52,7 @@ class ExclusiveTest {
     @Test
     void allThatItHoldsCountsAgainstItsOwnersLimit() {
         var bench = new Bench(Bench.host("a", 8), Bench.host("b", 8));
-        var limits = new RunLimits(null, Caps.NONE.with(Amounts.PROCESSORS, 12));
+        var limits = new RunLimits(null, new Caps(Map.of(Amounts.PROCESSORS, 12L)));
         var queue = QueueSpec.unlimited("workq").with(it -> {
             it.isDefault = true;
             it.perUser = limits;

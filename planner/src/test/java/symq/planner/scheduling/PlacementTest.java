@@ -88,7 +88,7 @@ class PlacementTest {
         bench.run(ask(Chunk.of(1, 6).withMemory(6 * GB)));
         bench.declare(List.of(field("p", "h", 4, false), field("q", "h", 4, false)), List.of());
         assertThat(bench.run(ask(Chunk.of(1, 1).withMemory(2 * GB))))
-                .containsExactly(new Slice(0, "h", "q", List.of(6), Amounts.ofMemory(2 * GB), List.of(), false));
+                .containsExactly(new Slice(0, "h", "q", List.of(6), Amounts.of(0, 2 * GB, 0), List.of(), false));
         bench.submit(ask(Chunk.of(1, 1).withMemory(1)));
         assertThat(bench.start()).isEmpty();
     }

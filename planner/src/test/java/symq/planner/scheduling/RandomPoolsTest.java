@@ -52,7 +52,7 @@ class RandomPoolsTest {
                                 random.nextBoolean() ? null : random.nextInt(1, 4),
                                 random.nextBoolean() ? null : random.nextInt(4, 8))
                         .with(it -> it.perUser =
-                                new RunLimits(null, Caps.NONE.with(MATLAB, random.nextBoolean() ? null : 4))))
+                                new RunLimits(null, random.nextBoolean() ? Caps.NONE : new Caps(Map.of(MATLAB, 4L)))))
                 .toArray(QueueSpec[]::new);
         declare(shop, 4, queues);
         Reservation reservation = reserve(shop, 10, 25, random.nextInt(1, 4));
@@ -94,7 +94,8 @@ class RandomPoolsTest {
         Collections.shuffle(queues, random);
         long walltime = random.nextInt(2, 12);
         Resources request = ask(random.nextInt(1, 5), 0, random.nextInt(6) == 0 ? 0 : walltime)
-                .withSiteWide(Amounts.of(MATLAB, Math.max(0, random.nextInt(-2, 5)))
+                .withSiteWide(Amounts.NONE
+                        .with(MATLAB, Math.max(0, random.nextInt(-2, 5)))
                         .with(ANSYS, Math.max(0, random.nextInt(-3, 3))));
         List<String> named = List.copyOf(queues.subList(0, random.nextInt(1, 4)));
         JobKind kind = random.nextInt(4) == 0 ? array(4, random.nextBoolean() ? null : 2) : JobKind.SINGLE;
@@ -172,7 +173,8 @@ class RandomPoolsTest {
                                 .sum()
                         < backlog) {
                     Resources small = ask(1, 0, 10 + 5 * random.nextInt(3))
-                            .withSiteWide(Amounts.of(MATLAB, random.nextInt(2)).with(ANSYS, random.nextInt(5) / 4));
+                            .withSiteWide(
+                                    Amounts.NONE.with(MATLAB, random.nextInt(2)).with(ANSYS, random.nextInt(5) / 4));
                     shop.submit(uid, random.nextBoolean() ? "x" : "y", small, random.nextInt(2, 9));
                 }
             }

@@ -2,6 +2,7 @@ package symq.planner.scheduling;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import symq.model.User;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
@@ -56,13 +57,14 @@ final class Shared {
     }
 
     static QueueSpec capped(QueueSpec queue, Integer jobs, Integer processors) {
-        return queue.with(it -> it.total = new RunLimits(jobs, Caps.NONE.with(Amounts.PROCESSORS, processors)));
+        return queue.with(it -> it.total = new RunLimits(
+                jobs, processors == null ? Caps.NONE : new Caps(Map.of(Amounts.PROCESSORS, (long) processors))));
     }
 
     /** A walltime of 0 is none. */
     static Resources ask(int processors, long matlab, long walltime) {
         return Bench.ask(Chunk.of(processors, 1))
-                .withSiteWide(Amounts.of(MATLAB, matlab))
+                .withSiteWide(Amounts.NONE.with(MATLAB, matlab))
                 .withWalltime(walltime == 0 ? null : Duration.ofSeconds(walltime));
     }
 

@@ -141,7 +141,7 @@ class SiteWideTest {
 
         assertThat(shop.bench.state.job(holder).orElseThrow().attempts()).isEqualTo(2);
         assertThat(shop.starts).containsOnlyKeys(holder, one);
-        assertThat(shop.bench.state.siteWideInUse()).isEqualTo(Amounts.of(MATLAB, 2));
+        assertThat(shop.bench.state.siteWideInUse()).isEqualTo(Amounts.NONE.with(MATLAB, 2));
     }
 
     @Test
@@ -189,7 +189,7 @@ class SiteWideTest {
 
     @Test
     void aFieldsResourceIsBookedOnlyOnHostsThatHaveIt() {
-        FieldSpec disk = Bench.host("disk", 4).with(field -> field.resources = Amounts.of("scratch", 100));
+        FieldSpec disk = Bench.host("disk", 4).with(field -> field.resources = Amounts.NONE.with("scratch", 100));
         var shop = new Shop(Policy.EASY, disk, Bench.host("bare", 4));
         declare(shop, 0);
         Function<Long, Resources> scratch = bytes ->

@@ -33,7 +33,7 @@ abstract class ConsoleFixture {
     void file(String text) {
         state = Replay.replay(
                 state,
-                Admission.decide(state, OWNER, Request.ApplySite.fromFile(parse(text)))
+                Admission.decide(state, OWNER, new Request.ApplySite(parse(text), null, null))
                         .events());
     }
 

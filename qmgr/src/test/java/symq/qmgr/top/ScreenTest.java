@@ -239,14 +239,14 @@ class ScreenTest {
                   { host = "n3" }]
                 """);
         Stream.of("n1", "n2", "n3").forEach(host -> model.enrol(host, 4, 0));
-        Amounts scratch = Amounts.of("scratch", 100L << 30);
+        Amounts scratch = Amounts.NONE.with("scratch", 100L << 30);
         model.start(
                 model.submit(
                         "fit",
                         Resources.DEFAULT
                                 .withChunks(List.of(
                                         new Chunk(1, scratch.with(Amounts.PROCESSORS, 1), Chunk.Needs.NONE, 1, 1)))
-                                .withSiteWide(Amounts.of("matlab", 3))),
+                                .withSiteWide(Amounts.NONE.with("matlab", 3))),
                 new Slice(0, "n1", "n1", List.of(0), scratch, List.of(), false));
         model.commit(List.of(new Event.OfflineChanged("n2", "", "ann")));
         assertThat(rows().subList(2, 7))

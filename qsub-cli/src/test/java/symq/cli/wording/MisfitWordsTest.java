@@ -35,8 +35,8 @@ class MisfitWordsTest {
             List.of());
 
     private State state = site(
-            field("alpha", 4, 0, Amounts.of("scratch", 10 * GB), "ib"),
-            field("gamma", 2, 1, Amounts.of("scratch", 2 * GB).with("dongle", 1), "avx"));
+            field("alpha", 4, 0, Amounts.NONE.with("scratch", 10 * GB), "ib"),
+            field("gamma", 2, 1, Amounts.NONE.with("scratch", 2 * GB).with("dongle", 1), "avx"));
 
     private static FieldSpec field(String host, int processors, int gpus, Amounts resources, String... features) {
         return FieldSpec.wholeHost(host, host).with(field -> {
@@ -120,7 +120,7 @@ class MisfitWordsTest {
 
     @Test
     void aSitesOwnResourceIsNamedWithWhatThereIsAndWhatToDo() {
-        Resources licensed = Resources.DEFAULT.withSiteWide(Amounts.of("matlab", 6));
+        Resources licensed = Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 6));
         assertThat(words(licensed))
                 .isEqualTo(
                         "the job asks for 6 matlab, but the site has 5; ask for fewer, or have the site file give more");

@@ -20,10 +20,4 @@ public record Installation(
         String host,
         boolean shared,
         Map<String, String> variables,
-        Supplier<JobCgroups> cgroups) {
-    /** With the cgroups that this process has. */
-    public Installation(
-            Path shepherd, Path bin, Path spool, String host, boolean shared, Map<String, String> variables) {
-        this(shepherd, bin, spool, host, shared, variables, JobCgroups::here);
-    }
-}
+        Supplier<JobCgroups> cgroups) {}

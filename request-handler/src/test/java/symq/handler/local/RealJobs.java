@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
+import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.handler.shepherd.ForkServer;
 import symq.model.Position;
@@ -69,7 +70,8 @@ abstract class RealJobs {
     }
 
     Installation installation() {
-        return new Installation(shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, shared, Map.of());
+        return new Installation(
+                shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, shared, Map.of(), JobCgroups::here);
     }
 
     void reopen() {

@@ -71,7 +71,7 @@ class ShareTest extends RealJobs {
     @Override
     Orders.Order order(AttemptId attempt) {
         var slice = new Slice(
-                0, HandlerFixtures.HOST, HandlerFixtures.HOST, List.of(0), Amounts.ofMemory(memory), held, false);
+                0, HandlerFixtures.HOST, HandlerFixtures.HOST, List.of(0), Amounts.of(0, memory, 0), held, false);
         return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), List.of(slice));
     }
 

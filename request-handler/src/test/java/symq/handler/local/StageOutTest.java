@@ -12,6 +12,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
+import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.model.job.PartEnd;
 import symq.model.staging.Staging;
@@ -20,7 +21,8 @@ import symq.model.staging.Staging;
 class StageOutTest extends RealJobs {
     @Override
     Installation installation() {
-        return new Installation(shepherd, home.resolve("bin"), home, HandlerFixtures.HOST, false, Map.of());
+        return new Installation(
+                shepherd, home.resolve("bin"), home, HandlerFixtures.HOST, false, Map.of(), JobCgroups::here);
     }
 
     private void startWithStager(String then) throws IOException {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import symq.handler.HandlerFixtures;
 import symq.handler.environment.JobEnvironment;
 import symq.handler.environment.Shells;
+import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
 import symq.model.Position;
@@ -106,7 +107,14 @@ class LaunchPlanTest {
     private Launch launch(Resources asked) {
         JobSpec spec = HandlerFixtures.spec(asked, HandlerFixtures.DISCARD);
         return new Launch(
-                new Installation(Path.of("/shepherd"), Path.of("/opt/bin"), Path.of("/spool"), HOST, false, Map.of()),
+                new Installation(
+                        Path.of("/shepherd"),
+                        Path.of("/opt/bin"),
+                        Path.of("/spool"),
+                        HOST,
+                        false,
+                        Map.of(),
+                        JobCgroups::here),
                 new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), false, 0),
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),

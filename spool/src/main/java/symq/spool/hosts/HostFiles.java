@@ -45,10 +45,6 @@ public final class HostFiles {
             Link head,
             @Nullable View view,
             @Nullable Boolean resting) {
-        public Heartbeat(Pulse pulse, Link head) {
-            this(pulse, head, null, null);
-        }
-
         public boolean isResting() {
             return resting != null && resting;
         }
@@ -57,7 +53,7 @@ public final class HostFiles {
     /** What an active manager tells those that do not follow the ledger. {@code active} is in order of name. */
     public record View(Site.Settings settings, List<String> active) {}
 
-    private record Census(Tempo tempo, Duration taken) {}
+    private record Census(HostIntervals intervals, Duration taken) {}
 
     private final Context context;
     private final Store store;
@@ -75,20 +71,21 @@ public final class HostFiles {
     }
 
     /** For the number of hosts that had an orders directory at most a minute ago. Never throws. */
-    public Tempo tempo() {
+    public HostIntervals intervals() {
         Census last = census;
         Duration now = context.ticker().elapsed();
         if (last == null || now.minus(last.taken()).compareTo(CENSUS) >= 0) {
-            Tempo tempo = last == null ? Tempo.SMALL : last.tempo();
+            HostIntervals intervals = last == null ? HostIntervals.SMALL : last.intervals();
             try {
-                tempo = new Tempo(store.names(context.layout().orders()).size());
+                intervals =
+                        new HostIntervals(store.names(context.layout().orders()).size());
             } catch (SpoolException unreadable) {
                 // Whoever asks is about to meet the same trouble, and reports it.
             }
-            last = new Census(tempo, now);
+            last = new Census(intervals, now);
             census = last;
         }
-        return last.tempo();
+        return last.intervals();
     }
 
     /** Writes a host's orders. The state must be durable, as every state from a {@link Ledger} is. */

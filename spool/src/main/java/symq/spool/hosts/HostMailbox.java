@@ -30,7 +30,7 @@ public interface HostMailbox {
     Optional<Payload> payload(PayloadRef ref);
 
     /** How often a host of this site should poll and beat. Never throws. */
-    default Tempo tempo() {
-        return Tempo.SMALL;
+    default HostIntervals intervals() {
+        return HostIntervals.SMALL;
     }
 }

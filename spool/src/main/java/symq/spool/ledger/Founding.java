@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.User;
 import symq.model.event.Event;
 import symq.model.site.Site;
 import symq.model.state.State;
@@ -29,16 +28,6 @@ public record Founding(Event.Founded founded, Site site, int segmentEntries) {
 
     public Founding(Event.Founded founded, Site site) {
         this(founded, site, SEGMENT_ENTRIES);
-    }
-
-    // BRIDGE: pass the Founded
-    public Founding(User owner, boolean shared, Site site) {
-        this(owner, shared, site, SEGMENT_ENTRIES);
-    }
-
-    // BRIDGE: pass the Founded
-    public Founding(User owner, boolean shared, Site site, int segmentEntries) {
-        this(new Event.Founded(owner, shared), site, segmentEntries);
     }
 
     /** Whether this call made it. The root's parent must exist. */

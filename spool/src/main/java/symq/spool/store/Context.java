@@ -42,11 +42,6 @@ public record Context(
         return digits == 0 ? -1 : Long.parseLong(name, 0, digits, 10);
     }
 
-    /** The same spool in another place. */
-    public Context at(Layout other, Store through) {
-        return new Context(spoolId, epoch, other, through, envelope, ticker, segmentEntries);
-    }
-
     public Context through(Envelope other) {
         return new Context(spoolId, epoch, layout, store, other, ticker, segmentEntries);
     }

@@ -95,7 +95,7 @@ class JsonTest {
                 .asString(UTF_8)
                 .isEqualTo("{'processors':2,'memory':1024,'declared':1,'matlab':3,'type':4}".replace('\'', '"'));
         assertThat(Format.CURRENT.read(json, Amounts.class)).isEqualTo(amounts);
-        assertThat(Format.CURRENT.write(Caps.NONE.with("gpus", 0)))
+        assertThat(Format.CURRENT.write(new Caps(Map.of("gpus", 0L))))
                 .asString(UTF_8)
                 .isEqualTo("{\"gpus\":0}");
     }

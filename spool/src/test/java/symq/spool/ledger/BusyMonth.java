@@ -173,7 +173,7 @@ final class BusyMonth {
         Duration length = Duration.ofSeconds(6 + random.nextInt(99));
         var attempt = new AttemptId(id, 1);
         var slice = new Slice(
-                0, hostOf(seat), hostOf(seat), held, Amounts.ofMemory(request.memoryBytes()), List.of(), false);
+                0, hostOf(seat), hostOf(seat), held, Amounts.of(0, request.memoryBytes(), 0), List.of(), false);
         ledger.commit(new Event.Started(attempt, List.of(slice), hostOf(seat)));
         running.add(new Running(attempt, seat, length, now.plus(length)));
         processorSeconds += request.processors() * length.toSeconds();

@@ -9,12 +9,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 
 /** The system calls with which a process gives up root. */
-public final class Abdication {
+public final class PrivilegeCalls {
     private static final ValueLayout INT = ValueLayout.JAVA_INT;
     private static final int LOCK_SHARED_AT_ONCE = 1 | 4;
     private static final FunctionDescriptor THREE_IDS = FunctionDescriptor.of(INT, INT, INT, INT);
 
-    private Abdication() {}
+    private PrivilegeCalls() {}
 
     /** Sets the groups and the real, effective and saved ids of all threads, and says whether root is gone for good. */
     public static boolean become(Account account, int gid) {

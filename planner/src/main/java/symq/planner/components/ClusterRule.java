@@ -16,8 +16,8 @@ import symq.planner.placement.Feasibility;
 import symq.planner.placement.Room;
 
 /** The one hard rule that a component's request cannot state: that it stays within a cluster. */
-public final class HardRules {
-    private HardRules() {}
+public final class ClusterRule {
+    private ClusterRule() {}
 
     public static boolean fits(
             Machine machine, Room room, Component component, Resources request, Predicate<Field> allowed) {

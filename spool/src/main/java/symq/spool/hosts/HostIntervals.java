@@ -10,8 +10,8 @@ import symq.spool.disk.Polling;
  * How often the things that every host does are done. They slow down as a site grows, so that one file server can carry
  * it; up to 33 hosts nothing does. Hosts may disagree about the size for a while, which costs only time.
  */
-public record Tempo(int hosts) {
-    public static final Tempo SMALL = new Tempo(1);
+public record HostIntervals(int hosts) {
+    public static final HostIntervals SMALL = new HostIntervals(1);
 
     private static final long POLL_MILLIS_PER_HOST = 3;
     private static final long SLOWEST_POLL_MILLIS = 1000;

@@ -15,7 +15,7 @@ import symq.spool.store.Ticker;
  * Tries out whether hosts see each other's changes to a directory, which no host can tell alone. The caller leaves a
  * file among a host's orders, and that host's daemon renames it. Each side goes by listings, as the ledger does.
  */
-public final class RollCall {
+public final class VisibilityCheck {
     private static final String CALL = ".call.";
     private static final String ANSWER = ".answer.";
     private static final Duration POLL = Duration.ofMillis(100);
@@ -31,7 +31,7 @@ public final class RollCall {
     private final Store store;
     private final Ticker ticker;
 
-    public RollCall(Context context) {
+    public VisibilityCheck(Context context) {
         layout = context.layout();
         store = context.store();
         ticker = context.ticker();

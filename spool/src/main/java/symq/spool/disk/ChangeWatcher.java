@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>File events are only a hint.
  */
-public final class Doorbell implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Doorbell.class);
+public final class ChangeWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeWatcher.class);
 
     private final Semaphore rings = new Semaphore(0);
     private final Supplier<Polling> polling;
@@ -40,11 +40,11 @@ public final class Doorbell implements AutoCloseable {
     private volatile @Nullable WatchService events;
     private Duration interval = Duration.ZERO;
 
-    public Doorbell(RealDisk disk) {
+    public ChangeWatcher(RealDisk disk) {
         this(disk, () -> Polling.BRISK);
     }
 
-    public Doorbell(RealDisk disk, Supplier<Polling> polling) {
+    public ChangeWatcher(RealDisk disk, Supplier<Polling> polling) {
         this.polling = polling;
         complete = disk.isLocal();
     }
@@ -72,7 +72,7 @@ public final class Doorbell implements AutoCloseable {
                     complete = false;
                 }
             }
-            Thread.ofPlatform().daemon().name("doorbell").start(() -> relay(service));
+            Thread.ofPlatform().daemon().name("watcher").start(() -> relay(service));
         } catch (IOException failure) {
             LOG.info("no file events, so polling: {}", Failures.reason(failure));
             close();
