@@ -43,8 +43,8 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
+import symq.model.site.HostIdentity;
 import symq.model.site.Mode;
-import symq.model.site.Residence;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
@@ -208,7 +208,8 @@ final class FormatSample implements Ticker {
     }
 
     private void leaveADeadHost() {
-        var residence = new Residence("0123456789abcdef", List.of("fedcba9876543210"), "boot", "pid:[1]", "/tmp/symq");
+        var residence =
+                new HostIdentity("0123456789abcdef", List.of("fedcba9876543210"), "boot", "pid:[1]", "/tmp/symq");
         var hardware = new Hardware(
                 8,
                 16L << 30,

@@ -18,6 +18,7 @@ import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.model.event.Event;
 import symq.model.event.Happening;
+import symq.model.event.Learning;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.AttemptId;
@@ -81,7 +82,7 @@ final class FakeCluster implements Cluster {
         var hardware = Hardware.withoutLayout(
                 8, 16L << 30, List.of(new Hardware.Gpu(null, "a100"), new Hardware.Gpu(null, "a100")));
         apply(
-                new Event.Founded(FakeCaller.ANN, false),
+                new Event.Founded(FakeCaller.ANN, false, Learning.NONE),
                 Event.SiteApplied.fromFile(Site.of(siteName, Site.Settings.DEFAULT, List.of(), List.of(brief)), "ann"),
                 new Event.HostEnrolled("n1", "boot1", hardware, null),
                 new Event.HostEnrolled("n2", "boot2", hardware, null));

@@ -8,7 +8,7 @@ import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.spool.hosts.HostMailbox;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Ticker;
@@ -42,7 +42,7 @@ final class Reporter {
     private final Pulse.DaemonId daemon;
     private Hardware hardware;
     private final String incarnation;
-    private final Residence residence;
+    private final HostIdentity residence;
 
     private long beat;
     private boolean beatChecked;

@@ -10,7 +10,7 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 
 /**
  * Everything that a handler keeps or does on its own host. All of it outlives the handler's process, running attempts
@@ -31,7 +31,7 @@ public interface Workplace {
     /** The same across restarts for as long as every known attempt is remembered, and never used again after that. */
     String incarnation();
 
-    Residence residence();
+    HostIdentity residence();
 
     /** Why no attempt could be started just now, such as a full disk. */
     Optional<String> trouble();

@@ -17,7 +17,7 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 
 /** Keeps the contract of {@link Workplace} in memory. A test ends the attempts. */
 final class FakeWorkplace implements Workplace {
@@ -39,8 +39,8 @@ final class FakeWorkplace implements Workplace {
     }
 
     @Override
-    public Residence residence() {
-        return new Residence("machine", List.of(), "boot", "", "/local");
+    public HostIdentity residence() {
+        return new HostIdentity("machine", List.of(), "boot", "", "/local");
     }
 
     @Override

@@ -9,7 +9,7 @@ import symq.handler.Workplace;
 import symq.handler.local.Survivors;
 import symq.handler.shepherd.ForkServer;
 import symq.model.site.Host;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.planner.attempts.HostNews;
@@ -38,7 +38,7 @@ record PreviousHandler(Spool spool, State state, Host host) {
                 });
     }
 
-    private void makeWay(Residence ours, ForkServer server) {
+    private void makeWay(HostIdentity ours, ForkServer server) {
         InferredEnds left = InferredEnds.ofAll(state, host.name(), "the host lost its local directory");
         if (left.attempts().isEmpty()) {
             return;
@@ -49,7 +49,7 @@ record PreviousHandler(Spool spool, State state, Host host) {
             }
             return;
         }
-        Residence theirs = host.residence();
+        HostIdentity theirs = host.residence();
         Path directory = theirs == null ? null : Path.of(theirs.directory());
         if (theirs != null && !theirs.processSpace().equals(ours.processSpace())) {
             throw refusal(left, "in another container; give this one another name with SYMQ_HOST");

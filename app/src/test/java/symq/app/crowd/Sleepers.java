@@ -19,7 +19,7 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.spool.store.Ticker;
 
 /** A workplace where each job does nothing for a fixed time, and succeeds. */
@@ -81,8 +81,8 @@ final class Sleepers implements Workplace {
     }
 
     @Override
-    public Residence residence() {
-        return new Residence(host, List.of(), "boot", "", "/local");
+    public HostIdentity residence() {
+        return new HostIdentity(host, List.of(), "boot", "", "/local");
     }
 
     @Override

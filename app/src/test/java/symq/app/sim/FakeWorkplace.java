@@ -24,7 +24,7 @@ import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 
 /**
  * One boot of a host. A job is a timer, and outlives handlers. Its command is its length in microseconds, of which an array's
@@ -82,8 +82,8 @@ final class FakeWorkplace implements Workplace {
     }
 
     @Override
-    public Residence residence() {
-        return new Residence(machine, List.of(), incarnation, "", "/local");
+    public HostIdentity residence() {
+        return new HostIdentity(machine, List.of(), incarnation, "", "/local");
     }
 
     @Override

@@ -23,18 +23,13 @@ import symq.model.resource.Slice;
 import symq.model.site.ForcedMode;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.model.site.Site;
 
 /** One change to the state. It takes its time and position from the entry that carries it. */
 public sealed interface Event {
     /** Opens every ledger. On a shared spool, {@code owner} is the service account. */
-    record Founded(User owner, boolean shared, Learning learning) implements Event {
-        // BRIDGE: only tests call it; pass Learning.NONE
-        public Founded(User owner, boolean shared) {
-            this(owner, shared, Learning.NONE);
-        }
-    }
+    record Founded(User owner, boolean shared, Learning learning) implements Event {}
 
     /** The ledger has been restored from a backup, repaired, or moved to a new format. Job ids resume at {@code nextJobNumber}. */
     record EpochBegun(Cause cause, long nextJobNumber, String by) implements Event {
@@ -133,29 +128,14 @@ public sealed interface Event {
     record FiringPlanned(JobId template, Instant at) implements Event {}
 
     /** What came of the firing that was planned for that instant. */
-    record Fired(JobId template, Instant planned, Firing firing) implements Event {
-        // BRIDGE: give a Firing
-        public Fired(JobId template, Instant planned, @Nullable JobId job, @Nullable String skipped) {
-            this(template, planned, job == null ? new Firing.Migrated(String.valueOf(skipped)) : new Firing.Made(job));
-        }
-
-        // BRIDGE: match on firing()
-        public @Nullable JobId job() {
-            return firing instanceof Firing.Made(JobId job) ? job : null;
-        }
-
-        // BRIDGE: match on firing()
-        public @Nullable String skipped() {
-            return firing instanceof Firing.Migrated(String text) ? text : null;
-        }
-    }
+    record Fired(JobId template, Instant planned, Firing firing) implements Event {}
 
     /** A handler is new, has rebooted, or offers other hardware. */
     record HostEnrolled(
             String host,
             String incarnation,
             Hardware hardware,
-            @Nullable Residence residence) implements Event {}
+            @Nullable HostIdentity residence) implements Event {}
 
     /** @param since about when a silent host was last heard */
     record ContactChanged(

@@ -8,7 +8,7 @@ import symq.model.job.AttemptId;
 import symq.model.job.PartEnd;
 import symq.model.job.Usage;
 import symq.model.site.Hardware;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 
 /**
  * All that a handler has to say.
@@ -24,7 +24,7 @@ public record Report(
         Position obeyed,
         Hardware hardware,
         List<Item> attempts,
-        @Nullable Residence residence,
+        @Nullable HostIdentity residence,
         @Nullable String permit,
         @Nullable String trouble) {
     public record Item(AttemptId attempt, Progress progress) {}

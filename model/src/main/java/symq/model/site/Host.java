@@ -27,7 +27,7 @@ public record Host(
         @Nullable String offline,
         int strikes,
         Position revised,
-        @Nullable Residence residence,
+        @Nullable HostIdentity residence,
         @Nullable Instant silentSince) {
 
     public enum Contact {

@@ -17,7 +17,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Waits;
 import symq.model.resource.Slice;
-import symq.model.site.Amendments;
+import symq.model.site.ConsoleChanges;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 
@@ -75,7 +75,7 @@ public final class Replay {
                 next.amendments = applied.command() == null
                         ? null
                         : next.amendments()
-                                .orElse(new Amendments(next.site, List.of(), List.of()))
+                                .orElse(new ConsoleChanges(next.site, List.of(), List.of()))
                                 .alsoBy(applied.by())
                                 .replacing(next.site, applied.site());
                 next.site = applied.site();
@@ -96,7 +96,7 @@ public final class Replay {
                 next.hidden = next.hidden.plus(
                         uid,
                         next.hidden
-                                .getOrDefault(uid, new Hidden(uid, List.of()))
+                                .getOrDefault(uid, new HiddenJobs(uid, List.of()))
                                 .with(ids));
             case Event.Linked linked -> new DependencyUpdates(next).link(job(linked.job()), linked);
             case Event.TasksDropped dropped -> new DependencyUpdates(next).drop(job(dropped.array()), dropped.tasks());

@@ -7,7 +7,7 @@ import symq.model.Position;
 import symq.model.agenda.Agenda;
 import symq.model.event.Event;
 import symq.model.job.Job;
-import symq.model.site.Amendments;
+import symq.model.site.ConsoleChanges;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Site;
@@ -22,14 +22,14 @@ public record Snapshot(
         long nextJobNumber,
         long horizon,
         Agenda agenda,
-        Experience experience,
+        UsageHistory experience,
         List<Host> hosts,
         List<Event.Answered> answers,
         List<Job> jobs,
         @Nullable ForcedMode forcedMode,
         List<Spending.Total> spending,
-        @Nullable Amendments amendments,
-        List<Hidden> hidden) {
+        @Nullable ConsoleChanges amendments,
+        List<HiddenJobs> hidden) {
 
     public Snapshot withJobs(List<Job> others) {
         return new Snapshot(

@@ -29,7 +29,7 @@ import symq.model.request.Answer;
 import symq.model.request.Past;
 import symq.model.request.Ticket;
 import symq.model.resource.Amounts;
-import symq.model.site.Amendments;
+import symq.model.site.ConsoleChanges;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Machine;
@@ -52,7 +52,7 @@ public final class State {
             1,
             0,
             Agenda.EMPTY,
-            Experience.NONE,
+            UsageHistory.NONE,
             List.of(),
             List.of(),
             List.of(),
@@ -69,19 +69,19 @@ public final class State {
     Machine machine;
     long nextJobNumber;
     long horizon;
-    Experience experience;
+    UsageHistory experience;
     Agenda agenda;
 
     @Nullable
     ForcedMode forcedMode;
 
     @Nullable
-    Amendments amendments;
+    ConsoleChanges amendments;
 
     Spending spending;
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
-    TreePMap<Integer, Hidden> hidden = TreePMap.empty();
+    TreePMap<Integer, HiddenJobs> hidden = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
     private boolean fresh;
 
@@ -104,7 +104,7 @@ public final class State {
         for (Event.Answered answered : snapshot.answers()) {
             answers = answers.plus(answered.ticket().id(), answered);
         }
-        for (Hidden each : snapshot.hidden()) {
+        for (HiddenJobs each : snapshot.hidden()) {
             hidden = hidden.plus(each.uid(), each);
         }
         jobs = JobTable.of(snapshot.jobs());
@@ -206,7 +206,7 @@ public final class State {
     }
 
     /** Empty unless the console has changed the site since a file was last applied. */
-    public Optional<Amendments> amendments() {
+    public Optional<ConsoleChanges> amendments() {
         return Optional.ofNullable(amendments);
     }
 
@@ -254,7 +254,7 @@ public final class State {
 
     /** Whether listings leave this job out, as its owner or an operator has asked. */
     public boolean hides(Job job) {
-        Hidden ofOwner = hidden.get(job.owner().uid());
+        HiddenJobs ofOwner = hidden.get(job.owner().uid());
         return job.outcome() != null && ofOwner != null && ofOwner.has(job.id().number());
     }
 
@@ -373,11 +373,11 @@ public final class State {
         return !jobs.wantingStart().isEmpty();
     }
 
-    public Experience experience() {
+    public UsageHistory experience() {
         return experience;
     }
 
-    /** Under one of {@link Experience}'s keys, in seconds of the whole machine. */
+    /** Under one of {@link UsageHistory}'s keys, in seconds of the whole machine. */
     public double recentUse(String key, Instant now) {
         return experience.useAt(key, now, founding.learning());
     }

@@ -13,7 +13,7 @@ import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.site.Host;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.model.site.Site;
 import symq.model.state.Draft;
 import symq.model.state.State;
@@ -91,8 +91,8 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
     }
 
     /** A new handler reports its predecessor's attempts as lost, which only a reboot makes true. */
-    public static boolean mayTakeName(State state, Host known, @Nullable Residence newcomer) {
-        Residence earlier = known.residence();
+    public static boolean mayTakeName(State state, Host known, @Nullable HostIdentity newcomer) {
+        HostIdentity earlier = known.residence();
         return earlier == null
                 || (newcomer != null && newcomer.isRebootOf(earlier))
                 || InferredEnds.heldBy(state, known.name()).isEmpty();

@@ -19,7 +19,7 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
-import symq.model.state.Pace;
+import symq.model.state.ComponentPace;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.placement.Room;
@@ -99,7 +99,7 @@ public final class ComponentPlacer {
                 .filter(field -> state.takesJobs(field.host()))
                 .map(FieldProfile::of)
                 .toList());
-        List<Pace> paces = state.experience().pacesOf(job.owner().uid()).stream()
+        List<ComponentPace> paces = state.experience().pacesOf(job.owner().uid()).stream()
                 .filter(pace -> pace.application().equals(parent.spec().name()))
                 .toList();
         var schedule = new PartialSchedule(application, rules, occupancy, new CostModel(application, rules, paces));

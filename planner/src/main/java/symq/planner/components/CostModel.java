@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 import symq.model.job.Application;
 import symq.model.job.Component;
 import symq.model.site.ComponentRules;
-import symq.model.state.Pace;
+import symq.model.state.ComponentPace;
 
 /** The cost model: computing, corrected by the owner's earlier runs, plus fetching inputs from other clusters. */
 final class CostModel {
     private final Application application;
     private final ComponentRules rules;
-    private final Map<String, List<Pace>> paces;
+    private final Map<String, List<ComponentPace>> paces;
 
     /** @param paces of this application's components, newest first */
-    CostModel(Application application, ComponentRules rules, List<Pace> paces) {
+    CostModel(Application application, ComponentRules rules, List<ComponentPace> paces) {
         this.application = application;
         this.rules = rules;
-        this.paces = paces.stream().collect(Collectors.groupingBy(Pace::component));
+        this.paces = paces.stream().collect(Collectors.groupingBy(ComponentPace::component));
     }
 
     /**
@@ -46,13 +46,16 @@ final class CostModel {
     double leastSeconds(int index, double fastest) {
         Component component = application.component(index);
         return component.secondsAt(fastest)
-                * pacesOf(component).stream().mapToDouble(Pace::factor).min().orElse(1);
+                * pacesOf(component).stream()
+                        .mapToDouble(ComponentPace::factor)
+                        .min()
+                        .orElse(1);
     }
 
     /** On a class that it has not run on, its latest run anywhere is the best guide. */
     private double factor(Component component, String machineClass) {
-        List<Pace> known = pacesOf(component);
-        for (Pace pace : known) {
+        List<ComponentPace> known = pacesOf(component);
+        for (ComponentPace pace : known) {
             if (pace.machineClass().equals(machineClass)) {
                 return pace.factor();
             }
@@ -60,7 +63,7 @@ final class CostModel {
         return known.isEmpty() ? 1 : known.getFirst().factor();
     }
 
-    private List<Pace> pacesOf(Component component) {
+    private List<ComponentPace> pacesOf(Component component) {
         return paces.getOrDefault(component.name(), List.of());
     }
 }

@@ -6,9 +6,9 @@ import java.util.Map;
 import symq.model.User;
 import symq.model.resource.Amounts;
 import symq.model.resource.Tally;
-import symq.model.state.Experience;
 import symq.model.state.State;
 import symq.model.state.Tenant;
+import symq.model.state.UsageHistory;
 
 /** The order of the policy {@code fair}: a job's cost in line, of which the lowest goes first. */
 final class FairShareCost {
@@ -34,7 +34,7 @@ final class FairShareCost {
         this.state = state;
         this.now = now;
         this.predictor = predictor;
-        everyonesUse = state.recentUse(Experience.EVERYONE, now);
+        everyonesUse = state.recentUse(UsageHistory.EVERYONE, now);
         state.forEachTenant(this::count);
     }
 
@@ -58,8 +58,8 @@ final class FairShareCost {
     double costOf(User user) {
         double past = pastPenalty.computeIfAbsent(
                 user.uid(),
-                _ -> -USER_EXPONENT * Math.log(leftBy(Experience.userKey(user)))
-                        - GROUP_EXPONENT * Math.log(leftBy(Experience.groupKey(state.site(), user))));
+                _ -> -USER_EXPONENT * Math.log(leftBy(UsageHistory.userKey(user)))
+                        - GROUP_EXPONENT * Math.log(leftBy(UsageHistory.groupKey(state.site(), user))));
         Tally own = held.get(user.uid());
         return own == null ? past : past + HELD_EXPONENT * state.machine().dominantShare(own.sum());
     }

@@ -11,8 +11,8 @@ import java.util.Objects;
 import symq.model.User;
 import symq.model.job.Job;
 import symq.model.resource.Amounts;
-import symq.model.state.Experience;
 import symq.model.state.State;
+import symq.model.state.UsageHistory;
 
 /** When a job has waited too long under {@code fair}, and which such job goes first. */
 final class OverdueRule {
@@ -36,7 +36,7 @@ final class OverdueRule {
         this.state = state;
         this.now = now;
         this.line = line;
-        Experience.Lengths lengths = state.experience().lengths();
+        UsageHistory.Lengths lengths = state.experience().lengths();
         // The length of the job that a busy processor is running, on average: long jobs count for more.
         double occupying = lengths.jobs() == 0 ? 0 : lengths.meanSquare() / lengths.mean();
         seconds = Math.max(LEAST_SECONDS, Math.min(IN_OCCUPYING_JOBS * occupying, IN_MEAN_JOBS * lengths.mean()));

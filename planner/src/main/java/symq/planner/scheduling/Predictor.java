@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import symq.model.User;
 import symq.model.resource.Resources;
-import symq.model.state.Experience;
 import symq.model.state.Tenant;
+import symq.model.state.UsageHistory;
 
 /** Guesses run times from each user's latest jobs. A guess orders and backfills jobs; it never ends one. */
 final class Predictor {
@@ -29,10 +29,10 @@ final class Predictor {
 
     private record Question(int uid, long askedSeconds, long processors) {}
 
-    private final Experience experience;
+    private final UsageHistory experience;
     private final Map<Question, Guess> answers = new HashMap<>();
 
-    Predictor(Experience experience) {
+    Predictor(UsageHistory experience) {
         this.experience = experience;
     }
 
@@ -66,13 +66,13 @@ final class Predictor {
         return instant.toEpochMilli() / 1000.0;
     }
 
-    private Guess weigh(List<Experience.Run> runs, Question question) {
+    private Guess weigh(List<UsageHistory.Run> runs, Question question) {
         double longest = question.askedSeconds() == 0 ? Double.POSITIVE_INFINITY : question.askedSeconds();
         double weights = 0;
         double sum = 0;
         double logSum = 0;
         double age = 1;
-        for (Experience.Run run : runs) {
+        for (UsageHistory.Run run : runs) {
             double weight = age
                     * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME)
                     * (run.processors() == question.processors() ? 1 : OTHER_WIDTH);
@@ -88,7 +88,7 @@ final class Predictor {
     }
 
     private double usualOnThisSite() {
-        Experience.Lengths lengths = experience.lengths();
+        UsageHistory.Lengths lengths = experience.lengths();
         return lengths.jobs() == 0 ? BLIND_SECONDS : Math.max(SHORTEST_SECONDS, Math.exp(lengths.meanLog()));
     }
 }

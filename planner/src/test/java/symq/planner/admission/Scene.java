@@ -37,7 +37,7 @@ import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.model.site.Site;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
@@ -57,7 +57,7 @@ final class Scene {
 
     State state = State.EMPTY;
     final Map<JobId, Outcome> finished = new HashMap<>();
-    Residence residence = new Residence("machine", List.of("card"), "boot", "", "/local");
+    HostIdentity residence = new HostIdentity("machine", List.of("card"), "boot", "", "/local");
     String trouble;
     private long beat;
 

@@ -29,8 +29,8 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Hooks;
 import symq.model.site.Host;
+import symq.model.site.HostIdentity;
 import symq.model.site.QueueSpec;
-import symq.model.site.Residence;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.planner.attempts.InferredEnds;
@@ -227,16 +227,16 @@ class SilentHostsTest {
     void onlyARebootOfTheSameMachineTakesOverANameThatHasJobs() {
         AttemptId attempt = scene.run(true, "alpha");
         Report.Item lost = ended(attempt, new PartEnd.Lost("not ours"));
-        for (Residence stranger : List.of(
-                new Residence("machine", List.of("card"), "boot", "", "/elsewhere"),
-                new Residence("machine", List.of("a clone's card"), "boot2", "", "/local"),
-                new Residence("another", List.of(), "boot2", "", "/local"))) {
+        for (HostIdentity stranger : List.of(
+                new HostIdentity("machine", List.of("card"), "boot", "", "/elsewhere"),
+                new HostIdentity("machine", List.of("a clone's card"), "boot2", "", "/local"),
+                new HostIdentity("another", List.of(), "boot2", "", "/local"))) {
             scene.residence = stranger;
             scene.report("alpha", "new", false, lost);
             assertThat(scene.host("alpha").incarnation()).isEqualTo("boot");
             assertThat(scene.phase(attempt)).isEqualTo(RUNNING);
         }
-        scene.residence = new Residence("a fresh id", List.of("added", "card"), "boot2", "", "/local");
+        scene.residence = new HostIdentity("a fresh id", List.of("added", "card"), "boot2", "", "/local");
         scene.report("alpha", "new", false, lost);
         assertThat(scene.phase(attempt)).isEqualTo(QUEUED);
     }

@@ -15,8 +15,8 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.resource.Chunk;
 import symq.model.site.Policy;
-import symq.model.state.Experience;
 import symq.model.state.State;
+import symq.model.state.UsageHistory;
 import symq.planner.rules.WaitReason;
 
 class FairTest {
@@ -148,7 +148,7 @@ class FairTest {
         IntStream.range(0, 8).forEach(_ -> shop.second());
         State state = new State(shop.bench.state.snapshot());
 
-        assertThat(state.recentUse(Experience.EVERYONE, state.time().plusSeconds(3600)))
+        assertThat(state.recentUse(UsageHistory.EVERYONE, state.time().plusSeconds(3600)))
                 .isEqualTo(3 * 8 / 4.0 / 2);
         assertThat(state.experience().runsOf(ANN)).hasSize(2);
         assertThat(state.experience().lengths().jobs()).isEqualTo(2);

@@ -2,7 +2,9 @@ package symq.qmgr.listing;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
+import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.job.AttemptId;
 import symq.model.resource.Slice;
@@ -68,7 +70,10 @@ public final class EventText {
                                 it.manager());
             case Event.LevelRaised it -> "feature level raised to " + it.level() + " by " + it.by();
             case Event.SetAside it -> "job " + it.job() + " held: " + it.reason();
-            case Event.TurnTaken it -> "uid " + it.uid() + " had an overdue job's turn";
+            case Event.TurnTaken it ->
+                it.uid() == Event.TurnTaken.NOBODY
+                        ? "an overdue job had its turn"
+                        : "uid " + it.uid() + " had an overdue job's turn";
             case Event.Reserved it -> job(it.attempt()) + " has its share of " + it.host();
             case Event.Signalled it -> job(it.attempt()) + " signalled by " + it.by();
             case Event.Stopped it ->
@@ -93,7 +98,10 @@ public final class EventText {
             case Event.FiringPlanned it -> "job " + it.template() + " fires next at " + it.at();
             case Event.Fired it ->
                 "job " + it.template()
-                        + (it.job() == null ? " skipped a firing: " + it.skipped() : " fired as " + it.job());
+                        + switch (it.firing()) {
+                            case Firing.Made(var job) -> " fired as " + job;
+                            case Firing.Skipped why -> " skipped a firing: " + Refusals.clause(why, siteName);
+                        };
             case Event.HostEnrolled it -> "host " + it.host() + " enrolled";
             case Event.ContactChanged it -> "host " + it.host() + " is " + word(it.contact());
             case Event.OfflineChanged(var host, var reason, var by) ->

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.event.Learning;
 import symq.model.request.Request;
 import symq.model.site.Site;
 import symq.model.state.Replay;
@@ -23,7 +24,7 @@ abstract class ConsoleFixture {
     State state = founded();
 
     static State founded() {
-        return Replay.replay(State.EMPTY, new Event.Founded(OWNER, true));
+        return Replay.replay(State.EMPTY, new Event.Founded(OWNER, true, Learning.NONE));
     }
 
     static Site parse(String file) {

@@ -17,6 +17,7 @@ import symq.model.Position;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.event.Happening;
+import symq.model.event.Learning;
 import symq.model.host.Report;
 import symq.model.job.AttemptId;
 import symq.model.job.Demand;
@@ -48,7 +49,7 @@ final class FakeCluster implements Cluster {
 
     FakeCluster(String site) {
         commit(List.of(
-                new Event.Founded(ANN, false),
+                new Event.Founded(ANN, false, Learning.NONE),
                 Event.SiteApplied.fromFile(
                         SiteFile.parse(
                                 "site.toml",

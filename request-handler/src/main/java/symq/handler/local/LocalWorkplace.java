@@ -39,7 +39,7 @@ import symq.model.job.PartEnd;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
 
@@ -150,7 +150,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     @Override
-    public Residence residence() {
+    public HostIdentity residence() {
         try {
             return ThisMachine.residence(directory);
         } catch (IOException failure) {

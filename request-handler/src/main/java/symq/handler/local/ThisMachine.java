@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
-import symq.model.site.Residence;
+import symq.model.site.HostIdentity;
 import symq.spool.disk.Boot;
 
 /** What tells this machine from another of the same name. */
@@ -19,9 +19,9 @@ final class ThisMachine {
 
     private ThisMachine() {}
 
-    static Residence residence(Path directory) throws IOException {
+    static HostIdentity residence(Path directory) throws IOException {
         String id = read(Path.of("/etc/machine-id"));
-        return new Residence(
+        return new HostIdentity(
                 id.isEmpty() ? "" : digest(id),
                 cards(),
                 Boot.id(),

@@ -391,7 +391,7 @@ public final class Format2 {
             Host.Contact: UP STOPPED SILENT LOST
             Hardware: processors memoryBytes gpus cpus whyNoMoreGpus?
             Hardware.Gpu: uuid? model? fault?
-            Residence: machineId cards boot processSpace directory
+            HostIdentity: machineId cards boot processSpace directory
             Orders: asOf incarnation siteName settings processors gpus knownStopped=false orders knownSilent=false
               knownBeat=0
             Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted?
@@ -409,9 +409,9 @@ public final class Format2 {
             Snapshot: position time founding level=0 site nextJobNumber horizon agenda={} experience={} hosts answers
               jobs forcedMode? spending amendments? hidden
             ForcedMode: mode until by
-            Amendments: filed by replaced
-            Hidden: uid ranges
-            Hidden.Range: first last
+            ConsoleChanges: filed by replaced
+            HiddenJobs: uid ranges
+            HiddenJobs.Range: first last
             Spending.Total: account since cost
             Spending.Cost: *seconds
             Agenda: lastReservation=0 reservations series
@@ -420,11 +420,11 @@ public final class Format2 {
             Reservation.ForJobs: users resources slices
             Reservation.ForMaintenance: hosts
             Series: template next timezone? fired? latest? skipped?
-            Experience: runs use lengths={} turnTaken=false turns paces
-            Experience.Run: seconds askedSeconds processors
-            Experience.Use: seconds asOf
-            Experience.Lengths: jobs=0 mean=0 meanSquare=0 meanLog=0
-            Pace: application component machineClass factor
+            UsageHistory: runs use lengths={} turnTaken=false turns paces
+            UsageHistory.Run: seconds askedSeconds processors
+            UsageHistory.Use: seconds asOf
+            UsageHistory.Lengths: jobs=0 mean=0 meanSquare=0 meanLog=0
+            ComponentPace: application component machineClass factor
             """;
 
     private Format2() {}

@@ -15,7 +15,7 @@ import symq.app.admin.subcommand.Subcommand;
 import symq.app.doctor.MemoryOffers;
 import symq.cli.command.Failure;
 import symq.model.request.Request;
-import symq.model.site.Amendments;
+import symq.model.site.ConsoleChanges;
 import symq.model.site.FieldSpec;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
@@ -82,7 +82,7 @@ public final class Apply extends Subcommand {
         return 0;
     }
 
-    private void guard(Desk desk, State state, Amendments amendments, Site site) {
+    private void guard(Desk desk, State state, ConsoleChanges amendments, Site site) {
         List<String> undone = amendments
                 .earlier(state.site())
                 .map(earlier -> UndoneChanges.of(earlier, state.site(), site))

@@ -20,10 +20,10 @@ import symq.model.site.Field;
  *
  * @param factor its time over what its {@code work} promised, as a moving mean
  */
-public record Pace(String application, String component, String machineClass, double factor) {
+public record ComponentPace(String application, String component, String machineClass, double factor) {
 
     /** What a job that has succeeded teaches, if it is a component. */
-    static Optional<Pace> of(State state, Job job, Duration ran) {
+    static Optional<ComponentPace> of(State state, Job job, Duration ran) {
         Job parent = state.applicationOf(job.id()).orElse(null);
         if (parent == null || !(parent.kind() instanceof Application application)) {
             return Optional.empty();
@@ -40,7 +40,7 @@ public record Pace(String application, String component, String machineClass, do
         double transfer = transferSeconds(state, parent, component, ComponentRules.clusterOf(fields.getFirst()));
         Learning learning = state.founding.learning();
         double computing = Math.max(seconds - transfer, seconds * learning.leastComputingShare());
-        return Optional.of(new Pace(
+        return Optional.of(new ComponentPace(
                 parent.spec().name(),
                 component.name(),
                 ComponentRules.classOf(fields.getFirst()),
@@ -49,20 +49,20 @@ public record Pace(String application, String component, String machineClass, do
     }
 
     /** A user's paces with this run counted, newest first. */
-    List<Pace> joining(List<Pace> known, Learning learning) {
+    List<ComponentPace> joining(List<ComponentPace> known, Learning learning) {
         double weight = learning.paceWeight();
         double before = known.stream()
                 .filter(this::isAbout)
-                .mapToDouble(Pace::factor)
+                .mapToDouble(ComponentPace::factor)
                 .findFirst()
                 .orElse(factor);
-        var merged = new Pace(application, component, machineClass, (1 - weight) * before + weight * factor);
+        var merged = new ComponentPace(application, component, machineClass, (1 - weight) * before + weight * factor);
         return Stream.concat(Stream.of(merged), known.stream().filter(other -> !isAbout(other)))
                 .limit(learning.pacesKept())
                 .toList();
     }
 
-    private boolean isAbout(Pace other) {
+    private boolean isAbout(ComponentPace other) {
         return application.equals(other.application)
                 && component.equals(other.component)
                 && machineClass.equals(other.machineClass);

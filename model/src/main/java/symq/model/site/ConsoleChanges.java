@@ -13,18 +13,18 @@ import java.util.stream.Stream;
  * @param by who made them
  * @param replaced the sites that the last few changes replaced, newest first, without the fields that stayed the same
  */
-public record Amendments(Site filed, List<String> by, List<Site> replaced) {
+public record ConsoleChanges(Site filed, List<String> by, List<Site> replaced) {
     /** Every snapshot holds them. */
     private static final int MOST_REPLACED = 20;
 
-    public Amendments alsoBy(String user) {
-        return new Amendments(
+    public ConsoleChanges alsoBy(String user) {
+        return new ConsoleChanges(
                 filed, Stream.concat(by.stream(), Stream.of(user)).distinct().toList(), replaced);
     }
 
-    public Amendments replacing(Site before, Site after) {
+    public ConsoleChanges replacing(Site before, Site after) {
         Site gone = before.withFields(without(before.fields(), after.fields(), field -> field));
-        return new Amendments(
+        return new ConsoleChanges(
                 filed,
                 by,
                 Stream.concat(Stream.of(gone), replaced.stream())

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.Test;
 import symq.model.Limits;
 import symq.model.job.JobId;
 
-class HiddenTest {
+class HiddenJobsTest {
     @Test
     void itHoldsJustWhatWasAdded() {
         var random = new Random(1);
         var added = new HashSet<Long>();
-        var hidden = new Hidden(1, List.of());
+        var hidden = new HiddenJobs(1, List.of());
         for (int round = 0; round < 100; round++) {
             List<JobId> some = random.longs(3, 1, 150).mapToObj(JobId::of).toList();
             some.forEach(id -> added.add(id.number()));
@@ -32,13 +32,13 @@ class HiddenTest {
     @Test
     void neighboursTakeNoRoomAndTheOldestGoFirst() {
         int many = Limits.HIDDEN_RANGES_PER_USER + 1;
-        var none = new Hidden(1, List.of());
+        var none = new HiddenJobs(1, List.of());
         assertThat(none.with(LongStream.rangeClosed(1, many).mapToObj(JobId::of).toList())
                         .ranges())
                 .hasSize(1);
 
-        Hidden full = none.with(
+        HiddenJobs full = none.with(
                 LongStream.rangeClosed(1, many).mapToObj(n -> JobId.of(2 * n)).toList());
-        assertThat(full.ranges()).hasSize(many - 1).startsWith(new Hidden.Range(4, 4));
+        assertThat(full.ranges()).hasSize(many - 1).startsWith(new HiddenJobs.Range(4, 4));
     }
 }

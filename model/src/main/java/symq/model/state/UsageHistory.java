@@ -26,15 +26,15 @@ import symq.model.site.Site;
  * @param turns when each user last had an overdue job started, by uid
  * @param paces of each user's latest components, newest first, by uid
  */
-public record Experience(
+public record UsageHistory(
         Map<Integer, List<Run>> runs,
         Map<String, Use> use,
         Lengths lengths,
         boolean turnTaken,
         Map<Integer, Instant> turns,
-        Map<Integer, List<Pace>> paces) {
-    public static final Experience NONE =
-            new Experience(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
+        Map<Integer, List<ComponentPace>> paces) {
+    public static final UsageHistory NONE =
+            new UsageHistory(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
     public static final String EVERYONE = "all";
 
     /** @param askedSeconds its walltime; 0 if it had none */
@@ -63,11 +63,11 @@ public record Experience(
         }
     }
 
-    public Experience {
+    public UsageHistory {
         runs = runs instanceof TreePMap<Integer, List<Run>> ? runs : TreePMap.from(runs);
         use = use instanceof TreePMap<String, Use> ? use : TreePMap.from(use);
         turns = turns instanceof TreePMap<Integer, Instant> ? turns : TreePMap.from(turns);
-        paces = paces instanceof TreePMap<Integer, List<Pace>> ? paces : TreePMap.from(paces);
+        paces = paces instanceof TreePMap<Integer, List<ComponentPace>> ? paces : TreePMap.from(paces);
     }
 
     public static String userKey(User user) {
@@ -82,7 +82,7 @@ public record Experience(
         return runs.getOrDefault(uid, List.of());
     }
 
-    public List<Pace> pacesOf(int uid) {
+    public List<ComponentPace> pacesOf(int uid) {
         return paces.getOrDefault(uid, List.of());
     }
 
@@ -91,16 +91,16 @@ public record Experience(
         return found == null ? 0 : found.at(now, learning.halfLife());
     }
 
-    Experience afterStart() {
-        return turnTaken ? new Experience(runs, use, lengths, false, turns, paces) : this;
+    UsageHistory afterStart() {
+        return turnTaken ? new UsageHistory(runs, use, lengths, false, turns, paces) : this;
     }
 
-    Experience afterTurn(int uid, Instant at) {
-        return new Experience(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at), paces);
+    UsageHistory afterTurn(int uid, Instant at) {
+        return new UsageHistory(runs, use, lengths, true, ((TreePMap<Integer, Instant>) turns).plus(uid, at), paces);
     }
 
     /** Charges an attempt that held its resources for so long. */
-    Experience charged(State state, Job job, Duration held) {
+    UsageHistory charged(State state, Job job, Duration held) {
         double seconds = state.machine()
                         .dominantShare(
                                 job.spec().resources(),
@@ -112,11 +112,11 @@ public record Experience(
             after = after.plus(
                     key, new Use(useAt(key, state.time(), state.founding.learning()) + seconds, state.time()));
         }
-        return new Experience(runs, after, lengths, turnTaken, turns, paces);
+        return new UsageHistory(runs, after, lengths, turnTaken, turns, paces);
     }
 
     /** Learns from a job that ran to an end of its own, or to its walltime. */
-    private Experience taught(Job job, Duration ran, Learning learning) {
+    private UsageHistory taught(Job job, Duration ran, Learning learning) {
         Resources asked = job.spec().resources();
         Duration walltime = asked.walltime();
         var run =
@@ -124,7 +124,7 @@ public record Experience(
         List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
                 .limit(learning.runsKept())
                 .toList();
-        return new Experience(
+        return new UsageHistory(
                 ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
                 use,
                 lengths.with((double) run.seconds(), learning.lengthsWindow()),
@@ -133,17 +133,17 @@ public record Experience(
                 paces);
     }
 
-    Experience afterFinish(State state, Job job, Outcome outcome) {
+    UsageHistory afterFinish(State state, Job job, Outcome outcome) {
         Attempt attempt = job.attempt();
         if (attempt == null || outcome.exitStatus() == null) {
             return this;
         }
         Learning learning = state.founding.learning();
         Duration ran = outcome.usage().walltime();
-        Experience charged = charged(state, job, ran);
-        Experience paid = outcome.exitStatus() != 0
+        UsageHistory charged = charged(state, job, ran);
+        UsageHistory paid = outcome.exitStatus() != 0
                 ? charged
-                : Pace.of(state, job, ran)
+                : ComponentPace.of(state, job, ran)
                         .map(pace -> charged.paced(job.owner().uid(), pace, learning))
                         .orElse(charged);
         return attempt.stop() == null && attempt.primary().end() instanceof PartEnd.Exited
@@ -151,13 +151,13 @@ public record Experience(
                 : paid;
     }
 
-    private Experience paced(int uid, Pace pace, Learning learning) {
-        return new Experience(
+    private UsageHistory paced(int uid, ComponentPace pace, Learning learning) {
+        return new UsageHistory(
                 runs,
                 use,
                 lengths,
                 turnTaken,
                 turns,
-                ((TreePMap<Integer, List<Pace>>) paces).plus(uid, pace.joining(pacesOf(uid), learning)));
+                ((TreePMap<Integer, List<ComponentPace>>) paces).plus(uid, pace.joining(pacesOf(uid), learning)));
     }
 }

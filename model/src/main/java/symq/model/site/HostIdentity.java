@@ -11,14 +11,14 @@ import java.util.List;
  * @param processSpace the kernel's name for the processes that it can see, which differs between containers
  * @param directory where it keeps its attempts
  */
-public record Residence(String machineId, List<String> cards, String boot, String processSpace, String directory) {
+public record HostIdentity(String machineId, List<String> cards, String boot, String processSpace, String directory) {
     /** Whether this is the same machine after a restart, which has ended all that ran there. */
-    public boolean isRebootOf(Residence earlier) {
+    public boolean isRebootOf(HostIdentity earlier) {
         return !boot.equals(earlier.boot) && isSameMachine(earlier);
     }
 
     /** Cards count first: machines cloned from one disk share an id, and those with no disk get a new one at each boot. */
-    private boolean isSameMachine(Residence other) {
+    private boolean isSameMachine(HostIdentity other) {
         return (cards.isEmpty() || other.cards.isEmpty())
                 ? (!machineId.isEmpty() && machineId.equals(other.machineId))
                 : !Collections.disjoint(cards, other.cards);

@@ -14,7 +14,7 @@ import symq.model.job.JobId;
  *
  * @param ranges of job numbers, ascending, and neither overlapping nor adjacent
  */
-public record Hidden(int uid, List<Range> ranges) {
+public record HiddenJobs(int uid, List<Range> ranges) {
     public record Range(long first, long last) {}
 
     boolean has(long number) {
@@ -23,7 +23,7 @@ public record Hidden(int uid, List<Range> ranges) {
     }
 
     /** Beyond the limit, the oldest jobs are listed again. */
-    Hidden with(List<JobId> jobs) {
+    HiddenJobs with(List<JobId> jobs) {
         var merged = new ArrayList<Range>();
         Stream.concat(ranges.stream(), jobs.stream().map(id -> new Range(id.number(), id.number())))
                 .sorted(Comparator.comparingLong(Range::first))
@@ -33,7 +33,7 @@ public record Hidden(int uid, List<Range> ranges) {
                     Range start = joins ? merged.removeLast() : range;
                     merged.add(new Range(start.first(), Math.max(start.last(), range.last())));
                 });
-        return new Hidden(
+        return new HiddenJobs(
                 uid,
                 List.copyOf(merged.subList(Math.max(0, merged.size() - Limits.HIDDEN_RANGES_PER_USER), merged.size())));
     }
