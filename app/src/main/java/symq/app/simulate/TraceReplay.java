@@ -119,7 +119,7 @@ public final class TraceReplay {
                 .withWalltime(Duration.ofSeconds(job.estimate()));
         var spec = JobSpec.of(
                 "job",
-                new Demand(List.of(), resources, null, 0, null),
+                Demand.DEFAULT.with(demand -> demand.resources = resources),
                 new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
                 new JobSpec.Origin("trace", "/"));
         var user = new User(
