@@ -99,6 +99,17 @@ class ModuleArrowsTest {
     }
 
     @Test
+    void onlyTheMigrationReadsFormatOne() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("symq.spool.format1", "symq.spool.migration")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("symq.spool.format1")
+                .check(CLASSES);
+    }
+
+    @Test
     void packagesFormNoCircle() {
         slices().matching("symq.(**)").should().beFreeOfCycles().check(CLASSES);
     }

@@ -3,14 +3,10 @@ package symq.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -94,27 +90,6 @@ class Format1RemarksTest {
 
             assertThat(finished.outcome().ending()).isEqualTo(ExitStatus.ending(status));
         }
-    }
-
-    @Test
-    void onlyTheMigrationUsesFormatOne() throws IOException {
-        Path checkout = Path.of(System.getProperty("symq.checkout"));
-        var users = new ArrayList<Path>();
-        try (Stream<Path> modules = Files.list(checkout)) {
-            for (Path sources : modules.map(module -> module.resolve("src/main/java"))
-                    .filter(Files::exists)
-                    .toList()) {
-                try (Stream<Path> tree = Files.walk(sources)) {
-                    for (Path file : tree.filter(Files::isRegularFile).toList()) {
-                        if (Files.readString(file).contains(Format1.class.getPackageName())) {
-                            users.add(sources.relativize(file.getParent()));
-                        }
-                    }
-                }
-            }
-        }
-
-        assertThat(users).isNotEmpty().isSubsetOf(Path.of("symq/spool/format1"), Path.of("symq/spool/migration"));
     }
 
     private static Event event(String json) {

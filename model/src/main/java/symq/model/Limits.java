@@ -24,6 +24,9 @@ public final class Limits {
     /** Of the site's own resources, for the whole job and in each chunk. */
     public static final int RESOURCES_PER_JOB = 100;
 
+    /** Room for all of a job's resources, notes and other attributes at once. */
+    public static final int CHANGES_PER_ALTERATION = 300;
+
     /** Names in one condition on features. */
     public static final int FEATURES_PER_CONDITION = 100;
 

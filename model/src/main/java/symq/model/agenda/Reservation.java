@@ -53,6 +53,25 @@ public record Reservation(long number, @Nullable String name, User owner, Instan
         return (forMaintenance() ? "maintenance window " : "reservation ") + id();
     }
 
+    /** The part of one of its jobs' site-wide resources that it holds none of, and that so comes from the common pool. */
+    public Amounts unreserved(Amounts asked) {
+        Amounts rest = asked;
+        for (String name : siteWide().declared().keySet()) {
+            rest = rest.with(name, 0);
+        }
+        return rest;
+    }
+
+    /** The most that these hold of the site at one time, which is at one of their starts. */
+    public static Amounts mostHeldBy(List<Reservation> reservations) {
+        return reservations.stream()
+                .map(first -> reservations.stream()
+                        .filter(other -> other.covers(first.start()))
+                        .map(Reservation::siteWide)
+                        .reduce(Amounts.NONE, Amounts::plus))
+                .reduce(Amounts.NONE, Amounts::max);
+    }
+
     public boolean admits(User user) {
         return user.uid() == owner.uid() || users().contains(user.name());
     }

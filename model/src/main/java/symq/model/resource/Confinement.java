@@ -1,5 +1,6 @@
 package symq.model.resource;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.text.Names;
@@ -20,6 +21,16 @@ public record Confinement(
     public static final Confinement ANYWHERE = new Confinement(List.of(), null, Features.any(), List.of(), List.of());
 
     private static final int NAMES_SHOWN = 8;
+
+    /** Hosts are kept sorted, since a plan looks each field's up in them. */
+    public Confinement {
+        hosts = sorted(hosts);
+        excludedHosts = sorted(excludedHosts);
+    }
+
+    private static List<String> sorted(List<String> names) {
+        return names.isEmpty() ? List.of() : names.stream().sorted().toList();
+    }
 
     public Confinement toFields(List<String> named, @Nullable String ofClass) {
         return new Confinement(named, ofClass, features, hosts, excludedHosts);
@@ -48,8 +59,8 @@ public record Confinement(
     public boolean admits(Location field) {
         return (fields.isEmpty() || fields.contains(field.name()))
                 && (machineClass == null || machineClass.equals(field.machineClass()))
-                && (hosts.isEmpty() || hosts.contains(field.host()))
-                && (excludedHosts.isEmpty() || !excludedHosts.contains(field.host()))
+                && (hosts.isEmpty() || Collections.binarySearch(hosts, field.host()) >= 0)
+                && (excludedHosts.isEmpty() || Collections.binarySearch(excludedHosts, field.host()) < 0)
                 && (features.isAny() || features.metBy(field.features()));
     }
 

@@ -42,6 +42,7 @@ record Alterations(State state, User sender, Job job, Alteration change) {
             spec = check.spec();
         } else {
             objections.addAll(whileRunning(spec));
+            spec = withoutQueuesOutgrown(spec);
         }
         Optional<DependencyChange> depend =
                 change.last(Change.After.class).map(after -> new DependencyChange(state, job, after.conditions()));
@@ -120,6 +121,17 @@ record Alterations(State state, User sender, Job job, Alteration change) {
                 .flatMap(queue -> new QueueCheck(state, job.owner(), queue).overWalltime(asked.resources()))
                 .ifPresent(objections::add);
         return objections;
+    }
+
+    /** Or a rerun could start in one of its other queues with more walltime than that allows. */
+    private JobSpec withoutQueuesOutgrown(JobSpec spec) {
+        return spec.withDemand(its -> its.queues = its.queues.stream()
+                .filter(name -> name.equals(job.queue())
+                        || state.queue(name)
+                                .flatMap(queue ->
+                                        new QueueCheck(state, job.owner(), queue).overWalltime(spec.resources()))
+                                .isEmpty())
+                .toList());
     }
 
     private static boolean rises(@Nullable Duration from, @Nullable Duration to) {

@@ -150,6 +150,10 @@ final class JobRequests {
     }
 
     Decision alter(List<JobId> ids, Alteration change) {
+        if (change.changes().size() > Limits.CHANGES_PER_ALTERATION) {
+            return Reasons.refuse(
+                    new Reason.OutOfRange(change.changes().getLast().attribute()));
+        }
         List<Dependency> depend =
                 change.last(Change.After.class).map(Change.After::conditions).orElse(List.of());
         if ((long) depend.size() * ids.size() > Limits.TASKS_NAMED_SINGLY) {

@@ -108,15 +108,17 @@ final class ReservationRequests {
                 .filter(other -> other.overlaps(start, request.end()))
                 .toList();
         room.take(Resources.DEFAULT, Footprint.of(state.machine(), others, List.of()));
-        left = left.minus(mostHeldBy(others));
+        left = left.minus(Reservation.mostHeldBy(others));
         if (!room.fits(inFields, _ -> true) || !resources.siteWide().fitsIn(left)) {
             return Reasons.refuse(
                     new Reason.Overbooked(others.stream().map(Reservation::id).toList()));
         }
         List<Job> lasting = state.jobsUnderWay().stream().filter(this::mayLast).toList();
         for (Job job : lasting) {
-            room.take(job.spec().resources(), requireNonNull(job.attempt()).slices());
-            left = left.minus(job.spec().resources().siteWide());
+            if (homeOf(job).isEmpty()) {
+                room.take(job.spec().resources(), requireNonNull(job.attempt()).slices());
+            }
+            left = left.minus(fromCommonPool(job));
         }
         Optional<List<Slice>> slices = room.place(inFields, _ -> true);
         if (slices.isPresent() && resources.siteWide().fitsIn(left)) {
@@ -124,10 +126,8 @@ final class ReservationRequests {
         }
         List<String> scarce = resources.siteWide().beyond(left);
         List<JobId> inTheWay = lasting.stream()
-                .filter(job -> slices.isEmpty()
-                        || scarce.stream()
-                                .anyMatch(name ->
-                                        job.spec().resources().siteWide().get(name) > 0))
+                .filter(job -> (slices.isEmpty() && homeOf(job).isEmpty())
+                        || scarce.stream().anyMatch(name -> fromCommonPool(job).get(name) > 0))
                 .map(Job::id)
                 .toList();
         return Reasons.refuse(new Reason.JobsMayLast(
@@ -136,25 +136,25 @@ final class ReservationRequests {
                 state.site().name()));
     }
 
-    /** At one time, which is at one of their starts: those that follow one another use the same licences. */
-    private static Amounts mostHeldBy(List<Reservation> reservations) {
-        return reservations.stream()
-                .map(first -> reservations.stream()
-                        .filter(other -> other.covers(first.start()))
-                        .map(Reservation::siteWide)
-                        .reduce(Amounts.NONE, Amounts::plus))
-                .reduce(Amounts.NONE, Amounts::max);
-    }
-
-    /** A reservation's job ends with it, and until then is counted with it. */
+    /** A reservation's job ends with it. */
     private boolean mayLast(Job job) {
         Duration walltime = job.spec().resources().walltime();
-        return state.agenda().behind(job.queue()).isEmpty()
+        return homeOf(job).map(home -> home.end().isAfter(start)).orElse(true)
                 && (walltime == null
                         || requireNonNull(job.attempt())
                                 .started()
                                 .plus(walltime)
                                 .isAfter(start));
+    }
+
+    /** What its own reservation holds is counted with that. */
+    private Amounts fromCommonPool(Job job) {
+        Amounts held = job.spec().resources().siteWide();
+        return homeOf(job).map(home -> home.unreserved(held)).orElse(held);
+    }
+
+    private Optional<Reservation> homeOf(Job job) {
+        return state.agenda().behind(job.queue());
     }
 
     private Decision confirm(Reservation.Purpose purpose) {

@@ -35,7 +35,8 @@ record SiteCheck(JobSpec spec, List<Reason> objections) {
                 job.owner(),
                 label -> !Objects.equals(
                         asked.labels().get(label), job.spec().labels().get(label)));
-        if (asked.demand().equals(job.demand())) {
+        // Priority only orders jobs, so no queue or limit has a view on it.
+        if (asked.demand().with(its -> its.priority = job.demand().priority()).equals(job.demand())) {
             return new SiteCheck(words.noted(spec), words.objections());
         }
         List<String> before = job.demand().queues();

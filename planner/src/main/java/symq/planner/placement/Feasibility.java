@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import symq.model.job.Job;
 import symq.model.resource.Amounts;
 import symq.model.resource.Misfit;
@@ -56,7 +57,12 @@ public final class Feasibility {
                 .filter(field -> queue.mayUse(field.name()) && request.mayUse(field))
                 .mapToInt(field -> field.gpus().size())
                 .sum();
-        long allowed = Math.min(gpus, queue.perUser().amounts().on(Amounts.GPUS).orElse(gpus));
+        long allowed = Stream.of(
+                        queue.perJob().amounts(),
+                        queue.perUser().amounts(),
+                        queue.total().amounts())
+                .mapToLong(caps -> caps.on(Amounts.GPUS).orElse(gpus))
+                .reduce(gpus, Math::min);
         return request.withRanks(new Ranks(
                 ranks.lines(),
                 ranks.withGpu(),

@@ -93,18 +93,9 @@ final class ReservedRoom {
                         .fits(request, allowed);
     }
 
-    /** The most that is reserved at one time is so at one of the starts. A reservation's own jobs draw on its share. */
     private boolean leavesSiteWide(Amounts asked, List<Reservation> met) {
-        if (asked.none() || home != null) {
-            return true;
-        }
-        Amounts total = state.site().catalog().siteWide();
-        return asked.fitsIn(total)
-                && met.stream()
-                        .allMatch(first -> asked.fitsIn(met.stream()
-                                .filter(other -> other.covers(first.start()))
-                                .map(Reservation::siteWide)
-                                .reduce(total, Amounts::minus)));
+        Amounts common = home == null ? asked : home.unreserved(asked);
+        return common.none() || common.fitsIn(state.site().catalog().siteWide().minus(Reservation.mostHeldBy(met)));
     }
 
     private Verdict open(int met) {

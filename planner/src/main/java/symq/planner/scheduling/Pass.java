@@ -1,6 +1,7 @@
 package symq.planner.scheduling;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.resource.Slice;
 import symq.model.site.Policy;
@@ -369,13 +371,22 @@ final class Pass {
                 if (pools.hasSiteWideToKeep(job)
                         && pools.couldServe(job)
                         && candidate.get().isPresent()) {
-                    pools.keepSiteWide(
-                            job,
-                            group.key(),
-                            job.id().isTask() && group.key().alone() == null ? Long.MAX_VALUE : group.size());
+                    pools.keepSiteWide(job, group.key(), mostAtOnce(group, job));
                 }
             });
         }
+    }
+
+    /** A group holds only as many of an array's tasks as one plan could start. */
+    private long mostAtOnce(JobGroup group, Job first) {
+        Job array = first.id().isTask() ? state.job(first.id().array()).orElse(null) : null;
+        if (array == null || !(array.kind() instanceof ArraySpec spec)) {
+            return group.size();
+        }
+        int room = requireNonNullElse(spec.most(), Integer.MAX_VALUE)
+                - array.progress().live();
+        return Math.max(
+                group.size(), Math.min(room, array.progress().unstarted().size()));
     }
 
     private void start(Placed placed, DemandKey key, Plan.Turn turn) {
@@ -383,6 +394,7 @@ final class Pass {
         List<Slice> slices = placed.slices();
         room.take(job.spec().resources(), slices);
         gates.started(placed.holder());
+        precedence.started(key);
         if (components != null) {
             components.started(job, slices);
         }

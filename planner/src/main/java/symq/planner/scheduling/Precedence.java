@@ -4,12 +4,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,14 +35,14 @@ final class Precedence {
      */
     record Waiting(JobGroup group, boolean alone, Supplier<Optional<Candidate>> candidate) {}
 
-    private record Claim(Candidate candidate, boolean alone, double at) {}
+    private record Claim(Waiting waiting, Candidate candidate, double at) {}
 
     /**
      * What is kept from a job that runs past {@code at}, beside what is kept from shorter ones.
      *
      * @param processorsLeft at most, for such a job
      */
-    private record Kept(Job job, double at, List<Slice> slices, long processorsLeft) {}
+    private record Kept(DemandKey key, Job job, double at, List<Slice> slices, long processorsLeft) {}
 
     private final State state;
     private final double now;
@@ -57,12 +54,6 @@ final class Precedence {
 
     /** Earliest first. Costly, and needed only once a lower job could start. */
     private @Nullable List<Kept> kept;
-
-    /** The keys of higher jobs that wait in other queues too, and must not be kept out of their own way there. */
-    private final Set<DemandKey> inSeveralQueues = new HashSet<>();
-
-    /** The key whose claims {@link #kept} leaves out. */
-    private @Nullable DemandKey exempt;
 
     private double nextEnd = Double.NaN;
 
@@ -109,20 +100,11 @@ final class Precedence {
             kept = null;
             nextEnd = Double.NaN;
         }
-        level.stream()
-                .map(waiting -> waiting.group().key())
-                .filter(key -> key.demand().queues().size() > 1)
-                .forEach(inSeveralQueues::add);
         level.clear();
     }
 
     /** The job, kept off what higher ones could need before its walltime is up; empty if that plainly leaves too little. */
     Optional<Candidate> restrict(Candidate candidate, DemandKey key, Room room) {
-        DemandKey own = inSeveralQueues.contains(key) ? key : null;
-        if (!Objects.equals(own, exempt)) {
-            exempt = own;
-            kept = null;
-        }
         if (higher.isEmpty() || isReserved(candidate.job()) || (kept == null && !candidate.fits(room))) {
             return Optional.of(candidate);
         }
@@ -131,11 +113,27 @@ final class Precedence {
         }
         double end = now + RunTimes.walltimeOf(candidate.job());
         List<Kept> passed = kept.stream().takeWhile(each -> each.at() < end).toList();
-        return !passed.isEmpty()
+        // A job that waits in a higher queue too is not kept out of its own way.
+        boolean hasClaim = passed.stream().anyMatch(each -> each.key().equals(key));
+        return !hasClaim
+                        && !passed.isEmpty()
                         && candidate.request().processors() > passed.getLast().processorsLeft()
                 ? Optional.empty()
-                : Optional.of(candidate.without(
-                        passed.stream().flatMap(each -> each.slices().stream()).toList()));
+                : Optional.of(candidate.without(passed.stream()
+                        .filter(each -> !hasClaim || !each.key().equals(key))
+                        .flatMap(each -> each.slices().stream())
+                        .toList()));
+    }
+
+    /** A job that starts in a lower queue no longer needs what was kept for it in a higher one. */
+    void started(DemandKey key) {
+        if (kept != null
+                && key.demand().queues().size() > 1
+                && kept.stream()
+                        .anyMatch(
+                                each -> each.key().equals(key) && !each.slices().isEmpty())) {
+            kept = null;
+        }
     }
 
     /** The job that free resources are kept for first, if any are. */
@@ -150,12 +148,9 @@ final class Precedence {
     }
 
     private List<Kept> setAside(Room room) {
-        List<Waiting> ahead = inSeveralQueues.isEmpty()
-                ? higher
-                : higher.stream()
-                        .filter(waiting -> !waiting.group().key().equals(exempt)
-                                && waiting.group().first() != null)
-                        .toList();
+        List<Waiting> ahead = higher.stream()
+                .filter(waiting -> waiting.group().first() != null)
+                .toList();
         if (ahead.size() == 1 && ahead.getFirst().alone()) {
             Candidate only = ahead.getFirst().candidate().get().orElse(null);
             if (only == null) {
@@ -164,15 +159,24 @@ final class Precedence {
             // Nothing comes after it, so all that its one place leaves is spare.
             Booking booking = booker.apply(only);
             List<Slice> slices = booking.place().orElseGet(() -> only.mostNeeded(room, true, idle.get()));
-            return List.of(
-                    new Kept(only.job(), booking.at(), slices, room.less(slices).freeProcessors()));
+            return List.of(new Kept(
+                    ahead.getFirst().group().key(),
+                    only.job(),
+                    booking.at(),
+                    slices,
+                    room.less(slices).freeProcessors()));
         }
         Room left = room.copy();
         var all = new ArrayList<Kept>();
         for (Claim claim : ahead.size() > MOST_BOOKINGS ? roughClaims(ahead) : bookedClaims(ahead, room)) {
-            List<Slice> slices = claim.candidate().mostNeeded(left, claim.alone(), idle.get());
+            List<Slice> slices =
+                    claim.candidate().mostNeeded(left, claim.waiting().alone(), idle.get());
+            if (slices.isEmpty() && !all.isEmpty()) {
+                continue;
+            }
             left.take(Resources.DEFAULT, slices);
-            all.add(new Kept(claim.candidate().job(), claim.at(), slices, left.freeProcessors()));
+            all.add(new Kept(
+                    claim.waiting().group().key(), claim.candidate().job(), claim.at(), slices, left.freeProcessors()));
             if (left.isFull()) {
                 break;
             }
@@ -188,7 +192,7 @@ final class Precedence {
                 double at = candidate.fits(room)
                         ? claims.stream().mapToDouble(Claim::at).min().orElse(now)
                         : booker.apply(candidate).at();
-                claims.add(new Claim(candidate, waiting.alone(), at));
+                claims.add(new Claim(waiting, candidate, at));
             });
         }
         claims.sort(Comparator.comparingDouble(Claim::at));
@@ -208,7 +212,7 @@ final class Precedence {
         return () -> ahead.stream()
                 .<Claim>mapMulti((waiting, claims) -> waiting.candidate()
                         .get()
-                        .ifPresent(candidate -> claims.accept(new Claim(candidate, waiting.alone(), nextEnd))))
+                        .ifPresent(candidate -> claims.accept(new Claim(waiting, candidate, nextEnd))))
                 .iterator();
     }
 }

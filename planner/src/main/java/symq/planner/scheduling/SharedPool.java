@@ -30,9 +30,10 @@ final class SharedPool {
     }
 
     /** A later job may draw on the pool if it ends by {@code at}, or else takes no more than is spare then. */
-    private record Booked(JobId job, RunTimes times, double at, long spare) {}
+    private record Booked(JobId job, RunTimes times, double at, long spare, int keptBefore) {}
 
-    private record Kept(JobId job, long amount) {}
+    /** @param place among the claims, in the order that they were made */
+    private record Kept(JobId job, long amount, int place) {}
 
     private final Quantity size;
     private final double now;
@@ -85,8 +86,8 @@ final class SharedPool {
         return amount <= size.amount() - lost;
     }
 
-    /** How much of what is free the job must leave to reservations, for as long as its walltime. */
-    long reservedFrom(Job job) {
+    /** How much of what is free a job must leave to reservations, if it may run until then. */
+    long reservedFrom(double end) {
         if (shares.isEmpty()) {
             return 0;
         }
@@ -96,9 +97,7 @@ final class SharedPool {
                 unreserved.computeIfAbsent(Math.max(now, share.from()), this::unreservedAt);
             }
         }
-        return free
-                - unreserved.headMap(now + RunTimes.walltimeOf(job)).values().stream()
-                        .reduce(free, Math::min);
+        return free - unreserved.headMap(end).values().stream().reduce(free, Math::min);
     }
 
     private long unreservedAt(double time) {
@@ -117,33 +116,49 @@ final class SharedPool {
                 - byQueue.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** The job ahead in whose way this one would be, if any. */
+    /**
+     * The job ahead in whose way this one would be, if any. One that has a claim itself, from another of its queues, yields only
+     * to earlier claims.
+     *
+     * @param reserved what it must leave to reservations
+     */
     @Nullable
-    JobId keptFrom(Job job, DemandKey key, long amount) {
-        if (booked != null && amount > booked.spare() && !booked.times().endsBy(job, booked.at())) {
+    JobId keptFrom(Job job, DemandKey key, long amount, long reserved) {
+        Kept own = kept.get(key);
+        int place = own != null && amount <= own.amount() ? own.place() : Integer.MAX_VALUE;
+        if (booked != null
+                && booked.keptBefore() <= place
+                && amount > booked.spare()
+                && !booked.times().endsBy(job, booked.at())) {
             return booked.job();
         }
-        Kept own = kept.get(key);
         long forOthers = keptInAll - (own == null ? 0 : own.amount());
-        return forOthers == 0 || amount <= free - reservedFrom(job) - forOthers
-                ? null
-                : kept.entrySet().stream()
-                        .filter(each -> !each.getKey().equals(key))
-                        .findFirst()
-                        .orElseThrow()
-                        .getValue()
-                        .job();
+        if (forOthers == 0 || amount <= free - reserved - forOthers) {
+            return null;
+        }
+        long left = free - reserved;
+        for (Kept other : kept.values()) {
+            if (other.place() >= place) {
+                return null;
+            }
+            left -= other.equals(own) ? 0 : other.amount();
+            if (amount > left) {
+                return other.job();
+            }
+        }
+        return null;
     }
 
     /** For a job that the plan starts. */
     void take(Tenant tenant, DemandKey key, long amount) {
         add(new Holder(tenant, amount, false));
         if (booked != null && !booked.times().endsBy(tenant.job(), booked.at())) {
-            booked = new Booked(booked.job(), booked.times(), booked.at(), booked.spare() - amount);
+            booked =
+                    new Booked(booked.job(), booked.times(), booked.at(), booked.spare() - amount, booked.keptBefore());
         }
         Kept own = kept.get(key);
         if (own != null) {
-            setKept(key, new Kept(own.job(), Math.max(0, own.amount() - amount)));
+            setKept(key, new Kept(own.job(), Math.max(0, own.amount() - amount), own.place()));
         }
     }
 
@@ -151,7 +166,7 @@ final class SharedPool {
     void keep(JobId job, DemandKey key, long amount) {
         Kept own = kept.get(key);
         if (own == null || own.amount() < amount) {
-            setKept(key, new Kept(job, Math.min(amount, size.amount())));
+            setKept(key, new Kept(job, Math.min(amount, size.amount()), own == null ? kept.size() : own.place()));
         }
     }
 
@@ -190,14 +205,14 @@ final class SharedPool {
     /** @param at infinite to let no later job in but on what is spare now */
     void book(JobId job, long amount, RunTimes times, double at) {
         if (at == Double.POSITIVE_INFINITY) {
-            booked = new Booked(job, times, Double.NEGATIVE_INFINITY, free - amount);
+            booked = new Booked(job, times, Double.NEGATIVE_INFINITY, free - amount, kept.size());
             return;
         }
         long back = returning()
                 .filter(holder -> times.endOf(holder.tenant(), Double.POSITIVE_INFINITY) <= at)
                 .mapToLong(Holder::amount)
                 .sum();
-        booked = new Booked(job, times, at, free + back - amount);
+        booked = new Booked(job, times, at, free + back - amount, kept.size());
     }
 
     void dropBooking() {

@@ -123,10 +123,11 @@ final class SharedPools {
         if (draw.amount() > pool.free()) {
             return busy(job, draw);
         }
-        if (draw.amount() > pool.free() - pool.reservedFrom(job)) {
+        if (draw.amount() > pool.free() - pool.reservedFrom(latestEnd(job))) {
             return new WaitReason.FreeIsReserved();
         }
-        JobId ahead = draw.amount() == 0 ? null : pool.keptFrom(job, key, draw.amount());
+        JobId ahead =
+                draw.amount() == 0 ? null : pool.keptFrom(job, key, draw.amount(), pool.reservedFrom(latestEnd(job)));
         if (ahead == null) {
             return null;
         }
@@ -183,10 +184,10 @@ final class SharedPools {
         List<Draw> lacking = lacking(shortage);
         double at = backfill ? now : Double.POSITIVE_INFINITY;
         for (Draw draw : lacking) {
-            at = Math.max(at, draw.pool().whenFree(draw.amount() + draw.pool().reservedFrom(job), times));
+            at = Math.max(at, draw.pool().whenFree(draw.amount() + draw.pool().reservedFrom(latestEnd(job)), times));
         }
         for (Draw draw : lacking) {
-            draw.pool().book(job.id(), draw.amount() + draw.pool().reservedFrom(job), times, at);
+            draw.pool().book(job.id(), draw.amount() + draw.pool().reservedFrom(latestEnd(job)), times, at);
         }
         if (shortage.isOfCap()) {
             keepSiteWide(job, key, 1);
@@ -236,6 +237,15 @@ final class SharedPools {
         boolean rerun =
                 job.attempts() > 0 && state.job(job.id()).map(Job::attempt).isPresent();
         return new Draw(name, pool, Math.max(0, amountOf(job, name) - (rerun ? pool.heldBy(job.id()) : 0)));
+    }
+
+    /** If it starts now. A reservation's job ends with it. */
+    private double latestEnd(Job job) {
+        double byWalltime = now + RunTimes.walltimeOf(job);
+        return state.agenda()
+                .behind(job.queue())
+                .map(home -> Math.min(byWalltime, Predictor.seconds(home.end())))
+                .orElse(byWalltime);
     }
 
     private static Name ofSite(String resource) {
