@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import symq.cli.command.Problems;
 import symq.model.event.Event;
 import symq.model.job.Demand;
 import symq.model.job.JobSpec;
+import symq.model.job.Labels;
 import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Confinement;
@@ -28,7 +30,10 @@ import symq.model.resource.Features;
 import symq.model.resource.Resources;
 import symq.model.site.Catalog;
 import symq.model.site.FieldSpec;
+import symq.model.site.QueueSpec;
 import symq.model.site.ResourceSpec;
+import symq.model.site.Site;
+import symq.planner.admission.Admission;
 
 /** Asking for a site's own resources, features, hosts and queues, in each dialect. In the tables, " / " separates directives. */
 class SiteWordsTest extends CommandFixture {
@@ -253,6 +258,78 @@ class SiteWordsTest extends CommandFixture {
         assertThat(submitLines("#SBATCH", "-D gone -e err").err()).hasLineCount(1);
         caller.readOnly.add("/work/proj");
         assertThat(submit("date").err()).hasLineCount(1);
+    }
+
+    private JobSpec altered(String options) {
+        assertThat(type("qalter " + options + " 1").err()).isEmpty();
+        return cluster.job(1).spec();
+    }
+
+    private void changeSite(Consumer<Site.Builder> change) {
+        var request = new Request.ApplySite(cluster.state().site().with(change), null, null);
+        Admission.decide(cluster.state(), cluster.state().owner(), request)
+                .events()
+                .forEach(cluster::apply);
+    }
+
+    @Test
+    void anAlterationKeepsTheAmountsAndFeaturesThatItDoesNotName() {
+        declareWords();
+        accepted("#PBS", "-l ncpus=2,scratch=10gb,feature=ib");
+
+        assertThat(altered("-l procs=3").resources().total().get("scratch")).isEqualTo(30 * GB);
+        assertThat(altered("-l nodes=2").resources().total().get("scratch")).isEqualTo(20 * GB);
+        assertThat(altered("-l nodes=1,scratch=0").resources().total().declared())
+                .isEmpty();
+        assertThat(altered("-l avx512=true")
+                        .resources()
+                        .confinement()
+                        .features()
+                        .text())
+                .isEqualTo("ib&avx512");
+    }
+
+    @Test
+    void aResourceThatTheSiteHasWithdrawnCanBeTakenOffAJob() {
+        declareWords();
+        accepted("#PBS", "-l matlab=4,scratch=1gb");
+        changeSite(site -> site.catalog = new Catalog(List.of(), List.of("scratch"), List.of()));
+
+        assertThat(type("qalter -l matlb=0 1").err()).contains("Unknown resource: matlb");
+        assertThat(altered("-l matlab=0,scratch=0").resources().total().declared())
+                .isEmpty();
+    }
+
+    @Test
+    void jobsFollowARenamedQueueThatKeepsItsNameAsAnAlias() {
+        accepted("#PBS", "-q short");
+        changeSite(site ->
+                site.queues = List.of(QueueSpec.unlimited("fast").with(queue -> queue.aliases = List.of("short"))));
+
+        assertThat(cluster.job(1).queue()).isEqualTo("fast");
+    }
+
+    @Test
+    void aSiteWithNoQueuesNotesAScriptsServerButNotATypedOne() {
+        changeSite(site -> site.queues = List.of());
+
+        assertThat(accepted("#PBS", "-q batch@pbs.uni.example").labels().foreign())
+                .containsExactly(new Labels.Foreign(Labels.Foreign.Kind.QUEUE, "batch@pbs.uni.example"));
+        assertThat(submitLines("#PBS", "-N a", "-q", "batch@pbs.uni.example").err())
+                .contains("this site is lab");
+    }
+
+    @Test
+    void oneProblemHidesNoOther() {
+        declareWords();
+
+        assertThat(submitLines("#SBATCH", "--nonsense=x -p nope --rubbish").err())
+                .hasLineCount(3)
+                .contains("option --nonsense", "option --rubbish", "Unknown queue: nope");
+        assertThat(submitLines("#PBS", "-l matlab=9,scratch=9tb").err())
+                .hasLineCount(2)
+                .contains("9 matlab");
+        assertThat(submitLines("#PBS", "-l ib=false").err()).contains("it is a feature");
     }
 
     @Test

@@ -72,6 +72,7 @@ final class FieldTables {
                 LinkTables.ofField(table, processors));
         Amounts amounts = resources.ofField(table);
         List<String> features = NameLists.words(table, "features", MOST_FEATURES);
+        resources.checkFeatures(table, features);
         if (!table.has("name") && !table.has("host")) {
             table.refuse("name", "this field has neither a name nor a host", "add host = \"HOSTNAME\"");
         }

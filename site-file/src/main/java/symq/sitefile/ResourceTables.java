@@ -78,6 +78,20 @@ final class ResourceTables {
         }));
     }
 
+    /** A request could not tell a feature from a resource of the same name. */
+    void checkFeatures(Table field, List<String> features) {
+        for (String feature : features) {
+            String name = feature.toLowerCase(Locale.ROOT);
+            if (byName.containsKey(name) || catalog.ignored().contains(name)) {
+                field.refuse(
+                        "features",
+                        "feature %s is also %s"
+                                .formatted(feature, byName.containsKey(name) ? "a resource" : "in ignore"),
+                        "give the two different names");
+            }
+        }
+    }
+
     /** A table of limits such as {@code max_resources}. */
     Map<String, Long> caps(Table owner, String key, int mostProcessors) {
         return each(owner, key, (table, name) -> switch (name) {

@@ -122,6 +122,7 @@ class ResourceTablesTest {
             [resource.disk]/count='2tb'                 | 2: count is a size, but the resource is counted in pieces
             [resource.disk]/count=-1                    | 2: count cannot be -1; give a whole number from 0 to 1000000000000
             [resource.disk]/kind='float'/count='1tb'/[queue.a]/max_resources={disk='1gb'} | 2: kind cannot be "float"; give one of "count", "size"
+            [[field]]/host='a'/features=['MATLAB']      | 3: feature MATLAB is also a resource
             ignore=['matlab']                           | 1: matlab is both declared and ignored
             ignore=['walltime']                         | 1: walltime has a meaning in symq, so it cannot be ignored
             ignore=['JobFS']                            | 1: "JobFS" is in the wrong letter case; write jobfs

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import symq.model.Limits;
 import symq.model.User;
@@ -50,6 +51,13 @@ record QueueCheck(State state, User owner, QueueSpec queue) {
         var reasons = new ArrayList<>(overLimits(spec));
         Optional<Reason> misfit = misfit(state, queue, spec.resources());
         misfit.ifPresent(reasons::add);
+        if (misfit.isPresent() && !spec.resources().siteWide().none()) {
+            // The misfit is of the fields if they fall short too.
+            Feasibility.ofSiteWide(state, queue, spec.resources())
+                    .<Reason>map(Reason.DoesNotFit::new)
+                    .filter(Predicate.not(reasons::contains))
+                    .ifPresent(reasons::add);
+        }
         if (entering) {
             whyClosed().ifPresent(reasons::add);
         }

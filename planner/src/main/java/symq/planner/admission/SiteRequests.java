@@ -1,7 +1,9 @@
 package symq.planner.admission;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.calendar.Timeline;
@@ -41,7 +43,37 @@ final class SiteRequests {
         // A file that only repeats the console's changes still takes them over.
         boolean same = site.equals(state.site())
                 && (command != null || state.amendments().isEmpty());
-        return Decision.of(same ? List.of() : List.of(new Event.SiteApplied(site, sender.name(), command)));
+        return Decision.of(
+                same
+                        ? List.of()
+                        : Stream.concat(
+                                        Stream.of(new Event.SiteApplied(site, sender.name(), command)),
+                                        movesToRenamedQueues(state, site, sender))
+                                .toList());
+    }
+
+    /** Jobs follow a queue that keeps its old name as an alias. */
+    private static Stream<Event> movesToRenamedQueues(State state, Site site, User sender) {
+        Map<String, String> renamed = new HashMap<>();
+        for (QueueSpec queue : state.site().usableQueues()) {
+            site.queueOrAlias(queue.name())
+                    .map(QueueSpec::name)
+                    .filter(name -> !name.equals(queue.name()))
+                    .ifPresent(name -> renamed.put(queue.name(), name));
+        }
+        return renamed.isEmpty()
+                ? Stream.empty()
+                : state.jobs().stream()
+                        .filter(job -> job.demand().queues().stream().anyMatch(renamed::containsKey))
+                        .map(job -> new Event.Altered(
+                                job.id(),
+                                job.spec()
+                                        .withDemand(its -> its.queues = its.queues.stream()
+                                                .map(name -> renamed.getOrDefault(name, name))
+                                                .distinct()
+                                                .toList()),
+                                null,
+                                sender.name()));
     }
 
     private static Optional<String> queueInUseThatGoes(State state, Site site) {

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.Limits;
 import symq.model.User;
@@ -30,6 +29,7 @@ import symq.model.site.QueueSpec;
 import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
+import symq.model.text.Wildcards;
 
 /**
  * Holds the names in one request against the site's. A word of a kind that the site has none of is taken out and noted. Any
@@ -85,7 +85,8 @@ final class Vocabulary {
             // A job that is meant for a reservation must not run outside it.
             if (takesForeign
                     && !site.declaresQueues()
-                    && !RESERVATION_ID.matcher(word).matches()) {
+                    && !(state.agenda().lastReservation() > 0
+                            && RESERVATION_ID.matcher(word).matches())) {
                 notes.add(new Labels.Foreign(Labels.Foreign.Kind.QUEUE, word));
             } else {
                 unknown = true;
@@ -111,23 +112,11 @@ final class Vocabulary {
         if (exact.isPresent()) {
             return List.of(exact.get());
         }
-        Predicate<String> matches = wildcards(word).asMatchPredicate();
+        Predicate<String> matches = name -> Wildcards.matches(word, name);
         return site.usableQueues().stream()
                 .filter(queue ->
                         matches.test(queue.name()) || queue.aliases().stream().anyMatch(matches))
                 .toList();
-    }
-
-    /** Of {@code *} and {@code ?}. The groups are atomic, so that many stars cannot make a match take for ever. */
-    private static Pattern wildcards(String word) {
-        String[] parts = word.split("\\*", -1);
-        var regex = new StringBuilder();
-        for (int i = 0; i < parts.length; i++) {
-            String part =
-                    Stream.of(parts[i].split("\\?", -1)).map(Pattern::quote).collect(Collectors.joining("."));
-            regex.append(i == 0 ? part : i == parts.length - 1 ? ".*" + part : "(?>.*?" + part + ")");
-        }
-        return Pattern.compile(regex.toString());
     }
 
     /** A user's own groups need no declaring. */

@@ -40,6 +40,11 @@ public final class Feasibility {
                                         request, ranks, room.offers(request, allowed), shortfall.scope()))));
     }
 
+    /** The site-wide resource of which the site has too little, if any. */
+    public static Optional<Misfit> ofSiteWide(State state, QueueSpec queue, Resources request) {
+        return new ChunkMisfits(state, queue, request).ofSiteWide();
+    }
+
     /** What the request would hold of the idle machine, with every host up; empty if it does not fit. */
     public static Optional<Resources> heldWhenIdle(Machine machine, QueueSpec queue, Resources request) {
         return Room.whole(machine)

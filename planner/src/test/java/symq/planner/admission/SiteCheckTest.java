@@ -94,8 +94,8 @@ class SiteCheckTest {
     }
 
     @Test
-    void aReservationIsNeverForeignNorOneOfAList() {
-        assertThat(refused(queues("R1"))).containsExactly(new Reason.Unknown(Noun.QUEUE, "R1", List.of("workq"), null));
+    void onceThereAreReservationsTheirIdsAreNeverForeignNorInAList() {
+        assertThat(admitted(queues("R740")).demand().queues()).containsExactly("workq");
         scene.ask(
                 SERVICE,
                 new Request.Reserve(
@@ -104,6 +104,7 @@ class SiteCheckTest {
                         Instant.EPOCH.plus(HOUR),
                         new Request.Reserve.ForJobs(List.of("ann"), Resources.DEFAULT)));
 
+        assertThat(refused(queues("R2"))).containsExactly(new Reason.Unknown(Noun.QUEUE, "R2", List.of("workq"), null));
         assertThat(refused(queues("workq", "R1"))).containsExactly(Reason.of(Rule.RESERVATION_IN_LIST));
         assertThat(admitted(queues("*")).demand().queues()).containsExactly("workq");
     }

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.option.ResourceOptions;
-import symq.cli.option.Wildcards;
 import symq.model.Limits;
 import symq.model.state.State;
+import symq.model.text.Wildcards;
 
 /**
  * The value of {@code -l h=}: {@code a}, {@code a|b}, {@code gpu*}, {@code !a}, {@code !(a|b)}, or several such with {@code &}

@@ -1,6 +1,7 @@
 package symq.cli.option;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,12 +44,19 @@ public final class ResourceOptions {
     public final Slot<List<String>> onlyHosts;
     public final Slot<List<String>> excludedHosts;
 
+    /** For an alteration: resources that the job is to have none of, whatever the site says of them by now. */
+    public final List<Setting> dropped = new ArrayList<>();
+
+    /** For an alteration: features that the job is to need beside those that it does. */
+    public final Slot<Features> moreFeatures;
+
     ResourceOptions(Slots slots) {
         this.slots = slots;
         jobWide = new ChunkOptions(slots);
         layout = slots.slot();
         looseProcessors = slots.slot();
         placement = slots.slot();
+        moreFeatures = slots.slot();
         memoryPerProcessor = slots.slot();
         walltime = slots.slot(Change.Walltime::new);
         cpuTime = slots.slot(Change.CpuTime::new);

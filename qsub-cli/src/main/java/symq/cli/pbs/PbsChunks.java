@@ -171,6 +171,9 @@ final class PbsChunks {
     }
 
     Failure unknown(Setting item) {
+        if (siteFeatures().stream().anyMatch(item.name()::equalsIgnoreCase)) {
+            return item.illegalItem("it is a feature, which a job can only ask for; to avoid its hosts, use --exclude");
+        }
         return ResourceValues.unknown(
                 item,
                 item.name(),

@@ -146,9 +146,15 @@ public final class PbsOptions {
         for (String destination : option.parts(',')) {
             String[] parts = destination.split("@", 2);
             String server = parts.length == 1 ? "" : parts[1];
-            if (!server.isEmpty()
+            boolean elsewhere = !server.isEmpty()
                     && !JobLookup.isServer(server, context.state())
-                    && !server.equals(context.caller().machine())) {
+                    && !server.equals(context.caller().machine());
+            // A script brings its own site's words along, but whoever types another server means it.
+            if (elsewhere && option.source().isDirective() && !site.declaresQueues()) {
+                names.add(destination);
+                continue;
+            }
+            if (elsewhere) {
                 throw option.refuse(
                         PbsError.UNKNOWN_QUEUE,
                         Names.brief(destination)

@@ -94,6 +94,10 @@ final class PbsResources {
         Optional<ResourceSpec> declared = context.catalog().resource(item.name());
         if (label != null) {
             job.label(label).read(item, given -> OptionValues.label(given, label));
+        } else if (purpose == Purpose.ALTERATION && item.value().equals("0")) {
+            if (!PbsChunks.readBuiltIn(item, jobWide)) {
+                options.dropped.add(item);
+            }
         } else if (declared.isPresent()) {
             options.amount(declared.get())
                     .read(item, given -> ResourceValues.amount(given, given.value(), declared.get()));
@@ -125,11 +129,13 @@ final class PbsResources {
 
     void finish() {
         if (!switchedOn.isEmpty() && !options.features.isWrong()) {
-            options.features.amend(
-                    switchedOn.getFirst(),
-                    switchedOn.stream()
-                            .flatMap(item -> chunks.declaredFeature(item).stream())
-                            .reduce(options.features.sound().orElse(Features.any()), Features::and));
+            boolean adds = purpose == Purpose.ALTERATION && !options.features.isGiven();
+            (adds ? options.moreFeatures : options.features)
+                    .amend(
+                            switchedOn.getFirst(),
+                            switchedOn.stream()
+                                    .flatMap(item -> chunks.declaredFeature(item).stream())
+                                    .reduce(options.features.sound().orElse(Features.any()), Features::and));
         }
         try {
             if (purpose != Purpose.RUN_FILE) {

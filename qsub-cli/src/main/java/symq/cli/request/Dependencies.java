@@ -14,7 +14,6 @@ import symq.cli.command.Setting;
 import symq.cli.option.Condition;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
-import symq.cli.option.Wildcards;
 import symq.model.Limits;
 import symq.model.job.Depend;
 import symq.model.job.Dependency;
@@ -23,6 +22,7 @@ import symq.model.job.Job;
 import symq.model.job.JobId;
 import symq.model.job.Outcome;
 import symq.model.state.State;
+import symq.model.text.Wildcards;
 
 /** Looks up the jobs that conditions name. */
 final class Dependencies {

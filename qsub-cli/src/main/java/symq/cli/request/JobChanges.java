@@ -7,6 +7,7 @@ import symq.cli.command.JobLookup;
 import symq.cli.command.Setting;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
+import symq.cli.option.ResourceValues;
 import symq.cli.option.Slot;
 import symq.cli.resource.Resizing;
 import symq.cli.wording.DependWords;
@@ -19,6 +20,8 @@ import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.request.Alteration;
 import symq.model.request.Change;
+import symq.model.resource.Resources;
+import symq.model.site.Catalog;
 
 /** Works out what sound options mean for each job that is to be altered. */
 public final class JobChanges {
@@ -66,11 +69,39 @@ public final class JobChanges {
                         .size()
                         .map(Change.Room::new)
                         .ifPresent(changes::add));
+        options.resources.dropped.forEach(item -> own.problems()
+                .check(() ->
+                        drop(item, new Alteration(changes).applyTo(job.spec()).resources(), changes, own)));
+        options.resources
+                .moreFeatures
+                .sound()
+                .map(job.spec().resources().confinement().features()::and)
+                .map(Change.NeededFeatures::new)
+                .ifPresent(changes::add);
         if (Slot.firstGiven(options.stdout, options.stderr, options.join).isPresent()) {
             own.problems().check(() -> addOutput(job, changes, own));
         }
         own.problems().throwIfAny();
         return new Alteration(changes);
+    }
+
+    private static void drop(Setting item, Resources held, List<Change> changes, OptionContext own) {
+        String name = item.name();
+        Catalog catalog = own.catalog();
+        if (held.total().get(name) == 0
+                && catalog.resource(name).isEmpty()
+                && !catalog.ignored().contains(name)) {
+            throw ResourceValues.unknown(
+                    item, name, List.copyOf(held.total().declared().keySet()), catalog);
+        }
+        if (held.siteWide().get(name) > 0) {
+            changes.add(new Change.SiteAmount(name, 0));
+        } else if (held.total().declared().containsKey(name)) {
+            changes.add(new Change.Room(held.size()
+                    .withChunks(held.chunks().stream()
+                            .map(chunk -> chunk.withAmounts(chunk.amounts().with(name, 0)))
+                            .toList())));
+        }
     }
 
     private void addOutput(Job job, List<Change> changes, OptionContext own) {

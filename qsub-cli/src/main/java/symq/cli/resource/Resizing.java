@@ -72,11 +72,26 @@ public record Resizing(
         long bytes = old.chunks().stream()
                 .mapToLong(chunk -> ChunkMemory.times(askedBytes(chunk), chunk.count()))
                 .sum();
+        List<Chunk> chunks = complete
+                ? asked.chunks()
+                : asked.chunks().stream().map(this::withOldAmounts).toList();
         return finished(
-                inherits ? ChunkMemory.divided(bytes, asked.chunks()) : asked.chunks(),
+                inherits ? ChunkMemory.divided(bytes, chunks) : chunks,
                 complete && old.chunkCount() > 1 ? old.arrangement() : asked.arrangement(),
                 asked.sized(),
                 asked.virtualMemoryBytes());
+    }
+
+    /** The site's own resources are each chunk's, and stay unless they are given anew. */
+    private Chunk withOldAmounts(Chunk chunk) {
+        Amounts before = old.chunks().stream().map(Chunk::amounts).reduce(Amounts.NONE, Amounts::max);
+        Amounts amounts = chunk.amounts();
+        for (String name : before.declared().keySet()) {
+            if (amounts.get(name) == 0 && !options.jobWide.amounts().containsKey(name)) {
+                amounts = amounts.with(name, before.get(name));
+            }
+        }
+        return chunk.withAmounts(amounts);
     }
 
     private Chunk edited(Chunk chunk) {

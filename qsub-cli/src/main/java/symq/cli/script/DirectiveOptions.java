@@ -2,6 +2,7 @@ package symq.cli.script;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
@@ -22,7 +23,41 @@ final class DirectiveOptions {
 
     private DirectiveOptions() {}
 
-    static List<Setting> read(List<String> words, Dialect dialect, Source source) {
+    /** One wrong option hides neither another on its line, nor what is wrong with the values of the rest. */
+    static List<Setting> read(List<String> words, Dialect dialect, Source source, Consumer<Failure> problems) {
+        try {
+            return read(words, dialect, source);
+        } catch (Failure first) {
+            problems.accept(first);
+        }
+        List<Setting> sound = new ArrayList<>();
+        boolean pastFirst = false;
+        for (List<String> option : eachOption(words)) {
+            try {
+                sound.addAll(read(option, dialect, source));
+            } catch (Failure wrong) {
+                if (pastFirst) {
+                    problems.accept(wrong);
+                }
+                pastFirst = true;
+            }
+        }
+        return sound;
+    }
+
+    private static List<List<String>> eachOption(List<String> words) {
+        List<List<String>> options = new ArrayList<>();
+        for (String word : words) {
+            if (options.isEmpty()
+                    || (OPTION.matcher(word).matches() && !options.getLast().equals(List.of("-F")))) {
+                options.add(new ArrayList<>());
+            }
+            options.getLast().add(word);
+        }
+        return options;
+    }
+
+    private static List<Setting> read(List<String> words, Dialect dialect, Source source) {
         Arguments arguments = dialect == Dialect.SLURM
                 ? SlurmOptions.parseDirective(words)
                 : QsubSyntax.SYNTAX.parse(withListsJoined(withoutEquals(words)));

@@ -190,14 +190,19 @@ public final class Directives {
             while (continued && position < script.length()) {
                 continued = words.read(checked(continuation(), start));
             }
-            settings.addAll(DirectiveOptions.read(words.finish(), dialect, source));
+            settings.addAll(DirectiveOptions.read(
+                    words.finish(), dialect, source, wrong -> problems.add(named(wrong, source))));
         } catch (Failure wrong) {
-            Failure named = source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
+            Failure named = named(wrong, source);
             if (directiveLines > MOST_LINES || position - start > LONGEST_CHARS) {
                 throw named;
             }
             problems.add(named);
         }
+    }
+
+    private static Failure named(Failure wrong, Source source) {
+        return source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
     }
 
     private String checked(String text, int directiveStart) {

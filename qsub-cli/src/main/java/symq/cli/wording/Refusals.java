@@ -311,7 +311,7 @@ public final class Refusals {
         return switch (attribute) {
             case ROOM -> "processors, memory or placement";
             case OUTPUT -> "output files";
-            case LABELS -> "account, project, mail or Keep_Files";
+            case LABELS -> "account, project, mail, Keep_Files or another label";
             default -> nameOf(attribute);
         };
     }

@@ -31,7 +31,7 @@ public final class WaitWords {
         return switch (why) {
             case WaitReason.StartTime _ -> new Words("its start time has not come", "submit it without -a");
             case WaitReason.QueueGone(String queue) ->
-                new Words("its queue " + queue + " is gone", "submit it to another");
+                new Words("its queue " + queue + " is gone", "move it to another with qmove");
             case WaitReason.QueueStopped(String queue) ->
                 new Words("queue " + queue + " is not started", "ask an operator to start it, or submit to another");
             case WaitReason.Violates(var rule) -> new Words(ViolationWords.reason(rule), ViolationWords.remedy(rule));
@@ -131,7 +131,9 @@ public final class WaitWords {
                                 .formatted(gpus ? "GPUs, " : "", memory ? "memory, " : ""),
                         "ask for less, or for smaller chunks that may spread with place=free");
             case WaitReason.SiteChanged(var misfit) ->
-                new Words("the site has changed, and " + MisfitWords.of(misfit), "submit a smaller job");
+                new Words(
+                        "the site has changed, and " + MisfitWords.of(misfit),
+                        "ask for what the site has now, with qalter");
             case WaitReason.OpenFieldsTooSmall _ ->
                 new Words("the fields that are open to it now are too small for it", "ask for less");
             case WaitReason.HostsAway(var hosts, boolean gpus) ->

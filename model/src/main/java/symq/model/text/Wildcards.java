@@ -1,4 +1,4 @@
-package symq.cli.option;
+package symq.model.text;
 
 /** Patterns with {@code *} and {@code ?}. */
 public final class Wildcards {
