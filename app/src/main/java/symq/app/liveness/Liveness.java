@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Function;
 import symq.model.host.Pulse;
 import symq.model.host.Pulse.DaemonId;
+import symq.model.text.OsText;
 import symq.spool.Spool;
 import symq.spool.disk.Boot;
 import symq.spool.store.Ticker;
@@ -85,6 +86,15 @@ public final class Liveness {
     /** Not so for a zombie, whose command line is empty, or for a stranger that has been given the pid. */
     public static boolean isDaemon(long pid) {
         return procText("/proc/" + pid + "/cmdline").contains("\0" + DAEMON_MODE + "\0");
+    }
+
+    /** Whether the pulse is that of a daemon on this machine, which runs from another directory than this symq. */
+    public static boolean runsFromAnotherInstallation(Pulse pulse) {
+        return isLocal(pulse)
+                && mayBeAlive(pulse)
+                && !procText("/proc/" + pulse.daemon().pid() + "/cmdline")
+                        .contains("\0-Dsymq.home="
+                                + new String(OsText.encode(System.getProperty("symq.home", "")), ISO_8859_1) + "\0");
     }
 
     private static String bootId() {

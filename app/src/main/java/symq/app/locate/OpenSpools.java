@@ -17,6 +17,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.app.liveness.Liveness;
 import symq.app.mail.Sendmail;
 import symq.model.User;
 import symq.model.event.Event;
@@ -31,7 +32,9 @@ import symq.spool.disk.Libc;
 import symq.spool.disk.MountFlaws;
 import symq.spool.disk.OwnersDisk;
 import symq.spool.disk.RealDisk;
+import symq.spool.hosts.Startups;
 import symq.spool.ledger.Founding;
+import symq.spool.migration.Format1Spool;
 import symq.spool.recovery.Migration;
 import symq.spool.store.SpoolException;
 import symq.spool.store.SpoolGoneException;
@@ -89,15 +92,19 @@ public final class OpenSpools {
         try {
             return Spool.open(place);
         } catch (SpoolException perhapsOlder) {
-            if (!isShared(address.root())) {
-                migrate(address);
+            if (isPrivate(address.root())) {
+                migrate(address, false);
             }
             return Spool.open(place);
         }
     }
 
-    /** Brings the spool to today's format, unless it has that. One thread does it, and the others wait. */
-    public synchronized void migrate(Address address) {
+    /**
+     * Brings the spool to today's format, unless it has that. One thread does it, and the others wait.
+     *
+     * @param hangUp whether to go on although that ends interactive jobs
+     */
+    public synchronized void migrate(Address address, boolean hangUp) {
         SpoolPlace place = place(address);
         var migration = new Migration(place);
         if (!migration.isDue()) {
@@ -105,6 +112,9 @@ public final class OpenSpools {
         }
         // Or the spool would be left for a symq that refuses to run jobs on it.
         refuseUnfitFilesystem(address.root());
+        if (!hangUp) {
+            spareInteractiveJobs(migration, address.host());
+        }
         address.tellUser()
                 .accept("upgrading the spool %s to format %d, which takes a while if its history is long"
                         .formatted(address.root(), Spool.FORMAT));
@@ -113,11 +123,46 @@ public final class OpenSpools {
             migration.run(new User(Libc.effectiveUid(), System.getProperty("user.name")));
         } catch (SpoolException failure) {
             throw new SpoolException(
-                    "cannot upgrade the spool to format %d: %s".formatted(Spool.FORMAT, failure.getMessage()), failure);
+                    "cannot upgrade the spool to format %d: %s"
+                            .formatted(Spool.FORMAT, Format1Spool.withOwnNames(String.valueOf(failure.getMessage()))),
+                    failure);
         }
         LOG.info("migrated {}", address.root());
         untoldMigrations.add(address.root());
         Spool.open(place).ifPresent(OpenSpools::publishOrders);
+    }
+
+    /** An old symq that stays installed hangs up its terminals when the spool changes. One that has been replaced hands them on. */
+    private static void spareInteractiveJobs(Migration migration, String host) {
+        boolean staysInstalled = migration
+                .olderHostFiles()
+                .flatMap(files -> files.pulse(host, Startups.Role.HANDLER))
+                .filter(Liveness::runsFromAnotherInstallation)
+                .isPresent();
+        if (!staysInstalled) {
+            return;
+        }
+        migration.olderJobs().stream()
+                .filter(job -> job.spec().isInteractive()
+                        && job.attempt() != null
+                        && job.spec().origin().host().equals(host))
+                .findFirst()
+                .ifPresent(job -> {
+                    throw new SpoolException(
+                            "upgrading the spool to format %d would hang up interactive job %s, which the old symq attends; leave that job first, or run symq upgrade --yes"
+                                    .formatted(Spool.FORMAT, job.id()));
+                });
+    }
+
+    /** A shared spool may be closed to all but a group. */
+    private static boolean isPrivate(Path root) {
+        try {
+            return Collections.disjoint(
+                    Files.getPosixFilePermissions(root),
+                    Set.of(PosixFilePermission.GROUP_EXECUTE, PosixFilePermission.OTHERS_EXECUTE));
+        } catch (IOException absent) {
+            return true;
+        }
     }
 
     /** Whether this JVM has seen a migration through. Only the first to ask is told so. */

@@ -190,6 +190,25 @@ class MigrationIT {
     }
 
     @Test
+    void anInteractiveJobOfAnotherInstallationIsNotHungUpUnasked() {
+        lab.init("");
+        lab.ok("""
+                symq start --processors 1
+                { echo 'echo began >~/began'; until [ -e leave ]; do sleep 0.05; done; echo 'exit 5'; } |
+                  script -qec 'qsub -I' /dev/null >/dev/null 2>&1 &
+                """);
+        lab.awaitLines("began", 1);
+        String oldWait = lab.ok("command -v qwait");
+        install(Lab.INSTALLATION.toString(), "new");
+        use("new");
+
+        assertThat(lab.sh("qstat").err()).contains("would hang up interactive job 1", "symq upgrade --yes");
+
+        assertThat(lab.sh("touch leave; " + oldWait + " 1").status()).isEqualTo(5);
+        assertThat(lab.sh("qstat").err()).contains("upgraded the spool");
+    }
+
+    @Test
     void aSharedSpoolWaitsForItsOwner() {
         lab.need("[ $(id -u) = 0 ] && command -v useradd setpriv", "needs root, to make accounts");
         String service = "symqtest" + ProcessHandle.current().pid() + "ms";
@@ -205,7 +224,10 @@ class MigrationIT {
         install(Lab.INSTALLATION.toString(), "new");
         use("new");
 
-        for (Lab.Result early : List.of(as(ann, "qsub job.sh"), lab.sh("symq start"))) {
+        for (Lab.Result early : List.of(
+                as(ann, "qsub job.sh"),
+                lab.sh("symq start"),
+                lab.sh("chmod 750 \"$SYMQ_SPOOL\"; qstat; status=$?; chmod 755 \"$SYMQ_SPOOL\"; exit $status"))) {
             assertThat(early.status()).isNotZero();
             assertThat(early.err()).contains("has format 1", "run symq upgrade");
         }

@@ -12,7 +12,6 @@ import symq.model.payload.Payload;
 import symq.spool.ledger.CheckpointCodec;
 import symq.spool.ledger.Entry;
 import symq.spool.ledger.Families;
-import symq.spool.requests.Inbox;
 import symq.spool.store.Context;
 
 /** Rewrites each kind of body in place, down to the jobs and sites in it. */
@@ -39,8 +38,7 @@ final class Bodies {
             families(body);
         } else if (type == Payload.class) {
             var _ = takeDialect(body);
-        } else if (type == Inbox.Content.class) {
-            letter(body.get("letter"));
+
         } else if (type == Orders.class) {
             body.list("orders").forEach(this::order);
         } else if (type == Report.class) {
@@ -162,29 +160,11 @@ final class Bodies {
         }
     }
 
-    private static void letter(Tree letter) {
-        if (letter.type().equals("Submission")) {
-            Specs.spec(letter.get("spec"), takeDialect(letter.get("payload")));
-            return;
-        }
-        Tree request = letter.get("request");
-        switch (request.type()) {
-            case "Alter" -> request.put("change", Specs.alteration(request.get("change")));
-            case "Reserve" -> purpose(request);
-            case "ApplySite" -> {
-                Sites.site(request.get("site"));
-                request.find("base").ifPresent(Sites::site);
-            }
-            default -> {}
-        }
-    }
-
     private static void refusal(Tree refusal) {
         Tree reason = Tree.member("Migrated");
         refusal.moveTo(reason, "code").moveAs("detail", reason, "text").put("reason", reason);
     }
 
-    /** Of a reservation, or of the request for one. */
     private static void purpose(Tree reservation) {
         boolean forJobs = reservation.has("resources");
         Tree purpose = Tree.member(forJobs ? "ForJobs" : "ForMaintenance");

@@ -1,6 +1,5 @@
 package symq.spool.format1;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,45 +38,6 @@ final class Specs {
 
     static void slice(Tree slice) {
         slice.moveAs("memoryBytes", slice.child("pooled"), "memory");
-    }
-
-    /** It had a field for each attribute, left out where that stayed as it was. */
-    static Tree alteration(Tree old) {
-        var changes = new ArrayList<Tree>();
-        Tree streams = old.child("streams");
-        Tree labels = old.child("labels");
-        old.find("size").ifPresent(Specs::size);
-        old.takeText("queue").ifPresent(queue -> old.putTexts("queue", List.of(queue)));
-        labels.takeText("mailPoints").ifPresent(letters -> labels.putTexts("mailPoints", mailOccasions(letters)));
-        labels.takeText("keepFiles").ifPresent(letters -> labels.putTexts("keepFiles", words(letters, KEEP_LETTERS)));
-        record Row(Tree from, String name, Tree change, String field) {}
-        for (Row row : List.of(
-                new Row(old, "name", Tree.member("Name"), "name"),
-                new Row(old, "queue", Tree.member("Queues"), "queues"),
-                new Row(old, "size", Tree.member("Room"), "size"),
-                new Row(old, "walltime", Tree.member("Walltime"), "limit"),
-                new Row(old, "cpuTime", Tree.member("CpuTime"), "limit"),
-                new Row(streams, "stdout", Tree.member("Stdout"), "template"),
-                new Row(streams, "stderr", Tree.member("Stderr"), "template"),
-                new Row(streams, "join", Tree.member("Join"), "join"),
-                new Row(streams, "umask", Tree.member("Umask"), "umask"),
-                new Row(labels, "account", Tree.member("Labelled").put("label", "ACCOUNT"), "text"),
-                new Row(labels, "project", Tree.member("Project"), "project"),
-                new Row(labels, "mailPoints", Tree.member("MailOn"), "occasions"),
-                new Row(labels, "mailUsers", Tree.member("Labelled").put("label", "MAIL_TO"), "text"),
-                new Row(labels, "keepFiles", Tree.member("Keep"), "files"),
-                new Row(old, "priority", Tree.member("Priority"), "priority"),
-                new Row(old, "rerunnable", Tree.member("Rerunnable"), "rerunnable"),
-                new Row(old, "notBefore", Tree.member("NotBefore"), "time"),
-                new Row(old, "most", Tree.member("MostRunning"), "tasks"),
-                new Row(old, "holds", Tree.member("Holds"), "holds"),
-                new Row(old, "depend", Tree.member("After"), "conditions"))) {
-            if (row.from().has(row.name())) {
-                row.from().moveAs(row.name(), row.change(), row.field());
-                changes.add(row.change());
-            }
-        }
-        return Tree.empty().put("changes", changes);
     }
 
     private static Tree takeKind(Tree spec) {

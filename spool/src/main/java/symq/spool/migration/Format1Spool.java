@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import symq.model.Limits;
+import symq.model.state.State;
 import symq.spool.format1.Format1;
 import symq.spool.hosts.HostFiles;
 import symq.spool.hosts.Startups;
@@ -104,12 +107,40 @@ public final class Format1Spool {
      * that nothing was done, where otherwise it would have to say that it does not know.
      */
     public static void withdrawRequests(Store store, Layout layout) {
-        for (String name : store.names(layout.inbox())) {
-            if (name.matches("[0-9a-f]{16}\\.ready")) {
-                Path ready = layout.inbox().resolve(name);
-                var _ = store.tryRename(ready, ready.resolveSibling(name.replace(".ready", ".withdrawn")));
-            }
-        }
+        keysAt("ready", store, layout).forEach(key -> withdraw(key, "ready", store, layout));
+    }
+
+    /** The keys of those that an old manager has taken, and has not answered in this state. */
+    public static List<String> unansweredRequests(State state, Store store, Layout layout) {
+        Set<String> answered = state.snapshot().answers().stream()
+                .map(answer -> answer.ticket().key())
+                .collect(Collectors.toSet());
+        return keysAt("taken", store, layout).stream()
+                .filter(key -> !answered.contains(key))
+                .toList();
+    }
+
+    /** Only once the spool has switched, since until then that manager might yet answer them. */
+    public static void withdrawTaken(List<String> keys, Store store, Layout layout) {
+        keys.forEach(key -> withdraw(key, "taken", store, layout));
+    }
+
+    private static List<String> keysAt(String stage, Store store, Layout layout) {
+        return store.names(layout.inbox()).stream()
+                .filter(name -> name.matches("[0-9a-f]{16}\\." + stage))
+                .map(name -> name.substring(0, name.indexOf('.')))
+                .toList();
+    }
+
+    private static void withdraw(String key, String stage, Store store, Layout layout) {
+        var _ = store.tryRename(
+                layout.inbox().resolve(key + "." + stage), layout.inbox().resolve(key + ".withdrawn"));
+    }
+
+    /** A message about its files, with the names that they really have. */
+    public static String withOwnNames(String message) {
+        return message.replaceAll("/(history|payloads)/(\\d+)k/", "/$1/$2/")
+                .replace("/history/base-", "/history/base.");
     }
 
     private static boolean hasFormat1(byte[] sealed) {

@@ -8,6 +8,8 @@ import java.util.Optional;
 import symq.model.User;
 import symq.model.event.Event;
 import symq.model.event.Learning;
+import symq.model.job.Job;
+import symq.spool.hosts.HostFiles;
 import symq.spool.ledger.Token;
 import symq.spool.migration.Format1Spool;
 import symq.spool.migration.ForwardingDisk;
@@ -75,6 +77,24 @@ public final class Migration {
                 }
             }
         }
+    }
+
+    /** What the daemons of format 1 say of themselves. Empty if there is no spool. */
+    public Optional<HostFiles> olderHostFiles() {
+        return ReadableChain.at(place).map(chain -> new HostFiles(chain.context()));
+    }
+
+    /** The unfinished jobs of a spool of format 1, as far as they can be read. It changes nothing. */
+    public List<Job> olderJobs() {
+        return ReadableChain.at(place).stream()
+                .flatMap(chain -> new ChainRebuilder(
+                                chain,
+                                null,
+                                chain.epoch() + 1,
+                                new Event.Founded(new User(-1, ""), false, Learning.NONE),
+                                _ -> true)
+                        .state().jobs().stream())
+                .toList();
     }
 
     private void migrate(Token token, User by) {

@@ -120,6 +120,7 @@ public final class Recovery {
      * @param fence must hold the spool's token
      */
     void migrate(Fence fence) {
+        var unanswered = new ArrayList<String>();
         var _ = fenced(fence, staged -> {
             ReadableChain chain = readable();
             if (!chain.isOlder()) {
@@ -130,14 +131,19 @@ public final class Recovery {
                     chain, new History(chain.context()).base(), target, chain.epoch() + 1, founding, _ -> true);
             if (!rebuilt.notes().isEmpty() || !fence.holdsToken(rebuilt.link())) {
                 throw new DamagedFileException(layout.root() + " is damaged, and some of its history would be lost"
-                        + DamagedFileException.REMEDY);
+                        + rebuilt.notes().stream()
+                                .findFirst()
+                                .map(note -> " (" + note + ")")
+                                .orElse("") + DamagedFileException.REMEDY);
             }
             var begun = new Event.EpochBegun(
                     Event.EpochBegun.Cause.UPGRADE, rebuilt.state().nextJobNumber(), by);
             List<Event> stops = new HostEvidence(chain.context()).stopsOfOlderHosts(rebuilt.state(), true);
             leaveFormat1(chain, target);
+            unanswered.addAll(Format1Spool.unansweredRequests(rebuilt.state(), store, layout));
             return conclude(rebuilt, begun, stops, target, List.of());
         });
+        Format1Spool.withdrawTaken(unanswered, store, layout);
     }
 
     private Result fenced(Fence fence, Function<Layout, Result> build) {

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +38,6 @@ import symq.model.orders.Orders;
 import symq.model.payload.Payload;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
-import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
@@ -54,15 +52,10 @@ import symq.spool.ledger.CheckpointCodec;
 import symq.spool.ledger.Entry;
 import symq.spool.ledger.Families;
 import symq.spool.ledger.History;
-import symq.spool.requests.Inbox;
-import symq.spool.requests.Letter;
 import symq.spool.store.Checksum;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Envelope;
 import symq.spool.store.Gzip;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The sample was written by the last symq that had format 1. */
 class Format1Test {
@@ -150,21 +143,6 @@ class Format1Test {
     }
 
     @Test
-    void everyAttributeOfAnAlterationBecomesAChange() throws IOException {
-        List<Inbox.Content> letters = all("inbox", "", Inbox.Content.class);
-
-        assertThat(letters).hasSize(24);
-        assertThat(letters.stream()
-                        .flatMap(content -> content.letter() instanceof Letter.Change(Request.Alter alter)
-                                ? alter.change().changes().stream()
-                                : Stream.empty())
-                        .map(change -> change.getClass().getSimpleName()))
-                .contains("Name", "Queues", "Room", "Walltime", "CpuTime", "Stdout", "Stderr", "Join", "Umask")
-                .contains("Labelled", "Project", "MailOn", "Keep", "Priority", "Rerunnable", "NotBefore")
-                .contains("MostRunning", "Holds", "After");
-    }
-
-    @Test
     void aJobKeepsAllThatItAskedFor() throws IOException {
         JobSpec spec = all("history/0", "jobs.gz", Job.class).stream()
                 .filter(job -> job.id().equals(JobId.of(2)))
@@ -240,37 +218,6 @@ class Format1Test {
                 .isInstanceOf(DamagedFileException.class);
         assertThatThrownBy(() -> old.open(old.seal(Startups.Overrides.NONE), Startups.Overrides.class, FILE))
                 .isInstanceOf(DamagedFileException.class);
-    }
-
-    /** Any user may have left one in the inbox. */
-    @Test
-    void aLetterWithAValueOfTheWrongKindIsReadOrDamaged() throws IOException {
-        var random = new Random(1);
-        var wrong = List.of("null", "1", "[]", "[1]", "{}", "\"x\"", "1e99");
-        int damaged = 0;
-        for (Path file : files("inbox", "")) {
-            String text = Files.readString(file);
-            Tree letter = new Tree(new JsonMapper().readTree(text).get("body").asObject());
-            for (int edit = 0; edit < 20; edit++) {
-                Tree copy = letter.copy();
-                spoil(copy.node(), new JsonMapper().readTree(wrong.get(random.nextInt(wrong.size()))), random);
-                try {
-                    var _ = old.open(wrapped(copy.node().toString()), Inbox.Content.class, FILE);
-                } catch (DamagedFileException refused) {
-                    damaged++;
-                }
-            }
-        }
-        assertThat(damaged).isPositive();
-    }
-
-    private static void spoil(ObjectNode holder, JsonNode value, Random random) {
-        String name = List.copyOf(holder.propertyNames()).get(random.nextInt(holder.size()));
-        if (holder.get(name) instanceof ObjectNode inner && !inner.isEmpty() && random.nextInt(5) > 0) {
-            spoil(inner, value, random);
-        } else {
-            holder.set(name, value);
-        }
     }
 
     /** Only processors and GPUs were totalled then. */

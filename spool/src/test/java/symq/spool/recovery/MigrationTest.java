@@ -95,6 +95,7 @@ class MigrationTest {
     @Test
     void daemonsAreRevivedAsTheyWereAndWaitingRequestsAreWithdrawn() throws IOException {
         load("whole");
+        disk.create(LAYOUT.inbox().resolve("00000000000000aa.taken"), new byte[0], Layout.DROPPED_FILE, false);
         var started =
                 new Startups(ReadableChain.at(place(disk)).orElseThrow().context()).recall("n1", Startups.Role.HANDLER);
 

@@ -2,6 +2,7 @@ package symq.app.admin.recovery;
 
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.liveness.CommonLevel;
 import symq.app.liveness.HostRole;
@@ -21,10 +22,13 @@ import symq.spool.Spool;
 public final class Upgrade extends Subcommand {
     private static final int MOST_NAMED = 20;
 
+    @Option(names = "--yes", description = "Go on although that hangs up an interactive job of the old symq.")
+    boolean confirmed;
+
     @Override
     public int run(Desk desk) {
         var _ = Recovering.founding(desk);
-        desk.spools().migrate(desk.address());
+        desk.spools().migrate(desk.address(), confirmed);
         Spool spool = desk.spool();
         boolean migrated = desk.spools().takeMigration(desk.address());
         if (migrated) {
