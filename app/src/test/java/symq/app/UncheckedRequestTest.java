@@ -31,6 +31,7 @@ import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.payload.Payload;
 import symq.model.request.Answer;
+import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
@@ -121,7 +122,10 @@ class UncheckedRequestTest {
                                 .withWalltime(null)));
         payloads.forEach(payload -> assertRefused(SPEC, payload, PbsError.ILLEGAL_VALUE));
         specs.forEach(spec -> assertRefused(spec, TRUE, PbsError.ILLEGAL_VALUE));
-        assertRefused(SPEC.inQueue("R13").withResources(Resources.DEFAULT), TRUE, PbsError.UNKNOWN_QUEUE);
+        assertRefused(
+                SPEC.withResources(Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 1))),
+                TRUE,
+                PbsError.UNKNOWN_RESOURCE);
 
         assertThat(root.resolve("payloads/0k")).isEmptyDirectory();
         assertThat(root.resolve("inbox")).isEmptyDirectory();

@@ -177,12 +177,20 @@ public final class Manager {
         var result = new AtomicReference<>(early);
         if (!early.events().isEmpty()) {
             var _ = spool.ledger().commit(head -> {
-                Round.Result latest = head.position().equals(next) && head.isFresh() ? early : round.decide(head);
+                Round.Result latest = head.position().equals(next) && head.isFresh() && !hasDeadlines(head)
+                        ? early
+                        : round.decide(head);
                 result.set(latest);
                 return Decision.of(latest.events());
             });
         }
         return requireNonNull(result.get());
+    }
+
+    /** A job that would have ended in time when it was planned may not by the time of its entry, after a stall. */
+    private static boolean hasDeadlines(State state) {
+        return !state.agenda().reservations().isEmpty()
+                || !state.site().calendar().isEmpty();
     }
 
     /** One that lasts comes back in every round. */
