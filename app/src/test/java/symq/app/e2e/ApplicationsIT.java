@@ -134,6 +134,7 @@ class ApplicationsIT {
                     assertThat(refused.status()).isPositive();
                     assertThat(refused.err()).contains("app.xml:3: ", words, "^");
                 });
+        lab.write("app.xml", "<application><component name='a' command='true'/></application>");
         for (String option : List.of("-J 1-2", "-l ncpus=2", "--follow")) {
             assertThat(lab.sh("qsub " + option + " app.xml").err()).contains("an application");
         }
