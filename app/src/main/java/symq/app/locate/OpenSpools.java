@@ -62,10 +62,14 @@ public final class OpenSpools {
     public Optional<Spool> open(Address address) {
         Optional<Spool> spool = find(address);
         if (spool.isEmpty()) {
-            address.requireFirstUse();
-        } else {
-            address.rememberUse();
+            try {
+                address.requireFirstUse();
+            } catch (MissingSpoolException expected) {
+                // The note of its use may be from a first command that has made it since we looked.
+                spool = Optional.of(find(address).orElseThrow(() -> expected));
+            }
         }
+        spool.ifPresent(_ -> address.rememberUse());
         return spool;
     }
 

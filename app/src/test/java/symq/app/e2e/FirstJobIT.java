@@ -35,10 +35,11 @@ class FirstJobIT {
     @Test
     void firstSubmissionsAtOnceMakeOneSpoolAndOneDaemon() {
         // Two have no resident, so they race as processes and not only as threads.
-        lab.ok("for r in no no yes yes; do SYMQ_RESIDENT=$r qsub -- sh -c 'echo $PBS_JOBID >>ran' >>ids & done; wait");
+        Lab.Result raced = lab.sh(
+                "for r in no no yes yes; do SYMQ_RESIDENT=$r qsub -- sh -c 'echo $PBS_JOBID >>ran' >>ids & done; wait");
         lab.awaitEmptyQueue();
 
-        assertThat(lab.lines("ids")).containsExactlyInAnyOrder("1.symq", "2.symq", "3.symq", "4.symq");
+        assertThat(lab.lines("ids")).as(raced.err()).containsExactlyInAnyOrder("1.symq", "2.symq", "3.symq", "4.symq");
         assertThat(lab.lines("ran")).containsExactlyInAnyOrderElementsOf(lab.lines("ids"));
         assertThat(lab.processes())
                 .filteredOn(process -> Lab.procText(process.pid(), "cmdline").contains("\0daemon\0"))
