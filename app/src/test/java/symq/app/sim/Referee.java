@@ -177,7 +177,7 @@ final class Referee {
         }
         for (JobId id : List.copyOf(unfinished)) {
             if (state.hasFinished(id) && unfinished.remove(id) && following) {
-                checkEndOfAll(job(id), before);
+                checkEndOfAll(job(id));
             }
         }
     }
@@ -225,8 +225,12 @@ final class Referee {
                         .filter(job -> job.attempts()
                                 > before.job(job.id()).map(Job::attempts).orElse(0))
                         .toList());
-        before.jobsUnderWay()
-                .forEach(job -> world.reachedIf(hasLeftADeadHost(job), Feature.UNSTARTED_JOB_LEFT_A_DEAD_HOST));
+        for (Job was : before.jobsUnderWay()) {
+            world.reachedIf(hasLeftADeadHost(was), Feature.UNSTARTED_JOB_LEFT_A_DEAD_HOST);
+            if (state.hasFinished(was.id())) {
+                checkNothingRuns(job(was.id()), was.attempt().id(), before);
+            }
+        }
         for (Series series : state.agenda().series()) {
             before.agenda()
                     .seriesOf(series.template())
@@ -303,12 +307,12 @@ final class Referee {
     }
 
     /** No index is skipped: each ran, or has a reason not to have. */
-    private void checkEndOfAll(Job whole, State before) {
+    private void checkEndOfAll(Job whole) {
         List<Job> parts = parts(whole.id());
         for (Job part : parts) {
             require(part.outcome() != null, "%s finished before %s", whole.id(), part.id());
             require(part.outcome().exitStatus() != null || isExcused(part), "%s was dropped for no reason", part.id());
-            checkEnd(part, before);
+            checkEnd(part);
         }
         require(
                 succeeded(whole) == parts.stream().allMatch(Referee::succeeded),
@@ -353,23 +357,12 @@ final class Referee {
                 .toList();
     }
 
-    private void checkEnd(Job job, State before) {
-        Attempt attempt = job.attempt();
-        Processes.Run run =
-                attempt == null ? null : world.processes.scriptOf(attempt.id()).orElse(null);
-        Integer status = job.outcome().exitStatus();
+    /** Judged as the job or task ends, and not with its array: by then a lost host may be back, and still killing it. */
+    private void checkNothingRuns(Job job, AttemptId attempt, State before) {
         boolean deleted = job.outcome().causes().stream().anyMatch(cause -> cause instanceof Cause.TaskDropped)
                 || job.outcome().deletedBy().isPresent();
-        require(
-                !job.outcome().causes().toString().contains("script is missing"),
-                "promise 1: job %s lost its payload",
-                job.id());
-        if (run == null) {
-            require(status == null || status < 0, "promise 3: job %s has status %s, and never ran", job.id(), status);
-            return;
-        }
         for (Processes.Run each : world.processes.of(job.id())) {
-            if (each.attempt.equals(attempt.id()) && !each.over) {
+            if (each.attempt.equals(attempt) && !each.over) {
                 // One entry may tell of the job's end, and then of the host's return.
                 boolean unheard = contactOf(each.host) != Host.Contact.UP
                         || before.host(each.host).orElseThrow().contact() != Host.Contact.UP;
@@ -379,6 +372,21 @@ final class Referee {
                         job.id());
                 world.reachedIf(world.wishes.maybeDeletedByForce(job.id()), Feature.FORCED_DELETE_OF_A_LIVE_JOB);
             }
+        }
+    }
+
+    private void checkEnd(Job job) {
+        Attempt attempt = job.attempt();
+        Processes.Run run =
+                attempt == null ? null : world.processes.scriptOf(attempt.id()).orElse(null);
+        Integer status = job.outcome().exitStatus();
+        require(
+                !job.outcome().causes().toString().contains("script is missing"),
+                "promise 1: job %s lost its payload",
+                job.id());
+        if (run == null) {
+            require(status == null || status < 0, "promise 3: job %s has status %s, and never ran", job.id(), status);
+            return;
         }
         // A status is lost only with the host that knew it.
         boolean hostLost = attempt.stop() != null || attempt.primary().end() instanceof PartEnd.Lost;

@@ -198,6 +198,13 @@ class SafeguardsTest {
                                         "!state.site().rerunsOnSilence(waiting.queue())",
                                         "false"))),
                 new Safeguard(
+                        "a job ends only once its hosts that are up have ended its tasks",
+                        List.of(),
+                        "shows as finished",
+                        SETTLEMENT,
+                        "attempt.parts().stream().anyMatch(this::mustWaitFor)",
+                        "mustWaitFor(attempt.primary())"),
+                new Safeguard(
                         "a job is not queued again while it may run on one of its other hosts",
                         List.of(Trouble.SLEEP, Trouble.REBOOT),
                         TWO_COPIES,
