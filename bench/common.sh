@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Sourced by the scripts here. MOUNTS lists mount points of one shared filesystem, one for each simulated host.
+# SYMQ_LAYOUT names another installation in app/target than the built one.
 set -euo pipefail
 
 if [[ -z ${MOUNTS-} ]]; then
@@ -7,7 +8,7 @@ if [[ -z ${MOUNTS-} ]]; then
   exit 2
 fi
 read -ra mounts <<<"$MOUNTS"
-PATH=$(cd "$(dirname "$0")/.." && pwd)/app/target/symq/bin:$PATH
+PATH=$(cd "$(dirname "$0")/.." && pwd)/app/target/${SYMQ_LAYOUT:-symq}/bin:$PATH
 work=$(mktemp -d)
 export SYMQ_LOCAL_DIR=$work SYMQ_SENDMAIL=/bin/true
 spool=spool.${work##*.}
