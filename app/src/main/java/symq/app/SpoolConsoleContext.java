@@ -36,8 +36,8 @@ record SpoolConsoleContext(
     }
 
     @Override
-    public int symq(Caller errand) {
-        return SymqCommand.run(new SessionErrand(errand, session), spools, daemon);
+    public int symq(Caller subcommand) {
+        return SymqCommand.run(new SubcommandSession(subcommand, session), spools, daemon);
     }
 
     @Override
@@ -59,11 +59,11 @@ record SpoolConsoleContext(
     }
 
     /** The console runs no subcommand that would take its process over. */
-    private static final class SessionErrand extends DelegatingCaller implements Session {
+    private static final class SubcommandSession extends DelegatingCaller implements Session {
         private final Session session;
 
-        SessionErrand(Caller errand, Session session) {
-            super(errand, errand.command(), errand.arguments());
+        SubcommandSession(Caller subcommand, Session session) {
+            super(subcommand, subcommand.command(), subcommand.arguments());
             this.session = session;
         }
 

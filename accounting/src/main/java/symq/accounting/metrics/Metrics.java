@@ -184,15 +184,8 @@ public final class Metrics {
         Amounts free = state.site().catalog().siteWide().minus(busy).max(Amounts.NONE);
         Amounts unavailable = Amounts.NONE;
         for (String host : state.machine().hosts()) {
-            Amounts held = state.tenantsOn(host).stream()
-                    .flatMap(tenant -> tenant.slices().stream())
-                    .map(Slice::pooled)
-                    .reduce(Amounts.NONE, Amounts::plus);
-            Amounts idle = state.machine().fieldsOn(host).stream()
-                    .map(field -> field.spec().resources())
-                    .reduce(Amounts.NONE, Amounts::plus)
-                    .minus(held)
-                    .max(Amounts.NONE);
+            Amounts held = Slice.pooledIn(state.tenantsOn(host).stream().flatMap(tenant -> tenant.slices().stream()));
+            Amounts idle = state.machine().resourcesOn(host).minus(held).max(Amounts.NONE);
             busy = busy.plus(held);
             if (state.takesJobs(host)) {
                 free = free.plus(idle);
@@ -265,7 +258,7 @@ public final class Metrics {
                     .since(account, account.per().start(now, state.site().zone()));
             budget.hours().forEach((resource, hours) -> {
                 String[] values = {word(account.kind()), account.name(), word(account.per()), Units.singular(resource)};
-                limits.raise(hours * HOUR * Units.of(resource, state.site().catalog()), values);
+                limits.raise(hours * HOUR * state.site().catalog().chargingUnit(resource), values);
                 spent.raise(cost.in(resource), values);
             });
         }

@@ -54,11 +54,11 @@ final class Gantt {
     }
 
     String html(ReportInput subject, Palette palette, ModeBands bands) {
-        List<ReportInput.ModePeriod> spells = subject.modes().apply(period);
-        boolean banded = ModeBands.drawable(spells);
+        List<ReportInput.ModePeriod> modePeriods = subject.modes().apply(period);
+        boolean banded = ModeBands.drawable(modePeriods);
         var plot = new Plot(period, subject.zone(), lanes.height() + (banded ? ModeBands.STRIP : 0));
         if (banded) {
-            bands.draw(plot, spells, lanes.height());
+            bands.draw(plot, modePeriods, lanes.height());
         }
         if (showsJobs()) {
             // The longest first, so that the shortest, which are drawn wider than they were, lie on top.
@@ -77,7 +77,7 @@ final class Gantt {
         }
         return "<p class=\"note\">" + note() + "</p>\n"
                 + plot.html("The fields, " + PageText.period(period, subject.zone()))
-                + (showsJobs() ? palette.legend() : HeatMap.legend()) + bands.legend(spells, period);
+                + (showsJobs() ? palette.legend() : HeatMap.legend()) + bands.legend(modePeriods, period);
     }
 
     private String note() {

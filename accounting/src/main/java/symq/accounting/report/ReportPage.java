@@ -20,7 +20,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import symq.accounting.Units;
 import symq.model.resource.Amounts;
 
 /** Puts the page together: the headline figures, then a section for each chart. */
@@ -179,7 +178,7 @@ public final class ReportPage {
     }
 
     private String resource(String resource, LoadSeries used) {
-        double piece = Units.of(resource, subject.catalog());
+        double piece = subject.catalog().chargingUnit(resource);
         String name = PageText.name(resource) + (subject.catalog().isSize(resource) ? " (GB)" : "");
         double most = capacity.get(resource) / piece;
         double mean = used.mean() / piece;

@@ -50,10 +50,10 @@ class ReportPageTest {
 
     @Test
     void modesLieBehindTheJobs() throws Exception {
-        var spells = List.of(
+        var modePeriods = List.of(
                 new ReportInput.ModePeriod("day", new Span(10 * HOUR, 18 * HOUR)),
                 new ReportInput.ModePeriod("night", new Span(18 * HOUR, 20 * HOUR)));
-        Document page = parse(html(TEN_HOURS, fields(1, 4), spells, run("ann", 0, 0, 15 * HOUR, 0, 2)));
+        Document page = parse(html(TEN_HOURS, fields(1, 4), modePeriods, run("ann", 0, 0, 15 * HOUR, 0, 2)));
 
         assertThat(texts(page, "//p[b='Modes']/span")).containsExactly("day 80.0%", "night 20.0%");
         assertThat(texts(
@@ -248,7 +248,7 @@ class ReportPageTest {
     }
 
     private static String html(
-            Span period, List<Field> fields, List<ReportInput.ModePeriod> spells, ChartedRun... runs) {
+            Span period, List<Field> fields, List<ReportInput.ModePeriod> modePeriods, ChartedRun... runs) {
         return ReportPage.html(new ReportInput(
                 "lab",
                 List.of(),
@@ -256,7 +256,7 @@ class ReportPageTest {
                 ZoneOffset.UTC,
                 fields,
                 Catalog.EMPTY,
-                _ -> spells,
+                _ -> modePeriods,
                 (_, action) -> List.of(runs).forEach(action)));
     }
 

@@ -55,6 +55,16 @@ class SharedSpoolIT {
     }
 
     @Test
+    void aJobLowersItsOwnLimitsAndCannotRaiseTheDaemons() {
+        lab.ok("symq stop; prlimit --stack=16777216 symq start");
+
+        Lab.Result result = as(
+                ann, "qsub --follow -l pvmem=64gb,file=1mb,h_stack=1G -- bash -c 'ulimit -Hv; ulimit -Hf; ulimit -Hs'");
+
+        assertThat(result.out().lines()).as(result.err()).containsExactly("67108864", "1024", "16384");
+    }
+
+    @Test
     void jobsOfAUserWithNoAccountOnTheHostAreHeldAndLeaveItInService() {
         String job = as(bob, "qsub -h -- true").out().strip();
         String array = as(bob, "qsub -h -J 1-5 -- true").out().strip();

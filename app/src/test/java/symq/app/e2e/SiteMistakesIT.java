@@ -74,4 +74,20 @@ class SiteMistakesIT {
         assertThat(lab.ok("symq config | sed 's/\"ib\", //' | symq apply -"))
                 .containsPattern("2 job\\(s\\) cannot run.*\\n.* 1\\.symq: .*matlab.*\\n.* 2\\.symq: .*ib");
     }
+
+    @Test
+    void aChangeThatTakesAwayWhatAReservationHoldsNamesIt() {
+        lab.init("resource.matlab.count = 5\nfield = [{ host = 'alpha', processors = 4 }]\n");
+        lab.ok("symq start; pbs_rsub -R 209901010000 -D 1h -l ncpus=3,matlab=4");
+        lab.ok("pbs_rsub -R 209901020000 -D 1h -l ncpus=1,matlab=2");
+
+        assertThat(lab.ok("qmgr -c 'set server resources_available.matlab = 4' 2>&1"))
+                .isEmpty();
+        assertThat(lab.ok("qmgr -c 'set server resources_available.matlab = 3' 2>&1"))
+                .contains("reservation R1 is short of 1 matlab on this site")
+                .doesNotContain("R2");
+        assertThat(lab.ok("symq config | sed 's/processors = 4/processors = 1/' | symq apply -"))
+                .contains("reservation R1 is short of 2 processor(s), 1 matlab on this site")
+                .doesNotContain("R2");
+    }
 }

@@ -27,6 +27,11 @@ public record Agenda(long lastReservation, List<Reservation> reservations, List<
         return queue.startsWith("R") ? reservation(queue) : Optional.empty();
     }
 
+    /** Those that hold something at any time in this period. */
+    public List<Reservation> during(Instant from, Instant until) {
+        return reservations.stream().filter(each -> each.overlaps(from, until)).toList();
+    }
+
     public Optional<Series> seriesOf(JobId template) {
         return series.stream().filter(each -> each.template().equals(template)).findFirst();
     }

@@ -2,6 +2,7 @@ package symq.model.agenda;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.resource.Amounts;
@@ -62,12 +63,17 @@ public record Reservation(long number, @Nullable String name, User owner, Instan
         return rest;
     }
 
-    /** The most that these hold of the site at one time, which is at one of their starts. */
+    /** The most that these hold of the site at one time. */
     public static Amounts mostHeldBy(List<Reservation> reservations) {
-        return reservations.stream()
-                .map(first -> reservations.stream()
-                        .filter(other -> other.covers(first.start()))
-                        .map(Reservation::siteWide)
+        return peak(reservations, Function.identity(), Reservation::siteWide);
+    }
+
+    /** The most that reservations claim at one time, which is at one of their starts. */
+    public static <T> Amounts peak(List<T> claims, Function<T, Reservation> by, Function<T, Amounts> amounts) {
+        return claims.stream()
+                .map(first -> claims.stream()
+                        .filter(other -> by.apply(other).covers(by.apply(first).start()))
+                        .map(amounts)
                         .reduce(Amounts.NONE, Amounts::plus))
                 .reduce(Amounts.NONE, Amounts::max);
     }

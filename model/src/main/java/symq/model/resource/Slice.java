@@ -2,6 +2,7 @@ package symq.model.resource;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What one chunk takes from one field.
@@ -32,6 +33,11 @@ public record Slice(
     /** With its processors and GPU slots counted. */
     public Amounts amounts() {
         return new Amounts(processors.size(), pooled.memoryBytes(), gpus.size(), pooled.declared());
+    }
+
+    /** What the slices hold of their fields' pools, in all. */
+    public static Amounts pooledIn(Stream<Slice> slices) {
+        return slices.map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
     }
 
     /** How many GPU slots the slices hold. One that a run file's processes share counts once. */

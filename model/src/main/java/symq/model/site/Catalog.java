@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import symq.model.resource.Amounts;
+import symq.model.resource.Misfit;
 
 /**
  * The words that a site gives a meaning to, besides its queues, features and groups.
@@ -26,6 +27,15 @@ public record Catalog(List<ResourceSpec> resources, List<String> ignored, List<S
                 || resource(name)
                         .filter(resource -> resource.unit() == ResourceSpec.Unit.BYTES)
                         .isPresent();
+    }
+
+    /** How much of the resource people and budgets count hours of: a gigabyte of a size, and one piece of anything else. */
+    public double chargingUnit(String name) {
+        return isSize(name) ? 1 << 30 : 1;
+    }
+
+    public Misfit.Quantity quantity(String name, long amount) {
+        return new Misfit.Quantity(name, amount, isSize(name));
     }
 
     /** All that there is of the resources that are counted over the whole site. */

@@ -28,9 +28,9 @@ public final class Distances {
     private static final int BEYOND = 5;
 
     /** @param cpus those of the field's host; none if they are not known for all its processors */
-    private record Part(Field field, @Nullable FieldLinks wires, List<Hardware.Cpu> cpus, String cluster) {
+    private record Part(Field field, @Nullable FieldLinks fieldLinks, List<Hardware.Cpu> cpus, String cluster) {
         int diameter() {
-            return wires == null ? 0 : wires.diameter();
+            return fieldLinks == null ? 0 : fieldLinks.diameter();
         }
 
         Hardware.Cpu cpu(int physical) {
@@ -131,7 +131,7 @@ public final class Distances {
     }
 
     private boolean isWired(int physical) {
-        return partOf(physical).wires() != null || linked.get(physical);
+        return partOf(physical).fieldLinks() != null || linked.get(physical);
     }
 
     private static int byLevel(Part here, int one, Part there, int other) {
@@ -179,9 +179,9 @@ public final class Distances {
                 int hops = row[at] + 1;
                 Part part = partOf(at);
                 int first = part.field().firstPhysical();
-                FieldLinks wires = part.wires();
-                if (wires != null) {
-                    wires.forEachNeighbour(at - first, neighbour -> reach(first + neighbour, hops));
+                FieldLinks fieldLinks = part.fieldLinks();
+                if (fieldLinks != null) {
+                    fieldLinks.forEachNeighbour(at - first, neighbour -> reach(first + neighbour, hops));
                 }
                 if (linked.get(at)) {
                     links.getOrDefault(at, List.of()).forEach(neighbour -> reach(neighbour, hops));

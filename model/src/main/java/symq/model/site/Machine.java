@@ -85,6 +85,11 @@ public final class Machine {
         return Collections.unmodifiableList(byHost.getOrDefault(host, List.of()));
     }
 
+    /** What a host's fields have of the site's own resources. */
+    public Amounts resourcesOn(String host) {
+        return fieldsOn(host).stream().map(field -> field.spec().resources()).reduce(Amounts.NONE, Amounts::plus);
+    }
+
     /** The fields of these slices, less any that the site no longer has. */
     public List<Field> fieldsOf(List<Slice> slices) {
         return slices.stream()

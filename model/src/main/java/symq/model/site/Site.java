@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 
 /** The site file in force. */
 public record Site(
@@ -121,6 +122,11 @@ public record Site(
 
     public boolean declaresQueues() {
         return !queues.isEmpty();
+    }
+
+    /** All that it has of its own resources, whether counted by field or over the whole site. */
+    public Amounts resourcesInAll() {
+        return fields.stream().map(FieldSpec::resources).reduce(catalog.siteWide(), Amounts::plus);
     }
 
     /** Every feature that some field has, sorted. It costs a pass over the fields. */

@@ -22,10 +22,21 @@ public record DemandKey(
         Set<String> failedOn,
         @Nullable JobId alone,
         int hash) {
-    /** An application is alone, and so is any task, since it may be a component. */
     public static DemandKey of(Job job) {
-        boolean alone = job.id().isTask() || job.kind() instanceof Application;
-        return of(job.owner(), job.demand(), job.failedOn(), alone ? job.id() : null);
+        return of(job.owner(), job.demand(), job.failedOn(), idIfAlone(job));
+    }
+
+    /** Whether this is the job's key, which is quicker to see than to hash. */
+    boolean isOf(Job job) {
+        return owner.equals(job.owner())
+                && demand.equals(job.demand())
+                && failedOn.equals(job.failedOn())
+                && Objects.equals(alone, idIfAlone(job));
+    }
+
+    /** An application is alone, and so is any task, since it may be a component. */
+    private static @Nullable JobId idIfAlone(Job job) {
+        return job.id().isTask() || job.kind() instanceof Application ? job.id() : null;
     }
 
     private static DemandKey of(User owner, Demand demand, Set<String> failedOn, @Nullable JobId alone) {

@@ -102,9 +102,9 @@ public final class Replay {
             case Event.TasksDropped dropped -> new DependencyUpdates(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> {
                 start(started);
-                next.experience = next.experience.afterStart();
+                next.usageHistory = next.usageHistory.afterStart();
             }
-            case Event.TurnTaken(int uid) -> next.experience = next.experience.afterTurn(uid, next.time);
+            case Event.TurnTaken(int uid) -> next.usageHistory = next.usageHistory.afterTurn(uid, next.time);
             case Event.Reserved(var id, var host) ->
                 changePart(id, host, part -> new Attempt.Part(host, part.incarnation(), true, null));
             case Event.PartEnded(var id, var host, var end) ->
@@ -119,7 +119,7 @@ public final class Replay {
                 Job job = job(attempt(id).id().job());
                 next.spending = next.spending.charged(next.site, job, next.time);
                 revise(JobTable.hostsOf(job));
-                next.experience = next.experience.charged(
+                next.usageHistory = next.usageHistory.charged(
                         next, job, Duration.between(attempt(id).started(), next.time));
                 next.jobs = next.jobs.with(job.requeued(setback, next.time));
             }
@@ -127,7 +127,7 @@ public final class Replay {
                 next.spending = next.spending.charged(next.site, job(finished.job()), next.time);
                 revise(JobTable.hostsOf(job(finished.job())));
                 Job ended = finishedJob(next, finished);
-                next.experience = next.experience.afterFinish(next, job(finished.job()), finished.outcome());
+                next.usageHistory = next.usageHistory.afterFinish(next, job(finished.job()), finished.outcome());
                 next.jobs = next.jobs.without(finished.job());
                 new DependencyUpdates(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());

@@ -29,7 +29,9 @@ import symq.model.request.Answer;
 import symq.model.request.Past;
 import symq.model.request.Ticket;
 import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.ConsoleChanges;
+import symq.model.site.Field;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
 import symq.model.site.Machine;
@@ -69,7 +71,7 @@ public final class State {
     Machine machine;
     long nextJobNumber;
     long horizon;
-    UsageHistory experience;
+    UsageHistory usageHistory;
     Agenda agenda;
 
     @Nullable
@@ -93,7 +95,7 @@ public final class State {
         site = snapshot.site();
         nextJobNumber = snapshot.nextJobNumber();
         horizon = snapshot.horizon();
-        experience = snapshot.experience();
+        usageHistory = snapshot.usageHistory();
         agenda = snapshot.agenda();
         forcedMode = snapshot.forcedMode();
         amendments = snapshot.amendments();
@@ -120,7 +122,7 @@ public final class State {
         machine = other.machine;
         nextJobNumber = other.nextJobNumber;
         horizon = other.horizon;
-        experience = other.experience;
+        usageHistory = other.usageHistory;
         agenda = other.agenda;
         forcedMode = other.forcedMode;
         amendments = other.amendments;
@@ -145,7 +147,7 @@ public final class State {
                 nextJobNumber,
                 horizon,
                 agenda,
-                experience,
+                usageHistory,
                 List.copyOf(hosts.values()),
                 List.copyOf(answers.values()),
                 List.copyOf(jobs()),
@@ -340,12 +342,10 @@ public final class State {
         return switch (job.kind()) {
             case Application application ->
                 application.ready(tasks).stream().limit(most).map(job::task).toList();
-            case ArraySpec array -> {
-                int room = requireNonNullElse(array.most(), Integer.MAX_VALUE) - tasks.live();
-                yield tasks.unstarted().lowest(Math.min(most, room)).stream()
+            case ArraySpec array ->
+                tasks.unstarted().lowest(Math.min(most, array.room(tasks))).stream()
                         .map(job::task)
                         .toList();
-            }
             case JobKind.Single _, JobKind.Interactive _, JobKind.Recurring _, JobKind.Task _ ->
                 most > 0 ? List.of(job) : List.of();
         };
@@ -373,18 +373,25 @@ public final class State {
         return !jobs.wantingStart().isEmpty();
     }
 
-    public UsageHistory experience() {
-        return experience;
+    public UsageHistory usageHistory() {
+        return usageHistory;
     }
 
     /** Under one of {@link UsageHistory}'s keys, in seconds of the whole machine. */
     public double recentUse(String key, Instant now) {
-        return experience.useAt(key, now, founding.learning());
+        return usageHistory.useAt(key, now, founding.learning());
     }
 
     /** What current attempts hold of the resources that are counted over the whole site, suspended and stranded ones too. */
     public Amounts siteWideInUse() {
         return jobs.siteWideInUse();
+    }
+
+    /** What current attempts have been given of a field's pools. */
+    public Amounts pooledInUse(Field field) {
+        return Slice.pooledIn(tenantsOn(field.host()).stream()
+                .flatMap(tenant -> tenant.slices().stream())
+                .filter(slice -> slice.field().equals(field.name())));
     }
 
     /** How many of a host's processors current attempts have been given. */

@@ -141,7 +141,7 @@ public record UsageHistory(
         Learning learning = state.founding.learning();
         Duration ran = outcome.usage().walltime();
         UsageHistory charged = charged(state, job, ran);
-        UsageHistory paid = outcome.exitStatus() != 0
+        UsageHistory paid = !outcome.succeeded()
                 ? charged
                 : ComponentPace.of(state, job, ran)
                         .map(pace -> charged.paced(job.owner().uid(), pace, learning))

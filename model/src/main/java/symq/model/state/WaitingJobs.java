@@ -26,8 +26,11 @@ record WaitingJobs(
 
     static WaitingJobs of(List<Job> jobs) {
         var runs = new HashMap<DemandKey, TreeMap<JobId, Job>>();
+        DemandKey key = null;
         for (Job job : jobs) {
-            runs.computeIfAbsent(DemandKey.of(job), _ -> new TreeMap<>()).put(job.id(), job);
+            // Neighbours are mostly alike.
+            key = key != null && key.isOf(job) ? key : DemandKey.of(job);
+            runs.computeIfAbsent(key, _ -> new TreeMap<>()).put(job.id(), job);
         }
         WaitingJobs line = EMPTY;
         for (Map.Entry<DemandKey, TreeMap<JobId, Job>> run : runs.entrySet()) {

@@ -32,6 +32,7 @@ public final class TextFile {
 
     /** For a file whose bytes go on to programs, and so are kept as {@link OsText} keeps them. */
     public static String verbatim(byte[] content) {
-        return OsText.decode(content).replaceFirst("^\uFEFF", "");
+        String text = OsText.decode(content);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 }

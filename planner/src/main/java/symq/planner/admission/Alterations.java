@@ -29,7 +29,7 @@ record Alterations(State state, User sender, Job job, Alteration change) {
     Decision decide() {
         JobSpec spec = change.applyTo(job.spec());
         var objections = new ArrayList<Reason>();
-        unalterable().forEach(rule -> objections.add(Reason.of(rule)));
+        unalterable(spec).forEach(rule -> objections.add(Reason.of(rule)));
         if (objections.isEmpty()) {
             objections.addAll(SpecCheck.of(spec));
         }
@@ -61,7 +61,7 @@ record Alterations(State state, User sender, Job job, Alteration change) {
     }
 
     /** What a job of this kind, or at this stage, cannot have set at all. */
-    private List<Rule> unalterable() {
+    private List<Rule> unalterable(JobSpec altered) {
         JobId id = job.id();
         if (id.isTask()
                 && (state.job(id).isEmpty() || change.has(Change.Queues.class) || change.has(Change.Holds.class))) {
@@ -82,12 +82,8 @@ record Alterations(State state, User sender, Job job, Alteration change) {
         }
         Resources before = job.spec().resources();
         if (state.applicationOf(id).isPresent()
-                && id.isTask()
                 && (change.has(Change.Room.class)
-                        || !change.applyTo(job.spec())
-                                .resources()
-                                .withTime(before.time())
-                                .equals(before))) {
+                        || !altered.resources().withTime(before.time()).equals(before))) {
             broken.add(Rule.COMPONENT_IS_FIXED);
         }
         if (job.spec().isRecurring() && (change.has(Change.NotBefore.class) || change.has(Change.After.class))) {

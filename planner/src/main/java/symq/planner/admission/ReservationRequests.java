@@ -104,9 +104,7 @@ final class ReservationRequests {
                     .<Reason>map(Reason.Unbookable::new)
                     .orElse(Reason.of(Rule.TOO_FEW_HOSTS_UP)));
         }
-        List<Reservation> others = state.agenda().reservations().stream()
-                .filter(other -> other.overlaps(start, request.end()))
-                .toList();
+        List<Reservation> others = state.agenda().during(start, request.end());
         room.take(Resources.DEFAULT, Footprint.of(state.machine(), others, List.of()));
         left = left.minus(Reservation.mostHeldBy(others));
         if (!room.fits(inFields, _ -> true) || !resources.siteWide().fitsIn(left)) {

@@ -155,7 +155,7 @@ final class Vocabulary {
         if (plain && where.isAnywhere() && asked.siteWide().none()) {
             return asked;
         }
-        Set<String> features = new TreeSet<>(site.features());
+        Set<String> features = site.features();
         return asked.withSiteWide(amounts(asked.siteWide(), true))
                 .withChunks(asked.chunks().stream()
                         .map(chunk -> chunk.withAmounts(amounts(chunk.amounts(), false))

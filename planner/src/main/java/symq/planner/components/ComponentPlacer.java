@@ -99,7 +99,7 @@ public final class ComponentPlacer {
                 .filter(field -> state.takesJobs(field.host()))
                 .map(FieldProfile::of)
                 .toList());
-        List<ComponentPace> paces = state.experience().pacesOf(job.owner().uid()).stream()
+        List<ComponentPace> paces = state.usageHistory().pacesOf(job.owner().uid()).stream()
                 .filter(pace -> pace.application().equals(parent.spec().name()))
                 .toList();
         var schedule = new PartialSchedule(application, rules, occupancy, new CostModel(application, rules, paces));

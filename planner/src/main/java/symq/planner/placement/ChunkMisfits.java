@@ -241,7 +241,7 @@ record ChunkMisfits(State state, QueueSpec queue, Resources request) {
     }
 
     private Quantity quantity(String name, Amounts amounts) {
-        return new Quantity(name, amounts.get(name), state.site().catalog().isSize(name));
+        return state.site().catalog().quantity(name, amounts.get(name));
     }
 
     private static Amounts inFields(Resources request) {

@@ -19,6 +19,7 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
+import symq.model.state.State;
 
 /** What reservations keep from a job, as slices that a {@link Room} can take. */
 public final class Footprint {
@@ -51,8 +52,14 @@ public final class Footprint {
                     .forEach((pool, amounts) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
                             .add(new Claim(reservation, amounts.less(used.getOrDefault(pool, Amounts.NONE)))));
         }
-        claims.forEach((pool, all) ->
-                slices.add(new Slice(0, pool.host(), pool.field(), List.of(), peak(all), List.of(), false)));
+        claims.forEach((pool, all) -> slices.add(new Slice(
+                0,
+                pool.host(),
+                pool.field(),
+                List.of(),
+                Reservation.peak(all, Claim::reservation, Claim::amounts),
+                List.of(),
+                false)));
         return List.copyOf(slices);
     }
 
@@ -96,6 +103,31 @@ public final class Footprint {
         return room.fits(request, field -> !barred.contains(field.name()));
     }
 
+    /** What the reservation holds that a later site file has taken away. Those that overlap lack a licence alike. */
+    public static Amounts lacking(State state, Reservation reservation) {
+        List<Reservation> atOnce = state.agenda().during(reservation.start(), reservation.end());
+        Amounts siteWide = Reservation.mostHeldBy(atOnce)
+                .less(state.site().catalog().siteWide())
+                .min(reservation.siteWide());
+        return reservation.slices().stream().collect(Collectors.groupingBy(Slice::host)).entrySet().stream()
+                .map(onHost -> lacking(state.machine().fieldsOn(onHost.getKey()), onHost.getValue()))
+                .reduce(siteWide, Amounts::plus);
+    }
+
+    private static Amounts lacking(List<Field> ofHost, List<Slice> held) {
+        long processors = held.stream()
+                .flatMap(slice -> slice.processors().stream())
+                .filter(processor -> ofHost.stream().noneMatch(field -> field.hasProcessor(processor)))
+                .count();
+        Set<Slice.GpuSlot> slots = ofHost.stream().flatMap(Footprint::slotsOf).collect(Collectors.toSet());
+        long gpus = held.stream()
+                .flatMap(slice -> slice.gpus().stream())
+                .filter(slot -> !slots.contains(slot))
+                .count();
+        Amounts pools = ofHost.stream().map(Field::pooled).reduce(Amounts.NONE, Amounts::plus);
+        return Slice.pooledIn(held.stream()).less(pools).plus(Amounts.of(processors, 0, gpus));
+    }
+
     private static Optional<Slice> rest(Field field, List<Slice> own, Amounts usedByOthers) {
         if (own.isEmpty()) {
             return Optional.of(whole(field));
@@ -113,7 +145,7 @@ public final class Footprint {
             return Optional.empty();
         }
         // Its jobs share with everyone else a pool of which it has reserved nothing.
-        Amounts reserved = own.stream().map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
+        Amounts reserved = Slice.pooledIn(own.stream());
         Amounts pooled = field.pooled().less(reserved).less(usedByOthers).named(reserved);
         return Optional.of(new Slice(0, field.host(), field.name(), processors, pooled, slots, false));
     }
@@ -122,17 +154,6 @@ public final class Footprint {
         return slice.processors().isEmpty()
                 ? slice.field().equals(field.name())
                 : slice.processors().stream().anyMatch(field::hasProcessor);
-    }
-
-    /** The most that is claimed at one time, which is at one of the starts. */
-    private static Amounts peak(List<Claim> claims) {
-        return claims.stream()
-                .map(first -> claims.stream()
-                        .filter(other ->
-                                other.reservation().covers(first.reservation().start()))
-                        .map(Claim::amounts)
-                        .reduce(Amounts.NONE, Amounts::plus))
-                .reduce(Amounts.NONE, Amounts::max);
     }
 
     private static Stream<Slice> heldBy(Stream<Job> running) {

@@ -22,7 +22,6 @@ import symq.model.state.State;
 /** Starts a job only if each budget that pays for it has room for what is spent, what is running, and its walltime. */
 final class BudgetGate implements Gate {
     private static final double HOUR = 3600;
-    private static final double GIGABYTE = 1 << 30;
     private static final int PROJECTS_NAMED = 20;
 
     /** In seconds. Hours are written as decimals, which doubles do not hold exactly. */
@@ -103,14 +102,15 @@ final class BudgetGate implements Gate {
         long seconds = requireNonNullElse(request.walltime(), Duration.ZERO).toSeconds();
         for (Map.Entry<String, Double> each : budget.hours().entrySet()) {
             String name = each.getKey();
-            boolean size = site.catalog().isSize(name);
-            double unit = size ? GIGABYTE : 1;
+            double unit = site.catalog().chargingUnit(name);
             double limit = each.getValue() * HOUR;
             double used = taken.in(name) / unit;
             double asked = amounts.get(name) / unit * seconds;
             if (amounts.get(name) > 0 && (used >= limit || used + asked > limit + ROUNDING)) {
                 return new WaitReason.BudgetSpent(
-                        new Allowance(budget.account(), name, size, each.getValue()), used / HOUR, asked / HOUR);
+                        new Allowance(budget.account(), name, site.catalog().isSize(name), each.getValue()),
+                        used / HOUR,
+                        asked / HOUR);
             }
         }
         return null;

@@ -39,7 +39,7 @@ record RunningTotal(long jobs, Amounts amounts) {
             for (Map.Entry<String, Long> cap : caps.entrySet()) {
                 String name = cap.getKey();
                 if (asked.get(name) > 0 && asked.get(name) > cap.getValue() - amounts.get(name)) {
-                    var most = new Quantity(name, cap.getValue(), catalog.isSize(name));
+                    Quantity most = catalog.quantity(name, cap.getValue());
                     return beyond(new Limit(scope, setBy, most), amounts.get(name), asked.get(name));
                 }
             }

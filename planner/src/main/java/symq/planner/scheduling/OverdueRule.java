@@ -36,7 +36,7 @@ final class OverdueRule {
         this.state = state;
         this.now = now;
         this.line = line;
-        UsageHistory.Lengths lengths = state.experience().lengths();
+        UsageHistory.Lengths lengths = state.usageHistory().lengths();
         // The length of the job that a busy processor is running, on average: long jobs count for more.
         double occupying = lengths.jobs() == 0 ? 0 : lengths.meanSquare() / lengths.mean();
         seconds = Math.max(LEAST_SECONDS, Math.min(IN_OCCUPYING_JOBS * occupying, IN_MEAN_JOBS * lengths.mean()));
@@ -73,12 +73,12 @@ final class OverdueRule {
 
     /** Whether the last overdue job to start was this user's. */
     boolean hadLastTurn(User user) {
-        Map<Integer, Instant> turns = state.experience().turns();
+        Map<Integer, Instant> turns = state.usageHistory().turns();
         return !turns.isEmpty() && Collections.max(turns.values()).equals(turns.get(user.uid()));
     }
 
     private double claim(Job job, double waited) {
-        Instant turn = state.experience().turns().get(job.owner().uid());
+        Instant turn = state.usageHistory().turns().get(job.owner().uid());
         return turn == null ? waited : Math.min(waited, since(turn) + CLAIM_AFTER_A_TURN * seconds);
     }
 

@@ -1,7 +1,6 @@
 package symq.planner.scheduling;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ final class Pass {
     private final Gates gates;
     private final Policy policy;
     /** Takes the reasons, if they are wanted. Without it the walk ends as soon as nothing more can start. */
-    private final @Nullable PlanExplanation outlook;
+    private final @Nullable PlanExplanation explanation;
 
     private final Predictor predictor;
     private final Room room;
@@ -77,13 +76,13 @@ final class Pass {
 
     private record NoRoom(Candidate candidate, Job holder) implements Trial {}
 
-    Pass(State state, Instant now, Room room, Gates gates, Policy policy, @Nullable PlanExplanation outlook) {
+    Pass(State state, Instant now, Room room, Gates gates, Policy policy, @Nullable PlanExplanation explanation) {
         this.state = state;
         this.now = now;
         this.gates = gates;
         this.policy = policy;
-        this.outlook = outlook;
-        predictor = new Predictor(state.experience());
+        this.explanation = explanation;
+        predictor = new Predictor(state.usageHistory());
         this.room = room;
         pools = new SharedPools(state, now);
         precedence = new Precedence(
@@ -98,7 +97,7 @@ final class Pass {
                 narrowest = Math.min(narrowest, group.processors());
             }
         }
-        if (outlook == null && narrowest > room.freeProcessors()) {
+        if (explanation == null && narrowest > room.freeProcessors()) {
             return List.of();
         }
         if (policy == Policy.FAIR) {
@@ -106,7 +105,7 @@ final class Pass {
             overdueRule = new OverdueRule(state, now, line);
         }
         List<List<List<JobGroup>>> levels = Precedence.levels(state, line);
-        for (int i = 0; i < levels.size() && (outlook != null || narrowest <= room.freeProcessors()); i++) {
+        for (int i = 0; i < levels.size() && (explanation != null || narrowest <= room.freeProcessors()); i++) {
             // Under fifo, the fields that a waiting job could use are closed already.
             protectsLevel = i < levels.size() - 1 && policy != Policy.FIFO;
             serve(levels.get(i), narrowest);
@@ -127,7 +126,7 @@ final class Pass {
         if (overdueRule != null) {
             serveOverdue(line, overdueRule);
         }
-        if (outlook == null && first != null && !protectsLevel) {
+        if (explanation == null && first != null && !protectsLevel) {
             // Ranking these users would change nothing, as room is being kept already and none of their jobs fits.
             line = line.stream()
                     .filter(groups -> groups.stream().anyMatch(group -> group.processors() <= room.freeProcessors()))
@@ -135,7 +134,7 @@ final class Pass {
         }
         var turns = new ServingOrder(line, fairShare);
         for (JobGroup group;
-                (outlook != null || narrowest <= room.freeProcessors()) && (group = turns.next()) != null; ) {
+                (explanation != null || narrowest <= room.freeProcessors()) && (group = turns.next()) != null; ) {
             if (tryFirst(group, Plan.Turn.NONE)) {
                 turns.again(group);
             }
@@ -156,7 +155,7 @@ final class Pass {
                 }
             }
         }
-        boolean turnTaken = state.experience().turnTaken();
+        boolean turnTaken = state.usageHistory().turnTaken();
         var served = new HashSet<Integer>();
         var waiting = new HashSet<JobGroup>();
         while (first == null && !overdue.isEmpty()) {
@@ -208,7 +207,10 @@ final class Pass {
 
     /** Whether the group's first job starts, in the first of its queues that lets it. If not, the whole group waits. */
     private boolean tryFirst(JobGroup group, Plan.Turn turn) {
-        if (outlook == null && first != null && policy != Policy.FIFO && group.processors() > room.freeProcessors()) {
+        if (explanation == null
+                && first != null
+                && policy != Policy.FIFO
+                && group.processors() > room.freeProcessors()) {
             if (protectsLevel) {
                 inEachQueue(group).forEach(job -> protect(group, job, pools.shortage(job, group.key())));
             }
@@ -293,8 +295,8 @@ final class Pass {
                 if (awaitRoom(group, candidate, holder)) {
                     blocked.add(candidate);
                 }
-            } else if (trial instanceof Barred(var queue, var why) && outlook != null) {
-                outlook.barred(group, queue, why);
+            } else if (trial instanceof Barred(var queue, var why) && explanation != null) {
+                explanation.barred(group, queue, why);
             }
         }
         if (!blocked.isEmpty()) {
@@ -306,7 +308,7 @@ final class Pass {
         boolean mayBook = (first == null || policy == Policy.FIFO)
                 && pools.isBookable(shortage)
                 && pools.couldServe(shortage.job());
-        if (!mayBook && outlook == null) {
+        if (!mayBook && explanation == null) {
             return;
         }
         SharedPool lacking = shortage.draw().pool();
@@ -315,25 +317,25 @@ final class Pass {
         if (mayBook && possible) {
             pools.book(shortage, group.key(), times(firm), policy != Policy.FIFO);
         }
-        if (outlook != null && possible) {
-            outlook.awaitsPool(group, shortage);
-        } else if (outlook != null) {
-            outlook.impossible(group, candidate);
+        if (explanation != null && possible) {
+            explanation.awaitsPool(group, shortage);
+        } else if (explanation != null) {
+            explanation.impossible(group, candidate);
         }
     }
 
     /** Whether it is the job that room is to be kept for. */
     private boolean awaitRoom(JobGroup group, Candidate candidate, Job holder) {
-        boolean matters = first == null || policy == Policy.FIFO || outlook != null;
+        boolean matters = first == null || policy == Policy.FIFO || explanation != null;
         if (matters && !candidate.fits(idle())) {
             // It could not run even if nothing else did, so it keeps nothing from anyone.
-            if (outlook != null) {
-                outlook.impossible(group, candidate);
+            if (explanation != null) {
+                explanation.impossible(group, candidate);
             }
             return false;
         }
-        if (outlook != null) {
-            outlook.queued(
+        if (explanation != null) {
+            explanation.queued(
                     group,
                     candidate,
                     room,
@@ -383,8 +385,7 @@ final class Pass {
         if (array == null || !(array.kind() instanceof ArraySpec spec)) {
             return group.size();
         }
-        int room = requireNonNullElse(spec.most(), Integer.MAX_VALUE)
-                - array.progress().live();
+        int room = spec.room(array.progress());
         return Math.max(
                 group.size(), Math.min(room, array.progress().unstarted().size()));
     }
@@ -405,8 +406,8 @@ final class Pass {
         if (fairShare != null) {
             tenants.forEach(fairShare::count);
         }
-        if (outlook != null) {
-            outlook.starting(job);
+        if (explanation != null) {
+            explanation.starting(job);
         }
     }
 

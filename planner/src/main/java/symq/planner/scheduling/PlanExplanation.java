@@ -36,7 +36,7 @@ public final class PlanExplanation {
 
     private final State state;
     private final Instant now;
-    private final Map<Subject, WaitForecast> prospects = new HashMap<>();
+    private final Map<Subject, WaitForecast> forecasts = new HashMap<>();
 
     /** As they were before the plan's starts, for the jobs that never got into its line. */
     private final Gates gates;
@@ -58,7 +58,7 @@ public final class PlanExplanation {
         gates = new Gates(state, now);
         diagnosis = new WaitDiagnosis(state);
         untouched = Room.now(state);
-        expected = new ExpectedStarts(state, now, new Predictor(state.experience()), untouched.freeProcessors());
+        expected = new ExpectedStarts(state, now, new Predictor(state.usageHistory()), untouched.freeProcessors());
         releases = new ReleaseTimes(state, List.of(), expected::endOf);
     }
 
@@ -84,12 +84,12 @@ public final class PlanExplanation {
         var waits = new LinkedHashMap<String, Wait>();
         var starts = new ArrayList<Instant>();
         for (String queue : job.demand().queues()) {
-            WaitForecast prospect = inQueue(job, queue);
-            if (prospect.why().cause() instanceof WaitReason.Starting) {
-                return prospect;
+            WaitForecast forecast = inQueue(job, queue);
+            if (forecast.why().cause() instanceof WaitReason.Starting) {
+                return forecast;
             }
-            waits.put(queue, prospect.why());
-            Optional.ofNullable(prospect.start()).ifPresent(starts::add);
+            waits.put(queue, forecast.why());
+            Optional.ofNullable(forecast.start()).ifPresent(starts::add);
         }
         Wait why = Set.copyOf(waits.values()).size() == 1
                 ? waits.firstEntry().getValue()
@@ -116,10 +116,10 @@ public final class PlanExplanation {
                 && !inSight.computeIfAbsent(job.owner().uid(), this::sightOf).contains(job.id())) {
             return null;
         }
-        while (!steps.isEmpty() && !(notedOnce && prospects.containsKey(subject))) {
+        while (!steps.isEmpty() && !(notedOnce && forecasts.containsKey(subject))) {
             steps.remove().run();
         }
-        return prospects.get(subject);
+        return forecasts.get(subject);
     }
 
     private Set<JobId> sightOf(int uid) {
@@ -136,10 +136,10 @@ public final class PlanExplanation {
                 .findFirst()
                 .orElseGet(() -> application.task(
                         application.progress().unstarted().lowest(1).getFirst()));
-        WaitForecast prospect = of(next);
-        Wait why = prospect.why();
+        WaitForecast forecast = of(next);
+        Wait why = forecast.why();
         return new WaitForecast(
-                new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()), prospect.start());
+                new Wait(new WaitReason.OfComponent(next.spec().name(), why.cause()), why.until()), forecast.start());
     }
 
     /** What holds for an array's next task holds for the array, but each component has reasons of its own. */
@@ -152,7 +152,7 @@ public final class PlanExplanation {
     void starting(Job job) {
         steps.add(() -> {
             expected.startNow(job);
-            prospects.put(
+            forecasts.put(
                     new Subject(keyOf(job), job.queue()), new WaitForecast(new Wait(new WaitReason.Starting()), now));
         });
     }
@@ -193,6 +193,6 @@ public final class PlanExplanation {
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {
         steps.add(() -> group.rest()
                 .forEach(
-                        job -> prospects.put(new Subject(keyOf(job), queue), new WaitForecast(why, start.apply(job)))));
+                        job -> forecasts.put(new Subject(keyOf(job), queue), new WaitForecast(why, start.apply(job)))));
     }
 }

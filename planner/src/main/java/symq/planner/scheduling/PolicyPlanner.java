@@ -44,9 +44,9 @@ public final class PolicyPlanner implements Planner {
 
     /** Makes the same plan, once a question needs it, and keeps its reasons. */
     public PlanExplanation explain(State state, Instant now) {
-        return new PlanExplanation(state, now, outlook -> {
+        return new PlanExplanation(state, now, explanation -> {
             var gates = new Gates(state, now);
-            var _ = new Pass(state, now, Room.now(state), gates, policy(gates), outlook).run();
+            var _ = new Pass(state, now, Room.now(state), gates, policy(gates), explanation).run();
         });
     }
 

@@ -120,7 +120,7 @@ final class Precedence {
                         && candidate.request().processors() > passed.getLast().processorsLeft()
                 ? Optional.empty()
                 : Optional.of(candidate.without(passed.stream()
-                        .filter(each -> !hasClaim || !each.key().equals(key))
+                        .filter(each -> !each.key().equals(key))
                         .flatMap(each -> each.slices().stream())
                         .toList()));
     }

@@ -29,11 +29,11 @@ final class Predictor {
 
     private record Question(int uid, long askedSeconds, long processors) {}
 
-    private final UsageHistory experience;
+    private final UsageHistory usageHistory;
     private final Map<Question, Guess> answers = new HashMap<>();
 
-    Predictor(UsageHistory experience) {
-        this.experience = experience;
+    Predictor(UsageHistory usageHistory) {
+        this.usageHistory = usageHistory;
     }
 
     Guess guess(User user, Resources request) {
@@ -56,7 +56,7 @@ final class Predictor {
     private Guess guess(Question question) {
         Guess known = answers.get(question);
         if (known == null) {
-            known = weigh(experience.runsOf(question.uid()), question);
+            known = weigh(usageHistory.runsOf(question.uid()), question);
             answers.put(question, known);
         }
         return known;
@@ -88,7 +88,7 @@ final class Predictor {
     }
 
     private double usualOnThisSite() {
-        UsageHistory.Lengths lengths = experience.lengths();
+        UsageHistory.Lengths lengths = usageHistory.lengths();
         return lengths.jobs() == 0 ? BLIND_SECONDS : Math.max(SHORTEST_SECONDS, Math.exp(lengths.meanLog()));
     }
 }

@@ -123,11 +123,11 @@ final class SharedPools {
         if (draw.amount() > pool.free()) {
             return busy(job, draw);
         }
-        if (draw.amount() > pool.free() - pool.reservedFrom(latestEnd(job))) {
+        long reserved = pool.reservedFrom(latestEnd(job));
+        if (draw.amount() > pool.free() - reserved) {
             return new WaitReason.FreeIsReserved();
         }
-        JobId ahead =
-                draw.amount() == 0 ? null : pool.keptFrom(job, key, draw.amount(), pool.reservedFrom(latestEnd(job)));
+        JobId ahead = draw.amount() == 0 ? null : pool.keptFrom(job, key, draw.amount(), reserved);
         if (ahead == null) {
             return null;
         }
@@ -274,9 +274,7 @@ final class SharedPools {
             }
         };
         var pool = new SharedPool(
-                new Quantity(resource, size, catalog.isSize(resource)),
-                name.source() == Source.SITE ? sharesOf(resource) : List.of(),
-                now);
+                catalog.quantity(resource, size), name.source() == Source.SITE ? sharesOf(resource) : List.of(), now);
         state.forEachTenant(tenant -> {
             Job job = tenant.job();
             Attempt attempt = requireNonNull(job.attempt());

@@ -9,7 +9,6 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
 import symq.model.resource.Misfit;
-import symq.model.resource.Misfit.Quantity;
 import symq.model.resource.Resources;
 import symq.model.site.Host;
 import symq.model.state.State;
@@ -75,8 +74,8 @@ record WaitDiagnosis(State state) {
                 .findFirst()
                 .map(name -> name.equals(Amounts.MEMORY)
                         ? new WaitReason.MemoryBusy()
-                        : new WaitReason.FieldResourceBusy(new Quantity(
-                                name, pooled.get(name), state.site().catalog().isSize(name))));
+                        : new WaitReason.FieldResourceBusy(
+                                state.site().catalog().quantity(name, pooled.get(name))));
     }
 
     private static Optional<WaitReason> lackOfFields(Resources request, Predicate<Resources> fits) {

@@ -96,7 +96,7 @@ class FairTest {
             shop.runUntilStartOf(shop.submit(ANN, 1, 3600, 2));
             shop.runUntilStartOf(shop.submit(BOB, 1, 60, 2));
         }
-        Predictor.Guess guess = new Predictor(shop.bench.state.experience())
+        Predictor.Guess guess = new Predictor(shop.bench.state.usageHistory())
                 .guess(
                         new User(ANN, "u1"),
                         Bench.ask(Chunk.of(1, 1))
@@ -115,8 +115,8 @@ class FairTest {
         IntStream.range(0, 100).forEach(_ -> shop.second());
 
         assertThat(shop.runUntilStartOf(shop.submit(ANN, 2, 0, 5))).isEqualTo(100);
-        assertThat(shop.prospect(stuck))
-                .extracting(prospect -> prospect.why().cause(), WaitForecast::start)
+        assertThat(shop.forecast(stuck))
+                .extracting(forecast -> forecast.why().cause(), WaitForecast::start)
                 .containsExactly(
                         new WaitReason.HostsAway(
                                 List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false),
@@ -131,10 +131,10 @@ class FairTest {
         JobId narrow = shop.submit(BOB, 1, 500, 500);
         shop.plan();
 
-        assertThat(shop.prospect(wide).why().cause()).isEqualTo(new WaitReason.ProcessorsBusy(4, 1));
-        assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
-        assertThat(shop.prospect(narrow).why().cause()).isEqualTo(new WaitReason.ProcessorsKept("2.lab"));
-        assertThat(shop.prospect(narrow).start()).isEqualTo(Bench.NOW.plusSeconds(150));
+        assertThat(shop.forecast(wide).why().cause()).isEqualTo(new WaitReason.ProcessorsBusy(4, 1));
+        assertThat(shop.forecast(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(narrow).why().cause()).isEqualTo(new WaitReason.ProcessorsKept("2.lab"));
+        assertThat(shop.forecast(narrow).start()).isEqualTo(Bench.NOW.plusSeconds(150));
         assertThat(List.of(shop.runUntilStartOf(wide), shop.runUntilStartOf(narrow)))
                 .containsExactly(100L, 150L);
     }
@@ -150,8 +150,8 @@ class FairTest {
 
         assertThat(state.recentUse(UsageHistory.EVERYONE, state.time().plusSeconds(3600)))
                 .isEqualTo(3 * 8 / 4.0 / 2);
-        assertThat(state.experience().runsOf(ANN)).hasSize(2);
-        assertThat(state.experience().lengths().jobs()).isEqualTo(2);
+        assertThat(state.usageHistory().runsOf(ANN)).hasSize(2);
+        assertThat(state.usageHistory().lengths().jobs()).isEqualTo(2);
     }
 
     @Test

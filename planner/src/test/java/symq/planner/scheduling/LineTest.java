@@ -29,8 +29,8 @@ class LineTest {
         JobId brief = shop.submit(ANN, 1, 10, 10);
 
         assertThat(shop.bench.state.lineOf(ANN)).map(Collection::size).containsExactly(5000, 1);
-        assertThat(shop.prospect(flood.get(1)).start()).isEqualTo(Bench.NOW.plusSeconds(150));
-        assertThat(shop.prospect(flood.getLast()).why().cause()).isEqualTo(new WaitReason.BehindOwnJobs());
+        assertThat(shop.forecast(flood.get(1)).start()).isEqualTo(Bench.NOW.plusSeconds(150));
+        assertThat(shop.forecast(flood.getLast()).why().cause()).isEqualTo(new WaitReason.BehindOwnJobs());
         assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(1);
         assertThat(shop.runUntilStartOf(brief)).isZero();
         assertThat(shop.bench.state.narrowestWaiting()).isEqualTo(4);
@@ -55,7 +55,7 @@ class LineTest {
                 .limit(5000)
                 .toList();
 
-        assertThat(shop.prospect(jobs.getLast()).why().cause()).isEqualTo(new WaitReason.StartTime());
-        assertThat(shop.prospect(jobs.getLast()).start()).isEqualTo(later);
+        assertThat(shop.forecast(jobs.getLast()).why().cause()).isEqualTo(new WaitReason.StartTime());
+        assertThat(shop.forecast(jobs.getLast()).start()).isEqualTo(later);
     }
 }

@@ -23,9 +23,9 @@ class PlanExplanationTest {
         JobId third = shop.submit(ANN, Bench.gpus(1, null), 100, 100);
         shop.plan();
 
-        assertThat(shop.prospect(second).why().cause()).isEqualTo(new WaitReason.GpusBusy(1));
-        assertThat(shop.prospect(second).start()).isEqualTo(Bench.NOW.plusSeconds(100));
-        assertThat(shop.prospect(third).start()).isEqualTo(Bench.NOW.plusSeconds(200));
+        assertThat(shop.forecast(second).why().cause()).isEqualTo(new WaitReason.GpusBusy(1));
+        assertThat(shop.forecast(second).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(third).start()).isEqualTo(Bench.NOW.plusSeconds(200));
         assertThat(shop.runUntilStartOf(third)).isEqualTo(200);
     }
 
@@ -38,8 +38,8 @@ class PlanExplanationTest {
         JobId large = shop.submit(ANN, Chunk.of(1, 1).withMemory(6 * Bench.GB), 100, 100);
         shop.plan();
 
-        assertThat(shop.prospect(large).why().cause()).isEqualTo(new WaitReason.MemoryBusy());
-        assertThat(shop.prospect(large).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(large).why().cause()).isEqualTo(new WaitReason.MemoryBusy());
+        assertThat(shop.forecast(large).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.runUntilStartOf(large)).isEqualTo(100);
     }
 
@@ -50,7 +50,7 @@ class PlanExplanationTest {
         JobId pinned = shop.submit(ANN, Bench.on("a", 1), 100, 100);
         shop.plan();
 
-        assertThat(shop.prospect(pinned).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(pinned).start()).isEqualTo(Bench.NOW.plusSeconds(100));
     }
 
     @Test
@@ -60,8 +60,8 @@ class PlanExplanationTest {
         JobId wide = shop.submit(ANN, 4, 50, 50);
         JobId brief = shop.submit(ANN, 1, 10, 10);
 
-        assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
-        assertThat(shop.prospect(brief).start()).isEqualTo(Bench.NOW);
+        assertThat(shop.forecast(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(brief).start()).isEqualTo(Bench.NOW);
     }
 
     @Test
@@ -74,7 +74,7 @@ class PlanExplanationTest {
         shop.plan();
 
         assertThat(shop.starts).containsKey(free).doesNotContainKey(second);
-        assertThat(shop.prospect(second).why().cause())
+        assertThat(shop.forecast(second).why().cause())
                 .isEqualTo(new WaitReason.ConfinementBusy(confined.confinement()));
     }
 }

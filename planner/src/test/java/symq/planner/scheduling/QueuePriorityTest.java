@@ -56,7 +56,7 @@ class QueuePriorityTest {
         shop.plan();
 
         assertThat(shop.starts).containsKeys(inTime, spare).doesNotContainKey(tooLong);
-        assertThat(shop.prospect(tooLong).why().cause()).isEqualTo(new WaitReason.ProcessorsKept(urgent.on("lab")));
+        assertThat(shop.forecast(tooLong).why().cause()).isEqualTo(new WaitReason.ProcessorsKept(urgent.on("lab")));
         assertThat(shop.runUntilStartOf(urgent)).isEqualTo(100);
     }
 

@@ -107,11 +107,11 @@ class RandomPoolsTest {
 
     /** A single job is said to be starting just when it is. */
     private static void checkReasons(Shop shop, List<Plan.Start> starts) {
-        PlanExplanation outlook =
+        PlanExplanation explanation =
                 new PolicyPlanner(shop.bench.policy).explain(shop.bench.state, shop.bench.state.time());
         for (Job job : shop.bench.state.jobs()) {
             if (job.wantsStart() && !job.hasTasks()) {
-                assertThat(outlook.of(job).why().cause() instanceof WaitReason.Starting)
+                assertThat(explanation.of(job).why().cause() instanceof WaitReason.Starting)
                         .isEqualTo(starts.stream().anyMatch(start -> start.job().equals(job.id())));
             }
         }

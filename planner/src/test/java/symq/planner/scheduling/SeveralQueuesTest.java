@@ -89,13 +89,13 @@ class SeveralQueuesTest {
         shop.plan();
         var cap = new Limit(Limit.Scope.ALL_IN_QUEUE, "second", new Quantity(Limit.JOBS, 1, false));
 
-        assertThat(shop.prospect(job).why().cause())
+        assertThat(shop.forecast(job).why().cause())
                 .isEqualTo(new WaitReason.InEachQueue(Map.of(
                         "first",
                         new Wait(new WaitReason.QueueStopped("first")),
                         "second",
                         new Wait(new WaitReason.LimitReached(cap, 1, 1)))));
-        assertThat(shop.prospect(job).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(job).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.runUntilStartOf(job)).isEqualTo(100);
     }
 

@@ -107,7 +107,7 @@ final class Shop {
         return starts.get(job);
     }
 
-    WaitForecast prospect(JobId id) {
+    WaitForecast forecast(JobId id) {
         return new PolicyPlanner(bench.policy)
                 .explain(bench.state, instant())
                 .of(bench.state.jobOrTask(id).orElseThrow());

@@ -51,8 +51,8 @@ class SiteWideTest {
         JobId wide = shop.submit(1, Q, ask(4, 1, 10), 10);
         JobId plain = shop.submit(2, Q, ask(3, 0, 0), 50);
 
-        assertThat(shop.prospect(wide).why().cause()).isEqualTo(busy(1, 0, 1));
-        assertThat(shop.prospect(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
+        assertThat(shop.forecast(wide).why().cause()).isEqualTo(busy(1, 0, 1));
+        assertThat(shop.forecast(wide).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.runUntilStartOf(plain)).isEqualTo(1);
         assertThat(shop.runUntilStartOf(wide)).isEqualTo(100);
     }
@@ -68,7 +68,7 @@ class SiteWideTest {
         shop.plan();
 
         assertThat(shop.starts).containsKeys(spare, inTime).doesNotContainKey(tooLong);
-        assertThat(shop.prospect(tooLong).why().cause()).isEqualTo(new WaitReason.SiteWideKept(MATLAB, many.on("lab")));
+        assertThat(shop.forecast(tooLong).why().cause()).isEqualTo(new WaitReason.SiteWideKept(MATLAB, many.on("lab")));
         assertThat(shop.runUntilStartOf(many)).isEqualTo(100);
     }
 
@@ -119,7 +119,7 @@ class SiteWideTest {
         shop.plan();
 
         assertThat(shop.starts).containsOnlyKeys(application.task(0), application.task(1), array.task(1));
-        assertThat(shop.prospect(array).why().cause()).isEqualTo(busy(1, 0, 3));
+        assertThat(shop.forecast(array).why().cause()).isEqualTo(busy(1, 0, 3));
     }
 
     @Test
@@ -136,7 +136,7 @@ class SiteWideTest {
         shop.bench.apply(new Event.ContactChanged("a", Host.Contact.LOST, 1, null));
         shop.bench.apply(new Event.Stranded(attempt));
         JobId one = shop.submit(3, Q, ask(1, 1, 0), 10);
-        assertThat(shop.prospect(both).start()).isNull();
+        assertThat(shop.forecast(both).start()).isNull();
         shop.plan();
 
         assertThat(shop.bench.state.job(holder).orElseThrow().attempts()).isEqualTo(2);
@@ -150,7 +150,7 @@ class SiteWideTest {
         JobId tooMany = shop.submit(1, Q, ask(1, 3, 10), 10);
 
         assertThat(shop.runUntilStartOf(shop.submit(2, Q, ask(4, 2, 0), 10))).isZero();
-        assertThat(shop.prospect(tooMany).why().cause())
+        assertThat(shop.forecast(tooMany).why().cause())
                 .isEqualTo(new WaitReason.SiteChanged(new Misfit.OverSiteTotal(new Quantity(MATLAB, 3, false), 2)));
     }
 
@@ -166,9 +166,9 @@ class SiteWideTest {
         shop.plan();
 
         assertThat(shop.starts).containsOnlyKeys(beside, inTime);
-        assertThat(shop.prospect(never).why())
+        assertThat(shop.forecast(never).why())
                 .isEqualTo(new Wait(new WaitReason.NeedsReserved(reservation, false), reservation.end()));
-        assertThat(shop.prospect(runsInto).why().cause()).isEqualTo(new WaitReason.FreeIsReserved());
+        assertThat(shop.forecast(runsInto).why().cause()).isEqualTo(new WaitReason.FreeIsReserved());
         assertThat(shop.runUntilStartOf(inside)).isEqualTo(50);
         assertThat(shop.runUntilStartOf(never)).isEqualTo(100);
     }
@@ -201,7 +201,7 @@ class SiteWideTest {
         shop.plan();
 
         assertThat(shop.starts).containsKey(plain).doesNotContainKey(some);
-        assertThat(shop.prospect(all).why().cause())
+        assertThat(shop.forecast(all).why().cause())
                 .isEqualTo(new WaitReason.FieldResourceBusy(new Quantity("scratch", 100, true)));
         assertThat(shop.runUntilStartOf(all)).isEqualTo(100);
     }
@@ -222,8 +222,8 @@ class SiteWideTest {
         JobId fast = shop.submit(2, Q, ask(2, 0, 10).confinedTo(ib), 10);
         JobId listed = shop.submit(2, Q, ask(1, 0, 10).confinedTo(onB), 10);
 
-        assertThat(shop.prospect(fast).why().cause()).isEqualTo(new WaitReason.FeaturesBusy(ib.features()));
-        assertThat(shop.prospect(listed).why().cause()).isEqualTo(new WaitReason.HostsBusy(List.of("b"), List.of()));
+        assertThat(shop.forecast(fast).why().cause()).isEqualTo(new WaitReason.FeaturesBusy(ib.features()));
+        assertThat(shop.forecast(listed).why().cause()).isEqualTo(new WaitReason.HostsBusy(List.of("b"), List.of()));
         shop.submit(3, Q, ask(1, 0, 5000).confinedTo(Confinement.ANYWHERE.withExcludedHosts(List.of("c"))), 5000);
         assertThat(shop.runUntilStartOf(shop.submit(3, Q, ask(4, 0, 9000), 9000)))
                 .isEqualTo(1);
@@ -240,7 +240,7 @@ class SiteWideTest {
         shop.plan();
 
         assertThat(shop.starts).containsKey(plain).doesNotContainKey(brief);
-        assertThat(shop.prospect(brief).why().cause()).isEqualTo(new WaitReason.SiteWideKept(MATLAB, wide.on("lab")));
+        assertThat(shop.forecast(brief).why().cause()).isEqualTo(new WaitReason.SiteWideKept(MATLAB, wide.on("lab")));
     }
 
     @Test

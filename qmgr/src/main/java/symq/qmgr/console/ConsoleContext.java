@@ -17,8 +17,8 @@ public interface ConsoleContext {
     /** Makes a personal spool if there is none yet. */
     void makeSpool();
 
-    /** Runs {@code symq} with the errand's arguments, and gives its exit status. */
-    int symq(Caller errand);
+    /** Runs {@code symq} with the subcommand's arguments, and gives its exit status. */
+    int symq(Caller subcommand);
 
     /** Whether this JVM has the user's terminal. It may start the command again, so it must be called first. */
     boolean takeTerminal();

@@ -29,7 +29,7 @@ import symq.spool.store.SpoolException;
  * @param map shows the cluster, live if there is a terminal
  * @param interrupted whether Ctrl-C has been pressed since the line was entered
  */
-record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSupplier interrupted) {
+record Interpreter(Caller caller, ConsoleContext context, Runnable map, BooleanSupplier interrupted) {
     static boolean quits(Statement statement) {
         return Verb.find(statement.words().getFirst()).equals(Optional.of(Verb.QUIT));
     }
@@ -69,8 +69,8 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
                 done(() -> Help.show(
                         new Display(caller),
                         rest,
-                        () -> around.cluster().state().site().catalog()));
-            case LEDGER -> done(() -> LedgerTail.parse(rest).show(caller, around, interrupted));
+                        () -> context.cluster().state().site().catalog()));
+            case LEDGER -> done(() -> LedgerTail.parse(rest).show(caller, context, interrupted));
             case TOP -> {
                 if (!rest.isEmpty()) {
                     throw CommandErrors.of("top takes no arguments");
@@ -103,7 +103,7 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
         if (noun == Noun.JOB && verb == Verb.SET) {
             return hand(
                     JobCommands.of(
-                            directive(verb, noun, statement, around.cluster().state())),
+                            directive(verb, noun, statement, context.cluster().state())),
                     "qalter");
         }
         return switch (noun) {
@@ -119,7 +119,7 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
                         : rest.isEmpty() ? hand(rest, "pbs_rstat") : hand(ids(rest), "pbs_rstat", "-f");
             case DAEMON -> done(() -> daemons(rest));
             default -> {
-                State state = around.cluster().state();
+                State state = context.cluster().state();
                 yield direct(directive(verb, noun, statement, state), state, statement);
             }
         };
@@ -150,7 +150,7 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
             if (!ofFields.isEmpty()) {
                 SiteChange.make(
                         caller,
-                        around,
+                        context,
                         new Directive(directive.verb(), noun, directive.names(), ofFields),
                         statement.text());
             }
@@ -160,16 +160,16 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
         }
         return done(
                 reading
-                        ? () -> new ObjectListing(state, around.cluster().now(), display).show(directive)
-                        : () -> SiteChange.make(caller, around, directive, statement.text()));
+                        ? () -> new ObjectListing(state, context.cluster().now(), display).show(directive)
+                        : () -> SiteChange.make(caller, context, directive, statement.text()));
     }
 
     private void daemons(List<String> rest) {
         if (!rest.isEmpty()) {
             throw CommandErrors.of("list daemon takes no names");
         }
-        List<ConsoleContext.Worker> daemons = around.daemons();
-        Cluster cluster = around.cluster();
+        List<ConsoleContext.Worker> daemons = context.daemons();
+        Cluster cluster = context.cluster();
         new Display(caller)
                 .table(DaemonTable.rows(
                         daemons, cluster.state().site().settings().activeManagers(), cluster.now()));
@@ -184,11 +184,11 @@ record Interpreter(Caller caller, ConsoleContext around, Runnable map, BooleanSu
 
     /** Has the command that already does this do it. */
     private int hand(List<String> rest, String... command) {
-        var errand = new DelegatingCaller(
+        var subcommand = new DelegatingCaller(
                 caller,
                 command[0],
                 Stream.concat(Stream.of(command).skip(1), rest.stream()).toList());
-        return command[0].equals("symq") ? around.symq(errand) : Commands.run(errand, around.cluster());
+        return command[0].equals("symq") ? context.symq(subcommand) : Commands.run(subcommand, context.cluster());
     }
 
     private static int done(Runnable action) {

@@ -48,12 +48,12 @@ final class LedgerTail {
         return tail;
     }
 
-    void show(Caller caller, ConsoleContext around, BooleanSupplier interrupted) {
+    void show(Caller caller, ConsoleContext context, BooleanSupplier interrupted) {
         var display = new Display(caller);
-        Journal journal = around.spool().journal();
+        Journal journal = context.spool().journal();
         DateTimeFormatter clock = DateTimeFormatter.ofPattern("MM-dd HH:mm:ss", Locale.ROOT)
                 .withZone(Zones.of(caller).orElse(ZoneOffset.UTC));
-        State state = around.cluster().state();
+        State state = context.cluster().state();
         long shown =
                 caller.resumed().map(Long::parseLong).orElse(state.position().number() - count);
         while (true) {
@@ -68,9 +68,9 @@ final class LedgerTail {
                 return;
             }
             caller.resumeWith(Long.toString(shown));
-            around.cluster().awaitChange(state, POLL);
+            context.cluster().awaitChange(state, POLL);
             caller.flush();
-            state = around.cluster().state();
+            state = context.cluster().state();
         }
     }
 }

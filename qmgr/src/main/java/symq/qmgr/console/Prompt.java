@@ -33,19 +33,19 @@ final class Prompt {
     private static final int HISTORY_LINES = 1000;
 
     private final Caller caller;
-    private final ConsoleContext around;
+    private final ConsoleContext context;
     private final Terminal terminal;
     private volatile boolean interrupted;
 
-    private Prompt(Caller session, ConsoleContext around, Terminal terminal) {
+    private Prompt(Caller session, ConsoleContext context, Terminal terminal) {
         this.caller = new AtTerminal(session, terminal);
-        this.around = around;
+        this.context = context;
         this.terminal = terminal;
     }
 
-    static int run(Caller caller, ConsoleContext around) {
+    static int run(Caller caller, ConsoleContext context) {
         try (Terminal terminal = Terminals.open(caller)) {
-            new Prompt(caller, around, terminal).converse();
+            new Prompt(caller, context, terminal).converse();
         } catch (IOException | IOError hungUp) {
             return Failure.GENERAL;
         }
@@ -56,7 +56,7 @@ final class Prompt {
         terminal.handle(Terminal.Signal.INT, _ -> interrupted = true);
         LineReader reader = reader();
         var interpreter =
-                new Interpreter(caller, around, () -> Top.run(terminal, caller, around.cluster()), () -> interrupted);
+                new Interpreter(caller, context, () -> Top.run(terminal, caller, context.cluster()), () -> interrupted);
         String prompt = Capabilities.of(caller).colour() ? "\033[1;34mQmgr:\033[0m " : "Qmgr: ";
         caller.print("Tab completes, help explains, Ctrl-D leaves.\n");
         while (true) {
@@ -130,7 +130,7 @@ final class Prompt {
         }
         State state;
         try {
-            state = around.cluster().state();
+            state = context.cluster().state();
         } catch (SpoolException | Failure unreachable) {
             state = State.EMPTY;
         }

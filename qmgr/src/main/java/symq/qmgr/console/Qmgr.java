@@ -49,7 +49,7 @@ public final class Qmgr {
     private Qmgr() {}
 
     /** Gives the exit status of the last command that failed, or 0. */
-    public static int run(Caller caller, ConsoleContext around) {
+    public static int run(Caller caller, ConsoleContext context) {
         var qmgr = new Qmgr();
         CommandLine line = new CommandLine(qmgr).setExpandAtFiles(false);
         try {
@@ -61,9 +61,9 @@ public final class Qmgr {
                                 : "pbs_version = " + Syntax.PBS_VERSION + "\n");
                 return 0;
             }
-            return qmgr.commands.isEmpty() && around.takeTerminal()
-                    ? Prompt.run(caller, around)
-                    : qmgr.runScript(caller, around);
+            return qmgr.commands.isEmpty() && context.takeTerminal()
+                    ? Prompt.run(caller, context)
+                    : qmgr.runScript(caller, context);
         } catch (CommandLine.ParameterException misuse) {
             caller.complain(Names.brief(String.valueOf(misuse.getMessage()))
                     + "; quote the whole command after -c, and see qmgr --help");
@@ -73,13 +73,13 @@ public final class Qmgr {
         }
     }
 
-    private int runScript(Caller caller, ConsoleContext around) {
+    private int runScript(Caller caller, ConsoleContext context) {
         List<Statement> statements = Script.parse(commands.isEmpty() ? readStdin(caller) : String.join("\n", commands));
         // Only a lone command on the command line can be run again in a new resident.
         Caller own = statements.size() == 1 && !commands.isEmpty()
                 ? caller
                 : new DelegatingCaller(caller, caller.command(), caller.arguments());
-        var interpreter = new Interpreter(own, around, () -> Top.print(own, around.cluster()), () -> false);
+        var interpreter = new Interpreter(own, context, () -> Top.print(own, context.cluster()), () -> false);
         int status = 0;
         for (Statement statement : statements) {
             if (Interpreter.quits(statement) || (abort && status != 0)) {

@@ -17,6 +17,7 @@ import symq.model.state.State;
 import symq.model.text.Names;
 import symq.qmgr.edit.AttributeCatalog;
 import symq.qmgr.edit.SiteEdit;
+import symq.qmgr.listing.ShortReservations;
 import symq.qmgr.listing.UnrunnableJobs;
 import symq.qmgr.syntax.CommandErrors;
 import symq.qmgr.syntax.Directive;
@@ -29,12 +30,12 @@ final class SiteChange {
 
     private SiteChange() {}
 
-    static void make(Caller caller, ConsoleContext around, Directive directive, String command) {
-        Cluster cluster = around.cluster();
+    static void make(Caller caller, ConsoleContext context, Directive directive, String command) {
+        Cluster cluster = context.cluster();
         if (cluster.state().position().equals(Position.NONE)) {
             // A mistake must not leave a spool behind.
             var _ = SiteEdit.apply(State.EMPTY, directive);
-            around.makeSpool();
+            context.makeSpool();
         }
         for (int race = 1; ; race++) {
             State before = race == 1 ? cluster.state() : cluster.freshState();
@@ -103,6 +104,11 @@ final class SiteChange {
                     .forEach(name ->
                             notes.add("note: open it with: set queue " + name + " enabled = True, started = True"));
         }
+        var shortOnes = new ArrayList<>(ShortReservations.in(after));
+        if (!shortOnes.isEmpty()) {
+            shortOnes.removeAll(ShortReservations.in(before));
+        }
+        notes.addAll(shortOnes);
         var stranded = new LinkedHashSet<>(UnrunnableJobs.in(after));
         if (!stranded.isEmpty()) {
             UnrunnableJobs.in(before).forEach(stranded::remove);

@@ -26,7 +26,6 @@ import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.Catalog;
 import symq.model.site.Field;
-import symq.model.site.FieldSpec;
 import symq.model.site.ResourceSpec;
 import symq.model.state.Spending;
 import symq.model.state.State;
@@ -127,9 +126,7 @@ public record ObjectListing(State state, Instant now, Display display) {
                 state.machine().fields().stream()
                         .filter(field -> field.name().equals(name))
                         .forEach(field -> {
-                            Amounts held = pooled(state.tenantsOn(field.host()).stream()
-                                    .flatMap(tenant -> tenant.slices().stream())
-                                    .filter(slice -> slice.field().equals(name)));
+                            Amounts held = state.pooledInUse(field);
                             field.spec()
                                     .resources()
                                     .declared()
@@ -165,19 +162,13 @@ public record ObjectListing(State state, Instant now, Display display) {
 
     /** What the site has of each, all its fields together, and how much of that jobs hold. */
     private void siteWide(List<ResourceSpec> resources, Map<String, String> facts) {
-        Amounts available = state.site().fields().stream()
-                .map(FieldSpec::resources)
-                .reduce(state.site().catalog().siteWide(), Amounts::plus);
+        Amounts available = state.site().resourcesInAll();
         Amounts held = resources.isEmpty()
                 ? Amounts.NONE
-                : pooled(state.jobsUnderWay().stream().flatMap(ObjectListing::slices))
+                : Slice.pooledIn(state.jobsUnderWay().stream().flatMap(ObjectListing::slices))
                         .plus(state.siteWideInUse());
         resources.forEach(resource -> put(facts, AttributeCatalog.AVAILABLE, resource.name(), available));
         resources.forEach(resource -> put(facts, ASSIGNED, resource.name(), held));
-    }
-
-    private static Amounts pooled(Stream<Slice> slices) {
-        return slices.map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
     }
 
     private void put(Map<String, String> facts, String prefix, String resource, Amounts amounts) {
@@ -188,7 +179,7 @@ public record ObjectListing(State state, Instant now, Display display) {
     }
 
     private String hours(Spending.Cost spent, String resource) {
-        double unit = state.site().catalog().isSize(resource) ? 1 << 30 : 1;
+        double unit = state.site().catalog().chargingUnit(resource);
         return String.format(Locale.ROOT, "%.2f", spent.in(resource) / unit / 3600);
     }
 

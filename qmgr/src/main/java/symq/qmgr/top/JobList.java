@@ -27,7 +27,7 @@ final class JobList {
         boolean wide = canvas.columns() >= WIDE;
         var columns = new ArrayList<Column>();
         columns.add(Column.of("JOB", true, 20, jobs, job -> job.id().toString()));
-        columns.add(Column.of("S", false, 1, jobs, scene.briefing()::letter));
+        columns.add(Column.of("S", false, 1, jobs, scene.descriptions()::letter));
         columns.add(
                 Column.of("NAME", false, wide ? 24 : 12, jobs, job -> job.spec().name()));
         if (canvas.columns() >= NARROW) {
@@ -65,9 +65,9 @@ final class JobList {
     static String whereOrWhy(Scene scene, Job job) {
         Attempt attempt = job.attempt();
         if (attempt == null || attempt.stranded()) {
-            return scene.briefing().why(job);
+            return scene.descriptions().why(job);
         }
-        Optional<String> silence = scene.briefing().silence(job);
+        Optional<String> silence = scene.descriptions().silence(job);
         if (silence.isPresent()) {
             return silence.get();
         }

@@ -41,7 +41,7 @@ import symq.model.state.State;
 record Scene(
         State state,
         ZoneId zone,
-        JobDescriptions briefing,
+        JobDescriptions descriptions,
         List<Job> jobs,
         Map<JobId, Integer> inks,
         List<Tile> tiles,

@@ -115,7 +115,7 @@ final class SceneUpdater {
         fresh.jobs().stream()
                 .filter(job -> job.phase(now) == Job.Phase.QUEUED)
                 .limit(1)
-                .forEach(fresh.briefing()::why);
+                .forEach(fresh.descriptions()::why);
         return fresh;
     }
 }

@@ -218,7 +218,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
         var lines = new ArrayList<>(List.of(
                 canvas.line().add(" Job " + job.id().on(scene.state().site().name()), Style.BOLD)));
         int nameWidth = Math.min(27, canvas.columns() / 2);
-        scene.briefing().details(job).forEach((name, value) -> {
+        scene.descriptions().details(job).forEach((name, value) -> {
             String label = " " + name;
             for (String text : canvas.wrap(value, canvas.columns() - nameWidth - 1)) {
                 lines.add(canvas.line().cell(label, nameWidth, Style.FAINT).add(" " + text));

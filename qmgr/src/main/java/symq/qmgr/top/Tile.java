@@ -114,11 +114,7 @@ record Tile(
         if (declared.isEmpty() && field.features().isEmpty()) {
             return "";
         }
-        Amounts held = state.tenantsOn(field.host()).stream()
-                .flatMap(tenant -> tenant.slices().stream())
-                .filter(slice -> slice.field().equals(field.name()))
-                .map(Slice::pooled)
-                .reduce(Amounts.NONE, Amounts::plus);
+        Amounts held = state.pooledInUse(field);
         return Stream.concat(
                         declared.entrySet().stream()
                                 .map(each -> use(

@@ -142,7 +142,7 @@ final class Dependencies {
 
     private static boolean hasFailed(Job job) {
         Outcome outcome = job.outcome();
-        return outcome != null && outcome.exitStatus() != null && outcome.exitStatus() != 0;
+        return outcome != null && outcome.exitStatus() != null && !outcome.succeeded();
     }
 
     private void checkSize(Setting option, long more) {

@@ -66,7 +66,7 @@ final class Budgets {
             Spending.Cost kept = standing.kept(account);
             ZonedDateTime renews = account.per().end(now, zone).atZone(zone);
             budget.hours().forEach((resource, limit) -> {
-                double hour = HOUR * Units.of(resource, catalog);
+                double hour = HOUR * catalog.chargingUnit(resource);
                 String unit = Units.singular(resource) + (catalog.isSize(resource) ? "_gb_hours" : "_hours");
                 lines.add(new Line(account, unit, limit, spent.in(resource) / hour, kept.in(resource) / hour, renews));
             });

@@ -16,7 +16,6 @@ import symq.accounting.Accounts;
 import symq.accounting.Dimension;
 import symq.accounting.Period;
 import symq.accounting.Totals;
-import symq.accounting.Units;
 import symq.cli.Caller;
 import symq.model.site.ResourceSpec;
 import symq.model.text.Times;
@@ -87,8 +86,8 @@ final class Summary {
                 Long.toString(row.failed()),
                 Grid.decimal(row.processorMillis() / HOUR_MILLIS),
                 Grid.decimal(row.gpuMillis() / HOUR_MILLIS)));
-        resources.forEach(resource -> figures.add(
-                Grid.decimal(row.millisOf(resource) / HOUR_MILLIS / Units.of(resource, outline.catalog()))));
+        resources.forEach(resource -> figures.add(Grid.decimal(
+                row.millisOf(resource) / HOUR_MILLIS / outline.catalog().chargingUnit(resource))));
         figures.addAll(List.of(
                 Grid.decimal(load(row)),
                 row.jobs() == 0 ? "--" : Times.format(Duration.ofMillis(row.waitMillis() / row.jobs())),

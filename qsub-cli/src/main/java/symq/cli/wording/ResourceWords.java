@@ -56,15 +56,4 @@ public final class ResourceWords {
     public static String assignment(String resource, long amount, Catalog catalog) {
         return name(resource) + "=" + value(resource, amount, catalog);
     }
-
-    /** For a sentence: "1 processor", "2gb of memory", "4 GPUs", "2 matlab", "100gb of scratch". */
-    public static String quantity(String resource, long amount, Catalog catalog) {
-        String plural = amount == 1 ? "" : "s";
-        return value(resource, amount, catalog)
-                + switch (resource) {
-                    case Amounts.PROCESSORS -> " processor" + plural;
-                    case Amounts.GPUS -> " GPU" + plural;
-                    default -> (catalog.isSize(resource) ? " of " : " ") + resource;
-                };
-    }
 }

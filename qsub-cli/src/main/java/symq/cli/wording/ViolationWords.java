@@ -75,7 +75,7 @@ public final class ViolationWords {
     }
 
     /** "4 processor(s)", "2 matlab", "100gb of scratch". */
-    static String quantity(Quantity some) {
+    public static String quantity(Quantity some) {
         return amount(some, some.amount())
                 + switch (some.resource()) {
                     case Amounts.PROCESSORS -> " processor(s)";

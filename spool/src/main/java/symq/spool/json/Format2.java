@@ -406,7 +406,7 @@ public final class Format2 {
             Pulse.DaemonId: machine bootId pid level=0
 
             # The state
-            Snapshot: position time founding level=0 site nextJobNumber horizon agenda={} experience={} hosts answers
+            Snapshot: position time founding level=0 site nextJobNumber horizon agenda={} experience(usageHistory)={} hosts answers
               jobs forcedMode? spending amendments? hidden
             ForcedMode: mode until by
             ConsoleChanges: filed by replaced

@@ -33,9 +33,9 @@ final class ModePeriods {
 
     /** None if only the default mode held, or if they are too many. */
     List<ReportInput.ModePeriod> within(Span period) {
-        var spells = new ArrayList<ReportInput.ModePeriod>();
+        var modePeriods = new ArrayList<ReportInput.ModePeriod>();
         for (long time = period.from(); time < period.to(); ) {
-            if (spells.size() == MOST) {
+            if (modePeriods.size() == MOST) {
                 return List.of();
             }
             Instant now = Instant.ofEpochMilli(time);
@@ -45,12 +45,14 @@ final class ModePeriods {
             Instant change = eras.higherKey(now);
             Instant until = change != null && change.isBefore(stretch.until()) ? change : stretch.until();
             String mode = stretch.mode().name();
-            long from = !spells.isEmpty() && spells.getLast().mode().equals(mode)
-                    ? spells.removeLast().period().from()
+            long from = !modePeriods.isEmpty() && modePeriods.getLast().mode().equals(mode)
+                    ? modePeriods.removeLast().period().from()
                     : time;
             time = Math.clamp(until.toEpochMilli(), time + 1, period.to());
-            spells.add(new ReportInput.ModePeriod(mode, new Span(from, time)));
+            modePeriods.add(new ReportInput.ModePeriod(mode, new Span(from, time)));
         }
-        return spells.stream().allMatch(spell -> spell.mode().equals(Mode.DEFAULT.name())) ? List.of() : spells;
+        return modePeriods.stream().allMatch(modePeriod -> modePeriod.mode().equals(Mode.DEFAULT.name()))
+                ? List.of()
+                : modePeriods;
     }
 }

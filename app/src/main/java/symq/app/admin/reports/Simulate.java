@@ -97,17 +97,17 @@ public final class Simulate extends Subcommand {
         }
         Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
         Trace jobs = read(session);
-        var rehearsal = new TraceReplay(jobs, site, new PolicyPlanner(policy));
-        var bouts = new ArrayList<ChartedRun>();
+        var replay = new TraceReplay(jobs, site, new PolicyPlanner(policy));
+        var runs = new ArrayList<ChartedRun>();
         if (page != null) {
-            rehearsal.watchedBy(bouts::add);
+            replay.watchedBy(runs::add);
         }
-        Schedule result = rehearsal.run(progress(session, jobs.jobs().size()));
+        Schedule result = replay.run(progress(session, jobs.jobs().size()));
         if (csv != null) {
             csv.write(result.csv());
         }
         if (page != null) {
-            page.write(page(site, jobs, rehearsal.fields(), result, bouts));
+            page.write(page(site, jobs, replay.fields(), result, runs));
         }
         session.write(onStdout > 0 ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(figures(result)));
         result.refusals().entrySet().stream()
@@ -158,9 +158,9 @@ public final class Simulate extends Subcommand {
         }
     }
 
-    private String page(Site site, Trace jobs, List<Field> fields, Schedule result, List<ChartedRun> bouts) {
+    private String page(Site site, Trace jobs, List<Field> fields, Schedule result, List<ChartedRun> runs) {
         long from = jobs.origin().plusSeconds(jobs.jobs().getFirst().submit()).toEpochMilli();
-        var period = new Span(from, bouts.stream().mapToLong(ChartedRun::end).reduce(from + 1000, Math::max));
+        var period = new Span(from, runs.stream().mapToLong(ChartedRun::end).reduce(from + 1000, Math::max));
         Map<String, Number> figures = result.figures();
         String remark = String.format(
                 Locale.ROOT,
@@ -172,8 +172,8 @@ public final class Simulate extends Subcommand {
                 jobs.dropped(),
                 figures.get("refused"),
                 result.neverStarted());
-        var spells = new ModePeriods();
-        spells.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
+        var modePeriods = new ModePeriods();
+        modePeriods.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
         String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
         return ReportPage.html(new ReportInput(
                 title,
@@ -182,8 +182,8 @@ public final class Simulate extends Subcommand {
                 site.zone(),
                 fields,
                 site.catalog(),
-                spells::within,
-                (_, action) -> bouts.forEach(action)));
+                modePeriods::within,
+                (_, action) -> runs.forEach(action)));
     }
 
     private static IntConsumer progress(Session session, int total) {

@@ -75,8 +75,8 @@ public final class WriteReport extends Subcommand {
                 false)) {
             Instant now = Ticker.SYSTEM.now();
             Span period = shown(asked, accounts, now);
-            var spells = new ModePeriods();
-            accounts.forEachChange(periodOf(period), spells::take);
+            var modePeriods = new ModePeriods();
+            accounts.forEachChange(periodOf(period), modePeriods::take);
             out.write(ReportPage.html(new ReportInput(
                     "Usage of " + state.site().name(),
                     List.of(),
@@ -84,7 +84,7 @@ public final class WriteReport extends Subcommand {
                     state.site().zone(),
                     state.machine().fields(),
                     state.site().catalog(),
-                    spells::within,
+                    modePeriods::within,
                     (part, action) -> accounts.forEachRun(
                             periodOf(part), Filter.NONE, run -> action.accept(ChartedRun.of(run, now))))));
         } catch (IOException | IndexException failure) {

@@ -23,13 +23,15 @@ import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
+import symq.qmgr.listing.ShortReservations;
 import symq.qmgr.listing.UnrunnableJobs;
 import symq.sitefile.UndoneChanges;
 import symq.spool.Spool;
 
 @Command(
         name = "apply",
-        description = "Check a site file and put it in force on every host. Names the waiting jobs that it strands.",
+        description =
+                "Check a site file and put it in force on every host. Names the jobs and reservations that it strands.",
         footer = {"  symq config > site.toml; $EDITOR site.toml; symq apply site.toml"})
 public final class Apply extends Subcommand {
     private static final int MOST_NAMED = 50;
@@ -78,6 +80,7 @@ public final class Apply extends Subcommand {
                 .flatMap(host -> MemoryOffers.excessOn(state, host).stream())
                 .limit(MOST_NAMED)
                 .forEach(desk.session()::complain);
+        ShortReservations.in(state).forEach(desk::say);
         UnrunnableJobs.report(UnrunnableJobs.in(state)).forEach(desk::say);
         return 0;
     }

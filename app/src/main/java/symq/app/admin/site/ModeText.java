@@ -9,8 +9,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
-import symq.cli.wording.ResourceWords;
-import symq.model.resource.Amounts;
+import symq.cli.wording.ViolationWords;
 import symq.model.site.Catalog;
 import symq.model.site.Mode;
 import symq.model.text.Times;
@@ -73,11 +72,7 @@ final class ModeText {
     }
 
     private static String amount(String resource, long amount, Catalog catalog) {
-        return switch (resource) {
-            case Amounts.PROCESSORS -> amount + " processor(s)";
-            case Amounts.GPUS -> amount + " GPU(s)";
-            default -> ResourceWords.quantity(resource, amount, catalog);
-        };
+        return ViolationWords.quantity(catalog.quantity(resource, amount));
     }
 
     private static void add(StringJoiner terms, String before, @Nullable Object value, String after) {

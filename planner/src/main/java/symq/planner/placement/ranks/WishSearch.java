@@ -93,8 +93,8 @@ final class WishSearch {
     /** One of each set of interchangeable processors, from the middle of the field outwards. */
     private Stream<Integer> originsIn(int index) {
         Field field = pinned.fields().get(index).field();
-        FieldLinks wires = FieldLinks.of(field);
-        int middle = field.firstPhysical() + (wires == null ? 0 : wires.middle());
+        FieldLinks fieldLinks = FieldLinks.of(field);
+        int middle = field.firstPhysical() + (fieldLinks == null ? 0 : fieldLinks.middle());
         Set<Integer> anchors = groups.stream()
                 .map(group -> group.wish().anchor())
                 .filter(Objects::nonNull)

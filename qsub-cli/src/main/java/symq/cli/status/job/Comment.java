@@ -39,11 +39,11 @@ public final class Comment {
         } else if (attempt == null || attempt.stranded()) {
             clauses.addAll(waiting(job, facts, dates));
             if (job.phase(now) == Job.Phase.QUEUED) {
-                facts.prospect(job).ifPresent(prospect -> clauses.add("Not Running: " + reason(prospect.why(), dates)));
+                facts.forecast(job).ifPresent(forecast -> clauses.add("Not Running: " + reason(forecast.why(), dates)));
             } else if (job.phase(now) == Job.Phase.RUNNING
                     && !facts.live().startable(job, 1).isEmpty()) {
-                facts.prospect(job)
-                        .ifPresent(prospect -> clauses.add("the next waits: " + reason(prospect.why(), dates)));
+                facts.forecast(job)
+                        .ifPresent(forecast -> clauses.add("the next waits: " + reason(forecast.why(), dates)));
             }
         } else {
             clauses.add(run(attempt, facts, dates));
@@ -67,13 +67,13 @@ public final class Comment {
     }
 
     /** The lines of {@code qstat --why}, by their labels. */
-    public static Map<String, String> explained(WaitForecast prospect, Dates dates) {
+    public static Map<String, String> explained(WaitForecast forecast, Dates dates) {
         var lines = new LinkedHashMap<String, String>();
-        lines.put("why", reason(prospect.why(), dates));
-        if (!WaitWords.remedy(prospect.why()).isEmpty()) {
-            lines.put("change", WaitWords.remedy(prospect.why()));
+        lines.put("why", reason(forecast.why(), dates));
+        if (!WaitWords.remedy(forecast.why()).isEmpty()) {
+            lines.put("change", WaitWords.remedy(forecast.why()));
         }
-        Instant start = prospect.start();
+        Instant start = forecast.start();
         lines.put("start", start == null ? "not known" : "about " + dates.inComment(start));
         return lines;
     }

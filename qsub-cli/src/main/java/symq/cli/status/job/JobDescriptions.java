@@ -28,8 +28,8 @@ public final class JobDescriptions {
 
     /** Why a job waits, or else its comment. The first call for a queued job makes a plan. */
     public String why(Job job) {
-        return prospect(job)
-                .map(prospect -> Comment.reason(prospect.why(), dates))
+        return forecast(job)
+                .map(forecast -> Comment.reason(forecast.why(), dates))
                 .or(() -> Comment.of(job, facts, dates))
                 .orElse("");
     }
@@ -41,12 +41,12 @@ public final class JobDescriptions {
     /** What {@code qstat --why} says, then the attributes of {@code qstat -f}. */
     public Map<String, String> details(Job job) {
         var details = new LinkedHashMap<String, String>();
-        prospect(job).ifPresent(prospect -> details.putAll(Comment.explained(prospect, dates)));
+        forecast(job).ifPresent(forecast -> details.putAll(Comment.explained(forecast, dates)));
         new JobAttributes(facts, dates).of(job).forEach((name, value) -> details.put(name, value.text()));
         return details;
     }
 
-    private Optional<WaitForecast> prospect(Job job) {
-        return job.phase(facts.now()) == Job.Phase.QUEUED ? facts.prospect(job) : Optional.empty();
+    private Optional<WaitForecast> forecast(Job job) {
+        return job.phase(facts.now()) == Job.Phase.QUEUED ? facts.forecast(job) : Optional.empty();
     }
 }

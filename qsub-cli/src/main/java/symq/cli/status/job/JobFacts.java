@@ -33,7 +33,7 @@ public final class JobFacts {
     private final Instant now;
     private final Map<String, Map<AttemptId, Report.Progress>> progressByHost = new HashMap<>();
 
-    private @Nullable PlanExplanation outlook;
+    private @Nullable PlanExplanation explanation;
 
     public JobFacts(Cluster cluster, State live, Instant now) {
         this.cluster = cluster;
@@ -84,18 +84,18 @@ public final class JobFacts {
     }
 
     /** For a job that is waiting its turn: the planner's own account, from the plan that a manager would make now. */
-    public Optional<WaitForecast> prospect(Job job) {
+    public Optional<WaitForecast> forecast(Job job) {
         if (!job.wantsStart()) {
             return Optional.empty();
         }
-        if (outlook == null) {
-            outlook = new PolicyPlanner().explain(live, now);
+        if (explanation == null) {
+            explanation = new PolicyPlanner().explain(live, now);
         }
-        return Optional.of(outlook.of(job));
+        return Optional.of(explanation.of(job));
     }
 
     public Optional<Instant> expectedStart(Job job) {
-        return prospect(job)
+        return forecast(job)
                 .map(WaitForecast::start)
                 .or(() -> series(job).filter(_ -> job.holds().isEmpty()).map(Series::next));
     }

@@ -136,10 +136,8 @@ public record Node(String name, State state) {
         all.add("resources_available.ncpus", processors());
         all.add("resources_available.ngpus", gpus());
         Catalog catalog = state.site().catalog();
-        Amounts available = state.machine().fieldsOn(name).stream()
-                .map(field -> field.spec().resources())
-                .reduce(Amounts.NONE, Amounts::plus);
-        Amounts assigned = slices().map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
+        Amounts available = state.machine().resourcesOn(name);
+        Amounts assigned = Slice.pooledIn(slices());
         Set<String> declared = available.max(assigned).declared().keySet();
         declared.forEach(resource -> all.addAmount("resources_available", resource, available.get(resource), catalog));
         all.add("resources_assigned.mem", ChunkWords.kilobytes(assigned.memoryBytes()));

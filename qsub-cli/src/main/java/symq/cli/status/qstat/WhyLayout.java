@@ -20,7 +20,7 @@ final class WhyLayout {
 
     static void print(Page page, List<Job> jobs, JobFacts facts, Dates dates) {
         for (Job job : jobs) {
-            WaitForecast prospect = facts.prospect(job).orElse(null);
+            WaitForecast forecast = facts.forecast(job).orElse(null);
             page.add(OsText.printable(facts.id(job) + " (" + job.spec().name() + "), state " + facts.state(job)))
                     .endLine();
             SilentHost silence = SilentHost.of(facts.live(), job).orElse(null);
@@ -31,7 +31,7 @@ final class WhyLayout {
             } else if (stopped != null) {
                 say(page, "why", "host " + stopped + " has been stopped, so the job's end there is not heard");
                 say(page, "change", "symq start on " + stopped);
-            } else if (prospect == null) {
+            } else if (forecast == null) {
                 say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
                 // Holds are on the whole array.
                 JobId held = job.id().isTask() ? job.id().array() : job.id();
@@ -41,7 +41,7 @@ final class WhyLayout {
                         "change",
                         isHeld ? (job.whySetAside() == null ? "qrls " : "qrls -h s ") + held.on(facts.siteName()) : "");
             } else {
-                Comment.explained(prospect, dates).forEach((label, text) -> say(page, label, text));
+                Comment.explained(forecast, dates).forEach((label, text) -> say(page, label, text));
             }
             if (job.id().isArray()) {
                 SilentHost.notes(facts.live(), job.id()::equals, dates.zone())

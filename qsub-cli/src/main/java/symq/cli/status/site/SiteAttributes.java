@@ -15,7 +15,6 @@ import symq.model.job.Job;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Catalog;
-import symq.model.site.FieldSpec;
 import symq.model.site.QueueSpec;
 import symq.model.site.RunLimits;
 import symq.model.site.Site;
@@ -36,10 +35,7 @@ final class SiteAttributes {
         all.addList("operators", site.operators());
         all.add("default_queue", site.defaultQueue().name());
         all.add("query_other_jobs", "True");
-        Amounts available = site.fields().stream()
-                .map(FieldSpec::resources)
-                .reduce(site.catalog().siteWide(), Amounts::plus);
-        addDeclared(all, "resources_available", available, site.catalog());
+        addDeclared(all, "resources_available", site.resourcesInAll(), site.catalog());
         addAssigned(all, facts, _ -> true);
         all.add("max_array_size", Limits.TASKS_PER_ARRAY);
         all.add("job_history_enable", "True");
