@@ -48,9 +48,10 @@ class MigrationIT {
             ]
             """;
 
+    /** Each has a walltime, its own or its queue's: with none, it would wait for the evening whenever it is day in Berlin. */
     private static final String FINISHED_JOBS = """
             qsub -A grant -N sums -l ncpus=4,mem=64mb,ngpus=1 -v 'WORD=a b' -j oe -- sleep 1
-            qsub -q long -p 5 -r n -- sh -c 'exit 3'
+            qsub -q long -l walltime=5:00 -p 5 -r n -- sh -c 'exit 3'
             qsub -J 1-4%2 -- sh -c 'exit $((PBS_ARRAY_INDEX % 2))'
             qsub -l walltime=1 -- sleep 100
             qsub -l select=2:ncpus=2:mpiprocs=2,place=scatter -- pbsdsh true
