@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
-import symq.model.job.Usage;
+import symq.model.JobId;
+import symq.model.outcome.Usage;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 

@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.job.Dependency;
+import symq.model.JobId;
+import symq.model.dependency.Dependency;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.state.State;
 

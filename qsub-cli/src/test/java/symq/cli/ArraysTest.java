@@ -10,12 +10,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.event.Event;
-import symq.model.job.AttemptId;
-import symq.model.job.ExitStatus;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
-import symq.model.job.Usage;
+import symq.model.outcome.ExitStatus;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.Usage;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 

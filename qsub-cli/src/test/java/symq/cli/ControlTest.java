@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.request.Request;
 import symq.spool.store.SpoolException;
 

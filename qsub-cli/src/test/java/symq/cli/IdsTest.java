@@ -13,9 +13,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.event.Event;
-import symq.model.job.AttemptId;
-import symq.model.job.JobId;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 

@@ -7,12 +7,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import symq.cli.FakeCaller.Result;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.host.Report;
-import symq.model.job.AttemptId;
 import symq.model.job.Indices;
-import symq.model.job.JobId;
-import symq.model.job.Usage;
+import symq.model.outcome.Usage;
 import symq.model.request.Request;
 
 /** {@code qwait} and {@code qpeek}. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
 import symq.cli.wording.DependWords;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.payload.Payload;

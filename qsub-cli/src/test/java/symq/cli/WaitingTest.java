@@ -7,10 +7,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.JobId;
 import symq.model.event.Event;
-import symq.model.job.Cause;
-import symq.model.job.JobId;
-import symq.model.job.Setback;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Setback;
 import symq.model.request.Request;
 
 class WaitingTest extends CommandFixture {

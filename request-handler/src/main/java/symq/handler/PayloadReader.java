@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.AttemptId;
+import symq.model.AttemptId;
 import symq.model.job.PayloadRef;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;

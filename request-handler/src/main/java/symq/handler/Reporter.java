@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
-import symq.model.job.Usage;
+import symq.model.outcome.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.HostIdentity;
 import symq.spool.hosts.HostMailbox;

@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.model.job.AttemptId;
+import symq.model.AttemptId;
 import symq.model.orders.Orders;
 import symq.model.orders.Orders.Order;
 import symq.model.payload.Payload;

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import symq.model.AttemptId;
 import symq.model.Position;
-import symq.model.job.AttemptId;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
 import symq.model.orders.Orders;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
 import symq.model.site.HostIdentity;
 

@@ -2,10 +2,10 @@ package symq.handler;
 
 import java.time.Duration;
 import java.util.List;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.User;
-import symq.model.job.AttemptId;
 import symq.model.job.Demand;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;

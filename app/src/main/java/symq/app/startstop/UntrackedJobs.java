@@ -15,7 +15,7 @@ import symq.app.locate.MissingSpoolException;
 import symq.app.session.Session;
 import symq.handler.local.LocalAttempts;
 import symq.handler.local.LocalKill;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.text.Names;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import symq.model.job.ExitStatus;
+import symq.model.outcome.ExitStatus;
 
 /** Hosts join, drain, fail and leave. */
 class HostsIT {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.job.ExitStatus;
+import symq.model.outcome.ExitStatus;
 
 /** A job runs again only when its last run is known to be over. */
 class SilentHostsIT {

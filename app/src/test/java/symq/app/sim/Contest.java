@@ -6,8 +6,8 @@ import static symq.model.resource.Resources.Sharing.SHARED;
 
 import java.util.List;
 import java.util.function.Consumer;
+import symq.model.JobId;
 import symq.model.User;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.model.resource.Resources;
 import symq.model.site.Policy;

@@ -17,12 +17,12 @@ import symq.handler.Workplace;
 import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.Position;
-import symq.model.job.AttemptId;
-import symq.model.job.JobId;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
 import symq.model.orders.Orders;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
 import symq.model.site.HostIdentity;
 

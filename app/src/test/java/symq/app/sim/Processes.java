@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import symq.model.job.AttemptId;
-import symq.model.job.JobId;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.orders.Orders;
 import symq.model.resource.Slice;
 

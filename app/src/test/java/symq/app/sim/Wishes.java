@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import symq.model.JobId;
 import symq.model.User;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
 import symq.spool.requests.Letter;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * The live reservations and recurring jobs. {@link symq.model.Limits} keeps both lists short.

@@ -1,6 +1,6 @@
 package symq.model.agenda;
 
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.request.Reason;
 
 /** What came of one of a recurring job's times. */

@@ -2,7 +2,7 @@ package symq.model.agenda;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * Where a recurring job stands.

@@ -2,8 +2,8 @@ package symq.model.event;
 
 import java.time.Instant;
 import java.util.function.Predicate;
+import symq.model.JobId;
 import symq.model.agenda.Firing;
-import symq.model.job.JobId;
 
 /**
  * An event in a job's life.

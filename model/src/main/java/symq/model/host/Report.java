@@ -3,10 +3,10 @@ package symq.model.host;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import symq.model.AttemptId;
 import symq.model.Position;
-import symq.model.job.AttemptId;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.HostIdentity;
 

@@ -3,7 +3,7 @@ package symq.model.host;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.AttemptId;
+import symq.model.AttemptId;
 
 /**
  * A running job's request to start a program on one of its hosts. It is as private as a payload. Strings are

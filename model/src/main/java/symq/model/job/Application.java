@@ -4,6 +4,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.outcome.Cause;
+import symq.model.outcome.ExitStatus;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.Usage;
 
 /**
  * A graph of components. It is submitted as an array, whose task {@code n} is component {@code n}.

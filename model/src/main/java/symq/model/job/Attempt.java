@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.AttemptId;
+import symq.model.outcome.PartEnd;
 import symq.model.resource.Slice;
 
 /**

@@ -8,7 +8,12 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.User;
+import symq.model.dependency.Dependency;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.Setback;
 
 /**
  * A job, live or finished.
@@ -122,6 +127,16 @@ public record Job(
     /** For an array, whether any task has. */
     public boolean hasStarted() {
         return attempts > 0 || progress.started() > 0;
+    }
+
+    /** Whether it is live, and it or one of its tasks has yet to start. */
+    public boolean isPending() {
+        return outcome == null && (hasTasks() ? !progress.unstarted().none() : !hasStarted());
+    }
+
+    /** Whether it ended with {@link Dependency#ERROR_STATUS}. */
+    public boolean endedInError() {
+        return outcome != null && Objects.equals(outcome.exitStatus(), Dependency.ERROR_STATUS);
     }
 
     /** One of this array's tasks that was deleted before it started, of which the history has no record. */

@@ -2,6 +2,8 @@ package symq.model.job;
 
 import java.util.List;
 import java.util.function.Consumer;
+import symq.model.JobId;
+import symq.model.dependency.Depend;
 import symq.model.resource.Resources;
 
 /** The public part of a submission. */

@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import java.util.Optional;
+import symq.model.JobId;
 
 /**
  * Where a job's streams go. Paths are absolute templates, since the id is not known until the job is accepted.

@@ -3,6 +3,10 @@ package symq.model.job;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Ending;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.Usage;
 
 /**
  * How far an array has got. A task is an index here until it starts, then a job of its own, then a count here and a

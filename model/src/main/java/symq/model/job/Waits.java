@@ -2,6 +2,9 @@ package symq.model.job;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.dependency.Dependency;
+import symq.model.dependency.OpenConditions;
+import symq.model.outcome.Cause;
 
 /**
  * What is left of a job's dependencies.

@@ -1,6 +1,6 @@
 /**
  * A job: what was asked for ({@link symq.model.job.JobSpec} in public, {@link symq.model.payload.Payload} in private),
- * where its current attempt runs, and how it ended.
+ * and how far it has got.
  */
 @NullMarked
 package symq.model.job;

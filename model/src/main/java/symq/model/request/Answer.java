@@ -2,7 +2,7 @@ package symq.model.request;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * The result of a request.

@@ -1,8 +1,8 @@
 package symq.model.request;
 
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /**
  * What the history says of an id for which the state says that it has finished. That never changes afterwards.

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.Dependency;
-import symq.model.job.JobId;
+import symq.model.JobId;
+import symq.model.dependency.Dependency;
 import symq.model.resource.Misfit;
 import symq.model.rule.RuleViolation;
 

@@ -1,7 +1,7 @@
 package symq.model.request;
 
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * Why a request, or its part about one job, was not carried out.

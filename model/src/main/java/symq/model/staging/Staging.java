@@ -1,7 +1,7 @@
 package symq.model.staging;
 
 import java.util.List;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.Output;
 
 /**

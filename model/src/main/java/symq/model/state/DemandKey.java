@@ -3,11 +3,11 @@ package symq.model.state;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.User;
 import symq.model.job.Application;
 import symq.model.job.Demand;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /**
  * Waiting jobs with equal keys are alike to every rule and planner, and start in the order submitted.

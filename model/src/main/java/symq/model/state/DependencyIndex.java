@@ -6,15 +6,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 import org.pcollections.TreePSet;
+import symq.model.JobId;
+import symq.model.dependency.Dependency;
+import symq.model.dependency.OpenConditions;
 import symq.model.job.Application;
-import symq.model.job.Cause;
-import symq.model.job.Dependency;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.OpenConditions;
-import symq.model.job.Outcome;
 import symq.model.job.Tasks;
 import symq.model.job.Waits;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Outcome;
 
 /**
  * The live jobs, indexed by what follows from a change to one of them.

@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import org.pcollections.TreePSet;
+import symq.model.JobId;
+import symq.model.dependency.Dependency;
+import symq.model.dependency.OpenConditions;
 import symq.model.event.Event;
 import symq.model.job.Application;
 import symq.model.job.Attempt;
-import symq.model.job.Dependency;
+import symq.model.job.DependencyFate;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.OpenConditions;
 import symq.model.job.Tasks;
 import symq.model.job.Waits;
 
@@ -58,7 +59,7 @@ final class DependencyUpdates {
             Job array = next.job(job.id().array()).orElseThrow();
             Integer status = requireNonNull(job.outcome()).exitStatus();
             Tasks counted = array.progress().afterEnd(status);
-            if (Dependency.endedInError(job)) {
+            if (job.endedInError()) {
                 stallHoldersOf(job.id());
             }
             if (!(array.kind() instanceof Application)) {
@@ -112,8 +113,7 @@ final class DependencyUpdates {
     /** Only its first start and its last concern the conditions that do not count an array's tasks. */
     private void put(Job before, Job array) {
         next.jobs = next.jobs.with(array);
-        boolean concernsAll = before.hasStarted() != array.hasStarted()
-                || Dependency.isPending(before) != Dependency.isPending(array);
+        boolean concernsAll = before.hasStarted() != array.hasStarted() || before.isPending() != array.isPending();
         DependencyIndex index = next.jobs.dependencies();
         tell(concernsAll ? index.dependents() : index.counters(), array);
     }
@@ -146,14 +146,14 @@ final class DependencyUpdates {
     private void judge(Job dependent, Job target) {
         Waits waits = dependent.waits();
         for (Dependency condition : waits.conditions().on(target.id())) {
-            if (condition.judge(target) == Dependency.Fate.NEVER) {
-                var never = new Waits(List.of(), 0, condition.whyNever(target));
+            if (DependencyFate.of(condition, target) == DependencyFate.NEVER) {
+                var never = new Waits(List.of(), 0, DependencyFate.whyNever(condition, target));
                 next.jobs = next.jobs.with(dependent.withWaits(never, next.time));
                 return;
             }
         }
-        List<Dependency> open =
-                waits.conditions().minus(target.id(), condition -> condition.judge(target) == Dependency.Fate.MET);
+        List<Dependency> open = waits.conditions()
+                .minus(target.id(), condition -> DependencyFate.of(condition, target) == DependencyFate.MET);
         if (open.size() < waits.open().size()) {
             var left = new Waits(open, waits.unclaimed(), waits.never());
             next.jobs = next.jobs.withConditionsOn(List.of(target.id()), dependent.withWaits(left, next.time));

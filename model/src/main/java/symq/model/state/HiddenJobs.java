@@ -5,8 +5,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import symq.model.JobId;
 import symq.model.Limits;
-import symq.model.job.JobId;
 
 /**
  * The jobs of one user that have been taken out of listings. Kept by user, so that the request can be decided

@@ -4,7 +4,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * Who is on one host.

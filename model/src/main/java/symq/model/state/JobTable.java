@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.PayloadRef;
 import symq.model.resource.Amounts;
 

@@ -8,13 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
-import symq.model.job.AttemptId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 

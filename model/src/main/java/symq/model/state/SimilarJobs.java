@@ -3,8 +3,8 @@ package symq.model.state;
 import java.util.AbstractCollection;
 import java.util.Iterator;
 import org.pcollections.TreePMap;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /** The waiting jobs that have one key, by id. Immutable, and never empty. */
 public final class SimilarJobs extends AbstractCollection<Job> {

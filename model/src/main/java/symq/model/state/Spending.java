@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;

@@ -12,8 +12,8 @@ import symq.model.User;
 import symq.model.event.Learning;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.Outcome;
-import symq.model.job.PartEnd;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.PartEnd;
 import symq.model.resource.Resources;
 import symq.model.site.Site;
 

@@ -8,8 +8,8 @@ import java.util.function.UnaryOperator;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.TreePMap;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /**
  * One user's jobs that want to start, in runs of those that no rule and no planner can tell apart. So a plan's cost

@@ -11,7 +11,7 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 class StagingTest {
     private static final Staging HERE = new Staging(List.of(), List.of(), "/work", List.of("login.example.org"));

@@ -8,8 +8,8 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import symq.model.JobId;
 import symq.model.Limits;
-import symq.model.job.JobId;
 
 class HiddenJobsTest {
     @Test

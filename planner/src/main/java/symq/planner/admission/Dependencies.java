@@ -13,16 +13,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.User;
+import symq.model.dependency.Depend;
+import symq.model.dependency.Dependency;
 import symq.model.event.Event;
-import symq.model.job.Cause;
-import symq.model.job.Depend;
-import symq.model.job.Dependency;
+import symq.model.job.DependencyFate;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.JobSpec;
-import symq.model.job.Outcome;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Outcome;
 import symq.model.request.Past;
 import symq.model.request.Reason;
 import symq.model.request.Reason.Flaw;
@@ -111,7 +112,8 @@ final class Dependencies {
 
     private Optional<Flaw> joinRivals(Dependency dependency, Job target) {
         await(dependency, target);
-        if (dependency.judge(target) != Dependency.Fate.OPEN || mirrors(target.id(), Dependency.Kind.RUNONE)) {
+        if (DependencyFate.of(dependency, target) != DependencyFate.OPEN
+                || mirrors(target.id(), Dependency.Kind.RUNONE)) {
             return Optional.empty();
         }
         mirror(target.id(), Dependency.Kind.RUNONE);
@@ -128,11 +130,11 @@ final class Dependencies {
     }
 
     private void await(Dependency dependency, Job target) {
-        Dependency.Fate fate = dependency.judge(target);
-        if (fate == Dependency.Fate.OPEN) {
+        DependencyFate fate = DependencyFate.of(dependency, target);
+        if (fate == DependencyFate.OPEN) {
             open.add(dependency);
-        } else if (fate == Dependency.Fate.NEVER && never == null) {
-            never = dependency.whyNever(target);
+        } else if (fate == DependencyFate.NEVER && never == null) {
+            never = DependencyFate.whyNever(dependency, target);
         }
     }
 

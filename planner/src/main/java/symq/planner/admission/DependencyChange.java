@@ -5,8 +5,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.job.Depend;
-import symq.model.job.Dependency;
+import symq.model.dependency.Depend;
+import symq.model.dependency.Dependency;
+import symq.model.job.DependencyFate;
 import symq.model.job.Job;
 import symq.model.request.Reason;
 import symq.model.request.Reason.Flaw;
@@ -37,9 +38,10 @@ record DependencyChange(State state, Job job, List<Dependency> asked) {
                                         && condition.kind() != Dependency.Kind.AFTER_UNLESS_ERROR),
                         asked.stream()
                                 .map(this::resolved)
-                                .filter(condition -> condition.judge(
+                                .filter(condition -> DependencyFate.of(
+                                                condition,
                                                 state.jobOrTask(condition.job()).orElseThrow())
-                                        == Dependency.Fate.OPEN))
+                                        == DependencyFate.OPEN))
                 .distinct()
                 .toList();
     }
@@ -53,7 +55,8 @@ record DependencyChange(State state, Job job, List<Dependency> asked) {
             return Optional.of(Flaw.NO_SUCH_JOB);
         }
         return Dependencies.whyNoTarget(condition, target)
-                .or(() -> Optional.of(Flaw.NEVER_MET).filter(_ -> condition.judge(target) == Dependency.Fate.NEVER));
+                .or(() -> Optional.of(Flaw.NEVER_MET)
+                        .filter(_ -> DependencyFate.of(condition, target) == DependencyFate.NEVER));
     }
 
     private Optional<Reason> circle() {

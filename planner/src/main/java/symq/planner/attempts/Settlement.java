@@ -1,11 +1,11 @@
 package symq.planner.attempts;
 
 import java.util.List;
+import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.site.Host;
 import symq.model.state.Draft;
 import symq.model.state.State;

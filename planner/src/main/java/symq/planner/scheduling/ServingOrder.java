@@ -6,9 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.User;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /** Hands out the line's groups in a policy's order, one start at a time, since each start can change that order. */
 final class ServingOrder {

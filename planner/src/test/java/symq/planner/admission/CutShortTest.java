@@ -5,13 +5,13 @@ import static symq.planner.admission.Scene.ended;
 import static symq.planner.admission.Scene.exited;
 
 import org.junit.jupiter.api.Test;
+import symq.model.AttemptId;
 import symq.model.host.Report;
-import symq.model.job.AttemptId;
-import symq.model.job.Cause;
-import symq.model.job.ExitStatus;
 import symq.model.job.Job;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.Cause;
+import symq.model.outcome.ExitStatus;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 
 /** One of a job's other hosts ends its tasks, and the script's own end is reported first. */
 class CutShortTest {

@@ -9,7 +9,7 @@ import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.resource.Chunk;
 import symq.model.site.Policy;
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.site.Policy;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Resources;

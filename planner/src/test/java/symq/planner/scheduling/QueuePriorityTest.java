@@ -11,7 +11,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;

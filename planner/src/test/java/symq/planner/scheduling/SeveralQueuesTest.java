@@ -13,7 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.JobKind;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;

@@ -1,7 +1,6 @@
 package symq.qmgr.console;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -17,8 +16,7 @@ import symq.model.state.State;
 import symq.model.text.Names;
 import symq.qmgr.edit.AttributeCatalog;
 import symq.qmgr.edit.SiteEdit;
-import symq.qmgr.listing.ShortReservations;
-import symq.qmgr.listing.UnrunnableJobs;
+import symq.qmgr.listing.StrandedWork;
 import symq.qmgr.syntax.CommandErrors;
 import symq.qmgr.syntax.Directive;
 import symq.qmgr.syntax.Noun;
@@ -104,16 +102,7 @@ final class SiteChange {
                     .forEach(name ->
                             notes.add("note: open it with: set queue " + name + " enabled = True, started = True"));
         }
-        var shortOnes = new ArrayList<>(ShortReservations.in(after));
-        if (!shortOnes.isEmpty()) {
-            shortOnes.removeAll(ShortReservations.in(before));
-        }
-        notes.addAll(shortOnes);
-        var stranded = new LinkedHashSet<>(UnrunnableJobs.in(after));
-        if (!stranded.isEmpty()) {
-            UnrunnableJobs.in(before).forEach(stranded::remove);
-        }
-        notes.addAll(UnrunnableJobs.report(List.copyOf(stranded)));
+        notes.addAll(StrandedWork.in(after).since(before).lines());
         notes.forEach(caller::complain);
     }
 }

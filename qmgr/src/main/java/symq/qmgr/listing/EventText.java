@@ -4,9 +4,9 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
+import symq.model.AttemptId;
 import symq.model.agenda.Firing;
 import symq.model.event.Event;
-import symq.model.job.AttemptId;
 import symq.model.resource.Slice;
 import symq.model.text.Names;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.qmgr.terminal.Capabilities;
 
 /** The fields, with a cell for each processor and GPU. Only the rows that are asked for are drawn. */

@@ -9,9 +9,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.job.JobFacts;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.resource.Slice;
 
 /** The table of jobs. */

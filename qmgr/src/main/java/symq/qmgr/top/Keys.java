@@ -3,9 +3,9 @@ package symq.qmgr.top;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import symq.model.JobId;
 import symq.model.job.Hold;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.request.Request;
 
 /** What each key does to the screen that the user was looking at. A key is its character, or a name from here. */

@@ -3,7 +3,7 @@ package symq.qmgr.top;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.qmgr.terminal.Capabilities;
 
 /** A site too large for a cell for each processor: a cell shows the load of one field, or of a few. */

@@ -5,8 +5,8 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.job.JobFacts;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /**
  * What the user has chosen to see.

@@ -1,7 +1,7 @@
 package symq.qmgr.top;
 
 import java.util.Arrays;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.qmgr.terminal.Capabilities;
 
 /** Run by {@code bench/top}. */

@@ -6,10 +6,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.wording.PbsError;
+import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.state.State;
 import symq.model.text.Names;
 

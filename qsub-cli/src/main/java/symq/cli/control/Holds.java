@@ -8,8 +8,8 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.HoldLetters;
 import symq.cli.command.Syntax;
+import symq.model.JobId;
 import symq.model.job.Hold;
-import symq.model.job.JobId;
 import symq.model.request.Request;
 import symq.model.text.Names;
 

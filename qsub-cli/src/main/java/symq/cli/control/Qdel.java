@@ -6,7 +6,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.request.Request;
 import symq.model.text.Names;
 import symq.spool.store.OutcomeUnknownException;

@@ -5,7 +5,7 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Syntax;
 import symq.cli.status.job.SilentHost;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.request.Request;
 
 /** Ends running jobs and queues them again. */

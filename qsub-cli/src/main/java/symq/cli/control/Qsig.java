@@ -9,7 +9,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.request.Request;
 import symq.model.text.Names;
 

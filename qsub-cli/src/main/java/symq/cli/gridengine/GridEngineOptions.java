@@ -16,7 +16,7 @@ import symq.cli.option.OptionValues;
 import symq.cli.option.PathPattern;
 import symq.cli.wording.Letters;
 import symq.model.Limits;
-import symq.model.job.Dependency;
+import symq.model.dependency.Dependency;
 import symq.model.job.Dialect;
 import symq.model.job.Indices;
 import symq.model.job.Labels;

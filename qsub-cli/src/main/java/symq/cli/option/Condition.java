@@ -3,7 +3,7 @@ package symq.cli.option;
 import java.util.List;
 import java.util.stream.Stream;
 import symq.cli.command.Setting;
-import symq.model.job.Dependency;
+import symq.model.dependency.Dependency;
 import symq.model.text.Wildcards;
 
 /** Something that a job is to wait for, before the jobs that it names have been looked up. */

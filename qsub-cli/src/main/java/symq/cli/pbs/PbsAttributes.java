@@ -16,7 +16,7 @@ import symq.cli.option.Condition;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionValues;
 import symq.cli.wording.DependWords;
-import symq.model.job.Dependency;
+import symq.model.dependency.Dependency;
 import symq.model.job.Label;
 import symq.model.staging.Staging;
 import symq.model.text.Names;

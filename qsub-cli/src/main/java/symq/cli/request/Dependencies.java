@@ -14,13 +14,13 @@ import symq.cli.command.Setting;
 import symq.cli.option.Condition;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
+import symq.model.JobId;
 import symq.model.Limits;
-import symq.model.job.Depend;
-import symq.model.job.Dependency;
+import symq.model.dependency.Depend;
+import symq.model.dependency.Dependency;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
+import symq.model.outcome.Outcome;
 import symq.model.state.State;
 import symq.model.text.Wildcards;
 
@@ -109,7 +109,7 @@ final class Dependencies {
     private void holdForTaskInError(Job job) {
         if (job.hasTasks() && job.progress().failed() > 0) {
             cluster.finishedTasks(job.id()).stream()
-                    .filter(Dependency::endedInError)
+                    .filter(Job::endedInError)
                     .findFirst()
                     .ifPresent(task -> on.add(Dependency.holdFor(task.id())));
         }

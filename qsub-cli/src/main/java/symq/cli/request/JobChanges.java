@@ -13,8 +13,9 @@ import symq.cli.resource.Resizing;
 import symq.cli.wording.DependWords;
 import symq.cli.wording.PbsError;
 import symq.cli.wording.Remarks;
-import symq.model.job.Depend;
-import symq.model.job.Dependency;
+import symq.model.dependency.Depend;
+import symq.model.dependency.Dependency;
+import symq.model.job.DependencyFate;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -136,8 +137,8 @@ public final class JobChanges {
             throw option.refuse(
                     PbsError.ILLEGAL_VALUE, option.name() + "=" + DependWords.of(condition, site) + " names no array");
         }
-        if (condition.judge(target) != Dependency.Fate.MET) {
-            throw option.refuse(PbsError.ILLEGAL_VALUE, Remarks.of(condition.whyNever(target), site));
+        if (DependencyFate.of(condition, target) != DependencyFate.MET) {
+            throw option.refuse(PbsError.ILLEGAL_VALUE, Remarks.of(DependencyFate.whyNever(condition, target), site));
         }
         return false;
     }

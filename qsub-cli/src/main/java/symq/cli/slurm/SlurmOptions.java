@@ -21,7 +21,7 @@ import symq.cli.option.OptionContext;
 import symq.cli.option.OptionValues;
 import symq.cli.option.PathPattern;
 import symq.cli.option.VariableList;
-import symq.model.job.Dependency;
+import symq.model.dependency.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Label;

@@ -8,9 +8,9 @@ import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.UsersTerminal;
 import symq.cli.waiting.Waiter;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.request.Request;
 import symq.model.state.State;
 

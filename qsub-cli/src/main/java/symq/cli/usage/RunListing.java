@@ -20,7 +20,7 @@ import symq.accounting.Accounts;
 import symq.accounting.Run;
 import symq.cli.Caller;
 import symq.cli.wording.ResourceWords;
-import symq.model.job.Usage;
+import symq.model.outcome.Usage;
 import symq.model.site.ResourceSpec;
 import symq.model.text.OsText;
 import symq.model.text.Times;

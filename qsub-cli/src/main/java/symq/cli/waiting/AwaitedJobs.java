@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
+import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.Position;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
 import symq.model.job.Tasks;
+import symq.model.outcome.Outcome;
 import symq.model.state.State;
 
 /** The jobs that {@code qwait} was given, and how far they have got. */

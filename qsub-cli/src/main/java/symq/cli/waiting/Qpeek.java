@@ -7,12 +7,12 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Syntax;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
 import symq.model.job.Output;
-import symq.model.job.PartEnd;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.PartEnd;
 
 /** Copies a job's output files, which it writes in place as it runs. They are read with the caller's own rights. */
 public final class Qpeek {

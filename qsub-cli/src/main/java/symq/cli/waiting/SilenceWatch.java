@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.status.job.SilentHost;
+import symq.model.JobId;
 import symq.model.Position;
-import symq.model.job.JobId;
 import symq.model.state.State;
 
 /** Tells whoever waits for jobs that a host of theirs is silent, once for each silence. */

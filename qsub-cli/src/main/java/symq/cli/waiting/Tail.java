@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.Output;
 import symq.model.text.OsText;
 

@@ -11,13 +11,13 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.wording.EndWords;
+import symq.model.JobId;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
-import symq.model.job.Ending;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
-import symq.model.job.PartEnd;
+import symq.model.outcome.Ending;
+import symq.model.outcome.Outcome;
+import symq.model.outcome.PartEnd;
 import symq.model.state.State;
 import symq.spool.store.SpoolException;
 

@@ -3,7 +3,7 @@ package symq.cli.wording;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import symq.model.job.Dependency;
+import symq.model.dependency.Dependency;
 
 /** Conditions as {@code -W depend} spells them. */
 public final class DependWords {

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.JobId;
 import symq.model.job.Attempt;
-import symq.model.job.Ending;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.Outcome;
+import symq.model.outcome.Ending;
+import symq.model.outcome.Outcome;
 import symq.model.resource.Resources;
 import symq.model.text.Times;
 

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import symq.accounting.RemarkWords;
-import symq.model.job.Cause;
-import symq.model.job.Dependency;
-import symq.model.job.Ending;
-import symq.model.job.ExitStatus;
+import symq.model.dependency.Dependency;
 import symq.model.job.Labels;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Ending;
+import symq.model.outcome.ExitStatus;
 import symq.model.site.Site;
 
 /** Clauses about a job, for its comment, its mail and its accounting row: why it ended or was queued again, and what of its request was ignored. */

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import symq.model.JobId;
 import symq.model.agenda.Firing;
-import symq.model.job.JobId;
 import symq.model.request.Reason;
 import symq.model.request.Reason.Noun;
 import symq.model.request.Refusal;

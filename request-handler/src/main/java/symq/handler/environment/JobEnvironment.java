@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.payload.Payload;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Launch;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.payload.Payload;

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import symq.handler.shepherd.AttemptFiles;
 import symq.handler.shepherd.ShepherdLink;
-import symq.model.job.AttemptId;
-import symq.model.job.JobId;
+import symq.model.AttemptId;
+import symq.model.JobId;
 
 /** What a {@link LocalWorkplace}'s directory tells of its attempts with no handler. */
 public final class LocalAttempts {

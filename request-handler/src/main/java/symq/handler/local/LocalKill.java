@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import symq.handler.shepherd.AttemptFiles;
 import symq.handler.shepherd.ShepherdLink;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.spool.disk.Libc;
 
 /** Ends jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */

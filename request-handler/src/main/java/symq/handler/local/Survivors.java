@@ -10,7 +10,7 @@ import symq.handler.WorkplaceException;
 import symq.handler.launch.Launches;
 import symq.handler.shepherd.AttemptFiles;
 import symq.handler.shepherd.ForkServer;
-import symq.model.job.AttemptId;
+import symq.model.AttemptId;
 
 /** Looks for what still runs of an earlier incarnation of this boot, whose files are out of reach. */
 public final class Survivors {

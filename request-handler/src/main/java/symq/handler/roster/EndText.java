@@ -1,8 +1,8 @@
 package symq.handler.roster;
 
 import java.time.Duration;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 
 /** An end as one line of the roster. */
 public final class EndText {

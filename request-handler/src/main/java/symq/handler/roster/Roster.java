@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.handler.WorkplaceException;
+import symq.model.AttemptId;
 import symq.model.Position;
-import symq.model.job.AttemptId;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.spool.disk.Libc;
 
 /**

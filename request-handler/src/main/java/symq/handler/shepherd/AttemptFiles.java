@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.handler.Claim;
-import symq.model.job.AttemptId;
+import symq.model.AttemptId;
 import symq.model.resource.Slice;
 
 /** One attempt's directory. */

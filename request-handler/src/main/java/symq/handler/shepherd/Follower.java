@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
 import symq.handler.Workplace;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 
 /** Follows one started attempt, on a thread of its own, until no process of it is left. */
 public final class Follower implements AutoCloseable {

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 import symq.model.text.OsText;
 import symq.spool.store.Checksum;
 

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 /**
  * Decides what stage-out does about a file that is there already. It is replaced only by the result of a job that

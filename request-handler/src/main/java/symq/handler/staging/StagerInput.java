@@ -3,7 +3,7 @@ package symq.handler.staging;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.staging.Staging;
 import symq.model.staging.Transfer;
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.handler.shepherd.AttemptFiles;
 import symq.handler.shepherd.ShepherdLink;
 import symq.model.Position;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.payload.Payload;
 
 /** The local files are harmed while no handler runs. An attempt may then be lost, but never misreported or run twice. */

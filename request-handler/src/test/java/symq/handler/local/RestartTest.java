@@ -15,8 +15,8 @@ import symq.handler.WorkplaceException;
 import symq.handler.roster.Roster;
 import symq.handler.shepherd.AttemptFiles;
 import symq.model.Position;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
 
 class RestartTest extends RealJobs {

@@ -14,7 +14,7 @@ import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.staging.Staging;
 
 /** When the shepherd stages out. A shell script stands in for the stager's JVM. */

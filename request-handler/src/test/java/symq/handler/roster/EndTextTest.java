@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import symq.model.job.PartEnd;
-import symq.model.job.Usage;
+import symq.model.outcome.PartEnd;
+import symq.model.outcome.Usage;
 
 class EndTextTest {
     @Property(seed = "1", tries = 200)

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import symq.model.job.JobId;
+import symq.model.JobId;
 
 class DeliveryTest {
     private static final JobId JOB = JobId.of(7);

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import symq.model.job.JobId;
+import symq.model.JobId;
 import symq.model.staging.Staging;
 
 /** Against Apache's server, since OpenSSH's takes only the machine's own passwords. */

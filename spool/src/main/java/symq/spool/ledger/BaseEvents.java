@@ -4,12 +4,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import symq.model.AttemptId;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
-import symq.model.job.AttemptId;
-import symq.model.job.Cause;
 import symq.model.job.Job;
-import symq.model.job.Setback;
+import symq.model.outcome.Cause;
+import symq.model.outcome.Setback;
 import symq.model.state.Snapshot;
 
 /** Stands in for the entries before the history's base, for readers that derive their records from events alone. */

@@ -2,8 +2,8 @@ package symq.spool.ledger;
 
 import java.util.List;
 import java.util.Map;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.state.State;
 
 /**

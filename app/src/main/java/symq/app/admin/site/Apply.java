@@ -23,8 +23,7 @@ import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.qmgr.listing.ShortReservations;
-import symq.qmgr.listing.UnrunnableJobs;
+import symq.qmgr.listing.StrandedWork;
 import symq.sitefile.UndoneChanges;
 import symq.spool.Spool;
 
@@ -80,8 +79,7 @@ public final class Apply extends Subcommand {
                 .flatMap(host -> MemoryOffers.excessOn(state, host).stream())
                 .limit(MOST_NAMED)
                 .forEach(desk.session()::complain);
-        ShortReservations.in(state).forEach(desk::say);
-        UnrunnableJobs.report(UnrunnableJobs.in(state)).forEach(desk::say);
+        StrandedWork.in(state).lines().forEach(desk::say);
         return 0;
     }
 

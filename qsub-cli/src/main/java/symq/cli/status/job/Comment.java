@@ -16,10 +16,10 @@ import symq.cli.wording.WaitWords;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
-import symq.model.job.Ending;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
-import symq.model.job.Outcome;
+import symq.model.outcome.Ending;
+import symq.model.outcome.Outcome;
 import symq.planner.rules.Wait;
 import symq.planner.scheduling.WaitForecast;
 

@@ -4,10 +4,10 @@ import java.util.Optional;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.Refusals;
+import symq.model.JobId;
 import symq.model.agenda.Firing;
 import symq.model.agenda.Series;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.job.JobKind;
 
 /** What is shown of a live recurring job. */

@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import symq.cli.Caller;
 import symq.cli.status.layout.Dates;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
-import symq.model.job.JobId;
-import symq.model.job.PartEnd;
+import symq.model.outcome.PartEnd;
 import symq.model.site.Host;
 import symq.model.state.State;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import symq.cli.status.job.JobFacts;
 import symq.cli.status.layout.Page;
 import symq.model.job.Job;
-import symq.model.job.Usage;
+import symq.model.outcome.Usage;
 import symq.model.text.Times;
 
 /** {@code qstat} with no options: a short line for each job. */

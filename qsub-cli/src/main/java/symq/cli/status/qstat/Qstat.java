@@ -22,8 +22,8 @@ import symq.cli.status.layout.Page;
 import symq.cli.status.layout.XmlLayout;
 import symq.cli.status.selection.Selection;
 import symq.cli.status.site.SiteStatus;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.site.Host;
 import symq.model.state.State;
 

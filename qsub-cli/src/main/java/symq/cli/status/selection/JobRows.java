@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 
 /** The jobs of a listing, each once. A task is kept as its index and made when it is read, as there may be a million. */
 final class JobRows extends AbstractList<Job> implements RandomAccess {

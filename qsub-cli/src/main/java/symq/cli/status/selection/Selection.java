@@ -15,10 +15,10 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.wording.PbsError;
+import symq.model.JobId;
 import symq.model.job.Application;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.state.State;
 
 /** The jobs that a command's operands and options pick, each once. A bad operand is reported and passed over. */

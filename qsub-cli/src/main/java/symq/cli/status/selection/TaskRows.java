@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
+import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.JobId;
 import symq.model.state.State;
 
 /** An array's tasks, wherever each is kept: in the history, in the state, or only as an index. For one listing. */

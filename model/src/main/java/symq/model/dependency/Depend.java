@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.dependency;
 
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.outcome;
 
 import org.jspecify.annotations.Nullable;
 

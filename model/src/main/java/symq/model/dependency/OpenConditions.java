@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.dependency;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.pcollections.ConsPStack;
 import org.pcollections.PStack;
 import org.pcollections.TreePMap;
+import symq.model.JobId;
 
 /**
  * The conditions that one job waits for, as an immutable list. Adding one, or taking out those on one job, costs the
@@ -32,7 +33,7 @@ public final class OpenConditions extends AbstractList<Dependency> implements Ra
         this.holding = holding;
     }
 
-    static OpenConditions of(List<Dependency> conditions) {
+    public static OpenConditions of(List<Dependency> conditions) {
         return conditions instanceof OpenConditions indexed ? indexed : NONE.plus(conditions);
     }
 
@@ -79,7 +80,7 @@ public final class OpenConditions extends AbstractList<Dependency> implements Ra
                 .toList();
     }
 
-    boolean holdBack() {
+    public boolean holdBack() {
         return holding > 0;
     }
 

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.outcome;
 
 /** The way in which a job ended. {@link ExitStatus} numbers them. */
 public sealed interface Ending {

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.outcome;
 
 import java.time.Duration;
 

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model;
 
 import java.util.Optional;
 import java.util.regex.Pattern;

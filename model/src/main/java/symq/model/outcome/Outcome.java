@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model.outcome;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,6 @@
-package symq.model.job;
+package symq.model.outcome;
+
+import symq.model.dependency.Dependency;
 
 /** Why a job ended, or is in the queue again, other than by its script's own doing. A front end words it. */
 public sealed interface Cause {
