@@ -89,5 +89,7 @@ class SiteMistakesIT {
         assertThat(lab.ok("symq config | sed 's/processors = 4/processors = 1/' | symq apply -"))
                 .contains("reservation R1 is short of 2 processor(s), 1 matlab on this site")
                 .doesNotContain("R2");
+        assertThat(lab.ok("pbs_rstat -f R1")).contains("comment = short of 2 processor(s), 1 matlab on this site");
+        assertThat(lab.ok("qmgr -c 'delete resource matlab' 2>&1")).contains("R2 is short of all its matlab");
     }
 }

@@ -80,7 +80,9 @@ record QueueCheck(State state, User owner, QueueSpec queue) {
 
     /** Why the planner would never start it. */
     Optional<Reason> whyNever(JobSpec spec) {
-        return misfit(state, queue, spec.resources()).or(() -> bar(spec));
+        return misfit(state, queue, spec.resources())
+                .or(() -> state.agenda().behind(queue.name()).flatMap(home -> ReservedJobs.misfit(state, home, spec)))
+                .or(() -> bar(spec));
     }
 
     static Optional<Reason> misfit(State state, QueueSpec queue, Resources resources) {

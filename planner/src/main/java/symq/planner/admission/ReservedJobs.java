@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.User;
@@ -51,10 +52,14 @@ final class ReservedJobs {
                         id, name, asked.get(name), held, state.site().catalog().isSize(name)));
             }
         });
-        if (!Footprint.holds(state.machine(), reservation, spec.resources().withSiteWide(Amounts.NONE))) {
-            reasons.add(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, id));
-        }
+        misfit(state, reservation, spec).ifPresent(reasons::add);
         return reasons;
+    }
+
+    static Optional<Reason> misfit(State state, Reservation reservation, JobSpec spec) {
+        return Footprint.holds(state.machine(), reservation, spec.resources())
+                ? Optional.empty()
+                : Optional.of(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, reservation.id()));
     }
 
     static Decision cancel(State state, User sender, String id) {

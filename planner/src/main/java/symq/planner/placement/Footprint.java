@@ -19,7 +19,6 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
-import symq.model.state.State;
 
 /** What reservations keep from a job, as slices that a {@link Room} can take. */
 public final class Footprint {
@@ -46,7 +45,7 @@ public final class Footprint {
         Map<String, List<Job>> byQueue = running.stream().collect(Collectors.groupingBy(Job::queue));
         for (Reservation reservation : reservations) {
             reservation.hosts().forEach(host -> machine.fieldsOn(host).forEach(field -> slices.add(whole(field))));
-            reservation.slices().forEach(slice -> slices.add(numberedOnly(slice)));
+            reservation.slices().forEach(slice -> slices.add(withPooled(slice, Amounts.NONE)));
             Map<Pool, Amounts> used = pooledOf(heldBy(byQueue.getOrDefault(reservation.id(), List.of()).stream()));
             pooledOf(reservation.slices().stream())
                     .forEach((pool, amounts) -> claims.computeIfAbsent(pool, _ -> new ArrayList<>())
@@ -73,11 +72,23 @@ public final class Footprint {
     }
 
     /**
-     * All that is not the reservation's on its own hosts.
+     * What a reservation's jobs must keep off: all that is not its own on its hosts, and what the others hold. In a pool of
+     * which it has a share, that share is its limit, so the others' shares are not taken away as well.
      *
      * @param running as for {@link #of}
      */
-    public static List<Slice> around(Machine machine, Reservation reservation, Collection<Job> running) {
+    public static List<Slice> keptFrom(
+            Reservation home, Machine machine, List<Reservation> others, Collection<Job> running) {
+        Map<Pool, Amounts> own = pooledOf(home.slices().stream());
+        Stream<Slice> ofOthers = of(machine, others, running).stream().map(slice -> {
+            Amounts alsoOwn = slice.pooled().named(own.getOrDefault(Pool.of(slice), Amounts.NONE));
+            return withPooled(slice, slice.pooled().less(alsoOwn));
+        });
+        return Stream.concat(ofOthers, around(machine, home, running).stream()).toList();
+    }
+
+    /** All that is not the reservation's on its own hosts. */
+    private static List<Slice> around(Machine machine, Reservation reservation, Collection<Job> running) {
         Map<Pool, Amounts> usedByOthers =
                 pooledOf(heldBy(running.stream().filter(job -> !job.queue().equals(reservation.id()))));
         var slices = new ArrayList<Slice>();
@@ -100,32 +111,7 @@ public final class Footprint {
         Room room = Room.whole(machine);
         room.take(Resources.DEFAULT, around(machine, reservation, List.of()));
         Set<String> barred = elsewhere(machine, reservation);
-        return room.fits(request, field -> !barred.contains(field.name()));
-    }
-
-    /** What the reservation holds that a later site file has taken away. Those that overlap lack a licence alike. */
-    public static Amounts lacking(State state, Reservation reservation) {
-        List<Reservation> atOnce = state.agenda().during(reservation.start(), reservation.end());
-        Amounts siteWide = Reservation.mostHeldBy(atOnce)
-                .less(state.site().catalog().siteWide())
-                .min(reservation.siteWide());
-        return reservation.slices().stream().collect(Collectors.groupingBy(Slice::host)).entrySet().stream()
-                .map(onHost -> lacking(state.machine().fieldsOn(onHost.getKey()), onHost.getValue()))
-                .reduce(siteWide, Amounts::plus);
-    }
-
-    private static Amounts lacking(List<Field> ofHost, List<Slice> held) {
-        long processors = held.stream()
-                .flatMap(slice -> slice.processors().stream())
-                .filter(processor -> ofHost.stream().noneMatch(field -> field.hasProcessor(processor)))
-                .count();
-        Set<Slice.GpuSlot> slots = ofHost.stream().flatMap(Footprint::slotsOf).collect(Collectors.toSet());
-        long gpus = held.stream()
-                .flatMap(slice -> slice.gpus().stream())
-                .filter(slot -> !slots.contains(slot))
-                .count();
-        Amounts pools = ofHost.stream().map(Field::pooled).reduce(Amounts.NONE, Amounts::plus);
-        return Slice.pooledIn(held.stream()).less(pools).plus(Amounts.of(processors, 0, gpus));
+        return room.fits(request.withSiteWide(Amounts.NONE), field -> !barred.contains(field.name()));
     }
 
     private static Optional<Slice> rest(Field field, List<Slice> own, Amounts usedByOthers) {
@@ -165,8 +151,8 @@ public final class Footprint {
                 .collect(Collectors.toMap(Pool::of, Slice::pooled, Amounts::plus, LinkedHashMap::new));
     }
 
-    private static Slice numberedOnly(Slice slice) {
-        return new Slice(0, slice.host(), slice.field(), slice.processors(), Amounts.NONE, slice.gpus(), slice.whole());
+    private static Slice withPooled(Slice slice, Amounts pooled) {
+        return new Slice(0, slice.host(), slice.field(), slice.processors(), pooled, slice.gpus(), slice.whole());
     }
 
     private static Slice whole(Field field) {

@@ -58,17 +58,14 @@ final class ReservationGate implements Gate {
                 .orElse(null);
     }
 
-    /** Reservations do not overlap one another. But maintenance may, and one with no memory shares what is left. */
+    /** Reservations share nothing that they hold. But maintenance may overlap one, and its jobs may want what it holds none of. */
     private List<Reservation> obstaclesTo(@Nullable Reservation home) {
         if (home == null) {
             return live;
         }
-        boolean hasMemory = home.purpose() instanceof Reservation.ForJobs own
-                && own.resources().memoryBytes() > 0;
         return live.stream()
                 .filter(other ->
                         other.number() != home.number() && other.start().isBefore(home.end()))
-                .filter(other -> other.forMaintenance() || !hasMemory)
                 .toList();
     }
 }

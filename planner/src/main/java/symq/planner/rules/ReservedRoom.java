@@ -1,7 +1,6 @@
 package symq.planner.rules;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -107,10 +106,8 @@ final class ReservedRoom {
     }
 
     private List<Slice> withheld(int met, Collection<Job> running) {
-        var slices = new ArrayList<>(Footprint.of(state.machine(), obstacles.subList(0, met), running));
-        if (home != null) {
-            slices.addAll(Footprint.around(state.machine(), home, running));
-        }
-        return List.copyOf(slices);
+        return home == null
+                ? Footprint.of(state.machine(), obstacles.subList(0, met), running)
+                : Footprint.keptFrom(home, state.machine(), obstacles.subList(0, met), running);
     }
 }

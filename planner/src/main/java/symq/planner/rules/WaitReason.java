@@ -100,6 +100,8 @@ public sealed interface WaitReason {
 
     record SiteChanged(Misfit misfit) implements WaitReason {}
 
+    record ReservationTooSmall(Reservation own) implements WaitReason {}
+
     record OpenFieldsTooSmall() implements WaitReason {}
 
     record HostsAway(List<Absence> hosts, boolean needsGpus) implements WaitReason {}

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Application;
 import symq.model.job.Job;
+import symq.model.resource.Resources;
 import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
@@ -34,6 +35,8 @@ public final class PlanExplanation {
     /** @param job by {@link #keyOf} */
     private record Subject(JobId job, String queue) {}
 
+    private record Request(String queue, Resources resources) {}
+
     private final State state;
     private final Instant now;
     private final Map<Subject, WaitForecast> forecasts = new HashMap<>();
@@ -45,6 +48,7 @@ public final class PlanExplanation {
     private final Deque<Runnable> steps = new ArrayDeque<>();
 
     private final Map<Integer, Set<JobId>> inSight = new HashMap<>();
+    private final Map<Request, Optional<WaitReason>> misfits = new HashMap<>();
     private final ExpectedStarts expected;
     private final ReleaseTimes releases;
     private final WaitDiagnosis diagnosis;
@@ -103,8 +107,25 @@ public final class PlanExplanation {
             return noted;
         }
         return gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Closed(var why)
-                ? new WaitForecast(why, why.until())
+                ? untilLetIn(job, queue, why)
                 : new WaitForecast(new Wait(new WaitReason.BehindOwnJobs()), null);
+    }
+
+    /** A rule's end is no start for a job that could not run then either. */
+    private WaitForecast untilLetIn(Job job, String queue, Wait why) {
+        Instant until = why.until();
+        if (until == null) {
+            return new WaitForecast(why, null);
+        }
+        boolean deletedFirst = state.agenda()
+                .behind(queue)
+                .filter(home -> !home.end().isAfter(until))
+                .isPresent();
+        return misfits.computeIfAbsent(
+                        new Request(queue, job.spec().resources().withWalltime(null)),
+                        request -> diagnosis.whyNever(queue, request.resources()))
+                .map(never -> new WaitForecast(new Wait(never), null))
+                .orElseGet(() -> new WaitForecast(why, deletedFirst ? null : until));
     }
 
     /** Plans, and serves the line, only as far as it must. */
@@ -158,7 +179,7 @@ public final class PlanExplanation {
     }
 
     void barred(JobGroup group, String queue, Wait why) {
-        note(group, queue, why, _ -> why.until());
+        note(group, queue, job -> untilLetIn(job, queue, why));
     }
 
     void impossible(JobGroup group, Candidate candidate) {
@@ -189,10 +210,13 @@ public final class PlanExplanation {
         note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
     }
 
-    /** On what the plan leaves of the group. An array some of whose tasks start now still waits, for the rest. */
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {
-        steps.add(() -> group.rest()
-                .forEach(
-                        job -> forecasts.put(new Subject(keyOf(job), queue), new WaitForecast(why, start.apply(job)))));
+        note(group, queue, job -> new WaitForecast(why, start.apply(job)));
+    }
+
+    /** On what the plan leaves of the group. An array some of whose tasks start now still waits, for the rest. */
+    private void note(JobGroup group, String queue, Function<Job, WaitForecast> forecast) {
+        steps.add(() ->
+                group.rest().forEach(job -> forecasts.put(new Subject(keyOf(job), queue), forecast.apply(job))));
     }
 }

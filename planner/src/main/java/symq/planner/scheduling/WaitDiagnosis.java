@@ -8,24 +8,34 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
-import symq.model.resource.Misfit;
 import symq.model.resource.Resources;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.planner.placement.Feasibility;
+import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
 import symq.planner.rules.WaitReason;
 import symq.planner.rules.WaitReason.Absence;
 
 /** Finds what in the fields stands in the way of a job that the rules would let start. */
 record WaitDiagnosis(State state) {
+    /** What a later site file has taken from a job that was admitted. */
+    Optional<WaitReason> whyNever(String queue, Resources request) {
+        return state.queue(queue)
+                .flatMap(spec -> Feasibility.misfit(state, spec, request))
+                .<WaitReason>map(WaitReason.SiteChanged::new)
+                .or(() -> state.agenda()
+                        .behind(queue)
+                        .filter(home -> !Footprint.holds(state.machine(), home, request))
+                        .map(WaitReason.ReservationTooSmall::new));
+    }
+
     /** For a job that would not fit even if nothing else ran. */
     WaitReason whyImpossible(Candidate candidate) {
         Resources request = candidate.request();
-        Optional<Misfit> misfit =
-                state.queue(candidate.job().queue()).flatMap(queue -> Feasibility.misfit(state, queue, request));
-        if (misfit.isPresent()) {
-            return new WaitReason.SiteChanged(misfit.get());
+        Optional<WaitReason> never = whyNever(candidate.job().queue(), request);
+        if (never.isPresent()) {
+            return never.get();
         }
         List<Absence> away = state.machine().hosts().stream()
                 .filter(host -> state.machine().fieldsOn(host).stream()

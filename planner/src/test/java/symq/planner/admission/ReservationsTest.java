@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.agenda.Reservation;
@@ -31,10 +33,13 @@ import symq.model.site.FieldSpec;
 import symq.model.site.ResourceSpec;
 import symq.model.state.State;
 import symq.planner.placement.Room;
+import symq.planner.placement.Shortfall;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 import symq.planner.rules.WaitReason;
+import symq.planner.scheduling.PolicyPlanner;
+import symq.planner.scheduling.WaitForecast;
 
 /** Admission and the gate together, on two hosts with two processors and 4gb each. Times are in minutes. */
 class ReservationsTest {
@@ -197,18 +202,105 @@ class ReservationsTest {
 
     @Test
     void itHoldsAFieldsResource() {
+        declareScratch(10);
+
+        assertThat(reserve(0, 20, pooled(0, 6)).reservation()).isEqualTo("R1");
+        assertThat(refusal(reserve(0, 20, pooled(0, 6)))).isEqualTo(new Reason.Overbooked(List.of("R1")));
+        assertThat(site.submit(ANN, "R1", pooled(0, 6), null).refusals()).isEmpty();
+        assertThat(refusal(site.submit(ANN, "R1", pooled(0, 7), null)))
+                .isEqualTo(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
+    }
+
+    /** In gigabytes, of the host's 4 of memory and 4 of scratch. */
+    @ParameterizedTest(name = "{0} and {1} beside {2} and {3}")
+    @CsvSource({"0,0, 1,3", "0,1, 0,3", "1,0, 0,3", "1,0, 3,0", "0,1, 3,0", "1,1, 3,3", "0,2, 2,2", "2,0, 1,1"})
+    void itsJobsGetWhatItHoldsOfEachPoolAndElseWhatNoOtherHolds(
+            long memory, long scratch, long othersMemory, long othersScratch) {
+        declareScratch(4);
+        reserve(0, 20, pooled(memory, scratch));
+        reserve(0, 20, pooled(othersMemory, othersScratch));
+        long mostMemory = memory > 0 ? memory : 4 - othersMemory;
+        long mostScratch = scratch > 0 ? scratch : 4 - othersScratch;
+
+        assertThat(hasRoomIn("R1", pooled(mostMemory + 1, 0))).isFalse();
+        assertThat(hasRoomIn("R1", pooled(0, mostScratch + 1))).isFalse();
+        assertThat(hasRoomIn("R1", pooled(mostMemory, mostScratch))).isTrue();
+        start(submit("R1", pooled(mostMemory, mostScratch)));
+        assertThat(hasRoomIn("R2", pooled(othersMemory, othersScratch))).isTrue();
+    }
+
+    @Test
+    void thoseThatASmallerSiteLeavesShortUseWhatIsLeft() {
+        declareScratch(8);
+        reserve(0, 20, pooled(0, 4));
+        reserve(0, 20, pooled(0, 4));
+        reserve(20, 30, pooled(0, 4));
+        assertThat(Shortfall.of(site.state(), reservation("R1")).amounts()).isEqualTo(Amounts.NONE);
+        declareScratch(5);
+
+        assertThat(Stream.of("R1", "R2", "R3").map(id -> Shortfall.of(site.state(), reservation(id))))
+                .containsExactly(
+                        new Shortfall(Amounts.NONE.with("scratch", 3 * GB), List.of("R2")),
+                        new Shortfall(Amounts.NONE.with("scratch", 3 * GB), List.of("R1")),
+                        new Shortfall(Amounts.NONE, List.of()));
+        assertThat(hasRoomIn("R2", pooled(0, 4))).isTrue();
+        start(submit("R1", pooled(0, 4)));
+        assertThat(hasRoomIn("R2", pooled(0, 2))).isFalse();
+        assertThat(hasRoomIn("R2", pooled(0, 1))).isTrue();
+    }
+
+    @Test
+    void aJobIsPromisedNoStartAtItsReservationsEnd() {
+        reserve(0, 20, onA(0));
+        maintain(0, 10, "a");
+        JobId job = submit("R1", wide(1, null));
+        assertThat(forecast(job).start()).isEqualTo(at(10));
+
+        site.ask(SERVICE, new Request.CancelReservation("M2"));
+        maintain(0, 20, "a");
+
+        assertThat(forecast(job).start()).isNull();
+    }
+
+    @Test
+    void aJobThatItsReservationNoLongerHoldsIsStranded() {
+        reserve(0, 20, onA(0));
+        JobId job = submit("R1", wide(1, null));
+        assertThat(stranded(job)).isEmpty();
+
+        site.scene.change(its -> its.fields = List.of(FieldSpec.wholeHost("b", "b")));
+
+        assertThat(stranded(job)).contains(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
+    }
+
+    private WaitForecast forecast(JobId id) {
+        return new PolicyPlanner()
+                .explain(site.state(), site.now)
+                .of(site.state().job(id).orElseThrow());
+    }
+
+    private Optional<Reason> stranded(JobId id) {
+        return Admission.strandedBy(site.state(), site.state().job(id).orElseThrow());
+    }
+
+    private boolean hasRoomIn(String queue, Resources request) {
+        JobId id = site.submit(ANN, queue, request, null).job();
+        return id != null && verdict(id) instanceof Verdict.Open && place(id).isPresent();
+    }
+
+    /** On host a, which is then the only one. */
+    private void declareScratch(long gigabytes) {
         site.scene.change(its -> {
             its.catalog = new Catalog(
                     List.of(new ResourceSpec("scratch", ResourceSpec.Unit.BYTES, null)), List.of(), List.of());
             its.fields = List.of(FieldSpec.wholeHost("a", "a")
-                    .with(field -> field.resources = Amounts.NONE.with("scratch", 10 * GB)));
+                    .with(field -> field.resources = Amounts.NONE.with("scratch", gigabytes * GB)));
         });
+    }
 
-        assertThat(reserve(0, 20, withScratch(6 * GB)).reservation()).isEqualTo("R1");
-        assertThat(refusal(reserve(0, 20, withScratch(6 * GB)))).isEqualTo(new Reason.Overbooked(List.of("R1")));
-        assertThat(site.submit(ANN, "R1", withScratch(6 * GB), null).refusals()).isEmpty();
-        assertThat(refusal(site.submit(ANN, "R1", withScratch(7 * GB), null)))
-                .isEqualTo(new Reason.Blocked(Reason.Obstacle.RESERVATION_TOO_SMALL, "R1"));
+    private static Resources pooled(long memoryGigabytes, long scratchGigabytes) {
+        Amounts amounts = Amounts.of(1, memoryGigabytes * GB, 0).with("scratch", scratchGigabytes * GB);
+        return Resources.DEFAULT.withChunks(List.of(Chunk.of(1, 1).withAmounts(amounts)));
     }
 
     private void declareMatlab(long count) {
@@ -218,12 +310,6 @@ class ReservationsTest {
 
     private static Resources licensed(long count) {
         return wide(1, null).withSiteWide(Amounts.NONE.with("matlab", count));
-    }
-
-    private static Resources withScratch(long bytes) {
-        Chunk one = Chunk.of(1, 1);
-        return Resources.DEFAULT.withChunks(
-                List.of(one.withAmounts(one.amounts().with("scratch", bytes))));
     }
 
     private static Instant at(int minute) {

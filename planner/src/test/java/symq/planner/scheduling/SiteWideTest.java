@@ -174,6 +174,26 @@ class SiteWideTest {
     }
 
     @Test
+    void aJobIsPromisedNoStartThatASmallerSiteCannotGive() {
+        Shop shop = shop(Policy.EASY, 8, 3);
+        Reservation reservation = reserve(shop, 50, 100, 2);
+        JobId licensed = shop.submit(1, reservation.id(), ask(1, 2, 10), 10);
+        JobId plain = shop.submit(1, reservation.id(), ask(1, 0, 10), 10);
+
+        declare(shop, 1);
+        var tooFew = new Misfit.OverSiteTotal(new Quantity(MATLAB, 2, false), 1);
+        assertThat(shop.forecast(licensed))
+                .isEqualTo(new WaitForecast(new Wait(new WaitReason.SiteChanged(tooFew)), null));
+        assertThat(shop.forecast(plain).start()).isEqualTo(reservation.start());
+
+        shop.bench.changeSite(site -> site.fields = List.of(Bench.host("a", 4)));
+        var never = new WaitForecast(new Wait(new WaitReason.ReservationTooSmall(reservation)), null);
+        assertThat(shop.forecast(plain)).isEqualTo(never);
+        IntStream.range(0, 60).forEach(_ -> shop.second());
+        assertThat(shop.forecast(plain)).isEqualTo(never);
+    }
+
+    @Test
     void aStalePlanAndAWrongEventAreCaught() {
         Shop shop = shop(Policy.FIFO, 4, 1, queue("urgent", 10));
         JobId job = shop.submit(1, Q, ask(1, 1, 10), 10);

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import symq.cli.wording.Refusals;
-import symq.cli.wording.ViolationWords;
+import symq.cli.wording.ShortfallWords;
 import symq.model.agenda.Reservation;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
-import symq.planner.placement.Footprint;
 
 /** The reservations that hold more than the site in force has, and the waiting jobs that it could never run. */
 public final class StrandedWork {
@@ -60,14 +59,10 @@ public final class StrandedWork {
     }
 
     private static Stream<String> shortfall(State state, Reservation reservation) {
-        List<String> lacking = Footprint.lacking(state, reservation).byName().entrySet().stream()
-                .map(some -> state.site().catalog().quantity(some.getKey(), some.getValue()))
-                .map(ViolationWords::quantity)
-                .toList();
-        return lacking.isEmpty()
-                ? Stream.empty()
-                : Stream.of("%s is short of %s on this site; give that back, or run pbs_rdel %s and book it again"
-                        .formatted(reservation.title(), String.join(", ", lacking), reservation.id()));
+        return ShortfallWords.of(state, reservation)
+                .map(words -> "%s is %s; give that back, or run pbs_rdel %s and book it again"
+                        .formatted(reservation.title(), words, reservation.id()))
+                .stream();
     }
 
     private static List<String> without(List<String> lines, List<String> known) {

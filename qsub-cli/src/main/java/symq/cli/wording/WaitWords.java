@@ -134,6 +134,10 @@ public final class WaitWords {
                 new Words(
                         "the site has changed, and " + MisfitWords.of(misfit),
                         "ask for what the site has now, with qalter");
+            case WaitReason.ReservationTooSmall(var own) ->
+                new Words(
+                        "the site has changed, and it does not fit what is left of " + own.title(),
+                        "ask for less, with qalter; see pbs_rstat -f " + own.id());
             case WaitReason.OpenFieldsTooSmall _ ->
                 new Words("the fields that are open to it now are too small for it", "ask for less");
             case WaitReason.HostsAway(var hosts, boolean gpus) ->

@@ -19,8 +19,10 @@ import symq.cli.status.job.RequestAttributes;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
+import symq.cli.wording.ShortfallWords;
 import symq.model.agenda.Reservation;
 import symq.model.site.Catalog;
+import symq.model.state.State;
 import symq.model.text.OsText;
 
 /** Lists reservations and maintenance windows. */
@@ -37,15 +39,13 @@ public final class Rstat {
     private static final DateTimeFormatter WHEN = DateTimeFormatter.ofPattern("MMM dd HH:mm", Locale.US);
 
     private final Caller caller;
-    private final String site;
-    private final Catalog catalog;
+    private final State state;
     private final Instant now;
     private final Dates dates;
 
     private Rstat(Caller caller, Cluster cluster) {
         this.caller = caller;
-        site = cluster.state().site().name();
-        catalog = cluster.state().site().catalog();
+        state = cluster.state();
         now = cluster.now();
         dates = Dates.of(caller);
     }
@@ -86,6 +86,7 @@ public final class Rstat {
     }
 
     private void printFull(Reservation reservation) {
+        Catalog catalog = state.site().catalog();
         var all = new Attributes();
         all.add("Reserve_Name", requireNonNullElse(reservation.name(), "NULL"));
         all.add("Reserve_Owner", reservation.owner().name());
@@ -109,13 +110,14 @@ public final class Rstat {
                                 .toList());
             }
         }
+        ShortfallWords.of(state, reservation).ifPresent(words -> all.add("comment", words));
         caller.print("Resv ID: " + id(reservation) + "\n");
         all.forEach((name, value) -> caller.print(name + " = " + OsText.printable(value.text()) + "\n"));
         caller.print("\n");
     }
 
     private String id(Reservation reservation) {
-        return reservation.id() + "." + site;
+        return reservation.id() + "." + state.site().name();
     }
 
     private boolean hasBegun(Reservation reservation) {
