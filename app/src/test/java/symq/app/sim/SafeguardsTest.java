@@ -344,6 +344,13 @@ class SafeguardsTest {
                         "met < obstacles.size()",
                         "false"),
                 new Safeguard(
+                        "other jobs keep off a reservation's memory and scratch",
+                        List.of(),
+                        "was given reserved",
+                        "planner:planner/placement/Footprint",
+                        "Reservation.peak(all, Claim::reservation, Claim::amounts)",
+                        "Amounts.NONE"),
+                new Safeguard(
                         "a reservation's job waits for it",
                         List.of(),
                         "outside its reservation",

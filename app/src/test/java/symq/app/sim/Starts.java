@@ -5,11 +5,15 @@ import static symq.app.sim.Referee.require;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Confinement;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -118,6 +122,8 @@ record Starts(World world, State state) {
                     job.id(),
                     field.name());
         }
+        checkReservedPool(job, field, Amounts.MEMORY);
+        checkReservedPool(job, field, Sites.SCRATCH);
         world.reachedIf(field.firstProcessor() > 0, Feature.SECOND_FIELD);
     }
 
@@ -178,6 +184,37 @@ record Starts(World world, State state) {
                     reservation.title());
         }
         world.reached(reservation.forMaintenance() ? Feature.MAINTENANCE : Feature.START_BESIDE_RESERVATION);
+    }
+
+    /** What a job takes of a pool in which no reservation of its own has a share must leave the others theirs. */
+    private void checkReservedPool(Job job, Field field, String resource) {
+        // A slice from before the fields were redrawn is left out, unless it lies within this one.
+        ToLongFunction<List<Slice>> share = slices -> Slice.pooledIn(slices.stream()
+                        .filter(slice -> slice.field().equals(field.name())
+                                && slice.processors().stream().allMatch(field::hasProcessor)))
+                .get(resource);
+        var byQueue = new HashMap<String, Long>();
+        state.agenda().reservations().stream()
+                .filter(reservation -> reservation.covers(job.attempt().started()))
+                .forEach(reservation -> byQueue.put(reservation.id(), share.applyAsLong(reservation.slices())));
+        boolean hasOwnShare = state.agenda()
+                .behind(job.queue())
+                .filter(home ->
+                        Slice.pooledIn(on(field.host(), home.slices()).stream()).get(resource) > 0)
+                .isPresent();
+        if (hasOwnShare || share.applyAsLong(job.attempt().slices()) == 0) {
+            return;
+        }
+        state.tenantsOn(field.host()).stream()
+                .collect(Collectors.toMap(
+                        tenant -> tenant.job().queue(), tenant -> share.applyAsLong(tenant.slices()), Long::sum))
+                .forEach((queue, used) -> byQueue.merge(queue, used, Math::max));
+        require(
+                byQueue.values().stream().mapToLong(Long::longValue).sum()
+                        <= field.pooled().get(resource),
+                "%s was given reserved %s",
+                job.id(),
+                resource);
     }
 
     /** A field that either takes whole has more processors than were named for the reservation. */

@@ -136,7 +136,7 @@ public final class Footprint {
         return Optional.of(new Slice(0, field.host(), field.name(), processors, pooled, slots, false));
     }
 
-    private static boolean liesIn(Slice slice, Field field) {
+    static boolean liesIn(Slice slice, Field field) {
         return slice.processors().isEmpty()
                 ? slice.field().equals(field.name())
                 : slice.processors().stream().anyMatch(field::hasProcessor);

@@ -22,10 +22,16 @@ public record Shortfall(Amounts amounts, List<String> beside) {
         Shortfall all = ofPool(state.site().catalog().siteWide(), Reservation::siteWide, reservation, atOnce);
         for (String host :
                 reservation.slices().stream().map(Slice::host).distinct().toList()) {
-            List<Field> fields = state.machine().fieldsOn(host);
+            List<Slice> held = slicesOn(host, reservation);
+            // If the host's fields have been redrawn, its jobs can reach only the pools of those that it lies in.
+            List<Field> fields = state.machine().fieldsOn(host).stream()
+                    .filter(field -> held.stream().anyMatch(slice -> Footprint.liesIn(slice, field)))
+                    .toList();
             Amounts pool = fields.stream().map(Field::pooled).reduce(Amounts.NONE, Amounts::plus);
-            all = all.plus(ofPool(pool, each -> Slice.pooledIn(slicesOn(host, each).stream()), reservation, atOnce))
-                    .plus(ofNumbered(fields, slicesOn(host, reservation)));
+            Function<Reservation, Amounts> share = each -> Slice.pooledIn(slicesOn(host, each).stream()
+                    .filter(slice -> each.number() == reservation.number()
+                            || fields.stream().anyMatch(field -> Footprint.liesIn(slice, field))));
+            all = all.plus(ofPool(pool, share, reservation, atOnce)).plus(ofNumbered(fields, held));
         }
         return all;
     }
@@ -43,12 +49,12 @@ public record Shortfall(Amounts amounts, List<String> beside) {
                         .toList());
     }
 
-    private static Shortfall ofNumbered(List<Field> ofHost, List<Slice> held) {
+    private static Shortfall ofNumbered(List<Field> fields, List<Slice> held) {
         long processors = held.stream()
                 .flatMap(slice -> slice.processors().stream())
-                .filter(processor -> ofHost.stream().noneMatch(field -> field.hasProcessor(processor)))
+                .filter(processor -> fields.stream().noneMatch(field -> field.hasProcessor(processor)))
                 .count();
-        Set<Slice.GpuSlot> slots = ofHost.stream().flatMap(Footprint::slotsOf).collect(Collectors.toSet());
+        Set<Slice.GpuSlot> slots = fields.stream().flatMap(Footprint::slotsOf).collect(Collectors.toSet());
         long gpus = held.stream()
                 .flatMap(slice -> slice.gpus().stream())
                 .filter(slot -> !slots.contains(slot))

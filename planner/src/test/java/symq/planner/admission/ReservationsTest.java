@@ -250,6 +250,19 @@ class ReservationsTest {
     }
 
     @Test
+    void oneWhoseHostIsSplitIsShortOfWhatItsFieldLacks() {
+        reserve(0, 20, onA(3 * GB));
+        site.scene.change(its -> its.fields = Stream.of("a", "a2")
+                .map(name -> FieldSpec.wholeHost(name, "a")
+                        .with(field -> field.stated = new FieldSpec.Stated(1, 2 * GB, 0, null)))
+                .toList());
+
+        assertThat(Shortfall.of(site.state(), reservation("R1")).amounts()).isEqualTo(Amounts.of(0, GB, 0));
+        assertThat(hasRoomIn("R1", onA(2 * GB))).isTrue();
+        assertThat(hasRoomIn("R1", onA(2 * GB + 1024))).isFalse();
+    }
+
+    @Test
     void aJobIsPromisedNoStartAtItsReservationsEnd() {
         reserve(0, 20, onA(0));
         maintain(0, 10, "a");
