@@ -3,6 +3,7 @@ package symq.spool.hosts;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -13,7 +14,11 @@ import symq.spool.store.Ticker;
 
 /**
  * Tries out whether hosts see each other's changes to a directory, which no host can tell alone. The caller leaves a
- * file among a host's orders, and that host's daemon renames it. Each side goes by listings, as the ledger does.
+ * file among a host's orders, and that host's daemon moves it up a directory. Each side goes by listings, as the ledger
+ * does.
+ *
+ * <p>A host's own change to a directory empties its cache of it. So the answers come to another directory than the calls,
+ * whose listing can be cached before any call is made.
  */
 public final class VisibilityCheck {
     private static final String CALL = ".call.";
@@ -44,22 +49,25 @@ public final class VisibilityCheck {
         try {
             for (String host : hosts) {
                 store.makeDirectory(directory(host), Layout.PUBLIC_DIRECTORY);
-                store.publish(directory(host).resolve(CALL + id), new byte[0], Layout.PUBLIC_FILE, false);
-                // Fills any cache before the answer can come.
-                var _ = store.allNames(directory(host));
             }
+            // Fills any cache anew, so that it does not run out meanwhile.
+            leaveCall(layout.orders(), id);
+            var _ = store.allNames(layout.orders());
+            hosts.forEach(host -> leaveCall(directory(host), id));
             var awaited = new TreeSet<>(hosts);
             Duration deadline = ticker.elapsed().plus(patience);
             while (!awaited.isEmpty() && ticker.elapsed().compareTo(deadline) < 0) {
                 ticker.pause(POLL);
-                awaited.removeIf(host -> listsAnswer(host, id));
+                Set<String> listed = Set.copyOf(store.allNames(layout.orders()));
+                awaited.removeIf(host -> listed.contains(answerName(host, id)));
             }
             hosts.forEach(host -> outcomes.put(host, awaited.contains(host) ? lastLook(host, id) : Outcome.ANSWERED));
             return outcomes;
         } finally {
+            store.discard(layout.orders().resolve(CALL + id));
             for (String host : hosts) {
                 store.discard(directory(host).resolve(CALL + id));
-                store.discard(directory(host).resolve(ANSWER + id));
+                store.discard(layout.orders().resolve(answerName(host, id)));
             }
         }
     }
@@ -69,19 +77,28 @@ public final class VisibilityCheck {
         for (String name : store.allNames(directory)) {
             if (name.startsWith(CALL)) {
                 var _ = store.tryRename(
-                        directory.resolve(name), directory.resolve(ANSWER + name.substring(CALL.length())));
+                        directory.resolve(name),
+                        layout.orders().resolve(answerName(host, name.substring(CALL.length()))));
             }
         }
     }
 
     /** The first time that the answer is looked up by name, so no cache can say that it is absent. */
     private Outcome lastLook(String host, String id) {
-        boolean exists = store.read(directory(host).resolve(ANSWER + id)).isPresent();
-        return listsAnswer(host, id) ? Outcome.ANSWERED : exists ? Outcome.ANSWER_NOT_LISTED : Outcome.UNANSWERED;
+        String name = answerName(host, id);
+        boolean exists = store.read(layout.orders().resolve(name)).isPresent();
+        if (store.allNames(layout.orders()).contains(name)) {
+            return Outcome.ANSWERED;
+        }
+        return exists ? Outcome.ANSWER_NOT_LISTED : Outcome.UNANSWERED;
     }
 
-    private boolean listsAnswer(String host, String id) {
-        return store.allNames(directory(host)).contains(ANSWER + id);
+    private void leaveCall(Path directory, String id) {
+        store.publish(directory.resolve(CALL + id), new byte[0], Layout.PUBLIC_FILE, false);
+    }
+
+    private static String answerName(String host, String id) {
+        return ANSWER + id + "." + host;
     }
 
     private Path directory(String host) {
