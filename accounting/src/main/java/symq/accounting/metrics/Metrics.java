@@ -181,11 +181,11 @@ public final class Metrics {
             return;
         }
         Amounts busy = state.siteWideInUse();
-        Amounts free = state.site().catalog().siteWide().minus(busy).max(Amounts.NONE);
+        Amounts free = state.site().catalog().siteWide().less(busy);
         Amounts unavailable = Amounts.NONE;
         for (String host : state.machine().hosts()) {
             Amounts held = Slice.pooledIn(state.tenantsOn(host).stream().flatMap(tenant -> tenant.slices().stream()));
-            Amounts idle = state.machine().resourcesOn(host).minus(held).max(Amounts.NONE);
+            Amounts idle = state.machine().resourcesOn(host).less(held);
             busy = busy.plus(held);
             if (state.takesJobs(host)) {
                 free = free.plus(idle);

@@ -29,7 +29,7 @@ public final class Footprint {
         }
     }
 
-    private record Claim(Reservation reservation, Amounts amounts) {}
+    record Claim(Reservation reservation, Amounts amounts) {}
 
     private Footprint() {}
 

@@ -38,14 +38,19 @@ public record Shortfall(Amounts amounts, List<String> beside) {
 
     private static Shortfall ofPool(
             Amounts pool, Function<Reservation, Amounts> share, Reservation reservation, List<Reservation> atOnce) {
-        Amounts lacking =
-                Reservation.peak(atOnce, Function.identity(), share).less(pool).min(share.apply(reservation));
+        List<Footprint.Claim> claims = atOnce.stream()
+                .map(each -> new Footprint.Claim(each, share.apply(each)))
+                .filter(claim -> !claim.amounts().none())
+                .toList();
+        Amounts lacking = Reservation.peak(claims, Footprint.Claim::reservation, Footprint.Claim::amounts)
+                .less(pool)
+                .min(share.apply(reservation));
         return new Shortfall(
                 lacking,
-                atOnce.stream()
-                        .filter(other -> other.number() != reservation.number()
-                                && !lacking.named(share.apply(other)).none())
-                        .map(Reservation::id)
+                claims.stream()
+                        .filter(other -> other.reservation().number() != reservation.number()
+                                && !lacking.named(other.amounts()).none())
+                        .map(other -> other.reservation().id())
                         .toList());
     }
 

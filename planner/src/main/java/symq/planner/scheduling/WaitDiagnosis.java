@@ -17,7 +17,7 @@ import symq.planner.placement.Room;
 import symq.planner.rules.WaitReason;
 import symq.planner.rules.WaitReason.Absence;
 
-/** Finds what in the fields stands in the way of a job that the rules would let start. */
+/** Finds what in the fields stands in the way of a job, whatever the rules say of it. */
 record WaitDiagnosis(State state) {
     /** What a later site file has taken from a job that was admitted. */
     Optional<WaitReason> whyNever(String queue, Resources request) {
