@@ -12,6 +12,7 @@ import symq.model.event.Happening;
 import symq.model.host.Report;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.outcome.Step;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
@@ -86,6 +87,11 @@ public interface Cluster {
 
     /** A handler's last report, which has the usage of running jobs. */
     Optional<Report> report(String host);
+
+    /** The steps of a job's current attempt, or of a finished job's last, by number. Running ones have their usage so far. */
+    default List<Step> steps(Job job) {
+        return List.of();
+    }
 
     /**
      * Usage up to the ledger's head; empty where no spool has been made. The command may first be started again in a
