@@ -11,7 +11,7 @@ record Transcript(List<Exchange> exchanges) {
 
     static Transcript parse(String text) {
         var exchanges = new ArrayList<Exchange>();
-        for (String line : text.split("\n")) {
+        for (String line : text.split("\n", -1)) {
             if (line.startsWith("$ ")) {
                 exchanges.add(new Exchange(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
             }
