@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
@@ -18,6 +19,7 @@ import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.state.State;
+import symq.spool.ledger.HistorySearch;
 
 /**
  * The cluster, as a command sees it. Any method may throw {@code SpoolException}, whose message is fit for users;
@@ -76,11 +78,23 @@ public interface Cluster {
     /** Every finished job, roughly in the order that they ended. */
     void forEachFinished(Consumer<Job> action);
 
+    /** The finished jobs that the search finds, in the same order. The history before it begins costs nothing. */
+    default void searchFinished(HistorySearch search, Consumer<Job> action) {
+        forEachFinished(job -> {
+            if (search.finds(job)) {
+                action.accept(job);
+            }
+        });
+    }
+
     /** Those of an array's tasks that started and have finished. */
     List<Job> finishedTasks(JobId array);
 
     /** What the ledger says has happened to a job, in order. */
     List<Happening> story(JobId id);
+
+    /** The same for all jobs and tasks whose ids have these numbers, in one pass over the ledger. */
+    List<Happening> stories(Set<Long> numbers);
 
     /** Empty once the job has finished, or if the caller may not read it. */
     Optional<Payload> payload(Job job);

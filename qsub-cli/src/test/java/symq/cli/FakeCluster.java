@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -224,6 +225,14 @@ final class FakeCluster implements Cluster {
     public List<Happening> story(JobId id) {
         return ledger.stream()
                 .filter(each -> Happening.concerns(each.event(), id))
+                .toList();
+    }
+
+    @Override
+    public List<Happening> stories(Set<Long> numbers) {
+        return ledger.stream()
+                .filter(each -> Stream.ofNullable(Happening.subject(each.event()))
+                        .anyMatch(id -> numbers.contains(id.number())))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
@@ -40,6 +41,7 @@ import symq.model.state.State;
 import symq.planner.admission.Admission;
 import symq.spool.Spool;
 import symq.spool.disk.SystemGroups;
+import symq.spool.ledger.HistorySearch;
 import symq.spool.requests.Letter;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
@@ -142,6 +144,11 @@ public final class SpoolCluster implements Cluster {
     }
 
     @Override
+    public void searchFinished(HistorySearch search, Consumer<Job> action) {
+        spool().ifPresent(open -> open.ledger().searchFinished(search, action));
+    }
+
+    @Override
     public List<Job> finishedTasks(JobId array) {
         return spool().map(open -> open.ledger().finishedTasks(array)).orElse(List.of());
     }
@@ -149,6 +156,11 @@ public final class SpoolCluster implements Cluster {
     @Override
     public List<Happening> story(JobId id) {
         return spool().map(open -> open.journal().about(id)).orElse(List.of());
+    }
+
+    @Override
+    public List<Happening> stories(Set<Long> numbers) {
+        return spool().map(open -> open.journal().aboutAll(numbers)).orElse(List.of());
     }
 
     @Override

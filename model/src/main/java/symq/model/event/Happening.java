@@ -1,7 +1,7 @@
 package symq.model.event;
 
 import java.time.Instant;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.agenda.Firing;
 
@@ -13,30 +13,38 @@ import symq.model.agenda.Firing;
 public record Happening(Instant time, String writer, Event event) {
     /** Whether the event is about this job, or for a task about its whole array. */
     public static boolean concerns(Event event, JobId job) {
-        Predicate<JobId> is = subject -> subject.equals(job) || (job.isTask() && subject.equals(job.array()));
+        JobId subject = subject(event);
+        boolean about = job.equals(subject) || (job.isTask() && job.array().equals(subject));
         return switch (event) {
-            case Event.Submitted submitted -> is.test(submitted.job());
-            case Event.HoldsChanged held -> is.test(held.job());
-            case Event.SetAside aside -> is.test(aside.job());
-            case Event.Altered altered -> is.test(altered.job());
-            case Event.SuspensionChanged suspension ->
-                is.test(suspension.attempt().job());
-            case Event.Linked linked -> is.test(linked.job());
             case Event.TasksDropped dropped ->
-                is.test(dropped.array()) && (!job.isTask() || dropped.tasks().has(job.index()));
-            case Event.Started started -> is.test(started.attempt().job());
-            case Event.Reserved reserved -> is.test(reserved.attempt().job());
-            case Event.Signalled signalled -> is.test(signalled.attempt().job());
-            case Event.Stopped stopped -> is.test(stopped.attempt().job());
-            case Event.Stranded stranded -> is.test(stranded.attempt().job());
-            case Event.Reinstated reinstated -> is.test(reinstated.attempt().job());
-            case Event.PartEnded ended -> is.test(ended.attempt().job());
-            case Event.Requeued requeued -> is.test(requeued.attempt().job());
-            case Event.Finished finished -> is.test(finished.job());
-            case Event.FiringPlanned planned -> is.test(planned.template());
-            case Event.Fired fired ->
-                is.test(fired.template()) || fired.firing().equals(new Firing.Made(job));
-            default -> false;
+                about && (!job.isTask() || dropped.tasks().has(job.index()));
+            case Event.Fired fired -> about || fired.firing().equals(new Firing.Made(job));
+            default -> about;
+        };
+    }
+
+    /** The job, task or array that the event changes; null if it is about no job. */
+    public static @Nullable JobId subject(Event event) {
+        return switch (event) {
+            case Event.Submitted submitted -> submitted.job();
+            case Event.HoldsChanged held -> held.job();
+            case Event.SetAside aside -> aside.job();
+            case Event.Altered altered -> altered.job();
+            case Event.SuspensionChanged suspension -> suspension.attempt().job();
+            case Event.Linked linked -> linked.job();
+            case Event.TasksDropped dropped -> dropped.array();
+            case Event.Started started -> started.attempt().job();
+            case Event.Reserved reserved -> reserved.attempt().job();
+            case Event.Signalled signalled -> signalled.attempt().job();
+            case Event.Stopped stopped -> stopped.attempt().job();
+            case Event.Stranded stranded -> stranded.attempt().job();
+            case Event.Reinstated reinstated -> reinstated.attempt().job();
+            case Event.PartEnded ended -> ended.attempt().job();
+            case Event.Requeued requeued -> requeued.attempt().job();
+            case Event.Finished finished -> finished.job();
+            case Event.FiringPlanned planned -> planned.template();
+            case Event.Fired fired -> fired.template();
+            default -> null;
         };
     }
 

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import symq.accounting.Accounts;
@@ -136,6 +137,11 @@ final class FakeCluster implements Cluster {
     @Override
     public String host() {
         return "login";
+    }
+
+    @Override
+    public List<Happening> stories(Set<Long> numbers) {
+        return List.of();
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -25,6 +26,7 @@ import symq.spool.store.Store;
 public final class History {
     private static final int SEGMENTS_PER_DIRECTORY = 1000;
     private static final Pattern LEADING_ID = Pattern.compile("\"body\":\\{\"id\":\"([^\"]+)\"");
+    private static final Pattern ANY_ID = Pattern.compile("\"(\\d{1,18})[\"\\[-]");
     private static final Pattern BASE = Pattern.compile("base-(\\d{1,18})\\.json\\.gz");
 
     /**
@@ -174,13 +176,13 @@ public final class History {
                 .toList();
     }
 
-    /** The entries that may name a job with this number. Unpacking costs far less than parsing. */
-    List<Entry> entriesNaming(long segment, long job) {
+    /** The entries that may name a job with one of these numbers. Unpacking costs far less than parsing. */
+    List<Entry> entriesNaming(long segment, Set<Long> jobs) {
         Path file = file(segment, "entries.gz");
-        Pattern id = Pattern.compile("\"" + job + "[\"\\[-]");
         return lines(file).stream()
-                .filter(line -> id.matcher(new String(line, StandardCharsets.ISO_8859_1))
-                        .find())
+                .filter(line -> ANY_ID.matcher(new String(line, StandardCharsets.ISO_8859_1))
+                        .results()
+                        .anyMatch(id -> jobs.contains(Long.parseLong(id.group(1)))))
                 .map(line -> open(line, Entry.class, file))
                 .toList();
     }

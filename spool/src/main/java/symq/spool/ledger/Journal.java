@@ -6,6 +6,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -97,7 +99,7 @@ public final class Journal {
         var story = new ArrayList<Happening>();
         long last = context.segmentOf(head.number());
         for (long segment = history.segmentOfSubmission(job.number(), last); segment <= last; segment++) {
-            for (Entry entry : entriesNaming(job, segment, head)) {
+            for (Entry entry : entriesNaming(Set.of(job.number()), segment, head)) {
                 for (Event event : entry.events()) {
                     if (Happening.concerns(event, job)) {
                         story.add(new Happening(entry.time(), entry.writer(), event));
@@ -111,9 +113,36 @@ public final class Journal {
         return story;
     }
 
-    private List<Entry> entriesNaming(JobId job, long segment, Link head) {
+    /**
+     * What has happened to the jobs with these numbers, and to their tasks, in order. Each segment is read once, and
+     * only if one of them was live in it.
+     */
+    public List<Happening> aboutAll(Set<Long> numbers) {
+        Link head = chain.head();
+        chain.forceHead();
+        var story = new ArrayList<Happening>();
+        var open = new TreeSet<>(numbers);
+        long last = context.segmentOf(head.number());
+        for (long segment = 0; !open.isEmpty() && segment <= last; segment++) {
+            segment = Math.max(segment, history.segmentOfSubmission(open.first(), last));
+            for (Entry entry : entriesNaming(open, segment, head)) {
+                for (Event event : entry.events()) {
+                    JobId subject = Happening.subject(event);
+                    if (subject != null && open.contains(subject.number())) {
+                        story.add(new Happening(entry.time(), entry.writer(), event));
+                        if (story.getLast().isLast() && !subject.isTask()) {
+                            open.remove(subject.number());
+                        }
+                    }
+                }
+            }
+        }
+        return story;
+    }
+
+    private List<Entry> entriesNaming(Set<Long> jobs, long segment, Link head) {
         if (history.has(segment)) {
-            return history.entriesNaming(segment, job.number());
+            return history.entriesNaming(segment, jobs);
         }
         var before = new Link(new Position(head.position().epoch(), segment * context.segmentEntries()), "");
         return after(before, head).stream()

@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.Position;
@@ -46,11 +46,15 @@ public final class Ledger {
 
     private record Change(Function<State, Decision> decide, CompletableFuture<Answer> result) {}
 
+    /** The finished jobs that are in memory, and how many packed segments have the others. */
+    private record Finished(List<Job> recent, long segments) {}
+
     private final Context context;
     private final String writer;
     private final Listener listener;
     private final Chain chain;
     private final History history;
+    private final PackedJobs packedJobs;
     private final Checkpoints checkpoints;
     private final ConcurrentLinkedQueue<Change> waiting = new ConcurrentLinkedQueue<>();
 
@@ -67,6 +71,7 @@ public final class Ledger {
         this.listener = listener;
         chain = new Chain(context);
         history = new History(context);
+        packedJobs = new PackedJobs(history);
         checkpoints = new Checkpoints(context);
         replica = new Replica(context, chain, history, checkpoints, null);
         committer = new Committer(context, chain, replica);
@@ -157,28 +162,35 @@ public final class Ledger {
 
     /** Every job that had finished by the last {@link #refresh}, a segment at a time. */
     public void forEachFinished(Consumer<Job> action) {
-        forEachFinished(_ -> true, action);
+        Finished finished = finishedSoFar();
+        history.kept()
+                .from(0, finished.segments())
+                .forEach(segment -> history.jobs(segment).forEach(action));
+        finished.recent().forEach(action);
+    }
+
+    /** Those of them that the search finds. Its cost does not grow with the history before the search begins. */
+    public void searchFinished(HistorySearch search, Consumer<Job> action) {
+        Finished finished = finishedSoFar();
+        packedJobs.search(search, finished.segments(), action);
+        finished.recent().stream().filter(search::finds).forEach(action);
     }
 
     /** The finished tasks of one array. Only the segments that hold any are read. */
     public List<Job> finishedTasks(JobId array) {
-        var tasks = new ArrayList<Job>();
-        forEachFinished(segment -> history.index(segment).holds(array.number()), job -> {
-            if (job.id().isTask() && job.id().number() == array.number()) {
-                tasks.add(job);
-            }
-        });
-        return tasks;
+        Finished finished = finishedSoFar();
+        Stream<Job> packed = history.kept()
+                .from(history.segmentOfSubmission(array.number(), finished.segments()), finished.segments())
+                .filter(segment -> history.index(segment).holds(array.number()))
+                .boxed()
+                .flatMap(segment -> packedJobs.jobs(segment).stream());
+        return Stream.concat(packed, finished.recent().stream())
+                .filter(job -> job.id().isTask() && job.id().number() == array.number())
+                .toList();
     }
 
-    private void forEachFinished(LongPredicate segments, Consumer<Job> action) {
-        record Reach(List<Job> recent, long segments) {}
-        Reach reach = locked(() -> new Reach(replica.recentlyFinished(), replica.segmentsBehind()));
-        history.kept()
-                .from(0, reach.segments())
-                .filter(segments)
-                .forEach(segment -> history.jobs(segment).forEach(action));
-        reach.recent().forEach(action);
+    private Finished finishedSoFar() {
+        return locked(() -> new Finished(replica.recentlyFinished(), replica.segmentsBehind()));
     }
 
     /** Packs full segments and saves a checkpoint. Commits go on meanwhile. */

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.event.Event;
+import symq.model.event.Happening;
 import symq.model.job.ArraySpec;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
@@ -186,13 +189,7 @@ class HistoryTest {
     @Test
     void aJobsStoryIsReadFromTheSegmentsOfItsLifeAlone() {
         var unpacked = new ArrayList<Path>();
-        Journal journal = Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
-                    if (path.toString().endsWith("entries.gz")) {
-                        unpacked.add(path);
-                    }
-                    return call.proceed();
-                }))
-                .journal();
+        Journal journal = noting("entries.gz", unpacked).journal();
         for (int number = 1; number <= 20; number++) {
             unpacked.clear();
             assertThat(journal.about(JobId.of(number)))
@@ -203,5 +200,55 @@ class HistoryTest {
         Samples.commit(spool, new Event.HoldsChanged(JobId.of(21), List.of(Hold.USER), "ann"));
         assertThat(journal.about(JobId.of(21))).hasSize(2);
         assertThat(journal.about(JobId.of(22))).isEmpty();
+    }
+
+    @Test
+    void manyStoriesAreReadInOnePass() {
+        var unpacked = new ArrayList<Path>();
+        Journal journal = noting("entries.gz", unpacked).journal();
+
+        assertThat(journal.aboutAll(Set.of(2L, 3L, 19L, 21L, 22L)))
+                .map(each -> Happening.subject(each.event()).number())
+                .containsExactly(2L, 2L, 3L, 3L, 19L, 19L, 21L);
+        assertThat(unpacked).doesNotHaveDuplicates().hasSizeLessThan(5);
+    }
+
+    @Test
+    void aSearchReadsBackOnlyToItsBeginningAndNothingTwice() {
+        var unpacked = new ArrayList<Path>();
+        Ledger reader = noting("jobs.gz", unpacked).ledger();
+        reader.refresh();
+        var all = new ArrayList<Job>();
+        spool.ledger().forEachFinished(all::add);
+        Instant since = spool.ledger().finished(JobId.of(1)).orElseThrow().modified();
+
+        var found = new ArrayList<Job>();
+        reader.searchFinished(HistorySearch.endedSince(since), found::add);
+        assertThat(found)
+                .isEqualTo(all.stream()
+                        .filter(job -> !job.modified().isBefore(since))
+                        .toList());
+        assertThat(unpacked).hasSizeBetween(1, 3);
+
+        found.clear();
+        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1000), Set.of("SIM")), found::add);
+        assertThat(found).isEqualTo(all);
+        assertThat(unpacked).doesNotHaveDuplicates();
+
+        found.clear();
+        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1001), Set.of()), found::add);
+        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(), Set.of("other")), found::add);
+        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.EPOCH, Set.of(), Set.of()), found::add);
+        assertThat(found).isEmpty();
+    }
+
+    /** The spool, opened afresh, with a note of each such file that it touches. */
+    private Spool noting(String ending, List<Path> touched) {
+        return Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
+            if (path.toString().endsWith(ending)) {
+                touched.add(path);
+            }
+            return call.proceed();
+        }));
     }
 }
