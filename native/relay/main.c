@@ -24,8 +24,7 @@ int main(int count, char **arguments) {
     if (count == 3 && strcmp(arguments[1], "--ranks") == 0) return run_ranks(arguments[2]);
     if (count == 4 && strcmp(arguments[1], "--mpiexec") == 0) return run_mpiexec(arguments[2], arguments[3]);
     if (count == 3 && strcmp(arguments[1], "--mpi-rank") == 0) return run_mpi_rank(arguments[2]);
-    if (count >= 6 && strcmp(arguments[1], "--mpi-step") == 0) return run_mpi_step(count - 2, arguments + 2);
-    if (count >= 3 && strcmp(arguments[1], "--step-rank") == 0) return run_step_rank(arguments + 2);
+    if (count >= 3 && strcmp(arguments[1], "--pmi") == 0) return become_pmi(arguments + 1);
     if (count >= 4 && strcmp(arguments[1], "--inherit") == 0) return run_inheriting(arguments[2], arguments + 3);
     if (count >= 5 && strcmp(arguments[1], "--terminal") == 0) return serve_terminal(arguments + 2);
     if (count == 2 && hidden == 3 && strcmp(arguments[1], "--keyboard") == 0) return attend_terminal(words[0], words[1], words[2]);

@@ -67,9 +67,8 @@ int run_ranks(const char *name); /* all of this host's, until the first fails */
 int run_mpiexec(char *size, char *name);
 int run_mpi_rank(const char *name);
 
-/* step.c: the arguments are MPIEXEC HOSTS SIZE PROGRAM [ARGUMENT]... */
-int run_mpi_step(int count, char **arguments);
-int run_step_rank(char **program);
+/* pmi.c: becomes symq-pmi. The first word gives way to its name. */
+int become_pmi(char **words);
 
 /* inherit.c: becomes the program, with these variables, which commas separate, as the parent process has them. */
 int run_inheriting(char *names, char **program);

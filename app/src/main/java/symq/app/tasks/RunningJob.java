@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
+import symq.app.tasks.mpi.MpiPrefix;
+import symq.app.tasks.mpi.MpiType;
 import symq.cli.command.Failure;
 import symq.handler.environment.NodeFile;
 import symq.handler.shepherd.ScratchDisk;
@@ -100,6 +102,11 @@ final class RunningJob {
             arguments.addAll(List.of(seat.node().host(), task.name(), seat.label()));
         }
         session.becomeRelay(arguments);
+    }
+
+    MpiPrefix mpiPrefix(MpiType type, List<Seat> seats) {
+        List<String> hosts = seats.stream().map(seat -> seat.node().host()).toList();
+        return MpiPrefix.of(type, attempt.id(), hosts, session.environment(), spool.tasks()::newKey);
     }
 
     RankTable rankTable() {

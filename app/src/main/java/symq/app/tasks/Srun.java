@@ -5,17 +5,17 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
+import symq.app.tasks.mpi.MpiPrefix;
+import symq.app.tasks.mpi.MpiType;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.slurm.SlurmSyntax;
 import symq.spool.disk.SystemGroups;
 
-/** A plain {@code srun}: copies of a program over the job's allocation, or an MPI program through {@code mpiexec}. */
+/** A plain {@code srun}: copies of a program over the job's allocation. */
 public final class Srun {
     private static final SlurmSyntax SYNTAX = new SlurmSyntax(
             "n:ntasks= N:nodes= ntasks-per-node= c:cpus-per-task= mpi= export= K:kill-on-bad-exit u:unbuffered"
@@ -30,8 +30,7 @@ public final class Srun {
                   --ntasks-per-node=N    at most N on each
               -c, --cpus-per-task=N      with room for N CPUs each
               -K, --kill-on-bad-exit     when one fails, end the others
-                  --mpi=TYPE             none: as separate programs; pmi2 or pmix: through mpiexec,
-                                         as a program that is linked to MPI is by default
+                  --mpi=TYPE             pmi2, pmix, none or list; an MPI program needs none of them
               -u, --overlap, --cpu-bind=TYPE, --export=ALL    ignored
 
             Examples:
@@ -48,6 +47,10 @@ public final class Srun {
                 session.print(HELP);
                 return 0;
             }
+            if (arguments.value("--mpi").orElse("").equals(MpiType.LIST)) {
+                session.print(MpiType.LISTING);
+                return 0;
+            }
             if (arguments.operands().isEmpty()) {
                 throw new Failure(Failure.USAGE, "name a program; 'srun --help' has the options");
             }
@@ -59,27 +62,23 @@ public final class Srun {
                     Pbsdsh.number(arguments, "--nodes", 1),
                     Pbsdsh.number(arguments, "--ntasks-per-node", 1),
                     Pbsdsh.number(arguments, "--cpus-per-task", 1));
-            Optional<String> mpiexec = MpiPrograms.launcher(session, arguments);
+            MpiType mpi = MpiType.parse(arguments.value("--mpi").orElse(""));
             return RunningJob.within(session, spools, job -> {
                 List<SrunStep.Share> shares = step.over(job.chunks(), job.heldProcessors());
                 String here = Address.of(session).host();
                 long id = StepCounter.next(session, Math.max(0, job.hosts().indexOf(here)));
                 var variables = new StepVariables(id, step, shares, here, session.umask(), primaryGroup(session));
-                if (mpiexec.isPresent()) {
-                    startMpi(job, variables, mpiexec.get(), arguments.operands());
-                } else {
-                    var options = EnumSet.of(
-                            RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT, RelayOption.REPORT_FAILURES);
-                    if (arguments.has("--kill-on-bad-exit")) {
-                        options.add(RelayOption.FAILURE_ENDS_ALL);
-                    }
-                    var words = new ArrayList<>(arguments.operands());
-                    if (arguments.has("--mpi") && MpiPrograms.isOpenMpi(session, arguments)) {
-                        // With this variable, Open MPI 4 looks for Slurm's PMI and aborts. SLURM_STEPID stays.
-                        words.addAll(0, List.of("env", "-u", "SLURM_STEP_ID"));
-                    }
-                    job.start(new RunningJob.Work(words, false, true), options, seats(variables));
+                var options = EnumSet.of(
+                        RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT, RelayOption.REPORT_FAILURES);
+                if (arguments.has("--kill-on-bad-exit")) {
+                    options.add(RelayOption.FAILURE_ENDS_ALL);
                 }
+                List<RunningJob.Seat> seats = seats(variables);
+                MpiPrefix prefix = job.mpiPrefix(mpi, seats);
+                seats.forEach(seat -> seat.variables().putAll(prefix.variables()));
+                var words = new ArrayList<>(prefix.words());
+                words.addAll(arguments.operands());
+                job.start(new RunningJob.Work(words, false, true), options, seats);
             });
         } catch (Failure failure) {
             return failure.report(session);
@@ -92,19 +91,6 @@ public final class Srun {
                 .findFirst()
                 .or(() -> session.variable("SLURM_JOB_GID"))
                 .orElse("nogroup");
-    }
-
-    private static void startMpi(RunningJob job, StepVariables step, String mpiexec, List<String> program) {
-        String hosts = step.shares().stream()
-                .map(share -> share.node().host() + ":" + share.tasks())
-                .collect(Collectors.joining(","));
-        var words = new ArrayList<>(
-                List.of(RunningJob.RELAY, "--mpi-step", mpiexec, hosts, Integer.toString(step.tasks())));
-        words.addAll(program);
-        job.start(
-                new RunningJob.Work(words, false, true),
-                EnumSet.of(RelayOption.FORWARD_INPUT, RelayOption.AWAIT_END_OF_OUTPUT),
-                List.of(new RunningJob.Seat(step.shares().getFirst().node(), 0, mpiexec, step.common())));
     }
 
     private static List<RunningJob.Seat> seats(StepVariables step) {

@@ -1,0 +1,50 @@
+package symq.app.tasks.mpi;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import symq.model.AttemptId;
+
+/**
+ * What goes in front of every task of one step. The words run with no shell, and the task's program takes over their
+ * process, so its pid, streams, signals and status are those of an ordinary task. Pure.
+ *
+ * @param words before the program's; there may be none
+ * @param variables added to the task's, after {@code --export} has had its say. The task must have {@code SLURM_PROCID} too
+ */
+public record MpiPrefix(List<String> words, Map<String, String> variables) {
+    /** If the caller sets this, nothing is offered, and each task that calls MPI is a world of its own. */
+    private static final String ALONE = "SYMQ_MPI_ALONE";
+
+    /** In a task, this is the relay that is starting it, wherever that host has symq installed. */
+    private static final List<String> WORDS = List.of("/proc/self/exe", "--pmi");
+
+    /**
+     * @param hosts the host of each task, by {@code SLURM_PROCID}
+     * @param environment the caller's
+     * @param keys gives 16 hexadecimal digits that nobody can guess, new each time
+     */
+    public static MpiPrefix of(
+            MpiType type,
+            AttemptId attempt,
+            List<String> hosts,
+            Map<String, String> environment,
+            Supplier<String> keys) {
+        boolean needsNoServer = hosts.size() == 1 && (type == MpiType.ANY || type == MpiType.NONE);
+        if (needsNoServer || !environment.getOrDefault(ALONE, "").isEmpty()) {
+            return new MpiPrefix(List.of(), Map.of());
+        }
+        List<String> nodes = hosts.stream().distinct().toList();
+        // In a variable, since other users can read a process's arguments.
+        String step = String.join(
+                " ",
+                type.name().toLowerCase(Locale.ROOT),
+                attempt + "." + keys.get(),
+                Integer.toString(hosts.size()),
+                ProcessMapping.of(hosts),
+                nodes.stream().map(host -> host + " " + keys.get()).collect(Collectors.joining(" ")));
+        return new MpiPrefix(WORDS, Map.of("SYMQ_PMI_STEP", step));
+    }
+}
