@@ -39,6 +39,10 @@ public final class Limits {
     public static final int JOBS_PER_REQUEST = 100_000;
     public static final int REFUSALS_KEPT = 100;
     public static final int TASKS_PER_ARRAY = 100_000_000;
+
+    /** For an array whose tasks have numbers of their own, which soon add up to more than 32 bits hold. */
+    public static final int NUMBERED_TASKS_PER_ARRAY = 4_000_001;
+
     public static final int HIGHEST_INDEX = 999_999_999;
 
     /** In one list of indices, and in what is left of an array's. */

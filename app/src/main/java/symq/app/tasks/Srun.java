@@ -12,14 +12,22 @@ import symq.app.tasks.mpi.MpiPrefix;
 import symq.app.tasks.mpi.MpiType;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
-import symq.cli.slurm.SlurmSyntax;
+import symq.cli.slurm.SlurmJobSyntax;
+import symq.cli.slurm.command.SlurmSyntax;
 import symq.spool.disk.SystemGroups;
 
 /** A plain {@code srun}: copies of a program over the job's allocation. */
 public final class Srun {
-    private static final SlurmSyntax SYNTAX = new SlurmSyntax(
-            "n:ntasks= N:nodes= ntasks-per-node= c:cpus-per-task= mpi= export= K:kill-on-bad-exit u:unbuffered"
-                    + " overlap cpu-bind= cpu_bind= h:help");
+    private static final SlurmSyntax SYNTAX = SlurmSyntax.of("srun", "srun [OPTION]... PROGRAM", "Runs a step.")
+            .optionsFirst()
+            .with(SlurmJobSyntax::allocation)
+            .option("mpi", "TYPE", "")
+            .option("export", "LIST", "")
+            .flag("K:kill-on-bad-exit", "")
+            .flag("u:unbuffered", "")
+            .flag("overlap", "")
+            .option("cpu-bind", "TYPE", "")
+            .build();
     private static final String HELP = """
             usage: srun [OPTION]... PROGRAM [ARGUMENT]...
 

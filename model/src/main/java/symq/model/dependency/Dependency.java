@@ -6,7 +6,8 @@ import symq.model.JobId;
 /**
  * One job's condition on another, on an array or on a task.
  *
- * @param count how many of an array's tasks the {@code *ARRAY} kinds need; 0 for all
+ * @param count how many of an array's tasks the {@code *ARRAY} kinds need, or 0 for all; the minutes by which {@link
+ *     Kind#AFTER_PENDING} is met late; the index of the task that {@link Kind#AFTER_COUNTERPART} holds back
  */
 public record Dependency(Kind kind, JobId job, int count) {
     /** The status with which a job tells those that are held for it to stay so. */
@@ -32,7 +33,9 @@ public record Dependency(Kind kind, JobId job, int count) {
         /** Also met if the other is deleted before it runs. */
         AFTER_UNSUCCESSFUL,
         /** As {@link #AFTERANY}, but it stays open after {@link Dependency#ERROR_STATUS}. */
-        AFTER_UNLESS_ERROR;
+        AFTER_UNLESS_ERROR,
+        /** As {@link #AFTEROK}, but it holds back only one task of the array that has it. */
+        AFTER_COUNTERPART;
 
         public boolean countsTasks() {
             return this == AFTERSTARTARRAY || this == AFTEROKARRAY || this == AFTERNOTOKARRAY || this == AFTERANYARRAY;
@@ -53,6 +56,10 @@ public record Dependency(Kind kind, JobId job, int count) {
     /** Whether it concerns only the job that has it, so that an alteration can add and remove it. */
     public boolean isOwn() {
         return kind != Kind.RUNONE && kind.mirror().isEmpty();
+    }
+
+    public boolean isForOneTask() {
+        return kind == Kind.AFTER_COUNTERPART;
     }
 
     public static Dependency holdFor(JobId job) {

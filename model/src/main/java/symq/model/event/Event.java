@@ -14,6 +14,7 @@ import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
+import symq.model.outcome.Cause;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -32,7 +33,7 @@ public sealed interface Event {
     record Founded(User owner, boolean shared, Learning learning) implements Event {}
 
     /** The ledger has been restored from a backup, repaired, or moved to a new format. Job ids resume at {@code nextJobNumber}. */
-    record EpochBegun(Cause cause, long nextJobNumber, String by) implements Event {
+    record EpochBegun(EpochBegun.Cause cause, long nextJobNumber, String by) implements Event {
         public enum Cause {
             RESTORE,
             REPAIR,
@@ -55,6 +56,7 @@ public sealed interface Event {
 
     record Submitted(JobId job, User owner, JobSpec spec, PayloadRef payload, boolean held) implements Event {}
 
+    /** Of a task that has not started, only its owner's hold can change. */
     record HoldsChanged(JobId job, List<Hold> holds, String by) implements Event {}
 
     /** The job gets a system hold, since the planner fails on it. */
@@ -66,8 +68,20 @@ public sealed interface Event {
     /** Once they have finished, those of these jobs that the user with this uid owns are left out of listings. */
     record JobsHidden(int uid, List<JobId> jobs, String by) implements Event {}
 
-    /** More conditions for a job, and what is left of its {@code on:count}. */
-    record Linked(JobId job, List<Dependency> added, int unclaimed) implements Event {}
+    /**
+     * More conditions for a job, and what is left of its {@code on:count}.
+     *
+     * @param never why it can never start, if that is known already
+     */
+    record Linked(
+            JobId job,
+            List<Dependency> added,
+            int unclaimed,
+            @Nullable Cause never) implements Event {
+        public Linked(JobId job, List<Dependency> added, int unclaimed) {
+            this(job, added, unclaimed, null);
+        }
+    }
 
     /** Those of these tasks that have not started never will. */
     record TasksDropped(JobId array, Indices tasks, String by) implements Event {}

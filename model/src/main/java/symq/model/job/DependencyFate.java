@@ -1,5 +1,7 @@
 package symq.model.job;
 
+import java.time.Duration;
+import java.time.Instant;
 import symq.model.dependency.Dependency;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
@@ -18,7 +20,7 @@ public enum DependencyFate {
         boolean succeeded = outcome != null && outcome.succeeded();
         return switch (condition.kind()) {
             case AFTER -> fate(target.hasStarted(), outcome != null);
-            case AFTEROK -> fate(succeeded, outcome != null);
+            case AFTEROK, AFTER_COUNTERPART -> fate(succeeded, outcome != null);
             case AFTERNOTOK -> fate(ran && !succeeded, outcome != null);
             case AFTERANY -> fate(outcome != null, false);
             case AFTER_PENDING -> fate(!target.isPending(), false);
@@ -29,6 +31,18 @@ public enum DependencyFate {
             case BEFORE, BEFOREOK, BEFORENOTOK, BEFOREANY ->
                 throw new IllegalStateException("admission turns " + condition.kind() + " round");
         };
+    }
+
+    /** The spec of a job whose condition is {@link #MET}, with any delay that this asks for. */
+    public static JobSpec delayed(JobSpec spec, Dependency condition, Job target) {
+        if (condition.kind() != Dependency.Kind.AFTER_PENDING || condition.count() == 0) {
+            return spec;
+        }
+        Attempt attempt = target.attempt();
+        Instant time =
+                (attempt == null ? target.modified() : attempt.started()).plus(Duration.ofMinutes(condition.count()));
+        return spec.withDemand(
+                its -> its.notBefore = its.notBefore == null || time.isAfter(its.notBefore) ? time : its.notBefore);
     }
 
     /** For a job that ends because its condition is {@link #NEVER} met. */

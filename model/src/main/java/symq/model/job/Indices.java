@@ -98,6 +98,30 @@ public record Indices(List<Run> runs) {
         return place < runs.size() && runs.get(place).has(index);
     }
 
+    /** How many of its members are less than this one, which it has. */
+    long countBelow(int index) {
+        long count = 0;
+        for (Run run : runs) {
+            if (index <= run.last()) {
+                return count + (index - run.first()) / run.step();
+            }
+            count += run.size();
+        }
+        return count;
+    }
+
+    /** The member that has so many below it. */
+    int at(long place) {
+        long left = place;
+        for (Run run : runs) {
+            if (left < run.size()) {
+                return (int) (run.first() + left * run.step());
+            }
+            left -= run.size();
+        }
+        throw new IndexOutOfBoundsException(place);
+    }
+
     /** Ascending. */
     public IntStream stream() {
         return runs.stream().flatMapToInt(Run::stream);

@@ -3,6 +3,7 @@ package symq.model.job;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -62,6 +63,31 @@ public record Job(
         return spec.kind();
     }
 
+    /** Its id's number, but for a task that has one of its own. */
+    public long number() {
+        return spec.ownNumber(id);
+    }
+
+    /** For an array, the task that has this number, unless that is the array's own. */
+    public Optional<JobId> taskNumbered(long number) {
+        return kind() instanceof ArraySpec array
+                ? array.indexAt(number - id.number()).map(id::task)
+                : Optional.empty();
+    }
+
+    /** Whether the history is to give this job when asked for that id. An array answers for its tasks' numbers too. */
+    public boolean answersTo(JobId asked) {
+        return id.equals(asked)
+                || (asked.isArray() && taskNumbered(asked.number()).isPresent());
+    }
+
+    /** With the name of its first host filled in, once it has one. */
+    public Output output() {
+        return attempt == null
+                ? spec.output()
+                : spec.output().onHost(attempt.primary().host());
+    }
+
     public Demand demand() {
         return spec.demand();
     }
@@ -85,10 +111,12 @@ public record Job(
     public Job task(int index) {
         return with(task -> {
             task.id = id.task(index);
-            task.spec = spec.ofTask(index);
+            JobSpec own = spec.ofTask(index);
+            task.spec = own.withOutput(own.output().ofTaskNumbered(own.ownNumber(id)));
             task.outcome = null;
             task.progress = Tasks.NONE;
-            task.waits = waits.holdsBack() ? waits : Waits.NONE;
+            task.waits = waits.holdsBack() ? waits : waits.ofTask(index);
+            task.holds = progress.held().has(index) ? holdsWith(Hold.USER) : holds;
         });
     }
 
@@ -176,16 +204,35 @@ public record Job(
     }
 
     public Job setAside(String reason, Instant at) {
-        List<Hold> held = Stream.of(Hold.values())
-                .filter(hold -> hold == Hold.SYSTEM || holds.contains(hold))
-                .toList();
-        return withHolds(held, reason, at);
+        return withHolds(holdsWith(Hold.SYSTEM), reason, at);
     }
 
+    /** For an array: with its owner's hold on one task that has not started, or without it. */
+    public Job withTaskHold(int index, boolean on, Instant at) {
+        boolean onAll = holds.contains(Hold.USER);
+        if (on && onAll) {
+            return this;
+        }
+        return changed(at, job -> {
+            job.holds = holds.stream().filter(hold -> hold != Hold.USER).toList();
+            job.progress = (onAll ? progress.withHeld(progress.unstarted()) : progress).withHold(index, on);
+        });
+    }
+
+    private List<Hold> holdsWith(Hold added) {
+        return Stream.of(Hold.values())
+                .filter(hold -> hold == added || holds.contains(hold))
+                .toList();
+    }
+
+    /** The owner's word on a whole array replaces that on single tasks. An operator's leaves it. */
     private Job withHolds(List<Hold> held, @Nullable String reason, Instant at) {
+        boolean othersAlike =
+                Stream.of(Hold.OPERATOR, Hold.SYSTEM).allMatch(hold -> held.contains(hold) == holds.contains(hold));
         return changed(at, job -> {
             job.holds = held;
             job.whySetAside = reason;
+            job.progress = progress.held().none() || !othersAlike ? progress : progress.withHeld(Indices.NONE);
         });
     }
 

@@ -7,7 +7,7 @@ public sealed interface JobKind
         permits JobKind.Single, JobKind.Interactive, JobKind.Recurring, JobKind.Parent, JobKind.Task {
     JobKind SINGLE = new Single();
     JobKind INTERACTIVE = new Interactive();
-    JobKind TASK = new Task();
+    JobKind TASK = new Task(0);
 
     record Single() implements JobKind {}
 
@@ -26,6 +26,10 @@ public sealed interface JobKind
         Integer most();
     }
 
-    /** One of an array's tasks, or of an application's components. */
-    record Task() implements JobKind {}
+    /**
+     * One of an array's tasks, or of an application's components.
+     *
+     * @param offset how far its own number lies beyond its array's
+     */
+    record Task(int offset) implements JobKind {}
 }

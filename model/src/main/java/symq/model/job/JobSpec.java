@@ -58,10 +58,22 @@ public record JobSpec(
         return kind instanceof JobKind.Parent ? JobId.of(number).array() : JobId.of(number);
     }
 
+    /** How many numbers it takes from the jobs' sequence. */
+    public long numbersTaken() {
+        return kind instanceof ArraySpec array && array.numbered()
+                ? array.indices().size()
+                : 1;
+    }
+
+    /** The number of the job that has this spec and id. It is the id's, but for a task that has one of its own. */
+    public long ownNumber(JobId id) {
+        return id.number() + (kind instanceof JobKind.Task(int offset) ? offset : 0);
+    }
+
     /** Of one of this array's tasks. A component has its own name and request, and its files are named after it. */
     public JobSpec ofTask(int index) {
         return with(task -> {
-            task.kind = JobKind.TASK;
+            task.kind = kind instanceof ArraySpec array ? new JobKind.Task(array.offsetOf(index)) : JobKind.TASK;
             task.depend = Depend.NONE;
             if (kind instanceof Application application) {
                 Component component = application.component(index);

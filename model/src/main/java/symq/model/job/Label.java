@@ -7,6 +7,9 @@ public enum Label {
     ACCOUNT(Limits.LABEL_CHARS),
     QOS(Limits.LABEL_CHARS),
     GROUP(Limits.LABEL_CHARS),
+    COMMENT(Limits.COMMENT_CHARS),
+    /** A key by which its owner tells kinds of work apart in reports. */
+    WCKEY(Limits.LABEL_CHARS),
     /** Addresses, with commas between them. */
     MAIL_TO(Limits.COMMENT_CHARS);
 

@@ -17,6 +17,7 @@ import symq.model.outcome.Usage;
  * @param aborted tasks whose exit status was below 0
  * @param deleted tasks that were deleted before they ran
  * @param ends of an application's components; empty for any other array
+ * @param held those of the unstarted tasks that their owner holds singly
  */
 public record Tasks(
         Indices unstarted,
@@ -26,11 +27,12 @@ public record Tasks(
         int failed,
         int aborted,
         int deleted,
-        List<Application.End> ends) {
-    public static final Tasks NONE = new Tasks(Indices.NONE, 0, 0, 0, 0, 0, 0, List.of());
+        List<Application.End> ends,
+        Indices held) {
+    public static final Tasks NONE = new Tasks(Indices.NONE, 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE);
 
     public static Tasks of(JobKind.Parent array) {
-        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of());
+        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE);
     }
 
     public int ended() {
@@ -43,7 +45,15 @@ public record Tasks(
 
     public Tasks afterStart(int index) {
         return new Tasks(
-                unstarted.minus(Indices.of(index)), started + 1, live + 1, succeeded, failed, aborted, deleted, ends);
+                unstarted.minus(Indices.of(index)),
+                started + 1,
+                live + 1,
+                succeeded,
+                failed,
+                aborted,
+                deleted,
+                ends,
+                held);
     }
 
     public Tasks afterEnd(@Nullable Integer status) {
@@ -55,18 +65,29 @@ public record Tasks(
                 failed + (status != null && status > 0 ? 1 : 0),
                 aborted + (status != null && status < 0 ? 1 : 0),
                 deleted + (status == null ? 1 : 0),
-                ends);
+                ends,
+                held);
+    }
+
+    public Tasks withHeld(Indices tasks) {
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, ends, tasks);
+    }
+
+    /** With the owner's hold on one task that has not started, or without it. */
+    public Tasks withHold(int index, boolean on) {
+        Indices one = Indices.of(index);
+        return withHeld(on ? unstarted.minus(unstarted.minus(held).minus(one)) : held.minus(one));
     }
 
     public Tasks noting(Application.End end) {
         List<Application.End> all = Stream.concat(ends.stream(), Stream.of(end)).toList();
-        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, all);
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, all, held);
     }
 
     public Tasks without(Indices dropped) {
         Indices left = unstarted.minus(dropped);
         int count = (int) (unstarted.size() - left.size());
-        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count, ends);
+        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count, ends, held.minus(dropped));
     }
 
     /** The array's own, once it is over. It used nothing itself: each task has its own record. */

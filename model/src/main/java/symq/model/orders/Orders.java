@@ -78,7 +78,7 @@ public record Orders(
                         part.incarnation(),
                         intent(attempt, part),
                         job.owner(),
-                        job.spec().inQueue(attempt.queue()),
+                        job.spec().inQueue(attempt.queue()).withOutput(job.output()),
                         job.payload(),
                         attempt.slices(),
                         attempt.signals(),

@@ -96,8 +96,8 @@ public sealed interface Change {
             case NotBefore(var time) -> spec.withDemand(its -> its.notBefore = time);
             case Stdout(var template) -> spec.withOutput(files.withPaths(template, files.stderr()));
             case Stderr(var template) -> spec.withOutput(files.withPaths(files.stdout(), template));
-            case Join(var join) -> spec.withOutput(new Output(files.stdout(), files.stderr(), join, files.umask()));
-            case Umask(int umask) -> spec.withOutput(new Output(files.stdout(), files.stderr(), files.join(), umask));
+            case Join(var join) -> spec.withOutput(files.withJoin(join));
+            case Umask(int umask) -> spec.withOutput(files.withUmask(umask));
             case Labelled(var label, var text) -> spec.withLabels(labels.with(label, text));
             case MailOn(var occasions) -> spec.withLabels(labels.withMailOn(occasions));
             case Keep(var kept) -> spec.withLabels(labels.withKeep(kept));

@@ -51,7 +51,7 @@ record DependencyIndex(
 
     static Optional<Outcome> dueOutcome(Job job) {
         Cause never = job.waits().never();
-        if (never != null) {
+        if (never != null && !job.spec().depend().lingers()) {
             return Optional.of(Outcome.notRun(never));
         }
         Tasks tasks = job.progress();

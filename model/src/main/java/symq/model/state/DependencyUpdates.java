@@ -2,10 +2,13 @@ package symq.model.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.pcollections.TreePSet;
 import symq.model.JobId;
+import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
 import symq.model.dependency.OpenConditions;
 import symq.model.event.Event;
@@ -16,6 +19,7 @@ import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.Tasks;
 import symq.model.job.Waits;
+import symq.model.outcome.Cause;
 
 /** The part of {@link Replay} that carries a job's start or end to its array, and to the jobs that depend on it. */
 final class DependencyUpdates {
@@ -33,6 +37,8 @@ final class DependencyUpdates {
             boolean due = array.kind() instanceof Application application
                     ? application.ready(tasks).contains(id.index())
                     : tasks.unstarted().has(id.index())
+                            && !tasks.held().has(id.index())
+                            && !array.waits().conditions().holdBackTask(id.index())
                             && !next.startable(array, 1).isEmpty();
             if (!due) {
                 throw new IllegalStateException("a start of a task that is not due: " + id);
@@ -90,6 +96,10 @@ final class DependencyUpdates {
 
     void link(Job job, Event.Linked event) {
         add(job, event.added(), event.unclaimed());
+        Cause never = event.never();
+        if (never != null) {
+            next.jobs = next.jobs.with(job.withWaits(new Waits(List.of(), 0, never), next.time));
+        }
     }
 
     private void add(Job job, List<Dependency> added, int unclaimed) {
@@ -145,19 +155,44 @@ final class DependencyUpdates {
 
     private void judge(Job dependent, Job target) {
         Waits waits = dependent.waits();
-        for (Dependency condition : waits.conditions().on(target.id())) {
-            if (DependencyFate.of(condition, target) == DependencyFate.NEVER) {
+        Depend rules = dependent.spec().depend();
+        List<Dependency> met = withFate(DependencyFate.MET, dependent, target);
+        List<Dependency> lost = withFate(DependencyFate.NEVER, dependent, target);
+        if (met.isEmpty() && lost.isEmpty()) {
+            return;
+        }
+        Job job = dependent;
+        for (Dependency condition : met) {
+            job = job.withSpec(DependencyFate.delayed(job.spec(), condition, target), next.time);
+        }
+        if (rules.anyWillDo() && !met.isEmpty()) {
+            next.jobs = next.jobs.with(job.withWaits(Waits.NONE, next.time));
+            return;
+        }
+        for (Dependency condition : lost) {
+            if (rules.anyWillDo() ? lost.size() == waits.open().size() : !condition.isForOneTask()) {
                 var never = new Waits(List.of(), 0, DependencyFate.whyNever(condition, target));
-                next.jobs = next.jobs.with(dependent.withWaits(never, next.time));
+                next.jobs = next.jobs.with(job.withWaits(never, next.time));
                 return;
             }
         }
-        List<Dependency> open = waits.conditions()
-                .minus(target.id(), condition -> DependencyFate.of(condition, target) == DependencyFate.MET);
-        if (open.size() < waits.open().size()) {
-            var left = new Waits(open, waits.unclaimed(), waits.never());
-            next.jobs = next.jobs.withConditionsOn(List.of(target.id()), dependent.withWaits(left, next.time));
+        // What is lost by now is one choice among several, or concerns one task, which may linger as a job does.
+        Set<Dependency> settled = new HashSet<>(met);
+        if (rules.anyWillDo() || !rules.lingers()) {
+            settled.addAll(lost);
         }
+        List<Dependency> open = waits.conditions().minus(target.id(), settled::contains);
+        job = job.withWaits(new Waits(open, waits.unclaimed(), waits.never()), next.time);
+        next.jobs = next.jobs.withConditionsOn(List.of(target.id()), job);
+        if (!rules.anyWillDo() && !rules.lingers() && !lost.isEmpty()) {
+            drop(job, Indices.of(lost.stream().mapToInt(Dependency::count)));
+        }
+    }
+
+    private static List<Dependency> withFate(DependencyFate fate, Job dependent, Job target) {
+        return dependent.waits().conditions().on(target.id()).stream()
+                .filter(condition -> DependencyFate.of(condition, target) == fate)
+                .toList();
     }
 
     private static Indices succeededOf(Job application) {

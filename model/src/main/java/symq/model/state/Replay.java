@@ -88,8 +88,7 @@ public final class Replay {
             }
             case Event.ModeForced change -> next.forcedMode = change.forced();
             case Event.Submitted submitted -> submit(submitted);
-            case Event.HoldsChanged changed ->
-                next.jobs = next.jobs.with(job(changed.job()).withHolds(changed.holds(), next.time));
+            case Event.HoldsChanged(var id, var holds, var _) -> hold(id, holds);
             case Event.SetAside(var id, var reason) -> next.jobs = next.jobs.with(job(id).setAside(reason, next.time));
             case Event.Altered altered -> alter(altered);
             case Event.JobsHidden(int uid, var ids, var _) ->
@@ -169,11 +168,19 @@ public final class Replay {
 
     private void submit(Event.Submitted event) {
         check(event.job().number() >= next.nextJobNumber, "a second use of job id", event.job());
-        next.nextJobNumber = event.job().number() + 1;
+        next.nextJobNumber = event.job().number() + event.spec().numbersTaken();
         check(event.job().equals(event.spec().id(event.job().number())), "the wrong kind of id:", event.job());
         List<Hold> holds = event.held() ? List.of(Hold.USER) : List.of();
         next.jobs = next.jobs.with(
                 Job.submitted(event.job(), event.owner(), event.spec(), event.payload(), holds, next.time));
+    }
+
+    private void hold(JobId id, List<Hold> holds) {
+        boolean unstarted = next.job(id).isEmpty() && next.jobOrTask(id).isPresent();
+        next.jobs = next.jobs.with(
+                unstarted
+                        ? job(id.array()).withTaskHold(id.index(), holds.contains(Hold.USER), next.time)
+                        : job(id).withHolds(holds, next.time));
     }
 
     private void alter(Event.Altered event) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,11 +17,13 @@ import symq.model.Position;
 import symq.model.User;
 import symq.model.agenda.Agenda;
 import symq.model.dependency.Dependency;
+import symq.model.dependency.OpenConditions;
 import symq.model.event.Event;
 import symq.model.event.Learning;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Component;
+import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.PayloadRef;
@@ -310,9 +313,13 @@ public final class State {
                 .map(array -> array.task(id.index())));
     }
 
-    /** Users may write a live array's id without its brackets. */
+    /** Users may write a live array's id without its brackets, and name one of its tasks by that task's own number. */
     public JobId resolve(JobId id) {
-        return !id.isTask() && jobs.all().containsKey(id.array()) ? id.array() : id;
+        Map.Entry<JobId, Job> nearest = id.isTask() ? null : jobs.all().floorEntry(id.array());
+        if (nearest == null || nearest.getKey().equals(id.array())) {
+            return nearest == null ? id : id.array();
+        }
+        return id.isArray() ? id : nearest.getValue().taskNumbered(id.number()).orElse(id);
     }
 
     /** The tasks of this array that have started and not finished, by index. */
@@ -343,12 +350,26 @@ public final class State {
             case Application application ->
                 application.ready(tasks).stream().limit(most).map(job::task).toList();
             case ArraySpec array ->
-                tasks.unstarted().lowest(Math.min(most, array.room(tasks))).stream()
+                nextTasks(job, Math.min(most, array.room(tasks))).stream()
                         .map(job::task)
                         .toList();
             case JobKind.Single _, JobKind.Interactive _, JobKind.Recurring _, JobKind.Task _ ->
                 most > 0 ? List.of(job) : List.of();
         };
+    }
+
+    private static List<Integer> nextTasks(Job array, int most) {
+        Tasks tasks = array.progress();
+        Indices free =
+                tasks.held().none() ? tasks.unstarted() : tasks.unstarted().minus(tasks.held());
+        OpenConditions open = array.waits().conditions();
+        return open.isEmpty()
+                ? free.lowest(most)
+                : free.stream()
+                        .filter(index -> !open.holdBackTask(index))
+                        .limit(Math.max(0, most))
+                        .boxed()
+                        .toList();
     }
 
     /** The live application that this id names a component of. */
@@ -423,16 +444,22 @@ public final class State {
         return condition.kind() == Dependency.Kind.AFTER_UNLESS_ERROR && hasFinished(condition.job());
     }
 
-    /** A bare number finds an array too, and a task that was deleted unstarted is told from its array. */
+    /** A bare number finds an array or a task too, and a task that was deleted unstarted is told from its array. */
     public Past past(JobId id, Function<JobId, Optional<Job>> history) {
         Optional<Job> job = history.apply(id);
         if (job.isEmpty() && id.isTask()) {
             job = job(id.array())
                     .or(() -> history.apply(id.array()))
-                    .filter(array -> array.indices().has(id.index()))
+                    .filter(array ->
+                            array.id().equals(id.array()) && array.indices().has(id.index()))
                     .map(array -> array.droppedTask(id.index()));
         } else if (job.isEmpty() && !id.isArray()) {
-            job = history.apply(id.array());
+            job = history.apply(id.array())
+                    .flatMap(array -> array.taskNumbered(id.number())
+                            .map(task -> Optional.ofNullable(past(task, history).job()))
+                            .orElse(Optional.of(array)));
+        } else if (id.isArray()) {
+            job = job.filter(array -> array.id().equals(id));
         }
         return new Past(id, job.orElse(null));
     }

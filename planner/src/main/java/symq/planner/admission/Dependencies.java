@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
 import symq.model.job.DependencyFate;
+import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.outcome.Cause;
@@ -42,12 +44,16 @@ final class Dependencies {
     /** What other jobs come to have on the new one. */
     private final Map<JobId, Set<Dependency>> mirrored = new TreeMap<>();
 
+    private final Depend rules;
+    private final Map<Dependency, Job> met = new LinkedHashMap<>();
+    private final List<Dependency> lostForOneTask = new ArrayList<>();
     private @Nullable Cause never;
 
     /** @param past what the history said, a moment ago, of the targets that had finished */
     Dependencies(State state, User owner, JobSpec spec, List<Past> past) {
         this.state = state;
         this.owner = owner;
+        rules = spec.depend();
         newJob = spec.id(state.nextJobNumber());
         past.forEach(found -> history.put(found.asked(), found));
         for (Dependency condition : new LinkedHashSet<>(spec.depend().on())) {
@@ -133,7 +139,11 @@ final class Dependencies {
         DependencyFate fate = DependencyFate.of(dependency, target);
         if (fate == DependencyFate.OPEN) {
             open.add(dependency);
-        } else if (fate == DependencyFate.NEVER && never == null) {
+        } else if (fate == DependencyFate.MET) {
+            met.put(dependency, target);
+        } else if (dependency.isForOneTask()) {
+            lostForOneTask.add(dependency);
+        } else if (never == null) {
             never = DependencyFate.whyNever(dependency, target);
         }
     }
@@ -183,19 +193,46 @@ final class Dependencies {
             return List.of(submitted);
         }
         int awaited = submitted.spec().depend().awaited();
-        var events = new ArrayList<Event>(List.of(submitted));
+        var events = new ArrayList<Event>(List.of(delayed(submitted)));
         mirrored.forEach((other, added) -> events.add(new Event.Linked(
                 other,
                 List.copyOf(added),
                 state.job(other).orElseThrow().waits().unclaimed() - claims(other))));
-        if (never != null) {
-            events.add(new Event.Finished(newJob, Outcome.notRun(never)));
-        } else if (!open.isEmpty() || awaited > 0) {
-            events.add(new Event.Linked(newJob, List.copyOf(open), awaited));
-        }
+        events.addAll(ofNewJob(awaited));
         var draft = new Draft(state);
         draft.addAll(events);
         return draft.events();
+    }
+
+    private Event delayed(Event.Submitted submitted) {
+        JobSpec spec = submitted.spec();
+        for (Map.Entry<Dependency, Job> each : met.entrySet()) {
+            spec = DependencyFate.delayed(spec, each.getKey(), each.getValue());
+        }
+        return new Event.Submitted(submitted.job(), submitted.owner(), spec, submitted.payload(), submitted.held());
+    }
+
+    private List<Event> ofNewJob(int awaited) {
+        if (rules.anyWillDo() && !met.isEmpty()) {
+            return List.of();
+        }
+        if (never != null && (!rules.anyWillDo() || open.isEmpty())) {
+            return List.of(
+                    rules.lingers()
+                            ? new Event.Linked(newJob, List.of(), 0, never)
+                            : new Event.Finished(newJob, Outcome.notRun(never)));
+        }
+        var events = new ArrayList<Event>();
+        var waiting = new ArrayList<>(open);
+        waiting.addAll(rules.lingers() ? lostForOneTask : List.of());
+        if (!waiting.isEmpty() || awaited > 0) {
+            events.add(new Event.Linked(newJob, List.copyOf(waiting), awaited));
+        }
+        if (!rules.lingers() && !lostForOneTask.isEmpty()) {
+            events.add(new Event.TasksDropped(
+                    newJob, Indices.of(lostForOneTask.stream().mapToInt(Dependency::count)), owner.name()));
+        }
+        return events;
     }
 
     static Reason objection(State state, Dependency condition, Flaw flaw) {

@@ -48,7 +48,9 @@ record DependencyChange(State state, Job job, List<Dependency> asked) {
 
     private Optional<Flaw> flawIn(Dependency condition) {
         Job target = state.jobOrTask(condition.job()).orElse(null);
-        if (!condition.isOwn()) {
+        if (!condition.isOwn()
+                || condition.isForOneTask()
+                || (condition.kind() == Dependency.Kind.AFTER_PENDING && condition.count() > 0)) {
             return Optional.of(Flaw.ONLY_AT_SUBMISSION);
         }
         if (target == null) {

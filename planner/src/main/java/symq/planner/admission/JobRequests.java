@@ -16,6 +16,7 @@ import symq.model.Limits;
 import symq.model.User;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
+import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
@@ -120,7 +121,7 @@ final class JobRequests {
                     .filter(hold -> holds.contains(hold) ? add : job.holds().contains(hold))
                     .toList();
             if (job.id().isTask()) {
-                refuse(job, Rule.HOLDS_ARE_THE_ARRAYS);
+                holdTask(job, holds, after);
             } else {
                 setHolds(job, after);
                 if (!add && holds.contains(Hold.USER)) {
@@ -128,6 +129,18 @@ final class JobRequests {
                 }
             }
         });
+    }
+
+    /** A task with a number of its own is a job of its own to its owner. */
+    private void holdTask(Job task, List<Hold> named, List<Hold> after) {
+        Job array = draft.state().job(task.id().array()).orElseThrow();
+        if (!(array.kind() instanceof ArraySpec spec && spec.numbered()) || !named.equals(List.of(Hold.USER))) {
+            refuse(task, Rule.HOLDS_ARE_THE_ARRAYS);
+        } else if (array.progress().held().runs().size() >= Limits.ARRAY_RANGES) {
+            refuse(task, Rule.TOO_MANY_RANGES);
+        } else if (!after.equals(task.holds())) {
+            draft.add(new Event.HoldsChanged(task.id(), after, sender.name()));
+        }
     }
 
     private void liftStalledConditions(Job job) {
@@ -140,13 +153,14 @@ final class JobRequests {
     }
 
     private void setHolds(Job job, List<Hold> holds) {
-        if (!holds.equals(job.holds())) {
+        if (!holds.equals(job.holds()) || !job.progress().held().none()) {
             draft.add(new Event.HoldsChanged(job.id(), holds, sender.name()));
-            // These may have to run again.
-            draft.state()
-                    .liveTasks(job.id())
-                    .forEach(task -> draft.add(new Event.HoldsChanged(task.id(), holds, sender.name())));
         }
+        // These may have to run again.
+        (job.hasTasks() ? draft.state().liveTasks(job.id()) : List.<Job>of())
+                .stream()
+                        .filter(task -> !task.holds().equals(holds))
+                        .forEach(task -> draft.add(new Event.HoldsChanged(task.id(), holds, sender.name())));
     }
 
     Decision alter(List<JobId> ids, Alteration change) {
@@ -177,7 +191,9 @@ final class JobRequests {
             decision.answer().refusals().forEach(refusal -> refuse(job, refusal.reason()));
             if (decision.answer().refusals().isEmpty()) {
                 draft.addAll(decision.events());
-                setHolds(job, holds);
+                if (change.has(Change.Holds.class)) {
+                    setHolds(job, holds);
+                }
             }
         });
     }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.dependency.Depend;
+import symq.model.dependency.Dependency;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
@@ -43,7 +44,7 @@ final class SpecCheck {
     /** Room for the placeholders of a path that is itself within the limit. */
     private static final int TEMPLATE_CHARS = 2 * Limits.PATH_BYTES;
     /** One that begins no placeholder. */
-    private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![inx])");
+    private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![ih]|\\d{0,2}[nox])");
 
     private final List<Reason> objections = new ArrayList<>();
 
@@ -103,7 +104,11 @@ final class SpecCheck {
         bound(Attribute.SUBMIT_DIRECTORY, isText(spec.origin().directory(), Limits.PATH_BYTES));
         bound(Attribute.WARNINGS, areWarnings(spec.origin().warnings()));
         bound(Attribute.PRIORITY, demand.priority() >= -1024 && demand.priority() <= 1023);
-        bound(Attribute.DEPENDENCIES, isSound(spec.depend()));
+        bound(
+                Attribute.DEPENDENCIES,
+                isSound(spec.depend())
+                        && (spec.kind() instanceof ArraySpec
+                                || spec.depend().on().stream().noneMatch(Dependency::isForOneTask)));
         bound(Attribute.START_TIME, isStart(demand.notBefore()));
         switch (spec.kind()) {
             case ArraySpec array -> bound(Attribute.ARRAY, isSound(array));
@@ -219,7 +224,7 @@ final class SpecCheck {
 
     private static boolean isSound(Output output) {
         return (output.umask() & ~0777) == 0
-                && Stream.of(output.stdout(), output.stderr())
+                && Stream.of(output.stdout(), output.stderr(), requireNonNullElse(output.stdin(), "/"))
                         .allMatch(path -> path.startsWith("/")
                                 && path.length() <= TEMPLATE_CHARS
                                 && !STRAY_NUL.matcher(path).find());
@@ -228,16 +233,25 @@ final class SpecCheck {
     private static boolean isSound(ArraySpec array) {
         return array.indices().sound()
                 && !array.indices().none()
-                && array.indices().size() <= Limits.TASKS_PER_ARRAY
+                && array.indices().size()
+                        <= (array.numbered() ? Limits.NUMBERED_TASKS_PER_ARRAY : Limits.TASKS_PER_ARRAY)
                 && requireNonNullElse(array.most(), 1) >= 1;
     }
 
     private static boolean isSound(Depend depend) {
         return depend.awaited() >= 0
                 && depend.awaited() <= Limits.DEPENDENCIES_PER_JOB - depend.on().size()
-                && depend.on().stream()
-                        .allMatch(each -> each.count() == 0
-                                || (each.count() > 0 && each.kind().countsTasks()));
+                && depend.on().stream().allMatch(SpecCheck::hasSoundCount)
+                && (!depend.anyWillDo()
+                        || (depend.awaited() == 0
+                                && depend.on().stream().allMatch(each -> each.isOwn() && !each.isForOneTask())));
+    }
+
+    private static boolean hasSoundCount(Dependency condition) {
+        boolean counts = condition.kind().countsTasks()
+                || condition.isForOneTask()
+                || condition.kind() == Dependency.Kind.AFTER_PENDING;
+        return condition.count() == 0 || (condition.count() > 0 && counts);
     }
 
     private static boolean areWarnings(List<String> warnings) {

@@ -57,6 +57,16 @@ public sealed interface WaitReason {
 
     record TaskLimit() implements WaitReason {}
 
+    /** Each of an array's tasks that have not started is held by its owner. */
+    record TasksHeld() implements WaitReason {}
+
+    /**
+     * Each of them that is not held waits for a task of another array.
+     *
+     * @param inVain whether none of them can ever start
+     */
+    record TasksAwaitOthers(boolean inVain) implements WaitReason {}
+
     /** @param job its id, as the site shows it */
     record ProcessorsKept(String job) implements WaitReason {}
 

@@ -18,7 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Application;
+import symq.model.job.ArraySpec;
 import symq.model.job.Job;
+import symq.model.job.Tasks;
 import symq.model.resource.Resources;
 import symq.model.state.State;
 import symq.planner.placement.Room;
@@ -78,10 +80,21 @@ public final class PlanExplanation {
             return new WaitForecast(new Wait(new WaitReason.AwaitsComponents(awaited)), null);
         }
         if (state.startable(job, 1).isEmpty()) {
-            return new WaitForecast(new Wait(new WaitReason.TaskLimit()), null);
+            return new WaitForecast(new Wait(whyNoTaskIsDue(job)), null);
         }
         List<String> queues = job.demand().queues();
         return queues.size() == 1 ? inQueue(job, queues.getFirst()) : inAnyQueue(job);
+    }
+
+    private WaitReason whyNoTaskIsDue(Job array) {
+        Tasks tasks = array.progress();
+        if (array.kind() instanceof ArraySpec spec && spec.room(tasks) <= 0) {
+            return new WaitReason.TaskLimit();
+        }
+        return tasks.held().size() == tasks.unstarted().size()
+                ? new WaitReason.TasksHeld()
+                : new WaitReason.TasksAwaitOthers(
+                        array.waits().open().stream().allMatch(condition -> state.hasFinished(condition.job())));
     }
 
     private WaitForecast inAnyQueue(Job job) {

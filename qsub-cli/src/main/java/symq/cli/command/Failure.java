@@ -18,55 +18,54 @@ public final class Failure extends RuntimeException {
     public static final int USAGE = 2;
 
     private final int status;
-    private final boolean showsUsage;
     private final String excerpt;
     /** Of the first directive that it names; 0 if none. */
     private final int line;
     /** Those that are reported after it. */
     private final transient List<Failure> others;
 
+    private final transient Topic topic;
+
+    /** The length of the opening that is in PBS's words. */
+    private final int opening;
+
     public Failure(int status, String message) {
-        this(status, message, false, "", 0, List.of());
+        this(status, message, "", 0, List.of(), Topic.NONE, 0);
     }
 
-    private Failure(int status, String message, boolean showsUsage, String excerpt, int line, List<Failure> others) {
+    private Failure(
+            int status, String message, String excerpt, int line, List<Failure> others, Topic topic, int opening) {
         super(message, null, false, false);
         this.status = status;
-        this.showsUsage = showsUsage;
         this.excerpt = excerpt;
         this.line = line;
         this.others = others;
+        this.topic = topic;
+        this.opening = opening;
     }
 
     /** Arguments that do not fit the synopsis, which is printed after the message. */
     public static Failure usage(String message) {
-        return new Failure(USAGE, message, true, "", 0, List.of());
+        return new Failure(USAGE, message).about(new Topic.Syntax());
     }
 
     /** A fault in a user's file, which is followed by its line and a caret. */
     public static Failure at(int status, SourceException fault) {
         String[] parts = requireNonNull(fault.getMessage()).split("\n", 2);
-        return new Failure(status, parts[0], false, parts.length > 1 ? parts[1] + "\n" : "", 0, List.of());
+        return new Failure(status, parts[0], parts.length > 1 ? parts[1] + "\n" : "", 0, List.of(), Topic.NONE, 0);
     }
 
     public static Failure of(PbsError code, String detail) {
-        return new Failure(code.exitStatus(), code.message() + (detail.isEmpty() ? "" : ": " + detail));
+        return new Failure(code.exitStatus(), detail).openedBy(code.message() + (detail.isEmpty() ? "" : ": "));
     }
 
     public static Failure of(Refusal refusal) {
-        return of(Refusals.error(refusal), Refusals.detail(refusal));
+        return of(Refusals.error(refusal), Refusals.detail(refusal)).about(new Topic.Refused(refusal));
     }
 
     /** Several, each reported on a line of its own. The exit status is the first's. */
-    static Failure ofAll(List<Failure> failures) {
-        Failure first = failures.getFirst();
-        return new Failure(
-                first.status,
-                first.getMessage(),
-                first.showsUsage,
-                first.excerpt,
-                first.line,
-                List.copyOf(failures.subList(1, failures.size())));
+    public static Failure ofAll(List<Failure> failures) {
+        return failures.getFirst().with(List.copyOf(failures.subList(1, failures.size())));
     }
 
     /** Reports the failure of one operand and goes on to the next. Gives the last one's exit status, or 0. */
@@ -96,8 +95,30 @@ public final class Failure extends RuntimeException {
         return naming(line, words);
     }
 
+    /** The same failure, with words before its message that another front end may replace. */
+    public Failure openedBy(String words) {
+        return new Failure(status, words + getMessage(), excerpt, line, others, topic, opening + words.length());
+    }
+
+    public Failure about(Topic subject) {
+        return new Failure(status, getMessage(), excerpt, line, others, subject, opening);
+    }
+
+    public Topic topic() {
+        return topic;
+    }
+
+    /** The message, less what it was {@link #openedBy}. */
+    public String bareMessage() {
+        return getMessage().substring(opening);
+    }
+
     Failure naming(int firstLine, String words) {
-        return new Failure(status, getMessage() + words, false, excerpt, firstLine, others);
+        return new Failure(status, getMessage() + words, excerpt, firstLine, others, topic, opening);
+    }
+
+    private Failure with(List<Failure> following) {
+        return new Failure(status, getMessage(), excerpt, line, following, topic, opening);
     }
 
     int line() {
@@ -105,11 +126,8 @@ public final class Failure extends RuntimeException {
     }
 
     /** Itself and those that go with it, singly. */
-    List<Failure> each() {
-        return Stream.concat(
-                        Stream.of(new Failure(status, getMessage(), showsUsage, excerpt, line, List.of())),
-                        others.stream())
-                .toList();
+    public List<Failure> each() {
+        return Stream.concat(Stream.of(with(List.of())), others.stream()).toList();
     }
 
     /** Prints the message, and returns the exit status. */
@@ -122,7 +140,8 @@ public final class Failure extends RuntimeException {
         return status;
     }
 
+    /** The synopsis is of no help with a script's line. */
     boolean showsUsage() {
-        return showsUsage;
+        return topic instanceof Topic.Syntax && line == 0;
     }
 }

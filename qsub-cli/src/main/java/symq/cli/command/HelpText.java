@@ -1,27 +1,37 @@
 package symq.cli.command;
 
-import java.util.Collection;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** What {@code --help} prints. */
-final class HelpText {
+public final class HelpText {
     private static final int WIDTH = 100;
+
+    /**
+     * @param label what stands for its value; empty for a flag
+     * @param optional whether the value may be left out
+     */
+    public record Option(List<String> names, String label, boolean optional, String description) {}
 
     private HelpText() {}
 
-    static String of(CommandSpec spec) {
+    public static String of(CommandSpec spec) {
         return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 
-    static CommandSpec describe(
-            String name, String synopsis, String summary, Collection<Declared> options, List<String> examples) {
+    /** @param separator between an option and its value */
+    public static CommandSpec describe(
+            String name,
+            String synopsis,
+            String summary,
+            List<Option> options,
+            String separator,
+            List<String> examples) {
         CommandSpec spec = CommandSpec.create().name(name).interpolateVariables(false);
-        options.stream().filter(Declared::supported).forEach(option -> spec.addOption(specOf(option)));
-        // With an '=', a short option would take it for part of the value.
-        spec.parser().separator(" ");
+        options.forEach(option -> spec.addOption(specOf(option)));
+        spec.parser().separator(separator);
         spec.usageMessage()
                 .synopsisHeading("usage: ")
                 .customSynopsis(literal(synopsis))
@@ -33,11 +43,11 @@ final class HelpText {
         return spec;
     }
 
-    private static OptionSpec specOf(Declared option) {
-        boolean flag = option.words() == 0;
-        return OptionSpec.builder(option.name())
+    private static OptionSpec specOf(Option option) {
+        boolean flag = option.label().isEmpty();
+        return OptionSpec.builder(option.names().toArray(String[]::new))
                 .type(flag ? boolean.class : String.class)
-                .arity(flag ? "0" : "1")
+                .arity(flag ? "0" : option.optional() ? "0..1" : "1")
                 .paramLabel(flag ? "FLAG" : option.label())
                 // Not a format, as the other texts are, while variables are not interpolated.
                 .description(option.description())

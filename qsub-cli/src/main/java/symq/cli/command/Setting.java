@@ -11,7 +11,8 @@ import symq.model.text.Names;
 public record Setting(String name, String value, Source source) {
     /** For an option, as PBS words it. */
     public Failure illegal(String why) {
-        return refuse(Failure.USAGE, "illegal " + name + " value '" + Names.brief(value) + "': " + why);
+        return blame(new Failure(Failure.USAGE, "'" + Names.brief(value) + "': " + why)
+                .openedBy("illegal " + name + " value "));
     }
 
     /** For an item of a list, such as a resource. */
@@ -20,11 +21,15 @@ public record Setting(String name, String value, Source source) {
     }
 
     public Failure refuse(int status, String message) {
-        return source.blame(new Failure(status, message));
+        return blame(new Failure(status, message));
     }
 
     public Failure refuse(PbsError code, String detail) {
-        return source.blame(Failure.of(code, detail));
+        return blame(Failure.of(code, detail));
+    }
+
+    private Failure blame(Failure failure) {
+        return source.blame(failure.about(new Topic.Option(name, value)));
     }
 
     /** The items of a list of {@code name=value}, with names in lower case. Blanks and empty items do not count. */

@@ -73,7 +73,12 @@ public final class Syntax {
 
     /** What the help, the manual page and completion are made from. It is not for parsing. */
     public CommandSpec describe() {
-        return HelpText.describe(name, synopsis, summary, declared.values(), examples);
+        List<HelpText.Option> shown = declared.values().stream()
+                .filter(Declared::supported)
+                .map(option -> new HelpText.Option(List.of(option.name()), option.label(), false, option.description()))
+                .toList();
+        // With an '=', a short option would take it for part of the value.
+        return HelpText.describe(name, synopsis, summary, shown, " ", examples);
     }
 
     private String help() {

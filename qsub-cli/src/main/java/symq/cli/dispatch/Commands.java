@@ -81,7 +81,9 @@ public final class Commands {
 
     /** Returns the exit status. {@link Caller.Gone} passes through, and the last flush is left to whoever calls. */
     public static int run(Caller caller, Cluster cluster) {
-        Command command = BY_NAME.getOrDefault(caller.command(), (_, _) -> KeyLink.run(caller, cluster));
+        Command command = BY_NAME.getOrDefault(
+                caller.command(),
+                (_, _) -> SlurmCommands.run(caller, cluster).orElseGet(() -> KeyLink.run(caller, cluster)));
         try {
             return command.run(caller, cluster);
         } catch (OutcomeUnknownException unknown) {

@@ -10,7 +10,7 @@ import symq.model.text.Wildcards;
 public sealed interface Condition {
     /**
      * @param id of a job, an array, a task or a range of tasks, as typed
-     * @param count how many of an array's tasks; 0 for all
+     * @param count as a {@link Dependency} has it
      * @param option what a refusal calls the option
      */
     record OnJob(Dependency.Kind kind, String id, int count, String option) implements Condition {}
@@ -20,6 +20,9 @@ public sealed interface Condition {
 
     /** The end of each of the user's jobs that has this job's name. */
     record OnNamesakes() implements Condition {}
+
+    /** Any one of the others is enough. */
+    record AnyWillDo() implements Condition {}
 
     /** So many later jobs will name this one. */
     record Awaited(int jobs) implements Condition {}

@@ -42,11 +42,17 @@ public final class JobOptions {
     public final Slot<Integer> umask = slots.slot(Change.Umask::new);
     public final Slot<PathPattern> stdout = slots.slot();
     public final Slot<PathPattern> stderr = slots.slot();
+    public final Slot<PathPattern> stdin = slots.slot();
+    public final Slot<Boolean> appends = slots.slot();
+    public final Slot<Boolean> makesDirectories = slots.slot();
     public final Slot<ArraySpec> array = slots.slot();
     public final Slot<Integer> mostRunning = slots.slot();
     public final Slot<String> cron = slots.slot();
     public final Slot<Boolean> interactive = slots.slot();
     public final SlotList<List<Condition>> conditions = new SlotList<>();
+
+    /** Whether the job stays in the queue once a condition can never be met. */
+    public final Slot<Boolean> lingers = slots.slot();
 
     // How its program starts.
     public final Slot<PathPattern> startDirectory = slots.slot();

@@ -2,6 +2,7 @@ package symq.cli.option;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import symq.cli.command.Digits;
 import symq.cli.command.Setting;
 import symq.model.Limits;
@@ -29,10 +30,19 @@ public final class OptionValues {
 
     /** A file's name, made legal as a job's. */
     public static String nameAfter(String path) {
+        return nameAfter(path, OptionValues::isBarredFromNames);
+    }
+
+    /** As {@link #nameAfter}, but blanks stay. */
+    public static String looseNameAfter(String path) {
+        return nameAfter(path, Character::isISOControl);
+    }
+
+    private static String nameAfter(String path, IntPredicate barred) {
         var name = new StringBuilder();
         path.substring(path.lastIndexOf('/') + 1)
                 .codePoints()
-                .map(point -> isBarredFromNames(point) ? '_' : point)
+                .map(point -> barred.test(point) ? '_' : point)
                 .takeWhile(point -> OsText.encode(name + Character.toString(point)).length <= Limits.LABEL_CHARS)
                 .forEachOrdered(name::appendCodePoint);
         return name.isEmpty() ? "job" : name.toString();

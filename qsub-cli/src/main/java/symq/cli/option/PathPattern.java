@@ -32,8 +32,8 @@ public record PathPattern(@Nullable String host, List<Part> parts) {
     /** One that every job has, or else it stays as written. */
     public record Variable(String name, String written) implements Part {}
 
-    /** In an array, the task's index with something before it. */
-    public record Index(String before, String outsideArray) implements Part {}
+    /** One text in an array, and another in any other job. */
+    public record InArray(String text, String otherwise) implements Part {}
 
     public static PathPattern literal(String path) {
         return new PathPattern(null, List.of(new Text(path)));
@@ -73,7 +73,7 @@ public record PathPattern(@Nullable String host, List<Part> parts) {
         for (Matcher found = VARIABLE.matcher(text); found.find(); end = found.end()) {
             parts.add(new Text(text.substring(end, found.start())));
             String name = found.group(1) != null ? found.group(1) : found.group(2);
-            parts.add(name == null ? new Index("", found.group()) : new Variable(name, found.group()));
+            parts.add(name == null ? new InArray(Output.INDEX, found.group()) : new Variable(name, found.group()));
         }
         parts.add(new Text(text.substring(end)));
         return parts;
@@ -87,7 +87,7 @@ public record PathPattern(@Nullable String host, List<Part> parts) {
                     switch (part) {
                         case Text(String text) -> text;
                         case Variable(String name, String written) -> variables.getOrDefault(name, written);
-                        case Index(String before, String outsideArray) -> array ? before + Output.INDEX : outsideArray;
+                        case InArray(String text, String otherwise) -> array ? text : otherwise;
                     });
         }
         return path.toString();

@@ -18,6 +18,7 @@ import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
+import symq.model.job.ArraySpec;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.outcome.Outcome;
@@ -32,10 +33,16 @@ final class Dependencies {
     private final OptionContext context;
     private final JobLookup lookup;
     private final String jobName;
+
+    /** The job's own, if it is an array. */
+    private final Indices indices;
+
     private final Set<Dependency> on = new LinkedHashSet<>();
     private int awaited;
+    private boolean anyWillDo;
 
-    private Dependencies(String jobName, Cluster cluster, OptionContext context) {
+    private Dependencies(String jobName, Indices indices, Cluster cluster, OptionContext context) {
+        this.indices = indices;
         this.jobName = jobName;
         this.cluster = cluster;
         this.context = context;
@@ -47,10 +54,15 @@ final class Dependencies {
         if (!options.conditions.isGiven()) {
             return Depend.NONE;
         }
-        var found = new Dependencies(jobName, cluster, context);
+        var found = new Dependencies(
+                jobName, options.array.sound().map(ArraySpec::indices).orElse(Indices.NONE), cluster, context);
         options.conditions.forEach((option, conditions) ->
                 context.problems().check(() -> conditions.forEach(condition -> found.add(option, condition))));
-        return new Depend(List.copyOf(found.on), found.awaited);
+        return new Depend(
+                List.copyOf(found.on),
+                found.awaited,
+                found.anyWillDo,
+                options.lingers.sound().orElse(false));
     }
 
     private void add(Setting option, Condition condition) {
@@ -70,6 +82,7 @@ final class Dependencies {
                 }
                 jobs.forEach(id -> add(option, Dependency.holdFor(id)));
             }
+            case Condition.AnyWillDo _ -> anyWillDo = true;
             case Condition.Awaited(int jobs) -> {
                 checkSize(option, (long) jobs - awaited);
                 awaited = jobs;
@@ -87,7 +100,9 @@ final class Dependencies {
         } catch (Failure unknown) {
             throw option.refuse(unknown.status(), unknown.getMessage() + " in " + condition.option());
         }
-        if (tasks == null) {
+        if (condition.kind() == Dependency.Kind.AFTER_COUNTERPART) {
+            addCounterparts(option, lookup.job(named.id()));
+        } else if (tasks == null) {
             add(option, new Dependency(condition.kind(), named.id(), condition.count()));
         } else {
             checkSize(option, tasks.size());
@@ -95,6 +110,23 @@ final class Dependencies {
                     .forEach(index ->
                             on.add(new Dependency(condition.kind(), named.id().task(index), condition.count())));
         }
+    }
+
+    /** A task that has no counterpart waits for all of the other job. */
+    private void addCounterparts(Setting option, Job other) {
+        if (indices.none() || !other.hasTasks()) {
+            add(option, new Dependency(Dependency.Kind.AFTEROK, other.id(), 0));
+            return;
+        }
+        if (on.size() + indices.size() > Limits.DEPENDENCIES_PER_JOB) {
+            throw option.illegal("each task has a dependency, and a job's limit is " + Limits.DEPENDENCIES_PER_JOB
+                    + "; split the array, or wait for all of the other");
+        }
+        indices.stream()
+                .forEach(index -> on.add(new Dependency(
+                        Dependency.Kind.AFTER_COUNTERPART,
+                        other.indices().has(index) ? other.id().task(index) : other.id(),
+                        index)));
     }
 
     private void add(Setting option, Dependency dependency) {

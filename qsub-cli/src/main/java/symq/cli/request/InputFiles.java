@@ -59,8 +59,8 @@ final class InputFiles {
                 ? application.components().stream().map(Component::name).toList()
                 : List.of(Integer.toString(firstJob().index()));
         for (String index : indices) {
-            refuse(output.stdoutTarget().replace(Output.INDEX, index));
-            refuse(output.stderrTarget().replace(Output.INDEX, index));
+            refuse(Output.fill(output.stdoutTarget(), Output.INDEX, index));
+            refuse(Output.fill(output.stderrTarget(), Output.INDEX, index));
         }
     }
 
@@ -102,6 +102,12 @@ final class InputFiles {
                     .limit(1)
                     .flatMap(program -> onPath(program).map(path -> new Input(role(program), path)))
                     .forEach(inputs::add);
+        }
+        String stdin = spec.output().stdin();
+        if (stdin != null) {
+            inputs.add(new Input(
+                    "the job's input",
+                    Output.fill(stdin, Output.INDEX, "" + firstJob().index())));
         }
         stagedIn().forEach(path -> inputs.add(new Input("a file that the job stages in", path)));
         return inputs;

@@ -123,7 +123,27 @@ public final class JobPaths {
         boolean checked = blank.join() != Output.Join.INTO_STDOUT
                 && (stdout.isPresent() || options.stdout.isGiven() || options.stderr.isGiven());
         Optional<String> stderr = context.problems().attempt(() -> stderr(options, checked));
-        return blank.withPaths(stdout.orElse(blank.stdout()), stderr.orElse(blank.stderr()));
+        return new Output(
+                stdout.orElse(blank.stdout()),
+                stderr.orElse(blank.stderr()),
+                blank.join(),
+                blank.umask(),
+                context.problems()
+                        .attempt(() -> stdin(options))
+                        .flatMap(path -> path)
+                        .orElse(null),
+                options.appends.sound().orElse(false),
+                options.makesDirectories.sound().orElse(false));
+    }
+
+    /** It need not exist yet: a job that this one waits for may make it. */
+    private Optional<String> stdin(JobOptions options) {
+        return options.stdin
+                .value()
+                .map(pattern -> resolve(
+                        options.stdin.from().orElseThrow(),
+                        pattern,
+                        directory(options.startDirectory).orElse(home)));
     }
 
     /** @param used false for a stream that is joined into the other, whose file is never made */
@@ -170,8 +190,9 @@ public final class JobPaths {
             path = child(path, options.dialect == Dialect.PBS ? Output.JOB_ID + channel.afterId : usualName);
             facts = inspect(path);
         }
-        // Tasks that shared a file would overwrite each other's output.
+        // Tasks that shared a file would overwrite each other's output, but Slurm's are meant to add to one.
         if (indices != null
+                && spec.dialect() != Dialect.SLURM
                 && !variesByTask(path)
                 && facts.kind() != Caller.FileKind.SPECIAL
                 && !OWN_STREAM.matcher(path).matches()) {
@@ -179,7 +200,11 @@ public final class JobPaths {
             facts = inspect(path);
         }
         if (used) {
-            checkWritable(option, path, facts);
+            checkWritable(
+                    option,
+                    path,
+                    facts,
+                    options.makesDirectories.sound().orElse(spec.output().makesDirectories()));
         }
         return path;
     }
@@ -226,7 +251,7 @@ public final class JobPaths {
         }
     }
 
-    private void checkWritable(Setting option, String path, Caller.FileFacts file) {
+    private void checkWritable(Setting option, String path, Caller.FileFacts file, boolean makesDirectories) {
         checkLength(option, path);
         if (OWN_STREAM.matcher(path).matches()) {
             throw option.illegal(context.advise(Advice.NO_OWN_STREAMS));
@@ -244,6 +269,9 @@ public final class JobPaths {
             return;
         }
         String directory = path.substring(0, Math.max(1, slash));
+        while (makesDirectories && inspect(directory).kind() == Caller.FileKind.MISSING) {
+            directory = directory.substring(0, Math.max(1, directory.lastIndexOf('/')));
+        }
         Caller.FileFacts facts = inspect(directory);
         if (facts.kind() != Caller.FileKind.DIRECTORY || !facts.writable()) {
             String problem = facts.kind() == Caller.FileKind.DIRECTORY ? " is not writable" : absence(facts);
@@ -265,7 +293,8 @@ public final class JobPaths {
     private String ofFirstTask(String template) {
         return indices == null
                 ? template
-                : template.replace(Output.INDEX, indices.lowest(1).getFirst().toString());
+                : Output.fill(
+                        template, Output.INDEX, indices.lowest(1).getFirst().toString());
     }
 
     private int bytes(String template) {
@@ -288,7 +317,7 @@ public final class JobPaths {
     }
 
     private String shown(String template) {
-        return Names.brief(
-                ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.JOB_NUMBER, "$JOB_ID"));
+        String path = ofFirstTask(template).replace(Output.JOB_ID, "$PBS_JOBID").replace(Output.HOST, "$HOSTNAME");
+        return Names.brief(Output.fill(Output.fill(path, Output.JOB_NUMBER, "$JOB_ID"), Output.OWN_NUMBER, "$JOB_ID"));
     }
 }

@@ -10,6 +10,7 @@ import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.ShellWords;
 import symq.cli.command.Source;
+import symq.cli.command.Topic;
 import symq.cli.slurm.SlurmOptions;
 import symq.model.job.Dialect;
 import symq.model.text.Names;
@@ -84,9 +85,10 @@ final class DirectiveOptions {
     private static void refuseStrays(Arguments arguments) {
         if (!arguments.operands().isEmpty() || arguments.afterDashes()) {
             String stray = arguments.afterDashes() ? "--" : arguments.operands().getFirst();
-            throw new Failure(Failure.USAGE, "stray word '" + Names.brief(stray) + "'; a comment starts with #");
+            throw new Failure(Failure.USAGE, "stray word '" + Names.brief(stray) + "'; a comment starts with #")
+                    .about(new Topic.StrayWord(stray));
         }
-        arguments.anyOf("-C", "--help", "--version").ifPresent(option -> {
+        arguments.anyOf("-C", "--help", "--usage", "--version", "--wrap").ifPresent(option -> {
             throw new Failure(Failure.USAGE, option + " works only on the command line");
         });
     }

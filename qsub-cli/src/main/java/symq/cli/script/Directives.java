@@ -98,6 +98,22 @@ public final class Directives {
         return chosen;
     }
 
+    /** Whether the header has directives of one dialect, and none of another. */
+    public static boolean hasOnly(Dialect one, Dialect other, String script) {
+        return new Directives(script, prefixOf(one)).headerShowsDialect()
+                && !new Directives(script, prefixOf(other)).headerShowsDialect();
+    }
+
+    private boolean headerShowsDialect() {
+        while (position < script.length()) {
+            String line = nextLine();
+            if (showsDialect(line) || !isCommentOrBlank(line)) {
+                return showsDialect(line);
+            }
+        }
+        return false;
+    }
+
     /** For a run file, whose lines have no order of execution. */
     public static List<Setting> onAnyLine(String text, String prefix, Problems problems) {
         var scan = new Directives(text, prefix);
@@ -202,7 +218,9 @@ public final class Directives {
     }
 
     private static Failure named(Failure wrong, Source source) {
-        return source.blame(new Failure(Failure.USAGE, "directive error: " + wrong.getMessage()));
+        return source.blame(new Failure(Failure.USAGE, wrong.getMessage())
+                .about(wrong.topic())
+                .openedBy("directive error: "));
     }
 
     private String checked(String text, int directiveStart) {

@@ -26,6 +26,23 @@ public final class QsubOptions {
             List<Setting> directives,
             List<Setting> commandLine,
             OptionContext context) {
+        return dialect == Dialect.SLURM
+                ? read(purpose, dialect, List.of(), directives, commandLine, context)
+                : read(purpose, dialect, directives, List.of(), commandLine, context);
+    }
+
+    /** @param slurm Slurm's options, the weakest first */
+    public static JobOptions readForSbatch(List<Setting> pbsDirectives, List<Setting> slurm, OptionContext context) {
+        return read(Purpose.JOB, Dialect.SLURM, pbsDirectives, slurm, List.of(), context);
+    }
+
+    private static JobOptions read(
+            Purpose purpose,
+            Dialect dialect,
+            List<Setting> directives,
+            List<Setting> slurm,
+            List<Setting> commandLine,
+            OptionContext context) {
         var job = new JobOptions(
                 dialect, dialect == Dialect.PBS ? Slots.whereFirstDirectiveWins(context.warn()) : new Slots());
         var pbs = new PbsOptions(job, context, purpose);
@@ -46,10 +63,9 @@ public final class QsubOptions {
                 });
             }
         };
+        directives.forEach(reader);
         if (dialect == Dialect.SLURM) {
-            SlurmOptions.read(directives, job, context);
-        } else {
-            directives.forEach(reader);
+            SlurmOptions.read(slurm, job, context);
         }
         commandLine.forEach(reader);
         gridEngine.finish();

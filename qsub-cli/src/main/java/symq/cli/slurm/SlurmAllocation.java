@@ -1,9 +1,15 @@
 package symq.cli.slurm;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import symq.cli.command.Digits;
+import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
 import symq.cli.option.ChunkOptions;
@@ -18,36 +24,54 @@ import symq.cli.option.Slots;
 import symq.model.Limits;
 import symq.model.resource.Features;
 import symq.model.resource.Resources;
+import symq.model.site.Field;
 import symq.model.site.Machine;
+import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 
 /** Turns Slurm's nodes, tasks, CPUs, memory and GPUs into chunks. A task is an MPI process, and its CPUs are threads. */
 final class SlurmAllocation {
+    private static final int NODE_FILE_BYTES = 1 << 20;
+
     private record Range(int least, int most) {}
 
+    private final JobOptions job;
     private final ResourceOptions options;
     private final OptionContext context;
     private final SlurmResources counted;
     private final Slot<Range> nodeRange;
     private final Slot<Integer> tasks;
     private final Slot<Integer> tasksPerNode;
+    private final Slot<Integer> tasksPerGpu;
     private final Slot<Integer> cpusPerTask;
+    private final Slot<Integer> cpusPerGpu;
+    private final Slot<Integer> leastCpus;
     private final Slot<Long> memoryPerNode;
+    private final Slot<Long> memoryPerGpu;
     private final Slot<List<String>> hosts;
     private final Slot<Boolean> exclusive;
+    private final Slot<Boolean> overcommit;
+
     /** Where the chunks were asked for. */
     private final List<Setting> given = new ArrayList<>();
 
     SlurmAllocation(JobOptions job, OptionContext context) {
+        this.job = job;
         this.context = context;
         options = job.resources;
         counted = new SlurmResources(job, context);
         nodeRange = job.newSlot();
         tasks = job.newSlot();
         tasksPerNode = job.newSlot();
+        tasksPerGpu = job.newSlot();
         cpusPerTask = job.newSlot();
+        cpusPerGpu = job.newSlot();
+        leastCpus = job.newSlot();
         memoryPerNode = job.newSlot();
+        memoryPerGpu = job.newSlot();
         hosts = job.newSlot();
         exclusive = job.newSlot();
+        overcommit = job.newSlot();
     }
 
     /** Whether the option is one of these. */
@@ -56,12 +80,19 @@ final class SlurmAllocation {
             case "--nodes" -> nodeRange.read(option, SlurmAllocation::range);
             case "--ntasks" -> tasks.read(option, SlurmAllocation::count);
             case "--ntasks-per-node" -> tasksPerNode.read(option, SlurmAllocation::count);
+            case "--ntasks-per-gpu" -> tasksPerGpu.read(option, SlurmAllocation::count);
             case "--cpus-per-task" -> cpusPerTask.read(option, SlurmAllocation::count);
+            case "--cpus-per-gpu" -> cpusPerGpu.read(option, SlurmAllocation::count);
+            case "--mincpus" -> leastCpus.read(option, SlurmAllocation::count);
             case "--mem" -> memoryPerNode.read(option, SlurmValues::bytes);
+            case "--mem-per-gpu" -> memoryPerGpu.read(option, SlurmValues::bytes);
             case "--nodelist" -> hosts.read(option, _ -> HostList.read(option.value(), option::illegal));
-            case "--exclusive" -> exclusive.set(option, true);
+            case "--nodefile" -> hosts.read(option, this::hostsInFile);
+            case "--exclusive" -> readExclusive(option);
+            case "--overcommit" -> overcommit.set(option, true);
             case "--gres" -> counted.readGeneric(option);
             case "--gpus", "--gpus-per-node", "--gpus-per-task" -> counted.readGpus(option);
+            case "--tres-per-task" -> readPerTask(option);
             case "--mem-per-cpu" -> {
                 options.memoryPerProcessor.read(option, SlurmValues::bytes);
                 return true;
@@ -79,47 +110,111 @@ final class SlurmAllocation {
     }
 
     void finish() {
-        if (memoryPerNode.isGiven() && options.memoryPerProcessor.isGiven()) {
-            context.problems()
-                    .add(options.memoryPerProcessor
-                            .from()
-                            .orElseThrow()
-                            .illegal("it cannot be combined with --mem; keep one"));
-        }
+        refuseTogether(memoryPerNode, options.memoryPerProcessor, memoryPerGpu);
+        refuseTogether(cpusPerTask, cpusPerGpu);
+        Stream.of(memoryPerNode, options.memoryPerProcessor, memoryPerGpu)
+                .filter(size -> size.sound().equals(Optional.of(0L)))
+                .forEach(all -> {
+                    Setting option = all.from().orElseThrow();
+                    context.warn()
+                            .accept(option.assignment() + " asks for all the memory, so the job takes whole hosts");
+                    exclusive.setIfAbsent(option, true);
+                    given.add(option);
+                });
+        memoryPerGpu
+                .sound()
+                .ifPresent(bytes -> job.dialectVariables.put("SLURM_MEM_PER_GPU", Long.toString(bytes >> 20)));
+        overcommit.sound().ifPresent(_ -> job.dialectVariables.put("SLURM_OVERCOMMIT", "1"));
         if (!given.isEmpty()) {
             context.problems().check(this::addChunks);
         }
     }
 
-    private void addChunks() {
-        Optional<Integer> nodes = nodes();
-        // Saturates, so that an absurd request is refused as too large.
-        int all = tasks.value()
-                .orElseGet(() -> product(nodes.orElse(1), tasksPerNode.value().orElse(1)));
-        int chunks = Math.min(all, nodes.orElse(all));
-        List<String> named = hosts.value().orElse(List.of());
-        if (!named.isEmpty() && chunks > named.size()) {
-            throw hosts.from().orElseThrow().illegal("the job keeps to these hosts, and needs " + chunks + " of them");
+    private void refuseTogether(Slot<?>... rivals) {
+        List<Setting> both =
+                Stream.of(rivals).flatMap(slot -> slot.from().stream()).toList();
+        if (both.size() > 1) {
+            context.problems()
+                    .add(both.get(1)
+                            .refuse(
+                                    Failure.GENERAL,
+                                    both.get(0).name() + " and " + both.get(1).name()
+                                            + " are mutually exclusive; keep one"));
         }
-        if (named.size() > 1) {
+    }
+
+    private void readExclusive(Setting option) {
+        switch (option.value()) {
+            case "", "exclusive", "topo", "yes", "1" -> exclusive.set(option, true);
+            case "user", "mcs" -> SlurmHints.note(option, context);
+            default -> throw option.illegal("expected no value, or user");
+        }
+    }
+
+    private void readPerTask(Setting option) {
+        for (String item : option.parts(',')) {
+            String[] parts = item.split("[=:](?=\\d+$)", 2);
+            if (parts.length == 2 && parts[0].equals("cpu")) {
+                cpusPerTask.read(option.withValue(parts[1]), SlurmAllocation::count);
+                job.dialectVariables.put("SLURM_CPUS_PER_TASK", parts[1]);
+            } else if (parts.length == 2 && parts[0].matches("gres[/:]gpu(:.+)?")) {
+                String gpus = (parts[0] + ":").substring("gres/gpu:".length()) + parts[1];
+                counted.readGpus(new Setting("--gpus-per-task", gpus, option.source()));
+                job.dialectVariables.put("SLURM_GPUS_PER_TASK", gpus);
+            } else {
+                throw option.illegal("expected cpu=N or gres/gpu[:MODEL]=N");
+            }
+        }
+    }
+
+    private List<String> hostsInFile(Setting option) {
+        try {
+            byte[] content = context.caller().read(option.value(), 0, NODE_FILE_BYTES + 1);
+            if (content.length > NODE_FILE_BYTES) {
+                throw option.illegal("the limit is " + Sizes.format(NODE_FILE_BYTES));
+            }
+            return HostList.read(TextFile.verbatim(content).replaceAll("#.*|\\s", " "), option::illegal);
+        } catch (IOException unreadable) {
+            throw option.illegal(String.valueOf(unreadable.getMessage()));
+        }
+    }
+
+    private void addChunks() {
+        Stream.of(tasksPerGpu, cpusPerGpu, memoryPerGpu)
+                .flatMap(slot -> slot.from().stream())
+                .filter(_ -> !counted.hasGpus() && !(tasksPerGpu.isGiven() && tasks.isGiven()))
+                .forEach(option -> SlurmHints.note(option, context));
+        if (tasksPerGpu.isGiven() && tasks.isGiven() && !counted.hasGpus()) {
+            int gpus = Math.ceilDiv(
+                    tasks.value().orElseThrow(), tasksPerGpu.value().orElseThrow());
+            counted.readGpus(new Setting(
+                    "--gpus",
+                    Integer.toString(gpus),
+                    tasksPerGpu.from().orElseThrow().source()));
+        }
+        Optional<Integer> nodes = nodes();
+        int all = allTasks(nodes.orElse(1));
+        int chunks = Math.min(all, nodes.orElse(all));
+        if (tasksPerGpu.isGiven() && counted.hasGpus()) {
+            job.dialectVariables.put("SLURM_NTASKS", Integer.toString(all));
+        }
+        List<String> named = hosts.value().orElse(List.of());
+        // With as many nodes or fewer, the job keeps to the list. With more, it has those and others.
+        List<String> pinned = named.size() == 1 || named.size() < chunks ? named : List.of();
+        if (pinned.isEmpty() && !named.isEmpty()) {
             options.onlyHosts.set(hosts.from().orElseThrow(), named);
         }
         if (chunks == 1 && !exclusive.isGiven()) {
             // Job-wide, so that the command line can change one of them, and a refusal can name its line.
-            describe(options.jobWide, all, 1);
+            describe(options.jobWide, 0, all, chunks, pinned);
             return;
         }
-        List<Layout.Group> groups = new ArrayList<>();
-        if (all % chunks > 0) {
-            groups.add(group(all % chunks, all / chunks + 1, chunks));
-        }
-        groups.add(group(chunks - all % chunks, all / chunks, chunks));
         Setting first = Slot.firstGiven(nodeRange, tasks, exclusive).orElse(given.getFirst());
         var together = new Setting(
                 first.name(),
                 first.value(),
                 Source.spanning(given.stream().map(Setting::source).toList()));
-        options.layout.set(together, new Layout(groups, false));
+        options.layout.set(together, new Layout(groups(all, chunks, pinned), false));
         options.placement.set(
                 together,
                 new Placement(
@@ -127,9 +222,32 @@ final class SlurmAllocation {
                         exclusive.isGiven() ? Resources.Sharing.EXCLHOST : Resources.Sharing.SHARED));
     }
 
+    /** The first chunks take what does not divide evenly, so a new group begins where each remainder ends. */
+    private List<Layout.Group> groups(int all, int chunks, List<String> pinned) {
+        var starts = new TreeSet<>(List.of(all % chunks, counted.gpusInJob() % chunks, chunks));
+        IntStream.rangeClosed(0, pinned.size()).forEach(starts::add);
+        List<Layout.Group> groups = new ArrayList<>();
+        for (int start : starts.headSet(chunks)) {
+            var chunk = new ChunkOptions(new Slots());
+            describe(chunk, start, all, chunks, pinned);
+            groups.add(new Layout.Group(starts.tailSet(start, false).first() - start, chunk, Features.any()));
+        }
+        return groups;
+    }
+
+    /** Saturates, so that an absurd request is refused as too large. */
+    private int allTasks(int nodes) {
+        return tasks.value()
+                .or(() -> tasksPerNode.value().map(each -> product(nodes, each)))
+                .or(() -> tasksPerGpu.value().map(each -> product(counted.gpusOn(nodes), each)))
+                .or(counted::tasksImplied)
+                .filter(count -> count > 0)
+                .orElse(nodes);
+    }
+
     /** Empty where the tasks may go anywhere. */
     private Optional<Integer> nodes() {
-        int all = tasks.value().orElse(1);
+        int all = tasks.value().orElseGet(() -> tasksPerNode.isGiven() ? 1 : allTasks(1));
         Optional<Integer> needed = tasksPerNode.value().map(each -> Math.ceilDiv(all, each));
         Range range = nodeRange.value().orElse(null);
         if (range != null) {
@@ -139,43 +257,72 @@ final class SlurmAllocation {
             }
             return Optional.of(Math.clamp(fewestNodesFor(all), nodes, range.most()));
         }
-        if (hosts.isGiven()) {
-            return hosts.value().map(named -> Math.max(named.size(), needed.orElse(1)));
-        }
         // What is asked of each node needs their number.
-        boolean perNode = memoryPerNode.isGiven() || exclusive.isGiven() || counted.asksOfEachNode();
-        return needed.or(() -> perNode ? Optional.of(fewestNodesFor(all)) : Optional.empty());
+        boolean perNode = Slot.firstGiven(memoryPerNode, exclusive, leastCpus, overcommit, hosts)
+                        .isPresent()
+                || counted.asksOfEachNode();
+        int named = hosts.value().map(List::size).orElse(1);
+        return needed.map(count -> tasks.isGiven() ? count : Math.max(count, nodesForGpus()))
+                .or(() -> perNode ? Optional.of(hosts.isGiven() ? named : fewestNodesFor(all)) : Optional.empty())
+                .map(count -> Math.max(count, named));
     }
 
     private int fewestNodesFor(int all) {
-        Machine machine = context.state().machine();
-        int mostOnAHost =
-                machine.hosts().stream().mapToInt(machine::processorsOn).max().orElse(Integer.MAX_VALUE);
-        return Math.ceilDiv(all, Math.max(1, mostOnAHost / cpusPerTask.value().orElse(1)));
-    }
-
-    private Layout.Group group(int count, int tasksInEach, int chunks) {
-        var chunk = new ChunkOptions(new Slots());
-        describe(chunk, tasksInEach, chunks);
-        return new Layout.Group(count, chunk, Features.any());
-    }
-
-    private void describe(ChunkOptions chunk, int itsTasks, int chunks) {
         int cpus = cpusPerTask.value().orElse(1);
-        Slot.firstGiven(cpusPerTask, tasks, tasksPerNode, nodeRange).ifPresent(size -> {
-            chunk.processors.set(size, product(itsTasks, cpus));
-            if (itsTasks > 1) {
-                chunk.mpiProcesses.set(size, itsTasks);
-                chunk.threads.set(size, cpus);
-            }
-        });
+        int tasksOnAHost = Math.max(1, mostOnAHost(Field::processors) / cpus);
+        return Math.max(overcommit.isGiven() ? 1 : Math.ceilDiv(all, tasksOnAHost), nodesForGpus());
+    }
+
+    private int nodesForGpus() {
+        return Math.max(1, Math.ceilDiv(counted.gpusInJob(), mostOnAHost(Field::totalGpuSlots)));
+    }
+
+    /** No bound where no host has any, so that the site gives the refusal. */
+    private int mostOnAHost(ToLongFunction<Field> amount) {
+        Machine machine = context.state().machine();
+        return (int) machine.hosts().stream()
+                .mapToLong(host ->
+                        machine.fieldsOn(host).stream().mapToLong(amount).sum())
+                .filter(sum -> sum > 0)
+                .max()
+                .orElse(Integer.MAX_VALUE);
+    }
+
+    /** @param place of the chunk among the job's */
+    private void describe(ChunkOptions chunk, int place, int all, int chunks, List<String> pinned) {
+        int itsTasks = share(all, place, chunks);
+        counted.addGpus(chunk, itsTasks, place, chunks);
+        int gpus = chunk.gpus.sound().orElse(0);
+        int cpus = cpusPerTask.value().orElse(1);
+        int processors = IntStream.of(
+                        overcommit.isGiven() ? cpus : product(itsTasks, cpus),
+                        product(gpus, cpusPerGpu.value().orElse(0)),
+                        leastCpus.value().orElse(1))
+                .max()
+                .orElseThrow();
+        Slot.firstGiven(cpusPerTask, cpusPerGpu, leastCpus, tasks, tasksPerNode, tasksPerGpu, nodeRange)
+                .or(() -> chunk.gpus.from().filter(_ -> itsTasks > 1))
+                .ifPresent(size -> {
+                    chunk.processors.set(size, processors);
+                    if (itsTasks > 1 || processors != cpus) {
+                        chunk.mpiProcesses.set(size, itsTasks);
+                        chunk.threads.set(size, cpus);
+                    }
+                });
         memoryPerNode
                 .sound()
-                .ifPresent(bytes -> chunk.memory.set(memoryPerNode.from().orElseThrow(), bytes));
-        hosts.value()
-                .filter(named -> named.size() == 1)
-                .ifPresent(named -> chunk.host.set(hosts.from().orElseThrow(), named.getFirst()));
-        counted.addGpus(chunk, itsTasks, chunks);
+                .or(() -> memoryPerGpu.sound().map(each -> Math.min(each, Sizes.MAX_BYTES / Math.max(1, gpus)) * gpus))
+                .filter(bytes -> bytes > 0)
+                .ifPresent(bytes -> chunk.memory.set(
+                        Slot.firstGiven(memoryPerNode, memoryPerGpu).orElseThrow(), bytes));
+        if (place < pinned.size()) {
+            chunk.host.set(hosts.from().orElseThrow(), pinned.get(place));
+        }
+    }
+
+    /** One chunk's part of what the job has in all. */
+    static int share(int all, int place, int chunks) {
+        return all / chunks + (place < all % chunks ? 1 : 0);
     }
 
     static int product(int one, int other) {

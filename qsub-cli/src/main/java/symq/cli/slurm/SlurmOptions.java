@@ -1,19 +1,15 @@
 package symq.cli.slurm;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import symq.cli.command.Arguments;
 import symq.cli.command.Setting;
-import symq.cli.option.Condition;
+import symq.cli.option.Advice;
 import symq.cli.option.FeatureExpression;
 import symq.cli.option.HostList;
 import symq.cli.option.JobOptions;
@@ -21,7 +17,8 @@ import symq.cli.option.OptionContext;
 import symq.cli.option.OptionValues;
 import symq.cli.option.PathPattern;
 import symq.cli.option.VariableList;
-import symq.model.dependency.Dependency;
+import symq.model.Limits;
+import symq.model.User;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Label;
@@ -30,32 +27,55 @@ import symq.model.job.Output;
 
 /** Reads the options that describe a job. The last of each wins. */
 public final class SlurmOptions {
-    /** The options that only label a job, as {@link SlurmSyntax} declares them. */
+    /** The options that only label a job. */
     private static final Map<String, Label> LABELS = Map.of(
-            "A:account=", Label.ACCOUNT,
-            "q:qos=", Label.QOS,
-            "mail-user=", Label.MAIL_TO);
+            "--account", Label.ACCOUNT,
+            "--qos", Label.QOS,
+            "--wckey", Label.WCKEY,
+            "--comment", Label.COMMENT,
+            "--mail-user", Label.MAIL_TO);
 
-    private static final SlurmSyntax SYNTAX = new SlurmSyntax("""
-            J:job-name= o:output= e:error= open-mode= D:chdir= export= t:time= b:begin= p:partition=
-            N:nodes= n:ntasks= ntasks-per-node= c:cpus-per-task= exclusive mem= mem-per-cpu=
-            w:nodelist= x:exclude= C:constraint= L:licenses= gres= G:gpus= gpus-per-node= gpus-per-task=
-            a:array= d:dependency= H:hold nice= requeue no-requeue mail-type= W:wait parsable Q:quiet
-            """ + String.join(" ", LABELS.keySet()));
+    /** These are for the command, and say nothing of the job. */
+    private static final Set<String> OF_THE_COMMAND =
+            Set.of("--parsable", "--quiet", "--verbose", "--test-only", "--ignore-pbs", "--wrap");
+
+    /** Templates write these with nothing in them, and Slurm then goes without. */
+    private static final Set<String> MAY_BE_LEFT_EMPTY = Set.of(
+            "--job-name",
+            "--account",
+            "--qos",
+            "--wckey",
+            "--comment",
+            "--mail-user",
+            "--partition",
+            "--reservation",
+            "--constraint",
+            "--exclude",
+            "--nodelist",
+            "--gres",
+            "--licenses");
+
+    /** Of each group, a stronger source's replaces a weaker one's. */
+    private static final List<Set<String>> RIVALS =
+            List.of(Set.of("--mem", "--mem-per-cpu", "--mem-per-gpu"), Set.of("--cpus-per-task", "--cpus-per-gpu"));
 
     private static final Pattern OPEN_ASSIGNMENT = Pattern.compile("(--[\\w-]+)?=");
-    private static final Pattern DEPENDENCY =
-            Pattern.compile("(?:(after(?:any|ok|notok)?):)?(\\d[^\\s?+]*)", Pattern.CASE_INSENSITIVE);
-    /** Slurm sets these only for a job that gave the option, and programs such as Lightning go by that. */
-    private static final Map<String, String> ECHOED = Map.of(
-            "--ntasks", "SLURM_NTASKS",
-            "--ntasks-per-node", "SLURM_NTASKS_PER_NODE",
-            "--cpus-per-task", "SLURM_CPUS_PER_TASK",
-            "--gpus", "SLURM_GPUS",
-            "--gpus-per-node", "SLURM_GPUS_PER_NODE",
-            "--gpus-per-task", "SLURM_GPUS_PER_TASK",
-            "--dependency", "SLURM_JOB_DEPENDENCY",
-            "--export", "SLURM_EXPORT_ENV");
+    private static final Pattern DISTRIBUTION = Pattern.compile(
+            "(?i)(block|cyclic|arbitrary|\\*|plane=\\d+|(no)?pack)([:,](block|f?cyclic|\\*|(no)?pack)){0,3}");
+
+    /** Slurm sets a variable for these only in a job that gave the option, and programs such as Lightning go by that. */
+    private static final Set<String> ECHOED = Set.of(
+            "--ntasks",
+            "--ntasks-per-node",
+            "--ntasks-per-gpu",
+            "--cpus-per-task",
+            "--cpus-per-gpu",
+            "--gpus",
+            "--gpus-per-node",
+            "--gpus-per-task",
+            "--distribution");
+
+    private static final String RESERVATION = "SLURM_JOB_RESERVATION";
 
     private final JobOptions job;
     private final OptionContext context;
@@ -79,7 +99,23 @@ public final class SlurmOptions {
             }
             open = word.endsWith(",") || OPEN_ASSIGNMENT.matcher(word).matches();
         }
-        return SYNTAX.parse(joined.stream().map(StringBuilder::toString).toList());
+        return SlurmJobSyntax.SBATCH.parse(
+                joined.stream().map(word -> withTwoDashes(word.toString())).toList());
+    }
+
+    /** An editor makes one long dash of two, and {@code -output=x} is not meant as {@code -o utput=x}. */
+    private static String withTwoDashes(String word) {
+        return word.startsWith("-") && SlurmJobSyntax.SBATCH.has("-" + word.split("=", 2)[0]) ? "-" + word : word;
+    }
+
+    public static String advice(Advice topic) {
+        return switch (topic) {
+            case STDOUT_OPTION -> "--output";
+            case STDERR_OPTION -> "--error";
+            case NO_OWN_STREAMS -> "a batch job has no streams of its own; name a file, or use srun";
+            case COUNT_GPUS -> "give their number too, as in --gres=gpu:MODEL:1";
+            case RESTATE_CHUNKS -> "give NumNodes, NumTasks and CPUsPerTask together";
+        };
     }
 
     /** @param settings under their long names, the weakest first. What they do not name stays unsaid, as an alteration needs */
@@ -87,6 +123,12 @@ public final class SlurmOptions {
         Map<String, Setting> last = new LinkedHashMap<>();
         for (Setting setting : settings) {
             last.remove(setting.name());
+            RIVALS.stream()
+                    .filter(group ->
+                            group.contains(setting.name()) && !setting.source().isDirective())
+                    .forEach(group -> last.values()
+                            .removeIf(weaker -> group.contains(weaker.name())
+                                    && weaker.source().isDirective()));
             last.put(setting.name(), setting);
         }
         var reader = new SlurmOptions(job, context);
@@ -104,7 +146,15 @@ public final class SlurmOptions {
             job.join.byDefault(Output.Join.INTO_STDOUT);
         }
         job.wholeEnvironment.byDefault(true);
+        job.makesDirectories.byDefault(true);
+        job.lingers.byDefault(true);
         job.array.sound().ifPresent(array -> {
+            Setting option = job.array.from().orElseThrow();
+            if (array.indices().size() > Limits.NUMBERED_TASKS_PER_ARRAY) {
+                job.array.spoil(option.illegal("an array's limit is " + Limits.NUMBERED_TASKS_PER_ARRAY + " tasks"));
+                return;
+            }
+            job.array.amend(option, array.withNumbers());
             List<Indices.Run> runs = array.indices().runs();
             job.dialectVariables.put(
                     "SLURM_ARRAY_TASK_MIN", Integer.toString(runs.getFirst().first()));
@@ -119,23 +169,48 @@ public final class SlurmOptions {
     }
 
     private void read(Setting option) {
-        String echoed = ECHOED.get(option.name());
-        if (echoed != null) {
-            job.dialectVariables.put(echoed, option.value());
+        if (option.value().isEmpty() && MAY_BE_LEFT_EMPTY.contains(option.name())) {
+            return;
+        }
+        if (ECHOED.contains(option.name())) {
+            job.dialectVariables.put(SlurmHints.variableOf(option), option.value());
         }
         switch (option.name()) {
-            case "--job-name" -> job.name.read(option, OptionValues::name);
+            case "--job-name" -> job.name.read(option, OptionValues::text);
             case "--output" -> job.stdout.read(option, SlurmValues::path);
             case "--error" -> job.stderr.read(option, SlurmValues::path);
+            case "--input" -> job.stdin.read(option, SlurmValues::path);
             case "--chdir" -> job.startDirectory.read(option, PathPattern::read);
-            case "--partition" -> job.queues.read(option, given -> OptionValues.queues(given, given.parts(',')));
-            case "--array" -> job.array.read(option, given -> OptionValues.array(given, false));
+            case "--partition" -> {
+                if (!job.dialectVariables.containsKey(RESERVATION)) {
+                    job.queues.read(option, given -> OptionValues.queues(given, given.parts(',')));
+                }
+            }
+            case "--array" ->
+                job.array.read(
+                        option,
+                        given -> OptionValues.array(
+                                given.withValue(given.value()
+                                        .replaceFirst("^\\[(.*)](%\\d+)?$", "$1$2")
+                                        .replaceFirst("%0+$", "")),
+                                false));
             case "--mail-type" -> job.mailOn.read(option, SlurmValues::mailOccasions);
             case "--hold" -> job.holds.set(option, List.of(Hold.USER));
             case "--requeue" -> job.rerunnable.set(option, true);
             case "--no-requeue" -> job.rerunnable.set(option, false);
             case "--wait" -> job.waits.set(option, true);
             case "--nice" -> job.priority.read(option, SlurmValues::priority);
+            case "--priority" -> job.priority.read(option, SlurmValues::rank);
+            case "--kill-on-invalid-dep" -> job.lingers.read(option, given -> !SlurmValues.yesOrNo(given));
+            case "--get-user-env" -> job.dialectVariables.put("SLURM_GET_USER_ENV", "1");
+            case "--reservation" -> reserve(option);
+            case "--clusters" -> checkCluster(option);
+            case "--uid" -> checkOwner(option);
+            case "--distribution" -> {
+                if (!DISTRIBUTION.matcher(option.value()).matches()) {
+                    throw option.illegal("expected block or cyclic");
+                }
+            }
             case "--begin" -> job.notBefore.read(option, given -> SlurmValues.begin(given, context.nowFor(given)));
             case "--time" -> SlurmValues.time(option).ifPresent(time -> job.resources.walltime.set(option, time));
             case "--constraint" ->
@@ -144,37 +219,60 @@ public final class SlurmOptions {
             case "--exclude" ->
                 job.resources.excludedHosts.read(option, given -> HostList.read(given.value(), given::illegal));
             case "--export" -> export(option);
-            case "--dependency" ->
-                job.addConditions(
-                        option,
-                        given -> given.parts(',').stream()
-                                .flatMap(clause -> conditions(given, clause))
-                                .toList());
+            case "--dependency" -> {
+                job.addConditions(option, SlurmDependencies::read);
+                job.dialectVariables.put("SLURM_JOB_DEPENDENCY", option.value());
+            }
             case "--open-mode" -> {
-                if (!option.value().equalsIgnoreCase("truncate")) {
-                    throw option.illegal("only truncate is supported");
-                }
-                job.dialectVariables.put("SLURM_OPEN_MODE", "t");
+                job.appends.read(option, SlurmValues::appends);
+                job.appends
+                        .sound()
+                        .ifPresent(appends -> job.dialectVariables.put("SLURM_OPEN_MODE", appends ? "a" : "t"));
             }
-            case "--parsable", "--quiet" -> {}
-            default -> {
-                if (!allocation.read(option)) {
-                    Label label = labelOf(option.name());
-                    job.label(label).read(option, given -> OptionValues.label(given, label));
-                }
-            }
+            default -> readOther(option);
         }
     }
 
-    private static Label labelOf(String option) {
-        return LABELS.entrySet().stream()
-                .filter(each -> each.getKey().replaceFirst("^(.:)?", "--").equals(option + "="))
+    private void readOther(Setting option) {
+        Label label = LABELS.get(option.name());
+        if (label != null) {
+            job.label(label).read(option, given -> OptionValues.label(given, label));
+        } else if (!OF_THE_COMMAND.contains(option.name())
+                && !allocation.read(option)
+                && !SlurmHints.read(option, job, context)) {
+            throw new IllegalStateException("nothing reads " + option.name());
+        }
+    }
+
+    /** A reservation has a queue of its own, which stands in for any partition. */
+    private void reserve(Setting option) {
+        String id = context.state().agenda().reservations().stream()
+                .filter(each ->
+                        each.id().equals(option.value()) || option.value().equals(each.name()))
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException("nothing reads " + option))
-                .getValue();
+                .orElseThrow(() -> option.illegal("there is no such reservation; scontrol show reservation lists them"))
+                .id();
+        job.queues.amend(option, List.of(id));
+        job.dialectVariables.put(RESERVATION, option.value());
+    }
+
+    /** A cluster's name is a label that differs from site to site. */
+    private void checkCluster(Setting option) {
+        String site = context.state().site().name();
+        if (option.parts(',').stream().noneMatch(name -> name.equalsIgnoreCase(site) || name.equals("all"))) {
+            SlurmHints.note(option, context);
+        }
+    }
+
+    private void checkOwner(Setting option) {
+        User user = context.caller().user();
+        if (!option.value().equals(user.name()) && !option.value().equals(Integer.toUnsignedString(user.uid()))) {
+            throw option.illegal("a job runs as whoever submits it");
+        }
     }
 
     private void export(Setting option) {
+        job.dialectVariables.put("SLURM_EXPORT_ENV", option.value());
         String[] parts = option.value().split(",", 2);
         String first = parts[0].toUpperCase(Locale.ROOT);
         boolean keyword = Set.of("ALL", "NONE", "NIL").contains(first);
@@ -191,24 +289,5 @@ public final class SlurmOptions {
                             keyword ? parts[1] : option.value(),
                             context.caller().environment()));
         }
-    }
-
-    private static Stream<Condition> conditions(Setting option, String clause) {
-        if (clause.equalsIgnoreCase("singleton")) {
-            return Stream.of(new Condition.OnNamesakes());
-        }
-        Matcher parts = DEPENDENCY.matcher(clause);
-        if (!parts.matches() || clause.contains("=")) {
-            throw option.illegal("expected singleton, or after, afterany, afterok or afternotok with job ids, as in"
-                    + " afterok:12:13; '?' and '+MINUTES' are not supported");
-        }
-        Dependency.Kind kind = switch (requireNonNullElse(parts.group(1), "").toLowerCase(Locale.ROOT)) {
-            case "after" -> Dependency.Kind.AFTER_PENDING;
-            case "afterok" -> Dependency.Kind.AFTEROK;
-            case "afternotok" -> Dependency.Kind.AFTER_UNSUCCESSFUL;
-            default -> Dependency.Kind.AFTERANY;
-        };
-        return Condition.ids(option, parts.group(2)).stream()
-                .map(id -> new Condition.OnJob(kind, id, 0, option.name()));
     }
 }

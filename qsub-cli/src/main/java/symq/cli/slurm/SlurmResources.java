@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +25,16 @@ final class SlurmResources {
 
     /** @param from says whether the count is for the job, a node or a task */
     private record Gpus(Setting from, @Nullable String model, int count) {
-        int inChunk(int tasks, int chunks) {
-            if (from.name().equals("--gpus") && count % chunks != 0) {
-                throw from.illegal("they do not divide among " + chunks + " nodes; use --gpus-per-node");
+        boolean isPerTask() {
+            return from.name().equals("--gpus-per-task");
+        }
+
+        int inChunk(int tasks, int place, int chunks) {
+            if (from.name().equals("--gpus") && count > 0 && count < chunks) {
+                throw from.illegal("each of the " + chunks + " nodes must have one; ask for more, or for fewer nodes");
             }
             return switch (from.name()) {
-                case "--gpus" -> count / chunks;
+                case "--gpus" -> SlurmAllocation.share(count, place, chunks);
                 case "--gpus-per-task" -> SlurmAllocation.product(count, tasks);
                 default -> count;
             };
@@ -114,14 +119,50 @@ final class SlurmResources {
     }
 
     boolean asksOfEachNode() {
-        return !options.jobWide.amounts().isEmpty()
-                || gpus.stream().anyMatch(asked -> !asked.from().name().equals("--gpus-per-task"));
+        return !options.jobWide.amounts().isEmpty() || gpus.stream().anyMatch(asked -> !asked.isPerTask());
+    }
+
+    boolean hasGpus() {
+        return gpus.stream().anyMatch(asked -> asked.count() > 0);
+    }
+
+    /** Those of {@code --gpus}; 0 without it. */
+    int gpusInJob() {
+        return countOf("--gpus").orElse(0);
+    }
+
+    /** Those of a job with so many nodes, as far as that can be told without its tasks. */
+    int gpusOn(int nodes) {
+        return countOf("--gpus")
+                .orElseGet(() -> SlurmAllocation.product(
+                        nodes,
+                        countOf("--gres").or(() -> countOf("--gpus-per-node")).orElse(0)));
+    }
+
+    /** {@code --gpus} and {@code --gpus-per-task} together say how many tasks there are. */
+    Optional<Integer> tasksImplied() {
+        return countOf("--gpus-per-task").filter(each -> each > 0).map(each -> gpusInJob() / each);
+    }
+
+    private Optional<Integer> countOf(String option) {
+        return gpus.stream()
+                .filter(asked -> asked.from().name().equals(option))
+                .map(Gpus::count)
+                .findFirst();
     }
 
     /** Several options may ask for them, if they agree. */
-    void addGpus(ChunkOptions chunk, int tasks, int chunks) {
-        for (Gpus asked : gpus) {
-            int count = asked.inChunk(tasks, chunks);
+    void addGpus(ChunkOptions chunk, int tasks, int place, int chunks) {
+        // Tasks may use fewer than their node has.
+        boolean ofNode = gpus.stream()
+                .anyMatch(asked -> !asked.isPerTask()
+                        && asked.inChunk(tasks, place, chunks)
+                                >= SlurmAllocation.product(
+                                        tasks, countOf("--gpus-per-task").orElse(0)));
+        for (Gpus asked : gpus.stream()
+                .filter(each -> !(ofNode && each.isPerTask() && each.model() == null))
+                .toList()) {
+            int count = asked.inChunk(tasks, place, chunks);
             String model = count == 0 ? null : asked.model();
             if (chunk.gpus.sound().filter(earlier -> earlier != count).isPresent()
                     || (model != null

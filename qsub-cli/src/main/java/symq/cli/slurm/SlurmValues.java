@@ -32,22 +32,27 @@ final class SlurmValues {
             null,
             List.of(
                     new PathPattern.Text("slurm-" + Output.JOB_NUMBER),
-                    new PathPattern.Index("_", ""),
+                    new PathPattern.InArray("_" + Output.INDEX, ""),
                     new PathPattern.Text(".out")));
 
+    /** Slurm's index of a job that is no array's task. */
+    private static final String NO_INDEX = "4294967294";
+
+    private static final int WIDEST_NUMBER = 10;
+    private static final int USUAL_NICENESS = 100;
     private static final Pattern BARE_NUMBER = Pattern.compile("[\\d.]+");
     private static final Pattern NO_LIMIT = Pattern.compile("(?i)unlimited|infinite|-1");
     private static final Pattern TIME = Pattern.compile("(?:(\\d{1,9})-)?(\\d{1,9}(?::\\d{1,9}){0,2})");
     private static final Pattern FROM_NOW =
             Pattern.compile("now(?:\\+(\\d{1,9})(?:(second|minute|hour|day|week)s?)?)?");
-    private static final Pattern IN_PATH = Pattern.compile("%\\d*.?");
+    private static final Pattern IN_PATH = Pattern.compile("%(\\d{0,9})([%AajJNnstux])");
     private static final long[] SECONDS = {3600, 60, 1};
     private static final Map<String, String> NAMED_HOURS =
             Map.of("midnight", "00:00", "noon", "12:00", "fika", "15:00", "teatime", "16:00");
 
     private SlurmValues() {}
 
-    /** Empty for no limit. */
+    /** In whole minutes, rounded up. Empty for no limit. */
     static Optional<Duration> time(Setting option) {
         if (NO_LIMIT.matcher(option.value()).matches()) {
             return Optional.empty();
@@ -66,7 +71,8 @@ final class SlurmValues {
         if (length.compareTo(Times.MAX) > 0) {
             throw option.illegal("the limit is " + Times.MAX.toDays() + " days");
         }
-        return Optional.of(length).filter(Duration::isPositive);
+        return Optional.of(Duration.ofMinutes(Math.ceilDiv(length.toSeconds(), 60)))
+                .filter(Duration::isPositive);
     }
 
     static Instant begin(Setting option, ZonedDateTime now) {
@@ -97,46 +103,82 @@ final class SlurmValues {
 
     /** A bare number is megabytes. */
     static long bytes(Setting option) {
-        long bytes = Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
+        return Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
                 .orElseThrow(() -> option.illegal("expected a size such as 500M or 4G"));
-        if (bytes == 0) {
-            throw option.illegal("all of a node's memory cannot be asked for so; give a size, or --exclusive");
-        }
-        return bytes;
     }
 
     static int priority(Setting nice) {
-        if (!nice.value().matches("[+-]?\\d{1,10}")) {
-            throw nice.illegal("expected a whole number");
-        }
-        return Math.clamp(-Long.parseLong(nice.value()), OptionValues.LOWEST_PRIORITY, OptionValues.HIGHEST_PRIORITY);
+        return clamped(nice.value().isEmpty() ? -USUAL_NICENESS : -wholeNumber(nice));
     }
 
+    static int rank(Setting priority) {
+        return priority.value().equalsIgnoreCase("top")
+                ? OptionValues.HIGHEST_PRIORITY
+                : clamped(wholeNumber(priority));
+    }
+
+    private static long wholeNumber(Setting option) {
+        if (!option.value().matches("[+-]?\\d{1,10}")) {
+            throw option.illegal("expected a whole number");
+        }
+        return Long.parseLong(option.value());
+    }
+
+    private static int clamped(long priority) {
+        return Math.clamp(priority, OptionValues.LOWEST_PRIORITY, OptionValues.HIGHEST_PRIORITY);
+    }
+
+    static boolean yesOrNo(Setting option) {
+        return switch (option.value().toLowerCase(Locale.ROOT)) {
+            case "yes" -> true;
+            case "no" -> false;
+            default -> throw option.illegal("expected yes or no");
+        };
+    }
+
+    /** Slurm looks only at the first letter. */
+    static boolean appends(Setting option) {
+        String mode = option.value().toLowerCase(Locale.ROOT);
+        if (!mode.startsWith("a") && !mode.startsWith("t")) {
+            throw option.illegal("expected append or truncate");
+        }
+        return mode.startsWith("a");
+    }
+
+    /** A backslash anywhere turns the patterns off. An unknown one stays as it is. */
     static PathPattern path(Setting option) {
         String text = PathPattern.checked(option);
+        if (text.contains("\\")) {
+            return PathPattern.literal(text.replace("\\", ""));
+        }
         List<PathPattern.Part> parts = new ArrayList<>();
         int end = 0;
         for (Matcher found = IN_PATH.matcher(text); found.find(); end = found.end()) {
-            parts.addAll(PathPattern.partsOf(text.substring(end, found.start())));
-            parts.addAll(replacement(found.group(), option));
+            parts.addAll(between(text.substring(end, found.start()), option));
+            int width = found.group(1).isEmpty() ? 0 : Math.min(Integer.parseInt(found.group(1)), WIDEST_NUMBER);
+            parts.add(replacement(found.group(2).charAt(0), width));
         }
-        parts.addAll(PathPattern.partsOf(text.substring(end)));
+        parts.addAll(between(text.substring(end), option));
         return new PathPattern(null, parts);
     }
 
-    private static List<PathPattern.Part> replacement(String symbol, Setting option) {
+    /** No shell has seen a directive, so {@code $HOME} there is filled in as its writer meant. */
+    private static List<PathPattern.Part> between(String text, Setting option) {
+        return option.source().isDirective() ? PathPattern.partsOf(text) : List.of(new PathPattern.Text(text));
+    }
+
+    private static PathPattern.Part replacement(char symbol, int width) {
+        String number = Output.padded(Output.JOB_NUMBER, width);
         return switch (symbol) {
-            case "%j", "%J" -> List.of(new PathPattern.Text(Output.JOB_NUMBER), new PathPattern.Index("_", ""));
-            case "%A" -> List.of(new PathPattern.Text(Output.JOB_NUMBER));
-            case "%a" -> List.of(new PathPattern.Index("", "4294967294"));
-            case "%x" -> List.of(new PathPattern.Variable("JOB_NAME", symbol));
-            case "%u" -> List.of(new PathPattern.Variable("USER", symbol));
-            case "%n", "%t" -> List.of(new PathPattern.Text("0"));
-            case "%s" -> List.of(new PathPattern.Text("batch"));
-            case "%%" -> List.of(new PathPattern.Text("%"));
-            default ->
-                throw option.illegal(Names.brief(symbol)
-                        + " is not supported in a file's name; there are %j, %A, %a, %x, %u and %%");
+            case 'j', 'J' -> new PathPattern.InArray(Output.padded(Output.OWN_NUMBER, width), number);
+            case 'A' -> new PathPattern.Text(number);
+            case 'a' -> new PathPattern.InArray(Output.padded(Output.INDEX, width), NO_INDEX);
+            case 'x' -> new PathPattern.Variable("JOB_NAME", "");
+            case 'u' -> new PathPattern.Variable("USER", "");
+            case 'N' -> new PathPattern.Text(Output.HOST);
+            case 'n', 't' -> new PathPattern.Text("0".repeat(Math.max(1, width)));
+            case 's' -> new PathPattern.Text("batch");
+            default -> new PathPattern.Text("%");
         };
     }
 
@@ -148,6 +190,8 @@ final class SlurmValues {
                     case "END" -> Stream.of(MailOccasion.END);
                     case "FAIL" -> Stream.of(MailOccasion.ABORT, MailOccasion.FAILURE);
                     case "REQUEUE", "TIME_LIMIT", "INVALID_DEPEND" -> Stream.of(MailOccasion.ABORT);
+                    // Mail changes no result, so one that is never sent is no reason to refuse the job.
+                    case "TIME_LIMIT_50", "TIME_LIMIT_80", "TIME_LIMIT_90", "STAGE_OUT" -> Stream.of();
                     case "ALL" -> Stream.of(MailOccasion.ABORT, MailOccasion.BEGIN, MailOccasion.END);
                     case "ARRAY_TASKS" -> Stream.of(MailOccasion.EACH_TASK);
                     default -> throw option.illegal("mail on " + Names.brief(event) + " is not supported");

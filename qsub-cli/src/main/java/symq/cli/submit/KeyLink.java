@@ -45,7 +45,7 @@ public final class KeyLink {
                 .build();
     }
 
-    private static Qsub.Asked read(Arguments typed, OptionContext context) {
+    private static Submitter.Asked read(Arguments typed, OptionContext context) {
         List<String> words = typed.operands();
         if (words.isEmpty() || words.getFirst().isEmpty()) {
             throw Failure.usage("name a program to run");
@@ -67,7 +67,7 @@ public final class KeyLink {
         int count = typed.value("-n")
                 .flatMap(text -> context.problems().attempt(() -> count(text)))
                 .orElse(1);
-        return new Qsub.Asked(options, RunFileWorkload.ofCopies(words, count, options, context));
+        return new Submitter.Asked(options, RunFileWorkload.ofCopies(words, count, options, context));
     }
 
     private static Duration walltime(Setting option) {

@@ -57,7 +57,7 @@ public final class Qpeek {
         // Until then, what lies at the path is an earlier job's.
         if (wasLost(job) || waiter.hasOpenedOutput(job)) {
             for (Tail tail : tails) {
-                read &= tail.copyAll(job.id(), site);
+                read &= tail.copyAll(job, site);
             }
         } else if (!arguments.has("-f")) {
             caller.complain("job " + job.id().on(site)
@@ -89,7 +89,7 @@ public final class Qpeek {
     }
 
     private static List<Tail> tails(Caller caller, Arguments arguments, Job job, String site) {
-        Output output = job.spec().output();
+        Output output = job.output();
         String stdout = Output.expand(output.stdoutTarget(), job.id(), site);
         String stderr = Output.expand(output.stderrTarget(), job.id(), site);
         return Tail.of(caller, arguments.has("-e") ? stderr : stdout, arguments.has("-o") ? stdout : stderr);

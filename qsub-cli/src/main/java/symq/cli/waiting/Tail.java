@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
-import symq.model.JobId;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
 import symq.model.job.Output;
 import symq.model.text.OsText;
 
@@ -100,8 +101,8 @@ public final class Tail {
      * @param opened whether the job is known to have opened its files
      * @param copied run after each block
      */
-    void copyNew(JobId id, String siteName, BooleanSupplier opened, Runnable copied) {
-        String path = path(id, siteName);
+    void copyNew(Job job, String siteName, BooleanSupplier opened, Runnable copied) {
+        String path = path(job, siteName);
         Caller.FileFacts file = caller.inspect(path);
         if (file.kind() != Caller.FileKind.REGULAR || (file.equals(leftover) && !opened.getAsBoolean())) {
             return;
@@ -123,23 +124,30 @@ public final class Tail {
     }
 
     /** Copies what is there now. False, after a complaint, if the file is gone or cannot be read. */
-    boolean copyAll(JobId id, String siteName) {
-        String path = path(id, siteName);
+    boolean copyAll(Job job, String siteName) {
+        String path = path(job, siteName);
         Caller.FileKind kind = caller.inspect(path).kind();
         if (kind == Caller.FileKind.MISSING || kind == Caller.FileKind.UNREACHABLE) {
             caller.complain("cannot read " + path + ": "
                     + (kind == Caller.FileKind.MISSING ? "this host has no such file" : "Permission denied"));
             return false;
         }
-        copyNew(id, siteName, () -> true, () -> {});
+        copyNew(job, siteName, () -> true, () -> {});
         return !complained;
     }
 
-    private String path(JobId id, String siteName) {
+    private String path(Job job, String siteName) {
         return Output.beside(template)
-                .map(own -> Output.expand(own, id, siteName))
+                .map(own -> Output.expand(onItsHost(own, job), job.id(), siteName))
                 .filter(own -> caller.inspect(own).kind() == Caller.FileKind.REGULAR)
-                .orElseGet(() -> Output.expand(template, id, siteName));
+                .orElseGet(() -> Output.expand(onItsHost(template, job), job.id(), siteName));
+    }
+
+    private static String onItsHost(String template, Job job) {
+        Attempt attempt = job.attempt();
+        return attempt == null
+                ? template
+                : template.replace(Output.HOST, attempt.primary().host());
     }
 
     private void copyUpTo(String path, long size, Runnable copied) throws IOException {

@@ -46,6 +46,10 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
 
     /** Returns the job's status as a shell would report it. */
     public int awaitEnd() {
+        return conclude(requireNonNull(awaitFinished().outcome()));
+    }
+
+    public Job awaitFinished() {
         var silences = new SilenceWatch(caller, cluster, id::equals);
         keepPlace();
         try {
@@ -56,10 +60,10 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
                         ? find(cluster, state, id)
                         : state.job(id).orElse(null);
                 if (job != null && job.attempts() > 0) {
-                    tails.forEach(tail -> tail.copyNew(id, siteName, () -> hasOpenedOutput(job), this::keepPlace));
+                    tails.forEach(tail -> tail.copyNew(job, siteName, () -> hasOpenedOutput(job), this::keepPlace));
                 }
                 if (job != null && job.outcome() != null) {
-                    return conclude(job.outcome());
+                    return job;
                 }
                 silences.news(state).forEach(caller::complain);
                 if (polls % POLLS_PER_REVIVAL == 0) {

@@ -13,6 +13,7 @@ public final class DependWords {
         return switch (kind) {
             case AFTER_PENDING -> "slurm_after";
             case AFTER_UNSUCCESSFUL -> "slurm_afternotok";
+            case AFTER_COUNTERPART -> "slurm_aftercorr";
             case AFTER_UNLESS_ERROR -> "hold_jid";
             default -> kind.name().toLowerCase(Locale.ROOT);
         };
@@ -21,12 +22,13 @@ public final class DependWords {
     /** As in {@code afterok:12.lab}. */
     public static String of(Dependency condition, String siteName) {
         return of(condition.kind()) + ":" + condition.job()
-                + (condition.count() == 0 ? "" : "[" + condition.count() + "]") + "." + siteName;
+                + (condition.count() == 0 || !condition.kind().countsTasks() ? "" : "[" + condition.count() + "]") + "."
+                + siteName;
     }
 
     public static Optional<Dependency.Kind> kind(String word) {
         return Stream.of(Dependency.Kind.values())
-                .filter(kind -> of(kind).equalsIgnoreCase(word))
+                .filter(kind -> kind != Dependency.Kind.AFTER_COUNTERPART && of(kind).equalsIgnoreCase(word))
                 .findFirst();
     }
 }

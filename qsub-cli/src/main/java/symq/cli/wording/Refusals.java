@@ -262,7 +262,7 @@ public final class Refusals {
                 BAD_STATE.with("names a job that expects no more; submit that one with -W depend=on:COUNT");
             case TOO_MANY_RIVALS -> OVER_LIMIT.with("makes a set of more than " + Limits.RUNONE_JOBS + " jobs");
             case CIRCLE -> ILLEGAL_VALUE.with("closes a circle of jobs that wait for each other");
-            case ONLY_AT_SUBMISSION -> ILLEGAL_VALUE.with("can be given only to qsub");
+            case ONLY_AT_SUBMISSION -> ILLEGAL_VALUE.with("can be given only when the job is submitted");
             case NEVER_MET -> ILLEGAL_VALUE.with("can never be met");
         };
     }

@@ -70,6 +70,11 @@ public final class WaitWords {
             case WaitReason.BehindOwnJobs _ ->
                 new Words("earlier jobs of its owner's are ahead of it", "delete or hold some of those");
             case WaitReason.TaskLimit _ -> new Words("as many of its tasks are running as its % allows", "");
+            case WaitReason.TasksHeld _ -> new Words("the tasks that are left are held", "release them, or the array");
+            case WaitReason.TasksAwaitOthers(boolean inVain) ->
+                inVain
+                        ? new Words("the tasks that are left wait for tasks that have failed", "delete them")
+                        : new Words("the tasks that are left wait for those of another array", "");
             case WaitReason.ProcessorsKept(String job) ->
                 new Words(
                         "the free processors are " + keptFor(job),

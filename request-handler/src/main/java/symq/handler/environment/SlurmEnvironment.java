@@ -84,8 +84,7 @@ final class SlurmEnvironment {
     private void addIdentity() {
         JobSpec spec = launch.order().spec();
         JobId job = launch.order().attempt().job();
-        // Scripts name scratch directories after it, so each task of an array must have its own.
-        String id = job.number() + (job.isTask() ? "_" + job.index() : "");
+        long id = spec.ownNumber(job);
         set("SLURM_JOB_ID", id);
         set("SLURM_JOBID", id);
         set("SLURM_JOB_NAME", spec.name());

@@ -57,7 +57,7 @@ public final class Format2 {
             Event.SetAside: job reason
             Event.Altered: job spec open? by
             Event.JobsHidden: uid jobs by
-            Event.Linked: job added unclaimed=0
+            Event.Linked: job added unclaimed=0 never?
             Event.TasksDropped: array tasks by
             Event.Started: attempt slices manager queue?
             Event.TurnTaken: uid
@@ -113,7 +113,8 @@ public final class Format2 {
             JobSpec: name kind={"type":"Single"} demand depend={} rerunnable=true dialect="PBS" output origin labels={}
             JobKind: Single Interactive Recurring Array(ArraySpec) Application Task
             JobKind.Recurring: cron
-            ArraySpec: indices most? knownByTasks=false
+            JobKind.Task: offset=0
+            ArraySpec: indices most? knownByTasks=false numbered=false
             Indices: runs
             Indices.Run: first last step=1
             Application: components
@@ -123,22 +124,22 @@ public final class Format2 {
             Component.Granularity: COARSE MEDIUM FINE
             Component.Input: from bytes=0
             Demand: queues resources project? priority=0 notBefore?
-            Depend: on awaited=0
+            Depend: on awaited=0 anyWillDo=false lingers=false
             Dependency: kind job count=0
             Dependency.Kind: AFTER AFTEROK AFTERNOTOK AFTERANY AFTERSTARTARRAY AFTEROKARRAY AFTERNOTOKARRAY
               AFTERANYARRAY BEFORE BEFOREOK BEFORENOTOK BEFOREANY RUNONE AFTER_PENDING AFTER_UNSUCCESSFUL
-              AFTER_UNLESS_ERROR
+              AFTER_UNLESS_ERROR AFTER_COUNTERPART
             Dialect: PBS GRID_ENGINE SLURM
-            Output: stdout stderr join="NONE" umask
+            Output: stdout stderr join="NONE" umask stdin? append=false makesDirectories=false
             Output.Join: NONE INTO_STDOUT INTO_STDERR
             JobSpec.Origin: host directory warnings
             Labels: texts mailOn keep foreign
-            Label: ACCOUNT QOS GROUP MAIL_TO
+            Label: ACCOUNT QOS GROUP MAIL_TO COMMENT WCKEY
             Labels.MailOccasion: NEVER BEGIN END ABORT FAILURE EACH_TASK
             Labels.KeptFile: STDOUT STDERR DIRECT
             Labels.Foreign: kind text
             Labels.Foreign.Kind: QUEUE FEATURE QOS GROUP RESOURCE
-            Tasks: unstarted={} started=0 live=0 succeeded=0 failed=0 aborted=0 deleted=0 ends
+            Tasks: unstarted={} started=0 live=0 succeeded=0 failed=0 aborted=0 deleted=0 ends held={}
             Waits: open unclaimed=0 never?
 
             # Attempts, and how they end

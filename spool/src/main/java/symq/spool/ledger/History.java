@@ -129,10 +129,7 @@ public final class History {
         store.force(context.layout().history());
         List<byte[]> lines = jobs.stream().map(context.envelope()::seal).toList();
         store.publish(file(segment, "jobs.gz"), Gzip.compress(lines), Layout.PUBLIC_FILE, true);
-        context.publish(
-                file(segment, "index"),
-                new Index(0, ranges(jobs.stream().map(Job::id).toList())),
-                true);
+        context.publish(file(segment, "index"), new Index(0, ranges(jobs)), true);
     }
 
     /** The bytes of a compressed file whose checksum matches. */
@@ -166,7 +163,7 @@ public final class History {
                 jobs.values().stream().map(context.envelope()::seal).toList();
         store.publish(file(number, "entries.gz"), Gzip.compress(entryLines), Layout.PUBLIC_FILE, true);
         store.publish(file(number, "jobs.gz"), Gzip.compress(jobLines), Layout.PUBLIC_FILE, true);
-        context.publish(file(number, "index"), new Index(segment.state().nextJobNumber(), ranges(jobs.keySet())), true);
+        context.publish(file(number, "index"), new Index(segment.state().nextJobNumber(), ranges(jobs.values())), true);
     }
 
     public List<Chain.Stored> entries(long segment) {
@@ -245,7 +242,8 @@ public final class History {
     private Optional<Job> findIn(long segment, JobId id, Map<Long, List<byte[]>> unpacked) {
         Path file = file(segment, "jobs.gz");
         List<byte[]> lines = unpacked.computeIfAbsent(segment, _ -> jobLines(segment));
-        for (int low = 0, high = lines.size(); low < high; ) {
+        int low = 0;
+        for (int high = lines.size(); low < high; ) {
             int middle = (low + high) >>> 1;
             int order = idIn(lines.get(middle), file).compareTo(id);
             if (order == 0) {
@@ -254,7 +252,9 @@ public final class History {
             low = order < 0 ? middle + 1 : low;
             high = order < 0 ? high : middle;
         }
-        return Optional.empty();
+        return id.isArray() && low > 0
+                ? Optional.of(open(lines.get(low - 1), Job.class, file)).filter(job -> job.answersTo(id))
+                : Optional.empty();
     }
 
     private JobId idIn(byte[] line, Path file) {
@@ -300,12 +300,13 @@ public final class History {
         return new DamagedFileException(file + " is missing" + DamagedFileException.REMEDY);
     }
 
-    private static List<Range> ranges(Collection<JobId> sorted) {
+    private static List<Range> ranges(Collection<Job> sorted) {
         var ranges = new ArrayList<Range>();
-        for (JobId id : sorted) {
-            boolean extendsLast =
-                    !ranges.isEmpty() && id.number() <= ranges.getLast().last() + 1;
-            ranges.add(new Range(extendsLast ? ranges.removeLast().first() : id.number(), id.number()));
+        for (Job job : sorted) {
+            long first = job.id().number();
+            long last = first + job.spec().numbersTaken() - 1;
+            boolean extendsLast = !ranges.isEmpty() && first <= ranges.getLast().last() + 1;
+            ranges.add(new Range(extendsLast ? ranges.removeLast().first() : first, last));
         }
         return ranges;
     }

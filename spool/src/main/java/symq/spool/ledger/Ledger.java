@@ -141,7 +141,7 @@ public final class Ledger {
         return change.result().resultNow();
     }
 
-    /** A job that had finished by the last {@link #refresh}. */
+    /** The job that {@link Job#answersTo} this id, if it had finished by the last {@link #refresh}. */
     public Optional<Job> finished(JobId id) {
         return finder().apply(id);
     }

@@ -171,7 +171,14 @@ public final class Replica {
     }
 
     Optional<Job> recentlyFinished(JobId id) {
-        return recent().map(jobs -> jobs.get(id)).filter(Objects::nonNull).findFirst();
+        return recent().map(jobs -> jobs.get(id))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .or(() -> id.isArray()
+                        ? recent().flatMap(jobs -> jobs.values().stream())
+                                .filter(job -> job.answersTo(id))
+                                .findFirst()
+                        : Optional.empty());
     }
 
     List<Job> recentlyFinished() {

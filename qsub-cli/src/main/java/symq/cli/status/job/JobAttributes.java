@@ -71,7 +71,9 @@ public record JobAttributes(JobFacts facts, Dates dates) {
     private void addOptions(Attributes all, Job job) {
         JobSpec spec = job.spec();
         all.add("Account_Name", spec.labels().get(Label.ACCOUNT));
-        all.add("Error_Path", path(job, spec.output().stderr()));
+        all.add("Error_Path", path(job, job.output().stderr()));
+        all.add("Submit_comment", spec.labels().get(Label.COMMENT));
+        all.add("wckey", spec.labels().get(Label.WCKEY));
         all.add("group_list", spec.labels().get(Label.GROUP));
         all.add("Hold_Types", HoldLetters.of(job.holds()));
         all.add("interactive", spec.isInteractive() ? "True" : null);
@@ -85,7 +87,7 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Keep_Files", Letters.ofKept(spec.labels().keep()));
         all.add("Mail_Points", Letters.ofMail(spec.labels().mailOn()));
         all.add("Mail_Users", spec.labels().get(Label.MAIL_TO));
-        all.add("Output_Path", path(job, spec.output().stdout()));
+        all.add("Output_Path", path(job, job.output().stdout()));
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
     }

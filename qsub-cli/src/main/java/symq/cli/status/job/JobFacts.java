@@ -175,6 +175,11 @@ public final class JobFacts {
         return queues.size() == 1 ? queues.getFirst() : String.join(",", queues);
     }
 
+    /** For a table, which programs split at blanks. */
+    public static String nameAsOneWord(Job job) {
+        return job.spec().name().replace(' ', '_');
+    }
+
     public static String project(Job job) {
         return requireNonNullElse(job.demand().project(), Budget.DEFAULT_PROJECT);
     }

@@ -9,12 +9,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.layout.Attributes;
 import symq.cli.wording.DependWords;
+import symq.cli.wording.Remarks;
 import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
 import symq.model.job.Application;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.Tasks;
+import symq.model.outcome.Cause;
 import symq.model.state.State;
 
 /** What {@code qstat} says of the jobs that one is related to: its array or tasks, and its dependencies. */
@@ -69,8 +71,16 @@ final class RelatedJobs {
                 .toList();
         if (!open.isEmpty()) {
             clauses.add("Job waits for "
-                    + open.stream().limit(MOST_NAMED).map(RelatedJobs::awaited).collect(Collectors.joining(", "))
+                    + open.stream()
+                            .limit(MOST_NAMED)
+                            .map(RelatedJobs::awaited)
+                            .collect(Collectors.joining(job.spec().depend().anyWillDo() ? ", or " : ", "))
                     + (open.size() > MOST_NAMED ? " and " + (open.size() - MOST_NAMED) + " more" : ""));
+        }
+        Cause never = job.waits().never();
+        if (never != null) {
+            clauses.add("Job can never start: " + Remarks.of(never, state.site().name())
+                    + "; delete it, or drop that with qalter -W depend=");
         }
         if (job.waits().unclaimed() > 0) {
             clauses.add("Job waits for " + job.waits().unclaimed() + " more job(s) to name it in -W depend=before");
@@ -82,7 +92,7 @@ final class RelatedJobs {
         String tasks = (condition.count() == 0 ? "all" : condition.count()) + " tasks of ";
         String deed = switch (condition.kind()) {
             case AFTER, AFTERSTARTARRAY, AFTER_PENDING -> "start";
-            case AFTEROK, AFTEROKARRAY -> "succeed";
+            case AFTEROK, AFTEROKARRAY, AFTER_COUNTERPART -> "succeed";
             case AFTERNOTOK, AFTERNOTOKARRAY, AFTER_UNSUCCESSFUL -> "fail";
             default -> "end";
         };

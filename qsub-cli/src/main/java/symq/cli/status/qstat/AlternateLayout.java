@@ -70,7 +70,7 @@ record AlternateLayout(JobFacts facts, Dates dates, Arguments arguments) {
                 facts.id(job),
                 job.owner().name(),
                 JobFacts.queue(job),
-                job.spec().name(),
+                JobFacts.nameAsOneWord(job),
                 facts.session(job).map(String::valueOf).orElse(MISSING),
                 Long.toString(resources.chunkCount()),
                 Long.toString(resources.processors()),

@@ -29,7 +29,7 @@ final class DefaultLayout {
         page.add("-------- - ").add(wide ? rule : "-----").endLine();
         for (Job job : jobs) {
             page.left(facts.id(job), id)
-                    .left(job.spec().name(), text)
+                    .left(JobFacts.nameAsOneWord(job), text)
                     .left(job.owner().name(), text)
                     .add(gap)
                     .whole(percent ? percentDone(job, facts) : cpuTime(job, facts), TIME_WIDTH)

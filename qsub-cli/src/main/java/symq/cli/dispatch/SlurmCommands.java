@@ -1,0 +1,36 @@
+package symq.cli.dispatch;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import symq.cli.Caller;
+import symq.cli.Cluster;
+import symq.cli.slurm.command.SlurmSyntax;
+import symq.cli.slurm.control.Scontrol;
+import symq.cli.submit.Sbatch;
+
+/** Those of Slurm's commands that need no more than a {@link Cluster}. */
+public final class SlurmCommands {
+    private SlurmCommands() {}
+
+    /** One for each command, for the manual pages and completion. */
+    public static Stream<SlurmSyntax> syntaxes() {
+        var all = Stream.<SlurmSyntax>builder();
+        all.add(Sbatch.SYNTAX);
+
+        all.add(Scontrol.SYNTAX);
+
+        return all.build();
+    }
+
+    /** The exit status; empty if the caller was invoked as none of them. */
+    static Optional<Integer> run(Caller caller, Cluster cluster) {
+        return Optional.ofNullable(
+                switch (caller.command()) {
+                    case "sbatch" -> Sbatch.run(caller, cluster);
+
+                    case "scontrol" -> Scontrol.run(caller, cluster);
+
+                    default -> null;
+                });
+    }
+}
