@@ -201,6 +201,25 @@
                   </dataSet>
                 </configuration>
               </execution>
+              <execution>
+                <id>debian-slurm</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${project.build.directory}/symq-slurm-${project.version}.deb</deb>
+                  <changesEnabled>false</changesEnabled>
+                  <attach>false</attach>
+                  <controlDir>${project.build.directory}/packing/slurm-control</controlDir>
+                  <dataSet>
+                    <data>
+                      <type>archive</type>
+                      <src>${project.build.directory}/packing/slurm-data.tar</src>
+                    </data>
+                  </dataSet>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -30,6 +30,7 @@ import symq.app.admin.site.Discover;
 import symq.app.admin.site.ForceMode;
 import symq.app.admin.site.Init;
 import symq.app.admin.site.ShowCalendar;
+import symq.app.admin.site.SlurmPath;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.daemon.Daemon;
 import symq.app.locate.Address;
@@ -70,6 +71,7 @@ import symq.spool.store.SpoolException;
             WriteReport.class,
             Apply.class,
             Config.class,
+            SlurmPath.class,
             ShowCalendar.class,
             ForceMode.class,
             Verify.class,

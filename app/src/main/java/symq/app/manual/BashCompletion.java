@@ -19,6 +19,10 @@ final class BashCompletion {
     /** What the script can list, by the words that stand for it in the help. */
     private static final Map<String, String> KINDS = Map.ofEntries(
             Map.entry("ID", "@jobs"),
+            Map.entry("IDS", "@jobs"),
+            Map.entry("HOSTS", "@hosts"),
+            Map.entry("PARTITIONS", "@queues"),
+            Map.entry("PARTITION", "@queues"),
             Map.entry("QUEUE", "@queues"),
             Map.entry("HOST", "@hosts"),
             Map.entry("USER", "@users"),
@@ -51,13 +55,19 @@ final class BashCompletion {
             operands.put(usage.name(), operands(usage, all));
             for (Usage.Term option : usage.options()) {
                 if (!option.label().isEmpty()) {
-                    option.names().forEach(name -> values.put(usage.name() + " " + name, values(option.label())));
+                    option.names()
+                            .forEach(name ->
+                                    values.put(usage.name() + " " + name, inSlurmsForm(usage, values(option.label()))));
                 }
             }
         }
         return "# bash completion for symq's commands. The tables are generated.\n\n"
                 + table("_symq_options", options) + table("_symq_values", values) + table("_symq_operands", operands)
                 + script();
+    }
+
+    private static String inSlurmsForm(Usage usage, String kind) {
+        return kind.equals("@jobs") && usage.name().matches("s(?!ymq).*") ? "@slurm-jobs" : kind;
     }
 
     private static String values(String label) {
@@ -73,7 +83,10 @@ final class BashCompletion {
         return Stream.concat(
                         usage.subcommandsAmong(all).stream()
                                 .map(verb -> verb.name().substring(usage.name().length() + 1)),
-                        Stream.of(withoutOptions.split("\\W+")).map(KINDS::get).filter(Objects::nonNull))
+                        Stream.of(withoutOptions.split("\\W+"))
+                                .map(KINDS::get)
+                                .filter(Objects::nonNull)
+                                .map(kind -> inSlurmsForm(usage, kind)))
                 .distinct()
                 .collect(joining(" "));
     }

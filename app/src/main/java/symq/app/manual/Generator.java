@@ -13,6 +13,8 @@ import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.Tmrsh;
 import symq.cli.command.Syntax;
 import symq.cli.dispatch.Commands;
+import symq.cli.dispatch.SlurmCommands;
+import symq.cli.slurm.command.SlurmSyntax;
 import symq.qmgr.console.Qmgr;
 
 /** Fills the {@code share} directory that is its one argument, where man and bash-completion look beside a bin. */
@@ -22,8 +24,10 @@ public final class Generator {
     public static void main(String[] args) throws IOException {
         Path pages = Files.createDirectories(Path.of(args[0], "man/man1"));
         Path completions = Files.createDirectories(Path.of(args[0], "bash-completion/completions"));
-        List<Usage> usages =
-                commands().flatMap(Generator::withSubcommands).map(Usage::of).toList();
+        List<Usage> usages = Stream.concat(commands(), slurmCommands())
+                .flatMap(Generator::withSubcommands)
+                .map(Usage::of)
+                .toList();
         Files.writeString(completions.resolve("symq"), BashCompletion.of(usages));
         for (Usage usage : usages) {
             Files.writeString(pages.resolve(usage.page() + ".1"), ManPage.of(usage, usages, Version.number()));
@@ -38,6 +42,10 @@ public final class Generator {
                 Stream.of(SymqCommand.parser().getCommandSpec(), new CommandLine(Qmgr.class).getCommandSpec()),
                 Stream.concat(Commands.syntaxes().stream(), Stream.of(Pbsdsh.SYNTAX, Tmrsh.SYNTAX))
                         .map(Syntax::describe));
+    }
+
+    private static Stream<CommandSpec> slurmCommands() {
+        return SlurmCommands.syntaxes().map(SlurmSyntax::describe);
     }
 
     private static Stream<CommandSpec> withSubcommands(CommandSpec command) {

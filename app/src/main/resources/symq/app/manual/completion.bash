@@ -6,6 +6,7 @@
 _symq_list() {
   case $1 in
     @jobs) _symq_ask qselect ;;
+    @slurm-jobs) _symq_ask squeue -h -o %F | sort -un ;;
     @queues) _symq_ask qstat -Q | awk 'NR > 2 { print $1 }' ;;
     @hosts) _symq_ask pbsnodes -a | awk '/^[^ \t]/ { print $1 }' ;;
     @reservations) _symq_ask pbs_rstat -B | awk 'NF { print $NF }' ;;

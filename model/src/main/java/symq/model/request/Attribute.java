@@ -15,6 +15,7 @@ public enum Attribute {
     EXCLUDED_HOSTS,
     OUTPUT,
     LABELS,
+    COMMENT,
     PROJECT,
     PRIORITY,
     RERUNNABLE,
@@ -40,6 +41,6 @@ public enum Attribute {
 
     /** Any other is fixed while the job has an attempt. */
     public boolean changesWhileRunning() {
-        return isTimeLimit() || this == HOLDS;
+        return isTimeLimit() || this == HOLDS || this == NAME || this == COMMENT;
     }
 }

@@ -66,7 +66,7 @@ public sealed interface Change {
 
     record Rerunnable(boolean rerunnable) implements Change {}
 
-    /** An array's limit on running tasks. */
+    /** An array's limit on running tasks; 0 for none. */
     record MostRunning(int tasks) implements Change {}
 
     /** Replaces the job's holds, which are no part of its spec. */
@@ -107,7 +107,9 @@ public sealed interface Change {
                         .toList()));
             case Rerunnable(boolean rerunnable) -> spec.with(its -> its.rerunnable = rerunnable);
             case MostRunning(int tasks) ->
-                spec.kind() instanceof ArraySpec array ? spec.withKind(array.withMost(tasks)) : spec;
+                spec.kind() instanceof ArraySpec array
+                        ? spec.withKind(array.withMost(tasks == 0 ? null : tasks))
+                        : spec;
             case Holds _ -> spec;
             case After(var conditions) ->
                 spec.with(its -> its.depend = spec.depend().replacingOwn(conditions));
@@ -129,6 +131,7 @@ public sealed interface Change {
             case Priority _ -> Attribute.PRIORITY;
             case NotBefore _ -> Attribute.START_TIME;
             case Stdout _, Stderr _, Join _, Umask _ -> Attribute.OUTPUT;
+            case Labelled(var label, var _) when label == Label.COMMENT -> Attribute.COMMENT;
             case Labelled _, MailOn _, Keep _, Noted _ -> Attribute.LABELS;
             case Rerunnable _ -> Attribute.RERUNNABLE;
             case MostRunning _ -> Attribute.ARRAY;

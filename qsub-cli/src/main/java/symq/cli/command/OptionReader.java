@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import symq.model.text.Names;
 
@@ -14,16 +15,22 @@ import symq.model.text.Names;
  */
 final class OptionReader {
     private final Map<String, Declared> declared;
+    private final UnaryOperator<String> adviceOnUnknown;
     private final Iterator<String> rest;
     private final List<Arguments.Option> options = new ArrayList<>();
 
-    private OptionReader(Map<String, Declared> declared, List<String> words) {
+    private OptionReader(Map<String, Declared> declared, UnaryOperator<String> adviceOnUnknown, List<String> words) {
+        this.adviceOnUnknown = adviceOnUnknown;
         this.declared = declared;
         this.rest = words.iterator();
     }
 
-    static Arguments read(Map<String, Declared> declared, boolean optionsFirst, List<String> words) {
-        return new OptionReader(declared, words).readAll(optionsFirst);
+    static Arguments read(
+            Map<String, Declared> declared,
+            UnaryOperator<String> adviceOnUnknown,
+            boolean optionsFirst,
+            List<String> words) {
+        return new OptionReader(declared, adviceOnUnknown, words).readAll(optionsFirst);
     }
 
     private Arguments readAll(boolean optionsFirst) {
@@ -70,7 +77,7 @@ final class OptionReader {
     private Declared named(String name, String typed) {
         Declared option = declared.get(name);
         if (option == null) {
-            throw Failure.usage("invalid option " + Names.brief(typed));
+            throw Failure.usage("invalid option " + Names.brief(typed) + adviceOnUnknown.apply(name));
         }
         return option;
     }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Model.CommandSpec;
 import symq.cli.Caller;
 import symq.model.text.OsText;
@@ -24,6 +25,7 @@ public final class Syntax {
     private final Map<String, Declared> declared;
     private final List<String> examples;
     private final boolean optionsFirst;
+    private final UnaryOperator<String> adviceOnUnknown;
 
     private Syntax(Builder builder) {
         name = builder.name;
@@ -32,6 +34,7 @@ public final class Syntax {
         declared = new LinkedHashMap<>(builder.declared);
         examples = builder.examples;
         optionsFirst = builder.optionsFirst;
+        adviceOnUnknown = builder.adviceOnUnknown;
     }
 
     /**
@@ -68,7 +71,7 @@ public final class Syntax {
 
     /** @throws Failure for an unknown or unsupported option, or a missing value */
     public Arguments parse(List<String> words) {
-        return OptionReader.read(declared, optionsFirst, words);
+        return OptionReader.read(declared, adviceOnUnknown, optionsFirst, words);
     }
 
     /** What the help, the manual page and completion are made from. It is not for parsing. */
@@ -92,6 +95,7 @@ public final class Syntax {
         private final Map<String, Declared> declared = new LinkedHashMap<>();
         private List<String> examples = List.of();
         private boolean optionsFirst;
+        private UnaryOperator<String> adviceOnUnknown = _ -> "";
 
         private Builder(String name, String synopsis, String summary) {
             this.name = name;
@@ -127,6 +131,12 @@ public final class Syntax {
         /** Everything from the first operand on is an operand. */
         public Builder optionsFirst() {
             optionsFirst = true;
+            return this;
+        }
+
+        /** Gives the words that follow the refusal of an option that is not declared. */
+        public Builder adviceOnUnknown(UnaryOperator<String> advice) {
+            adviceOnUnknown = advice;
             return this;
         }
 

@@ -48,6 +48,9 @@ public final class QsubOptions {
         var pbs = new PbsOptions(job, context, purpose);
         var gridEngine = new GridEngineOptions(job, context);
         Consumer<Setting> reader = option -> {
+            if (purpose == Purpose.JOB && SlurmHabits.refuses(option, context)) {
+                return;
+            }
             if (option.name().equals("-l")) {
                 option.items(',')
                         .forEach(item -> context.problems().check(() -> {

@@ -11,6 +11,7 @@ public final class QsubSyntax {
                     "qsub [OPTION]... [SCRIPT | RUNFILE | APP.xml | - | -- COMMAND [ARGUMENT]...]",
                     "Submits a job and prints its id. With no SCRIPT, reads one from standard input. Options may also"
                             + " stand in #PBS, #$ or #SBATCH lines at the top of the script; the command line wins."))
+            .adviceOnUnknown(SlurmHabits::adviceOn)
             .option("-t", "INDICES", "as -J, with TORQUE's names for output files")
             .examples(
                     "qsub job.sh",
@@ -73,7 +74,7 @@ public final class QsubSyntax {
                 .flag("-f", "ignored")
                 .flag("-I", "interactive: a shell, or the COMMAND, on this terminal")
                 .unsupported("-X", "X11 forwarding")
-                .unsupported("-G", "Windows jobs")
+                .unsupported("-G", "Windows jobs; for GPUs, use -l ngpus=N or sbatch")
                 .option("-R", "y|n", "ignored")
                 .option("-w", "DIRECTORY", "the value of PBS_O_WORKDIR");
         return GridEngineOptions.withOptions(PbsOptions.withLabels(builder));

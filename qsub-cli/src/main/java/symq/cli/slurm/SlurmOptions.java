@@ -105,7 +105,9 @@ public final class SlurmOptions {
 
     /** An editor makes one long dash of two, and {@code -output=x} is not meant as {@code -o utput=x}. */
     private static String withTwoDashes(String word) {
-        return word.startsWith("-") && SlurmJobSyntax.SBATCH.has("-" + word.split("=", 2)[0]) ? "-" + word : word;
+        return word.matches("(?s)-[a-z][a-z].*") && SlurmJobSyntax.SBATCH.has("-" + word.split("=", 2)[0])
+                ? "-" + word
+                : word;
     }
 
     public static String advice(Advice topic) {

@@ -27,7 +27,7 @@ import symq.model.text.Sizes;
 import symq.model.text.Times;
 
 /** Slurm's ways of writing times, sizes, file names and mail events. */
-final class SlurmValues {
+public final class SlurmValues {
     static final PathPattern USUAL_OUTPUT = new PathPattern(
             null,
             List.of(
@@ -53,7 +53,7 @@ final class SlurmValues {
     private SlurmValues() {}
 
     /** In whole minutes, rounded up. Empty for no limit. */
-    static Optional<Duration> time(Setting option) {
+    public static Optional<Duration> time(Setting option) {
         if (NO_LIMIT.matcher(option.value()).matches()) {
             return Optional.empty();
         }

@@ -118,7 +118,7 @@ public final class Refusals {
                 word(flaw).after("depend=" + DependWords.of(condition, site) + " ");
             case Reason.Frozen(var attributes) ->
                 RUNNING.with(attributes.stream().map(Refusals::frozenNameOf).collect(Collectors.joining("; "))
-                        + ": only walltime, cput and holds can change now");
+                        + ": only walltime, cput, holds and the name can change now");
             case Reason.NoSuchSignal(int signal) -> ILLEGAL_VALUE.with("there is no signal " + signal);
             case Reason.NoSuchRank(int rank, long ranks) ->
                 ILLEGAL_VALUE.with("it has no process " + rank + ", only 0 to " + (ranks - 1));
@@ -329,6 +329,7 @@ public final class Refusals {
             case EXCLUDED_HOSTS -> "the list of excluded hosts";
             case OUTPUT -> "Output_Path, Error_Path or umask";
             case LABELS -> "a label";
+            case COMMENT -> "the comment";
             case PROJECT -> "project";
             case PRIORITY -> "Priority";
             case RERUNNABLE -> "Rerunable";

@@ -75,9 +75,9 @@ public final class SlurmSyntax {
         return new LongOptionReader(declared.byName, declared.byLetter, words).read(declared.optionsFirst);
     }
 
-    /** Whether this is the whole long name of an option, with its dashes. */
+    /** Whether this is the letter or the whole long name of an option, with its dashes. */
     public boolean has(String name) {
-        return declared.byName.containsKey(name);
+        return name.length() == 2 ? declared.byLetter.containsKey(name.charAt(1)) : declared.byName.containsKey(name);
     }
 
     /** What the help, the manual page and completion are made from. It is not for parsing. */
