@@ -16,6 +16,9 @@ final class MpiDefaults {
     /** Lists what was set here, so that a job or task which inherits the values does not take them for the user's. */
     static final String RECEIPT = "SYMQ_MPI_DEFAULTS";
 
+    /** Lists what leads a step's task to its MPI world. A job or task that it starts is no member of that. */
+    private static final String OFFERED = "SYMQ_PMI_VARIABLES";
+
     private static final Pattern SEPARATOR = Pattern.compile("[\\s:]");
 
     /** Open MPI's components that would take the job's variables for those of a real batch system. */
@@ -34,6 +37,10 @@ final class MpiDefaults {
     private MpiDefaults() {}
 
     static void addTo(Map<String, String> variables, Launch launch) {
+        String offered = variables.remove(OFFERED);
+        if (offered != null) {
+            List.of(offered.split(",", -1)).forEach(variables::remove);
+        }
         String earlier = variables.get(RECEIPT);
         if (earlier != null) {
             Set<String> inherited = Set.copyOf(List.of(earlier.split(",", -1)));

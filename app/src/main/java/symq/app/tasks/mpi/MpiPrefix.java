@@ -1,7 +1,6 @@
 package symq.app.tasks.mpi;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -11,11 +10,11 @@ import symq.model.AttemptId;
  * What goes in front of every task of one step. The words run with no shell, and the task's program takes over their
  * process, so its pid, streams, signals and status are those of an ordinary task. Pure.
  *
- * @param words before the program's; there may be none
+ * @param words before the program's
  * @param variables added to the task's, after {@code --export} has had its say. The task must have {@code SLURM_PROCID} too
  */
 public record MpiPrefix(List<String> words, Map<String, String> variables) {
-    /** If the caller sets this, nothing is offered, and each task that calls MPI is a world of its own. */
+    /** If the caller sets this, nothing is offered, and each program that calls MPI is a world of its own. */
     private static final String ALONE = "SYMQ_MPI_ALONE";
 
     /** In a task, this is the relay that is starting it, wherever that host has symq installed. */
@@ -32,19 +31,31 @@ public record MpiPrefix(List<String> words, Map<String, String> variables) {
             List<String> hosts,
             Map<String, String> environment,
             Supplier<String> keys) {
-        boolean needsNoServer = hosts.size() == 1 && (type == MpiType.ANY || type == MpiType.NONE);
-        if (needsNoServer || !environment.getOrDefault(ALONE, "").isEmpty()) {
-            return new MpiPrefix(List.of(), Map.of());
-        }
         List<String> nodes = hosts.stream().distinct().toList();
         // In a variable, since other users can read a process's arguments.
         String step = String.join(
                 " ",
-                type.name().toLowerCase(Locale.ROOT),
+                mode(type, hosts.size(), environment),
                 attempt + "." + keys.get(),
                 Integer.toString(hosts.size()),
                 ProcessMapping.of(hosts),
                 nodes.stream().map(host -> host + " " + keys.get()).collect(Collectors.joining(" ")));
         return new MpiPrefix(WORDS, Map.of("SYMQ_PMI_STEP", step));
+    }
+
+    private static String mode(MpiType type, int tasks, Map<String, String> environment) {
+        if (!environment.getOrDefault(ALONE, "").isEmpty()) {
+            return "off";
+        }
+        // A single task is often a shell or a workflow's wrapper, which may run many MPI programs at once.
+        if (tasks == 1 && (type == MpiType.ANY || type == MpiType.NONE)) {
+            return "single";
+        }
+        if (type == MpiType.NONE) {
+            return "none";
+        }
+        // With that variable Intel MPI calls through Slurm's library, and would find itself alone without the
+        // descriptor.
+        return type == MpiType.PMI2 || environment.containsKey("I_MPI_PMI_LIBRARY") ? "descriptor" : "port";
     }
 }

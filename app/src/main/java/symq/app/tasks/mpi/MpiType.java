@@ -9,7 +9,7 @@ public enum MpiType {
     ANY,
     /** As {@link #ANY}, and each task inherits a socket, which is all that Slurm's own PMI libraries look for. */
     PMI2,
-    /** As {@link #ANY}, and a step of one task has a server too. */
+    /** As {@link #ANY}, but a step of one task is a rank like any other, and runs one MPI program at a time. */
     PMIX,
     /** Several tasks that call MPI are ended, and told why. */
     NONE;

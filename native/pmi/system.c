@@ -1,0 +1,2 @@
+/* The relay's helpers serve here too. */
+#include "../relay/system.c"
