@@ -32,6 +32,7 @@ import symq.model.outcome.Cause;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
+import symq.model.outcome.Step;
 import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
 import symq.model.request.Answer;
@@ -56,11 +57,13 @@ final class FakeCluster implements Cluster {
 
     final List<Request> requests = new ArrayList<>();
     final Map<String, Report> reports = new HashMap<>();
+    final Map<AttemptId, List<Step>> steps = new HashMap<>();
     final List<JobId> toldLocally = new ArrayList<>();
     final List<String> reportsRead = new ArrayList<>();
     /** What happens each time that a command waits. */
     final Deque<Runnable> whileWaiting = new ArrayDeque<>();
 
+    Instant now = NOW;
     Runnable onSecondLook = () -> {};
     Supplier<Optional<Accounts>> accounts = Optional::empty;
     SpoolException readFailure;
@@ -90,14 +93,14 @@ final class FakeCluster implements Cluster {
     }
 
     void apply(Event... events) {
-        state = state.entering(state.position().next(), NOW);
+        state = state.entering(state.position().next(), now);
         var draft = new Draft(state);
         draft.addAll(List.of(events));
         for (Event event : draft.events()) {
             if (event instanceof Event.Finished finished) {
                 history.put(finished.job(), Replay.finishedJob(state, finished));
             }
-            ledger.add(new Happening(NOW, "n1", event));
+            ledger.add(new Happening(now, "n1", event));
             state = Replay.replay(state, event);
         }
     }
@@ -149,7 +152,7 @@ final class FakeCluster implements Cluster {
 
     @Override
     public Instant now() {
-        return NOW;
+        return now;
     }
 
     @Override
@@ -245,6 +248,13 @@ final class FakeCluster implements Cluster {
     public Optional<Report> report(String host) {
         reportsRead.add(host);
         return Optional.ofNullable(reports.get(host));
+    }
+
+    @Override
+    public List<Step> steps(Job job) {
+        return job.attempt() == null
+                ? List.of()
+                : steps.getOrDefault(job.attempt().id(), List.of());
     }
 
     @Override

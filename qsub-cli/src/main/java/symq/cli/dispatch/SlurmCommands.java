@@ -4,6 +4,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.slurm.accounting.Sacct;
+import symq.cli.slurm.accounting.Sacctmgr;
+import symq.cli.slurm.accounting.Sshare;
+import symq.cli.slurm.accounting.Sstat;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.control.Scontrol;
 import symq.cli.submit.Sbatch;
@@ -15,6 +19,11 @@ public final class SlurmCommands {
     /** One for each command, for the manual pages and completion. */
     public static Stream<SlurmSyntax> syntaxes() {
         var all = Stream.<SlurmSyntax>builder();
+        all.add(Sacct.SYNTAX);
+        all.add(Sacctmgr.SYNTAX);
+        all.add(Sshare.SYNTAX);
+        all.add(Sstat.SYNTAX);
+
         all.add(Sbatch.SYNTAX);
 
         all.add(Scontrol.SYNTAX);
@@ -26,6 +35,11 @@ public final class SlurmCommands {
     static Optional<Integer> run(Caller caller, Cluster cluster) {
         return Optional.ofNullable(
                 switch (caller.command()) {
+                    case "sacct" -> Sacct.run(caller, cluster);
+                    case "sacctmgr" -> Sacctmgr.run(caller, cluster);
+                    case "sshare" -> Sshare.run(caller, cluster);
+                    case "sstat" -> Sstat.run(caller, cluster);
+
                     case "sbatch" -> Sbatch.run(caller, cluster);
 
                     case "scontrol" -> Scontrol.run(caller, cluster);
