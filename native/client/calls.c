@@ -35,6 +35,17 @@ void read_file(struct buffer *call, struct buffer *reply) {
     free(path);
 }
 
+static void save_file(struct buffer *call, struct buffer *reply) {
+    char *path = take_text(call);
+    size_t size;
+    const char *bytes = take_bytes(call, &size);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+    int error = fd < 0 ? errno : write_all(fd, bytes, size);
+    if (fd >= 0 && close(fd) != 0 && !error) error = errno;
+    put_text(reply, error ? strerror(error) : "");
+    free(path);
+}
+
 /* Names a symq.cli.Caller.FileKind. Opening makes NFS check what it has cached: a directory's names, a file's size. */
 static const char *look_afresh(const char *path, struct stat *facts) {
     char *copy = format("%s", path);
@@ -104,6 +115,7 @@ bool answer_call(int connection, enum frame_type type, struct buffer *call, cons
     switch (type) {
     case READ_STDIN: put_content(&reply, STDIN_FILENO, 0, take_number(call)); break;
     case READ_FILE: read_file(call, &reply); break;
+    case SAVE_FILE: save_file(call, &reply); break;
     case INSPECT: inspect(call, &reply); break;
     case ACCOUNT: describe_account(&reply); break;
     case SPAWN: spawn(call, &reply, place); break;

@@ -34,7 +34,7 @@ int write_all(int fd, const char *bytes, size_t size);
 enum frame_type {
     GREETING = 'G', REQUEST = 'Q', RETRY = 'Y', REPLY = 'A', PING = 'P', WRITE = 'W', READ_STDIN = 'I',
     READ_FILE = 'F', INSPECT = 'S', ACCOUNT = 'U', SPAWN = 'N', EXEC = 'E', MARK = 'M', EXIT = 'X',
-    RELAY = 'R', ALONE = 'O', TERMINAL = 'T', CLAIM = 'C', ATTEND = 'D',
+    RELAY = 'R', ALONE = 'O', TERMINAL = 'T', CLAIM = 'C', ATTEND = 'D', SAVE_FILE = 'V',
 };
 
 void put_number(struct buffer *fields, int64_t number);

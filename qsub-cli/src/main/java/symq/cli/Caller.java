@@ -60,6 +60,13 @@ public interface Caller {
      */
     byte[] read(String path, long offset, int maxBytes) throws IOException;
 
+    /**
+     * Makes or replaces a file, by the user's own umask.
+     *
+     * @throws IOException as {@link #read} does
+     */
+    void save(String path, byte[] bytes) throws IOException;
+
     enum FileKind {
         MISSING,
         /** A directory on the way cannot be searched. */

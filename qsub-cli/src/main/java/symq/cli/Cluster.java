@@ -42,6 +42,11 @@ public interface Cluster {
         return state;
     }
 
+    /** For showing hosts. Where no spool has been made yet, the site that a first submission here would make. */
+    default State hostsToShow() {
+        return withUnrecordedSilence(state());
+    }
+
     /**
      * Makes a personal spool, and starts or revives this host's daemon, if either is called for.
      *

@@ -131,6 +131,11 @@ final class FakeCaller implements Caller {
     }
 
     @Override
+    public void save(String path, byte[] bytes) {
+        create(path, OsText.decode(bytes));
+    }
+
+    @Override
     public FileFacts inspect(String path) {
         String name = absolute(path);
         inspected.add(name);

@@ -24,6 +24,7 @@ import symq.app.startstop.UntrackedJobs;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.wording.Remarks;
+import symq.handler.hardware.Discovery;
 import symq.handler.local.LocalKill;
 import symq.model.JobId;
 import symq.model.event.Event;
@@ -36,6 +37,7 @@ import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Request;
+import symq.model.site.Hardware;
 import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
@@ -88,6 +90,15 @@ public final class SpoolCluster implements Cluster {
     }
 
     @Override
+    public State hostsToShow() {
+        if (spool().isPresent()) {
+            return withUnrecordedSilence(state());
+        }
+        Hardware found = Discovery.survey(session.environment(), _ -> {}).hardware();
+        return Replay.replay(justFounded(), new Event.HostEnrolled(host(), "", found, null));
+    }
+
+    @Override
     public Optional<String> prepareToSubmit() {
         Spool ready = spool().orElseGet(() -> spools.openOrCreate(address(), session.user()));
         spool = ready;
@@ -116,8 +127,11 @@ public final class SpoolCluster implements Cluster {
 
     /** Where no spool has been made, every job and host is unknown. */
     private Answer answerWithoutSpool(Request request) {
-        State empty = Replay.replay(State.EMPTY, new Event.Founded(session.user(), false, Learning.NONE));
-        return Admission.decide(empty, session.user(), request).answer();
+        return Admission.decide(justFounded(), session.user(), request).answer();
+    }
+
+    private State justFounded() {
+        return Replay.replay(State.EMPTY, new Event.Founded(session.user(), false, Learning.NONE));
     }
 
     @Override

@@ -131,6 +131,14 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public void save(String path, byte[] bytes) throws IOException {
+        String error = call(naming(Frame.Type.SAVE_FILE, path).bytes(bytes)).text();
+        if (!error.isEmpty()) {
+            throw new IOException(error);
+        }
+    }
+
+    @Override
     public FileFacts inspect(String path) {
         Frame facts = call(naming(Frame.Type.INSPECT, path));
         FileKind kind = FileKind.valueOf(facts.text());

@@ -18,6 +18,7 @@ final class Frame {
         WRITE('W'),
         READ_STDIN('I'),
         READ_FILE('F'),
+        SAVE_FILE('V'),
         INSPECT('S'),
         ACCOUNT('U'),
         SPAWN('N'),

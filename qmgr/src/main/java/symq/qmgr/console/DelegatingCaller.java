@@ -98,6 +98,11 @@ public class DelegatingCaller implements Caller {
     }
 
     @Override
+    public void save(String path, byte[] bytes) throws IOException {
+        sender.save(path, bytes);
+    }
+
+    @Override
     public FileFacts inspect(String path) {
         return sender.inspect(path);
     }

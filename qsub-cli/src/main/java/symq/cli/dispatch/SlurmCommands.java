@@ -10,6 +10,8 @@ import symq.cli.slurm.accounting.Sshare;
 import symq.cli.slurm.accounting.Sstat;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.control.Scontrol;
+import symq.cli.slurm.info.Sinfo;
+import symq.cli.slurm.queue.Squeue;
 import symq.cli.submit.Sbatch;
 
 /** Those of Slurm's commands that need no more than a {@link Cluster}. */
@@ -26,6 +28,9 @@ public final class SlurmCommands {
 
         all.add(Sbatch.SYNTAX);
 
+        all.add(Squeue.SYNTAX);
+        all.add(Sinfo.SYNTAX);
+
         all.add(Scontrol.SYNTAX);
 
         return all.build();
@@ -41,6 +46,9 @@ public final class SlurmCommands {
                     case "sstat" -> Sstat.run(caller, cluster);
 
                     case "sbatch" -> Sbatch.run(caller, cluster);
+
+                    case "squeue" -> Squeue.run(caller, cluster);
+                    case "sinfo" -> Sinfo.run(caller, cluster);
 
                     case "scontrol" -> Scontrol.run(caller, cluster);
 

@@ -12,6 +12,7 @@ import symq.model.Limits;
 public final class HostList {
 
     private static final int LONGEST_NAME = 64;
+    private static final String EXPECTED = "expected names of hosts, which may have ranges, as in n[01-04,7]";
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
 
     private final Function<String, Failure> refusal;
@@ -23,6 +24,15 @@ public final class HostList {
 
     /** Each host once, in the order written. Commas, blanks and plus signs separate them. */
     public static List<String> read(String text, Function<String, Failure> refusal) {
+        List<String> hosts = readAll(text, refusal);
+        if (hosts.isEmpty()) {
+            throw refusal.apply(EXPECTED);
+        }
+        return hosts.stream().distinct().toList();
+    }
+
+    /** As {@link #read}, but a host that is there twice stays so, and there may be none. */
+    public static List<String> readAll(String text, Function<String, Failure> refusal) {
         var list = new HostList(refusal);
         int start = 0;
         boolean inRange = false;
@@ -36,10 +46,7 @@ public final class HostList {
                 inRange = text.charAt(at) == '[' || (inRange && text.charAt(at) != ']');
             }
         }
-        if (list.hosts.isEmpty()) {
-            throw list.malformed();
-        }
-        return list.hosts.stream().distinct().toList();
+        return List.copyOf(list.hosts);
     }
 
     /** Every range makes the name longer, so its limit also bounds the recursion. */
@@ -79,6 +86,6 @@ public final class HostList {
     }
 
     private Failure malformed() {
-        return refusal.apply("expected names of hosts, which may have ranges, as in n[01-04,7]");
+        return refusal.apply(EXPECTED);
     }
 }

@@ -10,6 +10,8 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.slurm.command.SlurmSyntax;
+import symq.cli.slurm.show.BatchScript;
+import symq.cli.slurm.show.Show;
 import symq.model.text.Names;
 
 /** Shows and changes jobs and nodes. */
@@ -70,7 +72,9 @@ public final class Scontrol {
             return Failure.GENERAL;
         }
         return switch (verb) {
-            // case "show" -> Show.run(caller, cluster, arguments, words);
+            case "show" -> Show.run(caller, cluster, arguments, words);
+            case "ping" -> Show.ping(caller, cluster);
+            case "write" -> BatchScript.write(caller, cluster, words);
 
             case "hold", "holdu", "uhold" -> new JobVerbs(caller, cluster, words).hold(!verb.equals("hold"));
             case "release" -> new JobVerbs(caller, cluster, words).release();

@@ -24,6 +24,11 @@ public final class Durations {
                         : time.toHoursPart() + ":" + two(time.toMinutesPart()));
     }
 
+    /** For sorting: no limit is the longest. */
+    public static long seconds(@Nullable Duration length) {
+        return length == null ? Long.MAX_VALUE : length.toSeconds();
+    }
+
     private static String text(@Nullable Duration length, Function<Duration, String> hoursAndMinutes) {
         if (length == null) {
             return UNLIMITED;

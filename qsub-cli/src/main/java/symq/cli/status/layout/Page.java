@@ -19,6 +19,12 @@ public final class Page {
         return this;
     }
 
+    public Page blanks(int count) {
+        text.repeat(' ', count);
+        sendIfFull();
+        return this;
+    }
+
     /** A cell aligned left, and a blank. */
     public Page left(String cell, int width) {
         String shown = fit(cell, width);

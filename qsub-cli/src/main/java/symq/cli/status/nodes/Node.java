@@ -26,20 +26,20 @@ import symq.model.state.State;
 /** A host as {@code pbsnodes} shows it. */
 public record Node(String name, State state) {
     /** Those with fields in the site's order, then any others that have been heard from. */
-    static Set<String> names(State state) {
+    public static Set<String> names(State state) {
         Set<String> names = new LinkedHashSet<>(state.machine().hosts());
         state.hosts().forEach(host -> names.add(host.name()));
         return names;
     }
 
-    boolean isDown() {
+    public boolean isDown() {
         return state.host(name)
                 .filter(host -> host.contact() == Host.Contact.UP)
                 .isEmpty();
     }
 
     /** The reason, which may be empty, if it is offline. */
-    Optional<String> offline() {
+    public Optional<String> offline() {
         return state.host(name).map(Host::offline);
     }
 
@@ -69,7 +69,7 @@ public record Node(String name, State state) {
                 : "free";
     }
 
-    Optional<String> comment() {
+    public Optional<String> comment() {
         String contact = state.host(name)
                 .map(host -> switch (host.contact()) {
                     case UP -> "";
@@ -149,21 +149,21 @@ public record Node(String name, State state) {
     }
 
     /** Those that any of its fields has. */
-    Set<String> features() {
+    public Set<String> features() {
         return state.machine().fieldsOn(name).stream()
                 .flatMap(field -> field.features().stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Empty until the host has said how much it has. */
-    OptionalLong memoryBytes() {
+    public OptionalLong memoryBytes() {
         List<Field> fields = state.machine().fieldsOn(name);
         return fields.stream().allMatch(field -> field.memoryBytes() < Field.UNKNOWN_MEMORY)
                 ? OptionalLong.of(fields.stream().mapToLong(Field::memoryBytes).sum())
                 : OptionalLong.empty();
     }
 
-    int processors() {
+    public int processors() {
         return state.machine().processorsOn(name);
     }
 
@@ -197,7 +197,7 @@ public record Node(String name, State state) {
                 .toList();
     }
 
-    private Stream<Slice> slices() {
+    public Stream<Slice> slices() {
         return state.jobsOn(name).stream().flatMap(this::slicesOf);
     }
 

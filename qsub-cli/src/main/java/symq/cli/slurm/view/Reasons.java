@@ -1,0 +1,106 @@
+package symq.cli.slurm.view;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import symq.cli.status.job.JobFacts;
+import symq.model.JobId;
+import symq.model.dependency.Dependency;
+import symq.model.job.Hold;
+import symq.model.job.Job;
+import symq.model.outcome.Outcome;
+import symq.model.state.SimilarJobs;
+import symq.model.state.State;
+
+/** Why each job is in its state, in a word. For one listing. */
+public final class Reasons {
+    private static final Comparator<Job> BY_TURN =
+            Comparator.comparingInt((Job job) -> -job.demand().priority()).thenComparing(Job::id);
+
+    private final JobFacts facts;
+    private final Map<String, Optional<JobId>> firstInQueue = new HashMap<>();
+    private final Map<JobId, Set<Integer>> stalledTasks = new HashMap<>();
+
+    public Reasons(JobFacts facts) {
+        this.facts = facts;
+    }
+
+    public String of(Job job) {
+        Outcome outcome = job.outcome();
+        if (outcome != null) {
+            return outcome.exitStatus() == null ? heldBy(job).orElse(ReasonWords.NONE) : ReasonWords.of(outcome);
+        }
+        if (JobState.of(job) != JobState.PENDING) {
+            return ReasonWords.NONE;
+        }
+        return heldBy(job).orElseGet(() -> inLine(job));
+    }
+
+    /** Of one of the array's tasks that has not started, or never did. */
+    public String ofTask(Job array, int index) {
+        if (array.outcome() != null) {
+            return heldBy(array).orElse(ReasonWords.NONE);
+        }
+        if (array.holds().isEmpty() && array.waits().conditions().holdBackTask(index)) {
+            return ReasonWords.dependency(stalledTasks
+                    .computeIfAbsent(array.id(), _ -> stalledIn(array))
+                    .contains(index));
+        }
+        return of(array);
+    }
+
+    /** A condition that is still open although its job has ended will stay so. */
+    private Set<Integer> stalledIn(Job array) {
+        return array.waits().open().stream()
+                .filter(condition -> condition.isForOneTask() && facts.live().hasFinished(condition.job()))
+                .map(Dependency::count)
+                .collect(Collectors.toSet());
+    }
+
+    private Optional<String> heldBy(Job job) {
+        if (!job.holds().isEmpty()) {
+            return Optional.of(
+                    job.holds().stream().allMatch(Hold.USER::equals) ? ReasonWords.HELD_BY_USER : "JobHeldAdmin");
+        }
+        if (job.waits().holdsBack()) {
+            return Optional.of(ReasonWords.dependency(job.waits().never() != null));
+        }
+        Instant notBefore = job.demand().notBefore();
+        return job.spec().isRecurring() || (notBefore != null && notBefore.isAfter(facts.now()))
+                ? Optional.of(ReasonWords.BEGIN_TIME)
+                : Optional.empty();
+    }
+
+    /** In Slurm only the first in a partition waits for resources, and the rest wait for that one. */
+    private String inLine(Job job) {
+        String reason = planned(job);
+        boolean behind = reason.equals(ReasonWords.RESOURCES)
+                && firstInQueue
+                        .computeIfAbsent(job.queue(), this::firstLackingRoom)
+                        .filter(first -> !first.equals(job.id()))
+                        .isPresent();
+        return behind ? ReasonWords.PRIORITY : reason;
+    }
+
+    private String planned(Job job) {
+        return facts.forecast(job)
+                .map(forecast -> ReasonWords.of(forecast.why().cause()))
+                .orElse(ReasonWords.NONE);
+    }
+
+    private Optional<JobId> firstLackingRoom(String queue) {
+        State state = facts.live();
+        return state.usersWaiting().stream()
+                .flatMap(uid -> state.lineOf(uid).stream())
+                .map(SimilarJobs::first)
+                .filter(job -> job.queue().equals(queue))
+                .sorted(BY_TURN)
+                .filter(job -> planned(job).equals(ReasonWords.RESOURCES))
+                .map(Job::id)
+                .findFirst();
+    }
+}
