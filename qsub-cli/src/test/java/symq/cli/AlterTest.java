@@ -65,7 +65,7 @@ class AlterTest extends CommandFixture {
             qalter -N x 2[1-2]              | 168 | whole array
             qalter -W depend=afterok:2[1] 1 | 166 | circle
             qalter -W depend=after:1 1      | 166 | circle
-            qalter -N x -l walltime=5 3     | 167 | while job running 3.lab: Job_Name
+            qalter -p 1 -l walltime=5 3     | 167 | while job running 3.lab: Priority
             qmove short 1                   | 188 | queue short allows 01:00:00
             qmove nowhere 1                 | 170 | the queues are
             qmove short@far 1               | 170 | cannot leave

@@ -209,7 +209,10 @@ final class FakeCluster implements Cluster {
 
     @Override
     public Optional<Job> finished(JobId id) {
-        return Optional.ofNullable(history.get(id));
+        return Optional.ofNullable(history.get(id))
+                .or(() -> history.values().stream()
+                        .filter(job -> job.answersTo(id))
+                        .findFirst());
     }
 
     @Override

@@ -325,7 +325,7 @@ class SiteWordsTest extends CommandFixture {
 
         assertThat(submitLines("#SBATCH", "--nonsense=x -p nope --rubbish").err())
                 .hasLineCount(3)
-                .contains("option --nonsense", "option --rubbish", "Unknown queue: nope");
+                .contains("option '--nonsense", "option '--rubbish", "Unknown queue: nope");
         assertThat(submitLines("#PBS", "-l matlab=9,scratch=9tb").err())
                 .hasLineCount(2)
                 .contains("9 matlab");

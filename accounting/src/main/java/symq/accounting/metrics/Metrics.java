@@ -88,7 +88,7 @@ public final class Metrics {
                 .add(state.position().epoch());
         out.gauge("ledger_timestamp_seconds", "When the last entry was written, by its writer's clock.")
                 .add(state.time().toEpochMilli() / 1e3);
-        out.counter("jobs_submitted", "Job numbers given out. An array has one.")
+        out.counter("jobs_submitted", "Job numbers given out. An array has one, or with sbatch one for each task.")
                 .add((double) (state.nextJobNumber() - 1));
     }
 

@@ -73,6 +73,7 @@ final class ChainRebuilder {
     private long lastRead;
     private boolean intact = true;
     private boolean idsUnknown;
+    private boolean endsInGap;
 
     /**
      * @param target null to write nothing
@@ -176,7 +177,13 @@ final class ChainRebuilder {
             }
         });
         noteGapBefore(source.last() + 1);
+        endsInGap = idsUnknown;
         noteUnknownJobs(state());
+    }
+
+    /** Whether ids may have been given out, in entries that are lost, beyond any that the rebuilt state knows. */
+    boolean endsInGap() {
+        return endsInGap;
     }
 
     /** After a gap, only the next submission shows how many ids were given out in it. */

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -31,11 +32,11 @@ import symq.spool.store.Store;
  * beside the old one, and then sets the old one aside whole. The new one has today's format, whichever the old one had.
  */
 public final class Recovery {
-    /** At least as many ids as one entry gives out. */
+    /** At least as many ids as one entry gives out, but for those of an array's tasks. */
     private static final long ID_STEP = 1000;
 
     /** For when nothing tells how far the ids had got. */
-    private static final long BLIND_ID_STEP = 1_000_000;
+    private static final long BLIND_ID_STEP = 10_000_000;
 
     /**
      * @param asOf the time of the last entry that is kept
@@ -277,7 +278,8 @@ public final class Recovery {
     }
 
     private static long idsAbove(ChainRebuilder rebuilt) {
-        return roundUp(rebuilt.state().nextJobNumber() + ID_STEP * Math.min(rebuilt.lost() + 1, ID_STEP));
+        long ofAnArray = rebuilt.endsInGap() ? Limits.NUMBERED_TASKS_PER_ARRAY - 1 : 0;
+        return roundUp(rebuilt.state().nextJobNumber() + ofAnArray + ID_STEP * Math.min(rebuilt.lost() + 1, ID_STEP));
     }
 
     private static long roundUp(long number) {

@@ -127,7 +127,7 @@ class RecoveryTest {
 
         assertThat(result.epoch()).isGreaterThan(1_000_000);
         assertThat(sound().ledger().refresh().jobsUnderWay()).isEmpty();
-        assertThat(Samples.submit(sound()).number()).isEqualTo(1_001_000);
+        assertThat(Samples.submit(sound()).number()).isEqualTo(10_001_000);
     }
 
     @Test
