@@ -19,7 +19,7 @@
 
 #define OLD_SUFFIX ".old"
 
-enum { MOST_NAMES = 10000, MOST_TRIES = 20 };
+enum { MOST_NAMES = 10000, MOST_TRIES = 20, APPEND_PATIENCE_MS = 1000, APPEND_POLL_US = 500 };
 
 static const char *property(const struct spec *spec, const char *stream, const char *name) {
     char key[32];
@@ -147,12 +147,23 @@ void output_release(const struct spec *spec) {
     output_locks_close();
 }
 
-void append_as_owner(const struct spec *spec, const char *line) {
+static pid_t start_appending(const struct spec *spec, const char *line) {
     pid_t helper = fork();
     if (helper == 0) {
         if (!borrow_rights(spec)) _exit(1);
         int fd = open(output_path(spec, "stderr"), O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY);
         _exit(fd < 0 || write(fd, line, strlen(line)) < 0);
     }
+    return helper;
+}
+
+void append_as_owner(const struct spec *spec, const char *line) {
+    pid_t helper = start_appending(spec, line);
     if (helper > 0) waitpid(helper, NULL, 0);
+}
+
+void append_as_owner_briefly(const struct spec *spec, const char *line) {
+    pid_t helper = start_appending(spec, line);
+    long long deadline = monotonic_ms() + APPEND_PATIENCE_MS;
+    while (helper > 0 && waitpid(helper, NULL, WNOHANG) == 0 && monotonic_ms() < deadline) usleep(APPEND_POLL_US);
 }

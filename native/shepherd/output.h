@@ -7,6 +7,8 @@
 /* In the shepherd, after the last child that had the output has ended. */
 void output_release(const struct spec *spec);
 void append_as_owner(const struct spec *spec, const char *line); /* to the job's stderr */
+/* While the job runs: a file server that hangs must not hold up its end. The caller reaps a helper that is slow. */
+void append_as_owner_briefly(const struct spec *spec, const char *line);
 
 /* The rest need the owner's rights. A stream is "stdout" or "stderr". */
 

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define OVER_MEMORY (-27)
 #define OVER_PROCESSES (-40)
 
 struct share share_of(const struct spec *spec) {

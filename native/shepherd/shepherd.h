@@ -39,6 +39,7 @@ bool spec_read(const char *path, struct spec *spec);
 /* For one that ends in its checksum. Sets errno to EBADMSG if it is damaged. */
 bool spec_read_sealed(const char *path, struct spec *spec);
 bool spec_read_from(int fd, struct spec *spec);
+void spec_free(struct spec *spec); /* of one that was read from a file */
 char *spec_text(const struct spec *spec, const char *key);      /* NULL if absent */
 long long spec_number(const struct spec *spec, const char *key); /* -1 if absent */
 char **spec_list(const struct spec *spec, const char *key);     /* ends with NULL */
@@ -72,7 +73,9 @@ struct tree_usage {
 struct tree_usage tree_measure(void);
 long long tree_own_memory(void); /* slow: without files' pages, and with each shared page counted once */
 void tree_signal(int signal);
+void tree_signal_below(pid_t root, int signal); /* the root is a child that has not been reaped */
 void tree_signal_branch(pid_t root, int signal); /* nothing, unless the root is a descendant */
+bool tree_runs(const char *program);
 
 /* cgroup.c */
 enum controller { MEMORY, PIDS, CPUSET, DEVICES, CONTROLLERS };
@@ -91,6 +94,7 @@ void cgroups_clear_after_shepherd(void);
 bool filter_devices(const char *group, int major, char **minors);
 
 /* share.c: the limits on memory and processes, each -1 if there is none. */
+#define OVER_MEMORY (-27)
 struct share {
     long long memory, processes;
     bool looked_over; /* at the last comparison */
@@ -120,19 +124,30 @@ _Noreturn void start_relay(const struct spec *spec, int task);
 _Noreturn void resume_after_login(const char *spec_path);
 
 /* tasks.c */
+#define EVERY_STEP (-1)
 void start_waiting_tasks(const struct spec *spec);
+void forget_relay(pid_t reaped);
+void signal_tasks(long long step, int signal);
+
+/* recipients.c: an addressed signal is one number that also says who is to get it. */
+int signal_number(int addressed);
+bool reaches_script(int addressed);
+void signal_recipients(int addressed, pid_t script); /* 0 for a script that is elsewhere, or has been reaped */
+
+/* notices.c: false if the spec has no words for the occasion. */
+bool give_notice(const struct spec *spec, const char *occasion);
 
 /* control.c: the socket. A message is three 32-bit integers in the host's byte order. */
 #define MAX_CLIENTS 16
 /*
- * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, and
- * 'P', with 1 to suspend the job and 0 to resume it, 'D' once the attempt's result no longer counts, and 'R' when it
- * has made the attempt's directory anew. Repeating any of these changes nothing.
+ * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, 'A',
+ * the walltime after which the job is warned, 'P', with 1 to suspend the job and 0 to resume it, 'D' once the attempt's
+ * result no longer counts, and 'R' when it has made the attempt's directory anew. Repeating any of these changes nothing.
  */
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
     int32_t first;  /* K: milliseconds before SIGKILL, or -1 for the spec's. S: the signal's place in the orders */
-    int32_t second; /* S: the signal, plus 256 times one more than the rank if it is for one process */
+    int32_t second; /* K: why: 'D' deleted, 'R' to run again, 'H' a host is lost, or 0. S: the addressed signal */
 };
 struct deferred {
     struct message message;

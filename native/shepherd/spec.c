@@ -68,6 +68,11 @@ bool spec_parse(char *bytes, size_t size, struct spec *spec) {
     return true;
 }
 
+void spec_free(struct spec *spec) {
+    free(spec->entries[0].key); /* The bytes begin there. */
+    free(spec->entries);
+}
+
 char *spec_text(const struct spec *spec, const char *key) {
     for (size_t i = 0; i < spec->count; i++)
         if (strcmp(spec->entries[i].key, key) == 0) return spec->entries[i].value;

@@ -81,11 +81,10 @@ static void move_children(struct list *all, struct list *tree, pid_t parent) {
     }
 }
 
-static struct list descendants(void) {
+static struct list descendants_of(pid_t parent) {
     struct list tree = {0}, all = {0};
     bool kernel_lists_children = access("/proc/thread-self/children", R_OK) == 0;
     if (!kernel_lists_children) add_all_processes(&all);
-    pid_t parent = getpid();
     for (size_t next = 0;; parent = tree.items[next++].pid) {
         if (kernel_lists_children) add_children(&tree, parent);
         else move_children(&all, &tree, parent);
@@ -94,6 +93,8 @@ static struct list descendants(void) {
     free(all.items);
     return tree;
 }
+
+static struct list descendants(void) { return descendants_of(getpid()); }
 
 struct tree_usage tree_measure(void) {
     struct list tree = descendants();
@@ -138,17 +139,42 @@ static int by_group(const void *left, const void *right) {
 
 /*
  * Signals whole groups, which no fork can outrun. The job has sessions of its own, so its groups hold no stranger.
- * Only the first child, just before its setsid, is still in ours.
+ * Only a child of the root, just before its setsid, is still in the root's.
  */
-void tree_signal(int signal) {
-    struct list tree = descendants();
+void tree_signal_below(pid_t root, int signal) {
+    struct list tree = descendants_of(root);
+    pid_t roots_group = getpgid(root);
     if (tree.count) qsort(tree.items, tree.count, sizeof *tree.items, by_group);
     for (size_t i = 0; i < tree.count; i++) {
         pid_t group = tree.items[i].group;
-        if (group == getpgrp() || group <= 1) kill(tree.items[i].pid, signal);
+        if (group == roots_group || group == getpgrp() || group <= 1) kill(tree.items[i].pid, signal);
         else if (i == 0 || group != tree.items[i - 1].group) kill(-group, signal);
     }
     free(tree.items);
+}
+
+void tree_signal(int signal) { tree_signal_below(getpid(), signal); }
+
+static bool has_word(pid_t pid, const char *program) {
+    char path[64], words[8192];
+    snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return false;
+    ssize_t length = read(fd, words, sizeof words - 1);
+    close(fd);
+    words[length > 0 ? length : 0] = 0;
+    for (char *word = words; word < words + length; word += strlen(word) + 1)
+        if (strcmp(basename(word), program) == 0) return true;
+    return false;
+}
+
+/* Any word counts, since our own commands may turn into a JVM. */
+bool tree_runs(const char *program) {
+    struct list tree = descendants();
+    bool found = false;
+    for (size_t i = 0; i < tree.count && !found; i++) found = has_word(tree.items[i].pid, program);
+    free(tree.items);
+    return found;
 }
 
 /* The list has parents before their children. */

@@ -1,4 +1,4 @@
-/* The shepherd's loop: reaps, measures, obeys and keeps time. It touches only /proc, cgroups and its own directory. */
+/* The shepherd's loop: reaps, measures, obeys and keeps time. It waits only on /proc, cgroups and its own directory. */
 #include "output.h"
 #include "shepherd.h"
 
@@ -18,7 +18,7 @@
 #define SLOWEST_POLL_MS 250 /* while a limit depends on samples */
 #define KILL_AGAIN_MS 20
 #define SIGNAL_BASE 256
-#define RANK_UNIT 256
+#define CALLER_PATIENCE_MS 5000 /* for the command with which a job has asked to run again */
 #define OVER_CPU_TIME (-28)
 #define OVER_WALLTIME (-29)
 #define ABORTED (-4)
@@ -34,7 +34,11 @@ struct watch {
     struct record *record;
     long long origin, walltime, cput, sample_at, term_at, kill_at;
     long long suspended_at, suspended_for; /* the second leaves out a suspension that is not over */
-    bool has_script, script_over, terminated, suspended;
+    long long stop_at;                     /* when the processes of a suspended job are to stand still */
+    long long warn_after;                  /* of walltime; -1 for never */
+    long long await_caller_until;
+    const char *occasion; /* of the notice that goes with the first signal of its end */
+    bool has_script, script_over, terminated, suspended, warned;
     long long unbidden_end_at; /* when the script, or with none the latest task, ended with no order to; else NEVER */
     bool handles_sigterm, looks_terminated, cut_short;
     bool takes_tasks; /* once the job's files are there */
@@ -59,7 +63,9 @@ static void suspend(struct watch *watch, bool wanted) {
     if (wanted) watch->suspended_at = now(watch);
     else watch->suspended_for += now(watch) - watch->suspended_at;
     watch->suspended = wanted;
-    tree_signal(wanted ? SIGSTOP : SIGCONT);
+    long long first = spec_number(watch->spec, "suspend_signal");
+    watch->stop_at = now(watch) + (first > 0 ? spec_number(watch->spec, "kill_delay") : 0);
+    tree_signal(!wanted ? SIGCONT : first > 0 ? first : SIGSTOP);
 }
 
 static void schedule_end(struct watch *watch, long long term_in, long long kill_in) {
@@ -73,6 +79,15 @@ static void end_job(struct watch *watch, long long delay) {
 
 static bool is_ending(const struct watch *watch) { return watch->kill_at != NEVER; }
 
+static pid_t live_script(const struct watch *watch) {
+    return watch->has_script && !watch->script_over ? watch->record->session : 0;
+}
+
+static const char *limit_opening(const struct watch *watch) {
+    const char *own = spec_text(watch->spec, "limit_opening");
+    return own ? own : "=>> PBS: ";
+}
+
 /* Returns whether any descendant is left. */
 static bool reap(struct watch *watch) {
     int status;
@@ -84,6 +99,7 @@ static bool reap(struct watch *watch) {
         watch->reaped_us += (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000LL + used.ru_utime.tv_usec +
                             used.ru_stime.tv_usec;
         watch->reaped_peak_bytes = most(watch->reaped_peak_bytes, used.ru_maxrss * 1024LL);
+        forget_relay(pid);
         bool first_child = pid == watch->record->session && !watch->script_over;
         if (first_child == watch->has_script && !is_ending(watch)) watch->unbidden_end_at = now(watch);
         if (!first_child) continue;
@@ -115,8 +131,9 @@ static void account(struct watch *watch, struct tree_usage live) {
 static void enforce(struct watch *watch, const char *name, long long used, long long limit, int status) {
     if (limit < 0 || used < limit || is_ending(watch)) return;
     watch->limit_status = status;
-    snprintf(watch->limit_line, sizeof watch->limit_line, "=>> PBS: job killed: %s %lld exceeded limit %lld\n", name,
-             used / 1000 + 1, limit / 1000);
+    snprintf(watch->limit_line, sizeof watch->limit_line, "%sjob killed: %s %lld exceeded limit %lld\n",
+             limit_opening(watch), name, used / 1000 + 1, limit / 1000);
+    if (watch->has_script && give_notice(watch->spec, name)) *watch->limit_line = 0;
     end_job(watch, -1);
 }
 
@@ -128,7 +145,8 @@ static void enforce_share(struct watch *watch) {
     const char *excess = watch->share.excess, *host = watch->has_script ? NULL : spec_text(watch->spec, "host");
     char reason[400];
     snprintf(reason, sizeof reason, "job killed: %s%s%s", excess, host ? " on host " : "", host ? host : "");
-    snprintf(watch->limit_line, sizeof watch->limit_line, "=>> PBS: %s\n", reason);
+    snprintf(watch->limit_line, sizeof watch->limit_line, "%s%s\n", limit_opening(watch), reason);
+    if (watch->limit_status == OVER_MEMORY) give_notice(watch->spec, "memory");
     snprintf(watch->record->remark, sizeof watch->record->remark, "%s", reason);
     end_job(watch, 0);
 }
@@ -139,27 +157,47 @@ static void start_tasks(const struct watch *watch) {
 
 static bool stands_by(const struct watch *watch) { return !watch->has_script && watch->takes_tasks && !is_ending(watch); }
 
-/* Every host is told, and only the one that has the process finds its note. */
-static void signal_rank(int rank, int signal) {
-    char note[64], pid[16] = {0};
-    snprintf(note, sizeof note, JOB_DIRECTORY "/" RANK_PREFIX "%d", rank);
-    if (readlink(note, pid, sizeof pid - 1) > 0) tree_signal_branch(atoi(pid), signal);
+/* In walltime as this host counts it, which on a job's other hosts began with their first task. */
+static long long warning_due(const struct watch *watch) {
+    if (watch->warn_after < 0 || watch->warned || watch->suspended || is_ending(watch)) return NEVER;
+    return watch->warn_after - most(0, spec_number(watch->spec, "used_before"));
+}
+
+static void warn_if_due(struct watch *watch) {
+    if (time_used(watch) < warning_due(watch)) return;
+    watch->warned = true;
+    signal_recipients(spec_number(watch->spec, "warning"), live_script(watch));
+}
+
+static void obey_kill(struct watch *watch, const struct message *message) {
+    int why = message->second;
+    if (!is_ending(watch)) {
+        watch->occasion = why == 'D' ? "deleted" : why == 'R' ? "rerun" : why == 'H' ? "host_lost" : NULL;
+        if (why == 'R' && !watch->suspended) watch->await_caller_until = now(watch) + CALLER_PATIENCE_MS;
+    }
+    end_job(watch, message->first);
+}
+
+static void obey_signal(struct watch *watch, int addressed) {
+    bool ends = signal_number(addressed) == SIGTERM || signal_number(addressed) == SIGKILL;
+    if (ends && reaches_script(addressed) && live_script(watch)) give_notice(watch->spec, "deleted");
+    signal_recipients(addressed, live_script(watch));
 }
 
 static void obey(struct watch *watch, const struct message *message) {
-    if (message->verb == 'K') end_job(watch, message->first);
+    if (message->verb == 'K') obey_kill(watch, message);
     if (message->verb == 'T') start_tasks(watch);
     /* A new handler sends them all again. */
     if (message->verb == 'S' && message->first >= watch->signals_sent) {
         watch->signals_sent = message->first + 1;
-        if (message->second < RANK_UNIT) tree_signal(message->second);
-        else signal_rank(message->second / RANK_UNIT - 1, message->second % RANK_UNIT);
+        obey_signal(watch, message->second);
     }
 }
 
 static void obey_handler(struct watch *watch, const struct message *message) {
     long long limit = message->first * 1000LL + message->second;
     if (message->verb == 'W') watch->walltime = limit;
+    if (message->verb == 'A' && spec_text(watch->spec, "warning")) watch->warn_after = limit;
     if (message->verb == 'C') watch->cput = limit;
     if (message->verb == 'P' && !is_ending(watch)) suspend(watch, message->first != 0);
 }
@@ -171,7 +209,7 @@ static bool is_abandoned(const struct control *control) {
 
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
     /* A process may have been born meanwhile, or continued by its owner. */
-    if (watch->suspended) tree_signal(SIGSTOP);
+    if (watch->suspended && now(watch) >= watch->stop_at) tree_signal(SIGSTOP);
     struct tree_usage live = tree_measure();
     account(watch, live);
     share_compare(&watch->share, live);
@@ -182,14 +220,28 @@ static void sample(struct watch *watch, const struct control *control, int recor
     if (is_abandoned(control)) end_job(watch, -1);
 }
 
+/* A job that asks to run again must see that command succeed, so its end is put off while the command lasts. */
+static void await_caller(struct watch *watch) {
+    if (now(watch) >= watch->await_caller_until || !tree_runs(spec_text(watch->spec, "asks_for_rerun"))) return;
+    long long later = now(watch) + KILL_AGAIN_MS;
+    watch->kill_at += later - watch->term_at;
+    watch->term_at = later;
+}
+
+static void terminate(struct watch *watch) {
+    watch->terminated = true;
+    watch->term_at = NEVER;
+    if (watch->occasion && watch->has_script) give_notice(watch->spec, watch->occasion);
+    if (watch->suspended) suspend(watch, false);
+    else tree_signal(SIGCONT);
+    /* What a script leaves running has no use for its warning. */
+    long long own = watch->has_script && watch->script_over ? -1 : spec_number(watch->spec, "end_signal");
+    tree_signal(own > 0 ? own : SIGTERM);
+}
+
 static void send_due_signals(struct watch *watch) {
-    if (now(watch) >= watch->term_at) {
-        watch->terminated = true;
-        watch->term_at = NEVER;
-        tree_signal(SIGTERM);
-        suspend(watch, false);
-        tree_signal(SIGCONT);
-    }
+    if (now(watch) >= watch->term_at) await_caller(watch);
+    if (now(watch) >= watch->term_at) terminate(watch);
     if (now(watch) >= watch->kill_at) {
         tree_signal(SIGKILL);
         watch->kill_at = now(watch) + KILL_AGAIN_MS;
@@ -200,6 +252,7 @@ static int time_to_wait(const struct watch *watch) {
     long long next = least(watch->sample_at, least(watch->term_at, watch->kill_at));
     if (watch->walltime >= 0 && !is_ending(watch) && !watch->suspended)
         next = least(next, watch->walltime + watch->suspended_for);
+    if (warning_due(watch) != NEVER) next = least(next, warning_due(watch) + watch->suspended_for);
     /* With no child left, nothing would wake it. */
     if (!watch->has_script && is_ending(watch)) next = least(next, now(watch) + KILL_AGAIN_MS);
     return most(0, next - now(watch));
@@ -252,6 +305,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
                           .kill_at = NEVER, .unbidden_end_at = NEVER,
                           .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
     watch.origin = now(&watch);
+    watch.warn_after = spec_number(spec, "warn_after");
     watch.share = share_of(spec);
     watch.takes_tasks = watch.has_script = spec_text(spec, "program") != NULL;
     watch.signals_sent = most(0, spec_number(spec, "past_signals"));
@@ -265,6 +319,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
             if (control->from_handler) obey_handler(&watch, &message);
         }
         if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
+        warn_if_due(&watch);
         enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         enforce_share(&watch);
@@ -281,7 +336,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     if (watch.limit_status && !ends_job) await_release(control);
     if (watch.limit_status && ends_job) {
         record->status = watch.limit_status;
-        append_as_owner(spec, watch.limit_line);
+        if (*watch.limit_line) append_as_owner(spec, watch.limit_line);
     }
     notice_unbegun_script(spec, record);
     if (watch.has_script ? script_was_cut_short(&watch, control) : watch.cut_short && !watch.limit_status) {

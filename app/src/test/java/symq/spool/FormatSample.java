@@ -1,5 +1,6 @@
 package symq.spool;
 
+import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -200,7 +201,7 @@ final class FormatSample implements Ticker {
                 .toList();
         hear(RUNNING);
         List<JobId> first = List.of(jobs.getFirst());
-        serve(OLGA, new Request.Signal(first, 10, null));
+        serve(OLGA, new Request.Signal(first, 10, Recipients.ALL));
         serve(OLGA, new Request.Suspend(first, true));
         fillSegment();
         serve(ANN, new Request.Delete(List.of(jobs.get(2).task(1)), false));

@@ -1,5 +1,7 @@
 package symq.spool;
 
+import symq.model.job.WarningSignal;
+import symq.model.job.Recipients;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -122,6 +124,8 @@ final class SampleLetters {
                 new Change.NotBefore(SampleCluster.START),
                 new Change.Labelled(Label.ACCOUNT, "other"),
                 new Change.Rerunnable(false),
+new Change.Warning(new WarningSignal(10, Duration.ofSeconds(90), Recipients.STEPS)),
+new Change.Notified(true),
                 new Change.Stdout("/out"),
                 new Change.Holds(List.of(Hold.USER))));
         Stream<Request> changes = Stream.of(
@@ -129,7 +133,7 @@ final class SampleLetters {
                 new Request.Alter(List.of(array), new Alteration(List.of(new Change.Walltime(Duration.ofMinutes(1))))),
                 new Request.AddHolds(List.of(array), List.of(Hold.USER)),
                 new Request.ReleaseHolds(held, List.of(Hold.USER)),
-                new Request.Signal(List.of(JobId.of(8)), 10, 1),
+                new Request.Signal(List.of(JobId.of(8)), 10, new Recipients.Rank(1)),
                 new Request.Suspend(running, true),
                 new Request.Suspend(running, false),
                 new Request.Rerun(running, false),

@@ -1,5 +1,6 @@
 package symq.handler;
 
+import symq.model.job.Dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -178,9 +179,18 @@ public final class Handler {
                 workplace.disown(attempt);
             }
             if (disowned || killingAll || (order != null && order.intent() == Intent.KILL)) {
-                workplace.kill(attempt, settings().killDelay());
+                kill(attempt, disowned ? null : order);
             }
         });
+    }
+
+    /** With no order of its own it is told nothing, since its files may be another attempt's by now. */
+    private void kill(AttemptId attempt, @Nullable Order order) {
+        if (order == null) {
+            workplace.kill(attempt, settings().killDelayOf(Dialect.PBS), null);
+        } else {
+            workplace.kill(attempt, settings().killDelayOf(order.spec()), order.stoppedFor());
+        }
     }
 
     private void steer(Order order) {
@@ -195,6 +205,7 @@ public final class Handler {
         if (current == null) {
             return;
         }
+        workplace.keepTimeOf(current.orders().stream().filter(order -> order.intent() == Intent.RESERVE).toList());
         Map<AttemptId, Status> local = workplace.attempts();
         for (Order order : current.orders()) {
             if (!isOurs(order) || local.containsKey(order.attempt())) {

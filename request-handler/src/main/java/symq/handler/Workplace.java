@@ -1,5 +1,7 @@
 package symq.handler;
 
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Attempt;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -66,16 +68,26 @@ public interface Workplace {
     void fence(AttemptId attempt, PartEnd end);
 
     /**
-     * Sends every process of a live attempt those of the signals, by their place in the list, that no handler has sent
-     * it yet.
+     * Sends a live attempt those of the {@link symq.model.job.Signals}, by their place in the list, that no handler has
+     * sent it yet.
      */
     void signal(AttemptId attempt, List<Integer> signals);
 
     /** Holds a live attempt to these limits from now on, and stops or continues it. Repeating it changes nothing. */
     void holdTo(AttemptId attempt, Terms terms);
 
-    /** Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing. */
-    void kill(AttemptId attempt, Duration delay);
+    /**
+     * Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing.
+     *
+     * @param cause what its stderr may be told; null for nothing
+     */
+    void kill(AttemptId attempt, Duration delay, Attempt.@Nullable Cause cause);
+
+    /**
+     * Tells of all the attempts whose script is on another host. Their time is counted from now, since the first task
+     * may come here long after that script began.
+     */
+    default void keepTimeOf(List<Orders.Order> reserved) {}
 
     /**
      * Says that a live attempt's result no longer counts. It then stages nothing out, where it could overwrite a rerun's

@@ -1,5 +1,6 @@
 package symq.handler;
 
+import symq.model.job.Attempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -95,7 +96,7 @@ final class FakeWorkplace implements Workplace {
     }
 
     @Override
-    public void kill(AttemptId attempt, Duration delay) {
+    public void kill(AttemptId attempt, Duration delay, Attempt.Cause cause) {
         killed.putIfAbsent(attempt, delay);
     }
 

@@ -489,7 +489,7 @@ class HandlerTest {
         JobSpec spec = HandlerFixtures.spec(Resources.DEFAULT, HandlerFixtures.DISCARD);
         var ref = new PayloadRef(0, "key", "digest");
         return new Orders.Order(
-                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null, null);
+                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null, null, null);
     }
 
     /** On the processor with the number of its index. */
@@ -505,7 +505,7 @@ class HandlerTest {
                 List.of(slice(0, HOST, List.of(index))),
                 List.of(),
                 null,
-                null);
+                null, null);
     }
 
     private void end(long job) {

@@ -112,7 +112,7 @@ public final class SiteFile {
         return new Site.Settings(
                 requireNonNullElse(top.time("manager_timeout"), usual.managerTimeout()),
                 requireNonNullElse(top.time("host_timeout"), usual.hostTimeout()),
-                requireNonNullElse(top.timeOrZero("kill_delay"), usual.killDelay()),
+                top.timeOrZero("kill_delay"),
                 requireNonNullElse(top.flag("login_shell"), usual.loginShell()),
                 top.flag("auto_join"),
                 requireNonNullElse(top.count("active_managers", 1, MOST_MANAGERS), usual.activeManagers()),

@@ -148,7 +148,7 @@ public final class HandlerRole {
         if (killJobs) {
             recordKill();
         }
-        Duration killDelay = announce().site().settings().killDelay();
+        Duration killDelay = announce().site().settings().longestKillDelay();
         Duration deadline = Ticker.SYSTEM.elapsed().plus(patience).plus(killJobs ? killDelay : Duration.ZERO);
         while (!handler.stopAcknowledged() && Ticker.SYSTEM.elapsed().compareTo(deadline) < 0) {
             Ticker.SYSTEM.pause(POLL);

@@ -311,7 +311,7 @@ public final class Starter {
         Duration deadline = Ticker.SYSTEM
                 .elapsed()
                 .plus(TURN_PATIENCE)
-                .plus(spool.ledger().refresh().site().settings().killDelay());
+                .plus(spool.ledger().refresh().site().settings().longestKillDelay());
         try {
             if (killJobs) {
                 Files.write(directory.killMarker(pid), new byte[0]);

@@ -1,5 +1,6 @@
 package symq.app.crowd;
 
+import symq.model.job.Attempt;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class Sleepers implements Workplace {
     }
 
     @Override
-    public void kill(AttemptId attempt, Duration delay) {
+    public void kill(AttemptId attempt, Duration delay, Attempt.Cause cause) {
         ends.replace(attempt, ticker.elapsed());
     }
 

@@ -1,5 +1,6 @@
 package symq.app.sim;
 
+import symq.model.job.Attempt;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.app.sim.Scheduler.MILLISECOND;
@@ -172,7 +173,7 @@ final class FakeWorkplace implements Workplace {
     public void disown(AttemptId attempt) {}
 
     @Override
-    public void kill(AttemptId attempt, Duration delay) {
+    public void kill(AttemptId attempt, Duration delay, Attempt.Cause cause) {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
             world.referee.killed(host, attempt);
             // Half of them ignore SIGTERM.

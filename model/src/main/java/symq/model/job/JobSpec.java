@@ -1,12 +1,17 @@
 package symq.model.job;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.function.Consumer;
 import symq.model.JobId;
 import symq.model.dependency.Depend;
 import symq.model.resource.Resources;
 
-/** The public part of a submission. */
+/**
+ * The public part of a submission.
+ *
+ * @param notified whether it gets SIGUSR2 in place of SIGTERM, and SIGUSR1 some time before it is suspended
+ */
 public record JobSpec(
         String name,
         JobKind kind,
@@ -16,7 +21,9 @@ public record JobSpec(
         Dialect dialect,
         Output output,
         Origin origin,
-        Labels labels) {
+        Labels labels,
+        @Nullable WarningSignal warningSignal,
+        boolean notified) {
     /**
      * Where it was submitted.
      *
@@ -33,7 +40,7 @@ public record JobSpec(
 
     /** A single job that waits for no other, may run again, and has no labels. */
     public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
-        return new JobSpec(name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE);
+        return new JobSpec(name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE, null, false);
     }
 
     /** The first of its queues. Only once it has been admitted. */
@@ -127,7 +134,9 @@ public record JobSpec(
                 copy.dialect,
                 copy.output,
                 copy.origin,
-                copy.labels);
+                copy.labels,
+copy.warningSignal,
+copy.notified);
     }
 
     public static final class Builder {
@@ -140,6 +149,8 @@ public record JobSpec(
         public Output output;
         public Origin origin;
         public Labels labels;
+        public @Nullable WarningSignal warningSignal;
+        public boolean notified;
 
         private Builder(JobSpec from) {
             name = from.name;
@@ -151,6 +162,8 @@ public record JobSpec(
             output = from.output;
             origin = from.origin;
             labels = from.labels;
+warningSignal = from.warningSignal;
+notified = from.notified;
         }
     }
 }

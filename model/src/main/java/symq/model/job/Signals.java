@@ -1,25 +1,46 @@
 package symq.model.job;
 
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
-/** A signal for a job, or for one process of its run file, as the one number that the ledger and the shepherd take. */
+/**
+ * A signal and its {@link Recipients}, as the one number that the ledger and the shepherd take: 256 times a code for the
+ * recipients, plus the signal. {@code native/shepherd/recipients.c} has the same codes.
+ */
 public final class Signals {
-    /** The signal's own number lies below this bit. */
-    private static final int RANK_SHIFT = 8;
+    public static final int HIGHEST = 64;
+    public static final int KILL = 9;
+    public static final int USR1 = 10;
+    public static final int USR2 = 12;
+
+    private static final int UNIT = 256;
+
+    // Ranks count up from ALL, and steps down from STEPS.
+    private static final int ALL = 0;
+    private static final int SCRIPT = -1;
+    private static final int STEPS = -2;
 
     private Signals() {}
 
-    /** @param rank null for the whole job, which leaves the signal as it is */
-    public static int addressed(int signal, @Nullable Integer rank) {
-        return rank == null ? signal : ((rank + 1) << RANK_SHIFT) | signal;
+    public static int addressed(int signal, Recipients to) {
+        int code = switch (to) {
+            case Recipients.All _ -> ALL;
+            case Recipients.Rank(int rank) -> ALL + 1 + rank;
+            case Recipients.Script _ -> SCRIPT;
+            case Recipients.Steps _ -> STEPS;
+            case Recipients.Step(int number) -> STEPS - 1 - number;
+        };
+        return code * UNIT + signal;
     }
 
     public static int number(int addressed) {
-        return addressed & ((1 << RANK_SHIFT) - 1);
+        return Math.floorMod(addressed, UNIT);
     }
 
-    public static Optional<Integer> rank(int addressed) {
-        return Optional.of((addressed >> RANK_SHIFT) - 1).filter(rank -> rank >= 0);
+    public static Recipients recipients(int addressed) {
+        int code = Math.floorDiv(addressed, UNIT);
+        return switch (code) {
+            case ALL -> Recipients.ALL;
+            case SCRIPT -> Recipients.SCRIPT;
+            case STEPS -> Recipients.STEPS;
+            default -> code > ALL ? new Recipients.Rank(code - ALL - 1) : new Recipients.Step(STEPS - 1 - code);
+        };
     }
 }

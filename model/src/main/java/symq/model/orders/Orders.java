@@ -53,6 +53,7 @@ public record Orders(
      * @param incarnation the only one that may act on it; any other reports it lost
      * @param slices the whole attempt's, on all hosts
      * @param submitted when the job was; null if the writer did not say
+     * @param stoppedFor null unless it is being ended from outside
      */
     public record Order(
             AttemptId attempt,
@@ -64,7 +65,8 @@ public record Orders(
             List<Slice> slices,
             List<Integer> signals,
             @Nullable String suspendedBy,
-            @Nullable Instant submitted) {}
+            @Nullable Instant submitted,
+            Attempt.@Nullable Cause stoppedFor) {}
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {
@@ -83,7 +85,8 @@ public record Orders(
                         attempt.slices(),
                         attempt.signals(),
                         attempt.suspendedBy(),
-                        job.submitted()));
+                        job.submitted(),
+ attempt.stop() == null ? null : attempt.stop().cause()));
             }
         }
         return new Orders(

@@ -1,5 +1,6 @@
 package symq.model.request;
 
+import symq.model.job.WarningSignal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -66,6 +67,10 @@ public sealed interface Change {
 
     record Rerunnable(boolean rerunnable) implements Change {}
 
+    record Warning(WarningSignal signal) implements Change {}
+
+    record Notified(boolean notified) implements Change {}
+
     /** An array's limit on running tasks; 0 for none. */
     record MostRunning(int tasks) implements Change {}
 
@@ -106,6 +111,8 @@ public sealed interface Change {
                         .distinct()
                         .toList()));
             case Rerunnable(boolean rerunnable) -> spec.with(its -> its.rerunnable = rerunnable);
+            case Warning(var signal) -> spec.with(its -> its.warningSignal = signal);
+            case Notified(boolean notified) -> spec.with(its -> its.notified = notified);
             case MostRunning(int tasks) ->
                 spec.kind() instanceof ArraySpec array
                         ? spec.withKind(array.withMost(tasks == 0 ? null : tasks))
@@ -134,6 +141,7 @@ public sealed interface Change {
             case Labelled(var label, var _) when label == Label.COMMENT -> Attribute.COMMENT;
             case Labelled _, MailOn _, Keep _, Noted _ -> Attribute.LABELS;
             case Rerunnable _ -> Attribute.RERUNNABLE;
+            case Warning _, Notified _ -> Attribute.SIGNALS;
             case MostRunning _ -> Attribute.ARRAY;
             case Holds _ -> Attribute.HOLDS;
             case After _ -> Attribute.DEPENDENCIES;

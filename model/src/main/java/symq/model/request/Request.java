@@ -1,5 +1,6 @@
 package symq.model.request;
 
+import symq.model.job.Recipients;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -39,8 +40,7 @@ public sealed interface Request {
 
     record ReleaseHolds(List<JobId> jobs, List<Hold> holds) implements Request {}
 
-    /** @param rank the one process of a run file that is to get it; null for all */
-    record Signal(List<JobId> jobs, int signal, @Nullable Integer rank) implements Request {}
+    record Signal(List<JobId> jobs, int signal, Recipients to) implements Request {}
 
     record Reserve(@Nullable String name, Instant start, Instant end, Purpose purpose) implements Request {
         public sealed interface Purpose {}

@@ -1,5 +1,8 @@
 package symq.model.site;
 
+import static java.util.Objects.requireNonNullElse;
+import symq.model.job.JobSpec;
+import symq.model.job.Dialect;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -38,14 +41,14 @@ public record Site(
     /**
      * @param managerTimeout how long a daemon's heartbeat may stand still before it counts as silent
      * @param hostTimeout how long before a silent host counts as lost
-     * @param killDelay between SIGTERM and SIGKILL
+     * @param killDelay between SIGTERM and SIGKILL; null to give each job what its dialect is used to
      * @param autoJoin null to follow the kind of spool: true if personal
      * @param activeManagers how many managers work at once; the rest stand by
      */
     public record Settings(
             Duration managerTimeout,
             Duration hostTimeout,
-            Duration killDelay,
+            @Nullable Duration killDelay,
             boolean loginShell,
             @Nullable Boolean autoJoin,
             int activeManagers,
@@ -56,13 +59,27 @@ public record Site(
         public static final Settings DEFAULT = new Settings(
                 Duration.ofSeconds(10),
                 Duration.ofMinutes(5),
-                Duration.ofSeconds(10),
+                null,
                 true,
                 null,
                 4,
                 5,
                 Hooks.NONE,
                 Safeguards.NONE);
+
+        /** For a job that is not {@link JobSpec#notified}. */
+        public Duration killDelayOf(Dialect dialect) {
+            return requireNonNullElse(killDelay, Duration.ofSeconds(dialect == Dialect.SLURM ? 30 : 10));
+        }
+
+        public Duration killDelayOf(JobSpec job) {
+            return job.notified() ? longestKillDelay() : killDelayOf(job.dialect());
+        }
+
+        /** That of a job that is {@link JobSpec#notified}. */
+        public Duration longestKillDelay() {
+            return requireNonNullElse(killDelay, Duration.ofMinutes(1));
+        }
 
         /** How often daemons beat: several times within either timeout, and at least once a second. */
         public Duration heartbeat() {

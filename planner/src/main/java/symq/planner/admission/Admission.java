@@ -36,7 +36,7 @@ public final class Admission {
             case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);
             case Request.ReleaseHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, false);
-            case Request.Signal(var ids, var signal, var rank) -> jobs.signal(ids, signal, rank);
+            case Request.Signal(var ids, var signal, var to) -> jobs.signal(ids, signal, to);
             case Request.Alter(var ids, var change) -> jobs.alter(ids, change);
             case Request.Rerun(var ids, var force) -> jobs.rerun(ids, force);
             case Request.Suspend(var ids, var suspended) ->

@@ -1,5 +1,7 @@
 package symq.planner.admission;
 
+import symq.model.request.Attribute;
+import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -39,8 +41,6 @@ import symq.planner.attempts.Settlement;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {
-    private static final int HIGHEST_SIGNAL = 64;
-
     private final Draft draft;
     private final User sender;
     private final List<Refusal> refusals = new ArrayList<>();
@@ -265,13 +265,16 @@ final class JobRequests {
         runs.forEach(action);
     }
 
-    Decision signal(List<JobId> ids, int signal, @Nullable Integer rank) {
-        if (signal < 0 || signal > HIGHEST_SIGNAL) {
+    Decision signal(List<JobId> ids, int signal, Recipients to) {
+        if (signal < 0 || signal > Signals.HIGHEST) {
             return Reasons.refuse(new Reason.NoSuchSignal(signal));
+        }
+        if (to instanceof Recipients.Step(int number) && (number < 0 || number > Recipients.Step.HIGHEST)) {
+            return Reasons.refuse(new Reason.OutOfRange(Attribute.SIGNALS));
         }
         return forEach(ids, job -> {
             Ranks ranks = job.spec().resources().ranks();
-            if (rank != null && (ranks == null || rank < 0 || rank >= ranks.size())) {
+            if (to instanceof Recipients.Rank(int rank) && (ranks == null || rank < 0 || rank >= ranks.size())) {
                 refuse(job, ranks == null ? Reason.of(Rule.HAS_NO_RANKS) : new Reason.NoSuchRank(rank, ranks.size()));
                 return;
             }
@@ -279,7 +282,7 @@ final class JobRequests {
                     job,
                     each -> takesSignals(each) && !each.suspended(),
                     job.suspended() ? Rule.SUSPENDED : Rule.TAKES_NO_SIGNAL,
-                    each -> signal(each, signal, rank));
+                    each -> signal(each, signal, to));
         });
     }
 
@@ -288,12 +291,12 @@ final class JobRequests {
         return attempt != null && !attempt.stranded() && !attempt.ending() && attempt.launched();
     }
 
-    private void signal(Job job, int signal, @Nullable Integer rank) {
+    private void signal(Job job, int signal, Recipients to) {
         Attempt attempt = requireNonNull(job.attempt());
         if (attempt.signals().size() >= Limits.SIGNALS_PER_ATTEMPT) {
             refuse(job, Rule.TOO_MANY_SIGNALS);
         } else if (signal != 0) {
-            draft.add(new Event.Signalled(attempt.id(), Signals.addressed(signal, rank), sender.name()));
+            draft.add(new Event.Signalled(attempt.id(), Signals.addressed(signal, to), sender.name()));
         }
     }
 

@@ -1,5 +1,8 @@
 package symq.planner.admission;
 
+import symq.model.job.WarningSignal;
+import symq.model.job.Signals;
+import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -109,6 +112,7 @@ final class SpecCheck {
                 isSound(spec.depend())
                         && (spec.kind() instanceof ArraySpec
                                 || spec.depend().on().stream().noneMatch(Dependency::isForOneTask)));
+        bound(Attribute.SIGNALS, isSound(spec.warningSignal()));
         bound(Attribute.START_TIME, isStart(demand.notBefore()));
         switch (spec.kind()) {
             case ArraySpec array -> bound(Attribute.ARRAY, isSound(array));
@@ -228,6 +232,14 @@ final class SpecCheck {
                         .allMatch(path -> path.startsWith("/")
                                 && path.length() <= TEMPLATE_CHARS
                                 && !STRAY_NUL.matcher(path).find());
+    }
+
+    private static boolean isSound(@Nullable WarningSignal warning) {
+        return warning == null
+                || (warning.signal() >= 1
+                        && warning.signal() <= Signals.HIGHEST
+                        && isLength(warning.before())
+                        && !(warning.to() instanceof Recipients.Step || warning.to() instanceof Recipients.Rank));
     }
 
     private static boolean isSound(ArraySpec array) {

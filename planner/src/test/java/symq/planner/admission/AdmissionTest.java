@@ -1,5 +1,6 @@
 package symq.planner.admission;
 
+import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -64,7 +65,7 @@ class AdmissionTest {
     void onlyOwnersAndOperatorsTouchAJob() {
         List<JobId> job = List.of(scene.run(true, "alpha").job());
         List<Request> requests = List.of(
-                new Request.Signal(job, 10, null),
+                new Request.Signal(job, 10, Recipients.ALL),
                 new Request.AddHolds(job, List.of(Hold.USER)),
                 new Request.ReleaseHolds(job, List.of(Hold.USER)),
                 new Request.SetOffline("alpha", ""),

@@ -1,5 +1,6 @@
 package symq.planner.admission;
 
+import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -71,7 +72,7 @@ class AuditTrailTest {
         for (Request request : List.of(
                 new Request.AddHolds(job, List.of(Hold.OPERATOR)),
                 new Request.ReleaseHolds(job, List.of(Hold.OPERATOR)),
-                new Request.Signal(job, 1, null),
+                new Request.Signal(job, 1, Recipients.ALL),
                 new Request.Suspend(job, true),
                 new Request.Rerun(job, false),
                 new Request.Delete(job, false),

@@ -1,5 +1,6 @@
 package symq.planner.admission;
 
+import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -56,7 +57,7 @@ class ChangesTest {
         assertThat(refusals(SERVICE, new Request.Suspend(job, true))).isEmpty();
         assertThat(refusals(ANN, new Request.Suspend(job, false)))
                 .containsExactly(new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
-        assertThat(refusals(ANN, new Request.Signal(job, 18, null))).containsExactly(Reason.of(Rule.SUSPENDED));
+        assertThat(refusals(ANN, new Request.Signal(job, 18, Recipients.ALL))).containsExactly(Reason.of(Rule.SUSPENDED));
     }
 
     @Test

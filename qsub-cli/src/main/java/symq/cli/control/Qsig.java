@@ -1,5 +1,7 @@
 package symq.cli.control;
 
+import symq.model.job.Recipients;
+import symq.cli.command.SignalNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -15,14 +17,6 @@ import symq.model.text.Names;
 
 /** Signals running jobs. */
 public final class Qsig {
-    /** Linux's signals, from number 1. */
-    private static final List<String> NAMES = List.of(
-            "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM",
-            "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "VTALRM", "PROF",
-            "WINCH", "IO", "PWR", "SYS");
-
-    private static final int HIGHEST = 64;
-
     public static final Syntax SYNTAX = Syntax.of(
                     "qsig", "qsig [-s SIGNAL] [--rank N] ID...", "Sends a signal to running jobs.")
             .option(
@@ -48,7 +42,8 @@ public final class Qsig {
         boolean suspend = name.equalsIgnoreCase("suspend");
         if (!suspend && !name.equalsIgnoreCase("resume")) {
             int signal = number(name);
-            return jobs -> new Request.Signal(jobs, signal, rank);
+            Recipients to = rank == null ? Recipients.ALL : new Recipients.Rank(rank);
+            return jobs -> new Request.Signal(jobs, signal, to);
         }
         if (rank != null) {
             throw new Failure(Failure.USAGE, "-s " + name + " is for a whole job; with --rank, use STOP and CONT");
@@ -57,19 +52,14 @@ public final class Qsig {
     }
 
     private static int number(String text) {
-        String name = text.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
-        if (name.matches("ADMIN-(SUSPEND|RESUME)")) {
+        if (text.matches("(?i)(SIG)?ADMIN-(SUSPEND|RESUME)")) {
             throw new Failure(
                     Failure.USAGE,
                     "-s " + text + " is not supported; use suspend and resume, and pbsnodes -o for the host");
         }
-        int number = Digits.between(name, 1, HIGHEST).orElse(NAMES.indexOf(name) + 1);
-        if (number == 0) {
-            throw new Failure(
-                    Failure.USAGE,
-                    "illegal -s value '" + Names.brief(text) + "': give a name such as USR1, or 1 to " + HIGHEST);
-        }
-        return number;
+        return SignalNames.parse(text)
+                .orElseThrow(() -> new Failure(
+                        Failure.USAGE, "illegal -s value '" + Names.brief(text) + "': give " + SignalNames.RULE));
     }
 
     private static int rank(String text) {

@@ -55,7 +55,6 @@ public final class GridEngineOptions {
                         "-js",
                         "-jsv",
                         "-masterq",
-                        "-notify",
                         "-pty",
                         "-sc",
                         "-shell",
@@ -71,6 +70,7 @@ public final class GridEngineOptions {
                 .option("-sync", "y|n", "Grid Engine's -W block")
                 .option("-b", "y|n", "whether the operands are a command for the shell, not a script")
                 .option("-now", "n", "ignored")
+                .flag("-notify", "send USR2 in place of TERM, well before KILL, and USR1 before a suspension")
                 .flag("-terse", "ignored: only the id is ever printed")
                 .flag("-hard", "ignored: every request is hard");
     }
@@ -96,6 +96,7 @@ public final class GridEngineOptions {
             case "-sync" -> job.waits.read(option, GridEngineOptions::isYes);
             case "-hold_jid" -> job.addConditions(option, this::conditions);
             case "-pe" -> resources.readParallel(option);
+            case "-notify" -> job.notified.set(option, true);
             case "-terse", "-hard" -> {}
             case "-now" -> refuseIf(isYes(option), option, "starting at once or not at all");
             case "-b" -> refuseIf(isYes(option) && option.source().isDirective(), option, "in a directive");

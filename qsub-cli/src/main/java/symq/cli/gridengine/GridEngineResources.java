@@ -1,5 +1,12 @@
 package symq.cli.gridengine;
 
+import java.util.stream.Stream;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
+import symq.model.job.Recipients;
+import symq.cli.option.WarningSignals;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -113,11 +120,7 @@ final class GridEngineResources {
 
     void finish() {
         parallel.sound().ifPresent(this::addSlots);
-        // The job would be warned then, and killed soon after.
-        softWalltime
-                .sound()
-                .ifPresent(
-                        time -> options.walltime.setIfAbsent(softWalltime.from().orElseThrow(), time));
+        softWalltime.sound().ifPresent(this::warnAfter);
         Slot.firstGiven(hosts, queuesHosts)
                 .ifPresent(option -> context.problems()
                         .check(() -> hosts.sound()
@@ -142,6 +145,33 @@ final class GridEngineResources {
                                 bytes == ProcessLimits.UNLIMITED
                                         ? bytes
                                         : Math.min(bytes, Sizes.MAX_BYTES / slots) * slots)));
+    }
+
+    /** With no hard limit, the job is ended when its notice has run out. */
+    private void warnAfter(Duration soft) {
+        Setting option = softWalltime.from().orElseThrow();
+        Duration notice = WarningSignals.USUAL_NOTICE;
+        if (options.walltime.isGiven()) {
+            notice = options.walltime.sound().orElse(soft).minus(soft);
+        } else {
+            options.walltime.set(option, withinQueues(soft, soft.plus(notice)));
+        }
+        if (notice.isPositive()) {
+            job.warningSignal.setIfAbsent(option, new WarningSignal(Signals.USR1, notice, Recipients.ALL));
+        }
+    }
+
+    /** Our addition must not shut a job out of a queue that allows what it asked for. */
+    private Duration withinQueues(Duration asked, Duration wanted) {
+        Site site = context.state().site();
+        List<String> named = job.queues.sound().orElse(List.of());
+        Stream<QueueSpec> queues = named.isEmpty()
+                ? Stream.of(site.defaultQueue())
+                : named.stream().flatMap(name -> context.state().queue(name).stream());
+        return queues.flatMap(queue -> Stream.ofNullable(queue.perJob().walltime()))
+                .filter(most -> most.compareTo(asked) >= 0 && most.compareTo(wanted) < 0)
+                .min(Comparator.naturalOrder())
+                .orElse(wanted);
     }
 
     private void addSlots(ParallelEnvironment environment) {

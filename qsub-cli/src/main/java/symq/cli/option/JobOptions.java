@@ -1,5 +1,6 @@
 package symq.cli.option;
 
+import symq.model.job.WarningSignal;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -35,6 +36,8 @@ public final class JobOptions {
     public final Slot<Integer> priority = slots.slot(Change.Priority::new);
     public final Slot<Instant> notBefore = slots.slot(Change.NotBefore::new);
     public final Slot<Boolean> rerunnable = slots.slot(Change.Rerunnable::new);
+    public final Slot<WarningSignal> warningSignal = slots.slot(Change.Warning::new);
+    public final Slot<Boolean> notified = slots.slot(Change.Notified::new);
     public final Slot<List<Hold>> holds = slots.slot(Change.Holds::new);
     public final Slot<List<Labels.MailOccasion>> mailOn = slots.slot(Change.MailOn::new);
     public final Slot<List<Labels.KeptFile>> keep = slots.slot(Change.Keep::new);

@@ -1,5 +1,10 @@
 package symq.cli.pbs;
 
+import symq.cli.command.SignalNames;
+import symq.model.text.Times;
+import symq.model.job.WarningSignal;
+import symq.model.job.Recipients;
+import symq.cli.option.WarningSignals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -109,6 +114,7 @@ public final class PbsOptions {
             case "-z" -> job.quiet.set(option, true);
             case "--exclude" ->
                 job.resources.excludedHosts.read(option, given -> resources.hosts(given, given::illegal));
+            case "--signal" -> job.warningSignal.read(option, PbsOptions::warning);
             case "--follow" -> job.follows.set(option, true);
             case "--cron" -> job.cron.set(option, option.value().strip());
             case "--launch" ->
@@ -210,6 +216,11 @@ public final class PbsOptions {
             case "n" -> Output.Join.NONE;
             default -> throw option.illegal("expected oe, eo or n");
         };
+    }
+
+    private static WarningSignal warning(Setting option) {
+        return WarningSignals.parse(option.value(), Times::parse, Recipients.SCRIPT)
+                .orElseThrow(() -> option.illegal("expected SIGNAL@SECONDS, as in USR1@120; the signal is " + SignalNames.RULE));
     }
 
     private static int priority(Setting option) {

@@ -48,6 +48,7 @@ public final class QsubSyntax {
                 .flag("-h", "hold the job until qrls")
                 .option("-p", "N", "priority among your own jobs, -1024 to 1023")
                 .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")
+                .option("--signal", "SIGNAL@SECONDS", "warn the script this long before its walltime is up: USR1@120")
                 .option("-P", "PROJECT", "a project label")
                 .option(
                         "-W",

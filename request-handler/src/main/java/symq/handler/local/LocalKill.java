@@ -1,5 +1,6 @@
 package symq.handler.local;
 
+import symq.model.job.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ public final class LocalKill {
             boolean entitled = caller == 0
                     || Files.getAttribute(files.directory(), "unix:uid").equals(caller)
                     || Files.getAttribute(files.ownersFiles(), "unix:uid").equals(caller);
-            return link != null && entitled && link.kill(ShepherdLink.ITS_OWN_DELAY);
+            return link != null && entitled && link.kill(ShepherdLink.ITS_OWN_DELAY, Attempt.Cause.DELETED);
         } catch (IOException unreachable) {
             return false;
         }

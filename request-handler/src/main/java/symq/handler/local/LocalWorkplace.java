@@ -1,5 +1,6 @@
 package symq.handler.local;
 
+import symq.model.job.Attempt;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -63,6 +64,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     private final Map<Path, Long> emptying = new HashMap<>();
 
     private final Optional<ScratchDisk> scratchDisk;
+    private final ReservedTime reservedTime = new ReservedTime();
     private boolean closed;
 
     private long restoredAt = System.nanoTime();
@@ -222,7 +224,8 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         if (!isKnown(order.attempt()) && placeScratch(order.attempt())) {
             var nothing =
                     new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null).withLimits(limits);
-            describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch)));
+            Duration used = reservedTime.of(order.attempt(), System.nanoTime());
+describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch, used)));
         }
     }
 
@@ -315,8 +318,13 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     @Override
-    public void kill(AttemptId attempt, Duration delay) {
-        Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.kill(delay));
+    public void kill(AttemptId attempt, Duration delay, Attempt.@Nullable Cause cause) {
+        Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.kill(delay, cause));
+    }
+
+    @Override
+    public void keepTimeOf(List<Orders.Order> reserved) {
+        reservedTime.update(reserved, System.nanoTime());
     }
 
     @Override

@@ -43,13 +43,18 @@ public final class LaunchPlan {
         return plan.spec.toBytes();
     }
 
-    /** For a job's other hosts, where the shepherd only stands by for tasks. */
-    public static byte[] withoutScript(Launch launch) {
+    /**
+     * For a job's other hosts, where the shepherd only stands by for tasks.
+     *
+     * @param used about how much of its walltime the job has used by now
+     */
+    public static byte[] withoutScript(Launch launch, Duration used) {
         var plan = new LaunchPlan(launch);
         plan.addOwnerAndPlace();
         plan.addLimits();
         plan.spec.add("host", launch.installation().host());
         plan.addStream("stderr", launch.order().spec().output().stderrTarget());
+        plan.spec.add("used_before", used.toMillis());
         plan.spec.add("past_signals", launch.order().signals().size());
         return plan.spec.toBytes();
     }
@@ -135,7 +140,7 @@ public final class LaunchPlan {
         Terms terms = Terms.atStart(launch.order());
         addTime("walltime", terms.walltime());
         addTime("cput", terms.cpuTime());
-        addTime("kill_delay", launch.orders().settings().killDelay());
+        new EndPlan(launch).addTo(spec);
         addTime("grace", GRACE);
         ProcessLimits own = launch.payload().limits();
         // On a shared spool they are the site's to set, and the shepherd applies them as root.

@@ -27,7 +27,7 @@ public final class TaskPlan {
         spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
         spec.add("umask", task.umask());
         spec.add("input", task.input() ? 1 : 0);
-        spec.add("kill_delay", launch.orders().settings().killDelay().toMillis());
+        spec.add("kill_delay", launch.orders().settings().killDelayOf(launch.order().spec()).toMillis());
         spec.addVariables(JobEnvironment.ofTask(launch));
         spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addAll(

@@ -1,5 +1,6 @@
 package symq.handler.shepherd;
 
+import symq.model.job.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -81,10 +82,10 @@ public final class Follower implements AutoCloseable {
         }
     }
 
-    public void kill(Duration delay) {
+    public void kill(Duration delay, Attempt.@Nullable Cause cause) {
         if (!killSent) {
             killSent = true;
-            send(shepherd -> shepherd.kill(Math.clamp(delay.toMillis(), 0, Integer.MAX_VALUE)));
+            send(shepherd -> shepherd.kill(Math.clamp(delay.toMillis(), 0, Integer.MAX_VALUE), cause));
         }
     }
 

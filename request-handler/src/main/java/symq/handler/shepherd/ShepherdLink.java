@@ -1,5 +1,6 @@
 package symq.handler.shepherd;
 
+import symq.model.job.Attempt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -54,8 +55,14 @@ public final class ShepherdLink implements Closeable {
     }
 
     /** Says whether the shepherd was still there. */
-    public boolean kill(int delayMillis) {
-        return send('K', delayMillis, 0);
+    public boolean kill(int delayMillis, Attempt.@Nullable Cause cause) {
+        int why = switch (cause) {
+            case null -> 0;
+            case DELETED -> 'D';
+            case RERUN -> 'R';
+            case HOST_LOST -> 'H';
+        };
+        return send('K', delayMillis, why);
     }
 
     void signal(int place, int signal) {
@@ -64,6 +71,7 @@ public final class ShepherdLink implements Closeable {
 
     void holdTo(Terms terms) {
         send('P', terms.suspended() ? 1 : 0, 0);
+        limit('A', terms.warnAfter());
         limit('W', terms.walltime());
         limit('C', terms.cpuTime());
     }

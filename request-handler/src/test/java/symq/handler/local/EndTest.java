@@ -33,7 +33,7 @@ class EndTest extends RealJobs {
     void aKillLeavesNoProcess() {
         start(FIRST, bash(ESCAPEES + "sleep 600"));
         awaitLines("pids", 2);
-        workplace.kill(FIRST, Duration.ofMillis(50));
+        workplace.kill(FIRST, Duration.ofMillis(50), null);
         assertThat(status(awaitEnd(FIRST))).isEqualTo(271);
         assertThat(survivors("pids")).isEmpty();
     }
@@ -42,7 +42,7 @@ class EndTest extends RealJobs {
     void aJobThatIgnoresTermAndKeepsForkingIsKilled() {
         start(FIRST, bash("trap '' TERM; for _ in {1..300}; do setsid sleep 600 & echo $! >>pids; done; wait"));
         awaitLines("pids", 5);
-        workplace.kill(FIRST, Duration.ZERO);
+        workplace.kill(FIRST, Duration.ZERO, null);
         assertThat(status(awaitEnd(FIRST))).isEqualTo(265);
         assertThat(survivors("pids")).isEmpty();
     }

@@ -1,5 +1,7 @@
 package symq.handler.local;
 
+import symq.model.job.JobSpec;
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -51,6 +53,8 @@ abstract class RealJobs {
     User owner = HandlerFixtures.OWNER;
     boolean shared;
     boolean loginShell;
+    Duration killDelay = Duration.ofMillis(200);
+    Consumer<JobSpec.Builder> more = _ -> {};
 
     @BeforeEach
     void open() {
@@ -64,7 +68,7 @@ abstract class RealJobs {
 
     @AfterEach
     void endEverything() {
-        workplace.attempts().keySet().forEach(attempt -> workplace.kill(attempt, Duration.ZERO));
+        workplace.attempts().keySet().forEach(attempt -> workplace.kill(attempt, Duration.ZERO, null));
         workplace.attempts().keySet().forEach(this::awaitEnd);
         workplace.close();
     }
@@ -90,13 +94,13 @@ abstract class RealJobs {
     }
 
     Orders orders() {
-        Site.Settings settings = HandlerFixtures.settings(loginShell, Duration.ofMillis(200));
+        Site.Settings settings = HandlerFixtures.settings(loginShell, killDelay);
         return new Orders(Position.NONE, "any", "lab", settings, 1, List.of(), false, List.of(), false, 0);
     }
 
     Orders.Order order(AttemptId attempt) {
         List<Slice> slices = List.of(HandlerFixtures.slice(0, HandlerFixtures.HOST, List.of(0)));
-        return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output), slices);
+        return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output).with(more), slices);
     }
 
     static Payload.Script bash(String text) {

@@ -38,7 +38,7 @@ class StageOutTest extends RealJobs {
     void anAttemptThatNoLongerCountsDeliversNothing() throws IOException {
         startWithStager("");
         workplace.disown(FIRST);
-        workplace.kill(FIRST, Duration.ofMinutes(1));
+        workplace.kill(FIRST, Duration.ofMinutes(1), null);
         assertThat(status(awaitEnd(FIRST))).isEqualTo(271);
         assertThat(home.resolve("staged")).doesNotExist();
     }
@@ -46,7 +46,7 @@ class StageOutTest extends RealJobs {
     @Test
     void aKilledAttemptDeliversUntilItNoLongerCounts() throws IOException {
         startWithStager("exec /bin/sleep 600");
-        workplace.kill(FIRST, Duration.ofMinutes(1));
+        workplace.kill(FIRST, Duration.ofMinutes(1), null);
         awaitLines("staged", 1);
         workplace.disown(FIRST);
         assertThat(((PartEnd.Exited) awaitEnd(FIRST)).remark()).startsWith("stage-out failed: the job was told to end");
@@ -62,7 +62,7 @@ class StageOutTest extends RealJobs {
                 .during(Duration.ofMillis(500))
                 .atMost(Duration.ofMinutes(1))
                 .until(() -> workplace.attempts().get(FIRST) instanceof Workplace.Live);
-        workplace.kill(FIRST, Duration.ZERO);
+        workplace.kill(FIRST, Duration.ZERO, null);
         assertThat(awaitEnd(FIRST)).isInstanceOf(PartEnd.Released.class);
     }
 }

@@ -111,6 +111,11 @@ public final class Format2 {
             PayloadRef: seen key digest
             Hold: USER OPERATOR SYSTEM
             JobSpec: name kind={"type":"Single"} demand depend={} rerunnable=true dialect="PBS" output origin labels={}
+              warningSignal? notified=false
+            WarningSignal: signal before to
+            Recipients: All Script Steps Step Rank
+            Recipients.Step: number
+            Recipients.Rank: rank
             JobKind: Single Interactive Recurring Array(ArraySpec) Application Task
             JobKind.Recurring: cron
             JobKind.Task: offset=0
@@ -204,7 +209,7 @@ public final class Format2 {
             Request.Hide: uid jobs
             Request.AddHolds: jobs holds
             Request.ReleaseHolds: jobs holds
-            Request.Signal: jobs signal rank?
+            Request.Signal: jobs signal to={"type":"All"}
             Request.Reserve: name? start end purpose
             Request.CancelReservation: id
             Request.ApplySite: site base? command?
@@ -218,6 +223,7 @@ public final class Format2 {
             Alteration: changes
             Change: Name Queues Room Walltime CpuTime SiteAmount NeededFeatures OnlyHosts ExcludedHosts Project
               Priority NotBefore Stdout Stderr Join Umask Labelled MailOn Keep Noted Rerunnable MostRunning Holds After
+              Warning Notified
             Change.Name: name
             Change.Queues: queues
             Change.Room: size
@@ -239,6 +245,8 @@ public final class Format2 {
             Change.Keep: files
             Change.Noted: word
             Change.Rerunnable: rerunnable
+            Change.Warning: signal
+            Change.Notified: notified
             Change.MostRunning: tasks
             Change.Holds: holds
             Change.After: conditions
@@ -300,7 +308,7 @@ public final class Format2 {
               TOO_MANY_RESERVATIONS TOO_FEW_HOSTS_UP
             Attribute: NAME QUEUE ROOM WALLTIME CPU_TIME SITE_RESOURCES FEATURES HOSTS EXCLUDED_HOSTS OUTPUT LABELS COMMENT
               PROJECT PRIORITY RERUNNABLE START_TIME HOLDS DEPENDENCIES ARRAY APPLICATION RECURRENCE RUN_FILE
-              SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS
+              SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS SIGNALS
             Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel ChunkTooLarge
               TotalTooLarge OverSiteTotal NoHostForChunk NoHostForJob TooManyChunks ChunksDoNotPack NoCluster FieldsLack
               NoSuchProcessor PinnedTwice PinBarred PinnedFieldLacks NoGpu TooManyGpuTasks TooFewGpusAllowed PinBusy
@@ -359,7 +367,7 @@ public final class Format2 {
             # The site
             Site: name timezone? operators settings fields links queues groups modes calendar budgets launchKeys
               componentRules? catalog={}
-            Site.Settings: managerTimeout hostTimeout killDelay loginShell autoJoin? activeManagers maxReruns hooks={}
+            Site.Settings: managerTimeout hostTimeout killDelay? loginShell autoJoin? activeManagers maxReruns hooks={}
               safeguards={}
             Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
             Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence?
@@ -395,7 +403,7 @@ public final class Format2 {
             HostIdentity: machineId cards boot processSpace directory
             Orders: asOf incarnation siteName settings processors gpus knownStopped=false orders knownSilent=false
               knownBeat=0
-            Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted?
+            Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted? stoppedFor?
             Orders.Intent: RESERVE RUN KILL
             Report: pulse incarnation obeyed hardware attempts residence? permit? trouble?
             Report.Item: attempt progress

@@ -1,5 +1,6 @@
 package symq.cli.status.job;
 
+import symq.cli.option.WarningSignals;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -90,6 +91,8 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Output_Path", path(job, job.output().stdout()));
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
+        all.add("Warning_Signal", spec.warningSignal() == null ? null : WarningSignals.text(spec.warningSignal()));
+        all.add("notify", spec.notified() ? "True" : null);
     }
 
     private void addTimes(Attributes all, Job job) {

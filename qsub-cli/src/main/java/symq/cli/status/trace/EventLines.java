@@ -1,5 +1,6 @@
 package symq.cli.status.trace;
 
+import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -117,7 +118,13 @@ record EventLines(Job job, String siteName, Catalog catalog) {
 
     private static String signal(int addressed) {
         return "Signal " + Signals.number(addressed) + " sent"
-                + Signals.rank(addressed).map(rank -> " to rank " + rank).orElse("");
+                + switch (Signals.recipients(addressed)) {
+ case Recipients.All _ -> "";
+ case Recipients.Script _ -> " to the script";
+ case Recipients.Steps _ -> " to the steps";
+ case Recipients.Step(int number) -> " to step " + number;
+ case Recipients.Rank(int rank) -> " to rank " + rank;
+};
     }
 
     private String partEnd(PartEnd end) {
