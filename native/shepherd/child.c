@@ -78,9 +78,15 @@ static void open_output(int target, const struct spec *spec, const char *stream,
     redirect(target, fd, "output", spec_text(spec, stream));
 }
 
-static void open_streams(const struct spec *spec, bool first) {
-    const char *in = spec_text(spec, "stdin");
-    redirect(STDIN_FILENO, open(in, O_RDONLY | O_NOCTTY), "files", in);
+/* A login shell reads our commands, and the job's own input is opened once it has. A step may be what makes that file. */
+static void open_input(const struct spec *spec, enum part part) {
+    const char *usual = spec_text(spec, "stdin"), *own = part == FILES_ONLY ? NULL : spec_text(spec, "input_file");
+    if (own && access(own, R_OK) != 0) fail("input", own);
+    if (own && !spec_text(spec, "logs_in")) redirect(STDIN_FILENO, open(own, O_RDONLY | O_NOCTTY), "input", own);
+    else redirect(STDIN_FILENO, open(usual, O_RDONLY | O_NOCTTY), "files", usual);
+}
+
+static void open_outputs(const struct spec *spec, bool first) {
     open_output(STDOUT_FILENO, spec, "stdout", first);
 
     struct stat out, err;
@@ -112,7 +118,8 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     if (!has_program) _exit(0);
     /* A step may be what makes the directory. */
     if (part != FILES_ONLY && chdir(directory) != 0) fail("directory", directory);
-    open_streams(spec, first);
+    open_input(spec, part);
+    open_outputs(spec, first);
     if (part == FILES_ONLY) _exit(0);
 
     if (ours) set_owners_limits(spec);

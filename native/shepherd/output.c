@@ -1,11 +1,14 @@
 /*
  * Opens a job's output without losing anybody else's. The spec has
  *
- *   STREAM         the path
- *   STREAM_beside  if other jobs may have that path too, this job's own, for when it cannot share the file
- *   append         present if what earlier jobs left at such a path is to stay
- *   submitted      in milliseconds since 1970; only what was at such a path by then is replaced
- *   keep           in a rerun, the suffix under which the earlier attempt's output is kept
+ *   STREAM            the path
+ *   STREAM_beside     if other jobs may have that path too, this job's own, for when it cannot share the file
+ *   STREAM_of_array   present if the other tasks of its array have it, so that a rerun must leave it as it is
+ *   append            present if what earlier jobs left at such a path is to stay
+ *   submitted         in milliseconds since 1970; only what was at such a path by then is replaced
+ *   keep              in a rerun, the suffix under which the earlier attempt's output is kept
+ *   in_place          present if a rerun keeps nothing, but empties its file; "append" then holds for any path
+ *   make_directories  present if those on the way to a file are to be made
  */
 #include "output.h"
 #include "rights.h"
@@ -66,10 +69,14 @@ static void move_aside(const char *path, const char *suffix) {
 }
 
 /* On a first attempt, what has this name is the output of a job that had the same id in another spool. */
-static int open_own(const char *path, const char *keep) {
+static int open_own(const struct spec *spec, const char *path) {
+    const char *keep = spec_text(spec, "keep");
+    bool in_place = spec_text(spec, "in_place");
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (keep || status.st_size > 0))
-        move_aside(path, keep ? keep : OLD_SUFFIX);
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (in_place && spec_text(spec, "append")))
+        return output_open(path);
+    if (in_place && keep) return truncate(path, 0) == 0 ? output_open(path) : -1;
+    if (keep || status.st_size > 0) move_aside(path, keep ? keep : OLD_SUFFIX);
     return output_open(path);
 }
 
@@ -79,9 +86,11 @@ static bool written_since_submission(const struct spec *spec, const struct stat 
            file->st_mtim.tv_sec * 1000LL + file->st_mtim.tv_nsec / 1000000 > spec_number(spec, "submitted");
 }
 
-static int open_shared(const struct spec *spec, const char *path, const char *beside) {
+static int open_shared(const struct spec *spec, const char *stream) {
+    const char *path = spec_text(spec, stream), *beside = property(spec, stream, "beside");
     const char *keep = spec_text(spec, "keep");
-    bool replace = !spec_text(spec, "append");
+    bool replace = !spec_text(spec, "append") && !(keep && property(spec, stream, "of_array"));
+    bool in_place = spec_text(spec, "in_place");
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         struct stat file, named;
         bool existed = access(path, F_OK) == 0;
@@ -91,7 +100,7 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
         bool moved = stat(path, &named) != 0 || !same_file(&file, &named);
         bool rerun = replace && keep && existed && lock.writers != WRITERS_UNKNOWN && !lock.other_jobs;
         if (!moved && !rerun && lock.writers == WRITERS_ELSEWHERE) {
-            int own = open_own(beside, keep);
+            int own = open_own(spec, beside);
             if (own >= 0) {
                 output_lock_drop(&lock);
                 close(fd);
@@ -99,7 +108,7 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
             }
         }
         bool perhaps_in_use = lock.writers == WRITERS_UNKNOWN && file.st_size > 0;
-        if (!moved && replace && (rerun || perhaps_in_use)) {
+        if (!moved && replace && ((rerun && !in_place) || perhaps_in_use)) {
             move_aside(path, keep ? keep : OLD_SUFFIX);
             replace = false;
             moved = true;
@@ -110,17 +119,32 @@ static int open_shared(const struct spec *spec, const char *path, const char *be
             continue;
         }
         bool stale = !keep && lock.writers == NO_WRITERS && !written_since_submission(spec, &named);
-        if (replace && stale && ftruncate(fd, 0) != 0) return -1;
+        if (replace && (stale || rerun) && ftruncate(fd, 0) != 0) return -1;
         output_lock_hold(&lock);
         return fd;
     }
     return output_open(path);
 }
 
+/* A failure shows when the file is opened. Another task may make the same ones meanwhile. */
+static void make_directories(const char *path) {
+    char *copy = strdup(path), *last = copy ? strrchr(copy, '/') : NULL;
+    if (!last) return;
+    *last = 0;
+    bool missing = *copy && access(copy, F_OK) != 0;
+    *last = '/';
+    for (char *slash = copy; missing && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(copy, 0777);
+    }
+    free(copy);
+}
+
 int output_open_first(const struct spec *spec, const char *stream) {
     const char *path = output_path(spec, stream);
     const char *beside = property(spec, stream, "beside");
-    return beside && path != beside ? open_shared(spec, path, beside) : open_own(path, spec_text(spec, "keep"));
+    if (spec_text(spec, "make_directories")) make_directories(path);
+    return beside && path != beside ? open_shared(spec, stream) : open_own(spec, path);
 }
 
 /* Dates a file that other jobs may name by this attempt's end, so that those that were waiting by then keep it. */

@@ -1,10 +1,11 @@
 /*
  * Puts back what a shell's profiles may not change. It comes from a file, so it never shows in ps. The spec has
  *
- *   env        the variables
- *   bin        what opens PATH; any other directories that the profiles have put there follow
- *   directory  if the job named one
- *   umask      likewise
+ *   env         the variables
+ *   bin         what opens PATH; any other directories that the profiles have put there follow
+ *   directory   if the job named one
+ *   umask       likewise
+ *   input_file  likewise
  */
 #include "output.h"
 
@@ -59,8 +60,9 @@ static int become_program(const struct spec *spec) {
     const char *directory = directory_left(spec);
     if (directory && (chdir(directory) != 0 || setenv("PWD", directory, 1) != 0)) return complain("enter", directory);
 
+    const char *input = spec_text(spec, "input_file");
     close(STDIN_FILENO);
-    open("/dev/null", O_RDONLY);
+    if (open(input ? input : "/dev/null", O_RDONLY | O_NOCTTY) < 0 && input) return complain("read", input);
     char **arguments = spec_list(spec, "arg");
     execvp(arguments[0], arguments);
     return complain("run", arguments[0]);

@@ -28,7 +28,7 @@ void signal_recipients(int addressed, pid_t script) {
     int signal = signal_number(addressed), code = code_of(addressed);
     if (code == ALL) tree_signal(signal);
     else if (code > ALL) signal_rank(code - ALL - 1, signal);
-    else if (code == STEPS) signal_tasks(EVERY_STEP, signal);
-    else if (code < STEPS) signal_tasks(STEPS - 1 - code, signal);
+    else if (code == STEPS) signal_tasks_of(EVERY_STEP, signal);
+    else if (code < STEPS) signal_tasks_of(STEPS - 1 - code, signal);
     else if (script > 0) kill(script, signal);
 }

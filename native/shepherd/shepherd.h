@@ -127,7 +127,7 @@ _Noreturn void resume_after_login(const char *spec_path);
 #define EVERY_STEP (-1)
 void start_waiting_tasks(const struct spec *spec);
 void forget_relay(pid_t reaped);
-void signal_tasks(long long step, int signal);
+void signal_tasks_of(long long step, int signal);
 
 /* recipients.c: an addressed signal is one number that also says who is to get it. */
 int signal_number(int addressed);

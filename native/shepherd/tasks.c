@@ -61,7 +61,7 @@ void forget_relay(pid_t reaped) {
         if (relays[i].pid == reaped) relays[i] = relays[--relay_count];
 }
 
-void signal_tasks(long long step, int signal) {
+void signal_tasks_of(long long step, int signal) {
     for (size_t i = 0; i < relay_count; i++)
         if (step == EVERY_STEP || relays[i].step == step) tree_signal_below(relays[i].pid, signal);
 }

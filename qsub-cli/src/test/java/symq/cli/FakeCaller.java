@@ -118,7 +118,9 @@ final class FakeCaller implements Caller {
 
     @Override
     public byte[] readStdin(int maxBytes) {
-        return Arrays.copyOf(stdin, Math.min(stdin.length, maxBytes));
+        byte[] taken = Arrays.copyOf(stdin, Math.min(stdin.length, maxBytes));
+        stdin = Arrays.copyOfRange(stdin, taken.length, stdin.length);
+        return taken;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package symq.cli;
 
+import symq.model.User;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -69,6 +70,7 @@ final class FakeCluster implements Cluster {
     SpoolException readFailure;
     SpoolException writeFailure;
     String warning;
+    User sender = FakeCaller.ANN;
     boolean prepared;
     Payload lastPayload;
 
@@ -195,7 +197,7 @@ final class FakeCluster implements Cluster {
             throw writeFailure;
         }
         requests.add(request);
-        var decision = Admission.decide(state, FakeCaller.ANN, request);
+        var decision = Admission.decide(state, sender, request);
         apply(decision.events().toArray(Event[]::new));
         return decision.answer();
     }

@@ -88,7 +88,7 @@ class SiteWordsTest extends CommandFixture {
             --exclude n1,n2x                          ; #$      ; -l h=!n1&!n2x
             -l hostlist=n1+n2                         ; #$      ; -l hostname=n*
             -q short -l host=n2 --exclude n1          ; #$      ; -q short@n2 / -l h=!n1
-            -l matlab=1,feature=ib,walltime=60        ; #$      ; -l matlab=1,ib,s_rt=60
+            -l matlab=1,feature=ib,walltime=60        ; #$      ; -l matlab=1,ib,h_rt=60
             """)
     void eachDialectAsksForTheSame(String pbs, String prefix, String other) {
         declareWords();

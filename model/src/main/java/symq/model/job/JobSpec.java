@@ -86,9 +86,7 @@ public record JobSpec(
                 Component component = application.component(index);
                 task.name = component.name();
                 task.demand = demand.with(its -> its.resources = component.request(resources()));
-                task.output = output.withPaths(
-                        output.stdout().replace(Output.INDEX, component.name()),
-                        output.stderr().replace(Output.INDEX, component.name()));
+                task.output = output.ofTaskNamed(component.name());
             }
         });
     }

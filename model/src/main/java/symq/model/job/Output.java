@@ -39,6 +39,9 @@ public record Output(
     /** Stands for the name of the job's first host. */
     public static final String HOST = "\0h";
 
+    /** Stands for nothing. It shows that a task's own number or name has been filled in, so the file is its own. */
+    private static final String FILLED = "\0f";
+
     /** How users write {@link #INDEX}, and see it in an array's own attributes. */
     public static final String INDEX_AS_TYPED = "^array_index^";
 
@@ -85,7 +88,7 @@ public record Output(
         String path = fill(fill(template, JOB_NUMBER, number), OWN_NUMBER, number);
         return fill(path, INDEX, id.isTask() ? Integer.toString(id.index()) : INDEX_AS_TYPED)
                 .replace(JOB_ID, id.on(siteName))
-                .replace(HOST, HOST_UNKNOWN);
+                .replace(HOST, HOST_UNKNOWN).replace(FILLED, "");
     }
 
     /**
@@ -93,9 +96,28 @@ public record Output(
      * appends could overwrite each other. Empty for a path that is named after its job.
      */
     public static Optional<String> beside(String template) {
-        return template.contains(JOB_ID) || has(template, JOB_NUMBER) || has(template, OWN_NUMBER)
+        return isNamedByOwnId(template) || has(template, JOB_NUMBER)
                 ? Optional.empty()
                 : Optional.of(template + "." + JOB_ID);
+    }
+
+    /** The same, for the job with this id. A task shares a path that is named only after its array. */
+    public static Optional<String> beside(String template, JobId id) {
+        return isSharedByArray(template, id) ? Optional.of(template + "." + JOB_ID) : beside(template);
+    }
+
+    /** Whether this is a task, and the others of its array have the same file. */
+    public static boolean isSharedByArray(String template, JobId id) {
+        return id.isTask() && !isNamedByOwnId(template) && !has(template, INDEX);
+    }
+
+    private static boolean isNamedByOwnId(String template) {
+        return template.contains(JOB_ID) || has(template, OWN_NUMBER) || template.contains(FILLED);
+    }
+
+    /** For a component, whose name takes the place of its index. */
+    Output ofTaskNamed(String name) {
+        return changed(path -> path.replace(INDEX, name + FILLED));
     }
 
     /** The template of the file that really receives stdout, once streams are joined. */
@@ -124,7 +146,7 @@ public record Output(
     }
 
     Output ofTaskNumbered(long number) {
-        return changed(path -> fill(path, OWN_NUMBER, Long.toString(number)));
+        return changed(path -> has(path, OWN_NUMBER) ? fill(path, OWN_NUMBER, Long.toString(number)) + FILLED : path);
     }
 
     Output onHost(String name) {

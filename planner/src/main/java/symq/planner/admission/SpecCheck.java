@@ -47,7 +47,7 @@ final class SpecCheck {
     /** Room for the placeholders of a path that is itself within the limit. */
     private static final int TEMPLATE_CHARS = 2 * Limits.PATH_BYTES;
     /** One that begins no placeholder. */
-    private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![ih]|\\d{0,2}[nox])");
+    private static final Pattern STRAY_NUL = Pattern.compile("\\x00(?![ihf]|\\d{0,2}[nox])");
 
     private final List<Reason> objections = new ArrayList<>();
 

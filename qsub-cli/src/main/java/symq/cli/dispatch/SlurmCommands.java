@@ -1,5 +1,6 @@
 package symq.cli.dispatch;
 
+import symq.cli.slurm.cancel.Scancel;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
@@ -33,6 +34,8 @@ public final class SlurmCommands {
 
         all.add(Scontrol.SYNTAX);
 
+        all.add(Scancel.SYNTAX);
+
         return all.build();
     }
 
@@ -51,6 +54,8 @@ public final class SlurmCommands {
                     case "sinfo" -> Sinfo.run(caller, cluster);
 
                     case "scontrol" -> Scontrol.run(caller, cluster);
+
+                    case "scancel" -> Scancel.run(caller, cluster);
 
                     default -> null;
                 });

@@ -181,6 +181,7 @@ public final class SlurmOptions {
             case "--job-name" -> job.name.read(option, OptionValues::text);
             case "--output" -> job.stdout.read(option, SlurmValues::path);
             case "--error" -> job.stderr.read(option, SlurmValues::path);
+            case "--signal" -> job.warningSignal.read(option, SignalOption::read);
             case "--input" -> job.stdin.read(option, SlurmValues::path);
             case "--chdir" -> job.startDirectory.read(option, PathPattern::read);
             case "--partition" -> {

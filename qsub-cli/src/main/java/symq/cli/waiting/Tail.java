@@ -137,7 +137,7 @@ public final class Tail {
     }
 
     private String path(Job job, String siteName) {
-        return Output.beside(template)
+        return Output.beside(template, job.id())
                 .map(own -> Output.expand(onItsHost(own, job), job.id(), siteName))
                 .filter(own -> caller.inspect(own).kind() == Caller.FileKind.REGULAR)
                 .orElseGet(() -> Output.expand(onItsHost(template, job), job.id(), siteName));

@@ -44,7 +44,7 @@ record EndPlan(Launch launch) {
     /** {@code native/shepherd/notices.c} reads these. Workflow tools search a job's stderr for them. */
     private void addSlurmsWords(Spec spec) {
         String host = launch.installation().host();
-        long id = launch.order().attempt().job().number();
+        long id = launch.order().spec().ownNumber(launch.order().attempt().job());
         String opening = "slurmstepd-" + host + ": error: ";
         String cancelled = opening + "*** JOB " + id + " ON " + host + " CANCELLED AT %Y-%m-%dT%H:%M:%S";
         spec.add("limit_opening", opening);

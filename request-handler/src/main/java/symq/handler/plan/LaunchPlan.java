@@ -36,7 +36,7 @@ public final class LaunchPlan {
     public static byte[] of(Launch launch) {
         var plan = new LaunchPlan(launch);
         plan.addOwnerAndPlace();
-        plan.addOutput();
+        new StreamFiles(launch).addTo(plan.spec);
         plan.addLimits();
         plan.addProgram();
         new Steps(launch).addTo(plan.spec);
@@ -53,7 +53,7 @@ public final class LaunchPlan {
         plan.addOwnerAndPlace();
         plan.addLimits();
         plan.spec.add("host", launch.installation().host());
-        plan.addStream("stderr", launch.order().spec().output().stderrTarget());
+        new StreamFiles(launch).addStderr(plan.spec);
         plan.spec.add("used_before", used.toMillis());
         plan.spec.add("past_signals", launch.order().signals().size());
         return plan.spec.toBytes();
@@ -108,32 +108,6 @@ public final class LaunchPlan {
         if (launch.hasGpus()) {
             spec.addFile(launch.gpuFile(), OsText.encode(gpuFile()));
         }
-    }
-
-    private void addOutput() {
-        Output output = launch.order().spec().output();
-        AttemptId attempt = launch.order().attempt();
-        spec.add("umask", output.umask());
-        addStream("stdout", output.stdoutTarget());
-        addStream("stderr", output.stderrTarget());
-        if (launch.order().spec().dialect() == Dialect.GRID_ENGINE) {
-            spec.add("append", true);
-        }
-        Instant submitted = launch.order().submitted();
-        if (submitted != null) {
-            spec.add("submitted", submitted.toEpochMilli());
-        }
-        if (attempt.number() > 1) {
-            spec.add("keep", ".attempt" + (attempt.number() - 1));
-        }
-    }
-
-    /** {@code native/shepherd/output.c} reads these. */
-    private void addStream(String name, String template) {
-        JobId job = launch.order().attempt().job();
-        String site = launch.orders().siteName();
-        spec.add(name, Output.expand(template, job, site));
-        Output.beside(template).ifPresent(own -> spec.add(name + "_beside", Output.expand(own, job, site)));
     }
 
     private void addLimits() {

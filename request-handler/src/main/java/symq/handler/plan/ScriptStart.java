@@ -52,6 +52,8 @@ record ScriptStart(Launch launch, Payload.Script script) {
         var after = new AfterProfiles(launch);
         Spec rest = after.given(Set.of());
         rest.addAll("arg", words);
+        new StreamFiles(launch).addInput(rest);
+        spec.add("logs_in", true);
         Path restFile = launch.files().resolve("after-login");
         Path input = launch.files().resolve("login-input");
         spec.addFile(restFile, rest.toBytes());

@@ -1,5 +1,6 @@
 package symq.handler.plan;
 
+import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +26,7 @@ public final class TaskPlan {
         spec.add("stream", stream);
         spec.add("host", launch.installation().host());
         spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
+        spec.addAll("step", Stream.ofNullable(task.variables().get("SLURM_STEPID")).toList());
         spec.add("umask", task.umask());
         spec.add("input", task.input() ? 1 : 0);
         spec.add("kill_delay", launch.orders().settings().killDelayOf(launch.order().spec()).toMillis());

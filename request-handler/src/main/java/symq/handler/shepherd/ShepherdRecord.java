@@ -52,6 +52,7 @@ public record ShepherdRecord(
         return switch (step) {
             case "directory" -> new PartEnd.LaunchFailed("cannot enter the directory " + detail, PartEnd.Fault.JOB);
             case "output" -> new PartEnd.LaunchFailed("cannot open the output file " + detail, PartEnd.Fault.JOB);
+            case "input" -> new PartEnd.LaunchFailed("cannot open the input file " + detail, PartEnd.Fault.JOB);
             case "exec" -> new PartEnd.LaunchFailed("cannot run " + detail, PartEnd.Fault.JOB);
             case "shebang" ->
                 new PartEnd.LaunchFailed(
