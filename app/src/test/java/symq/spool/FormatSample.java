@@ -1,6 +1,5 @@
 package symq.spool;
 
-import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -30,6 +29,7 @@ import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.job.Recipients;
 import symq.model.orders.Orders;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.PartEnd;

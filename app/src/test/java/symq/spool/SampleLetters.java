@@ -1,7 +1,5 @@
 package symq.spool;
 
-import symq.model.job.WarningSignal;
-import symq.model.job.Recipients;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +24,8 @@ import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Output;
+import symq.model.job.Recipients;
+import symq.model.job.WarningSignal;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
@@ -124,8 +124,8 @@ final class SampleLetters {
                 new Change.NotBefore(SampleCluster.START),
                 new Change.Labelled(Label.ACCOUNT, "other"),
                 new Change.Rerunnable(false),
-new Change.Warning(new WarningSignal(10, Duration.ofSeconds(90), Recipients.STEPS)),
-new Change.Notified(true),
+                new Change.Warning(new WarningSignal(10, Duration.ofSeconds(90), Recipients.STEPS)),
+                new Change.Notified(true),
                 new Change.Stdout("/out"),
                 new Change.Holds(List.of(Hold.USER))));
         Stream<Request> changes = Stream.of(

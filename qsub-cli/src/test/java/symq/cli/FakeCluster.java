@@ -1,6 +1,5 @@
 package symq.cli;
 
-import symq.model.User;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -20,6 +19,7 @@ import symq.accounting.Accounts;
 import symq.accounting.Progress;
 import symq.model.AttemptId;
 import symq.model.JobId;
+import symq.model.User;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
 import symq.model.event.Happening;

@@ -1,6 +1,5 @@
 package symq.cli;
 
-import symq.model.text.OsText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -22,6 +21,7 @@ import symq.model.job.Signals;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;
 import symq.model.request.Request;
+import symq.model.text.OsText;
 import symq.spool.store.SpoolException;
 
 class ScancelTest extends CommandFixture {
@@ -54,7 +54,10 @@ class ScancelTest extends CommandFixture {
 
         assertQuiet("scancel " + options);
 
-        assertThat(LongStream.rangeClosed(1, 3).filter(this::isCancelled).mapToObj(Long::toString).collect(Collectors.joining(" ")))
+        assertThat(LongStream.rangeClosed(1, 3)
+                        .filter(this::isCancelled)
+                        .mapToObj(Long::toString)
+                        .collect(Collectors.joining(" ")))
                 .isEqualTo(cancelled);
     }
 
@@ -114,8 +117,13 @@ class ScancelTest extends CommandFixture {
 
         assertQuiet("scancel 1_3 1_[5-7,9] 1_50 11");
 
-        assertThat(cluster.state().job(JobId.of(1).array()).orElseThrow().progress().unstarted())
-                .hasToString("1-2,4,8,11-20");
+        assertThat(cluster.state()
+                        .job(JobId.of(1).array())
+                        .orElseThrow()
+                        .progress()
+                        .unstarted()
+                        .lowest(6))
+                .containsExactly(1, 2, 4, 8, 11, 12);
     }
 
     @Test

@@ -52,7 +52,20 @@ class WarningSignalTest extends CommandFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "@10", "FOO@10", "0@5", "65@5", "USR1@x", "USR1@-1", "USR1@65536", "USR1@1:00", "X:USR1", "B:"})
+    @ValueSource(
+            strings = {
+                "",
+                "@10",
+                "FOO@10",
+                "0@5",
+                "65@5",
+                "USR1@x",
+                "USR1@-1",
+                "USR1@65536",
+                "USR1@1:00",
+                "X:USR1",
+                "B:"
+            })
     void sbatchRefusesWhatSlurmDoes(String value) {
         assertRefused(
                 run("sbatch", "--signal=" + value, "--wrap", "true"),

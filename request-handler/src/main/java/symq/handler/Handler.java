@@ -1,6 +1,5 @@
 package symq.handler;
 
-import symq.model.job.Dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -20,6 +19,7 @@ import symq.model.AttemptId;
 import symq.model.Position;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.job.Dialect;
 import symq.model.orders.Orders;
 import symq.model.orders.Orders.Intent;
 import symq.model.orders.Orders.Order;
@@ -205,7 +205,9 @@ public final class Handler {
         if (current == null) {
             return;
         }
-        workplace.keepTimeOf(current.orders().stream().filter(order -> order.intent() == Intent.RESERVE).toList());
+        workplace.keepTimeOf(current.orders().stream()
+                .filter(order -> order.intent() == Intent.RESERVE)
+                .toList());
         Map<AttemptId, Status> local = workplace.attempts();
         for (Order order : current.orders()) {
             if (!isOurs(order) || local.containsKey(order.attempt())) {

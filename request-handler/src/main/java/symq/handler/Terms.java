@@ -12,7 +12,10 @@ import symq.model.resource.Resources;
  * @param warnAfter how much of its walltime it has used when it gets its warning signal
  */
 public record Terms(
-        @Nullable Duration walltime, @Nullable Duration cpuTime, @Nullable Duration warnAfter, boolean suspended) {
+        @Nullable Duration walltime,
+        @Nullable Duration cpuTime,
+        @Nullable Duration warnAfter,
+        boolean suspended) {
     /** Those that a shepherd starts with. */
     public static Terms atStart(Orders.Order order) {
         Terms ordered = of(order);

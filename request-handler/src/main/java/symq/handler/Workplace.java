@@ -1,13 +1,13 @@
 package symq.handler;
 
-import org.jspecify.annotations.Nullable;
-import symq.model.job.Attempt;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import symq.model.AttemptId;
 import symq.model.Position;
+import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;

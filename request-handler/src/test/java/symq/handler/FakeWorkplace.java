@@ -1,6 +1,5 @@
 package symq.handler;
 
-import symq.model.job.Attempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -14,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import symq.model.AttemptId;
 import symq.model.Position;
+import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;

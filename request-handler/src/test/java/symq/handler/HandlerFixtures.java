@@ -53,6 +53,7 @@ public final class HandlerFixtures {
 
     public static Orders.Order run(AttemptId attempt, User owner, JobSpec spec, List<Slice> slices) {
         var payload = new PayloadRef(0, "key", "digest");
-        return new Orders.Order(attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of(), null, null, null);
+        return new Orders.Order(
+                attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of(), null, null, null);
     }
 }

@@ -505,7 +505,8 @@ class HandlerTest {
                 List.of(slice(0, HOST, List.of(index))),
                 List.of(),
                 null,
-                null, null);
+                null,
+                null);
     }
 
     private void end(long job) {

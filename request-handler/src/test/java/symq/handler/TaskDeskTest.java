@@ -60,7 +60,9 @@ class TaskDeskTest {
                 order.payload(),
                 order.slices(),
                 List.of(),
-null, null, null);
+                null,
+                null,
+                null);
 
         assertThat(warrant(doomed, "any", order.owner(), order.attempt())).isEmpty();
     }

@@ -1,6 +1,5 @@
 package symq.app.crowd;
 
-import symq.model.job.Attempt;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.model.AttemptId;
 import symq.model.Position;
+import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;

@@ -1,6 +1,5 @@
 package symq.app.sim;
 
-import symq.model.job.Attempt;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.app.sim.Scheduler.MILLISECOND;
@@ -21,6 +20,7 @@ import symq.handler.Workplace.Status;
 import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.Position;
+import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;

@@ -1,8 +1,8 @@
 package symq.model.job;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.dependency.Depend;
 import symq.model.resource.Resources;
@@ -40,7 +40,8 @@ public record JobSpec(
 
     /** A single job that waits for no other, may run again, and has no labels. */
     public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
-        return new JobSpec(name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE, null, false);
+        return new JobSpec(
+                name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE, null, false);
     }
 
     /** The first of its queues. Only once it has been admitted. */
@@ -133,8 +134,8 @@ public record JobSpec(
                 copy.output,
                 copy.origin,
                 copy.labels,
-copy.warningSignal,
-copy.notified);
+                copy.warningSignal,
+                copy.notified);
     }
 
     public static final class Builder {
@@ -160,8 +161,8 @@ copy.notified);
             output = from.output;
             origin = from.origin;
             labels = from.labels;
-warningSignal = from.warningSignal;
-notified = from.notified;
+            warningSignal = from.warningSignal;
+            notified = from.notified;
         }
     }
 }

@@ -88,7 +88,8 @@ public record Output(
         String path = fill(fill(template, JOB_NUMBER, number), OWN_NUMBER, number);
         return fill(path, INDEX, id.isTask() ? Integer.toString(id.index()) : INDEX_AS_TYPED)
                 .replace(JOB_ID, id.on(siteName))
-                .replace(HOST, HOST_UNKNOWN).replace(FILLED, "");
+                .replace(HOST, HOST_UNKNOWN)
+                .replace(FILLED, "");
     }
 
     /**

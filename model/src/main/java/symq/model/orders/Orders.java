@@ -86,7 +86,7 @@ public record Orders(
                         attempt.signals(),
                         attempt.suspendedBy(),
                         job.submitted(),
- attempt.stop() == null ? null : attempt.stop().cause()));
+                        attempt.stop() == null ? null : attempt.stop().cause()));
             }
         }
         return new Orders(

@@ -1,6 +1,5 @@
 package symq.model.request;
 
-import symq.model.job.WarningSignal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +11,7 @@ import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Output;
+import symq.model.job.WarningSignal;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
 import symq.model.resource.Resources;

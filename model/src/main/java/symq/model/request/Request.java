@@ -1,6 +1,5 @@
 package symq.model.request;
 
-import symq.model.job.Recipients;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +10,7 @@ import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
+import symq.model.job.Recipients;
 import symq.model.resource.Resources;
 import symq.model.site.Site;
 

@@ -1,8 +1,7 @@
 package symq.model.site;
 
 import static java.util.Objects.requireNonNullElse;
-import symq.model.job.JobSpec;
-import symq.model.job.Dialect;
+
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -16,7 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.job.Dialect;
 import symq.model.job.Job;
+import symq.model.job.JobSpec;
 import symq.model.resource.Amounts;
 
 /** The site file in force. */
@@ -57,15 +58,7 @@ public record Site(
             Safeguards safeguards) {
 
         public static final Settings DEFAULT = new Settings(
-                Duration.ofSeconds(10),
-                Duration.ofMinutes(5),
-                null,
-                true,
-                null,
-                4,
-                5,
-                Hooks.NONE,
-                Safeguards.NONE);
+                Duration.ofSeconds(10), Duration.ofMinutes(5), null, true, null, 4, 5, Hooks.NONE, Safeguards.NONE);
 
         /** For a job that is not {@link JobSpec#notified}. */
         public Duration killDelayOf(Dialect dialect) {

@@ -1,7 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.request.Attribute;
-import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -12,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.User;
@@ -23,12 +20,14 @@ import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.Job;
+import symq.model.job.Recipients;
 import symq.model.job.Signals;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.request.Alteration;
 import symq.model.request.Answer;
+import symq.model.request.Attribute;
 import symq.model.request.Change;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;

@@ -1,8 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.job.WarningSignal;
-import symq.model.job.Signals;
-import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -24,6 +21,9 @@ import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Labels;
 import symq.model.job.Output;
+import symq.model.job.Recipients;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
 import symq.model.request.Attribute;
 import symq.model.request.Reason;
 import symq.model.request.Rule;

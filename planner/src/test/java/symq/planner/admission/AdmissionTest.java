@@ -1,6 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -16,6 +15,7 @@ import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.Recipients;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Outcome;
 import symq.model.request.Answer;

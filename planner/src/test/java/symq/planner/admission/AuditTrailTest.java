@@ -1,6 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -18,6 +17,7 @@ import symq.model.User;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
+import symq.model.job.Recipients;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
 import symq.model.request.Request;

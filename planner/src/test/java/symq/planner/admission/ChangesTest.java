@@ -1,6 +1,5 @@
 package symq.planner.admission;
 
-import symq.model.job.Recipients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static symq.planner.admission.Scene.ANN;
 import static symq.planner.admission.Scene.BOB;
@@ -15,6 +14,7 @@ import symq.model.JobId;
 import symq.model.User;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.Recipients;
 import symq.model.orders.Orders;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
@@ -57,7 +57,8 @@ class ChangesTest {
         assertThat(refusals(SERVICE, new Request.Suspend(job, true))).isEmpty();
         assertThat(refusals(ANN, new Request.Suspend(job, false)))
                 .containsExactly(new Reason.Blocked(Reason.Obstacle.OPERATORS_ONLY, "symq"));
-        assertThat(refusals(ANN, new Request.Signal(job, 18, Recipients.ALL))).containsExactly(Reason.of(Rule.SUSPENDED));
+        assertThat(refusals(ANN, new Request.Signal(job, 18, Recipients.ALL)))
+                .containsExactly(Reason.of(Rule.SUSPENDED));
     }
 
     @Test

@@ -21,7 +21,9 @@ public final class SignalNames {
     /** From {@code USR1}, {@code SIGUSR1} or {@code 10}, in either case. */
     public static OptionalInt parse(String text) {
         String name = text.strip().toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
-        return NAMES.contains(name) ? OptionalInt.of(NAMES.indexOf(name) + 1) : Digits.between(name, 1, Signals.HIGHEST);
+        return NAMES.contains(name)
+                ? OptionalInt.of(NAMES.indexOf(name) + 1)
+                : Digits.between(name, 1, Signals.HIGHEST);
     }
 
     /** Its number, if it has no name. */

@@ -1,17 +1,16 @@
 package symq.cli.control;
 
-import symq.model.job.Recipients;
-import symq.cli.command.SignalNames;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
+import symq.cli.command.SignalNames;
 import symq.cli.command.Syntax;
 import symq.model.JobId;
+import symq.model.job.Recipients;
 import symq.model.request.Request;
 import symq.model.text.Names;
 

@@ -1,6 +1,5 @@
 package symq.cli.dispatch;
 
-import symq.cli.slurm.cancel.Scancel;
 import java.util.Optional;
 import java.util.stream.Stream;
 import symq.cli.Caller;
@@ -9,6 +8,7 @@ import symq.cli.slurm.accounting.Sacct;
 import symq.cli.slurm.accounting.Sacctmgr;
 import symq.cli.slurm.accounting.Sshare;
 import symq.cli.slurm.accounting.Sstat;
+import symq.cli.slurm.cancel.Scancel;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.control.Scontrol;
 import symq.cli.slurm.info.Sinfo;

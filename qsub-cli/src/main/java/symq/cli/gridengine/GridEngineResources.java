@@ -1,12 +1,5 @@
 package symq.cli.gridengine;
 
-import java.util.stream.Stream;
-import symq.model.site.QueueSpec;
-import symq.model.site.Site;
-import symq.model.job.Signals;
-import symq.model.job.WarningSignal;
-import symq.model.job.Recipients;
-import symq.cli.option.WarningSignals;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -19,6 +12,7 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import symq.cli.command.Setting;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
@@ -26,8 +20,14 @@ import symq.cli.option.Placement;
 import symq.cli.option.ResourceOptions;
 import symq.cli.option.ResourceValues;
 import symq.cli.option.Slot;
+import symq.cli.option.WarningSignals;
+import symq.model.job.Recipients;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
 import symq.model.payload.ProcessLimits;
 import symq.model.resource.Resources;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
 import symq.model.text.Sizes;
 
 /** Reads {@code -pe}, and Grid Engine's own items of {@code -l}. */

@@ -1,6 +1,5 @@
 package symq.cli.option;
 
-import symq.model.job.WarningSignal;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -16,6 +15,7 @@ import symq.model.job.Hold;
 import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Output;
+import symq.model.job.WarningSignal;
 import symq.model.request.Change;
 import symq.model.site.LaunchKey;
 import symq.model.staging.Staging;

@@ -1,10 +1,5 @@
 package symq.cli.pbs;
 
-import symq.cli.command.SignalNames;
-import symq.model.text.Times;
-import symq.model.job.WarningSignal;
-import symq.model.job.Recipients;
-import symq.cli.option.WarningSignals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +11,7 @@ import symq.cli.command.HoldLetters;
 import symq.cli.command.JobLookup;
 import symq.cli.command.Setting;
 import symq.cli.command.ShellWords;
+import symq.cli.command.SignalNames;
 import symq.cli.command.Syntax;
 import symq.cli.option.Advice;
 import symq.cli.option.JobOptions;
@@ -25,14 +21,18 @@ import symq.cli.option.OptionValues;
 import symq.cli.option.PathPattern;
 import symq.cli.option.Slot;
 import symq.cli.option.VariableList;
+import symq.cli.option.WarningSignals;
 import symq.cli.wording.Letters;
 import symq.cli.wording.PbsError;
 import symq.model.job.Dialect;
 import symq.model.job.Hold;
 import symq.model.job.Label;
 import symq.model.job.Output;
+import symq.model.job.Recipients;
+import symq.model.job.WarningSignal;
 import symq.model.site.Site;
 import symq.model.text.Names;
+import symq.model.text.Times;
 
 /** Reads PBS's options, one at a time and in the order that they were written. */
 public final class PbsOptions {
@@ -220,7 +220,8 @@ public final class PbsOptions {
 
     private static WarningSignal warning(Setting option) {
         return WarningSignals.parse(option.value(), Times::parse, Recipients.SCRIPT)
-                .orElseThrow(() -> option.illegal("expected SIGNAL@SECONDS, as in USR1@120; the signal is " + SignalNames.RULE));
+                .orElseThrow(() ->
+                        option.illegal("expected SIGNAL@SECONDS, as in USR1@120; the signal is " + SignalNames.RULE));
     }
 
     private static int priority(Setting option) {

@@ -5,13 +5,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.cli.command.Digits;
-import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.SignalNames;
 import symq.cli.option.WarningSignals;
 import symq.model.job.Recipients;
 import symq.model.job.WarningSignal;
-import symq.model.text.Names;
 
 /** Reads {@code --signal=[{R|B}:]SIGNAL[@SECONDS]}. R changes nothing, since no job here overlaps a reservation. */
 final class SignalOption {
@@ -25,7 +23,8 @@ final class SignalOption {
         String opening = letters.lookingAt() ? letters.group() : "";
         Recipients to = opening.matches("(?i).*B.*") ? Recipients.SCRIPT : Recipients.STEPS;
         return WarningSignals.parse(option.value().substring(opening.length()), SignalOption::seconds, to)
-                .orElseThrow(() -> option.illegal("expected [B:]SIGNAL[@SECONDS], as in B:USR1@90, with " + SignalNames.RULE + ", and at most " + MOST_SECONDS + " seconds"));
+                .orElseThrow(() -> option.illegal("expected [B:]SIGNAL[@SECONDS], as in B:USR1@90, with "
+                        + SignalNames.RULE + ", and at most " + MOST_SECONDS + " seconds"));
     }
 
     private static Optional<Duration> seconds(String text) {

@@ -58,7 +58,10 @@ public final class SlurmJobSyntax {
         builder.option("J:job-name", "NAME", "the job's name")
                 .option("p:partition", "QUEUE", "the queue, or several for whichever can start the job first")
                 .option("t:time", "TIME", "the time limit: M, H:M:S or D-H:M, rounded up to minutes")
-                .option("signal", "[B:]SIG[@SECONDS]", "warn the steps' tasks, or with B: the script, this long before the time limit")
+                .option(
+                        "signal",
+                        "[B:]SIG[@SECONDS]",
+                        "warn the steps' tasks, or with B: the script, this long before the time limit")
                 .option("N:nodes", "N[-MAX]", "so many hosts")
                 .option("n:ntasks", "N", "so many tasks")
                 .option("ntasks-per-node", "N", "tasks on each host")

@@ -1,6 +1,5 @@
 package symq.handler.local;
 
-import symq.model.job.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.util.Set;
 import symq.handler.shepherd.AttemptFiles;
 import symq.handler.shepherd.ShepherdLink;
 import symq.model.JobId;
+import symq.model.job.Attempt;
 import symq.spool.disk.Libc;
 
 /** Ends jobs on this host with no handler, spool or disk space, by speaking to their shepherds. */

@@ -1,6 +1,5 @@
 package symq.handler.local;
 
-import symq.model.job.Attempt;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -36,6 +35,7 @@ import symq.handler.shepherd.ScratchDisk;
 import symq.model.AttemptId;
 import symq.model.Position;
 import symq.model.host.Task;
+import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.payload.Payload;
@@ -225,7 +225,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
             var nothing =
                     new Payload(new Payload.Command(List.of()), null, Map.of(), List.of(), null).withLimits(limits);
             Duration used = reservedTime.of(order.attempt(), System.nanoTime());
-describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch, used)));
+            describe(orders, order, nothing).ifPresent(launch -> start(launch, LaunchPlan.withoutScript(launch, used)));
         }
     }
 

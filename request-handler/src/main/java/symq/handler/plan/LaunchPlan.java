@@ -2,7 +2,6 @@ package symq.handler.plan;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -12,10 +11,6 @@ import symq.handler.environment.DialectEnvironment;
 import symq.handler.environment.JobEnvironment;
 import symq.handler.launch.Launch;
 import symq.handler.shepherd.Spec;
-import symq.model.AttemptId;
-import symq.model.JobId;
-import symq.model.job.Dialect;
-import symq.model.job.Output;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.text.OsText;

@@ -1,9 +1,9 @@
 package symq.handler.plan;
 
-import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import symq.handler.environment.DialectEnvironment;
 import symq.handler.environment.JobEnvironment;
 import symq.handler.environment.Shells;
@@ -26,10 +26,13 @@ public final class TaskPlan {
         spec.add("stream", stream);
         spec.add("host", launch.installation().host());
         spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
-        spec.addAll("step", Stream.ofNullable(task.variables().get("SLURM_STEPID")).toList());
+        spec.addAll(
+                "step", Stream.ofNullable(task.variables().get("SLURM_STEPID")).toList());
         spec.add("umask", task.umask());
         spec.add("input", task.input() ? 1 : 0);
-        spec.add("kill_delay", launch.orders().settings().killDelayOf(launch.order().spec()).toMillis());
+        spec.add(
+                "kill_delay",
+                launch.orders().settings().killDelayOf(launch.order().spec()).toMillis());
         spec.addVariables(JobEnvironment.ofTask(launch));
         spec.addAll("pid_variable", DialectEnvironment.pidVariables(launch));
         spec.addAll(

@@ -1,6 +1,5 @@
 package symq.handler.shepherd;
 
-import symq.model.job.Attempt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
 import symq.handler.Workplace;
+import symq.model.job.Attempt;
 import symq.model.outcome.PartEnd;
 
 /** Follows one started attempt, on a thread of its own, until no process of it is left. */

@@ -1,6 +1,5 @@
 package symq.handler.shepherd;
 
-import symq.model.job.Attempt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
+import symq.model.job.Attempt;
 import symq.spool.disk.Libc;
 
 /** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */

@@ -1,7 +1,5 @@
 package symq.handler.local;
 
-import symq.model.job.JobSpec;
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -25,6 +24,7 @@ import symq.handler.shepherd.ForkServer;
 import symq.model.AttemptId;
 import symq.model.Position;
 import symq.model.User;
+import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
@@ -100,7 +100,8 @@ abstract class RealJobs {
 
     Orders.Order order(AttemptId attempt) {
         List<Slice> slices = List.of(HandlerFixtures.slice(0, HandlerFixtures.HOST, List.of(0)));
-        return HandlerFixtures.run(attempt, owner, HandlerFixtures.spec(resources, output).with(more), slices);
+        return HandlerFixtures.run(
+                attempt, owner, HandlerFixtures.spec(resources, output).with(more), slices);
     }
 
     static Payload.Script bash(String text) {

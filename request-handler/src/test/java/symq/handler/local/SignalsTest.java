@@ -145,7 +145,17 @@ class SignalsTest extends RealJobs {
     void otherHostsCountTheTimeSinceTheyReservedLessSuspensions() {
         Orders.Order held = order(FIRST);
         var suspended = new Orders.Order(
-                FIRST, "any", held.intent(), owner, held.spec(), held.payload(), held.slices(), List.of(), "ann", null, null);
+                FIRST,
+                "any",
+                held.intent(),
+                owner,
+                held.spec(),
+                held.payload(),
+                held.slices(),
+                List.of(),
+                "ann",
+                null,
+                null);
         var time = new ReservedTime();
 
         time.update(List.of(held), 100);

@@ -36,7 +36,8 @@ class StreamFilesTest extends RealJobs {
         say(JobId.of(1), 2, "two");
 
         assertThat(read("logs/deep/out1").lines()).containsExactly(left.split(" ", -1));
-        assertThat(Files.getAttribute(home.resolve("logs/deep/out1"), "unix:ino")).isEqualTo(file);
+        assertThat(Files.getAttribute(home.resolve("logs/deep/out1"), "unix:ino"))
+                .isEqualTo(file);
         assertThat(filesIn("logs/deep")).containsExactly("out1");
     }
 
@@ -74,7 +75,8 @@ class StreamFilesTest extends RealJobs {
 
         assertThat(run(bash("true")))
                 .isEqualTo(new PartEnd.LaunchFailed(
-                        "cannot open the input file " + home + "/absent: No such file or directory", PartEnd.Fault.JOB));
+                        "cannot open the input file " + home + "/absent: No such file or directory",
+                        PartEnd.Fault.JOB));
     }
 
     private void writeTo(String template, boolean append) {

@@ -171,6 +171,8 @@ final class Delivery {
     private List<Optional<JobId>> ask(Request request) {
         List<Refusal> refusals = cluster.ask(request).refusals();
         refusals.forEach(refusal -> messages.refused(refusal, request instanceof Request.Signal));
-        return refusals.stream().map(refusal -> Optional.ofNullable(refusal.job())).toList();
+        return refusals.stream()
+                .map(refusal -> Optional.ofNullable(refusal.job()))
+                .toList();
     }
 }

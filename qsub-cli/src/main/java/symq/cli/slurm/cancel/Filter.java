@@ -23,6 +23,8 @@ import symq.cli.slurm.view.JobState;
 import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.Label;
+import symq.model.job.Labels;
+import symq.model.site.QueueSpec;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.model.text.OsText;
@@ -42,14 +44,32 @@ final class Filter implements Predicate<Target> {
     Filter(Caller caller, State state, Arguments arguments) {
         this.caller = caller;
         this.state = state;
-        add("account", arguments.value("--account"), text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(label(job, Label.ACCOUNT), job.owner().name()))));
-        add("job_name", arguments.value("--name"), text -> ofJob(job -> text.equals(job.spec().name())));
+        add(
+                "account",
+                arguments.value("--account"),
+                text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(
+                        label(job, Label.ACCOUNT), job.owner().name()))));
+        add(
+                "job_name",
+                arguments.value("--name"),
+                text -> ofJob(job -> text.equals(job.spec().name())));
         add("nodelist", arguments.value("--nodelist"), this::onHosts);
         add("partition", arguments.value("--partition"), this::inQueue);
-        add("qos", arguments.value("--qos"), text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(label(job, Label.QOS), "normal"))));
+        add(
+                "qos",
+                arguments.value("--qos"),
+                text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(
+                        label(job, Label.QOS),
+                        foreign(job, Labels.Foreign.Kind.QOS).findFirst().orElse("normal")))));
         add("reservation", arguments.value("--reservation"), this::inReservation);
-        add("state", arguments.value("--state").flatMap(JobState::parse).map(JobState::name), text -> part -> text.equals(part.state().name()));
-        add("user_name", arguments.has("--me") ? Optional.of(caller.user().name()) : arguments.value("--user"), this::ownedBy);
+        add(
+                "state",
+                arguments.value("--state").flatMap(JobState::parse).map(JobState::name),
+                text -> part -> text.equals(part.state().name()));
+        add(
+                "user_name",
+                arguments.has("--me") ? Optional.of(caller.user().name()) : arguments.value("--user"),
+                this::ownedBy);
         add("wckey", arguments.value("--wckey"), text -> ofJob(job -> text.equals(label(job, Label.WCKEY))));
     }
 
@@ -79,13 +99,20 @@ final class Filter implements Predicate<Target> {
         return job.spec().labels().get(label);
     }
 
+    private static Stream<String> foreign(Job job, Labels.Foreign.Kind kind) {
+        return job.spec().labels().foreign().stream()
+                .filter(word -> word.kind() == kind)
+                .map(Labels.Foreign::text);
+    }
+
     private static List<String> queues(Job job) {
         return job.attempt() == null ? job.demand().queues() : List.of(job.queue());
     }
 
     private Predicate<Target> inQueue(String name) {
-        String queue = state.queue(name).map(known -> known.name()).orElse(name);
-        return ofJob(job -> queues(job).contains(queue));
+        String queue = state.site().queueOrAlias(name).map(QueueSpec::name).orElse(name);
+        return ofJob(job -> queues(job).contains(queue)
+                || foreign(job, Labels.Foreign.Kind.QUEUE).anyMatch(name::equals));
     }
 
     private Predicate<Target> inReservation(String name) {

@@ -48,7 +48,8 @@ final class Messages {
                     case Recipients.All _ -> "full job ";
                     default -> "job ";
                 };
-        caller.complain((action.kills() ? "Terminating " : "Signal " + action.signal() + " to ") + kind + target.idWithStep());
+        caller.complain(
+                (action.kills() ? "Terminating " : "Signal " + action.signal() + " to ") + kind + target.idWithStep());
     }
 
     void noneMatch(Filter filter) {
@@ -101,7 +102,8 @@ final class Messages {
                     absent(id, null);
                 }
             }
-            case NOT_OWNER -> fail(DENIED_STATUS, subject, "Access/permission denied; only its owner or an operator may");
+            case NOT_OWNER ->
+                fail(DENIED_STATUS, subject, "Access/permission denied; only its owner or an operator may");
             case SUSPENDED, TAKES_NO_SIGNAL -> fail(NOT_NOW_STATUS, subject, NOT_NOW + "; it is no longer running");
             case null, default -> fail(Failure.GENERAL, subject, Refusals.detail(Refusal.of(reason)));
         }

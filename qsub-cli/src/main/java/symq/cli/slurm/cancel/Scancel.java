@@ -21,7 +21,10 @@ public final class Scancel {
                     "scancel [OPTION]... [JOB[_TASKS][.STEP]]...",
                     "Cancels jobs or steps, or sends them a signal. It acts on those that match every filter and, if there"
                             + " are ids, one of those. A running job gets SIGCONT and SIGTERM, and later SIGKILL.")
-            .option("s:signal", "SIGNAL", "send this name or number to the tasks of the job's steps, and cancel nothing")
+            .option(
+                    "s:signal",
+                    "SIGNAL",
+                    "send this name or number to the tasks of the job's steps, and cancel nothing")
             .flag("b:batch", "signal the script alone")
             .flag("f:full", "signal the script, all that it has started, and the steps")
             .flag("i:interactive", "ask about each job")
@@ -67,7 +70,8 @@ public final class Scancel {
             Optional<String> name = arguments.value("--signal");
             OptionalInt signal = name.map(SignalNames::parse).orElse(OptionalInt.of(Signals.KILL));
             if (signal.isEmpty()) {
-                return refuse(caller, "Unknown job signal: " + Names.brief(name.orElseThrow()), "Give " + SignalNames.RULE);
+                return refuse(
+                        caller, "Unknown job signal: " + Names.brief(name.orElseThrow()), "Give " + SignalNames.RULE);
             }
             Optional<String> state = arguments.value("--state");
             if (state.isPresent() && JobState.parse(state.get()).isEmpty()) {
@@ -75,7 +79,9 @@ public final class Scancel {
                         ? "Unrecognized SCANCEL_STATE value: "
                         : "Invalid job state specified: ";
                 return refuse(
-                        caller, opening + Names.brief(state.get()), "Valid job states are PENDING, RUNNING, and SUSPENDED");
+                        caller,
+                        opening + Names.brief(state.get()),
+                        "Valid job states are PENDING, RUNNING, and SUSPENDED");
             }
             return run(caller, cluster, arguments, new Action(signal.getAsInt(), recipients(caller, arguments)));
         });
@@ -115,7 +121,8 @@ public final class Scancel {
         for (String name : arguments.value("--clusters").orElse("all").split(",", -1)) {
             if (!name.equalsIgnoreCase("all") && !name.equalsIgnoreCase(site)) {
                 throw new Failure(
-                        Failure.GENERAL, "No cluster '" + Names.brief(name) + "' known by database. This site is " + site);
+                        Failure.GENERAL,
+                        "No cluster '" + Names.brief(name) + "' known by database. This site is " + site);
             }
         }
     }
@@ -147,7 +154,8 @@ public final class Scancel {
     private static boolean isSet(Caller caller, String variable) {
         String value = caller.variable(variable).orElse("false");
         if (!value.matches("(?i)true|t|false|f")) {
-            SlurmSyntax.error(caller, "Unrecognized " + variable + " value: " + Names.brief(value) + "; give true or false");
+            SlurmSyntax.error(
+                    caller, "Unrecognized " + variable + " value: " + Names.brief(value) + "; give true or false");
         }
         return value.matches("(?i)true|t");
     }

@@ -87,7 +87,8 @@ final class Selection {
         JobId job = state.resolve(JobId.of(id.number()));
         Indices tasks = id.tasks();
         boolean oneTask = job.isArray() && tasks != null && tasks.size() == 1;
-        return state.hasFinished(tasks != null && oneTask ? job.task(tasks.lowest(1).getFirst()) : job);
+        return state.hasFinished(
+                tasks != null && oneTask ? job.task(tasks.lowest(1).getFirst()) : job);
     }
 
     private void reportAbsent(SlurmIds.Typed id) {
@@ -103,7 +104,8 @@ final class Selection {
             if (minded) {
                 messages.absent(job, step);
             } else {
-                messages.nothingToCancel(job, tasks == null && id.number() < ids.state().nextJobNumber());
+                messages.nothingToCancel(
+                        job, tasks == null && id.number() < ids.state().nextJobNumber());
             }
         });
     }

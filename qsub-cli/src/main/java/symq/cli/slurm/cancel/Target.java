@@ -27,7 +27,8 @@ record Target(Job job, @Nullable Indices tasks, @Nullable String step) {
         Indices waiting = tasks == null ? unstarted : unstarted.within(tasks);
         return Stream.concat(
                         state.liveTasks(job.id()).stream()
-                                .filter(task -> (tasks == null || tasks.has(task.id().index())) && !isOver(task))
+                                .filter(task ->
+                                        (tasks == null || tasks.has(task.id().index())) && !isOver(task))
                                 .map(task -> new Target(task, null, step)),
                         waiting.none() ? Stream.empty() : Stream.of(new Target(job, waiting, step)))
                 .toList();

@@ -1,6 +1,5 @@
 package symq.cli.status.job;
 
-import symq.cli.option.WarningSignals;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import symq.cli.command.HoldLetters;
+import symq.cli.option.WarningSignals;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;

@@ -1,6 +1,5 @@
 package symq.cli.status.trace;
 
-import symq.model.job.Recipients;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -23,6 +22,7 @@ import symq.model.event.Event;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Labels;
+import symq.model.job.Recipients;
 import symq.model.job.Signals;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
@@ -119,12 +119,12 @@ record EventLines(Job job, String siteName, Catalog catalog) {
     private static String signal(int addressed) {
         return "Signal " + Signals.number(addressed) + " sent"
                 + switch (Signals.recipients(addressed)) {
- case Recipients.All _ -> "";
- case Recipients.Script _ -> " to the script";
- case Recipients.Steps _ -> " to the steps";
- case Recipients.Step(int number) -> " to step " + number;
- case Recipients.Rank(int rank) -> " to rank " + rank;
-};
+                    case Recipients.All _ -> "";
+                    case Recipients.Script _ -> " to the script";
+                    case Recipients.Steps _ -> " to the steps";
+                    case Recipients.Step(int number) -> " to step " + number;
+                    case Recipients.Rank(int rank) -> " to rank " + rank;
+                };
     }
 
     private String partEnd(PartEnd end) {
