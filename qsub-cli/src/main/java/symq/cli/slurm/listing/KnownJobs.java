@@ -26,7 +26,7 @@ import symq.spool.ledger.HistorySearch;
  * at the spool when it is made.
  */
 public final class KnownJobs {
-    public static final Duration MIN_JOB_AGE = Duration.ofSeconds(300);
+    public static final Duration MIN_JOB_AGE = Duration.ofMinutes(5);
 
     /** Stands for every task, and for a job that is no array. */
     private static final Indices WHOLE = Indices.NONE;

@@ -13,7 +13,6 @@ import symq.model.dependency.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.outcome.Outcome;
-import symq.model.state.SimilarJobs;
 import symq.model.state.State;
 
 /** Why each job is in its state, in a word. For one listing. */
@@ -96,8 +95,12 @@ public final class Reasons {
         State state = facts.live();
         return state.usersWaiting().stream()
                 .flatMap(uid -> state.lineOf(uid).stream())
-                .map(SimilarJobs::first)
-                .filter(job -> job.queue().equals(queue))
+                .filter(similar -> similar.first().queue().equals(queue))
+                .flatMap(similar -> similar.stream()
+                        .filter(job -> !state.startable(job, 1).isEmpty()
+                                && !planned(job).equals(ReasonWords.NONE))
+                        .findFirst()
+                        .stream())
                 .sorted(BY_TURN)
                 .filter(job -> planned(job).equals(ReasonWords.RESOURCES))
                 .map(Job::id)
