@@ -12,7 +12,7 @@ steady() { grep -vE '^ *(Req|Alloc)?TRES=' | sed -E 's/Priority=[1-9][0-9]*/Prio
 check 'scontrol show job $r | steady'
 check 'scontrol show jobid=$h | steady'
 check 'scontrol show job $f | grep -E "JobState|ExitCode"'
-check 'scontrol -d show job $r | grep -E "GRES|Derived"'
+check 'scontrol -d show job $r | grep -E "GRES|Derived" | sed "s/CPU_IDs=[^ ]*//"'
 check 'scontrol -o show job $h | wc -l'
 check 'scontrol show step $r | head -n 2'
 check 'scontrol show partition'
@@ -30,9 +30,9 @@ check 'scontrol show step $r.9'
 check 'scontrol -Q show job 9999999'
 
 check 'scontrol show hostnames "n[01-03,7],gpu1,r[1-2]x[3-4],gpu1"'
-check 'SLURM_JOB_NODELIST="n[9-10]" scontrol show hostname'
+check 'SLURM_NODELIST="n[9-10]" scontrol show hostname'
 check 'scontrol show hostnames'
-for list in n3,n1,n2 n01,n02,n9,n10,n099,n100 a1,b1,a2 n1,n1,n2 n1-ib,n2-ib n1,n 1,2,3; do
+for list in n3,n1,n2 n10,n9,n099,n100 n10,n08,n09 a1,b1,a2 n1,n1,n2 n1-ib,n2-ib n1,n 1,2,3; do
   check "scontrol show hostlist $list; scontrol show hostlistsorted $list"
 done
 printf 'n1\nn2 n5\n' >hosts

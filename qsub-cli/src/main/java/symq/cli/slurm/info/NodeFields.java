@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.listing.Field;
 import symq.cli.slurm.listing.Fields;
+import symq.cli.slurm.listing.Overflow;
 import symq.cli.slurm.view.Durations;
 import symq.cli.slurm.view.HostRanges;
 import symq.cli.slurm.view.Memory;
@@ -44,6 +45,7 @@ final class NodeFields {
         addHardware();
         addState();
         addUnused();
+        fields.overflow("P", Overflow.STAR);
     }
 
     /** Those of the shown fields in which a row's nodes must be alike. */

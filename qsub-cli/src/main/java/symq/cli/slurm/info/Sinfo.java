@@ -99,7 +99,8 @@ public final class Sinfo {
                                 .orElse(true))
                         .toList();
         RowFormat<NodeGroup> format = format(partitions);
-        listing.print(page, format, rows(partitions, format, times).stream().sorted(order()));
+        listing.print(
+                page, format, () -> rows(partitions, format, times).stream().sorted(order()));
         return 0;
     }
 
@@ -108,8 +109,8 @@ public final class Sinfo {
             return NodeGroup.singly(partitions, times);
         }
         List<NodeGroup> rows = new ArrayList<>(
-                NodeGroup.gathered(partitions, NodeFields.ALL.alike(format.fields(), arguments.has("--exact")), times));
-        if (NodeFields.ALL.namesPartition(format.fields())) {
+                NodeGroup.gathered(partitions, NodeFields.ALL.alike(format.shown(), arguments.has("--exact")), times));
+        if (NodeFields.ALL.namesPartition(format.shown())) {
             partitions.stream()
                     .filter(partition -> partition.nodes().isEmpty())
                     .forEach(partition -> rows.add(new NodeGroup(partition, List.of(), times)));

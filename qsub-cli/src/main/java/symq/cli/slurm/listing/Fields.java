@@ -21,6 +21,7 @@ public final class Fields<T> {
     public static final String NULL = "(null)";
 
     private final Map<String, Field<T>> byName = new HashMap<>();
+    private final Map<Field<T>, Overflow> overflows = new HashMap<>();
 
     public static String orNull(String text) {
         return text.isEmpty() ? NULL : text;
@@ -50,12 +51,21 @@ public final class Fields<T> {
         return add(names, heading, _ -> value, (_, _) -> 0);
     }
 
-    public Optional<Field<T>> byLetter(char letter) {
+    /** For the declared fields with these letters. Any other is {@link Overflow#CUT}. */
+    public void overflow(String letters, Overflow how) {
+        letters.chars().forEach(letter -> overflows.put(byLetter((char) letter).orElseThrow(), how));
+    }
+
+    Overflow overflowOf(Field<T> field) {
+        return overflows.getOrDefault(field, Overflow.CUT);
+    }
+
+    Optional<Field<T>> byLetter(char letter) {
         return Optional.ofNullable(byName.get("%" + letter));
     }
 
     /** In any case. */
-    public Optional<Field<T>> named(String name) {
+    Optional<Field<T>> named(String name) {
         return Optional.ofNullable(byName.get(name.toLowerCase(Locale.ROOT))).filter(_ -> !name.startsWith("%"));
     }
 

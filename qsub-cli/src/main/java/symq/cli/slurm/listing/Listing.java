@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -101,11 +102,13 @@ public record Listing(Caller caller, Cluster cluster, Arguments arguments) {
         }
     }
 
-    public <T> void print(Page page, RowFormat<T> format, Stream<T> rows) {
+    /** As in Slurm, the heading comes before any error in finding the rows. */
+    public <T> void print(Page page, RowFormat<T> format, Supplier<Stream<T>> rows) {
         if (!arguments.has("--noheader")) {
             format.printHeading(page);
         }
-        rows.forEachOrdered(row -> format.printRow(page, row));
+        page.send();
+        rows.get().forEachOrdered(row -> format.printRow(page, row));
         page.send();
     }
 }

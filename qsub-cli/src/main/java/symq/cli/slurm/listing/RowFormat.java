@@ -23,12 +23,14 @@ public final class RowFormat<T> {
     private static final Pattern SIZE = Pattern.compile("(\\.?)(\\d*)(.*)", Pattern.DOTALL);
 
     /** @param width 0 for as much as the value needs */
-    private record Column<T>(Field<T> field, int width, boolean right, String suffix) {}
+    private record Column<T>(Field<T> field, int width, boolean right, Overflow overflow, String suffix) {}
 
+    private final Fields<T> fields;
     private final String prefix;
     private final List<Column<T>> columns = new ArrayList<>();
 
-    private RowFormat(String prefix) {
+    private RowFormat(Fields<T> fields, String prefix) {
+        this.fields = fields;
         this.prefix = prefix;
     }
 
@@ -39,7 +41,7 @@ public final class RowFormat<T> {
      */
     public static <T> RowFormat<T> ofLetters(String text, Fields<T> fields, Consumer<String> unknown) {
         String[] items = text.split("%", -1);
-        var format = new RowFormat<T>(items[0]);
+        var format = new RowFormat<>(fields, items[0]);
         for (String item : List.of(items).subList(1, items.length)) {
             Matcher size = size(item);
             String rest = size.group(3);
@@ -48,7 +50,8 @@ public final class RowFormat<T> {
                 format.add(field.get(), size, rest.substring(1));
             } else if (!item.isEmpty()) {
                 unknown.accept(rest.isEmpty() ? "" : Character.toString(rest.codePointAt(0)));
-                format.columns.add(new Column<>(new Field<>("", _ -> "", (_, _) -> 0), 0, false, "%" + item));
+                format.columns.add(
+                        new Column<>(new Field<>("", _ -> "", (_, _) -> 0), 0, false, Overflow.CUT, "%" + item));
             }
         }
         return format;
@@ -60,7 +63,7 @@ public final class RowFormat<T> {
      * @param unknown told of a name that is no field's; its item is left out
      */
     public static <T> RowFormat<T> ofNames(String text, Fields<T> fields, Consumer<String> unknown) {
-        var format = new RowFormat<T>("");
+        var format = new RowFormat<>(fields, "");
         for (String item : Listing.items(text)) {
             String[] parts = item.split(":", 2);
             Matcher size = size(parts.length == 1 ? NAMED_WIDTH : parts[1]);
@@ -85,18 +88,18 @@ public final class RowFormat<T> {
                 .orElseThrow(() -> new Failure(
                         Failure.GENERAL,
                         "Invalid field width " + Names.brief(size.group(2)) + ": the limit is " + WIDEST));
-        columns.add(new Column<>(field, width, !size.group(1).isEmpty(), suffix));
+        columns.add(new Column<>(field, width, !size.group(1).isEmpty(), fields.overflowOf(field), suffix));
     }
 
-    public List<Field<T>> fields() {
+    public List<Field<T>> shown() {
         return columns.stream().map(Column::field).toList();
     }
 
-    public void printHeading(Page page) {
+    void printHeading(Page page) {
         print(page, Field::heading);
     }
 
-    public void printRow(Page page, T row) {
+    void printRow(Page page, T row) {
         print(page, field -> OsText.printable(field.text().apply(row)));
     }
 
@@ -106,7 +109,7 @@ public final class RowFormat<T> {
             String text = cell.apply(column.field());
             int spare = column.width() == 0 ? 0 : column.width() - text.codePointCount(0, text.length());
             if (spare < 0) {
-                page.add(text.substring(0, text.offsetByCodePoints(0, column.width())));
+                page.add(column.overflow().fit(text, column.width(), column.right()));
             } else if (column.right()) {
                 page.blanks(spare).add(text);
             } else {

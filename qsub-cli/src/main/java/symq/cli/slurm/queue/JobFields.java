@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.listing.Fields;
 import symq.cli.slurm.listing.JobDetails;
 import symq.cli.slurm.listing.JobRow;
+import symq.cli.slurm.listing.Overflow;
 import symq.cli.slurm.view.DependencyText;
 import symq.cli.slurm.view.Durations;
 import symq.cli.slurm.view.HostRanges;
@@ -48,6 +49,8 @@ final class JobFields {
         addSize(size);
         addRequest();
         addUnused();
+        fields.overflow("MlL", Overflow.TIME);
+        fields.overflow("NR", Overflow.HOSTS);
     }
 
     /** @param converted whether sizes are in the unit that suits each, rather than in megabytes */

@@ -1,7 +1,6 @@
 package symq.cli.slurm.queue;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -179,17 +178,18 @@ public final class Squeue {
                 .anyOf("--only-job-state", "--start", "--long")
                 .map(Map.of("--only-job-state", ONLY_STATE, "--start", START, "--long", LONG)::get);
         RowFormat<JobRow> format = format(fields, "job", implied, USUAL, "");
-        List<JobRow> sorted = new ArrayList<>(rows.toList());
-        sorted.sort(order(fields, arguments.has("--start") ? "S,i" : "P,t,-p").thenComparing(TIES));
-        listing.print(
-                page, format, arguments.has("--array") ? sorted.stream().flatMap(JobRow::unfolded) : sorted.stream());
+        listing.print(page, format, () -> {
+            Stream<JobRow> sorted = rows.sorted(
+                    order(fields, arguments.has("--start") ? "S,i" : "P,t,-p").thenComparing(TIES));
+            return arguments.has("--array") ? sorted.flatMap(JobRow::unfolded) : sorted;
+        });
     }
 
     private void printSteps(Page page, Stream<JobRow> rows) {
         listing.print(
                 page,
                 format(StepFields.ALL, "job step", Optional.empty(), STEPS, "|"),
-                rows.flatMap(row -> StepRow.of(row, cluster))
+                () -> rows.flatMap(row -> StepRow.of(row, cluster))
                         .filter(step -> stepIds.map(ids -> ids.stream().anyMatch(step::isNamedBy))
                                 .orElse(true))
                         .sorted(order(StepFields.ALL, "P,i")));

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import symq.cli.slurm.listing.Fields;
+import symq.cli.slurm.listing.Overflow;
 import symq.cli.slurm.listing.StepRow;
 import symq.cli.slurm.view.Durations;
 import symq.cli.slurm.view.HostRanges;
@@ -69,6 +70,8 @@ final class StepFields {
                 "tres-per-task")) {
             fields.unused(name, name.toUpperCase(Locale.ROOT).replace('-', '_'), Fields.NULL);
         }
+        fields.overflow("M", Overflow.TIME);
+        fields.overflow("N", Overflow.HOSTS);
         return fields;
     }
 
