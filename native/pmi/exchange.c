@@ -4,7 +4,7 @@
  *   up.HOST, done.HOST  that host's server has started; it will read no more
  *   ended.RUNS.RANK     a task has ended after so many runs. A host tells only of fewer runs than it knew of
  *   round.N.HOST        that host's bytes for round N, removed once the next round shows that all have read them
- *   failure             why the step is being ended
+ *   failure             how many ms the tasks have to end by themselves, and why the step is being ended
  *
  * The last two are sealed, and renamed into place. A spool that is full or away holds the step up, as it does its output.
  */
@@ -128,18 +128,24 @@ static void read_part(int directory, const char *name, struct neighbour *from) {
     else if (now_ms() - from->unsound_since > DOUBT_MS) world_fail(0, "%s/%s is damaged", path, name);
 }
 
+static void read_failure(int directory) {
+    struct bytes text = {0};
+    int start = 0;
+    read_letter(directory, "failure", &text);
+    if (text.size > 0 && sscanf(text.data, "%d %n", &news.grace_ms, &start) == 1) news.failure = text.data + start;
+}
+
 static bool is_host(int number) { return number >= 0 && number < step.host_count; }
 
 static void read_entry(int directory, const char *name) {
     int first, second;
-    struct bytes reason = {0};
     if (sscanf(name, "up.%d", &first) == 1 && is_host(first)) neighbours[first].up = true;
     if (sscanf(name, "done.%d", &first) == 1 && is_host(first)) neighbours[first].done = true;
     if (sscanf(name, "ended.%d.%d", &first, &second) == 2 && first < news.earliest.runs)
         news.earliest = (struct departure){.runs = first, .rank = second};
     if (on_complete && sscanf(name, "round.%d.%d", &first, &second) == 2 && first == round_number && is_host(second))
         read_part(directory, name, &neighbours[second]);
-    if (!news.failure && strcmp(name, "failure") == 0 && read_letter(directory, name, &reason)) news.failure = reason.data;
+    if (!news.failure && strcmp(name, "failure") == 0) read_failure(directory);
 }
 
 static void visit(void) {
@@ -200,9 +206,11 @@ void exchange_departure(struct departure departure) {
     post(numbered("ended", departure.runs, departure.rank), NULL);
 }
 
-void exchange_failure(const char *reason) {
+void exchange_failure(int grace_ms, const char *reason) {
     prepare();
-    post("failure", &(struct bytes){(char *)reason, strlen(reason)});
+    char *text = format("%d %s", grace_ms, reason);
+    post("failure", &(struct bytes){text, strlen(text)});
+    free(text);
 }
 
 bool exchange_look(void) {

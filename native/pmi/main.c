@@ -14,6 +14,13 @@
 #define DOOR_TRIES 5000
 #define DOOR_PAUSE_US 1000
 
+static char **program;
+
+/* Or ps, and whoever looks for the program by name, would take the server for a task. */
+static void forget_program(void) {
+    for (char **word = program; *word; word++) memset(*word, 0, strlen(*word));
+}
+
 /* Twice removed, so that the task's program has no child that it does not know of, and apart from its signals. */
 static bool start_server(int door) {
     sigset_t all, usual;
@@ -22,6 +29,7 @@ static bool start_server(int door) {
     pid_t child = fork();
     if (child == 0) {
         setsid();
+        forget_program();
         pid_t server = fork();
         if (server == 0) serve_host(door);
         _exit(server < 0 ? errno : 0);
@@ -115,6 +123,7 @@ int main(int count, char **words) {
         fputs("symq-pmi is a part of srun and is not run by hand\n", stderr);
         return 2;
     }
+    program = words + 1;
     unsetenv("SYMQ_PMI_STEP");
     if (step.mode == OFF) {
         /* With this, Open MPI 4 aborts unless it finds a server. That is also why a single task has one. */
@@ -124,8 +133,8 @@ int main(int count, char **words) {
                 step.hosts[step.here].name, rank, strerror(errno));
         return 1;
     }
-    execvp(words[1], words + 1);
+    execvp(*program, program);
     int cause = errno;
-    fprintf(stderr, "slurmstepd: error: execve(): %s: %s\n", words[1], strerror(cause));
+    fprintf(stderr, "slurmstepd-%s: error: execve(): %s: %s\n", step.hosts[step.here].name, *program, strerror(cause));
     return cause;
 }

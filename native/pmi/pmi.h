@@ -22,7 +22,7 @@
 
 #define NEVER_MS LLONG_MAX
 /* For a task or host to start at all. One that has started may take as long as it likes to call MPI_Init. */
-#define START_MS 120000
+#define START_MS 60000
 #define ALONE_HINT "set SYMQ_MPI_ALONE=1 to run separate copies"
 
 /* step.c: what srun says in SYMQ_PMI_STEP, and where this process is in it. */
@@ -134,12 +134,13 @@ struct departure {
 extern struct news {
     struct departure earliest; /* of the ended tasks, the one with the fewest runs; INT_MAX of them if there is none */
     const char *failure;
+    int grace_ms; /* that goes with it */
     const char *absent; /* a host whose server has not been seen */
 } news;
 /* Every host must give the same kind. The callback gets the hosts' bytes end to end, and frees them. */
 void round_begin(char kind, const void *data, size_t size, void (*complete)(struct bytes all));
 void exchange_departure(struct departure departure);
-void exchange_failure(const char *reason);
+void exchange_failure(int grace_ms, const char *reason);
 /* Writes what is due and reads what has come. Returns whether a round has moved on. */
 bool exchange_look(void);
 /* False if something could not be written, and it should be called again. */
@@ -168,6 +169,7 @@ void pmi2_release(struct caller *caller);
 /* pmix.c */
 /* Sets the caller's `upstream`, or returns why it cannot. */
 const char *pmix_attach(struct caller *caller);
+void pmix_detach(struct caller *caller);
 /* Readable when libpmix's thread has left something for pmix_take_request; -1 until it is loaded. */
 int pmix_requests(void);
 void pmix_take_request(void);

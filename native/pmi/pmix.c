@@ -35,6 +35,7 @@ static int requests[2] = {-1, -1}, listener = -1;
 static char *directory;
 static struct request fence;
 static pid_t first_caller;
+static const struct caller *last_caller;
 
 static int hand_over(struct request request) {
     return write(requests[1], &request, sizeof request) == sizeof request ? PMIX_SUCCESS : PMIX_NOT_SUPPORTED;
@@ -197,7 +198,15 @@ const char *pmix_attach(struct caller *caller) {
     static const char *trouble;
     if (!trouble && listener < 0) trouble = start(caller);
     if (trouble) return trouble;
+    last_caller = caller;
     return (caller->upstream = loopback_connect(listener)) < 0 ? strerror(errno) : NULL;
+}
+
+void pmix_detach(struct caller *caller) {
+    /* Its port is the one that is let in, and is about to be anybody's. */
+    if (caller == last_caller) loopback_guard(listener);
+    close(caller->upstream);
+    caller->upstream = -1;
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {

@@ -65,8 +65,8 @@ static void add_caller(struct task *task, int socket, ino_t far_end) {
 static void hang_up(struct caller *caller) {
     run_end(caller);
     close(caller->socket);
-    if (caller->upstream >= 0) close(caller->upstream);
-    caller->socket = caller->upstream = -1;
+    caller->socket = -1;
+    if (caller->upstream >= 0) pmix_detach(caller);
 }
 
 static void forget_closed_callers(void) {

@@ -118,7 +118,7 @@ static bool admit_only(int listener, unsigned port) {
 
 bool loopback_guard(int listener) { return admit_only(listener, UINT_MAX); }
 
-/* The filter stays until the next call, since the handshake's last packet may still be on its way. We hold its port. */
+/* The new socket's port stays admitted, since the handshake's last packet may still be on its way. */
 int loopback_connect(int listener) {
     int made = bound_socket(0);
     if (made < 0) return -1;

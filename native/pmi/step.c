@@ -8,10 +8,10 @@
 
 struct step step;
 
-/* The blocks of (vector,(FIRST_HOST,HOSTS,RANKS_EACH),...) repeat until every rank has a host. */
+/* It is (vector,(FIRST_HOST,HOSTS,RANKS_EACH),...). */
 static bool expand_mapping(void) {
     if (strncmp(step.mapping, "(vector,", strlen("(vector,")) != 0) return false;
-    const char *start = step.mapping + strlen("(vector"), *at = start;
+    const char *at = step.mapping + strlen("(vector");
     step.host_of = allocate(step.size, sizeof *step.host_of);
     for (int rank = 0; rank < step.size;) {
         int first, hosts, each, length = 0;
@@ -19,7 +19,7 @@ static bool expand_mapping(void) {
         if (first < 0 || hosts < 1 || each < 1 || hosts > step.host_count - first) return false;
         for (int host = first; host < first + hosts; host++)
             for (int i = 0; i < each && rank < step.size; i++) step.host_of[rank++] = host;
-        at = at[length] == ',' ? at + length : start;
+        at += length;
     }
     return true;
 }

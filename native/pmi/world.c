@@ -11,7 +11,7 @@
 #define ABORT_GRACE_MS 200
 /* The others may be on their way out too, with something to say. */
 #define LOSS_GRACE_MS 2000
-#define NOTICE_MS 60000
+#define NOTICE_MS 120000
 
 static char *failure;
 static long long kill_at = NEVER_MS;
@@ -21,10 +21,10 @@ static int latest_run;
 static long long waiting_since = NEVER_MS;
 static bool wait_said;
 
-/* The server has all signals blocked, and the shepherd sends this one to every process of a job that is being ended. */
+/* The server has all signals blocked, and the shepherd sends these two to every process of a job that is being ended. */
 bool job_is_ending(void) {
     sigset_t pending;
-    return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM);
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGTERM) && sigismember(&pending, SIGCONT);
 }
 
 bool world_has_failed(void) { return failure; }
@@ -62,7 +62,7 @@ void world_fail(int grace_ms, const char *pattern, ...) {
         va_start(values, pattern);
         if (vasprintf(&failure, pattern, values) < 0) abort();
         va_end(values);
-        if (!news.failure && !job_is_ending()) exchange_failure(failure);
+        if (!news.failure && !job_is_ending()) exchange_failure(grace_ms, failure);
     }
     if (now_ms() + grace_ms < kill_at) kill_at = now_ms() + grace_ms;
     if (grace_ms == 0) kill_tasks();
@@ -138,15 +138,15 @@ static void check_wait(void) {
     if (news.absent && waited_ms > START_MS)
         world_fail(0, "MPI_Init has waited %d s for the tasks on %s to start; is its daemon running?", START_MS / 1000, news.absent);
     else if (waited_ms > NOTICE_MS && !wait_said)
-        wait_said = say("warning", "MPI_Init has waited a minute for the other tasks to call it; if only some use MPI, " ALONE_HINT);
+        wait_said = say("warning", "MPI_Init has waited two minutes for the other tasks to call it; if only some use MPI, " ALONE_HINT);
 }
 
 void world_check(void) {
     /* Then the tasks have the job's kill delay to save their work in. */
     if (job_is_ending()) return;
-    if (!failure && news.failure) world_fail(LOSS_GRACE_MS, "%s", news.failure);
+    if (!failure && news.failure) world_fail(news.grace_ms, "%s", news.failure);
     if (!failure && news.earliest.runs < latest_run)
-        world_fail(LOSS_GRACE_MS, "task %d ended without calling MPI_Init, in which the others wait for it; if only some use MPI, " ALONE_HINT,
+        world_fail(LOSS_GRACE_MS, "task %d is gone without calling MPI_Init, in which the others wait for it; if only some use MPI, " ALONE_HINT,
                    news.earliest.rank);
     if (!failure) check_wait();
     if (now_ms() >= kill_at) kill_tasks();

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A plain mpiexec of each MPI. The daemons, and so the jobs, have a network that leads nowhere, and no sshd. */
+/** A plain mpiexec, and srun, with each MPI. The daemons, and so the jobs, have a network that leads nowhere, and no sshd. */
 class MpiIT {
     /** Keeps stderr apart, since Open MPI now and then warns there of a harmless race of its own. */
     private static final String QSUB = "qsub -e err -V ";
@@ -44,6 +44,7 @@ class MpiIT {
         lab.ok("mpicc%s -o reduce reduce.c".formatted(mpi.suffix));
         assertThatSlurmsVariablesMisleadNothing(mpi);
         assertThatGridEnginesVariablesMisleadNothing(mpi);
+        assertThatSrunGivesOneWorldOrSaysWhyNot(mpi);
     }
 
     private void assertThatSlurmsVariablesMisleadNothing(Mpi mpi) {
@@ -51,7 +52,7 @@ class MpiIT {
                 #!/bin/bash -e
                 #SBATCH -N 2 --exclusive
                 mpirun%1$s ./reduce | cut -d' ' -f3,4 | sort | xargs
-                SYMQ_MPIEXEC=mpiexec%1$s srun -n 3 --mpi=pmix sh -c \
+                srun -n 3 --mpi=pmix sh -c \
                     './reduce >/dev/null && echo $SLURM_PROCID $SLURM_LOCALID $SLURM_NODEID $SLURM_GTIDS $SLURM_STEP_GPUS' | sort
                 ./reduce | grep sum
                 srun -n 1 --mpi=none ./reduce | grep sum
@@ -68,6 +69,37 @@ class MpiIT {
                         "2 0 1 2 0,1",
                         "sum over 1 ranks: 1",
                         "sum over 1 ranks: 1");
+    }
+
+    /** The program that srun sees is not linked to MPI, as Python is not. */
+    private void assertThatSrunGivesOneWorldOrSaysWhyNot(Mpi mpi) {
+        lab.ok("""
+                sources='%s/app/src/test/resources/symq/app/e2e'
+                mpicc%s -shared -fPIC -o world.so "$sources/world.c"
+                cc -o load "$sources/load.c" -ldl
+                """.formatted(Lab.CHECKOUT, mpi.suffix));
+        lab.write("steps.sh", """
+                #!/bin/bash
+                #SBATCH -N 2 --exclusive
+                srun -n 4 timeout 100 ./load ./world.so | sort
+                srun -n 2 ./load ./world.so abort 2>aborted || echo aborted
+                srun -N 1 -n 2 --mpi=none ./load ./world.so 2>refused || echo refused
+                """);
+
+        lab.awaitExit(lab.ok(QSUB + "-o steps steps.sh"));
+
+        assertThat(lab.lines("steps"))
+                .as(() -> lab.ok("cat err aborted refused"))
+                .filteredOn(line -> !line.contains("UCX"))
+                .containsExactly(
+                        "task 0 is rank 0 of 4, with 2 on its host",
+                        "task 1 is rank 1 of 4, with 2 on its host",
+                        "task 2 is rank 2 of 4, with 2 on its host",
+                        "task 3 is rank 3 of 4, with 2 on its host",
+                        "aborted",
+                        "refused");
+        assertThat(lab.ok("cat aborted")).containsIgnoringCase("MPI_Abort");
+        assertThat(lab.ok("cat refused")).contains("with --mpi=none each of the 2 tasks would be rank 0 of 1");
     }
 
     private void assertThatGridEnginesVariablesMisleadNothing(Mpi mpi) {

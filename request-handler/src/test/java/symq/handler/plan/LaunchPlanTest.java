@@ -96,6 +96,17 @@ class LaunchPlanTest {
     }
 
     @Test
+    void aJobOrTaskIsNoMemberOfTheMpiWorldThatItWasStartedFrom() {
+        passed = Map.of(
+                "SYMQ_PMI_VARIABLES", "PMI_PORT,PMI_ID", "PMI_PORT", "127.0.0.1:9", "PMI_ID", "1", "PMI_DEBUG", "1");
+
+        assertThat(List.of(JobEnvironment.of(launch(resources)), JobEnvironment.ofTask(launch(resources))))
+                .allSatisfy(variables -> assertThat(variables)
+                        .containsKey("PMI_DEBUG")
+                        .doesNotContainKeys("SYMQ_PMI_VARIABLES", "PMI_PORT", "PMI_ID"));
+    }
+
+    @Test
     void readsTheShebangAsTheKernelDoes() {
         assertThat(Shells.interpreter("#! /usr/bin/env  -S a b \t\nx", "/bin/zsh"))
                 .containsExactly("/usr/bin/env", "-S a b");

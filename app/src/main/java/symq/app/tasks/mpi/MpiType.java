@@ -1,5 +1,6 @@
 package symq.app.tasks.mpi;
 
+import java.util.stream.Stream;
 import symq.cli.command.Failure;
 import symq.model.text.Names;
 
@@ -35,10 +36,19 @@ public enum MpiType {
             case "none" -> NONE;
             case "pmi2" -> PMI2;
             case "pmix", "pmix_v3", "pmix_v4", "pmix_v5" -> PMIX;
-            default ->
-                throw new Failure(
-                        Failure.GENERAL,
-                        "Invalid MPI type '%s', --mpi=list for acceptable types".formatted(Names.brief(value)));
+            default -> throw unknown(Names.brief(value));
         };
+    }
+
+    private static Failure unknown(String type) {
+        return Failure.ofAll(Stream.of(
+                        "Couldn't find the specified plugin name for mpi/%s looking at all files".formatted(type),
+                        "cannot find mpi plugin for mpi/" + type,
+                        "MPI: Cannot create context for mpi/" + type,
+                        "MPI: Unable to load any plugin",
+                        "Invalid MPI type '%s', --mpi=list for acceptable types; MPI needs no --mpi here"
+                                .formatted(type))
+                .map(line -> new Failure(Failure.GENERAL, line))
+                .toList());
     }
 }

@@ -8,7 +8,8 @@ import java.util.stream.Collectors;
 
 /**
  * Says which ranks share a host, in PMI's notation: {@code (vector,(0,2,4),(2,1,3))} is four ranks on each of nodes 0
- * and 1, and then three on node 2. The reader starts over while it has ranks left. Pure.
+ * and 1, and then three on node 2. Every rank is written out: MPICH would repeat a short pattern, but Intel MPI
+ * puts the rest on node 0. Pure.
  */
 final class ProcessMapping {
     private record Block(int firstNode, int nodes, int ranksEach) {}
@@ -20,21 +21,9 @@ final class ProcessMapping {
         Map<String, Integer> numbers = new HashMap<>();
         hosts.forEach(host -> numbers.putIfAbsent(host, numbers.size()));
         List<Integer> nodes = hosts.stream().map(numbers::get).toList();
-        return blocks(nodes.subList(0, period(nodes))).stream()
+        return blocks(nodes).stream()
                 .map(block -> "(%d,%d,%d)".formatted(block.firstNode(), block.nodes(), block.ranksEach()))
                 .collect(Collectors.joining(",", "(vector,", ")"));
-    }
-
-    /** MPICH reads at most 1,024 bytes, so a cyclic layout must be written only once. */
-    private static int period(List<Integer> nodes) {
-        int size = nodes.size();
-        for (int period = 2; period < size; period++) {
-            boolean returnsToFirst = nodes.get(period) == 0 && nodes.get(period - 1) != 0;
-            if (returnsToFirst && nodes.subList(period, size).equals(nodes.subList(0, size - period))) {
-                return period;
-            }
-        }
-        return size;
     }
 
     private static List<Block> blocks(List<Integer> nodes) {
