@@ -69,7 +69,8 @@ class SbatchTest extends SlurmFixture {
             -n20 -O                         | ncpus=1; nodect=1
             --mincpus=3                     | ncpus=3
             -N2 -w n2                       | select=1:ncpus=1:host=n2+1:ncpus=1
-            --mem=0                         | place=scatter:exclhost
+            --mem=0                         | mem=16gb; ncpus=1
+            -t 2- --gres=gpu=2              | walltime=48:00:00; ngpus=2
             --exclusive=user -C= --nice     | Priority=-100; ncpus=1
             --comment=why --wckey=key       | Submit_comment=why; wckey=key
             """)

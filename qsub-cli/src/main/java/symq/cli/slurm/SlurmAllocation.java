@@ -112,14 +112,12 @@ final class SlurmAllocation {
     void finish() {
         refuseTogether(memoryPerNode, options.memoryPerProcessor, memoryPerGpu);
         refuseTogether(cpusPerTask, cpusPerGpu);
-        Stream.of(memoryPerNode, options.memoryPerProcessor, memoryPerGpu)
+        Stream.of(options.memoryPerProcessor, memoryPerGpu)
                 .filter(size -> size.sound().equals(Optional.of(0L)))
+                .flatMap(size -> size.from().stream())
                 .forEach(all -> {
-                    Setting option = all.from().orElseThrow();
-                    context.warn()
-                            .accept(option.assignment() + " asks for all the memory, so the job takes whole hosts");
-                    exclusive.setIfAbsent(option, true);
-                    given.add(option);
+                    memoryPerNode.set(all, 0L);
+                    given.add(all);
                 });
         memoryPerGpu
                 .sound()
@@ -279,10 +277,8 @@ final class SlurmAllocation {
 
     /** No bound where no host has any, so that the site gives the refusal. */
     private int mostOnAHost(ToLongFunction<Field> amount) {
-        Machine machine = context.state().machine();
-        return (int) machine.hosts().stream()
-                .mapToLong(host ->
-                        machine.fieldsOn(host).stream().mapToLong(amount).sum())
+        return (int) context.state().machine().hosts().stream()
+                .mapToLong(host -> sumOn(host, amount))
                 .filter(sum -> sum > 0)
                 .max()
                 .orElse(Integer.MAX_VALUE);
@@ -312,12 +308,33 @@ final class SlurmAllocation {
         memoryPerNode
                 .sound()
                 .or(() -> memoryPerGpu.sound().map(each -> Math.min(each, Sizes.MAX_BYTES / Math.max(1, gpus)) * gpus))
+                .map(bytes -> memoryPerNode.isGiven() && bytes == 0 ? allMemory(processors, gpus) : bytes)
                 .filter(bytes -> bytes > 0)
                 .ifPresent(bytes -> chunk.memory.set(
                         Slot.firstGiven(memoryPerNode, memoryPerGpu).orElseThrow(), bytes));
         if (place < pinned.size()) {
             chunk.host.set(hosts.from().orElseThrow(), pinned.get(place));
         }
+    }
+
+    /** That of the smallest host that could hold the chunk, so that it fits on each. A whole host needs no amount. */
+    private long allMemory(int processors, int gpus) {
+        Machine machine = context.state().machine();
+        List<String> named = hosts.value().orElse(List.of());
+        return machine.hosts().stream()
+                .filter(host -> !exclusive.isGiven() && (named.isEmpty() || named.contains(host)))
+                .filter(host ->
+                        sumOn(host, Field::processors) >= processors && sumOn(host, Field::totalGpuSlots) >= gpus)
+                .mapToLong(host -> sumOn(host, Field::memoryBytes))
+                .filter(bytes -> bytes > 0 && bytes < Field.UNKNOWN_MEMORY)
+                .min()
+                .orElse(0);
+    }
+
+    private long sumOn(String host, ToLongFunction<Field> amount) {
+        return context.state().machine().fieldsOn(host).stream()
+                .mapToLong(amount)
+                .sum();
     }
 
     /** One chunk's part of what the job has in all. */

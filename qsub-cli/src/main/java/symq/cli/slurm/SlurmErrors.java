@@ -11,6 +11,7 @@ import symq.cli.wording.Refusals;
 import symq.model.request.Attribute;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
+import symq.model.request.Rule;
 import symq.model.resource.Amounts;
 import symq.model.resource.Misfit;
 import symq.model.text.Names;
@@ -44,6 +45,9 @@ public final class SlurmErrors {
     private static final Set<String> OF_GRES = Set.of("--gres", "--gpus", "--gpus-per-node", "--gpus-per-task");
     private static final Set<String> COUNTS = Set.of(
             "--ntasks", "--ntasks-per-node", "--ntasks-per-gpu", "--cpus-per-task", "--cpus-per-gpu", "--mincpus");
+
+    private static final Set<Rule> NOT_PENDING =
+            Set.of(Rule.STARTED_CANNOT_WAIT, Rule.RUNNING_CANNOT_MOVE, Rule.TASKS_UNDER_WAY);
 
     private SlurmErrors() {}
 
@@ -149,6 +153,7 @@ public final class SlurmErrors {
             case Reason.BadDependency _ -> BAD_DEPENDENCY;
             case Reason.OutOfRange(var attribute) when attribute == Attribute.ARRAY -> BAD_ARRAY;
             case Reason.Frozen _ -> "Job is no longer pending execution";
+            case Reason.Broken(var rule) when NOT_PENDING.contains(rule) -> "Job is no longer pending execution";
             case Reason.More more -> heading(more.like());
             default ->
                 switch (Refusals.error(Refusal.of(reason))) {

@@ -70,7 +70,7 @@ public final class SlurmJobSyntax {
                 .option("cpus-per-gpu", "N", "CPUs for each GPU")
                 .option("mincpus", "N", "at least so many CPUs on each host")
                 .flag("O:overcommit", "a host's tasks share the CPUs of one")
-                .option("mem", "SIZE", "memory on each host: 500M, 4G; 0 takes whole hosts")
+                .option("mem", "SIZE", "memory on each host: 500M, 4G; 0 for all")
                 .option("mem-per-cpu", "SIZE", "memory for each CPU")
                 .option("mem-per-gpu", "SIZE", "memory for each GPU")
                 .option("G:gpus", "[MODEL:]N", "GPUs in all")

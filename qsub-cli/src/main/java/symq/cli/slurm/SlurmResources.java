@@ -62,7 +62,9 @@ final class SlurmResources {
     /** {@code gpu[:MODEL][:COUNT]} and {@code NAME[:AMOUNT]}, for each node. */
     void readGeneric(Setting option) {
         for (String item : items(option)) {
-            String[] parts = item.replaceFirst("^gres[/:]", "").split(":", 2);
+            String[] parts = item.replaceFirst("^gres[/:]", "")
+                    .replaceFirst("=(?=\\d)", ":")
+                    .split(":", 2);
             String name = parts[0].toLowerCase(Locale.ROOT);
             context.problems().check(() -> {
                 if (name.equals("gpu")) {

@@ -57,7 +57,7 @@ public final class SlurmValues {
         if (NO_LIMIT.matcher(option.value()).matches()) {
             return Optional.empty();
         }
-        Matcher time = TIME.matcher(option.value());
+        Matcher time = TIME.matcher(option.value().replaceFirst("^(\\d+)-$", "$1-0"));
         if (!time.matches()) {
             throw option.illegal("expected M, M:S, H:M:S, D-H, D-H:M or D-H:M:S");
         }

@@ -132,7 +132,7 @@ final class SlurmEnvironment {
         }
         if (resources.size().processMemoryBytes() > 0) {
             set("SLURM_MEM_PER_CPU", resources.size().processMemoryBytes() / MEGABYTE);
-        } else if (first.memoryBytes() > 0) {
+        } else if (first.memoryBytes() > 0 && !variables.containsKey("SLURM_MEM_PER_GPU")) {
             set("SLURM_MEM_PER_NODE", first.memoryBytes() / MEGABYTE);
         }
     }

@@ -115,6 +115,30 @@ class HistoryTest {
     }
 
     @Test
+    void aTasksOwnNumberFindsItBeforeAndAfterItsArrayIsPacked() {
+        JobSpec spec = Samples.SPEC.withKind(new ArraySpec(Indices.parse("10-90:10"), null, false, true));
+        JobId array = spool.requester(Samples.ANN, Samples::accept)
+                .send(new Letter.Submission(spec, false, Samples.PAYLOAD))
+                .job();
+        Samples.commit(spool, new Event.TasksDropped(array, Indices.parse("10-90"), "ann"));
+        for (int later = 0; later < 8; later++) {
+            Ledger reader = Samples.open(root).ledger();
+            State state = reader.refresh();
+            assertThat(state.past(JobId.of(array.number() + 8), reader.finder())
+                            .job()
+                            .id())
+                    .isEqualTo(array.task(80));
+            assertThat(state.past(JobId.of(array.number() + 8).task(80), reader.finder())
+                            .job())
+                    .isNull();
+            JobId next = Samples.submit(spool);
+            assertThat(next.number()).isEqualTo(array.number() + 9 + later);
+            Samples.finish(spool, next);
+            spool.ledger().pack();
+        }
+    }
+
+    @Test
     void openingReadsNoHistory() {
         Spool reader = Samples.open(root, MeddledDisk.over(root, (_, path, call) -> {
             assertThat(path.toString()).doesNotEndWith("entries.gz").doesNotEndWith("jobs.gz");

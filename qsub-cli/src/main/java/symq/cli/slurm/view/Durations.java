@@ -3,6 +3,7 @@ package symq.cli.slurm.view;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import symq.model.text.Times;
 
 /** Lengths of time as Slurm prints them, in whole seconds. One below zero, which clocks that differ can give, is 0. */
 public final class Durations {
@@ -30,7 +31,8 @@ public final class Durations {
     }
 
     private static String text(@Nullable Duration length, Function<Duration, String> hoursAndMinutes) {
-        if (length == null) {
+        // The longest stands for a limit that has been lifted, less what has been used of it.
+        if (length == null || length.compareTo(Times.MAX.dividedBy(2)) > 0) {
             return UNLIMITED;
         }
         Duration time = length.isNegative() ? Duration.ZERO : length;
