@@ -46,7 +46,7 @@ class PmiIT {
         assertThat(result.out().lines())
                 .containsExactly(
                         "0 [] 1 unset 0 1 2 3", "1 [] 1 unset 0 1 2 3", "2 [] 1 unset 0 1 2 3", "statuses 0 1 2");
-        lab.await(() -> lab.ok("ls $SYMQ_SPOOL/streams").isEmpty());
+        Lab.await(() -> lab.ok("ls $SYMQ_SPOOL/streams").isEmpty());
     }
 
     @Test
