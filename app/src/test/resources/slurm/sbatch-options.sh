@@ -10,7 +10,9 @@ check 'sbatch -Q -W -o out job.sh a -b "c d"; cat out'
 check 'SBATCH_JOB_NAME=variable SBATCH_WAIT=1 SBATCH_OUTPUT=out sbatch -Q job.sh; cat out'
 check 'SBATCH_JOB_NAME=variable sbatch -QW --out=out --job-n "two words" -c1 job.sh; cat out'
 check 'sbatch -Q -W -o out <job.sh; cat out'
-check 'printf "#!/bin/sh\n" | sbatch -Q -W -o %x.out; ls *.out'
+differs 'the job is named as the manual of sbatch says' 'printf "#!/bin/sh\n" | sbatch -Q -W -o %x.out; ls *.out' <<'END'
+> sbatch.out
+END
 check 'printf "#!/bin/sh\n#PBS -N old\necho \$SLURM_JOB_NAME\n" | sbatch -Q -W -o out; cat out'
 
 told() {
