@@ -103,7 +103,8 @@ int main(int count, char **words) {
     char **arguments = count > 0 ? words + 1 : words;
     const char *spool = variable("SYMQ_SPOOL");
     /* An interactive job's program. Only the job's PATH knows where symq is on the host that it lands on. */
-    if (is_internal(arguments, "--terminal")) become_relay(&(struct place){.root = installation_root()}, arguments);
+    if (is_internal(arguments, "--terminal") || is_internal(arguments, "--hold"))
+        become_relay(&(struct place){.root = installation_root()}, arguments);
     if (is_internal(arguments, "--far")) arguments = arrive(arguments[1]);
     else if (spool && strncmp(spool, SSH_SCHEME, strlen(SSH_SCHEME)) == 0) run_over_ssh(spool, arguments);
 

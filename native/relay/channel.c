@@ -15,6 +15,7 @@
 #define HEADER_BYTES offsetof(struct packet, data)
 #define REMOVAL_TRIES 5
 #define DAMAGED "damaged."
+#define SIGNAL "signal."
 /* For a cache to catch up, before a record that reads wrong counts as damaged. */
 #define DOUBT_MS 3000
 
@@ -37,11 +38,13 @@ void channel_look(struct channel *channel) {
         return;
     }
     channel->unread = 0;
+    channel->signals = 0;
     for (struct dirent *entry; (entry = readdir(listing));) {
         if (strcmp(entry->d_name, "kill") == 0) channel->kill_asked = true;
         if (strcmp(entry->d_name, "claimed") == 0) channel->claimed = true;
         if (starts_with(entry->d_name, DAMAGED) && !channel->damaged)
             channel->damaged = format("%s/%s", channel->directory, entry->d_name + strlen(DAMAGED));
+        if (starts_with(entry->d_name, SIGNAL)) channel->signals |= 1ULL << ((atoi(entry->d_name + strlen(SIGNAL)) - 1) & 63);
         if (starts_with(entry->d_name, channel->sends)) channel->unread++;
         if (!starts_with(entry->d_name, channel->receives)) continue;
         unsigned long long number = strtoull(entry->d_name + strlen(channel->receives), NULL, 10);
@@ -141,6 +144,27 @@ bool channel_mark(const struct channel *channel, const char *name) {
     free(path);
     if (fd >= 0) close(fd);
     return fd >= 0;
+}
+
+bool channel_signal(const struct channel *channel, int number) {
+    char name[32];
+    snprintf(name, sizeof name, SIGNAL "%d", number);
+    return channel_mark(channel, name);
+}
+
+/* The lowest first, so SIGINT comes before the SIGKILL that follows it. */
+int channel_take_signal(struct channel *channel) {
+    while (channel->signals) {
+        int number = __builtin_ctzll(channel->signals) + 1;
+        channel->signals &= channel->signals - 1;
+        char *path = format("%s/" SIGNAL "%d", channel->directory, number);
+        struct stat mark;
+        /* The spool's own account may write here too, and a listing may be stale. */
+        bool taken = lstat(path, &mark) == 0 && mark.st_uid == geteuid() && unlink(path) == 0;
+        free(path);
+        if (taken) return number;
+    }
+    return 0;
 }
 
 /* Renamed first, so that nobody finds it without its claim. What cannot be removed, a manager sweeps up. */

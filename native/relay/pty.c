@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,8 +21,6 @@
 #define ARRIVAL_MS 60000
 #define SILENCE_MS 600000
 #define PARTING_MS 1000
-/* More than a pseudo-terminal holds. What the program left running may write for ever. */
-#define LAST_OUTPUT_BYTES (128 << 10)
 
 static struct channel channel = {.sends = "out.", .receives = "in."};
 static struct packet input, output;
@@ -97,14 +94,19 @@ static _Noreturn void give_up(const char *what) {
     exit(CANNOT_RUN);
 }
 
+int open_terminal(const struct settings *settings, int *other_end) {
+    int own = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
+    if (own < 0 || grantpt(own) != 0 || unlockpt(own) != 0 ||
+        (*other_end = open(ptsname(own), O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
+        return -1;
+    tcsetattr(*other_end, TCSANOW, &settings->modes);
+    ioctl(own, TIOCSWINSZ, &settings->size);
+    return own;
+}
+
 /* We hold the slave open too, so that the master never reports a hang-up. */
 static void start(const struct settings *settings) {
-    master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
-    if (master < 0 || grantpt(master) != 0 || unlockpt(master) != 0 ||
-        (slave = open(ptsname(master), O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
-        give_up("open a pseudo-terminal");
-    tcsetattr(slave, TCSANOW, &settings->modes);
-    ioctl(master, TIOCSWINSZ, &settings->size);
+    if ((master = open_terminal(settings, &slave)) < 0) give_up("open a pseudo-terminal");
     if ((program = fork()) < 0) give_up("start a process");
     if (program == 0) become_program();
     send(READY, 0);
@@ -182,23 +184,14 @@ static void hang_up(void) {
 static _Noreturn void end_as_the_program_did(void) {
     int number = terminated && (is_shell || !program) ? SIGTERM : WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
     if (!number) exit(WEXITSTATUS(ending));
-    prctl(PR_SET_DUMPABLE, 0);
-    sigset_t others;
-    sigfillset(&others);
-    sigdelset(&others, number);
-    sigprocmask(SIG_SETMASK, &others, NULL);
-    die_of(number);
+    die_quietly_of(number);
 }
 
 int serve_terminal(char **arguments) {
-    const char *spool = getenv("SYMQ_SPOOL"), *job = getenv("PBS_JOBID"), *attempt = getenv("SYMQ_ATTEMPT");
-    const char *key = getenv("SYMQ_TERMINAL_KEY");
-    if (!spool || !job || !attempt || !key) {
+    if (!(channel.directory = own_stream("SYMQ_TERMINAL_KEY"))) {
         fputs("symq: --terminal is a part of qsub -I and is not run by hand\n", stderr);
         return 2;
     }
-    channel.directory = format("%s/streams/%.*s-%s.%s", spool, (int)strcspn(job, "."), job, attempt, key);
-    unsetenv("SYMQ_TERMINAL_KEY");
     setenv("TERM", arguments[0], 1);
     is_shell = strcmp(arguments[1], "shell") == 0;
     words = arguments + 2;

@@ -1,96 +1,77 @@
-/* The end that runs the task. Its shepherd starts it with all signals blocked, so those sent to the job pass it by. */
-#include "../shepherd/interpreter.h"
-#include "../shepherd/shepherd.h"
-#include "relay.h"
+/*
+ * The end that runs the task. Its shepherd starts it with all signals blocked, so those sent to the job pass it by.
+ * For a step's task it is a subreaper: all that the task starts is measured and signalled, and ends with the step.
+ */
+#include "serve.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define NEVER LLONG_MAX
 #define RETRY_US 200000
+#define READ_BYTES (16 << 10)
+#define FIRST_SAMPLE_MS 100
+#define SLOWEST_SAMPLE_MS 30000
+#define LEFTOVERS_GRACE_MS 1000
+#define TERMINAL_PAUSE_MS 15
 
 struct task {
     struct spec spec;
     struct channel channel;
-    pid_t pid;
-    int pipes[3]; /* our ends of its standard descriptors, or -1 */
-    int status;   /* -1 while it runs */
-    int owed[3];  /* what it had written by its exit, and is still to be sent */
-    bool exit_told, hung_up;
-    long long kill_at;
+    struct program program;
+    struct lines lines[3];
+    struct task_state state;
+    bool in_step, on_terminal, exited, has_descendants;
+    int owed[3]; /* what it had written by its exit, and is still to be sent */
+    bool exit_told, hung_up, job_ending;
+    long long began, kill_at, sample_at, reaped_ms;
     size_t fed;
+    int signals;
 };
 static struct packet input, output;
 
-static _Noreturn void give_up(const struct spec *spec, const char *verb, const char *subject) {
-    fprintf(stderr, "symq: cannot %s %s on host %s: %s\n", verb, subject, spec_text(spec, "host"), strerror(errno));
-    _exit(CANNOT_RUN);
-}
-
-static _Noreturn void become_program(const struct spec *spec, int ends[3][2]) {
-    setsid();
-    for (int fd = 0; fd <= STDERR_FILENO; fd++) dup2(ends[fd][fd != STDIN_FILENO], fd);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    umask(spec_number(spec, "umask"));
-    if (chdir(spec_text(spec, "directory")) != 0) give_up(spec, "enter the directory", spec_text(spec, "directory"));
-    char **arguments = spec_list(spec, "arg");
-    environ = spec_list(spec, "env");
-    for (char **name = spec_list(spec, "pid_variable"); *name; name++) setenv(*name, format("%d", getpid()), 1);
-    execvp(arguments[0], arguments);
-    give_up(spec, failed_exec_verb(arguments[0]), arguments[0]);
-}
+static long long most(long long a, long long b) { return a > b ? a : b; }
 
 static void close_pipe(struct task *task, int fd) {
-    close(task->pipes[fd]);
-    task->pipes[fd] = -1;
-}
-
-static bool start(struct task *task) {
-    int ends[3][2];
-    for (int fd = 0; fd <= STDERR_FILENO; fd++)
-        if (pipe2(ends[fd], O_CLOEXEC) != 0) return false;
-    if ((task->pid = fork()) < 0) return false;
-    if (task->pid == 0) become_program(&task->spec, ends);
-    for (int fd = 0; fd <= STDERR_FILENO; fd++) {
-        close(ends[fd][fd != STDIN_FILENO]);
-        task->pipes[fd] = ends[fd][fd == STDIN_FILENO];
-        fcntl(task->pipes[fd], F_SETFL, O_NONBLOCK);
-    }
-    if (spec_number(&task->spec, "input") <= 0) close_pipe(task, STDIN_FILENO);
-    return true;
+    close(task->program.pipes[fd]);
+    task->program.pipes[fd] = -1;
 }
 
 static void signal_program(const struct task *task, int signal) {
+    pid_t pid = task->program.pid;
+    if (task->in_step) tree_signal(signal);
     /* It is never reaped before we end, so its number is not reused. Just after the fork it has no group yet. */
-    if (task->pid > 0 && kill(-task->pid, signal) != 0) kill(task->pid, signal);
+    else if (pid > 0 && kill(-pid, signal) != 0) kill(pid, signal);
+}
+
+static void terminate(struct task *task, long long delay) {
+    if (now_ms() + delay < task->kill_at) task->kill_at = now_ms() + delay;
+    if (task->hung_up || !delay) return;
+    task->hung_up = true;
+    signal_program(task, SIGTERM);
+    signal_program(task, SIGCONT);
 }
 
 static void look(struct task *task) {
     channel_look(&task->channel);
-    if (!task->hung_up && (task->channel.gone || task->channel.kill_asked)) {
-        task->hung_up = true;
-        task->kill_at = now_ms() + spec_number(&task->spec, "kill_delay");
-        signal_program(task, SIGTERM);
-        signal_program(task, SIGCONT);
-    }
+    /* The shepherd has sent its own SIGTERM, and the tasks are owed all of the time until its SIGKILL. */
+    if (task->job_ending) return;
+    for (int number; task->program.pid > 0 && (number = channel_take_signal(&task->channel));) signal_program(task, number);
+    if (task->channel.gone && task->in_step) terminate(task, task->exited ? LEFTOVERS_GRACE_MS : 0);
+    else if (task->channel.gone || task->channel.kill_asked) terminate(task, spec_number(&task->spec, "kill_delay"));
     if (now_ms() >= task->kill_at) signal_program(task, SIGKILL);
 }
 
 /* A full or unreachable spool holds the task up, and loses none of its output. */
-static void send_output(struct task *task, enum kind kind, size_t size) {
+static void send_record(struct task *task, enum kind kind, size_t size) {
     output.kind = kind;
     output.size = size;
     while (!task->channel.gone && !channel_send(&task->channel, &output)) {
@@ -99,83 +80,144 @@ static void send_output(struct task *task, enum kind kind, size_t size) {
     }
 }
 
-static void send_status(struct task *task, enum kind kind) {
-    output.data[0] = (char)task->status;
-    send_output(task, kind, 1);
+static void send_state(struct task *task, enum kind kind) {
+    memcpy(output.data, &task->state, sizeof task->state);
+    send_record(task, kind, sizeof task->state);
+}
+
+static void send_output(struct task *task, int fd, size_t size) {
+    if (size > 0 && task->program.files[fd] >= 0) write_fully(task->program.files[fd], output.data, size);
+    else if (size > 0) send_record(task, fd == STDOUT_FILENO ? STDOUT : STDERR, size);
 }
 
 static bool may_send(const struct task *task) { return task->channel.gone || channel_has_room(&task->channel); }
 
 static bool forward(struct task *task, int fd) {
-    if (task->pipes[fd] < 0 || !may_send(task)) return false;
-    size_t size = 0;
-    ssize_t got = -1;
-    while (size < sizeof output.data && (got = read(task->pipes[fd], output.data + size, sizeof output.data - size)) > 0)
-        size += got;
-    if (got == 0) close_pipe(task, fd);
-    if (size > 0) send_output(task, fd == STDOUT_FILENO ? STDOUT : STDERR, size);
-    if (task->owed[fd] > 0) task->owed[fd] -= (int)size;
-    return size > 0;
+    if (task->program.pipes[fd] < 0 || !may_send(task)) return false;
+    char bytes[READ_BYTES];
+    size_t size = 0, taken = 0, room = task->on_terminal ? 1 : sizeof output.data - LINES_ROOM(READ_BYTES);
+    ssize_t got = 1;
+    while (size < room && (got = read(task->program.pipes[fd], bytes, sizeof bytes)) > 0) {
+        size += lines_take(&task->lines[fd], bytes, got, output.data + size);
+        taken += got;
+    }
+    /* A terminal's end is an error. */
+    bool ended = got == 0 || (got < 0 && errno != EAGAIN);
+    if (ended) close_pipe(task, fd);
+    if (ended || (got < 0 && lines_overdue(&task->lines[fd]))) size += lines_flush(&task->lines[fd], output.data + size);
+    send_output(task, fd, size);
+    task->owed[fd] = got > 0 ? (int)most(0, task->owed[fd] - (long long)taken) : 0;
+    return taken > 0;
 }
 
+/* What a task can no longer read is still taken, or it would hold up the others' input. */
 static bool feed(struct task *task) {
-    bool moved = false;
-    while (task->pipes[STDIN_FILENO] >= 0) {
+    for (bool moved = false;; moved = true) {
         if (task->fed == input.size) {
             task->fed = 0;
             if (!channel_receive(&task->channel, &input)) {
                 input.size = 0;
-                break;
+                return moved;
             }
         }
-        ssize_t written = write(task->pipes[STDIN_FILENO], input.data + task->fed, input.size - task->fed);
-        if (written < 0 && errno == EAGAIN) break;
-        if (written < 0 || input.kind == CLOSE) close_pipe(task, STDIN_FILENO);
-        else task->fed += written;
-        moved = true;
+        int pipe = task->program.pipes[STDIN_FILENO];
+        ssize_t written = input.size - task->fed;
+        if (input.kind == SETTINGS) ioctl(pipe, TIOCSWINSZ, input.data + offsetof(struct settings, size));
+        else if (pipe >= 0) written = write(pipe, input.data + task->fed, written);
+        if (written < 0 && errno == EAGAIN) return moved;
+        if (pipe >= 0 && (written < 0 || input.kind == CLOSE)) close_pipe(task, STDIN_FILENO);
+        if (written > 0) task->fed += written;
     }
-    return moved;
+}
+
+static void record_exit(struct task *task, int code, int signal) {
+    task->exited = true;
+    task->state.status = signal ? 128 + signal : code;
+    task->state.signal = signal;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) ioctl(task->program.pipes[fd], FIONREAD, &task->owed[fd]);
+    /* A terminal does not count all that is on its way. */
+    if (task->on_terminal && task->program.pipes[STDOUT_FILENO] >= 0) task->owed[STDOUT_FILENO] = LAST_OUTPUT_BYTES;
 }
 
 static void notice_exit(struct task *task) {
     siginfo_t end = {0};
-    if (task->status >= 0 || waitid(P_PID, task->pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || !end.si_pid) return;
-    task->status = end.si_status + (end.si_code == CLD_EXITED ? 0 : 128);
-    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) ioctl(task->pipes[fd], FIONREAD, &task->owed[fd]);
+    if (task->exited || waitid(P_PID, task->program.pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || !end.si_pid) return;
+    record_exit(task, end.si_status, end.si_code == CLD_EXITED ? 0 : end.si_status);
 }
 
-static void await_traffic(const struct task *task, int children, int pause_ms) {
+static void account(struct task *task, struct tree_usage live) {
+    struct task_state *state = &task->state;
+    state->cpu_ms = most(state->cpu_ms, task->reaped_ms + live.cpu_ms);
+    state->memory_bytes = most(state->memory_bytes, live.memory_bytes);
+    state->virtual_bytes = most(state->virtual_bytes, most(live.virtual_bytes, state->memory_bytes));
+}
+
+static void reap(struct task *task) {
+    int status;
+    pid_t pid;
+    for (struct rusage used; (pid = wait4(-1, &status, WNOHANG | __WALL, &used)) > 0;) {
+        task->reaped_ms += (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000LL +
+                           (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1000;
+        account(task, (struct tree_usage){.memory_bytes = used.ru_maxrss * 1024LL});
+        if (pid != task->program.pid || task->exited) continue;
+        record_exit(task, WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+        task->state.dumped_core = WIFSIGNALED(status) && WCOREDUMP(status);
+    }
+    task->has_descendants = pid == 0;
+}
+
+static void sample(struct task *task) {
+    if (task->exited || now_ms() < task->sample_at) return;
+    account(task, tree_measure());
+    if (may_send(task)) send_state(task, USAGE);
+    long long age = now_ms() - task->began;
+    task->sample_at = now_ms() + (age < SLOWEST_SAMPLE_MS ? age : SLOWEST_SAMPLE_MS);
+}
+
+static void take_signals(struct task *task) {
+    for (struct signalfd_siginfo got; read(task->signals, &got, sizeof got) > 0;) {
+        if (!task->in_step || task->job_ending || (pid_t)got.ssi_pid != getppid()) continue;
+        if ((int)got.ssi_signo == STEP_KILLED) send_record(task, CANCELLED, 0);
+        if ((task->job_ending = means_job_is_ending(got.ssi_signo))) send_record(task, ENDING, 0);
+    }
+}
+
+static void await_traffic(const struct task *task, int pause_ms) {
+    const int *pipes = task->program.pipes;
     struct pollfd watched[] = {
-        {.fd = task->fed < input.size ? task->pipes[STDIN_FILENO] : -1, .events = POLLOUT},
-        {.fd = may_send(task) ? task->pipes[STDOUT_FILENO] : -1, .events = POLLIN},
-        {.fd = may_send(task) ? task->pipes[STDERR_FILENO] : -1, .events = POLLIN},
-        {.fd = children, .events = POLLIN},
+        {.fd = task->fed < input.size ? pipes[STDIN_FILENO] : -1, .events = POLLOUT},
+        {.fd = may_send(task) ? pipes[STDOUT_FILENO] : -1, .events = POLLIN},
+        {.fd = may_send(task) ? pipes[STDERR_FILENO] : -1, .events = POLLIN},
+        {.fd = task->signals, .events = POLLIN},
     };
-    poll(watched, sizeof watched / sizeof *watched, pause_ms);
-    for (struct signalfd_siginfo drained; read(children, &drained, sizeof drained) > 0;) continue;
+    poll(watched, sizeof watched / sizeof *watched,
+         task->on_terminal && pause_ms > TERMINAL_PAUSE_MS ? TERMINAL_PAUSE_MS : pause_ms);
 }
 
 static void follow(struct task *task) {
-    sigset_t child_ended;
-    sigemptyset(&child_ended);
-    sigaddset(&child_ended, SIGCHLD);
-    int children = signalfd(-1, &child_ended, SFD_NONBLOCK | SFD_CLOEXEC);
-    for (int pause_ms = 0;; await_traffic(task, children, pause_ms)) {
+    const int *pipes = task->program.pipes;
+    if (spec_number(&task->spec, "input") <= 0) close_pipe(task, STDIN_FILENO);
+    for (int pause_ms = 0;; await_traffic(task, pause_ms)) {
+        if (task->in_step) reap(task);
+        else notice_exit(task);
+        take_signals(task);
         look(task);
-        notice_exit(task);
         bool traffic = feed(task);
         traffic |= forward(task, STDOUT_FILENO);
         traffic |= forward(task, STDERR_FILENO);
         pause_ms = next_pause(pause_ms, traffic);
-        if (task->status < 0) continue;
-        if (task->pipes[STDOUT_FILENO] < 0 && task->pipes[STDERR_FILENO] < 0) break;
+        if (task->in_step) sample(task);
+        if (!task->exited) continue;
+        if (pipes[STDOUT_FILENO] < 0 && pipes[STDERR_FILENO] < 0 && !task->has_descendants) break;
         if (!task->exit_told && task->owed[STDOUT_FILENO] <= 0 && task->owed[STDERR_FILENO] <= 0) {
             task->exit_told = true;
-            send_status(task, STATUS);
+            for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+                send_output(task, fd, lines_flush(&task->lines[fd], output.data));
+            send_state(task, STATUS);
         }
     }
-    waitpid(task->pid, NULL, 0);
-    task->pid = 0;
+    if (!task->in_step) waitpid(task->program.pid, NULL, 0);
+    task->program.pid = 0;
 }
 
 static bool claim(struct channel *channel) {
@@ -186,19 +228,49 @@ static bool claim(struct channel *channel) {
     return true;
 }
 
+/* They are sent before the request is. */
+static bool await_settings(struct channel *channel, struct settings *settings) {
+    for (channel_look(channel); !channel_receive(channel, &input); channel_look(channel)) {
+        if (channel->gone) return false;
+        poll(NULL, 0, TERMINAL_PAUSE_MS);
+    }
+    memcpy(settings, input.data, sizeof *settings);
+    input.size = 0;
+    return true;
+}
+
+static int watch_signals(void) {
+    sigset_t watched;
+    sigemptyset(&watched);
+    sigaddset(&watched, SIGCHLD);
+    sigaddset(&watched, SIGTERM);
+    sigaddset(&watched, SIGCONT);
+    sigaddset(&watched, STEP_KILLED);
+    return signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
 int serve(void) {
-    struct task task = {.status = -1, .kill_at = NEVER};
+    static struct task task;
     if (!spec_read_from(STDIN_FILENO, &task.spec)) return 1;
     task.channel = (struct channel){.directory = spec_text(&task.spec, "stream"), .sends = "out.", .receives = "in."};
-    if (!claim(&task.channel)) return 0;
-    if (start(&task)) {
-        follow(&task);
+    task.in_step = spec_text(&task.spec, "member") != NULL;
+    task.on_terminal = spec_text(&task.spec, "terminal") != NULL;
+    const char *label = spec_text(&task.spec, "label");
+    if (label) task.lines[STDOUT_FILENO].label = task.lines[STDERR_FILENO].label = strndup(label, LONGEST_LABEL_BYTES);
+    task.began = now_ms();
+    task.sample_at = task.began + FIRST_SAMPLE_MS;
+    task.kill_at = NEVER;
+    task.signals = watch_signals();
+    struct settings settings;
+    if (!claim(&task.channel) || (task.on_terminal && !await_settings(&task.channel, &settings))) return 0;
+    if (task.in_step) prctl(PR_SET_CHILD_SUBREAPER, 1);
+    char *problem = launch(&task.spec, task.on_terminal ? &settings : NULL, &task.program);
+    if (problem) {
+        task.state.status = task.in_step ? 1 : CANNOT_RUN;
+        send_record(&task, STDERR, stpcpy(output.data, problem) - output.data);
     } else {
-        task.status = CANNOT_RUN;
-        send_output(&task, STDERR,
-                    sprintf(output.data, "symq: cannot start a task on host %s: %s\n", spec_text(&task.spec, "host"),
-                            strerror(errno)));
+        follow(&task);
     }
-    send_status(&task, OVER);
+    send_state(&task, OVER);
     return 0;
 }

@@ -2,15 +2,19 @@
 #include "relay.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #define LONGEST_PAUSE_MS 200
+#define SIGNAL_PAIR_MS 500
 
 char *format(const char *pattern, ...) {
     va_list values;
@@ -36,6 +40,62 @@ _Noreturn void die_of(int number) {
     signal(number, SIG_DFL);
     raise(number);
     exit(128 + number);
+}
+
+_Noreturn void die_quietly_of(int number) {
+    prctl(PR_SET_DUMPABLE, 0);
+    sigset_t others;
+    sigfillset(&others);
+    sigdelset(&others, number);
+    sigprocmask(SIG_SETMASK, &others, NULL);
+    die_of(number);
+}
+
+bool write_fully(int fd, const char *bytes, size_t size) {
+    for (ssize_t written; size > 0; bytes += written, size -= written)
+        if ((written = write(fd, bytes, size)) <= 0) return false;
+    return true;
+}
+
+int open_output(const char *path, bool keep) {
+    int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_CLOEXEC | (keep ? 0 : O_TRUNC);
+    int fd = open(path, flags, 0666);
+    if (fd >= 0 || errno != ENOENT) return fd;
+    char *above = format("%s", path);
+    for (char *slash = above; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(above, 0777);
+    }
+    free(above);
+    return open(path, flags, 0666);
+}
+
+char *own_stream(const char *variable) {
+    const char *spool = getenv("SYMQ_SPOOL"), *job = getenv("PBS_JOBID"), *attempt = getenv("SYMQ_ATTEMPT");
+    const char *key = getenv(variable);
+    if (!spool || !job || !attempt || !key) return NULL;
+    char *directory = format("%s/streams/%.*s-%s.%s", spool, (int)strcspn(job, "."), job, attempt, key);
+    unsetenv(variable);
+    return directory;
+}
+
+bool is_shepherd(pid_t sender) {
+    if (sender <= 0) return false;
+    char path[64], name[32] = {0};
+    snprintf(path, sizeof path, "/proc/%d/comm", sender);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    /* /proc may hide a shepherd of root's. It is alive, as a kill command that has come and gone is not. */
+    if (fd < 0) return kill(sender, 0) != 0 && errno == EPERM;
+    bool named_so = read(fd, name, sizeof name - 1) > 0 && strcmp(name, "symq-shepherd\n") == 0;
+    close(fd);
+    return named_so;
+}
+
+bool means_job_is_ending(int number) {
+    static long long terminated = -SIGNAL_PAIR_MS, continued = -SIGNAL_PAIR_MS;
+    if (number != SIGTERM && number != SIGCONT) return false;
+    *(number == SIGTERM ? &terminated : &continued) = now_ms();
+    return llabs(terminated - continued) < SIGNAL_PAIR_MS;
 }
 
 int become_or_complain(char **program) {

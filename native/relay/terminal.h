@@ -17,5 +17,11 @@ struct settings {
     struct termios modes;
 };
 
+/* pty.c: returns the master, which does not block, or -1. */
+int open_terminal(const struct settings *settings, int *slave);
+
+/* More than a pseudo-terminal holds. What the program left running may write for ever. */
+#define LAST_OUTPUT_BYTES (128 << 10)
+
 /* Small, so that little output is still on its way when Ctrl-C stops a flood. */
 #define TERMINAL_RECORD_BYTES (16 << 10)

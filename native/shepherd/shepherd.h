@@ -125,6 +125,7 @@ _Noreturn void resume_after_login(const char *spec_path);
 
 /* tasks.c */
 #define EVERY_STEP (-1)
+#define STEP_KILLED (SIGRTMAX - 1) /* tells a relay why its task is about to die */
 void start_waiting_tasks(const struct spec *spec);
 void forget_relay(pid_t reaped);
 void signal_tasks_of(long long step, int signal);

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,6 +63,9 @@ void forget_relay(pid_t reaped) {
 }
 
 void signal_tasks_of(long long step, int signal) {
-    for (size_t i = 0; i < relay_count; i++)
-        if (step == EVERY_STEP || relays[i].step == step) tree_signal_below(relays[i].pid, signal);
+    for (size_t i = 0; i < relay_count; i++) {
+        if (step != EVERY_STEP && relays[i].step != step) continue;
+        if (signal == SIGKILL) kill(relays[i].pid, STEP_KILLED);
+        tree_signal_below(relays[i].pid, signal);
+    }
 }

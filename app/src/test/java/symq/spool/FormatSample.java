@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.dependency.Depend;
@@ -22,6 +24,8 @@ import symq.model.dependency.Dependency;
 import symq.model.event.Event;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
+import symq.model.host.StepBook;
+import symq.model.host.StepRequest;
 import symq.model.host.Task;
 import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
@@ -33,6 +37,7 @@ import symq.model.job.Recipients;
 import symq.model.orders.Orders;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.PartEnd;
+import symq.model.outcome.Step;
 import symq.model.outcome.Usage;
 import symq.model.request.Answer;
 import symq.model.request.Reason;
@@ -272,10 +277,32 @@ final class FormatSample implements Ticker {
                 "/home",
                 Map.of("A", "1"),
                 022,
-                true);
+                true,
+                new Task.Member(
+                        3,
+                        Map.of("B", "2"),
+                        List.of("env"),
+                        List.of(0),
+                        List.of(1),
+                        new Task.Streams(null, new Task.File("/home/out", true), null, true, "0: ", false)));
         Path requests = spool.tasks().prepare("n2");
         spool.tasks().draft("n2", task);
         Files.move(requests.resolve("." + task.name()), requests.resolve(task.name()));
+        addSteps(task.attempt(), state.time());
+    }
+
+    private void addSteps(AttemptId attempt, Instant time) {
+        var peak = new Step.Peak("n2", 1, 1 << 20, 1 << 22);
+        IntFunction<Step> step =
+                number -> new Step(number, "work", List.of("n2"), 2, 2, 1, 1 << 30, time, null, null, USAGE, peak);
+        var open = new StepBook.Open(
+                key(), step.apply(StepBook.PAGE + 1), List.of(new StepBook.Share("n2", List.of(0, 1), List.of(0))));
+        List<Step> ended = IntStream.rangeClosed(0, StepBook.PAGE)
+                .mapToObj(number -> step.apply(number).afterJob(time))
+                .toList();
+        spool.tasks().ask("n2", key(), new StepRequest(attempt, open));
+        var _ = spool.steps()
+                .publish(attempt, new StepBook("n2", ANN.uid(), StepBook.PAGE + 2, List.of(open), ended, 0));
     }
 
     /** The array outlives the entries in which its first task finished, so a remnant of their segment stays. */

@@ -63,6 +63,11 @@ public final class Limits {
     public static final int PROCESSORS_PER_COMPONENT = CHUNKS_PER_JOB;
 
     public static final int TASKS_PER_COMMAND = 10_000;
+    /** Of one attempt. More wait. */
+    public static final int STEPS_AT_ONCE = 1000;
+    /** Of one attempt's ended steps, the first. Later ones run, but leave no record. */
+    public static final int STEPS_KEPT = 10_000;
+
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
 
     /** After so many runs that came to nothing, a rerun is refused. */

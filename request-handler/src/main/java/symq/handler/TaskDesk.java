@@ -1,5 +1,6 @@
 package symq.handler;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.AttemptId;
+import symq.model.User;
+import symq.model.job.JobKind;
 import symq.model.orders.Orders;
 import symq.model.orders.Orders.Order;
 import symq.model.payload.Payload;
@@ -17,7 +20,7 @@ import symq.spool.requests.TaskFiles;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.NewerFileException;
 
-/** Starts the tasks that running jobs ask of one host. The handler's thread calls it, after the handler. */
+/** Starts the tasks that running jobs ask of one host, and passes on what concerns their steps. The handler's thread calls it, after the handler. */
 public final class TaskDesk {
     private static final Logger LOG = LoggerFactory.getLogger(TaskDesk.class);
 
@@ -29,6 +32,7 @@ public final class TaskDesk {
     private final String host;
     private final Workplace workplace;
     private final TaskRunner runner;
+    private final StepDesk steps;
     private final BooleanSupplier askedHere;
     private int mayPassOver;
 
@@ -39,6 +43,7 @@ public final class TaskDesk {
             String host,
             Workplace workplace,
             TaskRunner runner,
+            StepDesk steps,
             BooleanSupplier askedHere) {
         this.askedHere = askedHere;
         this.files = files;
@@ -46,6 +51,7 @@ public final class TaskDesk {
         this.host = host;
         this.workplace = workplace;
         this.runner = runner;
+        this.steps = steps;
     }
 
     /**
@@ -53,10 +59,10 @@ public final class TaskDesk {
      * one, since a script starts only after each of its hosts has obeyed orders that list it.
      */
     public boolean step(Orders orders) {
-        if (orders.orders().isEmpty()) {
+        if (orders.orders().isEmpty() && !steps.expectsNotes()) {
             return false;
         }
-        if (!askedHere.getAsBoolean() && mayPassOver > 0 && !spansHosts(orders)) {
+        if (!askedHere.getAsBoolean() && mayPassOver > 0 && !spansHosts(orders) && !steps.expectsNotes()) {
             mayPassOver--;
             return false;
         }
@@ -64,21 +70,37 @@ public final class TaskDesk {
         mayPassOver = 0;
         List<String> waiting = files.waiting(host);
         mayPassOver = waiting.isEmpty() ? MOST_STEPS_UNLISTED : 0;
-        int settled = 0;
+        var ofSteps = new ArrayList<String>();
+        boolean settled = false;
         for (String name : waiting) {
-            if (files.read(host, name).filter(asked -> settle(orders, asked)).isPresent()) {
+            TaskFiles.Message message = files.read(host, name).orElse(null);
+            if (message instanceof TaskFiles.Asked asked && settle(orders, asked)) {
                 files.remove(host, name);
-                settled++;
+                settled = true;
+            } else if (message instanceof TaskFiles.AskedStep(var sender, var request)) {
+                warrant(orders, workplace.incarnation(), sender, request.attempt())
+                        .ifPresent(order -> steps.open(order, request));
+                ofSteps.add(name);
+            } else if (message instanceof TaskFiles.Noted(var sender, var attempt, var note)) {
+                steps.note(attempt, sender, note);
+                ofSteps.add(name);
             }
         }
-        return settled > 0;
+        // A sender that finds its note gone counts on the book having it.
+        steps.settle(orders);
+        ofSteps.forEach(name -> files.remove(host, name));
+        return settled || !ofSteps.isEmpty();
     }
 
     /** The order under which the request may run, if there is one. */
     static Optional<Order> warrant(Orders orders, String incarnation, TaskFiles.Asked asked) {
+        return warrant(orders, incarnation, asked.sender(), asked.task().attempt());
+    }
+
+    private static Optional<Order> warrant(Orders orders, String incarnation, User sender, AttemptId attempt) {
         return orders.orders().stream()
-                .filter(order -> order.attempt().equals(asked.task().attempt())
-                        && order.owner().uid() == asked.sender().uid()
+                .filter(order -> order.attempt().equals(attempt)
+                        && order.owner().uid() == sender.uid()
                         && order.incarnation().equals(incarnation)
                         && order.intent() != Orders.Intent.KILL)
                 .findFirst();
@@ -87,8 +109,10 @@ public final class TaskDesk {
     /** Only then does another host have a reason to ask. */
     private boolean spansHosts(Orders orders) {
         return orders.orders().stream()
-                .flatMap(order -> order.slices().stream())
-                .anyMatch(slice -> !slice.host().equals(host));
+                .anyMatch(order ->
+                        order.slices().stream().anyMatch(slice -> !slice.host().equals(host))
+                                || (order.spec().kind() instanceof JobKind.Interactive
+                                        && !order.spec().origin().host().equals(host)));
     }
 
     /** False if the request must wait. */

@@ -73,10 +73,13 @@ class TaskDeskTest {
         assertThat(new Founding(new Event.Founded(HandlerFixtures.OWNER, false, Learning.NONE), Site.unconfigured())
                         .create(place))
                 .isTrue();
-        TaskFiles files = Spool.open(place).orElseThrow().tasks();
+        Spool spool = Spool.open(place).orElseThrow();
+        TaskFiles files = spool.tasks();
+        var steps = new StepDesk(spool.steps(), "alpha", Ticker.SYSTEM);
         Path requests = files.prepare("alpha");
         var askedHere = new AtomicBoolean();
-        var desk = new TaskDesk(files, null, "alpha", new FakeWorkplace(), null, () -> askedHere.getAndSet(false));
+        var desk =
+                new TaskDesk(files, null, "alpha", new FakeWorkplace(), null, steps, () -> askedHere.getAndSet(false));
         Orders alone = listing(order);
         Orders across = listing(HandlerFixtures.run(
                 order.attempt(),

@@ -34,6 +34,7 @@ import symq.spool.hosts.HostMailbox;
 import symq.spool.hosts.Permit;
 import symq.spool.hosts.Permits;
 import symq.spool.hosts.Startups;
+import symq.spool.hosts.StepFiles;
 import symq.spool.hosts.VisibilityCheck;
 import symq.spool.json.Format;
 import symq.spool.ledger.Founding;
@@ -180,6 +181,10 @@ public final class Spool {
         return new TaskFiles(context, older);
     }
 
+    public StepFiles steps() {
+        return new StepFiles(context);
+    }
+
     public Sweeper newSweeper() {
         return new Sweeper(context, payloads);
     }
@@ -258,6 +263,8 @@ public final class Spool {
     /** Removes the oldest segments, as far as all their entries are this old. */
     public void forgetHistoryBefore(Instant limit) {
         new Retention(context).forgetBefore(limit);
+        Function<JobId, Optional<Job>> history = ledger.finder();
+        steps().forget(ledger.refresh()::hasFinished, job -> history.apply(job).isPresent());
     }
 
     /** Deletes a host's files. A daemon that is in fact alive there writes its own again. */

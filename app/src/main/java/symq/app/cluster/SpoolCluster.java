@@ -31,8 +31,10 @@ import symq.model.event.Event;
 import symq.model.event.Happening;
 import symq.model.event.Learning;
 import symq.model.host.Report;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.outcome.Step;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
@@ -45,6 +47,7 @@ import symq.spool.Spool;
 import symq.spool.disk.SystemGroups;
 import symq.spool.ledger.HistorySearch;
 import symq.spool.requests.Letter;
+import symq.spool.store.DamagedFileException;
 import symq.spool.store.SpoolException;
 import symq.spool.store.Ticker;
 
@@ -191,6 +194,21 @@ public final class SpoolCluster implements Cluster {
     @Override
     public Optional<Report> report(String host) {
         return spool().flatMap(open -> LastReport.of(open, host));
+    }
+
+    @Override
+    public List<Step> steps(Job job) {
+        Attempt attempt = job.attempt();
+        if (attempt == null) {
+            return List.of();
+        }
+        try {
+            return spool().map(open -> open.steps().steps(attempt.id())).orElse(List.of()).stream()
+                    .map(step -> job.outcome() == null ? step : step.afterJob(job.modified()))
+                    .toList();
+        } catch (DamagedFileException lostInAPowerCut) {
+            return List.of();
+        }
     }
 
     @Override

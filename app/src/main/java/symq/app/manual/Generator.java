@@ -9,6 +9,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import symq.app.admin.SymqCommand;
 import symq.app.admin.Version;
+import symq.app.steps.Salloc;
+import symq.app.steps.Srun;
 import symq.app.tasks.Pbsdsh;
 import symq.app.tasks.Tmrsh;
 import symq.cli.command.Syntax;
@@ -45,7 +47,8 @@ public final class Generator {
     }
 
     private static Stream<CommandSpec> slurmCommands() {
-        return SlurmCommands.syntaxes().map(SlurmSyntax::describe);
+        return Stream.concat(SlurmCommands.syntaxes(), Stream.of(Srun.SYNTAX, Salloc.SYNTAX))
+                .map(SlurmSyntax::describe);
     }
 
     private static Stream<CommandSpec> withSubcommands(CommandSpec command) {

@@ -196,7 +196,8 @@ final class ClientSession implements Session {
         return Optional.of(new ClientsTerminal(this));
     }
 
-    boolean isMovingOn() {
+    @Override
+    public boolean isMovingOn() {
         return atMark && server.isClosing();
     }
 

@@ -15,6 +15,7 @@ import symq.app.localfiles.HostDirectory;
 import symq.app.mail.Sendmail;
 import symq.app.resident.Build;
 import symq.handler.Handler;
+import symq.handler.StepDesk;
 import symq.handler.TaskDesk;
 import symq.handler.hardware.GpuChoice;
 import symq.handler.hardware.Inventory;
@@ -101,6 +102,7 @@ public final class HandlerRole {
                 host,
                 workplace,
                 workplace,
+                new StepDesk(spool.steps(), host, Ticker.SYSTEM),
                 () -> bell.mayHaveNews(requests));
         loop = new Loop("handler", bell, this::step);
     }

@@ -31,6 +31,11 @@ public interface Session extends Caller {
      */
     Spawned spawn(List<String> mainArguments);
 
+    /** After {@code Gone}: whether the caller has only been sent on to another resident, where it resumes. */
+    default boolean isMovingOn() {
+        return false;
+    }
+
     /** Has the client replace itself with a JVM that runs the main class. Always throws {@code Gone}. */
     void exec(List<String> mainArguments);
 

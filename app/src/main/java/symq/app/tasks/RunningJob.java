@@ -1,7 +1,6 @@
 package symq.app.tasks;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,27 +9,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import symq.app.locate.Address;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
-import symq.app.tasks.mpi.MpiPrefix;
-import symq.app.tasks.mpi.MpiType;
 import symq.cli.command.Failure;
 import symq.handler.environment.NodeFile;
-import symq.handler.shepherd.ScratchDisk;
 import symq.model.JobId;
-import symq.model.Limits;
 import symq.model.host.Task;
 import symq.model.job.Attempt;
 import symq.model.job.Dialect;
 import symq.model.job.Job;
 import symq.model.resource.Ranks;
-import symq.model.resource.Slice;
 import symq.model.state.State;
 import symq.model.text.Names;
-import symq.model.text.OsText;
 import symq.spool.Spool;
 import symq.spool.store.SpoolException;
 
@@ -104,11 +95,6 @@ final class RunningJob {
         session.becomeRelay(arguments);
     }
 
-    MpiPrefix mpiPrefix(MpiType type, List<Seat> seats) {
-        List<String> hosts = seats.stream().map(seat -> seat.node().host()).toList();
-        return MpiPrefix.of(type, attempt.id(), hosts, session.environment(), spool.tasks()::newKey);
-    }
-
     RankTable rankTable() {
         Ranks ranks = job.spec().resources().ranks();
         if (ranks == null) {
@@ -127,13 +113,6 @@ final class RunningJob {
 
     List<NodeFile.Line> chunks() {
         return NodeFile.chunks(job.spec().resources(), attempt.slices());
-    }
-
-    /** By host. An exclusive job holds more than its chunks ask for. */
-    Map<String, Integer> heldProcessors() {
-        return attempt.slices().stream()
-                .collect(Collectors.toMap(
-                        Slice::host, slice -> slice.processors().size(), Integer::sum));
     }
 
     /** The script's first. */
@@ -169,7 +148,6 @@ final class RunningJob {
     }
 
     private Task task(Work work, Seat seat, int number) {
-        String directory = session.directory().orElseThrow(() -> refusal("the current directory is gone"));
         Map<String, String> variables = new LinkedHashMap<>(session.environment());
         String node = Integer.toString(hosts().indexOf(seat.node().host()));
         variables.put("PBS_NODENUM", node);
@@ -180,30 +158,16 @@ final class RunningJob {
         variables.put("PBS_TASKNUM", Integer.toString(number));
         variables.put("NCPUS", Integer.toString(seat.node().chunk().ompThreads()));
         variables.putAll(seat.variables());
-        long size = Stream.of(work.words(), variables.keySet(), variables.values())
-                .flatMap(Collection::stream)
-                .mapToLong(text -> OsText.encode(text).length + 1L)
-                .sum();
-        if (size > Limits.ENVIRONMENT_BYTES) {
-            throw refusal("a task's arguments and variables may take %d bytes, not %d"
-                    .formatted(Limits.ENVIRONMENT_BYTES, size));
-        }
+        TaskChecks.requireFits(work.words(), variables);
         return new Task(
                 attempt.id(),
                 spool.tasks().newKey(),
                 work.words(),
                 work.throughShell(),
-                isScratch(directory) ? null : directory,
+                TaskChecks.directory(session),
                 variables,
                 session.umask(),
                 work.input() && number == FIRST_TASK);
-    }
-
-    /** Whether it is the {@code TMPDIR} that the handler made, rather than one of the user's. */
-    private boolean isScratch(String directory) {
-        String besideNodeFile = session.variable("PBS_NODEFILE").orElse("").replaceFirst("[^/]*$", "tmp");
-        return directory.equals(session.variable("TMPDIR").orElse(""))
-                && (directory.equals(besideNodeFile) || ScratchDisk.holds(directory));
     }
 
     static Failure refusal(String message) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import symq.handler.Handler;
+import symq.handler.StepDesk;
 import symq.handler.TaskDesk;
 import symq.manager.Housekeeper;
 import symq.manager.Manager;
@@ -44,7 +45,14 @@ final class Member {
                 ticker,
                 daemon,
                 Hardware.withoutLayout(processors, 1L << 36, List.of()));
-        tasks = new TaskDesk(spool.tasks(), spool.mailbox(name), name, workplace, null, () -> false);
+        tasks = new TaskDesk(
+                spool.tasks(),
+                spool.mailbox(name),
+                name,
+                workplace,
+                null,
+                new StepDesk(spool.steps(), name, ticker),
+                () -> false);
         manager = new Manager(spool, name, daemon, new PolicyPlanner(), ticker);
         housekeeper = new Housekeeper(spool, ticker);
     }

@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import symq.model.host.Report;
+import symq.model.host.StepBook;
+import symq.model.host.StepRequest;
 import symq.model.host.Task;
 import symq.model.job.Job;
 import symq.model.orders.Orders;
@@ -38,6 +40,9 @@ public final class FormatChecklist {
             new Kind("checkpoints/.*", List.of(CheckpointCodec.Heading.class, Families.class)),
             new Kind("payloads/.*", List.of(Payload.class)),
             new Kind("inbox/.*", List.of(Inbox.Content.class)),
+            new Kind("tasks/.*\\.step", List.of(StepRequest.class)),
+            new Kind("steps/.*\\.\\d+", List.of(StepBook.Page.class)),
+            new Kind("steps/.*", List.of(StepBook.class)),
             new Kind("tasks/.*", List.of(Task.class)),
             new Kind("orders/.*", List.of(Orders.class)),
             new Kind("reports/.*", List.of(Report.class)),

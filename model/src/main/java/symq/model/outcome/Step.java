@@ -30,10 +30,32 @@ public record Step(
         Usage usage,
         @Nullable Peak largest) {
 
+    /** Of one that was still running when its job ended, and had no time to say more. */
+    public static final Ending KILLED_WITH_JOB = new Ending.Signalled(9);
+
     /** @param task its rank in the step */
     public record Peak(String host, int task, long memoryBytes, long virtualBytes) {}
 
     public boolean running() {
         return end == null;
+    }
+
+    /** As it is once its job has ended at this time. */
+    public Step afterJob(Instant ended) {
+        return running()
+                ? new Step(
+                        number,
+                        name,
+                        hosts,
+                        tasks,
+                        processors,
+                        gpus,
+                        memoryBytes,
+                        start,
+                        ended,
+                        KILLED_WITH_JOB,
+                        usage,
+                        largest)
+                : this;
     }
 }

@@ -102,7 +102,7 @@ public final class SlurmValues {
     }
 
     /** A bare number is megabytes. */
-    static long bytes(Setting option) {
+    public static long bytes(Setting option) {
         return Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
                 .orElseThrow(() -> option.illegal("expected a size such as 500M or 4G"));
     }
@@ -137,7 +137,7 @@ public final class SlurmValues {
     }
 
     /** Slurm looks only at the first letter. */
-    static boolean appends(Setting option) {
+    public static boolean appends(Setting option) {
         String mode = option.value().toLowerCase(Locale.ROOT);
         if (!mode.startsWith("a") && !mode.startsWith("t")) {
             throw option.illegal("expected append or truncate");

@@ -18,6 +18,8 @@ import symq.model.text.OsText;
 
 /** What a job that was written for Grid Engine or Slurm finds around it, beside all that a PBS job finds. Pure. */
 public final class DialectEnvironment {
+    public static final String TASK_PID = "SLURM_TASK_PID";
+
     private static final List<String> OF_ORIGIN =
             List.of("HOME", "HOST", "LOGNAME", "MAIL", "PATH", "SHELL", "TZ", "WORKDIR");
     private static final String ARCHITECTURE =
@@ -95,7 +97,7 @@ public final class DialectEnvironment {
 
     /** The variable that is to hold the process's own id, which only the program that forks it can set. */
     public static List<String> pidVariables(Launch launch) {
-        return dialect(launch) == Dialect.SLURM ? List.of("SLURM_TASK_PID") : List.of();
+        return dialect(launch) == Dialect.SLURM ? List.of(TASK_PID) : List.of();
     }
 
     /** What opens the job's {@code PATH}. Only Slurm's jobs have our {@code srun}, so it hides nobody else's. */

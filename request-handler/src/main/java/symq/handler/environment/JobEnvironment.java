@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
 import symq.model.JobId;
+import symq.model.host.Task;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.payload.Payload;
@@ -92,6 +93,32 @@ public final class JobEnvironment {
         environment.addInstallation();
         MpiDefaults.addTo(environment.variables, launch);
         return environment.variables;
+    }
+
+    /**
+     * A step's task's, in a job of any dialect. Its caller may be outside the job, or may pass nothing on, so it gets what it
+     * lacks of the variables that describe the job.
+     *
+     * @param gpus those that it sees
+     */
+    public static SortedMap<String, String> ofMember(Launch launch, Task.Member member, List<Slice.GpuSlot> gpus) {
+        var job = new JobEnvironment(launch);
+        job.addIdentity();
+        new SlurmEnvironment(launch, job.variables).addJob();
+        job.variables.remove("PBS_O_INITDIR");
+
+        SortedMap<String, String> variables = ofTask(launch);
+        job.variables.forEach((name, value) -> variables.putIfAbsent(name, value));
+        // A shell that finds no PATH uses its own, which one with only our commands would hide.
+        if (!launch.payload().variables().containsKey("PATH")) {
+            variables.remove("PATH");
+        }
+        var slurm = new SlurmEnvironment(launch, variables);
+        slurm.addHostsOwn();
+        slurm.addStepsGpus(gpus);
+        variables.put("CUDA_VISIBLE_DEVICES", visibleDevices(launch, gpus));
+        variables.putAll(member.variables());
+        return variables;
     }
 
     private void addBase() {

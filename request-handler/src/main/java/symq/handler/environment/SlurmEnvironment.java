@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Launch;
 import symq.model.JobId;
@@ -14,6 +15,7 @@ import symq.model.job.Label;
 import symq.model.payload.Payload;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 
 /**
  * The variables that Slurm gives a script. Scripts build paths from them, so none that Slurm sets may be missing;
@@ -65,20 +67,32 @@ final class SlurmEnvironment {
 
     void addHostsOwn() {
         String host = launch.installation().host();
-        List<String> devices = launch.claim().gpus().stream()
-                .map(slot -> Integer.toString(slot.device()))
-                .distinct()
-                .toList();
-        set("SYMQ_STEP_COUNTER", launch.files().resolve("steps"));
         set("HOSTNAME", host);
         set("SLURMD_NODENAME", host);
         set("SLURM_TOPOLOGY_ADDR", host);
         set("SLURM_CPUS_ON_NODE", launch.claim().processors().size());
         if (launch.hasGpus()) {
             set("SLURM_GPUS_ON_NODE", launch.claim().gpus().size());
-            set("SLURM_JOB_GPUS", String.join(",", devices));
-            set("SLURM_STEP_GPUS", variables.containsKey("SLURM_STEPID") ? String.join(",", devices) : null);
+            set("SLURM_JOB_GPUS", devices(launch.claim().gpus()));
+            set(
+                    "SLURM_STEP_GPUS",
+                    variables.containsKey("SLURM_STEPID")
+                            ? devices(launch.claim().gpus())
+                            : null);
         }
+    }
+
+    /** After {@link #addHostsOwn}. The step itself says how many it has on the host. */
+    void addStepsGpus(List<Slice.GpuSlot> gpus) {
+        variables.keySet().removeAll(List.of("SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS"));
+        set("SLURM_STEP_GPUS", gpus.isEmpty() ? null : devices(gpus));
+    }
+
+    private static String devices(List<Slice.GpuSlot> gpus) {
+        return gpus.stream()
+                .map(slot -> Integer.toString(slot.device()))
+                .distinct()
+                .collect(Collectors.joining(","));
     }
 
     private void addIdentity() {

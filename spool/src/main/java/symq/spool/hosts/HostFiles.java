@@ -211,7 +211,7 @@ public final class HostFiles {
         return ordersDirectory(host).resolve(asOf.epoch() + "." + asOf.number());
     }
 
-    private Path ordersDirectory(String host) {
+    public Path ordersDirectory(String host) {
         return context.layout().orders().resolve(host);
     }
 }

@@ -38,7 +38,17 @@ public final class Format2 {
             HostFiles.Heartbeat: pulse head view? resting?
             HostFiles.View: settings active
             Startups.Overrides: processors? gpus? visibleGpus?
-            Task: attempt key words throughShell=false directory? variables umask input=false
+            Task: attempt key words throughShell=false directory? variables umask input=false member?
+            Task.Member: step variables wrapper processors gpus streams
+            Task.Streams: stdin? stdout? stderr? append=false label? terminal=false
+            Task.File: path shared=false
+            StepRequest: attempt asked
+            StepBook: host ownerUid next running ended pages=0
+            StepBook.Open: ticket step held
+            StepBook.Share: host processors gpus
+            StepBook.Page: steps
+            Step: number name hosts tasks processors gpus=0 memoryBytes=0 start end? ending? usage={} largest?
+            Step.Peak: host task memoryBytes virtualBytes
 
             # Events
             Event: Founded EpochBegun LevelRaised SiteApplied ModeForced Submitted HoldsChanged SetAside Altered

@@ -13,6 +13,8 @@ import org.slf4j.LoggerFactory;
 import symq.model.AttemptId;
 import symq.model.Limits;
 import symq.model.User;
+import symq.model.host.StepNote;
+import symq.model.host.StepRequest;
 import symq.model.host.Task;
 import symq.model.job.Job;
 import symq.model.state.State;
@@ -26,7 +28,7 @@ import symq.spool.store.NewerFileException;
 import symq.spool.store.Store;
 
 /**
- * Requests for tasks, and the directories through which their streams pass.
+ * Requests for tasks and steps, notes on steps, and the directories through which their streams pass.
  *
  * <p>A command writes {@code tasks/HOST/.NAME}, and its relay takes the dot away when the task is to start. Nothing is
  * forced, since no attempt outlives a power loss. The relay sees to it that a request read twice runs once. Only one thread
@@ -34,14 +36,24 @@ import symq.spool.store.Store;
  */
 public final class TaskFiles {
     private static final Logger LOG = LoggerFactory.getLogger(TaskFiles.class);
-    private static final Pattern NAME = Pattern.compile("\\.?([^.]+)\\.[0-9a-f]{16}(\\.over|\\.damaged)?");
+    private static final Pattern NAME =
+            Pattern.compile("\\.?([^.]+)\\.[0-9a-f]{16}(\\.step|\\.usage|\\.end)?(\\.over|\\.damaged)?");
+    private static final String STEP = ".step";
+    private static final String USAGE = ".usage";
+    private static final String END = ".end";
     /** The group is the spool's, so that a manager can sweep it. The files in it are private. */
     private static final int STREAM_DIRECTORY = 0770;
     /** JSON takes up to six bytes for one. */
     private static final int REQUEST_BYTES = 8 * Limits.ENVIRONMENT_BYTES;
 
     /** The sender is the file's owner. */
-    public record Asked(User sender, Task task) {}
+    public sealed interface Message {}
+
+    public record Asked(User sender, Task task) implements Message {}
+
+    public record AskedStep(User sender, StepRequest request) implements Message {}
+
+    public record Noted(User sender, AttemptId attempt, StepNote note) implements Message {}
 
     private final Context context;
     private final Store store;
@@ -71,10 +83,51 @@ public final class TaskFiles {
 
     /** Writes a request that no handler sees yet. */
     public void draft(String host, Task task) {
-        Path draft = requests(host).resolve("." + task.name());
         store.makeDirectory(stream(task), STREAM_DIRECTORY);
+        write(requests(host).resolve("." + task.name()), context.envelope().seal(task));
+    }
+
+    /** @param key the secret part of its name, and of those of the step's notes */
+    public void ask(String host, String key, StepRequest request) {
+        send(
+                Path.of(notes(host, request.attempt(), key) + STEP),
+                context.envelope().seal(request));
+    }
+
+    /** Takes back a request for a step, and ends the step if that was too late. */
+    public void withdraw(String host, String key, StepRequest request) {
+        Path notes = notes(host, request.attempt(), key);
+        store.discard(Path.of(notes + STEP));
+        send(Path.of(notes + END), StepNotes.ofUnstarted(request.asked().ticket()));
+    }
+
+    /** Where the relay writes its notes on a step, less their endings. */
+    public Path notes(String host, AttemptId attempt, String key) {
+        return requests(host).resolve(attempt + "." + key);
+    }
+
+    /** That of the job's own program, if it has made it. */
+    public Optional<Path> streamOf(AttemptId attempt, String key) {
+        Path stream = context.layout().streams().resolve(attempt + "." + key);
+        store.disk().refresh(context.layout().streams());
         try {
-            store.disk().create(draft, context.envelope().seal(task), Layout.DROPPED_FILE, false);
+            var _ = store.disk().glance(stream);
+            return Optional.of(stream);
+        } catch (IOException notYet) {
+            return Optional.empty();
+        }
+    }
+
+    private void send(Path file, byte[] content) {
+        Path draft = file.resolveSibling("." + file.getFileName());
+        write(draft, content);
+        // A rename that was sent twice fails after it has worked, and a sender that hears nothing asks again.
+        var _ = store.tryRename(draft, file);
+    }
+
+    private void write(Path draft, byte[] content) {
+        try {
+            store.disk().create(draft, content, Layout.DROPPED_FILE, false);
         } catch (IOException failure) {
             throw Store.failed("write", draft, failure);
         }
@@ -109,12 +162,21 @@ public final class TaskFiles {
     }
 
     /** Empty if it is gone, or is no sound request, in which case it is not seen again. */
-    public Optional<Asked> read(String host, String name) {
+    public Optional<Message> read(String host, String name) {
         Path file = requests(host).resolve(name);
         order.had(name);
         try {
             return switch (store.disk().readDropped(file, Layout.DROPPED_FILE, REQUEST_BYTES)) {
                 case Disk.Suspect(var why) -> reject(file, why);
+                case Disk.Genuine(var owner, var bytes)
+                when name.endsWith(STEP) ->
+                    Optional.of(new AskedStep(owner, context.envelope().open(bytes, StepRequest.class, file)));
+                case Disk.Genuine(var owner, var bytes)
+                when name.endsWith(USAGE) || name.endsWith(END) ->
+                    AttemptId.parse(name.substring(0, name.indexOf('.')))
+                            .<Message>flatMap(attempt -> StepNotes.read(bytes, name.endsWith(END))
+                                    .map(note -> new Noted(owner, attempt, note)))
+                            .or(() -> reject(file, "it is not a sound note"));
                 case Disk.Genuine(var owner, var bytes) -> {
                     Task task = open(bytes, file);
                     yield task.name().equals(name) && !task.words().isEmpty()
@@ -170,7 +232,7 @@ public final class TaskFiles {
                         .isPresent();
     }
 
-    private Optional<Asked> reject(Path file, String why) {
+    private Optional<Message> reject(Path file, String why) {
         warn(file, why);
         DroppedFiles.evict(store, file);
         return Optional.empty();

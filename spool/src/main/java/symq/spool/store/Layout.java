@@ -85,6 +85,11 @@ public record Layout(Path root) {
         return root.resolve("streams");
     }
 
+    /** Made with the first step. */
+    public Path steps() {
+        return root.resolve("steps");
+    }
+
     public Path inbox() {
         return root.resolve("inbox");
     }

@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import symq.model.host.Report;
+import symq.model.host.StepBook;
+import symq.model.host.StepRequest;
 import symq.model.host.Task;
 import symq.model.orders.Orders;
 import symq.spool.hosts.HostFiles;
@@ -43,6 +45,9 @@ class DeclarationTest {
             Map.entry("jobs", Families.class),
             Map.entry("inbox", Inbox.Content.class),
             Map.entry("task", Task.class),
+            Map.entry("stepRequest", StepRequest.class),
+            Map.entry("steps", StepBook.class),
+            Map.entry("stepPage", StepBook.Page.class),
             Map.entry("orders", Orders.class),
             Map.entry("report", Report.class),
             Map.entry("heartbeat", HostFiles.Heartbeat.class),

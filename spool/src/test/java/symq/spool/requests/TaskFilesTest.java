@@ -43,7 +43,8 @@ class TaskFilesTest {
 
         Files.move(requests.resolve("." + task.name()), requests.resolve(task.name()));
         assertThat(files.waiting("alpha")).containsExactly(task.name());
-        assertThat(files.read("alpha", task.name()).orElseThrow().task()).isEqualTo(task);
+        assertThat(((TaskFiles.Asked) files.read("alpha", task.name()).orElseThrow()).task())
+                .isEqualTo(task);
 
         String other = "2-1." + task.key();
         Files.move(requests.resolve(task.name()), requests.resolve(other));

@@ -1,0 +1,2 @@
+/* A step's task is followed as an attempt is. */
+#include "../shepherd/tree.c"
