@@ -1,5 +1,6 @@
 package symq.cli.slurm.cancel;
 
+import symq.cli.slurm.view.JobRequest;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -47,8 +48,7 @@ final class Filter implements Predicate<Target> {
         add(
                 "account",
                 arguments.value("--account"),
-                text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(
-                        label(job, Label.ACCOUNT), job.owner().name()))));
+                text -> ofJob(job -> text.equalsIgnoreCase(JobRequest.account(job))));
         add(
                 "job_name",
                 arguments.value("--name"),
@@ -58,9 +58,7 @@ final class Filter implements Predicate<Target> {
         add(
                 "qos",
                 arguments.value("--qos"),
-                text -> ofJob(job -> text.equalsIgnoreCase(requireNonNullElse(
-                        label(job, Label.QOS),
-                        foreign(job, Labels.Foreign.Kind.QOS).findFirst().orElse("normal")))));
+                text -> ofJob(job -> text.equalsIgnoreCase(JobRequest.qos(job))));
         add("reservation", arguments.value("--reservation"), this::inReservation);
         add(
                 "state",
@@ -70,7 +68,7 @@ final class Filter implements Predicate<Target> {
                 "user_name",
                 arguments.has("--me") ? Optional.of(caller.user().name()) : arguments.value("--user"),
                 this::ownedBy);
-        add("wckey", arguments.value("--wckey"), text -> ofJob(job -> text.equals(label(job, Label.WCKEY))));
+        add("wckey", arguments.value("--wckey"), text -> ofJob(job -> text.equals(job.spec().labels().get(Label.WCKEY))));
     }
 
     boolean isEmpty() {
@@ -95,16 +93,6 @@ final class Filter implements Predicate<Target> {
         return part -> test.test(part.job());
     }
 
-    private static @Nullable String label(Job job, Label label) {
-        return job.spec().labels().get(label);
-    }
-
-    private static Stream<String> foreign(Job job, Labels.Foreign.Kind kind) {
-        return job.spec().labels().foreign().stream()
-                .filter(word -> word.kind() == kind)
-                .map(Labels.Foreign::text);
-    }
-
     private static List<String> queues(Job job) {
         return job.attempt() == null ? job.demand().queues() : List.of(job.queue());
     }
@@ -112,7 +100,7 @@ final class Filter implements Predicate<Target> {
     private Predicate<Target> inQueue(String name) {
         String queue = state.site().queueOrAlias(name).map(QueueSpec::name).orElse(name);
         return ofJob(job -> queues(job).contains(queue)
-                || foreign(job, Labels.Foreign.Kind.QUEUE).anyMatch(name::equals));
+                || JobRequest.foreign(job, Labels.Foreign.Kind.QUEUE).anyMatch(name::equals));
     }
 
     private Predicate<Target> inReservation(String name) {

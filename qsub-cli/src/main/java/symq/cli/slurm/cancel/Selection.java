@@ -59,9 +59,10 @@ final class Selection {
             List<String> items = SlurmIds.split(operand);
             (items.isEmpty() ? List.of(operand) : items).forEach(item -> typed.add(parse(item)));
         }
+        boolean minded = mindsAbsence || typed.stream().anyMatch(id -> id.step() != null);
         var targets = new ArrayList<Target>();
         for (SlurmIds.Typed id : typed) {
-            live(id).ifPresentOrElse(targets::add, () -> reportAbsent(id));
+            live(id).ifPresentOrElse(targets::add, () -> reportAbsent(id, minded));
         }
         return targets;
     }
@@ -91,10 +92,8 @@ final class Selection {
                 tasks != null && oneTask ? job.task(tasks.lowest(1).getFirst()) : job);
     }
 
-    private void reportAbsent(SlurmIds.Typed id) {
+    private void reportAbsent(SlurmIds.Typed id, boolean minded) {
         Indices tasks = id.tasks();
-        String step = id.step();
-        boolean minded = mindsAbsence || step != null;
         Stream<String> suffixes = tasks == null
                 ? Stream.of("")
                 : tasks.size() == 1 || (minded && tasks.size() <= TASKS_REPORTED_SINGLY)
@@ -102,7 +101,7 @@ final class Selection {
                         : Stream.of("_[" + tasks + "]");
         suffixes.map(suffix -> id.number() + suffix).forEach(job -> {
             if (minded) {
-                messages.absent(job, step);
+                messages.absent(job, id.step());
             } else {
                 messages.nothingToCancel(
                         job, tasks == null && id.number() < ids.state().nextJobNumber());

@@ -1,5 +1,6 @@
 package symq.cli.slurm.show;
 
+import symq.model.job.Dialect;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Map;
@@ -40,7 +41,7 @@ final class Configuration {
         all.put("JobFileAppend", "0");
         all.put("JobRequeue", "1");
         all.put("KillOnBadExit", "0");
-        all.put("KillWait", site.settings().killDelay().toSeconds() + " sec");
+        all.put("KillWait", site.settings().killDelayOf(Dialect.SLURM).toSeconds() + " sec");
         all.put("Licenses", Fields.orNull(JobRequest.licences(site.catalog().siteWide())));
         all.put("MaxArraySize", Long.toString(Limits.HIGHEST_INDEX + 1L));
         all.put("MaxMemPerNode", "UNLIMITED");

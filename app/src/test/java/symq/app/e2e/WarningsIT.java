@@ -1,0 +1,46 @@
+package symq.app.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The warning signal on two hosts, and a job that goes on in a new run. */
+class WarningsIT {
+    @RegisterExtension
+    final Lab lab = new Lab();
+
+    @Test
+    void tasksOnEveryHostAreWarnedAndTheirJobRequeuesItselfMoreOftenThanTheSiteReruns() {
+        lab.init("max_reruns = 0\nlogin_shell = false\n");
+        lab.ok("symq start --processors 1; SYMQ_HOST=beta symq start --processors 1");
+        lab.write("task.sh", """
+                trap 'echo $SLURMD_NODENAME >>warned' USR1
+                sleep 600 & echo up >>ups
+                wait
+                [[ $SLURM_PROCID == 0 ]] || exit 0
+                until [[ $(wc -l <warned) == 2 ]]; do sleep 0.02; done
+                scontrol requeue $SLURM_JOB_ID
+                echo "scontrol gave $?" >asked
+                """);
+        lab.write("job.sh", """
+                #!/bin/bash
+                #SBATCH -N 2 -t 60 --signal=USR1@600 -o out --open-mode=append
+                trap 'echo script >>warned' USR1
+                echo "run ${SLURM_RESTART_COUNT:-0}"
+                [[ $SLURM_RESTART_COUNT ]] || srun bash task.sh
+                """);
+        String id = lab.ok("PATH=$(symq slurm-path):$PATH sbatch --parsable job.sh");
+        lab.awaitLines("ups", 2);
+
+        lab.ok("qalter -l walltime=601 " + id);
+
+        assertThat(lab.awaitExit(id)).isZero();
+        assertThat(lab.lines("warned")).containsExactlyInAnyOrder("alpha", "beta");
+        assertThat(lab.lines("asked")).containsExactly("scontrol gave 0");
+        assertThat(lab.lines("out"))
+                .startsWith("run 0")
+                .anyMatch(line -> line.matches(".*JOB 1 ON \\w+ CANCELLED AT .* DUE TO JOB REQUEUE.*"))
+                .endsWith("run 1");
+    }
+}
