@@ -12,7 +12,7 @@ class WarningsIT {
 
     @Test
     void tasksOnEveryHostAreWarnedAndTheirJobRequeuesItselfMoreOftenThanTheSiteReruns() {
-        lab.init("max_reruns = 0\nlogin_shell = false\n");
+        lab.init("max_reruns = 0\n");
         lab.ok("symq start --processors 1; SYMQ_HOST=beta symq start --processors 1");
         lab.write("task.sh", """
                 trap 'echo $SLURMD_NODENAME >>warned' USR1
@@ -20,8 +20,10 @@ class WarningsIT {
                 wait
                 [[ $SLURM_PROCID == 0 ]] || exit 0
                 until [[ $(wc -l <warned) == 2 ]]; do sleep 0.02; done
+                trap 'ended=yes' TERM
                 scontrol requeue $SLURM_JOB_ID
                 echo "scontrol gave $?" >asked
+                until [[ $ended ]]; do sleep 0.02; done
                 """);
         lab.write("job.sh", """
                 #!/bin/bash
@@ -30,12 +32,12 @@ class WarningsIT {
                 echo "run ${SLURM_RESTART_COUNT:-0}"
                 [[ $SLURM_RESTART_COUNT ]] || srun bash task.sh
                 """);
-        String id = lab.ok("PATH=$(symq slurm-path):$PATH sbatch --parsable job.sh");
+        String id = lab.ok("$(symq slurm-path)/sbatch --parsable job.sh");
         lab.awaitLines("ups", 2);
 
         lab.ok("qalter -l walltime=601 " + id);
 
-        assertThat(lab.awaitExit(id)).isZero();
+        assertThat(lab.awaitExit(id + ".symq")).isZero();
         assertThat(lab.lines("warned")).containsExactlyInAnyOrder("alpha", "beta");
         assertThat(lab.lines("asked")).containsExactly("scontrol gave 0");
         assertThat(lab.lines("out"))

@@ -1,8 +1,5 @@
 package symq.cli.slurm.cancel;
 
-import symq.cli.slurm.view.JobRequest;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,12 +10,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.option.HostList;
+import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobState;
 import symq.model.User;
@@ -55,10 +52,7 @@ final class Filter implements Predicate<Target> {
                 text -> ofJob(job -> text.equals(job.spec().name())));
         add("nodelist", arguments.value("--nodelist"), this::onHosts);
         add("partition", arguments.value("--partition"), this::inQueue);
-        add(
-                "qos",
-                arguments.value("--qos"),
-                text -> ofJob(job -> text.equalsIgnoreCase(JobRequest.qos(job))));
+        add("qos", arguments.value("--qos"), text -> ofJob(job -> text.equalsIgnoreCase(JobRequest.qos(job))));
         add("reservation", arguments.value("--reservation"), this::inReservation);
         add(
                 "state",
@@ -68,7 +62,10 @@ final class Filter implements Predicate<Target> {
                 "user_name",
                 arguments.has("--me") ? Optional.of(caller.user().name()) : arguments.value("--user"),
                 this::ownedBy);
-        add("wckey", arguments.value("--wckey"), text -> ofJob(job -> text.equals(job.spec().labels().get(Label.WCKEY))));
+        add(
+                "wckey",
+                arguments.value("--wckey"),
+                text -> ofJob(job -> text.equals(job.spec().labels().get(Label.WCKEY))));
     }
 
     boolean isEmpty() {

@@ -1,6 +1,5 @@
 package symq.cli.slurm.show;
 
-import symq.model.job.Dialect;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Map;
@@ -11,6 +10,7 @@ import symq.cli.slurm.listing.Fields;
 import symq.cli.slurm.listing.KnownJobs;
 import symq.cli.slurm.view.JobRequest;
 import symq.model.Limits;
+import symq.model.job.Dialect;
 import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
