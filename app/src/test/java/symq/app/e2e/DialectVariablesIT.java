@@ -58,7 +58,7 @@ class DialectVariablesIT {
                 env -u SYMQ_STEP_COUNTER srun true
                 """);
         run("grid", "#$ -N grid\nenv >grid; cmp $0 $JOB_SCRIPT\n");
-        run("pbs", "env >pbs\n");
+        run("pbs", "#PBS -l jobfs=1gb\nenv >pbs; test $PBS_JOBFS = $TMPDIR\n");
 
         assertThat(variables("job"))
                 .containsKeys(words(OF_SLURM_JOB))

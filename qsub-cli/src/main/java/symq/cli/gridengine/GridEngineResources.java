@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,7 @@ import symq.cli.option.ResourceOptions;
 import symq.cli.option.ResourceValues;
 import symq.cli.option.Slot;
 import symq.cli.option.WarningSignals;
+import symq.model.job.Dialect;
 import symq.model.job.Recipients;
 import symq.model.job.Signals;
 import symq.model.job.WarningSignal;
@@ -34,6 +36,9 @@ import symq.model.text.Sizes;
 final class GridEngineResources {
     private static final Set<String> MEMORY_PER_SLOT =
             Set.of("h_vmem", "h_data", "h_rss", "s_rss", "mem_free", "m_mem_free", "virtual_free", "vf", "mf");
+    /** Sites' own names for the same. A site here may use them for something else. */
+    private static final Set<String> CUSTOMARY_MEMORY =
+            Set.of("tmem", "rmem", "mem_req", "mem_per_core", "mfree", "ram_free");
     /** Soft limits that are multiplied by the job's slots. */
     private static final Map<String, String> LIMITS_PER_SLOT = Map.of("s_vmem", "as", "s_data", "data");
     /** After {@code s_} for the soft limit, and {@code h_} for the hard one. */
@@ -85,7 +90,7 @@ final class GridEngineResources {
             case "s_cpu" ->
                 options.processLimit("cpu", false)
                         .read(item, given -> limit(given, _ -> time(given).toSeconds()));
-            case "gpu" -> options.jobWide.gpus.read(item, given -> ResourceValues.count(given, 0));
+            case "gpu" -> options.jobWide.gpus.read(item, GridEngineResources::gpus);
             case "h", "hostname" ->
                 hosts.read(item, given -> HostExpression.read(given.value(), context.state(), given::illegalItem));
             case "exclusive", "excl" ->
@@ -94,7 +99,7 @@ final class GridEngineResources {
                         given -> new Placement(
                                 null, isTrue(given) ? Resources.Sharing.EXCLHOST : Resources.Sharing.SHARED));
             default -> {
-                if (!MEMORY_PER_SLOT.contains(name) && !LIMITS_PER_SLOT.containsKey(name)) {
+                if (!isMemoryPerSlot(item) && !LIMITS_PER_SLOT.containsKey(name)) {
                     return readLimit(item);
                 }
                 perSlot.computeIfAbsent(name, _ -> job.newSlot())
@@ -102,6 +107,26 @@ final class GridEngineResources {
             }
         }
         return true;
+    }
+
+    private boolean isMemoryPerSlot(Setting item) {
+        String name = item.name();
+        return MEMORY_PER_SLOT.contains(name)
+                || (name.equals("mem")
+                        && job.dialect == Dialect.GRID_ENGINE
+                        && item.source().isDirective())
+                || (CUSTOMARY_MEMORY.contains(name)
+                        && context.catalog().resource(name).isEmpty()
+                        && !context.catalog().ignored().contains(name));
+    }
+
+    /** At some sites it is a switch. */
+    private static int gpus(Setting item) {
+        return switch (item.value().toLowerCase(Locale.ROOT)) {
+            case "true" -> 1;
+            case "false" -> 0;
+            default -> ResourceValues.count(item, 0);
+        };
     }
 
     private boolean readLimit(Setting item) {
@@ -128,7 +153,7 @@ final class GridEngineResources {
                                 .and(queuesHosts.sound().orElse(HostExpression.ANY), option::illegalItem)
                                 .addTo(options, option)));
         perSlot.entrySet().stream()
-                .filter(each -> MEMORY_PER_SLOT.contains(each.getKey()))
+                .filter(each -> !LIMITS_PER_SLOT.containsKey(each.getKey()))
                 .map(Map.Entry::getValue)
                 .filter(memory -> memory.sound()
                         .filter(bytes -> bytes != ProcessLimits.UNLIMITED)

@@ -27,6 +27,9 @@ final class PbsChunks {
     private static final List<String> PER_CHUNK =
             List.of("ncpus", "mem", "vmem", "ngpus", "gpu_model", "host", "mpiprocs", "ompthreads", "feature");
 
+    /** Large sites' requests for room in {@code TMPDIR} and for mounts, which a site that counts neither gives unasked. */
+    private static final Set<String> HARMLESS = Set.of("jobfs", "tmpfs", "storage");
+
     private final ResourceOptions job;
     private final OptionContext context;
     /** The site's, once one has been asked about. */
@@ -118,6 +121,9 @@ final class PbsChunks {
             own.amount(item.name()).read(item, given -> ResourceValues.amount(given, given.value(), declared.get()));
             return Features.any();
         }
+        if (readCustomary(item, own)) {
+            return Features.any();
+        }
         // TORQUE's property, and OpenPBS's spelling of it.
         String name = part.split("=", 2)[0].strip();
         boolean property = (ofNodes && !part.contains("=")) || item.value().equalsIgnoreCase("true");
@@ -156,9 +162,29 @@ final class PbsChunks {
     boolean ignores(Setting item) {
         boolean ignored = context.catalog().ignored().contains(item.name());
         if (ignored) {
-            job.ignore(item.value().isEmpty() ? item.name() : item.name() + "=" + item.value());
+            note(item);
         }
         return ignored;
+    }
+
+    /** Whether it is a name that many sites have given one meaning. For names that this site has no word on. */
+    boolean readCustomary(Setting item, ChunkOptions chunk) {
+        if (siteFeatures().stream().anyMatch(item.name()::equalsIgnoreCase)) {
+            return false;
+        }
+        if (item.name().equals("gpu_type")) {
+            chunk.gpuModel.read(item, ResourceValues::name);
+            return true;
+        }
+        boolean harmless = HARMLESS.contains(item.name());
+        if (harmless) {
+            note(item);
+        }
+        return harmless;
+    }
+
+    private void note(Setting item) {
+        job.ignore(item.value().isEmpty() ? item.name() : item.name() + "=" + item.value());
     }
 
     /** For {@code ib} or {@code ib=true}, if the site has that feature. */

@@ -55,7 +55,13 @@ public final class DialectEnvironment {
     static void addHostsOwn(Map<String, String> variables, Launch launch) {
         var environment = new DialectEnvironment(launch, variables);
         switch (dialect(launch)) {
-            case PBS -> {}
+            case PBS -> {
+                // Such a script would otherwise write to, and clean up, the root directory.
+                if (launch.order().spec().labels().foreign().stream()
+                        .anyMatch(note -> note.text().startsWith("jobfs="))) {
+                    environment.set("PBS_JOBFS", launch.scratch());
+                }
+            }
             case GRID_ENGINE -> {
                 environment.set("HOSTNAME", launch.installation().host());
                 environment.set("TMP", launch.scratch());
