@@ -2,7 +2,13 @@ library(batchtools)
 
 registry <- function(name) {
   reg <- makeRegistry(name)
-  reg$cluster.functions <- makeClusterFunctionsTORQUE(commandArgs(TRUE)[1], fs.latency = 5)
+  if (commandArgs(TRUE)[2] == "pbs") {
+    reg$cluster.functions <- makeClusterFunctionsTORQUE(commandArgs(TRUE)[1], fs.latency = 5)
+  } else {
+    # The template is batchtools' own, which needs all of these.
+    reg$cluster.functions <- makeClusterFunctionsSlurm("slurm-simple", fs.latency = 5)
+    reg$default.resources <- list(ncpus = 1, memory = 500, walltime = 600)
+  }
   reg
 }
 

@@ -2,19 +2,20 @@
 
 import os
 import signal
+import sys
 
 import dask
-from dask_jobqueue import PBSCluster
+from dask_jobqueue import PBSCluster, SLURMCluster
 from distributed import Client, KilledWorker
 
-from queue_facts import job, wait_for
+from queue_facts import job, wait_for, was_cancelled
 
 
 def main() -> None:
     dask.config.set({"distributed.scheduler.allowed-failures": 0})
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        PBSCluster(
+        {"pbs": PBSCluster, "slurm": SLURMCluster}[sys.argv[1]](
             cores=1,
             memory="1GB",
             walltime="00:10:00",
@@ -36,11 +37,10 @@ def main() -> None:
         (failed,) = (each for each in ids if job(each)["job_state"] == "F")
         assert job(failed)["Exit_status"] != 0
 
-        # A worker that is asked to retire exits by itself; only closing its job is sure to call qdel.
+        # A worker that is asked to retire exits by itself; only closing its job is sure to cancel it.
         (running,) = set(ids) - {failed}
         cluster.sync(next(worker.close for worker in cluster.workers.values() if worker.job_id == running))
-        wait_for(lambda: job(running)["job_state"] == "F")
-        assert "deleted" in job(running)["comment"]
+        wait_for(lambda: was_cancelled(running))
 
 
 main()
