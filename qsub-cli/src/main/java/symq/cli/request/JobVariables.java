@@ -25,7 +25,7 @@ final class JobVariables {
 
     /** They describe a job of Slurm's or Grid Engine's, so a job that is submitted from it must not inherit them. */
     private static final Pattern OF_A_DIALECT =
-            Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|BASH_FUNC_srun%%|SGE_(O|TASK|STD(IN|OUT|ERR)|CWD)_.*"
+            Pattern.compile("SYMQ_DIALECT|SLURMD?_.*|SGE_(O|TASK|STD(IN|OUT|ERR)|CWD)_.*"
                     + "|SRUN_DEBUG|SGE_(ACCOUNT|ROOT|CELL|ARCH|BINARY_PATH|JOB_SPOOL_DIR)|ARC|REQNAME|JOB_SCRIPT"
                     + "|JOB_(ID|NAME)|REQUEST|QUEUE|N(SLOTS|HOSTS|QUEUES)|RESTARTED|PE|PE_HOSTFILE|TMP|HOSTNAME");
 

@@ -108,8 +108,8 @@ public final class DialectEnvironment {
 
     /** What opens the job's {@code PATH}. Only Slurm's jobs have our {@code srun}, so it hides nobody else's. */
     public static String commandPath(Launch launch) {
-        return launch.installation().bin()
-                + (dialect(launch) == Dialect.SLURM ? ":" + SlurmEnvironment.commands(launch) : "");
+        return (dialect(launch) == Dialect.SLURM ? SlurmEnvironment.commands(launch) + ":" : "")
+                + launch.installation().bin();
     }
 
     /** Slurm runs no profile over an environment that it has passed on whole. */

@@ -12,7 +12,6 @@ import symq.handler.launch.Launch;
 import symq.model.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
-import symq.model.payload.Payload;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -34,7 +33,7 @@ final class SlurmEnvironment {
         this.variables = variables;
     }
 
-    /** The directory that has {@code srun}. */
+    /** The directory that has Slurm's commands. */
     static Path commands(Launch launch) {
         return launch.installation().bin().resolveSibling("slurm-bin");
     }
@@ -59,10 +58,6 @@ final class SlurmEnvironment {
         addTimes();
         addSite();
         List.of("PROCID", "LOCALID", "NODEID", "GTIDS").forEach(name -> set("SLURM_" + name, 0));
-        if (scriptLogsIn()) {
-            // Debian's /etc/profile sets PATH afresh, but bash keeps an exported function.
-            set("BASH_FUNC_srun%%", "() { " + Shells.quote(commands(launch).resolve("srun")) + " \"$@\"; }");
-        }
     }
 
     void addHostsOwn() {
@@ -175,12 +170,6 @@ final class SlurmEnvironment {
                 || asked.containsKey("SLURM_NTASKS_PER_NODE")
                 || new Allocation(launch)
                         .asked(Chunk::mpiProcesses).values().stream().anyMatch(tasks -> tasks > 1);
-    }
-
-    private boolean scriptLogsIn() {
-        return launch.payload().program() instanceof Payload.Script script
-                && String.join(" ", Shells.interpreter(script.text(), launch.shell()))
-                        .matches(".*bash\\s+(-\\w*l\\w*|--login)\\b.*");
     }
 
     private void set(String name, @Nullable Object value) {
