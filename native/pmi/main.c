@@ -133,8 +133,10 @@ int main(int count, char **words) {
                 step.hosts[step.here].name, rank, strerror(errno));
         return 1;
     }
-    execvp(*program, program);
+    /* The relay has looked for it along PATH. */
+    execv(*program, program);
     int cause = errno;
-    fprintf(stderr, "slurmstepd-%s: error: execve(): %s: %s\n", step.hosts[step.here].name, *program, strerror(cause));
+    fprintf(stderr, "slurmstepd-%s: error: execve(): %s: %s%s\n", step.hosts[step.here].name, *program, strerror(cause),
+            getenv("PATH") ? "" : " (the task has no PATH; try srun --export=ALL)");
     return cause;
 }

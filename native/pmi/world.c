@@ -86,8 +86,8 @@ bool run_begin(struct caller *caller) {
         waiting_since = now_ms();
     }
     if (step.mode == NONE)
-        world_fail(0, "task %d uses MPI, and with --mpi=none each of the %d tasks would be rank 0 of 1; leave that out for one world, or "
-                   ALONE_HINT, task->rank, step.size);
+        world_fail(0, "task %d uses MPI, and with --mpi=none each of the %d tasks would be rank 0 of 1;"
+                   " leave that out for one world, or " ALONE_HINT, task->rank, step.size);
     return !failure;
 }
 
@@ -136,9 +136,11 @@ static void check_wait(void) {
     if (waiting_since == NEVER_MS) return;
     long long waited_ms = now_ms() - waiting_since;
     if (news.absent && waited_ms > START_MS)
-        world_fail(0, "MPI_Init has waited %d s for the tasks on %s to start; is its daemon running?", START_MS / 1000, news.absent);
+        world_fail(0, "MPI_Init has waited %d s for the tasks on %s to start; see whether its daemon runs,"
+                   " and whether it has the program", START_MS / 1000, news.absent);
     else if (waited_ms > NOTICE_MS && !wait_said)
-        wait_said = say("warning", "MPI_Init has waited two minutes for the other tasks to call it; if only some use MPI, " ALONE_HINT);
+        wait_said = say("warning", "MPI_Init has waited two minutes for the other tasks to call it;"
+                        " if only some use MPI, " ALONE_HINT);
 }
 
 void world_check(void) {
@@ -146,8 +148,8 @@ void world_check(void) {
     if (job_is_ending()) return;
     if (!failure && news.failure) world_fail(news.grace_ms, "%s", news.failure);
     if (!failure && news.earliest.runs < latest_run)
-        world_fail(LOSS_GRACE_MS, "task %d is gone without calling MPI_Init, in which the others wait for it; if only some use MPI, " ALONE_HINT,
-                   news.earliest.rank);
+        world_fail(LOSS_GRACE_MS, "task %d is gone without calling MPI_Init, in which the others wait for it;"
+                   " if only some use MPI, " ALONE_HINT, news.earliest.rank);
     if (!failure) check_wait();
     if (now_ms() >= kill_at) kill_tasks();
 }

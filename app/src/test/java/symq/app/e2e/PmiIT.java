@@ -186,7 +186,7 @@ class PmiIT {
         for (int rank = 0; rank < hosts.size(); rank++) {
             int local = Collections.frequency(hosts.subList(0, rank), hosts.get(rank));
             script.add(
-                    "(export SLURM_PROCID=%d SLURM_LOCALID=%d STARTED=$BASHPID; exec setsid %s bash task.sh) >>out & tasks+=($!)"
+                    "(export SLURM_PROCID=%d SLURM_LOCALID=%d STARTED=$BASHPID; exec setsid %s /bin/bash task.sh) >>out & tasks+=($!)"
                             .formatted(rank, local, words));
         }
         script.add(

@@ -1,6 +1,8 @@
 package symq.app.tasks.mpi;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -10,7 +12,7 @@ import symq.model.AttemptId;
  * What goes in front of every task of one step. The words run with no shell, and the task's program takes over their
  * process, so its pid, streams, signals and status are those of an ordinary task. Pure.
  *
- * @param words before the program's
+ * @param words before the program's, which must begin with its path
  * @param variables added to the task's, after {@code --export} has had its say. The task must have {@code SLURM_PROCID} too
  */
 public record MpiPrefix(List<String> words, Map<String, String> variables) {
@@ -40,7 +42,11 @@ public record MpiPrefix(List<String> words, Map<String, String> variables) {
                 Integer.toString(hosts.size()),
                 ProcessMapping.of(hosts),
                 nodes.stream().map(host -> host + " " + keys.get()).collect(Collectors.joining(" ")));
-        return new MpiPrefix(WORDS, Map.of("SYMQ_PMI_STEP", step));
+        Map<String, String> variables = new HashMap<>(Map.of("SYMQ_PMI_STEP", step));
+        if (type == MpiType.PMI2 || type == MpiType.PMIX) {
+            variables.put("SLURM_MPI_TYPE", type.name().toLowerCase(Locale.ROOT));
+        }
+        return new MpiPrefix(WORDS, variables);
     }
 
     private static String mode(MpiType type, int tasks, Map<String, String> environment) {
