@@ -3,7 +3,8 @@
 submit a -J 'acct a long name' --comment 'a remark' --wckey=key -t 5 --mem=2G -c 2 --gres=gpu:1 --wrap 'exit 4'
 submit b -J acct-killed --mem=1500 --wrap 'kill -9 $$'
 submit c -J acct-fine --mem=100 -t 1-2:03 -D /tmp -o /dev/null --wrap true
-submit d -J acct-held -H -n 2 --mem-per-cpu=1500 --wrap true
+printf '#!/bin/sh\necho held\n' >held.sh
+submit d -J acct-held -H -n 2 --mem-per-cpu=1500 held.sh
 submit e -J acct-running --mem=100 --wrap 'touch up; exec sleep 600'
 submit f -J acct-high --mem=100 --wrap 'exit 200'
 for job in $a $b $c $f; do await_accounted "$job"; done
@@ -18,9 +19,9 @@ check 'sacct -X --parsable2 --clusters all --noheader --format=JobIdRaw,State --
 check 'sacct -n -j $a,$b --format JobIDRaw,State,ExitCode -P -S 1970-01-02 -E now+1day'
 check 'sacct -P --delimiter ";;" -n --units G --allocations -j $all -o User,Group,JobId,JobName,Elapsed,ReqMem,AllocCPUS,ReqCPUS,Timelimit,State,TotalCPU,MaxRSS,Partition,Submit,Start,End,ReqTRES'
 check 'sacct --helpformat'
-check 'sacct --format=$(sacct --helpformat | xargs printf %s,) --parsable --jobs=$a | head -n 1'
-check 'sacct -X -j $a -o ALL | head -n 2'
-check 'sacct -X -j $a -l | head -n 2'
+check 'sacct --format=$(sacct --helpformat | xargs printf %s,) --parsable --jobs=$a | sed -n 1p'
+check 'sacct -X -j $a -o ALL | sed -n 1,2p'
+check 'sacct -X -j $a -l | sed -n 1,2p'
 check 'sacct -p -j $a,$d -o JobID,Account,AllocNodes,AssocID,Cluster,Comment,DerivedExitCode,Eligible,GID,Layout,NCPUS,NNodes,NTasks,QOS,QOSRAW,ReqCPUFreq,ReqNodes,Reservation,Suspended,TimelimitRaw,UID,WCKey,WorkDir'
 check 'sacct -X -nP -j $c -o WorkDir'
 check 'sacct -X -j $a -o jobn%-6,state%3,jobid%7,elapsed%3,submit%-22,ncpus%-3,timelimit%12,st,nn'

@@ -72,7 +72,7 @@ final class RareLetters {
                                 0,
                                 null),
                         new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
-                        new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored")))
+                        new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored"), "/scratch"))
                 .with(it -> {
                     it.kind = JobKind.INTERACTIVE;
                     it.rerunnable = false;

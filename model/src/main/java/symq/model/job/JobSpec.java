@@ -28,13 +28,28 @@ public record JobSpec(
      * Where it was submitted.
      *
      * @param warnings what its submitter was warned of
+     * @param startDirectory for showing, if it was asked to start in another directory
      */
-    public record Origin(String host, String directory, List<String> warnings) {
+    public record Origin(
+            String host,
+            String directory,
+            List<String> warnings,
+            @Nullable String startDirectory) {
         public static final int MOST_WARNINGS = 20;
         public static final int WARNING_CHARS = 400;
 
         public Origin(String host, String directory) {
-            this(host, directory, List.of());
+            this(host, directory, List.of(), null);
+        }
+
+        /** @param start null if it was not asked to start anywhere */
+        public Origin startingIn(@Nullable String start) {
+            return new Origin(host, directory, warnings, directory.equals(start) ? null : start);
+        }
+
+        /** Where it was asked to start, or else where it was submitted. */
+        public String workDirectory() {
+            return startDirectory == null ? directory : startDirectory;
         }
     }
 
@@ -117,7 +132,8 @@ public record JobSpec(
     }
 
     public JobSpec withWarnings(List<String> warnings) {
-        return with(spec -> spec.origin = new Origin(origin.host(), origin.directory(), warnings));
+        return with(
+                spec -> spec.origin = new Origin(origin.host(), origin.directory(), warnings, origin.startDirectory()));
     }
 
     /** A copy that differs only in what {@code change} sets. */

@@ -104,7 +104,10 @@ final class SpecCheck {
         bound(Attribute.LABELS, isSound(spec.labels()) && isLabel(spec.origin().host()));
         bound(Attribute.PROJECT, isLabel(demand.project()));
         bound(Attribute.OUTPUT, isSound(spec.output()));
-        bound(Attribute.SUBMIT_DIRECTORY, isText(spec.origin().directory(), Limits.PATH_BYTES));
+        bound(
+                Attribute.SUBMIT_DIRECTORY,
+                isText(spec.origin().directory(), Limits.PATH_BYTES)
+                        && isText(spec.origin().workDirectory(), Limits.PATH_BYTES));
         bound(Attribute.WARNINGS, areWarnings(spec.origin().warnings()));
         bound(Attribute.PRIORITY, demand.priority() >= -1024 && demand.priority() <= 1023);
         bound(

@@ -68,8 +68,11 @@ public record Submission(JobSpec spec, boolean held, Payload payload) {
             }
             throw problems.failure();
         }
+        Payload whole = payload.orElseThrow();
         return new Submission(
-                spec, options.holds.isGiven(), payload.orElseThrow().withLimits(limits(own, options)));
+                spec.with(its -> its.origin = its.origin.startingIn(whole.directory())),
+                options.holds.isGiven(),
+                whole.withLimits(limits(own, options)));
     }
 
     private static JobKind kind(JobOptions options) {

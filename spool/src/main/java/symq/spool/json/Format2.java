@@ -147,7 +147,7 @@ public final class Format2 {
             Dialect: PBS GRID_ENGINE SLURM
             Output: stdout stderr join="NONE" umask stdin? append=false makesDirectories=false
             Output.Join: NONE INTO_STDOUT INTO_STDERR
-            JobSpec.Origin: host directory warnings
+            JobSpec.Origin: host directory warnings startDirectory?
             Labels: texts mailOn keep foreign
             Label: ACCOUNT QOS GROUP MAIL_TO COMMENT WCKEY
             Labels.MailOccasion: NEVER BEGIN END ABORT FAILURE EACH_TASK

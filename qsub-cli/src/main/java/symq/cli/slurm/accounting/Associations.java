@@ -17,6 +17,7 @@ import symq.model.state.State;
  */
 final class Associations {
     static final String ROOT = "root";
+    private static final String USUAL_QOS = "normal";
 
     /** @param user null for the account as a whole */
     record Association(String account, @Nullable User user) {
@@ -86,7 +87,7 @@ final class Associations {
     }
 
     static List<String> qosNames(Site site) {
-        return Stream.concat(Stream.of(Run.USUAL_QOS), site.catalog().qos().stream())
+        return Stream.concat(Stream.of(USUAL_QOS), site.catalog().qos().stream())
                 .distinct()
                 .toList();
     }

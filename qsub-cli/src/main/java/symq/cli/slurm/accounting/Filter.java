@@ -17,6 +17,8 @@ import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.option.HostList;
 import symq.cli.slurm.SlurmValues;
+import symq.cli.slurm.listing.JobDetails;
+import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobState;
 import symq.cli.status.job.JobFacts;
@@ -37,24 +39,22 @@ final class Filter {
     private final Set<JobState> states;
 
     /** @param everyones whether to show all users' jobs unless some users are named */
-    Filter(Arguments arguments, Site site, KnownUsers users, User caller, boolean everyones) {
+    Filter(Arguments arguments, JobDetails details, KnownUsers users, User caller, boolean everyones) {
         this.arguments = arguments;
+        Site site = details.state.site();
         states = Lists.of(arguments, "--state").stream().map(Filter::state).collect(Collectors.toUnmodifiableSet());
         owners = owners(users, caller, everyones);
         tests.add(run -> owners.isEmpty() || owners.contains(run.job().owner().uid()));
         anyOf("--name", run -> Stream.of(run.job().spec().name()));
         anyOf("--accounts", run -> Stream.of(run.account()));
-        anyOf("--qos", run -> Stream.of(run.qos()));
-        anyOf("--wckeys", run -> Stream.of(run.label(Label.WCKEY)));
+        anyOf("--qos", run -> Stream.of(JobRequest.qos(run.job())));
+        anyOf("--wckeys", run -> Stream.of(JobRequest.label(run.job(), Label.WCKEY)));
         anyOf("--reason", run -> Stream.of(JobFields.reason(run)));
         anyOf("--flags", run -> Stream.of(JobFields.flags(run)));
         anyOf(
                 "--associations",
                 run -> Stream.of(KnownUsers.associationId(run.job().owner())));
-        anyOf(
-                "--group",
-                run -> Stream.of(
-                        KnownUsers.group(run.job().owner()), users.gid(run.job().owner())));
+        anyOf("--group", run -> Stream.of(JobDetails.groupName(run.job()), details.groupId(run.job())));
         anyOf("--partition", run -> JobFacts.queues(run.job()).stream().flatMap(queue -> namesOf(queue, site)));
         requireKnownQos(site);
         requireKnownFlags();
@@ -115,9 +115,9 @@ final class Filter {
 
     /** A site that declares none takes any. */
     private void requireKnownQos(Site site) {
-        List<String> declared = site.catalog().qos();
+        List<String> declared = Associations.qosNames(site);
         for (String qos : Lists.of(arguments, "--qos")) {
-            if (!qos.equalsIgnoreCase(Run.USUAL_QOS) && !Lists.admits(Lists.inLowerCase(declared), qos)) {
+            if (!site.catalog().qos().isEmpty() && !Lists.admits(Lists.inLowerCase(declared), qos)) {
                 throw new Failure(
                         Failure.GENERAL,
                         "You gave a bad qos '%s'. Valid QOS's are %s"
@@ -155,7 +155,7 @@ final class Filter {
     private void byFeature() {
         List<String> wanted = Lists.of(arguments, "--constraints");
         if (!wanted.isEmpty()) {
-            tests.add(run -> wanted.stream().allMatch(JobFields.constraints(run.job())::contains));
+            tests.add(run -> wanted.stream().allMatch(JobRequest.features(run.job())::contains));
         }
     }
 

@@ -8,12 +8,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Cluster;
+import symq.cli.slurm.listing.JobDetails;
 import symq.cli.slurm.view.Durations;
 import symq.cli.slurm.view.ExitCode;
 import symq.cli.slurm.view.HostRanges;
+import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobState;
 import symq.cli.slurm.view.TimeFormat;
@@ -24,21 +25,18 @@ import symq.model.job.Dialect;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.Label;
-import symq.model.job.Labels;
-import symq.model.job.Output;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.Step;
 import symq.model.resource.Amounts;
-import symq.model.resource.Features;
 import symq.model.resource.Resources;
 import symq.model.site.Site;
-import symq.model.state.State;
 
 /** The value of each of {@code sacct}'s fields, for a run and for its steps. One that does not apply is blank. */
 final class JobFields {
     private final Cluster cluster;
+    private final JobDetails details;
     private final Site site;
     private final JobSize size;
     private final KnownUsers users;
@@ -47,13 +45,14 @@ final class JobFields {
     private final Units units;
     private final Instant now;
 
-    JobFields(Cluster cluster, State state, KnownUsers users, RunIds ids, TimeFormat times, Units units, Instant now) {
+    JobFields(Cluster cluster, JobDetails details, KnownUsers users, RunIds ids, Units units, Instant now) {
         this.cluster = cluster;
-        this.site = state.site();
-        this.size = new JobSize(state);
+        this.site = details.state.site();
+        this.details = details;
+        this.size = details.sizes;
         this.users = users;
         this.ids = ids;
-        this.times = times;
+        this.times = details.timeFormat;
         this.units = units;
         this.now = now;
     }
@@ -93,7 +92,7 @@ final class JobFields {
             case "ReqNodes" -> Long.toString(size.nodesAsked(asked));
             case "ReqCPUFreq", "ReqCPUFreqGov", "ReqCPUFreqMax", "ReqCPUFreqMin" -> "Unknown";
             case "Account", "AssocID", "Cluster", "DBIndex" -> ofEither(field, run);
-            default -> ofLength(field, run.elapsed(now), JobSize.cpus(job)).orElseGet(() -> asSubmitted(field, run));
+            default -> ofLength(field, run.elapsed(now), JobSize.cpus(job)).orElseGet(() -> asSubmitted(field, job));
         };
     }
 
@@ -143,13 +142,6 @@ final class JobFields {
         return run.start() == null ? "" : "SchedMain";
     }
 
-    static String constraints(Job job) {
-        Features features = job.spec().resources().confinement().features();
-        Stream<String> ours = features.isAny() ? Stream.empty() : Stream.of(features.text());
-        return Stream.concat(ours, Run.foreign(job, Labels.Foreign.Kind.FEATURE))
-                .collect(Collectors.joining("&"));
-    }
-
     private String ofEither(String field, Run run) {
         return switch (field) {
             case "Account" -> run.account();
@@ -173,29 +165,28 @@ final class JobFields {
                 });
     }
 
-    private String asSubmitted(String field, Run run) {
-        Job job = run.job();
-        Output output = job.output();
+    private String asSubmitted(String field, Job job) {
+
         return switch (field) {
             case "User" -> job.owner().name();
             case "UID" -> Integer.toUnsignedString(job.owner().uid());
-            case "Group" -> KnownUsers.group(job.owner());
-            case "GID" -> users.gid(job.owner());
+            case "Group" -> JobDetails.groupName(job);
+            case "GID" -> details.groupId(job);
             case "Partition" -> JobFacts.queue(job);
-            case "Priority" -> Integer.toString(job.demand().priority());
-            case "QOS" -> run.qos();
-            case "QOSRAW" -> Integer.toString(Associations.qosNames(site).indexOf(run.qos()) + 1);
-            case "Comment" -> run.label(Label.COMMENT);
-            case "WCKey" -> run.label(Label.WCKEY);
+            case "Priority" -> Long.toString(details.priority(job));
+            case "QOS" -> JobRequest.qos(job);
+            case "QOSRAW" -> Integer.toString(Associations.qosNames(site).indexOf(JobRequest.qos(job)) + 1);
+            case "Comment" -> JobRequest.label(job, Label.COMMENT);
+            case "WCKey" -> JobRequest.label(job, Label.WCKEY);
             case "WCKeyID" -> "0";
-            case "Constraints" -> constraints(job);
-            case "Licenses" -> licences(job.spec().resources().siteWide());
+            case "Constraints" -> JobRequest.features(job);
+            case "Licenses" -> JobRequest.licences(job.spec().resources().siteWide());
             case "Reservation" -> isReservation(job.queue()) ? job.queue() : "";
             case "ReservationId" -> isReservation(job.queue()) ? job.queue().substring(1) : "";
-            case "WorkDir" -> job.spec().origin().directory();
-            case "StdIn" -> output.stdin() == null ? "/dev/null" : Output.expand(output.stdin(), job.id(), site.name());
-            case "StdOut" -> Output.expand(output.stdoutTarget(), job.id(), site.name());
-            case "StdErr" -> Output.expand(output.stderrTarget(), job.id(), site.name());
+            case "WorkDir" -> job.spec().origin().workDirectory();
+            case "StdIn" -> details.stdin(job);
+            case "StdOut" -> details.stdout(job);
+            case "StdErr" -> details.stderr(job);
             case "SubmitLine" -> submitLine(job);
             default -> "";
         };
@@ -273,12 +264,6 @@ final class JobFields {
         byName.remove("billing");
         byName.putIfAbsent("mem", "0");
         return Tres.joined(byName);
-    }
-
-    private static String licences(Amounts siteWide) {
-        return siteWide.declared().entrySet().stream()
-                .map(each -> each.getKey() + ":" + each.getValue())
-                .collect(Collectors.joining(","));
     }
 
     private boolean isReservation(String queue) {

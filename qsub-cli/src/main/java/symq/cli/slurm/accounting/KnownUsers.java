@@ -16,7 +16,6 @@ final class KnownUsers {
     private final User caller;
     private final State state;
     private final Map<String, Optional<User>> byName = new HashMap<>();
-    private final Map<Integer, String> gids = new HashMap<>();
 
     KnownUsers(User caller, State state) {
         this.caller = caller;
@@ -36,19 +35,6 @@ final class KnownUsers {
     /** Of the live jobs, with repeats. */
     Stream<User> owners() {
         return state.jobs().stream().map(Job::owner);
-    }
-
-    /** Of the user's primary group; blank if this host does not know them. */
-    String gid(User user) {
-        return gids.computeIfAbsent(
-                user.uid(),
-                uid -> UserDatabase.withUid(uid)
-                        .map(account -> Integer.toUnsignedString(account.gid()))
-                        .orElse(""));
-    }
-
-    static String group(User user) {
-        return user.groups().isEmpty() ? "" : user.groups().getFirst();
     }
 
     /** 1 is the root account's, so root's own is 2, as on a new Slurm. */

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobState;
 import symq.model.job.Indices;
 import symq.model.job.Job;
-import symq.model.job.Label;
-import symq.model.job.Labels;
 
 /**
  * What Slurm calls a job's record: one wait and the run that followed it, or some of an array's tasks that have not
@@ -32,30 +30,10 @@ record Run(
         @Nullable Instant end,
         Duration suspended) {
 
-    static final String USUAL_QOS = "normal";
-
     /** A job that names none is charged to its owner. */
     String account() {
-        return requireNonNullElse(
-                job.spec().labels().get(Label.ACCOUNT), job.owner().name());
-    }
-
-    String qos() {
-        String own = job.spec().labels().get(Label.QOS);
-        return own != null
-                ? own
-                : foreign(job, Labels.Foreign.Kind.QOS).findFirst().orElse(USUAL_QOS);
-    }
-
-    /** What it named of a kind that this site has none of. */
-    static Stream<String> foreign(Job job, Labels.Foreign.Kind kind) {
-        return job.spec().labels().foreign().stream()
-                .filter(word -> word.kind() == kind)
-                .map(Labels.Foreign::text);
-    }
-
-    String label(Label label) {
-        return requireNonNullElse(job.spec().labels().get(label), "");
+        String named = JobRequest.account(job);
+        return named.isEmpty() ? job.owner().name() : named;
     }
 
     Duration elapsed(Instant now) {

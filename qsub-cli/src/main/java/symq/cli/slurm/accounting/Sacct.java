@@ -12,6 +12,8 @@ import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.slurm.command.SlurmIds;
 import symq.cli.slurm.command.SlurmSyntax;
+import symq.cli.slurm.listing.JobDetails;
+import symq.cli.slurm.view.TaskRanges;
 import symq.cli.slurm.view.TimeFormat;
 import symq.cli.status.layout.Dates;
 import symq.model.JobId;
@@ -109,11 +111,12 @@ public final class Sacct {
         NamedJobs named = typed.isEmpty() ? null : new NamedJobs(typed, lookup, cluster);
         State state = lookup.state();
         Instant now = cluster.now().truncatedTo(ChronoUnit.SECONDS);
-        TimeFormat times = TimeFormat.of(caller, now);
+        var details = new JobDetails(caller, cluster, state);
+        TimeFormat times = details.timeFormat;
         var users = new KnownUsers(caller.user(), state);
         var filter = new Filter(
                 arguments,
-                state.site(),
+                details,
                 users,
                 caller.user(),
                 named != null || caller.user().uid() == 0);
@@ -133,12 +136,12 @@ public final class Sacct {
 
         var selection = new Selection(arguments, filter, window, named);
         Stream<Run> runs = selection.runs(cluster, state, needs(columns), now);
-        RunIds ids = RunIds.of(caller);
+        var ids = new RunIds(TaskRanges.of(caller));
         if (arguments.anyOf("--batch-script", "--env-vars").isPresent()) {
             var scripts = new Scripts(caller, cluster, ids);
             runs.forEach(arguments.has("--env-vars") ? scripts::printVariables : scripts::printScript);
         } else {
-            var fields = new JobFields(cluster, state, users, ids, times, units, now);
+            var fields = new JobFields(cluster, details, users, ids, units, now);
             var table = new Table(caller, arguments, columns);
             runs.forEach(run -> addRows(table, fields, selection, run));
             table.send();

@@ -56,7 +56,8 @@ record Window(Instant start, Instant end) {
             case SUSPENDED ->
                 meets(run.start(), run.end())
                         && (run.state() == state || run.suspended().isPositive());
-            default -> run.state() == state && meets(run.end(), run.end());
+            // No job ends within a single instant, or the answer would hang on how the seconds fell.
+            default -> run.state() == state && start.isBefore(end) && meets(run.end(), run.end());
         };
     }
 

@@ -104,9 +104,8 @@ public final class JobDetails {
                 .orElse("N/A");
     }
 
-    /** Where it starts if that can be read, or else where it was submitted. */
     public String workDirectory(Job job) {
-        return payload(job).map(Payload::directory).orElse(job.spec().origin().directory());
+        return job.spec().origin().workDirectory();
     }
 
     /** Its script's path or its program, and the arguments. Empty if it has neither, or they cannot be read. */
