@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
 import symq.accounting.Progress;
@@ -61,6 +62,9 @@ public final class SpoolCluster implements Cluster {
     private @Nullable Address address;
     private @Nullable Spool spool;
 
+    /** Lasts until the next look at the state, so that a list of ids unpacks each part of the history once. */
+    private @Nullable Function<JobId, Optional<Job>> finder;
+
     public SpoolCluster(Session session, OpenSpools spools) {
         this.session = session;
         this.spools = spools;
@@ -78,11 +82,13 @@ public final class SpoolCluster implements Cluster {
 
     @Override
     public State state() {
+        forgetFound();
         return spool().map(open -> open.ledger().refresh()).orElse(State.EMPTY);
     }
 
     @Override
     public State freshState() {
+        forgetFound();
         return spool().map(Spool::secondLook).orElse(State.EMPTY);
     }
 
@@ -151,8 +157,15 @@ public final class SpoolCluster implements Cluster {
     }
 
     @Override
-    public Optional<Job> finished(JobId id) {
-        return spool().flatMap(open -> open.ledger().finished(id));
+    public synchronized Optional<Job> finished(JobId id) {
+        if (finder == null) {
+            finder = spool().map(open -> open.ledger().finder()).orElse(null);
+        }
+        return finder == null ? Optional.empty() : finder.apply(id);
+    }
+
+    private synchronized void forgetFound() {
+        finder = null;
     }
 
     @Override

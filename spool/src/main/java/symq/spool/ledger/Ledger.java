@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +35,7 @@ import symq.spool.store.SpoolException;
  * entry, so the cost of each falls as load rises.
  */
 public final class Ledger {
+    private static final int SEGMENTS_UNPACKED = 100;
     private static final int RACES = 200;
     private static final int CHANGES_PER_ENTRY = 1000;
 
@@ -146,9 +146,14 @@ public final class Ledger {
         return finder().apply(id);
     }
 
-    /** As {@link #finished}, for many ids: it unpacks each segment once. For one thread, and not to be kept. */
+    /** As {@link #finished}, for many ids: it keeps the segments that it unpacks, up to a limit. For one thread, and not to be kept. */
     public Function<JobId, Optional<Job>> finder() {
-        var unpacked = new HashMap<Long, List<byte[]>>();
+        var unpacked = new LinkedHashMap<Long, List<byte[]>>(16, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Long, List<byte[]>> eldest) {
+                return size() > SEGMENTS_UNPACKED;
+            }
+        };
         var kept = new AtomicReference<History.@Nullable Kept>();
         return id -> finished(
                 id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.slurm.command.SlurmIds;
 import symq.model.JobId;
+import symq.model.Position;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.state.State;
@@ -28,7 +29,7 @@ final class NamedJobs {
     private final Map<Long, List<Choice>> choices = new HashMap<>();
     private final Map<JobId, Job> jobs = new TreeMap<>();
 
-    NamedJobs(List<SlurmIds.Typed> ids, SlurmIds lookup, Cluster cluster) {
+    private NamedJobs(List<SlurmIds.Typed> ids, SlurmIds lookup, Cluster cluster) {
         Map<JobId, Job> arrays = new HashMap<>();
         for (SlurmIds.Typed id : ids) {
             lookup.find(id).ifPresent(found -> {
@@ -48,6 +49,13 @@ final class NamedJobs {
             });
         }
         arrays.values().forEach(array -> addWithTasks(array, lookup.state(), cluster));
+    }
+
+    /** An unknown id brings a second look at the spool. All must be from one state, or a task could be missed. */
+    static NamedJobs find(List<SlurmIds.Typed> ids, SlurmIds lookup, Cluster cluster) {
+        Position before = lookup.state().position();
+        var found = new NamedJobs(ids, lookup, cluster);
+        return lookup.state().position().equals(before) ? found : new NamedJobs(ids, lookup, cluster);
     }
 
     /** @throws Fatal for one that is malformed */

@@ -108,7 +108,7 @@ public final class Sacct {
         Units units = Units.of(caller, arguments);
 
         var lookup = new SlurmIds(cluster);
-        NamedJobs named = typed.isEmpty() ? null : new NamedJobs(typed, lookup, cluster);
+        NamedJobs named = typed.isEmpty() ? null : NamedJobs.find(typed, lookup, cluster);
         State state = lookup.state();
         Instant now = cluster.now().truncatedTo(ChronoUnit.SECONDS);
         var details = new JobDetails(caller, cluster, state);
