@@ -164,11 +164,13 @@ final class Referee {
         spool = following ? spool : open();
         State before = state;
         state = spool.ledger().refresh();
-        for (long number = before.nextJobNumber(); number < state.nextJobNumber(); number++) {
+        for (long number = before.nextJobNumber(); number < state.nextJobNumber(); ) {
             JobId plain = JobId.of(number);
-            noteSubmission(state.job(state.resolve(plain))
+            Job submitted = state.job(state.resolve(plain))
                     .or(() -> spool.ledger().finished(plain))
-                    .orElseGet(() -> job(plain.array())));
+                    .orElseGet(() -> job(plain.array()));
+            noteSubmission(submitted);
+            number += submitted.spec().numbersTaken();
         }
         hardyHasConsented |= state.site().rerunsOnSilence(Sites.HARDY);
         state.hosts().forEach(this::noteContact);
@@ -293,7 +295,7 @@ final class Referee {
         if (array != null && array.most() != null) {
             require(state.liveTasks(id.array()).size() <= array.most(), "%s started beyond its array's limit", id);
         }
-        for (Dependency dependency : dependencies(spec)) {
+        for (Dependency dependency : dependencies(spec, id)) {
             world.reached(Feature.DEPENDENT);
             for (Job target : parts(dependency.job())) {
                 require(state.hasFinished(target.id()), "%s started before %s had finished", id, target.id());
@@ -322,8 +324,8 @@ final class Referee {
 
     private boolean isExcused(Job job) {
         return wasDeleted(job)
-                || dependencies(world.wishes.behind(job.id()).spec()).stream()
-                        .anyMatch(dependency -> dependency.kind() == Dependency.Kind.AFTEROK
+                || dependencies(world.wishes.behind(job.id()).spec(), job.id()).stream()
+                        .anyMatch(dependency -> dependency.kind() != Dependency.Kind.AFTERANY
                                 && state.hasFinished(dependency.job())
                                 && !succeeded(job(dependency.job())));
     }
@@ -338,8 +340,10 @@ final class Referee {
         return Objects.equals(job.outcome().exitStatus(), 0);
     }
 
-    private static List<Dependency> dependencies(JobSpec spec) {
-        return spec.depend() == null ? List.of() : spec.depend().on();
+    private static List<Dependency> dependencies(JobSpec spec, JobId id) {
+        return spec.depend().on().stream()
+                .filter(each -> !each.isForOneTask() || each.count() == id.index())
+                .toList();
     }
 
     /** An array's tasks, or else the job itself. */

@@ -23,7 +23,7 @@ import symq.model.resource.Resources;
 /** What people do during a storm. */
 final class Users {
     private static final ArraySpec TWO_AT_ONCE = Jobs.array("1-2", null);
-    private static final ArraySpec THREE_IN_TURN = Jobs.array("1-5:2", 1);
+    private static final ArraySpec THREE_IN_TURN = Jobs.array("1-5:2", 1).withNumbers();
     private static final ArraySpec FLOOD = Jobs.array("1-40", null);
     private static final String EVERY_FOUR_SECONDS = "0/4 * * * * ?";
 
@@ -114,10 +114,21 @@ final class Users {
                 .with(it -> {
                     it.kind =
                             recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : array == null ? JobKind.SINGLE : array;
-                    it.depend = depend;
+                    it.depend = array == null ? depend : forOneTask(depend);
                 })
                 .withDemand(it -> it.queues = world.oneIn(6) ? List.of(Sites.CAPPED, Sites.BACK) : it.queues);
         submit(command, spec, world.oneIn(15), length);
+    }
+
+    /** Where an array waits for another job to succeed, only its own first task does. */
+    private static Depend forOneTask(Depend depend) {
+        return new Depend(
+                depend.on().stream()
+                        .map(each -> each.kind() == Dependency.Kind.AFTEROK
+                                ? new Dependency(Dependency.Kind.AFTER_COUNTERPART, each.job(), 1)
+                                : each)
+                        .toList(),
+                0);
     }
 
     private void submit(Command command, JobSpec spec, boolean held, long length) {
