@@ -122,6 +122,7 @@ class SacctTest extends CommandFixture {
         assertThat(rows("-X -o jobid,jobidraw,state -j 1")).isEqualTo(all);
         assertThat(rows("-o jobid,state -j 2,1_3,1_9,1_77"))
                 .containsExactly("1_0|COMPLETED", "1_0.batch|COMPLETED", "1_3|CANCELLED by 0", "1_9|PENDING");
+        assertThat(rows("-X -o jobid -j 1_[1,7-8],1_6,1_7")).containsExactly("1_1", "1_[7-8%2]", "1_6");
         assertThat(rows("-X --array -s PD -o jobid,jobidraw")).containsExactly("1_6|8", "1_7|9", "1_8|10", "1_9|1");
     }
 

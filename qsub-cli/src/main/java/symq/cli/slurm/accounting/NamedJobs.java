@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +19,19 @@ import symq.model.text.Names;
 
 /** The jobs, tasks and steps that {@code --jobs} names. Ids that name nothing are passed over. */
 final class NamedJobs {
-    /** @param tasks null for a single job, or all of an array
-     * @param step null for the job and all of its steps */
+    /**
+     * @param tasks null for a single job or task, or all of an array
+     * @param step null for the job and all of its steps
+     */
     private record Choice(@Nullable Indices tasks, @Nullable String step) {
         boolean has(JobId id) {
             return tasks == null || !id.isTask() || tasks.has(id.index());
         }
     }
 
-    private final Map<Long, List<Choice>> choices = new HashMap<>();
+    /** By the job, task or array that each names, since clients name thousands of one array's tasks singly. */
+    private final NavigableMap<JobId, List<Choice>> choices = new TreeMap<>();
+
     private final Map<JobId, Job> jobs = new TreeMap<>();
 
     private NamedJobs(List<SlurmIds.Typed> ids, SlurmIds lookup, Cluster cluster) {
@@ -35,8 +40,7 @@ final class NamedJobs {
             lookup.find(id).ifPresent(found -> {
                 Job job = found.job();
                 JobId whole = job.id().array();
-                Indices tasks = job.id().isTask() ? Indices.of(job.id().index()) : found.tasks();
-                choices.computeIfAbsent(whole.number(), _ -> new ArrayList<>()).add(new Choice(tasks, id.step()));
+                choices.computeIfAbsent(job.id(), _ -> new ArrayList<>()).add(new Choice(found.tasks(), id.step()));
                 if (job.id().isArray()) {
                     arrays.put(whole, job);
                 } else if (job.id().isTask() && !job.hasStarted()) {
@@ -75,11 +79,16 @@ final class NamedJobs {
     List<Indices> among(JobId array, Indices tasks) {
         var named = new ArrayList<Indices>();
         Indices left = tasks;
-        for (Choice choice : choices.getOrDefault(array.number(), List.of())) {
+        for (Choice choice : choices.getOrDefault(array, List.of())) {
             Indices these = choice.tasks() == null ? left : left.within(choice.tasks());
             if (!these.none()) {
                 named.add(these);
                 left = choice.tasks() == null ? Indices.NONE : left.minus(choice.tasks());
+            }
+        }
+        for (JobId task : choices.subMap(array.task(0), array).keySet()) {
+            if (left.has(task.index())) {
+                named.add(Indices.of(task.index()));
             }
         }
         return named;
@@ -107,7 +116,9 @@ final class NamedJobs {
     }
 
     private Stream<Choice> choicesOf(JobId id) {
-        return choices.getOrDefault(id.number(), List.of()).stream().filter(choice -> choice.has(id));
+        return (id.isTask() ? Stream.of(id, id.array()) : Stream.of(id))
+                .flatMap(named -> choices.getOrDefault(named, List.of()).stream())
+                .filter(choice -> choice.has(id));
     }
 
     private static Fatal malformed(String text) {

@@ -61,8 +61,7 @@ record Window(Instant start, Instant end) {
         };
     }
 
-    /** @param from null for never
-     * @param to null for ever */
+    /** Whether a stretch of time touches it. With no {@code from} that never began, and with no {@code to} it goes on. */
     boolean meets(@Nullable Instant from, @Nullable Instant to) {
         return from != null && !from.isAfter(end) && (to == null || !to.isBefore(start));
     }
