@@ -41,6 +41,7 @@ public final class PlanExplanation {
 
     private final State state;
     private final Instant now;
+    private final boolean withStarts;
     private final Map<Subject, WaitForecast> forecasts = new HashMap<>();
 
     /** As they were before the plan's starts, for the jobs that never got into its line. */
@@ -57,10 +58,11 @@ public final class PlanExplanation {
     private final Room untouched;
     private int searches;
 
-    PlanExplanation(State state, Instant now, Consumer<PlanExplanation> plan) {
+    PlanExplanation(State state, Instant now, boolean withStarts, Consumer<PlanExplanation> plan) {
         steps.add(() -> plan.accept(this));
         this.state = state;
         this.now = now;
+        this.withStarts = withStarts;
         gates = new Gates(state, now);
         diagnosis = new WaitDiagnosis(state);
         untouched = Room.now(state);
@@ -217,14 +219,15 @@ public final class PlanExplanation {
         } else {
             why = diagnosis.lackOf(candidate, room);
             // Counting cannot tell when running jobs will have left it a place.
-            earliest = searches++ < MOST_SEARCHES ? releases.firstFit(candidate, Predictor.seconds(now)) : 0;
+            earliest =
+                    withStarts && searches++ < MOST_SEARCHES ? releases.firstFit(candidate, Predictor.seconds(now)) : 0;
         }
         String queue = candidate.job().queue();
         note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
     }
 
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {
-        note(group, queue, job -> new WaitForecast(why, start.apply(job)));
+        note(group, queue, job -> new WaitForecast(why, withStarts ? start.apply(job) : null));
     }
 
     /** On what the plan leaves of the group. An array some of whose tasks start now still waits, for the rest. */

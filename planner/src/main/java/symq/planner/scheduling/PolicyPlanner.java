@@ -3,12 +3,15 @@ package symq.planner.scheduling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.event.Learning;
+import symq.model.job.Job;
 import symq.model.site.Policy;
 import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
+import symq.planner.rules.Wait;
 
 /** The planner, for each of the site's policies. */
 public final class PolicyPlanner implements Planner {
@@ -44,7 +47,17 @@ public final class PolicyPlanner implements Planner {
 
     /** Makes the same plan, once a question needs it, and keeps its reasons. */
     public PlanExplanation explain(State state, Instant now) {
-        return new PlanExplanation(state, now, explanation -> {
+        return explain(state, now, true);
+    }
+
+    /** As {@link #explain}, for a listing that shows no expected starts: those are most of the cost. */
+    public Function<Job, Wait> reasons(State state, Instant now) {
+        PlanExplanation explanation = explain(state, now, false);
+        return job -> explanation.of(job).why();
+    }
+
+    private PlanExplanation explain(State state, Instant now, boolean withStarts) {
+        return new PlanExplanation(state, now, withStarts, explanation -> {
             var gates = new Gates(state, now);
             var _ = new Pass(state, now, Room.now(state), gates, policy(gates), explanation).run();
         });

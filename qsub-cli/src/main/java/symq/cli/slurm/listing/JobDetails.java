@@ -23,6 +23,7 @@ import symq.cli.status.job.JobFacts;
 import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.job.Output;
+import symq.model.job.PayloadRef;
 import symq.model.payload.Payload;
 import symq.model.state.State;
 import symq.spool.disk.Account;
@@ -49,13 +50,17 @@ public final class JobDetails {
     private final long oldestNumber;
     private final Map<Integer, Optional<Account>> accounts = new HashMap<>();
 
+    // A row's fields, and an array's rows, share a payload. Only one is kept, since it may be large.
+    private @Nullable PayloadRef lastRead;
+    private Optional<Payload> lastPayload = Optional.empty();
+
     public JobDetails(Caller caller, Cluster cluster, State state) {
         this.cluster = cluster;
         this.state = state;
         var facts = new JobFacts(cluster, state, cluster.now());
         sizes = new JobSize(state);
         times = new JobTimes(facts);
-        reasons = new Reasons(facts);
+        reasons = new Reasons(state, facts.now());
         timeFormat = TimeFormat.of(caller, facts.now());
         taskRanges = TaskRanges.of(caller);
         oldestNumber = state.jobs().isEmpty()
@@ -142,6 +147,13 @@ public final class JobDetails {
     }
 
     private Optional<Payload> payload(Job job) {
-        return job.outcome() == null ? cluster.payload(job) : Optional.empty();
+        if (job.outcome() != null) {
+            return Optional.empty();
+        }
+        if (!job.payload().equals(lastRead)) {
+            lastPayload = cluster.payload(job);
+            lastRead = job.payload();
+        }
+        return lastPayload;
     }
 }

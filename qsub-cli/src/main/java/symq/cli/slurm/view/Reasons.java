@@ -6,26 +6,47 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import symq.cli.status.job.JobFacts;
+import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.dependency.Dependency;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.JobKind;
 import symq.model.outcome.Outcome;
 import symq.model.state.State;
+import symq.planner.rules.Wait;
+import symq.planner.scheduling.PolicyPlanner;
 
 /** Why each job is in its state, in a word. For one listing. */
 public final class Reasons {
     private static final Comparator<Job> BY_TURN =
             Comparator.comparingInt((Job job) -> -job.demand().priority()).thenComparing(Job::id);
 
-    private final JobFacts facts;
+    private record Planned(Job job, String reason) {
+        /** Neighbours in a deep queue are mostly alike, and what stops one job stops those of its kind behind it. */
+        boolean holdsFor(Job other) {
+            return other.id().equals(job.id())
+                    || (job.kind() instanceof JobKind.Single
+                            && other.kind() instanceof JobKind.Single
+                            && !reason.equals(ReasonWords.NONE)
+                            && other.id().number() > job.id().number()
+                            && other.owner().equals(job.owner())
+                            && other.demand().equals(job.demand()));
+        }
+    }
+
+    private final State state;
+    private final Instant now;
     private final Map<String, Optional<JobId>> firstInQueue = new HashMap<>();
     private final Map<JobId, Set<Integer>> stalledTasks = new HashMap<>();
+    private @Nullable Function<Job, Wait> planner;
+    private @Nullable Planned last;
 
-    public Reasons(JobFacts facts) {
-        this.facts = facts;
+    public Reasons(State state, Instant now) {
+        this.state = state;
+        this.now = now;
     }
 
     public String of(Job job) {
@@ -55,7 +76,7 @@ public final class Reasons {
     /** A condition that is still open although its job has ended will stay so. */
     private Set<Integer> stalledIn(Job array) {
         return array.waits().open().stream()
-                .filter(condition -> condition.isForOneTask() && facts.live().hasFinished(condition.job()))
+                .filter(condition -> condition.isForOneTask() && state.hasFinished(condition.job()))
                 .map(Dependency::count)
                 .collect(Collectors.toSet());
     }
@@ -69,7 +90,7 @@ public final class Reasons {
             return Optional.of(ReasonWords.dependency(job.waits().never() != null));
         }
         Instant notBefore = job.demand().notBefore();
-        return job.spec().isRecurring() || (notBefore != null && notBefore.isAfter(facts.now()))
+        return job.spec().isRecurring() || (notBefore != null && notBefore.isAfter(now))
                 ? Optional.of(ReasonWords.BEGIN_TIME)
                 : Optional.empty();
     }
@@ -86,13 +107,17 @@ public final class Reasons {
     }
 
     private String planned(Job job) {
-        return facts.forecast(job)
-                .map(forecast -> ReasonWords.of(forecast.why().cause()))
-                .orElse(ReasonWords.NONE);
+        if (last == null || !last.holdsFor(job)) {
+            if (planner == null) {
+                planner = new PolicyPlanner().reasons(state, now);
+            }
+            last = new Planned(
+                    job, job.wantsStart() ? ReasonWords.of(planner.apply(job).cause()) : ReasonWords.NONE);
+        }
+        return last.reason();
     }
 
     private Optional<JobId> firstLackingRoom(String queue) {
-        State state = facts.live();
         return state.usersWaiting().stream()
                 .flatMap(uid -> state.lineOf(uid).stream())
                 .filter(similar -> similar.first().queue().equals(queue))
