@@ -1,11 +1,14 @@
 package symq.cli;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import symq.cli.FakeCaller.Result;
 import symq.model.event.Event;
@@ -65,6 +68,19 @@ class SlurmStatusTest extends CommandFixture {
         sbatch("-J other -p short -t 5");
 
         assertThat(out("squeue", "-htpd", "-o%j:%r")).isEqualTo("other:Resources\nfirst:Resources\nsecond:Priority\n");
+    }
+
+    @Test
+    void eachKindInADeepQueueKeepsItsReason() {
+        sbatch("-c8");
+        cluster.start(1, "n1");
+        for (int pair = 0; pair < 150; pair++) {
+            sbatch("-c8");
+            sbatch("-b now+1hour");
+        }
+
+        assertThat(out("squeue", "-htpd", "-o%r", "-S-i").lines().collect(groupingBy(line -> line, counting())))
+                .isEqualTo(Map.of("None", 1L, "Resources", 1L, "Priority", 148L, "BeginTime", 150L));
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.dependency.Dependency;
@@ -15,6 +16,7 @@ import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.outcome.Outcome;
+import symq.model.state.SimilarJobs;
 import symq.model.state.State;
 import symq.planner.rules.Wait;
 import symq.planner.scheduling.PolicyPlanner;
@@ -24,25 +26,16 @@ public final class Reasons {
     private static final Comparator<Job> BY_TURN =
             Comparator.comparingInt((Job job) -> -job.demand().priority()).thenComparing(Job::id);
 
-    private record Planned(Job job, String reason) {
-        /** Neighbours in a deep queue are mostly alike, and what stops one job stops those of its kind behind it. */
-        boolean holdsFor(Job other) {
-            return other.id().equals(job.id())
-                    || (job.kind() instanceof JobKind.Single
-                            && other.kind() instanceof JobKind.Single
-                            && !reason.equals(ReasonWords.NONE)
-                            && other.id().number() > job.id().number()
-                            && other.owner().equals(job.owner())
-                            && other.demand().equals(job.demand()));
-        }
-    }
+    /** A listing that asks of more jobs than this is taken to be of a deep queue. */
+    private static final int ASKED_SINGLY = 100;
 
     private final State state;
     private final Instant now;
     private final Map<String, Optional<JobId>> firstInQueue = new HashMap<>();
     private final Map<JobId, Set<Integer>> stalledTasks = new HashMap<>();
+    private final Map<Long, String> plannedByNumber = new HashMap<>();
     private @Nullable Function<Job, Wait> planner;
-    private @Nullable Planned last;
+    private boolean askedByKind;
 
     public Reasons(State state, Instant now) {
         this.state = state;
@@ -84,7 +77,9 @@ public final class Reasons {
     private Optional<String> heldBy(Job job) {
         if (!job.holds().isEmpty()) {
             return Optional.of(
-                    job.holds().stream().allMatch(Hold.USER::equals) ? ReasonWords.HELD_BY_USER : "JobHeldAdmin");
+                    job.holds().size() == 1 && job.holds().getFirst() == Hold.USER
+                            ? ReasonWords.HELD_BY_USER
+                            : "JobHeldAdmin");
         }
         if (job.waits().holdsBack()) {
             return Optional.of(ReasonWords.dependency(job.waits().never() != null));
@@ -107,20 +102,40 @@ public final class Reasons {
     }
 
     private String planned(Job job) {
-        if (last == null || !last.holdsFor(job)) {
-            if (planner == null) {
-                planner = new PolicyPlanner().reasons(state, now);
-            }
-            last = new Planned(
-                    job, job.wantsStart() ? ReasonWords.of(planner.apply(job).cause()) : ReasonWords.NONE);
+        if (job.id().isTask()) {
+            return ask(job);
         }
-        return last.reason();
+        if (!askedByKind && plannedByNumber.size() >= ASKED_SINGLY) {
+            askedByKind = true;
+            lines().forEach(this::askForAll);
+        }
+        return plannedByNumber.computeIfAbsent(job.id().number(), _ -> ask(job));
+    }
+
+    /** What stops one job stops those of its kind behind it. An array may have reasons of its own. */
+    private void askForAll(SimilarJobs similar) {
+        String reason = ReasonWords.NONE;
+        for (Job job : similar) {
+            if (job.kind() instanceof JobKind.Single) {
+                reason = reason.equals(ReasonWords.NONE) ? ask(job) : reason;
+                plannedByNumber.put(job.id().number(), reason);
+            }
+        }
+    }
+
+    private String ask(Job job) {
+        if (planner == null) {
+            planner = new PolicyPlanner().reasons(state, now);
+        }
+        return job.wantsStart() ? ReasonWords.of(planner.apply(job).cause()) : ReasonWords.NONE;
+    }
+
+    private Stream<SimilarJobs> lines() {
+        return state.usersWaiting().stream().flatMap(uid -> state.lineOf(uid).stream());
     }
 
     private Optional<JobId> firstLackingRoom(String queue) {
-        return state.usersWaiting().stream()
-                .flatMap(uid -> state.lineOf(uid).stream())
-                .filter(similar -> similar.first().queue().equals(queue))
+        return lines().filter(similar -> similar.first().queue().equals(queue))
                 .flatMap(similar -> similar.stream()
                         .filter(job -> !state.startable(job, 1).isEmpty()
                                 && !planned(job).equals(ReasonWords.NONE))
