@@ -18,3 +18,11 @@ check 'squeue -h -s -j $a'
 check 'scontrol show job $a | grep -E "^JobId|StdOut"'
 check 'scontrol show job ${a}_2 | head -n 1'
 check 'scontrol show job ${a}_9'
+
+# A task that is held singly.
+scontrol uhold ${a}_3
+check 'squeue -h -j $a -t pd -o "%i %r"'
+check 'squeue -h -j $a -t pd -o "%i %r" --array-unique'
+check 'squeue -h -j $a -t pd -o "%i %r" -r'
+scancel $s
+check 'squeue -h -j $s -t all -o "%i %T"'

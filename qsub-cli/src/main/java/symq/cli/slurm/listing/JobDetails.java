@@ -115,7 +115,9 @@ public final class JobDetails {
 
     /** Its script's path or its program, and the arguments. Empty if it has neither, or they cannot be read. */
     public String command(Job job) {
+        // An interactive job's own program only keeps its place.
         return payload(job)
+                .filter(_ -> !job.spec().isInteractive())
                 .map(payload -> switch (payload.program()) {
                     case Payload.Command(var words) -> String.join(" ", words);
                     case Payload.Script script

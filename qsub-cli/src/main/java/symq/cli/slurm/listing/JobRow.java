@@ -1,6 +1,7 @@
 package symq.cli.slurm.listing;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.command.SlurmIds;
@@ -17,16 +18,23 @@ import symq.model.job.Job;
  * @param tasks the last of these, for which {@code job} is the array; null for any other row
  * @param whole whether they stand for the array, and so are written as a range with its limit, even if there is one
  * @param partition all that it waits in, with commas between them
+ * @param parts the rows that it was merged from; none for most
  */
 public record JobRow(
-        Job job, JobState state, @Nullable Indices tasks, boolean whole, String partition, JobDetails details) {
+        Job job,
+        JobState state,
+        @Nullable Indices tasks,
+        boolean whole,
+        String partition,
+        List<JobRow> parts,
+        JobDetails details) {
 
     static JobRow of(Job job, JobDetails details) {
-        return new JobRow(job, JobState.of(job), null, false, JobFacts.queue(job), details);
+        return new JobRow(job, JobState.of(job), null, false, JobFacts.queue(job), List.of(), details);
     }
 
     static JobRow ofTasks(Job array, Indices tasks, JobState state, JobDetails details) {
-        return new JobRow(array, state, tasks, true, JobFacts.queue(array), details);
+        return new JobRow(array, state, tasks, true, JobFacts.queue(array), List.of(), details);
     }
 
     /** A row for those of a live array's tasks that are held singly, and one for the rest, if there are any. */
@@ -41,7 +49,7 @@ public record JobRow(
     }
 
     JobRow withTasks(Indices some) {
-        return new JobRow(job, state, some, false, partition, details);
+        return new JobRow(job, state, some, false, partition, List.of(), details);
     }
 
     /** A row for each of its tasks, made as they are read. */
@@ -51,7 +59,7 @@ public record JobRow(
 
     /** A row for each partition that it waits in. */
     public Stream<JobRow> byPartition() {
-        return JobFacts.queues(job).stream().map(queue -> new JobRow(job, state, tasks, whole, queue, details));
+        return JobFacts.queues(job).stream().map(queue -> new JobRow(job, state, tasks, whole, queue, parts, details));
     }
 
     /** {@code 12}, {@code 12_3} or {@code 12_[4-9%2]}. */
@@ -70,7 +78,11 @@ public record JobRow(
         return details.taskRanges.text(tasks, whole ? details.throttle(job) : null);
     }
 
+    /** Those of its parts, with commas between them. */
     public String reason() {
+        if (!parts.isEmpty()) {
+            return parts.stream().map(JobRow::reason).distinct().sorted().collect(Collectors.joining(","));
+        }
         return tasks == null
                 ? details.reasons.of(job)
                 : details.reasons.ofTask(job, tasks.runs().getFirst().first());

@@ -46,13 +46,13 @@ public final class Squeue {
             .option("R:reservation", "NAME", "only jobs in this reservation")
             .option("L:licenses", "NAMES", "only jobs that ask for these licences")
             .flag("r:array", "a row for each waiting task")
+            .flag("array-unique", "separate rows for tasks that are held singly or queued again")
             .flag("P:priority", "a row for each queue that a job waits in")
             .flag("start", "the waiting jobs, with their expected starts")
             .optional("s:steps", "IDS", "list running steps, or only these")
             .flag("only-job-state", "just the ids and states")
             .flag("noconvert", "show memory in megabytes")
             .with(Listing::declare)
-            .flag("array-unique", "ignored")
             .flag("sibling", "ignored")
             .alias("users", "user")
             .alias("names", "name")
@@ -62,6 +62,7 @@ public final class Squeue {
             .alias("nodes", "nodelist")
             .variable("SQUEUE_ACCOUNT", "account")
             .variable("SQUEUE_ARRAY", "array")
+            .variable("SQUEUE_ARRAY_UNIQUE", "array-unique")
             .variable("SQUEUE_LICENSES", "licenses")
             .variable("SQUEUE_NAMES", "name")
             .variable("SQUEUE_PARTITION", "partition")
@@ -167,7 +168,11 @@ public final class Squeue {
         if (steps) {
             printSteps(page, rows);
         } else {
-            printJobs(page, rows);
+            printJobs(
+                    page,
+                    arguments.anyOf("--array", "--array-unique").isPresent()
+                            ? rows
+                            : MergedRows.of(rows.toList()).stream());
         }
         return 0;
     }
