@@ -23,7 +23,7 @@
 #define NEVER_MS LLONG_MAX
 /* For a task or host to start at all. One that has started may take as long as it likes to call MPI_Init. */
 #define START_MS 60000
-#define ALONE_HINT "set SYMQ_MPI_ALONE=1 to run separate copies"
+#define ALONE_HINT "give --mpi=none to run separate copies"
 
 /* step.c: what srun says in SYMQ_PMI_STEP, and where this process is in it. */
 struct host {
@@ -33,7 +33,6 @@ extern struct step {
     enum mode {
         PORT,
         DESCRIPTOR, /* a task inherits a socket as well */
-        NONE,       /* a call ends the step */
         SINGLE,     /* the step has one task, in which any number of programs are each rank 0 of 1, and none ends it */
         OFF,        /* there is no server */
     } mode;

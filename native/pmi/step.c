@@ -25,7 +25,7 @@ static bool expand_mapping(void) {
 }
 
 static bool read_mode(const char *word) {
-    static const char *const words[] = {[PORT] = "port", [DESCRIPTOR] = "descriptor", [NONE] = "none", [SINGLE] = "single", [OFF] = "off"};
+    static const char *const words[] = {[PORT] = "port", [DESCRIPTOR] = "descriptor", [SINGLE] = "single", [OFF] = "off"};
     for (step.mode = PORT; step.mode <= OFF; step.mode++)
         if (strcmp(word, words[step.mode]) == 0) return true;
     return false;

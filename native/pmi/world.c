@@ -85,9 +85,6 @@ bool run_begin(struct caller *caller) {
         latest_run = task->runs;
         waiting_since = now_ms();
     }
-    if (step.mode == NONE)
-        world_fail(0, "task %d uses MPI, and with --mpi=none each of the %d tasks would be rank 0 of 1;"
-                   " leave that out for one world, or " ALONE_HINT, task->rank, step.size);
     return !failure;
 }
 

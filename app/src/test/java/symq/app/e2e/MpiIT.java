@@ -83,13 +83,13 @@ class MpiIT {
                 #SBATCH -N 2 --exclusive
                 srun -n 4 timeout 100 ./load ./world.so | sort
                 srun -n 2 ./load ./world.so abort 2>aborted || echo aborted
-                srun -N 1 -n 2 --mpi=none ./load ./world.so 2>refused || echo refused
+                srun -N 1 -n 2 --mpi=none ./load ./world.so | sort
                 """);
 
         lab.awaitExit(lab.ok(QSUB + "-o steps steps.sh"));
 
         assertThat(lab.lines("steps"))
-                .as(() -> lab.ok("cat err aborted refused"))
+                .as(() -> lab.ok("cat err aborted"))
                 .filteredOn(line -> !line.contains("UCX"))
                 .containsExactly(
                         "task 0 is rank 0 of 4, with 2 on its host",
@@ -97,9 +97,9 @@ class MpiIT {
                         "task 2 is rank 2 of 4, with 2 on its host",
                         "task 3 is rank 3 of 4, with 2 on its host",
                         "aborted",
-                        "refused");
+                        "task 0 is rank 0 of 1, with 1 on its host",
+                        "task 1 is rank 0 of 1, with 1 on its host");
         assertThat(lab.ok("cat aborted")).containsIgnoringCase("MPI_Abort");
-        assertThat(lab.ok("cat refused")).contains("with --mpi=none each of the 2 tasks would be rank 0 of 1");
     }
 
     private void assertThatGridEnginesVariablesMisleadNothing(Mpi mpi) {

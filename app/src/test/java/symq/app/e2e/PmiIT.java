@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -126,7 +125,7 @@ class PmiIT {
 
     @Test
     void theOwnerCanHaveSeparateCopies() {
-        lab.environment.putAll(Map.of("SYMQ_MPI_ALONE", "1", "SLURM_STEP_ID", "0"));
+        lab.environment.put("SLURM_STEP_ID", "0");
 
         assertThat(step(MpiType.NONE, ONE_HOST, "env | grep -c 'PMI\\|STEP_ID'").out())
                 .isEqualTo("0\n0\nstatuses 1 1\n");

@@ -16,9 +16,6 @@ import symq.model.AttemptId;
  * @param variables added to the task's, after {@code --export} has had its say. The task must have {@code SLURM_PROCID} too
  */
 public record MpiPrefix(List<String> words, Map<String, String> variables) {
-    /** If the caller sets this, nothing is offered, and each program that calls MPI is a world of its own. */
-    private static final String ALONE = "SYMQ_MPI_ALONE";
-
     /** In a task, this is the relay that is starting it, wherever that host has symq installed. */
     private static final List<String> WORDS = List.of("/proc/self/exe", "--pmi");
 
@@ -50,15 +47,12 @@ public record MpiPrefix(List<String> words, Map<String, String> variables) {
     }
 
     private static String mode(MpiType type, int tasks, Map<String, String> environment) {
-        if (!environment.getOrDefault(ALONE, "").isEmpty()) {
-            return "off";
-        }
         // A single task is often a shell or a workflow's wrapper, which may run many MPI programs at once.
         if (tasks == 1 && (type == MpiType.ANY || type == MpiType.NONE)) {
             return "single";
         }
         if (type == MpiType.NONE) {
-            return "none";
+            return "off";
         }
         // With that variable Intel MPI calls through Slurm's library, and would find itself alone without the
         // descriptor.

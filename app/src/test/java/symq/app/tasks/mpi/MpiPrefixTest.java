@@ -36,11 +36,10 @@ class MpiPrefixTest {
         "pmix_v4, 2, HOME, port",
         "pmi2, 2, HOME, descriptor",
         "'', 2, I_MPI_PMI_LIBRARY, descriptor",
-        "none, 2, HOME, none",
+        "none, 2, HOME, off",
         "'', 1, HOME, single",
         "none, 1, HOME, single",
-        "pmix, 1, HOME, port",
-        "pmix, 2, SYMQ_MPI_ALONE, off"
+        "pmix, 1, HOME, port"
     })
     void theModeFollowsFromTheTypeTheSizeAndTheVariables(String type, int tasks, String variable, String mode) {
         assertThat(prefix(type, Collections.nCopies(tasks, "a"), Map.of(variable, "1"))
