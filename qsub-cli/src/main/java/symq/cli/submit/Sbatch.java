@@ -36,7 +36,7 @@ public final class Sbatch {
     private static int submit(Caller caller, Cluster cluster, Arguments arguments) {
         var submitter = new Submitter(caller, cluster, SlurmOptions::advice);
         return SlurmErrors.wording("Batch job submission failed: ", () -> {
-            var script = new BatchScript(arguments, submitter.context());
+            var script = new SbatchInput(arguments, submitter.context());
             Submitter.Asked asked = submitter.read(script::read);
             Submission job = submitter.check(asked);
             if (script.has("--test-only")) {

@@ -20,14 +20,14 @@ import symq.model.payload.Payload;
 import symq.model.text.Names;
 
 /** Reads the script that {@code sbatch} is given, and its options from there and from the command line. */
-final class BatchScript {
+final class SbatchInput {
     private final Arguments arguments;
     private final OptionContext context;
 
     /** Slurm's options, the weakest first. */
     private final List<Setting> settings = new ArrayList<>();
 
-    BatchScript(Arguments arguments, OptionContext context) {
+    SbatchInput(Arguments arguments, OptionContext context) {
         this.arguments = arguments;
         this.context = context;
     }
@@ -44,7 +44,12 @@ final class BatchScript {
             if (!operands.isEmpty()) {
                 throw new Failure(Failure.GENERAL, "Script arguments not permitted with --wrap option");
             }
-            return asked("#!/bin/sh\n" + wrapped + "\n", "wrap", List.of(), List.of());
+            // Three lines come first, as in Slurm, since the shell's errors give their line.
+            return asked(
+                    "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n" + wrapped + "\n",
+                    "wrap",
+                    List.of(),
+                    List.of());
         }
         String operand = operands.isEmpty() ? "-" : operands.getFirst();
         String text = checked(operand, content(operand));
