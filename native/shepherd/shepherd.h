@@ -128,6 +128,7 @@ _Noreturn void resume_after_login(const char *spec_path);
 #define STEP_KILLED (SIGRTMAX - 1) /* tells a relay why its task is about to die */
 void start_waiting_tasks(const struct spec *spec);
 void forget_relay(pid_t reaped);
+void signal_relays(int signal);
 void signal_tasks_of(long long step, int signal);
 
 /* recipients.c: an addressed signal is one number that also says who is to get it. */

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -60,6 +61,10 @@ void start_waiting_tasks(const struct spec *spec) {
 void forget_relay(pid_t reaped) {
     for (size_t i = relay_count; i-- > 0;)
         if (relays[i].pid == reaped) relays[i] = relays[--relay_count];
+}
+
+void signal_relays(int signal) {
+    for (size_t i = 0; i < relay_count; i++) kill(relays[i].pid, signal);
 }
 
 void signal_tasks_of(long long step, int signal) {

@@ -236,7 +236,10 @@ static void terminate(struct watch *watch) {
     else tree_signal(SIGCONT);
     /* What a script leaves running has no use for its warning. */
     long long own = watch->has_script && watch->script_over ? -1 : spec_number(watch->spec, "end_signal");
-    tree_signal(own > 0 ? own : SIGTERM);
+    int signal = own > 0 ? own : SIGTERM;
+    /* A relay that heard of it from its caller first would send its task a second one. */
+    signal_relays(signal);
+    tree_signal(signal);
 }
 
 static void send_due_signals(struct watch *watch) {

@@ -34,11 +34,11 @@ record EndPlan(Launch launch) {
         spec.add("asks_for_rerun", "scontrol");
     }
 
-    /** A run file has no script, and its first process only starts the others. */
+    /** The first process of a run file, or of an interactive job, is ours, and would keep the signal to itself. */
     private Recipients recipients(WarningSignal warning) {
-        return launch.resources().ranks() != null && warning.to() instanceof Recipients.Script
-                ? Recipients.ALL
-                : warning.to();
+        boolean hasScript =
+                launch.resources().ranks() == null && !launch.order().spec().isInteractive();
+        return warning.to() instanceof Recipients.Script && !hasScript ? Recipients.ALL : warning.to();
     }
 
     /** {@code native/shepherd/notices.c} reads these. Workflow tools search a job's stderr for them. */
