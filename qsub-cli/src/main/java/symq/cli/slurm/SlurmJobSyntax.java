@@ -102,7 +102,7 @@ public final class SlurmJobSyntax {
                 .option("comment", "TEXT", "a label")
                 .option("mail-type", "EVENTS", "mail on BEGIN, END, FAIL, ALL; ARRAY_TASKS for each task")
                 .option("mail-user", "ADDRESSES", "where mail goes")
-                .option("M:clusters", "NAME", "this site's name; another's is ignored")
+                .option("M:clusters", "NAME", "this site's name; in a script, another's is ignored")
                 .option("uid", "USER", "the job's owner, who can only be you")
                 .flag("Q:quiet", "print no news")
                 .flag("v:verbose", "ignored")

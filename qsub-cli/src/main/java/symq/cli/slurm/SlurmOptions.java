@@ -17,6 +17,7 @@ import symq.cli.option.OptionContext;
 import symq.cli.option.OptionValues;
 import symq.cli.option.PathPattern;
 import symq.cli.option.VariableList;
+import symq.cli.slurm.command.Clusters;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.job.Hold;
@@ -259,10 +260,12 @@ public final class SlurmOptions {
         job.dialectVariables.put(RESERVATION, option.value());
     }
 
-    /** A cluster's name is a label that differs from site to site. */
+    /** A script from another site may name that site, which is no reason to refuse it. */
     private void checkCluster(Setting option) {
         String site = context.state().site().name();
-        if (option.parts(',').stream().noneMatch(name -> name.equalsIgnoreCase(site) || name.equals("all"))) {
+        if (!option.source().isDirective()) {
+            Clusters.require(option.value(), site);
+        } else if (!Clusters.include(option.value(), site)) {
             SlurmHints.note(option, context);
         }
     }

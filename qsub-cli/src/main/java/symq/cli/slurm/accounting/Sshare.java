@@ -9,13 +9,12 @@ import java.util.stream.Collectors;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
-import symq.cli.command.Failure;
 import symq.cli.slurm.accounting.Associations.Association;
+import symq.cli.slurm.command.Clusters;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.model.User;
 import symq.model.state.State;
 import symq.model.state.UsageHistory;
-import symq.model.text.Names;
 
 /** {@code sshare}: each user's recent use of the machine, as the scheduler counts it. All shares are equal. */
 public final class Sshare {
@@ -77,7 +76,7 @@ public final class Sshare {
         List<Column> columns = COLUMNS.chosen(
                 arguments.has("--format") ? Lists.of(arguments, "--format") : Lists.items(usual), Columns::unknown);
         State state = cluster.state();
-        requireThisCluster(arguments, state.site().name());
+        Clusters.require(arguments, state.site().name());
         List<String> named = Lists.of(arguments, "--users");
         List<User> everyone = Associations.users(caller.user(), state, named);
         Set<String> shown = arguments.has("--all")
@@ -95,16 +94,6 @@ public final class Sshare {
                     .forEach(row -> table.add(field -> shares.value(field, row, !usersOnly)));
         }
         table.send();
-    }
-
-    private static void requireThisCluster(Arguments arguments, String site) {
-        for (String name : Lists.of(arguments, "--clusters")) {
-            if (!name.equalsIgnoreCase(site) && !name.equalsIgnoreCase("all")) {
-                throw new Failure(
-                        Failure.GENERAL,
-                        "No cluster '%s' known by database. This one is %s.".formatted(Names.brief(name), site));
-            }
-        }
     }
 
     private String value(String field, Association row, boolean asTree) {

@@ -8,6 +8,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.SignalNames;
+import symq.cli.slurm.command.Clusters;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.view.JobState;
 import symq.model.job.Recipients;
@@ -94,7 +95,7 @@ public final class Scancel {
         if (arguments.operands().isEmpty() && filter.isEmpty()) {
             throw new Failure(Failure.GENERAL, "No job identification provided; give ids, or a filter such as --me");
         }
-        checkCluster(arguments, cluster.state().site().name());
+        Clusters.require(arguments, cluster.state().site().name());
 
         // Slurm looks at the jobs first, and so misses any that is gone, unless all it has to do is to cancel ids.
         boolean mindsAbsence = asks || !filter.isEmpty() || !action.cancels() || arguments.has("--signal");
@@ -115,16 +116,6 @@ public final class Scancel {
         SlurmSyntax.say(caller, what);
         SlurmSyntax.say(caller, advice);
         return Failure.GENERAL;
-    }
-
-    private static void checkCluster(Arguments arguments, String site) {
-        for (String name : arguments.value("--clusters").orElse("all").split(",", -1)) {
-            if (!name.equalsIgnoreCase("all") && !name.equalsIgnoreCase(site)) {
-                throw new Failure(
-                        Failure.GENERAL,
-                        "No cluster '" + Names.brief(name) + "' known by database. This site is " + site);
-            }
-        }
     }
 
     private static Recipients recipients(Caller caller, Arguments arguments) {

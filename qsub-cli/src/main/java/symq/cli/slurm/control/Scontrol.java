@@ -9,6 +9,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.cli.slurm.command.Clusters;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.show.BatchScript;
 import symq.cli.slurm.show.Show;
@@ -71,6 +72,10 @@ public final class Scontrol {
                     caller, "too few arguments for " + (verb.equals("update") ? "update keyword" : "keyword:" + verb));
             return Failure.GENERAL;
         }
+        arguments
+                .value("--clusters")
+                .ifPresent(
+                        names -> Clusters.require(names, cluster.state().site().name()));
         return switch (verb) {
             case "show" -> Show.run(caller, cluster, arguments, words);
             case "ping" -> Show.ping(caller, cluster);

@@ -12,6 +12,7 @@ import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Digits;
 import symq.cli.command.Failure;
+import symq.cli.slurm.command.Clusters;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.view.TimeFormat;
 import symq.cli.status.layout.Page;
@@ -78,7 +79,7 @@ public record Listing(Caller caller, Cluster cluster, Arguments arguments) {
     /** A page that begins with the time and the cluster's name, where the options call for those. */
     public Page open(State state, TimeFormat times) {
         String site = state.site().name();
-        arguments.value("--clusters").ifPresent(names -> requireOurs(items(names), site));
+        Clusters.require(arguments, site);
         var page = new Page(caller);
         if (!arguments.has("--noheader")) {
             arguments
@@ -89,17 +90,6 @@ public record Listing(Caller caller, Cluster cluster, Arguments arguments) {
                     .ifPresent(_ -> page.add("CLUSTER: " + site).endLine());
         }
         return page;
-    }
-
-    private void requireOurs(List<String> names, String site) {
-        if (names.stream().noneMatch(name -> name.equalsIgnoreCase(site) || name.equalsIgnoreCase("all"))) {
-            String given = Names.brief(String.join(",", names));
-            SlurmSyntax.error(caller, "No cluster '" + given + "' known by database. This site is " + site + ".");
-            throw new Failure(
-                    Failure.GENERAL,
-                    "'" + given + "' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list"
-                            + " clusters' to see available clusters.");
-        }
     }
 
     /** As in Slurm, the heading comes before any error in finding the rows. */
