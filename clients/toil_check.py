@@ -41,6 +41,7 @@ def endless(began: Path) -> None:
 def run(name: str, root: Job) -> object:
     options = Job.Runner.getDefaultOptions(name)
     options.batchSystem = "slurm"
+    options.workDir = os.getcwd()
     options.retryCount = 0
     options.statePollingWait = 1
     with Toil(options) as toil:

@@ -27,8 +27,8 @@ final class PbsChunks {
     private static final List<String> PER_CHUNK =
             List.of("ncpus", "mem", "vmem", "ngpus", "gpu_model", "host", "mpiprocs", "ompthreads", "feature");
 
-    /** Large sites' requests for room in {@code TMPDIR} and for mounts, which a site that counts neither gives unasked. */
-    private static final Set<String> HARMLESS = Set.of("jobfs", "tmpfs", "storage");
+    /** Requests for room in {@code TMPDIR}, mounts and programs, which a site that counts none gives unasked. */
+    private static final Set<String> HARMLESS = Set.of("jobfs", "tmpfs", "storage", "software");
 
     private final ResourceOptions job;
     private final OptionContext context;
