@@ -99,6 +99,11 @@ static char *from_home(char *path) {
 char **arrive(const char *word) {
     receive_request(word);
     program_invocation_short_name = take_text(&request);
+    /* They would find out only once their job had started. */
+    if (strcmp(program_invocation_short_name, "srun") == 0 || strcmp(program_invocation_short_name, "salloc") == 0) {
+        complain("this does not work through an ssh:// spool; log in to its host and run it there");
+        fail();
+    }
     named = take_list(&request);
     char *spool = take_text(&request), *directory = from_home(take_text(&request));
     users_terminals = (int)take_number(&request);

@@ -30,10 +30,10 @@ static pid_t guard;
 static int lifeline;
 
 static bool write_note(const char *path) {
-    char *text = format("%s %d %lld %lld %lld %lld %d %d %lld %lld\n", spec_text(spec, "ticket"), progress->end,
+    char *text = format("%s %d %lld %lld %lld %lld %d %d %lld %lld %d\n", spec_text(spec, "ticket"), progress->end,
                         now_ms() - began, progress->cpu_ms, progress->memory_bytes, progress->virtual_bytes,
                         progress->largest, progress->largest_node, (long long)progress->largest_state.memory_bytes,
-                        (long long)progress->largest_state.virtual_bytes);
+                        (long long)progress->largest_state.virtual_bytes, progress->cancelled);
     const char *name = strrchr(path, '/') + 1;
     char *draft = format("%.*s.%s", (int)(name - path), path, name);
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -100,6 +100,7 @@ volatile struct progress *guard_start(const struct spec *given, void (*abandon)(
     progress = mmap(NULL, sizeof *progress, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (progress == MAP_FAILED) abort();
     progress->end = SIGNALLED + SIGKILL;
+    progress->cancelled = true;
     progress->largest = -1;
 
     signal(SIGCHLD, SIG_DFL);

@@ -3,7 +3,7 @@
  *
  *   step   its name, as 12.0          task  for each, by rank: NODE HOST NAME, and 1 or 0 for whether it takes our input
  *   kill_delay, time_limit, wait  in ms; the last runs from the first task's end        deadline  of the job, since 1970
- *   failure_ends_all, interrupt_ends_all, interrupt_passes
+ *   failure_ends_all, interrupt_ends_all, interrupt_passes, limits_memory
  */
 #include "steps.h"
 
@@ -32,7 +32,7 @@ static struct channel hold = {.sends = "none.", .receives = "out."};
 static struct packet packet;
 static volatile sig_atomic_t caught[NSIG], senders[NSIG];
 static long long first_end = NEVER, last_end, tell_at = NEVER, give_up_at = NEVER;
-static bool cancelled, aborted, out_of_time, unread;
+static bool cancelled, killed, aborted, out_of_time, unread;
 
 #define EACH_TASK(task) for (struct step_task *task = step.tasks; task < step.tasks + step.count; task++)
 
@@ -99,6 +99,7 @@ static void signal_tasks(int number) {
 /* With SIGKILL, or else with SIGTERM and the site's delay. A task whose claim we take first never starts. */
 static void end_tasks(int signal) {
     if (!cancelled) tell_cancelled(&step, out_of_time);
+    killed |= signal == SIGKILL;
     cancelled = true;
     EACH_TASK(task) {
         if (task->stage != TASK_RUNNING) continue;
@@ -281,6 +282,10 @@ static int conclude(void) {
     if (!unread) tell_failures(&step);
     if (!unread && !aborted && (signal == SIGKILL || signal == SIGTERM))
         inform(&step.spec, "Force Terminated StepId=%s", step.name);
+    /* Such a job has no stderr, where the shepherd would have said so. */
+    if (signal == SIGKILL && !killed && hold.directory && asked("limits_memory"))
+        say("error: the job may have run out of memory; sacct -j %s says", spec_text(&step.spec, "job"));
+    progress->cancelled = killed;
     progress->end = out_of_time ? OUT_OF_TIME : worst->lost ? LOST : signal ? SIGNALLED + signal : worst->state.status;
     return unread ? 128 + SIGPIPE : worst->state.status;
 }
@@ -318,6 +323,7 @@ int attend_step(int count, char **words) {
         relay();
         status = conclude();
     } else {
+        progress->cancelled = false;
         progress->end = status;
     }
     guard_finish();

@@ -25,7 +25,8 @@ __attribute__((format(printf, 1, 2))) void say(const char *pattern, ...);
 
 /* guard.c */
 struct progress {
-    int end; /* until the command sets it, that of one that was killed */
+    int end; /* until the command sets these two, they are those of one that was killed */
+    bool cancelled;
     long long cpu_ms, memory_bytes, virtual_bytes;
     int largest, largest_node; /* the task with the most memory, or -1 */
     struct task_state largest_state;

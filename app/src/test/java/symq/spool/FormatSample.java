@@ -298,7 +298,7 @@ final class FormatSample implements Ticker {
         var open = new StepBook.Open(
                 key(), step.apply(StepBook.PAGE + 1), List.of(new StepBook.Share("n2", List.of(0, 1), List.of(0))));
         List<Step> ended = IntStream.rangeClosed(0, StepBook.PAGE)
-                .mapToObj(number -> step.apply(number).afterJob(time))
+                .mapToObj(number -> step.apply(number).with(time, time, Step.KILLED_WITH_JOB, USAGE, peak, number == 1))
                 .toList();
         spool.tasks().ask("n2", key(), new StepRequest(attempt, open));
         var _ = spool.steps()

@@ -21,7 +21,6 @@ import symq.model.orders.Orders;
 import symq.model.orders.Orders.Order;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Step;
-import symq.model.outcome.Usage;
 import symq.model.resource.Slice;
 import symq.spool.hosts.StepFiles;
 import symq.spool.store.DamagedFileException;
@@ -84,23 +83,8 @@ public final class StepDesk {
                 .orElseGet(() -> new Kept(StepBook.empty(host, order.owner().uid())));
         books.put(order.attempt(), kept);
         StepBook.Open asked = request.asked();
-        Step step = asked.step();
-        kept.book = kept.book.opening(new StepBook.Open(
-                asked.ticket(),
-                new Step(
-                        step.number(),
-                        step.name(),
-                        step.hosts(),
-                        step.tasks(),
-                        step.processors(),
-                        step.gpus(),
-                        step.memoryBytes(),
-                        ticker.now(),
-                        null,
-                        null,
-                        Usage.NONE,
-                        null),
-                asked.held()));
+        kept.book =
+                kept.book.opening(new StepBook.Open(asked.ticket(), asked.step().begun(ticker.now()), asked.held()));
     }
 
     void note(AttemptId attempt, User sender, StepNote note) {
@@ -142,7 +126,7 @@ public final class StepDesk {
             }
             Ending ending = jobRuns ? new Ending.Aborted() : Step.KILLED_WITH_JOB;
             kept.book = kept.book.noting(
-                    new StepNote(open.ticket(), ending, open.step().usage(), null), ticker.now());
+                    new StepNote(open.ticket(), ending, open.step().usage(), null, false), ticker.now());
             kept.silences.remove(open.ticket());
         }
     }

@@ -35,6 +35,7 @@ import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.outcome.Outcome;
 import symq.model.outcome.Step;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
@@ -212,12 +213,13 @@ public final class SpoolCluster implements Cluster {
     @Override
     public List<Step> steps(Job job) {
         Attempt attempt = job.attempt();
+        Outcome outcome = job.outcome();
         if (attempt == null) {
             return List.of();
         }
         try {
             return spool().map(open -> open.steps().steps(attempt.id())).orElse(List.of()).stream()
-                    .map(step -> job.outcome() == null ? step : step.afterJob(job.modified()))
+                    .map(step -> outcome == null ? step : step.afterJob(outcome.ending(), job.modified()))
                     .toList();
         } catch (DamagedFileException lostInAPowerCut) {
             return List.of();

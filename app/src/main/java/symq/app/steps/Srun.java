@@ -118,6 +118,9 @@ public final class Srun {
             // The job has the step's time limit, and keeps it.
             words.removeIf(word -> word.startsWith("time_limit="));
             words.add("hold=" + running.stream());
+            if (job.job().spec().resources().memoryBytes() > 0) {
+                words.add("limits_memory");
+            }
             return words;
         });
     }

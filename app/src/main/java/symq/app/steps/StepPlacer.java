@@ -28,6 +28,9 @@ final class StepPlacer {
     /** @param room how many tasks fit */
     private record Free(JobRoom.Host host, List<Integer> processors, List<Integer> gpus, int room) {}
 
+    /** On one host, as in Slurm. */
+    private static final int OVERCOMMITTED_TASKS = 512;
+
     private final StepDemand demand;
 
     private StepPlacer(StepDemand demand) {
@@ -72,7 +75,7 @@ final class StepPlacer {
         if (free == 0 || (!cpus.exact() && free < host.processors())) {
             return 0;
         }
-        return cpus.overcommits() ? Limits.TASKS_PER_COMMAND : free / cpus.perTask();
+        return cpus.overcommits() ? Math.max(free, OVERCOMMITTED_TASKS) : free / cpus.perTask();
     }
 
     private int roomByGpus(JobRoom.Host host, int free) {

@@ -286,9 +286,11 @@ final class StepSizer {
         }
         return refusal(
                 jobNumber,
-                "More processors requested than permitted: the job's CPUs are %s, and a step may have %d tasks;"
-                                .formatted(amounts(JobRoom.Host::processors), Limits.TASKS_PER_COMMAND)
-                        + " lower -n or -c, or give --overcommit");
+                "More processors requested than permitted: the job's CPUs are " + amounts(JobRoom.Host::processors)
+                        + (asked.cpus().overcommits() || job.tasks() > Limits.TASKS_PER_COMMAND
+                                ? "; a step may have " + Limits.TASKS_PER_COMMAND
+                                        + " tasks, and 512 on an overcommitted host"
+                                : "; lower -n or -c, or give --overcommit"));
     }
 
     private String amounts(ToIntFunction<JobRoom.Host> amount) {

@@ -39,7 +39,7 @@ final class StepTicket {
     private final StepDemand demand;
     private final BiFunction<Integer, List<Part>, Step> describe;
     private final String ticket;
-    private final String key;
+    private String lastKey = "";
     private @Nullable StepRequest asked;
 
     StepTicket(
@@ -51,7 +51,6 @@ final class StepTicket {
         this.describe = describe;
         spool = call.spool();
         ticket = spool.tasks().newKey();
-        key = spool.tasks().newKey();
     }
 
     /** If this throws, or the step does not start, call {@link #giveBack}. */
@@ -87,7 +86,7 @@ final class StepTicket {
 
     void giveBack() {
         if (asked != null) {
-            spool.tasks().withdraw(job.firstHost(), key, asked);
+            spool.tasks().withdraw(job.firstHost(), lastKey, asked);
         }
     }
 
@@ -95,7 +94,7 @@ final class StepTicket {
     List<String> relayWords() {
         return List.of(
                 "ticket=" + ticket,
-                "note=" + spool.tasks().notes(job.firstHost(), job.attempt().id(), key));
+                "note=" + spool.tasks().notes(job.firstHost(), job.attempt().id(), lastKey));
     }
 
     /** Empty if there is no room. */
@@ -139,7 +138,9 @@ final class StepTicket {
     private StepBook ask(StepRequest request) {
         asked = request;
         while (true) {
-            spool.tasks().ask(job.firstHost(), key, request);
+            // Under a new name, since the handler may be about to delete the last.
+            lastKey = spool.tasks().newKey();
+            spool.tasks().ask(job.firstHost(), lastKey, request);
             Duration sent = Ticker.SYSTEM.elapsed();
             for (Duration waited = Duration.ZERO;
                     waited.compareTo(ASK_AGAIN) < 0;

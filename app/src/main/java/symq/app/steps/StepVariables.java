@@ -37,7 +37,7 @@ final class StepVariables {
                 "STEP_NODELIST");
         if (!options.has("--preserve-env")) {
             set(common, tasks, "NTASKS", "NPROCS");
-            set(common, parts.size(), "NNODES");
+            set(common, parts.size(), "NNODES", "JOB_NUM_NODES");
             set(common, counts, "TASKS_PER_NODE");
         }
         set(common, tasks > parts.size() ? "block" : "cyclic", "DISTRIBUTION");

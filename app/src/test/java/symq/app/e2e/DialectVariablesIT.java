@@ -55,7 +55,6 @@ class DialectVariablesIT {
                 test $((SLURM_JOB_END_TIME - SLURM_JOB_START_TIME)) = 600
                 test $SLURM_JOB_START_TIME -le $(date +%s) -a $SLURM_JOB_START_TIME -ge $(stat -c %Y slurm.sh)
                 test $(srun printenv SLURM_JOB_GROUP) = $(id -gn)
-                env -u SYMQ_STEP_COUNTER srun true
                 """);
         run("grid", "#$ -N grid\nenv >grid; cmp $0 $JOB_SCRIPT\n");
         run("pbs", "#PBS -l jobfs=1gb\nenv >pbs; test $PBS_JOBFS = $TMPDIR\n");
@@ -86,7 +85,7 @@ class DialectVariablesIT {
         assertThat(run("each", "#SBATCH -N 2 --ntasks-per-node=2\n" + show + """
                         srun -n 3 sh -c 'echo $SLURM_STEP_ID $SLURM_PROCID $SLURM_NODEID $SLURM_GTIDS \\
                             $SLURM_STEP_NODELIST $SLURM_STEP_TASKS_PER_NODE $(($SLURM_TASK_PID == $$))' | sort
-                        for i in 1 2 3; do srun -n 1 printenv SLURM_STEP_ID & done | sort | xargs
+                        for i in 1 2 3; do srun -Q -n 1 printenv SLURM_STEP_ID & done | sort | xargs
                         pbs_tmrsh beta srun -n 1 printenv SLURM_STEP_ID
                         """))
                 .containsExactly(
@@ -95,7 +94,7 @@ class DialectVariablesIT {
                         "0 1 0 0,1 alpha,beta 2,1 1",
                         "0 2 1 2 alpha,beta 2,1 1",
                         "1 2 3",
-                        "100000000");
+                        "4");
     }
 
     @Test

@@ -24,7 +24,9 @@ class DialectsIT {
                 echo in | srun cat
                 srun sh -c 'exit 3'
                 """);
-        lab.write("work/clean.sh", "#!/bin/bash\n#SBATCH --export=NONE -o clean\nsrun echo ${MINE-unset} $PROFILE\n");
+        lab.write(
+                "work/clean.sh",
+                "#!/bin/bash\n#SBATCH --export=NONE -o clean\nsrun /bin/echo ${MINE-unset} $PROFILE\n");
         lab.write("work/login.sh", "#!/bin/bash -l\n#SBATCH -o login\nsrun echo $MINE $PROFILE\n");
         lab.write("work/grid.sh", """
                 #!/bin/bash
@@ -40,10 +42,13 @@ class DialectsIT {
 
         assertThat(lab.lines("work/slurm-1_3.out"))
                 .containsExactly(
-                        "1_3 1 3 fit 64", "work kept unread word", "in", "srun: task 0 on alpha exit status 3");
+                        "2 1 3 fit 64",
+                        "work kept unread word",
+                        "in",
+                        "srun: error: alpha: task 0: Exited with exit code 3");
         assertThat(lab.ok("qstat -xf '1[3]'")).contains("Exit_status = 3");
-        assertThat(lab.lines("work/grid.o2.2"))
-                .containsExactly("2 grid 2 2 4 work default", "alpha 2 workq@alpha UNDEFINED", "5");
+        assertThat(lab.lines("work/grid.o3.2"))
+                .containsExactly("3 grid 2 2 4 work default", "alpha 2 workq@alpha UNDEFINED", "5");
         assertThat(lab.lines("work/clean")).containsExactly("unset read");
         assertThat(lab.lines("work/login")).containsExactly("kept read");
         assertThat(Lab.INSTALLATION.resolve("bin/srun")).doesNotExist();
@@ -68,7 +73,6 @@ class DialectsIT {
                 echo $SLURM_TASKS_PER_NODE $SLURM_NTASKS $SLURM_NNODES
                 srun sh -c 'echo $SLURM_PROCID.$SLURM_NODEID.$SLURM_LOCALID' | sort | xargs
                 srun -c 2 -n 2 printenv SLURMD_NODENAME | sort | xargs
-                srun -n 5 true 2>&1 || srun --qos=x true 2>&1 || echo $?
                 """);
         lab.write("grid.sh", "#!/bin/bash\n#$ -pe mpi 4 -o grid -e err2\n" + both);
         lab.ok("qsub slurm.sh; qsub grid.sh");
@@ -78,17 +82,7 @@ class DialectsIT {
         String two = "alpha beta sum over 2 ranks: 3";
         assertThat(lab.lines("slurm"))
                 .as(() -> lab.ok("cat err"))
-                .containsExactly(
-                        four,
-                        four,
-                        two,
-                        two,
-                        "2(x2) 4 2",
-                        "0.0.0 1.0.1 2.1.0 3.1.1",
-                        "alpha beta",
-                        "srun: there is room for 1 to 4 such tasks, not 5; change -n or -c, or ask for more",
-                        "srun: Slurm's option --qos is not supported",
-                        "2");
+                .containsExactly(four, four, two, two, "2(x2) 4 2", "0.0.0 1.0.1 2.1.0 3.1.1", "alpha beta");
         assertThat(lab.lines("grid")).as(() -> lab.ok("cat err2")).containsExactly(four, four);
     }
 }

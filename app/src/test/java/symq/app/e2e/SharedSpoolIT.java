@@ -55,6 +55,19 @@ class SharedSpoolIT {
     }
 
     @Test
+    void stepsAreTheirJobsOwnersAndOthersSeeOnlyTheirRecords() {
+        String slurm = "PATH=$(symq slurm-path):$PATH; ";
+
+        Lab.Result own = as(ann, slurm + "salloc -Q --no-shell -n2 && srun --jobid=1 -n2 -o o%t id -un && cat o0 o1");
+        Lab.Result other = as(bob, slurm + "sacct -anP -o JobID,JobName,State; srun --jobid=1 true");
+
+        assertThat(own.out().lines()).as(own.err()).containsExactly(ann, ann);
+        assertThat(other.out().lines()).containsExactly("1|no-shell|RUNNING", "1.0|id|COMPLETED");
+        assertThat(other.err()).contains("Access/permission denied");
+        assertThat(as(ann, slurm + "scancel 1; srun -Q id -un").out()).isEqualTo(ann + "\n");
+    }
+
+    @Test
     void aJobLowersItsOwnLimitsAndCannotRaiseTheDaemons() {
         lab.ok("symq stop; prlimit --stack=16777216 symq start");
 

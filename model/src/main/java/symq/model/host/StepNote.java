@@ -17,21 +17,15 @@ public record StepNote(
         String ticket,
         @Nullable Ending ending,
         Usage usage,
-        @Nullable Largest largest) {
+        @Nullable Largest largest,
+        boolean cancelled) {
 
     /** @param host its place among the step's */
     public record Largest(int host, int task, long memoryBytes, long virtualBytes) {}
 
     /** A handler that was down reads the note late, so the end is told by the step's length. */
     Step applyTo(Step step, Instant now) {
-        return new Step(
-                step.number(),
-                step.name(),
-                step.hosts(),
-                step.tasks(),
-                step.processors(),
-                step.gpus(),
-                step.memoryBytes(),
+        return step.with(
                 step.start(),
                 ending == null
                         ? null
@@ -44,6 +38,7 @@ public record StepNote(
                                 step.hosts().get(largest.host()),
                                 largest.task(),
                                 largest.memoryBytes(),
-                                largest.virtualBytes()));
+                                largest.virtualBytes()),
+                cancelled && ending != null);
     }
 }

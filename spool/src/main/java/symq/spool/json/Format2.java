@@ -48,6 +48,7 @@ public final class Format2 {
             StepBook.Share: host processors gpus
             StepBook.Page: steps
             Step: number name hosts tasks processors gpus=0 memoryBytes=0 start end? ending? usage={} largest?
+              cancelled=false
             Step.Peak: host task memoryBytes virtualBytes
 
             # Events

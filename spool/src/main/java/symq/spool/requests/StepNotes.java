@@ -14,7 +14,7 @@ import symq.spool.store.Checksum;
 /** The line that {@code native/relay/guard.c} writes, with its checksum. */
 final class StepNotes {
     private static final Pattern LINE = Pattern.compile(
-            "[0-9a-f]{16} (-4|-29|\\d{1,3})( \\d{1,13}){2}( \\d{1,18}){2} (-1|\\d{1,6}) \\d{1,6}( \\d{1,18}){2}\n");
+            "[0-9a-f]{16} (-4|-29|\\d{1,3})( \\d{1,13}){2}( \\d{1,18}){2} (-1|\\d{1,6}) \\d{1,6}( \\d{1,18}){2} [01]\n");
 
     private StepNotes() {}
 
@@ -37,13 +37,15 @@ final class StepNotes {
                                     numbers[4]),
                             numbers[5] < 0
                                     ? null
-                                    : new StepNote.Largest((int) numbers[6], (int) numbers[5], numbers[7], numbers[8]));
+                                    : new StepNote.Largest((int) numbers[6], (int) numbers[5], numbers[7], numbers[8]),
+                            numbers[9] == 1);
                 });
     }
 
     /** For a step that ended before any task began. */
     static byte[] ofUnstarted(String ticket) {
-        return Checksum.seal(
-                "%s %d 0 0 0 0 -1 0 0 0\n".formatted(ticket, ExitStatus.ABORTED).getBytes(US_ASCII));
+        return Checksum.seal("%s %d 0 0 0 0 -1 0 0 0 1\n"
+                .formatted(ticket, ExitStatus.ABORTED)
+                .getBytes(US_ASCII));
     }
 }

@@ -103,7 +103,13 @@ final class JobFields {
             case "JobID" -> ids.shown(run) + "." + of.label();
             case "JobIDRaw" -> RunIds.number(run) + "." + of.label();
             case "JobName" -> step.name();
-            case "State" -> of.state().name();
+            case "State" ->
+                of.state().name()
+                        + (step.cancelled() && of.state() == JobState.CANCELLED
+                                ? " by "
+                                        + Integer.toUnsignedString(
+                                                run.job().owner().uid())
+                                : "");
             case "ExitCode" -> (ending == null ? ExitCode.NONE : ExitCode.of(ending)).toString();
             case "Submit", "Eligible", "Start" -> times.text(of.start());
             case "End" -> times.text(of.end());
