@@ -28,6 +28,7 @@ class StepsIT {
         lab.write("drive", """
                 srun -l -m cyclic printenv SLURMD_NODENAME | sort | xargs
                 seq 100000 | srun -n 2 wc -l | xargs
+                echo a >in0; echo b >in1; srun -n 2 -l -i in%t cat | sort | xargs; srun -n 2 -i in1 cat | xargs
                 srun -o on-%N echo old; srun -l -o on-%N echo new; sort on-beta | xargs
                 srun -N1 -n1 sh -c 'until [ -e second ]; do sleep 0.05; done' &
                 srun -N1 -n1 touch second; wait
@@ -35,7 +36,8 @@ class StepsIT {
                 """);
 
         assertThat(lab.ok("salloc -Q -N2 --ntasks-per-node=2 sh drive").lines())
-                .containsExactly("0: alpha 1: beta 2: alpha 3: beta", "100000 100000", "2: new 3: new");
+                .containsExactly(
+                        "0: alpha 1: beta 2: alpha 3: beta", "100000 100000", "0: a 1: b", "b b", "2: new 3: new");
         awaitGone("left");
     }
 
