@@ -67,6 +67,10 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         // So that no test finds the machine's own GPUs.
         Path stubs = Files.createDirectory(root.resolve("stubs"));
         Files.setAttribute(Files.writeString(stubs.resolve("nvidia-smi"), "#!/bin/sh\n"), "unix:mode", 0755);
+        // So that no test reaches a real Slurm's commands, which look for a controller on the network.
+        for (String command : INSTALLATION.resolve("slurm-bin").toFile().list()) {
+            Files.createSymbolicLink(stubs.resolve(command), Path.of("/bin/false"));
+        }
         environment.put("PATH", INSTALLATION.resolve("bin") + ":" + stubs + ":/usr/sbin:/usr/bin:/sbin:/bin");
         environment.put("HOME", home().toString());
         environment.put("LANG", "C.UTF-8");
