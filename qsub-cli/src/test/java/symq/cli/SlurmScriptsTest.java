@@ -61,6 +61,7 @@ class SlurmScriptsTest extends CommandFixture {
             --exclusive                            | place=scatter:exclhost
             --no-requeue --nice=5                  | Rerunable=False; Priority=-5
             --mail-type=BEGIN, END --mail-user=a@b | Mail_Points=be; Mail_Users=a@b
+            --mail-type=begin --mail-type=fail --mail-type=none | Mail_Points=abf
             """)
     void optionsGiveTheirEquivalents(String directives, String expected) {
         accepted(directives);

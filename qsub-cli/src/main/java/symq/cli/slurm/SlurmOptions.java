@@ -26,7 +26,7 @@ import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Output;
 
-/** Reads the options that describe a job. The last of each wins. */
+/** Reads the options that describe a job. The last of each wins, except that mail types add up. */
 public final class SlurmOptions {
     /** The options that only label a job. */
     private static final Map<String, Label> LABELS = Map.of(
@@ -125,14 +125,15 @@ public final class SlurmOptions {
     public static void read(List<Setting> settings, JobOptions job, OptionContext context) {
         Map<String, Setting> last = new LinkedHashMap<>();
         for (Setting setting : settings) {
-            last.remove(setting.name());
+            Setting earlier = last.remove(setting.name());
             RIVALS.stream()
                     .filter(group ->
                             group.contains(setting.name()) && !setting.source().isDirective())
                     .forEach(group -> last.values()
                             .removeIf(weaker -> group.contains(weaker.name())
                                     && weaker.source().isDirective()));
-            last.put(setting.name(), setting);
+            boolean addsUp = earlier != null && setting.name().equals("--mail-type");
+            last.put(setting.name(), addsUp ? setting.withValue(earlier.value() + "," + setting.value()) : setting);
         }
         var reader = new SlurmOptions(job, context);
         last.values().forEach(option -> context.problems().check(() -> reader.read(option)));
