@@ -132,8 +132,11 @@ public final class SlurmOptions {
                     .forEach(group -> last.values()
                             .removeIf(weaker -> group.contains(weaker.name())
                                     && weaker.source().isDirective()));
-            boolean addsUp = earlier != null && setting.name().equals("--mail-type");
-            last.put(setting.name(), addsUp ? setting.withValue(earlier.value() + "," + setting.value()) : setting);
+            last.put(
+                    setting.name(),
+                    earlier != null && setting.name().equals("--mail-type")
+                            ? setting.withValue(earlier.value() + "," + setting.value())
+                            : setting);
         }
         var reader = new SlurmOptions(job, context);
         last.values().forEach(option -> context.problems().check(() -> reader.read(option)));
