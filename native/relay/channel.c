@@ -19,7 +19,7 @@
 /* For a cache to catch up, before a record that reads wrong counts as damaged. */
 #define DOUBT_MS 3000
 
-static DIR *list_afresh(const char *directory) {
+DIR *list_afresh(const char *directory) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (fd < 0) return NULL;
     /* NFSv3 can otherwise miss a change for good. */

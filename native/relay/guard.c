@@ -18,6 +18,8 @@
 #define SIGN_EVERY_MS 10000
 /* So that the next command finds the step ended. A handler that is down reads the note when it is back. */
 #define NOTE_PATIENCE_MS 1000
+/* Likewise the job. */
+#define RELEASE_PATIENCE_MS 2000
 #define TRIES 5
 
 static const struct spec *spec;
@@ -71,6 +73,8 @@ static void release_job(void) {
     packet = (struct packet){.kind = OVER, .size = sizeof end};
     memcpy(packet.data, &end, sizeof end);
     for (int try = 1; !channel_send(&hold, &packet) && errno != ENOENT && try < TRIES; try++) poll(NULL, 0, 200);
+    long long deadline = now_ms() + RELEASE_PATIENCE_MS;
+    for (int pause_ms = 2; now_ms() < deadline && !attempt_is_over_now(spec); pause_ms++) poll(NULL, 0, pause_ms);
 }
 
 static void give_all_back(void) {

@@ -8,6 +8,8 @@
 
 #define LOOK_EVERY_MS 500
 
+static bool over;
+
 /* A file is one line, and one that cannot be read proves nothing. */
 static bool lacks(const char *path, const char *text) {
     FILE *file = fopen(path, "re");
@@ -22,19 +24,24 @@ static bool lacks(const char *path, const char *text) {
 }
 
 bool attempt_is_over(const struct spec *spec) {
-    static long long looked, newest;
-    static bool over;
-    if (over || now_ms() - looked < LOOK_EVERY_MS) return over;
+    static long long looked;
+    if (now_ms() - looked < LOOK_EVERY_MS) return over;
     looked = now_ms();
+    return attempt_is_over_now(spec);
+}
+
+bool attempt_is_over_now(const struct spec *spec) {
+    static long long newest;
+    if (over) return true;
     const char *directory = spec_text(spec, "orders");
-    DIR *listing = opendir(directory);
+    DIR *listing = list_afresh(directory);
     for (struct dirent *entry; listing && (entry = readdir(listing));) {
         long long number;
         if (sscanf(entry->d_name, "%*d.%lld", &number) != 1) continue;
         if (number <= newest || number <= spec_number(spec, "orders_after")) continue;
         newest = number;
         char *path = format("%s/%s", directory, entry->d_name);
-        over = lacks(path, spec_text(spec, "attempt"));
+        over |= lacks(path, spec_text(spec, "attempt"));
         free(path);
     }
     if (listing) closedir(listing);

@@ -10,6 +10,7 @@
  */
 #pragma once
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -73,6 +74,7 @@ struct channel {
     char *damaged; /* the path of a record that either end has given up on */
     long long unsound_since; /* when the next record was first read and found wrong, or 0 */
 };
+DIR *list_afresh(const char *directory); /* past a network filesystem's cache */
 void channel_look(struct channel *channel);
 bool channel_has_room(const struct channel *channel);
 bool channel_receive(struct channel *channel, struct packet *packet);

@@ -110,9 +110,11 @@ static bool forward(struct task *task, int fd) {
     return taken > 0;
 }
 
-/* What a task can no longer read is still taken, or it would hold up the others' input. */
+/* What a step's task can no longer read is still taken, or it would hold up the others' input. */
 static bool feed(struct task *task) {
     for (bool moved = false;; moved = true) {
+        int pipe = task->program.pipes[STDIN_FILENO];
+        if (pipe < 0 && !task->in_step) return moved;
         if (task->fed == input.size) {
             task->fed = 0;
             if (!channel_receive(&task->channel, &input)) {
@@ -120,7 +122,6 @@ static bool feed(struct task *task) {
                 return moved;
             }
         }
-        int pipe = task->program.pipes[STDIN_FILENO];
         ssize_t written = input.size - task->fed;
         if (input.kind == SETTINGS) ioctl(pipe, TIOCSWINSZ, input.data + offsetof(struct settings, size));
         else if (pipe >= 0) written = write(pipe, input.data + task->fed, written);

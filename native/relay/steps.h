@@ -35,8 +35,9 @@ struct progress {
 volatile struct progress *guard_start(const struct spec *spec, void (*abandon)(void));
 void guard_finish(void);
 
-/* orders.c: whether the job's first host has let go of the attempt. Cheap enough for every turn of a loop. */
-bool attempt_is_over(const struct spec *spec);
+/* orders.c: whether the job's first host has let go of the attempt. */
+bool attempt_is_over_now(const struct spec *spec);
+bool attempt_is_over(const struct spec *spec); /* as of a moment ago, and so cheap enough for every turn of a loop */
 
 struct step_task {
     struct channel channel;

@@ -58,6 +58,8 @@ bool write_fully(int fd, const char *bytes, size_t size) {
 }
 
 int open_output(const char *path, bool keep) {
+    /* /dev/stdout may be the job's own file. */
+    keep |= strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_CLOEXEC | (keep ? 0 : O_TRUNC);
     int fd = open(path, flags, 0666);
     if (fd >= 0 || errno != ENOENT) return fd;

@@ -26,7 +26,9 @@ final class Allocation {
     /** A job that finds room has been started by then, so one that has not is waiting. */
     private static final Duration TO_DECIDE = Duration.ofSeconds(1);
 
+    /** To give up too soon is worse than to announce a wait too soon. */
     private static final Duration TO_DECIDE_UNDER_LOAD = Duration.ofSeconds(2);
+
     private static final String ANNOUNCED = "announced";
 
     /** @param stream that of the program which holds it open */
@@ -112,7 +114,8 @@ final class Allocation {
         Optional<Duration> patience = call.patience();
         if (patience.filter(most -> waited.compareTo(most) >= 0).isPresent()
                 && (heldBack || waited.compareTo(TO_DECIDE_UNDER_LOAD) >= 0)) {
-            throw new Call.Busy("Unable to allocate resources: Requested nodes are busy");
+            throw Call.Ended.busy(
+                    "Unable to allocate resources: Requested nodes are busy", forSalloc ? revoked() : null);
         }
         if (announced
                 || patience.equals(Optional.of(Duration.ZERO))
@@ -137,7 +140,7 @@ final class Allocation {
             call.inform("Job has been cancelled");
         }
         if (forSalloc) {
-            call.inform("Job allocation " + number() + " has been revoked.");
+            call.inform(revoked());
         }
         return new Failure(
                 Failure.GENERAL,
@@ -146,7 +149,11 @@ final class Allocation {
                         + (cancelled ? "" : ": the job ended before it began; tracejob " + number() + " says why"));
     }
 
-    long number() {
+    private String revoked() {
+        return "Job allocation " + number() + " has been revoked.";
+    }
+
+    private long number() {
         return held.id().number();
     }
 }

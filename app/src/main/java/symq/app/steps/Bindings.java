@@ -33,7 +33,10 @@ record Bindings(boolean bindsCpus, GpuChoice gpuChoice) {
                         .parts(','))
                 .orElse(List.of());
         types.stream().filter(CPU_TYPE.asMatchPredicate().negate()).findFirst().ifPresent(type -> {
-            throw new Failure(Failure.GENERAL, "unrecognized --cpu-bind argument \"" + Names.brief(type) + '"');
+            throw new Failure(
+                    Failure.GENERAL,
+                    "unrecognized --cpu-bind argument \"" + Names.brief(type)
+                            + "\"; expected none, cores, threads or the like");
         });
         return new Bindings(
                 !types.contains("none") && !types.contains("no"),

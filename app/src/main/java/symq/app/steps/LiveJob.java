@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import symq.cli.Caller;
 import symq.cli.Cluster;
-import symq.cli.command.Failure;
 import symq.cli.slurm.command.SlurmIds;
 import symq.model.JobId;
 import symq.model.job.Attempt;
@@ -36,7 +35,7 @@ record LiveJob(State state, Job job, Attempt attempt) {
                 .or(() -> caller.variable("SLURM_JOBID"));
     }
 
-    /** @throws Failure unless it is the caller's, and can take a step */
+    /** @throws Call.Ended unless it is the caller's, and can take a step */
     static LiveJob find(Caller caller, Cluster cluster, Optional<String> named) {
         State state = cluster.state();
         Optional<Job> around = surrounding(caller)
@@ -64,19 +63,9 @@ record LiveJob(State state, Job job, Attempt attempt) {
                                 !number.equals(Integer.toString(attempt.id().number())))
                         .isPresent();
         if (job.outcome() != null || requireNonNull(attempt).ending() || earlierRun) {
-            throw new Expired("Slurm job " + shown + " has expired", shown);
+            throw Call.Ended.withoutJob("Slurm job " + shown + " has expired", shown);
         }
         return new LiveJob(latest, job, attempt);
-    }
-
-    /** A failure after which Slurm points to the variable. */
-    static final class Expired extends RuntimeException {
-        final String id;
-
-        Expired(String message, String id) {
-            super(message, null, false, false);
-            this.id = id;
-        }
     }
 
     /** Whether the attempt still takes tasks. */
@@ -128,8 +117,8 @@ record LiveJob(State state, Job job, Attempt attempt) {
                         : job);
     }
 
-    private static Expired unconfirmed(String shown, String why) {
-        return new Expired(
+    private static Call.Ended unconfirmed(String shown, String why) {
+        return Call.Ended.withoutJob(
                 "Unable to confirm allocation for job " + Names.brief(shown) + ": " + why, Names.brief(shown));
     }
 }

@@ -4,17 +4,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import symq.app.cluster.SpoolCluster;
 import symq.app.locate.OpenSpools;
 import symq.app.resident.Build;
 import symq.app.session.Session;
 import symq.cli.Caller;
 import symq.cli.command.Setting;
 import symq.cli.command.SignalNames;
-import symq.cli.slurm.SlurmErrors;
 import symq.cli.slurm.SlurmJobSyntax;
 import symq.cli.slurm.command.SlurmSyntax;
-import symq.cli.submit.HeldJob;
 
 /** Makes a job, and keeps it for as long as a command of the caller's runs on the caller's own host. */
 public final class Salloc {
@@ -54,10 +51,7 @@ public final class Salloc {
     private Salloc() {}
 
     public static int run(Session session, OpenSpools spools) {
-        return SYNTAX.run(session, arguments -> {
-            var call = new Call(session, new SpoolCluster(session, spools), spools, arguments);
-            return SlurmErrors.wording(HeldJob.refusal(session), () -> run(call));
-        });
+        return Call.run(session, spools, SYNTAX, Salloc::run);
     }
 
     private static int run(Call call) {
@@ -68,13 +62,7 @@ public final class Salloc {
                 .toList();
         Allocation allocation = Allocation.of(call, settings, attended ? "interactive" : "no-shell", attended);
         var words = new ArrayList<>(List.of("--allocation"));
-        try {
-            words.addAll(allocation.whenRunning(running -> granted(call, running)));
-        } catch (Call.Busy busy) {
-            SlurmSyntax.error(call.session(), String.valueOf(busy.getMessage()));
-            call.inform("Job allocation " + allocation.number() + " has been revoked.");
-            return call.status("SLURM_EXIT_IMMEDIATE");
-        }
+        words.addAll(allocation.whenRunning(running -> granted(call, running)));
         if (attended) {
             words.addAll(command);
             call.session().becomeRelay(words);

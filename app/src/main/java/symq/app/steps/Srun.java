@@ -3,13 +3,11 @@ package symq.app.steps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import symq.app.cluster.SpoolCluster;
 import symq.app.locate.OpenSpools;
 import symq.app.session.Session;
 import symq.app.tasks.mpi.MpiType;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
-import symq.cli.slurm.SlurmErrors;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.submit.HeldJob;
 import symq.model.job.Dialect;
@@ -32,19 +30,7 @@ public final class Srun {
     private Srun() {}
 
     public static int run(Session session, OpenSpools spools) {
-        return SYNTAX.run(session, arguments -> {
-            var call = new Call(session, new SpoolCluster(session, spools), spools, arguments);
-            try {
-                return SlurmErrors.wording(HeldJob.refusal(session), () -> run(call));
-            } catch (LiveJob.Expired expired) {
-                SlurmSyntax.error(session, String.valueOf(expired.getMessage()));
-                call.inform("Check SLURM_JOB_ID environment variable. Expired or invalid job " + expired.id);
-                return call.status("SLURM_EXIT_ERROR");
-            } catch (Call.Busy busy) {
-                SlurmSyntax.error(session, String.valueOf(busy.getMessage()));
-                return call.status("SLURM_EXIT_IMMEDIATE");
-            }
-        });
+        return Call.run(session, spools, SYNTAX, Srun::run);
     }
 
     private static int run(Call call) {

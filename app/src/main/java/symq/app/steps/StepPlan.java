@@ -72,7 +72,8 @@ record StepPlan(
     }
 
     private Optional<Long> bytes(String name, int count) {
-        return options.setting(name)
+        return options.typed()
+                .setting(name)
                 .map(SlurmValues::bytes)
                 .map(each -> Math.min(each, Long.MAX_VALUE / Limits.PROCESSORS_PER_JOB / Math.max(1, count)) * count);
     }

@@ -69,9 +69,10 @@ final class StepTicket {
             if (call.patience()
                     .filter(most -> now.minus(began).compareTo(most) >= 0)
                     .isPresent()) {
-                throw new Call.Busy(StepSizer.refusal(job.job().number(), BUSY).getMessage());
+                throw Call.Ended.busy(
+                        StepSizer.refusal(job.job().number(), BUSY).getMessage(), null);
             }
-            if (!told) {
+            if (!told && call.session().resumed().isEmpty()) {
                 call.inform("Job %d step creation temporarily disabled, retrying (%s)"
                         .formatted(job.job().number(), BUSY));
                 call.session().resumeWith(token);
@@ -171,7 +172,7 @@ final class StepTicket {
     private StepBook book() {
         StepBook empty = StepBook.empty(job.firstHost(), job.job().owner().uid());
         try {
-            return spool.steps().book(job.attempt().id()).orElse(empty);
+            return spool.steps().freshBook(job.attempt().id()).orElse(empty);
         } catch (DamagedFileException damage) {
             return empty;
         }

@@ -37,6 +37,16 @@ public final class StepFiles {
         return read(file(attempt, ""), StepBook.class);
     }
 
+    /** Past this host's caches, for one who waits for it to change. Its directories may be new too. */
+    public Optional<StepBook> freshBook(AttemptId attempt) {
+        store.disk().refresh(directory(attempt.job()));
+        return book(attempt).or(() -> {
+            store.disk().refresh(context.layout().root());
+            store.disk().refresh(context.layout().steps());
+            return book(attempt);
+        });
+    }
+
     /** By number. */
     public List<Step> steps(AttemptId attempt) {
         var steps = new ArrayList<Step>();

@@ -106,16 +106,11 @@ public final class TaskFiles {
         return requests(host).resolve(attempt + "." + key);
     }
 
-    /** That of the job's own program, if it has made it. */
+    /** That of the job's own program, once it has written there. Whichever end comes first makes it. */
     public Optional<Path> streamOf(AttemptId attempt, String key) {
         Path stream = context.layout().streams().resolve(attempt + "." + key);
-        store.disk().refresh(context.layout().streams());
-        try {
-            var _ = store.disk().glance(stream);
-            return Optional.of(stream);
-        } catch (IOException notYet) {
-            return Optional.empty();
-        }
+        store.makeDirectory(stream, STREAM_DIRECTORY);
+        return Optional.of(stream).filter(_ -> !store.names(stream).isEmpty());
     }
 
     private void send(Path file, byte[] content) {
