@@ -196,8 +196,8 @@ static void take_record(struct step_task *task) {
         unread = cancelled = true;
         end_tasks(SIGKILL);
     } else {
-        struct task_state state;
-        memcpy(&state, packet.data, sizeof state);
+        struct task_state state = {0};
+        memcpy(&state, packet.data, packet.size < sizeof state ? packet.size : sizeof state);
         record_state(task, state);
         if (packet.kind == STATUS) record_exit(task);
         if (packet.kind == OVER) finish(task);
