@@ -27,8 +27,8 @@ class GridEngineScriptsTest extends CommandFixture {
             -pe smp 4 / -l h_vmem=2G          | ncpus=4; nodect=1; mem=8gb
             -l mem_free=1G,h_vmem=3G          | mem=3gb
             -pe smp 2 -l tmem=3G,h_vmem=1G    | ncpus=2; mem=6gb
-            -l gpu=true,mem_per_core=2G       | ngpus=1; mem=2gb
-            -l gpu=FALSE,tmpfs=9G             | select=1:ncpus=1; Submit_ignored=resource tmpfs=9G
+            -l gpu=true,h_vmem=2G             | ngpus=1; mem=2gb
+            -l gpu=FALSE                      | select=1:ncpus=1
             -pe smp 4 / -l mem=2G             | ncpus=4; mem=8gb
             -pe openmpi 3-12                  | ncpus=3; nodect=3
             -pe openmp 3 / -pe mpi -5         | ncpus=1

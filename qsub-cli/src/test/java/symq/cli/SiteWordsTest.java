@@ -159,20 +159,10 @@ class SiteWordsTest extends CommandFixture {
     }
 
     @Test
-    void customaryNamesHaveTheirMeaningUnlessTheSiteHasAWordOnThem() {
-        assertRefused(submitLines("#PBS", "-l wd=/elsewhere"), 187, "Unknown resource: wd");
+    void anotherNameForAGpusModelIsRead() {
         assertThat(accepted("#PBS", "-l select=1:ngpus=1:gpu_type=a100").resources())
                 .isEqualTo(
                         accepted("#PBS", "-l select=1:ngpus=1:gpu_model=a100").resources());
-        accepted("#PBS", "-l wd,jobfs=9gb,storage=gdata/a+scratch/b");
-        assertThat(cluster.lastPayload.directory()).isEqualTo("/work/proj");
-        assertShows("Submit_ignored=resource jobfs=9gb, resource storage=gdata/a+scratch/b");
-
-        declareWords();
-        assertThat(accepted("#$", "-l wd,tmem=4G").resources())
-                .isEqualTo(accepted("#$", "-N plain").resources());
-        accepted("#PBS", "-l wd");
-        assertThat(cluster.lastPayload.directory()).isNull();
     }
 
     @Test

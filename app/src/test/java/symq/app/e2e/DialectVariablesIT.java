@@ -57,6 +57,7 @@ class DialectVariablesIT {
                 test $(srun printenv SLURM_JOB_GROUP) = $(id -gn)
                 """);
         run("grid", "#$ -N grid\nenv >grid; cmp $0 $JOB_SCRIPT\n");
+        lab.ok("echo 'ignore = [\"jobfs\"]' | symq apply -");
         run("pbs", "#PBS -l jobfs=1gb\nenv >pbs; test $PBS_JOBFS = $TMPDIR\n");
 
         assertThat(variables("job"))

@@ -37,8 +37,8 @@ final class GridEngineResources {
     private static final Set<String> MEMORY_PER_SLOT =
             Set.of("h_vmem", "h_data", "h_rss", "s_rss", "mem_free", "m_mem_free", "virtual_free", "vf", "mf");
     /** Sites' own names for the same. A site here may use them for something else. */
-    private static final Set<String> CUSTOMARY_MEMORY =
-            Set.of("tmem", "rmem", "mem_req", "mem_per_core", "mfree", "ram_free");
+    private static final Set<String> SITES_MEMORY =
+            Set.of("mem", "tmem", "rmem", "mem_req", "mem_per_core", "mfree", "ram_free");
     /** Soft limits that are multiplied by the job's slots. */
     private static final Map<String, String> LIMITS_PER_SLOT = Map.of("s_vmem", "as", "s_data", "data");
     /** After {@code s_} for the soft limit, and {@code h_} for the hard one. */
@@ -111,11 +111,10 @@ final class GridEngineResources {
 
     private boolean isMemoryPerSlot(Setting item) {
         String name = item.name();
+        boolean inItsLines = job.dialect == Dialect.GRID_ENGINE && item.source().isDirective();
         return MEMORY_PER_SLOT.contains(name)
-                || (name.equals("mem")
-                        && job.dialect == Dialect.GRID_ENGINE
-                        && item.source().isDirective())
-                || (CUSTOMARY_MEMORY.contains(name)
+                || (inItsLines
+                        && SITES_MEMORY.contains(name)
                         && context.catalog().resource(name).isEmpty()
                         && !context.catalog().ignored().contains(name));
     }

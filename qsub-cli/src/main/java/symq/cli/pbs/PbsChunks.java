@@ -27,9 +27,6 @@ final class PbsChunks {
     private static final List<String> PER_CHUNK =
             List.of("ncpus", "mem", "vmem", "ngpus", "gpu_model", "host", "mpiprocs", "ompthreads", "feature");
 
-    /** Requests for room in {@code TMPDIR}, mounts and programs, which a site that counts none gives unasked. */
-    private static final Set<String> HARMLESS = Set.of("jobfs", "tmpfs", "storage", "software");
-
     private final ResourceOptions job;
     private final OptionContext context;
     /** The site's, once one has been asked about. */
@@ -121,7 +118,7 @@ final class PbsChunks {
             own.amount(item.name()).read(item, given -> ResourceValues.amount(given, given.value(), declared.get()));
             return Features.any();
         }
-        if (readCustomary(item, own)) {
+        if (readSynonym(item, own)) {
             return Features.any();
         }
         // TORQUE's property, and OpenPBS's spelling of it.
@@ -162,29 +159,18 @@ final class PbsChunks {
     boolean ignores(Setting item) {
         boolean ignored = context.catalog().ignored().contains(item.name());
         if (ignored) {
-            note(item);
+            job.ignore(item.value().isEmpty() ? item.name() : item.name() + "=" + item.value());
         }
         return ignored;
     }
 
-    /** Whether it is a name that many sites have given one meaning. For names that this site has no word on. */
-    boolean readCustomary(Setting item, ChunkOptions chunk) {
-        if (siteFeatures().stream().anyMatch(item.name()::equalsIgnoreCase)) {
-            return false;
-        }
-        if (item.name().equals("gpu_type")) {
+    /** Whether it is many sites' name for a GPU's model. For a name that this site has no word on. */
+    static boolean readSynonym(Setting item, ChunkOptions chunk) {
+        boolean model = item.name().equals("gpu_type");
+        if (model) {
             chunk.gpuModel.read(item, ResourceValues::name);
-            return true;
         }
-        boolean harmless = HARMLESS.contains(item.name());
-        if (harmless) {
-            note(item);
-        }
-        return harmless;
-    }
-
-    private void note(Setting item) {
-        job.ignore(item.value().isEmpty() ? item.name() : item.name() + "=" + item.value());
+        return model;
     }
 
     /** For {@code ib} or {@code ib=true}, if the site has that feature. */

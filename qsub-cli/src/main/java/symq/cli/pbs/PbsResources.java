@@ -16,7 +16,6 @@ import symq.cli.option.JobOptions;
 import symq.cli.option.Layout;
 import symq.cli.option.OptionContext;
 import symq.cli.option.OptionValues;
-import symq.cli.option.PathPattern;
 import symq.cli.option.Placement;
 import symq.cli.option.ResourceOptions;
 import symq.cli.option.ResourceValues;
@@ -102,19 +101,14 @@ final class PbsResources {
         } else if (declared.isPresent()) {
             options.amount(declared.get())
                     .read(item, given -> ResourceValues.amount(given, given.value(), declared.get()));
-        } else if (!PbsChunks.readBuiltIn(item, jobWide) && !chunks.ignores(item)) {
-            if (chunks.declaredFeature(item).isPresent()) {
-                switchedOn.add(item);
-            } else if (item.name().equals("wd") && item.value().isEmpty() && startsAJob()) {
-                job.startDirectory.set(item, PathPattern.HERE);
-            } else if (!chunks.readCustomary(item, jobWide)) {
+        } else if (!PbsChunks.readBuiltIn(item, jobWide)
+                && !chunks.ignores(item)
+                && !PbsChunks.readSynonym(item, jobWide)) {
+            if (chunks.declaredFeature(item).isEmpty()) {
                 throw chunks.unknown(item);
             }
+            switchedOn.add(item);
         }
-    }
-
-    private boolean startsAJob() {
-        return purpose == Purpose.JOB || purpose == Purpose.RUN_FILE;
     }
 
     List<String> hosts(Setting option, Function<String, Failure> refusal) {

@@ -2,10 +2,14 @@ package symq.cli.slurm.view;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import symq.model.text.Times;
 
 /** Lengths of time as Slurm prints them, in whole seconds. One below zero, which clocks that differ can give, is 0. */
 public final class Durations {
     public static final String UNLIMITED = "UNLIMITED";
+
+    /** A limit that has been lifted is the longest that there can be, less what has been used of it. */
+    private static final Duration AS_GOOD_AS_NONE = Times.MAX.dividedBy(2);
 
     private Durations() {}
 
@@ -26,7 +30,7 @@ public final class Durations {
     }
 
     private static String text(@Nullable Duration length, boolean brief) {
-        if (length == null) {
+        if (length == null || length.compareTo(AS_GOOD_AS_NONE) > 0) {
             return UNLIMITED;
         }
         Duration time = length.isNegative() ? Duration.ZERO : length;
