@@ -38,6 +38,10 @@ import tools.jackson.databind.json.JsonMapper;
 final class Lab implements BeforeEachCallback, AfterEachCallback {
     static final Path CHECKOUT = Path.of(System.getProperty("symq.checkout"));
     static final Path INSTALLATION = BriefInstallation.copyOf(CHECKOUT.resolve("app/target/symq"));
+
+    private static final String SLURMS_COMMANDS = """
+            sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag sinfo sprio squeue sreport srun sshare
+            sstat strigger""";
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 120));
 
     /** Gives the next command a network with nothing but loopback, for MPI, which listens on sockets. */
@@ -68,8 +72,10 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
         Path stubs = Files.createDirectory(root.resolve("stubs"));
         Files.setAttribute(Files.writeString(stubs.resolve("nvidia-smi"), "#!/bin/sh\n"), "unix:mode", 0755);
         // So that no test reaches a real Slurm's commands, which look for a controller on the network.
-        for (String command : INSTALLATION.resolve("slurm-bin").toFile().list()) {
-            Files.createSymbolicLink(stubs.resolve(command), Path.of("/bin/false"));
+        // These are files and no links, since a test may write over one.
+        for (String command : SLURMS_COMMANDS.split("\\s+", -1)) {
+            String script = "#!/bin/sh\necho 'no %s here' >&2\nexit 127\n".formatted(command);
+            Files.setAttribute(Files.writeString(stubs.resolve(command), script), "unix:mode", 0755);
         }
         environment.put("PATH", INSTALLATION.resolve("bin") + ":" + stubs + ":/usr/sbin:/usr/bin:/sbin:/bin");
         environment.put("HOME", home().toString());

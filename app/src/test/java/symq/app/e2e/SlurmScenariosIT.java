@@ -54,7 +54,7 @@ class SlurmScenariosIT {
     @TestFactory
     List<DynamicTest> scenarios() throws IOException {
         lab.need("((EUID == 0))", "Slurm's answers were recorded for root");
-        hideRealSlurm();
+        lab.environment.compute("PATH", (_, path) -> Lab.INSTALLATION.resolve("slurm-bin") + ":" + path);
         lab.environment.put("SYMQ_HOST", "peer");
         lab.write("site.toml", SITE);
         var together = new ArrayList<DynamicTest>();
@@ -81,18 +81,6 @@ class SlurmScenariosIT {
             lab.ok(START);
         }
         return Stream.concat(together.stream(), alone.stream()).toList();
-    }
-
-    /** A real Slurm's commands would look for a controller in DNS. */
-    private void hideRealSlurm() {
-        lab.ok("""
-                for name in sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag sinfo sprio \
-                    squeue sreport srun sshare sstat strigger; do
-                  printf '#!/bin/sh\\necho "symq has no %s" >&2\\nexit 127\\n' $name >../stubs/$name
-                  chmod +x ../stubs/$name
-                done
-                """);
-        lab.environment.compute("PATH", (_, path) -> Lab.INSTALLATION.resolve("slurm-bin") + ":" + path);
     }
 
     private static List<String> names() throws IOException {
