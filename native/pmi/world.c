@@ -133,8 +133,8 @@ static void check_wait(void) {
     if (waiting_since == NEVER_MS) return;
     long long waited_ms = now_ms() - waiting_since;
     if (news.absent && waited_ms > START_MS)
-        world_fail(0, "MPI_Init has waited %d s for the tasks on %s to start; see whether its daemon runs,"
-                   " and whether it has the program", START_MS / 1000, news.absent);
+        world_fail(0, "MPI_Init has waited %d s for the tasks on %s to start; see whether its daemon runs",
+                   START_MS / 1000, news.absent);
     else if (waited_ms > NOTICE_MS && !wait_said)
         wait_said = say("warning", "MPI_Init has waited two minutes for the other tasks to call it;"
                         " if only some use MPI, " ALONE_HINT);

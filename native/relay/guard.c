@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -85,6 +86,7 @@ static void give_all_back(void) {
 
 static _Noreturn void stand_guard(int command) {
     setsid();
+    prctl(PR_SET_NAME, GUARD_NAME);
     /* Whoever reads the command's output must not wait for us. */
     int nothing = open("/dev/null", O_RDWR);
     for (int fd = 0; fd <= STDERR_FILENO; fd++) dup2(nothing, fd);

@@ -58,17 +58,14 @@ static _Noreturn void become_steps_program(const struct spec *spec, char **argum
         if (chdir("/tmp") != 0) give_up(spec, "enter the directory", "/tmp");
     }
     bind_cpus(spec_list(spec, "cpu"));
-    char *program = *arguments = find_program(*arguments);
+    *arguments = find_program(*arguments);
     char **words = spec_list(spec, "wrapper"), **end = words;
     while (*end) end++;
     /* The list has room for every entry of the spec. */
     while (*arguments) *end++ = *arguments++;
-    if (is_program(program)) execv(*words, words);
-    else execv(program, (char *[]){program, NULL});
-    int cause = errno;
-    fprintf(stderr, "slurmstepd-%s: error: execve(): %s: %s%s\n", host, program, strerror(cause),
-            getenv("PATH") ? "" : " (the task has no PATH; try srun --export=ALL)");
-    _exit(cause);
+    /* Even if there is no such program: the wrapper says so, and the step's other tasks learn that this one has gone. */
+    execv(*words, words);
+    give_up(spec, "run", *words);
 }
 
 static _Noreturn void become_program(const struct spec *spec, const int ends[3], bool on_terminal) {

@@ -31,7 +31,7 @@ struct task {
     struct task_state state;
     bool in_step, on_terminal, exited, has_descendants;
     int owed[3]; /* what it had written by its exit, and is still to be sent */
-    bool exit_told, hung_up, job_ending;
+    bool exit_told, hung_up, job_ending, output_lost;
     long long began, kill_at, sample_at, reaped_ms;
     size_t fed;
     int signals;
@@ -47,7 +47,7 @@ static void close_pipe(struct task *task, int fd) {
 
 static void signal_program(const struct task *task, int signal) {
     pid_t pid = task->program.pid;
-    if (task->in_step) tree_signal(signal);
+    if (task->in_step) tree_signal_task(getpid(), signal);
     /* It is never reaped before we end, so its number is not reused. Just after the fork it has no group yet. */
     else if (pid > 0 && kill(-pid, signal) != 0) kill(pid, signal);
 }
@@ -81,13 +81,23 @@ static void send_record(struct task *task, enum kind kind, size_t size) {
 }
 
 static void send_state(struct task *task, enum kind kind) {
+    if (task->output_lost && task->state.status == 0) task->state.status = 1;
     memcpy(output.data, &task->state, sizeof task->state);
     send_record(task, kind, sizeof task->state);
 }
 
+static void send_line(struct task *task, const char *line) {
+    send_record(task, STDERR, stpcpy(output.data, line) - output.data);
+}
+
 static void send_output(struct task *task, int fd, size_t size) {
-    if (size > 0 && task->program.files[fd] >= 0) write_fully(task->program.files[fd], output.data, size);
-    else if (size > 0) send_record(task, fd == STDOUT_FILENO ? STDOUT : STDERR, size);
+    int file = task->program.files[fd];
+    if (size > 0 && file < 0) send_record(task, fd == STDOUT_FILENO ? STDOUT : STDERR, size);
+    if (file < 0 || write_fully(file, output.data, size) || task->output_lost) return;
+    /* The program wrote to a pipe, and cannot know. */
+    task->output_lost = true;
+    send_line(task, format("slurmstepd-%s: error: cannot write %s: %s\n", spec_text(&task->spec, "host"),
+                           spec_text(&task->spec, fd == STDOUT_FILENO ? "stdout" : "stderr"), strerror(errno)));
 }
 
 static bool may_send(const struct task *task) { return task->channel.gone || channel_has_room(&task->channel); }
@@ -268,7 +278,7 @@ int serve(void) {
     char *problem = launch(&task.spec, task.on_terminal ? &settings : NULL, &task.program);
     if (problem) {
         task.state.status = task.in_step ? 1 : CANNOT_RUN;
-        send_record(&task, STDERR, stpcpy(output.data, problem) - output.data);
+        send_line(&task, problem);
     } else {
         follow(&task);
     }

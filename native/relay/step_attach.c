@@ -32,7 +32,7 @@ static struct channel hold = {.sends = "none.", .receives = "out."};
 static struct packet packet;
 static volatile sig_atomic_t caught[NSIG], senders[NSIG];
 static long long first_end = NEVER, last_end, tell_at = NEVER, give_up_at = NEVER;
-static bool cancelled, killed, aborted, out_of_time, unread;
+static bool cancelled, killed, aborted, out_of_time, unread, discarding;
 
 #define EACH_TASK(task) for (struct step_task *task = step.tasks; task < step.tasks + step.count; task++)
 
@@ -186,13 +186,20 @@ static void catch_signals(void) {
     signal(SIGPIPE, SIG_IGN);
 }
 
+/* A reader that has stopped must not keep a command that has been told to end, nor its job. */
+static bool goes_on_printing(void) {
+    obey_signals();
+    discarding = killed;
+    return !discarding;
+}
+
 static void take_record(struct step_task *task) {
     if (packet.kind == ENDING) {
         job_is_ending();
     } else if (packet.kind == CANCELLED) {
         if (!aborted) abort_step(SIGKILL);
     } else if (packet.kind == STDOUT || packet.kind == STDERR) {
-        if (unread || streams_print(&packet, obey_signals)) return;
+        if (unread || discarding || streams_print(&packet, goes_on_printing)) return;
         unread = cancelled = true;
         end_tasks(SIGKILL);
     } else {

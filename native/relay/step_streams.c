@@ -62,7 +62,7 @@ void streams_give_terminal_back(void) {
 
 void streams_resized(void) { resized = on_terminal; }
 
-bool streams_print(const struct packet *packet, void (*interrupted)(void)) {
+bool streams_print(const struct packet *packet, bool (*goes_on)(void)) {
     int fd = streams[packet->kind - STDIN];
     for (size_t done = 0; done < packet->size;) {
         ssize_t written = write(fd, packet->data + done, packet->size - done);
@@ -74,7 +74,7 @@ bool streams_print(const struct packet *packet, void (*interrupted)(void)) {
             if (errno != EPIPE) say("error: cannot write the output: %s", strerror(errno));
             return false;
         }
-        if (done < packet->size) interrupted();
+        if (done < packet->size && !goes_on()) break;
     }
     return true;
 }

@@ -61,8 +61,8 @@ bool streams_open(const struct step *step);
 void streams_take_terminal(struct step *step);
 void streams_give_terminal_back(void);
 void streams_resized(void);
-/* False if nobody reads it any more. `interrupted` is called when a signal comes meanwhile. */
-bool streams_print(const struct packet *packet, void (*interrupted)(void));
+/* False if nobody reads it any more. When a signal comes meanwhile, `goes_on` says whether to write the rest. */
+bool streams_print(const struct packet *packet, bool (*goes_on)(void));
 /* Pauses, unless there is input to forward. */
 bool streams_forward_input(struct step *step, int pause_ms);
 

@@ -1,3 +1,4 @@
+#include "../shepherd/directories.h"
 #include "../shepherd/interpreter.h"
 #include "relay.h"
 
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,18 +58,12 @@ bool write_fully(int fd, const char *bytes, size_t size) {
 }
 
 int open_output(const char *path, bool keep) {
-    /* /dev/stdout may be the job's own file. */
-    keep |= strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
-    int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_CLOEXEC | (keep ? 0 : O_TRUNC);
-    int fd = open(path, flags, 0666);
-    if (fd >= 0 || errno != ENOENT) return fd;
-    char *above = format("%s", path);
-    for (char *slash = above; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        mkdir(above, 0777);
-    }
-    free(above);
-    return open(path, flags, 0666);
+    /* Names for a descriptor, which may be that of the job's own file. */
+    static const char *const descriptors[] = {"/dev/std", "/dev/fd/", "/proc/"};
+    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++)
+        keep |= strncmp(path, descriptors[i], strlen(descriptors[i])) == 0;
+    make_directories(path);
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOCTTY | O_CLOEXEC | (keep ? 0 : O_TRUNC), 0666);
 }
 
 char *own_stream(const char *variable) {

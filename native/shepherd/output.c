@@ -11,6 +11,7 @@
  *   make_directories  present if those on the way to a file are to be made
  */
 #include "output.h"
+#include "directories.h"
 #include "rights.h"
 
 #include <fcntl.h>
@@ -124,20 +125,6 @@ static int open_shared(const struct spec *spec, const char *stream) {
         return fd;
     }
     return output_open(path);
-}
-
-/* A failure shows when the file is opened. Another task may make the same ones meanwhile. */
-static void make_directories(const char *path) {
-    char *copy = strdup(path), *last = copy ? strrchr(copy, '/') : NULL;
-    if (!last) return;
-    *last = 0;
-    bool missing = *copy && access(copy, F_OK) != 0;
-    *last = '/';
-    for (char *slash = copy; missing && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = 0;
-        mkdir(copy, 0777);
-    }
-    free(copy);
 }
 
 int output_open_first(const struct spec *spec, const char *stream) {

@@ -73,7 +73,9 @@ struct tree_usage {
 struct tree_usage tree_measure(void);
 long long tree_own_memory(void); /* slow: without files' pages, and with each shared page counted once */
 void tree_signal(int signal);
-void tree_signal_below(pid_t root, int signal); /* the root is a child that has not been reaped */
+/* All below a relay, which is this process or a child that has not been reaped, but for processes of this name. */
+#define GUARD_NAME "symq-guard"
+void tree_signal_task(pid_t relay, int signal);
 void tree_signal_branch(pid_t root, int signal); /* nothing, unless the root is a descendant */
 bool tree_runs(const char *program);
 

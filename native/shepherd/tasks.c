@@ -4,7 +4,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -71,6 +70,6 @@ void signal_tasks_of(long long step, int signal) {
     for (size_t i = 0; i < relay_count; i++) {
         if (step != EVERY_STEP && relays[i].step != step) continue;
         if (signal == SIGKILL) kill(relays[i].pid, STEP_KILLED);
-        tree_signal_below(relays[i].pid, signal);
+        tree_signal_task(relays[i].pid, signal);
     }
 }

@@ -12,6 +12,7 @@
 struct process {
     pid_t pid, parent, group;
     long long ticks, threads, virtual_bytes, resident_pages;
+    bool is_guard;
 };
 struct list {
     struct process *items;
@@ -46,6 +47,7 @@ static void add_pid(struct list *list, pid_t pid) {
                          &process.parent, &process.group, &ticks[0], &ticks[1], &ticks[2], &ticks[3],
                          &process.threads, &process.virtual_bytes, &process.resident_pages) == 9) {
         process.ticks = ticks[0] + ticks[1] + ticks[2] + ticks[3];
+        process.is_guard = strstr(text, " (" GUARD_NAME ") ") != NULL;
         add(list, process);
     }
 }
@@ -141,19 +143,23 @@ static int by_group(const void *left, const void *right) {
  * Signals whole groups, which no fork can outrun. The job has sessions of its own, so its groups hold no stranger.
  * Only a child of the root, just before its setsid, is still in the root's.
  */
-void tree_signal_below(pid_t root, int signal) {
+static void signal_groups(pid_t root, int signal, bool spares_guards) {
     struct list tree = descendants_of(root);
     pid_t roots_group = getpgid(root);
     if (tree.count) qsort(tree.items, tree.count, sizeof *tree.items, by_group);
     for (size_t i = 0; i < tree.count; i++) {
         pid_t group = tree.items[i].group;
+        if (spares_guards && tree.items[i].is_guard) continue;
         if (group == roots_group || group == getpgrp() || group <= 1) kill(tree.items[i].pid, signal);
         else if (i == 0 || group != tree.items[i - 1].group) kill(-group, signal);
     }
     free(tree.items);
 }
 
-void tree_signal(int signal) { tree_signal_below(getpid(), signal); }
+void tree_signal(int signal) { signal_groups(getpid(), signal, false); }
+
+/* The guard of an srun that the task has called must outlive that, to end the tasks that it started. */
+void tree_signal_task(pid_t relay, int signal) { signal_groups(relay, signal, true); }
 
 static bool has_word(pid_t pid, const char *program) {
     char path[64], words[8192];

@@ -222,7 +222,8 @@ static void sample(struct watch *watch, const struct control *control, int recor
 
 /* A job that asks to run again must see that command succeed, so its end is put off while the command lasts. */
 static void await_caller(struct watch *watch) {
-    if (now(watch) >= watch->await_caller_until || !tree_runs(spec_text(watch->spec, "asks_for_rerun"))) return;
+    const char *command = spec_text(watch->spec, "asks_for_rerun");
+    if (now(watch) >= watch->await_caller_until || !command || !tree_runs(command)) return;
     long long later = now(watch) + KILL_AGAIN_MS;
     watch->kill_at += later - watch->term_at;
     watch->term_at = later;

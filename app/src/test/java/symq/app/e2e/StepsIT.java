@@ -18,6 +18,10 @@ class StepsIT {
 
         acrossHosts();
         aKilledSrunGivesBackItsRoomAndItsJob();
+        aKilledStepTakesTheStepsThatItStarted();
+        aBlockedSrunCanBeEnded();
+        noOutputIsLostUnsaid();
+        aProgramThatOneHostLacksKeepsNoRankWaiting();
         tasksThatOutlastTheirJobAreNotWaitedFor();
         onATerminal();
         assertThat(lab.ok("qsub --follow -l select=2 -- srun printenv SLURM_NTASKS"))
@@ -53,6 +57,52 @@ class StepsIT {
         lab.ok(killed);
         awaitGone("task");
         lab.awaitEmptyQueue();
+    }
+
+    private void aKilledStepTakesTheStepsThatItStarted() {
+        lab.write("drive", """
+                srun -w alpha -n1 srun --overlap -w beta -n1 sh -c 'echo $$ >nested; exec sleep 600' &
+                until [ -s nested ]; do sleep 0.05; done; scancel $SLURM_JOB_ID.0; wait
+                timeout 60 tail --pid=$(cat nested) -s 0.05 -f /dev/null
+                """);
+
+        lab.ok("salloc -Q -N2 sh drive");
+    }
+
+    private void aBlockedSrunCanBeEnded() {
+        assertThat(lab.ok("""
+                mkfifo unread; exec 3<>unread
+                srun yes >unread 3<&- &
+                # Its task runs on until the spool holds all the records that it may.
+                until compgen -G "$SYMQ_SPOOL/streams/*/out.16" >/dev/null; do sleep 0.05; done
+                kill $!; wait $! || echo $?
+                """)).isEqualTo("137");
+    }
+
+    private void noOutputIsLostUnsaid() {
+        lab.write("drive", """
+                echo before; srun -o /dev/fd/1 echo after
+                ln -s /dev/full full0; srun -l -o full%t echo lost; echo status $?
+                """);
+
+        assertThat(lab.ok("salloc -Q -w alpha sh drive >>said 2>&1; cat said").lines())
+                .containsExactly(
+                        "before",
+                        "after",
+                        "slurmstepd-alpha: error: cannot write %s/full0: No space left on device".formatted(lab.home()),
+                        "srun: error: alpha: task 0: Exited with exit code 1",
+                        "status 1");
+    }
+
+    private void aProgramThatOneHostLacksKeepsNoRankWaiting() {
+        lab.write("rank", """
+                exec 3<>/dev/tcp/${PMI_PORT/:/\\/}
+                printf 'cmd=init pmi_version=1 pmi_subversion=1\\ncmd=barrier_in\\n' >&3; cat <&3 >/dev/null
+                """);
+        lab.write("programs", "0 bash rank\n1 ./missing\n");
+
+        assertThat(lab.sh("srun -N2 --multi-prog programs").err())
+                .contains("execve(): ./missing: No such file", "task 1 is gone without calling MPI_Init");
     }
 
     private void tasksThatOutlastTheirJobAreNotWaitedFor() {
