@@ -300,9 +300,11 @@ final class FormatSample implements Ticker {
         List<Step> ended = IntStream.rangeClosed(0, StepBook.PAGE)
                 .mapToObj(number -> step.apply(number).with(time, time, Step.KILLED_WITH_JOB, USAGE, peak, number == 1))
                 .toList();
-        spool.tasks().ask("n2", key(), new StepRequest(attempt, open));
+        spool.tasks().ask("n2", key(), new StepRequest(attempt, Instant.EPOCH, open));
         var _ = spool.steps()
-                .publish(attempt, new StepBook("n2", ANN.uid(), StepBook.PAGE + 2, List.of(open), ended, 0));
+                .publish(
+                        attempt,
+                        new StepBook("n2", ANN.uid(), Instant.EPOCH, StepBook.PAGE + 2, List.of(open), ended, 0));
     }
 
     /** The array outlives the entries in which its first task finished, so a remnant of their segment stays. */

@@ -80,7 +80,8 @@ public final class StepDesk {
             return;
         }
         Kept kept = find(order.attempt())
-                .orElseGet(() -> new Kept(StepBook.empty(host, order.owner().uid())));
+                .filter(found -> found.book.started().equals(request.started()))
+                .orElseGet(() -> new Kept(StepBook.empty(host, order.owner().uid(), request.started())));
         books.put(order.attempt(), kept);
         StepBook.Open asked = request.asked();
         kept.book =

@@ -46,6 +46,7 @@ class StepDeskTest {
     private final Orders orders = new Orders(
             Position.NONE, "any", "lab", Site.Settings.DEFAULT, 1, List.of(), false, List.of(order), false, 0);
 
+    private Instant started = Instant.EPOCH;
     private Duration elapsed = Duration.ZERO;
     private final Ticker ticker = new Ticker() {
         @Override
@@ -89,6 +90,19 @@ class StepDeskTest {
     }
 
     @Test
+    void anAttemptWhoseIdARestoreGivesAgainBeginsWithNoSteps() {
+        desk.open(order, request(0, 100, "alpha"));
+        desk.settle(orders);
+        started = started.plusSeconds(60);
+        assertThat(files.steps(order.attempt(), started)).isEmpty();
+
+        desk.open(order, request(0, 101, "alpha"));
+        desk.settle(orders);
+
+        assertThat(book().running()).extracting(StepBook.Open::ticket).containsExactly(ticket(101));
+    }
+
+    @Test
     void onlyTheOwnerAtTheFirstHostIsHeardAndOnlyWithinTheJob() {
         var second = new StepDesk(files, "beta", ticker);
         second.open(order, request(0, 0, "beta"));
@@ -120,7 +134,9 @@ class StepDeskTest {
             desk.note(order.attempt(), order.owner(), note(1, null));
             desk.settle(orders);
         }
-        assertThat(files.steps(order.attempt())).extracting(Step::ending).containsExactly(new Ending.Aborted(), null);
+        assertThat(files.steps(order.attempt(), started))
+                .extracting(Step::ending)
+                .containsExactly(new Ending.Aborted(), null);
     }
 
     @Test
@@ -135,12 +151,14 @@ class StepDeskTest {
             }
         }
         assertThat(book().next()).isEqualTo(all);
-        assertThat(files.steps(order.attempt()).stream().map(Step::number).toList())
+        assertThat(files.steps(order.attempt(), started).stream()
+                        .map(Step::number)
+                        .toList())
                 .isEqualTo(IntStream.range(0, Limits.STEPS_KEPT).boxed().toList());
 
         files.forget(_ -> false, _ -> false);
         files.forget(_ -> true, _ -> true);
-        assertThat(files.steps(order.attempt())).hasSize(Limits.STEPS_KEPT);
+        assertThat(files.steps(order.attempt(), started)).hasSize(Limits.STEPS_KEPT);
         files.forget(_ -> true, _ -> false);
         try (var left = Files.list(root.resolve("steps"))) {
             assertThat(left).isEmpty();
@@ -155,6 +173,7 @@ class StepDeskTest {
         var step = new Step(number, "work", List.of(host), 1, 1, 0, 0, Instant.EPOCH, null, null, Usage.NONE, null);
         return new StepRequest(
                 order.attempt(),
+                started,
                 new StepBook.Open(ticket(ticket), step, List.of(new StepBook.Share(host, List.of(0), List.of()))));
     }
 

@@ -218,7 +218,7 @@ public final class SpoolCluster implements Cluster {
             return List.of();
         }
         try {
-            return spool().map(open -> open.steps().steps(attempt.id())).orElse(List.of()).stream()
+            return spool().map(open -> open.steps().steps(attempt.id(), attempt.started())).orElse(List.of()).stream()
                     .map(step -> outcome == null ? step : step.afterJob(outcome.ending(), job.modified()))
                     .toList();
         } catch (DamagedFileException lostInAPowerCut) {

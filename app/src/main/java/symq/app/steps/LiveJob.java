@@ -40,7 +40,7 @@ record LiveJob(State state, Job job, Attempt attempt) {
         State state = cluster.state();
         Optional<Job> around = surrounding(caller)
                 .flatMap(id -> state.job(id).or(() -> cluster.freshState().job(id)))
-                .filter(job -> named.map(Long.toString(job.number())::equals).orElse(true));
+                .filter(job -> named.map(id -> isIdOf(job, id)).orElse(true));
         String shown = named.or(() -> surrounding(caller).map(SlurmIds::shown)).orElseThrow();
         Job found = around.or(() -> lookUp(cluster, shown))
                 .orElseThrow(() -> unconfirmed(shown, "Invalid job id specified"));
@@ -76,6 +76,11 @@ record LiveJob(State state, Job job, Attempt attempt) {
                 .isPresent();
     }
 
+    /** Whether Slurm's variables, as the caller has them, describe some other job. */
+    boolean isForeignTo(Caller caller) {
+        return caller.variable("SLURM_JOB_ID").filter(id -> !isIdOf(job, id)).isPresent();
+    }
+
     String firstHost() {
         return attempt.primary().host();
     }
@@ -97,6 +102,10 @@ record LiveJob(State state, Job job, Attempt attempt) {
             words.add("quiet");
         }
         return words;
+    }
+
+    private static boolean isIdOf(Job job, String id) {
+        return id.equals(Long.toString(job.number())) || id.equals(SlurmIds.shown(job.id()));
     }
 
     private static boolean isLaunched(Job job) {

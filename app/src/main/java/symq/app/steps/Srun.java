@@ -57,10 +57,7 @@ public final class Srun {
 
     private static List<String> inJob(Call call, StepPlan plan, LiveJob job) {
         SrunOptions options = plan.options();
-        Optional<String> described = call.session().variable("SLURM_JOB_ID");
-        if (described
-                .filter(id -> !id.equals(Long.toString(job.job().number())))
-                .isPresent()) {
+        if (job.isForeignTo(call.session())) {
             options = options.typedOnly(OF_ITS_SIZE);
         }
         // A job of another dialect has no variable for its tasks.

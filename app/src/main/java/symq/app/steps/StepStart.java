@@ -193,9 +193,7 @@ final class StepStart {
     /** The task's host fills in what describes the job, so what describes another must go. */
     private Map<String, String> passed() {
         Map<String, String> own = new LinkedHashMap<>(session.environment());
-        if (session.variable("SLURM_JOB_ID")
-                .filter(id -> !id.equals(Long.toString(job.job().number())))
-                .isPresent()) {
+        if (job.isForeignTo(session)) {
             own.keySet().removeIf(name -> name.startsWith("SLURM_"));
         }
         if (LiveJob.surrounding(session)

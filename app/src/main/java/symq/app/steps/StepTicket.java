@@ -165,14 +165,21 @@ final class StepTicket {
     private StepRequest request(int number, List<Part> parts) {
         List<StepBook.Share> held =
                 demand.overlaps() ? List.of() : parts.stream().map(Part::share).toList();
-        return new StepRequest(job.attempt().id(), new StepBook.Open(ticket, describe.apply(number, parts), held));
+        return new StepRequest(
+                job.attempt().id(),
+                job.attempt().started(),
+                new StepBook.Open(ticket, describe.apply(number, parts), held));
     }
 
-    /** The handler too begins anew with one that is damaged. */
+    /** The handler too begins anew with one that is damaged, or is another attempt's. */
     private StepBook book() {
-        StepBook empty = StepBook.empty(job.firstHost(), job.job().owner().uid());
+        StepBook empty = StepBook.empty(
+                job.firstHost(), job.job().owner().uid(), job.attempt().started());
         try {
-            return spool.steps().freshBook(job.attempt().id()).orElse(empty);
+            return spool.steps()
+                    .freshBook(job.attempt().id())
+                    .filter(book -> book.started().equals(empty.started()))
+                    .orElse(empty);
         } catch (DamagedFileException damage) {
             return empty;
         }

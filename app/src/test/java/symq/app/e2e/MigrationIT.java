@@ -191,6 +191,26 @@ class MigrationIT {
     }
 
     @Test
+    void theTasksOfAnOlderSlurmArrayKeepTheirIdsAndTheirSize() {
+        lab.init("");
+        lab.write("array.sh", """
+                #!/bin/sh
+                #SBATCH --ntasks=2 --array=1-2
+                echo $SLURM_JOB_ID >>starts
+                until [ -e go ]; do sleep 0.1; done
+                srun printenv SLURM_JOB_ID >>ids
+                """);
+        lab.ok("symq start --processors 2; qsub array.sh");
+        lab.awaitLines("starts", 1);
+        install(Lab.INSTALLATION.toString(), "alpha");
+
+        lab.ok("symq start; touch go");
+        lab.awaitEmptyQueue();
+
+        assertThat(lab.lines("ids")).containsExactly("1_1", "1_1", "1_2", "1_2");
+    }
+
+    @Test
     void anInteractiveJobOfAnotherInstallationIsNotHungUpUnasked() {
         lab.init("");
         lab.ok("""

@@ -14,10 +14,12 @@ import symq.model.outcome.Step;
  * The handler gives each number once, so a choice that was made from a stale book is never taken.
  *
  * @param host the one whose handler keeps it
+ * @param started when the attempt did. A restored ledger may give its id to another, to which this book is nothing
  * @param ended those that are not on a page yet
  * @param pages how many lists of {@link #PAGE} ended steps have been moved out, so that the book stays small
  */
-public record StepBook(String host, int ownerUid, int next, List<Open> running, List<Step> ended, int pages) {
+public record StepBook(
+        String host, int ownerUid, Instant started, int next, List<Open> running, List<Step> ended, int pages) {
     public static final int PAGE = 100;
 
     /**
@@ -32,8 +34,8 @@ public record StepBook(String host, int ownerUid, int next, List<Open> running, 
     /** A file of ended steps. */
     public record Page(List<Step> steps) {}
 
-    public static StepBook empty(String host, int ownerUid) {
-        return new StepBook(host, ownerUid, 0, List.of(), List.of(), 0);
+    public static StepBook empty(String host, int ownerUid, Instant started) {
+        return new StepBook(host, ownerUid, started, 0, List.of(), List.of(), 0);
     }
 
     public Optional<Open> find(String ticket) {
@@ -52,6 +54,7 @@ public record StepBook(String host, int ownerUid, int next, List<Open> running, 
         return new StepBook(
                 host,
                 ownerUid,
+                started,
                 next + 1,
                 Stream.concat(running.stream(), Stream.of(asked)).toList(),
                 ended,
@@ -69,6 +72,7 @@ public record StepBook(String host, int ownerUid, int next, List<Open> running, 
         return new StepBook(
                 host,
                 ownerUid,
+                started,
                 next,
                 running.stream()
                         .map(each ->
@@ -85,6 +89,7 @@ public record StepBook(String host, int ownerUid, int next, List<Open> running, 
     }
 
     public StepBook turned() {
-        return new StepBook(host, ownerUid, next, running, List.copyOf(ended.subList(PAGE, ended.size())), pages + 1);
+        return new StepBook(
+                host, ownerUid, started, next, running, List.copyOf(ended.subList(PAGE, ended.size())), pages + 1);
     }
 }

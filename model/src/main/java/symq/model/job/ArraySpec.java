@@ -19,9 +19,10 @@ public record ArraySpec(Indices indices, @Nullable Integer most, boolean knownBy
         this(indices, most, knownByTasks, false);
     }
 
-    /** How far a task's own number lies beyond the array's. */
-    int offsetOf(int index) {
-        return numbered ? (int) ((indices.countBelow(index) + 1) % indices.size()) : 0;
+    /** How far a task's own number lies beyond the array's; null if it has none. */
+    @Nullable
+    Integer offsetOf(int index) {
+        return numbered ? (int) ((indices.countBelow(index) + 1) % indices.size()) : null;
     }
 
     /** The task whose own number lies so far beyond the array's, and is not the array's. */

@@ -7,7 +7,7 @@ public sealed interface JobKind
         permits JobKind.Single, JobKind.Interactive, JobKind.Recurring, JobKind.Parent, JobKind.Task {
     JobKind SINGLE = new Single();
     JobKind INTERACTIVE = new Interactive();
-    JobKind TASK = new Task(0);
+    JobKind TASK = new Task(null);
 
     record Single() implements JobKind {}
 
@@ -29,7 +29,7 @@ public sealed interface JobKind
     /**
      * One of an array's tasks, or of an application's components.
      *
-     * @param offset how far its own number lies beyond its array's
+     * @param offset how far its own number lies beyond its array's; null if it has none
      */
-    record Task(int offset) implements JobKind {}
+    record Task(@Nullable Integer offset) implements JobKind {}
 }

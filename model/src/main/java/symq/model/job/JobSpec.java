@@ -90,7 +90,7 @@ public record JobSpec(
 
     /** The number of the job that has this spec and id. It is the id's, but for a task that has one of its own. */
     public long ownNumber(JobId id) {
-        return id.number() + (kind instanceof JobKind.Task(int offset) ? offset : 0);
+        return id.number() + (kind instanceof JobKind.Task(Integer offset) && offset != null ? offset : 0);
     }
 
     /** Of one of this array's tasks. A component has its own name and request, and its files are named after it. */

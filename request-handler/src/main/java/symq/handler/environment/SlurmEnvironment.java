@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Launch;
 import symq.model.JobId;
+import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
 import symq.model.resource.Chunk;
@@ -93,7 +94,10 @@ final class SlurmEnvironment {
     private void addIdentity() {
         JobSpec spec = launch.order().spec();
         JobId job = launch.order().attempt().job();
-        long id = spec.ownNumber(job);
+        // Scripts name scratch directories after it, so it tells apart even tasks that have no numbers of their own.
+        String id = spec.kind().equals(JobKind.TASK)
+                ? job.number() + "_" + job.index()
+                : Long.toString(spec.ownNumber(job));
         set("SLURM_JOB_ID", id);
         set("SLURM_JOBID", id);
         set("SLURM_JOB_NAME", spec.name());

@@ -1,6 +1,7 @@
 package symq.spool.hosts;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,10 +48,10 @@ public final class StepFiles {
         });
     }
 
-    /** By number. */
-    public List<Step> steps(AttemptId attempt) {
+    /** By number, of the attempt that had this id and started then. */
+    public List<Step> steps(AttemptId attempt, Instant started) {
         var steps = new ArrayList<Step>();
-        book(attempt).ifPresent(book -> {
+        book(attempt).filter(book -> book.started().equals(started)).ifPresent(book -> {
             for (int page = 0; page < book.pages(); page++) {
                 read(file(attempt, "." + page), StepBook.Page.class).ifPresent(found -> steps.addAll(found.steps()));
             }

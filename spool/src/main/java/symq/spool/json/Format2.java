@@ -42,8 +42,8 @@ public final class Format2 {
             Task.Member: step variables wrapper processors gpus streams
             Task.Streams: stdin? stdout? stderr? append=false label? terminal=false
             Task.File: path shared=false
-            StepRequest: attempt asked
-            StepBook: host ownerUid next running ended pages=0
+            StepRequest: attempt started asked
+            StepBook: host ownerUid started next running ended pages=0
             StepBook.Open: ticket step held
             StepBook.Share: host processors gpus
             StepBook.Page: steps
@@ -129,7 +129,7 @@ public final class Format2 {
             Recipients.Rank: rank
             JobKind: Single Interactive Recurring Array(ArraySpec) Application Task
             JobKind.Recurring: cron
-            JobKind.Task: offset=0
+            JobKind.Task: offset?
             ArraySpec: indices most? knownByTasks=false numbered=false
             Indices: runs
             Indices.Run: first last step=1
