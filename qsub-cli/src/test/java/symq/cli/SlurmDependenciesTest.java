@@ -32,6 +32,44 @@ class SlurmDependenciesTest extends SlurmFixture {
     }
 
     @Test
+    void anotherJobsConditionDoesNotFreeOneThatCanNeverStart() {
+        sbatch("");
+        sbatch("-d afterok:1");
+        runToEnd("1", 1);
+
+        assertThat(type("qsub -W depend=runone:2 -- true").status()).isZero();
+
+        assertThat(live("2").wantsStart()).isFalse();
+    }
+
+    @Test
+    void aFailureRunsDownALongChainOfArraysOnASmallStack() throws InterruptedException {
+        long last = sbatch("-a 0");
+        for (int link = 0; link < 500; link++) {
+            last = sbatch("-a 0 --kill-on-invalid-dep=yes -d aftercorr:" + last);
+        }
+
+        Thread.ofPlatform()
+                .stackSize(200 << 10)
+                .start(() -> runToEnd("1[0]", 1))
+                .join();
+
+        assertThat(cluster.state().jobOrTask(JobId.of(last).array().task(0))).isEmpty();
+    }
+
+    @Test
+    void holdsOnSingleTasksGoWithTheOwnersReleaseAndNoOther() {
+        sbatch("-a 1-2");
+        type("scontrol uhold 1_1");
+        type("qrls -h o 1[]");
+        assertThat(dueTasks("1[]")).containsExactly(2);
+
+        type("qhold -h s 1[]");
+        assertThat(type("qrls -h us 1[]")).isEqualTo(SILENT);
+        assertThat(dueTasks("1[]")).containsExactly(1, 2);
+    }
+
+    @Test
     void withAQuestionMarkAnyOneIsEnough() {
         sbatch("");
         sbatch("");

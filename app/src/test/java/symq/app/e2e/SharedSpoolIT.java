@@ -64,6 +64,8 @@ class SharedSpoolIT {
         assertThat(own.out().lines()).as(own.err()).containsExactly(ann, ann);
         assertThat(other.out().lines()).containsExactly("1|no-shell|RUNNING", "1.0|id|COMPLETED");
         assertThat(other.err()).contains("Access/permission denied");
+        assertThat(as(ann, slurm + "scontrol write batch_script 1 -").err())
+                .contains("a shared spool gives a script only");
         assertThat(as(ann, slurm + "scancel 1; srun -Q id -un").out()).isEqualTo(ann + "\n");
     }
 

@@ -2,6 +2,8 @@ package symq.model.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,12 @@ import symq.model.outcome.Cause;
 
 /** The part of {@link Replay} that carries a job's start or end to its array, and to the jobs that depend on it. */
 final class DependencyUpdates {
+    private record Lost(JobId array, Indices tasks) {}
+
     private final State next;
+
+    /** The first is being dropped. */
+    private final Deque<Lost> lostTasks = new ArrayDeque<>();
 
     DependencyUpdates(State next) {
         this.next = next;
@@ -103,7 +110,8 @@ final class DependencyUpdates {
     }
 
     private void add(Job job, List<Dependency> added, int unclaimed) {
-        var waits = new Waits(job.waits().conditions().plus(added), unclaimed, null);
+        var waits = new Waits(
+                job.waits().conditions().plus(added), unclaimed, job.waits().never());
         next.jobs = next.jobs.withConditionsOn(
                 added.stream().map(Dependency::job).toList(), job.withWaits(waits, next.time));
     }
@@ -185,7 +193,20 @@ final class DependencyUpdates {
         job = job.withWaits(new Waits(open, waits.unclaimed(), waits.never()), next.time);
         next.jobs = next.jobs.withConditionsOn(List.of(target.id()), job);
         if (!rules.anyWillDo() && !rules.lingers() && !lost.isEmpty()) {
-            drop(job, Indices.of(lost.stream().mapToInt(Dependency::count)));
+            dropInTurn(new Lost(job.id(), Indices.of(lost.stream().mapToInt(Dependency::count))));
+        }
+    }
+
+    /** Each may lose the next array's, and a chain of arrays may be longer than a stack is deep. */
+    private void dropInTurn(Lost lost) {
+        lostTasks.add(lost);
+        if (lostTasks.size() > 1) {
+            return;
+        }
+        for (; !lostTasks.isEmpty(); lostTasks.remove()) {
+            drop(
+                    next.job(lostTasks.element().array()).orElseThrow(),
+                    lostTasks.element().tasks());
         }
     }
 

@@ -122,7 +122,7 @@ final class JobRequests {
             if (job.id().isTask()) {
                 holdTask(job, holds, after);
             } else {
-                setHolds(job, after);
+                setHolds(job, after, holds.contains(Hold.USER));
                 if (!add && holds.contains(Hold.USER)) {
                     liftStalledConditions(job);
                 }
@@ -151,9 +151,18 @@ final class JobRequests {
         }
     }
 
-    private void setHolds(Job job, List<Hold> holds) {
-        if (!holds.equals(job.holds()) || !job.progress().held().none()) {
-            draft.add(new Event.HoldsChanged(job.id(), holds, sender.name()));
+    /** @param forAllTasks whether it replaces the owner's holds on single tasks, which outlast a change to any other hold */
+    private void setHolds(Job job, List<Hold> holds, boolean forAllTasks) {
+        var change = new Event.HoldsChanged(job.id(), holds, sender.name());
+        if (!holds.equals(job.holds())) {
+            draft.add(change);
+        }
+        if (forAllTasks
+                && draft.state()
+                        .job(job.id())
+                        .filter(array -> !array.progress().held().none())
+                        .isPresent()) {
+            draft.add(change);
         }
         // These may have to run again.
         (job.hasTasks() ? draft.state().liveTasks(job.id()) : List.<Job>of())
@@ -191,7 +200,7 @@ final class JobRequests {
             if (decision.answer().refusals().isEmpty()) {
                 draft.addAll(decision.events());
                 if (change.has(Change.Holds.class)) {
-                    setHolds(job, holds);
+                    setHolds(job, holds, true);
                 }
             }
         });

@@ -38,7 +38,12 @@ public final class BatchScript {
         }
         Optional<Payload> payload = cluster.payload(job.get());
         if (payload.isEmpty()) {
-            return refuse(caller, "Access/permission denied: only its owner can read a job's script");
+            return refuse(
+                    caller,
+                    "Access/permission denied: "
+                            + (cluster.state().shared()
+                                    ? "a shared spool gives a script only to the job that runs it"
+                                    : "only its owner can read a job's script"));
         }
         if (!(payload.get().program() instanceof Payload.Script script)) {
             return refuse(caller, "Job script not specified");
