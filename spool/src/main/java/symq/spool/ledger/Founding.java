@@ -109,7 +109,11 @@ public record Founding(Event.Founded founded, Site site, int segmentEntries) {
     public static void requireNothingElse(Store store, Layout layout) {
         Set<Path> ours = Stream.concat(
                         layout.directories().stream().map(Layout.Directory::path),
-                        Stream.of(layout.format(), layout.head(), layout.root().resolve("lost+found")))
+                        Stream.of(
+                                layout.format(),
+                                layout.head(),
+                                layout.steps(),
+                                layout.root().resolve("lost+found")))
                 .collect(Collectors.toSet());
         for (String name : store.allNames(layout.root())) {
             boolean temporary = name.matches("\\.(head\\.)?[0-9a-f]{16}|\\.nfs.*");

@@ -26,6 +26,7 @@ import symq.model.JobId;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.event.Learning;
+import symq.model.host.StepBook;
 import symq.model.job.ArraySpec;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
@@ -115,6 +116,33 @@ class RecoveryTest {
         Orders orders = Orders.of(state, state.host("alpha").orElseThrow());
         assertThat(orders.asOf().epoch()).isEqualTo(2);
         assertThat(orders.orders()).extracting(order -> order.attempt().job()).containsExactly(goesOn);
+    }
+
+    @Test
+    void recordsOfStepsDoNotHinderARestoreWhereTheLedgerIsGone() throws IOException {
+        JobId waiting = Samples.submit(spool);
+        Path file = backUp();
+        root = directory.resolve("emptied");
+        Files.createDirectories(root.resolve("steps/0k"));
+
+        restore(file);
+
+        assertThat(sound().ledger().refresh().job(waiting)).isPresent();
+    }
+
+    @Test
+    void recordsOfStepsGoWithTheHistoryOfTheirJobs() {
+        var forgotten = new AttemptId(JobId.of(1), 1);
+        var live = new AttemptId(start(Samples.submit(spool), 0), 1);
+        List.of(forgotten, live)
+                .forEach(attempt -> spool.steps().publish(attempt, StepBook.empty("alpha", 1, Instant.EPOCH)));
+
+        spool.forgetHistoryBefore(Instant.EPOCH);
+        assertThat(spool.steps().book(forgotten)).isPresent();
+        spool.forgetHistoryBefore(Instant.MAX);
+
+        assertThat(spool.steps().book(forgotten)).isEmpty();
+        assertThat(spool.steps().book(live)).isPresent();
     }
 
     @Test
