@@ -92,28 +92,32 @@ class PackagesIT {
                 apply() { dpkg --force-unsafe-io --no-triggers "$@" >>dpkg.log; dpkg --triggers-only symq >>dpkg.log 2>&1 || true; }
                 links() { find /usr/{bin,share/man/man1,share/bash-completion} -lname '/usr/lib/symq/*' | wc -l; }
                 is_replaced() { local now; now=$(daemon) && [[ $now != "$1" ]]; }
-                for name in $(dpkg-deb -c symq-*.deb | grep -oP 'symq/bin/\\K\\w+(?= ->)'); do
+                for name in $(dpkg-deb -c symq-[0-9]*.deb | grep -oP 'symq/bin/\\K\\w+(?= ->)'); do
                   rm -f /usr/{,local/}{,s}bin/$name /usr/share/man/man1/$name.1.gz
                 done
                 if [[ $(uname -m) == x86_64 && $(getconf GNU_LIBC_VERSION) < 'glibc 2.38' ]]; then
-                  dpkg-deb -f symq-*.deb Depends | grep -F 'libc6 (>= 2.28)'
+                  dpkg-deb -f symq-[0-9]*.deb Depends | grep -F 'libc6 (>= 2.28)'
                 fi
                 mkdir -p rival/{DEBIAN,usr/bin}
                 printf '%s\\n' 'Package: rival' 'Version: 1' 'Architecture: all' 'Maintainer: R' 'Description: r' >rival/DEBIAN/control
                 ln -s echo rival/usr/bin/qsub
                 dpkg-deb -b rival >/dev/null
 
-                apply --force-overwrite -i rival.deb symq-*.deb
+                apply --force-overwrite -i rival.deb symq-[0-9]*.deb
                 echo "beside a rival: $(qsub theirs), $(links) links"
                 apply -r rival
                 echo "alone: $(readlink /usr/bin/qdel /usr/share/man/man1/qsub.1.gz | xargs)"
+
+                apply --force-conflicts --force-overwrite -i symq-slurm-*.deb 2>/dev/null
+                echo "for Slurm: $(readlink -f /usr/bin/sbatch /usr/share/man/man1/srun.1.gz | xargs), $(user symq slurm-path)"
+                apply -r symq-slurm
 
                 echo older >/usr/lib/symq/lib/build-id
                 user qsub -o lasting -- sh -c 'touch began; until [ -e go ]; do sleep 0.1; done; echo survived'
                 await test -e user/began
                 old=$(daemon)
                 echo "mapped: $(grep -c -m 1 symq.aot /proc/"$old"/maps)"
-                apply -i symq-*.deb
+                apply -i symq-[0-9]*.deb
                 await is_replaced "$old"
                 user qselect -s R | grep -q '^1'
 
@@ -128,6 +132,7 @@ class PackagesIT {
                 .contains(
                         "beside a rival: theirs, 0 links",
                         "alone: /usr/lib/symq/bin/qdel /usr/lib/symq/share/man/man1/qsub.1.gz",
+                        "for Slurm: /usr/lib/symq/libexec/symq-client /usr/lib/symq/share/man/man1/srun.1.gz, /usr/lib/symq/slurm-bin",
                         "mapped: 1",
                         "a rival came: theirs, 0 links",
                         "removed: theirs, 0 left",
