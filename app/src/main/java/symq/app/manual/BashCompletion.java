@@ -54,7 +54,7 @@ final class BashCompletion {
                             .collect(joining(" ")));
             operands.put(usage.name(), operands(usage, all));
             for (Usage.Term option : usage.options()) {
-                if (!option.label().isEmpty()) {
+                if (!option.label().isEmpty() && !option.label().startsWith("[=")) {
                     option.names()
                             .forEach(name ->
                                     values.put(usage.name() + " " + name, inSlurmsForm(usage, values(option.label()))));

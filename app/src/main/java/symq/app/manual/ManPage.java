@@ -49,7 +49,8 @@ final class ManPage {
         }
         for (Usage.Term term : terms) {
             String names = term.names().stream().map(ManPage::bold).collect(joining(", "));
-            String label = term.label().isEmpty() ? "" : " \\fI" + escape(term.label()) + "\\fR";
+            String gap = term.label().startsWith("[=") ? "" : " ";
+            String label = term.label().isEmpty() ? "" : gap + "\\fI" + escape(term.label()) + "\\fR";
             request(".TP\n" + (names + label).strip());
             text(term.description());
         }

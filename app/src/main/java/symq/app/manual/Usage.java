@@ -59,10 +59,15 @@ record Usage(
     }
 
     private static Term term(List<String> names, ArgSpec spec) {
-        return new Term(
-                names,
-                spec.isOption() && spec.arity().max() == 0 ? "" : spec.paramLabel(),
-                String.join(" ", spec.description()));
+        return new Term(names, label(spec), String.join(" ", spec.description()));
+    }
+
+    /** A value that may be left out counts only if it is attached. */
+    private static String label(ArgSpec spec) {
+        if (!spec.isOption() || spec.arity().min() > 0) {
+            return spec.paramLabel();
+        }
+        return spec.arity().max() == 0 ? "" : "[=" + spec.paramLabel() + "]";
     }
 
     /** A command's texts are format strings. Those of its options come formatted. */

@@ -27,11 +27,13 @@ class ManPagesIT {
     @Test
     void everyCommandHasACleanPageAndCompletionWithAllItsOptions() {
         lab.need("command -v groff", "groff is not installed");
+        lab.environment.compute("PATH", (_, path) -> Lab.INSTALLATION.resolve("slurm-bin") + ":" + path);
         List<String> commands = lab.ok("""
                 ls "$(dirname "$(type -P symq)")"
+                ls "$(symq slurm-path)"
                 symq --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z][a-z-]*\\) .*/symq \\1/p'
                 """).lines().toList();
-        assertThat(commands).contains("qsub", "qmgr", "symq", "symq start");
+        assertThat(commands).contains("qsub", "sbatch", "qmgr", "symq", "symq start");
         assertThat(lab.ok("ls share/man/man1").lines())
                 .containsExactlyInAnyOrderElementsOf(commands.stream()
                         .map(name -> name.replace(' ', '-') + ".1")
@@ -62,6 +64,7 @@ class ManPagesIT {
             options.forEach(option -> assertThat(page).containsPattern("(?m)^ +(-\\w, )?" + option + "(?![\\w-])"));
         }
         assertThat(String.join("\n", lab.lines("qsub.page"))).contains("1-100%10", "echo 'sleep 60' | qsub");
+        assertThat(String.join("\n", lab.lines("sbatch.page"))).contains("--nice[=N]", "--time TIME");
     }
 
     @Test
