@@ -31,7 +31,8 @@ class DialectDependenciesIT {
         assertThat(lab.awaitExit(after)).isZero();
         assertThat(lab.awaitExit(afterNotOk)).isZero();
         assertThat(lab.awaitExit(slurm("afternotok:1"))).isZero();
-        for (String dropped : new String[] {afterOk, pbsAfter, pbsAfterNotOk}) {
+        assertThat(lab.job(afterOk).path("comment").asString()).contains("can never start");
+        for (String dropped : new String[] {pbsAfter, pbsAfterNotOk}) {
             assertThat(lab.awaitState(dropped, "F").has("Exit_status")).isFalse();
         }
     }
