@@ -90,7 +90,7 @@ class MpiIT {
 
         assertThat(lab.lines("steps"))
                 .as(() -> lab.ok("cat err aborted"))
-                .filteredOn(line -> !line.contains("UCX"))
+                .filteredOn(line -> !line.contains("UCX") && !line.startsWith("MPI startup()"))
                 .containsExactly(
                         "task 0 is rank 0 of 4, with 2 on its host",
                         "task 1 is rank 1 of 4, with 2 on its host",
