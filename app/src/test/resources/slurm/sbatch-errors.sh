@@ -16,8 +16,10 @@ for option in --nonsense -Y --time=x --mem=x --mem-per-cpu=x --mem-per-gpu=x -Nx
   check "sbatch $option job.sh"
 done
 check 'sbatch -t'
-check 'sbatch -px job.sh 2>&1 | grep -o "Batch job submission failed: Invalid partition name specified"'
-check 'sbatch --mem=1G --mem-per-cpu=1G job.sh 2>&1 | grep -o "mutually exclusive"'
+check 'sbatch -px job.sh'
+check 'sbatch --mem=100G job.sh'
+check 'sbatch --mem=1G --mem-per-cpu=1G job.sh'
+check 'sbatch /bin/true'
 differs 'an unknown id is refused, as in Slurm since 23.02' 'sbatch -Q -H -d afterok:9999999 job.sh 2>/dev/null' <<'END'
 ? 1
 END

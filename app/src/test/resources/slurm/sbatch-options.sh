@@ -27,6 +27,8 @@ check 'told -G2 --ntasks-per-gpu=1'
 check 'told -n5 -O'
 check 'MINE=1 OTHER=2 sbatch -Q -W -o out --export=MINE,NEW=3 --wrap "echo \$MINE,\$OTHER,\$NEW"; cat out'
 check 'MINE=1 sbatch -Q -W -o out --export=ALL,NEW=3 --wrap "echo \$MINE,\$NEW"; cat out'
+check 'MINE=1 sbatch -Q -W -o out --export=NEW=3,UNSET,ALL --mem=100K --wrap "echo \$MINE,\$NEW,\${UNSET-none},\$SLURM_MEM_PER_NODE"; cat out'
+check 'mkdir bin; printf "#!/bin/sh\necho \$SLURM_JOB_NAME\n" >bin/far; PATH=$PWD/bin:$PATH sbatch -Q -W -a 1, -o out far; cat out'
 check 'MINE=1 sbatch -Q -W -o out --export=NONE --wrap "echo \$MINE,\$SLURM_EXPORT_ENV"; cat out'
 check 'mkdir sub; sbatch -Q -W -D sub -o out --wrap "basename \$PWD; echo \$SLURM_SUBMIT_DIR"; cat sub/out'
 

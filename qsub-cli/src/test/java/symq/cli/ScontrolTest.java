@@ -2,6 +2,7 @@ package symq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,6 +96,24 @@ class ScontrolTest extends SlurmFixture {
         start("1");
         assertThat(type("scontrol update JobId=1 JobName=b Comment=halfway")).isEqualTo(SILENT);
         assertShows("Job_Name=b; Submit_comment=halfway");
+    }
+
+    @Test
+    void anArraysLimitReachesItsRunningTasksAndItsWaitingTasksChangeTogether() {
+        sbatch("-a 1-3 -t 30");
+        start("1[1]");
+        assertThat(type("scontrol update JobId=1 TimeLimit=20")).isEqualTo(SILENT);
+        assertThat(type("scontrol update JobId=1_[2-3] TimeLimit=-5")).isEqualTo(SILENT);
+        assertThat(type("scontrol update JobId=1_2 TimeLimit=1").status()).isEqualTo(1);
+        assertThat(Stream.of("1[1]", "1[2]", "1[3]")
+                        .map(id -> live(id).spec().resources().walltime().toMinutes()))
+                .containsExactly(20L, 15L, 15L);
+    }
+
+    @Test
+    void aWaitingTaskShowsItsOwnFile() {
+        sbatch("-a 1-3 -o log-%a");
+        assertThat(type("scontrol show job 1_2").out()).containsPattern("StdOut=\\S*/log-2\n");
     }
 
     @Test

@@ -14,6 +14,9 @@ public sealed interface Topic {
     /** A directive holds something that is no option. */
     record StrayWord(String word) implements Topic {}
 
+    /** Slurm calls it fatal, where it calls most things an error. */
+    record Fatal() implements Topic {}
+
     record Option(String name, String value) implements Topic {}
 
     record Refused(Refusal refusal) implements Topic {}

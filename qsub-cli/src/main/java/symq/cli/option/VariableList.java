@@ -2,6 +2,8 @@ package symq.cli.option;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.model.text.Names;
@@ -12,6 +14,11 @@ public final class VariableList {
 
     /** @param list the option's value, or the part of it that is a list */
     public static Map<String, String> read(Setting option, String list, Map<String, String> environment) {
+        return read(option, list, name -> Optional.of(copied(option, name, environment)));
+    }
+
+    /** @param bare gives the value for a name that stands alone, or nothing to leave it out */
+    public static Map<String, String> read(Setting option, String list, Function<String, Optional<String>> bare) {
         Map<String, String> variables = new LinkedHashMap<>();
         int at = 0;
         while (at < list.length()) {
@@ -28,7 +35,7 @@ public final class VariableList {
                 end = readValue(list, end + 1, value);
                 variables.put(name, value.toString());
             } else if (!name.isEmpty()) {
-                variables.put(name, copied(option, name, environment));
+                bare.apply(name).ifPresent(value -> variables.put(name, value));
             }
             at = end + 1;
         }

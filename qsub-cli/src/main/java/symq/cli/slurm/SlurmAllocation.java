@@ -12,6 +12,7 @@ import symq.cli.command.Digits;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
+import symq.cli.command.Topic;
 import symq.cli.option.ChunkOptions;
 import symq.cli.option.HostList;
 import symq.cli.option.JobOptions;
@@ -110,8 +111,17 @@ final class SlurmAllocation {
     }
 
     void finish() {
-        refuseTogether(memoryPerNode, options.memoryPerProcessor, memoryPerGpu);
-        refuseTogether(cpusPerTask, cpusPerGpu);
+        refuseTogether(
+                "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive. Keep one",
+                new Topic.Fatal(),
+                memoryPerNode,
+                options.memoryPerProcessor,
+                memoryPerGpu);
+        refuseTogether(
+                "--cpus-per-gpu is mutually exclusive with --cpus-per-task; keep one",
+                Topic.NONE,
+                cpusPerTask,
+                cpusPerGpu);
         Stream.of(options.memoryPerProcessor, memoryPerGpu)
                 .filter(size -> size.sound().equals(Optional.of(0L)))
                 .flatMap(size -> size.from().stream())
@@ -128,17 +138,13 @@ final class SlurmAllocation {
         }
     }
 
-    private void refuseTogether(Slot<?>... rivals) {
-        List<Setting> both =
-                Stream.of(rivals).flatMap(slot -> slot.from().stream()).toList();
-        if (both.size() > 1) {
-            context.problems()
-                    .add(both.get(1)
-                            .refuse(
-                                    Failure.GENERAL,
-                                    both.get(0).name() + " and " + both.get(1).name()
-                                            + " are mutually exclusive; keep one"));
-        }
+    private void refuseTogether(String words, Topic topic, Slot<?>... rivals) {
+        Stream.of(rivals)
+                .flatMap(slot -> slot.from().stream())
+                .skip(1)
+                .findFirst()
+                .ifPresent(second -> context.problems()
+                        .add(second.refuse(Failure.GENERAL, words).about(topic)));
     }
 
     private void readExclusive(Setting option) {

@@ -2,6 +2,7 @@ package symq.cli.slurm;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import symq.cli.command.Failure;
@@ -56,8 +57,9 @@ public final class SlurmErrors {
         try {
             return submission.get();
         } catch (Failure failure) {
-            throw Failure.ofAll(
-                    failure.each().stream().map(one -> word(one, refused)).toList());
+            throw Failure.ofAll(failure.each().stream()
+                    .flatMap(one -> word(one, refused).each().stream())
+                    .toList());
         }
     }
 
@@ -94,13 +96,18 @@ public final class SlurmErrors {
                 // What follows the shared detail names the script's lines.
                 String lines =
                         failure.bareMessage().substring(Refusals.detail(refusal).length());
-                yield new Failure(Failure.GENERAL, joined(refused + of(refusal), detail(refusal)) + lines);
+                var whole = new Failure(Failure.GENERAL, joined(refused + of(refusal), detail(refusal)) + lines);
+                yield preface(refusal.reason())
+                        .filter(_ -> !refused.isEmpty())
+                        .map(words -> Failure.ofAll(List.of(new Failure(Failure.GENERAL, words), whole)))
+                        .orElse(whole);
             }
             case Topic.Syntax _ -> Failure.usage(failure.bareMessage());
             case Topic.StrayWord(var word) ->
                 new Failure(
                         Failure.USAGE,
                         joined("Invalid directive found in batch script: " + Names.brief(word), failure.bareMessage()));
+            case Topic.Fatal _ -> failure;
             case Topic.None _ -> new Failure(failure.status(), failure.bareMessage());
         };
     }
@@ -127,6 +134,21 @@ public final class SlurmErrors {
                 : new Failure(Failure.GENERAL, detail);
     }
 
+    /** Slurm has a line of its own before the refusal of some submissions. */
+    private static Optional<String> preface(Reason reason) {
+        return Optional.ofNullable(
+                switch (reason) {
+                    case Reason.InQueue inQueue -> preface(inQueue.reason()).orElse(null);
+                    case Reason.Unknown unknown
+                    when heading(unknown).equals(BAD_PARTITION) ->
+                        "invalid partition specified: " + Names.brief(unknown.name());
+                    case Reason.DoesNotFit(var misfit)
+                    when misfit.resources().equals(List.of(Amounts.MEMORY)) ->
+                        "Memory specification can not be satisfied";
+                    default -> null;
+                });
+    }
+
     private static String heading(Reason reason) {
         return switch (reason) {
             case Reason.InQueue inQueue -> heading(inQueue.reason());
@@ -141,8 +163,6 @@ public final class SlurmErrors {
                     case RESERVATION -> BAD_RESERVATION;
                 };
             case Reason.DoesNotFit(Misfit.UnknownHost _) -> BAD_NODE;
-            case Reason.DoesNotFit(var misfit)
-            when misfit.resources().equals(List.of(Amounts.MEMORY)) -> "Memory specification can not be satisfied";
             case Reason.DoesNotFit _, Reason.TooLarge _ -> NO_SUCH_NODES;
             case Reason.OverWalltime _, Reason.OutlastsReservation _ ->
                 "Requested time limit is invalid (missing or exceeds some limit)";

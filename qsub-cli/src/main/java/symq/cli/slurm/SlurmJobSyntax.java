@@ -42,6 +42,7 @@ public final class SlurmJobSyntax {
             .onOutage("sbatch: error: Batch job submission failed: ")
             .with(SlurmJobSyntax::batch)
             .with(SlurmJobSyntax::allocation)
+            .variable("SLURM_CLUSTERS", "clusters")
             .with(builder -> variables("SBATCH_", builder))
             .variable("SBATCH_JOB_NAME", "job-name")
             .examples(

@@ -1,10 +1,12 @@
 package symq.cli.slurm;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import symq.cli.command.Arguments;
@@ -25,6 +27,7 @@ import symq.model.job.Indices;
 import symq.model.job.Label;
 import symq.model.job.Labels;
 import symq.model.job.Output;
+import symq.model.text.Names;
 
 /** Reads the options that describe a job. The last of each wins, except that mail types add up. */
 public final class SlurmOptions {
@@ -200,7 +203,8 @@ public final class SlurmOptions {
                         given -> OptionValues.array(
                                 given.withValue(given.value()
                                         .replaceFirst("^\\[(.*)](%\\d+)?$", "$1$2")
-                                        .replaceFirst("%0+$", "")),
+                                        .replaceFirst("%0+$", "")
+                                        .replaceFirst("(?<=\\d),(%\\d+)?$", "$1")),
                                 false));
             case "--mail-type" -> job.mailOn.read(option, SlurmValues::mailOccasions);
             case "--hold" -> job.holds.set(option, List.of(Hold.USER));
@@ -283,21 +287,27 @@ public final class SlurmOptions {
 
     private void export(Setting option) {
         job.dialectVariables.put("SLURM_EXPORT_ENV", option.value());
-        String[] parts = option.value().split(",", 2);
-        String first = parts[0].toUpperCase(Locale.ROOT);
-        boolean keyword = Set.of("ALL", "NONE", "NIL").contains(first);
-        job.wholeEnvironment.set(option, first.equals("ALL"));
-        if (!first.equals("ALL") && !first.equals("NIL")) {
+        Set<String> keywords = new HashSet<>();
+        Map<String, String> variables = VariableList.read(option, option.value(), name -> {
+            if (name.matches("(?i)ALL|NONE|NIL")) {
+                keywords.add(name.toUpperCase(Locale.ROOT));
+                return Optional.empty();
+            }
+            Optional<String> value = context.caller().variable(name);
+            if (value.isEmpty()) {
+                context.warn()
+                        .accept("--export names " + Names.brief(name)
+                                + ", which is not set; to put a comma in a value, write \\,");
+            }
+            return value;
+        });
+        job.wholeEnvironment.set(option, keywords.contains("ALL"));
+        if (!keywords.contains("ALL") && !keywords.contains("NIL")) {
             // As in Slurm, the user's profiles stand in for the environment that is left behind.
             job.dialectVariables.put("SLURM_GET_USER_ENV", "1");
         }
-        if (!keyword || parts.length > 1) {
-            job.variables.read(
-                    option,
-                    _ -> VariableList.read(
-                            option,
-                            keyword ? parts[1] : option.value(),
-                            context.caller().environment()));
+        if (!variables.isEmpty()) {
+            job.variables.read(option, _ -> variables);
         }
     }
 }

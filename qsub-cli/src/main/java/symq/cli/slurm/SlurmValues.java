@@ -38,6 +38,7 @@ public final class SlurmValues {
     /** Slurm's index of a job that is no array's task. */
     private static final String NO_INDEX = "4294967294";
 
+    private static final long MEGABYTE = 1 << 20;
     private static final int WIDEST_NUMBER = 10;
     private static final int USUAL_NICENESS = 100;
     private static final Pattern BARE_NUMBER = Pattern.compile("[\\d.]+");
@@ -103,8 +104,10 @@ public final class SlurmValues {
 
     /** A bare number is megabytes. */
     public static long bytes(Setting option) {
-        return Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
+        long bytes = Sizes.parse(BARE_NUMBER.matcher(option.value()).matches() ? option.value() + "m" : option.value())
                 .orElseThrow(() -> option.illegal("expected a size such as 500M or 4G"));
+        // Slurm counts whole megabytes, and none would mean all.
+        return Math.ceilDiv(bytes, MEGABYTE) * MEGABYTE;
     }
 
     static int priority(Setting nice) {

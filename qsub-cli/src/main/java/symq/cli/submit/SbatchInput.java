@@ -3,6 +3,7 @@ package symq.cli.submit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
@@ -21,6 +22,9 @@ import symq.model.text.Names;
 
 /** Reads the script that {@code sbatch} is given, and its options from there and from the command line. */
 final class SbatchInput {
+    /** The first byte of a compiled program. */
+    private static final byte ELF_MARK = 0x7f;
+
     private final Arguments arguments;
     private final OptionContext context;
 
@@ -51,7 +55,7 @@ final class SbatchInput {
                     List.of(),
                     List.of());
         }
-        String operand = operands.isEmpty() ? "-" : operands.getFirst();
+        String operand = operands.isEmpty() ? "-" : located(operands.getFirst());
         String text = checked(operand, content(operand));
         Directives.Found found = Directives.scan(text, prefix(text), context.warn(), context.problems());
         boolean own = found.dialect() == Dialect.SLURM;
@@ -81,6 +85,23 @@ final class SbatchInput {
                 : "#PBS";
     }
 
+    /** A bare name that this directory lacks is looked for on the {@code PATH}. */
+    private String located(String operand) {
+        if (operand.equals("-") || operand.contains("/") || kindOf(operand) != Caller.FileKind.MISSING) {
+            return operand;
+        }
+        return Stream.of(context.caller().variable("PATH").orElse("").split(":", -1))
+                .filter(directory -> !directory.isEmpty())
+                .map(directory -> directory + "/" + operand)
+                .filter(path -> kindOf(path) == Caller.FileKind.REGULAR)
+                .findFirst()
+                .orElse(operand);
+    }
+
+    private Caller.FileKind kindOf(String path) {
+        return context.caller().inspect(path).kind();
+    }
+
     private byte[] content(String operand) {
         Caller caller = context.caller();
         if (operand.equals("-")) {
@@ -98,16 +119,23 @@ final class SbatchInput {
         if (content.length == 0) {
             throw new Failure(Failure.GENERAL, "Batch script is empty!");
         }
+        if (content[0] == ELF_MARK) {
+            throw noScript("; to run a program, use --wrap");
+        }
         String text = ScriptFile.startingAtShebang(ScriptFile.text(operand, content));
         if (text.isBlank()) {
             throw new Failure(Failure.GENERAL, "Batch script contains only whitespace!");
         }
         if (!text.startsWith("#!")) {
-            throw Failure.ofAll(List.of(
-                    new Failure(Failure.GENERAL, "This does not look like a batch script.  The first"),
-                    new Failure(Failure.GENERAL, "line must start with #! followed by the path to an interpreter."),
-                    new Failure(Failure.GENERAL, "For instance: #!/bin/sh")));
+            throw noScript("");
         }
         return text;
+    }
+
+    private static Failure noScript(String remedy) {
+        return Failure.ofAll(List.of(
+                new Failure(Failure.GENERAL, "This does not look like a batch script.  The first"),
+                new Failure(Failure.GENERAL, "line must start with #! followed by the path to an interpreter."),
+                new Failure(Failure.GENERAL, "For instance: #!/bin/sh" + remedy)));
     }
 }

@@ -127,7 +127,12 @@ public final class SlurmSyntax {
 
     private int report(Caller caller, Failure failure) {
         for (Failure one : failure.each()) {
-            caller.complain((one.topic() instanceof Topic.Syntax ? "" : "error: ") + one.getMessage());
+            String kind = switch (one.topic()) {
+                case Topic.Syntax _ -> "";
+                case Topic.Fatal _ -> "fatal: ";
+                default -> "error: ";
+            };
+            caller.complain(kind + one.getMessage());
         }
         if (failure.topic() instanceof Topic.Syntax) {
             say(caller, "Try \"" + declared.name + " --help\" for more information");

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
@@ -48,6 +49,9 @@ final class JobUpdate {
             TasksPerNode=--ntasks-per-node MinCPUsNode=--mincpus MinMemoryNode=--mem MinMemoryCPU=--mem-per-cpu
             Gres=--gres TresPerNode=--gres ReqNodeList=--nodelist NodeList=--nodelist""");
 
+    /** These reach the tasks of an array that have started, too. */
+    private static final Set<String> WHILE_RUNNING = Set.of("--time", "--job-name", "--comment");
+
     private final Caller caller;
     private final Cluster cluster;
     private final NamedJobs named;
@@ -89,6 +93,10 @@ final class JobUpdate {
         }
         Optional.ofNullable(ids).map(Setting::value).ifPresent(named::addIds);
         Optional.ofNullable(name).map(Setting::value).ifPresent(named::addNamed);
+        if (WHILE_RUNNING.containsAll(asked.keySet())) {
+            named.addLiveTasks();
+        }
+        named.foldWaitingTasks();
 
         var alike = new LinkedHashMap<Alteration, List<Job>>();
         for (Job job : named.jobs()) {

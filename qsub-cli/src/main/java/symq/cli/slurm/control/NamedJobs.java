@@ -2,8 +2,11 @@ package symq.cli.slurm.control;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -51,6 +54,29 @@ final class NamedJobs {
             }
             jobs.addAll(live);
         }
+    }
+
+    /** An array stands for its waiting tasks, where all of those are named: only the array can be changed. */
+    void foldWaitingTasks() {
+        Map<JobId, Set<JobId>> waiting = jobs.stream()
+                .map(Job::id)
+                .filter(id -> id.isTask() && state().job(id).isEmpty())
+                .collect(Collectors.groupingBy(JobId::array, Collectors.toSet()));
+        waiting.forEach((id, tasks) -> state().job(id)
+                .filter(array -> array.progress().unstarted().size() == tasks.size())
+                .ifPresent(array -> {
+                    jobs.removeIf(job -> tasks.contains(job.id()));
+                    jobs.add(array);
+                }));
+    }
+
+    /** Those of the arrays, each of which has had options of its own since it started. */
+    void addLiveTasks() {
+        jobs().stream()
+                .filter(Job::hasTasks)
+                .flatMap(array -> state().liveTasks(array.id()).stream())
+                .filter(task -> task.attempt() == null || !task.attempt().ending())
+                .forEach(jobs::add);
     }
 
     /** The caller's own jobs of this name. */

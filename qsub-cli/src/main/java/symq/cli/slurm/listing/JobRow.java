@@ -57,6 +57,13 @@ public record JobRow(
         return tasks == null ? Stream.of(this) : tasks.stream().mapToObj(index -> withTasks(Indices.of(index)));
     }
 
+    /** The task, if it is the row of one that was named singly and has not started. Else its job. */
+    public Job jobOrTask() {
+        return tasks != null && !whole && tasks.size() == 1
+                ? job.task(tasks.runs().getFirst().first())
+                : job;
+    }
+
     /** A row for each partition that it waits in. */
     public Stream<JobRow> byPartition() {
         return JobFacts.queues(job).stream().map(queue -> new JobRow(job, state, tasks, whole, queue, parts, details));

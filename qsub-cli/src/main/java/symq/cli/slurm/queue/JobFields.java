@@ -85,9 +85,9 @@ final class JobFields {
                 "AllocNodes", "ALLOC_NODES", row -> row.job().spec().origin().host());
         fields.text("%o Command", "COMMAND", row -> row.details().command(row.job()));
         fields.text("%Z WorkDir", "WORK_DIR", row -> row.details().workDirectory(row.job()));
-        fields.text("StdIn", "STDIN", row -> row.details().stdin(row.job()));
-        fields.text("StdOut", "STDOUT", row -> row.details().stdout(row.job()));
-        fields.text("StdErr", "STDERR", row -> row.details().stderr(row.job()));
+        fields.text("StdIn", "STDIN", row -> row.details().stdin(row.jobOrTask()));
+        fields.text("StdOut", "STDOUT", row -> row.details().stdout(row.jobOrTask()));
+        fields.text("StdErr", "STDERR", row -> row.details().stderr(row.jobOrTask()));
         fields.number("BatchFlag", "BATCH_FLAG", row -> row.job().spec().isInteractive() ? 0 : 1);
     }
 

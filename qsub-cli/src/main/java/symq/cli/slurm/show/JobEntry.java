@@ -173,9 +173,9 @@ final class JobEntry {
                 .line("WorkDir=%s", details.workDirectory(job))
                 .lineIf("Comment", comment.isEmpty() ? "" : comment + " ");
         if (!job.spec().isInteractive()) {
-            entry.line("StdErr=%s", details.stderr(job))
-                    .line("StdIn=%s", details.stdin(job))
-                    .line("StdOut=%s", details.stdout(job));
+            entry.line("StdErr=%s", details.stderr(row.jobOrTask()))
+                    .line("StdIn=%s", details.stdin(row.jobOrTask()))
+                    .line("StdOut=%s", details.stdout(row.jobOrTask()));
         }
         entry.line("Power=").lineIf("TresPerNode", JobRequest.gresPerNode(job));
         String occasions = job.spec().labels().mailOn().stream()
