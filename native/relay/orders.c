@@ -8,19 +8,24 @@
 
 #define LOOK_EVERY_MS 500
 
-static bool over;
+static bool over, requeued;
 
 /* A file is one line, and one that cannot be read proves nothing. */
-static bool lacks(const char *path, const char *text) {
+static void read_orders(const char *path, const char *attempt) {
     FILE *file = fopen(path, "re");
-    if (!file) return false;
+    if (!file) return;
     char *line = NULL;
     size_t room = 0;
     ssize_t length = getline(&line, &room, file);
-    bool lacking = length > 2 && strstr(line + length - 3, "}}") && !strstr(line, text);
+    if (length > 2 && strstr(line + length - 3, "}}")) {
+        char *order = strstr(line, attempt);
+        char *next = order ? strstr(order + 1, "{\"attempt\":\"") : NULL;
+        if (next) *next = '\0';
+        over |= !order;
+        requeued |= order && strstr(order, "\"stoppedFor\":\"RERUN\"");
+    }
     free(line);
     fclose(file);
-    return lacking;
 }
 
 bool attempt_is_over(const struct spec *spec) {
@@ -28,6 +33,11 @@ bool attempt_is_over(const struct spec *spec) {
     if (now_ms() - looked < LOOK_EVERY_MS) return over;
     looked = now_ms();
     return attempt_is_over_now(spec);
+}
+
+bool attempt_is_requeued(const struct spec *spec) {
+    attempt_is_over_now(spec);
+    return requeued;
 }
 
 bool attempt_is_over_now(const struct spec *spec) {
@@ -41,7 +51,7 @@ bool attempt_is_over_now(const struct spec *spec) {
         if (number <= newest || number <= spec_number(spec, "orders_after")) continue;
         newest = number;
         char *path = format("%s/%s", directory, entry->d_name);
-        over |= lacks(path, spec_text(spec, "attempt"));
+        read_orders(path, spec_text(spec, "attempt"));
         free(path);
     }
     if (listing) closedir(listing);

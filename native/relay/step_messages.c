@@ -83,6 +83,7 @@ void tell_cancelled(const struct step *step, bool out_of_time) {
     char when[32];
     strftime(when, sizeof when, "%FT%T", localtime(&(time_t){time(NULL)}));
     const char *host = step->tasks->host;
+    const char *cause = out_of_time ? " DUE TO TIME LIMIT" : attempt_is_requeued(&step->spec) ? " DUE TO JOB REQUEUE" : "";
     dprintf(STDERR_FILENO, "slurmstepd-%s: error: *** STEP %s ON %s CANCELLED AT %s%s ***\n", host, step->name, host, when,
-            out_of_time ? " DUE TO TIME LIMIT" : "");
+            cause);
 }

@@ -36,6 +36,7 @@ volatile struct progress *guard_start(const struct spec *spec, void (*abandon)(v
 void guard_finish(void);
 
 /* orders.c: whether the job's first host has let go of the attempt. */
+bool attempt_is_requeued(const struct spec *spec); /* whether it is being ended so that its job can run again */
 bool attempt_is_over_now(const struct spec *spec);
 bool attempt_is_over(const struct spec *spec); /* as of a moment ago, and so cheap enough for every turn of a loop */
 

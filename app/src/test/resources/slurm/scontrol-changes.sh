@@ -33,6 +33,13 @@ for keys in 'TimeLimit=+5 Name=b' 'timelimit-=3 Comment=why' TimeLimit=UNLIMITED
 done
 check 'scontrol update job $running TimeLimit=20 JobName=c Comment=half; squeue -h -j $running -o "%j %l %k"'
 
+submit again -o again.out --wrap 'srun sh -c "touch up; exec sleep 600"'
+await 'test -e up'
+scontrol requeuehold "$again"
+await 'grep STEP again.out'
+check 'grep STEP again.out'
+scancel "$again"
+
 check 'scontrol update NodeName=peer State=drain'
 check 'scontrol update NodeName=x State=drain Reason=fan'
 check 'scontrol update NodeName=peer State=drain Reason=fan; sinfo -ho "%n %E"'

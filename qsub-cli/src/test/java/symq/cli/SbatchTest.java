@@ -30,6 +30,8 @@ class SbatchTest extends SlurmFixture {
                 .containsExactly("--hint=nomultithread has no effect here", "--no-kill has no effect here");
         assertThat(type("sbatch --parsable -M lab --wrap=true").out()).isEqualTo("2;lab\n");
         assertThat(type("sbatch -Q --wrap=true")).isEqualTo(SILENT);
+        assertThat(live(Long.toString(sbatch("-N2 -n1"))).spec().origin().warnings())
+                .containsExactly("can't run 1 processes on 2 nodes, setting nnodes to 1");
     }
 
     @Test

@@ -2,14 +2,18 @@ package symq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.host.Report;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
+import symq.model.outcome.Usage;
 
 class ScontrolTest extends SlurmFixture {
     @ParameterizedTest
@@ -114,6 +118,20 @@ class ScontrolTest extends SlurmFixture {
     void aWaitingTaskShowsItsOwnFile() {
         sbatch("-a 1-3 -o log-%a");
         assertThat(type("scontrol show job 1_2").out()).containsPattern("StdOut=\\S*/log-2\n");
+    }
+
+    @Test
+    void aSuspensionIsNoTimeUsedAndPutsOffTheEnd() {
+        sbatch("-t 60");
+        start("1");
+        for (String verb : List.of("suspend", "resume", "suspend", "resume")) {
+            cluster.now = cluster.now.plusSeconds(300);
+            assertThat(type("scontrol " + verb + " 1")).isEqualTo(SILENT);
+        }
+        cluster.now = cluster.now.plusSeconds(60);
+        var used = new Usage(Duration.ofMinutes(11), Duration.ZERO, 0, 0);
+        cluster.setReport("n1", new Report.Item(live("1").attempt().id(), new Report.Running(7, used)));
+        assertThat(type("squeue -h -o %M,%L,%e").out()).isEqualTo("11:00,49:00,2027-03-02T10:15:00\n");
     }
 
     @Test

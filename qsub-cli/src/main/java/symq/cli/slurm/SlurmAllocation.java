@@ -199,6 +199,11 @@ final class SlurmAllocation {
         Optional<Integer> nodes = nodes();
         int all = allTasks(nodes.orElse(1));
         int chunks = Math.min(all, nodes.orElse(all));
+        if (nodeRange.value().filter(range -> range.least() > all).isPresent()) {
+            context.warn()
+                    .accept("can't run %d processes on %d nodes, setting nnodes to %d"
+                            .formatted(all, nodes.orElseThrow(), all));
+        }
         if (tasksPerGpu.isGiven() && counted.hasGpus()) {
             job.dialectVariables.put("SLURM_NTASKS", Integer.toString(all));
         }

@@ -10,6 +10,9 @@ import symq.model.outcome.Usage;
 
 /** When jobs could start, did or should, and how long they have run. Null is not known, or no limit. */
 public record JobTimes(JobFacts facts) {
+    /** How far a host's report of the time used may be behind. */
+    private static final Duration REPORT_LAG = Duration.ofSeconds(5);
+
     public static @Nullable Instant eligible(Job job) {
         if (job.attempt() == null && (!job.holds().isEmpty() || job.waits().holdsBack())) {
             return null;
@@ -36,7 +39,7 @@ public record JobTimes(JobFacts facts) {
         }
         Duration limit = limit(job);
         Instant start = limit == null ? null : start(job);
-        return start == null ? null : start.plus(limit);
+        return start == null ? null : start.plus(limit).plus(paused(job));
     }
 
     public static @Nullable Duration limit(Job job) {
@@ -50,7 +53,24 @@ public record JobTimes(JobFacts facts) {
         }
         return job.outcome() != null || job.suspended()
                 ? facts.usage(job).map(Usage::walltime).orElse(Duration.ZERO)
-                : since(started);
+                : since(started).minus(paused(job));
+    }
+
+    /**
+     * How long a running job has been suspended, to within {@link #REPORT_LAG}. Only its hosts count that, and they need
+     * not be asked about a job that nothing has touched since its start.
+     */
+    private Duration paused(Job job) {
+        Instant started = started(job);
+        if (started == null || job.modified().isBefore(started.plusSeconds(1))) {
+            return Duration.ZERO;
+        }
+        return facts.usage(job)
+                .map(Usage::walltime)
+                .filter(Duration::isPositive)
+                .map(counted -> since(started).minusSeconds(counted.toSeconds()))
+                .filter(gap -> gap.compareTo(REPORT_LAG) > 0)
+                .orElse(Duration.ZERO);
     }
 
     public @Nullable Duration left(Job job) {
