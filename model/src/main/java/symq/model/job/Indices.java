@@ -86,7 +86,11 @@ public record Indices(List<Run> runs) {
     }
 
     public long size() {
-        return runs.stream().mapToLong(Run::size).sum();
+        long size = 0;
+        for (Run run : runs) {
+            size += run.size();
+        }
+        return size;
     }
 
     public boolean none() {

@@ -144,6 +144,7 @@ public final class SlurmOptions {
         var reader = new SlurmOptions(job, context);
         last.values().forEach(option -> context.problems().check(() -> reader.read(option)));
         reader.allocation.finish();
+        context.problems().check(new SlurmChunks(reader.allocation, job, context)::add);
     }
 
     /** For a new job, once all options have been read. */

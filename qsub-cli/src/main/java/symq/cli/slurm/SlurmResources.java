@@ -34,8 +34,8 @@ final class SlurmResources {
                 throw from.illegal("each of the " + chunks + " nodes must have one; ask for more, or for fewer nodes");
             }
             return switch (from.name()) {
-                case "--gpus" -> SlurmAllocation.share(count, place, chunks);
-                case "--gpus-per-task" -> SlurmAllocation.product(count, tasks);
+                case "--gpus" -> share(count, place, chunks);
+                case "--gpus-per-task" -> product(count, tasks);
                 default -> count;
             };
         }
@@ -136,7 +136,7 @@ final class SlurmResources {
     /** Those of a job with so many nodes, as far as that can be told without its tasks. */
     int gpusOn(int nodes) {
         return countOf("--gpus")
-                .orElseGet(() -> SlurmAllocation.product(
+                .orElseGet(() -> product(
                         nodes,
                         countOf("--gres").or(() -> countOf("--gpus-per-node")).orElse(0)));
     }
@@ -159,8 +159,7 @@ final class SlurmResources {
         boolean ofNode = gpus.stream()
                 .anyMatch(asked -> !asked.isPerTask()
                         && asked.inChunk(tasks, place, chunks)
-                                >= SlurmAllocation.product(
-                                        tasks, countOf("--gpus-per-task").orElse(0)));
+                                >= product(tasks, countOf("--gpus-per-task").orElse(0)));
         for (Gpus asked : gpus.stream()
                 .filter(each -> !(ofNode && each.isPerTask() && each.model() == null))
                 .toList()) {
@@ -182,6 +181,15 @@ final class SlurmResources {
                         asked.from(), ResourceValues.name(asked.from().withValue(model)));
             }
         }
+    }
+
+    /** One chunk's part of what the job has in all. */
+    static int share(int all, int place, int chunks) {
+        return all / chunks + (place < all % chunks ? 1 : 0);
+    }
+
+    static int product(int one, int other) {
+        return Math.clamp((long) one * other, 0, Integer.MAX_VALUE);
     }
 
     private static Failure malformedGpus(Setting option) {

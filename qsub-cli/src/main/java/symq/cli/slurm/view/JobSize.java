@@ -44,7 +44,7 @@ public final class JobSize {
 
     /** Those that it has, or else the fewest that could hold it. */
     public long nodes(Job job) {
-        int placed = hosts(job).size();
+        int placed = job.attempt() == null ? 0 : hosts(job).size();
         return placed > 0 ? placed : nodesAsked(job.spec().resources());
     }
 
