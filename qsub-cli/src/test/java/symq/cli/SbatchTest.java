@@ -111,6 +111,15 @@ class SbatchTest extends SlurmFixture {
     }
 
     @Test
+    void aNodeFileIsReadAsPeopleSaveIt() {
+        caller.create("wide", "n\0" + "1\0");
+        assertRefused(type("sbatch -F wide --wrap=true"), 255, "UTF-16");
+        caller.create("nodes", "\uFEFF# ours\r\n\r\nn1\t\r\nn2\r\n");
+        sbatch("-F nodes");
+        assertThat(live("1").spec().resources().confinement().hosts()).containsExactly("n1", "n2");
+    }
+
+    @Test
     void aTrialSubmitsNothing() {
         assertThat(type("sbatch --test-only -c2 --wrap=true").err())
                 .startsWith("sbatch: Job 1 to start at 2027-03-02T09:05:00 using 2 processors");

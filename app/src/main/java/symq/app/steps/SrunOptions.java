@@ -1,24 +1,20 @@
 package symq.app.steps;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.command.Arguments;
 import symq.cli.command.Digits;
-import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.option.HostList;
+import symq.cli.option.OptionValues;
 import symq.cli.slurm.command.SlurmIds;
 import symq.model.Limits;
-import symq.model.text.Sizes;
-import symq.model.text.TextFile;
 
 /**
  * The options of one {@code srun}. A job's variables say how large the job is, and so count for less than what was typed.
@@ -26,7 +22,6 @@ import symq.model.text.TextFile;
  * @param all from variables, and then those that were typed
  */
 record SrunOptions(Arguments all, Arguments typed) {
-    private static final int FILE_BYTES = 1 << 20;
     private static final Pattern REPEATED = Pattern.compile("(.*)\\*(\\d{1,4})");
 
     SrunOptions without(String... names) {
@@ -79,7 +74,7 @@ record SrunOptions(Arguments all, Arguments typed) {
     /** With repeats, as in {@code n1*2}. A value with a slash names a file. */
     static List<String> hosts(Setting option, Caller caller) {
         String text = option.name().equals("--nodefile") || option.value().contains("/")
-                ? file(caller, option.value(), option::illegal).replaceAll("#.*|\\s", " ")
+                ? OptionValues.file(caller, option.value(), option::illegal).replaceAll("#.*|\\s", " ")
                 : option.value();
         var hosts = new ArrayList<String>();
         for (String item : SlurmIds.split(text)) {
@@ -93,18 +88,6 @@ record SrunOptions(Arguments all, Arguments typed) {
             }
         }
         return hosts;
-    }
-
-    static String file(Caller caller, String path, Function<String, Failure> refusal) {
-        try {
-            byte[] content = caller.read(path, 0, FILE_BYTES + 1);
-            if (content.length > FILE_BYTES) {
-                throw refusal.apply("the limit is " + Sizes.format(FILE_BYTES));
-            }
-            return TextFile.verbatim(content);
-        } catch (IOException unreadable) {
-            throw refusal.apply(String.valueOf(unreadable.getMessage()));
-        }
     }
 
     private static Arguments with(Arguments arguments, Arguments.Option option) {

@@ -10,6 +10,7 @@ import symq.app.tasks.mpi.MpiType;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
+import symq.cli.option.OptionValues;
 import symq.cli.slurm.SlurmValues;
 import symq.cli.slurm.command.SlurmSyntax;
 import symq.model.Limits;
@@ -148,7 +149,7 @@ record StepPlan(
     private static MultiProg multiProg(String file, Caller caller) {
         return MultiProg.read(
                 file,
-                SrunOptions.file(
+                OptionValues.file(
                         caller,
                         file,
                         why -> new Failure(

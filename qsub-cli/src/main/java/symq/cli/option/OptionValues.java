@@ -1,9 +1,13 @@
 package symq.cli.option;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
+import symq.cli.Caller;
 import symq.cli.command.Digits;
+import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.model.Limits;
 import symq.model.job.ArraySpec;
@@ -11,12 +15,16 @@ import symq.model.job.Indices;
 import symq.model.job.Label;
 import symq.model.job.MailAddress;
 import symq.model.text.OsText;
+import symq.model.text.Sizes;
+import symq.model.text.TextFile;
 
 /** Reads the options whose values need nothing but their own text. */
 public final class OptionValues {
 
     public static final int LOWEST_PRIORITY = -1024;
     public static final int HIGHEST_PRIORITY = 1023;
+
+    private static final int FILE_BYTES = 1 << 20;
 
     private OptionValues() {}
 
@@ -96,6 +104,23 @@ public final class OptionValues {
     public static int mostRunning(Setting option, String text) {
         return Digits.atLeast(text.strip(), 1)
                 .orElseThrow(() -> option.illegal("the limit on running tasks is a number from 1, as in 1-100%10"));
+    }
+
+    /** The text of a small file that an option names, such as a list of hosts. */
+    public static String file(Caller caller, String path, Function<String, Failure> refusal) {
+        try {
+            byte[] content = caller.read(path, 0, FILE_BYTES + 1);
+            if (content.length > FILE_BYTES) {
+                throw refusal.apply("the limit is " + Sizes.format(FILE_BYTES));
+            }
+            String text = TextFile.verbatim(content);
+            if (text.indexOf('\0') >= 0) {
+                throw refusal.apply("it is a binary file, or is in UTF-16; save it as UTF-8");
+            }
+            return text;
+        } catch (IOException unreadable) {
+            throw refusal.apply(String.valueOf(unreadable.getMessage()));
+        }
     }
 
     /** The letters of a value such as {@code abe}, or {@code n} for none. */

@@ -1,6 +1,5 @@
 package symq.cli.slurm;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,16 +11,13 @@ import symq.cli.command.Topic;
 import symq.cli.option.HostList;
 import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
+import symq.cli.option.OptionValues;
 import symq.cli.option.ResourceOptions;
 import symq.cli.option.Slot;
 import symq.model.Limits;
-import symq.model.text.Sizes;
-import symq.model.text.TextFile;
 
 /** Reads the options that say how large a job is. {@link SlurmChunks} works out what they come to. */
 final class SlurmAllocation {
-    private static final int NODE_FILE_BYTES = 1 << 20;
-
     record Range(int least, int most) {}
 
     private final JobOptions job;
@@ -157,15 +153,8 @@ final class SlurmAllocation {
     }
 
     private List<String> hostsInFile(Setting option) {
-        try {
-            byte[] content = context.caller().read(option.value(), 0, NODE_FILE_BYTES + 1);
-            if (content.length > NODE_FILE_BYTES) {
-                throw option.illegal("the limit is " + Sizes.format(NODE_FILE_BYTES));
-            }
-            return HostList.read(TextFile.verbatim(content).replaceAll("#.*|\\s", " "), option::illegal);
-        } catch (IOException unreadable) {
-            throw option.illegal(String.valueOf(unreadable.getMessage()));
-        }
+        String text = OptionValues.file(context.caller(), option.value(), option::illegal);
+        return HostList.read(text.replaceAll("#.*|\\s", " "), option::illegal);
     }
 
     private static Range range(Setting option) {
