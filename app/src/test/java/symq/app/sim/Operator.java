@@ -68,8 +68,8 @@ final class Operator {
     private void putRight(Job job) {
         if (job.spec().isRecurring()) {
             run(command -> command.delete(job.id(), false));
-        } else if (!job.holds().isEmpty() && !job.id().isTask()) {
-            run(command -> command.release(job.id()));
+        } else if (!job.holds().isEmpty() || !job.progress().held().none()) {
+            run(command -> command.release(job.id().isTask() ? job.id().array() : job.id()));
         }
         if (job.suspended()) {
             run(command -> command.change(job.id(), new Request.Suspend(List.of(job.id()), false)));
