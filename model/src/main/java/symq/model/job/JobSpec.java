@@ -124,7 +124,7 @@ public record JobSpec(
     }
 
     public JobSpec withOutput(Output files) {
-        return with(spec -> spec.output = files);
+        return files.equals(output) ? this : with(spec -> spec.output = files);
     }
 
     public JobSpec withLabels(Labels others) {
