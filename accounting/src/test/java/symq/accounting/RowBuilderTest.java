@@ -51,7 +51,9 @@ class RowBuilderTest {
                         Resources.DEFAULT.withChunks(List.of(Chunk.of(2, 1))).withWalltime(Duration.ofMinutes(1)),
                         null,
                         0,
-                        Instant.ofEpochMilli(400)),
+                        Instant.ofEpochMilli(400),
+                        true,
+                        false),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("n1", "/"));
         rowBuilder.take(

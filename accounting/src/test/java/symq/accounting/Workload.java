@@ -130,7 +130,9 @@ final class Workload implements Ticker {
                                         .withSiteWide(Amounts.NONE.with(LICENCE, processors - 1L)),
                                 null,
                                 0,
-                                null),
+                                null,
+                                true,
+                                false),
                         new Output("/o", "/e", Output.Join.NONE, 0),
                         new JobSpec.Origin("n1", "/"))
                 .withDemand(it -> it.project = who.get(Dimension.PROJECT));

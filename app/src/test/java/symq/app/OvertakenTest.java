@@ -120,7 +120,8 @@ class OvertakenTest {
     private static Letter.Submission dependent() {
         var output = new Output("/o", "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        var spec = JobSpec.of("job", new Demand(List.of(), Resources.DEFAULT, null, 0, null), output, origin);
+        var spec =
+                JobSpec.of("job", new Demand(List.of(), Resources.DEFAULT, null, 0, null, true, false), output, origin);
         var depend = new Depend(List.of(new Dependency(Dependency.Kind.AFTEROK, TARGET, 0)), 0);
         var payload = new Payload(new Payload.Command(List.of("true")), null, Map.of(), List.of(), null);
         return new Letter.Submission(spec.with(it -> it.depend = depend), false, payload);

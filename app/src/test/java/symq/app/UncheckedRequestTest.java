@@ -166,7 +166,7 @@ class UncheckedRequestTest {
     private static JobSpec spec(String name, String stdout, Instant start) {
         var output = new Output(stdout, "/e", Output.Join.NONE, 077);
         var origin = new JobSpec.Origin("alpha", "/");
-        return JobSpec.of(name, new Demand(List.of(), Resources.DEFAULT, null, 0, start), output, origin);
+        return JobSpec.of(name, new Demand(List.of(), Resources.DEFAULT, null, 0, start, true, false), output, origin);
     }
 
     /** Request files read as Ann's, whoever runs the test. */

@@ -32,11 +32,16 @@ import symq.model.job.Demand;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
+import symq.model.job.KeptRoom;
 import symq.model.job.Output;
+import symq.model.job.Preemption;
 import symq.model.job.Recipients;
 import symq.model.orders.Orders;
+import symq.model.outcome.Cause;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.PartEnd;
+import symq.model.outcome.Setback;
 import symq.model.outcome.Step;
 import symq.model.outcome.Usage;
 import symq.model.request.Answer;
@@ -47,6 +52,7 @@ import symq.model.request.Ticket;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.site.HostIdentity;
@@ -158,7 +164,7 @@ final class FormatSample implements Ticker {
         SampleLetters.JOBS.forEach(letter -> serve(OLGA, letter));
         hear(RUNNING);
         SampleLetters.ALL.stream().skip(SampleLetters.JOBS.size()).forEach(letter -> serve(OLGA, letter));
-        serve(OLGA, new Request.SetOffline("n2", null));
+        serve(OLGA, new Request.SetOffline("n2", null, false));
         serve(OLGA, new Request.ForceMode(null, Duration.ZERO));
         now = now.plusSeconds(60);
         while (!spool.ledger().refresh().jobsUnderWay().isEmpty()) {
@@ -177,19 +183,20 @@ final class FormatSample implements Ticker {
                         now.plus(Duration.ofDays(1)),
                         now.plus(Duration.ofDays(2)),
                         new Request.Reserve.ForJobs(List.of("ann"), Resources.DEFAULT)));
-        serve(OLGA, new Request.SetOffline("n2", "new disk"));
+        serve(OLGA, new Request.SetOffline("n2", "new disk", false));
         JobId overdue = submit(ANN, SampleLetters.spec(ON_N2));
         submit(ANN, SampleLetters.spec(ON_N2).with(it -> it.depend = afterOk(overdue)));
         leaveAFamily();
         leaveADeadHost();
+        leavePreemptions();
         commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
         // The recurring job's second firing finds the first unfinished.
         for (int firing = 0; firing < 2; firing++) {
             now = now.plus(Duration.ofMinutes(5));
             hear(RUNNING);
         }
-        serve(OLGA, new Request.SetOffline("n2", null));
-        serve(OLGA, new Request.SetOffline("n2", "another disk"));
+        serve(OLGA, new Request.SetOffline("n2", null, false));
+        serve(OLGA, new Request.SetOffline("n2", "another disk", false));
         var ticket = new Ticket(ANN, key(), spool.ledger().refresh().position());
         commit(new Event.Answered(
                 ticket,
@@ -200,7 +207,7 @@ final class FormatSample implements Ticker {
                                 .toList(),
                         null)));
         fillSegment();
-        serve(OLGA, new Request.SetOffline("n2", null));
+        serve(OLGA, new Request.SetOffline("n2", null, false));
         List<JobId> jobs = SampleLetters.JOBS.stream()
                 .map(letter -> serve(ANN, letter).job())
                 .toList();
@@ -211,6 +218,31 @@ final class FormatSample implements Ticker {
         fillSegment();
         serve(ANN, new Request.Delete(List.of(jobs.get(2).task(1)), false));
         leaveMessages();
+    }
+
+    /** One job is suspended and resumed, queued again, and suspended once more, with room kept for another. */
+    private void leavePreemptions() {
+        JobId urgent = submit(ANN, SampleLetters.spec(ON_N2));
+        JobId job = submit(ANN, SampleLetters.spec(ON_N2));
+        var first = new AttemptId(job, 1);
+        var second = new AttemptId(job, 2);
+        var slices = List.of(new Slice(0, "n2", "n2", List.of(1), Amounts.NONE, List.of(), false));
+        var forJob = new MadeWayFor.Job(urgent, urgent.number());
+        String queue = spool.ledger().refresh().job(urgent).orElseThrow().queue();
+        var room = new KeptRoom(urgent, queue, slices, List.of(job));
+        Duration minute = Duration.ofMinutes(1);
+        commit(
+                new Event.Started(first, slices, "n1"),
+                new Event.Preempted(first, new MadeWayFor.Mode("day"), Preemption.Manner.SUSPEND, Duration.ZERO),
+                new Event.Resumed(first),
+                new Event.Preempted(first, forJob, Preemption.Manner.REQUEUE, minute),
+                new Event.RoomKept(room),
+                new Event.Requeued(first, new Setback(new Cause.Preempted(forJob, minute, true, minute), false)),
+                new Event.RoomReleased(urgent),
+                new Event.Started(second, slices, "n1"),
+                new Event.Preempted(
+                        second, new MadeWayFor.Drain("n2", "olga"), Preemption.Manner.SUSPEND, Duration.ZERO),
+                new Event.RoomKept(room));
     }
 
     private void leaveADeadHost() {
@@ -246,7 +278,7 @@ final class FormatSample implements Ticker {
 
             var spec = JobSpec.of(
                             name,
-                            new Demand(List.of(), ON_N2, null, 0, null),
+                            new Demand(List.of(), ON_N2, null, 0, null, true, false),
                             output,
                             new JobSpec.Origin("n1", "/" + name))
                     .withDemand(it -> it.project = "ocean");

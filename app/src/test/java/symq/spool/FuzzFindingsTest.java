@@ -92,7 +92,8 @@ class FuzzFindingsTest {
                 false,
                 Amounts.NONE,
                 List.of(),
-                FieldSpec.Traits.NONE);
+                FieldSpec.Traits.NONE,
+                List.of());
         var applied = Event.SiteApplied.fromFile(Site.unconfigured().withFields(List.of(field)), "root");
 
         assertThatIllegalStateException()

@@ -70,12 +70,14 @@ final class RareLetters {
                                 resources(Resources.Arrangement.VSCATTER, Resources.Sharing.EXCL),
                                 null,
                                 0,
-                                null),
+                                null,
+                                true,
+                                false),
                         new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
                         new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored"), "/scratch"))
                 .with(it -> {
                     it.kind = JobKind.INTERACTIVE;
-                    it.rerunnable = false;
+                    it.demand = it.demand.with(demand -> demand.rerunnable = false);
                 });
         return submission(spec, new Payload.Script("", "/bin/bash", List.of(), List.of("valgrind")));
     }
@@ -153,7 +155,8 @@ final class RareLetters {
                         false,
                         true,
                         new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 8L)), HOUR),
-                        LIMITS))
+                        LIMITS,
+                        false))
                 .toList();
         var rule = new CalendarRule(
                 "fifo",

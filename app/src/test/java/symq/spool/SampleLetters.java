@@ -149,7 +149,7 @@ final class SampleLetters {
                         new Request.Reserve.ForMaintenance(List.of("n2"))),
                 new Request.CancelReservation("R1"),
                 new Request.ForceMode("day", Duration.ofHours(1)),
-                new Request.SetOffline("n2", "new disk"),
+                new Request.SetOffline("n2", "new disk", false),
                 new Request.ApplySite(SITE, null, "set server"),
                 new Request.DeclareDead(
                         "old",
@@ -189,7 +189,7 @@ final class SampleLetters {
         var output = new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077);
         return JobSpec.of(
                         "job",
-                        new Demand(List.of(), resources, "ocean", 0, null),
+                        new Demand(List.of(), resources, "ocean", 0, null, true, false),
                         output,
                         new JobSpec.Origin("n1", "/"))
                 .with(it -> it.labels = LABELS);

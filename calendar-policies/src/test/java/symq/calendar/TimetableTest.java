@@ -112,7 +112,7 @@ class TimetableTest {
 
     private static Site site(ZoneId zone, List<Twin> twins) {
         List<Mode> modes = MODES.stream()
-                .map(name -> new Mode(name, null, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE))
+                .map(name -> new Mode(name, null, 0, List.of(), false, false, JobLimits.NONE, RunLimits.NONE, false))
                 .toList();
         return new Site(
                 "lab",

@@ -46,7 +46,7 @@ class RoundTest {
                 new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(8, 1L << 34, List.of()), null)));
         var spec = JobSpec.of(
                 "job",
-                new Demand(List.of(), Resources.DEFAULT, null, 0, null),
+                new Demand(List.of(), Resources.DEFAULT, null, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
         for (int job = 0; job < 7; job++) {

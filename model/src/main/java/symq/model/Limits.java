@@ -1,5 +1,6 @@
 package symq.model;
 
+import java.time.Duration;
 import java.util.regex.Pattern;
 
 /** The stated limits on input. Each is far above real use; beyond it a command refuses at once. */
@@ -70,8 +71,13 @@ public final class Limits {
 
     public static final int SIGNALS_PER_ATTEMPT = 10_000;
 
-    /** After so many runs that came to nothing, a rerun is refused. */
+    /** After so many runs that came to nothing, a rerun is refused, and a job is no longer queued again to make way. */
     public static final int REQUEUES_PER_JOB = 1000;
+
+    /** Of one job, by its own wish. */
+    public static final int CONTINUATIONS = REQUEUES_PER_JOB;
+
+    public static final Duration LONGEST_GRACE = Duration.ofDays(1);
 
     /** Runs of consecutive job numbers that a user may keep out of listings. */
     public static final int HIDDEN_RANGES_PER_USER = 10_000;

@@ -266,7 +266,14 @@ class LayoutsTest extends CommandFixture {
         var labels = Labels.NONE.with(Label.ACCOUNT, value).with(Label.MAIL_TO, value);
         var spec = JobSpec.of(
                         value,
-                        new Demand(Stream.ofNullable(plain.queue()).toList(), plain.resources(), null, 0, null),
+                        new Demand(
+                                Stream.ofNullable(plain.queue()).toList(),
+                                plain.resources(),
+                                null,
+                                0,
+                                null,
+                                true,
+                                false),
                         plain.output(),
                         new JobSpec.Origin(name, value))
                 .with(it -> it.labels = labels)

@@ -74,7 +74,7 @@ final class LicensedSite {
     static JobSpec spec(Resources resources, String... queues) {
         return JobSpec.of(
                 "sim",
-                new Demand(List.of(queues), resources, null, 0, null),
+                new Demand(List.of(queues), resources, null, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("login", "/"));
     }

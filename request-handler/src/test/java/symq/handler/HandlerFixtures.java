@@ -35,7 +35,7 @@ public final class HandlerFixtures {
 
     public static JobSpec spec(Resources resources, Output output) {
         var origin = new JobSpec.Origin(HOST, "/");
-        return JobSpec.of("job", new Demand(List.of("batch"), resources, null, 0, null), output, origin);
+        return JobSpec.of("job", new Demand(List.of("batch"), resources, null, 0, null, true, false), output, origin);
     }
 
     public static Site.Settings settings(boolean loginShell, Duration killDelay) {
@@ -54,6 +54,18 @@ public final class HandlerFixtures {
     public static Orders.Order run(AttemptId attempt, User owner, JobSpec spec, List<Slice> slices) {
         var payload = new PayloadRef(0, "key", "digest");
         return new Orders.Order(
-                attempt, "any", Orders.Intent.RUN, owner, spec, payload, slices, List.of(), null, null, null);
+                attempt,
+                "any",
+                Orders.Intent.RUN,
+                owner,
+                spec,
+                payload,
+                slices,
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                false);
     }
 }

@@ -489,7 +489,19 @@ class HandlerTest {
         JobSpec spec = HandlerFixtures.spec(Resources.DEFAULT, HandlerFixtures.DISCARD);
         var ref = new PayloadRef(0, "key", "digest");
         return new Orders.Order(
-                attempt(job), incarnation, intent, HandlerFixtures.OWNER, spec, ref, slices, signals, null, null, null);
+                attempt(job),
+                incarnation,
+                intent,
+                HandlerFixtures.OWNER,
+                spec,
+                ref,
+                slices,
+                signals,
+                null,
+                null,
+                null,
+                null,
+                false);
     }
 
     /** On the processor with the number of its index. */
@@ -506,7 +518,9 @@ class HandlerTest {
                 List.of(),
                 null,
                 null,
-                null);
+                null,
+                null,
+                false);
     }
 
     private void end(long job) {

@@ -62,7 +62,9 @@ class TaskDeskTest {
                 List.of(),
                 null,
                 null,
-                null);
+                null,
+                null,
+                false);
 
         assertThat(warrant(doomed, "any", order.owner(), order.attempt())).isEmpty();
     }

@@ -35,7 +35,8 @@ final class CalendarTables {
                 requireNonNullElse(table.flag("closed"), false),
                 requireNonNullElse(table.flag("overrun"), false),
                 QueueTables.perJob(table, resources),
-                QueueTables.perUser(table, resources));
+                QueueTables.perUser(table, resources),
+                false);
     }
 
     static List<CalendarRule> rules(Table top, List<Mode> modes) {

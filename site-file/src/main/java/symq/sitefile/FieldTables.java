@@ -85,7 +85,8 @@ final class FieldTables {
                         exclusive,
                         amounts,
                         features,
-                        traits));
+                        traits,
+                        List.of()));
     }
 
     static @Nullable String machineClass(Table table) {

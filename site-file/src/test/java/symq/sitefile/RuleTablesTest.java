@@ -89,7 +89,8 @@ class RuleTablesTest {
                         true,
                         true,
                         new JobLimits(new Caps(Map.of(Amounts.PROCESSORS, 4L)), Duration.ofMinutes(30)),
-                        new RunLimits(5, new Caps(Map.of(Amounts.PROCESSORS, 6L, Amounts.GPUS, 7L)))));
+                        new RunLimits(5, new Caps(Map.of(Amounts.PROCESSORS, 6L, Amounts.GPUS, 7L))),
+                        false));
         assertThat(site.calendar().getFirst())
                 .isEqualTo(new CalendarRule(
                         "day.time",

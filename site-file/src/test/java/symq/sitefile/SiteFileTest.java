@@ -106,7 +106,8 @@ class SiteFileTest {
                                         true,
                                         Amounts.NONE,
                                         List.of(),
-                                        new FieldSpec.Traits("smp", "east", 2.0, "mesh:2x2")),
+                                        new FieldSpec.Traits("smp", "east", 2.0, "mesh:2x2"),
+                                        List.of()),
                                 FieldSpec.wholeHost("beta", "beta")),
                         List.of(new Site.Link(0, 3)),
                         List.of(
@@ -162,7 +163,8 @@ class SiteFileTest {
                         false,
                         Amounts.NONE,
                         List.of(),
-                        FieldSpec.Traits.NONE));
+                        FieldSpec.Traits.NONE,
+                        List.of()));
     }
 
     @ParameterizedTest

@@ -42,7 +42,7 @@ public final class Samples {
     public static final User ANN = new User(1000, "ann");
     public static final JobSpec SPEC = JobSpec.of(
             "sim",
-            new Demand(List.of("workq"), Resources.DEFAULT, null, 0, null),
+            new Demand(List.of("workq"), Resources.DEFAULT, null, 0, null, true, false),
             new Output("/o." + Output.JOB_NUMBER, "/e", Output.Join.NONE, 077),
             new JobSpec.Origin("alpha", "/home/ann"));
     public static final Payload PAYLOAD = new Payload(

@@ -90,7 +90,8 @@ public final class HostText {
                 false,
                 Amounts.NONE,
                 List.of(),
-                new FieldSpec.Traits(null, null, speed, null));
+                new FieldSpec.Traits(null, null, speed, null),
+                List.of());
     }
 
     private static Map<Integer, List<Integer>> groups(List<Hardware.Cpu> cpus, ToIntFunction<Hardware.Cpu> part) {

@@ -135,7 +135,13 @@ final class Crowd {
                 JobSpec.of(
                         "job",
                         new Demand(
-                                List.of(), Resources.of(List.of(chunk), Resources.Arrangement.SCATTER), null, 0, null),
+                                List.of(),
+                                Resources.of(List.of(chunk), Resources.Arrangement.SCATTER),
+                                null,
+                                0,
+                                null,
+                                true,
+                                false),
                         new Output("/o", "/e", Output.Join.NONE, 077),
                         new JobSpec.Origin("login", "/")),
                 false,

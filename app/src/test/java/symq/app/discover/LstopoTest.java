@@ -69,7 +69,8 @@ class LstopoTest {
                         false,
                         Amounts.NONE,
                         List.of(),
-                        new FieldSpec.Traits(null, null, 2.5, null)));
+                        new FieldSpec.Traits(null, null, 2.5, null),
+                        List.of()));
     }
 
     @Test

@@ -73,10 +73,10 @@ final class Jobs {
     static JobSpec spec(String name, String queue, Resources resources, boolean rerunnable) {
         return JobSpec.of(
                         name,
-                        new Demand(Stream.ofNullable(queue).toList(), resources, null, 0, null),
+                        new Demand(Stream.ofNullable(queue).toList(), resources, null, 0, null, true, false),
                         new Output("/o", "/e", Output.Join.NONE, 077),
                         new JobSpec.Origin("login", "/"))
-                .with(it -> it.rerunnable = rerunnable);
+                .withDemand(it -> it.rerunnable = rerunnable);
     }
 
     /** @param length in microseconds; see {@link FakeWorkplace} */

@@ -38,7 +38,7 @@ final class Operator {
         world.nodes.forEach(this::putRight);
         for (Host host : state.hosts()) {
             if (host.offline() != null) {
-                run(command -> command.ask(new Request.SetOffline(host.name(), null)));
+                run(command -> command.ask(new Request.SetOffline(host.name(), null, false)));
             }
         }
         // A clock that was wrong may have put it an hour ahead.

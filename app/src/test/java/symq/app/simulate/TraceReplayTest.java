@@ -42,7 +42,8 @@ class TraceReplayTest {
                 false,
                 Amounts.NONE,
                 List.of(),
-                FieldSpec.Traits.NONE);
+                FieldSpec.Traits.NONE,
+                List.of());
         return new TraceReplay(parse(TRACE), Site.unconfigured().withFields(List.of(field)), new PolicyPlanner(policy))
                 .run(_ -> {});
     }

@@ -1,5 +1,6 @@
 package symq.model.event;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,11 @@ import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Indices;
 import symq.model.job.JobSpec;
+import symq.model.job.KeptRoom;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -115,6 +119,19 @@ public sealed interface Event {
     record Signalled(AttemptId attempt, int signal, String by) implements Event {}
 
     record SuspensionChanged(AttemptId attempt, boolean suspended, String by) implements Event {}
+
+    /** The attempt makes way. For one that is suspended already, only the occasion changes. */
+    record Preempted(AttemptId attempt, MadeWayFor occasion, Preemption.Manner manner, Duration grace)
+            implements Event {}
+
+    /** An attempt that was suspended to make way has its processors back. */
+    record Resumed(AttemptId attempt) implements Event {}
+
+    /** It lasts until the job starts, ends or is altered, or the site or a host's hardware changes. */
+    record RoomKept(KeptRoom room) implements Event {}
+
+    /** The job can no longer have the room that was kept for it. */
+    record RoomReleased(JobId job) implements Event {}
 
     record Stopped(AttemptId attempt, Attempt.Stop stop) implements Event {}
 

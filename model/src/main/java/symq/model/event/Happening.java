@@ -36,6 +36,10 @@ public record Happening(Instant time, String writer, Event event) {
             case Event.Started started -> started.attempt().job();
             case Event.Reserved reserved -> reserved.attempt().job();
             case Event.Signalled signalled -> signalled.attempt().job();
+            case Event.Preempted preempted -> preempted.attempt().job();
+            case Event.Resumed resumed -> resumed.attempt().job();
+            case Event.RoomKept kept -> kept.room().job();
+            case Event.RoomReleased released -> released.job();
             case Event.Stopped stopped -> stopped.attempt().job();
             case Event.Stranded stranded -> stranded.attempt().job();
             case Event.Reinstated reinstated -> reinstated.attempt().job();

@@ -1,12 +1,17 @@
 package symq.model.job;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.outcome.PartEnd;
 import symq.model.resource.Slice;
 
@@ -19,7 +24,10 @@ import symq.model.resource.Slice;
  * @param signals every signal sent so far; a signal's number is its place here
  * @param stop why it is being ended from outside, if it is
  * @param stranded whether its hosts are lost and its job can bear two copies, so that a rerun may replace it
- * @param suspendedBy null unless it is suspended
+ * @param suspendedBy null unless an operator has suspended it
+ * @param preemption null unless it is giving way now
+ * @param lentFor how long it has been suspended to make way, in the spells that are over
+ * @param displaced the jobs that made way for it
  */
 public record Attempt(
         AttemptId id,
@@ -31,7 +39,10 @@ public record Attempt(
         List<Integer> signals,
         @Nullable Stop stop,
         boolean stranded,
-        @Nullable String suspendedBy) {
+        @Nullable String suspendedBy,
+        @Nullable Preemption preemption,
+        Duration lentFor,
+        List<JobId> displaced) {
 
     /** The attempt on one host, tied to the handler's incarnation at the time. */
     public record Part(
@@ -69,32 +80,117 @@ public record Attempt(
         return parts.size() == 1 || parts.stream().allMatch(Part::reserved);
     }
 
-    /** Whether what is left of it is to be killed. */
+    /** Whether what is left of it is to be killed. One that is preempted before its launch has no use for a grace. */
     public boolean ending() {
-        return stop != null || parts.stream().anyMatch(part -> part.end() != null);
+        if (stop != null || (inGrace() && !launched())) {
+            return true;
+        }
+        for (Part part : parts) {
+            if (part.end() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether it has been told to make way by ending. Its hosts keep the time, so it needs no further word. */
+    public boolean inGrace() {
+        return preemption != null && preemption.manner() == Preemption.Manner.REQUEUE;
+    }
+
+    /** Whether it is suspended to make way, so that other attempts may have its processors. */
+    public boolean lendsProcessors() {
+        return preemption != null && preemption.manner() == Preemption.Manner.SUSPEND;
+    }
+
+    /** How long it has had its processors. */
+    public Duration heldFor(Instant now) {
+        Instant until = lendsProcessors() ? requireNonNull(preemption).since() : now;
+        Duration held = Duration.between(started, until).minus(lentFor);
+        return held.isNegative() ? Duration.ZERO : held;
     }
 
     public Attempt withPart(String host, UnaryOperator<Part> change) {
-        List<Part> changed = parts.stream()
+        return with(its -> its.parts = parts.stream()
                 .map(part -> part.host().equals(host) ? change.apply(part) : part)
-                .toList();
-        return new Attempt(id, queue, slices, changed, manager, started, signals, stop, stranded, suspendedBy);
+                .toList());
     }
 
     public Attempt withSignal(int signal) {
-        List<Integer> sent = Stream.concat(signals.stream(), Stream.of(signal)).toList();
-        return new Attempt(id, queue, slices, parts, manager, started, sent, stop, stranded, suspendedBy);
+        return with(its ->
+                its.signals = Stream.concat(signals.stream(), Stream.of(signal)).toList());
     }
 
     public Attempt withStop(Stop why) {
-        return new Attempt(id, queue, slices, parts, manager, started, signals, why, false, suspendedBy);
+        return with(its -> {
+            its.stop = why;
+            its.stranded = false;
+        });
     }
 
     public Attempt withStranded(boolean value) {
-        return new Attempt(id, queue, slices, parts, manager, started, signals, stop, value, suspendedBy);
+        return with(its -> its.stranded = value);
     }
 
     public Attempt withSuspension(@Nullable String by) {
-        return new Attempt(id, queue, slices, parts, manager, started, signals, stop, stranded, by);
+        return with(its -> its.suspendedBy = by);
+    }
+
+    /** Ends the spell of suspension that it is in, if any. */
+    public Attempt withPreemption(@Nullable Preemption next, Instant at) {
+        Duration spell =
+                lendsProcessors() ? Duration.between(requireNonNull(preemption).since(), at) : Duration.ZERO;
+        return with(its -> {
+            its.preemption = next;
+            its.lentFor = spell.isNegative() ? lentFor : lentFor.plus(spell);
+        });
+    }
+
+    private Attempt with(Consumer<Changes> change) {
+        var copy = new Changes(this);
+        change.accept(copy);
+        return new Attempt(
+                id,
+                queue,
+                slices,
+                copy.parts,
+                manager,
+                started,
+                copy.signals,
+                copy.stop,
+                copy.stranded,
+                copy.suspendedBy,
+                copy.preemption,
+                copy.lentFor,
+                displaced);
+    }
+
+    /** What can change while it lasts. */
+    private static final class Changes {
+        List<Part> parts;
+        List<Integer> signals;
+
+        @Nullable
+        Stop stop;
+
+        boolean stranded;
+
+        @Nullable
+        String suspendedBy;
+
+        @Nullable
+        Preemption preemption;
+
+        Duration lentFor;
+
+        Changes(Attempt from) {
+            parts = from.parts;
+            signals = from.signals;
+            stop = from.stop;
+            stranded = from.stranded;
+            suspendedBy = from.suspendedBy;
+            preemption = from.preemption;
+            lentFor = from.lentFor;
+        }
     }
 }

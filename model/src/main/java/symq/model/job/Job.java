@@ -175,11 +175,11 @@ public record Job(
         return task(index).finished(Outcome.notRun(why), modified);
     }
 
-    /** Whether it is running, and suspended. It keeps all that it holds. */
+    /** Whether it is running, and suspended by an operator or to make way. */
     public boolean suspended() {
         return outcome == null
                 && attempt != null
-                && attempt.suspendedBy() != null
+                && (attempt.suspendedBy() != null || attempt.lendsProcessors())
                 && !attempt.stranded()
                 && !attempt.ending();
     }
@@ -187,6 +187,36 @@ public record Job(
     /** How many of the site's {@code max_reruns} it has used. */
     public long reruns() {
         return setbacks.stream().filter(Setback::counts).count();
+    }
+
+    /** How often it has been queued again to make way, oldest first. */
+    public List<Cause.Preempted> preemptions() {
+        return setbacks.stream()
+                .<Cause.Preempted>mapMulti((setback, found) -> {
+                    if (setback.cause() instanceof Cause.Preempted preempted) {
+                        found.accept(preempted);
+                    }
+                })
+                .toList();
+    }
+
+    /** How many of its {@link JobSpec#continuations} it has used. */
+    public long continued() {
+        return setbacks.stream()
+                .filter(setback -> setback.cause() instanceof Cause.Continued)
+                .count();
+    }
+
+    /** Whether its next attempt carries on from an earlier one, and so adds to that one's output. */
+    public boolean carriesOn() {
+        return setbacks.stream().anyMatch(Setback::leavesWorkToCarryOn);
+    }
+
+    /** Since when it counts as waiting. Being preempted costs it none of the time that it had waited. */
+    public Instant waitingSince() {
+        return !setbacks.isEmpty() && setbacks.getLast().cause() instanceof Cause.Preempted preempted
+                ? modified.minus(preempted.waited())
+                : modified;
     }
 
     /** The hosts that could not launch it. */

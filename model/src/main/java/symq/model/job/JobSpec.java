@@ -10,6 +10,7 @@ import symq.model.resource.Resources;
 /**
  * The public part of a submission.
  *
+ * @param continuations how often it is queued again when its walltime is up
  * @param notified whether it gets SIGUSR2 in place of SIGTERM, and SIGUSR1 some time before it is suspended
  */
 public record JobSpec(
@@ -17,7 +18,7 @@ public record JobSpec(
         JobKind kind,
         Demand demand,
         Depend depend,
-        boolean rerunnable,
+        int continuations,
         Dialect dialect,
         Output output,
         Origin origin,
@@ -53,10 +54,10 @@ public record JobSpec(
         }
     }
 
-    /** A single job that waits for no other, may run again, and has no labels. */
+    /** A single job that waits for no other, and has no labels. */
     public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
         return new JobSpec(
-                name, JobKind.SINGLE, demand, Depend.NONE, true, Dialect.PBS, output, origin, Labels.NONE, null, false);
+                name, JobKind.SINGLE, demand, Depend.NONE, 0, Dialect.PBS, output, origin, Labels.NONE, null, false);
     }
 
     /** The first of its queues. Only once it has been admitted. */
@@ -66,6 +67,10 @@ public record JobSpec(
 
     public Resources resources() {
         return demand.resources();
+    }
+
+    public boolean rerunnable() {
+        return demand.rerunnable();
     }
 
     public boolean isInteractive() {
@@ -145,7 +150,7 @@ public record JobSpec(
                 copy.kind,
                 copy.demand,
                 copy.depend,
-                copy.rerunnable,
+                copy.continuations,
                 copy.dialect,
                 copy.output,
                 copy.origin,
@@ -159,7 +164,7 @@ public record JobSpec(
         public JobKind kind;
         public Demand demand;
         public Depend depend;
-        public boolean rerunnable;
+        public int continuations;
         public Dialect dialect;
         public Output output;
         public Origin origin;
@@ -172,7 +177,7 @@ public record JobSpec(
             kind = from.kind;
             demand = from.demand;
             depend = from.depend;
-            rerunnable = from.rerunnable;
+            continuations = from.continuations;
             dialect = from.dialect;
             output = from.output;
             origin = from.origin;

@@ -13,6 +13,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
 import symq.model.resource.Slice;
 import symq.model.site.Hardware;
 import symq.model.site.Host;
@@ -54,6 +55,8 @@ public record Orders(
      * @param slices the whole attempt's, on all hosts
      * @param submitted when the job was; null if the writer did not say
      * @param stoppedFor null unless it is being ended from outside
+     * @param preemption null unless it is to end within a grace, or is suspended and its processors may be another's
+     * @param carriesOn whether it adds to the output of an earlier attempt
      */
     public record Order(
             AttemptId attempt,
@@ -66,7 +69,9 @@ public record Orders(
             List<Integer> signals,
             @Nullable String suspendedBy,
             @Nullable Instant submitted,
-            Attempt.@Nullable Cause stoppedFor) {}
+            Attempt.@Nullable Cause stoppedFor,
+            @Nullable Preemption preemption,
+            boolean carriesOn) {}
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {
@@ -86,7 +91,9 @@ public record Orders(
                         attempt.signals(),
                         attempt.suspendedBy(),
                         job.submitted(),
-                        attempt.stop() == null ? null : attempt.stop().cause()));
+                        attempt.stop() == null ? null : attempt.stop().cause(),
+                        attempt.preemption(),
+                        job.carriesOn()));
             }
         }
         return new Orders(

@@ -1,5 +1,6 @@
 package symq.model.outcome;
 
+import java.time.Duration;
 import symq.model.dependency.Dependency;
 
 /** Why a job ended, or is in the queue again, other than by its script's own doing. A front end words it. */
@@ -10,6 +11,16 @@ public sealed interface Cause {
     record DeletedUnheard(String by, String host) implements Cause {}
 
     record Rerun(String by) implements Cause {}
+
+    /**
+     * @param ran how long the run had lasted, which is lost unless it saved its work; zero if it had not begun
+     * @param warned whether it had its warning signal, and so the chance to save
+     * @param waited how long the job had waited in all, before that run
+     */
+    record Preempted(MadeWayFor occasion, Duration ran, boolean warned, Duration waited) implements Cause {}
+
+    /** Its walltime was up, and it had asked to go on in a new run. */
+    record Continued(Duration ran) implements Cause {}
 
     record NotStarted(String host) implements Cause {}
 

@@ -11,12 +11,19 @@ public sealed interface PartEnd {
      *
      * @param status an {@link ExitStatus}
      * @param remark the limit on memory or processes that it passed, and what went wrong in staging, or in the site's prologue or epilogue
+     * @param warned whether the script was still running when its warning signal or its grace came, so that its status may
+     *     mean only that it has saved its work
      */
     record Exited(
             int status,
             Usage usage,
             int sessionId,
-            @Nullable String remark) implements PartEnd {
+            @Nullable String remark,
+            boolean warned) implements PartEnd {
+        public Exited(int status, Usage usage, int sessionId, @Nullable String remark) {
+            this(status, usage, sessionId, remark, false);
+        }
+
         public List<Cause> causes() {
             return remark == null ? List.of() : List.of(new Cause.Reported(remark));
         }

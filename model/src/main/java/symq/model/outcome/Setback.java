@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
  * @param counts whether it uses up one of the site's {@code max_reruns}
  */
 public record Setback(Cause cause, boolean counts) {
+    public boolean leavesWorkToCarryOn() {
+        return cause instanceof Cause.Continued
+                || (cause instanceof Cause.Preempted preempted
+                        && preempted.ran().isPositive());
+    }
+
     /** The host that could not launch it, which it now avoids where it can. */
     public @Nullable String failedOn() {
         return cause instanceof Cause.LaunchFailed failed ? failed.host() : null;

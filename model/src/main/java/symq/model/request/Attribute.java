@@ -19,6 +19,8 @@ public enum Attribute {
     PROJECT,
     PRIORITY,
     RERUNNABLE,
+    PREEMPTIBLE,
+    CONTINUATIONS,
     /** Those that warn it of its end. */
     SIGNALS,
     START_TIME,

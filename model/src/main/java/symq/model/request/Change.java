@@ -67,6 +67,10 @@ public sealed interface Change {
 
     record Rerunnable(boolean rerunnable) implements Change {}
 
+    record Preemptible(boolean preemptible) implements Change {}
+
+    record Continuations(int most) implements Change {}
+
     record Warning(WarningSignal signal) implements Change {}
 
     record Notified(boolean notified) implements Change {}
@@ -110,7 +114,9 @@ public sealed interface Change {
                 spec.withLabels(labels.withForeign(Stream.concat(labels.foreign().stream(), Stream.of(word))
                         .distinct()
                         .toList()));
-            case Rerunnable(boolean rerunnable) -> spec.with(its -> its.rerunnable = rerunnable);
+            case Rerunnable(boolean rerunnable) -> spec.withDemand(its -> its.rerunnable = rerunnable);
+            case Preemptible(boolean preemptible) -> spec.withDemand(its -> its.preemptible = preemptible);
+            case Continuations(int most) -> spec.with(its -> its.continuations = most);
             case Warning(var signal) -> spec.with(its -> its.warningSignal = signal);
             case Notified(boolean notified) -> spec.with(its -> its.notified = notified);
             case MostRunning(int tasks) ->
@@ -141,6 +147,8 @@ public sealed interface Change {
             case Labelled(var label, var _) when label == Label.COMMENT -> Attribute.COMMENT;
             case Labelled _, MailOn _, Keep _, Noted _ -> Attribute.LABELS;
             case Rerunnable _ -> Attribute.RERUNNABLE;
+            case Preemptible _ -> Attribute.PREEMPTIBLE;
+            case Continuations _ -> Attribute.CONTINUATIONS;
             case Warning _, Notified _ -> Attribute.SIGNALS;
             case MostRunning _ -> Attribute.ARRAY;
             case Holds _ -> Attribute.HOLDS;

@@ -63,8 +63,12 @@ public sealed interface Request {
     /** A null {@code mode} ends the forcing. */
     record ForceMode(@Nullable String mode, Duration length) implements Request {}
 
-    /** A null {@code reason} puts the host back on line. */
-    record SetOffline(String host, @Nullable String reason) implements Request {}
+    /**
+     * A null {@code reason} puts the host back on line.
+     *
+     * @param vacate whether the jobs there that can give way do so
+     */
+    record SetOffline(String host, @Nullable String reason, boolean vacate) implements Request {}
 
     record RemoveHost(String host) implements Request {}
 

@@ -35,6 +35,11 @@ public record Slice(
         return new Amounts(processors.size(), pooled.memoryBytes(), gpus.size(), pooled.declared());
     }
 
+    /** What a job keeps of it while it is suspended to make way. */
+    public Slice withoutProcessors() {
+        return new Slice(chunk, host, field, List.of(), pooled, gpus, false);
+    }
+
     /** What the slices hold of their fields' pools, in all. */
     public static Amounts pooledIn(Stream<Slice> slices) {
         return slices.map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);

@@ -11,6 +11,7 @@ import symq.model.resource.Location;
  *
  * @param resources its share of those that the site counts by field
  * @param gpuSlots jobs per GPU
+ * @param owners the users who may drain its host, and put it back
  */
 public record FieldSpec(
         String name,
@@ -20,7 +21,8 @@ public record FieldSpec(
         boolean exclusive,
         Amounts resources,
         List<String> features,
-        Traits traits)
+        Traits traits,
+        List<String> owners)
         implements Location {
     /**
      * Its hardware, as far as the site file says. What is null comes from the host's {@link Hardware}.
@@ -48,7 +50,7 @@ public record FieldSpec(
 
     /** The one field of a host that the site file omits. */
     public static FieldSpec wholeHost(String name, String host) {
-        return new FieldSpec(name, host, Stated.NOTHING, 1, false, Amounts.NONE, List.of(), Traits.NONE);
+        return new FieldSpec(name, host, Stated.NOTHING, 1, false, Amounts.NONE, List.of(), Traits.NONE, List.of());
     }
 
     @Override
@@ -68,7 +70,8 @@ public record FieldSpec(
                 copy.exclusive,
                 copy.resources,
                 copy.features,
-                copy.traits);
+                copy.traits,
+                copy.owners);
     }
 
     public static final class Builder {
@@ -80,6 +83,7 @@ public record FieldSpec(
         public Amounts resources;
         public List<String> features;
         public Traits traits;
+        public List<String> owners;
 
         private Builder(FieldSpec from) {
             name = from.name;
@@ -90,6 +94,7 @@ public record FieldSpec(
             resources = from.resources;
             features = from.features;
             traits = from.traits;
+            owners = from.owners;
         }
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
+import symq.model.job.Preemption;
 
 /**
  * A {@code [queue.NAME]} table.
@@ -27,7 +28,8 @@ public record QueueSpec(
         Access access,
         boolean takesJobs,
         boolean startsJobs,
-        @Nullable Boolean rerunOnSilence) {
+        @Nullable Boolean rerunOnSilence,
+        GivingWay givingWay) {
     public static final QueueSpec BUILT_IN = unlimited("workq");
 
     /**
@@ -38,6 +40,15 @@ public record QueueSpec(
     public record Defaults(
             @Nullable Duration walltime, @Nullable Long memoryBytes) {
         public static final Defaults NONE = new Defaults(null, null);
+    }
+
+    /**
+     * @param manner in which its jobs give way to those of higher queues; null if they do not
+     * @param grace for any of its jobs that gives way by being queued again; null to go by the job's own warning
+     */
+    public record GivingWay(
+            Preemption.@Nullable Manner manner, @Nullable Duration grace) {
+        public static final GivingWay NONE = new GivingWay(null, null);
     }
 
     /** Who may submit to it; everyone if both are empty. */
@@ -59,7 +70,8 @@ public record QueueSpec(
                 Access.EVERYONE,
                 true,
                 true,
-                null);
+                null,
+                GivingWay.NONE);
     }
 
     public boolean admits(User user, List<String> groups) {
@@ -89,7 +101,8 @@ public record QueueSpec(
                 copy.access,
                 copy.takesJobs,
                 copy.startsJobs,
-                copy.rerunOnSilence);
+                copy.rerunOnSilence,
+                copy.givingWay);
     }
 
     public static final class Builder {
@@ -106,6 +119,7 @@ public record QueueSpec(
         public boolean takesJobs;
         public boolean startsJobs;
         public @Nullable Boolean rerunOnSilence;
+        public GivingWay givingWay;
 
         private Builder(QueueSpec from) {
             name = from.name;
@@ -121,6 +135,7 @@ public record QueueSpec(
             takesJobs = from.takesJobs;
             startsJobs = from.startsJobs;
             rerunOnSilence = from.rerunOnSilence;
+            givingWay = from.givingWay;
         }
     }
 }

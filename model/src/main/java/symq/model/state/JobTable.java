@@ -26,7 +26,8 @@ record JobTable(
         Amounts siteWideInUse,
         PMap<PayloadRef, Integer> payloadUsers,
         PMap<Integer, Integer> perOwner,
-        DependencyIndex dependencies) {
+        DependencyIndex dependencies,
+        PreemptionIndex preemptions) {
     static final JobTable EMPTY = of(List.of());
 
     /** Builds the large indexes in one go, which is several times faster than a job at a time. */
@@ -39,6 +40,7 @@ record JobTable(
         TreePMap<JobId, Job> underWay = TreePMap.empty();
         Amounts siteWide = Amounts.NONE;
         DependencyIndex dependencies = DependencyIndex.NONE;
+        PreemptionIndex preemptions = PreemptionIndex.NONE;
         for (Job job : jobs) {
             all.put(job.id(), job);
             if (job.wantsStart()) {
@@ -49,6 +51,7 @@ record JobTable(
                 byHost = moved(byHost, null, job);
                 underWay = underWay.plus(job.id(), job);
                 siteWide = siteWide.plus(siteWideOf(job));
+                preemptions = preemptions.changed(null, job);
             }
             payloadUsers.merge(job.payload(), 1, Integer::sum);
             if (!job.id().isTask()) {
@@ -68,7 +71,8 @@ record JobTable(
                 siteWide,
                 TreePMap.fromSortedMap(payloadUsers),
                 HashTreePMap.from(perOwner),
-                dependencies);
+                dependencies,
+                preemptions);
     }
 
     JobTable with(Job job) {
@@ -90,7 +94,8 @@ record JobTable(
                 siteWideInUse.minus(siteWideOf(before)).plus(siteWideOf(job)),
                 before != null ? payloadUsers : counted(payloadUsers, job.payload(), 1),
                 before != null ? perOwner : owned(job, 1),
-                index);
+                index,
+                preemptions.changed(before, job));
     }
 
     JobTable without(JobId id) {
@@ -103,7 +108,8 @@ record JobTable(
                 siteWideInUse.minus(siteWideOf(before)),
                 counted(payloadUsers, before.payload(), -1),
                 owned(before, -1),
-                dependencies.changed(id, before, null));
+                dependencies.changed(id, before, null),
+                preemptions.changed(before, null));
     }
 
     private TreePMap<Integer, WaitingJobs> lined(int uid, @Nullable Job before, @Nullable Job now) {
@@ -155,7 +161,7 @@ record JobTable(
         }
         Attempt attempt = now == null ? null : now.attempt();
         if (now != null && attempt != null) {
-            for (Tenant tenant : Tenant.of(now, attempt.slices(), attempt.started())) {
+            for (Tenant tenant : Tenant.of(now, attempt)) {
                 index = index.plus(
                         tenant.host(),
                         index.getOrDefault(tenant.host(), HostTenants.NONE).with(tenant));

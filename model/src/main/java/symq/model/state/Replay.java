@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.pcollections.TreePMap;
 import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.dependency.Dependency;
@@ -15,6 +16,8 @@ import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.KeptRoom;
+import symq.model.job.Preemption;
 import symq.model.job.Waits;
 import symq.model.resource.Slice;
 import symq.model.site.ConsoleChanges;
@@ -65,6 +68,7 @@ public final class Replay {
             case Event.EpochBegun begun -> {
                 check(begun.nextJobNumber() >= next.nextJobNumber, "job ids set back to", begun.nextJobNumber());
                 next.nextJobNumber = begun.nextJobNumber();
+                next.keptRooms = TreePMap.empty();
                 revise(next.hosts.keySet());
             }
             case Event.LevelRaised raised -> {
@@ -111,6 +115,19 @@ public final class Replay {
             case Event.Signalled signalled -> put(attempt(signalled.attempt()).withSignal(signalled.signal()));
             case Event.SuspensionChanged(var id, var suspended, var by) ->
                 put(attempt(id).withSuspension(suspended ? by : null));
+            case Event.Preempted preempted -> preempt(preempted);
+            case Event.Resumed(var id) -> {
+                check(attempt(id).lendsProcessors(), "a resumption of what was not suspended:", id);
+                put(attempt(id).withPreemption(null, next.time));
+            }
+            case Event.RoomKept(var room) -> {
+                check(
+                        next.jobOrTask(room.job()).filter(Job::wantsStart).isPresent(),
+                        "room kept for a job that is not queued:",
+                        room.job());
+                next.keptRooms = next.keptRooms.plus(room.job(), room);
+            }
+            case Event.RoomReleased(var id) -> releaseRoomOf(id);
             case Event.Stopped(var id, var stop) -> put(attempt(id).withStop(stop));
             case Event.Stranded(var id) -> put(attempt(id).withStranded(true));
             case Event.Reinstated(var id) -> put(attempt(id).withStranded(false));
@@ -118,8 +135,8 @@ public final class Replay {
                 Job job = job(attempt(id).id().job());
                 next.spending = next.spending.charged(next.site, job, next.time);
                 revise(JobTable.hostsOf(job));
-                next.usageHistory = next.usageHistory.charged(
-                        next, job, Duration.between(attempt(id).started(), next.time));
+                next.usageHistory =
+                        next.usageHistory.charged(next, job, attempt(id).heldFor(next.time));
                 next.jobs = next.jobs.with(job.requeued(setback, next.time));
             }
             case Event.Finished finished -> {
@@ -130,6 +147,7 @@ public final class Replay {
                 next.jobs = next.jobs.without(finished.job());
                 new DependencyUpdates(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());
+                releaseRoomOf(finished.job());
             }
             case Event.Booked(var reservation) -> next.agenda = next.agenda.booked(reservation);
             case Event.Unbooked unbooked -> next.agenda = next.agenda.unbooked(unbooked.reservation());
@@ -185,6 +203,9 @@ public final class Replay {
 
     private void alter(Event.Altered event) {
         Job job = job(event.job());
+        if (!event.spec().demand().equals(job.demand())) {
+            releaseRoomOf(job.id());
+        }
         // A recurring job's time tells when it was last released.
         Instant at = !job.spec().isRecurring() ? next.time : job.modified();
         job = job.withSpec(event.spec(), at);
@@ -208,6 +229,7 @@ public final class Replay {
                 .toList();
         String queue = requireNonNullElse(event.queue(), job.spec().queue());
         check(job.demand().queues().contains(queue), "a start in a queue that the job is not in:", queue);
+        KeptRoom kept = next.keptRooms.get(job.id());
         put(new Attempt(
                 event.attempt(),
                 queue,
@@ -218,8 +240,30 @@ public final class Replay {
                 List.of(),
                 null,
                 false,
-                null));
+                null,
+                null,
+                Duration.ZERO,
+                kept == null ? List.of() : kept.displaced()));
+        releaseRoomOf(job.id());
         updates.started(job.id());
+    }
+
+    private void preempt(Event.Preempted event) {
+        Attempt attempt = attempt(event.attempt());
+        check(!attempt.inGrace(), "a second preemption of", attempt.id());
+        put(attempt.withPreemption(
+                new Preemption(event.occasion(), event.manner(), event.grace(), next.time), next.time));
+    }
+
+    /** For an array, that of each of its tasks that have yet to start. */
+    private void releaseRoomOf(JobId id) {
+        if (!next.keptRooms.isEmpty()) {
+            next.keptRooms = id.isArray()
+                    ? next.keptRooms.minusAll(next.keptRooms.subMap(id.task(0), id).keySet().stream()
+                            .filter(task -> next.job(task).isEmpty())
+                            .toList())
+                    : next.keptRooms.minus(id);
+        }
     }
 
     private void changePart(AttemptId id, String host, UnaryOperator<Attempt.Part> change) {
@@ -272,7 +316,9 @@ public final class Replay {
         hosts.forEach(name -> put(host(name).with(it -> it.revised = next.position)));
     }
 
+    /** Kept rooms may lie in fields that have changed. Their jobs are first in line for what is being left. */
     private void resolveMachine() {
+        next.keptRooms = TreePMap.empty();
         next.machine = new Machine(next.site, next.hosts, next.autoJoin());
     }
 

@@ -7,6 +7,7 @@ import symq.model.Position;
 import symq.model.agenda.Agenda;
 import symq.model.event.Event;
 import symq.model.job.Job;
+import symq.model.job.KeptRoom;
 import symq.model.site.ConsoleChanges;
 import symq.model.site.ForcedMode;
 import symq.model.site.Host;
@@ -29,7 +30,8 @@ public record Snapshot(
         @Nullable ForcedMode forcedMode,
         List<Spending.Total> spending,
         @Nullable ConsoleChanges amendments,
-        List<HiddenJobs> hidden) {
+        List<HiddenJobs> hidden,
+        List<KeptRoom> keptRooms) {
 
     public Snapshot withJobs(List<Job> others) {
         return new Snapshot(
@@ -48,6 +50,7 @@ public record Snapshot(
                 forcedMode,
                 spending,
                 amendments,
-                hidden);
+                hidden,
+                keptRooms);
     }
 }

@@ -124,7 +124,7 @@ public final class Spending {
         if (attempt.primary().end() instanceof PartEnd.Exited exited) {
             return exited.usage().walltime();
         }
-        Duration elapsed = Duration.between(attempt.started(), now);
+        Duration elapsed = attempt.heldFor(now);
         return walltime != null && walltime.compareTo(elapsed) < 0 ? walltime : elapsed;
     }
 }

@@ -22,10 +22,12 @@ import symq.model.event.Event;
 import symq.model.event.Learning;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
+import symq.model.job.Attempt;
 import symq.model.job.Component;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
+import symq.model.job.KeptRoom;
 import symq.model.job.PayloadRef;
 import symq.model.job.Tasks;
 import symq.model.request.Answer;
@@ -64,6 +66,7 @@ public final class State {
             null,
             List.of(),
             null,
+            List.of(),
             List.of()));
 
     Position position;
@@ -87,6 +90,7 @@ public final class State {
     TreePMap<String, Host> hosts = TreePMap.empty();
     TreePMap<String, Event.Answered> answers = TreePMap.empty();
     TreePMap<Integer, HiddenJobs> hidden = TreePMap.empty();
+    TreePMap<JobId, KeptRoom> keptRooms = TreePMap.empty();
     JobTable jobs = JobTable.EMPTY;
     private boolean fresh;
 
@@ -112,6 +116,9 @@ public final class State {
         for (HiddenJobs each : snapshot.hidden()) {
             hidden = hidden.plus(each.uid(), each);
         }
+        for (KeptRoom room : snapshot.keptRooms()) {
+            keptRooms = keptRooms.plus(room.job(), room);
+        }
         jobs = JobTable.of(snapshot.jobs());
         machine = new Machine(site, hosts, autoJoin());
     }
@@ -133,6 +140,7 @@ public final class State {
         hosts = other.hosts;
         answers = other.answers;
         hidden = other.hidden;
+        keptRooms = other.keptRooms;
         jobs = other.jobs;
     }
 
@@ -157,7 +165,8 @@ public final class State {
                 forcedMode,
                 spending.totals(),
                 amendments,
-                List.copyOf(hidden.values()));
+                List.copyOf(hidden.values()),
+                List.copyOf(keptRooms.values()));
     }
 
     /** The state at the start of a new entry, whose events take this position and time. */
@@ -423,6 +432,21 @@ public final class State {
     /** The jobs that have a current attempt, by id. */
     public Collection<Job> jobsUnderWay() {
         return jobs.underWay().values();
+    }
+
+    /** Whether any job that was submitted as preemptible has a current attempt. */
+    public boolean anyPreemptibleUnderWay() {
+        return jobs.preemptions().offered() > 0;
+    }
+
+    /** The jobs whose attempts {@link Attempt#lendsProcessors}, by id. */
+    public Collection<Job> jobsLending() {
+        return jobs.preemptions().suspended().values();
+    }
+
+    /** By the id of the job that each is kept for. */
+    public Map<JobId, KeptRoom> keptRooms() {
+        return keptRooms;
     }
 
     /** The jobs whose current attempt has a part on this host, by id. */

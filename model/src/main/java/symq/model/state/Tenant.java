@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
@@ -32,6 +33,14 @@ public record Tenant(
         int processors,
         Amounts amounts,
         boolean whole) {
+
+    /** Of a current attempt. One that has lent out its processors holds the rest, and its start counts as that much later. */
+    public static List<Tenant> of(Job job, Attempt attempt) {
+        List<Slice> held = attempt.lendsProcessors()
+                ? attempt.slices().stream().map(Slice::withoutProcessors).toList()
+                : attempt.slices();
+        return of(job, held, attempt.started().plus(attempt.lentFor()));
+    }
 
     /** One for each host of the slices. */
     public static List<Tenant> of(Job job, List<Slice> slices, Instant started) {

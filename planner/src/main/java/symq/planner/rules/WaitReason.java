@@ -52,6 +52,13 @@ public sealed interface WaitReason {
     /** It starts as soon as a manager commits the plan. */
     record Starting() implements WaitReason {}
 
+    /**
+     * Room is kept for it, which other jobs are leaving.
+     *
+     * @param leaving the ids of those that were preempted for it and are still there, as the site shows them
+     */
+    record RoomBeingCleared(List<String> leaving) implements WaitReason {}
+
     /** It is further back in its owner's line than a plan looks. */
     record BehindOwnJobs() implements WaitReason {}
 

@@ -68,7 +68,7 @@ class AdmissionTest {
                 new Request.Signal(job, 10, Recipients.ALL),
                 new Request.AddHolds(job, List.of(Hold.USER)),
                 new Request.ReleaseHolds(job, List.of(Hold.USER)),
-                new Request.SetOffline("alpha", ""),
+                new Request.SetOffline("alpha", "", false),
                 new Request.ApplySite(scene.state.site(), null, null),
                 new Request.Delete(job, false));
 

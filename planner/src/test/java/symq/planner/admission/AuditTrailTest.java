@@ -79,8 +79,8 @@ class AuditTrailTest {
                 new Request.Hide(ANN.uid(), job),
                 new Request.ForceMode("default", Duration.ofHours(1)),
                 new Request.ForceMode(null, Duration.ZERO),
-                new Request.SetOffline("beta", "disk"),
-                new Request.SetOffline("beta", null))) {
+                new Request.SetOffline("beta", "disk", false),
+                new Request.SetOffline("beta", null, false))) {
             assertNamesOlga(request);
         }
     }

@@ -90,10 +90,10 @@ final class Scene {
     static Request.Submit submission(boolean rerunnable, Resources resources) {
         var spec = JobSpec.of(
                         "job",
-                        new Demand(List.of(), resources, null, 0, null),
+                        new Demand(List.of(), resources, null, 0, null, true, false),
                         new Output("/o", "/e", Output.Join.NONE, 077),
                         new JobSpec.Origin("login", "/"))
-                .with(it -> it.rerunnable = rerunnable);
+                .withDemand(it -> it.rerunnable = rerunnable);
         return new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of());
     }
 

@@ -248,7 +248,7 @@ class SilentHostsTest {
         scene.report("alpha", ended(attempt, new PartEnd.LaunchFailed("no space", PartEnd.Fault.HOST)));
         scene.report("beta");
         assertThat(scene.host("alpha").offline()).contains("the disk is full");
-        scene.ask(SERVICE, new Request.SetOffline("beta", "new disks"));
+        scene.ask(SERVICE, new Request.SetOffline("beta", "new disks", false));
 
         scene.trouble = null;
         scene.report("alpha");

@@ -105,7 +105,8 @@ final class Plant {
                 false,
                 Amounts.NONE,
                 List.of(),
-                new FieldSpec.Traits(machineClass, null, speed, null));
+                new FieldSpec.Traits(machineClass, null, speed, null),
+                List.of());
     }
 
     /** Fine on one processor; else coarse if it uses MPI, and medium if not. */
@@ -159,7 +160,7 @@ final class Plant {
     Answer offer(String name, Application application, Resources each) {
         var spec = JobSpec.of(
                 name,
-                new Demand(List.of(), each, null, 0, null),
+                new Demand(List.of(), each, null, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("login", "/"));
         return ask(

@@ -104,7 +104,7 @@ final class Lab {
         JobId id = JobId.of(state.nextJobNumber());
         var spec = JobSpec.of(
                 "job",
-                new Demand(List.of(QueueSpec.BUILT_IN.name()), request, null, 0, null),
+                new Demand(List.of(QueueSpec.BUILT_IN.name()), request, null, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 0),
                 new JobSpec.Origin("login", "/"));
         apply(new Event.Submitted(id, ANN, spec, new PayloadRef(0, "key", "digest"), false));

@@ -60,7 +60,7 @@ class RulesTest {
     private static final User BOB = new User(1001, "bob");
     private static final Mode DAY = mode("day", List.of(), false, Duration.ofMinutes(30), RunLimits.NONE);
     private static final Mode CLOSED =
-            new Mode("service", Policy.FIFO, 0, List.of(), true, false, JobLimits.NONE, RunLimits.NONE);
+            new Mode("service", Policy.FIFO, 0, List.of(), true, false, JobLimits.NONE, RunLimits.NONE, false);
 
     private static final RuleViolation TOO_LONG = new RuleViolation.TooLong("day", Duration.ofMinutes(30), true);
 
@@ -72,7 +72,7 @@ class RulesTest {
     }
 
     private static Mode mode(String name, List<String> fields, boolean overrun, Duration longest, RunLimits perUser) {
-        return new Mode(name, null, 7, fields, false, overrun, new JobLimits(Caps.NONE, longest), perUser);
+        return new Mode(name, null, 7, fields, false, overrun, new JobLimits(Caps.NONE, longest), perUser, false);
     }
 
     private static CalendarRule daily(String mode, String hours) {
@@ -104,7 +104,8 @@ class RulesTest {
                         false,
                         Amounts.NONE,
                         List.of(),
-                        FieldSpec.Traits.NONE))
+                        FieldSpec.Traits.NONE,
+                        List.of()))
                 .toList();
         var site = new Site(
                 "lab",
@@ -169,7 +170,7 @@ class RulesTest {
                 .withWalltime(Times.parse(walltime).orElse(null));
         return JobSpec.of(
                 "job",
-                new Demand(List.of(), resources, project, 0, null),
+                new Demand(List.of(), resources, project, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
     }
@@ -459,7 +460,8 @@ class RulesTest {
                 false,
                 false,
                 new JobLimits(new Caps(Map.of(Amounts.MEMORY, 4L << 30)), null),
-                RunLimits.NONE);
+                RunLimits.NONE,
+                false);
         var account = new Budget.Account(Budget.Kind.USER, "ann", Budget.Period.DAY);
         site(
                 queue(List.of(), perUser)

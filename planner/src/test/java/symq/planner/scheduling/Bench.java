@@ -56,7 +56,8 @@ final class Bench {
                 exclusive,
                 Amounts.NONE,
                 List.of(),
-                FieldSpec.Traits.NONE);
+                FieldSpec.Traits.NONE,
+                List.of());
     }
 
     static FieldSpec host(String name, int processors) {
@@ -72,7 +73,8 @@ final class Bench {
                 false,
                 Amounts.NONE,
                 List.of(),
-                FieldSpec.Traits.NONE);
+                FieldSpec.Traits.NONE,
+                List.of());
     }
 
     static Chunk gpus(int count, String model) {
@@ -108,7 +110,7 @@ final class Bench {
     }
 
     JobId submit(Resources request, String queue, int uid, int priority, Instant notBefore) {
-        return submit(new Demand(List.of(queue), request, null, priority, notBefore), uid, JobKind.SINGLE);
+        return submit(new Demand(List.of(queue), request, null, priority, notBefore, true, false), uid, JobKind.SINGLE);
     }
 
     JobId submit(Demand demand, int uid, JobKind kind) {

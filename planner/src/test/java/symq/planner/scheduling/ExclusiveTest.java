@@ -28,7 +28,8 @@ class ExclusiveTest {
             false,
             Amounts.NONE,
             List.of(),
-            FieldSpec.Traits.NONE);
+            FieldSpec.Traits.NONE,
+            List.of());
 
     @Test
     void exclhostIsGivenEveryProcessorGpuAndByteOfItsHost() {

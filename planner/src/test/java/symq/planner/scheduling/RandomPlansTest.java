@@ -161,7 +161,8 @@ class RandomPlansTest {
                         random.nextInt(4) == 0,
                         Amounts.NONE,
                         List.of(),
-                        FieldSpec.Traits.NONE))
+                        FieldSpec.Traits.NONE,
+                        List.of()))
                 .toArray(FieldSpec[]::new));
     }
 

@@ -45,7 +45,8 @@ class RanksTest {
                 exclusive,
                 Amounts.NONE,
                 List.of(),
-                new FieldSpec.Traits(null, null, null, links));
+                new FieldSpec.Traits(null, null, null, links),
+                List.of());
     }
 
     private static FieldSpec gpuHost(String name, int processors, int gpus, int slots) {
@@ -57,7 +58,8 @@ class RanksTest {
                 false,
                 Amounts.NONE,
                 List.of(),
-                FieldSpec.Traits.NONE);
+                FieldSpec.Traits.NONE,
+                List.of());
     }
 
     private static Ranks.Line pinned(Integer... processors) {
@@ -202,7 +204,8 @@ class RanksTest {
                     random.nextBoolean(),
                     Amounts.NONE,
                     List.of(),
-                    new FieldSpec.Traits(null, null, null, links)));
+                    new FieldSpec.Traits(null, null, null, links),
+                    List.of()));
             size += processors;
         }
         var bench = new Bench(fields.toArray(FieldSpec[]::new));

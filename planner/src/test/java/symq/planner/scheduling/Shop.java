@@ -55,7 +55,7 @@ final class Shop {
 
     /** @param length of each of its tasks, if it has any */
     JobId submit(int uid, List<String> queues, Resources request, JobKind kind, long length) {
-        JobId id = bench.submit(new Demand(queues, request, null, 0, null), uid, kind);
+        JobId id = bench.submit(new Demand(queues, request, null, 0, null, true, false), uid, kind);
         lengths.put(id, length);
         return id;
     }

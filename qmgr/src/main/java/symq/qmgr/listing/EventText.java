@@ -82,6 +82,10 @@ public final class EventText {
                                 job(it.attempt()),
                                 word(it.stop().cause()),
                                 it.stop().by());
+            case Event.Preempted it -> job(it.attempt()) + " makes way for " + Remarks.of(it.occasion(), siteName);
+            case Event.Resumed it -> job(it.attempt()) + " has its processors back";
+            case Event.RoomKept it -> "room is kept for job " + it.room().job();
+            case Event.RoomReleased it -> "room is no longer kept for job " + it.job();
             case Event.Stranded it -> job(it.attempt()) + " has lost its hosts";
             case Event.Reinstated it -> job(it.attempt()) + " has its hosts back";
             case Event.PartEnded it -> job(it.attempt()) + " ended on " + it.host();

@@ -122,8 +122,8 @@ class ResourceCommandsTest extends ConsoleFixture {
     void aResourceThatAJobAsksForIsNotDeleted() {
         file("auto_join = true\n[resource.matlab]\ncount = 5");
         enrol(4);
-        var demand =
-                new Demand(List.of(), Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 1)), null, 0, null);
+        var demand = new Demand(
+                List.of(), Resources.DEFAULT.withSiteWide(Amounts.NONE.with("matlab", 1)), null, 0, null, true, false);
         var spec = JobSpec.of(
                 "fit", demand, new Output("/o", "/e", Output.Join.NONE, 077), new JobSpec.Origin("lab", "/"));
         var submit = new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of());

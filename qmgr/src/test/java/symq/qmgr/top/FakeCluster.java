@@ -89,7 +89,7 @@ final class FakeCluster implements Cluster {
     JobId submit(String name, Resources resources) {
         var spec = JobSpec.of(
                 name,
-                new Demand(List.of(), resources.withWalltime(null), null, 0, null),
+                new Demand(List.of(), resources.withWalltime(null), null, 0, null, true, false),
                 new Output("/o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("login", "/"));
         Answer answer = ask(new Request.Submit(spec, false, new PayloadRef(1, "a", "b"), List.of()));

@@ -131,7 +131,7 @@ class ScreenTest {
         JobSpec like = model.state().job(JobId.of(3)).orElseThrow().spec();
         return JobSpec.of(
                         name,
-                        new Demand(like.demand().queues(), like.resources(), null, 0, null),
+                        new Demand(like.demand().queues(), like.resources(), null, 0, null, true, false),
                         like.output(),
                         like.origin())
                 .with(it -> it.labels = like.labels());

@@ -333,6 +333,8 @@ public final class Refusals {
             case PROJECT -> "project";
             case PRIORITY -> "Priority";
             case RERUNNABLE -> "Rerunable";
+            case PREEMPTIBLE -> "Preemptible";
+            case CONTINUATIONS -> "Continue";
             case SIGNALS -> "Warning_Signal";
             case START_TIME -> "Execution_Time";
             case HOLDS -> "Hold_Types";

@@ -69,6 +69,11 @@ public final class WaitWords {
                 new Words("it can start now, and only waits for a manager", "if this lasts, see symq status");
             case WaitReason.BehindOwnJobs _ ->
                 new Words("earlier jobs of its owner's are ahead of it", "delete or hold some of those");
+            case WaitReason.RoomBeingCleared(var leaving) ->
+                new Words(
+                        "room is being cleared for it"
+                                + (leaving.isEmpty() ? "" : " by " + Names.brief(String.join(", ", leaving))),
+                        "");
             case WaitReason.TaskLimit _ -> new Words("as many of its tasks are running as its % allows", "");
             case WaitReason.TasksHeld _ -> new Words("the tasks that are left are held", "release them, or the array");
             case WaitReason.TasksAwaitOthers(boolean inVain) ->

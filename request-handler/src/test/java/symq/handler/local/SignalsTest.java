@@ -155,7 +155,9 @@ class SignalsTest extends RealJobs {
                 List.of(),
                 "ann",
                 null,
-                null);
+                null,
+                null,
+                false);
         var time = new ReservedTime();
 
         time.update(List.of(held), 100);

@@ -20,7 +20,7 @@ final class Specs {
         spec.put("kind", takeKind(spec)).put("dialect", dialect);
         resources(spec.get("resources"));
         spec.takeText("queue").ifPresent(queue -> demand.putTexts("queues", List.of(queue)));
-        spec.moveTo(demand, "resources", "priority", "notBefore");
+        spec.moveTo(demand, "resources", "priority", "notBefore", "rerunnable");
         labels.moveTo(demand, "project")
                 .moveAs("account", labels.child("texts"), "ACCOUNT")
                 .moveAs("mailUsers", labels.child("texts"), "MAIL_TO");

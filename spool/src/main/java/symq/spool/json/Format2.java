@@ -54,7 +54,8 @@ public final class Format2 {
             # Events
             Event: Founded EpochBegun LevelRaised SiteApplied ModeForced Submitted HoldsChanged SetAside Altered
               JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
-              Reinstated PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
+              Reinstated Preempted Resumed RoomKept RoomReleased
+                PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
               DeclaredDead OfflineChanged StrikesChanged HostRemoved Answered HorizonAdvanced
             Event.Founded: owner shared learning
             Learning: halfLife runsKept lengthsWindow pacesKept paceWeight shortestPaceSeconds leastComputingShare
@@ -75,6 +76,10 @@ public final class Format2 {
             Event.Reserved: attempt host
             Event.Signalled: attempt signal by
             Event.SuspensionChanged: attempt suspended by
+            Event.Preempted: attempt occasion manner grace="PT0S"
+            Event.Resumed: attempt
+            Event.RoomKept: room
+            Event.RoomReleased: job
             Event.Stopped: attempt stop
             Event.Stranded: attempt
             Event.Reinstated: attempt
@@ -121,7 +126,7 @@ public final class Format2 {
             User: uid name groups
             PayloadRef: seen key digest
             Hold: USER OPERATOR SYSTEM
-            JobSpec: name kind={"type":"Single"} demand depend={} rerunnable=true dialect="PBS" output origin labels={}
+            JobSpec: name kind={"type":"Single"} demand depend={} continuations=0 dialect="PBS" output origin labels={}
               warningSignal? notified=false
             WarningSignal: signal before to
             Recipients: All Script Steps Step Rank
@@ -139,7 +144,7 @@ public final class Format2 {
             Component.Run: SERIAL MESSAGE_PASSING SHARED_MEMORY
             Component.Granularity: COARSE MEDIUM FINE
             Component.Input: from bytes=0
-            Demand: queues resources project? priority=0 notBefore?
+            Demand: queues resources project? priority=0 notBefore? rerunnable=true preemptible=false
             Depend: on awaited=0 anyWillDo=false lingers=false
             Dependency: kind job count=0
             Dependency.Kind: AFTER AFTEROK AFTERNOTOK AFTERANY AFTERSTARTARRAY AFTEROKARRAY AFTERNOTOKARRAY
@@ -159,12 +164,20 @@ public final class Format2 {
             Waits: open unclaimed=0 never?
 
             # Attempts, and how they end
-            Attempt: id queue slices parts manager started signals stop? stranded=false suspendedBy?
+            Attempt: id queue slices parts manager started signals stop? stranded=false suspendedBy? preemption?
+                lentFor="PT0S" displaced
+            Preemption: occasion manner grace="PT0S" since
+            Preemption.Manner: REQUEUE SUSPEND
+            MadeWayFor: Job Mode Drain
+            MadeWayFor.Job: job number
+            MadeWayFor.Mode: name
+            MadeWayFor.Drain: host by
+            KeptRoom: job queue slices displaced
             Attempt.Part: host incarnation reserved=false end?
             Attempt.Stop: cause by forced=false
             Attempt.Cause: DELETED HOST_LOST RERUN
             PartEnd: Exited Released LaunchFailed Lost
-            PartEnd.Exited: status usage={} sessionId remark?
+            PartEnd.Exited: status usage={} sessionId remark? warned=false
             PartEnd.Released: usage={}
             PartEnd.LaunchFailed: reason fault
             PartEnd.Fault: JOB HOST NO_ACCOUNT
@@ -179,10 +192,12 @@ public final class Format2 {
             Ending.Limit: WALLTIME CPU_TIME MEMORY PROCESSES
             Cause: Deleted DeletedUnheard Rerun NotStarted LaunchFailed LostOn HostDown HostSilent NotRerunnable
               NoRerunsLeft DependencyLost TaskDropped AllTasksDeleted TasksFailed ComponentFailed ComponentsNotRun
-              InputFailed InputDeleted NoFiringLeft EndLost Reported
+              InputFailed InputDeleted NoFiringLeft EndLost Reported Preempted Continued
             Cause.Deleted: by
             Cause.DeletedUnheard: by host
             Cause.Rerun: by
+            Cause.Preempted: occasion ran warned=false waited
+            Cause.Continued: ran
             Cause.NotStarted: host
             Cause.LaunchFailed: host detail
             Cause.LostOn: host detail
@@ -225,7 +240,7 @@ public final class Format2 {
             Request.CancelReservation: id
             Request.ApplySite: site base? command?
             Request.ForceMode: mode? length
-            Request.SetOffline: host reason?
+            Request.SetOffline: host reason? vacate=false
             Request.RemoveHost: host
             Request.DeclareDead: host incarnation beat ends
             Request.Reserve.Purpose: ForJobs ForMaintenance
@@ -234,7 +249,7 @@ public final class Format2 {
             Alteration: changes
             Change: Name Queues Room Walltime CpuTime SiteAmount NeededFeatures OnlyHosts ExcludedHosts Project
               Priority NotBefore Stdout Stderr Join Umask Labelled MailOn Keep Noted Rerunnable MostRunning Holds After
-              Warning Notified
+              Warning Notified Preemptible Continuations
             Change.Name: name
             Change.Queues: queues
             Change.Room: size
@@ -256,6 +271,8 @@ public final class Format2 {
             Change.Keep: files
             Change.Noted: word
             Change.Rerunnable: rerunnable
+            Change.Preemptible: preemptible
+            Change.Continuations: most
             Change.Warning: signal
             Change.Notified: notified
             Change.MostRunning: tasks
@@ -320,6 +337,7 @@ public final class Format2 {
             Attribute: NAME QUEUE ROOM WALLTIME CPU_TIME SITE_RESOURCES FEATURES HOSTS EXCLUDED_HOSTS OUTPUT LABELS COMMENT
               PROJECT PRIORITY RERUNNABLE START_TIME HOLDS DEPENDENCIES ARRAY APPLICATION RECURRENCE RUN_FILE
               SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS SIGNALS
+                PREEMPTIBLE CONTINUATIONS
             Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel ChunkTooLarge
               TotalTooLarge OverSiteTotal NoHostForChunk NoHostForJob TooManyChunks ChunksDoNotPack NoCluster FieldsLack
               NoSuchProcessor PinnedTwice PinBarred PinnedFieldLacks NoGpu TooManyGpuTasks TooFewGpusAllowed PinBusy
@@ -382,17 +400,18 @@ public final class Format2 {
               safeguards={}
             Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
             Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence?
-            FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={}
+            FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={} owners
             FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel?
             FieldSpec.Traits: machineClass? cluster? speed? links?
             Site.Link: from to
             QueueSpec: name aliases isDefault=false fields defaults={} perJob={} perUser={} total={} priority=0
-              access={} takesJobs=true startsJobs=true rerunOnSilence?
+              access={} takesJobs=true startsJobs=true rerunOnSilence? givingWay={}
+            QueueSpec.GivingWay: manner? grace?
             QueueSpec.Defaults: walltime? memoryBytes?
             QueueSpec.Access: users groups
             JobLimits: amounts={} walltime?
             RunLimits: jobs? amounts={}
-            Mode: name policy? priority=0 fields closed=false overrun=false perJob={} perUser={}
+            Mode: name policy? priority=0 fields closed=false overrun=false perJob={} perUser={} vacate=false
             Policy: FIFO EASY FAIR
             CalendarRule: mode cron? days? hours? dates except users groups
             Budget: account hours
@@ -415,6 +434,7 @@ public final class Format2 {
             Orders: asOf incarnation siteName settings processors gpus knownStopped=false orders knownSilent=false
               knownBeat=0
             Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted? stoppedFor?
+                preemption? carriesOn=false
             Orders.Intent: RESERVE RUN KILL
             Report: pulse incarnation obeyed hardware attempts residence? permit? trouble?
             Report.Item: attempt progress
@@ -427,7 +447,7 @@ public final class Format2 {
 
             # The state
             Snapshot: position time founding level=0 site nextJobNumber horizon agenda={} experience(usageHistory)={} hosts answers
-              jobs forcedMode? spending amendments? hidden
+              jobs forcedMode? spending amendments? hidden keptRooms
             ForcedMode: mode until by
             ConsoleChanges: filed by replaced
             HiddenJobs: uid ranges

@@ -152,7 +152,8 @@ final class BusyMonth {
         String files = loop.directory() + "/" + name;
         var spec = JobSpec.of(
                         name,
-                        new Demand(Stream.ofNullable(loop.queue()).toList(), loop.request(), null, 0, null),
+                        new Demand(
+                                Stream.ofNullable(loop.queue()).toList(), loop.request(), null, 0, null, true, false),
                         new Output(
                                 files + ".o" + Output.JOB_NUMBER,
                                 files + ".e" + Output.JOB_NUMBER,

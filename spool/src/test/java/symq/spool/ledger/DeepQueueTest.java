@@ -177,7 +177,7 @@ class DeepQueueTest {
     private static JobSpec spec(String name, int priority, String directory) {
         return JobSpec.of(
                 name,
-                new Demand(List.of("workq"), Resources.DEFAULT, null, priority, null),
+                new Demand(List.of("workq"), Resources.DEFAULT, null, priority, null, true, false),
                 new Output("/" + name + ".o", "/e", Output.Join.NONE, 077),
                 new JobSpec.Origin("alpha", directory));
     }

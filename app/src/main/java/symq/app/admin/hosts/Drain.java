@@ -26,7 +26,7 @@ public final class Drain extends Subcommand {
     public int run(Desk desk) {
         if (desk.session().resumed().isEmpty()) {
             desk.ask(new Request.SetOffline(
-                    host, "drained by " + desk.session().user().name()));
+                    host, "drained by " + desk.session().user().name(), false));
         }
         desk.session().resumeWith("");
         Ledger ledger = desk.spool().ledger();

@@ -86,7 +86,19 @@ final class Runs {
                 .toList();
         String queue = requireNonNullElse(started.queue(), job.spec().queue());
         return new Attempt(
-                started.attempt(), queue, started.slices(), parts, started.manager(), at, List.of(), null, false, null);
+                started.attempt(),
+                queue,
+                started.slices(),
+                parts,
+                started.manager(),
+                at,
+                List.of(),
+                null,
+                false,
+                null,
+                null,
+                Duration.ZERO,
+                List.of());
     }
 
     private void requeue(Cause cause, Instant at) {

@@ -42,7 +42,7 @@ final class NodeUpdate {
         for (String host : names.equals("ALL")
                 ? List.copyOf(cluster.state().machine().hosts())
                 : HostList.read(names, why -> new Failure(Failure.GENERAL, "Invalid node name specified: " + why))) {
-            for (Refusal refusal : cluster.ask(new Request.SetOffline(host, drains ? reason : null))
+            for (Refusal refusal : cluster.ask(new Request.SetOffline(host, drains ? reason : null, false))
                     .refusals()) {
                 SlurmSyntax.say(
                         caller, "slurm_update error: " + SlurmErrors.of(refusal) + ": " + SlurmErrors.detail(refusal));

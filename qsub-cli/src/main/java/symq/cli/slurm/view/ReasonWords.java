@@ -48,6 +48,7 @@ final class ReasonWords {
             case WaitReason.BehindOwnJobs _, WaitReason.ProcessorsKept _, WaitReason.CapKept _ -> PRIORITY;
             case WaitReason.TasksHeld _ -> HELD_BY_USER;
             case WaitReason.TasksAwaitOthers(boolean inVain) -> dependency(inVain);
+            case WaitReason.RoomBeingCleared _ -> "Resources";
             case WaitReason.TaskLimit _ -> "JobArrayTaskLimit";
             case WaitReason.SiteWideBusy _, WaitReason.SiteWideKept _ -> "Licenses";
             case WaitReason.ReservationBusy _,

@@ -167,7 +167,7 @@ public final class Pbsnodes {
                 ? null
                 : arguments.value("-C").or(node::offline).orElse("");
         for (Refusal refusal :
-                cluster.ask(new Request.SetOffline(node.name(), reason)).refusals()) {
+                cluster.ask(new Request.SetOffline(node.name(), reason, false)).refusals()) {
             status = Failure.of(refusal).report(caller);
         }
     }

@@ -1,0 +1,124 @@
+package symq.planner.rules;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import symq.model.Limits;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.JobSpec;
+import symq.model.job.Preemption.Manner;
+import symq.model.job.WarningSignal;
+import symq.model.site.Host;
+import symq.model.site.QueueSpec;
+import symq.model.state.State;
+
+/**
+ * Which jobs give way, to whom, how, and in what time.
+ *
+ * <p>Every job has a <em>rank</em>: the priority of its queue, with all preemptible jobs below all others. A job gives way only
+ * to one of higher rank, so no two can push each other aside in turn. The line is served by rank too.
+ */
+public final class PreemptionRules {
+    /** Where the queue sets no grace, so that a job cannot hold on for long by asking for an early warning. */
+    private static final Duration LONGEST_OWN_GRACE = Duration.ofMinutes(5);
+
+    /** Below any difference between two priorities. */
+    private static final long PREEMPTIBLE = -(1L << 33);
+
+    private final State state;
+    private final Map<String, QueueSpec> queues = new HashMap<>();
+    private final boolean inQueues;
+
+    public PreemptionRules(State state) {
+        this.state = state;
+        state.site().usableQueues().forEach(queue -> queues.put(queue.name(), queue));
+        inQueues = queues.values().stream().anyMatch(queue -> queue.givingWay().manner() != null);
+    }
+
+    /** False if it is plain that no running job can give way. */
+    public boolean mayApply() {
+        return inQueues || state.anyPreemptibleUnderWay();
+    }
+
+    public long rankOf(Job job) {
+        return rankOf(job.queue(), job.demand().preemptible());
+    }
+
+    public long rankOf(String queue, boolean preemptible) {
+        QueueSpec spec = queues.get(queue);
+        return (spec == null ? 0 : spec.priority()) + (preemptible ? PREEMPTIBLE : 0);
+    }
+
+    /** How the job gives way to a mode or a drain; null if it does not. One that has been queued again too often stays. */
+    public @Nullable Manner mannerOf(Job job) {
+        return unlessWornOut(job, mannerOf(job.queue(), job.spec()));
+    }
+
+    /** A reservation's queue is none of the site's, so its jobs never give way. */
+    @Nullable
+    Manner mannerOf(String queueName, JobSpec spec) {
+        QueueSpec queue = queues.get(queueName);
+        if (queue == null) {
+            return null;
+        }
+        Manner manner =
+                spec.demand().preemptible() ? Manner.REQUEUE : queue.givingWay().manner();
+        return manner == Manner.REQUEUE && !spec.rerunnable() ? null : manner;
+    }
+
+    /** How the job gives way to a job of that rank; null if it does not. */
+    public @Nullable Manner mannerOf(Job job, long toRank) {
+        QueueSpec queue = queues.get(job.queue());
+        boolean preemptible = job.demand().preemptible();
+        if (queue == null || queue.priority() + (preemptible ? PREEMPTIBLE : 0) >= toRank) {
+            return null;
+        }
+        // Among preemptible jobs, only the queue's word counts.
+        Manner manner = preemptible && toRank > PREEMPTIBLE / 2
+                ? Manner.REQUEUE
+                : queue.givingWay().manner();
+        return manner == Manner.REQUEUE && !job.spec().rerunnable() ? null : unlessWornOut(job, manner);
+    }
+
+    private static @Nullable Manner unlessWornOut(Job job, @Nullable Manner manner) {
+        return manner == Manner.REQUEUE && job.setbacks().size() >= Limits.REQUEUES_PER_JOB ? null : manner;
+    }
+
+    public Duration graceOf(Job job, Manner manner) {
+        return graceOf(job.queue(), job.spec(), manner);
+    }
+
+    Duration graceOf(String queueName, JobSpec spec, Manner manner) {
+        if (manner == Manner.SUSPEND) {
+            return Duration.ZERO;
+        }
+        QueueSpec queue = queues.get(queueName);
+        Duration set = queue == null ? null : queue.givingWay().grace();
+        if (set != null) {
+            return set;
+        }
+        WarningSignal warning = spec.warningSignal();
+        return warning == null
+                ? state.site().settings().killDelayOf(spec)
+                : Collections.min(List.of(warning.before(), LONGEST_OWN_GRACE));
+    }
+
+    /** Whether the attempt can be told to make way: it is not on its way out already, nor in an operator's hands. */
+    public static boolean isInPlace(Attempt attempt) {
+        return !attempt.inGrace() && !attempt.ending() && !attempt.stranded() && attempt.suspendedBy() == null;
+    }
+
+    /** Whether all its hosts will hear. What an attempt holds comes free only once all of them have let go. */
+    public boolean isHeard(Attempt attempt) {
+        for (Attempt.Part part : attempt.parts()) {
+            if (state.host(part.host()).orElseThrow().contact() != Host.Contact.UP) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
