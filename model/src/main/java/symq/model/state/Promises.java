@@ -29,7 +29,7 @@ public final class Promises {
     public static Optional<String> brokenBy(State before, Event event) {
         return switch (event) {
             case Event.Started started ->
-                doubleBooking(before, started)
+                doubleBooking(before, started.attempt(), started.slices())
                         .or(() -> before.jobOrTask(started.attempt().job())
                                 .flatMap(job -> oversubscription(
                                         before,
@@ -47,24 +47,27 @@ public final class Promises {
                                         .less(job.spec().resources().siteWide()),
                                 job.queue(),
                                 job.id()));
+            case Event.Resumed(var id) ->
+                before.job(id.job()).map(Job::attempt).flatMap(attempt -> doubleBooking(before, id, attempt.slices()));
             case Event.Requeued requeued -> before.job(requeued.attempt().job()).flatMap(Promises::wrongRerun);
             default -> Optional.empty();
         };
     }
 
-    private static Optional<String> doubleBooking(State before, Event.Started started) {
+    private static Optional<String> doubleBooking(State before, AttemptId taker, List<Slice> slices) {
         var holders = new HashMap<String, AttemptId>();
-        started.slices().stream().map(Slice::host).distinct().forEach(host -> {
-            for (Job job : before.jobsOn(host)) {
-                Attempt attempt = requireNonNull(job.attempt());
-                holdings(attempt.slices()).forEach(holding -> holders.put(holding, attempt.id()));
+        slices.stream().map(Slice::host).distinct().forEach(host -> {
+            for (Tenant tenant : before.tenantsOn(host)) {
+                AttemptId id = requireNonNull(tenant.job().attempt()).id();
+                if (!id.equals(taker)) {
+                    holdings(tenant.slices()).forEach(holding -> holders.put(holding, id));
+                }
             }
         });
-        for (String holding : holdings(started.slices())) {
-            AttemptId holder = holders.put(holding, started.attempt());
+        for (String holding : holdings(slices)) {
+            AttemptId holder = holders.put(holding, taker);
             if (holder != null) {
-                return Optional.of(
-                        "%s went to attempt %s while %s held it".formatted(holding, started.attempt(), holder));
+                return Optional.of("%s went to attempt %s while %s held it".formatted(holding, taker, holder));
             }
         }
         return Optional.empty();

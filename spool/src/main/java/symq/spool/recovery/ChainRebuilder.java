@@ -38,6 +38,7 @@ import symq.model.site.Site;
 import symq.model.state.Draft;
 import symq.model.state.Promises;
 import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.Entry;
@@ -282,10 +283,10 @@ final class ChainRebuilder {
     /** Whatever still holds these processors ended in a lost entry. */
     private void makeRoom(Draft draft, Event.Started started) {
         for (Slice wanted : started.slices()) {
-            for (Job job : draft.state().jobsOn(wanted.host())) {
-                if (requireNonNull(job.attempt()).slices().stream()
-                        .anyMatch(held -> held.host().equals(wanted.host())
-                                && !Collections.disjoint(held.processors(), wanted.processors()))) {
+            for (Tenant tenant : draft.state().tenantsOn(wanted.host())) {
+                Job job = tenant.job();
+                if (tenant.slices().stream()
+                        .anyMatch(held -> !Collections.disjoint(held.processors(), wanted.processors()))) {
                     doubted.add(job.id().number());
                     abandon(draft, job);
                 }

@@ -45,7 +45,7 @@ class KeptNamesTest {
                 .replace("Policy: FIFO", "Policy: FIFO@1"));
 
         assertThat(lost(listing(Format.CURRENT), changed))
-                .containsExactlyInAnyOrder("Amounts memory=0 LONG", "JobSpec rerunnable=true BOOLEAN", "Policy FIFO");
+                .containsExactlyInAnyOrder("Amounts memory=0 LONG", "Demand rerunnable=true BOOLEAN", "Policy FIFO");
     }
 
     @Test
