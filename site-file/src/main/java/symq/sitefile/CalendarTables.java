@@ -36,7 +36,7 @@ final class CalendarTables {
                 requireNonNullElse(table.flag("overrun"), false),
                 QueueTables.perJob(table, resources),
                 QueueTables.perUser(table, resources),
-                false);
+                requireNonNullElse(table.flag("vacate"), false));
     }
 
     static List<CalendarRule> rules(Table top, List<Mode> modes) {

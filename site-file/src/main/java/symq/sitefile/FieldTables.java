@@ -73,6 +73,7 @@ final class FieldTables {
         Amounts amounts = resources.ofField(table);
         List<String> features = NameLists.words(table, "features", MOST_FEATURES);
         resources.checkFeatures(table, features);
+        List<String> owners = NameLists.users(table, "owners");
         if (!table.has("name") && !table.has("host")) {
             table.refuse("name", "this field has neither a name nor a host", "add host = \"HOSTNAME\"");
         }
@@ -86,7 +87,7 @@ final class FieldTables {
                         amounts,
                         features,
                         traits,
-                        List.of()));
+                        owners));
     }
 
     static @Nullable String machineClass(Table table) {

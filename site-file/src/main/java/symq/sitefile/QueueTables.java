@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.job.Preemption;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.site.FieldSpec;
@@ -114,7 +115,19 @@ final class QueueTables {
             it.takesJobs = requireNonNullElse(table.flag("enabled"), true);
             it.startsJobs = requireNonNullElse(table.flag("started"), true);
             it.rerunOnSilence = table.flag("rerun_on_silence");
+            it.givingWay = givingWay(table);
         });
+    }
+
+    private static QueueSpec.GivingWay givingWay(Table table) {
+        Duration grace = table.timeOrZero("grace");
+        if (grace != null && grace.compareTo(Limits.LONGEST_GRACE) > 0) {
+            table.refuse(
+                    "grace",
+                    "grace cannot be " + Times.format(grace),
+                    "give at most " + Times.format(Limits.LONGEST_GRACE));
+        }
+        return new QueueSpec.GivingWay(table.choice("preempt", Preemption.Manner.class), grace);
     }
 
     static @Nullable Integer priority(Table table) {

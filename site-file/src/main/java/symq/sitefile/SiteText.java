@@ -168,6 +168,7 @@ public final class SiteText {
         key("speed", field.traits().speed());
         key("links", field.traits().links());
         list("features", field.features());
+        list("owners", field.owners());
         amounts("resources", field.resources().byName(), Map.of());
     }
 
@@ -183,6 +184,8 @@ public final class SiteText {
         sizeEach("default_memory", queue.defaults().memoryBytes());
         perJob(queue.perJob());
         key("priority", queue.priority() == 0 ? null : queue.priority());
+        key("preempt", queue.givingWay().manner());
+        key("grace", queue.givingWay().grace());
         list("users", queue.access().users());
         list("groups", queue.access().groups());
         perUser(queue.perUser());
@@ -204,6 +207,7 @@ public final class SiteText {
         list("fields", mode.fields());
         key("closed", mode.closed() ? true : null);
         key("overrun", mode.overrun() ? true : null);
+        key("vacate", mode.vacate() ? true : null);
         perJob(mode.perJob());
         perUser(mode.perUser());
     }

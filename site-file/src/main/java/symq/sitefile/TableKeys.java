@@ -12,16 +12,16 @@ enum TableKeys {
             "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns rerun_on_silence fence prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history max_queued max_request_rate ignore qos resource field link queue groups mode calendar budget launch bandwidth prefer"),
     FIELD(
             "in a [[field]]",
-            "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links features resources"),
+            "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links features resources owners"),
     RESOURCE("in a [resource.NAME]", "count kind"),
     PREFER("in a [[prefer]]", "granularities paradigms except urgent classes"),
     LINK("in a [[link]]", "between"),
     QUEUE(
             "in a [queue.NAME]",
-            "default enabled started rerun_on_silence fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus aliases max_total_running max_resources max_user_resources max_total_resources"),
+            "default enabled started rerun_on_silence fields default_walltime default_memory max_processors max_walltime priority users groups max_running max_user_processors max_user_gpus aliases max_total_running max_resources max_user_resources max_total_resources preempt grace"),
     MODE(
             "in a [mode.NAME]",
-            "policy priority fields closed overrun max_processors max_walltime max_running max_user_processors max_user_gpus max_resources max_user_resources"),
+            "policy priority fields closed overrun vacate max_processors max_walltime max_running max_user_processors max_user_gpus max_resources max_user_resources"),
     CALENDAR("in a [[calendar]]", "mode cron days hours dates except users groups"),
     LAUNCH("in a [launch.KEY]", "memory fields class queue env wrapper"),
     BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours resource_hours per");

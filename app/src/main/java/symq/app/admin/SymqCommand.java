@@ -14,6 +14,7 @@ import symq.app.admin.hosts.Remove;
 import symq.app.admin.hosts.Start;
 import symq.app.admin.hosts.Status;
 import symq.app.admin.hosts.Stop;
+import symq.app.admin.hosts.Undrain;
 import symq.app.admin.recovery.Repair;
 import symq.app.admin.recovery.Restore;
 import symq.app.admin.recovery.Upgrade;
@@ -84,6 +85,7 @@ import symq.spool.store.SpoolException;
             Simulate.class,
             Place.class,
             Drain.class,
+            Undrain.class,
             Dead.class,
             Remove.class
         })

@@ -29,7 +29,8 @@ public sealed interface Reason {
         HOST_DECLARED,
         HOST_UP,
         RESERVATION_ENDS_FIRST,
-        RESERVATION_TOO_SMALL
+        RESERVATION_TOO_SMALL,
+        NOT_HOSTS_OWNER
     }
 
     /** Beyond what any job may have. */
@@ -162,6 +163,10 @@ public sealed interface Reason {
                     case Reported(var by, var _) when by == Reporter.CRON -> Attribute.RECURRENCE;
                     case Broken(var rule) when rule == Rule.NO_FIRING_LEFT -> Attribute.RECURRENCE;
                     case Broken(var rule) when rule == Rule.RESERVATION_IN_LIST -> Attribute.QUEUE;
+                    case Broken(var rule)
+                    when rule == Rule.PREEMPTIBLE_MUST_RERUN || rule == Rule.PREEMPTIBLE_IN_RESERVATION ->
+                        Attribute.PREEMPTIBLE;
+                    case Broken(var rule) when rule == Rule.CONTINUED_MUST_RERUN -> Attribute.CONTINUATIONS;
                     case InQueue(var _, var reason) -> reason.blamed().orElse(null);
                     default -> null;
                 });

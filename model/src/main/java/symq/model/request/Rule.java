@@ -17,6 +17,9 @@ public enum Rule {
     TOO_MANY_RECURRING,
     NO_FIRING_LEFT,
     RESERVATION_IN_LIST,
+    PREEMPTIBLE_MUST_RERUN,
+    CONTINUED_MUST_RERUN,
+    PREEMPTIBLE_IN_RESERVATION,
 
     // Of a request about a job
     NO_SUCH_JOB,

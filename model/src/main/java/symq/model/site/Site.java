@@ -208,6 +208,15 @@ public record Site(
                 : user.groups().isEmpty() ? "" : user.groups().getFirst();
     }
 
+    /** Those of any of its fields. */
+    public List<String> ownersOf(String host) {
+        return fields.stream()
+                .filter(field -> field.host().equals(host))
+                .flatMap(field -> field.owners().stream())
+                .distinct()
+                .toList();
+    }
+
     public boolean declares(String host) {
         return fields.stream().anyMatch(field -> field.host().equals(host));
     }

@@ -48,8 +48,7 @@ public final class Admission {
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
             case Request.ApplySite apply -> asOperator(state, sender, () -> SiteRequests.apply(state, sender, apply));
             case Request.ForceMode force -> asOperator(state, sender, () -> SiteRequests.force(state, sender, force));
-            case Request.SetOffline offline ->
-                asOperator(state, sender, () -> HostRequests.setOffline(state, sender, offline));
+            case Request.SetOffline offline -> setOffline(state, sender, offline);
             case Request.DeclareDead dead ->
                 asOperator(state, sender, () -> HostRequests.declareDead(state, sender, dead));
             case Request.RemoveHost(var host) ->
@@ -138,6 +137,16 @@ public final class Admission {
 
     public static boolean isOperator(State state, User user) {
         return state.mayWrite(user) || state.site().operators().contains(user.name());
+    }
+
+    private static Decision setOffline(State state, User sender, Request.SetOffline request) {
+        List<String> owners = state.site().ownersOf(request.host());
+        if (owners.isEmpty()) {
+            return asOperator(state, sender, () -> HostRequests.setOffline(state, sender, request));
+        }
+        return owners.contains(sender.name()) || isOperator(state, sender)
+                ? HostRequests.setOffline(state, sender, request)
+                : Reasons.refuse(Reason.Obstacle.NOT_HOSTS_OWNER, request.host());
     }
 
     private static Decision asOperator(State state, User sender, Supplier<Decision> decision) {

@@ -6,7 +6,10 @@ import java.util.List;
 import symq.model.Limits;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
+import symq.model.outcome.MadeWayFor;
 import symq.model.request.Reason;
 import symq.model.request.Request;
 import symq.model.request.Rule;
@@ -16,8 +19,10 @@ import symq.model.state.Draft;
 import symq.model.state.State;
 import symq.planner.attempts.InferredEnds;
 import symq.planner.attempts.ReportedEnds;
+import symq.planner.attempts.Settlement;
+import symq.planner.rules.PreemptionRules;
 
-/** Decides an operator's request about a host. */
+/** Decides a request about a host, from someone who may make it. */
 final class HostRequests {
     private HostRequests() {}
 
@@ -29,7 +34,26 @@ final class HostRequests {
         if (reason != null && reason.length() > Limits.COMMENT_CHARS) {
             return Reasons.refuse(Rule.COMMENT_TOO_LONG);
         }
-        return Decision.of(List.of(new Event.OfflineChanged(request.host(), reason, sender.name())));
+        var draft = new Draft(state);
+        draft.add(new Event.OfflineChanged(request.host(), reason, sender.name()));
+        if (request.vacate() && reason != null) {
+            vacate(draft, new MadeWayFor.Drain(request.host(), sender.name()));
+        }
+        return Decision.of(draft.events());
+    }
+
+    private static void vacate(Draft draft, MadeWayFor.Drain drain) {
+        var rules = new PreemptionRules(draft.state());
+        for (Job job : draft.state().jobsOn(drain.host())) {
+            // The end of one job may end another.
+            Attempt attempt = draft.state().job(job.id()).map(Job::attempt).orElse(null);
+            Preemption.Manner manner = rules.mannerOf(job);
+            if (attempt != null && manner != null && PreemptionRules.isInPlace(attempt)) {
+                Preemption.Manner its = attempt.lendsProcessors() ? Preemption.Manner.SUSPEND : manner;
+                draft.add(new Event.Preempted(attempt.id(), drain, its, rules.graceOf(job, its)));
+                Settlement.settle(draft, job.id());
+            }
+        }
     }
 
     /** The ledger may still have it as up, as when the only manager died with it. */

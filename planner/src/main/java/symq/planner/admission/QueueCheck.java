@@ -13,6 +13,7 @@ import symq.model.job.Application;
 import symq.model.job.Component;
 import symq.model.job.JobSpec;
 import symq.model.request.Reason;
+import symq.model.request.Rule;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
@@ -49,6 +50,9 @@ record QueueCheck(State state, User owner, QueueSpec queue) {
     /** @param entering false for a job that is in the queue already, whether or not that would take it now */
     List<Reason> objections(JobSpec spec, boolean entering) {
         var reasons = new ArrayList<>(overLimits(spec));
+        if (spec.demand().preemptible() && state.agenda().behind(queue.name()).isPresent()) {
+            reasons.add(Reason.of(Rule.PREEMPTIBLE_IN_RESERVATION));
+        }
         Optional<Reason> misfit = misfit(state, queue, spec.resources());
         misfit.ifPresent(reasons::add);
         if (misfit.isPresent() && !spec.resources().siteWide().none()) {

@@ -117,6 +117,9 @@ final class SpecCheck {
                                 || spec.depend().on().stream().noneMatch(Dependency::isForOneTask)));
         bound(Attribute.SIGNALS, isSound(spec.warningSignal()));
         bound(Attribute.START_TIME, isStart(demand.notBefore()));
+        bound(Attribute.CONTINUATIONS, spec.continuations() >= 0 && spec.continuations() <= Limits.CONTINUATIONS);
+        require(Rule.PREEMPTIBLE_MUST_RERUN, spec.rerunnable() || !demand.preemptible());
+        require(Rule.CONTINUED_MUST_RERUN, spec.rerunnable() || spec.continuations() == 0);
         switch (spec.kind()) {
             case ArraySpec array -> bound(Attribute.ARRAY, isSound(array));
             case Application application ->

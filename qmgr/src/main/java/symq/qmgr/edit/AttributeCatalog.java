@@ -77,6 +77,8 @@ public final class AttributeCatalog {
             own("enabled", Form.FLAG, "takes new jobs"),
             own("started", Form.FLAG, "lets its jobs start"),
             own("rerun_on_silence", Form.FLAG, "its jobs can bear two copies, and run again after host_timeout"),
+            own("preempt", Form.TEXT, "how its jobs give way to those of higher queues", "requeue", "suspend"),
+            own("grace", Form.TEXT, "how long a job has to end, when it gives way by being queued again"),
             fixed("queue_type", "Execution", "there are no routing queues"),
             fixed("acl_user_enable", "True", "unset acl_users to allow all"),
             fixed("acl_group_enable", "True", "unset acl_groups to allow all"),
@@ -94,7 +96,8 @@ public final class AttributeCatalog {
                             .map(policy -> policy.name().toLowerCase(Locale.ROOT))
                             .toList()),
             own("closed", Form.FLAG, "no job starts"),
-            own("overrun", Form.FLAG, "jobs may run on into a mode that would not admit them"));
+            own("overrun", Form.FLAG, "jobs may run on into a mode that would not admit them"),
+            own("vacate", Form.FLAG, "jobs that it would not admit give way to it, if they can"));
 
     private static final Attribute FEATURES = own("features", Form.FEATURES, "labels that jobs may ask for");
 
@@ -110,6 +113,7 @@ public final class AttributeCatalog {
             own("cluster", Form.TEXT, "for components"),
             own("speed", Form.NUMBER, "of one processor"),
             own("links", Form.TEXT, "ring, hypercube, mesh:4x4 or torus:4x4"),
+            own("owners", Form.USERS, "who may drain its host and put it back, besides operators"),
             FEATURES);
 
     private static final List<Attribute> RESOURCE = List.of(

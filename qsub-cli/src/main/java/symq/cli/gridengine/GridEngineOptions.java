@@ -120,7 +120,7 @@ public final class GridEngineOptions {
             return;
         }
         job.umask.byDefault(0022);
-        job.rerunnable.byDefault(false);
+        job.rerunnable.byDefault(job.asksToRunAgain());
         job.mailOn.byDefault(List.of(Labels.MailOccasion.NEVER));
         job.array.sound().ifPresent(array -> {
             List<Indices.Run> runs = array.indices().runs();

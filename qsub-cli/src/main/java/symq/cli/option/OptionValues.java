@@ -106,6 +106,11 @@ public final class OptionValues {
                 .orElseThrow(() -> option.illegal("the limit on running tasks is a number from 1, as in 1-100%10"));
     }
 
+    public static int continuations(Setting option) {
+        return Digits.between(option.value(), 0, Limits.CONTINUATIONS)
+                .orElseThrow(() -> option.illegal("expected a number from 0 to " + Limits.CONTINUATIONS));
+    }
+
     /** The text of a small file that an option names, such as a list of hosts. */
     public static String file(Caller caller, String path, Function<String, Failure> refusal) {
         try {

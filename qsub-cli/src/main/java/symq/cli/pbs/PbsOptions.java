@@ -115,6 +115,9 @@ public final class PbsOptions {
             case "--exclude" ->
                 job.resources.excludedHosts.read(option, given -> resources.hosts(given, given::illegal));
             case "--signal" -> job.warningSignal.read(option, PbsOptions::warning);
+            case "--preemptible" -> job.preemptible.set(option, true);
+            case "--no-preemptible" -> job.preemptible.set(option, false);
+            case "--continue" -> job.continuations.read(option, OptionValues::continuations);
             case "--follow" -> job.follows.set(option, true);
             case "--cron" -> job.cron.set(option, option.value().strip());
             case "--launch" ->

@@ -68,6 +68,8 @@ public final class RefusedLines {
             case START_TIME -> given(options.notBefore);
             case DEPENDENCIES -> options.conditions.from();
             case ARRAY -> given(options.array);
+            case PREEMPTIBLE -> given(options.preemptible);
+            case CONTINUATIONS -> given(options.continuations);
             case RECURRENCE -> given(options.cron);
             default -> List.of();
         };

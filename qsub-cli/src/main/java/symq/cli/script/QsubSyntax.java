@@ -49,6 +49,9 @@ public final class QsubSyntax {
                 .option("-p", "N", "priority among your own jobs, -1024 to 1023")
                 .option("-r", "y|n", "whether the job may run again if its host is lost; y by default")
                 .option("--signal", "SIGNAL@SECONDS", "warn the script this long before its walltime is up: USR1@120")
+                .flag("--preemptible", "give way to other jobs by being queued again; per-user limits do not count it")
+                .flag("--no-preemptible", "undo a --preemptible in the script")
+                .option("--continue", "N", "queue the job again when its walltime is up, at most N times")
                 .option("-P", "PROJECT", "a project label")
                 .option(
                         "-W",

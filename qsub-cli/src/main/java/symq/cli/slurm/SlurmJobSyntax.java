@@ -139,6 +139,9 @@ public final class SlurmJobSyntax {
                 .optional("get-user-env", "MODE", "start the script from a login shell")
                 .flag("requeue", "the job may run again; the default")
                 .flag("no-requeue", "the job never runs twice")
+                .flag("preemptible", "give way to other jobs by being queued again; not in Slurm")
+                .option("continue", "N", "queue the job again at its time limit, at most N times; not in Slurm")
+                .extensions("preemptible", "continue")
                 .option(
                         "kill-on-invalid-dep",
                         "yes|no",

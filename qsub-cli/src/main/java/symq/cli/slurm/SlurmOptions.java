@@ -211,6 +211,8 @@ public final class SlurmOptions {
             case "--hold" -> job.holds.set(option, List.of(Hold.USER));
             case "--requeue" -> job.rerunnable.set(option, true);
             case "--no-requeue" -> job.rerunnable.set(option, false);
+            case "--preemptible" -> job.preemptible.set(option, true);
+            case "--continue" -> job.continuations.read(option, OptionValues::continuations);
             case "--wait" -> job.waits.set(option, true);
             case "--nice" -> job.priority.read(option, SlurmValues::priority);
             case "--priority" -> job.priority.read(option, SlurmValues::rank);

@@ -173,6 +173,14 @@ public final class Refusals {
             case NO_FIRING_LEFT -> ILLEGAL_VALUE.with("--cron: all the times that it names have passed");
             case RESERVATION_IN_LIST ->
                 ILLEGAL_VALUE.with("a reservation cannot be one of several queues; name it alone");
+            case PREEMPTIBLE_MUST_RERUN ->
+                ILLEGAL_VALUE.with(
+                        "a --preemptible job gives way by being queued again, so it must be rerunnable, and cannot be interactive");
+            case CONTINUED_MUST_RERUN ->
+                ILLEGAL_VALUE.with(
+                        "--continue queues the job again, so it must be rerunnable, and cannot be interactive");
+            case PREEMPTIBLE_IN_RESERVATION ->
+                ILLEGAL_VALUE.with("the jobs of a reservation never give way, so they cannot be --preemptible");
             case NO_SUCH_JOB -> UNKNOWN_JOB.with("");
             case JOB_FINISHED -> JOB_FINISHED.with("");
             case NOT_OWNER -> UNAUTHORIZED.with("");
@@ -228,6 +236,8 @@ public final class Refusals {
     private static Worded word(Reason.Obstacle obstacle, String name) {
         return switch (obstacle) {
             case OPERATORS_ONLY -> UNAUTHORIZED.with("only " + name + " and the site file's operators may do this");
+            case NOT_HOSTS_OWNER ->
+                UNAUTHORIZED.with("only the owners of " + name + " and the site file's operators may do this");
             case PERSONAL_SPOOL -> UNAUTHORIZED.with("this is the personal spool of " + name + "; submit as that user");
             case QUEUE_GONE -> UNKNOWN_QUEUE.with("its queue " + name + " is gone");
             case QUEUE_HAS_JOBS ->

@@ -19,6 +19,8 @@ final class ModeText {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss xxx", Locale.ENGLISH);
 
+    private static final String VACATES = "jobs vacate for it";
+
     private ModeText() {}
 
     /** The mode's name alone, then what it allows and what follows it. */
@@ -47,7 +49,7 @@ final class ModeText {
 
     static String terms(Mode mode, Catalog catalog) {
         if (mode.closed()) {
-            return "closed";
+            return mode.vacate() ? "closed, " + VACATES : "closed";
         }
         var terms = new StringJoiner(", ").setEmptyValue("no limits");
         add(
@@ -68,6 +70,7 @@ final class ModeText {
                         .orElse(null),
                 "");
         add(terms, "", mode.overrun() ? "jobs may overrun" : null, "");
+        add(terms, "", mode.vacate() ? VACATES : null, "");
         return terms.toString();
     }
 

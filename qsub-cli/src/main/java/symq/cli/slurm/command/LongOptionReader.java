@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
@@ -18,13 +19,18 @@ import symq.model.text.Spelling;
 final class LongOptionReader {
     private final NavigableMap<String, SlurmOption> byName;
     private final Map<Character, SlurmOption> byLetter;
+    private final Set<SlurmOption> extensions;
     private final Deque<String> rest;
     private final List<Arguments.Option> options = new ArrayList<>();
 
     LongOptionReader(
-            NavigableMap<String, SlurmOption> byName, Map<Character, SlurmOption> byLetter, List<String> words) {
+            NavigableMap<String, SlurmOption> byName,
+            Map<Character, SlurmOption> byLetter,
+            Set<SlurmOption> extensions,
+            List<String> words) {
         this.byName = byName;
         this.byLetter = byLetter;
+        this.extensions = extensions;
         rest = new ArrayDeque<>(words);
     }
 
@@ -82,6 +88,11 @@ final class LongOptionReader {
         List<SlurmOption> longer = byName.subMap(name, name + Character.MAX_VALUE).values().stream()
                 .distinct()
                 .toList();
+        if (!extensions.containsAll(longer)) {
+            longer = longer.stream()
+                    .filter(option -> !extensions.contains(option))
+                    .toList();
+        }
         if (longer.isEmpty()) {
             throw Failure.usage("unrecognized option '" + Names.brief(word) + "'"
                     + Spelling.nearest(name, byName.keySet())

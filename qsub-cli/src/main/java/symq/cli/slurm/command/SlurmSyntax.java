@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +73,8 @@ public final class SlurmSyntax {
 
     /** @throws Failure for an option that is unknown or unsupported, or lacks its value */
     public Arguments parse(List<String> words) {
-        return new LongOptionReader(declared.byName, declared.byLetter, words).read(declared.optionsFirst);
+        return new LongOptionReader(declared.byName, declared.byLetter, declared.extensions, words)
+                .read(declared.optionsFirst);
     }
 
     /** Whether this is the letter or the whole long name of an option, with its dashes. */
@@ -148,6 +150,7 @@ public final class SlurmSyntax {
         private final NavigableMap<String, SlurmOption> byName = new TreeMap<>();
         private final Map<Character, SlurmOption> byLetter = new HashMap<>();
         private final Map<String, SlurmOption> variables = new LinkedHashMap<>();
+        private final Set<SlurmOption> extensions = new HashSet<>();
         private List<String> examples = List.of();
         private boolean optionsFirst;
         private int usageStatus = Failure.GENERAL;
@@ -184,6 +187,14 @@ public final class SlurmSyntax {
                 byLetter.put(other.charAt(0), declared(option));
             } else {
                 byName.put("--" + other, declared(option));
+            }
+            return this;
+        }
+
+        /** Options that are declared already, and that Slurm lacks. They leave every abbreviation of Slurm's its meaning. */
+        public Builder extensions(String... options) {
+            for (String option : options) {
+                extensions.add(declared(option));
             }
             return this;
         }
