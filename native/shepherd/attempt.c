@@ -86,8 +86,6 @@ int run_attempt(int started) {
     clear_job_files();
 
     /* For when the file is gone, or on a full copy-on-write disk. */
-    char text[RECORD_BYTES];
-    record_format(&record, text);
-    control_broadcast(&control, text, sizeof text);
+    control_send_record(&control, &record);
     return 0;
 }

@@ -67,6 +67,19 @@ static void reenter_directory(struct control *control) {
     if (!claimed) control->listener = listener;
 }
 
+/* What holds during the steps too, and so cannot be put off until the script runs. */
+static void take_note(struct control *control, const struct message *message) {
+    control->told_to_kill |= message->verb == 'K';
+    if (control->from_handler) {
+        control->disowned |= message->verb == 'D';
+        if (message->verb == 'R') reenter_directory(control);
+        if (message->verb == 'P') control->loan_unanswered = (control->loan = message->second) != 0;
+        if (message->verb == 'G' && !control->in_grace) control->grace_over_at = monotonic_ms() + message->first;
+        control->in_grace |= message->verb == 'G';
+    }
+    if (control->told_to_kill || control->in_grace) control->loan = 0;
+}
+
 /* Never blocks. Clients write each message whole. */
 static bool receive(struct control *control, struct message *message) {
     accept_client(control);
@@ -74,9 +87,7 @@ static bool receive(struct control *control, struct message *message) {
         ssize_t length = read(control->clients[i], message, sizeof *message);
         if (length == sizeof *message) {
             control->from_handler = may_control(control->clients[i], 0);
-            control->told_to_kill |= message->verb == 'K';
-            control->disowned |= message->verb == 'D' && control->from_handler;
-            if (message->verb == 'R' && control->from_handler) reenter_directory(control);
+            take_note(control, message);
             return true;
         }
         if (length < 0 && errno == EAGAIN) continue;
@@ -113,6 +124,24 @@ void control_wait(const struct control *control, int also, int timeout_ms) {
     poll(watched, control->client_count + 2, timeout_ms);
 }
 
-void control_broadcast(const struct control *control, const char *bytes, size_t length) {
-    for (int i = 0; i < control->client_count; i++) send(control->clients[i], bytes, length, MSG_NOSIGNAL);
+void control_send_record(const struct control *control, const struct record *record) {
+    char text[RECORD_BYTES];
+    record_format(record, text);
+    for (int i = 0; i < control->client_count; i++) send(control->clients[i], text, sizeof text, MSG_NOSIGNAL);
+}
+
+void control_settle_loan(struct control *control, struct record *record, bool off_processors) {
+    if (control->loan ? !control->loan_unanswered || !off_processors : !record->loan) return;
+    control->loan_unanswered = false;
+    /* The record of an end is sent once, and last. */
+    struct record said = *record;
+    said.state = RUNNING;
+    said.loan = record->loan = control->loan;
+    record_write(control->record_fd, &said);
+    if (said.loan) control_send_record(control, &said);
+}
+
+/* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
+bool control_is_abandoned(const struct control *control) {
+    return control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT;
 }

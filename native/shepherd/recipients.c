@@ -17,6 +17,8 @@ static int code_of(int addressed) { return (addressed - (long long)signal_number
 
 bool reaches_script(int addressed) { return code_of(addressed) == ALL || code_of(addressed) == SCRIPT; }
 
+bool reaches_tasks(int addressed) { return code_of(addressed) != SCRIPT; }
+
 /* Every host is told, and only the one that has the process finds its note. */
 static void signal_rank(int rank, int signal) {
     char note[64], pid[16] = {0};

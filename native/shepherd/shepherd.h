@@ -57,6 +57,8 @@ struct record {
     int status;
     pid_t session;
     long long wall_ms, cpu_ms, memory_bytes, virtual_bytes;
+    bool warned;    /* its script, or with none its tasks, were there when a warning or a grace came: 'x' or 'l' in the file */
+    int loan;       /* 0, or the one for which it stands still: in the file, 'S' with this for a status */
     bool succeeded; /* the script ended by itself with status 0; not in the file */
     long long began_ms; /* since 1970; not in the file */
     struct failure failure;
@@ -78,6 +80,7 @@ void tree_signal(int signal);
 void tree_signal_task(pid_t relay, int signal);
 void tree_signal_branch(pid_t root, int signal); /* nothing, unless the root is a descendant */
 bool tree_runs(const char *program);
+bool tree_stands_still(void); /* after SIGSTOP */
 
 /* cgroup.c */
 enum controller { MEMORY, PIDS, CPUSET, DEVICES, CONTROLLERS };
@@ -130,12 +133,14 @@ _Noreturn void resume_after_login(const char *spec_path);
 #define STEP_KILLED (SIGRTMAX - 1) /* tells a relay why its task is about to die */
 void start_waiting_tasks(const struct spec *spec);
 void forget_relay(pid_t reaped);
+bool has_relays(void);
 void signal_relays(int signal);
 void signal_tasks_of(long long step, int signal);
 
 /* recipients.c: an addressed signal is one number that also says who is to get it. */
 int signal_number(int addressed);
 bool reaches_script(int addressed);
+bool reaches_tasks(int addressed);
 void signal_recipients(int addressed, pid_t script); /* 0 for a script that is elsewhere, or has been reaped */
 
 /* notices.c: false if the spec has no words for the occasion. */
@@ -145,8 +150,12 @@ bool give_notice(const struct spec *spec, const char *occasion);
 #define MAX_CLIENTS 16
 /*
  * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, 'A',
- * the walltime after which the job is warned, 'P', with 1 to suspend the job and 0 to resume it, 'D' once the attempt's
- * result no longer counts, and 'R' when it has made the attempt's directory anew. Repeating any of these changes nothing.
+ * the walltime after which the job is warned, 'P', with 1 to suspend the job and 0 to resume it, 'G', the milliseconds
+ * of grace within which the job must make way, 'D' once the attempt's result no longer counts, and 'R' when it has made
+ * the attempt's directory anew. Repeating any of these changes nothing.
+ *
+ * A 'P' whose second number is not 0 asks for a loan of the job's processors, and numbers it. It is answered with the
+ * record once the job is off them. The only other thing that the shepherd sends is its last record.
  */
 struct message {
     int32_t verb;   /* 'K' to kill, 'S' to signal, 'T' to look for tasks */
@@ -162,6 +171,10 @@ struct control {
     uid_t owner;
     bool from_handler; /* of the last message: it came from root or the handler, not just from the job's owner */
     bool told_to_kill, disowned;
+    bool in_grace;
+    long long grace_over_at; /* by monotonic_ms */
+    int loan;                /* 0 unless one is asked for */
+    bool loan_unanswered;
     struct deferred *deferred;
     size_t deferred_count, deferred_taken;
     char *directory; /* the attempt's, by name */
@@ -172,7 +185,10 @@ bool control_receive(struct control *control, struct message *message);
 void control_receive_for_later(struct control *control); /* while a step runs: the message is for the script */
 bool control_has_deferred(const struct control *control);
 void control_wait(const struct control *control, int also, int timeout_ms);
-void control_broadcast(const struct control *control, const char *bytes, size_t length);
+void control_send_record(const struct control *control, const struct record *record);
+/* Answers for a loan, and keeps the record true for a later handler. */
+void control_settle_loan(struct control *control, struct record *record, bool off_processors);
+bool control_is_abandoned(const struct control *control);
 
 /* signals.c: times are those of monotonic_ms. */
 #define SIGNAL_SPREAD_MS 1000 /* Signals that are sent to many processes together arrive within this. */
@@ -195,6 +211,8 @@ void run_steps_after(const struct spec *spec, struct control *control, struct re
 
 /* step_child.c: the descriptor takes a line on why the step failed. */
 _Noreturn void start_step(const struct spec *spec, const struct spec *step, const struct record *record, int why);
+
+#define LAST_CHANCE_MS 500 /* from the signal that ends a grace to SIGKILL */
 
 /* watch.c: follows the job until no process of it is left, and fills in the record. */
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record);

@@ -11,6 +11,10 @@
  *   fails_with          if it fails, this takes the place of the script's status 0
  *   final_status        before the script, any failure but this exit status is the host's
  *   keep_as, kept       after a failure, the job's TMPDIR is renamed to the first, and the second is said
+ *
+ * No step is bound to the job's processors, and one that stood still could hold a lock or a connection. So a step goes on
+ * during a loan, and the script waits. A grace ends a step before the script at once. A run that is to be repeated
+ * delivers only if its script has exited with 0, and only until the grace is over.
  */
 #include "output.h"
 #include "shepherd.h"
@@ -27,18 +31,27 @@
 #include <unistd.h>
 
 #define NEVER LLONG_MAX
-#define GRACE_MS 2000
+#define KILL_DELAY_MS 2000
 #define KILL_AGAIN_MS 20
 #define TERMINATED (256 + SIGTERM)
 #define WHY_BYTES 400
 
 struct ending {
-    enum { BY_ITSELF, TIMED_OUT, STOPPED, BY_HOST } cause;
+    enum { BY_ITSELF, TIMED_OUT, STOPPED, MADE_WAY, BY_HOST } cause;
     int status; /* as from wait */
 };
 
+/* The result of a script that ended by itself is worth the wait, since nothing will make it again. */
+static long long must_make_way_at(const struct spec *step, const struct control *control, const struct record *record) {
+    if (!control->in_grace || spec_text(step, "unstoppable")) return NEVER;
+    if (!spec_text(step, "delivers")) return 0;
+    return record->warned || control->told_to_kill ? control->grace_over_at : NEVER;
+}
+
+static long long least(long long a, long long b) { return a < b ? a : b; }
+
 /* Returns once no process is left. Only the first order to kill stops a step, since a new handler repeats it. */
-static struct ending await(pid_t child, const struct spec *step, struct control *control) {
+static struct ending await(pid_t child, const struct spec *step, struct control *control, struct record *record) {
     struct ending ending = {BY_ITSELF, 0};
     long long began = monotonic_ms(), timeout = spec_number(step, "timeout");
     long long term_at = timeout < 0 ? NEVER : began + timeout, kill_at = NEVER;
@@ -57,17 +70,20 @@ static struct ending await(pid_t child, const struct spec *step, struct control 
         if (pid > 0) continue;
 
         control_receive_for_later(control);
+        control_settle_loan(control, record, true);
         bool stopped = (stoppable && control->told_to_kill) || (control->disowned && spec_text(step, "delivers"));
-        if (kill_at == NEVER && (stopped || monotonic_ms() >= term_at)) {
-            if (running) ending.cause = stopped ? STOPPED : TIMED_OUT;
+        long long make_way_at = must_make_way_at(step, control, record);
+        bool makes_way = monotonic_ms() >= make_way_at;
+        if (kill_at == NEVER && (stopped || makes_way || monotonic_ms() >= term_at)) {
+            if (running) ending.cause = stopped ? STOPPED : makes_way ? MADE_WAY : TIMED_OUT;
             tree_signal(SIGTERM);
-            kill_at = monotonic_ms() + GRACE_MS;
+            kill_at = monotonic_ms() + (makes_way ? LAST_CHANCE_MS : KILL_DELAY_MS);
         } else if (monotonic_ms() >= kill_at) {
             tree_signal(SIGKILL);
             kill_at = monotonic_ms() + KILL_AGAIN_MS;
         }
-        long long left = (kill_at == NEVER ? term_at : kill_at) - monotonic_ms();
-        control_wait(control, signals, left < 0 ? 0 : left > GRACE_MS ? GRACE_MS : left);
+        long long left = (kill_at == NEVER ? least(term_at, make_way_at) : kill_at) - monotonic_ms();
+        control_wait(control, signals, left < 0 ? 0 : left > KILL_DELAY_MS ? KILL_DELAY_MS : left);
         signals_take(signals);
     }
     close(signals);
@@ -83,6 +99,7 @@ static void explain(struct ending ending, const struct spec *step, int said, cha
     if (ending.cause == TIMED_OUT)
         snprintf(why, WHY_BYTES, "it took longer than its limit of %g s", spec_number(step, "timeout") / 1000.0);
     else if (ending.cause == STOPPED) snprintf(why, WHY_BYTES, "the job was told to end");
+    else if (ending.cause == MADE_WAY) snprintf(why, WHY_BYTES, "the job had to make way, and its grace was over");
     else if (ending.cause == BY_HOST) snprintf(why, WHY_BYTES, "the host ended it");
     else if (pread(said, why, WHY_BYTES - 1, 0) > 0) why[strcspn(why, "\n")] = 0;
     else if (WIFSIGNALED(ending.status)) snprintf(why, WHY_BYTES, "it was killed by signal %d", WTERMSIG(ending.status));
@@ -110,11 +127,11 @@ static struct ending run_step(const struct spec *spec, const struct spec *step, 
     if (child < 0) {
         snprintf(why, sizeof why, "cannot start it: %s", strerror(errno));
     } else {
-        ending = await(child, step, control);
+        ending = await(child, step, control, record);
         if (!succeeded(ending)) explain(ending, step, said, why);
     }
     close(said);
-    if (succeeded(ending)) return ending;
+    if (succeeded(ending) || (ending.cause == MADE_WAY && !spec_text(step, "delivers"))) return ending;
 
     size_t earlier = strlen(record->remark);
     char *remark = record->remark + earlier;
@@ -134,7 +151,7 @@ static bool next_step(const struct spec *spec, const char *key, size_t *index, s
 }
 
 static bool end_unrun(struct record *record, struct ending ending) {
-    record->state = ending.cause == BY_HOST ? RELEASED : EXITED;
+    record->state = ending.cause == BY_HOST || ending.cause == MADE_WAY ? RELEASED : EXITED;
     record->status = ending.cause == STOPPED ? TERMINATED : NOT_RUN;
     return false;
 }
@@ -146,33 +163,44 @@ bool prepare_job(const struct spec *spec, struct control *control, struct record
         start_job(spec, FILES_ONLY, failures[1]);
     }
     if (child < 0) return record_fork_failure(record);
-    struct ending ending = await(child, &(struct spec){0}, control);
+    struct ending ending = await(child, &(struct spec){0}, control, record);
     if (read(failures[0], &record->failure, sizeof record->failure) > 0) record->state = FAILED;
     else if (!succeeded(ending) || control->told_to_kill) end_unrun(record, ending);
     return record->state == RUNNING;
 }
 
+static void await_processors(struct control *control, struct record *record) {
+    while (control->loan && !control_is_abandoned(control)) {
+        control_settle_loan(control, record, true);
+        control_wait(control, -1, KILL_DELAY_MS);
+        control_receive_for_later(control);
+    }
+}
+
 bool run_steps_before(const struct spec *spec, struct control *control, struct record *record) {
     struct spec step;
-    for (size_t index = 0; !control->told_to_kill && next_step(spec, "before", &index, &step);) {
+    for (size_t index = 0; !control->told_to_kill && !control->in_grace && next_step(spec, "before", &index, &step);) {
         struct ending ending = run_step(spec, &step, control, record);
         if (succeeded(ending)) continue;
         end_unrun(record, ending);
         long long final = spec_number(&step, "final_status");
-        bool hosts_fault = final >= 0 && ending.cause != STOPPED && ending.cause != BY_HOST &&
-                           (ending.cause == TIMED_OUT || ending.status != W_EXITCODE(final, 0));
+        bool hosts_fault = final >= 0 && (ending.cause == TIMED_OUT ||
+                                          (ending.cause == BY_ITSELF && ending.status != W_EXITCODE(final, 0)));
         if (hosts_fault) record->state = DECLINED;
         return false;
     }
-    return !control->told_to_kill || end_unrun(record, (struct ending){.cause = STOPPED});
+    await_processors(control, record);
+    if (control->told_to_kill) return end_unrun(record, (struct ending){.cause = STOPPED});
+    return !(control->in_grace || control->loan) || end_unrun(record, (struct ending){.cause = MADE_WAY});
 }
 
 void run_steps_after(const struct spec *spec, struct control *control, struct record *record) {
     bool script_ran = (record->state == EXITED || record->state == CUT_SHORT) && record->session > 0;
+    bool work_is_lost = control->in_grace && record->warned && !record->succeeded && !control->told_to_kill;
     if (record->state == FAILED) record->status = NOT_RUN;
     struct spec step;
     for (size_t index = 0; next_step(spec, "after", &index, &step);) {
-        if (spec_text(&step, "delivers") && (!script_ran || control->disowned)) continue;
+        if (spec_text(&step, "delivers") && (!script_ran || work_is_lost || control->disowned)) continue;
         struct ending ending = run_step(spec, &step, control, record);
         if (succeeded(ending) || !spec_text(&step, "fails_with") || record->status != 0) continue;
         record->status = spec_number(&step, "fails_with");

@@ -62,6 +62,8 @@ void forget_relay(pid_t reaped) {
         if (relays[i].pid == reaped) relays[i] = relays[--relay_count];
 }
 
+bool has_relays(void) { return relay_count > 0; }
+
 void signal_relays(int signal) {
     for (size_t i = 0; i < relay_count; i++) kill(relays[i].pid, signal);
 }

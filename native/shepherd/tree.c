@@ -12,6 +12,7 @@
 struct process {
     pid_t pid, parent, group;
     long long ticks, threads, virtual_bytes, resident_pages;
+    char state;
     bool is_guard;
 };
 struct list {
@@ -43,9 +44,9 @@ static void add_pid(struct list *list, pid_t pid) {
     char *fields = strrchr(text, ')');
     struct process process = {.pid = pid};
     long long ticks[4];
-    if (fields && sscanf(fields, ") %*c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %lld %*s %*s %lld %lld",
-                         &process.parent, &process.group, &ticks[0], &ticks[1], &ticks[2], &ticks[3],
-                         &process.threads, &process.virtual_bytes, &process.resident_pages) == 9) {
+    if (fields && sscanf(fields, ") %c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %lld %lld %lld %lld %*s %*s %lld %*s %*s %lld %lld",
+                         &process.state, &process.parent, &process.group, &ticks[0], &ticks[1], &ticks[2], &ticks[3],
+                         &process.threads, &process.virtual_bytes, &process.resident_pages) == 10) {
         process.ticks = ticks[0] + ticks[1] + ticks[2] + ticks[3];
         process.is_guard = strstr(text, " (" GUARD_NAME ") ") != NULL;
         add(list, process);
@@ -160,6 +161,15 @@ void tree_signal(int signal) { signal_groups(getpid(), signal, false); }
 
 /* The guard of an srun that the task has called must outlive that, to end the tasks that it started. */
 void tree_signal_task(pid_t relay, int signal) { signal_groups(relay, signal, true); }
+
+/* One that waits in the kernel, as for a file server or for a stopped child of vfork, stops before it runs again. */
+bool tree_stands_still(void) {
+    struct list tree = descendants();
+    bool still = true;
+    for (size_t i = 0; i < tree.count; i++) still &= tree.items[i].state != 'R' && tree.items[i].state != 'S';
+    free(tree.items);
+    return still;
+}
 
 static bool has_word(pid_t pid, const char *program) {
     char path[64], words[8192];

@@ -37,8 +37,10 @@ struct watch {
     long long stop_at;                     /* when the processes of a suspended job are to stand still */
     long long warn_after;                  /* of walltime; -1 for never */
     long long await_caller_until;
+    long long grace_over_at; /* NEVER before a grace, and once its end has been acted on */
     const char *occasion; /* of the notice that goes with the first signal of its end */
-    bool has_script, script_over, terminated, suspended, warned;
+    bool has_script, script_over, terminated, suspended, in_grace;
+    bool warned; /* no warning is to come */
     long long unbidden_end_at; /* when the script, or with none the latest task, ended with no order to; else NEVER */
     bool handles_sigterm, looks_terminated, cut_short;
     bool takes_tasks; /* once the job's files are there */
@@ -58,12 +60,13 @@ static long long time_used(const struct watch *watch) {
     return (watch->suspended ? watch->suspended_at : now(watch)) - watch->suspended_for;
 }
 
-static void suspend(struct watch *watch, bool wanted) {
+/* A job that has asked for notice gets none before a loan, for which another job is waiting. */
+static void suspend(struct watch *watch, bool wanted, bool for_loan) {
     if (wanted == watch->suspended) return;
     if (wanted) watch->suspended_at = now(watch);
     else watch->suspended_for += now(watch) - watch->suspended_at;
     watch->suspended = wanted;
-    long long first = spec_number(watch->spec, "suspend_signal");
+    long long first = for_loan ? -1 : spec_number(watch->spec, "suspend_signal");
     watch->stop_at = now(watch) + (first > 0 ? spec_number(watch->spec, "kill_delay") : 0);
     tree_signal(!wanted ? SIGCONT : first > 0 ? first : SIGSTOP);
 }
@@ -78,6 +81,8 @@ static void end_job(struct watch *watch, long long delay) {
 }
 
 static bool is_ending(const struct watch *watch) { return watch->kill_at != NEVER; }
+
+static bool makes_way(const struct watch *watch) { return watch->in_grace && watch->record->warned; }
 
 static pid_t live_script(const struct watch *watch) {
     return watch->has_script && !watch->script_over ? watch->record->session : 0;
@@ -101,7 +106,7 @@ static bool reap(struct watch *watch) {
         watch->reaped_peak_bytes = most(watch->reaped_peak_bytes, used.ru_maxrss * 1024LL);
         forget_relay(pid);
         bool first_child = pid == watch->record->session && !watch->script_over;
-        if (first_child == watch->has_script && !is_ending(watch)) watch->unbidden_end_at = now(watch);
+        if (first_child == watch->has_script && !is_ending(watch) && !makes_way(watch)) watch->unbidden_end_at = now(watch);
         if (!first_child) continue;
         watch->script_over = true;
         if (!watch->has_script) {
@@ -114,8 +119,9 @@ static bool reap(struct watch *watch) {
         if (status == 0 && watch->terminated) watch->record->status = SIGNAL_BASE + SIGTERM;
         watch->looks_terminated = looks_terminated(status);
         watch->record->wall_ms = time_used(watch);
-        long long grace = spec_number(watch->spec, "grace");
-        if (!is_ending(watch)) schedule_end(watch, grace / 2, grace);
+        /* A shell dies of the signal that begins a grace, and the program that it ran is owed the rest. */
+        long long linger = spec_number(watch->spec, "linger");
+        if (!is_ending(watch) && !watch->terminated) schedule_end(watch, linger / 2, linger);
     }
     return pid == 0;
 }
@@ -163,10 +169,24 @@ static long long warning_due(const struct watch *watch) {
     return watch->warn_after - most(0, spec_number(watch->spec, "used_before"));
 }
 
-static void warn_if_due(struct watch *watch) {
-    if (time_used(watch) < warning_due(watch)) return;
+/*
+ * Comes just before a signal that may make the job end with its work undone. A script that has exited by then, though
+ * we had yet to notice, has ended by itself; one that exits between this and the signal is only run once too often.
+ */
+static void note_interruption(struct watch *watch, bool of_tasks) {
+    reap(watch);
+    watch->record->warned |= watch->has_script ? !watch->script_over : of_tasks && has_relays();
+}
+
+static void warn(struct watch *watch) {
+    int warning = spec_number(watch->spec, "warning");
     watch->warned = true;
-    signal_recipients(spec_number(watch->spec, "warning"), live_script(watch));
+    note_interruption(watch, reaches_tasks(warning));
+    if (!is_ending(watch)) signal_recipients(warning, live_script(watch));
+}
+
+static void warn_if_due(struct watch *watch) {
+    if (time_used(watch) >= warning_due(watch)) warn(watch);
 }
 
 static void obey_kill(struct watch *watch, const struct message *message) {
@@ -199,12 +219,20 @@ static void obey_handler(struct watch *watch, const struct message *message) {
     if (message->verb == 'W') watch->walltime = limit;
     if (message->verb == 'A' && spec_text(watch->spec, "warning")) watch->warn_after = limit;
     if (message->verb == 'C') watch->cput = limit;
-    if (message->verb == 'P' && !is_ending(watch)) suspend(watch, message->first != 0);
+    if (message->verb == 'P' && !is_ending(watch) && !watch->in_grace) suspend(watch, message->first, message->second);
 }
 
-/* With its marker removed and its handler gone, nobody can ever reach this attempt, and it counts as lost. */
-static bool is_abandoned(const struct control *control) {
-    return control->client_count == 0 && access(MARKER, F_OK) != 0 && errno == ENOENT;
+static bool owes_loan(const struct watch *watch, const struct control *control) {
+    return control->loan && control->loan_unanswered && watch->suspended;
+}
+
+static void lend(struct watch *watch, struct control *control) {
+    bool owed = owes_loan(watch, control);
+    if (owed) {
+        watch->stop_at = 0;
+        tree_signal(SIGSTOP);
+    }
+    control_settle_loan(control, watch->record, owed && tree_stands_still());
 }
 
 static void sample(struct watch *watch, const struct control *control, int record_fd) {
@@ -217,7 +245,7 @@ static void sample(struct watch *watch, const struct control *control, int recor
     long long slowest = share_is_polled(&watch->share) ? SLOWEST_POLL_MS : SLOWEST_SAMPLE_MS;
     watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, watch->share.looked_over ? 0 : least(now(watch), slowest));
     start_tasks(watch); /* The handler may have died before it could say so. */
-    if (is_abandoned(control)) end_job(watch, -1);
+    if (control_is_abandoned(control)) end_job(watch, -1);
 }
 
 /* A job that asks to run again must see that command succeed, so its end is put off while the command lasts. */
@@ -233,7 +261,7 @@ static void terminate(struct watch *watch) {
     watch->terminated = true;
     watch->term_at = NEVER;
     if (watch->occasion && watch->has_script) give_notice(watch->spec, watch->occasion);
-    if (watch->suspended) suspend(watch, false);
+    if (watch->suspended) suspend(watch, false, false);
     else tree_signal(SIGCONT);
     /* What a script leaves running has no use for its warning. */
     long long own = watch->has_script && watch->script_over ? -1 : spec_number(watch->spec, "end_signal");
@@ -243,7 +271,37 @@ static void terminate(struct watch *watch) {
     tree_signal(signal);
 }
 
+static void terminate_to_make_way(struct watch *watch) {
+    note_interruption(watch, true);
+    if (is_ending(watch)) return;
+    watch->occasion = "preempted";
+    terminate(watch);
+}
+
+/* The job does not count as ending meanwhile: it may start tasks, and is held to its limits. */
+static void begin_grace(struct watch *watch, const struct control *control) {
+    watch->grace_over_at = control->grace_over_at - watch->origin;
+    reap(watch);
+    watch->in_grace = true;
+    if (is_ending(watch)) return;
+    if (spec_text(watch->spec, "warning")) {
+        suspend(watch, false, false);
+        warn(watch);
+    } else {
+        terminate_to_make_way(watch);
+    }
+}
+
+static void end_grace(struct watch *watch) {
+    bool first_word = !watch->terminated && !is_ending(watch);
+    watch->grace_over_at = NEVER;
+    watch->await_caller_until = 0;
+    if (first_word) terminate_to_make_way(watch);
+    end_job(watch, first_word ? LAST_CHANCE_MS : 0);
+}
+
 static void send_due_signals(struct watch *watch) {
+    if (now(watch) >= watch->grace_over_at) end_grace(watch);
     if (now(watch) >= watch->term_at) await_caller(watch);
     if (now(watch) >= watch->term_at) terminate(watch);
     if (now(watch) >= watch->kill_at) {
@@ -252,8 +310,10 @@ static void send_due_signals(struct watch *watch) {
     }
 }
 
-static int time_to_wait(const struct watch *watch) {
-    long long next = least(watch->sample_at, least(watch->term_at, watch->kill_at));
+static int time_to_wait(const struct watch *watch, const struct control *control) {
+    if (control_has_deferred(control)) return 0;
+    long long next = least(least(watch->sample_at, watch->grace_over_at), least(watch->term_at, watch->kill_at));
+    if (owes_loan(watch, control)) next = least(next, now(watch) + KILL_AGAIN_MS);
     if (watch->walltime >= 0 && !is_ending(watch) && !watch->suspended)
         next = least(next, watch->walltime + watch->suspended_for);
     if (warning_due(watch) != NEVER) next = least(next, warning_due(watch) + watch->suspended_for);
@@ -264,7 +324,7 @@ static int time_to_wait(const struct watch *watch) {
 
 /* The script's host may still be staging out, and to end first would make this host look lost. */
 static void await_release(struct control *control) {
-    for (struct message ignored; !control->told_to_kill && !is_abandoned(control);)
+    for (struct message ignored; !control->told_to_kill && !control_is_abandoned(control);)
         if (!control_receive(control, &ignored)) control_wait(control, -1, SLOWEST_SAMPLE_MS);
 }
 
@@ -306,7 +366,7 @@ static void notice_unbegun_script(const struct spec *spec, struct record *record
 
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
-                          .kill_at = NEVER, .unbidden_end_at = NEVER,
+                          .kill_at = NEVER, .grace_over_at = NEVER, .unbidden_end_at = NEVER,
                           .walltime = spec_number(spec, "walltime"), .cput = spec_number(spec, "cput")};
     watch.origin = now(&watch);
     watch.warn_after = spec_number(spec, "warn_after");
@@ -322,13 +382,15 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
             obey(&watch, &message);
             if (control->from_handler) obey_handler(&watch, &message);
         }
+        if (control->in_grace && !watch.in_grace) begin_grace(&watch, control);
+        lend(&watch, control);
         if (now(&watch) >= watch.sample_at) sample(&watch, control, record_fd);
         warn_if_due(&watch);
         enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         enforce_share(&watch);
         send_due_signals(&watch);
-        control_wait(control, signals, control_has_deferred(control) ? 0 : time_to_wait(&watch));
+        control_wait(control, signals, time_to_wait(&watch, control));
         signals_take(signals);
     }
 
@@ -337,7 +399,8 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     enforce_share(&watch);
     /* The script's host keeps the walltime too, but only this one knows of its share. */
     bool ends_job = watch.has_script || watch.limit_status == watch.share.status;
-    if (watch.limit_status && !ends_job) await_release(control);
+    bool made_way = !watch.has_script && watch.in_grace && !watch.limit_status && !watch.cut_short;
+    if ((watch.limit_status && !ends_job) || made_way) await_release(control);
     if (watch.limit_status && ends_job) {
         record->status = watch.limit_status;
         if (*watch.limit_line) append_as_owner(spec, watch.limit_line);
@@ -347,5 +410,6 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         record->state = CUT_SHORT;
         record->status = ABORTED;
     }
-    record->succeeded = watch.unbidden_end_at != NEVER && record->status == 0;
+    bool saved_its_work = makes_way(&watch) && !control->told_to_kill;
+    record->succeeded = (watch.unbidden_end_at != NEVER || saved_its_work) && record->status == 0;
 }

@@ -181,7 +181,7 @@ final class RowBuilder {
                     row.session = exited.sessionId();
                 }
             }
-            case PartEnd.Released(var usage) -> {
+            case PartEnd.Released(var usage, var _) -> {
                 row.usage = row.usage.alongside(usage);
                 row.unlaunched |= hasScript;
             }

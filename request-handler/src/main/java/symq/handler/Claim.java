@@ -18,8 +18,11 @@ public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {
                 here.stream().flatMap(slice -> slice.gpus().stream()).distinct().toList());
     }
 
-    public boolean overlaps(Claim other) {
-        return !Collections.disjoint(new HashSet<>(processors), other.processors)
-                || !Collections.disjoint(gpus, other.gpus);
+    boolean sharesProcessorWith(Claim other) {
+        return !Collections.disjoint(new HashSet<>(processors), other.processors);
+    }
+
+    boolean sharesGpuWith(Claim other) {
+        return !Collections.disjoint(gpus, other.gpus);
     }
 }

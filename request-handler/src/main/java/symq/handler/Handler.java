@@ -8,9 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Workplace.Live;
 import symq.handler.Workplace.Over;
@@ -162,7 +160,8 @@ public final class Handler {
         Map<AttemptId, Order> listed = new HashMap<>();
         listed().forEach(order -> listed.put(order.attempt(), order));
         payloads.retain(listed.keySet());
-        workplace.attempts().forEach((attempt, status) -> {
+        Map<AttemptId, Status> local = workplace.attempts();
+        local.forEach((attempt, status) -> {
             Order order = listed.get(attempt);
             boolean dropped = superseded || (orders != null && order == null);
             if (status instanceof Over) {
@@ -172,7 +171,7 @@ public final class Handler {
                 return;
             }
             if (order != null && isOurs(order)) {
-                steer(order);
+                steer(order, mustGoOnLending(attempt, local));
             }
             boolean disowned = dropped || (order != null && !isOurs(order));
             if (disowned) {
@@ -190,14 +189,32 @@ public final class Handler {
             workplace.kill(attempt, settings().killDelayOf(Dialect.PBS), null);
         } else {
             workplace.kill(attempt, settings().killDelayOf(order.spec()), order.stoppedFor());
+            beginGrace(order);
         }
     }
 
-    private void steer(Order order) {
+    private void steer(Order order, boolean goesOnLending) {
         if (order.intent() != Intent.KILL) {
-            workplace.holdTo(order.attempt(), Terms.of(order));
+            // First, so that an attempt that is held before its script does not start it.
+            beginGrace(order);
+            Terms terms = Terms.of(order);
+            workplace.holdTo(order.attempt(), goesOnLending ? terms.with(Terms.Pause.LENDING) : terms);
         }
         workplace.signal(order.attempt(), order.signals());
+    }
+
+    private void beginGrace(Order order) {
+        Duration grace = order.grace();
+        if (grace != null) {
+            workplace.beginGrace(order.attempt(), grace);
+        }
+    }
+
+    /** The ledger may give processors back while a borrower that it has given up is still dying on them. */
+    private boolean mustGoOnLending(AttemptId attempt, Map<AttemptId, Status> local) {
+        return local.get(attempt) instanceof Live live
+                && live.lending()
+                && !new Occupancy(listed(), local).hasRoom(attempt, live.claim());
     }
 
     private void obeyOrders() {
@@ -213,9 +230,10 @@ public final class Handler {
             if (!isOurs(order) || local.containsKey(order.attempt())) {
                 continue;
             }
-            if (killingAll || order.intent() == Intent.KILL) {
+            boolean runs = order.intent() == Intent.RUN;
+            if (killingAll || order.intent() == Intent.KILL || (runs && order.grace() != null)) {
                 tolerate(() -> workplace.fence(order.attempt(), NEVER_STARTED));
-            } else if (order.intent() == Intent.RUN && hasRoom(order, local)) {
+            } else if (runs && !order.lendsProcessors() && hasRoom(order, local)) {
                 tolerate(() -> start(current, order));
             }
         }
@@ -238,7 +256,7 @@ public final class Handler {
         if (payload.isPresent()) {
             if (permit.claim(current, this::giveUpUnstarted)) {
                 workplace.launch(current, order, payload.get());
-                steer(order);
+                steer(order, false);
             }
         } else if (payloads.missed(order.attempt(), ticker.elapsed(), settings().managerTimeout())) {
             String reason = "the job's script is missing from the spool, as this host sees it";
@@ -255,19 +273,8 @@ public final class Handler {
 
     private boolean hasRoom(Order order, Map<AttemptId, Status> local) {
         boolean needsMemory = order.slices().stream().anyMatch(slice -> slice.memoryBytes() > 0);
-        return hasRoom(workplace.claimOf(order), local) && !(needsMemory && hasStray(local));
-    }
-
-    /** Whether an attempt that the ledger has given up is still dying, in memory that may be another's by now. */
-    private boolean hasStray(Map<AttemptId, Status> local) {
-        Set<AttemptId> wanted = listed().stream().map(Order::attempt).collect(Collectors.toSet());
-        return local.entrySet().stream()
-                .anyMatch(known -> known.getValue() instanceof Live && !wanted.contains(known.getKey()));
-    }
-
-    static boolean hasRoom(Claim wanted, Map<AttemptId, Status> local) {
-        return local.values().stream()
-                .noneMatch(status -> status instanceof Live live && live.claim().overlaps(wanted));
+        var occupancy = new Occupancy(listed(), local);
+        return occupancy.hasRoom(order.attempt(), workplace.claimOf(order)) && !(needsMemory && occupancy.hasStray());
     }
 
     /** Until orders come it names no position, so that a steward publishes them again, and tells of every attempt. */

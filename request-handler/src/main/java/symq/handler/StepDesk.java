@@ -111,7 +111,7 @@ public final class StepDesk {
                 orders.orders().stream().collect(Collectors.toMap(Order::attempt, order -> order));
         books.forEach((attempt, kept) -> {
             Order order = listed.get(attempt);
-            if (order == null || order.suspendedBy() == null) {
+            if (order == null || !order.suspended()) {
                 countSilence(kept, passed, order != null);
             }
             write(attempt, kept, now);

@@ -1,5 +1,6 @@
 package symq.handler;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,7 @@ public final class TaskDesk {
         if (orders.orders().isEmpty() && !steps.expectsNotes()) {
             return false;
         }
+        orders.orders().forEach(order -> keepGrace(orders, order));
         if (!askedHere.getAsBoolean() && mayPassOver > 0 && !spansHosts(orders) && !steps.expectsNotes()) {
             mayPassOver--;
             return false;
@@ -126,15 +128,33 @@ public final class TaskDesk {
             return true;
         }
         Map<AttemptId, Workplace.Status> local = workplace.attempts();
-        Workplace.Status status = local.get(order.attempt());
-        if (status instanceof Workplace.Over) {
+        if (local.get(order.attempt()) instanceof Workplace.Over) {
             return true;
         }
-        boolean scriptsHost = order.slices().getFirst().host().equals(host);
-        if (status == null && !scriptsHost && Handler.hasRoom(workplace.claimOf(order), local)) {
+        if (needsShepherd(orders, order, local)) {
             runner.standBy(orders, order, submittersLimits(order));
         }
         return runner.startTask(orders, order, asked.task(), files.stream(asked.task()));
+    }
+
+    /** A job's first task here may come late in its grace, and only a shepherd keeps time whatever befalls the handler. */
+    private void keepGrace(Orders orders, Order order) {
+        Duration grace = order.grace();
+        if (grace != null
+                && order.intent() == Orders.Intent.RESERVE
+                && order.incarnation().equals(workplace.incarnation())
+                && needsShepherd(orders, order, workplace.attempts())) {
+            runner.standBy(orders, order, submittersLimits(order));
+            workplace.beginGrace(order.attempt(), grace);
+        }
+    }
+
+    /** Whether the attempt has none here yet, its script is elsewhere, and its tasks may run. */
+    private boolean needsShepherd(Orders orders, Order order, Map<AttemptId, Workplace.Status> local) {
+        return !local.containsKey(order.attempt())
+                && !order.slices().getFirst().host().equals(host)
+                && !order.lendsProcessors()
+                && new Occupancy(orders.orders(), local).hasRoom(order.attempt(), workplace.claimOf(order));
     }
 
     /** A task needs nothing else of the payload, so one that this host cannot read does not stop it. */

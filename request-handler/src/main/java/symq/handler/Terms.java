@@ -15,11 +15,18 @@ public record Terms(
         @Nullable Duration walltime,
         @Nullable Duration cpuTime,
         @Nullable Duration warnAfter,
-        boolean suspended) {
+        Pause pause) {
+
+    public enum Pause {
+        NONE,
+        SUSPENDED,
+        /** Suspended with no notice, so that another attempt can have its processors. */
+        LENDING
+    }
+
     /** Those that a shepherd starts with. */
     public static Terms atStart(Orders.Order order) {
-        Terms ordered = of(order);
-        return new Terms(ordered.walltime, ordered.cpuTime, ordered.warnAfter, false);
+        return of(order).with(Pause.NONE);
     }
 
     /** CPU time is limited only where the script runs. */
@@ -31,6 +38,10 @@ public record Terms(
                 walltime,
                 order.intent() == Orders.Intent.RUN ? asked.cpuTime() : null,
                 warning == null || walltime == null ? null : warning.dueAfter(walltime),
-                order.suspendedBy() != null);
+                order.lendsProcessors() ? Pause.LENDING : order.suspended() ? Pause.SUSPENDED : Pause.NONE);
+    }
+
+    Terms with(Pause other) {
+        return new Terms(walltime, cpuTime, warnAfter, other);
     }
 }

@@ -24,8 +24,12 @@ import symq.model.site.HostIdentity;
 public interface Workplace {
     sealed interface Status {}
 
-    /** Some process of the attempt may exist. */
-    record Live(Claim claim, int sessionId, Usage usage) implements Status {}
+    /**
+     * Some process of the attempt may exist.
+     *
+     * @param lending whether it is held to {@link Terms.Pause#LENDING}, and has been seen to be off its processors since
+     */
+    record Live(Claim claim, int sessionId, Usage usage, boolean lending) implements Status {}
 
     /** No process of the attempt exists, or ever will. */
     record Over(PartEnd end) implements Status {}
@@ -75,6 +79,12 @@ public interface Workplace {
 
     /** Holds a live attempt to these limits from now on, and stops or continues it. Repeating it changes nothing. */
     void holdTo(AttemptId attempt, Terms terms);
+
+    /**
+     * Warns a live attempt, continues it for good, and ends it when the grace is over, with no further call. One that is
+     * being killed already only dies no later than that. Repeating it changes nothing, whichever handler does.
+     */
+    void beginGrace(AttemptId attempt, Duration grace);
 
     /**
      * Sends every process of a live attempt SIGTERM, and SIGKILL after the delay. Repeating it changes nothing.

@@ -27,6 +27,8 @@ final class FakeWorkplace implements Workplace {
     final Map<AttemptId, Status> known = new LinkedHashMap<>();
     final List<AttemptId> started = new ArrayList<>();
     final Map<AttemptId, Duration> killed = new HashMap<>();
+    final Map<AttemptId, Duration> graces = new HashMap<>();
+    final Map<AttemptId, Terms.Pause> pauses = new HashMap<>();
     final Set<AttemptId> disowned = new HashSet<>();
     final List<Integer> delivered = new ArrayList<>();
     long run;
@@ -80,7 +82,7 @@ final class FakeWorkplace implements Workplace {
     @Override
     public void launch(Orders orders, Orders.Order order, Payload payload) {
         assertThat(obeyed).as("recorded before acting").isEqualTo(orders.asOf());
-        if (known.putIfAbsent(order.attempt(), new Live(claimOf(order), 7, Usage.NONE)) == null) {
+        if (known.putIfAbsent(order.attempt(), new Live(claimOf(order), 7, Usage.NONE, false)) == null) {
             started.add(order.attempt());
         }
     }
@@ -111,5 +113,21 @@ final class FakeWorkplace implements Workplace {
     }
 
     @Override
-    public void holdTo(AttemptId attempt, Terms terms) {}
+    public void holdTo(AttemptId attempt, Terms terms) {
+        pauses.put(attempt, terms.pause());
+        if (terms.pause() != Terms.Pause.LENDING) {
+            setLending(attempt, false);
+        }
+    }
+
+    @Override
+    public void beginGrace(AttemptId attempt, Duration grace) {
+        graces.putIfAbsent(attempt, grace);
+    }
+
+    void setLending(AttemptId attempt, boolean lending) {
+        if (known.get(attempt) instanceof Live live) {
+            known.put(attempt, new Live(live.claim(), live.sessionId(), live.usage(), lending));
+        }
+    }
 }

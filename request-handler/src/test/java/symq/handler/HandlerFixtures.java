@@ -1,6 +1,7 @@
 package symq.handler;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import symq.model.AttemptId;
 import symq.model.JobId;
@@ -9,7 +10,9 @@ import symq.model.job.Demand;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
 import symq.model.orders.Orders;
+import symq.model.outcome.MadeWayFor;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -67,5 +70,34 @@ public final class HandlerFixtures {
                 null,
                 null,
                 false);
+    }
+
+    /** @param grace null for a suspension */
+    public static Orders.Order preempted(Orders.Order order, Duration grace) {
+        var manner = grace == null ? Preemption.Manner.SUSPEND : Preemption.Manner.REQUEUE;
+        var occasion = new MadeWayFor.Mode("day");
+        return copy(
+                order, new Preemption(occasion, manner, grace == null ? Duration.ZERO : grace, Instant.EPOCH), false);
+    }
+
+    public static Orders.Order carryingOn(Orders.Order order) {
+        return copy(order, null, true);
+    }
+
+    private static Orders.Order copy(Orders.Order order, Preemption preemption, boolean carriesOn) {
+        return new Orders.Order(
+                order.attempt(),
+                order.incarnation(),
+                order.intent(),
+                order.owner(),
+                order.spec(),
+                order.payload(),
+                order.slices(),
+                order.signals(),
+                order.suspendedBy(),
+                order.submitted(),
+                order.stoppedFor(),
+                preemption,
+                carriesOn);
     }
 }

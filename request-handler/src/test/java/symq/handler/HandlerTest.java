@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static symq.handler.HandlerFixtures.HOST;
 import static symq.handler.HandlerFixtures.attempt;
+import static symq.handler.HandlerFixtures.preempted;
 import static symq.handler.HandlerFixtures.slice;
 import static symq.model.orders.Orders.Intent.KILL;
 import static symq.model.orders.Orders.Intent.RESERVE;
@@ -46,6 +47,7 @@ import symq.spool.store.Ticker;
 class HandlerTest {
     private static final String US = FakeWorkplace.INCARNATION;
     private static final Duration KILL_DELAY = Duration.ofSeconds(3);
+    private static final Duration GRACE = Duration.ofMinutes(2);
     private static final PartEnd EXITED = new PartEnd.Exited(3, Usage.NONE, 7, null);
     private static final Report.Progress RELEASED = new Report.Ended(new PartEnd.Released(Usage.NONE));
     private static final Payload PAYLOAD =
@@ -378,7 +380,7 @@ class HandlerTest {
     void publishesNewsAtOnceAndUsageWithTheHeartbeat() {
         obey(1, order(1, RUN, 0));
         var usage = new Usage(Duration.ofSeconds(1), Duration.ZERO, 1, 1);
-        workplace.known.put(attempt(1), new Workplace.Live(new Claim(List.of(0), List.of()), 7, usage));
+        workplace.known.put(attempt(1), new Workplace.Live(new Claim(List.of(0), List.of()), 7, usage, false));
         assertThat(handler.step()).isFalse();
         assertThat(reports).hasSize(1);
         stepForSeconds(1);
@@ -458,6 +460,83 @@ class HandlerTest {
         assertThat(reports).isEmpty();
         assertThat(workplace.killed).containsOnlyKeys(attempt(1));
         assertThat(workplace.started).containsExactly(attempt(1));
+    }
+
+    @Test
+    void aGraceGoesToWhatRunsAndFencesWhatHasNotBegun() {
+        obey(1, order(1, RUN, 0), order(4, RUN, 3));
+        obey(
+                2,
+                preempted(order(1, RUN, 0), GRACE),
+                preempted(order(2, RUN, 1), GRACE),
+                preempted(order(3, RESERVE, 2), GRACE),
+                preempted(order(4, KILL, 3), GRACE));
+
+        assertThat(workplace.graces).containsOnly(Map.entry(attempt(1), GRACE), Map.entry(attempt(4), GRACE));
+        assertThat(workplace.killed).containsOnlyKeys(attempt(4));
+        assertThat(progress(2)).contains(RELEASED);
+        assertThat(progress(3)).contains(new Report.Holding(Usage.NONE));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RUN", "RESERVE"})
+    void aBorrowerWaitsUntilTheLenderStandsStill(Orders.Intent intent) {
+        obey(1, order(1, RUN, 0));
+        obey(2, preempted(order(1, RUN, 0), null), order(2, intent, 0));
+        assertThat(workplace.pauses).containsEntry(attempt(1), Terms.Pause.LENDING);
+        assertThat(progress(2)).isEmpty();
+
+        workplace.setLending(attempt(1), true);
+        stepForSeconds(20);
+        assertThat(progress(2)).isPresent();
+    }
+
+    @Test
+    void aLenderKeepsItsGpu() {
+        List<Slice> withGpu = List.of(slice(0, HOST, List.of(0), new Slice.GpuSlot(0, 0)));
+        obey(1, order(1, US, RUN, withGpu, List.of()));
+        workplace.setLending(attempt(1), true);
+        obey(2, preempted(order(1, US, RUN, withGpu, List.of()), null), order(2, US, RUN, withGpu, List.of()));
+
+        assertThat(workplace.started).containsExactly(attempt(1));
+    }
+
+    @Test
+    void aLenderGoesOnOnlyOnceItsBorrowerIsGone() {
+        lendFirstToSecond();
+
+        obey(3, order(1, RUN, 0));
+        assertThat(workplace.pauses).containsEntry(attempt(1), Terms.Pause.LENDING);
+
+        end(2);
+        assertThat(workplace.pauses).containsEntry(attempt(1), Terms.Pause.NONE);
+    }
+
+    @Test
+    void aBorrowerRunsOnWhileItsLenderIsKilled() {
+        lendFirstToSecond();
+
+        obey(3, preempted(order(1, KILL, 0), null), order(2, RUN, 0));
+
+        assertThat(workplace.killed).containsOnlyKeys(attempt(1));
+        assertThat(workplace.pauses).containsEntry(attempt(2), Terms.Pause.NONE);
+    }
+
+    @Test
+    void aLenderThatHasNotBegunWaitsToBeResumed() {
+        obey(1, preempted(order(1, RUN, 0), null), order(2, RUN, 0));
+        assertThat(workplace.started).containsExactly(attempt(2));
+
+        end(2);
+        obey(2, order(1, RUN, 0));
+        assertThat(workplace.started).containsExactly(attempt(2), attempt(1));
+    }
+
+    private void lendFirstToSecond() {
+        obey(1, order(1, RUN, 0));
+        workplace.setLending(attempt(1), true);
+        obey(2, preempted(order(1, RUN, 0), null), order(2, RUN, 0));
+        assertThat(workplace.started).containsExactly(attempt(1), attempt(2));
     }
 
     private void obey(long number, Orders.Order... listed) {

@@ -31,6 +31,7 @@ final class StepStart {
     private final Spool spool;
     private final LiveJob job;
     private final StepPlan plan;
+    private final StepStreams streams;
     private final StepSizer.Named hosts;
     private final JobRoom room;
     private final StepSizer.Sized sized;
@@ -41,6 +42,7 @@ final class StepStart {
         this.job = job;
         this.plan = plan;
         this.hosts = hosts;
+        streams = job.job().carriesOn() ? plan.streams().appending() : plan.streams();
         session = call.session();
         spool = call.spool();
         room = JobRoom.of(job.job(), job.attempt());
@@ -129,14 +131,14 @@ final class StepStart {
             for (int local = 0; local < ranks.size(); local++) {
                 int rank = ranks.get(local);
                 var seat = new StepStreams.Seat(rank, node, part.host().name(), ranks.size());
-                boolean fed = plan.streams().feeds(seat, names, tasks);
+                boolean fed = streams.feeds(seat, names, tasks);
                 var member = new Task.Member(
                         step,
                         StepVariables.ofTask(onHost, rank, local),
                         mpi.words(),
                         bindings.processors(sized.demand(), part, local),
                         bindings.gpus(part, local),
-                        plan.streams().of(seat, names, tasks));
+                        streams.of(seat, names, tasks));
                 TaskChecks.requireFits(commands.get(rank), passed);
                 var task = new Task(
                         job.attempt().id(),
@@ -158,7 +160,6 @@ final class StepStart {
     }
 
     private List<String> streamWords(StepStreams.Names names, int tasks) {
-        StepStreams streams = plan.streams();
         var words = new ArrayList<String>();
         Map.of("stdin", streams.stdin(), "stdout", streams.stdout(), "stderr", streams.stderr())
                 .forEach((stream, target) ->

@@ -52,6 +52,10 @@ record StepStreams(
                 terminal);
     }
 
+    StepStreams appending() {
+        return new StepStreams(stdin, stdout, stderr, true, labels, unbuffered, terminal);
+    }
+
     /** The file that {@code srun} itself opens for this stream, if any. */
     static Optional<String> ownFile(String target, Names names, int tasks) {
         return isFile(target, tasks) && !mentions(target, "tnN")

@@ -56,13 +56,18 @@ final class Sleepers implements Workplace {
 
     @Override
     public void launch(Orders orders, Orders.Order order, Payload payload) {
-        if (known.putIfAbsent(order.attempt(), new Live(claimOf(order), 1, Usage.NONE)) == null) {
+        if (known.putIfAbsent(order.attempt(), new Live(claimOf(order), 1, Usage.NONE, false)) == null) {
             ends.put(order.attempt(), ticker.elapsed().plus(length));
         }
     }
 
     @Override
     public void kill(AttemptId attempt, Duration delay, Attempt.Cause cause) {
+        ends.replace(attempt, ticker.elapsed());
+    }
+
+    @Override
+    public void beginGrace(AttemptId attempt, Duration grace) {
         ends.replace(attempt, ticker.elapsed());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static symq.app.sim.Scheduler.MILLISECOND;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +41,9 @@ final class FakeWorkplace implements Workplace {
     private final String incarnation;
     private final Map<AttemptId, Status> attempts = new LinkedHashMap<>();
     private final Set<AttemptId> dying = new HashSet<>();
-    private final Set<AttemptId> suspended = new HashSet<>();
+    private final Map<AttemptId, Terms.Pause> pauses = new HashMap<>();
+    private final Set<AttemptId> inGrace = new HashSet<>();
+    private final Set<AttemptId> warned = new HashSet<>();
     private final Set<AttemptId> due = new HashSet<>();
     private final Set<AttemptId> tasks = new HashSet<>();
     private Position obeyed = Position.NONE;
@@ -67,7 +70,7 @@ final class FakeWorkplace implements Workplace {
     /** It runs until it is killed. */
     void startTask(Orders.Order order) {
         if (!attempts.containsKey(order.attempt())) {
-            attempts.put(order.attempt(), new Live(claimOf(order), 1, Usage.NONE));
+            attempts.put(order.attempt(), new Live(claimOf(order), 1, Usage.NONE, false));
             tasks.add(order.attempt());
             world.processes.started(host, order);
         }
@@ -131,7 +134,7 @@ final class FakeWorkplace implements Workplace {
                             "simulated", world.random.nextBoolean() ? PartEnd.Fault.HOST : PartEnd.Fault.JOB));
             return;
         }
-        attempts.put(attempt, new Live(claimOf(order), 1, Usage.NONE));
+        attempts.put(attempt, new Live(claimOf(order), 1, Usage.NONE, false));
         world.referee.launched(host, order);
         world.mayPause();
         long length =
@@ -161,11 +164,60 @@ final class FakeWorkplace implements Workplace {
 
     @Override
     public void holdTo(AttemptId attempt, Terms terms) {
-        if (terms.suspended()) {
-            suspended.add(attempt);
-        } else if (suspended.remove(attempt)) {
+        if (!(attempts.get(attempt) instanceof Live live) || inGrace.contains(attempt)) {
+            return;
+        }
+        Terms.Pause before = pauses.put(attempt, terms.pause());
+        if (terms.pause() == Terms.Pause.LENDING) {
+            if (before != Terms.Pause.LENDING) {
+                world.node(host).after(world.upTo(50 * MILLISECOND), () -> standStill(attempt));
+            }
+            return;
+        }
+        if (live.lending()) {
+            setLending(attempt, false);
+            world.processes.tookBack(host, attempt);
+        }
+        if (before != null && before != Terms.Pause.NONE) {
             endIfDue(attempt);
         }
+    }
+
+    private void standStill(AttemptId attempt) {
+        if (attempts.get(attempt) instanceof Live
+                && pauses.get(attempt) == Terms.Pause.LENDING
+                && !dying.contains(attempt)) {
+            setLending(attempt, true);
+            world.processes.lent(host, attempt);
+        }
+    }
+
+    private void setLending(AttemptId attempt, boolean lending) {
+        attempts.computeIfPresent(
+                attempt,
+                (_, status) -> status instanceof Live live ? new Live(live.claim(), 1, Usage.NONE, lending) : status);
+    }
+
+    /** Half of the scripts save their work and exit with 0. Tasks wait to be killed, so that their host does not look lost. */
+    @Override
+    public void beginGrace(AttemptId attempt, Duration grace) {
+        if (!(attempts.get(attempt) instanceof Live) || !inGrace.add(attempt)) {
+            return;
+        }
+        pauses.remove(attempt);
+        setLending(attempt, false);
+        long length = grace.toMillis() * MILLISECOND;
+        if (!dying.contains(attempt) && !tasks.contains(attempt)) {
+            warned.add(attempt);
+            if (world.random.nextBoolean()) {
+                world.node(host).after(world.upTo(length + 1), () -> end(attempt, 0));
+            }
+        }
+        world.node(host).after(length, () -> {
+            if (dying.contains(attempt) || !tasks.contains(attempt)) {
+                end(attempt, KILLED);
+            }
+        });
     }
 
     /** Nothing is staged here, and the referee judges the kill that follows. */
@@ -176,6 +228,7 @@ final class FakeWorkplace implements Workplace {
     public void kill(AttemptId attempt, Duration delay, Attempt.Cause cause) {
         if (attempts.get(attempt) instanceof Live && dying.add(attempt)) {
             world.referee.killed(host, attempt);
+            setLending(attempt, false);
             // Half of them ignore SIGTERM.
             long resistance =
                     world.random.nextBoolean() ? delay.toMillis() * MILLISECOND : world.upTo(50 * MILLISECOND);
@@ -190,7 +243,7 @@ final class FakeWorkplace implements Workplace {
 
     /** A suspended job never ends by itself, so a resumption that got lost leaves work unfinished. */
     private void endIfDue(AttemptId attempt) {
-        if (due.contains(attempt) && !suspended.contains(attempt)) {
+        if (due.contains(attempt) && pauses.getOrDefault(attempt, Terms.Pause.NONE) == Terms.Pause.NONE) {
             end(attempt, statusOf(attempt));
         }
     }
@@ -199,9 +252,11 @@ final class FakeWorkplace implements Workplace {
         if (attempts.get(attempt) instanceof Live) {
             PartEnd end = tasks.contains(attempt)
                     ? new PartEnd.Released(Usage.NONE)
-                    : new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1, null);
+                    : new PartEnd.Exited(requireNonNullElse(status, -1), Usage.NONE, 1, null, warned.contains(attempt));
             attempts.put(attempt, new Over(end));
-            world.processes.ended(host, attempt, status);
+            // A script that was warned has not done its work, whatever its status.
+            world.processes.ended(
+                    host, attempt, warned.contains(attempt) && status != null ? (Integer) KILLED : status);
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import symq.handler.Handler;
+import symq.handler.Occupancy;
 import symq.manager.Housekeeper;
 import symq.manager.Manager;
 import symq.model.AttemptId;
@@ -138,6 +139,13 @@ final class Node implements Ticker {
                     .filter(order -> order.attempt().equals(attempt)
                             && order.intent() == Orders.Intent.RESERVE
                             && order.incarnation().equals(workplace.incarnation()))
+                    .filter(order -> !order.lendsProcessors()
+                            && new Occupancy(
+                                            handler.ordersInForce()
+                                                    .orElseThrow()
+                                                    .orders(),
+                                            workplace.attempts())
+                                    .hasRoom(attempt, workplace.claimOf(order)))
                     .forEach(workplace::startTask);
         }
     }

@@ -25,6 +25,8 @@ final class Processes {
         boolean over;
         /** On a machine whose name another has taken. */
         boolean cutOff;
+        /** It stands still so that another may have its processors, or stood so until it was told to end. */
+        boolean lending;
 
         Integer status;
 
@@ -68,13 +70,29 @@ final class Processes {
     }
 
     void ended(String host, AttemptId attempt, Integer status) {
-        Run run = alive.stream()
-                .filter(each -> each.host.equals(host) && each.attempt.equals(attempt))
-                .findFirst()
-                .orElseThrow();
+        Run run = aliveOn(host, attempt);
         run.over = true;
         run.status = status;
         alive.remove(run);
+    }
+
+    void lent(String host, AttemptId attempt) {
+        aliveOn(host, attempt).lending = true;
+    }
+
+    void tookBack(String host, AttemptId attempt) {
+        Run run = aliveOn(host, attempt);
+        run.lending = false;
+        alive.stream()
+                .filter(other -> other != run && other.host.equals(host) && other.cutOff == run.cutOff)
+                .forEach(other -> checkProcessors(run, other));
+    }
+
+    private Run aliveOn(String host, AttemptId attempt) {
+        return alive.stream()
+                .filter(each -> each.host.equals(host) && each.attempt.equals(attempt))
+                .findFirst()
+                .orElseThrow();
     }
 
     void cutOff(String host) {
@@ -129,11 +147,7 @@ final class Processes {
         long memory = run.memory();
         for (Run other : alive) {
             if (other.host.equals(run.host) && !other.cutOff) {
-                require(
-                        Collections.disjoint(run.processors(), other.processors()),
-                        "promise 2: %s and %s share a processor",
-                        other.attempt,
-                        run.attempt);
+                checkProcessors(run, other);
                 require(
                         Collections.disjoint(run.gpus(), other.gpus()),
                         "promise 2: %s and %s share a GPU slot",
@@ -147,6 +161,14 @@ final class Processes {
         world.reachedIf(!run.gpus().isEmpty(), Feature.GPU);
         world.reachedIf(run.memory() > 0, Feature.MEMORY);
         world.reachedIf(memory == Sites.MEMORY && run.memory() > 0 && run.memory() < memory, Feature.MEMORY_FULL);
+    }
+
+    private static void checkProcessors(Run run, Run other) {
+        require(
+                other.lending || Collections.disjoint(run.processors(), other.processors()),
+                "promise 2: %s and %s share a processor",
+                other.attempt,
+                run.attempt);
     }
 
     private void noteNeighbours(Run one, Run other) {

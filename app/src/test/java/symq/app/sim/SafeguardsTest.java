@@ -160,8 +160,8 @@ class SafeguardsTest {
                         "a processor is reused only once it is empty",
                         List.of(Trouble.PAUSE, Trouble.CRASH),
                         "share a processor",
-                        HANDLER,
-                        "live.claim().overlaps(wanted)",
+                        "request-handler:handler/Occupancy",
+                        "isInTheWay(other.getKey(), live, wanted)",
                         "false"),
                 new Safeguard(
                         "silence never ends a job that is not rerunnable",

@@ -2,6 +2,7 @@ package symq.model.orders;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +72,23 @@ public record Orders(
             @Nullable Instant submitted,
             Attempt.@Nullable Cause stoppedFor,
             @Nullable Preemption preemption,
-            boolean carriesOn) {}
+            boolean carriesOn) {
+
+        /** Null unless it is to make way by ending. */
+        public @Nullable Duration grace() {
+            return preemption != null && preemption.manner() == Preemption.Manner.REQUEUE ? preemption.grace() : null;
+        }
+
+        /** One that is being ended runs again, to hear of it. */
+        public boolean lendsProcessors() {
+            return preemption != null && preemption.manner() == Preemption.Manner.SUSPEND && intent != Intent.KILL;
+        }
+
+        /** A grace overrides an operator's suspension, since the job must run to save its work. */
+        public boolean suspended() {
+            return lendsProcessors() || (suspendedBy != null && grace() == null);
+        }
+    }
 
     /** A pure function of the state, so anyone may write a host's orders. */
     public static Orders of(State state, Host host) {

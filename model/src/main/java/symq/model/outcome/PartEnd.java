@@ -29,8 +29,18 @@ public sealed interface PartEnd {
         }
     }
 
-    /** The script never started here, and never will. On a job's other hosts, {@code usage} is that of its tasks. */
-    record Released(Usage usage) implements PartEnd {}
+    /**
+     * The script never started here, and never will.
+     *
+     * @param usage on a job's other hosts, that of its tasks
+     * @param warned whether tasks here had the job's warning, or were ended by its grace. The script may have ended with
+     *     them before its own host heard, and has then not done its work either
+     */
+    record Released(Usage usage, boolean warned) implements PartEnd {
+        public Released(Usage usage) {
+            this(usage, false);
+        }
+    }
 
     /** The script could not be started, so nothing of it ran. */
     record LaunchFailed(String reason, Fault fault) implements PartEnd {

@@ -184,7 +184,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
     /** On a job's other hosts, only usage shows that a task started. */
     private static boolean hasLaunched(Attempt.Part part) {
         return part.end() instanceof PartEnd.Exited
-                || (part.end() instanceof PartEnd.Released(var usage) && !usage.equals(Usage.NONE));
+                || (part.end() instanceof PartEnd.Released(var usage, var _) && !usage.equals(Usage.NONE));
     }
 
     private Optional<Event> strike(Cause.LaunchFailed failed) {

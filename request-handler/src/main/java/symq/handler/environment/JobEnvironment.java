@@ -34,6 +34,7 @@ public final class JobEnvironment {
             "PBS_GPUFILE",
             "PBS_O_INITDIR",
             "PBS_WALLTIME",
+            "SYMQ_CARRIES_ON",
             "SYMQ_COMPONENT",
             "SYMQ_FIELD",
             "SYMQ_PROCESSOR",
@@ -158,6 +159,7 @@ public final class JobEnvironment {
         set("PBS_VNODENUM", 0);
         set("PBS_TASKNUM", 1);
         set("SYMQ_ATTEMPT", launch.order().attempt().number());
+        set("SYMQ_CARRIES_ON", launch.order().carriesOn() ? 1 : null);
         JobId job = launch.order().attempt().job();
         if (job.isTask()) {
             set("PBS_ARRAY_INDEX", job.index());

@@ -318,6 +318,11 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     }
 
     @Override
+    public void beginGrace(AttemptId attempt, Duration grace) {
+        Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.beginGrace(grace));
+    }
+
+    @Override
     public void kill(AttemptId attempt, Duration delay, Attempt.@Nullable Cause cause) {
         Optional.ofNullable(followers.get(attempt)).ifPresent(follower -> follower.kill(delay, cause));
     }

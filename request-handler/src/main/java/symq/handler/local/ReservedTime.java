@@ -24,8 +24,7 @@ final class ReservedTime {
     void update(List<Order> reserved, long now) {
         Map<AttemptId, Reading> fresh = new HashMap<>();
         for (Order order : reserved) {
-            fresh.put(
-                    order.attempt(), new Reading(of(order.attempt(), now).toNanos(), now, order.suspendedBy() != null));
+            fresh.put(order.attempt(), new Reading(of(order.attempt(), now).toNanos(), now, order.suspended()));
         }
         readings = fresh;
     }

@@ -51,6 +51,7 @@ record EndPlan(Launch launch) {
         spec.add("notice.deleted", cancelled + " ***\n");
         spec.add("notice.rerun", cancelled + " DUE TO JOB REQUEUE ***\n");
         spec.add("notice.host_lost", cancelled + " DUE TO NODE FAILURE ***\n");
+        spec.add("notice.preempted", cancelled + " DUE TO PREEMPTION ***\n");
         spec.add("notice.walltime", cancelled + " DUE TO TIME LIMIT ***\n");
         spec.add("notice.memory", opening + "Job " + id + " exceeded memory limit, being killed\n");
     }

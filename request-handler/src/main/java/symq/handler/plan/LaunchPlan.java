@@ -19,7 +19,7 @@ import symq.spool.disk.Account;
 /** Turns a {@link Launch} into the shepherd's spec. Pure. */
 public final class LaunchPlan {
     /** For what a script leaves running: half to end by itself, as {@code tee} will, and half after SIGTERM. */
-    private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration LINGER = Duration.ofSeconds(2);
 
     private final Launch launch;
     private final Spec spec = new Spec();
@@ -110,7 +110,7 @@ public final class LaunchPlan {
         addTime("walltime", terms.walltime());
         addTime("cput", terms.cpuTime());
         new EndPlan(launch).addTo(spec);
-        addTime("grace", GRACE);
+        addTime("linger", LINGER);
         ProcessLimits own = launch.payload().limits();
         // On a shared spool they are the site's to set, and the shepherd applies them as root.
         if (own != null && !launch.installation().shared()) {

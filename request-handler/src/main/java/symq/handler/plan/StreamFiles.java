@@ -16,10 +16,11 @@ record StreamFiles(Launch launch) {
         addInput(spec);
         addStream(spec, "stdout", output.stdoutTarget());
         addStderr(spec);
-        if (output.append() || dialect == Dialect.GRID_ENGINE) {
+        boolean carriesOn = launch.order().carriesOn();
+        if (output.append() || dialect == Dialect.GRID_ENGINE || carriesOn) {
             spec.add("append", true);
         }
-        if (dialect == Dialect.SLURM) {
+        if (dialect == Dialect.SLURM || carriesOn) {
             spec.add("in_place", true);
         }
         if (output.makesDirectories()) {

@@ -11,9 +11,10 @@ public final class EndText {
     static String format(PartEnd end) {
         return switch (end) {
             case PartEnd.Exited exited ->
-                "exited " + exited.status() + " " + exited.sessionId() + " " + format(exited.usage())
-                        + (exited.remark() == null ? "" : " " + exited.remark());
-            case PartEnd.Released released -> "released " + format(released.usage());
+                (exited.warned() ? "warned " : "exited ") + exited.status() + " " + exited.sessionId() + " "
+                        + format(exited.usage()) + (exited.remark() == null ? "" : " " + exited.remark());
+            case PartEnd.Released released ->
+                (released.warned() ? "tasks-warned " : "released ") + format(released.usage());
             case PartEnd.LaunchFailed failed ->
                 switch (failed.fault()) {
                             case JOB -> "failed ";
@@ -30,13 +31,15 @@ public final class EndText {
         String[] words = text.split(" ", 8);
         String reason = text.substring(text.indexOf(' ') + 1);
         return switch (words[0]) {
-            case "exited" ->
+            case "exited", "warned" ->
                 new PartEnd.Exited(
                         Integer.parseInt(words[1]),
                         usage(words, 3),
                         Integer.parseInt(words[2]),
-                        words.length > 7 ? words[7] : null);
+                        words.length > 7 ? words[7] : null,
+                        words[0].equals("warned"));
             case "released" -> new PartEnd.Released(usage(words, 1));
+            case "tasks-warned" -> new PartEnd.Released(usage(words, 1), true);
             case "host-failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.HOST);
             case "failed" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.JOB);
             case "no-account" -> new PartEnd.LaunchFailed(reason, PartEnd.Fault.NO_ACCOUNT);

@@ -26,6 +26,8 @@ public final class Follower implements AutoCloseable {
     private volatile @Nullable ShepherdLink link;
     private volatile @Nullable PartEnd end;
     private volatile boolean closed;
+    /** The latest loan for which the shepherd has said that the attempt stands still. */
+    private volatile int confirmedLoan;
 
     /** Done when the link is made and every message so far is sent. */
     private CompletableFuture<?> sent;
@@ -34,6 +36,11 @@ public final class Follower implements AutoCloseable {
     private long readAt = System.nanoTime();
     private int signalsSent;
     private @Nullable Terms termsSent;
+    /** Each loan of its processors has a number, so that a late answer is never taken for the next one's. */
+    private int loan;
+
+    private boolean lending;
+    private boolean graceSent;
     private boolean killSent;
     private boolean disowned;
 
@@ -45,12 +52,15 @@ public final class Follower implements AutoCloseable {
         this.note = note;
         this.termsSent = terms;
         this.latest = files.shepherdRecord();
+        this.loan = latest.loan();
+        this.confirmedLoan = loan;
+        this.lending = loan != 0;
         var connected = new CompletableFuture<Boolean>();
         this.sent = connected;
         Thread.startVirtualThread(() -> {
             connect();
             connected.complete(true);
-            end = awaitEnd();
+            end = awaitEnd(wake);
             wake.run();
         });
     }
@@ -65,7 +75,8 @@ public final class Follower implements AutoCloseable {
             latest = fresh.sessionId() > 0 ? fresh : latest;
             readAt = System.nanoTime();
         }
-        return new Workplace.Live(note.claim(), latest.sessionId(), latest.usage());
+        boolean standsStill = lending && confirmedLoan == loan && !graceSent && !killSent;
+        return new Workplace.Live(note.claim(), latest.sessionId(), latest.usage(), standsStill);
     }
 
     public void signal(List<Integer> signals) {
@@ -78,7 +89,20 @@ public final class Follower implements AutoCloseable {
     public void holdTo(Terms terms) {
         if (!terms.equals(termsSent)) {
             termsSent = terms;
-            send(shepherd -> shepherd.holdTo(terms));
+            boolean lends = terms.pause() == Terms.Pause.LENDING;
+            if (lends && !lending) {
+                loan = loan % ShepherdRecord.HIGHEST_LOAN + 1;
+            }
+            lending = lends;
+            int asked = lends ? loan : 0;
+            send(shepherd -> shepherd.holdTo(terms, asked));
+        }
+    }
+
+    public void beginGrace(Duration grace) {
+        if (!graceSent) {
+            graceSent = true;
+            send(shepherd -> shepherd.beginGrace(grace));
         }
     }
 
@@ -136,11 +160,14 @@ public final class Follower implements AutoCloseable {
     }
 
     /** Null if we stopped following first. */
-    private @Nullable PartEnd awaitEnd() {
+    private @Nullable PartEnd awaitEnd(Runnable wake) {
         ShepherdLink shepherd = link;
         PartEnd told = shepherd == null
                 ? null
-                : ShepherdRecord.parse(shepherd.awaitEnd()).end();
+                : shepherd.awaitEnd(confirmed -> {
+                    confirmedLoan = confirmed;
+                    wake.run();
+                });
         if (told != null) {
             return told;
         }
@@ -165,7 +192,7 @@ public final class Follower implements AutoCloseable {
         connect();
         ShepherdLink keeper = link;
         if (keeper != null) {
-            var _ = keeper.awaitEnd();
+            var _ = keeper.awaitEnd(_ -> {});
         }
     }
 

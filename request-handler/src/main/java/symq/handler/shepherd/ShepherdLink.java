@@ -14,9 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
 import symq.model.job.Attempt;
+import symq.model.outcome.PartEnd;
 import symq.spool.disk.Libc;
 
 /** A connection to a live shepherd. It closes when the shepherd ends, which no reuse of a pid can mimic. */
@@ -69,8 +71,13 @@ public final class ShepherdLink implements Closeable {
         send('S', place, signal);
     }
 
-    void holdTo(Terms terms) {
-        send('P', terms.suspended() ? 1 : 0, 0);
+    void beginGrace(Duration grace) {
+        send('G', Math.clamp(grace.toMillis(), 0, Integer.MAX_VALUE), 0);
+    }
+
+    /** @param loan 0 unless it lends its processors */
+    void holdTo(Terms terms, int loan) {
+        send('P', terms.pause() == Terms.Pause.NONE ? 0 : 1, loan);
         limit('A', terms.warnAfter());
         limit('W', terms.walltime());
         limit('C', terms.cpuTime());
@@ -106,17 +113,30 @@ public final class ShepherdLink implements Closeable {
         }
     }
 
-    /** Blocks until the shepherd ends or this link is closed, and returns its last record if it sent one. */
-    byte[] awaitEnd() {
-        ByteBuffer lastWords = ByteBuffer.allocate(ShepherdRecord.BYTES + 1);
+    /**
+     * Blocks until the shepherd ends or this link is closed, and returns the attempt's end if it sent one.
+     *
+     * @param confirmed takes the number of each loan for which the attempt has come to stand still
+     */
+    @Nullable
+    PartEnd awaitEnd(IntConsumer confirmed) {
+        ByteBuffer bytes = ByteBuffer.allocate(ShepherdRecord.BYTES);
+        PartEnd end = null;
         try {
-            while (lastWords.hasRemaining() && channel.read(lastWords) >= 0) {
-                // Only the end matters.
+            while (channel.read(bytes) >= 0) {
+                if (!bytes.hasRemaining()) {
+                    ShepherdRecord said = ShepherdRecord.parse(bytes.array());
+                    bytes.clear();
+                    end = said.end();
+                    if (said.loan() != 0) {
+                        confirmed.accept(said.loan());
+                    }
+                }
             }
         } catch (IOException reset) {
             // It ended with a message of ours unread.
         }
-        return lastWords.array();
+        return end;
     }
 
     @Override

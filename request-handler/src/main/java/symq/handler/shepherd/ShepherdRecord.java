@@ -13,15 +13,19 @@ import symq.spool.store.Checksum;
 /**
  * What a shepherd last wrote of its attempt.
  *
+ * @param loan 0, or the number of the loan of its processors for which it stands still
  * @param end null while it runs, and if the record is damaged
  */
 public record ShepherdRecord(
-        int sessionId, Usage usage, @Nullable PartEnd end) {
+        int sessionId, Usage usage, int loan, @Nullable PartEnd end) {
     static final int BYTES = 1024;
-    static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, null);
+    /** It takes the place of the status, which has four digits. */
+    static final int HIGHEST_LOAN = 9999;
+
+    static final ShepherdRecord BLANK = new ShepherdRecord(0, Usage.NONE, 0, null);
 
     private static final Pattern FORM = Pattern.compile(
-            "([RXLFDH]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
+            "([RSXxLlFDH]) (-?\\d{1,4}) (-?\\d{1,10}) (\\d{18}) (\\d{18}) (\\d{18}) (\\d{18})(?: (\\w+) ([^\\x00]*))?");
 
     /** {@link #BLANK} for anything that is no record. */
     static ShepherdRecord parse(byte[] bytes) {
@@ -36,16 +40,18 @@ public record ShepherdRecord(
                 Long.parseLong(fields.group(6)),
                 Long.parseLong(fields.group(7)));
         String text = fields.group(8) == null ? null : OsText.printable(fields.group(9));
-        PartEnd end = switch (fields.group(1)) {
-            case "X" -> new PartEnd.Exited(Integer.parseInt(fields.group(2)), usage, session, text);
+        String state = fields.group(1);
+        int status = Integer.parseInt(fields.group(2));
+        PartEnd end = switch (state) {
+            case "X", "x" -> new PartEnd.Exited(status, usage, session, text, state.equals("x"));
             case "F" -> text == null ? null : failure(fields.group(8), text);
             case "D" -> text == null ? null : new PartEnd.LaunchFailed(text, PartEnd.Fault.HOST);
             case "H" -> PartEnd.Lost.cutShort(text);
-            case "L" -> new PartEnd.Released(usage);
+            case "L", "l" -> new PartEnd.Released(usage, state.equals("l"));
             default -> null;
         };
         boolean sound = Checksum.unseal(Arrays.copyOf(bytes, BYTES)).isPresent();
-        return new ShepherdRecord(session, usage, sound ? end : null);
+        return new ShepherdRecord(session, usage, state.equals("S") ? status : 0, sound ? end : null);
     }
 
     private static PartEnd failure(String step, String detail) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import symq.handler.HandlerFixtures;
+import symq.handler.Terms;
 import symq.handler.Workplace;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
@@ -53,6 +54,7 @@ abstract class RealJobs {
     User owner = HandlerFixtures.OWNER;
     boolean shared;
     boolean loginShell;
+    boolean carriesOn;
     Duration killDelay = Duration.ofMillis(200);
     Consumer<JobSpec.Builder> more = _ -> {};
 
@@ -100,8 +102,9 @@ abstract class RealJobs {
 
     Orders.Order order(AttemptId attempt) {
         List<Slice> slices = List.of(HandlerFixtures.slice(0, HandlerFixtures.HOST, List.of(0)));
-        return HandlerFixtures.run(
+        Orders.Order order = HandlerFixtures.run(
                 attempt, owner, HandlerFixtures.spec(resources, output).with(more), slices);
+        return carriesOn ? HandlerFixtures.carryingOn(order) : order;
     }
 
     static Payload.Script bash(String text) {
@@ -116,6 +119,14 @@ abstract class RealJobs {
     PartEnd awaitEnd(AttemptId attempt) {
         await(() -> workplace.attempts().get(attempt) instanceof Workplace.Over);
         return ((Workplace.Over) workplace.attempts().get(attempt)).end();
+    }
+
+    boolean isLending() {
+        return workplace.attempts().get(FIRST) instanceof Workplace.Live live && live.lending();
+    }
+
+    void pause(Terms.Pause pause) {
+        workplace.holdTo(FIRST, new Terms(null, null, null, pause));
     }
 
     static int status(PartEnd end) {

@@ -40,9 +40,9 @@ class SignalsTest extends RealJobs {
     void theWarningFollowsTheWalltimeAndComesOnceToTheScriptAlone() {
         startWarned(Recipients.SCRIPT);
 
-        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, false));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, Terms.Pause.NONE));
         awaitLines("out", 1);
-        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ofMillis(1), false));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ofMillis(1), Terms.Pause.NONE));
 
         assertThat(linesAtTheEnd()).containsExactlyInAnyOrder("script USR1", "script USR2", "child USR2");
     }
@@ -51,9 +51,9 @@ class SignalsTest extends RealJobs {
     void theWarningWaitsWhileTheJobIsSuspended() {
         startWarned(Recipients.SCRIPT);
 
-        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, true));
-        workplace.holdTo(FIRST, new Terms(HOUR, null, HOUR, true));
-        workplace.holdTo(FIRST, new Terms(HOUR, null, HOUR, false));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, Terms.Pause.SUSPENDED));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, HOUR, Terms.Pause.SUSPENDED));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, HOUR, Terms.Pause.NONE));
 
         assertThat(linesAtTheEnd()).containsExactlyInAnyOrder("script USR2", "child USR2");
     }
@@ -62,7 +62,7 @@ class SignalsTest extends RealJobs {
     void aWarningForStepsSparesTheScript() {
         startWarned(Recipients.STEPS);
 
-        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, false));
+        workplace.holdTo(FIRST, new Terms(HOUR, null, Duration.ZERO, Terms.Pause.NONE));
 
         assertThat(linesAtTheEnd()).containsExactlyInAnyOrder("script USR2", "child USR2");
     }
@@ -88,7 +88,7 @@ class SignalsTest extends RealJobs {
         start(FIRST, bash(LISTENERS));
         awaitLines("ups", 2);
 
-        workplace.holdTo(FIRST, new Terms(null, null, null, true));
+        workplace.holdTo(FIRST, new Terms(null, null, null, Terms.Pause.SUSPENDED));
         awaitLines("out", 2);
         workplace.kill(FIRST, HOUR, Attempt.Cause.DELETED);
 
@@ -119,7 +119,7 @@ class SignalsTest extends RealJobs {
         start(FIRST, bash("echo up; exec sleep 600"));
         awaitLines("out", 1);
 
-        workplace.holdTo(FIRST, new Terms(Duration.ZERO, null, null, false));
+        workplace.holdTo(FIRST, new Terms(Duration.ZERO, null, null, Terms.Pause.NONE));
 
         assertThat(status(awaitEnd(FIRST))).isEqualTo(ExitStatus.OVER_WALLTIME);
         assertThat(read("err")).matches(NOTICE.formatted(" DUE TO TIME LIMIT"));

@@ -41,6 +41,20 @@ class StreamFilesTest extends RealJobs {
         assertThat(filesIn("logs/deep")).containsExactly("out1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"PBS,true", "PBS,false", "SLURM,true", "SLURM,false"})
+    void aRunThatCarriesOnAppendsAndKnowsIt(Dialect dialect, boolean namedAfterJob) throws IOException {
+        more = job -> job.dialect = dialect;
+        writeTo("logs/out" + (namedAfterJob ? Output.JOB_NUMBER : "1"), false);
+
+        say(JobId.of(1), 1, "one$SYMQ_CARRIES_ON");
+        carriesOn = true;
+        say(JobId.of(1), 2, "two$SYMQ_CARRIES_ON");
+
+        assertThat(read("logs/out1")).isEqualTo("one\ntwo1\n");
+        assertThat(filesIn("logs")).containsExactly("out1");
+    }
+
     @Test
     void tasksThatShareAFileLoseNoLineEvenToARerun() throws IOException {
         writeTo("logs/out" + Output.JOB_NUMBER, false);

@@ -12,13 +12,13 @@ import symq.model.outcome.Usage;
 class EndTextTest {
     @Property(seed = "1", tries = 200)
     void anEndSurvivesTheRoster(
-            @ForAll String reason, @ForAll int status, @ForAll PartEnd.Fault fault, @ForAll boolean cutShort) {
+            @ForAll String reason, @ForAll int status, @ForAll PartEnd.Fault fault, @ForAll boolean flag) {
         var usage = new Usage(Duration.ofMillis(1), Duration.ofMillis(2), 3, 4);
         List<PartEnd> ends = List.of(
-                new PartEnd.Exited(status, usage, 5, null),
-                new PartEnd.Released(usage),
+                new PartEnd.Exited(status, usage, 5, null, flag),
+                new PartEnd.Released(usage, flag),
                 new PartEnd.LaunchFailed(reason, fault),
-                new PartEnd.Lost(reason, cutShort));
+                new PartEnd.Lost(reason, flag));
         assertThat(ends.stream().map(EndText::format).map(EndText::parse)).containsExactlyElementsOf(ends);
     }
 }

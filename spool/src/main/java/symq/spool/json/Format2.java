@@ -178,7 +178,7 @@ public final class Format2 {
             Attempt.Cause: DELETED HOST_LOST RERUN
             PartEnd: Exited Released LaunchFailed Lost
             PartEnd.Exited: status usage={} sessionId remark? warned=false
-            PartEnd.Released: usage={}
+            PartEnd.Released: usage={} warned=false
             PartEnd.LaunchFailed: reason fault
             PartEnd.Fault: JOB HOST NO_ACCOUNT
             PartEnd.Lost: reason wasCutShort=false
