@@ -72,11 +72,11 @@ final class JsonColumns {
         return MAPPER.readValue(json, AMOUNTS);
     }
 
-    static String ofNames(List<String> names) {
-        return MAPPER.writeValueAsString(names);
+    static String of(List<?> items) {
+        return MAPPER.writeValueAsString(items);
     }
 
-    static List<String> names(String json) {
-        return List.of(MAPPER.readValue(json, String[].class));
+    static <T> List<T> list(@Nullable String json, Class<T[]> type) {
+        return json == null ? List.of() : List.of(MAPPER.readValue(json, type));
     }
 }

@@ -17,7 +17,7 @@ import tools.jackson.core.JacksonException;
 
 /** A row of {@code runs}, as the events of its job fill it in. Times are milliseconds. */
 final class Row {
-    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(30) + "?)";
+    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(36) + "?)";
 
     final JobId id;
     final int run;
@@ -62,6 +62,16 @@ final class Row {
     boolean unlaunched;
 
     List<Slice> slices = List.of();
+
+    Preemptions.@Nullable Requeue preempted;
+
+    List<Preemptions.Suspension> suspensions = List.of();
+
+    /** An array keeps those of its tasks that have no row yet. */
+    List<Displaced> displaced = List.of();
+
+    /** A job that made way, and the job or task for which it did. */
+    record Displaced(String job, String by) {}
 
     Row(JobId id, int run) {
         this.id = id;
@@ -124,8 +134,23 @@ final class Row {
             span(),
             slices.isEmpty() ? null : JsonColumns.ofPlacement(slices),
             amounts.declared().isEmpty() ? null : JsonColumns.ofAmounts(amounts.declared()),
-            queues.size() == 1 ? null : JsonColumns.ofNames(queues)
+            queues.size() == 1 ? null : JsonColumns.of(queues),
+            preempted == null ? null : preempted.madeWayFor(),
+            preempted == null ? 0 : preempted.ran(),
+            preempted != null && preempted.warned(),
+            suspensions.isEmpty() ? null : JsonColumns.of(suspensions),
+            preemptions().suspendedMillis(),
+            displaced.isEmpty() ? null : JsonColumns.of(displaced)
         };
+    }
+
+    private Preemptions preemptions() {
+        return preempted == null && suspensions.isEmpty() && displaced.isEmpty()
+                ? Preemptions.NONE
+                : new Preemptions(
+                        preempted,
+                        suspensions,
+                        displaced.stream().map(Displaced::job).toList());
     }
 
     /** How many bits its length has, which bounds how long after a period a run that touches it can have ended. */
@@ -166,6 +191,10 @@ final class Row {
         String placement = in.getString("placement");
         String resources = in.getString("resources");
         String queues = in.getString("queues");
+        String madeWayFor = in.getString("made_way_for");
+        if (madeWayFor != null) {
+            row.preempted = new Preemptions.Requeue(madeWayFor, in.getLong("preempted_ms"), in.getBoolean("warned"));
+        }
         try {
             var amounts = new Amounts(
                     in.getLong("processors"),
@@ -174,7 +203,9 @@ final class Row {
                     resources == null ? Map.of() : JsonColumns.amounts(resources));
             row.request = new Run.Request(amounts, walltime == null ? null : Duration.ofMillis(walltime));
             row.slices = placement == null ? List.of() : JsonColumns.placement(placement);
-            row.queues = queues == null ? List.of(row.queue) : JsonColumns.names(queues);
+            row.queues = queues == null ? List.of(row.queue) : JsonColumns.list(queues, String[].class);
+            row.suspensions = JsonColumns.list(in.getString("suspensions"), Preemptions.Suspension[].class);
+            row.displaced = JsonColumns.list(in.getString("displaced"), Displaced[].class);
         } catch (JacksonException damage) {
             throw IndexException.unsound("the row of job " + row.id + " is unreadable");
         }
@@ -206,7 +237,8 @@ final class Row {
                 Instant.ofEpochMilli(eligible),
                 started == null ? null : Instant.ofEpochMilli(started),
                 slices,
-                end);
+                end,
+                preemptions());
     }
 
     private static @Nullable Long optional(ResultSet in, String column) throws SQLException {

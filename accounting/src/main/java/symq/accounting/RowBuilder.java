@@ -3,6 +3,7 @@ package symq.accounting;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -12,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.event.Event;
@@ -20,8 +23,10 @@ import symq.model.job.Attempt;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -83,6 +88,8 @@ final class RowBuilder {
             case Event.Stopped(var attempt, var stop)
             when stop.cause() == Attempt.Cause.DELETED -> open(attempt.job()).deletedBy = stop.by();
             case Event.PartEnded(var attempt, var host, var end) -> hear(open(attempt.job()), host, end);
+            case Event.Preempted preempted -> preempt(preempted, now);
+            case Event.Resumed(var attempt) -> resume(open(attempt.job()), now);
             case Event.Requeued(var attempt, var setback) -> requeue(open(attempt.job()), setback, now);
             case Event.Finished(var job, var outcome) -> finish(open(job), outcome, now);
             default -> {}
@@ -150,6 +157,12 @@ final class RowBuilder {
             Row array = find(id.array()).orElseThrow(() -> unknown(id));
             Row task = find(id).orElse(array).successor(id, 1);
             task.eligible = array.eligible;
+            if (!array.displaced.isEmpty()) {
+                Map<Boolean, List<Row.Displaced>> own = array.displaced.stream()
+                        .collect(Collectors.partitioningBy(each -> each.by().equals(id.toString())));
+                task.displaced = own.getOrDefault(true, List.of());
+                open(array.id).displaced = own.getOrDefault(false, List.of());
+            }
             put(task);
         }
         Row row = open(id);
@@ -190,13 +203,46 @@ final class RowBuilder {
         }
     }
 
+    private void preempt(Event.Preempted event, long now) {
+        Row row = open(event.attempt().job());
+        resume(row, now);
+        if (event.manner() == Preemption.Manner.SUSPEND) {
+            row.suspensions =
+                    plus(row.suspensions, new Preemptions.Suspension(Preemptions.nameOf(event.occasion()), now, null));
+        }
+        if (event.occasion() instanceof MadeWayFor.Job(JobId id, long _)) {
+            Row other = open(find(id).filter(own -> own.run > 0).isPresent() ? id : id.array());
+            var displaced = new Row.Displaced(row.id.toString(), id.toString());
+            other.displaced = other.displaced.contains(displaced) ? other.displaced : plus(other.displaced, displaced);
+        }
+    }
+
+    private static void resume(Row row, long now) {
+        row.suspensions = row.suspensions.stream()
+                .map(each -> each.to() != null
+                        ? each
+                        : new Preemptions.Suspension(each.madeWayFor(), each.from(), Math.max(each.from(), now)))
+                .toList();
+    }
+
+    private static <T> List<T> plus(List<T> list, T last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+
     private void requeue(Row row, Setback setback, long now) {
-        boolean ran = setback.counts() || row.measured != null || setback.cause() instanceof Cause.Rerun;
+        boolean ran = setback.counts()
+                || row.measured != null
+                || setback.cause() instanceof Cause.Rerun
+                || setback.leavesWorkToCarryOn();
         if (row.unlaunched || !ran) {
             forgetAttempt(row);
             return;
         }
         row.requeued = true;
+        if (setback.cause() instanceof Cause.Preempted it) {
+            row.preempted = new Preemptions.Requeue(
+                    Preemptions.nameOf(it.occasion()), it.ran().toMillis(), it.warned());
+        }
         row.remark = words.of(List.of(setback.cause()));
         close(row, now);
         Row next = row.successor(row.id, row.run + 1);
@@ -221,6 +267,7 @@ final class RowBuilder {
         row.started = null;
         row.waitIn(row.queues);
         row.slices = List.of();
+        row.suspensions = List.of();
         row.usage = Usage.NONE;
         row.unlaunched = false;
     }
@@ -231,8 +278,25 @@ final class RowBuilder {
             row.ended = now;
             return;
         }
+        resume(row, now);
         long most = requireNonNullElse(row.request.walltime(), Times.MAX).toMillis();
-        row.ended = row.started + (row.measured != null ? row.measured : Math.clamp(now - row.started, 0, most));
+        long suspended = row.suspensions.stream()
+                .mapToLong(Preemptions.Suspension::length)
+                .sum();
+        long left = row.measured != null ? row.measured : Math.clamp(now - row.started - suspended, 0, most);
+
+        // The clocks of the host and the ledger differ. Suspensions are moved to lie within the run, so that the rest
+        // is its length.
+        long at = row.started;
+        var within = new ArrayList<Preemptions.Suspension>();
+        for (Preemptions.Suspension each : row.suspensions) {
+            long ran = Math.clamp(each.from() - at, 0, left);
+            within.add(new Preemptions.Suspension(each.madeWayFor(), at + ran, at + ran + each.length()));
+            left -= ran;
+            at += ran + each.length();
+        }
+        row.suspensions = List.copyOf(within);
+        row.ended = at + left;
     }
 
     private Row open(JobId id) {

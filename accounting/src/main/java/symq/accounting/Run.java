@@ -33,7 +33,8 @@ public record Run(
         Instant eligible,
         @Nullable Instant started,
         List<Slice> slices,
-        @Nullable End end) {
+        @Nullable End end,
+        Preemptions preemptions) {
 
     /** @param amounts what it asked for, or once it has started, what it is charged for */
     public record Request(Amounts amounts, @Nullable Duration walltime) {}
@@ -51,6 +52,13 @@ public record Run(
             int session,
             @Nullable String deletedBy,
             String remark) {}
+
+    /** How long it ran, without the time for which it was suspended to make way; null unless it ran and is over. */
+    public @Nullable Duration length() {
+        return started == null || end == null
+                ? null
+                : Duration.between(started, end.at()).minusMillis(preemptions.suspendedMillis());
+    }
 
     public @Nullable Instant ended() {
         return end == null ? null : end.at();

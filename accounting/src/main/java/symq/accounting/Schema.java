@@ -3,7 +3,7 @@ package symq.accounting;
 /** The index's tables. docs/accounting.md describes them for those who query them. */
 final class Schema {
     /** Raise it with any change to the tables or to what goes in them. */
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     private static final String TABLES = """
             CREATE TABLE ledger (
@@ -33,7 +33,7 @@ final class Schema {
             ) STRICT, WITHOUT ROWID;
             """.formatted(TotalsSql.declarations());
 
-    /** An index of version 1 gains these in place, as it may hold runs that the ledger has since forgotten. */
+    /** An older index gains the additions in place, as it may hold runs that the ledger has since forgotten. */
     private static final String ADDED_IN_2 = """
             ALTER TABLE runs ADD COLUMN resources TEXT;
             ALTER TABLE runs ADD COLUMN queues TEXT;
@@ -45,6 +45,15 @@ final class Schema {
             ) STRICT, WITHOUT ROWID;
             """;
 
+    private static final String ADDED_IN_3 = """
+            ALTER TABLE runs ADD COLUMN made_way_for TEXT;
+            ALTER TABLE runs ADD COLUMN preempted_ms INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN warned INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN suspensions TEXT;
+            ALTER TABLE runs ADD COLUMN suspended_ms INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN displaced TEXT;
+            """ + TotalsSql.addPreemptionsToDays();
+
     private Schema() {}
 
     /** Makes the tables in an empty file, or checks that they are ours. An index of an unknown version is made again. */
@@ -53,15 +62,16 @@ final class Schema {
         database.script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000");
         int version = database.one("PRAGMA user_version", row -> row.getInt(1));
         if (version == 0) {
-            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES + ADDED_IN_2);
+            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES + ADDED_IN_2 + ADDED_IN_3);
             database.update("INSERT INTO ledger VALUES (?, 1, 0, '', 0, '', 'UTC', NULL)", spool);
             database.script("PRAGMA user_version = " + VERSION + "; COMMIT");
-        } else if (version != 1 && version != VERSION) {
+        } else if (version < 0 || version > VERSION) {
             throw IndexException.unsound("another version of symq made it");
         } else if (!spool.equals(database.one("SELECT spool FROM ledger", row -> row.getString(1)))) {
             throw IndexException.unsound("it is another spool's");
-        } else if (version == 1) {
-            database.script("BEGIN IMMEDIATE;" + ADDED_IN_2 + "PRAGMA user_version = " + VERSION + "; COMMIT");
+        } else if (version < VERSION) {
+            database.script("BEGIN IMMEDIATE;" + (version < 2 ? ADDED_IN_2 : "") + ADDED_IN_3 + "PRAGMA user_version = "
+                    + VERSION + "; COMMIT");
         }
     }
 }

@@ -28,7 +28,8 @@ public record Totals(
         long longestWaitMillis,
         Use cpu,
         Use memory,
-        Use time) {
+        Use time,
+        GivingWay givingWay) {
 
     /** How much was used of what was asked for. */
     public record Use(double used, double requested) {
@@ -42,10 +43,39 @@ public record Totals(
         }
     }
 
+    /**
+     * @param preempted runs that ended to make way
+     * @param lost the work of those that had no warning signal
+     * @param warned the work of the others, which may have saved it
+     */
+    public record GivingWay(long preempted, long suspended, Work lost, Work warned) {
+        static final GivingWay NONE = new GivingWay(0, 0, new Work(0, 0), new Work(0, 0));
+
+        public boolean any() {
+            return preempted + suspended > 0;
+        }
+
+        GivingWay plus(GivingWay other) {
+            return new GivingWay(
+                    preempted + other.preempted,
+                    suspended + other.suspended,
+                    lost.plus(other.lost),
+                    warned.plus(other.warned));
+        }
+    }
+
+    public record Work(long processorMillis, long gpuMillis) {
+        Work plus(Work other) {
+            return new Work(processorMillis + other.processorMillis, gpuMillis + other.gpuMillis);
+        }
+    }
+
     public static Totals sum(List<Totals> rows) {
         var none = new Use(0, 0);
         return rows.stream()
-                .reduce(new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, Map.of(), 0, 0, none, none, none), Totals::plus);
+                .reduce(
+                        new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, Map.of(), 0, 0, none, none, none, GivingWay.NONE),
+                        Totals::plus);
     }
 
     public double millisOf(String resource) {
@@ -53,7 +83,9 @@ public record Totals(
     }
 
     boolean isEmpty() {
-        return jobs + reruns + finished + neverStarted + processorMillis + gpuMillis == 0 && resourceMillis.isEmpty();
+        return jobs + reruns + finished + neverStarted + processorMillis + gpuMillis == 0
+                && resourceMillis.isEmpty()
+                && !givingWay.any();
     }
 
     private Totals plus(Totals other) {
@@ -73,6 +105,7 @@ public record Totals(
                 Math.max(longestWaitMillis, other.longestWaitMillis),
                 cpu.plus(other.cpu),
                 memory.plus(other.memory),
-                time.plus(other.time));
+                time.plus(other.time),
+                givingWay.plus(other.givingWay));
     }
 }

@@ -32,7 +32,8 @@ final class TotalsSql {
                     column,
                     "REAL",
                     "sum",
-                    "iif(part > 0 AND " + when + ", 1.0 * " + amount + " * part / (ended - started), 0.0)");
+                    "iif(part > 0 AND " + when + ", 1.0 * " + amount
+                            + " * part / (ended - started - suspended_ms), 0.0)");
         }
     }
 
@@ -42,8 +43,7 @@ final class TotalsSql {
     private static final String MEASURED = "measured_ms > 0";
     private static final String SIZED = "measured_ms > 0 AND memory_bytes > 0";
 
-    /** In the order of {@link Totals}. */
-    private static final List<Figure> FIGURES = List.of(
+    private static final List<Figure> OF_USE = List.of(
             Figure.count("jobs", "iif(run = 1 AND " + BEGAN + ", 1, 0)"),
             Figure.count("reruns", "iif(run > 1 AND " + BEGAN + ", 1, 0)"),
             Figure.count("finished", "iif(" + FINISHED + " AND (started NOTNULL OR run > 1), 1, 0)"),
@@ -61,6 +61,21 @@ final class TotalsSql {
             Figure.spread("time_used", MEASURED + " AND walltime_ms > 0", "measured_ms"),
             Figure.spread("time_requested", MEASURED + " AND walltime_ms > 0", "walltime_ms"));
 
+    private static final String PREEMPTED = "made_way_for NOTNULL AND ended >= a AND ended < b";
+
+    /** Work is lost at the moment that its run ends. */
+    private static final List<Figure> OF_PREEMPTIONS = List.of(
+            Figure.count("preempted", "iif(" + PREEMPTED + ", 1, 0)"),
+            Figure.count("suspended", overSuspensions("value ->> 'from' >= a AND value ->> 'from' < b")),
+            Figure.count("lost_processor_ms", "iif(" + PREEMPTED + " AND NOT warned, preempted_ms * processors, 0)"),
+            Figure.count("lost_gpu_ms", "iif(" + PREEMPTED + " AND NOT warned, preempted_ms * gpus, 0)"),
+            Figure.count("warned_processor_ms", "iif(" + PREEMPTED + " AND warned, preempted_ms * processors, 0)"),
+            Figure.count("warned_gpu_ms", "iif(" + PREEMPTED + " AND warned, preempted_ms * gpus, 0)"));
+
+    /** In the order of the columns of {@code days}. */
+    private static final List<Figure> FIGURES =
+            Stream.concat(OF_USE.stream(), OF_PREEMPTIONS.stream()).toList();
+
     /** Each day that a run which has just ended touches. */
     private static final String TOUCHED = """
             WITH RECURSIVE touched (id, a, last) AS (
@@ -76,7 +91,16 @@ final class TotalsSql {
     private TotalsSql() {}
 
     static String declarations() {
-        return each(figure -> figure.column + " " + figure.type + " NOT NULL");
+        return OF_USE.stream()
+                .map(figure -> figure.column + " " + figure.type + " NOT NULL")
+                .collect(Collectors.joining(", "));
+    }
+
+    static String addPreemptionsToDays() {
+        return OF_PREEMPTIONS.stream()
+                .map(figure ->
+                        "ALTER TABLE days ADD COLUMN " + figure.column + " " + figure.type + " NOT NULL DEFAULT 0;")
+                .collect(Collectors.joining());
     }
 
     /** Adds to {@code days} the runs that have just ended, which are those from the given rowid on that have a span. */
@@ -160,12 +184,21 @@ final class TotalsSql {
     }
 
     private static String underWay(long a, long b, long now) {
-        return "SELECT *, " + a + " AS a, " + b + " AS b, min(" + now + ", started + coalesce(walltime_ms, " + now
-                + ")) AS stop" + " FROM runs WHERE ended IS NULL AND started IS NOT NULL AND NOT unlaunched";
+        return "SELECT *, " + a + " AS a, " + b + " AS b, min(" + now
+                + ", started + suspended_ms + coalesce(walltime_ms, " + now + ")) AS stop"
+                + " FROM runs WHERE ended IS NULL AND started IS NOT NULL AND NOT unlaunched";
     }
 
     private static String withPart(String runs) {
-        return "(SELECT *, coalesce(max(0, min(stop, b) - max(started, a)), 0) AS part FROM (" + runs + "))";
+        return "(SELECT *, coalesce(max(0, min(stop, b) - max(started, a)), 0) - "
+                + overSuspensions(
+                        "max(0, min(coalesce(value ->> 'to', stop), stop, b) - max(value ->> 'from', started, a))")
+                + " AS part FROM (" + runs + "))";
+    }
+
+    /** The sum of an expression in each suspension's {@code value}. */
+    private static String overSuspensions(String expression) {
+        return "iif(suspensions ISNULL, 0, (SELECT sum(" + expression + ") FROM json_each(suspensions)))";
     }
 
     private static String aggregates() {
@@ -200,7 +233,13 @@ final class TotalsSql {
                 row.getLong("longest_wait_ms"),
                 use(row, "cpu"),
                 use(row, "memory"),
-                use(row, "time"));
+                use(row, "time"),
+                new Totals.GivingWay(
+                        row.getLong("preempted"), row.getLong("suspended"), work(row, "lost"), work(row, "warned")));
+    }
+
+    private static Totals.Work work(ResultSet row, String of) throws SQLException {
+        return new Totals.Work(row.getLong(of + "_processor_ms"), row.getLong(of + "_gpu_ms"));
     }
 
     private static Totals.Use use(ResultSet row, String of) throws SQLException {

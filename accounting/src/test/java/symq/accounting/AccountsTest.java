@@ -166,6 +166,16 @@ class AccountsTest {
         List<Long> jobs = totals(workload.spool).stream().map(Totals::jobs).toList();
         try (Accounts accounts = open(workload.spool);
                 var database = new Database(accounts.file())) {
+            Stream.of("made_way_for", "preempted_ms", "warned", "suspensions", "suspended_ms", "displaced")
+                    .forEach(column -> database.script("ALTER TABLE runs DROP COLUMN " + column));
+            Stream.of(
+                            "preempted",
+                            "suspended",
+                            "lost_processor_ms",
+                            "lost_gpu_ms",
+                            "warned_processor_ms",
+                            "warned_gpu_ms")
+                    .forEach(column -> database.script("ALTER TABLE days DROP COLUMN " + column));
             database.script(
                     "ALTER TABLE runs DROP COLUMN resources; ALTER TABLE runs DROP COLUMN queues; DROP TABLE resources; DROP TABLE resource_days; PRAGMA user_version = 1");
         }
@@ -282,6 +292,18 @@ class AccountsTest {
                 continue;
             }
             long part = Math.max(0, Math.min(end, until) - Math.max(fact.start(), since));
+            Workload.GaveWay gap = fact.gaveWay();
+            part -= Math.max(0, Math.min(gap.to(), until) - Math.max(gap.from(), since));
+            count(
+                    expected,
+                    key + " suspended",
+                    gap.to() > gap.from() && since <= gap.from() && gap.from() < until ? 1 : 0);
+            if (ends && gap.warned() != null) {
+                long ran = end - fact.start() - (gap.to() - gap.from());
+                count(expected, key + " preempted", 1);
+                count(expected, key + (gap.warned() ? " warned" : " lost"), ran * fact.processors());
+                count(expected, key + (gap.warned() ? " warned gpus" : " lost gpus"), ran * fact.gpus());
+            }
             count(expected, key + " processors", part * fact.processors());
             count(expected, key + " gpus", part * fact.gpus());
             count(expected, key + " scratch", part * fact.gpus());
@@ -318,6 +340,21 @@ class AccountsTest {
                             row.finished(),
                             "failed",
                             row.failed())
+                    .forEach((figure, value) -> count(found, row.key().getFirst() + " " + figure, value));
+            Totals.GivingWay its = row.givingWay();
+            Map.of(
+                            "suspended",
+                            its.suspended(),
+                            "preempted",
+                            its.preempted(),
+                            "lost",
+                            its.lost().processorMillis(),
+                            "lost gpus",
+                            its.lost().gpuMillis(),
+                            "warned",
+                            its.warned().processorMillis(),
+                            "warned gpus",
+                            its.warned().gpuMillis())
                     .forEach((figure, value) -> count(found, row.key().getFirst() + " " + figure, value));
         }
         assertThat(found).as("%s", period).isEqualTo(expected);

@@ -14,13 +14,17 @@ import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
+import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -134,6 +138,40 @@ class RowBuilderTest {
 
         assertThat(onlyRun().request().amounts().byName())
                 .isEqualTo(Map.of(Amounts.PROCESSORS, 3L, "matlab", 2L, "scratch", 500L));
+    }
+
+    @Test
+    void aTaskLearnsWhoMadeWayForItWhenItStarts() {
+        JobId array = JobId.of(2).array();
+        JobSpec tasks = spec.withKind(new ArraySpec(Indices.parse("1-2"), null, false));
+        rowBuilder.take(
+                new Event.Submitted(array, new User(2, "bob"), tasks, new PayloadRef(1, "a", "b"), false), 2000);
+        rowBuilder.take(
+                new Event.Preempted(
+                        FIRST, new MadeWayFor.Job(array.task(2), 2), Preemption.Manner.SUSPEND, Duration.ZERO),
+                3000);
+        rowBuilder.take(new Event.Started(new AttemptId(array.task(1), 1), List.of(slice(0, "n3")), "n1"), 3000);
+        rowBuilder.take(new Event.Started(new AttemptId(array.task(2), 1), List.of(slice(0, "n1")), "n1"), 3000);
+
+        assertThat(rowBuilder.drain())
+                .map(Row::toRun)
+                .map(run -> run.job() + " " + run.preemptions().displaced() + " "
+                        + run.preemptions().isSuspended())
+                .containsExactlyInAnyOrder("1 [] true", "2[] [] false", "2[1] [] false", "2[2] [1] false");
+    }
+
+    @Test
+    void aRunThatIsDeletedWhileSuspendedLastsAsLongAsItsHostSays() {
+        var usage = new Usage(Duration.ofMillis(1900), Duration.ZERO, 0, 0);
+        rowBuilder.take(
+                new Event.Preempted(FIRST, new MadeWayFor.Mode("day"), Preemption.Manner.SUSPEND, Duration.ZERO), 3000);
+        rowBuilder.take(new Event.PartEnded(FIRST, "n1", new PartEnd.Exited(271, usage, 7, null)), 50_000);
+        rowBuilder.take(new Event.Finished(JOB, new Outcome(ExitStatus.ending(271), usage, List.of())), 50_000);
+
+        Run run = onlyRun();
+        assertThat(run.length()).hasMillis(1900);
+        assertThat(run.preemptions().suspensions())
+                .containsExactly(new Preemptions.Suspension("mode day", 2900, 49_900L));
     }
 
     /** Leaves it the only row. */

@@ -22,8 +22,10 @@ import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -52,11 +54,24 @@ final class Workload implements Ticker {
     static final long SCRATCH_PER_GPU = 1L << 45;
 
     private static final PayloadRef PAYLOAD = new PayloadRef(1, "a", "d");
+    private static final MadeWayFor DAY = new MadeWayFor.Mode("day");
     private static final long HOUR = 3_600_000;
 
     /** A first run has a wait. One that never started has only an end, and one that is running has none. */
     record Fact(
-            Map<Dimension, String> who, int processors, int gpus, Long start, Long end, Long waited, Integer status) {}
+            Map<Dimension, String> who,
+            int processors,
+            int gpus,
+            Long start,
+            Long end,
+            Long waited,
+            Integer status,
+            GaveWay gaveWay) {}
+
+    /** When it was suspended, if {@code to} is after {@code from}; and whether it was warned, if it ended to make way. */
+    record GaveWay(long from, long to, Boolean warned) {
+        static final GaveWay NEVER = new GaveWay(0, 0, null);
+    }
 
     private record Timed(long at, Event event) {}
 
@@ -154,7 +169,7 @@ final class Workload implements Ticker {
         }
         if (kind == 2) {
             add(later, new Event.Finished(plain, Outcome.notRun(new Cause.Deleted(user))));
-            facts.add(new Fact(who, processors, gpus, null, later, null, null));
+            facts.add(new Fact(who, processors, gpus, null, later, null, null, GaveWay.NEVER));
         } else {
             run(plain, who, processors, gpus, kind == 1 ? later : submitted, kind == 3);
         }
@@ -181,26 +196,60 @@ final class Workload implements Ticker {
             Long waited = first ? start - eligible : null;
             long end = start + (random.nextBoolean() ? some(70) : random.nextInt(3));
             add(start, new Event.Started(attempt, slices, "n1"));
-            int fate = number > 2 ? 2 : random.nextInt(6);
+            int fate = number > 2 ? 3 : random.nextInt(7);
+            long ran = end - start;
+            GaveWay gap = GaveWay.NEVER;
+            if (fate > 0 && random.nextInt(3) == 0) {
+                long from = start + Math.min(ran, some(30));
+                gap = new GaveWay(from, from + some(40), null);
+                add(from, new Event.Preempted(attempt, DAY, Preemption.Manner.SUSPEND, Duration.ZERO));
+                if (fate > 2 && staysRunning && random.nextBoolean()) {
+                    facts.add(new Fact(
+                            who,
+                            processors,
+                            gpus,
+                            start,
+                            null,
+                            waited,
+                            null,
+                            new GaveWay(from, NOW.toEpochMilli(), null)));
+                    return from;
+                }
+                add(gap.to(), new Event.Resumed(attempt));
+                end += gap.to() - from;
+            }
             if (fate == 0) {
                 add(end, new Event.PartEnded(attempt, "n1", new PartEnd.LaunchFailed("no", PartEnd.Fault.JOB)));
                 add(end, new Event.Requeued(attempt, new Setback(new Cause.LaunchFailed("n1", "launch failed"), true)));
             } else if (fate == 1) {
                 add(end, new Event.Requeued(attempt, new Setback(new Cause.Reported("host lost"), true)));
-                facts.add(new Fact(who, processors, gpus, start, end, waited, null));
+                facts.add(new Fact(who, processors, gpus, start, end, waited, null, gap));
+                first = false;
+            } else if (fate == 2 && ran > 0) {
+                var cause = new Cause.Preempted(DAY, Duration.ofMillis(ran), random.nextBoolean(), Duration.ZERO);
+                add(end, new Event.Preempted(attempt, DAY, Preemption.Manner.REQUEUE, Duration.ZERO));
+                add(end, new Event.Requeued(attempt, new Setback(cause, false)));
+                facts.add(new Fact(
+                        who,
+                        processors,
+                        gpus,
+                        start,
+                        end,
+                        waited,
+                        null,
+                        new GaveWay(gap.from(), gap.to(), cause.warned())));
                 first = false;
             } else if (staysRunning) {
-                facts.add(new Fact(who, processors, gpus, start, null, waited, null));
-                return start;
+                facts.add(new Fact(who, processors, gpus, start, null, waited, null, gap));
+                return Math.max(start, gap.to());
             } else {
                 // The ledger hears late, and the host's measure is what counts.
                 long heard = end + some(1);
                 int status = random.nextInt(2);
-                var usage = new Usage(
-                        Duration.ofMillis(end - start), Duration.ofMillis((end - start) * processors), 1000, 0);
+                var usage = new Usage(Duration.ofMillis(ran), Duration.ofMillis(ran * processors), 1000, 0);
                 add(heard, new Event.PartEnded(attempt, "n1", new PartEnd.Exited(status, usage, 7, null)));
                 add(heard, new Event.Finished(id, new Outcome(ExitStatus.ending(status), usage, List.of())));
-                facts.add(new Fact(who, processors, gpus, start, end, waited, status));
+                facts.add(new Fact(who, processors, gpus, start, end, waited, status, gap));
                 return heard;
             }
             at = end;

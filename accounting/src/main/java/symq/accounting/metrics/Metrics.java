@@ -15,8 +15,10 @@ import symq.accounting.Units;
 import symq.accounting.metrics.Exposition.Family;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
+import symq.model.job.Attempt;
 import symq.model.job.Indices;
 import symq.model.job.Job;
+import symq.model.outcome.Cause;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
@@ -70,6 +72,7 @@ public final class Metrics {
         var metrics = new Metrics(state, surroundings.now());
         metrics.ledger();
         metrics.jobs();
+        metrics.preemptions();
         metrics.resources();
         metrics.declaredResources();
         metrics.hosts();
@@ -135,6 +138,36 @@ public final class Metrics {
                 sum.add(count * waited, queue);
             }
         }
+    }
+
+    /** The state keeps no sums over finished jobs; the index does. */
+    private void preemptions() {
+        Family jobs = out.gauge("preempted_jobs", "Jobs that are making way, or have and wait to run again.", "state");
+        Family work = out.gauge(
+                "preempted_processor_seconds",
+                "Processor time of unfinished jobs' runs that ended to make way. A warned run may have saved it.",
+                "warned");
+        List.of("leaving", "suspended", "queued").forEach(word -> jobs.add(0, word));
+        List.of("false", "true").forEach(word -> work.add(0, word));
+        for (Job job : state.jobs()) {
+            Attempt attempt = job.attempt();
+            if (attempt != null && attempt.preemption() != null) {
+                jobs.add(1, attempt.inGrace() ? "leaving" : "suspended");
+            }
+            if (job.setbacks().isEmpty()) {
+                continue;
+            }
+            if (attempt == null && job.setbacks().getLast().cause() instanceof Cause.Preempted) {
+                jobs.add(1, "queued");
+            }
+            for (Cause.Preempted each : job.preemptions()) {
+                work.add(
+                        each.ran().toMillis() / 1e3 * job.spec().resources().processors(),
+                        String.valueOf(each.warned()));
+            }
+        }
+        out.gauge("preempting_jobs", "Jobs for which room is being cleared.")
+                .add(state.keptRooms().size());
     }
 
     /** An application's components differ in size. */

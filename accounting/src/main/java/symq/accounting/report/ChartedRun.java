@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import symq.accounting.Preemptions;
 import symq.accounting.Run;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
@@ -17,6 +18,7 @@ import symq.model.resource.Slice;
  * @param ready when its wait began
  * @param start for one that has not started, when its wait ended or the present
  * @param end for one that is still running, the present
+ * @param preemptions a run that ended to make way is drawn pale, and a suspension is a gap in it
  */
 public record ChartedRun(
         String job,
@@ -27,7 +29,22 @@ public record ChartedRun(
         long end,
         Amounts amounts,
         End how,
-        List<Block> blocks) {
+        List<Block> blocks,
+        Preemptions preemptions) {
+
+    /** One that had no part in a preemption. */
+    public ChartedRun(
+            String job,
+            String name,
+            Payer payer,
+            long ready,
+            long start,
+            long end,
+            Amounts amounts,
+            End how,
+            List<Block> blocks) {
+        this(job, name, payer, ready, start, end, amounts, how, blocks, Preemptions.NONE);
+    }
 
     /** The group is empty if there is none. */
     public record Payer(String user, String group, String queue) {}
@@ -38,7 +55,8 @@ public record ChartedRun(
         RUNNING,
         SUCCEEDED,
         FAILED,
-        REQUEUED
+        REQUEUED,
+        PREEMPTED
     }
 
     /** Neighbouring processors, numbered within their host. */
@@ -70,8 +88,11 @@ public record ChartedRun(
                 Objects.requireNonNullElse(run.started(), end).toEpochMilli(),
                 end.toEpochMilli(),
                 run.request().amounts(),
-                run.started() == null ? End.UNSTARTED : how(run.end()),
-                Block.of(run.slices()));
+                run.started() == null
+                        ? End.UNSTARTED
+                        : run.preemptions().requeue() != null ? End.PREEMPTED : how(run.end()),
+                Block.of(run.slices()),
+                run.preemptions());
     }
 
     private static End how(Run.@Nullable End end) {
@@ -83,6 +104,37 @@ public record ChartedRun(
 
     long processors() {
         return amounts.processors();
+    }
+
+    /** The times in which it had its processors, in order; at least one, which may be empty. */
+    List<Span> stretches() {
+        if (preemptions.suspensions().isEmpty()) {
+            return List.of(new Span(start, Math.max(start, end)));
+        }
+        var stretches = new ArrayList<Span>();
+        long from = start;
+        for (Preemptions.Suspension gap : preemptions.suspensions()) {
+            if (gap.from() > from || stretches.isEmpty()) {
+                stretches.add(new Span(from, Math.max(from, gap.from())));
+            }
+            from = Math.max(from, Objects.requireNonNullElse(gap.to(), end));
+        }
+        if (end > from) {
+            stretches.add(new Span(from, end));
+        }
+        return stretches;
+    }
+
+    long ran() {
+        return stretches().stream().mapToLong(Span::length).sum();
+    }
+
+    long ranWithin(Span period) {
+        long ran = 0;
+        for (Span stretch : stretches()) {
+            ran += period.overlap(stretch.from(), stretch.to());
+        }
+        return ran;
     }
 
     long waited() {

@@ -35,10 +35,11 @@ final class Gantt {
             return;
         }
         List<Lanes.Piece> own = lanes.piecesOf(run);
-        own.forEach(piece -> heat.add(piece, run.start(), run.end()));
+        List<Span> stretches = run.stretches();
+        own.forEach(piece -> stretches.forEach(stretch -> heat.add(piece, stretch.from(), stretch.to())));
         homeless += own.isEmpty() ? 1 : 0;
         jobs++;
-        pieces += own.size();
+        pieces += (long) own.size() * stretches.size();
         if (showsJobs()) {
             few.add(run);
         }
@@ -64,7 +65,8 @@ final class Gantt {
             // The longest first, so that the shortest, which are drawn wider than they were, lie on top.
             few.sort(Comparator.comparingLong(run -> run.start() - run.end()));
             few.forEach(run -> plot.path(
-                    "job " + palette.styleOf(run.payer().user()) + (isThin(run) ? " thin" : ""),
+                    "job " + palette.styleOf(run.payer().user()) + (isThin(run) ? " thin" : "")
+                            + (run.preemptions().requeue() == null ? "" : " preempted"),
                     outline(run, plot),
                     tip(run, subject.zone())));
             few.forEach(run -> caption(run, plot));
@@ -83,6 +85,11 @@ final class Gantt {
     private String note() {
         return (showsJobs()
                         ? "Each block is a job on its processors. Point at one for its name."
+                                + (few.stream()
+                                                .anyMatch(
+                                                        run -> run.preemptions().requeue() != null)
+                                        ? " A pale one made way, and was queued again."
+                                        : "")
                         : PageText.count(jobs)
                                 + " jobs are too many to draw, so the shade is how busy the processors were in each "
                                 + PageText.length((double) period.length() / HeatMap.STEPS) + ".")
@@ -96,10 +103,15 @@ final class Gantt {
     }
 
     private String outline(ChartedRun run, Plot plot) {
-        double width = Math.max(LEAST_WIDTH, plot.x(run.end()) - plot.x(run.start()));
         var outline = new StringBuilder();
-        for (Lanes.Piece piece : lanes.piecesOf(run)) {
-            outline.append(Plot.box(plot.x(run.start()), piece.top(), width, Math.max(0.5, piece.height())));
+        for (Span stretch : run.stretches()) {
+            if (!period.has(stretch.from()) && period.overlap(stretch.from(), stretch.to()) == 0) {
+                continue;
+            }
+            double width = Math.max(LEAST_WIDTH, plot.x(stretch.to()) - plot.x(stretch.from()));
+            for (Lanes.Piece piece : lanes.piecesOf(run)) {
+                outline.append(Plot.box(plot.x(stretch.from()), piece.top(), width, Math.max(0.5, piece.height())));
+            }
         }
         return outline.toString();
     }
@@ -110,7 +122,7 @@ final class Gantt {
     }
 
     private void caption(ChartedRun run, Plot plot) {
-        double width = plot.x(run.end()) - plot.x(run.start());
+        double width = plot.x(run.stretches().getFirst().to()) - plot.x(run.start());
         lanes.piecesOf(run).stream()
                 .filter(piece -> width >= CAPTION_WIDTH && piece.height() >= CAPTION_HEIGHT)
                 .findFirst()
@@ -122,13 +134,14 @@ final class Gantt {
     }
 
     private String tip(ChartedRun run, ZoneId zone) {
-        return "%s\n%s, %s\n%s for %s, after a wait of %s"
+        return "%s\n%s, %s\n%s for %s, after a wait of %s%s"
                 .formatted(
                         title(run),
                         PageText.name(run.payer().user()),
                         PageText.count(run.processors(), "processor"),
                         PageText.time(run.start(), period, zone),
-                        PageText.length((double) Math.max(0, run.end() - run.start())),
-                        PageText.length((double) run.waited()));
+                        PageText.length((double) run.ran()),
+                        PageText.length((double) run.waited()),
+                        PreemptionSection.tip(run));
     }
 }

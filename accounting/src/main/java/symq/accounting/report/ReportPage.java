@@ -42,6 +42,7 @@ public final class ReportPage {
     private final ReportTotals totals;
     private final Lanes lanes;
     private final Gantt gantt;
+    private final PreemptionSection preemptions;
     private final Palette palette;
     private final PageText.Unit unit;
 
@@ -52,7 +53,11 @@ public final class ReportPage {
         totals = new ReportTotals(period);
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
-        subject.runs().accept(period, ((Consumer<ChartedRun>) totals::add).andThen(gantt::add));
+        preemptions = new PreemptionSection(period);
+        subject.runs()
+                .accept(
+                        period,
+                        ((Consumer<ChartedRun>) totals::add).andThen(gantt::add).andThen(preemptions::add));
         palette = new Palette(totals);
         unit = PageText.Unit.suiting(totals.all.processorTime);
     }
@@ -77,7 +82,7 @@ public final class ReportPage {
                 .collect(Collectors.joining());
         String body = totals.all.runs == 0
                 ? section("No job ran in this period", "")
-                : headlines() + load() + resources() + fields() + waits() + usage();
+                : headlines() + load() + resources() + fields() + waits() + preemptions() + usage();
         return """
                 <!DOCTYPE html>
                 <html lang="en">
@@ -102,7 +107,11 @@ public final class ReportPage {
 
     private String headlines() {
         ReportTotals.Account all = totals.all;
-        String ends = Stream.of(ChartedRun.End.FAILED, ChartedRun.End.REQUEUED, ChartedRun.End.RUNNING)
+        String ends = Stream.of(
+                        ChartedRun.End.FAILED,
+                        ChartedRun.End.REQUEUED,
+                        ChartedRun.End.PREEMPTED,
+                        ChartedRun.End.RUNNING)
                 .filter(totals.ends::containsKey)
                 .map(end -> PageText.count(totals.ends.getOrDefault(end, 0L)) + " "
                         + end.name().toLowerCase(Locale.ROOT))
@@ -249,6 +258,15 @@ public final class ReportPage {
                                 : "<div class=\"pair\"><div><h3>By length</h3>" + tables.waitLengths()
                                         + "</div><div><h3>By the job's size</h3>" + tables.waitsByWidth()
                                         + "</div></div>\n"));
+    }
+
+    private String preemptions() {
+        return preemptions.count() == 0
+                ? ""
+                : section(
+                        "Preemptions",
+                        note(preemptions.summary(unit, totals.all.processorTime))
+                                + preemptions.table(unit, subject.zone()));
     }
 
     private String usage() {

@@ -78,16 +78,7 @@ final class ReportTotals {
         charge(groups.computeIfAbsent(run.payer().group(), Account::new), run);
         charge(queues.computeIfAbsent(run.payer().queue(), Account::new), run);
         ends.merge(run.how(), 1L, Long::sum);
-        load.add(run.start(), run.end(), (double) run.processors());
-        gpuLoad.add(run.start(), run.end(), (double) run.amounts().gpus());
-        run.amounts()
-                .declared()
-                .forEach((resource, amount) -> loadByResource
-                        .computeIfAbsent(resource, _ -> new LoadSeries(period, STEPS))
-                        .add(run.start(), run.end(), (double) amount));
-        loadByUser
-                .computeIfAbsent(run.payer().user(), _ -> new LoadSeries(period, STEPS))
-                .add(run.start(), run.end(), (double) run.processors());
+        run.stretches().forEach(stretch -> addLoad(run, stretch.from(), stretch.to()));
         if (period.has(run.start())) {
             int width = 0;
             while (width < WIDTHS.size() && run.processors() > WIDTHS.get(width)) {
@@ -101,19 +92,31 @@ final class ReportTotals {
         }
     }
 
+    private void addLoad(ChartedRun run, long from, long to) {
+        load.add(from, to, (double) run.processors());
+        gpuLoad.add(from, to, (double) run.amounts().gpus());
+        run.amounts()
+                .declared()
+                .forEach((resource, amount) -> loadByResource
+                        .computeIfAbsent(resource, _ -> new LoadSeries(period, STEPS))
+                        .add(from, to, (double) amount));
+        loadByUser
+                .computeIfAbsent(run.payer().user(), _ -> new LoadSeries(period, STEPS))
+                .add(from, to, (double) run.processors());
+    }
+
     List<ChartedRun> largest() {
         return largest.stream().sorted(bySize.reversed()).toList();
     }
 
     double processorTime(ChartedRun run) {
-        return (double) period.overlap(run.start(), run.end()) * run.processors();
+        return (double) run.ranWithin(period) * run.processors();
     }
 
     private void charge(Account account, ChartedRun run) {
         account.runs++;
         account.processorTime += processorTime(run);
-        account.gpuTime +=
-                (double) period.overlap(run.start(), run.end()) * run.amounts().gpus();
+        account.gpuTime += (double) run.ranWithin(period) * run.amounts().gpus();
         if (period.has(run.start())) {
             account.waits.add(run.waited());
         }

@@ -107,8 +107,7 @@ final class Tables {
                         PageText.count(run.processors()),
                         PageText.time(run.start(), subject.period(), subject.zone()),
                         PageText.length((double) run.waited()),
-                        PageText.length((double) Math.max(0, run.end() - run.start()))
-                                + (run.how() == ChartedRun.End.RUNNING ? " so far" : "")))
+                        PageText.length((double) run.ran()) + (run.how() == ChartedRun.End.RUNNING ? " so far" : "")))
                 .toList();
         return table(
                 "jobs",
@@ -130,7 +129,7 @@ final class Tables {
         return cells;
     }
 
-    private static String name(String raw) {
+    static String name(String raw) {
         return "<bdi title=\"" + PageText.name(raw) + "\">" + PageText.name(raw) + "</bdi>";
     }
 
@@ -140,7 +139,7 @@ final class Tables {
                 : "<i class=\"" + style + "\" style=\"width:" + PageText.coordinate(100 * share) + "%\"></i>";
     }
 
-    private static String table(String style, List<String> heads, List<List<String>> rows) {
+    static String table(String style, List<String> heads, List<List<String>> rows) {
         var html = new StringBuilder("<div class=\"scroll\"><table class=\"" + style + "\">\n");
         html.append("<tr><th>").append(String.join("</th><th>", heads)).append("</th></tr>\n");
         rows.forEach(row ->

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
+import symq.accounting.Preemptions;
 import symq.model.resource.Amounts;
 import symq.model.site.Catalog;
 import symq.model.site.Field;
@@ -46,6 +47,49 @@ class ReportPageTest {
                 .containsExactly("ann", "", "10.0", "62.5%", "1", "–", "bob", "", "6.0", "37.5%", "1", "3.0 h");
         assertThat(texts(page, "//path[starts-with(@class, 'job')]/@d"))
                 .containsExactlyInAnyOrder("M0 0h600v48h-600z", "M480 48h720v24h-720z");
+    }
+
+    @Test
+    void aSuspensionIsNoLoadAndLostWorkIsKeptApartFromWhatMayBeSaved() throws Exception {
+        Document page = parse(html(
+                TEN_HOURS,
+                fields(1, 4),
+                List.of(),
+                gaveWay(
+                        run("ann", 0, 10 * HOUR, 20 * HOUR, 0, 1),
+                        null,
+                        new Preemptions.Suspension("job 9", 12 * HOUR, 17 * HOUR)),
+                gaveWay(run("bob", 0, 10 * HOUR, 12 * HOUR, 1, 2), new Preemptions.Requeue("job 9", 2 * HOUR, false)),
+                gaveWay(
+                        run("cy", 0, 10 * HOUR, 11 * HOUR, 3, 1),
+                        new Preemptions.Requeue("drain of h0 by <i>", HOUR, true))));
+
+        assertThat(texts(page, "//dd[1]")).contains("25.0%", "10.0");
+        assertThat(texts(page, "//path[starts-with(@class, 'job')]/@d"))
+                .contains("M0 0h240v24h-240zM840 0h360v24h-360z");
+        assertThat(texts(page, "//path[contains(@class, 'preempted')]")).hasSize(2);
+        assertThat(texts(page, "//section[h2='Preemptions']/p"))
+                .containsExactly(
+                        "1 run ended with no warning signal, and lost 4.0 processor-hours (40.0% of the period's)."
+                                + " 1 run ended after a warning signal, and may have saved 1.0 processor-hours (10.0% of the period's)."
+                                + " 1 suspension lost no work.");
+        assertThat(texts(page, "//section[h2='Preemptions']//td[3]"))
+                .containsExactly("job 9", "drain of h0 by <i>", "job 9");
+    }
+
+    private static ChartedRun gaveWay(
+            ChartedRun run, Preemptions.Requeue requeue, Preemptions.Suspension... suspensions) {
+        return new ChartedRun(
+                run.job(),
+                run.name(),
+                run.payer(),
+                run.ready(),
+                run.start(),
+                run.end(),
+                run.amounts(),
+                run.how(),
+                run.blocks(),
+                new Preemptions(requeue, List.of(suspensions), List.of()));
     }
 
     @Test

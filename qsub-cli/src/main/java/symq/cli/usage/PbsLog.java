@@ -2,7 +2,6 @@ package symq.cli.usage;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
@@ -129,8 +128,11 @@ final class PbsLog {
         }
         if (run.started() != null) {
             put("resources_used.ncpus", run.request().amounts().processors());
-            put("resources_used.walltime", Times.format(Duration.between(run.started(), end.at())));
+            put("resources_used.walltime", Times.format(requireNonNull(run.length())));
             put("run_count", run.number());
+        }
+        if (run.preemptions().requeue() != null) {
+            put("made_way_for", run.preemptions().requeue().madeWayFor());
         }
         return this;
     }

@@ -17,17 +17,20 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Accounts;
+import symq.accounting.Preemptions;
 import symq.accounting.Run;
 import symq.cli.Caller;
 import symq.cli.wording.ResourceWords;
 import symq.model.outcome.Usage;
 import symq.model.site.ResourceSpec;
+import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Times;
 
 /** A line for each run. There may be millions, so the columns have fixed widths, and the name comes last. */
 record RunListing(Accounts.Outline outline) {
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+    private static final int MOST_NAMED = 5;
 
     void print(Caller caller, ReportFormat format, Consumer<Consumer<Run>> runs) {
         if (format != ReportFormat.TEXT) {
@@ -37,7 +40,7 @@ record RunListing(Accounts.Outline outline) {
         caller.print(line("JOB", "USER", "QUEUE", "STARTED", "TIME", "PROCS", "END", last("RESOURCES", "NAME")));
         runs.accept(run -> {
             Instant started = run.started();
-            Duration length = length(run);
+            Duration length = run.length();
             Integer status = exitStatus(run);
             caller.print(line(
                     run.job().toString(),
@@ -47,7 +50,7 @@ record RunListing(Accounts.Outline outline) {
                     length == null ? "--" : Times.format(length),
                     Long.toString(run.request().amounts().processors()),
                     status == null ? state(run) : status.toString(),
-                    last(resources(run), run.name())));
+                    last(resources(run), run.name() + givingWay(run))));
         });
     }
 
@@ -66,7 +69,7 @@ record RunListing(Accounts.Outline outline) {
     }
 
     private static String line(String... cells) {
-        return "%-9s %-9s %-8s %-16s %8s %5s %-8s %s\n"
+        return "%-9s %-9s %-8s %-16s %8s %5s %-9s %s\n"
                 .formatted(Stream.of(cells).map(OsText::printable).toArray());
     }
 
@@ -89,14 +92,24 @@ record RunListing(Accounts.Outline outline) {
                 column("gpus", run -> run.request().amounts().gpus()),
                 column("memory_bytes", run -> run.request().amounts().memoryBytes()),
                 column("walltime_seconds", run -> seconds(run.request().walltime())),
-                column("run_seconds", run -> seconds(length(run))),
+                column("run_seconds", run -> seconds(run.length())),
                 column(
                         "cpu_seconds",
                         run -> usage(run).map(usage -> seconds(usage.cpuTime())).orElse(null)),
                 column(
                         "peak_memory_bytes",
                         run -> usage(run).map(Usage::peakMemoryBytes).orElse(null)),
-                column("remark", run -> run.end() == null ? "" : run.end().remark())));
+                column("remark", run -> run.end() == null ? "" : run.end().remark()),
+                column(
+                        "made_way_for",
+                        run -> requeue(run).map(Preemptions.Requeue::madeWayFor).orElse(null)),
+                column("lost_processor_seconds", run -> work(run, false)),
+                column("warned_processor_seconds", run -> work(run, true)),
+                column("suspended_for", run -> String.join(", ", suspendedFor(run))),
+                column(
+                        "suspended_seconds",
+                        run -> Export.seconds(run.preemptions().suspendedMillis())),
+                column("displaced", run -> String.join(", ", run.preemptions().displaced()))));
         for (ResourceSpec resource : outline.catalog().resources()) {
             columns.add(column(
                     "resources." + resource.name(),
@@ -108,7 +121,10 @@ record RunListing(Accounts.Outline outline) {
     private static String state(Run run) {
         Run.End end = run.end();
         if (end == null) {
-            return run.started() == null ? "waiting" : "running";
+            return run.started() == null ? "waiting" : run.preemptions().isSuspended() ? "suspended" : "running";
+        }
+        if (run.preemptions().requeue() != null) {
+            return "preempted";
         }
         return end.requeued() ? "requeued" : run.started() == null ? "unrun" : "finished";
     }
@@ -121,10 +137,40 @@ record RunListing(Accounts.Outline outline) {
         return Optional.ofNullable(run.end()).map(Run.End::usage);
     }
 
-    private static @Nullable Duration length(Run run) {
-        return run.started() == null || run.end() == null
-                ? null
-                : Duration.between(run.started(), run.end().at());
+    /** What follows its name, if it had a part in a preemption. */
+    private static String givingWay(Run run) {
+        var clauses = new StringJoiner("; ", "  (", ")").setEmptyValue("");
+        Preemptions its = run.preemptions();
+        if (!its.displaced().isEmpty()) {
+            clauses.add("displaced " + Names.some(its.displaced(), MOST_NAMED));
+        }
+        if (!its.suspensions().isEmpty()) {
+            clauses.add("suspended for " + Names.some(suspendedFor(run), MOST_NAMED));
+        }
+        if (its.requeue() != null) {
+            clauses.add("made way for " + its.requeue().madeWayFor()
+                    + (its.requeue().warned() ? ", warned" : ", work lost"));
+        }
+        return clauses.toString();
+    }
+
+    private static List<String> suspendedFor(Run run) {
+        return run.preemptions().suspensions().stream()
+                .map(Preemptions.Suspension::madeWayFor)
+                .distinct()
+                .toList();
+    }
+
+    private static Optional<Preemptions.Requeue> requeue(Run run) {
+        return Optional.ofNullable(run.preemptions().requeue());
+    }
+
+    private static BigDecimal work(Run run, boolean warned) {
+        return Export.seconds(requeue(run)
+                        .filter(it -> it.warned() == warned)
+                        .map(Preemptions.Requeue::ran)
+                        .orElse(0L)
+                * run.request().amounts().processors());
     }
 
     private static @Nullable BigDecimal seconds(@Nullable Duration length) {

@@ -61,15 +61,19 @@ final class Summary {
         resources.forEach(resource -> titles.add(
                 resource.toUpperCase(Locale.ROOT) + (outline.catalog().isSize(resource) ? "-GB-H" : "-H")));
         titles.addAll(List.of("LOAD", "WAIT", "CPU", "MEM", "TIME"));
+        boolean gaveWay = all.givingWay().any();
+        if (gaveWay) {
+            titles.addAll(List.of("PREEMPTED", "LOST-H", "WARNED-H"));
+        }
         var grid = new Grid(by.size());
         grid.add(by.stream().map(Dimension::name).toList(), titles);
-        rows.forEach(row -> grid.add(row.key(), figures(row, resources)));
+        rows.forEach(row -> grid.add(row.key(), figures(row, resources, gaveWay)));
         if (rows.size() > 1) {
             grid.add(
                     Stream.concat(Stream.of("(all)"), Stream.generate(() -> " "))
                             .limit(by.size())
                             .toList(),
-                    figures(all, resources));
+                    figures(all, resources, gaveWay));
         }
         grid.print(caller);
         caller.print("\nLOAD is the mean of processors held"
@@ -78,9 +82,15 @@ final class Summary {
                         : ": in all " + Grid.percent(load(all) / outline.processors()) + " of the site's present "
                                 + outline.processors())
                 + ".\nWAIT is the mean. CPU, MEM and TIME are how much was used of what was asked for.\n");
+        if (gaveWay) {
+            caller.print("""
+                    PREEMPTED counts the times that runs ended or were suspended to make way. LOST-H is the processor time
+                    that they lost, and WARNED-H that of those which had their warning signal, and may have saved it.
+                    """);
+        }
     }
 
-    private List<String> figures(Totals row, List<String> resources) {
+    private List<String> figures(Totals row, List<String> resources, boolean gaveWay) {
         var figures = new ArrayList<>(List.of(
                 Long.toString(row.jobs()),
                 Long.toString(row.failed()),
@@ -94,6 +104,13 @@ final class Summary {
                 Grid.percent(row.cpu().fraction()),
                 Grid.percent(row.memory().fraction()),
                 Grid.percent(row.time().fraction())));
+        if (gaveWay) {
+            Totals.GivingWay its = row.givingWay();
+            figures.addAll(List.of(
+                    Long.toString(its.preempted() + its.suspended()),
+                    Grid.decimal(its.lost().processorMillis() / HOUR_MILLIS),
+                    Grid.decimal(its.warned().processorMillis() / HOUR_MILLIS)));
+        }
         return figures;
     }
 
@@ -117,7 +134,21 @@ final class Summary {
                 column("cpu_seconds", row -> Export.seconds(Math.round(row.cpu().used()))),
                 column("cpu_used", row -> Export.rounded(row.cpu().fraction())),
                 column("memory_used", row -> Export.rounded(row.memory().fraction())),
-                column("walltime_used", row -> Export.rounded(row.time().fraction()))));
+                column("walltime_used", row -> Export.rounded(row.time().fraction())),
+                column("preempted", row -> row.givingWay().preempted()),
+                column("suspended", row -> row.givingWay().suspended()),
+                column(
+                        "lost_processor_seconds",
+                        row -> Export.seconds(row.givingWay().lost().processorMillis())),
+                column(
+                        "lost_gpu_seconds",
+                        row -> Export.seconds(row.givingWay().lost().gpuMillis())),
+                column(
+                        "warned_processor_seconds",
+                        row -> Export.seconds(row.givingWay().warned().processorMillis())),
+                column(
+                        "warned_gpu_seconds",
+                        row -> Export.seconds(row.givingWay().warned().gpuMillis()))));
         for (ResourceSpec resource : outline.catalog().resources()) {
             columns.add(column(
                     "resource_seconds." + resource.name(),
