@@ -45,7 +45,7 @@ public final class Manager {
     private final Steward steward;
     private final RequestIntake intake;
     private final RushLeadership rush;
-    /** Since when each start has been another manager's to make. */
+    /** Since when each job's action has been another manager's to commit. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
     private Position seen = Position.NONE;

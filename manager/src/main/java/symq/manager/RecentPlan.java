@@ -38,7 +38,7 @@ final class RecentPlan implements Planner {
         Plan plan = planner.plan(state, now);
         Instant until = now.plus(GOOD_FOR);
         Instant change = plan.nextChange();
-        kept = plan.starts().isEmpty()
+        kept = plan.actions().isEmpty()
                 ? new Kept(state.position(), now, change != null && change.isBefore(until) ? change : until, plan)
                 : null;
         return plan;

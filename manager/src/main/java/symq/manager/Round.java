@@ -32,7 +32,7 @@ import symq.planner.scheduling.Planner;
  * when another committer wins.
  *
  * @param withdrawn what silent hosts are proven not to have started
- * @param neglected jobs that any manager may start, because their steward has not
+ * @param neglected jobs on which any manager may act, because their steward has not
  * @param horizon how far the horizon may be advanced
  */
 record Round(
@@ -57,7 +57,7 @@ record Round(
 
     /**
      * @param planned how many starts the plan has, whoever's they are
-     * @param leftToOthers those that are another manager's to commit
+     * @param leftToOthers the jobs of the actions that are another manager's to commit
      * @param faults of ours, which were worked round
      */
     record Result(
@@ -77,11 +77,11 @@ record Round(
         despite(faults, () -> Timekeeper.addEventsTo(draft));
         Plan plan = plan(draft, faults);
         var leftToOthers = new HashSet<JobId>();
-        for (Plan.Start start : plan.starts()) {
-            if (stewards.test(start.slices().getFirst().host()) || neglected.contains(start.job())) {
-                start(draft, start, faults);
+        for (Plan.Action action : plan.actions()) {
+            if (stewards.test(action.host()) || neglected.contains(action.job())) {
+                commit(draft, action, faults);
             } else {
-                leftToOthers.add(start.job());
+                leftToOthers.add(action.job());
             }
         }
         // Never worth an entry of its own, or an idle spool would grow.
@@ -106,12 +106,12 @@ record Round(
         }
     }
 
-    private void start(Draft draft, Plan.Start start, List<Throwable> faults) {
+    private void commit(Draft draft, Plan.Action action, List<Throwable> faults) {
         try {
-            draft.addAll(start.events(draft.state(), manager));
+            draft.addAll(action.events(draft.state(), manager));
         } catch (RuntimeException fault) {
             faults.add(fault);
-            despite(faults, () -> setAside(draft, start.job(), fault));
+            despite(faults, () -> setAside(draft, action.job(), fault));
         }
     }
 

@@ -268,7 +268,7 @@ class SafeguardsTest {
                         "a job that has waited too long goes first",
                         List.of(Scenario.CONTEST),
                         "starves",
-                        SCHEDULING + "Pass",
+                        SCHEDULING + "FairPolicy",
                         "waits.isOverdue(job)",
                         "false"),
                 new Safeguard(

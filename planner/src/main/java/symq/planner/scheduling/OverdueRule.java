@@ -84,7 +84,8 @@ final class OverdueRule {
 
     private double waited(Job job) {
         Instant notBefore = job.spec().demand().notBefore();
-        return since(notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified());
+        Instant since = job.waitingSince();
+        return since(notBefore != null && notBefore.isAfter(since) ? notBefore : since);
     }
 
     private double since(Instant then) {

@@ -16,11 +16,28 @@ import symq.model.resource.Slice;
 import symq.model.state.State;
 
 /**
- * The jobs to start now. No two starts overlap, so any of them may be committed without the others.
+ * What to do now. No action leans on another, so any of them may be committed without the rest.
  *
  * @param nextChange when the plan could change with no event; null if only an event can change it
  */
-public record Plan(List<Start> starts, @Nullable Instant nextChange) {
+public record Plan(List<Action> actions, @Nullable Instant nextChange) {
+    public sealed interface Action {
+        JobId job();
+
+        /** The host whose steward commits it. */
+        String host();
+
+        /** None if the state has moved on so far that it no longer applies. */
+        List<Event> events(State state, String manager);
+    }
+
+    public List<Start> starts() {
+        return actions.stream()
+                .filter(Start.class::isInstance)
+                .map(Start.class::cast)
+                .toList();
+    }
+
     /** Whether a job goes first because it has waited too long. */
     public enum Turn {
         NONE,
@@ -30,9 +47,14 @@ public record Plan(List<Start> starts, @Nullable Instant nextChange) {
     }
 
     /** @param slices in chunk order; the script runs in the first one's field */
-    public record Start(JobId job, String queue, List<Slice> slices, Turn turn) {
+    public record Start(JobId job, String queue, List<Slice> slices, Turn turn) implements Action {
+        @Override
+        public String host() {
+            return slices.getFirst().host();
+        }
 
         /** None if the job has gone, as when another of its set has just started, or if its site-wide resources have. */
+        @Override
         public List<Event> events(State state, String manager) {
             Job waiting = state.jobOrTask(job).orElse(null);
             if (waiting == null || !hasSiteWide(state, waiting)) {

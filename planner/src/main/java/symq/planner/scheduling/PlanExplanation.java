@@ -58,8 +58,8 @@ public final class PlanExplanation {
     private final Room untouched;
     private int searches;
 
-    PlanExplanation(State state, Instant now, boolean withStarts, Consumer<PlanExplanation> plan) {
-        steps.add(() -> plan.accept(this));
+    PlanExplanation(State state, Instant now, boolean withStarts, Consumer<PlanNotes> plan) {
+        steps.add(() -> plan.accept(new Notes()));
         this.state = state;
         this.now = now;
         this.withStarts = withStarts;
@@ -185,45 +185,58 @@ public final class PlanExplanation {
                 : JobId.of(job.id().number());
     }
 
-    void starting(Job job) {
-        steps.add(() -> {
-            expected.startNow(job);
-            forecasts.put(
-                    new Subject(keyOf(job), job.queue()), new WaitForecast(new Wait(new WaitReason.Starting()), now));
-        });
-    }
-
-    void barred(JobGroup group, String queue, Wait why) {
-        note(group, queue, job -> untilLetIn(job, queue, why));
-    }
-
-    void impossible(JobGroup group, Candidate candidate) {
-        note(group, candidate.job().queue(), new Wait(diagnosis.whyImpossible(candidate)), _ -> null);
-    }
-
-    void awaitsPool(JobGroup group, SharedPools.Shortage shortage) {
-        String queue = shortage.job().queue();
-        note(group, queue, new Wait(shortage.why()), job -> expected.serve(job, queue, 0, false));
-    }
-
-    /** @param ahead the job that room is being kept for, unless it is this one */
-    void queued(JobGroup group, Candidate candidate, Room room, @Nullable Job ahead) {
-        WaitReason why;
-        double earliest;
-        if (ahead != null && candidate.fits(untouched)) {
-            why = new WaitReason.ProcessorsKept(ahead.id().on(state.site().name()));
-            earliest = 0;
-        } else if (group.processors() > room.freeProcessors()) {
-            why = new WaitReason.ProcessorsBusy(group.processors(), room.freeProcessors());
-            earliest = 0;
-        } else {
-            why = diagnosis.lackOf(candidate, room);
-            // Counting cannot tell when running jobs will have left it a place.
-            earliest =
-                    withStarts && searches++ < MOST_SEARCHES ? releases.firstFit(candidate, Predictor.seconds(now)) : 0;
+    private final class Notes implements PlanNotes {
+        @Override
+        public boolean wanted() {
+            return true;
         }
-        String queue = candidate.job().queue();
-        note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
+
+        @Override
+        public void starting(Job job) {
+            steps.add(() -> {
+                expected.startNow(job);
+                forecasts.put(
+                        new Subject(keyOf(job), job.queue()),
+                        new WaitForecast(new Wait(new WaitReason.Starting()), now));
+            });
+        }
+
+        @Override
+        public void barred(JobGroup group, String queue, Wait why) {
+            note(group, queue, job -> untilLetIn(job, queue, why));
+        }
+
+        @Override
+        public void impossible(JobGroup group, Candidate candidate) {
+            note(group, candidate.job().queue(), new Wait(diagnosis.whyImpossible(candidate)), _ -> null);
+        }
+
+        @Override
+        public void awaitsPool(JobGroup group, SharedPools.Shortage shortage) {
+            String queue = shortage.job().queue();
+            note(group, queue, new Wait(shortage.why()), job -> expected.serve(job, queue, 0, false));
+        }
+
+        @Override
+        public void queued(JobGroup group, Candidate candidate, Room room, @Nullable Job ahead) {
+            WaitReason why;
+            double earliest;
+            if (ahead != null && candidate.fits(untouched)) {
+                why = new WaitReason.ProcessorsKept(ahead.id().on(state.site().name()));
+                earliest = 0;
+            } else if (group.processors() > room.freeProcessors()) {
+                why = new WaitReason.ProcessorsBusy(group.processors(), room.freeProcessors());
+                earliest = 0;
+            } else {
+                why = diagnosis.lackOf(candidate, room);
+                // Counting cannot tell when running jobs will have left it a place.
+                earliest = withStarts && searches++ < MOST_SEARCHES
+                        ? releases.firstFit(candidate, Predictor.seconds(now))
+                        : 0;
+            }
+            String queue = candidate.job().queue();
+            note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
+        }
     }
 
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {

@@ -37,12 +37,12 @@ public final class PolicyPlanner implements Planner {
         if (!state.anyWantsStart()) {
             return new Plan(List.of(), null);
         }
-        var gates = new Gates(state, now);
-        Room room = Room.now(state);
-        List<Plan.Start> starts = room.isFull() || state.narrowestWaiting() > room.freeProcessors()
+        var allotment = new Allotment(state, now, new Gates(state, now));
+        Room room = allotment.room();
+        List<Plan.Action> actions = room.isFull() || state.narrowestWaiting() > room.freeProcessors()
                 ? List.of()
-                : new Pass(state, now, room, gates, policy(gates), null).run();
-        return new Plan(starts, gates.nextChange().orElse(null));
+                : pass(allotment, PlanNotes.NONE);
+        return new Plan(actions, allotment.gates().nextChange().orElse(null));
     }
 
     /** Makes the same plan, once a question needs it, and keeps its reasons. */
@@ -57,13 +57,14 @@ public final class PolicyPlanner implements Planner {
     }
 
     private PlanExplanation explain(State state, Instant now, boolean withStarts) {
-        return new PlanExplanation(state, now, withStarts, explanation -> {
-            var gates = new Gates(state, now);
-            var _ = new Pass(state, now, Room.now(state), gates, policy(gates), explanation).run();
+        return new PlanExplanation(state, now, withStarts, notes -> {
+            var _ = pass(new Allotment(state, now, new Gates(state, now)), notes);
         });
     }
 
-    private Policy policy(Gates gates) {
-        return forced != null ? forced : gates.policy();
+    private List<Plan.Action> pass(Allotment allotment, PlanNotes notes) {
+        List<List<JobGroup>> line = new WaitingLine(allotment.state(), allotment.gates()).ofEveryone();
+        Policy policy = forced != null ? forced : allotment.gates().policy();
+        return new Pass(allotment, SchedulingPolicy.of(policy, allotment, line), notes).run(line);
     }
 }

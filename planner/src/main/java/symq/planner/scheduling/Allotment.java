@@ -1,0 +1,110 @@
+package symq.planner.scheduling;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import symq.model.job.Job;
+import symq.model.resource.Slice;
+import symq.model.state.DemandKey;
+import symq.model.state.State;
+import symq.model.state.Tenant;
+import symq.planner.components.ComponentPlacer;
+import symq.planner.placement.Room;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
+
+/** What one plan has given out so far, and what is left. */
+final class Allotment {
+    private final State state;
+    private final Instant now;
+    private final Gates gates;
+    private final Room room;
+    private final SharedPools pools;
+    private final Predictor predictor;
+    private final List<Tenant> planned = new ArrayList<>();
+    private @Nullable Room idle;
+    private @Nullable ComponentPlacer components;
+
+    Allotment(State state, Instant now, Gates gates) {
+        this.state = state;
+        this.now = now;
+        this.gates = gates;
+        room = Room.now(state);
+        pools = new SharedPools(state, now);
+        predictor = new Predictor(state.usageHistory());
+    }
+
+    State state() {
+        return state;
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    Gates gates() {
+        return gates;
+    }
+
+    Room room() {
+        return room;
+    }
+
+    SharedPools pools() {
+        return pools;
+    }
+
+    Predictor predictor() {
+        return predictor;
+    }
+
+    /** Those that the plan has given a place, kept up to date. */
+    List<Tenant> planned() {
+        return planned;
+    }
+
+    /** Counts the job as running there from now on, and returns its tenants. */
+    List<Tenant> give(Job job, DemandKey key, List<Slice> slices) {
+        Job holder = Gates.holding(job, slices);
+        room.take(job.spec().resources(), slices);
+        gates.started(holder);
+        if (components != null) {
+            components.started(job, slices);
+        }
+        List<Tenant> tenants = Tenant.of(job, slices, now);
+        planned.addAll(tenants);
+        pools.take(holder, key, tenants.getFirst());
+        return tenants;
+    }
+
+    /** A job avoids the hosts that failed to launch it, if it could run without them. */
+    Candidate candidateOf(Job job, DemandKey key, Verdict.Open open) {
+        var candidate =
+                new Candidate(job, open::allows, _ -> true, open.withheld(), key.alone() == null ? null : components());
+        if (key.failedOn().isEmpty()) {
+            return candidate;
+        }
+        Candidate wary = candidate.avoiding(key.failedOn());
+        return wary.fits(idle()) ? wary : candidate;
+    }
+
+    RunTimes times(boolean firm) {
+        return new RunTimes(firm, Predictor.seconds(now), predictor);
+    }
+
+    Room idle() {
+        if (idle == null) {
+            idle = Room.idle(state);
+        }
+        return idle;
+    }
+
+    private ComponentPlacer components() {
+        if (components == null) {
+            double seconds = Predictor.seconds(now);
+            components = new ComponentPlacer(state, now, tenant -> predictor.endOf(tenant, seconds, 1) - seconds);
+        }
+        return components;
+    }
+}
