@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.status.job.SilentHost;
 import symq.cli.wording.EndWords;
+import symq.cli.wording.PreemptionWords;
 import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.job.Job;
@@ -18,6 +19,7 @@ import symq.model.job.MailAddress;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
+import symq.model.outcome.Setback;
 import symq.model.site.Host;
 import symq.model.state.Replay;
 import symq.model.state.State;
@@ -26,6 +28,7 @@ import symq.model.text.Times;
 
 /** One message, in PBS's form. Nothing that a user chose stands in a header but addresses, which are plain. */
 record Notice(List<String> recipients, String text) {
+    private static final String PREEMPTION = "Preemption: ";
 
     /** The mail that an entry calls for. It replays nothing unless some job wants mail of that kind. */
     static List<Notice> allFor(State before, List<Event> events, State after) {
@@ -42,6 +45,8 @@ record Notice(List<String> recipients, String text) {
                     addBegins(state, started, notices);
                 } else if (event instanceof Event.Finished finished) {
                     addEnd(state, Replay.finishedJob(state, finished), finished.outcome(), notices);
+                } else if (event instanceof Event.Requeued(var attempt, Setback(Cause.Preempted cause, var _))) {
+                    addPreemption(state, attempt.job(), cause, notices);
                 }
             }
             if (event instanceof Event.ContactChanged changed && changed.contact() == Host.Contact.LOST) {
@@ -58,6 +63,8 @@ record Notice(List<String> recipients, String text) {
                 isClean(outcome)
                         ? mayWant(before, job, MailOccasion.END)
                         : mayWant(before, job, MailOccasion.ABORT, MailOccasion.END, MailOccasion.FAILURE);
+            case Event.Requeued(var attempt, Setback(Cause.Preempted _, var _)) ->
+                mayWant(before, attempt.job(), MailOccasion.ABORT);
             default -> false;
         };
     }
@@ -95,12 +102,32 @@ record Notice(List<String> recipients, String text) {
         state.job(id)
                 .or(() -> array.map(whole -> whole.task(id.index())))
                 .filter(job -> wants(job, state, MailOccasion.BEGIN))
+                .ifPresent(job -> {
+                    var lines = new ArrayList<>(List.of(
+                            "Begun execution",
+                            "exec_host=" + started.slices().getFirst().host()));
+                    Optional.ofNullable(state.keptRooms().get(id))
+                            .flatMap(room ->
+                                    PreemptionWords.on(state.site().name()).displaced(room.displaced()))
+                            .ifPresent(clause -> lines.add(PREEMPTION + clause));
+                    notices.add(about(job, state, lines));
+                });
+    }
+
+    /** Giving way is routine, so it is not for those who have mail by default, or who only want to hear of failure. */
+    private static void addPreemption(State state, JobId id, Cause.Preempted cause, List<Notice> notices) {
+        state.job(id)
+                .filter(job -> wants(job, state, MailOccasion.ABORT)
+                        && !job.spec().labels().mailOn().isEmpty()
+                        && !wants(job, state, MailOccasion.FAILURE))
                 .ifPresent(job -> notices.add(about(
                         job,
                         state,
                         List.of(
-                                "Begun execution",
-                                "exec_host=" + started.slices().getFirst().host()))));
+                                "Queued again",
+                                PREEMPTION
+                                        + PreemptionWords.on(state.site().name())
+                                                .requeued(cause)))));
     }
 
     /** Whoever would hear of a job's end hears that it may never come. An array gets one message. */
@@ -138,6 +165,10 @@ record Notice(List<String> recipients, String text) {
             lines.add("resources_used.cput=" + Times.format(outcome.usage().cpuTime()));
             lines.add("resources_used.mem=" + (outcome.usage().peakMemoryBytes() >> 10) + "kb");
             lines.add("resources_used.walltime=" + Times.format(outcome.usage().walltime()));
+        }
+        String preemptions = PreemptionWords.on(state.site().name()).all(job);
+        if (!preemptions.isEmpty()) {
+            lines.add(PREEMPTION + preemptions);
         }
         notices.add(about(job, state, lines));
     }

@@ -96,7 +96,8 @@ record LiveJob(State state, Job job, Attempt attempt) {
                 "orders_after=" + state.position().number()));
         Duration limit = job.spec().resources().walltime();
         if (limit != null) {
-            words.add("deadline=" + attempt.started().plus(limit).getEpochSecond());
+            words.add("deadline="
+                    + attempt.started().plus(attempt.lentFor()).plus(limit).getEpochSecond());
         }
         if (quiet) {
             words.add("quiet");

@@ -103,6 +103,11 @@ public record Attempt(
         return preemption != null && preemption.manner() == Preemption.Manner.SUSPEND;
     }
 
+    /** What it holds now: all its slices, less any processors that it has lent out. */
+    public List<Slice> heldSlices() {
+        return lendsProcessors() ? slices.stream().map(Slice::withoutProcessors).toList() : slices;
+    }
+
     /** How long it has had its processors. */
     public Duration heldFor(Instant now) {
         Instant until = lendsProcessors() ? requireNonNull(preemption).since() : now;

@@ -58,6 +58,12 @@ public record Labels(Map<Label, String> texts, List<MailOccasion> mailOn, List<K
         return new Labels(changed, mailOn, keep, foreign);
     }
 
+    public Labels without(Label label) {
+        var changed = new HashMap<>(texts);
+        changed.remove(label);
+        return new Labels(changed, mailOn, keep, foreign);
+    }
+
     public Labels withMailOn(List<MailOccasion> occasions) {
         return new Labels(texts, occasions, keep, foreign);
     }

@@ -36,10 +36,7 @@ public record Tenant(
 
     /** Of a current attempt. One that has lent out its processors holds the rest, and its start counts as that much later. */
     public static List<Tenant> of(Job job, Attempt attempt) {
-        List<Slice> held = attempt.lendsProcessors()
-                ? attempt.slices().stream().map(Slice::withoutProcessors).toList()
-                : attempt.slices();
-        return of(job, held, attempt.started().plus(attempt.lentFor()));
+        return of(job, attempt.heldSlices(), attempt.started().plus(attempt.lentFor()));
     }
 
     /** One for each host of the slices. */

@@ -10,8 +10,10 @@ import java.util.stream.Stream;
 import symq.model.User;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.job.Label;
 import symq.model.request.Reason;
 import symq.model.site.QueueSpec;
+import symq.model.site.Site;
 import symq.model.state.State;
 
 /**
@@ -43,7 +45,19 @@ record SiteCheck(JobSpec spec, List<Reason> objections) {
         List<String> named = asked.demand().queues().equals(before)
                 ? remaining(state, before)
                 : asked.demand().queues();
-        return of(state, job.owner(), spec, words, words.queues(named, false), before);
+        SiteCheck check = of(state, job.owner(), spec, words, words.queues(named, false), before);
+        return new SiteCheck(withoutQosLeft(state.site(), check.spec, before), check.objections);
+    }
+
+    /** A QOS that put the job in a queue does not outlast its stay there. */
+    private static JobSpec withoutQosLeft(Site site, JobSpec spec, List<String> before) {
+        boolean left = Optional.ofNullable(spec.labels().get(Label.QOS))
+                .flatMap(site::queueOrAlias)
+                .map(QueueSpec::name)
+                .filter(name -> !name.equals(site.defaultQueue().name()))
+                .filter(name -> before.contains(name) && !spec.demand().queues().contains(name))
+                .isPresent();
+        return left ? spec.withLabels(spec.labels().without(Label.QOS)) : spec;
     }
 
     /** Those of an admitted job's queues that the site still has, or all if it has none of them. */

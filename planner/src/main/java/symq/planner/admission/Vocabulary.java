@@ -129,12 +129,7 @@ final class Vocabulary {
         texts.entrySet()
                 .removeIf(label -> toCheck.test(label.getKey())
                         && !switch (label.getKey()) {
-                            case QOS ->
-                                knows(
-                                        Reason.Noun.QOS,
-                                        Labels.Foreign.Kind.QOS,
-                                        label.getValue(),
-                                        site.catalog().qos());
+                            case QOS -> knowsQos(label.getValue(), spec.demand().queues());
                             case GROUP ->
                                 owner.groups().contains(label.getValue())
                                         || knows(
@@ -145,6 +140,20 @@ final class Vocabulary {
                             default -> true;
                         });
         return spec.withLabels(new Labels(texts, labels.mailOn(), labels.keep(), labels.foreign()));
+    }
+
+    /** The name of one of the job's queues, or of the default one, needs no declaring. */
+    private boolean knowsQos(String word, List<String> queues) {
+        return site.queueOrAlias(word)
+                        .map(QueueSpec::name)
+                        .filter(name -> queues.contains(name)
+                                || name.equals(site.defaultQueue().name()))
+                        .isPresent()
+                || knows(
+                        Reason.Noun.QOS,
+                        Labels.Foreign.Kind.QOS,
+                        word,
+                        site.catalog().qos());
     }
 
     Resources resources(Resources asked) {

@@ -2,9 +2,11 @@ package symq.qmgr.listing;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
+import symq.cli.wording.PreemptionWords;
 import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
 import symq.model.AttemptId;
+import symq.model.JobId;
 import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.resource.Slice;
@@ -82,9 +84,15 @@ public final class EventText {
                                 job(it.attempt()),
                                 word(it.stop().cause()),
                                 it.stop().by());
-            case Event.Preempted it -> job(it.attempt()) + " makes way for " + Remarks.of(it.occasion(), siteName);
+            case Event.Preempted it ->
+                job(it.attempt()) + " is "
+                        + new PreemptionWords(JobId::toString).underWay(it.occasion(), it.manner(), it.grace());
             case Event.Resumed it -> job(it.attempt()) + " has its processors back";
-            case Event.RoomKept it -> "room is kept for job " + it.room().job();
+            case Event.RoomKept(var room) ->
+                "room is kept for job " + room.job()
+                        + (room.displaced().isEmpty()
+                                ? ""
+                                : ", in place of " + new PreemptionWords(JobId::toString).jobs(room.displaced()));
             case Event.RoomReleased it -> "room is no longer kept for job " + it.job();
             case Event.Stranded it -> job(it.attempt()) + " has lost its hosts";
             case Event.Reinstated it -> job(it.attempt()) + " has its hosts back";

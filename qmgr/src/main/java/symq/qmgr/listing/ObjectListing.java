@@ -205,7 +205,7 @@ public record ObjectListing(State state, Instant now, Display display) {
 
     private static Stream<Slice> slices(Job job) {
         Attempt attempt = job.attempt();
-        return attempt == null ? Stream.empty() : attempt.slices().stream();
+        return attempt == null ? Stream.empty() : attempt.heldSlices().stream();
     }
 
     private Map<String, Integer> busy() {

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.job.JobFacts;
+import symq.cli.wording.PreemptionWords;
 import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -73,7 +74,11 @@ final class JobList {
         }
         List<String> fields =
                 attempt.slices().stream().map(Slice::field).distinct().toList();
-        return (attempt.stop() == null ? "on " : "being stopped on ")
+        String making = PreemptionWords.present(job)
+                .map(preemption -> new PreemptionWords(JobId::toString).underWay(preemption) + ", ")
+                .orElse("");
+        return making
+                + (attempt.stop() == null ? "on " : "being stopped on ")
                 + (fields.size() > 2 ? fields.size() + " fields: " : "")
                 + fields.stream().limit(MOST_PLACES).collect(Collectors.joining(", "))
                 + (fields.size() > MOST_PLACES ? ", ..." : "");
@@ -82,8 +87,8 @@ final class JobList {
     /** How long it has run, or else waited. */
     private static String age(Job job, Instant now) {
         Attempt attempt = job.attempt();
-        Instant since = attempt == null || attempt.stranded() ? job.submitted() : attempt.started();
-        Duration age = since.isAfter(now) ? Duration.ZERO : Duration.between(since, now);
+        Duration waited = job.submitted().isAfter(now) ? Duration.ZERO : Duration.between(job.submitted(), now);
+        Duration age = attempt == null || attempt.stranded() ? waited : attempt.heldFor(now);
         if (age.toDays() > 0) {
             return age.toDays() + "d" + age.toHoursPart() + "h";
         }

@@ -117,7 +117,8 @@ record Scene(
     }
 
     private static List<String> totals(List<Job> jobs, List<Tile> tiles, Instant now) {
-        long running = jobs.stream().filter(Scene::isUnderWay).count();
+        long suspended = jobs.stream().filter(Job::suspended).count();
+        long running = jobs.stream().filter(Scene::isUnderWay).count() - suspended;
         long held =
                 jobs.stream().filter(job -> job.phase(now) == Job.Phase.HELD).count();
         // An array whose tasks have all started waits for nothing.
@@ -126,7 +127,8 @@ record Scene(
                 .filter(job -> job.wantsStart() || job.phase(now) == Job.Phase.WAITING)
                 .count();
         var totals = new ArrayList<String>();
-        totals.add(running + " running, " + waiting + " waiting" + (held == 0 ? "" : ", " + held + " held"));
+        totals.add(running + " running, " + (suspended == 0 ? "" : suspended + " suspended, ") + waiting + " waiting"
+                + (held == 0 ? "" : ", " + held + " held"));
         totals.add("CPUs " + share(tiles, Tile::processors));
         if (tiles.stream().anyMatch(tile -> !tile.gpus().isEmpty())) {
             totals.add("GPUs " + share(tiles, Tile::gpus));

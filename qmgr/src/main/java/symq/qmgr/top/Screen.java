@@ -43,7 +43,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
             On a large site a cell is one or more fields: a bar or a digit (in tenths,
             # for full) shows their load, and @ is where the selected job is.
 
-            S: R running, E exiting, Q queued, H held, W waiting for its time, B array begun
+            S: R running, S suspended, E exiting, Q queued, H held, W not due, B array begun
             TIME is how long the job has run, or else waited.""";
 
     static Screen draw(Scene scene, View view, Canvas canvas, Instant now) {

@@ -61,6 +61,7 @@ public final class JobChanges {
     public Alteration of(Job job) {
         OptionContext own = context.afresh(context.state());
         var changes = new ArrayList<>(common);
+        own.problems().check(() -> changes.addAll(QosQueue.changesTo(job, options, own.state())));
         own.problems()
                 .check(() -> new Resizing(
                                 options.resources,

@@ -35,6 +35,7 @@ public record Submission(JobSpec spec, boolean held, Payload payload) {
             JobOptions options, Workload work, Optional<ProcessLimits> own, Cluster cluster, OptionContext context) {
         Problems problems = context.problems();
         var origin = new JobSpec.Origin(cluster.host(), JobPaths.currentDirectory(context.caller()));
+        problems.check(() -> QosQueue.applyTo(options, context.state()));
         options.launchKey
                 .sound()
                 .map(LaunchKey::queue)

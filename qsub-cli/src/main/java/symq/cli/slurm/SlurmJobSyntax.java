@@ -98,7 +98,7 @@ public final class SlurmJobSyntax {
                 .optional("nice", "N", "lower its priority among your own jobs; 100 by default")
                 .option("priority", "N", "its priority among your own jobs, up to 1023")
                 .option("A:account", "NAME", "a label")
-                .option("q:qos", "NAME", "a label")
+                .option("q:qos", "NAME", "a queue or its alias, which the job then goes to; else a label")
                 .option("wckey", "NAME", "a label")
                 .option("comment", "TEXT", "a label")
                 .option("mail-type", "EVENTS", "mail on BEGIN, END, FAIL, ALL; ARRAY_TASKS for each task")

@@ -26,6 +26,8 @@ import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
+import symq.model.site.QueueSpec;
+import symq.model.site.Site;
 import symq.model.text.OsText;
 import symq.spool.store.SpoolException;
 
@@ -60,7 +62,23 @@ public final class Submitter {
 
     /** @throws Failure with all that is wrong with it */
     public Submission check(Asked asked) {
-        return Submission.of(asked.options(), asked.work(), limits, cluster, context);
+        Submission job = Submission.of(asked.options(), asked.work(), limits, cluster, context);
+        if (job.spec().continuations() > 0 && !getsWalltime(job.spec())) {
+            warnings.add("--continue has no effect, since the job has no walltime; give it one");
+        }
+        return job;
+    }
+
+    /** Its own, or its first queue's. */
+    private boolean getsWalltime(JobSpec spec) {
+        Site site = context.state().site();
+        QueueSpec queue = spec.demand().queues().stream()
+                .findFirst()
+                .flatMap(site::queueOrAlias)
+                .orElse(site.defaultQueue());
+        return spec.resources().walltime() != null
+                || queue.defaults().walltime() != null
+                || queue.perJob().walltime() != null;
     }
 
     /**

@@ -9,7 +9,6 @@ import symq.model.job.Labels;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
-import symq.model.outcome.MadeWayFor;
 import symq.model.site.Site;
 
 /** Clauses about a job, for its comment, its mail and its accounting row: why it ended or was queued again, and what of its request was ignored. */
@@ -27,7 +26,7 @@ public final class Remarks {
             case Cause.DeletedUnheard(var by, var host) ->
                 "deleted by %s with no word from host %s".formatted(by, host);
             case Cause.Rerun(var by) -> "rerun by " + by;
-            case Cause.Preempted it -> "it made way for " + of(it.occasion(), siteName);
+            case Cause.Preempted it -> PreemptionWords.on(siteName).requeued(it);
             case Cause.Continued _ -> "its walltime was up, and it continues";
             case Cause.NotStarted(var host) -> "host %s did not start it".formatted(host);
             case Cause.LaunchFailed(var host, var detail) -> "launch failed on host %s: %s".formatted(host, detail);
@@ -59,15 +58,6 @@ public final class Remarks {
         return words.stream()
                 .map(word -> word.kind().name().toLowerCase(Locale.ROOT) + " " + word.text())
                 .collect(Collectors.joining(", "));
-    }
-
-    /** What follows "made way for". */
-    public static String of(MadeWayFor occasion, String siteName) {
-        return switch (occasion) {
-            case MadeWayFor.Job it -> "job " + it.job().on(siteName);
-            case MadeWayFor.Mode(var name) -> "mode " + name;
-            case MadeWayFor.Drain(var host, var by) -> "%s, who drained host %s".formatted(by, host);
-        };
     }
 
     private static String whyLost(Dependency condition, Ending target) {

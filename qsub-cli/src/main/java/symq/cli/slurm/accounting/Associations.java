@@ -87,7 +87,9 @@ final class Associations {
     }
 
     static List<String> qosNames(Site site) {
-        return Stream.concat(Stream.of(USUAL_QOS), site.catalog().qos().stream())
+        Stream<String> queues = site.queues().stream()
+                .flatMap(queue -> Stream.concat(Stream.of(queue.name()), queue.aliases().stream()));
+        return Stream.concat(Stream.concat(Stream.of(USUAL_QOS), site.catalog().qos().stream()), queues)
                 .distinct()
                 .toList();
     }

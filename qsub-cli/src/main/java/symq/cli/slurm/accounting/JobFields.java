@@ -17,6 +17,7 @@ import symq.cli.slurm.view.HostRanges;
 import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobState;
+import symq.cli.slurm.view.PreemptionText;
 import symq.cli.slurm.view.TimeFormat;
 import symq.cli.slurm.view.Tres;
 import symq.cli.status.job.JobFacts;
@@ -71,6 +72,7 @@ final class JobFields {
             case "Reason" -> reason(run);
             case "Flags" -> flags(run);
             case "Restarts" -> Integer.toString(Math.max(0, job.attempts() - (run.start() == null ? 0 : 1)));
+            case "SystemComment" -> PreemptionText.comment(job);
             case "FailedNode" -> failedHost(job);
             case "Submit" -> times.text(run.submit());
             case "Eligible" -> times.text(run.eligible());
@@ -220,7 +222,8 @@ final class JobFields {
     private ExitCode worstOfSteps(Run run) {
         boolean stopped = run.state() == JobState.CANCELLED
                 || run.state() == JobState.TIMEOUT
-                || run.state() == JobState.REQUEUED;
+                || run.state() == JobState.REQUEUED
+                || run.state() == JobState.PREEMPTED;
         return (run.start() == null ? Stream.<Step>empty() : cluster.steps(run.job()).stream())
                 .flatMap(step -> Stream.ofNullable(step.ending()))
                 .map(ExitCode::of)

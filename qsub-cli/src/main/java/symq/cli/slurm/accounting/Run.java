@@ -50,6 +50,10 @@ record Run(
         return new Run(job.task(index), Indices.NONE, state, cancelledBy, submit, eligible, start, end, suspended);
     }
 
+    Run in(JobState other) {
+        return new Run(job, tasks, other, cancelledBy, submit, eligible, start, end, suspended);
+    }
+
     Run ofTasks(Indices some) {
         return new Run(job, some, state, cancelledBy, submit, eligible, start, end, suspended);
     }

@@ -10,11 +10,13 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.view.JobState;
+import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.event.Happening;
 import symq.model.job.Attempt;
 import symq.model.job.Indices;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
@@ -34,6 +36,7 @@ final class Runs {
     private @Nullable Attempt attempt;
     private @Nullable Instant suspendedSince;
     private Duration suspended = Duration.ZERO;
+    private List<JobId> displaced = List.of();
 
     private Runs(Job job, Instant released, Instant now) {
         this.job = job;
@@ -64,18 +67,29 @@ final class Runs {
         Instant at = happening.time();
         switch (happening.event()) {
             case Event.HoldsChanged changed when changed.holds().isEmpty() && attempt == null -> released = at;
+            case Event.RoomKept(var room) -> displaced = room.displaced();
+            case Event.RoomReleased _ -> displaced = List.of();
             case Event.Started started -> attempt = attempt(started, at);
             case Event.PartEnded(var _, var host, var end)
             when attempt != null -> attempt = attempt.withPart(host, part -> new Attempt.Part(host, "", true, end));
-            case Event.SuspensionChanged changed -> {
-                suspended = suspendedUntil(at);
-                suspendedSince = changed.suspended() ? at : null;
-            }
+            case Event.SuspensionChanged changed
+            when attempt != null -> change(attempt.withSuspension(changed.suspended() ? changed.by() : null), at);
+            case Event.Preempted it
+            when attempt != null ->
+                change(attempt.withPreemption(new Preemption(it.occasion(), it.manner(), it.grace(), at), at), at);
+            case Event.Resumed _ when attempt != null -> change(attempt.withPreemption(null, at), at);
             // The story may have been read a moment later than the job.
             case Event.Requeued(var id, var setback)
-            when id.number() <= job.setbacks().size() -> requeue(setback.cause(), at);
+            when id.number() <= job.setbacks().size() -> requeue(id.number(), setback.cause(), at);
             default -> {}
         }
+    }
+
+    /** It is suspended while an operator or a preemption has it so. */
+    private void change(Attempt next, Instant at) {
+        attempt = next;
+        suspended = suspendedUntil(at);
+        suspendedSince = next.suspendedBy() != null || next.lendsProcessors() ? at : null;
     }
 
     private Attempt attempt(Event.Started started, Instant at) {
@@ -98,22 +112,31 @@ final class Runs {
                 null,
                 null,
                 Duration.ZERO,
-                List.of());
+                displaced);
     }
 
-    private void requeue(Cause cause, Instant at) {
+    private void requeue(int number, Cause cause, Instant at) {
         Attempt over = attempt;
-        if (over != null && !(cause instanceof Cause.NotStarted)) {
-            Job then = job.withAttempt(over, at).finished(outcome(over, cause), at);
-            boolean lost = cause instanceof Cause.HostDown
-                    || cause instanceof Cause.HostSilent
-                    || cause instanceof Cause.LostOn;
-            earlier.add(run(then, lost ? JobState.NODE_FAIL : JobState.REQUEUED));
+        boolean unlaunched = cause instanceof Cause.NotStarted
+                || (cause instanceof Cause.Preempted preempted
+                        && preempted.ran().isZero());
+        if (over != null && !unlaunched) {
+            Job then = job.withAttempt(over, at)
+                    .with(its -> its.setbacks = job.setbacks().subList(0, number))
+                    .finished(outcome(over, cause), at);
+            earlier.add(run(
+                    then,
+                    switch (cause) {
+                        case Cause.HostDown _, Cause.HostSilent _, Cause.LostOn _ -> JobState.NODE_FAIL;
+                        case Cause.Preempted _ -> JobState.PREEMPTED;
+                        default -> JobState.REQUEUED;
+                    }));
             queued = at;
         }
         attempt = null;
         suspendedSince = null;
         suspended = Duration.ZERO;
+        displaced = List.of();
     }
 
     private static Outcome outcome(Attempt over, Cause cause) {

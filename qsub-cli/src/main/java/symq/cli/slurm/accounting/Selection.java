@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
 import symq.cli.command.Failure;
+import symq.cli.slurm.view.JobState;
 import symq.model.Limits;
 import symq.model.job.Indices;
 import symq.model.job.Job;
@@ -38,8 +39,17 @@ record Selection(
             if (job.hasTasks()) {
                 return runs.stream().flatMap(this::namedTasks).flatMap(this::unfolded);
             }
-            return arguments.has("--duplicates") || runs.isEmpty() ? runs.stream() : Stream.of(runs.getLast());
+            return arguments.has("--duplicates") || runs.isEmpty()
+                    ? runs.stream()
+                    : Stream.of(standingForItsJob(runs.getLast()));
         });
+    }
+
+    /** Workflow tools take PREEMPTED for a job's end, which here it never is. */
+    private Run standingForItsJob(Run run) {
+        return run.state() == JobState.PREEMPTED && !filter.states().contains(JobState.PREEMPTED)
+                ? run.in(JobState.REQUEUED)
+                : run;
     }
 
     private List<Job> inWindow(Cluster cluster, State state) {

@@ -1,15 +1,21 @@
 package symq.cli.slurm.accounting;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.cli.slurm.accounting.Associations.Association;
 import symq.cli.slurm.accounting.ListRequest.Modifier;
+import symq.cli.slurm.view.Durations;
 import symq.cli.slurm.view.HostRanges;
+import symq.cli.slurm.view.PreemptionText;
 import symq.model.User;
+import symq.model.site.QueueSpec;
 import symq.model.site.ResourceSpec;
 import symq.model.site.Site;
 import symq.model.state.State;
@@ -88,15 +94,21 @@ record SiteRecords(User caller, State state, ListRequest request) {
 
     private Stream<Map<String, String>> qos() {
         List<String> names = Associations.qosNames(state.site());
-        return IntStream.range(0, names.size())
-                .mapToObj(at -> Map.of(
-                        "Name", names.get(at),
-                        "ID", Integer.toString(at + 1),
-                        "Description", at == 0 ? "Normal QOS default" : names.get(at),
-                        "Priority", "0",
-                        "GraceTime", "00:00:00",
-                        "PreemptMode", "cluster",
-                        "UsageFactor", "1.000000"));
+        return IntStream.range(0, names.size()).mapToObj(at -> {
+            Optional<QueueSpec> queue = state.site().queueOrAlias(names.get(at));
+            return Map.of(
+                    "Name", names.get(at),
+                    "ID", Integer.toString(at + 1),
+                    "Description", at == 0 ? "Normal QOS default" : names.get(at),
+                    "Priority", queue.map(QueueSpec::priority).orElse(0).toString(),
+                    "GraceTime", Durations.full(queue.map(PreemptionText::grace).orElse(Duration.ZERO)),
+                    "PreemptMode",
+                            queue.map(PreemptionText::mode)
+                                    .filter(mode -> !mode.equals(PreemptionText.OFF))
+                                    .orElse("cluster")
+                                    .toLowerCase(Locale.ROOT),
+                    "UsageFactor", "1.000000");
+        });
     }
 
     private Stream<Map<String, String>> tres() {

@@ -84,6 +84,8 @@ final class Stories {
         }
         Duration ran = outcome == null ? Duration.ZERO : outcome.usage().walltime();
         return attempt.suspendedBy() != null
+                || attempt.lendsProcessors()
+                || attempt.lentFor().isPositive()
                 || job.modified().isAfter(attempt.started().plus(ran).plus(USUAL_LAG));
     }
 

@@ -22,6 +22,7 @@ import symq.cli.slurm.view.HostRanges;
 import symq.cli.slurm.view.Memory;
 import symq.cli.slurm.view.NodeState;
 import symq.cli.slurm.view.Partition;
+import symq.cli.slurm.view.PreemptionText;
 import symq.cli.slurm.view.SlurmNode;
 import symq.model.site.QueueSpec;
 
@@ -80,6 +81,9 @@ final class NodeFields {
                 });
         fields.number(
                 "%p PriorityTier Priority", "PRIO_TIER", row -> row.partition().tier());
+        fields.text(
+                "%M PreemptMode",
+                "PREEMPT_MODE", row -> PreemptionText.mode(row.partition().queue()));
     }
 
     private void addTotals() {
@@ -175,7 +179,6 @@ final class NodeFields {
         fields.unused("%s Size", "JOB_SIZE", "1-infinite");
         fields.unused("%B MaxCPUsPerNode", "MAX_CPUS_PER_NODE", Durations.UNLIMITED);
         fields.unused("%I PriorityJobFactor", "PRIO_JOB_FACTOR", "1");
-        fields.unused("%M PreemptMode", "PREEMPT_MODE", "OFF");
         fields.unused("%S AllocNodes", "ALLOCNODES", "all");
         fields.unused("Comment", "COMMENT", Fields.NULL);
         fields.unused("Extra", "EXTRA", Fields.NULL);

@@ -24,6 +24,7 @@ import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobState;
 import symq.cli.slurm.view.JobTimes;
 import symq.cli.slurm.view.Memory;
+import symq.cli.slurm.view.PreemptionText;
 import symq.cli.slurm.view.Tres;
 import symq.model.job.Label;
 
@@ -113,12 +114,14 @@ final class JobFields {
                 row -> row.details().worstStep(row.job()).waitStatus());
         fields.number("Requeue", "REQUEUE", row -> row.job().spec().rerunnable() ? 1 : 0);
         fields.number("RestartCnt", "RESTART_COUNT", row -> row.job().setbacks().size());
+        fields.text("system_comment", "SYSTEM_COMMENT", row -> PreemptionText.comment(row.job()));
     }
 
     private void addTimes() {
         instant("%V SubmitTime", "SUBMIT_TIME", row -> row.job().submitted());
         instant("EligibleTime", "ELIGIBLE_TIME", row -> JobTimes.eligible(row.job()));
         instant("AccrueTime", "ACCRUE_TIME", row -> JobTimes.eligible(row.job()));
+        instant("PreemptTime", "PREEMPT_TIME", row -> PreemptionText.time(row.job()));
         instant("LastSchedEval", "LAST_SCHED_EVAL", row -> row.job().modified());
         instant("%S StartTime", "START_TIME", row -> row.details().times.start(row.job()));
         fields.add(
@@ -183,12 +186,11 @@ final class JobFields {
                 NTPerBoard=NTASKS_PER_BOARD Reboot=REBOOT ReqSwitch=REQ_SWITCH SPerBoard=SOCKETS_PER_BOARD""");
         unused(NULL, """
                 admin_comment=ADMIN_COMMENT BurstBuffer=BURST_BUFFER BurstBufferState=BURST_BUFFER_STATE
-                ClusterFeature=CLUSTER_FEATURES Container=CONTAINER MCSLabel=MCSLABEL Network=NETWORK Prefer=PREFER
-                system_comment=SYSTEM_COMMENT""");
+                ClusterFeature=CLUSTER_FEATURES Container=CONTAINER MCSLabel=MCSLABEL Network=NETWORK Prefer=PREFER""");
         unused(NOT_APPLICABLE, """
                 cpus-per-tres=CPUS_PER_TRES Deadline=DEADLINE HetJobID=HET_JOB_ID HetJobIDSet=HET_JOB_ID_SET
                 HetJobOffset=HET_JOB_OFFSET mem-per-tres=MEM_PER_TRES NTPerCore=NTASKS_PER_CORE
-                NTPerSocket=NTASKS_PER_SOCKET PreemptTime=PREEMPT_TIME ResizeTime=RESIZE_TIME tres-bind=TRES_BIND
+                NTPerSocket=NTASKS_PER_SOCKET ResizeTime=RESIZE_TIME tres-bind=TRES_BIND
                 tres-freq=TRES_FREQ tres-per-job=TRES_PER_JOB tres-per-socket=TRES_PER_SOCKET
                 tres-per-task=TRES_PER_TASK""");
         unused("NA", """

@@ -9,6 +9,7 @@ import symq.cli.slurm.command.SlurmSyntax;
 import symq.cli.slurm.listing.Fields;
 import symq.cli.slurm.listing.KnownJobs;
 import symq.cli.slurm.view.JobRequest;
+import symq.cli.slurm.view.PreemptionText;
 import symq.model.Limits;
 import symq.model.job.Dialect;
 import symq.model.site.ResourceSpec;
@@ -48,8 +49,14 @@ final class Configuration {
         all.put("MinJobAge", KnownJobs.MIN_JOB_AGE.toSeconds() + " sec");
         all.put("NEXT_JOB_ID", Long.toString(state.nextJobNumber()));
         all.put("OverTimeLimit", "0 min");
-        all.put("PreemptMode", "OFF");
-        all.put("PreemptType", "preempt/none");
+        String modes = site.usableQueues().stream()
+                .map(PreemptionText::mode)
+                .filter(mode -> !mode.equals(PreemptionText.OFF))
+                .distinct()
+                .sorted()
+                .collect(joining(","));
+        all.put("PreemptMode", modes.isEmpty() ? PreemptionText.OFF : modes);
+        all.put("PreemptType", modes.isEmpty() ? "preempt/none" : "preempt/partition_prio");
         all.put("PriorityType", "priority/multifactor");
         all.put("PrivateData", "none");
         all.put("SchedulerType", "sched/backfill");

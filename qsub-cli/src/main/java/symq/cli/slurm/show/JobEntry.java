@@ -3,6 +3,7 @@ package symq.cli.slurm.show;
 import static java.util.stream.Collectors.joining;
 import static symq.cli.slurm.listing.Fields.orNull;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import symq.cli.slurm.listing.JobDetails;
@@ -16,12 +17,18 @@ import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobSize;
 import symq.cli.slurm.view.JobTimes;
 import symq.cli.slurm.view.Memory;
+import symq.cli.slurm.view.PreemptionText;
 import symq.cli.slurm.view.TimeFormat;
 import symq.cli.slurm.view.Tres;
+import symq.cli.status.job.JobFacts;
+import symq.cli.wording.PreemptionWords;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.Label;
 import symq.model.job.Labels;
+import symq.model.job.Preemption;
 import symq.model.resource.Slice;
+import symq.planner.rules.PreemptionRules;
 
 /** A job or a step, as {@code scontrol show} has it. */
 final class JobEntry {
@@ -113,12 +120,19 @@ final class JobEntry {
                 .line("AccrueTime=%s", eligible)
                 .line(
                         "StartTime=%s EndTime=%s Deadline=N/A",
-                        format.text(times.start(job)), format.text(times.end(job)))
-                .line(
-                        "SuspendTime=%s SecsPreSuspend=%s LastSchedEval=%s Scheduler=Main",
-                        job.suspended() ? format.text(job.modified()) : "None",
-                        job.suspended() ? times.used(job).toSeconds() : 0,
-                        format.text(job.modified()));
+                        format.text(times.start(job)), format.text(times.end(job)));
+        Attempt attempt = JobFacts.attempt(job).orElse(null);
+        if (attempt != null && new PreemptionRules(details.state).mannerOf(job) != null) {
+            entry.line(
+                    "PreemptEligibleTime=%s PreemptTime=%s",
+                    format.text(attempt.started()), format.text(PreemptionText.time(job), "None"));
+        }
+        Instant suspended = PreemptionWords.present(job).map(Preemption::since).orElse(job.modified());
+        entry.line(
+                "SuspendTime=%s SecsPreSuspend=%s LastSchedEval=%s Scheduler=Main",
+                job.suspended() ? format.text(suspended) : "None",
+                job.suspended() ? times.used(job).toSeconds() : 0,
+                format.text(job.modified()));
     }
 
     private void addSize(boolean detailed) {
@@ -171,6 +185,7 @@ final class JobEntry {
                         orNull(JobRequest.licences(job.spec().resources().siteWide())))
                 .line("Command=%s", orNull(details.command(job)))
                 .line("WorkDir=%s", details.workDirectory(job))
+                .lineIf("SystemComment", PreemptionText.comment(job))
                 .lineIf("Comment", comment.isEmpty() ? "" : comment + " ");
         if (!job.spec().isInteractive()) {
             entry.line("StdErr=%s", details.stderr(row.jobOrTask()))

@@ -13,6 +13,7 @@ import symq.cli.slurm.view.HostRanges;
 import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.Memory;
 import symq.cli.slurm.view.Partition;
+import symq.cli.slurm.view.PreemptionText;
 import symq.cli.slurm.view.ReservationText;
 import symq.cli.slurm.view.SlurmNode;
 import symq.cli.slurm.view.TimeFormat;
@@ -79,8 +80,9 @@ record SiteEntries(State state, Instant now, TimeFormat times) {
                         groups.isEmpty() ? "ALL" : String.join(",", groups))
                 .line("AllocNodes=ALL Default=%s QoS=N/A", partition.isDefault() ? "YES" : "NO")
                 .line(
-                        "DefaultTime=%s DisableRootJobs=NO ExclusiveUser=NO GraceTime=0 Hidden=NO",
-                        usualTime == null ? "NONE" : Durations.full(usualTime))
+                        "DefaultTime=%s DisableRootJobs=NO ExclusiveUser=NO GraceTime=%s Hidden=NO",
+                        usualTime == null ? "NONE" : Durations.full(usualTime),
+                        PreemptionText.grace(queue).toSeconds())
                 .line(
                         "MaxNodes=UNLIMITED MaxTime=%s MinNodes=0 LLN=NO MaxCPUsPerNode=UNLIMITED",
                         Durations.full(queue.perJob().walltime()))
@@ -89,7 +91,7 @@ record SiteEntries(State state, Instant now, TimeFormat times) {
                         orNull(HostRanges.fold(
                                 partition.nodes().stream().map(SlurmNode::name).toList())))
                 .line("PriorityJobFactor=1 PriorityTier=%s RootOnly=NO ReqResv=NO OverSubscribe=NO", partition.tier())
-                .line("OverTimeLimit=NONE PreemptMode=OFF")
+                .line("OverTimeLimit=NONE PreemptMode=%s", PreemptionText.mode(queue))
                 .line(
                         "State=%s TotalCPUs=%s TotalNodes=%s SelectTypeParameters=NONE",
                         partition.state(), total.processors(), partition.nodes().size())

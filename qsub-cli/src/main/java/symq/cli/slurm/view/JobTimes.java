@@ -2,6 +2,7 @@ package symq.cli.slurm.view;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.job.JobFacts;
 import symq.model.job.Attempt;
@@ -57,7 +58,7 @@ public record JobTimes(JobFacts facts) {
     }
 
     /**
-     * How long a running job has been suspended, to within {@link #REPORT_LAG}. Only its hosts count that, and they need
+     * How long a running job has been suspended, to within {@link #REPORT_LAG}. Only its hosts count all of that, and they need
      * not be asked about a job that nothing has touched since its start.
      */
     private Duration paused(Job job) {
@@ -65,12 +66,16 @@ public record JobTimes(JobFacts facts) {
         if (started == null || job.modified().isBefore(started.plusSeconds(1))) {
             return Duration.ZERO;
         }
+        Duration lent = JobFacts.attempt(job)
+                .map(Attempt::lentFor)
+                .orElse(Duration.ZERO)
+                .truncatedTo(ChronoUnit.SECONDS);
         return facts.usage(job)
                 .map(Usage::walltime)
                 .filter(Duration::isPositive)
                 .map(counted -> since(started).minusSeconds(counted.toSeconds()))
-                .filter(gap -> gap.compareTo(REPORT_LAG) > 0)
-                .orElse(Duration.ZERO);
+                .filter(gap -> gap.compareTo(lent.plus(REPORT_LAG)) > 0)
+                .orElse(lent);
     }
 
     public @Nullable Duration left(Job job) {

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
 import symq.cli.wording.EndWords;
+import symq.cli.wording.PreemptionWords;
 import symq.cli.wording.Remarks;
 import symq.cli.wording.WaitWords;
 import symq.model.job.Application;
@@ -48,11 +49,12 @@ public final class Comment {
         } else {
             clauses.add(run(attempt, facts, dates));
             Optional.ofNullable(attempt.stop()).map(EndWords::stopping).ifPresent(clauses::add);
-            if (job.suspended()) {
+            if (job.suspended() && attempt.suspendedBy() != null) {
                 clauses.add("suspended by " + attempt.suspendedBy());
             }
             SilentHost.of(facts.live(), job).ifPresent(silence -> clauses.add(silence.text(dates.zone())));
         }
+        clauses.addAll(PreemptionWords.on(facts.siteName()).ofRun(job));
         if (!job.setbacks().isEmpty()) {
             int count = job.setbacks().size();
             clauses.add("Job requeued" + (count == 1 ? "" : " " + count + " times") + ": "

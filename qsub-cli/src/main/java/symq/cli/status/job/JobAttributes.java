@@ -51,6 +51,7 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("cron", spec.kind() instanceof JobKind.Recurring(String cron) ? cron : null);
         Recurrence.of(job, facts, dates).ifPresent(recurrence -> recurrence.addTo(all));
         addRun(all, job);
+        new PreemptionStatus(job, facts, dates).addTo(all);
         addSubmission(all, job);
         RelatedJobs.addAttributes(all, job, facts);
         all.add("project", JobFacts.project(job));
@@ -91,6 +92,11 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Output_Path", path(job, job.output().stdout()));
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
+        all.add("Preemptible", spec.demand().preemptible() ? "True" : null);
+        if (spec.continuations() > 0) {
+            all.add("Continue", spec.continuations());
+            all.add("continued", job.continued());
+        }
         all.add("Warning_Signal", spec.warningSignal() == null ? null : WarningSignals.text(spec.warningSignal()));
         all.add("notify", spec.notified() ? "True" : null);
     }

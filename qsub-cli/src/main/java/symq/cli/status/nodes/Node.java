@@ -127,6 +127,13 @@ public record Node(String name, State state) {
         if (!jobs.isEmpty()) {
             all.add("jobs", new Attributes.Items(jobs));
         }
+        all.addList(
+                "suspended_jobs",
+                state.jobsOn(name).stream()
+                        .filter(job -> requireNonNull(job.attempt()).lendsProcessors())
+                        .map(job -> job.id().on(state.site().name()))
+                        .toList());
+        all.addList("owners", state.site().ownersOf(name));
         Set<String> features = features();
         all.addList("properties", features);
         // First, so that a resource of the same name prevails.
@@ -202,7 +209,7 @@ public record Node(String name, State state) {
     }
 
     private Stream<Slice> slicesOf(Job job) {
-        return requireNonNull(job.attempt()).slices().stream()
+        return requireNonNull(job.attempt()).heldSlices().stream()
                 .filter(slice -> slice.host().equals(name));
     }
 }

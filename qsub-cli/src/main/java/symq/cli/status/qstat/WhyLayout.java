@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import symq.cli.status.job.Comment;
 import symq.cli.status.job.JobFacts;
+import symq.cli.status.job.PreemptionStatus;
 import symq.cli.status.job.SilentHost;
 import symq.cli.status.layout.Dates;
 import symq.cli.status.layout.Page;
@@ -25,12 +26,15 @@ final class WhyLayout {
                     .endLine();
             SilentHost silence = SilentHost.of(facts.live(), job).orElse(null);
             String stopped = stoppedHostOf(job, facts.live()).orElse(null);
+            var preemption = new PreemptionStatus(job, facts, dates);
             if (silence != null) {
                 say(page, "why", silence.news(dates.zone()));
                 say(page, "change", silence.remedy());
             } else if (stopped != null) {
                 say(page, "why", "host " + stopped + " has been stopped, so the job's end there is not heard");
                 say(page, "change", "symq start on " + stopped);
+            } else if (!preemption.explained().isEmpty()) {
+                preemption.explained().forEach((label, text) -> say(page, label, text));
             } else if (forecast == null) {
                 say(page, "why", Comment.of(job, facts, dates).orElse("Job is not waiting"));
                 // Holds are on the whole array.
@@ -42,6 +46,7 @@ final class WhyLayout {
                         isHeld ? (job.whySetAside() == null ? "qrls " : "qrls -h s ") + held.on(facts.siteName()) : "");
             } else {
                 Comment.explained(forecast, dates).forEach((label, text) -> say(page, label, text));
+                preemption.whyQueuedAgain().ifPresent(text -> say(page, "before", text));
             }
             if (job.id().isArray()) {
                 SilentHost.notes(facts.live(), job.id()::equals, dates.zone())

@@ -1,6 +1,7 @@
 package symq.cli.status.site;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -77,6 +78,9 @@ final class SiteAttributes {
                                             limits.amounts().byName().get(resource))
                                     .map(most -> ResourceWords.value(resource, most, catalog))));
         }
+        Optional.ofNullable(queue.givingWay().manner())
+                .ifPresent(manner -> all.add("preempt", manner.name().toLowerCase(Locale.ROOT)));
+        Optional.ofNullable(queue.givingWay().grace()).ifPresent(grace -> all.add("grace", Times.format(grace)));
         all.add("enabled", queue.takesJobs() ? "True" : "False");
         all.add("started", queue.startsJobs() ? "True" : "False");
         return new NamedAttributes(queue.name(), all);
@@ -88,7 +92,7 @@ final class SiteAttributes {
         for (Job job : facts.live().jobsUnderWay()) {
             if (counted.test(job)) {
                 held = JobFacts.attempt(job).stream()
-                        .flatMap(attempt -> attempt.slices().stream())
+                        .flatMap(attempt -> attempt.heldSlices().stream())
                         .map(Slice::amounts)
                         .reduce(held.plus(job.spec().resources().siteWide()), Amounts::plus);
             }

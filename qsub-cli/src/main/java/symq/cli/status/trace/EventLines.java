@@ -15,12 +15,14 @@ import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
 import symq.cli.wording.DependWords;
 import symq.cli.wording.EndWords;
+import symq.cli.wording.PreemptionWords;
 import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
 import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.job.KeptRoom;
 import symq.model.job.Labels;
 import symq.model.job.Recipients;
 import symq.model.job.Signals;
@@ -63,6 +65,11 @@ record EventLines(Job job, String siteName, Catalog catalog) {
             case Event.Reserved reserved -> host(reserved.host() + " has set its share aside");
             case Event.Signalled signalled -> server(signal(signalled.signal()) + " at request of " + signalled.by());
             case Event.Stopped stopped -> server("Job is " + EndWords.stopping(stopped.stop()));
+            case Event.Preempted it ->
+                server("Job is " + PreemptionWords.on(siteName).underWay(it.occasion(), it.manner(), it.grace()));
+            case Event.Resumed _ -> server("Job has its processors back");
+            case Event.RoomKept(var room) -> List.of(new Line('L', roomKept(room)));
+            case Event.RoomReleased _ -> List.of(new Line('L', "Room is no longer kept for it"));
             case Event.Stranded _ -> server("Its hosts are lost; it runs again unless they come back first");
             case Event.Reinstated _ -> server("Its host is back, and the run goes on");
             case Event.PartEnded ended -> host(ended.host() + ": " + partEnd(ended.end()));
@@ -97,10 +104,24 @@ record EventLines(Job job, String siteName, Catalog catalog) {
         if (walltime != null) {
             text.add("walltime = " + Times.format(walltime));
         }
+        if (spec.demand().preemptible()) {
+            text.add("preemptible");
+        }
+        if (spec.continuations() > 0) {
+            text.add("continue = " + spec.continuations());
+        }
         var more = new Attributes();
         RequestAttributes.addSiteSpecific(more, spec.resources(), catalog);
         more.forEach((name, value) -> text.add(name.substring(name.indexOf('.') + 1) + " = " + value.text()));
         return text.toString();
+    }
+
+    private String roomKept(KeptRoom room) {
+        return "Room kept on exec_vnode " + ChunkWords.execVnode(room.slices(), catalog)
+                + PreemptionWords.on(siteName)
+                        .displaced(room.displaced())
+                        .map(clause -> "; " + clause)
+                        .orElse("");
     }
 
     private String inQueue(Event.Started started) {
