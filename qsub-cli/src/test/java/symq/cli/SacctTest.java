@@ -362,10 +362,10 @@ class SacctTest extends CommandFixture {
                 """);
         assertThat(type("sacctmgr -nP show users withassoc format=account,cluster,partition,qos where user=ann")
                         .out())
-                .isEqualTo("ann|lab||normal\n");
+                .isEqualTo("ann|lab||normal,short\n");
         assertThat(type("sacctmgr -nP list assoc tree format=account,user").out())
                 .isEqualTo("root|\n ann|\n  ann|ann\n");
-        assertThat(type("sacctmgr -nP show qos format=name,prio").out()).isEqualTo("normal|0\n");
+        assertThat(type("sacctmgr -nP show qos format=name,prio").out()).isEqualTo("normal|0\nshort|0\n");
         assertThat(type("sacctmgr -nP show cluster lab format=cluster,nodenames")
                         .out())
                 .isEqualTo("lab|n[1-2]\n");

@@ -93,7 +93,8 @@ class SiteWordsTest extends CommandFixture {
     void eachDialectAsksForTheSame(String pbs, String prefix, String other) {
         declareWords();
         Demand demand = accepted("#PBS", pbs).demand();
-        assertThat(accepted(prefix, other).demand())
+        // The dialects differ in whether a job is rerunnable by default.
+        assertThat(accepted(prefix, other).demand().with(its -> its.rerunnable = true))
                 .isEqualTo(demand)
                 .isNotEqualTo(accepted("#PBS", "-N plain").demand());
     }

@@ -2,7 +2,9 @@ package symq.accounting.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,6 +20,10 @@ import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
+import symq.model.job.Preemption;
+import symq.model.outcome.Cause;
+import symq.model.outcome.MadeWayFor;
+import symq.model.outcome.Setback;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
@@ -101,6 +107,42 @@ class MetricsTest {
                         "symq_queued_resource{queue=workq,resource=matlab} 6",
                         "symq_budget_limit_seconds{kind=user,name=ann,per=day,resource=matlab} 7200",
                         "symq_budget_limit_seconds{kind=user,name=ann,per=day,resource=scratch} " + (3600L << 30));
+    }
+
+    @Test
+    void jobsThatMakeWayAreCountedAndALentProcessorIsFree() {
+        JobSpec spec = JobSpec.of(
+                "job",
+                Demand.DEFAULT.with(it -> it.queues = List.of("workq")),
+                new Output("/o", "/e", Output.Join.NONE, 0),
+                new JobSpec.Origin("n1", "/"));
+        var day = new MadeWayFor.Mode("day");
+        var events = new ArrayList<Event>();
+        events.add(new Event.HostEnrolled("n1", "boot", Hardware.withoutLayout(8, 1L << 34, List.of()), null));
+        for (int number = 1; number <= 3; number++) {
+            var run = new AttemptId(JobId.of(number), 1);
+            events.add(new Event.Submitted(run.job(), new User(1, "ann"), spec, new PayloadRef(1, "a", "b"), false));
+            events.add(new Event.Started(
+                    run, List.of(new Slice(0, "n1", "n1", List.of(number), Amounts.NONE, List.of(), false)), "n1"));
+            events.add(new Event.Preempted(
+                    run, day, number == 1 ? Preemption.Manner.SUSPEND : Preemption.Manner.REQUEUE, Duration.ZERO));
+        }
+        events.add(new Event.Requeued(
+                new AttemptId(JobId.of(3), 1),
+                new Setback(new Cause.Preempted(day, Duration.ofSeconds(90), true, Duration.ZERO), false)));
+
+        assertThat(Metrics.text(
+                                Replay.replay(State.EMPTY, events),
+                                new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+                        .replace("\"", "")
+                        .lines())
+                .contains(
+                        "symq_preempted_jobs{state=leaving} 1",
+                        "symq_preempted_jobs{state=suspended} 1",
+                        "symq_preempted_jobs{state=queued} 1",
+                        "symq_preempted_processor_seconds{warned=true} 90",
+                        "symq_preempted_processor_seconds{warned=false} 0",
+                        "symq_processors{state=busy} 1");
     }
 
     @Test

@@ -51,6 +51,25 @@ class ResourceCommandsTest extends ConsoleFixture {
             """;
 
     @Test
+    void theKeysForGivingWayAreSetAsInTheFile() {
+        file("field = [{ host = 'n1' }]\n[queue.sweep]\n[mode.day]");
+
+        assertThat(
+                        type(
+                                "set queue sweep preempt = suspend, grace = 2m; set mode day vacate = t; set field n1 owners += ann"))
+                .isEqualTo(parse("""
+                        field = [{ host = "n1", owners = ["ann"] }]
+                        queue.sweep = { preempt = "suspend", grace = "2m" }
+                        mode.day.vacate = true
+                        """));
+        assertThat(type("unset queue sweep preempt, grace")
+                        .queue("sweep")
+                        .orElseThrow()
+                        .givingWay())
+                .isEqualTo(QueueSpec.GivingWay.NONE);
+    }
+
+    @Test
     void pbsFormsMakeTheSiteThatAFileWould() {
         assertThat(type("""
                 create resource matlab type=long, flag=q
