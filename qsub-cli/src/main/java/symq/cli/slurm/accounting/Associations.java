@@ -86,8 +86,10 @@ final class Associations {
                 .sum();
     }
 
+    /** The usual one stands for the default queue. */
     static List<String> qosNames(Site site) {
         Stream<String> queues = site.queues().stream()
+                .filter(queue -> !queue.equals(site.defaultQueue()))
                 .flatMap(queue -> Stream.concat(Stream.of(queue.name()), queue.aliases().stream()));
         return Stream.concat(Stream.concat(Stream.of(USUAL_QOS), site.catalog().qos().stream()), queues)
                 .distinct()

@@ -117,7 +117,9 @@ final class Filter {
     private void requireKnownQos(Site site) {
         List<String> declared = Associations.qosNames(site);
         for (String qos : Lists.of(arguments, "--qos")) {
-            if (!site.catalog().qos().isEmpty() && !Lists.admits(Lists.inLowerCase(declared), qos)) {
+            if (!site.catalog().qos().isEmpty()
+                    && site.queueOrAlias(qos).isEmpty()
+                    && !Lists.admits(Lists.inLowerCase(declared), qos)) {
                 throw new Failure(
                         Failure.GENERAL,
                         "You gave a bad qos '%s'. Valid QOS's are %s"
