@@ -27,6 +27,7 @@ public enum Rule {
     NOT_OWNER,
     NOT_RUNNING,
     NOT_SUSPENDED,
+    MAKING_WAY,
     SUSPENDED,
     ENDING,
     NOT_RERUNNABLE,

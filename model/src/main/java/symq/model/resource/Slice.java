@@ -1,7 +1,10 @@
 package symq.model.resource;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +41,16 @@ public record Slice(
     /** What a job keeps of it while it is suspended to make way. */
     public Slice withoutProcessors() {
         return new Slice(chunk, host, field, List.of(), pooled, gpus, false);
+    }
+
+    /** What such a job lends out. */
+    public Slice onlyProcessors() {
+        return new Slice(chunk, host, field, processors, Amounts.NONE, List.of(), whole);
+    }
+
+    /** In the order of their first slices. */
+    public static Set<String> hostsOf(List<Slice> slices) {
+        return slices.stream().map(Slice::host).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** What the slices hold of their fields' pools, in all. */

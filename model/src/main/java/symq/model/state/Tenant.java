@@ -32,24 +32,58 @@ public record Tenant(
         List<Slice> slices,
         int processors,
         Amounts amounts,
-        boolean whole) {
+        boolean whole,
+        Standing standing) {
 
-    /** Of a current attempt. One that has lent out its processors holds the rest, and its start counts as that much later. */
+    public enum Standing {
+        STAYS,
+        /** It is in its grace, or is being ended. */
+        LEAVES,
+        /** It is suspended to make way, and its slices are without their processors. */
+        LENDS
+    }
+
+    /** Of a current attempt. Its start counts as later by the time for which it has lent out its processors. */
     public static List<Tenant> of(Job job, Attempt attempt) {
-        return of(job, attempt.heldSlices(), attempt.started().plus(attempt.lentFor()));
+        Instant started = attempt.started().plus(attempt.lentFor());
+        Standing standing = attempt.inGrace() || attempt.ending() ? Standing.LEAVES : Standing.STAYS;
+        List<Tenant> tenants = of(job, attempt.slices(), started, standing);
+        return attempt.lendsProcessors() ? tenants.stream().map(Tenant::lending).toList() : tenants;
     }
 
     /** One for each host of the slices. */
     public static List<Tenant> of(Job job, List<Slice> slices, Instant started) {
+        return of(job, slices, started, Standing.STAYS);
+    }
+
+    /** As it is once it has lent out its processors. */
+    public Tenant lending() {
+        return new Tenant(
+                job,
+                host,
+                uid,
+                askedSeconds,
+                width,
+                startedMillis,
+                slices.stream().map(Slice::withoutProcessors).toList(),
+                0,
+                amounts.with(Amounts.PROCESSORS, 0),
+                false,
+                Standing.LENDS);
+    }
+
+    private static List<Tenant> of(Job job, List<Slice> slices, Instant started, Standing standing) {
         var byHost = new LinkedHashMap<String, List<Slice>>();
         slices.forEach(slice ->
                 byHost.computeIfAbsent(slice.host(), _ -> new ArrayList<>()).add(slice));
         var tenants = new ArrayList<Tenant>(byHost.size());
-        byHost.forEach((host, here) -> tenants.add(on(host, job, List.copyOf(here), started, tenants.isEmpty())));
+        byHost.forEach(
+                (host, here) -> tenants.add(on(host, job, List.copyOf(here), started, tenants.isEmpty(), standing)));
         return tenants;
     }
 
-    private static Tenant on(String host, Job job, List<Slice> slices, Instant started, boolean first) {
+    private static Tenant on(
+            String host, Job job, List<Slice> slices, Instant started, boolean first, Standing standing) {
         Resources request = job.spec().resources();
         int processors = 0;
         Amounts pooled = first ? request.siteWide() : Amounts.NONE;
@@ -70,6 +104,7 @@ public record Tenant(
                 slices,
                 processors,
                 new Amounts(processors, pooled.memoryBytes(), Slice.slotsIn(slices), pooled.declared()),
-                whole);
+                whole,
+                standing);
     }
 }

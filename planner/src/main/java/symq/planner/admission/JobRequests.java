@@ -231,7 +231,7 @@ final class JobRequests {
 
     private void rerun(Job job, boolean force) {
         Attempt attempt = requireNonNull(job.attempt());
-        if (job.setbacks().size() >= Limits.REQUEUES_PER_JOB) {
+        if (job.setbacks().size() >= Limits.REQUEUES_PER_JOB && !attempt.inGrace()) {
             refuse(job, Rule.TOO_MANY_REQUEUES);
             return;
         }
@@ -243,10 +243,15 @@ final class JobRequests {
                 ids,
                 job -> forEachRun(
                         job,
-                        each -> takesSignals(each) && each.suspended() != suspended,
-                        suspended ? Rule.NOT_RUNNING : Rule.NOT_SUSPENDED,
+                        each -> takesSignals(each) && maySuspend(requireNonNull(each.attempt()), suspended),
+                        suspended ? Rule.NOT_RUNNING : job.suspended() ? Rule.MAKING_WAY : Rule.NOT_SUSPENDED,
                         each -> draft.add(new Event.SuspensionChanged(
                                 requireNonNull(each.attempt()).id(), suspended, sender.name()))));
+    }
+
+    /** An operator's suspension is apart from one that makes way, and cannot hold up a grace. */
+    private static boolean maySuspend(Attempt attempt, boolean suspended) {
+        return suspended ? attempt.suspendedBy() == null && !attempt.inGrace() : attempt.suspendedBy() != null;
     }
 
     Decision hide(int uid, List<JobId> ids) {

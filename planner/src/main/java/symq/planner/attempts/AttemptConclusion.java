@@ -1,6 +1,12 @@
 package symq.planner.attempts;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +17,7 @@ import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
@@ -32,6 +39,9 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         String host = attempt.primary().host();
         if (stop != null && stop.cause() == Attempt.Cause.DELETED) {
             return List.of(deleted(end, stop.by()));
+        }
+        if (attempt.inGrace() && !hasEndOfItsOwn()) {
+            return List.of(requeue(preempted(requireNonNull(attempt.preemption())), false));
         }
         if (stop != null && stop.cause() == Attempt.Cause.RERUN) {
             return List.of(requeue(new Cause.Rerun(stop.by()), false));
@@ -70,6 +80,58 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
             case PartEnd.Lost(var why, var _) when stop == null -> List.of(interrupted(new Cause.LostOn(host, why)));
             case null, default -> List.of(interrupted(new Cause.HostDown(dropout.host())));
         };
+    }
+
+    /**
+     * Whether it came to an end that its grace had no part in. On several hosts nobody can tell, since one may have ended its
+     * tasks before the script's had heard.
+     */
+    private boolean hasEndOfItsOwn() {
+        for (Attempt.Part part : attempt.parts()) {
+            if (part.end() instanceof PartEnd.Exited exited
+                    && ExitStatus.ending(exited.status()) instanceof Ending.OverLimit) {
+                return true;
+            }
+        }
+        PartEnd end = attempt.primary().end();
+        return end instanceof PartEnd.LaunchFailed
+                || (end instanceof PartEnd.Exited exited
+                        && !exited.warned()
+                        && attempt.stop() == null
+                        && attempt.parts().size() == 1);
+    }
+
+    private Cause preempted(Preemption preemption) {
+        PartEnd end = attempt.primary().end();
+        Duration ran = end instanceof PartEnd.Exited exited
+                ? exited.usage().walltime()
+                : attempt.launched() && !(end instanceof PartEnd.Released)
+                        ? attempt.heldFor(state.time())
+                        : Duration.ZERO;
+        boolean warned = job.spec().warningSignal() != null && end instanceof PartEnd.Exited exited && exited.warned();
+        return new Cause.Preempted(preemption.occasion(), ran, warned, waitedInAll());
+    }
+
+    private Duration waitedInAll() {
+        Instant due = Collections.max(
+                List.of(job.submitted(), requireNonNullElse(job.demand().notBefore(), job.submitted())));
+        Duration waited = Duration.between(due, attempt.started());
+        for (Setback setback : job.setbacks()) {
+            waited = switch (setback.cause()) {
+                case Cause.Preempted earlier -> waited.minus(earlier.ran());
+                case Cause.Continued earlier -> waited.minus(earlier.ran());
+                default -> waited;
+            };
+        }
+        return waited.isNegative() ? Duration.ZERO : waited;
+    }
+
+    /** A script that ends after its warning may only have saved its work, whatever its status. */
+    private boolean continues(PartEnd.Exited end) {
+        boolean timeIsUp = end.status() == ExitStatus.OVER_WALLTIME || (end.warned() && end.status() >= 0);
+        return timeIsUp
+                && job.spec().rerunnable()
+                && job.continued() < job.spec().continuations();
     }
 
     /** The script may have run, so to start it again is a rerun. */
@@ -111,7 +173,10 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
 
     private List<Event> exited(PartEnd.Exited end) {
         var events = new ArrayList<Event>();
-        events.add(finish(ExitStatus.ending(end.status()), end.causes()));
+        events.add(
+                continues(end)
+                        ? requeue(new Cause.Continued(end.usage().walltime()), false)
+                        : finish(ExitStatus.ending(end.status()), end.causes()));
         var judged = new HashSet<String>();
         for (Attempt.Part part : attempt.parts()) {
             if (hasLaunched(part)) {
@@ -124,6 +189,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         // The job has now shown that it can run, so failures that were put down to it were their hosts' after all.
         for (Setback setback : job.setbacks()) {
             if (blamesInHindsight()
+                    && !continues(end)
                     && setback.cause() instanceof Cause.LaunchFailed failed
                     && judged.add(failed.host())
                     && setback.counts()) {

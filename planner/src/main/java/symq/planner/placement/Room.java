@@ -2,6 +2,7 @@ package symq.planner.placement;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,10 @@ public final class Room {
         }
     }
 
+    private Room(Machine machine) {
+        this.machine = machine;
+    }
+
     private Room(Room other) {
         machine = other.machine;
         hosts.putAll(other.hosts);
@@ -74,19 +79,68 @@ public final class Room {
     public static Room with(State state, Predicate<Tenant> stays, Predicate<String> worthwhile) {
         var room = new Room(state.machine(), worthwhile.and(state::takesJobs), FieldRoom::inService);
         for (String host : room.hosts.keySet()) {
-            for (Tenant tenant : state.tenantsOn(host)) {
-                if (stays.test(tenant)) {
-                    room.take(tenant.job().spec().resources(), tenant.slices());
-                }
-            }
-            // Fields that were redrawn under jobs may have less than those hold.
-            for (FieldRoom field : room.fieldsOn(host)) {
-                if (field.isOverdrawn()) {
-                    room.fieldsOn(host).forEach(other -> other.cover(field));
-                }
-            }
+            room.seat(host, state.tenantsOn(host), stays);
         }
         return room;
+    }
+
+    /** No hosts at all, until {@link #keepOnly} adds some. */
+    public static Room none(Machine machine) {
+        return new Room(machine);
+    }
+
+    /** Gives back all that is held on the host, but for what these tenants hold. A host that was left out is added. */
+    public void keepOnly(String host, List<Tenant> tenants) {
+        freeProcessors += machine.processorsOn(host) - freeProcessorsIn(fieldsOn(host));
+        hosts.put(
+                host, machine.fieldsOn(host).stream().map(FieldRoom::inService).toList());
+        seat(host, tenants, _ -> true);
+    }
+
+    private void seat(String host, List<Tenant> tenants, Predicate<Tenant> stays) {
+        for (Tenant tenant : tenants) {
+            if (stays.test(tenant)) {
+                take(tenant);
+            }
+        }
+        // Fields that were redrawn under jobs may have less than those hold.
+        for (FieldRoom field : fieldsOn(host)) {
+            if (field.isOverdrawn()) {
+                fieldsOn(host).forEach(other -> other.cover(field));
+            }
+        }
+    }
+
+    /** One that has lent out its processors has no field to itself, and is in none where it holds nothing else. */
+    private void take(Tenant tenant) {
+        if (tenant.standing() == Tenant.Standing.LENDS) {
+            take(
+                    Resources.DEFAULT,
+                    tenant.slices().stream()
+                            .filter(slice -> !slice.amounts().none())
+                            .toList());
+        } else {
+            take(tenant.job().spec().resources(), tenant.slices());
+        }
+    }
+
+    /** Whether the request could have just these slices, which it was given under the same site file. */
+    public boolean hasFree(Resources request, List<Slice> slices) {
+        var pooled = new HashMap<String, Amounts>();
+        for (Slice slice : slices) {
+            List<FieldRoom> fields = fieldsOn(slice.host());
+            Amounts inField = pooled.merge(slice.field(), slice.pooled(), Amounts::plus);
+            if ((request.sharing() == Resources.Sharing.EXCLHOST
+                            && !fields.stream().allMatch(FieldRoom::isEmpty))
+                    || fields.stream()
+                            .noneMatch(room -> room.field().name().equals(slice.field())
+                                    && room.isOpenTo(request.sharing())
+                                    && room.hasFree(slice)
+                                    && inField.fitsIn(room.freePooled()))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** A view for looking only: this room as it would be if these slices were held too. */

@@ -13,6 +13,7 @@ import symq.model.rule.Limit;
 import symq.model.rule.RuleViolation;
 import symq.model.site.Catalog;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
 import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Feasibility;
@@ -32,7 +33,11 @@ public final class Eligibility {
         Catalog catalog = state.site().catalog();
         Resources request = spec.resources();
         return Optional.ofNullable(RunningTotal.violation(
-                        catalog, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser(), request))
+                        catalog,
+                        Limit.Scope.USER_IN_QUEUE,
+                        queue.name(),
+                        spec.demand().preemptible() ? RunLimits.NONE : queue.perUser(),
+                        request))
                 .or(() -> Optional.ofNullable(RunningTotal.violation(
                         catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
                 .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).violation(owner, spec)));
@@ -54,7 +59,11 @@ public final class Eligibility {
         }
         Instant from = Collections.max(
                 List.of(state.time(), requireNonNullElse(spec.demand().notBefore(), state.time())));
-        var check = new ModeCheck(state, new Modes(state).of(owner), queue.name(), spec.resources());
+        var rules = new PreemptionRules(state);
+        var check = new ModeCheck(
+                state,
+                new Modes(state).of(owner),
+                ModeCheck.Applicant.of(rules, queue.name(), spec, rules.mannerOf(queue.name(), spec)));
         return check.startingAt(from) instanceof ModeCheck.Barred barred
                         && check.firstStartFrom(from).isEmpty()
                 ? Optional.of(new RuleViolation.InEveryMode(barred.rule()))

@@ -18,6 +18,7 @@ import symq.model.state.State;
 /**
  * Keeps each user within the limits of the job's queue, counting jobs in that queue, and of the mode, counting all. Of a
  * queue's cap over all users it bars only a job that is beyond it alone: the others stay in line, so that they can be booked.
+ * A preemptible job is outside its owner's limits, and within the cap.
  */
 final class LimitGate implements Gate {
     /** @param queue null for all */
@@ -74,13 +75,16 @@ final class LimitGate implements Gate {
 
     @Override
     public void started(Job job) {
+        if (job.demand().preemptible()) {
+            return;
+        }
         RunningTotal one = RunningTotal.of(job.spec().resources());
         totals.merge(new Tally(job.owner().uid(), null), one, RunningTotal::plus);
         totals.merge(new Tally(job.owner().uid(), job.queue()), one, RunningTotal::plus);
     }
 
     private @Nullable WaitReason objection(Job job, Limit.Scope scope, String setBy, RunLimits limits) {
-        if (limits.equals(RunLimits.NONE)) {
+        if (limits.equals(RunLimits.NONE) || job.demand().preemptible()) {
             return null;
         }
         if (!counted) {

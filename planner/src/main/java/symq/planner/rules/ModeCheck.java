@@ -1,5 +1,7 @@
 package symq.planner.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -12,7 +14,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
 import symq.calendar.Timeline.Stretch;
+import symq.model.job.JobSpec;
+import symq.model.job.Preemption;
 import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.rule.Limit;
 import symq.model.rule.RuleViolation;
 import symq.model.site.Catalog;
@@ -35,18 +40,38 @@ final class ModeCheck {
     /** @param blockedUntil no start before this does better, except with {@code overrun} */
     record Barred(RuleViolation rule, Instant blockedUntil) implements Trial {}
 
+    /**
+     * All that the modes ask of a job.
+     *
+     * @param preemptible whether it is outside its owner's limits
+     * @param notice how long before a mode that vacates it would have to start leaving; null if it cannot give way
+     */
+    record Applicant(
+            String queue,
+            Resources request,
+            boolean preemptible,
+            @Nullable Duration notice) {
+        static Applicant of(PreemptionRules rules, String queue, JobSpec spec, Preemption.@Nullable Manner manner) {
+            return new Applicant(
+                    queue,
+                    spec.resources(),
+                    spec.demand().preemptible(),
+                    manner == null ? null : rules.graceOf(queue, spec, manner));
+        }
+    }
+
     private final State state;
     private final Timeline timeline;
-    private final String queue;
+    private final Applicant job;
     private final Resources request;
     private final Map<Set<String>, Boolean> fitsFields = new HashMap<>();
     private int stretchesSeen;
 
-    ModeCheck(State state, Timeline timeline, String queue, Resources request) {
+    ModeCheck(State state, Timeline timeline, Applicant job) {
         this.state = state;
         this.timeline = timeline;
-        this.queue = queue;
-        this.request = request;
+        this.job = job;
+        request = job.request();
     }
 
     Trial startingAt(Instant start) {
@@ -56,15 +81,27 @@ final class ModeCheck {
             return new Barred(broken, stretch.until());
         }
         Set<String> fields = Set.copyOf(stretch.mode().fields());
-        Duration walltime = request.walltime();
-        if (walltime == null || stretch.mode().overrun()) {
-            return new Clear(fields);
-        }
-        Instant end = start.plus(Collections.min(List.of(walltime, Timeline.HORIZON)));
+        Duration walltime = requireNonNullElse(request.walltime(), Timeline.HORIZON);
+        Duration notice = job.notice();
+        // Such a job answers only to a mode that would send it away at once.
+        boolean overruns = request.walltime() == null || stretch.mode().overrun();
+        Duration reach = !overruns ? Timeline.HORIZON : notice == null ? Duration.ZERO : notice.plusNanos(1);
+        Instant end = start.plus(Collections.min(List.of(walltime, reach)));
         while (stretch.until().isBefore(end) && stretchesSeen < MOST_STRETCHES) {
+            Duration untilThen = Duration.between(start, stretch.until());
             stretch = stretchAt(stretch.until());
             Mode mode = stretch.mode();
+            if (overruns && !mode.vacate()) {
+                continue;
+            }
             broken = violation(mode);
+            if (mode.vacate() && notice != null && untilThen.compareTo(notice) > 0) {
+                if (broken != null) {
+                    break;
+                }
+                // It may be in fields that the mode allows, and then runs on.
+                continue;
+            }
             if (broken != null) {
                 return new Barred(new RuleViolation.InLaterMode(mode.name(), broken), stretch.until());
             }
@@ -110,8 +147,22 @@ final class ModeCheck {
         return timeline.at(instant);
     }
 
+    /** Whether the mode would admit the job where it is. */
+    boolean admits(Mode mode, List<Slice> slices) {
+        return limitBroken(mode) == null
+                && (mode.fields().isEmpty()
+                        || slices.stream().allMatch(slice -> mode.fields().contains(slice.field())));
+    }
+
     /** Why the mode would not admit the request even on an idle machine. */
     private @Nullable RuleViolation violation(Mode mode) {
+        RuleViolation tooMuch = limitBroken(mode);
+        return tooMuch != null || mode.fields().isEmpty() || fits(Set.copyOf(mode.fields()))
+                ? tooMuch
+                : new RuleViolation.OutsideFields(mode.name(), mode.fields());
+    }
+
+    private @Nullable RuleViolation limitBroken(Mode mode) {
         if (mode.closed()) {
             return new RuleViolation.ModeClosed(mode.name());
         }
@@ -130,16 +181,15 @@ final class ModeCheck {
         if (longest != null && (walltime == null || walltime.compareTo(longest) > 0)) {
             return new RuleViolation.TooLong(mode.name(), longest, walltime != null);
         }
-        tooMuch = RunningTotal.violation(catalog, Limit.Scope.USER_IN_MODE, mode.name(), mode.perUser(), request);
-        return tooMuch != null || mode.fields().isEmpty() || fits(Set.copyOf(mode.fields()))
-                ? tooMuch
-                : new RuleViolation.OutsideFields(mode.name(), mode.fields());
+        return job.preemptible()
+                ? null
+                : RunningTotal.violation(catalog, Limit.Scope.USER_IN_MODE, mode.name(), mode.perUser(), request);
     }
 
     private boolean fits(Set<String> fields) {
         return fitsFields.computeIfAbsent(
                 fields,
-                _ -> state.queue(queue)
+                _ -> state.queue(job.queue())
                         .filter(spec -> Feasibility.fitsWithin(state, spec, request, fields))
                         .isPresent());
     }

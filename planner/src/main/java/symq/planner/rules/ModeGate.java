@@ -10,18 +10,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.calendar.Timeline;
 import symq.model.job.Job;
-import symq.model.resource.Resources;
 import symq.model.rule.RuleViolation;
 import symq.model.site.Field;
 import symq.model.state.State;
 
 /** Lets a job start only if the mode that holds for its owner admits it, and those that it would run on into. */
 final class ModeGate implements Gate {
-    private record Question(Timeline timeline, String queue, Resources request) {}
+    private record Question(Timeline timeline, ModeCheck.Applicant job) {}
 
     private final State state;
     private final Instant now;
     private final Modes modes;
+    private final PreemptionRules rules;
+    private final boolean vacates;
     private final Map<Question, Verdict> answers = new HashMap<>();
     private @Nullable Instant soonest;
 
@@ -29,12 +30,17 @@ final class ModeGate implements Gate {
         this.state = state;
         this.now = now;
         this.modes = modes;
+        rules = new PreemptionRules(state);
+        vacates = Vacating.concerns(state.site());
     }
 
     @Override
     public Verdict judge(Job job) {
         return answers.computeIfAbsent(
-                new Question(modes.of(job.owner()), job.queue(), job.spec().resources()), this::answer);
+                new Question(
+                        modes.of(job.owner()),
+                        ModeCheck.Applicant.of(rules, job.queue(), job.spec(), vacates ? rules.mannerOf(job) : null)),
+                this::answer);
     }
 
     @Override
@@ -43,7 +49,7 @@ final class ModeGate implements Gate {
     }
 
     private Verdict answer(Question question) {
-        var check = new ModeCheck(state, question.timeline(), question.queue(), question.request());
+        var check = new ModeCheck(state, question.timeline(), question.job());
         return switch (check.startingAt(now)) {
             case ModeCheck.Clear(var fields) -> {
                 Timeline.Stretch stretch = question.timeline().at(now);

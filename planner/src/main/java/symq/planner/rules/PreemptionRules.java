@@ -31,17 +31,34 @@ public final class PreemptionRules {
 
     private final State state;
     private final Map<String, QueueSpec> queues = new HashMap<>();
-    private final boolean inQueues;
+
+    /** Of the queues whose jobs give way. */
+    private final long lowestPriority;
 
     public PreemptionRules(State state) {
         this.state = state;
         state.site().usableQueues().forEach(queue -> queues.put(queue.name(), queue));
-        inQueues = queues.values().stream().anyMatch(queue -> queue.givingWay().manner() != null);
+        lowestPriority = queues.values().stream()
+                .filter(queue -> queue.givingWay().manner() != null)
+                .mapToLong(QueueSpec::priority)
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     /** False if it is plain that no running job can give way. */
     public boolean mayApply() {
-        return inQueues || state.anyPreemptibleUnderWay();
+        return lowestPriority < Long.MAX_VALUE || state.anyPreemptibleUnderWay();
+    }
+
+    /** False if it is plain that none gives way to a job of that rank. */
+    public boolean mayApplyTo(long rank) {
+        return isOfPreemptible(rank)
+                ? state.anyPreemptibleUnderWay() && rank - PREEMPTIBLE > lowestPriority
+                : state.anyPreemptibleUnderWay() || rank > lowestPriority;
+    }
+
+    private static boolean isOfPreemptible(long rank) {
+        return rank < PREEMPTIBLE / 2;
     }
 
     public long rankOf(Job job) {
@@ -53,7 +70,7 @@ public final class PreemptionRules {
         return (spec == null ? 0 : spec.priority()) + (preemptible ? PREEMPTIBLE : 0);
     }
 
-    /** How the job gives way to a mode or a drain; null if it does not. One that has been queued again too often stays. */
+    /** How the job gives way to a mode or a drain; null if it does not. One that has made way too often stays. */
     public @Nullable Manner mannerOf(Job job) {
         return unlessWornOut(job, mannerOf(job.queue(), job.spec()));
     }
@@ -78,14 +95,18 @@ public final class PreemptionRules {
             return null;
         }
         // Among preemptible jobs, only the queue's word counts.
-        Manner manner = preemptible && toRank > PREEMPTIBLE / 2
+        Manner manner = preemptible && !isOfPreemptible(toRank)
                 ? Manner.REQUEUE
                 : queue.givingWay().manner();
         return manner == Manner.REQUEUE && !job.spec().rerunnable() ? null : unlessWornOut(job, manner);
     }
 
     private static @Nullable Manner unlessWornOut(Job job, @Nullable Manner manner) {
-        return manner == Manner.REQUEUE && job.setbacks().size() >= Limits.REQUEUES_PER_JOB ? null : manner;
+        return manner == Manner.REQUEUE
+                        && job.setbacks().size() >= Limits.REQUEUES_PER_JOB
+                        && job.preemptions().size() >= Limits.REQUEUES_PER_JOB
+                ? null
+                : manner;
     }
 
     public Duration graceOf(Job job, Manner manner) {

@@ -1,17 +1,23 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.components.ComponentPlacer;
 import symq.planner.placement.Room;
+import symq.planner.preemption.Prospect;
 import symq.planner.rules.Gates;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 
 /** What one plan has given out so far, and what is left. */
@@ -22,14 +28,18 @@ final class Allotment {
     private final Room room;
     private final SharedPools pools;
     private final Predictor predictor;
+    private final PreemptionRules rules;
+    private final Prospect prospect;
     private final List<Tenant> planned = new ArrayList<>();
     private @Nullable Room idle;
     private @Nullable ComponentPlacer components;
 
-    Allotment(State state, Instant now, Gates gates) {
+    Allotment(State state, Instant now, PreemptionRules rules) {
         this.state = state;
         this.now = now;
-        this.gates = gates;
+        this.rules = rules;
+        gates = new Gates(state, now);
+        prospect = new Prospect(state, now, rules, planned);
         room = Room.now(state);
         pools = new SharedPools(state, now);
         predictor = new Predictor(state.usageHistory());
@@ -59,6 +69,14 @@ final class Allotment {
         return predictor;
     }
 
+    PreemptionRules rules() {
+        return rules;
+    }
+
+    Prospect prospect() {
+        return prospect;
+    }
+
     /** Those that the plan has given a place, kept up to date. */
     List<Tenant> planned() {
         return planned;
@@ -78,6 +96,15 @@ final class Allotment {
         return tenants;
     }
 
+    /** Keeps its own processors for a job that has lent them out, for as long as it has still to run. */
+    void giveBack(Job lender) {
+        Attempt attempt = requireNonNull(lender.attempt());
+        List<Slice> processors =
+                attempt.slices().stream().map(Slice::onlyProcessors).toList();
+        room.take(lender.spec().resources(), processors);
+        planned.addAll(Tenant.of(lender, processors, now.minus(attempt.heldFor(now))));
+    }
+
     /** A job avoids the hosts that failed to launch it, if it could run without them. */
     Candidate candidateOf(Job job, DemandKey key, Verdict.Open open) {
         var candidate =
@@ -89,8 +116,32 @@ final class Allotment {
         return wary.fits(idle()) ? wary : candidate;
     }
 
-    RunTimes times(boolean firm) {
-        return new RunTimes(firm, Predictor.seconds(now), predictor);
+    /** For booking this job, which need not wait for those that give way to it. */
+    RunTimes times(boolean firm, Job job) {
+        long rank = rules.rankOf(job);
+        Amounts needed = job.spec().resources().total().with(Amounts.PROCESSORS, 0);
+        return new RunTimes(
+                firm,
+                Predictor.seconds(now),
+                predictor,
+                !displaces(job)
+                        ? _ -> false
+                        : tenant -> switch (rules.mannerOf(tenant.job(), rank)) {
+                            case null -> false;
+                            case REQUEUE -> true;
+                            case SUSPEND -> tenant.amounts().named(needed).none();
+                        });
+    }
+
+    Booking book(Candidate candidate, boolean firm) {
+        return new Booking(candidate, times(firm, candidate.job()), state, planned);
+    }
+
+    /** Whether any job might give way to this one. A reservation's has a place of its own, and a component a placer. */
+    boolean displaces(Job job) {
+        return rules.mayApplyTo(rules.rankOf(job))
+                && state.agenda().behind(job.queue()).isEmpty()
+                && state.applicationOf(job.id()).isEmpty();
     }
 
     Room idle() {

@@ -3,6 +3,8 @@ package symq.planner.scheduling;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.resource.Chunk;
 import symq.model.resource.Slice;
@@ -52,9 +54,8 @@ final class Booking {
     }
 
     /** Of the job's queues, the one in which it can start first. */
-    static Booking earliest(List<Candidate> inEachQueue, RunTimes times, State state, List<Tenant> planned) {
-        return inEachQueue.stream()
-                .map(candidate -> new Booking(candidate, times, state, planned))
+    static Booking earliest(Stream<Booking> inEachQueue) {
+        return inEachQueue
                 .min(Comparator.comparing((Booking booking) -> booking.blind).thenComparingDouble(Booking::at))
                 .orElseThrow();
     }
@@ -85,8 +86,7 @@ final class Booking {
         if (anywhere.isEmpty()) {
             return leavesFieldsAlone ? outOfTheWay(later).place(room) : anywhere;
         }
-        Room then = future == null ? releases.roomAt(at, candidate.request()) : future;
-        future = then;
+        Room then = future();
         Optional<List<Slice>> harmless = anywhere.filter(slices -> candidate.fits(then.less(slices)))
                 .or(() -> candidate
                         .place(then)
@@ -94,6 +94,30 @@ final class Booking {
                         .filter(slices -> candidate.fits(then.less(slices))));
         harmless.ifPresent(slices -> then.take(later.request(), slices));
         return harmless;
+    }
+
+    /** A later job that is to push others aside, kept out of the way. */
+    Candidate restrict(Candidate later, boolean mayUseSpare) {
+        if (times.endsBy(later.job(), at)) {
+            return later;
+        }
+        return (blind || !mayUseSpare ? Optional.<List<Slice>>empty() : candidate.place(future()))
+                .map(kept -> later.without(kept).avoiding(candidate.takesWholeHosts() ? Slice.hostsOf(kept) : Set.of()))
+                .orElseGet(() -> outOfTheWay(later));
+    }
+
+    /** A later job has been given these slices, as {@link #restrict} allowed. */
+    void count(Candidate later, List<Slice> slices) {
+        if (!blind && !times.endsBy(later.job(), at)) {
+            future().take(later.request(), slices);
+        }
+    }
+
+    private Room future() {
+        if (future == null) {
+            future = releases.roomAt(at, candidate.request());
+        }
+        return future;
     }
 
     /** If either job takes hosts whole, a field is harmless only if all on its host are. */

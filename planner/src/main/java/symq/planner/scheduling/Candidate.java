@@ -45,6 +45,10 @@ record Candidate(
         return placer == null ? open.place(request(), allowed, among) : placer.place(job, open, allowed.and(among));
     }
 
+    boolean hasFree(List<Slice> slices, Room room) {
+        return room.less(withheld).hasFree(request(), slices);
+    }
+
     Candidate avoiding(Set<String> hosts) {
         return within(field -> !hosts.contains(field.host()));
     }

@@ -87,7 +87,7 @@ final class ExpectedStarts {
     }
 
     double endOf(Tenant tenant) {
-        return predictor.endOf(tenant, now, 1);
+        return tenant.standing() == Tenant.Standing.LEAVES ? now : predictor.endOf(tenant, now, 1);
     }
 
     /** It may be backfilled, so the jobs that were served before it do not delay it. */

@@ -15,6 +15,7 @@ import symq.model.job.Job;
 import symq.model.resource.Resources;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
+import symq.planner.rules.PreemptionRules;
 
 /**
  * The waiting jobs of one key, oldest first. When the first has to wait, so do the rest. Jobs whose queues differ in
@@ -36,7 +37,7 @@ final class JobGroup {
     private final Demand demand;
 
     private final List<String> queues;
-    private final int level;
+    private final long level;
     private final int priority;
     private final long processors;
     /** Jobs as they stand in the line, where an array is one. Only those that are reached are ever looked at. */
@@ -58,7 +59,7 @@ final class JobGroup {
             DemandKey key,
             Job any,
             List<String> queues,
-            int level,
+            long level,
             int priority,
             @Nullable Set<JobId> started) {
         this.state = state;
@@ -94,8 +95,8 @@ final class JobGroup {
         return queues;
     }
 
-    /** The priority of its queues. */
-    int level() {
+    /** Its {@link PreemptionRules rank} in those queues. */
+    long level() {
         return level;
     }
 

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.resource.Slice;
@@ -18,12 +21,14 @@ import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 
 /**
- * One walk down the line, level by level of the queues' priorities. In each, jobs start until one does not fit; that one is
+ * One walk down the line, level by level of {@link PreemptionRules rank}. In each, jobs start until one does not fit; that one is
  * kept room, and later ones work round it. A job that lacks a {@link SharedPool} books that instead, and the walk goes on.
+ * A job that others give way to has room made for it, and counts as started.
  */
 final class Pass {
     private final State state;
@@ -34,8 +39,11 @@ final class Pass {
     private final SchedulingPolicy policy;
     private final PlanNotes notes;
     private final Precedence precedence;
+    private final KeptRooms keptRooms;
+    private final Preemptor preemptor;
     private final List<Plan.Action> actions = new ArrayList<>();
     private long narrowest = Long.MAX_VALUE;
+    private long rank;
 
     private @Nullable Blocked first;
     private @Nullable Booking booking;
@@ -48,6 +56,9 @@ final class Pass {
 
     /** The owners of overdue jobs that wait for a shared pool. */
     private final Set<Integer> awaitingPools = new HashSet<>();
+
+    /** Without backfilling: the waiting jobs whose fields are closed. */
+    private final List<Candidate> closedFor = new ArrayList<>();
 
     private record Blocked(List<Candidate> inEachQueue, boolean firm) {}
 
@@ -74,22 +85,30 @@ final class Pass {
                 state,
                 allotment.now(),
                 allotment.planned(),
-                candidate -> new Booking(candidate, allotment.times(true), state, allotment.planned()),
+                candidate -> allotment.book(candidate, true),
                 allotment::idle);
+        keptRooms = new KeptRooms(allotment);
+        preemptor = new Preemptor(allotment);
     }
 
     /** @param line a list of groups for each user */
-    List<Plan.Action> run(List<List<JobGroup>> line) {
+    List<Plan.Action> run(List<List<JobGroup>> line, Resumptions resumptions) {
+        actions.addAll(keptRooms.settle(policy, notes));
         for (List<JobGroup> groups : line) {
             for (JobGroup group : groups) {
                 narrowest = Math.min(narrowest, group.processors());
             }
         }
-        List<List<List<JobGroup>>> levels = Precedence.levels(state, line);
-        for (int i = 0; i < levels.size() && goesOn(); i++) {
+        SortedMap<Long, List<List<JobGroup>>> levels = Precedence.levels(line);
+        for (Map.Entry<Long, List<List<JobGroup>>> level : levels.entrySet()) {
+            rank = level.getKey();
+            actions.addAll(resumptions.downTo(rank));
+            if (!goesOn()) {
+                break;
+            }
             // Without backfilling, the fields that a waiting job could use are closed already.
-            protectsLevel = i < levels.size() - 1 && policy.backfills();
-            policy.serve(levels.get(i), this);
+            protectsLevel = rank > levels.lastKey() && policy.backfills();
+            policy.serve(level.getValue(), this);
             if (protectsLevel) {
                 precedence.descend();
                 onDescent.forEach(Runnable::run);
@@ -99,11 +118,16 @@ final class Pass {
                 booking = null;
             }
         }
+        actions.addAll(resumptions.downTo(Long.MIN_VALUE));
         return List.copyOf(actions);
     }
 
     private boolean goesOn() {
-        return notes.wanted() || narrowest <= room.freeProcessors();
+        return notes.wanted() || isWithinReach(narrowest);
+    }
+
+    private boolean isWithinReach(long processors) {
+        return processors <= room.freeProcessors() || processors <= preemptor.processorsWithinReach(rank);
     }
 
     void serveInOrder(ServingOrder order) {
@@ -119,8 +143,7 @@ final class Pass {
         return notes.wanted() || first == null || protectsLevel
                 ? level
                 : level.stream()
-                        .filter(groups ->
-                                groups.stream().anyMatch(group -> group.processors() <= room.freeProcessors()))
+                        .filter(groups -> groups.stream().anyMatch(group -> isWithinReach(group.processors())))
                         .toList();
     }
 
@@ -156,24 +179,100 @@ final class Pass {
 
     /** Whether the group's first job starts, in the first of its queues that lets it. If not, the whole group waits. */
     boolean tryFirst(JobGroup group, Plan.Turn turn) {
-        if (!notes.wanted() && first != null && policy.backfills() && group.processors() > room.freeProcessors()) {
+        JobId id = requireNonNull(group.first()).id();
+        if (keptRooms.hasStarted(id) || keptRooms.isKeptFor(id)) {
+            // It need not wait out a grace if there is room elsewhere.
+            if (keptRooms.isKeptFor(id) && group.processors() <= room.freeProcessors()) {
+                var _ = startInAnyQueue(group, Plan.Turn.NONE, new ArrayList<>());
+            }
+            group.dropFirst();
+            return true;
+        }
+        if (!notes.wanted() && first != null && policy.backfills() && !isWithinReach(group.processors())) {
             if (protectsLevel) {
                 inEachQueue(group).forEach(job -> protect(group, job, pools.shortage(job, group.key())));
             }
             return false;
         }
         var trials = new ArrayList<Trial>(group.queues().size());
+        if (startInAnyQueue(group, turn, trials) || makeRoom(group, turn, trials)) {
+            group.dropFirst();
+            return true;
+        }
+        keepWaiting(group, trials, turn);
+        return false;
+    }
+
+    /** @param failed takes what came of each queue in which it does not start */
+    private boolean startInAnyQueue(JobGroup group, Plan.Turn turn, List<Trial> failed) {
         for (String queue : group.queues()) {
             Trial trial = tryIn(group, Gates.inQueue(requireNonNull(group.first()), queue));
             if (trial instanceof Placed placed) {
                 start(placed, group.key(), turn);
-                group.dropFirst();
                 return true;
             }
-            trials.add(trial);
+            failed.add(trial);
         }
-        keepWaiting(group, trials, turn);
         return false;
+    }
+
+    private boolean makeRoom(JobGroup group, Plan.Turn turn, List<Trial> trials) {
+        if (group.processors() > preemptor.processorsWithinReach(rank)) {
+            return false;
+        }
+        for (Trial trial : trials) {
+            boolean made = switch (trial) {
+                case NoRoom(var candidate, var holder) -> makeRoom(candidate, holder, group.key(), turn);
+                case PoolShort(var candidate, var shortage) -> makeRoom(candidate, shortage.job(), group.key(), turn);
+                case Placed _, Barred _ -> false;
+            };
+            if (made) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean makeRoom(Candidate candidate, Job holder, DemandKey key, Plan.Turn turn) {
+        Job job = candidate.job();
+        Plan.MakeRoom action = !allotment.displaces(job)
+                ? null
+                : precedence
+                        .restrictDisplacing(candidate, key)
+                        .map(this::behindFirst)
+                        .flatMap(yielding -> preemptor.makeRoom(candidate, yielding, holder, key, turn))
+                        .orElse(null);
+        if (action == null) {
+            return false;
+        }
+        List<Slice> slices = action.room().slices();
+        if (booking != null) {
+            booking.count(candidate, slices);
+        }
+        allotment.give(job, key, slices).forEach(policy::count);
+        precedence.started(key);
+        actions.add(action);
+        notes.roomKept(job, action.room());
+        return true;
+    }
+
+    /** To push others aside is a way of passing the jobs ahead, and has the same rules. */
+    private Candidate behindFirst(Candidate later) {
+        if (!policy.backfills()) {
+            return closedFor.isEmpty()
+                    ? later
+                    : later.within(field -> closedFor.stream().noneMatch(ahead -> ahead.mayUse(field)));
+        }
+        return first == null ? later : booking().restrict(later, policy.mayUseSpare(later.job()));
+    }
+
+    private Booking booking() {
+        if (booking == null) {
+            Blocked blocked = requireNonNull(first);
+            booking = Booking.earliest(
+                    blocked.inEachQueue().stream().map(candidate -> allotment.book(candidate, blocked.firm())));
+        }
+        return booking;
     }
 
     private Trial tryIn(JobGroup group, Job job) {
@@ -214,14 +313,9 @@ final class Pass {
     }
 
     private Optional<List<Slice>> backfill(Candidate candidate) {
-        if (booking == null && candidate.fits(room)) {
-            Blocked blocked = requireNonNull(first);
-            booking = Booking.earliest(
-                    blocked.inEachQueue(), allotment.times(blocked.firm()), state, allotment.planned());
-        }
-        return booking == null
+        return booking == null && !candidate.fits(room)
                 ? Optional.empty()
-                : booking.backfill(candidate, room, policy.mayUseSpare(candidate.job()));
+                : booking().backfill(candidate, room, policy.mayUseSpare(candidate.job()));
     }
 
     private void keepWaiting(JobGroup group, List<Trial> trials, Plan.Turn turn) {
@@ -259,7 +353,7 @@ final class Pass {
         boolean possible = candidate.fits(allotment.idle())
                 && shortage.draw().amount() <= lacking.size().amount();
         if (mayBook && possible) {
-            pools.book(shortage, group.key(), allotment.times(firm), policy.backfills());
+            pools.book(shortage, group.key(), allotment.times(firm, candidate.job()), policy.backfills());
         }
         if (possible) {
             notes.awaitsPool(group, shortage);
@@ -288,6 +382,7 @@ final class Pass {
         boolean isFirst = first == null && (precedence.foremost() == null || !candidate.fits(room));
         if (!policy.backfills()) {
             room.keepFor(candidate.request(), candidate.allowed(), allotment.idle());
+            closedFor.add(candidate);
         }
         if (isFirst || !policy.backfills()) {
             pools.keep(holder, group.key());

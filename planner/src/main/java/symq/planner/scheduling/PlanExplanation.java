@@ -1,5 +1,7 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,12 +21,16 @@ import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.KeptRoom;
+import symq.model.job.Preemption;
 import symq.model.job.Tasks;
 import symq.model.resource.Resources;
 import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 import symq.planner.rules.WaitReason;
@@ -104,7 +110,8 @@ public final class PlanExplanation {
         var starts = new ArrayList<Instant>();
         for (String queue : job.demand().queues()) {
             WaitForecast forecast = inQueue(job, queue);
-            if (forecast.why().cause() instanceof WaitReason.Starting) {
+            if (forecast.why().cause() instanceof WaitReason.Starting
+                    || forecast.why().cause() instanceof WaitReason.RoomBeingCleared) {
                 return forecast;
             }
             waits.put(queue, forecast.why());
@@ -202,6 +209,14 @@ public final class PlanExplanation {
         }
 
         @Override
+        public void roomKept(Job job, KeptRoom room) {
+            steps.add(() -> {
+                expected.startNow(job);
+                forecasts.put(new Subject(keyOf(job), job.queue()), whileCleared(room));
+            });
+        }
+
+        @Override
         public void barred(JobGroup group, String queue, Wait why) {
             note(group, queue, job -> untilLetIn(job, queue, why));
         }
@@ -237,6 +252,30 @@ public final class PlanExplanation {
             String queue = candidate.job().queue();
             note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
         }
+    }
+
+    /** The job starts, at the latest, when the last grace is over. */
+    private WaitForecast whileCleared(KeptRoom room) {
+        boolean ordered = state.keptRooms().containsKey(room.job());
+        var rules = new PreemptionRules(state);
+        var leaving = new ArrayList<String>();
+        Instant clear = now;
+        for (JobId id : room.displaced()) {
+            Job victim = state.job(id).orElse(null);
+            Attempt attempt = victim == null ? null : victim.attempt();
+            if (victim != null && attempt != null && (attempt.inGrace() || !ordered)) {
+                Preemption begun = attempt.preemption();
+                leaving.add(id.on(state.site().name()));
+                clear = Collections.max(List.of(
+                        clear,
+                        begun != null
+                                ? begun.since().plus(begun.grace())
+                                : now.plus(rules.graceOf(
+                                        victim,
+                                        requireNonNullElse(rules.mannerOf(victim), Preemption.Manner.SUSPEND)))));
+            }
+        }
+        return new WaitForecast(new Wait(new WaitReason.RoomBeingCleared(List.copyOf(leaving))), clear);
     }
 
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {

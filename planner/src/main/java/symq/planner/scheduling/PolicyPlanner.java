@@ -1,16 +1,26 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.event.Learning;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
+import symq.model.outcome.MadeWayFor;
+import symq.model.site.Mode;
 import symq.model.site.Policy;
 import symq.model.state.State;
 import symq.planner.placement.Room;
-import symq.planner.rules.Gates;
+import symq.planner.rules.PreemptionRules;
+import symq.planner.rules.Vacating;
 import symq.planner.rules.Wait;
 
 /** The planner, for each of the site's policies. */
@@ -34,15 +44,10 @@ public final class PolicyPlanner implements Planner {
 
     @Override
     public Plan plan(State state, Instant now) {
-        if (!state.anyWantsStart()) {
-            return new Plan(List.of(), null);
-        }
-        var allotment = new Allotment(state, now, new Gates(state, now));
-        Room room = allotment.room();
-        List<Plan.Action> actions = room.isFull() || state.narrowestWaiting() > room.freeProcessors()
-                ? List.of()
-                : pass(allotment, PlanNotes.NONE);
-        return new Plan(actions, allotment.gates().nextChange().orElse(null));
+        boolean unsettled = !state.keptRooms().isEmpty() || !state.jobsLending().isEmpty();
+        return state.anyWantsStart() || unsettled || Vacating.concerns(state.site())
+                ? plan(state, now, PlanNotes.NONE)
+                : new Plan(List.of(), null);
     }
 
     /** Makes the same plan, once a question needs it, and keeps its reasons. */
@@ -58,13 +63,48 @@ public final class PolicyPlanner implements Planner {
 
     private PlanExplanation explain(State state, Instant now, boolean withStarts) {
         return new PlanExplanation(state, now, withStarts, notes -> {
-            var _ = pass(new Allotment(state, now, new Gates(state, now)), notes);
+            var _ = plan(state, now, notes);
         });
     }
 
-    private List<Plan.Action> pass(Allotment allotment, PlanNotes notes) {
-        List<List<JobGroup>> line = new WaitingLine(allotment.state(), allotment.gates()).ofEveryone();
-        Policy policy = forced != null ? forced : allotment.gates().policy();
-        return new Pass(allotment, SchedulingPolicy.of(policy, allotment, line), notes).run(line);
+    private Plan plan(State state, Instant now, PlanNotes notes) {
+        var rules = new PreemptionRules(state);
+        var vacating = new Vacating(state, now, rules);
+        var allotment = new Allotment(state, now, rules);
+        var actions = new ArrayList<Plan.Action>(vacate(state, rules, vacating));
+        Room room = allotment.room();
+        boolean mayStart = !room.isFull() && state.narrowestWaiting() <= room.freeProcessors();
+        boolean lineMatters = notes.wanted() || mayStart || (rules.mayApply() && state.anyWantsStart());
+        if (lineMatters || !state.keptRooms().isEmpty() || !state.jobsLending().isEmpty()) {
+            List<List<JobGroup>> line =
+                    lineMatters ? new WaitingLine(state, allotment.gates()).ofEveryone() : List.of();
+            Policy policy = forced != null ? forced : allotment.gates().policy();
+            actions.addAll(new Pass(allotment, SchedulingPolicy.of(policy, allotment, line), notes)
+                    .run(line, new Resumptions(allotment, vacating)));
+        }
+        Instant nextChange = Stream.concat(allotment.gates().nextChange().stream(), vacating.nextChange().stream())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+        return new Plan(List.copyOf(actions), nextChange);
+    }
+
+    /** One that is suspended for a job stays so for the mode. */
+    private static List<Plan.Preempt> vacate(State state, PreemptionRules rules, Vacating vacating) {
+        if (!rules.mayApply() || !Vacating.concerns(state.site())) {
+            return List.of();
+        }
+        var actions = new ArrayList<Plan.Preempt>();
+        for (Job job : state.jobsUnderWay()) {
+            Attempt attempt = requireNonNull(job.attempt());
+            Preemption.Manner manner = rules.mannerOf(job);
+            Preemption earlier = attempt.preemption();
+            boolean there = PreemptionRules.isInPlace(attempt)
+                    && (earlier == null || earlier.occasion() instanceof MadeWayFor.Job);
+            Mode mode = manner != null && there ? vacating.modeToLeaveFor(job, manner) : null;
+            if (manner != null && mode != null) {
+                actions.add(Plan.Preempt.of(job, new MadeWayFor.Mode(mode.name()), manner, rules));
+            }
+        }
+        return actions;
     }
 }

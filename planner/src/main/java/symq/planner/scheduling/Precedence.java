@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -55,6 +56,9 @@ final class Precedence {
     /** Earliest first. Costly, and needed only once a lower job could start. */
     private @Nullable List<Kept> kept;
 
+    /** The same, out of what is busy too, for jobs that would push others aside. */
+    private @Nullable List<Kept> keptOfAll;
+
     private double nextEnd = Double.NaN;
 
     /**
@@ -70,21 +74,22 @@ final class Precedence {
         this.idle = idle;
     }
 
-    /** Splits the line by the priority of its queues, highest first. */
-    static List<List<List<JobGroup>>> levels(State state, List<List<JobGroup>> line) {
-        if (state.site().queues().stream().allMatch(queue -> queue.priority() == 0)) {
-            return List.of(line);
+    /** Splits the line by rank, highest first. */
+    static SortedMap<Long, List<List<JobGroup>>> levels(List<List<JobGroup>> line) {
+        var levels = new TreeMap<Long, List<List<JobGroup>>>(Comparator.reverseOrder());
+        if (line.stream().allMatch(groups -> groups.stream().allMatch(group -> group.level() == 0))) {
+            levels.put(0L, line);
+            return levels;
         }
-        var levels = new TreeMap<Integer, List<List<JobGroup>>>(Comparator.reverseOrder());
         for (List<JobGroup> groups : line) {
-            Map<Integer, List<JobGroup>> own = new HashMap<>();
+            Map<Long, List<JobGroup>> own = new HashMap<>();
             for (JobGroup group : groups) {
                 own.computeIfAbsent(group.level(), _ -> new ArrayList<>()).add(group);
             }
             own.forEach((priority, part) ->
                     levels.computeIfAbsent(priority, _ -> new ArrayList<>()).add(part));
         }
-        return List.copyOf(levels.values());
+        return levels;
     }
 
     /** Notes a job that waits at the present level. */
@@ -98,6 +103,7 @@ final class Precedence {
     void descend() {
         if (higher.addAll(level)) {
             kept = null;
+            keptOfAll = null;
             nextEnd = Double.NaN;
         }
         level.clear();
@@ -111,8 +117,23 @@ final class Precedence {
         if (kept == null) {
             kept = setAside(room);
         }
+        return keptOff(kept, candidate, key);
+    }
+
+    /** As {@link #restrict}, for a job that is to push others aside. */
+    Optional<Candidate> restrictDisplacing(Candidate candidate, DemandKey key) {
+        if (higher.isEmpty()) {
+            return Optional.of(candidate);
+        }
+        if (keptOfAll == null) {
+            keptOfAll = setAside(idle.get());
+        }
+        return keptOff(keptOfAll, candidate, key);
+    }
+
+    private Optional<Candidate> keptOff(List<Kept> claims, Candidate candidate, DemandKey key) {
         double end = now + RunTimes.walltimeOf(candidate.job());
-        List<Kept> passed = kept.stream().takeWhile(each -> each.at() < end).toList();
+        List<Kept> passed = claims.stream().takeWhile(each -> each.at() < end).toList();
         // A job that waits in a higher queue too is not kept out of its own way.
         boolean hasClaim = passed.stream().anyMatch(each -> each.key().equals(key));
         return !hasClaim

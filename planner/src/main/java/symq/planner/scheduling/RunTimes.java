@@ -1,14 +1,17 @@
 package symq.planner.scheduling;
 
 import java.time.Duration;
+import java.util.function.Predicate;
 import symq.model.job.Job;
 import symq.model.state.Tenant;
 
 /**
  * How long a booking takes jobs to run. A firm one goes by walltimes, so nothing that starts meanwhile can delay it. A soft
  * one goes by predictions. Times are epoch seconds.
+ *
+ * @param givesWay to the job that is booked, and so is as good as gone
  */
-record RunTimes(boolean firm, double now, Predictor predictor) {
+record RunTimes(boolean firm, double now, Predictor predictor, Predicate<Tenant> givesWay) {
     /** A soft booking takes running jobs to last this many times their predicted mean. */
     private static final double RUNNING_MARGIN = 1.4;
 
@@ -26,6 +29,9 @@ record RunTimes(boolean firm, double now, Predictor predictor) {
 
     /** @param unbounded when a firm booking takes jobs with no walltime to end */
     double endOf(Tenant tenant, double unbounded) {
+        if (tenant.standing() == Tenant.Standing.LEAVES || givesWay.test(tenant)) {
+            return now;
+        }
         return firm ? endByWalltime(tenant, now, unbounded) : predictor.endOf(tenant, now, RUNNING_MARGIN);
     }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
@@ -100,12 +101,35 @@ final class SharedPool {
         return free - unreserved.headMap(end).values().stream().reduce(free, Math::min);
     }
 
+    /**
+     * How much more a job needs than it will find once some holders have gone, if it may run until {@code end}. No amount is
+     * enough for a job that would be in the way of a booking.
+     */
+    long lacking(Job job, DemandKey key, long amount, double end, Predicate<Tenant> gone) {
+        if (booked != null && amount > booked.spare() && !booked.times().endsBy(job, booked.at())) {
+            return Long.MAX_VALUE;
+        }
+        long open = unreservedAt(now, gone);
+        for (Share share : shares) {
+            if (share.from() < end) {
+                open = Math.min(open, unreservedAt(Math.max(now, share.from()), gone));
+            }
+        }
+        Kept own = kept.get(key);
+        return amount + keptInAll - (own == null ? 0 : own.amount()) - open;
+    }
+
     private long unreservedAt(double time) {
+        return unreservedAt(time, _ -> false);
+    }
+
+    private long unreservedAt(double time, Predicate<Tenant> gone) {
         var byQueue = new HashMap<String, Long>();
         for (Holder holder : holders) {
-            if (time == now
-                    || holder.lost()
-                    || RunTimes.endByWalltime(holder.tenant(), now, Double.POSITIVE_INFINITY) > time) {
+            if (!gone.test(holder.tenant())
+                    && (time == now
+                            || holder.lost()
+                            || RunTimes.endByWalltime(holder.tenant(), now, Double.POSITIVE_INFINITY) > time)) {
                 byQueue.merge(holder.tenant().job().queue(), holder.amount(), Long::sum);
             }
         }

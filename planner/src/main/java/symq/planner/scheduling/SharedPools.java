@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Attempt;
@@ -22,6 +23,7 @@ import symq.model.site.RunLimits;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
 import symq.model.state.Tenant;
+import symq.planner.preemption.Need;
 import symq.planner.rules.Gates;
 import symq.planner.rules.WaitReason;
 
@@ -155,6 +157,23 @@ final class SharedPools {
     private static Limit limitOf(Draw cap) {
         return new Limit(
                 Limit.Scope.ALL_IN_QUEUE, cap.name().queue(), cap.pool().size());
+    }
+
+    /** What the job will still lack of each pool once these tenants have gone. Not for a reservation's job. */
+    List<Need.Shared> lackingWithout(Job job, DemandKey key, Predicate<Tenant> gone) {
+        var lacking = new ArrayList<Need.Shared>();
+        for (Draw draw : drawsOf(job)) {
+            long more = draw.amount() == 0 ? 0 : draw.pool().lacking(job, key, draw.amount(), latestEnd(job), gone);
+            if (more > 0) {
+                lacking.add(new Need.Shared(
+                        more,
+                        draw.pool().holders().stream()
+                                .filter(holder -> !gone.test(holder.tenant()))
+                                .map(holder -> new Need.Holding(holder.tenant(), holder.amount()))
+                                .toList()));
+            }
+        }
+        return lacking;
     }
 
     /** False if the job waits for more than running jobs will give back, and so may keep nothing from anyone. */

@@ -20,6 +20,7 @@ import symq.model.state.DemandKey;
 import symq.model.state.SimilarJobs;
 import symq.model.state.State;
 import symq.planner.rules.Gates;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 
 /**
@@ -37,12 +38,12 @@ final class WaitingLine {
 
     private final State state;
     private final Gates gates;
-    private final Map<String, Integer> levels = new HashMap<>();
+    private final PreemptionRules rules;
 
     WaitingLine(State state, Gates gates) {
         this.state = state;
         this.gates = gates;
-        state.site().queues().forEach(queue -> levels.put(queue.name(), queue.priority()));
+        rules = new PreemptionRules(state);
     }
 
     /** A list of groups for each user. */
@@ -91,15 +92,17 @@ final class WaitingLine {
         List<String> queues = job.demand().queues();
         if (queues.size() == 1) {
             return gates.judge(Gates.inQueue(job, queues.getFirst())) instanceof Verdict.Open open
-                    ? List.of(new JobGroup(state, key, job, queues, levelOf(queues.getFirst()), open.priority(), null))
+                    ? List.of(new JobGroup(
+                            state, key, job, queues, levelOf(queues.getFirst(), job), open.priority(), null))
                     : List.of();
         }
-        var byLevel = new TreeMap<Integer, List<String>>();
-        var priorities = new HashMap<Integer, Integer>();
+        var byLevel = new TreeMap<Long, List<String>>();
+        var priorities = new HashMap<Long, Integer>();
         for (String queue : queues) {
             if (gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Open open) {
-                byLevel.computeIfAbsent(levelOf(queue), _ -> new ArrayList<>()).add(queue);
-                priorities.merge(levelOf(queue), open.priority(), Math::max);
+                byLevel.computeIfAbsent(levelOf(queue, job), _ -> new ArrayList<>())
+                        .add(queue);
+                priorities.merge(levelOf(queue, job), open.priority(), Math::max);
             }
         }
         var started = new HashSet<JobId>();
@@ -115,8 +118,8 @@ final class WaitingLine {
                 .toList();
     }
 
-    private int levelOf(String queue) {
-        return levels.getOrDefault(queue, 0);
+    private long levelOf(String queue, Job job) {
+        return rules.rankOf(queue, job.demand().preemptible());
     }
 
     /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */

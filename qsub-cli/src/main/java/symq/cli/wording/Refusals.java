@@ -185,6 +185,8 @@ public final class Refusals {
             case JOB_FINISHED -> JOB_FINISHED.with("");
             case NOT_OWNER -> UNAUTHORIZED.with("");
             case NOT_RUNNING -> BAD_STATE.with("it is not running");
+            case MAKING_WAY ->
+                BAD_STATE.with("it is suspended to make way, and resumes by itself when it has its processors back");
             case NOT_SUSPENDED -> BAD_STATE.with("it is not suspended");
             case SUSPENDED -> BAD_STATE.with("it is suspended; resume or delete it");
             case ENDING -> BAD_STATE.with("it is ending");

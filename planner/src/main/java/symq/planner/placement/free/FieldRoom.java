@@ -116,6 +116,12 @@ public final class FieldRoom {
         return busy == null ? from : busy.nextClearBit(from);
     }
 
+    /** Whether none of the slice's processors and GPU slots is taken. */
+    public boolean hasFree(Slice slice) {
+        return slice.processors().stream().noneMatch(busyProcessors::get)
+                && slice.gpus().stream().allMatch(gpu -> nextFreeSlot(gpu.device(), gpu.slot()) == gpu.slot());
+    }
+
     /** Whether the slice has a processor or a GPU here, whatever the field was called when it was placed. */
     public boolean overlaps(Slice slice) {
         return slice.processors().stream().anyMatch(field::hasProcessor)

@@ -1,0 +1,252 @@
+package symq.planner.preemption;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
+import symq.model.job.Attempt;
+import symq.model.job.Job;
+import symq.model.job.Preemption;
+import symq.model.resource.Amounts;
+import symq.model.resource.Tally;
+import symq.model.site.Field;
+import symq.model.site.Host;
+import symq.model.site.Machine;
+import symq.model.state.State;
+import symq.model.state.Tenant;
+import symq.planner.placement.Room;
+import symq.planner.rules.PreemptionRules;
+
+/** The hosts as they will be once the attempts that are on their way out have gone, with all that one plan adds and removes. */
+public final class Prospect {
+    /** One host, as a job of some rank finds it. It is replaced when the plan changes that host. */
+    static final class Offer {
+        final String host;
+        final List<Victim> victims = new ArrayList<>();
+        final Amounts free;
+
+        /** With all its victims gone. */
+        Amounts freeAtMost;
+
+        boolean outdated;
+
+        private Offer(String host, Amounts free) {
+            this.host = host;
+            this.free = free;
+            freeAtMost = free;
+        }
+    }
+
+    /** What gives way to jobs of one rank. */
+    private static final class View {
+        final Map<String, Offer> offers = new HashMap<>();
+        final Map<JobId, Victim> acrossHosts = new HashMap<>();
+        final NavigableSet<Long> ranks = new TreeSet<>();
+        long processorsAtMost;
+    }
+
+    private final State state;
+    private final long nowMillis;
+    private final PreemptionRules rules;
+    private final List<Tenant> planned;
+    private final Map<String, List<Tenant>> staying = new HashMap<>();
+    private final Map<Long, View> views = new HashMap<>();
+    private final Set<JobId> sentAway = new HashSet<>();
+    private int plannedSeen;
+    private long effort;
+
+    /** @param planned those that the plan has given a place, which it goes on adding to */
+    public Prospect(State state, Instant now, PreemptionRules rules, List<Tenant> planned) {
+        this.state = state;
+        this.nowMillis = now.toEpochMilli();
+        this.rules = rules;
+        this.planned = planned;
+    }
+
+    /** How many hosts, tenants and sets of them have been looked at, by which a plan bounds its cost. */
+    public long effort() {
+        return effort;
+    }
+
+    void spend(long more) {
+        effort += more;
+    }
+
+    Machine machine() {
+        return state.machine();
+    }
+
+    /** Whether all that the tenant holds is about to come free. */
+    public boolean isLeaving(Tenant tenant) {
+        return tenant.standing() == Tenant.Standing.LEAVES
+                ? rules.isHeard(requireNonNull(tenant.job().attempt()))
+                : !sentAway.isEmpty() && sentAway.contains(tenant.job().id());
+    }
+
+    /** No job of that rank can come by more, even with all gone that give way to it; 0 if none does. */
+    public long processorsWithinReach(long rank) {
+        View view = viewOf(rank);
+        return view.ranks.isEmpty() ? 0 : view.processorsAtMost;
+    }
+
+    /** The ranks of the jobs that give way to this one, lowest first. */
+    public NavigableSet<Long> ranksBelow(long rank) {
+        return viewOf(rank).ranks;
+    }
+
+    /** Of those of the hosts that take jobs, with these victims gone too. */
+    public Room roomOn(Collection<String> hosts, Collection<Victim> gone) {
+        Room room = Room.none(state.machine());
+        refill(room, hosts.stream().filter(state::takesJobs).toList(), gone);
+        return room;
+    }
+
+    void refill(Room room, Collection<String> hosts, Collection<Victim> gone) {
+        catchUp();
+        Map<JobId, Victim> byId = new HashMap<>();
+        gone.forEach(victim -> byId.put(victim.job().id(), victim));
+        for (String host : hosts) {
+            List<Tenant> all = tenantsOn(host);
+            var left = new ArrayList<Tenant>(all.size());
+            for (Tenant tenant : all) {
+                Victim victim = byId.get(tenant.job().id());
+                if (victim == null) {
+                    left.add(tenant);
+                } else if (victim.suspends()) {
+                    left.add(tenant.lending());
+                }
+            }
+            room.keepOnly(host, left);
+            effort += all.size();
+        }
+    }
+
+    /** The plan has the job make way. */
+    public void remove(Victim victim) {
+        JobId id = victim.job().id();
+        for (Tenant tenant : victim.tenants()) {
+            List<Tenant> there = changing(tenant.host());
+            there.removeIf(other -> other.job().id().equals(id));
+            if (victim.suspends()) {
+                there.add(tenant.lending());
+            }
+        }
+        if (!victim.suspends()) {
+            sentAway.add(id);
+        }
+    }
+
+    /** Takes in the places that the plan has given since, and marks the offers that they outdate. */
+    void catchUp() {
+        while (plannedSeen < planned.size()) {
+            Tenant tenant = planned.get(plannedSeen++);
+            changing(tenant.host()).add(tenant);
+        }
+    }
+
+    List<Offer> offersTo(long rank) {
+        return state.machine().hosts().stream()
+                .filter(state::takesJobs)
+                .map(host -> offerOf(host, rank))
+                .toList();
+    }
+
+    Offer offerOf(String host, long rank) {
+        catchUp();
+        View view = viewOf(rank);
+        return view.offers.computeIfAbsent(host, _ -> survey(host, rank, view));
+    }
+
+    private List<Tenant> changing(String host) {
+        for (View view : views.values()) {
+            Offer offer = view.offers.remove(host);
+            if (offer != null) {
+                offer.outdated = true;
+            }
+        }
+        return tenantsOn(host);
+    }
+
+    private List<Tenant> tenantsOn(String host) {
+        return staying.computeIfAbsent(host, _ -> {
+            var tenants = new ArrayList<>(state.tenantsOn(host));
+            tenants.removeIf(this::isLeaving);
+            return tenants;
+        });
+    }
+
+    private View viewOf(long rank) {
+        View view = views.get(rank);
+        if (view == null) {
+            catchUp();
+            view = new View();
+            views.put(rank, view);
+            for (Host host : state.hosts()) {
+                // A job on a drained host may still hold a licence.
+                if (host.contact() == Host.Contact.UP) {
+                    Offer offer = survey(host.name(), rank, view);
+                    view.offers.put(host.name(), offer);
+                    view.processorsAtMost += Math.max(0, offer.freeAtMost.processors());
+                }
+            }
+        }
+        return view;
+    }
+
+    private Offer survey(String host, long rank, View view) {
+        List<Tenant> tenants = tenantsOn(host);
+        effort += 1 + tenants.size();
+        var held = new Tally();
+        tenants.forEach(tenant -> held.add(tenant.amounts()));
+        Amounts capacity = Amounts.NONE;
+        for (Field field : state.machine().fieldsOn(host)) {
+            capacity = capacity.plus(field.capacity());
+        }
+        var offer = new Offer(host, capacity.minus(held.sum()));
+        var freed = new Tally();
+        for (Tenant tenant :
+                state.host(host).orElseThrow().contact() == Host.Contact.UP ? tenants : List.<Tenant>of()) {
+            Victim victim = victimOf(tenant, rank, view);
+            if (victim != null) {
+                if (offer.victims.isEmpty() || offer.victims.getLast().rank() != victim.rank()) {
+                    view.ranks.add(victim.rank());
+                }
+                offer.victims.add(victim);
+                freed.add(victim.freesOn(host));
+            }
+        }
+        offer.freeAtMost = offer.free.plus(freed.sum());
+        return offer;
+    }
+
+    private @Nullable Victim victimOf(Tenant tenant, long rank, View view) {
+        Job job = tenant.job();
+        Attempt attempt = job.attempt();
+        if (attempt == null || tenant.standing() != Tenant.Standing.STAYS || attempt.lendsProcessors()) {
+            return null;
+        }
+        Preemption.Manner manner = rules.mannerOf(job, rank);
+        if (manner == null || !PreemptionRules.isInPlace(attempt)) {
+            return null;
+        }
+        if (attempt.parts().size() == 1) {
+            return new Victim(List.of(tenant), manner, rules.rankOf(job), state.machine(), nowMillis);
+        }
+        return !rules.isHeard(attempt)
+                ? null
+                : view.acrossHosts.computeIfAbsent(
+                        job.id(),
+                        _ -> new Victim(
+                                Tenant.of(job, attempt), manner, rules.rankOf(job), state.machine(), nowMillis));
+    }
+}

@@ -1,0 +1,69 @@
+package symq.planner.preemption;
+
+import java.util.Comparator;
+import java.util.List;
+import symq.model.job.Job;
+import symq.model.job.Preemption;
+import symq.model.resource.Amounts;
+import symq.model.site.Machine;
+import symq.model.state.Tenant;
+
+/** A running job that would give way. Two are equal only if they are the same object. */
+public final class Victim {
+    /** The job that was submitted last settles a tie. */
+    static final Comparator<Victim> LEAST_LOSS_FIRST = Comparator.comparingDouble(Victim::loss)
+            .thenComparing(victim -> victim.job().id(), Comparator.reverseOrder());
+
+    private final List<Tenant> tenants;
+    private final Preemption.Manner manner;
+    private final long rank;
+    private final double loss;
+
+    /** @param tenants one for each of its hosts */
+    Victim(List<Tenant> tenants, Preemption.Manner manner, long rank, Machine machine, long nowMillis) {
+        this.tenants = tenants;
+        this.manner = manner;
+        this.rank = rank;
+        double share = 0;
+        for (Tenant tenant : tenants) {
+            share += machine.dominantShare(tenant.amounts());
+        }
+        loss = suspends()
+                ? 0
+                : share * Math.max(1, nowMillis - tenants.getFirst().startedMillis());
+    }
+
+    public Job job() {
+        return tenants.getFirst().job();
+    }
+
+    public Preemption.Manner manner() {
+        return manner;
+    }
+
+    boolean suspends() {
+        return manner == Preemption.Manner.SUSPEND;
+    }
+
+    List<Tenant> tenants() {
+        return tenants;
+    }
+
+    public long rank() {
+        return rank;
+    }
+
+    /** Its run so far, in milliseconds of the whole machine. Nobody can tell how much of that it would save. */
+    double loss() {
+        return loss;
+    }
+
+    Amounts freesOn(String host) {
+        for (Tenant tenant : tenants) {
+            if (tenant.host().equals(host)) {
+                return suspends() ? Amounts.of(tenant.processors(), 0, 0) : tenant.amounts();
+            }
+        }
+        return Amounts.NONE;
+    }
+}

@@ -1,0 +1,125 @@
+package symq.planner.preemption;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
+import symq.model.state.Tenant;
+import symq.planner.placement.Room;
+
+/** Some hosts, with some victims gone. Victims can be taken away and put back cheaply; placement is tried only when asked. */
+final class WhatIf {
+    /** In units of {@link Prospect#effort}, for each host. */
+    private static final int EFFORT_OF_PLACING = 4;
+
+    /** @param freedBy what each victim would give back of it */
+    record Pool(long lacking, Map<Victim, Long> freedBy) {}
+
+    private final Prospect prospect;
+    private final Seats seats;
+    private final Need need;
+    private final List<Pool> pools;
+    private final long[] lacking;
+    private final Map<String, Amounts> free = new LinkedHashMap<>();
+    private final Set<Victim> gone = new LinkedHashSet<>();
+    private final Set<String> changed = new LinkedHashSet<>();
+    private final Room room;
+    private long seatsFree;
+
+    WhatIf(Prospect prospect, Seats seats, Need need, List<Pool> pools, Collection<Prospect.Offer> hosts) {
+        this.prospect = prospect;
+        this.seats = seats;
+        this.need = need;
+        this.pools = pools;
+        lacking = pools.stream().mapToLong(Pool::lacking).toArray();
+        room = Room.none(prospect.machine());
+        for (Prospect.Offer offer : hosts) {
+            free.put(offer.host, offer.free);
+            changed.add(offer.host);
+            seatsFree += seats.in(offer.free);
+        }
+    }
+
+    List<Victim> gone() {
+        return List.copyOf(gone);
+    }
+
+    void remove(Victim victim) {
+        if (gone.add(victim)) {
+            move(victim, 1);
+        }
+    }
+
+    void putBack(Victim victim) {
+        if (gone.remove(victim)) {
+            move(victim, -1);
+        }
+    }
+
+    /** How far the victim goes towards all that the job lacks as things stand. */
+    ToDoubleFunction<Victim> usefulness() {
+        Amounts asked = seats.each().times(seats.needed());
+        Amounts wanting = asked.less(free.values().stream()
+                .filter(amounts -> seats.needed() == 1 ? free.size() == 1 : seats.in(amounts) > 0)
+                .reduce(Amounts.NONE, Amounts::plus));
+        long[] ofPools = lacking.clone();
+        return victim -> {
+            double covered = 0;
+            for (Tenant tenant : victim.tenants()) {
+                covered += free.containsKey(tenant.host()) ? Seats.coverage(victim.freesOn(tenant.host()), wanting) : 0;
+            }
+            for (int i = 0; i < ofPools.length; i++) {
+                covered += Seats.part(pools.get(i).freedBy().getOrDefault(victim, 0L), ofPools[i]);
+            }
+            return covered;
+        };
+    }
+
+    /** False if counting shows that the job cannot start. */
+    boolean mayFit() {
+        for (long more : lacking) {
+            if (more > 0) {
+                return false;
+            }
+        }
+        return seatsFree >= seats.needed();
+    }
+
+    boolean fits() {
+        return mayFit() && need.fits(room());
+    }
+
+    Optional<List<Slice>> place() {
+        return mayFit() ? need.place(room()) : Optional.empty();
+    }
+
+    private void move(Victim victim, int sign) {
+        prospect.spend(1);
+        for (Tenant tenant : victim.tenants()) {
+            String host = tenant.host();
+            Amounts before = free.get(host);
+            if (before != null) {
+                Amounts after = sign > 0 ? before.plus(victim.freesOn(host)) : before.minus(victim.freesOn(host));
+                free.put(host, after);
+                seatsFree += seats.in(after) - seats.in(before);
+                changed.add(host);
+            }
+        }
+        for (int i = 0; i < lacking.length; i++) {
+            lacking[i] -= sign * pools.get(i).freedBy().getOrDefault(victim, 0L);
+        }
+    }
+
+    private Room room() {
+        prospect.refill(room, changed, gone);
+        changed.clear();
+        prospect.spend((long) EFFORT_OF_PLACING * free.size());
+        return room;
+    }
+}

@@ -1,0 +1,11 @@
+/**
+ * Chooses the running jobs that make way for one waiting job: the fewest, and among equally few those that lose the least work.
+ * Whether that job is entitled to the room is the scheduler's question, and who may give way is the rules'.
+ *
+ * <p>No victim is ever chosen that the job could do without. Among a few dozen the choice is the best there is. Among more, hosts
+ * are ranked by a quick estimate first, so that a plan's cost stays bounded.
+ */
+@NullMarked
+package symq.planner.preemption;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,131 @@
+package symq.planner.scheduling;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
+import symq.model.job.Job;
+import symq.model.job.KeptRoom;
+import symq.model.resource.Slice;
+import symq.model.state.DemandKey;
+import symq.model.state.State;
+import symq.planner.preemption.Prospect;
+import symq.planner.rules.Gates;
+import symq.planner.rules.Verdict;
+
+/** Settles the rooms that earlier plans have had cleared, before anything else is given out. Each is taken up, kept on or released. */
+final class KeptRooms {
+    private record Claimant(KeptRoom room, Candidate candidate, DemandKey key) {
+        Job holder() {
+            return Gates.holding(candidate.job(), room.slices());
+        }
+    }
+
+    private final Allotment allotment;
+    private final State state;
+    private final Set<JobId> started = new HashSet<>();
+    private final Set<JobId> waiting = new HashSet<>();
+    private final Map<JobId, Set<JobId>> dueTasks = new HashMap<>();
+
+    KeptRooms(Allotment allotment) {
+        this.allotment = allotment;
+        state = allotment.state();
+    }
+
+    List<Plan.Action> settle(SchedulingPolicy policy, PlanNotes notes) {
+        var actions = new ArrayList<Plan.Action>();
+        var unready = new ArrayList<KeptRoom>();
+        for (KeptRoom room : state.keptRooms().values()) {
+            Claimant claimant = claimantOf(room);
+            if (claimant != null && isClear(claimant)) {
+                allotment
+                        .give(claimant.candidate().job(), claimant.key(), room.slices())
+                        .forEach(policy::count);
+                started.add(room.job());
+                actions.add(new Plan.Start(room.job(), room.queue(), room.slices(), Plan.Turn.NONE));
+                notes.starting(claimant.candidate().job());
+            } else {
+                unready.add(room);
+            }
+        }
+        for (KeptRoom room : unready) {
+            Claimant claimant = claimantOf(room);
+            if (claimant != null && willBeClear(claimant)) {
+                allotment
+                        .give(claimant.candidate().job(), claimant.key(), room.slices())
+                        .forEach(policy::count);
+                waiting.add(room.job());
+                notes.roomKept(claimant.candidate().job(), room);
+            } else {
+                actions.add(new Plan.ReleaseRoom(
+                        room.job(), room.slices().getFirst().host()));
+            }
+        }
+        return actions;
+    }
+
+    boolean hasStarted(JobId job) {
+        return !started.isEmpty() && started.contains(job);
+    }
+
+    boolean isKeptFor(JobId job) {
+        return !waiting.isEmpty() && waiting.contains(job);
+    }
+
+    /** Null if the rules no longer let the job start there. */
+    private @Nullable Claimant claimantOf(KeptRoom room) {
+        Job job = state.jobOrTask(room.job())
+                .filter(each -> each.wantsStart()
+                        && isDue(each)
+                        && each.demand().queues().contains(room.queue()))
+                .map(each -> Gates.inQueue(each, room.queue()))
+                .orElse(null);
+        if (job == null || !(allotment.gates().judge(job) instanceof Verdict.Open open)) {
+            return null;
+        }
+        var claimant = new Claimant(
+                room,
+                new Candidate(job, open::allows, _ -> true, open.withheld(), null),
+                DemandKey.of(job).whenDue());
+        return state.machine().fieldsOf(room.slices()).stream().allMatch(claimant.candidate()::mayUse)
+                        && allotment.gates().objectionToHolding(claimant.holder()) == null
+                ? claimant
+                : null;
+    }
+
+    /** An array may have been given a lower limit, or have had earlier tasks released. */
+    private boolean isDue(Job job) {
+        Job array = job.id().isTask() && job.attempts() == 0
+                ? state.job(job.id().array()).orElseThrow()
+                : null;
+        return array == null
+                || dueTasks.computeIfAbsent(
+                                array.id(),
+                                _ -> state
+                                        .startable(array, 2 * state.keptRooms().size())
+                                        .stream()
+                                        .map(Job::id)
+                                        .collect(Collectors.toSet()))
+                        .contains(job.id());
+    }
+
+    private boolean isClear(Claimant claimant) {
+        return claimant.candidate().hasFree(claimant.room().slices(), allotment.room())
+                && allotment.pools().shortage(claimant.holder(), claimant.key()) == null;
+    }
+
+    private boolean willBeClear(Claimant claimant) {
+        Prospect prospect = allotment.prospect();
+        List<Slice> slices = claimant.room().slices();
+        return claimant.candidate().hasFree(slices, prospect.roomOn(Slice.hostsOf(slices), List.of()))
+                && allotment
+                        .pools()
+                        .lackingWithout(claimant.holder(), claimant.key(), prospect::isLeaving)
+                        .isEmpty();
+    }
+}
