@@ -1,6 +1,8 @@
 """submitit's AutoExecutor, which must choose Slurm by itself."""
 
+import hashlib
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -8,6 +10,7 @@ import submitit
 from submitit.core.utils import FailedJobError, UncompletedJobError
 
 from queue_facts import accounted, wait_for
+from queue_facts import job as queue_record
 
 
 def executor(**parameters: object) -> submitit.AutoExecutor:
@@ -43,6 +46,37 @@ class Counter(submitit.helpers.Checkpointable):
         return self.count, os.environ["SLURM_RESTART_COUNT"]
 
 
+class Chain(submitit.helpers.Checkpointable):
+    """Each step hashes the one before, so a step that is lost or repeated changes the result."""
+
+    def __init__(self) -> None:
+        self.state = 0, b""
+
+    def __call__(self, stop_at: int | None) -> tuple[int, bytes]:
+        began_at = self.state[0]
+        while self.state[0] < 1000:
+            if self.state[0] == stop_at and began_at == 0:
+                Path("half-way").touch()
+                time.sleep(600)
+            self.state = self.state[0] + 1, hashlib.sha256(self.state[1]).digest()
+        print("began at", began_at)
+        return self.state
+
+
+def check_preemption() -> None:
+    undisturbed = executor().submit(Chain(), None).result()
+    victim = executor(timeout_min=600, slurm_additional_parameters={"preemptible": True}).submit(Chain(), 500)
+    wait_for(Path("half-way").exists)
+    host = queue_record(victim.job_id)["exec_host"].split("/")[0]
+    subprocess.check_call(["sbatch", "--wait", "--exclusive", "--nodelist", host, "--wrap", "true"])
+
+    assert victim.result() == undisturbed
+    assert "this job is preempted" in victim.stdout() + victim.stderr() and "began at 500" in victim.stdout()
+    wait_for(lambda: accounted(victim.job_id) == "COMPLETED")
+    runs = subprocess.check_output(["sacct", "-nXPD", "-o", "State", "-j", victim.job_id], text=True).split()
+    assert runs == ["PREEMPTED", "COMPLETED"], runs
+
+
 def main() -> None:
     # With 90 s of warning, the default, this is signalled after 30 s.
     resumed = executor(timeout_min=2).submit(Counter())
@@ -67,6 +101,8 @@ def main() -> None:
     assert resumed.result() == (2, "1")
     assert "this job is timed-out" in resumed.stdout() + resumed.stderr()
     wait_for(lambda: accounted(resumed.job_id) == "COMPLETED")
+
+    check_preemption()
 
 
 main()
