@@ -46,7 +46,8 @@ class PreemptionIT {
             echo $step >$name.saved
             """;
 
-    private static final String UNTIL_GO = " -- sh -c 'echo $SYMQ_HOST $CUDA_VISIBLE_DEVICES >urgent; until [ -e go ]; do sleep 0.05; done'";
+    private static final String UNTIL_GO =
+            " -- sh -c 'echo $SYMQ_HOST $CUDA_VISIBLE_DEVICES >urgent; until [ -e go ]; do sleep 0.05; done'";
 
     @RegisterExtension
     final Lab lab = new Lab();
@@ -140,7 +141,8 @@ class PreemptionIT {
     @Test
     void aJobCarriesOnAfterItsWalltimeAndAfterItsHostIsVacated() {
         lab.ok("touch slow");
-        String job = lab.ok("qsub -q sweep -l walltime=2:00:00 --signal USR1@600 --continue 1 -j oe -o out -- ./counter long");
+        String job = lab.ok(
+                "qsub -q sweep -l walltime=2:00:00 --signal USR1@600 --continue 1 -j oe -o out -- ./counter long");
         lab.awaitLines("out", 1);
 
         lab.ok("qalter -l walltime=601 " + job);
@@ -159,7 +161,9 @@ class PreemptionIT {
     }
 
     private String startSweep(String name) {
-        String id = lab.ok("qsub -q sweep -J 1-4 -l ngpus=1 --signal USR1 -j oe -o %s^array_index^.out -- ./counter %1$s".formatted(name));
+        String id =
+                lab.ok("qsub -q sweep -J 1-4 -l ngpus=1 --signal USR1 -j oe -o %s^array_index^.out -- ./counter %1$s"
+                        .formatted(name));
         lab.awaitLines("runs", 4);
         return id;
     }
@@ -185,7 +189,9 @@ class PreemptionIT {
         List<String> lines = lab.lines(file);
         assertThat(lines).endsWith("done");
         assertThat(lines.subList(0, lines.size() - 1))
-                .isEqualTo(IntStream.range(1, lines.size()).mapToObj(Integer::toString).toList());
+                .isEqualTo(IntStream.range(1, lines.size())
+                        .mapToObj(Integer::toString)
+                        .toList());
     }
 
     private String urgentHost() {
@@ -197,6 +203,7 @@ class PreemptionIT {
     }
 
     private void killDaemons() {
-        List.of(lab.daemonPid("alpha", "handler"), lab.daemonPid("beta", "handler")).forEach(lab::kill);
+        List.of(lab.daemonPid("alpha", "handler"), lab.daemonPid("beta", "handler"))
+                .forEach(lab::kill);
     }
 }
