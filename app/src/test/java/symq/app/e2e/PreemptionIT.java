@@ -20,16 +20,13 @@ class PreemptionIT {
             host = "beta"
             processors = 2
             gpus = 2
-            [[queue]]
-            name = "urgent"
+            [queue.urgent]
             default = true
             priority = 10
-            [[queue]]
-            name = "sweep"
+            [queue.sweep]
             preempt = "requeue"
             grace = "1h"
-            [[queue]]
-            name = "patient"
+            [queue.patient]
             preempt = "suspend"
             """;
 
@@ -118,7 +115,7 @@ class PreemptionIT {
                 #SBATCH -p sweep -N 2 -n 2 -c 2 --signal=USR1 -o script.out
                 echo $$ $SYMQ_HOST >>scripts
                 echo "restart ${SLURM_RESTART_COUNT:-0}"
-                srun -N 1 -n 1 -r 1 -o task.out ./counter task
+                srun -N 1 -n 1 -r 1 -o task.out -e /dev/null ./counter task
                 """);
         String wide = lab.ok("$(symq slurm-path)/sbatch --parsable job.sh") + ".symq";
         lab.awaitLines("task.out", 1);

@@ -82,10 +82,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         };
     }
 
-    /**
-     * Whether it came to an end that its grace had no part in. On several hosts nobody can tell, since one may have ended its
-     * tasks before the script's had heard.
-     */
+    /** Whether it came to an end that its grace had no part in. Nobody can tell if one of its other hosts was lost. */
     private boolean hasEndOfItsOwn() {
         for (Attempt.Part part : attempt.parts()) {
             if (part.end() instanceof PartEnd.Exited exited
@@ -95,10 +92,17 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         }
         PartEnd end = attempt.primary().end();
         return end instanceof PartEnd.LaunchFailed
-                || (end instanceof PartEnd.Exited exited
-                        && !exited.warned()
+                || (end instanceof PartEnd.Exited
+                        && !wasWarned()
                         && attempt.stop() == null
-                        && attempt.parts().size() == 1);
+                        && attempt.parts().stream().skip(1).allMatch(part -> part.end() instanceof PartEnd.Released));
+    }
+
+    /** Another host may have warned its tasks, and the script ended with them, before the script's own host did anything. */
+    private boolean wasWarned() {
+        return attempt.parts().stream()
+                .anyMatch(part -> (part.end() instanceof PartEnd.Exited exited && exited.warned())
+                        || (part.end() instanceof PartEnd.Released released && released.warned()));
     }
 
     private Cause preempted(Preemption preemption) {
@@ -108,7 +112,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
                 : attempt.launched() && !(end instanceof PartEnd.Released)
                         ? attempt.heldFor(state.time())
                         : Duration.ZERO;
-        boolean warned = job.spec().warningSignal() != null && end instanceof PartEnd.Exited exited && exited.warned();
+        boolean warned = job.spec().warningSignal() != null && wasWarned();
         return new Cause.Preempted(preemption.occasion(), ran, warned, waitedInAll());
     }
 
@@ -128,7 +132,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
 
     /** A script that ends after its warning may only have saved its work, whatever its status. */
     private boolean continues(PartEnd.Exited end) {
-        boolean timeIsUp = end.status() == ExitStatus.OVER_WALLTIME || (end.warned() && end.status() >= 0);
+        boolean timeIsUp = end.status() == ExitStatus.OVER_WALLTIME || (wasWarned() && end.status() >= 0);
         return timeIsUp
                 && job.spec().rerunnable()
                 && job.continued() < job.spec().continuations();
