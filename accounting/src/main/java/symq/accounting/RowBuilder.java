@@ -211,9 +211,12 @@ final class RowBuilder {
                     plus(row.suspensions, new Preemptions.Suspension(Preemptions.nameOf(event.occasion()), now, null));
         }
         if (event.occasion() instanceof MadeWayFor.Job(JobId id, long _)) {
-            Row other = open(find(id).filter(own -> own.run > 0).isPresent() ? id : id.array());
             var displaced = new Row.Displaced(row.id.toString(), id.toString());
-            other.displaced = other.displaced.contains(displaced) ? other.displaced : plus(other.displaced, displaced);
+            // Where the history begins, that job may be over.
+            find(id).filter(own -> own.run > 0)
+                    .or(() -> id.isTask() ? find(id.array()) : Optional.empty())
+                    .filter(other -> other.ended == null && !other.displaced.contains(displaced))
+                    .ifPresent(other -> open(other.id).displaced = plus(other.displaced, displaced));
         }
     }
 

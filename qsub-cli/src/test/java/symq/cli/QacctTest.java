@@ -17,9 +17,13 @@ import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.event.Learning;
+import symq.model.job.Preemption;
+import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
+import symq.model.outcome.Setback;
 import symq.model.outcome.Usage;
 import symq.model.site.Hardware;
 import symq.model.site.Site;
@@ -94,6 +98,29 @@ class QacctTest extends CommandFixture {
                         "processor_hours 1000.00 0.50 0.00 999.50",
                         "matlab_hours 100.00 1.00 0.00 99.00",
                         "scratch_gb_hours 5000.00 50.00 0.00 4950.00");
+    }
+
+    @Test
+    void aPreemptedRunSaysForWhomItMadeWayAndWhatWasLost() {
+        var run = new AttemptId(JobId.of(2), 1);
+        var urgent = new MadeWayFor.Job(JobId.of(3), 3);
+        var usage = new Usage(Duration.ofMinutes(15), Duration.ZERO, 0, 0);
+        commit(LicensedSite.submitted(2, LicensedSite.spec(REQUEST, "long")));
+        commit(LicensedSite.started(2, "long"));
+        commit(LicensedSite.submitted(3, LicensedSite.spec(REQUEST, "short")));
+        commit(new Event.Preempted(run, urgent, Preemption.Manner.REQUEUE, Duration.ZERO));
+        commit(new Event.PartEnded(run, "n1", new PartEnd.Exited(271, usage, 7, null)));
+        commit(new Event.Requeued(
+                run, new Setback(new Cause.Preempted(urgent, usage.walltime(), false, Duration.ZERO), false)));
+
+        assertThat(squeezed("qacct --jobs"))
+                .contains(" preempted ", "(made way for job 3, work lost)", "(displaced 2)");
+        assertThat(type("qacct --jobs --json").out())
+                .contains("\"made_way_for\": \"job 3\", \"lost_processor_seconds\": 900,");
+        assertThat(squeezed("qacct"))
+                .contains("PREEMPTED LOST-H WARNED-H", " 1 0.25 0.00\n")
+                .contains("ann 2 0 ");
+        assertThat(type("qacct --pbs-log").out()).containsPattern(";R;2.lab;.* made_way_for=job%203");
     }
 
     private void commit(Event event) {

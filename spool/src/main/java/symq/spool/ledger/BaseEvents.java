@@ -8,6 +8,7 @@ import symq.model.AttemptId;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Setback;
 import symq.model.state.Snapshot;
@@ -54,6 +55,11 @@ final class BaseEvents {
             if (attempt != null) {
                 var started = new Event.Started(first, attempt.slices(), attempt.manager(), attempt.queue());
                 items.add(new Journal.Item(Link.ORIGIN, attempt.started(), List.of(started)));
+                Preemption its = attempt.preemption();
+                if (its != null) {
+                    var preempted = new Event.Preempted(first, its.occasion(), its.manner(), its.grace());
+                    items.add(new Journal.Item(Link.ORIGIN, its.since(), List.of(preempted)));
+                }
             } else if (job.id().isTask()) {
                 // Only a start makes a task a job of its own.
                 List<Event> tried = List.of(
