@@ -127,6 +127,27 @@ class SharedSpoolIT {
     }
 
     @Test
+    void anOwnerTakesTheirHostBackAndTheJobThatLeavesIsMailed() {
+        lab.write("../mock", "#!/bin/sh\ncat >> %s/%s/mail\n".formatted(lab.root(), bob));
+        lab.ok("chmod 755 ../mock; qmgr -c 'set field alpha owners = %s; set server sendmail = %s/mock'"
+                .formatted(ann, lab.root()));
+        String job = as(bob, "qsub -N leaves -m a --preemptible -- sh -c 'touch up; sleep 600'")
+                .out()
+                .strip();
+        lab.awaitState(as(bob, "qsub -N stays -- sleep 600").out().strip(), "R");
+        Lab.await(() -> lab.sh("test -e ~%s/up".formatted(bob)).status() == 0);
+
+        assertThat(as(bob, "symq drain alpha --vacate").err()).contains("only the owners of alpha");
+        assertThat(as(ann, "symq drain alpha --vacate").out())
+                .contains("(stays, of %s) stays: it is not preemptible".formatted(bob), "alpha takes no new jobs");
+        assertThat(lab.awaitState(job, "Q").path("comment").asString()).contains("the drain of host alpha by " + ann);
+        Lab.await(() ->
+                lab.sh("grep 'made way for the drain' ~%s/mail".formatted(bob)).status() == 0);
+        assertThat(as(ann, "symq undrain alpha").out()).isEqualTo("alpha takes jobs\n");
+        lab.awaitState(job, "R");
+    }
+
+    @Test
     void theCalendarTellsSendersApartByTheirSystemGroups() {
         String today = lab.ok("date -u -d yesterday +%F") + ".." + lab.ok("date -u -d tomorrow +%F");
         lab.write("site.toml", """
