@@ -128,9 +128,10 @@ class SharedSpoolIT {
 
     @Test
     void anOwnerTakesTheirHostBackAndTheJobThatLeavesIsMailed() {
-        lab.write("../mock", "#!/bin/sh\ncat >> %s/%s/mail\n".formatted(lab.root(), bob));
-        lab.ok("chmod 755 ../mock; qmgr -c 'set field alpha owners = %s; set server sendmail = %s/mock'"
-                .formatted(ann, lab.root()));
+        lab.write("../mock", "#!/bin/sh\ncat >> %s/mail\n".formatted(lab.root()));
+        lab.ok(
+                "chmod 755 ../mock; install -m 666 /dev/null ../mail; qmgr -c 'set field alpha owners = %s; set server sendmail = %s/mock'"
+                        .formatted(ann, lab.root()));
         String job = as(bob, "qsub -N leaves -m a --preemptible -- sh -c 'touch up; sleep 600'")
                 .out()
                 .strip();
@@ -139,10 +140,10 @@ class SharedSpoolIT {
 
         assertThat(as(bob, "symq drain alpha --vacate").err()).contains("only the owners of alpha");
         assertThat(as(ann, "symq drain alpha --vacate").out())
-                .contains("(stays, of %s) stays: it is not preemptible".formatted(bob), "alpha takes no new jobs");
+                .contains("(stays, of %s) stays: it is not preemptible".formatted(bob), "alpha takes no new jobs")
+                .containsPattern("\\(leaves, .* and is queued again");
         assertThat(lab.awaitState(job, "Q").path("comment").asString()).contains("the drain of host alpha by " + ann);
-        Lab.await(() ->
-                lab.sh("grep 'made way for the drain' ~%s/mail".formatted(bob)).status() == 0);
+        Lab.await(() -> lab.sh("grep 'made way for the drain' ../mail").status() == 0);
         assertThat(as(ann, "symq undrain alpha").out()).isEqualTo("alpha takes jobs\n");
         lab.awaitState(job, "R");
     }

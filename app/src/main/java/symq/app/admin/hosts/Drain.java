@@ -1,6 +1,7 @@
 package symq.app.admin.hosts;
 
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,15 +31,16 @@ public final class Drain extends Subcommand {
 
     @Override
     public int run(Desk desk) {
+        Ledger ledger = desk.spool().ledger();
         if (desk.session().resumed().isEmpty()) {
+            List<Job> before = ledger.refresh().jobsOn(host);
             desk.ask(new Request.SetOffline(
                     host, "drained by " + desk.session().user().name(), vacate));
             if (vacate) {
-                VacatingText.lines(desk.spool().ledger().refresh(), host).forEach(desk::say);
+                VacatingText.lines(ledger.refresh(), host, before).forEach(desk::say);
             }
         }
         desk.session().resumeWith("");
-        Ledger ledger = desk.spool().ledger();
         while (wait && ledger.refresh().jobsOn(host).stream().anyMatch(this::isAwaited)) {
             Ticker.SYSTEM.pause(POLL);
             desk.session().flush();

@@ -1,9 +1,11 @@
 package symq.app.admin.hosts;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import symq.cli.wording.PreemptionWords;
+import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -16,23 +18,33 @@ import symq.planner.rules.PreemptionRules;
 final class VacatingText {
     private VacatingText() {}
 
-    static List<String> lines(State state, String host) {
+    /** @param before the jobs that were there when it was told, since the quickest have left by now */
+    static List<String> lines(State state, String host, List<Job> before) {
         var rules = new PreemptionRules(state);
-        return state.jobsOn(host).stream()
+        var jobs = new TreeMap<JobId, Job>();
+        Stream.concat(before.stream(), state.jobsOn(host).stream()).forEach(job -> jobs.put(job.id(), job));
+        return jobs.values().stream()
                 .map(job -> "%s (%s, of %s) %s"
                         .formatted(
                                 job.id().on(state.site().name()),
                                 job.spec().name(),
                                 job.owner().name(),
-                                fate(state, rules, job)))
+                                state.job(job.id())
+                                        .map(now -> fate(state, rules, now, host))
+                                        .orElse("has ended")))
                 .toList();
     }
 
-    private static String fate(State state, PreemptionRules rules, Job job) {
-        Attempt attempt = requireNonNull(job.attempt());
+    private static String fate(State state, PreemptionRules rules, Job job, String host) {
+        Attempt attempt = job.attempt();
+        if (attempt == null || attempt.partOn(host).isEmpty()) {
+            return "has left, and is queued again";
+        }
         Preemption preemption = attempt.preemption();
         if (attempt.ending()) {
-            return "is ending";
+            return PreemptionWords.present(job).filter(_ -> attempt.inGrace()).isPresent()
+                    ? "is leaving, and is queued again"
+                    : "is ending";
         }
         if (preemption == null) {
             return "stays: " + whyItStays(state, job, attempt);
