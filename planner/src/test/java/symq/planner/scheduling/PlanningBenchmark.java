@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -19,6 +20,7 @@ import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.Position;
 import symq.model.event.Event;
+import symq.model.job.Preemption;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.Usage;
@@ -27,6 +29,7 @@ import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
+import symq.model.site.QueueSpec;
 
 /** One plan, on 1,000 hosts of 16 processors with 16,000 jobs running and 100,000 waiting. Run by {@code bench/planning}. */
 @State(Scope.Benchmark)
@@ -41,6 +44,10 @@ public class PlanningBenchmark {
 
     private symq.model.state.State afterSubmit;
     private symq.model.state.State afterExit;
+    private symq.model.state.State allPreemptible;
+    private symq.model.state.State oneUrgent;
+    private symq.model.state.State oneWideUrgent;
+    private symq.model.state.State manyUrgent;
 
     @Setup
     public void fill() {
@@ -59,6 +66,26 @@ public class PlanningBenchmark {
         afterSubmit = bench.state;
         bench.apply(new Event.Finished(JobId.of(1), new Outcome(new Ending.Exited(0), Usage.NONE, List.of())));
         afterExit = bench.state;
+
+        bench.state = afterSubmit;
+        bench.changeSite(site -> site.queues = List.of(
+                QueueSpec.BUILT_IN.with(it -> it.givingWay = new QueueSpec.GivingWay(Preemption.Manner.REQUEUE, null)),
+                QueueSpec.unlimited("urgent").with(it -> it.priority = 1)));
+        allPreemptible = bench.state;
+        oneUrgent = withUrgent(bench, 1, _ -> Chunk.of(1, 8));
+        oneWideUrgent = withUrgent(bench, 1, _ -> Chunk.of(64, 12));
+        manyUrgent = withUrgent(bench, 1000, job -> Chunk.of(1, 1 + job % 16));
+    }
+
+    private symq.model.state.State withUrgent(Bench bench, int jobs, IntFunction<Chunk> chunk) {
+        bench.state = allPreemptible;
+        for (int job = 0; job < jobs; job++) {
+            bench.submit(Bench.ask(chunk.apply(job)).withWalltime(Duration.ofHours(1)), "urgent", job % USERS, 0, null);
+        }
+        if (bench.plan().actions().stream().noneMatch(Plan.MakeRoom.class::isInstance)) {
+            throw new IllegalStateException("nothing makes way, so there is nothing to time");
+        }
+        return bench.state;
     }
 
     private static JobId submit(Bench bench, SplittableRandom random, int processors) {
@@ -75,5 +102,29 @@ public class PlanningBenchmark {
     @Benchmark
     public Plan afterOneExit() {
         return new PolicyPlanner().plan(afterExit, Bench.NOW);
+    }
+
+    /** Nobody waits who could push them aside. */
+    @Benchmark
+    public Plan whenAllCanGiveWay() {
+        return new PolicyPlanner().plan(allPreemptible, Bench.NOW);
+    }
+
+    /** Eight make way. */
+    @Benchmark
+    public Plan forOneUrgentJob() {
+        return new PolicyPlanner().plan(oneUrgent, Bench.NOW);
+    }
+
+    /** 768 make way, on 64 hosts. */
+    @Benchmark
+    public Plan forOneWideUrgentJob() {
+        return new PolicyPlanner().plan(oneWideUrgent, Bench.NOW);
+    }
+
+    /** A thousand wait, of 400 kinds; the plan does as much as it allows itself. */
+    @Benchmark
+    public Plan forManyUrgentJobs() {
+        return new PolicyPlanner().plan(manyUrgent, Bench.NOW);
     }
 }
