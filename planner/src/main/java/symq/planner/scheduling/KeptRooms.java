@@ -1,12 +1,9 @@
 package symq.planner.scheduling;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Job;
@@ -30,7 +27,7 @@ final class KeptRooms {
     private final State state;
     private final Set<JobId> started = new HashSet<>();
     private final Set<JobId> waiting = new HashSet<>();
-    private final Map<JobId, Set<JobId>> dueTasks = new HashMap<>();
+    private final Set<JobId> dueTasks = new HashSet<>();
 
     KeptRooms(Allotment allotment) {
         this.allotment = allotment;
@@ -100,18 +97,19 @@ final class KeptRooms {
 
     /** An array may have been given a lower limit, or have had earlier tasks released. */
     private boolean isDue(Job job) {
-        Job array = job.id().isTask() && job.attempts() == 0
-                ? state.job(job.id().array()).orElseThrow()
-                : null;
-        return array == null
-                || dueTasks.computeIfAbsent(
-                                array.id(),
-                                _ -> state
-                                        .startable(array, 2 * state.keptRooms().size())
-                                        .stream()
-                                        .map(Job::id)
-                                        .collect(Collectors.toSet()))
-                        .contains(job.id());
+        if (!job.id().isTask() || job.attempts() > 0) {
+            return true;
+        }
+        Job array = state.job(job.id().array()).orElseThrow();
+        // It is mostly among the first few.
+        for (int asked = 16; !dueTasks.contains(job.id()); asked *= 4) {
+            List<Job> next = state.startable(array, asked);
+            next.forEach(task -> dueTasks.add(task.id()));
+            if (next.size() < asked || next.getLast().id().index() >= job.id().index()) {
+                break;
+            }
+        }
+        return dueTasks.contains(job.id());
     }
 
     private boolean isClear(Claimant claimant) {
