@@ -1,6 +1,12 @@
 package symq.app.admin.reports;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.TreeMap;
+import symq.accounting.Preemptions;
+import symq.app.simulate.Assumptions;
+import symq.model.text.Names;
+import symq.model.text.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +46,8 @@ import tools.jackson.databind.json.JsonMapper;
         description = "Replay a workload trace through the real planner. Needs no spool.",
         footer = {
             "  symq simulate log.swf.xz --processors 100 --policy easy --html easy.html",
-            "  symq simulate log.swf --config new-site.toml --json"
+            "  symq simulate log.swf --config new-site.toml --json",
+            "  symq simulate log.swf --processors 100 --preemptible-over 12h --checkpoints"
         })
 public final class Simulate extends Subcommand {
     private static final int BAR_WIDTH = 40;
@@ -71,6 +78,22 @@ public final class Simulate extends Subcommand {
     String config;
 
     @Option(
+            names = "--preemptible-over",
+            paramLabel = "TIME",
+            description = "Jobs that ask for more than this are preemptible.")
+    @Nullable
+    String preemptibleOver;
+
+    @Option(
+            names = "--queue-over",
+            paramLabel = "TIME=QUEUE",
+            description = "Jobs that ask for more than this go to that queue of --config. May be repeated.")
+    List<String> queuesOver = new ArrayList<>();
+
+    @Option(names = "--checkpoints", description = "A job that is queued again goes on from where its grace ended.")
+    boolean checkpoints;
+
+    @Option(
             names = "--schedule",
             paramLabel = "FILE",
             description = "Write each job's start and end there, as CSV; - for stdout.")
@@ -96,15 +119,16 @@ public final class Simulate extends Subcommand {
             throw new Failure(Failure.USAGE, "--schedule and --html cannot both go to stdout; give one a file");
         }
         Site site = sized(config == null ? Site.unconfigured() : SiteArgument.read(session, config));
+        Assumptions assumptions = assumptions(site);
         Trace jobs = read(session);
-        var replay = new TraceReplay(jobs, site, new PolicyPlanner(policy));
+        var replay = new TraceReplay(jobs, assumptions, site, new PolicyPlanner(policy));
         var runs = new ArrayList<ChartedRun>();
         if (page != null) {
             replay.watchedBy(runs::add);
         }
         Schedule result = replay.run(progress(session, jobs.jobs().size()));
         if (csv != null) {
-            csv.write(result.csv());
+            csv.write(result.csv(assumptions.allowPreemptionOn(site)));
         }
         if (page != null) {
             page.write(page(site, jobs, replay.fields(), result, runs));
@@ -150,6 +174,44 @@ public final class Simulate extends Subcommand {
         return site;
     }
 
+    private Assumptions assumptions(Site site) {
+        var queues = new TreeMap<Duration, String>();
+        for (String rule : queuesOver) {
+            String[] sides = rule.split("=", 2);
+            if (sides.length < 2) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "--queue-over cannot be \"%s\"; give a time and a queue, such as 12h=low"
+                                .formatted(Names.brief(rule)));
+            }
+            if (site.queueOrAlias(sides[1]).isEmpty()) {
+                throw new Failure(
+                        Failure.USAGE,
+                        "--queue-over: there is no queue \"%s\"; give a --config that declares it"
+                                .formatted(Names.brief(sides[1])));
+            }
+            if (queues.put(length("--queue-over", sides[0]), sides[1]) != null) {
+                throw new Failure(
+                        Failure.USAGE, "--queue-over has " + Names.brief(sides[0]) + " twice; give each time one queue");
+            }
+        }
+        var assumptions = new Assumptions(
+                preemptibleOver == null ? null : length("--preemptible-over", preemptibleOver), queues, checkpoints);
+        if (checkpoints && !assumptions.allowPreemptionOn(site)) {
+            throw new Failure(
+                    Failure.USAGE,
+                    "--checkpoints needs jobs that give way; add --preemptible-over, or a --config in which a queue sets preempt");
+        }
+        return assumptions;
+    }
+
+    private static Duration length(String option, String text) {
+        return Times.parse(text)
+                .orElseThrow(() -> new Failure(
+                        Failure.USAGE,
+                        "%s: \"%s\" is not a time; give one such as 12h".formatted(option, Names.brief(text))));
+    }
+
     private Trace read(Session session) {
         try {
             return Trace.parse(trace, NamedFiles.readOrStdin(session, trace, Trace.MAX_FILE_BYTES));
@@ -172,12 +234,22 @@ public final class Simulate extends Subcommand {
                 jobs.dropped(),
                 figures.get("refused"),
                 result.neverStarted());
+        var remarks = new ArrayList<>(List.of(remark));
+        if (runs.stream().anyMatch(run -> !run.preemptions().equals(Preemptions.NONE))) {
+            remarks.add(String.format(
+                    Locale.ROOT,
+                    "Preemptions: %,d. Suspensions: %,d. Work lost: %,.1f processor-hours, %.1f%% of all work.",
+                    figures.get("preemptions"),
+                    figures.get("suspensions"),
+                    figures.get("lost_processor_hours"),
+                    figures.get("lost_work_percent")));
+        }
         var modePeriods = new ModePeriods();
         modePeriods.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
         String title = "Simulation of " + (trace.equals("-") ? "a trace" : trace.substring(trace.lastIndexOf('/') + 1));
         return ReportPage.html(new ReportInput(
                 title,
-                List.of(remark),
+                remarks,
                 period,
                 site.zone(),
                 fields,
