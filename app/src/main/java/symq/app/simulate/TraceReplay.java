@@ -54,8 +54,8 @@ public final class TraceReplay {
     /** With nothing running or arriving for this long, what still waits never starts. */
     private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
 
-    /** As a shell reports a death by SIGKILL. */
-    private static final int KILLED = 137;
+
+    private static final int KILLED = ExitStatus.SIGNAL_BASE + 9;
 
     private record Ending(long at, JobId job) {}
 

@@ -34,7 +34,7 @@ public record UsageHistory(
         Map<Integer, Instant> turns,
         Map<Integer, List<ComponentPace>> paces) {
     public static final UsageHistory NONE =
-            new UsageHistory(Map.of(), Map.of(), new Lengths(0, 0, 0, 0), false, Map.of(), Map.of());
+            new UsageHistory(Map.of(), Map.of(), Lengths.NONE, false, Map.of(), Map.of());
     public static final String EVERYONE = "all";
 
     /** @param askedSeconds its walltime; 0 if it had none */
@@ -50,16 +50,37 @@ public record UsageHistory(
         }
     }
 
-    /** Moving means over the site's latest jobs: of their seconds, squares and logarithms. */
-    public record Lengths(int jobs, double mean, double meanSquare, double meanLog) {
+    /**
+     * Moving means over the site's latest jobs. The last two weigh each job by its work, so a swarm of tiny jobs hardly moves them.
+     *
+     * @param meanLog of their seconds
+     * @param work in seconds of the whole machine
+     * @param workLog of work times the logarithm of the job's seconds
+     * @param workWait of work times the seconds from the job's submission to its start
+     */
+    public record Lengths(int jobs, double meanLog, double work, double workLog, double workWait) {
+        static final Lengths NONE = new Lengths(0, 0, 0, 0, 0);
 
-        Lengths with(double seconds, int window) {
+        /** The length of the job that a busy processor is typically running; 0 until a job has ended. */
+        public double typicalRunSeconds() {
+            return work == 0 ? 0 : Math.exp(workLog / work);
+        }
+
+        /** How long that job waited, on average. */
+        public double typicalWaitSeconds() {
+            return work == 0 ? 0 : workWait / work;
+        }
+
+        Lengths with(double seconds, double waitedSeconds, double share, int window) {
             int count = Math.min(jobs + 1, window);
+            double log = StrictMath.log(seconds);
+            double done = seconds * share;
             return new Lengths(
                     count,
-                    mean + (seconds - mean) / count,
-                    meanSquare + (seconds * seconds - meanSquare) / count,
-                    meanLog + (StrictMath.log(seconds) - meanLog) / count);
+                    meanLog + (log - meanLog) / count,
+                    work + (done - work) / count,
+                    workLog + (done * log - workLog) / count,
+                    workWait + (done * waitedSeconds - workWait) / count);
         }
     }
 
@@ -101,11 +122,7 @@ public record UsageHistory(
 
     /** Charges an attempt that held its resources for so long. */
     UsageHistory charged(State state, Job job, Duration held) {
-        double seconds = state.machine()
-                        .dominantShare(
-                                job.spec().resources(),
-                                requireNonNull(job.attempt()).slices())
-                * Math.max(1, held.toMillis())
+        double seconds = shareOf(state, job) * Math.max(1, held.toMillis())
                 / 1000;
         var after = (TreePMap<String, Use>) use;
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
@@ -115,8 +132,13 @@ public record UsageHistory(
         return new UsageHistory(runs, after, lengths, turnTaken, turns, paces);
     }
 
+    private static double shareOf(State state, Job job) {
+        return state.machine().dominantShare(job.spec().resources(), requireNonNull(job.attempt()).slices());
+    }
+
     /** Learns from a job that ran to an end of its own, or to its walltime. */
-    private UsageHistory taught(Job job, Duration ran, Learning learning) {
+    private UsageHistory taught(State state, Job job, Duration ran) {
+        Learning learning = state.founding.learning();
         Resources asked = job.spec().resources();
         Duration walltime = asked.walltime();
         var run =
@@ -124,10 +146,11 @@ public record UsageHistory(
         List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
                 .limit(learning.runsKept())
                 .toList();
+        long waited = Math.max(0, Duration.between(job.submitted(), requireNonNull(job.attempt()).started()).toSeconds());
         return new UsageHistory(
                 ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
                 use,
-                lengths.with((double) run.seconds(), learning.lengthsWindow()),
+                lengths.with((double) run.seconds(), (double) waited, shareOf(state, job), learning.lengthsWindow()),
                 turnTaken,
                 turns,
                 paces);
@@ -147,7 +170,7 @@ public record UsageHistory(
                         .map(pace -> charged.paced(job.owner().uid(), pace, learning))
                         .orElse(charged);
         return attempt.stop() == null && attempt.primary().end() instanceof PartEnd.Exited
-                ? paid.taught(job, ran, learning)
+                ? paid.taught(state, job, ran)
                 : paid;
     }
 

@@ -29,7 +29,7 @@ public final class PolicyPlanner implements Planner {
      * What a new ledger is founded with. Walltimes are too coarse for a component's run of under a second to teach anything,
      * and its transfers may have been quicker than their estimate.
      */
-    public static final Learning LEARNING = new Learning(Duration.ofDays(7), 30, 1000, 200, 0.5, 1, 0.1);
+    public static final Learning LEARNING = new Learning(Duration.ofDays(7), 30, 5000, 200, 0.5, 1, 0.1);
 
     private final @Nullable Policy forced;
 

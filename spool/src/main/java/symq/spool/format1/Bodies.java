@@ -78,12 +78,12 @@ final class Bodies {
         }
     }
 
-    /** These were constants of the replay. */
+    /** These were constants of the replay, but for the window, which suits what is learnt over it now. */
     private static void founded(Tree founded) {
         founded.child("learning")
                 .put("halfLife", "P7D")
                 .put("runsKept", 30)
-                .put("lengthsWindow", 1000)
+                .put("lengthsWindow", 5000)
                 .put("pacesKept", 200)
                 .put("paceWeight", 0.5)
                 .put("shortestPaceSeconds", 1)
@@ -92,6 +92,10 @@ final class Bodies {
 
     private void state(Tree state) {
         founded(state.get("founding"));
+        state.find("experience").flatMap(experience -> experience.find("lengths")).ifPresent(lengths -> {
+            var _ = lengths.take("mean");
+            var _ = lengths.take("meanSquare");
+        });
         Sites.site(state.get("site"));
         state.find("amendments").ifPresent(amendments -> {
             Sites.site(amendments.get("filed"));

@@ -464,7 +464,7 @@ public final class Format2 {
             UsageHistory: runs use lengths={} turnTaken=false turns paces
             UsageHistory.Run: seconds askedSeconds processors
             UsageHistory.Use: seconds asOf
-            UsageHistory.Lengths: jobs=0 mean=0 meanSquare=0 meanLog=0
+            UsageHistory.Lengths: jobs=0 meanLog=0 work=0 workLog=0 workWait=0
             ComponentPace: application component machineClass factor
             """;
 
