@@ -16,7 +16,6 @@ import symq.model.resource.Slice;
  * and would otherwise spend its time following references.
  *
  * @param askedSeconds the job's walltime; 0 if it has none
- * @param width the processors that the whole job asked for
  * @param slices those on this host
  * @param amounts what they add up to, with GPUs counted in slots. A job's first tenant has its site-wide resources too,
  *     so that a sum over tenants counts them once.
@@ -27,7 +26,6 @@ public record Tenant(
         String host,
         int uid,
         long askedSeconds,
-        long width,
         long startedMillis,
         List<Slice> slices,
         int processors,
@@ -63,7 +61,6 @@ public record Tenant(
                 host,
                 uid,
                 askedSeconds,
-                width,
                 startedMillis,
                 slices.stream().map(Slice::withoutProcessors).toList(),
                 0,
@@ -99,7 +96,6 @@ public record Tenant(
                 host,
                 job.owner().uid(),
                 walltime == null ? 0 : walltime.toSeconds(),
-                request.processors(),
                 started.toEpochMilli(),
                 slices,
                 processors,

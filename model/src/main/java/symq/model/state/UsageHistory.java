@@ -38,7 +38,7 @@ public record UsageHistory(
     public static final String EVERYONE = "all";
 
     /** @param askedSeconds its walltime; 0 if it had none */
-    public record Run(long seconds, long askedSeconds, long processors) {}
+    public record Run(long seconds, long askedSeconds) {}
 
     /** Seconds of the whole machine, as of an instant. */
     public record Use(double seconds, Instant asOf) {
@@ -139,10 +139,9 @@ public record UsageHistory(
     /** Learns from a job that ran to an end of its own, or to its walltime. */
     private UsageHistory taught(State state, Job job, Duration ran) {
         Learning learning = state.founding.learning();
-        Resources asked = job.spec().resources();
-        Duration walltime = asked.walltime();
+        Duration walltime = job.spec().resources().walltime();
         var run =
-                new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds(), asked.processors());
+                new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds());
         List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
                 .limit(learning.runsKept())
                 .toList();

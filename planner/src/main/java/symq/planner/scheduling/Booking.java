@@ -70,17 +70,13 @@ final class Booking {
         return blind ? Optional.empty() : candidate.place(releases.roomAt(at, candidate.request()));
     }
 
-    /**
-     * Where a later job can start now without being in the way, if anywhere.
-     *
-     * @param mayUseSpare whether it may run on past the booking, on what the booked job does not need
-     */
-    Optional<List<Slice>> backfill(Candidate later, Room room, boolean mayUseSpare) {
+    /** Where a later job can start now without being in the way, if anywhere. */
+    Optional<List<Slice>> backfill(Candidate later, Room room) {
         if (times.endsBy(later.job(), at)) {
             return later.place(room);
         }
         Optional<List<Slice>> anywhere =
-                blind || !mayUseSpare || later.request().processors() > spareAtMost
+                blind || later.request().processors() > spareAtMost
                         ? Optional.empty()
                         : later.place(room);
         if (anywhere.isEmpty()) {
@@ -97,11 +93,11 @@ final class Booking {
     }
 
     /** A later job that is to push others aside, kept out of the way. */
-    Candidate restrict(Candidate later, boolean mayUseSpare) {
+    Candidate restrict(Candidate later) {
         if (times.endsBy(later.job(), at)) {
             return later;
         }
-        return (blind || !mayUseSpare ? Optional.<List<Slice>>empty() : candidate.place(future()))
+        return (blind ? Optional.<List<Slice>>empty() : candidate.place(future()))
                 .map(kept -> later.without(kept).avoiding(candidate.takesWholeHosts() ? Slice.hostsOf(kept) : Set.of()))
                 .orElseGet(() -> outOfTheWay(later));
     }

@@ -13,18 +13,14 @@ final class FairPolicy implements SchedulingPolicy {
     private final FairShareCost cost;
     private final OverdueRule waits;
 
-    /** Whether other overdue jobs wait behind the booked one, and so have a claim on what it leaves spare. */
-    private boolean moreOverdue;
-
     FairPolicy(Allotment allotment, List<List<JobGroup>> line) {
         state = allotment.state();
-        cost = new FairShareCost(state, allotment.now(), allotment.predictor());
-        waits = new OverdueRule(state, allotment.now(), line);
+        waits = new OverdueRule(state, allotment.now());
+        cost = new FairShareCost(state, allotment.now(), allotment.predictor(), waits, line);
     }
 
     @Override
     public void serve(List<List<JobGroup>> level, Pass pass) {
-        moreOverdue = false;
         serveOverdue(level, pass);
         pass.serveInOrder(new ServingOrder(pass.worthRanking(level), cost));
     }
@@ -37,11 +33,6 @@ final class FairPolicy implements SchedulingPolicy {
     @Override
     public boolean booksFirmly(Plan.Turn turn) {
         return turn != Plan.Turn.NONE;
-    }
-
-    @Override
-    public boolean mayUseSpare(Job job) {
-        return !moreOverdue || waits.isOverdue(job);
     }
 
     @Override
@@ -90,7 +81,5 @@ final class FairPolicy implements SchedulingPolicy {
         if (!waiting.isEmpty()) {
             line.forEach(groups -> groups.removeIf(waiting::contains));
         }
-        moreOverdue = pass.isBooked()
-                && overdue.stream().map(OverdueRule.Claim::group).anyMatch(pass::lacksNoPool);
     }
 }

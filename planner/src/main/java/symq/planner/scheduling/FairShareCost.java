@@ -1,6 +1,9 @@
 package symq.planner.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
+import java.util.List;
 import java.util.HashMap;
 import java.util.Map;
 import symq.model.User;
@@ -12,8 +15,14 @@ import symq.model.state.UsageHistory;
 
 /** The order of the policy {@code fair}: a job's cost in line, of which the lowest goes first. */
 final class FairShareCost {
-    /** Wide jobs are the harder to fit in later, so they go a little earlier. */
-    private static final double WIDTH_EXPONENT = 0.3;
+    /**
+     * What a job of the whole machine gains by the time that it is overdue. Wide jobs gain most, since they need a booking to
+     * start at all, and a soft one early costs others less than a firm one late.
+     */
+    private static final double AGE_EXPONENT = 8;
+
+    /** More of a user's jobs than this share what so many would gain, so that an old backlog does not pass a newcomer. */
+    private static final double AGEING_JOBS = 10;
 
     private static final double HELD_EXPONENT = 4;
     private static final double USER_EXPONENT = 2;
@@ -26,14 +35,27 @@ final class FairShareCost {
     private final State state;
     private final Instant now;
     private final Predictor predictor;
+    private final OverdueRule waits;
     private final double everyonesUse;
+    private final Map<Integer, Long> waitingJobs = new HashMap<>();
     private final Map<Integer, Tally> held = new HashMap<>();
     private final Map<Integer, Double> pastPenalty = new HashMap<>();
 
-    FairShareCost(State state, Instant now, Predictor predictor) {
+    /** @param line a list of groups for each user */
+    FairShareCost(State state, Instant now, Predictor predictor, OverdueRule waits, List<List<JobGroup>> line) {
         this.state = state;
         this.now = now;
         this.predictor = predictor;
+        this.waits = waits;
+        for (List<JobGroup> groups : line) {
+            long jobs = 0;
+            for (JobGroup group : groups) {
+                jobs += group.sizeWithTasks();
+            }
+            if (jobs > 0) {
+                waitingJobs.put(groups.getFirst().owner().uid(), jobs);
+            }
+        }
         everyonesUse = state.recentUse(UsageHistory.EVERYONE, now);
         state.forEachTenant(this::count);
     }
@@ -51,8 +73,15 @@ final class FairShareCost {
     /** As a logarithm. The part that is the same for all of a user's jobs is {@link #costOf(User)}. */
     double costOf(JobGroup group) {
         return Math.log(predictor.guess(group.owner(), group.request()).typical())
-                - WIDTH_EXPONENT * Math.log((double) group.processors())
+                - gainByWaiting(group)
                 - Math.log(2) * group.priority() / PRIORITY_PER_HALVING;
+    }
+
+    private double gainByWaiting(JobGroup group) {
+        return AGE_EXPONENT
+                * waits.ageOf(requireNonNull(group.first()))
+                * Math.sqrt(state.machine().dominantShare(group.request().total()))
+                * Math.min(1, AGEING_JOBS / waitingJobs.getOrDefault(group.owner().uid(), 1L));
     }
 
     double costOf(User user) {

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.User;
+import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
 import symq.model.job.Job;
 import symq.model.resource.Resources;
@@ -118,6 +119,16 @@ final class JobGroup {
     /** How many jobs have been added. */
     int size() {
         return size;
+    }
+
+    /** As {@link #size}, but if the first is an array's, at least as many as its tasks that could start at once. */
+    long sizeWithTasks() {
+        Job oldest = standing.isEmpty() ? null : standing.element().first();
+        Job array = oldest != null && oldest.id().isTask() ? state.job(oldest.id().array()).orElse(null) : oldest;
+        if (array == null || !(array.kind() instanceof ArraySpec spec)) {
+            return size;
+        }
+        return Math.max(size, Math.min(spec.room(array.progress()), array.progress().unstarted().size()));
     }
 
     void limitSight(long jobs) {

@@ -16,41 +16,37 @@ import symq.model.state.UsageHistory;
 
 /** When a job has waited too long under {@code fair}, and which such job goes first. */
 final class OverdueRule {
-    private static final double IN_OCCUPYING_JOBS = 7;
-    private static final double IN_MEAN_JOBS = 35;
-    private static final double LEAST_SECONDS = 30;
+    /** In times the wait and run of the job that a busy processor is typically running, so that a quiet site is less patient. */
+    private static final double IN_TURNAROUNDS = 4;
 
-    /** A job that needs this share of the processors has to wait for nearly every other to end. */
-    private static final double NEARLY_ALL = 0.9;
+    /** In times that job's run alone. Without this, long waits would raise the limit, and the limit the waits. */
+    private static final double MOST_IN_RUNS = 12;
+
+    private static final double LEAST_SECONDS = 30;
 
     /** In times the wait that makes a job overdue: the most that a user's jobs count as having waited, just after one of them has had a turn. */
     private static final double CLAIM_AFTER_A_TURN = 1.5;
 
     private final State state;
     private final Instant now;
-    private final List<List<JobGroup>> line;
     private final double seconds;
-    private long longestWalltime = -1;
 
-    OverdueRule(State state, Instant now, List<List<JobGroup>> line) {
+    OverdueRule(State state, Instant now) {
         this.state = state;
         this.now = now;
-        this.line = line;
         UsageHistory.Lengths lengths = state.usageHistory().lengths();
-        // The length of the job that a busy processor is running, on average: long jobs count for more.
-        double occupying = lengths.jobs() == 0 ? 0 : lengths.meanSquare() / lengths.mean();
-        seconds = Math.max(LEAST_SECONDS, Math.min(IN_OCCUPYING_JOBS * occupying, IN_MEAN_JOBS * lengths.mean()));
+        double run = lengths.typicalRunSeconds();
+        seconds = Math.max(
+                LEAST_SECONDS, Math.min(IN_TURNAROUNDS * (lengths.typicalWaitSeconds() + run), MOST_IN_RUNS * run));
     }
 
     boolean isOverdue(Job job) {
-        double waited = waited(job);
-        return waited > seconds
-                || (waited > seconds / 2
-                        && state.machine()
-                                        .dominantShare(Amounts.of(
-                                                job.spec().resources().processors(), 0, 0))
-                                >= NEARLY_ALL
-                        && waited + longestWalltime() > seconds);
+        return waited(job) > seconds;
+    }
+
+    /** How near it is to being overdue, from 0 to 1. */
+    double ageOf(Job job) {
+        return Math.clamp(waited(job) / seconds, 0, 1);
     }
 
     /**
@@ -90,19 +86,5 @@ final class OverdueRule {
 
     private double since(Instant then) {
         return Predictor.seconds(now) - Predictor.seconds(then);
-    }
-
-    /** Of the jobs that are running or in line: how long emptying the machine could take. */
-    private long longestWalltime() {
-        if (longestWalltime < 0) {
-            longestWalltime = 0;
-            state.forEachTenant(tenant -> longestWalltime = Math.max(longestWalltime, tenant.askedSeconds()));
-            line.stream()
-                    .flatMap(List::stream)
-                    .map(group -> group.request().walltime())
-                    .filter(Objects::nonNull)
-                    .forEach(walltime -> longestWalltime = Math.max(longestWalltime, walltime.toSeconds()));
-        }
-        return longestWalltime;
     }
 }

@@ -161,10 +161,6 @@ final class Pass {
         return inEachQueue(group).anyMatch(job -> !pools.drawsOf(job).isEmpty());
     }
 
-    boolean lacksNoPool(JobGroup group) {
-        return inEachQueue(group).anyMatch(job -> pools.shortage(job, group.key()) == null);
-    }
-
     boolean fitsNow(JobGroup group) {
         return inEachQueue(group)
                 .anyMatch(job -> pools.shortage(job, group.key()) == null
@@ -263,7 +259,7 @@ final class Pass {
                     ? later
                     : later.within(field -> closedFor.stream().noneMatch(ahead -> ahead.mayUse(field)));
         }
-        return first == null ? later : booking().restrict(later, policy.mayUseSpare(later.job()));
+        return first == null ? later : booking().restrict(later);
     }
 
     private Booking booking() {
@@ -315,7 +311,7 @@ final class Pass {
     private Optional<List<Slice>> backfill(Candidate candidate) {
         return booking == null && !candidate.fits(room)
                 ? Optional.empty()
-                : booking().backfill(candidate, room, policy.mayUseSpare(candidate.job()));
+                : booking().backfill(candidate, room);
     }
 
     private void keepWaiting(JobGroup group, List<Trial> trials, Plan.Turn turn) {
@@ -408,21 +404,10 @@ final class Pass {
                 if (pools.hasSiteWideToKeep(job)
                         && pools.couldServe(job)
                         && candidate.get().isPresent()) {
-                    pools.keepSiteWide(job, group.key(), mostAtOnce(group, job));
+                    pools.keepSiteWide(job, group.key(), group.sizeWithTasks());
                 }
             });
         }
-    }
-
-    /** A group holds only as many of an array's tasks as one plan could start. */
-    private long mostAtOnce(JobGroup group, Job first) {
-        Job array = first.id().isTask() ? state.job(first.id().array()).orElse(null) : null;
-        if (array == null || !(array.kind() instanceof ArraySpec spec)) {
-            return group.size();
-        }
-        int room = spec.room(array.progress());
-        return Math.max(
-                group.size(), Math.min(room, array.progress().unstarted().size()));
     }
 
     private void start(Placed placed, DemandKey key, Plan.Turn turn) {

@@ -16,9 +16,8 @@ final class Predictor {
     /** For a job with no walltime on a site that has run nothing. */
     private static final double BLIND_SECONDS = 600;
 
-    private static final double AGEING = 0.85;
-    private static final double OTHER_WALLTIME = 1.0 / 6;
-    private static final double OTHER_WIDTH = 0.5;
+    private static final double AGEING = 2.0 / 3;
+    private static final double OTHER_WALLTIME = 0.1;
 
     /**
      * In seconds.
@@ -27,7 +26,7 @@ final class Predictor {
      */
     record Guess(double typical, double mean) {}
 
-    private record Question(int uid, long askedSeconds, long processors) {}
+    private record Question(int uid, long askedSeconds) {}
 
     private final UsageHistory usageHistory;
     private final Map<Question, Guess> answers = new HashMap<>();
@@ -38,14 +37,14 @@ final class Predictor {
 
     Guess guess(User user, Resources request) {
         Duration walltime = request.walltime();
-        return guess(new Question(user.uid(), walltime == null ? 0 : walltime.toSeconds(), request.processors()));
+        return guess(new Question(user.uid(), walltime == null ? 0 : walltime.toSeconds()));
     }
 
     /** When a running job should end, in epoch seconds, given {@code margin} times its mean. Never in the past. */
     double endOf(Tenant tenant, double now, double margin) {
         double elapsed = Math.max(0, now - tenant.startedMillis() / 1000.0);
         double expected = margin
-                * guess(new Question(tenant.uid(), tenant.askedSeconds(), tenant.width()))
+                * guess(new Question(tenant.uid(), tenant.askedSeconds()))
                         .mean();
         boolean unlimited = tenant.askedSeconds() == 0;
         double limit = unlimited ? Double.POSITIVE_INFINITY : tenant.askedSeconds();
@@ -74,8 +73,7 @@ final class Predictor {
         double age = 1;
         for (UsageHistory.Run run : runs) {
             double weight = age
-                    * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME)
-                    * (run.processors() == question.processors() ? 1 : OTHER_WIDTH);
+                    * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME);
             double length = Math.min(longest, Math.max(SHORTEST_SECONDS, (double) run.seconds()));
             weights += weight;
             sum += weight * length;

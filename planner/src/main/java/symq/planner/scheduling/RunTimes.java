@@ -12,19 +12,21 @@ import symq.model.state.Tenant;
  * @param givesWay to the job that is booked, and so is as good as gone
  */
 record RunTimes(boolean firm, double now, Predictor predictor, Predicate<Tenant> givesWay) {
-    /** A soft booking takes running jobs to last this many times their predicted mean. */
-    private static final double RUNNING_MARGIN = 1.4;
+    /** A soft booking takes running jobs to last this many times their predicted mean, or their walltime if that is less. */
+    private static final double RUNNING_MARGIN = 3;
 
     /** It lets a job in if this much of its predicted mean ends in time, since most runs are shorter than the mean. */
-    private static final double BACKFILL_HOPE = 0.5;
+    private static final double BACKFILL_HOPE = 0.7;
 
     /** Whether the job, if it starts now, ends by then. */
     boolean endsBy(Job job, double time) {
-        double length = firm
-                ? walltimeOf(job)
-                : BACKFILL_HOPE
-                        * predictor.guess(job.owner(), job.spec().resources()).mean();
-        return now + length <= time;
+        double walltime = walltimeOf(job);
+        if (firm) {
+            return now + walltime <= time;
+        }
+        // With no walltime to hold it to, it would count for the whole margin once it ran, and so put the booking off.
+        double share = Double.isFinite(walltime) ? BACKFILL_HOPE : RUNNING_MARGIN;
+        return now + share * predictor.guess(job.owner(), job.spec().resources()).mean() <= time;
     }
 
     /** @param unbounded when a firm booking takes jobs with no walltime to end */

@@ -25,11 +25,6 @@ interface SchedulingPolicy {
     /** Whether a job that has to wait on this turn is booked by walltimes, and not by predictions. */
     boolean booksFirmly(Plan.Turn turn);
 
-    /** Whether the job may run on past the booking, on what the booked job does not need. */
-    default boolean mayUseSpare(Job job) {
-        return true;
-    }
-
     /** The plan gives the tenant its place. */
     default void count(Tenant tenant) {}
 }

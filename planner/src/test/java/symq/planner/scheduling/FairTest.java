@@ -60,19 +60,61 @@ class FairTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10,0,30", "10,10,20", "10,500,15", "8,500,30"})
-    void aJobThatNeedsNearlyEverythingIsOverdueSoonerByTheLongestWalltime(int width, long walltime, int patience) {
-        var shop = new Shop(Policy.FAIR, Bench.host("a", 10));
-        shop.runUntilStartOf(shop.submit(ANN, 5, walltime, 1000));
-        JobId id = shop.submit(BOB, width, 0, 5);
-        Job wide = shop.bench.state.job(id).orElseThrow();
+    @CsvSource({"false,100", "true,100", "false,20", "true,20"})
+    void aNewcomerDoesNotWaitBehindTheAgeingBacklogsOfManyUsers(boolean arrays, int arrives) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
+        for (int user = 3; user < 11; user++) {
+            if (arrays) {
+                shop.submit(user, List.of("workq"), Bench.ask(Chunk.of(1, 1)).withWalltime(null), Shared.array(200, null), 10);
+            } else {
+                for (int job = 0; job < 200; job++) {
+                    shop.submit(user, 1, 0, 10);
+                }
+            }
+        }
+        IntStream.range(0, 200 + arrives).forEach(_ -> shop.second());
 
-        assertThat(IntStream.rangeClosed(0, 40)
-                        .filter(seconds -> !new OverdueRule(
-                                        shop.bench.state, wide.modified().plusSeconds(seconds), List.of())
-                                .isOverdue(wide))
-                        .max())
-                .hasValue(patience);
+        assertThat(shop.runUntilStartOf(shop.submit(BOB, 1, 0, 10))).isLessThanOrEqualTo(200 + arrives + 10);
+    }
+
+    /** Each job takes the whole machine, so those that are submitted together wait for one another. */
+    @ParameterizedTest
+    @CsvSource({"0,0,30", "1,5,30", "1,100,400", "3,100,800", "9,100,1200"})
+    void theLimitForBeingOverdueFollowsTheSitesRunsAndWaits(int jobs, long length, int limit) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 2));
+        IntStream.range(0, jobs).forEach(_ -> shop.submit(ANN, 2, 0, length));
+        while (shop.now < jobs * length) {
+            shop.second();
+        }
+        JobId id = shop.submit(BOB, 1, 0, 5);
+        Job job = shop.bench.state.job(id).orElseThrow();
+
+        assertThat(IntStream.of(limit - 1, limit + 1)
+                        .mapToObj(seconds -> new OverdueRule(shop.bench.state, job.modified().plusSeconds(seconds))
+                                .isOverdue(job)))
+                .containsExactly(false, true);
+    }
+
+    @Test
+    void aSwarmOfTinyJobsHardlyMovesTheTypicalRun() {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 8));
+        shop.submit(ANN, 8, 0, 1000);
+        IntStream.range(0, 80).forEach(_ -> shop.submit(ANN, 1, 0, 1));
+        IntStream.range(0, 1020).forEach(_ -> shop.second());
+
+        assertThat(shop.bench.state.usageHistory().lengths().jobs()).isEqualTo(81);
+        assertThat(shop.bench.state.usageHistory().lengths().typicalRunSeconds()).isBetween(900.0, 1000.0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16,5,false", "16,25,true", "1,25,false"})
+    void aWideJobGainsOnShorterOnesAsItWaits(int width, int waited, boolean goesFirst) {
+        var shop = new Shop(Policy.FAIR, Bench.host("a", 16));
+        JobId old = shop.submit(ANN, width, 1000, 5);
+        IntStream.range(0, waited).forEach(_ -> shop.pass());
+        JobId brief = shop.submit(BOB, 16, 10, 5);
+
+        assertThat(shop.planned()).map(Plan.Start::job).containsExactly(goesFirst ? old : brief);
     }
 
     @Test
@@ -103,8 +145,8 @@ class FairTest {
                                 .withChunks(List.of(Chunk.of(1, 1)))
                                 .withWalltime(Duration.ofHours(1)));
 
-        assertThat(guess.typical()).isBetween(10.0, 40.0);
-        assertThat(guess.mean()).isBetween(guess.typical(), 900.0);
+        assertThat(guess.typical()).isBetween(10.0, 60.0);
+        assertThat(guess.mean()).isBetween(guess.typical(), 1000.0);
     }
 
     @Test

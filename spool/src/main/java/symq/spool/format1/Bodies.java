@@ -90,12 +90,17 @@ final class Bodies {
                 .put("leastComputingShare", 0.1);
     }
 
+    /** Drops what the planner no longer learns from. */
+    private static void experience(Tree experience) {
+        experience.find("lengths").ifPresent(lengths -> lengths.drop("mean", "meanSquare"));
+        experience
+                .find("runs")
+                .ifPresent(runs -> runs.names().forEach(uid -> runs.list(uid).forEach(run -> run.drop("processors"))));
+    }
+
     private void state(Tree state) {
         founded(state.get("founding"));
-        state.find("experience").flatMap(experience -> experience.find("lengths")).ifPresent(lengths -> {
-            var _ = lengths.take("mean");
-            var _ = lengths.take("meanSquare");
-        });
+        state.find("experience").ifPresent(Bodies::experience);
         Sites.site(state.get("site"));
         state.find("amendments").ifPresent(amendments -> {
             Sites.site(amendments.get("filed"));

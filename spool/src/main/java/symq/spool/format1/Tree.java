@@ -27,6 +27,10 @@ record Tree(ObjectNode node) {
         return node.has(name);
     }
 
+    List<String> names() {
+        return List.copyOf(node.propertyNames());
+    }
+
     String text(String name) {
         JsonNode value = node.required(name);
         if (!value.isString()) {
@@ -61,6 +65,10 @@ record Tree(ObjectNode node) {
 
     Optional<JsonNode> take(String name) {
         return Optional.ofNullable(node.remove(name));
+    }
+
+    void drop(String... names) {
+        node.remove(List.of(names));
     }
 
     Optional<String> takeText(String name) {

@@ -462,7 +462,7 @@ public final class Format2 {
             Reservation.ForMaintenance: hosts
             Series: template next timezone? fired? latest? skipped?
             UsageHistory: runs use lengths={} turnTaken=false turns paces
-            UsageHistory.Run: seconds askedSeconds processors
+            UsageHistory.Run: seconds askedSeconds
             UsageHistory.Use: seconds asOf
             UsageHistory.Lengths: jobs=0 meanLog=0 work=0 workLog=0 workWait=0
             ComponentPace: application component machineClass factor
