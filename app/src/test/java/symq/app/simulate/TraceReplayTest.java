@@ -136,7 +136,7 @@ class TraceReplayTest {
         String site = """
                 timezone = 'UTC'
                 mode.day = { closed = true, vacate = true }
-                calendar = [{ when = '* 9-17 * * *', mode = 'day' }]
+                calendar = [{ hours = '09:00-18:00', mode = 'day' }]
                 """ + ONE_HOST;
         String thirtyHours = "1 0 -1 108000 4 -1 -1 4 108000 -1 1 1 1 -1 -1 -1 -1 -1";
         var runs = new ArrayList<ChartedRun>();
