@@ -47,10 +47,11 @@ public record Schedule(List<Row> rows, int processors, Map<String, Integer> refu
                 .mapToDouble(row -> (double) row.job().run() * row.job().processors())
                 .sum();
         double lost = rows.stream()
-                .mapToDouble(row -> (double) row.givingWay().lostSeconds() * row.job().processors())
+                .mapToDouble(row ->
+                        (double) row.givingWay().lostSeconds() * row.job().processors())
                 .sum();
-        Map<Boolean, List<Row>> byGivingWay =
-                done.stream().collect(Collectors.partitioningBy(row -> row.givingWay().possible()));
+        Map<Boolean, List<Row>> byGivingWay = done.stream()
+                .collect(Collectors.partitioningBy(row -> row.givingWay().possible()));
         var figures = new LinkedHashMap<String, Number>();
         figures.put("jobs", done.size());
         figures.put(
@@ -84,17 +85,19 @@ public record Schedule(List<Row> rows, int processors, Map<String, Integer> refu
     public String csv(boolean withPreemptions) {
         var csv = new StringBuilder("job,submit,start,end,processors")
                 .append(withPreemptions ? ",wait,preemptions,suspensions,lost_s\n" : "\n");
-        rows.stream().sorted(Comparator.comparingLong(row -> row.job().number())).forEach(row -> {
-            TraceJob job = row.job();
-            GivingWay gave = row.givingWay();
-            csv.append(job.number() + "," + job.submit() + "," + row.start() + ","
-                    + (row.end() == null ? "" : row.end()) + "," + job.processors());
-            if (withPreemptions) {
-                csv.append("," + (row.end() == null ? "" : row.waited()) + "," + gave.preemptions() + ","
-                        + gave.suspensions() + "," + gave.lostSeconds());
-            }
-            csv.append('\n');
-        });
+        rows.stream()
+                .sorted(Comparator.comparingLong(row -> row.job().number()))
+                .forEach(row -> {
+                    TraceJob job = row.job();
+                    GivingWay gave = row.givingWay();
+                    csv.append(job.number() + "," + job.submit() + "," + row.start() + ","
+                            + (row.end() == null ? "" : row.end()) + "," + job.processors());
+                    if (withPreemptions) {
+                        csv.append("," + (row.end() == null ? "" : row.waited()) + "," + gave.preemptions() + ","
+                                + gave.suspensions() + "," + gave.lostSeconds());
+                    }
+                    csv.append('\n');
+                });
         return csv.toString();
     }
 
@@ -108,7 +111,8 @@ public record Schedule(List<Row> rows, int processors, Map<String, Integer> refu
         double left = places;
         double sum = 0;
         var byWidth = new TreeMap<>(done.stream()
-                .collect(Collectors.groupingBy(row -> row.job().processors(), Collectors.summarizingLong(Row::waited))));
+                .collect(
+                        Collectors.groupingBy(row -> row.job().processors(), Collectors.summarizingLong(Row::waited))));
         for (var waits : byWidth.reversed().values()) {
             double taken = Math.min(left, (double) waits.getCount());
             sum += taken * waits.getAverage();

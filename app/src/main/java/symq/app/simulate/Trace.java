@@ -39,7 +39,8 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
     private static final Pattern BLANKS = Pattern.compile("[\\s\\u00a0]+");
 
     /** Times are seconds. */
-    public record TraceJob(long number, long submit, long run, int processors, long estimate, int user, int group, long queue) {}
+    public record TraceJob(
+            long number, long submit, long run, int processors, long estimate, int user, int group, long queue) {}
 
     /** The file cannot be a trace. The message has its name and the line. */
     public static final class Malformed extends RuntimeException {
@@ -162,6 +163,6 @@ public record Trace(Instant origin, List<TraceJob> jobs, int dropped) {
                         field[9],
                         Math.clamp(field[12], -1, Integer.MAX_VALUE - 2),
                         Math.clamp(field[13], -1, Integer.MAX_VALUE),
- field[15]));
+                        field[15]));
     }
 }

@@ -11,41 +11,39 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import symq.accounting.Preemptions;
-import symq.model.job.Attempt;
-import symq.model.outcome.MadeWayFor;
-import symq.model.state.Draft;
-import symq.planner.attempts.Settlement;
-import symq.planner.rules.PreemptionRules;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import symq.accounting.Preemptions;
 import symq.accounting.report.ChartedRun;
 import symq.app.simulate.Trace.TraceJob;
 import symq.cli.wording.Refusals;
-import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.event.Event;
+import symq.model.job.Attempt;
 import symq.model.job.Demand;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;
 import symq.model.request.Request;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
-import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Site;
 import symq.model.state.Decision;
+import symq.model.state.Draft;
 import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.planner.admission.Admission;
+import symq.planner.attempts.Settlement;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.scheduling.Plan;
 import symq.planner.scheduling.Planner;
 
@@ -53,7 +51,6 @@ import symq.planner.scheduling.Planner;
 public final class TraceReplay {
     /** With nothing running or arriving for this long, what still waits never starts. */
     private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
-
 
     private static final int KILLED = ExitStatus.SIGNAL_BASE + 9;
 
@@ -113,7 +110,9 @@ public final class TraceReplay {
                     ? Long.MAX_VALUE
                     : Math.max(now + 1, secondOf(change));
             now = Math.min(
-                    Math.min(wake, endings.isEmpty() ? Long.MAX_VALUE : endings.first().at()),
+                    Math.min(
+                            wake,
+                            endings.isEmpty() ? Long.MAX_VALUE : endings.first().at()),
                     arrived < jobs.size() ? jobs.get(arrived).submit() : Long.MAX_VALUE);
         }
         List<SimulatedJob> unfinished =
@@ -166,8 +165,8 @@ public final class TraceReplay {
         JobId id = decision.answer().job();
         if (id != null) {
             boolean canGiveWay = rules.mannerOf(state.job(id).orElseThrow()) != null;
- numbers.put(id, job.number());
- live.put(id, new SimulatedJob(job, trace.origin(), canGiveWay));
+            numbers.put(id, job.number());
+            live.put(id, new SimulatedJob(job, trace.origin(), canGiveWay));
         } else {
             refusals.merge(Refusals.detail(decision.answer().refusals().getFirst()), 1, Integer::sum);
         }
@@ -189,7 +188,8 @@ public final class TraceReplay {
     /** It takes an event for each host, and only preemption asks whether a job has been launched. */
     private void launch(Attempt attempt) {
         if (!attempt.launched() && simulated(attempt.id().job()).canGiveWay()) {
-            attempt.parts().forEach(part -> state = Replay.replay(state, new Event.Reserved(attempt.id(), part.host())));
+            attempt.parts()
+                    .forEach(part -> state = Replay.replay(state, new Event.Reserved(attempt.id(), part.host())));
         }
     }
 
@@ -222,7 +222,8 @@ public final class TraceReplay {
         state = Replay.replay(
                 state,
                 List.of(
-                        new Event.PartEnded(attempt.id(), attempt.primary().host(), new PartEnd.Exited(0, usage, 0, null)),
+                        new Event.PartEnded(
+                                attempt.id(), attempt.primary().host(), new PartEnd.Exited(0, usage, 0, null)),
                         new Event.Finished(id, new Outcome(ExitStatus.ending(0), usage, List.of()))));
     }
 

@@ -10,21 +10,21 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import symq.accounting.Preemptions;
-import symq.accounting.report.ChartedRun;
-import symq.sitefile.SiteFile;
-import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import symq.accounting.Preemptions;
+import symq.accounting.report.ChartedRun;
 import symq.model.resource.Amounts;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.Site;
 import symq.planner.scheduling.PolicyPlanner;
+import symq.sitefile.SiteFile;
 
 class TraceReplayTest {
     /** On 4 processors: a wide job that must wait, a short one that fits the gap, and two that are dropped or cut. */
@@ -52,7 +52,11 @@ class TraceReplayTest {
                 List.of(),
                 FieldSpec.Traits.NONE,
                 List.of());
-        return new TraceReplay(parse(TRACE), Assumptions.NONE, Site.unconfigured().withFields(List.of(field)), new PolicyPlanner(policy))
+        return new TraceReplay(
+                        parse(TRACE),
+                        Assumptions.NONE,
+                        Site.unconfigured().withFields(List.of(field)),
+                        new PolicyPlanner(policy))
                 .run(_ -> {});
     }
 
@@ -79,7 +83,8 @@ class TraceReplayTest {
             """;
 
     private static final String ONE_HOST = "[[field]]\nhost = 'a'\nprocessors = 4\n";
-    private static final String TWO_HOSTS = "[[field]]\nhost = 'a'\nprocessors = 2\n[[field]]\nhost = 'b'\nprocessors = 2\n";
+    private static final String TWO_HOSTS =
+            "[[field]]\nhost = 'a'\nprocessors = 2\n[[field]]\nhost = 'b'\nprocessors = 2\n";
 
     private static Schedule replay(String trace, String site, Assumptions assumptions, List<ChartedRun> runs) {
         var replay = new TraceReplay(
@@ -104,7 +109,9 @@ class TraceReplayTest {
         String site = "queue.low = { priority = -1, preempt = " + manner + " }\n" + (hosts == 1 ? ONE_HOST : TWO_HOSTS);
         var assumptions = new Assumptions(null, new TreeMap<>(Map.of(Duration.ofSeconds(60), "low")), checkpoints);
 
-        assertThat(replay(URGENT, site, assumptions, new ArrayList<>()).csv(true).lines())
+        assertThat(replay(URGENT, site, assumptions, new ArrayList<>())
+                        .csv(true)
+                        .lines())
                 .containsExactly("job,submit,start,end,processors,wait,preemptions,suspensions,lost_s", low, urgent);
     }
 
@@ -126,7 +133,11 @@ class TraceReplayTest {
         assertThat(runs)
                 .extracting(ChartedRun::job, ChartedRun::ready, ChartedRun::preemptions)
                 .containsExactly(
-                        tuple("1", 0L, new Preemptions(new Preemptions.Requeue("job 2", 120_000, false), List.of(), List.of())),
+                        tuple(
+                                "1",
+                                0L,
+                                new Preemptions(
+                                        new Preemptions.Requeue("job 2", 120_000, false), List.of(), List.of())),
                         tuple("2", 100_000L, new Preemptions(null, List.of(), List.of("1"))),
                         tuple("1", 120_000L, Preemptions.NONE));
     }

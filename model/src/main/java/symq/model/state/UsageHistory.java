@@ -14,7 +14,6 @@ import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
-import symq.model.resource.Resources;
 import symq.model.site.Site;
 
 /**
@@ -122,8 +121,7 @@ public record UsageHistory(
 
     /** Charges an attempt that held its resources for so long. */
     UsageHistory charged(State state, Job job, Duration held) {
-        double seconds = shareOf(state, job) * Math.max(1, held.toMillis())
-                / 1000;
+        double seconds = shareOf(state, job) * Math.max(1, held.toMillis()) / 1000;
         var after = (TreePMap<String, Use>) use;
         for (String key : List.of(EVERYONE, userKey(job.owner()), groupKey(state.site(), job.owner()))) {
             after = after.plus(
@@ -133,19 +131,23 @@ public record UsageHistory(
     }
 
     private static double shareOf(State state, Job job) {
-        return state.machine().dominantShare(job.spec().resources(), requireNonNull(job.attempt()).slices());
+        return state.machine()
+                .dominantShare(
+                        job.spec().resources(), requireNonNull(job.attempt()).slices());
     }
 
     /** Learns from a job that ran to an end of its own, or to its walltime. */
     private UsageHistory taught(State state, Job job, Duration ran) {
         Learning learning = state.founding.learning();
         Duration walltime = job.spec().resources().walltime();
-        var run =
-                new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds());
+        var run = new Run(Math.max(1, ran.toSeconds()), walltime == null ? 0 : walltime.toSeconds());
         List<Run> latest = Stream.concat(Stream.of(run), runsOf(job.owner().uid()).stream())
                 .limit(learning.runsKept())
                 .toList();
-        long waited = Math.max(0, Duration.between(job.submitted(), requireNonNull(job.attempt()).started()).toSeconds());
+        long waited = Math.max(
+                0,
+                Duration.between(job.submitted(), requireNonNull(job.attempt()).started())
+                        .toSeconds());
         return new UsageHistory(
                 ((TreePMap<Integer, List<Run>>) runs).plus(job.owner().uid(), latest),
                 use,

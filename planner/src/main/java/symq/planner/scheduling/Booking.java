@@ -76,9 +76,7 @@ final class Booking {
             return later.place(room);
         }
         Optional<List<Slice>> anywhere =
-                blind || later.request().processors() > spareAtMost
-                        ? Optional.empty()
-                        : later.place(room);
+                blind || later.request().processors() > spareAtMost ? Optional.empty() : later.place(room);
         if (anywhere.isEmpty()) {
             return leavesFieldsAlone ? outOfTheWay(later).place(room) : anywhere;
         }

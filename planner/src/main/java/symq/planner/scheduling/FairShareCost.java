@@ -3,8 +3,8 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
-import java.util.List;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import symq.model.User;
 import symq.model.resource.Amounts;
@@ -81,7 +81,8 @@ final class FairShareCost {
         return AGE_EXPONENT
                 * waits.ageOf(requireNonNull(group.first()))
                 * Math.sqrt(state.machine().dominantShare(group.request().total()))
-                * Math.min(1, AGEING_JOBS / waitingJobs.getOrDefault(group.owner().uid(), 1L));
+                * Math.min(
+                        1, AGEING_JOBS / waitingJobs.getOrDefault(group.owner().uid(), 1L));
     }
 
     double costOf(User user) {

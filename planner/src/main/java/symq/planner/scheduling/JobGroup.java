@@ -124,11 +124,17 @@ final class JobGroup {
     /** As {@link #size}, but if the first is an array's, at least as many as its tasks that could start at once. */
     long sizeWithTasks() {
         Job oldest = standing.isEmpty() ? null : standing.element().first();
-        Job array = oldest != null && oldest.id().isTask() ? state.job(oldest.id().array()).orElse(null) : oldest;
+        Job array = oldest != null && oldest.id().isTask()
+                ? state.job(oldest.id().array()).orElse(null)
+                : oldest;
         if (array == null || !(array.kind() instanceof ArraySpec spec)) {
             return size;
         }
-        return Math.max(size, Math.min(spec.room(array.progress()), array.progress().unstarted().size()));
+        return Math.max(
+                size,
+                Math.min(
+                        spec.room(array.progress()),
+                        array.progress().unstarted().size()));
     }
 
     void limitSight(long jobs) {

@@ -5,12 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import symq.model.User;
 import symq.model.job.Job;
-import symq.model.resource.Amounts;
 import symq.model.state.State;
 import symq.model.state.UsageHistory;
 

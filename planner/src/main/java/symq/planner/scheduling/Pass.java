@@ -13,7 +13,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
-import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;

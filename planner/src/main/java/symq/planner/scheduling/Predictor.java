@@ -44,8 +44,7 @@ final class Predictor {
     double endOf(Tenant tenant, double now, double margin) {
         double elapsed = Math.max(0, now - tenant.startedMillis() / 1000.0);
         double expected = margin
-                * guess(new Question(tenant.uid(), tenant.askedSeconds()))
-                        .mean();
+                * guess(new Question(tenant.uid(), tenant.askedSeconds())).mean();
         boolean unlimited = tenant.askedSeconds() == 0;
         double limit = unlimited ? Double.POSITIVE_INFINITY : tenant.askedSeconds();
         double outlived = unlimited ? 2 * elapsed : limit;
@@ -72,8 +71,7 @@ final class Predictor {
         double logSum = 0;
         double age = 1;
         for (UsageHistory.Run run : runs) {
-            double weight = age
-                    * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME);
+            double weight = age * (run.askedSeconds() == question.askedSeconds() ? 1 : OTHER_WALLTIME);
             double length = Math.min(longest, Math.max(SHORTEST_SECONDS, (double) run.seconds()));
             weights += weight;
             sum += weight * length;

@@ -1,7 +1,6 @@
 package symq.planner.scheduling;
 
 import java.util.List;
-import symq.model.job.Job;
 import symq.model.site.Policy;
 import symq.model.state.Tenant;
 

@@ -65,7 +65,12 @@ class FairTest {
         var shop = new Shop(Policy.FAIR, Bench.host("a", 4));
         for (int user = 3; user < 11; user++) {
             if (arrays) {
-                shop.submit(user, List.of("workq"), Bench.ask(Chunk.of(1, 1)).withWalltime(null), Shared.array(200, null), 10);
+                shop.submit(
+                        user,
+                        List.of("workq"),
+                        Bench.ask(Chunk.of(1, 1)).withWalltime(null),
+                        Shared.array(200, null),
+                        10);
             } else {
                 for (int job = 0; job < 200; job++) {
                     shop.submit(user, 1, 0, 10);
@@ -90,8 +95,8 @@ class FairTest {
         Job job = shop.bench.state.job(id).orElseThrow();
 
         assertThat(IntStream.of(limit - 1, limit + 1)
-                        .mapToObj(seconds -> new OverdueRule(shop.bench.state, job.modified().plusSeconds(seconds))
-                                .isOverdue(job)))
+                        .mapToObj(seconds ->
+                                new OverdueRule(shop.bench.state, job.modified().plusSeconds(seconds)).isOverdue(job)))
                 .containsExactly(false, true);
     }
 
@@ -103,7 +108,8 @@ class FairTest {
         IntStream.range(0, 1020).forEach(_ -> shop.second());
 
         assertThat(shop.bench.state.usageHistory().lengths().jobs()).isEqualTo(81);
-        assertThat(shop.bench.state.usageHistory().lengths().typicalRunSeconds()).isBetween(900.0, 1000.0);
+        assertThat(shop.bench.state.usageHistory().lengths().typicalRunSeconds())
+                .isBetween(900.0, 1000.0);
     }
 
     @ParameterizedTest

@@ -2,21 +2,18 @@ package symq.app.admin.reports;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.TreeMap;
-import symq.accounting.Preemptions;
-import symq.app.simulate.Assumptions;
-import symq.model.text.Names;
-import symq.model.text.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import symq.accounting.Preemptions;
 import symq.accounting.report.ChartedRun;
 import symq.accounting.report.ReportInput;
 import symq.accounting.report.ReportPage;
@@ -26,6 +23,7 @@ import symq.app.admin.subcommand.OutputFile;
 import symq.app.admin.subcommand.SiteArgument;
 import symq.app.admin.subcommand.Subcommand;
 import symq.app.session.Session;
+import symq.app.simulate.Assumptions;
 import symq.app.simulate.Schedule;
 import symq.app.simulate.Trace;
 import symq.app.simulate.TraceReplay;
@@ -37,7 +35,9 @@ import symq.model.site.Field;
 import symq.model.site.FieldSpec;
 import symq.model.site.Policy;
 import symq.model.site.Site;
+import symq.model.text.Names;
 import symq.model.text.OsText;
+import symq.model.text.Times;
 import symq.planner.scheduling.PolicyPlanner;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -192,7 +192,8 @@ public final class Simulate extends Subcommand {
             }
             if (queues.put(length("--queue-over", sides[0]), sides[1]) != null) {
                 throw new Failure(
-                        Failure.USAGE, "--queue-over has " + Names.brief(sides[0]) + " twice; give each time one queue");
+                        Failure.USAGE,
+                        "--queue-over has " + Names.brief(sides[0]) + " twice; give each time one queue");
             }
         }
         var assumptions = new Assumptions(
@@ -241,8 +242,8 @@ public final class Simulate extends Subcommand {
                     "Preemptions: %,d. Suspensions: %,d. Work lost: %,.1f processor-hours, %.1f%% of all work.",
                     figures.get("preemptions"),
                     figures.get("suspensions"),
-                    figures.get("lost_processor_hours"),
-                    figures.get("lost_work_percent")));
+                    figures.getOrDefault("lost_processor_hours", 0).doubleValue(),
+                    figures.getOrDefault("lost_work_percent", 0).doubleValue()));
         }
         var modePeriods = new ModePeriods();
         modePeriods.take(Instant.MIN, Event.SiteApplied.fromFile(site, ""));
