@@ -1,5 +1,6 @@
 package symq.app.sim;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import symq.model.agenda.Reservation;
@@ -41,7 +42,10 @@ final class Operator {
                 run(command -> command.ask(new Request.SetOffline(host.name(), null, false)));
             }
         }
-        // A clock that was wrong may have put it an hour ahead.
+        // A clock that was wrong may have put these an hour ahead.
+        if (state.forcedMode().isPresent() && world.struck.containsKey(Trouble.CLOCK_SKEW)) {
+            run(command -> command.ask(new Request.ForceMode(null, Duration.ZERO)));
+        }
         for (Reservation reservation : state.agenda().reservations()) {
             if (world.struck.containsKey(Trouble.CLOCK_SKEW)) {
                 run(command -> command.ask(new Request.CancelReservation(reservation.id())));
@@ -71,7 +75,7 @@ final class Operator {
         } else if (!job.holds().isEmpty() || !job.progress().held().none()) {
             run(command -> command.release(job.id().isTask() ? job.id().array() : job.id()));
         }
-        if (job.suspended()) {
+        if (job.suspended() && job.attempt().suspendedBy() != null) {
             run(command -> command.change(job.id(), new Request.Suspend(List.of(job.id()), false)));
         }
         for (Node node : world.nodes) {

@@ -227,6 +227,7 @@ final class Referee {
                         .filter(job -> job.attempts()
                                 > before.job(job.id()).map(Job::attempts).orElse(0))
                         .toList());
+        new Preemptions(world).check(before, state);
         for (Job was : before.jobsUnderWay()) {
             world.reachedIf(hasLeftADeadHost(was), Feature.UNSTARTED_JOB_LEFT_A_DEAD_HOST);
             if (state.hasFinished(was.id())) {

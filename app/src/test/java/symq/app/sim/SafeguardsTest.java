@@ -293,6 +293,20 @@ class SafeguardsTest {
                         "higher.isEmpty()",
                         "true"),
                 new Safeguard(
+                        "room that jobs have left for another is kept for it",
+                        List.of(Scenario.URGENCY),
+                        "in vain",
+                        SCHEDULING + "KeptRooms",
+                        "claimant != null && willBeClear(claimant)",
+                        "false"),
+                new Safeguard(
+                        "a suspended job resumes only on processors that are free",
+                        List.of(Scenario.URGENCY),
+                        "verify",
+                        SCHEDULING + "Resumptions",
+                        "if (free) {",
+                        "if (true) {"),
+                new Safeguard(
                         "a GPU slot is given once",
                         List.of(),
                         "given a GPU slot twice",

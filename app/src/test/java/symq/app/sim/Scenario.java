@@ -10,10 +10,12 @@ enum Scenario {
     CROWD,
     /** Wide hosts, and arrays of short tasks. */
     RUSH,
+    /** Three busy hosts, on which many jobs give way. */
+    URGENCY,
     /** See {@link Contest}. */
     CONTEST;
 
     /** By seed, so that any ten in a row have all. */
     static final List<Scenario> IN_TURN =
-            List.of(CONTEST, PLAIN, PLAIN, CROWD, PLAIN, PLAIN, PLAIN, RUSH, PLAIN, PLAIN);
+            List.of(CONTEST, PLAIN, PLAIN, CROWD, PLAIN, URGENCY, PLAIN, RUSH, PLAIN, PLAIN);
 }

@@ -87,6 +87,8 @@ public final class Simulation {
         repeatUntil(end, 1500 * MILLISECOND, faults::strike);
         if (world.scenario == Scenario.RUSH) {
             world.scheduler.after(SECOND + world.upTo(10 * SECOND), users::flood);
+        } else if (world.scenario == Scenario.URGENCY) {
+            repeatUntil(end, 2 * SECOND, users::crowdIn);
         } else if (world.scenario == Scenario.CROWD) {
             repeatUntil(end, 3 * SECOND, world.referee::noteWhoRests);
         }

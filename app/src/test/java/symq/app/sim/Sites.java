@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import symq.model.job.Preemption;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.site.Catalog;
@@ -39,6 +40,15 @@ final class Sites {
 
     static final int CAP = 2;
 
+    /** Its jobs give way by being queued again. */
+    static final String SWEEP = "sweep";
+
+    /** Its jobs give way by being suspended. */
+    static final String NAP = "nap";
+
+    /** A mode that vacates all but the first host, while an operator forces it. */
+    static final String DAY = "day";
+
     /** Counted over the whole site. */
     static final String LICENCE = "solver";
 
@@ -65,13 +75,13 @@ final class Sites {
                 .subList(
                         0,
                         switch (world.scenario) {
-                            case PLAIN, RUSH -> 3;
+                            case PLAIN, RUSH, URGENCY -> 3;
                             case CROWD -> 5;
                             case CONTEST -> 2;
                         });
         processors = switch (world.scenario) {
             case PLAIN -> world.any(List.of(2, 2, 4));
-            case CROWD -> 2;
+            case CROWD, URGENCY -> 2;
             case RUSH -> 8;
             case CONTEST -> 6;
         };
@@ -150,19 +160,32 @@ final class Sites {
                         queue(URGENT, List.of(), 100, null),
                         queue(HARDY, List.of(), 0, !world.oneIn(4)),
                         queue(CAPPED, List.of(), 0, null).with(it -> it.total = new RunLimits(CAP, Caps.NONE)),
+                        yielding(SWEEP, -10, Preemption.Manner.REQUEUE),
+                        yielding(NAP, -20, Preemption.Manner.SUSPEND),
                         queue(FRONT, hosts, 0, null),
                         queue(BACK, seconds, 0, null)),
                 Map.of(),
-                List.of(new Mode(
-                        Mode.DEFAULT.name(),
-                        policy,
-                        0,
-                        List.of(),
-                        false,
-                        false,
-                        JobLimits.NONE,
-                        RunLimits.NONE,
-                        false)),
+                List.of(
+                        new Mode(
+                                Mode.DEFAULT.name(),
+                                policy,
+                                0,
+                                List.of(),
+                                false,
+                                false,
+                                JobLimits.NONE,
+                                RunLimits.NONE,
+                                false),
+                        new Mode(
+                                DAY,
+                                policy,
+                                0,
+                                List.of(hosts.getFirst()),
+                                false,
+                                false,
+                                JobLimits.NONE,
+                                RunLimits.NONE,
+                                true)),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -173,6 +196,11 @@ final class Sites {
                                 new ResourceSpec(LICENCE, ResourceSpec.Unit.PIECES, licences)),
                         List.of(),
                         List.of()));
+    }
+
+    private static QueueSpec yielding(String name, int priority, Preemption.Manner manner) {
+        return queue(name, List.of(), priority, null)
+                .with(it -> it.givingWay = new QueueSpec.GivingWay(manner, Duration.ofSeconds(1)));
     }
 
     private static QueueSpec queue(String name, List<String> fields, int priority, Boolean rerunOnSilence) {

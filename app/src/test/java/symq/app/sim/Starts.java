@@ -129,6 +129,10 @@ record Starts(World world, State state) {
 
     private void checkHost(Job job, String host) {
         List<Tenant> tenants = state.tenantsOn(host);
+        List<Job> working = tenants.stream()
+                .map(Tenant::job)
+                .filter(each -> !each.attempt().lendsProcessors())
+                .toList();
         List<Slice> own = on(host, job.attempt().slices());
         List<Slice> others = slicesOfOthers(job, host);
         require(!share(own, others, Slice::processors), "promise 2: %s was given a processor twice", job.id());
@@ -147,7 +151,7 @@ record Starts(World world, State state) {
                         && scratchIn(others) > 0,
                 Feature.SCRATCH_FULL);
         require(
-                tenants.size() == 1 || tenants.stream().map(Tenant::job).noneMatch(Starts::takesHostsWhole),
+                working.size() == 1 || working.stream().noneMatch(Starts::takesHostsWhole),
                 "%s shares a host that a job has taken whole",
                 job.id());
     }

@@ -56,6 +56,30 @@ final class Users {
         }
     }
 
+    /** Long jobs that give way, short ones that they give way to, and now and then a desktop's owner or the day. */
+    void crowdIn() {
+        if (world.oneIn(10)) {
+            run(
+                    world.anOperator(),
+                    command -> command.ask(
+                            world.oneIn(2)
+                                    ? new Request.SetOffline(world.any(world.sites.hosts), "mine", true)
+                                    : new Request.ForceMode(Sites.DAY, Duration.ofSeconds(3))));
+            return;
+        }
+        boolean urgent = world.oneIn(2);
+        boolean preemptible = !urgent && world.oneIn(4);
+        String queue = urgent
+                ? Sites.URGENT
+                : world.any(List.of(Sites.SWEEP, Sites.NAP, preemptible ? Sites.CAPPED : Sites.SWEEP));
+        long length = world.upTo((urgent ? 3 : 12) * SECOND);
+        Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
+        JobSpec spec = Jobs.spec(nextName(), queue, resources, preemptible || !world.oneIn(8))
+                .withDemand(it -> it.preemptible = preemptible)
+                .withKind(world.oneIn(4) ? TWO_AT_ONCE : JobKind.SINGLE);
+        run(anyone(), command -> submit(command, spec, false, length));
+    }
+
     /** Enough short tasks for a rush. */
     void flood() {
         JobSpec spec = Jobs.spec(nextName(), null, Jobs.asking(1, 1, 0, 0, Resources.Sharing.SHARED), true);

@@ -18,6 +18,7 @@ import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.Preemption;
+import symq.model.job.Signals;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
@@ -162,8 +163,10 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
 
     private Event deleted(@Nullable PartEnd end, String by) {
         if (end instanceof PartEnd.Exited exited) {
+            // It has only saved its work, and its dependants must not take that for success.
+            boolean saved = attempt.inGrace() && exited.warned() && exited.status() == 0;
             return finish(
-                    ExitStatus.ending(exited.status()),
+                    saved ? new Ending.Signalled(Signals.TERM) : ExitStatus.ending(exited.status()),
                     Stream.concat(Stream.of(new Cause.Deleted(by)), exited.causes().stream())
                             .toList());
         }

@@ -1,7 +1,5 @@
 package symq.planner.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,7 +50,13 @@ final class ReleaseTimes {
                 add(tenant, host);
             }
         }
-        planned.forEach(tenant -> add(tenant, requireNonNull(hostNumbers.get(tenant.host()))));
+        for (Tenant tenant : planned) {
+            // A suspended job may resume on a drained host.
+            Integer host = hostNumbers.get(tenant.host());
+            if (host != null) {
+                add(tenant, host);
+            }
+        }
     }
 
     private void add(Tenant tenant, int host) {

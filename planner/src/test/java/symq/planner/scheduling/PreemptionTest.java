@@ -328,6 +328,18 @@ class PreemptionTest {
     }
 
     @Test
+    void aJobThatSavesItsWorkAndIsThenDeletedHasNotSucceeded() {
+        Yard yard = oneHost(1);
+        JobId job = yard.run(SWEEP, cpus(1));
+        yard.submit(URGENT, cpus(1), 5);
+        yard.settle();
+        yard.ask(new Request.Delete(List.of(job), false));
+        yard.end(job, 0, true);
+
+        assertThat(yard.job(job).outcome().exitStatus()).isEqualTo(271);
+    }
+
+    @Test
     void aJobContinuesAfterItsWalltimeOrItsWarningAsOftenAsItAsked() {
         Yard yard = oneHost(2);
         List<JobId> jobs = List.of(yard.run(PLAIN, cpus(1)), yard.run(PLAIN, cpus(1)));
