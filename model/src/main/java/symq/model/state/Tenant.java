@@ -16,6 +16,7 @@ import symq.model.resource.Slice;
  * and would otherwise spend its time following references.
  *
  * @param askedSeconds the job's walltime; 0 if it has none
+ * @param hosts how many the whole attempt is on
  * @param slices those on this host
  * @param amounts what they add up to, with GPUs counted in slots. A job's first tenant has its site-wide resources too,
  *     so that a sum over tenants counts them once.
@@ -25,6 +26,7 @@ public record Tenant(
         Job job,
         String host,
         int uid,
+        int hosts,
         long askedSeconds,
         long startedMillis,
         List<Slice> slices,
@@ -60,6 +62,7 @@ public record Tenant(
                 job,
                 host,
                 uid,
+                hosts,
                 askedSeconds,
                 startedMillis,
                 slices.stream().map(Slice::withoutProcessors).toList(),
@@ -74,13 +77,13 @@ public record Tenant(
         slices.forEach(slice ->
                 byHost.computeIfAbsent(slice.host(), _ -> new ArrayList<>()).add(slice));
         var tenants = new ArrayList<Tenant>(byHost.size());
-        byHost.forEach(
-                (host, here) -> tenants.add(on(host, job, List.copyOf(here), started, tenants.isEmpty(), standing)));
+        byHost.forEach((host, here) ->
+                tenants.add(on(host, job, List.copyOf(here), started, byHost.size(), tenants.isEmpty(), standing)));
         return tenants;
     }
 
     private static Tenant on(
-            String host, Job job, List<Slice> slices, Instant started, boolean first, Standing standing) {
+            String host, Job job, List<Slice> slices, Instant started, int hosts, boolean first, Standing standing) {
         Resources request = job.spec().resources();
         int processors = 0;
         Amounts pooled = first ? request.siteWide() : Amounts.NONE;
@@ -95,6 +98,7 @@ public record Tenant(
                 job,
                 host,
                 job.owner().uid(),
+                hosts,
                 walltime == null ? 0 : walltime.toSeconds(),
                 started.toEpochMilli(),
                 slices,

@@ -236,10 +236,10 @@ public final class Prospect {
             return null;
         }
         Preemption.Manner manner = rules.mannerOf(job, rank);
-        if (manner == null || !PreemptionRules.isInPlace(attempt)) {
+        if (manner == null || attempt.suspendedBy() != null || attempt.stranded()) {
             return null;
         }
-        if (attempt.parts().size() == 1) {
+        if (tenant.hosts() == 1) {
             return new Victim(List.of(tenant), manner, rules.rankOf(job), state.machine(), nowMillis);
         }
         return !rules.isHeard(attempt)

@@ -2,6 +2,7 @@ package symq.planner.preemption;
 
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 import symq.model.job.Preemption;
 import symq.model.resource.Amounts;
@@ -19,11 +20,15 @@ public final class Victim {
     private final long rank;
     private final double loss;
 
+    /** Null if it is on several hosts. A search asks for this of every victim, many times. */
+    private final @Nullable Amounts frees;
+
     /** @param tenants one for each of its hosts */
     Victim(List<Tenant> tenants, Preemption.Manner manner, long rank, Machine machine, long nowMillis) {
         this.tenants = tenants;
         this.manner = manner;
         this.rank = rank;
+        frees = tenants.size() == 1 ? freedBy(tenants.getFirst()) : null;
         double share = 0;
         for (Tenant tenant : tenants) {
             share += machine.dominantShare(tenant.amounts());
@@ -58,12 +63,17 @@ public final class Victim {
         return loss;
     }
 
+    /** @param host one of its own */
     Amounts freesOn(String host) {
-        for (Tenant tenant : tenants) {
-            if (tenant.host().equals(host)) {
-                return suspends() ? Amounts.of(tenant.processors(), 0, 0) : tenant.amounts();
-            }
-        }
-        return Amounts.NONE;
+        return frees != null
+                ? frees
+                : freedBy(tenants.stream()
+                        .filter(tenant -> tenant.host().equals(host))
+                        .findFirst()
+                        .orElseThrow());
+    }
+
+    private Amounts freedBy(Tenant tenant) {
+        return suspends() ? Amounts.of(tenant.processors(), 0, 0) : tenant.amounts();
     }
 }

@@ -235,7 +235,7 @@ final class Pass {
                 : precedence
                         .restrictDisplacing(candidate, key)
                         .map(this::behindFirst)
-                        .flatMap(yielding -> preemptor.makeRoom(candidate, yielding, holder, key, turn))
+                        .flatMap(yielding -> preemptor.makeRoom(yielding, holder, key, turn))
                         .orElse(null);
         if (action == null) {
             return false;

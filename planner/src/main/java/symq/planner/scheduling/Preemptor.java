@@ -20,7 +20,9 @@ import symq.model.job.Job;
 import symq.model.job.KeptRoom;
 import symq.model.job.Preemption;
 import symq.model.outcome.MadeWayFor;
+import symq.model.resource.Resources;
 import symq.model.resource.Slice;
+import symq.model.site.QueueSpec;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
@@ -41,8 +43,11 @@ final class Preemptor {
     /** What it takes to hear of a victim's end, and to start the job. */
     private static final Duration HANDOVER = Duration.ofSeconds(2);
 
-    /** @param upTo the highest rank among the victims */
-    private record Question(DemandKey key, String queue, long upTo) {}
+    /**
+     * @param request with its walltime only if that bears on who may be suspended
+     * @param upTo the highest rank among the victims
+     */
+    private record Question(Resources request, String queue, long rank, long upTo) {}
 
     private record JobsNeed(Candidate candidate, List<Need.Shared> shared) implements Need {
         @Override
@@ -80,26 +85,28 @@ final class Preemptor {
     /**
      * Victims of a lower rank come first, since one of a middle rank would only push them aside in turn.
      *
-     * @param free where the rules let it go
-     * @param yielding the same, kept out of the way of the jobs ahead of it
+     * @param candidate kept out of the way of the jobs ahead of it
      * @param holder the job as limits count it
      */
-    Optional<Plan.MakeRoom> makeRoom(Candidate free, Candidate yielding, Job holder, DemandKey key, Plan.Turn turn) {
-        Job job = free.job();
+    Optional<Plan.MakeRoom> makeRoom(Candidate candidate, Job holder, DemandKey key, Plan.Turn turn) {
+        Job job = candidate.job();
         long rank = rules.rankOf(job);
-        var need = new JobsNeed(yielding, allotment.pools().lackingWithout(holder, key, prospect::isLeaving));
+        Resources request =
+                state.agenda().reservations().isEmpty() ? candidate.request().withWalltime(null) : candidate.request();
+        QueueSpec queue = state.queue(job.queue()).orElseThrow();
+        var need = new JobsNeed(candidate, allotment.pools().lackingWithout(holder, key, prospect::isLeaving));
         for (long upTo : List.copyOf(prospect.ranksBelow(rank))) {
             Optional<Plan.MakeRoom> action = searches.computeIfAbsent(
-                            new Question(key, job.queue(), upTo),
+                            new Question(request, job.queue(), rank, upTo),
                             _ -> new VictimSearch(
                                     prospect,
-                                    free.request(),
-                                    free::mayUse,
+                                    request,
+                                    field -> queue.mayUse(field.name()) && request.mayUse(field),
                                     rank,
                                     victim -> victim.rank() <= upTo && !wouldMeetReservation(victim, job)))
                     .find(need)
                     .map(choice -> new VictimSearch.Choice(
-                            choice.victims(), ExclusiveShare.of(state.machine(), free.request(), choice.slices())))
+                            choice.victims(), ExclusiveShare.of(state.machine(), request, choice.slices())))
                     .filter(choice -> wouldStart(job, key, choice))
                     .map(choice -> take(job, choice, turn));
             if (action.isPresent()) {
