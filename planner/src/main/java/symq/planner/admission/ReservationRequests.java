@@ -13,6 +13,7 @@ import symq.model.Limits;
 import symq.model.User;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.request.Answer;
 import symq.model.request.Reason;
@@ -134,13 +135,15 @@ final class ReservationRequests {
                 state.site().name()));
     }
 
-    /** A reservation's job ends with it. */
+    /** A reservation's job ends with it. Nobody knows when one that is suspended to make way will go on. */
     private boolean mayLast(Job job) {
         Duration walltime = job.spec().resources().walltime();
+        Attempt attempt = requireNonNull(job.attempt());
         return homeOf(job).map(home -> home.end().isAfter(start)).orElse(true)
                 && (walltime == null
-                        || requireNonNull(job.attempt())
-                                .started()
+                        || attempt.lendsProcessors()
+                        || attempt.started()
+                                .plus(attempt.lentFor())
                                 .plus(walltime)
                                 .isAfter(start));
     }
