@@ -112,16 +112,17 @@ final class Contest {
         Command.run(world, world.nodes.getFirst(), World.SERVICE, command -> command.delete(stream, false));
     }
 
+    /** It asks for longer than the stream's jobs do, so that among its owner's it is the last by cost. */
     private JobSpec big() {
-        return spec("big", prize.queue, prize.big);
+        return spec("big", prize.queue, prize.big, 10 * LENGTH);
     }
 
     private JobSpec small(String name, int tasks) {
-        return spec(name, prize.streamQueue, prize.small).withKind(Jobs.array("1-" + tasks, null));
+        return spec(name, prize.streamQueue, prize.small, LENGTH).withKind(Jobs.array("1-" + tasks, null));
     }
 
-    private JobSpec spec(String name, String queue, Resources resources) {
-        return Jobs.spec(name, queue, resources.withWalltime(timed ? Jobs.walltimeFor(LENGTH) : null), true);
+    private JobSpec spec(String name, String queue, Resources resources, long asked) {
+        return Jobs.spec(name, queue, resources.withWalltime(timed ? Jobs.walltimeFor(asked) : null), true);
     }
 
     private void submit(User user, JobSpec spec, Consumer<JobId> then) {
