@@ -226,7 +226,7 @@ final class Workload implements Ticker {
                 facts.add(new Fact(who, processors, gpus, start, end, waited, null, gap));
                 first = false;
             } else if (fate == 2 && ran > 0) {
-                var cause = new Cause.Preempted(DAY, Duration.ofMillis(ran), random.nextBoolean(), Duration.ZERO);
+                var cause = new Cause.Preempted(DAY, Duration.ofMillis(ran), random.nextBoolean());
                 add(end, new Event.Preempted(attempt, DAY, Preemption.Manner.REQUEUE, Duration.ZERO));
                 add(end, new Event.Requeued(attempt, new Setback(cause, false)));
                 facts.add(new Fact(

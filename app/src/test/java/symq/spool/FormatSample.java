@@ -237,7 +237,7 @@ final class FormatSample implements Ticker {
                 new Event.Resumed(first),
                 new Event.Preempted(first, forJob, Preemption.Manner.REQUEUE, minute),
                 new Event.RoomKept(room),
-                new Event.Requeued(first, new Setback(new Cause.Preempted(forJob, minute, true, minute), false)),
+                new Event.Requeued(first, new Setback(new Cause.Preempted(forJob, minute, true), false)),
                 new Event.RoomReleased(urgent),
                 new Event.Started(second, slices, "n1"),
                 new Event.Preempted(

@@ -153,7 +153,7 @@ class GivingWayTest extends SlurmFixture {
                 .contains("PreemptEligibleTime=2027-03-02T09:05:00 PreemptTime=2027-03-02T09:15:00");
 
         cluster.apply(new Event.Requeued(
-                run, new Setback(new Cause.Preempted(SECOND, Duration.ofMinutes(10), false, Duration.ZERO), false)));
+                run, new Setback(new Cause.Preempted(SECOND, Duration.ofMinutes(10), false), false)));
         cluster.start(2, "n2");
 
         String story = "made way for job 2.lab after a run of 00:10:00, with no warning signal";

@@ -110,8 +110,7 @@ class QacctTest extends CommandFixture {
         commit(LicensedSite.submitted(3, LicensedSite.spec(REQUEST, "short")));
         commit(new Event.Preempted(run, urgent, Preemption.Manner.REQUEUE, Duration.ZERO));
         commit(new Event.PartEnded(run, "n1", new PartEnd.Exited(271, usage, 7, null)));
-        commit(new Event.Requeued(
-                run, new Setback(new Cause.Preempted(urgent, usage.walltime(), false, Duration.ZERO), false)));
+        commit(new Event.Requeued(run, new Setback(new Cause.Preempted(urgent, usage.walltime(), false), false)));
 
         assertThat(squeezed("qacct --jobs"))
                 .contains(" preempted ", "(made way for job 3, work lost)", "(displaced 2)");

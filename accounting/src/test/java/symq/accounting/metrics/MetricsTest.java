@@ -129,7 +129,7 @@ class MetricsTest {
         }
         events.add(new Event.Requeued(
                 new AttemptId(JobId.of(3), 1),
-                new Setback(new Cause.Preempted(day, Duration.ofSeconds(90), true, Duration.ZERO), false)));
+                new Setback(new Cause.Preempted(day, Duration.ofSeconds(90), true), false)));
 
         assertThat(Metrics.text(
                                 Replay.replay(State.EMPTY, events),

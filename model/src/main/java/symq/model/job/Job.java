@@ -212,11 +212,9 @@ public record Job(
         return setbacks.stream().anyMatch(Setback::leavesWorkToCarryOn);
     }
 
-    /** Since when it counts as waiting. Being preempted costs it none of the time that it had waited. */
-    public Instant waitingSince() {
-        return !setbacks.isEmpty() && setbacks.getLast().cause() instanceof Cause.Preempted preempted
-                ? modified.minus(preempted.waited())
-                : modified;
+    /** Whether its last run ended to make way. It had come to the head of the line, and is put back there. */
+    public boolean wasJustPreempted() {
+        return !setbacks.isEmpty() && setbacks.getLast().cause() instanceof Cause.Preempted;
     }
 
     /** The hosts that could not launch it. */

@@ -15,9 +15,8 @@ public sealed interface Cause {
     /**
      * @param ran how long the run had lasted, which is lost unless it saved its work; zero if it had not begun
      * @param warned whether it had its warning signal, and so the chance to save
-     * @param waited how long the job had waited in all, before that run
      */
-    record Preempted(MadeWayFor occasion, Duration ran, boolean warned, Duration waited) implements Cause {}
+    record Preempted(MadeWayFor occasion, Duration ran, boolean warned) implements Cause {}
 
     /** Its walltime was up, and it had asked to go on in a new run. */
     record Continued(Duration ran) implements Cause {}

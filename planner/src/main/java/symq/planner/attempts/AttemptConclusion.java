@@ -1,12 +1,9 @@
 package symq.planner.attempts;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -114,21 +111,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
                         ? attempt.heldFor(state.time())
                         : Duration.ZERO;
         boolean warned = job.spec().warningSignal() != null && wasWarned();
-        return new Cause.Preempted(preemption.occasion(), ran, warned, waitedInAll());
-    }
-
-    private Duration waitedInAll() {
-        Instant due = Collections.max(
-                List.of(job.submitted(), requireNonNullElse(job.demand().notBefore(), job.submitted())));
-        Duration waited = Duration.between(due, attempt.started());
-        for (Setback setback : job.setbacks()) {
-            waited = switch (setback.cause()) {
-                case Cause.Preempted earlier -> waited.minus(earlier.ran());
-                case Cause.Continued earlier -> waited.minus(earlier.ran());
-                default -> waited;
-            };
-        }
-        return waited.isNegative() ? Duration.ZERO : waited;
+        return new Cause.Preempted(preemption.occasion(), ran, warned);
     }
 
     /** A script that ends after its warning may only have saved its work, whatever its status. */

@@ -31,6 +31,7 @@ final class Allotment {
     private final PreemptionRules rules;
     private final Prospect prospect;
     private final List<Tenant> planned = new ArrayList<>();
+    private @Nullable List<Slice> lent;
     private @Nullable Room idle;
     private @Nullable ComponentPlacer components;
 
@@ -96,6 +97,16 @@ final class Allotment {
         return tenants;
     }
 
+    List<Slice> lentProcessors() {
+        if (lent == null) {
+            lent = state.jobsLending().stream()
+                    .flatMap(job -> requireNonNull(job.attempt()).slices().stream())
+                    .map(Slice::onlyProcessors)
+                    .toList();
+        }
+        return lent;
+    }
+
     /** Keeps its own processors for a job that has lent them out, for as long as it has still to run. */
     void giveBack(Job lender) {
         Attempt attempt = requireNonNull(lender.attempt());
@@ -137,10 +148,14 @@ final class Allotment {
         return new Booking(candidate, times(firm, candidate.job()), state, planned);
     }
 
-    /** Whether any job might give way to this one. A reservation's has a place of its own, and a component a placer. */
+    /** Whether any job might give way to this one. */
     boolean displaces(Job job) {
-        return rules.mayApplyTo(rules.rankOf(job))
-                && state.agenda().behind(job.queue()).isEmpty()
+        return rules.mayApplyTo(rules.rankOf(job)) && isOfKindThatDisplaces(job);
+    }
+
+    /** A reservation's job has a place of its own, and a component a placer. */
+    boolean isOfKindThatDisplaces(Job job) {
+        return state.agenda().behind(job.queue()).isEmpty()
                 && state.applicationOf(job.id()).isEmpty();
     }
 

@@ -65,6 +65,11 @@ final class Booking {
         return at;
     }
 
+    /** Whether it waits for a job with no walltime. */
+    boolean isBlind() {
+        return blind;
+    }
+
     /** Where the job can go when its time comes; empty if nobody can tell. */
     Optional<List<Slice>> place() {
         return blind ? Optional.empty() : candidate.place(releases.roomAt(at, candidate.request()));

@@ -77,8 +77,7 @@ final class OverdueRule {
 
     private double waited(Job job) {
         Instant notBefore = job.spec().demand().notBefore();
-        Instant since = job.waitingSince();
-        return since(notBefore != null && notBefore.isAfter(since) ? notBefore : since);
+        return since(notBefore != null && notBefore.isAfter(job.modified()) ? notBefore : job.modified());
     }
 
     private double since(Instant then) {

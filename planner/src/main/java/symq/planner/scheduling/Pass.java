@@ -3,12 +3,15 @@ package symq.planner.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +83,7 @@ final class Pass {
         gates = allotment.gates();
         room = allotment.room();
         pools = allotment.pools();
-        precedence = new Precedence(
-                state,
-                allotment.now(),
-                allotment.planned(),
-                candidate -> allotment.book(candidate, true),
-                allotment::idle);
+        precedence = new Precedence(allotment);
         keptRooms = new KeptRooms(allotment);
         preemptor = new Preemptor(allotment);
     }
@@ -107,6 +105,7 @@ final class Pass {
             }
             // Without backfilling, the fields that a waiting job could use are closed already.
             protectsLevel = rank > levels.lastKey() && policy.backfills();
+            servePreempted(level.getValue());
             policy.serve(level.getValue(), this);
             if (protectsLevel) {
                 precedence.descend();
@@ -119,6 +118,28 @@ final class Pass {
         }
         actions.addAll(resumptions.downTo(Long.MIN_VALUE));
         return List.copyOf(actions);
+    }
+
+    /** They had their turn before any that wait now, so under every policy they go first, and nothing may delay them. */
+    private void servePreempted(List<List<JobGroup>> level) {
+        var preempted = new PriorityQueue<JobGroup>(
+                Comparator.comparing(group -> requireNonNull(group.first()).id()));
+        for (List<JobGroup> groups : level) {
+            for (JobGroup group : groups) {
+                if (group.key().preempted() && group.first() != null) {
+                    preempted.add(group);
+                }
+            }
+        }
+        if (!preempted.isEmpty()) {
+            level.forEach(groups -> groups.removeIf(group -> group.key().preempted()));
+        }
+        while (!preempted.isEmpty() && goesOn()) {
+            JobGroup group = preempted.remove();
+            if (tryFirst(group, Plan.Turn.NONE) && group.first() != null) {
+                preempted.add(group);
+            }
+        }
     }
 
     private boolean goesOn() {
@@ -282,8 +303,7 @@ final class Pass {
                 ? Optional.empty()
                 : precedence
                         .restrict(candidate, group.key(), room)
-                        .flatMap(yielding ->
-                                first == null || !policy.backfills() ? yielding.place(room) : backfill(yielding))
+                        .flatMap(this::place)
                         .map(placed -> ExclusiveShare.of(state.machine(), candidate.request(), placed));
         Job holder = job;
         if (gates.countHoldings() && ExclusiveShare.appliesTo(candidate.request())) {
@@ -307,6 +327,16 @@ final class Pass {
         return slices.isPresent() ? new Placed(job, slices.get()) : new NoRoom(candidate, holder);
     }
 
+    /** Processors that are lent are the last choice, since their lender waits for them. */
+    private Optional<List<Slice>> place(Candidate candidate) {
+        Function<Candidate, Optional<List<Slice>>> placing =
+                first == null || !policy.backfills() ? each -> each.place(room) : this::backfill;
+        List<Slice> lent = allotment.lentProcessors();
+        return lent.isEmpty() || !candidate.fits(room)
+                ? placing.apply(candidate)
+                : placing.apply(candidate.without(lent)).or(() -> placing.apply(candidate));
+    }
+
     private Optional<List<Slice>> backfill(Candidate candidate) {
         return booking == null && !candidate.fits(room)
                 ? Optional.empty()
@@ -314,7 +344,7 @@ final class Pass {
     }
 
     private void keepWaiting(JobGroup group, List<Trial> trials, Plan.Turn turn) {
-        boolean firm = policy.booksFirmly(turn);
+        boolean firm = group.key().preempted() || policy.booksFirmly(turn);
         var blocked = new ArrayList<Candidate>();
         for (Trial trial : trials) {
             if (trial instanceof PoolShort(var candidate, var shortage)) {

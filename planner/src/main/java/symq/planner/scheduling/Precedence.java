@@ -1,6 +1,5 @@
 package symq.planner.scheduling;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,22 +8,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
+import symq.model.job.Preemption;
+import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
-import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 
 /**
  * Keeps the jobs of lower queues out of the way of those that wait in higher ones.
  *
  * <p>By walltimes, each waiting job has an earliest time at which it could start. A lower job that may run past that time
- * is kept off all that the waiting job could need.
+ * is kept off all that the waiting job could need. The exception is a job that would give way to them all, and can do some good first.
  */
 final class Precedence {
     /** Finding one job's time costs as much as a whole plan. With more kinds than this, the next end of any job serves for all. */
@@ -45,11 +45,12 @@ final class Precedence {
      */
     private record Kept(DemandKey key, Job job, double at, List<Slice> slices, long processorsLeft) {}
 
+    /** A job that would have to give way within so many of its graces does not start. */
+    private static final int LEAST_GRACES = 10;
+
+    private final Allotment allotment;
     private final State state;
     private final double now;
-    private final List<Tenant> planned;
-    private final Function<Candidate, Booking> booker;
-    private final Supplier<Room> idle;
     private final List<Waiting> higher = new ArrayList<>();
     private final List<Waiting> level = new ArrayList<>();
 
@@ -61,17 +62,16 @@ final class Precedence {
 
     private double nextEnd = Double.NaN;
 
-    /**
-     * @param planned those that this plan has started, kept up to date
-     * @param booker makes a firm booking
-     */
-    Precedence(
-            State state, Instant now, List<Tenant> planned, Function<Candidate, Booking> booker, Supplier<Room> idle) {
-        this.state = state;
-        this.now = Predictor.seconds(now);
-        this.planned = planned;
-        this.booker = booker;
-        this.idle = idle;
+    /** When the first of the higher jobs is due by walltimes, as of {@link #kept}; infinite if nobody can tell. */
+    private double soonest;
+
+    private long lowestRank = Long.MAX_VALUE;
+    private boolean allDisplace = true;
+
+    Precedence(Allotment allotment) {
+        this.allotment = allotment;
+        state = allotment.state();
+        now = Predictor.seconds(allotment.now());
     }
 
     /** Splits the line by rank, highest first. */
@@ -96,6 +96,7 @@ final class Precedence {
     void waits(Job job, Waiting waiting) {
         if (!isReserved(job)) {
             level.add(waiting);
+            allDisplace &= allotment.isOfKindThatDisplaces(job);
         }
     }
 
@@ -104,6 +105,7 @@ final class Precedence {
         if (higher.addAll(level)) {
             kept = null;
             keptOfAll = null;
+            lowestRank = level.getFirst().group().level();
             nextEnd = Double.NaN;
         }
         level.clear();
@@ -115,9 +117,30 @@ final class Precedence {
             return Optional.of(candidate);
         }
         if (kept == null) {
-            kept = setAside(room);
+            soonest = Double.POSITIVE_INFINITY;
+            kept = setAside(room, due -> soonest = Math.min(soonest, due));
         }
-        return keptOff(kept, candidate, key);
+        return mayFillIn(candidate.job()) ? Optional.of(candidate) : keptOff(kept, candidate, key);
+    }
+
+    /** Whether it would give back all that it takes, and until then could finish, or do work that it does not lose. */
+    private boolean mayFillIn(Job job) {
+        Preemption.Manner manner = allDisplace ? allotment.rules().mannerOf(job, lowestRank) : null;
+        if (manner == null
+                || soonest - now
+                        <= LEAST_GRACES
+                                * Math.max(
+                                        1,
+                                        allotment.rules().graceOf(job, manner).toSeconds())) {
+            return false;
+        }
+        return switch (manner) {
+            case SUSPEND ->
+                job.spec().resources().total().with(Amounts.PROCESSORS, 0).none();
+            case REQUEUE ->
+                job.spec().warningSignal() != null
+                        || allotment.times(false, job).endsBy(job, soonest);
+        };
     }
 
     /** As {@link #restrict}, for a job that is to push others aside. */
@@ -126,7 +149,7 @@ final class Precedence {
             return Optional.of(candidate);
         }
         if (keptOfAll == null) {
-            keptOfAll = setAside(idle.get());
+            keptOfAll = setAside(allotment.idle(), _ -> {});
         }
         return keptOff(keptOfAll, candidate, key);
     }
@@ -168,7 +191,8 @@ final class Precedence {
         return state.agenda().behind(job.queue()).isPresent();
     }
 
-    private List<Kept> setAside(Room room) {
+    /** @param due told when each of the jobs can start at the latest */
+    private List<Kept> setAside(Room room, DoubleConsumer due) {
         List<Waiting> ahead = higher.stream()
                 .filter(waiting -> waiting.group().first() != null)
                 .toList();
@@ -178,8 +202,8 @@ final class Precedence {
                 return List.of();
             }
             // Nothing comes after it, so all that its one place leaves is spare.
-            Booking booking = booker.apply(only);
-            List<Slice> slices = booking.place().orElseGet(() -> only.mostNeeded(room, true, idle.get()));
+            Booking booking = book(only, due);
+            List<Slice> slices = booking.place().orElseGet(() -> only.mostNeeded(room, true, allotment.idle()));
             return List.of(new Kept(
                     ahead.getFirst().group().key(),
                     only.job(),
@@ -189,9 +213,9 @@ final class Precedence {
         }
         Room left = room.copy();
         var all = new ArrayList<Kept>();
-        for (Claim claim : ahead.size() > MOST_BOOKINGS ? roughClaims(ahead) : bookedClaims(ahead, room)) {
+        for (Claim claim : ahead.size() > MOST_BOOKINGS ? roughClaims(ahead, due) : bookedClaims(ahead, room, due)) {
             List<Slice> slices =
-                    claim.candidate().mostNeeded(left, claim.waiting().alone(), idle.get());
+                    claim.candidate().mostNeeded(left, claim.waiting().alone(), allotment.idle());
             if (slices.isEmpty() && !all.isEmpty()) {
                 continue;
             }
@@ -205,14 +229,14 @@ final class Precedence {
         return all;
     }
 
-    private List<Claim> bookedClaims(List<Waiting> ahead, Room room) {
+    private List<Claim> bookedClaims(List<Waiting> ahead, Room room, DoubleConsumer due) {
         var claims = new ArrayList<Claim>();
         for (Waiting waiting : ahead) {
             waiting.candidate().get().ifPresent(candidate -> {
                 // One that has room now is waiting for a job ahead of it to start.
                 double at = candidate.fits(room)
                         ? claims.stream().mapToDouble(Claim::at).min().orElse(now)
-                        : booker.apply(candidate).at();
+                        : book(candidate, due).at();
                 claims.add(new Claim(waiting, candidate, at));
             });
         }
@@ -220,16 +244,23 @@ final class Precedence {
         return claims;
     }
 
+    private Booking book(Candidate candidate, DoubleConsumer due) {
+        Booking booking = allotment.book(candidate, true);
+        due.accept(booking.isBlind() ? Double.POSITIVE_INFINITY : booking.at());
+        return booking;
+    }
+
     /** Made one by one, since the first few mostly claim all that is free. */
-    private Iterable<Claim> roughClaims(List<Waiting> ahead) {
+    private Iterable<Claim> roughClaims(List<Waiting> ahead, DoubleConsumer due) {
         if (Double.isNaN(nextEnd)) {
-            var tenants = new ArrayList<>(planned);
+            var tenants = new ArrayList<>(allotment.planned());
             state.forEachTenant(tenants::add);
             nextEnd = tenants.stream()
                     .mapToDouble(tenant -> RunTimes.endByWalltime(tenant, now, now))
                     .min()
                     .orElse(now);
         }
+        due.accept(nextEnd);
         return () -> ahead.stream()
                 .<Claim>mapMulti((waiting, claims) -> waiting.candidate()
                         .get()

@@ -24,6 +24,9 @@ import symq.model.job.Hold;
 import symq.model.job.JobKind;
 import symq.model.job.KeptRoom;
 import symq.model.job.Preemption;
+import symq.model.job.Recipients;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
 import symq.model.outcome.Cause;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.MadeWayFor;
@@ -73,10 +76,7 @@ class PreemptionTest {
         assertThat(yard.job(victims.getFirst()).setbacks())
                 .containsExactly(new Setback(
                         new Cause.Preempted(
-                                new MadeWayFor.Job(urgent, urgent.number()),
-                                Duration.ofSeconds(10 + GRACE),
-                                false,
-                                Duration.ZERO),
+                                new MadeWayFor.Job(urgent, urgent.number()), Duration.ofSeconds(10 + GRACE), false),
                         false));
         yard.seconds(21);
         assertThat(victims)
@@ -84,6 +84,58 @@ class PreemptionTest {
                         yard.job(task).attempt() != null && yard.job(task).carriesOn());
         yard.runUntilStartOf(after);
         assertThat(yard.preempted()).isEqualTo(victims);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Policy.class)
+    void aPreemptedJobGoesBeforeAShorterAndAnOverdueOneOfAnotherUser(Policy policy) {
+        var yard = new Yard(policy, Bench.host("a", 1));
+        JobId preempted = yard.run(SWEEP, hours(1, 48));
+        JobId other = yard.submit(demand(SWEEP, cpus(1).withWalltime(Duration.ofSeconds(5))), 2, JobKind.SINGLE, 5);
+        yard.seconds(100);
+        yard.runUntilStartOf(yard.submit(URGENT, cpus(1), 2));
+        yard.seconds(3);
+
+        assertThat(yard.job(preempted).attempts()).isEqualTo(2);
+        assertThat(yard.starts).doesNotContainKey(other);
+    }
+
+    @Test
+    void whatAWideJobWaitsForIsFilledOnlyByJobsThatLoseNothingByIt() {
+        Yard yard = oneHost(5);
+        JobId plain = yard.run(PLAIN, hours(1, 1));
+        JobId wide = yard.submit(URGENT, hours(5, 1), 5);
+        JobId doomed = yard.submit(SWEEP, hours(1, 48), 1000);
+        JobId holdsMemory = yard.submit(
+                NAP,
+                Bench.ask(new Chunk(1, Amounts.of(1, Bench.GB, 0), Chunk.Needs.NONE, 1, 1))
+                        .withWalltime(Duration.ofDays(2)),
+                1000);
+        JobId sleeps = yard.submit(NAP, hours(1, 48), 1000);
+        JobId saves = yard.submit(SWEEP, hours(1, 47), 1000);
+        var warning = new WarningSignal(Signals.USR1, Duration.ofSeconds(60), Recipients.SCRIPT);
+        yard.apply(List.of(
+                new Event.Altered(saves, yard.job(saves).spec().with(it -> it.warningSignal = warning), null, "u1")));
+        yard.seconds(2);
+        assertThat(yard.starts).containsOnlyKeys(plain, sleeps, saves);
+
+        yard.end(plain, 0, false);
+        assertThat(yard.runUntilStartOf(wide)).isEqualTo(3 + GRACE);
+        assertThat(yard.starts).doesNotContainKeys(doomed, holdsMemory);
+    }
+
+    @Test
+    void lentProcessorsAreTheLastChoice() {
+        Yard yard = oneHost(2);
+        JobId sleeper = yard.run(NAP, cpus(1));
+        JobId plain = yard.run(PLAIN, cpus(1));
+        JobId borrower = yard.run(PLAIN, cpus(1));
+        yard.end(plain, 0, false);
+        yard.end(borrower, 0, false);
+        yard.run(PLAIN, cpus(1));
+
+        assertThat(yard.preempted()).containsExactly(sleeper);
+        assertThat(yard.job(sleeper).suspended()).isFalse();
     }
 
     @Test

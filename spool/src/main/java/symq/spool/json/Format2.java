@@ -196,7 +196,7 @@ public final class Format2 {
             Cause.Deleted: by
             Cause.DeletedUnheard: by host
             Cause.Rerun: by
-            Cause.Preempted: occasion ran warned=false waited
+            Cause.Preempted: occasion ran warned=false
             Cause.Continued: ran
             Cause.NotStarted: host
             Cause.LaunchFailed: host detail
