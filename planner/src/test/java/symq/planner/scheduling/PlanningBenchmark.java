@@ -25,11 +25,14 @@ import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.Usage;
 import symq.model.resource.Amounts;
+import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
+import symq.model.site.JobLimits;
 import symq.model.site.QueueSpec;
+import symq.model.site.RunLimits;
 
 /** One plan, on 1,000 hosts of 16 processors with 16,000 jobs running and 100,000 waiting. Run by {@code bench/planning}. */
 @State(Scope.Benchmark)
@@ -48,6 +51,8 @@ public class PlanningBenchmark {
     private symq.model.state.State oneUrgent;
     private symq.model.state.State oneWideUrgent;
     private symq.model.state.State manyUrgent;
+    private symq.model.state.State manyGraces;
+    private symq.model.state.State byDay;
 
     @Setup
     public void fill() {
@@ -75,6 +80,24 @@ public class PlanningBenchmark {
         oneUrgent = withUrgent(bench, 1, _ -> Chunk.of(1, 8));
         oneWideUrgent = withUrgent(bench, 1, _ -> Chunk.of(64, 12));
         manyUrgent = withUrgent(bench, 1000, job -> Chunk.of(1, 1 + job % 16));
+        while (bench.state.keptRooms().size() < 200) {
+            bench.plan()
+                    .actions()
+                    .forEach(action -> action.events(bench.state, "h0").forEach(bench::apply));
+        }
+        manyGraces = bench.state;
+        bench.state = allPreemptible;
+        bench.changeSite(site -> site.modes = List.of(new symq.model.site.Mode(
+                "default",
+                null,
+                0,
+                List.of(),
+                false,
+                false,
+                new JobLimits(Caps.NONE, Duration.ofHours(4)),
+                RunLimits.NONE,
+                true)));
+        byDay = bench.state;
     }
 
     private symq.model.state.State withUrgent(Bench bench, int jobs, IntFunction<Chunk> chunk) {
@@ -126,5 +149,17 @@ public class PlanningBenchmark {
     @Benchmark
     public Plan forManyUrgentJobs() {
         return new PolicyPlanner().plan(manyUrgent, Bench.NOW);
+    }
+
+    /** The same, with room kept for 200 of them already. */
+    @Benchmark
+    public Plan whileManyMakeWay() {
+        return new PolicyPlanner().plan(manyGraces, Bench.NOW);
+    }
+
+    /** It admits every job, but each has to be asked. */
+    @Benchmark
+    public Plan inAModeThatVacates() {
+        return new PolicyPlanner().plan(byDay, Bench.NOW);
     }
 }
