@@ -49,8 +49,7 @@ final class HostRequests {
             Attempt attempt = draft.state().job(job.id()).map(Job::attempt).orElse(null);
             Preemption.Manner manner = rules.mannerOf(job);
             if (attempt != null && manner != null && PreemptionRules.isInPlace(attempt)) {
-                Preemption.Manner its = attempt.lendsProcessors() ? Preemption.Manner.SUSPEND : manner;
-                draft.add(new Event.Preempted(attempt.id(), drain, its, rules.graceOf(job, its)));
+                draft.add(new Event.Preempted(attempt.id(), drain, manner, rules.graceOf(job, manner)));
                 Settlement.settle(draft, job.id());
             }
         }

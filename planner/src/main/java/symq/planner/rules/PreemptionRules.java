@@ -72,7 +72,9 @@ public final class PreemptionRules {
 
     /** How the job gives way to a mode or a drain; null if it does not. One that has made way too often stays. */
     public @Nullable Manner mannerOf(Job job) {
-        return unlessWornOut(job, mannerOf(job.queue(), job.spec()));
+        // Whatever the site has come to say since, it cannot run out a grace on processors that are another's.
+        boolean suspended = job.attempt() != null && job.attempt().lendsProcessors();
+        return suspended ? Manner.SUSPEND : unlessWornOut(job, mannerOf(job.queue(), job.spec()));
     }
 
     /** A reservation's queue is none of the site's, so its jobs never give way. */

@@ -77,8 +77,7 @@ final class Resumptions {
             case MadeWayFor.Drain drain ->
                 allotment.state().host(drain.host()).orElseThrow().offline() == null;
         };
-        Preemption.Manner manner = allotment.rules().mannerOf(job);
-        return occasionOver && (manner == null || vacating.modeToLeaveFor(job, manner) == null);
+        return occasionOver && vacating.modeToLeaveFor(job, Preemption.Manner.SUSPEND) == null;
     }
 
     /** By the slices alone, as fields may have been redrawn since. */

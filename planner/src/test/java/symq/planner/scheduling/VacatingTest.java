@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import symq.model.JobId;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
+import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.MadeWayFor;
 import symq.model.request.Refusal;
@@ -123,6 +124,20 @@ class VacatingTest {
         leapTo(at(33, 0));
         yard.settle();
         assertThat(yard.job(job).suspended()).isFalse();
+    }
+
+    @Test
+    void aSuspendedJobStaysSoForAModeThoughItsQueueHasComeToRequeue() {
+        leapTo(at(12, 0));
+        JobId job = yard.run(NAP, Bench.ask(Chunk.of(3, 1)));
+        yard.run(PLAIN, cpus(1));
+        yard.queues(Shared.queue(PLAIN, 0), Yard.yielding(NAP, -10, Preemption.Manner.REQUEUE));
+        byDay(List.of(), Duration.ofHours(1));
+        leapTo(at(24, 0));
+        yard.settle();
+
+        assertThat(yard.job(job).attempt().preemption().occasion()).isEqualTo(new MadeWayFor.Mode("day"));
+        assertThat(yard.job(job).suspended()).isTrue();
     }
 
     @Test
