@@ -26,12 +26,8 @@ record RunTimes(boolean firm, double now, Predictor predictor, Predicate<Tenant>
         }
         // With no walltime to hold it to, it would count for the whole margin once it ran, and so put the booking off.
         double share = Double.isFinite(walltime) ? BACKFILL_HOPE : RUNNING_MARGIN;
-        return now
-                        + share
-                                * predictor
-                                        .guess(job.owner(), job.spec().resources())
-                                        .mean()
-                < time;
+        double mean = predictor.guess(job.owner(), job.spec().resources()).mean();
+        return now + share * mean < time;
     }
 
     /** @param unbounded when a firm booking takes jobs with no walltime to end */
