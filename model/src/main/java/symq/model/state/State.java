@@ -436,7 +436,7 @@ public final class State {
 
     /** Whether any job that was submitted as preemptible has a current attempt. */
     public boolean anyPreemptibleUnderWay() {
-        return jobs.preemptions().offered() > 0;
+        return jobs.preemptions().preemptible() > 0;
     }
 
     /** The jobs whose attempts {@link Attempt#lendsProcessors}, by id. */

@@ -29,8 +29,8 @@ import symq.planner.rules.PreemptionRules;
 
 /** The hosts as they will be once the attempts that are on their way out have gone, with all that one plan adds and removes. */
 public final class Prospect {
-    /** One host, as a job of some rank finds it. It is replaced when the plan changes that host. */
-    static final class Offer {
+    /** One host, as a job of some tier finds it. It is replaced when the plan changes that host. */
+    static final class Vacancy {
         final String host;
         final List<Victim> victims = new ArrayList<>();
         final Amounts free;
@@ -40,18 +40,18 @@ public final class Prospect {
 
         boolean outdated;
 
-        private Offer(String host, Amounts free) {
+        private Vacancy(String host, Amounts free) {
             this.host = host;
             this.free = free;
             freeAtMost = free;
         }
     }
 
-    /** What gives way to jobs of one rank. */
+    /** What gives way to jobs of one tier. */
     private static final class View {
-        final Map<String, Offer> offers = new HashMap<>();
+        final Map<String, Vacancy> vacancies = new HashMap<>();
         final Map<JobId, Victim> acrossHosts = new HashMap<>();
-        final NavigableSet<Long> ranks = new TreeSet<>();
+        final NavigableSet<Long> tiers = new TreeSet<>();
         long processorsAtMost;
     }
 
@@ -93,15 +93,15 @@ public final class Prospect {
                 : !sentAway.isEmpty() && sentAway.contains(tenant.job().id());
     }
 
-    /** No job of that rank can come by more, even with all gone that give way to it; 0 if none does. */
-    public long processorsWithinReach(long rank) {
-        View view = viewOf(rank);
-        return view.ranks.isEmpty() ? 0 : view.processorsAtMost;
+    /** No job of that tier can come by more, even with all gone that give way to it; 0 if none does. */
+    public long processorsWithinReach(long tier) {
+        View view = viewOf(tier);
+        return view.tiers.isEmpty() ? 0 : view.processorsAtMost;
     }
 
-    /** The ranks of the jobs that give way to this one, lowest first. */
-    public NavigableSet<Long> ranksBelow(long rank) {
-        return viewOf(rank).ranks;
+    /** The tiers of the jobs that give way to this one, lowest first. */
+    public NavigableSet<Long> tiersBelow(long tier) {
+        return viewOf(tier).tiers;
     }
 
     /** Of those of the hosts that take jobs, with these victims gone too. */
@@ -146,7 +146,7 @@ public final class Prospect {
         }
     }
 
-    /** Takes in the places that the plan has given since, and marks the offers that they outdate. */
+    /** Takes in the places that the plan has given since, and marks the vacancies that they outdate. */
     void catchUp() {
         while (plannedSeen < planned.size()) {
             Tenant tenant = planned.get(plannedSeen++);
@@ -154,24 +154,24 @@ public final class Prospect {
         }
     }
 
-    List<Offer> offersTo(long rank) {
+    List<Vacancy> vacanciesFor(long tier) {
         return state.machine().hosts().stream()
                 .filter(state::takesJobs)
-                .map(host -> offerOf(host, rank))
+                .map(host -> vacancyOn(host, tier))
                 .toList();
     }
 
-    Offer offerOf(String host, long rank) {
+    Vacancy vacancyOn(String host, long tier) {
         catchUp();
-        View view = viewOf(rank);
-        return view.offers.computeIfAbsent(host, _ -> survey(host, rank, view));
+        View view = viewOf(tier);
+        return view.vacancies.computeIfAbsent(host, _ -> survey(host, tier, view));
     }
 
     private List<Tenant> changing(String host) {
         for (View view : views.values()) {
-            Offer offer = view.offers.remove(host);
-            if (offer != null) {
-                offer.outdated = true;
+            Vacancy vacancy = view.vacancies.remove(host);
+            if (vacancy != null) {
+                vacancy.outdated = true;
             }
         }
         return tenantsOn(host);
@@ -185,25 +185,25 @@ public final class Prospect {
         });
     }
 
-    private View viewOf(long rank) {
-        View view = views.get(rank);
+    private View viewOf(long tier) {
+        View view = views.get(tier);
         if (view == null) {
             catchUp();
             view = new View();
-            views.put(rank, view);
+            views.put(tier, view);
             for (Host host : state.hosts()) {
                 // A job on a drained host may still hold a licence.
                 if (host.contact() == Host.Contact.UP) {
-                    Offer offer = survey(host.name(), rank, view);
-                    view.offers.put(host.name(), offer);
-                    view.processorsAtMost += Math.max(0, offer.freeAtMost.processors());
+                    Vacancy vacancy = survey(host.name(), tier, view);
+                    view.vacancies.put(host.name(), vacancy);
+                    view.processorsAtMost += Math.max(0, vacancy.freeAtMost.processors());
                 }
             }
         }
         return view;
     }
 
-    private Offer survey(String host, long rank, View view) {
+    private Vacancy survey(String host, long tier, View view) {
         List<Tenant> tenants = tenantsOn(host);
         effort += 1 + tenants.size();
         var held = new Tally();
@@ -212,41 +212,41 @@ public final class Prospect {
         for (Field field : state.machine().fieldsOn(host)) {
             capacity = capacity.plus(field.capacity());
         }
-        var offer = new Offer(host, capacity.minus(held.sum()));
+        var vacancy = new Vacancy(host, capacity.minus(held.sum()));
         var freed = new Tally();
         for (Tenant tenant :
                 state.host(host).orElseThrow().contact() == Host.Contact.UP ? tenants : List.<Tenant>of()) {
-            Victim victim = victimOf(tenant, rank, view);
+            Victim victim = victimOf(tenant, tier, view);
             if (victim != null) {
-                if (offer.victims.isEmpty() || offer.victims.getLast().rank() != victim.rank()) {
-                    view.ranks.add(victim.rank());
+                if (vacancy.victims.isEmpty() || vacancy.victims.getLast().tier() != victim.tier()) {
+                    view.tiers.add(victim.tier());
                 }
-                offer.victims.add(victim);
+                vacancy.victims.add(victim);
                 freed.add(victim.freesOn(host));
             }
         }
-        offer.freeAtMost = offer.free.plus(freed.sum());
-        return offer;
+        vacancy.freeAtMost = vacancy.free.plus(freed.sum());
+        return vacancy;
     }
 
-    private @Nullable Victim victimOf(Tenant tenant, long rank, View view) {
+    private @Nullable Victim victimOf(Tenant tenant, long tier, View view) {
         Job job = tenant.job();
         Attempt attempt = job.attempt();
         if (attempt == null || tenant.standing() != Tenant.Standing.STAYS || attempt.lendsProcessors()) {
             return null;
         }
-        Preemption.Manner manner = rules.mannerOf(job, rank);
+        Preemption.Manner manner = rules.mannerOf(job, tier);
         if (manner == null || attempt.suspendedBy() != null || attempt.stranded()) {
             return null;
         }
         if (tenant.hosts() == 1) {
-            return new Victim(List.of(tenant), manner, rules.rankOf(job), state.machine(), nowMillis);
+            return new Victim(List.of(tenant), manner, rules.tierOf(job), state.machine(), nowMillis);
         }
         return !rules.isHeard(attempt)
                 ? null
                 : view.acrossHosts.computeIfAbsent(
                         job.id(),
                         _ -> new Victim(
-                                Tenant.of(job, attempt), manner, rules.rankOf(job), state.machine(), nowMillis));
+                                Tenant.of(job, attempt), manner, rules.tierOf(job), state.machine(), nowMillis));
     }
 }

@@ -17,17 +17,17 @@ public final class Victim {
 
     private final List<Tenant> tenants;
     private final Preemption.Manner manner;
-    private final long rank;
+    private final long tier;
     private final double loss;
 
     /** Null if it is on several hosts. A search asks for this of every victim, many times. */
     private final @Nullable Amounts frees;
 
     /** @param tenants one for each of its hosts */
-    Victim(List<Tenant> tenants, Preemption.Manner manner, long rank, Machine machine, long nowMillis) {
+    Victim(List<Tenant> tenants, Preemption.Manner manner, long tier, Machine machine, long nowMillis) {
         this.tenants = tenants;
         this.manner = manner;
-        this.rank = rank;
+        this.tier = tier;
         frees = tenants.size() == 1 ? freedBy(tenants.getFirst()) : null;
         double share = 0;
         for (Tenant tenant : tenants) {
@@ -54,8 +54,8 @@ public final class Victim {
         return tenants;
     }
 
-    public long rank() {
-        return rank;
+    public long tier() {
+        return tier;
     }
 
     /** Its run so far, in milliseconds of the whole machine. Nobody can tell how much of that it would save. */

@@ -16,7 +16,7 @@ import symq.model.resource.Slice;
 import symq.model.resource.Tally;
 import symq.model.site.Field;
 
-/** Finds victims for jobs of one request, among those up to one rank. It serves for one plan, and any number of such jobs. */
+/** Finds victims for jobs of one request, among those up to one tier. It serves for one plan, and any number of such jobs. */
 public final class VictimSearch {
     /** With more than this, only the hosts that were ranked first are searched for a better set. */
     private static final int FEW_VICTIMS = 64;
@@ -30,7 +30,12 @@ public final class VictimSearch {
      * @param stops and {@code loss}: for each seat gained
      */
     private record Bid(
-            Prospect.Offer offer, List<Victim> victims, long seatsNow, long seatsAtMost, double stops, double loss) {
+            Prospect.Vacancy vacancy,
+            List<Victim> victims,
+            long seatsNow,
+            long seatsAtMost,
+            double stops,
+            double loss) {
         static final Comparator<Bid> CHEAPEST_FIRST =
                 Comparator.comparingDouble(Bid::stops).thenComparingDouble(Bid::loss);
 
@@ -44,33 +49,36 @@ public final class VictimSearch {
     private final Prospect prospect;
     private final Resources request;
     private final Seats seats;
-    private final long rank;
+    private final long tier;
     private final Predicate<Victim> eligible;
     private final List<Bid> bids = new ArrayList<>();
     private final long seatsLacking;
 
-    /** @param rank the job's */
+    /** @param tier the job's */
     public VictimSearch(
-            Prospect prospect, Resources request, Predicate<Field> mayUse, long rank, Predicate<Victim> eligible) {
+            Prospect prospect, Resources request, Predicate<Field> mayUse, long tier, Predicate<Victim> eligible) {
         this.prospect = prospect;
         this.request = request;
-        this.rank = rank;
+        this.tier = tier;
         this.eligible = eligible;
         seats = Seats.of(request);
-        List<Prospect.Offer> all = prospect.offersTo(rank);
+        List<Prospect.Vacancy> all = prospect.vacanciesFor(tier);
         prospect.spend(all.size());
-        List<Prospect.Offer> offers = all.stream()
-                .filter(offer ->
-                        prospect.machine().fieldsOn(offer.host).stream().anyMatch(mayUse))
+        List<Prospect.Vacancy> vacancies = all.stream()
+                .filter(vacancy ->
+                        prospect.machine().fieldsOn(vacancy.host).stream().anyMatch(mayUse))
                 .toList();
         seatsLacking = Math.max(
                 1,
                 seats.needed()
-                        - offers.stream()
-                                .mapToLong(offer -> seats.in(offer.free))
+                        - vacancies.stream()
+                                .mapToLong(vacancy -> seats.in(vacancy.free))
                                 .sum());
-        if (offers.stream().mapToLong(offer -> seats.in(offer.freeAtMost)).sum() >= seats.needed()) {
-            offers.stream()
+        if (vacancies.stream()
+                        .mapToLong(vacancy -> seats.in(vacancy.freeAtMost))
+                        .sum()
+                >= seats.needed()) {
+            vacancies.stream()
                     .map(this::bidOf)
                     .filter(bid -> bid.seatsAtMost() > 0)
                     .forEach(bids::add);
@@ -80,7 +88,7 @@ public final class VictimSearch {
     /** Empty if the job could not start even with all of them gone. No victims if it needs only what is coming free. */
     public Optional<Choice> find(Need need) {
         prospect.catchUp();
-        bids.replaceAll(bid -> bid.offer().outdated ? bidOf(prospect.offerOf(bid.offer().host, rank)) : bid);
+        bids.replaceAll(bid -> bid.vacancy().outdated ? bidOf(prospect.vacancyOn(bid.vacancy().host, tier)) : bid);
         bids.sort(Bid.CHEAPEST_FIRST);
         prospect.spend(1 + bids.size() / 8);
         List<WhatIf.Pool> pools = need.shared().stream().map(this::poolOf).toList();
@@ -156,7 +164,7 @@ public final class VictimSearch {
                     need,
                     pools,
                     Stream.concat(withSeats.stream(), cleared.stream())
-                            .map(Bid::offer)
+                            .map(Bid::vacancy)
                             .distinct()
                             .toList());
         }
@@ -174,7 +182,7 @@ public final class VictimSearch {
         var freedBy = new LinkedHashMap<Victim, Long>();
         for (Need.Holding holding : shared.holdings()) {
             JobId holder = holding.tenant().job().id();
-            for (Victim victim : prospect.offerOf(holding.tenant().host(), rank).victims) {
+            for (Victim victim : prospect.vacancyOn(holding.tenant().host(), tier).victims) {
                 if (!victim.suspends() && victim.job().id().equals(holder) && eligible.test(victim)) {
                     freedBy.put(victim, holding.amount());
                 }
@@ -184,32 +192,32 @@ public final class VictimSearch {
         return new WhatIf.Pool(shared.lacking(), freedBy);
     }
 
-    private Bid bidOf(Prospect.Offer offer) {
-        prospect.spend(offer.victims.size());
-        var victims = new ArrayList<Victim>(offer.victims.size());
+    private Bid bidOf(Prospect.Vacancy vacancy) {
+        prospect.spend(vacancy.victims.size());
+        var victims = new ArrayList<Victim>(vacancy.victims.size());
         var all = new Tally();
-        all.add(offer.free);
+        all.add(vacancy.free);
         double loss = 0;
-        for (Victim victim : offer.victims) {
+        for (Victim victim : vacancy.victims) {
             if (eligible.test(victim)) {
                 victims.add(victim);
-                all.add(victim.freesOn(offer.host));
+                all.add(victim.freesOn(vacancy.host));
                 loss += victim.loss();
             }
         }
-        long now = seats.in(offer.free);
+        long now = seats.in(vacancy.free);
         long most = seats.in(all.sum());
         long gain = Math.min(seatsLacking, most - now);
         if (victims.isEmpty()) {
-            return new Bid(offer, victims, now, most, Double.POSITIVE_INFINITY, 0);
+            return new Bid(vacancy, victims, now, most, Double.POSITIVE_INFINITY, 0);
         }
-        if (gain == 0 || goesWhole(offer)) {
+        if (gain == 0 || goesWhole(vacancy)) {
             double seatsThen = (double) Math.max(1, Math.min(seats.needed(), most));
-            return new Bid(offer, victims, now, most, victims.size() / seatsThen, loss / seatsThen);
+            return new Bid(vacancy, victims, now, most, victims.size() / seatsThen, loss / seatsThen);
         }
-        List<Victim> picked = cover(seats.each().times(now + gain).less(offer.free), victims, offer.host);
+        List<Victim> picked = cover(seats.each().times(now + gain).less(vacancy.free), victims, vacancy.host);
         return new Bid(
-                offer,
+                vacancy,
                 victims,
                 now,
                 most,
@@ -217,9 +225,9 @@ public final class VictimSearch {
                 picked.stream().mapToDouble(Victim::loss).sum() / gain);
     }
 
-    private boolean goesWhole(Prospect.Offer offer) {
+    private boolean goesWhole(Prospect.Vacancy vacancy) {
         return request.sharing() != Resources.Sharing.SHARED
-                || prospect.machine().fieldsOn(offer.host).getFirst().spec().exclusive();
+                || prospect.machine().fieldsOn(vacancy.host).getFirst().spec().exclusive();
     }
 
     /** Each time, the victim that makes up the most of what is still lacking. */

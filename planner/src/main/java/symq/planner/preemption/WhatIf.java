@@ -32,17 +32,17 @@ final class WhatIf {
     private final Room room;
     private long seatsFree;
 
-    WhatIf(Prospect prospect, Seats seats, Need need, List<Pool> pools, Collection<Prospect.Offer> hosts) {
+    WhatIf(Prospect prospect, Seats seats, Need need, List<Pool> pools, Collection<Prospect.Vacancy> hosts) {
         this.prospect = prospect;
         this.seats = seats;
         this.need = need;
         this.pools = pools;
         lacking = pools.stream().mapToLong(Pool::lacking).toArray();
         room = Room.none(prospect.machine());
-        for (Prospect.Offer offer : hosts) {
-            free.put(offer.host, offer.free);
-            changed.add(offer.host);
-            seatsFree += seats.in(offer.free);
+        for (Prospect.Vacancy vacancy : hosts) {
+            free.put(vacancy.host, vacancy.free);
+            changed.add(vacancy.host);
+            seatsFree += seats.in(vacancy.free);
         }
     }
 

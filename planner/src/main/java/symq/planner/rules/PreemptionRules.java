@@ -19,8 +19,8 @@ import symq.model.state.State;
 /**
  * Which jobs give way, to whom, how, and in what time.
  *
- * <p>Every job has a <em>rank</em>: the priority of its queue, with all preemptible jobs below all others. A job gives way only
- * to one of higher rank, so no two can push each other aside in turn. The line is served by rank too.
+ * <p>Every job has a <em>tier</em>: the priority of its queue, with all preemptible jobs below all others. A job gives way only
+ * to one of higher tier, so no two can push each other aside in turn. The line is served by tier too.
  */
 public final class PreemptionRules {
     /** Where the queue sets no grace, so that a job cannot hold on for long by asking for an early warning. */
@@ -50,22 +50,22 @@ public final class PreemptionRules {
         return lowestPriority < Long.MAX_VALUE || state.anyPreemptibleUnderWay();
     }
 
-    /** False if it is plain that none gives way to a job of that rank. */
-    public boolean mayApplyTo(long rank) {
-        return isOfPreemptible(rank)
-                ? state.anyPreemptibleUnderWay() && rank - PREEMPTIBLE > lowestPriority
-                : state.anyPreemptibleUnderWay() || rank > lowestPriority;
+    /** False if it is plain that none gives way to a job of that tier. */
+    public boolean mayApplyTo(long tier) {
+        return isOfPreemptible(tier)
+                ? state.anyPreemptibleUnderWay() && tier - PREEMPTIBLE > lowestPriority
+                : state.anyPreemptibleUnderWay() || tier > lowestPriority;
     }
 
-    private static boolean isOfPreemptible(long rank) {
-        return rank < PREEMPTIBLE / 2;
+    private static boolean isOfPreemptible(long tier) {
+        return tier < PREEMPTIBLE / 2;
     }
 
-    public long rankOf(Job job) {
-        return rankOf(job.queue(), job.demand().preemptible());
+    public long tierOf(Job job) {
+        return tierOf(job.queue(), job.demand().preemptible());
     }
 
-    public long rankOf(String queue, boolean preemptible) {
+    public long tierOf(String queue, boolean preemptible) {
         QueueSpec spec = queues.get(queue);
         return (spec == null ? 0 : spec.priority()) + (preemptible ? PREEMPTIBLE : 0);
     }
@@ -89,15 +89,15 @@ public final class PreemptionRules {
         return manner == Manner.REQUEUE && !spec.rerunnable() ? null : manner;
     }
 
-    /** How the job gives way to a job of that rank; null if it does not. */
-    public @Nullable Manner mannerOf(Job job, long toRank) {
+    /** How the job gives way to a job of that tier; null if it does not. */
+    public @Nullable Manner mannerOf(Job job, long toTier) {
         QueueSpec queue = queues.get(job.queue());
         boolean preemptible = job.demand().preemptible();
-        if (queue == null || queue.priority() + (preemptible ? PREEMPTIBLE : 0) >= toRank) {
+        if (queue == null || queue.priority() + (preemptible ? PREEMPTIBLE : 0) >= toTier) {
             return null;
         }
         // Among preemptible jobs, only the queue's word counts.
-        Manner manner = preemptible && !isOfPreemptible(toRank)
+        Manner manner = preemptible && !isOfPreemptible(toTier)
                 ? Manner.REQUEUE
                 : queue.givingWay().manner();
         return manner == Manner.REQUEUE && !job.spec().rerunnable() ? null : unlessWornOut(job, manner);

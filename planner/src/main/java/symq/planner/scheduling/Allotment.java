@@ -108,7 +108,7 @@ final class Allotment {
     }
 
     /** Keeps its own processors for a job that has lent them out, for as long as it has still to run. */
-    void giveBack(Job lender) {
+    void keepProcessorsFor(Job lender) {
         Attempt attempt = requireNonNull(lender.attempt());
         List<Slice> processors =
                 attempt.slices().stream().map(Slice::onlyProcessors).toList();
@@ -129,7 +129,7 @@ final class Allotment {
 
     /** For booking this job, which need not wait for those that give way to it. */
     RunTimes times(boolean firm, Job job) {
-        long rank = rules.rankOf(job);
+        long tier = rules.tierOf(job);
         Amounts needed = job.spec().resources().total().with(Amounts.PROCESSORS, 0);
         return new RunTimes(
                 firm,
@@ -137,7 +137,7 @@ final class Allotment {
                 predictor,
                 !displaces(job)
                         ? _ -> false
-                        : tenant -> switch (rules.mannerOf(tenant.job(), rank)) {
+                        : tenant -> switch (rules.mannerOf(tenant.job(), tier)) {
                             case null -> false;
                             case REQUEUE -> true;
                             case SUSPEND -> tenant.amounts().named(needed).none();
@@ -150,7 +150,7 @@ final class Allotment {
 
     /** Whether any job might give way to this one. */
     boolean displaces(Job job) {
-        return rules.mayApplyTo(rules.rankOf(job)) && isOfKindThatDisplaces(job);
+        return rules.mayApplyTo(rules.tierOf(job)) && isOfKindThatDisplaces(job);
     }
 
     /** A reservation's job has a place of its own, and a component a placer. */

@@ -38,7 +38,7 @@ final class JobGroup {
     private final Demand demand;
 
     private final List<String> queues;
-    private final long level;
+    private final long tier;
     private final int priority;
     private final long processors;
     /** Jobs as they stand in the line, where an array is one. Only those that are reached are ever looked at. */
@@ -60,13 +60,13 @@ final class JobGroup {
             DemandKey key,
             Job any,
             List<String> queues,
-            long level,
+            long tier,
             int priority,
             @Nullable Set<JobId> started) {
         this.state = state;
         this.key = key;
         this.queues = queues;
-        this.level = level;
+        this.tier = tier;
         this.priority = priority;
         this.started = started;
         owner = any.owner();
@@ -96,9 +96,9 @@ final class JobGroup {
         return queues;
     }
 
-    /** Its {@link PreemptionRules rank} in those queues. */
-    long level() {
-        return level;
+    /** Its {@link PreemptionRules tier} in those queues. */
+    long tier() {
+        return tier;
     }
 
     /** Of its queue and mode together. */

@@ -28,7 +28,7 @@ import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 
 /**
- * One walk down the line, level by level of {@link PreemptionRules rank}. In each, jobs start until one does not fit; that one is
+ * One walk down the line, level by level of {@link PreemptionRules tier}. In each, jobs start until one does not fit; that one is
  * kept room, and later ones work round it. A job that lacks a {@link SharedPool} books that instead, and the walk goes on.
  * A job that others give way to has room made for it, and counts as started.
  */
@@ -45,7 +45,7 @@ final class Pass {
     private final Preemptor preemptor;
     private final List<Plan.Action> actions = new ArrayList<>();
     private long narrowest = Long.MAX_VALUE;
-    private long rank;
+    private long tier;
 
     private @Nullable Blocked first;
     private @Nullable Booking booking;
@@ -98,13 +98,13 @@ final class Pass {
         }
         SortedMap<Long, List<List<JobGroup>>> levels = Precedence.levels(line);
         for (Map.Entry<Long, List<List<JobGroup>>> level : levels.entrySet()) {
-            rank = level.getKey();
-            actions.addAll(resumptions.downTo(rank));
+            tier = level.getKey();
+            actions.addAll(resumptions.downTo(tier));
             if (!goesOn()) {
                 break;
             }
             // Without backfilling, the fields that a waiting job could use are closed already.
-            protectsLevel = rank > levels.lastKey() && policy.backfills();
+            protectsLevel = tier > levels.lastKey() && policy.backfills();
             servePreempted(level.getValue());
             policy.serve(level.getValue(), this);
             if (protectsLevel) {
@@ -147,7 +147,7 @@ final class Pass {
     }
 
     private boolean isWithinReach(long processors) {
-        return processors <= room.freeProcessors() || processors <= preemptor.processorsWithinReach(rank);
+        return processors <= room.freeProcessors() || processors <= preemptor.processorsWithinReach(tier);
     }
 
     void serveInOrder(ServingOrder order) {
@@ -233,7 +233,7 @@ final class Pass {
     }
 
     private boolean makeRoom(JobGroup group, Plan.Turn turn, List<Trial> trials) {
-        if (group.processors() > preemptor.processorsWithinReach(rank)) {
+        if (group.processors() > preemptor.processorsWithinReach(tier)) {
             return false;
         }
         for (Trial trial : trials) {

@@ -65,7 +65,7 @@ final class Precedence {
     /** When the first of the higher jobs is due by walltimes, as of {@link #kept}; infinite if nobody can tell. */
     private double soonest;
 
-    private long lowestRank = Long.MAX_VALUE;
+    private long lowestTier = Long.MAX_VALUE;
     private boolean allDisplace = true;
 
     Precedence(Allotment allotment) {
@@ -74,17 +74,17 @@ final class Precedence {
         now = Predictor.seconds(allotment.now());
     }
 
-    /** Splits the line by rank, highest first. */
+    /** Splits the line by tier, highest first. */
     static SortedMap<Long, List<List<JobGroup>>> levels(List<List<JobGroup>> line) {
         var levels = new TreeMap<Long, List<List<JobGroup>>>(Comparator.reverseOrder());
-        if (line.stream().allMatch(groups -> groups.stream().allMatch(group -> group.level() == 0))) {
+        if (line.stream().allMatch(groups -> groups.stream().allMatch(group -> group.tier() == 0))) {
             levels.put(0L, line);
             return levels;
         }
         for (List<JobGroup> groups : line) {
             Map<Long, List<JobGroup>> own = new HashMap<>();
             for (JobGroup group : groups) {
-                own.computeIfAbsent(group.level(), _ -> new ArrayList<>()).add(group);
+                own.computeIfAbsent(group.tier(), _ -> new ArrayList<>()).add(group);
             }
             own.forEach((priority, part) ->
                     levels.computeIfAbsent(priority, _ -> new ArrayList<>()).add(part));
@@ -105,7 +105,7 @@ final class Precedence {
         if (higher.addAll(level)) {
             kept = null;
             keptOfAll = null;
-            lowestRank = level.getFirst().group().level();
+            lowestTier = level.getFirst().group().tier();
             nextEnd = Double.NaN;
         }
         level.clear();
@@ -125,7 +125,7 @@ final class Precedence {
 
     /** Whether it would give back all that it takes, and until then could finish, or do work that it does not lose. */
     private boolean mayFillIn(Job job) {
-        Preemption.Manner manner = allDisplace ? allotment.rules().mannerOf(job, lowestRank) : null;
+        Preemption.Manner manner = allDisplace ? allotment.rules().mannerOf(job, lowestTier) : null;
         if (manner == null
                 || soonest - now
                         <= LEAST_GRACES

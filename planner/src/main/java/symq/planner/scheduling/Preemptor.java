@@ -35,7 +35,7 @@ import symq.planner.rules.Gates;
 import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 
-/** Makes room for the jobs of one plan by having jobs of lower rank give way. It stops none unless the job can then start. */
+/** Makes room for the jobs of one plan by having jobs of lower tier give way. It stops none unless the job can then start. */
 final class Preemptor {
     /** In units of {@link Prospect#effort}: a few milliseconds. What is left undone waits for the next plan. */
     private static final long MOST_EFFORT = 40_000;
@@ -45,9 +45,9 @@ final class Preemptor {
 
     /**
      * @param request with its walltime only if that bears on who may be suspended
-     * @param upTo the highest rank among the victims
+     * @param upTo the highest tier among the victims
      */
-    private record Question(Resources request, String queue, long rank, long upTo) {}
+    private record Question(Resources request, String queue, long tier, long upTo) {}
 
     private record JobsNeed(Candidate candidate, List<Need.Shared> shared) implements Need {
         @Override
@@ -75,35 +75,35 @@ final class Preemptor {
         prospect = allotment.prospect();
     }
 
-    /** No job of that rank that needs more can be given room. */
-    long processorsWithinReach(long rank) {
-        return rules.mayApplyTo(rank) && (searches.isEmpty() || prospect.effort() < MOST_EFFORT)
-                ? prospect.processorsWithinReach(rank)
+    /** No job of that tier that needs more can be given room. */
+    long processorsWithinReach(long tier) {
+        return rules.mayApplyTo(tier) && (searches.isEmpty() || prospect.effort() < MOST_EFFORT)
+                ? prospect.processorsWithinReach(tier)
                 : 0;
     }
 
     /**
-     * Victims of a lower rank come first, since one of a middle rank would only push them aside in turn.
+     * Victims of a lower tier come first, since one of a middle tier would only push them aside in turn.
      *
      * @param candidate kept out of the way of the jobs ahead of it
      * @param holder the job as limits count it
      */
     Optional<Plan.MakeRoom> makeRoom(Candidate candidate, Job holder, DemandKey key, Plan.Turn turn) {
         Job job = candidate.job();
-        long rank = rules.rankOf(job);
+        long tier = rules.tierOf(job);
         Resources request =
                 state.agenda().reservations().isEmpty() ? candidate.request().withWalltime(null) : candidate.request();
         QueueSpec queue = state.queue(job.queue()).orElseThrow();
         var need = new JobsNeed(candidate, allotment.pools().lackingWithout(holder, key, prospect::isLeaving));
-        for (long upTo : List.copyOf(prospect.ranksBelow(rank))) {
+        for (long upTo : List.copyOf(prospect.tiersBelow(tier))) {
             Optional<Plan.MakeRoom> action = searches.computeIfAbsent(
-                            new Question(request, job.queue(), rank, upTo),
+                            new Question(request, job.queue(), tier, upTo),
                             _ -> new VictimSearch(
                                     prospect,
                                     request,
                                     field -> queue.mayUse(field.name()) && request.mayUse(field),
-                                    rank,
-                                    victim -> victim.rank() <= upTo && !wouldMeetReservation(victim, job)))
+                                    tier,
+                                    victim -> victim.tier() <= upTo && !wouldMeetReservation(victim, job)))
                     .find(need)
                     .map(choice -> new VictimSearch.Choice(
                             choice.victims(), ExclusiveShare.of(state.machine(), request, choice.slices())))

@@ -22,7 +22,7 @@ import symq.model.state.Tenant;
 import symq.planner.rules.Vacating;
 
 /**
- * Gives suspended jobs their processors back. Such a job comes first at its rank, so only jobs that it would give way to can
+ * Gives suspended jobs their processors back. Such a job comes first at its tier, so only jobs that it would give way to can
  * keep it waiting. It resumes even while those wait, since to suspend it again costs nothing.
  */
 final class Resumptions {
@@ -34,17 +34,17 @@ final class Resumptions {
         this.allotment = allotment;
         this.vacating = vacating;
         lenders = allotment.state().jobsLending().stream()
-                .sorted(Comparator.comparingLong((Job job) -> allotment.rules().rankOf(job))
+                .sorted(Comparator.comparingLong((Job job) -> allotment.rules().tierOf(job))
                         .reversed())
                 .collect(Collectors.toCollection(ArrayDeque::new));
     }
 
-    /** Serves those of at least this rank that have not been served. */
-    List<Plan.Action> downTo(long rank) {
+    /** Serves those of at least this tier that have not been served. */
+    List<Plan.Action> downTo(long tier) {
         var actions = new ArrayList<Plan.Action>();
         Map<String, List<Tenant>> planned = new HashMap<>();
         int seen = 0;
-        while (!lenders.isEmpty() && allotment.rules().rankOf(lenders.getFirst()) >= rank) {
+        while (!lenders.isEmpty() && allotment.rules().tierOf(lenders.getFirst()) >= tier) {
             Job job = lenders.removeFirst();
             Attempt attempt = requireNonNull(job.attempt());
             if (mayGoOn(job, attempt)) {
@@ -61,7 +61,7 @@ final class Resumptions {
                 if (free) {
                     actions.add(new Plan.Resume(attempt.id(), attempt.primary().host()));
                 }
-                allotment.giveBack(job);
+                allotment.keepProcessorsFor(job);
             }
         }
         return actions;

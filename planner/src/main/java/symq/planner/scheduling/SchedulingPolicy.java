@@ -4,7 +4,7 @@ import java.util.List;
 import symq.model.site.Policy;
 import symq.model.state.Tenant;
 
-/** The order in which the jobs of one rank are tried, and how they treat one that has to wait. It serves for one plan. */
+/** The order in which the jobs of one tier are tried, and how they treat one that has to wait. It serves for one plan. */
 interface SchedulingPolicy {
     /** @param line a list of groups for each user */
     static SchedulingPolicy of(Policy policy, Allotment allotment, List<List<JobGroup>> line) {

@@ -93,16 +93,16 @@ final class WaitingLine {
         if (queues.size() == 1) {
             return gates.judge(Gates.inQueue(job, queues.getFirst())) instanceof Verdict.Open open
                     ? List.of(new JobGroup(
-                            state, key, job, queues, levelOf(queues.getFirst(), job), open.priority(), null))
+                            state, key, job, queues, tierOf(queues.getFirst(), job), open.priority(), null))
                     : List.of();
         }
         var byLevel = new TreeMap<Long, List<String>>();
         var priorities = new HashMap<Long, Integer>();
         for (String queue : queues) {
             if (gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Open open) {
-                byLevel.computeIfAbsent(levelOf(queue, job), _ -> new ArrayList<>())
+                byLevel.computeIfAbsent(tierOf(queue, job), _ -> new ArrayList<>())
                         .add(queue);
-                priorities.merge(levelOf(queue, job), open.priority(), Math::max);
+                priorities.merge(tierOf(queue, job), open.priority(), Math::max);
             }
         }
         var started = new HashSet<JobId>();
@@ -118,8 +118,8 @@ final class WaitingLine {
                 .toList();
     }
 
-    private long levelOf(String queue, Job job) {
-        return rules.rankOf(queue, job.demand().preemptible());
+    private long tierOf(String queue, Job job) {
+        return rules.tierOf(queue, job.demand().preemptible());
     }
 
     /** An explanation costs something for each job, so it covers about {@code depth} of a user's. */

@@ -163,8 +163,8 @@ class RandomPreemptionTest {
             assertThat(event).isNotInstanceOf(Event.RoomReleased.class);
             if (event instanceof Event.RoomKept(var room)) {
                 assertThat(kept.add(room.job())).isTrue();
-                long rank = rules.rankOf(yard.job(room.job()));
-                assertThat(room.displaced()).allMatch(victim -> rules.mannerOf(yard.job(victim), rank) != null);
+                long tier = rules.tierOf(yard.job(room.job()));
+                assertThat(room.displaced()).allMatch(victim -> rules.mannerOf(yard.job(victim), tier) != null);
             } else if (event instanceof Event.Started started) {
                 kept.remove(started.attempt().job());
             }
