@@ -304,8 +304,8 @@ class SafeguardsTest {
                         List.of(Scenario.URGENCY),
                         "verify",
                         SCHEDULING + "Resumptions",
-                        "if (free) {",
-                        "if (true) {"),
+                        "inTheWay.isEmpty()",
+                        "true"),
                 new Safeguard(
                         "a GPU slot is given once",
                         List.of(),

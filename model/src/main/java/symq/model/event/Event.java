@@ -127,7 +127,7 @@ public sealed interface Event {
     /** An attempt that was suspended to make way has its processors back. */
     record Resumed(AttemptId attempt) implements Event {}
 
-    /** It lasts until the job starts, ends or is altered, or the site or a host's hardware changes. */
+    /** It lasts until the job starts, ends or is altered, or the fields of its hosts change. */
     record RoomKept(KeptRoom room) implements Event {}
 
     /** The job can no longer have the room that was kept for it. */

@@ -251,6 +251,10 @@ public final class Replay {
     private void preempt(Event.Preempted event) {
         Attempt attempt = attempt(event.attempt());
         check(!attempt.inGrace(), "a second preemption of", attempt.id());
+        check(
+                !attempt.lendsProcessors() || event.manner() == Preemption.Manner.SUSPEND,
+                "a grace on lent processors for",
+                attempt.id());
         put(attempt.withPreemption(
                 new Preemption(event.occasion(), event.manner(), event.grace(), next.time), next.time));
     }
@@ -316,10 +320,16 @@ public final class Replay {
         hosts.forEach(name -> put(host(name).with(it -> it.revised = next.position)));
     }
 
-    /** Kept rooms may lie in fields that have changed. Their jobs are first in line for what is being left. */
+    /** Room in fields that have changed is no longer kept. Its job is first in line for what is being left. */
     private void resolveMachine() {
-        next.keptRooms = TreePMap.empty();
+        Machine before = next.machine;
         next.machine = new Machine(next.site, next.hosts, next.autoJoin());
+        for (KeptRoom room : next.keptRooms.values()) {
+            if (!Slice.hostsOf(room.slices()).stream()
+                    .allMatch(host -> before.fieldsOn(host).equals(next.machine.fieldsOn(host)))) {
+                next.keptRooms = next.keptRooms.minus(room.job());
+            }
+        }
     }
 
     private Job job(JobId id) {

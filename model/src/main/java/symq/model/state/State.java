@@ -343,13 +343,17 @@ public final class State {
 
     /**
      * A user's jobs that {@link Job#wantsStart}, in runs of those that differ in nothing that bears on where or when they
-     * start. Each run is by id, and so are the runs' first jobs.
+     * start. Each run is by id. There is a lane of runs, by their first jobs, for each queue, and another for its preemptible jobs.
      */
-    public Collection<SimilarJobs> lineOf(int uid) {
-        return jobs.wantingStart()
-                .getOrDefault(uid, WaitingJobs.EMPTY)
-                .byFirst()
-                .values();
+    public List<Collection<SimilarJobs>> lanesOf(int uid) {
+        return jobs.wantingStart().getOrDefault(uid, WaitingJobs.EMPTY).lanes().values().stream()
+                .map(TreePMap::values)
+                .toList();
+    }
+
+    /** All of {@link #lanesOf}, one after another. */
+    public List<SimilarJobs> lineOf(int uid) {
+        return lanesOf(uid).stream().flatMap(Collection::stream).toList();
     }
 
     /** What a planner may start for a job in a line, in order: at most so many. For an array, its next tasks. */

@@ -3,8 +3,11 @@ package symq.planner.preemption;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import symq.model.resource.Slice;
 
 /** Cuts down a set of victims with which a job fits. */
 final class FewestVictims {
@@ -13,6 +16,9 @@ final class FewestVictims {
 
     /** Of the sets that pass the count, and so have placement tried. */
     private static final int MOST_PLACEMENTS = 256;
+
+    /** With more, a placement for each would take too long, and it is enough that each is in the way of one. */
+    private static final int MOST_TO_PLACE_WITHOUT = 128;
 
     private final WhatIf whatIf;
     private final List<Victim> byLoss;
@@ -42,18 +48,31 @@ final class FewestVictims {
                 .map(Rated::victim)
                 .toList();
         // Mostly the count is the whole truth, and then one placement proves the result.
-        putBackWhile(whatIf, order, whatIf::mayFit);
-        if (!whatIf.fits()) {
-            putBackWhile(whatIf, order, whatIf::fits);
+        putBackWhile(whatIf, order, _ -> whatIf.mayFit());
+        if (whatIf.fits()) {
+            return whatIf.gone();
         }
+        if (order.size() <= MOST_TO_PLACE_WITHOUT) {
+            putBackWhile(whatIf, order, _ -> whatIf.fits());
+            return whatIf.gone();
+        }
+        order.forEach(whatIf::remove);
+        Map<String, List<Slice>> place =
+                whatIf.place().orElse(List.of()).stream().collect(Collectors.groupingBy(Slice::host));
+        putBackWhile(
+                whatIf,
+                order,
+                victim -> victim.tenants().stream()
+                        .allMatch(tenant -> whatIf.leavesFree(place.getOrDefault(tenant.host(), List.of()))));
         return whatIf.gone();
     }
 
-    private static void putBackWhile(WhatIf whatIf, List<Victim> order, BooleanSupplier enough) {
+    /** @param enough asked once the victim is back */
+    private static void putBackWhile(WhatIf whatIf, List<Victim> order, Predicate<Victim> enough) {
         order.forEach(whatIf::remove);
         for (Victim victim : order) {
             whatIf.putBack(victim);
-            if (!enough.getAsBoolean()) {
+            if (!enough.test(victim)) {
                 whatIf.remove(victim);
             }
         }

@@ -17,6 +17,9 @@ public interface Need {
 
     Optional<List<Slice>> place(Room room);
 
+    /** Whether it could have just these slices. */
+    boolean hasFree(List<Slice> slices, Room room);
+
     /** Only those of which too little is free, or about to be. */
     List<Shared> shared();
 }

@@ -2,6 +2,7 @@ package symq.planner.preemption;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Attempt;
@@ -55,6 +57,9 @@ public final class Prospect {
         long processorsAtMost;
     }
 
+    /** One that is still there this long after it should have gone may be stuck, and is no longer waited for. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
     private final State state;
     private final long nowMillis;
     private final PreemptionRules rules;
@@ -90,6 +95,7 @@ public final class Prospect {
     public boolean isLeaving(Tenant tenant) {
         return tenant.standing() == Tenant.Standing.LEAVES
                 ? rules.isHeard(requireNonNull(tenant.job().attempt()))
+                        && rules.dueToBeGone(tenant.job()).plus(PATIENCE).toEpochMilli() > nowMillis
                 : !sentAway.isEmpty() && sentAway.contains(tenant.job().id());
     }
 
@@ -97,6 +103,16 @@ public final class Prospect {
     public long processorsWithinReach(long tier) {
         View view = viewOf(tier);
         return view.tiers.isEmpty() ? 0 : view.processorsAtMost;
+    }
+
+    /** Whether those that give way to a job of that tier hold enough of it, which costs far less to see than a search. */
+    public boolean couldFree(Need.Shared shared, long tier) {
+        effort += shared.holdings().size();
+        return shared.holdings().stream()
+                        .filter(holding -> rules.mannerOf(holding.tenant().job(), tier) == Preemption.Manner.REQUEUE)
+                        .mapToLong(Need.Holding::amount)
+                        .sum()
+                >= shared.lacking();
     }
 
     /** The tiers of the jobs that give way to this one, lowest first. */
@@ -107,19 +123,20 @@ public final class Prospect {
     /** Of those of the hosts that take jobs, with these victims gone too. */
     public Room roomOn(Collection<String> hosts, Collection<Victim> gone) {
         Room room = Room.none(state.machine());
-        refill(room, hosts.stream().filter(state::takesJobs).toList(), gone);
+        refill(
+                room,
+                hosts.stream().filter(state::takesJobs).toList(),
+                gone.stream().collect(Collectors.toMap(victim -> victim.job().id(), victim -> victim)));
         return room;
     }
 
-    void refill(Room room, Collection<String> hosts, Collection<Victim> gone) {
+    void refill(Room room, Collection<String> hosts, Map<JobId, Victim> gone) {
         catchUp();
-        Map<JobId, Victim> byId = new HashMap<>();
-        gone.forEach(victim -> byId.put(victim.job().id(), victim));
         for (String host : hosts) {
             List<Tenant> all = tenantsOn(host);
             var left = new ArrayList<Tenant>(all.size());
             for (Tenant tenant : all) {
-                Victim victim = byId.get(tenant.job().id());
+                Victim victim = gone.get(tenant.job().id());
                 if (victim == null) {
                     left.add(tenant);
                 } else if (victim.suspends()) {

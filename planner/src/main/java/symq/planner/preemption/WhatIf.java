@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import symq.model.JobId;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.state.Tenant;
@@ -27,7 +28,7 @@ final class WhatIf {
     private final List<Pool> pools;
     private final long[] lacking;
     private final Map<String, Amounts> free = new LinkedHashMap<>();
-    private final Set<Victim> gone = new LinkedHashSet<>();
+    private final Map<JobId, Victim> gone = new LinkedHashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
     private final Room room;
     private long seatsFree;
@@ -47,17 +48,17 @@ final class WhatIf {
     }
 
     List<Victim> gone() {
-        return List.copyOf(gone);
+        return List.copyOf(gone.values());
     }
 
     void remove(Victim victim) {
-        if (gone.add(victim)) {
+        if (gone.put(victim.job().id(), victim) == null) {
             move(victim, 1);
         }
     }
 
     void putBack(Victim victim) {
-        if (gone.remove(victim)) {
+        if (gone.remove(victim.job().id()) != null) {
             move(victim, -1);
         }
     }
@@ -92,11 +93,16 @@ final class WhatIf {
     }
 
     boolean fits() {
-        return mayFit() && need.fits(room());
+        return mayFit() && need.fits(roomToPlaceIn());
     }
 
     Optional<List<Slice>> place() {
-        return mayFit() ? need.place(room()) : Optional.empty();
+        return mayFit() ? need.place(roomToPlaceIn()) : Optional.empty();
+    }
+
+    /** Whether the job could still have these, which are all that it has on their hosts. Far cheaper than to place it. */
+    boolean leavesFree(List<Slice> slices) {
+        return mayFit() && need.hasFree(slices, room());
     }
 
     private void move(Victim victim, int sign) {
@@ -119,7 +125,11 @@ final class WhatIf {
     private Room room() {
         prospect.refill(room, changed, gone);
         changed.clear();
-        prospect.spend((long) EFFORT_OF_PLACING * free.size());
         return room;
+    }
+
+    private Room roomToPlaceIn() {
+        prospect.spend((long) EFFORT_OF_PLACING * free.size());
+        return room();
     }
 }

@@ -1,6 +1,9 @@
 package symq.planner.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -66,15 +69,22 @@ public final class PreemptionRules {
     }
 
     public long tierOf(String queue, boolean preemptible) {
-        QueueSpec spec = queues.get(queue);
-        return (spec == null ? 0 : spec.priority()) + (preemptible ? PREEMPTIBLE : 0);
+        return tierOf(queues.get(queue), preemptible);
     }
 
-    /** How the job gives way to a mode or a drain; null if it does not. One that has made way too often stays. */
+    private static long tierOf(@Nullable QueueSpec queue, boolean preemptible) {
+        return (queue == null ? 0 : queue.priority()) + (preemptible ? PREEMPTIBLE : 0);
+    }
+
+    /** How the job gives way, when it does; null if it never does. One that has made way too often stays. */
     public @Nullable Manner mannerOf(Job job) {
-        // Whatever the site has come to say since, it cannot run out a grace on processors that are another's.
-        boolean suspended = job.attempt() != null && job.attempt().lendsProcessors();
-        return suspended ? Manner.SUSPEND : unlessWornOut(job, mannerOf(job.queue(), job.spec()));
+        if (job.attempt() != null && job.attempt().lendsProcessors()) {
+            // Whatever the site has come to say since, it cannot run out a grace on processors that are another's.
+            return Manner.SUSPEND;
+        }
+        boolean wornOut = job.setbacks().size() >= Limits.REQUEUES_PER_JOB
+                && job.preemptions().size() >= Limits.REQUEUES_PER_JOB;
+        return wornOut ? null : mannerOf(job.queue(), job.spec());
     }
 
     /** A reservation's queue is none of the site's, so its jobs never give way. */
@@ -92,23 +102,11 @@ public final class PreemptionRules {
     /** How the job gives way to a job of that tier; null if it does not. */
     public @Nullable Manner mannerOf(Job job, long toTier) {
         QueueSpec queue = queues.get(job.queue());
-        boolean preemptible = job.demand().preemptible();
-        if (queue == null || queue.priority() + (preemptible ? PREEMPTIBLE : 0) >= toTier) {
-            return null;
-        }
         // Among preemptible jobs, only the queue's word counts.
-        Manner manner = preemptible && !isOfPreemptible(toTier)
-                ? Manner.REQUEUE
-                : queue.givingWay().manner();
-        return manner == Manner.REQUEUE && !job.spec().rerunnable() ? null : unlessWornOut(job, manner);
-    }
-
-    private static @Nullable Manner unlessWornOut(Job job, @Nullable Manner manner) {
-        return manner == Manner.REQUEUE
-                        && job.setbacks().size() >= Limits.REQUEUES_PER_JOB
-                        && job.preemptions().size() >= Limits.REQUEUES_PER_JOB
-                ? null
-                : manner;
+        boolean yields = queue != null
+                && tierOf(queue, job.demand().preemptible()) < toTier
+                && (queue.givingWay().manner() != null || (job.demand().preemptible() && !isOfPreemptible(toTier)));
+        return yields ? mannerOf(job) : null;
     }
 
     public Duration graceOf(Job job, Manner manner) {
@@ -128,6 +126,16 @@ public final class PreemptionRules {
         return warning == null
                 ? state.site().settings().killDelayOf(spec)
                 : Collections.min(List.of(warning.before(), LONGEST_OWN_GRACE));
+    }
+
+    /** For a job that is in its grace, or is being ended. */
+    public Instant dueToBeGone(Job job) {
+        Attempt attempt = requireNonNull(job.attempt());
+        return attempt.inGrace()
+                ? requireNonNull(attempt.preemption())
+                        .since()
+                        .plus(attempt.preemption().grace())
+                : job.modified().plus(state.site().settings().killDelayOf(job.spec()));
     }
 
     /** Whether the attempt can be told to make way: it is not on its way out already, nor in an operator's hands. */

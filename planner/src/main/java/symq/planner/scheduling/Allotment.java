@@ -140,7 +140,10 @@ final class Allotment {
                         : tenant -> switch (rules.mannerOf(tenant.job(), tier)) {
                             case null -> false;
                             case REQUEUE -> true;
-                            case SUSPEND -> tenant.amounts().named(needed).none();
+                            // Near a reservation it may not be suspended after all.
+                            case SUSPEND ->
+                                tenant.amounts().named(needed).none()
+                                        && state.agenda().reservations().isEmpty();
                         });
     }
 

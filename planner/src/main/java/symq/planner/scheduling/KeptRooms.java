@@ -1,8 +1,11 @@
 package symq.planner.scheduling;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
@@ -11,6 +14,7 @@ import symq.model.job.KeptRoom;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
+import symq.planner.placement.ExclusiveShare;
 import symq.planner.preemption.Prospect;
 import symq.planner.rules.Gates;
 import symq.planner.rules.Verdict;
@@ -26,7 +30,7 @@ final class KeptRooms {
     private final Allotment allotment;
     private final State state;
     private final Set<JobId> started = new HashSet<>();
-    private final Set<JobId> waiting = new HashSet<>();
+    private final Map<JobId, Claimant> waiting = new HashMap<>();
     private final Set<JobId> dueTasks = new HashSet<>();
 
     KeptRooms(Allotment allotment) {
@@ -40,9 +44,7 @@ final class KeptRooms {
         for (KeptRoom room : state.keptRooms().values()) {
             Claimant claimant = claimantOf(room);
             if (claimant != null && isClear(claimant)) {
-                allotment
-                        .give(claimant.candidate().job(), claimant.key(), room.slices())
-                        .forEach(policy::count);
+                give(claimant, policy);
                 started.add(room.job());
                 actions.add(new Plan.Start(room.job(), room.queue(), room.slices(), Plan.Turn.NONE));
                 notes.starting(claimant.candidate().job());
@@ -53,10 +55,8 @@ final class KeptRooms {
         for (KeptRoom room : unready) {
             Claimant claimant = claimantOf(room);
             if (claimant != null && willBeClear(claimant)) {
-                allotment
-                        .give(claimant.candidate().job(), claimant.key(), room.slices())
-                        .forEach(policy::count);
-                waiting.add(room.job());
+                give(claimant, policy);
+                waiting.put(room.job(), claimant);
                 notes.roomKept(claimant.candidate().job(), room);
             } else {
                 actions.add(new Plan.ReleaseRoom(
@@ -66,12 +66,34 @@ final class KeptRooms {
         return actions;
     }
 
+    private void give(Claimant claimant, SchedulingPolicy policy) {
+        allotment
+                .give(
+                        claimant.candidate().job(),
+                        claimant.key(),
+                        claimant.room().slices())
+                .forEach(policy::count);
+    }
+
+    /**
+     * A job that room is kept for, if it lacks nothing else and so could start in other room. The limits count it already, but
+     * would count an exclusive job as more in another place.
+     */
+    Optional<Candidate> freeToGoElsewhere(JobId job) {
+        return Optional.ofNullable(waiting.get(job))
+                .filter(claimant -> !(allotment.gates().countHoldings()
+                        && ExclusiveShare.appliesTo(claimant.candidate().request())))
+                .filter(claimant -> allotment.pools().drawsOf(claimant.holder()).stream()
+                        .allMatch(draw -> draw.pool().free() >= draw.pool().reservedFrom(Double.POSITIVE_INFINITY)))
+                .map(Claimant::candidate);
+    }
+
     boolean hasStarted(JobId job) {
         return !started.isEmpty() && started.contains(job);
     }
 
     boolean isKeptFor(JobId job) {
-        return !waiting.isEmpty() && waiting.contains(job);
+        return !waiting.isEmpty() && waiting.containsKey(job);
     }
 
     /** Null if the rules no longer let the job start there. */

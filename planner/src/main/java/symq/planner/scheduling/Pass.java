@@ -75,7 +75,7 @@ final class Pass {
 
     private record NoRoom(Candidate candidate, Job holder) implements Trial {}
 
-    Pass(Allotment allotment, SchedulingPolicy policy, PlanNotes notes) {
+    Pass(Allotment allotment, SchedulingPolicy policy, Preemptor preemptor, PlanNotes notes) {
         this.allotment = allotment;
         this.policy = policy;
         this.notes = notes;
@@ -85,7 +85,7 @@ final class Pass {
         pools = allotment.pools();
         precedence = new Precedence(allotment);
         keptRooms = new KeptRooms(allotment);
-        preemptor = new Preemptor(allotment);
+        this.preemptor = preemptor;
     }
 
     /** @param line a list of groups for each user */
@@ -198,15 +198,19 @@ final class Pass {
         JobId id = requireNonNull(group.first()).id();
         if (keptRooms.hasStarted(id) || keptRooms.isKeptFor(id)) {
             // It need not wait out a grace if there is room elsewhere.
-            if (keptRooms.isKeptFor(id) && group.processors() <= room.freeProcessors()) {
-                var _ = startInAnyQueue(group, Plan.Turn.NONE, new ArrayList<>());
-            }
+            keptRooms
+                    .freeToGoElsewhere(id)
+                    .ifPresent(candidate -> placeBehindOthers(candidate, group.key())
+                            .ifPresent(
+                                    slices -> start(new Placed(candidate.job(), slices), group.key(), Plan.Turn.NONE)));
             group.dropFirst();
             return true;
         }
         if (!notes.wanted() && first != null && policy.backfills() && !isWithinReach(group.processors())) {
             if (protectsLevel) {
-                inEachQueue(group).forEach(job -> protect(group, job, pools.shortage(job, group.key())));
+                inEachQueue(group)
+                        .filter(job -> gates.judge(job) instanceof Verdict.Open)
+                        .forEach(job -> protect(group, job, pools.shortage(job, group.key())));
             }
             return false;
         }
@@ -299,12 +303,7 @@ final class Pass {
         }
         Candidate candidate = allotment.candidateOf(job, group.key(), (Verdict.Open) verdict);
         SharedPools.Shortage shortage = pools.shortage(job, group.key());
-        Optional<List<Slice>> slices = shortage != null
-                ? Optional.empty()
-                : precedence
-                        .restrict(candidate, group.key(), room)
-                        .flatMap(this::place)
-                        .map(placed -> ExclusiveShare.of(state.machine(), candidate.request(), placed));
+        Optional<List<Slice>> slices = shortage != null ? Optional.empty() : placeBehindOthers(candidate, group.key());
         Job holder = job;
         if (gates.countHoldings() && ExclusiveShare.appliesTo(candidate.request())) {
             // With no place yet, the one on the idle machine stands in, so that no room is kept for a job that may not
@@ -325,6 +324,13 @@ final class Pass {
             return new PoolShort(candidate, shortage);
         }
         return slices.isPresent() ? new Placed(job, slices.get()) : new NoRoom(candidate, holder);
+    }
+
+    private Optional<List<Slice>> placeBehindOthers(Candidate candidate, DemandKey key) {
+        return precedence
+                .restrict(candidate, key, room)
+                .flatMap(this::place)
+                .map(placed -> ExclusiveShare.of(state.machine(), candidate.request(), placed));
     }
 
     /** Processors that are lent are the last choice, since their lender waits for them. */
@@ -364,6 +370,7 @@ final class Pass {
         }
         if (!blocked.isEmpty()) {
             first = new Blocked(blocked, firm);
+            blocked.forEach(preemptor::booked);
         }
     }
 
@@ -379,6 +386,7 @@ final class Pass {
                 && shortage.draw().amount() <= lacking.size().amount();
         if (mayBook && possible) {
             pools.book(shortage, group.key(), allotment.times(firm, candidate.job()), policy.backfills());
+            preemptor.booked(candidate);
         }
         if (possible) {
             notes.awaitsPool(group, shortage);

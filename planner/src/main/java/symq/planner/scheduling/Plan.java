@@ -99,7 +99,7 @@ public record Plan(List<Action> actions, @Nullable Instant nextChange) {
         }
     }
 
-    /** One attempt makes way. By itself, it is for a mode. */
+    /** One attempt makes way. By itself, it is for a mode, or for a job that is to resume. */
     public record Preempt(Event.Preempted event, String host) implements Action {
         static Preempt of(Job job, MadeWayFor occasion, Preemption.Manner manner, PreemptionRules rules) {
             Attempt attempt = requireNonNull(job.attempt());

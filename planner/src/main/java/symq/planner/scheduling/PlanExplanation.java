@@ -193,6 +193,8 @@ public final class PlanExplanation {
     }
 
     private final class Notes implements PlanNotes {
+        private final Set<JobId> starting = new HashSet<>();
+
         @Override
         public boolean wanted() {
             return true;
@@ -200,6 +202,7 @@ public final class PlanExplanation {
 
         @Override
         public void starting(Job job) {
+            starting.add(job.id());
             steps.add(() -> {
                 expected.startNow(job);
                 forecasts.put(
@@ -211,8 +214,11 @@ public final class PlanExplanation {
         @Override
         public void roomKept(Job job, KeptRoom room) {
             steps.add(() -> {
-                expected.startNow(job);
-                forecasts.put(new Subject(keyOf(job), job.queue()), whileCleared(room));
+                // The plan is complete by now, and may have found it other room.
+                if (!starting.contains(job.id())) {
+                    expected.startNow(job);
+                    forecasts.put(new Subject(keyOf(job), job.queue()), whileCleared(room));
+                }
             });
         }
 

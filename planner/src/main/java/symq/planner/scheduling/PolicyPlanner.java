@@ -79,7 +79,12 @@ public final class PolicyPlanner implements Planner {
             List<List<JobGroup>> line =
                     lineMatters ? new WaitingLine(state, allotment.gates()).ofEveryone() : List.of();
             Policy policy = forced != null ? forced : allotment.gates().policy();
-            actions.addAll(new Pass(allotment, SchedulingPolicy.of(policy, allotment, line), notes)
+            var preemptor =
+                    new Preemptor(allotment, line.stream().mapToInt(List::size).sum());
+            if (!actions.isEmpty()) {
+                preemptor.pause();
+            }
+            actions.addAll(new Pass(allotment, SchedulingPolicy.of(policy, allotment, line), preemptor, notes)
                     .run(line, new Resumptions(allotment, vacating)));
         }
         Instant nextChange = Stream.concat(allotment.gates().nextChange().stream(), vacating.nextChange().stream())

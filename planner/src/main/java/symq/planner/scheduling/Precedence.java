@@ -136,7 +136,12 @@ final class Precedence {
         }
         return switch (manner) {
             case SUSPEND ->
-                job.spec().resources().total().with(Amounts.PROCESSORS, 0).none();
+                state.agenda().reservations().isEmpty()
+                        && job.spec()
+                                .resources()
+                                .total()
+                                .with(Amounts.PROCESSORS, 0)
+                                .none();
             case REQUEUE ->
                 job.spec().warningSignal() != null
                         || allotment.times(false, job).endsBy(job, soonest);

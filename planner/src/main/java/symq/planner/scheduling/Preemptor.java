@@ -1,21 +1,23 @@
 package symq.planner.scheduling;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
-import symq.model.job.Attempt;
+import symq.model.dependency.Dependency;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
 import symq.model.job.Preemption;
@@ -25,9 +27,7 @@ import symq.model.resource.Slice;
 import symq.model.site.QueueSpec;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
-import symq.planner.placement.ExclusiveShare;
-import symq.planner.placement.Room;
-import symq.planner.preemption.Need;
+import symq.model.state.Tenant;
 import symq.planner.preemption.Prospect;
 import symq.planner.preemption.Victim;
 import symq.planner.preemption.VictimSearch;
@@ -35,51 +35,69 @@ import symq.planner.rules.Gates;
 import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 
-/** Makes room for the jobs of one plan by having jobs of lower tier give way. It stops none unless the job can then start. */
+/** Makes room for the jobs of one plan by having jobs of lower tiers give way. It stops none unless the job can then start. */
 final class Preemptor {
     /** In units of {@link Prospect#effort}: a few milliseconds. What is left undone waits for the next plan. */
     private static final long MOST_EFFORT = 40_000;
+
+    /** Of the kinds of job that are left when the effort has gone on others in vain, so many have a search in turn. */
+    private static final int MOST_IN_TURN = 64;
 
     /** What it takes to hear of a victim's end, and to start the job. */
     private static final Duration HANDOVER = Duration.ofSeconds(2);
 
     /**
-     * @param request with its walltime only if that bears on who may be suspended
+     * @param shape the request without its walltime
      * @param upTo the highest tier among the victims
      */
-    private record Question(Resources request, String queue, long tier, long upTo) {}
-
-    private record JobsNeed(Candidate candidate, List<Need.Shared> shared) implements Need {
-        @Override
-        public boolean fits(Room room) {
-            return candidate.fits(room);
-        }
-
-        @Override
-        public Optional<List<Slice>> place(Room room) {
-            return candidate.place(room);
-        }
-    }
+    private record Question(
+            Resources shape, String queue, long tier, long upTo, SuspensionCheck.Circumstances circumstances) {}
 
     private final Allotment allotment;
     private final State state;
     private final PreemptionRules rules;
     private final Prospect prospect;
+    private final SuspensionCheck suspensions;
     private final Map<Question, VictimSearch> searches = new HashMap<>();
+    private final Set<JobId> served = new HashSet<>();
     private @Nullable String steward;
+    private Instant lastGraceEnds;
 
-    Preemptor(Allotment allotment) {
+    /** How many more kinds are passed over before the one whose turn it is; negative once no search is left at all. */
+    private long beforeTurn;
+
+    private boolean paused;
+
+    /** @param kinds how many are in line */
+    Preemptor(Allotment allotment, int kinds) {
         this.allotment = allotment;
         state = allotment.state();
         rules = allotment.rules();
         prospect = allotment.prospect();
+        suspensions = new SuspensionCheck(state, allotment.now());
+        lastGraceEnds = allotment.now();
+        beforeTurn = Math.floorMod(allotment.now().getEpochSecond(), Math.clamp(kinds, 1, MOST_IN_TURN));
+    }
+
+    /** The plan sends jobs away for another reason. What they leave may be enough, and the next plan will see that. */
+    void pause() {
+        paused = true;
+    }
+
+    /** Room is booked for this job, which no later one may delay. */
+    void booked(Candidate waiting) {
+        suspensions.book(waiting);
     }
 
     /** No job of that tier that needs more can be given room. */
     long processorsWithinReach(long tier) {
-        return rules.mayApplyTo(tier) && (searches.isEmpty() || prospect.effort() < MOST_EFFORT)
+        return !paused && rules.mayApplyTo(tier) && (hasEffortLeft() || beforeTurn >= 0)
                 ? prospect.processorsWithinReach(tier)
                 : 0;
+    }
+
+    private boolean hasEffortLeft() {
+        return searches.isEmpty() || prospect.effort() < MOST_EFFORT;
     }
 
     /**
@@ -91,23 +109,16 @@ final class Preemptor {
     Optional<Plan.MakeRoom> makeRoom(Candidate candidate, Job holder, DemandKey key, Plan.Turn turn) {
         Job job = candidate.job();
         long tier = rules.tierOf(job);
-        Resources request =
-                state.agenda().reservations().isEmpty() ? candidate.request().withWalltime(null) : candidate.request();
-        QueueSpec queue = state.queue(job.queue()).orElseThrow();
-        var need = new JobsNeed(candidate, allotment.pools().lackingWithout(holder, key, prospect::isLeaving));
+        var need = new JobsNeed(allotment, candidate, holder, key);
+        if (hasRivalWithRoom(job)
+                || !need.shared().stream().allMatch(shared -> prospect.couldFree(shared, tier))
+                || (!hasEffortLeft() && beforeTurn-- != 0)) {
+            return Optional.empty();
+        }
         for (long upTo : List.copyOf(prospect.tiersBelow(tier))) {
-            Optional<Plan.MakeRoom> action = searches.computeIfAbsent(
-                            new Question(request, job.queue(), tier, upTo),
-                            _ -> new VictimSearch(
-                                    prospect,
-                                    request,
-                                    field -> queue.mayUse(field.name()) && request.mayUse(field),
-                                    tier,
-                                    victim -> victim.tier() <= upTo && !wouldMeetReservation(victim, job)))
+            Optional<Plan.MakeRoom> action = searchFor(job, tier, upTo)
                     .find(need)
-                    .map(choice -> new VictimSearch.Choice(
-                            choice.victims(), ExclusiveShare.of(state.machine(), request, choice.slices())))
-                    .filter(choice -> wouldStart(job, key, choice))
+                    .filter(choice -> need.isMetBy(choice) && isStillAllowed(job, choice))
                     .map(choice -> take(job, choice, turn));
             if (action.isPresent()) {
                 return action;
@@ -116,62 +127,62 @@ final class Preemptor {
         return Optional.empty();
     }
 
-    /** A suspension makes a job end later, and what it keeps meanwhile is no reservation's to have. */
-    private boolean wouldMeetReservation(Victim victim, Job urgent) {
-        if (victim.manner() != Preemption.Manner.SUSPEND
-                || state.agenda().reservations().isEmpty()) {
-            return false;
-        }
-        Attempt attempt = requireNonNull(victim.job().attempt());
-        double end = Predictor.seconds(allotment.now())
-                + RunTimes.walltimeOf(urgent)
-                + RunTimes.walltimeOf(victim.job())
-                - attempt.heldFor(allotment.now()).toSeconds();
-        return state.agenda().reservations().stream()
-                .filter(reservation -> Predictor.seconds(reservation.start()) < end)
-                .flatMap(reservation ->
-                        Stream.concat(reservation.hosts().stream(), Slice.hostsOf(reservation.slices()).stream()))
-                .anyMatch(host -> attempt.partOn(host).isPresent());
+    /** Only one of such a set ever starts. */
+    private boolean hasRivalWithRoom(Job job) {
+        return job.waits().open().stream()
+                .anyMatch(condition -> condition.kind() == Dependency.Kind.RUNONE
+                        && (served.contains(condition.job())
+                                || state.keptRooms().containsKey(condition.job())));
     }
 
-    /** What the search could not see: how much an exclusive job holds, and what the rules will say once the grace is over. */
-    private boolean wouldStart(Job job, DemandKey key, VictimSearch.Choice choice) {
-        Job holder = Gates.holding(job, choice.slices());
-        Set<JobId> requeued = choice.victims().stream()
-                .filter(victim -> victim.manner() == Preemption.Manner.REQUEUE)
-                .map(victim -> victim.job().id())
-                .collect(Collectors.toSet());
-        if (allotment.gates().objectionToHolding(holder) != null
-                || !allotment
-                        .pools()
-                        .lackingWithout(
-                                holder,
-                                key,
-                                tenant -> prospect.isLeaving(tenant)
-                                        || requeued.contains(tenant.job().id()))
-                        .isEmpty()) {
-            return false;
-        }
+    private VictimSearch searchFor(Job job, long tier, long upTo) {
+        Resources shape = job.spec().resources().withWalltime(null);
+        QueueSpec queue = state.queue(job.queue()).orElseThrow();
+        return searches.computeIfAbsent(
+                new Question(shape, job.queue(), tier, upTo, suspensions.circumstancesOf(job)),
+                _ -> new VictimSearch(
+                        prospect,
+                        shape,
+                        field -> queue.mayUse(field.name()) && shape.mayUse(field),
+                        tier,
+                        victim -> victim.tier() <= upTo
+                                && (victim.manner() == Preemption.Manner.REQUEUE
+                                        || suspensions.allows(victim.job(), job))));
+    }
+
+    /** Whether the modes and reservations will let it start there once the room is clear. */
+    private boolean isStillAllowed(Job job, VictimSearch.Choice choice) {
         if (state.site().modes().isEmpty() && state.agenda().reservations().isEmpty()) {
             return true;
         }
-        Duration grace = choice.victims().stream()
-                .map(victim -> rules.graceOf(victim.job(), victim.manner()))
-                .max(Comparator.naturalOrder())
-                .orElse(Duration.ZERO);
-        return new Gates(state, allotment.now().plus(grace).plus(HANDOVER)).judge(job) instanceof Verdict.Open then
+        Set<String> hosts = Slice.hostsOf(choice.slices());
+        Stream<Instant> ofLeaving = hosts.stream()
+                .flatMap(host -> state.tenantsOn(host).stream())
+                .filter(tenant -> tenant.standing() == Tenant.Standing.LEAVES)
+                .map(tenant -> rules.dueToBeGone(tenant.job()));
+        Instant clear = Stream.concat(ofLeaving, choice.victims().stream().map(this::graceEndOf))
+                .reduce(lastGraceEnds, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return new Gates(state, clear.plus(HANDOVER)).judge(job) instanceof Verdict.Open then
                 && state.machine().fieldsOf(choice.slices()).stream().allMatch(then::allows)
-                && prospect.roomOn(Slice.hostsOf(choice.slices()), choice.victims())
+                && prospect.roomOn(hosts, choice.victims())
                         .less(then.withheld())
                         .hasFree(job.spec().resources(), choice.slices());
     }
 
+    private Instant graceEndOf(Victim victim) {
+        return allotment.now().plus(rules.graceOf(victim.job(), victim.manner()));
+    }
+
     private Plan.MakeRoom take(Job job, VictimSearch.Choice choice, Plan.Turn turn) {
         steward = requireNonNullElse(steward, choice.slices().getFirst().host());
+        served.add(job.id());
+        // The next plan follows at once, and goes further.
+        beforeTurn = -1;
         var occasion = new MadeWayFor.Job(job.id(), job.number());
         var victims = new ArrayList<Plan.Preempt>();
         for (Victim victim : choice.victims()) {
             prospect.remove(victim);
+            lastGraceEnds = Collections.max(List.of(lastGraceEnds, graceEndOf(victim)));
             victims.add(Plan.Preempt.of(victim.job(), occasion, victim.manner(), rules));
         }
         List<JobId> displaced = victims.stream().map(Plan.Preempt::job).toList();

@@ -2,16 +2,20 @@ package symq.planner.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.Preemption;
@@ -19,11 +23,13 @@ import symq.model.outcome.MadeWayFor;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.state.Tenant;
+import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Vacating;
 
 /**
  * Gives suspended jobs their processors back. Such a job comes first at its tier, so only jobs that it would give way to can
- * keep it waiting. It resumes even while those wait, since to suspend it again costs nothing.
+ * keep it waiting. It resumes even while those wait, since to suspend it again costs nothing. A job of a lower tier
+ * that has had its processors meanwhile, as it may under a mode or a drain, makes way for it if it can.
  */
 final class Resumptions {
     private final Allotment allotment;
@@ -53,18 +59,55 @@ final class Resumptions {
                     planned.computeIfAbsent(tenant.host(), _ -> new ArrayList<>())
                             .add(tenant);
                 }
-                boolean free = attempt.slices().stream()
-                        .noneMatch(slice -> Stream.concat(
+                List<Tenant> inTheWay = attempt.slices().stream()
+                        .flatMap(slice -> Stream.concat(
                                         allotment.state().tenantsOn(slice.host()).stream(),
                                         planned.getOrDefault(slice.host(), List.of()).stream())
-                                .anyMatch(other -> isInTheWay(other, job, slice)));
-                if (free) {
+                                .filter(other -> isInTheWay(other, job, slice)))
+                        .toList();
+                if (inTheWay.isEmpty()) {
                     actions.add(new Plan.Resume(attempt.id(), attempt.primary().host()));
+                } else {
+                    actions.addAll(sendAway(inTheWay, job));
                 }
                 allotment.keepProcessorsFor(job);
             }
         }
         return actions;
+    }
+
+    /** None unless all will go. */
+    private List<Plan.Preempt> sendAway(List<Tenant> inTheWay, Job lender) {
+        PreemptionRules rules = allotment.rules();
+        var victims = new LinkedHashMap<JobId, Plan.Preempt>();
+        for (Tenant tenant : inTheWay) {
+            if (allotment.prospect().isLeaving(tenant)) {
+                continue;
+            }
+            Job other = tenant.job();
+            Attempt attempt = other.attempt();
+            Preemption.Manner manner = rules.mannerOf(other, rules.tierOf(lender));
+            if (manner == null || attempt == null || !PreemptionRules.isInPlace(attempt) || !rules.isHeard(attempt)) {
+                return List.of();
+            }
+            victims.put(
+                    other.id(),
+                    Plan.Preempt.of(other, new MadeWayFor.Job(lender.id(), lender.number()), manner, rules));
+        }
+        return List.copyOf(victims.values());
+    }
+
+    /** With no walltime, nobody can tell which reservations it will meet. */
+    private boolean wouldRunIntoReservation(Job job, Attempt attempt) {
+        Instant now = allotment.now();
+        Duration walltime = job.spec().resources().walltime();
+        Instant end = walltime == null ? now : now.plus(walltime).minus(attempt.heldFor(now));
+        return allotment.state().agenda().reservations().stream()
+                .filter(reservation -> reservation.covers(now) || reservation.overlaps(now, end))
+                .anyMatch(reservation -> attempt.slices().stream()
+                        .anyMatch(slice -> reservation.hosts().contains(slice.host())
+                                || reservation.slices().stream()
+                                        .anyMatch(held -> held.host().equals(slice.host()) && contend(held, slice))));
     }
 
     private boolean mayGoOn(Job job, Attempt attempt) {
@@ -74,10 +117,18 @@ final class Resumptions {
         boolean occasionOver = switch (requireNonNull(attempt.preemption()).occasion()) {
             case MadeWayFor.Job _ -> true;
             case MadeWayFor.Mode _ -> vacating.isAdmitted(job);
-            case MadeWayFor.Drain drain ->
-                allotment.state().host(drain.host()).orElseThrow().offline() == null;
+            case MadeWayFor.Drain _ ->
+                attempt.parts().stream()
+                        .allMatch(part -> allotment
+                                        .state()
+                                        .host(part.host())
+                                        .orElseThrow()
+                                        .offline()
+                                == null);
         };
-        return occasionOver && vacating.modeToLeaveFor(job, Preemption.Manner.SUSPEND) == null;
+        return occasionOver
+                && !wouldRunIntoReservation(job, attempt)
+                && vacating.modeToLeaveFor(job, Preemption.Manner.SUSPEND) == null;
     }
 
     /** By the slices alone, as fields may have been redrawn since. */
@@ -87,10 +138,13 @@ final class Resumptions {
         }
         return takesWholeHosts(job)
                 || takesWholeHosts(other.job())
-                || other.slices().stream()
-                        .anyMatch(held -> !Collections.disjoint(held.processors(), slice.processors())
-                                || ((held.whole() || slice.whole())
-                                        && held.field().equals(slice.field())));
+                || other.slices().stream().anyMatch(held -> contend(held, slice));
+    }
+
+    /** Of two slices on one host. */
+    private static boolean contend(Slice one, Slice other) {
+        return !Collections.disjoint(one.processors(), other.processors())
+                || ((one.whole() || other.whole()) && one.field().equals(other.field()));
     }
 
     private static boolean takesWholeHosts(Job job) {

@@ -27,7 +27,7 @@ import symq.planner.rules.Verdict;
  * The front of every user's queue, as far as the rules let it start now.
  *
  * <p>Jobs that are alike are judged once. The depth is bounded, so a plan's cost does not grow with the queue, and it is
- * bounded by user, so nobody's flood hides another's job.
+ * bounded by user, so nobody's flood hides another's job. Nor does a user's backlog in one queue hide their job in another.
  */
 final class WaitingLine {
     private static final int DEPTH = 4000;
@@ -55,8 +55,18 @@ final class WaitingLine {
         int depth = Math.max(
                 LEAST_PER_USER, DEPTH / Math.max(1, state.usersWaiting().size()));
         var byKey = new LinkedHashMap<DemandKey, List<JobGroup>>();
-        int effort = depth * BARRED_PER_OPEN;
-        for (Iterator<SimilarJobs> runs = state.lineOf(uid).iterator(); effort > 0 && runs.hasNext(); ) {
+        List<Collection<SimilarJobs>> lanes = state.lanesOf(uid);
+        for (Collection<SimilarJobs> lane : lanes) {
+            enter(lane, Math.ceilDiv(depth * BARRED_PER_OPEN, lanes.size()), byKey);
+        }
+        var groups = new ArrayList<JobGroup>(byKey.size());
+        byKey.values().forEach(own -> own.forEach(groups::add));
+        shareSight(groups, depth);
+        return groups;
+    }
+
+    private void enter(Collection<SimilarJobs> lane, int effort, Map<DemandKey, List<JobGroup>> byKey) {
+        for (Iterator<SimilarJobs> runs = lane.iterator(); effort > 0 && runs.hasNext(); ) {
             SimilarJobs run = runs.next();
             Job job = run.first();
             if (job.kind() instanceof Application) {
@@ -68,10 +78,6 @@ final class WaitingLine {
                 effort -= enter(run.key(), job, run, byKey);
             }
         }
-        var groups = new ArrayList<JobGroup>(byKey.size());
-        byKey.values().forEach(own -> own.forEach(groups::add));
-        shareSight(groups, depth);
-        return groups;
     }
 
     /** Returns the effort that it counts for. */
@@ -96,24 +102,24 @@ final class WaitingLine {
                             state, key, job, queues, tierOf(queues.getFirst(), job), open.priority(), null))
                     : List.of();
         }
-        var byLevel = new TreeMap<Long, List<String>>();
+        var byTier = new TreeMap<Long, List<String>>();
         var priorities = new HashMap<Long, Integer>();
         for (String queue : queues) {
             if (gates.judge(Gates.inQueue(job, queue)) instanceof Verdict.Open open) {
-                byLevel.computeIfAbsent(tierOf(queue, job), _ -> new ArrayList<>())
+                byTier.computeIfAbsent(tierOf(queue, job), _ -> new ArrayList<>())
                         .add(queue);
                 priorities.merge(tierOf(queue, job), open.priority(), Math::max);
             }
         }
         var started = new HashSet<JobId>();
-        return byLevel.entrySet().stream()
-                .map(level -> new JobGroup(
+        return byTier.entrySet().stream()
+                .map(tier -> new JobGroup(
                         state,
                         key,
                         job,
-                        level.getValue(),
-                        level.getKey(),
-                        requireNonNull(priorities.get(level.getKey())),
+                        tier.getValue(),
+                        tier.getKey(),
+                        requireNonNull(priorities.get(tier.getKey())),
                         started))
                 .toList();
     }

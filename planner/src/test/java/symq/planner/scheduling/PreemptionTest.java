@@ -8,6 +8,7 @@ import static symq.planner.scheduling.Yard.SWEEP;
 import static symq.planner.scheduling.Yard.URGENT;
 import static symq.planner.scheduling.Yard.cpus;
 import static symq.planner.scheduling.Yard.demand;
+import static symq.planner.scheduling.Yard.preemptible;
 
 import java.time.Duration;
 import java.util.List;
@@ -16,10 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import symq.model.JobId;
-import symq.model.agenda.Reservation;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
-import symq.model.job.Demand;
 import symq.model.job.Hold;
 import symq.model.job.JobKind;
 import symq.model.job.KeptRoom;
@@ -50,10 +49,6 @@ import symq.planner.rules.WaitReason;
 class PreemptionTest {
     private static Yard oneHost(int processors) {
         return new Yard(Policy.FAIR, Bench.host("a", processors));
-    }
-
-    private static Demand preemptible(String queue, Resources request) {
-        return demand(queue, request).with(it -> it.preemptible = true);
     }
 
     private static Resources hours(int processors, int hours) {
@@ -330,13 +325,7 @@ class PreemptionTest {
     void nobodyIsStoppedForAJobThatAReservationWouldBarOnceTheGraceIsOver() {
         Yard yard = oneHost(1);
         yard.run(SWEEP, cpus(1).withWalltime(Duration.ofSeconds(100)));
-        yard.apply(List.of(new Event.Booked(new Reservation(
-                1,
-                null,
-                yard.state().owner(),
-                Bench.NOW.plusSeconds(102),
-                Bench.NOW.plusSeconds(200),
-                new Reservation.ForMaintenance(List.of("a"))))));
+        yard.maintain("a", 102, 200);
         yard.submit(URGENT, cpus(1).withWalltime(Duration.ofSeconds(99)), 5);
         yard.seconds(10);
 
@@ -361,6 +350,18 @@ class PreemptionTest {
 
         yard.runUntilStartOf(yard.submit(URGENT, Bench.ask(Chunk.of(30, 3)), 1000));
         assertThat(yard.preempted()).hasSize(3 + 90);
+    }
+
+    @Test
+    void aVeryWideJobOfUnequalChunksStopsOnlyThoseInItsWay() {
+        var yard = new Yard(
+                Policy.FAIR,
+                IntStream.range(0, 40).mapToObj(i -> Bench.host("h" + i, 8)).toArray(FieldSpec[]::new));
+        yard.submit(demand(SWEEP, cpus(1)), 1, Shared.array(320, null), 1000);
+        yard.seconds(1);
+        yard.runUntilStartOf(yard.submit(URGENT, Bench.ask(Chunk.of(1, 1), Chunk.of(30, 6)), 1000));
+
+        assertThat(yard.preempted()).hasSize(1 + 30 * 6);
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -40,6 +41,8 @@ import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.placement.Room;
 import symq.planner.rules.PreemptionRules;
+import symq.planner.rules.Wait;
+import symq.planner.rules.WaitReason;
 
 /** Random work that makes way. {@link Yard} checks each event against the promises, so no processor has two running jobs. */
 class RandomPreemptionTest {
@@ -111,6 +114,9 @@ class RandomPreemptionTest {
                                         yard.state().time()))
                         .isEqualTo(plan);
             }
+            if (!plan.actions().isEmpty() && random.nextInt(4) == 0) {
+                checkReasons(yard, plan);
+            }
             // Each host has a manager of its own, and some are slow.
             List<String> awake =
                     Stream.of("a", "b", "c").filter(_ -> random.nextInt(3) > 0).toList();
@@ -145,6 +151,19 @@ class RandomPreemptionTest {
                     random.nextInt(1, 4),
                     random.nextInt(5) == 0 ? Shared.array(3, random.nextBoolean() ? null : 2) : JobKind.SINGLE,
                     length);
+        }
+    }
+
+    /** A single job is said to be starting just when it is. */
+    private static void checkReasons(Yard yard, Plan plan) {
+        Function<Job, Wait> reasons = new PolicyPlanner(yard.bench.policy)
+                .reasons(yard.state(), yard.state().time());
+        List<JobId> starting = plan.starts().stream().map(Plan.Start::job).toList();
+        for (Job job : yard.state().jobs()) {
+            if (job.wantsStart() && job.kind() instanceof JobKind.Single) {
+                assertThat(reasons.apply(job).cause() instanceof WaitReason.Starting)
+                        .isEqualTo(starting.contains(job.id()));
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static symq.planner.scheduling.Yard.GRACE;
 import static symq.planner.scheduling.Yard.NAP;
 import static symq.planner.scheduling.Yard.PLAIN;
 import static symq.planner.scheduling.Yard.SWEEP;
+import static symq.planner.scheduling.Yard.URGENT;
 import static symq.planner.scheduling.Yard.cpus;
 import static symq.planner.scheduling.Yard.demand;
 
@@ -138,6 +139,36 @@ class VacatingTest {
 
         assertThat(yard.job(job).attempt().preemption().occasion()).isEqualTo(new MadeWayFor.Mode("day"));
         assertThat(yard.job(job).suspended()).isTrue();
+    }
+
+    @Test
+    void aSuspendedJobDoesNotResumeOnlyToRunIntoMaintenance() {
+        byDay(List.of(), Duration.ofHours(1));
+        yard.maintain("rack", 34 * 3600, 40 * 3600);
+        leapTo(at(12, 0));
+        JobId job = yard.run(NAP, Bench.ask(Bench.on("rack", 1)).withWalltime(Duration.ofHours(20)));
+        leapTo(at(24, 0));
+        yard.settle();
+        leapTo(at(33, 0));
+        yard.settle();
+        assertThat(yard.job(job).suspended()).isTrue();
+
+        leapTo(at(40, 0));
+        yard.settle();
+        assertThat(yard.job(job).suspended()).isFalse();
+    }
+
+    @Test
+    void anUrgentJobTakesWhatTheModeClearsAndStopsNobodyElse() {
+        byDay(List.of(), Duration.ofHours(1));
+        leapTo(at(24, -100));
+        JobId leaves = yard.run(SWEEP, Bench.ask(Bench.on("desk", 2)).withWalltime(Duration.ofDays(7)));
+        yard.run(SWEEP, Yard.lasting(1, 1000));
+        leapTo(at(24, -GRACE));
+        yard.submit(URGENT, Yard.lasting(1, 10), 5);
+        yard.settle();
+
+        assertThat(yard.preempted()).containsExactly(leaves);
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import symq.model.JobId;
+import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.event.Happening;
 import symq.model.job.Attempt;
@@ -80,6 +81,14 @@ final class Yard {
 
     static Resources cpus(int processors) {
         return Bench.ask(Chunk.of(1, processors));
+    }
+
+    static Resources lasting(int processors, long walltime) {
+        return cpus(processors).withWalltime(Duration.ofSeconds(walltime));
+    }
+
+    static Demand preemptible(String queue, Resources request) {
+        return demand(queue, request).with(it -> it.preemptible = true);
     }
 
     static Demand demand(String queue, Resources request) {
@@ -223,6 +232,16 @@ final class Yard {
                 .filter(Event.Preempted.class::isInstance)
                 .map(Happening::subject)
                 .toList();
+    }
+
+    void maintain(String host, long from, long until) {
+        apply(List.of(new Event.Booked(new Reservation(
+                state().agenda().lastReservation() + 1,
+                null,
+                state().owner(),
+                Bench.NOW.plusSeconds(from),
+                Bench.NOW.plusSeconds(until),
+                new Reservation.ForMaintenance(List.of(host))))));
     }
 
     void leap(Duration time) {
