@@ -229,7 +229,7 @@ final class FormatSample implements Ticker {
         var slices = List.of(new Slice(0, "n2", "n2", List.of(1), Amounts.NONE, List.of(), false));
         var forJob = new MadeWayFor.Job(urgent, urgent.number());
         String queue = spool.ledger().refresh().job(urgent).orElseThrow().queue();
-        var room = new KeptRoom(urgent, queue, slices, List.of(job));
+        var room = new KeptRoom(urgent, queue, slices, List.of(job), Instant.EPOCH);
         Duration minute = Duration.ofMinutes(1);
         commit(
                 new Event.Started(first, slices, "n1"),
@@ -237,6 +237,7 @@ final class FormatSample implements Ticker {
                 new Event.Resumed(first),
                 new Event.Preempted(first, forJob, Preemption.Manner.REQUEUE, minute),
                 new Event.RoomKept(room),
+                new Event.Reprieved(first),
                 new Event.Requeued(first, new Setback(new Cause.Preempted(forJob, minute, true), false)),
                 new Event.RoomReleased(urgent),
                 new Event.Started(second, slices, "n1"),

@@ -3,6 +3,7 @@ package symq.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -177,6 +178,18 @@ class GivingWayTest extends SlurmFixture {
     }
 
     @Test
+    void aJobThatWaitsBesideLowerOnesIsToldWhyNoneGivesWay() {
+        sbatch("-p desk");
+        cluster.start(1, "n2");
+        sbatch("-p high");
+        cluster.start(2, "n1");
+        sbatch("-p high -w n1 --exclusive");
+
+        assertThat(type("qstat --why 3").out().replaceAll("\\s+", " "))
+                .contains("others: of the running jobs below it, 1 could be suspended, which frees only processors;");
+    }
+
+    @Test
     void aLentProcessorIsCountedOnceAndASuspensionIsNotElapsedTime() {
         AttemptId run = makeWay("desk", Manner.SUSPEND, Duration.ZERO);
         cluster.start(2, "n2");
@@ -209,7 +222,11 @@ class GivingWayTest extends SlurmFixture {
         cluster.apply(
                 new Event.Preempted(run, SECOND, manner, grace),
                 new Event.RoomKept(new KeptRoom(
-                        JobId.of(2), "urgent", cluster.job(1).attempt().slices(), List.of(JobId.of(1)))));
+                        JobId.of(2),
+                        "urgent",
+                        cluster.job(1).attempt().slices(),
+                        List.of(JobId.of(1)),
+                        Instant.EPOCH)));
         return run;
     }
 }

@@ -65,7 +65,7 @@ final class SimulatedJob {
 
     /** When its work or its grace is over; null while it is suspended. */
     @Nullable
-    Instant endOf(Attempt attempt) {
+    Instant endOf(Attempt attempt, boolean saves) {
         Preemption preemption = attempt.preemption();
         Instant done = attempt.started().plus(attempt.lentFor()).plus(left);
         if (preemption == null) {
@@ -74,7 +74,8 @@ final class SimulatedJob {
         if (attempt.lendsProcessors()) {
             return null;
         }
-        Instant graceOver = preemption.since().plus(preemption.grace());
+        // With no warning signal it dies of the first.
+        Instant graceOver = saves ? preemption.since().plus(preemption.grace()) : preemption.since();
         return graceOver.isBefore(done) ? graceOver : done;
     }
 

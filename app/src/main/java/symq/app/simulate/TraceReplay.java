@@ -27,6 +27,9 @@ import symq.model.job.Job;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
 import symq.model.job.PayloadRef;
+import symq.model.job.Recipients;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
@@ -53,6 +56,9 @@ public final class TraceReplay {
     private static final long GIVE_UP_SECONDS = Duration.ofDays(400).toSeconds();
 
     private static final int KILLED = ExitStatus.SIGNAL_BASE + 9;
+
+    private static final WarningSignal WARNING =
+            new WarningSignal(Signals.USR1, Duration.ofMinutes(1), Recipients.SCRIPT);
 
     private record Ending(long at, JobId job) {}
 
@@ -147,14 +153,15 @@ public final class TraceReplay {
         var resources = Resources.of(List.of(chunk), Resources.Arrangement.FREE)
                 .withWalltime(Duration.ofSeconds(job.estimate()));
         var spec = JobSpec.of(
-                "job",
-                Demand.DEFAULT.with(demand -> {
-                    demand.resources = resources;
-                    demand.queues = assumptions.queuesOf(job, state.site());
-                    demand.preemptible = assumptions.isPreemptible(job);
-                }),
-                new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
-                new JobSpec.Origin("trace", "/"));
+                        "job",
+                        Demand.DEFAULT.with(demand -> {
+                            demand.resources = resources;
+                            demand.queues = assumptions.queuesOf(job, state.site());
+                            demand.preemptible = assumptions.isPreemptible(job);
+                        }),
+                        new Output("/dev/null", "/dev/null", Output.Join.NONE, 0),
+                        new JobSpec.Origin("trace", "/"))
+                .with(it -> it.warningSignal = assumptions.checkpoints() ? WARNING : null);
         var user = new User(
                 job.user() + 2,
                 Integer.toString(job.user()),
@@ -200,7 +207,7 @@ public final class TraceReplay {
         if (expected != null) {
             endings.remove(expected);
         }
-        Instant end = simulated(id).endOf(attempt);
+        Instant end = simulated(id).endOf(attempt, assumptions.checkpoints());
         if (end != null) {
             var ending = new Ending(secondOf(end), id);
             endings.add(ending);
@@ -227,7 +234,7 @@ public final class TraceReplay {
                         new Event.Finished(id, new Outcome(ExitStatus.ending(0), usage, List.of()))));
     }
 
-    /** At the end of its grace. */
+    /** Within its grace. */
     private void requeue(Attempt attempt, Usage usage) {
         JobId id = attempt.id().job();
         boolean saved = assumptions.checkpoints();

@@ -297,7 +297,7 @@ class SafeguardsTest {
                         List.of(Scenario.URGENCY),
                         "in vain",
                         SCHEDULING + "KeptRooms",
-                        "claimant != null && willBeClear(claimant)",
+                        "willBeClear(claimant)",
                         "false"),
                 new Safeguard(
                         "a suspended job resumes only on processors that are free",

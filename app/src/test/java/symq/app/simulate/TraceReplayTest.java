@@ -97,10 +97,10 @@ class TraceReplayTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "1 | 'requeue', grace = '20s'  | false | 1,0,0,1170,4,170,1,0,120 | 2,100,120,170,2,20,0,0,0",
-                "2 | 'requeue', grace = '20s'  | false | 1,0,0,1170,4,170,1,0,120 | 2,100,120,170,2,20,0,0,0",
+                "1 | 'requeue', grace = '20s'  | false | 1,0,0,1150,4,150,1,0,100 | 2,100,100,150,2,0,0,0,0",
+                "2 | 'requeue', grace = '20s'  | false | 1,0,0,1150,4,150,1,0,100 | 2,100,100,150,2,0,0,0,0",
                 "2 | 'requeue', grace = '20s'  | true  | 1,0,0,1050,4,50,1,0,0    | 2,100,120,170,2,20,0,0,0",
-                "1 | 'requeue', grace = '950s' | false | 1,0,0,1000,4,0,0,0,0     | 2,100,1000,1050,2,900,0,0,0",
+                "1 | 'requeue', grace = '950s' | true  | 1,0,0,1000,4,0,0,0,0     | 2,100,1000,1050,2,900,0,0,0",
                 "1 | 'suspend'                 | false | 1,0,0,1050,4,50,0,1,0    | 2,100,100,150,2,0,0,0,0",
                 "2 | 'suspend'                 | false | 1,0,0,1050,4,50,0,1,0    | 2,100,100,150,2,0,0,0,0"
             },
@@ -125,11 +125,11 @@ class TraceReplayTest {
 
         assertThat(replay(URGENT, site, Assumptions.NONE, runs).figures())
                 .containsEntry("preemptions", 1L)
-                .containsEntry("lost_processor_hours", 480.0 / 3600)
-                .containsEntry("lost_work_percent", 100 * 480.0 / (480 + 4100))
-                .containsEntry("yielding_mean_wait_s", 170.0)
-                .containsEntry("others_mean_wait_s", 20.0)
-                .containsEntry("utilization", 4100.0 / 4 / 1170);
+                .containsEntry("lost_processor_hours", 400.0 / 3600)
+                .containsEntry("lost_work_percent", 100 * 400.0 / (400 + 4100))
+                .containsEntry("yielding_mean_wait_s", 150.0)
+                .containsEntry("others_mean_wait_s", 0.0)
+                .containsEntry("utilization", 4100.0 / 4 / 1150);
         assertThat(runs)
                 .extracting(ChartedRun::job, ChartedRun::ready, ChartedRun::preemptions)
                 .containsExactly(
@@ -137,9 +137,9 @@ class TraceReplayTest {
                                 "1",
                                 0L,
                                 new Preemptions(
-                                        new Preemptions.Requeue("job 2", 120_000, false), List.of(), List.of())),
+                                        new Preemptions.Requeue("job 2", 100_000, false), List.of(), List.of())),
                         tuple("2", 100_000L, new Preemptions(null, List.of(), List.of("1"))),
-                        tuple("1", 120_000L, Preemptions.NONE));
+                        tuple("1", 100_000L, Preemptions.NONE));
     }
 
     @Test

@@ -124,6 +124,9 @@ public sealed interface Event {
     record Preempted(AttemptId attempt, MadeWayFor occasion, Preemption.Manner manner, Duration grace)
             implements Event {}
 
+    /** Its grace is taken back, since the room is no longer wanted and its host may never have heard. */
+    record Reprieved(AttemptId attempt) implements Event {}
+
     /** An attempt that was suspended to make way has its processors back. */
     record Resumed(AttemptId attempt) implements Event {}
 

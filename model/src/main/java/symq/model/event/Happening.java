@@ -37,6 +37,7 @@ public record Happening(Instant time, String writer, Event event) {
             case Event.Reserved reserved -> reserved.attempt().job();
             case Event.Signalled signalled -> signalled.attempt().job();
             case Event.Preempted preempted -> preempted.attempt().job();
+            case Event.Reprieved reprieved -> reprieved.attempt().job();
             case Event.Resumed resumed -> resumed.attempt().job();
             case Event.RoomKept kept -> kept.room().job();
             case Event.RoomReleased released -> released.job();

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.AttemptId;
 import symq.model.JobId;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.PartEnd;
 import symq.model.resource.Slice;
 
@@ -26,6 +27,7 @@ import symq.model.resource.Slice;
  * @param stranded whether its hosts are lost and its job can bear two copies, so that a rerun may replace it
  * @param suspendedBy null unless an operator has suspended it
  * @param preemption null unless it is giving way now
+ * @param reprievedFrom what it was told to make way for, in an order that was taken back and that it may have had
  * @param lentFor how long it has been suspended to make way, in the spells that are over
  * @param displaced the jobs that made way for it
  */
@@ -41,6 +43,7 @@ public record Attempt(
         boolean stranded,
         @Nullable String suspendedBy,
         @Nullable Preemption preemption,
+        @Nullable MadeWayFor reprievedFrom,
         Duration lentFor,
         List<JobId> displaced) {
 
@@ -151,6 +154,19 @@ public record Attempt(
         });
     }
 
+    /** Takes back its grace. */
+    public Attempt reprieved() {
+        return with(its -> {
+            its.reprievedFrom = requireNonNull(preemption).occasion();
+            its.preemption = null;
+        });
+    }
+
+    /** What it makes way for if its hosts end it in a grace; null if none can have been told to. */
+    public @Nullable MadeWayFor toldToLeaveFor() {
+        return inGrace() ? requireNonNull(preemption).occasion() : reprievedFrom;
+    }
+
     private Attempt with(Consumer<Changes> change) {
         var copy = new Changes(this);
         change.accept(copy);
@@ -166,6 +182,7 @@ public record Attempt(
                 copy.stranded,
                 copy.suspendedBy,
                 copy.preemption,
+                copy.reprievedFrom,
                 copy.lentFor,
                 displaced);
     }
@@ -186,6 +203,9 @@ public record Attempt(
         @Nullable
         Preemption preemption;
 
+        @Nullable
+        MadeWayFor reprievedFrom;
+
         Duration lentFor;
 
         Changes(Attempt from) {
@@ -195,6 +215,7 @@ public record Attempt(
             stranded = from.stranded;
             suspendedBy = from.suspendedBy;
             preemption = from.preemption;
+            reprievedFrom = from.reprievedFrom;
             lentFor = from.lentFor;
         }
     }

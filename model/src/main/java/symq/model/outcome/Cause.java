@@ -39,6 +39,8 @@ public sealed interface Cause {
 
     record NoRerunsLeft() implements Cause {}
 
+    record NoContinuationsLeft() implements Cause {}
+
     /** @param target how the job that it names ended; {@link Ending#NOT_RUN} too if that job is live */
     record DependencyLost(Dependency condition, Ending target) implements Cause {}
 

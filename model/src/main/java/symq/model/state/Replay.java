@@ -116,6 +116,10 @@ public final class Replay {
             case Event.SuspensionChanged(var id, var suspended, var by) ->
                 put(attempt(id).withSuspension(suspended ? by : null));
             case Event.Preempted preempted -> preempt(preempted);
+            case Event.Reprieved(var id) -> {
+                check(attempt(id).inGrace(), "a reprieve with no grace for", id);
+                put(attempt(id).reprieved());
+            }
             case Event.Resumed(var id) -> {
                 check(attempt(id).lendsProcessors(), "a resumption of what was not suspended:", id);
                 put(attempt(id).withPreemption(null, next.time));
@@ -240,6 +244,7 @@ public final class Replay {
                 List.of(),
                 null,
                 false,
+                null,
                 null,
                 null,
                 Duration.ZERO,

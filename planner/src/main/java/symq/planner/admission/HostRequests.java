@@ -48,11 +48,15 @@ final class HostRequests {
             // The end of one job may end another.
             Attempt attempt = draft.state().job(job.id()).map(Job::attempt).orElse(null);
             Preemption.Manner manner = rules.mannerOf(job);
-            if (attempt != null && manner != null && PreemptionRules.isInPlace(attempt)) {
+            if (attempt != null && manner != null && PreemptionRules.isInPlace(attempt) && !isDrained(attempt)) {
                 draft.add(new Event.Preempted(attempt.id(), drain, manner, rules.graceOf(job, manner)));
                 Settlement.settle(draft, job.id());
             }
         }
+    }
+
+    private static boolean isDrained(Attempt attempt) {
+        return attempt.preemption() != null && attempt.preemption().occasion() instanceof MadeWayFor.Drain;
     }
 
     /** The ledger may still have it as up, as when the only manager died with it. */

@@ -244,9 +244,18 @@ final class JobRequests {
                 job -> forEachRun(
                         job,
                         each -> takesSignals(each) && maySuspend(requireNonNull(each.attempt()), suspended),
-                        suspended ? Rule.NOT_RUNNING : job.suspended() ? Rule.MAKING_WAY : Rule.NOT_SUSPENDED,
+                        whileMakingWay(job, suspended ? Rule.NOT_RUNNING : Rule.NOT_SUSPENDED),
                         each -> draft.add(new Event.SuspensionChanged(
                                 requireNonNull(each.attempt()).id(), suspended, sender.name()))));
+    }
+
+    /** Why a job that is making way refuses, or else the usual reason. */
+    private static Rule whileMakingWay(Job job, Rule usual) {
+        Attempt attempt = job.attempt();
+        if (attempt == null || attempt.preemption() == null) {
+            return usual;
+        }
+        return attempt.inGrace() ? Rule.ENDING : Rule.MAKING_WAY;
     }
 
     /** An operator's suspension is apart from one that makes way, and cannot hold up a grace. */
@@ -294,7 +303,7 @@ final class JobRequests {
             forEachRun(
                     job,
                     each -> takesSignals(each) && !each.suspended(),
-                    job.suspended() ? Rule.SUSPENDED : Rule.TAKES_NO_SIGNAL,
+                    whileMakingWay(job, job.suspended() ? Rule.SUSPENDED : Rule.TAKES_NO_SIGNAL),
                     each -> signal(each, signal, to));
         });
     }

@@ -1,7 +1,5 @@
 package symq.planner.attempts;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,11 +12,11 @@ import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Hold;
 import symq.model.job.Job;
-import symq.model.job.Preemption;
 import symq.model.job.Signals;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
@@ -38,8 +36,9 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         if (stop != null && stop.cause() == Attempt.Cause.DELETED) {
             return List.of(deleted(end, stop.by()));
         }
-        if (attempt.inGrace() && !hasEndOfItsOwn()) {
-            return List.of(requeue(preempted(requireNonNull(attempt.preemption())), false));
+        MadeWayFor occasion = attempt.toldToLeaveFor();
+        if (occasion != null && (attempt.inGrace() || wasWarned()) && !hasEndOfItsOwn()) {
+            return List.of(requeue(preempted(occasion), false));
         }
         if (stop != null && stop.cause() == Attempt.Cause.RERUN) {
             return List.of(requeue(new Cause.Rerun(stop.by()), false));
@@ -103,7 +102,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
                         || (part.end() instanceof PartEnd.Released released && released.warned()));
     }
 
-    private Cause preempted(Preemption preemption) {
+    private Cause preempted(MadeWayFor occasion) {
         PartEnd end = attempt.primary().end();
         Duration ran = end instanceof PartEnd.Exited exited
                 ? exited.usage().walltime()
@@ -111,15 +110,25 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
                         ? attempt.heldFor(state.time())
                         : Duration.ZERO;
         boolean warned = job.spec().warningSignal() != null && wasWarned();
-        return new Cause.Preempted(preemption.occasion(), ran, warned);
+        return new Cause.Preempted(occasion, ran, warned);
     }
 
     /** A script that ends after its warning may only have saved its work, whatever its status. */
-    private boolean continues(PartEnd.Exited end) {
-        boolean timeIsUp = end.status() == ExitStatus.OVER_WALLTIME || (wasWarned() && end.status() >= 0);
-        return timeIsUp
-                && job.spec().rerunnable()
-                && job.continued() < job.spec().continuations();
+    private boolean isOutOfTime(PartEnd.Exited end) {
+        return end.status() == ExitStatus.OVER_WALLTIME || (wasWarned() && end.status() >= 0);
+    }
+
+    /** The last run of a job that has asked to continue is no success, if it only saved its work. */
+    private Event afterExit(PartEnd.Exited end) {
+        if (job.spec().continuations() == 0 || !isOutOfTime(end)) {
+            return finish(ExitStatus.ending(end.status()), end.causes());
+        }
+        return job.spec().rerunnable() && job.continued() < job.spec().continuations()
+                ? requeue(new Cause.Continued(end.usage().walltime()), false)
+                : finish(
+                        ExitStatus.ending(end.status() == 0 ? ExitStatus.OVER_WALLTIME : end.status()),
+                        Stream.concat(end.causes().stream(), Stream.of(new Cause.NoContinuationsLeft()))
+                                .toList());
     }
 
     /** The script may have run, so to start it again is a rerun. */
@@ -147,7 +156,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
     private Event deleted(@Nullable PartEnd end, String by) {
         if (end instanceof PartEnd.Exited exited) {
             // It has only saved its work, and its dependants must not take that for success.
-            boolean saved = attempt.inGrace() && exited.warned() && exited.status() == 0;
+            boolean saved = attempt.toldToLeaveFor() != null && exited.warned() && exited.status() == 0;
             return finish(
                     saved ? new Ending.Signalled(Signals.TERM) : ExitStatus.ending(exited.status()),
                     Stream.concat(Stream.of(new Cause.Deleted(by)), exited.causes().stream())
@@ -163,10 +172,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
 
     private List<Event> exited(PartEnd.Exited end) {
         var events = new ArrayList<Event>();
-        events.add(
-                continues(end)
-                        ? requeue(new Cause.Continued(end.usage().walltime()), false)
-                        : finish(ExitStatus.ending(end.status()), end.causes()));
+        events.add(afterExit(end));
         var judged = new HashSet<String>();
         for (Attempt.Part part : attempt.parts()) {
             if (hasLaunched(part)) {
@@ -179,7 +185,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         // The job has now shown that it can run, so failures that were put down to it were their hosts' after all.
         for (Setback setback : job.setbacks()) {
             if (blamesInHindsight()
-                    && !continues(end)
+                    && events.getFirst() instanceof Event.Finished
                     && setback.cause() instanceof Cause.LaunchFailed failed
                     && judged.add(failed.host())
                     && setback.counts()) {

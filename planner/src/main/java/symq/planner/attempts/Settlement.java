@@ -5,6 +5,7 @@ import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.PartEnd;
 import symq.model.site.Host;
 import symq.model.state.Draft;
@@ -53,6 +54,9 @@ public final class Settlement {
         if (strandable) {
             return List.of();
         }
+        if (mayBeSpared()) {
+            return List.of(new Event.Reprieved(attempt.id()));
+        }
         if (attempt.stop() == null && attempt.primary().end() == null) {
             return attempt.parts().stream()
                     .filter(this::hasDroppedOut)
@@ -72,6 +76,15 @@ public final class Settlement {
         boolean secondCopy = conclusion.stream().anyMatch(Event.Requeued.class::isInstance)
                 && attempt.parts().stream().anyMatch(this::mayBeRunning);
         return secondCopy && !bearsTwoCopies() ? List.of() : conclusion;
+    }
+
+    /** Whether it was to make way for a job that no longer counts on it, and has a host that may not have heard. */
+    private boolean mayBeSpared() {
+        return attempt.inGrace()
+                && !attempt.ending()
+                && attempt.toldToLeaveFor() instanceof MadeWayFor.Job(JobId other, long _)
+                && !state.keptRooms().containsKey(other)
+                && contact(attempt.primary()) != Host.Contact.UP;
     }
 
     /** A forced stop gives up unheard hosts last, so that one which returns meanwhile is waited for after all. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -70,12 +71,19 @@ public final class Prospect {
     private int plannedSeen;
     private long effort;
 
+    /** Jobs whose walltimes will have ended them by then count as leaving. */
+    private long horizonMillis;
+
     /** @param planned those that the plan has given a place, which it goes on adding to */
     public Prospect(State state, Instant now, PreemptionRules rules, List<Tenant> planned) {
         this.state = state;
         this.nowMillis = now.toEpochMilli();
         this.rules = rules;
         this.planned = planned;
+        horizonMillis = state.keptRooms().values().stream()
+                .mapToLong(room -> room.clearBy().toEpochMilli())
+                .max()
+                .orElse(0);
     }
 
     /** How many hosts, tenants and sets of them have been looked at, by which a plan bounds its cost. */
@@ -93,10 +101,48 @@ public final class Prospect {
 
     /** Whether all that the tenant holds is about to come free. */
     public boolean isLeaving(Tenant tenant) {
-        return tenant.standing() == Tenant.Standing.LEAVES
-                ? rules.isHeard(requireNonNull(tenant.job().attempt()))
-                        && rules.dueToBeGone(tenant.job()).plus(PATIENCE).toEpochMilli() > nowMillis
-                : !sentAway.isEmpty() && sentAway.contains(tenant.job().id());
+        if (tenant.standing() == Tenant.Standing.LEAVES) {
+            return isAwaited(tenant, rules.dueToBeGone(tenant.job()).toEpochMilli());
+        }
+        return expiresBy(tenant, horizonMillis)
+                || (!sentAway.isEmpty() && sentAway.contains(tenant.job().id()));
+    }
+
+    private boolean isAwaited(Tenant tenant, long dueMillis) {
+        return dueMillis + PATIENCE.toMillis() > nowMillis
+                && rules.isHeard(requireNonNull(tenant.job().attempt()));
+    }
+
+    private boolean expiresBy(Tenant tenant, long millis) {
+        long end = tenant.startedMillis() + tenant.askedSeconds() * 1000;
+        if (tenant.askedSeconds() == 0 || end > millis) {
+            return false;
+        }
+        Job job = tenant.job();
+        long gone = end + state.site().settings().killDelayOf(job.spec()).toMillis();
+        return gone <= millis && job.attempt() != null && !job.suspended() && isAwaited(tenant, gone);
+    }
+
+    /** The end of the longest grace that has been looked ahead to, by this plan or for a room that is still kept. */
+    public Instant horizon() {
+        return Instant.ofEpochMilli(horizonMillis);
+    }
+
+    /** From now on, counts as leaving the jobs that their walltimes will have ended by then. False if there are no more. */
+    public boolean lookAheadTo(Instant then) {
+        long millis = then.toEpochMilli();
+        if (millis <= horizonMillis) {
+            return false;
+        }
+        var hosts = new LinkedHashSet<String>();
+        state.forEachTenant(tenant -> {
+            if (expiresBy(tenant, millis) && !isLeaving(tenant)) {
+                hosts.add(tenant.host());
+            }
+        });
+        horizonMillis = millis;
+        hosts.forEach(host -> changing(host).removeIf(tenant -> expiresBy(tenant, millis)));
+        return !hosts.isEmpty();
     }
 
     /** No job of that tier can come by more, even with all gone that give way to it; 0 if none does. */
@@ -246,6 +292,12 @@ public final class Prospect {
         return vacancy;
     }
 
+    /** A queue's grace counts as more of the run, so that of two equal victims the one that goes sooner is taken. */
+    private long lossEndsAt(Job job) {
+        Duration grace = rules.graceSetFor(job.queue());
+        return grace == null ? nowMillis : nowMillis + grace.toMillis();
+    }
+
     private @Nullable Victim victimOf(Tenant tenant, long tier, View view) {
         Job job = tenant.job();
         Attempt attempt = job.attempt();
@@ -257,13 +309,13 @@ public final class Prospect {
             return null;
         }
         if (tenant.hosts() == 1) {
-            return new Victim(List.of(tenant), manner, rules.tierOf(job), state.machine(), nowMillis);
+            return new Victim(List.of(tenant), manner, rules.tierOf(job), state.machine(), lossEndsAt(job));
         }
         return !rules.isHeard(attempt)
                 ? null
                 : view.acrossHosts.computeIfAbsent(
                         job.id(),
                         _ -> new Victim(
-                                Tenant.of(job, attempt), manner, rules.tierOf(job), state.machine(), nowMillis));
+                                Tenant.of(job, attempt), manner, rules.tierOf(job), state.machine(), lossEndsAt(job)));
     }
 }

@@ -23,8 +23,11 @@ public final class Victim {
     /** Null if it is on several hosts. A search asks for this of every victim, many times. */
     private final @Nullable Amounts frees;
 
-    /** @param tenants one for each of its hosts */
-    Victim(List<Tenant> tenants, Preemption.Manner manner, long tier, Machine machine, long nowMillis) {
+    /**
+     * @param tenants one for each of its hosts
+     * @param endMillis when its run would end
+     */
+    Victim(List<Tenant> tenants, Preemption.Manner manner, long tier, Machine machine, long endMillis) {
         this.tenants = tenants;
         this.manner = manner;
         this.tier = tier;
@@ -35,7 +38,7 @@ public final class Victim {
         }
         loss = suspends()
                 ? 0
-                : share * Math.max(1, nowMillis - tenants.getFirst().startedMillis());
+                : share * Math.max(1, endMillis - tenants.getFirst().startedMillis());
     }
 
     public Job job() {
@@ -58,7 +61,7 @@ public final class Victim {
         return tier;
     }
 
-    /** Its run so far, in milliseconds of the whole machine. Nobody can tell how much of that it would save. */
+    /** Its run, in milliseconds of the whole machine. Nobody can tell how much of that it would save. */
     double loss() {
         return loss;
     }

@@ -78,10 +78,7 @@ public final class VictimSearch {
                         .mapToLong(vacancy -> seats.in(vacancy.freeAtMost))
                         .sum()
                 >= seats.needed()) {
-            vacancies.stream()
-                    .map(this::bidOf)
-                    .filter(bid -> bid.seatsAtMost() > 0)
-                    .forEach(bids::add);
+            vacancies.forEach(vacancy -> bids.add(bidOf(vacancy)));
         }
     }
 
@@ -208,8 +205,8 @@ public final class VictimSearch {
         long now = seats.in(vacancy.free);
         long most = seats.in(all.sum());
         long gain = Math.min(seatsLacking, most - now);
-        if (victims.isEmpty()) {
-            return new Bid(vacancy, victims, now, most, Double.POSITIVE_INFINITY, 0);
+        if (victims.isEmpty() || most == 0) {
+            return new Bid(vacancy, List.of(), now, most, Double.POSITIVE_INFINITY, 0);
         }
         if (gain == 0 || goesWhole(vacancy)) {
             double seatsThen = (double) Math.max(1, Math.min(seats.needed(), most));

@@ -117,8 +117,7 @@ public final class PreemptionRules {
         if (manner == Manner.SUSPEND) {
             return Duration.ZERO;
         }
-        QueueSpec queue = queues.get(queueName);
-        Duration set = queue == null ? null : queue.givingWay().grace();
+        Duration set = graceSetFor(queueName);
         if (set != null) {
             return set;
         }
@@ -126,6 +125,11 @@ public final class PreemptionRules {
         return warning == null
                 ? state.site().settings().killDelayOf(spec)
                 : Collections.min(List.of(warning.before(), LONGEST_OWN_GRACE));
+    }
+
+    public @Nullable Duration graceSetFor(String queueName) {
+        QueueSpec queue = queues.get(queueName);
+        return queue == null ? null : queue.givingWay().grace();
     }
 
     /** For a job that is in its grace, or is being ended. */

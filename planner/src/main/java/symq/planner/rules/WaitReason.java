@@ -13,6 +13,21 @@ import symq.model.rule.RuleViolation;
 
 /** What keeps a job from starting. A front end words it. */
 public sealed interface WaitReason {
+    /** Whether running jobs are all that is in its way. */
+    default boolean isLackOfRoom() {
+        return this instanceof ProcessorsBusy
+                || this instanceof GpusBusy
+                || this instanceof MemoryBusy
+                || this instanceof SiteWideBusy
+                || this instanceof FieldResourceBusy
+                || this instanceof RunFileBusy
+                || this instanceof FeaturesBusy
+                || this instanceof HostsBusy
+                || this instanceof ConfinementBusy
+                || this instanceof OpenFieldsBusy
+                || this instanceof Fragmented;
+    }
+
     // The site's rules.
 
     record StartTime() implements WaitReason {}

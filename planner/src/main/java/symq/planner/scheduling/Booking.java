@@ -129,7 +129,9 @@ final class Booking {
 
     /** A chunk may take a site's own resource from any field of its host, but none from another host. */
     private boolean couldUse(Field field) {
-        if (!candidate.mayUse(field)) {
+        if (!candidate.mayUse(field)
+                || candidate.request().chunks().stream()
+                        .allMatch(chunk -> chunk.host() != null && !chunk.host().equals(field.host()))) {
             return false;
         }
         for (String name : declared) {

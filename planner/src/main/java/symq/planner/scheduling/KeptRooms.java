@@ -7,11 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
+import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
 import symq.model.resource.Slice;
+import symq.model.site.Host;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
 import symq.planner.placement.ExclusiveShare;
@@ -54,7 +57,7 @@ final class KeptRooms {
         }
         for (KeptRoom room : unready) {
             Claimant claimant = claimantOf(room);
-            if (claimant != null && willBeClear(claimant)) {
+            if (claimant != null && (awaitsHost(room) || willBeClear(claimant))) {
                 give(claimant, policy);
                 waiting.put(room.job(), claimant);
                 notes.roomKept(claimant.candidate().job(), room);
@@ -132,6 +135,20 @@ final class KeptRooms {
             }
         }
         return dueTasks.contains(job.id());
+    }
+
+    /** A daemon that is not heard is mostly about to be back, and its shepherds keep the grace without it. */
+    private boolean awaitsHost(KeptRoom room) {
+        Stream<String> ofVictims = room.displaced().stream()
+                .flatMap(id -> state.job(id).map(Job::attempt).stream())
+                .flatMap(attempt -> attempt.parts().stream().map(Attempt.Part::host));
+        return allotment
+                        .now()
+                        .isBefore(room.clearBy().plus(state.site().settings().managerTimeout()))
+                && Stream.concat(Slice.hostsOf(room.slices()).stream(), ofVictims)
+                        .anyMatch(host -> state.host(host)
+                                .filter(known -> known.contact() != Host.Contact.UP)
+                                .isPresent());
     }
 
     private boolean isClear(Claimant claimant) {

@@ -20,6 +20,7 @@ import symq.model.job.Job;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;
 import symq.model.state.State;
+import symq.model.state.Tenant;
 import symq.planner.placement.ExclusiveShare;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
@@ -403,13 +404,16 @@ final class Pass {
             notes.impossible(group, candidate);
             return false;
         }
-        notes.queued(
-                group,
-                candidate,
-                room,
-                first == null
-                        ? precedence.foremost()
-                        : first.inEachQueue().getFirst().job());
+        if (notes.wanted()) {
+            notes.queued(
+                    group,
+                    candidate,
+                    room,
+                    jobAhead(candidate),
+                    allotment.displaces(candidate.job())
+                            ? () -> allotment.book(candidate, false).at()
+                            : () -> Double.POSITIVE_INFINITY);
+        }
         // One that only a higher queue holds back needs no room kept, and must not stop shorter jobs from filling the
         // gap.
         boolean isFirst = first == null && (precedence.foremost() == null || !candidate.fits(room));
@@ -421,6 +425,23 @@ final class Pass {
             pools.keep(holder, group.key());
         }
         return isFirst;
+    }
+
+    /** The job that room is being kept for, if any is: in line, in the ledger, or for when it resumes. */
+    private @Nullable Job jobAhead(Candidate candidate) {
+        Job inLine = first == null
+                ? precedence.foremost()
+                : first.inEachQueue().getFirst().job();
+        return inLine != null
+                ? inLine
+                : allotment.planned().stream()
+                        .filter(tenant -> tenant.job().attempt() != null
+                                || keptRooms.isKeptFor(tenant.job().id()))
+                        .filter(tenant ->
+                                state.machine().fieldsOn(tenant.host()).stream().anyMatch(candidate::mayUse))
+                        .map(Tenant::job)
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** Keeps lower queues off the site-wide resources of a waiting job, and off its fields unless it lacks a pool. */

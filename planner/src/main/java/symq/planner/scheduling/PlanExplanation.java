@@ -1,7 +1,5 @@
 package symq.planner.scheduling;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,22 +13,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
-import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
-import symq.model.job.Preemption;
 import symq.model.job.Tasks;
 import symq.model.resource.Resources;
 import symq.model.state.State;
 import symq.planner.placement.Room;
 import symq.planner.rules.Gates;
-import symq.planner.rules.PreemptionRules;
 import symq.planner.rules.Verdict;
 import symq.planner.rules.Wait;
 import symq.planner.rules.WaitReason;
@@ -63,6 +59,7 @@ public final class PlanExplanation {
     private final WaitDiagnosis diagnosis;
     private final Room untouched;
     private int searches;
+    private int bookings;
 
     PlanExplanation(State state, Instant now, boolean withStarts, Consumer<PlanNotes> plan) {
         steps.add(() -> plan.accept(new Notes()));
@@ -239,7 +236,8 @@ public final class PlanExplanation {
         }
 
         @Override
-        public void queued(JobGroup group, Candidate candidate, Room room, @Nullable Job ahead) {
+        public void queued(
+                JobGroup group, Candidate candidate, Room room, @Nullable Job ahead, DoubleSupplier byDisplacing) {
             WaitReason why;
             double earliest;
             if (ahead != null && candidate.fits(untouched)) {
@@ -256,32 +254,32 @@ public final class PlanExplanation {
                         : 0;
             }
             String queue = candidate.job().queue();
-            note(group, queue, new Wait(why), job -> expected.serve(job, queue, earliest, true));
+            // Counting knows nothing of preemption, so it has the first of such jobs start too late.
+            double sooner = withStarts && ahead == null && bookings++ < MOST_SEARCHES
+                    ? byDisplacing.getAsDouble()
+                    : Double.POSITIVE_INFINITY;
+            JobId first = keyOf(candidate.job());
+            note(group, queue, new Wait(why), job -> {
+                Instant served = expected.serve(job, queue, earliest, true);
+                return served != null && keyOf(job).equals(first) && sooner < served.getEpochSecond()
+                        ? Collections.max(List.of(now, Instant.ofEpochSecond((long) sooner)))
+                        : served;
+            });
         }
     }
 
     /** The job starts, at the latest, when the last grace is over. */
     private WaitForecast whileCleared(KeptRoom room) {
         boolean ordered = state.keptRooms().containsKey(room.job());
-        var rules = new PreemptionRules(state);
-        var leaving = new ArrayList<String>();
-        Instant clear = now;
-        for (JobId id : room.displaced()) {
-            Job victim = state.job(id).orElse(null);
-            Attempt attempt = victim == null ? null : victim.attempt();
-            if (victim != null && attempt != null && (attempt.inGrace() || !ordered)) {
-                Preemption begun = attempt.preemption();
-                leaving.add(id.on(state.site().name()));
-                clear = Collections.max(List.of(
-                        clear,
-                        begun != null
-                                ? begun.since().plus(begun.grace())
-                                : now.plus(rules.graceOf(
-                                        victim,
-                                        requireNonNullElse(rules.mannerOf(victim), Preemption.Manner.SUSPEND)))));
-            }
-        }
-        return new WaitForecast(new Wait(new WaitReason.RoomBeingCleared(List.copyOf(leaving))), clear);
+        List<String> leaving = room.displaced().stream()
+                .filter(id -> state.job(id)
+                        .map(Job::attempt)
+                        .filter(attempt -> attempt.inGrace() || !ordered)
+                        .isPresent())
+                .map(id -> id.on(state.site().name()))
+                .toList();
+        return new WaitForecast(
+                new Wait(new WaitReason.RoomBeingCleared(leaving)), Collections.max(List.of(now, room.clearBy())));
     }
 
     private void note(JobGroup group, String queue, Wait why, Function<Job, @Nullable Instant> start) {

@@ -1,5 +1,6 @@
 package symq.planner.scheduling;
 
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
@@ -27,6 +28,10 @@ interface PlanNotes {
 
     default void awaitsPool(JobGroup group, SharedPools.Shortage shortage) {}
 
-    /** @param ahead the job that room is being kept for, unless it is this one */
-    default void queued(JobGroup group, Candidate candidate, Room room, @Nullable Job ahead) {}
+    /**
+     * @param ahead the job that room is being kept for, unless it is this one
+     * @param byDisplacing when it would fit if all went that give way to it, in epoch seconds; costly
+     */
+    default void queued(
+            JobGroup group, Candidate candidate, Room room, @Nullable Job ahead, DoubleSupplier byDisplacing) {}
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
@@ -61,7 +61,6 @@ final class Preemptor {
     private final Map<Question, VictimSearch> searches = new HashMap<>();
     private final Set<JobId> served = new HashSet<>();
     private @Nullable String steward;
-    private Instant lastGraceEnds;
 
     /** How many more kinds are passed over before the one whose turn it is; negative once no search is left at all. */
     private long beforeTurn;
@@ -75,7 +74,6 @@ final class Preemptor {
         rules = allotment.rules();
         prospect = allotment.prospect();
         suspensions = new SuspensionCheck(state, allotment.now());
-        lastGraceEnds = allotment.now();
         beforeTurn = Math.floorMod(allotment.now().getEpochSecond(), Math.clamp(kinds, 1, MOST_IN_TURN));
     }
 
@@ -109,19 +107,27 @@ final class Preemptor {
     Optional<Plan.MakeRoom> makeRoom(Candidate candidate, Job holder, DemandKey key, Plan.Turn turn) {
         Job job = candidate.job();
         long tier = rules.tierOf(job);
-        var need = new JobsNeed(allotment, candidate, holder, key);
+        Supplier<JobsNeed> need = () -> new JobsNeed(allotment, candidate, holder, key);
         if (hasRivalWithRoom(job)
-                || !need.shared().stream().allMatch(shared -> prospect.couldFree(shared, tier))
+                || !need.get().shared().stream().allMatch(shared -> prospect.couldFree(shared, tier))
                 || (!hasEffortLeft() && beforeTurn-- != 0)) {
             return Optional.empty();
         }
+        return choose(job, need.get()).flatMap(choice -> {
+            // Nobody is stopped for room that walltimes will free as soon.
+            return (prospect.lookAheadTo(graceEndOf(choice)) ? choose(job, need.get()) : Optional.of(choice))
+                    .map(fewest -> take(job, fewest, turn));
+        });
+    }
+
+    private Optional<VictimSearch.Choice> choose(Job job, JobsNeed need) {
+        long tier = rules.tierOf(job);
         for (long upTo : List.copyOf(prospect.tiersBelow(tier))) {
-            Optional<Plan.MakeRoom> action = searchFor(job, tier, upTo)
+            Optional<VictimSearch.Choice> found = searchFor(job, tier, upTo)
                     .find(need)
-                    .filter(choice -> need.isMetBy(choice) && isStillAllowed(job, choice))
-                    .map(choice -> take(job, choice, turn));
-            if (action.isPresent()) {
-                return action;
+                    .filter(choice -> need.isMetBy(choice) && isStillAllowed(job, choice));
+            if (found.isPresent()) {
+                return found;
             }
         }
         return Optional.empty();
@@ -160,8 +166,9 @@ final class Preemptor {
                 .flatMap(host -> state.tenantsOn(host).stream())
                 .filter(tenant -> tenant.standing() == Tenant.Standing.LEAVES)
                 .map(tenant -> rules.dueToBeGone(tenant.job()));
-        Instant clear = Stream.concat(ofLeaving, choice.victims().stream().map(this::graceEndOf))
-                .reduce(lastGraceEnds, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        Instant clear = Stream.concat(ofLeaving, Stream.of(graceEndOf(choice), prospect.horizon()))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
         return new Gates(state, clear.plus(HANDOVER)).judge(job) instanceof Verdict.Open then
                 && state.machine().fieldsOf(choice.slices()).stream().allMatch(then::allows)
                 && prospect.roomOn(hosts, choice.victims())
@@ -169,8 +176,13 @@ final class Preemptor {
                         .hasFree(job.spec().resources(), choice.slices());
     }
 
-    private Instant graceEndOf(Victim victim) {
-        return allotment.now().plus(rules.graceOf(victim.job(), victim.manner()));
+    private Instant graceEndOf(VictimSearch.Choice choice) {
+        return allotment
+                .now()
+                .plus(choice.victims().stream()
+                        .map(victim -> rules.graceOf(victim.job(), victim.manner()))
+                        .max(Comparator.naturalOrder())
+                        .orElse(Duration.ZERO));
     }
 
     private Plan.MakeRoom take(Job job, VictimSearch.Choice choice, Plan.Turn turn) {
@@ -182,11 +194,18 @@ final class Preemptor {
         var victims = new ArrayList<Plan.Preempt>();
         for (Victim victim : choice.victims()) {
             prospect.remove(victim);
-            lastGraceEnds = Collections.max(List.of(lastGraceEnds, graceEndOf(victim)));
             victims.add(Plan.Preempt.of(victim.job(), occasion, victim.manner(), rules));
         }
         List<JobId> displaced = victims.stream().map(Plan.Preempt::job).toList();
         return new Plan.MakeRoom(
-                new KeptRoom(job.id(), job.queue(), choice.slices(), displaced), List.copyOf(victims), turn, steward);
+                new KeptRoom(
+                        job.id(),
+                        job.queue(),
+                        choice.slices(),
+                        displaced,
+                        Collections.max(List.of(graceEndOf(choice), prospect.horizon()))),
+                List.copyOf(victims),
+                turn,
+                steward);
     }
 }

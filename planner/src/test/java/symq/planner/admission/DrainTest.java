@@ -10,12 +10,14 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import symq.model.AttemptId;
+import symq.model.event.Event;
 import symq.model.job.Preemption;
 import symq.model.outcome.MadeWayFor;
 import symq.model.request.Reason;
 import symq.model.request.Request;
 import symq.model.site.FieldSpec;
 import symq.model.site.QueueSpec;
+import symq.model.state.Replay;
 
 class DrainTest {
     private static final Duration GRACE = Duration.ofMinutes(2);
@@ -59,12 +61,15 @@ class DrainTest {
     }
 
     @Test
-    void aJobThatIsSuspendedAlreadyStaysSoForTheDrain() {
+    void aJobThatIsSuspendedAlreadyStaysSoForTheDrainAndASecondDrainAddsNothing() {
         giveWayBy(Preemption.Manner.SUSPEND);
         AttemptId run = scene.run(false, "desk");
-        scene.ask(Scene.SERVICE, new Request.SetOffline("desk", "", true));
+        scene.state = Replay.replay(
+                scene.state,
+                new Event.Preempted(run, new MadeWayFor.Mode("day"), Preemption.Manner.SUSPEND, Duration.ZERO));
 
         scene.ask(BOB, new Request.SetOffline("desk", "", true));
+        scene.ask(Scene.SERVICE, new Request.SetOffline("desk", "", true));
 
         assertThat(preemptionOf(run))
                 .isEqualTo(new Preemption(DRAIN, Preemption.Manner.SUSPEND, Duration.ZERO, Instant.EPOCH));

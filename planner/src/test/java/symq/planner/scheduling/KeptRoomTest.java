@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.JobId;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
@@ -27,9 +29,12 @@ import symq.model.resource.Confinement;
 import symq.model.resource.Resources;
 import symq.model.site.FieldSpec;
 import symq.model.site.Hardware;
+import symq.model.site.Host;
 import symq.model.site.Policy;
 import symq.model.site.QueueSpec;
 import symq.model.site.RunLimits;
+import symq.model.state.Draft;
+import symq.planner.attempts.Settlement;
 import symq.planner.rules.WaitReason;
 
 /** Whether room is made at all, and what becomes of it before its job starts. */
@@ -69,7 +74,7 @@ class KeptRoomTest {
                 yielding(SWEEP, -10, Preemption.Manner.REQUEUE),
                 Shared.queue("slow", -20)
                         .with(it -> it.givingWay =
-                                new QueueSpec.GivingWay(Preemption.Manner.REQUEUE, Duration.ofSeconds(120))));
+                                new QueueSpec.GivingWay(Preemption.Manner.REQUEUE, Duration.ofMinutes(2))));
         yard.run("slow", lasting(1, 900));
         JobId sweep = yard.run(SWEEP, lasting(1, 900));
         yard.maintain("a", 1000, 2000);
@@ -152,6 +157,36 @@ class KeptRoomTest {
         assertThat(yard.starts.containsKey(urgent))
                 .as("kept: %s", yard.state().keptRooms())
                 .isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSilentHostIsAwaitedThroughTheGraceAndItsJobIsThenSparedUnlessItHadHeard(boolean hadHeard) {
+        var yard = new Yard(Policy.FAIR, Bench.host("a", 1), Bench.host("b", 1));
+        JobId older = yard.run(SWEEP, Bench.ask(Bench.on("a", 1)));
+        JobId unheard = yard.run(SWEEP, cpus(1));
+        yard.submit(URGENT, cpus(1), 5);
+        yard.settle();
+        yard.apply(List.of(new Event.ContactChanged("b", Host.Contact.SILENT, 1, Bench.NOW)));
+        yard.leap(Duration.ofSeconds(GRACE + 9));
+        yard.settle();
+        assertThat(yard.preempted()).containsExactly(unheard);
+
+        yard.leap(Duration.ofSeconds(1));
+        yard.plan().actions().stream()
+                .filter(Plan.ReleaseRoom.class::isInstance)
+                .forEach(yard::commit);
+        var draft = new Draft(yard.state());
+        Settlement.settle(draft, unheard);
+        yard.apply(draft.events());
+        yard.settle();
+        assertThat(yard.preempted()).containsExactly(unheard, older);
+        assertThat(yard.job(unheard).attempt().inGrace()).isFalse();
+
+        yard.apply(List.of(new Event.ContactChanged("b", Host.Contact.UP, 2, null)));
+        yard.end(unheard, 0, hadHeard);
+        assertThat(yard.job(unheard).preemptions()).hasSize(hadHeard ? 1 : 0);
+        assertThat(yard.job(unheard).outcome() == null).isEqualTo(hadHeard);
     }
 
     /** Each hopeless kind passes every count, and fails only when it is placed. */

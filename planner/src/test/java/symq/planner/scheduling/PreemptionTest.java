@@ -11,6 +11,7 @@ import static symq.planner.scheduling.Yard.demand;
 import static symq.planner.scheduling.Yard.preemptible;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,7 @@ import symq.model.resource.Slice;
 import symq.model.site.FieldSpec;
 import symq.model.site.Host;
 import symq.model.site.Policy;
+import symq.model.site.QueueSpec;
 import symq.model.site.RunLimits;
 import symq.planner.rules.Wait;
 import symq.planner.rules.WaitReason;
@@ -160,6 +162,43 @@ class PreemptionTest {
     }
 
     @Test
+    void nobodyIsStoppedForRoomThatAWalltimeFreesWithinTheGrace() {
+        Yard yard = oneHost(2);
+        yard.queues(Shared.queue(URGENT, 10), Shared.queue(PLAIN, 0), patient(SWEEP));
+        yard.run(SWEEP, cpus(1));
+        yard.submit(PLAIN, Yard.lasting(1, 30), 30);
+        yard.seconds(1);
+
+        assertThat(yard.runUntilStartOf(yard.submit(URGENT, cpus(1), 5))).isEqualTo(31);
+        assertThat(yard.preempted()).isEmpty();
+    }
+
+    @Test
+    void ofTwoEqualJobsTheOneWithTheShorterGraceGoes() {
+        Yard yard = oneHost(2);
+        yard.queues(Shared.queue(URGENT, 10), Yard.yielding(SWEEP, -10, Preemption.Manner.REQUEUE), patient("patient"));
+        JobId quick = yard.run(SWEEP, cpus(1));
+        yard.run("patient", cpus(1));
+        yard.runUntilStartOf(yard.submit(URGENT, cpus(1), 5));
+
+        assertThat(yard.preempted()).containsExactly(quick);
+    }
+
+    private static QueueSpec patient(String name) {
+        return Shared.queue(name, -10)
+                .with(it -> it.givingWay = new QueueSpec.GivingWay(Preemption.Manner.REQUEUE, Duration.ofHours(1)));
+    }
+
+    @Test
+    void anUrgentJobIsExpectedWhenThoseThatDoNotGiveWayHaveGone() {
+        Yard yard = oneHost(2);
+        yard.run(PLAIN, hours(1, 1));
+        yard.run(SWEEP, hours(1, 10));
+
+        assertThat(yard.forecast(yard.submit(URGENT, cpus(2), 5)).start()).isEqualTo(Bench.NOW.plusSeconds(3600));
+    }
+
+    @Test
     void theLowestQueueGoesFirstSoThatNoStopSetsOffAnother() {
         Yard yard = oneHost(4);
         yard.queues(
@@ -233,7 +272,8 @@ class PreemptionTest {
                 urgent,
                 URGENT,
                 List.of(new Slice(0, "a", "a", List.of(0, 1), Amounts.NONE, List.of(), false)),
-                List.of()))));
+                List.of(),
+                Instant.EPOCH))));
         assertThat(yard.plan().actions()).isEmpty();
         yard.apply(List.of(new Event.ContactChanged("b", Host.Contact.SILENT, 1, Bench.NOW)));
         yard.settle();
@@ -405,10 +445,11 @@ class PreemptionTest {
         yard.end(job, 0, true);
         yard.seconds(1);
         assertThat(yard.job(job).carriesOn()).isTrue();
-        yard.end(job, ExitStatus.OVER_WALLTIME, true);
+        yard.end(job, 0, true);
 
         assertThat(yard.job(jobs.getLast()).attempts()).isOne();
         assertThat(yard.job(job).attempts()).isEqualTo(3);
+        assertThat(yard.job(job).outcome().causes()).containsExactly(new Cause.NoContinuationsLeft());
         assertThat(yard.job(job).outcome().exitStatus()).isEqualTo(ExitStatus.OVER_WALLTIME);
     }
 }

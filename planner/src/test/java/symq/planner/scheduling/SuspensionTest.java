@@ -17,6 +17,7 @@ import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.site.Policy;
+import symq.planner.rules.WaitReason;
 
 /** What a suspension could cost others, and what could keep a suspended job waiting. */
 class SuspensionTest {
@@ -90,6 +91,16 @@ class SuspensionTest {
         JobId wide = yard.submit(URGENT, lasting(2, 600), 5);
         yard.submit(NAP, lasting(1, 2900), 2900);
         assertThat(yard.runUntilStartOf(wide)).isLessThanOrEqualTo(101);
+    }
+
+    @Test
+    void aJobThatWaitsForIdleProcessorsIsToldWhoseTheyAre() {
+        var yard = new Yard(Policy.FAIR, Bench.host("a", 4));
+        JobId sleeper = yard.run(NAP, cpus(4));
+        yard.run(PLAIN, cpus(1));
+
+        assertThat(yard.forecast(yard.submit(NAP, cpus(1), 5)).why().cause())
+                .isEqualTo(new WaitReason.ProcessorsKept(sleeper.on("lab")));
     }
 
     @Test

@@ -87,6 +87,7 @@ public final class EventText {
             case Event.Preempted it ->
                 job(it.attempt()) + " is "
                         + new PreemptionWords(JobId::toString).underWay(it.occasion(), it.manner(), it.grace());
+            case Event.Reprieved it -> job(it.attempt()) + " need not make way after all";
             case Event.Resumed it -> job(it.attempt()) + " has its processors back";
             case Event.RoomKept(var room) ->
                 "room is kept for job " + room.job()

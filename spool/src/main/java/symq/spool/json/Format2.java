@@ -54,7 +54,7 @@ public final class Format2 {
             # Events
             Event: Founded EpochBegun LevelRaised SiteApplied ModeForced Submitted HoldsChanged SetAside Altered
               JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
-              Reinstated Preempted Resumed RoomKept RoomReleased
+              Reinstated Preempted Reprieved Resumed RoomKept RoomReleased
                 PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
               DeclaredDead OfflineChanged StrikesChanged HostRemoved Answered HorizonAdvanced
             Event.Founded: owner shared learning
@@ -77,6 +77,7 @@ public final class Format2 {
             Event.Signalled: attempt signal by
             Event.SuspensionChanged: attempt suspended by
             Event.Preempted: attempt occasion manner grace="PT0S"
+            Event.Reprieved: attempt
             Event.Resumed: attempt
             Event.RoomKept: room
             Event.RoomReleased: job
@@ -165,14 +166,14 @@ public final class Format2 {
 
             # Attempts, and how they end
             Attempt: id queue slices parts manager started signals stop? stranded=false suspendedBy? preemption?
-                lentFor="PT0S" displaced
+                reprievedFrom? lentFor="PT0S" displaced
             Preemption: occasion manner grace="PT0S" since
             Preemption.Manner: REQUEUE SUSPEND
             MadeWayFor: Job Mode Drain
             MadeWayFor.Job: job number
             MadeWayFor.Mode: name
             MadeWayFor.Drain: host by
-            KeptRoom: job queue slices displaced
+            KeptRoom: job queue slices displaced clearBy
             Attempt.Part: host incarnation reserved=false end?
             Attempt.Stop: cause by forced=false
             Attempt.Cause: DELETED HOST_LOST RERUN
@@ -193,6 +194,7 @@ public final class Format2 {
             Cause: Deleted DeletedUnheard Rerun NotStarted LaunchFailed LostOn HostDown HostSilent NotRerunnable
               NoRerunsLeft DependencyLost TaskDropped AllTasksDeleted TasksFailed ComponentFailed ComponentsNotRun
               InputFailed InputDeleted NoFiringLeft EndLost Reported Preempted Continued
+              NoContinuationsLeft
             Cause.Deleted: by
             Cause.DeletedUnheard: by host
             Cause.Rerun: by

@@ -111,6 +111,7 @@ final class Runs {
                 false,
                 null,
                 null,
+                null,
                 Duration.ZERO,
                 displaced);
     }

@@ -5,6 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.PreemptionWords;
@@ -15,7 +18,9 @@ import symq.model.job.KeptRoom;
 import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.MadeWayFor;
+import symq.model.state.State;
 import symq.model.text.Times;
+import symq.planner.rules.PreemptionRules;
 
 /** What {@code qstat} says of a job's part in preemptions, on either side. */
 public record PreemptionStatus(Job job, JobFacts facts, Dates dates) {
@@ -62,6 +67,35 @@ public record PreemptionStatus(Job job, JobFacts facts, Dates dates) {
                         && job.setbacks().getLast().cause() instanceof Cause.Preempted it
                 ? Optional.of(words().requeued(it) + "; it has kept its place in line")
                 : Optional.empty();
+    }
+
+    /** For a job that waits while others run that it might be expected to push aside. */
+    public Optional<String> whyNoneGivesWay() {
+        State state = facts.live();
+        var rules = new PreemptionRules(state);
+        long tier = job.demand().queues().stream()
+                .mapToLong(queue -> rules.tierOf(queue, job.demand().preemptible()))
+                .max()
+                .orElse(0);
+        if (!rules.mayApplyTo(tier) || state.keptRooms().containsKey(job.id())) {
+            return Optional.empty();
+        }
+        Map<Optional<Preemption.Manner>, Long> lower = state.jobsUnderWay().stream()
+                .filter(other -> rules.tierOf(other) < tier && !other.suspended())
+                .collect(Collectors.groupingBy(
+                        other -> Optional.ofNullable(rules.mannerOf(other, tier)), Collectors.counting()));
+        if (lower.isEmpty()) {
+            return Optional.empty();
+        }
+        var counts = new StringJoiner(", ", "of the running jobs below it, ", "");
+        BiConsumer<Optional<Preemption.Manner>, String> count =
+                (manner, what) -> Optional.ofNullable(lower.get(manner)).ifPresent(jobs -> counts.add(jobs + what));
+        count.accept(Optional.of(Preemption.Manner.REQUEUE), " could be queued again");
+        count.accept(Optional.of(Preemption.Manner.SUSPEND), " could be suspended, which frees only processors");
+        count.accept(Optional.empty(), " may not give way");
+        return Optional.of(
+                counts
+                        + "; none does unless that lets it start, with no job ahead delayed and no mode or reservation in the way");
     }
 
     private String next(Preemption preemption) {

@@ -46,6 +46,10 @@ final class WhyLayout {
                         isHeld ? (job.whySetAside() == null ? "qrls " : "qrls -h s ") + held.on(facts.siteName()) : "");
             } else {
                 Comment.explained(forecast, dates).forEach((label, text) -> say(page, label, text));
+                preemption
+                        .whyNoneGivesWay()
+                        .filter(_ -> forecast.why().cause().isLackOfRoom())
+                        .ifPresent(text -> say(page, "others", text));
                 preemption.whyQueuedAgain().ifPresent(text -> say(page, "before", text));
             }
             if (job.id().isArray()) {

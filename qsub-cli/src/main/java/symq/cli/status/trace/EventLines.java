@@ -67,6 +67,7 @@ record EventLines(Job job, String siteName, Catalog catalog) {
             case Event.Stopped stopped -> server("Job is " + EndWords.stopping(stopped.stop()));
             case Event.Preempted it ->
                 server("Job is " + PreemptionWords.on(siteName).underWay(it.occasion(), it.manner(), it.grace()));
+            case Event.Reprieved _ -> server("Job need not make way after all, unless its host has told it already");
             case Event.Resumed _ -> server("Job has its processors back");
             case Event.RoomKept(var room) -> List.of(new Line('L', roomKept(room)));
             case Event.RoomReleased _ -> List.of(new Line('L', "Room is no longer kept for it"));
