@@ -220,9 +220,13 @@ class Format1Test {
                 .isInstanceOf(DamagedFileException.class);
     }
 
-    /** Only processors and GPUs were totalled then. */
+    /** Only processors and GPUs were totalled then, and the lengths of jobs were not weighed by their work. */
     private static void assertSame(Snapshot saved, Snapshot replayed) {
-        assertThat(saved).usingRecursiveComparison().ignoringFields("spending").isEqualTo(replayed);
+        assertThat(saved)
+                .usingRecursiveComparison()
+                .ignoringFields("spending")
+                .ignoringFieldsMatchingRegexes("usageHistory\\.lengths\\.work.*")
+                .isEqualTo(replayed);
         Function<Spending.Total, List<?>> figures = total -> List.of(
                 total.account(),
                 total.since(),
