@@ -2,6 +2,7 @@ package symq.app.sim;
 
 import static symq.app.sim.Referee.require;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import symq.model.agenda.Reservation;
@@ -31,6 +32,9 @@ final class Preemptions {
                     state.forcedMode());
         }
     }
+
+    /** A clock that is wrong by more than this ends it at once. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final World world;
 
@@ -71,7 +75,7 @@ final class Preemptions {
         world.reachedIf(preemption.occasion() instanceof MadeWayFor.Drain, Feature.WAY_MADE_FOR_A_DRAIN);
     }
 
-    /** Time alone brings a reservation near, or a forced mode to its end. */
+    /** Time alone brings a reservation near, ends a forced mode, and ends the wait for a job that seems stuck. */
     private void checkOutcome(KeptRoom room, State before, State state) {
         Job was = before.jobOrTask(room.job()).orElse(null);
         Job job = state.jobOrTask(room.job()).orElse(null);
@@ -83,6 +87,7 @@ final class Preemptions {
                 || !job.wantsStart()
                 || !job.spec().equals(was.spec())
                 || !was.wantsStart()
+                || state.time().isAfter(room.clearBy().plus(PATIENCE))
                 || !state.agenda().reservations().isEmpty()
                 || state.forcedMode().isPresent()
                 || state.hosts().stream().anyMatch(host -> !host.takesJobs())
