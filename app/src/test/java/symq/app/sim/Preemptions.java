@@ -3,8 +3,10 @@ package symq.app.sim;
 import static symq.app.sim.Referee.require;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -33,10 +35,11 @@ final class Preemptions {
         }
     }
 
-    /** A clock that is wrong by more than this ends it at once. */
+    /** To a manager whose clock is ahead of another's by more than this, a job that is about to leave seems stuck. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final World world;
+    private final Set<KeptRoom> keptByClocksAtOdds = new HashSet<>();
 
     Preemptions(World world) {
         this.world = world;
@@ -51,6 +54,10 @@ final class Preemptions {
             if (now != null && !now.equals(earlier)) {
                 checkConsent(job, now);
             }
+        }
+        if (Duration.between(before.time(), state.time()).abs().compareTo(PATIENCE) > 0) {
+            keptByClocksAtOdds.addAll(before.keptRooms().values());
+            keptByClocksAtOdds.addAll(state.keptRooms().values());
         }
         for (KeptRoom room : before.keptRooms().values()) {
             if (!state.keptRooms().containsKey(room.job())) {
@@ -75,7 +82,7 @@ final class Preemptions {
         world.reachedIf(preemption.occasion() instanceof MadeWayFor.Drain, Feature.WAY_MADE_FOR_A_DRAIN);
     }
 
-    /** Time alone brings a reservation near, ends a forced mode, and ends the wait for a job that seems stuck. */
+    /** Time alone brings a reservation near, or a forced mode to its end. */
     private void checkOutcome(KeptRoom room, State before, State state) {
         Job was = before.jobOrTask(room.job()).orElse(null);
         Job job = state.jobOrTask(room.job()).orElse(null);
@@ -87,7 +94,7 @@ final class Preemptions {
                 || !job.wantsStart()
                 || !job.spec().equals(was.spec())
                 || !was.wantsStart()
-                || state.time().isAfter(room.clearBy().plus(PATIENCE))
+                || keptByClocksAtOdds.contains(room)
                 || !state.agenda().reservations().isEmpty()
                 || state.forcedMode().isPresent()
                 || state.hosts().stream().anyMatch(host -> !host.takesJobs())
