@@ -35,6 +35,7 @@ import symq.spool.store.Ticker;
 /** Follows the ledger, and holds it against what users were told and what really ran, as each thing happens. */
 final class Referee {
     private final World world;
+    private final Preemptions preemptions;
     private final Map<JobId, String> accepted = new HashMap<>();
     private final Set<String> refused = new HashSet<>();
     private final Map<String, JobId> inLedger = new HashMap<>();
@@ -51,6 +52,7 @@ final class Referee {
 
     Referee(World world) {
         this.world = world;
+        preemptions = new Preemptions(world);
     }
 
     State state() {
@@ -227,7 +229,7 @@ final class Referee {
                         .filter(job -> job.attempts()
                                 > before.job(job.id()).map(Job::attempts).orElse(0))
                         .toList());
-        new Preemptions(world).check(before, state);
+        preemptions.check(before, state);
         for (Job was : before.jobsUnderWay()) {
             world.reachedIf(hasLeftADeadHost(was), Feature.UNSTARTED_JOB_LEFT_A_DEAD_HOST);
             if (state.hasFinished(was.id())) {
