@@ -57,7 +57,7 @@ final class KeptRooms {
         }
         for (KeptRoom room : unready) {
             Claimant claimant = claimantOf(room);
-            if (claimant != null && (awaitsHost(room) || willBeClear(claimant))) {
+            if (claimant != null && (willBeClear(claimant) || awaitsHost(room))) {
                 give(claimant, policy);
                 waiting.put(room.job(), claimant);
                 notes.roomKept(claimant.candidate().job(), room);
