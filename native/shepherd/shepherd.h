@@ -190,9 +190,11 @@ void control_send_record(const struct control *control, const struct record *rec
 void control_settle_loan(struct control *control, struct record *record, bool off_processors);
 bool control_is_abandoned(const struct control *control);
 
+/* clock.c */
+long long monotonic_ms(void);
+
 /* signals.c: times are those of monotonic_ms. */
 #define SIGNAL_SPREAD_MS 1000 /* Signals that are sent to many processes together arrive within this. */
-long long monotonic_ms(void);
 int signals_open(void); /* readable when a child has ended, or the shepherd is told to */
 void signals_take(int signals);
 bool terminated_since(long long since);

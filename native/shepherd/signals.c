@@ -8,19 +8,12 @@
 #include <stdio.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define SHELL_SIGNAL_BASE 128
 
 static bool terminated;
 static long long terminated_at;
-
-long long monotonic_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000LL + time.tv_nsec / 1000000;
-}
 
 int signals_open(void) {
     sigset_t wanted;
