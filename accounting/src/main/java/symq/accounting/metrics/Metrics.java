@@ -157,7 +157,7 @@ public final class Metrics {
             if (job.setbacks().isEmpty()) {
                 continue;
             }
-            if (attempt == null && job.setbacks().getLast().cause() instanceof Cause.Preempted) {
+            if (attempt == null && job.wasJustPreempted()) {
                 jobs.add(1, "queued");
             }
             for (Cause.Preempted each : job.preemptions()) {

@@ -83,6 +83,32 @@ public record Attempt(
         return parts.size() == 1 || parts.stream().allMatch(Part::reserved);
     }
 
+    /** One that nothing has happened to yet. */
+    public static Attempt begun(
+            AttemptId id,
+            String queue,
+            List<Slice> slices,
+            List<Part> parts,
+            String manager,
+            Instant started,
+            List<JobId> displaced) {
+        return new Attempt(
+                id,
+                queue,
+                slices,
+                parts,
+                manager,
+                started,
+                List.of(),
+                null,
+                false,
+                null,
+                null,
+                null,
+                Duration.ZERO,
+                displaced);
+    }
+
     /** Whether what is left of it is to be killed. One that is preempted before its launch has no use for a grace. */
     public boolean ending() {
         if (stop != null || (inGrace() && !launched())) {

@@ -56,7 +56,7 @@ public final class Promises {
 
     private static Optional<String> doubleBooking(State before, AttemptId taker, List<Slice> slices) {
         var holders = new HashMap<String, AttemptId>();
-        slices.stream().map(Slice::host).distinct().forEach(host -> {
+        Slice.hostsOf(slices).forEach(host -> {
             for (Tenant tenant : before.tenantsOn(host)) {
                 AttemptId id = requireNonNull(tenant.job().attempt()).id();
                 if (!id.equals(taker)) {

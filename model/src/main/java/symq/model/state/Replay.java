@@ -2,7 +2,6 @@ package symq.model.state;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -234,20 +233,13 @@ public final class Replay {
         String queue = requireNonNullElse(event.queue(), job.spec().queue());
         check(job.demand().queues().contains(queue), "a start in a queue that the job is not in:", queue);
         KeptRoom kept = next.keptRooms.get(job.id());
-        put(new Attempt(
+        put(Attempt.begun(
                 event.attempt(),
                 queue,
                 event.slices(),
                 parts,
                 event.manager(),
                 next.time,
-                List.of(),
-                null,
-                false,
-                null,
-                null,
-                null,
-                Duration.ZERO,
                 kept == null ? List.of() : kept.displaced()));
         releaseRoomOf(job.id());
         updates.started(job.id());

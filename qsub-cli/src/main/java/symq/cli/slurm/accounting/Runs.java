@@ -99,21 +99,7 @@ final class Runs {
                 .map(host -> new Attempt.Part(host, "", true, null))
                 .toList();
         String queue = requireNonNullElse(started.queue(), job.spec().queue());
-        return new Attempt(
-                started.attempt(),
-                queue,
-                started.slices(),
-                parts,
-                started.manager(),
-                at,
-                List.of(),
-                null,
-                false,
-                null,
-                null,
-                null,
-                Duration.ZERO,
-                displaced);
+        return Attempt.begun(started.attempt(), queue, started.slices(), parts, started.manager(), at, displaced);
     }
 
     private void requeue(int number, Cause cause, Instant at) {
