@@ -252,7 +252,7 @@ final class FormatSample implements Ticker {
         var hardware = new Hardware(
                 8,
                 16L << 30,
-                List.of(new Hardware.Gpu("GPU-2", "a100", "it requires a reset")),
+                List.of(new Hardware.Gpu("GPU-2", "a100").withFault("it requires a reset")),
                 List.of(),
                 "no driver");
         commit(new Event.HostEnrolled("gone", "boot", hardware, residence));
@@ -268,7 +268,8 @@ final class FormatSample implements Ticker {
                 List.of(),
                 residence,
                 mailbox.findPermit("boot").orElseThrow().name(),
-                "no space in /tmp"));
+                "no space in /tmp",
+                List.of()));
         serve(OLGA, new Request.DeclareDead("gone", "boot", pulse.beat(), List.of()));
     }
 
@@ -408,7 +409,7 @@ final class FormatSample implements Ticker {
                                                 : new PartEnd.Released(Usage.NONE));
                         }))
                 .toList();
-        return new Report(pulse(state, host), "boot", state.position(), HARDWARE, items, null, null, null);
+        return new Report(pulse(state, host), "boot", state.position(), HARDWARE, items, null, null, null, List.of());
     }
 
     private Pulse pulse(State state, String host) {

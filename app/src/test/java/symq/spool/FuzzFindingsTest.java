@@ -87,7 +87,7 @@ class FuzzFindingsTest {
         var field = new FieldSpec(
                 "f",
                 "n1",
-                new FieldSpec.Stated(1, null, 2_000_000_000, null),
+                new FieldSpec.Stated(1, null, 2_000_000_000, null, null),
                 1,
                 false,
                 Amounts.NONE,

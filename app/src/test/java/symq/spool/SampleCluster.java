@@ -99,7 +99,7 @@ final class SampleCluster {
             var pulse = new Pulse(state.position().number(), new Pulse.DaemonId(name, "boot", 1, 0), START, false);
             new HostNews(
                             name,
-                            new Report(pulse, "boot", state.position(), HARDWARE, items, null, null, null),
+                            new Report(pulse, "boot", state.position(), HARDWARE, items, null, null, null, List.of()),
                             Duration.ZERO,
                             true)
                     .addEventsTo(draft);

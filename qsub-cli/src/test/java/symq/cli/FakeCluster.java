@@ -144,7 +144,8 @@ final class FakeCluster implements Cluster {
     }
 
     void setReport(String host, Report.Item... items) {
-        reports.put(host, new Report(null, "boot", state.position(), null, List.of(items), null, null, null));
+        reports.put(
+                host, new Report(null, "boot", state.position(), null, List.of(items), null, null, null, List.of()));
     }
 
     @Override

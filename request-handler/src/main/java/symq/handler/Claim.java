@@ -23,6 +23,6 @@ public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {
     }
 
     boolean sharesGpuWith(Claim other) {
-        return !Collections.disjoint(gpus, other.gpus);
+        return gpus.stream().anyMatch(mine -> other.gpus.stream().anyMatch(mine::excludes));
     }
 }

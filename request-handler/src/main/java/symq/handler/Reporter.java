@@ -75,7 +75,8 @@ final class Reporter {
                     content.items(),
                     residence,
                     content.permit(),
-                    content.trouble()));
+                    content.trouble(),
+                    List.of()));
             published = gist;
             publishedAt = now;
         }

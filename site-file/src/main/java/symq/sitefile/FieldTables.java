@@ -63,6 +63,7 @@ final class FieldTables {
         Long memory = table.size("memory");
         Integer gpus = table.count("gpus", 0, Limits.GPUS_PER_HOST);
         String model = table.text("gpu_model");
+        Long gpuMemory = table.size("gpu_memory");
         int slots = requireNonNullElse(table.count("gpu_slots", 1, MOST_GPU_SLOTS), 1);
         boolean exclusive = requireNonNullElse(table.flag("exclusive"), false);
         var traits = new FieldSpec.Traits(
@@ -81,7 +82,7 @@ final class FieldTables {
                 .map(either -> new FieldSpec(
                         either,
                         requireNonNullElse(host, either),
-                        new FieldSpec.Stated(processors, memory, gpus, model),
+                        new FieldSpec.Stated(processors, memory, gpus, model, gpuMemory),
                         slots,
                         exclusive,
                         amounts,

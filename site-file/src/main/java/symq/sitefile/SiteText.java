@@ -110,7 +110,7 @@ public final class SiteText {
         Long memory = rounded > 0 ? Long.valueOf(rounded) : null;
         Integer gpus =
                 field.gpus().isEmpty() ? null : Integer.valueOf(field.gpus().size());
-        return field.spec().with(it -> it.stated = new FieldSpec.Stated(field.processors(), memory, gpus, null));
+        return field.spec().with(it -> it.stated = new FieldSpec.Stated(field.processors(), memory, gpus, null, null));
     }
 
     private void top(Site site) {
@@ -161,6 +161,7 @@ public final class SiteText {
         sizeEach("memory", field.stated().memoryBytes());
         key("gpus", field.stated().gpus());
         key("gpu_model", field.stated().gpuModel());
+        sizeEach("gpu_memory", field.stated().gpuMemoryBytes());
         key("gpu_slots", field.gpuSlots() == 1 ? null : field.gpuSlots());
         key("exclusive", field.exclusive() ? true : null);
         key("class", field.traits().machineClass());

@@ -12,7 +12,7 @@ enum TableKeys {
             "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns rerun_on_silence fence prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history max_queued max_request_rate ignore qos resource field link queue groups mode calendar budget launch bandwidth prefer"),
     FIELD(
             "in a [[field]]",
-            "name host processors memory gpus gpu_model gpu_slots exclusive class cluster speed links features resources owners"),
+            "name host processors memory gpus gpu_model gpu_memory gpu_slots exclusive class cluster speed links features resources owners"),
     RESOURCE("in a [resource.NAME]", "count kind"),
     PREFER("in a [[prefer]]", "granularities paradigms except urgent classes"),
     LINK("in a [[link]]", "between"),

@@ -101,7 +101,7 @@ class SiteFileTest {
                                 new FieldSpec(
                                         "a",
                                         "alpha",
-                                        new FieldSpec.Stated(4, 1_000_000L, 1, "A \"100\""),
+                                        new FieldSpec.Stated(4, 1_000_000L, 1, "A \"100\"", null),
                                         3,
                                         true,
                                         Amounts.NONE,
@@ -158,7 +158,7 @@ class SiteFileTest {
                 .isEqualTo(new FieldSpec(
                         "gamma",
                         "gamma",
-                        new FieldSpec.Stated(3, 2389L << 20, null, null),
+                        new FieldSpec.Stated(3, 2389L << 20, null, null, null),
                         1,
                         false,
                         Amounts.NONE,

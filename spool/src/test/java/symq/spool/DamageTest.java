@@ -171,7 +171,8 @@ class DamageTest {
         spool.hostFiles()
                 .publishHeartbeat(
                         "alpha", new HostFiles.Heartbeat(pulse, spool.ledger().link(), null, null));
-        spool.mailbox("alpha").publish(new Report(pulse, "boot", Position.NONE, hardware, List.of(), null, null, null));
+        spool.mailbox("alpha")
+                .publish(new Report(pulse, "boot", Position.NONE, hardware, List.of(), null, null, null, List.of()));
         spool.startups().remember("alpha", Startups.Role.HANDLER, Startups.Overrides.NONE);
         return spool;
     }

@@ -288,7 +288,7 @@ class ReportPageTest {
     }
 
     private static Field field(String name, String host, int processors) {
-        return new Field(FieldSpec.wholeHost(name, host), processors, 0, 0, 0, 0, List.of(), true);
+        return new Field(FieldSpec.wholeHost(name, host), processors, 0, 0, 0, 0, List.of(), Map.of(), true);
     }
 
     private static String html(

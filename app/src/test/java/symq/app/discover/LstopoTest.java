@@ -64,7 +64,7 @@ class LstopoTest {
                 .containsExactly(new FieldSpec(
                         "n7",
                         "n7",
-                        new FieldSpec.Stated(4, 2L << 30, 1, "Tesla \"T4\""),
+                        new FieldSpec.Stated(4, 2L << 30, 1, "Tesla \"T4\"", null),
                         1,
                         false,
                         Amounts.NONE,

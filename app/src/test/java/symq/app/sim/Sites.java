@@ -123,7 +123,7 @@ final class Sites {
 
     private FieldSpec field(String name, String host, int fieldsOfHost, Integer gpus, int slots) {
         return FieldSpec.wholeHost(name, host).with(it -> {
-            it.stated = new FieldSpec.Stated(processors / fieldsOfHost, null, gpus, null);
+            it.stated = new FieldSpec.Stated(processors / fieldsOfHost, null, gpus, null, null);
             it.gpuSlots = slots;
             it.resources = Amounts.NONE.with(SCRATCH, SCRATCH_PER_HOST / fieldsOfHost);
             it.features = List.of(FAST);

@@ -45,7 +45,7 @@ class TraceReplayTest {
         var field = new FieldSpec(
                 "m",
                 "m",
-                new FieldSpec.Stated(4, null, null, null),
+                new FieldSpec.Stated(4, null, null, null, null),
                 1,
                 false,
                 Amounts.NONE,

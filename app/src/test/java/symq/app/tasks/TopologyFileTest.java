@@ -3,6 +3,7 @@ package symq.app.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,7 +23,7 @@ class TopologyFileTest {
                 new FieldSpec(
                         "a",
                         "alpha",
-                        new FieldSpec.Stated(10_000, null, null, null),
+                        new FieldSpec.Stated(10_000, null, null, null, null),
                         1,
                         false,
                         Amounts.NONE,
@@ -35,6 +36,7 @@ class TopologyFileTest {
                 0,
                 0,
                 List.of(),
+                Map.of(),
                 true);
         List<RankTable.Place> places = IntStream.range(0, size)
                 .mapToObj(rank -> new RankTable.Place(0, rank, field, null))

@@ -17,6 +17,7 @@ import symq.model.site.HostIdentity;
  * @param attempts those that the orders list; one that waits for its processors to empty is left out
  * @param permit the name of its launch permit, which it changes before it starts anything that is not listed here
  * @param trouble why no job could start here, for as long as that lasts
+ * @param gpus of those that could be read lately
  */
 public record Report(
         Pulse pulse,
@@ -26,7 +27,8 @@ public record Report(
         List<Item> attempts,
         @Nullable HostIdentity residence,
         @Nullable String permit,
-        @Nullable String trouble) {
+        @Nullable String trouble,
+        List<GpuReading> gpus) {
     public record Item(AttemptId attempt, Progress progress) {}
 
     public sealed interface Progress {}

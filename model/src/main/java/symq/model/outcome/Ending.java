@@ -26,6 +26,12 @@ public sealed interface Ending {
         WALLTIME,
         CPU_TIME,
         MEMORY,
-        PROCESSES
+        PROCESSES,
+        /** Its share of a card. */
+        GPU_MEMORY;
+
+        public boolean isOfMemory() {
+            return this == MEMORY || this == GPU_MEMORY;
+        }
     }
 }

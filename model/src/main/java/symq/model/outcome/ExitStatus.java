@@ -12,6 +12,7 @@ public final class ExitStatus {
     public static final int OVER_WALLTIME = -29;
     public static final int OVER_PROCESSES = -40;
     public static final int STAGE_OUT_FAILED = -41;
+    public static final int OVER_GPU_MEMORY = -42;
     /** Added to the number of the signal that ended the script. */
     public static final int SIGNAL_BASE = 256;
 
@@ -28,6 +29,7 @@ public final class ExitStatus {
                     case CPU_TIME -> OVER_CPU_TIME;
                     case MEMORY -> OVER_MEMORY;
                     case PROCESSES -> OVER_PROCESSES;
+                    case GPU_MEMORY -> OVER_GPU_MEMORY;
                 };
             case Ending.LaunchFailed _ -> LAUNCH_FAILED;
             case Ending.Aborted _ -> ABORTED;
@@ -46,12 +48,13 @@ public final class ExitStatus {
             case OVER_CPU_TIME -> new Ending.OverLimit(Ending.Limit.CPU_TIME);
             case OVER_MEMORY -> new Ending.OverLimit(Ending.Limit.MEMORY);
             case OVER_PROCESSES -> new Ending.OverLimit(Ending.Limit.PROCESSES);
+            case OVER_GPU_MEMORY -> new Ending.OverLimit(Ending.Limit.GPU_MEMORY);
             default -> status > SIGNAL_BASE ? new Ending.Signalled(status - SIGNAL_BASE) : new Ending.Exited(status);
         };
     }
 
     /** Whether a limit that each of a job's hosts keeps for itself has ended it. */
     public static boolean isOverShare(int status) {
-        return status == OVER_MEMORY || status == OVER_PROCESSES;
+        return status == OVER_MEMORY || status == OVER_PROCESSES || status == OVER_GPU_MEMORY;
     }
 }

@@ -68,7 +68,8 @@ public record Step(
     public Step afterJob(Ending jobs, Instant ended) {
         boolean killed = running() || (KILLED_WITH_JOB.equals(ending) && !cancelled);
         Instant when = requireNonNullElse(end, ended);
-        boolean outOfMemory = jobs.equals(new Ending.OverLimit(Ending.Limit.MEMORY))
+        boolean outOfMemory = jobs instanceof Ending.OverLimit(var limit)
+                && limit.isOfMemory()
                 && when.plus(WINDING_UP).isAfter(ended);
         return killed ? with(start, when, outOfMemory ? jobs : KILLED_WITH_JOB, usage, largest, false) : this;
     }

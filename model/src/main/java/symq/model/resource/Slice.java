@@ -26,8 +26,33 @@ public record Slice(
         List<GpuSlot> gpus,
         boolean whole) {
 
-    /** One of the places that a GPU has for jobs. */
-    public record GpuSlot(int device, int slot) {}
+    /**
+     * One of the places that a GPU has for jobs: one of its field's slots, or a share of its memory. A GPU never has both kinds
+     * at once.
+     *
+     * @param slot for a share, a number that no other share of the GPU has
+     * @param shareBytes 0 unless it is a share
+     * @param cardBytes the memory of which that is a share
+     */
+    public record GpuSlot(int device, int slot, long shareBytes, long cardBytes) {
+        public GpuSlot(int device, int slot) {
+            this(device, slot, 0, 0);
+        }
+
+        public boolean isShare() {
+            return shareBytes > 0;
+        }
+
+        /** How many GPUs it counts as in usage and budgets. */
+        public double weight() {
+            return isShare() ? (double) shareBytes / cardBytes : 1;
+        }
+
+        /** Whether the two cannot be held at once. Shares that add up to too much are not seen here. */
+        public boolean excludes(GpuSlot other) {
+            return device == other.device && (slot == other.slot || isShare() != other.isShare());
+        }
+    }
 
     public long memoryBytes() {
         return pooled.memoryBytes();
@@ -60,9 +85,18 @@ public record Slice(
 
     /** How many GPU slots the slices hold. One that a run file's processes share counts once. */
     public static long slotsIn(List<Slice> slices) {
+        return distinctSlots(slices).count();
+    }
+
+    /** As {@link #slotsIn}, with a share counted as its part of the card. */
+    public static double gpusIn(List<Slice> slices) {
+        return distinctSlots(slices).mapToDouble(GpuSlot::weight).sum();
+    }
+
+    private static Stream<GpuSlot> distinctSlots(List<Slice> slices) {
         return slices.stream()
                 .flatMap(slice -> slice.gpus().stream().map(slot -> Map.entry(slice.host(), slot)))
                 .distinct()
-                .count();
+                .map(Map.Entry::getValue);
     }
 }

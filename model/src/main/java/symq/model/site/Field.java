@@ -1,6 +1,8 @@
 package symq.model.site;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.resource.Amounts;
 import symq.model.resource.Location;
@@ -12,6 +14,7 @@ import symq.model.resource.Location;
  * @param firstPhysical the same processor, numbered across the site
  * @param memoryBytes the whole pool; {@link #UNKNOWN_MEMORY} until a host that must tell has done so
  * @param firstGpu its first GPU, numbered within the host
+ * @param drainedGpus who drained each, by its number within the host
  * @param declared false for a host that joined by itself
  */
 public record Field(
@@ -22,6 +25,7 @@ public record Field(
         long memoryBytes,
         int firstGpu,
         List<Hardware.Gpu> gpus,
+        Map<Integer, String> drainedGpus,
         boolean declared)
         implements Location {
 
@@ -64,6 +68,22 @@ public record Field(
 
     public boolean hasGpu(int ofHost) {
         return ofHost >= firstGpu && ofHost < firstGpu + gpus.size();
+    }
+
+    /** @param device numbered within the host */
+    public Hardware.Gpu gpu(int device) {
+        return gpus.get(device - firstGpu);
+    }
+
+    /** Whether new jobs may have the GPU: it works, is not drained, and nobody computes on it outside the queue. */
+    public boolean offersGpu(int device) {
+        Hardware.Gpu gpu = gpu(device);
+        return gpu.fault() == null && gpu.outsider() == null && !drainedGpus.containsKey(device);
+    }
+
+    /** The numbers of its GPUs within the host. */
+    public IntStream devices() {
+        return IntStream.range(firstGpu, firstGpu + gpus.size());
     }
 
     public int totalGpuSlots() {

@@ -30,13 +30,15 @@ public record FieldSpec(
      * @param processors null only for a host's one field
      * @param memoryBytes per processor
      * @param gpus null for all that the host has if this is its one field, else for none
+     * @param gpuMemoryBytes of each whole card
      */
     public record Stated(
             @Nullable Integer processors,
             @Nullable Long memoryBytes,
             @Nullable Integer gpus,
-            @Nullable String gpuModel) {
-        public static final Stated NOTHING = new Stated(null, null, null, null);
+            @Nullable String gpuModel,
+            @Nullable Long gpuMemoryBytes) {
+        public static final Stated NOTHING = new Stated(null, null, null, null, null);
     }
 
     /** What kind of machine the field is, and how its processors are wired. */

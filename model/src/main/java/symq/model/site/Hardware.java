@@ -28,7 +28,7 @@ public record Hardware(
 
     /** The device with this number, which may be one that is declared and was not found. */
     public Gpu gpu(int device) {
-        return device < gpus.size() ? gpus.get(device) : new Gpu(null, null, whyNoMoreGpus);
+        return device < gpus.size() ? gpus.get(device) : new Gpu(null, null).withFault(whyNoMoreGpus);
     }
 
     /**
@@ -57,13 +57,24 @@ public record Hardware(
         }
     }
 
-    /** @param fault why it is out of service; null if it is not. It keeps its number meanwhile */
+    /**
+     * A card, or a MIG instance. Nothing here changes from one reading to the next, since a change is an entry in the ledger.
+     *
+     * @param fault why it is out of service; null if it is not. It keeps its number meanwhile
+     * @param memoryBytes 0 if that is not known
+     * @param wiring null if that is not known
+     * @param outsider who computes on it outside the queue; null if nobody does
+     */
     public record Gpu(
             @Nullable String uuid,
             @Nullable String model,
-            @Nullable String fault) {
+            @Nullable String fault,
+            long memoryBytes,
+            @Nullable Wiring wiring,
+            @Nullable Outsider outsider) {
+        /** One of which only the names are known. */
         public Gpu(@Nullable String uuid, @Nullable String model) {
-            this(uuid, model, null);
+            this(uuid, model, null, 0, null, null);
         }
 
         /** Whether it is a part of a card that is in MIG mode. */
@@ -74,11 +85,48 @@ public record Hardware(
         /** With another name for its card. An instance keeps its profile, by which jobs ask for it. */
         Gpu onCard(String card) {
             int profile = migInstance() && model != null && !card.contains("MIG") ? model.indexOf("MIG ") : -1;
-            return new Gpu(uuid, model == null || profile < 0 ? card : card + " " + model.substring(profile), fault);
+            String name = model == null || profile < 0 ? card : card + " " + model.substring(profile);
+            return new Gpu(uuid, name, fault, memoryBytes, wiring, outsider);
         }
 
         public Gpu withFault(@Nullable String why) {
-            return new Gpu(uuid, model, why);
+            return new Gpu(uuid, model, why, memoryBytes, wiring, outsider);
+        }
+
+        public Gpu withMemory(long bytes) {
+            return new Gpu(uuid, model, fault, bytes, wiring, outsider);
+        }
+
+        public Gpu withWiring(@Nullable Wiring known) {
+            return new Gpu(uuid, model, fault, memoryBytes, known, outsider);
+        }
+
+        public Gpu withOutsider(@Nullable Outsider user) {
+            return new Gpu(uuid, model, fault, memoryBytes, wiring, user);
         }
     }
+
+    /**
+     * Where a card sits among all of its machine's, whether they are offered or not.
+     *
+     * @param number as {@code nvidia-smi} has it, which is the order of the PCI bus. A MIG instance has its card's
+     * @param distances to each card, by such numbers; none if they are not known. Only their order means anything, and the best
+     *     link has the least
+     */
+    public record Wiring(int number, List<Integer> distances) {
+        /** Beyond any that is known. */
+        public static final int FARTHEST = 100;
+
+        public int distanceTo(Wiring other) {
+            return other.number < distances.size() ? distances.get(other.number) : FARTHEST;
+        }
+    }
+
+    /**
+     * A process that no job owns. Its id is left out, so that a loop of short programs makes no stream of entries.
+     *
+     * @param user null if the host cannot tell, as of a process in another container
+     * @param program its name, without directory or arguments; null if the host cannot tell
+     */
+    public record Outsider(@Nullable String user, @Nullable String program) {}
 }

@@ -1,6 +1,7 @@
 package symq.model.site;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
@@ -28,7 +29,8 @@ public record Host(
         int strikes,
         Position revised,
         @Nullable HostIdentity residence,
-        @Nullable Instant silentSince) {
+        @Nullable Instant silentSince,
+        List<DrainedGpu> drainedGpus) {
 
     public enum Contact {
         UP,
@@ -63,7 +65,8 @@ public record Host(
                 copy.strikes,
                 copy.revised,
                 residence,
-                copy.silentSince);
+                copy.silentSince,
+                copy.drainedGpus);
     }
 
     /** What can change within one incarnation. */
@@ -74,6 +77,7 @@ public record Host(
         public int strikes;
         public Position revised;
         public @Nullable Instant silentSince;
+        public List<DrainedGpu> drainedGpus;
 
         private Builder(Host from) {
             contact = from.contact;
@@ -82,6 +86,7 @@ public record Host(
             strikes = from.strikes;
             revised = from.revised;
             silentSince = from.silentSince;
+            drainedGpus = from.drainedGpus;
         }
     }
 }

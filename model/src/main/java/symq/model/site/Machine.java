@@ -164,6 +164,7 @@ public final class Machine {
         int firstGpu = fieldsOn(spec.host()).stream()
                 .mapToInt(earlier -> earlier.gpus().size())
                 .sum();
+        List<Hardware.Gpu> gpus = gpus(spec, firstGpu, siblings.size() == 1, hardware);
         var field = new Field(
                 spec,
                 processors,
@@ -173,7 +174,8 @@ public final class Machine {
                         : fields.getLast().firstPhysical() + fields.getLast().processors(),
                 memory(spec, processors, onHost, hardware),
                 firstGpu,
-                gpus(spec, firstGpu, siblings.size() == 1, hardware),
+                gpus,
+                host == null ? Map.of() : drained(gpus, firstGpu, host.drainedGpus()),
                 declared);
         fields.add(field);
         hasMigInstances |= field.gpus().stream().anyMatch(Hardware.Gpu::migInstance);
@@ -208,6 +210,19 @@ public final class Machine {
                 .map(gpu -> spec.stated().gpuModel() == null
                         ? gpu
                         : gpu.onCard(spec.stated().gpuModel()))
+                .map(gpu -> spec.stated().gpuMemoryBytes() == null || gpu.migInstance()
+                        ? gpu
+                        : gpu.withMemory(spec.stated().gpuMemoryBytes()))
                 .toList();
+    }
+
+    private static Map<Integer, String> drained(List<Hardware.Gpu> gpus, int first, List<DrainedGpu> drains) {
+        var by = new HashMap<Integer, String>();
+        for (DrainedGpu drain : drains) {
+            IntStream.range(0, gpus.size())
+                    .filter(i -> drain.is(first + i, gpus.get(i)))
+                    .forEach(i -> by.put(first + i, drain.by()));
+        }
+        return Map.copyOf(by);
     }
 }

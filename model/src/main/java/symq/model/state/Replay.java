@@ -289,7 +289,8 @@ public final class Replay {
                 0,
                 next.position,
                 event.residence(),
-                null));
+                null,
+                known == null ? List.of() : known.drainedGpus()));
         resolveMachine();
     }
 

@@ -254,7 +254,7 @@ class ReservationsTest {
         reserve(0, 20, onA(3 * GB));
         site.scene.change(its -> its.fields = Stream.of("a", "a2")
                 .map(name -> FieldSpec.wholeHost(name, "a")
-                        .with(field -> field.stated = new FieldSpec.Stated(1, 2 * GB, 0, null)))
+                        .with(field -> field.stated = new FieldSpec.Stated(1, 2 * GB, 0, null, null)))
                 .toList());
 
         assertThat(Shortfall.of(site.state(), reservation("R1")).amounts()).isEqualTo(Amounts.of(0, GB, 0));

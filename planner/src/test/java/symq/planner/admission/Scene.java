@@ -142,8 +142,8 @@ final class Scene {
 
     Report report(String host, String incarnation, boolean stopped, Report.Item... items) {
         var pulse = new Pulse(++beat, new Pulse.DaemonId(host, incarnation, 1, 0), Instant.EPOCH, stopped);
-        var report =
-                new Report(pulse, incarnation, state.position(), HARDWARE, List.of(items), residence, null, trouble);
+        var report = new Report(
+                pulse, incarnation, state.position(), HARDWARE, List.of(items), residence, null, trouble, List.of());
         hear(new HostNews(host, report, Duration.ZERO, true));
         return report;
     }

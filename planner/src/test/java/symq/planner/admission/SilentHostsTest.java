@@ -172,7 +172,15 @@ class SilentHostsTest {
         AttemptId attempt = scene.run(true, "alpha");
         Report now = scene.report("alpha");
         var stale = new Report(
-                now.pulse(), "earlier", now.obeyed(), now.hardware(), List.of(exited(attempt, 3)), null, null, null);
+                now.pulse(),
+                "earlier",
+                now.obeyed(),
+                now.hardware(),
+                List.of(exited(attempt, 3)),
+                null,
+                null,
+                null,
+                List.of());
 
         assertThat(ReportedEnds.of(scene.host("alpha"), stale)
                         .decide(scene.state)

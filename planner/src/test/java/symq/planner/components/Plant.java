@@ -100,7 +100,7 @@ final class Plant {
         return new FieldSpec(
                 name,
                 name,
-                new FieldSpec.Stated(processors, null, gpus, null),
+                new FieldSpec.Stated(processors, null, gpus, null, null),
                 1,
                 false,
                 Amounts.NONE,

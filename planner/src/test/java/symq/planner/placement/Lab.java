@@ -59,7 +59,7 @@ final class Lab {
     /** On the host that is its name's first letter, with 1gb for each processor. */
     static FieldSpec field(String name, int processors, Amounts resources, String... features) {
         return FieldSpec.wholeHost(name, name.substring(0, 1)).with(field -> {
-            field.stated = new FieldSpec.Stated(processors, GB, 0, null);
+            field.stated = new FieldSpec.Stated(processors, GB, 0, null, null);
             field.resources = resources;
             field.features = List.of(features);
         });

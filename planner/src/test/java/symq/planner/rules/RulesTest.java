@@ -99,7 +99,7 @@ class RulesTest {
                 .map(name -> new FieldSpec(
                         name,
                         "h",
-                        new FieldSpec.Stated(4, null, 1, null),
+                        new FieldSpec.Stated(4, null, 1, null, null),
                         1,
                         false,
                         Amounts.NONE,

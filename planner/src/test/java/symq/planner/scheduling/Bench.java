@@ -51,7 +51,7 @@ final class Bench {
         return new FieldSpec(
                 name,
                 host,
-                new FieldSpec.Stated(processors, GB, null, null),
+                new FieldSpec.Stated(processors, GB, null, null, null),
                 1,
                 exclusive,
                 Amounts.NONE,
@@ -68,7 +68,7 @@ final class Bench {
         return new FieldSpec(
                 name,
                 name,
-                new FieldSpec.Stated(8, GB, gpus, "NVIDIA A100-SXM4-40GB"),
+                new FieldSpec.Stated(8, GB, gpus, "NVIDIA A100-SXM4-40GB", null),
                 slots,
                 false,
                 Amounts.NONE,

@@ -23,7 +23,7 @@ class ExclusiveTest {
     private static final FieldSpec CARDS = new FieldSpec(
             "cards",
             "a",
-            new FieldSpec.Stated(4, GB, 2, null),
+            new FieldSpec.Stated(4, GB, 2, null, null),
             1,
             false,
             Amounts.NONE,

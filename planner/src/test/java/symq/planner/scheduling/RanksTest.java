@@ -40,7 +40,7 @@ class RanksTest {
         return new FieldSpec(
                 name,
                 "alpha",
-                new FieldSpec.Stated(processors, Bench.GB, null, null),
+                new FieldSpec.Stated(processors, Bench.GB, null, null, null),
                 1,
                 exclusive,
                 Amounts.NONE,
@@ -53,7 +53,7 @@ class RanksTest {
         return new FieldSpec(
                 name,
                 name,
-                new FieldSpec.Stated(processors, Bench.GB, gpus, null),
+                new FieldSpec.Stated(processors, Bench.GB, gpus, null, null),
                 slots,
                 false,
                 Amounts.NONE,
@@ -199,7 +199,7 @@ class RanksTest {
             fields.add(new FieldSpec(
                     "f" + fields.size(),
                     "h" + random.nextInt(2),
-                    new FieldSpec.Stated(processors, Bench.GB * (1 + random.nextInt(2)), random.nextInt(2), null),
+                    new FieldSpec.Stated(processors, Bench.GB * (1 + random.nextInt(2)), random.nextInt(2), null, null),
                     1,
                     random.nextBoolean(),
                     Amounts.NONE,

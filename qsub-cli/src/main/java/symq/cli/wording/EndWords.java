@@ -72,6 +72,7 @@ public final class EndWords {
                             case CPU_TIME -> "limit of CPU time";
                             case MEMORY -> "limit of memory";
                             case PROCESSES -> "limit of processes";
+                            case GPU_MEMORY -> "share of GPU memory";
                         };
             case Ending.LaunchFailed _ -> "could not be started";
             case Ending.Aborted _ -> "was aborted";
@@ -100,7 +101,7 @@ public final class EndWords {
         return switch (limit) {
             case WALLTIME -> Optional.of("walltime");
             case CPU_TIME -> Optional.of("cput");
-            case MEMORY, PROCESSES -> Optional.empty();
+            case MEMORY, PROCESSES, GPU_MEMORY -> Optional.empty();
         };
     }
 

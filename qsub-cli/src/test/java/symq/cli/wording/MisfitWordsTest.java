@@ -40,7 +40,7 @@ class MisfitWordsTest {
 
     private static FieldSpec field(String host, int processors, int gpus, Amounts resources, String... features) {
         return FieldSpec.wholeHost(host, host).with(field -> {
-            field.stated = new FieldSpec.Stated(processors, GB, gpus, "NVIDIA A100");
+            field.stated = new FieldSpec.Stated(processors, GB, gpus, "NVIDIA A100", null);
             field.resources = resources;
             field.features = List.of(features);
         });

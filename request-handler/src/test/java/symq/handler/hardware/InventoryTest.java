@@ -24,7 +24,7 @@ class InventoryTest {
 
     @Test
     void aFailedGpuIsOutOfServiceAtOnceAndKeepsItsNumberAndName() {
-        assertThat(look(1, host(2, 8, new Hardware.Gpu("GPU-a", null, "reset"), B), false))
+        assertThat(look(1, host(2, 8, new Hardware.Gpu("GPU-a", null).withFault("reset"), B), false))
                 .isEqualTo(host(2, 8, A.withFault("reset"), B));
         assertThat(look(1, partial(B), false)).isEqualTo(partial(gone(A), B));
         assertThat(look(10, partial(B), true)).isEqualTo(partial(gone(A), B));

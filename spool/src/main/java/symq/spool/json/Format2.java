@@ -119,7 +119,7 @@ public final class Format2 {
             Ranks.Line: number count pins wish?
             Ranks.Wish: hops anchor?
             Slice: chunk=0 host field processors pooled={} gpus whole=false
-            Slice.GpuSlot: device slot
+            Slice.GpuSlot: device slot shareBytes=0 cardBytes=0
 
             # Jobs. The history is searched by the id that opens each
             Job: id owner spec payload submitted modified holds attempts=0 attempt? setbacks outcome? progress={}
@@ -183,14 +183,15 @@ public final class Format2 {
             PartEnd.LaunchFailed: reason fault
             PartEnd.Fault: JOB HOST NO_ACCOUNT
             PartEnd.Lost: reason wasCutShort=false
-            Usage: walltime="PT0S" cpuTime="PT0S" peakMemoryBytes=0 peakVirtualBytes=0
+            Usage: walltime="PT0S" cpuTime="PT0S" peakMemoryBytes=0 peakVirtualBytes=0 gpus={}
+            GpuUse: watched="PT0S" busy="PT0S" idle="PT0S" peakBytes=0
             Setback: cause counts=false
             Outcome: ending usage={} causes
             Ending: Exited Signalled OverLimit LaunchFailed Aborted StageOutFailed NotRun
             Ending.Exited: code
             Ending.Signalled: signal
             Ending.OverLimit: limit
-            Ending.Limit: WALLTIME CPU_TIME MEMORY PROCESSES
+            Ending.Limit: WALLTIME CPU_TIME MEMORY PROCESSES GPU_MEMORY
             Cause: Deleted DeletedUnheard Rerun NotStarted LaunchFailed LostOn HostDown HostSilent NotRerunnable
               NoRerunsLeft DependencyLost TaskDropped AllTasksDeleted TasksFailed ComponentFailed ComponentsNotRun
               InputFailed InputDeleted NoFiringLeft EndLost Reported Preempted Continued
@@ -404,7 +405,7 @@ public final class Format2 {
             Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
             Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence?
             FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={} owners
-            FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel?
+            FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel? gpuMemoryBytes?
             FieldSpec.Traits: machineClass? cluster? speed? links?
             Site.Link: from to
             QueueSpec: name aliases isDefault=false fields defaults={} perJob={} perUser={} total={} priority=0
@@ -430,16 +431,23 @@ public final class Format2 {
 
             # Hosts
             Host: name incarnation hardware enrolled contact beat offline? strikes=0 revised residence? silentSince?
+              drainedGpus
+            DrainedGpu: device uuid? by
             Host.Contact: UP STOPPED SILENT LOST
             Hardware: processors memoryBytes gpus cpus whyNoMoreGpus?
-            Hardware.Gpu: uuid? model? fault?
+            Hardware.Gpu: uuid? model? fault? memoryBytes=0 wiring? outsider?
+            Hardware.Wiring: number distances
+            Hardware.Outsider: user? program?
             HostIdentity: machineId cards boot processSpace directory
             Orders: asOf incarnation siteName settings processors gpus knownStopped=false orders knownSilent=false
               knownBeat=0
             Orders.Order: attempt incarnation intent owner spec payload slices signals suspendedBy? submitted? stoppedFor?
                 preemption? carriesOn=false
             Orders.Intent: RESERVE RUN KILL
-            Report: pulse incarnation obeyed hardware attempts residence? permit? trouble?
+            Report: pulse incarnation obeyed hardware attempts residence? permit? trouble? gpus
+            GpuReading: device utilization? usedBytes? holders outsiders
+            GpuReading.Holder: attempt usedBytes=0 idleFor="PT0S"
+            GpuReading.OutsideProcess: pid whose usedBytes=0
             Report.Item: attempt progress
             Report.Progress: Holding Running Ended
             Report.Holding: usage={}

@@ -64,7 +64,8 @@ class HostFilesTest {
                 List.of(new Report.Item(new AttemptId(JobId.of(1), 1), new Report.Ended(new PartEnd.Lost("reboot")))),
                 null,
                 null,
-                null);
+                null,
+                List.of());
         mailbox.publish(report);
         assertThat(mailbox.report()).contains(report);
 
@@ -110,6 +111,14 @@ class HostFilesTest {
     private static Report report(long beat) {
         var pulse = new Pulse(beat, new Pulse.DaemonId("m", "b", 7, 0), Instant.EPOCH, false);
         return new Report(
-                pulse, "boot", Position.NONE, Hardware.withoutLayout(1, 1, List.of()), List.of(), null, null, null);
+                pulse,
+                "boot",
+                Position.NONE,
+                Hardware.withoutLayout(1, 1, List.of()),
+                List.of(),
+                null,
+                null,
+                null,
+                List.of());
     }
 }

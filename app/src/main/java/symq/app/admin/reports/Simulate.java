@@ -162,7 +162,7 @@ public final class Simulate extends Subcommand {
                         "give --processors, from 1 to " + Limits.PROCESSORS_PER_JOB + ", or a --config with fields");
             }
             return site.withFields(List.of(FieldSpec.wholeHost("machine", "machine")
-                    .with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null))));
+                    .with(field -> field.stated = new FieldSpec.Stated(processors, null, null, null, null))));
         }
         long declared = SiteArgument.declaredProcessors(site, String.valueOf(config));
         if (processors != null && processors != declared) {

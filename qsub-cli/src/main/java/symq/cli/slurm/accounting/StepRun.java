@@ -89,8 +89,7 @@ record StepRun(Step step, JobState state, Duration suspended) {
         JobState state = switch (step.ending()) {
             case null -> run.state() == JobState.SUSPENDED ? JobState.SUSPENDED : JobState.RUNNING;
             case Ending.Exited(int status) -> status == 0 ? JobState.COMPLETED : JobState.FAILED;
-            case Ending.OverLimit(var limit) ->
-                limit == Ending.Limit.MEMORY ? JobState.OUT_OF_MEMORY : JobState.CANCELLED;
+            case Ending.OverLimit(var limit) -> limit.isOfMemory() ? JobState.OUT_OF_MEMORY : JobState.CANCELLED;
             case Ending.LaunchFailed _, Ending.StageOutFailed _ -> JobState.FAILED;
             case Ending.Signalled _, Ending.Aborted _, Ending.NotRun _ -> JobState.CANCELLED;
         };

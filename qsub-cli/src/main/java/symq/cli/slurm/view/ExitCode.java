@@ -27,7 +27,7 @@ public record ExitCode(int status, int signal) {
             case Ending.OverLimit(var limit) ->
                 switch (limit) {
                     case WALLTIME, CPU_TIME -> new ExitCode(0, TERM);
-                    case MEMORY -> new ExitCode(0, OUT_OF_MEMORY);
+                    case MEMORY, GPU_MEMORY -> new ExitCode(0, OUT_OF_MEMORY);
                     case PROCESSES -> new ExitCode(0, KILL);
                 };
             case Ending.LaunchFailed _, Ending.StageOutFailed _, Ending.Aborted _ -> new ExitCode(1, 0);

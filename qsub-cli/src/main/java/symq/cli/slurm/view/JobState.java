@@ -76,7 +76,7 @@ public enum JobState {
             case Ending.OverLimit(var limit) ->
                 switch (limit) {
                     case WALLTIME, CPU_TIME -> TIMEOUT;
-                    case MEMORY -> OUT_OF_MEMORY;
+                    case MEMORY, GPU_MEMORY -> OUT_OF_MEMORY;
                     case PROCESSES -> FAILED;
                 };
             case Ending.Signalled _, Ending.LaunchFailed _, Ending.StageOutFailed _ -> FAILED;
