@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
+import symq.app.admin.attach.Attach;
 import symq.app.admin.hosts.Dead;
 import symq.app.admin.hosts.Doctor;
 import symq.app.admin.hosts.Drain;
@@ -21,6 +22,7 @@ import symq.app.admin.recovery.Upgrade;
 import symq.app.admin.recovery.Verify;
 import symq.app.admin.recovery.WriteBackup;
 import symq.app.admin.reports.Place;
+import symq.app.admin.reports.ShowGpus;
 import symq.app.admin.reports.ShowMetrics;
 import symq.app.admin.reports.ShowTop;
 import symq.app.admin.reports.Simulate;
@@ -68,6 +70,8 @@ import symq.spool.store.SpoolException;
             Stop.class,
             Status.class,
             ShowTop.class,
+            ShowGpus.class,
+            Attach.class,
             ShowMetrics.class,
             WriteReport.class,
             Apply.class,

@@ -10,6 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record DrainedGpu(int device, @Nullable String uuid, String by) {
     public boolean is(int number, Hardware.Gpu gpu) {
-        return uuid == null || gpu.uuid() == null ? device == number : uuid.equals(gpu.uuid());
+        return (uuid == null || gpu.uuid() == null) ? device == number : uuid.equals(gpu.uuid());
     }
 }
