@@ -35,6 +35,7 @@ import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
 import symq.model.resource.TimeLimits;
@@ -66,7 +67,9 @@ final class SampleLetters {
                             new Chunk(
                                     1,
                                     Amounts.of(2, 1 << 20, 1),
-                                    Chunk.Needs.NONE.withHost("n1").withGpuModel("a100"),
+                                    Chunk.Needs.NONE
+                                            .withHost("n1")
+                                            .withGpu(new GpuNeeds(List.of("a100", "h100"), 1L << 34, 0)),
                                     2,
                                     1),
                             Chunk.of(1, 1)),

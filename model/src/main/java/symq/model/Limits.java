@@ -100,6 +100,13 @@ public final class Limits {
     public static final int SITE_FILE_BYTES = 4 << 20;
     public static final int PROCESSORS_PER_HOST = 65_536;
     public static final int GPUS_PER_HOST = 1024;
+
+    /** Alternatives in one request. */
+    public static final int GPU_MODELS = 32;
+
+    /** Less would hold no CUDA context, and put thousands of jobs on one card. */
+    public static final long LEAST_GPU_SHARE_BYTES = 128L << 20;
+
     public static final int FIELDS_PER_LAUNCH_KEY = 1000;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}");

@@ -183,6 +183,17 @@ public sealed interface Event {
 
     record OfflineChanged(String host, @Nullable String reason, String by) implements Event {}
 
+    /** A GPU is taken out of service, or put back. */
+    record GpuDrainChanged(String host, int device, boolean drained, String by) implements Event {}
+
+    /**
+     * Someone has begun to compute on a GPU outside the queue or, with null, has stopped.
+     *
+     * @param beat of the report that said so, by which an older one is known
+     */
+    record GpuOutsiderChanged(String host, int device, Hardware.@Nullable Outsider outsider, long beat)
+            implements Event {}
+
     record StrikesChanged(String host, int strikes) implements Event {}
 
     record HostRemoved(String host, String by) implements Event {}

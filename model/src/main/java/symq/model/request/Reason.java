@@ -115,6 +115,8 @@ public sealed interface Reason {
 
     record NoSuchRank(int rank, long ranks) implements Reason {}
 
+    record NoSuchGpu(String host, int device, int gpus) implements Reason {}
+
     record ForcedTooLong(long mostDays) implements Reason {}
 
     record HostHasJobs(String host, int jobs, JobId first, String site) implements Reason {}

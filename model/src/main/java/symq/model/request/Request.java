@@ -70,6 +70,9 @@ public sealed interface Request {
      */
     record SetOffline(String host, @Nullable String reason, boolean vacate) implements Request {}
 
+    /** Takes one GPU out of service, or puts it back. */
+    record DrainGpu(String host, int device, boolean drained) implements Request {}
+
     record RemoveHost(String host) implements Request {}
 
     /**

@@ -9,20 +9,20 @@ import org.jspecify.annotations.Nullable;
  * @param mpiProcesses the node file's lines for one set
  */
 public record Chunk(int count, Amounts amounts, Needs needs, int mpiProcesses, int ompThreads) {
-    /** What it asks of its fields. A null host or model is any. */
-    public record Needs(@Nullable String host, @Nullable String gpuModel, Features features) {
-        public static final Needs NONE = new Needs(null, null, Features.any());
+    /** What it asks of its fields. A null host is any. */
+    public record Needs(@Nullable String host, GpuNeeds gpu, Features features) {
+        public static final Needs NONE = new Needs(null, GpuNeeds.ANY, Features.any());
 
         public Needs withHost(@Nullable String name) {
-            return new Needs(name, gpuModel, features);
+            return new Needs(name, gpu, features);
         }
 
-        public Needs withGpuModel(@Nullable String model) {
-            return new Needs(host, model, features);
+        public Needs withGpu(GpuNeeds needed) {
+            return new Needs(host, needed, features);
         }
 
         public Needs withFeatures(Features needed) {
-            return new Needs(host, gpuModel, needed);
+            return new Needs(host, gpu, needed);
         }
     }
 
@@ -47,8 +47,13 @@ public record Chunk(int count, Amounts amounts, Needs needs, int mpiProcesses, i
         return needs.host();
     }
 
-    public @Nullable String gpuModel() {
-        return needs.gpuModel();
+    public GpuNeeds gpuNeeds() {
+        return needs.gpu();
+    }
+
+    /** Its amounts without a share, which is one GPU to the job but takes none of a field's slots. */
+    public Amounts withoutShare() {
+        return needs.gpu().isShare() ? amounts.with(Amounts.GPUS, 0) : amounts;
     }
 
     /** Whether the field has the features that it needs. */

@@ -17,7 +17,7 @@ public sealed interface Misfit {
             case ChunksDoNotPack misfit -> namesOf(misfit.asked());
             case PinnedFieldLacks misfit -> List.of(misfit.resource());
             case FieldsLack misfit -> List.of(misfit.resource());
-            case NoGpuModel _, OfGpuTasks _ -> List.of(Amounts.GPUS);
+            case NoGpuModel _, NoGpuMemory _, OfGpuTasks _ -> List.of(Amounts.GPUS);
             default -> List.of();
         };
     }
@@ -71,6 +71,9 @@ public sealed interface Misfit {
     }
 
     record NoGpuModel(String model, Sample known, Scope scope) implements Misfit {}
+
+    /** @param mostBytes of the largest card of the right model; 0 if none tells its memory */
+    record NoGpuMemory(GpuNeeds needs, long mostBytes, Scope scope) implements Misfit {}
 
     /**
      * @param most that one host has, of those that meet the chunk's {@code needs}

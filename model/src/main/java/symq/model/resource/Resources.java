@@ -103,6 +103,28 @@ public record Resources(
         return ranks == null || ranks.withGpu().isEmpty() ? total(Amounts::gpus) : ranks.gpus();
     }
 
+    public boolean hasGpuShare() {
+        for (Chunk chunk : chunks()) {
+            if (chunk.gpuNeeds().isShare()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What it takes of the fields' capacity, in which a share of a GPU is nothing. */
+    public Amounts ofCapacity() {
+        Amounts all = total().minus(siteWide);
+        return hasGpuShare()
+                ? all.with(
+                        Amounts.GPUS,
+                        chunks().stream()
+                                .mapToLong(chunk ->
+                                        chunk.count() * chunk.withoutShare().gpus())
+                                .sum())
+                : all;
+    }
+
     public Resources withSize(Size room) {
         return new Resources(room, time, siteWide, confinement, ranks);
     }

@@ -83,7 +83,7 @@ public record Slice(
         return slices.map(Slice::pooled).reduce(Amounts.NONE, Amounts::plus);
     }
 
-    /** How many GPU slots the slices hold. One that a run file's processes share counts once. */
+    /** How many GPU slots and shares the slices hold. A slot that several of a run file's processes have counts once. */
     public static long slotsIn(List<Slice> slices) {
         return distinctSlots(slices).count();
     }

@@ -1,5 +1,6 @@
 package symq.model.site;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -29,6 +30,26 @@ public record Hardware(
     /** The device with this number, which may be one that is declared and was not found. */
     public Gpu gpu(int device) {
         return device < gpus.size() ? gpus.get(device) : new Gpu(null, null).withFault(whyNoMoreGpus);
+    }
+
+    public Hardware withOutsider(int device, @Nullable Outsider outsider) {
+        var changed = new ArrayList<>(gpus);
+        changed.set(device, gpus.get(device).withOutsider(outsider));
+        return new Hardware(processors, memoryBytes, List.copyOf(changed), cpus, whyNoMoreGpus);
+    }
+
+    /** Whether the two differ at most in who computes on their GPUs. */
+    public boolean isSameMachineAs(Hardware other) {
+        return equals(other) || withoutOutsiders().equals(other.withoutOutsiders());
+    }
+
+    private Hardware withoutOutsiders() {
+        return new Hardware(
+                processors,
+                memoryBytes,
+                gpus.stream().map(gpu -> gpu.withOutsider(null)).toList(),
+                cpus,
+                whyNoMoreGpus);
     }
 
     /**

@@ -3,6 +3,7 @@ package symq.model.site;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 
@@ -50,6 +51,15 @@ public record Host(
         return contact == Contact.SILENT || contact == Contact.LOST;
     }
 
+    /** @param by null to put the GPU back */
+    public Host withDrain(int device, @Nullable String by) {
+        Hardware.Gpu gpu = hardware.gpu(device);
+        return with(it -> it.drainedGpus = Stream.concat(
+                        drainedGpus.stream().filter(drain -> !drain.is(device, gpu)),
+                        Stream.ofNullable(by).map(user -> new DrainedGpu(device, gpu.uuid(), user)))
+                .toList());
+    }
+
     /** A copy that differs only in what {@code change} sets. */
     public Host with(Consumer<Builder> change) {
         var copy = new Builder(this);
@@ -57,7 +67,7 @@ public record Host(
         return new Host(
                 name,
                 incarnation,
-                hardware,
+                copy.hardware,
                 enrolled,
                 copy.contact,
                 copy.beat,
@@ -71,6 +81,7 @@ public record Host(
 
     /** What can change within one incarnation. */
     public static final class Builder {
+        public Hardware hardware;
         public Contact contact;
         public long beat;
         public @Nullable String offline;
@@ -80,6 +91,7 @@ public record Host(
         public List<DrainedGpu> drainedGpus;
 
         private Builder(Host from) {
+            hardware = from.hardware;
             contact = from.contact;
             beat = from.beat;
             offline = from.offline;

@@ -10,13 +10,16 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
 import symq.model.resource.Amounts;
+import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 
@@ -29,6 +32,9 @@ public final class Machine {
     private Amounts total;
 
     private boolean hasMigInstances;
+    /** Of the whole cards whose memory is known. */
+    private final NavigableSet<Long> cardSizes = new TreeSet<>();
+
     private final Supplier<Distances> measure;
 
     /** Made when first asked for. Threads that race make equal ones. */
@@ -126,32 +132,49 @@ public final class Machine {
         return held;
     }
 
+    /** How many GPUs a request counts as before it has a place: a share as its part of the smallest card that holds it. */
+    public double gpusOf(Resources request) {
+        if (!request.hasGpuShare()) {
+            return (double) request.gpus();
+        }
+        double sum = 0;
+        for (Chunk chunk : request.chunks()) {
+            long share = chunk.gpuNeeds().shareBytes();
+            sum += chunk.count()
+                    * (share == 0
+                            ? chunk.gpus()
+                            : (double) share / requireNonNullElse(cardSizes.ceiling(share), share));
+        }
+        return sum;
+    }
+
     /** The largest of an attempt's shares of the site's resources. */
     public double dominantShare(Resources request, List<Slice> slices) {
         Amounts held = request.holding(slices).total();
-        return dominantShare(new Amounts(
-                processorsHeld(slices),
-                held.memoryBytes(),
-                held.gpus() == 0 ? 0 : Slice.slotsIn(slices),
-                held.declared()));
+        return dominantShare(
+                held.with(Amounts.PROCESSORS, processorsHeld(slices)), held.gpus() == 0 ? 0 : Slice.gpusIn(slices));
     }
 
-    /** @param held with GPUs counted in slots */
-    public double dominantShare(Amounts held) {
+    public double dominantShare(Resources request) {
+        return dominantShare(request.total(), gpusOf(request));
+    }
+
+    /** @param gpus in slots, and in place of those in {@code held} */
+    public double dominantShare(Amounts held, double gpus) {
         double most = Math.max(
-                share(held.processors(), total.processors()),
-                Math.max(share(held.gpus(), total.gpus()), share(held.memoryBytes(), total.memoryBytes())));
+                share((double) held.processors(), total.processors()),
+                Math.max(share(gpus, total.gpus()), share((double) held.memoryBytes(), total.memoryBytes())));
         if (!held.declared().isEmpty()) {
             for (Map.Entry<String, Long> each : held.declared().entrySet()) {
-                most = Math.max(most, share(each.getValue(), total.get(each.getKey())));
+                most = Math.max(most, share(each.getValue().doubleValue(), total.get(each.getKey())));
             }
         }
         return most;
     }
 
     /** A new site file may leave less than is held, or none. */
-    private static double share(long held, long total) {
-        return total <= 0 ? 0 : Math.min(1, (double) held / total);
+    private static double share(double held, long total) {
+        return total <= 0 ? 0 : Math.min(1, held / total);
     }
 
     private void add(FieldSpec spec, List<FieldSpec> siblings, @Nullable Host host, boolean declared) {
@@ -178,6 +201,7 @@ public final class Machine {
                 host == null ? Map.of() : drained(gpus, firstGpu, host.drainedGpus()),
                 declared);
         fields.add(field);
+        gpus.stream().filter(gpu -> !gpu.migInstance()).forEach(gpu -> cardSizes.add(gpu.memoryBytes()));
         hasMigInstances |= field.gpus().stream().anyMatch(Hardware.Gpu::migInstance);
         total = total.plus(
                 field.memoryBytes() == Field.UNKNOWN_MEMORY

@@ -70,6 +70,36 @@ public final class Promises {
                 return Optional.of("%s went to attempt %s while %s held it".formatted(holding, taker, holder));
             }
         }
+        return Slice.hostsOf(slices).stream()
+                .flatMap(host -> overfullGpu(before, taker, slices, host).stream())
+                .findFirst();
+    }
+
+    /** A GPU has either shares, within its memory, or jobs in its slots. */
+    private static Optional<String> overfullGpu(State before, AttemptId taker, List<Slice> slices, String host) {
+        List<Slice.GpuSlot> taken = slices.stream()
+                .filter(slice -> slice.host().equals(host))
+                .flatMap(slice -> slice.gpus().stream())
+                .toList();
+        if (taken.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Slice.GpuSlot> all = Stream.concat(
+                        taken.stream(),
+                        before.tenantsOn(host).stream()
+                                .filter(tenant -> !tenant.job().id().equals(taker.job()))
+                                .flatMap(tenant -> tenant.slices().stream())
+                                .flatMap(slice -> slice.gpus().stream()))
+                .toList();
+        for (Slice.GpuSlot slot : taken) {
+            List<Slice.GpuSlot> onCard = all.stream()
+                    .filter(other -> other.device() == slot.device())
+                    .toList();
+            if (onCard.stream().anyMatch(other -> other.isShare() != slot.isShare())
+                    || onCard.stream().mapToLong(Slice.GpuSlot::shareBytes).sum() > slot.cardBytes()) {
+                return Optional.of("GPU %d of %s had no room for attempt %s".formatted(slot.device(), host, taker));
+            }
+        }
         return Optional.empty();
     }
 

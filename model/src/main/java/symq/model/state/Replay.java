@@ -172,6 +172,17 @@ public final class Replay {
                     it.offline = changed.reason();
                     it.strikes = 0;
                 }));
+            case Event.GpuDrainChanged(var name, int device, boolean drained, var by) -> {
+                put(host(name).withDrain(device, drained ? by : null));
+                resolveMachine();
+            }
+            case Event.GpuOutsiderChanged(var name, int device, var outsider, long beat) -> {
+                put(host(name).with(it -> {
+                    it.hardware = it.hardware.withOutsider(device, outsider);
+                    it.beat = beat;
+                }));
+                resolveMachine();
+            }
             case Event.StrikesChanged(var name, var strikes) -> put(host(name).with(it -> it.strikes = strikes));
             case Event.HostRemoved removed -> {
                 check(next.jobsOn(removed.host()).isEmpty(), "jobs are left on host", removed.host());

@@ -17,6 +17,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
+import symq.model.site.Machine;
 import symq.model.site.Site;
 
 /** What ended attempts have cost each budget in its latest period: one total for a budget, however many jobs ran. */
@@ -25,22 +26,25 @@ public final class Spending {
     public record Cost(Map<String, Double> seconds) {
         public static final Cost NONE = new Cost(Map.of());
 
-        public static Cost of(Resources resources, Duration time) {
-            return of(resources.total(), time);
+        /** Of a request, at most. */
+        public static Cost of(Machine machine, Resources resources, Duration time) {
+            return of(resources.total(), machine.gpusOf(resources), time);
         }
 
-        /** Of an attempt. A run file's may hold fewer GPUs than it was allowed. */
+        /** Of an attempt. A run file's may hold fewer GPUs than it was allowed, and a share counts as its part of the card. */
         static Cost of(Resources resources, List<Slice> held, Duration time) {
             Amounts most = resources.holding(held).total();
             return of(
-                    resources.ranks() == null || most.gpus() == 0 ? most : most.with(Amounts.GPUS, Slice.slotsIn(held)),
+                    most,
+                    resources.ranks() != null || resources.hasGpuShare() ? Slice.gpusIn(held) : (double) most.gpus(),
                     time);
         }
 
-        private static Cost of(Amounts held, Duration time) {
+        private static Cost of(Amounts held, double gpus, Duration time) {
             double length = Math.max(0, time.toMillis()) / 1000.0;
             var seconds = new TreeMap<String, Double>();
-            held.byName().forEach((name, amount) -> seconds.put(name, length * amount));
+            held.byName()
+                    .forEach((name, amount) -> seconds.put(name, length * (name.equals(Amounts.GPUS) ? gpus : amount)));
             return new Cost(seconds);
         }
 

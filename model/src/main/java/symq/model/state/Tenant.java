@@ -18,8 +18,9 @@ import symq.model.resource.Slice;
  * @param askedSeconds the job's walltime; 0 if it has none
  * @param hosts how many the whole attempt is on
  * @param slices those on this host
- * @param amounts what they add up to, with GPUs counted in slots. A job's first tenant has its site-wide resources too,
- *     so that a sum over tenants counts them once.
+ * @param amounts what they add up to, with GPUs counted in slots, of which a share takes none. A job's first tenant has
+ *     its site-wide resources too, so that a sum over tenants counts them once.
+ * @param gpus its slots, and its shares as parts of their cards
  * @param whole whether it keeps others out of its fields
  */
 public record Tenant(
@@ -32,6 +33,7 @@ public record Tenant(
         List<Slice> slices,
         int processors,
         Amounts amounts,
+        double gpus,
         boolean whole,
         Standing standing) {
 
@@ -68,6 +70,7 @@ public record Tenant(
                 slices.stream().map(Slice::withoutProcessors).toList(),
                 0,
                 amounts.with(Amounts.PROCESSORS, 0),
+                gpus,
                 false,
                 Standing.LENDS);
     }
@@ -88,11 +91,16 @@ public record Tenant(
         int processors = 0;
         Amounts pooled = first ? request.siteWide() : Amounts.NONE;
         boolean whole = false;
+        int shares = 0;
         for (Slice slice : slices) {
             processors += slice.processors().size();
             pooled = pooled.plus(slice.pooled());
             whole |= slice.whole();
+            for (Slice.GpuSlot slot : slice.gpus()) {
+                shares += slot.isShare() ? 1 : 0;
+            }
         }
+        long slots = Slice.slotsIn(slices) - shares;
         Duration walltime = request.walltime();
         return new Tenant(
                 job,
@@ -103,7 +111,8 @@ public record Tenant(
                 started.toEpochMilli(),
                 slices,
                 processors,
-                new Amounts(processors, pooled.memoryBytes(), Slice.slotsIn(slices), pooled.declared()),
+                new Amounts(processors, pooled.memoryBytes(), slots, pooled.declared()),
+                shares == 0 ? (double) slots : Slice.gpusIn(slices),
                 whole,
                 standing);
     }

@@ -48,7 +48,10 @@ public final class Admission {
                 asOperator(state, sender, () -> ReservedJobs.cancel(state, sender, id));
             case Request.ApplySite apply -> asOperator(state, sender, () -> SiteRequests.apply(state, sender, apply));
             case Request.ForceMode force -> asOperator(state, sender, () -> SiteRequests.force(state, sender, force));
-            case Request.SetOffline offline -> setOffline(state, sender, offline);
+            case Request.SetOffline offline ->
+                asHostsOwner(state, sender, offline.host(), () -> HostRequests.setOffline(state, sender, offline));
+            case Request.DrainGpu drain ->
+                asHostsOwner(state, sender, drain.host(), () -> HostRequests.drainGpu(state, sender, drain));
             case Request.DeclareDead dead ->
                 asOperator(state, sender, () -> HostRequests.declareDead(state, sender, dead));
             case Request.RemoveHost(var host) ->
@@ -139,14 +142,14 @@ public final class Admission {
         return state.mayWrite(user) || state.site().operators().contains(user.name());
     }
 
-    private static Decision setOffline(State state, User sender, Request.SetOffline request) {
-        List<String> owners = state.site().ownersOf(request.host());
+    private static Decision asHostsOwner(State state, User sender, String host, Supplier<Decision> decision) {
+        List<String> owners = state.site().ownersOf(host);
         if (owners.isEmpty()) {
-            return asOperator(state, sender, () -> HostRequests.setOffline(state, sender, request));
+            return asOperator(state, sender, decision);
         }
         return owners.contains(sender.name()) || isOperator(state, sender)
-                ? HostRequests.setOffline(state, sender, request)
-                : Reasons.refuse(Reason.Obstacle.NOT_HOSTS_OWNER, request.host());
+                ? decision.get()
+                : Reasons.refuse(Reason.Obstacle.NOT_HOSTS_OWNER, host);
     }
 
     private static Decision asOperator(State state, User sender, Supplier<Decision> decision) {

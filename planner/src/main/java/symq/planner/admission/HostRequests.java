@@ -42,6 +42,19 @@ final class HostRequests {
         return Decision.of(draft.events());
     }
 
+    static Decision drainGpu(State state, User sender, Request.DrainGpu request) {
+        if (state.host(request.host()).isEmpty()) {
+            return Reasons.refuse(Reasons.unknownHost(state, request.host()));
+        }
+        int gpus = state.machine().fieldsOn(request.host()).stream()
+                .mapToInt(field -> field.gpus().size())
+                .sum();
+        return request.device() < 0 || request.device() >= gpus
+                ? Reasons.refuse(new Reason.NoSuchGpu(request.host(), request.device(), gpus))
+                : Decision.of(List.of(
+                        new Event.GpuDrainChanged(request.host(), request.device(), request.drained(), sender.name())));
+    }
+
     private static void vacate(Draft draft, MadeWayFor.Drain drain) {
         var rules = new PreemptionRules(draft.state());
         for (Job job : draft.state().jobsOn(drain.host())) {

@@ -88,7 +88,8 @@ final class ReservationRequests {
     }
 
     private Decision reserve(List<String> users, Resources asked) {
-        List<Reason> unsound = SpecCheck.of(asked);
+        List<Reason> unsound =
+                asked.hasGpuShare() ? List.of(Reason.of(Rule.GPU_SHARE_NOT_RESERVED)) : SpecCheck.of(asked);
         if (!unsound.isEmpty()) {
             return Reasons.refuse(unsound);
         }

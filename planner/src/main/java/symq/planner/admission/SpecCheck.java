@@ -31,6 +31,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
@@ -92,6 +93,9 @@ final class SpecCheck {
                 areDeclaredSound(resources.siteWide())
                         && Amounts.BUILT_IN.stream()
                                 .allMatch(name -> resources.siteWide().get(name) == 0));
+        require(
+                Rule.GPU_SHARE_NOT_EXCLUSIVE,
+                !resources.hasGpuShare() || resources.sharing() == Resources.Sharing.SHARED);
         bound(Attribute.FEATURES, isSound(where.features()));
         bound(Attribute.HOSTS, areWords(where.hosts(), Limits.HOSTS_PER_LIST));
         bound(Attribute.EXCLUDED_HOSTS, areWords(where.excludedHosts(), Limits.HOSTS_PER_LIST));
@@ -218,8 +222,16 @@ final class SpecCheck {
                 && chunk.mpiProcesses() >= 0
                 && (long) chunk.mpiProcesses() * chunk.count() <= Limits.PROCESSORS_PER_JOB
                 && chunk.ompThreads() >= 0
-                && isLabel(chunk.gpuModel())
+                && isSound(chunk.gpuNeeds(), chunk.gpus())
                 && isLabel(chunk.host());
+    }
+
+    private static boolean isSound(GpuNeeds needs, int gpus) {
+        return needs.models().size() <= Limits.GPU_MODELS
+                && needs.models().stream().allMatch(SpecCheck::isLabel)
+                && isSize(needs.memoryBytes())
+                && isSize(needs.shareBytes())
+                && (!needs.isShare() || (gpus == 1 && needs.shareBytes() >= Limits.LEAST_GPU_SHARE_BYTES));
     }
 
     private static boolean isSound(Labels labels) {

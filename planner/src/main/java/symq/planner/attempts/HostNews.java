@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.site.HostIdentity;
 import symq.model.site.Site;
@@ -50,6 +53,7 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         }
         if (current != null && contact == Host.Contact.UP) {
             takeTrouble(draft, known, current.trouble());
+            outsiderNews(known, current).forEach(draft::add);
         }
         for (Job job : draft.state().jobsOn(host)) {
             if (current != null) {
@@ -64,7 +68,10 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         Host known = state.host(host).orElse(null);
         return (report != null && needsEnrolling(state, report))
                 || (known != null
-                        && judge(known, currentFor(known), state.site().settings()) != known.contact());
+                        && (judge(known, currentFor(known), state.site().settings()) != known.contact()
+                                || (known.contact() == Host.Contact.UP
+                                        && !outsiderNews(known, currentFor(known))
+                                                .isEmpty())));
     }
 
     private @Nullable Report currentFor(Host known) {
@@ -86,7 +93,8 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
             return false;
         }
         return heard.incarnation().equals(known.incarnation())
-                ? !heard.hardware().equals(known.hardware()) || !Objects.equals(heard.residence(), known.residence())
+                ? !heard.hardware().isSameMachineAs(known.hardware())
+                        || !Objects.equals(heard.residence(), known.residence())
                 : mayTakeName(state, known, heard.residence());
     }
 
@@ -103,6 +111,23 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
             case UP, STOPPED -> null;
             case SILENT, LOST -> requireNonNullElse(known.silentSince(), now.minus(stillFor));
         };
+    }
+
+    private List<Event> outsiderNews(Host known, @Nullable Report current) {
+        if (current == null
+                || current.pulse().beat() <= known.beat()
+                || !current.hardware().isSameMachineAs(known.hardware())) {
+            return List.of();
+        }
+        List<Hardware.Gpu> now = current.hardware().gpus();
+        return IntStream.range(0, now.size())
+                .filter(device -> !now.get(device).equals(known.hardware().gpu(device)))
+                .<Event>mapToObj(device -> new Event.GpuOutsiderChanged(
+                        host,
+                        device,
+                        now.get(device).outsider(),
+                        current.pulse().beat()))
+                .toList();
     }
 
     /** Comes before the failed launches, which then count no strikes. */

@@ -17,6 +17,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Misfit.Quantity;
 import symq.model.resource.Misfit.Sample;
@@ -122,17 +123,11 @@ record ChunkMisfits(State state, QueueSpec queue, Resources request) {
         if (hosts.isEmpty()) {
             return Optional.of(host == null ? new Misfit.EmptyFields(scope()) : noSuchHost(host));
         }
-        String model = chunk.gpuModel();
-        Predicate<Hardware.Gpu> ofModel = gpu -> GpuModels.matches(model, gpu.model());
-        if (chunk.gpus() > 0
-                && model != null
-                && offers.stream().flatMap(ChunkMisfits::gpus).noneMatch(ofModel)) {
-            Set<String> models = offers.stream()
-                    .flatMap(ChunkMisfits::gpus)
-                    .map(gpu -> requireNonNullElse(gpu.model(), "unnamed"))
-                    .collect(Collectors.toCollection(TreeSet::new));
-            return Optional.of(new Misfit.NoGpuModel(model, Sample.of(models), scope()));
+        Optional<Misfit> noGpu = chunk.gpus() == 0 ? Optional.empty() : ofGpuNeeds(chunk.gpuNeeds(), offers);
+        if (noGpu.isPresent()) {
+            return noGpu;
         }
+        Predicate<Hardware.Gpu> ofModel = gpu -> GpuModels.suits(chunk.gpuNeeds(), gpu);
         Amounts most = most(
                 hosts,
                 offer -> gpus(offer).filter(gpu -> offer.suits(chunk, gpu)).count());
@@ -146,6 +141,27 @@ record ChunkMisfits(State state, QueueSpec queue, Resources request) {
         return hosts.stream().anyMatch(offer -> ChunkPlacer.fitsAlone(chunk, offer))
                 ? Optional.empty()
                 : Optional.of(new Misfit.NoHostForChunk(quantities(chunk.amounts()), scope()));
+    }
+
+    private Optional<Misfit> ofGpuNeeds(GpuNeeds needs, List<HostOffer> offers) {
+        List<Hardware.Gpu> all = offers.stream().flatMap(ChunkMisfits::gpus).toList();
+        List<Hardware.Gpu> ofModel =
+                all.stream().filter(gpu -> GpuModels.isOfModel(needs, gpu)).toList();
+        if (ofModel.isEmpty() && !needs.models().isEmpty()) {
+            Set<String> models = all.stream()
+                    .map(gpu -> requireNonNullElse(gpu.model(), "unnamed"))
+                    .collect(Collectors.toCollection(TreeSet::new));
+            return Optional.of(new Misfit.NoGpuModel(needs.modelText(), Sample.of(models), scope()));
+        }
+        if (ofModel.isEmpty() || ofModel.stream().anyMatch(gpu -> GpuModels.suits(needs, gpu))) {
+            return Optional.empty();
+        }
+        long most = ofModel.stream()
+                .filter(gpu -> !(needs.isShare() && gpu.migInstance()))
+                .mapToLong(Hardware.Gpu::memoryBytes)
+                .max()
+                .orElse(0);
+        return Optional.of(new Misfit.NoGpuMemory(needs, most, scope()));
     }
 
     /** Of the whole job, and then of the chunks that ask for the same features. */
@@ -167,7 +183,7 @@ record ChunkMisfits(State state, QueueSpec queue, Resources request) {
     }
 
     private Optional<Misfit> ofTotal(Resources part, Features features, List<HostOffer> offers) {
-        Amounts asked = inFields(part);
+        Amounts asked = part.ofCapacity();
         Amounts total = offers.stream()
                 .flatMap(offer -> offer.fields().stream())
                 .map(room -> room.field().capacity())

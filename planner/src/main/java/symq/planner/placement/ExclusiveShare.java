@@ -82,10 +82,9 @@ public final class ExclusiveShare {
     }
 
     private static List<Integer> workingGpus(Field field, boolean instances) {
-        return IntStream.range(0, field.gpus().size())
-                .filter(i -> field.gpus().get(i).fault() == null
-                        && field.gpus().get(i).migInstance() == instances)
-                .mapToObj(i -> field.firstGpu() + i)
+        return field.devices()
+                .filter(device -> field.offersGpu(device) && field.gpu(device).migInstance() == instances)
+                .boxed()
                 .toList();
     }
 

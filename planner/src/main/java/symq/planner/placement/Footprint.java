@@ -165,7 +165,7 @@ public final class Footprint {
     }
 
     static Stream<Slice.GpuSlot> slotsOf(Field field) {
-        return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
+        return field.devices()
                 .boxed()
                 .flatMap(device ->
                         IntStream.range(0, field.spec().gpuSlots()).mapToObj(slot -> new Slice.GpuSlot(device, slot)));

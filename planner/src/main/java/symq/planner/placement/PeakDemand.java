@@ -15,9 +15,6 @@ import symq.planner.placement.free.HostOffer;
 record PeakDemand(long processors, Amounts pooled, boolean gpus) {
     /** @param alone whether there is one such job, and not any number */
     static PeakDemand of(Resources request, boolean alone, HostOffer idle) {
-        long slots = idle.fields().stream()
-                .mapToLong(room -> room.field().totalGpuSlots())
-                .sum();
         long processors = 0;
         Amounts pooled = Amounts.NONE;
         boolean gpus = request.ranks() != null && request.gpus() > 0;
@@ -26,12 +23,19 @@ record PeakDemand(long processors, Amounts pooled, boolean gpus) {
                 continue;
             }
             long copies = alone ? chunk.count() : Integer.MAX_VALUE;
-            copies = chunk.gpus() == 0 ? copies : Math.min(copies, slots / chunk.gpus());
+            copies = chunk.gpus() == 0 ? copies : Math.min(copies, placesFor(chunk, idle) / chunk.gpus());
             processors += Math.min(idle.processors(), copies * chunk.processors());
             pooled = pooled.plus(chunk.amounts().pooled().times(copies));
             gpus |= chunk.gpus() > 0;
         }
         return new PeakDemand(processors, pooled, gpus);
+    }
+
+    private static long placesFor(Chunk chunk, HostOffer idle) {
+        long share = chunk.gpuNeeds().shareBytes();
+        return idle.openGpus(chunk).stream()
+                .mapToLong(gpu -> share > 0 ? gpu.freeBytes() / share : gpu.freeSlots())
+                .sum();
     }
 
     /** So much of what is free in the field, or all of it if that is less. */

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Misfit;
@@ -24,6 +23,7 @@ import symq.model.state.Tenant;
 import symq.planner.placement.chunks.ChunkPlacer;
 import symq.planner.placement.free.FieldRoom;
 import symq.planner.placement.free.GpuModels;
+import symq.planner.placement.free.GpuRoom;
 import symq.planner.placement.free.HostOffer;
 import symq.planner.placement.ranks.RankMisfits;
 import symq.planner.placement.ranks.RankPlacer;
@@ -176,9 +176,7 @@ public final class Room {
 
     public int freeGpuSlotsOf(Field field) {
         return roomOf(field)
-                .map(room -> IntStream.range(0, field.gpus().size())
-                        .map(gpu -> Math.max(0, field.spec().gpuSlots() - room.busySlots(field.firstGpu() + gpu)))
-                        .sum())
+                .map(room -> room.gpus().stream().mapToInt(GpuRoom::freeSlots).sum())
                 .orElse(0);
     }
 

@@ -18,10 +18,10 @@ record Seats(Amounts each, long needed, long mostOnAHost) {
             return new Seats(Amounts.of(1, 0, 0), request.processors(), request.processors());
         }
         if (request.arrangement() == Resources.Arrangement.PACK) {
-            return new Seats(request.total().minus(request.siteWide()), 1, 1);
+            return new Seats(request.ofCapacity(), 1, 1);
         }
         Amounts least = request.chunks().stream()
-                .map(Chunk::amounts)
+                .map(Chunk::withoutShare)
                 .reduce(Amounts::min)
                 .orElseThrow();
         long chunks = request.chunkCount();

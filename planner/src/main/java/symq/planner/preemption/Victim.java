@@ -34,7 +34,7 @@ public final class Victim {
         frees = tenants.size() == 1 ? freedBy(tenants.getFirst()) : null;
         double share = 0;
         for (Tenant tenant : tenants) {
-            share += machine.dominantShare(tenant.amounts());
+            share += machine.dominantShare(tenant.amounts(), tenant.gpus());
         }
         loss = suspends()
                 ? 0

@@ -15,6 +15,7 @@ import symq.model.resource.Resources;
 import symq.model.rule.Allowance;
 import symq.model.rule.RuleViolation;
 import symq.model.site.Budget;
+import symq.model.site.Machine;
 import symq.model.site.Site;
 import symq.model.state.Spending.Cost;
 import symq.model.state.State;
@@ -28,13 +29,14 @@ final class BudgetGate implements Gate {
     private static final double ROUNDING = 1e-4;
 
     private final Site site;
+    private final Machine machine;
     private final Instant now;
     private final BudgetStanding standing;
     private @Nullable Instant soonest;
 
     BudgetGate(State state, Instant now) {
-
-        this.site = state.site();
+        site = state.site();
+        machine = state.machine();
         this.now = now;
         standing = new BudgetStanding(state, now);
     }
@@ -99,13 +101,13 @@ final class BudgetGate implements Gate {
     /** The first of the request's resources for which the budget has no room. */
     private WaitReason.@Nullable BudgetSpent shortage(Budget budget, Cost taken, Resources request) {
         Amounts amounts = request.total();
-        long seconds = requireNonNullElse(request.walltime(), Duration.ZERO).toSeconds();
+        Cost whole = Cost.of(machine, request, requireNonNullElse(request.walltime(), Duration.ZERO));
         for (Map.Entry<String, Double> each : budget.hours().entrySet()) {
             String name = each.getKey();
             double unit = site.catalog().chargingUnit(name);
             double limit = each.getValue() * HOUR;
             double used = taken.in(name) / unit;
-            double asked = amounts.get(name) / unit * seconds;
+            double asked = whole.in(name) / unit;
             if (amounts.get(name) > 0 && (used >= limit || used + asked > limit + ROUNDING)) {
                 return new WaitReason.BudgetSpent(
                         new Allowance(budget.account(), name, site.catalog().isSize(name), each.getValue()),

@@ -77,7 +77,10 @@ public final class BudgetStanding {
     private void count(Job job, Instant start, Instant end) {
         for (Budget budget : payersOf(job.owner(), job.spec())) {
             Instant from = Collections.max(List.of(start, periodStart(budget.account())));
-            running.merge(budget.account(), Cost.of(job.spec().resources(), Duration.between(from, end)), Cost::plus);
+            running.merge(
+                    budget.account(),
+                    Cost.of(state.machine(), job.spec().resources(), Duration.between(from, end)),
+                    Cost::plus);
         }
     }
 

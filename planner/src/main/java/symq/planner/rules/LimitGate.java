@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Job;
 import symq.model.rule.Limit;
+import symq.model.rule.RuleViolation;
 import symq.model.site.Catalog;
 import symq.model.site.Mode;
 import symq.model.site.QueueSpec;
@@ -58,13 +59,17 @@ final class LimitGate implements Gate {
         QueueSpec queue = queues.get(job.queue());
         WaitReason why = null;
         if (queue != null) {
-            why = RunningTotal.NONE.objection(
-                    catalog,
-                    Limit.Scope.ALL_IN_QUEUE,
-                    queue.name(),
-                    queue.total(),
-                    job.spec().resources());
-            why = why != null ? why : objection(job, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser());
+            RuleViolation alone = queue.total().equals(RunLimits.NONE)
+                    ? null
+                    : RunningTotal.violation(
+                            catalog,
+                            Limit.Scope.ALL_IN_QUEUE,
+                            queue.name(),
+                            queue.total(),
+                            job.spec().resources());
+            why = alone != null
+                    ? new WaitReason.Violates(alone)
+                    : objection(job, Limit.Scope.USER_IN_QUEUE, queue.name(), queue.perUser());
         }
         if (why == null && inModes) {
             Mode mode = modes.of(job.owner()).at(now).mode();
@@ -78,7 +83,7 @@ final class LimitGate implements Gate {
         if (job.demand().preemptible()) {
             return;
         }
-        RunningTotal one = RunningTotal.of(job.spec().resources());
+        RunningTotal one = RunningTotal.of(state.machine(), job.spec().resources());
         totals.merge(new Tally(job.owner().uid(), null), one, RunningTotal::plus);
         totals.merge(new Tally(job.owner().uid(), job.queue()), one, RunningTotal::plus);
     }
@@ -97,6 +102,11 @@ final class LimitGate implements Gate {
         }
         var tally = new Tally(job.owner().uid(), scope == Limit.Scope.USER_IN_QUEUE ? setBy : null);
         return totals.getOrDefault(tally, RunningTotal.NONE)
-                .objection(catalog, scope, setBy, limits, job.spec().resources());
+                .objection(
+                        catalog,
+                        scope,
+                        setBy,
+                        limits,
+                        RunningTotal.of(state.machine(), job.spec().resources()));
     }
 }

@@ -5,11 +5,13 @@ import java.util.Map;
 import symq.model.agenda.Reservation;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Misfit.Quantity;
 import symq.model.rule.Allowance;
 import symq.model.rule.Limit;
 import symq.model.rule.RuleViolation;
+import symq.model.site.Field;
 
 /** What keeps a job from starting. A front end words it. */
 public sealed interface WaitReason {
@@ -102,7 +104,8 @@ public sealed interface WaitReason {
 
     record ProcessorsBusy(long needed, long free) implements WaitReason {}
 
-    record GpusBusy(long needed) implements WaitReason {}
+    /** @param away those that it could use but for that */
+    record GpusBusy(long needed, GpuNeeds each, List<GpuAbsence> away) implements WaitReason {}
 
     record MemoryBusy() implements WaitReason {}
 
@@ -136,17 +139,20 @@ public sealed interface WaitReason {
 
     record OpenFieldsTooSmall() implements WaitReason {}
 
-    record HostsAway(List<Absence> hosts, boolean needsGpus) implements WaitReason {}
+    /** At least one of the lists has something. */
+    record HostsAway(List<Absence> hosts, List<GpuAbsence> gpus) implements WaitReason {}
 
     record Absence(String host, Kind kind) {
         public enum Kind {
             NEVER_STARTED,
             OFFLINE,
             STOPPED,
-            DOWN,
-            GPU_OUT_OF_SERVICE
+            DOWN
         }
     }
+
+    /** A GPU that its field does not offer now. */
+    record GpuAbsence(Field field, int device) {}
 
     // Jobs with several parts, or several queues.
 

@@ -12,7 +12,7 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.job.Job;
-import symq.model.site.Field;
+import symq.model.site.Machine;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.rules.Gates;
@@ -52,6 +52,10 @@ final class ExpectedStarts {
         }
     }
 
+    /** GPUs are counted in these, for the sake of shares. */
+    private static final long PARTS_OF_A_GPU = 1000;
+
+    private final Machine machine;
     private final Instant instant;
     private final double now;
     private final Predictor predictor;
@@ -67,21 +71,25 @@ final class ExpectedStarts {
     private final Map<JobId, Map<Supply, Double>> served = new HashMap<>();
 
     ExpectedStarts(State state, Instant instant, Predictor predictor, long freeProcessors) {
+        machine = state.machine();
         this.instant = instant;
         this.predictor = predictor;
         now = Predictor.seconds(instant);
         pools = new SharedPools(state, instant);
         processors = new Supply(freeProcessors);
         gpus = new Supply(state.machine().fields().stream()
-                .filter(field -> state.takesJobs(field.host()))
-                .mapToLong(Field::totalGpuSlots)
-                .sum());
+                        .filter(field -> state.takesJobs(field.host()))
+                        .mapToLong(field ->
+                                field.devices().filter(field::offersGpu).count()
+                                        * field.spec().gpuSlots())
+                        .sum()
+                * PARTS_OF_A_GPU);
         state.forEachTenant(tenant -> {
             if (!requireNonNull(tenant.job().attempt()).stranded()) {
                 double end = endOf(tenant);
                 processors.giveBack(end, state.machine().processorsHeld(tenant.slices()));
-                gpus.free -= tenant.amounts().gpus();
-                gpus.giveBack(end, tenant.amounts().gpus());
+                gpus.free -= partsOf(tenant.gpus());
+                gpus.giveBack(end, partsOf(tenant.gpus()));
             }
         });
     }
@@ -130,11 +138,15 @@ final class ExpectedStarts {
         var needs = new HashMap<Supply, Long>();
         if (inFields) {
             needs.put(processors, job.spec().resources().processors());
-            needs.put(gpus, job.spec().resources().gpus());
+            needs.put(gpus, partsOf(machine.gpusOf(job.spec().resources())));
         }
         pools.drawsOf(job)
                 .forEach(draw -> needs.put(ofPools.computeIfAbsent(draw.pool(), this::supplyOf), draw.amount()));
         return needs;
+    }
+
+    private static long partsOf(double gpus) {
+        return (long) (gpus * PARTS_OF_A_GPU);
     }
 
     private Supply supplyOf(SharedPool pool) {

@@ -32,13 +32,18 @@ final class FairShareCost {
     /** Bounds the penalty of someone who has had the machine to themselves. */
     private static final double LEAST_LEFT = 0.001;
 
+    private static final class Holdings {
+        final Tally amounts = new Tally();
+        double gpus;
+    }
+
     private final State state;
     private final Instant now;
     private final Predictor predictor;
     private final OverdueRule waits;
     private final double everyonesUse;
     private final Map<Integer, Long> waitingJobs = new HashMap<>();
-    private final Map<Integer, Tally> held = new HashMap<>();
+    private final Map<Integer, Holdings> held = new HashMap<>();
     private final Map<Integer, Double> pastPenalty = new HashMap<>();
 
     /** @param line a list of groups for each user */
@@ -62,12 +67,12 @@ final class FairShareCost {
 
     void count(Tenant tenant) {
         Amounts amounts = tenant.amounts();
-        held.computeIfAbsent(tenant.uid(), _ -> new Tally())
-                .add(
-                        tenant.whole()
-                                ? amounts.with(
-                                        Amounts.PROCESSORS, state.machine().processorsHeld(tenant.slices()))
-                                : amounts);
+        Holdings own = held.computeIfAbsent(tenant.uid(), _ -> new Holdings());
+        own.gpus += tenant.gpus();
+        own.amounts.add(
+                tenant.whole()
+                        ? amounts.with(Amounts.PROCESSORS, state.machine().processorsHeld(tenant.slices()))
+                        : amounts);
     }
 
     /** As a logarithm. The part that is the same for all of a user's jobs is {@link #costOf(User)}. */
@@ -80,7 +85,7 @@ final class FairShareCost {
     private double gainByWaiting(JobGroup group) {
         return AGE_EXPONENT
                 * waits.ageOf(requireNonNull(group.first()))
-                * Math.sqrt(state.machine().dominantShare(group.request().total()))
+                * Math.sqrt(state.machine().dominantShare(group.request()))
                 * Math.min(
                         1, AGEING_JOBS / waitingJobs.getOrDefault(group.owner().uid(), 1L));
     }
@@ -90,8 +95,8 @@ final class FairShareCost {
                 user.uid(),
                 _ -> -USER_EXPONENT * Math.log(leftBy(UsageHistory.userKey(user)))
                         - GROUP_EXPONENT * Math.log(leftBy(UsageHistory.groupKey(state.site(), user))));
-        Tally own = held.get(user.uid());
-        return own == null ? past : past + HELD_EXPONENT * state.machine().dominantShare(own.sum());
+        Holdings own = held.get(user.uid());
+        return own == null ? past : past + HELD_EXPONENT * state.machine().dominantShare(own.amounts.sum(), own.gpus);
     }
 
     /** The share of all recent use that was other people's. */

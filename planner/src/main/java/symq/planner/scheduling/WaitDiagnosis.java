@@ -8,14 +8,19 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
+import symq.model.site.Field;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.planner.placement.Feasibility;
 import symq.planner.placement.Footprint;
 import symq.planner.placement.Room;
+import symq.planner.placement.free.GpuModels;
 import symq.planner.rules.WaitReason;
 import symq.planner.rules.WaitReason.Absence;
+import symq.planner.rules.WaitReason.GpuAbsence;
 
 /** Finds what in the fields stands in the way of a job, whatever the rules say of it. */
 record WaitDiagnosis(State state) {
@@ -40,11 +45,37 @@ record WaitDiagnosis(State state) {
         List<Absence> away = state.machine().hosts().stream()
                 .filter(host -> state.machine().fieldsOn(host).stream()
                         .anyMatch(candidate.allowed().and(request::mayUse)))
-                .flatMap(host -> absence(host, request).map(kind -> new Absence(host, kind)).stream())
+                .flatMap(host -> absence(host).map(kind -> new Absence(host, kind)).stream())
                 .toList();
-        return away.isEmpty()
+        List<GpuAbsence> gpus = absentGpus(candidate);
+        return away.isEmpty() && gpus.isEmpty()
                 ? new WaitReason.OpenFieldsTooSmall()
-                : new WaitReason.HostsAway(away, request.gpus() > 0);
+                : new WaitReason.HostsAway(away, gpus);
+    }
+
+    /** Those that would suit the job, on hosts that take jobs. */
+    private List<GpuAbsence> absentGpus(Candidate candidate) {
+        Resources request = candidate.request();
+        if (request.gpus() == 0) {
+            return List.of();
+        }
+        List<Chunk> chunks = request.chunks().stream()
+                .filter(chunk -> chunk.gpus() > 0 || request.ranks() != null)
+                .toList();
+        return state.machine().fields().stream()
+                .filter(field ->
+                        state.takesJobs(field.host()) && candidate.allowed().test(field) && request.mayUse(field))
+                .flatMap(field -> field.devices()
+                        .filter(device -> !field.offersGpu(device)
+                                && chunks.stream().anyMatch(chunk -> wouldSuit(chunk, field, field.gpu(device))))
+                        .mapToObj(device -> new GpuAbsence(field, device)))
+                .toList();
+    }
+
+    private static boolean wouldSuit(Chunk chunk, Field field, Hardware.Gpu gpu) {
+        return (chunk.host() == null || chunk.host().equals(field.host()))
+                && chunk.mayUse(field)
+                && GpuModels.suits(chunk.gpuNeeds(), gpu);
     }
 
     /** Enough processors are free, so this finds the need without which the job would fit. */
@@ -63,20 +94,27 @@ record WaitDiagnosis(State state) {
         }
         return open.busy(request, candidate.allowed())
                 .<WaitReason>map(WaitReason.RunFileBusy::new)
-                .or(() -> lackOfAmount(request, fits))
+                .or(() -> lackOfAmount(candidate, fits))
                 .or(() -> lackOfFields(request, fits))
                 .orElseGet(() -> candidate.fitsIn(open, _ -> true)
                         ? new WaitReason.OpenFieldsBusy()
                         : new WaitReason.Fragmented(request.gpus() > 0, request.memoryBytes() > 0));
     }
 
-    private Optional<WaitReason> lackOfAmount(Resources request, Predicate<Resources> fits) {
+    private Optional<WaitReason> lackOfAmount(Candidate candidate, Predicate<Resources> fits) {
+        Resources request = candidate.request();
         if (request.gpus() > 0
                 && fits.test(changed(
                         request,
                         chunk -> without(chunk, Amounts.GPUS)
-                                .withNeeds(chunk.needs().withGpuModel(null))))) {
-            return Optional.of(new WaitReason.GpusBusy(request.gpus()));
+                                .withNeeds(chunk.needs().withGpu(GpuNeeds.ANY))))) {
+            List<GpuNeeds> each = request.chunks().stream()
+                    .filter(chunk -> chunk.gpus() > 0)
+                    .map(Chunk::gpuNeeds)
+                    .distinct()
+                    .toList();
+            return Optional.of(new WaitReason.GpusBusy(
+                    request.gpus(), each.size() == 1 ? each.getFirst() : GpuNeeds.ANY, absentGpus(candidate)));
         }
         Amounts pooled = request.total().minus(request.siteWide()).pooled();
         return pooled.byName().keySet().stream()
@@ -115,7 +153,7 @@ record WaitDiagnosis(State state) {
         return chunk.withAmounts(chunk.amounts().with(resource, 0));
     }
 
-    private Optional<Absence.Kind> absence(String name, Resources request) {
+    private Optional<Absence.Kind> absence(String name) {
         Host host = state.host(name).orElse(null);
         if (host == null) {
             return Optional.of(Absence.Kind.NEVER_STARTED);
@@ -128,10 +166,6 @@ record WaitDiagnosis(State state) {
                         default -> Absence.Kind.DOWN;
                     });
         }
-        boolean failedGpu = request.gpus() > 0
-                && state.machine().fieldsOn(name).stream()
-                        .flatMap(field -> field.gpus().stream())
-                        .anyMatch(gpu -> gpu.fault() != null);
-        return failedGpu ? Optional.of(Absence.Kind.GPU_OUT_OF_SERVICE) : Optional.empty();
+        return Optional.empty();
     }
 }

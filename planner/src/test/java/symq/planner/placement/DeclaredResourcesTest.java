@@ -156,7 +156,7 @@ class DeclaredResourcesTest {
         assertThat(held.stream().reduce(Amounts::plus)).contains(licensed.total());
         assertThat(lab.state.machine().dominantShare(request, slices)).isEqualTo(0.3);
         assertThat(lab.state.machine().dominantShare(licensed, slices)).isEqualTo(0.8);
-        assertThat(lab.state.machine().dominantShare(Amounts.NONE.with("withdrawn", 3)))
+        assertThat(lab.state.machine().dominantShare(Amounts.NONE.with("withdrawn", 3), 0))
                 .isZero();
     }
 }

@@ -20,6 +20,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
@@ -125,7 +126,7 @@ class RandomPlacementTest {
 
     private Chunk randomChunk(int count, int processors) {
         Amounts pooled = scratch(sometimes(4)).with("dongle", sometimes(1)).with(Amounts.MEMORY, sometimes(3) * GB);
-        var needs = new Chunk.Needs(random.nextInt(10) == 0 ? oneOf(HOSTS) : null, null, oneOf(CONDITIONS));
+        var needs = new Chunk.Needs(random.nextInt(10) == 0 ? oneOf(HOSTS) : null, GpuNeeds.ANY, oneOf(CONDITIONS));
         return chunk(count, processors, pooled).withNeeds(needs);
     }
 

@@ -17,6 +17,7 @@ import symq.model.job.Output;
 import symq.model.job.PayloadRef;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
@@ -78,7 +79,12 @@ final class Bench {
     }
 
     static Chunk gpus(int count, String model) {
-        return new Chunk(1, Amounts.of(1, 0, count), Chunk.Needs.NONE.withGpuModel(model), 1, 1);
+        return new Chunk(
+                1,
+                Amounts.of(1, 0, count),
+                Chunk.Needs.NONE.withGpu(model == null ? GpuNeeds.ANY : GpuNeeds.ofModel(model)),
+                1,
+                1);
     }
 
     static Chunk on(String host, int processors) {

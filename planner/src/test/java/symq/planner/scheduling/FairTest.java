@@ -167,7 +167,7 @@ class FairTest {
                 .extracting(forecast -> forecast.why().cause(), WaitForecast::start)
                 .containsExactly(
                         new WaitReason.HostsAway(
-                                List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), false),
+                                List.of(new WaitReason.Absence("b", WaitReason.Absence.Kind.OFFLINE)), List.of()),
                         null);
     }
 

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import symq.model.JobId;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.site.Policy;
 import symq.planner.rules.WaitReason;
@@ -23,7 +24,7 @@ class PlanExplanationTest {
         JobId third = shop.submit(ANN, Bench.gpus(1, null), 100, 100);
         shop.plan();
 
-        assertThat(shop.forecast(second).why().cause()).isEqualTo(new WaitReason.GpusBusy(1));
+        assertThat(shop.forecast(second).why().cause()).isEqualTo(new WaitReason.GpusBusy(1, GpuNeeds.ANY, List.of()));
         assertThat(shop.forecast(second).start()).isEqualTo(Bench.NOW.plusSeconds(100));
         assertThat(shop.forecast(third).start()).isEqualTo(Bench.NOW.plusSeconds(200));
         assertThat(shop.runUntilStartOf(third)).isEqualTo(200);

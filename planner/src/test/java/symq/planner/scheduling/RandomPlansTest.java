@@ -18,6 +18,7 @@ import symq.model.outcome.Cause;
 import symq.model.outcome.Setback;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.resource.Resources.Arrangement;
 import symq.model.resource.Resources.Sharing;
@@ -177,7 +178,7 @@ class RandomPlansTest {
                                 Math.max(0, random.nextInt(-5, 3))),
                         Chunk.Needs.NONE
                                 .withHost(random.nextInt(8) == 0 ? "h0" : null)
-                                .withGpuModel(random.nextInt(4) == 0 ? "t4" : null),
+                                .withGpu(random.nextInt(4) == 0 ? GpuNeeds.ofModel("t4") : GpuNeeds.ANY),
                         1,
                         1))
                 .toArray(Chunk[]::new);

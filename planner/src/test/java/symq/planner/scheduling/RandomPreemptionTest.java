@@ -237,7 +237,7 @@ class RandomPreemptionTest {
         return stopped.stream()
                 .filter(job -> job.queue().equals(SWEEP))
                 .flatMap(job -> Tenant.of(job, job.attempt()).stream())
-                .mapToDouble(tenant -> state.machine().dominantShare(tenant.amounts())
+                .mapToDouble(tenant -> state.machine().dominantShare(tenant.amounts(), tenant.gpus())
                         * tenant.job().attempt().heldFor(state.time()).toSeconds())
                 .sum();
     }

@@ -107,6 +107,7 @@ public final class AttributeCatalog {
             own("memory", Form.TEXT, "per processor"),
             own("gpus", Form.COUNT, "how many of the host's it has"),
             own("gpu_model", Form.TEXT, "the name that requests are matched to"),
+            own("gpu_memory", Form.TEXT, "of each card, where it is not discovered"),
             own("gpu_slots", Form.COUNT, "jobs per GPU"),
             own("exclusive", Form.FLAG, "a job takes it whole"),
             own("class", Form.TEXT, "for components", "smp", "multicore", "vector", "workstation"),

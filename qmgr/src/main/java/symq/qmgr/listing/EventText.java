@@ -2,6 +2,7 @@ package symq.qmgr.listing;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
+import symq.cli.wording.GpuWords;
 import symq.cli.wording.PreemptionWords;
 import symq.cli.wording.Refusals;
 import symq.cli.wording.Remarks;
@@ -124,6 +125,14 @@ public final class EventText {
                                 reason == null ? "on line" : "off line",
                                 by,
                                 reason == null || reason.isEmpty() ? "" : ": " + reason);
+            case Event.GpuDrainChanged(var host, int device, boolean drained, var by) ->
+                "GPU %d of %s %s by %s".formatted(device, host, drained ? "drained" : "put back", by);
+            case Event.GpuOutsiderChanged(var host, int device, var outsider, var _) ->
+                "GPU %d of %s %s"
+                        .formatted(
+                                device,
+                                host,
+                                outsider == null ? "is free of outside work" : GpuWords.inUseBy(outsider));
             case Event.StrikesChanged it -> "host " + it.host() + " has failed " + it.strikes() + " launches in a row";
             case Event.DeclaredDead it -> "host " + it.host() + " declared dead by " + it.by();
             case Event.HostRemoved it -> "host " + it.host() + " removed by " + it.by();

@@ -93,6 +93,28 @@ public final class ResourceValues {
         return resource.value();
     }
 
+    /** Alternatives, with bars between. */
+    public static List<String> gpuModels(Setting resource, String text) {
+        List<String> models =
+                Stream.of(text.split("\\|", -1)).map(String::strip).distinct().toList();
+        if (models.stream().anyMatch(model -> model.isEmpty() || model.length() > Limits.LABEL_CHARS)) {
+            throw resource.illegalItem(
+                    "expected a name of up to " + Limits.LABEL_CHARS + " characters, or several as in 3090|a6000");
+        }
+        if (models.size() > Limits.GPU_MODELS) {
+            throw resource.illegalItem("the limit is " + Limits.GPU_MODELS + " models");
+        }
+        return models;
+    }
+
+    /** 0 for no share. */
+    public static long gpuShare(Setting resource, long bytes) {
+        if (bytes > 0 && bytes < Limits.LEAST_GPU_SHARE_BYTES) {
+            throw resource.illegalItem("a share is at least " + Sizes.format(Limits.LEAST_GPU_SHARE_BYTES));
+        }
+        return bytes;
+    }
+
     /** @param builtIn the front end's own resources that could stand in the same place */
     public static Failure unknown(Setting option, String name, List<String> builtIn, Catalog catalog) {
         List<String> known = Stream.concat(

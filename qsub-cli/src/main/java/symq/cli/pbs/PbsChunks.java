@@ -24,8 +24,18 @@ import symq.model.site.ResourceSpec;
 
 /** Reads the values of {@code select} and {@code nodes}: terms between plus signs, each of parts between colons. */
 final class PbsChunks {
-    private static final List<String> PER_CHUNK =
-            List.of("ncpus", "mem", "vmem", "ngpus", "gpu_model", "host", "mpiprocs", "ompthreads", "feature");
+    private static final List<String> PER_CHUNK = List.of(
+            "ncpus",
+            "mem",
+            "vmem",
+            "ngpus",
+            "gpu_model",
+            "gpu_mem",
+            "gpu_share",
+            "host",
+            "mpiprocs",
+            "ompthreads",
+            "feature");
 
     private final ResourceOptions job;
     private final OptionContext context;
@@ -139,7 +149,10 @@ final class PbsChunks {
             case "mem" -> chunk.memory.read(item, ResourceValues::bytes);
             case "vmem" -> chunk.virtualMemory.read(item, ResourceValues::bytes);
             case "ngpus", "gpus" -> chunk.gpus.read(item, given -> ResourceValues.count(given, 0));
-            case "gpu_model" -> chunk.gpuModel.read(item, ResourceValues::name);
+            case "gpu_model" -> chunk.gpuModels.read(item, given -> ResourceValues.gpuModels(given, given.value()));
+            case "gpu_mem" -> chunk.gpuMemory.read(item, ResourceValues::bytes);
+            case "gpu_share" ->
+                chunk.gpuShare.read(item, given -> ResourceValues.gpuShare(given, ResourceValues.bytes(given)));
             case "host" -> chunk.host.read(item, ResourceValues::name);
             case "mpiprocs" -> chunk.mpiProcesses.read(item, given -> ResourceValues.count(given, 0));
             case "ompthreads" -> chunk.threads.read(item, given -> ResourceValues.count(given, 1));
@@ -164,13 +177,16 @@ final class PbsChunks {
         return ignored;
     }
 
-    /** Whether it is many sites' name for a GPU's model. For a name that this site has no word on. */
+    /** Whether it is many sites' name for a GPU's model or memory. For a name that this site has no word on. */
     static boolean readSynonym(Setting item, ChunkOptions chunk) {
-        boolean model = item.name().equals("gpu_type");
-        if (model) {
-            chunk.gpuModel.read(item, ResourceValues::name);
+        switch (item.name()) {
+            case "gpu_type" -> chunk.gpuModels.read(item, given -> ResourceValues.gpuModels(given, given.value()));
+            case "gpu_memory", "gpumem" -> chunk.gpuMemory.read(item, ResourceValues::bytes);
+            default -> {
+                return false;
+            }
         }
-        return model;
+        return true;
     }
 
     /** For {@code ib} or {@code ib=true}, if the site has that feature. */

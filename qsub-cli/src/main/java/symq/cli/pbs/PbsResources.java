@@ -163,7 +163,9 @@ final class PbsResources {
                 jobWide.processors,
                 jobWide.memory,
                 jobWide.gpus,
-                jobWide.gpuModel,
+                jobWide.gpuModels,
+                jobWide.gpuMemory,
+                jobWide.gpuShare,
                 jobWide.host,
                 jobWide.mpiProcesses,
                 jobWide.threads);
@@ -174,7 +176,14 @@ final class PbsResources {
             refuseMixture(
                     options.placement, nodes, perNode, options.looseProcessors, jobWide.processors, jobWide.memory);
         }
-        refuseMixture(options.looseProcessors, nodes, perNode, jobWide.processors, jobWide.gpus, jobWide.mpiProcesses);
+        refuseMixture(
+                options.looseProcessors,
+                nodes,
+                perNode,
+                jobWide.processors,
+                jobWide.gpus,
+                jobWide.gpuShare,
+                jobWide.mpiProcesses);
     }
 
     private static void refuseMixture(Slot<?> slot, Slot<?>... others) {

@@ -95,7 +95,10 @@ public final class RefusedLines {
             case Misfit.NoFeatures _ -> needing(_ -> true);
             case Misfit.NoField _ ->
                 given(resources.features, resources.onlyHosts, resources.excludedHosts, options.launchKey);
-            case Misfit.NoGpuModel _ -> inChunks(chunk -> chunk.gpuModel);
+            case Misfit.NoGpuModel _ -> inChunks(chunk -> chunk.gpuModels);
+            case Misfit.NoGpuMemory _ ->
+                Stream.concat(inChunks(chunk -> chunk.gpuMemory).stream(), inChunks(chunk -> chunk.gpuShare).stream())
+                        .toList();
             default -> asking(misfit.resources());
         };
     }

@@ -30,7 +30,14 @@ public record Resizing(
         ChunkOptions given = options.jobWide;
         Optional<Setting> whole = Slot.firstGiven(options.layout, options.looseProcessors);
         Optional<Setting> part = Slot.firstGiven(
-                given.processors, given.gpus, given.gpuModel, given.host, given.mpiProcesses, given.threads);
+                given.processors,
+                given.gpus,
+                given.gpuModels,
+                given.gpuMemory,
+                given.gpuShare,
+                given.host,
+                given.mpiProcesses,
+                given.threads);
         if (old.ranks() != null) {
             whole.or(() -> part).ifPresent(item -> {
                 throw item.illegalItem(
@@ -97,14 +104,11 @@ public record Resizing(
     private Chunk edited(Chunk chunk) {
         ChunkOptions given = options.jobWide;
         int processors = given.processors.value().orElse(old.size().sized() ? chunk.processors() : 1);
-        int gpus = given.gpus.value().orElse(chunk.gpus());
-        Sizing.checkModel(given.gpuModel, gpus, context);
+        ChunkGpus gpus = ChunkGpus.of(chunk).with(given, given, context);
         return new Chunk(
                 1,
-                chunk.amounts().with(Amounts.PROCESSORS, processors).with(Amounts.GPUS, gpus),
-                chunk.needs()
-                        .withHost(given.host.value().orElse(chunk.host()))
-                        .withGpuModel(gpus == 0 ? null : given.gpuModel.value().orElse(chunk.gpuModel())),
+                chunk.amounts().with(Amounts.PROCESSORS, processors).with(Amounts.GPUS, gpus.count()),
+                chunk.needs().withHost(given.host.value().orElse(chunk.host())).withGpu(gpus.needs()),
                 given.mpiProcesses.value().orElse(chunk.mpiProcesses()),
                 given.threads
                         .value()

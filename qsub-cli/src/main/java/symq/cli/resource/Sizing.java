@@ -10,7 +10,6 @@ import java.util.function.ToLongFunction;
 import symq.cli.command.Failure;
 import symq.cli.command.Setting;
 import symq.cli.command.Source;
-import symq.cli.option.Advice;
 import symq.cli.option.ChunkOptions;
 import symq.cli.option.Layout;
 import symq.cli.option.OptionContext;
@@ -107,27 +106,17 @@ public final class Sizing {
 
     private Chunk chunk(int count, int processors, Layout.Group group) {
         ChunkOptions own = group.options();
-        int gpus = either(own.gpus, jobWide.gpus).orElse(0);
-        checkModel(own.gpuModel.isGiven() ? own.gpuModel : jobWide.gpuModel, gpus, context);
+        ChunkGpus gpus = ChunkGpus.NONE.with(own, jobWide, context);
         return new Chunk(
                 count,
-                with(own, with(jobWide, Amounts.of(processors, bytes(own.memory, context), gpus))),
-                new Chunk.Needs(
-                        either(own.host, jobWide.host).orElse(null),
-                        either(own.gpuModel, jobWide.gpuModel).orElse(null),
-                        group.features()),
+                with(own, with(jobWide, Amounts.of(processors, bytes(own.memory, context), gpus.count()))),
+                new Chunk.Needs(either(own.host, jobWide.host).orElse(null), gpus.needs(), group.features()),
                 either(own.mpiProcesses, jobWide.mpiProcesses).orElse(1),
                 either(own.threads, jobWide.threads).orElse(processors));
     }
 
     private static <T> Optional<T> either(Slot<T> own, Slot<T> jobWide) {
         return own.value().or(jobWide::value);
-    }
-
-    static void checkModel(Slot<String> model, int gpus, OptionContext context) {
-        if (model.isGiven() && gpus == 0) {
-            throw model.from().orElseThrow().illegalItem(context.advise(Advice.COUNT_GPUS));
-        }
     }
 
     /** With the amounts of the site's own resources that the options give. */

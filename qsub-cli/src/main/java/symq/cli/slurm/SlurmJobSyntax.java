@@ -78,7 +78,10 @@ public final class SlurmJobSyntax {
                 .option("gpus-per-node", "[MODEL:]N", "GPUs on each host")
                 .option("gpus-per-task", "[MODEL:]N", "GPUs for each task")
                 .option("tres-per-task", "LIST", "for each task: cpu=2,gres/gpu=1")
-                .option("gres", "LIST", "on each host: gpu:2, gpu:a100:1, scratch:100G")
+                .option(
+                        "gres",
+                        "LIST",
+                        "on each host: gpu:2, gpu:a100:1, shard:8 (gigabytes of one card), gpumem:20G, scratch:100G")
                 .option("L:licenses", "LIST", "resources that are counted over the whole site: matlab:1")
                 .optional("exclusive", "user", "take whole hosts; =user and =mcs are ignored")
                 .option("C:constraint", "FEATURES", "only hosts with these: 'ib&(avx2|avx512)'")

@@ -16,12 +16,15 @@ import symq.cli.option.JobOptions;
 import symq.cli.option.OptionContext;
 import symq.cli.option.ResourceOptions;
 import symq.cli.option.ResourceValues;
+import symq.cli.slurm.view.Memory;
 import symq.model.site.ResourceSpec;
 
 /** Reads the things that Slurm counts by name: GPUs, other generic resources, and licences. */
 final class SlurmResources {
     private static final Pattern GPUS = Pattern.compile("(?:([^:,+=\\s]+):)?(\\d{1,6})");
     private static final Pattern GENERIC_GPUS = Pattern.compile("(?:(?!\\d+$)([^:,+=\\s]+)(?::(?=\\d)|$))?(\\d{1,6})?");
+
+    private static final Pattern AMONG_MODELS = Pattern.compile("(?i)(gres[/:])?(gpu|shard):[^:]+(:\\d+)?");
 
     /** @param from says whether the count is for the job, a node or a task */
     private record Gpus(Setting from, @Nullable String model, int count) {
@@ -44,6 +47,8 @@ final class SlurmResources {
     private final ResourceOptions options;
     private final OptionContext context;
     private final List<Gpus> gpus = new ArrayList<>();
+    private @Nullable Gpus shards;
+    private @Nullable Setting gpuMemory;
 
     SlurmResources(JobOptions job, OptionContext context) {
         options = job.resources;
@@ -59,7 +64,7 @@ final class SlurmResources {
         gpus.add(new Gpus(option, parts.group(1), Integer.parseInt(parts.group(2))));
     }
 
-    /** {@code gpu[:MODEL][:COUNT]} and {@code NAME[:AMOUNT]}, for each node. */
+    /** {@code gpu[:MODEL][:COUNT]}, {@code shard[:MODEL][:COUNT]}, {@code gpumem:SIZE} and {@code NAME[:AMOUNT]}, for each node. */
     void readGeneric(Setting option) {
         for (String item : items(option)) {
             String[] parts = item.replaceFirst("^gres[/:]", "")
@@ -68,7 +73,11 @@ final class SlurmResources {
             String name = parts[0].toLowerCase(Locale.ROOT);
             context.problems().check(() -> {
                 if (name.equals("gpu")) {
-                    readGenericGpus(option, parts.length == 1 ? "" : parts[1]);
+                    gpus.add(genericGpus(option, parts.length == 1 ? "" : parts[1]));
+                } else if (name.equals("shard") && !isSites(name)) {
+                    shards = genericGpus(option, parts.length == 1 ? "" : parts[1]);
+                } else if (name.matches("gpu_?mem") && !isSites(name)) {
+                    gpuMemory = option.withValue(parts.length == 1 ? "" : parts[1]);
                 } else if (!item.equalsIgnoreCase("none")) {
                     readAmount(option, item, name, parts.length == 1 ? "1" : parts[1]);
                 }
@@ -87,18 +96,26 @@ final class SlurmResources {
 
     private static List<String> items(Setting option) {
         List<String> items = option.parts(',');
-        if (items.isEmpty() || option.value().contains("|")) {
+        if (items.isEmpty()
+                || items.stream()
+                        .anyMatch(item -> item.contains("|")
+                                && !AMONG_MODELS.matcher(item).matches())) {
             throw option.illegal("expected NAME[:AMOUNT], with commas between several");
         }
         return items;
     }
 
-    private void readGenericGpus(Setting option, String text) {
+    private boolean isSites(String name) {
+        return context.catalog().ignored().contains(name)
+                || context.catalog().resource(name).isPresent();
+    }
+
+    private static Gpus genericGpus(Setting option, String text) {
         Matcher parts = GENERIC_GPUS.matcher(text);
         if (!parts.matches()) {
             throw malformedGpus(option);
         }
-        gpus.add(new Gpus(option, parts.group(1), Integer.parseInt(requireNonNullElse(parts.group(2), "1"))));
+        return new Gpus(option, parts.group(1), Integer.parseInt(requireNonNullElse(parts.group(2), "1")));
     }
 
     private void readAmount(Setting option, String item, String name, String amount) {
@@ -109,8 +126,8 @@ final class SlurmResources {
         boolean licence = option.name().equals("--licenses");
         ResourceSpec declared = context.catalog()
                 .resource(name)
-                .orElseThrow(() ->
-                        ResourceValues.unknown(option, name, licence ? List.of() : List.of("gpu"), context.catalog()));
+                .orElseThrow(() -> ResourceValues.unknown(
+                        option, name, licence ? List.of() : List.of("gpu", "shard", "gpumem"), context.catalog()));
         if (declared.isSiteWide() != licence) {
             throw option.illegal(name
                     + (licence
@@ -121,7 +138,10 @@ final class SlurmResources {
     }
 
     boolean asksOfEachNode() {
-        return !options.jobWide.amounts().isEmpty() || gpus.stream().anyMatch(asked -> !asked.isPerTask());
+        return !options.jobWide.amounts().isEmpty()
+                || shards != null
+                || (gpuMemory != null && !hasGpus())
+                || gpus.stream().anyMatch(asked -> !asked.isPerTask());
     }
 
     boolean hasGpus() {
@@ -164,10 +184,11 @@ final class SlurmResources {
                 .filter(each -> !(ofNode && each.isPerTask() && each.model() == null))
                 .toList()) {
             int count = asked.inChunk(tasks, place, chunks);
-            String model = count == 0 ? null : asked.model();
+            List<String> model =
+                    count == 0 || asked.model() == null ? null : ResourceValues.gpuModels(asked.from(), asked.model());
             if (chunk.gpus.sound().filter(earlier -> earlier != count).isPresent()
                     || (model != null
-                            && chunk.gpuModel
+                            && chunk.gpuModels
                                     .sound()
                                     .filter(earlier -> !earlier.equals(model))
                                     .isPresent())) {
@@ -177,9 +198,28 @@ final class SlurmResources {
             }
             chunk.gpus.setIfAbsent(asked.from(), count);
             if (model != null) {
-                chunk.gpuModel.set(
-                        asked.from(), ResourceValues.name(asked.from().withValue(model)));
+                chunk.gpuModels.set(asked.from(), model);
             }
+        }
+        addGpuMemory(chunk);
+    }
+
+    /** Beside cards or shards, {@code gpumem} is the least that a card must have. Alone it is a share. */
+    private void addGpuMemory(ChunkOptions chunk) {
+        boolean sharded = shards != null && shards.count() > 0;
+        if (shards != null && sharded) {
+            if (hasGpus()) {
+                throw shards.from().illegal("shards are part of one card; ask for them or for GPUs, not both");
+            }
+            chunk.gpuShare.set(shards.from(), shards.count() * Memory.SHARD_BYTES);
+            if (shards.model() != null) {
+                chunk.gpuModels.set(shards.from(), ResourceValues.gpuModels(shards.from(), shards.model()));
+            }
+        }
+        if (gpuMemory != null && (sharded || hasGpus())) {
+            chunk.gpuMemory.read(gpuMemory, SlurmValues::bytes);
+        } else if (gpuMemory != null) {
+            chunk.gpuShare.read(gpuMemory, given -> ResourceValues.gpuShare(given, SlurmValues.bytes(given)));
         }
     }
 

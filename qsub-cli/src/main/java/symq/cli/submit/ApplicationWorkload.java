@@ -79,7 +79,9 @@ record ApplicationWorkload(Caller caller, ApplicationFile file, String path) imp
                         each.processors,
                         each.memory,
                         each.gpus,
-                        each.gpuModel,
+                        each.gpuModels,
+                        each.gpuMemory,
+                        each.gpuShare,
                         each.host,
                         each.mpiProcesses,
                         each.threads)

@@ -101,7 +101,7 @@ record RunFileWorkload(
             throw given.illegalItem(
                     "a run file gives each of its processes one processor; to choose hosts, use pins, place or host");
         });
-        Slot.firstGiven(options.jobWide.gpus, options.jobWide.gpuModel).ifPresent(given -> {
+        options.jobWide.aboutGpus().ifPresent(given -> {
             throw given.illegalItem("a run file asks for GPUs with #pragma streamap resource TASKS:G");
         });
         for (Slot<Integer> count : List.of(options.jobWide.processors, options.looseProcessors)) {

@@ -64,7 +64,7 @@ public final class ChunkWords {
     private static String chunk(Chunk chunk, Catalog catalog) {
         return chunk.count()
                 + amounts(chunk.amounts(), catalog)
-                + (chunk.gpuModel() == null ? "" : ":gpu_model=" + chunk.gpuModel())
+                + GpuWords.inChunk(chunk.gpuNeeds())
                 + (chunk.host() == null ? "" : ":host=" + chunk.host())
                 + features(chunk.needs().features())
                 + (chunk.mpiProcesses() == 1 ? "" : ":mpiprocs=" + chunk.mpiProcesses())

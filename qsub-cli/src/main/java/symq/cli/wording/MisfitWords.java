@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Misfit.Quantity;
 import symq.model.resource.Misfit.Sample;
@@ -71,6 +72,13 @@ public final class MisfitWords {
                         + (known.first().isEmpty()
                                 ? "there are no GPUs" + where(scope)
                                 : "the models" + where(scope) + " are " + list(known))
+                        + unheard(scope);
+            case Misfit.NoGpuMemory(GpuNeeds needs, long most, Scope scope) ->
+                ASKS + GpuWords.asked(1, needs) + ", but "
+                        + (most == 0
+                                ? "no such card%s tells its memory; an operator can state it with gpu_memory in the site file"
+                                        .formatted(where(scope))
+                                : "the largest%s has %s; ask for less".formatted(where(scope), Sizes.format(most)))
                         + unheard(scope);
             case Misfit.ChunkTooLarge chunk -> ofChunk(chunk) + unheard(chunk.scope());
             case Misfit.TotalTooLarge(Quantity asked, long total, Features features, Scope scope) ->
@@ -154,8 +162,8 @@ public final class MisfitWords {
         Chunk.Needs needs = chunk.needs();
         String where = (needs.features().isAny() ? "" : " in fields" + with(needs.features())) + where(chunk.scope());
         return ASKS
-                + (asked.resource().equals(Amounts.GPUS) && needs.gpuModel() != null
-                        ? count(asked.amount(), needs.gpuModel() + " GPU")
+                + (asked.resource().equals(Amounts.GPUS) && !needs.gpu().isAny()
+                        ? GpuWords.asked(asked.amount(), needs.gpu())
                         : quantity(asked))
                 + " on one host, but "
                 + (needs.host() == null

@@ -122,6 +122,10 @@ public final class Refusals {
             case Reason.NoSuchSignal(int signal) -> ILLEGAL_VALUE.with("there is no signal " + signal);
             case Reason.NoSuchRank(int rank, long ranks) ->
                 ILLEGAL_VALUE.with("it has no process " + rank + ", only 0 to " + (ranks - 1));
+            case Reason.NoSuchGpu(String host, int device, int gpus) ->
+                ILLEGAL_VALUE.with("host %s has no GPU %d; %s"
+                        .formatted(
+                                host, device, gpus == 0 ? "it has none" : "symq gpus lists its " + gpus + ", from 0"));
             case Reason.ForcedTooLong(long days) ->
                 ILLEGAL_VALUE.with("a mode is forced for more than no time and at most " + days + " days");
             case Reason.HostHasJobs(var host, int jobs, var first, var site) ->
@@ -179,6 +183,10 @@ public final class Refusals {
             case CONTINUED_MUST_RERUN ->
                 ILLEGAL_VALUE.with(
                         "--continue queues the job again, so it must be rerunnable, and cannot be interactive");
+            case GPU_SHARE_NOT_EXCLUSIVE ->
+                ILLEGAL_VALUE.with("an exclusive job gets whole cards, so it cannot ask for a share of one");
+            case GPU_SHARE_NOT_RESERVED ->
+                ILLEGAL_VALUE.with("a reservation holds whole cards, which its jobs may then share; ask with ngpus");
             case PREEMPTIBLE_IN_RESERVATION ->
                 ILLEGAL_VALUE.with("the jobs of a reservation never give way, so they cannot be --preemptible");
             case NO_SUCH_JOB -> UNKNOWN_JOB.with("");

@@ -3,7 +3,11 @@ package symq.cli.wording;
 import static symq.cli.wording.ViolationWords.amount;
 import static symq.cli.wording.ViolationWords.limit;
 
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import symq.model.resource.GpuNeeds;
 import symq.model.rule.Limit;
 import symq.model.text.Names;
 import symq.planner.rules.Wait;
@@ -92,10 +96,7 @@ public final class WaitWords {
                 new Words(
                         "the processors are busy: it needs " + needed + ", and " + free + " are free",
                         free == 0 ? "" : "ask for fewer processors");
-            case WaitReason.GpusBusy(long needed) ->
-                new Words(
-                        "the GPUs that it could use are busy: it needs " + needed,
-                        needed > 1 ? "ask for fewer GPUs" : "");
+            case WaitReason.GpusBusy busy -> gpusBusy(busy);
             case WaitReason.MemoryBusy _ ->
                 new Words("too little memory is free beside the free processors", "ask for less memory");
             case WaitReason.SiteWideBusy(var needed, long free, long total) ->
@@ -150,17 +151,17 @@ public final class WaitWords {
                         "ask for less, with qalter; see pbs_rstat -f " + own.id());
             case WaitReason.OpenFieldsTooSmall _ ->
                 new Words("the fields that are open to it now are too small for it", "ask for less");
-            case WaitReason.HostsAway(var hosts, boolean gpus) ->
+            case WaitReason.HostsAway(var hosts, var gpus) ->
                 new Words(
                         "it cannot run while "
-                                + hosts.stream()
-                                        .limit(HOSTS_NAMED)
-                                        .map(WaitWords::absence)
-                                        .collect(Collectors.joining(", "))
-                                + (hosts.size() > HOSTS_NAMED
-                                        ? " and %d more hosts are away".formatted(hosts.size() - HOSTS_NAMED)
-                                        : ""),
-                        "ask for less, or have the host brought back; see pbsnodes " + (gpus ? "-a" : "-l"));
+                                + Stream.of(
+                                                firstFew(hosts, WaitWords::absence, "hosts"),
+                                                firstFew(gpus, GpuWords::absence, "GPUs"))
+                                        .filter(part -> !part.isEmpty())
+                                        .collect(Collectors.joining(", and ")),
+                        gpus.isEmpty()
+                                ? "ask for less, or have the host brought back; see pbsnodes -l"
+                                : "ask for less, or have the GPU freed; see symq gpus");
             case WaitReason.AwaitsComponents(var names) ->
                 new Words("it waits for component " + Names.some(names, 1) + " to succeed", "");
             case WaitReason.OfComponent(String name, var cause) ->
@@ -178,6 +179,26 @@ public final class WaitWords {
                                 .distinct()
                                 .collect(Collectors.joining("; or ")));
         };
+    }
+
+    private static Words gpusBusy(WaitReason.GpusBusy busy) {
+        GpuNeeds each = busy.each();
+        return new Words(
+                "the GPUs that it could use are busy: it needs "
+                        + (each.isAny() ? String.valueOf(busy.needed()) : GpuWords.asked(busy.needed(), each))
+                        + (busy.away().isEmpty() ? "" : "; " + firstFew(busy.away(), GpuWords::absence, "GPUs")),
+                busy.needed() > 1
+                        ? "ask for fewer GPUs"
+                        : each.isShare()
+                                ? "ask for a smaller share"
+                                : each.isAny() ? "" : "allow other cards; see symq gpus");
+    }
+
+    private static <T> String firstFew(List<T> away, Function<T, String> words, String plural) {
+        return away.stream().limit(HOSTS_NAMED).map(words).collect(Collectors.joining(", "))
+                + (away.size() > HOSTS_NAMED
+                        ? " and %d more %s are away".formatted(away.size() - HOSTS_NAMED, plural)
+                        : "");
     }
 
     private static Words limitReached(Limit limit, long used, long asked) {
@@ -205,7 +226,6 @@ public final class WaitWords {
             case OFFLINE -> host + " is offline";
             case STOPPED -> host + " is stopped";
             case DOWN -> host + " is down";
-            case GPU_OUT_OF_SERVICE -> "a GPU of " + host + " is out of service";
         };
     }
 }

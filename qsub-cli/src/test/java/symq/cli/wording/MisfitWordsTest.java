@@ -9,6 +9,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Misfit;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
@@ -165,7 +166,7 @@ class MisfitWordsTest {
 
     @Test
     void gpusOfAnotherKindAreNamed() {
-        assertThat(words(chunk(1, Amounts.GPUS, 1).withNeeds(Chunk.Needs.NONE.withGpuModel("a10"))))
+        assertThat(words(chunk(1, Amounts.GPUS, 1).withNeeds(Chunk.Needs.NONE.withGpu(GpuNeeds.ofModel("a10")))))
                 .isEqualTo("the job asks for GPU model a10, but the models are NVIDIA A100");
 
         state = enrol(

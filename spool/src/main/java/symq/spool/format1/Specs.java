@@ -67,7 +67,9 @@ final class Specs {
         for (Tree chunk : size.list("chunks")) {
             chunk.moveTo(chunk.child("amounts"), "processors", "gpus")
                     .moveAs("memoryBytes", chunk.child("amounts"), "memory")
-                    .moveTo(chunk.child("needs"), "host", "gpuModel");
+                    .moveTo(chunk.child("needs"), "host");
+            chunk.takeText("gpuModel")
+                    .ifPresent(model -> chunk.child("needs").child("gpu").putTexts("models", List.of(model)));
         }
     }
 

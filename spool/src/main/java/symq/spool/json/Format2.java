@@ -56,7 +56,7 @@ public final class Format2 {
               JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
               Reinstated Preempted Reprieved Resumed RoomKept RoomReleased
                 PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
-              DeclaredDead OfflineChanged StrikesChanged HostRemoved Answered HorizonAdvanced
+              DeclaredDead OfflineChanged GpuDrainChanged GpuOutsiderChanged StrikesChanged HostRemoved Answered HorizonAdvanced
             Event.Founded: owner shared learning
             Learning: halfLife runsKept lengthsWindow pacesKept paceWeight shortestPaceSeconds leastComputingShare
             Event.EpochBegun: cause nextJobNumber by
@@ -95,6 +95,8 @@ public final class Format2 {
             Event.ContactChanged: host contact beat since?
             Event.DeclaredDead: host by
             Event.OfflineChanged: host reason? by
+            Event.GpuDrainChanged: host device drained by
+            Event.GpuOutsiderChanged: host device outsider? beat
             Event.StrikesChanged: host strikes
             Event.HostRemoved: host by
             Event.Answered: ticket answer
@@ -108,7 +110,8 @@ public final class Format2 {
             Resources.Arrangement: FREE PACK SCATTER VSCATTER
             Resources.Sharing: SHARED EXCL EXCLHOST
             Chunk: count=1 amounts needs={} mpiProcesses=1 ompThreads=1
-            Chunk.Needs: host? gpuModel? features={"type":"AllOf"}
+            Chunk.Needs: host? gpu={} features={"type":"AllOf"}
+            GpuNeeds: models memoryBytes=0 shareBytes=0
             Features: Has AllOf OneOf
             Features.Has: name
             Features.AllOf: parts
@@ -227,7 +230,7 @@ public final class Format2 {
 
             # Requests
             Request: Submit Delete DeleteTasks Alter Rerun Suspend Hide AddHolds ReleaseHolds Signal Reserve
-              CancelReservation ApplySite ForceMode SetOffline RemoveHost DeclareDead
+              CancelReservation ApplySite ForceMode SetOffline DrainGpu RemoveHost DeclareDead
             Request.Submit: spec held=false payload past
             Past: asked job?
             Request.Delete: jobs force=false
@@ -244,6 +247,7 @@ public final class Format2 {
             Request.ApplySite: site base? command?
             Request.ForceMode: mode? length
             Request.SetOffline: host reason? vacate=false
+            Request.DrainGpu: host device drained
             Request.RemoveHost: host
             Request.DeclareDead: host incarnation beat ends
             Request.Reserve.Purpose: ForJobs ForMaintenance
@@ -291,7 +295,7 @@ public final class Format2 {
               TOO_MANY_JOBS UNKNOWN_RESERVATION RESERVATION_REFUSED JOB_FINISHED
             Reason: Broken Blocked OutOfRange TooLarge Unknown WrongScope QueueDisabled NotQueueUser NotReservationUser
               TooManyJobs OverCap OverWalltime OutlastsReservation DoesNotFit Barred InQueue OfComponent BadDependency
-              Frozen NoSuchSignal NoSuchRank ForcedTooLong HostHasJobs Overbooked JobsMayLast Unbookable Reported More
+              Frozen NoSuchSignal NoSuchRank NoSuchGpu ForcedTooLong HostHasJobs Overbooked JobsMayLast Unbookable Reported More
               Migrated
             Reason.Broken: rule
             Reason.Blocked: obstacle name
@@ -319,6 +323,7 @@ public final class Format2 {
             Reason.Frozen: attributes
             Reason.NoSuchSignal: signal
             Reason.NoSuchRank: rank ranks
+            Reason.NoSuchGpu: host device gpus
             Reason.ForcedTooLong: mostDays
             Reason.HostHasJobs: host jobs first site
             Reason.Overbooked: reservations
@@ -331,6 +336,7 @@ public final class Format2 {
             Rule: WAITED_TOO_LONG UNREADABLE UNDECIDABLE TOO_MANY_JOBS_NAMED SUBMISSION_STALLED NO_JOBS_AS_ROOT
               RUN_FILE_PLACES_ITSELF INTERACTIVE_NOT_RERUNNABLE RECURRING_STANDS_ALONE TOO_MANY_RECURRING NO_FIRING_LEFT
               RESERVATION_IN_LIST PREEMPTIBLE_MUST_RERUN CONTINUED_MUST_RERUN PREEMPTIBLE_IN_RESERVATION
+              GPU_SHARE_NOT_EXCLUSIVE GPU_SHARE_NOT_RESERVED
               NO_SUCH_JOB JOB_FINISHED NOT_OWNER NOT_RUNNING NOT_SUSPENDED MAKING_WAY SUSPENDED ENDING
               NOT_RERUNNABLE TOO_MANY_REQUEUES TAKES_NO_SIGNAL TOO_MANY_SIGNALS HAS_NO_RANKS OPERATORS_HOLD
               HOLDS_ARE_THE_ARRAYS TASKS_OUT_OF_RANGE TOO_MANY_RANGES OPERATORS_HIDE_OTHERS HIDDEN_OUT_OF_RANGE
@@ -342,7 +348,7 @@ public final class Format2 {
               PROJECT PRIORITY RERUNNABLE START_TIME HOLDS DEPENDENCIES ARRAY APPLICATION RECURRENCE RUN_FILE
               SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS SIGNALS
                 PREEMPTIBLE CONTINUATIONS
-            Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel ChunkTooLarge
+            Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel NoGpuMemory ChunkTooLarge
               TotalTooLarge OverSiteTotal NoHostForChunk NoHostForJob TooManyChunks ChunksDoNotPack NoCluster FieldsLack
               NoSuchProcessor PinnedTwice PinBarred PinnedFieldLacks NoGpu TooManyGpuTasks TooFewGpusAllowed PinBusy
               GpusBusy
@@ -355,6 +361,7 @@ public final class Format2 {
             Misfit.UnusableHost: host why scope
             Misfit.UnusableHost.Why: CONFINEMENT QUEUE NO_PROCESSORS
             Misfit.NoGpuModel: model known scope
+            Misfit.NoGpuMemory: needs mostBytes=0 scope
             Misfit.ChunkTooLarge: asked most needs besideInstances scope
             Misfit.Quantity: resource amount inBytes
             Misfit.TotalTooLarge: asked total features scope

@@ -41,6 +41,7 @@ import symq.model.request.Refusal;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.state.Replay;
 import symq.model.state.Snapshot;
@@ -152,8 +153,12 @@ class Format1Test {
 
         Resources asked = spec.resources();
         assertThat(asked.size().chunks().getFirst())
-                .isEqualTo(
-                        new Chunk(1, Amounts.of(2, 1 << 20, 1), new Chunk.Needs("n1", "a100", Features.any()), 2, 1));
+                .isEqualTo(new Chunk(
+                        1,
+                        Amounts.of(2, 1 << 20, 1),
+                        new Chunk.Needs("n1", GpuNeeds.ofModel("a100"), Features.any()),
+                        2,
+                        1));
         assertThat(asked.size().arrangement()).isEqualTo(Resources.Arrangement.SCATTER);
         assertThat(asked.size().virtualMemoryBytes()).isEqualTo(1 << 30);
         assertThat(asked.time().cpuTime()).isEqualTo(Duration.ofHours(1));

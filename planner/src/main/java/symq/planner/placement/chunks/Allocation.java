@@ -42,12 +42,10 @@ record Allocation(List<List<FieldShare>> chunks) {
         return List.copyOf(slices);
     }
 
-    /** Hands out the lowest free processors and GPU slots. */
+    /** Hands out the lowest free processors. */
     private static final class Numbering {
-        private record Device(String host, int number) {}
 
         private final Map<FieldRoom, Integer> nextProcessor = new HashMap<>();
-        private final Map<Device, Integer> nextSlot = new HashMap<>();
 
         Slice slice(int chunk, FieldShare share, boolean whole) {
             FieldRoom room = share.room();
@@ -59,21 +57,8 @@ record Allocation(List<List<FieldShare>> chunks) {
                 from = processors.getLast() + 1;
             }
             nextProcessor.put(room, from);
-            List<Slice.GpuSlot> gpus = new ArrayList<>();
-            for (int number : share.devices()) {
-                var device = new Device(field.host(), number);
-                int slot = room.nextFreeSlot(number, nextSlot.getOrDefault(device, 0));
-                nextSlot.put(device, slot + 1);
-                gpus.add(new Slice.GpuSlot(number, slot));
-            }
             return new Slice(
-                    chunk,
-                    field.host(),
-                    field.name(),
-                    List.copyOf(processors),
-                    share.pooled(),
-                    List.copyOf(gpus),
-                    whole);
+                    chunk, field.host(), field.name(), List.copyOf(processors), share.pooled(), share.gpus(), whole);
         }
     }
 }

@@ -29,18 +29,24 @@ public final class ChunkPlacer {
      */
     public static Optional<List<Slice>> place(
             Resources request, List<HostOffer> offers, Function<String, List<FieldRoom>> fieldsOn) {
-        return allocate(request, offers)
+        // The search for unequal chunks gives up, and must not do so only because the hosts came in another order.
+        List<HostOffer> preferred = request.gpus() == 0 ? offers : GpuPreference.bestFirst(request, offers);
+        return allocate(request, preferred)
+                .or(() -> preferred.equals(offers) ? Optional.empty() : allocate(request, offers))
                 .map(first -> WholeFieldSearch.fewest(request, offers, first).slices(request.sharing(), fieldsOn));
     }
 
     /** Whether the chunk fits the host, with none of the job's others there. */
     public static boolean fitsAlone(Chunk chunk, HostOffer offer) {
-        return !new HostAllocator(offer, Resources.Arrangement.FREE, 0, Set.of())
+        return !new HostAllocator(offer, Resources.Arrangement.FREE, 0, 0, Set.of())
                 .take(chunk)
                 .isEmpty();
     }
 
     static Optional<Allocation> allocate(Resources request, List<HostOffer> offers) {
+        if (request.hasGpuShare()) {
+            return onFewHosts(request, offers);
+        }
         if (request.gpus() > 0) {
             List<HostOffer> byLoad = new ArrayList<>(offers);
             byLoad.sort(Comparator.comparingInt(HostOffer::gpuLoad));

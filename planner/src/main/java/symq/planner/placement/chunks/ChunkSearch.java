@@ -19,7 +19,9 @@ final class ChunkSearch {
 
     private static final Comparator<Chunk> PARTICULAR_FIRST = Comparator.comparing(
                     (Chunk chunk) -> chunk.host() == null)
-            .thenComparing(chunk -> chunk.gpus() == 0 || chunk.gpuModel() == null)
+            .thenComparing(chunk -> chunk.gpus() == 0 || chunk.gpuNeeds().isAny())
+            .thenComparingLong(chunk ->
+                    -Math.max(chunk.gpuNeeds().memoryBytes(), chunk.gpuNeeds().shareBytes()))
             .thenComparingInt(chunk -> -chunk.gpus())
             .thenComparing(chunk -> chunk.needs().features().isAny())
             .thenComparing(chunk -> chunk.amounts().declared().isEmpty());
@@ -50,8 +52,9 @@ final class ChunkSearch {
         }
         items.sort(Comparator.comparing(Item::chunk, order));
         long wanted = request.processors();
+        long gpus = request.gpus();
         hosts = offers.stream()
-                .map(offer -> new HostAllocator(offer, request.arrangement(), wanted, spared))
+                .map(offer -> new HostAllocator(offer, request.arrangement(), wanted, gpus, spared))
                 .toList();
     }
 

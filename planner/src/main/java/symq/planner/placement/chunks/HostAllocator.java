@@ -2,18 +2,19 @@ package symq.planner.placement.chunks;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.planner.placement.free.FieldRoom;
+import symq.planner.placement.free.GpuRoom;
 import symq.planner.placement.free.HostOffer;
 
 /** One host while a job's chunks are tried on it. Chooses the fields and GPUs of each chunk. */
@@ -21,7 +22,7 @@ final class HostAllocator {
     /** A field, less what the job's chunks have taken so far. */
     private static final class Remainder {
         final FieldRoom room;
-        final int[] gpuUse;
+        final GpuRoom[] gpus;
         /** How many of the job's conditions on features it meets; 0 unless such fields are being spared. */
         final int demand;
 
@@ -38,24 +39,11 @@ final class HostAllocator {
             this.room = room;
             processors = room.freeProcessors();
             pooled = room.freePooled();
-            gpuUse = new int[room.field().gpus().size()];
-            Arrays.setAll(gpuUse, i -> room.busySlots(room.field().firstGpu() + i));
+            gpus = room.gpus().toArray(GpuRoom[]::new);
         }
     }
 
-    private record Gpu(Remainder field, int index) {
-        int use() {
-            return field.gpuUse[index];
-        }
-
-        int freeSlots() {
-            return field.room.field().spec().gpuSlots() - use();
-        }
-
-        int device() {
-            return field.room.field().firstGpu() + index;
-        }
-    }
+    private record Gpu(Remainder field, Slice.GpuSlot slot) {}
 
     private final HostOffer offer;
     private final Resources.Arrangement arrangement;
@@ -63,15 +51,20 @@ final class HostAllocator {
     private final List<Remainder> fields = new ArrayList<>();
     private long processors;
     private int chunks;
-    private int cards;
-    private int instances;
+    private final long wantedGpus;
+
+    /** Those that the job has here so far. */
+    private final List<GpuRoom> heldGpus = new ArrayList<>();
 
     /**
      * @param wanted the processors of the whole job: a field that has as many comes first, and then the largest
+     * @param wantedGpus those of the whole job, which are to be close if they come to be on this host
      * @param spared what the job's chunks need of features, if each chunk is to use up the fields that fewest others could
      *     use before it touches any more. That fits more, at the price of spreading chunks over more fields.
      */
-    HostAllocator(HostOffer offer, Resources.Arrangement arrangement, long wanted, Set<Features> spared) {
+    HostAllocator(
+            HostOffer offer, Resources.Arrangement arrangement, long wanted, long wantedGpus, Set<Features> spared) {
+        this.wantedGpus = wantedGpus;
         sparing = !spared.isEmpty();
         this.offer = offer;
         processors = offer.processors();
@@ -94,7 +87,7 @@ final class HostAllocator {
         List<Remainder> open = new ArrayList<>(fields);
         open.removeIf(field -> (field.chunks > 0 && arrangement == Resources.Arrangement.VSCATTER)
                 || !chunk.mayUse(field.room.field()));
-        List<Gpu> gpus = chunk.gpus() == 0 ? List.of() : leastUsedGpus(chunk, open);
+        List<Gpu> gpus = chunk.gpus() == 0 ? List.of() : gpusFor(chunk, open);
         List<Remainder> chosen = gpus.size() < chunk.gpus() ? List.of() : cover(chunk, gpus, open);
         if (chosen.isEmpty()) {
             return List.of();
@@ -110,21 +103,43 @@ final class HostAllocator {
 
     /** A job's GPUs on one host are one list for CUDA, which cannot use a MIG instance beside a whole card. */
     private boolean wouldMixKinds(Chunk chunk) {
-        return (offer.onInstances().contains(chunk) ? cards : instances) > 0;
+        return !heldGpus.isEmpty()
+                && heldGpus.getFirst().gpu().migInstance()
+                        != offer.onInstances().contains(chunk);
     }
 
-    private List<Gpu> leastUsedGpus(Chunk chunk, List<Remainder> open) {
-        return open.stream()
-                .flatMap(field -> IntStream.range(0, field.gpuUse.length)
-                        .filter(i ->
-                                offer.suits(chunk, field.room.field().gpus().get(i)))
-                        .mapToObj(i -> new Gpu(field, i)))
-                .filter(gpu -> gpu.freeSlots() > 0)
-                .sorted(Comparator.comparingInt((Gpu gpu) -> gpu.field().demand)
-                        .thenComparingInt(Gpu::use)
-                        .thenComparingInt(gpu -> -gpu.freeSlots()))
-                .limit(chunk.gpus())
+    /** None if there are too few. */
+    private List<Gpu> gpusFor(Chunk chunk, List<Remainder> open) {
+        GpuNeeds needs = chunk.gpuNeeds();
+        var usable = new ArrayList<GpuRoom>();
+        for (Remainder field : open) {
+            for (GpuRoom gpu : field.gpus) {
+                if (gpu.hasRoomFor(needs) && offer.suits(chunk, gpu.gpu())) {
+                    usable.add(gpu);
+                }
+            }
+        }
+        if (usable.size() < chunk.gpus()) {
+            return List.of();
+        }
+        Comparator<GpuRoom> order = Comparator.comparingInt((GpuRoom gpu) -> fieldOf(gpu.device()).demand)
+                .thenComparing(GpuPreference.order(needs))
+                .thenComparingInt(gpu -> -gpu.freeSlots());
+        long toCome = arrangement == Resources.Arrangement.SCATTER
+                ? 0
+                : Math.max(0, wantedGpus - heldGpus.size() - chunk.gpus());
+        return GpuPreference.choose(usable, order, chunk.gpus(), heldGpus, toCome).stream()
+                .map(gpu -> new Gpu(fieldOf(gpu.device()), gpu.next(needs)))
                 .toList();
+    }
+
+    private Remainder fieldOf(int device) {
+        for (Remainder field : fields) {
+            if (field.room.field().hasGpu(device)) {
+                return field;
+            }
+        }
+        throw new IllegalArgumentException("no GPU " + device);
     }
 
     /** The fields of the chunk's GPUs, and as few more as give it its processors and the rest; none if all do not. */
@@ -202,12 +217,12 @@ final class HostAllocator {
             Remainder field = chosen.get(i);
             Amounts extra = left.none() ? left : left.min(field.pooled.minus(pooled[i]));
             left = left.minus(extra);
-            List<Integer> devices = gpus.stream()
+            List<Slice.GpuSlot> slots = gpus.stream()
                     .filter(gpu -> gpu.field().equals(field))
-                    .map(Gpu::device)
-                    .sorted()
+                    .map(Gpu::slot)
+                    .sorted(Comparator.comparingInt(Slice.GpuSlot::device))
                     .toList();
-            shares.add(new FieldShare(field.room, taken[i], pooled[i].plus(extra), devices));
+            shares.add(new FieldShare(field.room, taken[i], pooled[i].plus(extra), slots));
         }
         shares.sort(Comparator.comparing(share -> share.processors() == 0));
         return shares;
@@ -222,13 +237,15 @@ final class HostAllocator {
                     field.chunks += sign;
                     field.processors -= sign * share.processors();
                     field.pooled = field.pooled.minus(share.pooled().times(sign));
-                    for (int device : share.devices()) {
-                        int index = device - field.room.field().firstGpu();
-                        field.gpuUse[index] += sign;
-                        if (field.room.field().gpus().get(index).migInstance()) {
-                            instances += sign;
+                    for (Slice.GpuSlot slot : share.gpus()) {
+                        int index = slot.device() - field.room.field().firstGpu();
+                        GpuRoom gpu = field.gpus[index];
+                        field.gpus[index] = sign > 0 ? gpu.with(slot) : gpu.without(slot);
+                        // Chunks are given back in the reverse of their order.
+                        if (sign > 0) {
+                            heldGpus.add(gpu);
                         } else {
-                            cards += sign;
+                            heldGpus.removeLast();
                         }
                     }
                 }

@@ -1,10 +1,9 @@
 package symq.planner.placement.free;
 
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
@@ -16,7 +15,7 @@ import symq.model.site.Field;
 public final class FieldRoom {
     private final Field field;
     private final BitSet busyProcessors = new BitSet(0);
-    private final Map<Integer, BitSet> busySlots;
+    private final GpuRoom[] gpus;
     private int freeProcessors;
     /** Of its pools. More than they have, if a new site file has shrunk them under running jobs. */
     private final Tally held = new Tally();
@@ -26,29 +25,37 @@ public final class FieldRoom {
     private boolean empty = true;
     private boolean closed;
 
+    /** With all of its GPUs, in service or not. */
     public FieldRoom(Field field) {
-        this.field = field;
-        freeProcessors = field.processors();
-        busySlots = field.gpus().isEmpty() ? Map.of() : new HashMap<>();
+        this(field, gpusOf(field, _ -> true));
     }
 
-    /** With no slot free on the GPUs that are out of service. */
+    private FieldRoom(Field field, GpuRoom[] gpus) {
+        this.field = field;
+        this.gpus = gpus;
+        freeProcessors = field.processors();
+    }
+
+    /** With no room on the GPUs that are failed, drained, or in use outside the queue. */
     public static FieldRoom inService(Field field) {
-        var room = new FieldRoom(field);
-        for (int i = 0; i < field.gpus().size(); i++) {
-            if (field.gpus().get(i).fault() != null) {
-                var all = new BitSet();
-                all.set(0, field.spec().gpuSlots());
-                room.busySlots.put(field.firstGpu() + i, all);
-            }
+        return new FieldRoom(field, gpusOf(field, field::offersGpu));
+    }
+
+    private static GpuRoom[] gpusOf(Field field, IntPredicate offered) {
+        var gpus = new GpuRoom[field.gpus().size()];
+        for (int i = 0; i < gpus.length; i++) {
+            int device = field.firstGpu() + i;
+            gpus[i] = GpuRoom.empty(
+                    device,
+                    field.gpu(device),
+                    offered.test(device) ? field.spec().gpuSlots() : 0);
         }
-        return room;
+        return gpus;
     }
 
     public FieldRoom copy() {
-        var copy = new FieldRoom(field);
+        var copy = new FieldRoom(field, gpus.clone());
         copy.busyProcessors.or(busyProcessors);
-        busySlots.forEach((device, slots) -> copy.busySlots.put(device, (BitSet) slots.clone()));
         copy.freeProcessors = freeProcessors;
         copy.held.add(held.sum());
         copy.freePooled = freePooled;
@@ -88,38 +95,42 @@ public final class FieldRoom {
         return busyProcessors.nextClearBit(from);
     }
 
+    public List<GpuRoom> gpus() {
+        return List.of(gpus);
+    }
+
+    public GpuRoom gpu(int device) {
+        return gpus[device - field.firstGpu()];
+    }
+
+    /** How many of the GPU's slots a job cannot have. */
     public int busySlots(int device) {
-        BitSet busy = busySlots.get(device);
-        return busy == null ? 0 : busy.cardinality();
+        return field.spec().gpuSlots() - gpu(device).freeSlots();
     }
 
     /** The MIG instances, or else the whole cards, that have a free slot. */
     public List<Integer> openGpus(boolean instances) {
-        return IntStream.range(field.firstGpu(), field.firstGpu() + field.gpus().size())
-                .filter(device -> field.gpus().get(device - field.firstGpu()).migInstance() == instances)
-                .filter(device -> busySlots(device) < field.spec().gpuSlots())
-                .boxed()
+        return Stream.of(gpus)
+                .filter(room -> room.gpu().migInstance() == instances && room.freeSlots() > 0)
+                .map(GpuRoom::device)
                 .toList();
     }
 
     /** How many jobs its least used GPU has. */
     public int gpuLoad() {
         int least = Integer.MAX_VALUE;
-        for (int i = 0; i < field.gpus().size(); i++) {
-            least = Math.min(least, busySlots(field.firstGpu() + i));
+        for (GpuRoom room : gpus) {
+            least = Math.min(least, busySlots(room.device()));
         }
         return least;
     }
 
-    public int nextFreeSlot(int device, int from) {
-        BitSet busy = busySlots.get(device);
-        return busy == null ? from : busy.nextClearBit(from);
-    }
-
-    /** Whether none of the slice's processors and GPU slots is taken. */
+    /** Whether none of the slice's processors is taken, and its GPUs have room for it. */
     public boolean hasFree(Slice slice) {
         return slice.processors().stream().noneMatch(busyProcessors::get)
-                && slice.gpus().stream().allMatch(gpu -> nextFreeSlot(gpu.device(), gpu.slot()) == gpu.slot());
+                && slice.gpus().stream()
+                        .allMatch(slot -> field.hasGpu(slot.device())
+                                && gpu(slot.device()).hasFree(slot));
     }
 
     /** Whether the slice has a processor or a GPU here, whatever the field was called when it was placed. */
@@ -138,7 +149,7 @@ public final class FieldRoom {
         }
         for (Slice.GpuSlot gpu : slice.gpus()) {
             if (field.hasGpu(gpu.device())) {
-                busySlots.computeIfAbsent(gpu.device(), _ -> new BitSet()).set(gpu.slot());
+                gpus[gpu.device() - field.firstGpu()] = gpu(gpu.device()).with(gpu);
             }
         }
         draw(pooled);

@@ -3,24 +3,33 @@ package symq.planner.placement.free;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import symq.model.resource.Chunk;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.site.Field;
+import symq.model.site.Hardware;
 import symq.model.site.Machine;
 
-/** Matches the model that a user types to the name that a driver reports. */
+/** Matches what a user asks of a GPU to what its driver reports. */
 public final class GpuModels {
     private GpuModels() {}
 
+    /** Whether the GPU is of one of the models, if any is named, and is large enough. */
+    public static boolean suits(GpuNeeds needs, Hardware.Gpu gpu) {
+        return needs.fitsCardOf(gpu.memoryBytes()) && !(needs.isShare() && gpu.migInstance()) && isOfModel(needs, gpu);
+    }
+
+    public static boolean isOfModel(GpuNeeds needs, Hardware.Gpu gpu) {
+        String model = gpu.model();
+        return needs.models().isEmpty()
+                || (model != null && needs.models().stream().anyMatch(wanted -> matches(wanted, model)));
+    }
+
     /**
      * Whether {@code wanted} spells whole words of {@code model}, ignoring case and punctuation: {@code a100} matches
-     * {@code NVIDIA A100-SXM4-40GB}, and {@code a10} does not. Wanting no model matches any GPU.
+     * {@code NVIDIA A100-SXM4-40GB}, and {@code a10} does not.
      */
-    public static boolean matches(@Nullable String wanted, @Nullable String model) {
-        if (wanted == null || model == null) {
-            return wanted == null;
-        }
+    public static boolean matches(String wanted, String model) {
         for (int start = 0; start < model.length(); start++) {
             if (!inWord(model, start - 1) && spells(wanted, model, start)) {
                 return true;
@@ -42,7 +51,7 @@ public final class GpuModels {
                         .stream()
                                 .filter(allowed.and(request::mayUse).and(chunk::mayUse))
                                 .flatMap(field -> field.gpus().stream())
-                                .noneMatch(gpu -> !gpu.migInstance() && matches(chunk.gpuModel(), gpu.model())))
+                                .noneMatch(gpu -> !gpu.migInstance() && suits(chunk.gpuNeeds(), gpu)))
                 .collect(Collectors.toSet());
     }
 

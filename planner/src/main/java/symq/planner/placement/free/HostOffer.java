@@ -31,7 +31,16 @@ public record HostOffer(
     }
 
     public boolean suits(Chunk chunk, Hardware.Gpu gpu) {
-        return gpu.migInstance() == onInstances.contains(chunk) && GpuModels.matches(chunk.gpuModel(), gpu.model());
+        return gpu.migInstance() == onInstances.contains(chunk) && GpuModels.suits(chunk.gpuNeeds(), gpu);
+    }
+
+    /** Those that suit the chunk, and have room for it. */
+    public List<GpuRoom> openGpus(Chunk chunk) {
+        return fields.stream()
+                .filter(room -> chunk.mayUse(room.field()))
+                .flatMap(room -> room.gpus().stream())
+                .filter(room -> room.hasRoomFor(chunk.gpuNeeds()) && suits(chunk, room.gpu()))
+                .toList();
     }
 
     /** How many jobs its least used GPU has. */

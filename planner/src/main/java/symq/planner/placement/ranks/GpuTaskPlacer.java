@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Ranks;
 import symq.model.resource.Slice;
 import symq.planner.placement.free.FieldRoom;
@@ -102,7 +103,7 @@ final class GpuTaskPlacer {
             extra -= gpus.size() - 1;
             for (int i = 0; i < tasks.size(); i++) {
                 int device = gpus.get(i % gpus.size());
-                slots.put(tasks.get(i), new Slice.GpuSlot(device, room.nextFreeSlot(device, 0)));
+                slots.put(tasks.get(i), room.gpu(device).next(GpuNeeds.ANY));
             }
         }
         return slots;

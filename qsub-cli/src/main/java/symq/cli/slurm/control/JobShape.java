@@ -14,11 +14,14 @@ import symq.cli.option.OptionContext;
 import symq.cli.option.Slots;
 import symq.cli.resource.Sizing;
 import symq.cli.slurm.SlurmOptions;
+import symq.cli.slurm.view.JobRequest;
 import symq.model.Limits;
 import symq.model.job.Dialect;
 import symq.model.request.Change;
 import symq.model.resource.Chunk;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
+import symq.model.text.Sizes;
 
 /** Changes a job's nodes, tasks, CPUs, memory or GPUs. What is not named is asked for again as the job has it. */
 final class JobShape {
@@ -98,11 +101,14 @@ final class JobShape {
             all.put(each == 0 ? "--mem" : "--mem-per-cpu", (each == 0 ? first.memoryBytes() : each) + "b");
         }
         var generic = new ArrayList<String>();
-        String gpus = (first.gpuModel() == null ? "" : first.gpuModel() + ":") + first.gpus();
-        if (first.gpus() > 0 && byNode) {
-            generic.add("gpu:" + gpus);
+        GpuNeeds needs = first.gpuNeeds();
+        if (first.gpus() > 0 && (byNode || needs.isShare())) {
+            generic.add(JobRequest.gpuGres(needs, first.gpus()));
         } else if (first.gpus() > 0 && !asked.containsKey("--gres")) {
-            all.put("--gpus-per-task", gpus);
+            all.put("--gpus-per-task", (needs.models().isEmpty() ? "" : needs.modelText() + ":") + first.gpus());
+        }
+        if (needs.memoryBytes() > 0) {
+            generic.add("gpumem:" + Sizes.format(needs.memoryBytes()));
         }
         first.amounts().declared().forEach((name, amount) -> generic.add(name + ":" + amount));
         all.put("--gres", String.join(",", generic));

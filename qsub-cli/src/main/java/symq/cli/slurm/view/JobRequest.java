@@ -12,6 +12,7 @@ import symq.model.job.Labels;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 
 /** What a job asked for besides its size, as Slurm writes it. A text is empty if it asked for none. */
@@ -72,14 +73,26 @@ public final class JobRequest {
     /** {@code gres:gpu:a100:2,gres:scratch:100} */
     public static String gresPerNode(Job job) {
         Amounts each = JobSize.perNode(job);
-        String model = job.spec().resources().chunks().getLast().gpuModel();
+        GpuNeeds needs = job.spec().resources().chunks().getLast().gpuNeeds();
         return Stream.concat(
                         each.gpus() == 0
                                 ? Stream.empty()
-                                : Stream.of("gpu:" + (model == null ? "" : Gres.word(model) + ":") + each.gpus()),
+                                : Stream.concat(
+                                        Stream.of(gpuGres(needs, each.gpus())),
+                                        needs.memoryBytes() == 0
+                                                ? Stream.empty()
+                                                : Stream.of("gpumem:" + Memory.text(needs.memoryBytes()))),
                         each.declared().entrySet().stream().map(own -> own.getKey() + ":" + own.getValue()))
                 .map(item -> "gres:" + item)
                 .collect(joining(","));
+    }
+
+    /** {@code gpu:a100:2}, or {@code shard:8} for a share, in whole shards. */
+    public static String gpuGres(GpuNeeds needs, long count) {
+        String models = needs.models().stream().map(Gres::word).collect(joining("|"));
+        return (needs.isShare() ? "shard:" : "gpu:")
+                + (models.isEmpty() ? "" : models + ":")
+                + (needs.isShare() ? count * Math.ceilDiv(needs.shareBytes(), Memory.SHARD_BYTES) : count);
     }
 
     public static String overSubscribe(Job job) {

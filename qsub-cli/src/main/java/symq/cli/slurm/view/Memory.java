@@ -2,6 +2,9 @@ package symq.cli.slurm.view;
 
 /** Amounts of memory that were asked for or given, which Slurm counts in megabytes. */
 public final class Memory {
+    /** Slurm leaves a shard's size to the site. Here it is the same on every card, so that a script means one thing. */
+    public static final long SHARD_BYTES = 1L << 30;
+
     private static final String UNITS = "MGTP";
 
     private Memory() {}

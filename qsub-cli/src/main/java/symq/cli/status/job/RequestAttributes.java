@@ -5,7 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.layout.Attributes;
 import symq.cli.wording.ChunkWords;
+import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.site.Catalog;
 import symq.model.text.Sizes;
@@ -20,6 +22,15 @@ public final class RequestAttributes {
     /** PBS's own resources, in its order. */
     static void addStandard(Attributes all, Resources resources, Catalog catalog) {
         all.add("Resource_List.cput", time(resources.cpuTime()));
+        List<GpuNeeds> gpus = resources.chunks().stream()
+                .filter(chunk -> chunk.gpus() > 0)
+                .map(Chunk::gpuNeeds)
+                .distinct()
+                .toList();
+        if (gpus.size() == 1) {
+            all.add("Resource_List.gpu_mem", size(gpus.getFirst().memoryBytes()));
+            all.add("Resource_List.gpu_share", size(gpus.getFirst().shareBytes()));
+        }
         all.add("Resource_List.mem", size(resources.memoryBytes()));
         if (resources.chunks().stream().anyMatch(chunk -> chunk.mpiProcesses() != 1)) {
             all.add(
