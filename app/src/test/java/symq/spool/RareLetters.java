@@ -16,6 +16,7 @@ import symq.model.job.JobSpec;
 import symq.model.job.Labels;
 import symq.model.job.Output;
 import symq.model.payload.Payload;
+import symq.model.payload.PayloadChanges;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Alteration;
 import symq.model.request.Change;
@@ -58,8 +59,23 @@ final class RareLetters {
                 dependent(),
                 runFile(),
                 application(),
+                again(),
                 new Letter.Change(new Request.Alter(List.of(JobId.of(3).array()), throttle())),
                 new Letter.Change(new Request.ApplySite(site(), Site.unconfigured(), "set server")));
+    }
+
+    private static Letter again() {
+        var changes = new PayloadChanges(
+                List.of("--again", "1"),
+                Map.of("A", "2"),
+                List.of("B"),
+                "/scratch",
+                "/bin/bash",
+                new PayloadChanges.ScriptArguments(List.of("x")),
+                List.of(new ProcessLimits.Limit("as", 1, 2)),
+                1 << 30);
+        return new Letter.Change(
+                new Request.SubmitAgain(JobId.of(1), SampleLetters.spec(Resources.DEFAULT), true, changes));
     }
 
     private static Letter interactive() {
@@ -74,7 +90,7 @@ final class RareLetters {
                                 true,
                                 false),
                         new Output("/o", "/e", Output.Join.INTO_STDOUT, 077),
-                        new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored"), "/scratch"))
+                        new JobSpec.Origin("n1", "/home", List.of("line 3 is ignored"), "/scratch", JobId.of(1)))
                 .with(it -> {
                     it.kind = JobKind.INTERACTIVE;
                     it.demand = it.demand.with(demand -> demand.rerunnable = false);
@@ -133,7 +149,7 @@ final class RareLetters {
                         HOUR,
                         "/usr/sbin/sendmail",
                         "/etc/symq/fence"),
-                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false));
+                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false, Duration.ofDays(3)));
         var queue = QueueSpec.unlimited("long").with(it -> {
             it.isDefault = true;
             it.fields = List.of("n1");

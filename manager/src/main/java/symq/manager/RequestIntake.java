@@ -8,8 +8,10 @@ import symq.model.request.Request;
 import symq.model.request.Rule;
 import symq.model.request.Ticket;
 import symq.model.state.State;
+import symq.spool.Resubmissions;
 import symq.spool.Spool;
 import symq.spool.requests.Inbox;
+import symq.spool.requests.Letter;
 import symq.spool.store.SpoolException;
 
 /** The I/O before and after a round's requests are decided. Trouble with one request is that request's alone. */
@@ -46,7 +48,9 @@ final class RequestIntake {
         for (Round.Served each : served) {
             // Refused submissions must not fill the disk while they wait for the horizon.
             if (each instanceof Round.Prepared(var ticket, Request.Submit submit)
-                    && after.answerTo(ticket).isPresent()
+                    && after.answerTo(ticket)
+                            .filter(answer -> answer.job() == null)
+                            .isPresent()
                     && !after.needs(submit.payload())) {
                 spool.inbox().discardPayload(submit);
             }
@@ -56,10 +60,7 @@ final class RequestIntake {
     private Round.Served prepare(State state, Inbox.Taken request) {
         Ticket ticket = request.ticket();
         try {
-            List<Reason> problems = LetterCheck.problemsWith(state, ticket.sender(), request.letter());
-            return problems.isEmpty()
-                    ? new Round.Prepared(ticket, spool.requestIn(ticket, request.letter()))
-                    : new Round.Unfit(ticket, problems);
+            return prepare(state, ticket, request.letter());
         } catch (SpoolException failure) {
             LOG.warn("cannot prepare request {}: {}", ticket.id(), failure.getMessage());
             return new Round.Unfit(
@@ -68,6 +69,22 @@ final class RequestIntake {
             LOG.error("cannot prepare request {}", ticket.id(), fault);
             return new Round.Unfit(ticket, List.of(Reason.of(Rule.UNREADABLE)));
         }
+    }
+
+    private Round.Served prepare(State state, Ticket ticket, Letter letter) {
+        if (letter instanceof Letter.Change(Request.SubmitAgain again)) {
+            return switch (spool.resubmissions().open(ticket.sender(), again)) {
+                case Resubmissions.Ready(var submission) -> {
+                    spool.inbox().countAsSent(ticket, submission);
+                    yield prepare(state, ticket, submission);
+                }
+                case Resubmissions.Refused(var why) -> new Round.Unfit(ticket, List.of(why));
+            };
+        }
+        List<Reason> problems = LetterCheck.problemsWith(state, ticket.sender(), letter);
+        return problems.isEmpty()
+                ? new Round.Prepared(ticket, spool.requestIn(ticket, letter))
+                : new Round.Unfit(ticket, problems);
     }
 
     private static boolean isAhead(Inbox.Taken request, State state) {

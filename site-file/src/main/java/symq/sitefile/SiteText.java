@@ -138,6 +138,7 @@ public final class SiteText {
         key("allow_root", safeguards.allowRoot());
         key("max_processes", safeguards.maxProcesses());
         key("keep_history", safeguards.keepHistory());
+        key("keep_failed", safeguards.keepFailed());
         key("max_queued", safeguards.maxQueued());
         key("max_request_rate", safeguards.maxRequestRate());
         list("ignore", catalog.ignored());

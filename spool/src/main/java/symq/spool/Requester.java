@@ -53,6 +53,12 @@ public final class Requester {
     }
 
     private Answer commit(Ticket ticket, Letter letter) {
+        if (letter instanceof Letter.Change(Request.SubmitAgain again)) {
+            return switch (spool.resubmissions().open(user, again)) {
+                case Resubmissions.Ready(var submission) -> commit(ticket, submission);
+                case Resubmissions.Refused(var why) -> Answer.refused(List.of(why));
+            };
+        }
         Request request = letter instanceof Letter.Submission(var spec, var held, var payload)
                 ? spool.withPast(new Request.Submit(spec, held, spool.payloads().storeOwn(ticket, payload), List.of()))
                 : spool.requestIn(ticket, letter);

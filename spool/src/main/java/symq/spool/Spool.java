@@ -5,6 +5,8 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -39,6 +41,7 @@ import symq.spool.hosts.VisibilityCheck;
 import symq.spool.json.Format;
 import symq.spool.ledger.Founding;
 import symq.spool.ledger.Journal;
+import symq.spool.ledger.KeptPayloads;
 import symq.spool.ledger.Ledger;
 import symq.spool.ledger.Payloads;
 import symq.spool.ledger.Retention;
@@ -68,6 +71,7 @@ public final class Spool {
     private final Ledger ledger;
     private final Inbox inbox;
     private final Payloads payloads;
+    private final KeptPayloads keptPayloads;
     private final HostFiles hostFiles;
     private final Startups startups;
     private volatile Ledger.Listener listener = (_, _, _) -> {};
@@ -77,6 +81,7 @@ public final class Spool {
         ledger = new Ledger(context, host, this::afterCommit);
         inbox = new Inbox(context);
         payloads = new Payloads(context);
+        keptPayloads = new KeptPayloads(context);
         hostFiles = new HostFiles(context);
         startups = new Startups(context);
     }
@@ -155,6 +160,14 @@ public final class Spool {
         return payloads;
     }
 
+    public KeptPayloads keptPayloads() {
+        return keptPayloads;
+    }
+
+    public Resubmissions resubmissions() {
+        return new Resubmissions(context, ledger, keptPayloads);
+    }
+
     public HostFiles hostFiles() {
         return hostFiles;
     }
@@ -186,7 +199,7 @@ public final class Spool {
     }
 
     public Sweeper newSweeper() {
-        return new Sweeper(context, payloads);
+        return new Sweeper(context, ledger, payloads);
     }
 
     public VisibilityCheck visibilityCheck() {
@@ -260,9 +273,9 @@ public final class Spool {
         }
     }
 
-    /** Removes the oldest segments, as far as all their entries are this old. */
+    /** Removes the oldest segments, as far as all their entries are this old. Jobs that can be submitted again stay. */
     public void forgetHistoryBefore(Instant limit) {
-        new Retention(context).forgetBefore(limit);
+        new Retention(context, ledger.refresh().site().settings().safeguards().failedKeptFor()).forgetBefore(limit);
         Function<JobId, Optional<Job>> history = ledger.finder();
         steps().forget(ledger.refresh()::hasFinished, job -> history.apply(job).isPresent());
     }
@@ -341,18 +354,30 @@ public final class Spool {
                             after, host, before.host(host.name()).orElse(null));
                 }
             }
+            keptPayloads.settle(finishedIn(events, before, after.time()), after);
             for (Event event : events) {
-                if (event instanceof Event.Finished finished) {
-                    before.job(finished.job())
-                            .map(Job::payload)
-                            .filter(payload -> !after.needs(payload))
-                            .ifPresent(payloads::discard);
-                } else if (event instanceof Event.HostRemoved removed) {
+                if (event instanceof Event.HostRemoved removed) {
                     forgetHost(removed.host());
                 }
             }
         } catch (RuntimeException failure) {
             LOG.warn("after entry {}: {}", after.position().number(), failure.toString());
         }
+    }
+
+    /** The jobs that end in an entry, tasks aside. One whose dependency is lost ends in the entry that submits it. */
+    private static List<Job> finishedIn(List<Event> events, State before, Instant at) {
+        var submitted = new HashMap<JobId, Job>();
+        var finished = new ArrayList<Job>();
+        for (Event event : events) {
+            if (event instanceof Event.Submitted(var id, var owner, var spec, var payload, var _)) {
+                submitted.put(id, Job.submitted(id, owner, spec, payload, List.of(), at));
+            } else if (event instanceof Event.Finished(var id, var outcome) && !id.isTask()) {
+                before.job(id)
+                        .or(() -> Optional.ofNullable(submitted.get(id)))
+                        .ifPresent(job -> finished.add(job.finished(outcome, at)));
+            }
+        }
+        return finished;
     }
 }

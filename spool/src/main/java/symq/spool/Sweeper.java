@@ -3,6 +3,7 @@ package symq.spool;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -11,13 +12,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import symq.model.job.FailedJobs;
+import symq.model.job.Job;
+import symq.model.job.PayloadRef;
 import symq.model.state.State;
 import symq.spool.hosts.Permits;
 import symq.spool.ledger.History;
+import symq.spool.ledger.KeptPayloads;
+import symq.spool.ledger.Ledger;
 import symq.spool.ledger.Payloads;
 import symq.spool.requests.DroppedFiles;
 import symq.spool.requests.TaskFiles;
 import symq.spool.store.Context;
+import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
 
 /**
@@ -28,11 +35,13 @@ public final class Sweeper {
     public static final int CLOSED_PER_SWEEP = 8;
 
     private final Context context;
+    private final Ledger ledger;
     private final Payloads payloads;
     private Set<Path> seenLastTime = Set.of();
     private long lastClosed = -1;
 
-    Sweeper(Context context, Payloads payloads) {
+    Sweeper(Context context, Ledger ledger, Payloads payloads) {
+        this.ledger = ledger;
         this.context = context;
         this.payloads = payloads;
     }
@@ -72,8 +81,30 @@ public final class Sweeper {
                 .toList();
         lastClosed = due.isEmpty() ? -1 : due.getLast();
         return Stream.concat(due.stream(), requireNonNull(byClosed.get(false)).stream())
-                .flatMap(directory -> payloads.sweep(directory, state).stream())
+                .flatMap(directory -> payloads.sweep(directory, state, this::settle).stream())
                 .toList();
+    }
+
+    /** Does what a committer did not live to do, wherever the horizon is. Returns the payloads that are to be kept. */
+    private Set<PayloadRef> settle(Set<PayloadRef> strays) {
+        List<Job> finished;
+        try {
+            finished = ledger.finishedWith(strays);
+        } catch (DamagedFileException damage) {
+            // Unless a recovery has just replaced the history, they wait for its repair.
+            ledger.checkPresent();
+            return strays;
+        }
+        // Read after the history, so that it has any live job that shares a payload with these.
+        State after = ledger.known();
+        if (!finished.isEmpty()) {
+            new KeptPayloads(context).settleInThisEpoch(finished, after);
+        }
+        Duration keptFor = after.site().settings().safeguards().failedKeptFor();
+        return finished.stream()
+                .filter(job -> FailedJobs.isKept(job, keptFor, context.ticker().now()))
+                .map(Job::payload)
+                .collect(Collectors.toSet());
     }
 
     private void delete(Path leftover) {

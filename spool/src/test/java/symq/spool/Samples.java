@@ -26,6 +26,7 @@ import symq.model.payload.Payload;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.resource.Resources;
+import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.model.state.Decision;
 import symq.model.state.State;
@@ -78,8 +79,27 @@ public final class Samples {
         return new SpoolPlace(root, "alpha", disk, new Impatient(), new Random());
     }
 
+    public static Site keepingFailedFor(Duration length) {
+        Site.Settings usual = Site.Settings.DEFAULT;
+        var settings = new Site.Settings(
+                usual.managerTimeout(),
+                usual.hostTimeout(),
+                usual.killDelay(),
+                usual.loginShell(),
+                usual.autoJoin(),
+                usual.activeManagers(),
+                usual.maxReruns(),
+                usual.hooks(),
+                Safeguards.NONE.with(it -> it.keepFailed = length));
+        return Site.unconfigured().with(it -> it.settings = settings);
+    }
+
     public static Spool create(Path root, int segmentEntries) {
-        assertThat(new Founding(new Event.Founded(ANN, false, Learning.NONE), Site.unconfigured(), segmentEntries)
+        return create(root, segmentEntries, Site.unconfigured());
+    }
+
+    public static Spool create(Path root, int segmentEntries, Site site) {
+        assertThat(new Founding(new Event.Founded(ANN, false, Learning.NONE), site, segmentEntries)
                         .create(place(root, new RealDisk(root))))
                 .isTrue();
         return open(root);

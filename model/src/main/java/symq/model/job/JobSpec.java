@@ -30,22 +30,28 @@ public record JobSpec(
      *
      * @param warnings what its submitter was warned of
      * @param startDirectory for showing, if it was asked to start in another directory
+     * @param repeats the job that failed or was deleted, if this is that one submitted again
      */
     public record Origin(
             String host,
             String directory,
             List<String> warnings,
-            @Nullable String startDirectory) {
+            @Nullable String startDirectory,
+            @Nullable JobId repeats) {
         public static final int MOST_WARNINGS = 20;
         public static final int WARNING_CHARS = 400;
 
         public Origin(String host, String directory) {
-            this(host, directory, List.of(), null);
+            this(host, directory, List.of(), null, null);
         }
 
         /** @param start null if it was not asked to start anywhere */
         public Origin startingIn(@Nullable String start) {
-            return new Origin(host, directory, warnings, directory.equals(start) ? null : start);
+            return new Origin(host, directory, warnings, directory.equals(start) ? null : start, repeats);
+        }
+
+        public Origin repeating(JobId job) {
+            return new Origin(host, directory, warnings, startDirectory, job);
         }
 
         /** Where it was asked to start, or else where it was submitted. */
@@ -137,8 +143,8 @@ public record JobSpec(
     }
 
     public JobSpec withWarnings(List<String> warnings) {
-        return with(
-                spec -> spec.origin = new Origin(origin.host(), origin.directory(), warnings, origin.startDirectory()));
+        return with(spec -> spec.origin =
+                new Origin(origin.host(), origin.directory(), warnings, origin.startDirectory(), origin.repeats()));
     }
 
     /** A copy that differs only in what {@code change} sets. */

@@ -11,6 +11,7 @@ import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
 import symq.model.job.Recipients;
+import symq.model.payload.PayloadChanges;
 import symq.model.resource.Resources;
 import symq.model.site.Site;
 
@@ -18,6 +19,12 @@ import symq.model.site.Site;
 public sealed interface Request {
     /** @param past the finished jobs that it depends on, as the spool found them; never the sender's word */
     record Submit(JobSpec spec, boolean held, PayloadRef payload, List<Past> past) implements Request {}
+
+    /**
+     * A new job with the payload of one that failed or was deleted, which its sender may be unable to read. The spool makes
+     * a {@link Submit} of it, so admission never takes one.
+     */
+    record SubmitAgain(JobId job, JobSpec spec, boolean held, PayloadChanges changes) implements Request {}
 
     /** With {@code force}, a job finishes without waiting for a host that is stopped or not answering. */
     record Delete(List<JobId> jobs, boolean force) implements Request {}

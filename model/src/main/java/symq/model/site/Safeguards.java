@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxQueued unfinished jobs per user
  * @param maxRequestRate requests per user and second
  * @param rerunOnSilence whether jobs can bear two copies, unless their queue says otherwise
+ * @param keepFailed how long the payload of a job that failed or was deleted is kept
  */
 public record Safeguards(
         @Nullable Boolean allowRoot,
@@ -21,8 +22,24 @@ public record Safeguards(
         @Nullable Duration keepHistory,
         @Nullable Integer maxQueued,
         @Nullable Integer maxRequestRate,
-        @Nullable Boolean rerunOnSilence) {
+        @Nullable Boolean rerunOnSilence,
+        @Nullable Duration keepFailed) {
     public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null);
+
+    /** With failed jobs kept for the usual time. */
+    public Safeguards(
+            @Nullable Boolean allowRoot,
+            @Nullable Integer maxProcesses,
+            @Nullable Duration keepHistory,
+            @Nullable Integer maxQueued,
+            @Nullable Integer maxRequestRate,
+            @Nullable Boolean rerunOnSilence) {
+        this(allowRoot, maxProcesses, keepHistory, maxQueued, maxRequestRate, rerunOnSilence, null);
+    }
+
+    public Duration failedKeptFor() {
+        return requireNonNullElse(keepFailed, Duration.ofDays(7));
+    }
 
     public boolean allowsRoot() {
         return Boolean.TRUE.equals(allowRoot);
@@ -46,7 +63,8 @@ public record Safeguards(
                 copy.keepHistory,
                 copy.maxQueued,
                 copy.maxRequestRate,
-                copy.rerunOnSilence);
+                copy.rerunOnSilence,
+                copy.keepFailed);
     }
 
     public static final class Builder {
@@ -56,6 +74,7 @@ public record Safeguards(
         public @Nullable Integer maxQueued;
         public @Nullable Integer maxRequestRate;
         public @Nullable Boolean rerunOnSilence;
+        public @Nullable Duration keepFailed;
 
         private Builder(Safeguards from) {
             allowRoot = from.allowRoot;
@@ -64,6 +83,7 @@ public record Safeguards(
             maxQueued = from.maxQueued;
             maxRequestRate = from.maxRequestRate;
             rerunOnSilence = from.rerunOnSilence;
+            keepFailed = from.keepFailed;
         }
     }
 }

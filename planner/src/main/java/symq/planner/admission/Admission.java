@@ -32,6 +32,7 @@ public final class Admission {
         var jobs = new JobRequests(state, sender);
         return switch (request) {
             case Request.Submit submit -> Submissions.decide(state, sender, submit);
+            case Request.SubmitAgain _ -> Reasons.refuse(Rule.UNDECIDABLE);
             case Request.Delete(var ids, var force) -> jobs.delete(ids, force);
             case Request.DeleteTasks(var array, var tasks, var force) -> jobs.deleteTasks(array, tasks, force);
             case Request.AddHolds(var ids, var holds) -> jobs.changeHolds(ids, holds, true);

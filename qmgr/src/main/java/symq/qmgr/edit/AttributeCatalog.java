@@ -48,6 +48,7 @@ public final class AttributeCatalog {
             own("allow_root", Form.FLAG, "root may run jobs on a shared spool"),
             own("max_processes", Form.COUNT, "per job on each host"),
             own("keep_history", Form.TEXT, "how long finished jobs are kept"),
+            own("keep_failed", Form.TEXT, "how long a failed or deleted job can be submitted again"),
             own("max_queued", Form.COUNT, "unfinished jobs per user"),
             own("max_request_rate", Form.COUNT, "requests per user and second"),
             own("bandwidth", Form.TEXT, "a size per second between clusters"),

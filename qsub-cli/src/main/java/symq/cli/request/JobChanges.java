@@ -34,12 +34,17 @@ public final class JobChanges {
 
     /** @throws Failure with all of the context's problems, and those of the options that are wrong whatever the job */
     public JobChanges(JobOptions options, Cluster cluster, OptionContext context) {
+        this(options, true, cluster, context);
+    }
+
+    /** @param withConditions false for a new job, whose conditions admission judges */
+    JobChanges(JobOptions options, boolean withConditions, Cluster cluster, OptionContext context) {
         this.options = options;
         this.cluster = cluster;
         this.context = context;
         common = new ArrayList<>(options.changes());
         options.mostRunning.sound().map(Change.MostRunning::new).ifPresent(common::add);
-        if (options.conditions.isGiven()) {
+        if (withConditions && options.conditions.isGiven()) {
             Setting option = options.conditions.from().getFirst();
             Depend asked = Dependencies.of(options, "", cluster, context);
             var lookup = new JobLookup(cluster);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import symq.cli.Caller;
 import symq.cli.Cluster;
+import symq.cli.command.Failure;
 import symq.cli.command.Problems;
 import symq.cli.command.Setting;
 import symq.cli.gridengine.GridEngineOptions;
@@ -27,17 +28,23 @@ public final class QsubOptions {
             List<Setting> commandLine,
             OptionContext context) {
         return dialect == Dialect.SLURM
-                ? read(purpose, dialect, List.of(), directives, commandLine, context)
-                : read(purpose, dialect, directives, List.of(), commandLine, context);
+                ? read(purpose, purpose, dialect, List.of(), directives, commandLine, context)
+                : read(purpose, purpose, dialect, directives, List.of(), commandLine, context);
     }
 
     /** @param slurm Slurm's options, the weakest first */
     public static JobOptions readForSbatch(List<Setting> pbsDirectives, List<Setting> slurm, OptionContext context) {
-        return read(Purpose.JOB, Dialect.SLURM, pbsDirectives, slurm, List.of(), context);
+        return read(Purpose.JOB, Purpose.JOB, Dialect.SLURM, pbsDirectives, slurm, List.of(), context);
+    }
+
+    /** For a job that is submitted again: a new job's options, but for resources, which are laid over the old ones. */
+    public static JobOptions readOnTop(List<Setting> commandLine, OptionContext context) {
+        return read(Purpose.JOB, Purpose.ALTERATION, Dialect.PBS, List.of(), List.of(), commandLine, context);
     }
 
     private static JobOptions read(
             Purpose purpose,
+            Purpose resourcesFor,
             Dialect dialect,
             List<Setting> directives,
             List<Setting> slurm,
@@ -46,16 +53,19 @@ public final class QsubOptions {
         var job = new JobOptions(
                 dialect, dialect == Dialect.PBS ? Slots.whereFirstDirectiveWins(context.warn()) : new Slots());
         var pbs = new PbsOptions(job, context, purpose);
+        PbsOptions resources = resourcesFor == purpose ? pbs : new PbsOptions(job, context, resourcesFor);
         var gridEngine = new GridEngineOptions(job, context);
         Consumer<Setting> reader = option -> {
             if (purpose == Purpose.JOB && SlurmHabits.refuses(option, context)) {
                 return;
             }
-            if (option.name().equals("-l")) {
+            if (option.name().equals("--again")) {
+                context.problems().add(option.refuse(Failure.USAGE, "--again is only for the command line"));
+            } else if (option.name().equals("-l")) {
                 option.items(',')
                         .forEach(item -> context.problems().check(() -> {
                             if (!gridEngine.readResource(item)) {
-                                pbs.readResource(item);
+                                resources.readResource(item);
                             }
                         }));
             } else {
@@ -72,7 +82,7 @@ public final class QsubOptions {
         }
         commandLine.forEach(reader);
         gridEngine.finish();
-        pbs.finish();
+        resources.finish();
         if (dialect == Dialect.SLURM) {
             SlurmOptions.addDefaults(job, context);
         }

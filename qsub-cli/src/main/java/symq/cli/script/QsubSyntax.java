@@ -13,12 +13,17 @@ public final class QsubSyntax {
                             + " stand in #PBS, #$ or #SBATCH lines at the top of the script; the command line wins."))
             .adviceOnUnknown(SlurmHabits::adviceOn)
             .option("-t", "INDICES", "as -J, with TORQUE's names for output files")
+            .option(
+                    "--again",
+                    "ID",
+                    "submit a failed or deleted job anew, with the other options on top; of an array, only the tasks that did not succeed")
             .examples(
                     "qsub job.sh",
                     "qsub -N fit -l ncpus=4,mem=8gb,walltime=2:00:00 -j oe -o logs/ job.sh",
                     "qsub --follow -- make -j4 test",
                     "qsub -W depend=afterok:$(qsub -J 1-100 step.sh) gather.sh",
-                    "echo 'sleep 60' | qsub")
+                    "echo 'sleep 60' | qsub",
+                    "qsub --again 12 -l mem=16gb")
             .build();
 
     private QsubSyntax() {}

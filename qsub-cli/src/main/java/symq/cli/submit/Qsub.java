@@ -15,6 +15,7 @@ import symq.cli.waiting.Tail;
 import symq.cli.waiting.Waiter;
 import symq.model.JobId;
 import symq.model.job.Dialect;
+import symq.model.job.JobSpec;
 import symq.model.payload.Payload;
 import symq.model.staging.Staging;
 import symq.model.text.OsText;
@@ -41,7 +42,9 @@ public final class Qsub {
                 caller,
                 arguments -> caller.resumed()
                         .map(token -> resume(caller, cluster, token))
-                        .orElseGet(() -> submit(caller, cluster, arguments, reader)));
+                        .orElseGet(() -> QsubAgain.isAskedIn(arguments)
+                                ? QsubAgain.run(caller, cluster, arguments)
+                                : submit(caller, cluster, arguments, reader)));
     }
 
     private static int resume(Caller caller, Cluster cluster, String token) {
@@ -64,15 +67,7 @@ public final class Qsub {
         Payload payload = interactive == null
                 ? job.payload()
                 : interactive.onTerminal(job.payload(), caller, cluster.state().site());
-        boolean follow = options.follows.isGiven();
-        // A Grid Engine job's output follows what its files hold already.
-        List<Tail> tails = follow
-                ? Tail.of(
-                        caller,
-                        job.spec().output(),
-                        options.dialect == Dialect.GRID_ENGINE
-                                || job.spec().output().append())
-                : List.of();
+        List<Tail> tails = tails(caller, options, job.spec());
         JobId id = submitter.submit(asked, job, payload);
         String siteName = submitter.siteName();
         if (interactive != null) {
@@ -86,10 +81,30 @@ public final class Qsub {
                             staging != null && !staging.out().isEmpty())
                     .awaitEnd();
         }
+        printId(caller, options, id.on(siteName));
+        return awaitIfAsked(caller, cluster, options, id, siteName, tails);
+    }
+
+    /** Call before the job is submitted. A Grid Engine job's output follows what its files hold already. */
+    static List<Tail> tails(Caller caller, JobOptions options, JobSpec spec) {
+        return options.follows.isGiven()
+                ? Tail.of(
+                        caller,
+                        spec.output(),
+                        spec.dialect() == Dialect.GRID_ENGINE || spec.output().append())
+                : List.of();
+    }
+
+    static void printId(Caller caller, JobOptions options, String id) {
+        boolean follow = options.follows.isGiven();
         if (!options.quiet.isGiven() && (!follow || caller.isTerminal(Caller.Channel.STDERR))) {
-            caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id.on(siteName) + "\n"));
+            caller.write(follow ? Caller.Channel.STDERR : Caller.Channel.STDOUT, OsText.encode(id + "\n"));
         }
-        return follow || options.waits.sound().orElse(false)
+    }
+
+    static int awaitIfAsked(
+            Caller caller, Cluster cluster, JobOptions options, JobId id, String siteName, List<Tail> tails) {
+        return options.follows.isGiven() || options.waits.sound().orElse(false)
                 ? new Waiter(caller, cluster, id, siteName, tails).awaitEnd()
                 : 0;
     }

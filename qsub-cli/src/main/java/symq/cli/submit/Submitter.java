@@ -26,6 +26,7 @@ import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
+import symq.model.request.Request;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
 import symq.model.text.OsText;
@@ -92,6 +93,22 @@ public final class Submitter {
         if (id == null) {
             throw refused(asked, answer.refusals());
         }
+        return accepted(id);
+    }
+
+    /** @throws Failure with all that the site has against it */
+    JobId submit(Request.SubmitAgain again) {
+        cluster.prepareToSubmit().ifPresent(warnings::add);
+        Answer answer = cluster.ask(new Request.SubmitAgain(
+                again.job(), again.spec().withWarnings(toKeep()), again.held(), again.changes()));
+        JobId id = answer.job();
+        if (id == null) {
+            throw Failure.ofAll(answer.refusals().stream().map(Failure::of).toList());
+        }
+        return accepted(id);
+    }
+
+    private JobId accepted(JobId id) {
         // Some tools take all that is written, on either stream, for the id.
         if (caller.isTerminal(Caller.Channel.STDERR)) {
             IgnoredWords.warning(ignored(id)).ifPresent(warnings::add);

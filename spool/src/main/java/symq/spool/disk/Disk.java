@@ -1,6 +1,7 @@
 package symq.spool.disk;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import symq.model.User;
@@ -31,6 +32,11 @@ public interface Disk {
 
     /** Atomic. Replaces a file or an empty directory, and refuses a directory that is not empty. */
     void rename(Path from, Path to) throws IOException;
+
+    /** Gives a file a second name, which must not exist. Not every filesystem can. */
+    default void link(Path file, Path other) throws IOException {
+        throw new FileSystemException(file.toString(), other.toString(), "Operation not supported");
+    }
 
     /** Removes a file or an empty directory, if it is there. */
     void delete(Path path) throws IOException;

@@ -51,6 +51,11 @@ public record OwnersDisk(Disk disk, int uid, int gid) implements Disk {
     }
 
     @Override
+    public void link(Path file, Path other) throws IOException {
+        act(() -> disk.link(file, other));
+    }
+
+    @Override
     public void delete(Path path) throws IOException {
         act(() -> disk.delete(path));
     }

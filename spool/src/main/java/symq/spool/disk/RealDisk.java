@@ -122,6 +122,11 @@ public final class RealDisk implements Disk {
     }
 
     @Override
+    public void link(Path file, Path other) throws IOException {
+        Files.createLink(at(other), at(file));
+    }
+
+    @Override
     public void delete(Path path) throws IOException {
         Files.deleteIfExists(at(path));
     }

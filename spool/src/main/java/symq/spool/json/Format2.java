@@ -157,7 +157,7 @@ public final class Format2 {
             Dialect: PBS GRID_ENGINE SLURM
             Output: stdout stderr join="NONE" umask stdin? append=false makesDirectories=false
             Output.Join: NONE INTO_STDOUT INTO_STDERR
-            JobSpec.Origin: host directory warnings startDirectory?
+            JobSpec.Origin: host directory warnings startDirectory? repeats?
             Labels: texts mailOn keep foreign
             Label: ACCOUNT QOS GROUP MAIL_TO COMMENT WCKEY
             Labels.MailOccasion: NEVER BEGIN END ABORT FAILURE EACH_TASK
@@ -224,14 +224,17 @@ public final class Format2 {
             Payload.Processes: lines wrapper mpi=false
             Payload.Processes.Line: program arguments
             Payload.Components: commands
+            PayloadChanges: submitArguments variables unset directory? shell? arguments? limits memoryBytes=0
+            PayloadChanges.ScriptArguments: words
             Staging: in out directory localHosts
             ProcessLimits: limits niceness=0 asked
             ProcessLimits.Limit: name soft=-1 hard=-1
 
             # Requests
-            Request: Submit Delete DeleteTasks Alter Rerun Suspend Hide AddHolds ReleaseHolds Signal Reserve
+            Request: Submit SubmitAgain Delete DeleteTasks Alter Rerun Suspend Hide AddHolds ReleaseHolds Signal Reserve
               CancelReservation ApplySite ForceMode SetOffline DrainGpu RemoveHost DeclareDead
             Request.Submit: spec held=false payload past
+            Request.SubmitAgain: job spec held=false changes
             Past: asked job?
             Request.Delete: jobs force=false
             Request.DeleteTasks: array tasks force=false
@@ -410,7 +413,7 @@ public final class Format2 {
             Site.Settings: managerTimeout hostTimeout killDelay? loginShell autoJoin? activeManagers maxReruns hooks={}
               safeguards={}
             Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
-            Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence?
+            Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence? keepFailed?
             FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={} owners
             FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel? gpuMemoryBytes?
             FieldSpec.Traits: machineClass? cluster? speed? links?

@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,7 @@ import symq.model.JobId;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.job.Job;
+import symq.model.job.PayloadRef;
 import symq.model.request.Answer;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
@@ -179,6 +183,26 @@ public final class Ledger {
         Finished finished = finishedSoFar();
         packedJobs.search(search, finished.segments(), action);
         finished.recent().stream().filter(search::finds).forEach(action);
+    }
+
+    /**
+     * The finished jobs, tasks aside, that had these payloads. It reads back from the newest segment until it has met each
+     * payload, and no further than their submissions.
+     */
+    public List<Job> finishedWith(Set<PayloadRef> payloads) {
+        Finished finished = finishedSoFar();
+        Predicate<Job> wanted = job -> !job.id().isTask() && payloads.contains(job.payload());
+        var found = new ArrayList<>(finished.recent().stream().filter(wanted).toList());
+        var left = new HashSet<>(payloads);
+        for (long segment = finished.segments() - 1; segment >= 0; segment--) {
+            found.forEach(job -> left.remove(job.payload()));
+            long end = (segment + 1) * context.segmentEntries();
+            if (left.stream().allMatch(ref -> ref.seen() >= end) || segment < history.firstSegment()) {
+                break;
+            }
+            packedJobs.jobs(segment).stream().filter(wanted).forEach(found::add);
+        }
+        return found;
     }
 
     /** The finished tasks of one array. Only the segments that hold any are read. */

@@ -7,8 +7,11 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.PayloadRef;
 import symq.model.payload.Payload;
@@ -22,7 +25,7 @@ import symq.spool.store.Store;
 
 /**
  * The private part of each live job, under a directory that only the spool's owner can enter. Each directory in it takes
- * what is submitted during a thousand entries, and goes when the last of that has.
+ * what is submitted during a thousand entries, and goes when the last of that has. A failed job's moves on to {@link KeptPayloads}.
  */
 public final class Payloads {
     static final int ENTRIES_PER_DIRECTORY = 1000;
@@ -105,17 +108,27 @@ public final class Payloads {
     /**
      * Deletes what no job refers to in one directory. Above the horizon a job may still come to, so those stay.
      *
+     * @param settle is first given all that no job refers to, and answers with those that a failed job is still owed
      * @return the files that may still be being written
      */
-    public List<Path> sweep(long number, State state) {
+    public List<Path> sweep(long number, State state, UnaryOperator<Set<PayloadRef>> settle) {
         Path directory = directory(number);
+        List<String> names = context.store().allNames(directory);
+        Set<PayloadRef> strays = names.stream()
+                .flatMap(name -> refOf(name).stream())
+                .filter(ref -> !state.needs(ref))
+                .collect(Collectors.toSet());
+        Set<PayloadRef> owed = strays.isEmpty() ? strays : settle.apply(strays);
         var drafts = new ArrayList<Path>();
         var unneeded = new ArrayList<Path>();
         int kept = 0;
-        for (String name : context.store().allNames(directory)) {
+        for (String name : names) {
             if (name.startsWith(".") && !isClosed(number, state)) {
                 drafts.add(directory.resolve(name));
-            } else if (Context.leadingNumber(name) < state.horizon() && !isNeeded(name, state)) {
+            } else if (Context.leadingNumber(name) < state.horizon()
+                    && refOf(name)
+                            .filter(ref -> state.needs(ref) || owed.contains(ref))
+                            .isEmpty()) {
                 unneeded.add(directory.resolve(name));
             } else {
                 kept++;
@@ -130,12 +143,13 @@ public final class Payloads {
         return drafts;
     }
 
-    private static boolean isNeeded(String name, State state) {
+    private static Optional<PayloadRef> refOf(String name) {
         int first = name.indexOf('.');
         int last = name.lastIndexOf('.');
-        return first < last
-                && state.needs(new PayloadRef(
-                        Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)));
+        return first > 0 && first < last
+                ? Optional.of(new PayloadRef(
+                        Context.leadingNumber(name), name.substring(first + 1, last), name.substring(last + 1)))
+                : Optional.empty();
     }
 
     private Path directory(long number) {

@@ -1,7 +1,11 @@
 package symq.spool.ledger;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import symq.model.job.FailedJobs;
 import symq.model.job.Job;
 import symq.model.state.State;
 import symq.spool.store.Context;
@@ -17,9 +21,11 @@ public final class Retention {
     private final Context context;
     private final History history;
     private final Checkpoints checkpoints;
+    private final Duration failedKeptFor;
 
-    public Retention(Context context) {
+    public Retention(Context context, Duration failedKeptFor) {
         this.context = context;
+        this.failedKeptFor = failedKeptFor;
         history = new History(context);
         checkpoints = new Checkpoints(context);
     }
@@ -52,18 +58,29 @@ public final class Retention {
         saved.stream()
                 .filter(number -> number <= base.position().number())
                 .forEach(number -> context.store().discard(checkpoints.file(number)));
-        for (long segment : history.segments()) {
+        // Newest first, since an array ends after its tasks.
+        var failed = new HashSet<Long>();
+        for (long segment : history.segments().reversed()) {
             if (segment < context.segmentOf(base.position().number() + 1)) {
-                thin(segment, base);
+                thin(segment, base, failed);
             }
         }
     }
 
-    /** An array's finished tasks stay as long as it does, or they would seem to have been deleted unstarted. */
-    private void thin(long segment, State base) {
+    /**
+     * An array's finished tasks stay as long as it does, or they would seem to have been deleted unstarted.
+     *
+     * @param failed the numbers of the jobs that stay because they can be submitted again, to which this segment's are added
+     */
+    private void thin(long segment, State base, Set<Long> failed) {
         List<Job> all = history.jobs(segment);
+        Instant now = context.ticker().now();
+        all.stream()
+                .filter(job -> FailedJobs.isKept(job, failedKeptFor, now))
+                .forEach(job -> failed.add(job.id().number()));
         List<Job> kept = all.stream()
-                .filter(job -> job.id().isTask() && base.job(job.id().array()).isPresent())
+                .filter(job -> failed.contains(job.id().number())
+                        || (job.id().isTask() && base.job(job.id().array()).isPresent()))
                 .toList();
         context.store().discard(history.file(segment, "entries.gz"));
         if (kept.isEmpty()) {

@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.TreeMap;
 import symq.model.event.Event;
 import symq.model.job.Job;
+import symq.model.payload.Payload;
 import symq.model.state.Promises;
 import symq.model.state.State;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.History;
+import symq.spool.ledger.KeptPayloads;
 import symq.spool.ledger.Payloads;
 import symq.spool.ledger.Replica;
 import symq.spool.ledger.Segment;
@@ -24,12 +26,13 @@ import symq.spool.store.SpoolException;
 public final class Audit {
     private static final int MOST_PROBLEMS = 100;
     private static final String RESUBMIT = "; delete it and submit it again";
+    private static final String NOT_AGAIN = "; it is a failed job's script, so delete it";
 
     /** @param problems empty if all is well */
     public record Findings(long entries, long jobs, long attempts, List<String> problems) {
         /** Whether anything is wrong besides jobs that have lost their scripts, which no repair brings back. */
         public boolean callsForRepair() {
-            return problems.stream().anyMatch(problem -> !problem.endsWith(RESUBMIT));
+            return problems.stream().anyMatch(problem -> !problem.endsWith(RESUBMIT) && !problem.endsWith(NOT_AGAIN));
         }
     }
 
@@ -80,6 +83,7 @@ public final class Audit {
         noting(() -> {
             replica.advanceTo(chain.head());
             checkPayloads(replica);
+            checkKeptPayloads(replica.state());
         });
         return new Findings(replica.link().number(), jobs, attempts, List.copyOf(problems));
     }
@@ -134,6 +138,22 @@ public final class Audit {
                 .filter(job -> replica.state().job(job.id()).isPresent())
                 .forEach(job -> note("job %s cannot run: %s is missing%s"
                         .formatted(job.id(), payloads.file(job.payload()), RESUBMIT)));
+    }
+
+    private void checkKeptPayloads(State state) {
+        try {
+            new KeptPayloads(context).files(state).forEach(file -> {
+                try {
+                    var _ = context.read(file, Payload.class);
+                } catch (DamagedFileException damage) {
+                    note(damage.getMessage() + NOT_AGAIN);
+                }
+            });
+        } catch (SpoolException unreadable) {
+            if (!(unreadable.getCause() instanceof AccessDeniedException)) {
+                throw unreadable;
+            }
+        }
     }
 
     private void noting(Runnable check) {

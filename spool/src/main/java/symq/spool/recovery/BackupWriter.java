@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ import symq.model.state.State;
 import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.History;
+import symq.spool.ledger.KeptPayloads;
 import symq.spool.ledger.Payloads;
 import symq.spool.ledger.Replica;
 import symq.spool.ledger.Segment;
@@ -57,6 +59,13 @@ public final class BackupWriter {
         long base = history.baseNumber();
         catchUpWithPayloads();
         State state = replica.state();
+        for (Iterator<Path> kept = new KeptPayloads(context).files(state).iterator(); kept.hasNext(); ) {
+            Path file = kept.next();
+            byte[] bytes = context.store().read(file).orElse(null);
+            if (bytes != null) {
+                put(file, bytes);
+            }
+        }
 
         for (Segment segment : replica.fullSegments()) {
             putEntries(segment.entries());

@@ -43,6 +43,7 @@ import symq.spool.ledger.Chain;
 import symq.spool.ledger.Checkpoints;
 import symq.spool.ledger.Entry;
 import symq.spool.ledger.History;
+import symq.spool.ledger.KeptPayloads;
 import symq.spool.ledger.Link;
 import symq.spool.ledger.Payloads;
 import symq.spool.ledger.Replica;
@@ -148,6 +149,7 @@ final class ChainRebuilder {
         });
         state().jobs().stream().collect(Collectors.groupingBy(Job::payload)).forEach(this::keepPayload);
         if (target != null) {
+            new KeptPayloads(target).copyFrom(new KeptPayloads(source.context()), state());
             var chain = new Chain(target);
             for (Chain.Stored stored : replica.unpacked()) {
                 target.store().createDurably(chain.file(stored.entry().link()), stored.bytes(), Layout.PUBLIC_FILE);

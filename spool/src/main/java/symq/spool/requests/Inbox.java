@@ -135,6 +135,11 @@ public final class Inbox {
         return taken;
     }
 
+    /** Counts against its sender's rate a letter that a far smaller request has made. For the thread that takes. */
+    public void countAsSent(Ticket ticket, Letter.Submission made) {
+        rateLimit.countBytes(ticket.sender().uid(), context.envelope().seal(made.payload()).length);
+    }
+
     /** Deletes a request whose answer is in the ledger. */
     public void finish(Taken request) {
         store.discard(file(request.ticket().key(), "taken"));

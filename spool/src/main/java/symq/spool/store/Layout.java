@@ -77,6 +77,11 @@ public record Layout(Path root) {
         return root.resolve("payloads");
     }
 
+    /** Made when the first job fails. */
+    public Path keptPayloads() {
+        return payloads().resolve("kept");
+    }
+
     public Path tasks() {
         return root.resolve("tasks");
     }

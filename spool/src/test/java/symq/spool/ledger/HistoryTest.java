@@ -77,7 +77,7 @@ class HistoryTest {
         assertThat(all).hasSize(20).doesNotHaveDuplicates();
         assertThat(Samples.files(root.resolve("entries"))).hasSize(2);
         assertThat(Samples.files(root.resolve("checkpoints"))).hasSize(2);
-        assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
+        assertThat(Samples.files(root.resolve("payloads/0k"))).hasSize(1);
         assertThat(reader.verify()).isEqualTo(new Audit.Findings(50, 21, 0, List.of()));
     }
 
@@ -111,7 +111,7 @@ class HistoryTest {
                         .job()
                         .id())
                 .isEqualTo(array);
-        assertThat(Samples.files(root.resolve("payloads"))).hasSize(1);
+        assertThat(Samples.files(root.resolve("payloads/0k"))).hasSize(1);
     }
 
     @Test

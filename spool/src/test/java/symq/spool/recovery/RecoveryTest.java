@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ class RecoveryTest {
     @BeforeEach
     void runSomeJobs() {
         root = directory.resolve("spool");
-        spool = Samples.create(root, 8);
+        spool = Samples.create(root, 8, Samples.keepingFailedFor(Duration.ZERO));
         Samples.commit(
                 spool, new Event.HostEnrolled("alpha", "boot", Hardware.withoutLayout(4, 1 << 30, List.of()), null));
         for (int i = 1; i <= 7; i++) {

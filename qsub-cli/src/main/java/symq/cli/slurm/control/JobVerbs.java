@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -24,6 +25,15 @@ final class JobVerbs {
     private final NamedJobs named;
 
     JobVerbs(Caller caller, Cluster cluster, List<String> words) {
+        this(caller, cluster, words, _ -> "");
+    }
+
+    static JobVerbs toRequeue(Caller caller, Cluster cluster, List<String> words) {
+        return new JobVerbs(
+                caller, cluster, words, id -> "if it failed or was cancelled, qsub --again " + id + " submits it anew");
+    }
+
+    private JobVerbs(Caller caller, Cluster cluster, List<String> words, Function<String, String> adviceIfFinished) {
         this.caller = caller;
         named = new NamedJobs(caller, cluster);
         for (String word : words) {
@@ -31,7 +41,7 @@ final class JobVerbs {
             if (parts.length == 2 && parts[0].toLowerCase(Locale.ROOT).matches("(job)?name")) {
                 named.addNamed(parts[1]);
             } else {
-                named.addIds(word.replaceFirst("(?i)^job(id)?=", ""));
+                named.addIds(word.replaceFirst("(?i)^job(id)?=", ""), adviceIfFinished);
             }
         }
     }

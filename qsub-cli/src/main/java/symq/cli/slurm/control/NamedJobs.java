@@ -45,12 +45,20 @@ final class NamedJobs {
 
     /** Reports at once each item of the list that names no live job. */
     void addIds(String list) {
+        addIds(list, _ -> "");
+    }
+
+    /** @param advice for an item that names a finished job */
+    void addIds(String list, Function<String, String> advice) {
         for (String item : SlurmIds.split(list)) {
             Optional<SlurmIds.Found> found =
                     SlurmIds.parse(item).filter(id -> id.step() == null).flatMap(ids::find);
             List<Job> live = found.map(this::live).orElse(List.of());
             if (live.isEmpty()) {
-                refuse(Names.brief(item), found.isEmpty() ? UNKNOWN : FINISHED, "");
+                refuse(
+                        Names.brief(item),
+                        found.isEmpty() ? UNKNOWN : FINISHED,
+                        found.isEmpty() ? "" : advice.apply(Names.brief(item)));
             }
             jobs.addAll(live);
         }

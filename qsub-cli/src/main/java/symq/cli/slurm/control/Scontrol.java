@@ -83,7 +83,8 @@ public final class Scontrol {
 
             case "hold", "holdu", "uhold" -> new JobVerbs(caller, cluster, words).hold(!verb.equals("hold"));
             case "release" -> new JobVerbs(caller, cluster, words).release();
-            case "requeue", "requeuehold" -> new JobVerbs(caller, cluster, words).requeue(!verb.equals("requeue"));
+            case "requeue", "requeuehold" ->
+                JobVerbs.toRequeue(caller, cluster, words).requeue(!verb.equals("requeue"));
             case "suspend", "resume" -> new JobVerbs(caller, cluster, words).suspend(verb.equals("suspend"));
             case "top" -> new JobVerbs(caller, cluster, words).top();
             case "update" -> update(caller, cluster, words);
