@@ -32,7 +32,7 @@ static void move_to_variables(char **words) {
 /* The relay keeps this command's name, for its messages. */
 _Noreturn void become_relay(const struct place *place, char **arguments) {
     char *relay = format("%s/libexec/symq-relay", place->root);
-    static const char *const private[] = {"--attach", "--keyboard", "--step", "--allocation"};
+    static const char *const private[] = {"--attach", "--attachment", "--keyboard", "--step", "--allocation"};
     for (size_t i = 0; i < sizeof private / sizeof *private; i++)
         if (strcmp(*arguments, private[i]) == 0) move_to_variables(arguments + 1);
     struct buffer words = {0};

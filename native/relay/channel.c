@@ -39,9 +39,11 @@ void channel_look(struct channel *channel) {
     }
     channel->unread = 0;
     channel->signals = 0;
+    channel->alive_marked = false;
     for (struct dirent *entry; (entry = readdir(listing));) {
         if (strcmp(entry->d_name, "kill") == 0) channel->kill_asked = true;
         if (strcmp(entry->d_name, "claimed") == 0) channel->claimed = true;
+        if (strcmp(entry->d_name, ALIVE) == 0) channel->alive_marked = true;
         if (starts_with(entry->d_name, DAMAGED) && !channel->damaged)
             channel->damaged = format("%s/%s", channel->directory, entry->d_name + strlen(DAMAGED));
         if (starts_with(entry->d_name, SIGNAL)) channel->signals |= 1ULL << ((atoi(entry->d_name + strlen(SIGNAL)) - 1) & 63);
@@ -144,6 +146,12 @@ bool channel_mark(const struct channel *channel, const char *name) {
     free(path);
     if (fd >= 0) close(fd);
     return fd >= 0;
+}
+
+void channel_unmark(const struct channel *channel, const char *name) {
+    char *path = format("%s/%s", channel->directory, name);
+    unlink(path);
+    free(path);
 }
 
 bool channel_signal(const struct channel *channel, int number) {

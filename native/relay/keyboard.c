@@ -8,10 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LONGEST_PAUSE_MS 50
-/* For this long after a key its echo is due, and worth looking for every millisecond or so. */
-#define ECHO_DUE_MS 60
-
 static struct channel channel = {.sends = "in.", .receives = "out."};
 static struct packet input, output;
 static struct settings settings;
@@ -39,39 +35,13 @@ static void show(const char *bytes, size_t size) {
 }
 
 static void take_terminal(const char *job) {
-    struct termios raw = settings.modes;
-    cfmakeraw(&raw);
-    while (tcsetattr(STDIN_FILENO, TCSADRAIN, &raw) != 0 && errno == EINTR && !ending_signal) continue;
+    while (!make_raw(&settings.modes) && errno == EINTR && !ending_signal) continue;
     ready = true;
     dprintf(STDOUT_FILENO, "qsub: job %s ready\r\n\r\n", job);
 }
 
 static void give_terminal_back(bool cut_short) {
-    /* In the background the terminal is someone else's. */
-    if (!ready || tcgetpgrp(STDIN_FILENO) != getpgrp()) return;
-    /* Plain text, a cursor, the main screen, ordinary keys and pasting, which the program had no chance to ask for. */
-    if (cut_short) dprintf(STDOUT_FILENO, "\033[m\033[?25h\033[?1047l\033[?1l\033>\033[?1000l\033[?2004l");
-    tcsetattr(STDIN_FILENO, TCSADRAIN, &settings.modes);
-}
-
-/* At the start of a line "~." leaves, and "~~" is one tilde. */
-static void add_key(char key) {
-    static bool in_line, after_tilde;
-    if (after_tilde && key == '.') ending_signal = SIGHUP;
-    if (after_tilde && key != '~') input.data[input.size++] = '~';
-    after_tilde = !in_line && key == '~';
-    if (!after_tilde) input.data[input.size++] = key;
-    in_line = key != '\r' && key != '\n';
-}
-
-static void read_keys(void) {
-    char keys[TERMINAL_RECORD_BYTES];
-    ssize_t got = read(STDIN_FILENO, keys, sizeof keys);
-    if (got == 0 || (got < 0 && errno != EINTR && errno != EAGAIN)) ending_signal = SIGHUP;
-    input.kind = STDIN;
-    input.size = 0;
-    for (ssize_t i = 0; i < got; i++) add_key(keys[i]);
-    unsent = input.size > 0;
+    if (ready) restore_terminal(&settings.modes, cut_short);
 }
 
 static void describe_terminal(void) {
@@ -90,7 +60,8 @@ static bool send_input(int pause_ms) {
         described = now_ms();
         describe_terminal();
     } else if (poll(&(struct pollfd){.fd = ready && !unsent ? STDIN_FILENO : -1, .events = POLLIN}, 1, pause_ms) > 0) {
-        read_keys();
+        if (!read_keys(&input)) ending_signal = SIGHUP;
+        unsent = input.size > 0;
     }
     if (!unsent || ending_signal) return false;
     unsent = !channel_send(&channel, &input);
@@ -121,8 +92,8 @@ int attend_terminal(const char *spool, const char *name, const char *job) {
             return status;
         }
         if (last_look || channel.gone || channel.damaged) break;
-        pause_ms = now_ms() - typed < ECHO_DUE_MS && !traffic ? 1 : next_pause(pause_ms, traffic);
-        if (send_input(pause_ms < LONGEST_PAUSE_MS ? pause_ms : LONGEST_PAUSE_MS)) typed = now_ms();
+        pause_ms = keyboard_pause(pause_ms, traffic, typed);
+        if (send_input(pause_ms)) typed = now_ms();
     }
     give_terminal_back(true);
     if (channel.damaged) fprintf(stderr, "qsub: %s is damaged, so job %s is hung up; submit it again\n", channel.damaged, job);

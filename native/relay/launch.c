@@ -4,6 +4,10 @@
  *   stdin, stdout, stderr  a file in place of the channel       append   keep what the files hold
  *   stdout_lock, stderr_lock  for a file that this host's tasks share: only the first to lock it empties the file
  *   cpu      those that it is bound to                          wrapper  words before the program's
+ *
+ * and for the shell of symq attach, which count only on a terminal,
+ *
+ *   login_name  what the shell is told that it is called        file, content  one to write first
  */
 #include "../shepherd/interpreter.h"
 #include "serve.h"
@@ -68,6 +72,17 @@ static _Noreturn void become_steps_program(const struct spec *spec, char **argum
     give_up(spec, "run", *words);
 }
 
+/* The shell does without the file if it cannot be written. */
+static void prepare_login(const struct spec *spec, char **arguments) {
+    if (spec_text(spec, "login_name")) *arguments = spec_text(spec, "login_name");
+    for (const struct entry *file = spec->entries; file + 1 < spec->entries + spec->count; file++) {
+        int fd = strcmp(file->key, "file") == 0 ? open(file->value, O_WRONLY | O_CREAT | O_EXCL, 0600) : -1;
+        if (fd < 0) continue;
+        if (!write_fully(fd, file[1].value, file[1].length)) unlink(file->value);
+        close(fd);
+    }
+}
+
 static _Noreturn void become_program(const struct spec *spec, const int ends[3], bool on_terminal) {
     setsid();
     if (on_terminal) ioctl(ends[STDIN_FILENO], TIOCSCTTY, 0);
@@ -81,8 +96,10 @@ static _Noreturn void become_program(const struct spec *spec, const int ends[3],
     for (char **name = spec_list(spec, "pid_variable"); *name; name++) setenv(*name, format("%d", getpid()), 1);
     if (spec_text(spec, "member")) become_steps_program(spec, arguments);
     if (chdir(spec_text(spec, "directory")) != 0) give_up(spec, "enter the directory", spec_text(spec, "directory"));
-    execvp(arguments[0], arguments);
-    give_up(spec, failed_exec_verb(arguments[0]), arguments[0]);
+    const char *program = arguments[0];
+    if (on_terminal) prepare_login(spec, arguments);
+    execvp(program, arguments);
+    give_up(spec, failed_exec_verb(program), program);
 }
 
 static int open_stream(const struct spec *spec, int fd) {

@@ -28,9 +28,10 @@ int main(int count, char **arguments) {
     if (count >= 4 && strcmp(arguments[1], "--inherit") == 0) return run_inheriting(arguments[2], arguments + 3);
     if (count >= 5 && strcmp(arguments[1], "--terminal") == 0) return serve_terminal(arguments + 2);
     if (count == 2 && hidden == 3 && strcmp(arguments[1], "--keyboard") == 0) return attend_terminal(words[0], words[1], words[2]);
+    if (count == 2 && hidden > 0 && strcmp(arguments[1], "--attachment") == 0) return attend_attachment(hidden, words);
     if (count == 2 && hidden > 0 && strcmp(arguments[1], "--step") == 0) return attend_step(hidden, words);
     if (count == 2 && hidden > 0 && strcmp(arguments[1], "--allocation") == 0) return run_in_allocation(hidden, words);
     if (count == 3 && strcmp(arguments[1], "--hold") == 0) return hold_job(strcmp(arguments[2], "attended") == 0);
-    fputs("symq-relay is a part of qsub, srun, pbsdsh and pbs_tmrsh and is not run by hand\n", stderr);
+    fputs("symq-relay is a part of qsub, srun, pbsdsh, pbs_tmrsh and symq attach, and is not run by hand\n", stderr);
     return 2;
 }

@@ -6,7 +6,8 @@
  *   out.N    records from the serving end; in.N, records to it. The reader deletes them
  *   damaged.out.N, damaged.in.N  a record that its reader has given up on. The attaching end then ends the task
  *   kill     made by the attaching end, to end the task. So does removing the directory
- *   signal.N made by the attaching end of a step's task. The serving end deletes it, and sends signal N
+ *   signal.N made by the attaching end. The serving end deletes it, and sends signal N
+ *   alive    made by symq attach, as a sign of life. The serving end deletes it
  */
 #pragma once
 
@@ -42,6 +43,8 @@ int become_or_complain(char **program);
 
 /* channel.c */
 #define RECORD_DATA_BYTES (1 << 20)
+#define ALIVE "alive"
+#define ALIVE_EVERY_MS 5000
 enum kind {
     STDIN = '0', STDOUT = '1', STDERR = '2',
     CLOSE = 'C',  /* the end of stdin */
@@ -70,7 +73,7 @@ struct channel {
     uint64_t arrived;
     uint64_t signals; /* bit N - 1 for signal N */
     int unread;
-    bool claimed, kill_asked, gone;
+    bool claimed, kill_asked, alive_marked, gone;
     char *damaged; /* the path of a record that either end has given up on */
     long long unsound_since; /* when the next record was first read and found wrong, or 0 */
 };
@@ -83,6 +86,7 @@ bool channel_make(const struct channel *channel);
 bool channel_send(struct channel *channel, struct packet *packet);
 bool channel_mark(const struct channel *channel, const char *name);
 bool channel_signal(const struct channel *channel, int number);
+void channel_unmark(const struct channel *channel, const char *name);
 int channel_take_signal(struct channel *channel); /* 0 if the last look found no more */
 void channel_remove(const struct channel *channel);
 
@@ -109,6 +113,9 @@ int attend_terminal(const char *spool, const char *name, const char *job);
 
 /* attach.c: the arguments are LETTERS SPOOL, and then HOST NAME LABEL for each task. */
 int attach(int count, char **arguments);
+
+/* attachment.c */
+int attend_attachment(int count, char **words);
 
 /* See steps.h. */
 int attend_step(int count, char **words);

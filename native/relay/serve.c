@@ -1,6 +1,7 @@
 /*
  * The end that runs the task. Its shepherd starts it with all signals blocked, so those sent to the job pass it by.
  * For a step's task it is a subreaper: all that the task starts is measured and signalled, and ends with the step.
+ * So it is for what symq attach starts, which it hangs up on when the job ends, or attachment.c's end has gone.
  */
 #include "serve.h"
 
@@ -22,6 +23,9 @@
 #define SLOWEST_SAMPLE_MS 30000
 #define LEFTOVERS_GRACE_MS 1000
 #define TERMINAL_PAUSE_MS 15
+/* From the hang-up to SIGKILL; and how long symq attach may be silent, as when its machine is lost. */
+#define HANG_UP_GRACE_MS 2000
+#define SILENCE_MS 120000
 
 struct task {
     struct spec spec;
@@ -29,16 +33,18 @@ struct task {
     struct program program;
     struct lines lines[3];
     struct task_state state;
-    bool in_step, on_terminal, exited, has_descendants;
+    bool in_step, attached, on_terminal, exited, has_descendants;
     int owed[3]; /* what it had written by its exit, and is still to be sent */
     bool exit_told, hung_up, job_ending, output_lost;
-    long long began, kill_at, sample_at, reaped_ms;
+    long long began, kill_at, sample_at, reaped_ms, looked, silent_ms;
     size_t fed;
     int signals;
 };
 static struct packet input, output;
 
 static long long most(long long a, long long b) { return a > b ? a : b; }
+
+static bool follows_tree(const struct task *task) { return task->in_step || task->attached; }
 
 static void close_pipe(struct task *task, int fd) {
     close(task->program.pipes[fd]);
@@ -47,7 +53,7 @@ static void close_pipe(struct task *task, int fd) {
 
 static void signal_program(const struct task *task, int signal) {
     pid_t pid = task->program.pid;
-    if (task->in_step) tree_signal_task(getpid(), signal);
+    if (follows_tree(task)) tree_signal_task(getpid(), signal);
     /* It is never reaped before we end, so its number is not reused. Just after the fork it has no group yet. */
     else if (pid > 0 && kill(-pid, signal) != 0) kill(pid, signal);
 }
@@ -56,16 +62,30 @@ static void terminate(struct task *task, long long delay) {
     if (now_ms() + delay < task->kill_at) task->kill_at = now_ms() + delay;
     if (task->hung_up || !delay) return;
     task->hung_up = true;
-    signal_program(task, SIGTERM);
+    signal_program(task, task->attached ? SIGHUP : SIGTERM);
     signal_program(task, SIGCONT);
+}
+
+static void count_silence(struct task *task) {
+    long long now = now_ms();
+    /* Time for which we were suspended, or the spool stalled, is not the other end's silence. */
+    task->silent_ms += now - task->looked < 1000 ? now - task->looked : 0;
+    task->looked = now;
+    if (task->channel.alive_marked) {
+        channel_unmark(&task->channel, ALIVE);
+        task->silent_ms = 0;
+    }
+    if (task->silent_ms > SILENCE_MS && !task->channel.gone) channel_remove(&task->channel);
 }
 
 static void look(struct task *task) {
     channel_look(&task->channel);
+    if (task->attached) count_silence(task);
     /* The shepherd has sent its own SIGTERM, and the tasks are owed all of the time until its SIGKILL. */
-    if (task->job_ending) return;
+    if (task->job_ending && !task->attached) return;
     for (int number; task->program.pid > 0 && (number = channel_take_signal(&task->channel));) signal_program(task, number);
     if (task->channel.gone && task->in_step) terminate(task, task->exited ? LEFTOVERS_GRACE_MS : 0);
+    else if (task->channel.gone && task->attached) terminate(task, HANG_UP_GRACE_MS);
     else if (task->channel.gone || task->channel.kill_asked) terminate(task, spec_number(&task->spec, "kill_delay"));
     if (now_ms() >= task->kill_at) signal_program(task, SIGKILL);
 }
@@ -187,9 +207,11 @@ static void sample(struct task *task) {
 
 static void take_signals(struct task *task) {
     for (struct signalfd_siginfo got; read(task->signals, &got, sizeof got) > 0;) {
-        if (!task->in_step || task->job_ending || (pid_t)got.ssi_pid != getppid()) continue;
+        if (!follows_tree(task) || task->job_ending || (pid_t)got.ssi_pid != getppid()) continue;
         if ((int)got.ssi_signo == STEP_KILLED) send_record(task, CANCELLED, 0);
         if ((task->job_ending = means_job_is_ending(got.ssi_signo))) send_record(task, ENDING, 0);
+        /* An interactive shell ignores SIGTERM, and would keep the job for all of its kill delay. */
+        if (task->job_ending && task->attached && task->on_terminal) terminate(task, HANG_UP_GRACE_MS);
     }
 }
 
@@ -205,11 +227,18 @@ static void await_traffic(const struct task *task, int pause_ms) {
          task->on_terminal && pause_ms > TERMINAL_PAUSE_MS ? TERMINAL_PAUSE_MS : pause_ms);
 }
 
+/* Once its program has exited. What an attached one leaves in the background stays in the job, unless it was hung up on. */
+static bool is_over(const struct task *task) {
+    bool closed = task->program.pipes[STDOUT_FILENO] < 0 && task->program.pipes[STDERR_FILENO] < 0;
+    if (!task->attached) return closed && !task->has_descendants;
+    if (task->channel.gone) return !task->has_descendants;
+    return closed || (task->on_terminal && task->owed[STDOUT_FILENO] <= 0);
+}
+
 static void follow(struct task *task) {
-    const int *pipes = task->program.pipes;
     if (spec_number(&task->spec, "input") <= 0) close_pipe(task, STDIN_FILENO);
     for (int pause_ms = 0;; await_traffic(task, pause_ms)) {
-        if (task->in_step) reap(task);
+        if (follows_tree(task)) reap(task);
         else notice_exit(task);
         take_signals(task);
         look(task);
@@ -219,7 +248,7 @@ static void follow(struct task *task) {
         pause_ms = next_pause(pause_ms, traffic);
         if (task->in_step) sample(task);
         if (!task->exited) continue;
-        if (pipes[STDOUT_FILENO] < 0 && pipes[STDERR_FILENO] < 0 && !task->has_descendants) break;
+        if (is_over(task)) break;
         if (!task->exit_told && task->owed[STDOUT_FILENO] <= 0 && task->owed[STDERR_FILENO] <= 0) {
             task->exit_told = true;
             for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
@@ -227,7 +256,7 @@ static void follow(struct task *task) {
             send_state(task, STATUS);
         }
     }
-    if (!task->in_step) waitpid(task->program.pid, NULL, 0);
+    if (!follows_tree(task)) waitpid(task->program.pid, NULL, 0);
     task->program.pid = 0;
 }
 
@@ -239,12 +268,14 @@ static bool claim(struct channel *channel) {
     return true;
 }
 
-/* They are sent before the request is. */
-static bool await_settings(struct channel *channel, struct settings *settings) {
+/* It is sent before the request is. It has the settings, if there is to be a terminal. */
+static bool await_first_record(struct task *task, struct settings *settings) {
+    struct channel *channel = &task->channel;
     for (channel_look(channel); !channel_receive(channel, &input); channel_look(channel)) {
         if (channel->gone) return false;
         poll(NULL, 0, TERMINAL_PAUSE_MS);
     }
+    task->on_terminal = input.kind == SETTINGS;
     memcpy(settings, input.data, sizeof *settings);
     input.size = 0;
     return true;
@@ -265,7 +296,7 @@ int serve(void) {
     if (!spec_read_from(STDIN_FILENO, &task.spec)) return 1;
     task.channel = (struct channel){.directory = spec_text(&task.spec, "stream"), .sends = "out.", .receives = "in."};
     task.in_step = spec_text(&task.spec, "member") != NULL;
-    task.on_terminal = spec_text(&task.spec, "terminal") != NULL;
+    task.attached = spec_text(&task.spec, "attached") != NULL;
     const char *label = spec_text(&task.spec, "label");
     if (label) task.lines[STDOUT_FILENO].label = task.lines[STDERR_FILENO].label = strndup(label, LONGEST_LABEL_BYTES);
     task.began = now_ms();
@@ -273,8 +304,9 @@ int serve(void) {
     task.kill_at = NEVER;
     task.signals = watch_signals();
     struct settings settings;
-    if (!claim(&task.channel) || (task.on_terminal && !await_settings(&task.channel, &settings))) return 0;
-    if (task.in_step) prctl(PR_SET_CHILD_SUBREAPER, 1);
+    bool may_have_terminal = task.attached || spec_text(&task.spec, "terminal");
+    if (!claim(&task.channel) || (may_have_terminal && !await_first_record(&task, &settings))) return 0;
+    if (follows_tree(&task)) prctl(PR_SET_CHILD_SUBREAPER, 1);
     char *problem = launch(&task.spec, task.on_terminal ? &settings : NULL, &task.program);
     if (problem) {
         task.state.status = task.in_step ? 1 : CANNOT_RUN;

@@ -1,4 +1,4 @@
-/* The end that runs a task. A task of a step has `member` in its spec, and those keys that launch.c and lines.c name. */
+/* The end that runs a task. Its spec has `member` for a step, or `attached` for symq attach, and the keys of launch.c and lines.c. */
 #pragma once
 
 #include "../shepherd/shepherd.h"

@@ -50,9 +50,7 @@ void streams_take_terminal(struct step *step) {
     if (!spec_text(&step->spec, "terminal")) return;
     on_terminal = tcgetattr(STDIN_FILENO, &settings.modes) == 0;
     describe_terminal(step);
-    struct termios raw = settings.modes;
-    cfmakeraw(&raw);
-    if (on_terminal) tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
+    if (on_terminal) make_raw(&settings.modes);
 }
 
 void streams_give_terminal_back(void) {
@@ -77,12 +75,6 @@ bool streams_print(const struct packet *packet, bool (*goes_on)(void)) {
         if (done < packet->size && !goes_on()) break;
     }
     return true;
-}
-
-/* In the background, to read the terminal would stop us. */
-static bool may_read(int fd) {
-    pid_t foreground = tcgetpgrp(fd);
-    return foreground < 0 || foreground == getpgrp();
 }
 
 static void read_input(struct step *step) {
@@ -110,7 +102,7 @@ bool streams_forward_input(struct step *step, int pause_ms) {
         describe_terminal(step);
         return true;
     }
-    int fd = wanted && !owed && !input_ended && may_read(streams[0]) ? streams[0] : -1;
+    int fd = wanted && !owed && !input_ended && in_foreground(streams[0]) ? streams[0] : -1;
     if (on_terminal && pause_ms > TERMINAL_PAUSE_MS) pause_ms = TERMINAL_PAUSE_MS;
     if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, sent ? 0 : pause_ms) <= 0) return sent;
     read_input(step);

@@ -20,6 +20,14 @@ struct settings {
 /* pty.c: returns the master, which does not block, or -1. */
 int open_terminal(const struct settings *settings, int *slave);
 
+/* own_terminal.c. It is that of stdin. */
+bool in_foreground(int fd); /* true for what is no terminal of ours. In the background, to read would stop us */
+bool make_raw(const struct termios *usual);
+void restore_terminal(const struct termios *usual, bool cut_short);
+/* At the start of a line "~." leaves, and "~~" is one tilde. False if the user has left, or the terminal is gone. */
+bool read_keys(struct packet *packet);
+int keyboard_pause(int last_ms, bool traffic, long long typed); /* as next_pause, given the time of the last key */
+
 /* More than a pseudo-terminal holds. What the program left running may write for ever. */
 #define LAST_OUTPUT_BYTES (128 << 10)
 

@@ -11,6 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.AttemptId;
 import symq.model.User;
+import symq.model.host.Task;
 import symq.model.job.JobKind;
 import symq.model.orders.Orders;
 import symq.model.orders.Orders.Order;
@@ -21,7 +22,7 @@ import symq.spool.requests.TaskFiles;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.NewerFileException;
 
-/** Starts the tasks that running jobs ask of one host, and passes on what concerns their steps. The handler's thread calls it, after the handler. */
+/** Starts the tasks that running jobs, or their owners from outside, ask of one host, and passes on what concerns their steps. The handler's thread calls it, after the handler. */
 public final class TaskDesk {
     private static final Logger LOG = LoggerFactory.getLogger(TaskDesk.class);
 
@@ -131,10 +132,19 @@ public final class TaskDesk {
         if (local.get(order.attempt()) instanceof Workplace.Over) {
             return true;
         }
+        Task task = asked.task();
+        if (Attachment.is(task)) {
+            Payload payload = payload(order).orElse(null);
+            if (payload == null) {
+                LOG.warn("dropped task {}: this host cannot read its job's variables", task.name());
+                return true;
+            }
+            task = Attachment.inJob(task, order, payload);
+        }
         if (needsShepherd(orders, order, local)) {
             runner.standBy(orders, order, submittersLimits(order));
         }
-        return runner.startTask(orders, order, asked.task(), files.stream(asked.task()));
+        return runner.startTask(orders, order, task, files.stream(task));
     }
 
     /** A job's first task here may come late in its grace, and only a shepherd keeps time whatever befalls the handler. */
@@ -159,11 +169,15 @@ public final class TaskDesk {
 
     /** A task needs nothing else of the payload, so one that this host cannot read does not stop it. */
     private @Nullable ProcessLimits submittersLimits(Order order) {
+        return payload(order).map(Payload::limits).orElse(null);
+    }
+
+    private Optional<Payload> payload(Order order) {
         try {
-            return mailbox.payload(order.payload()).map(Payload::limits).orElse(null);
+            return mailbox.payload(order.payload());
         } catch (DamagedFileException | NewerFileException unreadable) {
             LOG.warn("the tasks of {} get this host's limits: {}", order.attempt(), unreadable.getMessage());
-            return null;
+            return Optional.empty();
         }
     }
 }

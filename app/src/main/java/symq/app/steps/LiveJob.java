@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import symq.app.tasks.TaskChecks;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.slurm.command.SlurmIds;
@@ -87,13 +88,9 @@ record LiveJob(State state, Job job, Attempt attempt) {
 
     /** The words that {@code native/relay/steps.h} lists. */
     List<String> relayWords(Spool spool, boolean quiet) {
-        var words = new ArrayList<>(List.of(
-                "spool=" + spool.root(),
-                "job=" + job.number(),
-                "first_host=" + firstHost(),
-                "orders=" + spool.hostFiles().ordersDirectory(firstHost()),
-                "attempt=\"attempt\":\"" + attempt.id() + '"',
-                "orders_after=" + state.position().number()));
+        var words =
+                new ArrayList<>(List.of("spool=" + spool.root(), "job=" + job.number(), "first_host=" + firstHost()));
+        words.addAll(TaskChecks.ordersWords(spool, state, attempt.id(), firstHost()));
         Duration limit = job.spec().resources().walltime();
         if (limit != null) {
             words.add("deadline="

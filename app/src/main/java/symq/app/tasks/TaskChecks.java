@@ -8,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.command.Failure;
 import symq.handler.shepherd.ScratchDisk;
+import symq.model.AttemptId;
 import symq.model.Limits;
+import symq.model.state.State;
 import symq.model.text.OsText;
+import symq.spool.Spool;
 
 /** What every command that starts tasks does alike. Each method may throw a {@link Failure}. */
 public final class TaskChecks {
@@ -22,6 +25,14 @@ public final class TaskChecks {
         boolean isScratch = directory.equals(caller.variable("TMPDIR").orElse(""))
                 && (directory.equals(besideNodeFile) || ScratchDisk.holds(directory));
         return isScratch ? null : directory;
+    }
+
+    /** The words by which a relay learns from a host's orders that the attempt, live in this state, is over. */
+    public static List<String> ordersWords(Spool spool, State state, AttemptId attempt, String host) {
+        return List.of(
+                "orders=" + spool.hostFiles().ordersDirectory(host),
+                "attempt=\"attempt\":\"" + attempt + '"',
+                "orders_after=" + state.position().number());
     }
 
     public static void requireFits(List<String> words, Map<String, String> variables) {

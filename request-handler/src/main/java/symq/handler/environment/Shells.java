@@ -44,7 +44,7 @@ public final class Shells {
     }
 
     /** The shell itself, unless it is one that only turns logins away. */
-    static String usable(String shell) {
+    public static String usable(String shell) {
         return NOT_SHELLS.contains(name(shell)) ? Account.DEFAULT_SHELL : shell;
     }
 

@@ -32,13 +32,17 @@ record ScriptStart(Launch launch, Payload.Script script) {
         words.addAll(interpreter);
         words.add(file().toString());
         words.addAll(script.arguments());
-        if (launch.orders().settings().loginShell()
-                && DialectEnvironment.wantsLogin(launch)
-                && Shells.canLogIn(launch.shell())) {
+        if (logsIn(launch)) {
             runAfterLogin(spec, words);
         } else {
             spec.addProgram(words);
         }
+    }
+
+    static boolean logsIn(Launch launch) {
+        return launch.orders().settings().loginShell()
+                && DialectEnvironment.wantsLogin(launch)
+                && Shells.canLogIn(launch.shell());
     }
 
     private List<String> interpreter() {

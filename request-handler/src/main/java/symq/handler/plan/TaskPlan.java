@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.handler.Attachment;
 import symq.handler.environment.DialectEnvironment;
 import symq.handler.environment.JobEnvironment;
 import symq.handler.environment.Shells;
@@ -26,12 +27,16 @@ public final class TaskPlan {
         var spec = new Spec();
         spec.add("stream", stream);
         spec.add("host", launch.installation().host());
-        spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
         spec.add("umask", task.umask());
         spec.add("input", task.input() ? 1 : 0);
         spec.add(
                 "kill_delay",
                 launch.orders().settings().killDelayOf(launch.order().spec()).toMillis());
+        if (Attachment.is(task)) {
+            AttachmentPlan.addTo(spec, launch, task);
+            return spec.toBytes();
+        }
+        spec.add("directory", Objects.<Object>requireNonNullElse(task.directory(), launch.scratch()));
         Task.Member member = task.member();
         if (member == null) {
             // What a step's task starts elsewhere gets that step's signals.
