@@ -33,6 +33,11 @@ public interface Caller {
 
     int umask();
 
+    /** A private directory on this machine, in which a command may leave a note for a later one. It may be emptied. */
+    default Optional<String> notesDirectory() {
+        return Optional.empty();
+    }
+
     /** The machine's real name, as {@code gethostname} gives it. */
     String machine();
 

@@ -19,6 +19,15 @@ public interface Session extends Caller {
      */
     Path localDirectory() throws IOException;
 
+    @Override
+    default Optional<String> notesDirectory() {
+        try {
+            return Optional.of(localDirectory().toString());
+        } catch (IOException unusable) {
+            return Optional.empty();
+        }
+    }
+
     /**
      * @param output what it wrote on stdout and stderr
      * @param exitStatus empty if it is ready and running

@@ -2,12 +2,11 @@ package symq.cli.waiting;
 
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
@@ -21,7 +20,7 @@ import symq.model.job.Tasks;
 import symq.model.outcome.Outcome;
 import symq.model.state.State;
 
-/** The jobs that {@code qwait} was given, and how far they have got. */
+/** The jobs that {@code qwait} was given or has found, and how far they have got. */
 final class AwaitedJobs {
     /** An array counts as its tasks. */
     record Count(long all, long ended, long failed, long running) {
@@ -36,16 +35,13 @@ final class AwaitedJobs {
     private final String siteName;
     private final Set<JobId> named = new LinkedHashSet<>();
     private final Set<JobId> unfinished = new LinkedHashSet<>();
-    private final Map<JobId, Outcome> failed = new HashMap<>();
+    private final Map<JobId, Job> failed = new HashMap<>();
     private Count ofFinished = Count.NONE;
     private Count latest = Count.NONE;
     private @Nullable Position counted;
 
     /** One bad operand refuses them all: a slip should not show only after hours of waiting. */
     AwaitedJobs(Cluster cluster, List<String> operands) {
-        if (operands.isEmpty()) {
-            throw Failure.usage("no job id given");
-        }
         this.cluster = cluster;
         var lookup = new JobLookup(cluster);
         for (String operand : operands) {
@@ -81,12 +77,13 @@ final class AwaitedJobs {
                 .forEach(task -> add(task, state));
     }
 
-    private void add(Job job, State state) {
+    void add(Job job, State state) {
         if (job.spec().isRecurring() && job.outcome() == null) {
             throw new Failure(
                     Failure.USAGE,
                     job.id().on(state.site().name()) + " recurs, so it never ends; name one of its firings");
         }
+        counted = null;
         if (named.add(job.id()) && !noteIfFinished(job)) {
             unfinished.add(job.id());
         }
@@ -97,7 +94,7 @@ final class AwaitedJobs {
         if (outcome != null) {
             ofFinished = ofFinished.plus(count(job));
             if (!outcome.succeeded()) {
-                failed.put(job.id(), outcome);
+                failed.put(job.id(), job);
             }
         }
         return outcome != null;
@@ -140,10 +137,8 @@ final class AwaitedJobs {
     }
 
     /** In the order named. */
-    Map<JobId, Outcome> failures() {
-        var inOrder = new LinkedHashMap<JobId, Outcome>();
-        named.forEach(id -> Optional.ofNullable(failed.get(id)).ifPresent(outcome -> inOrder.put(id, outcome)));
-        return inOrder;
+    List<Job> failures() {
+        return named.stream().flatMap(id -> Stream.ofNullable(failed.get(id))).toList();
     }
 
     String shown(JobId id) {

@@ -1,11 +1,15 @@
 package symq.cli.waiting;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
@@ -13,12 +17,13 @@ import symq.cli.command.Failure;
 import symq.cli.command.Syntax;
 import symq.cli.wording.EndWords;
 import symq.model.JobId;
-import symq.model.outcome.Outcome;
+import symq.model.job.ArraySpec;
+import symq.model.job.Job;
 import symq.model.state.State;
 import symq.model.text.Times;
 import symq.spool.store.SpoolException;
 
-/** Waits for jobs to end. It changes nothing, so it can be interrupted, and run again in another resident. */
+/** Waits for jobs to end. It changes no job, so it can be interrupted, and run again in another resident. */
 public final class Qwait {
     /** As {@code timeout(1)} has it. */
     private static final int TIMED_OUT = 124;
@@ -29,32 +34,52 @@ public final class Qwait {
 
     public static final Syntax SYNTAX = Syntax.of(
                     "qwait",
-                    "qwait [-q] [--timeout TIME] ID...",
+                    "qwait [-q] [--timeout TIME] [ID]...",
                     "Waits until the jobs have ended, with a progress bar on a terminal. Exits 0 if all succeeded, and"
-                            + " else with the status of the first one named that did not. Ctrl-C leaves the jobs alone.")
-            .flag("-q", "no progress bar, and no word of failed jobs or silent hosts")
+                            + " else with the status of the first one named that did not. With no id, waits until you have"
+                            + " no job left but recurring and interactive ones. Ctrl-C leaves the jobs alone.")
+            .flag("-q", "no progress bar, and no word of failed or held jobs or silent hosts")
             .option("--timeout", "TIME", "give up after so long, such as 90s or 1:00:00, and exit 124")
-            .examples("qwait 12 13 && make report", "qwait --timeout 2h '14[]'")
+            .examples("qwait", "qwait 12 13 && make report", "qwait --timeout 2h '14[]'")
             .build();
+
+    /**
+     * What a wait that resumes must know.
+     *
+     * @param failuresSince from when the failures of jobs that were not named count
+     */
+    private record Start(Instant began, Instant failuresSince) {
+        static Start parse(String token) {
+            List<String> words = List.of(token.split(" ", -1));
+            return new Start(Instant.parse(words.getFirst()), Instant.parse(words.getLast()));
+        }
+
+        String token() {
+            return began + " " + failuresSince;
+        }
+    }
 
     private final Caller caller;
     private final Cluster cluster;
     private final boolean quiet;
     private final AwaitedJobs awaited;
+    /** Null if jobs were named. */
+    private final @Nullable OwnJobs own;
 
     private Qwait(Caller caller, Cluster cluster, Arguments arguments) {
         this.caller = caller;
         this.cluster = cluster;
         quiet = arguments.has("-q");
         awaited = new AwaitedJobs(cluster, arguments.operands());
+        own = arguments.operands().isEmpty() ? new OwnJobs(caller, cluster) : null;
     }
 
     public static int run(Caller caller, Cluster cluster) {
         return SYNTAX.run(caller, arguments -> {
             Optional<Duration> timeout = arguments.value("--timeout").map(Qwait::timeout);
-            Instant began = caller.resumed().map(Instant::parse).orElseGet(cluster::now);
-            return new Qwait(caller, cluster, arguments)
-                    .await(began, timeout.map(began::plus).orElse(Instant.MAX));
+            var qwait = new Qwait(caller, cluster, arguments);
+            Start start = caller.resumed().map(Start::parse).orElseGet(qwait::start);
+            return qwait.await(start, timeout.map(start.began()::plus).orElse(Instant.MAX));
         });
     }
 
@@ -64,7 +89,26 @@ public final class Qwait {
                         new Failure(Failure.USAGE, "illegal --timeout value: expected a time such as 90s or 1:00:00"));
     }
 
-    private int await(Instant began, Instant deadline) {
+    private Start start() {
+        Instant began = cluster.now();
+        // What was just submitted from here may not show at a first look.
+        List<Job> live = own == null ? List.of() : adoptNew(cluster.freshState());
+        List<Job> held = live.stream().filter(job -> !job.holds().isEmpty()).toList();
+        if (!quiet && !held.isEmpty()) {
+            caller.complain("job " + awaited.shown(held.getFirst().id())
+                    + (held.size() == 1 ? " is" : " and " + (held.size() - 1) + " more are")
+                    + " held, so this waits for a qrls or qdel too");
+        }
+        return new Start(began, OwnJobs.batchBegan(live, began));
+    }
+
+    private List<Job> adoptNew(State state) {
+        List<Job> found = own == null ? List.of() : own.newIn(state);
+        found.forEach(job -> awaited.add(job, state));
+        return found;
+    }
+
+    private int await(Start start, Instant deadline) {
         var bar = new ProgressBar(caller, !quiet && caller.isTerminal(Caller.Channel.STDERR));
         Instant revived = cluster.now();
         var silences = new SilenceWatch(caller, cluster, awaited.unfinished()::contains);
@@ -72,6 +116,7 @@ public final class Qwait {
             while (true) {
                 State state = cluster.state();
                 Instant now = cluster.now();
+                var _ = adoptNew(state);
                 AwaitedJobs.Count count = awaited.count(state);
                 if (awaited.unfinished().isEmpty() || !now.isBefore(deadline)) {
                     break;
@@ -80,8 +125,8 @@ public final class Qwait {
                     bar.erase();
                     caller.complain(line);
                 }
-                bar.draw(count, Duration.between(began, now));
-                caller.resumeWith(began.toString());
+                bar.draw(count, Duration.between(start.began(), now));
+                caller.resumeWith(start.token());
                 caller.flush();
                 if (now.isAfter(revived.plus(BETWEEN_REVIVALS))) {
                     // If this host's daemon has died, no qsub may come to revive it.
@@ -95,19 +140,35 @@ public final class Qwait {
             throw trouble;
         }
         bar.erase();
-        return conclude();
+        return conclude(failures(start));
     }
 
-    private int conclude() {
-        Map<JobId, Outcome> failures = awaited.failures();
-        if (!quiet) {
-            failures.entrySet().stream()
-                    .limit(MOST_NAMED)
-                    .forEach(failure -> caller.complain(
-                            EndWords.sentence(failure.getKey(), failure.getValue(), awaited.siteName())));
-            if (failures.size() > MOST_NAMED) {
-                caller.complain("and " + (failures.size() - MOST_NAMED) + " more did not succeed");
+    /** In the order named, or else by id. */
+    private List<Job> failures(Start start) {
+        if (own == null) {
+            return awaited.failures();
+        }
+        Map<JobId, Job> byId = new TreeMap<>();
+        awaited.failures().forEach(job -> byId.put(job.id(), job));
+        own.failedSince(start.failuresSince()).forEach(job -> byId.put(job.id(), job));
+        return List.copyOf(byId.values());
+    }
+
+    private void tell(List<Job> failures) {
+        for (Job job : failures.subList(0, Math.min(failures.size(), MOST_NAMED))) {
+            caller.complain(EndWords.sentence(job.id(), requireNonNull(job.outcome()), awaited.siteName()));
+            if (job.kind() instanceof ArraySpec && job.hasStarted()) {
+                FailedTasks.lines(job.id(), cluster.finishedTasks(job.id())).forEach(caller::complain);
             }
+        }
+        if (failures.size() > MOST_NAMED) {
+            caller.complain("and " + (failures.size() - MOST_NAMED) + " more did not succeed");
+        }
+    }
+
+    private int conclude(List<Job> failures) {
+        if (!quiet) {
+            tell(failures);
         }
         Set<JobId> left = awaited.unfinished();
         if (!left.isEmpty()) {
@@ -116,6 +177,11 @@ public final class Qwait {
                             + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : ""));
             return TIMED_OUT;
         }
-        return failures.values().stream().findFirst().map(Waiter::shellStatus).orElse(0);
+        if (failures.isEmpty()) {
+            return 0;
+        }
+        // Not after a timeout, whose status hides them.
+        var _ = new ToldFailures(caller).add(failures);
+        return Waiter.shellStatus(requireNonNull(failures.getFirst().outcome()));
     }
 }

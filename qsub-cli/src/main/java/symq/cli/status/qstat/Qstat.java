@@ -16,10 +16,12 @@ import symq.cli.status.job.JobAttributes;
 import symq.cli.status.job.JobFacts;
 import symq.cli.status.job.SilentHost;
 import symq.cli.status.layout.AttributeFormat;
+import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.status.layout.NamedAttributes;
 import symq.cli.status.layout.Page;
 import symq.cli.status.layout.XmlLayout;
+import symq.cli.status.selection.EndedJobs;
 import symq.cli.status.selection.Selection;
 import symq.cli.status.site.SiteStatus;
 import symq.model.JobId;
@@ -36,7 +38,7 @@ public final class Qstat {
                             + " F finished, B an array that has begun, X a task that has ended.")
             .flag("-x", "include finished jobs")
             .flag("-f", "every attribute")
-            .option("-F", "json|dsv", "with -f, as one JSON document, or a line each")
+            .option("-F", "json|dsv", "with -f, --ended or --failed, as one JSON document, or a line each")
             .option("-D", "TEXT", "the delimiter for -F dsv, in place of |")
             .flag("-a", "show what each job asked for; -u, -i, -r, -H, -n and -s do too")
             .option("-u", "USERS", "only these users' jobs")
@@ -48,6 +50,9 @@ public final class Qstat {
             .flag("-1", "keep -n and -s on the job's line; with -f, do not wrap")
             .flag("-T", "as -a, with each waiting job's expected start")
             .flag("--why", "why each job waits, what would change that, and when it should start")
+            .flag("--ended", "how each job or task ended: those named, or else those of the last 7 days; with -x, all")
+            .flag("--failed", "as --ended, without those that succeeded or were deleted")
+            .option("--since", "TIME", "with --ended or --failed, look this far back, such as 2h or 30d")
             .flag("-w", "wider columns; with -f, do not wrap")
             .flag("-t", "add the tasks of arrays")
             .flag("-J", "only arrays; with -t, only their tasks")
@@ -63,6 +68,7 @@ public final class Qstat {
                     "qstat",
                     "qstat -u $USER -ns",
                     "qstat --why 12",
+                    "qstat --failed '14[]'",
                     "qstat -xf 12",
                     "qstat -Q",
                     "qstat -x -f -F json 12 13")
@@ -79,6 +85,9 @@ public final class Qstat {
         refuseConflicts(arguments);
         if (arguments.anyOf("-Q", "-q", "-B").isPresent()) {
             return new SiteStatus(caller, cluster).show(arguments, format);
+        }
+        if (arguments.anyOf("--ended", "--failed").isPresent()) {
+            return showEnded(caller, cluster, arguments, format);
         }
         boolean xml = arguments.has("--xml") || meansXml(caller, arguments);
         Instant now = cluster.now();
@@ -105,6 +114,40 @@ public final class Qstat {
             noteSilentHosts(caller, jobs, facts.live());
         }
         return selection.status();
+    }
+
+    private static int showEnded(Caller caller, Cluster cluster, Arguments arguments, AttributeFormat format) {
+        Instant now = cluster.now();
+        boolean wholeArrays = arguments.has("-J") && !arguments.has("-t");
+        Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u")).and(ofKind(arguments));
+        var ended = new EndedJobs(
+                caller, cluster, arguments.operands(), EndedJobs.Scope.of(arguments, now, wholeArrays, wanted));
+        var facts = new JobFacts(cluster, ended.state(), now);
+        List<Job> jobs = ended.jobs();
+        Dates dates = Dates.of(caller);
+        var page = new Page(caller);
+        if (arguments.has("--xml")) {
+            XmlLayout.print(page, entries(jobs, facts, dates));
+        } else if (arguments.anyOf("-f", "-F").isPresent()) {
+            var attributes = new JobAttributes(facts, dates);
+            format.print(
+                    caller,
+                    now,
+                    facts.siteName(),
+                    AttributeFormat.Subject.JOB,
+                    jobs.stream().map(job -> {
+                        Attributes all = attributes.of(job);
+                        EndedLayout.addTo(all, job, facts);
+                        return new NamedAttributes(facts.id(job), all);
+                    }));
+        } else if (!jobs.isEmpty() && arguments.anyOf("-a", "-n", "-s").isPresent()) {
+            new AlternateLayout(facts, dates, arguments).print(page, jobs);
+        } else if (!jobs.isEmpty()) {
+            EndedLayout.print(page, jobs, facts, dates, arguments.has("-w"));
+        }
+        page.send();
+        ended.notes().forEach(caller::complain);
+        return ended.status();
     }
 
     /** A table's columns are fixed, and show such a job as running. */
@@ -144,13 +187,18 @@ public final class Qstat {
             phases.add(Job.Phase.FINISHED);
         }
         boolean withTasks = arguments.has("-t");
-        boolean onlyArrays = arguments.has("-J");
         boolean history = (arguments.has("-x") && !xml) || arguments.has("-H");
         Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u"))
                 .and(job -> phases.isEmpty() || phases.contains(job.phase(now)))
-                .and(job ->
-                        !onlyArrays || (withTasks ? job.id().isTask() : job.id().isArray()));
+                .and(ofKind(arguments));
         return new Selection.Scope(history, history || xml, _ -> withTasks, wanted);
+    }
+
+    private static Predicate<Job> ofKind(Arguments arguments) {
+        if (!arguments.has("-J")) {
+            return _ -> true;
+        }
+        return arguments.has("-t") ? job -> job.id().isTask() : job -> job.id().isArray();
     }
 
     private static void printTable(Caller caller, Page page, Arguments arguments, List<Job> jobs, JobFacts facts) {
@@ -167,8 +215,15 @@ public final class Qstat {
     }
 
     private static void refuseConflicts(Arguments arguments) {
-        if (arguments.has("-F") && !arguments.has("-f")) {
+        boolean ended = arguments.anyOf("--ended", "--failed").isPresent();
+        if (arguments.has("-F") && !arguments.has("-f") && !ended) {
             throw Failure.usage("-F needs -f");
+        }
+        if (arguments.has("--since") && !ended) {
+            throw Failure.usage("--since needs --ended or --failed");
+        }
+        for (String ending : List.of("--ended", "--failed")) {
+            refuse(arguments, ending, "-i", "-r", "-T", "-p", "--why", "-Q", "-q", "-B");
         }
         refuse(arguments, "-F", "-w", "-a", "-i", "-r", "-n", "-s", "-T", "-p", "--why", "--xml");
         for (String layout : List.of("-f", "-p", "--xml")) {

@@ -74,4 +74,9 @@ public final class Destinations {
     private static Failure unknownQueue(String destination) {
         return JobLookup.about(PbsError.UNKNOWN_QUEUE, destination);
     }
+
+    /** Whether an operand is to be read as an id, and not as a queue or a site. */
+    static boolean namesJob(String operand, State state) {
+        return operand.isEmpty() || (Character.isDigit(operand.charAt(0)) && !isQueue(operand, state));
+    }
 }

@@ -23,7 +23,9 @@ public final class Qselect {
     private static final String STATES = "QHWRESUTBXFM";
 
     public static final Syntax SYNTAX = Syntax.of(
-                    "qselect", "qselect [OPTION]...", "Prints the id of each job that meets every condition.")
+                    "qselect",
+                    "qselect [OPTION]... [--failed [ID]...]",
+                    "Prints the id of each job that meets every condition.")
             .option("-u", "USERS", "owned by one of these")
             .option("-s", "STATES", "in one of these states, such as QH")
             .option("-q", "QUEUE", "in this queue")
@@ -36,12 +38,19 @@ public final class Qselect {
             .option("-l", "NAME.OP.VALUE", "by what it asked for; several may be joined by commas")
             .flag("-x", "include finished jobs")
             .flag("-H", "only finished jobs")
+            .flag(
+                    "--failed",
+                    "only jobs and tasks that failed: of those named, or else of the last 7 days; with -x, of all")
+            .option("--since", "TIME", "with --failed, look this far back, such as 2h or 30d")
             .flag("-J", "only arrays; with -T, only their tasks")
             .flag("-T", "an array's tasks in place of the array")
             .unsupported("-t", "choosing by time")
             .unsupported("-a", "choosing by start time")
             .unsupported("-c", "choosing by checkpoint interval")
-            .examples("qselect -u $USER -s Q | xargs -r qdel", "qselect -l ncpus.ge.8,walltime.lt.1:00:00")
+            .examples(
+                    "qselect -u $USER -s Q | xargs -r qdel",
+                    "qselect --failed '14[]'",
+                    "qselect -l ncpus.ge.8,walltime.lt.1:00:00")
             .build();
 
     private Qselect() {}
@@ -51,7 +60,11 @@ public final class Qselect {
     }
 
     private static int select(Caller caller, Cluster cluster, Arguments arguments) {
-        if (!arguments.operands().isEmpty()) {
+        boolean failed = arguments.has("--failed");
+        if (arguments.has("--since") && !failed) {
+            throw Failure.usage("--since needs --failed");
+        }
+        if (!arguments.operands().isEmpty() && !failed) {
             throw Failure.usage(
                     "unexpected operand " + Names.brief(arguments.operands().getFirst()));
         }
@@ -61,7 +74,7 @@ public final class Qselect {
             wanted = wanted.and(condition(option, facts.catalog()));
         }
         String states = states(arguments);
-        boolean history = arguments.anyOf("-x", "-H").isPresent() || states.contains("F");
+        boolean history = failed || arguments.anyOf("-x", "-H").isPresent() || states.contains("F");
         boolean allTasks = arguments.has("-T");
         // TORQUE's clients know an array only by its tasks.
         Predicate<Job> byTask = array -> allTasks || (!arguments.has("-J") && isTorqueArray(array));
@@ -70,15 +83,25 @@ public final class Qselect {
                 .value("-q")
                 .map(text -> Destinations.jobs(text, facts.live()))
                 .orElse(_ -> true);
-        wanted = wanted.and(job -> !job.id().isArray() || !byTask.test(job))
-                .and(inQueue)
+        wanted = wanted.and(inQueue)
                 .and(job -> states.isEmpty() ? history || job.outcome() == null : states.contains(facts.state(job)));
-        var selection =
-                new Selection(caller, cluster, List.of(), new Selection.Scope(history, history, byTask, wanted));
-        var page = new Page(caller);
-        selection.jobs().forEach(job -> page.add(facts.id(job)).endLine());
-        page.send();
+        if (failed) {
+            var scope = EndedJobs.Scope.of(arguments, facts.now(), arguments.has("-J") && !allTasks, wanted);
+            var ended = new EndedJobs(caller, cluster, arguments.operands(), scope);
+            print(caller, facts, ended.jobs());
+            return ended.status();
+        }
+        Predicate<Job> unlessByTask = job -> !job.id().isArray() || !byTask.test(job);
+        var scope = new Selection.Scope(history, history, byTask, unlessByTask.and(wanted));
+        var selection = new Selection(caller, cluster, List.of(), scope);
+        print(caller, facts, selection.jobs());
         return selection.status();
+    }
+
+    private static void print(Caller caller, JobFacts facts, List<Job> jobs) {
+        var page = new Page(caller);
+        jobs.forEach(job -> page.add(facts.id(job)).endLine());
+        page.send();
     }
 
     private static boolean isTorqueArray(Job job) {

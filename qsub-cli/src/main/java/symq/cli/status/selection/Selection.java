@@ -74,9 +74,7 @@ public final class Selection {
     }
 
     private void pick(String operand) {
-
-        if (operand.isEmpty()
-                || (Character.isDigit(operand.charAt(0)) && !Destinations.isQueue(operand, lookup.state()))) {
+        if (Destinations.namesJob(operand, lookup.state())) {
             JobLookup.Named named = lookup.named(operand);
             Job job = job(named.id());
             Indices range = named.range();
