@@ -236,6 +236,7 @@ final class RowBuilder {
         boolean ran = setback.counts()
                 || row.measured != null
                 || setback.cause() instanceof Cause.Rerun
+                || setback.cause() instanceof Cause.Retried
                 || setback.leavesWorkToCarryOn();
         if (row.unlaunched || !ran) {
             forgetAttempt(row);

@@ -77,6 +77,8 @@ public final class Limits {
     /** Of one job, by its own wish. */
     public static final int CONTINUATIONS = REQUEUES_PER_JOB;
 
+    public static final int RETRIES = 100;
+
     public static final Duration LONGEST_GRACE = Duration.ofDays(1);
 
     /** Runs of consecutive job numbers that a user may keep out of listings. */

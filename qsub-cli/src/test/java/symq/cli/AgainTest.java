@@ -26,6 +26,7 @@ import symq.model.job.ArraySpec;
 import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
+import symq.model.job.TaskHosts;
 import symq.model.job.Tasks;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
@@ -177,7 +178,9 @@ class AgainTest extends SlurmFixture {
                         0,
                         0,
                         List.of(),
-                        Indices.NONE));
+                        Indices.NONE,
+                        Indices.NONE,
+                        TaskHosts.NONE));
         Job task = array.task(0).finished(ok, FakeCluster.NOW);
         answers.put("finished", _ -> Optional.of(ended));
         answers.put("searchFinished", arguments -> {

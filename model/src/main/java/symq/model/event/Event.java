@@ -87,6 +87,9 @@ public sealed interface Event {
         }
     }
 
+    /** An array forgets on which hosts its tasks have failed. */
+    record HostsReadmitted(JobId array, String by) implements Event {}
+
     /** Those of these tasks that have not started never will. */
     record TasksDropped(JobId array, Indices tasks, String by) implements Event {}
 

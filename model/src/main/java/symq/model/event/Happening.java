@@ -32,6 +32,7 @@ public record Happening(Instant time, String writer, Event event) {
             case Event.Altered altered -> altered.job();
             case Event.SuspensionChanged suspension -> suspension.attempt().job();
             case Event.Linked linked -> linked.job();
+            case Event.HostsReadmitted readmitted -> readmitted.array();
             case Event.TasksDropped dropped -> dropped.array();
             case Event.Started started -> started.attempt().job();
             case Event.Reserved reserved -> reserved.attempt().job();

@@ -143,6 +143,24 @@ public record Indices(List<Run> runs) {
         return lowest;
     }
 
+    /** With one more, which joins a neighbour on either side. For a set whose runs all have a step of 1. */
+    Indices plus(int index) {
+        var all = new ArrayList<>(runs);
+        int place = firstReaching(index - 1);
+        var joined = new Run(index, index, 1);
+        while (place < all.size() && all.get(place).first() <= index + 1) {
+            Run neighbour = all.remove(place);
+            joined = new Run(Math.min(joined.first(), neighbour.first()), Math.max(joined.last(), neighbour.last()), 1);
+        }
+        all.add(place, joined);
+        return new Indices(List.copyOf(all));
+    }
+
+    /** Only the first so many of its runs. */
+    public Indices firstRuns(int most) {
+        return runs.size() <= most ? this : new Indices(List.copyOf(runs.subList(0, most)));
+    }
+
     public Indices minus(Indices other) {
         return sift(other, false);
     }

@@ -217,10 +217,17 @@ public record Job(
         return !setbacks.isEmpty() && setbacks.getLast().cause() instanceof Cause.Preempted;
     }
 
-    /** The hosts that could not launch it. */
+    /** How many of its {@link JobSpec#retries} it has used. */
+    public long retried() {
+        return setbacks.stream()
+                .filter(setback -> setback.cause() instanceof Cause.Retried)
+                .count();
+    }
+
+    /** The hosts that could not launch it or on which it failed; for an array, those on which its tasks fail at once. */
     public Set<String> failedOn() {
         return setbacks.isEmpty()
-                ? Set.of()
+                ? progress.hosts().suspects()
                 : setbacks.stream()
                         .map(Setback::failedOn)
                         .filter(Objects::nonNull)

@@ -11,6 +11,7 @@ import symq.model.resource.Resources;
  * The public part of a submission.
  *
  * @param continuations how often it is queued again when its walltime is up
+ * @param retries how often it is queued again when it fails
  * @param notified whether it gets SIGUSR2 in place of SIGTERM, and SIGUSR1 some time before it is suspended
  */
 public record JobSpec(
@@ -19,6 +20,7 @@ public record JobSpec(
         Demand demand,
         Depend depend,
         int continuations,
+        int retries,
         Dialect dialect,
         Output output,
         Origin origin,
@@ -63,7 +65,7 @@ public record JobSpec(
     /** A single job that waits for no other, and has no labels. */
     public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
         return new JobSpec(
-                name, JobKind.SINGLE, demand, Depend.NONE, 0, Dialect.PBS, output, origin, Labels.NONE, null, false);
+                name, JobKind.SINGLE, demand, Depend.NONE, 0, 0, Dialect.PBS, output, origin, Labels.NONE, null, false);
     }
 
     /** The first of its queues. Only once it has been admitted. */
@@ -157,6 +159,7 @@ public record JobSpec(
                 copy.demand,
                 copy.depend,
                 copy.continuations,
+                copy.retries,
                 copy.dialect,
                 copy.output,
                 copy.origin,
@@ -171,6 +174,7 @@ public record JobSpec(
         public Demand demand;
         public Depend depend;
         public int continuations;
+        public int retries;
         public Dialect dialect;
         public Output output;
         public Origin origin;
@@ -184,6 +188,7 @@ public record JobSpec(
             demand = from.demand;
             depend = from.depend;
             continuations = from.continuations;
+            retries = from.retries;
             dialect = from.dialect;
             output = from.output;
             origin = from.origin;

@@ -18,6 +18,8 @@ import symq.model.outcome.Usage;
  * @param deleted tasks that were deleted before they ran
  * @param ends of an application's components; empty for any other array
  * @param held those of the unstarted tasks that their owner holds singly
+ * @param failures the lowest indices of the failed and aborted ones, in at most {@link #MOST_FAILED_RANGES} ranges
+ * @param hosts of an array's; none for an application
  */
 public record Tasks(
         Indices unstarted,
@@ -28,11 +30,17 @@ public record Tasks(
         int aborted,
         int deleted,
         List<Application.End> ends,
-        Indices held) {
-    public static final Tasks NONE = new Tasks(Indices.NONE, 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE);
+        Indices held,
+        Indices failures,
+        TaskHosts hosts) {
+    public static final Tasks NONE =
+            new Tasks(Indices.NONE, 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE, Indices.NONE, TaskHosts.NONE);
+
+    /** They are for people to read, and are in every checkpoint. The history has all. */
+    public static final int MOST_FAILED_RANGES = 100;
 
     public static Tasks of(JobKind.Parent array) {
-        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE);
+        return new Tasks(array.indices(), 0, 0, 0, 0, 0, 0, List.of(), Indices.NONE, Indices.NONE, TaskHosts.NONE);
     }
 
     public int ended() {
@@ -53,10 +61,12 @@ public record Tasks(
                 aborted,
                 deleted,
                 ends,
-                held);
+                held,
+                failures,
+                hosts);
     }
 
-    public Tasks afterEnd(@Nullable Integer status) {
+    public Tasks afterEnd(int index, @Nullable Integer status) {
         return new Tasks(
                 unstarted,
                 started,
@@ -66,11 +76,17 @@ public record Tasks(
                 aborted + (status != null && status < 0 ? 1 : 0),
                 deleted + (status == null ? 1 : 0),
                 ends,
-                held);
+                held,
+                status == null || status == 0 ? failures : failures.plus(index).firstRuns(MOST_FAILED_RANGES),
+                hosts);
+    }
+
+    public Tasks withHosts(TaskHosts fared) {
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, ends, held, failures, fared);
     }
 
     public Tasks withHeld(Indices tasks) {
-        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, ends, tasks);
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, ends, tasks, failures, hosts);
     }
 
     /** With the owner's hold on one task that has not started, or without it. */
@@ -81,13 +97,24 @@ public record Tasks(
 
     public Tasks noting(Application.End end) {
         List<Application.End> all = Stream.concat(ends.stream(), Stream.of(end)).toList();
-        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, all, held);
+        return new Tasks(unstarted, started, live, succeeded, failed, aborted, deleted, all, held, failures, hosts);
     }
 
     public Tasks without(Indices dropped) {
         Indices left = unstarted.minus(dropped);
         int count = (int) (unstarted.size() - left.size());
-        return new Tasks(left, started, live, succeeded, failed, aborted, deleted + count, ends, held.minus(dropped));
+        return new Tasks(
+                left,
+                started,
+                live,
+                succeeded,
+                failed,
+                aborted,
+                deleted + count,
+                ends,
+                held.minus(dropped),
+                failures,
+                hosts);
     }
 
     /** The array's own, once it is over. It used nothing itself: each task has its own record. */
@@ -100,6 +127,10 @@ public record Tasks(
                 : new Outcome(
                         new Ending.Exited(aborted > 0 ? 2 : 1),
                         Usage.NONE,
-                        List.of(new Cause.TasksFailed(ended(), failed + aborted, deleted)));
+                        Stream.<Cause>concat(
+                                        Stream.of(new Cause.TasksFailed(ended(), failed + aborted, deleted, failures)),
+                                        hosts.barred(_ -> false).stream()
+                                                .map(streak -> new Cause.HostBarred(streak.host(), streak.failures())))
+                                .toList());
     }
 }

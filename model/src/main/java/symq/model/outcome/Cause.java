@@ -2,6 +2,7 @@ package symq.model.outcome;
 
 import java.time.Duration;
 import symq.model.dependency.Dependency;
+import symq.model.job.Indices;
 
 /** Why a job ended, or is in the queue again, other than by its script's own doing. A front end words it. */
 public sealed interface Cause {
@@ -20,6 +21,9 @@ public sealed interface Cause {
 
     /** Its walltime was up, and it had asked to go on in a new run. */
     record Continued(Duration ran) implements Cause {}
+
+    /** It failed, and had asked to be tried again. */
+    record Retried(String host, Ending ending) implements Cause {}
 
     record NotStarted(String host) implements Cause {}
 
@@ -48,7 +52,11 @@ public sealed interface Cause {
 
     record AllTasksDeleted() implements Cause {}
 
-    record TasksFailed(int tasks, int failed, int deleted) implements Cause {}
+    /** @param indices the lowest of the failed ones */
+    record TasksFailed(int tasks, int failed, int deleted, Indices indices) implements Cause {}
+
+    /** So many of an array's tasks in a row failed there at once, while others ran well elsewhere. */
+    record HostBarred(String host, int failures) implements Cause {}
 
     record ComponentFailed(String name, Ending ending) implements Cause {}
 

@@ -14,8 +14,12 @@ public record Setback(Cause cause, boolean counts) {
                         && preempted.ran().isPositive());
     }
 
-    /** The host that could not launch it, which it now avoids where it can. */
+    /** The host that could not launch it or on which it failed, which it now avoids where it can. */
     public @Nullable String failedOn() {
-        return cause instanceof Cause.LaunchFailed failed ? failed.host() : null;
+        return switch (cause) {
+            case Cause.LaunchFailed failed -> failed.host();
+            case Cause.Retried retried -> retried.host();
+            default -> null;
+        };
     }
 }

@@ -15,12 +15,15 @@ public enum Attribute {
     EXCLUDED_HOSTS,
     OUTPUT,
     LABELS,
+    /** When it is sent, and to whom. */
+    MAIL,
     COMMENT,
     PROJECT,
     PRIORITY,
     RERUNNABLE,
     PREEMPTIBLE,
     CONTINUATIONS,
+    RETRIES,
     /** Those that warn it of its end. */
     SIGNALS,
     START_TIME,
@@ -45,6 +48,6 @@ public enum Attribute {
 
     /** Any other is fixed while the job has an attempt. */
     public boolean changesWhileRunning() {
-        return isTimeLimit() || this == HOLDS || this == NAME || this == COMMENT;
+        return isTimeLimit() || this == HOLDS || this == NAME || this == COMMENT || this == MAIL || this == RETRIES;
     }
 }

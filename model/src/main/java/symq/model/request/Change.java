@@ -71,6 +71,8 @@ public sealed interface Change {
 
     record Continuations(int most) implements Change {}
 
+    record Retries(int most) implements Change {}
+
     record Warning(WarningSignal signal) implements Change {}
 
     record Notified(boolean notified) implements Change {}
@@ -117,6 +119,7 @@ public sealed interface Change {
             case Rerunnable(boolean rerunnable) -> spec.withDemand(its -> its.rerunnable = rerunnable);
             case Preemptible(boolean preemptible) -> spec.withDemand(its -> its.preemptible = preemptible);
             case Continuations(int most) -> spec.with(its -> its.continuations = most);
+            case Retries(int most) -> spec.with(its -> its.retries = most);
             case Warning(var signal) -> spec.with(its -> its.warningSignal = signal);
             case Notified(boolean notified) -> spec.with(its -> its.notified = notified);
             case MostRunning(int tasks) ->
@@ -145,10 +148,13 @@ public sealed interface Change {
             case NotBefore _ -> Attribute.START_TIME;
             case Stdout _, Stderr _, Join _, Umask _ -> Attribute.OUTPUT;
             case Labelled(var label, var _) when label == Label.COMMENT -> Attribute.COMMENT;
-            case Labelled _, MailOn _, Keep _, Noted _ -> Attribute.LABELS;
+            case Labelled(var label, var _) when label == Label.MAIL_TO -> Attribute.MAIL;
+            case MailOn _ -> Attribute.MAIL;
+            case Labelled _, Keep _, Noted _ -> Attribute.LABELS;
             case Rerunnable _ -> Attribute.RERUNNABLE;
             case Preemptible _ -> Attribute.PREEMPTIBLE;
             case Continuations _ -> Attribute.CONTINUATIONS;
+            case Retries _ -> Attribute.RETRIES;
             case Warning _, Notified _ -> Attribute.SIGNALS;
             case MostRunning _ -> Attribute.ARRAY;
             case Holds _ -> Attribute.HOLDS;

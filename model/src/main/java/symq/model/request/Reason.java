@@ -30,7 +30,13 @@ public sealed interface Reason {
         HOST_UP,
         RESERVATION_ENDS_FIRST,
         RESERVATION_TOO_SMALL,
-        NOT_HOSTS_OWNER
+        NOT_HOSTS_OWNER,
+        /** These keep an owner from lengthening a running job. */
+        LONGER_DELAYS_JOB,
+        LONGER_MEETS_RESERVATION,
+        LONGER_OUTLASTS_RESERVATION,
+        LONGER_IN_CLOSED_FIELD,
+        LONGER_OVER_BUDGET,
     }
 
     /** Beyond what any job may have. */
@@ -169,6 +175,7 @@ public sealed interface Reason {
                     when rule == Rule.PREEMPTIBLE_MUST_RERUN || rule == Rule.PREEMPTIBLE_IN_RESERVATION ->
                         Attribute.PREEMPTIBLE;
                     case Broken(var rule) when rule == Rule.CONTINUED_MUST_RERUN -> Attribute.CONTINUATIONS;
+                    case Broken(var rule) when rule == Rule.RETRIED_MUST_RERUN -> Attribute.RETRIES;
                     case InQueue(var _, var reason) -> reason.blamed().orElse(null);
                     default -> null;
                 });

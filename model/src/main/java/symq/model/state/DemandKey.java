@@ -12,7 +12,7 @@ import symq.model.job.Job;
 /**
  * Waiting jobs with equal keys are alike to every rule and planner, and start in the order submitted.
  *
- * @param failedOn the hosts that could not launch it
+ * @param failedOn as {@link Job#failedOn}
  * @param preempted whether its last run ended to make way
  * @param alone the id of a job that is a case of its own
  * @param hash of the rest, which a plan would otherwise work out thousands of times

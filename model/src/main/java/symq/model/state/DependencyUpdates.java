@@ -71,7 +71,7 @@ final class DependencyUpdates {
         } else if (job.id().isTask()) {
             Job array = next.job(job.id().array()).orElseThrow();
             Integer status = requireNonNull(job.outcome()).exitStatus();
-            Tasks counted = array.progress().afterEnd(status);
+            Tasks counted = array.progress().afterEnd(job.id().index(), status);
             if (job.endedInError()) {
                 stallHoldersOf(job.id());
             }

@@ -17,7 +17,9 @@ import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
 import symq.model.job.Preemption;
+import symq.model.job.TaskHosts;
 import symq.model.job.Waits;
+import symq.model.outcome.Cause;
 import symq.model.resource.Slice;
 import symq.model.site.ConsoleChanges;
 import symq.model.site.Host;
@@ -101,6 +103,8 @@ public final class Replay {
                                 .getOrDefault(uid, new HiddenJobs(uid, List.of()))
                                 .with(ids));
             case Event.Linked linked -> new DependencyUpdates(next).link(job(linked.job()), linked);
+            case Event.HostsReadmitted(var id, var _) ->
+                next.jobs = next.jobs.with(job(id).withTasks(job(id).progress().withHosts(TaskHosts.NONE), next.time));
             case Event.TasksDropped dropped -> new DependencyUpdates(next).drop(job(dropped.array()), dropped.tasks());
             case Event.Started started -> {
                 start(started);
@@ -140,6 +144,9 @@ public final class Replay {
                 revise(JobTable.hostsOf(job));
                 next.usageHistory =
                         next.usageHistory.charged(next, job, attempt(id).heldFor(next.time));
+                if (setback.cause() instanceof Cause.Retried retried) {
+                    TaskHostUpdates.ended(next, job, retried.ending());
+                }
                 next.jobs = next.jobs.with(job.requeued(setback, next.time));
             }
             case Event.Finished finished -> {
@@ -147,6 +154,7 @@ public final class Replay {
                 revise(JobTable.hostsOf(job(finished.job())));
                 Job ended = finishedJob(next, finished);
                 next.usageHistory = next.usageHistory.afterFinish(next, job(finished.job()), finished.outcome());
+                TaskHostUpdates.ended(next, ended, finished.outcome().ending());
                 next.jobs = next.jobs.without(finished.job());
                 new DependencyUpdates(next).finished(ended);
                 next.agenda = next.agenda.without(finished.job());

@@ -29,6 +29,7 @@ import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.KeptRoom;
 import symq.model.job.PayloadRef;
+import symq.model.job.TaskHosts;
 import symq.model.job.Tasks;
 import symq.model.request.Answer;
 import symq.model.request.Past;
@@ -490,5 +491,15 @@ public final class State {
             job = job.filter(array -> array.id().equals(id));
         }
         return new Past(id, job.orElse(null));
+    }
+
+    /** The hosts that get no more of this array's tasks; none for any other job. */
+    public List<TaskHosts.Streak> hostsBarredTo(Job array) {
+        return array.progress()
+                .hosts()
+                .barred(suspects -> liveTasks(array.id()).stream()
+                        .map(Job::attempt)
+                        .anyMatch(attempt -> attempt != null
+                                && !suspects.contains(attempt.primary().host())));
     }
 }

@@ -21,10 +21,13 @@ import symq.model.request.Reason;
 import symq.model.request.Rule;
 import symq.model.resource.Resources;
 import symq.model.state.Decision;
+import symq.model.state.Replay;
 import symq.model.state.State;
+import symq.planner.rules.LongerRun;
+import symq.planner.scheduling.BookedJobs;
 
 /** Decides one alteration of one job, whose owner or an operator has asked for it. */
-record Alterations(State state, User sender, Job job, Alteration change) {
+record Alterations(State state, User sender, Job job, Alteration change, BookedJobs booked) {
     /** All of it, or nothing. Holds are left to the caller. */
     Decision decide() {
         JobSpec spec = change.applyTo(job.spec());
@@ -109,14 +112,29 @@ record Alterations(State state, User sender, Job job, Alteration change) {
         }
         Resources old = job.spec().resources();
         boolean longer = rises(old.walltime(), asked.resources().walltime());
-        if ((longer || rises(old.cpuTime(), asked.resources().cpuTime())) && !Admission.isOperator(state, sender)) {
+        boolean operator = Admission.isOperator(state, sender);
+        if (rises(old.cpuTime(), asked.resources().cpuTime()) && !operator) {
             objections.add(Reason.of(Rule.OPERATORS_RAISE_LIMITS));
         }
         state.queue(job.queue())
                 .filter(_ -> longer)
                 .flatMap(queue -> new QueueCheck(state, job.owner(), queue).overWalltime(asked.resources()))
                 .ifPresent(objections::add);
+        if (longer && !operator && objections.isEmpty()) {
+            againstLonger(asked).ifPresent(objections::add);
+        }
         return objections;
+    }
+
+    /** An operator answers for what a longer run breaks. An owner may break nothing. */
+    private Optional<Reason> againstLonger(JobSpec asked) {
+        State after = Replay.replay(state, new Event.Altered(job.id(), asked, null, sender.name()));
+        return new LongerRun(after, after.job(job.id()).orElseThrow())
+                .objection()
+                .or(() -> booked.delayedBy(job, after)
+                        .map(waiting -> new Reason.Blocked(
+                                Reason.Obstacle.LONGER_DELAYS_JOB,
+                                waiting.on(state.site().name()))));
     }
 
     /** Or a rerun could start in one of its other queues with more walltime than that allows. */

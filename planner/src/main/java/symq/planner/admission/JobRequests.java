@@ -37,6 +37,7 @@ import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
 import symq.planner.attempts.Settlement;
+import symq.planner.scheduling.BookedJobs;
 
 /** Decides one request about existing jobs. A refusal for one job does not stop the others. */
 final class JobRequests {
@@ -125,6 +126,10 @@ final class JobRequests {
                 setHolds(job, after, holds.contains(Hold.USER));
                 if (!add && holds.contains(Hold.USER)) {
                     liftStalledConditions(job);
+                    if (job.holds().isEmpty()
+                            && !job.progress().hosts().suspects().isEmpty()) {
+                        draft.add(new Event.HostsReadmitted(job.id(), sender.name()));
+                    }
                 }
             }
         });
@@ -185,6 +190,7 @@ final class JobRequests {
         if (depend.stream().anyMatch(condition -> state.hasFinished(state.resolve(condition.job())))) {
             return Reasons.refuse(Rule.TARGET_FINISHED);
         }
+        var booked = new BookedJobs(state);
         return forEach(ids, job -> {
             List<Hold> asked =
                     change.last(Change.Holds.class).map(Change.Holds::holds).orElse(job.holds());
@@ -195,7 +201,7 @@ final class JobRequests {
                 refuse(job, Rule.OPERATORS_HOLD);
                 return;
             }
-            Decision decision = new Alterations(draft.state(), sender, job, change).decide();
+            Decision decision = new Alterations(draft.state(), sender, job, change, booked).decide();
             decision.answer().refusals().forEach(refusal -> refuse(job, refusal.reason()));
             if (decision.answer().refusals().isEmpty()) {
                 draft.addAll(decision.events());

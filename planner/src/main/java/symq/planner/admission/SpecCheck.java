@@ -122,6 +122,8 @@ final class SpecCheck {
         bound(Attribute.SIGNALS, isSound(spec.warningSignal()));
         bound(Attribute.START_TIME, isStart(demand.notBefore()));
         bound(Attribute.CONTINUATIONS, spec.continuations() >= 0 && spec.continuations() <= Limits.CONTINUATIONS);
+        bound(Attribute.RETRIES, spec.retries() >= 0 && spec.retries() <= Limits.RETRIES);
+        require(Rule.RETRIED_MUST_RERUN, spec.rerunnable() || spec.retries() == 0);
         require(Rule.PREEMPTIBLE_MUST_RERUN, spec.rerunnable() || !demand.preemptible());
         require(Rule.CONTINUED_MUST_RERUN, spec.rerunnable() || spec.continuations() == 0);
         switch (spec.kind()) {

@@ -121,7 +121,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
     /** The last run of a job that has asked to continue is no success, if it only saved its work. */
     private Event afterExit(PartEnd.Exited end) {
         if (job.spec().continuations() == 0 || !isOutOfTime(end)) {
-            return finish(ExitStatus.ending(end.status()), end.causes());
+            return finishOrRetry(ExitStatus.ending(end.status()), end.causes());
         }
         return job.spec().rerunnable() && job.continued() < job.spec().continuations()
                 ? requeue(new Cause.Continued(end.usage().walltime()), false)
@@ -136,7 +136,7 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         Cause whyNot = job.spec().rerunnable() ? new Cause.NoRerunsLeft() : new Cause.NotRerunnable();
         return state.site().allowsRerunOf(job)
                 ? requeue(reason, true)
-                : finish(new Ending.Aborted(), List.of(reason, whyNot));
+                : finishOrRetry(new Ending.Aborted(), List.of(reason, whyNot));
     }
 
     /** One of the job's other hosts could not start its tasks. */
@@ -211,7 +211,8 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         }
         boolean tryElsewhere = job.reruns() < state.site().settings().maxReruns()
                 && Feasibility.fitsWithout(state, job, failedOnAnd(host));
-        return List.of(tryElsewhere ? requeue(reason, true) : finish(new Ending.LaunchFailed(), List.of(reason)));
+        return List.of(
+                tryElsewhere ? requeue(reason, true) : finishOrRetry(new Ending.LaunchFailed(), List.of(reason)));
     }
 
     /** The account may yet be made, so with no host left to try, the job waits for its owner's release. */
@@ -264,6 +265,14 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
 
     private Event requeue(Cause reason, boolean counts) {
         return new Event.Requeued(attempt.id(), new Setback(reason, counts));
+    }
+
+    private Event finishOrRetry(Ending ending, List<Cause> causes) {
+        return !ending.equals(new Ending.Exited(0))
+                        && job.spec().rerunnable()
+                        && job.retried() < job.spec().retries()
+                ? requeue(new Cause.Retried(attempt.primary().host(), ending), false)
+                : finish(ending, causes);
     }
 
     private Event finish(Ending ending, List<Cause> causes) {

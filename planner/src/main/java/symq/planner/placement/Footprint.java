@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.Field;
 import symq.model.site.Machine;
+import symq.model.state.State;
 
 /** What reservations keep from a job, as slices that a {@link Room} can take. */
 public final class Footprint {
@@ -104,6 +106,26 @@ public final class Footprint {
                     }
                 });
         return List.copyOf(slices);
+    }
+
+    /** Whether a running job could stay where it is beside these reservations, and all others on its hosts could too. */
+    public static boolean leavesInPlace(State state, Job job, List<Reservation> reservations) {
+        List<Slice> own = requireNonNull(job.attempt()).slices();
+        Set<String> hosts = Slice.hostsOf(own);
+        if (reservations.stream()
+                .allMatch(each -> Collections.disjoint(hosts, each.hosts())
+                        && Collections.disjoint(hosts, Slice.hostsOf(each.slices())))) {
+            return true;
+        }
+        Room room = Room.whole(state.machine());
+        hosts.stream()
+                .flatMap(host -> state.tenantsOn(host).stream())
+                .filter(tenant -> !tenant.job().id().equals(job.id()))
+                .forEach(tenant -> room.take(
+                        Resources.DEFAULT,
+                        tenant.slices().stream().map(Slice::withoutProcessors).toList()));
+        room.take(Resources.DEFAULT, of(state.machine(), reservations, state.jobsUnderWay()));
+        return room.hasFree(job.spec().resources(), own);
     }
 
     /** Whether the request fits the reservation when that is empty and its hosts are up. */

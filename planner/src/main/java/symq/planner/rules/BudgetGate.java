@@ -1,11 +1,13 @@
 package symq.planner.rules;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.model.User;
 import symq.model.job.Job;
@@ -70,6 +72,23 @@ final class BudgetGate implements Gate {
     @Override
     public @Nullable Instant nextChange() {
         return soonest;
+    }
+
+    /** A budget that pays for this running job, and has not enough for all that is spent and kept. */
+    Optional<Budget> overdrawnBy(Job job) {
+        Amounts amounts = Gates.holding(job, requireNonNull(job.attempt()).slices())
+                .spec()
+                .resources()
+                .total();
+        return standing.payersOf(job.owner(), job.spec()).stream()
+                .filter(budget -> {
+                    Cost taken = standing.spent(budget.account()).plus(standing.kept(budget.account()));
+                    return budget.hours().entrySet().stream()
+                            .anyMatch(each -> amounts.get(each.getKey()) > 0
+                                    && taken.in(each.getKey()) / site.catalog().chargingUnit(each.getKey())
+                                            > each.getValue() * HOUR + ROUNDING);
+                })
+                .findFirst();
     }
 
     /** Why no period's budgets could ever pay for the job. */

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.TaskHosts;
+import symq.model.outcome.Cause;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.state.DemandKey;
@@ -116,15 +120,41 @@ final class Allotment {
         planned.addAll(Tenant.of(lender, processors, now.minus(attempt.heldFor(now))));
     }
 
-    /** A job avoids the hosts that failed to launch it, if it could run without them. */
+    /** A job avoids the hosts on which it has failed, if it could run without them, and else the latest of them. */
     Candidate candidateOf(Job job, DemandKey key, Verdict.Open open) {
         var candidate =
                 new Candidate(job, open::allows, _ -> true, open.withheld(), key.alone() == null ? null : components());
-        if (key.failedOn().isEmpty()) {
+        if (job.id().isTask()) {
+            candidate = offFailingHosts(candidate, state.job(job.id().array()).orElseThrow());
+        }
+        if (job.attempts() == 0 || key.failedOn().isEmpty()) {
             return candidate;
         }
         Candidate wary = candidate.avoiding(key.failedOn());
-        return wary.fits(idle()) ? wary : candidate;
+        if (wary.fits(idle())) {
+            return wary;
+        }
+        return job.setbacks().getLast().cause() instanceof Cause.Retried last
+                        && candidate.avoiding(Set.of(last.host())).fits(idle())
+                ? candidate.avoiding(Set.of(last.host()))
+                : candidate;
+    }
+
+    /** With no sign yet that the array's tasks do better elsewhere, one goes there only if it need not wait for that. */
+    private Candidate offFailingHosts(Candidate task, Job array) {
+        Set<String> suspects = array.failedOn();
+        if (suspects.isEmpty()) {
+            return task;
+        }
+        Candidate wary = task.avoiding(suspects);
+        boolean triedElsewhere = planned.stream()
+                .anyMatch(tenant ->
+                        tenant.job().id().number() == array.id().number() && !suspects.contains(tenant.host()));
+        return triedElsewhere || wary.fits(room)
+                ? wary
+                : task.avoiding(state.hostsBarredTo(array).stream()
+                        .map(TaskHosts.Streak::host)
+                        .collect(Collectors.toSet()));
     }
 
     /** For booking this job, which need not wait for those that give way to it. */

@@ -372,6 +372,7 @@ final class Pass {
         if (!blocked.isEmpty()) {
             first = new Blocked(blocked, firm);
             blocked.forEach(preemptor::booked);
+            blocked.forEach(notes::booked);
         }
     }
 
@@ -388,6 +389,7 @@ final class Pass {
         if (mayBook && possible) {
             pools.book(shortage, group.key(), allotment.times(firm, candidate.job()), policy.backfills());
             preemptor.booked(candidate);
+            notes.booked(candidate);
         }
         if (possible) {
             notes.awaitsPool(group, shortage);

@@ -21,6 +21,9 @@ interface PlanNotes {
     /** Others are leaving the room that is kept for the job. */
     default void roomKept(Job job, KeptRoom room) {}
 
+    /** Later jobs must not delay this one. */
+    default void booked(Candidate candidate) {}
+
     default void barred(JobGroup group, String queue, Wait why) {}
 
     /** It could not run even if nothing else did. */

@@ -67,7 +67,7 @@ public final class PolicyPlanner implements Planner {
         });
     }
 
-    private Plan plan(State state, Instant now, PlanNotes notes) {
+    Plan plan(State state, Instant now, PlanNotes notes) {
         var rules = new PreemptionRules(state);
         var vacating = new Vacating(state, now, rules);
         var allotment = new Allotment(state, now, rules);

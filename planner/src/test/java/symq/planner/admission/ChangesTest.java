@@ -31,11 +31,10 @@ class ChangesTest {
     private final List<JobId> job = List.of(run.job());
 
     @Test
-    void onlyAnOperatorRaisesARunningJobsLimitAndItsHostIsTold() {
+    void aRunningJobsHostIsToldOfItsNewWalltime() {
         assertThat(refusals(BOB, walltime(10))).containsExactly(Reason.of(Rule.NOT_OWNER));
         assertThat(refusals(ANN, walltime(10))).isEmpty();
-        assertThat(refusals(ANN, walltime(11))).containsExactly(Reason.of(Rule.OPERATORS_RAISE_LIMITS));
-        assertThat(refusals(SERVICE, walltime(11))).isEmpty();
+        assertThat(refusals(ANN, walltime(11))).isEmpty();
 
         Orders orders = Orders.of(scene.state, scene.host("n1"));
         assertThat(orders.asOf()).isEqualTo(scene.state.position());

@@ -274,7 +274,6 @@ class SiteCheckTest {
                         new Change.Walltime(HOUR.multipliedBy(2))))
                 .containsExactly(
                         new Reason.Frozen(List.of(Attribute.SITE_RESOURCES, Attribute.FEATURES)),
-                        Reason.of(Rule.OPERATORS_RAISE_LIMITS),
                         new Reason.OverWalltime("short", HOUR.multipliedBy(2), HOUR));
         assertThat(alter(id, new Change.SiteAmount("matlab", 1), new Change.Walltime(Duration.ofMinutes(5))))
                 .isEmpty();

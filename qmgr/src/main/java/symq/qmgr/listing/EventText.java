@@ -61,6 +61,7 @@ public final class EventText {
                 job(it.attempt()) + (it.suspended() ? " suspended by " : " resumed by ") + it.by();
             case Event.Linked it ->
                 "job %s gains %d dependencies".formatted(it.job(), it.added().size());
+            case Event.HostsReadmitted it -> "job %s may use every host again, by %s".formatted(it.array(), it.by());
             case Event.TasksDropped it -> "job %s loses tasks %s by %s".formatted(it.array(), it.tasks(), it.by());
             case Event.Started it ->
                 "%s started on %s by manager %s"

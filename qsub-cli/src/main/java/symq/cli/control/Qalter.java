@@ -56,6 +56,7 @@ public final class Qalter {
                             .flag("--preemptible", "give way to other jobs by being queued again")
                             .flag("--no-preemptible", "no longer do so")
                             .option("--continue", "N", "how often in all it is queued again when its walltime is up")
+                            .option("--retries", "N", "how often in all it is queued again when it fails")
                             .option("-t", "%N", "how many of an array's tasks may run at once")
                             .option("-P", "PROJECT", "a project label")
                             .option("-m", "EVENTS", "when mail is sent")

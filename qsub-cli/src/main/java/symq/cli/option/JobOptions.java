@@ -38,6 +38,7 @@ public final class JobOptions {
     public final Slot<Boolean> rerunnable = slots.slot(Change.Rerunnable::new);
     public final Slot<Boolean> preemptible = slots.slot(Change.Preemptible::new);
     public final Slot<Integer> continuations = slots.slot(Change.Continuations::new);
+    public final Slot<Integer> retries = slots.slot(Change.Retries::new);
     public final Slot<WarningSignal> warningSignal = slots.slot(Change.Warning::new);
     public final Slot<Boolean> notified = slots.slot(Change.Notified::new);
     public final Slot<List<Hold>> holds = slots.slot(Change.Holds::new);
@@ -109,7 +110,9 @@ public final class JobOptions {
 
     /** Whether it asks for something that only a job which may run again can have. */
     public boolean asksToRunAgain() {
-        return preemptible.sound().orElse(false) || continuations.sound().orElse(0) > 0;
+        return preemptible.sound().orElse(false)
+                || continuations.sound().orElse(0) > 0
+                || retries.sound().orElse(0) > 0;
     }
 
     /** Of the sound options that mean the same for any job. */

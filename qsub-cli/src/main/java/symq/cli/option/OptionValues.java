@@ -107,8 +107,16 @@ public final class OptionValues {
     }
 
     public static int continuations(Setting option) {
-        return Digits.between(option.value(), 0, Limits.CONTINUATIONS)
-                .orElseThrow(() -> option.illegal("expected a number from 0 to " + Limits.CONTINUATIONS));
+        return times(option, Limits.CONTINUATIONS);
+    }
+
+    public static int retries(Setting option) {
+        return times(option, Limits.RETRIES);
+    }
+
+    private static int times(Setting option, int most) {
+        return Digits.between(option.value(), 0, most)
+                .orElseThrow(() -> option.illegal("expected a number from 0 to " + most));
     }
 
     /** The text of a small file that an option names, such as a list of hosts. */

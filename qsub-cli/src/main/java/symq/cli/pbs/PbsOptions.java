@@ -118,6 +118,7 @@ public final class PbsOptions {
             case "--preemptible" -> job.preemptible.set(option, true);
             case "--no-preemptible" -> job.preemptible.set(option, false);
             case "--continue" -> job.continuations.read(option, OptionValues::continuations);
+            case "--retries" -> job.retries.read(option, OptionValues::retries);
             case "--follow" -> job.follows.set(option, true);
             case "--cron" -> job.cron.set(option, option.value().strip());
             case "--launch" ->

@@ -69,6 +69,7 @@ public final class RefusedLines {
             case DEPENDENCIES -> options.conditions.from();
             case ARRAY -> given(options.array);
             case PREEMPTIBLE -> given(options.preemptible);
+            case RETRIES -> given(options.retries);
             case CONTINUATIONS -> given(options.continuations);
             case RECURRENCE -> given(options.cron);
             default -> List.of();

@@ -57,6 +57,7 @@ public final class QsubSyntax {
                 .flag("--preemptible", "give way to other jobs by being queued again; per-user limits do not count it")
                 .flag("--no-preemptible", "undo a --preemptible in the script")
                 .option("--continue", "N", "queue the job again when its walltime is up, at most N times")
+                .option("--retries", "N", "queue the job, or a task, again when it fails, at most N times")
                 .option("-P", "PROJECT", "a project label")
                 .option(
                         "-W",

@@ -144,7 +144,8 @@ public final class SlurmJobSyntax {
                 .flag("no-requeue", "the job never runs twice")
                 .flag("preemptible", "give way to other jobs by being queued again; not in Slurm")
                 .option("continue", "N", "queue the job again at its time limit, at most N times; not in Slurm")
-                .extensions("preemptible", "continue")
+                .option("retries", "N", "queue the job again when it fails, at most N times; not in Slurm")
+                .extensions("preemptible", "continue", "retries")
                 .option(
                         "kill-on-invalid-dep",
                         "yes|no",

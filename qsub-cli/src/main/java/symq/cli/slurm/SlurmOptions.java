@@ -213,6 +213,7 @@ public final class SlurmOptions {
             case "--no-requeue" -> job.rerunnable.set(option, false);
             case "--preemptible" -> job.preemptible.set(option, true);
             case "--continue" -> job.continuations.read(option, OptionValues::continuations);
+            case "--retries" -> job.retries.read(option, OptionValues::retries);
             case "--wait" -> job.waits.set(option, true);
             case "--nice" -> job.priority.read(option, SlurmValues::priority);
             case "--priority" -> job.priority.read(option, SlurmValues::rank);

@@ -61,7 +61,7 @@ public final class EndWords {
         };
     }
 
-    private static String predicate(Ending ending) {
+    static String predicate(Ending ending) {
         return switch (ending) {
             case Ending.Exited(int code) -> "ended with status " + code;
             case Ending.Signalled(int signal) -> "was killed by signal " + signal;

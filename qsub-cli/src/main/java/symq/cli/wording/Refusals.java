@@ -180,6 +180,9 @@ public final class Refusals {
             case PREEMPTIBLE_MUST_RERUN ->
                 ILLEGAL_VALUE.with(
                         "a --preemptible job gives way by being queued again, so it must be rerunnable, and cannot be interactive");
+            case RETRIED_MUST_RERUN ->
+                ILLEGAL_VALUE.with(
+                        "--retries queues the job again, so it must be rerunnable, and cannot be interactive");
             case CONTINUED_MUST_RERUN ->
                 ILLEGAL_VALUE.with(
                         "--continue queues the job again, so it must be rerunnable, and cannot be interactive");
@@ -222,7 +225,7 @@ public final class Refusals {
             case COMPONENT_IS_FIXED -> ILLEGAL_VALUE.with("of a component's resources, only time limits can change");
             case RECURRING_CANNOT_WAIT -> ILLEGAL_VALUE.with("a recurring job can have no start time or dependency");
             case STARTED_CANNOT_WAIT -> BAD_STATE.with("depend cannot change once a job has started");
-            case OPERATORS_RAISE_LIMITS -> UNAUTHORIZED.with("only an operator can raise the limits of a running job");
+            case OPERATORS_RAISE_LIMITS -> UNAUTHORIZED.with("only an operator can raise the cput of a running job");
             case TOO_MANY_DEPENDENCIES ->
                 OVER_LIMIT.with("one command sets " + Limits.TASKS_NAMED_SINGLY + " dependencies at most");
             case TARGET_FINISHED -> TARGET_FINISHED.with("one that -W depend names, just now; try again");
@@ -243,9 +246,18 @@ public final class Refusals {
         };
     }
 
+    private static Worded notLonger(String consequence) {
+        return OVER_LIMIT.with("with that walltime it would " + consequence + "; ask for less, or ask an operator");
+    }
+
     private static Worded word(Reason.Obstacle obstacle, String name) {
         return switch (obstacle) {
             case OPERATORS_ONLY -> UNAUTHORIZED.with("only " + name + " and the site file's operators may do this");
+            case LONGER_DELAYS_JOB -> notLonger("delay job " + name + ", for which room is booked");
+            case LONGER_MEETS_RESERVATION -> notLonger("run into " + name + ", which pbs_rstat shows");
+            case LONGER_OUTLASTS_RESERVATION -> notLonger("pass the end of reservation " + name);
+            case LONGER_IN_CLOSED_FIELD -> notLonger("run on into a mode that does not allow field " + name);
+            case LONGER_OVER_BUDGET -> notLonger("pass the budget of " + name);
             case NOT_HOSTS_OWNER ->
                 UNAUTHORIZED.with("only the owners of " + name + " and the site file's operators may do this");
             case PERSONAL_SPOOL -> UNAUTHORIZED.with("this is the personal spool of " + name + "; submit as that user");
@@ -331,7 +343,7 @@ public final class Refusals {
         return switch (attribute) {
             case ROOM -> "processors, memory or placement";
             case OUTPUT -> "output files";
-            case LABELS -> "account, project, mail, Keep_Files or another label";
+            case LABELS -> "account, project, Keep_Files or another label";
             default -> nameOf(attribute);
         };
     }
@@ -355,6 +367,8 @@ public final class Refusals {
             case RERUNNABLE -> "Rerunable";
             case PREEMPTIBLE -> "Preemptible";
             case CONTINUATIONS -> "Continue";
+            case RETRIES -> "Retries";
+            case MAIL -> "Mail_Points or Mail_Users";
             case SIGNALS -> "Warning_Signal";
             case START_TIME -> "Execution_Time";
             case HOLDS -> "Hold_Types";

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import symq.accounting.RemarkWords;
 import symq.model.dependency.Dependency;
+import symq.model.job.Indices;
 import symq.model.job.Labels;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
@@ -13,6 +14,8 @@ import symq.model.site.Site;
 
 /** Clauses about a job, for its comment, its mail and its accounting row: why it ended or was queued again, and what of its request was ignored. */
 public final class Remarks {
+    private static final int RANGES_NAMED = 40;
+
     private Remarks() {}
 
     /** Empty for none. */
@@ -28,6 +31,10 @@ public final class Remarks {
             case Cause.Rerun(var by) -> "rerun by " + by;
             case Cause.Preempted it -> PreemptionWords.on(siteName).requeued(it);
             case Cause.Continued _ -> "its walltime was up, and it continues";
+            case Cause.Retried(var host, var ending) ->
+                "it %s on host %s, and is tried again".formatted(EndWords.predicate(ending), host);
+            case Cause.HostBarred(var host, int failures) ->
+                "host %s got no more of its tasks after %d in a row failed there at once".formatted(host, failures);
             case Cause.NotStarted(var host) -> "host %s did not start it".formatted(host);
             case Cause.LaunchFailed(var host, var detail) -> "launch failed on host %s: %s".formatted(host, detail);
             case Cause.LostOn(var host, var detail) -> "lost on host %s: %s".formatted(host, detail);
@@ -41,8 +48,8 @@ public final class Remarks {
                         .formatted(DependWords.of(condition, siteName), whyLost(condition, target));
             case Cause.TaskDropped _ -> "deleted before it started";
             case Cause.AllTasksDeleted _ -> "all its tasks were deleted";
-            case Cause.TasksFailed(int tasks, int failed, int deleted) ->
-                "of " + tasks + " tasks, " + failed + " failed"
+            case Cause.TasksFailed(int tasks, int failed, int deleted, var indices) ->
+                "of " + tasks + " tasks, " + failed + " failed" + ofIndices(indices, failed)
                         + (deleted == 0 ? "" : " and " + deleted + " did not run");
             case Cause.ComponentFailed(var name, var ending) -> component(name, ending);
             case Cause.ComponentsNotRun(int count, int of) -> count + " of " + of + " components did not run";
@@ -52,6 +59,14 @@ public final class Remarks {
             case Cause.EndLost _ -> "the end of its run was lost when the spool was restored or repaired";
             case Cause.Reported(var text) -> text;
         };
+    }
+
+    /** In brackets, after a blank; empty if none is known. */
+    public static String ofIndices(Indices known, long all) {
+        Indices shown = known.firstRuns(RANGES_NAMED);
+        return shown.none()
+                ? ""
+                : " (" + shown + (shown.size() < all ? " and " + (all - shown.size()) + " more" : "") + ")";
     }
 
     /** Another site's words, as in {@code queue gpu, feature ib}. */

@@ -53,7 +53,7 @@ public final class Format2 {
 
             # Events
             Event: Founded EpochBegun LevelRaised SiteApplied ModeForced Submitted HoldsChanged SetAside Altered
-              JobsHidden Linked TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
+              JobsHidden Linked HostsReadmitted TasksDropped Started TurnTaken Reserved Signalled SuspensionChanged Stopped Stranded
               Reinstated Preempted Reprieved Resumed RoomKept RoomReleased
                 PartEnded Requeued Finished Booked Unbooked FiringPlanned Fired HostEnrolled ContactChanged
               DeclaredDead OfflineChanged GpuDrainChanged GpuOutsiderChanged StrikesChanged HostRemoved Answered HorizonAdvanced
@@ -70,6 +70,7 @@ public final class Format2 {
             Event.Altered: job spec open? by
             Event.JobsHidden: uid jobs by
             Event.Linked: job added unclaimed=0 never?
+            Event.HostsReadmitted: array by
             Event.TasksDropped: array tasks by
             Event.Started: attempt slices manager queue?
             Event.TurnTaken: uid
@@ -130,7 +131,8 @@ public final class Format2 {
             User: uid name groups
             PayloadRef: seen key digest
             Hold: USER OPERATOR SYSTEM
-            JobSpec: name kind={"type":"Single"} demand depend={} continuations=0 dialect="PBS" output origin labels={}
+            JobSpec: name kind={"type":"Single"} demand depend={} continuations=0 retries=0
+              dialect="PBS" output origin labels={}
               warningSignal? notified=false
             WarningSignal: signal before to
             Recipients: All Script Steps Step Rank
@@ -164,7 +166,10 @@ public final class Format2 {
             Labels.KeptFile: STDOUT STDERR DIRECT
             Labels.Foreign: kind text
             Labels.Foreign.Kind: QUEUE FEATURE QOS GROUP RESOURCE
-            Tasks: unstarted={} started=0 live=0 succeeded=0 failed=0 aborted=0 deleted=0 ends held={}
+            Tasks: unstarted={} started=0 live=0 succeeded=0 failed=0 aborted=0 deleted=0 ends held={} failures={}
+              hosts={}
+            TaskHosts: proven streaks
+            TaskHosts.Streak: host failures outdone=false
             Waits: open unclaimed=0 never?
 
             # Attempts, and how they end
@@ -198,7 +203,7 @@ public final class Format2 {
             Cause: Deleted DeletedUnheard Rerun NotStarted LaunchFailed LostOn HostDown HostSilent NotRerunnable
               NoRerunsLeft DependencyLost TaskDropped AllTasksDeleted TasksFailed ComponentFailed ComponentsNotRun
               InputFailed InputDeleted NoFiringLeft EndLost Reported Preempted Continued
-              NoContinuationsLeft
+              NoContinuationsLeft Retried HostBarred
             Cause.Deleted: by
             Cause.DeletedUnheard: by host
             Cause.Rerun: by
@@ -210,7 +215,9 @@ public final class Format2 {
             Cause.HostDown: host
             Cause.HostSilent: host
             Cause.DependencyLost: condition target
-            Cause.TasksFailed: tasks failed deleted=0
+            Cause.TasksFailed: tasks failed deleted=0 indices={}
+            Cause.HostBarred: host failures
+            Cause.Retried: host ending
             Cause.ComponentFailed: name ending
             Cause.ComponentsNotRun: count of
             Cause.InputFailed: name ending
@@ -259,7 +266,7 @@ public final class Format2 {
             Alteration: changes
             Change: Name Queues Room Walltime CpuTime SiteAmount NeededFeatures OnlyHosts ExcludedHosts Project
               Priority NotBefore Stdout Stderr Join Umask Labelled MailOn Keep Noted Rerunnable MostRunning Holds After
-              Warning Notified Preemptible Continuations
+              Warning Notified Preemptible Continuations Retries
             Change.Name: name
             Change.Queues: queues
             Change.Room: size
@@ -283,6 +290,7 @@ public final class Format2 {
             Change.Rerunnable: rerunnable
             Change.Preemptible: preemptible
             Change.Continuations: most
+            Change.Retries: most
             Change.Warning: signal
             Change.Notified: notified
             Change.MostRunning: tasks
@@ -304,6 +312,8 @@ public final class Format2 {
             Reason.Blocked: obstacle name
             Reason.Obstacle: OPERATORS_ONLY PERSONAL_SPOOL QUEUE_GONE QUEUE_HAS_JOBS SITE_HAS_JOBS HOST_NEVER_STARTED
               HOST_HEARD_FROM HOST_DECLARED HOST_UP RESERVATION_ENDS_FIRST RESERVATION_TOO_SMALL NOT_HOSTS_OWNER
+              LONGER_DELAYS_JOB LONGER_MEETS_RESERVATION LONGER_OUTLASTS_RESERVATION LONGER_IN_CLOSED_FIELD
+              LONGER_OVER_BUDGET
             Reason.OutOfRange: attribute
             Reason.TooLarge: processors chunks
             Reason.Unknown: noun name choices nearest?
@@ -339,7 +349,7 @@ public final class Format2 {
             Rule: WAITED_TOO_LONG UNREADABLE UNDECIDABLE TOO_MANY_JOBS_NAMED SUBMISSION_STALLED NO_JOBS_AS_ROOT
               RUN_FILE_PLACES_ITSELF INTERACTIVE_NOT_RERUNNABLE RECURRING_STANDS_ALONE TOO_MANY_RECURRING NO_FIRING_LEFT
               RESERVATION_IN_LIST PREEMPTIBLE_MUST_RERUN CONTINUED_MUST_RERUN PREEMPTIBLE_IN_RESERVATION
-              GPU_SHARE_NOT_EXCLUSIVE GPU_SHARE_NOT_RESERVED
+              GPU_SHARE_NOT_EXCLUSIVE GPU_SHARE_NOT_RESERVED RETRIED_MUST_RERUN
               NO_SUCH_JOB JOB_FINISHED NOT_OWNER NOT_RUNNING NOT_SUSPENDED MAKING_WAY SUSPENDED ENDING
               NOT_RERUNNABLE TOO_MANY_REQUEUES TAKES_NO_SIGNAL TOO_MANY_SIGNALS HAS_NO_RANKS OPERATORS_HOLD
               HOLDS_ARE_THE_ARRAYS TASKS_OUT_OF_RANGE TOO_MANY_RANGES OPERATORS_HIDE_OTHERS HIDDEN_OUT_OF_RANGE
@@ -350,7 +360,7 @@ public final class Format2 {
             Attribute: NAME QUEUE ROOM WALLTIME CPU_TIME SITE_RESOURCES FEATURES HOSTS EXCLUDED_HOSTS OUTPUT LABELS COMMENT
               PROJECT PRIORITY RERUNNABLE START_TIME HOLDS DEPENDENCIES ARRAY APPLICATION RECURRENCE RUN_FILE
               SUBMIT_DIRECTORY WARNINGS PROGRAM DIRECTORY VARIABLES STAGING SCRIPT_PATH PROCESS_LIMITS SIGNALS
-                PREEMPTIBLE CONTINUATIONS
+                PREEMPTIBLE CONTINUATIONS RETRIES MAIL
             Misfit: NoProcessors NoField EmptyFields NoFeatures UnknownHost UnusableHost NoGpuModel NoGpuMemory ChunkTooLarge
               TotalTooLarge OverSiteTotal NoHostForChunk NoHostForJob TooManyChunks ChunksDoNotPack NoCluster FieldsLack
               NoSuchProcessor PinnedTwice PinBarred PinnedFieldLacks NoGpu TooManyGpuTasks TooFewGpusAllowed PinBusy

@@ -225,12 +225,12 @@ class Format1Test {
                 .isInstanceOf(DamagedFileException.class);
     }
 
-    /** Only processors and GPUs were totalled then, and the lengths of jobs were not weighed by their work. */
+    /** Only processors and GPUs were totalled then, and the lengths of jobs were not weighed by their work. An array knew nothing of its hosts, or of which tasks had failed. */
     private static void assertSame(Snapshot saved, Snapshot replayed) {
         assertThat(saved)
                 .usingRecursiveComparison()
                 .ignoringFields("spending")
-                .ignoringFieldsMatchingRegexes("usageHistory\\.lengths\\.work.*")
+                .ignoringFieldsMatchingRegexes("usageHistory\\.lengths\\.work.*", ".*progress\\.(failures|hosts).*")
                 .isEqualTo(replayed);
         Function<Spending.Total, List<?>> figures = total -> List.of(
                 total.account(),

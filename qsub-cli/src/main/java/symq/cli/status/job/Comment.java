@@ -19,13 +19,18 @@ import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
+import symq.model.job.TaskHosts;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
+import symq.model.state.State;
+import symq.model.text.Names;
 import symq.planner.rules.Wait;
 import symq.planner.scheduling.WaitForecast;
 
 /** The {@code comment} attribute: what has become of a job, and why. */
 public final class Comment {
+    private static final int HOSTS_NAMED = 5;
+
     private Comment() {}
 
     public static Optional<String> of(Job job, JobFacts facts, Dates dates) {
@@ -61,6 +66,25 @@ public final class Comment {
                     + Remarks.of(job.setbacks().getLast().cause(), facts.siteName()));
         }
         return clauses.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", clauses));
+    }
+
+    /** Of an array that is under way. */
+    public static Optional<String> barredHosts(Job array, State state) {
+        List<TaskHosts.Streak> barred = state.hostsBarredTo(array);
+        if (barred.isEmpty() || array.outcome() != null) {
+            return Optional.empty();
+        }
+        int failures = barred.stream().mapToInt(TaskHosts.Streak::failures).sum();
+        return Optional.of("no more of its tasks go to %s, where %d in a row failed at once; qrls %d undoes that"
+                .formatted(
+                        (barred.size() == 1 ? "host " : "hosts ")
+                                + Names.some(
+                                        barred.stream()
+                                                .map(TaskHosts.Streak::host)
+                                                .toList(),
+                                        HOSTS_NAMED),
+                        failures,
+                        array.id().number()));
     }
 
     static String reason(Wait why, Dates dates) {

@@ -93,6 +93,10 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
         all.add("Preemptible", spec.demand().preemptible() ? "True" : null);
+        if (spec.retries() > 0) {
+            all.add("Retries", spec.retries());
+            all.add("retried", job.retried());
+        }
         if (spec.continuations() > 0) {
             all.add("Continue", spec.continuations());
             all.add("continued", job.continued());

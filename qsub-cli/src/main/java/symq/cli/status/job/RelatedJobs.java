@@ -13,6 +13,7 @@ import symq.cli.wording.Remarks;
 import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
 import symq.model.job.Application;
+import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.Tasks;
@@ -56,6 +57,11 @@ final class RelatedJobs {
                             job.indices().size(),
                             array instanceof Application ? "components" : "tasks",
                             full ? ", and at most " + most + " run at once" : ""));
+            int failed = tasks.failed() + tasks.aborted();
+            if (failed > 0 && array instanceof ArraySpec) {
+                clauses.add(failed + " failed" + Remarks.ofIndices(tasks.failures(), failed));
+            }
+            Comment.barredHosts(job, state).ifPresent(clauses::add);
         }
         job.waits().open().stream()
                 .filter(condition -> state.isStalled(condition))

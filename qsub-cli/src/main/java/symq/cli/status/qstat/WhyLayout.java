@@ -53,6 +53,9 @@ final class WhyLayout {
                 preemption.whyQueuedAgain().ifPresent(text -> say(page, "before", text));
             }
             if (job.id().isArray()) {
+                Comment.barredHosts(job, facts.live())
+                        .filter(_ -> forecast != null)
+                        .ifPresent(text -> say(page, "hosts", text));
                 SilentHost.notes(facts.live(), job.id()::equals, dates.zone())
                         .values()
                         .forEach(note -> say(page, "silent", note));

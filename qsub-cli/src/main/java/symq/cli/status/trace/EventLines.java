@@ -50,6 +50,8 @@ record EventLines(Job job, String siteName, Catalog catalog) {
             case Event.SuspensionChanged change ->
                 server("Job " + (change.suspended() ? "suspended" : "resumed") + " at request of " + change.by());
             case Event.Linked linked -> server(linked(linked));
+            case Event.HostsReadmitted readmitted ->
+                server("Its tasks may go to every host again, at request of " + readmitted.by());
             case Event.TasksDropped dropped ->
                 server((job.id().isTask() ? "Deleted" : "Tasks " + dropped.tasks() + " deleted")
                         + " unless started, at request of " + dropped.by());
@@ -107,6 +109,9 @@ record EventLines(Job job, String siteName, Catalog catalog) {
         }
         if (spec.demand().preemptible()) {
             text.add("preemptible");
+        }
+        if (spec.retries() > 0) {
+            text.add("retries = " + spec.retries());
         }
         if (spec.continuations() > 0) {
             text.add("continue = " + spec.continuations());
