@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,6 +14,15 @@
 static void protect_from_cleaners(const char *directory) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd >= 0) flock(fd, LOCK_SH | LOCK_NB);
+}
+
+/* The sticky bit keeps systemd-tmpfiles from removing it. */
+static void note_pid(void) {
+    int fd = open("pid", O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0) return;
+    dprintf(fd, "%d\n", getpid());
+    fchmod(fd, S_ISVTX | 0644);
+    close(fd);
 }
 
 static void run_script(const struct spec *spec, struct control *control, int record_fd, struct record *record,
@@ -61,6 +71,7 @@ static void shepherd(struct control *control, int record_fd, struct record *reco
         return;
     }
     control->owner = spec_number(&spec, "uid");
+    if (spec_text(&spec, "gpus")) note_pid();
     output_locks_prepare();
     run_job(&spec, control, record_fd, record, failures, started);
     output_release(&spec);

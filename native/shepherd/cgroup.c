@@ -14,6 +14,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* The shepherd's pid follows, which tells a sweeper whether the group is still wanted. */
@@ -32,6 +33,7 @@ struct group {
 };
 /* Shared with children until they exec, so that one which cannot join can say so. */
 static struct group *groups;
+static bool noting = true; /* false where there is no attempt, and so no directory for a note */
 
 static int open_in(const char *directory, const char *file, int flags) {
     char path[PATH_MAX];
@@ -144,7 +146,7 @@ static void sweep(const char *home) {
 /* For whoever clears up if the shepherd is killed. The sticky bit keeps systemd-tmpfiles from removing the note. */
 static void note_group(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) return;
+    if (!noting || stat(path, &status) != 0) return;
     int fd = open(GROUPS_FILE, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, S_ISVTX | 0600);
     if (fd < 0) return;
     dprintf(fd, "%llu %s\n", (unsigned long long)status.st_ino, path);
@@ -198,6 +200,22 @@ void cgroups_join(void) {
 }
 
 bool cgroup_holds(enum controller controller) { return groups && groups[controller].holds; }
+
+bool cgroups_can_close_devices(char version, char *home) {
+    char key[] = "cgroup?.devices";
+    *strchr(key, '?') = version;
+    struct entry entries[] = {{.key = key, .value = home}, {.key = "closed_gpu", .value = "0"}};
+    noting = false;
+    cgroups_make(&(struct spec){.entries = entries, .count = 2});
+    pid_t child = cgroup_holds(DEVICES) ? fork() : -1;
+    if (child == 0) {
+        cgroups_join();
+        _exit(0);
+    }
+    bool closed = child > 0 && waitpid(child, NULL, 0) == child && cgroup_holds(DEVICES);
+    cgroups_remove();
+    return closed;
+}
 
 /* A kill for the whole host's lack of memory is counted in the same place, and is not the job's fault. */
 bool cgroup_killed_for_memory(long long limit) {

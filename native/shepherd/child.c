@@ -95,6 +95,15 @@ static void open_outputs(const struct spec *spec, bool first) {
     else open_output(STDERR_FILENO, spec, "stderr", first);
 }
 
+/* A process whose numbers for its GPUs count on the others being closed must not start where they are open. */
+static void join_cgroups(const struct spec *spec) {
+    const char *gpus = spec_text(spec, "gpus");
+    cgroups_join();
+    if (!gpus || strcmp(gpus, "renumbered") != 0 || cgroup_holds(DEVICES)) return;
+    errno = EPERM;
+    fail("gpus", "of the job");
+}
+
 _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pipe) {
     failures = failure_pipe;
     setsid();
@@ -102,7 +111,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
     gid_t gid = spec_number(spec, "gid");
     const char *user = spec_text(spec, "user"), *directory = spec_text(spec, "directory");
     bool first = part != PROGRAM_ONLY;
-    cgroups_join();
+    if (part != FILES_ONLY) join_cgroups(spec);
     if (first && mkdir(JOB_DIRECTORY, 0700) != 0) fail("files", JOB_DIRECTORY);
     /* Limits come as late as they can, so that a small one does not hinder the steps below. */
     bool ours = uid == geteuid();
@@ -136,7 +145,7 @@ _Noreturn void start_job(const struct spec *spec, enum part part, int failure_pi
 _Noreturn void start_relay(const struct spec *spec, int task) {
     failures = -1;
     setsid();
-    cgroups_join();
+    join_cgroups(spec);
     const char *user = spec_text(spec, "user");
     set_owners_limits(spec);
     if (!become_owner(spec_number(spec, "uid"), spec_number(spec, "gid"), user)) fail("owner", user);

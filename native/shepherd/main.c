@@ -7,6 +7,7 @@
  *   G DIRECTORY  lists the pids in its cgroups
  *   K PID        kills one of those
  *   R DIRECTORY  begins to remove a TMPDIR that an earlier boot left
+ *   D VERSION DIRECTORY, with no blank between them, tries whether devices can be closed in a cgroup below that one
  */
 #include "rights.h"
 
@@ -60,6 +61,7 @@ static _Noreturn void carry_out(char verb, const char *directory, int answer) {
 
     int error = 0;
     if (verb == 'R') error = remove_scratch(directory, answer);
+    else if (verb == 'D') error = *directory && cgroups_can_close_devices(*directory, strdup(directory + 1)) ? 0 : EPERM;
     else if (chdir(directory) != 0) error = errno;
     else if (verb == 'S') error = run_attempt(answer);
     else clear_after_shepherd(answer);

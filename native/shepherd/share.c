@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define OVER_PROCESSES (-40)
+#define OVER_GPU_MEMORY (-42)
 
 struct share share_of(const struct spec *spec) {
     return (struct share){.memory = spec_number(spec, "memory"), .processes = spec_number(spec, "processes")};
@@ -39,4 +40,10 @@ void share_compare(struct share *share, struct tree_usage live) {
     bool over = used >= 0 && used > share->memory;
     if (over && share->looked_over) over_memory(share, used);
     share->looked_over = over;
+}
+
+void share_over_gpu(struct share *share, int used_mb, int limit_mb) {
+    if (share->status) return;
+    share->status = OVER_GPU_MEMORY;
+    snprintf(share->excess, sizeof share->excess, "gpu_share %dmb exceeded limit %dmb", used_mb, limit_mb);
 }

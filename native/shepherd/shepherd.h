@@ -8,6 +8,8 @@
  *   job/     the owner's files: script, node file, TMPDIR
  *   scratch  the path of TMPDIR, if that is on another disk
  *   groups   the cgroups that were made for it
+ *   pid      the shepherd's, if the job has GPUs, by which the handler knows the processes on them
+ *   gpu-use  the handler's count of what they did
  *   task.*   the spec of a task that is still to be started
  *
  * On a job's other hosts the spec has no program. The shepherd then only sets up job/, and stands by for tasks.
@@ -87,6 +89,7 @@ enum controller { MEMORY, PIDS, CPUSET, DEVICES, CONTROLLERS };
 void cgroups_make(const struct spec *spec);
 void cgroups_join(void); /* in a child, before it becomes the owner */
 bool cgroup_holds(enum controller controller);
+bool cgroups_can_close_devices(char version, char *home); /* tried with a child that does nothing */
 bool cgroup_killed_for_memory(long long limit);
 bool cgroup_refused_fork(long long limit);
 void cgroups_remove(void);
@@ -110,6 +113,7 @@ struct share share_of(const struct spec *spec);
 bool share_is_polled(const struct share *share);
 void share_ask_kernel(struct share *share);
 void share_compare(struct share *share, struct tree_usage live);
+void share_over_gpu(struct share *share, int used_mb, int limit_mb); /* only the handler can see that */
 
 /* owner.c: taking the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
@@ -151,8 +155,9 @@ bool give_notice(const struct spec *spec, const char *occasion);
 /*
  * The handler alone may also send 'W' and 'C', the limits on walltime and CPU time as seconds and milliseconds, 'A',
  * the walltime after which the job is warned, 'P', with 1 to suspend the job and 0 to resume it, 'G', the milliseconds
- * of grace within which the job must make way, 'D' once the attempt's result no longer counts, and 'R' when it has made
- * the attempt's directory anew. Repeating any of these changes nothing.
+ * of grace within which the job must make way, 'D' once the attempt's result no longer counts, 'R' when it has made
+ * the attempt's directory anew, and 'M', the MiB that the job has of a GPU and the smaller share that it was given.
+ * Repeating any of these changes nothing.
  *
  * A 'P' whose second number is not 0 asks for a loan of the job's processors, and numbers it. It is answered with the
  * record once the job is off them. The only other thing that the shepherd sends is its last record.

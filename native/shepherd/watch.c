@@ -219,6 +219,7 @@ static void obey_handler(struct watch *watch, const struct message *message) {
     if (message->verb == 'W') watch->walltime = limit;
     if (message->verb == 'A' && spec_text(watch->spec, "warning")) watch->warn_after = limit;
     if (message->verb == 'C') watch->cput = limit;
+    if (message->verb == 'M' && !is_ending(watch)) share_over_gpu(&watch->share, message->first, message->second);
     if (message->verb == 'P' && !is_ending(watch) && !watch->in_grace) suspend(watch, message->first, message->second);
 }
 

@@ -18,6 +18,21 @@ public record Claim(List<Integer> processors, List<Slice.GpuSlot> gpus) {
                 here.stream().flatMap(slice -> slice.gpus().stream()).distinct().toList());
     }
 
+    /** With each share replaced by its card. */
+    public Claim withWholeCards() {
+        return new Claim(
+                processors,
+                gpus.stream()
+                        .map(gpu -> new Slice.GpuSlot(gpu.device(), gpu.slot()))
+                        .toList());
+    }
+
+    /** Whether this has a share of a card on which the other has anything. */
+    boolean hasShareBeside(Claim other) {
+        return gpus.stream()
+                .anyMatch(mine -> mine.isShare() && other.gpus.stream().anyMatch(its -> its.device() == mine.device()));
+    }
+
     boolean sharesProcessorWith(Claim other) {
         return !Collections.disjoint(new HashSet<>(processors), other.processors);
     }

@@ -23,7 +23,14 @@ public record Occupancy(List<Order> orders, Map<AttemptId, Status> local) {
     }
 
     private boolean isInTheWay(AttemptId other, Live live, Claim wanted) {
-        return live.claim().sharesGpuWith(wanted) || (live.claim().sharesProcessorWith(wanted) && !lends(other, live));
+        // The ledger may have given the memory of an attempt that it has given up to any share of the card.
+        return live.claim().sharesGpuWith(wanted)
+                || (wanted.hasShareBeside(live.claim()) && !isListed(other))
+                || (live.claim().sharesProcessorWith(wanted) && !lends(other, live));
+    }
+
+    private boolean isListed(AttemptId attempt) {
+        return orders.stream().anyMatch(order -> order.attempt().equals(attempt));
     }
 
     private boolean lends(AttemptId attempt, Live live) {

@@ -13,7 +13,7 @@ import symq.spool.hosts.HostMailbox;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Ticker;
 
-/** Publishes a report when it has news or a heartbeat is due. Usage alone is no news: it changes all the time. */
+/** Publishes a report when it has news or a heartbeat is due. Usage and GPUs' readings are no news: they change all the time. */
 final class Reporter {
     record Content(
             Position obeyed,
@@ -38,6 +38,7 @@ final class Reporter {
     }
 
     private final HostMailbox mailbox;
+    private final Workplace workplace;
     private final Ticker ticker;
     private final Pulse.DaemonId daemon;
     private Hardware hardware;
@@ -51,6 +52,7 @@ final class Reporter {
 
     Reporter(HostMailbox mailbox, Workplace workplace, Ticker ticker, Pulse.DaemonId daemon, Hardware hardware) {
         this.mailbox = mailbox;
+        this.workplace = workplace;
         this.ticker = ticker;
         this.daemon = daemon;
         this.hardware = hardware;
@@ -76,7 +78,7 @@ final class Reporter {
                     residence,
                     content.permit(),
                     content.trouble(),
-                    List.of()));
+                    workplace.gpuReadings()));
             published = gist;
             publishedAt = now;
         }

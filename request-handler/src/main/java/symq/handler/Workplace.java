@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import symq.model.AttemptId;
 import symq.model.Position;
+import symq.model.host.GpuReading;
 import symq.model.job.Attempt;
 import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
@@ -53,6 +54,11 @@ public interface Workplace {
 
     /** What the order takes on this host: {@link Claim#of} with the host's name. */
     Claim claimOf(Orders.Order order);
+
+    /** What the host's GPUs did when they were last read, if that was lately. */
+    default List<GpuReading> gpuReadings() {
+        return List.of();
+    }
 
     /** Every known attempt as it is now: a copy, in a repeatable order. */
     Map<AttemptId, Status> attempts();

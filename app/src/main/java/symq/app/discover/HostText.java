@@ -47,7 +47,8 @@ public final class HostText {
         for (int device = 0; device < hardware.gpus().size(); device++) {
             Hardware.Gpu gpu = hardware.gpus().get(device);
             comments.add("GPU " + device + ": " + requireNonNullElse(gpu.model(), "model unknown")
-                    + (gpu.uuid() == null ? "" : " (" + gpu.uuid() + ")"));
+                    + (gpu.uuid() == null ? "" : " (" + gpu.uuid() + ")")
+                    + (gpu.memoryBytes() == 0 ? "" : ", " + Sizes.format(gpu.memoryBytes())));
         }
         return comments.stream()
                         .map(line -> "# " + OsText.printable(line) + "\n")

@@ -1,10 +1,13 @@
 package symq.app.roles;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -18,6 +21,7 @@ import symq.handler.Handler;
 import symq.handler.StepDesk;
 import symq.handler.TaskDesk;
 import symq.handler.hardware.GpuChoice;
+import symq.handler.hardware.GpuLook;
 import symq.handler.hardware.Inventory;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.Survey;
@@ -62,6 +66,7 @@ public final class HandlerRole {
     private final Loop loop;
     private final CgroupNote note;
     private JobCgroups noted;
+    private Hardware offered;
     private volatile boolean superseded;
 
     public HandlerRole(
@@ -76,8 +81,9 @@ public final class HandlerRole {
         this.host = host;
         this.overrides = overrides;
         var bell = new ChangeWatcher(disk, () -> spool.hostFiles().intervals().polling());
-        monitor = new HardwareMonitor(GpuChoice.parse(overrides.visibleGpus()), bell::ring);
-        Survey found = monitor.start();
+        monitor = new HardwareMonitor(GpuChoice.parse(overrides.visibleGpus()), server, bell::ring);
+        HardwareMonitor.News first = monitor.start();
+        Survey found = requireNonNull(first.survey());
         Path requests = spool.tasks().prepare(host);
         bell.watch(Stream.concat(spool.watchedByHandler(host).stream(), Stream.of(requests))
                 .toList());
@@ -95,7 +101,10 @@ public final class HandlerRole {
                 .orElse(List.of());
         inventory = Inventory.resuming(found, before, state.jobsOn(host).isEmpty());
         workplace.bindTo(found.allowedCpus());
-        handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), hardware());
+        // Before the first report, so that no job is sent to a card that is busy already.
+        Optional.ofNullable(first.look()).ifPresent(this::takeLook);
+        offered = hardware();
+        handler = new Handler(spool.mailbox(host), workplace, Ticker.SYSTEM, Liveness.self(), offered);
         tasks = new TaskDesk(
                 spool.tasks(Format1Spool.envelope(spool.id())),
                 spool.mailbox(host),
@@ -183,28 +192,44 @@ public final class HandlerRole {
     }
 
     private boolean updateHardware() {
-        monitor.take().ifPresent(inventory::saw);
+        HardwareMonitor.News news = monitor.take();
+        Optional.ofNullable(news.survey()).ifPresent(inventory::saw);
         if (!noted.equals(monitor.cgroups())) {
             noted = monitor.cgroups();
             note.write(noted);
         }
-        if (!inventory.settle(handler::unused)) {
+        boolean settled = inventory.settle(handler::unused);
+        if (settled) {
+            workplace.bindTo(inventory.inForce().allowedCpus());
+            Hardware now = hardware();
+            LOG.info(
+                    "the hardware has changed, and is now {} processor(s), {} of memory and {} GPU(s), {} out of service",
+                    now.processors(),
+                    Sizes.format(now.memoryBytes()),
+                    now.gpus().size(),
+                    now.gpus().stream().filter(gpu -> gpu.fault() != null).count());
+        }
+        Optional.ofNullable(news.look()).ifPresent(this::takeLook);
+        if (!settled && (news.look() == null || hardware().equals(offered))) {
             return false;
         }
-        workplace.bindTo(inventory.inForce().allowedCpus());
-        Hardware offered = hardware();
+        offered = hardware();
         handler.offer(offered);
-        LOG.info(
-                "the hardware has changed, and is now {} processor(s), {} of memory and {} GPU(s), {} out of service",
-                offered.processors(),
-                Sizes.format(offered.memoryBytes()),
-                offered.gpus().size(),
-                offered.gpus().stream().filter(gpu -> gpu.fault() != null).count());
         return true;
     }
 
+    private void takeLook(GpuLook look) {
+        monitor.wish(workplace.gpus().see(look, hardware().gpus()));
+    }
+
     private Hardware hardware() {
-        return OfferedHardware.of(inventory.inForce().hardware(), overrides);
+        Hardware found = OfferedHardware.of(inventory.inForce().hardware(), overrides);
+        return new Hardware(
+                found.processors(),
+                found.memoryBytes(),
+                workplace.gpus().withOutsiders(found.gpus()),
+                found.cpus(),
+                found.whyNoMoreGpus());
     }
 
     private State announce() {
@@ -246,6 +271,7 @@ public final class HandlerRole {
                 host,
                 spool.ledger().refresh().shared(),
                 Map.copyOf(variables),
-                monitor::cgroups);
+                monitor::cgroups,
+                monitor::gpuOrder);
     }
 }

@@ -20,7 +20,7 @@ class DiscoverIT {
         assertThat(lab.ok("chmod +x nvidia-smi; symq discover")).contains("# GPU 0: Tesla T4 (GPU-1a)", "gpus = 2");
         assertThat(
                         lab.ok(
-                                "symq start >/dev/null; qsub --follow -l select=1:ngpus=1:gpu_model=a100 -- printenv CUDA_VISIBLE_DEVICES"))
+                                "symq start >/dev/null; qsub --follow -l select=1:ngpus=1:gpu_model=a100 -- printenv SYMQ_GPUS"))
                 .isEqualTo("GPU-2b");
 
         lab.write("answer", "Failed to initialize NVML: Driver/library version mismatch\n");

@@ -1,6 +1,7 @@
 package symq.app.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static symq.app.e2e.FakeGpus.card;
 
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -9,66 +10,47 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Which GPUs a host hands out. Its {@code nvidia-smi} is synthetic, and answers from the file {@code cards}. */
+/** Which GPUs a host hands out. Its {@code nvidia-smi} is the stand-in. */
 class GpusIT {
-    /** A line of {@code cards} is a UUID, a model, a power state or {@code lost}, and perhaps a MIG instance's UUID. */
-    private static final String NVIDIA_SMI = """
-            #!/bin/sh
-            cd "$HOME"
-            while [ -e hung ]; do sleep 0.1; done
-            if [ ! -e cards ]; then
-              echo "NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver."; exit 9
-            fi
-            exec awk -F, -v asked="${1#*,}" '
-              $3 == "lost" { print "Unable to determine the device handle for GPU" NR - 1 ": Unknown Error"; status = 15; next }
-              asked == "-L" { print "GPU " NR - 1 ": " $2 " (UUID: " $1 ")" }
-              asked == "-L" && $4 { print "  MIG 1g.5gb      Device  0: (UUID: " $4 ")" }
-              asked == "index" { print $1 ", " NR - 1 }
-              asked == "name" { print $1 ", " $2 }
-              asked == "pstate" { print $1 ", " $3 }
-              asked == "mig.mode.current" { print $1 ", " ($4 ? "Enabled" : "Disabled") }
-              END { exit status }' cards
-            """;
-
     private static final String TWO_DECLARED = "[[field]]\nhost = 'alpha'\nprocessors = 4\ngpus = 2\n";
 
     @RegisterExtension
     final Lab lab = new Lab();
 
+    private FakeGpus gpus;
+
     @BeforeEach
     void install() {
-        lab.environment.compute("PATH", (_, path) -> lab.home() + ":" + path);
-        lab.write("nvidia-smi", NVIDIA_SMI);
-        lab.ok("chmod +x nvidia-smi");
+        gpus = new FakeGpus(lab);
     }
 
     @Test
     void aCardThatFallsOffTheBusUnderAJobIsOutOfServiceUntilItReturns() {
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"));
         lab.init("");
         lab.ok("symq start --processors 4; qsub -- sh -c 'echo >started; sleep 600'");
         lab.awaitLines("started", 1);
 
-        cards("GPU-a,T4,lost", "GPU-b,T4,P0");
+        gpus.cards(t4("GPU-a").in("lost"), t4("GPU-b"));
 
         awaitSoon(() -> lab.ok("pbsnodes alpha").contains("GPU 0 out of service"));
         assertThat(devicesOf("-l ngpus=1")).isEqualTo("GPU-b");
         assertThat(lab.ok("pbsnodes -aSj")).contains(" 1/2 ");
         String both = lab.ok("qsub -l ngpus=2 -- true");
-        assertThat(lab.ok("qstat --why " + both)).contains("a GPU of host alpha is out of service");
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0");
+        assertThat(lab.ok("qstat --why " + both)).contains("GPU 0 of alpha is out of service");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"));
         assertThat(lab.awaitExit(both)).isZero();
     }
 
     @Test
     void aCardThatRequiresAResetIsNotHandedOut() {
-        cards("GPU-a,T4,[GPU requires reset]", "GPU-b,T4,P0", "GPU-c,T4,P0");
+        gpus.cards(t4("GPU-a").in("[GPU requires reset]"), t4("GPU-b"), t4("GPU-c"));
         lab.init("");
         String said = lab.ok("symq start 2>&1");
         assertThat(devicesOf("-l ngpus=1")).isEqualTo("GPU-b");
         assertThat(said).contains("GPU 0 of alpha is out of service: nvidia-smi says [GPU requires reset]");
 
-        cards("GPU-a,T4,[GPU requires reset]", "GPU-b,T4,[GPU requires reset]", "GPU-c,T4,P0");
+        gpus.cards(t4("GPU-a").in("[GPU requires reset]"), t4("GPU-b").in("[GPU requires reset]"), t4("GPU-c"));
 
         awaitSoon(() -> lab.ok("pbsnodes alpha").contains("GPU 0,1 out of service"));
         assertThat(devicesOf("-l ngpus=1")).isEqualTo("GPU-c");
@@ -77,11 +59,22 @@ class GpusIT {
     @Test
     void startOffersOnlyTheVisibleCardsEvenIfMoreAreDeclared() {
         fourCards();
-        lab.init("[[field]]\nhost = 'alpha'\ngpus = 4\n");
+        lab.init("[[field]]\nhost = 'alpha'\nprocessors = 2\ngpus = 4\n");
 
         String said = lab.ok("CUDA_VISIBLE_DEVICES=2,3 symq start 2>&1");
 
         assertThat(devicesOf("-l ngpus=2")).isEqualTo("GPU-c,GPU-d");
+        lab.write("steps.sh", """
+                #!/bin/sh
+                #SBATCH -n 2 --gpus-per-task=1
+                echo $SLURM_JOB_GPUS $CUDA_VISIBLE_DEVICES $SYMQ_GPUS
+                export CUDA_DEVICE_ORDER=FASTEST_FIRST
+                srun -l %s printenv SLURM_STEP_GPUS | sort
+                pbsdsh -n 0 -- %s true
+                """.formatted(gpus.use(1, 0), gpus.use(1, 0)));
+        assertThat(lab.ok("CUDA_DEVICE_ORDER=FASTEST_FIRST qsub --follow -V steps.sh")
+                        .lines())
+                .containsExactly("2,3 2,3 GPU-c,GPU-d", "0: 2", "0: GPU-c", "1: 3", "1: GPU-d", "GPU-c", "GPU-d");
         assertThat(said).contains("alpha offers only 2 GPU(s) (GPU-c T4, GPU-d T4)", "CUDA_VISIBLE_DEVICES=2,3");
         assertThat(lab.ok("qstat --why $(qsub -l ngpus=3 -- true)")).contains("out of service");
         assertThat(lab.ok("CUDA_VISIBLE_DEVICES=1 symq start 2>&1")).contains("CUDA_VISIBLE_DEVICES=1 has no effect");
@@ -95,7 +88,7 @@ class GpusIT {
 
         Lab.Result first = lab.sh("CUDA_VISIBLE_DEVICES=2,3 qsub --follow -l ngpus=1 -- printenv CUDA_VISIBLE_DEVICES");
 
-        assertThat(first.out()).isEqualTo("GPU-c\n");
+        assertThat(first.out()).isEqualTo("2\n");
         assertThat(first.err()).contains("alpha offers only 2 GPU(s)");
         lab.kill(lab.daemonPid("alpha", "handler"));
         assertThat(devicesOf("-l ngpus=2")).isEqualTo("GPU-c,GPU-d");
@@ -109,13 +102,16 @@ class GpusIT {
         assertThat(lab.ok("CUDA_VISIBLE_DEVICES= symq start 2>&1; pbsnodes alpha"))
                 .contains("alpha offers no GPU, since", "resources_available.ngpus = 0");
 
-        lab.ok("symq stop; rm nvidia-smi; CUDA_VISIBLE_DEVICES=2,3 symq start --gpus 2");
-        assertThat(devicesOf("-l ngpus=2")).isEqualTo("2,3");
+        lab.ok("symq stop; rm ../gpus/nvidia-smi; CUDA_VISIBLE_DEVICES=2,3 symq start --gpus 2");
+        assertThat(lab.ok("qsub --follow -l ngpus=2 -- printenv CUDA_VISIBLE_DEVICES"))
+                .isEqualTo("2,3");
     }
 
     @Test
     void aMigInstanceIsGivenOnlyOnRequestAndNeverBesideACard() {
-        cards("GPU-a,NVIDIA A100,P0,MIG-1", "GPU-b,NVIDIA A100,P0");
+        gpus.cards(
+                card("GPU-a", "NVIDIA A100", 40960).withInstance("MIG-1", "1g.5gb", 4864),
+                card("GPU-b", "NVIDIA A100", 40960));
         lab.init("");
         lab.ok("symq start");
 
@@ -130,10 +126,10 @@ class GpusIT {
         String said = lab.ok("symq start 2>&1");
         String id = lab.ok("qsub -l ngpus=2 -o out -- printenv CUDA_VISIBLE_DEVICES");
 
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"));
 
         assertThat(lab.awaitExit(id)).isZero();
-        assertThat(lab.lines("out")).containsExactly("GPU-a,GPU-b");
+        assertThat(lab.lines("out")).containsExactly("0,1");
         assertThat(said).contains("couldn't communicate with the NVIDIA driver");
     }
 
@@ -143,7 +139,7 @@ class GpusIT {
         String id = lab.ok("qsub -l ngpus=1 -o out reach.sh");
 
         loadDriver("GPU-a", "GPU-b", "GPU-c");
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0", "GPU-c,T4,P0");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"), t4("GPU-c"));
 
         assertThat(lab.awaitExit(id)).isZero();
         assertThat(lab.lines("out")).containsExactly("open", "closed", "closed");
@@ -153,22 +149,26 @@ class GpusIT {
     @Test
     void aJobIsKeptOffCardsThatAreNotOfferedButNotOffItsInstancesCard() {
         loadDriver("GPU-a", "GPU-b", "GPU-c");
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0", "GPU-c,NVIDIA A100,P0,MIG-1");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"), card("GPU-c", "NVIDIA A100", 40960).withInstance("MIG-1", "1g.5gb", 4864));
         startWithOwnProcDriver("CUDA_VISIBLE_DEVICES=1,2");
 
         assertThat(lab.ok("qsub --follow -l ngpus=1 reach.sh").lines()).containsExactly("closed", "open", "closed");
+        assertThat(lab.ok("qsub --follow -l ngpus=1 -- " + gpus.use(1, 0) + " printenv CUDA_VISIBLE_DEVICES")
+                        .lines())
+                .containsExactly("GPU-b", "0");
         assertThat(lab.ok("qsub --follow -l select=1:ngpus=1:gpu_model=1g.5gb reach.sh"))
                 .endsWith("closed\nopen");
     }
 
     @Test
     void aHungNvidiaSmiHoldsUpNeitherTheDaemonNorOtherJobs() {
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0");
-        lab.write("hung", "");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"));
+        gpus.hang();
         lab.init(TWO_DECLARED);
 
         assertThat(lab.ok("symq start 2>&1")).contains("nvidia-smi has not answered yet");
-        lab.ok("qsub -W block=true -- true; rm hung");
+        lab.ok("qsub -W block=true -- true");
+        gpus.recover();
 
         assertThat(devicesOf("-l ngpus=1")).isEqualTo("GPU-a");
     }
@@ -202,17 +202,18 @@ class GpusIT {
         }
     }
 
+    /** Those that a CUDA program would use. */
     private String devicesOf(String request) {
-        return lab.ok("qsub --follow " + request + " -- printenv CUDA_VISIBLE_DEVICES");
+        return lab.ok("qsub --follow " + request + " -- " + gpus.use(1, 0) + " true")
+                .replace('\n', ',');
     }
 
     private void fourCards() {
-        cards("GPU-a,T4,P0", "GPU-b,T4,P0", "GPU-c,T4,P0", "GPU-d,T4,P0");
+        gpus.cards(t4("GPU-a"), t4("GPU-b"), t4("GPU-c"), t4("GPU-d"));
     }
 
-    private void cards(String... lines) {
-        lab.write("cards.new", String.join("\n", lines) + "\n");
-        lab.ok("mv cards.new cards");
+    private static FakeGpus.Card t4(String uuid) {
+        return card(uuid, "T4", 15360);
     }
 
     /** Before the survey of the whole host, which comes once a minute, could have found it. */

@@ -1,14 +1,11 @@
 package symq.handler.environment;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
@@ -20,7 +17,6 @@ import symq.model.payload.Payload;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
-import symq.model.site.Hardware;
 
 /** A job's variables: a clean base, then what its submitter passed, then those that describe the job. */
 public final class JobEnvironment {
@@ -88,6 +84,7 @@ public final class JobEnvironment {
     /** A task's: its caller's variables, which stand in the launch's payload, but for those that describe a host. */
     public static SortedMap<String, String> ofTask(Launch launch) {
         var environment = new JobEnvironment(launch);
+        environment.variables.putAll(environment.gpus().defaults());
         environment.variables.putAll(launch.payload().variables());
         environment.variables.putAll(launch.installation().variables());
         environment.addHostsOwn();
@@ -117,7 +114,7 @@ public final class JobEnvironment {
         var slurm = new SlurmEnvironment(launch, variables);
         slurm.addHostsOwn();
         slurm.addStepsGpus(gpus);
-        variables.put("CUDA_VISIBLE_DEVICES", visibleDevices(launch, gpus));
+        new GpuVariables(launch, gpus).putIn(variables);
         variables.putAll(member.variables());
         return variables;
     }
@@ -129,6 +126,7 @@ public final class JobEnvironment {
         set("SHELL", launch.shell());
         set("PATH", BASE_PATH);
         set("LANG", launch.payload().variables().get("PBS_O_LANG"));
+        variables.putAll(gpus().defaults());
         variables.putAll(launch.installation().variables());
     }
 
@@ -209,7 +207,7 @@ public final class JobEnvironment {
         set("PBS_JOBCOOKIE", launch.cookie());
         set("PBS_NODEFILE", launch.nodeFile());
         set("PBS_GPUFILE", launch.hasGpus() ? launch.gpuFile() : null);
-        set("CUDA_VISIBLE_DEVICES", visibleDevices(launch, launch.claim().gpus()));
+        gpus().putIn(variables);
         set("SYMQ_SEATS", launch.seatsFile());
         set("TMPDIR", launch.scratch());
         DialectEnvironment.addHostsOwn(variables, launch);
@@ -226,16 +224,8 @@ public final class JobEnvironment {
         }
     }
 
-    /** CUDA does not take a mixture of UUIDs and indexes. */
-    public static String visibleDevices(Launch launch, List<Slice.GpuSlot> slots) {
-        List<Hardware.Gpu> known = launch.orders().gpus();
-        List<Integer> devices =
-                slots.stream().map(Slice.GpuSlot::device).distinct().toList();
-        boolean byUuid = devices.stream()
-                .allMatch(device -> device < known.size() && known.get(device).uuid() != null);
-        return devices.stream()
-                .map(device -> byUuid ? requireNonNull(known.get(device).uuid()) : device.toString())
-                .collect(Collectors.joining(","));
+    private GpuVariables gpus() {
+        return new GpuVariables(launch, launch.claim().gpus());
     }
 
     private void set(String name, @Nullable Object value) {

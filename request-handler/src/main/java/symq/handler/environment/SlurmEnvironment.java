@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.handler.launch.Launch;
 import symq.model.JobId;
@@ -84,11 +83,8 @@ final class SlurmEnvironment {
         set("SLURM_STEP_GPUS", gpus.isEmpty() ? null : devices(gpus));
     }
 
-    private static String devices(List<Slice.GpuSlot> gpus) {
-        return gpus.stream()
-                .map(slot -> Integer.toString(slot.device()))
-                .distinct()
-                .collect(Collectors.joining(","));
+    private String devices(List<Slice.GpuSlot> gpus) {
+        return new GpuVariables(launch, gpus).hostNumbers();
     }
 
     private void addIdentity() {

@@ -29,6 +29,7 @@ public final class Inventory {
         Hardware found = first.hardware();
         List<Hardware.Gpu> real = before.stream()
                 .takeWhile(gpu -> gpu.uuid() != null && !GpuChoice.isNumber(gpu.uuid()))
+                .map(gpu -> gpu.withOutsider(null))
                 .toList();
         return new Inventory(
                 idle && !first.gpusPartial()
@@ -105,7 +106,7 @@ public final class Inventory {
                 .map(gpu -> found.gpus().stream()
                         .filter(now -> now.uuid() != null && now.uuid().equals(gpu.uuid()))
                         .findFirst()
-                        .map(now -> gpu.withFault(now.fault()))
+                        .map(now -> now.fault() == null ? now : gpu.withFault(now.fault()))
                         .orElse(missing == null ? gpu : gpu.withFault(missing)))
                 .toList();
     }

@@ -84,6 +84,11 @@ public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMi
         return withGpusIn(Path.of("/"));
     }
 
+    /** For a host that has the cgroup, and yet cannot close devices in it. */
+    public JobCgroups withoutGpus() {
+        return new JobCgroups(homes, Map.of());
+    }
+
     JobCgroups withGpusIn(Path root) {
         return new JobCgroups(homes, homes.containsKey(Controller.DEVICES) ? gpuMinors(root) : Map.of());
     }
@@ -122,7 +127,10 @@ public record JobCgroups(Map<Controller, Home> homes, Map<String, Integer> gpuMi
             return gpus.map(gpu -> GPU.matcher(String.join("\n", Cgroups.lines(gpu.resolve("information")))))
                     .filter(Matcher::find)
                     .collect(Collectors.toMap(
-                            gpu -> gpu.group(1), gpu -> Integer.valueOf(gpu.group(2)), (first, _) -> first));
+                            // Cards that do not tell their UUIDs all show the same question marks.
+                            gpu -> gpu.group(1).contains("?") ? gpu.group(1) + gpu.group(2) : gpu.group(1),
+                            gpu -> Integer.valueOf(gpu.group(2)),
+                            (first, _) -> first));
         } catch (IOException noDriver) {
             return Map.of();
         }

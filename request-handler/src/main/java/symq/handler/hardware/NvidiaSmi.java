@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
@@ -17,35 +17,44 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Limits;
+import symq.model.site.Hardware;
 import symq.model.site.Hardware.Gpu;
 import symq.model.text.OsText;
+import symq.spool.store.Ticker;
 
 /**
  * Asks {@code nvidia-smi} for the devices that a job can be given, and for their health. For one thread, which a sick
  * driver can hold for a minute.
  *
- * <p>Each field has a query of its own, because a driver refuses the whole of one that names a field unknown to it. The
- * exit status is no guide: with one card lost it is not 0, though the others are listed.
+ * <p>A field that old drivers lack has a query of its own, because they refuse the whole of one that names it. The exit status
+ * is no guide: with one card lost it is not 0, though the others are listed.
  */
 public final class NvidiaSmi {
     private static final int MOST_QUOTED_CHARS = 200;
 
-    /** A card that needs a reset still tells its name. Only a live reading such as this fails. */
-    private static final String LIVE_READING = "pstate";
+    /** A card that needs a reset still tells its name. Only a live reading such as its power state fails. */
+    private static final List<String> LIVE = SmiRow.ofCards("pstate,utilization.gpu,memory.used");
 
-    /** A value that the driver cannot tell is a remark in brackets. Any other line is a complaint. */
-    private static final Pattern ROW = Pattern.compile("\\s*(GPU-[\\w-]+|\\[[^]]*])\\s*,\\s*(.*?)\\s*");
+    private static final List<String> NAMES = SmiRow.ofCards("name");
+    private static final List<String> MODES = SmiRow.ofCards("mig.mode.current");
+    private static final List<String> PLACES = SmiRow.ofCards("index,pci.bus_id,memory.total");
 
-    private static final Pattern FAULT = Pattern.compile("\\[(GPU is lost|GPU requires reset|Unknown Error)]|ERR!");
     private static final Pattern LOSS = Pattern.compile("Unable to determine the device handle|GPU is lost");
 
     private static final Pattern INSTANCE =
-            Pattern.compile("\\s+(MIG \\S+)\\s+Device\\s+\\d+: \\(UUID: (MIG-[\\w/-]+)\\)\\s*");
+            Pattern.compile("\\s+(MIG \\S+)\\s+Device\\s+(\\d{1,3}): \\(UUID: (MIG-[\\w/-]+)\\)\\s*");
 
-    private record Row(
-            @Nullable String uuid,
-            @Nullable String value,
-            @Nullable String fault) {}
+    /**
+     * The live readings that came with the last listing, for {@link GpuSampler}.
+     *
+     * @param cards each one's power state, utilization and used memory
+     */
+    record Answers(Duration at, List<SmiRow> cards, List<String> processes) {}
+
+    /** @param ids as in {@link SmiReport}; empty if they are not known */
+    record Instance(String card, String uuid, String profile, String ids, long memoryBytes) {}
+
+    private record Health(String card, @Nullable String fault) {}
 
     /** @param devices itself, or its MIG instances */
     private record Card(@Nullable String uuid, List<Gpu> devices) {}
@@ -57,9 +66,13 @@ public final class NvidiaSmi {
     private final Map<String, String> numbered = new HashMap<>();
 
     private GpuListing last = GpuListing.UNANSWERED;
+    private Answers answers = new Answers(Duration.ZERO, List.of(), List.of());
+    private GpuOrder order = GpuOrder.UNKNOWN;
+    private List<Instance> instances = List.of();
+    private Map<Integer, List<Integer>> distances = Map.of();
 
     /** What the live readings said for {@link #last}; null if they did not come. */
-    private @Nullable List<Row> lastHealth;
+    private @Nullable List<Health> lastHealth;
 
     NvidiaSmi(String program, Duration timeout, @Nullable GpuChoice choice) {
         this.program = new TimedProgram(program, timeout);
@@ -77,12 +90,13 @@ public final class NvidiaSmi {
         return recheck();
     }
 
-    /** As {@link #list}, but with one query if no card has come, gone, failed or recovered since. */
+    /** As {@link #list}, but with just the two live queries if no card has come, gone, failed or recovered since. */
     public GpuListing recheck() {
-        List<Row> before = lastHealth;
+        List<Health> before = lastHealth;
         lastHealth = null;
+        answers = new Answers(Ticker.SYSTEM.elapsed(), List.of(), List.of());
         try {
-            if (before != null && before.equals(health(ask(query(LIVE_READING))))) {
+            if (before != null && before.equals(takeLive(ask(List.of(LIVE, GpuSampler.PROCESSES))))) {
                 lastHealth = before;
             } else {
                 last = listAfresh();
@@ -97,11 +111,37 @@ public final class NvidiaSmi {
         return last;
     }
 
+    /** As of the last listing that had any card. */
+    public GpuOrder order() {
+        return order;
+    }
+
+    Answers answers() {
+        return answers;
+    }
+
+    List<Instance> instancesOf(String card) {
+        return instances.stream()
+                .filter(instance -> instance.card().equals(card))
+                .toList();
+    }
+
+    List<List<String>> ask(List<List<String>> calls) throws IOException, TimeoutException, InterruptedException {
+        return program.run(calls);
+    }
+
+    /** Keeps the first two of these answers, and gives what they say without the figures, which change all the time. */
+    private List<Health> takeLive(List<List<String>> live) {
+        answers = new Answers(answers.at(), SmiRow.in(live.get(0), 3), live.get(1));
+        return answers.cards().stream()
+                .map(card -> new Health(card.first(), card.fault()))
+                .toList();
+    }
+
     private GpuListing listAfresh() throws IOException, TimeoutException, InterruptedException {
-        List<List<String>> answers =
-                program.run(List.of(query("name"), query("mig.mode.current"), query(LIVE_READING)));
-        List<String> answer = answers.getFirst();
-        List<Row> names = rows(answer);
+        List<List<String>> all = ask(List.of(LIVE, GpuSampler.PROCESSES, NAMES, MODES, PLACES));
+        List<String> answer = all.get(2);
+        List<SmiRow> names = SmiRow.in(answer, 1);
         if (names.isEmpty()) {
             return answer.stream()
                     .filter(line -> !line.isBlank())
@@ -109,8 +149,8 @@ public final class NvidiaSmi {
                     .map(NvidiaSmi::listsNone)
                     .orElse(GpuListing.UNKNOWN);
         }
-        List<Row> health = health(answers.get(2));
-        List<Card> cards = cards(names, rows(answers.get(1)), health);
+        List<Health> health = takeLive(all);
+        List<Card> cards = cards(names, SmiRow.in(all.get(3), 1), SmiRow.in(all.get(4), 3));
         List<String> losses = answer.stream()
                 .filter(LOSS.asPredicate())
                 .map(line -> "nvidia-smi has lost a GPU: " + quoted(line))
@@ -118,7 +158,7 @@ public final class NvidiaSmi {
         var warnings = new ArrayList<>(losses);
         List<Gpu> gpus = (choice == null
                         ? cards.stream().flatMap(card -> card.devices().stream())
-                        : chosen(choice, cards, !losses.isEmpty(), warnings).stream())
+                        : chosen(choice, cards, warnings).stream())
                 .limit(Limits.GPUS_PER_HOST)
                 .toList();
         gpus.stream()
@@ -135,54 +175,117 @@ public final class NvidiaSmi {
                 List.copyOf(warnings));
     }
 
-    private List<Card> cards(List<Row> names, List<Row> modes, List<Row> health)
+    private List<Card> cards(List<SmiRow> names, List<SmiRow> modes, List<SmiRow> places)
             throws IOException, TimeoutException, InterruptedException {
         List<String> split = modes.stream()
-                .filter(mode -> "Enabled".equals(mode.value()))
+                .filter(mode -> "Enabled".equals(mode.text(0)))
                 .flatMap(mode -> Stream.ofNullable(mode.uuid()))
                 .toList();
-        List<String> listing = split.isEmpty() ? List.of() : ask(List.of("-L"));
+        var placed = new ArrayList<GpuOrder.Card>();
+        for (SmiRow place : places) {
+            String uuid = place.uuid();
+            Integer number = place.number(0);
+            if (uuid != null && number != null) {
+                placed.add(new GpuOrder.Card(
+                        uuid, number, place.values().get(1), faultOf(place) == null, split.contains(uuid)));
+            }
+        }
+        takeOrder(new GpuOrder(List.copyOf(placed)));
+        instances = split.isEmpty() ? List.of() : listInstances(split);
+
         var cards = new ArrayList<Card>();
-        for (Row card : names) {
-            String fault = Stream.concat(Stream.of(card), health.stream())
-                    .filter(row -> Objects.equals(row.uuid(), card.uuid()))
-                    .flatMap(row -> Stream.ofNullable(row.fault()))
-                    .findFirst()
-                    .orElse(null);
-            Stream<Gpu> devices = card.uuid() != null && split.contains(card.uuid())
-                    ? instances(card, listing)
-                    : Stream.of(new Gpu(card.uuid(), card.value()));
+        for (SmiRow card : names) {
+            Stream<Gpu> devices = split.contains(card.first())
+                    ? instancesOf(card.first()).stream().map(instance -> asDevice(instance, card.text(0)))
+                    : Stream.of(new Gpu(card.uuid(), card.text(0)).withMemory(memoryOf(card, places)));
             cards.add(new Card(
-                    card.uuid(), devices.map(gpu -> gpu.withFault(fault)).toList()));
+                    card.uuid(),
+                    devices.map(gpu -> gpu.withFault(faultOf(card)).withWiring(wiringOf(card)))
+                            .toList()));
         }
         return cards;
     }
 
-    /** CUDA cannot use a GPU in MIG mode, only its instances, which the listing has indented below it. */
-    private static Stream<Gpu> instances(Row card, List<String> listing) {
-        String model = card.value() == null ? "" : card.value() + " ";
-        return listing.stream()
-                .dropWhile(line -> !line.contains("(UUID: " + card.uuid() + ")"))
-                .skip(1)
-                .map(INSTANCE::matcher)
-                .takeWhile(Matcher::matches)
-                .map(instance -> new Gpu(instance.group(2), model + instance.group(1)));
-    }
-
-    private Set<Gpu> chosen(GpuChoice choice, List<Card> cards, boolean someLost, List<String> warnings)
-            throws IOException, TimeoutException, InterruptedException {
-        // A lost card keeps its number, though it has no row.
-        Map<String, String> uuids = new HashMap<>();
-        if (someLost) {
-            rows(ask(query("index"))).forEach(row -> putIfKnown(uuids, row.value(), row.uuid()));
-        } else {
-            for (int number = 0; number < cards.size(); number++) {
-                putIfKnown(uuids, Integer.toString(number), cards.get(number).uuid());
+    /** Links last as long as the cards do. They cannot be read while one is lost, and the old ones then stay. */
+    private void takeOrder(GpuOrder found) throws IOException, InterruptedException {
+        boolean same = found.equals(order);
+        order = found;
+        if (!same && found.cards().size() > 1) {
+            try {
+                Map<Integer, List<Integer>> read =
+                        GpuLinks.parse(ask(List.of(GpuLinks.QUERY)).getFirst());
+                distances = read.isEmpty() ? distances : read;
+            } catch (TimeoutException hung) {
+                // The cards serve without them.
             }
         }
+    }
+
+    private @Nullable String faultOf(SmiRow card) {
+        return Stream.concat(Stream.of(card), answers.cards().stream())
+                .filter(row -> row.first().equals(card.first()))
+                .flatMap(row -> Stream.ofNullable(row.fault()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static long memoryOf(SmiRow card, List<SmiRow> places) {
+        return places.stream()
+                .filter(place -> place.uuid() != null && place.first().equals(card.first()))
+                .flatMap(place -> Stream.ofNullable(place.bytes(2)))
+                .findFirst()
+                .orElse(0L);
+    }
+
+    private Hardware.@Nullable Wiring wiringOf(SmiRow card) {
+        return placeOf(card.first())
+                .map(place -> new Hardware.Wiring(place.number(), distances.getOrDefault(place.number(), List.of())))
+                .orElse(null);
+    }
+
+    Optional<GpuOrder.Card> placeOf(String uuid) {
+        return order.cards().stream().filter(card -> card.uuid().equals(uuid)).findFirst();
+    }
+
+    /** CUDA cannot use a GPU in MIG mode, only its instances, which the listing has indented below it. */
+    private List<Instance> listInstances(List<String> split)
+            throws IOException, TimeoutException, InterruptedException {
+        List<List<String>> both = ask(List.of(List.of("-L"), SmiReport.WHOLE));
+        SmiReport report = SmiReport.parse(both.get(1));
+        return split.stream()
+                .flatMap(card -> both.getFirst().stream()
+                        .dropWhile(line -> !line.contains("(UUID: " + card + ")"))
+                        .skip(1)
+                        .map(INSTANCE::matcher)
+                        .takeWhile(Matcher::matches)
+                        .map(line -> instance(card, line, report)))
+                .toList();
+    }
+
+    private Instance instance(String card, Matcher line, SmiReport report) {
+        String bus = placeOf(card).map(GpuOrder.Card::bus).orElse("");
+        Optional<SmiReport.Instance> told = report.instances().stream()
+                .filter(each -> each.bus().equalsIgnoreCase(bus) && each.index() == Integer.parseInt(line.group(2)))
+                .findFirst();
+        return new Instance(
+                card,
+                line.group(3),
+                line.group(1),
+                told.map(SmiReport.Instance::ids).orElse(""),
+                told.map(SmiReport.Instance::memoryBytes).orElse(0L));
+    }
+
+    private static Gpu asDevice(Instance instance, @Nullable String card) {
+        return new Gpu(instance.uuid(), (card == null ? "" : card + " ") + instance.profile())
+                .withMemory(instance.memoryBytes());
+    }
+
+    private Set<Gpu> chosen(GpuChoice choice, List<Card> cards, List<String> warnings) {
+        Map<String, String> uuids = new HashMap<>();
+        order.cards().forEach(card -> uuids.put(Integer.toString(card.number()), card.uuid()));
         var chosen = new LinkedHashSet<Gpu>();
         for (String name : choice.names()) {
-            putIfKnown(numbered, name, uuids.get(name));
+            numbered.computeIfAbsent(name, uuids::get);
             List<List<Gpu>> matches = matches(numbered.getOrDefault(name, name), cards);
             if (matches.size() == 1) {
                 chosen.addAll(matches.getFirst());
@@ -212,50 +315,11 @@ public final class NvidiaSmi {
         return matches;
     }
 
-    private static void putIfKnown(Map<String, String> map, @Nullable String key, @Nullable String value) {
-        if (key != null && value != null) {
-            map.putIfAbsent(key, value);
-        }
-    }
-
     private static GpuListing listsNone(String complaint) {
         return GpuListing.failed("nvidia-smi lists no GPU: " + quoted(complaint));
     }
 
     private static String quoted(String line) {
         return OsText.printable(line.substring(0, Math.min(line.length(), MOST_QUOTED_CHARS)));
-    }
-
-    private List<String> ask(List<String> arguments) throws IOException, TimeoutException, InterruptedException {
-        return program.run(List.of(arguments)).getFirst();
-    }
-
-    private static List<String> query(String field) {
-        return List.of("--query-gpu=uuid," + field, "--format=csv,noheader");
-    }
-
-    /** Without the readings themselves, which change all the time. */
-    private static List<Row> health(List<String> answer) {
-        return rows(answer).stream()
-                .map(row -> new Row(row.uuid(), null, row.fault()))
-                .toList();
-    }
-
-    private static List<Row> rows(List<String> answer) {
-        return answer.stream()
-                .map(ROW::matcher)
-                .filter(Matcher::matches)
-                .filter(row -> !row.group(1).equals("[GPU is lost]"))
-                .map(row -> new Row(known(row.group(1)), known(row.group(2)), faultIn(row.group())))
-                .toList();
-    }
-
-    private static @Nullable String faultIn(String line) {
-        Matcher fault = FAULT.matcher(line);
-        return fault.find() ? "nvidia-smi says " + fault.group() : null;
-    }
-
-    private static @Nullable String known(String value) {
-        return value.isEmpty() || value.startsWith("[") ? null : value;
     }
 }

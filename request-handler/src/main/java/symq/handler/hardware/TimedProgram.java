@@ -7,11 +7,16 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Runs a program that may hang inside a driver, where no signal ends it. For one thread. */
 final class TimedProgram {
+    private static final int MOST_BYTES = 16 << 20;
+
     private final String program;
     private final Duration timeout;
     private final List<Process> started = new ArrayList<>();
@@ -31,17 +36,17 @@ final class TimedProgram {
         try {
             awaitAll(deadline);
             started.clear();
+            var outputs = new ArrayList<Future<byte[]>>();
             for (List<String> arguments : calls) {
                 var builder = new ProcessBuilder(program).redirectErrorStream(true);
                 builder.command().addAll(arguments);
                 started.add(builder.start());
+                outputs.add(drain(started.getLast()));
             }
             awaitAll(deadline);
             var answers = new ArrayList<List<String>>();
-            for (Process process : started) {
-                try (InputStream output = process.getInputStream()) {
-                    answers.add(new String(output.readAllBytes(), UTF_8).lines().toList());
-                }
+            for (Future<byte[]> output : outputs) {
+                answers.add(textOf(output, deadline).lines().toList());
             }
             return answers;
         } finally {
@@ -52,9 +57,32 @@ final class TimedProgram {
     private void awaitAll(long deadline) throws TimeoutException, InterruptedException {
         for (Process process : started) {
             if (!process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-                throw new TimeoutException("it gave no answer in " + timeout.toSeconds() + " s");
+                throw late();
             }
         }
+    }
+
+    /** While it runs, since a long answer would fill the pipe. */
+    private static Future<byte[]> drain(Process process) {
+        var output = new FutureTask<>(() -> {
+            try (InputStream pipe = process.getInputStream()) {
+                return pipe.readNBytes(MOST_BYTES);
+            }
+        });
+        Thread.ofPlatform().daemon().name("hardware-answer").start(output);
+        return output;
+    }
+
+    private String textOf(Future<byte[]> output, long deadline) throws TimeoutException, InterruptedException {
+        try {
+            return new String(output.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS), UTF_8);
+        } catch (TimeoutException | ExecutionException unread) {
+            throw late();
+        }
+    }
+
+    private TimeoutException late() {
+        return new TimeoutException("it gave no answer in " + timeout.toSeconds() + " s");
     }
 
     /** The program may be a script around the real one. */

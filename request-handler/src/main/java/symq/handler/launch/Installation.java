@@ -3,6 +3,7 @@ package symq.handler.launch;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
+import symq.handler.hardware.GpuOrder;
 import symq.handler.hardware.JobCgroups;
 
 /**
@@ -20,4 +21,5 @@ public record Installation(
         String host,
         boolean shared,
         Map<String, String> variables,
-        Supplier<JobCgroups> cgroups) {}
+        Supplier<JobCgroups> cgroups,
+        Supplier<GpuOrder> gpuOrder) {}

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.handler.Claim;
+import symq.handler.hardware.GpuSight;
 import symq.model.orders.Orders;
 import symq.model.payload.Payload;
 import symq.model.resource.Resources;
@@ -31,6 +32,7 @@ public record Launch(
         String cookie,
         List<Integer> allowedCpus,
         boolean hostsShareMachine,
+        GpuSight sight,
         Instant now)
         implements Launches.Outcome {
 

@@ -1,13 +1,18 @@
 package symq.handler.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import symq.handler.Claim;
 import symq.handler.hardware.Discovery;
+import symq.handler.hardware.GpuOrder;
+import symq.handler.hardware.GpuSight;
 import symq.handler.shepherd.AttemptFiles;
 import symq.model.AttemptId;
 import symq.model.orders.Orders;
@@ -39,8 +44,13 @@ public final class Launches {
         allowedCpus = cpus;
     }
 
-    /** Refuses if this host does not know the owner, or may not run their jobs. */
-    public Outcome describe(Orders orders, Orders.Order order, Payload payload, AttemptFiles files) {
+    /**
+     * Refuses if this host does not know the owner, or may not run their jobs.
+     *
+     * @param scope what the attempt was started with, for a task of it; null for the attempt itself
+     */
+    public Outcome describe(
+            Orders orders, Orders.Order order, Payload payload, AttemptFiles files, GpuSight.@Nullable Scope scope) {
         Account account = owners.forJobOf(order.owner()).orElse(null);
         if (account == null) {
             return new Refused(PartEnd.LaunchFailed.noAccount(order.owner()));
@@ -62,7 +72,22 @@ public final class Launches {
                 cookie(order.attempt()),
                 allowedCpus,
                 hostsShareMachine(order),
+                sight(orders, order, scope),
                 Instant.now());
+    }
+
+    private GpuSight sight(Orders orders, Orders.Order order, GpuSight.@Nullable Scope settled) {
+        GpuOrder cards = installation.gpuOrder().get();
+        if (settled != null) {
+            return new GpuSight(settled, List.of(), cards);
+        }
+        List<String> offered = orders.gpus().stream()
+                .map(gpu -> requireNonNullElse(gpu.uuid(), ""))
+                .toList();
+        List<String> held = Claim.of(order, installation.host()).gpus().stream()
+                .map(slot -> slot.device() < offered.size() ? offered.get(slot.device()) : "")
+                .toList();
+        return GpuSight.atStart(installation.cgroups().get(), cards, offered, held);
     }
 
     /** The spec with its owner's resource limits. */

@@ -22,6 +22,7 @@ import symq.handler.Workplace;
 import symq.handler.Workplace.Over;
 import symq.handler.Workplace.Status;
 import symq.handler.WorkplaceException;
+import symq.handler.hardware.GpuSight;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
 import symq.handler.launch.Launches;
@@ -34,6 +35,7 @@ import symq.handler.shepherd.ForkServer;
 import symq.handler.shepherd.ScratchDisk;
 import symq.model.AttemptId;
 import symq.model.Position;
+import symq.model.host.GpuReading;
 import symq.model.host.Task;
 import symq.model.job.Attempt;
 import symq.model.orders.Orders;
@@ -65,6 +67,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     private final Optional<ScratchDisk> scratchDisk;
     private final ReservedTime reservedTime = new ReservedTime();
+    private final LocalGpus gpus = new LocalGpus();
     private boolean closed;
 
     private long restoredAt = System.nanoTime();
@@ -135,10 +138,26 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         for (AttemptId attempt : roster.attempts()) {
             if (roster.end(attempt) == null) {
                 AttemptFiles files = AttemptFiles.in(directory, attempt);
-                var unknown = new AttemptFiles.Note(launches.cookie(attempt), new Claim(List.of(), List.of()));
-                followers.put(attempt, new Follower(files, files.note().orElse(unknown), null, server, wake));
+                var unknown = new AttemptFiles.Note(
+                        launches.cookie(attempt), new Claim(List.of(), List.of()), GpuSight.Scope.SOME);
+                follow(files, files.note().orElse(unknown), null);
             }
         }
+    }
+
+    private void follow(AttemptFiles files, AttemptFiles.Note note, @Nullable Terms terms) {
+        var follower = new Follower(files, note, terms, server, wake);
+        followers.put(files.attempt(), follower);
+        gpus.follow(files, follower);
+    }
+
+    public LocalGpus gpus() {
+        return gpus;
+    }
+
+    @Override
+    public List<GpuReading> gpuReadings() {
+        return gpus.readings();
     }
 
     /** The CPUs, by the kernel's numbers, that processors stand for in later launches. */
@@ -200,9 +219,11 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
         emptying.values().removeIf(since -> System.nanoTime() - since > EMPTYING_NANOS);
         Map<AttemptId, Status> all = new LinkedHashMap<>();
         for (AttemptId attempt : List.copyOf(followers.keySet())) {
-            Status status = requireNonNull(followers.get(attempt)).status();
+            Status status = gpus.complete(
+                    attempt, requireNonNull(followers.get(attempt)).status());
             if (status instanceof Over over && enter(attempt, over.end())) {
                 requireNonNull(followers.remove(attempt)).close();
+                gpus.drop(attempt);
             }
             all.put(attempt, status);
         }
@@ -270,7 +291,9 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     /** Empty if it is refused. An attempt that has not started here then never will. */
     private Optional<Launch> describe(Orders orders, Orders.Order order, Payload payload) {
-        return switch (launches.describe(orders, order, payload, AttemptFiles.in(directory, order.attempt()))) {
+        Follower started = followers.get(order.attempt());
+        GpuSight.Scope scope = started == null ? null : started.note().scope();
+        return switch (launches.describe(orders, order, payload, AttemptFiles.in(directory, order.attempt()), scope)) {
             case Launch launch -> Optional.of(launch);
             case Launches.Refused(var end) -> {
                 fence(order.attempt(), end);
@@ -281,7 +304,8 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     private void start(Launch launch, byte[] spec) {
         AttemptFiles files = AttemptFiles.in(directory, launch.order().attempt());
-        var note = new AttemptFiles.Note(launch.cookie(), launch.claim());
+        var note = new AttemptFiles.Note(
+                launch.cookie(), launch.claim(), launch.sight().scope());
         try {
             roster.restoreIfRemoved();
             files.prepare(note, launches.withLimits(launch, spec));
@@ -292,7 +316,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
                 return;
             }
         }
-        followers.put(files.attempt(), new Follower(files, note, Terms.atStart(launch.order()), server, wake));
+        follow(files, note, Terms.atStart(launch.order()));
         enter(files.attempt(), null);
     }
 
@@ -340,6 +364,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
     @Override
     public void forget(AttemptId attempt) {
         Optional.ofNullable(followers.remove(attempt)).ifPresent(Follower::close);
+        gpus.drop(attempt);
         remove(AttemptFiles.in(directory, attempt));
         try {
             roster.remove(attempt);

@@ -1,12 +1,9 @@
 package symq.handler.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import symq.handler.hardware.GpuSight;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Launch;
 import symq.handler.shepherd.Spec;
@@ -27,7 +24,11 @@ record HostShare(Launch launch) {
             spec.add("processes", processes);
         }
         JobCgroups cgroups = launch.installation().cgroups().get();
-        spec.addAll("closed_gpu", closedDevices(cgroups.gpuMinors()));
+        spec.addAll("closed_gpu", launch.sight().closedMinors());
+        if (!launch.claim().gpus().isEmpty()) {
+            // With the others open after all, its numbers would name other jobs' cards.
+            spec.add("gpus", launch.sight().scope() == GpuSight.Scope.OWN ? "renumbered" : "any");
+        }
         cgroups.homes()
                 .forEach((controller, home) ->
                         spec.add("cgroup" + home.version() + "." + controller.kernelName(), home.directory()));
@@ -45,24 +46,5 @@ record HostShare(Launch launch) {
         long asked = chunks.stream().mapToLong(Long::longValue).sum();
         boolean hasStarter = launch.payload().program() instanceof Payload.Processes;
         return OptionalLong.of(Math.max(asked, LEAST_MEMORY) + (hasStarter ? STARTER_MEMORY : 0));
-    }
-
-    /**
-     * The minor numbers of the host's other GPUs, even those that it does not offer. An instance of a split GPU has no
-     * such device and needs its card's, so only cards that are offered whole are closed to its job.
-     */
-    private List<Integer> closedDevices(Map<String, Integer> minors) {
-        List<String> offered = launch.orders().gpus().stream()
-                .map(gpu -> requireNonNullElse(gpu.uuid(), ""))
-                .toList();
-        List<String> held = launch.claim().gpus().stream()
-                .map(slot -> slot.device() < offered.size() ? offered.get(slot.device()) : "")
-                .toList();
-        boolean ownAreKnown = !offered.isEmpty() && minors.keySet().containsAll(held);
-        return minors.entrySet().stream()
-                .filter(card -> !held.contains(card.getKey()) && (ownAreKnown || offered.contains(card.getKey())))
-                .map(Map.Entry::getValue)
-                .sorted()
-                .toList();
     }
 }

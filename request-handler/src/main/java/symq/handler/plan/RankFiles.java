@@ -1,7 +1,6 @@
 package symq.handler.plan;
 
-import java.util.Map;
-import symq.handler.environment.JobEnvironment;
+import symq.handler.environment.GpuVariables;
 import symq.handler.launch.Launch;
 import symq.handler.shepherd.Spec;
 import symq.model.payload.Payload;
@@ -41,7 +40,7 @@ final class RankFiles {
                 if (bound) {
                     spec.add("cpu", launch.allowedCpus().get(slice.processors().getFirst()));
                 }
-                spec.addVariables(Map.of("CUDA_VISIBLE_DEVICES", JobEnvironment.visibleDevices(launch, slice.gpus())));
+                spec.addVariables(new GpuVariables(launch, slice.gpus()).fixed());
             }
         }
         return spec.toBytes();

@@ -1,6 +1,7 @@
 package symq.handler.roster;
 
 import java.time.Duration;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;
 
@@ -51,14 +52,30 @@ public final class EndText {
 
     private static String format(Usage usage) {
         return usage.walltime().toMillis() + " " + usage.cpuTime().toMillis() + " " + usage.peakMemoryBytes() + " "
-                + usage.peakVirtualBytes();
+                + usage.peakVirtualBytes() + format(usage.gpus());
+    }
+
+    /** Part of the last word, so that what follows keeps its place. */
+    private static String format(GpuUse use) {
+        return use.equals(GpuUse.NONE)
+                ? ""
+                : "," + use.watched().toMillis() + "," + use.busy().toMillis() + ","
+                        + use.idle().toMillis() + "," + use.peakBytes();
     }
 
     private static Usage usage(String[] words, int from) {
+        String[] last = words[from + 3].split(",", -1);
         return new Usage(
-                Duration.ofMillis(Long.parseLong(words[from])),
-                Duration.ofMillis(Long.parseLong(words[from + 1])),
+                millis(words[from]),
+                millis(words[from + 1]),
                 Long.parseLong(words[from + 2]),
-                Long.parseLong(words[from + 3]));
+                Long.parseLong(last[0]),
+                last.length < 5
+                        ? GpuUse.NONE
+                        : new GpuUse(millis(last[1]), millis(last[2]), millis(last[3]), Long.parseLong(last[4])));
+    }
+
+    private static Duration millis(String word) {
+        return Duration.ofMillis(Long.parseLong(word));
     }
 }

@@ -2,6 +2,7 @@ package symq.handler.shepherd;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,15 +18,18 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.handler.Claim;
+import symq.handler.hardware.GpuSight;
 import symq.model.AttemptId;
 import symq.model.resource.Slice;
 
@@ -33,6 +37,7 @@ import symq.model.resource.Slice;
 public record AttemptFiles(AttemptId attempt, Path directory) {
     private static final Pattern NAME = Pattern.compile("(\\d+)(?:_(\\d+))?(-\\d+)");
     private static final String SCRATCH_NOTE = "scratch";
+    private static final String GPU_TALLY = "gpu-use";
     private static final Set<PosixFilePermission> PASSABLE = PosixFilePermissions.fromString("rwx--x--x");
     private static final FileAttribute<?> PRIVATE =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
@@ -40,12 +45,16 @@ public record AttemptFiles(AttemptId attempt, Path directory) {
             Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
 
     /** What a later handler must know of a live attempt. It follows the shepherd's part of the record file. */
-    public record Note(String cookie, Claim claim) {
-        private static final Pattern FORM = Pattern.compile("(\\w+)\n([\\d ]*)\n([\\d ]*)\n");
+    public record Note(String cookie, Claim claim, GpuSight.Scope scope) {
+        /** The last line is only there with GPUs, and has two sizes for each slot. */
+        private static final Pattern FORM =
+                Pattern.compile("(\\w+)\n([\\d ]*)\n([\\d ]*)\n(?:(OWN|ALL|SOME) ([\\d ]*)\n)?");
 
         String format() {
             Stream<Integer> gpus = claim.gpus().stream().flatMap(gpu -> Stream.of(gpu.device(), gpu.slot()));
-            return cookie + "\n" + joined(claim.processors().stream()) + "\n" + joined(gpus) + "\n";
+            Stream<Long> sizes = claim.gpus().stream().flatMap(gpu -> Stream.of(gpu.shareBytes(), gpu.cardBytes()));
+            return cookie + "\n" + joined(claim.processors().stream()) + "\n" + joined(gpus) + "\n"
+                    + (claim.gpus().isEmpty() ? "" : scope + " " + joined(sizes) + "\n");
         }
 
         static Optional<Note> parse(String text) {
@@ -53,21 +62,26 @@ public record AttemptFiles(AttemptId attempt, Path directory) {
             if (!lines.matches()) {
                 return Optional.empty();
             }
-            List<Integer> pairs = numbers(lines.group(3));
-            List<Slice.GpuSlot> gpus = IntStream.range(0, pairs.size() / 2)
-                    .mapToObj(i -> new Slice.GpuSlot(pairs.get(2 * i), pairs.get(2 * i + 1)))
+            List<Integer> pairs = numbers(lines.group(3), Integer::valueOf);
+            List<Long> told = numbers(requireNonNullElse(lines.group(5), ""), Long::valueOf);
+            List<Long> sizes = told.size() == pairs.size() ? told : Collections.nCopies(pairs.size(), 0L);
+            List<Slice.GpuSlot> gpus = IntStream.iterate(0, i -> i + 1 < pairs.size(), i -> i + 2)
+                    .mapToObj(i -> new Slice.GpuSlot(pairs.get(i), pairs.get(i + 1), sizes.get(i), sizes.get(i + 1)))
                     .toList();
-            return Optional.of(new Note(lines.group(1), new Claim(numbers(lines.group(2)), gpus)));
+            return Optional.of(new Note(
+                    lines.group(1),
+                    new Claim(numbers(lines.group(2), Integer::valueOf), gpus),
+                    lines.group(4) == null ? GpuSight.Scope.SOME : GpuSight.Scope.valueOf(lines.group(4))));
         }
 
-        private static String joined(Stream<Integer> numbers) {
+        private static String joined(Stream<? extends Number> numbers) {
             return numbers.map(String::valueOf).collect(Collectors.joining(" "));
         }
 
-        private static List<Integer> numbers(String line) {
+        private static <T> List<T> numbers(String line, Function<String, T> reader) {
             return Stream.of(line.split(" ", -1))
                     .filter(word -> !word.isEmpty())
-                    .map(Integer::valueOf)
+                    .map(reader)
                     .toList();
         }
     }
@@ -138,6 +152,32 @@ public record AttemptFiles(AttemptId attempt, Path directory) {
         Files.deleteIfExists(directory.resolve("draft"));
         writePrivately("draft", spec);
         Files.move(directory.resolve("draft"), directory.resolve("task." + name), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Replaces the handler's count of what the attempt has done with its GPUs. */
+    public void keepGpuTally(String text) throws IOException {
+        Files.deleteIfExists(directory.resolve("draft"));
+        writePrivately("draft", text.getBytes(UTF_8));
+        Files.move(directory.resolve("draft"), directory.resolve(GPU_TALLY), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Empty if there is none. */
+    public String gpuTally() {
+        return textOf(GPU_TALLY);
+    }
+
+    /** 0 until it has started, and for an attempt with no GPU. */
+    int shepherdPid() {
+        String text = textOf("pid");
+        return text.matches("\\d{1,9}\n") ? Integer.parseInt(text.strip()) : 0;
+    }
+
+    private String textOf(String name) {
+        try {
+            return Files.readString(directory.resolve(name), ISO_8859_1);
+        } catch (IOException absent) {
+            return "";
+        }
     }
 
     private void writeLasting(String name, byte[] content) throws IOException {

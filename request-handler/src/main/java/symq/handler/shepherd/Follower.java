@@ -34,6 +34,7 @@ public final class Follower implements AutoCloseable {
 
     private ShepherdRecord latest;
     private long readAt = System.nanoTime();
+    private int shepherdPid;
     private int signalsSent;
     private @Nullable Terms termsSent;
     /** Each loan of its processors has a number, so that a late answer is never taken for the next one's. */
@@ -42,6 +43,7 @@ public final class Follower implements AutoCloseable {
     private boolean lending;
     private boolean graceSent;
     private boolean killSent;
+    private boolean excessSent;
     private boolean disowned;
 
     /** @param terms those that the shepherd has, or null if an earlier handler may have changed them */
@@ -77,6 +79,25 @@ public final class Follower implements AutoCloseable {
         }
         boolean standsStill = lending && confirmedLoan == loan && !graceSent && !killSent;
         return new Workplace.Live(note.claim(), latest.sessionId(), latest.usage(), standsStill);
+    }
+
+    public AttemptFiles.Note note() {
+        return note;
+    }
+
+    /** For an attempt with GPUs, the ancestor of all its processes: its shepherd, or else its script. 0 before it starts. */
+    public int rootPid() {
+        if (shepherdPid == 0) {
+            shepherdPid = files.shepherdPid();
+        }
+        return shepherdPid > 0 ? shepherdPid : latest.sessionId();
+    }
+
+    public void endOverGpuShare(long usedBytes, long shareBytes) {
+        if (!excessSent) {
+            excessSent = true;
+            send(shepherd -> shepherd.endOverGpuShare(usedBytes, shareBytes));
+        }
     }
 
     public void signal(List<Integer> signals) {

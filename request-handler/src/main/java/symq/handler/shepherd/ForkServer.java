@@ -63,6 +63,15 @@ public final class ForkServer implements AutoCloseable {
         order('R', scratch);
     }
 
+    /** Whether a shepherd can close devices to its job in a cgroup below this one. It is tried with an empty job. */
+    public boolean canCloseDevices(Path cgroup, int version) {
+        try {
+            return ask('D', version + cgroup.toString()).isEmpty();
+        } catch (IOException unanswered) {
+            return false;
+        }
+    }
+
     /** The processes that have this {@code PBS_JOBCOOKIE}. */
     public Set<Long> marked(String cookie) throws IOException {
         return pidsIn(ask('M', cookie));

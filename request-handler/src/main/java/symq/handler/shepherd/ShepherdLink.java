@@ -90,6 +90,14 @@ public final class ShepherdLink implements Closeable {
         }
     }
 
+    void endOverGpuShare(long usedBytes, long shareBytes) {
+        send('M', mebibytes(usedBytes), mebibytes(shareBytes));
+    }
+
+    private static int mebibytes(long bytes) {
+        return Math.clamp(bytes >> 20, 0, Integer.MAX_VALUE);
+    }
+
     void disown() {
         send('D', 0, 0);
     }

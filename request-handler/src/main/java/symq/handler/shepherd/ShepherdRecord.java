@@ -65,6 +65,8 @@ public record ShepherdRecord(
                         "cannot find the interpreter (is there a CR in the #! line?) of " + detail, PartEnd.Fault.JOB);
             case "owner" -> new PartEnd.LaunchFailed("cannot become the user " + detail, PartEnd.Fault.HOST);
             case "files" -> new PartEnd.LaunchFailed("cannot write the local file " + detail, PartEnd.Fault.HOST);
+            case "gpus" ->
+                new PartEnd.LaunchFailed("cannot close the other GPUs in the cgroup " + detail, PartEnd.Fault.HOST);
             case "bind" -> new PartEnd.LaunchFailed("cannot bind to CPU " + detail, PartEnd.Fault.HOST);
             default -> new PartEnd.LaunchFailed("cannot start " + detail, PartEnd.Fault.HOST);
         };

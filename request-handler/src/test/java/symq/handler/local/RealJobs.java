@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import symq.handler.HandlerFixtures;
 import symq.handler.Terms;
 import symq.handler.Workplace;
+import symq.handler.hardware.GpuOrder;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.handler.shepherd.ForkServer;
@@ -77,7 +78,14 @@ abstract class RealJobs {
 
     Installation installation() {
         return new Installation(
-                shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, shared, Map.of(), JobCgroups::here);
+                shepherd,
+                Path.of("/opt/symq"),
+                home,
+                HandlerFixtures.HOST,
+                shared,
+                Map.of(),
+                JobCgroups::here,
+                () -> GpuOrder.UNKNOWN);
     }
 
     void reopen() {

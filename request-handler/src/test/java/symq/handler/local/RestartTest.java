@@ -12,6 +12,7 @@ import symq.handler.Claim;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
 import symq.handler.WorkplaceException;
+import symq.handler.hardware.GpuSight;
 import symq.handler.roster.Roster;
 import symq.handler.shepherd.AttemptFiles;
 import symq.model.Position;
@@ -139,7 +140,8 @@ class RestartTest extends RealJobs {
 
     @Test
     void startsAnAttemptThatACrashLeftHalfPrepared() throws IOException {
-        AttemptFiles.in(local, FIRST).prepare(new AttemptFiles.Note("C", new Claim(List.of(), List.of())), new byte[0]);
+        AttemptFiles.in(local, FIRST)
+                .prepare(new AttemptFiles.Note("C", new Claim(List.of(), List.of()), GpuSight.Scope.ALL), new byte[0]);
         reopen();
         assertThat(status(run(bash("exit 4")))).isEqualTo(4);
     }

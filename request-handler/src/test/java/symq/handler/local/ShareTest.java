@@ -15,9 +15,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import symq.handler.HandlerFixtures;
 import symq.handler.Workplace;
 import symq.handler.hardware.Discovery;
+import symq.handler.hardware.GpuLook;
+import symq.handler.hardware.GpuOrder;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.JobCgroups.Controller;
 import symq.handler.launch.Installation;
+import symq.handler.shepherd.ForkServer;
 import symq.model.AttemptId;
 import symq.model.Position;
 import symq.model.job.Output;
@@ -33,6 +36,7 @@ import symq.model.site.Hooks;
 import symq.model.site.Safeguards;
 import symq.model.site.Site;
 import symq.spool.disk.Libc;
+import symq.spool.store.Ticker;
 
 /** Limits on memory, processes, CPUs and devices: on this host's own cgroups, on a fake tree, and by polling. */
 class ShareTest extends RealJobs {
@@ -49,7 +53,14 @@ class ShareTest extends RealJobs {
     @Override
     Installation installation() {
         return new Installation(
-                shepherd, Path.of("/opt/symq"), home, HandlerFixtures.HOST, false, Map.of(), () -> cgroups);
+                shepherd,
+                Path.of("/opt/symq"),
+                home,
+                HandlerFixtures.HOST,
+                false,
+                Map.of(),
+                () -> cgroups,
+                () -> GpuOrder.UNKNOWN);
     }
 
     @Override
@@ -200,6 +211,74 @@ class ShareTest extends RealJobs {
         need(read("out").contains("open"), "devices cannot be made here");
         assertThat(read("out")).isEqualTo("closed,open,closed,open,open,");
         assertThat(group(Controller.DEVICES)).doesNotExist();
+        try (ForkServer server = ForkServer.of(shepherd)) {
+            assertThat(server.canCloseDevices(place.directory(), place.version()))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aJobWhoseNumbersCountOnClosedCardsDoesNotStartWithThemOpen() throws IOException {
+        var place = new JobCgroups.Home(home.resolve("no cgroup"), 2);
+        cgroups = new JobCgroups(Map.of(Controller.DEVICES, place), Map.of("a", 200, "b", 201));
+        reopen();
+        gpus = List.of(new Hardware.Gpu("a", null), new Hardware.Gpu("b", null));
+        held = List.of(new Slice.GpuSlot(1, 0));
+
+        assertThat(run(bash("true"))).isInstanceOfSatisfying(PartEnd.LaunchFailed.class, failed -> {
+            assertThat(failed.reason()).startsWith("cannot close the other GPUs");
+            assertThat(failed.fault()).isEqualTo(PartEnd.Fault.HOST);
+        });
+        try (ForkServer server = ForkServer.of(shepherd)) {
+            assertThat(server.canCloseDevices(Files.createDirectory(place.directory()), 2))
+                    .isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDaemonizedChildOverItsGpuShareEndsTheJobUnderALaterHandler(boolean hasScript) {
+        gpus = List.of(new Hardware.Gpu("GPU-a", null));
+        held = List.of(new Slice.GpuSlot(0, 3, 7L << 30, 24L << 30));
+        int shepherdPid;
+        if (hasScript) {
+            start(FIRST, bash("(setsid sleep 600 & echo $! >child); echo >up; sleep 600"));
+            awaitLines("up", 1);
+            shepherdPid = Integer.parseInt(
+                    read("/proc/" + read("child").strip() + "/stat").split(" ", -1)[3]);
+        } else {
+            workplace.standBy(orders(), order(FIRST), null);
+            await(() -> !read(local + "/1-1/pid").isEmpty());
+            shepherdPid = Integer.parseInt(read(local + "/1-1/pid").strip());
+        }
+        seeOnGpu(shepherdPid, 6, Duration.ofSeconds(2));
+        Duration watched = ((Workplace.Live) workplace.attempts().get(FIRST))
+                .usage()
+                .gpus()
+                .watched();
+
+        reopen();
+
+        assertThat(workplace.attempts().get(FIRST)).isInstanceOfSatisfying(Workplace.Live.class, live -> {
+            assertThat(live.claim().gpus()).isEqualTo(held);
+            assertThat(live.usage().gpus().peakBytes()).isEqualTo(6L << 30);
+        });
+        Stream.of(1, 3, 5).forEach(ahead -> seeOnGpu(shepherdPid, 9, Duration.ofSeconds(ahead)));
+        PartEnd.Exited end = (PartEnd.Exited) awaitEnd(FIRST);
+        assertThat(end.status()).isEqualTo(ExitStatus.OVER_GPU_MEMORY);
+        assertThat(end.remark())
+                .isEqualTo("job killed: gpu_share 9216mb exceeded limit 7168mb" + (hasScript ? "" : " on host alpha"));
+        assertThat(end.usage().gpus().watched()).isGreaterThanOrEqualTo(watched.plusSeconds(4));
+        assertThat(end.usage().gpus().meanUtilization()).hasValue(50);
+        reopen();
+        assertThat(awaitEnd(FIRST)).isEqualTo(end);
+    }
+
+    private void seeOnGpu(int parent, long gigabytes, Duration ahead) {
+        var client = new GpuLook.Client(
+                7, gigabytes << 30, null, false, new Hardware.Outsider(null, null), List.of(7, parent), false);
+        var card = new GpuLook.Device(50, gigabytes << 30, List.of(client));
+        var _ = workplace.gpus().see(new GpuLook(Ticker.SYSTEM.elapsed().plus(ahead), Map.of("GPU-a", card)), gpus);
     }
 
     /** On a host that mounts both versions, this one is not otherwise used. */

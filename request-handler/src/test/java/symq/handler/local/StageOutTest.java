@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import symq.handler.HandlerFixtures;
 import symq.handler.Terms;
 import symq.handler.Workplace;
+import symq.handler.hardware.GpuOrder;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.model.job.Recipients;
@@ -32,7 +33,14 @@ class StageOutTest extends RealJobs {
     @Override
     Installation installation() {
         return new Installation(
-                shepherd, home.resolve("bin"), home, HandlerFixtures.HOST, false, Map.of(), JobCgroups::here);
+                shepherd,
+                home.resolve("bin"),
+                home,
+                HandlerFixtures.HOST,
+                false,
+                Map.of(),
+                JobCgroups::here,
+                () -> GpuOrder.UNKNOWN);
     }
 
     private void startWithStager(String then) throws IOException {

@@ -7,13 +7,20 @@ import static symq.handler.HandlerFixtures.slice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.handler.HandlerFixtures;
+import symq.handler.environment.GpuVariables;
 import symq.handler.environment.JobEnvironment;
 import symq.handler.environment.Shells;
+import symq.handler.hardware.GpuOrder;
+import symq.handler.hardware.GpuSight;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.launch.Installation;
 import symq.handler.launch.Launch;
@@ -34,13 +41,14 @@ class LaunchPlanTest {
                     List.of(new Chunk(2, Amounts.of(2, 0, 1), Chunk.Needs.NONE, 2, 1), Chunk.of(1, 1)),
                     Resources.Arrangement.FREE)
             .withWalltime(Duration.ofMinutes(1));
-    private final List<Slice> slices = List.of(
+    private List<Slice> slices = List.of(
             slice(0, HOST, List.of(1), new Slice.GpuSlot(1, 0)),
             slice(0, HOST, List.of(2)),
             slice(1, "beta", List.of(0, 1), new Slice.GpuSlot(0, 0)),
             slice(2, HOST, List.of(0)));
     private List<Hardware.Gpu> gpus = List.of();
     private List<Integer> allowed = List.of(4, 5, 8, 9);
+    private GpuSight sight = new GpuSight(GpuSight.Scope.ALL, List.of(), GpuOrder.UNKNOWN);
     private Path files = Path.of("/files");
     private Map<String, String> passed = Map.of();
 
@@ -62,6 +70,92 @@ class LaunchPlanTest {
         assertThat(JobEnvironment.of(launch(resources))).containsEntry("CUDA_VISIBLE_DEVICES", "1");
         gpus = List.of(new Hardware.Gpu("GPU-a", null), new Hardware.Gpu("GPU-b", null));
         assertThat(JobEnvironment.of(launch(resources))).containsEntry("CUDA_VISIBLE_DEVICES", "GPU-b");
+    }
+
+    /**
+     * The machine has cards a to e, of which the host offers b, d and e, and the job holds d and b. A card in upper case has
+     * failed, one with a star is in MIG mode, and a dash is one that is lost. Minor numbers run against the bus.
+     */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a b c d e  | false | 3,1         | 3
+            a b c d e  | true  | 1,0         | 1
+            a b c d -  | false | 3,1         | 3
+            a b c d E  | false | 3,1         | 3
+            a b - d e  | false | GPU-d,GPU-b | GPU-d
+            A b c d e  | false | GPU-d,GPU-b | GPU-d
+            a b c d e* | false | GPU-d,GPU-b | GPU-d
+            - b C d e* | true  | 1,0         | 1
+            a B c d e  | true  | GPU-d,GPU-b | GPU-d
+            a - c d e  | true  | GPU-d,GPU-b | GPU-d
+            """)
+    void numbersTheCardsThatTheJobCanOpenOrElseNamesThem(String machine, boolean cgroup, String both, String first) {
+        var cards = new ArrayList<GpuOrder.Card>();
+        var minors = new HashMap<String, Integer>();
+        String[] letters = machine.split(" ", -1);
+        for (int number = 0; number < letters.length; number++) {
+            String uuid = "GPU-" + (char) ('a' + number);
+            char letter = letters[number].charAt(0);
+            minors.put(uuid, 9 - number);
+            if (letter != '-') {
+                cards.add(new GpuOrder.Card(
+                        uuid, number, "0" + number, Character.isLowerCase(letter), letters[number].endsWith("*")));
+            }
+        }
+        gpus = Stream.of(1, 3, 4)
+                .map(number -> new Hardware.Gpu("GPU-" + (char) ('a' + number), null)
+                        .withWiring(new Hardware.Wiring(number, List.of())))
+                .toList();
+        var d = new Slice.GpuSlot(1, 0);
+        slices = List.of(
+                slice(0, HOST, List.of(1), d, new Slice.GpuSlot(0, 0)),
+                slice(1, "beta", List.of(0)),
+                slice(2, HOST, List.of(0)));
+        sight = GpuSight.atStart(
+                new JobCgroups(Map.of(), cgroup ? minors : Map.of()),
+                new GpuOrder(cards),
+                List.of("GPU-b", "GPU-d", "GPU-e"),
+                List.of("GPU-d", "GPU-b"));
+        passed = Map.of("CUDA_DEVICE_ORDER", "FASTEST_FIRST", "SYMQ_GPU_SHARE", "5", "SYMQ_GPUS", "GPU-z");
+
+        assertThat(sight.closedMinors()).isEqualTo(cgroup ? List.of(5, 7, 9) : List.of());
+        assertThat(List.of(JobEnvironment.overProfiles(launch(resources)), JobEnvironment.ofTask(launch(resources))))
+                .allSatisfy(variables -> assertThat(variables)
+                        .containsAllEntriesOf(Map.of(
+                                "CUDA_VISIBLE_DEVICES",
+                                both,
+                                "CUDA_DEVICE_ORDER",
+                                "PCI_BUS_ID",
+                                "SYMQ_GPUS",
+                                "GPU-d,GPU-b"))
+                        .doesNotContainKeys("SYMQ_GPU_SHARE", "TF_FORCE_GPU_ALLOW_GROWTH"));
+        assertThat(new GpuVariables(launch(resources), List.of(d)).fixed())
+                .containsEntry("CUDA_VISIBLE_DEVICES", first)
+                .containsEntry("SYMQ_GPUS", "GPU-d");
+    }
+
+    @Test
+    void aDriverThatDoesNotNumberByTheBusLeavesTheUuids() {
+        var order = new GpuOrder(List.of(
+                new GpuOrder.Card("GPU-a", 0, "0B", true, false), new GpuOrder.Card("GPU-b", 1, "0A", true, false)));
+
+        assertThat(order.numberOf("GPU-a", null)).isEmpty();
+        assertThat(order.numberOf("GPU-a", List.of("GPU-a"))).hasValue(0);
+    }
+
+    @Test
+    void aShareIsToldItsSizeAndFrameworksToTakeOnlyWhatTheyNeed() {
+        slices = List.of(
+                slice(0, HOST, List.of(1), new Slice.GpuSlot(0, 2, 7L << 30, 24L << 30)),
+                slice(1, "beta", List.of(0)),
+                slice(2, HOST, List.of(0)));
+        passed = Map.of("TF_FORCE_GPU_ALLOW_GROWTH", "false");
+
+        assertThat(JobEnvironment.of(launch(resources)))
+                .containsEntry("SYMQ_GPU_SHARE", "7516192768")
+                .containsEntry("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+                .containsEntry("TF_FORCE_GPU_ALLOW_GROWTH", "false");
+        assertThat(JobEnvironment.overProfiles(launch(resources))).doesNotContainKey("XLA_PYTHON_CLIENT_PREALLOCATE");
     }
 
     @Test
@@ -125,7 +219,8 @@ class LaunchPlanTest {
                         HOST,
                         false,
                         Map.of(),
-                        JobCgroups::here),
+                        JobCgroups::here,
+                        () -> GpuOrder.UNKNOWN),
                 new Orders(Position.NONE, "any", "lab", Site.Settings.DEFAULT, 4, gpus, false, List.of(), false, 0),
                 HandlerFixtures.run(HandlerFixtures.attempt(12), HandlerFixtures.OWNER, spec, slices),
                 new Payload(new Payload.Command(List.of("true")), null, passed, List.of(), null),
@@ -135,6 +230,7 @@ class LaunchPlanTest {
                 "COOKIE",
                 allowed,
                 false,
+                sight,
                 Instant.EPOCH);
     }
 }
