@@ -149,7 +149,7 @@ final class RareLetters {
                         HOUR,
                         "/usr/sbin/sendmail",
                         "/etc/symq/fence"),
-                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false, Duration.ofDays(3)));
+                new Safeguards(false, 512, Duration.ofDays(90), 1000, 50, false, Duration.ofDays(3), 027));
         var queue = QueueSpec.unlimited("long").with(it -> {
             it.isDefault = true;
             it.fields = List.of("n1");

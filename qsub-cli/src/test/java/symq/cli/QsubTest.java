@@ -1,5 +1,10 @@
 package symq.cli;
 
+import java.time.Duration;
+import symq.model.site.Hooks;
+import symq.model.site.Site;
+import symq.model.site.Safeguards;
+import symq.model.event.Event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -160,5 +165,18 @@ class QsubTest extends CommandFixture {
         assertThat(type("qsub -o log -e log -- date").status()).isZero();
 
         assertThat(caller.inspected).containsExactly("/work/proj/log", "/work/proj");
+    }
+
+    @Test
+    void aSitesUmaskServesTheJobsThatNameNone() {
+        Site site = cluster.state().site();
+        cluster.apply(Event.SiteApplied.fromFile(site.with(it -> it.settings = new Site.Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), null, true, null, 4, 5, Hooks.NONE, Safeguards.NONE.with(guards -> guards.umask = 0002))), "ann"));
+
+        submit("true");
+        submit("#$ -cwd\ntrue");
+        submit("true", "-W", "umask=077");
+        type("sbatch --wrap=true");
+
+        assertThat(cluster.state().jobs()).map(job -> job.spec().output().umask()).containsExactly(0002, 0002, 0077, caller.umask());
     }
 }

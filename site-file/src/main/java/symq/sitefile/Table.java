@@ -26,7 +26,8 @@ import symq.model.text.Times;
 /** One TOML table, read by type. A getter gives null for a key that is absent, or wrong and now reported. */
 final class Table {
     private static final Pattern PRINTABLE = Pattern.compile("[^\\p{Cc}\\x{FFFD}]+");
-    private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
+    private static final Pattern UMASK = Pattern.compile("0?[0-7]{1,3}");
+private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
 
     private static final long MOST_HOURS = 1_000_000_000_000L;
 
@@ -134,7 +135,13 @@ final class Table {
                 key, "a line of text in quotes", value -> value instanceof String text && isLabel(text) ? text : null);
     }
 
-    boolean holdsText(String key) {
+    /** Only text will do, since TOML reads 22 as decimal. */
+@Nullable
+Integer umask(String key) {
+return read(key, "octal digits in quotes, such as \"022\"", value -> value instanceof String text && UMASK.matcher(text).matches() ? Integer.valueOf(text, 8) : null);
+}
+
+boolean holdsText(String key) {
         return value(key) instanceof String;
     }
 

@@ -9,7 +9,7 @@ import symq.model.text.Spelling;
 enum TableKeys {
     TOP(
             "at the top of the file, before any table",
-            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns rerun_on_silence fence prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history keep_failed max_queued max_request_rate ignore qos resource field link queue groups mode calendar budget launch bandwidth prefer"),
+            "name timezone operators manager_timeout host_timeout kill_delay login_shell auto_join active_managers max_reruns rerun_on_silence fence prologue epilogue hook_timeout staging_timeout sendmail allow_root max_processes keep_history keep_failed umask max_queued max_request_rate ignore qos resource field link queue groups mode calendar budget launch bandwidth prefer"),
     FIELD(
             "in a [[field]]",
             "name host processors memory gpus gpu_model gpu_memory gpu_slots exclusive class cluster speed links features resources owners"),

@@ -26,8 +26,9 @@ class HookKeysTest {
                 keep_history = "90d"
                 max_queued = 20
                 max_request_rate = 7
+                umask = "0027"
                 """);
-        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7, null));
+        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7, null, null, 027));
         assertThat(site.settings().hooks())
                 .isEqualTo(new Hooks(
                         "/etc/symq/before job",

@@ -1,5 +1,6 @@
 package symq.app.sim;
 
+import symq.model.site.Hardware;
 import static symq.app.sim.Scheduler.MILLISECOND;
 
 import java.time.Duration;
@@ -232,7 +233,14 @@ final class Node implements Ticker {
         return refused;
     }
 
-    private void handle(Pulse.DaemonId daemon) {
+    /** A daemon that starts later finds the host as it was built. */
+void offer(Hardware hardware) {
+if (handler != null) {
+handler.offer(hardware);
+}
+}
+
+private void handle(Pulse.DaemonId daemon) {
         Spool spool = world.open(name, World.SERVICE, this);
         workplace.runs++;
         Handler mine = new Handler(spool.mailbox(name), workplace, this, daemon, world.sites.hardware());

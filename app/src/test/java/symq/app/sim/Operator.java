@@ -1,5 +1,8 @@
 package symq.app.sim;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import symq.model.job.TaskHosts;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,7 +41,8 @@ final class Operator {
         state.jobs().forEach(this::putRight);
         world.nodes.forEach(this::putRight);
         for (Host host : state.hosts()) {
-            if (host.offline() != null) {
+            host.drainedGpus().forEach(drain -> run(command -> command.ask(new Request.DrainGpu(host.name(), drain.device(), false))));
+if (host.offline() != null) {
                 run(command -> command.ask(new Request.SetOffline(host.name(), null, false)));
             }
         }
@@ -72,7 +76,7 @@ final class Operator {
     private void putRight(Job job) {
         if (job.spec().isRecurring()) {
             run(command -> command.delete(job.id(), false));
-        } else if (!job.holds().isEmpty() || !job.progress().held().none()) {
+        } else if (!job.holds().isEmpty() || !job.progress().held().none() || isBarredFromWhatIsLeft(job)) {
             run(command -> command.release(job.id().isTask() ? job.id().array() : job.id()));
         }
         if (job.suspended() && job.attempt().suspendedBy() != null) {
@@ -85,7 +89,14 @@ final class Operator {
         }
     }
 
-    private void giveUp(Command command, Node dead, Job job) {
+    /** The hosts on which its tasks ran well may be dead, or no longer in its queue. */
+private boolean isBarredFromWhatIsLeft(Job job) {
+State state = world.referee.state();
+Set<String> barred = state.hostsBarredTo(job).stream().map(TaskHosts.Streak::host).collect(Collectors.toSet());
+return !barred.isEmpty() && !Feasibility.fitsWithout(state, job, barred);
+}
+
+private void giveUp(Command command, Node dead, Job job) {
         switch (world.random.nextInt(4)) {
             case 0 -> command.delete(job.id(), true);
             case 1 -> command.rerun(job.id(), true);

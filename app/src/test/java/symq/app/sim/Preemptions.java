@@ -28,7 +28,7 @@ final class Preemptions {
                     state.site(),
                     state.hosts().stream()
                             .<Object>map(
-                                    host -> List.of(host.enrolled(), host.contact(), host.beat(), host.takesJobs()))
+                                    host -> List.of(host.enrolled(), host.contact(), host.beat(), host.takesJobs(), host.drainedGpus()))
                             .toList(),
                     state.agenda().reservations(),
                     state.forcedMode());

@@ -29,7 +29,8 @@ class SafeguardsTest {
     private static final String SETTLEMENT = "planner:planner/attempts/Settlement";
     private static final String STEWARD = "manager:manager/Steward";
     private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
-    private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
+    private static final String GPU_ROOM = "planner:planner/placement/free/GpuRoom";
+private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
 
     private static final String TWO_COPIES = "are both alive";
     private static final String UNKNOWN_START = TWO_COPIES + "|has -r n";
@@ -310,9 +311,8 @@ class SafeguardsTest {
                         "a GPU slot is given once",
                         List.of(),
                         "given a GPU slot twice",
-                        FIELD_ROOM,
-                        "busy.nextClearBit(from)",
-                        "from"),
+                        GPU_ROOM, "while (taken.contains(number))", "while (number < 0)"),
+new Safeguard("the shares of a GPU fit its memory", List.of(), "given GPU memory twice", GPU_ROOM, "gpu.memoryBytes() - sharedBytes", "gpu.memoryBytes()"),
                 new Safeguard(
                         "memory is given once", List.of(), "given memory twice", FIELD_ROOM, "held.add(pooled);", ""),
                 new Safeguard(

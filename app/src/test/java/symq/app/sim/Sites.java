@@ -62,8 +62,9 @@ final class Sites {
     /** Most hosts have this feature. */
     static final String FAST = "fast";
 
-    private static final List<Hardware.Gpu> GPUS =
-            List.of(new Hardware.Gpu("GPU-0", "a100"), new Hardware.Gpu("GPU-1", "a100"));
+    static final long GPU_MEMORY = 4L << 30;
+private static final List<Hardware.Gpu> GPUS =
+            List.of(new Hardware.Gpu("GPU-0", "a100").withMemory(GPU_MEMORY), new Hardware.Gpu("GPU-1", "a100").withMemory(GPU_MEMORY));
 
     final List<String> hosts;
     final int processors;

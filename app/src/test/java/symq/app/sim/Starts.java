@@ -1,5 +1,6 @@
 package symq.app.sim;
 
+import java.util.stream.Stream;
 import static symq.app.sim.Referee.require;
 
 import java.time.Duration;
@@ -32,6 +33,8 @@ record Starts(World world, State state) {
         for (Job job : started) {
             checkRequest(job);
             checkLicences(job);
+require(job.retried() <= world.wishes.behind(job.id()).spec().retries(), "%s was retried too often", job.id());
+world.reachedIf(job.retried() > 0, Feature.RETRY);
             checkQueue(job);
             job.attempt().slices().forEach(slice -> checkField(job, slice));
             job.attempt().parts().forEach(part -> checkHost(job, part.host()));
@@ -100,7 +103,7 @@ record Starts(World world, State state) {
                         && slice.processors().stream().allMatch(field::hasProcessor)
                         && slice.gpus().stream()
                                 .allMatch(gpu -> field.hasGpu(gpu.device())
-                                        && gpu.slot() < field.spec().gpuSlots()),
+                                        && field.offersGpu(gpu.device()) && (gpu.isShare() || gpu.slot() < field.spec().gpuSlots())),
                 "%s was given what its queue or field does not have: %s",
                 job.id(),
                 slice);
@@ -110,7 +113,8 @@ record Starts(World world, State state) {
                         && (where.features().isAny() || field.features().contains(Sites.FAST)),
                 "%s runs where it asked not to",
                 job.id());
-        world.reachedIf(!where.features().isAny(), Feature.FEATURE);
+        world.reachedIf(!slice.gpus().isEmpty() && !field.devices().allMatch(field::offersGpu), Feature.START_BESIDE_A_WITHHELD_GPU);
+world.reachedIf(!where.features().isAny(), Feature.FEATURE);
         world.reachedIf(!where.excludedHosts().isEmpty(), Feature.EXCLUDED_HOST);
         if (slice.whole()) {
             world.reached(Feature.WHOLE_FIELD);
@@ -136,7 +140,10 @@ record Starts(World world, State state) {
         List<Slice> own = on(host, job.attempt().slices());
         List<Slice> others = slicesOfOthers(job, host);
         require(!share(own, others, Slice::processors), "promise 2: %s was given a processor twice", job.id());
-        require(!share(own, others, Slice::gpus), "promise 2: %s was given a GPU slot twice", job.id());
+        require(!shareAGpu(own, others), "promise 2: %s was given a GPU slot twice", job.id());
+require(Stream.concat(all(own, Slice::gpus).stream(), all(others, Slice::gpus).stream())
+.collect(Collectors.toMap(Slice.GpuSlot::device, Slice.GpuSlot::shareBytes, Long::sum)).values().stream().allMatch(bytes -> bytes <= Sites.GPU_MEMORY),
+"%s was given GPU memory twice", job.id());
         require(
                 tenants.stream()
                                 .mapToLong(tenant -> tenant.amounts().memoryBytes())
@@ -182,7 +189,7 @@ record Starts(World world, State state) {
             require(
                     !reservation.hosts().contains(part.host())
                             && !share(own, reserved, Slice::processors)
-                            && !share(own, reserved, Slice::gpus),
+                            && !shareAGpu(own, reserved),
                     "%s may run into %s",
                     job.id(),
                     reservation.title());
@@ -243,7 +250,11 @@ record Starts(World world, State state) {
         return slices.stream().filter(slice -> slice.host().equals(host)).toList();
     }
 
-    private static <T> boolean share(List<Slice> some, List<Slice> others, Function<Slice, List<T>> parts) {
+    private static boolean shareAGpu(List<Slice> some, List<Slice> others) {
+return all(some, Slice::gpus).stream().anyMatch(one -> all(others, Slice::gpus).stream().anyMatch(one::excludes));
+}
+
+private static <T> boolean share(List<Slice> some, List<Slice> others, Function<Slice, List<T>> parts) {
         return !Collections.disjoint(all(some, parts), all(others, parts));
     }
 

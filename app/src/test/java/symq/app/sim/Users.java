@@ -1,5 +1,6 @@
 package symq.app.sim;
 
+import symq.model.site.Hardware;
 import static symq.app.sim.Scheduler.MILLISECOND;
 import static symq.app.sim.Scheduler.SECOND;
 
@@ -52,8 +53,11 @@ final class Users {
             run(world.anOperator(), this::reserve);
         }
         if (world.oneIn(4)) {
-            loseHope();
-        }
+loseHope();
+}
+if (world.oneIn(15)) {
+takeACard();
+}
     }
 
     /** Long jobs that give way, short ones that they give way to, and now and then a desktop's owner or the day. */
@@ -73,7 +77,7 @@ final class Users {
                 ? Sites.URGENT
                 : world.any(List.of(Sites.SWEEP, Sites.NAP, preemptible ? Sites.CAPPED : Sites.SWEEP));
         long length = world.upTo((urgent ? 3 : 12) * SECOND);
-        Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
+        Resources resources = Jobs.anyForAJob(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
         JobSpec spec = Jobs.spec(nextName(), queue, resources, preemptible || !world.oneIn(8))
                 .withDemand(it -> it.preemptible = preemptible)
                 .withKind(world.oneIn(4) ? TWO_AT_ONCE : JobKind.SINGLE);
@@ -86,7 +90,19 @@ final class Users {
         run(anyone(), command -> submit(command, spec.withKind(FLOOD), false, 600 * MILLISECOND));
     }
 
-    /** Gives up a job whose host is not answering, which may well be running. */
+    /** An operator drains it, or someone computes on it for a while outside the queue. */
+private void takeACard() {
+int device = world.random.nextInt(2);
+if (world.oneIn(2)) {
+run(world.anOperator(), command -> command.ask(new Request.DrainGpu(world.any(world.sites.hosts), device, true)));
+} else {
+Node node = world.anyNode();
+node.offer(world.sites.hardware().withOutsider(device, new Hardware.Outsider("eve", "python")));
+world.scheduler.after(world.upTo(8 * SECOND), () -> node.offer(world.sites.hardware()));
+}
+}
+
+/** Gives up a job whose host is not answering, which may well be running. */
     private void loseHope() {
         List<JobId> unheard = known.stream()
                 .filter(id -> world.referee.state().job(id).stream()
@@ -130,7 +146,7 @@ final class Users {
                                 world.any(List.of(Dependency.Kind.AFTEROK, Dependency.Kind.AFTERANY)), recent(), 0)),
                         0);
         long length = world.upTo((array == null && world.oneIn(4) ? 25 : 4) * SECOND);
-        Resources resources = Jobs.anyResources(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
+        Resources resources = Jobs.anyForAJob(world).withWalltime(world.oneIn(2) ? Jobs.walltimeFor(length) : null);
         String queue = world.oneIn(2)
                 ? world.any(List.of(Sites.URGENT, Sites.HARDY, Sites.FRONT, Sites.BACK, Sites.CAPPED))
                 : null;
@@ -139,6 +155,7 @@ final class Users {
                     it.kind =
                             recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : array == null ? JobKind.SINGLE : array;
                     it.depend = array == null ? depend : forOneTask(depend);
+it.retries = it.demand.rerunnable() && world.oneIn(6) ? 2 : 0;
                 })
                 .withDemand(it -> it.queues = world.oneIn(6) ? List.of(Sites.CAPPED, Sites.BACK) : it.queues);
         submit(command, spec, world.oneIn(15), length);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxRequestRate requests per user and second
  * @param rerunOnSilence whether jobs can bear two copies, unless their queue says otherwise
  * @param keepFailed how long the payload of a job that failed or was deleted is kept
+ * @param umask of the jobs that name none, in place of their dialect's fixed one
  */
 public record Safeguards(
         @Nullable Boolean allowRoot,
@@ -23,19 +24,8 @@ public record Safeguards(
         @Nullable Integer maxQueued,
         @Nullable Integer maxRequestRate,
         @Nullable Boolean rerunOnSilence,
-        @Nullable Duration keepFailed) {
-    public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null);
-
-    /** With failed jobs kept for the usual time. */
-    public Safeguards(
-            @Nullable Boolean allowRoot,
-            @Nullable Integer maxProcesses,
-            @Nullable Duration keepHistory,
-            @Nullable Integer maxQueued,
-            @Nullable Integer maxRequestRate,
-            @Nullable Boolean rerunOnSilence) {
-        this(allowRoot, maxProcesses, keepHistory, maxQueued, maxRequestRate, rerunOnSilence, null);
-    }
+        @Nullable Duration keepFailed, @Nullable Integer umask) {
+    public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null, null, null);
 
     public Duration failedKeptFor() {
         return requireNonNullElse(keepFailed, Duration.ofDays(7));
@@ -64,7 +54,7 @@ public record Safeguards(
                 copy.maxQueued,
                 copy.maxRequestRate,
                 copy.rerunOnSilence,
-                copy.keepFailed);
+                copy.keepFailed, copy.umask);
     }
 
     public static final class Builder {
@@ -75,6 +65,7 @@ public record Safeguards(
         public @Nullable Integer maxRequestRate;
         public @Nullable Boolean rerunOnSilence;
         public @Nullable Duration keepFailed;
+public @Nullable Integer umask;
 
         private Builder(Safeguards from) {
             allowRoot = from.allowRoot;
@@ -84,6 +75,7 @@ public record Safeguards(
             maxRequestRate = from.maxRequestRate;
             rerunOnSilence = from.rerunOnSilence;
             keepFailed = from.keepFailed;
+umask = from.umask;
         }
     }
 }

@@ -150,7 +150,7 @@ class AdmissionTest {
                 4,
                 5,
                 Hooks.NONE,
-                new Safeguards(null, null, null, 2, null, null));
+                new Safeguards(null, null, null, 2, null, null, null, null));
         scene.commit(
                 List.of(Event.SiteApplied.fromFile(Site.of(site.name(), capped, site.fields(), List.of()), "symq")));
         JobId first = scene.ask(ANN, SUBMIT).job();

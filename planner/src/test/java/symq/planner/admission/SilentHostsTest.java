@@ -283,7 +283,7 @@ class SilentHostsTest {
                 4,
                 5,
                 Hooks.NONE,
-                new Safeguards(null, null, null, null, null, bySite));
+                new Safeguards(null, null, null, null, null, bySite, null, null));
         var queue = QueueSpec.unlimited("workq").with(it -> {
             it.isDefault = true;
             it.rerunOnSilence = byQueue;

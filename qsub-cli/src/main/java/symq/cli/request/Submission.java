@@ -1,5 +1,6 @@
 package symq.cli.request;
 
+import symq.model.job.Dialect;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +42,12 @@ public record Submission(JobSpec spec, boolean held, Payload payload) {
                 .map(LaunchKey::queue)
                 .ifPresent(queue ->
                         options.queues.setIfAbsent(options.launchKey.from().orElseThrow(), List.of(queue)));
-        var blank =
+        Integer sitesUmask = context.state().site().settings().safeguards().umask();
+// A Slurm job has its submitter's, which is a choice already.
+if (sitesUmask != null && options.dialect != Dialect.SLURM) {
+options.umask.byDefault(sitesUmask);
+}
+var blank =
                 JobSpec.of(work.defaultName(), Demand.DEFAULT, new Output("/", "/", Output.Join.NONE, 0077), origin);
         JobSpec plain = new Alteration(options.changes()).applyTo(blank).with(its -> {
             its.kind = kind(options);

@@ -22,7 +22,7 @@ record AfterProfiles(Launch launch) {
             given.add("directory", launch.directory());
         }
         int umask = launch.order().spec().output().umask();
-        if (isChosen(umask)) {
+        if (isChosen(umask) || launch.orders().settings().safeguards().umask() != null) {
             given.add("umask", umask);
         }
         return given;

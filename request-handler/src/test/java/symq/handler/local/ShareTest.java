@@ -75,7 +75,7 @@ class ShareTest extends RealJobs {
                 4,
                 5,
                 Hooks.NONE,
-                new Safeguards(null, 20, null, null, null, null));
+                new Safeguards(null, 20, null, null, null, null, null, null));
         return new Orders(Position.NONE, "any", "lab", settings, 1, gpus, false, List.of(), false, 0);
     }
 

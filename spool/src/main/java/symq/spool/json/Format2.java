@@ -423,7 +423,7 @@ public final class Format2 {
             Site.Settings: managerTimeout hostTimeout killDelay? loginShell autoJoin? activeManagers maxReruns hooks={}
               safeguards={}
             Hooks: prologue? epilogue? hookTimeout? stagingTimeout? sendmail? fence?
-            Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence? keepFailed?
+            Safeguards: allowRoot? maxProcesses? keepHistory? maxQueued? maxRequestRate? rerunOnSilence? keepFailed? umask?
             FieldSpec: name host stated={} gpuSlots=1 exclusive=false resources={} features traits={} owners
             FieldSpec.Stated: processors? memoryBytes? gpus? gpuModel? gpuMemoryBytes?
             FieldSpec.Traits: machineClass? cluster? speed? links?
