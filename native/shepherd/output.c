@@ -7,6 +7,7 @@
  *   append            present if what earlier jobs left at such a path is to stay
  *   submitted         in milliseconds since 1970; only what was at such a path by then is replaced
  *   keep              in a rerun, the suffix under which the earlier attempt's output is kept
+ *   keep_stale        for a job that is submitted again, the suffix under which what it would replace is kept
  *   in_place          present if a rerun keeps nothing, but empties its file; "append" then holds for any path
  *   make_directories  present if those on the way to a file are to be made
  */
@@ -109,8 +110,10 @@ static int open_shared(const struct spec *spec, const char *stream) {
             }
         }
         bool perhaps_in_use = lock.writers == WRITERS_UNKNOWN && file.st_size > 0;
-        if (!moved && replace && ((rerun && !in_place) || perhaps_in_use)) {
-            move_aside(path, keep ? keep : OLD_SUFFIX);
+        bool stale = !moved && !keep && lock.writers == NO_WRITERS && !written_since_submission(spec, &named);
+        const char *keep_stale = stale && named.st_size > 0 ? spec_text(spec, "keep_stale") : NULL;
+        if (!moved && replace && ((rerun && !in_place) || perhaps_in_use || keep_stale)) {
+            move_aside(path, keep ? keep : keep_stale ? keep_stale : OLD_SUFFIX);
             replace = false;
             moved = true;
         }
@@ -119,7 +122,6 @@ static int open_shared(const struct spec *spec, const char *stream) {
             close(fd);
             continue;
         }
-        bool stale = !keep && lock.writers == NO_WRITERS && !written_since_submission(spec, &named);
         if (replace && (stale || rerun) && ftruncate(fd, 0) != 0) return -1;
         output_lock_hold(&lock);
         return fd;

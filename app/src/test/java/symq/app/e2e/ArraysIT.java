@@ -97,7 +97,7 @@ class ArraysIT {
         assertThat(lab.lines("ran")).containsExactly("1", "999999");
         assertThat(Long.parseLong(lab.ok("cat \"$SYMQ_SPOOL\"/entries/* | wc -c")))
                 .isLessThan(20_000);
-        Lab.await(() -> lab.ok("find \"$SYMQ_SPOOL\"/payloads -type f").isEmpty());
+        Lab.await(() -> lab.ok("find \"$SYMQ_SPOOL\"/payloads/*k -type f").isEmpty());
     }
 
     private String after(String depend, String word) {

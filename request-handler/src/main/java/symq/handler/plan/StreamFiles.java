@@ -30,6 +30,10 @@ record StreamFiles(Launch launch) {
         if (submitted != null) {
             spec.add("submitted", submitted.toEpochMilli());
         }
+        JobId repeats = launch.order().spec().origin().repeats();
+        if (repeats != null) {
+            spec.add("keep_stale", ".job" + repeats.number());
+        }
         int attempt = launch.order().attempt().number();
         if (attempt > 1) {
             spec.add("keep", ".attempt" + (attempt - 1));
