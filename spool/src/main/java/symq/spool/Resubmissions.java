@@ -60,6 +60,6 @@ public final class Resubmissions {
     }
 
     private static Result refused(String why) {
-        return new Refused(new Reason.Reported(Reason.Reporter.SPOOL, why));
+        return new Refused(new Reason.Reported(Reason.Reporter.KEPT_PAYLOAD, why));
     }
 }

@@ -343,7 +343,7 @@ public final class Format2 {
             Reason.JobsMayLast: jobs more site
             Reason.Unbookable: reason
             Reason.Reported: by text
-            Reason.Reporter: CRON SITE_FILE SPOOL
+            Reason.Reporter: CRON SITE_FILE SPOOL KEPT_PAYLOAD
             Reason.More: jobs like
             Reason.Migrated: code text
             Rule: WAITED_TOO_LONG UNREADABLE UNDECIDABLE TOO_MANY_JOBS_NAMED SUBMISSION_STALLED NO_JOBS_AS_ROOT

@@ -16,7 +16,7 @@ record Scripts(Caller caller, Cluster cluster, RunIds ids) {
                         payload.program() instanceof Payload.Script text ? Optional.of(text.text()) : Optional.empty());
         print("Batch Script for " + ids.shown(run), script);
         if (run.job().outcome() != null && !run.job().spec().isInteractive()) {
-            caller.complain("job " + ids.shown(run) + " has finished, and a script is kept only until then");
+            caller.complain("job " + ids.shown(run) + " has finished, and a script is shown only until then");
         }
     }
 

@@ -34,7 +34,7 @@ public final class BatchScript {
             return refuse(caller, "Invalid job id specified");
         }
         if (job.get().outcome() != null) {
-            return refuse(caller, "Invalid job id specified: a script is not kept once its job has ended");
+            return refuse(caller, "Invalid job id specified: a script is not shown once its job has ended");
         }
         Optional<Payload> payload = cluster.payload(job.get());
         if (payload.isEmpty()) {
