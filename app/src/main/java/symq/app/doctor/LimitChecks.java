@@ -1,5 +1,9 @@
 package symq.app.doctor;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +19,11 @@ import symq.spool.disk.Libc;
 
 /** Which mechanism holds each limit, for this host's handler or, if none runs, for one started from here. */
 record LimitChecks(JobCgroups cgroups, boolean shared) {
+    private static final Pattern HIDING = Pattern.compile("(?m)^\\S+ /proc proc \\S*hidepid=(?!0|off)");
+
+    /** The kernel's fixed name for the namespace that it starts in. */
+    private static final String HOSTS_PIDS = "pid:[4026531836]";
+
     static List<Finding> of(State state, Hardware hardware, Optional<JobCgroups> daemons) {
         var findings = new ArrayList<Finding>();
         if (daemons.isEmpty()) {
@@ -36,7 +45,27 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
                     "cgroups",
                     "under version 2, use symq start --enable, or name a delegated subtree in " + JobCgroups.VARIABLE));
         }
+        if (!hardware.gpus().isEmpty()) {
+            findings.add(gpuShares(Path.of("/proc/self")));
+        }
         return findings;
+    }
+
+    /** A share is held by finding the job of each process that the driver lists. */
+    static Finding gpuShares(Path self) {
+        String doubt;
+        try {
+            if (HIDING.matcher(Files.readString(self.resolve("mounts"), ISO_8859_1)).find()) {
+                doubt = "/proc is mounted with hidepid, so give the daemon's user the group of its gid option";
+            } else if (!Files.readSymbolicLink(self.resolve("ns/pid")).toString().equals(HOSTS_PIDS)) {
+                doubt = "this is a container, so give it the host's pids";
+            } else {
+                return new Finding(Level.OK, "GPU shares", "held by reading nvidia-smi every 3 seconds");
+            }
+        } catch (IOException unreadable) {
+            doubt = "cannot read " + self;
+        }
+        return new Finding(Level.NOTE, "GPU shares", "not held if the daemon cannot see the pids that nvidia-smi lists: " + doubt);
     }
 
     List<Finding> findings(Safeguards safeguards, List<Hardware.Gpu> gpus) {

@@ -1,5 +1,10 @@
 package symq.app.doctor;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -24,5 +29,18 @@ class LimitChecksTest {
                         "NOTE processes: not limited; the site file's max_processes sets a limit",
                         "WARN CPU binding: no cpuset cgroup can be made here: by affinity only, which a job can widen",
                         "WARN GPU access: CUDA_VISIBLE_DEVICES is all there is, so a job can open the others' GPUs");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "relatime, 4026531836, held by reading",
+        "hidepid=invisible, 4026531836, mounted with hidepid",
+        "hidepid=0, 4026532301, this is a container"
+    })
+    void saysWhereSharesOfGpusMayNotBeHeld(String option, String namespace, String words, @TempDir Path self) throws IOException {
+        Files.writeString(self.resolve("mounts"), "sysfs /sys sysfs rw 0 0\nproc /proc proc rw," + option + " 0 0\n");
+        Files.createSymbolicLink(Files.createDirectory(self.resolve("ns")).resolve("pid"), Path.of("pid:[" + namespace + "]"));
+
+        assertThat(LimitChecks.gpuShares(self).toString()).contains(words);
     }
 }
