@@ -5,7 +5,7 @@
  *   stdout_lock, stderr_lock  for a file that this host's tasks share: only the first to lock it empties the file
  *   cpu      those that it is bound to                          wrapper  words before the program's
  *
- * and for the shell of symq attach, which count only on a terminal,
+ * For symq attach it may have other_directory, in case the first cannot be entered; and, which count only on a terminal,
  *
  *   login_name  what the shell is told that it is called        file, content  one to write first
  */
@@ -72,6 +72,15 @@ static _Noreturn void become_steps_program(const struct spec *spec, char **argum
     give_up(spec, "run", *words);
 }
 
+static void enter_directory(const struct spec *spec) {
+    const char *directory = spec_text(spec, "directory"), *other = spec_text(spec, "other_directory");
+    if (chdir(directory) == 0) return;
+    if (!other) give_up(spec, "enter the directory", directory);
+    fprintf(stderr, "symq: cannot enter %s on host %s: %s; going to %s instead\n", directory, spec_text(spec, "host"),
+            strerror(errno), other);
+    if (chdir(other) != 0) give_up(spec, "enter the directory", other);
+}
+
 /* The shell does without the file if it cannot be written. */
 static void prepare_login(const struct spec *spec, char **arguments) {
     if (spec_text(spec, "login_name")) *arguments = spec_text(spec, "login_name");
@@ -95,7 +104,7 @@ static _Noreturn void become_program(const struct spec *spec, const int ends[3],
     environ = spec_list(spec, "env");
     for (char **name = spec_list(spec, "pid_variable"); *name; name++) setenv(*name, format("%d", getpid()), 1);
     if (spec_text(spec, "member")) become_steps_program(spec, arguments);
-    if (chdir(spec_text(spec, "directory")) != 0) give_up(spec, "enter the directory", spec_text(spec, "directory"));
+    enter_directory(spec);
     const char *program = arguments[0];
     if (on_terminal) prepare_login(spec, arguments);
     execvp(program, arguments);

@@ -19,9 +19,12 @@ public final class Attachment {
     /** Opens the task's words. The command follows, or nothing for a shell. */
     private static final String MARK = "symq attach";
 
+    /** A job that has it was made by a command for its steps, and its own program only keeps it open. */
+    private static final String HOLD_KEY = "SYMQ_HOLD_KEY";
+
     private static final Set<String> OF_TERMINAL = Set.of("TERM", "COLORTERM");
     /** Those that described the submitter's terminal, and those that only the job's own relay is to have. */
-    private static final Set<String> NOT_PASSED = Set.of("LINES", "COLUMNS", "SYMQ_TERMINAL_KEY", "SYMQ_HOLD_KEY");
+    private static final Set<String> NOT_PASSED = Set.of("LINES", "COLUMNS", "SYMQ_TERMINAL_KEY", HOLD_KEY);
 
     /** Only a component's task has it. */
     public static final String COMPONENT = "SYMQ_COMPONENT";
@@ -53,9 +56,10 @@ public final class Attachment {
             variables.put(COMPONENT, order.spec().name());
             variables.remove("OMP_NUM_THREADS");
         }
+        String directory = payload.variables().containsKey(HOLD_KEY) ? order.spec().origin().directory() : payload.directory();
         int umask = order.spec().output().umask();
         return new Task(
-                request.attempt(), request.key(), request.words(), false, payload.directory(), variables, umask, true);
+                request.attempt(), request.key(), request.words(), false, directory, variables, umask, true);
     }
 
     private static Map<String, String> ofTerminal(Map<String, String> variables) {

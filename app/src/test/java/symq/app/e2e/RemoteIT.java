@@ -94,11 +94,17 @@ class RemoteIT {
             terminal.tmux().keys("C-d");
             terminal.await("status 0");
 
+            String running = lab.ok("qsub -- sleep 600");
+            lab.awaitState(running, "R");
+            terminal.enter("clear; symq attach 3 -- sh -c 'echo in $PBS_JOBID; exit 4'; echo status $?");
+            terminal.await("in 3.lab.*status 4");
+            lab.ok("qdel 3");
+
             terminal.enter("clear; qsub -I -- cat");
-            terminal.await("3.lab ready");
+            terminal.await("4.lab ready");
             sshd.dropConnections();
             terminal.await("cannot connect to server");
-            lab.awaitState("3.lab", "F");
+            lab.awaitState("4.lab", "F");
         }
     }
 

@@ -33,6 +33,8 @@ final class AttachmentPlan {
             }
             new FirstPrompt(launch).addHook(spec, variables, "." + task.key(), own.keySet());
             spec.add("arg", shell);
+            // A command might do harm in the wrong place, but a person reads the warning.
+            spec.add("other_directory", "/");
         }
         spec.addAll("arg", command);
         spec.addVariables(variables);
