@@ -23,6 +23,7 @@
 /* For the host's handler to take the request, and then for the program to start. */
 #define HANDLER_PATIENCE_MS 30000
 #define START_PATIENCE_MS 10000
+#define QUIET_WAIT_MS 5000
 /* For a sign of life to be taken, before we say that nothing answers. */
 #define ANSWER_PATIENCE_MS 20000
 /* For the last output of a job that has ended. */
@@ -164,11 +165,15 @@ static bool request_waits(void) {
 
 /* A program whose claim we take first never starts. */
 static void await_start(void) {
-    long long deadline = now_ms() + HANDLER_PATIENCE_MS;
+    long long deadline = now_ms() + HANDLER_PATIENCE_MS, tell_at = now_ms() + QUIET_WAIT_MS;
     bool taken = false;
     for (int pause_ms = 0; look(), !channel.claimed; poll(NULL, 0, pause_ms)) {
         pause_ms = next_pause(pause_ms, false);
         if (channel.gone || attempt_is_over(&spec)) give_up(format("job %s has ended", job));
+        if (now_ms() >= tell_at && isatty(STDERR_FILENO)) {
+            say("waiting for host %s", host);
+            tell_at = NEVER;
+        }
         if (!taken && (taken = !request_waits())) deadline = now_ms() + START_PATIENCE_MS;
         if (now_ms() < deadline || (!channel_mark(&channel, "claimed") && errno == EEXIST)) continue;
         give_up(taken ? format("host %s started nothing in job %s, which may be ending or suspended; see qstat -f, and"
