@@ -1,9 +1,12 @@
 package symq.accounting;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +14,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import symq.model.JobId;
 import symq.model.event.Event;
+import symq.model.outcome.GpuUse;
 import symq.model.site.Catalog;
 import symq.spool.Spool;
 import symq.spool.ledger.Journal;
@@ -46,6 +51,7 @@ public final class Accounts implements AutoCloseable {
     private final RemarkWords words;
     private @Nullable Database database;
     private boolean delivered;
+    private Function<JobId, GpuUse> soFar = _ -> GpuUse.NONE;
 
     private Accounts(Spool spool, IndexFile file, Progress progress, RemarkWords words) {
         this.words = words;
@@ -73,6 +79,17 @@ public final class Accounts implements AutoCloseable {
         return file.path();
     }
 
+    /** From now on, runs that are under way have this use of their GPUs. The ledger has it only when they end. */
+    public void countRunning(Function<JobId, GpuUse> useSoFar) {
+        soFar = useSoFar;
+    }
+
+    /** Whether any job has ever asked for a GPU, or had one. It may read every run. */
+    public boolean anyGpus() {
+        return query(index ->
+                index.one("SELECT EXISTS (SELECT 1 FROM runs WHERE gpus_charged > 0)", row -> row.getBoolean(1)));
+    }
+
     public Outline outline() {
         return query(index -> index.one(
                 "SELECT site, timezone, processors, founded FROM ledger",
@@ -86,7 +103,33 @@ public final class Accounts implements AutoCloseable {
 
     /** One for each combination that did anything in the period, by key. Runs under way count up to {@code now}. */
     public List<Totals> totals(Period period, Filter filter, List<Dimension> by, Instant now) {
-        return query(index -> TotalsSql.totals(index, period, filter, by, now));
+        List<Totals> rows = query(index -> TotalsSql.totals(index, period, filter, by, now));
+        Map<List<String>, GpuTime> running = gpuTimeUnderWay(period, filter, by, now);
+        return rows.stream()
+                .map(row -> row.withMore(running.getOrDefault(row.key(), GpuTime.NONE)))
+                .toList();
+    }
+
+    /** Each run's is spread evenly over its length so far. */
+    private Map<List<String>, GpuTime> gpuTimeUnderWay(Period period, Filter filter, List<Dimension> by, Instant now) {
+        var parameters = new Parameters();
+        String sql = "SELECT * FROM runs WHERE ended IS NULL AND started IS NOT NULL AND gpus_charged > 0 AND "
+                + filter.condition(parameters);
+        var sums = new HashMap<List<String>, GpuTime>();
+        long present = now.toEpochMilli();
+        for (Run run : query(index -> index.list(sql, row -> Row.read(row).toRun(soFar), parameters.values()))) {
+            long started = requireNonNull(run.started()).toEpochMilli();
+            long within = Math.min(present, period.until().toEpochMilli())
+                    - Math.max(started, period.since().toEpochMilli());
+            if (within > 0) {
+                GpuTime whole = run.gpus().time(run.preemptions().ranBetween(started, present));
+                sums.merge(
+                        by.stream().map(run::in).toList(),
+                        whole.times((double) within / (present - started)),
+                        GpuTime::plus);
+            }
+        }
+        return sums;
     }
 
     /** From the first submission to the last end, or without end while anything waits or runs. Empty with no runs. */
@@ -109,7 +152,7 @@ public final class Accounts implements AutoCloseable {
                                 period.until().toEpochMilli(),
                                 period.since().toEpochMilli(),
                                 filter.condition(parameters));
-        stream(sql, row -> Row.read(row).toRun(), action, parameters);
+        stream(sql, row -> Row.read(row).toRun(soFar), action, parameters);
     }
 
     /** What happened in the period, in order. An array is submitted and ends as a whole; its tasks start and end. */
@@ -130,7 +173,7 @@ public final class Accounts implements AutoCloseable {
                         period.until().toEpochMilli());
         stream(
                 sql,
-                row -> Map.entry(Moment.values()[row.getInt(1)], Row.read(row).toRun()),
+                row -> Map.entry(Moment.values()[row.getInt(1)], Row.read(row).toRun(soFar)),
                 moment -> action.accept(moment.getKey(), moment.getValue()),
                 parameters);
     }

@@ -17,7 +17,24 @@ final class JsonColumns {
     private static final JsonMapper MAPPER = new JsonMapper();
     private static final TypeReference<Map<String, Long>> AMOUNTS = new TypeReference<>() {};
 
-    record Gpu(int device, int slot) {}
+    /** Only a share has the two sizes. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Gpu(
+            int device,
+            int slot,
+            @Nullable Long shareBytes,
+            @Nullable Long cardBytes) {
+        static Gpu of(Slice.GpuSlot gpu) {
+            return gpu.isShare()
+                    ? new Gpu(gpu.device(), gpu.slot(), gpu.shareBytes(), gpu.cardBytes())
+                    : new Gpu(gpu.device(), gpu.slot(), null, null);
+        }
+
+        Slice.GpuSlot toSlot() {
+            return new Slice.GpuSlot(
+                    device, slot, requireNonNullElse(shareBytes, 0L), requireNonNullElse(cardBytes, 0L));
+        }
+    }
 
     record Piece(
             int chunk,
@@ -41,9 +58,7 @@ final class JsonColumns {
                         slice.field(),
                         slice.processors(),
                         slice.memoryBytes(),
-                        slice.gpus().stream()
-                                .map(gpu -> new Gpu(gpu.device(), gpu.slot()))
-                                .toList(),
+                        slice.gpus().stream().map(Gpu::of).toList(),
                         slice.whole(),
                         slice.pooled().declared()))
                 .toList());
@@ -57,9 +72,7 @@ final class JsonColumns {
                         piece.field(),
                         piece.processors(),
                         new Amounts(0, piece.memoryBytes(), 0, requireNonNullElse(piece.resources(), Map.of())),
-                        piece.gpus().stream()
-                                .map(gpu -> new Slice.GpuSlot(gpu.device(), gpu.slot()))
-                                .toList(),
+                        piece.gpus().stream().map(Gpu::toSlot).toList(),
                         piece.whole()))
                 .toList();
     }

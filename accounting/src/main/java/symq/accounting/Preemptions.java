@@ -42,6 +42,12 @@ public record Preemptions(@Nullable Requeue requeue, List<Suspension> suspension
         return suspensions.stream().mapToLong(Suspension::length).sum();
     }
 
+    /** For how long a run that is under way has had its processors. */
+    long ranBetween(long started, long now) {
+        long until = isSuspended() ? suspensions.getLast().from() : now;
+        return Math.max(0, until - started - suspendedMillis());
+    }
+
     public boolean isSuspended() {
         return !suspensions.isEmpty() && suspensions.getLast().to() == null;
     }

@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.Usage;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
@@ -17,7 +19,7 @@ import tools.jackson.core.JacksonException;
 
 /** A row of {@code runs}, as the events of its job fill it in. Times are milliseconds. */
 final class Row {
-    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(36) + "?)";
+    static final String INSERT = "INSERT OR REPLACE INTO runs VALUES (" + "?, ".repeat(42) + "?)";
 
     final JobId id;
     final int run;
@@ -103,6 +105,9 @@ final class Row {
     Object[] values() {
         Duration walltime = request.walltime();
         Amounts amounts = request.amounts();
+        GpuUse gpuUse = usage.gpus();
+        RunGpus gpus = RunGpus.of(amounts, slices, gpuUse);
+        long suspended = preemptions().suspendedMillis();
         return new @Nullable Object[] {
             id.number(),
             id.index(),
@@ -139,8 +144,14 @@ final class Row {
             preempted == null ? 0 : preempted.ran(),
             preempted != null && preempted.warned(),
             suspensions.isEmpty() ? null : JsonColumns.of(suspensions),
-            preemptions().suspendedMillis(),
-            displaced.isEmpty() ? null : JsonColumns.of(displaced)
+            suspended,
+            displaced.isEmpty() ? null : JsonColumns.of(displaced),
+            gpus.count(),
+            gpuUse.watched().toMillis(),
+            gpuUse.busy().toMillis(),
+            gpuUse.idle().toMillis(),
+            gpuUse.peakBytes(),
+            gpus.scale(started == null || ended == null ? 0 : ended - started - suspended)
         };
     }
 
@@ -182,7 +193,12 @@ final class Row {
                 Duration.ofMillis(requireNonNullElse(row.measured, 0L)),
                 Duration.ofMillis(in.getLong("cpu_ms")),
                 in.getLong("peak_bytes"),
-                in.getLong("peak_virtual_bytes"));
+                in.getLong("peak_virtual_bytes"),
+                new GpuUse(
+                        Duration.ofMillis(in.getLong("gpu_watched_ms")),
+                        Duration.ofMillis(in.getLong("gpu_busy_ms")),
+                        Duration.ofMillis(in.getLong("gpu_idle_ms")),
+                        in.getLong("gpu_peak_bytes")));
         row.session = in.getInt("session");
         row.deletedBy = in.getString("deleted_by");
         row.remark = in.getString("remark");
@@ -212,7 +228,10 @@ final class Row {
         return row;
     }
 
-    Run toRun() {
+    /** @param soFar is asked only about a run that is under way with GPUs */
+    Run toRun(Function<JobId, GpuUse> soFar) {
+        boolean live =
+                ended == null && slices.stream().anyMatch(slice -> !slice.gpus().isEmpty());
         Run.End end = ended == null
                 ? null
                 : new Run.End(
@@ -238,7 +257,8 @@ final class Row {
                 started == null ? null : Instant.ofEpochMilli(started),
                 slices,
                 end,
-                preemptions());
+                preemptions(),
+                live ? soFar.apply(id) : usage.gpus());
     }
 
     private static @Nullable Long optional(ResultSet in, String column) throws SQLException {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.Usage;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
@@ -18,6 +19,7 @@ import symq.model.resource.Slice;
  * @param started null while it waits, and if it never ran
  * @param slices where it ran; empty if it has not
  * @param end null while it waits or runs
+ * @param gpuUse so far, while it runs
  */
 public record Run(
         JobId job,
@@ -34,7 +36,8 @@ public record Run(
         @Nullable Instant started,
         List<Slice> slices,
         @Nullable End end,
-        Preemptions preemptions) {
+        Preemptions preemptions,
+        GpuUse gpuUse) {
 
     /** @param amounts what it asked for, or once it has started, what it is charged for */
     public record Request(Amounts amounts, @Nullable Duration walltime) {}
@@ -62,5 +65,18 @@ public record Run(
 
     public @Nullable Instant ended() {
         return end == null ? null : end.at();
+    }
+
+    public RunGpus gpus() {
+        return RunGpus.of(request.amounts(), slices, gpuUse);
+    }
+
+    String in(Dimension dimension) {
+        return switch (dimension) {
+            case USER -> user;
+            case GROUP -> group;
+            case PROJECT -> project;
+            case QUEUE -> queue;
+        };
     }
 }

@@ -1,9 +1,11 @@
 package symq.accounting;
 
+import java.util.List;
+
 /** The index's tables. docs/accounting.md describes them for those who query them. */
 final class Schema {
     /** Raise it with any change to the tables or to what goes in them. */
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
 
     private static final String TABLES = """
             CREATE TABLE ledger (
@@ -54,6 +56,18 @@ final class Schema {
             ALTER TABLE runs ADD COLUMN displaced TEXT;
             """ + TotalsSql.addPreemptionsToDays();
 
+    private static final String ADDED_IN_4 = """
+            ALTER TABLE runs ADD COLUMN gpus_charged REAL NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN gpu_watched_ms INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN gpu_busy_ms INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN gpu_idle_ms INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN gpu_peak_bytes INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE runs ADD COLUMN gpu_scale REAL NOT NULL DEFAULT 0;
+            UPDATE runs SET gpus_charged = gpus WHERE gpus > 0;
+            """ + TotalsSql.addGpuUseToDays();
+
+    private static final List<String> ADDITIONS = List.of(ADDED_IN_2, ADDED_IN_3, ADDED_IN_4);
+
     private Schema() {}
 
     /** Makes the tables in an empty file, or checks that they are ours. An index of an unknown version is made again. */
@@ -62,7 +76,7 @@ final class Schema {
         database.script("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000");
         int version = database.one("PRAGMA user_version", row -> row.getInt(1));
         if (version == 0) {
-            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES + ADDED_IN_2 + ADDED_IN_3);
+            database.script("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;" + TABLES + addedSince(1));
             database.update("INSERT INTO ledger VALUES (?, 1, 0, '', 0, '', 'UTC', NULL)", spool);
             database.script("PRAGMA user_version = " + VERSION + "; COMMIT");
         } else if (version < 0 || version > VERSION) {
@@ -70,8 +84,11 @@ final class Schema {
         } else if (!spool.equals(database.one("SELECT spool FROM ledger", row -> row.getString(1)))) {
             throw IndexException.unsound("it is another spool's");
         } else if (version < VERSION) {
-            database.script("BEGIN IMMEDIATE;" + (version < 2 ? ADDED_IN_2 : "") + ADDED_IN_3 + "PRAGMA user_version = "
-                    + VERSION + "; COMMIT");
+            database.script("BEGIN IMMEDIATE;" + addedSince(version) + "PRAGMA user_version = " + VERSION + "; COMMIT");
         }
+    }
+
+    private static String addedSince(int version) {
+        return String.join("", ADDITIONS.subList(version - 1, ADDITIONS.size()));
     }
 }

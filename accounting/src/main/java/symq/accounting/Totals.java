@@ -29,7 +29,8 @@ public record Totals(
         Use cpu,
         Use memory,
         Use time,
-        GivingWay givingWay) {
+        GivingWay givingWay,
+        GpuTime gpuTime) {
 
     /** How much was used of what was asked for. */
     public record Use(double used, double requested) {
@@ -71,11 +72,16 @@ public record Totals(
     }
 
     public static Totals sum(List<Totals> rows) {
+        return rows.stream().reduce(only(GpuTime.NONE), Totals::plus);
+    }
+
+    Totals withMore(GpuTime time) {
+        return plus(only(time));
+    }
+
+    private static Totals only(GpuTime time) {
         var none = new Use(0, 0);
-        return rows.stream()
-                .reduce(
-                        new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, Map.of(), 0, 0, none, none, none, GivingWay.NONE),
-                        Totals::plus);
+        return new Totals(List.of(), 0, 0, 0, 0, 0, 0, 0, Map.of(), 0, 0, none, none, none, GivingWay.NONE, time);
     }
 
     public double millisOf(String resource) {
@@ -106,6 +112,7 @@ public record Totals(
                 cpu.plus(other.cpu),
                 memory.plus(other.memory),
                 time.plus(other.time),
-                givingWay.plus(other.givingWay));
+                givingWay.plus(other.givingWay),
+                gpuTime.plus(other.gpuTime));
     }
 }

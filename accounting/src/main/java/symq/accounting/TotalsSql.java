@@ -51,7 +51,7 @@ final class TotalsSql {
                     "failed", "iif(" + FINISHED + " AND (started NOTNULL OR run > 1) AND exit_status IS NOT 0, 1, 0)"),
             Figure.count("never_started", "iif(" + FINISHED + " AND started ISNULL AND run = 1, 1, 0)"),
             Figure.count("processor_ms", "part * processors"),
-            Figure.count("gpu_ms", "part * gpus"),
+            Figure.count("gpu_ms", timesGpus("part")),
             Figure.count("wait_ms", WAIT),
             new Figure("longest_wait_ms", "INTEGER", "max", WAIT),
             Figure.spread("cpu_used", MEASURED, "cpu_ms"),
@@ -68,13 +68,18 @@ final class TotalsSql {
             Figure.count("preempted", "iif(" + PREEMPTED + ", 1, 0)"),
             Figure.count("suspended", overSuspensions("value ->> 'from' >= a AND value ->> 'from' < b")),
             Figure.count("lost_processor_ms", "iif(" + PREEMPTED + " AND NOT warned, preempted_ms * processors, 0)"),
-            Figure.count("lost_gpu_ms", "iif(" + PREEMPTED + " AND NOT warned, preempted_ms * gpus, 0)"),
+            Figure.count("lost_gpu_ms", "iif(" + PREEMPTED + " AND NOT warned, " + timesGpus("preempted_ms") + ", 0)"),
             Figure.count("warned_processor_ms", "iif(" + PREEMPTED + " AND warned, preempted_ms * processors, 0)"),
-            Figure.count("warned_gpu_ms", "iif(" + PREEMPTED + " AND warned, preempted_ms * gpus, 0)"));
+            Figure.count("warned_gpu_ms", "iif(" + PREEMPTED + " AND warned, " + timesGpus("preempted_ms") + ", 0)"));
+
+    /** Of runs that are over. What the others have used so far is in their hosts' reports, and not in the ledger. */
+    private static final List<Figure> OF_GPU_USE = Stream.of("gpu_watched", "gpu_busy", "gpu_idle")
+            .map(name -> Figure.spread(name, "gpu_scale > 0", name + "_ms * gpu_scale"))
+            .toList();
 
     /** In the order of the columns of {@code days}. */
     private static final List<Figure> FIGURES =
-            Stream.concat(OF_USE.stream(), OF_PREEMPTIONS.stream()).toList();
+            Stream.of(OF_USE, OF_PREEMPTIONS, OF_GPU_USE).flatMap(List::stream).toList();
 
     /** Each day that a run which has just ended touches. */
     private static final String TOUCHED = """
@@ -97,7 +102,15 @@ final class TotalsSql {
     }
 
     static String addPreemptionsToDays() {
-        return OF_PREEMPTIONS.stream()
+        return addColumnsToDays(OF_PREEMPTIONS);
+    }
+
+    static String addGpuUseToDays() {
+        return addColumnsToDays(OF_GPU_USE);
+    }
+
+    private static String addColumnsToDays(List<Figure> figures) {
+        return figures.stream()
                 .map(figure ->
                         "ALTER TABLE days ADD COLUMN " + figure.column + " " + figure.type + " NOT NULL DEFAULT 0;")
                 .collect(Collectors.joining());
@@ -196,6 +209,10 @@ final class TotalsSql {
                 + " AS part FROM (" + runs + "))";
     }
 
+    private static String timesGpus(String millis) {
+        return "CAST(round(" + millis + " * gpus_charged) AS INTEGER)";
+    }
+
     /** The sum of an expression in each suspension's {@code value}. */
     private static String overSuspensions(String expression) {
         return "iif(suspensions ISNULL, 0, (SELECT sum(" + expression + ") FROM json_each(suspensions)))";
@@ -235,7 +252,8 @@ final class TotalsSql {
                 use(row, "memory"),
                 use(row, "time"),
                 new Totals.GivingWay(
-                        row.getLong("preempted"), row.getLong("suspended"), work(row, "lost"), work(row, "warned")));
+                        row.getLong("preempted"), row.getLong("suspended"), work(row, "lost"), work(row, "warned")),
+                new GpuTime(row.getDouble("gpu_watched"), row.getDouble("gpu_busy"), row.getDouble("gpu_idle")));
     }
 
     private static Totals.Work work(ResultSet row, String of) throws SQLException {

@@ -163,10 +163,22 @@ class AccountsTest {
     @Test
     void anIndexOfVersionOneKeepsTheRunsThatTheLedgerHasForgotten() {
         Workload workload = workload(20);
-        List<Long> jobs = totals(workload.spool).stream().map(Totals::jobs).toList();
+        List<Totals> before = totals(workload.spool);
         try (Accounts accounts = open(workload.spool);
                 var database = new Database(accounts.file())) {
-            Stream.of("made_way_for", "preempted_ms", "warned", "suspensions", "suspended_ms", "displaced")
+            Stream.of(
+                            "gpus_charged",
+                            "gpu_watched_ms",
+                            "gpu_busy_ms",
+                            "gpu_idle_ms",
+                            "gpu_peak_bytes",
+                            "gpu_scale",
+                            "made_way_for",
+                            "preempted_ms",
+                            "warned",
+                            "suspensions",
+                            "suspended_ms",
+                            "displaced")
                     .forEach(column -> database.script("ALTER TABLE runs DROP COLUMN " + column));
             Stream.of(
                             "preempted",
@@ -174,14 +186,21 @@ class AccountsTest {
                             "lost_processor_ms",
                             "lost_gpu_ms",
                             "warned_processor_ms",
-                            "warned_gpu_ms")
+                            "warned_gpu_ms",
+                            "gpu_watched",
+                            "gpu_busy",
+                            "gpu_idle")
                     .forEach(column -> database.script("ALTER TABLE days DROP COLUMN " + column));
             database.script(
                     "ALTER TABLE runs DROP COLUMN resources; ALTER TABLE runs DROP COLUMN queues; DROP TABLE resources; DROP TABLE resource_days; PRAGMA user_version = 1");
         }
         workload.spool.forgetHistoryBefore(workload.now());
 
-        assertThat(totals(workload.spool)).map(Totals::jobs).isEqualTo(jobs);
+        List<Totals> after = totals(workload.spool);
+        assertThat(after)
+                .map(Totals::jobs)
+                .isEqualTo(before.stream().map(Totals::jobs).toList());
+        assertThat(after).allMatch(row -> row.gpuMillis() > 0);
         assertThat(discards).isEmpty();
     }
 

@@ -24,6 +24,7 @@ import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
@@ -114,7 +115,9 @@ class RowBuilderTest {
                         JOB, new Alteration(List.of(new Change.Queues(List.of("long")))).applyTo(longer), null, "ann"),
                 901_000);
 
-        List<Run> runs = rowBuilder.drain().stream().map(Row::toRun).toList();
+        List<Run> runs = rowBuilder.drain().stream()
+                .map(row -> row.toRun(_ -> GpuUse.NONE))
+                .toList();
         assertThat(runs).map(Run::queue).containsExactly("workq", "long");
         assertThat(runs.getFirst().ended()).isEqualTo(Instant.ofEpochMilli(121_000));
     }
@@ -126,7 +129,9 @@ class RowBuilderTest {
         rowBuilder.take(new Event.Started(new AttemptId(job, 1), List.of(slice(0, "n1")), "n1", "b"), 3000);
         rowBuilder.take(new Event.Requeued(new AttemptId(job, 1), new Setback(new Cause.Rerun("ann"), false)), 4000);
 
-        assertThat(rowBuilder.drain()).map(row -> row.toRun().queue()).containsExactly("b", "a");
+        assertThat(rowBuilder.drain())
+                .map(row -> row.toRun(_ -> GpuUse.NONE).queue())
+                .containsExactly("b", "a");
     }
 
     @Test
@@ -154,7 +159,7 @@ class RowBuilderTest {
         rowBuilder.take(new Event.Started(new AttemptId(array.task(2), 1), List.of(slice(0, "n1")), "n1"), 3000);
 
         assertThat(rowBuilder.drain())
-                .map(Row::toRun)
+                .map(row -> row.toRun(_ -> GpuUse.NONE))
                 .map(run -> run.job() + " " + run.preemptions().displaced() + " "
                         + run.preemptions().isSuspended())
                 .containsExactlyInAnyOrder("1 [] true", "2[] [] false", "2[1] [] false", "2[2] [1] false");
@@ -183,7 +188,7 @@ class RowBuilderTest {
     private Run onlyRun() {
         List<Row> rows = rowBuilder.drain();
         assertThat(rows).hasSize(1);
-        return rows.getFirst().toRun();
+        return rows.getFirst().toRun(_ -> GpuUse.NONE);
     }
 
     private static Slice slice(int chunk, String host) {

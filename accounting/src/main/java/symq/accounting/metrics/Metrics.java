@@ -7,12 +7,16 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.accounting.Units;
+import symq.accounting.gpus.GpuSurvey;
 import symq.accounting.metrics.Exposition.Family;
+import symq.model.host.Report;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
@@ -22,7 +26,6 @@ import symq.model.outcome.Cause;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
-import symq.model.site.Field;
 import symq.model.site.Host;
 import symq.model.site.Machine;
 import symq.model.site.QueueSpec;
@@ -53,8 +56,10 @@ public final class Metrics {
      * What the ledger does not say.
      *
      * @param mode for a user whom no calendar rule names
+     * @param reports each living handler's last
      */
-    public record Surroundings(Instant now, String mode, List<Daemon> daemons) {}
+    public record Surroundings(
+            Instant now, String mode, List<Daemon> daemons, Function<String, Optional<Report>> reports) {}
 
     private final Exposition out = new Exposition();
     private final State state;
@@ -73,7 +78,8 @@ public final class Metrics {
         metrics.ledger();
         metrics.jobs();
         metrics.preemptions();
-        metrics.resources();
+        metrics.processors();
+        GpuMetrics.addTo(metrics.out, state, GpuSurvey.of(state, surroundings.reports()));
         metrics.declaredResources();
         metrics.hosts();
         metrics.daemons(surroundings.daemons());
@@ -98,6 +104,7 @@ public final class Metrics {
     private void jobs() {
         Family jobs = out.gauge("jobs", "Unfinished jobs. Each task of an array is one.", "queue", "state");
         Family wanted = out.gauge("queued_processors", "Processors that queued jobs ask for.", "queue");
+        Family gpus = out.gauge("queued_gpus", "GPUs that queued jobs ask for. A share is one.", "queue");
         Family declared = out.gauge(
                 "queued_resource", "What queued jobs ask for of the site's own resources.", "queue", "resource");
         Family longest =
@@ -109,7 +116,7 @@ public final class Metrics {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         for (String queue : named) {
             EnumSet.complementOf(EnumSet.of(Job.Phase.FINISHED)).forEach(phase -> jobs.add(0, queue, word(phase)));
-            List.of(wanted, longest, sum).forEach(family -> family.add(0, queue));
+            List.of(wanted, gpus, longest, sum).forEach(family -> family.add(0, queue));
             resources.forEach(resource -> declared.add(0, queue, resource.name()));
         }
         for (Job live : state.jobs()) {
@@ -132,6 +139,7 @@ public final class Metrics {
                         notBefore != null && notBefore.isAfter(job.submitted()) ? notBefore : job.submitted());
                 Amounts asked = wanted(live);
                 wanted.add((double) asked.processors(), queue);
+                gpus.add((double) asked.gpus(), queue);
                 resources.forEach(
                         resource -> declared.add((double) asked.get(resource.name()), queue, resource.name()));
                 longest.raise(waited, queue);
@@ -183,30 +191,24 @@ public final class Metrics {
         };
     }
 
-    private void resources() {
+    private void processors() {
         Family processors =
                 out.gauge("processors", "Processors. Unavailable ones are idle on a host that takes no jobs.", "state");
-        Family gpus = out.gauge("gpu_slots", "Places for jobs on GPUs.", "state");
+
         for (String use : List.of("busy", "free", "unavailable")) {
             processors.add(0, use);
-            gpus.add(0, use);
         }
         Machine machine = state.machine();
         for (String host : machine.hosts()) {
             List<Slice> held = state.tenantsOn(host).stream()
                     .flatMap(tenant -> tenant.slices().stream())
                     .toList();
-            long slots = machine.fieldsOn(host).stream()
-                    .mapToLong(Field::totalGpuSlots)
-                    .sum();
-            String idle = state.takesJobs(host) ? "free" : "unavailable";
-            divide(processors, machine.processorsOn(host), machine.processorsHeld(held), idle);
-            divide(gpus, slots, Slice.slotsIn(held), idle);
+            long busy = machine.processorsHeld(held);
+            processors.add((double) busy, "busy");
+            processors.add(
+                    (double) Math.max(0, machine.processorsOn(host) - busy),
+                    state.takesJobs(host) ? "free" : "unavailable");
         }
-        out.gauge("gpus", "GPUs in the site's fields.")
-                .add(machine.fields().stream()
-                        .mapToInt(field -> field.gpus().size())
-                        .sum());
     }
 
     private void declaredResources() {
@@ -233,11 +235,6 @@ public final class Metrics {
             family.add((double) free.get(name), name, "free");
             family.add((double) unavailable.get(name), name, "unavailable");
         }
-    }
-
-    private static void divide(Family family, long all, long busy, String idle) {
-        family.add((double) busy, "busy");
-        family.add((double) Math.max(0, all - busy), idle);
     }
 
     private void hosts() {

@@ -9,6 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import symq.accounting.Preemptions;
 import symq.accounting.Run;
+import symq.accounting.RunGpus;
+import symq.model.outcome.GpuUse;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 
@@ -30,9 +32,10 @@ public record ChartedRun(
         Amounts amounts,
         End how,
         List<Block> blocks,
-        Preemptions preemptions) {
+        Preemptions preemptions,
+        RunGpus gpus) {
 
-    /** One that had no part in a preemption. */
+    /** One whose GPUs, if it had any, were whole and not watched. */
     public ChartedRun(
             String job,
             String name,
@@ -42,8 +45,20 @@ public record ChartedRun(
             long end,
             Amounts amounts,
             End how,
-            List<Block> blocks) {
-        this(job, name, payer, ready, start, end, amounts, how, blocks, Preemptions.NONE);
+            List<Block> blocks,
+            Preemptions preemptions) {
+        this(
+                job,
+                name,
+                payer,
+                ready,
+                start,
+                end,
+                amounts,
+                how,
+                blocks,
+                preemptions,
+                RunGpus.of(amounts, List.of(), GpuUse.NONE));
     }
 
     /** The group is empty if there is none. */
@@ -92,7 +107,8 @@ public record ChartedRun(
                         ? End.UNSTARTED
                         : run.preemptions().requeue() != null ? End.PREEMPTED : how(run.end()),
                 Block.of(run.slices()),
-                run.preemptions());
+                run.preemptions(),
+                run.gpus());
     }
 
     private static End how(Run.@Nullable End end) {

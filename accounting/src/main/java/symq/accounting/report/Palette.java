@@ -1,6 +1,9 @@
 package symq.accounting.report;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** A colour for each of the heaviest users, the same in every chart, and grey for the rest. */
 final class Palette {
@@ -22,8 +25,22 @@ final class Palette {
         return "<span><i class=\"" + style + "\"></i><bdi>" + html + "</bdi></span>";
     }
 
-    List<String> users() {
-        return users;
+    /** A layer for each user who has a colour and any of the load, and one for the rest. */
+    List<AreaChart.Layer> layers(LoadSeries all, Map<String, LoadSeries> byUser) {
+        var layers = new ArrayList<AreaChart.Layer>();
+        double[] rest = all.means();
+        for (String user : users) {
+            LoadSeries own = byUser.get(user);
+            if (own != null) {
+                double[] means = own.means();
+                Arrays.setAll(rest, step -> rest[step] - means[step]);
+                layers.add(new AreaChart.Layer(styleOf(user), PageText.name(user), means));
+            }
+        }
+        if (layers.size() < byUser.size()) {
+            layers.add(new AreaChart.Layer(REST, "others", rest));
+        }
+        return layers;
     }
 
     String styleOf(String user) {

@@ -45,7 +45,7 @@ final class PreemptionSection {
             Work sum = requeue.warned() ? warned : lost;
             sum.runs++;
             sum.processorTime += work;
-            sum.gpuTime += (double) requeue.ran() * run.amounts().gpus();
+            sum.gpuTime += (double) requeue.ran() * run.gpus().count();
             keep(new Entry(
                     run,
                     requeue.madeWayFor(),

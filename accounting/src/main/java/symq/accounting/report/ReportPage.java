@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -43,6 +42,7 @@ public final class ReportPage {
     private final Lanes lanes;
     private final Gantt gantt;
     private final PreemptionSection preemptions;
+    private final GpuSection gpus;
     private final Palette palette;
     private final PageText.Unit unit;
 
@@ -54,10 +54,14 @@ public final class ReportPage {
         lanes = new Lanes(subject.fields());
         gantt = new Gantt(period, lanes);
         preemptions = new PreemptionSection(period);
+        gpus = new GpuSection(subject);
         subject.runs()
                 .accept(
                         period,
-                        ((Consumer<ChartedRun>) totals::add).andThen(gantt::add).andThen(preemptions::add));
+                        ((Consumer<ChartedRun>) totals::add)
+                                .andThen(gantt::add)
+                                .andThen(preemptions::add)
+                                .andThen(gpus::add));
         palette = new Palette(totals);
         unit = PageText.Unit.suiting(totals.all.processorTime);
     }
@@ -82,7 +86,7 @@ public final class ReportPage {
                 .collect(Collectors.joining());
         String body = totals.all.runs == 0
                 ? section("No job ran in this period", "")
-                : headlines() + load() + resources() + fields() + waits() + preemptions() + usage();
+                : headlines() + load() + gpus() + resources() + fields() + waits() + preemptions() + usage();
         return """
                 <!DOCTYPE html>
                 <html lang="en">
@@ -139,39 +143,37 @@ public final class ReportPage {
                                 "GPU-" + unit.name(),
                                 unit.of(all.gpuTime),
                                 PageText.percent(all.gpuTime / length, (double) capacity.gpus()) + " of "
-                                        + PageText.count(capacity.gpus(), "GPU slot")))
+                                        + PageText.count(capacity.gpus(), gpus.noun())))
+                + (gpus.time().watched() == 0
+                        ? ""
+                        : figure(
+                                "GPU utilisation",
+                                PageText.percent(gpus.time().busy(), gpus.time().watched()),
+                                unit.of(gpus.time().idle()) + " GPU-" + unit.name() + " idle"))
                 + figure("Median wait", all.waits.percentile(50), "mean " + all.waits.mean())
                 + figure("90% started within", all.waits.percentile(90), "longest wait " + all.waits.percentile(100))
                 + "</dl>\n";
     }
 
     private String load() {
-        var layers = new ArrayList<AreaChart.Layer>();
-        double[] rest = totals.load.means();
-        for (String user : palette.users()) {
-            double[] means = Objects.requireNonNull(totals.loadByUser.get(user)).means();
-            Arrays.setAll(rest, step -> rest[step] - means[step]);
-            layers.add(new AreaChart.Layer(palette.styleOf(user), PageText.name(user), means));
-        }
-        if (layers.size() < totals.users.size()) {
-            layers.add(new AreaChart.Layer(Palette.REST, "others", rest));
-        }
-        String gpus = totals.all.gpuTime == 0
-                ? ""
-                : "<h3>GPU slots in use</h3>"
-                        + AreaChart.html(
-                                subject,
-                                "GPU slots in use over time",
-                                100,
-                                capacity.gpus(),
-                                List.of(new AreaChart.Layer("accent", "", totals.gpuLoad.means())));
+        List<AreaChart.Layer> layers = palette.layers(totals.load, totals.loadByUser);
         return section(
                 "Load",
                 note("Processors in use" + averaged() + ". The dashed line is the whole site.")
                         + AreaChart.html(
                                 subject, "Processors in use over time, by user", 220, capacity.processors(), layers)
-                        + palette.legend()
-                        + gpus);
+                        + palette.legend());
+    }
+
+    private String gpus() {
+        return gpus.isEmpty()
+                ? ""
+                : section(
+                        "GPUs",
+                        note(gpus.noun() + "s held" + averaged() + ". A share counts as its part of a card.")
+                                + gpus.chart(palette)
+                                + palette.legend()
+                                + gpus.tables(unit, palette));
     }
 
     /** Of those that the site still declares, the ones that were used most for what it has of them. */

@@ -38,7 +38,6 @@ final class ReportTotals {
     final SortedMap<Integer, WaitTimes> waitsByWidth = new TreeMap<>();
     final Map<String, LoadSeries> loadByResource = new TreeMap<>();
     final LoadSeries load;
-    final LoadSeries gpuLoad;
     final LoadSeries queued;
 
     private final Span period;
@@ -48,7 +47,6 @@ final class ReportTotals {
     ReportTotals(Span period) {
         this.period = period;
         load = new LoadSeries(period, STEPS);
-        gpuLoad = new LoadSeries(period, STEPS);
         queued = new LoadSeries(period, STEPS);
         bySize = Comparator.comparingDouble(this::processorTime)
                 .thenComparing(ChartedRun::job, Comparator.reverseOrder());
@@ -94,7 +92,6 @@ final class ReportTotals {
 
     private void addLoad(ChartedRun run, long from, long to) {
         load.add(from, to, (double) run.processors());
-        gpuLoad.add(from, to, (double) run.amounts().gpus());
         run.amounts()
                 .declared()
                 .forEach((resource, amount) -> loadByResource
@@ -116,7 +113,7 @@ final class ReportTotals {
     private void charge(Account account, ChartedRun run) {
         account.runs++;
         account.processorTime += processorTime(run);
-        account.gpuTime += (double) run.ranWithin(period) * run.amounts().gpus();
+        account.gpuTime += (double) run.ranWithin(period) * run.gpus().count();
         if (period.has(run.start())) {
             account.waits.add(run.waited());
         }

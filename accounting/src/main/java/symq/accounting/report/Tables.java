@@ -107,7 +107,7 @@ final class Tables {
                         PageText.count(run.processors()),
                         PageText.time(run.start(), subject.period(), subject.zone()),
                         PageText.length((double) run.waited()),
-                        PageText.length((double) run.ran()) + (run.how() == ChartedRun.End.RUNNING ? " so far" : "")))
+                        ran(run)))
                 .toList();
         return table(
                 "jobs",
@@ -129,11 +129,15 @@ final class Tables {
         return cells;
     }
 
+    static String ran(ChartedRun run) {
+        return PageText.length((double) run.ran()) + (run.how() == ChartedRun.End.RUNNING ? " so far" : "");
+    }
+
     static String name(String raw) {
         return "<bdi title=\"" + PageText.name(raw) + "\">" + PageText.name(raw) + "</bdi>";
     }
 
-    private static String bar(String style, double share) {
+    static String bar(String style, double share) {
         return share == 0
                 ? ""
                 : "<i class=\"" + style + "\" style=\"width:" + PageText.coordinate(100 * share) + "%\"></i>";

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,8 @@ class MetricsTest {
                         .toList());
         State state = Replay.replay(State.EMPTY, Event.SiteApplied.fromFile(site, "ann"));
 
-        List<String> lines = Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+        List<String> lines = Metrics.text(
+                        state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of(), _ -> Optional.empty()))
                 .lines()
                 .toList();
 
@@ -95,7 +97,9 @@ class MetricsTest {
                                 false),
                         new Event.Started(new AttemptId(JobId.of(1), 1), List.of(slice), "n1")));
 
-        assertThat(Metrics.text(state, new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+        assertThat(Metrics.text(
+                                state,
+                                new Metrics.Surroundings(Instant.EPOCH, "default", List.of(), _ -> Optional.empty()))
                         .replace("\"", "")
                         .lines())
                 .contains(
@@ -133,7 +137,7 @@ class MetricsTest {
 
         assertThat(Metrics.text(
                                 Replay.replay(State.EMPTY, events),
-                                new Metrics.Surroundings(Instant.EPOCH, "default", List.of()))
+                                new Metrics.Surroundings(Instant.EPOCH, "default", List.of(), _ -> Optional.empty()))
                         .replace("\"", "")
                         .lines())
                 .contains(

@@ -3,6 +3,7 @@ package symq.accounting.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.StringReader;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -21,6 +22,8 @@ import org.w3c.dom.Document;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 import symq.accounting.Preemptions;
+import symq.accounting.RunGpus;
+import symq.model.outcome.GpuUse;
 import symq.model.resource.Amounts;
 import symq.model.site.Catalog;
 import symq.model.site.Field;
@@ -89,7 +92,45 @@ class ReportPageTest {
                 run.amounts(),
                 run.how(),
                 run.blocks(),
-                new Preemptions(requeue, List.of(suspensions), List.of()));
+                new Preemptions(requeue, List.of(suspensions), List.of()),
+                run.gpus());
+    }
+
+    @Test
+    void aShareIsItsPartOfACardAndIdleHoldersAreListed() throws Exception {
+        Document page = parse(html(
+                TEN_HOURS,
+                fields(1, 4),
+                List.of(),
+                withGpus(run("ann", 0, 10 * HOUR, 18 * HOUR, 0, 1), 0.25, 1, 8, 6, 0),
+                withGpus(run("<b>", 0, 5 * HOUR, 15 * HOUR, 1, 1), 2, 2, 20, 2, 16),
+                withGpus(run("cy", 0, 10 * HOUR, 11 * HOUR, 2, 1), 1, 1, 0, 0, 0)));
+
+        assertThat(texts(page, "//div[starts-with(dt, 'GPU')]/dd[1]")).containsExactly("13.0", "20.8%");
+        assertThat(texts(page, "//section[h2='GPUs']//table[@class='bars usage']//td"))
+                .containsExactly(
+                        "<b>", "", "10.0", "10.0%", "8.0", "3.0 GB", "ann", "", "2.0", "75.0%", "0", "3.0 GB", "cy", "",
+                        "1.0", "–", "–", "3.0 GB");
+        assertThat(texts(page, "//section[h2='GPUs']//table[@class='jobs']//td"))
+                .containsExactly("<b>", "job", "<b>", "8.0", "80.0%", "2", "3.0 GB", "10.0 h");
+        assertThat(texts(page, "//section[h2='GPUs']//path/title")).containsExactlyInAnyOrder("ann", "<b>", "cy");
+    }
+
+    /** The times are in hours. */
+    private static ChartedRun withGpus(ChartedRun run, double count, int cards, int watched, int busy, int idle) {
+        var use = new GpuUse(Duration.ofHours(watched), Duration.ofHours(busy), Duration.ofHours(idle), 3L << 30);
+        return new ChartedRun(
+                run.job(),
+                run.name(),
+                run.payer(),
+                run.ready(),
+                run.start(),
+                run.end(),
+                run.amounts(),
+                run.how(),
+                run.blocks(),
+                run.preemptions(),
+                new RunGpus(count, cards, use));
     }
 
     @Test
@@ -125,7 +166,8 @@ class ReportPageTest {
                 HOUR,
                 Amounts.of(1, 0, 1),
                 ChartedRun.End.FAILED,
-                List.of(new ChartedRun.Block("h0", 0, 1)));
+                List.of(new ChartedRun.Block("h0", 0, 1)),
+                Preemptions.NONE);
         var period = new Span(0, HOUR);
         Document page = parse(ReportPage.html(new ReportInput(
                 name,
@@ -138,7 +180,7 @@ class ReportPageTest {
                 (_, action) -> action.accept(run))));
 
         assertThat(texts(page, "//h1 | //header/p[2] | //td/bdi[. != '1'] | //td/bdi[. != '1']/@title"))
-                .hasSize(10)
+                .hasSize(12)
                 .containsOnly(shown);
         assertThat(texts(page, "//path[starts-with(@class, 'job')]/title").getFirst())
                 .startsWith("1 " + shown + "\n" + shown);
@@ -173,7 +215,8 @@ class ReportPageTest {
                                 start + random.nextLong(8 * HOUR),
                                 Amounts.of(32, 0, 0),
                                 ChartedRun.End.SUCCEEDED,
-                                List.of(new ChartedRun.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32))));
+                                List.of(new ChartedRun.Block("h" + random.nextInt(1000), 32 * random.nextInt(2), 32)),
+                                Preemptions.NONE));
                     }
                 }));
 
@@ -247,7 +290,8 @@ class ReportPageTest {
                 5 * HOUR,
                 held,
                 ChartedRun.End.SUCCEEDED,
-                List.of());
+                List.of(),
+                Preemptions.NONE);
         var period = new Span(0, 10 * HOUR);
 
         Document page = parse(ReportPage.html(new ReportInput(
@@ -278,7 +322,8 @@ class ReportPageTest {
                 end,
                 Amounts.of(count, 0, 0),
                 ChartedRun.End.SUCCEEDED,
-                List.of(new ChartedRun.Block("h0", first, count)));
+                List.of(new ChartedRun.Block("h0", first, count)),
+                Preemptions.NONE);
     }
 
     private static List<Field> fields(int hosts, int processors) {

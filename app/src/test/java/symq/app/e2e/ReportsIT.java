@@ -85,6 +85,9 @@ class ReportsIT {
         assertThat(page)
                 .contains("&#60;script&#62;", "1 failed", "<title>service</title>", "<title>open</title>")
                 .doesNotContain("<script");
+        assertThat(lab.ok("symq report --html - --since 2001-01-01"))
+                .contains("1 failed")
+                .doesNotContain("Jan 2001");
         assertThat(lab.ok("symq report --html - --month 2001-01")).contains("1 Jan 2001", "No job ran");
 
         assertThat(lab.sh("symq report --html r.html --since soon").err()).contains("--since cannot be 'soon'");

@@ -149,13 +149,21 @@ final class FieldMap {
         if (job != null && job.equals(selected)) {
             style = style.marked();
         }
-        line.add((cellWidth > 2 ? " " : "") + glyph + (cellWidth > 1 ? " " : ""), style);
+        String after = cell.more() ? "+" : " ";
+        if (job != null && cell.use() == Tile.Use.IDLE && cellWidth > 1) {
+            // There is room to say whose it is, too.
+            after = glyph;
+            glyph = scene.letter(job);
+        }
+        line.add((cellWidth > 2 ? " " : "") + glyph + (cellWidth > 1 ? after : ""), style);
     }
 
     static String glyph(Tile.Use use, Capabilities capabilities) {
         return switch (use) {
             case FREE -> capabilities.unicode() ? "·" : ".";
             case BUSY, KEPT -> "-";
+            case IDLE -> "~";
+            case FOREIGN -> "?";
             case RESERVED -> "=";
             case OFFLINE -> "/";
             case DOWN -> "!";
@@ -166,7 +174,7 @@ final class FieldMap {
         return switch (use) {
             case FREE, BUSY, KEPT -> Style.FAINT;
             case RESERVED -> Style.RESERVED;
-            case OFFLINE -> Style.WARNING;
+            case IDLE, FOREIGN, OFFLINE -> Style.WARNING;
             case DOWN -> Style.BAD;
         };
     }

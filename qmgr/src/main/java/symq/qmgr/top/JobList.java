@@ -18,6 +18,7 @@ import symq.model.resource.Slice;
 /** The table of jobs. */
 final class JobList {
     private static final int WIDE = 110;
+    private static final int ROOMY = 80;
     private static final int NARROW = 60;
     private static final int MOST_PLACES = 20;
 
@@ -43,6 +44,12 @@ final class JobList {
                     7,
                     jobs,
                     job -> Long.toString(job.spec().resources().processors())));
+            if (!scene.gpus().cards().isEmpty()) {
+                columns.add(Column.of("GPUS", true, 6, jobs, GpuScene::gpusOf));
+            }
+            if (canvas.columns() >= ROOMY && scene.gpus().anyReadings()) {
+                columns.add(Column.of("UTIL", true, 4, jobs, job -> scene.gpus().utilization(job.id())));
+            }
             columns.add(Column.of("TIME", true, 8, jobs, job -> age(job, now)));
         }
         Line heading = canvas.line().add("  ");
@@ -58,7 +65,8 @@ final class JobList {
                 line.add(" ", style);
             }
             columns.forEach(column -> column.draw(line, column.value().apply(job), style));
-            lines.add(line.add(" " + whereOrWhy(scene, job), style).padTo(chosen ? canvas.columns() : 0, style));
+            Style why = chosen || scene.gpus().idleness(job.id()).isEmpty() ? style : Style.WARNING;
+            lines.add(line.add(" " + whereOrWhy(scene, job), why).padTo(chosen ? canvas.columns() : 0, style));
         }
         return lines;
     }
@@ -78,6 +86,7 @@ final class JobList {
                 .map(preemption -> new PreemptionWords(JobId::toString).underWay(preemption) + ", ")
                 .orElse("");
         return making
+                + scene.gpus().idleness(job.id()).map(idle -> idle + ", ").orElse("")
                 + (attempt.stop() == null ? "on " : "being stopped on ")
                 + (fields.size() > 2 ? fields.size() + " fields: " : "")
                 + fields.stream().limit(MOST_PLACES).collect(Collectors.joining(", "))

@@ -66,6 +66,7 @@ final class Keys {
             case "\t", "m" -> new Show(view.page() == View.Page.MAP ? home : view.on(View.Page.MAP, AT_SELECTED));
             case "\r", "\n", "i" ->
                 new Show(atHome && screen.selected().isPresent() ? view.on(View.Page.DETAILS, 0) : home);
+            case "c" -> new Show(view.page() == View.Page.GPUS ? home : view.on(View.Page.GPUS, 0));
             case "/" -> new Show(home.asking(View.Prompt.FILTER));
             case "w" ->
                 new Show(home.filtered(

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import symq.accounting.gpus.GpuSurvey;
 import symq.calendar.Timeline;
 import symq.calendar.Timetable;
 import symq.cli.Cluster;
@@ -45,6 +46,7 @@ record Scene(
         List<Job> jobs,
         Map<JobId, Integer> inks,
         List<Tile> tiles,
+        GpuScene gpus,
         String mode,
         List<String> totals,
         List<String> resources) {
@@ -55,7 +57,8 @@ record Scene(
                         state.jobsUnderWay().stream().filter(Scene::isUnderWay),
                         state.jobs().stream().filter(job -> !isUnderWay(job)))
                 .toList();
-        List<Tile> tiles = Tile.of(state, now);
+        GpuScene gpus = GpuScene.of(GpuSurvey.of(state, cluster::report));
+        List<Tile> tiles = Tile.of(state, gpus, now);
         return new Scene(
                 state,
                 zone,
@@ -63,8 +66,9 @@ record Scene(
                 jobs,
                 inks(state),
                 tiles,
+                gpus,
                 mode(state, viewer, now, zone),
-                totals(jobs, tiles, now),
+                totals(jobs, tiles, gpus, now),
                 resources(state));
     }
 
@@ -116,7 +120,7 @@ record Scene(
         return text;
     }
 
-    private static List<String> totals(List<Job> jobs, List<Tile> tiles, Instant now) {
+    private static List<String> totals(List<Job> jobs, List<Tile> tiles, GpuScene gpus, Instant now) {
         long suspended = jobs.stream().filter(Job::suspended).count();
         long running = jobs.stream().filter(Scene::isUnderWay).count() - suspended;
         long held =
@@ -131,7 +135,7 @@ record Scene(
                 + (held == 0 ? "" : ", " + held + " held"));
         totals.add("CPUs " + share(tiles, Tile::processors));
         if (tiles.stream().anyMatch(tile -> !tile.gpus().isEmpty())) {
-            totals.add("GPUs " + share(tiles, Tile::gpus));
+            totals.add("GPUs " + share(tiles, Tile::gpus) + gpus.remarks());
         }
         long down = hosts(tiles, tile -> tile.idle() == Tile.Use.DOWN);
         long offline = hosts(tiles, tile -> tile.idle() == Tile.Use.OFFLINE);

@@ -23,6 +23,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
     private static final int LEAST_ROWS = 10;
     private static final int REASON_ROWS = 2;
     private static final int PRINTED_MAP_ROWS = 40;
+    private static final int PRINTED_CARDS = 64;
     private static final int ROWS_PER_RESOURCE_ROW = 12;
     private static final int MORE_COLUMNS = "   +999 more".length();
 
@@ -33,12 +34,14 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
             h  r  d          hold, release, delete it (d asks first)
             /  w             filter by id, name, user or queue; only jobs that wait
             Tab, m           the map alone, with every processor
+            c                the cards: what each GPU does, and for whom
             Esc              go back, or clear the filter
             q, Ctrl-C        leave; Ctrl-Z suspends, Ctrl-L redraws
 
             A-Z a-z  a processor or GPU in use, by the job with that letter and colour
             -        idle, in a field that a job has taken whole
             ·        free       =  reserved       /  offline       !  down
+            A+       a GPU with more jobs    ~  held but idle    ?  used outside the queue
 
             On a large site a cell is one or more fields: a bar or a digit (in tenths,
             # for full) shows their load, and @ is where the selected job is.
@@ -64,7 +67,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
         while (lines.size() < canvas.rows() - 1) {
             lines.add(canvas.line());
         }
-        lines.add(footer(body, canvas));
+        lines.add(footer(body, canvas, !scene.gpus().cards().isEmpty()));
         return new Screen(lines, body.view(), jobs, body.pageRows());
     }
 
@@ -75,6 +78,10 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
         lines.add(canvas.line());
         FieldMap map = FieldMap.fitting(scene, canvas, PRINTED_MAP_ROWS);
         lines.addAll(map.rows() == 0 ? map(scene, canvas, 1, null) : map.lines(0, map.rows(), null));
+        if (scene.gpus().anyReadings() && scene.gpus().cards().size() <= PRINTED_CARDS) {
+            lines.add(canvas.line());
+            lines.addAll(scene.gpus().table(canvas));
+        }
         if (!scene.jobs().isEmpty()) {
             lines.add(canvas.line());
             lines.addAll(JobList.lines(scene, canvas, now, scene.jobs(), null));
@@ -206,6 +213,8 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
                     .lines()
                     .flatMap(text -> canvas.wrap(text, canvas.columns()).stream())
                     .forEach(text -> lines.add(canvas.line().add(text)));
+        } else if (view.page() == View.Page.GPUS) {
+            lines.addAll(scene.gpus().table(canvas));
         } else {
             lines.addAll(details(scene, jobs.get(view.cursor().row()), canvas));
         }
@@ -228,7 +237,7 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
         return lines;
     }
 
-    private static Line footer(Screen body, Canvas canvas) {
+    private static Line footer(Screen body, Canvas canvas, boolean hasGpus) {
         View view = body.view();
         View.Filter filter = view.filter();
         String text = switch (view.prompt()) {
@@ -249,10 +258,11 @@ record Screen(List<Line> lines, View view, List<Job> jobs, int pageRows) {
                             case JOBS ->
                                 filter.equals(View.START.filter())
                                         ? "? help  q quit  Enter inspect  h hold  r release  d delete  Tab map"
+                                                + (hasGpus ? "  c GPUs" : "")
                                         : "Esc shows all; only " + (filter.waitingOnly() ? "waiting " : "") + "jobs"
                                                 + (filter.text().isEmpty() ? "" : " with \"" + filter.text() + "\"");
                             case DETAILS -> "Esc back  Up Down scroll  h hold  r release  d delete";
-                            case MAP, HELP -> "Esc back  Up Down PgUp PgDn scroll";
+                            case MAP, GPUS, HELP -> "Esc back  Up Down PgUp PgDn scroll";
                         };
         };
         String place = view.page() != View.Page.JOBS

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.accounting.gpus.GpuStatus;
 import symq.cli.wording.ResourceWords;
 import symq.model.JobId;
 import symq.model.agenda.Reservation;
@@ -41,16 +42,27 @@ record Tile(
         BUSY,
         /** Idle, in a field that a job has taken whole. */
         KEPT,
+        /** A GPU on which none of its holders computes. */
+        IDLE,
+        /** A GPU that a process outside the queue computes on. */
+        FOREIGN,
         RESERVED,
         OFFLINE,
         DOWN
     }
 
-    /** @param job who has it, if it is busy or kept; the first, for a GPU that is shared */
-    record Cell(Use use, @Nullable JobId job) {}
+    /**
+     * @param job who has it, if anyone does; the first, for a GPU that is shared
+     * @param more whether other jobs have it too
+     */
+    record Cell(Use use, @Nullable JobId job, boolean more) {
+        Cell(Use use, @Nullable JobId job) {
+            this(use, job, false);
+        }
+    }
 
     /** In the site's order. */
-    static List<Tile> of(State state, Instant now) {
+    static List<Tile> of(State state, GpuScene gpus, Instant now) {
         var closed = new HashMap<String, Reservation>();
         var booked = new HashMap<String, List<Map.Entry<Slice, Reservation>>>();
         for (Reservation reservation : state.agenda().reservations()) {
@@ -63,12 +75,21 @@ record Tile(
             }
         }
         return state.machine().fields().stream()
-                .map(field -> of(state, field, closed.get(field.host()), booked.getOrDefault(field.host(), List.of())))
+                .map(field -> of(
+                        state,
+                        field,
+                        gpus.in(field),
+                        closed.get(field.host()),
+                        booked.getOrDefault(field.host(), List.of())))
                 .toList();
     }
 
     private static Tile of(
-            State state, Field field, @Nullable Reservation window, List<Map.Entry<Slice, Reservation>> booked) {
+            State state,
+            Field field,
+            List<GpuStatus> cards,
+            @Nullable Reservation window,
+            List<Map.Entry<Slice, Reservation>> booked) {
         Host host = state.host(field.host()).orElse(null);
         Use idle = Use.FREE;
         String condition = "";
@@ -90,11 +111,6 @@ record Tile(
                 condition = booking.getValue().id() + " reserved";
             }
         }
-        for (int i = 0; i < gpus.size(); i++) {
-            if (field.gpus().get(i).fault() != null) {
-                gpus.set(i, new Cell(Use.DOWN, null));
-            }
-        }
         // Backwards, so that the first job on a shared GPU is painted last.
         for (Tenant tenant : state.tenantsOn(field.host()).reversed()) {
             JobId id = tenant.job().id();
@@ -105,8 +121,31 @@ record Tile(
                 }
             }
         }
+        for (int i = 0; i < gpus.size(); i++) {
+            gpus.set(i, refined(gpus.get(i), cards.get(i)));
+        }
         String label = field.name().equals(field.host()) ? field.name() : field.host() + "/" + field.name();
         return new Tile(label, field, processors, gpus, idle, condition, equipment(state, field));
+    }
+
+    /** Adds what only a GPU can be to what a processor in its place would be. */
+    private static Cell refined(Cell cell, GpuStatus card) {
+        if (cell.use() == Use.BUSY) {
+            return new Cell(
+                    card.idleFor().isPresent() ? Use.IDLE : Use.BUSY,
+                    cell.job(),
+                    card.holders().size() > 1);
+        }
+        if (cell.job() != null || cell.use() == Use.DOWN) {
+            return cell;
+        }
+        if (card.gpu().fault() != null) {
+            return new Cell(Use.DOWN, null);
+        }
+        if (card.drainedBy() != null) {
+            return new Cell(Use.OFFLINE, null);
+        }
+        return card.condition() == GpuStatus.Condition.FOREIGN ? new Cell(Use.FOREIGN, null) : cell;
     }
 
     private static String equipment(State state, Field field) {

@@ -20,6 +20,7 @@ record View(Page page, int scroll, Cursor cursor, Filter filter, Prompt prompt, 
     enum Page {
         JOBS,
         MAP,
+        GPUS,
         DETAILS,
         HELP
     }

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +48,7 @@ final class FakeCluster implements Cluster {
     static final User ANN = new User(1000, "ann");
     static final Instant NOW = Instant.parse("2027-03-01T12:00:00Z");
 
+    final Map<String, Report> reports = new HashMap<>();
     private State state = State.EMPTY;
 
     FakeCluster(String site) {
@@ -151,7 +154,7 @@ final class FakeCluster implements Cluster {
 
     @Override
     public Optional<Report> report(String host) {
-        return Optional.empty();
+        return Optional.ofNullable(reports.get(host));
     }
 
     @Override

@@ -2,15 +2,20 @@ package symq.qmgr.top;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import symq.model.AttemptId;
 import symq.model.JobId;
 import symq.model.agenda.Reservation;
 import symq.model.event.Event;
+import symq.model.host.GpuReading;
+import symq.model.host.Pulse;
+import symq.model.host.Report;
 import symq.model.job.Demand;
 import symq.model.job.JobSpec;
 import symq.model.job.PayloadRef;
@@ -19,6 +24,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
 import symq.model.resource.Slice;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.qmgr.terminal.Capabilities;
 
@@ -98,10 +104,10 @@ class ScreenTest {
                 omega  /  /  /  /  offline: new disk
                 zeta   =  =  =  =  M1 maintenance
 
-                   JOB S NAME   USER CPUS    TIME WHERE, OR WHY NOT
-                >A   1 R first  ann     2 0:01:05 on alpha
-                 B   2 R whole  ann     1 0:01:05 on beta
-                     3 Q third  ann     4 0:01:05 what is free is set aside for a reservation o*""");
+                   JOB S NAME   USER CPUS GPUS    TIME WHERE, OR WHY NOT
+                >A   1 R first  ann     2    1 0:01:05 on alpha
+                 B   2 R whole  ann     1      0:01:05 on beta
+                     3 Q third  ann     4      0:01:05 what is free is set aside for a reservat*""");
     }
 
     @Test
@@ -201,6 +207,7 @@ class ScreenTest {
                 "\t",
                 "\r",
                 "?",
+                "c",
                 "/",
                 "w",
                 "d",
@@ -214,7 +221,8 @@ class ScreenTest {
         var lopsided = new FakeCluster("");
         lopsided.enrol("a-host-with-a-very-long-name-indeed", 700, 20);
         lopsided.enrol("b", 1, 0);
-        for (FakeCluster each : List.of(small(), FakeCluster.large(70, 70), new FakeCluster(""), lopsided)) {
+        for (FakeCluster each :
+                List.of(small(), FakeCluster.large(70, 70), new FakeCluster(""), lopsided, withGpus())) {
             model = each;
             view = View.START;
             for (int step = 0; step < 300; step++) {
@@ -227,6 +235,68 @@ class ScreenTest {
                 assertThat(rows).allMatch(row -> canvas.capabilities().unicode() || row.matches("[ -~]*"));
             }
         }
+    }
+
+    /** Two jobs share card 0, the third uses card 1 and not card 2, and the other cards are not to be had. */
+    private static FakeCluster withGpus() {
+        var model = new FakeCluster("");
+        long gb = 1L << 30;
+        var card = new Hardware.Gpu(null, "T4").withMemory(16 * gb);
+        var hardware = Hardware.withoutLayout(
+                3,
+                gb,
+                List.of(
+                        card,
+                        card,
+                        card,
+                        card.withOutsider(new Hardware.Outsider("bob", "python")),
+                        card,
+                        card.withFault("lost")));
+        model.commit(List.of(
+                new Event.HostEnrolled("g1", "boot", hardware, null), new Event.GpuDrainChanged("g1", 4, true, "ann")));
+        List<List<Slice.GpuSlot>> slots = List.of(
+                List.of(new Slice.GpuSlot(0, 0, 4 * gb, 16 * gb)),
+                List.of(new Slice.GpuSlot(0, 1, 8 * gb, 16 * gb)),
+                List.of(new Slice.GpuSlot(1, 0), new Slice.GpuSlot(2, 0)));
+        for (int at = 0; at < slots.size(); at++) {
+            model.start(
+                    model.submit("job" + (at + 1), 1),
+                    new Slice(0, "g1", "g1", List.of(at), Amounts.NONE, slots.get(at), false));
+        }
+        List<GpuReading> readings = List.of(
+                new GpuReading(0, 70, 2 * gb, List.of(holder(1, 0), holder(2, 90)), List.of()),
+                new GpuReading(1, 100, gb, List.of(holder(3, 0)), List.of()),
+                new GpuReading(2, 0, gb, List.of(holder(3, 720)), List.of()));
+        var pulse = new Pulse(1, new Pulse.DaemonId("g1", "boot", 1, 0), FakeCluster.NOW, false);
+        model.reports.put(
+                "g1",
+                new Report(pulse, "boot", model.state().position(), hardware, List.of(), null, null, null, readings));
+        return model;
+    }
+
+    private static GpuReading.Holder holder(long job, long idleSeconds) {
+        return new GpuReading.Holder(new AttemptId(JobId.of(job), 1), 1L << 30, Duration.ofSeconds(idleSeconds));
+    }
+
+    @Test
+    void idleHoldersAndCardsOutOfUseReadWithoutColour() {
+        model = withGpus();
+
+        assertThat(text())
+                .contains(
+                        "GPUs 3/6 (1 idle, 1 foreign, 1 drained, 1 failed)",
+                        "g1  A  B  C  gpu  A+ C  C~ ?  /  !\n",
+                        "CPUS GPUS UTIL    TIME",
+                        "job1 ann     1 0.25  70% 0:01:05 on g1\n",
+                        "job2 ann     1  0.5   0% 0:01:05 GPU idle 1m, on g1\n",
+                        "job3 ann     1    2  50% 0:01:05 1 of 2 GPUs idle 12m, on g1\n");
+        assertThat(Screen.printed(model.scene(), canvas, FakeCluster.NOW))
+                .anyMatch(line -> line.text().endsWith("3 ann, idle 12m (job3)"));
+        press("c");
+        assertThat(text()).contains("outside the queue: bob's python", "drained by ann");
+        press("c");
+        canvas = new Canvas(30, 10, ASCII);
+        assertThat(text()).contains("A+C C~? / !", "GPU idle");
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import symq.accounting.Accounts;
 import symq.accounting.Run;
 import symq.cli.wording.ChunkWords;
+import symq.cli.wording.GpuUseWords;
 import symq.cli.wording.ResourceWords;
 import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
@@ -123,6 +124,7 @@ final class PbsLog {
                             * usage.cpuTime().toMillis()
                             / Math.max(1, usage.walltime().toMillis()));
             put("resources_used.cput", Times.format(usage.cpuTime()));
+            GpuUseWords.resourcesUsed(usage.gpus()).forEach((name, value) -> put("resources_used." + name, value));
             put("resources_used.mem", ChunkWords.kilobytes(usage.peakMemoryBytes()));
             put("resources_used.vmem", ChunkWords.kilobytes(usage.peakVirtualBytes()));
         }

@@ -31,7 +31,7 @@ public final class Qacct {
                     "qacct [--by WHAT | --jobs | --pbs-log | --budgets] [PERIOD] [FILTER]... [--json | --csv]",
                     "Reports usage, by default each user's since the spool was made. Dates are in the site's time zone.")
             .option("--by", "WHAT", "user, group, project or queue, or several with commas")
-            .flag("--jobs", "a line for each run, instead of totals")
+            .flag("--jobs", "a line for each run, with its use of GPUs, instead of totals")
             .flag("--pbs-log", "PBS's accounting log")
             .flag("--budgets", "what is left of each budget in its present period")
             .option("--month", "MONTH", "2027-01, this or last")
@@ -94,6 +94,7 @@ public final class Qacct {
                 printWithoutSpool(format, by, roughly);
                 return;
             }
+            accounts.countRunning(RunningGpuUse.in(cluster));
             Accounts.Outline outline = accounts.outline();
             Period period = period(outline.zone(), false);
             if (arguments.has("--index")) {
@@ -102,7 +103,8 @@ public final class Qacct {
                 accounts.forEachMoment(
                         period, filter, (moment, run) -> caller.print(PbsLog.lines(outline, moment, run)));
             } else if (arguments.has("--jobs")) {
-                new RunListing(outline).print(caller, format, each -> accounts.forEachRun(period, filter, each));
+                new RunListing(outline, format == ReportFormat.TEXT && accounts.anyGpus())
+                        .print(caller, format, each -> accounts.forEachRun(period, filter, each));
             } else {
                 new Summary(outline, period, now, by).print(caller, format, accounts.totals(period, filter, by, now));
             }
@@ -114,7 +116,7 @@ public final class Qacct {
         if (arguments.has("--index")) {
             throw new Failure(Failure.GENERAL, "there is no spool to index; symq init or a first qsub makes one");
         } else if (arguments.has("--jobs")) {
-            new RunListing(outline).print(caller, format, _ -> {});
+            new RunListing(outline, false).print(caller, format, _ -> {});
         } else if (!arguments.has("--pbs-log")) {
             new Summary(outline, period, now, by).print(caller, format, List.of());
         }

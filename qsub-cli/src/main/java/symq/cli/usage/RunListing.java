@@ -20,15 +20,21 @@ import symq.accounting.Accounts;
 import symq.accounting.Preemptions;
 import symq.accounting.Run;
 import symq.cli.Caller;
+import symq.cli.wording.GpuUseWords;
 import symq.cli.wording.ResourceWords;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.Usage;
 import symq.model.site.ResourceSpec;
 import symq.model.text.Names;
 import symq.model.text.OsText;
 import symq.model.text.Times;
 
-/** A line for each run. There may be millions, so the columns have fixed widths, and the name comes last. */
-record RunListing(Accounts.Outline outline) {
+/**
+ * A line for each run. There may be millions, so the columns have fixed widths, and the name comes last.
+ *
+ * @param withGpus whether the table has their columns. Exports always do
+ */
+record RunListing(Accounts.Outline outline, boolean withGpus) {
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
     private static final int MOST_NAMED = 5;
 
@@ -37,7 +43,15 @@ record RunListing(Accounts.Outline outline) {
             export().print(caller, format, Map.of(), runs);
             return;
         }
-        caller.print(line("JOB", "USER", "QUEUE", "STARTED", "TIME", "PROCS", "END", last("RESOURCES", "NAME")));
+        caller.print(line(
+                "JOB",
+                "USER",
+                "QUEUE",
+                "STARTED",
+                "TIME",
+                "PROCS",
+                "END",
+                gpuCells("GPUS", "UTIL", "IDLE", "GPU-MEM") + last("RESOURCES", "NAME")));
         runs.accept(run -> {
             Instant started = run.started();
             Duration length = run.length();
@@ -50,8 +64,28 @@ record RunListing(Accounts.Outline outline) {
                     length == null ? "--" : Times.format(length),
                     Long.toString(run.request().amounts().processors()),
                     status == null ? state(run) : status.toString(),
-                    last(resources(run), run.name() + givingWay(run))));
+                    gpuCells(run) + last(resources(run), run.name() + givingWay(run))));
         });
+    }
+
+    private String gpuCells(Run run) {
+        GpuUse use = run.gpuUse();
+        return !withGpus
+                ? ""
+                : gpuCells(
+                        GpuUseWords.count(run.gpus().count()),
+                        Grid.percent(ofWatched(use, use.busy())),
+                        Grid.percent(ofWatched(use, use.idle())),
+                        use.equals(GpuUse.NONE) ? "--" : GpuUseWords.gigabytes(use.peakBytes()));
+    }
+
+    private String gpuCells(String count, String utilization, String idle, String memory) {
+        return withGpus ? "%4s %4s %4s %7s ".formatted(count, utilization, idle, memory) : "";
+    }
+
+    private static @Nullable Double ofWatched(GpuUse use, Duration part) {
+        long watched = use.watched().toMillis();
+        return watched == 0 ? null : (double) part.toMillis() / watched;
     }
 
     /** Only a site that has resources of its own gets their column. */
@@ -89,7 +123,7 @@ record RunListing(Accounts.Outline outline) {
                 column("started", run -> Objects.toString(run.started(), null)),
                 column("ended", run -> Objects.toString(run.ended(), null)),
                 column("processors", run -> run.request().amounts().processors()),
-                column("gpus", run -> run.request().amounts().gpus()),
+                column("gpus", run -> Export.rounded(run.gpus().count())),
                 column("memory_bytes", run -> run.request().amounts().memoryBytes()),
                 column("walltime_seconds", run -> seconds(run.request().walltime())),
                 column("run_seconds", run -> seconds(run.length())),
@@ -109,7 +143,20 @@ record RunListing(Accounts.Outline outline) {
                 column(
                         "suspended_seconds",
                         run -> Export.seconds(run.preemptions().suspendedMillis())),
-                column("displaced", run -> String.join(", ", run.preemptions().displaced()))));
+                column("displaced", run -> String.join(", ", run.preemptions().displaced())),
+                column(
+                        "gpu_utilization",
+                        run -> Export.rounded(
+                                ofWatched(run.gpuUse(), run.gpuUse().busy()))),
+                column(
+                        "gpu_idle",
+                        run -> Export.rounded(
+                                ofWatched(run.gpuUse(), run.gpuUse().idle()))),
+                column(
+                        "peak_gpu_memory_bytes",
+                        run -> run.gpuUse().equals(GpuUse.NONE)
+                                ? null
+                                : run.gpuUse().peakBytes())));
         for (ResourceSpec resource : outline.catalog().resources()) {
             columns.add(column(
                     "resources." + resource.name(),

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,15 +15,19 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import symq.accounting.Accounts;
 import symq.accounting.Dimension;
+import symq.accounting.GpuTime;
 import symq.accounting.Period;
 import symq.accounting.Totals;
 import symq.cli.Caller;
 import symq.model.site.ResourceSpec;
+import symq.model.text.Names;
+import symq.model.text.OsText;
 import symq.model.text.Times;
 
 /** Totals for a period. */
 final class Summary {
     private static final double HOUR_MILLIS = 3_600_000;
+    private static final int MOST_NAMED = 10;
     private static final DateTimeFormatter MINUTE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     private final Accounts.Outline outline;
@@ -61,27 +66,38 @@ final class Summary {
         resources.forEach(resource -> titles.add(
                 resource.toUpperCase(Locale.ROOT) + (outline.catalog().isSize(resource) ? "-GB-H" : "-H")));
         titles.addAll(List.of("LOAD", "WAIT", "CPU", "MEM", "TIME"));
+        boolean watched = all.gpuTime().watched() > 0;
+        if (watched) {
+            titles.addAll(List.of("GPU-UTIL", "GPU-IDLE", "IDLE-H"));
+        }
         boolean gaveWay = all.givingWay().any();
         if (gaveWay) {
             titles.addAll(List.of("PREEMPTED", "LOST-H", "WARNED-H"));
         }
         var grid = new Grid(by.size());
         grid.add(by.stream().map(Dimension::name).toList(), titles);
-        rows.forEach(row -> grid.add(row.key(), figures(row, resources, gaveWay)));
+        rows.forEach(row -> grid.add(row.key(), figures(row, resources, watched, gaveWay)));
         if (rows.size() > 1) {
             grid.add(
                     Stream.concat(Stream.of("(all)"), Stream.generate(() -> " "))
                             .limit(by.size())
                             .toList(),
-                    figures(all, resources, gaveWay));
+                    figures(all, resources, watched, gaveWay));
         }
         grid.print(caller);
+        caller.print(idleHolders(rows));
         caller.print("\nLOAD is the mean of processors held"
                 + (outline.processors() == 0
                         ? ""
                         : ": in all " + Grid.percent(load(all) / outline.processors()) + " of the site's present "
                                 + outline.processors())
                 + ".\nWAIT is the mean. CPU, MEM and TIME are how much was used of what was asked for.\n");
+        if (watched) {
+            caller.print("""
+                    GPU-UTIL is the mean utilisation of the GPUs held. GPU-IDLE is the part of the time in which
+                    their holders computed nothing on them, and IDLE-H is that in GPU-hours.
+                    """);
+        }
         if (gaveWay) {
             caller.print("""
                     PREEMPTED counts the times that runs ended or were suspended to make way. LOST-H is the processor time
@@ -90,7 +106,20 @@ final class Summary {
         }
     }
 
-    private List<String> figures(Totals row, List<String> resources, boolean gaveWay) {
+    /** The worst first. */
+    private static String idleHolders(List<Totals> rows) {
+        List<String> idle = rows.stream()
+                .filter(row -> row.gpuTime().isMostlyIdle())
+                .sorted(Comparator.comparingDouble(row -> -row.gpuTime().idle()))
+                .map(row -> String.join("/", row.key()))
+                .toList();
+        return idle.isEmpty()
+                ? ""
+                : "\nHeld GPUs idle most of the time: " + OsText.printable(Names.some(idle, MOST_NAMED))
+                        + ". qacct --jobs shows the jobs.\n";
+    }
+
+    private List<String> figures(Totals row, List<String> resources, boolean watched, boolean gaveWay) {
         var figures = new ArrayList<>(List.of(
                 Long.toString(row.jobs()),
                 Long.toString(row.failed()),
@@ -104,6 +133,13 @@ final class Summary {
                 Grid.percent(row.cpu().fraction()),
                 Grid.percent(row.memory().fraction()),
                 Grid.percent(row.time().fraction())));
+        if (watched) {
+            GpuTime time = row.gpuTime();
+            figures.addAll(List.of(
+                    Grid.percent(time.utilization()),
+                    Grid.percent(time.idleFraction()),
+                    time.watched() > 0 ? Grid.decimal(time.idle() / HOUR_MILLIS) : "--"));
+        }
         if (gaveWay) {
             Totals.GivingWay its = row.givingWay();
             figures.addAll(List.of(
@@ -148,7 +184,14 @@ final class Summary {
                         row -> Export.seconds(row.givingWay().warned().processorMillis())),
                 column(
                         "warned_gpu_seconds",
-                        row -> Export.seconds(row.givingWay().warned().gpuMillis()))));
+                        row -> Export.seconds(row.givingWay().warned().gpuMillis())),
+                column("gpu_utilization", row -> Export.rounded(row.gpuTime().utilization())),
+                column("gpu_idle", row -> Export.rounded(row.gpuTime().idleFraction())),
+                column(
+                        "gpu_idle_seconds",
+                        row -> row.gpuTime().watched() > 0
+                                ? Export.seconds(Math.round(row.gpuTime().idle()))
+                                : null)));
         for (ResourceSpec resource : outline.catalog().resources()) {
             columns.add(column(
                     "resource_seconds." + resource.name(),

@@ -4,7 +4,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import symq.accounting.metrics.Metrics;
@@ -13,10 +15,11 @@ import symq.app.admin.subcommand.Subcommand;
 import symq.app.liveness.HostRole;
 import symq.calendar.Timetable;
 import symq.model.host.Pulse;
-import symq.model.site.Site;
+import symq.model.host.Report;
 import symq.model.state.State;
 import symq.spool.Spool;
 import symq.spool.hosts.HostFiles;
+import symq.spool.hosts.Startups.Role;
 import symq.spool.store.Ticker;
 
 @Command(
@@ -34,8 +37,10 @@ public final class ShowMetrics extends Subcommand {
     public int run(Desk desk) {
         OutputFile out = OutputFile.checked(desk.session(), "--output", output);
         Spool spool = desk.spool();
-        List<Metrics.Daemon> daemons =
-                daemons(spool.hostFiles(), spool.ledger().refresh().site().settings());
+        HostFiles files = spool.hostFiles();
+        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
+        Set<HostRole> alive =
+                HostRole.alive(pulses, files, spool.ledger().refresh().site().settings());
         State state = spool.ledger().refresh();
         Instant now = Ticker.SYSTEM.now();
         String mode = Timetable.of(state.site())
@@ -44,13 +49,13 @@ public final class ShowMetrics extends Subcommand {
                 .at(now)
                 .mode()
                 .name();
-        out.write(Metrics.text(state, new Metrics.Surroundings(now, mode, daemons)));
+        Function<String, Optional<Report>> reports =
+                host -> alive.contains(new HostRole(host, Role.HANDLER)) ? files.report(host) : Optional.empty();
+        out.write(Metrics.text(state, new Metrics.Surroundings(now, mode, daemons(pulses, alive), reports)));
         return 0;
     }
 
-    private static List<Metrics.Daemon> daemons(HostFiles files, Site.Settings settings) {
-        Map<HostRole, Pulse> pulses = HostRole.pulses(files);
-        Set<HostRole> alive = HostRole.alive(pulses, files, settings);
+    private static List<Metrics.Daemon> daemons(Map<HostRole, Pulse> pulses, Set<HostRole> alive) {
         var daemons = new ArrayList<Metrics.Daemon>();
         pulses.forEach((seat, pulse) -> daemons.add(new Metrics.Daemon(
                 seat.role().word(),

@@ -14,7 +14,7 @@ import symq.qmgr.top.Top;
 
 @Command(
         name = "top",
-        description = "Show a live map of the processors, and the queue. Press ? there for the keys.",
+        description = "Show a live map of the processors and GPUs, and the queue. Press ? there for the keys.",
         footer = {"  symq top", "  symq top | less         one frame, with every job"})
 public final class ShowTop extends Subcommand {
     @Option(names = "--once", description = "Print one frame, as for a pipe.")

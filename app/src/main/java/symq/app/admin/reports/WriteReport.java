@@ -18,9 +18,11 @@ import symq.accounting.report.ReportPage;
 import symq.accounting.report.Span;
 import symq.app.admin.subcommand.OutputFile;
 import symq.app.admin.subcommand.Subcommand;
+import symq.app.cluster.SpoolCluster;
 import symq.app.session.Session;
 import symq.cli.command.Failure;
 import symq.cli.usage.IndexingProgress;
+import symq.cli.usage.RunningGpuUse;
 import symq.cli.wording.Remarks;
 import symq.model.state.State;
 import symq.spool.Spool;
@@ -28,7 +30,7 @@ import symq.spool.store.Ticker;
 
 @Command(
         name = "report",
-        description = "Write one self-contained page of charts: load, fields, waits and usage.",
+        description = "Write one self-contained page of charts: load, GPUs, fields, waits and usage.",
         footer = {
             "  symq report --html all.html",
             "  symq report --html month.html --month last",
@@ -74,6 +76,7 @@ public final class WriteReport extends Subcommand {
                 Remarks.on(spool.ledger().refresh().site()),
                 false)) {
             Instant now = Ticker.SYSTEM.now();
+            accounts.countRunning(RunningGpuUse.in(new SpoolCluster(session, desk.spools())));
             Span period = shown(asked, accounts, now);
             var modePeriods = new ModePeriods();
             accounts.forEachChange(periodOf(period), modePeriods::take);
@@ -106,7 +109,7 @@ public final class WriteReport extends Subcommand {
         }
     }
 
-    /** Without a start it is drawn in to the jobs. The future is cut off. */
+    /** Without a start it is drawn in to the jobs. The future is cut off, and so is the time before the spool was made. */
     private Span shown(Period asked, Accounts accounts, Instant now) {
         long from = asked.since().toEpochMilli();
         long to = Math.min(asked.until().toEpochMilli(), now.toEpochMilli());
@@ -120,6 +123,10 @@ public final class WriteReport extends Subcommand {
             if (until == null && jobs.isPresent()) {
                 to = Math.min(to, jobs.get().until().toEpochMilli());
             }
+        }
+        long founded = accounts.outline().founded().toEpochMilli();
+        if (founded < to) {
+            from = Math.max(from, founded);
         }
         return new Span(from, Math.max(from + 1, to));
     }

@@ -32,6 +32,7 @@ import symq.model.outcome.Outcome;
 import symq.model.outcome.Step;
 import symq.model.resource.Amounts;
 import symq.model.resource.Resources;
+import symq.model.resource.Slice;
 import symq.model.site.Site;
 
 /** The value of each of {@code sacct}'s fields, for a run and for its steps. One that does not apply is blank. */
@@ -122,14 +123,14 @@ final class JobFields {
                 Integer.toString(step.hosts().size());
             case "NTasks" -> Integer.toString(step.tasks());
             case "ReqCPUS" -> Integer.toString(step.processors());
-            case "AllocTRES" -> allocated(step);
+            case "AllocTRES" -> allocated(step, run.job());
             case "Layout" ->
                 of.isScript() ? "Unknown" : step.tasks() > step.hosts().size() ? "Block" : "Cyclic";
             case "ReqCPUFreq", "ReqCPUFreqGov", "ReqCPUFreqMax", "ReqCPUFreqMin" -> of.frequencyAsked();
             case "Account", "AssocID", "Cluster", "DBIndex" -> ofEither(field, run);
             default ->
                 ofLength(field, of.elapsed(now), step.processors())
-                        .orElseGet(() -> ending == null ? "" : new UsageFields(step, units).value(field));
+                        .orElseGet(() -> ending == null ? "" : new UsageFields(step, run.job(), units).value(field));
         };
     }
 
@@ -266,10 +267,15 @@ final class JobFields {
                         Locale.ROOT, "%02d:%02d.%03d", time.toMinutes(), time.toSecondsPart(), time.toMillisPart());
     }
 
-    private String allocated(Step step) {
+    private String allocated(Step step, Job job) {
+        List<Slice> withGpus = JobSize.slices(job).stream()
+                .filter(slice -> step.gpus() > 0 && step.hosts().contains(slice.host()))
+                .toList();
         var amounts = Amounts.of(step.processors(), step.memoryBytes(), step.gpus());
         Map<String, String> byName =
-                new TreeMap<>(new Tres(amounts, step.hosts().size(), site.catalog()).byName(units::requested));
+                new TreeMap<>(new Tres(amounts, step.hosts().size(), site.catalog())
+                        .holding(withGpus)
+                        .byName(units::requested));
         byName.remove("billing");
         byName.putIfAbsent("mem", "0");
         return Tres.joined(byName);

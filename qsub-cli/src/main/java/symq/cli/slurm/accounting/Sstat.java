@@ -137,7 +137,7 @@ public final class Sstat {
             case "NTasks" -> Integer.toString(of.step().tasks());
             case "ConsumedEnergy", "ConsumedEnergyRaw" -> "0";
             case "ReqCPUFreq", "ReqCPUFreqGov", "ReqCPUFreqMax", "ReqCPUFreqMin" -> of.frequencyAsked();
-            default -> new UsageFields(of.step(), units).value(field);
+            default -> new UsageFields(of.step(), job, units).value(field);
         };
     }
 }

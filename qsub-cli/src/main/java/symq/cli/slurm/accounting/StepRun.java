@@ -96,7 +96,7 @@ record StepRun(Step step, JobState state, Duration suspended) {
         return new StepRun(step, state, suspended);
     }
 
-    /** Only the whole job is measured, so the script has the CPU time that its steps did not take, and its host's memory. */
+    /** Only the whole job is measured, so the script has the CPU time that its steps did not take, its host's memory, and all use of GPUs. */
     private static Step script(Job job, Attempt attempt, List<Step> steps, @Nullable Usage soFar) {
         Outcome outcome = job.outcome();
         String host = attempt.primary().host();
@@ -121,7 +121,8 @@ record StepRun(Step step, JobState state, Duration suspended) {
                         whole.walltime(),
                         cpu.isNegative() ? Duration.ZERO : cpu,
                         here.peakMemoryBytes(),
-                        here.peakVirtualBytes()),
+                        here.peakVirtualBytes(),
+                        whole.gpus()),
                 new Step.Peak(host, 0, here.peakMemoryBytes(), here.peakVirtualBytes()));
     }
 }

@@ -2,12 +2,16 @@ package symq.cli.slurm.accounting;
 
 import java.time.Duration;
 import java.util.Optional;
+import symq.accounting.RunGpus;
 import symq.cli.slurm.view.Durations;
+import symq.cli.slurm.view.JobSize;
+import symq.model.job.Job;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.Step;
 import symq.model.outcome.Usage;
 
 /** What a step used, in the fields that {@code sacct} and {@code sstat} share. What symq does not measure is blank. */
-record UsageFields(Step step, Units units) {
+record UsageFields(Step step, Job job, Units units) {
 
     /** Blank, too, for a field that is about something else. */
     String value(String field) {
@@ -63,7 +67,19 @@ record UsageFields(Step step, Units units) {
     }
 
     private String tres(Duration cpu, long memoryBytes, long virtualBytes) {
-        return "cpu=" + Durations.full(cpu) + ",mem=" + units.measured(memoryBytes) + ",vmem="
+        return "cpu=" + Durations.full(cpu) + gpus() + ",mem=" + units.measured(memoryBytes) + ",vmem="
                 + units.measured(virtualBytes);
+    }
+
+    /** Only the script's step has any, and it is one task. As in Slurm, the utilisation is added up over the cards. */
+    private String gpus() {
+        GpuUse use = step.usage().gpus();
+        long watched = use.watched().toMillis();
+        long cards = RunGpus.cardsIn(JobSize.slices(job));
+        return (use.equals(GpuUse.NONE) ? "" : ",gres/gpumem=" + units.measured(use.peakBytes()))
+                + (watched == 0
+                        ? ""
+                        : ",gres/gpuutil="
+                                + Math.round(100.0 * cards * use.busy().toMillis() / watched));
     }
 }

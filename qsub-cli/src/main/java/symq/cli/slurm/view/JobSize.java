@@ -90,13 +90,13 @@ public final class JobSize {
 
     public Tres requested(Job job) {
         Resources asked = job.spec().resources();
-        return new Tres(asked.total(), nodesAsked(asked), catalog);
+        return new Tres(Shards.askedIn(asked), nodesAsked(asked), catalog);
     }
 
     /** Empty while it waits, and if it never ran. */
     public Tres allocated(Job job) {
         int nodes = hosts(job).size();
-        return new Tres(nodes == 0 ? Amounts.NONE : held(job), nodes, catalog);
+        return new Tres(nodes == 0 ? Amounts.NONE : held(job), nodes, catalog).holding(slices(job));
     }
 
     private static Amounts held(Job job) {

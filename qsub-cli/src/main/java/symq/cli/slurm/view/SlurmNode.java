@@ -64,12 +64,14 @@ public record SlurmNode(
         var gres = new Gres(site.machine(), node.name());
         Amounts total = site.machine()
                 .resourcesOn(node.name())
-                .plus(Amounts.of(node.processors(), node.memoryBytes().orElse(0), gres.gpus()));
+                .plus(Amounts.of(node.processors(), node.memoryBytes().orElse(0), gres.gpus()))
+                .plus(Amounts.NONE.with(Shards.NAME, gres.shards(slices)));
         Amounts taken = Slice.pooledIn(slices.stream())
                 .plus(Amounts.of(
                         site.machine().processorsHeld(slices),
                         0,
-                        Gres.devices(slices).size()));
+                        Gres.devices(slices).size()))
+                .plus(Amounts.NONE.with(Shards.NAME, Shards.in(slices)));
         NodeState state = state(node, taken.processors(), current);
         return new SlurmNode(
                 node.name(),
@@ -82,7 +84,7 @@ public record SlurmNode(
                                 .map(host -> host.hardware().cpus())
                                 .orElse(List.of())),
                 String.join(",", node.features()),
-                gres.all(),
+                gres.all(slices),
                 gres.held(slices),
                 state.down() || state.drained() ? node.comment().orElse("offline") : "",
                 site.host(node.name()).map(Host::silentSince).orElse(null));

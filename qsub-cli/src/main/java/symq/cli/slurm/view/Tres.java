@@ -1,11 +1,13 @@
 package symq.cli.slurm.view;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import symq.model.resource.Amounts;
+import symq.model.resource.Slice;
 import symq.model.site.Catalog;
 import symq.model.site.ResourceSpec;
 
@@ -15,6 +17,11 @@ import symq.model.site.ResourceSpec;
  * @param catalog tells licences and sizes from the site's other resources
  */
 public record Tres(Amounts amounts, long nodes, Catalog catalog) {
+    /** Of one job that has these slices: its shares of GPUs count as {@code gres/shard}. */
+    public Tres holding(List<Slice> slices) {
+        return new Tres(Shards.inPlaceOfGpus(amounts, slices), nodes, catalog);
+    }
+
     /** As squeue and scontrol order it: {@code cpu=2,mem=4G,node=1,billing=2,gres/gpu=1}. */
     public String text() {
         return joined(byName(Memory::text));

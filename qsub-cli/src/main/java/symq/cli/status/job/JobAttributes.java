@@ -14,6 +14,7 @@ import symq.cli.option.WarningSignals;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.wording.ChunkWords;
+import symq.cli.wording.GpuUseWords;
 import symq.cli.wording.Letters;
 import symq.cli.wording.Remarks;
 import symq.model.job.Attempt;
@@ -64,6 +65,7 @@ public record JobAttributes(JobFacts facts, Dates dates) {
                 "resources_used.cpupercent",
                 wallMillis == 0 ? 0 : 100 * usage.cpuTime().toMillis() / wallMillis);
         all.add("resources_used.cput", Times.format(usage.cpuTime()));
+        GpuUseWords.resourcesUsed(usage.gpus()).forEach((name, value) -> all.add("resources_used." + name, value));
         all.add("resources_used.mem", ChunkWords.kilobytes(usage.peakMemoryBytes()));
         all.add("resources_used.ncpus", resources.processors());
         all.add("resources_used.vmem", ChunkWords.kilobytes(usage.peakVirtualBytes()));

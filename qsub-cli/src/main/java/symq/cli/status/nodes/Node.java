@@ -15,11 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.status.layout.Attributes;
 import symq.cli.wording.ChunkWords;
+import symq.cli.wording.GpuUseWords;
 import symq.model.job.Job;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Catalog;
 import symq.model.site.Field;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.state.State;
 
@@ -81,35 +83,39 @@ public record Node(String name, State state) {
         return offline()
                 .filter(reason -> !reason.isEmpty())
                 .or(() -> Optional.of(contact).filter(text -> !text.isEmpty()))
-                .or(this::gpuFaults);
+                .or(this::gpusWithheld);
     }
 
-    private Optional<String> gpuFaults() {
+    private Optional<String> gpusWithheld() {
         var devices = new LinkedHashMap<String, StringJoiner>();
-        failedGpus()
-                .forEach((device, fault) -> devices.computeIfAbsent(fault, _ -> new StringJoiner(","))
-                        .add(device.toString()));
+        withheldGpus()
+                .forEach((device, why) ->
+                        devices.computeIfAbsent(why, _ -> new StringJoiner(",")).add(device.toString()));
         return devices.entrySet().stream()
-                .map(fault -> "GPU " + fault.getValue() + " out of service: " + fault.getKey())
+                .map(each -> "GPU " + each.getValue() + " " + each.getKey())
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    /** Each one's fault, by its device number. */
-    private Map<Integer, String> failedGpus() {
-        var faults = new LinkedHashMap<Integer, String>();
+    /** Why each gets no new job, by its device number. */
+    private Map<Integer, String> withheldGpus() {
+        var reasons = new LinkedHashMap<Integer, String>();
         for (Field field : state.machine().fieldsOn(name)) {
-            for (int i = 0; i < field.gpus().size(); i++) {
-                String fault = field.gpus().get(i).fault();
-                if (fault != null) {
-                    faults.put(field.firstGpu() + i, fault);
+            for (int device : field.devices().toArray()) {
+                Hardware.Gpu gpu = field.gpu(device);
+                if (gpu.fault() != null) {
+                    reasons.put(device, "out of service: " + gpu.fault());
+                } else if (field.drainedGpus().containsKey(device)) {
+                    reasons.put(device, "drained by " + field.drainedGpus().get(device));
+                } else if (gpu.outsider() != null) {
+                    reasons.put(device, "in use outside the queue: " + GpuUseWords.outsider(gpu.outsider()));
                 }
             }
         }
-        return faults;
+        return reasons;
     }
 
     long freeGpus() {
-        var unavailable = new HashSet<>(failedGpus().keySet());
+        var unavailable = new HashSet<>(withheldGpus().keySet());
         slices().forEach(slice -> slice.gpus().forEach(slot -> unavailable.add(slot.device())));
         return Math.max(0, gpus() - unavailable.size());
     }
@@ -147,6 +153,11 @@ public record Node(String name, State state) {
         Amounts assigned = Slice.pooledIn(slices());
         Set<String> declared = available.max(assigned).declared().keySet();
         declared.forEach(resource -> all.addAmount("resources_available", resource, available.get(resource), catalog));
+        long shared = slices().flatMap(slice -> slice.gpus().stream())
+                .distinct()
+                .mapToLong(Slice.GpuSlot::shareBytes)
+                .sum();
+        all.add("resources_assigned.gpu_share", shared == 0 ? null : ChunkWords.kilobytes(shared));
         all.add("resources_assigned.mem", ChunkWords.kilobytes(assigned.memoryBytes()));
         all.add("resources_assigned.ncpus", takenProcessors());
         all.add("resources_assigned.ngpus", takenGpus());
