@@ -1,12 +1,8 @@
 package symq.cli;
 
-import java.time.Duration;
-import symq.model.site.Hooks;
-import symq.model.site.Site;
-import symq.model.site.Safeguards;
-import symq.model.event.Event;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +12,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.cli.FakeCaller.Result;
+import symq.model.event.Event;
 import symq.model.payload.Payload;
 import symq.model.resource.Resources;
+import symq.model.site.Hooks;
+import symq.model.site.Safeguards;
+import symq.model.site.Site;
 import symq.model.text.OsText;
 
 class QsubTest extends CommandFixture {
@@ -170,13 +170,26 @@ class QsubTest extends CommandFixture {
     @Test
     void aSitesUmaskServesTheJobsThatNameNone() {
         Site site = cluster.state().site();
-        cluster.apply(Event.SiteApplied.fromFile(site.with(it -> it.settings = new Site.Settings(Duration.ofSeconds(10), Duration.ofMinutes(5), null, true, null, 4, 5, Hooks.NONE, Safeguards.NONE.with(guards -> guards.umask = 0002))), "ann"));
+        cluster.apply(Event.SiteApplied.fromFile(
+                site.with(it -> it.settings = new Site.Settings(
+                        Duration.ofSeconds(10),
+                        Duration.ofMinutes(5),
+                        null,
+                        true,
+                        null,
+                        4,
+                        5,
+                        Hooks.NONE,
+                        Safeguards.NONE.with(guards -> guards.umask = 0002))),
+                "ann"));
 
         submit("true");
         submit("#$ -cwd\ntrue");
         submit("true", "-W", "umask=077");
         type("sbatch --wrap=true");
 
-        assertThat(cluster.state().jobs()).map(job -> job.spec().output().umask()).containsExactly(0002, 0002, 0077, caller.umask());
+        assertThat(cluster.state().jobs())
+                .map(job -> job.spec().output().umask())
+                .containsExactly(0002, 0002, 0077, caller.umask());
     }
 }

@@ -56,10 +56,11 @@ public final class Attachment {
             variables.put(COMPONENT, order.spec().name());
             variables.remove("OMP_NUM_THREADS");
         }
-        String directory = payload.variables().containsKey(HOLD_KEY) ? order.spec().origin().directory() : payload.directory();
+        String directory = payload.variables().containsKey(HOLD_KEY)
+                ? order.spec().origin().directory()
+                : payload.directory();
         int umask = order.spec().output().umask();
-        return new Task(
-                request.attempt(), request.key(), request.words(), false, directory, variables, umask, true);
+        return new Task(request.attempt(), request.key(), request.words(), false, directory, variables, umask, true);
     }
 
     private static Map<String, String> ofTerminal(Map<String, String> variables) {

@@ -127,7 +127,7 @@ public final class SiteFile {
             it.maxProcesses = top.count("max_processes", 1, MOST_PROCESSES);
             it.keepHistory = top.time("keep_history");
             it.umask = top.umask("umask");
-it.keepFailed = top.timeOrZero("keep_failed");
+            it.keepFailed = top.timeOrZero("keep_failed");
             it.maxQueued = top.count("max_queued", 1, MOST_PER_USER);
             it.maxRequestRate = top.count("max_request_rate", 1, MOST_PER_USER);
             it.rerunOnSilence = top.flag("rerun_on_silence");

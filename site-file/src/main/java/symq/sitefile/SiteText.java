@@ -139,7 +139,7 @@ public final class SiteText {
         key("max_processes", safeguards.maxProcesses());
         key("keep_history", safeguards.keepHistory());
         key("keep_failed", safeguards.keepFailed());
-key("umask", safeguards.umask() == null ? null : "%03o".formatted(safeguards.umask()));
+        key("umask", safeguards.umask() == null ? null : "%03o".formatted(safeguards.umask()));
         key("max_queued", safeguards.maxQueued());
         key("max_request_rate", safeguards.maxRequestRate());
         list("ignore", catalog.ignored());

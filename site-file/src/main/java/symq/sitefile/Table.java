@@ -27,7 +27,7 @@ import symq.model.text.Times;
 final class Table {
     private static final Pattern PRINTABLE = Pattern.compile("[^\\p{Cc}\\x{FFFD}]+");
     private static final Pattern UMASK = Pattern.compile("0?[0-7]{1,3}");
-private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
+    private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
 
     private static final long MOST_HOURS = 1_000_000_000_000L;
 
@@ -136,12 +136,17 @@ private static final Pattern FEW_BYTES = Pattern.compile("[1-9]\\d{0,5}");
     }
 
     /** Only text will do, since TOML reads 22 as decimal. */
-@Nullable
-Integer umask(String key) {
-return read(key, "octal digits in quotes, such as \"022\"", value -> value instanceof String text && UMASK.matcher(text).matches() ? Integer.valueOf(text, 8) : null);
-}
+    @Nullable
+    Integer umask(String key) {
+        return read(
+                key,
+                "octal digits in quotes, such as \"022\"",
+                value -> value instanceof String text && UMASK.matcher(text).matches()
+                        ? Integer.valueOf(text, 8)
+                        : null);
+    }
 
-boolean holdsText(String key) {
+    boolean holdsText(String key) {
         return value(key) instanceof String;
     }
 

@@ -28,7 +28,8 @@ class HookKeysTest {
                 max_request_rate = 7
                 umask = "0027"
                 """);
-        assertThat(site.settings().safeguards()).isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7, null, null, 027));
+        assertThat(site.settings().safeguards())
+                .isEqualTo(new Safeguards(true, 500, Duration.ofDays(90), 20, 7, null, null, 027));
         assertThat(site.settings().hooks())
                 .isEqualTo(new Hooks(
                         "/etc/symq/before job",

@@ -1,13 +1,14 @@
 package symq.app.doctor;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import symq.app.doctor.Finding.Level;
 import symq.handler.WorkplaceException;
 import symq.handler.hardware.JobCgroups;
@@ -55,9 +56,12 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
     static Finding gpuShares(Path self) {
         String doubt;
         try {
-            if (HIDING.matcher(Files.readString(self.resolve("mounts"), ISO_8859_1)).find()) {
+            if (HIDING.matcher(Files.readString(self.resolve("mounts"), ISO_8859_1))
+                    .find()) {
                 doubt = "/proc is mounted with hidepid, so give the daemon's user the group of its gid option";
-            } else if (!Files.readSymbolicLink(self.resolve("ns/pid")).toString().equals(HOSTS_PIDS)) {
+            } else if (!Files.readSymbolicLink(self.resolve("ns/pid"))
+                    .toString()
+                    .equals(HOSTS_PIDS)) {
                 doubt = "this is a container, so give it the host's pids";
             } else {
                 return new Finding(Level.OK, "GPU shares", "held by reading nvidia-smi every 3 seconds");
@@ -65,7 +69,8 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
         } catch (IOException unreadable) {
             doubt = "cannot read " + self;
         }
-        return new Finding(Level.NOTE, "GPU shares", "not held if the daemon cannot see the pids that nvidia-smi lists: " + doubt);
+        return new Finding(
+                Level.NOTE, "GPU shares", "not held if the daemon cannot see the pids that nvidia-smi lists: " + doubt);
     }
 
     List<Finding> findings(Safeguards safeguards, List<Hardware.Gpu> gpus) {

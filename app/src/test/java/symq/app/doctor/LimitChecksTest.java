@@ -1,16 +1,16 @@
 package symq.app.doctor;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.handler.hardware.JobCgroups;
 import symq.handler.hardware.JobCgroups.Controller;
 import symq.model.site.Hardware;
@@ -37,9 +37,11 @@ class LimitChecksTest {
         "hidepid=invisible, 4026531836, mounted with hidepid",
         "hidepid=0, 4026532301, this is a container"
     })
-    void saysWhereSharesOfGpusMayNotBeHeld(String option, String namespace, String words, @TempDir Path self) throws IOException {
+    void saysWhereSharesOfGpusMayNotBeHeld(String option, String namespace, String words, @TempDir Path self)
+            throws IOException {
         Files.writeString(self.resolve("mounts"), "sysfs /sys sysfs rw 0 0\nproc /proc proc rw," + option + " 0 0\n");
-        Files.createSymbolicLink(Files.createDirectory(self.resolve("ns")).resolve("pid"), Path.of("pid:[" + namespace + "]"));
+        Files.createSymbolicLink(
+                Files.createDirectory(self.resolve("ns")).resolve("pid"), Path.of("pid:[" + namespace + "]"));
 
         assertThat(LimitChecks.gpuShares(self).toString()).contains(words);
     }

@@ -73,9 +73,12 @@ class AttachIT {
         assertThat(lab.sh("symq attach 1 alpha ls").status()).isEqualTo(2);
 
         lab.ok("cd work; WORD=asked $(symq slurm-path)/salloc -Q --no-shell");
-        assertThat(lab.ok("symq attach 2 -- sh -c 'echo $SLURM_JOB_ID $WORD ${PWD##*/} $SYMQ_HOLD_KEY'")).isEqualTo("2 asked work");
+        assertThat(lab.ok("symq attach 2 -- sh -c 'echo $SLURM_JOB_ID $WORD ${PWD##*/} $SYMQ_HOLD_KEY'"))
+                .isEqualTo("2 asked work");
         assertThat(lab.sh("mv work moved; symq attach 2 -- pwd").status()).isEqualTo(127);
-        assertThat(lab.ok("echo pwd | symq attach 2 2>&1")).contains("cannot enter").endsWith("going to / instead\n/");
+        assertThat(lab.ok("echo pwd | symq attach 2 2>&1"))
+                .contains("cannot enter")
+                .endsWith("going to / instead\n/");
     }
 
     @Test

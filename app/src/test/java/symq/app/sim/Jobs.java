@@ -1,6 +1,5 @@
 package symq.app.sim;
 
-import symq.model.resource.GpuNeeds;
 import static symq.app.sim.Scheduler.SECOND;
 
 import java.time.Duration;
@@ -17,6 +16,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
 import symq.spool.requests.Letter;
@@ -63,17 +63,17 @@ final class Jobs {
     }
 
     /** Half of the jobs that could have a share of a card in its place do. A reservation cannot. */
-static Resources anyForAJob(World world) {
-Resources asked = anyResources(world);
-Chunk chunk = asked.chunks().getFirst();
-if (chunk.gpus() != 1 || asked.sharing() != Resources.Sharing.SHARED || world.oneIn(2)) {
-return asked;
-}
-var share = new GpuNeeds(List.of(), 0, (1 + world.random.nextInt(3)) * Sites.GPU_MEMORY / 4);
-return asked.withChunks(List.of(chunk.withNeeds(chunk.needs().withGpu(share))));
-}
+    static Resources anyForAJob(World world) {
+        Resources asked = anyResources(world);
+        Chunk chunk = asked.chunks().getFirst();
+        if (chunk.gpus() != 1 || asked.sharing() != Resources.Sharing.SHARED || world.oneIn(2)) {
+            return asked;
+        }
+        var share = new GpuNeeds(List.of(), 0, (1 + world.random.nextInt(3)) * Sites.GPU_MEMORY / 4);
+        return asked.withChunks(List.of(chunk.withNeeds(chunk.needs().withGpu(share))));
+    }
 
-/** A walltime that a job of this length keeps. */
+    /** A walltime that a job of this length keeps. */
     static Duration walltimeFor(long length) {
         return Duration.ofSeconds(length / SECOND + 1);
     }

@@ -1,6 +1,5 @@
 package symq.app.sim;
 
-import symq.model.site.Hardware;
 import static symq.app.sim.Scheduler.MILLISECOND;
 
 import java.time.Duration;
@@ -17,6 +16,7 @@ import symq.manager.Manager;
 import symq.model.AttemptId;
 import symq.model.host.Pulse;
 import symq.model.orders.Orders;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.planner.attempts.HostNews;
@@ -234,13 +234,13 @@ final class Node implements Ticker {
     }
 
     /** A daemon that starts later finds the host as it was built. */
-void offer(Hardware hardware) {
-if (handler != null) {
-handler.offer(hardware);
-}
-}
+    void offer(Hardware hardware) {
+        if (handler != null) {
+            handler.offer(hardware);
+        }
+    }
 
-private void handle(Pulse.DaemonId daemon) {
+    private void handle(Pulse.DaemonId daemon) {
         Spool spool = world.open(name, World.SERVICE, this);
         workplace.runs++;
         Handler mine = new Handler(spool.mailbox(name), workplace, this, daemon, world.sites.hardware());

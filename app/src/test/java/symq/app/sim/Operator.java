@@ -1,15 +1,15 @@
 package symq.app.sim;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-import symq.model.job.TaskHosts;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import symq.model.agenda.Reservation;
 import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.job.TaskHosts;
 import symq.model.request.Request;
 import symq.model.site.Host;
 import symq.model.site.Site;
@@ -41,8 +41,10 @@ final class Operator {
         state.jobs().forEach(this::putRight);
         world.nodes.forEach(this::putRight);
         for (Host host : state.hosts()) {
-            host.drainedGpus().forEach(drain -> run(command -> command.ask(new Request.DrainGpu(host.name(), drain.device(), false))));
-if (host.offline() != null) {
+            host.drainedGpus()
+                    .forEach(drain ->
+                            run(command -> command.ask(new Request.DrainGpu(host.name(), drain.device(), false))));
+            if (host.offline() != null) {
                 run(command -> command.ask(new Request.SetOffline(host.name(), null, false)));
             }
         }
@@ -90,13 +92,14 @@ if (host.offline() != null) {
     }
 
     /** The hosts on which its tasks ran well may be dead, or no longer in its queue. */
-private boolean isBarredFromWhatIsLeft(Job job) {
-State state = world.referee.state();
-Set<String> barred = state.hostsBarredTo(job).stream().map(TaskHosts.Streak::host).collect(Collectors.toSet());
-return !barred.isEmpty() && !Feasibility.fitsWithout(state, job, barred);
-}
+    private boolean isBarredFromWhatIsLeft(Job job) {
+        State state = world.referee.state();
+        Set<String> barred =
+                state.hostsBarredTo(job).stream().map(TaskHosts.Streak::host).collect(Collectors.toSet());
+        return !barred.isEmpty() && !Feasibility.fitsWithout(state, job, barred);
+    }
 
-private void giveUp(Command command, Node dead, Job job) {
+    private void giveUp(Command command, Node dead, Job job) {
         switch (world.random.nextInt(4)) {
             case 0 -> command.delete(job.id(), true);
             case 1 -> command.rerun(job.id(), true);

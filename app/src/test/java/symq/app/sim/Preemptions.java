@@ -27,8 +27,8 @@ final class Preemptions {
             return new Circumstances(
                     state.site(),
                     state.hosts().stream()
-                            .<Object>map(
-                                    host -> List.of(host.enrolled(), host.contact(), host.beat(), host.takesJobs(), host.drainedGpus()))
+                            .<Object>map(host -> List.of(
+                                    host.enrolled(), host.contact(), host.beat(), host.takesJobs(), host.drainedGpus()))
                             .toList(),
                     state.agenda().reservations(),
                     state.forcedMode());

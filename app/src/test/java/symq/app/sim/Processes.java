@@ -149,7 +149,8 @@ final class Processes {
             if (other.host.equals(run.host) && !other.cutOff) {
                 checkProcessors(run, other);
                 require(
-                        run.gpus().stream().noneMatch(gpu -> other.gpus().stream().anyMatch(gpu::excludes)),
+                        run.gpus().stream()
+                                .noneMatch(gpu -> other.gpus().stream().anyMatch(gpu::excludes)),
                         "promise 2: %s and %s share a GPU slot",
                         other.attempt,
                         run.attempt);
@@ -159,12 +160,17 @@ final class Processes {
         }
         require(memory <= Sites.MEMORY, "%s runs in memory that another job still has", run.attempt);
         for (Slice.GpuSlot gpu : run.gpus()) {
-long shared = gpu.shareBytes() + alive.stream().filter(other -> other.host.equals(run.host) && !other.cutOff).flatMap(other -> other.gpus().stream())
-.filter(its -> its.device() == gpu.device()).mapToLong(Slice.GpuSlot::shareBytes).sum();
-require(shared <= Sites.GPU_MEMORY, "%s runs in GPU memory that another job still has", run.attempt);
-world.reachedIf(shared == Sites.GPU_MEMORY, Feature.GPU_FULL_OF_SHARES);
-}
-world.reachedIf(!run.gpus().isEmpty(), Feature.GPU);
+            long shared = gpu.shareBytes()
+                    + alive.stream()
+                            .filter(other -> other.host.equals(run.host) && !other.cutOff)
+                            .flatMap(other -> other.gpus().stream())
+                            .filter(its -> its.device() == gpu.device())
+                            .mapToLong(Slice.GpuSlot::shareBytes)
+                            .sum();
+            require(shared <= Sites.GPU_MEMORY, "%s runs in GPU memory that another job still has", run.attempt);
+            world.reachedIf(shared == Sites.GPU_MEMORY, Feature.GPU_FULL_OF_SHARES);
+        }
+        world.reachedIf(!run.gpus().isEmpty(), Feature.GPU);
         world.reachedIf(run.memory() > 0, Feature.MEMORY);
         world.reachedIf(memory == Sites.MEMORY && run.memory() > 0 && run.memory() < memory, Feature.MEMORY_FULL);
     }

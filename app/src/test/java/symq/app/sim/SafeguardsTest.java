@@ -30,7 +30,7 @@ class SafeguardsTest {
     private static final String STEWARD = "manager:manager/Steward";
     private static final String PERMIT_HOLDER = "request-handler:handler/PermitHolder";
     private static final String GPU_ROOM = "planner:planner/placement/free/GpuRoom";
-private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
+    private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRoom";
 
     private static final String TWO_COPIES = "are both alive";
     private static final String UNKNOWN_START = TWO_COPIES + "|has -r n";
@@ -311,8 +311,16 @@ private static final String FIELD_ROOM = "planner:planner/placement/free/FieldRo
                         "a GPU slot is given once",
                         List.of(),
                         "given a GPU slot twice",
-                        GPU_ROOM, "while (taken.contains(number))", "while (number < 0)"),
-new Safeguard("the shares of a GPU fit its memory", List.of(), "given GPU memory twice", GPU_ROOM, "gpu.memoryBytes() - sharedBytes", "gpu.memoryBytes()"),
+                        GPU_ROOM,
+                        "while (taken.contains(number))",
+                        "while (number < 0)"),
+                new Safeguard(
+                        "the shares of a GPU fit its memory",
+                        List.of(),
+                        "given GPU memory twice",
+                        GPU_ROOM,
+                        "gpu.memoryBytes() - sharedBytes",
+                        "gpu.memoryBytes()"),
                 new Safeguard(
                         "memory is given once", List.of(), "given memory twice", FIELD_ROOM, "held.add(pooled);", ""),
                 new Safeguard(

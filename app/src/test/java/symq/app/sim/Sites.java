@@ -63,8 +63,9 @@ final class Sites {
     static final String FAST = "fast";
 
     static final long GPU_MEMORY = 4L << 30;
-private static final List<Hardware.Gpu> GPUS =
-            List.of(new Hardware.Gpu("GPU-0", "a100").withMemory(GPU_MEMORY), new Hardware.Gpu("GPU-1", "a100").withMemory(GPU_MEMORY));
+    private static final List<Hardware.Gpu> GPUS = List.of(
+            new Hardware.Gpu("GPU-0", "a100").withMemory(GPU_MEMORY),
+            new Hardware.Gpu("GPU-1", "a100").withMemory(GPU_MEMORY));
 
     final List<String> hosts;
     final int processors;

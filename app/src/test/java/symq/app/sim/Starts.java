@@ -1,6 +1,5 @@
 package symq.app.sim;
 
-import java.util.stream.Stream;
 import static symq.app.sim.Referee.require;
 
 import java.time.Duration;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -33,8 +33,11 @@ record Starts(World world, State state) {
         for (Job job : started) {
             checkRequest(job);
             checkLicences(job);
-require(job.retried() <= world.wishes.behind(job.id()).spec().retries(), "%s was retried too often", job.id());
-world.reachedIf(job.retried() > 0, Feature.RETRY);
+            require(
+                    job.retried() <= world.wishes.behind(job.id()).spec().retries(),
+                    "%s was retried too often",
+                    job.id());
+            world.reachedIf(job.retried() > 0, Feature.RETRY);
             checkQueue(job);
             job.attempt().slices().forEach(slice -> checkField(job, slice));
             job.attempt().parts().forEach(part -> checkHost(job, part.host()));
@@ -103,7 +106,9 @@ world.reachedIf(job.retried() > 0, Feature.RETRY);
                         && slice.processors().stream().allMatch(field::hasProcessor)
                         && slice.gpus().stream()
                                 .allMatch(gpu -> field.hasGpu(gpu.device())
-                                        && field.offersGpu(gpu.device()) && (gpu.isShare() || gpu.slot() < field.spec().gpuSlots())),
+                                        && field.offersGpu(gpu.device())
+                                        && (gpu.isShare()
+                                                || gpu.slot() < field.spec().gpuSlots())),
                 "%s was given what its queue or field does not have: %s",
                 job.id(),
                 slice);
@@ -113,8 +118,10 @@ world.reachedIf(job.retried() > 0, Feature.RETRY);
                         && (where.features().isAny() || field.features().contains(Sites.FAST)),
                 "%s runs where it asked not to",
                 job.id());
-        world.reachedIf(!slice.gpus().isEmpty() && !field.devices().allMatch(field::offersGpu), Feature.START_BESIDE_A_WITHHELD_GPU);
-world.reachedIf(!where.features().isAny(), Feature.FEATURE);
+        world.reachedIf(
+                !slice.gpus().isEmpty() && !field.devices().allMatch(field::offersGpu),
+                Feature.START_BESIDE_A_WITHHELD_GPU);
+        world.reachedIf(!where.features().isAny(), Feature.FEATURE);
         world.reachedIf(!where.excludedHosts().isEmpty(), Feature.EXCLUDED_HOST);
         if (slice.whole()) {
             world.reached(Feature.WHOLE_FIELD);
@@ -141,9 +148,14 @@ world.reachedIf(!where.features().isAny(), Feature.FEATURE);
         List<Slice> others = slicesOfOthers(job, host);
         require(!share(own, others, Slice::processors), "promise 2: %s was given a processor twice", job.id());
         require(!shareAGpu(own, others), "promise 2: %s was given a GPU slot twice", job.id());
-require(Stream.concat(all(own, Slice::gpus).stream(), all(others, Slice::gpus).stream())
-.collect(Collectors.toMap(Slice.GpuSlot::device, Slice.GpuSlot::shareBytes, Long::sum)).values().stream().allMatch(bytes -> bytes <= Sites.GPU_MEMORY),
-"%s was given GPU memory twice", job.id());
+        require(
+                Stream.concat(all(own, Slice::gpus).stream(), all(others, Slice::gpus).stream())
+                        .collect(Collectors.toMap(Slice.GpuSlot::device, Slice.GpuSlot::shareBytes, Long::sum))
+                        .values()
+                        .stream()
+                        .allMatch(bytes -> bytes <= Sites.GPU_MEMORY),
+                "%s was given GPU memory twice",
+                job.id());
         require(
                 tenants.stream()
                                 .mapToLong(tenant -> tenant.amounts().memoryBytes())
@@ -251,10 +263,11 @@ require(Stream.concat(all(own, Slice::gpus).stream(), all(others, Slice::gpus).s
     }
 
     private static boolean shareAGpu(List<Slice> some, List<Slice> others) {
-return all(some, Slice::gpus).stream().anyMatch(one -> all(others, Slice::gpus).stream().anyMatch(one::excludes));
-}
+        return all(some, Slice::gpus).stream()
+                .anyMatch(one -> all(others, Slice::gpus).stream().anyMatch(one::excludes));
+    }
 
-private static <T> boolean share(List<Slice> some, List<Slice> others, Function<Slice, List<T>> parts) {
+    private static <T> boolean share(List<Slice> some, List<Slice> others, Function<Slice, List<T>> parts) {
         return !Collections.disjoint(all(some, parts), all(others, parts));
     }
 

@@ -1,6 +1,5 @@
 package symq.app.sim;
 
-import symq.model.site.Hardware;
 import static symq.app.sim.Scheduler.MILLISECOND;
 import static symq.app.sim.Scheduler.SECOND;
 
@@ -20,6 +19,7 @@ import symq.model.request.Alteration;
 import symq.model.request.Change;
 import symq.model.request.Request;
 import symq.model.resource.Resources;
+import symq.model.site.Hardware;
 
 /** What people do during a storm. */
 final class Users {
@@ -53,11 +53,11 @@ final class Users {
             run(world.anOperator(), this::reserve);
         }
         if (world.oneIn(4)) {
-loseHope();
-}
-if (world.oneIn(15)) {
-takeACard();
-}
+            loseHope();
+        }
+        if (world.oneIn(15)) {
+            takeACard();
+        }
     }
 
     /** Long jobs that give way, short ones that they give way to, and now and then a desktop's owner or the day. */
@@ -91,18 +91,20 @@ takeACard();
     }
 
     /** An operator drains it, or someone computes on it for a while outside the queue. */
-private void takeACard() {
-int device = world.random.nextInt(2);
-if (world.oneIn(2)) {
-run(world.anOperator(), command -> command.ask(new Request.DrainGpu(world.any(world.sites.hosts), device, true)));
-} else {
-Node node = world.anyNode();
-node.offer(world.sites.hardware().withOutsider(device, new Hardware.Outsider("eve", "python")));
-world.scheduler.after(world.upTo(8 * SECOND), () -> node.offer(world.sites.hardware()));
-}
-}
+    private void takeACard() {
+        int device = world.random.nextInt(2);
+        if (world.oneIn(2)) {
+            run(
+                    world.anOperator(),
+                    command -> command.ask(new Request.DrainGpu(world.any(world.sites.hosts), device, true)));
+        } else {
+            Node node = world.anyNode();
+            node.offer(world.sites.hardware().withOutsider(device, new Hardware.Outsider("eve", "python")));
+            world.scheduler.after(world.upTo(8 * SECOND), () -> node.offer(world.sites.hardware()));
+        }
+    }
 
-/** Gives up a job whose host is not answering, which may well be running. */
+    /** Gives up a job whose host is not answering, which may well be running. */
     private void loseHope() {
         List<JobId> unheard = known.stream()
                 .filter(id -> world.referee.state().job(id).stream()
@@ -155,7 +157,7 @@ world.scheduler.after(world.upTo(8 * SECOND), () -> node.offer(world.sites.hardw
                     it.kind =
                             recurs ? new JobKind.Recurring(EVERY_FOUR_SECONDS) : array == null ? JobKind.SINGLE : array;
                     it.depend = array == null ? depend : forOneTask(depend);
-it.retries = it.demand.rerunnable() && world.oneIn(6) ? 2 : 0;
+                    it.retries = it.demand.rerunnable() && world.oneIn(6) ? 2 : 0;
                 })
                 .withDemand(it -> it.queues = world.oneIn(6) ? List.of(Sites.CAPPED, Sites.BACK) : it.queues);
         submit(command, spec, world.oneIn(15), length);

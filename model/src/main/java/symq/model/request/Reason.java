@@ -142,10 +142,10 @@ public sealed interface Reason {
     enum Reporter {
         CRON,
         SITE_FILE,
-SPOOL,
-/** What the spool has kept of a failed job. */
-KEPT_PAYLOAD
-}
+        SPOOL,
+        /** What the spool has kept of a failed job. */
+        KEPT_PAYLOAD
+    }
 
     /** Stands for so many more jobs, each refused for a reason like this one. */
     record More(long jobs, Reason like) implements Reason {}

@@ -24,7 +24,8 @@ public record Safeguards(
         @Nullable Integer maxQueued,
         @Nullable Integer maxRequestRate,
         @Nullable Boolean rerunOnSilence,
-        @Nullable Duration keepFailed, @Nullable Integer umask) {
+        @Nullable Duration keepFailed,
+        @Nullable Integer umask) {
     public static final Safeguards NONE = new Safeguards(null, null, null, null, null, null, null, null);
 
     public Duration failedKeptFor() {
@@ -54,7 +55,8 @@ public record Safeguards(
                 copy.maxQueued,
                 copy.maxRequestRate,
                 copy.rerunOnSilence,
-                copy.keepFailed, copy.umask);
+                copy.keepFailed,
+                copy.umask);
     }
 
     public static final class Builder {
@@ -65,7 +67,7 @@ public record Safeguards(
         public @Nullable Integer maxRequestRate;
         public @Nullable Boolean rerunOnSilence;
         public @Nullable Duration keepFailed;
-public @Nullable Integer umask;
+        public @Nullable Integer umask;
 
         private Builder(Safeguards from) {
             allowRoot = from.allowRoot;
@@ -75,7 +77,7 @@ public @Nullable Integer umask;
             maxRequestRate = from.maxRequestRate;
             rerunOnSilence = from.rerunOnSilence;
             keepFailed = from.keepFailed;
-umask = from.umask;
+            umask = from.umask;
         }
     }
 }

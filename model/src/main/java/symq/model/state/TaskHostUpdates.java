@@ -18,7 +18,9 @@ final class TaskHostUpdates {
         Job array = task.id().isTask() ? next.job(task.id().array()).orElse(null) : null;
         // A stop, or a host that went away, says nothing of how tasks run there. Of several hosts, any may be at fault.
         if (attempt == null
-                || attempt.stop() != null || attempt.parts().size() > 1 || array == null
+                || attempt.stop() != null
+                || attempt.parts().size() > 1
+                || array == null
                 || !(array.kind() instanceof ArraySpec)
                 || ending instanceof Ending.NotRun
                 || ending instanceof Ending.Aborted) {

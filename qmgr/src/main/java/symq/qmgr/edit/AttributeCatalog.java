@@ -49,7 +49,7 @@ public final class AttributeCatalog {
             own("max_processes", Form.COUNT, "per job on each host"),
             own("keep_history", Form.TEXT, "how long finished jobs are kept"),
             own("umask", Form.TEXT, "of qsub's jobs, in octal"),
-own("keep_failed", Form.TEXT, "how long a failed or deleted job can be submitted again"),
+            own("keep_failed", Form.TEXT, "how long a failed or deleted job can be submitted again"),
             own("max_queued", Form.COUNT, "unfinished jobs per user"),
             own("max_request_rate", Form.COUNT, "requests per user and second"),
             own("bandwidth", Form.TEXT, "a size per second between clusters"),

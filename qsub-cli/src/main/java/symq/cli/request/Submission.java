@@ -1,6 +1,5 @@
 package symq.cli.request;
 
-import symq.model.job.Dialect;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import symq.cli.option.OptionContext;
 import symq.cli.resource.ChunkMemory;
 import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
+import symq.model.job.Dialect;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Output;
@@ -43,11 +43,11 @@ public record Submission(JobSpec spec, boolean held, Payload payload) {
                 .ifPresent(queue ->
                         options.queues.setIfAbsent(options.launchKey.from().orElseThrow(), List.of(queue)));
         Integer sitesUmask = context.state().site().settings().safeguards().umask();
-// A Slurm job has its submitter's, which is a choice already.
-if (sitesUmask != null && options.dialect != Dialect.SLURM) {
-options.umask.byDefault(sitesUmask);
-}
-var blank =
+        // A Slurm job has its submitter's, which is a choice already.
+        if (sitesUmask != null && options.dialect != Dialect.SLURM) {
+            options.umask.byDefault(sitesUmask);
+        }
+        var blank =
                 JobSpec.of(work.defaultName(), Demand.DEFAULT, new Output("/", "/", Output.Join.NONE, 0077), origin);
         JobSpec plain = new Alteration(options.changes()).applyTo(blank).with(its -> {
             its.kind = kind(options);

@@ -147,7 +147,7 @@ public final class Refusals {
                     case CRON -> ILLEGAL_VALUE.with("--cron: " + text);
                     case SITE_FILE -> ILLEGAL_VALUE.with(text);
                     case KEPT_PAYLOAD -> BAD_STATE.with(text);
-case SPOOL -> SYSTEM.with("the manager says: " + text);
+                    case SPOOL -> SYSTEM.with("the manager says: " + text);
                 };
             case Reason.More(long jobs, var like) -> word(like).error().with("for " + jobs + " more of the jobs named");
             case Reason.Migrated(var code, var text) ->
