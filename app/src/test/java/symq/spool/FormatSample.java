@@ -17,11 +17,13 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import symq.model.AttemptId;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
+import symq.model.host.GpuReading;
 import symq.model.host.Pulse;
 import symq.model.host.Report;
 import symq.model.host.StepBook;
@@ -30,7 +32,6 @@ import symq.model.host.Task;
 import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
 import symq.model.job.Hold;
-import symq.model.job.Indices;
 import symq.model.job.JobSpec;
 import symq.model.job.KeptRoom;
 import symq.model.job.Output;
@@ -38,8 +39,11 @@ import symq.model.job.Preemption;
 import symq.model.job.Recipients;
 import symq.model.orders.Orders;
 import symq.model.outcome.Cause;
+import symq.model.outcome.Ending;
 import symq.model.outcome.ExitStatus;
+import symq.model.outcome.GpuUse;
 import symq.model.outcome.MadeWayFor;
+import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Setback;
 import symq.model.outcome.Step;
@@ -189,6 +193,7 @@ final class FormatSample implements Ticker {
         leaveAFamily();
         leaveADeadHost();
         leavePreemptions();
+        leaveFailingTasks();
         commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
         // The recurring job's second firing finds the first unfinished.
         for (int firing = 0; firing < 2; firing++) {
@@ -246,16 +251,43 @@ final class FormatSample implements Ticker {
                 new Event.RoomKept(room));
     }
 
+    /** An array with a share of a GPU: one task has been retried, and has failed. */
+    private void leaveFailingTasks() {
+        JobId array = submit(ANN, SampleLetters.spec(ON_N2).withKind(new ArraySpec(Indices.parse("1-2"), null, false)));
+        var slices = List.of(new Slice(
+                0, "n2", "n2", List.of(2), Amounts.NONE, List.of(new Slice.GpuSlot(0, 0, 1L << 32, 1L << 34)), false));
+        var first = new AttemptId(array.task(1), 1);
+        var over = new Ending.OverLimit(Ending.Limit.GPU_MEMORY);
+        Usage used = USAGE.withGpus(
+                new GpuUse(Duration.ofSeconds(9), Duration.ofSeconds(3), Duration.ofSeconds(5), 1L << 33));
+        commit(
+                new Event.Started(first, slices, "n1"),
+                new Event.Requeued(first, new Setback(new Cause.Retried("n2", over), false)),
+                new Event.HostsReadmitted(array, "ann"),
+                new Event.Started(new AttemptId(array.task(1), 2), slices, "n1"),
+                new Event.Finished(array.task(1), new Outcome(new Ending.Exited(1), used, List.of())));
+    }
+
     private void leaveADeadHost() {
         var residence =
                 new HostIdentity("0123456789abcdef", List.of("fedcba9876543210"), "boot", "pid:[1]", "/tmp/symq");
         var hardware = new Hardware(
                 8,
                 16L << 30,
-                List.of(new Hardware.Gpu("GPU-2", "a100").withFault("it requires a reset")),
+                List.of(new Hardware.Gpu(
+                        "GPU-2",
+                        "a100",
+                        "it requires a reset",
+                        40L << 30,
+                        new Hardware.Wiring(0, List.of(0, 8)),
+                        null)),
                 List.of(),
                 "no driver");
-        commit(new Event.HostEnrolled("gone", "boot", hardware, residence));
+        var outsider = new Hardware.Outsider("bob", "python");
+        commit(
+                new Event.HostEnrolled("gone", "boot", hardware, residence),
+                new Event.GpuDrainChanged("gone", 0, true, "olga"),
+                new Event.GpuOutsiderChanged("gone", 0, outsider, 0));
         HostMailbox mailbox = spool.mailbox("gone");
         mailbox.issuePermit("boot", false);
         State state = spool.ledger().refresh();
@@ -269,7 +301,12 @@ final class FormatSample implements Ticker {
                 residence,
                 mailbox.findPermit("boot").orElseThrow().name(),
                 "no space in /tmp",
-                List.of()));
+                List.of(new GpuReading(
+                        0,
+                        97,
+                        1L << 33,
+                        List.of(new GpuReading.Holder(new AttemptId(JobId.of(1), 1), 1L << 32, Duration.ofMinutes(1))),
+                        List.of(new GpuReading.OutsideProcess(4242, outsider, 1L << 32))))));
         serve(OLGA, new Request.DeclareDead("gone", "boot", pulse.beat(), List.of()));
     }
 

@@ -98,12 +98,12 @@ class FormatTest {
         Spool spool = copy(SAMPLES.resolve("format-2").resolve(FormatSample.WHOLE));
         State state = spool.ledger().refresh();
 
-        assertThat(spool.verify()).isEqualTo(new Audit.Findings(97, 32, 30, List.of()));
-        assertThat(state.position()).isEqualTo(new Position(2, 97));
+        assertThat(spool.verify()).isEqualTo(new Audit.Findings(113, 33, 33, List.of()));
+        assertThat(state.position()).isEqualTo(new Position(2, 113));
         assertThat(state.jobs())
-                .hasSize(23)
+                .hasSize(25)
                 .extracting(job -> job.id() + " " + job.phase(state.time()))
-                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2010[1] EXITING", "2014[0] RUNNING");
+                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2011[1] EXITING", "2015[0] RUNNING");
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
         assertThat(spool.ledger().finished(JobId.of(13)).orElseThrow().outcome())
                 .extracting(Outcome::exitStatus, Outcome::causes)

@@ -25,6 +25,7 @@ import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
 import symq.model.resource.Chunk;
 import symq.model.resource.Features;
+import symq.model.resource.GpuNeeds;
 import symq.model.resource.Ranks;
 import symq.model.resource.Resources;
 import symq.model.resource.Size;
@@ -128,6 +129,15 @@ final class RareLetters {
     private static Alteration throttle() {
         return new Alteration(List.of(
                 new Change.MostRunning(1),
+                new Change.Retries(2),
+                new Change.Room(Resources.DEFAULT
+                        .size()
+                        .withChunks(List.of(new Chunk(
+                                1,
+                                Amounts.of(1, 0, 1),
+                                Chunk.Needs.NONE.withGpu(new GpuNeeds(List.of(), 1L << 34, 1L << 32)),
+                                1,
+                                1)))),
                 new Change.NeededFeatures(new Features.OneOf(List.of(new Features.Has("ib"), new Features.Has("avx")))),
                 new Change.Keep(List.of(Labels.KeptFile.values())),
                 new Change.Noted(new Labels.Foreign(Labels.Foreign.Kind.QOS, "high"))));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import symq.model.AttemptId;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.dependency.Depend;
 import symq.model.dependency.Dependency;
@@ -18,7 +19,6 @@ import symq.model.host.Report;
 import symq.model.job.ArraySpec;
 import symq.model.job.Demand;
 import symq.model.job.Hold;
-import symq.model.job.Indices;
 import symq.model.job.JobKind;
 import symq.model.job.JobSpec;
 import symq.model.job.Label;
@@ -69,7 +69,7 @@ final class SampleLetters {
                                     Amounts.of(2, 1 << 20, 1),
                                     Chunk.Needs.NONE
                                             .withHost("n1")
-                                            .withGpu(new GpuNeeds(List.of("a100", "h100"), 1L << 34, 0)),
+                                            .withGpu(new GpuNeeds(List.of("a100", "h100"), 0, 0)),
                                     2,
                                     1),
                             Chunk.of(1, 1)),
@@ -153,6 +153,7 @@ final class SampleLetters {
                 new Request.CancelReservation("R1"),
                 new Request.ForceMode("day", Duration.ofHours(1)),
                 new Request.SetOffline("n2", "new disk", false),
+                new Request.DrainGpu("n1", 0, false),
                 new Request.ApplySite(SITE, null, "set server"),
                 new Request.DeclareDead(
                         "old",
