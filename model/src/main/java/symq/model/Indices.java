@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import symq.model.Limits;
 
 /**
  * A set of task indices, which costs as much as its runs, however long they are.
@@ -103,7 +102,7 @@ public record Indices(List<Run> runs) {
     }
 
     /** How many of its members are less than this one, which it has. */
-    long countBelow(int index) {
+    public long countBelow(int index) {
         long count = 0;
         for (Run run : runs) {
             if (index <= run.last()) {
@@ -115,7 +114,7 @@ public record Indices(List<Run> runs) {
     }
 
     /** The member that has so many below it. */
-    int at(long place) {
+    public int at(long place) {
         long left = place;
         for (Run run : runs) {
             if (left < run.size()) {
@@ -144,7 +143,7 @@ public record Indices(List<Run> runs) {
     }
 
     /** With one more, which joins a neighbour on either side. For a set whose runs all have a step of 1. */
-    Indices plus(int index) {
+    public Indices plus(int index) {
         var all = new ArrayList<>(runs);
         int place = firstReaching(index - 1);
         var joined = new Run(index, index, 1);

@@ -1,4 +1,4 @@
-package symq.model.job;
+package symq.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -8,10 +8,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import symq.cli.FakeCaller.Result;
 import symq.model.AttemptId;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.host.Report;
-import symq.model.job.Indices;
 import symq.model.outcome.Usage;
 import symq.model.request.Request;
 

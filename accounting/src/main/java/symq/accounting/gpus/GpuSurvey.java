@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.AttemptId;
 import symq.model.host.GpuReading;
@@ -57,6 +56,7 @@ public final class GpuSurvey {
     }
 
     private static List<GpuStatus.Holder> holders(State state, Field field, int device, @Nullable GpuReading reading) {
+        List<GpuReading.Holder> liveHolders = reading == null ? List.of() : reading.holders();
         var holders = new ArrayList<GpuStatus.Holder>();
         for (Tenant tenant : state.tenantsOn(field.host())) {
             List<Slice.GpuSlot> slots = tenant.slices().stream()
@@ -71,8 +71,7 @@ public final class GpuSurvey {
                 holders.add(new GpuStatus.Holder(
                         tenant.job(),
                         slots.stream().mapToLong(Slice.GpuSlot::shareBytes).sum(),
-                        Stream.ofNullable(reading)
-                                .flatMap(live -> live.holders().stream())
+                        liveHolders.stream()
                                 .filter(live -> live.attempt().equals(attempt))
                                 .findFirst()
                                 .orElse(null)));

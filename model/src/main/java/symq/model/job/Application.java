@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import symq.model.Indices;
 import symq.model.outcome.Cause;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.Outcome;

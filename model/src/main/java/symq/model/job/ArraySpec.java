@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import symq.model.Indices;
 
 /**
  * The same job for each of these indices.

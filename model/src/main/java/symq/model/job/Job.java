@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.dependency.Dependency;

@@ -1,6 +1,7 @@
 package symq.model.job;
 
 import org.jspecify.annotations.Nullable;
+import symq.model.Indices;
 
 /** What sort of thing a job is. */
 public sealed interface JobKind

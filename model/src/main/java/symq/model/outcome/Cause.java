@@ -1,8 +1,8 @@
 package symq.model.outcome;
 
 import java.time.Duration;
+import symq.model.Indices;
 import symq.model.dependency.Dependency;
-import symq.model.job.Indices;
 
 /** Why a job ended, or is in the queue again, other than by its script's own doing. A front end words it. */
 public sealed interface Cause {

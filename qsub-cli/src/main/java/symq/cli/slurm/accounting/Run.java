@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.view.JobRequest;
 import symq.cli.slurm.view.JobState;
-import symq.model.job.Indices;
+import symq.model.Indices;
 import symq.model.job.Job;
 
 /**

@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.cli.slurm.view.JobState;
+import symq.model.Indices;
 import symq.model.event.Event;
 import symq.model.event.Happening;
-import symq.model.job.Indices;
 import symq.model.job.Job;
 
 /** Those of an array's tasks that have no record of their own: the ones that wait, and the ones cancelled while they did. */

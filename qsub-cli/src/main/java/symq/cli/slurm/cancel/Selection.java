@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.slurm.command.SlurmIds;
+import symq.model.Indices;
 import symq.model.JobId;
-import symq.model.job.Indices;
 import symq.model.state.State;
 import symq.model.text.Names;
 

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Cluster;
 import symq.cli.command.JobLookup;
+import symq.model.Indices;
 import symq.model.JobId;
-import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.state.State;
 

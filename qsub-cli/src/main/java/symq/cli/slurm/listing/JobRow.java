@@ -8,8 +8,8 @@ import symq.cli.slurm.command.SlurmIds;
 import symq.cli.slurm.view.ExitCode;
 import symq.cli.slurm.view.JobState;
 import symq.cli.status.job.JobFacts;
+import symq.model.Indices;
 import symq.model.job.Hold;
-import symq.model.job.Indices;
 import symq.model.job.Job;
 
 /**

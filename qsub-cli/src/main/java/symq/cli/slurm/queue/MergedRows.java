@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.cli.slurm.listing.JobRow;
 import symq.cli.slurm.view.JobState;
-import symq.model.job.Indices;
+import symq.model.Indices;
 
 /** Puts each array's waiting tasks on one row, including those that are held singly or queued again. */
 final class MergedRows {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import symq.model.job.Indices;
+import symq.model.Indices;
 import symq.model.resource.Amounts;
 import symq.model.resource.Slice;
 import symq.model.site.Field;

@@ -3,7 +3,7 @@ package symq.cli.slurm.view;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.command.Digits;
-import symq.model.job.Indices;
+import symq.model.Indices;
 
 /**
  * Writes an array's indices as Slurm does: {@code 1-5,9%2}.

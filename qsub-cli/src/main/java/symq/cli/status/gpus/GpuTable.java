@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import symq.accounting.gpus.GpuStatus;
 import symq.cli.wording.GpuUseWords;
 import symq.model.host.GpuReading;
 import symq.model.job.Job;
+import symq.model.site.Hardware;
 import symq.model.site.Host;
 import symq.model.text.OsText;
 
@@ -117,9 +117,8 @@ public final class GpuTable {
     private static List<String> outsiders(GpuStatus card) {
         GpuReading reading = card.reading();
         if (reading == null || reading.outsiders().isEmpty()) {
-            return Stream.ofNullable(card.gpu().outsider())
-                    .map(GpuUseWords::outsider)
-                    .toList();
+            Hardware.Outsider recorded = card.gpu().outsider();
+            return recorded == null ? List.of() : List.of(GpuUseWords.outsider(recorded));
         }
         return reading.outsiders().stream()
                 .map(process -> GpuUseWords.outsider(process.whose()) + ", pid " + process.pid()

@@ -15,9 +15,9 @@ import symq.cli.Cluster;
 import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.wording.PbsError;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.job.Application;
-import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.state.State;
 

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import symq.cli.Cluster;
 import symq.cli.command.Failure;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.Limits;
-import symq.model.job.Indices;
 import symq.model.job.Job;
 import symq.model.state.State;
 

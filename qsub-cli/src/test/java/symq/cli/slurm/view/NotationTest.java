@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import symq.cli.command.Failure;
 import symq.cli.option.HostList;
-import symq.model.job.Indices;
+import symq.model.Indices;
 
 class NotationTest {
     private static final int SEEDS = 500;
