@@ -90,6 +90,8 @@ static _Noreturn void give_up(const char *why) {
     exit(UNREACHABLE);
 }
 
+static const char *job_has_ended(void) { return format("job %s has ended; qstat --ended says how", job); }
+
 static void note_signal(int number) {
     if (number == SIGWINCH) resized = true;
     else if (number == SIGCONT) continued = true;
@@ -169,7 +171,7 @@ static void await_start(void) {
     bool taken = false;
     for (int pause_ms = 0; look(), !channel.claimed; poll(NULL, 0, pause_ms)) {
         pause_ms = next_pause(pause_ms, false);
-        if (channel.gone || attempt_is_over(&spec)) give_up(format("job %s has ended", job));
+        if (channel.gone || attempt_is_over(&spec)) give_up(job_has_ended());
         if (now_ms() >= tell_at && isatty(STDERR_FILENO)) {
             say("waiting for host %s", host);
             tell_at = NEVER;
@@ -185,6 +187,8 @@ static void await_start(void) {
 static _Noreturn void conclude(const struct task_state *state) {
     leave(state->signal != 0);
     if (job_ending) say("job %s is ending", job);
+    /* At its memory limit a job is killed outright, and the program's end may be all that we hear. */
+    else if (state->signal == SIGKILL) say("killed; if job %s has ended too, as at its memory limit, qstat --ended says how", job);
     /* So that a shell's loop stops. */
     if (state->signal && state->signal == passed_on) die_quietly_of(passed_on);
     exit(state->status);
@@ -208,7 +212,7 @@ static void notice_end(bool traffic) {
     static long long give_up_at = NEVER;
     if (traffic) give_up_at = NEVER;
     else if (give_up_at == NEVER && attempt_is_over(&spec)) give_up_at = now_ms() + LAST_WORDS_MS;
-    if (now_ms() >= give_up_at || (channel.gone && attempt_is_over_now(&spec))) give_up(format("job %s has ended", job));
+    if (now_ms() >= give_up_at || (channel.gone && attempt_is_over_now(&spec))) give_up(job_has_ended());
     if (channel.gone) give_up(format("host %s has hung up on this session with job %s; attach again", host, job));
 }
 

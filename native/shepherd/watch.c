@@ -189,6 +189,13 @@ static void warn_if_due(struct watch *watch) {
     if (time_used(watch) >= warning_due(watch)) warn(watch);
 }
 
+/* A job whose walltime is lengthened after its warning is warned of the new end too. */
+static void move_warning(struct watch *watch, long long after) {
+    bool later = after > watch->warn_after && after - most(0, spec_number(watch->spec, "used_before")) > time_used(watch);
+    if (later && !watch->in_grace) watch->warned = false;
+    watch->warn_after = after;
+}
+
 static void obey_kill(struct watch *watch, const struct message *message) {
     int why = message->second;
     if (!is_ending(watch)) {
@@ -217,7 +224,7 @@ static void obey(struct watch *watch, const struct message *message) {
 static void obey_handler(struct watch *watch, const struct message *message) {
     long long limit = message->first * 1000LL + message->second;
     if (message->verb == 'W') watch->walltime = limit;
-    if (message->verb == 'A' && spec_text(watch->spec, "warning")) watch->warn_after = limit;
+    if (message->verb == 'A' && spec_text(watch->spec, "warning")) move_warning(watch, limit);
     if (message->verb == 'C') watch->cput = limit;
     if (message->verb == 'M' && !is_ending(watch)) share_over_gpu(&watch->share, message->first, message->second);
     if (message->verb == 'P' && !is_ending(watch) && !watch->in_grace) suspend(watch, message->first, message->second);

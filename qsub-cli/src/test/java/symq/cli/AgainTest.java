@@ -327,6 +327,21 @@ class AgainTest extends SlurmFixture {
     }
 
     /** Each test submits again what it has submitted last, or does not look at the payload. */
+    @Test
+    void qwaitPassesOverAFailureOnceAllOfItHasRunAgain() {
+        submit("work\n", "-J", "1-2");
+        runToEnd("1[1]", 1);
+        runToEnd("1[2]", 1);
+
+        assertThat(again("1_1").status()).isZero();
+        runToEnd("2[1]", 0);
+        assertThat(type("qwait").status()).isEqualTo(1);
+
+        assertThat(again("1_2").status()).isZero();
+        runToEnd("3[2]", 0);
+        assertThat(type("qwait").status()).isZero();
+    }
+
     private Result again(String words) {
         var spool = (Cluster) Proxy.newProxyInstance(
                 Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (_, method, arguments) -> {

@@ -209,6 +209,17 @@ class FailedWorkTest extends CommandFixture {
         assertThat(type("qwait")).isEqualTo(new Result(2, "", "qwait: job 2.lab ended with status 2\n"));
     }
 
+    @Test
+    void qwaitInAJobLeavesOutThoseThatWaitForThatJob() {
+        type("qsub -- date");
+        type("qsub -W depend=afterok:1 -- date");
+        type("qsub -W depend=afterany:2 -- date");
+        start("1");
+        caller.environment.put("PBS_JOBID", "1.lab");
+
+        assertThat(type("qwait --timeout 0")).isEqualTo(SILENT);
+    }
+
     /** The first word of each row, without the site's name. */
     private String ids(String command) {
         return type(command)

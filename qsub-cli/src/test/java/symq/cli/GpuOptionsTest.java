@@ -61,6 +61,12 @@ class GpuOptionsTest extends SlurmFixture {
             pbs_rsub -R 203001010000 -D 60 -l gpu_share=8gb  ; a reservation holds whole cards
             sbatch --gres=gpu:1,shard:2 --wrap=true          ; ask for them or for GPUs, not both
             sbatch --gres=gpumem --wrap=true                 ; expected a size
+            sbatch --gres=shard:8G --wrap=true               ; a shard is 1 GB of a card
+            sbatch --gres=gpu:1,gpumem:20 --wrap=true        ; give a unit, as in gpumem:20G
+            qsub -l gpu_share=50% -- true                    ; an amount of the card's memory
+            qsub -l ngpus=0.5 -- true                        ; as in gpu_share=12gb
+            qsub -l ngpus=1,gpu_model=3090,a6000 -- true     ; bars go between GPU models
+            qsub --agian 1                                   ; did you mean --again?
             sbatch --gres=shard:49 --wrap=true               ; the largest has 48gb
             """)
     void whatCannotWorkIsRefused(String line, String words) {
@@ -69,6 +75,25 @@ class GpuOptionsTest extends SlurmFixture {
         assertThat(result.status()).isNotZero();
         assertThat(result.err()).contains(words);
         assertThat(cluster.state().jobs()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        '#PBS -l ngpus=1'               ; sbatch --gres=gpu:2            ; ngpus=2
+        '#PBS -l ngpus=1'               ; sbatch --gpus=2                ; ngpus=2
+        '#PBS -l ngpus=1,gpu_model=3090'; sbatch --gres=gpu:a6000:1      ; ngpus=1:gpu_model=a6000
+        '#PBS -l ngpus=2'               ; sbatch --gres=shard:8          ; ngpus=1:gpu_share=8gb
+        '#PBS -l ngpus=2'               ; qsub -l gpu_share=7gb          ; ngpus=1:gpu_share=7gb
+        '#PBS -l gpu_share=7gb'         ; qsub -l ngpus=1                ; ngpus=1
+        '#PBS -l gpu_share=7gb'         ; sbatch --gres=gpu:2            ; ngpus=2
+        '#SBATCH --gres=shard:7'        ; qsub -l ngpus=1                ; ngpus=1
+        '#SBATCH --gres=gpu:2'          ; qsub -l ngpus=1                ; ngpus=1
+        """)
+    void theCommandLineWinsOverTheScript(String directive, String command, String gpus) {
+        caller.create("train.sh", "#!/bin/sh\n" + directive + "\nwork\n");
+
+        assertThat(type(command + " train.sh").err()).isEmpty();
+        assertShows("select=1:ncpus=1:" + gpus);
     }
 
     @Test

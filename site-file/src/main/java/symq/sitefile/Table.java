@@ -240,7 +240,7 @@ final class Table {
     Duration timeOrZero(String key) {
         return read(
                 key,
-                "a time, such as \"10s\"",
+                "a time, such as \"10s\" or \"7d\"",
                 value -> Times.parse(spelling(value)).orElse(null));
     }
 

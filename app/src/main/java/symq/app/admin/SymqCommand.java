@@ -170,6 +170,12 @@ public final class SymqCommand {
                             .map(near -> "; did you mean " + near + "?")
                             .orElse(help);
         }
-        return misuse.getMessage() + help;
+        if (misuse instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            String word = unmatched.getUnmatched().getFirst();
+            boolean takesCommand = command.getCommand() instanceof Attach;
+            return (unmatched.isUnknownOption() ? "unknown option '" : "unexpected '") + word + "'"
+                    + (takesCommand ? "; a command goes after --" : help);
+        }
+        return misuse.getMessage().replace("is not an int", "is not a whole number") + help;
     }
 }

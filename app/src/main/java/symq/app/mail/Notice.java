@@ -44,7 +44,8 @@ record Notice(List<String> recipients, String text) {
                 if (event instanceof Event.Started started) {
                     addBegins(state, started, notices);
                 } else if (event instanceof Event.Finished finished) {
-                    addEnd(state, Replay.finishedJob(state, finished), finished.outcome(), notices);
+                    Job job = Replay.finishedJob(state, finished);
+                    addEnd(state, job, finished.outcome(), isDeletedByOwner(job, finished.outcome(), events), notices);
                 } else if (event instanceof Event.Requeued(var attempt, Setback(Cause.Preempted cause, var _))) {
                     addPreemption(state, attempt.job(), cause, notices);
                 }
@@ -101,7 +102,7 @@ record Notice(List<String> recipients, String text) {
                 .ifPresent(whole -> notices.add(about(whole, state, List.of("Begun execution"))));
         state.job(id)
                 .or(() -> array.map(whole -> whole.task(id.index())))
-                .filter(job -> wants(job, state, MailOccasion.BEGIN))
+                .filter(job -> wants(job, state, MailOccasion.BEGIN) && job.retried() == 0)
                 .ifPresent(job -> {
                     var lines = new ArrayList<>(List.of(
                             "Begun execution",
@@ -144,12 +145,23 @@ record Notice(List<String> recipients, String text) {
                         .ifPresent(note -> notices.add(about(job, state, List.of("Waiting for a silent host", note)))));
     }
 
-    private static void addEnd(State state, Job job, Outcome outcome, List<Notice> notices) {
+    /** An array's outcome does not say who deleted its tasks, but the entry that ends it does. */
+    private static boolean isDeletedByOwner(Job job, Outcome outcome, List<Event> entry) {
+        String owner = job.owner().name();
+        return outcome.causes().equals(List.of(new Cause.Deleted(owner)))
+                || (outcome.causes().equals(List.of(new Cause.AllTasksDeleted()))
+                        && entry.stream()
+                                .anyMatch(event -> event instanceof Event.TasksDropped dropped
+                                        && dropped.array().equals(job.id())
+                                        && dropped.by().equals(owner)));
+    }
+
+    private static void addEnd(State state, Job job, Outcome outcome, boolean byOwner, List<Notice> notices) {
         Integer status = outcome.exitStatus();
-        boolean byOwner =
-                outcome.causes().equals(List.of(new Cause.Deleted(job.owner().name())));
         // An array's remark counts its failed tasks, and a script that fails was not aborted.
-        boolean remarked = !outcome.causes().isEmpty() && !job.id().isArray();
+        boolean remarked = job.id().isArray()
+                ? job.progress().aborted() > 0
+                : !outcome.causes().isEmpty();
         boolean ran = status != null;
         boolean bySymq = !(outcome.ending() instanceof Ending.Exited || outcome.ending() instanceof Ending.Signalled);
         boolean wanted = (!byOwner && (bySymq || remarked) && wants(job, state, MailOccasion.ABORT))
@@ -162,6 +174,9 @@ record Notice(List<String> recipients, String text) {
                 EndWords.inMail(outcome, !byOwner && bySymq, state.site().name()));
         if (ran) {
             lines.add("Exit_status=" + status);
+        }
+        // An array has used nothing itself.
+        if (ran && !job.id().isArray()) {
             lines.add("resources_used.cput=" + Times.format(outcome.usage().cpuTime()));
             lines.add("resources_used.mem=" + (outcome.usage().peakMemoryBytes() >> 10) + "kb");
             lines.add("resources_used.walltime=" + Times.format(outcome.usage().walltime()));

@@ -42,7 +42,9 @@ final class StepStart {
         this.job = job;
         this.plan = plan;
         this.hosts = hosts;
-        streams = job.job().carriesOn() ? plan.streams().appending() : plan.streams();
+        streams = job.job().carriesOn() || job.job().retried() > 0
+                ? plan.streams().appending()
+                : plan.streams();
         session = call.session();
         spool = call.spool();
         room = JobRoom.of(job.job(), job.attempt());

@@ -29,4 +29,30 @@ class FailedWorkIT {
         assertThat(lab.ok("qselect --failed | cut -d. -f1").lines()).containsExactly("1[2]", "1[4]");
         assertThat(lab.ok("qstat --ended '3[]' | grep -c ' deleted  *[-a]'")).isEqualTo("9");
     }
+
+    @Test
+    void aSlurmJobThatIsRetriedKeepsWhatItsFailedRunsWrote() {
+        lab.init("");
+        lab.write("job.sh", """
+        #!/bin/bash
+        echo "run ${SLURM_RESTART_COUNT:-0}"
+        $(symq slurm-path)/srun -o step.out echo step
+        test "$SLURM_RESTART_COUNT" = 1
+        """);
+        lab.ok("$(symq slurm-path)/sbatch --wait --retries 1 job.sh");
+
+        assertThat(lab.lines("slurm-1.out.attempt1")).containsExactly("run 0");
+        assertThat(lab.lines("slurm-1.out")).containsExactly("run 1");
+        assertThat(lab.lines("step.out")).containsExactly("step", "step");
+    }
+
+    @Test
+    void anArrayWhoseDependencyFailedRunsAgainWhole() {
+        lab.init("");
+        lab.ok("qsub -h -- false; qsub -J 1-3 -W depend=afterok:1 -- true; qrls 1");
+        lab.awaitEmptyQueue();
+
+        assertThat(lab.ok("qsub --again 2 -W depend= -W block=true >/dev/null; qstat --ended 3 | grep -c ' ok '"))
+                .isEqualTo("3");
+    }
 }

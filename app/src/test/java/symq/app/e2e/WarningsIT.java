@@ -45,4 +45,27 @@ class WarningsIT {
                 .anyMatch(line -> line.matches(".*JOB 1 ON \\w+ CANCELLED AT .* DUE TO JOB REQUEUE.*"))
                 .endsWith("run 1");
     }
+
+    @Test
+    void aJobThatIsLengthenedAfterItsWarningIsWarnedAgain() {
+        lab.init("");
+        lab.write("job.sh", """
+        #!/bin/bash
+        trap 'echo >>warned' USR1
+        trap 'echo >>heard' WINCH
+        echo >up
+        until [[ -e warned && $(wc -l <warned) == 2 ]]; do sleep 0.02; done
+        """);
+        String id = lab.ok("qsub -d . -l walltime=9000 --signal USR1@600 job.sh");
+        lab.awaitLines("up", 1);
+        lab.ok("qalter -l walltime=601 " + id);
+        lab.awaitLines("warned", 1);
+
+        // The signal follows the change, so its host has then heard of the longer walltime.
+        lab.ok("qalter -l walltime=9000 %1$s; qsig -s WINCH %1$s".formatted(id));
+        lab.awaitLines("heard", 1);
+        lab.ok("qalter -l walltime=601 " + id);
+
+        assertThat(lab.awaitExit(id)).isZero();
+    }
 }

@@ -312,8 +312,8 @@ class SafeguardsTest {
                         List.of(),
                         "given a GPU slot twice",
                         GPU_ROOM,
-                        "while (taken.contains(number))",
-                        "while (number < 0)"),
+                        "taken.contains(number)",
+                        "false"),
                 new Safeguard(
                         "the shares of a GPU fit its memory",
                         List.of(),

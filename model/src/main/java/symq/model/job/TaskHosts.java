@@ -51,26 +51,28 @@ public record TaskHosts(List<String> proven, List<Streak> streaks) {
             return List.of();
         }
         boolean runsElsewhere = runsOutside.test(suspects);
+        boolean oneDoesWell =
+                streaks.stream().filter(streak -> isProven(streak.host())).count() < proven.size();
         return streaks.stream()
                 .filter(streak -> suspects.contains(streak.host())
-                        && (runsElsewhere || streak.outdone() || (!isProven(streak.host()) && !proven.isEmpty())))
+                        && (runsElsewhere || streak.outdone() || (!isProven(streak.host()) && oneDoesWell)))
                 .toList();
     }
 
     public TaskHosts afterSuccess(String host) {
         return new TaskHosts(
                 withProven(host).proven,
-                without(host)
+                stillTelling(host)
                         .map(other -> new Streak(other.host(), other.failures(), true))
                         .toList());
     }
 
     /** The host could run the task for a while, whatever went wrong then. */
     public TaskHosts afterLateFailure(String host) {
-        return new TaskHosts(withProven(host).proven, without(host).toList());
+        return new TaskHosts(withProven(host).proven, stillTelling(host).toList());
     }
 
-    /** If every host that was doing well begins to fail, the tasks are at fault, as in a sweep's bad corner. Those begin afresh. */
+    /** If every host that was doing well begins to fail, the tasks are at fault, as in a sweep's bad corner. All begin afresh. */
     public TaskHosts afterFailureAtOnce(String host) {
         Streak before = streaks.stream()
                 .filter(streak -> streak.host().equals(host))
@@ -79,16 +81,13 @@ public record TaskHosts(List<String> proven, List<Streak> streaks) {
         List<Streak> all = Stream.concat(
                         without(host), Stream.of(new Streak(host, before.failures() + 1, before.outdone())))
                 .toList();
-        long failing = all.stream()
-                .filter(streak -> isProven(streak.host()) && streak.failures() >= SUSPECT_AFTER)
-                .count();
-        return new TaskHosts(
-                proven,
-                failing < Math.max(2, proven.size())
-                        ? all
-                        : all.stream()
-                                .filter(streak -> !isProven(streak.host()))
-                                .toList());
+        List<Streak> failing = all.stream()
+                .filter(streak -> streak.failures() >= SUSPECT_AFTER)
+                .toList();
+        long provenFailing =
+                failing.stream().filter(streak -> isProven(streak.host())).count();
+        boolean everywhere = failing.size() > 1 && !proven.isEmpty() && provenFailing == proven.size();
+        return new TaskHosts(proven, everywhere ? List.of() : all);
     }
 
     public TaskHosts withProven(String host) {
@@ -104,6 +103,13 @@ public record TaskHosts(List<String> proven, List<Streak> streaks) {
 
     private boolean isSuspect(Streak streak) {
         return streak.failures() >= (isProven(streak.host()) ? PROVEN_SUSPECT_AFTER : SUSPECT_AFTER);
+    }
+
+    /** Once this host has run a task well. If tasks have been failing there too, their failures elsewhere prove nothing. */
+    private Stream<Streak> stillTelling(String good) {
+        boolean failedThereToo =
+                streaks.stream().anyMatch(streak -> streak.host().equals(good) && streak.failures() >= SUSPECT_AFTER);
+        return failedThereToo ? Stream.empty() : without(good);
     }
 
     private Stream<Streak> without(String host) {

@@ -123,15 +123,15 @@ public record Tasks(
         if (deleted == ended()) {
             return Outcome.notRun(new Cause.AllTasksDeleted());
         }
-        return succeeded == ended()
-                ? new Outcome(new Ending.Exited(0), Usage.NONE, List.of())
-                : new Outcome(
-                        new Ending.Exited(aborted > 0 ? 2 : 1),
-                        Usage.NONE,
-                        Stream.<Cause>concat(
-                                        Stream.of(new Cause.TasksFailed(ended(), failed + aborted, deleted, failures)),
-                                        hosts.barred(_ -> false).stream()
-                                                .map(streak -> new Cause.HostBarred(streak.host(), streak.failures())))
-                                .toList());
+        boolean well = succeeded == ended();
+        // Retries hide a bad host, which someone must still hear of.
+        Stream<Cause> barred =
+                hosts.barred(_ -> false).stream().map(streak -> new Cause.HostBarred(streak.host(), streak.failures()));
+        Stream<Cause> tasks =
+                well ? Stream.empty() : Stream.of(new Cause.TasksFailed(ended(), failed + aborted, deleted, failures));
+        return new Outcome(
+                new Ending.Exited(well ? 0 : aborted > 0 ? 2 : 1),
+                Usage.NONE,
+                Stream.concat(tasks, barred).toList());
     }
 }

@@ -2,7 +2,7 @@ package symq.model.job;
 
 import java.time.Duration;
 
-/** Sent once in each attempt, this long before its walltime is up. */
+/** Sent this long before its walltime is up. */
 public record WarningSignal(int signal, Duration before, Recipients to) {
     /**
      * How much of this walltime has been used when it is sent. A job that is no longer than its warning gets it half

@@ -55,6 +55,9 @@ public enum Rule {
     RECURRING_CANNOT_WAIT,
     STARTED_CANNOT_WAIT,
     OPERATORS_RAISE_LIMITS,
+    /** A job that continues has been warned, and its exit could no longer be told from one that only saved its work. */
+    WARNED_TO_CONTINUE,
+    WALLTIME_USED_UP,
     TOO_MANY_DEPENDENCIES,
     /** A job that it is to depend on has finished since the sender looked. */
     TARGET_FINISHED,

@@ -14,6 +14,7 @@ import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.job.JobSpec;
+import symq.model.job.WarningSignal;
 import symq.model.request.Alteration;
 import symq.model.request.Attribute;
 import symq.model.request.Change;
@@ -28,6 +29,9 @@ import symq.planner.scheduling.BookedJobs;
 
 /** Decides one alteration of one job, whose owner or an operator has asked for it. */
 record Alterations(State state, User sender, Job job, Alteration change, BookedJobs booked) {
+    /** A shorter run may be cut off, as by someone who tries out how a script takes its limit. */
+    private static final Duration WORTH_KEEPING = Duration.ofMinutes(5);
+
     /** All of it, or nothing. Holds are left to the caller. */
     Decision decide() {
         JobSpec spec = change.applyTo(job.spec());
@@ -120,10 +124,34 @@ record Alterations(State state, User sender, Job job, Alteration change, BookedJ
                 .filter(_ -> longer)
                 .flatMap(queue -> new QueueCheck(state, job.owner(), queue).overWalltime(asked.resources()))
                 .ifPresent(objections::add);
+        if (wouldEndAtOnce(asked.resources().walltime())) {
+            objections.add(Reason.of(Rule.WALLTIME_USED_UP));
+        }
+        if (longer && isWarnedToContinue()) {
+            objections.add(Reason.of(Rule.WARNED_TO_CONTINUE));
+        }
         if (longer && !operator && objections.isEmpty()) {
             againstLonger(asked).ifPresent(objections::add);
         }
         return objections;
+    }
+
+    /** That is nearly always a slip of units, such as 24:00 for a day. */
+    private boolean wouldEndAtOnce(@Nullable Duration walltime) {
+        Duration used = requireNonNull(job.attempt()).heldFor(state.time());
+        return walltime != null
+                && !walltime.equals(job.spec().resources().walltime())
+                && walltime.compareTo(used) < 0
+                && used.compareTo(WORTH_KEEPING) > 0;
+    }
+
+    private boolean isWarnedToContinue() {
+        WarningSignal warning = job.spec().warningSignal();
+        Duration walltime = job.spec().resources().walltime();
+        return job.spec().continuations() > 0
+                && warning != null
+                && walltime != null
+                && requireNonNull(job.attempt()).heldFor(state.time()).compareTo(warning.dueAfter(walltime)) >= 0;
     }
 
     /** An operator answers for what a longer run breaks. An owner may break nothing. */

@@ -25,6 +25,7 @@ public sealed interface WaitReason {
                 || this instanceof RunFileBusy
                 || this instanceof FeaturesBusy
                 || this instanceof HostsBusy
+                || this instanceof AvoidsHosts
                 || this instanceof ConfinementBusy
                 || this instanceof OpenFieldsBusy
                 || this instanceof Fragmented;
@@ -120,6 +121,9 @@ public sealed interface WaitReason {
 
     /** @param only and {@code excluded} as in {@link Confinement} */
     record HostsBusy(List<String> only, List<String> excluded) implements WaitReason {}
+
+    /** It would fit on these, where it has failed, or where the tasks of its array do. */
+    record AvoidsHosts(List<String> hosts) implements WaitReason {}
 
     record ConfinementBusy(Confinement confinement) implements WaitReason {}
 

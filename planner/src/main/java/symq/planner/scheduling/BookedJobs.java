@@ -44,6 +44,9 @@ public final class BookedJobs {
                 .filter(room ->
                         !room.clearBy().isBefore(end) && !Collections.disjoint(hosts, Slice.hostsOf(room.slices())))
                 .map(KeptRoom::job);
+        if (due().isEmpty()) {
+            return kept.findFirst();
+        }
         Allotment after = allotmentOf(lengthened);
         return Stream.concat(
                         kept,

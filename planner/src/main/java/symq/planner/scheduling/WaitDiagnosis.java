@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import symq.model.job.Job;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
@@ -92,6 +94,10 @@ record WaitDiagnosis(State state) {
         if (candidate.placer() != null && fits.test(request)) {
             return new WaitReason.NoClusterFree();
         }
+        List<String> avoided = failedOn(candidate.job());
+        if (!avoided.isEmpty() && fits.test(request)) {
+            return new WaitReason.AvoidsHosts(avoided);
+        }
         return open.busy(request, candidate.allowed())
                 .<WaitReason>map(WaitReason.RunFileBusy::new)
                 .or(() -> lackOfAmount(candidate, fits))
@@ -99,6 +105,15 @@ record WaitDiagnosis(State state) {
                 .orElseGet(() -> candidate.fitsIn(open, _ -> true)
                         ? new WaitReason.OpenFieldsBusy()
                         : new WaitReason.Fragmented(request.gpus() > 0, request.memoryBytes() > 0));
+    }
+
+    private List<String> failedOn(Job job) {
+        Optional<Job> array = job.id().isTask() ? state.job(job.id().array()) : Optional.empty();
+        return Stream.concat(Stream.of(job), array.stream())
+                .flatMap(each -> each.failedOn().stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private Optional<WaitReason> lackOfAmount(Candidate candidate, Predicate<Resources> fits) {

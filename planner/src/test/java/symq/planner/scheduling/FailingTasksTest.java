@@ -27,6 +27,7 @@ import symq.model.request.Alteration;
 import symq.model.request.Change;
 import symq.model.request.Request;
 import symq.model.site.Policy;
+import symq.planner.rules.WaitReason;
 
 /** Retries, and hosts on which an array's tasks fail at once. */
 class FailingTasksTest {
@@ -70,6 +71,26 @@ class FailingTasksTest {
         assertThat(yard.job(array).outcome().causes())
                 .containsExactly(new Cause.TasksFailed(30, 30, 0, Indices.parse("1-30")));
         assertThat(yard.now).isLessThan(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {20, 21, 22, 23, 40})
+    void oneSuccessDoesNotPutTheBlameForTheRestOnAnotherHost(int tasks) {
+        JobId array = array("1-" + tasks, null, 1);
+        run(array, (_, index) -> index > 1);
+
+        assertThat(yard.job(array).outcome().causes()).singleElement().isInstanceOf(Cause.TasksFailed.class);
+    }
+
+    @Test
+    void aJobThatWaitsForItsRetrySaysWhichHostItAvoids() {
+        yard.run(Yard.PLAIN, Bench.ask(Bench.on("good", 2)));
+        JobId job = yard.run(Yard.PLAIN, Yard.cpus(1));
+        retries(job, 1);
+        yard.end(job, 1, false);
+        yard.settle();
+
+        assertThat(yard.forecast(job).why().cause()).isEqualTo(new WaitReason.AvoidsHosts(List.of("bad")));
     }
 
     @Test
@@ -123,6 +144,7 @@ class FailingTasksTest {
         run(array, (host, _) -> host.equals("bad"));
 
         assertThat(yard.job(array).outcome().succeeded()).isTrue();
+        assertThat(yard.job(array).outcome().causes()).containsExactly(new Cause.HostBarred("bad", runs.get("bad")));
         assertThat(runs).containsEntry("good", 30);
         assertThat(runs.get("bad")).isLessThanOrEqualTo(4);
     }

@@ -15,6 +15,9 @@ import symq.model.agenda.Reservation;
 import symq.model.event.Event;
 import symq.model.job.Label;
 import symq.model.job.Labels;
+import symq.model.job.Recipients;
+import symq.model.job.Signals;
+import symq.model.job.WarningSignal;
 import symq.model.request.Alteration;
 import symq.model.request.Change;
 import symq.model.request.Reason;
@@ -23,6 +26,7 @@ import symq.model.request.Request;
 import symq.model.request.Rule;
 import symq.model.resource.Amounts;
 import symq.model.resource.Caps;
+import symq.model.resource.Confinement;
 import symq.model.resource.Slice;
 import symq.model.site.Budget;
 import symq.model.site.CalendarRule;
@@ -124,6 +128,31 @@ class LongerWalltimeTest {
 
         assertThat(lengthen(3600)).isEmpty();
         assertThat(lengthen(3601)).singleElement().isInstanceOf(Reason.Barred.class);
+    }
+
+    @Test
+    void notOnceAJobThatContinuesHasBeenWarned() {
+        job = yard.submit(
+                Yard.PLAIN, Yard.lasting(1, 100).confinedTo(Confinement.ANYWHERE.withHosts(List.of("b"))), 1000);
+        assertThat(asOwner(
+                        new Change.Continuations(1),
+                        new Change.Warning(new WarningSignal(Signals.USR1, Duration.ofSeconds(90), Recipients.SCRIPT))))
+                .isEmpty();
+        yard.settle();
+        assertThat(lengthen(110)).isEmpty();
+
+        IntStream.range(0, 21).forEach(_ -> yard.pass());
+        assertThat(lengthen(500)).containsExactly(Reason.of(Rule.WARNED_TO_CONTINUE));
+    }
+
+    @Test
+    void aSlipOfUnitsDoesNotEndALongRun() {
+        job = yard.submit(Yard.PLAIN, Yard.lasting(1, 5000), 4000);
+        yard.settle();
+        IntStream.range(0, 400).forEach(_ -> yard.pass());
+
+        assertThat(lengthen(24)).containsExactly(Reason.of(Rule.WALLTIME_USED_UP));
+        assertThat(lengthen(500)).isEmpty();
     }
 
     @Test

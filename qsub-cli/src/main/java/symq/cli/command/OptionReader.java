@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import symq.model.text.Names;
+import symq.model.text.Spelling;
 
 /**
  * Reads one command line as getopt does. picocli does not: it drops the '=' of {@code -o=x} and refuses a value that
@@ -77,7 +78,13 @@ final class OptionReader {
     private Declared named(String name, String typed) {
         Declared option = declared.get(name);
         if (option == null) {
-            throw Failure.usage("invalid option " + Names.brief(typed) + adviceOnUnknown.apply(name));
+            String advice = adviceOnUnknown.apply(name);
+            if (advice.isEmpty() && name.startsWith("--")) {
+                advice = Spelling.nearest(name, declared.keySet())
+                        .map(near -> " (did you mean " + near + "?)")
+                        .orElse("");
+            }
+            throw Failure.usage("invalid option " + Names.brief(typed) + advice);
         }
         return option;
     }

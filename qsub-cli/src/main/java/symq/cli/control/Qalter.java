@@ -37,7 +37,7 @@ public final class Qalter {
                                     "qalter",
                                     "qalter OPTION... ID...",
                                     "Changes jobs. The values are written as for qsub, and what is not named stays. Of a running job,"
-                                            + " only walltime, cput, holds and the name can change, and only an operator can raise a limit.")
+                                            + " only walltime, cput, mail, retries, holds and the name can change.")
                             .option(
                                     "-l",
                                     "LIST",

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.command.Digits;
@@ -24,6 +25,7 @@ import symq.model.site.ResourceSpec;
 
 /** Reads the values of {@code select} and {@code nodes}: terms between plus signs, each of parts between colons. */
 final class PbsChunks {
+    private static final Pattern PART_OF_A_CARD = Pattern.compile("0?\\.\\d+|\\d+%|1/\\d+");
     private static final List<String> PER_CHUNK = List.of(
             "ncpus",
             "mem",
@@ -148,11 +150,10 @@ final class PbsChunks {
             case "ncpus" -> chunk.processors.read(item, given -> ResourceValues.count(given, 1));
             case "mem" -> chunk.memory.read(item, ResourceValues::bytes);
             case "vmem" -> chunk.virtualMemory.read(item, ResourceValues::bytes);
-            case "ngpus", "gpus" -> chunk.gpus.read(item, given -> ResourceValues.count(given, 0));
+            case "ngpus", "gpus" -> chunk.gpus.read(item, PbsChunks::gpuCount);
             case "gpu_model" -> chunk.gpuModels.read(item, given -> ResourceValues.gpuModels(given, given.value()));
             case "gpu_mem" -> chunk.gpuMemory.read(item, ResourceValues::bytes);
-            case "gpu_share" ->
-                chunk.gpuShare.read(item, given -> ResourceValues.gpuShare(given, ResourceValues.bytes(given)));
+            case "gpu_share" -> chunk.gpuShare.read(item, PbsChunks::gpuShare);
             case "host" -> chunk.host.read(item, ResourceValues::name);
             case "mpiprocs" -> chunk.mpiProcesses.read(item, given -> ResourceValues.count(given, 0));
             case "ompthreads" -> chunk.threads.read(item, given -> ResourceValues.count(given, 1));
@@ -161,6 +162,20 @@ final class PbsChunks {
             }
         }
         return true;
+    }
+
+    private static int gpuCount(Setting item) {
+        if (PART_OF_A_CARD.matcher(item.value()).matches()) {
+            throw item.illegalItem("cards are whole; for part of one, ask for its memory, as in gpu_share=12gb");
+        }
+        return ResourceValues.count(item, 0);
+    }
+
+    private static long gpuShare(Setting item) {
+        if (PART_OF_A_CARD.matcher(item.value()).matches()) {
+            throw item.illegalItem("a share is an amount of the card's memory, as in gpu_share=12gb");
+        }
+        return ResourceValues.gpuShare(item, ResourceValues.bytes(item));
     }
 
     /** Moab writes a colon for "and". */

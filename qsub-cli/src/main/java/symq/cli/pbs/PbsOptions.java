@@ -78,7 +78,7 @@ public final class PbsOptions {
             case STDERR_OPTION -> "-e";
             case NO_OWN_STREAMS ->
                 "a job does not have qsub's streams; name a file, see the output with --follow, or join the two streams with -j oe";
-            case COUNT_GPUS -> "say how many with ngpus";
+            case COUNT_GPUS -> "say how many with ngpus, or ask for part of one with gpu_share";
             case RESTATE_CHUNKS -> "give them all again, as in select=2:ncpus=4:mem=8gb";
         };
     }

@@ -105,10 +105,23 @@ final class PbsResources {
                 && !chunks.ignores(item)
                 && !PbsChunks.readSynonym(item, jobWide)) {
             if (chunks.declaredFeature(item).isEmpty()) {
+                if (item.value().isEmpty() && isFurtherModel(item)) {
+                    throw item.refuse(
+                            PbsError.UNKNOWN_RESOURCE,
+                            item.name() + "; bars go between GPU models, as in -l 'gpu_model=3090|a6000'");
+                }
                 throw chunks.unknown(item);
             }
             switchedOn.add(item);
         }
+    }
+
+    private boolean isFurtherModel(Setting item) {
+        return jobWide.gpuModels
+                        .from()
+                        .filter(models -> models.source().equals(item.source()))
+                        .isPresent()
+                && item.name().matches("[a-z]*\\d+[a-z]*");
     }
 
     List<String> hosts(Setting option, Function<String, Failure> refusal) {

@@ -145,6 +145,7 @@ public record FailedWork(Job job, Indices tasks) {
                             Set.of()),
                     noteSuccess);
         }
-        return asked.minus(array.progress().unstarted()).minus(Indices.of(others.build()));
+        Indices waiting = array.outcome() == null ? array.progress().unstarted() : Indices.NONE;
+        return asked.minus(waiting).minus(Indices.of(others.build()));
     }
 }

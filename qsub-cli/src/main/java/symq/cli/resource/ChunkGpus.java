@@ -25,8 +25,9 @@ record ChunkGpus(int count, GpuNeeds needs) {
         Slot<List<String>> models = own.gpuModels.isGiven() ? own.gpuModels : jobWide.gpuModels;
         Slot<Long> memory = own.gpuMemory.isGiven() ? own.gpuMemory : jobWide.gpuMemory;
         Slot<Long> share = own.gpuShare.isGiven() ? own.gpuShare : jobWide.gpuShare;
-        long shareBytes = share.value().orElse(counted.isGiven() ? 0 : needs.shareBytes());
-        if (shareBytes > 0 && counted.value().orElse(1) != 1) {
+        long shareBytes =
+                overrides(counted, share) ? 0 : share.value().orElse(counted.isGiven() ? 0 : needs.shareBytes());
+        if (shareBytes > 0 && !overrides(share, counted) && counted.value().orElse(1) != 1) {
             throw share.from()
                     .orElseThrow()
                     .illegalItem("a share is part of one card, but "
@@ -45,5 +46,13 @@ record ChunkGpus(int count, GpuNeeds needs) {
             throw option.illegalItem(context.advise(Advice.COUNT_GPUS));
         });
         return NONE;
+    }
+
+    /** Cards and a share are two answers to one question, and the command line's beats the script's. */
+    private static boolean overrides(Slot<?> one, Slot<?> other) {
+        return one.from().filter(typed -> !typed.source().isDirective()).isPresent()
+                && other.from()
+                        .filter(written -> written.source().isDirective())
+                        .isPresent();
     }
 }

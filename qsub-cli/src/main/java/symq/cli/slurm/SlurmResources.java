@@ -24,6 +24,7 @@ final class SlurmResources {
     private static final Pattern GPUS = Pattern.compile("(?:([^:,+=\\s]+):)?(\\d{1,6})");
     private static final Pattern GENERIC_GPUS = Pattern.compile("(?:(?!\\d+$)([^:,+=\\s]+)(?::(?=\\d)|$))?(\\d{1,6})?");
 
+    private static final Pattern SIZE_FOR_COUNT = Pattern.compile("(?i)\\d*\\.\\d+|[\\d.]+([gm]i?b?|%)");
     private static final Pattern AMONG_MODELS = Pattern.compile("(?i)(gres[/:])?(gpu|shard):[^:]+(:\\d+)?");
 
     /** @param from says whether the count is for the job, a node or a task */
@@ -75,7 +76,7 @@ final class SlurmResources {
                 if (name.equals("gpu")) {
                     gpus.add(genericGpus(option, parts.length == 1 ? "" : parts[1]));
                 } else if (name.equals("shard") && !isSites(name)) {
-                    shards = genericGpus(option, parts.length == 1 ? "" : parts[1]);
+                    shards = shards(option, parts.length == 1 ? "" : parts[1]);
                 } else if (name.matches("gpu_?mem") && !isSites(name)) {
                     gpuMemory = option.withValue(parts.length == 1 ? "" : parts[1]);
                 } else if (!item.equalsIgnoreCase("none")) {
@@ -108,6 +109,21 @@ final class SlurmResources {
     private boolean isSites(String name) {
         return context.catalog().ignored().contains(name)
                 || context.catalog().resource(name).isPresent();
+    }
+
+    private static Gpus shards(Setting option, String text) {
+        if (SIZE_FOR_COUNT.matcher(text).matches()) {
+            throw option.illegal("a shard is 1 GB of a card; give a whole number of them, as in shard:8");
+        }
+        return genericGpus(option, text);
+    }
+
+    /** Slurm's megabytes, but no card is that small, so these were meant as gigabytes. */
+    private static long gpuBytes(Setting size) {
+        if (size.value().matches("[1-9]\\d?|1[01]\\d")) {
+            throw size.illegal("a bare number is megabytes; give a unit, as in gpumem:" + size.value() + "G");
+        }
+        return SlurmValues.bytes(size);
     }
 
     private static Gpus genericGpus(Setting option, String text) {
@@ -180,24 +196,26 @@ final class SlurmResources {
                 .anyMatch(asked -> !asked.isPerTask()
                         && asked.inChunk(tasks, place, chunks)
                                 >= product(tasks, countOf("--gpus-per-task").orElse(0)));
+        Integer agreed = null;
+        List<String> agreedModel = null;
         for (Gpus asked : gpus.stream()
                 .filter(each -> !(ofNode && each.isPerTask() && each.model() == null))
                 .toList()) {
             int count = asked.inChunk(tasks, place, chunks);
             List<String> model =
                     count == 0 || asked.model() == null ? null : ResourceValues.gpuModels(asked.from(), asked.model());
-            if (chunk.gpus.sound().filter(earlier -> earlier != count).isPresent()
-                    || (model != null
-                            && chunk.gpuModels
-                                    .sound()
-                                    .filter(earlier -> !earlier.equals(model))
-                                    .isPresent())) {
+            if ((agreed != null && agreed != count)
+                    || (model != null && agreedModel != null && !agreedModel.equals(model))) {
                 throw asked.from()
                         .illegal("it does not agree with "
                                 + gpus.getFirst().from().assignment() + "; ask for one kind of GPU, once");
             }
-            chunk.gpus.setIfAbsent(asked.from(), count);
+            if (agreed == null) {
+                agreed = count;
+                chunk.gpus.set(asked.from(), count);
+            }
             if (model != null) {
+                agreedModel = model;
                 chunk.gpuModels.set(asked.from(), model);
             }
         }
@@ -217,9 +235,9 @@ final class SlurmResources {
             }
         }
         if (gpuMemory != null && (sharded || hasGpus())) {
-            chunk.gpuMemory.read(gpuMemory, SlurmValues::bytes);
+            chunk.gpuMemory.read(gpuMemory, SlurmResources::gpuBytes);
         } else if (gpuMemory != null) {
-            chunk.gpuShare.read(gpuMemory, given -> ResourceValues.gpuShare(given, SlurmValues.bytes(given)));
+            chunk.gpuShare.read(gpuMemory, given -> ResourceValues.gpuShare(given, gpuBytes(given)));
         }
     }
 

@@ -1,5 +1,6 @@
 package symq.cli.waiting;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -36,6 +37,7 @@ final class AwaitedJobs {
     private final Set<JobId> named = new LinkedHashSet<>();
     private final Set<JobId> unfinished = new LinkedHashSet<>();
     private final Map<JobId, Job> failed = new HashMap<>();
+    private final List<Job> remarked = new ArrayList<>();
     private Count ofFinished = Count.NONE;
     private Count latest = Count.NONE;
     private @Nullable Position counted;
@@ -95,6 +97,8 @@ final class AwaitedJobs {
             ofFinished = ofFinished.plus(count(job));
             if (!outcome.succeeded()) {
                 failed.put(job.id(), job);
+            } else if (job.hasTasks() && !outcome.causes().isEmpty()) {
+                remarked.add(job);
             }
         }
         return outcome != null;
@@ -139,6 +143,11 @@ final class AwaitedJobs {
     /** In the order named. */
     List<Job> failures() {
         return named.stream().flatMap(id -> Stream.ofNullable(failed.get(id))).toList();
+    }
+
+    /** The arrays that succeeded in spite of a host. */
+    List<Job> remarked() {
+        return remarked;
     }
 
     String shown(JobId id) {

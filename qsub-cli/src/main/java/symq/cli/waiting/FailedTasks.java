@@ -21,8 +21,9 @@ final class FailedTasks {
      * A line for each way of failing, the commonest first, and one on what to do. None if no task failed.
      *
      * @param ended the array's finished tasks
+     * @param kept whether it can still be submitted again
      */
-    static List<String> lines(JobId array, List<Job> ended) {
+    static List<String> lines(JobId array, List<Job> ended, boolean kept) {
         Map<String, List<Integer>> byEnding = new TreeMap<>();
         for (Job task : ended) {
             if (ShortEnding.hasFailed(task)) {
@@ -39,7 +40,8 @@ final class FailedTasks {
             lines.add("  and others in " + (byEnding.size() - MOST_ENDINGS) + " more way(s)");
         }
         if (!lines.isEmpty()) {
-            lines.add("  qstat --failed '%s' says more, and qsub --again '%1$s' runs them again".formatted(array));
+            lines.add("  qstat --failed '" + array + "' says more"
+                    + (kept ? ", and qsub --again '" + array + "' runs them again" : ""));
         }
         return lines;
     }

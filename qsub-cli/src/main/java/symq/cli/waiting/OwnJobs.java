@@ -1,18 +1,25 @@
 package symq.cli.waiting;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.wording.ShortEnding;
 import symq.model.JobId;
+import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.job.PayloadRef;
 import symq.model.state.State;
@@ -20,7 +27,7 @@ import symq.spool.ledger.HistorySearch;
 
 /**
  * What {@code qwait} with no ids is about: the caller's jobs, including those that come while it waits. It leaves out those
- * that would keep it for ever: recurring jobs and their firings, interactive jobs, and the job that it runs in.
+ * that would keep it for ever: recurring jobs and their firings, interactive jobs, and the job that it runs in with those that depend on it.
  */
 final class OwnJobs {
     /** A job can fail before the shell has got from {@code qsub} to {@code qwait}. */
@@ -47,8 +54,11 @@ final class OwnJobs {
                 .series()
                 .forEach(series ->
                         state.job(series.template()).ifPresent(template -> ofRecurring.add(template.payload())));
+        Set<Long> behind = behindSurrounding(state);
         List<Job> found = state.jobs().stream()
-                .filter(job -> job.id().number() >= firstUnseen && counts(job))
+                .filter(job -> job.id().number() >= firstUnseen
+                        && counts(job)
+                        && !behind.contains(job.id().number()))
                 .toList();
         firstUnseen = state.nextJobNumber();
         return found;
@@ -61,18 +71,70 @@ final class OwnJobs {
                 .orElseThrow();
     }
 
-    /** Those that failed since then, whether or not they were seen alive, but for any that the caller has been told of. */
-    List<Job> failedSince(Instant since) {
+    /**
+     * Those that failed since then, whether or not they were seen alive, by id. It leaves out any that the caller has been told of,
+     * or has run again.
+     *
+     * @param seen those that failed while they were awaited
+     */
+    List<Job> failedSince(Instant since, List<Job> seen) {
         var told = new ToldFailures(caller);
-        var failed = new ArrayList<Job>();
+        Map<JobId, Job> failed = new TreeMap<>();
+        Map<Long, List<Job>> repeats = new HashMap<>();
         cluster.searchFinished(
                 new HistorySearch(since, Instant.MAX, Set.of(caller.user().uid()), Set.of()), job -> {
-                    if (counts(job) && ShortEnding.hasFailed(job) && !told.has(job)) {
-                        failed.add(job);
+                    if (!counts(job)) {
+                        return;
+                    }
+                    boolean hasFailed = ShortEnding.hasFailed(job);
+                    if (hasFailed && !told.has(job)) {
+                        failed.put(job.id(), job);
+                    }
+                    JobId original = job.spec().origin().repeats();
+                    if (original != null
+                            && (hasFailed || requireNonNull(job.outcome()).succeeded())) {
+                        repeats.computeIfAbsent(original.number(), _ -> new ArrayList<>())
+                                .add(job);
                     }
                 });
-        failed.removeIf(job -> !ShortEnding.hasFailed(job, cluster::finishedTasks));
-        return failed;
+        failed.values().removeIf(job -> !ShortEnding.hasFailed(job, cluster::finishedTasks));
+        seen.forEach(job -> failed.put(job.id(), job));
+        return failed.values().stream()
+                .filter(job -> !ranAgain(job, repeats.getOrDefault(job.id().number(), List.of())))
+                .toList();
+    }
+
+    private boolean ranAgain(Job failed, List<Job> repeats) {
+        return !repeats.isEmpty()
+                && (!(failed.kind() instanceof ArraySpec)
+                        || cluster.finishedTasks(failed.id()).stream()
+                                .filter(ShortEnding::hasFailed)
+                                .allMatch(task -> repeats.stream()
+                                        .anyMatch(again ->
+                                                again.indices().has(task.id().index()))));
+    }
+
+    /** The numbers of the jobs that wait for the one that this runs in, directly or through others. */
+    private Set<Long> behindSurrounding(State state) {
+        if (surrounding.isEmpty()) {
+            return Set.of();
+        }
+        Map<Long, List<Long>> dependants = new HashMap<>();
+        for (Job job : state.jobs()) {
+            job.waits()
+                    .open()
+                    .forEach(condition -> dependants
+                            .computeIfAbsent(condition.job().number(), _ -> new ArrayList<>())
+                            .add(job.id().number()));
+        }
+        var behind = new HashSet<Long>();
+        var next = new ArrayDeque<>(List.of(surrounding.get().number()));
+        while (!next.isEmpty()) {
+            dependants.getOrDefault(next.remove(), List.of()).stream()
+                    .filter(behind::add)
+                    .forEach(next::add);
+        }
+        return behind;
     }
 
     private boolean counts(Job job) {

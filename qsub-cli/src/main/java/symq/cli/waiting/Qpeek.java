@@ -64,7 +64,7 @@ public final class Qpeek {
                     + (outcome == null ? " has not started; -f waits for it" : " did not run"));
         }
         if (outcome != null && arguments.has("-f")) {
-            return waiter.conclude(outcome);
+            return waiter.conclude(job);
         }
         return read ? 0 : Failure.GENERAL;
     }

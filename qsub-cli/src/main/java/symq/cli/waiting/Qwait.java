@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -18,6 +16,7 @@ import symq.cli.command.Syntax;
 import symq.cli.wording.EndWords;
 import symq.model.JobId;
 import symq.model.job.ArraySpec;
+import symq.model.job.FailedJobs;
 import symq.model.job.Job;
 import symq.model.state.State;
 import symq.model.text.Times;
@@ -145,20 +144,20 @@ public final class Qwait {
 
     /** In the order named, or else by id. */
     private List<Job> failures(Start start) {
-        if (own == null) {
-            return awaited.failures();
-        }
-        Map<JobId, Job> byId = new TreeMap<>();
-        awaited.failures().forEach(job -> byId.put(job.id(), job));
-        own.failedSince(start.failuresSince()).forEach(job -> byId.put(job.id(), job));
-        return List.copyOf(byId.values());
+        return own == null ? awaited.failures() : own.failedSince(start.failuresSince(), awaited.failures());
     }
 
     private void tell(List<Job> failures) {
         for (Job job : failures.subList(0, Math.min(failures.size(), MOST_NAMED))) {
-            caller.complain(EndWords.sentence(job.id(), requireNonNull(job.outcome()), awaited.siteName()));
+            caller.complain(EndWords.sentence(job, awaited.siteName()));
             if (job.kind() instanceof ArraySpec && job.hasStarted()) {
-                FailedTasks.lines(job.id(), cluster.finishedTasks(job.id())).forEach(caller::complain);
+                Duration keptFor =
+                        cluster.state().site().settings().safeguards().failedKeptFor();
+                FailedTasks.lines(
+                                job.id(),
+                                cluster.finishedTasks(job.id()),
+                                FailedJobs.isKept(job, keptFor, cluster.now()))
+                        .forEach(caller::complain);
             }
         }
         if (failures.size() > MOST_NAMED) {
@@ -168,6 +167,9 @@ public final class Qwait {
 
     private int conclude(List<Job> failures) {
         if (!quiet) {
+            awaited.remarked().stream()
+                    .limit(MOST_NAMED)
+                    .forEach(job -> caller.complain(EndWords.sentence(job, awaited.siteName())));
             tell(failures);
         }
         Set<JobId> left = awaited.unfinished();

@@ -46,7 +46,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
 
     /** Returns the job's status as a shell would report it. */
     public int awaitEnd() {
-        return conclude(requireNonNull(awaitFinished().outcome()));
+        return conclude(awaitFinished());
     }
 
     public Job awaitFinished() {
@@ -98,9 +98,10 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
                         .isPresent();
     }
 
-    int conclude(Outcome outcome) {
+    int conclude(Job finished) {
+        Outcome outcome = requireNonNull(finished.outcome());
         if (!(outcome.ending() instanceof Ending.Exited) || !outcome.causes().isEmpty()) {
-            caller.complain(EndWords.sentence(id, outcome, siteName));
+            caller.complain(EndWords.sentence(finished, siteName));
         }
         return shellStatus(outcome);
     }

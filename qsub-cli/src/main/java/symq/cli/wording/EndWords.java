@@ -1,12 +1,13 @@
 package symq.cli.wording;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import symq.model.JobId;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.outcome.Ending;
@@ -34,8 +35,11 @@ public final class EndWords {
     }
 
     /** For whoever waited: "job 12.lab was killed by signal 15: deleted by ann". */
-    public static String sentence(JobId id, Outcome outcome, String siteName) {
-        return "job " + id.on(siteName) + " " + predicate(outcome.ending())
+    public static String sentence(Job finished, String siteName) {
+        Outcome outcome = requireNonNull(finished.outcome());
+        boolean between = outcome.ending() instanceof Ending.NotRun && finished.attempts() > 0;
+        return "job " + finished.id().on(siteName) + " "
+                + (between ? "was deleted before it could run again" : predicate(outcome.ending()))
                 + (outcome.causes().isEmpty() ? "" : ": " + Remarks.of(outcome.causes(), siteName));
     }
 

@@ -118,7 +118,7 @@ public final class Refusals {
                 word(flaw).after("depend=" + DependWords.of(condition, site) + " ");
             case Reason.Frozen(var attributes) ->
                 RUNNING.with(attributes.stream().map(Refusals::frozenNameOf).collect(Collectors.joining("; "))
-                        + ": only walltime, cput, holds and the name can change now");
+                        + ": only walltime, cput, mail, retries, holds and the name can change now");
             case Reason.NoSuchSignal(int signal) -> ILLEGAL_VALUE.with("there is no signal " + signal);
             case Reason.NoSuchRank(int rank, long ranks) ->
                 ILLEGAL_VALUE.with("it has no process " + rank + ", only 0 to " + (ranks - 1));
@@ -227,6 +227,12 @@ public final class Refusals {
             case RECURRING_CANNOT_WAIT -> ILLEGAL_VALUE.with("a recurring job can have no start time or dependency");
             case STARTED_CANNOT_WAIT -> BAD_STATE.with("depend cannot change once a job has started");
             case OPERATORS_RAISE_LIMITS -> UNAUTHORIZED.with("only an operator can raise the cput of a running job");
+            case WALLTIME_USED_UP ->
+                ILLEGAL_VALUE.with(
+                        "it has run for longer than that, and would end at once; a day is 24:00:00. To end it, delete it");
+            case WARNED_TO_CONTINUE ->
+                BAD_STATE.with(
+                        "it has had its warning, so this run ends and --continue starts the next; lengthen that one");
             case TOO_MANY_DEPENDENCIES ->
                 OVER_LIMIT.with("one command sets " + Limits.TASKS_NAMED_SINGLY + " dependencies at most");
             case TARGET_FINISHED -> TARGET_FINISHED.with("one that -W depend names, just now; try again");

@@ -66,7 +66,8 @@ public final class Remarks {
         Indices shown = known.firstRuns(RANGES_NAMED);
         return shown.none()
                 ? ""
-                : " (" + shown + (shown.size() < all ? " and " + (all - shown.size()) + " more" : "") + ")";
+                : (all == 1 ? " (task " : " (tasks ") + shown
+                        + (shown.size() < all ? " and " + (all - shown.size()) + " more" : "") + ")";
     }
 
     /** Another site's words, as in {@code queue gpu, feature ib}. */

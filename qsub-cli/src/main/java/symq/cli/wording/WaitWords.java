@@ -128,6 +128,11 @@ public final class WaitWords {
                                         .formatted((only.size() == 1 ? "host " : "hosts ")
                                                 + Names.some(only, HOSTS_NAMED)),
                         "ask for less, or allow more hosts");
+            case WaitReason.AvoidsHosts(var hosts) ->
+                new Words(
+                        "it keeps off %s after failing there, and too little is free elsewhere"
+                                .formatted((hosts.size() == 1 ? "host " : "hosts ") + Names.some(hosts, HOSTS_NAMED)),
+                        "");
             case WaitReason.ConfinementBusy(var confinement) ->
                 new Words(
                         "it is kept to %s, where too little is free".formatted(confinement.describe()),

@@ -20,7 +20,9 @@ record StreamFiles(Launch launch) {
         if (output.append() || dialect == Dialect.GRID_ENGINE || carriesOn) {
             spec.add("append", true);
         }
-        if (dialect == Dialect.SLURM || carriesOn) {
+        // Slurm empties the file for a rerun, but a run that failed has the only word of why.
+        boolean retries = launch.order().spec().retries() > 0 && !output.append();
+        if ((dialect == Dialect.SLURM && !retries) || carriesOn) {
             spec.add("in_place", true);
         }
         if (output.makesDirectories()) {

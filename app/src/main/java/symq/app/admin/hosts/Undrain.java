@@ -27,7 +27,7 @@ public final class Undrain extends Subcommand {
     public int run(Desk desk) {
         if (gpu != null) {
             desk.ask(new Request.DrainGpu(host, gpu, false));
-            desk.say("GPU %d of %s is not drained".formatted(gpu, host));
+            desk.say("GPU %d of %s may take jobs".formatted(gpu, host));
             return 0;
         }
         desk.ask(new Request.SetOffline(host, null, false));

@@ -60,6 +60,7 @@ final class ReasonWords {
                     WaitReason.RunFileBusy _,
                     WaitReason.FeaturesBusy _,
                     WaitReason.HostsBusy _,
+                    WaitReason.AvoidsHosts _,
                     WaitReason.ConfinementBusy _,
                     WaitReason.OpenFieldsBusy _,
                     WaitReason.NoClusterFree _,
