@@ -35,8 +35,7 @@ public record RunGpus(double count, long cards, GpuUse use) {
     }
 
     /**
-     * What a moment of watching one card counts for. Cards are watched while a run is suspended too, which is not charged, so the
-     * sum is held to what is.
+     * What a moment of watching one card counts for. Hosts and the ledger time a run differently, so the sum is held to what is charged.
      */
     double scale(long ranMillis) {
         long watched = use.watched().toMillis();

@@ -279,6 +279,7 @@ final class FormatSample implements Ticker {
                         "a100",
                         "it requires a reset",
                         40L << 30,
+                        1L << 29,
                         new Hardware.Wiring(0, List.of(0, 8)),
                         null)),
                 List.of(),
@@ -305,7 +306,8 @@ final class FormatSample implements Ticker {
                         0,
                         97,
                         1L << 33,
-                        List.of(new GpuReading.Holder(new AttemptId(JobId.of(1), 1), 1L << 32, Duration.ofMinutes(1))),
+                        List.of(new GpuReading.Holder(
+                                new AttemptId(JobId.of(1), 1), 40, 1L << 32, Duration.ofMinutes(1))),
                         List.of(new GpuReading.OutsideProcess(4242, outsider, 1L << 32))))));
         serve(OLGA, new Request.DeclareDead("gone", "boot", pulse.beat(), List.of()));
     }

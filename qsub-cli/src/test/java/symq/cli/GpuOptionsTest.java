@@ -96,6 +96,37 @@ class GpuOptionsTest extends SlurmFixture {
         assertShows("select=1:ncpus=1:" + gpus);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "24564, 24",
+        "24576, 24",
+        "23034, 24",
+        "46068, 48",
+        "15360, 16",
+        "11264, 11",
+        "12288, 12",
+        "20475, 20",
+        "81559, 80",
+        "143771, 141"
+    })
+    void aCardCountsAsTheSizeThatItIsSoldAs(long mebibytes, int gigabytes) {
+        var card = new Hardware.Gpu("GPU-0", "card").withMemory(mebibytes << 20).withReserved(320 << 20);
+        cluster.apply(new Event.HostEnrolled("n1", "next", Hardware.withoutLayout(8, 16L << 30, List.of(card)), null));
+
+        assertThat(type("qsub -l ngpus=1,gpu_mem=%dgb -- true".formatted(gigabytes))
+                        .status())
+                .isZero();
+        assertThat(type("qsub -l ngpus=1,gpu_mem=%dgb -- true".formatted(gigabytes + 1))
+                        .status())
+                .isNotZero();
+        assertThat(type("qsub -l gpu_share=%dmb -- true".formatted(mebibytes - 320))
+                        .status())
+                .isZero();
+        assertThat(type("qsub -l gpu_share=%dmb -- true".formatted(mebibytes - 319))
+                        .status())
+                .isNotZero();
+    }
+
     @Test
     void aWaitingJobChangesBetweenAShareAndACard() {
         type("qsub -l gpu_share=8gb,gpu_model=3090 -- true");

@@ -307,7 +307,7 @@ class GpuViewsTest extends CommandFixture {
     }
 
     private static GpuReading.Holder holder(long number, long bytes, Duration idle) {
-        return new GpuReading.Holder(attempt(number), bytes, idle);
+        return new GpuReading.Holder(attempt(number), null, bytes, idle);
     }
 
     private static AttemptId attempt(long number) {

@@ -73,7 +73,7 @@ final class Reporter {
                     pulse,
                     incarnation,
                     content.obeyed(),
-                    hardware,
+                    workplace.withOutsiders(hardware),
                     content.items(),
                     residence,
                     content.permit(),

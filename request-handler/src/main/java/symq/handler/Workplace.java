@@ -13,6 +13,7 @@ import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.outcome.Usage;
 import symq.model.payload.Payload;
+import symq.model.site.Hardware;
 import symq.model.site.HostIdentity;
 
 /**
@@ -54,6 +55,11 @@ public interface Workplace {
 
     /** What the order takes on this host: {@link Claim#of} with the host's name. */
     Claim claimOf(Orders.Order order);
+
+    /** With its GPUs' outsiders as of now: an attempt that has just ended may have left one. */
+    default Hardware withOutsiders(Hardware hardware) {
+        return hardware;
+    }
 
     /** What the host's GPUs did when they were last read, if that was lately. */
     default List<GpuReading> gpuReadings() {

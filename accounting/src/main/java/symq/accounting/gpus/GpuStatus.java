@@ -47,6 +47,11 @@ public record GpuStatus(
      * @param live null if there is no reading of it
      */
     public record Holder(Job job, long shareBytes, GpuReading.@Nullable Holder live) {
+        /** Its own, in percent. */
+        public Optional<Integer> utilization() {
+            return Optional.ofNullable(live).map(GpuReading.Holder::utilization);
+        }
+
         /** Empty if it is computing, or if that cannot be told. */
         public Optional<Duration> idleFor() {
             return Optional.ofNullable(live)

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import symq.accounting.GpuTime;
 import symq.accounting.RunGpus;
+import symq.accounting.gpus.GpuStatus;
 
 /** Who held GPUs in a period, and what they did with them. A run's readings are spread evenly over its length. */
 final class GpuSection {
@@ -62,7 +63,7 @@ final class GpuSection {
             run.stretches().forEach(stretch -> account.load.add(stretch.from(), stretch.to(), gpus.count()));
             account.add(within * gpus.count(), time, gpus.use().peakBytes());
         }
-        if (time.isMostlyIdle()) {
+        if (time.isMostlyIdle() && run.gpus().use().idle().compareTo(GpuStatus.IDLE_AFTER) >= 0) {
             idlest.add(new IdleRun(run, time));
             if (idlest.size() > MOST_IDLE_RUNS) {
                 idlest.remove();

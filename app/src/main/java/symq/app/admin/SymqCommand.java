@@ -176,6 +176,6 @@ public final class SymqCommand {
             return (unmatched.isUnknownOption() ? "unknown option '" : "unexpected '") + word + "'"
                     + (takesCommand ? "; a command goes after --" : help);
         }
-        return misuse.getMessage().replace("is not an int", "is not a whole number") + help;
+        return String.valueOf(misuse.getMessage()).replace("is not an int", "is not a whole number") + help;
     }
 }

@@ -223,13 +223,7 @@ public final class HandlerRole {
     }
 
     private Hardware hardware() {
-        Hardware found = OfferedHardware.of(inventory.inForce().hardware(), overrides);
-        return new Hardware(
-                found.processors(),
-                found.memoryBytes(),
-                workplace.gpus().withOutsiders(found.gpus()),
-                found.cpus(),
-                found.whyNoMoreGpus());
+        return workplace.withOutsiders(OfferedHardware.of(inventory.inForce().hardware(), overrides));
     }
 
     private State announce() {

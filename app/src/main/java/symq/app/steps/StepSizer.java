@@ -24,6 +24,7 @@ import symq.model.text.Names;
 final class StepSizer {
     private static final Pattern GPUS = Pattern.compile("(?:[^:,]+:)?(\\d{1,6})");
     private static final Pattern GENERIC = Pattern.compile("(?:gres[/:])?gpu(?::(?!\\d+$)[^:]+)?(?::(\\d{1,6}))?");
+    private static final Pattern SHARE = Pattern.compile("(?i)(?:gres[/:])?(?:shard|gpu_?mem)(?!.*[:=]0+$)(?:[:=].*)?");
     private static final String[] OF_GPUS = {
         "--gres", "--gpus", "--gpus-per-node", "--gpus-per-task", "--ntasks-per-gpu"
     };
@@ -262,10 +263,12 @@ final class StepSizer {
         });
     }
 
-    /** Steps do not divide a job's other resources. */
+    /** Steps do not divide a job's other resources, nor a card: part of one stands for the card. */
     private static int genericGpus(Setting option) {
         int count = 0;
+        boolean share = false;
         for (String item : option.parts(',')) {
+            share |= SHARE.matcher(item).matches();
             Matcher gpus = GENERIC.matcher(item.toLowerCase(Locale.ROOT));
             if (gpus.matches()) {
                 count += gpus.group(1) == null ? 1 : Integer.parseInt(gpus.group(1));
@@ -273,7 +276,7 @@ final class StepSizer {
                 throw option.illegal("expected gpu:N or gpu:MODEL:N");
             }
         }
-        return Math.min(count, Limits.PROCESSORS_PER_JOB);
+        return Math.clamp(count, share ? 1 : 0, Limits.PROCESSORS_PER_JOB);
     }
 
     private Failure tooLarge() {

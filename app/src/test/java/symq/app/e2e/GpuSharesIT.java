@@ -71,4 +71,16 @@ class GpuSharesIT {
     private static GpuUse useOf(Job job) {
         return job.outcome().usage().gpus();
     }
+
+    @Test
+    void aStepThatRepeatsItsJobsShardsGetsTheCardAndSharesLeaveTheDriverItsPart() {
+        var gpus = new FakeGpus(lab).cards(card("GPU-a", MODEL, 24576));
+        lab.init("[[field]]\nhost = 'alpha'\nprocessors = 2\n");
+        lab.ok("symq start");
+
+        assertThat(lab.ok("PATH=$(symq slurm-path):$PATH; salloc -Q --gres=shard:4 srun --gres=shard:4 "
+                        + gpus.use(1, 0) + " true"))
+                .isEqualTo("GPU-a");
+        assertThat(lab.sh("qsub -l gpu_share=24gb -- true").err()).contains("the largest has 24256mb");
+    }
 }

@@ -116,6 +116,9 @@ class HooksIT {
                 qsub -N quiet -- false
                 qsub -N never -m n -l walltime=1 -- sleep 600
                 qdel $(qsub -N own -h -- true)
+                qdel $(qsub -N owns -h -J 1-2 -- true)
+                qsub -N limited -M l -J 1-2 -l walltime=1 -- sleep 600
+                qsub -N retried -m b -M r --retries 1 -- false
                 qsub -N 'Bcc:é' -m abe -M ann@example.org,bob -- true
                 qsub -N array -m be -M a -J 1-3 -- true
                 qsub -N tasks -m je -M t -J 1-2 -- true
@@ -125,7 +128,7 @@ class HooksIT {
         lab.awaitEmptyQueue();
         lab.ok("qsub -N last -l walltime=1 -- sleep 600");
         lab.awaitEmptyQueue();
-        lab.awaitLines("sent", 10);
+        lab.awaitLines("sent", 12);
         assertThat(lab.lines("sent"))
                 .containsExactlyInAnyOrder(
                         "-oi -- ann@example.org bob Bcc:é Begun execution",
@@ -136,6 +139,8 @@ class HooksIT {
                         "-oi -- t tasks Execution terminated",
                         "-oi -- t tasks Execution terminated",
                         "-oi -- f fails Execution terminated",
+                        "-oi -- l limited Execution terminated",
+                        "-oi -- r retried Begun execution",
                         "-oi -- o orphan Aborted by PBS Server",
                         "-oi -- " + lab.ok("id -un") + " last Aborted by PBS Server");
         assertThat(lab.ok("sed -s '/^$/,$d' mail/*"))

@@ -319,8 +319,8 @@ class SafeguardsTest {
                         List.of(),
                         "given GPU memory twice",
                         GPU_ROOM,
-                        "gpu.memoryBytes() - sharedBytes",
-                        "gpu.memoryBytes()"),
+                        "gpu.shareableBytes() - sharedBytes",
+                        "gpu.shareableBytes()"),
                 new Safeguard(
                         "memory is given once", List.of(), "given memory twice", FIELD_ROOM, "held.add(pooled);", ""),
                 new Safeguard(

@@ -21,8 +21,11 @@ public record GpuReading(
         @Nullable Long usedBytes,
         List<Holder> holders,
         List<OutsideProcess> outsiders) {
-    /** @param idleFor since it last computed there, or since it started; zero if that cannot be told */
-    public record Holder(AttemptId attempt, long usedBytes, Duration idleFor) {}
+    /**
+     * @param utilization its own, in percent; null if that cannot be told
+     * @param idleFor since it last computed there, or since it started; zero if that cannot be told
+     */
+    public record Holder(AttemptId attempt, @Nullable Integer utilization, long usedBytes, Duration idleFor) {}
 
     public record OutsideProcess(int pid, Hardware.Outsider whose, long usedBytes) {}
 }

@@ -14,6 +14,9 @@ public record GpuNeeds(List<String> models, long memoryBytes, long shareBytes) {
 
     private static final long GIGABYTE = 1L << 30;
 
+    /** In gigabytes. Larger cards mostly have memory of their own for it. */
+    private static final long LARGEST_WITH_INLINE_ECC = 48;
+
     public static GpuNeeds ofModel(String... models) {
         return new GpuNeeds(List.of(models), 0, 0);
     }
@@ -31,11 +34,16 @@ public record GpuNeeds(List<String> models, long memoryBytes, long shareBytes) {
         return String.join("|", models);
     }
 
-    /**
-     * Whether a card of this size will do. A driver keeps a little back, so for the least memory its figure is rounded up
-     * to the whole gigabytes on the box. Shares must fit what is really there.
-     */
-    public boolean fitsCardOf(long cardBytes) {
-        return shareBytes <= cardBytes && memoryBytes <= Math.ceilDiv(cardBytes, GIGABYTE) * GIGABYTE;
+    /** @param shareableBytes what its driver leaves of it to programs */
+    public boolean fitsCardOf(long cardBytes, long shareableBytes) {
+        return shareBytes <= shareableBytes && memoryBytes <= onTheBox(cardBytes);
+    }
+
+    /** Drivers report a little less than is sold, and a further sixteenth less where the card keeps that for error correction. */
+    private static long onTheBox(long cardBytes) {
+        long plain = Math.ceilDiv(cardBytes, GIGABYTE);
+        long corrected = Math.ceilDiv(plain, 8) * 8;
+        return (corrected <= LARGEST_WITH_INLINE_ECC && (corrected - plain) * 16 <= corrected ? corrected : plain)
+                * GIGABYTE;
     }
 }

@@ -83,6 +83,7 @@ public record Hardware(
      *
      * @param fault why it is out of service; null if it is not. It keeps its number meanwhile
      * @param memoryBytes 0 if that is not known
+     * @param reservedBytes the part of that which the driver keeps for itself
      * @param wiring null if that is not known
      * @param outsider who computes on it outside the queue; null if nobody does
      */
@@ -91,11 +92,12 @@ public record Hardware(
             @Nullable String model,
             @Nullable String fault,
             long memoryBytes,
+            long reservedBytes,
             @Nullable Wiring wiring,
             @Nullable Outsider outsider) {
         /** One of which only the names are known. */
         public Gpu(@Nullable String uuid, @Nullable String model) {
-            this(uuid, model, null, 0, null, null);
+            this(uuid, model, null, 0, 0, null, null);
         }
 
         /** Whether it is a part of a card that is in MIG mode. */
@@ -107,23 +109,32 @@ public record Hardware(
         Gpu onCard(String card) {
             int profile = migInstance() && model != null && !card.contains("MIG") ? model.indexOf("MIG ") : -1;
             String name = model == null || profile < 0 ? card : card + " " + model.substring(profile);
-            return new Gpu(uuid, name, fault, memoryBytes, wiring, outsider);
+            return new Gpu(uuid, name, fault, memoryBytes, reservedBytes, wiring, outsider);
         }
 
         public Gpu withFault(@Nullable String why) {
-            return new Gpu(uuid, model, why, memoryBytes, wiring, outsider);
+            return new Gpu(uuid, model, why, memoryBytes, reservedBytes, wiring, outsider);
         }
 
         public Gpu withMemory(long bytes) {
-            return new Gpu(uuid, model, fault, bytes, wiring, outsider);
+            return new Gpu(uuid, model, fault, bytes, 0, wiring, outsider);
+        }
+
+        public Gpu withReserved(long bytes) {
+            return new Gpu(uuid, model, fault, memoryBytes, Math.min(bytes, memoryBytes), wiring, outsider);
+        }
+
+        /** What its shares may add up to. */
+        public long shareableBytes() {
+            return memoryBytes - reservedBytes;
         }
 
         public Gpu withWiring(@Nullable Wiring known) {
-            return new Gpu(uuid, model, fault, memoryBytes, known, outsider);
+            return new Gpu(uuid, model, fault, memoryBytes, reservedBytes, known, outsider);
         }
 
         public Gpu withOutsider(@Nullable Outsider user) {
-            return new Gpu(uuid, model, fault, memoryBytes, wiring, user);
+            return new Gpu(uuid, model, fault, memoryBytes, reservedBytes, wiring, user);
         }
     }
 

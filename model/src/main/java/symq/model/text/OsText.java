@@ -61,6 +61,8 @@ public final class OsText {
         text.codePoints().forEach(point -> {
             if (isEscape(point) || Character.isISOControl(point)) {
                 shown.append("\\x").append(HexFormat.of().toHexDigits((byte) point));
+            } else if (reordersLine(point)) {
+                shown.append("\\u").append(HexFormat.of().toHexDigits((char) point));
             } else {
                 shown.appendCodePoint(point);
             }
@@ -81,6 +83,10 @@ public final class OsText {
             }
         }
         return true;
+    }
+
+    private static boolean reordersLine(int point) {
+        return (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
     }
 
     private static boolean isEscape(int point) {

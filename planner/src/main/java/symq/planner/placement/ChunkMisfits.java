@@ -158,7 +158,7 @@ record ChunkMisfits(State state, QueueSpec queue, Resources request) {
         }
         long most = ofModel.stream()
                 .filter(gpu -> !(needs.isShare() && gpu.migInstance()))
-                .mapToLong(Hardware.Gpu::memoryBytes)
+                .mapToLong(gpu -> needs.shareBytes() > needs.memoryBytes() ? gpu.shareableBytes() : gpu.memoryBytes())
                 .max()
                 .orElse(0);
         return Optional.of(new Misfit.NoGpuMemory(needs, most, scope()));

@@ -11,7 +11,6 @@ import symq.model.job.JobSpec;
 import symq.model.resource.Resources;
 import symq.model.rule.Limit;
 import symq.model.rule.RuleViolation;
-import symq.model.site.Catalog;
 import symq.model.site.QueueSpec;
 import symq.model.site.RunLimits;
 import symq.model.state.State;
@@ -30,16 +29,16 @@ public final class Eligibility {
     }
 
     private static Optional<RuleViolation> tooMuch(State state, User owner, QueueSpec queue, JobSpec spec) {
-        Catalog catalog = state.site().catalog();
+
         Resources request = spec.resources();
         return Optional.ofNullable(RunningTotal.violation(
-                        catalog,
+                        state,
                         Limit.Scope.USER_IN_QUEUE,
                         queue.name(),
                         spec.demand().preemptible() ? RunLimits.NONE : queue.perUser(),
                         request))
-                .or(() -> Optional.ofNullable(RunningTotal.violation(
-                        catalog, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
+                .or(() -> Optional.ofNullable(
+                        RunningTotal.violation(state, Limit.Scope.ALL_IN_QUEUE, queue.name(), queue.total(), request)))
                 .or(() -> Optional.ofNullable(new BudgetGate(state, state.time()).violation(owner, spec)));
     }
 

@@ -62,7 +62,7 @@ final class LimitGate implements Gate {
             RuleViolation alone = queue.total().equals(RunLimits.NONE)
                     ? null
                     : RunningTotal.violation(
-                            catalog,
+                            state,
                             Limit.Scope.ALL_IN_QUEUE,
                             queue.name(),
                             queue.total(),

@@ -20,7 +20,6 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.rule.Limit;
 import symq.model.rule.RuleViolation;
-import symq.model.site.Catalog;
 import symq.model.site.Mode;
 import symq.model.site.RunLimits;
 import symq.model.state.State;
@@ -166,9 +165,9 @@ final class ModeCheck {
         if (mode.closed()) {
             return new RuleViolation.ModeClosed(mode.name());
         }
-        Catalog catalog = state.site().catalog();
+
         RuleViolation tooMuch = RunningTotal.violation(
-                catalog,
+                state,
                 Limit.Scope.JOB_IN_MODE,
                 mode.name(),
                 new RunLimits(null, mode.perJob().amounts()),
@@ -183,7 +182,7 @@ final class ModeCheck {
         }
         return job.preemptible()
                 ? null
-                : RunningTotal.violation(catalog, Limit.Scope.USER_IN_MODE, mode.name(), mode.perUser(), request);
+                : RunningTotal.violation(state, Limit.Scope.USER_IN_MODE, mode.name(), mode.perUser(), request);
     }
 
     private boolean fits(Set<String> fields) {

@@ -10,6 +10,7 @@ import symq.model.rule.RuleViolation;
 import symq.model.site.Catalog;
 import symq.model.site.Machine;
 import symq.model.site.RunLimits;
+import symq.model.state.State;
 
 /**
  * What some jobs have running, against the limits on them.
@@ -32,9 +33,12 @@ record RunningTotal(long jobs, Amounts amounts, double gpus) {
 
     /** The limit that the request alone is beyond. */
     static @Nullable RuleViolation violation(
-            Catalog catalog, Limit.Scope scope, String setBy, RunLimits limits, Resources request) {
-        var alone = new RunningTotal(1, request.total(), (double) request.gpus());
-        return NONE.objection(catalog, scope, setBy, limits, alone) instanceof WaitReason.Violates(var rule)
+            State state, Limit.Scope scope, String setBy, RunLimits limits, Resources request) {
+        boolean ofUser = scope == Limit.Scope.USER_IN_QUEUE || scope == Limit.Scope.USER_IN_MODE;
+        var alone =
+                ofUser ? of(state.machine(), request) : new RunningTotal(1, request.total(), (double) request.gpus());
+        return NONE.objection(state.site().catalog(), scope, setBy, limits, alone)
+                        instanceof WaitReason.Violates(var rule)
                 ? rule
                 : null;
     }

@@ -173,6 +173,7 @@ final class Allotment {
                             // Near a reservation it may not be suspended after all.
                             case SUSPEND ->
                                 tenant.amounts().named(needed).none()
+                                        && (needed.gpus() == 0 || tenant.gpus() == 0)
                                         && state.agenda().reservations().isEmpty();
                         });
     }

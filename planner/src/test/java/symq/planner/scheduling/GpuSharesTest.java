@@ -145,12 +145,26 @@ class GpuSharesTest {
     }
 
     @Test
+    void aBookingDoesNotCountOnTheCardOfAShareThatWouldOnlyBeSuspended() {
+        enrol(yard.bench, "a", List.of(card("3090", 24), card("3090", 24)));
+        yard.submit(Yard.NAP, share(7).withWalltime(Duration.ofMinutes(10)), 600);
+        yard.seconds(1);
+        yard.submit(Yard.URGENT, whole(2), 10);
+        JobId brief = yard.submit(Yard.PLAIN, whole(1).withWalltime(Duration.ofSeconds(20)), 20);
+        yard.seconds(2);
+
+        assertThat(yard.starts).containsKey(brief);
+    }
+
+    @Test
     void aUsersLimitCountsSharesAsPartsOfACard() {
         enrol(yard.bench, "a", List.of(card("3090", 24), card("3090", 24)));
         yard.queues(Shared.queue(Yard.PLAIN, 0)
                 .with(it -> it.perUser = new RunLimits(null, new Caps(Map.of(Amounts.GPUS, 1L)))));
-        IntStream.range(0, 3).forEach(_ -> run(share(8)));
-
+        Resources two = share(8).withChunks(
+                        List.of(share(8).chunks().getFirst(), share(8).chunks().getFirst()));
+        assertThat(run(two)).isNotEmpty();
+        run(share(8));
         JobId more = yard.submit(Yard.PLAIN, share(1), 10);
         assertThat(yard.forecast(more).why().cause()).isInstanceOf(WaitReason.LimitReached.class);
     }

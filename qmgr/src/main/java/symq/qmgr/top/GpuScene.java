@@ -75,11 +75,13 @@ record GpuScene(List<GpuStatus> cards, Map<String, List<GpuStatus>> byField, Map
         return gpus == 0 ? "" : GpuUseWords.count(gpus);
     }
 
-    /** The mean of its cards' now, where one on which it is idle counts as 0; empty if none can be read. */
+    /** The mean of its own on its cards now; empty if none can be read. */
     String utilization(JobId job) {
         OptionalDouble mean = cardsOf(job).stream()
-                .filter(card -> card.utilization() != null)
-                .mapToInt(card -> idleFor(card, job).isPresent() ? 0 : requireNonNull(card.utilization()))
+                .flatMap(card -> card.holders().stream())
+                .filter(holder -> holder.job().id().equals(job))
+                .flatMap(holder -> holder.utilization().stream())
+                .mapToInt(Integer::intValue)
                 .average();
         return mean.isPresent() ? Math.round(mean.getAsDouble()) + "%" : "";
     }

@@ -130,7 +130,7 @@ class ScreenTest {
                         false))));
 
         assertThat(text())
-                .contains("Q \\x1b[2Jx     ann", "Q 計算計算計…  ann", "Q e\u0301⚡          ann", "Q a?b          ann");
+                .contains("Q \\x1b[2Jx     ann", "Q 計算計算計…  ann", "Q e\u0301⚡          ann", "Q a\\u202eb     ann");
     }
 
     private JobSpec named(String name) {
@@ -275,7 +275,8 @@ class ScreenTest {
     }
 
     private static GpuReading.Holder holder(long job, long idleSeconds) {
-        return new GpuReading.Holder(new AttemptId(JobId.of(job), 1), 1L << 30, Duration.ofSeconds(idleSeconds));
+        return new GpuReading.Holder(
+                new AttemptId(JobId.of(job), 1), idleSeconds > 0 ? 0 : 45, 1L << 30, Duration.ofSeconds(idleSeconds));
     }
 
     @Test
@@ -287,9 +288,9 @@ class ScreenTest {
                         "GPUs 3/6 (1 idle, 1 foreign, 1 drained, 1 failed)",
                         "g1  A  B  C  gpu  A+ C  C~ ?  /  !\n",
                         "CPUS GPUS UTIL    TIME",
-                        "job1 ann     1 0.25  70% 0:01:05 on g1\n",
+                        "job1 ann     1 0.25  45% 0:01:05 on g1\n",
                         "job2 ann     1  0.5   0% 0:01:05 GPU idle 1m, on g1\n",
-                        "job3 ann     1    2  50% 0:01:05 1 of 2 GPUs idle 12m, on g1\n");
+                        "job3 ann     1    2  23% 0:01:05 1 of 2 GPUs idle 12m, on g1\n");
         assertThat(Screen.printed(model.scene(), canvas, FakeCluster.NOW))
                 .anyMatch(line -> line.text().endsWith("3 ann, idle 12m (job3)"));
         press("c");

@@ -44,11 +44,14 @@ final class DeviceUse {
                 .filter(client -> startedByAny(holders, client) || !isDesktopOrMps(client))
                 .toList();
         boolean held = !holders.isEmpty() || !justLeft.isEmpty();
-        // Where the driver's pids are not this host's, every job's own processes are unseen.
+        boolean heldWhole = holders.size() <= 1
+                && Stream.concat(holders.stream(), justLeft.stream()).anyMatch(holder -> holder.shareOf(device) == 0);
+        // Where the driver's pids are not this host's, every job's own processes are unseen. A container that a job
+        // starts is its daemon's child.
         outsiders = working.stream()
-                .filter(client -> client.lineage().isEmpty()
-                        ? !held || knownOutsiders.contains(client.pid())
-                        : !startedByAny(holders, client) && !startedByAny(justLeft, client))
+                .filter(client -> !startedByAny(holders, client) && !startedByAny(justLeft, client))
+                .filter(client -> knownOutsiders.contains(client.pid())
+                        || !(client.lineage().isEmpty() ? held : client.contained() && heldWhole))
                 .toList();
     }
 
@@ -81,9 +84,18 @@ final class DeviceUse {
                 .toList();
     }
 
-    /** A container that a job starts is its daemon's child. It stays an outsider too, since it may outlive the job. */
+    /** The processes that count as this holder's only because they are in a container and on its card. */
+    List<GpuLook.Client> containersOf(GpuHolder holder) {
+        return holders.contains(holder)
+                ? clientsOf(holder).stream()
+                        .filter(client -> client.contained() && !holder.started(client))
+                        .toList()
+                : List.of();
+    }
+
     private boolean isLikelyOf(GpuHolder onlyHolder, GpuLook.Client client) {
-        return isUnseen(client) || (client.contained() && onlyHolder.shareOf(device) == 0);
+        return isUnseen(client)
+                || (client.contained() && onlyHolder.shareOf(device) == 0 && !outsiders.contains(client));
     }
 
     private boolean isUnseen(GpuLook.Client client) {

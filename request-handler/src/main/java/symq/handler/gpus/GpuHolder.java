@@ -40,6 +40,7 @@ public final class GpuHolder {
     private final AttemptId attempt;
     private final List<Slice.GpuSlot> slots;
     private final IntSupplier root;
+    private boolean suspended;
     private final Map<Integer, Duration> idleFor;
     private final Map<Integer, Spell> over = new HashMap<>();
     private Map<Integer, Part> latest = Map.of();
@@ -66,6 +67,11 @@ public final class GpuHolder {
         return Optional.ofNullable(excess);
     }
 
+    /** While it is, it cannot be blamed for leaving its cards idle. */
+    public void setSuspended(boolean now) {
+        suspended = now;
+    }
+
     boolean holds(int device) {
         return slots.stream().anyMatch(slot -> slot.device() == device);
     }
@@ -89,7 +95,10 @@ public final class GpuHolder {
     GpuReading.Holder on(int device) {
         Part part = latest.get(device);
         return new GpuReading.Holder(
-                attempt, part == null ? 0 : part.usedBytes(), idleFor.getOrDefault(device, Duration.ZERO));
+                attempt,
+                part == null ? null : part.utilization(),
+                part == null ? 0 : part.usedBytes(),
+                idleFor.getOrDefault(device, Duration.ZERO));
     }
 
     /** Each look stands for the time since the last, unless that is so long that nobody can say what happened. */
@@ -106,7 +115,7 @@ public final class GpuHolder {
         latest = parts;
         over.keySet().retainAll(parts.keySet());
         for (Map.Entry<Integer, Part> each : parts.entrySet()) {
-            countTime(each.getKey(), each.getValue().utilization(), span);
+            countTime(each.getKey(), suspended ? null : each.getValue().utilization(), span);
             compareWithShare(each.getKey(), each.getValue().provenBytes(), at);
         }
         long bytes = parts.values().stream().mapToLong(Part::usedBytes).sum();

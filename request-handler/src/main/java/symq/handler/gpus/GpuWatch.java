@@ -1,5 +1,6 @@
 package symq.handler.gpus;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -7,11 +8,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import symq.handler.hardware.GpuLook;
 import symq.model.host.GpuReading;
@@ -19,7 +21,7 @@ import symq.model.site.Hardware;
 
 /** Gives each look's figures to the attempts that hold the GPUs, and keeps the rest for the host's report. For one thread. */
 public final class GpuWatch {
-    /** A look counts for nothing once it is this old. */
+    /** Once a look is this old, it counts only for its outsiders. */
     static final Duration STALE = Duration.ofSeconds(20);
 
     private static final int MOST_OUTSIDERS = 4;
@@ -34,6 +36,11 @@ public final class GpuWatch {
     private final Map<GpuHolder, Duration> justLeft = new HashMap<>();
 
     private final Map<String, OutsiderMark> marks = new HashMap<>();
+    private final Map<Integer, OutsiderMark> markOfDevice = new HashMap<>();
+
+    /** The pids in containers that have outlived their jobs since the last look. */
+    private final Set<Integer> leftBehind = new HashSet<>();
+
     private Map<Integer, DeviceUse> latest = Map.of();
     private Duration latestAt = Duration.ZERO;
 
@@ -41,12 +48,24 @@ public final class GpuWatch {
         holders.add(holder);
     }
 
-    /** Repeating it changes nothing. */
-    public void remove(GpuHolder holder, Duration now) {
+    /**
+     * A container of its that is still there takes the card at once, before the next job can. Repeating it changes nothing.
+     *
+     * @param lives whether there is a process with this pid
+     */
+    public void remove(GpuHolder holder, Duration now, IntPredicate lives) {
         justLeft.values().removeIf(ended -> isStale(ended, now));
-        if (holders.remove(holder)) {
-            justLeft.put(holder, now);
+        if (!holders.contains(holder)) {
+            return;
         }
+        latest.forEach((device, use) -> use.containersOf(holder).stream()
+                .filter(client -> lives.test(client.pid()))
+                .forEach(client -> {
+                    leftBehind.add(client.pid());
+                    requireNonNull(markOfDevice.get(device)).see(now, List.of(client.whose()));
+                }));
+        holders.remove(holder);
+        justLeft.put(holder, now);
     }
 
     /** @param offered the host's devices, by their numbers */
@@ -54,20 +73,27 @@ public final class GpuWatch {
         // The first look that begins after an end may still have its processes, if the driver has not caught up.
         justLeft.values().removeIf(ended -> ended.compareTo(latestAt) < 0 || isStale(ended, now));
         var uses = new TreeMap<Integer, DeviceUse>();
-        for (int device = 0; device < offered.size() && !isStale(look.at(), now); device++) {
+        for (int device = 0; device < offered.size(); device++) {
             String uuid = offered.get(device).uuid();
             GpuLook.Device seen = uuid == null ? null : look.devices().get(uuid);
-            if (uuid != null && seen != null) {
-                DeviceUse use = sort(device, seen);
+            if (uuid == null || seen == null) {
+                continue;
+            }
+            DeviceUse use = sort(device, seen);
+            OutsiderMark mark = marks.computeIfAbsent(uuid, _ -> new OutsiderMark());
+            markOfDevice.put(device, mark);
+            boolean fresh = !isStale(look.at(), now);
+            if (fresh) {
                 uses.put(device, use);
-                marks.computeIfAbsent(uuid, _ -> new OutsiderMark())
-                        .see(
-                                look.at(),
-                                outsiders(use)
-                                        .map(GpuReading.OutsideProcess::whose)
-                                        .toList());
+            }
+            // A slow driver's word that a card is busy is all that there is to go by.
+            if (fresh || !use.outsiders().isEmpty()) {
+                mark.see(
+                        look.at(),
+                        outsiders(use).map(GpuReading.OutsideProcess::whose).toList());
             }
         }
+        leftBehind.clear();
         for (GpuHolder holder : holders) {
             var parts = new HashMap<Integer, GpuHolder.Part>();
             uses.forEach((device, use) -> {
@@ -83,9 +109,10 @@ public final class GpuWatch {
 
     private DeviceUse sort(int device, GpuLook.Device seen) {
         DeviceUse before = latest.get(device);
-        Set<Integer> known = before == null
-                ? Set.of()
-                : before.outsiders().stream().map(GpuLook.Client::pid).collect(Collectors.toSet());
+        var known = new HashSet<>(leftBehind);
+        if (before != null) {
+            before.outsiders().forEach(client -> known.add(client.pid()));
+        }
         return new DeviceUse(device, seen, holding(holders, device), holding(justLeft.keySet(), device), known);
     }
 

@@ -167,6 +167,9 @@ public final class GpuSampler {
         Optional<ProcessStatus> status = ProcessStatus.of(proc, key.pid());
         String program = Optional.ofNullable(named)
                 .map(row -> row.text(1))
+                .map(name -> name.split(" -", 2)[0])
+                // A blank in a path cannot be told from one before an operand.
+                .filter(name -> status.isEmpty() || !(name.startsWith("/") && name.contains(" ")))
                 .or(() -> status.map(ProcessStatus::name))
                 .map(GpuSampler::shortName)
                 .filter(name -> !name.isEmpty())

@@ -39,6 +39,7 @@ public final class NvidiaSmi {
     private static final List<String> MODES = SmiRow.ofCards("mig.mode.current");
     private static final List<String> PLACES = SmiRow.ofCards("index,pci.bus_id,memory.total");
 
+    private static final List<String> RESERVED = SmiRow.ofCards("memory.reserved");
     private static final Pattern LOSS = Pattern.compile("Unable to determine the device handle|GPU is lost");
 
     private static final Pattern INSTANCE =
@@ -70,6 +71,8 @@ public final class NvidiaSmi {
     private GpuOrder order = GpuOrder.UNKNOWN;
     private List<Instance> instances = List.of();
     private Map<Integer, List<Integer>> distances = Map.of();
+
+    private boolean linksHung;
 
     /** What the live readings said for {@link #last}; null if they did not come. */
     private @Nullable List<Health> lastHealth;
@@ -139,7 +142,7 @@ public final class NvidiaSmi {
     }
 
     private GpuListing listAfresh() throws IOException, TimeoutException, InterruptedException {
-        List<List<String>> all = ask(List.of(LIVE, GpuSampler.PROCESSES, NAMES, MODES, PLACES));
+        List<List<String>> all = ask(List.of(LIVE, GpuSampler.PROCESSES, NAMES, MODES, PLACES, RESERVED));
         List<String> answer = all.get(2);
         List<SmiRow> names = SmiRow.in(answer, 1);
         if (names.isEmpty()) {
@@ -150,7 +153,7 @@ public final class NvidiaSmi {
                     .orElse(GpuListing.UNKNOWN);
         }
         List<Health> health = takeLive(all);
-        List<Card> cards = cards(names, SmiRow.in(all.get(3), 1), SmiRow.in(all.get(4), 3));
+        List<Card> cards = cards(names, SmiRow.in(all.get(3), 1), SmiRow.in(all.get(4), 3), SmiRow.in(all.get(5), 1));
         List<String> losses = answer.stream()
                 .filter(LOSS.asPredicate())
                 .map(line -> "nvidia-smi has lost a GPU: " + quoted(line))
@@ -175,7 +178,7 @@ public final class NvidiaSmi {
                 List.copyOf(warnings));
     }
 
-    private List<Card> cards(List<SmiRow> names, List<SmiRow> modes, List<SmiRow> places)
+    private List<Card> cards(List<SmiRow> names, List<SmiRow> modes, List<SmiRow> places, List<SmiRow> reserved)
             throws IOException, TimeoutException, InterruptedException {
         List<String> split = modes.stream()
                 .filter(mode -> "Enabled".equals(mode.text(0)))
@@ -197,7 +200,9 @@ public final class NvidiaSmi {
         for (SmiRow card : names) {
             Stream<Gpu> devices = split.contains(card.first())
                     ? instancesOf(card.first()).stream().map(instance -> asDevice(instance, card.text(0)))
-                    : Stream.of(new Gpu(card.uuid(), card.text(0)).withMemory(memoryOf(card, places)));
+                    : Stream.of(new Gpu(card.uuid(), card.text(0))
+                            .withMemory(bytesOf(card, places, 2))
+                            .withReserved(bytesOf(card, reserved, 0)));
             cards.add(new Card(
                     card.uuid(),
                     devices.map(gpu -> gpu.withFault(faultOf(card)).withWiring(wiringOf(card)))
@@ -210,13 +215,14 @@ public final class NvidiaSmi {
     private void takeOrder(GpuOrder found) throws IOException, InterruptedException {
         boolean same = found.equals(order);
         order = found;
-        if (!same && found.cards().size() > 1) {
+        if ((!same || (distances.isEmpty() && !linksHung)) && found.cards().size() > 1) {
             try {
                 Map<Integer, List<Integer>> read =
                         GpuLinks.parse(ask(List.of(GpuLinks.QUERY)).getFirst());
                 distances = read.isEmpty() ? distances : read;
             } catch (TimeoutException hung) {
                 // The cards serve without them.
+                linksHung = true;
             }
         }
     }
@@ -229,10 +235,10 @@ public final class NvidiaSmi {
                 .orElse(null);
     }
 
-    private static long memoryOf(SmiRow card, List<SmiRow> places) {
-        return places.stream()
-                .filter(place -> place.uuid() != null && place.first().equals(card.first()))
-                .flatMap(place -> Stream.ofNullable(place.bytes(2)))
+    private static long bytesOf(SmiRow card, List<SmiRow> rows, int column) {
+        return rows.stream()
+                .filter(row -> row.uuid() != null && row.first().equals(card.first()))
+                .flatMap(row -> Stream.ofNullable(row.bytes(column)))
                 .findFirst()
                 .orElse(0L);
     }

@@ -37,6 +37,7 @@ public final class LocalGpus {
 
     /** @param offered the host's devices, by their numbers */
     public GpuWatch.Wishes see(GpuLook look, List<Hardware.Gpu> offered) {
+        held.values().forEach(each -> each.holder().setSuspended(each.follower().isPaused()));
         watch.see(look, offered, Ticker.SYSTEM.elapsed());
         for (Held each : held.values()) {
             each.holder()
@@ -52,7 +53,7 @@ public final class LocalGpus {
     }
 
     /** These devices, each with its outsider. */
-    public List<Hardware.Gpu> withOutsiders(List<Hardware.Gpu> gpus) {
+    List<Hardware.Gpu> withOutsiders(List<Hardware.Gpu> gpus) {
         return watch.withOutsiders(gpus);
     }
 
@@ -86,7 +87,7 @@ public final class LocalGpus {
                         live.usage().withGpus(use),
                         live.lending());
             case Workplace.Over(PartEnd end) -> {
-                watch.remove(known.holder(), Ticker.SYSTEM.elapsed());
+                remove(known);
                 yield new Workplace.Over(withUse(end, use));
             }
         };
@@ -97,8 +98,15 @@ public final class LocalGpus {
         Held known = held.remove(attempt);
         if (known != null) {
             var _ = known.follower().rootPid();
-            watch.remove(known.holder(), Ticker.SYSTEM.elapsed());
+            remove(known);
         }
+    }
+
+    private void remove(Held known) {
+        watch.remove(
+                known.holder(),
+                Ticker.SYSTEM.elapsed(),
+                pid -> ProcessHandle.of(pid).isPresent());
     }
 
     private static PartEnd withUse(PartEnd end, GpuUse use) {

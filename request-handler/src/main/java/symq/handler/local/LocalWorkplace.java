@@ -42,6 +42,7 @@ import symq.model.orders.Orders;
 import symq.model.outcome.PartEnd;
 import symq.model.payload.Payload;
 import symq.model.payload.ProcessLimits;
+import symq.model.site.Hardware;
 import symq.model.site.HostIdentity;
 import symq.spool.disk.Boot;
 import symq.spool.disk.Failures;
@@ -153,6 +154,16 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     public LocalGpus gpus() {
         return gpus;
+    }
+
+    @Override
+    public Hardware withOutsiders(Hardware found) {
+        return new Hardware(
+                found.processors(),
+                found.memoryBytes(),
+                gpus.withOutsiders(found.gpus()),
+                found.cpus(),
+                found.whyNoMoreGpus());
     }
 
     @Override

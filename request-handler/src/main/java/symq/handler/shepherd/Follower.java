@@ -93,6 +93,10 @@ public final class Follower implements AutoCloseable {
         return shepherdPid > 0 ? shepherdPid : latest.sessionId();
     }
 
+    public boolean isPaused() {
+        return termsSent != null && termsSent.pause() != Terms.Pause.NONE;
+    }
+
     public void endOverGpuShare(long usedBytes, long shareBytes) {
         if (!excessSent) {
             excessSent = true;

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.handler.hardware.GpuLook;
 import symq.handler.hardware.GpuLook.Client;
 import symq.model.host.GpuReading;
@@ -43,7 +44,7 @@ class GpuWatchTest {
         assertThat(job.tally().use()).isEqualTo(new GpuUse(seconds(15), Duration.ofMillis(3600), seconds(9), 8 * GB));
         assertThat(watch.readings(now))
                 .containsExactly(new GpuReading(
-                        0, 0, 2 * GB, List.of(new GpuReading.Holder(attempt(10), 2 * GB, seconds(6))), List.of()));
+                        0, 0, 2 * GB, List.of(new GpuReading.Holder(attempt(10), 0, 2 * GB, seconds(6))), List.of()));
         assertThat(outsider()).isNull();
         assertThat(watch.wishes()).isEqualTo(GpuWatch.Wishes.NONE);
     }
@@ -185,7 +186,7 @@ class GpuWatchTest {
     void aJobThatHasJustEndedIsNoOutsiderButWhatItLeavesIs() {
         GpuHolder job = hold(10, 0);
         looks(1, of(10, 4));
-        watch.remove(job, now.plusSeconds(1));
+        watch.remove(job, now.plusSeconds(1), _ -> false);
 
         looks(1, of(10, 4), unseen(77, 4));
         assertThat(outsider()).isNull();
@@ -217,14 +218,39 @@ class GpuWatchTest {
         assertThat(job.tally().use().meanUtilization()).hasValue(0);
     }
 
-    @Test
-    void aContainerCountsForTheCardsHolderAndStillKeepsTheNextJobOff() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aContainerIsItsJobsUntilItOutlivesIt(boolean outlives) {
         GpuHolder job = hold(10, 0);
+        var contained = new Client(500, 6 * GB, null, false, ANN, List.of(500, 400, 1), true);
+        looks(1, contained);
+        assertThat(outsider()).isNull();
+        assertThat(job.tally().use()).isEqualTo(new GpuUse(seconds(3), Duration.ofMillis(1500), seconds(0), 6 * GB));
 
-        looks(1, new Client(500, 6 * GB, null, false, ANN, List.of(500, 400, 1), true));
+        watch.remove(job, now, _ -> outlives);
+        assertThat(outsider()).isEqualTo(outlives ? ANN : null);
+
+        hold(11, 0);
+        looks(outlives ? 9 : 1, contained);
+        assertThat(outsider()).isEqualTo(outlives ? ANN : null);
+    }
+
+    @Test
+    void aSlowDriverStillKeepsJobsOffABusyCard() {
+        watch.see(lookAt(now, 99, outside(ANN, 4)), CARD, now.plusMinutes(1));
 
         assertThat(outsider()).isEqualTo(ANN);
-        assertThat(job.tally().use()).isEqualTo(new GpuUse(seconds(3), Duration.ofMillis(1500), seconds(0), 6 * GB));
+    }
+
+    @Test
+    void aSuspendedJobIsNotIdle() {
+        GpuHolder job = hold(10, 0);
+        look(90, of(10, 5));
+        job.setSuspended(true);
+        look(0, of(10, 5));
+
+        assertThat(job.tally().use().meanUtilization()).hasValue(90);
+        assertThat(job.tally().idleFor()).isEmpty();
     }
 
     private GpuHolder hold(int job, int shareGigabytes) {

@@ -456,7 +456,7 @@ public final class Format2 {
             DrainedGpu: device uuid? by
             Host.Contact: UP STOPPED SILENT LOST
             Hardware: processors memoryBytes gpus cpus whyNoMoreGpus?
-            Hardware.Gpu: uuid? model? fault? memoryBytes=0 wiring? outsider?
+            Hardware.Gpu: uuid? model? fault? memoryBytes=0 reservedBytes=0 wiring? outsider?
             Hardware.Wiring: number distances
             Hardware.Outsider: user? program?
             HostIdentity: machineId cards boot processSpace directory
@@ -467,7 +467,7 @@ public final class Format2 {
             Orders.Intent: RESERVE RUN KILL
             Report: pulse incarnation obeyed hardware attempts residence? permit? trouble? gpus
             GpuReading: device utilization? usedBytes? holders outsiders
-            GpuReading.Holder: attempt usedBytes=0 idleFor="PT0S"
+            GpuReading.Holder: attempt utilization? usedBytes=0 idleFor="PT0S"
             GpuReading.OutsideProcess: pid whose usedBytes=0
             Report.Item: attempt progress
             Report.Progress: Holding Running Ended

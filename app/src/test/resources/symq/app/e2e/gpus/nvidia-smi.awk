@@ -74,6 +74,7 @@ function ofCard(field, card) {
   if (field == "pstate") return state[card]
   if (field == "mig.mode.current") return instances[card] ? "Enabled" : model[card] ~ /[AH][123]00?/ ? "Disabled" : "[N/A]"
   if (field == "memory.total") return inUnits(total[card], "MiB")
+  if (field == "memory.reserved") return inUnits(isRemark(total[card]) ? total[card] : 320, "MiB")
   if (field == "memory.used") return inUnits(isRemark(total[card]) ? total[card] : used[card] + 0, "MiB")
   if (field == "utilization.gpu") return inUnits(utilization(card), "%")
   return "?"

@@ -16,7 +16,9 @@ public final class GpuModels {
 
     /** Whether the GPU is of one of the models, if any is named, and is large enough. */
     public static boolean suits(GpuNeeds needs, Hardware.Gpu gpu) {
-        return needs.fitsCardOf(gpu.memoryBytes()) && !(needs.isShare() && gpu.migInstance()) && isOfModel(needs, gpu);
+        return needs.fitsCardOf(gpu.memoryBytes(), gpu.shareableBytes())
+                && !(needs.isShare() && gpu.migInstance())
+                && isOfModel(needs, gpu);
     }
 
     public static boolean isOfModel(GpuNeeds needs, Hardware.Gpu gpu) {

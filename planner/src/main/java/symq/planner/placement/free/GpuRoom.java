@@ -24,7 +24,7 @@ public record GpuRoom(int device, Hardware.Gpu gpu, int slots, PSet<Integer> tak
 
     /** What more shares could have. A MIG instance is a part already, and is not divided again. */
     public long freeBytes() {
-        return slots == 0 || busySlots > 0 || gpu.migInstance() ? 0 : gpu.memoryBytes() - sharedBytes;
+        return slots == 0 || busySlots > 0 || gpu.migInstance() ? 0 : gpu.shareableBytes() - sharedBytes;
     }
 
     public boolean hasRoomFor(GpuNeeds needs) {

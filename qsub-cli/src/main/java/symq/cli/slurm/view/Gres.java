@@ -37,8 +37,7 @@ public final class Gres {
                 devicesByKind
                         .computeIfAbsent(model == null ? "gpu" : "gpu:" + word(model), _ -> new ArrayList<>())
                         .add(field.firstGpu() + i);
-                shardsByDevice.put(
-                        field.firstGpu() + i, Shards.of(field.gpus().get(i).memoryBytes()));
+                shardsByDevice.put(field.firstGpu() + i, field.gpus().get(i).shareableBytes() / Memory.SHARD_BYTES);
             }
         }
     }

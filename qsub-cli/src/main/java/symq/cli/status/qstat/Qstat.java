@@ -191,7 +191,7 @@ public final class Qstat {
         Predicate<Job> wanted = Selection.ownedBy(arguments.values("-u"))
                 .and(job -> phases.isEmpty() || phases.contains(job.phase(now)))
                 .and(ofKind(arguments));
-        return new Selection.Scope(history, history || xml, _ -> withTasks, wanted);
+        return new Selection.Scope(history, history || xml || arguments.has("--why"), _ -> withTasks, wanted);
     }
 
     private static Predicate<Job> ofKind(Arguments arguments) {
