@@ -36,7 +36,7 @@ class AttachIT {
                 symq attach 1 -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $! >../left'
 
                 set -m
-                symq attach 1 -- sh -c 'trap "echo interrupted; exit 5" INT; touch ../trapped; while :; do sleep 0.05; done' &
+                env --default-signal=INT symq attach 1 -- sh -c 'trap "echo interrupted; exit 5" INT; touch ../trapped; while :; do sleep 0.05; done' &
                 until [[ -e trapped ]]; do sleep 0.01; done
                 kill -INT $!; wait $!; echo $?
                 symq attach 1 beta -- sh -c 'setsid sleep 600 & echo $! >../orphan; wait' &

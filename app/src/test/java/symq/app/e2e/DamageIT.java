@@ -94,7 +94,7 @@ class DamageIT {
 
     @Test
     void aHostsFilesAreWrittenAgainAndADamagedScriptIsNamed() {
-        lab.init("");
+        lab.init("keep_failed = 0\n");
         String doomed = lab.ok("symq start --processors 2 >/dev/null; qsub -h -- true");
         String payload = lab.ok("echo $SYMQ_SPOOL/payloads/*/*");
         String steady = lab.ok("qsub -- sh -c 'echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7'");

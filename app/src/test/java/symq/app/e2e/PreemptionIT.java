@@ -144,7 +144,10 @@ class PreemptionIT {
 
         lab.ok("qalter -l walltime=601 " + job);
         lab.awaitLines("warned", 1);
-        lab.ok("qalter -l walltime=2:00:00 " + job + "; rm slow");
+        assertThat(lab.sh("qalter -l walltime=2:00:00 " + job).err()).contains("it has had its warning");
+        lab.ok("qhold " + job + "; rm slow");
+        lab.awaitState(job, "H");
+        lab.ok("qalter -l walltime=2:00:00 %1$s; qrls %1$s".formatted(job));
         lab.awaitLines("runs", 2);
 
         String desktop = lab.lines("runs").getLast().split(" ", -1)[1];
