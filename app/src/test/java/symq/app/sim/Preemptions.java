@@ -90,7 +90,13 @@ final class Preemptions {
             world.reached(Feature.START_IN_KEPT_ROOM);
             return;
         }
+        // An earlier task that has just come due goes first, if its array runs only so many at once.
+        boolean wentToSibling = room.job().isTask()
+                && state.liveTasks(room.job().array()).stream()
+                        .anyMatch(task -> task.attempt() != null
+                                && task.attempt().slices().equals(room.slices()));
         boolean excused = job == null
+                || wentToSibling
                 || !job.wantsStart()
                 || !job.spec().equals(was.spec())
                 || !was.wantsStart()
