@@ -144,10 +144,7 @@ static void look(void) {
 
 static void describe_terminal(void) {
     resized = false;
-    ioctl(STDIN_FILENO, TIOCGWINSZ, &settings.size);
-    input.kind = SETTINGS;
-    input.size = sizeof settings;
-    memcpy(input.data, &settings, sizeof settings);
+    pack_settings(&settings, &input);
 }
 
 static void send_request(void) {

@@ -46,10 +46,7 @@ static void give_terminal_back(bool cut_short) {
 
 static void describe_terminal(void) {
     resized = false;
-    ioctl(STDIN_FILENO, TIOCGWINSZ, &settings.size);
-    input.kind = SETTINGS;
-    input.size = sizeof settings;
-    memcpy(input.data, &settings, sizeof settings);
+    pack_settings(&settings, &input);
     unsent = true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define LONGEST_PAUSE_MS 50
@@ -26,6 +27,13 @@ void restore_terminal(const struct termios *usual, bool cut_short) {
     /* Plain text, a cursor, the main screen, ordinary keys and pasting, which the program had no chance to ask for. */
     if (cut_short) dprintf(STDOUT_FILENO, "\033[m\033[?25h\033[?1047l\033[?1l\033>\033[?1000l\033[?2004l");
     tcsetattr(STDIN_FILENO, TCSADRAIN, usual);
+}
+
+void pack_settings(struct settings *settings, struct packet *packet) {
+    ioctl(STDIN_FILENO, TIOCGWINSZ, &settings->size);
+    packet->kind = SETTINGS;
+    packet->size = sizeof *settings;
+    memcpy(packet->data, settings, sizeof *settings);
 }
 
 bool read_keys(struct packet *packet) {

@@ -39,10 +39,7 @@ bool streams_open(const struct step *step) {
 
 static void describe_terminal(struct step *step) {
     resized = false;
-    ioctl(STDIN_FILENO, TIOCGWINSZ, &settings.size);
-    input.kind = SETTINGS;
-    input.size = sizeof settings;
-    memcpy(input.data, &settings, sizeof settings);
+    pack_settings(&settings, &input);
     step->tasks->owed_input = !channel_send(&step->tasks->channel, &input);
 }
 

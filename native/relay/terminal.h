@@ -24,6 +24,7 @@ int open_terminal(const struct settings *settings, int *slave);
 bool in_foreground(int fd); /* true for what is no terminal of ours. In the background, to read would stop us */
 bool make_raw(const struct termios *usual);
 void restore_terminal(const struct termios *usual, bool cut_short);
+void pack_settings(struct settings *settings, struct packet *packet); /* with the size that it has now */
 /* At the start of a line "~." leaves, and "~~" is one tilde. False if the user has left, or the terminal is gone. */
 bool read_keys(struct packet *packet);
 int keyboard_pause(int last_ms, bool traffic, long long typed); /* as next_pause, given the time of the last key */

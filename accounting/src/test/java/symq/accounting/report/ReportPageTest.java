@@ -82,18 +82,7 @@ class ReportPageTest {
 
     private static ChartedRun gaveWay(
             ChartedRun run, Preemptions.Requeue requeue, Preemptions.Suspension... suspensions) {
-        return new ChartedRun(
-                run.job(),
-                run.name(),
-                run.payer(),
-                run.ready(),
-                run.start(),
-                run.end(),
-                run.amounts(),
-                run.how(),
-                run.blocks(),
-                new Preemptions(requeue, List.of(suspensions), List.of()),
-                run.gpus());
+        return with(run, new Preemptions(requeue, List.of(suspensions), List.of()), run.gpus());
     }
 
     @Test
@@ -119,6 +108,10 @@ class ReportPageTest {
     /** The times are in hours. */
     private static ChartedRun withGpus(ChartedRun run, double count, int cards, int watched, int busy, int idle) {
         var use = new GpuUse(Duration.ofHours(watched), Duration.ofHours(busy), Duration.ofHours(idle), 3L << 30);
+        return with(run, run.preemptions(), new RunGpus(count, cards, use));
+    }
+
+    private static ChartedRun with(ChartedRun run, Preemptions preemptions, RunGpus gpus) {
         return new ChartedRun(
                 run.job(),
                 run.name(),
@@ -129,8 +122,8 @@ class ReportPageTest {
                 run.amounts(),
                 run.how(),
                 run.blocks(),
-                run.preemptions(),
-                new RunGpus(count, cards, use));
+                preemptions,
+                gpus);
     }
 
     @Test

@@ -67,7 +67,7 @@ final class SimulatedJob {
     @Nullable
     Instant endOf(Attempt attempt, boolean saves) {
         Preemption preemption = attempt.preemption();
-        Instant done = attempt.started().plus(attempt.lentFor()).plus(left);
+        Instant done = attempt.countedStart().plus(left);
         if (preemption == null) {
             return done;
         }

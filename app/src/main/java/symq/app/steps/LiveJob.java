@@ -93,8 +93,7 @@ record LiveJob(State state, Job job, Attempt attempt) {
         words.addAll(TaskChecks.ordersWords(spool, state, attempt.id(), firstHost()));
         Duration limit = job.spec().resources().walltime();
         if (limit != null) {
-            words.add("deadline="
-                    + attempt.started().plus(attempt.lentFor()).plus(limit).getEpochSecond());
+            words.add("deadline=" + attempt.countedStart().plus(limit).getEpochSecond());
         }
         if (quiet) {
             words.add("quiet");

@@ -35,6 +35,7 @@ class SharedAgainIT {
     @RegisterExtension
     final Lab lab = new Lab();
 
+    private final UnixAccounts accounts = new UnixAccounts(lab);
     private final String prefix = "symqtest" + ProcessHandle.current().pid();
     private final String service = prefix + "ks";
     private final String ann = prefix + "ka";
@@ -42,13 +43,7 @@ class SharedAgainIT {
 
     @BeforeEach
     void makeSite() {
-        lab.need("[ $(id -u) = 0 ] && command -v useradd setpriv", "needs root, to make accounts");
-        for (String user : List.of(service, ann, bob)) {
-            lab.ok("useradd -l -m -s /bin/sh -K UMASK=077 -d %s/%s %2$s".formatted(lab.root(), user));
-            lab.finallyRun("userdel -f " + user);
-        }
-        // The checkout may be in a private home.
-        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.INSTALLATION));
+        accounts.make("/bin/sh", service, ann, bob);
         lab.environment.put(
                 "PATH",
                 "%s/symq/bin:%1$s/symq/slurm-bin:%1$s/stubs:/usr/sbin:/usr/bin:/sbin:/bin".formatted(lab.root()));
@@ -64,27 +59,28 @@ class SharedAgainIT {
                 echo $SLURM_ARRAY_TASK_ID $SLURM_MEM_PER_NODE $1 ${#TOKEN} $MENDED
                 [ $SLURM_ARRAY_TASK_ID != 2 ] || [ $MENDED ]
                 """);
-        as(ann, "cp ../job.sh .; TOKEN=hunter3 sbatch -W -a 1-3 --mem=100 -o out.%A.%a job.sh arg; rm job.sh");
+        accounts.as(ann, "cp ../job.sh .; TOKEN=hunter3 sbatch -W -a 1-3 --mem=100 -o out.%A.%a job.sh arg; rm job.sh");
         Lab.await(() -> lab.sh(SEARCH).out().matches("[^\n]*/payloads/kept/[^\n]*\n"));
 
         // Bob is even an operator.
-        assertThat(as(bob, SEARCH).out()).isEmpty();
-        assertThat(as(bob, "cat " + lab.ok(SEARCH)).err()).contains("Permission denied");
-        assertThat(as(
+        assertThat(accounts.as(bob, SEARCH).out()).isEmpty();
+        assertThat(accounts.as(bob, "cat " + lab.ok(SEARCH)).err()).contains("Permission denied");
+        assertThat(accounts.as(
                                 bob,
                                 "qstat -xft 1; tracejob 1; scontrol write batch_script 1 -; sacct -aB -j 1; sacct -a --env-vars -j 1")
                         .out())
                 .contains(ann)
                 .doesNotContain("hunter");
-        assertThat(as(bob, "qsub --again 1").err()).contains("belongs to " + ann);
+        assertThat(accounts.as(bob, "qsub --again 1").err()).contains("belongs to " + ann);
         assertRequestsOfBobsOwnMakingAreRefused();
 
-        Lab.Result again = as(ann, "qsub --again 1 -l mem=200mb -v MENDED=yes -W block=true && cat out.1.2 out.4.*");
+        Lab.Result again =
+                accounts.as(ann, "qsub --again 1 -l mem=200mb -v MENDED=yes -W block=true && cat out.1.2 out.4.*");
         assertThat(again.out().lines()).as(again.err()).containsExactly("4[].symq", "2 100 arg 7", "2 200 arg 7 yes");
 
         lab.ok("qmgr -c 'set server keep_failed = 1s'");
         Lab.await(() -> lab.sh(SEARCH).out().isEmpty());
-        assertThat(as(ann, "qsub --again 1").err()).contains("no longer kept");
+        assertThat(accounts.as(ann, "qsub --again 1").err()).contains("no longer kept");
         assertThat(lab.ok("symq verify")).endsWith("2 jobs, 4 attempts");
     }
 
@@ -105,7 +101,7 @@ class SharedAgainIT {
         for (var each : requests.entrySet()) {
             var content = new Inbox.Content(each.getKey(), state.position(), new Letter.Change(each.getValue()));
             Files.write(lab.root().resolve("request"), new Envelope(spool.id()).seal(content));
-            assertThat(as(
+            assertThat(accounts.as(
                                     bob,
                                     "umask 027; cd \"$SYMQ_SPOOL\"/inbox; cat %s/request > .%s && mv .%2$s %2$s.ready"
                                             .formatted(lab.root(), each.getKey()))
@@ -118,10 +114,5 @@ class SharedAgainIT {
         assertThat(spool.ledger().refresh().answerTo(byJob))
                 .contains(Answer.refused(List.of(Reason.of(Rule.NOT_OWNER))));
         assertThat(spool.ledger().refresh().nextJobNumber()).isEqualTo(state.nextJobNumber());
-    }
-
-    private Lab.Result as(String user, String script) {
-        return lab.sh("cd ~%s && HOME=$PWD setpriv --reuid %1$s --regid %1$s --init-groups bash <<'END'\n%s\nEND"
-                .formatted(user, script));
     }
 }

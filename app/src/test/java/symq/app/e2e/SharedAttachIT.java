@@ -24,6 +24,7 @@ class SharedAttachIT {
     @RegisterExtension
     final Lab lab = new Lab();
 
+    private final UnixAccounts accounts = new UnixAccounts(lab);
     private final String prefix = "symqatt" + ProcessHandle.current().pid();
     private final String service = prefix + "s";
     private final String ann = prefix + "a";
@@ -31,24 +32,17 @@ class SharedAttachIT {
 
     @Test
     void onlyTheOwnerGetsInWhateverTheClientDoes() {
-        lab.need("[ $(id -u) = 0 ] && command -v useradd setpriv", "needs root, to make accounts");
-        for (String user : List.of(service, ann, bob)) {
-            lab.ok("useradd -l -m -s /bin/bash -K UMASK=077 -d %s/%s %2$s".formatted(lab.root(), user));
-            lab.finallyRun("userdel -f " + user);
-        }
-        // The checkout may be in a private home.
-        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.INSTALLATION));
-        lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+        accounts.make("/bin/bash", service, ann, bob);
         lab.write("site.toml", "operators = ['%s']\n[[field]]\nhost = 'alpha'\nprocessors = 1\n".formatted(bob));
         lab.ok("symq init --shared --owner %s; symq apply site.toml; ROOTS_OWN=1 symq start".formatted(service));
-        String id = as(ann, "qsub -v SECRET=anns -- sleep 600").out().strip();
+        String id = accounts.as(ann, "qsub -v SECRET=anns -- sleep 600").out().strip();
         lab.awaitState(id, "R");
 
-        assertThat(as(ann, "symq attach 1 -- sh -c 'echo $(id -un) $SECRET $ROOTS_OWN' </dev/null"))
+        assertThat(accounts.as(ann, "symq attach 1 -- sh -c 'echo $(id -un) $SECRET $ROOTS_OWN' </dev/null"))
                 .isEqualTo(new Lab.Result(0, ann + " anns\n", ""));
         var refused = new Lab.Result(
                 1, "", "symq: job %s belongs to %s, and only its owner can attach to it\n".formatted(id, ann));
-        assertThat(as(bob, "symq attach 1 -- id")).isEqualTo(refused);
+        assertThat(accounts.as(bob, "symq attach 1 -- id")).isEqualTo(refused);
         assertThat(lab.sh("symq attach 1 -- id")).isEqualTo(refused);
 
         Spool spool = Spool.open(
@@ -74,10 +68,5 @@ class SharedAttachIT {
                 .formatted(stream, sender, task.name()));
         Lab.await(() -> Files.notExists(lab.spool().resolve("tasks/alpha/" + task.name())));
         return stream;
-    }
-
-    private Lab.Result as(String user, String script) {
-        return lab.sh("cd ~%s && HOME=$PWD setpriv --reuid %1$s --regid %1$s --init-groups bash <<'END'\n%s\nEND"
-                .formatted(user, script));
     }
 }

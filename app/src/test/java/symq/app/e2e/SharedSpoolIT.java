@@ -14,6 +14,7 @@ class SharedSpoolIT {
     @RegisterExtension
     final Lab lab = new Lab();
 
+    private final UnixAccounts accounts = new UnixAccounts(lab);
     private final String prefix = "symqtest" + ProcessHandle.current().pid();
     private final String service = prefix + "s";
     private final String ann = prefix + "a";
@@ -21,27 +22,15 @@ class SharedSpoolIT {
 
     @BeforeEach
     void makeSite() {
-        lab.need("[ $(id -u) = 0 ] && command -v useradd setpriv", "needs root, to make accounts");
-        for (String user : List.of(service, ann, bob)) {
-            lab.ok("useradd -l -m -s /bin/sh -K UMASK=077 -d %s/%s %2$s".formatted(lab.root(), user));
-            lab.finallyRun("userdel -f " + user);
-        }
-        // The checkout may be in a private home.
-        lab.ok("cp -a '%s' ../symq; chmod -R a+rX ../symq".formatted(Lab.INSTALLATION));
-        lab.environment.put("PATH", lab.root() + "/symq/bin:/usr/sbin:/usr/bin:/sbin:/bin");
+        accounts.make("/bin/sh", service, ann, bob);
         lab.write("site.toml", "[[field]]\nhost = 'alpha'\nprocessors = 2\n");
         lab.ok("symq init --shared --owner %s; symq apply site.toml; ROOTS_OWN=1 symq start".formatted(service));
-    }
-
-    private Lab.Result as(String user, String script) {
-        return lab.sh("cd ~%s && HOME=$PWD setpriv --reuid %1$s --regid %1$s --init-groups bash <<'END'\n%s\nEND"
-                .formatted(user, script));
     }
 
     @Test
     void eachJobRunsAsWhoeverSubmittedItThroughTheInbox() {
         for (String user : List.of(ann, bob)) {
-            Lab.Result result = as(
+            Lab.Result result = accounts.as(
                     user,
                     "echo 'id -un; id -Gn; pwd; touch $TMPDIR/x' | qsub -N who -o who --follow && stat -c %U who");
 
@@ -51,29 +40,30 @@ class SharedSpoolIT {
         assertThat(lab.ok("grep -l '\"Answered\"' \"$SYMQ_SPOOL\"/entries/* | wc -l"))
                 .isEqualTo("2");
         assertThat(lab.ok("find \"$SYMQ_SPOOL\" -printf '%u\\n' | sort -u")).isEqualTo(service);
-        assertThat(as(bob, "symq verify").out()).endsWith("2 jobs, 2 attempts\n");
+        assertThat(accounts.as(bob, "symq verify").out()).endsWith("2 jobs, 2 attempts\n");
     }
 
     @Test
     void stepsAreTheirJobsOwnersAndOthersSeeOnlyTheirRecords() {
         String slurm = "PATH=$(symq slurm-path):$PATH; ";
 
-        Lab.Result own = as(ann, slurm + "salloc -Q --no-shell -n2 && srun --jobid=1 -n2 -o o%t id -un && cat o0 o1");
-        Lab.Result other = as(bob, slurm + "sacct -anP -o JobID,JobName,State; srun --jobid=1 true");
+        Lab.Result own =
+                accounts.as(ann, slurm + "salloc -Q --no-shell -n2 && srun --jobid=1 -n2 -o o%t id -un && cat o0 o1");
+        Lab.Result other = accounts.as(bob, slurm + "sacct -anP -o JobID,JobName,State; srun --jobid=1 true");
 
         assertThat(own.out().lines()).as(own.err()).containsExactly(ann, ann);
         assertThat(other.out().lines()).containsExactly("1|no-shell|RUNNING", "1.0|id|COMPLETED");
         assertThat(other.err()).contains("Access/permission denied");
-        assertThat(as(ann, slurm + "scontrol write batch_script 1 -").err())
+        assertThat(accounts.as(ann, slurm + "scontrol write batch_script 1 -").err())
                 .contains("a shared spool gives a script only");
-        assertThat(as(ann, slurm + "scancel 1; srun -Q id -un").out()).isEqualTo(ann + "\n");
+        assertThat(accounts.as(ann, slurm + "scancel 1; srun -Q id -un").out()).isEqualTo(ann + "\n");
     }
 
     @Test
     void aJobLowersItsOwnLimitsAndCannotRaiseTheDaemons() {
         lab.ok("symq stop; prlimit --stack=16777216 symq start");
 
-        Lab.Result result = as(
+        Lab.Result result = accounts.as(
                 ann, "qsub --follow -l pvmem=64gb,file=1mb,h_stack=1G -- bash -c 'ulimit -Hv; ulimit -Hf; ulimit -Hs'");
 
         assertThat(result.out().lines()).as(result.err()).containsExactly("67108864", "1024", "16384");
@@ -81,8 +71,8 @@ class SharedSpoolIT {
 
     @Test
     void jobsOfAUserWithNoAccountOnTheHostAreHeldAndLeaveItInService() {
-        String job = as(bob, "qsub -h -- true").out().strip();
-        String array = as(bob, "qsub -h -J 1-5 -- true").out().strip();
+        String job = accounts.as(bob, "qsub -h -- true").out().strip();
+        String array = accounts.as(bob, "qsub -h -J 1-5 -- true").out().strip();
         String release = "qrls %s '%s'".formatted(job, array);
         String uid = lab.ok("id -u " + bob);
         lab.ok("userdel -f %s; %s".formatted(bob, release));
@@ -90,7 +80,8 @@ class SharedSpoolIT {
         assertThat(lab.awaitState(job, "H").path("comment").asString())
                 .contains("until qrls", "host alpha: this host has no account with uid " + uid);
         Lab.await(() -> lab.job(array).path("Hold_Types").asString().equals("u"));
-        assertThat(lab.awaitExit(as(ann, "qsub -- true").out().strip())).isZero();
+        assertThat(lab.awaitExit(accounts.as(ann, "qsub -- true").out().strip()))
+                .isZero();
         assertThat(lab.ok("pbsnodes -l")).isEmpty();
 
         // A new daemon has not been told that the account is missing.
@@ -115,12 +106,12 @@ class SharedSpoolIT {
     void onlyOperatorsChangeTheSiteInTheConsole() {
         lab.ok("qmgr -c 'set server operators += %s'".formatted(ann));
 
-        Lab.Result refused = as(bob, "qmgr -c 'create queue bobs; set node alpha state = offline'");
+        Lab.Result refused = accounts.as(bob, "qmgr -c 'create queue bobs; set node alpha state = offline'");
         assertThat(refused.err().lines()).hasSize(2).allMatch(line -> line.contains("Unauthorized Request"));
-        assertThat(as(ann, "qmgr -c 'create queue anns'").status()).isZero();
+        assertThat(accounts.as(ann, "qmgr -c 'create queue anns'").status()).isZero();
         lab.ok(
                 "symq mode default --for 1h; symq mode --clear; pbs_rsub -R 209901010000 -D 60 --hosts alpha; pbs_rdel M1");
-        assertThat(as(bob, "qmgr -c 'list queue; ledger'").out())
+        assertThat(accounts.as(bob, "qmgr -c 'list queue; ledger'").out())
                 .contains("Queue anns", "qmgr by " + ann + ": create queue anns")
                 .contains("no longer forced, by root\n", "M1 confirmed for root\n", "M1 ended by root\n")
                 .doesNotContain("bobs", "off line");
@@ -132,19 +123,19 @@ class SharedSpoolIT {
         lab.ok(
                 "chmod 755 ../mock; install -m 666 /dev/null ../mail; qmgr -c 'set field alpha owners = %s; set server sendmail = %s/mock'"
                         .formatted(ann, lab.root()));
-        String job = as(bob, "qsub -N leaves -m a --preemptible -- sh -c 'touch up; sleep 600'")
+        String job = accounts.as(bob, "qsub -N leaves -m a --preemptible -- sh -c 'touch up; sleep 600'")
                 .out()
                 .strip();
-        lab.awaitState(as(bob, "qsub -N stays -- sleep 600").out().strip(), "R");
+        lab.awaitState(accounts.as(bob, "qsub -N stays -- sleep 600").out().strip(), "R");
         Lab.await(() -> lab.sh("test -e ~%s/up".formatted(bob)).status() == 0);
 
-        assertThat(as(bob, "symq drain alpha --vacate").err()).contains("only the owners of alpha");
-        assertThat(as(ann, "symq drain alpha --vacate").out())
+        assertThat(accounts.as(bob, "symq drain alpha --vacate").err()).contains("only the owners of alpha");
+        assertThat(accounts.as(ann, "symq drain alpha --vacate").out())
                 .contains("(stays, of %s) stays: it is not preemptible".formatted(bob), "alpha takes no new jobs")
                 .containsPattern("\\(leaves, .* and is queued again");
         assertThat(lab.awaitState(job, "Q").path("comment").asString()).contains("the drain of host alpha by " + ann);
         Lab.await(() -> lab.sh("grep 'made way for the drain' ../mail").status() == 0);
-        assertThat(as(ann, "symq undrain alpha").out()).isEqualTo("alpha takes jobs\n");
+        assertThat(accounts.as(ann, "symq undrain alpha").out()).isEqualTo("alpha takes jobs\n");
         lab.awaitState(job, "R");
     }
 
@@ -164,8 +155,9 @@ class SharedSpoolIT {
                 """.formatted(ann, today));
         lab.ok("symq apply site.toml; SYMQ_HOST=beta symq start --role manager");
 
-        String barred = as(ann, "qsub -- /bin/true").out().strip();
-        assertThat(lab.awaitExit(as(bob, "qsub -- /bin/true").out().strip())).isZero();
+        String barred = accounts.as(ann, "qsub -- /bin/true").out().strip();
+        assertThat(lab.awaitExit(accounts.as(bob, "qsub -- /bin/true").out().strip()))
+                .isZero();
         assertThat(lab.job(barred).path("job_state").asString()).isEqualTo("Q");
 
         lab.ok("symq mode default --for 1h");
@@ -180,7 +172,7 @@ class SharedSpoolIT {
                 .isEqualTo("Uid:\t" + ids);
         assertThat(Lab.procText(first, "status")).contains("CapPrm:\t0000000000000000");
 
-        as(ann, "qsub -r n -- sh -c 'setsid sleep 600 & echo $! $PPID >pids; mv pids started; wait'");
+        accounts.as(ann, "qsub -r n -- sh -c 'setsid sleep 600 & echo $! $PPID >pids; mv pids started; wait'");
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
         List<Long> strayAndShepherd = Stream.of(
                         lab.ok("cat ~%s/started".formatted(ann)).split(" ", -1))
@@ -206,7 +198,7 @@ class SharedSpoolIT {
         lab.ok("symq stop; symq start; pbsnodes -r alpha");
         assertThat(lab.awaitExit("2.symq")).isZero();
 
-        as(ann, "rm started; qsub -- sh -c 'echo >started; exec sleep 600'");
+        accounts.as(ann, "rm started; qsub -- sh -c 'echo >started; exec sleep 600'");
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
         lab.ok("symq stop --kill");
         assertThat(lab.awaitExit("3.symq")).isEqualTo(271);
@@ -215,7 +207,7 @@ class SharedSpoolIT {
     @Test
     void aDaemonWhoseLocalFilesAreRemovedMakesWayAndItsJobRunsOn() {
         long first = lab.daemonPid("alpha", "handler");
-        as(ann, "qsub -- sh -c 'echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7'");
+        accounts.as(ann, "qsub -- sh -c 'echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7'");
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/starts")));
 
         lab.ok("mkdir removed; mv \"$SYMQ_LOCAL_DIR\"/* removed; rm -r removed");
@@ -224,7 +216,7 @@ class SharedSpoolIT {
         Lab.await(() -> lab.sh("grep 'host alpha started' \"$SYMQ_LOCAL_DIR\"/*/*/daemon.log")
                         .status()
                 == 0);
-        as(ann, "touch go");
+        accounts.as(ann, "touch go");
         assertThat(lab.awaitExit("1.symq")).isEqualTo(7);
         assertThat(lab.root().resolve(ann + "/starts")).hasContent("\n");
         assertThat(lab.ok("stat -c '%U %a' \"$SYMQ_LOCAL_DIR\"/symq-shared")).isEqualTo("root 755");
@@ -243,7 +235,7 @@ class SharedSpoolIT {
                 echo kept | install -m 600 /dev/stdin ../roots
                 """.formatted(team, ann, limits, service));
 
-        String seen = as(ann, "echo 'id -Gn; ulimit -Sn; ulimit -Hn; env' | qsub -o seen --follow")
+        String seen = accounts.as(ann, "echo 'id -Gn; ulimit -Sn; ulimit -Hn; env' | qsub -o seen --follow")
                 .out();
         assertThat(seen)
                 .startsWith("%s %s\n555\n777\n".formatted(ann, team))
@@ -251,7 +243,7 @@ class SharedSpoolIT {
                 .doesNotContain("ROOTS_OWN");
 
         // The links change once qsub has looked at them.
-        Lab.Result sent = as(ann, """
+        Lab.Result sent = accounts.as(ann, """
                 set -e
                 echo mine >mine
                 for target in ../roots "$SYMQ_SPOOL/services"; do
@@ -279,20 +271,23 @@ class SharedSpoolIT {
         String script =
                 "pbsdsh -s id -un >who; echo in | pbs_tmrsh beta cat >>who; pbs_tmrsh beta \"echo >$PWD/started; sleep 600\"";
 
-        assertThat(as(ann, "qsub -l select=1:host=alpha+1:host=beta -- sh -c '" + script + "'")
+        assertThat(accounts.as(ann, "qsub -l select=1:host=alpha+1:host=beta -- sh -c '" + script + "'")
                         .err())
                 .isEmpty();
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
 
         assertThat(lab.ok("cat ~%s/who".formatted(ann)).lines()).containsExactly(ann, ann, "in");
-        assertThat(as(bob, "PBS_JOBID=1 pbsdsh true").err()).isEqualTo("pbsdsh: job 1 belongs to " + ann + "\n");
+        assertThat(accounts.as(bob, "PBS_JOBID=1 pbsdsh true").err())
+                .isEqualTo("pbsdsh: job 1 belongs to " + ann + "\n");
 
         String stream = lab.ok("ls \"$SYMQ_SPOOL/streams\" | grep -v over");
         assertThat(stream).matches("1-1\\.\\p{XDigit}{16}");
-        assertThat(as(bob, "ps -eww -o args").out()).contains("--attach").doesNotContain(stream);
+        assertThat(accounts.as(bob, "ps -eww -o args").out())
+                .contains("--attach")
+                .doesNotContain(stream);
         for (String command :
                 List.of("ls streams", "ls streams/%s", "touch streams/%s/kill", "mv streams/%s streams/x")) {
-            assertThat(as(bob, "cd $SYMQ_SPOOL; " + command.replace("%s", stream))
+            assertThat(accounts.as(bob, "cd $SYMQ_SPOOL; " + command.replace("%s", stream))
                             .err())
                     .as(command)
                     .containsPattern("Permission denied|not permitted");
@@ -302,7 +297,7 @@ class SharedSpoolIT {
     @Test
     void doctorNamesALocalDirectoryThatUsersCannotReach() {
         // Its daemon's choice of cgroups counts, and not the caller's.
-        assertThat(as(ann, "SYMQ_CGROUP=/nowhere symq doctor").out())
+        assertThat(accounts.as(ann, "SYMQ_CGROUP=/nowhere symq doctor").out())
                 .containsPattern("(?m)^\\w+ +memory ")
                 .doesNotContain("cannot enter", "/nowhere", "no handler here");
 
@@ -313,35 +308,39 @@ class SharedSpoolIT {
 
     @Test
     void usersSeeEachOthersJobsAndCannotTouchOrReadThem() {
-        assertThat(as(ann, "echo 'echo $TOKEN hunter2; echo >started; sleep 600' | qsub -o out -v TOKEN=hunter2")
+        assertThat(accounts.as(
+                                ann,
+                                "echo 'echo $TOKEN hunter2; echo >started; sleep 600' | qsub -o out -v TOKEN=hunter2")
                         .status())
                 .isZero();
         Lab.await(() -> Files.exists(lab.root().resolve(ann + "/started")));
 
         String search = "grep -rls 'hunter[2]' \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR\" /proc/[0-9]*/{environ,cmdline}";
-        assertThat(as(bob, "qstat -f 1").out()).contains("Job_Owner = " + ann).doesNotContain("hunter2");
-        assertThat(as(bob, search).out()).isEmpty();
+        assertThat(accounts.as(bob, "qstat -f 1").out())
+                .contains("Job_Owner = " + ann)
+                .doesNotContain("hunter2");
+        assertThat(accounts.as(bob, search).out()).isEmpty();
         assertThat(lab.sh(search).out()).contains("/payloads/", "/job/1.symq.SC", "/environ");
-        assertThat(as(bob, "find \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR/symq-shared\" -writable -printf '%f\\n'")
+        assertThat(accounts.as(bob, "find \"$SYMQ_SPOOL\" \"$SYMQ_LOCAL_DIR/symq-shared\" -writable -printf '%f\\n'")
                         .out()
                         .lines())
                 .as("the drop directories")
                 .containsExactlyInAnyOrder("inbox", "streams", "alpha");
-        assertThat(as(bob, "cat " + lab.ok("ls \"$SYMQ_LOCAL_DIR\"/symq-shared/*/1-1/job/1.symq.SC"))
+        assertThat(accounts.as(bob, "cat " + lab.ok("ls \"$SYMQ_LOCAL_DIR\"/symq-shared/*/1-1/job/1.symq.SC"))
                         .err())
                 .contains("Permission denied");
-        Lab.Result peek = as(bob, "qpeek 1");
+        Lab.Result peek = accounts.as(bob, "qpeek 1");
         assertThat(peek.status()).isNotZero();
         assertThat(peek.out()).isEmpty();
-        assertThat(as(ann, "qpeek 1").out()).contains("hunter2 hunter2");
+        assertThat(accounts.as(ann, "qpeek 1").out()).contains("hunter2 hunter2");
         for (String command :
                 List.of("qdel 1", "qsig 1", "qhold 1", "qalter -N bobs 1", "qrerun 1", "pbsnodes -o alpha")) {
-            assertThat(as(bob, command).status()).as(command).isEqualTo(159);
+            assertThat(accounts.as(bob, command).status()).as(command).isEqualTo(159);
         }
-        assertThat(as(bob, "symq stop").err()).contains("only root");
+        assertThat(accounts.as(bob, "symq stop").err()).contains("only root");
         assertThat(lab.sh("qsub -- true").err()).contains("runs no jobs as root");
 
-        assertThat(as(ann, "qdel 1").status()).isZero();
+        assertThat(accounts.as(ann, "qdel 1").status()).isZero();
         assertThat(lab.awaitExit("1.symq")).isEqualTo(271);
     }
 }

@@ -40,6 +40,10 @@ public record Report(
 
     public record Ended(PartEnd end) implements Progress {}
 
+    public boolean runs(AttemptId attempt) {
+        return progressOf(attempt).filter(Running.class::isInstance).isPresent();
+    }
+
     public Optional<Progress> progressOf(AttemptId attempt) {
         return attempts.stream()
                 .filter(item -> item.attempt().equals(attempt))

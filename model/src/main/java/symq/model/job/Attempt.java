@@ -144,6 +144,11 @@ public record Attempt(
         return held.isNegative() ? Duration.ZERO : held;
     }
 
+    /** Its start, counted as later by the time for which it has lent out its processors. */
+    public Instant countedStart() {
+        return started.plus(lentFor);
+    }
+
     public Attempt withPart(String host, UnaryOperator<Part> change) {
         return with(its -> its.parts = parts.stream()
                 .map(part -> part.host().equals(host) ? change.apply(part) : part)

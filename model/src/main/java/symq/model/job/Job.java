@@ -218,6 +218,11 @@ public record Job(
         return !setbacks.isEmpty() && setbacks.getLast().cause() instanceof Cause.Preempted;
     }
 
+    /** An array's tasks that have yet to start. One that has finished has none, though its progress may still list some. */
+    public Indices tasksToCome() {
+        return outcome == null ? progress.unstarted() : Indices.NONE;
+    }
+
     /** How many of its {@link JobSpec#retries} it has used. */
     public long retried() {
         return setbacks.stream()

@@ -103,6 +103,15 @@ public record Resources(
         return ranks == null || ranks.withGpu().isEmpty() ? total(Amounts::gpus) : ranks.gpus();
     }
 
+    /** What its chunks that have GPUs ask of them, each different need once. */
+    public List<GpuNeeds> gpuNeeds() {
+        return chunks().stream()
+                .filter(chunk -> chunk.gpus() > 0)
+                .map(Chunk::gpuNeeds)
+                .distinct()
+                .toList();
+    }
+
     public boolean hasGpuShare() {
         for (Chunk chunk : chunks()) {
             if (chunk.gpuNeeds().isShare()) {

@@ -1,5 +1,6 @@
 package symq.model.resource;
 
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +94,8 @@ public record Slice(
         return distinctSlots(slices).mapToDouble(GpuSlot::weight).sum();
     }
 
-    private static Stream<GpuSlot> distinctSlots(List<Slice> slices) {
+    /** Each slot or share of each host once. */
+    public static Stream<GpuSlot> distinctSlots(Collection<Slice> slices) {
         return slices.stream()
                 .flatMap(slice -> slice.gpus().stream().map(slot -> Map.entry(slice.host(), slot)))
                 .distinct()

@@ -35,7 +35,11 @@ public record Hardware(
     public Hardware withOutsider(int device, @Nullable Outsider outsider) {
         var changed = new ArrayList<>(gpus);
         changed.set(device, gpus.get(device).withOutsider(outsider));
-        return new Hardware(processors, memoryBytes, List.copyOf(changed), cpus, whyNoMoreGpus);
+        return withGpus(List.copyOf(changed));
+    }
+
+    public Hardware withGpus(List<Gpu> others) {
+        return new Hardware(processors, memoryBytes, others, cpus, whyNoMoreGpus);
     }
 
     /** Whether the two differ at most in who computes on their GPUs. */
@@ -44,12 +48,7 @@ public record Hardware(
     }
 
     private Hardware withoutOutsiders() {
-        return new Hardware(
-                processors,
-                memoryBytes,
-                gpus.stream().map(gpu -> gpu.withOutsider(null)).toList(),
-                cpus,
-                whyNoMoreGpus);
+        return withGpus(gpus.stream().map(gpu -> gpu.withOutsider(null)).toList());
     }
 
     /**

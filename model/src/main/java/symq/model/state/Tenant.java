@@ -47,7 +47,7 @@ public record Tenant(
 
     /** Of a current attempt. Its start counts as later by the time for which it has lent out its processors. */
     public static List<Tenant> of(Job job, Attempt attempt) {
-        Instant started = attempt.started().plus(attempt.lentFor());
+        Instant started = attempt.countedStart();
         Standing standing = attempt.inGrace() || attempt.ending() ? Standing.LEAVES : Standing.STAYS;
         List<Tenant> tenants = of(job, attempt.slices(), started, standing);
         return attempt.lendsProcessors() ? tenants.stream().map(Tenant::lending).toList() : tenants;

@@ -21,4 +21,9 @@ public final class Names {
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "...";
     }
+
+    /** As {@link #some}, after "host" or "hosts". */
+    public static String hosts(Collection<String> names, int most) {
+        return (names.size() == 1 ? "host " : "hosts ") + some(names, most);
+    }
 }

@@ -143,10 +143,7 @@ final class ReservationRequests {
         return homeOf(job).map(home -> home.end().isAfter(start)).orElse(true)
                 && (walltime == null
                         || attempt.lendsProcessors()
-                        || attempt.started()
-                                .plus(attempt.lentFor())
-                                .plus(walltime)
-                                .isAfter(start));
+                        || attempt.countedStart().plus(walltime).isAfter(start));
     }
 
     /** What its own reservation holds is counted with that. */

@@ -27,7 +27,9 @@ public record LongerRun(State state, Job job) {
     }
 
     private Optional<Reason> ofReservations() {
-        Instant end = start().plus(requireNonNull(job.spec().resources().walltime()));
+        Instant end = attempt()
+                .countedStart()
+                .plus(requireNonNull(job.spec().resources().walltime()));
         Reservation home = state.agenda().behind(job.queue()).orElse(null);
         if (home != null && end.isAfter(home.end())) {
             return Optional.of(new Reason.Blocked(Reason.Obstacle.LONGER_OUTLASTS_RESERVATION, home.id()));
@@ -63,7 +65,8 @@ public record LongerRun(State state, Job job) {
         var rules = new PreemptionRules(state);
         var applicant = ModeCheck.Applicant.of(
                 rules, job.queue(), job.spec(), Vacating.concerns(state.site()) ? rules.mannerOf(job) : null);
-        return switch (new ModeCheck(state, new Modes(state).of(job.owner()), applicant).startingAt(start())) {
+        return switch (new ModeCheck(state, new Modes(state).of(job.owner()), applicant)
+                .startingAt(attempt().countedStart())) {
             case ModeCheck.Barred barred -> Optional.of(new Reason.Barred(barred.rule()));
             case ModeCheck.Clear(var fields) ->
                 attempt().slices().stream()
@@ -79,10 +82,6 @@ public record LongerRun(State state, Job job) {
                 .overdrawnBy(job)
                 .map(budget -> new Reason.Blocked(
                         Reason.Obstacle.LONGER_OVER_BUDGET, budget.account().name()));
-    }
-
-    private Instant start() {
-        return attempt().started().plus(attempt().lentFor());
     }
 
     private Attempt attempt() {

@@ -134,10 +134,13 @@ final class Allotment {
         if (wary.fits(idle())) {
             return wary;
         }
-        return job.setbacks().getLast().cause() instanceof Cause.Retried last
-                        && candidate.avoiding(Set.of(last.host())).fits(idle())
-                ? candidate.avoiding(Set.of(last.host()))
-                : candidate;
+        if (job.setbacks().getLast().cause() instanceof Cause.Retried last) {
+            Candidate elsewhere = candidate.avoiding(Set.of(last.host()));
+            if (elsewhere.fits(idle())) {
+                return elsewhere;
+            }
+        }
+        return candidate;
     }
 
     /** With no sign yet that the array's tasks do better elsewhere, one goes there only if it need not wait for that. */

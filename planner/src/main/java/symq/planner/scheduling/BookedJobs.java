@@ -35,8 +35,7 @@ public final class BookedJobs {
      */
     public Optional<JobId> delayedBy(Job running, State lengthened) {
         Attempt attempt = requireNonNull(running.attempt());
-        Instant end = attempt.started()
-                .plus(attempt.lentFor())
+        Instant end = attempt.countedStart()
                 .plus(requireNonNull(running.spec().resources().walltime()));
         Set<String> hosts = Slice.hostsOf(attempt.slices());
         // Room that is being cleared may count on the job's end.

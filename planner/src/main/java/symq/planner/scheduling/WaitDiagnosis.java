@@ -123,11 +123,7 @@ record WaitDiagnosis(State state) {
                         request,
                         chunk -> without(chunk, Amounts.GPUS)
                                 .withNeeds(chunk.needs().withGpu(GpuNeeds.ANY))))) {
-            List<GpuNeeds> each = request.chunks().stream()
-                    .filter(chunk -> chunk.gpus() > 0)
-                    .map(Chunk::gpuNeeds)
-                    .distinct()
-                    .toList();
+            List<GpuNeeds> each = request.gpuNeeds();
             return Optional.of(new WaitReason.GpusBusy(
                     request.gpus(), each.size() == 1 ? each.getFirst() : GpuNeeds.ANY, absentGpus(candidate)));
         }

@@ -19,9 +19,4 @@ public final class SignalNames {
                 ? OptionalInt.of(SignalWords.NAMES.indexOf(name) + 1)
                 : Digits.between(name, 1, Signals.HIGHEST);
     }
-
-    /** Its number, if it has no name. */
-    public static String of(int signal) {
-        return SignalWords.of(signal);
-    }
 }

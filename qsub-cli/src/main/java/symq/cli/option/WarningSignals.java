@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import symq.cli.command.SignalNames;
+import symq.cli.wording.SignalWords;
 import symq.model.job.Recipients;
 import symq.model.job.WarningSignal;
 
@@ -26,6 +27,6 @@ public final class WarningSignals {
 
     /** As {@code USR1@120}. */
     public static String text(WarningSignal warning) {
-        return SignalNames.of(warning.signal()) + "@" + warning.before().toSeconds();
+        return SignalWords.of(warning.signal()) + "@" + warning.before().toSeconds();
     }
 }

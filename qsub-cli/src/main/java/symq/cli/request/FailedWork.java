@@ -145,7 +145,6 @@ public record FailedWork(Job job, Indices tasks) {
                             Set.of()),
                     noteSuccess);
         }
-        Indices waiting = array.outcome() == null ? array.progress().unstarted() : Indices.NONE;
-        return asked.minus(waiting).minus(Indices.of(others.build()));
+        return asked.minus(array.tasksToCome()).minus(Indices.of(others.build()));
     }
 }

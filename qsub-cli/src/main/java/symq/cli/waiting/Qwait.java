@@ -183,7 +183,7 @@ public final class Qwait {
             return 0;
         }
         // Not after a timeout, whose status hides them.
-        var _ = new ToldFailures(caller).add(failures);
+        new ToldFailures(caller).add(failures);
         return Waiter.shellStatus(requireNonNull(failures.getFirst().outcome()));
     }
 }

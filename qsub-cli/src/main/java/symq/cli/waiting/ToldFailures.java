@@ -38,8 +38,7 @@ final class ToldFailures {
         return lines.contains(line(job));
     }
 
-    /** False if they could not be kept. */
-    boolean add(List<Job> failed) {
+    void add(List<Job> failed) {
         failed.forEach(job -> lines.add(line(job)));
         String text = lines.stream()
                 .skip(Math.max(0, lines.size() - MOST_KEPT))
@@ -49,9 +48,9 @@ final class ToldFailures {
             if (file().isPresent()) {
                 caller.save(file().orElseThrow(), OsText.encode(text));
             }
-            return file().isPresent();
         } catch (IOException unwritable) {
-            return false;
+            // They are then only told twice.
+
         }
     }
 

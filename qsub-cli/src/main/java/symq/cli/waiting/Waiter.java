@@ -12,7 +12,6 @@ import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.cli.wording.EndWords;
 import symq.model.JobId;
-import symq.model.host.Report;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.outcome.Ending;
@@ -93,8 +92,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
         }
         return attempt.primary().end() instanceof PartEnd.Exited
                 || cluster.report(attempt.primary().host())
-                        .flatMap(report -> report.progressOf(attempt.id()))
-                        .filter(Report.Running.class::isInstance)
+                        .filter(report -> report.runs(attempt.id()))
                         .isPresent();
     }
 

@@ -125,13 +125,12 @@ public final class WaitWords {
                                 ? "it excludes %s, and too little is free on the other hosts"
                                         .formatted(Names.some(excluded, HOSTS_NAMED))
                                 : "it is kept to %s, where too little is free"
-                                        .formatted((only.size() == 1 ? "host " : "hosts ")
-                                                + Names.some(only, HOSTS_NAMED)),
+                                        .formatted(Names.hosts(only, HOSTS_NAMED)),
                         "ask for less, or allow more hosts");
             case WaitReason.AvoidsHosts(var hosts) ->
                 new Words(
                         "it keeps off %s after failing there, and too little is free elsewhere"
-                                .formatted((hosts.size() == 1 ? "host " : "hosts ") + Names.some(hosts, HOSTS_NAMED)),
+                                .formatted(Names.hosts(hosts, HOSTS_NAMED)),
                         "");
             case WaitReason.ConfinementBusy(var confinement) ->
                 new Words(

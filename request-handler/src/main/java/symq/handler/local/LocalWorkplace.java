@@ -158,12 +158,7 @@ public final class LocalWorkplace implements Workplace, TaskRunner, AutoCloseabl
 
     @Override
     public Hardware withOutsiders(Hardware found) {
-        return new Hardware(
-                found.processors(),
-                found.memoryBytes(),
-                gpus.withOutsiders(found.gpus()),
-                found.cpus(),
-                found.whyNoMoreGpus());
+        return found.withGpus(gpus.withOutsiders(found.gpus()));
     }
 
     @Override

@@ -16,7 +16,6 @@ import symq.cli.command.Failure;
 import symq.cli.command.JobLookup;
 import symq.handler.Attachment;
 import symq.model.JobId;
-import symq.model.host.Report;
 import symq.model.host.Task;
 import symq.model.job.Job;
 import symq.model.state.State;
@@ -102,8 +101,7 @@ public final class Attach extends Subcommand {
                     cluster.withUnrecordedSilence(state), job, session.user(), namedHost, cluster.now());
             String first = target.attempt().primary().host();
             boolean begun = cluster.report(first)
-                    .flatMap(report -> report.progressOf(target.attempt().id()))
-                    .filter(Report.Running.class::isInstance)
+                    .filter(report -> report.runs(target.attempt().id()))
                     .isPresent();
             if (begun) {
                 return target;

@@ -7,6 +7,7 @@ import picocli.CommandLine.Parameters;
 import symq.app.admin.subcommand.Subcommand;
 import symq.model.request.Request;
 import symq.model.site.Host;
+import symq.model.state.State;
 
 @Command(
         name = "undrain",
@@ -31,14 +32,10 @@ public final class Undrain extends Subcommand {
             return 0;
         }
         desk.ask(new Request.SetOffline(host, null, false));
-        boolean up = desk.spool()
-                .ledger()
-                .refresh()
-                .host(host)
-                .filter(Host::takesJobs)
-                .isPresent();
+        State state = desk.spool().ledger().refresh();
+        boolean up = state.host(host).filter(Host::takesJobs).isPresent();
         desk.say(host + (up ? " takes jobs" : " takes jobs once it is up"));
-        desk.spool().ledger().refresh().machine().fieldsOn(host).stream()
+        state.machine().fieldsOn(host).stream()
                 .flatMap(field -> field.drainedGpus().keySet().stream())
                 .sorted()
                 .forEach(

@@ -92,7 +92,7 @@ public final class JobRequest {
         String models = needs.models().stream().map(Gres::word).collect(joining("|"));
         return (needs.isShare() ? "shard:" : "gpu:")
                 + (models.isEmpty() ? "" : models + ":")
-                + (needs.isShare() ? count * Math.ceilDiv(needs.shareBytes(), Memory.SHARD_BYTES) : count);
+                + (needs.isShare() ? count * Shards.of(needs.shareBytes()) : count);
     }
 
     public static String overSubscribe(Job job) {

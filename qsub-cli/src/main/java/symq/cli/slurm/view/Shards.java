@@ -1,8 +1,6 @@
 package symq.cli.slurm.view;
 
 import java.util.Collection;
-import java.util.Map;
-import java.util.stream.Stream;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Resources;
@@ -19,12 +17,14 @@ final class Shards {
     }
 
     static long in(Collection<Slice> slices) {
-        return slots(slices).mapToLong(slot -> of(slot.shareBytes())).sum();
+        return Slice.distinctSlots(slices)
+                .mapToLong(slot -> of(slot.shareBytes()))
+                .sum();
     }
 
     /** @param slices of one host */
     static long on(int device, Collection<Slice> slices) {
-        return slots(slices)
+        return Slice.distinctSlots(slices)
                 .filter(slot -> slot.device() == device)
                 .mapToLong(slot -> of(slot.shareBytes()))
                 .sum();
@@ -37,7 +37,9 @@ final class Shards {
                 ? amounts
                 : amounts.with(
                                 Amounts.GPUS,
-                                slots(slices).filter(slot -> !slot.isShare()).count())
+                                Slice.distinctSlots(slices)
+                                        .filter(slot -> !slot.isShare())
+                                        .count())
                         .with(NAME, shards);
     }
 
@@ -52,12 +54,5 @@ final class Shards {
             }
         }
         return amounts;
-    }
-
-    private static Stream<Slice.GpuSlot> slots(Collection<Slice> slices) {
-        return slices.stream()
-                .flatMap(slice -> slice.gpus().stream().map(slot -> Map.entry(slice.host(), slot)))
-                .distinct()
-                .map(Map.Entry::getValue);
     }
 }

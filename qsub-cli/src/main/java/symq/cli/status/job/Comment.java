@@ -77,12 +77,7 @@ public final class Comment {
         int failures = barred.stream().mapToInt(TaskHosts.Streak::failures).sum();
         return Optional.of("no more of its tasks go to %s, where %d in a row failed at once; qrls %d undoes that"
                 .formatted(
-                        (barred.size() == 1 ? "host " : "hosts ")
-                                + Names.some(
-                                        barred.stream()
-                                                .map(TaskHosts.Streak::host)
-                                                .toList(),
-                                        HOSTS_NAMED),
+                        Names.hosts(barred.stream().map(TaskHosts.Streak::host).toList(), HOSTS_NAMED),
                         failures,
                         array.id().number()));
     }

@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.layout.Attributes;
 import symq.cli.wording.ChunkWords;
-import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
 import symq.model.resource.GpuNeeds;
 import symq.model.resource.Resources;
@@ -22,11 +21,7 @@ public final class RequestAttributes {
     /** PBS's own resources, in its order. */
     static void addStandard(Attributes all, Resources resources, Catalog catalog) {
         all.add("Resource_List.cput", time(resources.cpuTime()));
-        List<GpuNeeds> gpus = resources.chunks().stream()
-                .filter(chunk -> chunk.gpus() > 0)
-                .map(Chunk::gpuNeeds)
-                .distinct()
-                .toList();
+        List<GpuNeeds> gpus = resources.gpuNeeds();
         if (gpus.size() == 1) {
             all.add("Resource_List.gpu_mem", size(gpus.getFirst().memoryBytes()));
             all.add("Resource_List.gpu_share", size(gpus.getFirst().shareBytes()));

@@ -23,7 +23,6 @@ import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.job.Application;
 import symq.model.job.Job;
-import symq.model.job.Tasks;
 import symq.model.state.State;
 import symq.model.text.Times;
 import symq.spool.ledger.HistorySearch;
@@ -186,9 +185,9 @@ public final class EndedJobs {
     }
 
     private static long droppedCount(Job array) {
-        Tasks progress = array.progress();
-        long waiting = array.outcome() == null ? progress.unstarted().size() : 0;
-        return array.indices().size() - progress.started() - waiting;
+        return array.indices().size()
+                - array.progress().started()
+                - array.tasksToCome().size();
     }
 
     private void pickDropped(Job array, List<Job> ended) {
@@ -202,8 +201,7 @@ public final class EndedJobs {
     /** Those of the indices that neither wait, nor run, nor have a record. */
     private IntStream dropped(Job array, Indices among, List<Job> ended) {
         Set<JobId> recorded = ended.stream().map(Job::id).collect(Collectors.toSet());
-        Indices left = array.outcome() == null ? among.minus(array.progress().unstarted()) : among;
-        return left.stream().filter(index -> {
+        return among.minus(array.tasksToCome()).stream().filter(index -> {
             JobId task = array.id().task(index);
             return !recorded.contains(task) && state().job(task).isEmpty();
         });
